@@ -1,0 +1,80 @@
+//! Times the three benchmark models on Faunarium, in hand-written Rust and on Mesa.
+//! docs/benchmarks.md gives the method.
+
+mod baseline;
+mod comparison;
+mod engine;
+mod mesa;
+mod python;
+mod report;
+mod run;
+mod table;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use faunarium_tests::models::{Model, Size};
+
+use crate::comparison::Comparison;
+use crate::mesa::Mesa;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Mesa takes seconds for a run, and the others milliseconds.
+const RUNS_WITH_MESA: u64 = 9;
+const RUNS_WITHOUT_MESA: u64 = 41;
+
+/// Time Faunarium beside hand-written Rust and Mesa, on one thread.
+#[derive(Parser)]
+#[command(name = "faunarium-bench")]
+struct Arguments {
+    /// The models to run
+    #[arg(long, value_delimiter = ',', default_values_t = Model::ALL)]
+    models: Vec<Model>,
+
+    /// The sizes to run; the hand-written Rust has only the large one
+    #[arg(long, value_delimiter = ',', default_values_t = Size::ALL)]
+    sizes: Vec<Size>,
+
+    /// Timed runs of each side, on seeds 1 to N [default: 9, or 41 with --no-mesa]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    runs: Option<u64>,
+
+    /// Leave Mesa out, and so need no Python
+    #[arg(long)]
+    no_mesa: bool,
+}
+
+fn main() -> ExitCode {
+    match benchmark(&Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            // The engine's reports bring their own prefix.
+            let report = error.to_string();
+            eprintln!("error: {}", report.trim_start_matches("error: "));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn benchmark(arguments: &Arguments) -> Result<()> {
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build, whose times mean nothing; add --release");
+    }
+    let (mut mesa, default_runs) = if arguments.no_mesa {
+        (None, RUNS_WITHOUT_MESA)
+    } else {
+        (Some(Mesa::start()?), RUNS_WITH_MESA)
+    };
+    let runs = arguments.runs.unwrap_or(default_runs);
+
+    let mut comparisons = Vec::new();
+    for &size in &arguments.sizes {
+        for &model in &arguments.models {
+            eprintln!("timing {model}, {size}");
+            comparisons.push(Comparison::measure(model, size, runs, mesa.as_mut())?);
+        }
+    }
+    print!("\n{}", report::render(&comparisons, runs));
+    Ok(())
+}
