@@ -1,0 +1,36 @@
+// What every shader knows about the frame being drawn. In the world, y points down.
+
+struct Frame {
+    // The top left corner and the size of the part of the world in view.
+    origin: vec2f,
+    span: vec2f,
+    pixels_per_unit: f32,
+    pixels_per_point: f32,
+    // How far the glide between two ticks has come, from 0 to 1.
+    progress: f32,
+    linear_target: u32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+
+// The corners of the unit square, as a triangle strip.
+fn quad_corner(index: u32) -> vec2f {
+    return vec2f(f32(index & 1u), f32(index >> 1u));
+}
+
+fn world_to_clip(place: vec2f) -> vec4f {
+    let across = (place - frame.origin) / frame.span;
+    return vec4f(across.x * 2.0 - 1.0, 1.0 - across.y * 2.0, 0.0, 1.0);
+}
+
+// Colours are sRGB throughout, as in egui, unless the target does the encoding itself.
+fn output(color: vec3f, alpha: f32) -> vec4f {
+    if frame.linear_target != 0u {
+        return vec4f(pow(color, vec3f(2.2)) * alpha, alpha);
+    }
+    return vec4f(color * alpha, alpha);
+}
+
+fn lightness(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.299, 0.587, 0.114));
+}

@@ -1,0 +1,116 @@
+//! Icons, drawn as shapes so that they are sharp at any scale and need no font.
+
+use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
+
+#[derive(Clone, Copy)]
+pub enum Icon {
+    Play,
+    Pause,
+    Step,
+    Restart,
+    Die,
+    Slower,
+    Faster,
+    Plus,
+    Minus,
+    Fit,
+    Reload,
+    Copy,
+}
+
+impl Icon {
+    /// Paints the icon, about 16 points across.
+    pub fn paint(self, painter: &Painter, centre: Pos2, color: Color32) {
+        let pen = Pen {
+            painter,
+            centre,
+            stroke: Stroke::new(1.5, color),
+        };
+        match self {
+            Self::Play => pen.fill(&[[-4.5, -7.0], [7.0, 0.0], [-4.5, 7.0]]),
+            Self::Pause => {
+                pen.bar([-5.0, -6.0], [-1.0, 6.0]);
+                pen.bar([1.0, -6.0], [5.0, 6.0]);
+            }
+            Self::Step => {
+                pen.fill(&[[-5.5, -6.0], [3.0, 0.0], [-5.5, 6.0]]);
+                pen.bar([3.0, -6.0], [5.0, 6.0]);
+            }
+            Self::Restart => {
+                pen.arc(-140.0, 165.0);
+                pen.fill(&[[-7.5, -7.5], [-1.5, -1.5], [-7.5, -1.5]]);
+            }
+            Self::Die => {
+                pen.frame([-7.0, -7.0], [7.0, 7.0]);
+                for along in [-3.0, 0.0, 3.0] {
+                    painter.circle_filled(pen.at([along, -along]), 1.3, color);
+                }
+            }
+            Self::Slower => pen.line(&[[2.0, -5.0], [-3.0, 0.0], [2.0, 5.0]]),
+            Self::Faster => pen.line(&[[-2.0, -5.0], [3.0, 0.0], [-2.0, 5.0]]),
+            Self::Plus => {
+                pen.bar([-6.0, -1.0], [6.0, 1.0]);
+                pen.bar([-1.0, -6.0], [1.0, 6.0]);
+            }
+            Self::Minus => pen.bar([-6.0, -1.0], [6.0, 1.0]),
+            Self::Fit => {
+                for [x, y] in [[-6.0, -6.0], [6.0, -6.0], [6.0, 6.0], [-6.0, 6.0]] {
+                    pen.line(&[[x / 3.0, y], [x, y], [x, y / 3.0]]);
+                }
+            }
+            Self::Reload => {
+                pen.arc(-170.0, -40.0);
+                pen.fill(&[[7.0, -7.0], [7.0, -1.5], [1.5, -1.5]]);
+                pen.arc(10.0, 140.0);
+                pen.fill(&[[-7.0, 7.0], [-7.0, 1.5], [-1.5, 1.5]]);
+            }
+            Self::Copy => {
+                pen.frame([-3.0, -3.0], [7.0, 7.0]);
+                pen.line(&[[-6.0, 3.0], [-6.0, -6.0], [3.0, -6.0]]);
+            }
+        }
+    }
+}
+
+/// Draws in points from the icon's centre.
+struct Pen<'a> {
+    painter: &'a Painter,
+    centre: Pos2,
+    stroke: Stroke,
+}
+
+impl Pen<'_> {
+    fn at(&self, [x, y]: [f32; 2]) -> Pos2 {
+        self.centre + vec2(x, y)
+    }
+
+    fn line(&self, points: &[[f32; 2]]) {
+        let points = points.iter().map(|&point| self.at(point)).collect();
+        self.painter.line(points, self.stroke);
+    }
+
+    fn fill(&self, clockwise: &[[f32; 2]]) {
+        let points = clockwise.iter().map(|&point| self.at(point)).collect();
+        let shape = Shape::convex_polygon(points, self.stroke.color, Stroke::NONE);
+        self.painter.add(shape);
+    }
+
+    fn bar(&self, min: [f32; 2], max: [f32; 2]) {
+        let rect = Rect::from_min_max(self.at(min), self.at(max));
+        self.painter.rect_filled(rect, 1.0, self.stroke.color);
+    }
+
+    fn frame(&self, min: [f32; 2], max: [f32; 2]) {
+        let rect = Rect::from_min_max(self.at(min), self.at(max));
+        self.painter
+            .rect_stroke(rect, 3.0, self.stroke, StrokeKind::Inside);
+    }
+
+    fn arc(&self, from_degrees: f32, to_degrees: f32) {
+        let points = (0..=24u8).map(|step| {
+            let degrees = from_degrees + (to_degrees - from_degrees) * f32::from(step) / 24.0;
+            self.centre + 6.0 * Vec2::angled(degrees.to_radians())
+        });
+        self.painter.line(points.collect(), self.stroke);
+    }
+}

@@ -1,0 +1,105 @@
+//! Opens the native window, or says what the machine lacks.
+
+use std::fmt;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use eframe::egui::ViewportBuilder;
+use faunarium::Session;
+
+use crate::Editor;
+
+/// Why there is no window. Each case holds the words of the library that gave up.
+#[derive(Debug)]
+pub enum NoWindow {
+    Display(String),
+    Gpu(String),
+}
+
+/// Shows the session in a window, and returns when the user closes it.
+pub fn open_window(session: Session) -> Result<(), NoWindow> {
+    let options = eframe::NativeOptions {
+        viewport: ViewportBuilder::default()
+            .with_title(format!("{} - Faunarium", session.name()))
+            .with_inner_size([1280.0, 800.0])
+            .with_min_inner_size([900.0, 480.0]),
+        ..Default::default()
+    };
+
+    // winit panics when a system library is missing. Until the window is up, a panic means that
+    // the machine lacks something, so it is caught quietly. Afterwards it is a bug, and is not.
+    let opened = Arc::new(AtomicBool::new(false));
+    silence_panics_until(Arc::clone(&opened));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+        eframe::run_native(
+            "faunarium-editor",
+            options,
+            Box::new(|creation| {
+                opened.store(true, Ordering::Relaxed);
+                Ok(Box::new(Editor::new(creation, session)))
+            }),
+        )
+    }));
+    let was_open = opened.swap(true, Ordering::Relaxed);
+
+    match outcome {
+        Ok(Ok(())) => Ok(()),
+        Ok(Err(eframe::Error::Wgpu(error))) => Err(NoWindow::Gpu(error.to_string())),
+        Ok(Err(error)) => Err(NoWindow::Display(error.to_string())),
+        Err(payload) if was_open => panic::resume_unwind(payload),
+        Err(payload) => {
+            let words = (payload.downcast_ref::<String>().map(String::as_str))
+                .or_else(|| payload.downcast_ref::<&str>().copied());
+            Err(NoWindow::Display(words.unwrap_or("unknown").to_owned()))
+        }
+    }
+}
+
+fn silence_panics_until(opened: Arc<AtomicBool>) {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if opened.load(Ordering::Relaxed) {
+            report(panic);
+        }
+    }));
+}
+
+impl fmt::Display for NoWindow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (headline, cause, advice, packages) = match self {
+            Self::Display(cause) => (
+                "cannot open a window",
+                cause,
+                "start it from a desktop, or over `ssh -X`",
+                "libxkbcommon-x11-0 libxcursor1 libxi6",
+            ),
+            Self::Gpu(cause) => (
+                "found no graphics driver to draw the window with",
+                cause,
+                "install a Vulkan, Metal, Direct3D 12 or OpenGL driver; a software one will do",
+                "mesa-vulkan-drivers libvulkan1",
+            ),
+        };
+        writeln!(f, "error: {headline}")?;
+        writeln!(f, "  = cause: {}", without_source_location(cause))?;
+        writeln!(f, "  = help: {advice}")?;
+        if cfg!(target_os = "linux") {
+            writeln!(
+                f,
+                "  = help: on Debian or Ubuntu it needs: sudo apt install {packages}"
+            )?;
+        }
+        write!(f, "  = help: `faunarium run SCENARIO` needs no window")
+    }
+}
+
+impl std::error::Error for NoWindow {}
+
+/// winit starts its errors with a file and line of its own source, which help no user.
+fn without_source_location(cause: &str) -> &str {
+    cause
+        .split_once(".rs:")
+        .and_then(|(_, rest)| rest.split_once(": "))
+        .map_or(cause, |(_, words)| words)
+}
