@@ -1,0 +1,21 @@
+//! What every other module is built from: errors, source text, values and random streams.
+
+pub mod error;
+pub mod limits;
+pub mod random;
+pub mod source;
+pub mod value;
+pub mod words;
+
+pub use error::{Error, Result};
+pub use glam::DVec3 as Vec3;
+pub use limits::Limits;
+pub use random::{Purpose, Stream};
+pub use source::{Site, Source};
+pub use value::{AgentRef, Value};
+
+/// Where an agent is stored. Rows are reused, so only an id names an agent for good.
+pub type Row = u32;
+
+/// A species' place in the scenario's list.
+pub type SpeciesId = usize;

@@ -1,0 +1,84 @@
+//! The text of a user's file, and places in it.
+
+use std::ops::Range;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    /// How messages name the file.
+    pub name: String,
+    pub text: String,
+}
+
+/// A stretch of one line, with what is needed to show it.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+    pub span: Range<usize>,
+}
+
+impl Source {
+    /// Reads text however an editor saved it: UTF-8, UTF-16 or Windows-1252, with any line ends.
+    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Self {
+        let encoding = match (Encoding::for_bom(bytes), bytes) {
+            (Some((encoding, _)), _) => encoding,
+            (None, [1..=255, 0, ..]) => UTF_16LE,
+            (None, [0, 1..=255, ..]) => UTF_16BE,
+            (None, _) if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+            (None, _) => WINDOWS_1252,
+        };
+        let (text, _) = encoding.decode_with_bom_removal(bytes);
+        Self { name: name.into(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
+    }
+
+    /// A whole line, counted from 1, without its indentation.
+    pub fn line(&self, line: usize) -> Site {
+        let line = line.clamp(1, self.text.lines().count().max(1));
+        let text = self.text.lines().nth(line - 1).unwrap_or_default();
+        let end = text.trim_end().len();
+        Site {
+            file: self.name.clone(),
+            line,
+            text: text.to_owned(),
+            span: (text.len() - text.trim_start().len()).min(end)..end,
+        }
+    }
+
+    /// `length` characters from a column, both counted from 1, cut at the end of the line.
+    pub fn stretch(&self, line: usize, column: usize, length: usize) -> Site {
+        let mut site = self.line(line);
+        let byte = |index| {
+            let mut starts = site.text.char_indices().map(|(start, _)| start);
+            starts.nth(index).unwrap_or(site.text.len())
+        };
+        let start = column.saturating_sub(1);
+        site.span = byte(start)..byte(start + length.max(1));
+        site
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_common_encoding_gives_the_same_text() {
+        let clean = "name: Café\nticks: 3\n";
+        let windows = clean.replace('\n', "\r\n");
+        let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [
+            [b"\xEF\xBB\xBF", windows.as_bytes()].concat(),
+            [b"\xFF\xFE", &little[..]].concat(),
+            [b"\xFE\xFF", &big[..]].concat(),
+            little,
+            big,
+            b"name: Caf\xE9\rticks: 3\r".to_vec(),
+        ] {
+            assert_eq!(Source::decode("f", &bytes).text, clean);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Small helpers for writing messages.
+
+/// The choice that `given` is most likely a misspelling of.
+pub fn closest<'a>(given: &str, choices: &[&'a str]) -> Option<&'a str> {
+    let given = given.to_lowercase();
+    let allowed = given.chars().count().div_ceil(3).min(3);
+    choices
+        .iter()
+        .map(|choice| (strsim::osa_distance(&given, &choice.to_lowercase()), *choice))
+        .filter(|&(distance, _)| distance <= allowed && distance < given.chars().count())
+        .min()
+        .map(|(_, choice)| choice)
+}
+
+/// "`a`, `b` and `c`"
+pub fn quoted_list(items: &[&str]) -> String {
+    let quoted: Vec<String> = items.iter().map(|item| format!("`{item}`")).collect();
+    match quoted.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// "a sheep", "an antelope"
+pub fn a(noun: &str) -> String {
+    let vowel = noun.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']);
+    format!("{} {noun}", if vowel { "an" } else { "a" })
+}
+
+/// A user's text without the control characters that could command a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && !"\n\t".contains(letter), "\u{FFFD}")
+}
+
+/// "12,345"
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// The shortest text that reads back as the same number.
+pub fn number(value: f64) -> String {
+    if value == 0.0 || (1e-6..1e16).contains(&value.abs()) {
+        format!("{}", value + 0.0)
+    } else {
+        format!("{value:e}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_near_misses_are_suggested() {
+        let fields = ["age", "energy", "x"];
+        assert_eq!(closest("enrgy", &fields), Some("energy"));
+        assert_eq!(closest("Energy", &fields), Some("energy"));
+        assert_eq!(closest("hunger", &fields), None);
+        assert_eq!(closest("q", &fields), None);
+    }
+
+    #[test]
+    fn numbers_are_short_and_exact() {
+        assert_eq!(number(3.0), "3");
+        assert_eq!(number(-0.0), "0");
+        assert_eq!(number(1.5777777777770001), "1.5777777777770001");
+        assert_eq!(number(1e-17), "1e-17");
+    }
+}

@@ -1,0 +1,108 @@
+//! The `faunarium` command.
+
+mod check;
+mod list;
+mod new;
+mod progress;
+mod run;
+mod summary;
+mod tables;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::Options;
+use crate::base::{Error, Result};
+
+/// Simulate living worlds: species in Lua, scenarios in YAML.
+#[derive(Parser)]
+#[command(
+    name = "faunarium",
+    version,
+    after_help = "Exit codes: 0 done, 1 the model failed while running, 2 bad input."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scenario with no window
+    Run(run::Arguments),
+    /// Look for mistakes in a scenario or a script
+    Check {
+        /// A scenario, or a Lua file
+        path: PathBuf,
+        #[command(flatten)]
+        model: ModelFlags,
+    },
+    /// Show the scenarios and species that can be named
+    List,
+    /// Make a small working model to start from
+    New {
+        /// The folder to make
+        dir: PathBuf,
+    },
+}
+
+#[derive(Args)]
+struct ModelFlags {
+    /// Decides every chance in the run [default: the scenario's, or a new one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Override a value of the scenario, as in species.sheep.count=500
+    #[arg(long = "set", value_name = "PATH=VALUE")]
+    overrides: Vec<String>,
+    /// Threads for simultaneous species [default: every CPU granted]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Change a limit: fuel, memory, agents, cells, file, nesting or aliases
+    #[arg(long = "limit", value_name = "NAME=N")]
+    limits: Vec<String>,
+    /// Run scripts in LuaJIT's interpreter: far slower, with the same results
+    #[arg(long)]
+    no_jit: bool,
+}
+
+impl ModelFlags {
+    fn options(&self) -> Options {
+        let mut options = Options::new().jit(!self.no_jit);
+        options = self.seed.into_iter().fold(options, Options::seed);
+        options = self.threads.into_iter().map(usize::from).fold(options, Options::threads);
+        options = self.overrides.iter().map(String::as_str).fold(options, Options::set);
+        self.limits.iter().map(String::as_str).fold(options, Options::limit)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Check { path, model } => check::check(&path, &model.options()).map(|()| ExitCode::SUCCESS),
+        Command::List => list::list().map(|()| ExitCode::SUCCESS),
+        Command::New { dir } => new::new(&dir).map(|()| ExitCode::SUCCESS),
+    };
+    outcome.unwrap_or_else(|error| {
+        tell(&error.styled());
+        ExitCode::from(error.exit_code())
+    })
+}
+
+/// Writes a line to standard error, with colour only in a terminal.
+fn tell(text: &str) {
+    // There is nowhere left to report a failure to.
+    writeln!(anstream::stderr(), "{text}").ok();
+}
+
+/// Writes a line to standard output. A reader that has left, as `head` does, is no error.
+fn say(text: &str) -> Result<()> {
+    match writeln!(anstream::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("standard output cannot be written: {error}")).while_running())
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,5 @@
+//! The `faunarium` command.
+
+fn main() -> std::process::ExitCode {
+    faunarium::internal::main()
+}

@@ -1,0 +1,225 @@
+//! The questions that a group answers.
+
+use super::{GroupId, Groups, Members, Reader};
+use crate::base::{Result, Stream, Vec3};
+use crate::schema::FieldType;
+use crate::space::{Hit, NOBODY, Occupants, Search};
+use crate::world::World;
+
+/// A sum, and how many members went into it.
+pub enum Total {
+    Number(f64, usize),
+    Vec(Vec3, usize),
+}
+
+#[derive(Clone, Copy)]
+pub enum Extreme {
+    Least,
+    Greatest,
+}
+
+impl Groups {
+    #[inline]
+    pub fn count(&mut self, world: &World, id: GroupId) -> usize {
+        self.quick_count(world, id).unwrap_or_else(|| self.select(world, id).len())
+    }
+
+    /// A count from running totals, where there are some to use.
+    #[inline]
+    fn quick_count(&mut self, world: &World, id: GroupId) -> Option<usize> {
+        let (group, agents) = (&self.groups[id], &world.agents);
+        let (NOBODY, None, Members::Agents(kind)) = (group.filter, group.listed, group.members) else {
+            return None;
+        };
+        let kind = &self.kinds[kind];
+        let counted = |row| row != NOBODY && agents.is_alive(row) && kind.contains(agents.species(row));
+        if let Some((_, asker)) = self.boundless(world, group) {
+            let all: usize = kind.species().iter().map(|&species| agents.count(species)).sum();
+            return Some(all - usize::from(counted(asker)));
+        }
+        let view = group.view?;
+        let search = Search { origin: view.origin, radius: view.radius, kind, asker: view.asker };
+        let all = world.index().quick_count(agents, &search)?;
+        self.work += all;
+        // The asker may have moved since it made the group.
+        let in_reach = |place| {
+            place == view.origin
+                || world.geometry().way(view.origin, place, 0).distance_squared.sqrt() <= view.radius
+        };
+        Some(all - usize::from(counted(view.asker) && in_reach(agents.position(view.asker))))
+    }
+
+    #[inline]
+    pub fn random(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
+        self.lucky_pick(world, id, stream)
+            .or_else(|| stream.pick(self.select(world, id)).map(|hit| hit.index))
+    }
+
+    /// Tries a few agents blindly, so that a pick among everyone does not list everyone.
+    #[inline]
+    fn lucky_pick(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
+        let (group, agents) = (self.groups[id], &world.agents);
+        for _ in 0..32 {
+            let (kind, asker) = self.boundless(world, &group)?;
+            let lists = || kind.species().iter().map(|&species| agents.members(species));
+            let mut rank = stream.below(lists().map(<[_]>::len).sum());
+            let row = *lists().find_map(|list| {
+                list.get(rank).or_else(|| {
+                    rank -= list.len();
+                    None
+                })
+            })?;
+            let origin = group.view.map_or(Vec3::ZERO, |view| view.origin);
+            let hit = world.geometry().way(origin, agents.position(row), row);
+            if row != asker && agents.is_alive(row) && self.passes(world, &group, hit) {
+                return Some(row);
+            }
+        }
+        None
+    }
+
+    /// Searches outward, and stops at the first radius that holds somebody.
+    pub fn nearest(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Result<Option<u32>> {
+        let (limit, mut radius) = (self.viewpoint(id)?.radius, None);
+        while radius != Some(limit) {
+            let wider = self.widened(world, id, radius);
+            let mut best = Best::default();
+            for hit in self.select_within(world, id, wider) {
+                best.offer(hit, hit.distance_squared, stream);
+            }
+            if best.index.is_some() {
+                return Ok(best.index);
+            }
+            radius = Some(wider);
+        }
+        Ok(None)
+    }
+
+    /// The next radius of an outward search. The last is the group's own.
+    pub(super) fn widened(&self, world: &World, id: GroupId, previous: Option<f64>) -> f64 {
+        let (group, geometry, limit) = (&self.groups[id], world.geometry(), self.radius(id));
+        let (first, widest) = match (group.listed, group.members) {
+            (Some(_), _) => return limit,
+            (None, Members::Agents(kind)) => world.index().scales(&world.agents, &self.kinds[kind]),
+            (None, Members::Cells) => (2.0 * geometry.cell_size, geometry.size.max_element()),
+        };
+        let radius = previous.map_or(first, |previous| 2.0 * previous);
+        if radius > widest || 1.5 * radius >= limit { limit } else { radius }
+    }
+
+    /// The member with the least or greatest number in a column.
+    pub fn best(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        column: usize,
+        extreme: Extreme,
+        stream: &mut Stream,
+    ) -> Result<Option<u32>> {
+        let mut best = Best::default();
+        self.numbers(world, id, column, |hit, value| best.offer(hit, extreme.sign() * value, stream))?;
+        Ok(best.index)
+    }
+
+    pub fn extreme(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        column: usize,
+        extreme: Extreme,
+    ) -> Result<Option<f64>> {
+        let mut least = f64::NAN;
+        self.numbers(world, id, column, |_, value| least = least.min(extreme.sign() * value))?;
+        Ok((!least.is_nan()).then_some(extreme.sign() * least))
+    }
+
+    #[inline]
+    pub fn total(&mut self, world: &World, id: GroupId, column: usize) -> Result<Total> {
+        if self.column_type(world, id, column)? == FieldType::Vec {
+            let reader = Reader::new(world, column, self.kind_of(id));
+            let (sum, count) = reader.vector_sum(self.select(world, id));
+            return Ok(Total::Vec(sum, count));
+        }
+        let (mut sum, mut count) = (0.0, 0);
+        self.numbers(world, id, column, |_, value| {
+            sum += value;
+            count += 1;
+        })?;
+        Ok(Total::Number(sum, count))
+    }
+
+    /// The value below which this share of the members lie, interpolated as R and NumPy do.
+    pub fn quantile(&mut self, world: &World, id: GroupId, column: usize, share: f64) -> Result<Option<f64>> {
+        let mut values = Vec::new();
+        self.numbers(world, id, column, |_, value| values.push(value))?;
+        let Some(last) = values.len().checked_sub(1) else { return Ok(None) };
+        let rank = share * last as f64;
+        let (_, &mut low, above) = values.select_nth_unstable_by(rank as usize, f64::total_cmp);
+        let high = above.iter().copied().reduce(f64::min).unwrap_or(low);
+        Ok(Some(if rank.fract() == 0.0 || low == high { low } else { low + (high - low) * rank.fract() }))
+    }
+
+    /// The way to the members' centre, or zero if there are none.
+    pub fn mean_offset(&mut self, world: &World, id: GroupId) -> Result<Vec3> {
+        self.viewpoint(id)?;
+        let hits = self.select(world, id);
+        Ok(hits.iter().map(|hit| hit.offset).sum::<Vec3>() / hits.len().max(1) as f64)
+    }
+
+    /// The sum of the directions away from the members, each divided by its distance.
+    pub fn repulsion(&mut self, world: &World, id: GroupId) -> Result<Vec3> {
+        self.viewpoint(id)?;
+        let apart = self.select(world, id).iter().filter(|hit| hit.distance_squared > 1e-200);
+        Ok(apart.map(|hit| -hit.offset / hit.distance_squared).sum())
+    }
+
+    /// Visits each member that has a number in the column.
+    #[inline]
+    fn numbers(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        column: usize,
+        mut visit: impl FnMut(&Hit, f64),
+    ) -> Result<()> {
+        self.require_numbers(world, id, column)?;
+        let reader = Reader::new(world, column, self.kind_of(id));
+        reader.numbers(self.select(world, id), |hit, value| {
+            if !value.is_nan() {
+                visit(hit, value);
+            }
+        });
+        Ok(())
+    }
+}
+
+impl Extreme {
+    fn sign(self) -> f64 {
+        match self {
+            Self::Least => 1.0,
+            Self::Greatest => -1.0,
+        }
+    }
+}
+
+/// The member with the least score so far. Of those that tie, each is as likely to stay.
+#[derive(Default)]
+struct Best {
+    index: Option<u32>,
+    score: f64,
+    ties: usize,
+}
+
+impl Best {
+    #[inline]
+    fn offer(&mut self, hit: &Hit, score: f64, stream: &mut Stream) {
+        if self.index.is_none() || score < self.score {
+            *self = Self { index: Some(hit.index), score, ties: 1 };
+        } else if score == self.score {
+            self.ties += 1;
+            if stream.below(self.ties) == 0 {
+                self.index = Some(hit.index);
+            }
+        }
+    }
+}

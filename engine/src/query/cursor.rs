@@ -1,0 +1,108 @@
+//! Going through a group's members one by one, while the loop's body changes the world.
+
+use super::{Group, GroupId, Groups, Members};
+use crate::base::{Error, Result, Stream};
+use crate::space::{NOBODY, Occupants};
+use crate::world::World;
+
+#[derive(Debug)]
+pub(super) struct Cursor {
+    members: Members,
+    /// A stretch of `Groups::listed`, and how far through it the loop is.
+    start: usize,
+    next: usize,
+    end: usize,
+}
+
+/// Keeps the lists of one callback under a gigabyte.
+const MOST_LISTED: usize = 200_000_000;
+
+impl Groups {
+    /// Starts a loop over the members that the group has now, and gives its number.
+    #[inline]
+    pub fn open(&mut self, world: &World, id: GroupId) -> Result<usize> {
+        let start = self.list(world, id)?;
+        Ok(self.cursor_from(id, start))
+    }
+
+    /// Starts a loop over those beyond `inner` and within the next radius of an outward search,
+    /// nearest first. Also gives that radius, unless it is the last.
+    pub fn open_ring(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        inner: Option<f64>,
+        stream: &mut Stream,
+    ) -> Result<(usize, Option<f64>)> {
+        let (limit, outer) = (self.viewpoint(id)?.radius, self.widened(world, id, inner));
+        let mut ring = self.select_within(world, id, outer).to_vec();
+        ring.retain(|hit| inner.is_none_or(|inner| hit.distance_squared.sqrt() > inner));
+        stream.shuffle(&mut ring);
+        ring.sort_by(|a, b| a.distance_squared.total_cmp(&b.distance_squared));
+        let start = self.room_for_list()?;
+        self.listed.extend(ring.iter().map(|hit| hit.index));
+        Ok((self.cursor_from(id, start), (outer != limit).then_some(outer)))
+    }
+
+    /// The next member of a loop that is still there.
+    #[inline]
+    pub fn advance(&mut self, world: &World, cursor: usize) -> Option<(Members, u32)> {
+        let cursor = self.cursors.get_mut(cursor)?;
+        while cursor.next < cursor.end {
+            let index = self.listed[cursor.next];
+            cursor.next += 1;
+            if cursor.members == Members::Cells || world.agents.is_alive(index) {
+                return Some((cursor.members, index));
+            }
+        }
+        // Inner loops end first, so this keeps the arena as small as the nesting is deep.
+        if cursor.start < cursor.end && cursor.end == self.listed.len() {
+            self.listed.truncate(cursor.start);
+        }
+        (cursor.start, cursor.next, cursor.end) = (0, 0, 0);
+        None
+    }
+
+    /// A group of the present members, in random order.
+    pub fn shuffled(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Result<GroupId> {
+        let start = self.list(world, id)?;
+        stream.shuffle(&mut self.listed[start..]);
+        self.group_from(id, start)
+    }
+
+    /// A group like another, of members that the caller has picked from it.
+    pub fn picked(&mut self, id: GroupId, members: &[u32]) -> Result<GroupId> {
+        let start = self.room_for_list()?;
+        self.listed.extend_from_slice(members);
+        self.group_from(id, start)
+    }
+
+    #[inline]
+    fn list(&mut self, world: &World, id: GroupId) -> Result<usize> {
+        let start = self.room_for_list()?;
+        self.select(world, id);
+        let hits = if self.groups[id].filter == NOBODY { &self.found } else { &self.kept };
+        self.listed.extend(hits.iter().map(|hit| hit.index));
+        Ok(start)
+    }
+
+    #[inline]
+    fn room_for_list(&self) -> Result<usize> {
+        if self.listed.len() > MOST_LISTED || self.cursors.len() > super::MOST_GROUPS {
+            return Err(Error::new("one callback has started millions of loops over groups")
+                .note("check for a loop that never ends, or move the work into a species' `step`"));
+        }
+        Ok(self.listed.len())
+    }
+
+    #[inline]
+    fn cursor_from(&mut self, id: GroupId, start: usize) -> usize {
+        self.cursors.push(Cursor { members: self.members(id), start, next: start, end: self.listed.len() });
+        self.cursors.len() - 1
+    }
+
+    fn group_from(&mut self, like: GroupId, start: usize) -> Result<GroupId> {
+        let listed = Some((start as u32, self.listed.len() as u32));
+        self.add(Group { listed, filter: NOBODY, base: self.groups.len() as u32, ..self.groups[like] })
+    }
+}

@@ -1,0 +1,210 @@
+//! Groups of agents or cells: described cheaply, and searched only when asked a question.
+
+mod aggregate;
+mod cursor;
+mod filter;
+mod reader;
+
+pub use aggregate::{Extreme, Total};
+pub use filter::Comparison;
+pub use reader::Reader;
+
+use crate::base::{Error, Result, Vec3};
+use crate::space::{Hit, Kind, NOBODY, Occupants, Search, SpaceKind};
+use crate::world::{Catalog, World};
+
+/// A group's number. It holds until the arena is cleared.
+pub type GroupId = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Members {
+    /// Agents of the kind with this number.
+    Agents(usize),
+    Cells,
+}
+
+impl Members {
+    #[inline]
+    fn kind(self, kinds: &[Kind]) -> Option<&Kind> {
+        match self {
+            Self::Agents(kind) => Some(&kinds[kind]),
+            Self::Cells => None,
+        }
+    }
+}
+
+/// Where a group is seen from.
+#[derive(Clone, Copy, Debug)]
+pub struct Viewpoint {
+    pub origin: Vec3,
+    pub radius: f64,
+    /// The row or the cell that is left out.
+    pub asker: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Group {
+    members: Members,
+    /// None for a group of the whole world.
+    view: Option<Viewpoint>,
+    /// Members picked already, as a stretch of `Groups::listed`.
+    listed: Option<(u32, u32)>,
+    /// The last of a chain in `Groups::filters`.
+    filter: u32,
+    /// The group without its filters. Groups that share it share one search.
+    base: u32,
+}
+
+/// The groups of one callback.
+#[derive(Debug, Default)]
+pub struct Groups {
+    kinds: Vec<Kind>,
+    groups: Vec<Group>,
+    filters: Vec<filter::Filter>,
+    listed: Vec<u32>,
+    cursors: Vec<cursor::Cursor>,
+    found: Vec<Hit>,
+    /// The base, radius and state of the world that `found` is for.
+    found_for: Option<(u32, f64, u64)>,
+    kept: Vec<Hit>,
+    /// Members looked at, for the caller to charge as fuel.
+    pub work: usize,
+}
+
+/// Keeps the arena of one callback under a gigabyte.
+const MOST_GROUPS: usize = 8_000_000;
+
+impl Groups {
+    pub fn new(catalog: &Catalog) -> Self {
+        Self { kinds: catalog.kinds.values().cloned().collect(), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.groups.clear();
+        self.filters.clear();
+        self.listed.clear();
+        self.cursors.clear();
+        self.found_for = None;
+    }
+
+    /// The number of the kind that holds both.
+    pub fn union(&mut self, first: usize, second: usize) -> usize {
+        let union = self.kinds[first].union(&self.kinds[second]);
+        self.kinds.iter().position(|known| *known == union).unwrap_or_else(|| {
+            self.kinds.push(union);
+            self.kinds.len() - 1
+        })
+    }
+
+    #[inline]
+    pub fn create(&mut self, members: Members, view: Option<Viewpoint>) -> Result<GroupId> {
+        self.add(Group { members, view, listed: None, filter: NOBODY, base: self.groups.len() as u32 })
+    }
+
+    /// The same group under a new number.
+    pub fn copy(&mut self, group: GroupId) -> Result<GroupId> {
+        self.add(self.groups[group])
+    }
+
+    /// The same group, with the agent or cell that asked for it.
+    pub fn including_asker(&mut self, group: GroupId) -> Result<GroupId> {
+        let group = self.groups[group];
+        let view = group.view.map(|view| Viewpoint { asker: NOBODY, ..view });
+        self.add(Group { view, base: self.groups.len() as u32, ..group })
+    }
+
+    #[inline]
+    pub fn members(&self, group: GroupId) -> Members {
+        self.groups[group].members
+    }
+
+    #[inline]
+    fn add(&mut self, group: Group) -> Result<GroupId> {
+        if self.groups.len() >= MOST_GROUPS {
+            return Err(Error::new("one callback has made millions of groups")
+                .note("check for a loop that never ends, or move the work into a species' `step`"));
+        }
+        self.groups.push(group);
+        Ok(self.groups.len() - 1)
+    }
+
+    /// The members as the world stands now.
+    #[inline]
+    fn select(&mut self, world: &World, group: GroupId) -> &[Hit] {
+        self.select_within(world, group, self.radius(group))
+    }
+
+    #[inline]
+    fn radius(&self, group: GroupId) -> f64 {
+        self.groups[group].view.map_or(f64::INFINITY, |view| view.radius)
+    }
+
+    fn select_within(&mut self, world: &World, id: GroupId, radius: f64) -> &[Hit] {
+        let group = self.groups[id];
+        let key = Some((group.base, radius, world.changes()));
+        if self.found_for != key {
+            self.search(world, &group, radius);
+            self.found_for = key;
+        }
+        self.work += self.found.len();
+        if group.filter == NOBODY {
+            return &self.found;
+        }
+        filter::apply(world, &self.kinds, &self.filters, &group, &self.found, &mut self.kept);
+        &self.kept
+    }
+
+    #[inline]
+    fn search(&mut self, world: &World, group: &Group, radius: f64) {
+        let (geometry, agents, hits) = (world.geometry(), &world.agents, &mut self.found);
+        hits.clear();
+        let unplaced = |index| Hit { index, ..Hit::default() };
+        match (group.listed, group.members, group.view) {
+            (None, Members::Agents(kind), Some(Viewpoint { origin, asker, .. })) => {
+                world.index().find(agents, &Search { origin, radius, kind: &self.kinds[kind], asker }, hits);
+            }
+            (None, Members::Agents(kind), None) => {
+                let species = self.kinds[kind].species().iter();
+                hits.extend(species.flat_map(|&species| agents.living(species)).map(unplaced));
+            }
+            (None, Members::Cells, Some(view)) => {
+                geometry.cells_near(view.origin, radius, hits);
+                hits.retain(|hit| hit.index != view.asker);
+            }
+            (None, Members::Cells, None) => {
+                hits.extend((0..geometry.lattice.cell_count() as u32).map(unplaced))
+            }
+            (Some((start, end)), members, view) => {
+                let listed = self.listed[start as usize..end as usize].iter().copied();
+                let present = listed.filter(|&index| members == Members::Cells || agents.is_alive(index));
+                hits.extend(present.map(|index| match (view, members) {
+                    (None, _) => unplaced(index),
+                    (Some(view), Members::Agents(_)) => {
+                        geometry.way(view.origin, agents.position(index), index)
+                    }
+                    (Some(view), Members::Cells) => {
+                        let place = geometry.place_of(index);
+                        geometry.way(view.origin, place.with_z(view.origin.z), index)
+                    }
+                }));
+            }
+        }
+    }
+
+    /// The kind and the asker of a group that distance does not limit.
+    #[inline]
+    fn boundless(&self, world: &World, group: &Group) -> Option<(&Kind, u32)> {
+        let (None, Members::Agents(kind)) = (group.listed, group.members) else { return None };
+        let limited = |view: Viewpoint| view.radius.is_finite() && world.geometry().kind != SpaceKind::None;
+        let asker = group.view.map_or(NOBODY, |view| view.asker);
+        (!group.view.is_some_and(limited)).then(|| (&self.kinds[kind], asker))
+    }
+
+    fn viewpoint(&self, group: GroupId) -> Result<Viewpoint> {
+        self.groups[group].view.ok_or_else(|| {
+            Error::new("a group of the whole world has no place to measure from")
+                .note("ask an agent or a cell instead, as in me:nearby(kind)")
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! Reading `events`.
+
+use super::document::At;
+use super::{function, placement, spec, starts};
+use crate::base::Result;
+use crate::world::{Action, Blueprint, Event, Setting};
+
+pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Result<Vec<Event>> {
+    spec.events
+        .iter()
+        .flatten()
+        .zip(at.one_or_many())
+        .map(|(event, at)| resolve_one(event, &at, blueprint))
+        .collect()
+}
+
+fn resolve_one(spec: &spec::Event, at: &At<'_>, blueprint: &Blueprint) -> Result<Event> {
+    let first = spec
+        .at
+        .or(spec.every)
+        .ok_or_else(|| at.error("this event does not say when it happens").hint("add `at` or `every`"))?;
+    if spec.every == Some(0) {
+        return Err(at.key("every").wrong("1 or more"));
+    }
+    if spec.until.is_some_and(|until| until < first || spec.every.is_none()) {
+        return Err(at.key("until").error("`until` goes with `every`, and cannot be before the first time"));
+    }
+    let mut actions = Vec::new();
+    for (verb, what) in at.entries()? {
+        match verb {
+            "set" | "kill" | "spawn" => {
+                for (_, entry) in what.entries()? {
+                    actions
+                        .push(action(verb, &entry, blueprint).map_err(|error| error.at(entry.key_site()))?);
+                }
+            }
+            "call" => actions.extend(function(&what, &blueprint.rules)?.map(Action::Call)),
+            _ => {}
+        }
+    }
+    if actions.is_empty() {
+        return Err(at.error("this event does nothing").hint("add `set`, `kill`, `spawn` or `call`"));
+    }
+    Ok(Event { first, every: spec.every, last: spec.until.unwrap_or(u64::MAX), actions })
+}
+
+fn action(verb: &str, at: &At<'_>, blueprint: &Blueprint) -> Result<Action> {
+    if verb == "set" {
+        let value = Setting::named(blueprint, at.name)?
+            .accept(blueprint, at.value()?)
+            .map_err(|error| at.locate(error))?;
+        return Ok(Action::Set { path: at.name.to_owned(), value });
+    }
+    let species = placement::species_named(at.name, blueprint)?;
+    if verb == "kill" {
+        let all = matches!(at.text(), Ok(Some("all"))).then_some(usize::MAX);
+        let count = all.or_else(|| at.parse().ok()).ok_or_else(|| at.wrong("a whole number, or `all`"))?;
+        return Ok(Action::Kill { species, count });
+    }
+    if at.is_map() {
+        at.parse::<spec::Spawn>()?;
+    }
+    let mut placement = placement::read(at, species, blueprint)?;
+    placement.values =
+        starts::field_starts(&at.key("state"), &blueprint.species[species], blueprint.geometry.dimensions())?;
+    Ok(Action::Spawn(placement))
+}

@@ -1,0 +1,289 @@
+//! Where a model's files are looked for. Nothing is loaded from anywhere else.
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use crate::base::{Error, Limits, Result, Source};
+
+static SPECIES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../species");
+static SCENARIOS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../scenarios");
+
+const SCENARIO_FILES: [&str; 2] = ["scenario.yaml", "scenario.yml"];
+
+#[derive(Clone, Debug)]
+enum Folder {
+    /// Its files may be links, but only to files within `root`.
+    Disk { path: PathBuf, root: PathBuf },
+    /// `label` is the top folder's name in messages.
+    BuiltIn { folder: &'static Dir<'static>, label: &'static str },
+}
+
+#[derive(Clone, Debug)]
+pub struct Library {
+    /// The scenario's own folder, and its file there.
+    home: Folder,
+    file: String,
+    limits: Limits,
+    /// Every path on disk that has been looked at, whether or not a file was there.
+    looked_at: BTreeSet<PathBuf>,
+}
+
+pub fn built_in_scenarios() -> Vec<String> {
+    SCENARIOS.dirs().map(|folder| folder.path().to_string_lossy().into_owned()).collect()
+}
+
+/// The built-in scenarios, and those of the project around the current folder.
+pub fn scenario_names() -> BTreeSet<String> {
+    let folders = project_roots(&current_folder()).filter_map(|root| root.join("scenarios").read_dir().ok());
+    let names = folders.flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    names.chain(built_in_scenarios()).collect()
+}
+
+fn current_folder() -> PathBuf {
+    std::env::current_dir().and_then(dunce::canonicalize).unwrap_or_default()
+}
+
+/// A path as short as it can be from where the user stands.
+fn display_path(path: &Path) -> PathBuf {
+    path.strip_prefix(current_folder()).unwrap_or(path).to_owned()
+}
+
+impl Library {
+    /// `wanted` is a file, a folder that holds `scenario.yaml`, or a scenario's name.
+    pub fn locate(wanted: &Path, limits: Limits) -> Result<Self> {
+        let in_folder =
+            |folder: PathBuf| SCENARIO_FILES.iter().map(|file| folder.join(file)).find(|path| path.is_file());
+        let name = wanted.to_str().filter(|name| is_relative(name));
+        let in_project = |name| {
+            project_roots(&current_folder()).find_map(|root| in_folder(root.join("scenarios").join(name)))
+        };
+        let on_disk = if wanted.is_file() { Some(wanted.to_owned()) } else { in_folder(wanted.to_owned()) };
+        let (home, file) = match (
+            on_disk.or_else(|| name.and_then(in_project)),
+            name.and_then(|name| SCENARIOS.get_dir(name)),
+        ) {
+            (Some(path), _) => {
+                let path = dunce::canonicalize(&path).map_err(|error| unreadable(&path, &error))?;
+                let folder = path.parent().unwrap_or(&path).to_owned();
+                (
+                    Folder::Disk { root: folder.clone(), path: folder },
+                    path.file_name().unwrap_or_default().to_string_lossy().into(),
+                )
+            }
+            (None, Some(folder)) => {
+                (Folder::BuiltIn { folder, label: "scenarios" }, SCENARIO_FILES[0].to_owned())
+            }
+            (None, None) => return Err(no_scenario(wanted)),
+        };
+        Ok(Self { home, file, limits, looked_at: BTreeSet::new() })
+    }
+
+    /// What a scenario in the current folder would see.
+    pub fn here(limits: Limits) -> Self {
+        let home = Folder::Disk { path: current_folder(), root: current_folder() };
+        Self { home, file: SCENARIO_FILES[0].to_owned(), limits, looked_at: BTreeSet::new() }
+    }
+
+    /// The scripts in every `species` folder and its subfolders, but for modules.
+    pub fn species_names(&self) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        for folder in &self.script_folders()[1..] {
+            names.extend(scripts_in(folder));
+            for subfolder in folder.entries().iter().filter(|name| *name != "lib") {
+                let scripts = folder.join(subfolder).into_iter().flat_map(|inner| scripts_in(&inner));
+                names.extend(scripts.map(|script| format!("{subfolder}/{script}")));
+            }
+        }
+        names
+    }
+
+    pub fn is_script(&self) -> bool {
+        self.file.ends_with(".lua")
+    }
+
+    /// The scenario's own folder, unless it is built in.
+    pub fn folder(&self) -> Option<&Path> {
+        match &self.home {
+            Folder::Disk { path, .. } => Some(path),
+            Folder::BuiltIn { .. } => None,
+        }
+    }
+
+    /// The folders that have been looked in. For one that is missing, the nearest above it, unless
+    /// that is above the scenario's own.
+    pub fn folders_to_watch(&self) -> Vec<PathBuf> {
+        let existing = |path: &PathBuf| {
+            let folder = path.ancestors().skip(1).find(|folder| folder.is_dir())?;
+            let is_above_home = self.folder().is_some_and(|home| home != folder && home.starts_with(folder));
+            (!is_above_home).then(|| folder.to_owned())
+        };
+        self.looked_at.iter().filter_map(existing).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    pub fn scenario(&mut self) -> Result<Source> {
+        let file = self.file.clone();
+        self.beside(&file)
+    }
+
+    /// A file in or under the scenario's own folder.
+    pub fn beside(&mut self, file: &str) -> Result<Source> {
+        let found = self.read(&self.home.clone(), &checked(file)?)?;
+        found.ok_or_else(|| {
+            Error::new(format!("there is no file `{file}`"))
+                .note(format!("it was looked for in {}", self.home.shown()))
+        })
+    }
+
+    /// `name` may have folders before it and `.lua` after.
+    pub fn script(&mut self, name: &str) -> Result<Source> {
+        let stem = checked(name.strip_suffix(".lua").unwrap_or(name))?;
+        let folders = self.script_folders();
+        for folder in &folders {
+            if let Some(source) = self.read(folder, &format!("{stem}.lua"))? {
+                return Ok(source);
+            }
+        }
+        let (subfolder, file) = stem.rsplit_once('/').map_or(("", &*stem), |(folder, file)| (folder, file));
+        let near =
+            folders.iter().filter_map(|folder| folder.join(subfolder)).flat_map(|folder| scripts_in(&folder));
+        let places: Vec<String> =
+            folders.iter().filter(|folder| folder.exists()).map(Folder::shown).collect();
+        Err(Error::new(format!("there is no script `{stem}.lua`"))
+            .suggest(file, near.collect::<BTreeSet<_>>())
+            .note(format!("it was looked for in {}", places.join(", "))))
+    }
+
+    fn script_folders(&self) -> Vec<Folder> {
+        let mut folders = vec![self.home.clone()];
+        match &self.home {
+            Folder::Disk { path, .. } => {
+                folders.extend(
+                    project_roots(path).map(|root| Folder::Disk { path: root.join("species"), root }),
+                );
+            }
+            built_in => folders.extend(built_in.join("species")),
+        }
+        folders.push(Folder::BuiltIn { folder: &SPECIES, label: "species" });
+        folders
+    }
+
+    fn read(&mut self, folder: &Folder, file: &str) -> Result<Option<Source>> {
+        let (path, root) = match folder {
+            Folder::Disk { path, root } => (path.join(file), root),
+            Folder::BuiltIn { folder, label } => {
+                let found = folder.get_file(folder.path().join(file));
+                return Ok(found.map(|file| {
+                    Source::decode(format!("built-in/{label}/{}", file.path().display()), file.contents())
+                }));
+            }
+        };
+        self.looked_at.insert(path.clone());
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let shown = display_path(&path);
+        let real = dunce::canonicalize(&path).map_err(|error| unreadable(&shown, &error))?;
+        if !real.starts_with(root) {
+            return Err(Error::new(format!(
+                "`{}` is a link that leads out of the model's folders",
+                shown.display()
+            ))
+            .note("copy the file in"));
+        }
+        if real.metadata().is_ok_and(|metadata| metadata.len() > self.limits.file << 20) {
+            return Err(Error::new(format!("`{}` is larger than {} MiB", shown.display(), self.limits.file))
+                .note(Limits::advice("file", self.limits.file)));
+        }
+        let bytes = std::fs::read(&real).map_err(|error| unreadable(&shown, &error))?;
+        self.looked_at.insert(real);
+        Ok(Some(Source::decode(shown.to_string_lossy(), &bytes)))
+    }
+}
+
+impl Folder {
+    fn join(&self, subfolder: &str) -> Option<Self> {
+        match self {
+            _ if subfolder.is_empty() => Some(self.clone()),
+            Self::Disk { path, root } => Some(Self::Disk { path: path.join(subfolder), root: root.clone() }),
+            Self::BuiltIn { folder, label } => {
+                Some(Self::BuiltIn { folder: folder.get_dir(folder.path().join(subfolder))?, label })
+            }
+        }
+    }
+
+    /// The names of its files and folders.
+    fn entries(&self) -> Vec<String> {
+        let paths: Vec<PathBuf> = match self {
+            Self::Disk { path, .. } => {
+                path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+            }
+            Self::BuiltIn { folder, .. } => {
+                folder.entries().iter().map(|entry| entry.path().to_owned()).collect()
+            }
+        };
+        paths.iter().filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect()
+    }
+
+    fn exists(&self) -> bool {
+        !matches!(self, Self::Disk { path, .. } if !path.is_dir())
+    }
+
+    fn shown(&self) -> String {
+        match self {
+            Self::Disk { path, .. } => format!("{}", Path::new(".").join(display_path(path)).display()),
+            Self::BuiltIn { label, .. } => format!("the built-in {label}"),
+        }
+    }
+}
+
+/// A folder and the two above it.
+fn project_roots(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.ancestors().take(3).map(Path::to_owned).collect::<Vec<_>>().into_iter()
+}
+
+fn scripts_in(folder: &Folder) -> Vec<String> {
+    folder.entries().iter().filter_map(|name| name.strip_suffix(".lua")).map(str::to_owned).collect()
+}
+
+fn is_relative(name: &str) -> bool {
+    !name.is_empty()
+        && Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+/// A name that stays within the folder that it is joined to, written with forward slashes.
+fn checked(name: &str) -> Result<String> {
+    let name = name.replace('\\', "/");
+    if !is_relative(&name) || name.contains([':', '\0']) {
+        return Err(Error::new(format!("`{name}` leads out of the model's folders")).note(
+            "put the file beside the scenario or in a `species` folder, and give its name from there",
+        ));
+    }
+    Ok(name.trim_start_matches("./").to_owned())
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Error {
+    Error::new(format!("`{}` cannot be read: {error}", path.display()))
+}
+
+fn no_scenario(wanted: &Path) -> Error {
+    let shown = wanted.display();
+    if wanted.is_dir() {
+        return Error::new(format!("the folder `{shown}` has no `scenario.yaml`"))
+            .note("name the YAML file, or make a model with `faunarium new DIR`");
+    }
+    let folder = wanted.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let beside =
+        folder.unwrap_or(Path::new(".")).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let beside = beside.filter(|path| {
+        path.extension().is_some_and(|end| end == "yaml") || path.join(SCENARIO_FILES[0]).is_file()
+    });
+    let mut choices: Vec<String> =
+        beside.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect();
+    choices.sort();
+    choices.extend(if folder.is_none() { built_in_scenarios() } else { Vec::new() });
+    Error::new(format!("there is no file, folder or scenario called `{shown}`"))
+        .suggest(&wanted.file_name().unwrap_or_default().to_string_lossy(), choices)
+        .note("`faunarium list` shows the scenarios that can be named")
+}

@@ -1,0 +1,187 @@
+//! From a scenario's files to a model that is ready to run.
+
+mod document;
+mod events;
+mod geometry;
+mod layers;
+mod library;
+mod listing;
+mod map;
+mod metrics;
+mod overrides;
+mod placement;
+mod shelf;
+mod spec;
+mod species;
+mod starts;
+mod yaml;
+
+use std::sync::Arc;
+
+use document::{At, Document};
+pub use library::{Library, built_in_scenarios};
+pub use listing::{Listed, listing};
+pub use metrics::{Condition, Measure, Metric, Statistic};
+pub use shelf::{Bundle, Shelf};
+pub use spec::json_schema;
+
+use crate::base::{Error, Result, Site};
+use crate::schema::{FieldType, RulesDeclaration};
+use crate::script::{Cast, Loaded, Program, ScriptOptions, Scripts};
+use crate::world::{Blueprint, Catalog, Order, SortKey};
+
+/// The newest scenario format that this release reads.
+const FORMAT: u64 = 1;
+
+pub struct Model {
+    pub name: String,
+    pub seed: Option<u64>,
+    pub ticks: Option<u64>,
+    pub blueprint: Arc<Blueprint>,
+    pub scripts: Scripts,
+    pub metrics: Vec<Metric>,
+    /// The run ends when any of these holds of the metric that it names.
+    pub stop: Vec<Condition>,
+    pub warnings: Vec<Error>,
+    /// Where the scenario describes its `world`.
+    pub world_site: Site,
+    /// Every file that went into it.
+    pub bundle: Bundle,
+}
+
+/// `overrides` are written as for `--set`.
+pub fn load(mut shelf: Shelf<'_>, overrides: &[String], options: &ScriptOptions) -> Result<Model> {
+    let document = Document::read(shelf.scenario()?, overrides, &options.limits)?;
+    let at = document.root();
+    check_format(&at)?;
+    let spec: spec::Scenario = at.parse()?;
+    let mut warnings = Vec::new();
+
+    let (program, cast) = find_scripts(&spec, &at, &mut shelf)?;
+    let mut loaded = Loaded::new(program, options)?;
+    let rules = cast.rules.map_or(Ok(RulesDeclaration::default()), |script| loaded.rules(script))?;
+    let drawing = spec.map.as_ref().map(|map| map::read(map, &at.key("map"), &mut shelf)).transpose()?;
+    let layers = layers::resolve(&spec, &at.key("layers"), &rules)?;
+    let geometry = geometry::resolve(&spec, &at.key("world"), drawing.as_ref(), &options.limits)?;
+    let species = species::resolve(&spec, &at.key("species"), &cast, &mut loaded, &geometry, &mut warnings)?;
+
+    let mut blueprint = Blueprint {
+        geometry,
+        time_step: at.key("time_step").number_that(|step| step > 0.0, "a number above 0")?.unwrap_or(1.0),
+        params: species::world_params(&at.key("params"))?,
+        catalog: Catalog::new(&species, &layers),
+        species,
+        layers,
+        rules,
+        order: Order::default(),
+        placements: Vec::new(),
+        paint: Vec::new(),
+        events: Vec::new(),
+        limits: options.limits,
+    };
+    blueprint.order = order(&spec, &at.key("order"), &blueprint)?;
+    blueprint.placements = placement::at_start(&at.key("species"), &blueprint)?;
+    if let Some(drawing) = &drawing {
+        map::apply(drawing, &at.key("map"), &mut blueprint)?;
+    }
+    blueprint.events = events::resolve(&spec, &at.key("events"), &blueprint)?;
+    let metrics = metrics::resolve(&spec, &at.key("metrics"), &blueprint)?;
+    Ok(Model {
+        name: at.key("name").label()?.unwrap_or_else(|| shelf.title()),
+        seed: spec.seed,
+        ticks: spec.ticks,
+        stop: metrics::stop_conditions(&at.key("stop"), &metrics)?,
+        metrics,
+        scripts: loaded.bind(&blueprint, cast)?,
+        blueprint: Arc::new(blueprint),
+        warnings,
+        world_site: at.key("world").key_site(),
+        bundle: shelf.into_bundle(),
+    })
+}
+
+/// Checks one script by itself, and says what it is.
+pub fn check_script(mut shelf: Shelf<'_>, options: &ScriptOptions) -> Result<(&'static str, Vec<Error>)> {
+    let mut program = Program::default();
+    let script = program.add(shelf.scenario()?, &mut shelf)?;
+    let (mut loaded, mut warnings) = (Loaded::new(program, options)?, Vec::new());
+    let kind = match loaded.marker(script)?.as_deref() {
+        Some("rules") => loaded.rules(script).map(|_| "a rules script")?,
+        None if shelf.is_module() => "a module",
+        _ => loaded.species(script, &mut warnings).map(|_| "a species")?,
+    };
+    Ok((kind, warnings))
+}
+
+/// Comes first, since a newer format's keys would otherwise be reported as misspelt.
+fn check_format(at: &At<'_>) -> Result<()> {
+    match at.key("format").parse::<Option<u64>>()? {
+        None | Some(1..=FORMAT) => Ok(()),
+        Some(format) => Err(at
+            .key("format")
+            .error(format!("this Faunarium reads scenario format {FORMAT}, not {format}"))
+            .note("a newer format needs a newer Faunarium")),
+    }
+}
+
+fn find_scripts(spec: &spec::Scenario, at: &At<'_>, shelf: &mut Shelf<'_>) -> Result<(Program, Cast)> {
+    let (mut program, mut cast) = (Program::default(), Cast::default());
+    for (name, entry) in at.key("species").entries()? {
+        let script = entry.key("script");
+        let source = match script.text()? {
+            Some(named) => shelf.script(named).map_err(|error| error.at(script.site())),
+            None => shelf.script(name).map_err(|error| error.at(entry.key_site())),
+        };
+        cast.species.push(program.add(source?, shelf)?);
+    }
+    if let Some(name) = &spec.rules {
+        let source = shelf.script(name).map_err(|error| error.at(at.key("rules").site()))?;
+        cast.rules = Some(program.add(source, shelf)?);
+    }
+    Ok((program, cast))
+}
+
+fn order(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Result<Order> {
+    let newborns_act_at_once = spec.newborns == Some(spec::Newborns::SameTick);
+    let mut order = Order { newborns_act_at_once, ..Order::default() };
+    let is_number = |column: &crate::world::Column| {
+        let numeric = |access: &crate::world::Access| {
+            matches!(access.kind(), Some(FieldType::Number | FieldType::Boolean))
+        };
+        column.of_species.iter().any(numeric)
+    };
+    for (position, item) in at.one_or_many().iter().enumerate() {
+        let written = item.text()?.unwrap_or_default();
+        let name = written.trim_start_matches('-');
+        match (written, blueprint.catalog.columns.get_full(name)) {
+            ("shuffled", _) => {}
+            ("species", _) if position == 0 => order.by_species = true,
+            (_, Some((column, _, known))) if is_number(known) && name != "distance" => {
+                order.keys.push(SortKey { column, descending: written != name });
+            }
+            _ => {
+                let fields = blueprint
+                    .catalog
+                    .columns
+                    .iter()
+                    .filter(|(name, column)| is_number(column) && *name != "distance");
+                return Err(item
+                    .error(format!("turns cannot be ordered by `{written}` here"))
+                    .suggest(name, ["shuffled", "species"].into_iter().chain(fields.map(|(name, _)| name.as_str())))
+                    .note("write `shuffled`, or a list such as [species, -age]: `species` first, and a minus for highest first"));
+            }
+        }
+    }
+    Ok(order)
+}
+
+/// The number of one of the rules script's functions.
+fn function(at: &At<'_>, rules: &RulesDeclaration) -> Result<Option<usize>> {
+    let Some(name) = at.text()? else { return Ok(None) };
+    let found = rules.functions.iter().position(|known| known == name);
+    found.map(Some).ok_or_else(|| {
+        at.error(format!("the rules script has no function `{name}`"))
+            .suggest(name, &rules.functions)
+            .note("name the script with `rules: FILE`, and declare the function under `functions` in it")
+    })
+}

@@ -1,0 +1,90 @@
+//! Applying `--set PATH=VALUE` to a scenario before it is read.
+
+use indexmap::IndexMap;
+
+use super::yaml::{self, Content, Node, Place};
+use crate::base::{Error, Limits, Result, Site, Source};
+
+/// Under these keys any name is valid, so a misspelt one would quietly add something new.
+const NAMED_BY_THE_USER: [(&str, &str); 4] =
+    [("species", "species"), ("layers", "layer"), ("params", "parameter"), ("metrics", "metric")];
+
+pub fn site(assignment: &str) -> Site {
+    let text = format!("--set {}", assignment.replace('\n', " "));
+    Site { file: "command line".into(), line: 1, span: "--set ".len()..text.len(), text }
+}
+
+pub fn apply(root: &mut Node, assignment: &str, limits: &Limits) -> Result<()> {
+    let place = Place::Override(assignment.into());
+    let (path, text) = assignment.split_once('=').ok_or_else(|| {
+        Error::new("a setting needs a path and a value").note("write it as species.sheep.count=500")
+    })?;
+    let mut value = read_value(text.trim(), limits)?;
+    value.relocate(&place);
+    let mut keys: Vec<&str> = path.trim().split('.').collect();
+    if keys.len() > limits.nesting as usize {
+        return Err(Error::new("this path is too long"));
+    }
+    let is_map = |node: &Node| matches!(node.content, Content::Map(_));
+    if let [section, name, ref rest @ ..] = keys[..]
+        && let Some((_, noun)) = NAMED_BY_THE_USER.iter().find(|(known, _)| *known == section)
+    {
+        let entries =
+            entries(root).and_then(|entries| entries.get(section)).and_then(|(_, node)| self::entries(node));
+        match entries.and_then(|entries| entries.get(name)) {
+            // A parameter that is written with its range keeps it.
+            Some((_, node)) if section == "params" && rest.is_empty() && is_map(node) && !is_map(&value) => {
+                keys.push("value")
+            }
+            None if !(rest.is_empty() && is_map(&value)) => {
+                let error = Error::new(format!("the scenario has no {noun} `{name}`"));
+                return Err(error.suggest(name, entries.into_iter().flat_map(IndexMap::keys)));
+            }
+            _ => {}
+        }
+    }
+    *keys.iter().try_fold(root, |node, key| descend(node, key, &place))? = value;
+    Ok(())
+}
+
+/// The value of an assignment, as YAML.
+pub fn read_value(text: &str, limits: &Limits) -> Result<Node> {
+    if text.is_empty() {
+        return Err(Error::new("this setting has no value after its `=`"));
+    }
+    // A colour is no comment here.
+    let text = if text.starts_with('#') { format!("{text:?}") } else { text.to_owned() };
+    yaml::parse(&Source { name: String::new(), text }, limits).map_err(|error| Error::new(error.message()))
+}
+
+fn entries(node: &Node) -> Option<&IndexMap<String, (Place, Node)>> {
+    match &node.content {
+        Content::Map(entries) => Some(entries),
+        _ => None,
+    }
+}
+
+/// The node under a key or at a position, made if it is missing from a map.
+fn descend<'a>(node: &'a mut Node, key: &str, place: &Place) -> Result<&'a mut Node> {
+    if matches!(&node.content, Content::Scalar(scalar) if scalar.is_null()) {
+        *node = Node { place: place.clone(), content: Content::Map(IndexMap::new()) };
+    }
+    match &mut node.content {
+        Content::Map(entries) => {
+            let empty =
+                || (place.clone(), Node { place: place.clone(), content: Content::Scalar(().into()) });
+            Ok(&mut entries.entry(key.to_owned()).or_insert_with(empty).1)
+        }
+        Content::List(items) => {
+            let count = items.len();
+            let item = key.parse().ok().and_then(|position: usize| items.get_mut(position));
+            item.ok_or_else(|| {
+                Error::new(format!("`{key}` is not a position in a list of {count}"))
+                    .note("positions start at 0")
+            })
+        }
+        Content::Scalar(_) => {
+            Err(Error::new(format!("there is no `{key}` here: what comes before it is a single value")))
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Reading `species` and `params`: what the scenario overrides in each script.
+
+use super::document::At;
+use super::{spec, starts};
+use crate::base::{Error, Result, Value};
+use crate::schema::{Callback, Color, Param, Shape, Species, parse_color};
+use crate::script::{Cast, Loaded};
+use crate::space::{Geometry, SpaceKind};
+use crate::world::Target;
+
+const MOST_SPECIES: usize = 1000;
+
+pub fn resolve(
+    spec: &spec::Scenario,
+    at: &At<'_>,
+    cast: &Cast,
+    loaded: &mut Loaded,
+    geometry: &Geometry,
+    warnings: &mut Vec<Error>,
+) -> Result<Vec<Species>> {
+    if cast.species.len() > MOST_SPECIES {
+        return Err(at.error(format!("a scenario can have at most {MOST_SPECIES} species")));
+    }
+    let mut all = Vec::new();
+    for ((name, entry), &script) in spec.species.iter().flatten().zip(&cast.species) {
+        let at = at.key(name);
+        let mut species = Species { name: name.clone(), ..loaded.species(script, warnings)? };
+        species.update = entry.as_ref().and_then(|entry| entry.update).unwrap_or(species.update);
+        override_params(&at.key("params"), &mut species)?;
+        override_starts(&at, &mut species, geometry.dimensions())?;
+        override_look(&at.key("look"), &mut species, warnings)?;
+        override_body(&at.key("body"), &mut species)?;
+        if species.has(Callback::Touch) && geometry.kind != SpaceKind::Continuous {
+            let warning = Error::new(format!("`{name}` has `touch`, which runs only in a continuous world"));
+            warnings.push(warning.at(at.key_site()));
+        }
+        all.push(species);
+    }
+    check_names(at, &all)?;
+    Ok(all)
+}
+
+fn check_names(at: &At<'_>, all: &[Species]) -> Result<()> {
+    for species in all {
+        let (name, site) = (&species.name, at.key(&species.name).key_site());
+        if name.is_empty() || name == "tick" {
+            return Err(Error::new(format!("a species cannot be called `{name}`"))
+                .at(site)
+                .note("its head count is a column beside `tick`"));
+        }
+        if let Some(tagged) = all.iter().find(|other| other.tags.contains(name)) {
+            let error = Error::new(format!("`{name}` is both a species and a tag of `{}`", tagged.name));
+            return Err(error.at(site).note("a search could not tell which is meant; rename one"));
+        }
+    }
+    Ok(())
+}
+
+fn override_params(at: &At<'_>, species: &mut Species) -> Result<()> {
+    for (name, entry) in at.entries()? {
+        let Some(index) = species.params.iter().position(|param| param.name == name) else {
+            let error = entry.unknown(
+                &format!("`{}` has no parameter", species.name),
+                species.params.iter().map(|param| &param.name),
+            );
+            return Err(error.note(match species.layout.field(name) {
+                Some(_) => "it is a field: put it under `state` or `genes`",
+                None => "parameters are declared under `params` in the species' script",
+            }));
+        };
+        let param = &mut species.params[index];
+        param.default = param.accept(entry.value()?).map_err(|error| entry.locate(error))?;
+    }
+    Ok(())
+}
+
+fn override_starts(at: &At<'_>, species: &mut Species, dimensions: usize) -> Result<()> {
+    for key in ["state", "genes"] {
+        for (target, draw) in starts::field_starts(&at.key(key), species, dimensions)? {
+            match target {
+                Target::Velocity => species.velocity = Some(draw),
+                Target::Field(index) => species.layout.fields[index].start = draw,
+            }
+        }
+    }
+    Ok(())
+}
+
+pub fn color(at: &At<'_>) -> Result<Option<Color>> {
+    if at.is_blank() {
+        return Err(at.error("this colour is missing").hint("put it in quotes: in YAML, # starts a comment"));
+    }
+    at.text()?.map(|text| parse_color(text).map_err(|error| error.at(at.site()))).transpose()
+}
+
+fn override_look(at: &At<'_>, species: &mut Species, warnings: &mut Vec<Error>) -> Result<()> {
+    let look = &mut species.look;
+    if let Some(name) = at.key("shape").text()? {
+        look.shape =
+            Shape::parse(name).map_err(|warning| warnings.push(at.key("shape").locate(warning))).ok();
+    }
+    look.color = color(&at.key("color"))?.or(look.color);
+    look.size = at.key("size").number_that(|size| size > 0.0, "a number above 0")?.or(look.size);
+    Ok(())
+}
+
+fn override_body(at: &At<'_>, species: &mut Species) -> Result<()> {
+    let body = &mut species.body;
+    body.mass = at.key("mass").number_that(|mass| mass > 0.0, "a number above 0")?.unwrap_or(body.mass);
+    for (key, part) in
+        [("radius", &mut body.radius), ("max_speed", &mut body.max_speed), ("max_force", &mut body.max_force)]
+    {
+        *part = at.key(key).number_that(|number| number >= 0.0, "a number, 0 or more")?.unwrap_or(*part);
+    }
+    Ok(())
+}
+
+pub fn world_params(at: &At<'_>) -> Result<Vec<Param>> {
+    at.entries()?.iter().map(|(_, entry)| world_param(entry)).collect()
+}
+
+fn world_param(at: &At<'_>) -> Result<Param> {
+    if at.is_blank() {
+        return Err(at.unknown("there is no value for the parameter", [""; 0]));
+    }
+    if !at.is_map() {
+        return Ok(Param::new(at.name, at.value()?));
+    }
+    let (spec, value): (spec::WorldParam, _) = (at.parse()?, at.key("value"));
+    let min = at.key("min").number()?.unwrap_or(f64::NEG_INFINITY);
+    let param = Param {
+        min,
+        max: at.key("max").number_that(|max| max >= min, "no less than `min`")?.unwrap_or(f64::INFINITY),
+        choices: at.key("choices").one_or_many().iter().map(At::value).collect::<Result<Vec<Value>>>()?,
+        doc: spec.doc,
+        ..Param::new(at.name, value.value()?)
+    };
+    param.accept(param.default.clone()).map_err(|error| value.locate(error))?;
+    Ok(param)
+}

@@ -1,0 +1,98 @@
+//! What a script declares: fields, parameters, genes, body and look.
+
+mod draw;
+mod field;
+mod look;
+mod param;
+
+pub use draw::Draw;
+pub use field::{Field, FieldType, Gene, Layout, Mutation, RESERVED_NAMES};
+pub use look::{Color, Look, Shape, parse_color};
+pub use param::Param;
+
+/// How a species' `step` is run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Update {
+    /// One agent at a time, each seeing what earlier ones did.
+    #[default]
+    Sequential,
+    /// On all cores. Each agent sees the others as they were, and changes only itself.
+    Simultaneous,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Body {
+    pub radius: f64,
+    pub mass: f64,
+    pub max_speed: f64,
+    pub max_force: f64,
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self { radius: 0.5, mass: 1.0, max_speed: 1.0, max_force: f64::INFINITY }
+    }
+}
+
+/// The callbacks that the engine runs for one agent after another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Callback {
+    Init,
+    Step,
+    Interact,
+    Touch,
+}
+
+impl Callback {
+    pub const ALL: [Self; 4] = [Self::Init, Self::Step, Self::Interact, Self::Touch];
+
+    pub fn name(self) -> &'static str {
+        ["init", "step", "interact", "touch"][self as usize]
+    }
+}
+
+/// The callbacks of a rules script.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hook {
+    Setup,
+    BeforeTick,
+    AfterTick,
+}
+
+impl Hook {
+    pub const ALL: [Self; 3] = [Self::Setup, Self::BeforeTick, Self::AfterTick];
+
+    pub fn name(self) -> &'static str {
+        ["setup", "before_tick", "after_tick"][self as usize]
+    }
+}
+
+/// What a species' script declares, with the scenario's name for it and its overrides.
+#[derive(Clone, Debug, Default)]
+pub struct Species {
+    pub name: String,
+    /// What a new agent's `vel` starts as, if not zero.
+    pub velocity: Option<Draw>,
+    pub look: Look,
+    pub tags: Vec<String>,
+    pub body: Body,
+    pub params: Vec<Param>,
+    pub layout: Layout,
+    pub update: Update,
+    pub callbacks: Vec<Callback>,
+}
+
+impl Species {
+    pub fn has(&self, callback: Callback) -> bool {
+        self.callbacks.contains(&callback)
+    }
+}
+
+/// What a scenario's rules script declares.
+#[derive(Clone, Debug, Default)]
+pub struct RulesDeclaration {
+    pub layout: Layout,
+    pub hooks: Vec<Hook>,
+    pub functions: Vec<String>,
+}

@@ -1,0 +1,83 @@
+//! Cells and their layers.
+
+use super::{finite, index_or_none};
+use crate::base::{Error, Result, Row};
+use crate::script::ffi::Link;
+use crate::script::host::Host;
+use crate::world::{Layer, World};
+
+#[inline]
+pub fn sense(host: &mut Host, link: &mut Link, row: Row, layer: u32) -> Result<f64> {
+    let world = link.read()?;
+    let cell = world.geometry().cell_at(host.header(world, row).position);
+    Ok(cell.map_or(0.0, |cell| world.layers[layer as usize][cell as usize]))
+}
+
+#[inline]
+pub fn take(_: &mut Host, link: &mut Link, row: Row, layer: u32, amount: f64) -> Result<f64> {
+    let Some((layer, value)) = underfoot(link.write("take from a layer")?, row, layer) else {
+        return Ok(0.0);
+    };
+    let there = (*value - layer.floor()).max(0.0);
+    *value = if amount < there { *value - amount } else { value.min(layer.floor()) };
+    Ok(amount.min(there))
+}
+
+pub fn deposit(_: &mut Host, link: &mut Link, row: Row, layer: u32, amount: f64) -> Result<f64> {
+    let Some((layer, value)) = underfoot(link.write("add to a layer")?, row, layer) else { return Ok(0.0) };
+    let added = amount.min(layer.max - *value);
+    *value = storable(layer, *value + amount)?;
+    Ok(added)
+}
+
+/// The value under a living agent, if it stands on a cell.
+#[inline]
+fn underfoot(world: &mut World, row: Row, layer: u32) -> Option<(&Layer, &mut f64)> {
+    let header = world.agents.header(row);
+    let cell = world.geometry().cell_at(header.position).filter(|_| header.alive != 0)?;
+    Some((&world.blueprint.layers[layer as usize], &mut world.layers[layer as usize][cell as usize]))
+}
+
+pub(super) fn storable(layer: &Layer, value: f64) -> Result<f64> {
+    match layer.bounded(value) {
+        bounded if bounded.abs() <= super::FARTHEST => Ok(bounded),
+        _ => Err(Error::new(format!("the layer `{}` cannot hold an endless number", layer.name))
+            .note("give it a `min` and a `max` in the scenario, or look for a division by zero")),
+    }
+}
+
+pub fn cell_at(_: &mut Host, link: &mut Link, x: f64, y: f64, z: f64) -> Result<f64> {
+    let geometry = link.read()?.geometry();
+    let place = geometry.place(finite("a position", x, y, z)?);
+    Ok(index_or_none(place.and_then(|place| geometry.cell_at(place))))
+}
+
+pub fn cell_place(host: &mut Host, link: &mut Link, cell: u32) -> Result<f64> {
+    host.give_vector(link.read()?.geometry().place_of(cell));
+    Ok(0.0)
+}
+
+pub fn cell_value(_: &mut Host, link: &mut Link, cell: u32, layer: u32) -> Result<f64> {
+    Ok(link.read()?.layers[layer as usize][cell as usize])
+}
+
+pub fn set_cell_value(_: &mut Host, link: &mut Link, cell: u32, layer: u32, value: f64) -> Result<f64> {
+    let world = link.write("change a cell")?;
+    world.layers[layer as usize][cell as usize] = storable(&world.blueprint.layers[layer as usize], value)?;
+    Ok(0.0)
+}
+
+pub fn cell_has_room(_: &mut Host, link: &mut Link, cell: u32) -> Result<f64> {
+    let world = link.read()?;
+    Ok(world.index().has_room(world.geometry().place_of(cell)).into())
+}
+
+pub fn random_empty_cell(host: &mut Host, link: &mut Link) -> Result<f64> {
+    let world = link.read()?;
+    if !world.geometry().is_board() {
+        return Err(
+            Error::new("`random_empty_cell` needs a grid or hex world").note("use world.random_place()")
+        );
+    }
+    Ok(index_or_none(world.index().random_empty_cell(&mut host.stream)))
+}

@@ -1,0 +1,252 @@
+//! Making groups and asking them questions.
+//!
+//! Lua holds a group as its number plus one, since a null pointer would equal nil. A member is a
+//! row, or for a cell, minus its number minus two.
+
+use super::finite;
+use crate::base::{Result, Row, Stream, Value};
+use crate::query::{Comparison, Extreme, GroupId, Groups, Members, Total, Viewpoint};
+use crate::script::ffi::Link;
+use crate::script::host::Host;
+use crate::space::{NOBODY, SpaceKind};
+use crate::world::World;
+
+#[inline]
+fn made(host: &mut Host, group: Result<GroupId>) -> Result<f64> {
+    host.shared.fuel -= 2;
+    group.map(|group| f64::from(group as u32 + 1))
+}
+
+#[inline]
+fn member(members: Members, index: Option<u32>) -> f64 {
+    match (members, index) {
+        (_, None) => -1.0,
+        (Members::Agents(_), Some(row)) => row.into(),
+        (Members::Cells, Some(cell)) => -2.0 - f64::from(cell),
+    }
+}
+
+/// Asks a question of a group, and charges for the members looked at.
+#[inline]
+fn ask<T>(
+    host: &mut Host,
+    link: &Link,
+    group: usize,
+    question: impl FnOnce(&mut Groups, &World, GroupId, &mut Stream) -> Result<T>,
+) -> Result<T> {
+    let answer = question(&mut host.groups, link.read()?, group - 1, &mut host.stream)?;
+    let work = std::mem::take(&mut host.groups.work);
+    host.burn(work).map(|()| answer)
+}
+
+fn side(greatest: u32) -> Extreme {
+    if greatest == 0 { Extreme::Least } else { Extreme::Greatest }
+}
+
+/// Gives whether there is a number, and the number beside it.
+fn optional(host: &mut Host, number: Option<f64>) -> f64 {
+    host.shared.out[0] = number.unwrap_or(0.0);
+    number.is_some().into()
+}
+
+pub fn either(host: &mut Host, link: &mut Link, first: u32, second: u32) -> Result<f64> {
+    link.read().map(|_| host.groups.union(first as usize, second as usize) as f64)
+}
+
+#[inline]
+pub fn nearby(host: &mut Host, link: &mut Link, row: Row, kind: u32, radius: f64) -> Result<f64> {
+    let view = Viewpoint { origin: host.header(link.read()?, row).position, radius, asker: row };
+    let group = host.groups.create(Members::Agents(kind as usize), Some(view));
+    made(host, group)
+}
+
+pub fn near_cell(host: &mut Host, link: &mut Link, cell: u32, kind: u32, radius: f64) -> Result<f64> {
+    let view = Viewpoint { origin: link.read()?.geometry().place_of(cell), radius, asker: NOBODY };
+    let group = host.groups.create(Members::Agents(kind as usize), Some(view));
+    made(host, group)
+}
+
+pub fn everyone(host: &mut Host, link: &mut Link, kind: u32) -> Result<f64> {
+    let group = link.read().and_then(|_| host.groups.create(Members::Agents(kind as usize), None));
+    made(host, group)
+}
+
+/// A negative radius asks for the cells next to the origin's own.
+pub fn cells_near(host: &mut Host, link: &mut Link, x: f64, y: f64, z: f64, radius: f64) -> Result<f64> {
+    let geometry = link.read()?.geometry();
+    let mut view = Viewpoint { origin: finite("a position", x, y, z)?, radius, asker: NOBODY };
+    let own = geometry.cell_at(view.origin);
+    view.asker = own.unwrap_or(NOBODY);
+    if radius < 0.0 && geometry.kind == SpaceKind::Continuous {
+        view.origin = own.map_or(view.origin, |cell| geometry.place_of(cell).with_z(z));
+        view.radius = 1.42 * geometry.cell_size;
+    } else if radius < 0.0 {
+        view.radius = 1.0;
+    }
+    let group = host.groups.create(Members::Cells, Some(view));
+    made(host, group)
+}
+
+pub fn all_cells(host: &mut Host, link: &mut Link) -> Result<f64> {
+    let group = link.read().and_then(|_| host.groups.create(Members::Cells, None));
+    made(host, group)
+}
+
+#[inline]
+fn narrowed(
+    host: &mut Host,
+    link: &Link,
+    group: usize,
+    column: u32,
+    comparison: u32,
+    value: Value,
+) -> Result<f64> {
+    let group =
+        host.groups.compare(link.read()?, group - 1, column as usize, Comparison(comparison as u8), value);
+    made(host, group)
+}
+
+#[inline]
+pub fn where_number(
+    host: &mut Host,
+    link: &mut Link,
+    group: usize,
+    column: u32,
+    comparison: u32,
+    number: f64,
+) -> Result<f64> {
+    narrowed(host, link, group, column, comparison, Value::Number(number))
+}
+
+pub fn where_value(
+    host: &mut Host,
+    link: &mut Link,
+    group: usize,
+    column: u32,
+    comparison: u32,
+) -> Result<f64> {
+    let value = host.stack.pop().unwrap_or_default();
+    narrowed(host, link, group, column, comparison, value)
+}
+
+pub fn empty(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
+    let group = host.groups.empty_cells(link.read()?, group - 1);
+    made(host, group)
+}
+
+pub fn copy(host: &mut Host, _: &mut Link, group: usize) -> Result<f64> {
+    let group = host.groups.copy(group - 1);
+    made(host, group)
+}
+
+pub fn including_self(host: &mut Host, _: &mut Link, group: usize) -> Result<f64> {
+    let group = host.groups.including_asker(group - 1);
+    made(host, group)
+}
+
+pub fn shuffled(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
+    let group = ask(host, link, group, Groups::shuffled);
+    made(host, group)
+}
+
+pub fn no_column(host: &mut Host, link: &mut Link, group: usize, name: &[u8]) -> Result<f64> {
+    Err(host.groups.no_column(link.read()?, group - 1, &String::from_utf8_lossy(name)))
+}
+
+#[inline]
+pub fn count(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
+    ask(host, link, group, |groups, world, id, _| Ok(f64::from(groups.count(world, id) as u32)))
+}
+
+#[inline]
+pub fn random(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
+    ask(host, link, group, |groups, world, id, stream| {
+        Ok(member(groups.members(id), groups.random(world, id, stream)))
+    })
+}
+
+pub fn nearest(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
+    ask(host, link, group, |groups, world, id, stream| {
+        Ok(member(groups.members(id), groups.nearest(world, id, stream)?))
+    })
+}
+
+pub fn best(host: &mut Host, link: &mut Link, group: usize, column: u32, greatest: u32) -> Result<f64> {
+    ask(host, link, group, |groups, world, id, stream| {
+        Ok(member(groups.members(id), groups.best(world, id, column as usize, side(greatest), stream)?))
+    })
+}
+
+pub fn extreme(host: &mut Host, link: &mut Link, group: usize, column: u32, greatest: u32) -> Result<f64> {
+    let number = ask(host, link, group, |groups, world, id, _| {
+        groups.extreme(world, id, column as usize, side(greatest))
+    })?;
+    Ok(optional(host, number))
+}
+
+pub fn quantile(host: &mut Host, link: &mut Link, group: usize, column: u32, share: f64) -> Result<f64> {
+    let number =
+        ask(host, link, group, |groups, world, id, _| groups.quantile(world, id, column as usize, share))?;
+    Ok(optional(host, number))
+}
+
+/// Gives how many were added up. Beside it go the sum, and last, whether that is a vec.
+#[inline]
+pub fn total(host: &mut Host, link: &mut Link, group: usize, column: u32) -> Result<f64> {
+    let (out, count) =
+        match ask(host, link, group, |groups, world, id, _| groups.total(world, id, column as usize))? {
+            Total::Number(sum, count) => ([sum, 0.0, 0.0, 0.0], count),
+            Total::Vec(sum, count) => ([sum.x, sum.y, sum.z, 1.0], count),
+        };
+    host.shared.out = out;
+    Ok(f64::from(count as u32))
+}
+
+pub fn mean_offset(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
+    let mean = ask(host, link, group, |groups, world, id, _| groups.mean_offset(world, id))?;
+    host.give_vector(mean);
+    Ok(0.0)
+}
+
+pub fn repulsion(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
+    let sum = ask(host, link, group, |groups, world, id, _| groups.repulsion(world, id))?;
+    host.give_vector(sum);
+    Ok(0.0)
+}
+
+#[inline]
+pub fn open(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
+    ask(host, link, group, |groups, world, id, _| Ok(f64::from(groups.open(world, id)? as u32)))
+}
+
+/// `inner` is negative for the first ring. So is the radius given beside the last.
+pub fn open_ring(host: &mut Host, link: &mut Link, group: usize, inner: f64) -> Result<f64> {
+    let inner = (inner >= 0.0).then_some(inner);
+    let (cursor, outer) =
+        ask(host, link, group, |groups, world, id, stream| groups.open_ring(world, id, inner, stream))?;
+    host.shared.out[0] = outer.unwrap_or(-1.0);
+    Ok(cursor as f64)
+}
+
+#[inline]
+pub fn advance(host: &mut Host, link: &mut Link, cursor: u32) -> Result<f64> {
+    let next = host.groups.advance(link.read()?, cursor as usize);
+    Ok(next.map_or(-1.0, |(members, index)| member(members, Some(index))))
+}
+
+/// Where a Lua filter's picks start. A filter that it runs itself puts its own after them.
+pub fn first_pick(host: &mut Host, _: &mut Link) -> Result<f64> {
+    Ok(host.picks.len() as f64)
+}
+
+pub fn pick(host: &mut Host, _: &mut Link, position: u32, member: f64) -> Result<f64> {
+    host.picks.truncate(position as usize);
+    host.picks.push(if member < 0.0 { -2.0 - member } else { member } as u32);
+    Ok(0.0)
+}
+
+pub fn picked(host: &mut Host, _: &mut Link, group: usize, first: u32, end: u32) -> Result<f64> {
+    let group = host.groups.picked(group - 1, &host.picks[first as usize..end as usize]);
+    host.picks.truncate(first as usize);
+    made(host, group)
+}

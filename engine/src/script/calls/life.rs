@@ -1,0 +1,74 @@
+//! Births and deaths.
+
+use super::{finite, index_or_none};
+use crate::base::{Result, Row, Vec3};
+use crate::script::ffi::Link;
+use crate::script::host::Host;
+use crate::space::{NOBODY, Occupants};
+
+fn place(placed: u32, x: f64, y: f64, z: f64) -> Result<Option<Vec3>> {
+    (placed != 0).then(|| finite("a position", x, y, z)).transpose()
+}
+
+pub fn spawn(
+    host: &mut Host,
+    link: &mut Link,
+    species: u32,
+    placed: u32,
+    x: f64,
+    y: f64,
+    z: f64,
+) -> Result<f64> {
+    let world = link.write("spawn")?;
+    let place = match place(placed, x, y, z)? {
+        Some(at) => world.room_at(at),
+        None => world.index().random_place_with_room(&mut host.stream),
+    };
+    let row = place.map(|place| world.spawn(species as usize, place, &mut host.stream)).transpose()?;
+    host.see_rows(world);
+    Ok(index_or_none(row))
+}
+
+#[inline]
+#[expect(clippy::too_many_arguments, reason = "the FFI is fast only with plain numbers")]
+pub fn reproduce(
+    host: &mut Host,
+    link: &mut Link,
+    parent: Row,
+    mate: Row,
+    placed: u32,
+    x: f64,
+    y: f64,
+    z: f64,
+) -> Result<f64> {
+    if host.header(link.read()?, parent).alive == 0 {
+        return Ok(-1.0);
+    }
+    let world = link.write("reproduce")?;
+    let mate = (mate != NOBODY).then_some(mate);
+    let child = world.reproduce(parent, mate, place(placed, x, y, z)?, &mut host.stream)?;
+    host.see_rows(world);
+    Ok(index_or_none(child))
+}
+
+#[inline]
+pub fn die(host: &mut Host, link: &mut Link, row: Row, cause: &[u8]) -> Result<f64> {
+    if row != host.shared.draft_row {
+        return Ok(link.write("kill")?.kill(row, cause).into());
+    }
+    let (table, draft) = host.drafts.latest_mut();
+    let was_alive = std::mem::take(&mut table.header_mut(draft).alive);
+    if was_alive != 0 {
+        host.drafts.deaths.push((row, String::from_utf8_lossy(cause).into()));
+    }
+    Ok(was_alive.into())
+}
+
+#[inline]
+pub fn kill(host: &mut Host, link: &mut Link, killer: Row, victim: Row, cause: &[u8]) -> Result<f64> {
+    let world = link.read()?;
+    if host.header(world, killer).alive == 0 || !world.agents.is_alive(victim) {
+        return Ok(0.0);
+    }
+    die(host, link, victim, cause)
+}

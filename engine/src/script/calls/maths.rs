@@ -1,0 +1,35 @@
+//! Maths that gives the same bits on every system. Here NaN is an answer, not a failure.
+
+use crate::base::Result;
+use crate::script::ffi::Link;
+use crate::script::host::Host;
+
+type Unary = fn(f64) -> f64;
+
+pub const UNARY: [(&str, Unary); 13] = [
+    ("sin", libm::sin),
+    ("cos", libm::cos),
+    ("tan", libm::tan),
+    ("asin", libm::asin),
+    ("acos", libm::acos),
+    ("atan", libm::atan),
+    ("sinh", libm::sinh),
+    ("cosh", libm::cosh),
+    ("tanh", libm::tanh),
+    ("exp", libm::exp),
+    ("log", libm::log),
+    ("log2", libm::log2),
+    ("log10", libm::log10),
+];
+
+pub fn unary(_: &mut Host, _: &mut Link, function: u32, x: f64) -> Result<f64> {
+    Ok(UNARY[function as usize].1(x))
+}
+
+pub fn pow(_: &mut Host, _: &mut Link, base: f64, exponent: f64) -> Result<f64> {
+    Ok(libm::pow(base, exponent))
+}
+
+pub fn atan2(_: &mut Host, _: &mut Link, y: f64, x: f64) -> Result<f64> {
+    Ok(libm::atan2(y, x))
+}

@@ -1,0 +1,39 @@
+//! What Lua can ask of the engine. `ffi.rs` makes a C function of each.
+//!
+//! The prelude has checked the arguments' types, and that each row holds the agent meant. Every
+//! answer is one number: a truth is 0 or 1, and nobody is -1.
+
+pub mod boxes;
+pub mod chance;
+pub mod ground;
+pub mod groups;
+pub mod life;
+pub mod maths;
+pub mod motion;
+pub mod turns;
+
+use crate::base::{Error, Result, Vec3};
+
+#[inline]
+fn index_or_none(index: Option<u32>) -> f64 {
+    index.map_or(-1.0, f64::from)
+}
+
+/// Far enough for any world, and near enough that distances can be squared.
+const FARTHEST: f64 = 1e100;
+
+/// `what` names the vector for the error: "a position".
+#[inline]
+fn finite(what: &str, x: f64, y: f64, z: f64) -> Result<Vec3> {
+    let vector = Vec3::new(x, y, z);
+    if vector.abs().cmple(Vec3::splat(FARTHEST)).all() { Ok(vector) } else { Err(not_finite(what, vector)) }
+}
+
+#[cold]
+fn not_finite(what: &str, vector: Vec3) -> Error {
+    let parts = vector.to_array().map(crate::base::words::number);
+    let shown = parts[..if vector.z == 0.0 { 2 } else { 3 }].join(", ");
+    let fault = if vector.is_nan() { "NaN" } else { "an endless number" };
+    Error::new(format!("{what} cannot hold {fault}: this one is ({shown})"))
+        .note("look for a division by zero, such as a mean over nobody, or the root of a negative number")
+}

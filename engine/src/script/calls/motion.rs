@@ -1,0 +1,153 @@
+//! Moving, and measuring the way.
+
+use super::finite;
+use crate::base::{Error, Result, Row, Vec3};
+use crate::script::ffi::Link;
+use crate::script::host::Host;
+use crate::space::{Geometry, Hit, SpaceKind};
+use crate::world::Header;
+
+#[inline]
+pub fn move_by(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    let world = link.read()?;
+    let to = world.geometry().displaced(host.header(world, row).position, finite("a move", x, y, z)?);
+    go(host, link, row, to).map(f64::from)
+}
+
+pub fn move_to(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    go(host, link, row, finite("a position", x, y, z)?).map(f64::from)
+}
+
+/// Moves towards a place if `sense` is 1, and away from it if -1. A board goes step by step.
+#[expect(clippy::too_many_arguments, reason = "the FFI is fast only with plain numbers")]
+pub fn move_along(
+    host: &mut Host,
+    link: &mut Link,
+    row: Row,
+    x: f64,
+    y: f64,
+    z: f64,
+    sense: f64,
+    length: f64,
+) -> Result<f64> {
+    let (geometry, target) = (*link.read()?.geometry(), finite("a position", x, y, z)?);
+    let mut moved = false;
+    for _ in 0..if geometry.is_board() { length as usize } else { 1 } {
+        host.burn(8)?;
+        let from = host.header(link.read()?, row).position;
+        let way = way_to(&geometry, from, target);
+        let to = if way.distance_squared == 0.0 {
+            break;
+        } else if geometry.is_board() {
+            geometry.displaced(from, geometry.step_along(way.offset * sense))
+        } else if sense > 0.0 && length >= way.distance_squared.sqrt() {
+            target
+        } else {
+            from + way.offset * (sense * length.min(super::FARTHEST) / way.distance_squared.sqrt())
+        };
+        if !go(host, link, row, to)? {
+            return Ok(0.0);
+        }
+        moved = true;
+    }
+    Ok(moved.into())
+}
+
+#[inline]
+pub fn wander(host: &mut Host, link: &mut Link, row: Row) -> Result<f64> {
+    let world = link.read()?;
+    let (geometry, &Header { position, alive, .. }) = (world.geometry(), host.header(world, row));
+    if !geometry.is_board() {
+        let to = position + host.stream.direction(geometry.dimensions());
+        return go(host, link, row, to).map(f64::from);
+    }
+    match world.index().random_neighbor_with_room(position, &mut host.stream) {
+        Some(place) if alive != 0 => settle(host, link, row, place).map(|()| 1.0),
+        _ => Ok(0.0),
+    }
+}
+
+/// One time step of Newton's law, within the body's limits.
+pub fn steer(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    let world = link.read()?;
+    let (geometry, header) = (world.geometry(), *host.header(world, row));
+    if geometry.kind != SpaceKind::Continuous {
+        return Err(Error::new("`steer` needs a continuous world")
+            .note("on a board, use me:move_towards or me:move_away"));
+    }
+    if header.alive == 0 {
+        return Ok(0.0);
+    }
+    let (body, time_step) =
+        (world.blueprint.species[usize::from(header.species)].body, world.blueprint.time_step);
+    let flat = if geometry.dimensions() == 3 { Vec3::ONE } else { Vec3::ONE.with_z(0.0) };
+    let force = (finite("a force", x, y, z)? * flat).clamp_length_max(body.max_force);
+    let velocity =
+        (header.velocity * flat + force * (time_step / body.mass)).clamp_length_max(body.max_speed);
+    let [x, y, z] = (header.position + velocity * time_step).to_array();
+    let to = finite("a position", x, y, z)?;
+    let (place, inside) = geometry.confine(to);
+    // A wall takes the part of the velocity that went into it.
+    let velocity = if inside { velocity } else { Vec3::select(place.cmpeq(to), velocity, Vec3::ZERO) };
+    settle(host, link, row, place)?;
+    own_header(host, link, row)?.velocity = velocity;
+    Ok(inside.into())
+}
+
+/// The distance from an agent to a place, with the offset.
+#[inline]
+pub fn way(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    let world = link.read()?;
+    let way = way_to(world.geometry(), host.header(world, row).position, finite("a position", x, y, z)?);
+    host.give_vector(way.offset);
+    Ok(way.distance_squared.sqrt())
+}
+
+#[inline]
+fn way_to(geometry: &Geometry, from: Vec3, point: Vec3) -> Hit {
+    let beyond_the_walls = || match geometry.is_board() {
+        true => point.round().clamp(Vec3::splat(-1e8), Vec3::splat(1e8)),
+        false if geometry.dimensions() == 2 => point.with_z(0.0),
+        false => point,
+    };
+    geometry.way(from, geometry.place(point).unwrap_or_else(beyond_the_walls), 0)
+}
+
+/// Moves as far as the rules allow, and says whether that was all the way.
+#[inline]
+fn go(host: &mut Host, link: &mut Link, row: Row, to: Vec3) -> Result<bool> {
+    let world = link.read()?;
+    let (geometry, header) = (world.geometry(), host.header(world, row));
+    let (place, inside) = geometry.confine(to);
+    if header.alive == 0 || (geometry.is_board() && !inside) {
+        return Ok(false);
+    }
+    if place != header.position {
+        if row != host.shared.draft_row && !world.index().has_room(place) {
+            return Ok(false);
+        }
+        settle(host, link, row, place)?;
+    }
+    Ok(inside)
+}
+
+#[inline]
+fn settle(host: &mut Host, link: &mut Link, row: Row, place: Vec3) -> Result<()> {
+    if row != host.shared.draft_row {
+        link.write("move an agent that is not its own")?.relocate(row, place);
+    } else if link.read()?.geometry().capacity.is_some() {
+        return Err(host.shared.mode.refusal("enter a cell with a capacity"));
+    } else {
+        own_header(host, link, row)?.position = place;
+    }
+    Ok(())
+}
+
+#[inline]
+fn own_header<'a>(host: &'a mut Host, link: &'a mut Link, row: Row) -> Result<&'a mut Header> {
+    if row != host.shared.draft_row {
+        return Ok(link.write("move an agent that is not its own")?.agents.header_mut(row));
+    }
+    let (table, draft) = host.drafts.latest_mut();
+    Ok(table.header_mut(draft))
+}

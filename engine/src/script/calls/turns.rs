@@ -1,0 +1,117 @@
+//! Handing out turns, and what a script says about the run itself.
+
+use std::sync::atomic::Ordering;
+
+use super::index_or_none;
+use crate::base::{Result, Row, words};
+use crate::script::ffi::Link;
+use crate::script::host::{Actor, Host, Queue};
+use crate::space::Occupants;
+use crate::world::World;
+
+/// Rows that a thread claims at once in a simultaneous step.
+pub const BLOCK: usize = 128;
+
+/// Begins the next turn, and gives the row or cell whose it is.
+#[inline]
+pub fn next_turn(host: &mut Host, link: &mut Link) -> Result<f64> {
+    let world = link.read()?;
+    let Queue::Rows { rows, acts } = &host.queue else { return Ok(index_or_none(other_turn(host, world))) };
+    while let Some(&row) = rows.get(host.position) {
+        host.position += 1;
+        if world.agents.is_alive(row) && acts[world.agents.species(row)] {
+            begin(host, world, row);
+            return Ok(row.into());
+        }
+    }
+    Ok(-1.0)
+}
+
+#[inline]
+fn begin(host: &mut Host, world: &World, row: Row) {
+    host.shared.species = world.agents.species(row) as u32;
+    host.turns_taken += 1;
+    host.begin_turn(Actor::Agent(row), host.key.stream(world.agents.id(row)));
+}
+
+fn other_turn(host: &mut Host, world: &World) -> Option<u32> {
+    match &mut host.queue {
+        Queue::Empty | Queue::Rows { .. } => None,
+        Queue::Shared { rows, claimed, block_end } => loop {
+            if host.position == *block_end {
+                host.position = claimed.fetch_add(BLOCK, Ordering::Relaxed);
+                *block_end = host.position + BLOCK;
+            }
+            let row = *rows.get(host.position)?;
+            host.position += 1;
+            if world.agents.is_alive(row) {
+                host.shared.draft = host.drafts.begin(&world.agents, row);
+                host.shared.draft_row = row;
+                begin(host, world, row);
+                return Some(row);
+            }
+        },
+        Queue::Contacts(contacts) => {
+            let (me, other) = contacts.next(world)?;
+            begin(host, world, me);
+            host.stream = host.key.with(world.agents.id(me)).stream(world.agents.id(other));
+            host.shared.out[0] = other.into();
+            Some(me)
+        }
+        Queue::Cells { .. } => {
+            let cell = host.position as u32;
+            host.position += 1;
+            host.begin_turn(Actor::Cell(cell), host.key.stream(cell.into()));
+            (host.position <= world.geometry().lattice.cell_count()).then_some(cell)
+        }
+        Queue::Conversions(values) => {
+            let row = values.get(host.position)?.0;
+            host.position += 1;
+            // The world's own fields have no row, and so no actor.
+            if (row as usize) < world.agents.row_count() {
+                begin(host, world, row);
+            }
+            Some(row)
+        }
+    }
+}
+
+/// Takes what a layer's rule gave for the present cell.
+pub fn put(host: &mut Host, link: &mut Link, value: f64) -> Result<f64> {
+    if let Queue::Cells { layer } = host.queue {
+        host.results.push(super::ground::storable(&link.read()?.blueprint.layers[layer], value)?);
+    }
+    Ok(0.0)
+}
+
+pub fn out_of_fuel(host: &mut Host, _: &mut Link) -> Result<f64> {
+    host.shared.fuel = -1;
+    Err(host.out_of_fuel())
+}
+
+/// Fails with the reason why the world may not be changed now.
+pub fn refuse(host: &mut Host, _: &mut Link, deed: &[u8]) -> Result<f64> {
+    Err(host.shared.mode.refusal(&String::from_utf8_lossy(deed)))
+}
+
+/// Lines kept from one phase of one thread. A model that prints more is running away.
+const MOST_PRINTED: usize = 1_000_000;
+
+pub fn print(host: &mut Host, _: &mut Link, line: &[u8]) -> Result<f64> {
+    host.burn(4000 + line.len() * 4)?;
+    match host.printed.len() {
+        ..MOST_PRINTED => {
+            host.printed.push((host.position, words::printable(&String::from_utf8_lossy(line))))
+        }
+        MOST_PRINTED => {
+            host.printed.push((host.position, "(further lines from this tick are left out)".into()))
+        }
+        _ => {}
+    }
+    Ok(0.0)
+}
+
+pub fn stop(_: &mut Host, link: &mut Link, reason: &[u8]) -> Result<f64> {
+    link.write("stop the run")?.stopped.get_or_insert_with(|| String::from_utf8_lossy(reason).into());
+    Ok(0.0)
+}

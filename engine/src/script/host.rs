@@ -1,0 +1,243 @@
+//! The engine's side of one VM: whose turn it is, and what that turn has made so far.
+
+use std::ptr;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+use crate::base::random::StreamKey;
+use crate::base::{Error, Limits, Result, Row, Stream, Value, Vec3, words};
+use crate::query::Groups;
+use crate::space::{NOBODY, SpaceKind};
+use crate::tick::Contacts;
+use crate::world::{Drafts, Header, Table, World};
+
+#[repr(i32)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Loading = 0,
+    Free = 1,
+    OwnOnly = 2,
+    ReadOnly = 3,
+}
+
+impl Mode {
+    /// Why a script may not do this now.
+    #[cold]
+    pub fn refusal(self, deed: &str) -> Error {
+        match self {
+            Self::Loading | Self::Free => {
+                Error::new("there is no world, and no chance, while a script is loading")
+                    .note("move this into a callback such as `init` or `step`")
+            }
+            Self::OwnOnly => Error::new(format!("a simultaneous step cannot {deed}"))
+                .note("there an agent may change only itself; do this in `interact`, which runs afterwards"),
+            Self::ReadOnly => Error::new(format!("a metric or a layer's rule cannot {deed}"))
+                .note("it may only read the world, and return a number"),
+        }
+    }
+}
+
+/// What Lua reads without a call. `struct shared` in `lua/native.lua` mirrors it.
+#[repr(C)]
+pub struct Shared {
+    pub rows: *mut f64,
+    /// The private copy of `draft_row`, in a simultaneous step.
+    pub draft: *mut f64,
+    pub state: *mut f64,
+    /// What a call gives besides its one number.
+    pub text: *const u8,
+    pub text_length: f64,
+    pub out: [f64; 4],
+    pub tick: f64,
+    pub fuel: i32,
+    pub row_count: u32,
+    pub draft_row: Row,
+    /// The species whose turn it is.
+    pub species: u32,
+    pub mode: Mode,
+}
+
+/// Whose turns are still to come.
+#[derive(Default)]
+pub enum Queue {
+    #[default]
+    Empty,
+    /// `acts` says, by species, who has the callback.
+    Rows {
+        rows: Vec<Row>,
+        acts: Vec<bool>,
+    },
+    /// Rows that the threads take in blocks from `claimed` on.
+    Shared {
+        rows: Arc<[Row]>,
+        claimed: Arc<AtomicUsize>,
+        block_end: usize,
+    },
+    Contacts(Contacts),
+    Cells {
+        layer: usize,
+    },
+    /// Values of an earlier type, each with its holder.
+    Conversions(Vec<(Row, Value)>),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Actor {
+    #[default]
+    Nobody,
+    Agent(Row),
+    Cell(u32),
+}
+
+#[repr(C)]
+pub struct Host {
+    pub shared: Shared,
+    pub limits: Limits,
+    pub queue: Queue,
+    /// The place in the queue after the present turn.
+    pub position: usize,
+    pub turns_taken: u64,
+    pub actor: Actor,
+    pub key: StreamKey,
+    pub stream: Stream,
+    pub groups: Groups,
+    pub drafts: Drafts,
+    /// Values on their way from Lua, and members that a Lua filter has passed.
+    pub stack: Vec<Value>,
+    pub picks: Vec<u32>,
+    /// Keep what Lua is reading alive: one value, and a list or map that it is copying.
+    pub held: Value,
+    pub container: Value,
+    /// A layer's next values.
+    pub results: Vec<f64>,
+    /// Lines printed, each with the place in the queue of the turn that printed it.
+    pub printed: Vec<(usize, String)>,
+    pub fault: Option<Error>,
+    /// Bytes put into lists, maps and text since they were last added up.
+    pub unaudited: usize,
+    allowance: i32,
+}
+
+impl Host {
+    pub fn new(limits: Limits) -> Self {
+        let key = StreamKey::default();
+        Self {
+            shared: Shared {
+                rows: ptr::null_mut(),
+                draft: ptr::null_mut(),
+                state: ptr::null_mut(),
+                text: ptr::null(),
+                text_length: 0.0,
+                out: [0.0; 4],
+                tick: 0.0,
+                fuel: 0,
+                row_count: 0,
+                draft_row: NOBODY,
+                species: 0,
+                mode: Mode::Loading,
+            },
+            limits,
+            queue: Queue::Empty,
+            position: 0,
+            turns_taken: 0,
+            actor: Actor::Nobody,
+            key,
+            stream: key.stream(0),
+            groups: Groups::default(),
+            drafts: Drafts::default(),
+            stack: Vec::new(),
+            picks: Vec::new(),
+            held: Value::Nil,
+            container: Value::Nil,
+            results: Vec::new(),
+            printed: Vec::new(),
+            fault: None,
+            unaudited: 0,
+            allowance: 0,
+        }
+    }
+
+    /// Sets the work for the next run of Lua, and the family of streams that it draws from.
+    pub fn prepare(&mut self, queue: Queue, key: StreamKey) {
+        (self.queue, self.key, self.position, self.turns_taken) = (queue, key, 0, 0);
+    }
+
+    pub fn enter(&mut self, world: Option<&World>, mode: Mode) {
+        // A callback may visit every agent or cell, so a larger world gives it more fuel.
+        let mut size = 0;
+        if let Some(world) = world {
+            self.see_rows(world);
+            self.shared.state = world.state_words.as_ptr().cast_mut();
+            self.shared.tick = world.tick as f64;
+            let has_cells = world.geometry().kind != SpaceKind::Continuous || !world.layers.is_empty();
+            size =
+                world.agents.rows_in_use() + usize::from(has_cells) * world.geometry().lattice.cell_count();
+        }
+        self.allowance = (self.limits.fuel + 100 * size as u64).min(i32::MAX as u64) as i32;
+        self.shared.mode = mode;
+        self.fault = None;
+        self.begin_turn(Actor::Nobody, self.key.stream(0));
+    }
+
+    pub fn leave(&mut self) {
+        self.shared.mode = Mode::Loading;
+        self.shared.row_count = 0;
+        self.shared.draft_row = NOBODY;
+    }
+
+    /// Called whenever the table may have grown.
+    #[inline]
+    pub fn see_rows(&mut self, world: &World) {
+        self.shared.rows = world.agents.address();
+        self.shared.row_count = world.agents.row_count() as u32;
+    }
+
+    #[inline]
+    pub fn begin_turn(&mut self, actor: Actor, stream: Stream) {
+        (self.actor, self.stream, self.shared.fuel) = (actor, stream, self.allowance);
+        self.groups.clear();
+        self.picks.clear();
+        if !self.stack.is_empty() {
+            self.stack.clear();
+        }
+    }
+
+    /// Where an agent is to be read from: its draft if it has one, otherwise the world.
+    #[inline]
+    pub fn source<'a>(&'a self, world: &'a World, row: Row) -> (&'a Table, Row) {
+        if row == self.shared.draft_row { self.drafts.latest() } else { (&world.agents, row) }
+    }
+
+    #[inline]
+    pub fn header<'a>(&'a self, world: &'a World, row: Row) -> &'a Header {
+        let (table, row) = self.source(world, row);
+        table.header(row)
+    }
+
+    #[inline]
+    pub fn give_vector(&mut self, vector: Vec3) {
+        vector.write_to_slice(&mut self.shared.out);
+    }
+
+    /// Charges for work done in the engine, which costs less than the same in Lua.
+    #[inline]
+    pub fn burn(&mut self, work: usize) -> Result<()> {
+        self.shared.fuel = self.shared.fuel.saturating_sub((work / 4).min(i32::MAX as usize) as i32).max(-1);
+        if self.shared.fuel < 0 { Err(self.out_of_fuel()) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub fn out_of_fuel(&self) -> Error {
+        let allowance = words::grouped(self.allowance as u64);
+        Error::new(format!("this code did not finish within {allowance} steps"))
+            .hint("does it ever end?")
+            .note(Limits::advice("fuel", self.limits.fuel))
+    }
+
+    #[cold]
+    pub fn fail(&mut self, error: Error) -> f64 {
+        let message = self.fault.insert(error).message();
+        (self.shared.text, self.shared.text_length) = (message.as_ptr(), message.len() as f64);
+        f64::NAN
+    }
+}

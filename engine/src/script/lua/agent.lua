@@ -1,0 +1,124 @@
+-- What every agent has: its properties, and the built-in methods, gathered from their files.
+local fault = require("fault")
+local ffi = require("ffi")
+local fields = require("fields")
+local handles = require("handles")
+local model = require("model")
+local native = require("native")
+
+local ctx, vec_type = native.ctx, native.vec_type
+local find, readable, asker = handles.find, handles.readable, handles.asker
+local species_names, params = model.species_names, model.params
+
+local PROPERTIES = { "id", "species", "age", "generation", "alive", "pos", "vel", "x", "y", "z" }
+
+local methods = {}
+
+function methods.is(me, kind)
+  asker(me, "is")
+  if kind == nil then
+    fault.argument("is", "a species, a tag or a list of them", kind)
+  end
+  model.kind("is", kind)
+  local is = model.species[find(me).species].is
+  if type(kind) == "string" then
+    return is[kind] == true
+  end
+  for index = 1, #kind do
+    if is[kind[index]] then
+      return true
+    end
+  end
+  return false
+end
+
+function methods.has(me, name)
+  asker(me, "has")
+  if type(name) ~= "string" then
+    fault.argument("has", "the name of a field or method", name)
+  end
+  return model.species[find(me).species].has[name] == true
+end
+
+function methods.params(me)
+  asker(me, "params")
+  return params[find(me).species]
+end
+
+for _, file in ipairs({ "motion", "steering", "senses", "life" }) do
+  for name, method in pairs(require(file).methods) do
+    methods[name] = method
+  end
+end
+local method_names = fault.names(methods)
+local built_in = native.constants(methods)
+
+---@param agent any
+---@param key any
+---@param with_methods boolean
+local function missing(agent, key, with_methods)
+  local species = model.species[readable(agent, key).species]
+  local choices, note = fault.names(species.has), "fields are declared under `state` or `genes`"
+  for _, names in ipairs({ PROPERTIES, with_methods and method_names or {} }) do
+    table.move(names, 1, #names, #choices + 1, choices)
+  end
+  if type(key) == "string" and rawget(params[find(agent).species], key) ~= nil then
+    choices, note = {}, "`" .. key .. "` is a parameter: write p." .. key
+  end
+  local article = string.find(species.name, "^[AEIOaeio]") and "an " or "a "
+  fault.unknown(article .. species.name .. " has no field", key, choices, note)
+end
+
+---@param agent any
+---@param key any
+---@return any
+local function read(agent, key)
+  if key == "vel" then
+    local row = readable(agent, key)
+    return vec_type(row.vx, row.vy, row.vz)
+  elseif key == "pos" then
+    local row = readable(agent, key)
+    return vec_type(row.x, row.y, row.z)
+  elseif key == "alive" then
+    local row = find(agent)
+    return row and row.alive ~= 0 or false
+  elseif key == "id" then
+    return agent._id
+  elseif key == "species" then
+    return species_names[readable(agent, key).species]
+  elseif key == "age" then
+    return ctx.tick - readable(agent, key).born
+  elseif key == "generation" or key == "x" or key == "y" or key == "z" then
+    return readable(agent, key)[key]
+  end
+  return type(key) == "string" and built_in[key] or missing(agent, key, true)
+end
+
+---@param agent any
+---@param key any
+---@param value any
+local function write(agent, key, value)
+  if key == "vel" then
+    fields.check_vec(key, value)
+    local row = handles.writable(agent, key)
+    row.vx, row.vy, row.vz = value.x, value.y, value.z
+    return
+  end
+  for _, name in ipairs(PROPERTIES) do
+    if key == name then
+      local is_place = key == "pos" or #key == 1
+      fault.raise("`" .. key .. "` is read-only", { note = is_place and "move with me:move(v) or me:move_to(v)" or nil })
+    end
+  end
+  missing(agent, key, false)
+end
+
+local agent = {}
+
+---Gives agents their fields, once the model is known.
+function agent.bind()
+  local index, newindex = fields.of_agents(read, write)
+  ffi.metatype(native.agent_type, { __index = index, __newindex = newindex, __concat = require("text").join })
+end
+
+return agent

@@ -1,0 +1,85 @@
+-- Lists and maps in fields. A script holds a view; the contents stay in the engine.
+local fault = require("fault")
+local ffi = require("ffi")
+local native = require("native")
+local values = require("values")
+
+local C, ctx, ok, receive = native.C, native.ctx, native.ok, values.receive
+
+local containers = {}
+
+---@param container any
+---@return number
+local function size(container)
+  return ok(C.size(ctx, container._row, container._slot))
+end
+
+---@param index any
+---@param last number
+---@return number
+function containers.position(index, last)
+  if type(index) ~= "number" or index % 1 ~= 0 or index < 1 or index > last then
+    fault.raise("a position in this list must be from 1 to " .. last .. ", not " .. fault.describe(index))
+  end
+  return index
+end
+
+---@param list any
+---@param index number
+---@param item any
+function containers.insert(list, index, item)
+  values.push_item(item)
+  ok(C.insert_item(ctx, list._row, list._slot, index - 1))
+end
+
+---@param list any
+---@param index number
+---@return any
+function containers.remove(list, index)
+  local item = list[index]
+  ok(C.remove_item(ctx, list._row, list._slot, index - 1))
+  return item
+end
+
+ffi.metatype(native.list_type, {
+  __len = size,
+  __index = function(list, index)
+    if type(index) ~= "number" then
+      fault.raise("a list is indexed by number, not by " .. fault.describe(index), {
+        note = "use #list, ipairs(list), table.insert(list, item) and table.remove(list)",
+      })
+    elseif index >= 1 and index < 2 ^ 31 and index % 1 == 0 then
+      return receive(C.item(ctx, list._row, list._slot, index - 1))
+    end
+  end,
+  __newindex = function(list, index, item)
+    local last = size(list)
+    containers.position(index, last + 1)
+    if item == nil and index >= last then
+      return index == last and containers.remove(list, index)
+    elseif index > last then
+      return containers.insert(list, index, item)
+    end
+    values.push_item(item)
+    ok(C.set_item(ctx, list._row, list._slot, index - 1))
+  end,
+})
+
+ffi.metatype(native.map_type, {
+  __len = size,
+  __index = function(map, key)
+    values.push_key(key)
+    return receive(C.lookup(ctx, map._row, map._slot))
+  end,
+  __newindex = function(map, key, item)
+    values.push_key(key)
+    if item == nil then
+      values.push(nil)
+    else
+      values.push_item(item)
+    end
+    ok(C.assign(ctx, map._row, map._slot))
+  end,
+})
+
+return containers

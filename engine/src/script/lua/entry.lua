@@ -1,0 +1,85 @@
+-- Where the engine enters Lua, and where it learns what went wrong.
+local engine = require("engine")
+local ffi = require("ffi")
+
+-- The defaults leave a step with an inner loop in the interpreter, at many times the cost.
+require("jit.opt").start("loopunroll=60", "hotexit=200", "maxtrace=8000", "maxmcode=32768")
+if not engine.jit then
+  require("jit").off()
+end
+
+local agent = require("agent")
+local fault = require("fault")
+local loader = require("loader")
+local model = require("model")
+local native = require("native")
+local turns = require("turns")
+local world = require("world")
+require("cell")
+
+local DEEPEST_FRAME = 100
+
+local tasks = {
+  load = loader.load,
+  returned = loader.returned,
+  adopt = require("handles").adopt,
+  read_params = world.read_params,
+  turns = turns.run,
+  hook = turns.hook,
+  call = turns.call,
+  measure = turns.measure,
+  map_cells = turns.map_cells,
+  convert = turns.convert,
+}
+
+function tasks.bind(description)
+  native.define_row(description.row_words)
+  model.bind(description, loader.declared)
+  agent.bind()
+  world.bind()
+  require("life").bind()
+end
+
+local entry = {}
+local failed_thread, reason
+
+---Runs a task in a coroutine, whose stack outlives any error, even a lack of memory.
+---@param task string
+---@param ... any
+---@return boolean succeeded, any result
+function entry.run(task, ...)
+  local thread = coroutine.create(tasks[task])
+  local succeeded, result = coroutine.resume(thread, ...)
+  if not succeeded then
+    failed_thread, reason, result = thread, result, nil
+  end
+  return succeeded, result
+end
+
+---Describes the last failure for failure.rs.
+---@return table
+function entry.explain()
+  local advice = fault.last.message == reason and fault.last.advice or {}
+  local frames = {}
+  for level = 0, DEEPEST_FRAME do
+    local info = debug.getinfo(failed_thread, level, "Sl")
+    frames[#frames + 1] = info and { chunk = string.sub(info.source, 2), line = info.currentline }
+  end
+  if advice.blame then
+    local info = debug.getinfo(advice.blame, "S")
+    frames[#frames + 1] = { chunk = string.sub(info.source, 2), line = info.linedefined }
+  end
+  local message = type(reason) == "string" and reason or "the script raised " .. fault.describe(reason) .. " as an error"
+  failed_thread, reason = nil, nil
+  return { message = message, frames = frames, note = advice.note, word = advice.word, choices = advice.choices }
+end
+
+---@param value any
+---@return number?, number?, number?
+function entry.vec_parts(value)
+  if ffi.istype(native.vec_type, value) then
+    return value.x, value.y, value.z
+  end
+end
+
+return entry

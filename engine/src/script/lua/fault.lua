@@ -1,0 +1,145 @@
+-- Raising errors that say what was wanted, what was given, and what to do.
+local ffi = require("ffi")
+local native = require("native")
+
+local istype, type, huge = ffi.istype, type, math.huge
+local vec_type = native.vec_type
+
+---@class Advice
+---@field note? string What to do.
+---@field word? string A name that may be misspelt,
+---@field choices? string[] and the names that it may have been meant for.
+---@field blame? function The function to point at, when it has already returned.
+
+local fault = {
+  ---The last error raised here, so that its advice can be shown if nothing catches it.
+  ---@type { message: string?, advice: Advice? }
+  last = {},
+  ---Tables that have a name of their own in messages.
+  ---@type table<table, string>
+  known = {},
+}
+
+---@param message string
+---@param advice? Advice
+function fault.raise(message, advice)
+  fault.last = { message = message, advice = advice }
+  error(message, 0)
+end
+
+local NOUNS = {
+  { native.agent_type, "an agent" },
+  { vec_type, "a vec" },
+  { native.cell_type, "a cell" },
+  { native.group_type, "a group" },
+  { native.sieve_type, "a group" },
+  { native.list_type, "a list" },
+  { native.map_type, "a map" },
+}
+
+---@param value any
+---@return string
+function fault.describe(value)
+  local kind = type(value)
+  if kind == "number" then
+    return value ~= value and "NaN" or "the number " .. value
+  elseif kind == "string" then
+    return 'the text "' .. string.sub(value, 1, 40) .. '"'
+  elseif kind == "nil" or kind == "boolean" then
+    return tostring(value)
+  end
+  for _, noun in ipairs(NOUNS) do
+    if istype(noun[1], value) then
+      return noun[2]
+    end
+  end
+  return fault.known[value] or "a " .. (kind == "cdata" and "value of the engine's" or kind)
+end
+
+---@param value any
+---@return Advice?
+local function advice_on(value)
+  if value == nil then
+    return { note = "a search that finds nobody gives nil, so test for it first: if other then ... end" }
+  elseif value ~= value then
+    return { note = "look for a division by zero, such as a mean over nobody, or the root of a negative number" }
+  end
+end
+
+---An argument of the wrong type.
+---@param name string The function that was given it.
+---@param wanted string
+---@param value any
+function fault.argument(name, wanted, value)
+  local is_target = string.find(wanted, "agent", 1, true) or value ~= nil
+  fault.raise("`" .. name .. "` needs " .. wanted .. ", not " .. fault.describe(value), is_target and advice_on(value) or nil)
+end
+
+---A value that a field cannot hold.
+---@param name string
+---@param wanted string
+---@param value any
+function fault.assignment(name, wanted, value)
+  fault.raise("`" .. name .. "` must be " .. wanted .. ", not " .. fault.describe(value), value ~= nil and advice_on(value) or nil)
+end
+
+---A method that was called with a dot, or on something else.
+---@param name string
+---@param owner string
+function fault.receiver(name, owner)
+  fault.raise("`" .. name .. "` is a method, and needs a colon", { note = "write " .. owner .. ":" .. name .. "(...)" })
+end
+
+---A name that is not among the choices.
+---@param start string The message up to the name.
+---@param name any
+---@param choices string[]
+---@param note? string
+function fault.unknown(start, name, choices, note)
+  local word = (type(name) == "string" or type(name) == "number") and tostring(name) or fault.describe(name)
+  fault.raise(start .. " `" .. word .. "`", { word = word, choices = choices, note = note })
+end
+
+---@param name string
+---@param value any
+---@return number
+function fault.number(name, value)
+  if type(value) ~= "number" or value ~= value then
+    fault.argument(name, "a number", value)
+  end
+  return value
+end
+
+---@param name string
+---@param value any
+---@param wanted string
+---@return number
+function fault.not_negative(name, value, wanted)
+  if type(value) ~= "number" or value ~= value or value < 0 then
+    fault.argument(name, wanted .. " of 0 or more", value)
+  end
+  return value
+end
+
+---Whether a value is a vec of ordinary numbers.
+---@param value any
+---@return boolean
+function fault.is_finite_vec(value)
+  return istype(vec_type, value) and math.abs(value.x) + math.abs(value.y) + math.abs(value.z) < huge
+end
+
+---The text keys of a table, in order.
+---@param entries table
+---@return string[]
+function fault.names(entries)
+  local names = {}
+  for name in pairs(entries) do
+    if type(name) == "string" then
+      names[#names + 1] = name
+    end
+  end
+  table.sort(names)
+  return names
+end
+
+return fault

@@ -1,0 +1,203 @@
+-- Reading and writing declared fields in place.
+--
+-- The accessors are generated as a chain of comparisons with each name, which a trace folds away.
+local fault = require("fault")
+local ffi = require("ffi")
+local handles = require("handles")
+local model = require("model")
+local native = require("native")
+local values = require("values")
+
+local C, ctx, ok = native.C, native.ctx, native.ok
+local agent_type, vec_type, list_type, map_type = native.agent_type, native.vec_type, native.list_type, native.map_type
+local istype, type = ffi.istype, type
+
+local TYPES = { "number", "boolean", "vec", "ref", "text", "list", "map" }
+
+local fields = {}
+
+---By type. `words` are the holder's numbers, and `index` is its row, or -1 for the world.
+---@type table<string, fun(words: any, slot: integer, index: integer): any>
+local get = {
+  number = function(words, slot)
+    return words[slot]
+  end,
+  boolean = function(words, slot)
+    return words[slot] ~= 0
+  end,
+  vec = function(words, slot)
+    return vec_type(words[slot], words[slot + 1], words[slot + 2])
+  end,
+  ref = function(words, slot)
+    return handles.referred(words[slot], words[slot + 1])
+  end,
+  text = function(_, slot, index)
+    return values.receive(C.fetch(ctx, index, slot))
+  end,
+  list = function(_, slot, index)
+    return list_type(index, slot)
+  end,
+  map = function(_, slot, index)
+    return map_type(index, slot)
+  end,
+}
+
+---@param name string
+---@param value any
+function fields.check_vec(name, value)
+  if not fault.is_finite_vec(value) then
+    if istype(vec_type, value) then
+      fault.raise("`" .. name .. "` cannot hold NaN or an endless number: this is " .. value, {
+        note = "look for a division by zero, such as a mean over nobody",
+      })
+    end
+    fault.assignment(name, "a vec", value)
+  end
+end
+
+---@type table<string, fun(words: any, slot: integer, index: integer, name: string, value: any)>
+local set = {
+  number = function(words, slot, _, name, value)
+    if type(value) ~= "number" or value ~= value then
+      fault.assignment(name, "a number", value)
+    end
+    words[slot] = value
+  end,
+  boolean = function(words, slot, _, name, value)
+    if type(value) ~= "boolean" then
+      fault.assignment(name, "true or false", value)
+    end
+    words[slot] = value and 1 or 0
+  end,
+  vec = function(words, slot, _, name, value)
+    fields.check_vec(name, value)
+    words[slot], words[slot + 1], words[slot + 2] = value.x, value.y, value.z
+  end,
+  ref = function(words, slot, _, name, value)
+    if istype(agent_type, value) then
+      words[slot], words[slot + 1] = value._row, value._id
+    elseif value == nil then
+      words[slot], words[slot + 1] = 0, 0
+    else
+      fault.assignment(name, "an agent or nil", value)
+    end
+  end,
+  text = function(_, slot, index, name, value)
+    if type(value) ~= "string" then
+      fault.assignment(name, "text", value)
+    end
+    values.push(value)
+    ok(C.store(ctx, index, slot))
+  end,
+  list = function(_, slot, index, name, value)
+    values.push_container(name, value, false)
+    ok(C.store(ctx, index, slot))
+  end,
+  map = function(_, slot, index, name, value)
+    values.push_container(name, value, true)
+    ok(C.store(ctx, index, slot))
+  end,
+}
+
+---Compiles the body of an accessor. It sees `locals` by name, and `by_TYPE` for each type.
+---@param lines string[]
+---@param accessors table<string, function>
+---@param locals table<string, any>
+---@return function
+local function compile(lines, accessors, locals)
+  for _, name in ipairs(TYPES) do
+    locals["by_" .. name] = accessors[name]
+  end
+  local head = { "local locals = ..." }
+  for name in pairs(locals) do
+    head[#head + 1] = string.format("local %s = locals.%s", name, name)
+  end
+  local body = table.concat(lines, "\n") .. "\nreturn otherwise(holder, key, value)"
+  local code = table.concat(head, "\n") .. "\nreturn function(holder, key, value)\n" .. body .. "\nend"
+  return assert(loadstring(code, "=faunarium/accessor"))(locals)
+end
+
+---For each name and type that some species declares, the slot in each species, or -1.
+---@return { name: string, type: string, first: integer }[] variants, integer[] slots
+local function gather_variants()
+  local variants, slots, known, count = {}, {}, {}, #model.species_names + 1
+  for species = 0, count - 1 do
+    for _, field in ipairs(model.species[species] and model.species[species].fields or {}) do
+      local key = field.type .. " " .. field.name
+      if not known[key] then
+        known[key] = #slots
+        variants[#variants + 1] = { name = field.name, type = field.type, first = #slots }
+        for _ = 1, count do
+          slots[#slots + 1] = -1
+        end
+      end
+      slots[known[key] + species + 1] = field.slot
+    end
+  end
+  return variants, slots
+end
+
+local AGENT_FIELD = [[
+if key == %q then
+  local row = row_of(holder, key)
+  local slot = slots[%d + row.species]
+  if slot >= 0 then return by_%s(row.words, slot, holder._row, key, value) end
+end]]
+
+local AGENT_METHOD = [[
+if key == %q then
+  local method = methods[%d][row_of(holder, key).species]
+  if method then return method end
+end]]
+
+---`__index` and `__newindex` for agents. Names that no species declares go to the two given.
+---@param read_other fun(agent: any, key: any): any
+---@param write_other fun(agent: any, key: any, value: any)
+---@return function read, function write
+function fields.of_agents(read_other, write_other)
+  local variants, slot_list = gather_variants()
+  fields.slots = ffi.new("int32_t[?]", #slot_list + 1, slot_list)
+  local slots, lines = ffi.cast("int32_t *", fields.slots), {}
+  for position, variant in ipairs(variants) do
+    lines[position] = string.format(AGENT_FIELD, variant.name, variant.first, variant.type)
+  end
+  local write = compile(lines, set, { row_of = handles.writable, slots = slots, otherwise = write_other })
+  local methods, numbers = {}, {}
+  for species, holder in pairs(model.species) do
+    for name, method in pairs(rawget(holder.declared, "methods") or {}) do
+      if not numbers[name] then
+        methods[#methods + 1], numbers[name] = {}, #methods + 1
+        lines[#lines + 1] = string.format(AGENT_METHOD, name, #methods)
+      end
+      methods[numbers[name]][species] = method
+    end
+  end
+  return compile(lines, get, { row_of = handles.readable, slots = slots, methods = methods, otherwise = read_other }), write
+end
+
+---The value of `world.state`.
+---@return any
+function fields.of_world()
+  local lines = {}
+  for position, field in ipairs(model.world.fields) do
+    local line = "if key == %q then return by_%s(words(), %d, -1, key, value) end"
+    lines[position] = string.format(line, field.name, field.type, field.slot)
+  end
+  local function missing(_, key)
+    local note = "the world's fields are declared under `state` in its rules script"
+    fault.unknown("`world.state` has no field", key, fault.names(model.world.has), note)
+  end
+  local function readable()
+    model.require_world()
+    return ctx.state
+  end
+  local function writable()
+    return ctx.mode == native.FREE and ctx.state or handles.refuse("change `world.state`")
+  end
+  return ffi.metatype(ffi.typeof("struct {}"), {
+    __index = compile(lines, get, { words = readable, otherwise = missing }),
+    __newindex = compile(lines, set, { words = writable, otherwise = missing }),
+  })()
+end
+
+return fields

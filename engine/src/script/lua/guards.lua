@@ -1,0 +1,171 @@
+-- The checks that rewrite.rs adds to every script: fuel, and no state hidden from the engine.
+local fault = require("fault")
+local ffi = require("ffi")
+local native = require("native")
+
+local C, ctx, ok, LOADING = native.C, native.ctx, native.ok, native.LOADING
+local istype, type, vec_type, cell_type = ffi.istype, type, native.vec_type, native.cell_type
+
+local LONGEST_TEXT = 2 ^ 24
+local HIDDEN_STATE = "declare it under `state`, so that it is reloaded, saved and rewound with the world"
+
+local guards = {}
+
+---Tables that scripts may not change, each with true or with a note that says why not.
+---@type table<table, true|string>
+local frozen = setmetatable({}, { __mode = "k" })
+guards.frozen = frozen
+
+local function out_of_fuel()
+  ok(C.out_of_fuel(ctx))
+end
+
+function guards.fuel()
+  local fuel = ctx.fuel - 1
+  ctx.fuel = fuel
+  if fuel < 0 then
+    out_of_fuel()
+  end
+end
+
+---Charges for work that a C function of Lua's is about to do.
+---@param amount number
+function guards.burn(amount)
+  if amount > ctx.fuel then
+    out_of_fuel()
+  end
+  ctx.fuel = ctx.fuel - amount
+end
+
+---@param length number
+function guards.check_length(length)
+  if length > LONGEST_TEXT then
+    fault.raise("this text would be longer than 16 MiB", { note = "look for a loop that keeps adding to it" })
+  end
+end
+
+---Charges for making a text of this many bytes.
+---@param length number
+function guards.make_text(length)
+  guards.check_length(length)
+  guards.burn(length / 16)
+end
+
+---@param text any
+---@return any
+function guards.joined(text)
+  if type(text) == "string" then
+    guards.make_text(#text)
+  end
+  return text
+end
+
+---`^` would call the system's library, whose last digit differs from one system to the next.
+---@param base number
+---@param exponent number
+---@return number
+function guards.pow(base, exponent)
+  if type(base) ~= "number" or type(exponent) ~= "number" then
+    fault.argument("^", "numbers", type(base) == "number" and exponent or base)
+  end
+  if exponent == 2 then
+    return base * base
+  end
+  return C.pow(ctx, base, exponent)
+end
+
+---@param ... any
+---@return any ...
+function guards.keep(...)
+  return ...
+end
+
+---@param target table
+---@param name any
+local function refuse_change(target, name)
+  local subject = type(name) == "string" and "`" .. name .. "`" or "this table"
+  if frozen[target] == true then
+    fault.raise(subject .. " was made while the script loaded, so a callback cannot change it", { note = HIDDEN_STATE })
+  end
+  fault.raise(subject .. " is read-only", { note = frozen[target] --[[@as string]] })
+end
+
+---@generic T
+---@param target T
+---@param name? string
+---@return T
+function guards.writable(target, name)
+  local kind = type(target)
+  if kind == "table" then
+    if frozen[target] then
+      refuse_change(target, name)
+    end
+  elseif kind ~= "cdata" then
+    local subject = type(name) == "string" and "`" .. name .. "`" or "this"
+    fault.raise(subject .. " is " .. fault.describe(target) .. ", which has no fields to set", {
+      note = target == nil and "a search or a birth can give nil, so test for it first: if other then ... end" or nil,
+    })
+  elseif istype(vec_type, target) then
+    fault.raise("a vec cannot be changed", { note = "make a new one, as in me.vel = vec(1, me.vel.y)" })
+  end
+  return target
+end
+
+---Two equal vecs or cells are different keys to Lua, which would be a silent trap.
+---@generic T
+---@param key T
+---@return T
+function guards.key(key)
+  if type(key) == "cdata" then
+    if istype(vec_type, key) or istype(cell_type, key) then
+      fault.raise(fault.describe(key) .. " cannot be the key of a table", { note = "use cell.id, or tostring(v)" })
+    end
+  elseif key == "__mode" then
+    fault.raise("weak tables are not allowed")
+  end
+  return key
+end
+
+---Whether what is being made now will outlive every callback.
+---@return boolean
+function guards.era()
+  return ctx.mode == LOADING
+end
+
+---@param made_while_loading boolean
+---@param name string
+function guards.assign(made_while_loading, name)
+  if made_while_loading and ctx.mode ~= LOADING then
+    fault.raise("`" .. name .. "` was made while the script loaded, so a callback cannot change it", { note = HIDDEN_STATE })
+  end
+end
+
+---Freezes every table that a value leads to, through tables and scripts' functions.
+---@param root any
+function guards.freeze(root)
+  local seen, waiting = {}, {}
+  local function meet(value)
+    local kind = type(value)
+    if (kind == "table" or kind == "function") and not seen[value] then
+      seen[value], waiting[#waiting + 1] = true, value
+    end
+  end
+  meet(root)
+  while #waiting > 0 do
+    local value = table.remove(waiting)
+    if type(value) == "table" then
+      frozen[value] = frozen[value] or true
+      meet(debug.getmetatable(value))
+      for key, inner in next, value do
+        meet(key)
+        meet(inner)
+      end
+    elseif getfenv(value) ~= _G then
+      for index = 1, debug.getinfo(value, "u").nups do
+        meet((select(2, debug.getupvalue(value, index))))
+      end
+    end
+  end
+end
+
+return guards

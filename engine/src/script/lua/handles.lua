@@ -1,0 +1,155 @@
+-- From an agent to its row and back, and from agents, cells and vecs to places.
+local fault = require("fault")
+local ffi = require("ffi")
+local native = require("native")
+
+local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
+local agent_type, cell_type, vec_type = native.agent_type, native.cell_type, native.vec_type
+local cast, istype, FREE = ffi.cast, ffi.istype, native.FREE
+
+local NO_ROW = 2 ^ 31 - 1
+
+local handles = {}
+
+---One handle for each agent, by row, so that an agent works as the key of a table.
+---@type table<number, any>
+local agents = {}
+handles.agents = agents
+
+---Handles of agents that have gone, by id, for as long as a script holds them.
+local ghosts = setmetatable({}, { __mode = "v" })
+
+---Makes the handle of an agent that has just appeared.
+---@param index number
+---@return any
+local function create(index)
+  local agent = agent_type(index, ctx.rows[index].id)
+  agents[index] = agent
+  return agent
+end
+handles.create = create
+
+---Makes handles for agents that appeared while this VM was not looking.
+function handles.adopt()
+  for index = 0, ctx.row_count - 1 do
+    local agent = agents[index]
+    if not agent or agent._id ~= ctx.rows[index].id then
+      create(index)
+    end
+  end
+end
+
+---The agent that a stored reference means.
+---@param index number
+---@param id number
+---@return any
+function handles.referred(index, id)
+  if id == 0 then
+    return nil
+  elseif index < ctx.row_count and ctx.rows[index].id == id then
+    return agents[index]
+  end
+  local ghost = ghosts[id] or agent_type(NO_ROW, id)
+  ghosts[id] = ghost
+  return ghost
+end
+
+---An agent's row, or nil if it died in an earlier tick. Valid until the next engine call.
+---@param agent any
+---@return any
+local function find(agent)
+  local index = agent._row
+  if index < ctx.row_count then
+    local row = index == ctx.draft_row and ctx.draft or ctx.rows + index
+    if row.id == agent._id then
+      return row
+    end
+  end
+end
+handles.find = find
+
+---@param agent any
+---@param name any
+local function gone(agent, name)
+  local what = type(name) == "string" and "`" .. name .. "`" or "this"
+  fault.raise(what .. " cannot be used: agent #" .. agent._id .. " died in an earlier tick", {
+    note = "test `.alive` before using an agent that was kept in a field",
+  })
+end
+
+---@param agent any
+---@param name any What is wanted of it, for the error.
+---@return any
+local function readable(agent, name)
+  return find(agent) or gone(agent, name)
+end
+handles.readable = readable
+
+---@param deed string
+function handles.refuse(deed)
+  ok(C.refuse(ctx, deed, #deed))
+end
+
+---@param agent any
+---@param name any
+---@return any
+function handles.writable(agent, name)
+  if ctx.mode ~= FREE and agent._row ~= ctx.draft_row then
+    handles.refuse(ctx.draft_row < 0 and "change an agent" or "change another agent")
+  end
+  return readable(agent, name)
+end
+
+---The row number of the agent that a method acts on, or nil if it has gone.
+---@param agent any
+---@param method string
+---@return integer?
+function handles.actor(agent, method)
+  if not istype(agent_type, agent) then
+    fault.receiver(method, "me")
+  end
+  return find(agent) and agent._row
+end
+
+---The row number of the agent that a method asks a question of.
+---@param agent any
+---@param method string
+---@return integer
+function handles.asker(agent, method)
+  return handles.actor(agent, method) or gone(agent, method)
+end
+
+---@param index number A cell's number, or -1.
+---@return any
+function handles.cell(index)
+  return index >= 0 and cast(cell_type, index + 1) or nil
+end
+
+---The agent or cell that an engine call named, as calls/groups.rs writes them.
+---@param code number
+---@return any
+function handles.member(code)
+  if code >= 0 then
+    return agents[code]
+  end
+  return code < -1 and cast(cell_type, -1 - code) or nil
+end
+
+---The coordinates of a vec, an agent or a cell.
+---@param caller string
+---@param place any
+---@return number x, number y, number z
+function handles.place(caller, place)
+  if istype(vec_type, place) then
+    return place.x, place.y, place.z
+  elseif istype(agent_type, place) then
+    local row = readable(place, caller)
+    return row.x, row.y, row.z
+  elseif not istype(cell_type, place) then
+    fault.argument(caller, "a place: a vec, an agent or a cell", place)
+  end
+  ok(C.cell_place(ctx, address(place) - 1))
+  return ctx.x, ctx.y, ctx.z
+end
+
+return handles

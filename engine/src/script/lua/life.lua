@@ -1,0 +1,135 @@
+-- Births and deaths.
+local fault = require("fault")
+local ffi = require("ffi")
+local handles = require("handles")
+local model = require("model")
+local native = require("native")
+
+local C, ctx, ok, agent_type = native.C, native.ctx, native.ok, native.agent_type
+local actor, create, find, istype, type = handles.actor, handles.create, handles.find, ffi.istype, type
+local params = model.params
+
+local methods = {}
+local life = { methods = methods }
+
+---Each species' `init` and `born`, or false.
+local inits, borns = {}, {}
+
+function life.bind()
+  for species, holder in pairs(model.species) do
+    inits[species] = rawget(holder.declared, "init") or false
+    borns[species] = rawget(holder.declared, "born") or false
+  end
+end
+
+---Where a newcomer is asked to appear, if anywhere.
+---@param name string
+---@param options any
+---@return 0|1 placed, number x, number y, number z
+local function wanted_place(name, options)
+  if type(options) ~= "table" then
+    fault.argument(name, "a table such as { at = place }", options)
+  elseif options.at == nil then
+    return 0, 0, 0, 0
+  end
+  return 1, handles.place("at", options.at)
+end
+
+---Sets the fields that were given for one newcomer.
+---@param agent any
+---@param options table
+---@param skipped? string
+local function give(agent, options, skipped)
+  for name, value in next, options do
+    if name ~= "at" and name ~= skipped then
+      agent[name] = value
+    end
+  end
+end
+
+---@param parent any
+---@param index number
+---@return any
+local function bear(parent, index)
+  if index < 0 then
+    return nil
+  end
+  local child = create(index)
+  local species = ctx.rows[index].species
+  local born = borns[species]
+  if born then
+    born(child, parent, params[species])
+  end
+  return child
+end
+
+function methods.reproduce(me, options)
+  local row = actor(me, "reproduce")
+  if options == nil then
+    return row and bear(me, ok(C.reproduce(ctx, row, -1, 0, 0, 0, 0)))
+  end
+  local placed, x, y, z = wanted_place("reproduce", options)
+  local mate = options.mate
+  if mate ~= nil and not istype(agent_type, mate) then
+    fault.assignment("mate", "an agent", mate)
+  end
+  local mate_row = mate and handles.asker(mate, "mate") or -1
+  local child = row and bear(me, ok(C.reproduce(ctx, row, mate_row, placed, x, y, z)))
+  if child then
+    give(child, options, "mate")
+  end
+  return child
+end
+
+---`world.spawn`
+---@param name any
+---@param options any
+---@return any
+function life.spawn(name, options)
+  local species, placed, x, y, z = model.species_named("spawn", name), 0, 0, 0, 0
+  if options ~= nil then
+    placed, x, y, z = wanted_place("spawn", options)
+  end
+  local index = ok(C.spawn(ctx, species, placed, x, y, z))
+  if index < 0 then
+    return nil
+  end
+  local agent, init = create(index), inits[species]
+  if init then
+    init(agent, params[species])
+  end
+  if options then
+    give(agent, options)
+  end
+  return agent
+end
+
+---@param name string
+---@param cause any
+---@param usual string
+---@return string
+local function cause_of(name, cause, usual)
+  if cause == nil then
+    return usual
+  elseif type(cause) ~= "string" or #cause > 200 then
+    fault.argument(name, "a cause of death as a few words of text", cause)
+  end
+  return cause
+end
+
+function methods.die(me, cause)
+  local row, text = actor(me, "die"), cause_of("die", cause, "died")
+  if row then
+    ok(C.die(ctx, row, text, #text))
+  end
+end
+
+function methods.kill(me, other, cause)
+  local row, text = actor(me, "kill"), cause_of("kill", cause, "killed")
+  if not istype(agent_type, other) then
+    fault.argument("kill", "an agent", other)
+  end
+  return row ~= nil and find(other) ~= nil and ok(C.kill(ctx, row, other._row, text, #text)) ~= 0
+end
+
+return life

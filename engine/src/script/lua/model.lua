@@ -1,0 +1,173 @@
+-- The names of the running model, filled in once by `bind`, and the checks that resolve them.
+local fault = require("fault")
+local native = require("native")
+
+local C, ctx, ok, type = native.C, native.ctx, native.ok, type
+
+---@class FieldInfo
+---@field name string
+---@field type string
+---@field slot integer
+
+---A species, or the world. binding.rs writes all but the last three.
+---@class Holder
+---@field name string
+---@field fields FieldInfo[]
+---@field params string[]
+---@field tags string[]
+---@field max_speed number
+---@field script? integer
+---@field declared table What its script passed to `species` or `rules`.
+---@field is table<string, true> Its name and tags.
+---@field has table<string, true> Its fields and methods.
+
+local model = {
+  ---By number, from 0.
+  ---@type table<integer, Holder>
+  species = {},
+  ---@type table<integer, string>
+  species_names = {},
+  ---Each species' `p`.
+  ---@type table<integer, table>
+  params = {},
+  ---@type Holder
+  world = nil,
+  ---@type string[]
+  layer_names = {},
+  size = { 0, 0, 0 },
+  time_step = 1,
+}
+
+local kinds, kind_names, unions, anyone = {}, {}, {}, 0
+local layer_numbers, column_numbers, comparison_bits = {}, {}, {}
+local layers, columns = native.constants(layer_numbers), native.constants(column_numbers)
+local comparisons = native.constants(comparison_bits)
+model.layers, model.columns = layers, columns
+
+---@param names string[]
+---@param numbers table<string, integer>
+local function number(names, numbers)
+  for position, name in ipairs(names) do
+    numbers[name] = position - 1
+  end
+end
+
+---@param holder Holder
+---@param declared table
+local function complete(holder, declared)
+  holder.declared, holder.has, holder.is = declared, {}, {}
+  for _, name in ipairs({ holder.name, unpack(holder.tags or {}) }) do
+    holder.is[name] = true
+  end
+  for _, field in ipairs(holder.fields) do
+    holder.has[field.name] = true
+  end
+  for name in pairs(rawget(declared, "methods") or {}) do
+    holder.has[name] = true
+  end
+end
+
+---@param description table
+---@param declared fun(script: integer?): table
+function model.bind(description, declared)
+  for position, species in ipairs(description.species) do
+    complete(species, declared(species.script))
+    model.species[position - 1], model.species_names[position - 1] = species, species.name
+  end
+  complete(description.world, declared(description.world.script))
+  model.world, model.layer_names = description.world, description.layers
+  model.size, model.time_step = description.size, description.time_step
+  kind_names = description.kinds
+  table.remove(kind_names)
+  anyone = #kind_names
+  number(kind_names, kinds)
+  number(description.layers, layer_numbers)
+  number(description.columns, column_numbers)
+  for name, bits in pairs(description.comparisons) do
+    comparison_bits[name] = bits
+  end
+end
+
+---Fails while scripts are loading, when no name can be resolved yet.
+function model.require_world()
+  if ctx.mode == native.LOADING then
+    ok(C.refuse(ctx, "", 0))
+  end
+end
+
+---@param caller string
+---@param name any
+local function unknown_kind(caller, name)
+  model.require_world()
+  if type(name) ~= "string" then
+    fault.argument(caller, "a species, a tag, a list of them, or nil for anyone", name)
+  end
+  fault.unknown("there is no species or tag", name, kind_names, "a species must be listed under `species` in the scenario")
+end
+
+---@param caller string
+---@param names any[]
+---@return number
+local function union(caller, names)
+  local all = kinds[names[1]] or unknown_kind(caller, #names > 0 and names[1] or names)
+  for index = 2, #names do
+    local kind = kinds[names[index]] or unknown_kind(caller, names[index])
+    local pair = all * 2 ^ 20 + kind
+    unions[pair] = unions[pair] or ok(C.either(ctx, all, kind))
+    all = unions[pair]
+  end
+  return all
+end
+
+---The number of a species, a tag, a list of them, or nil for anyone.
+---@param caller string
+---@param kind any
+---@return number
+function model.kind(caller, kind)
+  if type(kind) == "string" then
+    return kinds[kind] or unknown_kind(caller, kind)
+  elseif type(kind) == "table" then
+    return union(caller, kind)
+  end
+  return kind == nil and anyone or unknown_kind(caller, kind)
+end
+
+---@param caller string
+---@param name any
+---@return integer
+function model.species_named(caller, name)
+  local species = kinds[name]
+  if not (species and model.species[species]) then
+    model.require_world()
+    if type(name) ~= "string" then
+      fault.argument(caller, "the name of a species", name)
+    end
+    local names = { unpack(model.species_names, 0, #model.species_names) }
+    fault.unknown("there is no species", name, names, "a species must be listed under `species` in the scenario")
+  end
+  return species
+end
+
+---@param name any
+function model.unknown_layer(name)
+  fault.unknown("there is no layer", name, model.layer_names, "layers are declared under `layers` in the scenario")
+end
+
+---@param caller string
+---@param name any
+---@return integer
+function model.layer(caller, name)
+  if type(name) ~= "string" then
+    fault.argument(caller, "the name of a layer", name)
+  end
+  return layers[name] or model.unknown_layer(name)
+end
+
+---@param operator any
+---@return integer
+function model.comparison(operator)
+  return type(operator) == "string" and comparisons[operator]
+    or fault.unknown("there is no comparison", operator, { "==", "~=", "<", "<=", ">", ">=" })
+end
+
+return model

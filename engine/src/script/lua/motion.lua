@@ -1,0 +1,61 @@
+-- An agent's methods for moving, and for measuring the way to a place.
+local fault = require("fault")
+local ffi = require("ffi")
+local handles = require("handles")
+local native = require("native")
+
+local C, ctx, ok, vec_type = native.C, native.ctx, native.ok, native.vec_type
+local actor, asker, place, istype = handles.actor, handles.asker, handles.place, ffi.istype
+
+local methods = {}
+
+function methods.move(me, offset)
+  local row = actor(me, "move")
+  if not istype(vec_type, offset) then
+    fault.argument("move", "a vec", offset)
+  end
+  return row ~= nil and ok(C.move_by(ctx, row, offset.x, offset.y, offset.z)) ~= 0
+end
+
+function methods.move_to(me, target)
+  local row = actor(me, "move_to")
+  local x, y, z = place("move_to", target)
+  return row ~= nil and ok(C.move_to(ctx, row, x, y, z)) ~= 0
+end
+
+---@param name string
+---@param sense 1|-1
+---@param me any
+---@param target any
+---@param length any
+---@return boolean
+local function move_along(name, sense, me, target, length)
+  local row = actor(me, name)
+  local x, y, z = place(name, target)
+  length = length == nil and 1 or fault.not_negative(name, length, "a distance")
+  return row ~= nil and ok(C.move_along(ctx, row, x, y, z, sense, length)) ~= 0
+end
+
+function methods.move_towards(me, target, length)
+  return move_along("move_towards", 1, me, target, length)
+end
+
+function methods.move_away(me, target, length)
+  return move_along("move_away", -1, me, target, length)
+end
+
+function methods.wander(me)
+  local row = actor(me, "wander")
+  return row ~= nil and ok(C.wander(ctx, row)) ~= 0
+end
+
+function methods.offset(me, target)
+  ok(C.way(ctx, asker(me, "offset"), place("offset", target)))
+  return vec_type(ctx.x, ctx.y, ctx.z)
+end
+
+function methods.distance(me, target)
+  return ok(C.way(ctx, asker(me, "distance"), place("distance", target)))
+end
+
+return { methods = methods }

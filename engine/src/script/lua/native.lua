@@ -1,0 +1,93 @@
+-- The engine's memory and functions, and the C types that stand for its things in Lua.
+local engine = require("engine")
+local ffi = require("ffi")
+
+-- `struct shared` mirrors `Shared` in host.rs. Cells, groups and sieves are numbers dressed as
+-- pointers that lead nowhere, because LuaJIT never has to allocate a pointer.
+ffi.cdef([[
+  struct row;
+  struct shared {
+    struct row *rows, *draft;
+    double *state;
+    const char *text;
+    double text_length, x, y, z, w, tick;
+    int32_t fuel, row_count, draft_row, species, mode;
+  };
+  struct vec { const double x, y, z; };
+  struct agent { const int32_t _row; const double _id; };
+  struct list { const int32_t _row, _slot; };
+  struct map { const int32_t _row, _slot; };
+  struct cell;
+  struct group;
+  struct sieve;
+]])
+ffi.cdef("struct calls {" .. engine.declarations .. "};")
+
+---@class Native
+---@field ctx any What the engine shares: `struct shared`.
+---@field C any The engine's functions. Each takes `ctx` first and gives NaN if it fails.
+local native = {
+  ctx = ffi.cast("struct shared *", engine.context),
+  addresses = ffi.new("void *[?]", #engine.addresses, engine.addresses),
+  agent_type = ffi.typeof("struct agent"),
+  vec_type = ffi.typeof("struct vec"),
+  list_type = ffi.typeof("struct list"),
+  map_type = ffi.typeof("struct map"),
+  cell_type = ffi.typeof("struct cell *"),
+  group_type = ffi.typeof("struct group *"),
+  sieve_type = ffi.typeof("struct sieve *"),
+  LOADING = 0,
+  FREE = 1,
+}
+native.C = ffi.cast("struct calls *", native.addresses)
+
+local ctx, cast, intptr = native.ctx, ffi.cast, ffi.typeof("intptr_t")
+
+local function raise()
+  error(ffi.string(ctx.text, ctx.text_length), 0)
+end
+
+---Passes on the answer of an engine call, or raises its error.
+---@param answer number
+---@return number
+function native.ok(answer)
+  if answer ~= answer then
+    raise()
+  end
+  return answer
+end
+
+---The number that a cell or a group is dressed around.
+---@param pointer any
+---@return number
+function native.address(pointer)
+  return tonumber(cast(intptr, pointer)) --[[@as number]]
+end
+
+---Completes `struct row`, which mirrors `Header` in agents.rs.
+---@param words integer How many numbers follow the header.
+function native.define_row(words)
+  ffi.cdef(string.format([[
+    struct row {
+      double x, y, z, vx, vy, vz, id, born;
+      uint32_t generation;
+      uint16_t species, alive;
+      double words[%d];
+    };
+  ]], words))
+end
+
+---Wraps a table that will not change, so that a trace looks its text keys up once, when compiled.
+---A missing key gives false.
+---@param entries table
+---@return any
+function native.constants(entries)
+  setmetatable(entries, {
+    __index = function()
+      return false
+    end,
+  })
+  return ffi.metatype(ffi.typeof("struct {}"), { __index = entries })()
+end
+
+return native

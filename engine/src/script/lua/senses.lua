@@ -1,0 +1,67 @@
+-- An agent's methods for finding others, for the ground under it, and for chance.
+local fault = require("fault")
+local ffi = require("ffi")
+local groups = require("groups")
+local handles = require("handles")
+local model = require("model")
+local native = require("native")
+
+local C, ctx, ok, group_type = native.C, native.ctx, native.ok, native.group_type
+local actor, asker, find, member = handles.actor, handles.asker, handles.find, handles.member
+local cast, kind_of, layer_of, radius_of = ffi.cast, model.kind, model.layer, groups.radius
+local not_negative, number = fault.not_negative, fault.number
+
+local methods = {}
+
+---@param name string
+---@param me any
+---@param kind any
+---@param radius any
+---@return any
+local function nearby(name, me, kind, radius)
+  return cast(group_type, ok(C.nearby(ctx, asker(me, name), kind_of(name, kind), radius_of(name, radius))))
+end
+
+function methods.nearby(me, kind, radius)
+  return nearby("nearby", me, kind, radius)
+end
+
+function methods.nearest(me, kind, radius)
+  return member(ok(C.nearest(ctx, nearby("nearest", me, kind, radius))))
+end
+
+function methods.cell(me)
+  asker(me, "cell")
+  local row = find(me)
+  return handles.cell(ok(C.cell_at(ctx, row.x, row.y, row.z)))
+end
+
+function methods.cells(me, radius)
+  asker(me, "cells")
+  return groups.cells_near(me, radius)
+end
+
+function methods.sense(me, layer)
+  return ok(C.sense(ctx, asker(me, "sense"), layer_of("sense", layer)))
+end
+
+function methods.take(me, layer, amount)
+  local row, index = actor(me, "take"), layer_of("take", layer)
+  not_negative("take", amount, "an amount")
+  return row and ok(C.take(ctx, row, index, amount)) or 0
+end
+
+function methods.deposit(me, layer, amount)
+  local row, index = actor(me, "deposit"), layer_of("deposit", layer)
+  not_negative("deposit", amount, "an amount")
+  return row and ok(C.deposit(ctx, row, index, amount)) or 0
+end
+
+function methods.chance(me, probability)
+  if not ffi.istype(native.agent_type, me) then
+    fault.receiver("chance", "me")
+  end
+  return ok(C.unit(ctx)) < number("chance", probability)
+end
+
+return { methods = methods }

@@ -1,0 +1,158 @@
+-- The `string` that scripts see: all its work burns fuel, and it shows no addresses.
+local fault = require("fault")
+local guards = require("guards")
+local patterns = require("patterns")
+local text_of = require("text").of
+
+local burn, make_text, search, sub = guards.burn, guards.make_text, patterns.search, string.sub
+
+local strings = { char = string.char, len = string.len }
+
+---@param name string
+---@param value any
+---@return string
+local function text_argument(name, value)
+  if type(value) ~= "string" and type(value) ~= "number" then
+    fault.argument(name, "text", value)
+  end
+  return tostring(value)
+end
+
+for _, name in ipairs({ "lower", "upper", "reverse", "sub" }) do
+  local convert = string[name]
+  strings[name] = function(text, first, last)
+    return guards.joined(convert(text_argument(name, text), first, last))
+  end
+end
+
+function strings.byte(text, first, last)
+  burn(last and #text_argument("byte", text) / 16 or 0)
+  return string.byte(text, first, last)
+end
+
+function strings.rep(text, count, separator)
+  local each = #text_argument("rep", text) + #text_argument("rep", separator or "")
+  make_text(math.max(each, 1) * math.max(fault.number("rep", count), 0))
+  return string.rep(text, count, separator)
+end
+
+function strings.format(format, ...)
+  local arguments, count = { ... }, select("#", ...)
+  for conversion in string.gmatch(text_argument("format", format), "%%[^%a%%]*(.?)") do
+    if conversion == "p" then
+      fault.raise("`format` has no %p, since an address differs from run to run")
+    end
+  end
+  local length = #tostring(format)
+  for index = 1, count do
+    if type(arguments[index]) ~= "number" then
+      arguments[index] = text_of(arguments[index])
+    end
+    length = length + 64 + (type(arguments[index]) == "string" and #arguments[index] or 0)
+  end
+  make_text(length)
+  return string.format(format, unpack(arguments, 1, count))
+end
+
+---@param name string
+---@param text string
+---@param start any
+---@return integer
+local function start_in(name, text, start)
+  start = start == nil and 1 or math.modf(fault.number(name, start))
+  return math.min(start < 0 and math.max(#text + start + 1, 1) or math.max(start, 1), #text + 1)
+end
+
+function strings.find(text, pattern, start, is_plain)
+  text, pattern = text_argument("find", text), text_argument("find", pattern)
+  start = start_in("find", text, start)
+  if is_plain or not string.find(pattern, "[%^$*+?.(%[%%-]") then
+    burn(#text * (1 + #pattern / 16) / 16)
+    return string.find(text, pattern, start, true)
+  end
+  local first, after, captures = search(text, pattern, start, true)
+  if not first then
+    return nil
+  end
+  return first, after - 1, unpack(captures)
+end
+
+---The captures, or the whole match if the pattern has none.
+---@param text string
+---@param first? integer
+---@param after integer
+---@param captures any[]
+---@return any ...
+local function results(text, first, after, captures)
+  if #captures > 0 then
+    return unpack(captures)
+  end
+  return first and sub(text, first, after - 1)
+end
+
+function strings.match(text, pattern, start)
+  text = text_argument("match", text)
+  return results(text, search(text, text_argument("match", pattern), start_in("match", text, start), true))
+end
+
+function strings.gmatch(text, pattern)
+  text, pattern = text_argument("gmatch", text), text_argument("gmatch", pattern)
+  local from, era = 1, guards.era()
+  return function()
+    guards.assign(era, "gmatch")
+    local first, after, captures = search(text, pattern, from, false)
+    from = first and math.max(after, first + 1) or #text + 2
+    return results(text, first, after, captures)
+  end
+end
+
+---@param replacement string|table|function
+---@param whole string
+---@param captures any[]
+---@return string
+local function replace(replacement, whole, captures)
+  captures[1] = captures[1] or whole
+  if type(replacement) == "string" then
+    local length = #replacement
+    make_text(length * 16)
+    return (string.gsub(replacement, "%%(.?)", function(letter)
+      local index = string.find(letter, "%d") and tonumber(letter)
+      local part = index == 0 and whole or index and (captures[index] or fault.raise("this pattern has no capture %" .. index)) or letter
+      length = length + #tostring(part)
+      make_text(length)
+      return part
+    end))
+  end
+  local result
+  if type(replacement) == "table" then
+    result = replacement[captures[1]]
+  else
+    result = replacement(unpack(captures))
+  end
+  return result and text_argument("gsub", result) or whole
+end
+
+function strings.gsub(text, pattern, replacement, most)
+  text, pattern = text_argument("gsub", text), text_argument("gsub", pattern)
+  if type(replacement) ~= "table" and type(replacement) ~= "function" then
+    replacement = text_argument("gsub", replacement)
+  end
+  most = most == nil and math.huge or math.floor(fault.number("gsub", most))
+  most = sub(pattern, 1, 1) == "^" and math.min(most, 1) or most
+  local parts, copied, from, count, length = {}, 1, 1, 0, #text
+  while count < most do
+    local first, after, captures = search(text, pattern, from, true)
+    if not first then
+      break
+    end
+    local part = replace(replacement, sub(text, first, after - 1), captures)
+    parts[#parts + 1] = sub(text, copied, first - 1) .. part
+    copied, from, count, length = after, math.max(after, first + 1), count + 1, length + #part
+    guards.check_length(length)
+    burn(#part / 16)
+  end
+  make_text(length)
+  return table.concat(parts) .. sub(text, copied), count
+end
+
+return strings

@@ -1,0 +1,102 @@
+-- The loops that give agents and cells their turns.
+local fault = require("fault")
+local handles = require("handles")
+local model = require("model")
+local native = require("native")
+local values = require("values")
+
+local C, ctx, ok = native.C, native.ctx, native.ok
+
+local turns = {}
+
+-- Compiled afresh for each callback and species, so that each has traces of its own.
+local LOOP = [[
+local C, ctx, ok, agents, callbacks, params = ...
+return function()
+  while true do
+    local row = ok(C.next_turn(ctx))
+    if row < 0 then return end
+    local species = %s
+    callbacks[species](agents[row], %s params[species])
+  end
+end]]
+
+---@type table<string, function>
+local loops = {}
+
+---@param callback string
+---@param species? integer Given when all in the queue are of one species.
+function turns.run(callback, species)
+  local name = callback .. (species or "")
+  if not loops[name] then
+    local callbacks = {}
+    for number, holder in pairs(model.species) do
+      callbacks[number] = rawget(holder.declared, callback) or false
+    end
+    local code = string.format(LOOP, species or "ctx.species", callback == "touch" and "agents[ctx.x]," or "")
+    loops[name] = assert(loadstring(code, "=faunarium/loop"))(C, ctx, ok, handles.agents, callbacks, model.params)
+  end
+  loops[name]()
+end
+
+---@param name string
+function turns.hook(name)
+  rawget(model.world.declared, name)()
+end
+
+---@param name string
+---@return function
+local function rules_function(name)
+  return rawget(rawget(model.world.declared, "functions"), name)
+end
+
+---@param name string
+function turns.call(name)
+  rules_function(name)()
+end
+
+---What a function of the rules returned, as a number. True and false count as 1 and 0.
+---@param name string
+---@param value any
+---@return number
+local function as_number(name, value)
+  if type(value) == "boolean" then
+    return value and 1 or 0
+  elseif type(value) ~= "number" or value ~= value then
+    fault.raise("`" .. name .. "` must return a number, not " .. fault.describe(value), { blame = rules_function(name) })
+  end
+  return value
+end
+
+---@param name string
+---@return number?
+function turns.measure(name)
+  local value = rules_function(name)()
+  return value ~= nil and value == value and as_number(name, value) or nil
+end
+
+---@param name string
+function turns.map_cells(name)
+  local rule = rules_function(name)
+  local index = ok(C.next_turn(ctx))
+  while index >= 0 do
+    ok(C.put(ctx, as_number(name, rule(handles.cell(index)))))
+    index = ok(C.next_turn(ctx))
+  end
+end
+
+---Runs a field's `migrate` function on each value that the engine hands out.
+---@param species? integer Nil for the world.
+---@param name string
+function turns.convert(species, name)
+  local declared = (species and model.species[species] or model.world).declared
+  local marker = rawget(rawget(declared, "state") or {}, name) or declared.genes[name]
+  local row = ok(C.next_turn(ctx))
+  while row >= 0 do
+    local holder = species and handles.agents[row] or require("world").global.state
+    holder[name] = marker.options.migrate(values.receive(C.old_value(ctx)))
+    row = ok(C.next_turn(ctx))
+  end
+end
+
+return turns

@@ -1,0 +1,145 @@
+-- `vec`: an immutable vector. A flat one has z = 0.
+local fault = require("fault")
+local ffi = require("ffi")
+local maths = require("maths")
+local native = require("native")
+
+local istype, type, sqrt = ffi.istype, type, math.sqrt
+local new = native.vec_type
+
+---@param name string
+---@param value any
+local function check(name, value)
+  if not istype(new, value) then
+    fault.argument(name, "a vec", value)
+  end
+end
+
+---@param name string
+---@param value any
+local function receiver(name, value)
+  if not istype(new, value) then
+    fault.receiver(name, "v")
+  end
+end
+
+local methods = {}
+
+function methods.length(v)
+  receiver("length", v)
+  return sqrt(v.x * v.x + v.y * v.y + v.z * v.z)
+end
+local length = methods.length
+
+function methods.unit(v)
+  receiver("unit", v)
+  local size = length(v)
+  if size == 0 then
+    return v
+  end
+  return new(v.x / size, v.y / size, v.z / size)
+end
+
+function methods.limit(v, most)
+  receiver("limit", v)
+  local size = length(v)
+  if size <= fault.not_negative("limit", most, "a length") then
+    return v
+  end
+  return v * (most / size)
+end
+
+function methods.dot(v, w)
+  receiver("dot", v)
+  check("dot", w)
+  return v.x * w.x + v.y * w.y + v.z * w.z
+end
+
+function methods.cross(v, w)
+  receiver("cross", v)
+  check("cross", w)
+  return new(v.y * w.z - v.z * w.y, v.z * w.x - v.x * w.z, v.x * w.y - v.y * w.x)
+end
+
+function methods.angle(v)
+  receiver("angle", v)
+  return maths.atan2(v.y + 0, v.x + 0)
+end
+
+function methods.rotate(v, angle)
+  receiver("rotate", v)
+  local sin, cos = maths.sin(fault.number("rotate", angle)), maths.cos(angle)
+  return new(v.x * cos - v.y * sin, v.x * sin + v.y * cos, v.z)
+end
+
+---@param operator string
+---@param a any
+---@param b any
+local function mismatch(operator, a, b)
+  fault.raise("`" .. operator .. "` cannot combine " .. fault.describe(a) .. " and " .. fault.describe(b), {
+    note = "vecs add to vecs, and are multiplied or divided by numbers",
+  })
+end
+
+local part_names = { "x", "y", "z", unpack(fault.names(methods)) }
+setmetatable(methods, {
+  __index = function(_, name)
+    fault.unknown("a vec has no", name, part_names)
+  end,
+})
+
+ffi.metatype(new, {
+  __index = methods,
+  __add = function(a, b)
+    if not (istype(new, a) and istype(new, b)) then
+      mismatch("+", a, b)
+    end
+    return new(a.x + b.x, a.y + b.y, a.z + b.z)
+  end,
+  __sub = function(a, b)
+    if not (istype(new, a) and istype(new, b)) then
+      mismatch("-", a, b)
+    end
+    return new(a.x - b.x, a.y - b.y, a.z - b.z)
+  end,
+  __mul = function(a, b)
+    if type(a) == "number" then
+      return new(a * b.x, a * b.y, a * b.z)
+    elseif type(b) ~= "number" then
+      mismatch("*", a, b)
+    end
+    return new(a.x * b, a.y * b, a.z * b)
+  end,
+  __div = function(a, b)
+    if type(b) ~= "number" then
+      mismatch("/", a, b)
+    end
+    return new(a.x / b, a.y / b, a.z / b)
+  end,
+  __unm = function(a)
+    return new(0 - a.x, 0 - a.y, 0 - a.z)
+  end,
+  __eq = function(a, b)
+    return istype(new, a) and istype(new, b) and a.x == b.x and a.y == b.y and a.z == b.z
+  end,
+  __concat = function(a, b)
+    return require("text").join(a, b)
+  end,
+})
+
+---@param x number
+---@param y number
+---@param z? number
+---@return any
+return function(x, y, z)
+  if type(x) ~= "number" then
+    fault.argument("vec", "two or three numbers", x)
+  elseif type(y) ~= "number" then
+    fault.argument("vec", "two or three numbers", y)
+  elseif z == nil then
+    return new(x, y, 0)
+  elseif type(z) ~= "number" then
+    fault.argument("vec", "two or three numbers", z)
+  end
+  return new(x, y, z)
+end

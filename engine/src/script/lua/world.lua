@@ -1,0 +1,126 @@
+-- The global `world`, and the tables of parameters.
+local fault = require("fault")
+local ffi = require("ffi")
+local fields = require("fields")
+local guards = require("guards")
+local handles = require("handles")
+local life = require("life")
+local model = require("model")
+local native = require("native")
+local values = require("values")
+
+local C, ctx, ok = native.C, native.ctx, native.ok
+local cast, group_type, vec_type = ffi.cast, native.group_type, native.vec_type
+local require_world = model.require_world
+
+local WORLD = -1
+local PARAMS_ARE_FIXED = "a parameter is set by the scenario; what a script changes is declared under `state`"
+
+local world = { spawn = life.spawn }
+
+function world.agents(kind)
+  return cast(group_type, ok(C.everyone(ctx, model.kind("agents", kind))))
+end
+
+function world.count(kind)
+  return ok(C.count(ctx, cast(group_type, ok(C.everyone(ctx, model.kind("count", kind))))))
+end
+
+function world.cells()
+  return cast(group_type, ok(C.all_cells(ctx)))
+end
+
+function world.cell(place)
+  return handles.cell(ok(C.cell_at(ctx, handles.place("cell", place))))
+end
+
+function world.random_empty_cell()
+  return handles.cell(ok(C.random_empty_cell(ctx)))
+end
+
+function world.random_place()
+  ok(C.random_place(ctx))
+  return vec_type(ctx.x, ctx.y, ctx.z)
+end
+
+function world.random_direction()
+  ok(C.direction(ctx))
+  return vec_type(ctx.x, ctx.y, ctx.z)
+end
+
+function world.random_normal(mean, deviation)
+  fault.number("random_normal", mean)
+  return mean + fault.not_negative("random_normal", deviation, "a standard deviation") * ok(C.normal(ctx))
+end
+
+function world.stop(reason)
+  reason = reason == nil and "a script called world.stop" or reason
+  if type(reason) ~= "string" or #reason > 1000 then
+    fault.argument("stop", "a reason, as a line of text", reason)
+  end
+  ok(C.stop(ctx, reason, #reason))
+end
+
+local names = { "tick", "time", "time_step", "size", "params", "state", unpack(fault.names(world)) }
+local bound = {}
+
+setmetatable(world, {
+  __metatable = false,
+  __index = function(_, key)
+    require_world()
+    if key == "tick" then
+      return ctx.tick
+    elseif key == "time" then
+      return ctx.tick * model.time_step
+    end
+    return bound[key] or fault.unknown("the world has no", key, names)
+  end,
+})
+guards.frozen[world] = "keep what changes in `world.state`, declared under `state` in the rules script"
+fault.known[world] = "the world (its functions take a dot, not a colon)"
+
+---@param holder Holder
+---@param where string
+---@return table
+local function params_of(holder, where)
+  local params = setmetatable({}, {
+    __metatable = false,
+    __index = function(_, key)
+      fault.unknown("there is no parameter", key, holder.params, "parameters are declared under `params` in " .. where)
+    end,
+  })
+  guards.frozen[params] = PARAMS_ARE_FIXED
+  return params
+end
+
+---@param params table
+---@param holder Holder
+---@param species integer
+local function read_params(params, holder, species)
+  for position, name in ipairs(holder.params) do
+    local value = values.receive(C.param(ctx, species, position - 1))
+    if type(value) == "table" then
+      guards.frozen[value] = PARAMS_ARE_FIXED
+    end
+    rawset(params, name, value)
+  end
+end
+
+return {
+  global = world,
+
+  bind = function()
+    for species, holder in pairs(model.species) do
+      model.params[species] = params_of(holder, "the species' script")
+    end
+    bound.params = params_of(model.world, "the scenario")
+    bound.state, bound.time_step, bound.size = fields.of_world(), model.time_step, vec_type(unpack(model.size))
+  end,
+
+  read_params = function()
+    for species, holder in pairs(model.species) do
+      read_params(model.params[species], holder, species)
+    end
+    read_params(bound.params, model.world, WORLD)
+  end,
+}

@@ -1,0 +1,21 @@
+//! Lua behaviour: the only user of mlua.
+//!
+//! mlua loads scripts and reports errors. The hot path is the prelude in `lua/`, which reads rows
+//! in place and reaches the engine through the table of C functions in `ffi.rs`.
+
+mod binding;
+mod calls;
+mod declaration;
+mod entry;
+mod failure;
+mod ffi;
+mod host;
+mod program;
+mod rewrite;
+mod scopes;
+mod scripts;
+mod syntax;
+mod vm;
+
+pub use program::{Finder, Program};
+pub use scripts::{Cast, Loaded, Printer, ScriptOptions, Scripts};

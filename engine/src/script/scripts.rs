@@ -1,0 +1,238 @@
+//! A model's behaviour: one VM for each thread, driven through the [`Rules`] trait.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::calls::turns::BLOCK;
+use super::declaration;
+use super::entry::Entry;
+use super::ffi::Access;
+use super::host::Queue;
+use super::program::{Program, ScriptId};
+use super::vm::Vm;
+use crate::base::random::StreamKey;
+use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId};
+use crate::schema::{Callback, Hook, RulesDeclaration, Species};
+use crate::space::NOBODY;
+use crate::tick::{Contacts, Rules, takes_turns};
+use crate::world::{Blueprint, Conversion, World};
+
+/// Receives each line that a script prints.
+pub type Printer = Arc<dyn Fn(&str) + Send + Sync>;
+
+#[derive(Clone)]
+pub struct ScriptOptions {
+    pub threads: usize,
+    pub jit: bool,
+    pub limits: Limits,
+    pub printer: Printer,
+}
+
+/// Which script plays which part.
+#[derive(Clone, Debug, Default)]
+pub struct Cast {
+    pub species: Vec<ScriptId>,
+    pub rules: Option<ScriptId>,
+}
+
+/// Scripts that have been run to learn what they declare.
+pub struct Loaded {
+    vm: Vm,
+    program: Arc<Program>,
+    options: ScriptOptions,
+}
+
+impl Loaded {
+    pub fn new(program: Program, options: &ScriptOptions) -> Result<Self> {
+        let program = Arc::new(program);
+        Ok(Self { vm: Vm::load(program.clone(), options)?, program, options: options.clone() })
+    }
+
+    pub fn species(&mut self, script: ScriptId, warnings: &mut Vec<Error>) -> Result<Species> {
+        self.read(script, |entry| declaration::species(entry, warnings))
+    }
+
+    pub fn rules(&mut self, script: ScriptId) -> Result<RulesDeclaration> {
+        self.read(script, declaration::rules)
+    }
+
+    /// The function that made what a script returns, such as `species`.
+    pub fn marker(&mut self, script: ScriptId) -> Result<Option<String>> {
+        self.read(script, |entry| Ok(entry.marker()))
+    }
+
+    fn read<T>(&mut self, script: ScriptId, read: impl FnOnce(&Entry<'_>) -> Result<T>) -> Result<T> {
+        let returned = self.vm.call(Access::Loading, ("returned", script))?;
+        read(&Entry::root(&self.program.scripts[script].source, &self.vm.vec_parts, returned))
+    }
+
+    pub fn bind(mut self, blueprint: &Blueprint, cast: Cast) -> Result<Scripts> {
+        self.vm.bind(blueprint, &cast)?;
+        let Self { vm, program, options } = self;
+        Ok(Scripts { vms: vec![vm], pool: None, program, cast, options, muted: false })
+    }
+}
+
+pub struct Scripts {
+    /// The first does all but the other threads' share of a simultaneous step.
+    vms: Vec<Vm>,
+    pool: Option<rayon::ThreadPool>,
+    program: Arc<Program>,
+    cast: Cast,
+    options: ScriptOptions,
+    /// Whether what scripts print is dropped.
+    pub muted: bool,
+}
+
+impl Scripts {
+    /// To be called when the next world is not the last one, gone on.
+    pub fn forget_world(&mut self) {
+        self.vms.iter_mut().for_each(Vm::forget_world);
+    }
+
+    /// Runs a function of the rules script for a metric. It draws from a stream of its own.
+    pub fn measure(&mut self, world: &World, function: usize) -> Result<Option<f64>> {
+        let name = world.blueprint.rules.functions[function].as_str();
+        self.vms[0].host().prepare(Queue::Empty, world.key(Purpose::Metric).with(function as u64));
+        let value = self.vms[0].observe(world, Access::ReadOnly, ("measure", name));
+        self.flush_prints();
+        value.map(|value| value.as_number().or(value.as_integer().map(|whole| whole as f64)))
+    }
+
+    /// Runs a field's `migrate` function on the values that it had before.
+    pub fn convert(&mut self, world: &mut World, conversion: Conversion) -> Result<()> {
+        let Conversion { species, field, mut values } = conversion;
+        let blueprint = world.blueprint.clone();
+        let layout = species.map_or(&blueprint.rules.layout, |species| &blueprint.species[species].layout);
+        if species.is_none() {
+            values.iter_mut().for_each(|(row, _)| *row = NOBODY - 1);
+        }
+        let key = world.key(Purpose::Migration).with(u64::MAX - field as u64);
+        let task = ("convert", species, layout.fields[field].name.as_str());
+        self.change(world, Queue::Conversions(values), key, task)
+            .map_err(|error| error.at(layout.fields[field].site.clone()))
+    }
+
+    fn change(
+        &mut self,
+        world: &mut World,
+        queue: Queue,
+        key: StreamKey,
+        task: impl mlua::IntoLuaMulti,
+    ) -> Result<()> {
+        self.vms[0].host().prepare(queue, key);
+        let outcome = self.vms[0].change(world, task);
+        self.flush_prints();
+        outcome.map(drop)
+    }
+
+    /// Passes on what was printed, in the order of the turns whatever the threads did.
+    fn flush_prints(&mut self) {
+        let mut lines: Vec<_> = self.vms.iter_mut().flat_map(|vm| vm.host().printed.drain(..)).collect();
+        lines.sort_by_key(|&(turn, _)| turn);
+        if !self.muted {
+            lines.iter().for_each(|(_, line)| (self.options.printer)(line));
+        }
+    }
+
+    /// Makes the VMs and threads for a simultaneous step when they are first needed.
+    fn hire(&mut self, blueprint: &Blueprint, workers: usize) -> Result<()> {
+        while self.vms.len() < workers {
+            let mut vm = Vm::load(self.program.clone(), &self.options)?;
+            vm.bind(blueprint, &self.cast)?;
+            vm.host().printed.clear();
+            self.vms.push(vm);
+        }
+        if workers > 1 && self.pool.is_none() {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(self.options.threads - 1).build();
+            self.pool = Some(pool.map_err(|error| {
+                Error::new(format!("threads could not be started: {error}"))
+                    .note("ask for fewer with --threads")
+            })?);
+        }
+        Ok(())
+    }
+}
+
+impl Rules for Scripts {
+    fn hook(&mut self, world: &mut World, hook: Hook) -> Result<()> {
+        if !world.blueprint.rules.hooks.contains(&hook) {
+            return Ok(());
+        }
+        self.change(world, Queue::Empty, world.key(Purpose::Hook).with(hook as u64), ("hook", hook.name()))
+    }
+
+    fn call(&mut self, world: &mut World, function: usize, key: StreamKey) -> Result<()> {
+        let name = world.blueprint.rules.functions[function].clone();
+        self.change(world, Queue::Empty, key, ("call", name))
+    }
+
+    fn map_cells(&mut self, world: &World, layer: usize, function: usize) -> Result<Vec<f64>> {
+        let vm = &mut self.vms[0];
+        vm.host().prepare(Queue::Cells { layer }, world.key(Purpose::LayerRule).with(layer as u64));
+        let outcome = vm.observe(
+            world,
+            Access::ReadOnly,
+            ("map_cells", world.blueprint.rules.functions[function].as_str()),
+        );
+        let results = std::mem::take(&mut vm.host().results);
+        self.flush_prints();
+        outcome.map(|_| results)
+    }
+
+    fn step_together(&mut self, world: &mut World, rows: &[Row]) -> Result<()> {
+        let workers = self.options.threads.min(rows.len().div_ceil(BLOCK)).max(1);
+        self.hire(&world.blueprint, workers)?;
+        let (rows, claimed) = (Arc::<[Row]>::from(rows), Arc::new(AtomicUsize::new(0)));
+        let seen = &*world;
+        let work = |vm: &mut Vm, failure: &mut Option<(usize, Error)>| {
+            let queue = Queue::Shared { rows: rows.clone(), claimed: claimed.clone(), block_end: 0 };
+            vm.host().drafts.clear();
+            vm.host().prepare(queue, seen.key(Purpose::Step));
+            if let Err(error) = vm.observe(seen, Access::OwnOnly, ("turns", "step")) {
+                claimed.fetch_max(rows.len(), Ordering::Relaxed);
+                *failure = Some((vm.host().position, error));
+            }
+        };
+        let mut failures = vec![None; workers];
+        let mut crew = self.vms.iter_mut().zip(&mut failures);
+        match (crew.next(), &self.pool) {
+            (Some((vm, failure)), Some(pool)) => pool.in_place_scope(|scope| {
+                crew.for_each(|(vm, failure)| scope.spawn(|_| work(vm, failure)));
+                work(vm, failure);
+            }),
+            (first, _) => first.into_iter().for_each(|(vm, failure)| work(vm, failure)),
+        }
+        self.flush_prints();
+        // Blocks are claimed in order, so the earliest failure is the one that one thread would meet.
+        if let Some((_, error)) = failures.into_iter().flatten().min_by_key(|&(turn, _)| turn) {
+            return Err(error);
+        }
+        for vm in &mut self.vms[..workers] {
+            world.agent_steps += vm.host().turns_taken;
+            world.commit(&mut vm.host().drafts);
+        }
+        Ok(())
+    }
+
+    fn take_turns(
+        &mut self,
+        world: &mut World,
+        callback: Callback,
+        species: Option<SpeciesId>,
+        rows: &[Row],
+    ) -> Result<()> {
+        let acts = world.blueprint.species.iter().map(|species| takes_turns(species, callback)).collect();
+        let purpose = [Purpose::Init, Purpose::Step, Purpose::Interact, Purpose::Touch][callback as usize];
+        let queue = Queue::Rows { rows: rows.to_vec(), acts };
+        self.change(world, queue, world.key(purpose), ("turns", callback.name(), species))?;
+        if callback == Callback::Step {
+            world.agent_steps += self.vms[0].host().turns_taken;
+        }
+        Ok(())
+    }
+
+    fn touch(&mut self, world: &mut World, contacts: Contacts) -> Result<()> {
+        self.change(world, Queue::Contacts(contacts), world.key(Purpose::Touch), ("turns", "touch"))
+    }
+}

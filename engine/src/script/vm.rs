@@ -1,0 +1,158 @@
+//! One LuaJIT state, with the prelude and a model's scripts loaded.
+
+use std::sync::Arc;
+
+use include_dir::{Dir, include_dir};
+use mlua::{Function, IntoLuaMulti, Lua, Table};
+
+use super::calls::maths;
+use super::ffi::{self, Access, Bridge};
+use super::host::{Actor, Host};
+use super::program::Program;
+use super::scripts::{Cast, ScriptOptions};
+use super::{binding, failure};
+use crate::base::{Error, Result, words};
+use crate::query::Groups;
+use crate::space::Occupants;
+use crate::world::{Blueprint, Settings, World};
+
+static PRELUDE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/script/lua");
+
+pub struct Vm {
+    // These go before the bridge, since fields are dropped in order.
+    run: Function,
+    explain: Function,
+    pub vec_parts: Function,
+    bridge: Bridge,
+    program: Arc<Program>,
+    /// The next id and the settings of the world when this VM last saw it.
+    seen_next_id: Option<u64>,
+    seen_settings: Option<Arc<Settings>>,
+}
+
+impl Vm {
+    /// Runs the top level of every script.
+    pub fn load(program: Arc<Program>, options: &ScriptOptions) -> Result<Self> {
+        let mut vm = Self::start(program.clone(), options).map_err(broken)?;
+        let describe = |lua: &Lua| {
+            let scripts =
+                program.scripts.iter().map(|script| [script.chunk_name.as_str(), script.code.as_str()]);
+            let modules = program.modules.iter().map(|(name, &script)| (name.as_str(), script));
+            Ok((lua.create_sequence_from(scripts)?, lua.create_table_from(modules)?))
+        };
+        let (scripts, modules) = describe(&vm.bridge.lua).map_err(broken)?;
+        vm.call(Access::Loading, ("load", scripts, modules))?;
+        Ok(vm)
+    }
+
+    fn start(program: Arc<Program>, options: &ScriptOptions) -> mlua::Result<Self> {
+        let bridge = Bridge::new(Host::new(options.limits));
+        let lua = &bridge.lua;
+        let (declarations, addresses): (String, Vec<_>) = ffi::calls().into_iter().unzip();
+        let engine = lua.create_table()?;
+        engine.set("context", bridge.address())?;
+        engine.set("declarations", declarations)?;
+        engine.set("addresses", addresses)?;
+        engine.set("unary", maths::UNARY.map(|(name, _)| name))?;
+        engine.set("jit", options.jit)?;
+        lua.register_module("engine", engine)?;
+        for file in PRELUDE.files() {
+            let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
+            let chunk = lua.load(file.contents()).set_name(format!("=faunarium/{name}"));
+            lua.preload_module(&name, chunk.into_function()?)?;
+        }
+        let entry: Table = lua.globals().get::<Function>("require")?.call("entry")?;
+        let (run, explain, vec_parts) = (entry.get("run")?, entry.get("explain")?, entry.get("vec_parts")?);
+        Ok(Self { run, explain, vec_parts, bridge, program, seen_next_id: None, seen_settings: None })
+    }
+
+    pub fn bind(&mut self, blueprint: &Blueprint, cast: &Cast) -> Result<()> {
+        self.host().groups = Groups::new(&blueprint.catalog);
+        let model = binding::describe(&self.bridge.lua, blueprint, cast).map_err(broken)?;
+        self.call(Access::Loading, ("bind", model)).map(drop)
+    }
+
+    pub fn host(&mut self) -> &mut Host {
+        self.bridge.host()
+    }
+
+    /// To be called when the next world that this VM sees is not the last one, gone on.
+    pub fn forget_world(&mut self) {
+        self.seen_next_id = None;
+    }
+
+    /// Runs a task of `lua/entry.lua` that may change the world.
+    pub fn change(&mut self, world: &mut World, task: impl IntoLuaMulti) -> Result<mlua::Value> {
+        self.catch_up(world)?;
+        let outcome = self.call(Access::Free(world), task);
+        // Lua makes the handle of each agent that it creates.
+        self.seen_next_id = outcome.is_ok().then(|| world.agents.next_id());
+        outcome.map_err(|error| self.in_context(error, world))
+    }
+
+    /// Runs a task that may not. `access` wraps the world.
+    pub fn observe<'a>(
+        &mut self,
+        world: &'a World,
+        access: fn(&'a World) -> Access<'a>,
+        task: impl IntoLuaMulti,
+    ) -> Result<mlua::Value> {
+        self.catch_up(world)?;
+        self.call(access(world), task).map_err(|error| self.in_context(error, world))
+    }
+
+    fn catch_up(&mut self, world: &World) -> Result<()> {
+        if self.seen_next_id != Some(world.agents.next_id()) {
+            self.call(Access::ReadOnly(world), "adopt")?;
+            self.seen_next_id = Some(world.agents.next_id());
+        }
+        if !self.seen_settings.as_ref().is_some_and(|seen| Arc::ptr_eq(seen, &world.settings)) {
+            self.call(Access::ReadOnly(world), "read_params")?;
+            self.seen_settings = Some(world.settings.clone());
+        }
+        Ok(())
+    }
+
+    pub fn call(&mut self, access: Access<'_>, task: impl IntoLuaMulti) -> Result<mlua::Value> {
+        let limits = self.bridge.host().limits;
+        let outcome = self.bridge.lend(access, |lua| {
+            lua.set_memory_limit((limits.memory as usize) << 20)?;
+            let outcome = self.run.call::<(bool, mlua::Value)>(task);
+            // Explaining a lack of memory takes some.
+            lua.set_memory_limit(0)?;
+            match outcome? {
+                (true, value) => Ok(Ok(value)),
+                (false, _) => self.explain.call::<Table>(()).map(Err),
+            }
+        });
+        match outcome {
+            Ok(Ok(value)) => Ok(value),
+            Ok(Err(report)) => {
+                let fault = self.bridge.host().fault.take();
+                Err(failure::of_run(&report, fault, &self.program, &limits).unwrap_or_else(broken))
+            }
+            Err(mlua::Error::MemoryError(_)) => Err(failure::out_of_memory(&limits)),
+            Err(error) => Err(broken(error)),
+        }
+    }
+
+    fn in_context(&mut self, error: Error, world: &World) -> Error {
+        let tick = world.tick;
+        let context = match self.host().actor {
+            Actor::Nobody => format!("at tick {tick}"),
+            Actor::Agent(row) => {
+                let species = &world.blueprint.species[world.agents.species(row)].name;
+                format!("{species} #{} at tick {tick}", world.agents.id(row))
+            }
+            Actor::Cell(cell) => {
+                let [x, y, _] = world.geometry().place_of(cell).to_array().map(words::number);
+                format!("the cell at ({x}, {y}) at tick {tick}")
+            }
+        };
+        error.context(context).while_running()
+    }
+}
+
+fn broken(error: mlua::Error) -> Error {
+    Error::new(format!("Lua could not be run: {error}"))
+}

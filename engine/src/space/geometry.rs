@@ -1,0 +1,228 @@
+//! The shape of a world: its places, its edges, and the ways between places.
+
+use glam::IVec2;
+
+use super::{Hit, Lattice, Tiling};
+use crate::base::{Stream, Vec3};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SpaceKind {
+    /// Square cells.
+    Grid,
+    /// Hexagonal cells, with odd rows half a cell to the right.
+    Hex,
+    /// Any point of a plane, or of a volume if the size has three numbers.
+    Continuous,
+    /// Well mixed: everyone is next to everyone.
+    None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Edges {
+    /// Opposite edges join.
+    Wrap,
+    /// Nothing leaves.
+    Wall,
+    /// No edges: a continuous world goes on for ever.
+    Open,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Geometry {
+    pub kind: SpaceKind,
+    pub edges: Edges,
+    /// `z` is 0 in a flat world.
+    pub size: Vec3,
+    /// The cells that layers are made of. On a board, agents stand on them too.
+    pub lattice: Lattice,
+    pub cell_size: f64,
+    /// The most agents that a cell of a board holds.
+    pub capacity: Option<u32>,
+}
+
+impl Geometry {
+    #[inline]
+    pub fn is_board(&self) -> bool {
+        matches!(self.kind, SpaceKind::Grid | SpaceKind::Hex)
+    }
+
+    pub fn dimensions(&self) -> usize {
+        if self.size.z > 0.0 { 3 } else { 2 }
+    }
+
+    /// The shortest way from one place to another.
+    #[inline]
+    pub fn way(&self, from: Vec3, to: Vec3, index: u32) -> Hit {
+        if self.is_board() {
+            return self.board_way(square(from), square(to), index);
+        }
+        let offset = shortest(to - from, self.period());
+        Hit { offset, distance_squared: offset.length_squared(), index }
+    }
+
+    #[inline]
+    pub fn board_way(&self, from: IVec2, to: IVec2, index: u32) -> Hit {
+        let (offset, steps) = self.lattice.path(from, to);
+        Hit { offset, distance_squared: f64::from(steps) * f64::from(steps), index }
+    }
+
+    /// The length after which each axis repeats.
+    #[inline]
+    pub fn period(&self) -> Vec3 {
+        if self.edges == Edges::Wrap { self.size } else { Vec3::INFINITY }
+    }
+
+    /// The place that a finite point stands for, or none if it is beyond a wall.
+    #[inline]
+    pub fn place(&self, point: Vec3) -> Option<Vec3> {
+        let (place, inside) = self.confine(point);
+        inside.then_some(place)
+    }
+
+    /// The place nearest to a finite point, and whether the point was within the walls.
+    #[inline]
+    pub fn confine(&self, point: Vec3) -> (Vec3, bool) {
+        let (point, last) = match self.kind {
+            SpaceKind::None => return (Vec3::ZERO, true),
+            SpaceKind::Continuous if self.size.z > 0.0 => (point, self.size),
+            SpaceKind::Continuous => (point.with_z(0.0), self.size),
+            SpaceKind::Grid | SpaceKind::Hex => {
+                (point.round().with_z(0.0), self.size - Vec3::new(1.0, 1.0, 0.0))
+            }
+        };
+        // Adding zero turns -0 into 0.
+        let point = point + Vec3::ZERO;
+        match self.edges {
+            Edges::Open => (point, true),
+            Edges::Wrap => {
+                let wrapped = [0, 1, 2].map(|axis| wrap(point[axis], self.size[axis]));
+                (Vec3::from_array(wrapped), true)
+            }
+            Edges::Wall => {
+                let place = point.clamp(Vec3::ZERO, last);
+                (place, place == point)
+            }
+        }
+    }
+
+    /// The point `offset` away from a place, edges aside.
+    #[inline]
+    pub fn displaced(&self, from: Vec3, offset: Vec3) -> Vec3 {
+        if !self.is_board() {
+            return from + offset;
+        }
+        let (x, y) = self.lattice.displaced(square(from), offset);
+        Vec3::new(x, y, 0.0)
+    }
+
+    /// One step of a board that leads in this direction.
+    pub fn step_along(&self, direction: Vec3) -> Vec3 {
+        let sign = |part: f64| if part == 0.0 { 0.0 } else { part.signum() };
+        match self.lattice.tiling {
+            Tiling::Hex => direction.with_z(0.0).normalize_or_zero(),
+            Tiling::Square8 => Vec3::new(sign(direction.x), sign(direction.y), 0.0),
+            Tiling::Square4 if direction.x.abs() >= direction.y.abs() => Vec3::X * sign(direction.x),
+            Tiling::Square4 => Vec3::Y * sign(direction.y),
+        }
+    }
+
+    /// The cell under a place. An open world has none outside its size.
+    #[inline]
+    pub fn cell_at(&self, place: Vec3) -> Option<u32> {
+        if self.kind != SpaceKind::Continuous {
+            return Some(self.lattice.cell(square(place)));
+        }
+        let inside = |axis: usize| (0.0..=self.size[axis]).contains(&place[axis]);
+        let last = IVec2::new(self.lattice.columns - 1, self.lattice.rows - 1);
+        (inside(0) && inside(1)).then(|| self.lattice.cell(square(place / self.cell_size).min(last)))
+    }
+
+    /// The place that stands for a cell: its coordinates on a board, otherwise its centre.
+    #[inline]
+    pub fn cell_place(&self, at: IVec2) -> Vec3 {
+        let corner = at.as_dvec2().extend(0.0);
+        if self.kind != SpaceKind::Continuous {
+            return corner;
+        }
+        let far = ((corner + Vec3::new(1.0, 1.0, 0.0)) * self.cell_size).min(self.size);
+        (corner * self.cell_size + far) / 2.0
+    }
+
+    #[inline]
+    pub fn place_of(&self, cell: u32) -> Vec3 {
+        self.cell_place(self.lattice.coordinates(cell))
+    }
+
+    /// Any place within the world's size, with no regard for room.
+    pub fn random_place(&self, stream: &mut Stream) -> Vec3 {
+        if self.kind != SpaceKind::Continuous {
+            let cell = stream.below(self.lattice.cell_count());
+            return self.place_of(cell as u32);
+        }
+        let point = Vec3::new(stream.unit(), stream.unit(), stream.unit()) * self.size;
+        self.confine(point).0
+    }
+
+    /// The cells within `radius` of a place: steps on a board, else units to a cell's centre.
+    pub fn cells_near(&self, origin: Vec3, radius: f64, hits: &mut Vec<Hit>) {
+        let lattice = &self.lattice;
+        if self.kind != SpaceKind::Continuous {
+            let center = square(origin);
+            return lattice.around(center, lattice.reach(radius), |at| {
+                hits.push(self.board_way(center, at, lattice.cell(at)));
+            });
+        }
+        let own = self.cell_at(origin);
+        let nearest = self.cell_at(origin.clamp(Vec3::ZERO, self.size)).unwrap_or(0);
+        let limit = squared_limit(radius);
+        let reach = lattice.reach(radius / self.cell_size + 2.0);
+        lattice.around(lattice.coordinates(nearest), reach, |at| {
+            let hit = self.way(origin, self.cell_place(at).with_z(origin.z), lattice.cell(at));
+            if hit.distance_squared <= limit || Some(hit.index) == own {
+                hits.push(hit);
+            }
+        });
+    }
+}
+
+/// The coordinates of a place on a board.
+#[inline]
+pub fn square(place: Vec3) -> IVec2 {
+    IVec2::new(place.x as i32, place.y as i32)
+}
+
+/// The difference between two places, taken the short way round.
+#[inline]
+pub fn shortest(difference: Vec3, period: Vec3) -> Vec3 {
+    let part = |difference: f64, period: f64| {
+        let around = if difference.abs() * 2.0 > period { period } else { 0.0 };
+        difference - around.copysign(difference)
+    };
+    Vec3::from_array([0, 1, 2].map(|axis| part(difference[axis], period[axis])))
+}
+
+/// The greatest squared distance whose root is within `radius`. Plain squaring can round so as to
+/// leave out an agent at exactly the distance that `me:distance` gave.
+#[inline]
+pub fn squared_limit(radius: f64) -> f64 {
+    let mut limit = radius * radius;
+    while limit.is_finite() && limit.next_up().sqrt() <= radius {
+        limit = limit.next_up();
+    }
+    limit
+}
+
+#[inline]
+fn wrap(value: f64, length: f64) -> f64 {
+    if (0.0..length).contains(&value) {
+        return value;
+    }
+    if length == 0.0 {
+        return 0.0;
+    }
+    // A tiny negative value rounds up to `length` itself, which is the same place as 0.
+    let wrapped = value.rem_euclid(length) + 0.0;
+    if wrapped < length { wrapped } else { 0.0 }
+}

@@ -1,0 +1,179 @@
+//! The cells of a square or hex board: their neighbours and the steps between them.
+
+use std::ops::Range;
+
+use glam::IVec2;
+
+use crate::base::Vec3;
+
+/// The distance between rows of hexes whose centres are 1 apart: half the root of 3.
+pub const HEX_ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tiling {
+    Square8,
+    Square4,
+    /// Pointy-topped, with odd rows half a cell to the right.
+    Hex,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lattice {
+    pub columns: i32,
+    pub rows: i32,
+    pub tiling: Tiling,
+    pub wraps: bool,
+}
+
+const fn steps<const N: usize>(pairs: [[i32; 2]; N]) -> [IVec2; N] {
+    let mut steps = [IVec2::ZERO; N];
+    let mut index = 0;
+    while index < N {
+        steps[index] = IVec2::from_array(pairs[index]);
+        index += 1;
+    }
+    steps
+}
+
+const SQUARE: [IVec2; 8] = steps([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]]);
+const HEX_EVEN_ROW: [IVec2; 6] = steps([[1, 0], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1]]);
+const HEX_ODD_ROW: [IVec2; 6] = steps([[1, 0], [1, 1], [0, 1], [-1, 0], [0, -1], [1, -1]]);
+
+impl Lattice {
+    #[inline]
+    pub fn cell_count(&self) -> usize {
+        self.columns as usize * self.rows as usize
+    }
+
+    #[inline]
+    pub fn cell(&self, at: IVec2) -> u32 {
+        (at.y * self.columns + at.x) as u32
+    }
+
+    #[inline]
+    pub fn coordinates(&self, cell: u32) -> IVec2 {
+        IVec2::new(cell as i32 % self.columns, cell as i32 / self.columns)
+    }
+
+    #[inline]
+    pub fn contains(&self, at: IVec2) -> bool {
+        (at.x as u32) < self.columns as u32 && (at.y as u32) < self.rows as u32
+    }
+
+    /// What to add to a cell's coordinates to reach each neighbour.
+    #[inline]
+    pub fn directions(&self, from: IVec2) -> &'static [IVec2] {
+        match self.tiling {
+            Tiling::Square8 => &SQUARE,
+            Tiling::Square4 => &SQUARE[..4],
+            Tiling::Hex if from.y & 1 == 0 => &HEX_EVEN_ROW,
+            Tiling::Hex => &HEX_ODD_ROW,
+        }
+    }
+
+    /// The cell at these coordinates, round the edge if the board wraps.
+    #[inline]
+    pub fn resolve(&self, at: IVec2) -> Option<IVec2> {
+        if self.contains(at) {
+            return Some(at);
+        }
+        self.wraps.then(|| at.rem_euclid(IVec2::new(self.columns, self.rows)))
+    }
+
+    /// The shortest way between two cells as drawn, and the steps that it takes.
+    #[inline]
+    pub fn path(&self, from: IVec2, to: IVec2) -> (Vec3, i32) {
+        let down = self.shortest(to.y - from.y, self.rows);
+        if self.tiling == Tiling::Hex {
+            let halves = self.shortest(half_columns(to) - half_columns(from), 2 * self.columns);
+            let offset = Vec3::new(f64::from(halves) / 2.0, f64::from(down) * HEX_ROW_HEIGHT, 0.0);
+            return (offset, down.abs().max((down.abs() + halves.abs()) / 2));
+        }
+        let across = self.shortest(to.x - from.x, self.columns);
+        let steps = match self.tiling {
+            Tiling::Square4 => across.abs() + down.abs(),
+            _ => across.abs().max(down.abs()),
+        };
+        (Vec3::new(across.into(), down.into(), 0.0), steps)
+    }
+
+    #[inline]
+    fn shortest(&self, difference: i32, length: i32) -> i32 {
+        if self.wraps && 2 * difference.abs() > length {
+            difference - length * difference.signum()
+        } else {
+            difference
+        }
+    }
+
+    /// The coordinates of the cell nearest to a point `offset` away as drawn, edges aside.
+    pub fn displaced(&self, from: IVec2, offset: Vec3) -> (f64, f64) {
+        if self.tiling != Tiling::Hex {
+            return (f64::from(from.x) + offset.x.round(), f64::from(from.y) + offset.y.round());
+        }
+        let x = f64::from(half_columns(from)) / 2.0 + offset.x;
+        let y = offset.y / HEX_ROW_HEIGHT;
+        let [above, below] = [y.floor(), y.floor() + 1.0].map(|down| {
+            let row = f64::from(from.y) + down;
+            let shift = row.rem_euclid(2.0) / 2.0;
+            let column = (x - shift + 0.5).floor();
+            let miss = glam::DVec2::new(column + shift - x, (down - y) * HEX_ROW_HEIGHT);
+            (miss.length_squared(), (column, row))
+        });
+        if above.0 <= below.0 { above.1 } else { below.1 }
+    }
+
+    /// A radius in whole steps, no more than any two cells can be apart.
+    #[inline]
+    pub fn reach(&self, radius: f64) -> i32 {
+        (radius as i32).min(self.columns + self.rows)
+    }
+
+    /// Visits each cell within `reach` steps once, as runs of columns in a row.
+    #[inline]
+    pub fn runs(&self, center: IVec2, reach: i32, mut visit: impl FnMut(i32, Range<i32>)) {
+        let (up, down) = if self.wraps {
+            (reach.min((self.rows - 1) / 2), reach.min(self.rows / 2))
+        } else {
+            (reach.min(center.y), reach.min(self.rows - 1 - center.y))
+        };
+        for dy in -up..down + 1 {
+            let mut row = center.y + dy;
+            if !(0..self.rows).contains(&row) {
+                row -= self.rows * dy.signum();
+            }
+            let (first, last) = match self.tiling {
+                Tiling::Square8 => (center.x - reach, center.x + reach),
+                Tiling::Square4 => (center.x - reach + dy.abs(), center.x + reach - dy.abs()),
+                Tiling::Hex => {
+                    let (middle, half) = (half_columns(center) - (row & 1), 2 * reach - dy.abs());
+                    ((middle - half + 1) >> 1, (middle + half) >> 1)
+                }
+            };
+            if !self.wraps || (first >= 0 && last < self.columns) {
+                visit(row, first.max(0)..self.columns.min(last + 1));
+            } else if last - first + 1 >= self.columns {
+                visit(row, 0..self.columns);
+            } else {
+                let start = first.rem_euclid(self.columns);
+                let end = start + last - first + 1;
+                visit(row, start..end.min(self.columns));
+                visit(row, 0..(end - self.columns).max(0));
+            }
+        }
+    }
+
+    /// Visits each cell within `reach` steps once, the centre among them.
+    #[inline]
+    pub fn around(&self, center: IVec2, reach: i32, mut visit: impl FnMut(IVec2)) {
+        self.runs(center, reach, |row, columns| {
+            columns.for_each(|column| visit(IVec2::new(column, row)));
+        });
+    }
+}
+
+/// A hex's distance from the left edge, in half cells.
+#[inline]
+fn half_columns(at: IVec2) -> i32 {
+    2 * at.x + (at.y & 1)
+}

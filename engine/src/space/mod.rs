@@ -1,0 +1,73 @@
+//! Where agents can be, and who is near whom.
+//!
+//! A [`Geometry`] measures; an [`Index`] remembers. Whatever an index answers depends only on
+//! where the agents are, never on how they got there, so a restored world goes on the same way.
+
+mod buckets;
+mod cells;
+mod folding;
+mod geometry;
+mod index;
+mod lattice;
+mod vacancies;
+
+pub use geometry::{Edges, Geometry, SpaceKind, square, squared_limit};
+pub use index::{Index, Search};
+pub use lattice::{HEX_ROW_HEIGHT, Lattice, Tiling};
+
+use crate::base::{Row, SpeciesId, Vec3};
+
+/// Stands for no row and no cell.
+pub const NOBODY: u32 = u32::MAX;
+
+/// An agent or a cell that a search found.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hit {
+    /// The shortest way to it from the origin of the search.
+    pub offset: Vec3,
+    pub distance_squared: f64,
+    /// Its row or its cell.
+    pub index: u32,
+}
+
+/// A set of species.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Kind {
+    species: Vec<SpeciesId>,
+    member: Vec<bool>,
+}
+
+impl Kind {
+    pub fn new(species_count: usize, belongs: impl Fn(SpeciesId) -> bool) -> Self {
+        let member: Vec<bool> = (0..species_count).map(belongs).collect();
+        let species = (0..species_count).filter(|&species| member[species]).collect();
+        Self { species, member }
+    }
+
+    #[inline]
+    pub fn species(&self) -> &[SpeciesId] {
+        &self.species
+    }
+
+    #[inline]
+    pub fn contains(&self, species: SpeciesId) -> bool {
+        self.member[species]
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        Self::new(self.member.len(), |species| self.contains(species) || other.contains(species))
+    }
+}
+
+/// What an index needs to know about the agents.
+pub trait Occupants {
+    /// A species' rows in order of id, with those that died this tick still among them.
+    fn members(&self, species: SpeciesId) -> &[Row];
+    fn is_alive(&self, row: Row) -> bool;
+    fn position(&self, row: Row) -> Vec3;
+    fn id(&self, row: Row) -> u64;
+
+    fn living(&self, species: SpeciesId) -> impl Iterator<Item = Row> {
+        self.members(species).iter().copied().filter(|&row| self.is_alive(row))
+    }
+}

@@ -1,0 +1,133 @@
+//! The phases of a tick. They know a [`Rules`] trait, not Lua.
+
+mod contacts;
+mod placement;
+mod roster;
+
+use std::sync::Arc;
+
+pub use contacts::Contacts;
+pub use placement::{place, place_one};
+use roster::Roster;
+pub use roster::takes_turns;
+
+use crate::base::random::StreamKey;
+use crate::base::{Purpose, Result, Row, SpeciesId};
+use crate::schema::{Callback, Hook, Update};
+use crate::space::{Occupants, SpaceKind};
+use crate::world::{Action, Blueprint, Timing, World};
+
+/// The behaviour of a model.
+pub trait Rules {
+    fn hook(&mut self, world: &mut World, hook: Hook) -> Result<()>;
+
+    /// Runs a function of the rules script for an event.
+    fn call(&mut self, world: &mut World, function: usize, key: StreamKey) -> Result<()>;
+
+    /// The value that a function of the rules script gives for each cell of a layer.
+    fn map_cells(&mut self, world: &World, layer: usize, function: usize) -> Result<Vec<f64>>;
+
+    /// Steps these agents, each seeing the others as they are now.
+    fn step_together(&mut self, world: &mut World, rows: &[Row]) -> Result<()>;
+
+    /// Runs a callback for each of these agents that has it and is still alive. `species` is
+    /// given if they are all of one.
+    fn take_turns(
+        &mut self,
+        world: &mut World,
+        callback: Callback,
+        species: Option<SpeciesId>,
+        rows: &[Row],
+    ) -> Result<()>;
+
+    fn touch(&mut self, world: &mut World, contacts: Contacts) -> Result<()>;
+}
+
+/// The world at tick 0.
+pub fn set_up(blueprint: Arc<Blueprint>, seed: u64, rules: &mut impl Rules) -> Result<World> {
+    let mut world = World::new(blueprint.clone(), seed);
+    for paint in &blueprint.paint {
+        world.layers[paint.layer][paint.cell as usize] = paint.value;
+    }
+    let key = world.key(Purpose::Placement);
+    place(&mut world, rules, blueprint.placements.iter(), key)?;
+    world.settle();
+    rules.hook(&mut world, Hook::Setup)?;
+    world.settle();
+    Ok(world)
+}
+
+pub fn advance(world: &mut World, rules: &mut impl Rules) -> Result<()> {
+    apply_scheduled_events(world, rules)?;
+    rules.hook(world, Hook::BeforeTick)?;
+    update_layers(world, rules, Timing::BeforeAgents)?;
+    step_simultaneous_species(world, rules)?;
+    let mut roster = Roster::new(world);
+    roster.run(world, rules, Callback::Step)?;
+    roster.run(world, rules, Callback::Interact)?;
+    resolve_contacts(world, rules, &roster)?;
+    update_layers(world, rules, Timing::AfterAgents)?;
+    rules.hook(world, Hook::AfterTick)?;
+    world.settle();
+    world.tick += 1;
+    Ok(())
+}
+
+fn apply_scheduled_events(world: &mut World, rules: &mut impl Rules) -> Result<()> {
+    let (blueprint, tick) = (world.blueprint.clone(), world.tick);
+    let due = blueprint.events.iter().filter(|event| event.is_due(tick));
+    for (action, number) in due.flat_map(|event| &event.actions).zip(0..) {
+        let key = world.key(Purpose::Event).with(number);
+        match action {
+            Action::Set { path, value } => {
+                Arc::make_mut(&mut world.settings).set(&blueprint, path, value.clone())?
+            }
+            Action::Kill { species, count } => {
+                let mut victims: Vec<Row> = world.agents.living(*species).collect();
+                key.stream(0).shuffle(&mut victims);
+                for row in victims.into_iter().take(*count) {
+                    world.kill(row, b"event");
+                }
+            }
+            Action::Spawn(placement) => place(world, rules, [placement].into_iter(), key)?,
+            Action::Call(function) => rules.call(world, *function, key)?,
+        }
+    }
+    Ok(())
+}
+
+fn update_layers(world: &mut World, rules: &mut impl Rules, timing: Timing) -> Result<()> {
+    let blueprint = world.blueprint.clone();
+    let layers = || blueprint.layers.iter().enumerate().filter(|(_, layer)| layer.timing == timing);
+    for (index, layer) in layers() {
+        layer.advance(world.settings.rates[index], &mut world.layers[index], &blueprint.geometry.lattice);
+    }
+    // Every rule reads the layers as they were before any rule ran.
+    let mut results = Vec::new();
+    for (index, function) in layers().filter_map(|(index, layer)| Some((index, layer.rule?))) {
+        results.push((index, rules.map_cells(world, index, function)?));
+    }
+    for (index, values) in results {
+        world.layers[index] = values;
+    }
+    Ok(())
+}
+
+fn step_simultaneous_species(world: &mut World, rules: &mut impl Rules) -> Result<()> {
+    let mut rows = Vec::new();
+    for (id, species) in world.blueprint.species.iter().enumerate() {
+        if species.update == Update::Simultaneous && species.has(Callback::Step) {
+            roster::add_actors(world, id, &mut rows);
+        }
+    }
+    if rows.is_empty() { Ok(()) } else { rules.step_together(world, &rows) }
+}
+
+fn resolve_contacts(world: &mut World, rules: &mut impl Rules, roster: &Roster) -> Result<()> {
+    let anyone_touches = world.blueprint.species.iter().any(|species| species.has(Callback::Touch));
+    if world.geometry().kind != SpaceKind::Continuous || !anyone_touches {
+        return Ok(());
+    }
+    let contacts = Contacts::new(world, roster.rows());
+    rules.touch(world, contacts)
+}

@@ -1,0 +1,182 @@
+//! Putting a scenario's agents into the world.
+
+use super::Rules;
+use crate::base::random::StreamKey;
+use crate::base::{Error, Result, Row, SpeciesId, Stream, Value, Vec3, words};
+use crate::schema::{Callback, Draw};
+use crate::space::{Geometry, Occupants, SpaceKind};
+use crate::world::{Placement, Region, Single, Target, World};
+
+/// Places every agent, then runs `init` for each, so that an `init` can see all the others.
+pub fn place<'a>(
+    world: &mut World,
+    rules: &mut impl Rules,
+    placements: impl Iterator<Item = &'a Placement> + Clone,
+    key: StreamKey,
+) -> Result<()> {
+    let mut stream = key.stream(0);
+    let mut singles = Vec::new();
+    // Those with a place of their own go first, so that no random one takes it.
+    for has_place in [true, false] {
+        for placement in placements.clone() {
+            for single in placement.singles.iter().filter(|single| single.at.is_some() == has_place) {
+                let place = find_place(world, single, &mut stream);
+                let row = add(world, placement, place, &mut stream)?;
+                singles.extend(row.map(|row| (row, single)));
+            }
+        }
+    }
+    let mut crowds = Vec::new();
+    for placement in placements {
+        let mut places = Places::new(world.geometry(), placement.region);
+        let mut rows = Vec::new();
+        for _ in 0..placement.count {
+            let place = places.draw(world, &mut stream);
+            let Some(row) = add(world, placement, place, &mut stream)? else { break };
+            rows.push(row);
+        }
+        crowds.push((placement.species, rows));
+    }
+    for (row, single) in singles {
+        finish_single(world, rules, row, single, &mut stream)?;
+    }
+    crowds.iter().try_for_each(|(species, rows)| init(world, rules, *species, rows))
+}
+
+/// Places one agent, if there is room for it.
+pub fn place_one(
+    world: &mut World,
+    rules: &mut impl Rules,
+    species: SpeciesId,
+    single: &Single,
+    stream: &mut Stream,
+) -> Result<Option<Row>> {
+    let Some(place) = find_place(world, single, stream) else { return Ok(None) };
+    let row = world.spawn(species, place, stream)?;
+    finish_single(world, rules, row, single, stream).map(|()| Some(row))
+}
+
+fn find_place(world: &World, single: &Single, stream: &mut Stream) -> Option<Vec3> {
+    match single.at {
+        Some(at) => world.room_at(at),
+        None => world.index().random_place_with_room(stream),
+    }
+}
+
+fn add(
+    world: &mut World,
+    placement: &Placement,
+    place: Option<Vec3>,
+    stream: &mut Stream,
+) -> Result<Option<Row>> {
+    let Some(place) = place else {
+        return if placement.must_fit { Err(no_room(world, placement)) } else { Ok(None) };
+    };
+    let row =
+        world.spawn(placement.species, place, stream).map_err(|error| error.at(placement.site.clone()))?;
+    assign(world, row, &placement.values, stream);
+    Ok(Some(row))
+}
+
+fn finish_single(
+    world: &mut World,
+    rules: &mut impl Rules,
+    row: Row,
+    single: &Single,
+    stream: &mut Stream,
+) -> Result<()> {
+    init(world, rules, world.agents.species(row), &[row])?;
+    assign(world, row, &single.values, stream);
+    Ok(())
+}
+
+fn init(world: &mut World, rules: &mut impl Rules, species: SpeciesId, rows: &[Row]) -> Result<()> {
+    if !world.blueprint.species[species].has(Callback::Init) {
+        return Ok(());
+    }
+    rules.take_turns(world, Callback::Init, Some(species), rows)
+}
+
+fn assign(world: &mut World, row: Row, values: &[(Target, Draw)], stream: &mut Stream) {
+    let layout = &world.blueprint.species[world.agents.species(row)].layout;
+    for (target, draw) in values {
+        match (*target, draw.sample(stream)) {
+            (Target::Field(index), value) => {
+                let field = &layout.fields[index];
+                world.agents.record_mut(row).set(field, field.bounded(value));
+            }
+            (Target::Velocity, Value::Vec(velocity)) => world.agents.header_mut(row).velocity = velocity,
+            (Target::Velocity, _) => {}
+        }
+    }
+}
+
+fn no_room(world: &World, placement: &Placement) -> Error {
+    let name = &world.blueprint.species[placement.species].name;
+    let placed = words::grouped(world.agents.members(placement.species).len() as u64);
+    Error::new(format!("there is no room for another `{name}` after the first {placed}"))
+        .at(placement.site.clone())
+        .note("place fewer, or give them more cells, or raise `capacity` under `world`")
+}
+
+/// Draws places with room from a region.
+enum Places {
+    Anywhere,
+    /// The cells of a board's region that may still have room.
+    Cells(Vec<Vec3>),
+    Within(Region),
+}
+
+impl Places {
+    fn new(geometry: &Geometry, region: Option<Region>) -> Self {
+        let Some(region) = region.filter(|_| geometry.kind != SpaceKind::None) else { return Self::Anywhere };
+        if !geometry.is_board() {
+            return Self::Within(region);
+        }
+        let (from, to) = match region {
+            Region::Box { from, to } => (from, to),
+            Region::Ball { center, radius } => {
+                let mut hits = Vec::new();
+                geometry.cells_near(center, radius, &mut hits);
+                let place = |cell| geometry.place_of(cell);
+                return Self::Cells(hits.iter().map(|hit| place(hit.index)).collect());
+            }
+        };
+        let row = |y| (from.x as i32..=to.x as i32).map(move |x| Vec3::new(x.into(), f64::from(y), 0.0));
+        Self::Cells((from.y as i32..=to.y as i32).flat_map(row).collect())
+    }
+
+    fn draw(&mut self, world: &World, stream: &mut Stream) -> Option<Vec3> {
+        match self {
+            Self::Anywhere => world.index().random_place_with_room(stream),
+            Self::Cells(cells) => loop {
+                let chosen = stream.below(cells.len());
+                let place = *cells.get(chosen)?;
+                if world.index().has_room(place) {
+                    return Some(place);
+                }
+                cells.swap_remove(chosen);
+            },
+            Self::Within(region) => Some(point_within(world.geometry(), *region, stream)),
+        }
+    }
+}
+
+/// The corners or the centre of the region must be in the world.
+fn point_within(geometry: &Geometry, region: Region, stream: &mut Stream) -> Vec3 {
+    let mut between =
+        |from: Vec3, to: Vec3| Vec3::from_array([0, 1, 2].map(|axis| stream.between(from[axis], to[axis])));
+    let point = match region {
+        Region::Box { from, to } => between(from, to),
+        Region::Ball { center, radius } => {
+            // The ball's box, cut to the walls or to once round the world, is at least half ball.
+            let reach = (geometry.period() / 2.0).min(Vec3::splat(radius));
+            let reach = if geometry.dimensions() == 3 { reach } else { reach.with_z(0.0) };
+            let corner = |corner| geometry.place(corner).map_or(geometry.confine(corner).0, |_| corner);
+            let (from, to) = (corner(center - reach), corner(center + reach));
+            let mut tries = (0..1000).map(|_| between(from, to));
+            tries.find(|point| point.distance(center) <= radius).unwrap_or(center)
+        }
+    };
+    geometry.confine(point).0
+}

@@ -1,0 +1,121 @@
+//! The order in which agents take their turns in one tick.
+
+use super::Rules;
+use crate::base::{Purpose, Result, Row, SpeciesId, Stream};
+use crate::query::Reader;
+use crate::schema::{Callback, Species, Update};
+use crate::space::{Hit, Occupants};
+use crate::world::World;
+
+/// Agents that go one after another.
+struct Round {
+    /// Their species, if the order goes species by species.
+    species: Option<SpeciesId>,
+    rows: Vec<Row>,
+}
+
+pub struct Roster {
+    rounds: Vec<Round>,
+    stream: Stream,
+    /// Agents from this id on appeared after the last round was drawn up.
+    next_id: u64,
+}
+
+impl Roster {
+    pub fn new(world: &World) -> Self {
+        let stream = world.key(Purpose::Order).stream(0);
+        let mut roster = Self { rounds: Vec::new(), stream, next_id: world.agents.next_id() };
+        roster.rounds = roster.draw_up(world, |species, rows| add_actors(world, species, rows));
+        roster
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        self.rounds.iter().flat_map(|round| &round.rows).copied()
+    }
+
+    pub fn run(&mut self, world: &mut World, rules: &mut impl Rules, callback: Callback) -> Result<()> {
+        let mut current = 0;
+        while let Some(round) = self.rounds.get(current) {
+            let all = &world.blueprint.species;
+            let species = round.species.map_or(&all[..], |only| &all[only..=only]);
+            if species.iter().any(|species| takes_turns(species, callback)) {
+                rules.take_turns(world, callback, round.species, &round.rows)?;
+            }
+            current += 1;
+            if world.blueprint.order.newborns_act_at_once {
+                self.admit_newborns(world, current);
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts newborns after the rest of their species, or next if its turn is past.
+    fn admit_newborns(&mut self, world: &World, next: usize) {
+        let (agents, first_id) = (&world.agents, self.next_id);
+        self.next_id = agents.next_id();
+        let rounds = self.draw_up(world, |species, rows| {
+            let members = agents.members(species);
+            rows.extend(&members[members.partition_point(|&row| agents.id(row) < first_id)..]);
+        });
+        for round in rounds {
+            let ahead = self.rounds[next..].partition_point(|other| other.species <= round.species);
+            self.rounds.insert(next + ahead, round);
+        }
+    }
+
+    fn draw_up(&mut self, world: &World, add: impl Fn(SpeciesId, &mut Vec<Row>)) -> Vec<Round> {
+        let blueprint = &*world.blueprint;
+        let mut rounds: Vec<Round> = Vec::new();
+        for (id, species) in blueprint.species.iter().enumerate() {
+            let callbacks = [Callback::Step, Callback::Interact, Callback::Touch];
+            if !callbacks.into_iter().any(|callback| takes_turns(species, callback)) {
+                continue;
+            }
+            if blueprint.order.by_species || rounds.is_empty() {
+                rounds.push(Round { species: blueprint.order.by_species.then_some(id), rows: Vec::new() });
+            }
+            if let Some(round) = rounds.last_mut() {
+                add(id, &mut round.rows);
+            }
+        }
+        rounds.retain(|round| !round.rows.is_empty());
+        for round in &mut rounds {
+            self.stream.shuffle(&mut round.rows);
+            sort(world, &mut round.rows);
+        }
+        rounds
+    }
+}
+
+/// Whether a species runs this callback one agent at a time.
+pub fn takes_turns(species: &Species, callback: Callback) -> bool {
+    species.has(callback) && (callback != Callback::Step || species.update == Update::Sequential)
+}
+
+/// Adds the members of a species that act in this tick.
+pub(super) fn add_actors(world: &World, species: SpeciesId, rows: &mut Vec<Row>) {
+    let (agents, now) = (&world.agents, world.tick as f64);
+    let members = agents.members(species);
+    let (older, new) = members.split_at(members.partition_point(|&row| agents.header(row).born < now));
+    rows.extend_from_slice(older);
+    // Those placed before the agents' turn act at once, but those born then follow the usual rule.
+    let acts =
+        |row: &&Row| world.blueprint.order.newborns_act_at_once || agents.header(**row).generation == 0;
+    rows.extend(new.iter().filter(acts));
+}
+
+/// Sorts by the scenario's keys, keeping the shuffled order among equals.
+fn sort(world: &World, rows: &mut [Row]) {
+    let catalog = &world.blueprint.catalog;
+    for key in world.blueprint.order.keys.iter().rev() {
+        let reader = Reader::new(world, key.column, Some(&catalog.kinds[catalog.anyone()]));
+        let rank = |&index: &Row| match reader.number(&Hit { index, ..Hit::default() }) {
+            missing if missing.is_nan() => (f64::INFINITY, index),
+            value if key.descending => (0.0 - value, index),
+            value => (0.0 + value, index),
+        };
+        let mut ranked: Vec<(f64, Row)> = rows.iter().map(rank).collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        rows.iter_mut().zip(ranked).for_each(|(row, ranked)| *row = ranked.1);
+    }
+}

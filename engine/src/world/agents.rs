@@ -1,0 +1,326 @@
+//! Agents in rows of numbers, which Lua reads and writes in place.
+
+use bytemuck::{Pod, Zeroable};
+use smol_str::SmolStr;
+
+use super::{Record, RecordMut};
+use crate::base::{AgentRef, Row, SpeciesId, Value, Vec3};
+use crate::schema::Species;
+use crate::space::Occupants;
+
+/// The start of every row. `struct row` in `script/lua/native.lua` mirrors it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Header {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    /// 0 in a free row. This and `born` are whole numbers, kept as Lua keeps them.
+    pub id: f64,
+    pub born: f64,
+    pub generation: u32,
+    pub species: u16,
+    pub alive: u16,
+}
+
+pub const HEADER_WORDS: usize = size_of::<Header>() / size_of::<f64>();
+
+/// Rows of one width: a header, then the declared fields, and boxes for what has no fixed size.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    words: Vec<f64>,
+    boxes: Vec<Value>,
+    width: usize,
+    box_width: usize,
+}
+
+impl Table {
+    /// Where Lua finds the rows. It changes when the table grows.
+    #[inline]
+    pub fn address(&self) -> *mut f64 {
+        self.words.as_ptr().cast_mut()
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn boxed_bytes(&self) -> usize {
+        self.boxes.iter().map(Value::heap_bytes).sum()
+    }
+
+    #[inline]
+    pub fn header(&self, row: Row) -> &Header {
+        let start = row as usize * self.width;
+        &bytemuck::cast_slice(&self.words[start..start + HEADER_WORDS])[0]
+    }
+
+    #[inline]
+    pub fn header_mut(&mut self, row: Row) -> &mut Header {
+        let start = row as usize * self.width;
+        &mut bytemuck::cast_slice_mut(&mut self.words[start..start + HEADER_WORDS])[0]
+    }
+
+    /// One number of a row, counted from the start of its header.
+    #[inline]
+    pub fn word(&self, row: Row, word: usize) -> f64 {
+        self.words[row as usize * self.width + word]
+    }
+
+    #[inline]
+    pub fn vector(&self, row: Row, word: usize) -> Vec3 {
+        let start = row as usize * self.width + word;
+        Vec3::from_slice(&self.words[start..start + 3])
+    }
+
+    #[inline]
+    pub fn record(&self, row: Row) -> Record<'_> {
+        let (words, boxes) = self.ranges(row);
+        Record { words: &self.words[words][HEADER_WORDS..], boxes: &self.boxes[boxes] }
+    }
+
+    #[inline]
+    pub fn record_mut(&mut self, row: Row) -> RecordMut<'_> {
+        let (words, boxes) = self.ranges(row);
+        RecordMut { words: &mut self.words[words][HEADER_WORDS..], boxes: &mut self.boxes[boxes] }
+    }
+
+    #[inline]
+    fn ranges(&self, row: Row) -> (std::ops::Range<usize>, std::ops::Range<usize>) {
+        let range = |width| row as usize * width..(row as usize + 1) * width;
+        (range(self.width), range(self.box_width))
+    }
+
+    fn grow(&mut self, rows: usize) {
+        self.words.resize(rows * self.width, 0.0);
+        self.boxes.resize(rows * self.box_width, Value::Nil);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Agents {
+    table: Table,
+    row_count: usize,
+    members: Vec<Vec<Row>>,
+    living: Vec<usize>,
+    dead: Vec<Row>,
+    free: Vec<Row>,
+    next_id: u64,
+}
+
+impl std::ops::Deref for Agents {
+    type Target = Table;
+
+    #[inline]
+    fn deref(&self) -> &Table {
+        &self.table
+    }
+}
+
+impl std::ops::DerefMut for Agents {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Table {
+        &mut self.table
+    }
+}
+
+impl Agents {
+    pub fn new(species: &[Species]) -> Self {
+        let widest = |size: fn(&Species) -> usize| species.iter().map(size).max().unwrap_or(0);
+        Self {
+            table: Table {
+                width: HEADER_WORDS + widest(|species| species.layout.words),
+                box_width: widest(|species| species.layout.boxes),
+                ..Table::default()
+            },
+            row_count: 0,
+            members: vec![Vec::new(); species.len()],
+            living: vec![0; species.len()],
+            dead: Vec::new(),
+            free: Vec::new(),
+            next_id: 1,
+        }
+    }
+
+    /// A table of `row_count` rows that holds these agents, which come in order of id.
+    pub fn restored(
+        species: &[Species],
+        row_count: usize,
+        next_id: u64,
+        headers: impl Iterator<Item = (Row, Header)>,
+    ) -> Self {
+        let mut agents = Self { row_count, next_id, ..Self::new(species) };
+        agents.table.grow(row_count);
+        for (row, header) in headers {
+            *agents.header_mut(row) = header;
+            agents.members[usize::from(header.species)].push(row);
+            agents.living[usize::from(header.species)] += 1;
+        }
+        agents.free = (0..row_count as Row).rev().filter(|&row| !agents.is_alive(row)).collect();
+        agents
+    }
+
+    /// Rows in the table, free ones among them.
+    #[inline]
+    pub fn row_count(&self) -> usize {
+        self.row_count
+    }
+
+    pub fn next_id(&self) -> u64 {
+        self.next_id
+    }
+
+    #[inline]
+    pub fn rows_in_use(&self) -> usize {
+        self.row_count - self.free.len()
+    }
+
+    #[inline]
+    pub fn count(&self, species: SpeciesId) -> usize {
+        self.living[species]
+    }
+
+    #[inline]
+    pub fn species(&self, row: Row) -> SpeciesId {
+        self.header(row).species.into()
+    }
+
+    pub fn reference(&self, row: Row) -> AgentRef {
+        AgentRef { row, id: self.id(row) }
+    }
+
+    /// Every living agent.
+    pub fn in_id_order(&self) -> Vec<Row> {
+        let mut rows: Vec<Row> = (0..self.members.len()).flat_map(|species| self.living(species)).collect();
+        // A stable sort merges the species' runs, which are sorted already.
+        rows.sort_by_key(|&row| self.id(row));
+        rows
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, species: SpeciesId, position: Vec3, tick: u64) -> Row {
+        let row = self.free.pop().unwrap_or_else(|| {
+            self.row_count += 1;
+            self.table.grow(self.row_count);
+            self.row_count as Row - 1
+        });
+        *self.table.header_mut(row) = Header {
+            position,
+            velocity: Vec3::ZERO,
+            id: self.next_id as i64 as f64,
+            born: tick as i64 as f64,
+            generation: 0,
+            species: species as u16,
+            alive: 1,
+        };
+        self.next_id += 1;
+        self.members[species].push(row);
+        self.living[species] += 1;
+        row
+    }
+
+    #[inline]
+    pub(super) fn mark_dead(&mut self, row: Row) {
+        let header = self.table.header_mut(row);
+        header.alive = 0;
+        self.living[usize::from(header.species)] -= 1;
+        self.dead.push(row);
+    }
+
+    pub(super) fn sweep(&mut self) {
+        for (members, &living) in self.members.iter_mut().zip(&self.living) {
+            if members.len() > living {
+                // `retain` would branch on each life and death, which nothing predicts.
+                let mut kept = 0;
+                for index in 0..members.len() {
+                    members[kept] = members[index];
+                    kept += usize::from(self.table.header(members[index]).alive);
+                }
+                members.truncate(kept);
+            }
+        }
+        for &row in &self.dead {
+            self.table.header_mut(row).id = 0.0;
+            self.table.record_mut(row).boxes.fill(Value::Nil);
+        }
+        self.free.append(&mut self.dead);
+    }
+
+    /// Takes a draft's velocity and fields, and gives its row and where it wants to be.
+    pub(super) fn adopt(&mut self, drafts: &mut Drafts, number: usize) -> (Row, Vec3) {
+        let (row, header) = (drafts.rows[number], *drafts.table.header(number as Row));
+        self.header_mut(row).velocity = header.velocity;
+        let (record, draft) = (self.record_mut(row), drafts.table.record_mut(number as Row));
+        record.words.copy_from_slice(draft.words);
+        record.boxes.swap_with_slice(draft.boxes);
+        (row, header.position)
+    }
+}
+
+impl Occupants for Agents {
+    #[inline]
+    fn members(&self, species: SpeciesId) -> &[Row] {
+        &self.members[species]
+    }
+
+    #[inline]
+    fn is_alive(&self, row: Row) -> bool {
+        self.header(row).alive != 0
+    }
+
+    #[inline]
+    fn position(&self, row: Row) -> Vec3 {
+        self.header(row).position
+    }
+
+    #[inline]
+    fn id(&self, row: Row) -> u64 {
+        self.header(row).id as i64 as u64
+    }
+}
+
+/// Private copies of the agents that one thread has stepped, while everyone reads the originals.
+#[derive(Debug, Default)]
+pub struct Drafts {
+    table: Table,
+    rows: Vec<Row>,
+    pub deaths: Vec<(Row, SmolStr)>,
+}
+
+impl Drafts {
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn boxed_bytes(&self) -> usize {
+        self.table.boxed_bytes()
+    }
+
+    /// Copies an agent, and gives the address of the copy.
+    #[inline]
+    pub fn begin(&mut self, agents: &Agents, row: Row) -> *mut f64 {
+        let (words, boxes) = agents.ranges(row);
+        (self.table.width, self.table.box_width) = (agents.width, agents.box_width);
+        let start = self.table.words.len();
+        self.table.words.extend_from_slice(&agents.words[words]);
+        self.table.boxes.extend_from_slice(&agents.table.boxes[boxes]);
+        self.rows.push(row);
+        self.table.words.as_mut_ptr().wrapping_add(start)
+    }
+
+    /// The table and the row of the copy begun last.
+    #[inline]
+    pub fn latest(&self) -> (&Table, Row) {
+        (&self.table, self.rows.len() as Row - 1)
+    }
+
+    #[inline]
+    pub fn latest_mut(&mut self) -> (&mut Table, Row) {
+        (&mut self.table, self.rows.len() as Row - 1)
+    }
+
+    pub fn clear(&mut self) {
+        self.table.grow(0);
+        self.rows.clear();
+        self.deaths.clear();
+    }
+}

@@ -1,0 +1,135 @@
+//! A scenario and its scripts' declarations, checked and joined: all that a world is made from.
+
+use super::{Catalog, Layer};
+use crate::base::{Error, Limits, Site, SpeciesId, Value, Vec3, words};
+use crate::schema::{Draw, Param, RulesDeclaration, Species};
+use crate::space::{Geometry, Kind};
+
+#[derive(Clone, Debug)]
+pub struct Blueprint {
+    pub geometry: Geometry,
+    /// What a tick adds to `world.time`.
+    pub time_step: f64,
+    pub params: Vec<Param>,
+    pub species: Vec<Species>,
+    pub layers: Vec<Layer>,
+    pub rules: RulesDeclaration,
+    pub catalog: Catalog,
+    pub order: Order,
+    pub placements: Vec<Placement>,
+    pub paint: Vec<Paint>,
+    pub events: Vec<Event>,
+    pub limits: Limits,
+}
+
+/// Who takes a turn when. Ties fall by chance.
+#[derive(Clone, Debug, Default)]
+pub struct Order {
+    /// Whether all of one species go before any of the next.
+    pub by_species: bool,
+    pub keys: Vec<SortKey>,
+    pub newborns_act_at_once: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct SortKey {
+    pub column: usize,
+    pub descending: bool,
+}
+
+/// Agents of one species to put into the world.
+#[derive(Clone, Debug)]
+pub struct Placement {
+    pub species: SpeciesId,
+    pub count: usize,
+    pub region: Option<Region>,
+    /// Starting values for all of them, set before `init`.
+    pub values: Vec<(Target, Draw)>,
+    pub singles: Vec<Single>,
+    /// Whether it is an error if some find no room, and where to point then.
+    pub must_fit: bool,
+    pub site: Option<Site>,
+}
+
+/// One agent placed by itself.
+#[derive(Clone, Debug)]
+pub struct Single {
+    pub at: Option<Vec3>,
+    /// Set after `init`.
+    pub values: Vec<(Target, Draw)>,
+}
+
+/// What a starting value is for.
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    Velocity,
+    Field(usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Region {
+    Box { from: Vec3, to: Vec3 },
+    Ball { center: Vec3, radius: f64 },
+}
+
+/// A starting value that a map gives to one cell of a layer.
+#[derive(Clone, Copy, Debug)]
+pub struct Paint {
+    pub layer: usize,
+    pub cell: u32,
+    pub value: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub first: u64,
+    pub every: Option<u64>,
+    pub last: u64,
+    pub actions: Vec<Action>,
+}
+
+impl Event {
+    pub fn is_due(&self, tick: u64) -> bool {
+        (self.first..=self.last).contains(&tick)
+            && self.every.map_or(tick == self.first, |every| (tick - self.first).is_multiple_of(every))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Set {
+        path: String,
+        value: Value,
+    },
+    /// Kills this many, chosen at random, or all that there are.
+    Kill {
+        species: SpeciesId,
+        count: usize,
+    },
+    Spawn(Placement),
+    /// Runs one of the rules script's functions.
+    Call(usize),
+}
+
+impl Blueprint {
+    pub fn species_named(&self, name: &str) -> Option<SpeciesId> {
+        self.species.iter().position(|species| species.name == name)
+    }
+
+    pub fn layer_named(&self, name: &str) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.name == name)
+    }
+
+    /// The error for a name that a kind of agent, or with no kind a cell, does not have.
+    #[cold]
+    pub fn no_column(&self, name: &str, kind: Option<&Kind>) -> Error {
+        let message = match kind.map(Kind::species) {
+            None => format!("there is no layer `{name}`"),
+            Some(&[only]) => format!("{} has no field `{name}`", words::a(&self.species[only].name)),
+            Some(_) => format!("nobody in this group has a field `{name}`"),
+        };
+        let present =
+            self.catalog.columns.iter().rev().filter(|(_, column)| column.access(kind).kind().is_some());
+        Error::new(message).suggest(name, present.map(|(name, _)| name))
+    }
+}

@@ -1,0 +1,108 @@
+//! A number in every cell, and the built-in ways in which it changes.
+
+use glam::IVec2;
+
+use crate::base::Stream;
+use crate::schema::{Color, Draw};
+use crate::space::Lattice;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Timing {
+    /// The layer changes, then the agents act.
+    #[default]
+    BeforeAgents,
+    /// The agents act, then the layer changes.
+    AfterAgents,
+}
+
+/// Changes in one tick. Events can alter them while the world runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rates {
+    /// Added to each cell.
+    pub regrow: f64,
+    /// The share of each cell that is lost.
+    pub decay: f64,
+    /// The share of each cell that goes to its neighbours.
+    pub diffuse: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub name: String,
+    pub initial: Draw,
+    pub min: f64,
+    pub max: f64,
+    pub rates: Rates,
+    /// One of the rules script's functions.
+    pub rule: Option<usize>,
+    pub timing: Timing,
+    pub colors: Option<[Color; 2]>,
+}
+
+impl Layer {
+    pub fn start(&self, cell_count: usize, stream: &mut Stream) -> Vec<f64> {
+        let mut draw = || self.initial.sample(stream).number().unwrap_or(0.0);
+        (0..cell_count).map(|_| self.bounded(draw())).collect()
+    }
+
+    #[inline]
+    pub fn bounded(&self, value: f64) -> f64 {
+        value.max(self.min).min(self.max)
+    }
+
+    /// What is left in a cell that has been eaten bare.
+    #[inline]
+    pub fn floor(&self) -> f64 {
+        if self.min.is_finite() { self.min } else { 0.0 }
+    }
+
+    pub fn advance(&self, rates: Rates, values: &mut Vec<f64>, lattice: &Lattice) {
+        if rates.regrow != 0.0 {
+            // Ten steps of 0.1 fall a hair short of 1, and should not need an eleventh.
+            let nearly_full = self.max - rates.regrow.max(0.0) * 1e-9;
+            let least = if rates.regrow < 0.0 { self.floor() } else { self.min };
+            for value in values.iter_mut() {
+                let grown = (*value + rates.regrow).max(least.min(*value));
+                *value = if grown >= nearly_full { self.max } else { grown };
+            }
+        }
+        if rates.decay != 0.0 {
+            for value in values.iter_mut() {
+                // Numbers this small are slow to compute with, and as good as nothing.
+                let left = if value.abs() < 1e-300 { 0.0 } else { *value * (1.0 - rates.decay) };
+                *value = self.bounded(left);
+            }
+        }
+        if rates.diffuse != 0.0 {
+            *values = self.diffused(values, rates.diffuse, lattice);
+        }
+    }
+
+    /// Each cell gives an equal part of `share` in every direction. A part that meets a wall stays.
+    fn diffused(&self, values: &[f64], share: f64, lattice: &Lattice) -> Vec<f64> {
+        let columns = lattice.columns as usize;
+        let mut result = vec![0.0; values.len()];
+        for (row, flows) in (0..).zip(result.chunks_exact_mut(columns)) {
+            let line = |row: i32| &values[row as usize * columns..][..columns];
+            let (own, directions) = (line(row), lattice.directions(IVec2::new(0, row)));
+            for direction in directions {
+                let Some(beside) = lattice.resolve(IVec2::new(0, row + direction.y)) else { continue };
+                let other = line(beside.y);
+                let (to, from) = (usize::from(direction.x < 0), usize::from(direction.x > 0));
+                for ((flow, own), other) in flows[to..].iter_mut().zip(&own[to..]).zip(&other[from..]) {
+                    *flow += other - own;
+                }
+                if lattice.wraps && direction.x != 0 {
+                    let (edge, opposite) = (from * (columns - 1), to * (columns - 1));
+                    flows[edge] += other[opposite] - own[edge];
+                }
+            }
+            let part = share / directions.len() as f64;
+            for (flow, own) in flows.iter_mut().zip(own) {
+                *flow = self.bounded(own + part * *flow);
+            }
+        }
+        result
+    }
+}

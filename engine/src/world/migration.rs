@@ -1,0 +1,191 @@
+//! Carrying a world over to new declarations, by name.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Agents, Blueprint, Header, Record, RecordMut, Settings, World};
+use crate::base::{Error, Purpose, Result, Row, SpeciesId, Value};
+use crate::schema::{Field, FieldType, Layout};
+use crate::space::{Index, Occupants};
+
+/// The values of fields that are no longer declared, in case they come back. The key is the
+/// species, or nothing for the world, and the field. The values go by id, in order.
+pub type Dormant = BTreeMap<(String, String), Arc<Vec<(u64, Value)>>>;
+
+pub struct Migration {
+    pub world: World,
+    /// What the user should know.
+    pub notes: Vec<String>,
+    /// What scripts must still convert before the world is whole.
+    pub conversions: Vec<Conversion>,
+}
+
+/// Values of an earlier type, for one field of a species or of the world.
+pub struct Conversion {
+    pub species: Option<SpeciesId>,
+    pub field: usize,
+    pub values: Vec<(Row, Value)>,
+}
+
+/// The agents of one species, or the world itself as a single record with id 0.
+struct Owner<'a> {
+    name: &'a str,
+    species: Option<SpeciesId>,
+    rows: &'a [Row],
+    old: &'a Layout,
+    new: &'a Layout,
+}
+
+impl World {
+    /// A copy of this settled world that follows another blueprint.
+    pub fn migrated(&self, blueprint: Arc<Blueprint>) -> Result<Migration> {
+        let mut migration =
+            Migration { world: self.reshaped(&blueprint), notes: Vec::new(), conversions: Vec::new() };
+        for (old_id, old) in self.blueprint.species.iter().enumerate() {
+            let rows = self.agents.members(old_id);
+            let Some(id) = blueprint.species_named(&old.name) else {
+                migration.notes.push(format!("`{}` has left the scenario, and its agents with it", old.name));
+                continue;
+            };
+            migration.world.deaths[id].clone_from(&self.deaths[old_id]);
+            let new = &blueprint.species[id].layout;
+            migration
+                .carry(self, &Owner { name: &old.name, species: Some(id), rows, old: &old.layout, new })?;
+        }
+        let (old, new) = (&self.blueprint.rules.layout, &blueprint.rules.layout);
+        migration.carry(self, &Owner { name: "", species: None, rows: &[0], old, new })?;
+        migration.carry_layers(self);
+        migration.carry_settings(self);
+        Ok(migration)
+    }
+
+    /// The same agents in the same rows, so that references hold, with their fields still blank.
+    fn reshaped(&self, blueprint: &Arc<Blueprint>) -> World {
+        let renumbered = self.blueprint.species.iter().enumerate();
+        let renumbered =
+            renumbered.filter_map(|(old, species)| Some((old, blueprint.species_named(&species.name)?)));
+        let headers = renumbered.flat_map(|(old, new)| {
+            let header = move |&row| (row, Header { species: new as u16, ..*self.agents.header(row) });
+            self.agents.members(old).iter().map(header)
+        });
+        let mut world = World::new(blueprint.clone(), self.seed);
+        world.set_agents(Agents::restored(
+            &blueprint.species,
+            self.agents.row_count(),
+            self.agents.next_id(),
+            headers,
+        ));
+        world.tick = self.tick;
+        world.agent_steps = self.agent_steps;
+        world.stopped.clone_from(&self.stopped);
+        world.dormant.clone_from(&self.dormant);
+        world
+    }
+
+    /// Replaces the agents, and indexes them afresh.
+    pub fn set_agents(&mut self, agents: Agents) {
+        self.agents = agents;
+        self.index = Index::new(self.blueprint.geometry, self.blueprint.species.len());
+        self.index.refit(&self.agents);
+        for species in 0..self.blueprint.species.len() {
+            for &row in self.agents.members(species) {
+                self.index.insert(&self.agents, row, species);
+            }
+        }
+    }
+
+    /// The fields of an agent of `species`, or with none, of the world.
+    pub fn record_of(&self, species: Option<SpeciesId>, row: Row) -> Record<'_> {
+        if species.is_some() { self.agents.record(row) } else { self.state() }
+    }
+
+    pub fn record_of_mut(&mut self, species: Option<SpeciesId>, row: Row) -> RecordMut<'_> {
+        if species.is_some() { self.agents.record_mut(row) } else { self.state_mut() }
+    }
+}
+
+impl Migration {
+    fn carry(&mut self, from: &World, owner: &Owner<'_>) -> Result<()> {
+        let id = |row| owner.species.map_or(0, |_| from.agents.id(row));
+        let key = |name: &str| (owner.name.to_owned(), name.to_owned());
+        let mut unused: Vec<&Field> = owner.old.fields.iter().collect();
+        for (index, field) in owner.new.fields.iter().enumerate() {
+            let names = [Some(&field.name), field.was.as_ref()];
+            let source = names.iter().flatten().find_map(|name| owner.old.field(name));
+            unused.retain(|old| source.is_none_or(|source| source.name != old.name));
+            let mut wake = |name: &&String| self.world.dormant.remove(&key(name));
+            let sleeping = names.iter().flatten().filter(|_| source.is_none()).find_map(&mut wake);
+            let streams = from.key(Purpose::Migration).with(index as u64);
+            let mut unconverted = Vec::new();
+            for &row in owner.rows {
+                let kept = match (source, &sleeping) {
+                    (Some(source), _) => Some(from.record_of(owner.species, row).get(source)),
+                    (None, Some(values)) => {
+                        let found = values.binary_search_by_key(&id(row), |&(id, _)| id);
+                        found.ok().map(|found| values[found].1.clone())
+                    }
+                    (None, None) => None,
+                };
+                let value = match kept {
+                    Some(value) if FieldType::of(&value) == field.kind => value,
+                    other => {
+                        unconverted.extend(other.map(|value| (row, value)));
+                        field.draw(&mut streams.stream(id(row)))
+                    }
+                };
+                self.world.record_of_mut(owner.species, row).set(field, value);
+            }
+            match unconverted.first() {
+                Some(_) if field.migrates => {
+                    self.conversions.push(Conversion {
+                        species: owner.species,
+                        field: index,
+                        values: unconverted,
+                    });
+                }
+                Some((_, value)) if source.is_some() => return Err(retyped(owner, field, value)),
+                _ => {}
+            }
+        }
+        for field in unused {
+            let values =
+                owner.rows.iter().map(|&row| (id(row), from.record_of(owner.species, row).get(field)));
+            self.world.dormant.insert(key(&field.name), Arc::new(values.collect()));
+        }
+        Ok(())
+    }
+
+    fn carry_layers(&mut self, from: &World) {
+        let blueprint = self.world.blueprint.clone();
+        for paint in &blueprint.paint {
+            self.world.layers[paint.layer][paint.cell as usize] = paint.value;
+        }
+        for (old, values) in from.blueprint.layers.iter().zip(&from.layers) {
+            if let Some(index) = blueprint.layer_named(&old.name) {
+                let layer = &blueprint.layers[index];
+                self.world.layers[index] = values.iter().map(|&value| layer.bounded(value)).collect();
+            }
+        }
+    }
+
+    fn carry_settings(&mut self, from: &World) {
+        let mut settings = Settings::new(&self.world.blueprint);
+        for (path, value) in &from.settings.edits {
+            if let Err(error) = settings.set(&self.world.blueprint, path, value.clone()) {
+                self.notes
+                    .push(format!("the value that `{path}` was set to is dropped: {}", error.message()));
+            }
+        }
+        self.world.settings = Arc::new(settings);
+    }
+}
+
+fn retyped(owner: &Owner<'_>, field: &Field, old_value: &Value) -> Error {
+    let holder = if owner.name.is_empty() { "the world" } else { owner.name };
+    let (name, old, new) = (&field.name, FieldType::of(old_value).described(), field.kind.described());
+    Error::new(format!("`{name}` of {holder} held {old} and would now hold {new}"))
+        .at(field.site.clone())
+        .note(format!(
+            "say how to convert it: {name} = field(default, {{ migrate = function(old) return ... end }})"
+        ))
+}

@@ -1,0 +1,232 @@
+//! All the state of a run, and the few ways in which it changes.
+
+mod agents;
+mod blueprint;
+mod catalog;
+mod hash;
+mod layer;
+mod migration;
+mod record;
+mod settings;
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+pub use agents::{Agents, Drafts, HEADER_WORDS, Header, Table};
+pub use blueprint::{Action, Blueprint, Event, Order, Paint, Placement, Region, Single, SortKey, Target};
+pub use catalog::{Access, Catalog, Column};
+pub use layer::{Layer, Rates, Timing};
+pub use migration::{Conversion, Dormant, Migration};
+pub use record::{Record, RecordMut};
+pub use settings::{Setting, Settings};
+
+use crate::base::random::StreamKey;
+use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, words};
+use crate::genetics;
+use crate::space::{Geometry, Index, Occupants};
+
+#[derive(Clone, Debug)]
+pub struct World {
+    pub blueprint: Arc<Blueprint>,
+    pub seed: u64,
+    /// Ticks completed.
+    pub tick: u64,
+    pub agents: Agents,
+    pub layers: Vec<Vec<f64>>,
+    pub settings: Arc<Settings>,
+    /// The fields that the rules script declares.
+    pub state_words: Vec<f64>,
+    pub state_boxes: Vec<Value>,
+    /// Why the run has ended, if it has.
+    pub stopped: Option<String>,
+    pub dormant: Dormant,
+    pub agent_steps: u64,
+    /// For each species, how many have died of each cause.
+    pub deaths: Vec<Vec<(SmolStr, u64)>>,
+    index: Index,
+    changes: u64,
+}
+
+/// Causes of death that are counted apart in one species. The rest count as "other".
+const MOST_CAUSES: usize = 32;
+
+impl World {
+    /// A world at tick 0, with its layers drawn and no agents.
+    pub fn new(blueprint: Arc<Blueprint>, seed: u64) -> Self {
+        let key = StreamKey::new(seed, 0, Purpose::LayerStart);
+        let cell_count = blueprint.geometry.lattice.cell_count();
+        let layers = blueprint.layers.iter().zip(0..);
+        let mut world = Self {
+            seed,
+            tick: 0,
+            agents: Agents::new(&blueprint.species),
+            layers: layers.map(|(layer, n)| layer.start(cell_count, &mut key.stream(n))).collect(),
+            settings: Arc::new(Settings::new(&blueprint)),
+            state_words: vec![0.0; blueprint.rules.layout.words],
+            state_boxes: vec![Value::Nil; blueprint.rules.layout.boxes],
+            stopped: None,
+            dormant: Dormant::default(),
+            agent_steps: 0,
+            deaths: vec![Vec::new(); blueprint.species.len()],
+            index: Index::new(blueprint.geometry, blueprint.species.len()),
+            changes: 0,
+            blueprint: blueprint.clone(),
+        };
+        for field in &blueprint.rules.layout.fields {
+            world.state_mut().set(field, field.draw(&mut key.stream(u64::MAX)));
+        }
+        world
+    }
+
+    #[inline]
+    pub fn geometry(&self) -> &Geometry {
+        self.index.geometry()
+    }
+
+    #[inline]
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// Differs whenever an agent has come, gone or moved, so that a search can be remembered.
+    #[inline]
+    pub fn changes(&self) -> u64 {
+        self.changes
+    }
+
+    pub fn key(&self, purpose: Purpose) -> StreamKey {
+        StreamKey::new(self.seed, self.tick, purpose)
+    }
+
+    pub fn state(&self) -> Record<'_> {
+        Record { words: &self.state_words, boxes: &self.state_boxes }
+    }
+
+    pub fn state_mut(&mut self) -> RecordMut<'_> {
+        RecordMut { words: &mut self.state_words, boxes: &mut self.state_boxes }
+    }
+
+    /// Adds an agent with its starting values at a place that has room.
+    #[inline]
+    pub fn spawn(&mut self, species: SpeciesId, place: Vec3, stream: &mut Stream) -> Result<Row> {
+        let declared = &self.blueprint.species[species];
+        let limit = self.blueprint.limits.agents;
+        if self.agents.rows_in_use() as u64 >= limit {
+            return Err(too_many_agents(limit));
+        }
+        let row = self.agents.add(species, place, self.tick);
+        if let Some(Value::Vec(velocity)) = declared.velocity.as_ref().map(|draw| draw.sample(stream)) {
+            self.agents.header_mut(row).velocity = velocity;
+        }
+        let mut record = self.agents.record_mut(row);
+        for field in &declared.layout.fields {
+            record.set(field, field.draw(stream));
+        }
+        self.index.insert(&self.agents, row, species);
+        self.changes += 1;
+        Ok(row)
+    }
+
+    /// Adds a child at `at`, or else with its parent or beside it. There may be no room.
+    #[inline]
+    pub fn reproduce(
+        &mut self,
+        parent: Row,
+        mate: Option<Row>,
+        at: Option<Vec3>,
+        stream: &mut Stream,
+    ) -> Result<Option<Row>> {
+        let Header { position, generation, .. } = *self.agents.header(parent);
+        let place = match at {
+            Some(at) => self.room_at(at),
+            None if self.index.has_room(position) => Some(position),
+            None => self.index.random_neighbor_with_room(position, stream),
+        };
+        let Some(place) = place else { return Ok(None) };
+        let species = self.agents.species(parent);
+        let child = self.spawn(species, place, stream)?;
+        let mates_generation = mate.map_or(0, |mate| self.agents.header(mate).generation);
+        self.agents.header_mut(child).generation = generation.max(mates_generation).saturating_add(1);
+        for field in &self.blueprint.species[species].layout.fields {
+            let Some(gene) = &field.gene else { continue };
+            let mates = mate.and_then(|mate| {
+                let layout = &self.blueprint.species[self.agents.species(mate)].layout;
+                let same = layout.field(&field.name).filter(|same| same.gene.is_some());
+                same.filter(|same| same.kind == field.kind).map(|same| self.agents.record(mate).get(same))
+            });
+            let value = genetics::inherit(gene, self.agents.record(parent).get(field), mates, stream);
+            self.agents.record_mut(child).set(field, value);
+        }
+        Ok(Some(child))
+    }
+
+    /// The place that a point stands for, if it is within the walls and has room.
+    pub fn room_at(&self, point: Vec3) -> Option<Vec3> {
+        self.geometry().place(point).filter(|&place| self.index.has_room(place))
+    }
+
+    /// Moves a living agent to a place that has room.
+    #[inline]
+    pub fn relocate(&mut self, row: Row, to: Vec3) {
+        let header = self.agents.header_mut(row);
+        let (from, species) = (std::mem::replace(&mut header.position, to), header.species.into());
+        self.index.shift(&self.agents, row, species, from, to);
+        self.changes += 1;
+    }
+
+    /// Says whether the agent was alive. It stays readable until the world is settled.
+    #[inline]
+    pub fn kill(&mut self, row: Row, cause: &[u8]) -> bool {
+        if !self.agents.is_alive(row) {
+            return false;
+        }
+        let species = self.agents.species(row);
+        self.index.remove(row, species, self.agents.position(row));
+        self.agents.mark_dead(row);
+        self.changes += 1;
+        let tally = &mut self.deaths[species];
+        let cause = if tally.len() < MOST_CAUSES { cause } else { known_or_other(tally, cause) };
+        match tally.iter_mut().find(|(known, _)| known.as_bytes() == cause) {
+            Some((_, count)) => *count += 1,
+            None => tally.push((String::from_utf8_lossy(cause).into(), 1)),
+        }
+        true
+    }
+
+    /// Makes real what agents did to themselves in a simultaneous step.
+    pub fn commit(&mut self, drafts: &mut Drafts) {
+        for number in 0..drafts.len() {
+            let (row, place) = self.agents.adopt(drafts, number);
+            if place != self.agents.position(row) {
+                self.relocate(row, place);
+            }
+        }
+        for (row, cause) in drafts.deaths.drain(..) {
+            self.kill(row, cause.as_bytes());
+        }
+        drafts.clear();
+    }
+
+    /// Frees the rows of the dead and refits the index. Nothing may be running.
+    pub fn settle(&mut self) {
+        self.agents.sweep();
+        self.index.refit(&self.agents);
+        self.changes += 1;
+    }
+
+    /// Roughly the bytes in every list, map and long text.
+    pub fn boxed_bytes(&self) -> usize {
+        self.agents.boxed_bytes() + self.state_boxes.iter().map(Value::heap_bytes).sum::<usize>()
+    }
+}
+
+fn known_or_other<'a>(tally: &[(SmolStr, u64)], cause: &'a [u8]) -> &'a [u8] {
+    if tally.iter().any(|(known, _)| known.as_bytes() == cause) { cause } else { b"other" }
+}
+
+#[cold]
+pub fn too_many_agents(limit: u64) -> Error {
+    Error::new(format!("the population has passed the limit of {} agents", words::grouped(limit)))
+        .note(Limits::advice("agents", limit))
+}

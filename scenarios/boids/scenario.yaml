@@ -1,0 +1,10 @@
+# Birds that follow three local rules form flocks.
+name: Boids
+ticks: 100
+world: { space: continuous, size: [150, 150], edges: wrap }
+species:
+  boid:
+    count: 400
+    state: { vel: { direction: 1 } }
+metrics:
+  polarisation: { mean: boid.vel }

@@ -1,0 +1,13 @@
+# A mild wish for similar neighbours splits a city in two.
+name: Schelling's segregation
+ticks: 20
+params:
+  radius: { value: 2, min: 1, max: 10, doc: how many cells away a neighbour can live }
+  wanted: { value: 8, min: 0, max: 440, doc: the neighbours of its own group that a resident wants }
+world: { space: grid, size: [100, 100], edges: wall, capacity: 1 }
+rules: rules.lua
+species:
+  orange: { script: resident, count: 4000, look: { color: "#e69f00" } }
+  blue: { script: resident, count: 4000, look: { color: "#3f8fd0" } }
+metrics:
+  happy: { call: happy_share }

@@ -1,0 +1,12 @@
+-- A resident moves house when too few of its neighbours are of its own group.
+return species {
+  look = { shape = "square" },
+
+  methods = {
+    is_happy = function(me) return me:nearby(me.species, world.params.radius):count() >= world.params.wanted end,
+  },
+
+  step = function(me)
+    if not me:is_happy() then me:move_to(world.random_empty_cell() or me.pos) end
+  end,
+}
