@@ -45,7 +45,12 @@ fn arriving(scene: &Scene, sprite: &Sprite, was: Option<&Instance>) -> Instance 
     let heading = Vec2::from(sprite.heading);
     let Some(was) = was else {
         instance.size[0] = 0.0;
-        instance.angle = [facing(look.shape, heading).unwrap_or(instance.angle[1]); 2];
+        // Until they have moved, half look the other way, or a herd would stand as if on parade.
+        let stance = match look.shape {
+            Shape::Sheep | Shape::Wolf if sprite.id % 2 == 1 => PI,
+            _ => instance.angle[1],
+        };
+        instance.angle = [facing(look.shape, heading).unwrap_or(stance); 2];
         return instance;
     };
 
