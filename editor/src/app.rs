@@ -59,32 +59,22 @@ impl Editor {
             .default_size(width * 0.25)
             .size_range(220.0..=(width * 0.45).max(220.0))
             .show(ui, |ui| show_column(ui, &mut self.right, view, requests));
-        CentralPanel::default()
-            .frame(Frame::new().fill(theme::BACKDROP))
-            .show(ui, |ui| {
-                self.world.show(ui, view, requests);
-                self.notices.show(ui, view, requests);
-            });
+        CentralPanel::default().frame(Frame::new().fill(theme::BACKDROP)).show(ui, |ui| {
+            self.world.show(ui, view, requests);
+            self.notices.show(ui, view, requests);
+        });
     }
 }
 
-fn show_column(
-    ui: &mut Ui,
-    panels: &mut [Box<dyn Panel>],
-    view: &View,
-    requests: &mut Vec<Request>,
-) {
-    ScrollArea::vertical()
-        .auto_shrink(false)
-        .content_margin(16)
-        .show(ui, |ui| {
-            for (index, panel) in panels.iter_mut().enumerate() {
-                if index > 0 {
-                    ui.add_space(theme::SECTION_GAP);
-                }
-                panel.show(ui, view, requests);
+fn show_column(ui: &mut Ui, panels: &mut [Box<dyn Panel>], view: &View, requests: &mut Vec<Request>) {
+    ScrollArea::vertical().auto_shrink(false).content_margin(16).show(ui, |ui| {
+        for (index, panel) in panels.iter_mut().enumerate() {
+            if index > 0 {
+                ui.add_space(theme::SECTION_GAP);
             }
-        });
+            panel.show(ui, view, requests);
+        }
+    });
 }
 
 impl eframe::App for Editor {

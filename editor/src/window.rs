@@ -85,10 +85,7 @@ impl fmt::Display for NoWindow {
         writeln!(f, "  = cause: {}", without_source_location(cause))?;
         writeln!(f, "  = help: {advice}")?;
         if cfg!(target_os = "linux") {
-            writeln!(
-                f,
-                "  = help: on Debian or Ubuntu it needs: sudo apt install {packages}"
-            )?;
+            writeln!(f, "  = help: on Debian or Ubuntu it needs: sudo apt install {packages}")?;
         }
         write!(f, "  = help: `faunarium run SCENARIO` needs no window")
     }
@@ -98,8 +95,5 @@ impl std::error::Error for NoWindow {}
 
 /// winit starts its errors with a file and line of its own source, which help no user.
 fn without_source_location(cause: &str) -> &str {
-    cause
-        .split_once(".rs:")
-        .and_then(|(_, rest)| rest.split_once(": "))
-        .map_or(cause, |(_, words)| words)
+    cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(cause, |(_, words)| words)
 }

@@ -24,11 +24,8 @@ impl Panel for Files {
             return;
         }
 
-        let (_, reload) = Sides::new().height(Control::SIZE).show(
-            ui,
-            |ui| caption(ui, "Files"),
-            |ui| RELOAD.show(ui),
-        );
+        let (_, reload) =
+            Sides::new().height(Control::SIZE).show(ui, |ui| caption(ui, "Files"), |ui| RELOAD.show(ui));
         if reload {
             requests.push(Request::Reload);
         }
@@ -41,10 +38,9 @@ impl Panel for Files {
                 "Edit one of these in any text editor and save it. \
                  The same agents carry on under the new rules.",
             ),
-            Some(error) => ui.colored_label(
-                theme::WARNING,
-                format!("Press F5 after saving: {}", error.message()),
-            ),
+            Some(error) => {
+                ui.colored_label(theme::WARNING, format!("Press F5 after saving: {}", error.message()))
+            }
         };
     }
 }
@@ -76,7 +72,5 @@ fn show_file(ui: &mut Ui, file: &Path, at_fault: bool) {
 
 fn is_at_fault(file: &Path, view: &View) -> bool {
     let errors = view.reload_error.iter().chain(&view.run_error);
-    errors
-        .filter_map(|error| error.location())
-        .any(|(faulty, _line)| file.ends_with(faulty))
+    errors.filter_map(|error| error.location()).any(|(faulty, _line)| file.ends_with(faulty))
 }

@@ -17,9 +17,7 @@ pub struct Legend {
 
 impl Legend {
     pub fn new(gpu: Option<&Gpu>) -> Self {
-        Self {
-            portraits: gpu.map(SpriteBatch::new),
-        }
+        Self { portraits: gpu.map(SpriteBatch::new) }
     }
 
     fn show_species(&mut self, ui: &mut Ui, scene: &Scene) {
@@ -74,11 +72,7 @@ fn show_scale(ui: &mut Ui, layer: &LayerImage, is_overlay: bool) {
         let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 10.0), Sense::hover());
         paint_gradient(ui, bar, low, high);
         let end = |value| RichText::new(format::measure(value)).small().weak();
-        Sides::new().show(
-            ui,
-            |ui| ui.label(end(layer.low)),
-            |ui| ui.label(end(layer.high)),
-        );
+        Sides::new().show(ui, |ui| ui.label(end(layer.low)), |ui| ui.label(end(layer.high)));
     });
 }
 

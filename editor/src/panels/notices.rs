@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
-    Align2, Area, Color32, Frame, Id, Label, Margin, Rect, RichText, ScrollArea, Shadow, Sides,
-    TextFormat, TextStyle, Ui, vec2,
+    Align2, Area, Color32, Frame, Id, Label, Margin, Rect, RichText, ScrollArea, Shadow, Sides, TextFormat,
+    TextStyle, Ui, vec2,
 };
 
 use super::Panel;
@@ -41,17 +41,10 @@ impl Panel for Notices {
             let title = "Paused by an error. Save a fix to carry on from here.";
             show_error(ui, world, title, &error.to_string());
         } else if let Some(reason) = &view.stopped {
-            card(
-                ui,
-                "end",
-                world,
-                Align2::CENTER_BOTTOM,
-                theme::WARNING,
-                |ui| {
-                    ui.colored_label(theme::WARNING, format!("The run has ended: {reason}"));
-                    ui.weak("Restart to run it again.");
-                },
-            );
+            card(ui, "end", world, Align2::CENTER_BOTTOM, theme::WARNING, |ui| {
+                ui.colored_label(theme::WARNING, format!("The run has ended: {reason}"));
+                ui.weak("Restart to run it again.");
+            });
         }
     }
 }
@@ -63,24 +56,17 @@ fn show_confirmation(ui: &Ui, world: Rect, reload: &Reload) {
         return;
     };
     ui.ctx().request_repaint_after(time_left);
-    card(
-        ui,
-        "reload",
-        world,
-        Align2::CENTER_TOP,
-        theme::ACCENT,
-        |ui| {
-            let headline = if changed.is_empty() {
-                "No file has changed".to_owned()
-            } else {
-                format!("Reloaded {}", changed.join(", "))
-            };
-            ui.colored_label(theme::ACCENT, headline);
-            for note in notes {
-                ui.label(note);
-            }
-        },
-    );
+    card(ui, "reload", world, Align2::CENTER_TOP, theme::ACCENT, |ui| {
+        let headline = if changed.is_empty() {
+            "No file has changed".to_owned()
+        } else {
+            format!("Reloaded {}", changed.join(", "))
+        };
+        ui.colored_label(theme::ACCENT, headline);
+        for note in notes {
+            ui.label(note);
+        }
+    });
 }
 
 fn show_error(ui: &Ui, world: Rect, title: &str, report: &str) {
@@ -90,28 +76,21 @@ fn show_error(ui: &Ui, world: Rect, title: &str, report: &str) {
     let width = report_text.size().x.max(460.0).min(widest);
     let height = (report_text.size().y + 8.0).min(world.height() * 0.6);
 
-    card(
-        ui,
-        "error",
-        world,
-        Align2::CENTER_BOTTOM,
-        theme::ERROR,
-        |ui| {
-            ui.set_width(width);
-            let (_, copy) = Sides::new().height(Control::SIZE).show(
-                ui,
-                |ui| ui.label(RichText::new(title).size(15.0).strong()),
-                |ui| COPY.show(ui),
-            );
-            if copy {
-                ui.ctx().copy_text(report.to_owned());
-            }
-            ScrollArea::both()
-                .min_scrolled_height(height)
-                .max_height(height)
-                .show(ui, |ui| ui.add(Label::new(report_text).selectable(true)));
-        },
-    );
+    card(ui, "error", world, Align2::CENTER_BOTTOM, theme::ERROR, |ui| {
+        ui.set_width(width);
+        let (_, copy) = Sides::new().height(Control::SIZE).show(
+            ui,
+            |ui| ui.label(RichText::new(title).size(15.0).strong()),
+            |ui| COPY.show(ui),
+        );
+        if copy {
+            ui.ctx().copy_text(report.to_owned());
+        }
+        ScrollArea::both()
+            .min_scrolled_height(height)
+            .max_height(height)
+            .show(ui, |ui| ui.add(Label::new(report_text).selectable(true)));
+    });
 }
 
 /// Picks out the headline and the carets, as a terminal would.
@@ -134,25 +113,13 @@ fn colored_report(ui: &Ui, report: &str) -> LayoutJob {
     job
 }
 
-fn card(
-    ui: &Ui,
-    name: &str,
-    world: Rect,
-    side: Align2,
-    accent: Color32,
-    contents: impl FnOnce(&mut Ui),
-) {
+fn card(ui: &Ui, name: &str, world: Rect, side: Align2, accent: Color32, contents: impl FnOnce(&mut Ui)) {
     let frame = Frame::new()
         .fill(theme::PANEL)
         .stroke((1.0, accent.lerp_to_gamma(theme::PANEL, 0.35)))
         .corner_radius(theme::RADIUS + 2)
         .inner_margin(Margin::symmetric(16, 10))
-        .shadow(Shadow {
-            offset: [0, 4],
-            blur: 18,
-            spread: 0,
-            color: Color32::from_black_alpha(120),
-        });
+        .shadow(Shadow { offset: [0, 4], blur: 18, spread: 0, color: Color32::from_black_alpha(120) });
     Area::new(Id::unique(("notice", name)))
         .pivot(side)
         .fixed_pos(side.pos_in_rect(&world.shrink2(vec2(0.0, 2.0 * GAP))))

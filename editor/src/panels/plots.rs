@@ -47,13 +47,11 @@ fn show_key(ui: &mut Ui, lines: &[(&Series, Color32)]) {
         for &(series, color) in lines {
             let font = TextStyle::Body.resolve(ui.style());
             let name = (ui.painter()).layout_no_wrap(series.name.clone(), font, theme::TEXT);
-            let (entry, response) =
-                ui.allocate_exact_size(name.size() + vec2(20.0, 0.0), Sense::hover());
+            let (entry, response) = ui.allocate_exact_size(name.size() + vec2(20.0, 0.0), Sense::hover());
             let label = || format!("Line for {}", series.name);
             response.widget_info(|| WidgetInfo::labeled(Role::Label, true, label()));
 
-            let dash =
-                Rect::from_center_size(entry.left_center() + vec2(7.0, 1.0), vec2(14.0, 4.0));
+            let dash = Rect::from_center_size(entry.left_center() + vec2(7.0, 1.0), vec2(14.0, 4.0));
             let painter = ui.painter();
             painter.rect_filled(dash, 2.0, color);
             painter.galley(entry.min + vec2(20.0, 0.0), name, theme::TEXT);
@@ -111,12 +109,7 @@ fn show_plot(ui: &mut Ui, view: &View, lines: &[(&Series, Color32)], height: f32
 }
 
 fn describe_point(hover: &HoverPosition<'_>) -> Option<String> {
-    let HoverPosition::NearDataPoint {
-        plot_name,
-        position,
-        ..
-    } = hover
-    else {
+    let HoverPosition::NearDataPoint { plot_name, position, .. } = hover else {
         return None;
     };
     let (value, tick) = (format::measure(position.y), format::measure(position.x));
@@ -164,9 +157,6 @@ fn round_marks(input: &GridInput, most: f64) -> Vec<GridMark> {
     };
     ((low / step_size).ceil() as i64..=(high / step_size).floor() as i64)
         .take(20)
-        .map(|index| GridMark {
-            value: index as f64 * step_size,
-            step_size,
-        })
+        .map(|index| GridMark { value: index as f64 * step_size, step_size })
         .collect()
 }

@@ -2,9 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use eframe::egui::{
-    Align, Key, Label, Layout, Modifiers, RichText, Sides, Slider, Ui, WidgetInfo, vec2,
-};
+use eframe::egui::{Align, Key, Label, Layout, Modifiers, RichText, Sides, Slider, Ui, WidgetInfo, vec2};
 
 use super::Panel;
 use crate::simulation::{Request, Speed, View};
@@ -13,9 +11,7 @@ use crate::{format, theme};
 
 const PLAY: Control = Control::new("Play", Icon::Play).key(Key::Space);
 const PAUSE: Control = Control::new("Pause", Icon::Pause).key(Key::Space);
-const STEP: Control = Control::new("Step one tick", Icon::Step)
-    .key(Key::Period)
-    .repeating();
+const STEP: Control = Control::new("Step one tick", Icon::Step).key(Key::Period).repeating();
 const RESTART: Control = Control::new("Restart", Icon::Restart).chord(Modifiers::COMMAND, Key::R);
 const NEW_SEED: Control = Control::new("Restart with a new seed", Icon::Die)
     .chord(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::R);
@@ -79,11 +75,7 @@ impl Panel for Toolbar {
 
 fn show_transport(ui: &mut Ui, view: &View, requests: &mut Vec<Request>) {
     ui.add_enabled_ui(view.stopped.is_none(), |ui| {
-        let (control, request) = if view.playing {
-            (PAUSE, Request::Pause)
-        } else {
-            (PLAY, Request::Play)
-        };
+        let (control, request) = if view.playing { (PAUSE, Request::Pause) } else { (PLAY, Request::Play) };
         if control.prominent().show(ui) {
             requests.push(request);
         }
@@ -122,19 +114,13 @@ fn show_clock(ui: &mut Ui, view: &View) {
 
 /// A value under its name, at a width that holds still while the digits change.
 fn readout(ui: &mut Ui, name: &str, value: &str) {
-    let width = (name.len() as f32 * 6.0)
-        .max(value.len() as f32 * 9.0)
-        .max(56.0);
-    ui.allocate_ui_with_layout(
-        vec2(width + 12.0, Control::SIZE),
-        Layout::top_down(Align::Max),
-        |ui| {
-            ui.set_min_width(width + 12.0);
-            ui.spacing_mut().item_spacing.y = 0.0;
-            ui.label(RichText::new(name).size(11.5).color(theme::WEAK_TEXT));
-            ui.label(RichText::new(value).size(15.0).strong());
-        },
-    );
+    let width = (name.len() as f32 * 6.0).max(value.len() as f32 * 9.0).max(56.0);
+    ui.allocate_ui_with_layout(vec2(width + 12.0, Control::SIZE), Layout::top_down(Align::Max), |ui| {
+        ui.set_min_width(width + 12.0);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.label(RichText::new(name).size(11.5).color(theme::WEAK_TEXT));
+        ui.label(RichText::new(value).size(15.0).strong());
+    });
 }
 
 fn cell(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {

@@ -7,12 +7,8 @@ use crate::simulation::{Request, View};
 use crate::view2d::{Camera, Gpu, WorldPainter, bounds};
 use crate::widgets::{Control, Icon};
 
-const ZOOM_IN: Control = Control::new("Zoom in", Icon::Plus)
-    .key(Key::Plus)
-    .repeating();
-const ZOOM_OUT: Control = Control::new("Zoom out", Icon::Minus)
-    .key(Key::Minus)
-    .repeating();
+const ZOOM_IN: Control = Control::new("Zoom in", Icon::Plus).key(Key::Plus).repeating();
+const ZOOM_OUT: Control = Control::new("Zoom out", Icon::Minus).key(Key::Minus).repeating();
 const FIT: Control = Control::new("Fit the world", Icon::Fit).key(Key::Num0);
 
 const ZOOM_PER_PRESS: f32 = 1.5;
@@ -29,12 +25,7 @@ pub struct World {
 
 impl World {
     pub fn new(gpu: Option<&Gpu>) -> Self {
-        Self {
-            painter: gpu.map(WorldPainter::new),
-            camera: None,
-            bounds: Rect::NOTHING,
-            run: 0,
-        }
+        Self { painter: gpu.map(WorldPainter::new), camera: None, bounds: Rect::NOTHING, run: 0 }
     }
 
     fn fitted(&self, screen: Rect) -> Camera {
@@ -72,9 +63,7 @@ impl World {
     }
 
     fn show_buttons(&mut self, ui: &mut Ui, screen: Rect, view: &View) {
-        let corner = UiBuilder::new()
-            .max_rect(screen.shrink(8.0))
-            .layout(Layout::bottom_up(Align::Max));
+        let corner = UiBuilder::new().max_rect(screen.shrink(8.0)).layout(Layout::bottom_up(Align::Max));
         let ui = &mut ui.new_child(corner);
         ui.spacing_mut().item_spacing.y = 4.0;
         if FIT.show(ui) {
@@ -83,8 +72,7 @@ impl World {
         }
         for (control, factor) in [(ZOOM_OUT, 1.0 / ZOOM_PER_PRESS), (ZOOM_IN, ZOOM_PER_PRESS)] {
             if control.show(ui) {
-                self.camera_mut(screen)
-                    .zoom(factor, screen.center(), screen);
+                self.camera_mut(screen).zoom(factor, screen.center(), screen);
                 ui.ctx().request_repaint();
             }
         }

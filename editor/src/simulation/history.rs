@@ -34,10 +34,7 @@ impl History {
         for name in names {
             let series = match old.iter().position(|series| series.name == name) {
                 Some(index) => old.swap_remove(index),
-                None => Series {
-                    name,
-                    samples: VecDeque::new(),
-                },
+                None => Series { name, samples: VecDeque::new() },
             };
             self.series.push(series);
         }

@@ -53,11 +53,7 @@ impl Simulation {
                 });
             })
             .expect("the system should be able to start a thread");
-        Self {
-            messages,
-            views,
-            view,
-        }
+        Self { messages, views, view }
     }
 
     pub fn view(&self) -> &View {

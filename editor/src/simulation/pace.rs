@@ -37,8 +37,7 @@ impl Speed {
 
     /// The time from one tick to the next.
     pub fn period(self) -> Duration {
-        self.ticks_per_second()
-            .map_or(Duration::ZERO, |rate| Duration::from_secs(1) / rate)
+        self.ticks_per_second().map_or(Duration::ZERO, |rate| Duration::from_secs(1) / rate)
     }
 }
 
@@ -57,13 +56,7 @@ impl Pace {
     const MEASURE_OVER: Duration = Duration::from_millis(500);
 
     pub fn new(speed: Speed, now: Instant) -> Self {
-        Self {
-            speed,
-            due: now + speed.period(),
-            counting_since: now,
-            ticks_counted: 0,
-            measured: None,
-        }
+        Self { speed, due: now + speed.period(), counting_since: now, ticks_counted: 0, measured: None }
     }
 
     pub fn time_to_next_tick(&self, now: Instant) -> Duration {

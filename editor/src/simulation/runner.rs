@@ -107,10 +107,7 @@ impl Runner {
             last_reload: self.last_reload.clone(),
             reload_error: self.reload_error.clone(),
             run_error: self.run_error.clone(),
-            watch_error: self
-                .watcher
-                .as_ref()
-                .and_then(|w| w.as_ref().err().cloned()),
+            watch_error: self.watcher.as_ref().and_then(|w| w.as_ref().err().cloned()),
             crashed: false,
         }
     }

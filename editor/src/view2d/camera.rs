@@ -27,11 +27,7 @@ impl Camera {
     pub fn fit(world: Rect, screen: Rect) -> Self {
         let room = (screen.size() - Vec2::splat(2.0 * MARGIN)).max(Vec2::splat(1.0));
         let scale = (room / world.size().max(Vec2::splat(1e-6))).min_elem();
-        Self {
-            centre: world.center(),
-            scale,
-            fitted_scale: scale,
-        }
+        Self { centre: world.center(), scale, fitted_scale: scale }
     }
 
     /// Moves the world with a pointer that was dragged this far.
@@ -79,9 +75,7 @@ mod tests {
 
     #[test]
     fn a_fitted_world_is_centred_and_fills_the_tighter_direction() {
-        let transform = Camera::fit(WORLD, SCREEN)
-            .viewport(SCREEN)
-            .world_to_screen();
+        let transform = Camera::fit(WORLD, SCREEN).viewport(SCREEN).world_to_screen();
         let drawn = transform.transform_rect(WORLD);
         assert!(drawn.center().distance(SCREEN.center()) < 0.01);
         assert!((drawn.width() - (SCREEN.width() - 2.0 * MARGIN)).abs() < 0.01);

@@ -61,21 +61,14 @@ fn arriving(scene: &Scene, sprite: &Sprite, was: Option<&Instance>) -> Instance 
         step = Vec2::ZERO;
     }
     // Grid animals have no velocity, so they face the way that they last went.
-    let angle = facing(look.shape, heading)
-        .or_else(|| facing(look.shape, step))
-        .unwrap_or(was.angle[1]);
+    let angle = facing(look.shape, heading).or_else(|| facing(look.shape, step)).unwrap_or(was.angle[1]);
     let turn = (angle - was.angle[1] + PI).rem_euclid(TAU) - PI;
     instance.angle = [angle - turn, angle];
     instance
 }
 
 fn vanishing(was: &Instance) -> Instance {
-    Instance {
-        position: [was.position[1]; 2],
-        angle: [was.angle[1]; 2],
-        size: [was.size[1], 0.0],
-        ..*was
-    }
+    Instance { position: [was.position[1]; 2], angle: [was.angle[1]; 2], size: [was.size[1], 0.0], ..*was }
 }
 
 /// The angle that shows `direction`, if it shows anything.
@@ -110,12 +103,7 @@ mod tests {
 
     /// A wrapped strip of cells, with a bug of each id at each x.
     fn strip(columns: u32, bugs: &[(u64, f32)]) -> Scene {
-        let sprite = |&(id, x): &(u64, f32)| Sprite {
-            id,
-            species: 0,
-            position: [x, 0.5],
-            heading: [0.0; 2],
-        };
+        let sprite = |&(id, x): &(u64, f32)| Sprite { id, species: 0, position: [x, 0.5], heading: [0.0; 2] };
         Scene {
             space: SpaceKind::Grid,
             edges: Edges::Wrap,

@@ -7,10 +7,7 @@ use eframe::wgpu;
 
 use super::{Instance, Viewport};
 
-const GROUND_SHADER: &str = concat!(
-    include_str!("shaders/frame.wgsl"),
-    include_str!("shaders/ground.wgsl"),
-);
+const GROUND_SHADER: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/ground.wgsl"),);
 const SPRITE_SHADER: &str = concat!(
     include_str!("shaders/frame.wgsl"),
     include_str!("shaders/distance.wgsl"),
@@ -97,8 +94,7 @@ impl Gpu {
             progress,
             linear_target: self.linear_target.into(),
         };
-        self.queue
-            .write_buffer(buffer, 0, bytemuck::bytes_of(&frame));
+        self.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&frame));
     }
 }
 

@@ -38,11 +38,7 @@ impl Ground {
         let (frame, board) = (gpu.uniform::<Frame>(), gpu.uniform::<Board>());
         let colors = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("cell colours"),
-            size: wgpu::Extent3d {
-                width,
-                height,
-                depth_or_array_layers: 1,
-            },
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -57,13 +53,7 @@ impl Ground {
             wgpu::BindingResource::TextureView(&colors_view),
         ];
         let bindings = gpu.bind(&gpu.ground_pipeline, &resources);
-        Self {
-            gpu: gpu.clone(),
-            frame,
-            board,
-            colors,
-            bindings,
-        }
+        Self { gpu: gpu.clone(), frame, board, colors, bindings }
     }
 
     pub fn upload(&mut self, scene: &Scene) {
@@ -80,11 +70,8 @@ impl Ground {
             *self = Self::with_texture(&self.gpu, width, height);
         }
 
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(4 * width),
-            rows_per_image: None,
-        };
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None };
         let board = Board {
             extent: scene.extent,
             cells: [scene.columns.max(1), scene.rows.max(1)],
@@ -121,8 +108,7 @@ fn cell_colors(layers: &[LayerImage]) -> Vec<Color32> {
         return Vec::new();
     };
     let [low, high] = base.colors.map(theme::color);
-    let scale: [Color32; 256] =
-        std::array::from_fn(|shade| low.lerp_to_gamma(high, shade as f32 / 255.0));
+    let scale: [Color32; 256] = std::array::from_fn(|shade| low.lerp_to_gamma(high, shade as f32 / 255.0));
     let mut colors: Vec<_> = base.shades.iter().map(|&s| scale[usize::from(s)]).collect();
     for wash in washes {
         let tint = theme::color(wash.colors[1]);
@@ -148,9 +134,6 @@ mod tests {
         };
         let grass = layer([0, 255, 255], [[0, 0, 0], [0, 255, 0]]);
         let blood = layer([0, 0, 255], [[255, 255, 255], [255, 0, 0]]);
-        assert_eq!(
-            cell_colors(&[grass, blood]),
-            [Color32::BLACK, Color32::GREEN, Color32::RED]
-        );
+        assert_eq!(cell_colors(&[grass, blood]), [Color32::BLACK, Color32::GREEN, Color32::RED]);
     }
 }

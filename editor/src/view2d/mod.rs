@@ -43,11 +43,7 @@ struct Shown {
 
 impl WorldPainter {
     pub fn new(gpu: &Gpu) -> Self {
-        Self {
-            ground: Ground::new(gpu),
-            sprites: SpriteBatch::new(gpu),
-            shown: None,
-        }
+        Self { ground: Ground::new(gpu), sprites: SpriteBatch::new(gpu), shown: None }
     }
 
     pub fn paint(&mut self, painter: &Painter, viewport: Viewport, view: &View) {

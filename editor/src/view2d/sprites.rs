@@ -96,8 +96,7 @@ impl SpriteBatch {
 
     /// Paints every shape `progress` (0 to 1) of the way through its glide. Once a frame at most.
     pub fn paint(&self, painter: &Painter, viewport: Viewport, progress: f32) {
-        self.gpu
-            .write_frame(&self.frame, painter, viewport, progress);
+        self.gpu.write_frame(&self.frame, painter, viewport, progress);
         let quads = Quads {
             pipeline: self.gpu.sprite_pipeline.clone(),
             bindings: self.bindings.clone(),

@@ -1,8 +1,8 @@
 //! A button and its keyboard shortcut, declared together so that the tooltip cannot be wrong.
 
 use eframe::egui::{
-    Event, InputState, Key, KeyboardShortcut, Modifiers, Role, Sense, Stroke, StrokeKind, Ui,
-    WidgetInfo, vec2,
+    Event, InputState, Key, KeyboardShortcut, Modifiers, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo,
+    vec2,
 };
 
 use super::Icon;
@@ -22,13 +22,7 @@ impl Control {
     pub const SIZE: f32 = 32.0;
 
     pub const fn new(label: &'static str, icon: Icon) -> Self {
-        Self {
-            label,
-            icon,
-            shortcut: None,
-            repeats: false,
-            prominent: false,
-        }
+        Self { label, icon, shortcut: None, repeats: false, prominent: false }
     }
 
     pub const fn key(self, key: Key) -> Self {
@@ -62,18 +56,11 @@ impl Control {
 
         let (fill, ink) = match (self.prominent, response.hovered()) {
             (true, false) => (theme::ACCENT, theme::BACKDROP),
-            (true, true) => (
-                theme::ACCENT.lerp_to_gamma(theme::TEXT, 0.4),
-                theme::BACKDROP,
-            ),
+            (true, true) => (theme::ACCENT.lerp_to_gamma(theme::TEXT, 0.4), theme::BACKDROP),
             (false, false) => (theme::RAISED, theme::TEXT),
             (false, true) => (theme::HOVERED, theme::STRONG_TEXT),
         };
-        let ring = if response.has_focus() {
-            Stroke::new(1.5, theme::STRONG_TEXT)
-        } else {
-            Stroke::NONE
-        };
+        let ring = if response.has_focus() { Stroke::new(1.5, theme::STRONG_TEXT) } else { Stroke::NONE };
         let painter = ui.painter();
         painter.rect(rect, theme::RADIUS, fill, ring, StrokeKind::Inside);
         self.icon.paint(painter, rect.center(), ink);
@@ -112,13 +99,7 @@ impl Control {
         };
         let mut fired = false;
         input.events.retain(|event| match *event {
-            Event::Key {
-                key,
-                modifiers,
-                repeat,
-                pressed: true,
-                ..
-            } if is_ours(key, modifiers) => {
+            Event::Key { key, modifiers, repeat, pressed: true, .. } if is_ours(key, modifiers) => {
                 fired |= self.repeats || !repeat;
                 false
             }

@@ -21,11 +21,7 @@ pub enum Icon {
 impl Icon {
     /// Paints the icon, about 16 points across.
     pub fn paint(self, painter: &Painter, centre: Pos2, color: Color32) {
-        let pen = Pen {
-            painter,
-            centre,
-            stroke: Stroke::new(1.5, color),
-        };
+        let pen = Pen { painter, centre, stroke: Stroke::new(1.5, color) };
         match self {
             Self::Play => pen.fill(&[[-4.5, -7.0], [7.0, 0.0], [-4.5, 7.0]]),
             Self::Pause => {
@@ -102,8 +98,7 @@ impl Pen<'_> {
 
     fn frame(&self, min: [f32; 2], max: [f32; 2]) {
         let rect = Rect::from_min_max(self.at(min), self.at(max));
-        self.painter
-            .rect_stroke(rect, 3.0, self.stroke, StrokeKind::Inside);
+        self.painter.rect_stroke(rect, 3.0, self.stroke, StrokeKind::Inside);
     }
 
     fn arc(&self, from_degrees: f32, to_degrees: f32) {

@@ -29,10 +29,7 @@ fn step_advances_exactly_one_tick() {
 
 #[test]
 fn restart_repeats_the_world_unless_the_seed_is_new() {
-    let mut rig = Rig::with_files(&[
-        ("scenario.yaml", SCENARIO),
-        ("ant.lua", &ant("me:wander()")),
-    ]);
+    let mut rig = Rig::with_files(&[("scenario.yaml", SCENARIO), ("ant.lua", &ant("me:wander()"))]);
     rig.wait_for_ticks(2);
     rig.pause();
     rig.click("Restart");
@@ -90,7 +87,5 @@ fn a_stop_condition_ends_the_run_and_restart_plays_again() {
     assert_eq!((rig.view().tick, rig.view().playing), (tick, false));
 
     rig.click("Restart");
-    rig.wait_until("it runs to its end again", |rig| {
-        rig.view().run == 1 && rig.view().tick == tick
-    });
+    rig.wait_until("it runs to its end again", |rig| rig.view().run == 1 && rig.view().tick == tick);
 }

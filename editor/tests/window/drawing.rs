@@ -6,8 +6,8 @@ use egui_kittest::Harness;
 use crate::rig::Rig;
 
 const SHAPES: [&str; 12] = [
-    "circle", "square", "triangle", "diamond", "star", "sheep", "wolf", "bird", "fish", "bug",
-    "plant", "person",
+    "circle", "square", "triangle", "diamond", "star", "sheep", "wolf", "bird", "fish", "bug", "plant",
+    "person",
 ];
 const MAGENTA: [u8; 3] = [255, 0, 255];
 

@@ -17,10 +17,9 @@ fn launch(arguments: &[&str]) -> (Option<i32>, String) {
 
 #[test]
 fn a_bad_scenario_or_setting_is_reported_before_any_window() {
-    for (arguments, culprit) in [
-        (&["no-such-world"][..], "no-such-world"),
-        (&["--set", "species.sheep.cuont=5"][..], "cuont"),
-    ] {
+    for (arguments, culprit) in
+        [(&["no-such-world"][..], "no-such-world"), (&["--set", "species.sheep.cuont=5"][..], "cuont")]
+    {
         let (code, message) = launch(arguments);
         assert_eq!(code, Some(2), "{message}");
         assert!(message.contains(culprit), "{message}");
@@ -32,9 +31,6 @@ fn a_bad_scenario_or_setting_is_reported_before_any_window() {
 fn with_no_display_it_says_what_to_do() {
     let (code, message) = launch(&[]);
     assert_eq!(code, Some(1), "{message}");
-    assert!(
-        message.starts_with("error: cannot open a window"),
-        "{message}"
-    );
+    assert!(message.starts_with("error: cannot open a window"), "{message}");
     assert!(message.contains("faunarium run"), "{message}");
 }

@@ -70,10 +70,7 @@ fn a_species_added_by_a_reload_joins_the_legend_and_the_plot() {
     let mut rig = Rig::new();
     rig.wait_for_ticks(2);
     rig.save("beetle.lua", "return species {}");
-    rig.save(
-        "scenario.yaml",
-        &format!("{SCENARIO}  beetle: {{ count: 3 }}\n"),
-    );
+    rig.save("scenario.yaml", &format!("{SCENARIO}  beetle: {{ count: 3 }}\n"));
     rig.wait_for_text("Line for beetle");
     let [ants, beetles] = &rig.view().history.series[..] else {
         panic!("expected two series");

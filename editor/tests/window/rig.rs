@@ -47,9 +47,8 @@ impl Rig {
         }
         let session = Session::open(folder.path(), &Options::new().recoverable(true))
             .unwrap_or_else(|error| panic!("{error}"));
-        let window = builder
-            .with_size([1280.0, 720.0])
-            .build_eframe(|creation| Editor::new(creation, session));
+        let window =
+            builder.with_size([1280.0, 720.0]).build_eframe(|creation| Editor::new(creation, session));
         Self { window, folder }
     }
 
