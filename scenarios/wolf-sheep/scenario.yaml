@@ -5,7 +5,7 @@ world: { space: grid, size: [100, 100], edges: wall }
 order: species
 layers:
   # Half the cells start grown, and the rest part of the way there.
-  grass: { initial: { choice: [1, { uniform: [0, 1] }] }, max: 1, regrow: 0.1, when: after_agents, colors: [tan, "#5f9e4a"] }
+  grass: { initial: { choice: [1, { uniform: [0, 1] }] }, max: 1, regrow: 0.1, when: after_agents, colors: ["#94794f", "#5f9e4a"] }
 species:
   sheep: { count: 1000, state: { energy: { integer: [1, 10] } } }
   wolf: { count: 500, state: { energy: { integer: [1, 26] } } }

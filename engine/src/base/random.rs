@@ -24,7 +24,7 @@ pub enum Purpose {
     Hook = 10,
     Metric = 11,
     Migration = 12,
-    Call = 13,
+    Command = 13,
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +42,11 @@ impl StreamKey {
     #[inline]
     pub fn with(self, part: u64) -> Self {
         let spread = part.wrapping_mul(0xD1B5_4A32_D192_ED03);
-        Self(SplitMix64::seed_from_u64(self.0 ^ spread).next_u64())
+        // MurmurHash3's finaliser.
+        let mixed = [0xFF51_AFD7_ED55_8CCD, 0xC4CE_B9FE_1A85_EC53_u64]
+            .iter()
+            .fold(self.0 ^ spread, |bits, &odd| (bits ^ bits >> 33).wrapping_mul(odd));
+        Self((mixed ^ mixed >> 33).wrapping_add(0x9E37_79B9_7F4A_7C15))
     }
 
     #[inline]

@@ -25,7 +25,7 @@ impl Groups {
     }
 
     /// A count from running totals, where there are some to use.
-    #[inline]
+    #[inline(always)]
     fn quick_count(&mut self, world: &World, id: GroupId) -> Option<usize> {
         let (group, agents) = (&self.groups[id], &world.agents);
         let (NOBODY, None, Members::Agents(kind)) = (group.filter, group.listed, group.members) else {
@@ -51,12 +51,16 @@ impl Groups {
 
     #[inline]
     pub fn random(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
-        self.lucky_pick(world, id, stream)
-            .or_else(|| stream.pick(self.select(world, id)).map(|hit| hit.index))
+        if self.boundless(world, &self.groups[id]).is_some()
+            && let Some(row) = self.lucky_pick(world, id, stream)
+        {
+            return Some(row);
+        }
+        stream.pick(self.select(world, id)).map(|hit| hit.index)
     }
 
     /// Tries a few agents blindly, so that a pick among everyone does not list everyone.
-    #[inline]
+    #[inline(never)]
     fn lucky_pick(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
         let (group, agents) = (self.groups[id], &world.agents);
         for _ in 0..32 {

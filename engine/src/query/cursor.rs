@@ -80,9 +80,10 @@ impl Groups {
     #[inline]
     fn list(&mut self, world: &World, id: GroupId) -> Result<usize> {
         let start = self.room_for_list()?;
-        self.select(world, id);
-        let hits = if self.groups[id].filter == NOBODY { &self.found } else { &self.kept };
-        self.listed.extend(hits.iter().map(|hit| hit.index));
+        if !self.select(world, id).is_empty() {
+            let hits = if self.groups[id].filter == NOBODY { &self.found } else { &self.kept };
+            self.listed.extend(hits.iter().map(|hit| hit.index));
+        }
         Ok(start)
     }
 

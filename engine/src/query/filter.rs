@@ -4,7 +4,7 @@ use super::reader::column_name;
 use super::{Group, GroupId, Groups, Members, Reader};
 use crate::base::{Error, Result, Value};
 use crate::schema::FieldType;
-use crate::space::{Hit, Kind};
+use crate::space::{Hit, Kind, squared_limit};
 use crate::world::World;
 
 /// Which of less, equal and greater pass, a bit for each.
@@ -12,6 +12,7 @@ use crate::world::World;
 pub struct Comparison(pub u8);
 
 impl Comparison {
+    const GREATER: u8 = 0b100;
     const EQUAL: Self = Self(0b010);
     const UNEQUAL: Self = Self(0b101);
     pub const NAMED: [(&str, Self); 7] = [
@@ -131,11 +132,23 @@ pub(super) fn apply(
     match next {
         // The usual filter picks as it copies.
         Some(&Filter { test: Test::Number { column, comparison, number }, previous }) => {
-            reader(column).numbers(found, |hit, value| {
-                if comparison.holds(value, number) {
-                    kept.push(*hit);
-                }
-            });
+            let reader = reader(column);
+            if reader.is_distance()
+                && comparison.0 & Comparison::GREATER == 0
+                && comparison != Comparison::EQUAL
+                && number > 0.0
+            {
+                // Nearer than something: no root need be taken.
+                let limit =
+                    squared_limit(if comparison.holds(number, number) { number } else { number.next_down() });
+                kept.extend(found.iter().filter(|hit| hit.distance_squared <= limit));
+            } else {
+                reader.numbers(found, |hit, value| {
+                    if comparison.holds(value, number) {
+                        kept.push(*hit);
+                    }
+                });
+            }
             next = filters.get(previous as usize);
         }
         _ => kept.extend_from_slice(found),
@@ -150,7 +163,7 @@ pub(super) fn apply(
                 let reader = reader(column);
                 kept.retain(|hit| reader.other(hit).is_some_and(|held| (held == *value) == equal));
             }
-            Test::Empty => kept.retain(|hit| world.index().crowd(hit.index) == Some(0)),
+            Test::Empty => kept.retain(|hit| world.crowd(hit.index) == Some(0)),
         }
         next = filters.get(*previous as usize);
     }

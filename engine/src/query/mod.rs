@@ -97,7 +97,7 @@ impl Groups {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn create(&mut self, members: Members, view: Option<Viewpoint>) -> Result<GroupId> {
         self.add(Group { members, view, listed: None, filter: NOBODY, base: self.groups.len() as u32 })
     }
@@ -119,7 +119,7 @@ impl Groups {
         self.groups[group].members
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, group: Group) -> Result<GroupId> {
         if self.groups.len() >= MOST_GROUPS {
             return Err(Error::new("one callback has made millions of groups")
@@ -130,9 +130,22 @@ impl Groups {
     }
 
     /// The members as the world stands now.
-    #[inline]
+    #[inline(always)]
     fn select(&mut self, world: &World, group: GroupId) -> &[Hit] {
+        if self.search_of(group).is_some_and(|search| world.index().is_hopeless(&world.agents, &search)) {
+            return &[];
+        }
         self.select_within(world, group, self.radius(group))
+    }
+
+    /// The search behind a group of agents that is seen from somewhere.
+    #[inline(always)]
+    fn search_of(&self, group: GroupId) -> Option<Search<'_>> {
+        let Group { members: Members::Agents(kind), view: Some(view), listed: None, .. } = self.groups[group]
+        else {
+            return None;
+        };
+        Some(Search { origin: view.origin, radius: view.radius, kind: &self.kinds[kind], asker: view.asker })
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use super::{GroupId, Groups};
 use crate::base::{Error, Result, Value, Vec3};
 use crate::schema::FieldType;
-use crate::space::{Hit, Kind};
+use crate::space::{Hit, Kind, Occupants};
 use crate::world::{Access, Column, World};
 
 pub struct Reader<'a> {
@@ -23,6 +23,11 @@ impl<'a> Reader<'a> {
             accesses.next().filter(|&first| accesses.all(|access| access == first))
         });
         Self { world, column, shared }
+    }
+
+    #[inline]
+    pub(super) fn is_distance(&self) -> bool {
+        matches!(self.shared, Some(Access::Distance))
     }
 
     #[inline]
@@ -108,7 +113,7 @@ impl<'a> Reader<'a> {
 
 impl Groups {
     /// The type of a column in the first species of the group that has it.
-    #[inline]
+    #[inline(always)]
     pub fn column_type(&self, world: &World, group: GroupId, column: usize) -> Result<FieldType> {
         let access = world.blueprint.catalog.columns[column].access(self.kind_of(group));
         if matches!(access, Access::Distance | Access::Offset) {

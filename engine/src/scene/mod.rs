@@ -141,8 +141,7 @@ fn position(world: &World, row: Row, extent: DVec2) -> DVec2 {
             DVec2::new(place.x + 0.5 + place.y % 2.0 / 2.0, HEX_RADIUS + place.y * HEX_ROW_HEIGHT)
         }
     };
-    let is_shared =
-        geometry.cell_at(place).and_then(|cell| world.index().crowd(cell)).is_some_and(|crowd| crowd > 1);
+    let is_shared = geometry.cell_at(place).and_then(|cell| world.crowd(cell)).is_some_and(|crowd| crowd > 1);
     if is_shared { center + (scatter() - 0.5) * 0.5 } else { center }
 }
 

@@ -35,19 +35,28 @@ pub enum Draw {
 }
 
 impl Draw {
-    #[inline]
     pub fn sample(&self, stream: &mut Stream) -> Value {
-        Value::Number(match *self {
-            Self::Fixed(ref value) => return value.clone(),
+        match *self {
+            Self::Fixed(ref value) => value.clone(),
+            Self::Chance(probability) => Value::Boolean(stream.chance(probability)),
+            Self::Direction { length, dimensions } => Value::Vec(stream.direction(dimensions) * length),
+            Self::Choice(ref options) => Self::choose(options, stream),
+            _ => self.sample_number(stream).map_or(Value::Nil, Value::Number),
+        }
+    }
+
+    /// None, with nothing drawn, unless this is sure to give a number.
+    #[inline(always)]
+    pub fn sample_number(&self, stream: &mut Stream) -> Option<f64> {
+        Some(match *self {
+            Self::Fixed(Value::Number(number)) => number,
             Self::Uniform { low, high } => stream.between(low, high),
-            Self::Integer { low, high } => low + stream.below((high - low + 1.0) as usize) as f64,
+            Self::Integer { low, high } => {
+                low + stream.below((high - low + 1.0) as i64 as usize) as i64 as f64
+            }
             Self::Normal { mean, deviation } => mean + deviation * stream.normal(),
             Self::Exponential { mean } => mean * stream.exponential(),
-            Self::Chance(probability) => return Value::Boolean(stream.chance(probability)),
-            Self::Direction { length, dimensions } => {
-                return Value::Vec(stream.direction(dimensions) * length);
-            }
-            Self::Choice(ref options) => return Self::choose(options, stream),
+            _ => return None,
         })
     }
 

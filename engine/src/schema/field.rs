@@ -122,13 +122,13 @@ impl Field {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn draw(&self, stream: &mut Stream) -> Value {
         self.bounded(self.start.sample(stream))
     }
 
     /// The nearest value within the bounds of a gene.
-    #[inline]
+    #[inline(always)]
     pub fn bounded(&self, value: Value) -> Value {
         match (value, &self.gene) {
             (Value::Number(number), Some(gene)) => Value::Number(number.clamp(gene.min, gene.max)),

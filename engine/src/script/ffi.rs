@@ -118,6 +118,18 @@ impl Drop for Bridge {
     }
 }
 
+/// Asks the processor to bring a row into its cache.
+#[inline(always)]
+pub fn prefetch(address: *const f64) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has the instruction, and it ignores an address that leads nowhere.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 /// Runs one call. A failure, even a panic, is kept in the host and reaches Lua as NaN.
 #[inline(always)]
 fn answer(context: *mut Context, call: impl FnOnce(&mut Host, &mut Link) -> Result<f64>) -> f64 {

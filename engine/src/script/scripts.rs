@@ -85,11 +85,6 @@ pub struct Scripts {
 }
 
 impl Scripts {
-    /// To be called when the next world is not the last one, gone on.
-    pub fn forget_world(&mut self) {
-        self.vms.iter_mut().for_each(Vm::forget_world);
-    }
-
     /// Runs a function of the rules script for a metric. It draws from a stream of its own.
     pub fn measure(&mut self, world: &World, function: usize) -> Result<Option<f64>> {
         let name = world.blueprint.rules.functions[function].as_str();

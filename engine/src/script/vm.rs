@@ -25,8 +25,8 @@ pub struct Vm {
     pub vec_parts: Function,
     bridge: Bridge,
     program: Arc<Program>,
-    /// The next id and the settings of the world when this VM last saw it.
-    seen_next_id: Option<u64>,
+    /// The rows that this VM has handles for, and the settings that it last read.
+    seen_rows: usize,
     seen_settings: Option<Arc<Settings>>,
 }
 
@@ -63,7 +63,7 @@ impl Vm {
         }
         let entry: Table = lua.globals().get::<Function>("require")?.call("entry")?;
         let (run, explain, vec_parts) = (entry.get("run")?, entry.get("explain")?, entry.get("vec_parts")?);
-        Ok(Self { run, explain, vec_parts, bridge, program, seen_next_id: None, seen_settings: None })
+        Ok(Self { run, explain, vec_parts, bridge, program, seen_rows: 0, seen_settings: None })
     }
 
     pub fn bind(&mut self, blueprint: &Blueprint, cast: &Cast) -> Result<()> {
@@ -76,18 +76,10 @@ impl Vm {
         self.bridge.host()
     }
 
-    /// To be called when the next world that this VM sees is not the last one, gone on.
-    pub fn forget_world(&mut self) {
-        self.seen_next_id = None;
-    }
-
     /// Runs a task of `lua/entry.lua` that may change the world.
     pub fn change(&mut self, world: &mut World, task: impl IntoLuaMulti) -> Result<mlua::Value> {
         self.catch_up(world)?;
-        let outcome = self.call(Access::Free(world), task);
-        // Lua makes the handle of each agent that it creates.
-        self.seen_next_id = outcome.is_ok().then(|| world.agents.next_id());
-        outcome.map_err(|error| self.in_context(error, world))
+        self.call(Access::Free(world), task).map_err(|error| self.in_context(error, world))
     }
 
     /// Runs a task that may not. `access` wraps the world.
@@ -102,9 +94,9 @@ impl Vm {
     }
 
     fn catch_up(&mut self, world: &World) -> Result<()> {
-        if self.seen_next_id != Some(world.agents.next_id()) {
+        if self.seen_rows < world.agents.row_count() {
             self.call(Access::ReadOnly(world), "adopt")?;
-            self.seen_next_id = Some(world.agents.next_id());
+            self.seen_rows = world.agents.row_count();
         }
         if !self.seen_settings.as_ref().is_some_and(|seen| Arc::ptr_eq(seen, &world.settings)) {
             self.call(Access::ReadOnly(world), "read_params")?;

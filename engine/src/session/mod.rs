@@ -59,9 +59,7 @@ impl Session {
 
     /// Sets the world up again. The scripts stay compiled, so this is the quick way to replicate.
     pub fn restart(&mut self, seed: u64) -> Result<()> {
-        let world = self.waiting.as_mut().unwrap_or(&mut self.model).set_up(seed);
-        self.model.scripts.forget_world();
-        self.world = world?;
+        self.world = self.waiting.as_mut().unwrap_or(&mut self.model).set_up(seed)?;
         if let Some(model) = self.waiting.take() {
             self.model = model;
         }
@@ -91,7 +89,7 @@ impl Session {
     fn recover(&mut self, tick: u64) -> bool {
         let Some(checkpoint) = &self.checkpoint else { return false };
         self.world = checkpoint.clone();
-        self.model.scripts.forget_world();
+
         let world = &mut self.world;
         self.model.muted(|model| (world.tick..tick).try_for_each(|_| model.advance(world))).is_ok()
     }
@@ -192,7 +190,6 @@ impl Session {
 
 impl Model {
     fn set_up(&mut self, seed: u64) -> Result<World> {
-        self.scripts.forget_world();
         let world = tick::set_up(self.blueprint.clone(), seed, &mut self.scripts)?;
         self.check_metrics(&world).map(|()| world)
     }

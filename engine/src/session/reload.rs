@@ -91,9 +91,8 @@ impl Model {
     /// Runs one tick on a copy, to meet most mistakes before they can stop the real world.
     fn try_out(&mut self, world: &World) -> Result<()> {
         let mut copy = world.clone();
-        let outcome = self.advance(&mut copy).and_then(|()| self.measure_all(&copy));
-        self.scripts.forget_world();
-        outcome.map(drop)
+        self.advance(&mut copy)?;
+        self.measure_all(&copy).map(drop)
     }
 }
 

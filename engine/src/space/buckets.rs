@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::folding::Folding;
 use super::geometry::shortest;
-use super::{Geometry, Hit, Occupants, Search, squared_limit};
+use super::{Edges, Geometry, Hit, Occupants, Search, squared_limit};
 use crate::base::{Row, SpeciesId, Vec3};
 
 #[derive(Clone, Copy, Debug)]
@@ -77,21 +77,44 @@ impl BucketIndex {
         hits: &mut Vec<Hit>,
     ) {
         let buckets = self.buckets.get_or_init(|| self.fill(agents));
-        let (origin, asker) = (search.origin, search.asker);
-        let (period, limit) = (geometry.period(), squared_limit(search.radius));
+        let (origin, period) = (search.origin, geometry.period());
+        // Far from the edges, nobody is nearer the other way round.
+        let margin = (origin.min(geometry.size - origin) - search.radius * 1.001).truncate().min_element();
+        match (geometry.dimensions(), geometry.edges == Edges::Wrap && margin <= 1e-9 * period.max_element())
+        {
+            (2, false) => self.scan(buckets, geometry, search, hits, |at| (at - origin).with_z(0.0)),
+            (2, true) => {
+                self.scan(buckets, geometry, search, hits, |at| shortest(at - origin, period).with_z(0.0))
+            }
+            _ => self.scan(buckets, geometry, search, hits, |at| shortest(at - origin, period)),
+        }
+    }
+
+    #[inline]
+    fn scan(
+        &self,
+        buckets: &[Vec<Entry>],
+        geometry: &Geometry,
+        search: &Search<'_>,
+        hits: &mut Vec<Hit>,
+        offset_to: impl Fn(Vec3) -> Vec3,
+    ) {
+        let (asker, limit) = (search.asker, squared_limit(search.radius));
         let mut kept = hits.len();
-        self.folding.around(geometry, origin, search.radius, |bucket| {
+        self.folding.around(geometry, search.origin, search.radius, |bucket| {
             let entries = &buckets[bucket];
             if hits.len() < kept + entries.len() {
-                hits.resize(kept + entries.len() + 32, Hit::default());
+                hits.resize(kept + entries.len() + 16, Hit::default());
             }
             // Write each and keep some: a branch here would be a coin toss to the processor.
+            let (room, mut taken) = (&mut hits[kept..], 0);
             for entry in entries {
-                let offset = shortest(entry.position - origin, period);
+                let offset = offset_to(entry.position);
                 let distance_squared = offset.length_squared();
-                hits[kept] = Hit { offset, distance_squared, index: entry.row };
-                kept += usize::from((distance_squared <= limit) & (entry.row != asker));
+                room[taken] = Hit { offset, distance_squared, index: entry.row };
+                taken += usize::from((distance_squared <= limit) & (entry.row != asker));
             }
+            kept += taken;
         });
         hits.truncate(kept);
     }

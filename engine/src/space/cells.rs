@@ -1,126 +1,141 @@
 //! Who stands on each cell of a board.
+//!
+//! Each part is built when it is first asked for, and kept up from then on. So moving costs nothing
+//! for a species that nobody looks for.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::vacancies::Vacancies;
-use super::{Geometry, Hit, Occupants, Search, square};
-use crate::base::{Row, SpeciesId, Stream};
+use glam::IVec2;
 
-/// One link of a cell's ring. A ring is entered and left without a branch, however crowded.
-#[derive(Clone, Copy, Debug, Default)]
-struct Link {
-    next: u32,
-    previous: u32,
-    /// For a cell, how many stand on it. For an agent, its species.
-    tag: u32,
+use super::rings::Rings;
+use super::vacancies::Vacancies;
+use super::{Geometry, Hit, Lattice, Occupants, Search, square};
+use crate::base::{Row, SpeciesId, Stream, Vec3};
+
+/// What is known about one species, or about everyone.
+#[derive(Clone, Debug)]
+struct Census {
+    species: Range<SpeciesId>,
+    rings: OnceLock<Rings>,
+    /// How many stand on each cell, and then `LANES` zeros.
+    tally: OnceLock<Vec<u32>>,
 }
 
 #[derive(Clone, Debug)]
 pub struct CellIndex {
-    /// The cells' own links, then one for each row.
-    links: Vec<Link>,
-    cell_count: u32,
+    lattice: Lattice,
     capacity: u32,
-    // The rest is built when first asked for, so that models that never ask do not pay.
-    /// For each species, how many stand on each cell.
-    tallies: Vec<OnceLock<Vec<u32>>>,
+    by_species: Vec<Census>,
+    everyone: Census,
     empty: OnceLock<Vacancies>,
     with_room: OnceLock<Vacancies>,
 }
 
+impl Census {
+    fn new(species: Range<SpeciesId>) -> Self {
+        Self { species, rings: OnceLock::new(), tally: OnceLock::new() }
+    }
+
+    /// An agent has come to a cell, or gone from one, or both.
+    #[inline(always)]
+    fn note(&mut self, row: Row, from: Option<u32>, to: Option<u32>) {
+        if let Some(rings) = self.rings.get_mut() {
+            from.into_iter().for_each(|_| rings.remove(row));
+            to.into_iter().for_each(|cell| rings.insert(row, cell));
+        }
+        if let Some(tally) = self.tally.get_mut() {
+            from.into_iter().for_each(|cell| tally[cell as usize] -= 1);
+            to.into_iter().for_each(|cell| tally[cell as usize] += 1);
+        }
+    }
+
+    fn places(&self, lattice: &Lattice, agents: &impl Occupants) -> impl Iterator<Item = (Row, u32)> {
+        let rows = self.species.clone().flat_map(|species| agents.living(species));
+        rows.map(|row| (row, lattice.cell(square(agents.position(row)))))
+    }
+
+    #[inline]
+    fn rings(&self, lattice: &Lattice, agents: &impl Occupants) -> &Rings {
+        self.rings.get_or_init(|| {
+            let mut rings = Rings::new(lattice.cell_count() as u32);
+            self.places(lattice, agents).for_each(|(row, cell)| rings.insert(row, cell));
+            rings
+        })
+    }
+
+    #[inline]
+    fn tally(&self, lattice: &Lattice, agents: &impl Occupants) -> &[u32] {
+        self.tally.get_or_init(|| {
+            let mut tally = vec![0; lattice.cell_count() + LANES];
+            self.places(lattice, agents).for_each(|(_, cell)| tally[cell as usize] += 1);
+            tally
+        })
+    }
+}
+
 impl CellIndex {
     pub fn new(geometry: &Geometry, species_count: usize) -> Self {
-        let cell_count = geometry.lattice.cell_count() as u32;
         Self {
-            links: (0..cell_count).map(|cell| Link { next: cell, previous: cell, tag: 0 }).collect(),
-            cell_count,
+            lattice: geometry.lattice,
             capacity: geometry.capacity.unwrap_or(u32::MAX),
-            tallies: vec![OnceLock::new(); species_count],
+            by_species: (0..species_count).map(|species| Census::new(species..species + 1)).collect(),
+            everyone: Census::new(0..species_count),
             empty: OnceLock::new(),
             with_room: OnceLock::new(),
         }
     }
 
     #[inline]
-    pub fn crowd(&self, cell: u32) -> u32 {
-        self.links[cell as usize].tag
+    pub fn crowd(&self, agents: &impl Occupants, cell: u32) -> u32 {
+        self.everyone.tally(&self.lattice, agents)[cell as usize]
     }
 
-    #[inline]
-    pub fn has_room(&self, cell: u32) -> bool {
-        self.crowd(cell) < self.capacity
-    }
-
-    #[inline]
-    pub fn insert(&mut self, row: Row, species: SpeciesId, cell: u32) {
-        let link = self.cell_count + row;
-        if link as usize >= self.links.len() {
-            self.links.resize(link as usize + 1, Link::default());
-        }
-        let head = &mut self.links[cell as usize];
-        let (next, others) = (head.next, head.tag);
-        (head.next, head.tag) = (link, others + 1);
-        self.links[next as usize].previous = link;
-        self.links[link as usize] = Link { next, previous: cell, tag: species as u32 };
-        self.note_change(species, cell, others, 1);
-    }
-
-    #[inline]
-    pub fn remove(&mut self, row: Row, cell: u32) {
-        let Link { next, previous, tag } = self.links[(self.cell_count + row) as usize];
-        self.links[previous as usize].next = next;
-        self.links[next as usize].previous = previous;
-        self.links[cell as usize].tag -= 1;
-        self.note_change(tag as SpeciesId, cell, self.crowd(cell), -1);
-    }
-
-    /// `others` is how many stand on the cell besides the one who came or went.
-    #[inline]
-    fn note_change(&mut self, species: SpeciesId, cell: u32, others: u32, change: i32) {
-        let cell = cell as usize;
-        if let Some(tally) = self.tallies[species].get_mut() {
-            tally[cell] = tally[cell].wrapping_add_signed(change);
-        }
-        if let Some(empty) = self.empty.get_mut().filter(|_| others == 0) {
-            empty.toggle(cell);
-        }
-        if let Some(with_room) = self.with_room.get_mut().filter(|_| others + 1 == self.capacity) {
-            with_room.toggle(cell);
+    /// An agent has come to a cell, or gone from one, or moved between two different ones.
+    #[inline(always)]
+    pub fn note(&mut self, row: Row, species: SpeciesId, from: Option<u32>, to: Option<u32>) {
+        self.by_species[species].note(row, from, to);
+        self.everyone.note(row, from, to);
+        let Some(crowds) = self.everyone.tally.get_mut() else { return };
+        for (set, full) in [(&mut self.empty, 1), (&mut self.with_room, self.capacity)] {
+            if let Some(set) = set.get_mut() {
+                let opened = from.filter(|&cell| crowds[cell as usize] + 1 == full);
+                let closed = to.filter(|&cell| crowds[cell as usize] == full);
+                opened.into_iter().chain(closed).for_each(|cell| set.toggle(cell as usize));
+            }
         }
     }
 
-    pub fn random_empty_cell(&self, stream: &mut Stream) -> Option<u32> {
-        self.random_cell_below(1, &self.empty, stream)
+    pub fn random_empty_cell(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<u32> {
+        self.random_cell_below(1, &self.empty, agents, stream)
     }
 
-    pub fn random_cell_with_room(&self, stream: &mut Stream) -> Option<u32> {
-        let set = if self.capacity == 1 { &self.empty } else { &self.with_room };
-        self.random_cell_below(self.capacity, set, stream)
+    pub fn random_cell_with_room(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<u32> {
+        match self.capacity {
+            u32::MAX => Some(stream.below(self.lattice.cell_count()) as u32),
+            1 => self.random_empty_cell(agents, stream),
+            capacity => self.random_cell_below(capacity, &self.with_room, agents, stream),
+        }
     }
 
-    fn random_cell_below(&self, crowd: u32, set: &OnceLock<Vacancies>, stream: &mut Stream) -> Option<u32> {
+    fn random_cell_below(
+        &self,
+        crowd: u32,
+        set: &OnceLock<Vacancies>,
+        agents: &impl Occupants,
+        stream: &mut Stream,
+    ) -> Option<u32> {
+        let (crowds, cell_count) = (self.everyone.tally(&self.lattice, agents), self.lattice.cell_count());
         // A few blind tries are quicker on most boards, and as fair.
-        let mut tries = (0..12).map(|_| stream.below(self.cell_count as usize) as u32);
-        tries.find(|&cell| self.crowd(cell) < crowd).or_else(|| {
-            let is_vacant = |cell| self.crowd(cell as u32) < crowd;
-            let set = set.get_or_init(|| Vacancies::new(self.cell_count as usize, is_vacant));
+        let lucky = (0..32).map(|_| stream.below(cell_count)).find(|&cell| crowds[cell] < crowd);
+        lucky.map(|cell| cell as u32).or_else(|| {
+            let set = set.get_or_init(|| Vacancies::new(cell_count, |cell| crowds[cell] < crowd));
             (set.len() > 0).then(|| set.nth(stream.below(set.len())))
         })
     }
 
-    #[inline]
-    fn occupants(&self, cell: u32) -> impl Iterator<Item = (Row, SpeciesId)> {
-        let mut link = self.links[cell as usize].next;
-        std::iter::from_fn(move || {
-            let row = link.checked_sub(self.cell_count)?;
-            let Link { next, tag, .. } = self.links[link as usize];
-            link = next;
-            Some((row, tag as SpeciesId))
-        })
-    }
-
     /// Adds the agents on each cell in reach, oldest first within a cell.
-    #[inline]
+    #[inline(always)]
     pub fn find(
         &self,
         geometry: &Geometry,
@@ -128,58 +143,76 @@ impl CellIndex {
         search: &Search<'_>,
         hits: &mut Vec<Hit>,
     ) {
-        let (lattice, center) = (&geometry.lattice, square(search.origin));
-        lattice.around(center, lattice.reach(search.radius), |at| {
+        let (lattice, center) = (&self.lattice, square(search.origin));
+        let (rings, is_mixed) = match *search.kind.species() {
+            [only] => (self.by_species[only].rings(lattice, agents), false),
+            _ => (self.everyone.rings(lattice, agents), true),
+        };
+        let mut visit = |at| {
             let first = hits.len();
-            for (row, species) in self.occupants(lattice.cell(at)) {
-                if search.kind.contains(species) && row != search.asker {
+            for row in rings.on(lattice.cell(at)) {
+                if row != search.asker && (!is_mixed || search.kind.contains(agents.species(row))) {
                     hits.push(geometry.board_way(center, at, row));
                 }
             }
             if hits.len() > first + 1 {
                 hits[first..].sort_unstable_by_key(|hit| agents.id(hit.index));
             }
-        });
+        };
+        if search.radius < 1.0 {
+            visit(center)
+        } else {
+            lattice.around(center, lattice.reach(search.radius), visit)
+        }
+    }
+
+    /// Whether a species is absent from the cell at a place.
+    #[inline(always)]
+    pub fn lacks(&self, agents: &impl Occupants, species: SpeciesId, place: Vec3) -> bool {
+        let rings = self.by_species[species].rings(&self.lattice, agents);
+        rings.on(self.lattice.cell(square(place))).next().is_none()
     }
 
     /// How many of a kind stand within reach, the asker among them, without visiting any.
-    #[inline]
-    pub fn count(&self, geometry: &Geometry, search: &Search<'_>) -> usize {
-        let (lattice, center) = (&geometry.lattice, square(search.origin));
-        let mut total = 0;
-        for &species in search.kind.species() {
-            let tally = self.tallies[species].get_or_init(|| self.tally(species));
-            lattice.runs(center, lattice.reach(search.radius), |row, columns| {
-                let start = (row * lattice.columns + columns.start) as usize;
-                total += sum(&tally[start..], columns.len());
-            });
+    #[inline(always)]
+    pub fn count(&self, agents: &impl Occupants, search: &Search<'_>) -> usize {
+        let (lattice, center) = (&self.lattice, square(search.origin));
+        let reach = lattice.reach(search.radius);
+        match search.kind.species() {
+            all if all.len() == self.by_species.len() => {
+                sum_around(self.everyone.tally(lattice, agents), lattice, center, reach)
+            }
+            some => some
+                .iter()
+                .map(|&species| {
+                    sum_around(self.by_species[species].tally(lattice, agents), lattice, center, reach)
+                })
+                .sum(),
         }
-        total as usize
-    }
-
-    fn tally(&self, species: SpeciesId) -> Vec<u32> {
-        let count = |cell| self.occupants(cell).filter(|&(_, of)| of == species).count() as u32;
-        (0..self.cell_count).map(count).chain([0; LANES]).collect()
     }
 }
 
 const LANES: usize = 8;
 
-/// The sum of the first `length` values. A short run is masked, so that it takes no loop.
-#[inline]
-fn sum(values: &[u32], length: usize) -> u32 {
-    const MASKS: [u32; 2 * LANES] = {
-        let mut masks = [0; 2 * LANES];
-        let mut lane = 0;
-        while lane < LANES {
-            masks[lane] = u32::MAX;
-            lane += 1;
-        }
-        masks
+/// The sum of a tally within `reach` steps of a cell.
+fn sum_around(tally: &[u32], lattice: &Lattice, center: IVec2, reach: i32) -> usize {
+    let width = lattice.columns as usize;
+    let Some((rows, columns)) = lattice.block(center, reach).filter(|(_, columns)| columns.len() <= LANES)
+    else {
+        let mut total = 0;
+        lattice.runs(center, reach, |row, columns| {
+            total += tally[row as usize * width..][columns.start as usize..columns.end as usize]
+                .iter()
+                .sum::<u32>();
+        });
+        return total as usize;
     };
-    if length > LANES {
-        return values[..length].iter().sum();
+    // A narrow block is added up a whole vector to a row, and cut to its width at the end.
+    let mut totals = [0; LANES];
+    for row in rows {
+        let run = &tally[row as usize * width + columns.start as usize..][..LANES];
+        totals.iter_mut().zip(run).for_each(|(total, count)| *total += count);
     }
-    let masks = &MASKS[LANES - length..][..LANES];
-    values[..LANES].iter().zip(masks).map(|(value, mask)| value & mask).sum()
+    let wanted = columns.len() as u32;
+    (0..).zip(totals).map(|(lane, total)| if lane < wanted { total } else { 0 }).sum::<u32>() as usize
 }

@@ -62,7 +62,9 @@ impl Folding {
 
     #[inline]
     pub fn bucket(&self, place: Vec3) -> usize {
-        let [x, y, z] = [0, 1, 2].map(|axis| self.fold(self.line(place[axis], axis), axis));
+        let along =
+            |axis| if self.counts[axis] == 1 { 0 } else { self.fold(self.line(place[axis], axis), axis) };
+        let (x, y, z) = (along(0), along(1), along(2));
         (z * self.counts[1] + y) * self.counts[0] + x
     }
 
@@ -83,7 +85,8 @@ impl Folding {
     /// Visits, once each, every bucket that can hold a place within `radius` of `origin`.
     #[inline]
     pub fn around(&self, geometry: &Geometry, origin: Vec3, radius: f64, mut visit: impl FnMut(usize)) {
-        let [xs, ys, zs] = [0, 1, 2].map(|axis| self.stretch(geometry, origin[axis], radius, axis));
+        let along = |axis| self.stretch(geometry, origin[axis], radius, axis);
+        let (xs, ys, zs) = (along(0), along(1), along(2));
         let line = |stretch: Stretch, step: usize, axis: usize| {
             let line = stretch.first + step;
             if line >= self.counts[axis] { line - self.counts[axis] } else { line }

@@ -97,8 +97,8 @@ impl Geometry {
         match self.edges {
             Edges::Open => (point, true),
             Edges::Wrap => {
-                let wrapped = [0, 1, 2].map(|axis| wrap(point[axis], self.size[axis]));
-                (Vec3::from_array(wrapped), true)
+                let size = self.size;
+                (Vec3::new(wrap(point.x, size.x), wrap(point.y, size.y), wrap(point.z, size.z)), true)
             }
             Edges::Wall => {
                 let place = point.clamp(Vec3::ZERO, last);
@@ -129,14 +129,15 @@ impl Geometry {
     }
 
     /// The cell under a place. An open world has none outside its size.
-    #[inline]
+    #[inline(always)]
     pub fn cell_at(&self, place: Vec3) -> Option<u32> {
         if self.kind != SpaceKind::Continuous {
             return Some(self.lattice.cell(square(place)));
         }
         let inside = |axis: usize| (0.0..=self.size[axis]).contains(&place[axis]);
         let last = IVec2::new(self.lattice.columns - 1, self.lattice.rows - 1);
-        (inside(0) && inside(1)).then(|| self.lattice.cell(square(place / self.cell_size).min(last)))
+        (inside(0) && inside(1))
+            .then(|| self.lattice.cell((place.truncate() / self.cell_size).as_ivec2().min(last)))
     }
 
     /// The place that stands for a cell: its coordinates on a board, otherwise its centre.
@@ -190,17 +191,16 @@ impl Geometry {
 /// The coordinates of a place on a board.
 #[inline]
 pub fn square(place: Vec3) -> IVec2 {
-    IVec2::new(place.x as i32, place.y as i32)
+    // Adding 1.5 * 2^52 leaves a whole number in the low bits. `as` would check its range first.
+    let whole = |part: f64| (part + 6_755_399_441_055_744.0).to_bits() as i32;
+    IVec2::new(whole(place.x), whole(place.y))
 }
 
 /// The difference between two places, taken the short way round.
 #[inline]
 pub fn shortest(difference: Vec3, period: Vec3) -> Vec3 {
-    let part = |difference: f64, period: f64| {
-        let around = if difference.abs() * 2.0 > period { period } else { 0.0 };
-        difference - around.copysign(difference)
-    };
-    Vec3::from_array([0, 1, 2].map(|axis| part(difference[axis], period[axis])))
+    let around = Vec3::select((difference.abs() * 2.0).cmpgt(period), period, Vec3::ZERO);
+    difference - around.copysign(difference)
 }
 
 /// The greatest squared distance whose root is within `radius`. Plain squaring can round so as to
@@ -211,7 +211,8 @@ pub fn squared_limit(radius: f64) -> f64 {
     while limit.is_finite() && limit.next_up().sqrt() <= radius {
         limit = limit.next_up();
     }
-    limit
+    // Only a square too small to hold exactly can be too large.
+    if limit.sqrt() > radius { limit.next_down() } else { limit }
 }
 
 #[inline]

@@ -44,30 +44,31 @@ impl Index {
     }
 
     /// Enters the newest agent, which `agents` already holds.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, agents: &impl Occupants, row: Row, species: SpeciesId) {
         match &mut self.store {
-            Store::Board(cells) => cells.insert(row, species, cell(&self.geometry, agents.position(row))),
+            Store::Board(cells) => {
+                cells.note(row, species, None, Some(cell(&self.geometry, agents.position(row))))
+            }
             Store::Continuous(indexes) => indexes[species].insert(&self.geometry, agents, row),
             Store::WellMixed => {}
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, row: Row, species: SpeciesId, from: Vec3) {
         match &mut self.store {
-            Store::Board(cells) => cells.remove(row, cell(&self.geometry, from)),
+            Store::Board(cells) => cells.note(row, species, Some(cell(&self.geometry, from)), None),
             Store::Continuous(indexes) => indexes[species].remove(row, from),
             Store::WellMixed => {}
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn shift(&mut self, agents: &impl Occupants, row: Row, species: SpeciesId, from: Vec3, to: Vec3) {
         match &mut self.store {
             Store::Board(cells) => {
-                cells.remove(row, cell(&self.geometry, from));
-                cells.insert(row, species, cell(&self.geometry, to));
+                cells.note(row, species, Some(cell(&self.geometry, from)), Some(cell(&self.geometry, to)));
             }
             Store::Continuous(indexes) => indexes[species].shift(agents, row, from, to),
             Store::WellMixed => {}
@@ -106,13 +107,20 @@ impl Index {
         }
     }
 
+    /// True only if a search is sure to find nobody, as most of one cell do.
+    #[inline(always)]
+    pub fn is_hopeless(&self, agents: &impl Occupants, search: &Search<'_>) -> bool {
+        match (&self.store, search.kind.species()) {
+            (Store::Board(cells), &[only]) => search.radius < 1.0 && cells.lacks(agents, only, search.origin),
+            _ => false,
+        }
+    }
+
     /// How many a search would find if it had no asker, where that is quicker than finding them.
-    #[inline]
+    #[inline(always)]
     pub fn quick_count(&self, agents: &impl Occupants, search: &Search<'_>) -> Option<usize> {
         match &self.store {
-            Store::Board(cells) if search.radius >= 1.0 && !outnumbers(agents, search) => {
-                Some(cells.count(&self.geometry, search))
-            }
+            Store::Board(cells) if !outnumbers(agents, search) => Some(cells.count(agents, search)),
             _ => None,
         }
     }
@@ -133,29 +141,34 @@ impl Index {
 
     /// How many stand on a cell of a board.
     #[inline]
-    pub fn crowd(&self, cell: u32) -> Option<u32> {
-        self.board().map(|cells| cells.crowd(cell))
+    pub fn crowd(&self, agents: &impl Occupants, cell: u32) -> Option<u32> {
+        self.board().map(|cells| cells.crowd(agents, cell))
     }
 
     #[inline]
-    pub fn has_room(&self, place: Vec3) -> bool {
-        self.geometry.capacity.is_none()
-            || self.board().is_none_or(|cells| cells.has_room(cell(&self.geometry, place)))
+    pub fn has_room(&self, agents: &impl Occupants, place: Vec3) -> bool {
+        let fits =
+            |capacity| self.crowd(agents, cell(&self.geometry, place)).is_none_or(|crowd| crowd < capacity);
+        self.geometry.capacity.is_none_or(fits)
     }
 
-    pub fn random_empty_cell(&self, stream: &mut Stream) -> Option<u32> {
-        self.board()?.random_empty_cell(stream)
+    pub fn random_empty_cell(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<u32> {
+        self.board()?.random_empty_cell(agents, stream)
     }
 
-    pub fn random_place_with_room(&self, stream: &mut Stream) -> Option<Vec3> {
+    pub fn random_place_with_room(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<Vec3> {
         let Some(cells) = self.board() else { return Some(self.geometry.random_place(stream)) };
-        let cell = cells.random_cell_with_room(stream)?;
-        Some(self.geometry.place_of(cell))
+        Some(self.geometry.place_of(cells.random_cell_with_room(agents, stream)?))
     }
 
     /// A neighbouring cell of a board that has room, each as likely as another.
-    #[inline]
-    pub fn random_neighbor_with_room(&self, from: Vec3, stream: &mut Stream) -> Option<Vec3> {
+    #[inline(always)]
+    pub fn random_neighbor_with_room(
+        &self,
+        agents: &impl Occupants,
+        from: Vec3,
+        stream: &mut Stream,
+    ) -> Option<Vec3> {
         let (geometry, from) = (&self.geometry, square(from));
         let lattice = &geometry.lattice;
         // On a narrower torus two directions can lead to one cell, which would double its chance.
@@ -163,13 +176,19 @@ impl Index {
             let directions = lattice.directions(from);
             let to = lattice.resolve(from + directions[stream.below(directions.len())]);
             let place = to.map(|to| geometry.cell_place(to));
-            if place.is_some_and(|place| self.has_room(place)) {
+            if place.is_some_and(|place| self.has_room(agents, place)) {
                 return place;
             }
         }
+        self.pick_neighbor(agents, from, stream)
+    }
+
+    #[cold]
+    fn pick_neighbor(&self, agents: &impl Occupants, from: glam::IVec2, stream: &mut Stream) -> Option<Vec3> {
+        let (geometry, lattice) = (&self.geometry, &self.geometry.lattice);
         let (mut free, mut count) = ([Vec3::ZERO; 8], 0);
         lattice.around(from, 1, |to| {
-            if to != from && self.has_room(geometry.cell_place(to)) {
+            if to != from && self.has_room(agents, geometry.cell_place(to)) {
                 free[count] = geometry.cell_place(to);
                 count += 1;
             }

@@ -129,6 +129,15 @@ impl Lattice {
         (radius as i32).min(self.columns + self.rows)
     }
 
+    /// The rows and columns within `reach` steps, where those make one rectangle.
+    #[inline]
+    pub fn block(&self, center: IVec2, reach: i32) -> Option<(Range<i32>, Range<i32>)> {
+        let (first, end) = (center - reach, center + reach + 1);
+        let (low, high) = (first.max(IVec2::ZERO), end.min(IVec2::new(self.columns, self.rows)));
+        let is_whole = self.tiling == Tiling::Square8 && (!self.wraps || (low, high) == (first, end));
+        is_whole.then_some((low.y..high.y, low.x..high.x))
+    }
+
     /// Visits each cell within `reach` steps once, as runs of columns in a row.
     #[inline]
     pub fn runs(&self, center: IVec2, reach: i32, mut visit: impl FnMut(i32, Range<i32>)) {

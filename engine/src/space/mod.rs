@@ -9,6 +9,7 @@ mod folding;
 mod geometry;
 mod index;
 mod lattice;
+mod rings;
 mod vacancies;
 
 pub use geometry::{Edges, Geometry, SpaceKind, square, squared_limit};
@@ -66,6 +67,7 @@ pub trait Occupants {
     fn is_alive(&self, row: Row) -> bool;
     fn position(&self, row: Row) -> Vec3;
     fn id(&self, row: Row) -> u64;
+    fn species(&self, row: Row) -> SpeciesId;
 
     fn living(&self, species: SpeciesId) -> impl Iterator<Item = Row> {
         self.members(species).iter().copied().filter(|&row| self.is_alive(row))

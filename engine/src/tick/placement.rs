@@ -59,7 +59,7 @@ pub fn place_one(
 fn find_place(world: &World, single: &Single, stream: &mut Stream) -> Option<Vec3> {
     match single.at {
         Some(at) => world.room_at(at),
-        None => world.index().random_place_with_room(stream),
+        None => world.random_place_with_room(stream),
     }
 }
 
@@ -148,11 +148,11 @@ impl Places {
 
     fn draw(&mut self, world: &World, stream: &mut Stream) -> Option<Vec3> {
         match self {
-            Self::Anywhere => world.index().random_place_with_room(stream),
+            Self::Anywhere => world.random_place_with_room(stream),
             Self::Cells(cells) => loop {
                 let chosen = stream.below(cells.len());
                 let place = *cells.get(chosen)?;
-                if world.index().has_room(place) {
+                if world.has_room(place) {
                     return Some(place);
                 }
                 cells.swap_remove(chosen);

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use smol_str::SmolStr;
 
 use super::{Record, RecordMut};
-use crate::base::{AgentRef, Row, SpeciesId, Value, Vec3};
+use crate::base::{Row, SpeciesId, Value, Vec3};
 use crate::schema::Species;
 use crate::space::Occupants;
 
@@ -179,15 +179,6 @@ impl Agents {
         self.living[species]
     }
 
-    #[inline]
-    pub fn species(&self, row: Row) -> SpeciesId {
-        self.header(row).species.into()
-    }
-
-    pub fn reference(&self, row: Row) -> AgentRef {
-        AgentRef { row, id: self.id(row) }
-    }
-
     /// Every living agent.
     pub fn in_id_order(&self) -> Vec<Row> {
         let mut rows: Vec<Row> = (0..self.members.len()).flat_map(|species| self.living(species)).collect();
@@ -231,16 +222,23 @@ impl Agents {
             if members.len() > living {
                 // `retain` would branch on each life and death, which nothing predicts.
                 let mut kept = 0;
-                for index in 0..members.len() {
-                    members[kept] = members[index];
-                    kept += usize::from(self.table.header(members[index]).alive);
+                for start in (0..members.len()).step_by(64) {
+                    let alive = |(bit, &row)| u64::from(self.table.header(row).alive) << bit;
+                    let mut survivors: u64 = (0..64).zip(&members[start..]).map(alive).sum();
+                    while survivors != 0 {
+                        members[kept] = members[start + survivors.trailing_zeros() as usize];
+                        survivors &= survivors - 1;
+                        kept += 1;
+                    }
                 }
                 members.truncate(kept);
             }
         }
         for &row in &self.dead {
             self.table.header_mut(row).id = 0.0;
-            self.table.record_mut(row).boxes.fill(Value::Nil);
+            if self.table.box_width > 0 {
+                self.table.record_mut(row).boxes.fill(Value::Nil);
+            }
         }
         self.free.append(&mut self.dead);
     }
@@ -270,6 +268,11 @@ impl Occupants for Agents {
     #[inline]
     fn position(&self, row: Row) -> Vec3 {
         self.header(row).position
+    }
+
+    #[inline]
+    fn species(&self, row: Row) -> SpeciesId {
+        self.header(row).species.into()
     }
 
     #[inline]

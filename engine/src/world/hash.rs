@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::{Record, World};
 use crate::base::{Value, Vec3};
 use crate::schema::{Layout, Param};
+use crate::space::Occupants;
 
 impl World {
     pub fn hash(&self) -> u64 {

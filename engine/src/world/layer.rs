@@ -63,7 +63,9 @@ impl Layer {
             let nearly_full = self.max - rates.regrow.max(0.0) * 1e-9;
             let least = if rates.regrow < 0.0 { self.floor() } else { self.min };
             for value in values.iter_mut() {
-                let grown = (*value + rates.regrow).max(least.min(*value));
+                // Comparisons, unlike `min` and `max`, become plain vector instructions.
+                let (grown, least) = (*value + rates.regrow, if *value < least { *value } else { least });
+                let grown = if grown < least { least } else { grown };
                 *value = if grown >= nearly_full { self.max } else { grown };
             }
         }

@@ -82,16 +82,11 @@ impl World {
         world
     }
 
-    /// Replaces the agents, and indexes them afresh.
+    /// Replaces the agents. The index fills itself when it is first searched.
     pub fn set_agents(&mut self, agents: Agents) {
         self.agents = agents;
         self.index = Index::new(self.blueprint.geometry, self.blueprint.species.len());
         self.index.refit(&self.agents);
-        for species in 0..self.blueprint.species.len() {
-            for &row in self.agents.members(species) {
-                self.index.insert(&self.agents, row, species);
-            }
-        }
     }
 
     /// The fields of an agent of `species`, or with none, of the world.

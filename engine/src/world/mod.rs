@@ -121,7 +121,7 @@ impl World {
         }
         let mut record = self.agents.record_mut(row);
         for field in &declared.layout.fields {
-            record.set(field, field.draw(stream));
+            record.start(field, stream);
         }
         self.index.insert(&self.agents, row, species);
         self.changes += 1;
@@ -140,8 +140,8 @@ impl World {
         let Header { position, generation, .. } = *self.agents.header(parent);
         let place = match at {
             Some(at) => self.room_at(at),
-            None if self.index.has_room(position) => Some(position),
-            None => self.index.random_neighbor_with_room(position, stream),
+            None if self.has_room(position) => Some(position),
+            None => self.random_neighbor_with_room(position, stream),
         };
         let Some(place) = place else { return Ok(None) };
         let species = self.agents.species(parent);
@@ -161,13 +161,37 @@ impl World {
         Ok(Some(child))
     }
 
+    /// How many stand on a cell of a board.
+    #[inline]
+    pub fn crowd(&self, cell: u32) -> Option<u32> {
+        self.index.crowd(&self.agents, cell)
+    }
+
+    #[inline]
+    pub fn has_room(&self, place: Vec3) -> bool {
+        self.index.has_room(&self.agents, place)
+    }
+
+    pub fn random_empty_cell(&self, stream: &mut Stream) -> Option<u32> {
+        self.index.random_empty_cell(&self.agents, stream)
+    }
+
+    pub fn random_place_with_room(&self, stream: &mut Stream) -> Option<Vec3> {
+        self.index.random_place_with_room(&self.agents, stream)
+    }
+
+    #[inline]
+    pub fn random_neighbor_with_room(&self, from: Vec3, stream: &mut Stream) -> Option<Vec3> {
+        self.index.random_neighbor_with_room(&self.agents, from, stream)
+    }
+
     /// The place that a point stands for, if it is within the walls and has room.
     pub fn room_at(&self, point: Vec3) -> Option<Vec3> {
-        self.geometry().place(point).filter(|&place| self.index.has_room(place))
+        self.geometry().place(point).filter(|&place| self.has_room(place))
     }
 
     /// Moves a living agent to a place that has room.
-    #[inline]
+    #[inline(always)]
     pub fn relocate(&mut self, row: Row, to: Vec3) {
         let header = self.agents.header_mut(row);
         let (from, species) = (std::mem::replace(&mut header.position, to), header.species.into());

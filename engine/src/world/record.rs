@@ -1,6 +1,6 @@
 //! The declared fields of one agent, or of the world.
 
-use crate::base::{AgentRef, Value, Vec3};
+use crate::base::{AgentRef, Stream, Value, Vec3};
 use crate::schema::{Field, FieldType};
 
 #[derive(Clone, Copy)]
@@ -35,6 +35,17 @@ impl Record<'_> {
 }
 
 impl RecordMut<'_> {
+    /// Gives a field its starting value. Most are plain numbers, which need no `Value`.
+    #[inline(always)]
+    pub fn start(&mut self, field: &Field, stream: &mut Stream) {
+        match field.start.sample_number(stream) {
+            Some(number) => {
+                self.words[field.slot] = field.gene.map_or(number, |gene| number.clamp(gene.min, gene.max))
+            }
+            None => self.set(field, field.draw(stream)),
+        }
+    }
+
     /// The value must be of the field's type.
     #[inline]
     pub fn set(&mut self, field: &Field, value: Value) {

@@ -69,7 +69,7 @@ pub fn set_cell_value(_: &mut Host, link: &mut Link, cell: u32, layer: u32, valu
 
 pub fn cell_has_room(_: &mut Host, link: &mut Link, cell: u32) -> Result<f64> {
     let world = link.read()?;
-    Ok(world.index().has_room(world.geometry().place_of(cell)).into())
+    Ok(world.has_room(world.geometry().place_of(cell)).into())
 }
 
 pub fn random_empty_cell(host: &mut Host, link: &mut Link) -> Result<f64> {
@@ -79,5 +79,5 @@ pub fn random_empty_cell(host: &mut Host, link: &mut Link) -> Result<f64> {
             Error::new("`random_empty_cell` needs a grid or hex world").note("use world.random_place()")
         );
     }
-    Ok(index_or_none(world.index().random_empty_cell(&mut host.stream)))
+    Ok(index_or_none(world.random_empty_cell(&mut host.stream)))
 }

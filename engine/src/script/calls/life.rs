@@ -22,7 +22,7 @@ pub fn spawn(
     let world = link.write("spawn")?;
     let place = match place(placed, x, y, z)? {
         Some(at) => world.room_at(at),
-        None => world.index().random_place_with_room(&mut host.stream),
+        None => world.random_place_with_room(&mut host.stream),
     };
     let row = place.map(|place| world.spawn(species as usize, place, &mut host.stream)).transpose()?;
     host.see_rows(world);

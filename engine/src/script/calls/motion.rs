@@ -61,7 +61,7 @@ pub fn wander(host: &mut Host, link: &mut Link, row: Row) -> Result<f64> {
         let to = position + host.stream.direction(geometry.dimensions());
         return go(host, link, row, to).map(f64::from);
     }
-    match world.index().random_neighbor_with_room(position, &mut host.stream) {
+    match world.random_neighbor_with_room(position, &mut host.stream) {
         Some(place) if alive != 0 => settle(host, link, row, place).map(|()| 1.0),
         _ => Ok(0.0),
     }
@@ -123,7 +123,7 @@ fn go(host: &mut Host, link: &mut Link, row: Row, to: Vec3) -> Result<bool> {
         return Ok(false);
     }
     if place != header.position {
-        if row != host.shared.draft_row && !world.index().has_room(place) {
+        if row != host.shared.draft_row && !world.has_room(place) {
             return Ok(false);
         }
         settle(host, link, row, place)?;
@@ -131,7 +131,7 @@ fn go(host: &mut Host, link: &mut Link, row: Row, to: Vec3) -> Result<bool> {
     Ok(inside)
 }
 
-#[inline]
+#[inline(always)]
 fn settle(host: &mut Host, link: &mut Link, row: Row, place: Vec3) -> Result<()> {
     if row != host.shared.draft_row {
         link.write("move an agent that is not its own")?.relocate(row, place);

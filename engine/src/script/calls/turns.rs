@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use super::index_or_none;
 use crate::base::{Result, Row, words};
-use crate::script::ffi::Link;
+use crate::script::ffi::{Link, prefetch};
 use crate::script::host::{Actor, Host, Queue};
 use crate::space::Occupants;
 use crate::world::World;
@@ -19,6 +19,7 @@ pub fn next_turn(host: &mut Host, link: &mut Link) -> Result<f64> {
     let Queue::Rows { rows, acts } = &host.queue else { return Ok(index_or_none(other_turn(host, world))) };
     while let Some(&row) = rows.get(host.position) {
         host.position += 1;
+        look_ahead(world, rows, host.position);
         if world.agents.is_alive(row) && acts[world.agents.species(row)] {
             begin(host, world, row);
             return Ok(row.into());
@@ -27,13 +28,24 @@ pub fn next_turn(host: &mut Host, link: &mut Link) -> Result<f64> {
     Ok(-1.0)
 }
 
-#[inline]
+/// Turns come in random order, so without this each would start by waiting for memory.
+#[inline(always)]
+fn look_ahead(world: &World, rows: &[Row], position: usize) {
+    if let Some(&later) = rows.get(position + 3) {
+        let (start, width) = (world.agents.address(), world.agents.width());
+        prefetch(start.wrapping_add(later as usize * width));
+        prefetch(start.wrapping_add((later as usize + 1) * width - 1));
+    }
+}
+
+#[inline(always)]
 fn begin(host: &mut Host, world: &World, row: Row) {
     host.shared.species = world.agents.species(row) as u32;
     host.turns_taken += 1;
     host.begin_turn(Actor::Agent(row), host.key.stream(world.agents.id(row)));
 }
 
+#[inline(never)]
 fn other_turn(host: &mut Host, world: &World) -> Option<u32> {
     match &mut host.queue {
         Queue::Empty | Queue::Rows { .. } => None,

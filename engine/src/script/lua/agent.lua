@@ -83,7 +83,7 @@ local function read(agent, key)
     local row = find(agent)
     return row and row.alive ~= 0 or false
   elseif key == "id" then
-    return agent._id
+    return handles.id(agent)
   elseif key == "species" then
     return species_names[readable(agent, key).species]
   elseif key == "age" then

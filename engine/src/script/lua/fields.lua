@@ -75,7 +75,7 @@ local set = {
   end,
   ref = function(words, slot, _, name, value)
     if istype(agent_type, value) then
-      words[slot], words[slot + 1] = value._row, value._id
+      words[slot], words[slot + 1] = value._row, handles.id(value)
     elseif value == nil then
       words[slot], words[slot + 1] = 0, 0
     else
@@ -137,12 +137,28 @@ local function gather_variants()
   return variants, slots
 end
 
+---@param slots integer[]
+---@param first integer
+---@return integer?
+local function common_slot(slots, first)
+  for species = 1, #model.species_names do
+    if slots[first + species + 1] ~= slots[first + 1] then
+      return nil
+    end
+  end
+  return slots[first + 1]
+end
+
 local AGENT_FIELD = [[
 if key == %q then
   local row = row_of(holder, key)
   local slot = slots[%d + row.species]
   if slot >= 0 then return by_%s(row.words, slot, holder._row, key, value) end
 end]]
+
+-- For a field that every species keeps in the same slot.
+local COMMON_FIELD = [[
+if key == %q then return by_%s(row_of(holder, key).words, %d, holder._row, key, value) end]]
 
 local AGENT_METHOD = [[
 if key == %q then
@@ -159,7 +175,9 @@ function fields.of_agents(read_other, write_other)
   fields.slots = ffi.new("int32_t[?]", #slot_list + 1, slot_list)
   local slots, lines = ffi.cast("int32_t *", fields.slots), {}
   for position, variant in ipairs(variants) do
-    lines[position] = string.format(AGENT_FIELD, variant.name, variant.first, variant.type)
+    local slot = common_slot(slot_list, variant.first)
+    lines[position] = slot and string.format(COMMON_FIELD, variant.name, variant.type, slot)
+      or string.format(AGENT_FIELD, variant.name, variant.first, variant.type)
   end
   local write = compile(lines, set, { row_of = handles.writable, slots = slots, otherwise = write_other })
   local methods, numbers = {}, {}

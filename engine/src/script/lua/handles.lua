@@ -11,7 +11,8 @@ local NO_ROW = 2 ^ 31 - 1
 
 local handles = {}
 
----One handle for each agent, by row, so that an agent works as the key of a table.
+---One handle for each row, so that an agent works as the key of a table. It passes to the row's next
+---owner, which is safe because a script can keep nothing from one callback to the next.
 ---@type table<number, any>
 local agents = {}
 handles.agents = agents
@@ -19,23 +20,23 @@ handles.agents = agents
 ---Handles of agents that have gone, by id, for as long as a script holds them.
 local ghosts = setmetatable({}, { __mode = "v" })
 
----Makes the handle of an agent that has just appeared.
+---The handle of an agent that has just appeared, perhaps in a new row.
 ---@param index number
 ---@return any
 local function create(index)
-  local agent = agent_type(index, ctx.rows[index].id)
-  agents[index] = agent
+  local agent = agents[index]
+  if not agent then
+    agent = agent_type(index, 0)
+    agents[index] = agent
+  end
   return agent
 end
 handles.create = create
 
----Makes handles for agents that appeared while this VM was not looking.
+---Makes handles for rows that were added while this VM was not looking.
 function handles.adopt()
-  for index = 0, ctx.row_count - 1 do
-    local agent = agents[index]
-    if not agent or agent._id ~= ctx.rows[index].id then
-      create(index)
-    end
+  for index = #agents, ctx.row_count - 1 do
+    create(index)
   end
 end
 
@@ -60,19 +61,23 @@ end
 local function find(agent)
   local index = agent._row
   if index < ctx.row_count then
-    local row = index == ctx.draft_row and ctx.draft or ctx.rows + index
-    if row.id == agent._id then
-      return row
-    end
+    return index == ctx.draft_row and ctx.draft or ctx.rows + index
   end
 end
 handles.find = find
 
 ---@param agent any
+---@return number
+function handles.id(agent)
+  local row = find(agent)
+  return row and row.id or agent._ghost_id
+end
+
+---@param agent any
 ---@param name any
 local function gone(agent, name)
   local what = type(name) == "string" and "`" .. name .. "`" or "this"
-  fault.raise(what .. " cannot be used: agent #" .. agent._id .. " died in an earlier tick", {
+  fault.raise(what .. " cannot be used: agent #" .. agent._ghost_id .. " died in an earlier tick", {
     note = "test `.alive` before using an agent that was kept in a field",
   })
 end
@@ -108,7 +113,7 @@ function handles.actor(agent, method)
   if not istype(agent_type, agent) then
     fault.receiver(method, "me")
   end
-  return find(agent) and agent._row
+  return agent._row < ctx.row_count and agent._row or nil
 end
 
 ---The row number of the agent that a method asks a question of.

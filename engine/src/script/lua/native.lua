@@ -14,7 +14,7 @@ ffi.cdef([[
     int32_t fuel, row_count, draft_row, species, mode;
   };
   struct vec { const double x, y, z; };
-  struct agent { const int32_t _row; const double _id; };
+  struct agent { const int32_t _row; const double _ghost_id; };
   struct list { const int32_t _row, _slot; };
   struct map { const int32_t _row, _slot; };
   struct cell;

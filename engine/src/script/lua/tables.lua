@@ -3,6 +3,7 @@ local containers = require("containers")
 local fault = require("fault")
 local ffi = require("ffi")
 local guards = require("guards")
+local id_of = require("handles").id
 local native = require("native")
 local values = require("values")
 
@@ -50,7 +51,7 @@ local function key_before(a, b)
   if kind ~= type(b) then
     return RANKS[kind] < RANKS[type(b)]
   elseif kind == "cdata" then
-    return a._id < b._id
+    return id_of(a) < id_of(b)
   elseif kind == "boolean" then
     return b
   end

@@ -33,7 +33,7 @@ function text.of(value)
     return coordinates(value.x, value.y, value.z)
   elseif istype(native.agent_type, value) then
     local row = handles.find(value)
-    return (row and model.species_names[row.species] or "dead agent") .. " #" .. value._id
+    return (row and model.species_names[row.species] or "dead agent") .. " #" .. handles.id(value)
   elseif istype(native.cell_type, value) then
     return "cell " .. coordinates(handles.place("tostring", value))
   end

@@ -29,7 +29,7 @@ local function push(value)
   elseif kind == "nil" then
     ok(C.push(ctx, NIL, 0, 0, 0, "", 0))
   elseif istype(agent_type, value) then
-    ok(C.push(ctx, AGENT, value._row, value._id, 0, "", 0))
+    ok(C.push(ctx, AGENT, value._row, handles.id(value), 0, "", 0))
   elseif fault.is_finite_vec(value) then
     ok(C.push(ctx, VEC, value.x, value.y, value.z, "", 0))
   else
