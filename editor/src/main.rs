@@ -34,9 +34,6 @@ impl Arguments {
     }
 }
 
-#[global_allocator]
-static ALLOCATOR: faunarium::internal::Allocator = faunarium::internal::Allocator;
-
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let session = match Session::open(&arguments.scenario, &arguments.options()) {

@@ -31,9 +31,6 @@ pub use session::{Agent, Options, Reloaded, Session};
 /// What only our own programs need. Any of it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    /// Lua makes many small blocks, which the system's allocator is slow with.
-    pub use mimalloc::MiMalloc as Allocator;
-
     pub use crate::cli::main;
     pub use crate::scenario::{built_in_scenarios, json_schema};
     pub use crate::scene::{LayerImage, Scene, SpeciesLook, Sprite};

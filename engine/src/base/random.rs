@@ -1,11 +1,9 @@
 //! Random streams, keyed so that no result depends on who drew first.
 //!
-//! The sampling routines are our own because `rand` may change its between versions.
+//! The generator and the sampling routines are written out here: a run depends on every draw, and
+//! `rand` may change its own between versions.
 
 use std::f64::consts::TAU;
-
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::SplitMix64;
 
 use super::Vec3;
 
@@ -27,8 +25,9 @@ pub enum Purpose {
     Command = 13,
 }
 
+/// SplitMix64, whose whole state is one number, so that a stream for each turn costs next to nothing.
 #[derive(Clone, Debug)]
-pub struct Stream(SplitMix64);
+pub struct Stream(u64);
 
 /// A family of streams: one for each agent, cell or event.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,30 +41,34 @@ impl StreamKey {
     #[inline]
     pub fn with(self, part: u64) -> Self {
         let spread = part.wrapping_mul(0xD1B5_4A32_D192_ED03);
-        // MurmurHash3's finaliser.
-        let mixed = [0xFF51_AFD7_ED55_8CCD, 0xC4CE_B9FE_1A85_EC53_u64]
-            .iter()
-            .fold(self.0 ^ spread, |bits, &odd| (bits ^ bits >> 33).wrapping_mul(odd));
-        Self((mixed ^ mixed >> 33).wrapping_add(0x9E37_79B9_7F4A_7C15))
+        Self(Stream(self.0 ^ spread).next())
     }
 
     #[inline]
     pub fn stream(self, member: u64) -> Stream {
-        Stream(SplitMix64::seed_from_u64(self.with(member).0))
+        Stream(self.with(member).0)
     }
 }
 
 impl Stream {
+    #[inline]
+    fn next(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let bits = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        bits ^ bits >> 31
+    }
+
     /// From 0 up to, but not including, 1.
     #[inline]
     pub fn unit(&mut self) -> f64 {
-        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+        (self.next() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     /// From 0 to `count - 1`. The bias is under `count` in 2^64.
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {
-        ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
+        ((u128::from(self.next()) * count as u128) >> 64) as usize
     }
 
     pub fn between(&mut self, low: f64, high: f64) -> f64 {
@@ -107,9 +110,12 @@ impl Stream {
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        // A copy, which can stay in a register.
+        let mut stream = self.clone();
         for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last + 1));
+            items.swap(last, stream.below(last + 1));
         }
+        *self = stream;
     }
 }
 
@@ -133,10 +139,11 @@ mod tests {
 
     #[test]
     fn the_generator_is_splitmix64() {
-        // The first output for state 0, from Vigna's reference code.
-        let first = 0xE220_A839_7B1D_CDAF_u64;
-        let mut stream = Stream(SplitMix64::seed_from_u64(0));
-        assert_eq!(stream.unit(), (first >> 11) as f64 / 2f64.powi(53));
+        use rand::{Rng, SeedableRng};
+        let (mut ours, mut theirs) = (Stream(42), rand_xoshiro::SplitMix64::seed_from_u64(42));
+        for _ in 0..100 {
+            assert_eq!(ours.next(), theirs.next_u64());
+        }
     }
 
     #[test]

@@ -32,21 +32,25 @@ impl Groups {
             return None;
         };
         let kind = &self.kinds[kind];
-        let counted = |row| row != NOBODY && agents.is_alive(row) && kind.contains(agents.species(row));
-        if let Some((_, asker)) = self.boundless(world, group) {
+        let asker =
+            group.view.map(|view| view.asker).filter(|&row| row != NOBODY).map(|row| agents.header(row));
+        let asker = asker.filter(|asker| asker.alive != 0 && kind.contains(asker.species.into()));
+        if self.boundless(world, group).is_some() {
             let all: usize = kind.species().iter().map(|&species| agents.count(species)).sum();
-            return Some(all - usize::from(counted(asker)));
+            return Some(all - usize::from(asker.is_some()));
         }
         let view = group.view?;
         let search = Search { origin: view.origin, radius: view.radius, kind, asker: view.asker };
         let all = world.index().quick_count(agents, &search)?;
         self.work += all;
         // The asker may have moved since it made the group.
-        let in_reach = |place| {
-            place == view.origin
-                || world.geometry().way(view.origin, place, 0).distance_squared.sqrt() <= view.radius
-        };
-        Some(all - usize::from(counted(view.asker) && in_reach(agents.position(view.asker))))
+        let in_reach =
+            |place| world.geometry().way(view.origin, place, 0).distance_squared.sqrt() <= view.radius;
+        Some(
+            all - usize::from(
+                asker.is_some_and(|asker| asker.position == view.origin || in_reach(asker.position)),
+            ),
+        )
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Going through a group's members one by one, while the loop's body changes the world.
 
 use super::{Group, GroupId, Groups, Members};
-use crate::base::{Error, Result, Stream};
+use crate::base::{Result, Stream};
 use crate::space::{NOBODY, Occupants};
 use crate::world::World;
 
@@ -90,8 +90,7 @@ impl Groups {
     #[inline]
     fn room_for_list(&self) -> Result<usize> {
         if self.listed.len() > MOST_LISTED || self.cursors.len() > super::MOST_GROUPS {
-            return Err(Error::new("one callback has started millions of loops over groups")
-                .note("check for a loop that never ends, or move the work into a species' `step`"));
+            return Err(super::too_many("loops over groups"));
         }
         Ok(self.listed.len())
     }

@@ -81,11 +81,16 @@ impl Groups {
 
     #[inline]
     pub fn clear(&mut self) {
+        if self.groups.is_empty() {
+            return;
+        }
         self.groups.clear();
-        self.filters.clear();
         self.listed.clear();
         self.cursors.clear();
         self.found_for = None;
+        if !self.filters.is_empty() {
+            self.filters.clear();
+        }
     }
 
     /// The number of the kind that holds both.
@@ -122,8 +127,7 @@ impl Groups {
     #[inline(always)]
     fn add(&mut self, group: Group) -> Result<GroupId> {
         if self.groups.len() >= MOST_GROUPS {
-            return Err(Error::new("one callback has made millions of groups")
-                .note("check for a loop that never ends, or move the work into a species' `step`"));
+            return Err(too_many("groups"));
         }
         self.groups.push(group);
         Ok(self.groups.len() - 1)
@@ -153,23 +157,25 @@ impl Groups {
         self.groups[group].view.map_or(f64::INFINITY, |view| view.radius)
     }
 
+    #[inline(always)]
     fn select_within(&mut self, world: &World, id: GroupId, radius: f64) -> &[Hit] {
-        let group = self.groups[id];
-        let key = Some((group.base, radius, world.changes()));
+        let key = Some((self.groups[id].base, radius, world.changes()));
         if self.found_for != key {
-            self.search(world, &group, radius);
+            self.search(world, id, radius);
             self.found_for = key;
         }
         self.work += self.found.len();
+        let group = &self.groups[id];
         if group.filter == NOBODY {
             return &self.found;
         }
-        filter::apply(world, &self.kinds, &self.filters, &group, &self.found, &mut self.kept);
+        filter::apply(world, &self.kinds, &self.filters, group, &self.found, &mut self.kept);
         &self.kept
     }
 
-    #[inline]
-    fn search(&mut self, world: &World, group: &Group, radius: f64) {
+    #[inline(never)]
+    fn search(&mut self, world: &World, id: GroupId, radius: f64) {
+        let group = &self.groups[id];
         let (geometry, agents, hits) = (world.geometry(), &world.agents, &mut self.found);
         hits.clear();
         let unplaced = |index| Hit { index, ..Hit::default() };
@@ -220,4 +226,11 @@ impl Groups {
                 .note("ask an agent or a cell instead, as in me:nearby(kind)")
         })
     }
+}
+
+#[cold]
+#[inline(never)]
+fn too_many(things: &str) -> Error {
+    Error::new(format!("one callback has made millions of {things}"))
+        .note("check for a loop that never ends, or move the work into a species' `step`")
 }

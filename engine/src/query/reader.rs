@@ -15,13 +15,17 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// `kind` is none for cells.
-    #[inline]
+    #[inline(always)]
     pub fn new(world: &'a World, column: usize, kind: Option<&Kind>) -> Self {
         let column = &world.blueprint.catalog.columns[column];
-        let shared = kind.map_or(Some(column.of_cells), |kind| {
-            let mut accesses = kind.species().iter().map(|&species| column.of_species[species]);
-            accesses.next().filter(|&first| accesses.all(|access| access == first))
-        });
+        let shared = match kind.map(Kind::species) {
+            None => Some(column.of_cells),
+            Some(&[only]) => Some(column.of_species[only]),
+            Some(several) => {
+                let mut accesses = several.iter().map(|&species| column.of_species[species]);
+                accesses.next().filter(|&first| accesses.all(|access| access == first))
+            }
+        };
         Self { world, column, shared }
     }
 
@@ -101,7 +105,7 @@ impl<'a> Reader<'a> {
         match self.shared {
             Some(Access::Offset) => (hits.iter().map(|hit| hit.offset).sum(), hits.len()),
             Some(Access::Vec(word)) => {
-                (hits.iter().map(|hit| agents.vector(hit.index, word)).sum(), hits.len())
+                (agents.vector_sum(hits.iter().map(|hit| hit.index), word), hits.len())
             }
             _ => {
                 let vectors = hits.iter().filter_map(|hit| self.vector(hit));

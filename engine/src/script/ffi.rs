@@ -1,4 +1,4 @@
-//! The border between Lua's compiled code and the engine. All of the engine's `unsafe` is here.
+//! The border between Lua's compiled code and the engine.
 //!
 //! A VM owns one [`Context`]. While Lua runs, nothing in Rust holds a reference to it, and each
 //! call from Lua borrows it for that call alone. No call runs Lua, so calls never nest.
@@ -11,6 +11,7 @@ use mlua::{Lua, LuaOptions, StdLib};
 
 use super::calls::{boxes, chance, ground, groups, life, maths, motion, turns};
 use super::host::{Host, Mode};
+use super::pool::Pool;
 use crate::base::{Error, Result};
 use crate::world::World;
 
@@ -59,11 +60,13 @@ struct Context {
 
 /// A Lua state and the context that it calls into.
 pub struct Bridge {
+    /// Before `lua`, so that it is dropped first.
+    pool: Pool,
     pub lua: Lua,
     context: NonNull<Context>,
 }
 
-// SAFETY: the context is owned by the bridge alone. Its raw pointers lead into itself, or into a
+// SAFETY: the bridge alone owns the context and the pool. Their raw pointers lead into it, or into a
 // world that is lent for one call on one thread.
 unsafe impl Send for Bridge {}
 
@@ -73,7 +76,9 @@ impl Bridge {
         // SAFETY: `ffi` and `debug` are for the prelude. Scripts get an environment without them.
         let lua = unsafe { Lua::unsafe_new_with(libraries, LuaOptions::new()) };
         let context = Box::leak(Box::new(Context { host, link: Link::NONE }));
-        Self { lua, context: context.into() }
+        // SAFETY: the bridge owns both, and drops the pool first.
+        let pool = unsafe { Pool::new(&lua) };
+        Self { pool, lua, context: context.into() }
     }
 
     pub fn address(&self) -> mlua::LightUserData {
@@ -86,7 +91,7 @@ impl Bridge {
     }
 
     /// Runs Lua with a world in reach.
-    pub fn lend<T>(&mut self, access: Access<'_>, run: impl FnOnce(&Lua) -> T) -> T {
+    pub fn lend<T>(&mut self, access: Access<'_>, run: impl FnOnce() -> T) -> T {
         struct Loan(NonNull<Context>);
         impl Drop for Loan {
             fn drop(&mut self) {
@@ -107,7 +112,7 @@ impl Bridge {
         context.link = Link { world, mode };
         context.host.enter(context.link.read().ok(), mode);
         let _loan = Loan(self.context);
-        run(&self.lua)
+        self.pool.during(run)
     }
 }
 

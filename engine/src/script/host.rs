@@ -196,10 +196,16 @@ impl Host {
     pub fn begin_turn(&mut self, actor: Actor, stream: Stream) {
         (self.actor, self.stream, self.shared.fuel) = (actor, stream, self.allowance);
         self.groups.clear();
-        self.picks.clear();
-        if !self.stack.is_empty() {
-            self.stack.clear();
+        // These hold something only after a script has caught an error.
+        if self.stack.len() + self.picks.len() > 0 {
+            self.drop_leftovers();
         }
+    }
+
+    #[cold]
+    fn drop_leftovers(&mut self) {
+        self.stack.clear();
+        self.picks.clear();
     }
 
     /// Where an agent is to be read from: its draft if it has one, otherwise the world.

@@ -10,6 +10,7 @@ mod entry;
 mod failure;
 mod ffi;
 mod host;
+mod pool;
 mod program;
 mod rewrite;
 mod scopes;

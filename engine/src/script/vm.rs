@@ -107,21 +107,17 @@ impl Vm {
 
     pub fn call(&mut self, access: Access<'_>, task: impl IntoLuaMulti) -> Result<mlua::Value> {
         let limits = self.bridge.host().limits;
-        let outcome = self.bridge.lend(access, |lua| {
-            lua.set_memory_limit((limits.memory as usize) << 20)?;
-            let outcome = self.run.call::<(bool, mlua::Value)>(task);
-            // Explaining a lack of memory takes some.
-            lua.set_memory_limit(0)?;
-            match outcome? {
-                (true, value) => Ok(Ok(value)),
-                (false, _) => self.explain.call::<Table>(()).map(Err),
-            }
-        });
+        self.bridge.lua.set_memory_limit((limits.memory as usize) << 20).map_err(broken)?;
+        let outcome = self.bridge.lend(access, || self.run.call::<(bool, mlua::Value)>(task));
+        // Explaining a lack of memory takes some.
+        self.bridge.lua.set_memory_limit(0).map_err(broken)?;
         match outcome {
-            Ok(Ok(value)) => Ok(value),
-            Ok(Err(report)) => {
-                let fault = self.bridge.host().fault.take();
-                Err(failure::of_run(&report, fault, &self.program, &limits).unwrap_or_else(broken))
+            Ok((true, value)) => Ok(value),
+            Ok((false, _)) => {
+                let (report, fault) = (self.explain.call(()), self.bridge.host().fault.take());
+                Err(report
+                    .and_then(|report| failure::of_run(&report, fault, &self.program, &limits))
+                    .unwrap_or_else(broken))
             }
             Err(mlua::Error::MemoryError(_)) => Err(failure::out_of_memory(&limits)),
             Err(error) => Err(broken(error)),

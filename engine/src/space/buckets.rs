@@ -54,9 +54,10 @@ impl BucketIndex {
         }
     }
 
-    #[inline]
-    pub fn shift(&mut self, agents: &impl Occupants, row: Row, from: Vec3, to: Vec3) {
+    /// Notes a move that `agents` already holds.
+    pub fn shift(&mut self, agents: &impl Occupants, row: Row, from: Vec3) {
         let Some(buckets) = self.buckets.get_mut() else { return };
+        let to = agents.position(row);
         let (old, new) = (self.folding.bucket(from), self.folding.bucket(to));
         let Some(slot) = buckets[old].iter().position(|entry| entry.row == row) else { return };
         if old == new {
@@ -82,16 +83,16 @@ impl BucketIndex {
         let margin = (origin.min(geometry.size - origin) - search.radius * 1.001).truncate().min_element();
         match (geometry.dimensions(), geometry.edges == Edges::Wrap && margin <= 1e-9 * period.max_element())
         {
-            (2, false) => self.scan(buckets, geometry, search, hits, |at| (at - origin).with_z(0.0)),
+            (2, false) => self.scan::<true>(buckets, geometry, search, hits, |at| (at - origin).with_z(0.0)),
             (2, true) => {
-                self.scan(buckets, geometry, search, hits, |at| shortest(at - origin, period).with_z(0.0))
+                self.scan::<true>(buckets, geometry, search, hits, |at| shortest(at - origin, period).with_z(0.0))
             }
-            _ => self.scan(buckets, geometry, search, hits, |at| shortest(at - origin, period)),
+            _ => self.scan::<false>(buckets, geometry, search, hits, |at| shortest(at - origin, period)),
         }
     }
 
     #[inline]
-    fn scan(
+    fn scan<const FLAT: bool>(
         &self,
         buckets: &[Vec<Entry>],
         geometry: &Geometry,
@@ -110,7 +111,8 @@ impl BucketIndex {
             let (room, mut taken) = (&mut hits[kept..], 0);
             for entry in entries {
                 let offset = offset_to(entry.position);
-                let distance_squared = offset.length_squared();
+                let distance_squared =
+                    if FLAT { offset.truncate().length_squared() } else { offset.length_squared() };
                 room[taken] = Hit { offset, distance_squared, index: entry.row };
                 taken += usize::from((distance_squared <= limit) & (entry.row != asker));
             }

@@ -41,12 +41,20 @@ impl Census {
     #[inline(always)]
     fn note(&mut self, row: Row, from: Option<u32>, to: Option<u32>) {
         if let Some(rings) = self.rings.get_mut() {
-            from.into_iter().for_each(|_| rings.remove(row));
-            to.into_iter().for_each(|cell| rings.insert(row, cell));
+            if from.is_some() {
+                rings.remove(row);
+            }
+            if let Some(cell) = to {
+                rings.insert(row, cell);
+            }
         }
         if let Some(tally) = self.tally.get_mut() {
-            from.into_iter().for_each(|cell| tally[cell as usize] -= 1);
-            to.into_iter().for_each(|cell| tally[cell as usize] += 1);
+            if let Some(cell) = from {
+                tally[cell as usize] -= 1;
+            }
+            if let Some(cell) = to {
+                tally[cell as usize] += 1;
+            }
         }
     }
 

@@ -60,7 +60,7 @@ impl Folding {
         (side, side * self.counts.into_iter().max().unwrap_or(1) as f64 / 2.0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bucket(&self, place: Vec3) -> usize {
         let along =
             |axis| if self.counts[axis] == 1 { 0 } else { self.fold(self.line(place[axis], axis), axis) };

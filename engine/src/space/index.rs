@@ -1,5 +1,7 @@
 //! The few operations that every space offers. Everything else is built on them.
 
+use glam::IVec2;
+
 use super::buckets::BucketIndex;
 use super::cells::CellIndex;
 use super::{Geometry, Hit, Kind, Occupants, SpaceKind, square, squared_limit};
@@ -67,11 +69,18 @@ impl Index {
     #[inline(always)]
     pub fn shift(&mut self, agents: &impl Occupants, row: Row, species: SpeciesId, from: Vec3, to: Vec3) {
         match &mut self.store {
-            Store::Board(cells) => {
-                cells.note(row, species, Some(cell(&self.geometry, from)), Some(cell(&self.geometry, to)));
-            }
-            Store::Continuous(indexes) => indexes[species].shift(agents, row, from, to),
+            Store::Board(_) => self.shift_on_board(row, species, square(from), square(to)),
+            Store::Continuous(indexes) => indexes[species].shift(agents, row, from),
             Store::WellMixed => {}
+        }
+    }
+
+    /// The same for a board, by coordinates.
+    #[inline(always)]
+    pub fn shift_on_board(&mut self, row: Row, species: SpeciesId, from: IVec2, to: IVec2) {
+        if let Store::Board(cells) = &mut self.store {
+            let lattice = &self.geometry.lattice;
+            cells.note(row, species, Some(lattice.cell(from)), Some(lattice.cell(to)));
         }
     }
 
@@ -166,30 +175,29 @@ impl Index {
     pub fn random_neighbor_with_room(
         &self,
         agents: &impl Occupants,
-        from: Vec3,
+        from: IVec2,
         stream: &mut Stream,
-    ) -> Option<Vec3> {
-        let (geometry, from) = (&self.geometry, square(from));
-        let lattice = &geometry.lattice;
+    ) -> Option<IVec2> {
+        let lattice = &self.geometry.lattice;
+        let directions = lattice.directions(from);
+        let tried = from + directions[stream.below(directions.len())];
         // On a narrower torus two directions can lead to one cell, which would double its chance.
-        if !lattice.wraps || lattice.columns.min(lattice.rows) > 2 {
-            let directions = lattice.directions(from);
-            let to = lattice.resolve(from + directions[stream.below(directions.len())]);
-            let place = to.map(|to| geometry.cell_place(to));
-            if place.is_some_and(|place| self.has_room(agents, place)) {
-                return place;
-            }
+        let is_fair = !lattice.wraps || lattice.columns.min(lattice.rows) > 2;
+        if is_fair
+            && let Some(to) = lattice.resolve(tried)
+            && self.has_room(agents, to.as_dvec2().extend(0.0))
+        {
+            return Some(to);
         }
         self.pick_neighbor(agents, from, stream)
     }
 
     #[cold]
-    fn pick_neighbor(&self, agents: &impl Occupants, from: glam::IVec2, stream: &mut Stream) -> Option<Vec3> {
-        let (geometry, lattice) = (&self.geometry, &self.geometry.lattice);
-        let (mut free, mut count) = ([Vec3::ZERO; 8], 0);
-        lattice.around(from, 1, |to| {
-            if to != from && self.has_room(agents, geometry.cell_place(to)) {
-                free[count] = geometry.cell_place(to);
+    fn pick_neighbor(&self, agents: &impl Occupants, from: IVec2, stream: &mut Stream) -> Option<IVec2> {
+        let (mut free, mut count) = ([IVec2::ZERO; 8], 0);
+        self.geometry.lattice.around(from, 1, |to| {
+            if to != from && self.has_room(agents, self.geometry.cell_place(to)) {
+                free[count] = to;
                 count += 1;
             }
         });

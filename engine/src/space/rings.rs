@@ -21,15 +21,20 @@ impl Rings {
         Self { links: (0..cell_count).map(|cell| Link { next: cell, previous: cell }).collect(), cell_count }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, row: Row, cell: u32) {
         let link = self.cell_count + row;
         if link as usize >= self.links.len() {
-            self.links.resize(link as usize + 1, Link::default());
+            self.grow(link);
         }
         let next = std::mem::replace(&mut self.links[cell as usize].next, link);
         self.links[link as usize] = Link { next, previous: cell };
         self.links[next as usize].previous = link;
+    }
+
+    #[cold]
+    fn grow(&mut self, last: u32) {
+        self.links.resize(last as usize + 1, Link::default());
     }
 
     #[inline]

@@ -29,8 +29,9 @@ pub const HEADER_WORDS: usize = size_of::<Header>() / size_of::<f64>();
 pub struct Table {
     words: Vec<f64>,
     boxes: Vec<Value>,
-    width: usize,
-    box_width: usize,
+    /// In 32 bits, so that the compiler knows that no row's start overflows.
+    width: u32,
+    box_width: u32,
 }
 
 impl Table {
@@ -40,8 +41,9 @@ impl Table {
         self.words.as_ptr().cast_mut()
     }
 
+    #[inline]
     pub fn width(&self) -> usize {
-        self.width
+        self.width as usize
     }
 
     pub fn boxed_bytes(&self) -> usize {
@@ -50,26 +52,32 @@ impl Table {
 
     #[inline]
     pub fn header(&self, row: Row) -> &Header {
-        let start = row as usize * self.width;
+        let start = row as usize * self.width();
         &bytemuck::cast_slice(&self.words[start..start + HEADER_WORDS])[0]
     }
 
     #[inline]
     pub fn header_mut(&mut self, row: Row) -> &mut Header {
-        let start = row as usize * self.width;
+        let start = row as usize * self.width();
         &mut bytemuck::cast_slice_mut(&mut self.words[start..start + HEADER_WORDS])[0]
     }
 
     /// One number of a row, counted from the start of its header.
     #[inline]
     pub fn word(&self, row: Row, word: usize) -> f64 {
-        self.words[row as usize * self.width + word]
+        self.words[row as usize * self.width() + word]
     }
 
     #[inline]
     pub fn vector(&self, row: Row, word: usize) -> Vec3 {
-        let start = row as usize * self.width + word;
+        let start = row as usize * self.width() + word;
         Vec3::from_slice(&self.words[start..start + 3])
+    }
+
+    #[inline]
+    pub fn vector_sum(&self, rows: impl Iterator<Item = Row>, word: usize) -> Vec3 {
+        let (words, width) = (self.words.get(word..).unwrap_or_default(), self.width());
+        rows.map(|row| Vec3::from_slice(&words[row as usize * width..row as usize * width + 3])).sum()
     }
 
     #[inline]
@@ -86,13 +94,13 @@ impl Table {
 
     #[inline]
     fn ranges(&self, row: Row) -> (std::ops::Range<usize>, std::ops::Range<usize>) {
-        let range = |width| row as usize * width..(row as usize + 1) * width;
+        let range = |width: u32| row as usize * width as usize..(row as usize + 1) * width as usize;
         (range(self.width), range(self.box_width))
     }
 
     fn grow(&mut self, rows: usize) {
-        self.words.resize(rows * self.width, 0.0);
-        self.boxes.resize(rows * self.box_width, Value::Nil);
+        self.words.resize(rows * self.width(), 0.0);
+        self.boxes.resize(rows * self.box_width as usize, Value::Nil);
     }
 }
 
@@ -128,8 +136,8 @@ impl Agents {
         let widest = |size: fn(&Species) -> usize| species.iter().map(size).max().unwrap_or(0);
         Self {
             table: Table {
-                width: HEADER_WORDS + widest(|species| species.layout.words),
-                box_width: widest(|species| species.layout.boxes),
+                width: (HEADER_WORDS + widest(|species| species.layout.words)) as u32,
+                box_width: widest(|species| species.layout.boxes) as u32,
                 ..Table::default()
             },
             row_count: 0,
@@ -187,22 +195,18 @@ impl Agents {
         rows
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, species: SpeciesId, position: Vec3, tick: u64) -> Row {
         let row = self.free.pop().unwrap_or_else(|| {
             self.row_count += 1;
             self.table.grow(self.row_count);
             self.row_count as Row - 1
         });
-        *self.table.header_mut(row) = Header {
-            position,
-            velocity: Vec3::ZERO,
-            id: self.next_id as i64 as f64,
-            born: tick as i64 as f64,
-            generation: 0,
-            species: species as u16,
-            alive: 1,
-        };
+        // Field by field: a whole header is built on the stack first, and read back too soon.
+        let header = self.table.header_mut(row);
+        (header.position, header.velocity) = (position, Vec3::ZERO);
+        (header.id, header.born) = (self.next_id as i64 as f64, tick as i64 as f64);
+        (header.generation, header.species, header.alive) = (0, species as u16, 1);
         self.next_id += 1;
         self.members[species].push(row);
         self.living[species] += 1;
@@ -223,8 +227,10 @@ impl Agents {
                 // `retain` would branch on each life and death, which nothing predicts.
                 let mut kept = 0;
                 for start in (0..members.len()).step_by(64) {
-                    let alive = |(bit, &row)| u64::from(self.table.header(row).alive) << bit;
-                    let mut survivors: u64 = (0..64).zip(&members[start..]).map(alive).sum();
+                    let mut survivors = 0_u64;
+                    for (bit, &row) in members[start..].iter().take(64).enumerate() {
+                        survivors |= u64::from(self.table.header(row).alive) << bit;
+                    }
                     while survivors != 0 {
                         members[kept] = members[start + survivors.trailing_zeros() as usize];
                         survivors &= survivors - 1;

@@ -24,7 +24,7 @@ pub use settings::{Setting, Settings};
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, words};
 use crate::genetics;
-use crate::space::{Geometry, Index, Occupants};
+use crate::space::{Geometry, Index, Occupants, square};
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -108,7 +108,7 @@ impl World {
     }
 
     /// Adds an agent with its starting values at a place that has room.
-    #[inline]
+    #[inline(always)]
     pub fn spawn(&mut self, species: SpeciesId, place: Vec3, stream: &mut Stream) -> Result<Row> {
         let declared = &self.blueprint.species[species];
         let limit = self.blueprint.limits.agents;
@@ -180,9 +180,9 @@ impl World {
         self.index.random_place_with_room(&self.agents, stream)
     }
 
-    #[inline]
     pub fn random_neighbor_with_room(&self, from: Vec3, stream: &mut Stream) -> Option<Vec3> {
-        self.index.random_neighbor_with_room(&self.agents, from, stream)
+        let to = self.index.random_neighbor_with_room(&self.agents, square(from), stream)?;
+        Some(self.geometry().cell_place(to))
     }
 
     /// The place that a point stands for, if it is within the walls and has room.
@@ -199,14 +199,25 @@ impl World {
         self.changes += 1;
     }
 
+    /// Moves an agent on a board to a random neighbouring cell with room, and says whether it did.
+    #[inline(always)]
+    pub fn wander(&mut self, row: Row, stream: &mut Stream) -> bool {
+        let &Header { position, species, alive: 1, .. } = self.agents.header(row) else { return false };
+        let from = square(position);
+        let Some(to) = self.index.random_neighbor_with_room(&self.agents, from, stream) else { return false };
+        let position = &mut self.agents.header_mut(row).position;
+        (position.x, position.y) = (to.x.into(), to.y.into());
+        self.index.shift_on_board(row, species.into(), from, to);
+        self.changes += 1;
+        true
+    }
+
     /// Says whether the agent was alive. It stays readable until the world is settled.
     #[inline]
     pub fn kill(&mut self, row: Row, cause: &[u8]) -> bool {
-        if !self.agents.is_alive(row) {
-            return false;
-        }
-        let species = self.agents.species(row);
-        self.index.remove(row, species, self.agents.position(row));
+        let &Header { position, species, alive: 1, .. } = self.agents.header(row) else { return false };
+        let species = usize::from(species);
+        self.index.remove(row, species, position);
         self.agents.mark_dead(row);
         self.changes += 1;
         let tally = &mut self.deaths[species];

@@ -31,7 +31,7 @@ pub fn deposit(_: &mut Host, link: &mut Link, row: Row, layer: u32, amount: f64)
 }
 
 /// The value under a living agent, if it stands on a cell.
-#[inline]
+#[inline(always)]
 fn underfoot(world: &mut World, row: Row, layer: u32) -> Option<(&Layer, &mut f64)> {
     let header = world.agents.header(row);
     let cell = world.geometry().cell_at(header.position).filter(|_| header.alive != 0)?;

@@ -3,7 +3,7 @@
 use super::finite;
 use crate::base::{Error, Result, Row, Vec3};
 use crate::script::ffi::Link;
-use crate::script::host::Host;
+use crate::script::host::{Host, Mode};
 use crate::space::{Geometry, Hit, SpaceKind};
 use crate::world::Header;
 
@@ -55,6 +55,14 @@ pub fn move_along(
 
 #[inline]
 pub fn wander(host: &mut Host, link: &mut Link, row: Row) -> Result<f64> {
+    if host.shared.mode == Mode::Free && link.read()?.geometry().is_board() {
+        return Ok(link.write("move")?.wander(row, &mut host.stream).into());
+    }
+    wander_elsewhere(host, link, row)
+}
+
+#[inline(never)]
+fn wander_elsewhere(host: &mut Host, link: &mut Link, row: Row) -> Result<f64> {
     let world = link.read()?;
     let (geometry, &Header { position, alive, .. }) = (world.geometry(), host.header(world, row));
     if !geometry.is_board() {

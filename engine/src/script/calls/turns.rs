@@ -7,7 +7,7 @@ use crate::base::{Result, Row, words};
 use crate::script::ffi::{Link, prefetch};
 use crate::script::host::{Actor, Host, Queue};
 use crate::space::Occupants;
-use crate::world::World;
+use crate::world::{Header, World};
 
 /// Rows that a thread claims at once in a simultaneous step.
 pub const BLOCK: usize = 128;
@@ -20,8 +20,9 @@ pub fn next_turn(host: &mut Host, link: &mut Link) -> Result<f64> {
     while let Some(&row) = rows.get(host.position) {
         host.position += 1;
         look_ahead(world, rows, host.position);
-        if world.agents.is_alive(row) && acts[world.agents.species(row)] {
-            begin(host, world, row);
+        let header = world.agents.header(row);
+        if header.alive != 0 && acts[usize::from(header.species)] {
+            begin(host, header, row);
             return Ok(row.into());
         }
     }
@@ -39,10 +40,11 @@ fn look_ahead(world: &World, rows: &[Row], position: usize) {
 }
 
 #[inline(always)]
-fn begin(host: &mut Host, world: &World, row: Row) {
-    host.shared.species = world.agents.species(row) as u32;
+fn begin(host: &mut Host, header: &Header, row: Row) {
+    let (species, stream) = (header.species.into(), host.key.stream(header.id as i64 as u64));
+    host.shared.species = species;
     host.turns_taken += 1;
-    host.begin_turn(Actor::Agent(row), host.key.stream(world.agents.id(row)));
+    host.begin_turn(Actor::Agent(row), stream);
 }
 
 #[inline(never)]
@@ -59,13 +61,13 @@ fn other_turn(host: &mut Host, world: &World) -> Option<u32> {
             if world.agents.is_alive(row) {
                 host.shared.draft = host.drafts.begin(&world.agents, row);
                 host.shared.draft_row = row;
-                begin(host, world, row);
+                begin(host, world.agents.header(row), row);
                 return Some(row);
             }
         },
         Queue::Contacts(contacts) => {
             let (me, other) = contacts.next(world)?;
-            begin(host, world, me);
+            begin(host, world.agents.header(me), me);
             host.stream = host.key.with(world.agents.id(me)).stream(world.agents.id(other));
             host.shared.out[0] = other.into();
             Some(me)
@@ -81,7 +83,7 @@ fn other_turn(host: &mut Host, world: &World) -> Option<u32> {
             host.position += 1;
             // The world's own fields have no row, and so no actor.
             if (row as usize) < world.agents.row_count() {
-                begin(host, world, row);
+                begin(host, world.agents.header(row), row);
             }
             Some(row)
         }

@@ -15,6 +15,8 @@ local group_type, sieve_type, vec_type = native.group_type, native.sieve_type, n
 local cast, istype, type, huge = ffi.cast, ffi.istype, type, math.huge
 local member, columns, comparison_of = handles.member, model.columns, model.comparison
 
+local not_negative, number = fault.not_negative, fault.number
+
 local groups, methods = {}, {}
 
 ---Each sieve's function, by its number.
@@ -25,7 +27,7 @@ local tests = {}
 ---@param radius any
 ---@return number
 function groups.radius(name, radius)
-  return radius == nil and huge or fault.not_negative(name, radius, "a radius")
+  return radius == nil and huge or not_negative(name, radius, "a radius")
 end
 
 ---@param place any
@@ -109,9 +111,9 @@ end
 ---@param test function
 ---@return any
 local function sieve_of(group, test)
-  local number, earlier = ok(C.copy(ctx, group)), istype(sieve_type, group) and tests[address(group)]
-  tests[number] = earlier and groups.both(earlier, test) or test
-  return cast(sieve_type, number)
+  local copy, earlier = ok(C.copy(ctx, group)), istype(sieve_type, group) and tests[address(group)]
+  tests[copy] = earlier and groups.both(earlier, test) or test
+  return cast(sieve_type, copy)
 end
 
 ---Kept apart, since a function that makes a closure is never compiled.
@@ -159,7 +161,7 @@ end
 ---@param cursor any
 ---@return any
 local function advance(cursor)
-  return member(ok(C.advance(ctx, fault.number("each", cursor))))
+  return member(ok(C.advance(ctx, number("each", cursor))))
 end
 
 function methods.each(group)

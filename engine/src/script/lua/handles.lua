@@ -109,19 +109,20 @@ end
 ---@param agent any
 ---@param method string
 ---@return integer?
-function handles.actor(agent, method)
+local function actor(agent, method)
   if not istype(agent_type, agent) then
     fault.receiver(method, "me")
   end
   return agent._row < ctx.row_count and agent._row or nil
 end
+handles.actor = actor
 
 ---The row number of the agent that a method asks a question of.
 ---@param agent any
 ---@param method string
 ---@return integer
 function handles.asker(agent, method)
-  return handles.actor(agent, method) or gone(agent, method)
+  return actor(agent, method) or gone(agent, method)
 end
 
 ---@param index number A cell's number, or -1.

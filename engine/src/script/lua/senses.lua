@@ -10,6 +10,7 @@ local C, ctx, ok, group_type = native.C, native.ctx, native.ok, native.group_typ
 local actor, asker, find, member = handles.actor, handles.asker, handles.find, handles.member
 local cast, kind_of, layer_of, radius_of = ffi.cast, model.kind, model.layer, groups.radius
 local not_negative, number = fault.not_negative, fault.number
+local agent_type, istype = native.agent_type, ffi.istype
 
 local methods = {}
 
@@ -58,7 +59,7 @@ function methods.deposit(me, layer, amount)
 end
 
 function methods.chance(me, probability)
-  if not ffi.istype(native.agent_type, me) then
+  if not istype(agent_type, me) then
     fault.receiver("chance", "me")
   end
   return ok(C.unit(ctx)) < number("chance", probability)

@@ -11,15 +11,18 @@ local turns = {}
 
 -- Compiled afresh for each callback and species, so that each has traces of its own.
 local LOOP = [[
-local C, ctx, ok, agents, callbacks, params = ...
+local C, ctx, ok, agents, callbacks, params, only = ...
+local callback, p = callbacks[only], params[only]
 return function()
   while true do
     local row = ok(C.next_turn(ctx))
     if row < 0 then return end
-    local species = %s
-    callbacks[species](agents[row], %s params[species])
+    %s
   end
 end]]
+local ONE_SPECIES = "callback(agents[row], p)"
+local ANY_SPECIES = "callbacks[ctx.species](agents[row], params[ctx.species])"
+local PAIR = "callbacks[ctx.species](agents[row], agents[ctx.x], params[ctx.species])"
 
 ---@type table<string, function>
 local loops = {}
@@ -33,8 +36,9 @@ function turns.run(callback, species)
     for number, holder in pairs(model.species) do
       callbacks[number] = rawget(holder.declared, callback) or false
     end
-    local code = string.format(LOOP, species or "ctx.species", callback == "touch" and "agents[ctx.x]," or "")
-    loops[name] = assert(loadstring(code, "=faunarium/loop"))(C, ctx, ok, handles.agents, callbacks, model.params)
+    local code = string.format(LOOP, callback == "touch" and PAIR or species and ONE_SPECIES or ANY_SPECIES)
+    local make = assert(loadstring(code, "=faunarium/loop"))
+    loops[name] = make(C, ctx, ok, handles.agents, callbacks, model.params, species)
   end
   loops[name]()
 end

@@ -45,9 +45,6 @@ struct Arguments {
     no_mesa: bool,
 }
 
-#[global_allocator]
-static ALLOCATOR: faunarium::internal::Allocator = faunarium::internal::Allocator;
-
 fn main() -> ExitCode {
     match benchmark(&Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,0 +1,87 @@
+//! Keeps the small blocks that Lua frees, and hands them out again.
+//!
+//! A vec that lives across an engine call is a real allocation, so a step can make several. Every
+//! block still comes from mlua's allocator, which keeps the count for the memory limit.
+#![allow(unsafe_code, reason = "Lua's allocator is a C function over raw blocks")]
+
+use std::ffi::c_void;
+use std::ptr;
+
+use mlua::ffi::{lua_Alloc, lua_State, lua_getallocf, lua_setallocf};
+
+/// Blocks of 8, 16 and so on up to 64 bytes are kept.
+const GRAIN: usize = 8;
+const SIZES: usize = 8;
+const MOST_KEPT: usize = 1 << 16;
+
+pub struct Pool {
+    state: *mut lua_State,
+    inner: lua_Alloc,
+    inner_data: *mut c_void,
+    spare: [Vec<*mut c_void>; SIZES],
+}
+
+impl Pool {
+    /// # Safety
+    /// The pool must be dropped before `lua` is, and used on one thread at a time.
+    pub unsafe fn new(lua: &mlua::Lua) -> Self {
+        let (state, mut inner_data) = (lua.current_thread().state(), ptr::null_mut());
+        // SAFETY: `state` is the main thread of a live VM.
+        let inner = unsafe { lua_getallocf(state, &raw mut inner_data) };
+        Self { state, inner, inner_data, spare: Default::default() }
+    }
+
+    /// Runs Lua with the pool in front of mlua's allocator. It cannot stay there, because mlua
+    /// knows its own state only by finding its own allocator.
+    pub fn during<T>(&mut self, run: impl FnOnce() -> T) -> T {
+        struct Restore(*mut lua_State, lua_Alloc, *mut c_void);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                // SAFETY: every block that Lua holds came from this allocator in the first place.
+                unsafe { lua_setallocf(self.0, self.1, self.2) };
+            }
+        }
+        let _restore = Restore(self.state, self.inner, self.inner_data);
+        // SAFETY: the VM outlives the pool, and `_restore` takes this pointer away before the borrow ends.
+        unsafe { lua_setallocf(self.state, allocate, ptr::from_mut(self).cast()) };
+        run()
+    }
+
+    #[inline]
+    fn spare(&mut self, size: usize) -> Option<&mut Vec<*mut c_void>> {
+        self.spare.get_mut((size / GRAIN).wrapping_sub(1)).filter(|_| size.is_multiple_of(GRAIN))
+    }
+}
+
+unsafe extern "C" fn allocate(
+    pool: *mut c_void,
+    block: *mut c_void,
+    old_size: usize,
+    size: usize,
+) -> *mut c_void {
+    // SAFETY: `during` set this pointer, and holds the only borrow of the pool.
+    let pool = unsafe { &mut *pool.cast::<Pool>() };
+    if block.is_null() {
+        if let Some(block) = pool.spare(size).and_then(Vec::pop) {
+            return block;
+        }
+    } else if size == 0
+        && let Some(spare) = pool.spare(old_size).filter(|spare| spare.len() < MOST_KEPT)
+    {
+        spare.push(block);
+        return ptr::null_mut();
+    }
+    // SAFETY: these are Lua's own arguments, and a kept block has exactly the size that it was made with.
+    unsafe { (pool.inner)(pool.inner_data, block, old_size, size) }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        for (index, spare) in self.spare.iter().enumerate() {
+            for &block in spare {
+                // SAFETY: Lua gave the block up, it has this size, and the VM is still there.
+                unsafe { (self.inner)(self.inner_data, block, (index + 1) * GRAIN, 0) };
+            }
+        }
+    }
+}
