@@ -1,6 +1,6 @@
 -- A boid flies towards the birds in sight, matches their heading, and keeps clear of the closest.
 return species {
-  look = { shape = "bird", color = "#8ecae6", size = 2.5 },
+  look = { shape = "bird", color = "#8ecae6", size = 2 },
   params = { sight = 15, gap = 1, cohesion = 0.03, separation = 0.015, alignment = 0.05 },
 
   step = function(me, p)

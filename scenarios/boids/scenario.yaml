@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../engine/api/scenario.schema.json
 # Birds that follow three local rules form flocks.
 name: Boids
 ticks: 100

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../engine/api/scenario.schema.json
 # A mild wish for similar neighbours splits a city in two.
 name: Schelling's segregation
 ticks: 20

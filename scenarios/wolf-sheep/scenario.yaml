@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../engine/api/scenario.schema.json
 # Wolves eat sheep, and sheep eat grass.
 name: Wolves and sheep
 ticks: 100

@@ -1,3 +1,6 @@
 //! What the tests and the benchmark share.
 
 pub mod models;
+mod sketch;
+
+pub use sketch::{Sketch, Trial, ask, refusal, repository};

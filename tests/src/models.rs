@@ -52,11 +52,7 @@ impl Model {
             Size::Small => self.small_assignments(),
             Size::Large => &[],
         };
-        assignments
-            .iter()
-            .fold(Options::new().threads(1), |options, assignment| {
-                options.set(assignment)
-            })
+        assignments.iter().fold(Options::new().threads(1), |options, assignment| options.set(assignment))
     }
 
     /// Steps a session that is at tick 0 to the end of the model's run.
@@ -74,11 +70,9 @@ impl Model {
                 "species.wolf.params.fertility=0.1",
                 "layers.grass.regrow=0.05",
             ],
-            Model::Boids => &[
-                "world.size=[100,100]",
-                "species.boid.count=200",
-                "species.boid.params.sight=5",
-            ],
+            Model::Boids => {
+                &["world.size=[100,100]", "species.boid.count=200", "species.boid.params.sight=5"]
+            }
             Model::Schelling => &[
                 "world.size=[40,40]",
                 "species.orange.count=500",

@@ -48,6 +48,7 @@ pub fn parse(source: &Source, limits: &Limits) -> Result<Node> {
             max_nodes: usize::MAX,
             max_events: usize::MAX,
             max_aliases: usize::MAX,
+            max_recorded_anchor_events: limits.aliases as usize,
             max_merge_keys: usize::MAX,
             max_total_scalar_bytes: (limits.file as usize) << 21,
         },
@@ -63,9 +64,11 @@ fn explain(error: &serde_saphyr::Error, source: &Source, limits: &Limits) -> Err
     let full = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
     let cause = full.split(" at line ").next().unwrap_or_default().trim();
     let (lower, line) = (cause.to_lowercase(), site.as_ref().map_or("", |site| &site.text));
-    let advice = if lower.contains("alias") && lower.contains("limit") {
+    let is_limit = lower.contains("limit") || lower.contains("breach");
+    let cause = if is_limit { "it nests too deeply, or its aliases expand too far" } else { cause };
+    let advice = if is_limit && (lower.contains("alias") || lower.contains("anchor")) {
         Limits::advice("aliases", limits.aliases)
-    } else if lower.contains("depth") {
+    } else if is_limit {
         Limits::advice("nesting", limits.nesting)
     } else if lower.contains("duplicate") {
         "a key may appear only once; join the two, or remove one".into()

@@ -22,10 +22,16 @@ pub fn of_syntax(source: &Source, error: &mlua::Error) -> Error {
     if let Some((start, near)) = near.and_then(|near| Some((site.text.find(near)?, near))) {
         site.span = start..start + near.len();
     }
+    syntax_error(&cause, site)
+}
+
+pub fn syntax_error(cause: &str, site: Site) -> Error {
     let advice = if site.text.contains("!=") {
         "Lua writes \"not equal\" as ~="
     } else if ["+=", "-=", "*=", "/="].iter().any(|operator| site.text.contains(operator)) {
         "Lua has no += or -=: write x = x + 1"
+    } else if ["&&", "||"].iter().any(|operator| site.text.contains(operator)) {
+        "Lua writes && as `and`, and || as `or`"
     } else if cause.contains("`}` expected") {
         "look for a missing comma after the entry before this one, or an `end` too many"
     } else if cause.contains("`end` expected") {

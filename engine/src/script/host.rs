@@ -228,6 +228,9 @@ impl Host {
     /// Charges for work done in the engine, which costs less than the same in Lua.
     #[inline]
     pub fn burn(&mut self, work: usize) -> Result<()> {
+        if work < 4 {
+            return Ok(());
+        }
         self.shared.fuel = self.shared.fuel.saturating_sub((work / 4).min(i32::MAX as usize) as i32).max(-1);
         if self.shared.fuel < 0 { Err(self.out_of_fuel()) } else { Ok(()) }
     }

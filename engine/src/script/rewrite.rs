@@ -11,6 +11,7 @@ use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 
+use super::failure::syntax_error;
 use super::scopes::Scopes;
 use super::syntax::{check_chains, check_syntax};
 use crate::base::{Error, Result, Site, Source};
@@ -47,11 +48,11 @@ fn rewrite_valid(source: &Source, text: &str) -> Result<Rewritten> {
     let ast =
         full_moon::parse_fallible(text, full_moon::LuaVersion::luajit()).into_result().map_err(|errors| {
             let (start, message) = (errors[0].range().0, errors[0].error_message());
-            Error::new(format!("this is not Lua 5.1: {message}")).at(source.stretch(
-                start.line(),
-                start.character(),
-                1,
-            ))
+            // LuaJIT takes a few forms that are not Lua 5.1, and that we could not check.
+            syntax_error(
+                message.split(" (").next().unwrap_or_default(),
+                source.stretch(start.line(), start.character(), 1),
+            )
         })?;
     let mut rewriter = Rewriter {
         source,
@@ -303,7 +304,9 @@ impl Visitor for Rewriter<'_> {
         let (Some(Expression::FunctionCall(call)), None) = (values.next(), values.next()) else { return };
         let is_own =
             matches!(call.prefix(), Prefix::Name(token) if self.scopes.owner(&name(token)).is_some());
-        if !is_own || call.suffixes().count() > 1 {
+        if !is_own
+            || !matches!(call.suffixes().collect::<Vec<_>>()[..], [Suffix::Call(Call::AnonymousCall(_))])
+        {
             self.wrap(start(call), end(call), "keep", "");
         }
     }

@@ -56,7 +56,7 @@ impl Vm {
         engine.set("unary", maths::UNARY.map(|(name, _)| name))?;
         engine.set("jit", options.jit)?;
         lua.register_module("engine", engine)?;
-        for file in PRELUDE.files() {
+        for file in PRELUDE.files().filter(|file| file.path().extension().is_some_and(|end| end == "lua")) {
             let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
             let chunk = lua.load(file.contents()).set_name(format!("=faunarium/{name}"));
             lua.preload_module(&name, chunk.into_function()?)?;

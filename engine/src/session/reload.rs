@@ -4,7 +4,7 @@ use super::Session;
 use crate::base::{Error, Purpose, Result};
 use crate::scenario::{self, Bundle, Model, Shelf};
 use crate::tick;
-use crate::world::{Migration, Placement, World};
+use crate::world::{Blueprint, Migration, Placement, World};
 
 /// What a reload did.
 #[derive(Clone, Debug, Default)]
@@ -50,6 +50,7 @@ impl Session {
         };
         let (world, mut notes) = model.adopt(migration, &self.world)?;
         model.muted(|model| model.try_out(&world))?;
+        notes.extend(changes_that_wait(&self.model.blueprint, &model.blueprint));
         notes.extend(model.warnings.iter().map(|warning| warning.message().to_owned()));
         let changed = changed_files(&self.model.bundle, &model.bundle);
         (self.model, self.world, self.checkpoint) = (model, world, None);
@@ -94,6 +95,19 @@ impl Model {
         self.advance(&mut copy)?;
         self.measure_all(&copy).map(drop)
     }
+}
+
+/// Says so when an edit cannot show in the agents that are there.
+fn changes_that_wait(old: &Blueprint, new: &Blueprint) -> Vec<String> {
+    let founders = |blueprint: &Blueprint, name: &str| {
+        let species = blueprint.species_named(name)?;
+        let placements = blueprint.placements.iter().filter(|placement| placement.species == species);
+        Some(placements.map(|placement| placement.count + placement.singles.len()).sum::<usize>())
+    };
+    let names = old.species.iter().map(|species| species.name.as_str());
+    let recounted =
+        names.filter(|name| founders(new, name).is_some_and(|count| Some(count) != founders(old, name)));
+    recounted.map(|name| format!("the new number of `{name}` takes effect at a restart")).collect()
 }
 
 fn changed_files(old: &Bundle, new: &Bundle) -> Vec<String> {

@@ -84,9 +84,9 @@ impl BucketIndex {
         match (geometry.dimensions(), geometry.edges == Edges::Wrap && margin <= 1e-9 * period.max_element())
         {
             (2, false) => self.scan::<true>(buckets, geometry, search, hits, |at| (at - origin).with_z(0.0)),
-            (2, true) => {
-                self.scan::<true>(buckets, geometry, search, hits, |at| shortest(at - origin, period).with_z(0.0))
-            }
+            (2, true) => self.scan::<true>(buckets, geometry, search, hits, |at| {
+                shortest(at - origin, period).with_z(0.0)
+            }),
             _ => self.scan::<false>(buckets, geometry, search, hits, |at| shortest(at - origin, period)),
         }
     }

@@ -7,7 +7,7 @@ mod roster;
 use std::sync::Arc;
 
 pub use contacts::Contacts;
-pub use placement::{place, place_one};
+pub use placement::place;
 use roster::Roster;
 pub use roster::takes_turns;
 

@@ -43,19 +43,6 @@ pub fn place<'a>(
     crowds.iter().try_for_each(|(species, rows)| init(world, rules, *species, rows))
 }
 
-/// Places one agent, if there is room for it.
-pub fn place_one(
-    world: &mut World,
-    rules: &mut impl Rules,
-    species: SpeciesId,
-    single: &Single,
-    stream: &mut Stream,
-) -> Result<Option<Row>> {
-    let Some(place) = find_place(world, single, stream) else { return Ok(None) };
-    let row = world.spawn(species, place, stream)?;
-    finish_single(world, rules, row, single, stream).map(|()| Some(row))
-}
-
 fn find_place(world: &World, single: &Single, stream: &mut Stream) -> Option<Vec3> {
     match single.at {
         Some(at) => world.room_at(at),

@@ -16,27 +16,19 @@ local methods = {}
 
 function methods.is(me, kind)
   asker(me, "is")
-  if kind == nil then
-    fault.argument("is", "a species, a tag or a list of them", kind)
-  end
+  if kind == nil then fault.argument("is", "a species, a tag or a list of them", kind) end
   model.kind("is", kind)
   local is = model.species[find(me).species].is
-  if type(kind) == "string" then
-    return is[kind] == true
-  end
+  if type(kind) == "string" then return is[kind] == true end
   for index = 1, #kind do
-    if is[kind[index]] then
-      return true
-    end
+    if is[kind[index]] then return true end
   end
   return false
 end
 
 function methods.has(me, name)
   asker(me, "has")
-  if type(name) ~= "string" then
-    fault.argument("has", "the name of a field or method", name)
-  end
+  if type(name) ~= "string" then fault.argument("has", "the name of a field or method", name) end
   return model.species[find(me).species].has[name] == true
 end
 
@@ -107,7 +99,10 @@ local function write(agent, key, value)
   for _, name in ipairs(PROPERTIES) do
     if key == name then
       local is_place = key == "pos" or #key == 1
-      fault.raise("`" .. key .. "` is read-only", { note = is_place and "move with me:move(v) or me:move_to(v)" or nil })
+      fault.raise(
+        "`" .. key .. "` is read-only",
+        { note = is_place and "move with me:move(v) or me:move_to(v)" or nil }
+      )
     end
   end
   missing(agent, key, false)

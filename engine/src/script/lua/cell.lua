@@ -14,9 +14,7 @@ local layers, type = model.layers, type
 ---@param cell any
 ---@return number
 local function number_of(name, cell)
-  if not ffi.istype(cell_type, cell) then
-    fault.receiver(name, "cell")
-  end
+  if not ffi.istype(cell_type, cell) then fault.receiver(name, "cell") end
   return address(cell) - 1
 end
 
@@ -32,9 +30,7 @@ function methods.cells(cell, radius)
   return groups.cells_near(cell, radius)
 end
 
-function methods.has_room(cell)
-  return ok(C.cell_has_room(ctx, number_of("has_room", cell))) ~= 0
-end
+function methods.has_room(cell) return ok(C.cell_has_room(ctx, number_of("has_room", cell))) ~= 0 end
 
 local other_names = { "id", "pos", "x", "y", unpack(fault.names(methods)) }
 local built_in = native.constants(methods)
@@ -61,9 +57,7 @@ ffi.metatype("struct cell", {
   end,
   __newindex = function(cell, key, value)
     local layer = type(key) == "string" and layers[key] or model.unknown_layer(key)
-    if type(value) ~= "number" or value ~= value then
-      fault.assignment(key, "a number", value)
-    end
+    if type(value) ~= "number" or value ~= value then fault.assignment(key, "a number", value) end
     ok(C.set_cell_value(ctx, address(cell) - 1, layer, value))
   end,
   __concat = require("text").join,

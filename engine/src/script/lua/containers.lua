@@ -10,9 +10,7 @@ local containers = {}
 
 ---@param container any
 ---@return number
-local function size(container)
-  return ok(C.size(ctx, container._row, container._slot))
-end
+local function size(container) return ok(C.size(ctx, container._row, container._slot)) end
 
 ---@param index any
 ---@param last number

@@ -4,9 +4,7 @@ local ffi = require("ffi")
 
 -- The defaults leave a step with an inner loop in the interpreter, at many times the cost.
 require("jit.opt").start("loopunroll=60", "hotexit=200", "maxtrace=8000", "maxmcode=32768")
-if not engine.jit then
-  require("jit").off()
-end
+if not engine.jit then require("jit").off() end
 
 local agent = require("agent")
 local fault = require("fault")
@@ -69,7 +67,8 @@ function entry.explain()
     local info = debug.getinfo(advice.blame, "S")
     frames[#frames + 1] = { chunk = string.sub(info.source, 2), line = info.linedefined }
   end
-  local message = type(reason) == "string" and reason or "the script raised " .. fault.describe(reason) .. " as an error"
+  local message = type(reason) == "string" and reason
+    or "the script raised " .. fault.describe(reason) .. " as an error"
   failed_thread, reason = nil, nil
   return { message = message, frames = frames, note = advice.note, word = advice.word, choices = advice.choices }
 end
@@ -77,9 +76,7 @@ end
 ---@param value any
 ---@return number?, number?, number?
 function entry.vec_parts(value)
-  if ffi.istype(native.vec_type, value) then
-    return value.x, value.y, value.z
-  end
+  if ffi.istype(native.vec_type, value) then return value.x, value.y, value.z end
 end
 
 return entry

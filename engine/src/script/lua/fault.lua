@@ -22,6 +22,7 @@ local fault = {
 
 ---@param message string
 ---@param advice? Advice
+---@return any # It never returns.
 function fault.raise(message, advice)
   fault.last = { message = message, advice = advice }
   error(message, 0)
@@ -49,11 +50,9 @@ function fault.describe(value)
     return tostring(value)
   end
   for _, noun in ipairs(NOUNS) do
-    if istype(noun[1], value) then
-      return noun[2]
-    end
+    if istype(noun[1], value) then return noun[2] end
   end
-  return fault.known[value] or "a " .. (kind == "cdata" and "value of the engine's" or kind)
+  return fault.known[value] or ("a " .. kind)
 end
 
 ---@param value any
@@ -70,9 +69,13 @@ end
 ---@param name string The function that was given it.
 ---@param wanted string
 ---@param value any
+---@return any # It never returns.
 function fault.argument(name, wanted, value)
   local is_target = string.find(wanted, "agent", 1, true) or value ~= nil
-  fault.raise("`" .. name .. "` needs " .. wanted .. ", not " .. fault.describe(value), is_target and advice_on(value) or nil)
+  return fault.raise(
+    "`" .. name .. "` needs " .. wanted .. ", not " .. fault.describe(value),
+    is_target and advice_on(value) or nil
+  )
 end
 
 ---A value that a field cannot hold.
@@ -80,14 +83,21 @@ end
 ---@param wanted string
 ---@param value any
 function fault.assignment(name, wanted, value)
-  fault.raise("`" .. name .. "` must be " .. wanted .. ", not " .. fault.describe(value), value ~= nil and advice_on(value) or nil)
+  fault.raise(
+    "`" .. name .. "` must be " .. wanted .. ", not " .. fault.describe(value),
+    value ~= nil and advice_on(value) or nil
+  )
 end
 
 ---A method that was called with a dot, or on something else.
 ---@param name string
 ---@param owner string
+---@return any # It never returns.
 function fault.receiver(name, owner)
-  fault.raise("`" .. name .. "` is a method, and needs a colon", { note = "write " .. owner .. ":" .. name .. "(...)" })
+  return fault.raise(
+    "`" .. name .. "` is a method, and needs a colon",
+    { note = "write " .. owner .. ":" .. name .. "(...)" }
+  )
 end
 
 ---A name that is not among the choices.
@@ -95,18 +105,17 @@ end
 ---@param name any
 ---@param choices string[]
 ---@param note? string
+---@return any # It never returns.
 function fault.unknown(start, name, choices, note)
   local word = (type(name) == "string" or type(name) == "number") and tostring(name) or fault.describe(name)
-  fault.raise(start .. " `" .. word .. "`", { word = word, choices = choices, note = note })
+  return fault.raise(start .. " `" .. word .. "`", { word = word, choices = choices, note = note })
 end
 
 ---@param name string
 ---@param value any
 ---@return number
 function fault.number(name, value)
-  if type(value) ~= "number" or value ~= value then
-    fault.argument(name, "a number", value)
-  end
+  if type(value) ~= "number" or value ~= value then fault.argument(name, "a number", value) end
   return value
 end
 
@@ -134,9 +143,7 @@ end
 function fault.names(entries)
   local names = {}
   for name in pairs(entries) do
-    if type(name) == "string" then
-      names[#names + 1] = name
-    end
+    if type(name) == "string" then names[#names + 1] = name end
   end
   table.sort(names)
   return names

@@ -19,27 +19,13 @@ local fields = {}
 ---By type. `words` are the holder's numbers, and `index` is its row, or -1 for the world.
 ---@type table<string, fun(words: any, slot: integer, index: integer): any>
 local get = {
-  number = function(words, slot)
-    return words[slot]
-  end,
-  boolean = function(words, slot)
-    return words[slot] ~= 0
-  end,
-  vec = function(words, slot)
-    return vec_type(words[slot], words[slot + 1], words[slot + 2])
-  end,
-  ref = function(words, slot)
-    return handles.referred(words[slot], words[slot + 1])
-  end,
-  text = function(_, slot, index)
-    return values.receive(C.fetch(ctx, index, slot))
-  end,
-  list = function(_, slot, index)
-    return list_type(index, slot)
-  end,
-  map = function(_, slot, index)
-    return map_type(index, slot)
-  end,
+  number = function(words, slot) return words[slot] end,
+  boolean = function(words, slot) return words[slot] ~= 0 end,
+  vec = function(words, slot) return vec_type(words[slot], words[slot + 1], words[slot + 2]) end,
+  ref = function(words, slot) return handles.referred(words[slot], words[slot + 1]) end,
+  text = function(_, slot, index) return values.receive(C.fetch(ctx, index, slot)) end,
+  list = function(_, slot, index) return list_type(index, slot) end,
+  map = function(_, slot, index) return map_type(index, slot) end,
 }
 
 ---@param name string
@@ -58,15 +44,11 @@ end
 ---@type table<string, fun(words: any, slot: integer, index: integer, name: string, value: any)>
 local set = {
   number = function(words, slot, _, name, value)
-    if type(value) ~= "number" or value ~= value then
-      fault.assignment(name, "a number", value)
-    end
+    if type(value) ~= "number" or value ~= value then fault.assignment(name, "a number", value) end
     words[slot] = value
   end,
   boolean = function(words, slot, _, name, value)
-    if type(value) ~= "boolean" then
-      fault.assignment(name, "true or false", value)
-    end
+    if type(value) ~= "boolean" then fault.assignment(name, "true or false", value) end
     words[slot] = value and 1 or 0
   end,
   vec = function(words, slot, _, name, value)
@@ -83,9 +65,7 @@ local set = {
     end
   end,
   text = function(_, slot, index, name, value)
-    if type(value) ~= "string" then
-      fault.assignment(name, "text", value)
-    end
+    if type(value) ~= "string" then fault.assignment(name, "text", value) end
     values.push(value)
     ok(C.store(ctx, index, slot))
   end,
@@ -142,9 +122,7 @@ end
 ---@return integer?
 local function common_slot(slots, first)
   for species = 1, #model.species_names do
-    if slots[first + species + 1] ~= slots[first + 1] then
-      return nil
-    end
+    if slots[first + species + 1] ~= slots[first + 1] then return nil end
   end
   return slots[first + 1]
 end
@@ -190,7 +168,8 @@ function fields.of_agents(read_other, write_other)
       methods[numbers[name]][species] = method
     end
   end
-  return compile(lines, get, { row_of = handles.readable, slots = slots, methods = methods, otherwise = read_other }), write
+  return compile(lines, get, { row_of = handles.readable, slots = slots, methods = methods, otherwise = read_other }),
+    write
 end
 
 ---The value of `world.state`.
@@ -209,9 +188,7 @@ function fields.of_world()
     model.require_world()
     return ctx.state
   end
-  local function writable()
-    return ctx.mode == native.FREE and ctx.state or handles.refuse("change `world.state`")
-  end
+  local function writable() return ctx.mode == native.FREE and ctx.state or handles.refuse("change `world.state`") end
   return ffi.metatype(ffi.typeof("struct {}"), {
     __index = compile(lines, get, { words = readable, otherwise = missing }),
     __newindex = compile(lines, set, { words = writable, otherwise = missing }),

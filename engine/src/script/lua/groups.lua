@@ -26,9 +26,7 @@ local tests = {}
 ---@param name string
 ---@param radius any
 ---@return number
-function groups.radius(name, radius)
-  return radius == nil and huge or not_negative(name, radius, "a radius")
-end
+function groups.radius(name, radius) return radius == nil and huge or not_negative(name, radius, "a radius") end
 
 ---@param place any
 ---@param radius any
@@ -59,9 +57,7 @@ end
 ---@param group any
 ---@return any
 local function plain(name, group)
-  if istype(group_type, group) then
-    return group
-  end
+  if istype(group_type, group) then return group end
   return istype(sieve_type, group) and sift(group) or fault.receiver(name, "group")
 end
 
@@ -70,18 +66,14 @@ end
 ---@param group any
 ---@return any
 function groups.argument(name, group)
-  if istype(group_type, group) then
-    return group
-  end
+  if istype(group_type, group) then return group end
   return istype(sieve_type, group) and sift(group) or fault.argument(name, "a group", group)
 end
 
 ---@param name string
 ---@param group any
 local function check(name, group)
-  if not (istype(group_type, group) or istype(sieve_type, group)) then
-    fault.receiver(name, "group")
-  end
+  if not (istype(group_type, group) or istype(sieve_type, group)) then fault.receiver(name, "group") end
 end
 
 ---The group that the engine has made from another, which is a sieve if that was.
@@ -89,9 +81,7 @@ end
 ---@param answer number
 ---@return any
 local function derived(parent, answer)
-  if istype(group_type, parent) then
-    return cast(group_type, ok(answer))
-  end
+  if istype(group_type, parent) then return cast(group_type, ok(answer)) end
   tests[ok(answer)] = tests[address(parent)]
   return cast(sieve_type, answer)
 end
@@ -101,9 +91,7 @@ end
 ---@param field any
 ---@return number
 local function column(name, group, field)
-  if type(field) ~= "string" then
-    fault.argument(name, "the name of a field or layer", field)
-  end
+  if type(field) ~= "string" then fault.argument(name, "the name of a field or layer", field) end
   return columns[field] or ok(C.no_column(ctx, group, field, #field))
 end
 
@@ -121,16 +109,12 @@ end
 ---@param second function
 ---@return function
 function groups.both(first, second)
-  return function(other)
-    return first(other) and second(other)
-  end
+  return function(other) return first(other) and second(other) end
 end
 
 function methods.where(group, field, operator, value)
   check("where", group)
-  if type(field) == "function" then
-    return sieve_of(group, field)
-  end
+  if type(field) == "function" then return sieve_of(group, field) end
   local index, comparison = column("where", group, field), comparison_of(operator)
   if type(value) == "number" and value == value then
     return derived(group, C.where_number(ctx, group, index, comparison, value))
@@ -150,23 +134,15 @@ function methods.including_self(group)
   return derived(group, C.including_self(ctx, group))
 end
 
-function methods.shuffled(group)
-  return cast(group_type, ok(C.shuffled(ctx, plain("shuffled", group))))
-end
+function methods.shuffled(group) return cast(group_type, ok(C.shuffled(ctx, plain("shuffled", group)))) end
 
-function methods.count(group)
-  return ok(C.count(ctx, plain("count", group)))
-end
+function methods.count(group) return ok(C.count(ctx, plain("count", group))) end
 
 ---@param cursor any
 ---@return any
-local function advance(cursor)
-  return member(ok(C.advance(ctx, number("each", cursor))))
-end
+local function advance(cursor) return member(ok(C.advance(ctx, number("each", cursor)))) end
 
-function methods.each(group)
-  return advance, ok(C.open(ctx, plain("each", group)))
-end
+function methods.each(group) return advance, ok(C.open(ctx, plain("each", group))) end
 
 function methods.list(group)
   local list = {}
@@ -177,9 +153,7 @@ function methods.list(group)
   return list
 end
 
-function methods.random(group)
-  return member(ok(C.random(ctx, plain("random", group))))
-end
+function methods.random(group) return member(ok(C.random(ctx, plain("random", group)))) end
 
 ---Tests the members from the nearest outward, and stops at the first that passes.
 ---@param sieve any
@@ -190,17 +164,13 @@ local function nearest_passing(sieve)
     local cursor = ok(C.open_ring(ctx, sieve, radius))
     radius = ctx.x
     for other in advance, cursor do
-      if test(other) then
-        return other
-      end
+      if test(other) then return other end
     end
   until radius < 0
 end
 
 function methods.nearest(group)
-  if istype(sieve_type, group) then
-    return (nearest_passing(group))
-  end
+  if istype(sieve_type, group) then return (nearest_passing(group)) end
   return member(ok(C.nearest(ctx, plain("nearest", group))))
 end
 
@@ -214,13 +184,9 @@ local function best(name, greatest, group, field)
   return member(ok(C.best(ctx, group, column(name, group, field), greatest)))
 end
 
-function methods.min_by(group, field)
-  return best("min_by", 0, group, field)
-end
+function methods.min_by(group, field) return best("min_by", 0, group, field) end
 
-function methods.max_by(group, field)
-  return best("max_by", 1, group, field)
-end
+function methods.max_by(group, field) return best("max_by", 1, group, field) end
 
 ---@param name string
 ---@param greatest 0|1
@@ -232,19 +198,13 @@ local function extreme(name, greatest, group, field)
   return ok(C.extreme(ctx, group, column(name, group, field), greatest)) ~= 0 and ctx.x or nil
 end
 
-function methods.min(group, field)
-  return extreme("min", 0, group, field)
-end
+function methods.min(group, field) return extreme("min", 0, group, field) end
 
-function methods.max(group, field)
-  return extreme("max", 1, group, field)
-end
+function methods.max(group, field) return extreme("max", 1, group, field) end
 
 function methods.quantile(group, field, share)
   group = plain("quantile", group)
-  if fault.number("quantile", share) < 0 or share > 1 then
-    fault.argument("quantile", "a share from 0 to 1", share)
-  end
+  if fault.number("quantile", share) < 0 or share > 1 then fault.argument("quantile", "a share from 0 to 1", share) end
   return ok(C.quantile(ctx, group, column("quantile", group, field), share)) ~= 0 and ctx.x or nil
 end
 
@@ -257,9 +217,7 @@ end
 function methods.mean(group, field)
   group = plain("mean", group)
   local count = ok(C.total(ctx, group, column("mean", group, field)))
-  if count == 0 then
-    return nil
-  end
+  if count == 0 then return nil end
   return ctx.w == 0 and ctx.x / count or vec_type(ctx.x / count, ctx.y / count, ctx.z / count)
 end
 
@@ -270,16 +228,17 @@ end
 
 local method_names = fault.names(methods)
 setmetatable(methods, {
-  __index = function(_, name)
-    fault.unknown("a group has no method", name, method_names)
-  end,
+  __index = function(_, name) fault.unknown("a group has no method", name, method_names) end,
 })
 
 local metatable = {
   __index = methods,
   __len = methods.count,
   __newindex = function()
-    fault.raise("a group has no fields to set", { note = "set them on each member: for other in group:each() do ... end" })
+    fault.raise(
+      "a group has no fields to set",
+      { note = "set them on each member: for other in group:each() do ... end" }
+    )
   end,
   __call = function()
     fault.raise("a group cannot be looped over as it is", { note = "write: for other in group:each() do ... end" })

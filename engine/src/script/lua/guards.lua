@@ -16,24 +16,18 @@ local guards = {}
 local frozen = setmetatable({}, { __mode = "k" })
 guards.frozen = frozen
 
-local function out_of_fuel()
-  ok(C.out_of_fuel(ctx))
-end
+local function out_of_fuel() ok(C.out_of_fuel(ctx)) end
 
 function guards.fuel()
   local fuel = ctx.fuel - 1
   ctx.fuel = fuel
-  if fuel < 0 then
-    out_of_fuel()
-  end
+  if fuel < 0 then out_of_fuel() end
 end
 
 ---Charges for work that a C function of Lua's is about to do.
 ---@param amount number
 function guards.burn(amount)
-  if amount > ctx.fuel then
-    out_of_fuel()
-  end
+  if amount > ctx.fuel then out_of_fuel() end
   ctx.fuel = ctx.fuel - amount
 end
 
@@ -54,9 +48,7 @@ end
 ---@param text any
 ---@return any
 function guards.joined(text)
-  if type(text) == "string" then
-    guards.make_text(#text)
-  end
+  if type(text) == "string" then guards.make_text(#text) end
   return text
 end
 
@@ -68,17 +60,13 @@ function guards.pow(base, exponent)
   if type(base) ~= "number" or type(exponent) ~= "number" then
     fault.argument("^", "numbers", type(base) == "number" and exponent or base)
   end
-  if exponent == 2 then
-    return base * base
-  end
+  if exponent == 2 then return base * base end
   return C.pow(ctx, base, exponent)
 end
 
 ---@param ... any
 ---@return any ...
-function guards.keep(...)
-  return ...
-end
+function guards.keep(...) return ... end
 
 ---@param target table
 ---@param name any
@@ -87,7 +75,9 @@ local function refuse_change(target, name)
   if frozen[target] == true then
     fault.raise(subject .. " was made while the script loaded, so a callback cannot change it", { note = HIDDEN_STATE })
   end
-  fault.raise(subject .. " is read-only", { note = frozen[target] --[[@as string]] })
+  fault.raise(subject .. " is read-only", {
+    note = frozen[target] --[[@as string]],
+  })
 end
 
 ---@generic T
@@ -97,9 +87,7 @@ end
 function guards.writable(target, name)
   local kind = type(target)
   if kind == "table" then
-    if frozen[target] then
-      refuse_change(target, name)
-    end
+    if frozen[target] then refuse_change(target, name) end
   elseif kind ~= "cdata" then
     local subject = type(name) == "string" and "`" .. name .. "`" or "this"
     fault.raise(subject .. " is " .. fault.describe(target) .. ", which has no fields to set", {
@@ -128,15 +116,16 @@ end
 
 ---Whether what is being made now will outlive every callback.
 ---@return boolean
-function guards.era()
-  return ctx.mode == LOADING
-end
+function guards.era() return ctx.mode == LOADING end
 
 ---@param made_while_loading boolean
 ---@param name string
 function guards.assign(made_while_loading, name)
   if made_while_loading and ctx.mode ~= LOADING then
-    fault.raise("`" .. name .. "` was made while the script loaded, so a callback cannot change it", { note = HIDDEN_STATE })
+    fault.raise(
+      "`" .. name .. "` was made while the script loaded, so a callback cannot change it",
+      { note = HIDDEN_STATE }
+    )
   end
 end
 

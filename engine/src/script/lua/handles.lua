@@ -60,9 +60,7 @@ end
 ---@return any
 local function find(agent)
   local index = agent._row
-  if index < ctx.row_count then
-    return index == ctx.draft_row and ctx.draft or ctx.rows + index
-  end
+  if index < ctx.row_count then return index == ctx.draft_row and ctx.draft or ctx.rows + index end
 end
 handles.find = find
 
@@ -75,9 +73,10 @@ end
 
 ---@param agent any
 ---@param name any
+---@return any # It never returns.
 local function gone(agent, name)
   local what = type(name) == "string" and "`" .. name .. "`" or "this"
-  fault.raise(what .. " cannot be used: agent #" .. agent._ghost_id .. " died in an earlier tick", {
+  return fault.raise(what .. " cannot be used: agent #" .. agent._ghost_id .. " died in an earlier tick", {
     note = "test `.alive` before using an agent that was kept in a field",
   })
 end
@@ -85,15 +84,12 @@ end
 ---@param agent any
 ---@param name any What is wanted of it, for the error.
 ---@return any
-local function readable(agent, name)
-  return find(agent) or gone(agent, name)
-end
+local function readable(agent, name) return find(agent) or gone(agent, name) end
 handles.readable = readable
 
 ---@param deed string
-function handles.refuse(deed)
-  ok(C.refuse(ctx, deed, #deed))
-end
+---@return any # It never returns.
+function handles.refuse(deed) return ok(C.refuse(ctx, deed, #deed)) end
 
 ---@param agent any
 ---@param name any
@@ -110,9 +106,7 @@ end
 ---@param method string
 ---@return integer?
 local function actor(agent, method)
-  if not istype(agent_type, agent) then
-    fault.receiver(method, "me")
-  end
+  if not istype(agent_type, agent) then fault.receiver(method, "me") end
   return agent._row < ctx.row_count and agent._row or nil
 end
 handles.actor = actor
@@ -121,23 +115,17 @@ handles.actor = actor
 ---@param agent any
 ---@param method string
 ---@return integer
-function handles.asker(agent, method)
-  return actor(agent, method) or gone(agent, method)
-end
+function handles.asker(agent, method) return actor(agent, method) or gone(agent, method) end
 
 ---@param index number A cell's number, or -1.
 ---@return any
-function handles.cell(index)
-  return index >= 0 and cast(cell_type, index + 1) or nil
-end
+function handles.cell(index) return index >= 0 and cast(cell_type, index + 1) or nil end
 
 ---The agent or cell that an engine call named, as calls/groups.rs writes them.
 ---@param code number
 ---@return any
 function handles.member(code)
-  if code >= 0 then
-    return agents[code]
-  end
+  if code >= 0 then return agents[code] end
   return code < -1 and cast(cell_type, -1 - code) or nil
 end
 

@@ -41,9 +41,7 @@ end
 ---@param skipped? string
 local function give(agent, options, skipped)
   for name, value in next, options do
-    if name ~= "at" and name ~= skipped then
-      agent[name] = value
-    end
+    if name ~= "at" and name ~= skipped then agent[name] = value end
   end
 end
 
@@ -51,33 +49,23 @@ end
 ---@param index number
 ---@return any
 local function bear(parent, index)
-  if index < 0 then
-    return nil
-  end
+  if index < 0 then return nil end
   local child = create(index)
   local species = ctx.rows[index].species
   local born = borns[species]
-  if born then
-    born(child, parent, params[species])
-  end
+  if born then born(child, parent, params[species]) end
   return child
 end
 
 function methods.reproduce(me, options)
   local row = actor(me, "reproduce")
-  if options == nil then
-    return row and bear(me, ok(C.reproduce(ctx, row, -1, 0, 0, 0, 0)))
-  end
+  if options == nil then return row and bear(me, ok(C.reproduce(ctx, row, -1, 0, 0, 0, 0))) end
   local placed, x, y, z = wanted_place("reproduce", options)
   local mate = options.mate
-  if mate ~= nil and not istype(agent_type, mate) then
-    fault.assignment("mate", "an agent", mate)
-  end
+  if mate ~= nil and not istype(agent_type, mate) then fault.assignment("mate", "an agent", mate) end
   local mate_row = mate and handles.asker(mate, "mate") or -1
   local child = row and bear(me, ok(C.reproduce(ctx, row, mate_row, placed, x, y, z)))
-  if child then
-    give(child, options, "mate")
-  end
+  if child then give(child, options, "mate") end
   return child
 end
 
@@ -91,16 +79,10 @@ function life.spawn(name, options)
     placed, x, y, z = wanted_place("spawn", options)
   end
   local index = ok(C.spawn(ctx, species, placed, x, y, z))
-  if index < 0 then
-    return nil
-  end
+  if index < 0 then return nil end
   local agent, init = create(index), inits[species]
-  if init then
-    init(agent, params[species])
-  end
-  if options then
-    give(agent, options)
-  end
+  if init then init(agent, params[species]) end
+  if options then give(agent, options) end
   return agent
 end
 
@@ -119,16 +101,12 @@ end
 
 function methods.die(me, cause)
   local row, text = actor(me, "die"), cause_of("die", cause, "died")
-  if row then
-    ok(C.die(ctx, row, text, #text))
-  end
+  if row then ok(C.die(ctx, row, text, #text)) end
 end
 
 function methods.kill(me, other, cause)
   local row, text = actor(me, "kill"), cause_of("kill", cause, "killed")
-  if not istype(agent_type, other) then
-    fault.argument("kill", "an agent", other)
-  end
+  if not istype(agent_type, other) then fault.argument("kill", "an agent", other) end
   return row ~= nil and find(other) ~= nil and ok(C.kill(ctx, row, other._row, text, #text)) ~= 0
 end
 

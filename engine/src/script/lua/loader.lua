@@ -22,9 +22,7 @@ local function run(number)
     end
     running[number] = true
     local chunk, problem = load(code, "=" .. name, "t", sandbox)
-    if not chunk then
-      error(problem, 0)
-    end
+    if not chunk then error(problem, 0) end
     local g = guards
     local result = chunk(g.fuel, g.pow, g.joined, g.keep, g.writable, g.key, g.era, g.assign)()
     returned[number] = result == nil or result
@@ -34,7 +32,10 @@ end
 
 rawset(sandbox, "require", function(name)
   if modules[name] == nil then
-    fault.raise("`require` needs the name of a module, written out", { note = 'for lib/herd.lua, write require("lib.herd")' })
+    fault.raise(
+      "`require` needs the name of a module, written out",
+      { note = 'for lib/herd.lua, write require("lib.herd")' }
+    )
   end
   return run(modules[name])
 end)
@@ -51,15 +52,11 @@ end
 
 ---@param number integer
 ---@return any
-function loader.returned(number)
-  return returned[number]
-end
+function loader.returned(number) return returned[number] end
 
 ---The table that a script passed to `species` or `rules`.
 ---@param number? integer
 ---@return table
-function loader.declared(number)
-  return number and rawget(returned[number], "default") or {}
-end
+function loader.declared(number) return number and rawget(returned[number], "default") or {} end
 
 return loader

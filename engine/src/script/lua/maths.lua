@@ -17,34 +17,24 @@ end
 ---@param value any
 ---@return number
 local function number(name, value)
-  if type(value) ~= "number" then
-    fault.argument(name, "a number", value)
-  end
+  if type(value) ~= "number" then fault.argument(name, "a number", value) end
   return value
 end
 
 for position, name in ipairs(engine.unary) do
   local index = position - 1
-  maths[name] = function(x)
-    return C.unary(ctx, index, number(name, x))
-  end
+  maths[name] = function(x) return C.unary(ctx, index, number(name, x)) end
 end
 local atan, log = maths.atan, maths.log
 
 maths.pow = require("guards").pow
 
-function maths.atan2(y, x)
-  return C.atan2(ctx, number("atan2", y), number("atan2", x))
-end
+function maths.atan2(y, x) return C.atan2(ctx, number("atan2", y), number("atan2", x)) end
 
-function maths.atan(y, x)
-  return x == nil and atan(y) or maths.atan2(y, x)
-end
+function maths.atan(y, x) return x == nil and atan(y) or maths.atan2(y, x) end
 
 function maths.log(x, base)
-  if base == nil then
-    return log(x)
-  end
+  if base == nil then return log(x) end
   return base == 2 and maths.log2(x) or base == 10 and maths.log10(x) or log(x) / log(base)
 end
 

@@ -90,26 +90,28 @@ end
 
 ---Fails while scripts are loading, when no name can be resolved yet.
 function model.require_world()
-  if ctx.mode == native.LOADING then
-    ok(C.refuse(ctx, "", 0))
-  end
+  if ctx.mode == native.LOADING then ok(C.refuse(ctx, "", 0)) end
 end
 
 ---@param caller string
 ---@param name any
+---@return any # It never returns.
 local function unknown_kind(caller, name)
   model.require_world()
-  if type(name) ~= "string" then
-    fault.argument(caller, "a species, a tag, a list of them, or nil for anyone", name)
-  end
-  fault.unknown("there is no species or tag", name, kind_names, "a species must be listed under `species` in the scenario")
+  if type(name) ~= "string" then fault.argument(caller, "a species, a tag, a list of them, or nil for anyone", name) end
+  return fault.unknown(
+    "there is no species or tag",
+    name,
+    kind_names,
+    "a species must be listed under `species` in the scenario"
+  )
 end
 
 ---@param caller string
 ---@param names any[]
 ---@return number
 local function union(caller, names)
-  local all = kinds[names[1]] or unknown_kind(caller, #names > 0 and names[1] or names)
+  local all = kinds[rawget(names, 1)] or unknown_kind(caller, #names > 0 and names[1] or names)
   for index = 2, #names do
     local kind = kinds[names[index]] or unknown_kind(caller, names[index])
     local pair = all * 2 ^ 20 + kind
@@ -139,9 +141,7 @@ function model.species_named(caller, name)
   local species = kinds[name]
   if not (species and model.species[species]) then
     model.require_world()
-    if type(name) ~= "string" then
-      fault.argument(caller, "the name of a species", name)
-    end
+    if type(name) ~= "string" then fault.argument(caller, "the name of a species", name) end
     local names = { unpack(model.species_names, 0, #model.species_names) }
     fault.unknown("there is no species", name, names, "a species must be listed under `species` in the scenario")
   end
@@ -149,17 +149,21 @@ function model.species_named(caller, name)
 end
 
 ---@param name any
+---@return any # It never returns.
 function model.unknown_layer(name)
-  fault.unknown("there is no layer", name, model.layer_names, "layers are declared under `layers` in the scenario")
+  return fault.unknown(
+    "there is no layer",
+    name,
+    model.layer_names,
+    "layers are declared under `layers` in the scenario"
+  )
 end
 
 ---@param caller string
 ---@param name any
 ---@return integer
 function model.layer(caller, name)
-  if type(name) ~= "string" then
-    fault.argument(caller, "the name of a layer", name)
-  end
+  if type(name) ~= "string" then fault.argument(caller, "the name of a layer", name) end
   return layers[name] or model.unknown_layer(name)
 end
 

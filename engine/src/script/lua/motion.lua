@@ -11,9 +11,7 @@ local methods = {}
 
 function methods.move(me, offset)
   local row = actor(me, "move")
-  if not istype(vec_type, offset) then
-    fault.argument("move", "a vec", offset)
-  end
+  if not istype(vec_type, offset) then fault.argument("move", "a vec", offset) end
   return row ~= nil and ok(C.move_by(ctx, row, offset.x, offset.y, offset.z)) ~= 0
 end
 
@@ -36,13 +34,9 @@ local function move_along(name, sense, me, target, length)
   return row ~= nil and ok(C.move_along(ctx, row, x, y, z, sense, length)) ~= 0
 end
 
-function methods.move_towards(me, target, length)
-  return move_along("move_towards", 1, me, target, length)
-end
+function methods.move_towards(me, target, length) return move_along("move_towards", 1, me, target, length) end
 
-function methods.move_away(me, target, length)
-  return move_along("move_away", -1, me, target, length)
-end
+function methods.move_away(me, target, length) return move_along("move_away", -1, me, target, length) end
 
 function methods.wander(me)
   local row = actor(me, "wander")
@@ -54,8 +48,6 @@ function methods.offset(me, target)
   return vec_type(ctx.x, ctx.y, ctx.z)
 end
 
-function methods.distance(me, target)
-  return ok(C.way(ctx, asker(me, "distance"), place("distance", target)))
-end
+function methods.distance(me, target) return ok(C.way(ctx, asker(me, "distance"), place("distance", target))) end
 
 return { methods = methods }

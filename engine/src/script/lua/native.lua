@@ -43,17 +43,13 @@ native.C = ffi.cast("struct calls *", native.addresses)
 
 local ctx, cast, intptr = native.ctx, ffi.cast, ffi.typeof("intptr_t")
 
-local function raise()
-  error(ffi.string(ctx.text, ctx.text_length), 0)
-end
+local function raise() error(ffi.string(ctx.text, ctx.text_length), 0) end
 
 ---Passes on the answer of an engine call, or raises its error.
 ---@param answer number
 ---@return number
 function native.ok(answer)
-  if answer ~= answer then
-    raise()
-  end
+  if answer ~= answer then raise() end
   return answer
 end
 
@@ -67,14 +63,17 @@ end
 ---Completes `struct row`, which mirrors `Header` in agents.rs.
 ---@param words integer How many numbers follow the header.
 function native.define_row(words)
-  ffi.cdef(string.format([[
+  ffi.cdef(string.format(
+    [[
     struct row {
       double x, y, z, vx, vy, vz, id, born;
       uint32_t generation;
       uint16_t species, alive;
       double words[%d];
     };
-  ]], words))
+  ]],
+    words
+  ))
 end
 
 ---Wraps a table that will not change, so that a trace looks its text keys up once, when compiled.
@@ -83,9 +82,7 @@ end
 ---@return any
 function native.constants(entries)
   setmetatable(entries, {
-    __index = function()
-      return false
-    end,
+    __index = function() return false end,
   })
   return ffi.metatype(ffi.typeof("struct {}"), { __index = entries })()
 end

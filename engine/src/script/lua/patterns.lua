@@ -31,9 +31,8 @@ local classes = setmetatable({}, {
 ---@field captures integer
 
 ---@param why string
-local function malformed(why)
-  fault.raise("this pattern is malformed: " .. why)
-end
+---@return any # It never returns.
+local function malformed(why) return fault.raise("this pattern is malformed: " .. why) end
 
 ---The position after the one-letter item that starts at `at`.
 ---@param pattern string
@@ -81,9 +80,7 @@ local function accepts(pattern, at, after, code)
     elseif second == DASH and at + 3 < after then
       found, width = low <= code and code <= high, 3
     end
-    if found then
-      return wanted
-    end
+    if found then return wanted end
     at = at + width
   end
   return not wanted
@@ -95,17 +92,13 @@ end
 ---@param close? integer
 ---@return integer?
 local function balanced(text, from, open, close)
-  if close == nil then
-    malformed("%b needs two letters")
-  end
+  if close == nil then malformed("%b needs two letters") end
   local depth = 1
   for index = from + 1, byte(text, from) == open and #text or 0 do
     fuel()
     local code = byte(text, index)
     depth = depth + (code == close and -1 or code == open and 1 or 0)
-    if depth == 0 then
-      return index + 1
-    end
+    if depth == 0 then return index + 1 end
   end
 end
 
@@ -126,11 +119,10 @@ local function special(match, from, at)
   end
   local index = letter - ZERO
   local length = index <= match.captures and match.lengths[index] or UNFINISHED
-  if length == UNFINISHED then
-    malformed("it has no capture %" .. index)
-  end
+  if length == UNFINISHED then malformed("it has no capture %" .. index) end
   guards.burn(math.max(length, 0) / 8)
-  local again = length >= 0 and sub(text, from, from + length - 1) == sub(text, match.starts[index], match.starts[index] + length - 1)
+  local again = length >= 0
+    and sub(text, from, from + length - 1) == sub(text, match.starts[index], match.starts[index] + length - 1)
   return again and from + length or nil, at + 2
 end
 
@@ -169,16 +161,18 @@ end
 ---@return integer?
 function rest(match, from, at, depth)
   local text, pattern = match.text, match.pattern
-  if depth > DEEPEST then
-    fault.raise("this pattern is too complex")
-  end
+  if depth > DEEPEST then fault.raise("this pattern is too complex") end
   while from and at <= #pattern do
     local first, second = byte(pattern, at, at + 1)
     if first == OPEN or first == CLOSE then
       return capture(match, from, at, depth + 1)
     elseif first == DOLLAR and second == nil then
       return from > #text and from or nil
-    elseif first == PERCENT and second and (second == LETTER_B or second == LETTER_F or (second >= ZERO and second <= ZERO + 9)) then
+    elseif
+      first == PERCENT
+      and second
+      and (second == LETTER_B or second == LETTER_F or (second >= ZERO and second <= ZERO + 9))
+    then
       from, at = special(match, from, at)
     else
       local after = item_end(pattern, at)
@@ -198,9 +192,7 @@ function rest(match, from, at, depth)
         for taken = count, repeats == PLUS and 1 or 0, -1 do
           fuel()
           local finish = rest(match, from + taken, after + 1, depth + 1)
-          if finish then
-            return finish
-          end
+          if finish then return finish end
         end
         return nil
       end

@@ -34,14 +34,10 @@ end
 
 -- These only label their arguments: declaration.rs reads and checks them.
 for _, marker in ipairs({ "species", "rules", "param", "gene", "field", "list", "map" }) do
-  globals[marker] = function(default, options)
-    return { _marker = marker, default = default, options = options }
-  end
+  globals[marker] = function(default, options) return { _marker = marker, default = default, options = options } end
 end
 
-function globals.ref(options)
-  return { _marker = "ref", options = options }
-end
+function globals.ref(options) return { _marker = "ref", options = options } end
 
 function globals.type(value)
   local kind = type(value)
@@ -54,19 +50,13 @@ function globals.tonumber(value, base)
   elseif type(value) ~= "number" then
     return nil
   end
-  if base == nil then
-    return tonumber(value)
-  end
+  if base == nil then return tonumber(value) end
   return tonumber(value, base)
 end
 
-function globals.rawset(target, key, value)
-  return rawset(guards.writable(target), guards.key(key), value)
-end
+function globals.rawset(target, key, value) return rawset(guards.writable(target), guards.key(key), value) end
 
-function globals.getmetatable(value)
-  return type(value) == "table" and getmetatable(value) or nil
-end
+function globals.getmetatable(value) return type(value) == "table" and getmetatable(value) or nil end
 
 function globals.setmetatable(target, metatable)
   if type(metatable) == "table" then
@@ -88,7 +78,9 @@ local function unless_fatal(succeeded, ...)
   if not succeeded then
     if ctx.fuel < 0 then
       ok(C.out_of_fuel(ctx))
-    elseif type(reason) == "string" and (reason == "not enough memory" or string.find(reason, "stack overflow", 1, true)) then
+    elseif
+      type(reason) == "string" and (reason == "not enough memory" or string.find(reason, "stack overflow", 1, true))
+    then
       error(reason, 0)
     end
     guards.burn(200)
@@ -96,24 +88,18 @@ local function unless_fatal(succeeded, ...)
   return succeeded, ...
 end
 
-function globals.pcall(attempt, ...)
-  return unless_fatal(pcall(attempt, ...))
-end
+function globals.pcall(attempt, ...) return unless_fatal(pcall(attempt, ...)) end
 
 ---@param handler function
 ---@param succeeded boolean
 ---@param ... any
 ---@return boolean, any ...
 local function handled(handler, succeeded, ...)
-  if succeeded then
-    return true, ...
-  end
+  if succeeded then return true, ... end
   return false, handler(...)
 end
 
-function globals.xpcall(attempt, handler, ...)
-  return handled(handler, unless_fatal(pcall(attempt, ...)))
-end
+function globals.xpcall(attempt, handler, ...) return handled(handler, unless_fatal(pcall(attempt, ...))) end
 
 ---As `tostring`, but with the contents of tables, lists and maps.
 ---@param value any
@@ -121,9 +107,7 @@ end
 ---@return string
 local function show(value, depth)
   local entries = values.as_table(value)
-  if type(entries) ~= "table" or depth == 0 or text.of(entries) ~= "table" then
-    return text.of(value)
-  end
+  if type(entries) ~= "table" or depth == 0 or text.of(entries) ~= "table" then return text.of(value) end
   local parts = {}
   for key, item in tables.pairs(entries) do
     if #parts == 100 then
@@ -145,13 +129,12 @@ function globals.print(...)
 end
 
 for _, name in ipairs({ "bit", "math", "string", "table" }) do
-  local library, names = globals[name], fault.names(globals[name])
+  local library = globals[name] --[[@as table]]
+  local names = fault.names(library)
   guards.frozen[library] = "put functions of your own in a local, or in a module under lib/"
   setmetatable(library, {
     __metatable = false,
-    __index = function(_, key)
-      fault.unknown("the " .. name .. " library has no", key, names)
-    end,
+    __index = function(_, key) fault.unknown("the " .. name .. " library has no", key, names) end,
   })
 end
 

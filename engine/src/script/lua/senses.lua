@@ -23,13 +23,9 @@ local function nearby(name, me, kind, radius)
   return cast(group_type, ok(C.nearby(ctx, asker(me, name), kind_of(name, kind), radius_of(name, radius))))
 end
 
-function methods.nearby(me, kind, radius)
-  return nearby("nearby", me, kind, radius)
-end
+function methods.nearby(me, kind, radius) return nearby("nearby", me, kind, radius) end
 
-function methods.nearest(me, kind, radius)
-  return member(ok(C.nearest(ctx, nearby("nearest", me, kind, radius))))
-end
+function methods.nearest(me, kind, radius) return member(ok(C.nearest(ctx, nearby("nearest", me, kind, radius)))) end
 
 function methods.cell(me)
   asker(me, "cell")
@@ -42,9 +38,7 @@ function methods.cells(me, radius)
   return groups.cells_near(me, radius)
 end
 
-function methods.sense(me, layer)
-  return ok(C.sense(ctx, asker(me, "sense"), layer_of("sense", layer)))
-end
+function methods.sense(me, layer) return ok(C.sense(ctx, asker(me, "sense"), layer_of("sense", layer))) end
 
 function methods.take(me, layer, amount)
   local row, index = actor(me, "take"), layer_of("take", layer)
@@ -59,9 +53,7 @@ function methods.deposit(me, layer, amount)
 end
 
 function methods.chance(me, probability)
-  if not istype(agent_type, me) then
-    fault.receiver("chance", "me")
-  end
+  if not istype(agent_type, me) then fault.receiver("chance", "me") end
   return ok(C.unit(ctx)) < number("chance", probability)
 end
 

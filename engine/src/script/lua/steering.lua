@@ -19,9 +19,7 @@ local methods = {}
 local function along_answer(me, sense)
   local x, y, z = ctx.x, ctx.y, ctx.z
   local length = sqrt(x * x + y * y + z * z)
-  if length == 0 then
-    return vec_type(0, 0, 0)
-  end
+  if length == 0 then return vec_type(0, 0, 0) end
   local row = find(me)
   local scale = sense * model.species[row.species].max_speed / length
   return vec_type(x * scale - row.vx, y * scale - row.vy, z * scale - row.vz)
@@ -34,20 +32,14 @@ end
 ---@return any
 local function pursue(name, sense, me, target)
   local row = asker(me, name)
-  if target == nil then
-    return vec_type(0, 0, 0)
-  end
+  if target == nil then return vec_type(0, 0, 0) end
   ok(C.way(ctx, row, handles.place(name, target)))
   return along_answer(me, sense)
 end
 
-function methods.seek(me, target)
-  return pursue("seek", 1, me, target)
-end
+function methods.seek(me, target) return pursue("seek", 1, me, target) end
 
-function methods.flee(me, target)
-  return pursue("flee", -1, me, target)
-end
+function methods.flee(me, target) return pursue("flee", -1, me, target) end
 
 function methods.cohere(me, group)
   asker(me, "cohere")
@@ -69,9 +61,7 @@ end
 
 function methods.steer(me, force)
   local row = handles.actor(me, "steer")
-  if not ffi.istype(vec_type, force) then
-    fault.argument("steer", "a force, as a vec", force)
-  end
+  if not ffi.istype(vec_type, force) then fault.argument("steer", "a force, as a vec", force) end
   return row ~= nil and ok(C.steer(ctx, row, force.x, force.y, force.z)) ~= 0
 end
 

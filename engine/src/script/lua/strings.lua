@@ -12,17 +12,13 @@ local strings = { char = string.char, len = string.len }
 ---@param value any
 ---@return string
 local function text_argument(name, value)
-  if type(value) ~= "string" and type(value) ~= "number" then
-    fault.argument(name, "text", value)
-  end
+  if type(value) ~= "string" and type(value) ~= "number" then fault.argument(name, "text", value) end
   return tostring(value)
 end
 
 for _, name in ipairs({ "lower", "upper", "reverse", "sub" }) do
   local convert = string[name]
-  strings[name] = function(text, first, last)
-    return guards.joined(convert(text_argument(name, text), first, last))
-  end
+  strings[name] = function(text, first, last) return guards.joined(convert(text_argument(name, text), first, last)) end
 end
 
 function strings.byte(text, first, last)
@@ -39,15 +35,11 @@ end
 function strings.format(format, ...)
   local arguments, count = { ... }, select("#", ...)
   for conversion in string.gmatch(text_argument("format", format), "%%[^%a%%]*(.?)") do
-    if conversion == "p" then
-      fault.raise("`format` has no %p, since an address differs from run to run")
-    end
+    if conversion == "p" then fault.raise("`format` has no %p, since an address differs from run to run") end
   end
   local length = #tostring(format)
   for index = 1, count do
-    if type(arguments[index]) ~= "number" then
-      arguments[index] = text_of(arguments[index])
-    end
+    if type(arguments[index]) ~= "number" then arguments[index] = text_of(arguments[index]) end
     length = length + 64 + (type(arguments[index]) == "string" and #arguments[index] or 0)
   end
   make_text(length)
@@ -71,9 +63,7 @@ function strings.find(text, pattern, start, is_plain)
     return string.find(text, pattern, start, true)
   end
   local first, after, captures = search(text, pattern, start, true)
-  if not first then
-    return nil
-  end
+  if not first then return nil end
   return first, after - 1, unpack(captures)
 end
 
@@ -84,9 +74,7 @@ end
 ---@param captures any[]
 ---@return any ...
 local function results(text, first, after, captures)
-  if #captures > 0 then
-    return unpack(captures)
-  end
+  if #captures > 0 then return unpack(captures) end
   return first and sub(text, first, after - 1)
 end
 
@@ -115,13 +103,17 @@ local function replace(replacement, whole, captures)
   if type(replacement) == "string" then
     local length = #replacement
     make_text(length * 16)
-    return (string.gsub(replacement, "%%(.?)", function(letter)
-      local index = string.find(letter, "%d") and tonumber(letter)
-      local part = index == 0 and whole or index and (captures[index] or fault.raise("this pattern has no capture %" .. index)) or letter
-      length = length + #tostring(part)
-      make_text(length)
-      return part
-    end))
+    return (
+      string.gsub(replacement, "%%(.?)", function(letter)
+        local index = string.find(letter, "%d") and tonumber(letter)
+        local part = index == 0 and whole
+          or index and (captures[index] or fault.raise("this pattern has no capture %" .. index))
+          or letter
+        length = length + #tostring(part)
+        make_text(length)
+        return part
+      end)
+    )
   end
   local result
   if type(replacement) == "table" then
@@ -142,9 +134,7 @@ function strings.gsub(text, pattern, replacement, most)
   local parts, copied, from, count, length = {}, 1, 1, 0, #text
   while count < most do
     local first, after, captures = search(text, pattern, from, true)
-    if not first then
-      break
-    end
+    if not first then break end
     local part = replace(replacement, sub(text, first, after - 1), captures)
     parts[#parts + 1] = sub(text, copied, first - 1) .. part
     copied, from, count, length = after, math.max(after, first + 1), count + 1, length + #part

@@ -64,9 +64,7 @@ local orders = setmetatable({}, { __mode = "k" })
 ---@param entries table
 ---@return any[]
 local function keys_of(entries)
-  if orders[entries] then
-    return orders[entries]
-  end
+  if orders[entries] then return orders[entries] end
   local keys, count, is_array = {}, 0, true
   for key in next, entries do
     if not RANKS[type(key)] or (type(key) == "cdata" and not istype(agent_type, key)) then
@@ -125,7 +123,9 @@ function tables.next(value, previous)
   local entries = as_table("next", value)
   local keys = keys_of(entries)
   local low, high = 1, #keys + 1
-  if previous ~= nil and not (RANKS[type(previous)] and (type(previous) ~= "cdata" or istype(agent_type, previous))) then
+  if
+    previous ~= nil and not (RANKS[type(previous)] and (type(previous) ~= "cdata" or istype(agent_type, previous)))
+  then
     fault.argument("next", "a key of the table", previous)
   end
   while previous ~= nil and low < high do
@@ -136,9 +136,7 @@ function tables.next(value, previous)
       low = middle + 1
     end
   end
-  if keys[low] == nil then
-    return nil
-  end
+  if keys[low] == nil then return nil end
   return keys[low], rawget(entries, keys[low])
 end
 
@@ -147,15 +145,11 @@ end
 ---@return integer?, any
 local function next_item(list, index)
   local item = list[index + 1]
-  if item ~= nil then
-    return index + 1, item
-  end
+  if item ~= nil then return index + 1, item end
 end
 
 function tables.ipairs(value)
-  if istype(list_type, value) or istype(map_type, value) then
-    return next_item, value, 0
-  end
+  if istype(list_type, value) or istype(map_type, value) then return next_item, value, 0 end
   return ipairs(type(value) == "table" and value or as_table("ipairs", value))
 end
 
@@ -164,9 +158,7 @@ end
 ---@param list any
 ---@return number
 local function changing(name, list)
-  if type(list) ~= "table" and not istype(list_type, list) then
-    fault.argument(name, "a table or a list", list)
-  end
+  if type(list) ~= "table" and not istype(list_type, list) then fault.argument(name, "a table or a list", list) end
   return #writable(list)
 end
 
@@ -176,22 +168,16 @@ function library.insert(list, ...)
     index, item = last + 1, index
   end
   containers.position(index, last + 1)
-  if type(list) ~= "table" then
-    return containers.insert(list, index, item)
-  end
+  if type(list) ~= "table" then return containers.insert(list, index, item) end
   burn((last + 1 - index) / 8)
   table.insert(list, index, item)
 end
 
 function library.remove(list, index)
   local last = changing("remove", list)
-  if last == 0 and (index == nil or index == 0 or index == 1) then
-    return nil
-  end
+  if last == 0 and (index == nil or index == 0 or index == 1) then return nil end
   index = index == nil and last or containers.position(index, last)
-  if type(list) ~= "table" then
-    return containers.remove(list, index)
-  end
+  if type(list) ~= "table" then return containers.remove(list, index) end
   burn((last - index) / 8)
   return table.remove(list, index)
 end
@@ -199,9 +185,7 @@ end
 ---@param a any
 ---@param b any
 ---@return boolean
-local function less(a, b)
-  return a < b
-end
+local function less(a, b) return a < b end
 
 function library.sort(list, before)
   local count = changing("sort", list)

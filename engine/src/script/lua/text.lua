@@ -13,9 +13,7 @@ local text = {}
 ---@param y number
 ---@param z number
 ---@return string
-local function coordinates(x, y, z)
-  return "(" .. x + 0 .. ", " .. y + 0 .. (z == 0 and "" or ", " .. z) .. ")"
-end
+local function coordinates(x, y, z) return "(" .. x + 0 .. ", " .. y + 0 .. (z == 0 and "" or ", " .. z) .. ")" end
 
 ---`tostring`
 ---@param value any
@@ -44,8 +42,6 @@ end
 ---@param first any
 ---@param second any
 ---@return string
-function text.join(first, second)
-  return text.of(first) .. text.of(second)
-end
+function text.join(first, second) return text.of(first) .. text.of(second) end
 
 return text

@@ -44,20 +44,14 @@ function turns.run(callback, species)
 end
 
 ---@param name string
-function turns.hook(name)
-  rawget(model.world.declared, name)()
-end
+function turns.hook(name) rawget(model.world.declared, name)() end
 
 ---@param name string
 ---@return function
-local function rules_function(name)
-  return rawget(rawget(model.world.declared, "functions"), name)
-end
+local function rules_function(name) return rawget(rawget(model.world.declared, "functions"), name) end
 
 ---@param name string
-function turns.call(name)
-  rules_function(name)()
-end
+function turns.call(name) rules_function(name)() end
 
 ---What a function of the rules returned, as a number. True and false count as 1 and 0.
 ---@param name string
@@ -67,7 +61,10 @@ local function as_number(name, value)
   if type(value) == "boolean" then
     return value and 1 or 0
   elseif type(value) ~= "number" or value ~= value then
-    fault.raise("`" .. name .. "` must return a number, not " .. fault.describe(value), { blame = rules_function(name) })
+    fault.raise(
+      "`" .. name .. "` must return a number, not " .. fault.describe(value),
+      { blame = rules_function(name) }
+    )
   end
   return value
 end

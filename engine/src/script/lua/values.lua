@@ -109,9 +109,7 @@ function values.push_container(name, value, as_map)
   end
   for key, item in next, contents do
     count = count + 1
-    if as_map then
-      values.push_key(key)
-    end
+    if as_map then values.push_key(key) end
     values.push_item(as_map and item or rawget(contents, as_map and key or count))
   end
   ok(C.pack(ctx, as_map and 2 * count or count, as_map and 1 or 0))

@@ -10,17 +10,13 @@ local new = native.vec_type
 ---@param name string
 ---@param value any
 local function check(name, value)
-  if not istype(new, value) then
-    fault.argument(name, "a vec", value)
-  end
+  if not istype(new, value) then fault.argument(name, "a vec", value) end
 end
 
 ---@param name string
 ---@param value any
 local function receiver(name, value)
-  if not istype(new, value) then
-    fault.receiver(name, "v")
-  end
+  if not istype(new, value) then fault.receiver(name, "v") end
 end
 
 local methods = {}
@@ -34,18 +30,14 @@ local length = methods.length
 function methods.unit(v)
   receiver("unit", v)
   local size = length(v)
-  if size == 0 then
-    return v
-  end
+  if size == 0 then return v end
   return new(v.x / size, v.y / size, v.z / size)
 end
 
 function methods.limit(v, most)
   receiver("limit", v)
   local size = length(v)
-  if size <= fault.not_negative("limit", most, "a length") then
-    return v
-  end
+  if size <= fault.not_negative("limit", most, "a length") then return v end
   return v * (most / size)
 end
 
@@ -83,23 +75,17 @@ end
 
 local part_names = { "x", "y", "z", unpack(fault.names(methods)) }
 setmetatable(methods, {
-  __index = function(_, name)
-    fault.unknown("a vec has no", name, part_names)
-  end,
+  __index = function(_, name) fault.unknown("a vec has no", name, part_names) end,
 })
 
 ffi.metatype(new, {
   __index = methods,
   __add = function(a, b)
-    if not (istype(new, a) and istype(new, b)) then
-      mismatch("+", a, b)
-    end
+    if not (istype(new, a) and istype(new, b)) then mismatch("+", a, b) end
     return new(a.x + b.x, a.y + b.y, a.z + b.z)
   end,
   __sub = function(a, b)
-    if not (istype(new, a) and istype(new, b)) then
-      mismatch("-", a, b)
-    end
+    if not (istype(new, a) and istype(new, b)) then mismatch("-", a, b) end
     return new(a.x - b.x, a.y - b.y, a.z - b.z)
   end,
   __mul = function(a, b)
@@ -111,20 +97,12 @@ ffi.metatype(new, {
     return new(a.x * b, a.y * b, a.z * b)
   end,
   __div = function(a, b)
-    if type(b) ~= "number" then
-      mismatch("/", a, b)
-    end
+    if type(b) ~= "number" then mismatch("/", a, b) end
     return new(a.x / b, a.y / b, a.z / b)
   end,
-  __unm = function(a)
-    return new(0 - a.x, 0 - a.y, 0 - a.z)
-  end,
-  __eq = function(a, b)
-    return istype(new, a) and istype(new, b) and a.x == b.x and a.y == b.y and a.z == b.z
-  end,
-  __concat = function(a, b)
-    return require("text").join(a, b)
-  end,
+  __unm = function(a) return new(0 - a.x, 0 - a.y, 0 - a.z) end,
+  __eq = function(a, b) return istype(new, a) and istype(new, b) and a.x == b.x and a.y == b.y and a.z == b.z end,
+  __concat = function(a, b) return require("text").join(a, b) end,
 })
 
 ---@param x number

@@ -18,25 +18,15 @@ local PARAMS_ARE_FIXED = "a parameter is set by the scenario; what a script chan
 
 local world = { spawn = life.spawn }
 
-function world.agents(kind)
-  return cast(group_type, ok(C.everyone(ctx, model.kind("agents", kind))))
-end
+function world.agents(kind) return cast(group_type, ok(C.everyone(ctx, model.kind("agents", kind)))) end
 
-function world.count(kind)
-  return ok(C.count(ctx, cast(group_type, ok(C.everyone(ctx, model.kind("count", kind))))))
-end
+function world.count(kind) return ok(C.count(ctx, cast(group_type, ok(C.everyone(ctx, model.kind("count", kind)))))) end
 
-function world.cells()
-  return cast(group_type, ok(C.all_cells(ctx)))
-end
+function world.cells() return cast(group_type, ok(C.all_cells(ctx))) end
 
-function world.cell(place)
-  return handles.cell(ok(C.cell_at(ctx, handles.place("cell", place))))
-end
+function world.cell(place) return handles.cell(ok(C.cell_at(ctx, handles.place("cell", place)))) end
 
-function world.random_empty_cell()
-  return handles.cell(ok(C.random_empty_cell(ctx)))
-end
+function world.random_empty_cell() return handles.cell(ok(C.random_empty_cell(ctx))) end
 
 function world.random_place()
   ok(C.random_place(ctx))
@@ -55,9 +45,7 @@ end
 
 function world.stop(reason)
   reason = reason == nil and "a script called world.stop" or reason
-  if type(reason) ~= "string" or #reason > 1000 then
-    fault.argument("stop", "a reason, as a line of text", reason)
-  end
+  if type(reason) ~= "string" or #reason > 1000 then fault.argument("stop", "a reason, as a line of text", reason) end
   ok(C.stop(ctx, reason, #reason))
 end
 
@@ -99,9 +87,7 @@ end
 local function read_params(params, holder, species)
   for position, name in ipairs(holder.params) do
     local value = values.receive(C.param(ctx, species, position - 1))
-    if type(value) == "table" then
-      guards.frozen[value] = PARAMS_ARE_FIXED
-    end
+    if type(value) == "table" then guards.frozen[value] = PARAMS_ARE_FIXED end
     rawset(params, name, value)
   end
 end

@@ -22,12 +22,7 @@ pub struct Comparison {
 
 impl Comparison {
     /// The sides take turns seed by seed, so that a busy spell on the machine slows them all.
-    pub fn measure(
-        model: Model,
-        size: Size,
-        runs: u64,
-        mut mesa: Option<&mut Mesa>,
-    ) -> Result<Comparison> {
+    pub fn measure(model: Model, size: Size, runs: u64, mut mesa: Option<&mut Mesa>) -> Result<Comparison> {
         let mut comparison = Comparison {
             model,
             size,

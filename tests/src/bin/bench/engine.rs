@@ -44,9 +44,6 @@ impl WarmSession {
                 .ok_or_else(|| format!("the scenario {model} gave no metric `{wanted}`").into())
         };
         let metrics = model.metric_names().iter().map(value_of);
-        Ok(Outcome {
-            agent_steps: self.session.agent_steps(),
-            metrics: metrics.collect::<Result<_>>()?,
-        })
+        Ok(Outcome { agent_steps: self.session.agent_steps(), metrics: metrics.collect::<Result<_>>()? })
     }
 }

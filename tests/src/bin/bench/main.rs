@@ -61,11 +61,8 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build, whose times mean nothing; add --release");
     }
-    let (mut mesa, default_runs) = if arguments.no_mesa {
-        (None, RUNS_WITHOUT_MESA)
-    } else {
-        (Some(Mesa::start()?), RUNS_WITH_MESA)
-    };
+    let (mut mesa, default_runs) =
+        if arguments.no_mesa { (None, RUNS_WITHOUT_MESA) } else { (Some(Mesa::start()?), RUNS_WITH_MESA) };
     let runs = arguments.runs.unwrap_or(default_runs);
 
     let mut comparisons = Vec::new();

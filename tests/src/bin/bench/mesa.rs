@@ -27,11 +27,7 @@ impl Mesa {
             .map_err(|error| format!("cannot start the Mesa worker: {error}"))?;
         let requests = worker.stdin.take().expect("standard input is piped");
         let replies = BufReader::new(worker.stdout.take().expect("standard output is piped"));
-        Ok(Mesa {
-            worker,
-            requests,
-            replies,
-        })
+        Ok(Mesa { worker, requests, replies })
     }
 
     pub fn run(&mut self, model: Model, size: Size, seed: u64) -> Result<Run> {
@@ -42,12 +38,10 @@ impl Mesa {
             "seed": seed,
         });
         let mut reply = String::new();
-        if writeln!(self.requests, "{request}").is_err() || self.replies.read_line(&mut reply)? == 0
-        {
+        if writeln!(self.requests, "{request}").is_err() || self.replies.read_line(&mut reply)? == 0 {
             return Err(format!("the Mesa worker stopped while running {model}").into());
         }
-        parse_run(model, &reply)
-            .ok_or_else(|| format!("cannot read the Mesa worker's reply: {reply}").into())
+        parse_run(model, &reply).ok_or_else(|| format!("cannot read the Mesa worker's reply: {reply}").into())
     }
 }
 

@@ -9,11 +9,7 @@ use crate::Result;
 
 const PACKAGE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 const SYSTEM_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
-const INTERPRETER: &str = if cfg!(windows) {
-    "Scripts/python.exe"
-} else {
-    "bin/python"
-};
+const INTERPRETER: &str = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
 
 /// A file in tests/peers.
 pub fn peer_file(name: &str) -> PathBuf {
@@ -22,9 +18,7 @@ pub fn peer_file(name: &str) -> PathBuf {
 
 /// The environment's interpreter. Makes the environment on first use, and when the pins change.
 pub fn interpreter() -> Result<PathBuf> {
-    let environment = Path::new(PACKAGE_FOLDER)
-        .with_file_name("target")
-        .join("mesa-venv");
+    let environment = Path::new(PACKAGE_FOLDER).with_file_name("target").join("mesa-venv");
     let interpreter = environment.join(INTERPRETER);
     let requirements = peer_file("requirements.txt");
     let pins = fs::read(&requirements)
@@ -41,15 +35,12 @@ pub fn interpreter() -> Result<PathBuf> {
 
 fn install(environment: &Path, requirements: &Path) -> Result<()> {
     require(
-        Command::new(SYSTEM_PYTHON)
-            .args(["-c", "import sys; sys.exit(sys.version_info < (3, 11))"]),
+        Command::new(SYSTEM_PYTHON).args(["-c", "import sys; sys.exit(sys.version_info < (3, 11))"]),
         &format!("Mesa needs Python 3.11 or later, on the PATH as `{SYSTEM_PYTHON}`"),
     )?;
     eprintln!("installing Mesa in {}", environment.display());
     require(
-        Command::new(SYSTEM_PYTHON)
-            .args(["-m", "venv", "--clear"])
-            .arg(environment),
+        Command::new(SYSTEM_PYTHON).args(["-m", "venv", "--clear"]).arg(environment),
         "cannot make a virtual environment (on Debian and Ubuntu, install python3-venv)",
     )?;
     require(

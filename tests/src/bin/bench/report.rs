@@ -6,17 +6,8 @@ use crate::comparison::Comparison;
 use crate::run::{Outcome, Run};
 use crate::table;
 
-const TIME_HEADINGS: [&str; 9] = [
-    "model",
-    "size",
-    "Faunarium",
-    "cold",
-    "Rust",
-    "Mesa",
-    "Mesa / Faunarium",
-    "Faunarium / Rust",
-    "target",
-];
+const TIME_HEADINGS: [&str; 9] =
+    ["model", "size", "Faunarium", "cold", "Rust", "Mesa", "Mesa / Faunarium", "Faunarium / Rust", "target"];
 const OUTCOME_HEADINGS: [&str; 6] = ["model", "size", "metric", "Faunarium", "Rust", "Mesa"];
 const ABSENT: &str = "-";
 
@@ -127,10 +118,7 @@ mod tests {
     fn runs(milliseconds: &[f64]) -> Vec<Run> {
         let run = |milliseconds: &f64| Run {
             seconds: milliseconds / 1000.0,
-            outcome: Outcome {
-                agent_steps: 0,
-                metrics: Vec::new(),
-            },
+            outcome: Outcome { agent_steps: 0, metrics: Vec::new() },
         };
         milliseconds.iter().map(run).collect()
     }
@@ -148,13 +136,7 @@ mod tests {
             };
             time_row(&comparison)[2..].join(" | ")
         };
-        assert_eq!(
-            row(Model::Boids),
-            "30.0 | 50.0 | 10.0 | - | - | 4.00 | <= 2.5 MISSED"
-        );
-        assert_eq!(
-            row(Model::Schelling),
-            "30.0 | 50.0 | 10.0 | - | - | 4.00 | <= 5.0 met"
-        );
+        assert_eq!(row(Model::Boids), "30.0 | 50.0 | 10.0 | - | - | 4.00 | <= 2.5 MISSED");
+        assert_eq!(row(Model::Schelling), "30.0 | 50.0 | 10.0 | - | - | 4.00 | <= 5.0 met");
     }
 }

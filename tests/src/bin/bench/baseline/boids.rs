@@ -25,12 +25,7 @@ struct Bird {
 impl Bird {
     fn anywhere(random: &mut Random) -> Bird {
         let heading = random.unit() * TAU;
-        Bird {
-            x: random.unit() * SIDE,
-            y: random.unit() * SIDE,
-            vx: heading.cos(),
-            vy: heading.sin(),
-        }
+        Bird { x: random.unit() * SIDE, y: random.unit() * SIDE, vx: heading.cos(), vy: heading.sin() }
     }
 
     fn cell(&self) -> usize {
@@ -42,12 +37,7 @@ impl Bird {
         let (vx, vy) = (self.vx + force_x, self.vy + force_y);
         let speed = (vx * vx + vy * vy).sqrt();
         let (vx, vy) = (vx / speed, vy / speed);
-        Bird {
-            x: (self.x + vx).rem_euclid(SIDE),
-            y: (self.y + vy).rem_euclid(SIDE),
-            vx,
-            vy,
-        }
+        Bird { x: (self.x + vx).rem_euclid(SIDE), y: (self.y + vy).rem_euclid(SIDE), vx, vy }
     }
 }
 
@@ -71,10 +61,7 @@ pub fn run(ticks: u64, random: &mut Random) -> Outcome {
             }
         }
     }
-    Outcome {
-        agent_steps: BIRDS as u64 * ticks,
-        metrics: vec![birds.len() as f64, polarisation(&birds)],
-    }
+    Outcome { agent_steps: BIRDS as u64 * ticks, metrics: vec![birds.len() as f64, polarisation(&birds)] }
 }
 
 /// Cohesion, separation and alignment in one pass over the birds in sight.
@@ -89,11 +76,8 @@ fn steering(index: usize, cell: usize, birds: &[Bird], birds_by_cell: &[Vec<usiz
             let (dx, dy) = (other.x + shift_x - me.x, other.y + shift_y - me.y);
             let distance_squared = dx * dx + dy * dy;
             if distance_squared <= SIGHT * SIGHT && other_index != index {
-                let pull = if distance_squared < TOO_CLOSE * TOO_CLOSE {
-                    COHESION - SEPARATION
-                } else {
-                    COHESION
-                };
+                let pull =
+                    if distance_squared < TOO_CLOSE * TOO_CLOSE { COHESION - SEPARATION } else { COHESION };
                 seen += 1.0;
                 force_x += pull * dx + ALIGNMENT * other.vx;
                 force_y += pull * dy + ALIGNMENT * other.vy;

@@ -38,10 +38,7 @@ mod tests {
     fn boids_keep_their_outcome() {
         // Sines differ in their last digit between platforms, and a long run would magnify that.
         let polarisation = run(Model::Boids, 10, 1).metrics[1];
-        assert!(
-            (polarisation - 0.051393309809).abs() < 1e-9,
-            "{polarisation}"
-        );
+        assert!((polarisation - 0.051393309809).abs() < 1e-9, "{polarisation}");
     }
 
     #[test]

@@ -46,12 +46,7 @@ fn is_happy(groups: &[u8], home: usize) -> bool {
     let (left, right) = (x.saturating_sub(RADIUS), (x + RADIUS).min(SIDE - 1));
     let (top, bottom) = (y.saturating_sub(RADIUS), (y + RADIUS).min(SIDE - 1));
     let alike: usize = (top..=bottom)
-        .map(|row| {
-            members(
-                &groups[row * SIDE + left..=row * SIDE + right],
-                groups[home],
-            )
-        })
+        .map(|row| members(&groups[row * SIDE + left..=row * SIDE + right], groups[home]))
         .sum();
     // The count includes the resident itself.
     alike > WANTED

@@ -15,16 +15,8 @@ struct Species {
     fertility: f64,
 }
 
-const SHEEP: Species = Species {
-    count: 1000,
-    meal: 5.0,
-    fertility: 0.4,
-};
-const WOLF: Species = Species {
-    count: 500,
-    meal: 13.0,
-    fertility: 0.2,
-};
+const SHEEP: Species = Species { count: 1000, meal: 5.0, fertility: 0.4 };
+const WOLF: Species = Species { count: 500, meal: 13.0, fertility: 0.2 };
 
 #[derive(Clone, Copy)]
 struct Animal {
@@ -99,11 +91,7 @@ fn scatter(species: &Species, random: &mut Random) -> Vec<Animal> {
 /// The ticks until each cell's grass is grown.
 fn sow_grass(random: &mut Random) -> Vec<u8> {
     let countdown = |_| {
-        if random.chance(0.5) {
-            0
-        } else {
-            1 + random.below(REGROWTH_TICKS.into()) as u8
-        }
+        if random.chance(0.5) { 0 } else { 1 + random.below(REGROWTH_TICKS.into()) as u8 }
     };
     (0..CELLS).map(countdown).collect()
 }
@@ -128,12 +116,7 @@ fn graze(flock: &mut Vec<Animal>, countdowns: &mut [u8], random: &mut Random) {
 }
 
 /// `sheep_by_cell` is empty before and after; it is passed in to keep its allocations.
-fn hunt(
-    pack: &mut Vec<Animal>,
-    flock: &mut [Animal],
-    sheep_by_cell: &mut [Vec<u32>],
-    random: &mut Random,
-) {
+fn hunt(pack: &mut Vec<Animal>, flock: &mut [Animal], sheep_by_cell: &mut [Vec<u32>], random: &mut Random) {
     for (index, sheep) in flock.iter().enumerate() {
         if sheep.is_alive() {
             sheep_by_cell[sheep.cell()].push(index as u32);

@@ -1,0 +1,89 @@
+//! Scripts are rewritten and get a library of our own. Plain LuaJIT says what they must still do.
+
+use faunarium_tests::ask;
+
+/// Runs a chunk that ends by returning text, both ways.
+#[track_caller]
+fn assert_as_in_plain_lua(code: &str) {
+    let plain: String = mlua::Lua::new().load(code).eval().unwrap();
+    assert_eq!(ask("space: none", &format!("print((function() {code}\nend)())")), plain);
+}
+
+#[test]
+fn rewriting_keeps_the_meaning() {
+    assert_as_in_plain_lua(
+        r#"local out, t, i = {}, { a = { 2, 3 } }, 1
+        local function say(...) for k = 1, select('#', ...) do out[#out + 1] = tostring((select(k, ...))) end end
+        local function two() return 2, 9 end
+        say(-2^2, 2^3^2, 2^-1, (-2)^2, t.a[1]^t.a[2], two()^two(), (#t.a)^2, 2*3^2, not 2^2, 4^0.5)
+        say(1 .. 2 .. "é" --[[ .. ]] .. #t.a, "a" .. 1 + 2, ("x"):rep(2, "-") .. [[]], "a" .. "b" == "ab")
+        t.a[i], i = 20, i + 1; (t).b, t["c"] = 1, 2
+        function t.a.f() return two() end function t:g(n) n = n + self.b return n end
+        say(t.a[1], i, t.c, t:g(1), t.a.f())
+        local n = 0 local function bump() n = n + 1 return n end
+        repeat local done = bump() > 2 until done
+        for k = 1, 5 do if k % 2 == 0 then goto next end say(k) ::next:: end
+        while true do bump() break end
+        local function count(k) if k == 0 then return "deep" end return count(k - 1) end
+        say(n, count(100000))
+        return table.concat(out, " ")"#,
+    );
+}
+
+#[test]
+fn patterns_match_as_in_c() {
+    assert_as_in_plain_lua(
+        r##"local atoms = { "a", "b", ".", "%a", "%d", "%s", "%W", "[ab]", "[^a]", "[a-c1]", "[%d]]", "%(", "(", ")", "()", "%1", "%b()", "%f[%a]", "^", "$", "*", "+", "-", "?", "%", "[" }
+        local letters, seed, digest, matched = { "a", "b", "a", "c", "1", " ", "(", ")", "]" }, 1, 0, 0
+        local function draw(from, most)
+          local text = ""
+          seed = seed * 16807 % 2147483647
+          for _ = 1, seed % most do seed = seed * 16807 % 2147483647 text = text .. from[seed % #from + 1] end
+          return text
+        end
+        local function note(ok, ...)
+          local text = ok and tostring((...)) or "error"
+          for k = 2, ok and select('#', ...) or 0 do text = text .. "," .. tostring((select(k, ...))) end
+          for k = 1, #text do digest = (digest * 31 + text:byte(k)) % 1000000007 end
+          matched = matched + (ok and ... and 1 or 0)
+        end
+        local function all(text, pattern) local found = "" for a, b in text:gmatch(pattern) do found = found .. a .. (b or "") .. "|" end return found end
+        for round = 1, 4000 do
+          local text, pattern = draw(letters, 9), draw(atoms, 6)
+          note(pcall(string.find, text, pattern, round % 7 - 3))
+          note(pcall(string.match, text, pattern))
+          -- C overlooks an unclosed capture that a replacement does not use.
+          if pcall(string.match, text, pattern) then
+            note(pcall(string.gsub, text, pattern, "<%0%1%%>", round % 4))
+            note(pcall(string.gsub, text, pattern, { a = "A", b = false }))
+          end
+          note(pcall(all, text, pattern))
+        end
+        return digest .. " " .. matched"##,
+    );
+}
+
+#[test]
+fn tables_and_formats_behave_as_usual() {
+    assert_as_in_plain_lua(
+        r#"local t, seen = { 5, 3, 8, 1 }, {}
+        table.insert(t, 2, 7) table.insert(t, 4) table.sort(t, function(a, b) return a > b end)
+        local last, first = table.remove(t), table.remove(t, 1)
+        for index, value in pairs(t) do seen[#seen + 1] = index .. "=" .. value end
+        local key, count = next(t), 0
+        while key do count, key = count + 1, next(t, key) end
+        local object = setmetatable({}, { __index = function(_, name) return name end, __tostring = function() return "it" end })
+        return string.format("%s %d %5.2f %q %s %s %s", table.concat(seen, ","), last + first + count, math.pi, "a", object.b, object, next({}))"#,
+    );
+}
+
+#[test]
+fn pairs_goes_in_order_and_sort_is_stable() {
+    let code = "local a, b = put(0, 0), put(0, 0)
+        print({ z = 1, [b] = 1, y = 1, [true] = 1, [10] = 1, [a] = 1, [-2] = 1 })
+        local words = { 'bb', 'a', 'ab', 'c', 'aa' } table.sort(words, function(x, y) return #x < #y end) print(words)";
+    assert_eq!(
+        ask("space: none", code),
+        "{-2 = 1, 10 = 1, y = 1, z = 1, dot #1 = 1, dot #2 = 1, true = 1}; {a, c, bb, ab, aa}"
+    );
+}

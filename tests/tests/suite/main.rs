@@ -1,0 +1,38 @@
+//! Every test that uses Faunarium as its users do. They share one program, which links faster.
+
+mod command;
+mod docs;
+mod errors;
+mod fields;
+mod groups;
+mod layers;
+mod life;
+mod lua;
+mod outcomes;
+mod reload;
+mod repeating;
+mod sandbox;
+mod scenarios;
+mod space;
+mod space_properties;
+mod steering;
+mod turns;
+
+/// Checks that a report holds each of these pieces.
+#[track_caller]
+fn assert_says(report: &impl ToString, pieces: &[&str]) {
+    let report = report.to_string();
+    for piece in pieces {
+        assert!(report.contains(piece), "`{piece}` is missing from:\n{report}");
+    }
+}
+
+#[track_caller]
+fn assert_near(value: f64, expected: f64, tolerance: f64) {
+    assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
+}
+
+/// The numbers in what a script printed.
+fn numbers(printed: &str) -> Vec<f64> {
+    printed.split([' ', ';']).filter(|word| !word.is_empty()).map(|word| word.parse().unwrap()).collect()
+}

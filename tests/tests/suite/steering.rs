@@ -1,0 +1,44 @@
+//! Each steering force alone. A dot has mass 4, a top speed of 2, and a greatest force of 1.
+
+use faunarium_tests::{Sketch, ask};
+
+const PLANE: &str = "space: continuous, size: [100, 100], edges: wall";
+
+#[test]
+fn each_force_is_the_wanted_velocity_less_the_present_one() {
+    let code = "local me, east, south = put(50, 50), put(53, 50), put(50, 54) me.vel, east.vel, south.vel = vec(1, 0), vec(0, 3), vec(0, 1)
+        print(me:seek(south), me:flee(east), me:seek(vec(50, 0)))
+        local flock = me:nearby()
+        print(me:cohere(flock), me:align(flock), me:separate(flock))";
+    // Their centre lies along (3, 4). Their pushes of 1/3 and 1/4 add up along (-4, -3).
+    assert_eq!(ask(PLANE, code), "(-1, 2) (-3, 0) (-1, -2); (0.2, 1.6) (-1, 2) (-2.6, -1.2)");
+}
+
+#[test]
+fn with_nothing_to_steer_by_a_force_is_zero() {
+    let code = "local me = put(5, 5) me.vel = vec(1, 0) local none = me:nearby()
+        print(me:seek(nil), me:flee(me), me:cohere(none), me:align(none), me:separate(none))";
+    assert_eq!(ask(PLANE, code), "(0, 0) (0, 0) (0, 0) (0, 0) (0, 0)");
+}
+
+#[test]
+fn steering_obeys_mass_limits_and_walls() {
+    let code = "local me = put(50, 50) me:steer(vec(100, 0)) print(me.vel, me.pos)
+        for _ = 1, 10 do me:steer(vec(100, 0)) end print(me.vel)
+        me:move_to(vec(99.5, 50)) me.vel = vec(1, 1) print(me:steer(vec(0, 0)), me.pos, me.vel)";
+    assert_eq!(ask(PLANE, code), "(0.25, 0) (50.25, 50); (2, 0); false (100, 51) (0, 1)");
+}
+
+#[test]
+fn the_time_step_scales_steering_and_the_clock() {
+    let sketch = Sketch::new("time_step: 0.5\nworld: { space: continuous, size: [9, 9, 9] }\nspecies: { a: { agents: [{ at: [0, 0, 0] }] } }")
+        .species("a", "body = { max_speed = 9 }, step = function(me) me:steer(vec(0, 0, 2)) print(world.time, me.vel.z, me.z) end");
+    assert_eq!(sketch.open().run(2).printed(), "0 1 0.5; 0.5 2 1.5");
+}
+
+#[test]
+fn moving_towards_stops_on_arrival() {
+    let code = "local me = put(10, 10) me:move_towards(vec(13, 14), 2.5) print(me.pos)
+        me:move_towards(vec(13, 14), 9) print(me.pos) me:move_away(vec(13, 10)) print(me.pos)";
+    assert_eq!(ask(PLANE, code), "(11.5, 12); (13, 14); (13, 15)");
+}
