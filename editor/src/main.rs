@@ -8,7 +8,7 @@ use faunarium::{Options, Session};
 #[derive(Parser)]
 #[command(name = "faunarium-editor", version)]
 struct Arguments {
-    /// A YAML file, a folder that holds scenario.yaml, or a built-in name
+    /// A YAML file, a folder that holds scenario.yaml, a saved run, or a name
     #[arg(default_value = "wolf-sheep")]
     scenario: PathBuf,
 
@@ -19,18 +19,22 @@ struct Arguments {
     /// Override a setting, such as species.sheep.count=500 (may be repeated)
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<String>,
+
+    /// Change a limit of the sandbox, such as agents=20000000 (may be repeated)
+    #[arg(long, value_name = "NAME=N")]
+    limit: Vec<String>,
 }
 
 impl Arguments {
     fn options(&self) -> Options {
-        let mut options = Options::new().recoverable(true);
+        let mut options = Options::new();
         if let Some(seed) = self.seed {
             options = options.seed(seed);
         }
         for assignment in &self.set {
             options = options.set(assignment);
         }
-        options
+        self.limit.iter().map(String::as_str).fold(options, Options::limit)
     }
 }
 

@@ -482,3 +482,38 @@ function list(default, options) end
 ---@param options? FieldOptions
 ---@return table
 function map(default, options) end
+
+---What a test's functions are given.
+---@class TestHelpers
+---@field the fun(kind: Kind): Agent The only agent of a kind. With none or several, the test fails.
+---@field equal fun(actual: any, expected: any)
+---@field near fun(actual: number, expected: number, tolerance: number)
+
+---Any of these, at the top of a file, holds for all its tests.
+---@class TestWorld
+---@field legend? table<string, string|table> What each symbol stands for, as in a scenario's map.
+---@field world? table
+---@field layers? table
+---@field species? table
+---@field params? table
+---@field order? string|string[]
+---@field newborns? string
+---@field time_step? number
+
+---@class Test: TestWorld
+---@field name string
+---@field given? string The world at the start, drawn in text.
+---@field setup? fun(t: TestHelpers) Runs before the first tick.
+---@field ticks? integer Left out: 1.
+---@field expect? string The world at the end. `?` is anything.
+---@field check? fun(t: TestHelpers): boolean? Reads the world at the end. False fails.
+---@field chance? number How often the expectation should hold, if not always.
+---@field runs? integer Seeds to try. Left out: 20, or 2,000 with `chance`.
+
+---@class Tests: TestWorld
+---@field [integer] Test
+
+---Declares tests for `faunarium test`. Their file returns this.
+---@param declaration Tests
+---@return table
+function tests(declaration) end

@@ -12,6 +12,10 @@
 //! # Ok::<(), faunarium::Error>(())
 //! ```
 
+#[cfg(doctest)]
+#[doc = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/history.md"))]
+struct ManualExamples;
+
 mod base;
 mod cli;
 mod genetics;
@@ -26,7 +30,7 @@ mod tick;
 mod world;
 
 pub use base::Error;
-pub use session::{Agent, Options, Reloaded, Session};
+pub use session::{Agent, Command, Options, Reloaded, Replay, Session, Timeline};
 
 /// What only our own programs need. Any of it may change in any release.
 #[doc(hidden)]

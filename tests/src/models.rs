@@ -46,13 +46,16 @@ impl Model {
         }
     }
 
-    /// The options that give the shipped scenario this size, on one thread.
+    /// The options that give the shipped scenario this size, on one thread and, like the other
+    /// sides of the benchmark, with no history.
     pub fn options(self, size: Size) -> Options {
         let assignments = match size {
             Size::Small => self.small_assignments(),
             Size::Large => &[],
         };
-        assignments.iter().fold(Options::new().threads(1), |options, assignment| options.set(assignment))
+        assignments
+            .iter()
+            .fold(Options::new().threads(1).history(0), |options, assignment| options.set(assignment))
     }
 
     /// Steps a session that is at tick 0 to the end of the model's run.

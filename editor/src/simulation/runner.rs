@@ -191,7 +191,7 @@ impl Runner {
             self.carry_on();
             self.measure();
         }
-        if changed || confirm == Confirm::Always {
+        if changed || !outcome.notes.is_empty() || confirm == Confirm::Always {
             let at = Instant::now();
             self.last_reload = Some(Reload { at, outcome });
         }

@@ -45,8 +45,7 @@ impl Rig {
         for (name, text) in files {
             fs::write(folder.path().join(name), text).unwrap();
         }
-        let session = Session::open(folder.path(), &Options::new().recoverable(true))
-            .unwrap_or_else(|error| panic!("{error}"));
+        let session = Session::open(folder.path(), &Options::new()).unwrap_or_else(|error| panic!("{error}"));
         let window =
             builder.with_size([1280.0, 720.0]).build_eframe(|creation| Editor::new(creation, session));
         Self { window, folder }

@@ -53,6 +53,14 @@ impl Error {
         self
     }
 
+    /// Points at another place, in place of one in a file that the user never wrote.
+    pub(crate) fn moved_from(mut self, file: &str, to: &Site) -> Self {
+        if self.0.site.as_ref().is_none_or(|site| site.file == file) {
+            self.0.site = Some(to.clone());
+        }
+        self
+    }
+
     /// A few words shown under the place at fault.
     pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());

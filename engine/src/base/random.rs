@@ -22,6 +22,7 @@ pub enum Purpose {
     Hook = 10,
     Metric = 11,
     Migration = 12,
+    Command = 13,
 }
 
 /// SplitMix64, whose whole state is one number, so that a stream for each turn costs next to nothing.

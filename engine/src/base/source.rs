@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-#[derive(Clone, Debug, PartialEq)]
+// Saves hold this by position: change nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Source {
     /// How messages name the file.
     pub name: String,

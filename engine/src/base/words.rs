@@ -33,6 +33,11 @@ pub fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && !"\n\t".contains(letter), "\u{FFFD}")
 }
 
+/// "1 tick", "1,200 ticks"
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
 /// "12,345"
 pub fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()

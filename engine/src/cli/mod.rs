@@ -3,10 +3,15 @@
 mod check;
 mod list;
 mod new;
+mod profile;
 mod progress;
+mod recorder;
+mod replay;
 mod run;
 mod summary;
 mod tables;
+mod test;
+mod watching;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -32,10 +37,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run a scenario with no window
-    Run(run::Arguments),
+    Run(Box<run::Arguments>),
     /// Look for mistakes in a scenario or a script
     Check {
-        /// A scenario, or a Lua file
+        /// A scenario, a saved run, a plugin's folder, or a Lua file
         path: PathBuf,
         #[command(flatten)]
         model: ModelFlags,
@@ -46,6 +51,25 @@ enum Command {
     New {
         /// The folder to make
         dir: PathBuf,
+        /// Make a plugin: species and scenarios to share
+        #[arg(long)]
+        plugin: bool,
+    },
+    /// Run the tests of species: every NAME_test.lua in a folder, or one file
+    Test {
+        #[arg(default_value = ".")]
+        path: PathBuf,
+        #[command(flatten)]
+        engine: EngineFlags,
+    },
+    /// Repeat a saved run from its start, and say whether every hash matched
+    Replay {
+        file: PathBuf,
+        /// Print the outcome as one JSON object
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        engine: EngineFlags,
     },
 }
 
@@ -57,6 +81,12 @@ struct ModelFlags {
     /// Override a value of the scenario, as in species.sheep.count=500
     #[arg(long = "set", value_name = "PATH=VALUE")]
     overrides: Vec<String>,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+#[derive(Args)]
+struct EngineFlags {
     /// Threads for simultaneous species [default: every CPU granted]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -70,10 +100,16 @@ struct ModelFlags {
 
 impl ModelFlags {
     fn options(&self) -> Options {
-        let mut options = Options::new().jit(!self.no_jit);
-        options = self.seed.into_iter().fold(options, Options::seed);
-        options = self.threads.into_iter().map(usize::from).fold(options, Options::threads);
-        options = self.overrides.iter().map(String::as_str).fold(options, Options::set);
+        let options = self.seed.into_iter().fold(self.engine.options(), Options::seed);
+        self.overrides.iter().map(String::as_str).fold(options, Options::set)
+    }
+}
+
+impl EngineFlags {
+    /// With no history: a command asks for that if it has a use for it.
+    fn options(&self) -> Options {
+        let options = Options::new().jit(!self.no_jit).history(0);
+        let options = self.threads.into_iter().map(usize::from).fold(options, Options::threads);
         self.limits.iter().map(String::as_str).fold(options, Options::limit)
     }
 }
@@ -83,7 +119,9 @@ pub fn main() -> ExitCode {
         Command::Run(arguments) => run::run(&arguments),
         Command::Check { path, model } => check::check(&path, &model.options()).map(|()| ExitCode::SUCCESS),
         Command::List => list::list().map(|()| ExitCode::SUCCESS),
-        Command::New { dir } => new::new(&dir).map(|()| ExitCode::SUCCESS),
+        Command::New { dir, plugin } => new::new(&dir, plugin).map(|()| ExitCode::SUCCESS),
+        Command::Test { path, engine } => test::test(&path, &engine.options()),
+        Command::Replay { file, json, engine } => replay::replay(&file, json, &engine.options()),
     };
     outcome.unwrap_or_else(|error| {
         tell(&error.styled());

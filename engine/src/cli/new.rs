@@ -4,27 +4,39 @@ use std::path::Path;
 
 use super::say;
 use crate::base::{Error, Result};
-use crate::scenario::json_schema;
+use crate::scenario::{MANIFEST, json_schema};
 
-const MODEL: [(&str, &str); 7] = [
-    ("scenario.yaml", include_str!("../../template/scenario.yaml")),
+const SCENARIO: &str = include_str!("../../template/scenario.yaml");
+const COMMON: [(&str, &str); 6] = [
     ("species/rabbit.lua", include_str!("../../template/rabbit.lua")),
     ("species/fox.lua", include_str!("../../template/fox.lua")),
-    ("README.md", include_str!("../../template/README.md")),
+    ("species/tests/fox_test.lua", include_str!("../../template/fox_test.lua")),
     (".luarc.json", include_str!("../../template/luarc.json")),
     (".vscode/extensions.json", include_str!("../../template/extensions.json")),
     (".faunarium/faunarium.lua", include_str!("../../api/faunarium.lua")),
 ];
 
-pub fn new(folder: &Path) -> Result<()> {
-    let schema = json_schema();
-    write_all(folder, &[&MODEL[..], &[(".faunarium/scenario.schema.json", &schema)]].concat())?;
-    let name = folder.display().to_string();
-    let typed = shlex::try_quote(&name).map_or(name.clone(), String::from);
+pub fn new(folder: &Path, as_plugin: bool) -> Result<()> {
+    let (schema, deeper) = (json_schema(), SCENARIO.replace("$schema=", "$schema=../../"));
+    let (own, model) = if as_plugin {
+        let files = vec![
+            (MANIFEST, include_str!("../../template/plugin.yaml")),
+            ("scenarios/meadow/scenario.yaml", &*deeper),
+            ("README.md", include_str!("../../template/PLUGIN.md")),
+        ];
+        (files, folder.join("scenarios").join("meadow"))
+    } else {
+        (
+            vec![("scenario.yaml", SCENARIO), ("README.md", include_str!("../../template/README.md"))],
+            folder.to_owned(),
+        )
+    };
+    write_all(folder, &[&own[..], &COMMON, &[(".faunarium/scenario.schema.json", &schema)]].concat())?;
+    let model = model.display().to_string();
+    let typed = shlex::try_quote(&model).map_or(model.clone(), String::from);
     say(&format!(
-        "Made {name}: rabbits, foxes and clover.\n\n  \
-         faunarium-editor {typed}\n  faunarium run {typed}\n\n\
-         With the window open, edit {} and save.",
+        "Made {}: rabbits, foxes and clover.\n\n  faunarium-editor {typed}\n  faunarium run {typed}\n\nWith the window open, edit {} and save.",
+        folder.display(),
         folder.join("species").join("rabbit.lua").display()
     ))
 }

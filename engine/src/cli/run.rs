@@ -1,16 +1,17 @@
 //! `faunarium run`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::progress::Progress;
+use super::recorder::Recorder;
 use super::summary::{self, Outcome};
-use super::tables::{AgentsTable, MetricsTable, Table};
-use super::{ModelFlags, say};
-use crate::Session;
-use crate::base::{Error, Result};
+use super::watching::Watching;
+use super::{ModelFlags, profile, say};
+use crate::base::Result;
+use crate::{Options, Session};
 
 /// For a scenario that gives neither `ticks` nor `stop`.
 const USUAL_TICKS: u64 = 100;
@@ -23,8 +24,8 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A YAML file, a folder that holds scenario.yaml, or a name from `faunarium list`
-    scenario: PathBuf,
+    /// A YAML file, a folder that holds scenario.yaml, a saved run, or a name from `faunarium list`
+    pub scenario: PathBuf,
     /// Ticks to run [default: the scenario's]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
@@ -33,13 +34,25 @@ pub struct Arguments {
     json: bool,
     /// Write every metric at every tick as CSV
     #[arg(long, value_name = "FILE")]
-    metrics: Option<PathBuf>,
+    pub metrics: Option<PathBuf>,
     /// Write the final agents as CSV
     #[arg(long, value_name = "FILE")]
-    agents: Option<PathBuf>,
+    pub agents: Option<PathBuf>,
     /// Write the agents at every Nth tick as well, with a `tick` column
     #[arg(long, value_name = "N", requires = "agents", value_parser = clap::value_parser!(u64).range(1..))]
-    agents_every: Option<u64>,
+    pub agents_every: Option<u64>,
+    /// Save the run at its end, to resume or replay. If a script fails, the last whole tick is saved
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// For a saved run: go on with this scenario's files in place of its own
+    #[arg(long, value_name = "SCENARIO")]
+    scripts: Option<PathBuf>,
+    /// Reload files as they are saved, and after an error, wait for a fix
+    #[arg(long)]
+    watch: bool,
+    /// Report where the time goes, and which lines are not compiled
+    #[arg(long, conflicts_with = "watch")]
+    profile: bool,
     #[command(flatten)]
     model: ModelFlags,
 }
@@ -47,25 +60,53 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (progress, began) = (Progress::new(), Instant::now());
     let printer = progress.clone();
-    let mut session = Session::open(
-        &arguments.scenario,
-        &arguments.model.options().on_print(move |line| printer.tell(line)),
-    )?;
+    let mut options = arguments.model.options().on_print(move |line| printer.tell(line));
+    options = arguments.scripts.iter().fold(options, Options::scripts);
+    if arguments.watch || arguments.save.is_some() {
+        // One checkpoint is all that undoing a failed tick needs.
+        options = options.history(1);
+    }
+    let mut session = Session::open(&arguments.scenario, &options)?;
     let setup = began.elapsed();
     session.warnings().iter().for_each(|warning| progress.tell(warning));
     let first_metrics = named_metrics(&mut session)?;
+    let mut watching = arguments.watch.then(|| Watching::begin(&session, &progress)).transpose()?;
     let mut recorder = Recorder::open(arguments, &session)?;
     catch_interruptions();
 
-    let ticks = arguments.ticks.or(session.planned_ticks()).or((!session.can_stop()).then_some(USUAL_TICKS));
+    // A saved run finishes what was planned, or if that is done, runs as long again.
+    let remaining = |planned: u64| if planned > session.tick() { planned - session.tick() } else { planned };
+    let ticks = arguments
+        .ticks
+        .or(session.planned_ticks().map(remaining))
+        .or((!session.can_stop()).then_some(USUAL_TICKS));
     let (steps_before, began) = (session.agent_steps(), Instant::now());
+    if arguments.profile {
+        session.begin_profile()?;
+    }
     progress.begin(ticks);
-    let ran = run_ticks(&mut session, ticks, &mut recorder, &progress);
+    let ran = run_ticks(&mut session, ticks, &mut recorder, watching.as_mut(), &progress);
     let run = began.elapsed();
     progress.clear();
-    let flushed = recorder.flush();
-    ran.map_err(|error| error.note(format!("the seed was {}", session.seed()))).and(flushed)?;
+    if arguments.profile {
+        super::tell(&profile::report(&session.end_profile()?, &session, run));
+    }
+    let saved = arguments.save.as_ref().map(|path| session.save(path).map(|()| path));
+    if let Err(error) = ran {
+        recorder.flush().ok();
+        let error = error.note(format!("the seed was {}", session.seed()));
+        return Err(match saved {
+            Some(Ok(path)) => error.note(format!(
+                "tick {} is saved in {}; fix the script, and resume with --scripts",
+                session.tick(),
+                path.display()
+            )),
+            Some(Err(failure)) => error.note(failure.message()),
+            None => error,
+        });
+    }
     recorder.finish(&session)?;
+    saved.transpose()?;
 
     let outcome = Outcome {
         first_metrics,
@@ -102,6 +143,7 @@ fn run_ticks(
     session: &mut Session,
     ticks: Option<u64>,
     recorder: &mut Recorder,
+    mut watching: Option<&mut Watching>,
     progress: &Progress,
 ) -> Result<()> {
     let (first, mut last_beat) = (session.tick(), Instant::now());
@@ -110,65 +152,21 @@ fn run_ticks(
         && session.stopped().is_none()
         && !INTERRUPTED.load(Ordering::Relaxed)
     {
-        session.step()?;
-        recorder.record(session)?;
+        match &mut watching {
+            None => session.step().and_then(|()| recorder.record(session))?,
+            Some(watching) => {
+                watching.poll(session, Duration::ZERO);
+                watching.until_it_works(session, &INTERRUPTED, |session| {
+                    session.step().inspect_err(|_| drop(recorder.flush()))
+                })?;
+                watching.until_it_works(session, &INTERRUPTED, |session| recorder.record(session))?;
+            }
+        }
         if last_beat.elapsed() >= HEARTBEAT {
             last_beat = Instant::now();
             progress.show(session.tick() - first, session);
             recorder.flush()?;
         }
-    }
-    Ok(())
-}
-
-struct Recorder {
-    metrics: Option<MetricsTable>,
-    agents: Option<AgentsTable>,
-    agents_every: Option<u64>,
-}
-
-impl Recorder {
-    fn open(arguments: &Arguments, session: &Session) -> Result<Self> {
-        let mut taken = session.files();
-        let mut open = |path: &Option<PathBuf>| {
-            let Some(path) = path else { return Ok(None) };
-            refuse_overwriting(path, &taken)?;
-            taken.push(path.clone());
-            Table::open(path).map(Some)
-        };
-        let (metrics, agents) = (open(&arguments.metrics)?, open(&arguments.agents)?);
-        Ok(Self {
-            metrics: metrics.map(|table| MetricsTable::begin(table, session)).transpose()?,
-            agents: agents
-                .map(|table| AgentsTable::begin(table, session, arguments.agents_every.is_some()))
-                .transpose()?,
-            agents_every: arguments.agents_every,
-        })
-    }
-
-    fn record(&mut self, session: &mut Session) -> Result<()> {
-        self.metrics.iter_mut().try_for_each(|metrics| metrics.record(session))?;
-        let is_due = self.agents_every.is_some_and(|every| session.tick().is_multiple_of(every));
-        self.agents.iter_mut().filter(|_| is_due).try_for_each(|agents| agents.record(session))
-    }
-
-    fn finish(&mut self, session: &Session) -> Result<()> {
-        self.agents.iter_mut().try_for_each(|agents| agents.record(session))?;
-        self.flush()
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        self.metrics.iter_mut().try_for_each(|metrics| metrics.table.flush())?;
-        self.agents.iter_mut().try_for_each(|agents| agents.table.flush())
-    }
-}
-
-fn refuse_overwriting(path: &Path, taken: &[PathBuf]) -> Result<()> {
-    let real = |path: &Path| path.canonicalize().ok().filter(|real| real.is_file());
-    if real(path).is_some() && taken.iter().any(|other| real(other) == real(path)) {
-        let error =
-            Error::new(format!("`{}` is one of the model's files, or is named twice", path.display()));
-        return Err(error.note("results need a file of their own"));
     }
     Ok(())
 }

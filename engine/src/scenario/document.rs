@@ -13,6 +13,8 @@ use crate::base::{Error, Limits, Result, Site, Source, Value, Vec3};
 pub struct Document {
     source: Source,
     root: Node,
+    /// Each path that was overridden, with what the file has there.
+    pub overridden: Vec<(String, Json)>,
 }
 
 impl Document {
@@ -23,11 +25,21 @@ impl Document {
                 "a scenario is YAML with keys such as `world` and `species`; `faunarium new DIR` makes one",
             ));
         }
+        let written = |assignment: &String| {
+            let path = assignment.split('=').next().unwrap_or_default().trim();
+            let node = path.split('.').try_fold(&root, Node::part);
+            (path.to_owned(), node.map_or(Json::Null, Node::json))
+        };
+        let overridden = overrides.iter().map(written).collect();
         for assignment in overrides {
             overrides::apply(&mut root, assignment, limits)
                 .map_err(|error| error.at(overrides::site(assignment)))?;
         }
-        Ok(Self { source, root })
+        Ok(Self { source, root, overridden })
+    }
+
+    pub fn of(source: Source, root: Node) -> Self {
+        Self { source, root, overridden: Vec::new() }
     }
 
     pub fn root(&self) -> At<'_> {
@@ -47,6 +59,10 @@ pub struct At<'a> {
 impl<'a> At<'a> {
     fn content(&self) -> Option<&'a Content> {
         self.node.map(|node| &node.content).filter(|content| !matches!(content, Content::Scalar(Json::Null)))
+    }
+
+    pub fn called(self, name: &'a str) -> Self {
+        Self { name, ..self }
     }
 
     pub fn is_present(&self) -> bool {

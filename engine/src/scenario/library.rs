@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
+use super::plugins::{self, MANIFEST, Plugins};
 use crate::base::{Error, Limits, Result, Source};
 
 static SPECIES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../species");
@@ -38,7 +39,11 @@ pub fn built_in_scenarios() -> Vec<String> {
 pub fn scenario_names() -> BTreeSet<String> {
     let folders = project_roots(&current_folder()).filter_map(|root| root.join("scenarios").read_dir().ok());
     let names = folders.flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
-    names.chain(built_in_scenarios()).collect()
+    let qualified = Library::here(Limits::default()).plugins().into_iter().flat_map(|(plugin, path)| {
+        let scenarios = Folder::within(&path, "scenarios").entries();
+        scenarios.into_iter().map(move |name| format!("{plugin}/{name}"))
+    });
+    names.chain(qualified).chain(built_in_scenarios()).collect()
 }
 
 fn current_folder() -> PathBuf {
@@ -59,9 +64,13 @@ impl Library {
         let in_project = |name| {
             project_roots(&current_folder()).find_map(|root| in_folder(root.join("scenarios").join(name)))
         };
+        let in_plugin = |name: &str| {
+            let (plugin, scenario) = name.split_once('/')?;
+            in_folder(Self::here(limits).plugins().get(plugin)?.join("scenarios").join(scenario))
+        };
         let on_disk = if wanted.is_file() { Some(wanted.to_owned()) } else { in_folder(wanted.to_owned()) };
         let (home, file) = match (
-            on_disk.or_else(|| name.and_then(in_project)),
+            on_disk.or_else(|| name.and_then(in_project)).or_else(|| name.and_then(in_plugin)),
             name.and_then(|name| SCENARIOS.get_dir(name)),
         ) {
             (Some(path), _) => {
@@ -86,21 +95,39 @@ impl Library {
         Self { home, file: SCENARIO_FILES[0].to_owned(), limits, looked_at: BTreeSet::new() }
     }
 
-    /// The scripts in every `species` folder and its subfolders, but for modules.
+    /// The scripts in every `species` folder and its subfolders, but for modules and tests.
     pub fn species_names(&self) -> BTreeSet<String> {
+        let own = self.script_folders().into_iter().skip(1).map(|folder| (String::new(), folder));
+        let plugins = self
+            .plugins()
+            .into_iter()
+            .map(|(name, path)| (format!("{name}/"), Folder::within(&path, "species")));
         let mut names = BTreeSet::new();
-        for folder in &self.script_folders()[1..] {
-            names.extend(scripts_in(folder));
-            for subfolder in folder.entries().iter().filter(|name| *name != "lib") {
+        for (prefix, folder) in own.chain(plugins) {
+            names.extend(scripts_in(&folder).iter().map(|script| format!("{prefix}{script}")));
+            for subfolder in folder.entries().iter().filter(|name| !["lib", "tests"].contains(&name.as_str()))
+            {
                 let scripts = folder.join(subfolder).into_iter().flat_map(|inner| scripts_in(&inner));
-                names.extend(scripts.map(|script| format!("{subfolder}/{script}")));
+                names.extend(scripts.map(|script| format!("{prefix}{subfolder}/{script}")));
             }
         }
         names
     }
 
-    pub fn is_script(&self) -> bool {
-        self.file.ends_with(".lua")
+    fn plugin_shelves(&self) -> Vec<PathBuf> {
+        plugins::shelves(self.folder().into_iter().flat_map(project_roots))
+    }
+
+    fn plugins(&self) -> Plugins {
+        plugins::find(&self.plugin_shelves(), self.folder().and_then(plugins::around))
+    }
+
+    pub fn file_name(&self) -> &str {
+        &self.file
+    }
+
+    pub fn check_plugin(folder: &Path, limits: Limits) -> Result<()> {
+        plugins::check_manifest(Self::locate(&folder.join(MANIFEST), limits)?.scenario()?, &limits)
     }
 
     /// The scenario's own folder, unless it is built in.
@@ -119,7 +146,15 @@ impl Library {
             let is_above_home = self.folder().is_some_and(|home| home != folder && home.starts_with(folder));
             (!is_above_home).then(|| folder.to_owned())
         };
-        self.looked_at.iter().filter_map(existing).collect::<BTreeSet<_>>().into_iter().collect()
+        // A plugin may be dropped onto any shelf, and its files may arrive after its folder.
+        let shelves = self.plugin_shelves();
+        let dropped =
+            shelves.iter().flat_map(|shelf| shelf.read_dir()).flatten().flatten().map(|entry| entry.path());
+        let plugin_folders =
+            dropped.flat_map(|plugin| [plugin.join("species"), plugin]).chain(shelves.clone());
+        let all =
+            self.looked_at.iter().filter_map(existing).chain(plugin_folders.filter(|folder| folder.is_dir()));
+        all.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     pub fn scenario(&mut self) -> Result<Source> {
@@ -139,20 +174,54 @@ impl Library {
     /// `name` may have folders before it and `.lua` after.
     pub fn script(&mut self, name: &str) -> Result<Source> {
         let stem = checked(name.strip_suffix(".lua").unwrap_or(name))?;
+        let plugin =
+            stem.split_once('/').and_then(|(plugin, rest)| Some((self.plugins().remove(plugin)?, rest)));
         let folders = self.script_folders();
         for folder in &folders {
+            // Plugins come after the model's own folders, and before the built-ins.
+            if let (Folder::BuiltIn { label: "species", .. }, Some((plugin, rest))) = (folder, &plugin)
+                && let Some(source) = self.in_plugin(plugin, rest)?
+            {
+                return Ok(source);
+            }
             if let Some(source) = self.read(folder, &format!("{stem}.lua"))? {
                 return Ok(source);
             }
         }
+        let is_meant = |known: &String| known.rsplit('/').next() == stem.rsplit('/').next();
+        if let Some(qualified) = self.species_names().into_iter().find(is_meant) {
+            return Err(Error::new(format!("there is no script `{stem}.lua`"))
+                .hint(format!("did you mean `{qualified}`?")));
+        }
         let (subfolder, file) = stem.rsplit_once('/').map_or(("", &*stem), |(folder, file)| (folder, file));
-        let near =
-            folders.iter().filter_map(|folder| folder.join(subfolder)).flat_map(|folder| scripts_in(&folder));
+        let near = folders.iter().filter_map(|folder| folder.join(subfolder));
+        let near = near
+            .chain(plugin.map(|(plugin, _)| Folder::within(&plugin, "species")))
+            .flat_map(|folder| scripts_in(&folder));
         let places: Vec<String> =
             folders.iter().filter(|folder| folder.exists()).map(Folder::shown).collect();
         Err(Error::new(format!("there is no script `{stem}.lua`"))
             .suggest(file, near.collect::<BTreeSet<_>>())
             .note(format!("it was looked for in {}", places.join(", "))))
+    }
+
+    /// `from` names the script that requires it. A plugin's scripts look in that plugin first.
+    pub fn module(&mut self, name: &str, from: &str) -> Result<Source> {
+        let plugin =
+            current_folder().join(from).parent().filter(|folder| folder.is_dir()).and_then(plugins::around);
+        let own = plugin.map(|plugin| self.in_plugin(&plugin, &checked(name)?)).transpose()?.flatten();
+        own.map_or_else(|| self.script(name), Ok)
+    }
+
+    fn in_plugin(&mut self, plugin: &Path, stem: &str) -> Result<Option<Source>> {
+        let (top, file) = (Folder::within(plugin, ""), format!("{stem}.lua"));
+        if let Some(manifest) = self.read(&top, MANIFEST)? {
+            plugins::check_manifest(manifest, &self.limits)?;
+        }
+        match self.read(&Folder::within(plugin, "species"), &file)? {
+            None if stem.starts_with("lib/") => self.read(&top, &file),
+            found => Ok(found),
+        }
     }
 
     fn script_folders(&self) -> Vec<Folder> {
@@ -203,6 +272,10 @@ impl Library {
 }
 
 impl Folder {
+    fn within(root: &Path, subfolder: &str) -> Self {
+        Self::Disk { path: root.join(subfolder), root: root.to_owned() }
+    }
+
     fn join(&self, subfolder: &str) -> Option<Self> {
         match self {
             _ if subfolder.is_empty() => Some(self.clone()),

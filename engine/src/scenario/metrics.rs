@@ -177,6 +177,11 @@ fn condition(at: &At<'_>, subject: impl Fn(&str) -> Result<usize>) -> Result<Con
     let value = match (value.parse::<f64>(), value.parse::<bool>()) {
         (Ok(number), _) if number.is_finite() => Value::Number(number),
         (_, Ok(truth)) => Value::Boolean(truth),
+        _ if !value.starts_with(['"', '\'']) && value.contains([' ', '<', '>', '=', '&', '|', ',']) => {
+            return Err(at.error(format!("`{text}` is not a single test")).note(
+                "write several as a list, such as [age > 5, health == sick]; put text with spaces in quotes",
+            ));
+        }
         _ => Value::Text(value.trim_matches(['"', '\'']).into()),
     };
     Ok(Condition {

@@ -10,6 +10,7 @@ mod map;
 mod metrics;
 mod overrides;
 mod placement;
+mod plugins;
 mod shelf;
 mod spec;
 mod species;
@@ -22,11 +23,13 @@ use document::{At, Document};
 pub use library::{Library, built_in_scenarios};
 pub use listing::{Listed, listing};
 pub use metrics::{Condition, Measure, Metric, Statistic};
-pub use shelf::{Bundle, Shelf};
+pub use placement::species_named;
+pub use plugins::MANIFEST;
+pub use shelf::{Bundle, Request, Shelf, Version};
 pub use spec::json_schema;
 
-use crate::base::{Error, Result, Site};
-use crate::schema::{FieldType, RulesDeclaration};
+use crate::base::{Error, Limits, Result, Site, Source, Value};
+use crate::schema::{Draw, FieldType, RulesDeclaration};
 use crate::script::{Cast, Loaded, Program, ScriptOptions, Scripts};
 use crate::world::{Blueprint, Catalog, Order, SortKey};
 
@@ -45,8 +48,11 @@ pub struct Model {
     pub warnings: Vec<Error>,
     /// Where the scenario describes its `world`.
     pub world_site: Site,
-    /// Every file that went into it.
-    pub bundle: Bundle,
+    pub version: Arc<Version>,
+    /// Each path that `--set` overrides, with what the file has there.
+    pub overridden: Vec<(String, serde_json::Value)>,
+    /// The path of each script's default that the scenario overrides, with that default.
+    pub hidden_defaults: Vec<(String, Draw)>,
 }
 
 /// `overrides` are written as for `--set`.
@@ -63,7 +69,8 @@ pub fn load(mut shelf: Shelf<'_>, overrides: &[String], options: &ScriptOptions)
     let drawing = spec.map.as_ref().map(|map| map::read(map, &at.key("map"), &mut shelf)).transpose()?;
     let layers = layers::resolve(&spec, &at.key("layers"), &rules)?;
     let geometry = geometry::resolve(&spec, &at.key("world"), drawing.as_ref(), &options.limits)?;
-    let species = species::resolve(&spec, &at.key("species"), &cast, &mut loaded, &geometry, &mut warnings)?;
+    let (species, hidden_defaults) =
+        species::resolve(&spec, &at.key("species"), &cast, &mut loaded, &geometry, &mut warnings)?;
 
     let mut blueprint = Blueprint {
         geometry,
@@ -96,8 +103,20 @@ pub fn load(mut shelf: Shelf<'_>, overrides: &[String], options: &ScriptOptions)
         blueprint: Arc::new(blueprint),
         warnings,
         world_site: at.key("world").key_site(),
-        bundle: shelf.into_bundle(),
+        version: Arc::new(shelf.into_version(overrides)),
+        hidden_defaults,
+        overridden: document.overridden.clone(),
     })
+}
+
+/// A value that is written as in a scenario.
+pub fn parse_value(text: &str, limits: &Limits) -> Result<Value> {
+    let document = Document::of(
+        Source { name: "value".into(), text: text.to_owned() },
+        overrides::read_value(text.trim(), limits)?,
+    );
+    let at = document.root().called("value");
+    if at.is_present() { at.value() } else { Ok(Value::Nil) }
 }
 
 /// Checks one script by itself, and says what it is.
@@ -106,6 +125,7 @@ pub fn check_script(mut shelf: Shelf<'_>, options: &ScriptOptions) -> Result<(&'
     let script = program.add(shelf.scenario()?, &mut shelf)?;
     let (mut loaded, mut warnings) = (Loaded::new(program, options)?, Vec::new());
     let kind = match loaded.marker(script)?.as_deref() {
+        Some("tests") => "a file of tests",
         Some("rules") => loaded.rules(script).map(|_| "a rules script")?,
         None if shelf.is_module() => "a module",
         _ => loaded.species(script, &mut warnings).map(|_| "a species")?,
@@ -119,7 +139,7 @@ fn check_format(at: &At<'_>) -> Result<()> {
         None | Some(1..=FORMAT) => Ok(()),
         Some(format) => Err(at
             .key("format")
-            .error(format!("this Faunarium reads scenario format {FORMAT}, not {format}"))
+            .error(format!("this Faunarium reads format {FORMAT}, not {format}"))
             .note("a newer format needs a newer Faunarium")),
     }
 }

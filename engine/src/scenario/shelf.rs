@@ -2,28 +2,49 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::Library;
-use crate::base::{Result, Source};
+use crate::base::{Error, Result, Source};
 use crate::script::Finder;
 
 /// A file, by how the model asks for it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+// Saves hold these by position: add new ones at the end, and change none.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Request {
     Scenario,
     Script(String),
     Beside(String),
+    /// A plugin's scripts have modules of their own, so it matters who asks.
+    Module {
+        name: String,
+        from: String,
+    },
 }
 
 pub type Bundle = BTreeMap<Request, Source>;
 
+/// All that a model is made from, as it stood at one time.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Version {
+    pub bundle: Bundle,
+    pub overrides: Vec<String>,
+}
+
 pub struct Shelf<'a> {
-    library: &'a mut Library,
+    known: Bundle,
+    library: Option<&'a mut Library>,
     used: Bundle,
 }
 
 impl<'a> Shelf<'a> {
+    /// Gives the files that are `known`, and looks for any other in the library.
+    pub fn of(known: Bundle, library: Option<&'a mut Library>) -> Self {
+        Self { known, library, used: Bundle::new() }
+    }
+
     pub fn new(library: &'a mut Library) -> Self {
-        Self { library, used: Bundle::new() }
+        Self::of(Bundle::new(), Some(library))
     }
 
     pub fn scenario(&mut self) -> Result<Source> {
@@ -39,14 +60,21 @@ impl<'a> Shelf<'a> {
     }
 
     pub fn fetch(&mut self, request: Request) -> Result<Source> {
-        if let Some(source) = self.used.get(&request) {
-            return Ok(source.clone());
-        }
-        let source = match &request {
-            Request::Scenario => self.library.scenario(),
-            Request::Script(name) => self.library.script(name),
-            Request::Beside(file) => self.library.beside(file),
-        }?;
+        let source = match (
+            self.used.get(&request).or(self.known.get(&request)),
+            self.library.as_deref_mut(),
+            &request,
+        ) {
+            (Some(source), ..) => source.clone(),
+            (None, None, _) => {
+                return Err(Error::new("this file is not in the saved run")
+                    .note("give the model's files with --scripts SCENARIO"));
+            }
+            (None, Some(library), Request::Scenario) => library.scenario()?,
+            (None, Some(library), Request::Script(name)) => library.script(name)?,
+            (None, Some(library), Request::Beside(file)) => library.beside(file)?,
+            (None, Some(library), Request::Module { name, from }) => library.module(name, from)?,
+        };
         self.used.insert(request, source.clone());
         Ok(source)
     }
@@ -60,18 +88,20 @@ impl<'a> Shelf<'a> {
 
     /// Whether the file that was opened lies where modules do.
     pub fn is_module(&self) -> bool {
-        self.library.folder().is_some_and(|folder| folder.iter().any(|part| part == "lib"))
+        let folder = self.library.as_ref().and_then(|library| library.folder());
+        folder.is_some_and(|folder| folder.iter().rev().take(2).any(|part| part == "lib"))
     }
 
-    pub fn into_bundle(self) -> Bundle {
-        self.used
+    pub fn into_version(self, overrides: &[String]) -> Version {
+        Version { bundle: self.used, overrides: overrides.to_vec() }
     }
 }
 
 impl Finder for Shelf<'_> {
-    fn module(&mut self, name: &str) -> Result<Source> {
+    fn module(&mut self, name: &str, from: &Source) -> Result<Source> {
         let name = name.strip_suffix(".lua").unwrap_or(name);
         // Dots stand for folders, unless they are trying to climb out of one.
-        self.script(&if name.contains("..") { name.to_owned() } else { name.replace('.', "/") })
+        let name = if name.contains("..") { name.to_owned() } else { name.replace('.', "/") };
+        self.fetch(Request::Module { name, from: from.name.clone() })
     }
 }

@@ -3,13 +3,14 @@
 use super::document::At;
 use super::{spec, starts};
 use crate::base::{Error, Result, Value};
-use crate::schema::{Callback, Color, Param, Shape, Species, parse_color};
+use crate::schema::{Callback, Color, Draw, Param, Shape, Species, parse_color};
 use crate::script::{Cast, Loaded};
 use crate::space::{Geometry, SpaceKind};
 use crate::world::Target;
 
 const MOST_SPECIES: usize = 1000;
 
+/// Also gives each script's default that the scenario overrides, by its path.
 pub fn resolve(
     spec: &spec::Scenario,
     at: &At<'_>,
@@ -17,15 +18,16 @@ pub fn resolve(
     loaded: &mut Loaded,
     geometry: &Geometry,
     warnings: &mut Vec<Error>,
-) -> Result<Vec<Species>> {
+) -> Result<(Vec<Species>, Vec<(String, Draw)>)> {
     if cast.species.len() > MOST_SPECIES {
         return Err(at.error(format!("a scenario can have at most {MOST_SPECIES} species")));
     }
-    let mut all = Vec::new();
+    let (mut all, mut hidden) = (Vec::new(), Vec::new());
     for ((name, entry), &script) in spec.species.iter().flatten().zip(&cast.species) {
         let at = at.key(name);
         let mut species = Species { name: name.clone(), ..loaded.species(script, warnings)? };
         species.update = entry.as_ref().and_then(|entry| entry.update).unwrap_or(species.update);
+        hidden.extend(hidden_defaults(&at, &species));
         override_params(&at.key("params"), &mut species)?;
         override_starts(&at, &mut species, geometry.dimensions())?;
         override_look(&at.key("look"), &mut species, warnings)?;
@@ -37,7 +39,19 @@ pub fn resolve(
         all.push(species);
     }
     check_names(at, &all)?;
-    Ok(all)
+    Ok((all, hidden))
+}
+
+fn hidden_defaults(at: &At<'_>, species: &Species) -> Vec<(String, Draw)> {
+    let params =
+        species.params.iter().map(|param| ("params", &param.name, Draw::Fixed(param.default.clone())));
+    let fields = species
+        .layout
+        .fields
+        .iter()
+        .flat_map(|field| ["state", "genes"].map(|key| (key, &field.name, field.start.clone())));
+    let hidden = params.chain(fields).filter(|(key, name, _)| at.key(key).key(name).is_present());
+    hidden.map(|(key, name, default)| (format!("species.{}.{key}.{name}", species.name), default)).collect()
 }
 
 fn check_names(at: &At<'_>, all: &[Species]) -> Result<()> {

@@ -61,6 +61,14 @@ fn explain(error: &serde_saphyr::Error, source: &Source, limits: &Limits) -> Err
     let site = error
         .location()
         .map(|at| source.stretch(at.line() as usize, at.column() as usize, at.span().len() as usize));
+    if let Some((line, column)) = (1..)
+        .zip(source.text.lines())
+        .find_map(|(number, line)| Some((number, line.chars().position(|letter| letter == '\u{a0}')?)))
+    {
+        return Error::new("this YAML cannot be read, and has a no-break space")
+            .at(source.stretch(line, column + 1, 1))
+            .hint("type an ordinary space here");
+    }
     let full = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
     let cause = full.split(" at line ").next().unwrap_or_default().trim();
     let (lower, line) = (cause.to_lowercase(), site.as_ref().map_or("", |site| &site.text));
@@ -74,6 +82,8 @@ fn explain(error: &serde_saphyr::Error, source: &Source, limits: &Limits) -> Err
         "a key may appear only once; join the two, or remove one".into()
     } else if lower.contains("finite") {
         "NaN and infinity are refused; write an ordinary number".into()
+    } else if line.starts_with("```") {
+        "remove the lines of backticks that were copied with it".into()
     } else if line.contains('\t') {
         "YAML is indented with spaces, never tabs".into()
     } else {
@@ -162,6 +172,15 @@ impl<'de> Visitor<'de> for ContentVisitor {
 }
 
 impl Node {
+    /// What is under a key, or at a position.
+    pub fn part(&self, key: &str) -> Option<&Self> {
+        match &self.content {
+            Content::Scalar(_) => None,
+            Content::List(items) => items.get(key.parse::<usize>().ok()?),
+            Content::Map(entries) => entries.get(key).map(|(_, node)| node),
+        }
+    }
+
     pub fn json(&self) -> serde_json::Value {
         match &self.content {
             Content::Scalar(scalar) => scalar.clone(),

@@ -48,7 +48,9 @@ pub fn species(returned: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Specie
 }
 
 pub fn rules(returned: &Entry<'_>) -> Result<RulesDeclaration> {
-    let table = unwrap(returned, "rules")?;
+    // A file of tests serves as the rules of each test's world.
+    let is_tests = returned.marker().as_deref() == Some("tests");
+    let table = if is_tests { returned.part("default") } else { unwrap(returned, "rules")? };
     table.allow("part of a rules script", &RULES_KEYS)?;
     let function = |entry: &Entry<'_>| entry.function().map(|()| entry.name().to_owned());
     Ok(RulesDeclaration {

@@ -14,12 +14,14 @@ pub struct Entry<'a> {
     vec_parts: &'a mlua::Function,
     /// The keys that lead to it.
     path: Vec<String>,
+    /// The line to look for them from, if not the script's `return`.
+    start: Option<usize>,
     value: Lua,
 }
 
 impl<'a> Entry<'a> {
     pub fn root(source: &'a Source, vec_parts: &'a mlua::Function, value: Lua) -> Self {
-        Self { source, vec_parts, path: Vec::new(), value }
+        Self { source, vec_parts, path: Vec::new(), start: None, value }
     }
 
     pub fn name(&self) -> &str {
@@ -40,6 +42,38 @@ impl<'a> Entry<'a> {
     pub fn part(&self, key: &str) -> Self {
         let value = self.value.as_table().and_then(|table| table.raw_get(key).ok());
         Self { value: value.unwrap_or(Lua::Nil), ..self.clone() }
+    }
+
+    /// The items of a list, which all lie under this entry's name.
+    pub fn items(&self) -> Vec<Self> {
+        let items =
+            self.value.as_table().into_iter().flat_map(|table| table.sequence_values::<Lua>().flatten());
+        items.map(|value| Self { value, ..self.clone() }).collect()
+    }
+
+    /// What would stand for it in a scenario, at most `depth` tables deep.
+    pub fn json(&self, depth: usize) -> Result<serde_json::Value> {
+        if !self.value.is_table() {
+            return self.value().map(|value| value.json());
+        }
+        let depth = depth.checked_sub(1).ok_or_else(|| self.error("this nests too deeply"))?;
+        match self.items() {
+            items if items.is_empty() => self
+                .entries()?
+                .iter()
+                .map(|entry| Ok((entry.name().to_owned(), entry.json(depth)?)))
+                .collect(),
+            items => items.iter().map(|item| item.json(depth)).collect(),
+        }
+    }
+
+    /// Has errors point into the text that follows a line, counted from 1.
+    pub fn starting_at(self, line: usize) -> Self {
+        Self { start: Some(line - 1), ..self }
+    }
+
+    pub fn source(&self) -> &Source {
+        self.source
     }
 
     /// The function that made this table, such as `param` or `species`.
@@ -65,12 +99,19 @@ impl<'a> Entry<'a> {
 
     /// Checks that a table has no keys but these. `what` names one: "setting of `look`".
     pub fn allow(&self, what: &str, keys: &[&str]) -> Result<()> {
-        match self.entries()?.iter().find(|entry| !keys.contains(&entry.name())) {
-            Some(entry) => {
-                Err(entry.error(format!("`{}` is not {what}", entry.name())).suggest(entry.name(), keys))
-            }
-            None => Ok(()),
-        }
+        self.entries()?;
+        self.allow_beside_items(what, keys)
+    }
+
+    /// The same for a table that also holds a list.
+    pub fn allow_beside_items(&self, what: &str, keys: &[&str]) -> Result<()> {
+        let pairs = self.value.as_table().into_iter().flat_map(|table| table.pairs::<Lua, Lua>().flatten());
+        let names = pairs.filter_map(|(key, _)| key.as_string().map(mlua::LuaString::to_string_lossy));
+        let unknown =
+            names.filter(|name| !keys.contains(&name.as_str())).min().and_then(|name| self.get(&name));
+        unknown.map_or(Ok(()), |entry| {
+            Err(entry.error(format!("`{}` is not {what}", entry.name())).suggest(entry.name(), keys))
+        })
     }
 
     /// Reads what is under a key, if anything is.
@@ -147,7 +188,7 @@ impl<'a> Entry<'a> {
     pub fn site(&self) -> Site {
         let lines: Vec<&str> = self.source.text.lines().collect();
         let last_return = lines.iter().rposition(|line| line.starts_with("return")).unwrap_or(0);
-        let (mut line, mut span) = (last_return, None::<std::ops::Range<usize>>);
+        let (mut line, mut span) = (self.start.unwrap_or(last_return), None::<std::ops::Range<usize>>);
         for key in &self.path {
             let after = span.as_ref().map_or(0, |span| span.end);
             let is_key = |text: &str, start: usize| {

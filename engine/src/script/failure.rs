@@ -34,7 +34,7 @@ pub fn syntax_error(cause: &str, site: Site) -> Error {
         "Lua writes && as `and`, and || as `or`"
     } else if cause.contains("`}` expected") {
         "look for a missing comma after the entry before this one, or an `end` too many"
-    } else if cause.contains("`end` expected") {
+    } else if cause.contains("`end` expected") || cause.ends_with("near `,`") || cause.ends_with("near `}`") {
         "each `function`, `if`, `for` and `while` needs its own `end`"
     } else {
         "the mistake is here or just before"
@@ -60,9 +60,13 @@ pub fn of_run(
         let named = program.source_named(chunk).map(|source| (source, line));
         if named.is_some() || chunk.starts_with("faunarium/") {
             message = rest;
-            // `error(message, 2)` blames the caller.
-            let blamed = frames.iter().position(|&frame| Some(frame) == named);
-            frames.drain(..blamed.unwrap_or(0));
+            match (frames.iter().position(|&frame| Some(frame) == named), named) {
+                // `error(message, 2)` blames the caller.
+                (Some(blamed), _) => drop(frames.drain(..blamed)),
+                // A dead coroutine forgets the line of the function that failed, but the message has it.
+                (None, Some(named)) => drop(frames.splice(..frames.len().min(1), [named])),
+                (None, None) => {}
+            }
         }
     }
     let mut error =
@@ -107,7 +111,7 @@ fn reworded(message: &str, limits: &Limits) -> Error {
             .note("loop with `for other in group:each() do`, or use group:list()");
     }
     let mut text: String = words::printable(message).chars().take(2000).collect();
-    if !["attempt to ", "bad argument ", "'for' "].iter().any(|start| text.starts_with(start)) {
+    if !["attempt to ", "bad argument ", "'for' ", "'struct "].iter().any(|start| text.starts_with(start)) {
         return Error::new(text);
     }
     for (inner, plain) in [
@@ -123,7 +127,7 @@ fn reworded(message: &str, limits: &Limits) -> Error {
     ] {
         text = text.replace(inner, plain);
     }
-    let about_nil = text.contains("nil");
+    let about_nil = text.starts_with("attempt to index") && text.contains("nil");
     let error = Error::new(text);
     if about_nil {
         error.note("a search that finds nobody gives nil, so test for it first: if other then ... end")
@@ -136,9 +140,16 @@ fn reworded(message: &str, limits: &Limits) -> Error {
 fn subject(source: &Source, line: usize, message: &str) -> Site {
     let mut site = source.line(line);
     let mut quoted = message.split('`').skip(1).step_by(2).filter(|word| !word.is_empty());
-    if let Some(span) =
-        quoted.find_map(|word| find_word(&site.text, word).next().map(|start| start..start + word.len()))
-    {
+    let in_quotes = |word: &str| {
+        ["\"", "'"]
+            .iter()
+            .find_map(|quote| site.text.find(&format!("{quote}{word}{quote}")))
+            .map(|start| start + 1)
+    };
+    let find = |word| {
+        in_quotes(word).or_else(|| find_word(&site.text, word).next()).map(|start| start..start + word.len())
+    };
+    if let Some(span) = quoted.find_map(find) {
         site.span = span;
     }
     site

@@ -4,6 +4,7 @@ use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
+use super::profile::Laps;
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Result, Row, Stream, Value, Vec3, words};
 use crate::query::Groups;
@@ -67,6 +68,11 @@ pub enum Queue {
         rows: Vec<Row>,
         acts: Vec<bool>,
     },
+    /// The same, kept apart so that only a profile pays for timing.
+    TimedRows {
+        rows: Vec<Row>,
+        acts: Vec<bool>,
+    },
     /// Rows that the threads take in blocks from `claimed` on.
     Shared {
         rows: Arc<[Row]>,
@@ -115,6 +121,8 @@ pub struct Host {
     pub fault: Option<Error>,
     /// Bytes put into lists, maps and text since they were last added up.
     pub unaudited: usize,
+    /// Times turns, in a profile.
+    pub laps: Option<Laps>,
     allowance: i32,
 }
 
@@ -153,6 +161,7 @@ impl Host {
             printed: Vec::new(),
             fault: None,
             unaudited: 0,
+            laps: None,
             allowance: 0,
         }
     }

@@ -5,12 +5,14 @@
 
 mod binding;
 mod calls;
+mod cases;
 mod declaration;
 mod entry;
 mod failure;
 mod ffi;
 mod host;
 mod pool;
+mod profile;
 mod program;
 mod rewrite;
 mod scopes;
@@ -18,5 +20,7 @@ mod scripts;
 mod syntax;
 mod vm;
 
+pub use cases::Case;
+pub use profile::Profile;
 pub use program::{Finder, Program};
 pub use scripts::{Cast, Loaded, Printer, ScriptOptions, Scripts};

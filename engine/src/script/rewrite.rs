@@ -116,7 +116,7 @@ impl Rewriter<'_> {
         }
         self.edits.sort_by_key(|edit| (edit.at, edit.rank));
         let guards = GUARDS.map(|guard| format!("{OURS}{guard}")).join(", ");
-        let mut code = format!("local {guards} = ...; return function(...) ");
+        let mut code = format!("local require, {guards} = ...; return function(...) ");
         let mut copied = 0;
         for edit in &self.edits {
             code.extend([&self.text[copied..edit.at], &edit.text]);

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
 
 use super::calls::turns::BLOCK;
+use super::cases::{self, Case};
 use super::declaration;
 use super::entry::Entry;
 use super::ffi::Access;
 use super::host::Queue;
+use super::profile::{Laps, Profile};
 use super::program::{Program, ScriptId};
 use super::vm::Vm;
 use crate::base::random::StreamKey;
@@ -26,6 +29,26 @@ pub struct ScriptOptions {
     pub jit: bool,
     pub limits: Limits,
     pub printer: Printer,
+
+    /// How many [`Silence`]s are held.
+    pub silences: Arc<AtomicUsize>,
+}
+
+/// Drops what scripts print, for as long as it is held.
+pub struct Silence(Arc<AtomicUsize>);
+
+impl ScriptOptions {
+    /// For work whose printing has been seen already, or that is only a trial.
+    pub fn silence(&self) -> Silence {
+        self.silences.fetch_add(1, Ordering::Relaxed);
+        Silence(self.silences.clone())
+    }
+}
+
+impl Drop for Silence {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
 }
 
 /// Which script plays which part.
@@ -56,6 +79,10 @@ impl Loaded {
         self.read(script, declaration::rules)
     }
 
+    pub fn cases(&mut self, script: ScriptId) -> Result<Vec<Case>> {
+        self.read(script, cases::read)
+    }
+
     /// The function that made what a script returns, such as `species`.
     pub fn marker(&mut self, script: ScriptId) -> Result<Option<String>> {
         self.read(script, |entry| Ok(entry.marker()))
@@ -69,7 +96,8 @@ impl Loaded {
     pub fn bind(mut self, blueprint: &Blueprint, cast: Cast) -> Result<Scripts> {
         self.vm.bind(blueprint, &cast)?;
         let Self { vm, program, options } = self;
-        Ok(Scripts { vms: vec![vm], pool: None, program, cast, options, muted: false })
+
+        Ok(Scripts { vms: vec![vm], pool: None, program, cast, options, profile: None })
     }
 }
 
@@ -80,11 +108,27 @@ pub struct Scripts {
     program: Arc<Program>,
     cast: Cast,
     options: ScriptOptions,
-    /// Whether what scripts print is dropped.
-    pub muted: bool,
+    profile: Option<Profile>,
 }
 
 impl Scripts {
+    /// Starts timing phases and turns, and sampling the first VM.
+    pub fn begin_profile(&mut self) -> Result<()> {
+        self.profile = Some(Profile::default());
+        self.vms[0].host().laps = Some(Laps::default());
+        self.vms[0].call(Access::Loading, "begin_profile").map(drop)
+    }
+
+    pub fn end_profile(&mut self) -> Result<Profile> {
+        let mut profile = self.profile.take().unwrap_or_default();
+        if let mlua::Value::Table(samples) = self.vms[0].call(Access::Loading, "end_profile")? {
+            profile
+                .read_samples(&samples, &self.program)
+                .map_err(|error| Error::new(format!("the profile cannot be read: {error}")))?;
+        }
+        Ok(profile)
+    }
+
     /// Runs a function of the rules script for a metric. It draws from a stream of its own.
     pub fn measure(&mut self, world: &World, function: usize) -> Result<Option<f64>> {
         let name = world.blueprint.rules.functions[function].as_str();
@@ -125,7 +169,7 @@ impl Scripts {
     fn flush_prints(&mut self) {
         let mut lines: Vec<_> = self.vms.iter_mut().flat_map(|vm| vm.host().printed.drain(..)).collect();
         lines.sort_by_key(|&(turn, _)| turn);
-        if !self.muted {
+        if self.options.silences.load(Ordering::Relaxed) == 0 {
             lines.iter().for_each(|(_, line)| (self.options.printer)(line));
         }
     }
@@ -136,6 +180,7 @@ impl Scripts {
             let mut vm = Vm::load(self.program.clone(), &self.options)?;
             vm.bind(blueprint, &self.cast)?;
             vm.host().printed.clear();
+            vm.host().laps = self.profile.as_ref().map(|_| Laps::default());
             self.vms.push(vm);
         }
         if workers > 1 && self.pool.is_none() {
@@ -150,6 +195,19 @@ impl Scripts {
 }
 
 impl Rules for Scripts {
+    fn during<T>(&mut self, phase: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.profile.is_none() {
+            return work(self);
+        }
+        let began = Instant::now();
+        let outcome = work(self);
+        let (time, laps) = (began.elapsed(), self.vms.iter_mut().filter_map(|vm| vm.host().laps.as_mut()));
+        if let Some(profile) = &mut self.profile {
+            profile.add(phase, time, laps);
+        }
+        outcome
+    }
+
     fn hook(&mut self, world: &mut World, hook: Hook) -> Result<()> {
         if !world.blueprint.rules.hooks.contains(&hook) {
             return Ok(());
@@ -219,7 +277,9 @@ impl Rules for Scripts {
     ) -> Result<()> {
         let acts = world.blueprint.species.iter().map(|species| takes_turns(species, callback)).collect();
         let purpose = [Purpose::Init, Purpose::Step, Purpose::Interact, Purpose::Touch][callback as usize];
-        let queue = Queue::Rows { rows: rows.to_vec(), acts };
+        let rows = rows.to_vec();
+        let queue =
+            if self.profile.is_some() { Queue::TimedRows { rows, acts } } else { Queue::Rows { rows, acts } };
         self.change(world, queue, world.key(purpose), ("turns", callback.name(), species))?;
         if callback == Callback::Step {
             world.agent_steps += self.vms[0].host().turns_taken;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
-use mlua::{Function, IntoLuaMulti, Lua, Table};
+use mlua::{Function, IntoLuaMulti, Table};
 
 use super::calls::maths;
 use super::ffi::{self, Access, Bridge};
 use super::host::{Actor, Host};
-use super::program::Program;
+use super::program::{Program, Script};
 use super::scripts::{Cast, ScriptOptions};
 use super::{binding, failure};
 use crate::base::{Error, Result, words};
@@ -34,14 +34,15 @@ impl Vm {
     /// Runs the top level of every script.
     pub fn load(program: Arc<Program>, options: &ScriptOptions) -> Result<Self> {
         let mut vm = Self::start(program.clone(), options).map_err(broken)?;
-        let describe = |lua: &Lua| {
-            let scripts =
-                program.scripts.iter().map(|script| [script.chunk_name.as_str(), script.code.as_str()]);
-            let modules = program.modules.iter().map(|(name, &script)| (name.as_str(), script));
-            Ok((lua.create_sequence_from(scripts)?, lua.create_table_from(modules)?))
+        let lua = &vm.bridge.lua;
+        let describe = |script: &Script| {
+            let table = lua
+                .create_table_from([("name", script.chunk_name.as_str()), ("code", script.code.as_str())])?;
+            table.set("modules", script.modules.clone()).map(|()| table)
         };
-        let (scripts, modules) = describe(&vm.bridge.lua).map_err(broken)?;
-        vm.call(Access::Loading, ("load", scripts, modules))?;
+        let scripts =
+            program.scripts.iter().map(describe).collect::<mlua::Result<Vec<Table>>>().map_err(broken)?;
+        vm.call(Access::Loading, ("load", scripts))?;
         Ok(vm)
     }
 

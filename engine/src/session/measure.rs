@@ -3,6 +3,7 @@
 use crate::base::{Error, Result};
 use crate::query::{Groups, Members, Total};
 use crate::scenario::{Condition, Measure, Model, Statistic};
+use crate::tick::Rules;
 use crate::world::World;
 
 impl Model {
@@ -17,7 +18,9 @@ impl Model {
             Measure::State(field) => {
                 Ok(world.state().get(&self.blueprint.rules.layout.fields[field]).quantity())
             }
-            Measure::Call(function) => self.scripts.measure(world, function),
+            Measure::Call(function) => {
+                self.scripts.during("metrics in Lua", |scripts| scripts.measure(world, function))
+            }
         };
         value
             .map(|value| value.filter(|value| value.is_finite()))

@@ -1,97 +1,124 @@
 //! A running model. The window, the command line and the tests all drive this.
 
 mod agent;
+mod checkpoints;
+mod command;
 mod measure;
+mod notes;
 mod options;
 mod reload;
+mod save;
+mod timeline;
+mod travel;
 mod watch;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub use agent::Agent;
+use checkpoints::Checkpoints;
+pub use command::Command;
 pub use options::Options;
 pub use reload::Reloaded;
+pub use save::{Draft, Replay, is_save};
+pub use timeline::Timeline;
 pub use watch::Watcher;
 
 use crate::base::{Error, Result, random};
-use crate::scenario::{self, Library, Model, Shelf};
+use crate::scenario::{self, Bundle, Library, Model, Shelf};
 use crate::scene::Scene;
+use crate::script::{Profile, ScriptOptions};
 use crate::tick;
 use crate::world::World;
 
-/// Ticks between the copies that a failed tick is recovered from.
-const CHECKPOINT_INTERVAL: u64 = 32;
-
-/// A world and the scripts that run it.
+/// A world, the scripts that run it, and its history.
 pub struct Session {
-    library: Library,
+    /// Where its files are. A saved run has none unless it is given some.
+    library: Option<Library>,
     options: Options,
+    scripts: ScriptOptions,
     model: Model,
     world: World,
     /// A model that loaded but does not fit the running world. A restart takes it.
     waiting: Option<Model>,
-    checkpoint: Option<World>,
+    timeline: Timeline,
+    /// How much of the timeline's log the world has had.
+    applied: usize,
+    branches: Vec<Timeline>,
+    checkpoints: Checkpoints,
     /// The error that left the world in the middle of a tick.
     wreck: Option<Error>,
+    /// The species that could be named when the files were last read.
+    offered: BTreeSet<String>,
+    /// What resuming had to say.
+    notices: Vec<String>,
 }
 
 impl Session {
-    /// Loads a scenario and sets up its world.
+    /// Loads a scenario and sets up its world, or resumes a saved run.
     ///
-    /// `scenario` is a YAML file, a folder that holds `scenario.yaml`, or a name. A name is looked
-    /// for in the current project's `scenarios` folder, then among the built-ins.
+    /// `scenario` is a YAML file, a folder that holds `scenario.yaml`, a saved run, or a name. A name
+    /// is looked for in the current project's `scenarios` folder, in plugins, then among the built-ins.
     pub fn open(scenario: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        if is_save(scenario.as_ref()) {
+            return Self::resume(scenario.as_ref(), options);
+        }
+        if options.scripts.is_some() {
+            return Err(Error::new("only a saved run can be given newer scripts"));
+        }
+        let library = Library::locate(scenario.as_ref(), options.for_scripts()?.limits)?;
+        Self::start(library, Bundle::new(), options)
+    }
+
+    /// `known` holds files that are to be used in place of the library's.
+    pub(crate) fn start(mut library: Library, known: Bundle, options: &Options) -> Result<Self> {
         let scripts = options.for_scripts()?;
-        let mut library = Library::locate(scenario.as_ref(), scripts.limits)?;
-        let mut model = scenario::load(Shelf::new(&mut library), &options.overrides, &scripts)?;
-        let seed = options.seed.or(model.seed).unwrap_or_else(random::fresh_seed);
-        let world = model.set_up(seed)?;
-        Ok(Self {
+        let mut model = scenario::load(Shelf::of(known, Some(&mut library)), &options.overrides, &scripts)?;
+        let world = model.set_up(options.seed.or(model.seed).unwrap_or_else(random::fresh_seed))?;
+        let mut session = Self::assemble(Some(library), options, scripts, model, world);
+        session.offered = session.offered_species();
+        session.record_series().map(|()| session)
+    }
+
+    fn assemble(
+        library: Option<Library>,
+        options: &Options,
+        scripts: ScriptOptions,
+        model: Model,
+        world: World,
+    ) -> Self {
+        Self {
+            timeline: Timeline::new(model.version.clone(), world.seed),
             library,
             options: options.clone(),
+            scripts,
             model,
             world,
             waiting: None,
-            checkpoint: None,
+            applied: 0,
+            branches: Vec::new(),
+            checkpoints: Checkpoints::default(),
             wreck: None,
-        })
+            offered: BTreeSet::new(),
+            notices: Vec::new(),
+        }
     }
 
-    /// Sets the world up again. The scripts stay compiled, so this is the quick way to replicate.
+    /// Begins a new run, with no history. The scripts stay compiled, so this is the quick way to
+    /// replicate.
     pub fn restart(&mut self, seed: u64) -> Result<()> {
         self.world = self.waiting.as_mut().unwrap_or(&mut self.model).set_up(seed)?;
         if let Some(model) = self.waiting.take() {
             self.model = model;
         }
-        (self.checkpoint, self.wreck) = (None, None);
-        Ok(())
+        self.timeline = Timeline::new(self.model.version.clone(), seed);
+        (self.applied, self.branches, self.checkpoints, self.wreck) = Default::default();
+        self.record_series()
     }
 
-    /// Runs one tick. It goes on past a stop condition if asked to: see [`Self::stopped`].
-    pub fn step(&mut self) -> Result<()> {
-        if let Some(error) = &self.wreck {
-            return Err(error.clone());
-        }
-        let tick = self.world.tick;
-        if self.options.recoverable
-            && self.checkpoint.as_ref().is_none_or(|kept| tick >= kept.tick + CHECKPOINT_INTERVAL)
-        {
-            self.checkpoint = Some(self.world.clone());
-        }
-        self.model.advance(&mut self.world).inspect_err(|error| {
-            if !self.recover(tick) {
-                self.wreck = Some(error.clone());
-            }
-        })
-    }
-
-    /// Rebuilds the world as it was at a tick, and says whether that could be done.
-    fn recover(&mut self, tick: u64) -> bool {
-        let Some(checkpoint) = &self.checkpoint else { return false };
-        self.world = checkpoint.clone();
-
-        let world = &mut self.world;
-        self.model.muted(|model| (world.tick..tick).try_for_each(|_| model.advance(world))).is_ok()
+    /// The species that could join the world: the project's, the plugins' and the built-in ones.
+    pub fn offered_species(&self) -> BTreeSet<String> {
+        self.library.as_ref().map(Library::species_names).unwrap_or_default()
     }
 
     pub fn name(&self) -> &str {
@@ -153,7 +180,7 @@ impl Session {
 
     /// What is odd about the model but does not stop it, each as a whole report.
     pub fn warnings(&self) -> Vec<String> {
-        self.model.warnings.iter().map(Error::as_warning).collect()
+        self.model.warnings.iter().map(Error::as_warning).chain(self.notices.clone()).collect()
     }
 
     #[doc(hidden)]
@@ -165,7 +192,14 @@ impl Session {
     #[doc(hidden)]
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files: Vec<PathBuf> = Vec::new();
-        for path in self.model.bundle.values().map(|source| PathBuf::from(&source.name)) {
+        for path in self
+            .model
+            .version
+            .bundle
+            .values()
+            .filter(|_| self.library.is_some())
+            .map(|source| PathBuf::from(&source.name))
+        {
             if !path.starts_with("built-in") && !files.contains(&path) {
                 files.push(path);
             }
@@ -176,7 +210,15 @@ impl Session {
     /// The folders in which a change could alter the model.
     #[doc(hidden)]
     pub fn folders(&self) -> Vec<PathBuf> {
-        self.library.folders_to_watch()
+        self.library.as_ref().map(Library::folders_to_watch).unwrap_or_default()
+    }
+
+    pub(crate) fn begin_profile(&mut self) -> Result<()> {
+        self.model.scripts.begin_profile()
+    }
+
+    pub(crate) fn end_profile(&mut self) -> Result<Profile> {
+        self.model.scripts.end_profile()
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -201,13 +243,5 @@ impl Model {
             world.stopped = self.reason_to_stop(world)?;
         }
         Ok(())
-    }
-
-    /// Does work whose printing has been seen already, or is only a trial.
-    fn muted<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let was_muted = std::mem::replace(&mut self.scripts.muted, true);
-        let outcome = work(self);
-        self.scripts.muted = was_muted;
-        outcome
     }
 }

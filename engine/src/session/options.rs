@@ -2,24 +2,47 @@
 
 use std::fmt;
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::base::{Limits, Result};
 use crate::script::{Printer, ScriptOptions};
 
 const MOST_THREADS: usize = 1024;
+/// In mebibytes.
+const USUAL_HISTORY: usize = 256;
 
 /// What the command line's flags say, for [`Session::open`](super::Session::open).
-#[derive(Clone, Default)]
+#[derive(Clone)]
 #[must_use]
 pub struct Options {
     pub(super) seed: Option<u64>,
     pub(super) overrides: Vec<String>,
-    pub(super) recoverable: bool,
+    /// In bytes.
+    pub(super) history: usize,
+    pub(super) series: bool,
+    pub(super) scripts: Option<PathBuf>,
+
     limits: Vec<String>,
     threads: Option<usize>,
     interpreted: bool,
     printer: Option<Printer>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            seed: None,
+            overrides: Vec::new(),
+            history: USUAL_HISTORY << 20,
+            series: false,
+            scripts: None,
+            limits: Vec::new(),
+            threads: None,
+            interpreted: false,
+            printer: None,
+        }
+    }
 }
 
 impl Options {
@@ -27,7 +50,7 @@ impl Options {
         Self::default()
     }
 
-    /// Takes the place of the scenario's seed.
+    /// Takes the place of the scenario's seed. A saved run goes on with it from where it stands.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
@@ -54,9 +77,21 @@ impl Options {
         Self { interpreted: !on, ..self }
     }
 
-    /// Whether a tick that fails leaves the world at the last whole tick, ready to go on.
-    pub fn recoverable(self, on: bool) -> Self {
-        Self { recoverable: on, ..self }
+    /// Mebibytes for checkpoints, of which one is always kept. The default is 256.
+    ///
+    /// With 0 there are none: a rewind starts over from tick 0, and a tick that fails is not undone.
+    pub fn history(self, mebibytes: usize) -> Self {
+        Self { history: mebibytes.saturating_mul(1 << 20), ..self }
+    }
+
+    /// Whether every metric is measured and kept at every tick, for [`Timeline::series`](super::Timeline::series).
+    pub fn series(self, on: bool) -> Self {
+        Self { series: on, ..self }
+    }
+
+    /// For a saved run: the scenario whose files it is to go on with, in place of its own.
+    pub fn scripts(self, scenario: impl Into<PathBuf>) -> Self {
+        Self { scripts: Some(scenario.into()), ..self }
     }
 
     /// Receives each line that a script prints, in place of standard error.
@@ -73,6 +108,8 @@ impl Options {
         Ok(ScriptOptions {
             threads: self.threads.unwrap_or_else(granted).clamp(1, MOST_THREADS),
             jit: !self.interpreted,
+
+            silences: Arc::default(),
             limits,
             printer: self.printer.clone().unwrap_or_else(to_stderr),
         })

@@ -1,16 +1,17 @@
 //! Swapping new code into a running world, as a transaction.
 
-use super::Session;
-use crate::base::{Error, Purpose, Result};
+use super::timeline::Change;
+use super::{Session, notes};
+use crate::base::{Error, Purpose, Result, Source};
 use crate::scenario::{self, Bundle, Model, Shelf};
 use crate::tick;
-use crate::world::{Blueprint, Migration, Placement, World};
+use crate::world::{Migration, Placement, World};
 
 /// What a reload did.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Reloaded {
-    /// The files that differed. With none, nothing was done.
+    /// The files that differed. With none, the run is as it was.
     pub changed: Vec<String>,
     /// What else the user should know.
     pub notes: Vec<String>,
@@ -19,57 +20,70 @@ pub struct Reloaded {
 impl Session {
     /// Reads the model's files again and, if all is well, runs on with them and the same agents.
     ///
-    /// On an error nothing has changed, and the old code can run on.
+    /// On an error nothing has changed, and the old code can run on. After a rewind, this is how to
+    /// go again from there with today's scripts: it starts a branch.
     pub fn reload(&mut self) -> Result<Reloaded> {
         self.waiting = None;
-        let mut shelf = Shelf::new(&mut self.library);
-        if self
-            .model
-            .bundle
-            .iter()
-            .all(|(request, old)| shelf.fetch(request.clone()).is_ok_and(|new| new == *old))
-        {
-            return Ok(Reloaded::default());
-        }
-        if let Some(error) = &self.wreck {
-            return Err(error
-                .clone()
-                .note("the world stopped in the middle of a tick, and must be restarted"));
-        }
-        let mut model = scenario::load(
-            Shelf::new(&mut self.library),
-            &self.options.overrides,
-            &self.options.for_scripts()?,
-        )?;
-        let migration = match fit(&self.world, &model) {
+        let mut shelf = Shelf::of(Bundle::new(), self.library.as_mut());
+        let is_same = |(request, old): (&scenario::Request, &Source)| {
+            shelf.fetch(request.clone()).is_ok_and(|new| new == *old)
+        };
+        let is_unchanged = self.model.version.bundle.iter().all(is_same) || self.library.is_none();
+        let mut reloaded = if is_unchanged { Reloaded::default() } else { self.swap_in(Bundle::new(), &[])? };
+        let offered = self.offered_species();
+        reloaded.notes.extend(
+            offered
+                .difference(&self.offered)
+                .filter(|name| name.contains('/'))
+                .map(|name| format!("the species `{name}` can now be used")),
+        );
+        self.offered = offered;
+        Ok(reloaded)
+    }
+
+    /// Reloads the same files with more overrides.
+    pub(super) fn reload_with(&mut self, overrides: &[String]) -> Result<Reloaded> {
+        self.swap_in(self.model.version.bundle.clone(), overrides)
+    }
+
+    /// What `known` lacks is read from disk.
+    pub(super) fn swap_in(&mut self, known: Bundle, more_overrides: &[String]) -> Result<Reloaded> {
+        self.require_whole()?;
+        let overrides = [&self.model.version.overrides, more_overrides].concat();
+        let mut model = scenario::load(Shelf::of(known, self.library.as_mut()), &overrides, &self.scripts)?;
+        let migration = match model.fit(&self.world) {
             Ok(migration) => migration,
             Err(error) => {
                 self.waiting = Some(model);
-                return Err(error.note("or restart, which takes the files as they are now"));
+                return Err(error.note("a restart takes the files as they are now"));
             }
         };
         let (world, mut notes) = model.adopt(migration, &self.world)?;
-        model.muted(|model| model.try_out(&world))?;
-        notes.extend(changes_that_wait(&self.model.blueprint, &model.blueprint));
-        notes.extend(model.warnings.iter().map(|warning| warning.message().to_owned()));
-        let changed = changed_files(&self.model.bundle, &model.bundle);
-        (self.model, self.world, self.checkpoint) = (model, world, None);
+        // One tick on a copy meets most mistakes before they can stop the real world.
+        let (mut copy, silence) = (world.clone(), self.scripts.silence());
+        model.advance(&mut copy).and_then(|()| model.measure_all(&copy))?;
+        drop((copy, silence));
+
+        notes.extend(notes::on_reload(&self.model, &model, &world));
+        let changed = changed_files(&self.model.version.bundle, &model.version.bundle);
+        self.record(Change::Reload(model.version.clone()));
+        (self.model, self.world) = (model, world);
+        self.keep_checkpoint();
         Ok(Reloaded { changed, notes })
     }
 }
 
-fn fit(world: &World, model: &Model) -> Result<Migration> {
-    if world.blueprint.geometry != model.blueprint.geometry {
-        return Err(Error::new("a change to `world` needs a restart")
-            .at(model.world_site.clone())
-            .note("undo it to run on with these agents"));
-    }
-    world.migrated(model.blueprint.clone())
-}
-
 impl Model {
+    pub(super) fn fit(&self, world: &World) -> Result<Migration> {
+        if world.blueprint.geometry != self.blueprint.geometry {
+            let error = Error::new("a change to `world` needs a restart").at(self.world_site.clone());
+            return Err(error.note("nothing was changed; undo it to run on with these agents"));
+        }
+        world.migrated(self.blueprint.clone())
+    }
+
     /// Finishes a migration with what needs the new scripts.
-    fn adopt(&mut self, migration: Migration, old: &World) -> Result<(World, Vec<String>)> {
+    pub(super) fn adopt(&mut self, migration: Migration, old: &World) -> Result<(World, Vec<String>)> {
         let Migration { mut world, mut notes, conversions } = migration;
         conversions.into_iter().try_for_each(|conversion| self.scripts.convert(&mut world, conversion))?;
         let species = &self.blueprint.species;
@@ -88,26 +102,6 @@ impl Model {
         );
         Ok((world, notes))
     }
-
-    /// Runs one tick on a copy, to meet most mistakes before they can stop the real world.
-    fn try_out(&mut self, world: &World) -> Result<()> {
-        let mut copy = world.clone();
-        self.advance(&mut copy)?;
-        self.measure_all(&copy).map(drop)
-    }
-}
-
-/// Says so when an edit cannot show in the agents that are there.
-fn changes_that_wait(old: &Blueprint, new: &Blueprint) -> Vec<String> {
-    let founders = |blueprint: &Blueprint, name: &str| {
-        let species = blueprint.species_named(name)?;
-        let placements = blueprint.placements.iter().filter(|placement| placement.species == species);
-        Some(placements.map(|placement| placement.count + placement.singles.len()).sum::<usize>())
-    };
-    let names = old.species.iter().map(|species| species.name.as_str());
-    let recounted =
-        names.filter(|name| founders(new, name).is_some_and(|count| Some(count) != founders(old, name)));
-    recounted.map(|name| format!("the new number of `{name}` takes effect at a restart")).collect()
 }
 
 fn changed_files(old: &Bundle, new: &Bundle) -> Vec<String> {

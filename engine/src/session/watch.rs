@@ -49,7 +49,9 @@ impl Watcher {
 /// Leaves out our own reading, and the results that a run writes beside its scenario.
 fn matters(event: &Event) -> bool {
     let is_result = |path: &Path| {
-        path.extension().is_some_and(|end| ["csv", "json", "log", "swp"].iter().any(|known| end == *known))
+        path.extension().is_some_and(|end| {
+            ["csv", "fauna", "json", "log", "swp", "tmp"].iter().any(|known| end == *known)
+        })
     };
     !event.kind.is_access() && (event.paths.is_empty() || !event.paths.iter().all(|path| is_result(path)))
 }

@@ -13,7 +13,7 @@ struct Entry {
     row: Row,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct BucketIndex {
     species: SpeciesId,
     folding: Folding,
@@ -24,6 +24,10 @@ pub struct BucketIndex {
 impl BucketIndex {
     pub fn new(species: SpeciesId) -> Self {
         Self { species, folding: Folding::WHOLE, buckets: OnceLock::new() }
+    }
+
+    pub fn unfilled(&self) -> Self {
+        Self { folding: self.folding, ..Self::new(self.species) }
     }
 
     pub fn scales(&self) -> (f64, f64) {

@@ -22,7 +22,7 @@ struct Census {
     tally: OnceLock<Vec<u32>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct CellIndex {
     lattice: Lattice,
     capacity: u32,
@@ -92,6 +92,10 @@ impl CellIndex {
             empty: OnceLock::new(),
             with_room: OnceLock::new(),
         }
+    }
+
+    pub fn species_count(&self) -> usize {
+        self.by_species.len()
     }
 
     #[inline]

@@ -16,18 +16,33 @@ pub struct Search<'a> {
     pub asker: Row,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Index {
     geometry: Geometry,
     store: Store,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a world has one, and a box would slow every move")]
 enum Store {
     Board(CellIndex),
     /// One for each species, so that a search for the rare does not wade through the common.
     Continuous(Vec<BucketIndex>),
     WellMixed,
+}
+
+/// A copy leaves out all that it can build again when asked.
+impl Clone for Index {
+    fn clone(&self) -> Self {
+        let store = match &self.store {
+            Store::Board(cells) => Store::Board(CellIndex::new(&self.geometry, cells.species_count())),
+            Store::Continuous(indexes) => {
+                Store::Continuous(indexes.iter().map(BucketIndex::unfilled).collect())
+            }
+            Store::WellMixed => Store::WellMixed,
+        };
+        Self { geometry: self.geometry, store }
+    }
 }
 
 impl Index {

@@ -7,7 +7,7 @@ mod roster;
 use std::sync::Arc;
 
 pub use contacts::Contacts;
-pub use placement::place;
+pub use placement::{place, place_one};
 use roster::Roster;
 pub use roster::takes_turns;
 
@@ -19,6 +19,9 @@ use crate::world::{Action, Blueprint, Timing, World};
 
 /// The behaviour of a model.
 pub trait Rules {
+    /// Runs a phase of a tick, which a profile may time.
+    fn during<T>(&mut self, phase: &'static str, work: impl FnOnce(&mut Self) -> T) -> T;
+
     fn hook(&mut self, world: &mut World, hook: Hook) -> Result<()>;
 
     /// Runs a function of the rules script for an event.
@@ -58,17 +61,17 @@ pub fn set_up(blueprint: Arc<Blueprint>, seed: u64, rules: &mut impl Rules) -> R
 }
 
 pub fn advance(world: &mut World, rules: &mut impl Rules) -> Result<()> {
-    apply_scheduled_events(world, rules)?;
-    rules.hook(world, Hook::BeforeTick)?;
-    update_layers(world, rules, Timing::BeforeAgents)?;
-    step_simultaneous_species(world, rules)?;
-    let mut roster = Roster::new(world);
-    roster.run(world, rules, Callback::Step)?;
-    roster.run(world, rules, Callback::Interact)?;
-    resolve_contacts(world, rules, &roster)?;
-    update_layers(world, rules, Timing::AfterAgents)?;
-    rules.hook(world, Hook::AfterTick)?;
-    world.settle();
+    rules.during("events", |rules| apply_scheduled_events(world, rules))?;
+    rules.during("before_tick", |rules| rules.hook(world, Hook::BeforeTick))?;
+    rules.during("layers", |rules| update_layers(world, rules, Timing::BeforeAgents))?;
+    rules.during("simultaneous step", |rules| step_simultaneous_species(world, rules))?;
+    let mut roster = rules.during("ordering turns", |_| Roster::new(world));
+    rules.during("step", |rules| roster.run(world, rules, Callback::Step))?;
+    rules.during("interact", |rules| roster.run(world, rules, Callback::Interact))?;
+    rules.during("touch", |rules| resolve_contacts(world, rules, &roster))?;
+    rules.during("layers", |rules| update_layers(world, rules, Timing::AfterAgents))?;
+    rules.during("after_tick", |rules| rules.hook(world, Hook::AfterTick))?;
+    rules.during("clearing the dead", |_| world.settle());
     world.tick += 1;
     Ok(())
 }

@@ -43,6 +43,20 @@ pub fn place<'a>(
     crowds.iter().try_for_each(|(species, rows)| init(world, rules, *species, rows))
 }
 
+/// Places one agent. If there is no room, nothing changes.
+pub fn place_one(
+    world: &mut World,
+    rules: &mut impl Rules,
+    species: SpeciesId,
+    single: &Single,
+    stream: &mut Stream,
+) -> Result<()> {
+    let place = find_place(world, single, stream)
+        .ok_or_else(|| Error::new("there is no room for another agent there"))?;
+    let row = world.spawn(species, place, stream)?;
+    finish_single(world, rules, row, single, stream)
+}
+
 fn find_place(world: &World, single: &Single, stream: &mut Stream) -> Option<Vec3> {
     match single.at {
         Some(at) => world.room_at(at),

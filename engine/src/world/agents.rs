@@ -187,6 +187,20 @@ impl Agents {
         self.living[species]
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.table.words[..])
+            + size_of_val(&self.table.boxes[..])
+            + self.row_count * size_of::<Row>()
+    }
+
+    /// The row of a living agent.
+    pub fn find(&self, id: u64) -> Option<Row> {
+        let among = |members: &Vec<Row>| {
+            members.binary_search_by_key(&id, |&row| self.id(row)).ok().map(|found| members[found])
+        };
+        self.members.iter().find_map(among).filter(|&row| self.is_alive(row))
+    }
+
     /// Every living agent.
     pub fn in_id_order(&self) -> Vec<Row> {
         let mut rows: Vec<Row> = (0..self.members.len()).flat_map(|species| self.living(species)).collect();

@@ -250,6 +250,14 @@ impl World {
         self.changes += 1;
     }
 
+    /// Roughly the memory that a copy takes. Lists and maps are shared until they change, but count.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.agents.bytes()
+            + self.boxed_bytes()
+            + self.layers.iter().map(|layer| size_of_val(&layer[..])).sum::<usize>()
+    }
+
     /// Roughly the bytes in every list, map and long text.
     pub fn boxed_bytes(&self) -> usize {
         self.agents.boxed_bytes() + self.state_boxes.iter().map(Value::heap_bytes).sum::<usize>()

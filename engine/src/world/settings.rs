@@ -82,6 +82,16 @@ impl Settings {
         }
     }
 
+    pub fn get(&self, setting: Setting) -> Value {
+        match setting {
+            Setting::World(index) => self.world[index].clone(),
+            Setting::Species(species, index) => self.species[species][index].clone(),
+            Setting::Regrow(layer) => Value::Number(self.rates[layer].regrow),
+            Setting::Decay(layer) => Value::Number(self.rates[layer].decay),
+            Setting::Diffuse(layer) => Value::Number(self.rates[layer].diffuse),
+        }
+    }
+
     pub fn set(&mut self, blueprint: &Blueprint, path: &str, value: Value) -> Result<()> {
         let setting = Setting::named(blueprint, path)?;
         let value = setting.accept(blueprint, value)?;

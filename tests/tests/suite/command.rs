@@ -10,7 +10,11 @@ use crate::assert_says;
 
 pub fn command(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_faunarium-under-test"));
-    command.current_dir(folder).args(arguments).stdin(Stdio::null());
+    command
+        .env("XDG_DATA_HOME", folder.join("user-data"))
+        .current_dir(folder)
+        .args(arguments)
+        .stdin(Stdio::null());
     command
 }
 
@@ -161,6 +165,7 @@ fn a_new_model_checks_runs_lives_and_is_never_overwritten() {
     assert_says(&stdout(&run(&["new", "my première"])), &["faunarium run 'my première'"]);
     assert_says(&stdout(&run(&["check", "my première"])), &["ok:"]);
     assert_says(&stdout(&run(&["check", "my première/species/fox.lua"])), &["is a species"]);
+    assert_says(&stdout(&run(&["test", "my première"])), &["2 passed, 0 failed"]);
     let metrics = json(&run(&["run", "my première", "--json"]))["metrics"].clone();
     assert!(metrics["rabbit"].as_u64() > Some(0) && metrics["fox"].as_u64() > Some(0), "{metrics}");
     let model = folder.path().join("my première");

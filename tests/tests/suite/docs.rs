@@ -67,6 +67,15 @@ fn the_annotations_and_the_reference_cover_every_function() {
         .for_each(|name| assert!(reference.contains(&format!("world.{name}(")), "docs/lua.md lacks {name}"));
 }
 
+#[test]
+fn the_tests_in_the_manual_pass() {
+    let page = read("docs/testing.md");
+    let sketch = Sketch::new("")
+        .with("model/sheep_test.lua", page.split("```").nth(1).unwrap().trim_start_matches("lua"));
+    let output = crate::command::faunarium_in(&sketch.path(), &["test"]);
+    crate::assert_says(&crate::command::stdout(&output), &["2 passed, 0 failed"]);
+}
+
 /// A block of code in the manual that opens with a file's name belongs to that page's one model.
 #[test]
 fn the_examples_in_the_manual_run() {

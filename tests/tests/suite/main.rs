@@ -4,19 +4,27 @@ mod command;
 mod docs;
 mod errors;
 mod fields;
+mod fuzz;
 mod groups;
+mod history;
 mod layers;
 mod life;
 mod lua;
+mod misuse;
 mod outcomes;
+mod plugins;
+mod profile;
 mod reload;
 mod repeating;
 mod sandbox;
+mod saves;
 mod scenarios;
 mod space;
 mod space_properties;
+mod species_tests;
 mod steering;
 mod turns;
+mod watch;
 
 /// Checks that a report holds each of these pieces.
 #[track_caller]

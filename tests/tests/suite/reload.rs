@@ -101,10 +101,52 @@ fn a_new_species_joins_and_a_new_size_waits_for_a_restart() {
 }
 
 #[test]
+fn a_change_that_something_else_hides_is_pointed_out() {
+    let scenario = |k: u32, rain: u32| {
+        format!("params: {{ rain: {rain} }}\nspecies: {{ a: {{ count: 1, params: {{ j: 5, k: {k} }} }} }}")
+    };
+    let script = |default: u32| {
+        format!(
+            "params = {{ j = {default}, k = 0 }}, step = function(_, p) print(p.j, p.k, world.params.rain) end"
+        )
+    };
+    let sketch = Sketch::new(&scenario(1, 1)).species("a", &script(1));
+    let mut trial = sketch.open_with(Options::new().set("species.a.params.k=7").set("params.rain=8"));
+    trial.session.command(faunarium::Command::Set { path: "params.rain".into(), value: "9".into() }).unwrap();
+    sketch.write("scenario.yaml", &scenario(2, 1));
+    sketch.write_species("a", &script(2));
+    let notes = trial.session.reload().unwrap().notes;
+    assert_eq!(
+        notes,
+        [
+            "the scenario's new `species.a.params.k` is hidden by --set",
+            "the script's new default for `species.a.params.j` is hidden by the scenario"
+        ]
+    );
+    assert_eq!(trial.run(1).printed(), "5 7 9");
+
+    let mut trial = sketch.open();
+    trial.session.command(faunarium::Command::Set { path: "params.rain".into(), value: "9".into() }).unwrap();
+    sketch.write("scenario.yaml", &scenario(2, 3));
+    assert_says(&trial.session.reload().unwrap().notes.join(""), &["`params.rain` is hidden by the 9"]);
+}
+
+#[test]
+fn the_rules_and_their_state_are_reloaded_too() {
+    let sketch = Sketch::new("rules: rules.lua")
+        .rules("state = { n = 0 }, after_tick = function() world.state.n = world.state.n + 1 end");
+    let mut trial = sketch.open();
+    trial.run(3);
+    sketch.write("rules.lua", "return rules { state = { all = list({}, { was = 'n', migrate = function(n) return { n, n } end }) }, after_tick = function() print(world.state.all) end }");
+    trial.session.reload().unwrap();
+    assert_eq!(trial.run(1).printed(), "{3, 3}");
+}
+
+#[test]
 fn a_failed_tick_is_undone_and_goes_on_after_a_fix() {
     let failing = "state = { n = 0 }, step = function(me) me.n = me.n + 1 assert(me.n < 41 or me.id < 3) end";
     let sketch = Sketch::new("species: { a: { count: 5 } }").species("a", failing);
-    let mut trial = sketch.open_with(Options::new().recoverable(true));
+    let mut trial = sketch.open_with(Options::new());
     let before = trial.run(40).session.hash();
     assert_says(&trial.session.step().unwrap_err(), &["at tick 40", "a.lua:1"]);
     assert_eq!(trial.session.hash(), before);

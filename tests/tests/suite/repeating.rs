@@ -8,7 +8,7 @@ use faunarium_tests::Sketch;
 use crate::command::{faunarium, json};
 
 /// Uses all that a thread could get wrong: chance, searches, lists, deaths, births and printing.
-fn busy_world() -> Sketch {
+pub fn busy_world() -> Sketch {
     Sketch::new("world: { space: continuous, size: [60, 60] }\nlayers: { food: { initial: { uniform: [0, 1] }, regrow: 0.05, diffuse: 0.2 } }\nspecies: { fish: { count: 900 } }").species(
         "fish",
         "update = 'simultaneous', state = { energy = 3, mood = '', met = list(), pal = ref() }, genes = { sight = gene(3, { min = 1, max = 5, sd = 0.2 }) },
@@ -122,7 +122,8 @@ fn maths_is_right_and_the_same_with_the_compiler_on_and_off() {
     );
 }
 
-/// These pin our own output across releases and systems: a change to one changes users' runs.
+/// These pin our own output across releases and systems: a change to one changes users' runs,
+/// and must raise `BEHAVIOUR` in the engine's session/save/mod.rs.
 #[test]
 fn hashes_are_pinned() {
     let hash = |name: &str| {

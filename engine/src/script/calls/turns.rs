@@ -49,7 +49,25 @@ fn begin(host: &mut Host, header: &Header, row: Row) {
 
 #[inline(never)]
 fn other_turn(host: &mut Host, world: &World) -> Option<u32> {
+    let next = dequeue(host, world);
+    if let Some(laps) = &mut host.laps {
+        laps.begin(
+            next.filter(|_| matches!(host.actor, Actor::Agent(_))).map(|_| host.shared.species as usize),
+        );
+    }
+    next
+}
+
+#[inline(always)]
+fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
     match &mut host.queue {
+        Queue::TimedRows { rows, acts } => {
+            let acting = |&row: &Row| world.agents.is_alive(row) && acts[world.agents.species(row)];
+            host.position += rows.get(host.position..)?.iter().position(acting)? + 1;
+            let row = rows[host.position - 1];
+            begin(host, world.agents.header(row), row);
+            Some(row)
+        }
         Queue::Empty | Queue::Rows { .. } => None,
         Queue::Shared { rows, claimed, block_end } => loop {
             if host.position == *block_end {

@@ -28,6 +28,8 @@ local tasks = {
   measure = turns.measure,
   map_cells = turns.map_cells,
   convert = turns.convert,
+  begin_profile = require("sampler").start,
+  end_profile = require("sampler").stop,
 }
 
 function tasks.bind(description)

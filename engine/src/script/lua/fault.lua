@@ -71,6 +71,12 @@ end
 ---@param value any
 ---@return any # It never returns.
 function fault.argument(name, wanted, value)
+  if string.find(wanted, "a vec", 1, true) and (type(value) == "number" or type(value) == "table") then
+    return fault.raise(
+      "`" .. name .. "` needs " .. wanted .. ", not " .. fault.describe(value),
+      { note = "write vec(x, y)" }
+    )
+  end
   local is_target = string.find(wanted, "agent", 1, true) or value ~= nil
   return fault.raise(
     "`" .. name .. "` needs " .. wanted .. ", not " .. fault.describe(value),

@@ -41,7 +41,11 @@ end
 ---@param skipped? string
 local function give(agent, options, skipped)
   for name, value in next, options do
-    if name ~= "at" and name ~= skipped then agent[name] = value end
+    if type(name) ~= "string" then
+      fault.raise("every entry here needs a name", { note = "write { mate = other, at = place }" })
+    elseif name ~= "at" and name ~= skipped then
+      agent[name] = value
+    end
   end
 end
 

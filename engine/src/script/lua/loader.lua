@@ -5,10 +5,13 @@ local sandbox = require("sandbox")
 
 local loader = {}
 
----@type { [1]: string, [2]: string }[] Each script's name and code.
+---@class Script
+---@field name string
+---@field code string
+---@field modules table<string, integer> The script that each name which it requires leads to.
+
+---@type Script[]
 local scripts = {}
----@type table<string, integer>
-local modules = {}
 ---What each script returned, by its number from 0.
 local returned, running = {}, {}
 
@@ -16,34 +19,29 @@ local returned, running = {}, {}
 ---@return any
 local function run(number)
   if returned[number] == nil then
-    local name, code = unpack(scripts[number + 1])
+    local script = scripts[number + 1]
+    local name, code = script.name, script.code
     if running[number] then
       fault.raise("`" .. name .. "` is required while it is still loading", { note = "two modules require each other" })
     end
     running[number] = true
     local chunk, problem = load(code, "=" .. name, "t", sandbox)
     if not chunk then error(problem, 0) end
+    local function require_here(module)
+      return run(script.modules[module] or fault.raise("`require` needs the name of a module, written out", {
+        note = 'for lib/herd.lua, write require("lib.herd")',
+      }))
+    end
     local g = guards
-    local result = chunk(g.fuel, g.pow, g.joined, g.keep, g.writable, g.key, g.era, g.assign)()
+    local result = chunk(require_here, g.fuel, g.pow, g.joined, g.keep, g.writable, g.key, g.era, g.assign)()
     returned[number] = result == nil or result
   end
   return returned[number]
 end
 
-rawset(sandbox, "require", function(name)
-  if modules[name] == nil then
-    fault.raise(
-      "`require` needs the name of a module, written out",
-      { note = 'for lib/herd.lua, write require("lib.herd")' }
-    )
-  end
-  return run(modules[name])
-end)
-
----@param all { [1]: string, [2]: string }[]
----@param module_numbers table<string, integer>
-function loader.load(all, module_numbers)
-  scripts, modules = all, module_numbers
+---@param all Script[]
+function loader.load(all)
+  scripts = all
   for number = 0, #scripts - 1 do
     run(number)
   end

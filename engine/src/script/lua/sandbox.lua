@@ -24,6 +24,7 @@ local globals = {
   math = require("maths"),
   string = strings,
   table = tables.library,
+  tests = require("testing"),
   vec = require("vec"),
   world = require("world").global,
 }

@@ -74,6 +74,12 @@ local function params_of(holder, where)
   local params = setmetatable({}, {
     __metatable = false,
     __index = function(_, key)
+      if holder ~= model.world and rawget(bound.params, key) ~= nil then
+        fault.raise(
+          "`" .. key .. "` is the scenario's parameter, not the species'",
+          { note = "write world.params." .. key }
+        )
+      end
       fault.unknown("there is no parameter", key, holder.params, "parameters are declared under `params` in " .. where)
     end,
   })

@@ -5,6 +5,7 @@ mod baseline;
 mod comparison;
 mod engine;
 mod mesa;
+mod overheads;
 mod python;
 mod report;
 mod run;
@@ -43,6 +44,10 @@ struct Arguments {
     /// Leave Mesa out, and so need no Python
     #[arg(long)]
     no_mesa: bool,
+
+    /// Time a reload and history at 100,000 agents, in place of the comparison
+    #[arg(long)]
+    overheads: bool,
 }
 
 fn main() -> ExitCode {
@@ -60,6 +65,10 @@ fn main() -> ExitCode {
 fn benchmark(arguments: &Arguments) -> Result<()> {
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build, whose times mean nothing; add --release");
+    }
+    if arguments.overheads {
+        print!("\n{}", overheads::measure(arguments.runs.unwrap_or(RUNS_WITH_MESA))?);
+        return Ok(());
     }
     let (mut mesa, default_runs) =
         if arguments.no_mesa { (None, RUNS_WITHOUT_MESA) } else { (Some(Mesa::start()?), RUNS_WITH_MESA) };

@@ -83,7 +83,7 @@ fn median_ratio(above: &[Run], below: &[Run]) -> Option<f64> {
     median(pairs.map(|(above, below)| above.seconds / below.seconds))
 }
 
-fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
     let mut values: Vec<f64> = values.collect();
     values.sort_by(f64::total_cmp);
     let last = values.len().checked_sub(1)?;

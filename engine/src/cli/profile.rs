@@ -1,0 +1,121 @@
+//! The report of `faunarium run --profile`.
+
+use std::time::Duration;
+
+use crate::Session;
+use crate::base::{Site, words};
+use crate::script::Profile;
+
+const MOST_LINES: usize = 8;
+/// A line with a smaller share of the samples is only warming up.
+const LEAST_SHARE: f64 = 0.02;
+const LEAST_SAMPLES: u64 = 5;
+const ENOUGH_SAMPLES: u64 = 50;
+const WARM_UP_SHARE: f64 = 0.1;
+
+/// What a line may hold, and what to write instead.
+const ADVICE: [(&[&str], &str); 6] = [
+    (
+        &[":where(function"],
+        "a function made here is never compiled: use group:where(field, op, value), min_by or sum, or move it to the top of the file",
+    ),
+    (
+        &["function"],
+        "a function made here is never compiled: move it to the top of the file or into `methods`, and pass it what it needs",
+    ),
+    (
+        &["pairs(", "next("],
+        "`pairs` sorts its keys each time: use `ipairs` or a numeric loop, or make the table once at the top of the file",
+    ),
+    (&["sort("], "sorting is slow: use group:min_by, group:max_by or group:nearest"),
+    (&["gsub(", "match(", "find(", "format("], "work on text is slow: keep numbers or plain words in fields"),
+    (
+        &["pcall(", "unpack(", "..."],
+        "`pcall`, `unpack` and `...` compile badly: test for nil, and pass values by name",
+    ),
+];
+
+pub fn report(profile: &Profile, session: &Session, total: Duration) -> String {
+    let mut lines = vec![format!("Profile of {:.2} s", total.as_secs_f64())];
+    let row = |name: &str, time: Duration| {
+        let share = 100.0 * time.as_secs_f64() / total.as_secs_f64().max(1e-9);
+        format!("  {name:24} {:>9.1} ms {share:>5.1}%", time.as_secs_f64() * 1e3)
+    };
+    for (name, phase) in profile.phases.iter().filter(|(_, phase)| phase.time >= total / 1000) {
+        lines.push(row(name, phase.time));
+        for (&species, spent) in &phase.by_species {
+            let name = format!("  {}", words::printable(&session.world().blueprint.species[species].name));
+            let each = words::grouped((spent.time.as_nanos() / u128::from(spent.turns)) as u64);
+            lines.push(format!(
+                "{}   {}, {each} ns each",
+                row(&name, spent.time),
+                words::counted(spent.turns, "turn")
+            ));
+        }
+    }
+    lines.push(row(
+        "output and the rest",
+        total.saturating_sub(profile.phases.values().map(|phase| phase.time).sum()),
+    ));
+    lines.push(String::new());
+    lines.extend(interpreter(profile));
+    lines.join("\n") + "\n"
+}
+
+fn interpreter(profile: &Profile) -> Vec<String> {
+    let share = |count: u64| count as f64 / profile.samples.max(1) as f64;
+    let samples = words::counted(profile.samples, "sample");
+    let mut lines = vec![format!(
+        "Scripts were in the interpreter in {:.0}% of {samples}.",
+        100.0 * share(profile.interpreted)
+    )];
+    if profile.flushes > 0 {
+        lines.push(format!(
+            "LuaJIT threw its compiled code away {}: split very long steps.",
+            words::counted(profile.flushes, "time")
+        ));
+    }
+    let shown = |site: &Site| format!("{}:{}  {}", site.file, site.line, words::printable(site.text.trim()));
+    let advice = |site: &Site| {
+        ADVICE
+            .iter()
+            .find(|(signs, _)| signs.iter().any(|sign| site.text.replace("ipairs(", "").contains(sign)))
+    };
+    let slow: Vec<_> = profile
+        .slow_lines
+        .iter()
+        .filter(|&&(_, count)| count >= LEAST_SAMPLES && share(count) >= LEAST_SHARE)
+        .collect();
+    for (site, count) in slow.iter().take(MOST_LINES) {
+        lines.push(format!("  {:>3.0}%  {}", 100.0 * share(*count), shown(site)));
+        // Making a function is dealt with below, where LuaJIT says which line makes it.
+        lines.extend(
+            advice(site)
+                .filter(|_| !site.text.contains("function"))
+                .map(|(_, advice)| format!("        {advice}")),
+        );
+    }
+    if !profile.obstacles.is_empty() {
+        lines.push("\nThese lines keep the code around them from being compiled:".into());
+    }
+    for (site, _) in profile.obstacles.iter().take(MOST_LINES) {
+        let usual =
+            "this ends, or is part of, code that makes a function: move that function to the top of the file";
+        lines.push(format!(
+            "  {}\n        {}",
+            shown(site),
+            advice(site).map_or(usual, |(_, advice)| advice)
+        ));
+    }
+    if slow.is_empty() && profile.obstacles.is_empty() {
+        let verdict = if profile.samples < ENOUGH_SAMPLES {
+            "That is too few to judge by: run for a second or more."
+        } else if share(profile.interpreted) > WARM_UP_SHARE {
+            "No one line stands out. If a longer run does not lower this, split the step into smaller functions."
+        } else {
+            "The model is on the compiled path."
+        };
+        lines.push(verdict.into());
+    }
+    lines
+}

@@ -1,0 +1,70 @@
+//! The files that a run writes as it goes.
+
+use std::path::{Path, PathBuf};
+
+use super::run::Arguments;
+use super::tables::{AgentsTable, MetricsTable, Table};
+use crate::Session;
+use crate::base::{Error, Result};
+use crate::session::Draft;
+
+pub struct Recorder {
+    metrics: Option<MetricsTable>,
+    agents: Option<AgentsTable>,
+    agents_every: Option<u64>,
+}
+
+impl Recorder {
+    pub fn open(arguments: &Arguments, session: &Session) -> Result<Self> {
+        let mut taken = session.files();
+        if let Some(path) = &arguments.save {
+            refuse_overwriting(path, &taken)?;
+            // Better to learn now than after the run that it cannot be written.
+            Draft::new(path)?;
+        }
+        taken.extend(arguments.save.iter().chain([&arguments.scenario]).cloned());
+        let mut open = |path: &Option<PathBuf>| {
+            let Some(path) = path else { return Ok(None) };
+            refuse_overwriting(path, &taken)?;
+            taken.push(path.clone());
+            Table::open(path).map(Some)
+        };
+        let (metrics, agents) = (open(&arguments.metrics)?, open(&arguments.agents)?);
+        Ok(Self {
+            metrics: metrics.map(|table| MetricsTable::begin(table, session)).transpose()?,
+            agents: agents
+                .map(|table| AgentsTable::begin(table, session, arguments.agents_every.is_some()))
+                .transpose()?,
+            agents_every: arguments.agents_every,
+        })
+    }
+
+    pub fn record(&mut self, session: &mut Session) -> Result<()> {
+        self.metrics.iter_mut().try_for_each(|metrics| metrics.record(session))?;
+        let is_due = self.agents_every.is_some_and(|every| session.tick().is_multiple_of(every));
+        self.agents.iter_mut().filter(|_| is_due).try_for_each(|agents| agents.record(session))
+    }
+
+    pub fn finish(&mut self, session: &Session) -> Result<()> {
+        self.agents.iter_mut().try_for_each(|agents| agents.record(session))?;
+        self.flush()
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.metrics.iter_mut().try_for_each(|metrics| metrics.table.flush())?;
+        self.agents.iter_mut().try_for_each(|agents| agents.table.flush())
+    }
+}
+
+fn refuse_overwriting(path: &Path, taken: &[PathBuf]) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().ok().filter(|real| real.is_file());
+    let is_same = |other: &PathBuf| {
+        real(other).zip(real(path)).map_or(other == path && !path.exists(), |(a, b)| a == b)
+    };
+    if taken.iter().any(is_same) {
+        let error =
+            Error::new(format!("`{}` is one of the model's files, or is named twice", path.display()));
+        return Err(error.note("results need a file of their own"));
+    }
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! `faunarium run --watch`
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use super::progress::Progress;
+use crate::Session;
+use crate::base::{Error, Result};
+use crate::session::Watcher;
+
+/// How often a wait for a fix looks up to see whether Ctrl-C was pressed.
+const GLANCE: Duration = Duration::from_millis(100);
+
+pub struct Watching {
+    progress: Progress,
+    changes: Receiver<()>,
+    sender: Sender<()>,
+    watched: Option<(Vec<PathBuf>, Watcher)>,
+}
+
+impl Watching {
+    pub fn begin(session: &Session, progress: &Progress) -> Result<Self> {
+        if session.files().is_empty() {
+            return Err(Error::new("this run has no files on disk to watch")
+                .note("for a saved run, name them with --scripts SCENARIO; `faunarium new DIR` makes a model to edit"));
+        }
+        let (sender, changes) = mpsc::channel();
+        let mut watching = Self { progress: progress.clone(), changes, sender, watched: None };
+        watching.follow(session).map(|()| watching)
+    }
+
+    /// A reload may have looked in new folders.
+    fn follow(&mut self, session: &Session) -> Result<()> {
+        let (folders, sender) = (session.folders(), self.sender.clone());
+        if self.watched.as_ref().is_none_or(|(watched, _)| *watched != folders) {
+            let watcher = Watcher::new(&folders, move || sender.send(()).unwrap_or(()))?;
+            self.watched = Some((folders, watcher));
+            // Something may have been saved there before the watch began.
+            self.sender.send(()).ok();
+        }
+        Ok(())
+    }
+
+    /// Reloads if a file is saved within this time, and says whether the code has changed.
+    pub fn poll(&mut self, session: &mut Session, patience: Duration) -> bool {
+        if self.changes.recv_timeout(patience).is_err() {
+            return false;
+        }
+        let outcome = session.reload();
+        if let Err(error) = self.follow(session) {
+            self.progress.tell(&error.as_warning());
+        }
+        match outcome {
+            Ok(reloaded) => {
+                if !reloaded.changed.is_empty() {
+                    self.progress.tell(&format!(
+                        "reloaded {} at tick {}",
+                        reloaded.changed.join(", "),
+                        session.tick()
+                    ));
+                }
+                reloaded.notes.iter().for_each(|note| self.progress.tell(&format!("note: {note}")));
+                !reloaded.changed.is_empty()
+            }
+            Err(error) => {
+                self.progress.tell(&error.note("this was not loaded, so the old code stays").styled());
+                false
+            }
+        }
+    }
+
+    /// Does some work, and if a script fails in it, again after each fix.
+    pub fn until_it_works(
+        &mut self,
+        session: &mut Session,
+        interrupted: &AtomicBool,
+        mut work: impl FnMut(&mut Session) -> Result<()>,
+    ) -> Result<()> {
+        while let Err(error) = work(session) {
+            if error.location().is_none() {
+                return Err(error);
+            }
+            self.progress.tell(&format!(
+                "{}\npaused at tick {}: save a fix to go on, or press Ctrl-C",
+                error.styled(),
+                session.tick()
+            ));
+            while !self.poll(session, GLANCE) {
+                if interrupted.load(Ordering::Relaxed) {
+                    return Err(Error::new(format!("the run was left paused at tick {}", session.tick()))
+                        .while_running());
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,40 @@
+-- `tests { ... }`. The file also serves as the rules of each test's world, so this gives it a
+-- function for each test's set-up and check. cases.rs reads the rest.
+local fault = require("fault")
+local text = require("text")
+local world = require("world").global
+
+---What a test's functions are given.
+local helpers = {}
+
+function helpers.the(kind)
+  local all = world.agents(kind) --[[@as any]]
+  if all:count() ~= 1 then fault.raise("expected one `" .. text.of(kind) .. "`, but there are " .. all:count()) end
+  return all:random()
+end
+
+function helpers.equal(actual, expected)
+  if actual ~= expected then fault.raise("expected " .. text.of(expected) .. ", but got " .. text.of(actual)) end
+end
+
+function helpers.near(actual, expected, tolerance)
+  if math.abs(fault.number("near", actual) - fault.number("near", expected)) > fault.number("near", tolerance) then
+    fault.raise("expected " .. expected .. " within " .. tolerance .. ", but got " .. actual)
+  end
+end
+
+require("guards").frozen[helpers] = true
+
+---@param declared any
+---@return table
+return function(declared)
+  if type(declared) ~= "table" then fault.argument("tests", "a table of tests", declared) end
+  local functions = {}
+  for index, test in ipairs(declared) do
+    for _, part in ipairs({ "setup", "check" }) do
+      local run = type(test) == "table" and test[part]
+      functions[part .. " " .. index] = type(run) == "function" and function() return run(helpers) end or nil
+    end
+  end
+  return { _marker = "tests", default = { functions = functions }, declared = declared }
+end

@@ -1,0 +1,94 @@
+//! Where a run's time goes, and which lines LuaJIT leaves to its interpreter.
+
+use std::time::{Duration, Instant};
+
+use indexmap::IndexMap;
+use mlua::Table;
+
+use super::program::Program;
+use crate::base::{Site, SpeciesId};
+
+/// Times the turns of one VM, by species.
+#[derive(Default)]
+pub struct Laps {
+    running: Option<(SpeciesId, Instant)>,
+    spent: Vec<Spent>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Spent {
+    pub time: Duration,
+    pub turns: u64,
+}
+
+impl Laps {
+    /// Ends the turn that was running, and begins one of this species, if any.
+    pub fn begin(&mut self, species: Option<SpeciesId>) {
+        let now = Instant::now();
+        if let Some((ended, began)) =
+            std::mem::replace(&mut self.running, species.map(|species| (species, now)))
+        {
+            self.spent.resize(self.spent.len().max(ended + 1), Spent::default());
+            self.spent[ended].time += now - began;
+            self.spent[ended].turns += 1;
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Phase {
+    pub time: Duration,
+    /// Added up over all threads.
+    pub by_species: IndexMap<SpeciesId, Spent>,
+}
+
+#[derive(Default)]
+pub struct Profile {
+    pub phases: IndexMap<&'static str, Phase>,
+    /// Samples taken while a script was running, and those of them that were in the interpreter.
+    pub samples: u64,
+    pub interpreted: u64,
+    /// The lines that were in the interpreter, with their samples.
+    pub slow_lines: Vec<(Site, u64)>,
+    /// The lines that LuaJIT would not compile, with how often it gave up there.
+    pub obstacles: Vec<(Site, u64)>,
+    /// How often LuaJIT threw all its compiled code away.
+    pub flushes: u64,
+}
+
+impl Profile {
+    pub(super) fn add<'a>(
+        &mut self,
+        phase: &'static str,
+        time: Duration,
+        laps: impl Iterator<Item = &'a mut Laps>,
+    ) {
+        let phase = self.phases.entry(phase).or_default();
+        phase.time += time;
+        for (species, spent) in
+            laps.flat_map(|laps| laps.spent.drain(..).enumerate()).filter(|(_, spent)| spent.turns > 0)
+        {
+            let total = phase.by_species.entry(species).or_default();
+            (total.time, total.turns) = (total.time + spent.time, total.turns + spent.turns);
+        }
+    }
+
+    /// Reads what `lua/sampler.lua` gives.
+    pub(super) fn read_samples(&mut self, samples: &Table, program: &Program) -> mlua::Result<()> {
+        let lines = |key: &str| {
+            let counts =
+                samples.get::<Table>(key)?.pairs::<String, u64>().collect::<mlua::Result<Vec<_>>>()?;
+            let site = |(place, count): (String, u64)| {
+                let (chunk, line) = place.rsplit_once(':')?;
+                Some((program.source_named(chunk)?.line(line.parse().ok()?), count))
+            };
+            let mut lines: Vec<(Site, u64)> = counts.into_iter().filter_map(site).collect();
+            lines.sort_by_key(|(site, count)| (std::cmp::Reverse(*count), site.file.clone(), site.line));
+            mlua::Result::Ok(lines)
+        };
+        (self.slow_lines, self.obstacles) = (lines("slow_lines")?, lines("obstacles")?);
+        (self.samples, self.interpreted, self.flushes) =
+            (samples.get("samples")?, samples.get("interpreted")?, samples.get("flushes")?);
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! Changes made to a running world from outside.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use super::timeline::Change;
+use crate::base::{AgentRef, Error, Purpose, Result, Row, Value, Vec3};
+use crate::scenario::{parse_value, species_named};
+use crate::schema::{Draw, FieldType};
+use crate::space::Occupants;
+use crate::tick;
+use crate::world::{Single, World};
+
+/// A change to a running world. It is applied between ticks and recorded, so the run still repeats.
+///
+/// Each `value` is written as in a scenario: `2.5`, `true`, `sick`, `[1, 0]`.
+// Saves hold these by position: add new ones at the end, and change none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Command {
+    /// Sets `params.NAME`, `species.NAME.params.NAME`, or a layer's `regrow`, `decay` or `diffuse`.
+    Set {
+        path: String,
+        value: String,
+    },
+    /// Places an agent, at random if there is no `at`. A species that is not in the scenario, such
+    /// as a plugin's, joins it.
+    Spawn {
+        species: String,
+        at: Option<[f64; 3]>,
+    },
+    Kill {
+        id: u64,
+    },
+    /// Sets a field or gene of an agent, or its `vel` or `pos`. A reference is set to an id.
+    Edit {
+        id: u64,
+        field: String,
+        value: String,
+    },
+    /// Sets a layer's value in the cell at a place.
+    Paint {
+        layer: String,
+        at: [f64; 3],
+        value: f64,
+    },
+    /// Draws all chance from now on from another seed.
+    Reseed {
+        seed: u64,
+    },
+}
+
+impl Session {
+    /// Applies and records a command. A spawn gives the new agent's id.
+    ///
+    /// After a rewind this starts a branch. On an error the world is as it was.
+    pub fn command(&mut self, command: Command) -> Result<Option<u64>> {
+        self.require_whole()?;
+        if let Command::Spawn { species, .. } = &command
+            && self.world.blueprint.species_named(species).is_none()
+            && self.offered_species().contains(species)
+        {
+            self.reload_with(&[format!("species.{species}={{}}")])?;
+        }
+        // Only a script's failure leaves work half done.
+        let spawned = self.guarded(|session| match session.obey(&command) {
+            Err(error) if error.exit_code() == 1 => Err(error),
+            outcome => Ok(outcome),
+        })??;
+        self.record(Change::Command(command));
+        Ok(spawned)
+    }
+
+    pub(super) fn obey(&mut self, command: &Command) -> Result<Option<u64>> {
+        let (world, mut spawned) = (&mut self.world, None);
+        let blueprint = world.blueprint.clone();
+        let parsed = |text| parse_value(text, &blueprint.limits);
+        match command {
+            Command::Set { path, value } => {
+                Arc::make_mut(&mut world.settings).set(&blueprint, path, parsed(value)?)?
+            }
+            Command::Spawn { species, at } => {
+                let species = species_named(species, &blueprint)?;
+                let single = Single { at: at.map(point).transpose()?, values: Vec::new() };
+                let (id, key) = (world.agents.next_id(), world.key(Purpose::Command));
+                tick::place_one(world, &mut self.model.scripts, species, &single, &mut key.stream(id))?;
+                spawned = Some(id);
+            }
+            Command::Kill { id } => drop(world.kill(row_of(world, *id)?, b"removed")),
+            Command::Edit { id, field, value } => edit(world, row_of(world, *id)?, field, parsed(value)?)?,
+            Command::Paint { layer, at, value } => {
+                let index = blueprint.layer_named(layer).ok_or_else(|| blueprint.no_column(layer, None))?;
+                let cell =
+                    world.geometry().place(point(*at)?).and_then(|place| world.geometry().cell_at(place));
+                let cell = cell.ok_or_else(|| Error::new("there is no cell at that place"))?;
+                world.layers[index][cell as usize] = blueprint.layers[index].bounded(point([*value; 3])?.x);
+            }
+            Command::Reseed { seed } => world.seed = *seed,
+        }
+        world.settle();
+        Ok(spawned)
+    }
+}
+
+fn point(parts: [f64; 3]) -> Result<Vec3> {
+    let is_ordinary = parts.iter().all(|part| part.abs() <= 1e100);
+    is_ordinary
+        .then(|| Vec3::from(parts))
+        .ok_or_else(|| Error::new("a command cannot hold NaN or an endless number"))
+}
+
+fn row_of(world: &World, id: u64) -> Result<Row> {
+    world.agents.find(id).ok_or_else(|| Error::new(format!("there is no living agent #{id}")))
+}
+
+fn edit(world: &mut World, row: Row, name: &str, value: Value) -> Result<()> {
+    let (blueprint, species) = (world.blueprint.clone(), world.agents.species(row));
+    if let "vel" | "pos" = name {
+        let Value::Vec(vector) = FieldType::Vec.accept(name, value)? else { return Ok(()) };
+        if name == "vel" {
+            world.agents.header_mut(row).velocity = vector;
+        } else if world.geometry().place(vector) != Some(world.agents.position(row)) {
+            world.relocate(
+                row,
+                world.room_at(vector).ok_or_else(|| Error::new("there is no room at that place"))?,
+            );
+        }
+        return Ok(());
+    }
+    let layout = &blueprint.species[species].layout;
+    let field = layout.field(name).ok_or_else(|| {
+        let error = Error::new(format!(
+            "`{name}` is not a field of `{}` that can be set",
+            blueprint.species[species].name
+        ));
+        error.suggest(name, layout.names().chain(["vel", "pos"]))
+    })?;
+    let value = match (field.kind, value) {
+        (FieldType::Ref, Value::Number(id)) => {
+            Value::Agent(AgentRef { row: row_of(world, id as u64)?, id: id as u64 })
+        }
+        (_, value) => value,
+    };
+    if let Draw::Fixed(value) = field.accept(Draw::Fixed(value))? {
+        world.agents.record_mut(row).set(field, value);
+    }
+    Ok(())
+}

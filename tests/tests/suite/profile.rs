@@ -1,0 +1,29 @@
+//! `faunarium run --profile`. Its times are not tested, only what it counts and names.
+
+use faunarium_tests::Sketch;
+
+use crate::assert_says;
+use crate::command::{faunarium, faunarium_in, json};
+
+#[test]
+fn a_profile_counts_turns_by_species_and_changes_nothing() {
+    let run = |more: &[&str]| faunarium(&[&["run", "schelling", "--seed", "1", "--json"], more].concat());
+    let profiled = run(&["--profile"]);
+    assert_eq!(json(&profiled)["hash"], json(&run(&[]))["hash"]);
+    let report = String::from_utf8(profiled.stderr).unwrap();
+    for species in ["orange", "blue"] {
+        assert_says(&report.lines().find(|line| line.contains(species)).unwrap(), &["80,000 turns"]);
+    }
+    assert!(!report.contains("keep the code around them"), "{report}");
+}
+
+#[test]
+fn a_profile_names_the_line_that_cannot_be_compiled() {
+    let sketch = Sketch::new("ticks: 30\nworld: { size: [30, 30] }\nspecies: { a: { count: 500 } }")
+        .species("a", "state = { n = 0 }, step = function(me)\nme:wander()\nme.n = me:nearby('a', 1):where(function(other) return other.n < me.n end):count()\nend");
+    let output = faunarium_in(&sketch.path(), &["run", ".", "--profile"]);
+    assert_says(
+        &String::from_utf8_lossy(&output.stderr),
+        &["a.lua:3  me.n = me:nearby", "use group:where(field, op, value)"],
+    );
+}

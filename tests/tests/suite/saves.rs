@@ -1,0 +1,252 @@
+//! Saved runs: resuming, replaying, and every way that a file can go wrong.
+
+use std::io::{Read, Write};
+use std::path::Path;
+
+use faunarium::{Command, Options, Session};
+use faunarium_tests::{Sketch, repository};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::assert_says;
+use crate::command::{faunarium, faunarium_in, json, stdout};
+
+/// The contents of a save, unpacked as docs/history.md describes.
+pub fn unseal(file: &[u8]) -> Vec<u8> {
+    let mut contents = Vec::new();
+    flate2::read::DeflateDecoder::new(&file[24..]).read_to_end(&mut contents).unwrap();
+    contents
+}
+
+pub fn seal(format: u32, contents: &[u8]) -> Vec<u8> {
+    let mut packer =
+        flate2::write::DeflateEncoder::new(format.to_le_bytes().to_vec(), flate2::Compression::fast());
+    packer.write_all(contents).unwrap();
+    let sealed = packer.finish().unwrap();
+    [b"\x89FAUNARIUM\r\n", &xxh3_64(&sealed).to_le_bytes()[..], &sealed].concat()
+}
+
+fn adder(amount: &str) -> Sketch {
+    Sketch::new("seed: 1\nticks: 10\nworld: { size: [4, 4] }\nparams: { k: 1 }\nspecies: { a: { count: 3 } }\nmetrics: { n: { mean: a.n } }")
+        .species("a", &format!("state = {{ n = 0 }}, step = function(me) me:wander() me.n = me.n + {amount} end"))
+}
+
+fn run(sketch: &Sketch, arguments: &[&str]) -> serde_json::Value {
+    json(&faunarium_in(&sketch.path(), &[&["run", "--json"], arguments].concat()))
+}
+
+#[test]
+fn a_resumed_run_does_not_drift() {
+    let sketch = Sketch::new("seed: 1\nworld: { space: continuous, size: [9, 9] }\nspecies: { a: { count: 40 } }")
+        .species("a", "state = { exact = 1.5777777777770001, n = 0 }, step = function(me) me:wander() me.n = me.n + me:nearby(nil, 2):sum('x') end");
+    run(&sketch, &[".", "--ticks", "500", "--save", "half.fauna"]);
+    assert_eq!(
+        run(&sketch, &["half.fauna", "--ticks", "500"])["hash"],
+        run(&sketch, &[".", "--ticks", "1000"])["hash"]
+    );
+    let resumed = Session::open(sketch.path().join("half.fauna"), &Options::new()).unwrap();
+    assert_eq!(
+        resumed.agents().next().unwrap().number("exact").map(f64::to_bits),
+        Some(1.5777777777770001_f64.to_bits())
+    );
+}
+
+#[test]
+fn resuming_can_take_a_new_seed_new_settings_or_newer_scripts_and_still_replays() {
+    let sketch = adder("world.params.k");
+    run(&sketch, &[".", "--ticks", "4", "--save", "a.fauna"]);
+    let plain = run(&sketch, &["a.fauna"]);
+    assert_eq!((&plain["tick"], &plain["metrics"]["n"]), (&10.into(), &10.into()));
+    let reseeded = run(&sketch, &["a.fauna", "--seed", "2", "--agents", "reseeded.csv"]);
+    run(&sketch, &["a.fauna", "--agents", "plain.csv"]);
+    let read = |name| std::fs::read(sketch.path().join(name)).unwrap();
+    assert!(reseeded["seed"] == 2 && read("plain.csv") != read("reseeded.csv"));
+
+    sketch
+        .write_species("a", "state = { n = 0 }, step = function(me) me.n = me.n + 100 * world.params.k end");
+    assert_eq!(run(&sketch, &["a.fauna"])["hash"], plain["hash"], "it keeps its own scripts");
+    let arguments = [
+        "a.fauna",
+        "--ticks",
+        "1",
+        "--scripts",
+        ".",
+        "--set",
+        "params.k=2",
+        "--seed",
+        "9",
+        "--save",
+        "a.fauna",
+    ];
+    assert_eq!(run(&sketch, &arguments)["metrics"]["n"], 204);
+    assert_says(
+        &stdout(&faunarium_in(&sketch.path(), &["replay", "a.fauna"])),
+        &["5 ticks with 1 command and 1 reload", "hashes matched"],
+    );
+}
+
+#[test]
+fn a_run_that_fails_is_saved_at_its_last_whole_tick() {
+    let sketch = adder("1 if me.n == 7 and me.id == 2 then while true do end end");
+    let failed = faunarium_in(&sketch.path(), &["run", ".", "--save", "a.fauna"]);
+    assert_says(
+        &String::from_utf8_lossy(&failed.stderr),
+        &["did not finish", "a #2 at tick 6", "tick 6 is saved"],
+    );
+    assert_eq!(failed.status.code(), Some(1));
+    let fixed = adder("1");
+    let resumed = run(&sketch, &["a.fauna", "--scripts", fixed.path().to_str().unwrap()]);
+    assert_eq!(resumed["hash"], run(&fixed, &["."])["hash"]);
+}
+
+fn saved(sketch: &Sketch) -> Vec<u8> {
+    run(sketch, &[".", "--ticks", "200", "--save", "a.fauna"]);
+    std::fs::read(sketch.path().join("a.fauna")).unwrap()
+}
+
+fn replace(contents: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+    let start = contents.windows(old.len()).position(|window| window == old).unwrap();
+    [&contents[..start], new, &contents[start + old.len()..]].concat()
+}
+
+#[test]
+fn a_replay_notices_a_run_that_does_not_repeat() {
+    let sketch = adder("(world.tick < 100 and 1 or 2)");
+    let contents = unseal(&saved(&sketch));
+    let tampered_state = replace(&contents, &300_f64.to_le_bytes(), &301_f64.to_le_bytes());
+    for (contents, tick) in [(replace(&contents, b"or 2", b"or 3"), 128), (tampered_state, 200)] {
+        std::fs::write(sketch.path().join("b.fauna"), seal(1, &contents)).unwrap();
+        let output = faunarium_in(&sketch.path(), &["replay", "b.fauna"]);
+        assert_says(&String::from_utf8_lossy(&output.stdout), &[&format!("tick {tick} did NOT match")]);
+        assert_eq!(output.status.code(), Some(1));
+    }
+}
+
+#[test]
+fn a_damaged_or_newer_save_is_refused_with_the_reason() {
+    let sketch = adder("1");
+    let (whole, path) = (saved(&sketch), sketch.path().join("b.fauna"));
+    let refusal = |bytes: &[u8]| {
+        std::fs::write(&path, bytes).unwrap();
+        let error = Session::open(&path, &Options::new()).err().expect("it should be refused");
+        assert_eq!(error.exit_code(), 2);
+        error
+    };
+    for position in 0..whole.len() {
+        assert_says(&refusal(&whole[..position]), &["b.fauna` is damaged"]);
+        let mut altered = whole.clone();
+        altered[position] ^= 0x10;
+        assert_says(&refusal(&altered), &[if position < 10 { "is not a saved run" } else { "is damaged" }]);
+    }
+    assert_says(
+        &refusal(&seal(2, b"who knows")),
+        &["saved by a newer Faunarium, in format 2", "update Faunarium"],
+    );
+    std::fs::write(&path, seal(1, &vec![0; 3 << 20])).unwrap();
+    assert_says(
+        &Session::open(&path, &Options::new().limit("memory=2")).err().unwrap(),
+        &["holds more than 2 MiB"],
+    );
+}
+
+#[test]
+fn a_save_of_another_behaviour_opens_and_says_so() {
+    let sketch = adder("1");
+    let mut contents = unseal(&saved(&sketch));
+    contents[0] += 1;
+    let path = sketch.path().join("b.fauna");
+    std::fs::write(&path, seal(1, &contents)).unwrap();
+    let mut session = Session::open(&path, &Options::new()).unwrap();
+    assert_says(&session.warnings().join(""), &["behaves differently"]);
+    session.step().and_then(|()| session.rewind(200)).unwrap();
+    assert_says(&session.rewind(199).unwrap_err(), &["cannot go back before tick 200"]);
+    assert!(!Session::replay(&path, &Options::new()).unwrap().same_behaviour);
+}
+
+/// A limit on the size of files stops the write halfway: with a signal that kills, or if that is
+/// ignored, with an error, as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_save_that_is_cut_off_leaves_the_old_one_whole() {
+    let sketch = adder("math.random()");
+    let old = saved(&sketch);
+    for prelude in ["", "trap '' XFSZ;"] {
+        let script = format!(
+            "{prelude} ulimit -c 0; ulimit -f 8; exec \"$0\" run . --set species.a.count=20000 --save a.fauna"
+        );
+        let mut shell = std::process::Command::new("sh");
+        let output = shell
+            .args(["-c", &script, env!("CARGO_BIN_EXE_faunarium-under-test")])
+            .current_dir(sketch.path())
+            .output()
+            .unwrap();
+        assert_eq!(output.status.code(), (!prelude.is_empty()).then_some(1));
+        if !prelude.is_empty() {
+            assert_says(
+                &String::from_utf8_lossy(&output.stderr),
+                &["could not be saved", "earlier save there is untouched"],
+            );
+        }
+        assert!(std::fs::read(sketch.path().join("a.fauna")).unwrap() == old);
+    }
+    for (target, piece) in [
+        ("no/a.fauna", "cannot be written"),
+        ("a.lua", "one of the model's files"),
+        (".", "not an ordinary file"),
+    ] {
+        let output = faunarium_in(&sketch.path(), &["run", ".", "--ticks", "1000000000", "--save", target]);
+        assert_says(&String::from_utf8_lossy(&output.stderr), &[piece]);
+    }
+}
+
+pub fn fixture() -> std::path::PathBuf {
+    repository().join("tests/fixtures/format-1.fauna")
+}
+
+/// The fixture was saved from tests/fixtures/format-1 by `write_the_fixture`, and must never be
+/// made again: it stands for the saves that users have.
+#[test]
+fn the_fixture_of_format_1_opens_whole() {
+    let mut session = Session::open(fixture(), &Options::new()).unwrap();
+    let text = |session: &Session, id, field| {
+        session.agents().find(|agent| agent.id() == id).unwrap().text(field).unwrap()
+    };
+    let fields = ["age_seen", "awake", "diary", "heading", "name", "pal", "visits"]
+        .map(|field| text(&session, 1, field));
+    assert_eq!(fields, ["4", "true", "[0,1,2,3,4]", "[1,2,0]", "Élodie", "2", r#"{"2":5}"#]);
+    assert_eq!(session.metrics().unwrap(), [Some(2.0), Some(10.0), Some(5.0)]);
+    assert_eq!((session.tick(), session.seed(), session.timeline().changes().count()), (5, 8, 7));
+    session.step().unwrap();
+    let replay = Session::replay(fixture(), &Options::new()).unwrap();
+    assert!(replay.mismatch.is_none() || !replay.same_behaviour);
+    assert_eq!(
+        json(&faunarium(&["run", repository().join("tests/fixtures/format-1").to_str().unwrap(), "--json"]))
+            ["tick"],
+        5
+    );
+}
+
+#[test]
+#[ignore = "it changes the current folder, and is for making the fixture of a new format"]
+fn write_the_fixture() {
+    std::env::set_current_dir(repository().join("tests/fixtures/format-1")).unwrap();
+    let mut session = Session::open(Path::new("."), &Options::new().set("params.gain=2")).unwrap();
+    session.step().unwrap();
+    for command in [
+        Command::Spawn { species: "critter".into(), at: None },
+        Command::Kill { id: 3 },
+        Command::Edit { id: 1, field: "name".into(), value: "Élodie".into() },
+        Command::Paint { layer: "moss".into(), at: [0.0; 3], value: 7.0 },
+        Command::Set { path: "params.gain".into(), value: "3".into() },
+        Command::Reseed { seed: 8 },
+    ] {
+        session.command(command).unwrap();
+    }
+    let original = std::fs::read_to_string("critter.lua").unwrap();
+    std::fs::write("critter.lua", original.replace("retired = 9,", "")).unwrap();
+    let reloaded = session.reload();
+    std::fs::write("critter.lua", original).unwrap();
+    reloaded.unwrap();
+    (0..4).try_for_each(|_| session.step()).unwrap();
+    session.save(fixture()).unwrap();
+    assert!(fixture().is_file());
+}

@@ -1,0 +1,69 @@
+//! `faunarium run --watch`
+
+use std::fs::File;
+
+use faunarium_tests::Sketch;
+
+use crate::assert_says;
+use crate::command::{command, faunarium, wait_until};
+
+#[test]
+fn a_watched_run_survives_a_broken_save_and_an_error_and_takes_a_plugin() {
+    let script =
+        |more: &str| format!("state = {{ n = 0 }}, step = function(me) me.n = me.n + 1\n{more}\nend");
+    let sketch =
+        Sketch::new("ticks: 4000000000\nspecies: { a: { count: 2 } }\nmetrics: { n: { mean: a.n } }")
+            .species("a", &script("assert(world.tick < 100, 'too late')"));
+    let log = sketch.root().join("log");
+    let mut child = command(&sketch.path(), &["run", ".", "--watch", "--json", "--save", "a.fauna"]);
+    let child =
+        child.stderr(File::create(&log).unwrap()).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let child = Reaper(Some(child));
+    let wait_for = |piece: &str| wait_until(|| std::fs::read_to_string(&log).unwrap().contains(piece));
+
+    wait_for("paused at tick 100");
+    sketch.write("a.lua", "return species {");
+    wait_for("the old code stays");
+    sketch.write_species("a", &script(""));
+    wait_for("reloaded a.lua at tick 100");
+    let sketch = sketch.with("model/plugins/bees/plugin.yaml", "").with(
+        "model/plugins/bees/species/bee.lua",
+        "return species { step = function(me) if me.age == 3 then world.stop('buzz') end end }",
+    );
+    wait_for("`bees/bee` can now be used");
+    sketch.write(
+        "scenario.yaml",
+        "species: { a: , bee: { script: bees/bee, count: 5 } }\nmetrics: { n: { mean: a.n } }",
+    );
+
+    let outcome = crate::command::json(&child.finish());
+    assert_eq!(
+        (&outcome["stopped"], &outcome["metrics"]["bee"], &outcome["metrics"]["n"]),
+        (&"buzz".into(), &5.into(), &outcome["tick"])
+    );
+    assert_says(&std::fs::read_to_string(&log).unwrap(), &["too late", "a.lua:2", "at tick 100"]);
+}
+
+/// Ends a run that a failing test would leave behind.
+struct Reaper(Option<std::process::Child>);
+
+impl Reaper {
+    fn finish(mut self) -> std::process::Output {
+        wait_until(|| self.0.as_mut().unwrap().try_wait().unwrap().is_some());
+        self.0.take().unwrap().wait_with_output().unwrap()
+    }
+}
+
+impl Drop for Reaper {
+    fn drop(&mut self) {
+        self.0.iter_mut().for_each(|child| drop(child.kill()));
+    }
+}
+
+#[test]
+fn a_built_in_has_nothing_to_watch() {
+    assert_says(
+        &String::from_utf8_lossy(&faunarium(&["run", "boids", "--watch"]).stderr),
+        &["no files on disk to watch"],
+    );
+}
