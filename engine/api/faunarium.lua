@@ -233,7 +233,7 @@ function Group:list() end
 ---@param comparison Comparison
 ---@param value any
 ---@return Group
----@overload fun(self: Group, test: fun(member: any): any): Group
+---@overload fun(self: Group, test: (fun(member: any, extra: any): any), extra?: any): Group
 function Group:where(field, comparison, value) end
 
 ---The cells that nobody stands on.
@@ -487,7 +487,7 @@ function map(default, options) end
 ---@class TestHelpers
 ---@field the fun(kind: Kind): Agent The only agent of a kind. With none or several, the test fails.
 ---@field equal fun(actual: any, expected: any)
----@field near fun(actual: number, expected: number, tolerance: number)
+---@field near fun(actual: number, expected: number, tolerance?: number)
 
 ---Any of these, at the top of a file, holds for all its tests.
 ---@class TestWorld

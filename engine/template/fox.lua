@@ -1,7 +1,7 @@
 -- A fox chases the nearest rabbit that it can see.
 return species {
   look = { shape = "wolf", color = "#e0702c", size = 1.2 },
-  params = { sight = 3, meal = 6 },
+  params = { sight = 2, meal = 6 },
   state = { energy = 30 },
 
   step = function(me, p)

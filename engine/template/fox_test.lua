@@ -7,8 +7,8 @@ return tests {
 
   {
     name = "a fox steps towards a rabbit in sight",
-    given = "F . . r",
-    expect = ". F ? ?",
+    given = "F . r",
+    expect = ". F ?",
   },
   {
     name = "a fox eats a rabbit that it reaches",

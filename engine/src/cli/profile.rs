@@ -17,7 +17,7 @@ const WARM_UP_SHARE: f64 = 0.1;
 const ADVICE: [(&[&str], &str); 6] = [
     (
         &[":where(function"],
-        "a function made here is never compiled: use group:where(field, op, value), min_by or sum, or move it to the top of the file",
+        "a function made here is never compiled: use group:where(field, op, value), or move it to the top of the file as test(other, me) and write group:where(test, me)",
     ),
     (
         &["function"],
@@ -98,7 +98,10 @@ fn interpreter(profile: &Profile) -> Vec<String> {
     if !profile.obstacles.is_empty() {
         lines.push("\nThese lines keep the code around them from being compiled:".into());
     }
-    for (site, _) in profile.obstacles.iter().take(MOST_LINES) {
+    // LuaJIT also gives up where a block that made a function ends, which says nothing new.
+    let makers: Vec<_> =
+        profile.obstacles.iter().filter(|(site, _)| site.text.contains("function")).cloned().collect();
+    for (site, _) in (if makers.is_empty() { &profile.obstacles } else { &makers }).iter().take(MOST_LINES) {
         let usual =
             "this ends, or is part of, code that makes a function: move that function to the top of the file";
         lines.push(format!(

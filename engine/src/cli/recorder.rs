@@ -15,7 +15,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn open(arguments: &Arguments, session: &Session) -> Result<Self> {
+    pub fn open(arguments: &Arguments, session: &mut Session) -> Result<Self> {
         let mut taken = session.files();
         if let Some(path) = &arguments.save {
             refuse_overwriting(path, &taken)?;
@@ -30,11 +30,13 @@ impl Recorder {
             Table::open(path).map(Some)
         };
         let (metrics, agents) = (open(&arguments.metrics)?, open(&arguments.agents)?);
+        let mut agents = agents.map(|table| AgentsTable::new(table, arguments.agents_every.is_some()));
+        if arguments.agents_every.is_some() {
+            agents.iter_mut().try_for_each(|agents| agents.begin(session))?;
+        }
         Ok(Self {
             metrics: metrics.map(|table| MetricsTable::begin(table, session)).transpose()?,
-            agents: agents
-                .map(|table| AgentsTable::begin(table, session, arguments.agents_every.is_some()))
-                .transpose()?,
+            agents,
             agents_every: arguments.agents_every,
         })
     }

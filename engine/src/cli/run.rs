@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     session.warnings().iter().for_each(|warning| progress.tell(warning));
     let first_metrics = named_metrics(&mut session)?;
     let mut watching = arguments.watch.then(|| Watching::begin(&session, &progress)).transpose()?;
-    let mut recorder = Recorder::open(arguments, &session)?;
+    let mut recorder = Recorder::open(arguments, &mut session)?;
     catch_interruptions();
 
     // A saved run finishes what was planned, or if that is done, runs as long again.
@@ -93,6 +93,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     let saved = arguments.save.as_ref().map(|path| session.save(path).map(|()| path));
     if let Err(error) = ran {
+        // The error in hand matters more than one in keeping what can be kept.
+        if session.is_whole() {
+            recorder.finish(&session).ok();
+        }
         recorder.flush().ok();
         let error = error.note(format!("the seed was {}", session.seed()));
         return Err(match saved {

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs::File;
+use std::io::{Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use crate::Session;
 use crate::base::{Error, Result, Value, words};
+use crate::{Agent, Session};
 
 /// A file that is open but not yet emptied, so that another's failure to open costs nothing.
 pub struct Table {
@@ -26,13 +27,32 @@ impl Table {
         })
     }
 
-    /// Empties the file, and writes its first row.
-    fn begin<'a>(&mut self, header: impl Iterator<Item = &'a str>) -> Result<()> {
-        let file = self.writer.get_ref();
+    /// Empties the file and writes its header. If it is this very run's, from before it was saved, it
+    /// holds the row `next`: then the rows before that one stay.
+    fn begin(
+        &mut self,
+        header: impl Iterator<Item = impl AsRef<str>>,
+        next: Option<Vec<String>>,
+    ) -> Result<()> {
+        let header: Vec<String> = header.map(|name| as_text(name.as_ref()).into_owned()).collect();
+        let mut file = self.writer.get_ref();
         if file.metadata().is_ok_and(|metadata| metadata.is_file()) {
-            file.set_len(0).map_err(|error| self.failed(&error))?;
+            let kept = next.and_then(|next| self.position_of(&header, &next)).unwrap_or(0);
+            file.set_len(kept)
+                .and_then(|()| file.seek(SeekFrom::Start(kept)))
+                .map_err(|error| self.failed(&error))?;
+            if kept > 0 {
+                return Ok(());
+            }
         }
-        self.write(header.map(|name| as_text(name).into_owned()))
+        self.write(header.into_iter())
+    }
+
+    fn position_of(&self, header: &[String], row: &[String]) -> Option<u64> {
+        let mut reader = csv::Reader::from_path(&self.path).ok()?;
+        reader.headers().ok().filter(|found| *found == header)?;
+        let found = reader.records().map_while(std::result::Result::ok).find(|record| record == row)?;
+        found.position().map(csv::Position::byte)
     }
 
     fn write(&mut self, row: impl Iterator<Item = String>) -> Result<()> {
@@ -60,18 +80,23 @@ pub struct MetricsTable {
 }
 
 impl MetricsTable {
-    pub fn begin(mut table: Table, session: &Session) -> Result<Self> {
-        let names = session.metric_names();
-        table.begin(["tick"].into_iter().chain(names.iter().map(String::as_str)))?;
-        Ok(Self { table, names })
+    pub fn begin(table: Table, session: &mut Session) -> Result<Self> {
+        let mut metrics = Self { table, names: session.metric_names() };
+        let next = (session.tick() > 0).then(|| metrics.row(session)).transpose()?;
+        metrics.table.begin(["tick"].into_iter().chain(metrics.names.iter().map(String::as_str)), next)?;
+        Ok(metrics)
     }
 
     pub fn record(&mut self, session: &mut Session) -> Result<()> {
+        self.table.write(self.row(session)?.into_iter())
+    }
+
+    fn row(&self, session: &mut Session) -> Result<Vec<String>> {
         let (names, values) = (session.metric_names(), session.metrics()?);
         // A reload may have added or removed metrics, and the columns are set.
         let value = |name| names.iter().position(|known| known == name).and_then(|index| values[index]);
         let cells = self.names.iter().map(|name| value(name).map(words::number).unwrap_or_default());
-        self.table.write([session.tick().to_string()].into_iter().chain(cells))
+        Ok([session.tick().to_string()].into_iter().chain(cells).collect())
     }
 }
 
@@ -81,42 +106,50 @@ const AGENT_COLUMNS: [&str; 10] =
 /// A row an agent, at the end or at each of several ticks.
 pub struct AgentsTable {
     pub table: Table,
-    fields: Vec<String>,
+    fields: Option<Vec<String>>,
     has_ticks: bool,
     last_recorded: Option<u64>,
 }
 
 impl AgentsTable {
-    pub fn begin(mut table: Table, session: &Session, has_ticks: bool) -> Result<Self> {
-        let species = &session.world().blueprint.species;
+    pub fn new(table: Table, has_ticks: bool) -> Self {
+        Self { table, fields: None, has_ticks, last_recorded: None }
+    }
+
+    /// Sets the columns, as late as can be, since a reload may bring new fields.
+    pub fn begin(&mut self, session: &Session) -> Result<()> {
+        if self.fields.is_some() {
+            return Ok(());
+        }
+        let (species, has_ticks) = (&session.world().blueprint.species, self.has_ticks);
         let fields: BTreeSet<&str> = species.iter().flat_map(|species| species.layout.names()).collect();
+        self.fields = Some(fields.iter().map(|&field| field.to_owned()).collect());
         let heading = |&field| if has_ticks && field == "tick" { "state.tick" } else { field };
-        table.begin(
+        let first = session.agents().next().filter(|_| has_ticks && session.tick() > 0);
+        let next = first.map(|agent| self.row(session, &agent));
+        self.table.begin(
             has_ticks.then_some("tick").into_iter().chain(AGENT_COLUMNS).chain(fields.iter().map(heading)),
-        )?;
-        Ok(Self {
-            table,
-            fields: fields.into_iter().map(str::to_owned).collect(),
-            has_ticks,
-            last_recorded: None,
-        })
+            next,
+        )
     }
 
     pub fn record(&mut self, session: &Session) -> Result<()> {
+        self.begin(session)?;
         if self.last_recorded.replace(session.tick()) == Some(session.tick()) {
             return Ok(());
         }
-        for agent in session.agents() {
-            let tick = self.has_ticks.then(|| session.tick().to_string());
-            let identity = [agent.id().to_string(), as_text(agent.species()).into_owned()];
-            let life = [agent.age().to_string(), agent.generation().to_string()];
-            let fields = self.fields.iter().map(|field| match agent.value(field) {
-                Some(Value::Text(text)) => as_text(&text).into_owned(),
-                other => other.unwrap_or_default().to_string(),
-            });
-            let row = tick.into_iter().chain(identity).chain(agent.position().map(words::number)).chain(life);
-            self.table.write(row.chain(agent.velocity().map(words::number)).chain(fields))?;
-        }
-        Ok(())
+        session.agents().try_for_each(|agent| self.table.write(self.row(session, &agent).into_iter()))
+    }
+
+    fn row(&self, session: &Session, agent: &Agent<'_>) -> Vec<String> {
+        let tick = self.has_ticks.then(|| session.tick().to_string());
+        let identity = [agent.id().to_string(), as_text(agent.species()).into_owned()];
+        let life = [agent.age().to_string(), agent.generation().to_string()];
+        let fields = self.fields.iter().flatten().map(|field| match agent.value(field) {
+            Some(Value::Text(text)) => as_text(&text).into_owned(),
+            other => other.unwrap_or_default().to_string(),
+        });
+        let row = tick.into_iter().chain(identity).chain(agent.position().map(words::number)).chain(life);
+        row.chain(agent.velocity().map(words::number)).chain(fields).collect()
     }
 }

@@ -18,6 +18,8 @@ pub struct Watching {
     changes: Receiver<()>,
     sender: Sender<()>,
     watched: Option<(Vec<PathBuf>, Watcher)>,
+    /// Why the files on disk are not the ones running. Other files change too, so it is said once.
+    refusal: Option<String>,
 }
 
 impl Watching {
@@ -27,7 +29,7 @@ impl Watching {
                 .note("for a saved run, name them with --scripts SCENARIO; `faunarium new DIR` makes a model to edit"));
         }
         let (sender, changes) = mpsc::channel();
-        let mut watching = Self { progress: progress.clone(), changes, sender, watched: None };
+        let mut watching = Self { progress: progress.clone(), changes, sender, watched: None, refusal: None };
         watching.follow(session).map(|()| watching)
     }
 
@@ -54,6 +56,9 @@ impl Watching {
         }
         match outcome {
             Ok(reloaded) => {
+                if self.refusal.take().is_some() && reloaded.changed.is_empty() {
+                    self.progress.tell("the files are as they were, and match the running code again");
+                }
                 if !reloaded.changed.is_empty() {
                     self.progress.tell(&format!(
                         "reloaded {} at tick {}",
@@ -65,7 +70,11 @@ impl Watching {
                 !reloaded.changed.is_empty()
             }
             Err(error) => {
-                self.progress.tell(&error.note("this was not loaded, so the old code stays").styled());
+                // The tick that it was tried at is no news.
+                let cause = format!("{} {:?}", error.message(), error.location());
+                if self.refusal.replace(cause.clone()) != Some(cause) {
+                    self.progress.tell(&error.note("this was not loaded, so the old code stays").styled());
+                }
                 false
             }
         }

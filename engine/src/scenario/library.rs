@@ -1,10 +1,11 @@
 //! Where a model's files are looked for. Nothing is loaded from anywhere else.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
+use super::folder::{Folder, checked, current_folder, display_path, is_relative, scripts_in, unreadable};
 use super::plugins::{self, MANIFEST, Plugins};
 use crate::base::{Error, Limits, Result, Source};
 
@@ -12,14 +13,6 @@ static SPECIES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../species");
 static SCENARIOS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../scenarios");
 
 const SCENARIO_FILES: [&str; 2] = ["scenario.yaml", "scenario.yml"];
-
-#[derive(Clone, Debug)]
-enum Folder {
-    /// Its files may be links, but only to files within `root`.
-    Disk { path: PathBuf, root: PathBuf },
-    /// `label` is the top folder's name in messages.
-    BuiltIn { folder: &'static Dir<'static>, label: &'static str },
-}
 
 #[derive(Clone, Debug)]
 pub struct Library {
@@ -44,15 +37,6 @@ pub fn scenario_names() -> BTreeSet<String> {
         scenarios.into_iter().map(move |name| format!("{plugin}/{name}"))
     });
     names.chain(qualified).chain(built_in_scenarios()).collect()
-}
-
-fn current_folder() -> PathBuf {
-    std::env::current_dir().and_then(dunce::canonicalize).unwrap_or_default()
-}
-
-/// A path as short as it can be from where the user stands.
-fn display_path(path: &Path) -> PathBuf {
-    path.strip_prefix(current_folder()).unwrap_or(path).to_owned()
 }
 
 impl Library {
@@ -150,8 +134,11 @@ impl Library {
         let shelves = self.plugin_shelves();
         let dropped =
             shelves.iter().flat_map(|shelf| shelf.read_dir()).flatten().flatten().map(|entry| entry.path());
+        let users = plugins::user_shelf()
+            .into_iter()
+            .filter_map(|shelf| shelf.ancestors().take(3).find(|folder| folder.is_dir()).map(Path::to_owned));
         let plugin_folders =
-            dropped.flat_map(|plugin| [plugin.join("species"), plugin]).chain(shelves.clone());
+            dropped.flat_map(|plugin| [plugin.join("species"), plugin]).chain(shelves.clone()).chain(users);
         let all =
             self.looked_at.iter().filter_map(existing).chain(plugin_folders.filter(|folder| folder.is_dir()));
         all.collect::<BTreeSet<_>>().into_iter().collect()
@@ -202,7 +189,7 @@ impl Library {
             folders.iter().filter(|folder| folder.exists()).map(Folder::shown).collect();
         Err(Error::new(format!("there is no script `{stem}.lua`"))
             .suggest(file, near.collect::<BTreeSet<_>>())
-            .note(format!("it was looked for in {}", places.join(", "))))
+            .note(format!("it was looked for in {}, and plugins", places.join(", "))))
     }
 
     /// `from` names the script that requires it. A plugin's scripts look in that plugin first.
@@ -271,73 +258,9 @@ impl Library {
     }
 }
 
-impl Folder {
-    fn within(root: &Path, subfolder: &str) -> Self {
-        Self::Disk { path: root.join(subfolder), root: root.to_owned() }
-    }
-
-    fn join(&self, subfolder: &str) -> Option<Self> {
-        match self {
-            _ if subfolder.is_empty() => Some(self.clone()),
-            Self::Disk { path, root } => Some(Self::Disk { path: path.join(subfolder), root: root.clone() }),
-            Self::BuiltIn { folder, label } => {
-                Some(Self::BuiltIn { folder: folder.get_dir(folder.path().join(subfolder))?, label })
-            }
-        }
-    }
-
-    /// The names of its files and folders.
-    fn entries(&self) -> Vec<String> {
-        let paths: Vec<PathBuf> = match self {
-            Self::Disk { path, .. } => {
-                path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
-            }
-            Self::BuiltIn { folder, .. } => {
-                folder.entries().iter().map(|entry| entry.path().to_owned()).collect()
-            }
-        };
-        paths.iter().filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect()
-    }
-
-    fn exists(&self) -> bool {
-        !matches!(self, Self::Disk { path, .. } if !path.is_dir())
-    }
-
-    fn shown(&self) -> String {
-        match self {
-            Self::Disk { path, .. } => format!("{}", Path::new(".").join(display_path(path)).display()),
-            Self::BuiltIn { label, .. } => format!("the built-in {label}"),
-        }
-    }
-}
-
 /// A folder and the two above it.
 fn project_roots(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.ancestors().take(3).map(Path::to_owned).collect::<Vec<_>>().into_iter()
-}
-
-fn scripts_in(folder: &Folder) -> Vec<String> {
-    folder.entries().iter().filter_map(|name| name.strip_suffix(".lua")).map(str::to_owned).collect()
-}
-
-fn is_relative(name: &str) -> bool {
-    !name.is_empty()
-        && Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-}
-
-/// A name that stays within the folder that it is joined to, written with forward slashes.
-fn checked(name: &str) -> Result<String> {
-    let name = name.replace('\\', "/");
-    if !is_relative(&name) || name.contains([':', '\0']) {
-        return Err(Error::new(format!("`{name}` leads out of the model's folders")).note(
-            "put the file beside the scenario or in a `species` folder, and give its name from there",
-        ));
-    }
-    Ok(name.trim_start_matches("./").to_owned())
-}
-
-fn unreadable(path: &Path, error: &std::io::Error) -> Error {
-    Error::new(format!("`{}` cannot be read: {error}", path.display()))
 }
 
 fn no_scenario(wanted: &Path) -> Error {

@@ -2,6 +2,7 @@
 
 mod document;
 mod events;
+mod folder;
 mod geometry;
 mod layers;
 mod library;
@@ -29,7 +30,7 @@ pub use shelf::{Bundle, Request, Shelf, Version};
 pub use spec::json_schema;
 
 use crate::base::{Error, Limits, Result, Site, Source, Value};
-use crate::schema::{Draw, FieldType, RulesDeclaration};
+use crate::schema::{FieldType, RulesDeclaration};
 use crate::script::{Cast, Loaded, Program, ScriptOptions, Scripts};
 use crate::world::{Blueprint, Catalog, Order, SortKey};
 
@@ -51,8 +52,7 @@ pub struct Model {
     pub version: Arc<Version>,
     /// Each path that `--set` overrides, with what the file has there.
     pub overridden: Vec<(String, serde_json::Value)>,
-    /// The path of each script's default that the scenario overrides, with that default.
-    pub hidden_defaults: Vec<(String, Draw)>,
+    pub hidden_defaults: species::HiddenDefaults,
 }
 
 /// `overrides` are written as for `--set`.

@@ -27,8 +27,11 @@ struct Manifest {
 
 /// Where plugins are dropped: `plugins` in each of a model's roots, then the user's own.
 pub fn shelves(roots: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
-    let users = dirs::data_dir().map(|data| data.join("faunarium"));
-    roots.chain(users).map(|root| root.join("plugins")).collect()
+    roots.map(|root| root.join("plugins")).chain(user_shelf()).collect()
+}
+
+pub fn user_shelf() -> Option<PathBuf> {
+    dirs::data_dir().map(|data| data.join("faunarium").join("plugins"))
 }
 
 /// Of two with one name, the first shelf's wins. `own` comes before all.

@@ -10,7 +10,9 @@ use crate::world::Target;
 
 const MOST_SPECIES: usize = 1000;
 
-/// Also gives each script's default that the scenario overrides, by its path.
+/// Each script's default that the scenario overrides, by its path.
+pub type HiddenDefaults = Vec<(String, Draw)>;
+
 pub fn resolve(
     spec: &spec::Scenario,
     at: &At<'_>,
@@ -18,7 +20,7 @@ pub fn resolve(
     loaded: &mut Loaded,
     geometry: &Geometry,
     warnings: &mut Vec<Error>,
-) -> Result<(Vec<Species>, Vec<(String, Draw)>)> {
+) -> Result<(Vec<Species>, HiddenDefaults)> {
     if cast.species.len() > MOST_SPECIES {
         return Err(at.error(format!("a scenario can have at most {MOST_SPECIES} species")));
     }
@@ -42,7 +44,7 @@ pub fn resolve(
     Ok((all, hidden))
 }
 
-fn hidden_defaults(at: &At<'_>, species: &Species) -> Vec<(String, Draw)> {
+fn hidden_defaults(at: &At<'_>, species: &Species) -> HiddenDefaults {
     let params =
         species.params.iter().map(|param| ("params", &param.name, Draw::Fixed(param.default.clone())));
     let fields = species

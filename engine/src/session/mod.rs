@@ -225,6 +225,11 @@ impl Session {
         &self.world
     }
 
+    /// False after a failed tick that could not be undone.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.wreck.is_none()
+    }
+
     pub(crate) fn can_stop(&self) -> bool {
         !self.model.stop.is_empty()
     }

@@ -29,7 +29,18 @@ impl Session {
             shelf.fetch(request.clone()).is_ok_and(|new| new == *old)
         };
         let is_unchanged = self.model.version.bundle.iter().all(is_same) || self.library.is_none();
-        let mut reloaded = if is_unchanged { Reloaded::default() } else { self.swap_in(Bundle::new(), &[])? };
+        let mut reloaded = if is_unchanged {
+            Reloaded::default()
+        } else {
+            let outcome = self.swap_in(Bundle::new(), &[]);
+            outcome.map_err(|error| {
+                if self.waiting.is_some() {
+                    error.note("or restart, which takes the files as they are now")
+                } else {
+                    error
+                }
+            })?
+        };
         let offered = self.offered_species();
         reloaded.notes.extend(
             offered
@@ -55,7 +66,7 @@ impl Session {
             Ok(migration) => migration,
             Err(error) => {
                 self.waiting = Some(model);
-                return Err(error.note("a restart takes the files as they are now"));
+                return Err(error);
             }
         };
         let (world, mut notes) = model.adopt(migration, &self.world)?;
@@ -77,7 +88,9 @@ impl Model {
     pub(super) fn fit(&self, world: &World) -> Result<Migration> {
         if world.blueprint.geometry != self.blueprint.geometry {
             let error = Error::new("a change to `world` needs a restart").at(self.world_site.clone());
-            return Err(error.note("nothing was changed; undo it to run on with these agents"));
+            return Err(
+                error.note("nothing was changed; to run on with these agents, keep `world` as it was")
+            );
         }
         world.migrated(self.blueprint.clone())
     }

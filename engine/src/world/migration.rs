@@ -110,6 +110,12 @@ impl Migration {
             unused.retain(|old| source.is_none_or(|source| source.name != old.name));
             let mut wake = |name: &&String| self.world.dormant.remove(&key(name));
             let sleeping = names.iter().flatten().filter(|_| source.is_none()).find_map(&mut wake);
+            if let (None, None, Some(was)) = (source, &sleeping, &field.was) {
+                self.notes.push(format!(
+                    "`{}` starts from its default, because there is no `{was}` for it to take over",
+                    field.name
+                ));
+            }
             let streams = from.key(Purpose::Migration).with(index as u64);
             let mut unconverted = Vec::new();
             for &row in owner.rows {

@@ -142,16 +142,16 @@ proptest! {
         for sign in ["^", "(", ")", "=", ",", "["].iter().filter(|_| tight) {
             code = code.replace(&format!(" {sign} "), sign);
         }
-        let code = format!("return tostring((function(...) {code}\nend)())");
+        let code = format!("return tostring(((function(...) {code}\nend)()))");
         let sketch = Sketch::new("rules: rules.lua").rules(&format!("setup = function() print((function() {code} end)()) end"));
         match sketch.try_open(small()) {
             Ok(trial) => {
                 let plain: String = mlua::Lua::new().load(&code).eval().unwrap();
                 prop_assert!(plain == trial.printed() || plain.contains("0x"), "{code}");
             }
-            // Text that LuaJIT accepts, but not once it is rewritten, fails with no file to point at.
+            // Only text that LuaJIT accepts, but not once it is rewritten, fails in LuaJIT's own quotes.
             Err(error) => {
-                prop_assert!(error.location().is_some(), "{code}\n{error}");
+                prop_assert!(error.location().is_some() && !error.message().contains(" near '"), "{code}\n{error}");
                 assert_no_fault(Err(error));
             }
         }

@@ -51,6 +51,13 @@ fn filters_chain_and_mix_with_functions() {
 }
 
 #[test]
+fn a_filter_function_can_be_passed_a_value() {
+    let code = "local function above(other, least) return other.n > least end local function below(other, most) return other.n < most end
+        local dots = me:nearby('dot') print(dots:where(above, 1):count(), dots:where(below, 5):where('n', '>', 0):where(above, 1):nearest().n)";
+    assert_eq!(answer(code), "2 3");
+}
+
+#[test]
 fn a_group_is_lazy_and_sees_later_changes() {
     let code = "local near = me:nearby('dot', 2):where('n', '>', 2)
         print(near:count()) put(9, 10).n = 7 print(near:count()) near:max_by('n').n = 0 print(near:count())

@@ -81,6 +81,14 @@ fn fields_are_added_removed_brought_back_renamed_and_retyped() {
 }
 
 #[test]
+fn a_rename_from_a_name_that_never_was_is_pointed_out() {
+    let sketch = Sketch::new(ONE).species("a", &adding(1));
+    let mut trial = sketch.open();
+    sketch.write_species("a", "state = { total = field(0, { was = 'm' }) }");
+    assert_says(&trial.session.reload().unwrap().notes.join(""), &["there is no `m` for it to take over"]);
+}
+
+#[test]
 fn a_new_species_joins_and_a_new_size_waits_for_a_restart() {
     let sketch = Sketch::new(ONE).species("a", &adding(1));
     let mut trial = sketch.open();

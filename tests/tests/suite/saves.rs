@@ -61,6 +61,8 @@ fn resuming_can_take_a_new_seed_new_settings_or_newer_scripts_and_still_replays(
     let read = |name| std::fs::read(sketch.path().join(name)).unwrap();
     assert!(reseeded["seed"] == 2 && read("plain.csv") != read("reseeded.csv"));
 
+    assert_eq!(run(&sketch, &["a.fauna", "--set", "seed=2"])["hash"], reseeded["hash"]);
+
     sketch
         .write_species("a", "state = { n = 0 }, step = function(me) me.n = me.n + 100 * world.params.k end");
     assert_eq!(run(&sketch, &["a.fauna"])["hash"], plain["hash"], "it keeps its own scripts");
@@ -82,6 +84,23 @@ fn resuming_can_take_a_new_seed_new_settings_or_newer_scripts_and_still_replays(
         &stdout(&faunarium_in(&sketch.path(), &["replay", "a.fauna"])),
         &["5 ticks with 1 command and 1 reload", "hashes matched"],
     );
+}
+
+#[test]
+fn a_resumed_run_adds_to_its_own_tables_and_replaces_any_other() {
+    let sketch = adder("math.random()");
+    let tables = |arguments: &[&str]| {
+        run(
+            &sketch,
+            &[arguments, &["--metrics", "m.csv", "--agents", "a.csv", "--agents-every", "2"]].concat(),
+        );
+        ["m.csv", "a.csv"].map(|name| std::fs::read_to_string(sketch.path().join(name)).unwrap())
+    };
+    let straight = tables(&["."]);
+    tables(&[".", "--ticks", "5", "--save", "a.fauna"]);
+    assert_eq!(tables(&["a.fauna"]), straight);
+    tables(&[".", "--seed", "2"]);
+    assert!(tables(&["a.fauna"])[0].starts_with("tick,a,n\n5,"));
 }
 
 #[test]

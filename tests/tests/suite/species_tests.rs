@@ -36,6 +36,11 @@ fn a_test_that_should_fail_does_and_says_why() {
             &["no parameter `sped`", "a_test.lua:3"],
         ),
         ("expcet = '. R .'", 2, &["did you mean `expect`?", "a_test.lua:3"]),
+        (
+            "check = function(t) t.equal({ 1, { a = 2 } }, { 1, { a = 2 } }) t.equal({ 1 }, { 1, 2 }) end",
+            1,
+            &["expected 2, but got nil"],
+        ),
         ("ticks = 2", 2, &["this test expects nothing"]),
     ] {
         let sketch = Sketch::new("")

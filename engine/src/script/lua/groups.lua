@@ -19,9 +19,9 @@ local not_negative, number = fault.not_negative, fault.number
 
 local groups, methods = {}, {}
 
----Each sieve's function, by its number.
----@type table<number, fun(member: any): any>
-local tests = {}
+---Each sieve's function, and what to pass it besides the member, by the sieve's number.
+---@type table<number, fun(member: any, extra: any): any>, table<number, any>
+local tests, extras = {}, {}
 
 ---@param name string
 ---@param radius any
@@ -39,11 +39,11 @@ end
 ---@param sieve any
 ---@return any
 local function sift(sieve)
-  local test, cursor = tests[address(sieve)], ok(C.open(ctx, sieve))
+  local test, extra, cursor = tests[address(sieve)], extras[address(sieve)], ok(C.open(ctx, sieve))
   local first = ok(C.first_pick(ctx))
   local position, code = first, ok(C.advance(ctx, cursor))
   while code ~= -1 do
-    if test(member(code)) then
+    if test(member(code), extra) then
       ok(C.pick(ctx, position, code))
       position = position + 1
     end
@@ -82,7 +82,7 @@ end
 ---@return any
 local function derived(parent, answer)
   if istype(group_type, parent) then return cast(group_type, ok(answer)) end
-  tests[ok(answer)] = tests[address(parent)]
+  tests[ok(answer)], extras[answer] = tests[address(parent)], extras[address(parent)]
   return cast(sieve_type, answer)
 end
 
@@ -97,24 +97,26 @@ end
 
 ---@param group any
 ---@param test function
+---@param extra any
 ---@return any
-local function sieve_of(group, test)
+local function sieve_of(group, test, extra)
   local copy, earlier = ok(C.copy(ctx, group)), istype(sieve_type, group) and tests[address(group)]
-  tests[copy] = earlier and groups.both(earlier, test) or test
+  tests[copy], extras[copy] = earlier and groups.both(earlier, extras[address(group)], test) or test, extra
   return cast(sieve_type, copy)
 end
 
 ---Kept apart, since a function that makes a closure is never compiled.
 ---@param first function
+---@param first_extra any
 ---@param second function
 ---@return function
-function groups.both(first, second)
-  return function(other) return first(other) and second(other) end
+function groups.both(first, first_extra, second)
+  return function(other, extra) return first(other, first_extra) and second(other, extra) end
 end
 
 function methods.where(group, field, operator, value)
   check("where", group)
-  if type(field) == "function" then return sieve_of(group, field) end
+  if type(field) == "function" then return sieve_of(group, field, operator) end
   local index, comparison = column("where", group, field), comparison_of(operator)
   if type(value) == "number" and value == value then
     return derived(group, C.where_number(ctx, group, index, comparison, value))
@@ -159,12 +161,12 @@ function methods.random(group) return member(ok(C.random(ctx, plain("random", gr
 ---@param sieve any
 ---@return any
 local function nearest_passing(sieve)
-  local test, radius = tests[address(sieve)], -1
+  local test, extra, radius = tests[address(sieve)], extras[address(sieve)], -1
   repeat
     local cursor = ok(C.open_ring(ctx, sieve, radius))
     radius = ctx.x
     for other in advance, cursor do
-      if test(other) then return other end
+      if test(other, extra) then return other end
     end
   until radius < 0
 end

@@ -1,6 +1,9 @@
 -- `tests { ... }`. The file also serves as the rules of each test's world, so this gives it a
 -- function for each test's set-up and check. cases.rs reads the rest.
+local as_table = require("values").as_table
 local fault = require("fault")
+local guards = require("guards")
+local ordered_pairs = require("tables").pairs
 local text = require("text")
 local world = require("world").global
 
@@ -14,16 +17,27 @@ function helpers.the(kind)
 end
 
 function helpers.equal(actual, expected)
-  if actual ~= expected then fault.raise("expected " .. text.of(expected) .. ", but got " .. text.of(actual)) end
+  local found, wanted = as_table(actual), as_table(expected)
+  if type(found) == "table" and type(wanted) == "table" then
+    guards.fuel()
+    for _, entries in ipairs({ found, wanted }) do
+      for key in ordered_pairs(entries) do
+        helpers.equal(found[key], wanted[key])
+      end
+    end
+  elseif actual ~= expected then
+    fault.raise("expected " .. text.of(expected) .. ", but got " .. text.of(actual))
+  end
 end
 
 function helpers.near(actual, expected, tolerance)
-  if math.abs(fault.number("near", actual) - fault.number("near", expected)) > fault.number("near", tolerance) then
+  tolerance = fault.number("near", tolerance or 1e-9)
+  if math.abs(fault.number("near", actual) - fault.number("near", expected)) > tolerance then
     fault.raise("expected " .. expected .. " within " .. tolerance .. ", but got " .. actual)
   end
 end
 
-require("guards").frozen[helpers] = true
+guards.frozen[helpers] = true
 
 ---@param declared any
 ---@return table

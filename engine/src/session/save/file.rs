@@ -104,7 +104,12 @@ impl Draft {
         let file = tempfile::Builder::new().prefix(".saving-").suffix(".tmp").make_in(folder, create);
         Ok(Self {
             file: file.map_err(|error| {
-                failed(&error.kind()).note("check that its folder exists and can be written to")
+                failed(&if error.kind() == std::io::ErrorKind::NotFound {
+                    "there is no such folder".to_owned()
+                } else {
+                    error.kind().to_string()
+                })
+                .note("check that its folder exists and can be written to")
             })?,
             target,
         })

@@ -122,7 +122,11 @@ impl Session {
             let reloaded = session.swap_in(known, &options.overrides)?;
             session.notices.extend(reloaded.notes.iter().map(|note| format!("note: {note}")));
         }
-        if let Some(seed) = options.seed.filter(|&seed| seed != session.seed()) {
+        let sets_seed =
+            options.overrides.iter().any(|set| set.split('=').next().map(str::trim) == Some("seed"));
+        if let Some(seed) =
+            options.seed.or(session.model.seed.filter(|_| sets_seed)).filter(|&seed| seed != session.seed())
+        {
             session.command(Command::Reseed { seed })?;
         }
         session.record_series()?;
