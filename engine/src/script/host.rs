@@ -118,6 +118,7 @@ pub struct Host {
     pub results: Vec<f64>,
     /// Lines printed, each with the place in the queue of the turn that printed it.
     pub printed: Vec<(usize, String)>,
+    pub printed_bytes: usize,
     pub fault: Option<Error>,
     /// Bytes put into lists, maps and text since they were last added up.
     pub unaudited: usize,
@@ -159,6 +160,7 @@ impl Host {
             container: Value::Nil,
             results: Vec::new(),
             printed: Vec::new(),
+            printed_bytes: 0,
             fault: None,
             unaudited: 0,
             laps: None,

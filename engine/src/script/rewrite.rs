@@ -18,7 +18,7 @@ use crate::base::{Error, Result, Site, Source};
 
 /// Starts the names that we add. A script may not use it, or it could hide them.
 const OURS: &str = "_faunarium_";
-const GUARDS: [&str; 8] = ["fuel", "pow", "joined", "keep", "writable", "key", "era", "assign"];
+const GUARDS: [&str; 8] = ["fuel", "exponent", "joined", "keep", "writable", "key", "era", "assign"];
 
 /// The parser recurses once for each link of a chain such as `a + b + c`.
 const PARSER_STACK: usize = 64 << 20;
@@ -72,7 +72,7 @@ struct Edit {
     at: usize,
     /// Orders edits at one place: closings from the inside out, then openings from the outside in.
     rank: isize,
-    removed: usize,
+
     text: String,
 }
 
@@ -107,12 +107,7 @@ impl Rewriter<'_> {
             return Err(error);
         }
         for (at, depth) in std::mem::take(&mut self.eras) {
-            self.edits.push(Edit {
-                at,
-                rank: 0,
-                removed: 0,
-                text: format!(" local {OURS}era{depth} = {OURS}era(); "),
-            });
+            self.edits.push(Edit { at, rank: 0, text: format!(" local {OURS}era{depth} = {OURS}era(); ") });
         }
         self.edits.sort_by_key(|edit| (edit.at, edit.rank));
         let guards = GUARDS.map(|guard| format!("{OURS}{guard}")).join(", ");
@@ -120,24 +115,19 @@ impl Rewriter<'_> {
         let mut copied = 0;
         for edit in &self.edits {
             code.extend([&self.text[copied..edit.at], &edit.text]);
-            copied = edit.at + edit.removed;
+            copied = edit.at;
         }
         code.extend([&self.text[copied..], "\nend"]);
         Ok(Rewritten { code, requires: self.requires })
     }
 
     fn open(&mut self, at: usize, text: String) {
-        self.edits.push(Edit { at, rank: self.edits.len() as isize + 1, removed: 0, text });
+        self.edits.push(Edit { at, rank: self.edits.len() as isize + 1, text });
     }
 
     fn wrap(&mut self, from: usize, to: usize, guard: &str, more: &str) {
         self.open(from, format!(" {OURS}{guard}("));
-        self.edits.push(Edit {
-            at: to,
-            rank: -(self.edits.len() as isize),
-            removed: 0,
-            text: format!("{more})"),
-        });
+        self.edits.push(Edit { at: to, rank: -(self.edits.len() as isize), text: format!("{more})") });
     }
 
     fn burn_fuel(&mut self, at: usize) {
@@ -313,9 +303,8 @@ impl Visitor for Rewriter<'_> {
 
     fn visit_expression(&mut self, expression: &Expression) {
         match expression {
-            Expression::BinaryOperator { lhs, binop: BinOp::Caret(caret), rhs } => {
-                self.wrap(start(lhs), end(rhs), "pow", "");
-                self.edits.push(Edit { at: start(caret), rank: isize::MAX, removed: 1, text: ",".into() });
+            Expression::BinaryOperator { binop: BinOp::Caret(_), rhs, .. } => {
+                self.wrap(start(rhs), end(rhs), "exponent", "")
             }
             Expression::BinaryOperator { lhs, binop: BinOp::TwoDots(_), rhs } => {
                 // Once for a whole chain, which LuaJIT joins in one go.

@@ -160,6 +160,7 @@ fn mistakes_while_running_exit_with_1() {
                 "me.energy = me:nearby():mean('age') + 1",
                 &["attempt to perform arithmetic", "goat.lua:5"],
             ),
+            (line, "me.energy = me.vel ^ 2", &["`^` needs numbers, not a vec", "goat.lua:5"]),
             (line, "me:pos()", &["a vec is not callable", "goat.lua:5"]),
             (line, "me:move(1, 0)", &["write vec(x, y)"]),
             (line, "me:reproduce { me }", &["needs a name"]),

@@ -31,6 +31,13 @@ fn rewriting_keeps_the_meaning() {
 }
 
 #[test]
+fn a_power_reads_its_operands_in_lua_s_order() {
+    assert_as_in_plain_lua(
+        "local a = 2 local function bump() a = a + 1 return a end return tostring(a ^ bump())",
+    );
+}
+
+#[test]
 fn patterns_match_as_in_c() {
     assert_as_in_plain_lua(
         r##"local atoms = { "a", "b", ".", "%a", "%d", "%s", "%W", "[ab]", "[^a]", "[a-c1]", "[%d]]", "%(", "(", ")", "()", "%1", "%b()", "%f[%a]", "^", "$", "*", "+", "-", "?", "%", "[" }

@@ -61,6 +61,14 @@ fn limits_can_be_changed_and_cannot_be_caught() {
 }
 
 #[test]
+fn a_flood_of_printing_is_cut_off() {
+    let sketch = Sketch::new("species: { a: { count: 100 } }")
+        .species("a", "step = function() print(string.rep('a', 2^20)) end");
+    let lines = sketch.open().run(1).lines();
+    assert_eq!((lines.len(), &*lines[63]), (64, "(further lines from this tick are left out)"));
+}
+
+#[test]
 fn oversized_scenarios_are_refused_before_they_cost_anything() {
     let bomb: String = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
     for (scenario, piece) in [

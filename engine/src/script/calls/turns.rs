@@ -126,19 +126,17 @@ pub fn refuse(host: &mut Host, _: &mut Link, deed: &[u8]) -> Result<f64> {
     Err(host.shared.mode.refusal(&String::from_utf8_lossy(deed)))
 }
 
-/// Lines kept from one phase of one thread. A model that prints more is running away.
-const MOST_PRINTED: usize = 1_000_000;
+/// Bytes kept from one phase of one thread. A model that prints more is running away.
+const MOST_PRINTED: usize = 64 << 20;
 
 pub fn print(host: &mut Host, _: &mut Link, line: &[u8]) -> Result<f64> {
     host.burn(4000 + line.len() * 4)?;
-    match host.printed.len() {
-        ..MOST_PRINTED => {
-            host.printed.push((host.position, words::printable(&String::from_utf8_lossy(line))))
-        }
-        MOST_PRINTED => {
-            host.printed.push((host.position, "(further lines from this tick are left out)".into()))
-        }
-        _ => {}
+    let before = if host.printed.is_empty() { 0 } else { host.printed_bytes };
+    host.printed_bytes = before + line.len() + size_of::<String>();
+    if host.printed_bytes <= MOST_PRINTED {
+        host.printed.push((host.position, words::printable(&String::from_utf8_lossy(line))));
+    } else if before <= MOST_PRINTED {
+        host.printed.push((host.position, "(further lines from this tick are left out)".into()));
     }
     Ok(0.0)
 }

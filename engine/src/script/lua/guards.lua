@@ -64,6 +64,19 @@ function guards.pow(base, exponent)
   return C.pow(ctx, base, exponent)
 end
 
+local pow = guards.pow
+local exponent_type = ffi.metatype("struct exponent", {
+  __pow = function(base, exponent) return pow(base, exponent.value) end,
+})
+
+---Wraps the right side of `^`, so that the operator itself stays, and its operands keep their order.
+---@param value any
+---@return any
+function guards.exponent(value)
+  if type(value) ~= "number" then fault.argument("^", "numbers", value) end
+  return exponent_type(value)
+end
+
 ---@param ... any
 ---@return any ...
 function guards.keep(...) return ... end

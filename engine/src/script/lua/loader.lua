@@ -33,7 +33,7 @@ local function run(number)
       }))
     end
     local g = guards
-    local result = chunk(require_here, g.fuel, g.pow, g.joined, g.keep, g.writable, g.key, g.era, g.assign)()
+    local result = chunk(require_here, g.fuel, g.exponent, g.joined, g.keep, g.writable, g.key, g.era, g.assign)()
     returned[number] = result == nil or result
   end
   return returned[number]

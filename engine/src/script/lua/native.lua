@@ -17,6 +17,7 @@ ffi.cdef([[
   struct agent { const int32_t _row; const double _ghost_id; };
   struct list { const int32_t _row, _slot; };
   struct map { const int32_t _row, _slot; };
+  struct exponent { double value; };
   struct cell;
   struct group;
   struct sieve;
