@@ -26,7 +26,9 @@ pub fn of_syntax(source: &Source, error: &mlua::Error) -> Error {
 }
 
 pub fn syntax_error(cause: &str, site: Site) -> Error {
-    let advice = if site.text.contains("!=") {
+    let advice = if site.text.contains('\u{a0}') {
+        "this line has a no-break space: type an ordinary one"
+    } else if site.text.contains("!=") {
         "Lua writes \"not equal\" as ~="
     } else if ["+=", "-=", "*=", "/="].iter().any(|operator| site.text.contains(operator)) {
         "Lua has no += or -=: write x = x + 1"

@@ -108,6 +108,7 @@ fn mistakes_in_a_declaration_exit_with_2() {
         &[
             ("- 1\n", "- \n", &["syntax error", "goat.lua:6:3"]),
             ("= me.energy - 1", "= 1 != 2", &["syntax error", "goat.lua:5", "~="]),
+            ("state = {", "state =\u{a0}{ ,", &["goat.lua:3", "no-break space"]),
             ("step", "setp", &["`setp` is not part of a species", "goat.lua:4:3", "did you mean `step`?"]),
             ("min = 0", "mni = 0", &["goat.lua:2:32", "did you mean `min`?"]),
             ("energy = 10", "age = 10", &["the name `age` is reserved", "goat.lua:3:13"]),
