@@ -47,6 +47,9 @@ fn main() -> ExitCode {
             return ExitCode::from(error.exit_code());
         }
     };
+    for warning in session.warnings() {
+        eprintln!("{warning}");
+    }
     match faunarium_editor::open_window(session) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -17,7 +17,7 @@ impl Panel for Files {
     fn show(&mut self, ui: &mut Ui, view: &View, requests: &mut Vec<Request>) {
         if view.files.is_empty() {
             caption(ui, "Files");
-            ui.weak("This scenario is built in. To make a model that you can edit while it runs:");
+            ui.weak("This run has no files on disk. To make a model that you can edit while it runs:");
             for command in ["faunarium new DIR", "faunarium-editor DIR"] {
                 ui.add(Label::new(RichText::new(command).monospace()).selectable(true));
             }
