@@ -19,3 +19,6 @@ pub type Row = u32;
 
 /// A species' place in the scenario's list.
 pub type SpeciesId = usize;
+
+/// The greatest size of a number from outside: enough for any world, and its square is still finite.
+pub const FARTHEST: f64 = 1e100;

@@ -22,6 +22,13 @@ pub struct Site {
 }
 
 impl Source {
+    /// What the names of embedded files begin with.
+    pub const BUILT_IN: &str = "built-in/";
+
+    pub fn is_built_in(&self) -> bool {
+        self.name.starts_with(Self::BUILT_IN)
+    }
+
     /// Reads text however an editor saved it: UTF-8, UTF-16 or Windows-1252, with any line ends.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Self {
         let encoding = match (Encoding::for_bom(bytes), bytes) {

@@ -8,7 +8,7 @@ use serde_path_to_error::Segment;
 
 use super::overrides;
 use super::yaml::{self, Content, Node, Place};
-use crate::base::{Error, Limits, Result, Site, Source, Value, Vec3};
+use crate::base::{Error, FARTHEST, Limits, Result, Site, Source, Value, Vec3};
 
 pub struct Document {
     source: Source,
@@ -128,7 +128,9 @@ impl<'a> At<'a> {
     pub fn number_that(&self, test: impl Fn(f64) -> bool, wanted: &str) -> Result<Option<f64>> {
         match self.content() {
             None => Ok(None),
-            Some(Content::Scalar(scalar)) if scalar.as_f64().is_some_and(|n| test(n) && n.abs() <= 1e100) => {
+            Some(Content::Scalar(scalar))
+                if scalar.as_f64().is_some_and(|n| test(n) && n.abs() <= FARTHEST) =>
+            {
                 Ok(scalar.as_f64())
             }
             Some(_) => Err(self.wrong(wanted)),

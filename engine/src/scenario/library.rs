@@ -231,7 +231,10 @@ impl Library {
             Folder::BuiltIn { folder, label } => {
                 let found = folder.get_file(folder.path().join(file));
                 return Ok(found.map(|file| {
-                    Source::decode(format!("built-in/{label}/{}", file.path().display()), file.contents())
+                    Source::decode(
+                        format!("{}{label}/{}", Source::BUILT_IN, file.path().display()),
+                        file.contents(),
+                    )
                 }));
             }
         };

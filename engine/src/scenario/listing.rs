@@ -31,7 +31,7 @@ fn listed(source: &Source, name: String, comment: &str) -> Listed {
     let comments = source.text.lines().map_while(|line| line.strip_prefix(comment));
     let about =
         comments.map(str::trim).find(|line| !line.starts_with("yaml-language-server")).unwrap_or_default();
-    let origin = if source.name.starts_with("built-in/") { "built-in" } else { &source.name };
+    let origin = if source.is_built_in() { "built-in" } else { &source.name };
     Listed {
         name,
         origin: origin.to_owned(),

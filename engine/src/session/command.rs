@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use super::timeline::Change;
-use crate::base::{AgentRef, Error, Purpose, Result, Row, Value, Vec3};
+use crate::base::{AgentRef, Error, FARTHEST, Purpose, Result, Row, Value, Vec3};
 use crate::scenario::{parse_value, species_named};
 use crate::schema::{Draw, FieldType};
 use crate::space::Occupants;
@@ -105,7 +105,7 @@ impl Session {
 }
 
 fn point(parts: [f64; 3]) -> Result<Vec3> {
-    let is_ordinary = parts.iter().all(|part| part.abs() <= 1e100);
+    let is_ordinary = parts.iter().all(|part| part.abs() <= FARTHEST);
     is_ordinary
         .then(|| Vec3::from(parts))
         .ok_or_else(|| Error::new("a command cannot hold NaN or an endless number"))

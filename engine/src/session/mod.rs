@@ -192,15 +192,14 @@ impl Session {
     #[doc(hidden)]
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files: Vec<PathBuf> = Vec::new();
-        for path in self
+        let on_disk = self
             .model
             .version
             .bundle
             .values()
-            .filter(|_| self.library.is_some())
-            .map(|source| PathBuf::from(&source.name))
-        {
-            if !path.starts_with("built-in") && !files.contains(&path) {
+            .filter(|source| self.library.is_some() && !source.is_built_in());
+        for path in on_disk.map(|source| PathBuf::from(&source.name)) {
+            if !files.contains(&path) {
                 files.push(path);
             }
         }

@@ -12,15 +12,12 @@ pub mod maths;
 pub mod motion;
 pub mod turns;
 
-use crate::base::{Error, Result, Vec3};
+use crate::base::{Error, FARTHEST, Result, Vec3};
 
 #[inline]
 fn index_or_none(index: Option<u32>) -> f64 {
     index.map_or(-1.0, f64::from)
 }
-
-/// Far enough for any world, and near enough that distances can be squared.
-const FARTHEST: f64 = 1e100;
 
 /// `what` names the vector for the error: "a position".
 #[inline]

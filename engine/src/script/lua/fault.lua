@@ -71,17 +71,13 @@ end
 ---@param value any
 ---@return any # It never returns.
 function fault.argument(name, wanted, value)
+  local advice
   if string.find(wanted, "a vec", 1, true) and (type(value) == "number" or type(value) == "table") then
-    return fault.raise(
-      "`" .. name .. "` needs " .. wanted .. ", not " .. fault.describe(value),
-      { note = "write vec(x, y)" }
-    )
+    advice = { note = "write vec(x, y)" }
+  elseif string.find(wanted, "agent", 1, true) or value ~= nil then
+    advice = advice_on(value)
   end
-  local is_target = string.find(wanted, "agent", 1, true) or value ~= nil
-  return fault.raise(
-    "`" .. name .. "` needs " .. wanted .. ", not " .. fault.describe(value),
-    is_target and advice_on(value) or nil
-  )
+  return fault.raise("`" .. name .. "` needs " .. wanted .. ", not " .. fault.describe(value), advice)
 end
 
 ---A value that a field cannot hold.

@@ -107,10 +107,10 @@ function values.push_container(name, value, as_map)
   if type(contents) ~= "table" then
     fault.assignment(name, as_map and "a map or a table" or "a list or a table", value)
   end
-  for key, item in next, contents do
+  for key in next, contents do
     count = count + 1
     if as_map then values.push_key(key) end
-    values.push_item(as_map and item or rawget(contents, as_map and key or count))
+    values.push_item(rawget(contents, as_map and key or count))
   end
   ok(C.pack(ctx, as_map and 2 * count or count, as_map and 1 or 0))
 end
