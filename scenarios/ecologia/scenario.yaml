@@ -1,0 +1,31 @@
+# yaml-language-server: $schema=../../engine/api/scenario.schema.json
+# Herbivores and carnivores, with eleven genes each, on tiles of grass.
+name: Ecologia
+ticks: 500
+params:
+  humidity:
+    value: Wet
+    choices: { Saturation: 2, Wet: 1, Dry: 0, Drought: -1, Severe Drought: -2 }
+    doc: grass changes by twice this in each update
+  conserve_energy: { value: false, doc: "parents pay in full, and grazing gives only what was there" }
+world: { space: grid, size: [100, 100], edges: wall, capacity: 1 }
+rules: ecologia/rules
+import: import.lua
+order: [species, -age]
+newborns: same_tick
+window: { speed: 10 }
+layers:
+  grass:
+    initial: 100
+    min: 0
+    max: 100
+    rule: grow
+    colors: { 0: "#f2efe4", 1: "#ecd974", 20.5: "#dcc84f", 21: "#9ccb6b", 100: "#4c9247" }
+  oasis: { max: 1, visible: false }
+species:
+  spring: { script: ecologia/spring, count: 10 }
+  herbivore: { script: ecologia/herbivore, count: 200, state: { energy: 100 } }
+  carnivore: { script: ecologia/carnivore, count: 50, state: { energy: 150 } }
+metrics:
+  grass: { state: grass }
+  generation: { max: animal.generation }
