@@ -1,0 +1,26 @@
+# yaml-language-server: $schema=../../engine/api/scenario.schema.json
+# Animals and plants fight and breed in real time, and you steer the human.
+name: Universe
+ticks: 1800
+time_step: 0.03333333333333333 # 30 ticks a second
+params:
+  founders: { value: 50, min: 0, max: 100000, doc: organisms at the start besides the human }
+world: { space: continuous, size: [800, 600], edges: wall }
+rules: rules.lua
+window: { speed: 30, ground: "#39563c", keys: { r: restart, x: hide } }
+species:
+  grass: { script: universe/grass }
+  sowthistle: { script: universe/sowthistle }
+  guarana: { script: universe/guarana }
+  wolf_berries: { script: universe/wolf_berries }
+  sosnowski_borch: { script: universe/sosnowski_borch }
+  turtle: { script: universe/turtle }
+  sheep: { script: universe/sheep }
+  antelope: { script: universe/antelope }
+  fox: { script: universe/fox }
+  wolf: { script: universe/wolf }
+  cyber_sheep: { script: universe/cyber_sheep }
+  human: { script: universe/human, count: 1 }
+metrics:
+  animals: { count: animal }
+  plants: { count: plant }
