@@ -3,7 +3,7 @@ max_line_length = 120
 
 local script = {
   read_globals = {
-    "species", "rules", "tests", "param", "gene", "field", "ref", "list", "map", "vec",
+    "species", "rules", "tests", "importer", "param", "gene", "field", "ref", "list", "map", "vec",
     math = { fields = { "round", "clamp", "log2" } },
     world = { other_fields = true, fields = { state = { other_fields = true, read_only = false } } },
   },

@@ -1,6 +1,6 @@
 -- A resident moves house when too few of its neighbours are of its own group.
 return species {
-  look = { shape = "square" },
+  look = { image = "sprites/house.svg", tint = true, turn = "none", size = 1 },
 
   methods = {
     is_happy = function(me) return me:nearby(me.species, world.params.radius):count() >= world.params.wanted end,

@@ -1,6 +1,6 @@
 -- A sheep wanders, grazes, breeds and starves.
 return species {
-  look = { shape = "sheep", color = "#f4f1e8" },
+  look = { image = "sprites/sheep.svg", color = "#f4f1e8" },
   params = { meal = 5, fertility = param(0.4, { min = 0, max = 1, doc = "chance of a lamb each tick" }) },
   state = { energy = 10 },
 

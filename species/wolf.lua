@@ -1,6 +1,6 @@
 -- A wolf wanders, eats a sheep that it meets, breeds and starves.
 return species {
-  look = { shape = "wolf", color = "#3d4149" },
+  look = { image = "sprites/wolf.svg", color = "#3d4149" },
   params = { meal = 13, fertility = param(0.2, { min = 0, max = 1, doc = "chance of a cub each tick" }) },
   state = { energy = 26 },
 

@@ -6,6 +6,11 @@
 ---@alias Place Vec|Agent|Cell
 ---@alias Comparison "=="|"~="|"<"|"<="|">"|">="
 ---@alias Params table<string, any>
+---@alias Space "grid"|"hex"|"continuous"|"none"
+---A letter, a digit, left, right, up, down, space, enter, shift, backspace, or arrows for any of the four.
+---@alias Key string
+---Such as "#f4f1e8" or "tomato".
+---@alias Color string
 
 ---An immutable vector: x runs right and y down.
 ---@class Vec
@@ -104,6 +109,11 @@ function Agent:wander() end
 ---@return Vec
 function Agent:offset(place) end
 
+---One step of a board, or else one unit, towards a place. Zero if it is there.
+---@param place Place
+---@return Vec
+function Agent:direction(place) end
+
 ---How far a place is: steps on a board, units otherwise.
 ---@param place Place
 ---@return number
@@ -151,9 +161,10 @@ function Agent:nearby(kind, radius) end
 ---@return Agent?
 function Agent:nearest(kind, radius) end
 
----The cell under it. Nil only beyond the size of an open world.
+---The cell under it, or the one that a move by `offset` would reach. Nil beyond the world's cells.
+---@param offset? Vec
 ---@return Cell
-function Agent:cell() end
+function Agent:cell(offset) end
 
 ---The cells within a radius, or next to it, but for its own.
 ---@param radius? number
@@ -191,6 +202,11 @@ function Agent:die(cause) end
 ---@param cause? string
 ---@return boolean
 function Agent:kill(other, cause) end
+
+---Writes "wolf #3 TEXT sheep #9" to the event log.
+---@param text string
+---@param other? Agent
+function Agent:log(text, other) end
 
 ---True with this probability.
 ---@param probability number
@@ -247,6 +263,10 @@ function Group:including_self() end
 ---The present members, in random order.
 ---@return Group
 function Group:shuffled() end
+
+---On a board, the cells beside the asker that lie on the way to some member, each once.
+---@return Group
+function Group:first_steps() end
 
 ---The nearest, or nil.
 ---@return any
@@ -311,6 +331,11 @@ local Cell = {}
 ---@return Group
 function Cell:nearby(kind, radius) end
 
+---On a board, one of those who stand on it, or nil.
+---@param kind? Kind
+---@return Agent?
+function Cell:occupant(kind) end
+
 ---The cells within a radius, or next to it, but for itself.
 ---@param radius? number
 ---@return Group
@@ -325,6 +350,7 @@ function Cell:has_room() end
 ---@field time number `tick` times the time step.
 ---@field time_step number
 ---@field size Vec
+---@field space Space
 ---@field params Params The scenario's `params`.
 ---@field state table<string, any> The fields that the rules script declares.
 world = {}
@@ -333,6 +359,13 @@ world = {}
 ---@param kind? Kind
 ---@return Group
 function world.agents(kind) end
+
+---The agents around a place, or around the nearest point within the walls.
+---@param place Place
+---@param kind? Kind
+---@param radius? number
+---@return Group
+function world.nearby(place, kind, radius) end
 
 ---How many there are of a kind, or of any.
 ---@param kind? Kind
@@ -366,6 +399,53 @@ function world.random_empty_cell() end
 ---@return Vec
 function world.random_direction() end
 
+---The offset to a random neighbouring cell of a board, or else a vec of length 1.
+---@return Vec
+function world.random_step() end
+
+---The whole number of ticks that is nearest to a span of `world.time`.
+---@param time number
+---@return integer
+function world.ticks(time) end
+
+---Whether a declared key is down, or has been since the last tick.
+---@param key Key
+---@return boolean
+function world.key_held(key) end
+
+---Whether a declared key has gone down since the last tick.
+---@param key Key
+---@return boolean
+function world.key_pressed(key) end
+
+---The way that the held arrow keys point: each part is -1, 0 or 1.
+---@return Vec
+function world.arrows() end
+
+---Has the window wait for a key before the next tick.
+function world.await_key() end
+
+---Writes a line to the event log.
+---@param text string
+function world.log(text) end
+
+---In `display`: shows a line of text, with a value beside it.
+---@param label string
+---@param value? Printable
+function world.show_text(label, value) end
+
+---In `display`: shows a bar that is full at `most`.
+---@param label string
+---@param value number
+---@param most number
+---@param color? Color
+function world.show_gauge(label, value, most, color) end
+
+---In `display`: shows large text in the middle of the world.
+---@param title string
+---@param text? string
+function world.show_banner(title, text) end
+
 ---A draw from a normal distribution.
 ---@param mean number
 ---@param deviation number
@@ -393,10 +473,19 @@ function math.clamp(x, low, high) end
 ---@return number
 function math.log2(x) end
 
+---@alias Printable any
+---@alias Shape "circle"|"square"|"triangle"|"diamond"|"star"|"sheep"|"wolf"|"bird"|"fish"|"bug"|"plant"|"person"
+
+---A part that is a function is asked for each agent. If it gives nil or false, the usual look holds.
 ---@class Look
----@field shape? "circle"|"square"|"triangle"|"diamond"|"star"|"sheep"|"wolf"|"bird"|"fish"|"bug"|"plant"|"person"
----@field color? string Such as "#f4f1e8" or "tomato".
----@field size? number Its width as drawn, in cells or units.
+---@field shape? Shape|(fun(me: Agent, p: Params): any)
+---@field image? string|(fun(me: Agent, p: Params): any) An SVG or PNG file, facing right.
+---@field images? string[] The files that an `image` function chooses from. The first is the usual one.
+---@field turn? "flip"|"rotate"|"none" How it follows the way that the agent goes.
+---@field tint? boolean Whether the image is multiplied by the colour.
+---@field color? Color|(fun(me: Agent, p: Params): any) A function may also give 0 to 1 on `colors`.
+---@field colors? Color[]
+---@field size? number|(fun(me: Agent, p: Params): any) Its width as drawn, in cells or units.
 
 ---@class Body
 ---@field radius? number For `touch`. Left out: 0.5.
@@ -405,6 +494,10 @@ function math.log2(x) end
 ---@field max_force? number Left out: no limit.
 
 ---@class Species
+---@field extends? table A species to start from, as in require("lib.animal").
+---@field spaces? Space[] The spaces that it is written for.
+---@field keys? table<Key, string> The keys that it reads, each with what it does.
+---@field display? fun(me: Agent, p: Params) Shows things on the screen, for its oldest agent.
 ---@field look? Look
 ---@field tags? string[] Other names that searches can use for it.
 ---@field body? Body
@@ -422,7 +515,10 @@ function math.log2(x) end
 ---@class Rules
 ---@field state? table<string, any> The fields of `world.state`.
 ---@field setup? fun() Once, after the agents are placed.
+---@field keys? table<Key, string> The keys that it reads, each with what it does.
+---@field display? fun() Shows things on the screen.
 ---@field before_tick? fun()
+---@field before_agents? fun() After the layers have changed.
 ---@field after_tick? fun()
 ---@field functions? table<string, fun(cell: Cell): any> For metrics, events and layers' rules.
 
@@ -436,7 +532,11 @@ function math.log2(x) end
 ---@field max? number
 ---@field step? number It mutates up or down by this much,
 ---@field sd? number or by a normal draw with this standard deviation.
----@field rate? number The chance of a mutation at each birth. Left out: 1.
+---@field rate? number|string The chance of a mutation at each birth, or the gene or parameter that holds it.
+---@field whole? boolean Only whole numbers.
+---@field choices? any[] The only values allowed. With a `rate`, it mutates to another.
+---@field length? integer Makes a list of this many numbers.
+---@field percent? boolean As another gene's rate, it counts in percent.
 
 ---Declares a species. Its script returns this.
 ---@param declaration Species
@@ -448,9 +548,20 @@ function species(declaration) end
 ---@return table
 function rules(declaration) end
 
+---The file that an importer reads.
+---@class ImportedFile
+---@field lines string[]
+---@field set fun(path: string, value: any, line?: integer) Sets a value of the scenario, as `--set` does.
+---@field fail fun(line: integer, message: string, choices?: string[]) Ends the import with an error at a line.
+
+---Declares how `faunarium import` turns a file into a scenario. Its script returns this.
+---@param read fun(file: ImportedFile)
+---@return table
+function importer(read) end
+
 ---A parameter with a range.
 ---@param default any
----@param options? { min?: number, max?: number, choices?: any[], doc?: string }
+---@param options? { min?: number, max?: number, choices?: table, doc?: string }
 ---@return table
 function param(default, options) end
 
@@ -499,11 +610,13 @@ function map(default, options) end
 ---@field order? string|string[]
 ---@field newborns? string
 ---@field time_step? number
+---@field events? table[]
 
 ---@class Test: TestWorld
 ---@field name string
 ---@field given? string The world at the start, drawn in text.
 ---@field setup? fun(t: TestHelpers) Runs before the first tick.
+---@field press? Key|Key[] Held during the first tick.
 ---@field ticks? integer Left out: 1.
 ---@field expect? string The world at the end. `?` is anything.
 ---@field check? fun(t: TestHelpers): boolean? Reads the world at the end. False fails.
@@ -511,6 +624,7 @@ function map(default, options) end
 ---@field runs? integer Seeds to try. Left out: 20, or 2,000 with `chance`.
 
 ---@class Tests: TestWorld
+---@field rules? table What a rules script returns, as in require("rules").
 ---@field [integer] Test
 
 ---Declares tests for `faunarium test`. Their file returns this.

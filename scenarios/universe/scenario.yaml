@@ -7,7 +7,7 @@ params:
   founders: { value: 50, min: 0, max: 100000, doc: organisms at the start besides the human }
 world: { space: continuous, size: [800, 600], edges: wall }
 rules: rules.lua
-window: { speed: 30, ground: "#39563c", keys: { r: restart, x: hide } }
+window: { speed: 30, pause_at: 0, ground: "#39563c", keys: { r: restart, x: hide } }
 species:
   grass: { script: universe/grass }
   sowthistle: { script: universe/sowthistle }

@@ -23,6 +23,7 @@ pub enum Purpose {
     Metric = 11,
     Migration = 12,
     Command = 13,
+    Viewing = 14,
 }
 
 /// SplitMix64, whose whole state is one number, so that a stream for each turn costs next to nothing.

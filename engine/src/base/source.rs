@@ -31,15 +31,23 @@ impl Source {
 
     /// Reads text however an editor saved it: UTF-8, UTF-16 or Windows-1252, with any line ends.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Self {
-        let encoding = match (Encoding::for_bom(bytes), bytes) {
-            (Some((encoding, _)), _) => encoding,
-            (None, [1..=255, 0, ..]) => UTF_16LE,
-            (None, [0, 1..=255, ..]) => UTF_16BE,
-            (None, _) if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-            (None, _) => WINDOWS_1252,
-        };
-        let (text, _) = encoding.decode_with_bom_removal(bytes);
+        let (text, _) = encoding_of(bytes).decode_with_bom_removal(bytes);
         Self { name: name.into(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
+    }
+
+    /// Text in the encoding, and with the mark and line ends, of a file's earlier contents.
+    pub fn encode_like(text: &str, earlier: &[u8]) -> Vec<u8> {
+        let encoding = encoding_of(earlier);
+        let has_returns = encoding.decode_with_bom_removal(earlier).0.contains("\r\n");
+        let mark = if Encoding::for_bom(earlier).is_some() { "\u{feff}" } else { "" };
+        let text = format!("{mark}{}", text.replace('\n', if has_returns { "\r\n" } else { "\n" }));
+        match encoding.encode(&text) {
+            _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            (bytes, _, false) => bytes.into_owned(),
+            // Windows-1252 lacks a letter that has been typed since.
+            (_, _, true) => text.clone().into_bytes(),
+        }
     }
 
     /// A whole line, counted from 1, without its indentation.
@@ -68,6 +76,16 @@ impl Source {
     }
 }
 
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding,
+        (None, [1..=255, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=255, ..]) => UTF_16BE,
+        (None, _) if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        (None, _) => WINDOWS_1252,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -84,9 +102,11 @@ mod tests {
             [b"\xFE\xFF", &big[..]].concat(),
             little,
             big,
-            b"name: Caf\xE9\rticks: 3\r".to_vec(),
+            b"name: Caf\xE9\r\nticks: 3\r\n".to_vec(),
         ] {
+            assert_eq!(Source::encode_like(clean, &bytes), bytes);
             assert_eq!(Source::decode("f", &bytes).text, clean);
         }
+        assert_eq!(Source::decode("f", b"a\rb").text, "a\nb");
     }
 }

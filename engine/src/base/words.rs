@@ -33,6 +33,16 @@ pub fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && !"\n\t".contains(letter), "\u{FFFD}")
 }
 
+/// Keeps a spreadsheet from taking a user's text for a formula.
+pub fn as_text(text: &str) -> std::borrow::Cow<'_, str> {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text.into() }
+}
+
+/// An id for a table's cell, where nobody is nothing.
+pub fn id_or_empty(id: u64) -> String {
+    if id == 0 { String::new() } else { id.to_string() }
+}
+
 /// "1 tick", "1,200 ticks"
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
@@ -49,6 +59,19 @@ pub fn number(value: f64) -> String {
         format!("{}", value + 0.0)
     } else {
         format!("{value:e}")
+    }
+}
+
+/// Four significant digits, or all of a whole number.
+pub fn rounded(value: f64) -> String {
+    let size = value.abs();
+    if !value.is_finite() || size >= 1e15 || (value != 0.0 && size < 1e-4) {
+        format!("{value:.3e}")
+    } else if value.fract() == 0.0 || size >= 1000.0 {
+        format!("{}{}", if value < 0.0 { "-" } else { "" }, grouped(size.round() as u64))
+    } else {
+        let text = format!("{value:.*}", (3.0 - size.log10().floor()) as usize);
+        text.trim_end_matches('0').trim_end_matches('.').to_owned()
     }
 }
 

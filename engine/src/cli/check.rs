@@ -28,9 +28,11 @@ pub fn check(path: &Path, options: &Options) -> Result<()> {
     let ticks =
         session.tick() + session.planned_ticks().map_or(TRIAL_TICKS, |ticks| ticks.clamp(1, TRIAL_TICKS));
     session.metrics()?;
+    session.try_viewing()?;
     while session.tick() < ticks && session.stopped().is_none() {
         session.step().map_err(|error| error.note(format!("the seed was {}", session.seed())))?;
         session.metrics()?;
+        session.try_viewing()?;
     }
     let ending = session.stopped().map(|reason| format!(", where it stopped: {reason}")).unwrap_or_default();
     say(&words::printable(&format!(

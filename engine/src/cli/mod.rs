@@ -1,11 +1,14 @@
 //! The `faunarium` command.
 
+mod annals;
 mod check;
+mod exchange;
 mod list;
 mod new;
 mod profile;
 mod progress;
 mod recorder;
+mod render;
 mod replay;
 mod run;
 mod summary;
@@ -18,6 +21,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
+
+pub use profile::report as profile_report;
 
 use crate::Options;
 use crate::base::{Error, Result};
@@ -59,6 +64,29 @@ enum Command {
     Test {
         #[arg(default_value = ".")]
         path: PathBuf,
+        #[command(flatten)]
+        engine: EngineFlags,
+    },
+    /// Draw a picture or an animation of a run, with no display and no GPU
+    Render(Box<render::Arguments>),
+    /// Turn another program's file into a scenario, through that scenario's importer
+    Import {
+        /// The scenario that knows the file's format, such as ecologia
+        scenario: PathBuf,
+        file: PathBuf,
+        /// Write the new scenario here [default: standard output]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+        #[command(flatten)]
+        engine: EngineFlags,
+    },
+    /// Write the genome of one agent of a saved run as YAML
+    Genome {
+        save: PathBuf,
+        id: u64,
+        /// Write it here [default: standard output]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
         #[command(flatten)]
         engine: EngineFlags,
     },
@@ -118,9 +146,16 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Check { path, model } => check::check(&path, &model.options()).map(|()| ExitCode::SUCCESS),
+        Command::Render(arguments) => render::render(&arguments).map(|()| ExitCode::SUCCESS),
         Command::List => list::list().map(|()| ExitCode::SUCCESS),
         Command::New { dir, plugin } => new::new(&dir, plugin).map(|()| ExitCode::SUCCESS),
         Command::Test { path, engine } => test::test(&path, &engine.options()),
+        Command::Import { scenario, file, out, engine } => {
+            exchange::import(&scenario, &file, out.as_deref(), &engine.options()).map(|()| ExitCode::SUCCESS)
+        }
+        Command::Genome { save, id, out, engine } => {
+            exchange::genome(&save, id, out.as_deref(), &engine.options()).map(|()| ExitCode::SUCCESS)
+        }
         Command::Replay { file, json, engine } => replay::replay(&file, json, &engine.options()),
     };
     outcome.unwrap_or_else(|error| {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::annals::{LogTable, PedigreeTable};
 use super::run::Arguments;
 use super::tables::{AgentsTable, MetricsTable, Table};
 use crate::Session;
@@ -12,6 +13,9 @@ pub struct Recorder {
     metrics: Option<MetricsTable>,
     agents: Option<AgentsTable>,
     agents_every: Option<u64>,
+    pedigree: Option<PedigreeTable>,
+    log: Option<LogTable>,
+    tree: Option<Table>,
 }
 
 impl Recorder {
@@ -30,6 +34,8 @@ impl Recorder {
             Table::open(path).map(Some)
         };
         let (metrics, agents) = (open(&arguments.metrics)?, open(&arguments.agents)?);
+        let (pedigree, log, tree) =
+            (open(&arguments.pedigree)?, open(&arguments.log)?, open(&arguments.tree)?);
         let mut agents = agents.map(|table| AgentsTable::new(table, arguments.agents_every.is_some()));
         if arguments.agents_every.is_some() {
             agents.iter_mut().try_for_each(|agents| agents.begin(session))?;
@@ -38,22 +44,31 @@ impl Recorder {
             metrics: metrics.map(|table| MetricsTable::begin(table, session)).transpose()?,
             agents,
             agents_every: arguments.agents_every,
+            pedigree: pedigree.map(|table| PedigreeTable::begin(table, session)).transpose()?,
+            log: log.map(|table| LogTable::begin(table, session)).transpose()?,
+            tree,
         })
     }
 
     pub fn record(&mut self, session: &mut Session) -> Result<()> {
         self.metrics.iter_mut().try_for_each(|metrics| metrics.record(session))?;
+        self.pedigree.iter_mut().try_for_each(|pedigree| pedigree.record(session))?;
+        self.log.iter_mut().try_for_each(|log| log.record(session))?;
         let is_due = self.agents_every.is_some_and(|every| session.tick().is_multiple_of(every));
         self.agents.iter_mut().filter(|_| is_due).try_for_each(|agents| agents.record(session))
     }
 
     pub fn finish(&mut self, session: &Session) -> Result<()> {
         self.agents.iter_mut().try_for_each(|agents| agents.record(session))?;
+        self.pedigree.iter_mut().try_for_each(|pedigree| pedigree.finish(session))?;
+        self.tree.iter_mut().try_for_each(|tree| tree.replace(&session.family_tree().unwrap_or_default()))?;
         self.flush()
     }
 
     pub fn flush(&mut self) -> Result<()> {
         self.metrics.iter_mut().try_for_each(|metrics| metrics.table.flush())?;
+        self.pedigree.iter_mut().try_for_each(|pedigree| pedigree.table.flush())?;
+        self.log.iter_mut().try_for_each(|log| log.table.flush())?;
         self.agents.iter_mut().try_for_each(|agents| agents.table.flush())
     }
 }

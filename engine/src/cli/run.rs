@@ -41,6 +41,15 @@ pub struct Arguments {
     /// Write the agents at every Nth tick as well, with a `tick` column
     #[arg(long, value_name = "N", requires = "agents", value_parser = clap::value_parser!(u64).range(1..))]
     pub agents_every: Option<u64>,
+    /// Write every life as CSV: its parents, birth, death, offspring and genes
+    #[arg(long, value_name = "FILE")]
+    pub pedigree: Option<PathBuf>,
+    /// Write the final family tree of first parents as Newick
+    #[arg(long, value_name = "FILE")]
+    pub tree: Option<PathBuf>,
+    /// Write the event log as CSV
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
     /// Save the run at its end, to resume or replay. If a script fails, the last whole tick is saved
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
@@ -62,6 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let printer = progress.clone();
     let mut options = arguments.model.options().on_print(move |line| printer.tell(line));
     options = arguments.scripts.iter().fold(options, Options::scripts);
+    options = options.lineage(arguments.pedigree.is_some() || arguments.tree.is_some());
     if arguments.watch || arguments.save.is_some() {
         // One checkpoint is all that undoing a failed tick needs.
         options = options.history(1);
@@ -111,6 +121,14 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     recorder.finish(&session)?;
     saved.transpose()?;
+    if let Some(lineage) =
+        session.lineage().filter(|lineage| arguments.tree.is_some() && lineage.forgotten() > 0)
+    {
+        let forgotten = crate::base::words::counted(lineage.forgotten(), "ancestor");
+        progress.tell(&format!(
+            "note: the tree lacks its oldest {forgotten}; to keep them, raise `lineage.memory`"
+        ));
+    }
 
     let outcome = Outcome {
         first_metrics,

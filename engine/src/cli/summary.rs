@@ -74,14 +74,6 @@ fn deaths(session: &Session, species: &str) -> String {
     if causes.is_empty() { String::new() } else { format!("({})", causes.join(", ")) }
 }
 
-/// Four significant digits, or all of a whole number.
 fn rounded(value: Option<f64>) -> String {
-    match value {
-        None => "-".into(),
-        Some(value) if value.abs() >= 1e15 || (value != 0.0 && value.abs() < 1e-4) => format!("{value:.3e}"),
-        Some(value) if value.fract() == 0.0 || value.abs() >= 1000.0 => {
-            format!("{}{}", if value < 0.0 { "-" } else { "" }, words::grouped(value.abs().round() as u64))
-        }
-        Some(value) => format!("{value:.*}", (3.0 - value.abs().log10().floor()) as usize),
-    }
+    value.map_or("-".into(), words::rounded)
 }

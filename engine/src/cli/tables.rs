@@ -1,11 +1,11 @@
 //! The CSV files that a run writes.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{Seek, SeekFrom};
+use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use crate::base::words::as_text;
 use crate::base::{Error, Result, Value, words};
 use crate::{Agent, Session};
 
@@ -29,7 +29,7 @@ impl Table {
 
     /// Empties the file and writes its header. If it is this very run's, from before it was saved, it
     /// holds the row `next`: then the rows before that one stay.
-    fn begin(
+    pub fn begin(
         &mut self,
         header: impl Iterator<Item = impl AsRef<str>>,
         next: Option<Vec<String>>,
@@ -55,8 +55,16 @@ impl Table {
         found.position().map(csv::Position::byte)
     }
 
-    fn write(&mut self, row: impl Iterator<Item = String>) -> Result<()> {
+    pub fn write(&mut self, row: impl Iterator<Item = String>) -> Result<()> {
         self.writer.write_record(row).map_err(|error| self.failed(&error))
+    }
+
+    /// Fills the file with text that is no table.
+    pub fn replace(&mut self, text: &str) -> Result<()> {
+        let mut file = self.writer.get_ref();
+        let is_ordinary = file.metadata().is_ok_and(|metadata| metadata.is_file());
+        let emptied = if is_ordinary { file.set_len(0) } else { Ok(()) };
+        emptied.and_then(|()| file.write_all(text.as_bytes())).map_err(|error| self.failed(&error))
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -68,9 +76,12 @@ impl Table {
     }
 }
 
-/// Keeps a spreadsheet from taking a user's text for a formula.
-fn as_text(text: &str) -> Cow<'_, str> {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text.into() }
+/// A field's value, or nothing, as a cell.
+pub fn cell(value: Option<Value>) -> String {
+    match value {
+        Some(Value::Text(text)) => as_text(&text).into_owned(),
+        other => other.unwrap_or_default().to_string(),
+    }
 }
 
 /// A row a tick.
@@ -145,10 +156,7 @@ impl AgentsTable {
         let tick = self.has_ticks.then(|| session.tick().to_string());
         let identity = [agent.id().to_string(), as_text(agent.species()).into_owned()];
         let life = [agent.age().to_string(), agent.generation().to_string()];
-        let fields = self.fields.iter().flatten().map(|field| match agent.value(field) {
-            Some(Value::Text(text)) => as_text(&text).into_owned(),
-            other => other.unwrap_or_default().to_string(),
-        });
+        let fields = self.fields.iter().flatten().map(|field| cell(agent.value(field)));
         let row = tick.into_iter().chain(identity).chain(agent.position().map(words::number)).chain(life);
         row.chain(agent.velocity().map(words::number)).chain(fields).collect()
     }

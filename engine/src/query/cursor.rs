@@ -1,8 +1,8 @@
 //! Going through a group's members one by one, while the loop's body changes the world.
 
-use super::{Group, GroupId, Groups, Members};
-use crate::base::{Result, Stream};
-use crate::space::{NOBODY, Occupants};
+use super::{Group, GroupId, Groups, Members, Viewpoint};
+use crate::base::{Error, Result, Stream};
+use crate::space::{NOBODY, Occupants, SpaceKind};
 use crate::world::World;
 
 #[derive(Debug)]
@@ -68,6 +68,30 @@ impl Groups {
         let start = self.list(world, id)?;
         stream.shuffle(&mut self.listed[start..]);
         self.group_from(id, start)
+    }
+
+    /// The cells beside the viewpoint that lie on the way to some member, each once.
+    pub fn first_steps(&mut self, world: &World, id: GroupId) -> Result<GroupId> {
+        let (origin, geometry) = (self.viewpoint(id)?.origin, world.geometry());
+        if !geometry.is_board() {
+            return Err(Error::new("`first_steps` needs a grid or hex world").note("use group:mean_offset()"));
+        }
+        let (mut cells, mut count, mut tried) = ([0; 8], 0, 0_u16);
+        for hit in self.select(world, id).iter().filter(|hit| hit.distance_squared > 0.0) {
+            let step = geometry.step_along(hit.offset);
+            let bit = 1 << (3.0 * step.x + step.y + 4.0) as u32;
+            if geometry.kind == SpaceKind::Grid && tried & bit != 0 {
+                continue;
+            }
+            tried |= bit;
+            let cell =
+                geometry.place(geometry.displaced(origin, step)).and_then(|place| geometry.cell_at(place));
+            if let Some(cell) = cell.filter(|cell| count < cells.len() && !cells[..count].contains(cell)) {
+                (cells[count], count) = (cell, count + 1);
+            }
+        }
+        let beside = self.create(Members::Cells, Some(Viewpoint { origin, radius: 1.0, asker: NOBODY }))?;
+        self.picked(beside, &cells[..count])
     }
 
     /// A group like another, of members that the caller has picked from it.

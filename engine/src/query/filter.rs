@@ -143,11 +143,14 @@ pub(super) fn apply(
                     squared_limit(if comparison.holds(number, number) { number } else { number.next_down() });
                 kept.extend(found.iter().filter(|hit| hit.distance_squared <= limit));
             } else {
+                // Write each and keep some: a branch here would be a coin toss to the processor.
+                kept.extend_from_slice(found);
+                let mut count = 0;
                 reader.numbers(found, |hit, value| {
-                    if comparison.holds(value, number) {
-                        kept.push(*hit);
-                    }
+                    kept[count] = *hit;
+                    count += usize::from(comparison.holds(value, number));
                 });
+                kept.truncate(count);
             }
             next = filters.get(previous as usize);
         }

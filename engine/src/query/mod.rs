@@ -189,7 +189,9 @@ impl Groups {
             }
             (None, Members::Cells, Some(view)) => {
                 geometry.cells_near(view.origin, radius, hits);
-                hits.retain(|hit| hit.index != view.asker);
+                if let Some(own) = hits.iter().position(|hit| hit.index == view.asker) {
+                    hits.remove(own);
+                }
             }
             (None, Members::Cells, None) => {
                 hits.extend((0..geometry.lattice.cell_count() as u32).map(unplaced))

@@ -207,6 +207,7 @@ impl<'a> At<'a> {
         self.wrong(match expected {
             "u64" | "u32" | "usize" => "a whole number, 0 or more",
             "f64" => "a number",
+            "a boolean" => "true or false",
             "a string" | "string or map" => "text",
             "a sequence" => "a list",
             _ => "a map of keys and values",

@@ -1,20 +1,30 @@
 //! Reading `events`.
 
 use super::document::At;
-use super::{function, placement, spec, starts};
+use super::{Shelf, function, genome, placement, spec, starts};
 use crate::base::Result;
 use crate::world::{Action, Blueprint, Event, Setting};
 
-pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Result<Vec<Event>> {
+pub fn resolve(
+    spec: &spec::Scenario,
+    at: &At<'_>,
+    blueprint: &Blueprint,
+    shelf: &mut Shelf<'_>,
+) -> Result<Vec<Event>> {
     spec.events
         .iter()
         .flatten()
         .zip(at.one_or_many())
-        .map(|(event, at)| resolve_one(event, &at, blueprint))
+        .map(|(event, at)| resolve_one(event, &at, blueprint, shelf))
         .collect()
 }
 
-fn resolve_one(spec: &spec::Event, at: &At<'_>, blueprint: &Blueprint) -> Result<Event> {
+fn resolve_one(
+    spec: &spec::Event,
+    at: &At<'_>,
+    blueprint: &Blueprint,
+    shelf: &mut Shelf<'_>,
+) -> Result<Event> {
     let first = spec
         .at
         .or(spec.every)
@@ -30,21 +40,30 @@ fn resolve_one(spec: &spec::Event, at: &At<'_>, blueprint: &Blueprint) -> Result
         match verb {
             "set" | "kill" | "spawn" => {
                 for (_, entry) in what.entries()? {
-                    actions
-                        .push(action(verb, &entry, blueprint).map_err(|error| error.at(entry.key_site()))?);
+                    actions.push(
+                        action(verb, &entry, blueprint, shelf).map_err(|error| error.at(entry.key_site()))?,
+                    );
                 }
             }
             "call" => actions.extend(function(&what, &blueprint.rules)?.map(Action::Call)),
+            "press" => {
+                for key in what.one_or_many() {
+                    let keys = blueprint.key_named(&key.label()?.unwrap_or_default());
+                    actions.push(Action::Press(keys.map_err(|error| error.at(key.site()))?));
+                }
+            }
             _ => {}
         }
     }
-    if actions.is_empty() {
-        return Err(at.error("this event does nothing").hint("add `set`, `kill`, `spawn` or `call`"));
+    if ["set", "kill", "spawn", "press", "call"].iter().all(|verb| !at.key(verb).is_present()) {
+        return Err(at
+            .error("this event does nothing")
+            .hint("add `set`, `kill`, `spawn`, `press` or `call`"));
     }
     Ok(Event { first, every: spec.every, last: spec.until.unwrap_or(u64::MAX), actions })
 }
 
-fn action(verb: &str, at: &At<'_>, blueprint: &Blueprint) -> Result<Action> {
+fn action(verb: &str, at: &At<'_>, blueprint: &Blueprint, shelf: &mut Shelf<'_>) -> Result<Action> {
     if verb == "set" {
         let value = Setting::named(blueprint, at.name)?
             .accept(blueprint, at.value()?)
@@ -60,8 +79,13 @@ fn action(verb: &str, at: &At<'_>, blueprint: &Blueprint) -> Result<Action> {
     if at.is_map() {
         at.parse::<spec::Spawn>()?;
     }
-    let mut placement = placement::read(at, species, blueprint)?;
-    placement.values =
-        starts::field_starts(&at.key("state"), &blueprint.species[species], blueprint.geometry.dimensions())?;
+    let (mut placement, declared) =
+        (placement::read(at, species, blueprint, shelf)?, &blueprint.species[species]);
+    placement.values = genome::named(&at.key("genome"), declared, shelf, &blueprint.limits)?;
+    placement.values.extend(starts::field_starts(
+        &at.key("state"),
+        declared,
+        blueprint.geometry.dimensions(),
+    )?);
     Ok(Action::Spawn(placement))
 }

@@ -1,10 +1,10 @@
 //! Reading `layers`.
 
 use super::document::At;
-use super::{function, spec, species, starts};
+use super::{function, looks, spec, starts};
 use crate::base::{Error, Result, Value};
-use crate::schema::{Color, Draw, FieldType, RulesDeclaration};
-use crate::world::{Layer, Rates};
+use crate::schema::{Draw, FieldType, RulesDeclaration};
+use crate::world::{Blueprint, Coloring, Layer, Paint, Rates};
 
 /// What a cell or a group of cells already answers to.
 const RESERVED: [&str; 8] = ["", "id", "pos", "x", "y", "z", "distance", "offset"];
@@ -35,8 +35,7 @@ fn resolve_one(spec: &spec::Layer, at: &At<'_>, rules: &RulesDeclaration) -> Res
         given if given.is_present() => {
             let draw = starts::draw(&given, FieldType::Number, 2)?;
             // Lowering `max` alone should not be an error, so only the type is checked.
-            draw.checked("initial", FieldType::Number, f64::NEG_INFINITY, f64::INFINITY)
-                .map_err(|error| given.locate(error))?
+            draw.checked("initial", FieldType::Number, &|_| Ok(())).map_err(|error| given.locate(error))?
         }
         _ => Draw::Fixed(Value::Number(0.0)),
     };
@@ -52,14 +51,47 @@ fn resolve_one(spec: &spec::Layer, at: &At<'_>, rules: &RulesDeclaration) -> Res
         },
         rule: function(&at.key("rule"), rules)?,
         timing: spec.when.unwrap_or_default(),
-        colors: colors(&at.key("colors"))?,
+        coloring: coloring(&at.key("colors"))?,
+        visible: spec.visible.unwrap_or(true),
     })
 }
 
-fn colors(at: &At<'_>) -> Result<Option<[Color; 2]>> {
-    match at.one_or_many()[..] {
-        [] => Ok(None),
-        [low, high] => Ok(species::color(&low)?.zip(species::color(&high)?).map(<[Color; 2]>::from)),
-        _ => Err(at.wrong("two colours, for the lowest and the highest value")),
+/// The cells that each layer's `values` gives.
+pub fn values(at: &At<'_>, blueprint: &Blueprint) -> Result<Vec<Paint>> {
+    let (columns, rows) =
+        (blueprint.geometry.lattice.columns as usize, blueprint.geometry.lattice.rows as usize);
+    let mut paint = Vec::new();
+    for (layer, declared) in blueprint.layers.iter().enumerate() {
+        let given = at.key(&declared.name).key("values");
+        if given.is_present() && given.one_or_many().len() != rows {
+            return Err(given.wrong(&format!("{rows} rows, as the world has")));
+        }
+        for (y, row) in given.one_or_many().iter().enumerate() {
+            let numbers =
+                row.numbers(columns, columns, &format!("rows of {columns} numbers, as the world has"))?;
+            let cells = (y as u32 * columns as u32..).zip(numbers);
+            paint.extend(cells.map(|(cell, value)| Paint { layer, cell, value: declared.bounded(value) }));
+        }
     }
+    Ok(paint)
+}
+
+fn coloring(at: &At<'_>) -> Result<Coloring> {
+    let color = |at: &At<'_>| looks::rgba(at).map(Option::unwrap_or_default);
+    if !at.is_map() {
+        return match &at.one_or_many()[..] {
+            [] => Ok(Coloring::Usual),
+            [_] => Err(at.wrong("two or more colours, from the lowest value to the highest")),
+            several => several.iter().map(color).collect::<Result<_>>().map(Coloring::Even),
+        };
+    }
+    let stop = |(value, entry): &(&str, At<'_>)| match value.parse::<f64>() {
+        Ok(value) if value.is_finite() => Ok((value, color(entry)?)),
+        _ => Err(Error::new(format!("`{value}` is not a value of the layer"))
+            .at(entry.key_site())
+            .note("write numbers with their colours, as in { 0: white, 20: green }")),
+    };
+    let mut stops = at.entries()?.iter().map(stop).collect::<Result<Vec<_>>>()?;
+    stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+    Ok(if stops.is_empty() { Coloring::Usual } else { Coloring::Stops(stops) })
 }

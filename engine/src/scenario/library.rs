@@ -22,6 +22,8 @@ pub struct Library {
     limits: Limits,
     /// Every path on disk that has been looked at, whether or not a file was there.
     looked_at: BTreeSet<PathBuf>,
+    /// Text that an editor has not yet saved, which stands for the scenario's file.
+    pub draft: Option<String>,
 }
 
 pub fn built_in_scenarios() -> Vec<String> {
@@ -70,13 +72,13 @@ impl Library {
             }
             (None, None) => return Err(no_scenario(wanted)),
         };
-        Ok(Self { home, file, limits, looked_at: BTreeSet::new() })
+        Ok(Self { home, file, limits, looked_at: BTreeSet::new(), draft: None })
     }
 
     /// What a scenario in the current folder would see.
     pub fn here(limits: Limits) -> Self {
         let home = Folder::Disk { path: current_folder(), root: current_folder() };
-        Self { home, file: SCENARIO_FILES[0].to_owned(), limits, looked_at: BTreeSet::new() }
+        Self { home, file: SCENARIO_FILES[0].to_owned(), limits, looked_at: BTreeSet::new(), draft: None }
     }
 
     /// The scripts in every `species` folder and its subfolders, but for modules and tests.
@@ -114,6 +116,10 @@ impl Library {
         plugins::check_manifest(Self::locate(&folder.join(MANIFEST), limits)?.scenario()?, &limits)
     }
 
+    pub(super) fn home(&self) -> &Folder {
+        &self.home
+    }
+
     /// The scenario's own folder, unless it is built in.
     pub fn folder(&self) -> Option<&Path> {
         match &self.home {
@@ -146,7 +152,8 @@ impl Library {
 
     pub fn scenario(&mut self) -> Result<Source> {
         let file = self.file.clone();
-        self.beside(&file)
+        let source = self.beside(&file)?;
+        Ok(Source { text: self.draft.clone().unwrap_or(source.text), ..source })
     }
 
     /// A file in or under the scenario's own folder.
@@ -175,6 +182,9 @@ impl Library {
                 return Ok(source);
             }
         }
+        if let Some(source) = self.of_another_scenario(&stem)? {
+            return Ok(source);
+        }
         let is_meant = |known: &String| known.rsplit('/').next() == stem.rsplit('/').next();
         if let Some(qualified) = self.species_names().into_iter().find(is_meant) {
             return Err(Error::new(format!("there is no script `{stem}.lua`"))
@@ -190,6 +200,19 @@ impl Library {
         Err(Error::new(format!("there is no script `{stem}.lua`"))
             .suggest(file, near.collect::<BTreeSet<_>>())
             .note(format!("it was looked for in {}, and plugins", places.join(", "))))
+    }
+
+    /// `SCENARIO/FILE`: a script from the folder of one of the project's scenarios, or of a built-in one.
+    fn of_another_scenario(&mut self, stem: &str) -> Result<Option<Source>> {
+        let own =
+            self.folder().into_iter().flat_map(project_roots).map(|root| Folder::within(&root, "scenarios"));
+        let folders: Vec<Folder> =
+            own.chain([Folder::BuiltIn { folder: &SCENARIOS, label: "scenarios" }]).collect();
+        let mut found = folders
+            .iter()
+            .filter(|_| stem.contains('/'))
+            .map(|folder| self.read(folder, &format!("{stem}.lua")));
+        found.find_map(Result::transpose).transpose()
     }
 
     /// `from` names the script that requires it. A plugin's scripts look in that plugin first.
@@ -226,16 +249,17 @@ impl Library {
     }
 
     fn read(&mut self, folder: &Folder, file: &str) -> Result<Option<Source>> {
+        Ok(self.read_bytes(folder, file)?.map(|(name, bytes)| Source::decode(name, &bytes)))
+    }
+
+    /// A file's name as messages give it, and its contents.
+    pub(super) fn read_bytes(&mut self, folder: &Folder, file: &str) -> Result<Option<(String, Vec<u8>)>> {
         let (path, root) = match folder {
             Folder::Disk { path, root } => (path.join(file), root),
             Folder::BuiltIn { folder, label } => {
+                let name = |path: &Path| format!("{}{label}/{}", Source::BUILT_IN, path.display());
                 let found = folder.get_file(folder.path().join(file));
-                return Ok(found.map(|file| {
-                    Source::decode(
-                        format!("{}{label}/{}", Source::BUILT_IN, file.path().display()),
-                        file.contents(),
-                    )
-                }));
+                return Ok(found.map(|file| (name(file.path()), file.contents().to_vec())));
             }
         };
         self.looked_at.insert(path.clone());
@@ -257,13 +281,20 @@ impl Library {
         }
         let bytes = std::fs::read(&real).map_err(|error| unreadable(&shown, &error))?;
         self.looked_at.insert(real);
-        Ok(Some(Source::decode(shown.to_string_lossy(), &bytes)))
+        Ok(Some((shown.to_string_lossy().into_owned(), bytes)))
     }
 }
 
-/// A folder and the two above it.
-fn project_roots(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    folder.ancestors().take(3).map(Path::to_owned).collect::<Vec<_>>().into_iter()
+/// A folder and the two above it. For one deep in a `species` folder, as tests are, that project too.
+pub(super) fn project_roots(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let species = folder.ancestors().take(4).skip(2).find(|above| above.ends_with("species"));
+    folder
+        .ancestors()
+        .take(3)
+        .chain(species.and_then(Path::parent))
+        .map(Path::to_owned)
+        .collect::<Vec<_>>()
+        .into_iter()
 }
 
 fn no_scenario(wanted: &Path) -> Error {

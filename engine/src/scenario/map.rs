@@ -106,8 +106,11 @@ pub fn apply(drawing: &Drawing, at: &At<'_>, blueprint: &mut Blueprint) -> Resul
             let paint = |&(layer, value)| Paint { layer, cell: lattice.cell(square), value };
             blueprint.paint.extend(meaning.layers.iter().map(paint));
             if let Some((species, values)) = &meaning.agent {
-                singles[*species]
-                    .push(Single { at: Some(geometry.cell_place(square)), values: values.clone() });
+                singles[*species].push(Single {
+                    at: Some(geometry.cell_place(square)),
+                    values: values.clone(),
+                    genome: Vec::new(),
+                });
             }
         }
     }

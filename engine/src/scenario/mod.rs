@@ -1,12 +1,17 @@
 //! From a scenario's files to a model that is ready to run.
 
+mod assets;
 mod document;
+mod edit;
 mod events;
 mod folder;
+mod genome;
 mod geometry;
+mod import;
 mod layers;
 mod library;
 mod listing;
+mod looks;
 mod map;
 mod metrics;
 mod overrides;
@@ -16,18 +21,26 @@ mod shelf;
 mod spec;
 mod species;
 mod starts;
+mod template;
+mod window;
 mod yaml;
 
 use std::sync::Arc;
 
 use document::{At, Document};
+pub use edit::{edited_yaml, flow, read_yaml};
+pub use folder::checked;
+pub use genome::Genome;
+pub use import::import;
 pub use library::{Library, built_in_scenarios};
 pub use listing::{Listed, listing};
 pub use metrics::{Condition, Measure, Metric, Statistic};
 pub use placement::species_named;
 pub use plugins::MANIFEST;
 pub use shelf::{Bundle, Request, Shelf, Version};
-pub use spec::json_schema;
+pub use spec::{Click, WindowAction, json_schema};
+pub use template::{ANNOTATIONS, SCHEMA_LINE, new_model, write_model};
+pub use window::WindowWishes;
 
 use crate::base::{Error, Limits, Result, Site, Source, Value};
 use crate::schema::{FieldType, RulesDeclaration};
@@ -36,6 +49,8 @@ use crate::world::{Blueprint, Catalog, Order, SortKey};
 
 /// The newest scenario format that this release reads.
 const FORMAT: u64 = 1;
+/// Mebibytes for the lineage, unless the scenario says.
+const USUAL_LINEAGE: f64 = 16.0;
 
 pub struct Model {
     pub name: String,
@@ -46,6 +61,7 @@ pub struct Model {
     pub metrics: Vec<Metric>,
     /// The run ends when any of these holds of the metric that it names.
     pub stop: Vec<Condition>,
+    pub window: WindowWishes,
     pub warnings: Vec<Error>,
     /// Where the scenario describes its `world`.
     pub world_site: Site,
@@ -69,8 +85,15 @@ pub fn load(mut shelf: Shelf<'_>, overrides: &[String], options: &ScriptOptions)
     let drawing = spec.map.as_ref().map(|map| map::read(map, &at.key("map"), &mut shelf)).transpose()?;
     let layers = layers::resolve(&spec, &at.key("layers"), &rules)?;
     let geometry = geometry::resolve(&spec, &at.key("world"), drawing.as_ref(), &options.limits)?;
-    let (species, hidden_defaults) =
-        species::resolve(&spec, &at.key("species"), &cast, &mut loaded, &geometry, &mut warnings)?;
+    let (species, hidden_defaults) = species::resolve(
+        &spec,
+        &at.key("species"),
+        &cast,
+        &mut loaded,
+        &mut shelf,
+        &geometry,
+        &mut warnings,
+    )?;
 
     let mut blueprint = Blueprint {
         geometry,
@@ -85,13 +108,15 @@ pub fn load(mut shelf: Shelf<'_>, overrides: &[String], options: &ScriptOptions)
         paint: Vec::new(),
         events: Vec::new(),
         limits: options.limits,
+        lineage: lineage(&at.key("lineage"), options.lineage)?,
     };
     blueprint.order = order(&spec, &at.key("order"), &blueprint)?;
-    blueprint.placements = placement::at_start(&at.key("species"), &blueprint)?;
+    blueprint.paint = layers::values(&at.key("layers"), &blueprint)?;
+    blueprint.placements = placement::at_start(&at.key("species"), &blueprint, &mut shelf)?;
     if let Some(drawing) = &drawing {
         map::apply(drawing, &at.key("map"), &mut blueprint)?;
     }
-    blueprint.events = events::resolve(&spec, &at.key("events"), &blueprint)?;
+    blueprint.events = events::resolve(&spec, &at.key("events"), &blueprint, &mut shelf)?;
     let metrics = metrics::resolve(&spec, &at.key("metrics"), &blueprint)?;
     Ok(Model {
         name: at.key("name").label()?.unwrap_or_else(|| shelf.title()),
@@ -99,6 +124,7 @@ pub fn load(mut shelf: Shelf<'_>, overrides: &[String], options: &ScriptOptions)
         ticks: spec.ticks,
         stop: metrics::stop_conditions(&at.key("stop"), &metrics)?,
         metrics,
+        window: window::resolve(&spec, &at.key("window"), &blueprint)?,
         scripts: loaded.bind(&blueprint, cast)?,
         blueprint: Arc::new(blueprint),
         warnings,
@@ -126,6 +152,7 @@ pub fn check_script(mut shelf: Shelf<'_>, options: &ScriptOptions) -> Result<(&'
     let (mut loaded, mut warnings) = (Loaded::new(program, options)?, Vec::new());
     let kind = match loaded.marker(script)?.as_deref() {
         Some("tests") => "a file of tests",
+        Some("importer") => "an importer",
         Some("rules") => loaded.rules(script).map(|_| "a rules script")?,
         None if shelf.is_module() => "a module",
         _ => loaded.species(script, &mut warnings).map(|_| "a species")?,
@@ -193,6 +220,21 @@ fn order(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Result<Or
         }
     }
     Ok(order)
+}
+
+/// The lineage's budget in bytes, if the scenario or the caller wants one kept.
+fn lineage(at: &At<'_>, is_wanted: bool) -> Result<Option<usize>> {
+    let is_asked_for = match at.is_map() {
+        true => at.parse::<spec::Lineage>().map(|_| true)?,
+        false => {
+            at.parse::<Option<bool>>().map_err(|_| at.wrong("true, false, or { memory: MEBIBYTES }"))?
+                == Some(true)
+        }
+    };
+    let mebibytes =
+        at.key("memory").number_that(|size| (0.01..=1e6).contains(&size), "mebibytes, 0.01 or more")?;
+    Ok((is_asked_for || is_wanted)
+        .then(|| (mebibytes.unwrap_or(USUAL_LINEAGE) * f64::from(1 << 20)) as usize))
 }
 
 /// The number of one of the rules script's functions.

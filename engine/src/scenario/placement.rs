@@ -1,14 +1,15 @@
 //! Reading where agents are placed: by count, in a region, or one by one.
 
 use super::document::At;
-use super::starts;
+use super::{Shelf, genome, starts};
 use crate::base::{Limits, Result, SpeciesId, Vec3, words};
 use crate::space::{Edges, Geometry, SpaceKind};
 use crate::world::{Blueprint, Placement, Region, Single};
 
-pub fn at_start(at: &At<'_>, blueprint: &Blueprint) -> Result<Vec<Placement>> {
+pub fn at_start(at: &At<'_>, blueprint: &Blueprint, shelf: &mut Shelf<'_>) -> Result<Vec<Placement>> {
     let entries = at.entries()?;
-    let placements = entries.iter().enumerate().map(|(species, (_, entry))| read(entry, species, blueprint));
+    let placements =
+        entries.iter().enumerate().map(|(species, (_, entry))| read(entry, species, blueprint, shelf));
     placements.map(|placement| placement.map(|placement| Placement { must_fit: true, ..placement })).collect()
 }
 
@@ -22,7 +23,12 @@ pub fn species_named(name: &str, blueprint: &Blueprint) -> Result<SpeciesId> {
 }
 
 /// Reads `count`, `region` and `agents` from a map, or a count from a plain number.
-pub fn read(at: &At<'_>, species: SpeciesId, blueprint: &Blueprint) -> Result<Placement> {
+pub fn read(
+    at: &At<'_>,
+    species: SpeciesId,
+    blueprint: &Blueprint,
+    shelf: &mut Shelf<'_>,
+) -> Result<Placement> {
     let counted = if at.is_map() { at.key("count") } else { *at };
     let (count, limit) = (counted.parse::<Option<usize>>()?.unwrap_or(0), blueprint.limits.agents);
     if count as u64 > limit {
@@ -39,19 +45,29 @@ pub fn read(at: &At<'_>, species: SpeciesId, blueprint: &Blueprint) -> Result<Pl
             .then(|| region(&at.key("region"), &blueprint.geometry))
             .transpose()?,
         values: Vec::new(),
-        singles: singles.iter().map(|agent| single(agent, species, blueprint)).collect::<Result<_>>()?,
+        singles: singles
+            .iter()
+            .map(|agent| single(agent, species, blueprint, shelf))
+            .collect::<Result<_>>()?,
         must_fit: false,
         site: Some(if count > 0 { counted.site() } else { at.key("agents").site() }),
     })
 }
 
-fn single(at: &At<'_>, species: SpeciesId, blueprint: &Blueprint) -> Result<Single> {
+fn single(at: &At<'_>, species: SpeciesId, blueprint: &Blueprint, shelf: &mut Shelf<'_>) -> Result<Single> {
     let geometry = &blueprint.geometry;
-    let fields = at.entries()?.into_iter().filter(|&(name, _)| name != "at");
+    // A field of that name hides the key.
+    let names_genome = blueprint.species[species].layout.field("genome").is_none();
+    let fields =
+        at.entries()?.into_iter().filter(|&(name, _)| name != "at" && !(names_genome && name == "genome"));
     let values = fields
         .map(|(_, field)| starts::field_start(&field, &blueprint.species[species], geometry.dimensions()));
     Ok(Single {
         at: at.key("at").is_present().then(|| place(&at.key("at"), geometry)).transpose()?,
+        genome: match names_genome {
+            true => genome::named(&at.key("genome"), &blueprint.species[species], shelf, &blueprint.limits)?,
+            false => Vec::new(),
+        },
         values: values.collect::<Result<_>>()?,
     })
 }

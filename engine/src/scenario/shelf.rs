@@ -20,6 +20,11 @@ pub enum Request {
         name: String,
         from: String,
     },
+    /// A PNG is kept as text, in base 64.
+    Image {
+        name: String,
+        from: String,
+    },
 }
 
 pub type Bundle = BTreeMap<Request, Source>;
@@ -74,6 +79,7 @@ impl<'a> Shelf<'a> {
             (None, Some(library), Request::Script(name)) => library.script(name)?,
             (None, Some(library), Request::Beside(file)) => library.beside(file)?,
             (None, Some(library), Request::Module { name, from }) => library.module(name, from)?,
+            (None, Some(library), Request::Image { name, from }) => library.image(name, from)?,
         };
         self.used.insert(request, source.clone());
         Ok(source)

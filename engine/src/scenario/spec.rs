@@ -12,7 +12,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::schema::Update;
+use crate::schema::{Turn, Update};
 use crate::space::{Edges, SpaceKind};
 use crate::world::Timing;
 
@@ -83,6 +83,64 @@ pub struct Scenario {
     pub events: Option<Vec<Event>>,
     /// Ends the run when a metric passes a test, such as `wolf == 0`. Of a list, any one will do.
     stop: Option<Texts>,
+    /// Whether parents, births and deaths are kept: true, or a map with a budget.
+    lineage: Option<PlainOr<Lineage>>,
+    /// How the editor shows it. None of this changes a run.
+    pub window: Option<Window>,
+    /// The script that `faunarium import` runs, which returns `importer(...)`.
+    import: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Lineage {
+    /// Mebibytes. Beyond them, the oldest ancestors are forgotten. Left out: 16.
+    memory: Option<f64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Window {
+    /// Ticks a second to start with.
+    speed: Option<f64>,
+    /// The tick at which it pauses.
+    pub pause_at: Option<u64>,
+    /// The colour of the ground, under any layers.
+    ground: Option<String>,
+    /// What a click on an empty place does.
+    pub click: Option<Click>,
+    /// Keys that work the window, by name.
+    pub keys: Named<WindowAction>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Click {
+    /// Shows the cell in the inspector. The default.
+    #[default]
+    Inspect,
+    /// Offers every species to add there.
+    Spawn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum WindowAction {
+    /// Starts again: with the scenario's seed if it has one, and otherwise a new one.
+    Restart,
+    /// Hides and pauses the world, or brings it back.
+    Hide,
+    /// Pauses or plays.
+    Pause,
+}
+
+/// A genome's file.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Genome {
+    format: Option<u64>,
+    species: Option<Anything>,
+    genes: Named<Anything>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -91,8 +149,8 @@ pub struct WorldParam {
     value: Option<Anything>,
     min: Option<f64>,
     max: Option<f64>,
-    /// The only values allowed.
-    choices: Option<Vec<Anything>>,
+    /// The only values allowed: a list, or a map that gives each a name.
+    choices: Option<Anything>,
     /// What it means.
     pub doc: Option<String>,
 }
@@ -149,6 +207,8 @@ pub struct Distribution {
 pub struct Layer {
     /// What each cell starts with. Left out: 0.
     initial: Option<PlainOr<Distribution>>,
+    /// What the cells start with, in place of `initial`: a list of rows, each a list of numbers.
+    values: Option<PlainOr<Vec<Vec<f64>>>>,
     pub min: Option<f64>,
     max: Option<f64>,
     /// Added to each cell each tick.
@@ -161,8 +221,10 @@ pub struct Layer {
     rule: Option<String>,
     /// Whether the layer changes before the agents act, which is the default, or after.
     pub when: Option<Timing>,
-    /// The colours of the lowest and the highest value.
-    colors: Option<Vec<Option<String>>>,
+    /// A list of colours from the lowest value to the highest, or a map from values to colours.
+    colors: Option<PlainOr<IndexMap<String, String>>>,
+    /// Whether it is drawn. Left out: true.
+    pub visible: Option<bool>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -180,13 +242,15 @@ pub struct Species {
     params: Named<Anything>,
     /// What fields, and `vel`, start as.
     state: Named<PlainOr<Distribution>>,
-    /// What the founders' genes start as.
+    /// A genome's file, beside the scenario, that is the species' standard genome.
+    genome: Option<String>,
+    /// The standard genome: what the founders' genes start as. It overrides `genome`.
     genes: Named<PlainOr<Distribution>>,
     /// Overrides parts of the script's.
     look: Option<Look>,
     /// Overrides parts of the script's.
     body: Option<Body>,
-    /// Placed one by one, on top of any count: each has `at`, and any fields.
+    /// Placed one by one, on top of any count: each has `at`, any fields, and perhaps a `genome`.
     agents: Option<Vec<IndexMap<String, Anything>>>,
 }
 
@@ -205,6 +269,12 @@ pub struct Region {
 pub struct Look {
     /// circle, square, triangle, diamond, star, sheep, wolf, bird, fish, bug, plant or person.
     shape: Option<String>,
+    /// An SVG or PNG file, in place of the shape.
+    image: Option<String>,
+    /// How it follows the way that the agent goes. Left out: an image is flipped.
+    pub turn: Option<Turn>,
+    /// Whether the image is multiplied by the colour.
+    pub tint: Option<bool>,
     /// Such as "#f4f1e8", in quotes, or tomato.
     color: Option<String>,
     /// Its width as drawn, in cells or units.
@@ -287,6 +357,8 @@ pub struct Event {
     spawn: Named<PlainOr<Spawn>>,
     /// A function of the rules script.
     call: Option<String>,
+    /// A key, or a list of them, that is held for that tick.
+    press: Option<Texts>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -294,6 +366,8 @@ pub struct Event {
 pub struct Spawn {
     count: Option<usize>,
     region: Option<Region>,
+    /// A genome's file, beside the scenario.
+    genome: Option<String>,
     /// What their fields and genes start as.
     state: Named<PlainOr<Distribution>>,
     agents: Option<Vec<IndexMap<String, Anything>>>,

@@ -1,9 +1,9 @@
 //! Reading `species` and `params`: what the scenario overrides in each script.
 
 use super::document::At;
-use super::{spec, starts};
-use crate::base::{Error, Result, Value};
-use crate::schema::{Callback, Color, Draw, Param, Shape, Species, parse_color};
+use super::{Shelf, genome, looks, spec, starts};
+use crate::base::{Error, Result, Value, words};
+use crate::schema::{Callback, Draw, Param, Species};
 use crate::script::{Cast, Loaded};
 use crate::space::{Geometry, SpaceKind};
 use crate::world::Target;
@@ -18,6 +18,7 @@ pub fn resolve(
     at: &At<'_>,
     cast: &Cast,
     loaded: &mut Loaded,
+    shelf: &mut Shelf<'_>,
     geometry: &Geometry,
     warnings: &mut Vec<Error>,
 ) -> Result<(Vec<Species>, HiddenDefaults)> {
@@ -31,17 +32,32 @@ pub fn resolve(
         species.update = entry.as_ref().and_then(|entry| entry.update).unwrap_or(species.update);
         hidden.extend(hidden_defaults(&at, &species));
         override_params(&at.key("params"), &mut species)?;
-        override_starts(&at, &mut species, geometry.dimensions())?;
-        override_look(&at.key("look"), &mut species, warnings)?;
+        let standard = genome::named(&at.key("genome"), &species, shelf, &loaded.limits())?;
+        override_starts(&at, standard, &mut species, geometry.dimensions())?;
+        looks::resolve(&at.key("look"), &mut species.look, loaded.name_of(script), shelf, warnings)?;
         override_body(&at.key("body"), &mut species)?;
-        if species.has(Callback::Touch) && geometry.kind != SpaceKind::Continuous {
-            let warning = Error::new(format!("`{name}` has `touch`, which runs only in a continuous world"));
-            warnings.push(warning.at(at.key_site()));
-        }
+        check_space(&at, &species, geometry.kind, warnings)?;
         all.push(species);
     }
     check_names(at, &all)?;
     Ok((all, hidden))
+}
+
+fn check_space(at: &At<'_>, species: &Species, space: SpaceKind, warnings: &mut Vec<Error>) -> Result<()> {
+    let (name, spaces): (_, Vec<&str>) = (&species.name, species.spaces.iter().map(String::as_str).collect());
+    if spaces.is_empty() && species.has(Callback::Touch) && space != SpaceKind::Continuous {
+        let warning = Error::new(format!("`{name}` has `touch`, which runs only in a continuous world"));
+        warnings.push(
+            warning
+                .at(at.key_site())
+                .note("if its script serves here too, list this space under its `spaces`"),
+        );
+    } else if !spaces.is_empty() && !spaces.contains(&space.name()) {
+        return Err(Error::new(format!("`{name}` cannot live in the space `{}`", space.name()))
+            .at(at.key_site())
+            .note(format!("its script is written for {}", words::quoted_list(&spaces))));
+    }
+    Ok(())
 }
 
 fn hidden_defaults(at: &At<'_>, species: &Species) -> HiddenDefaults {
@@ -90,33 +106,21 @@ fn override_params(at: &At<'_>, species: &mut Species) -> Result<()> {
     Ok(())
 }
 
-fn override_starts(at: &At<'_>, species: &mut Species, dimensions: usize) -> Result<()> {
+fn override_starts(
+    at: &At<'_>,
+    mut starts: Vec<(Target, Draw)>,
+    species: &mut Species,
+    dimensions: usize,
+) -> Result<()> {
     for key in ["state", "genes"] {
-        for (target, draw) in starts::field_starts(&at.key(key), species, dimensions)? {
-            match target {
-                Target::Velocity => species.velocity = Some(draw),
-                Target::Field(index) => species.layout.fields[index].start = draw,
-            }
+        starts.extend(starts::field_starts(&at.key(key), species, dimensions)?);
+    }
+    for (target, draw) in starts {
+        match target {
+            Target::Velocity => species.velocity = Some(draw),
+            Target::Field(index) => species.layout.fields[index].start = draw,
         }
     }
-    Ok(())
-}
-
-pub fn color(at: &At<'_>) -> Result<Option<Color>> {
-    if at.is_blank() {
-        return Err(at.error("this colour is missing").hint("put it in quotes: in YAML, # starts a comment"));
-    }
-    at.text()?.map(|text| parse_color(text).map_err(|error| error.at(at.site()))).transpose()
-}
-
-fn override_look(at: &At<'_>, species: &mut Species, warnings: &mut Vec<Error>) -> Result<()> {
-    let look = &mut species.look;
-    if let Some(name) = at.key("shape").text()? {
-        look.shape =
-            Shape::parse(name).map_err(|warning| warnings.push(at.key("shape").locate(warning))).ok();
-    }
-    look.color = color(&at.key("color"))?.or(look.color);
-    look.size = at.key("size").number_that(|size| size > 0.0, "a number above 0")?.or(look.size);
     Ok(())
 }
 
@@ -144,13 +148,21 @@ fn world_param(at: &At<'_>) -> Result<Param> {
     }
     let (spec, value): (spec::WorldParam, _) = (at.parse()?, at.key("value"));
     let min = at.key("min").number()?.unwrap_or(f64::NEG_INFINITY);
-    let param = Param {
+    let named = if at.key("choices").is_map() { at.key("choices").entries()? } else { Vec::new() };
+    let choices = if named.is_empty() {
+        at.key("choices").one_or_many()
+    } else {
+        named.iter().map(|entry| entry.1).collect()
+    };
+    let mut param = Param {
         min,
         max: at.key("max").number_that(|max| max >= min, "no less than `min`")?.unwrap_or(f64::INFINITY),
-        choices: at.key("choices").one_or_many().iter().map(At::value).collect::<Result<Vec<Value>>>()?,
+        choices: choices.iter().map(At::value).collect::<Result<Vec<Value>>>()?,
+        labels: named.iter().map(|&(label, _)| label.to_owned()).collect(),
         doc: spec.doc,
-        ..Param::new(at.name, value.value()?)
+        ..Param::new(at.name, Value::Nil)
     };
+    param.default = param.unlabelled(value.value()?).map_err(|error| value.locate(error))?;
     param.accept(param.default.clone()).map_err(|error| value.locate(error))?;
     Ok(param)
 }

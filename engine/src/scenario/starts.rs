@@ -83,11 +83,17 @@ pub fn field_start(at: &At<'_>, species: &Species, dimensions: usize) -> Result<
     let (target, checked) = match species.layout.position(at.name) {
         Some(index) => {
             let field = &species.layout.fields[index];
-            (Target::Field(index), field.accept(draw(at, field.kind, dimensions)?))
+            let drawn = if field.gene.as_ref().is_some_and(|gene| gene.length.is_some()) {
+                FieldType::Number
+            } else {
+                field.kind
+            };
+            (Target::Field(index), field.accept(draw(at, drawn, dimensions)?))
         }
-        None if at.name == "vel" => {
-            (Target::Velocity, draw(at, FieldType::Vec, dimensions)?.checked("vel", FieldType::Vec, 0.0, 0.0))
-        }
+        None if at.name == "vel" => (
+            Target::Velocity,
+            draw(at, FieldType::Vec, dimensions)?.checked("vel", FieldType::Vec, &|_| Ok(())),
+        ),
         None => {
             let error = at.unknown(
                 &format!("{} has no field", words::a(&species.name)),

@@ -1,7 +1,8 @@
 //! A starting value: fixed, or drawn from a distribution.
 
+use std::sync::Arc;
+
 use super::FieldType;
-use super::param::check_range;
 use crate::base::{Result, Stream, Value, Vec3};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +33,8 @@ pub enum Draw {
     },
     /// One of several, each with its weight.
     Choice(Vec<(f64, Draw)>),
+    /// A list of this many, each drawn by itself.
+    Each(usize, Box<Draw>),
 }
 
 impl Draw {
@@ -41,6 +44,9 @@ impl Draw {
             Self::Chance(probability) => Value::Boolean(stream.chance(probability)),
             Self::Direction { length, dimensions } => Value::Vec(stream.direction(dimensions) * length),
             Self::Choice(ref options) => Self::choose(options, stream),
+            Self::Each(length, ref each) => {
+                Value::List(Arc::new((0..length).map(|_| each.sample(stream)).collect()))
+            }
             _ => self.sample_number(stream).map_or(Value::Nil, Value::Number),
         }
     }
@@ -69,24 +75,29 @@ impl Draw {
         chosen.or(options.last()).map_or(Value::Nil, |(_, draw)| draw.sample(stream))
     }
 
-    /// Checks that this gives what `name` holds, and that no value it names is out of range.
-    pub fn checked(self, name: &str, kind: FieldType, min: f64, max: f64) -> Result<Self> {
-        let check = |value| {
-            let value = kind.accept(name, value)?;
-            check_range(name, &value, min, max).map(|()| value)
-        };
+    /// Whether every value that it can give is written out in it.
+    pub fn is_listed(&self) -> bool {
+        match self {
+            Self::Choice(options) => options.iter().all(|(_, draw)| draw.is_listed()),
+            other => matches!(other, Self::Fixed(_) | Self::Chance(_)),
+        }
+    }
+
+    /// Checks that this gives what `name` holds, and that `allow` passes each value that it names.
+    pub fn checked(self, name: &str, kind: FieldType, allow: &dyn Fn(&Value) -> Result<()>) -> Result<Self> {
+        let check = |value| kind.accept(name, value).and_then(|value| allow(&value).map(|()| value));
         match self {
             Self::Fixed(value) => return check(value).map(Self::Fixed),
             Self::Choice(options) => {
-                let option = |(weight, draw): (f64, Draw)| {
-                    draw.checked(name, kind, min, max).map(|draw| (weight, draw))
-                };
+                let option =
+                    |(weight, draw): (f64, Draw)| draw.checked(name, kind, allow).map(|draw| (weight, draw));
                 return options.into_iter().map(option).collect::<Result<_>>().map(Self::Choice);
             }
             Self::Uniform { low, high } | Self::Integer { low, high } => {
                 check(Value::Number(low)).and(check(Value::Number(high)))?
             }
             Self::Normal { mean, .. } | Self::Exponential { mean } => check(Value::Number(mean))?,
+            Self::Each(..) => check(Value::List(Arc::default()))?,
             Self::Chance(_) => check(Value::Boolean(true))?,
             Self::Direction { .. } => check(Value::Vec(Vec3::X))?,
         };

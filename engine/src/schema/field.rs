@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Draw;
+use super::{Draw, Gene};
 use crate::base::{Error, Result, Site, Stream, Value, Vec3};
 
 /// No field or method may take these names, or one that begins with `_`.
@@ -73,24 +73,6 @@ impl FieldType {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mutation {
-    None,
-    /// Up or down by this much.
-    Step(f64),
-    /// By a normal draw with this standard deviation.
-    Gaussian(f64),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gene {
-    pub min: f64,
-    pub max: f64,
-    pub mutation: Mutation,
-    /// The chance of a mutation at each birth.
-    pub rate: f64,
-}
-
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: String,
@@ -98,6 +80,7 @@ pub struct Field {
     /// What a new agent starts with.
     pub start: Draw,
     pub gene: Option<Gene>,
+    pub doc: Option<String>,
     /// The name whose values it takes over at a reload.
     pub was: Option<String>,
     /// Whether its script can convert values of an earlier type.
@@ -115,6 +98,7 @@ impl Field {
             kind: FieldType::of(&default),
             start: Draw::Fixed(default),
             gene: None,
+            doc: None,
             was: None,
             migrates: false,
             site: None,
@@ -130,16 +114,48 @@ impl Field {
     /// The nearest value within the bounds of a gene.
     #[inline(always)]
     pub fn bounded(&self, value: Value) -> Value {
-        match (value, &self.gene) {
-            (Value::Number(number), Some(gene)) => Value::Number(number.clamp(gene.min, gene.max)),
-            (value, _) => value,
+        match &self.gene {
+            Some(gene) => gene.bounded(value),
+            None => value,
+        }
+    }
+
+    /// A value from before a reload, made to fit the gene as it is now declared.
+    pub fn refitted(&self, value: Value, stream: &mut Stream) -> Value {
+        let Some(gene) = &self.gene else { return value };
+        if gene.check_form(&self.name, &value).is_ok() {
+            return gene.bounded(value);
+        }
+        match (value, self.draw(stream)) {
+            (Value::List(old), Value::List(mut new)) if gene.length.is_some() => {
+                let kept = Arc::make_mut(&mut new).iter_mut().zip(old.iter());
+                kept.filter(|(_, old)| old.number().is_some())
+                    .for_each(|(new, old)| *new = gene.bounded(old.clone()));
+                Value::List(new)
+            }
+            (_, new) => new,
         }
     }
 
     /// Checks a starting value, or each that a distribution lists, against the type and bounds.
     pub fn accept(&self, draw: Draw) -> Result<Draw> {
-        let (min, max) = self.gene.map_or((f64::NEG_INFINITY, f64::INFINITY), |gene| (gene.min, gene.max));
-        draw.checked(&self.name, self.kind, min, max)
+        let (name, Some(gene)) = (&self.name, &self.gene) else {
+            return draw.checked(&self.name, self.kind, &|_| Ok(()));
+        };
+        match (draw, gene.length) {
+            (draw @ Draw::Fixed(Value::List(_)), _) | (draw, None) => {
+                if !gene.choices.is_empty() && !draw.is_listed() {
+                    let error = Error::new(format!("`{name}` can only be one of its choices"));
+                    return Err(error.note("draw it with { choice: [a, b] }"));
+                }
+                draw.checked(name, self.kind, &|value| gene.check(name, value))
+            }
+            // What is given for one number holds for each.
+            (draw, Some(length)) => {
+                let each = draw.checked(name, FieldType::Number, &|value| gene.check(name, value))?;
+                Ok(Draw::Each(length, Box::new(each)))
+            }
+        }
     }
 }
 
@@ -149,6 +165,7 @@ pub struct Layout {
     pub fields: Vec<Field>,
     pub words: usize,
     pub boxes: usize,
+    pub has_genes: bool,
 }
 
 impl Layout {
@@ -160,7 +177,11 @@ impl Layout {
             field.slot = *next;
             *next += field.kind.words().max(1);
         }
-        Self { fields, words, boxes }
+        Self { has_genes: fields.iter().any(|field| field.gene.is_some()), fields, words, boxes }
+    }
+
+    pub fn genes(&self) -> impl Iterator<Item = (&Field, &Gene)> {
+        self.fields.iter().filter_map(|field| Some((field, field.gene.as_ref()?)))
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {

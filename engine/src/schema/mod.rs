@@ -1,14 +1,24 @@
 //! What a script declares: fields, parameters, genes, body and look.
 
+mod color;
+mod display;
 mod draw;
 mod field;
+mod gene;
+mod keys;
 mod look;
 mod param;
+mod picture;
 
+pub use color::{Color, Rgba, USUAL_SCALE, blend, on_scale, parse_color, parse_rgba};
+pub use display::Shown;
 pub use draw::Draw;
-pub use field::{Field, FieldType, Gene, Layout, Mutation, RESERVED_NAMES};
-pub use look::{Color, Look, Shape, parse_color};
+pub use field::{Field, FieldType, Layout, RESERVED_NAMES};
+pub use gene::{Gene, Mutation, Rate};
+pub use keys::{DeclaredKey, Keys};
+pub use look::{Figure, Image, Look, SHAPES, Shape, Turn, Varying};
 pub use param::Param;
+pub use picture::Picture;
 
 /// How a species' `step` is run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]
@@ -58,13 +68,14 @@ pub enum Hook {
     Setup,
     BeforeTick,
     AfterTick,
+    BeforeAgents,
 }
 
 impl Hook {
-    pub const ALL: [Self; 3] = [Self::Setup, Self::BeforeTick, Self::AfterTick];
+    pub const ALL: [Self; 4] = [Self::Setup, Self::BeforeTick, Self::AfterTick, Self::BeforeAgents];
 
     pub fn name(self) -> &'static str {
-        ["setup", "before_tick", "after_tick"][self as usize]
+        ["setup", "before_tick", "after_tick", "before_agents"][self as usize]
     }
 }
 
@@ -81,6 +92,10 @@ pub struct Species {
     pub layout: Layout,
     pub update: Update,
     pub callbacks: Vec<Callback>,
+    pub keys: Vec<DeclaredKey>,
+    pub has_display: bool,
+    /// The spaces that its script is written for, by name. Empty if it does not say.
+    pub spaces: Vec<String>,
 }
 
 impl Species {
@@ -95,4 +110,6 @@ pub struct RulesDeclaration {
     pub layout: Layout,
     pub hooks: Vec<Hook>,
     pub functions: Vec<String>,
+    pub keys: Vec<DeclaredKey>,
+    pub has_display: bool,
 }

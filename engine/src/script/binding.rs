@@ -4,7 +4,7 @@ use mlua::{Lua, Table};
 
 use super::scripts::Cast;
 use crate::query::Comparison;
-use crate::schema::{Layout, Param};
+use crate::schema::{Gene, Layout, Param, SHAPES, Varying};
 use crate::world::{Agents, Blueprint, HEADER_WORDS};
 
 pub fn describe(lua: &Lua, blueprint: &Blueprint, cast: &Cast) -> mlua::Result<Table> {
@@ -14,8 +14,17 @@ pub fn describe(lua: &Lua, blueprint: &Blueprint, cast: &Cast) -> mlua::Result<T
         table.set("name", species.name.as_str())?;
         table.set("tags", species.tags.clone())?;
         table.set("max_speed", species.body.max_speed)?;
+        let Varying { shape, image, color, size } = species.look.varying;
+        table.set(
+            "varying",
+            lua.create_table_from([("shape", shape), ("image", image), ("color", color), ("size", size)])?,
+        )?;
+        let images = species.look.images.iter().map(|image| image.name.as_str());
+        table.set("images", lua.create_table_from(images.zip(SHAPES.len()..))?)?;
         Ok(table)
     });
+    model.set("shapes", lua.create_table_from(SHAPES.iter().map(|shape| shape.0).zip(0..))?)?;
+    model.set("space", blueprint.geometry.kind.name())?;
     model.set("species", species.collect::<mlua::Result<Vec<Table>>>()?)?;
     model.set("world", holder(lua, &blueprint.rules.layout, &blueprint.params, cast.rules)?)?;
     model.set("kinds", lua.create_sequence_from(blueprint.catalog.kinds.keys().map(String::as_str))?)?;
@@ -37,6 +46,7 @@ fn holder(lua: &Lua, layout: &Layout, params: &[Param], script: Option<usize>) -
     let fields = layout.fields.iter().map(|field| {
         let table = lua.create_table_from([("name", field.name.as_str()), ("type", field.kind.name())])?;
         table.set("slot", field.slot)?;
+        table.set("is_constrained", field.gene.as_ref().is_some_and(Gene::is_constrained))?;
         Ok(table)
     });
     let table = lua.create_table()?;

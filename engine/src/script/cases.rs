@@ -6,9 +6,10 @@ use super::entry::Entry;
 use crate::base::{Result, Site};
 
 /// What a test may say about its world, as a scenario would. Those of the file hold for every test.
-const SCENARIO_KEYS: [&str; 8] =
-    ["legend", "world", "layers", "species", "params", "order", "newborns", "time_step"];
-const TEST_KEYS: [&str; 8] = ["name", "given", "setup", "ticks", "runs", "expect", "check", "chance"];
+const SCENARIO_KEYS: [&str; 9] =
+    ["legend", "world", "layers", "species", "params", "order", "newborns", "time_step", "events"];
+const TEST_KEYS: [&str; 9] =
+    ["name", "press", "given", "setup", "ticks", "runs", "expect", "check", "chance"];
 const DEEPEST: usize = 12;
 const USUAL_RUNS: u64 = 20;
 const USUAL_RUNS_FOR_A_CHANCE: u64 = 2000;
@@ -37,7 +38,10 @@ pub fn read(returned: &Entry<'_>) -> Result<Vec<Case>> {
             .note("end it with `return tests { ... }`"));
     }
     let file = returned.part("declared");
-    file.allow_beside_items("something that all tests can share", &SCENARIO_KEYS)?;
+    file.allow_beside_items(
+        "something that all tests can share",
+        &[&SCENARIO_KEYS[..], &["rules"]].concat(),
+    )?;
     let mut line = 0;
     let mut case = |(number, test): (usize, Entry<'_>)| {
         let name =
@@ -53,7 +57,7 @@ fn read_one(number: usize, name: String, test: &Entry<'_>, file: &Entry<'_>) -> 
     test.allow("part of a test", &[&TEST_KEYS[..], &SCENARIO_KEYS].concat())?;
     let whole = |least: f64| {
         move |entry: &Entry<'_>| {
-            entry.number_that(|n| (least..=1e9).contains(&n) && n.fract() == 0.0, "a whole number")
+            entry.number_that(|n| (least..=1e9).contains(&n) && n.fract() == 0.0, "a whole number, 1 or more")
         }
     };
     let expectation = Expectation {
@@ -83,9 +87,11 @@ fn read_one(number: usize, name: String, test: &Entry<'_>, file: &Entry<'_>) -> 
     if let Some(given) = test.read("given", Entry::text)? {
         scenario["map"] = json!({ "rows": given, "legend": legend });
     }
-    if test.read("setup", Entry::function)?.is_some() {
-        scenario["events"] = json!([{ "at": 0, "call": format!("setup {number}") }]);
-    }
+    let setup =
+        test.read("setup", Entry::function)?.map(|()| json!({ "at": 0, "call": format!("setup {number}") }));
+    let press = test.read("press", |keys| keys.json(1))?.map(|keys| json!({ "at": 0, "press": keys }));
+    let listed = scenario["events"].as_array().cloned().unwrap_or_default();
+    scenario["events"] = setup.into_iter().chain(press).chain(listed).collect();
     if expectation.has_check {
         scenario["metrics"] = json!({ "check": { "call": format!("check {number}") } });
     }

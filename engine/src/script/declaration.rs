@@ -3,23 +3,25 @@
 use std::sync::Arc;
 
 use super::entry::Entry;
+use super::{appearance, heredity};
 use crate::base::{Error, Result, Value};
 use crate::schema::{
-    Body, Callback, Field, FieldType, Gene, Hook, Layout, Look, Mutation, Param, RESERVED_NAMES,
-    RulesDeclaration, Shape, Species, Update, parse_color,
+    Body, Callback, Field, FieldType, Hook, Layout, Param, RESERVED_NAMES, RulesDeclaration, Species, Update,
 };
+use crate::space::SpaceKind;
 
-const SPECIES_KEYS: [&str; 13] = [
-    "look", "tags", "body", "params", "state", "genes", "methods", "update", "init", "born", "step",
-    "interact", "touch",
+const SPECIES_KEYS: [&str; 17] = [
+    "extends", "look", "tags", "body", "params", "state", "genes", "methods", "update", "init", "born",
+    "step", "interact", "touch", "keys", "display", "spaces",
 ];
-const RULES_KEYS: [&str; 5] = ["state", "functions", "setup", "before_tick", "after_tick"];
+const RULES_KEYS: [&str; 8] =
+    ["state", "functions", "setup", "before_tick", "before_agents", "after_tick", "keys", "display"];
 
 pub fn species(returned: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Species> {
     let table = unwrap(returned, "species")?;
     table.allow("part of a species", &SPECIES_KEYS)?;
     let mut fields = table.read("state", |state| each(state, state_field))?.unwrap_or_default();
-    let genes = table.read("genes", |genes| each(genes, gene_field))?.unwrap_or_default();
+    let genes = table.read("genes", |genes| each(genes, heredity::gene_field))?.unwrap_or_default();
     let mut taken: Vec<String> = fields.iter().map(|field| field.name.clone()).collect();
     for entry in ["genes", "methods"].into_iter().filter_map(|key| table.get(key)) {
         for entry in entry.entries()? {
@@ -34,17 +36,22 @@ pub fn species(returned: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Specie
     fields.extend(genes);
     table.read("methods", |methods| each(methods, |method| free_name(method).and(method.function())))?;
     table.read("born", Entry::function)?;
-    Ok(Species {
+    let mut species = Species {
         name: String::new(),
         velocity: None,
-        look: table.read("look", |entry| look(entry, warnings))?.unwrap_or_default(),
+        look: table.read("look", |entry| appearance::look(entry, warnings))?.unwrap_or_default(),
         tags: table.read("tags", tags)?.unwrap_or_default(),
         body: table.read("body", body)?.unwrap_or_default(),
         params: table.read("params", |params| each(params, param))?.unwrap_or_default(),
         layout: Layout::new(fields),
         update: table.read("update", update)?.unwrap_or_default(),
         callbacks: present(&table, Callback::ALL, Callback::name)?,
-    })
+        keys: table.read("keys", appearance::keys)?.unwrap_or_default(),
+        has_display: table.read("display", Entry::function)?.is_some(),
+        spaces: table.read("spaces", spaces)?.unwrap_or_default(),
+    };
+    table.read("genes", |genes| heredity::link_rates(genes, &mut species))?;
+    Ok(species)
 }
 
 pub fn rules(returned: &Entry<'_>) -> Result<RulesDeclaration> {
@@ -56,6 +63,8 @@ pub fn rules(returned: &Entry<'_>) -> Result<RulesDeclaration> {
     Ok(RulesDeclaration {
         layout: Layout::new(table.read("state", |state| each(state, state_field))?.unwrap_or_default()),
         hooks: present(&table, Hook::ALL, Hook::name)?,
+        keys: table.read("keys", appearance::keys)?.unwrap_or_default(),
+        has_display: table.read("display", Entry::function)?.is_some(),
         functions: table.read("functions", |functions| each(functions, function))?.unwrap_or_default(),
     })
 }
@@ -95,24 +104,20 @@ fn free_name(entry: &Entry<'_>) -> Result<()> {
     Ok(())
 }
 
-fn positive(entry: &Entry<'_>) -> Result<f64> {
+pub(super) fn positive(entry: &Entry<'_>) -> Result<f64> {
     entry.number_that(|number| number > 0.0 && number.is_finite(), "a number above 0")
 }
 
-fn not_negative(entry: &Entry<'_>) -> Result<f64> {
+pub(super) fn not_negative(entry: &Entry<'_>) -> Result<f64> {
     entry.number_that(|number| number >= 0.0 && number.is_finite(), "a number, 0 or more")
 }
 
-fn look(entry: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Look> {
-    entry.allow("part of a look", &["shape", "color", "size"])?;
-    let mut known_shape = |shape: &Entry<'_>| {
-        Ok(Shape::parse(&shape.text()?).map_err(|warning| warnings.push(warning.at(shape.site()))).ok())
+fn spaces(entry: &Entry<'_>) -> Result<Vec<String>> {
+    let space = |name: String| match SpaceKind::NAMES.contains(&name.as_str()) {
+        true => Ok(name),
+        false => Err(Error::new(format!("there is no space `{name}`")).suggest(&name, SpaceKind::NAMES)),
     };
-    Ok(Look {
-        shape: entry.read("shape", &mut known_shape)?.flatten(),
-        color: entry.read("color", |color| parse_color(&color.text()?))?,
-        size: entry.read("size", positive)?,
-    })
+    entry.list()?.iter().map(Value::to_string).map(space).collect()
 }
 
 fn tags(entry: &Entry<'_>) -> Result<Vec<String>> {
@@ -145,7 +150,7 @@ fn update(entry: &Entry<'_>) -> Result<Update> {
 }
 
 /// The default and the options of `marker(default, { ... })`, or of a bare default.
-fn marked<'a>(entry: &Entry<'a>, marker: &str, keys: &[&str]) -> Result<(Entry<'a>, Entry<'a>)> {
+pub(super) fn marked<'a>(entry: &Entry<'a>, marker: &str, keys: &[&str]) -> Result<(Entry<'a>, Entry<'a>)> {
     let options = entry.part("options");
     let default = match entry.marker().as_deref() {
         None => return Ok((entry.clone(), entry.part("_none"))),
@@ -164,7 +169,7 @@ fn marked<'a>(entry: &Entry<'a>, marker: &str, keys: &[&str]) -> Result<(Entry<'
     Ok((default, options))
 }
 
-fn bounds(options: &Entry<'_>) -> Result<(f64, f64)> {
+pub(super) fn bounds(options: &Entry<'_>) -> Result<(f64, f64)> {
     let min = options.read("min", Entry::number)?.unwrap_or(f64::NEG_INFINITY);
     let max = options.read("max", |max| max.number_that(|max| max >= min, "a number no less than `min`"))?;
     Ok((min, max.unwrap_or(f64::INFINITY)))
@@ -173,16 +178,22 @@ fn bounds(options: &Entry<'_>) -> Result<(f64, f64)> {
 fn param(entry: &Entry<'_>) -> Result<Param> {
     let (default, options) = marked(entry, "param", &["min", "max", "choices", "doc"])?;
     let (min, max) = bounds(&options)?;
-    let choices = options.read("choices", |choices| match choices.value()? {
-        Value::List(choices) => Ok(choices.to_vec()),
-        _ => Err(choices.wrong("a list")),
-    })?;
-    let (choices, doc) = (choices.unwrap_or_default(), options.read("doc", Entry::text)?);
-    let param = Param { min, max, choices, doc, ..Param::new(entry.name(), default.value()?) };
+    let (labels, choices) = options.read("choices", choices)?.unwrap_or_default();
+    let doc = options.read("doc", Entry::text)?;
+    let mut param = Param { min, max, choices, labels, doc, ..Param::new(entry.name(), Value::Nil) };
+    param.default = param.unlabelled(default.value()?)?;
     param.accept(param.default.clone()).map(|_| param)
 }
 
-fn field(default: &Entry<'_>, options: &Entry<'_>) -> Result<Field> {
+/// A list of values, or a table of them by name, which is put in order of value.
+fn choices(entry: &Entry<'_>) -> Result<(Vec<String>, Vec<Value>)> {
+    let Value::Map(named) = entry.value()? else { return Ok((Vec::new(), entry.list()?)) };
+    let mut named = named.to_vec();
+    named.sort_by(|a, b| a.1.key_order(&b.1));
+    Ok(named.into_iter().map(|(label, value)| (label.to_string(), value)).unzip())
+}
+
+pub(super) fn field(default: &Entry<'_>, options: &Entry<'_>) -> Result<Field> {
     free_name(default)?;
     let contents = |kind: FieldType| match default.part("default") {
         nothing if nothing.is_nil() => kind.accept(default.name(), Value::List(Arc::default())),
@@ -208,6 +219,7 @@ fn field(default: &Entry<'_>, options: &Entry<'_>) -> Result<Field> {
         },
     };
     Ok(Field {
+        doc: options.read("doc", Entry::text)?,
         was: options.read("was", Entry::text)?,
         migrates: options.read("migrate", Entry::function)?.is_some(),
         site: Some(default.site()),
@@ -218,24 +230,4 @@ fn field(default: &Entry<'_>, options: &Entry<'_>) -> Result<Field> {
 fn state_field(entry: &Entry<'_>) -> Result<Field> {
     let (default, options) = marked(entry, "field", &["doc", "was", "migrate"])?;
     field(&default, &options)
-}
-
-fn gene_field(entry: &Entry<'_>) -> Result<Field> {
-    let (default, options) =
-        marked(entry, "gene", &["min", "max", "step", "sd", "rate", "doc", "was", "migrate"])?;
-    let (min, max) = bounds(&options)?;
-    let mutation = match (options.read("step", not_negative)?, options.read("sd", not_negative)?) {
-        (Some(_), Some(_)) => return Err(entry.error("a gene mutates by `step` or by `sd`, not both")),
-        (Some(step), None) => Mutation::Step(step),
-        (None, Some(deviation)) => Mutation::Gaussian(deviation),
-        (None, None) => Mutation::None,
-    };
-    let rate = options
-        .read("rate", |rate| rate.number_that(|rate| (0.0..=1.0).contains(&rate), "a chance from 0 to 1"))?;
-    let gene = Gene { min, max, mutation, rate: rate.unwrap_or(1.0) };
-    let field = Field { gene: Some(gene), ..field(&default, &options)? };
-    if mutation != Mutation::None && field.kind != FieldType::Number {
-        return Err(entry.error("only a gene that is a number can mutate"));
-    }
-    field.accept(field.start.clone()).map(|_| field)
 }

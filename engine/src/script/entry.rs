@@ -132,6 +132,17 @@ impl<'a> Entry<'a> {
         self.value.as_string().map(mlua::LuaString::to_string_lossy).ok_or_else(|| self.wrong("text"))
     }
 
+    pub fn truth(&self) -> Result<bool> {
+        self.value.as_boolean().ok_or_else(|| self.wrong("true or false"))
+    }
+
+    pub fn list(&self) -> Result<Vec<Value>> {
+        match self.value()? {
+            Value::List(items) => Ok(items.to_vec()),
+            _ => Err(self.wrong("a list")),
+        }
+    }
+
     pub fn function(&self) -> Result<()> {
         if self.value.is_function() { Ok(()) } else { Err(self.wrong("a function")) }
     }

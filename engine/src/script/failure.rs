@@ -60,7 +60,7 @@ pub fn of_run(
     let mut message = raw.as_str();
     if let Some((chunk, line, rest)) = split_position(message) {
         let named = program.source_named(chunk).map(|source| (source, line));
-        if named.is_some() || chunk.starts_with("faunarium/") {
+        if named.is_some() || chunk.starts_with("faunarium/") || chunk == "console" {
             message = rest;
             match (frames.iter().position(|&frame| Some(frame) == named), named) {
                 // `error(message, 2)` blames the caller.

@@ -9,7 +9,7 @@ use std::ptr::{self, NonNull};
 
 use mlua::{Lua, LuaOptions, StdLib};
 
-use super::calls::{boxes, chance, ground, groups, life, maths, motion, turns};
+use super::calls::{boxes, chance, ground, groups, life, maths, motion, player, turns};
 use super::host::{Host, Mode};
 use super::pool::Pool;
 use crate::base::{Error, Result};
@@ -209,12 +209,14 @@ calls! {
         wander(row: u32)
         steer(row: u32, x: f64, y: f64, z: f64)
         way(row: u32, x: f64, y: f64, z: f64)
+        heading(row: u32, x: f64, y: f64, z: f64)
     }
     ground {
         sense(row: u32, layer: u32)
         take(row: u32, layer: u32, amount: f64)
         deposit(row: u32, layer: u32, amount: f64)
         cell_at(x: f64, y: f64, z: f64)
+        cell_beside(row: u32, x: f64, y: f64, z: f64)
         cell_place(cell: u32)
         cell_value(cell: u32, layer: u32)
         set_cell_value(cell: u32, layer: u32, value: f64)
@@ -225,6 +227,7 @@ calls! {
         either(first: u32, second: u32)
         nearby(row: u32, kind: u32, radius: f64)
         near_cell(cell: u32, kind: u32, radius: f64)
+        near_place(x: f64, y: f64, z: f64, kind: u32, radius: f64)
         everyone(kind: u32)
         cells_near(x: f64, y: f64, z: f64, radius: f64)
         all_cells()
@@ -234,6 +237,7 @@ calls! {
         copy(group: usize)
         including_self(group: usize)
         shuffled(group: usize)
+        first_steps(group: usize)
         no_column(group: usize; name)
         count(group: usize)
         random(group: usize)
@@ -256,6 +260,7 @@ calls! {
         pack(count: u32, as_map: u32)
         fetch(row: u32, slot: u32)
         store(row: u32, slot: u32)
+        store_gene(row: u32, field: u32)
         size(row: u32, slot: u32)
         item(row: u32, slot: u32, index: u32)
         key(row: u32, slot: u32, index: u32)
@@ -273,6 +278,19 @@ calls! {
         normal()
         direction()
         random_place()
+        random_step()
+    }
+    player {
+        key_held(keys: f64)
+        key_pressed(keys: f64)
+        key_named(; name)
+        await_key()
+        log(subject: u32, object: u32; text)
+        color(; text)
+        appear(color: f64, shade: f64, size: f64, figure: f64)
+        show_text()
+        show_banner()
+        show_gauge(value: f64, most: f64, color: f64)
     }
     maths {
         unary(function: u32, x: f64)

@@ -4,13 +4,15 @@ use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
+use super::calls::player::Appearance;
 use super::profile::Laps;
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Result, Row, Stream, Value, Vec3, words};
 use crate::query::Groups;
+use crate::schema::Shown;
 use crate::space::{NOBODY, SpaceKind};
 use crate::tick::Contacts;
-use crate::world::{Drafts, Header, Table, World};
+use crate::world::{Drafts, Header, LogEntry, Table, World};
 
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,8 +34,10 @@ impl Mode {
             }
             Self::OwnOnly => Error::new(format!("a simultaneous step cannot {deed}"))
                 .note("there an agent may change only itself; do this in `interact`, which runs afterwards"),
-            Self::ReadOnly => Error::new(format!("a metric or a layer's rule cannot {deed}"))
-                .note("it may only read the world, and return a number"),
+            Self::ReadOnly => {
+                Error::new(format!("a metric, a layer's rule, a look or a display cannot {deed}"))
+                    .note("it may only read the world")
+            }
         }
     }
 }
@@ -79,6 +83,8 @@ pub enum Queue {
         claimed: Arc<AtomicUsize>,
         block_end: usize,
     },
+    /// Living agents whose `display` is to run.
+    Display(Vec<Row>),
     Contacts(Contacts),
     Cells {
         layer: usize,
@@ -119,6 +125,10 @@ pub struct Host {
     /// Lines printed, each with the place in the queue of the turn that printed it.
     pub printed: Vec<(usize, String)>,
     pub printed_bytes: usize,
+    /// The same for what a simultaneous step logs.
+    pub logged: Vec<(usize, LogEntry)>,
+    pub shown: Vec<Shown>,
+    pub appearances: Vec<Appearance>,
     pub fault: Option<Error>,
     /// Bytes put into lists, maps and text since they were last added up.
     pub unaudited: usize,
@@ -161,6 +171,9 @@ impl Host {
             results: Vec::new(),
             printed: Vec::new(),
             printed_bytes: 0,
+            logged: Vec::new(),
+            shown: Vec::new(),
+            appearances: Vec::new(),
             fault: None,
             unaudited: 0,
             laps: None,

@@ -3,14 +3,18 @@
 //! mlua loads scripts and reports errors. The hot path is the prelude in `lua/`, which reads rows
 //! in place and reaches the engine through the table of C functions in `ffi.rs`.
 
+mod appearance;
 mod binding;
 mod calls;
 mod cases;
+mod console;
 mod declaration;
 mod entry;
 mod failure;
 mod ffi;
+mod heredity;
 mod host;
+mod import;
 mod pool;
 mod profile;
 mod program;
@@ -20,7 +24,9 @@ mod scripts;
 mod syntax;
 mod vm;
 
+pub use calls::player::Appearance;
 pub use cases::Case;
+pub use import::Imported;
 pub use profile::Profile;
 pub use program::{Finder, Program};
 pub use scripts::{Cast, Loaded, Printer, ScriptOptions, Scripts};

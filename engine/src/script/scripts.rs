@@ -4,19 +4,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
+use super::Appearance;
 use super::calls::turns::BLOCK;
 use super::cases::{self, Case};
-use super::declaration;
 use super::entry::Entry;
 use super::ffi::Access;
 use super::host::Queue;
+use super::import::{self, Imported};
 use super::profile::{Laps, Profile};
 use super::program::{Program, ScriptId};
 use super::vm::Vm;
+use super::{console, declaration};
 use crate::base::random::StreamKey;
-use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId};
-use crate::schema::{Callback, Hook, RulesDeclaration, Species};
-use crate::space::NOBODY;
+use crate::base::{Error, Limits, Purpose, Result, Row, Source, SpeciesId};
+use crate::schema::{Callback, Hook, RulesDeclaration, Shown, Species};
+use crate::space::{NOBODY, Occupants};
 use crate::tick::{Contacts, Rules, takes_turns};
 use crate::world::{Blueprint, Conversion, World};
 
@@ -29,6 +31,8 @@ pub struct ScriptOptions {
     pub jit: bool,
     pub limits: Limits,
     pub printer: Printer,
+    /// Whether the lineage is kept even if the scenario does not ask for it.
+    pub lineage: bool,
 
     /// How many [`Silence`]s are held.
     pub silences: Arc<AtomicUsize>,
@@ -66,6 +70,14 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    pub fn name_of(&self, script: ScriptId) -> &str {
+        &self.program.scripts[script].source.name
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.options.limits
+    }
+
     pub fn new(program: Program, options: &ScriptOptions) -> Result<Self> {
         let program = Arc::new(program);
         Ok(Self { vm: Vm::load(program.clone(), options)?, program, options: options.clone() })
@@ -83,6 +95,23 @@ impl Loaded {
         self.read(script, cases::read)
     }
 
+    /// Runs the importer that a script returns on a file.
+    pub fn import(&mut self, script: ScriptId, file: &Source) -> Result<Vec<Imported>> {
+        self.read(script, |returned| match returned.marker().as_deref() {
+            Some("importer") => returned.part("default").function(),
+            _ => Err(returned
+                .error("this script does not return an importer")
+                .note("end it with `return importer(function(file) ... end)`")),
+        })?;
+        let ran = self.vm.call(Access::Loading, ("import", script, file.text.lines().collect::<Vec<_>>()));
+        let outcome = self.vm.call(Access::Loading, "imported")?;
+        let settings = import::read(
+            &Entry::root(&self.program.scripts[script].source, &self.vm.vec_parts, outcome),
+            file,
+        )?;
+        ran.map(|_| settings)
+    }
+
     /// The function that made what a script returns, such as `species`.
     pub fn marker(&mut self, script: ScriptId) -> Result<Option<String>> {
         self.read(script, |entry| Ok(entry.marker()))
@@ -97,7 +126,15 @@ impl Loaded {
         self.vm.bind(blueprint, &cast)?;
         let Self { vm, program, options } = self;
 
-        Ok(Scripts { vms: vec![vm], pool: None, program, cast, options, profile: None })
+        Ok(Scripts {
+            vms: vec![vm],
+            pool: None,
+            program,
+            cast,
+            options,
+            profile: None,
+            console_lines: Vec::new(),
+        })
     }
 }
 
@@ -109,6 +146,8 @@ pub struct Scripts {
     cast: Cast,
     options: ScriptOptions,
     profile: Option<Profile>,
+    /// What the last code from the console printed.
+    console_lines: Vec<String>,
 }
 
 impl Scripts {
@@ -136,6 +175,69 @@ impl Scripts {
         let value = self.vms[0].observe(world, Access::ReadOnly, ("measure", name));
         self.flush_prints();
         value.map(|value| value.as_number().or(value.as_integer().map(|whole| whole as f64)))
+    }
+
+    /// What the functions of a species' look give for each of its living agents, in order of id.
+    pub fn appearances(&mut self, world: &World, species: SpeciesId) -> Result<Vec<Appearance>> {
+        let (rows, acts) =
+            (world.agents.members(species).to_vec(), vec![true; world.blueprint.species.len()]);
+        let outcome = self.view(world, Queue::Rows { rows, acts }, ("looks", species));
+        let appearances = std::mem::take(&mut self.vms[0].host().appearances);
+        outcome.map(|()| appearances)
+    }
+
+    /// Runs `display` for the rules, and for the oldest agent of each species that has one.
+    pub fn display(&mut self, world: &World) -> Result<Vec<Shown>> {
+        let species = world.blueprint.species.iter().enumerate().filter(|(_, species)| species.has_display);
+        let rows: Vec<Row> = species.filter_map(|(id, _)| world.agents.living(id).next()).collect();
+        if rows.is_empty() && !world.blueprint.rules.has_display {
+            return Ok(Vec::new());
+        }
+        let outcome = self.view(world, Queue::Display(rows), "display");
+        let shown = std::mem::take(&mut self.vms[0].host().shown);
+        outcome.map(|()| shown)
+    }
+
+    /// Runs code from the console, and gives what it printed. None if it would change the world.
+    pub fn ask(&mut self, world: &World, typed: &str) -> Result<Option<Vec<String>>> {
+        let code = console::compile(typed)?;
+        self.vms[0].host().prepare(Queue::Empty, world.key(Purpose::Viewing));
+        let outcome = self.vms[0].observe(world, Access::ReadOnly, ("console", code));
+        self.keep_console_lines();
+        match outcome {
+            Err(error) if console::wants_to_write(&error) => Ok(None),
+            outcome => outcome.map(|_| Some(self.take_console_lines())),
+        }
+    }
+
+    /// Runs code from the console that may change the world.
+    pub fn perform(&mut self, world: &mut World, typed: &str) -> Result<()> {
+        let code = console::compile(typed)?;
+        self.vms[0].host().prepare(Queue::Empty, world.key(Purpose::Command).with(world.agents.next_id()));
+        let outcome = self.vms[0].change(world, ("console", code));
+        self.keep_console_lines();
+        outcome.map(drop)
+    }
+
+    fn keep_console_lines(&mut self) {
+        self.console_lines = self.vms[0]
+            .host()
+            .printed
+            .drain(..)
+            .map(|(_, line)| line)
+            .filter(|line| !line.is_empty())
+            .collect();
+    }
+
+    pub fn take_console_lines(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.console_lines)
+    }
+
+    fn view(&mut self, world: &World, queue: Queue, task: impl mlua::IntoLuaMulti) -> Result<()> {
+        self.vms[0].host().prepare(queue, world.key(Purpose::Viewing));
+        let outcome = self.vms[0].observe(world, Access::ReadOnly, task);
+        self.flush_prints();
+        outcome.map(drop)
     }
 
     /// Runs a field's `migrate` function on the values that it had before.
@@ -241,6 +343,7 @@ impl Rules for Scripts {
         let work = |vm: &mut Vm, failure: &mut Option<(usize, Error)>| {
             let queue = Queue::Shared { rows: rows.clone(), claimed: claimed.clone(), block_end: 0 };
             vm.host().drafts.clear();
+            vm.host().logged.clear();
             vm.host().prepare(queue, seen.key(Purpose::Step));
             if let Err(error) = vm.observe(seen, Access::OwnOnly, ("turns", "step")) {
                 claimed.fetch_max(rows.len(), Ordering::Relaxed);
@@ -261,6 +364,10 @@ impl Rules for Scripts {
         if let Some((_, error)) = failures.into_iter().flatten().min_by_key(|&(turn, _)| turn) {
             return Err(error);
         }
+        let mut logged: Vec<_> =
+            self.vms[..workers].iter_mut().flat_map(|vm| vm.host().logged.drain(..)).collect();
+        logged.sort_by_key(|&(turn, _)| turn);
+        logged.into_iter().for_each(|(_, entry)| world.journal.write(entry));
         for vm in &mut self.vms[..workers] {
             world.agent_steps += vm.host().turns_taken;
             world.commit(&mut vm.host().drafts);

@@ -1,6 +1,7 @@
 //! Reading one agent from outside the engine.
 
 use crate::base::{Row, Value};
+use crate::scenario::Genome;
 use crate::space::Occupants;
 use crate::world::World;
 
@@ -52,7 +53,14 @@ impl<'a> Agent<'a> {
         self.value(field).map(|value| value.to_string())
     }
 
-    pub(crate) fn value(&self, field: &str) -> Option<Value> {
+    /// Its genes as the YAML of a genome's file, for [`Command::SpawnGenome`](super::Command) or a scenario.
+    pub fn genome(&self) -> String {
+        let genes = self.world.obituary(self.row).genes;
+        Genome::text(self.species(), genes.iter().map(|(name, value)| (name.as_str(), value.clone())))
+    }
+
+    #[doc(hidden)]
+    pub fn value(&self, field: &str) -> Option<Value> {
         let layout = &self.world.blueprint.species[self.world.agents.species(self.row)].layout;
         layout.field(field).map(|field| self.world.agents.record(self.row).get(field))
     }

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use super::timeline::Change;
-use crate::base::{AgentRef, Error, FARTHEST, Purpose, Result, Row, Value, Vec3};
-use crate::scenario::{parse_value, species_named};
+use crate::base::{AgentRef, Error, FARTHEST, Purpose, Result, Row, Source, Value, Vec3};
+use crate::scenario::{Genome, parse_value, species_named};
 use crate::schema::{Draw, FieldType};
+use crate::script::Scripts;
 use crate::space::Occupants;
 use crate::tick;
 use crate::world::{Single, World};
@@ -50,6 +51,22 @@ pub enum Command {
     Reseed {
         seed: u64,
     },
+    /// Presses or lets go of a key that a script declares.
+    Key {
+        key: String,
+        down: bool,
+    },
+    /// Places an agent with the genes in `genome`, which is the text of a genome's file. With no
+    /// `species`, it is of the one that the genome names.
+    SpawnGenome {
+        genome: String,
+        species: Option<String>,
+        at: Option<[f64; 3]>,
+    },
+    /// Runs Lua, as an event's function would be run.
+    Lua {
+        code: String,
+    },
 }
 
 impl Session {
@@ -74,20 +91,22 @@ impl Session {
     }
 
     pub(super) fn obey(&mut self, command: &Command) -> Result<Option<u64>> {
-        let (world, mut spawned) = (&mut self.world, None);
+        let (world, scripts, mut spawned) = (&mut self.world, &mut self.model.scripts, None);
         let blueprint = world.blueprint.clone();
         let parsed = |text| parse_value(text, &blueprint.limits);
         match command {
             Command::Set { path, value } => {
                 Arc::make_mut(&mut world.settings).set(&blueprint, path, parsed(value)?)?
             }
-            Command::Spawn { species, at } => {
-                let species = species_named(species, &blueprint)?;
-                let single = Single { at: at.map(point).transpose()?, values: Vec::new() };
-                let (id, key) = (world.agents.next_id(), world.key(Purpose::Command));
-                tick::place_one(world, &mut self.model.scripts, species, &single, &mut key.stream(id))?;
-                spawned = Some(id);
+            Command::Spawn { species, at } => spawned = Some(spawn(world, scripts, species, None, *at)?),
+            Command::SpawnGenome { genome, species, at } => {
+                let genome = Genome::read(Source::decode("genome", genome.as_bytes()), &blueprint.limits)?;
+                let species = species.clone().or(genome.species()?);
+                let species = species.ok_or_else(|| Error::new("this genome does not name its `species`"))?;
+                spawned = Some(spawn(world, scripts, &species, Some(&genome), *at)?);
             }
+            Command::Lua { code } => scripts.perform(world, code)?,
+            Command::Key { key, down } => world.keyboard.set(blueprint.key_named(key)?, *down),
             Command::Kill { id } => drop(world.kill(row_of(world, *id)?, b"removed")),
             Command::Edit { id, field, value } => edit(world, row_of(world, *id)?, field, parsed(value)?)?,
             Command::Paint { layer, at, value } => {
@@ -102,6 +121,21 @@ impl Session {
         world.settle();
         Ok(spawned)
     }
+}
+
+fn spawn(
+    world: &mut World,
+    scripts: &mut Scripts,
+    species: &str,
+    genome: Option<&Genome>,
+    at: Option<[f64; 3]>,
+) -> Result<u64> {
+    let species = species_named(species, &world.blueprint)?;
+    let genome = genome.map(|genome| genome.starts(&world.blueprint.species[species])).transpose()?;
+    let single =
+        Single { at: at.map(point).transpose()?, genome: genome.unwrap_or_default(), values: Vec::new() };
+    let (id, key) = (world.agents.next_id(), world.key(Purpose::Command));
+    tick::place_one(world, scripts, species, &single, &mut key.stream(id)).map(|()| id)
 }
 
 fn point(parts: [f64; 3]) -> Result<Vec3> {
@@ -143,8 +177,7 @@ fn edit(world: &mut World, row: Row, name: &str, value: Value) -> Result<()> {
         }
         (_, value) => value,
     };
-    if let Draw::Fixed(value) = field.accept(Draw::Fixed(value))? {
-        world.agents.record_mut(row).set(field, value);
-    }
+    let value = field.accept(Draw::Fixed(value))?.sample(&mut world.key(Purpose::Command).stream(0));
+    world.agents.record_mut(row).set(field, value);
     Ok(())
 }

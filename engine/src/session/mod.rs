@@ -3,6 +3,8 @@
 mod agent;
 mod checkpoints;
 mod command;
+mod editing;
+mod files;
 mod measure;
 mod notes;
 mod options;
@@ -10,6 +12,7 @@ mod reload;
 mod save;
 mod timeline;
 mod travel;
+mod viewing;
 mod watch;
 
 use std::collections::BTreeSet;
@@ -18,6 +21,8 @@ use std::path::{Path, PathBuf};
 pub use agent::Agent;
 use checkpoints::Checkpoints;
 pub use command::Command;
+pub use editing::{ChangeKind, Mark};
+pub use files::{FileKind, ModelFile};
 pub use options::Options;
 pub use reload::Reloaded;
 pub use save::{Draft, Replay, is_save};
@@ -26,7 +31,7 @@ pub use watch::Watcher;
 
 use crate::base::{Error, Result, random};
 use crate::scenario::{self, Bundle, Library, Model, Shelf};
-use crate::scene::Scene;
+
 use crate::script::{Profile, ScriptOptions};
 use crate::tick;
 use crate::world::World;
@@ -35,6 +40,8 @@ use crate::world::World;
 pub struct Session {
     /// Where its files are. A saved run has none unless it is given some.
     library: Option<Library>,
+    /// With no library: text that stands for the scenario's.
+    draft: Option<String>,
     options: Options,
     scripts: ScriptOptions,
     model: Model,
@@ -45,6 +52,7 @@ pub struct Session {
     /// How much of the timeline's log the world has had.
     applied: usize,
     branches: Vec<Timeline>,
+    branches_made: u64,
     checkpoints: Checkpoints,
     /// The error that left the world in the middle of a tick.
     wreck: Option<Error>,
@@ -97,6 +105,8 @@ impl Session {
             waiting: None,
             applied: 0,
             branches: Vec::new(),
+            branches_made: 0,
+            draft: None,
             checkpoints: Checkpoints::default(),
             wreck: None,
             offered: BTreeSet::new(),
@@ -178,14 +188,19 @@ impl Session {
         self.world.agents.in_id_order().into_iter().map(|row| Agent::new(&self.world, row))
     }
 
+    /// A living agent.
+    pub fn agent(&self, id: u64) -> Option<Agent<'_>> {
+        self.world.agents.find(id).map(|row| Agent::new(&self.world, row))
+    }
+
+    /// The tree of first parents as Newick, if the lineage is kept: see [`Options::lineage`].
+    pub fn family_tree(&self) -> Option<String> {
+        self.world.lineage.as_ref().map(|lineage| lineage.newick())
+    }
+
     /// What is odd about the model but does not stop it, each as a whole report.
     pub fn warnings(&self) -> Vec<String> {
         self.model.warnings.iter().map(Error::as_warning).chain(self.notices.clone()).collect()
-    }
-
-    #[doc(hidden)]
-    pub fn scene(&self) -> Scene {
-        Scene::of(&self.world)
     }
 
     /// The model's files on disk, as messages name them.
@@ -212,12 +227,18 @@ impl Session {
         self.library.as_ref().map(Library::folders_to_watch).unwrap_or_default()
     }
 
-    pub(crate) fn begin_profile(&mut self) -> Result<()> {
+    #[doc(hidden)]
+    pub fn begin_profile(&mut self) -> Result<()> {
         self.model.scripts.begin_profile()
     }
 
-    pub(crate) fn end_profile(&mut self) -> Result<Profile> {
+    #[doc(hidden)]
+    pub fn end_profile(&mut self) -> Result<Profile> {
         self.model.scripts.end_profile()
+    }
+
+    pub(crate) fn try_viewing(&mut self) -> Result<()> {
+        self.model.try_viewing(&self.world)
     }
 
     pub(crate) fn world(&self) -> &World {

@@ -26,6 +26,7 @@ pub struct Options {
     limits: Vec<String>,
     threads: Option<usize>,
     interpreted: bool,
+    lineage: bool,
     printer: Option<Printer>,
 }
 
@@ -40,6 +41,7 @@ impl Default for Options {
             limits: Vec::new(),
             threads: None,
             interpreted: false,
+            lineage: false,
             printer: None,
         }
     }
@@ -89,6 +91,11 @@ impl Options {
         Self { series: on, ..self }
     }
 
+    /// Whether the lineage is kept even if the scenario does not ask for it. It never changes the run.
+    pub fn lineage(self, on: bool) -> Self {
+        Self { lineage: on, ..self }
+    }
+
     /// For a saved run: the scenario whose files it is to go on with, in place of its own.
     pub fn scripts(self, scenario: impl Into<PathBuf>) -> Self {
         Self { scripts: Some(scenario.into()), ..self }
@@ -108,6 +115,7 @@ impl Options {
         Ok(ScriptOptions {
             threads: self.threads.unwrap_or_else(granted).clamp(1, MOST_THREADS),
             jit: !self.interpreted,
+            lineage: self.lineage,
 
             silences: Arc::default(),
             limits,

@@ -24,15 +24,16 @@ impl Session {
     /// go again from there with today's scripts: it starts a branch.
     pub fn reload(&mut self) -> Result<Reloaded> {
         self.waiting = None;
-        let mut shelf = Shelf::of(Bundle::new(), self.library.as_mut());
+        let known = self.files_in_hand();
+        let mut shelf = Shelf::of(known.clone(), self.library.as_mut());
         let is_same = |(request, old): (&scenario::Request, &Source)| {
             shelf.fetch(request.clone()).is_ok_and(|new| new == *old)
         };
-        let is_unchanged = self.model.version.bundle.iter().all(is_same) || self.library.is_none();
+        let is_unchanged = self.model.version.bundle.iter().all(is_same);
         let mut reloaded = if is_unchanged {
             Reloaded::default()
         } else {
-            let outcome = self.swap_in(Bundle::new(), &[]);
+            let outcome = self.swap_in(known, &[]);
             outcome.map_err(|error| {
                 if self.waiting.is_some() {
                     error.note("or restart, which takes the files as they are now")
@@ -73,6 +74,7 @@ impl Session {
         // One tick on a copy meets most mistakes before they can stop the real world.
         let (mut copy, silence) = (world.clone(), self.scripts.silence());
         model.advance(&mut copy).and_then(|()| model.measure_all(&copy))?;
+        model.try_viewing(&copy)?;
         drop((copy, silence));
 
         notes.extend(notes::on_reload(&self.model, &model, &world));

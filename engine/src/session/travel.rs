@@ -93,13 +93,20 @@ impl Session {
     pub(super) fn record(&mut self, change: Change) {
         let now = self.now();
         if now != self.timeline.end() {
-            self.branches.drain(..(self.branches.len() + 1).saturating_sub(MOST_BRANCHES));
-            self.branches.push(self.timeline.clone());
-            self.timeline.cut(now);
-            self.checkpoints.forget_after(now);
+            self.abandon_future(true);
         }
         self.timeline.log.push(Arc::new(Entry { tick: now.tick, change }));
         self.applied += 1;
+    }
+
+    pub(super) fn abandon_future(&mut self, as_branch: bool) {
+        if as_branch {
+            self.branches.drain(..(self.branches.len() + 1).saturating_sub(MOST_BRANCHES));
+            self.branches.push(self.timeline.clone());
+            self.branches_made += 1;
+        }
+        self.timeline.cut(self.now());
+        self.checkpoints.forget_after(self.now());
     }
 
     /// Goes to the next moment: a recorded change if one is due, and otherwise a tick.

@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 
+use super::lattice::nearest_whole;
 use super::{Hit, Lattice, Tiling};
 use crate::base::{Stream, Vec3};
 
@@ -40,6 +41,14 @@ pub struct Geometry {
     pub cell_size: f64,
     /// The most agents that a cell of a board holds.
     pub capacity: Option<u32>,
+}
+
+impl SpaceKind {
+    pub const NAMES: [&str; 4] = ["grid", "hex", "continuous", "none"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
 }
 
 impl Geometry {
@@ -88,9 +97,10 @@ impl Geometry {
             SpaceKind::None => return (Vec3::ZERO, true),
             SpaceKind::Continuous if self.size.z > 0.0 => (point, self.size),
             SpaceKind::Continuous => (point.with_z(0.0), self.size),
-            SpaceKind::Grid | SpaceKind::Hex => {
-                (point.round().with_z(0.0), self.size - Vec3::new(1.0, 1.0, 0.0))
-            }
+            SpaceKind::Grid | SpaceKind::Hex => (
+                Vec3::new(nearest_whole(point.x), nearest_whole(point.y), 0.0),
+                self.size - Vec3::new(1.0, 1.0, 0.0),
+            ),
         };
         // Adding zero turns -0 into 0.
         let point = point + Vec3::ZERO;
@@ -118,14 +128,25 @@ impl Geometry {
     }
 
     /// One step of a board that leads in this direction.
+    #[inline]
     pub fn step_along(&self, direction: Vec3) -> Vec3 {
-        let sign = |part: f64| if part == 0.0 { 0.0 } else { part.signum() };
+        let sign = |part: f64| f64::from(i32::from(part > 0.0) - i32::from(part < 0.0));
         match self.lattice.tiling {
             Tiling::Hex => direction.with_z(0.0).normalize_or_zero(),
             Tiling::Square8 => Vec3::new(sign(direction.x), sign(direction.y), 0.0),
             Tiling::Square4 if direction.x.abs() >= direction.y.abs() => Vec3::X * sign(direction.x),
             Tiling::Square4 => Vec3::Y * sign(direction.y),
         }
+    }
+
+    /// The offset to a neighbouring cell of a board, or else a unit vector, each as likely as another.
+    pub fn random_step(&self, stream: &mut Stream) -> Vec3 {
+        if !self.is_board() {
+            return stream.direction(self.dimensions());
+        }
+        let unbounded = Lattice { wraps: false, ..self.lattice };
+        let directions = unbounded.directions(IVec2::ZERO);
+        unbounded.path(IVec2::ZERO, directions[stream.below(directions.len())]).0
     }
 
     /// The cell under a place. An open world has none outside its size.
@@ -171,6 +192,18 @@ impl Geometry {
         let lattice = &self.lattice;
         if self.kind != SpaceKind::Continuous {
             let center = square(origin);
+            if let Some((rows, columns)) =
+                lattice.block(center, lattice.reach(radius)).filter(|_| !lattice.wraps)
+            {
+                return rows.for_each(|row| {
+                    hits.extend(columns.clone().map(|column| {
+                        let offset = IVec2::new(column, row) - center;
+                        let steps = f64::from(offset.abs().max_element());
+                        let index = (row * lattice.columns + column) as u32;
+                        Hit { offset: offset.as_dvec2().extend(0.0), distance_squared: steps * steps, index }
+                    }));
+                });
+            }
             return lattice.around(center, lattice.reach(radius), |at| {
                 hits.push(self.board_way(center, at, lattice.cell(at)));
             });

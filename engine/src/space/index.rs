@@ -110,6 +110,7 @@ impl Index {
     #[inline]
     pub fn find(&self, agents: &impl Occupants, search: &Search<'_>, hits: &mut Vec<Hit>) {
         match &self.store {
+            Store::Board(cells) if self.is_long_shot(agents, search) && cells.count(agents, search) == 0 => {}
             Store::Board(cells) if !outnumbers(agents, search) => {
                 cells.find(&self.geometry, agents, search, hits);
             }
@@ -120,6 +121,14 @@ impl Index {
             }
             _ => self.find_among_all(agents, search, hits),
         }
+    }
+
+    /// Whether a search of a few cells is more likely than not to find nobody. Counting is quicker then.
+    #[inline]
+    fn is_long_shot(&self, agents: &impl Occupants, search: &Search<'_>) -> bool {
+        let area = (2.0 * search.radius + 1.0) * (2.0 * search.radius + 1.0);
+        (2.0..=8.0).contains(&search.radius)
+            && area * (population(agents, search.kind) as f64) < self.geometry.lattice.cell_count() as f64
     }
 
     fn find_among_all(&self, agents: &impl Occupants, search: &Search<'_>, hits: &mut Vec<Hit>) {
@@ -153,11 +162,18 @@ impl Index {
     /// saves nothing.
     pub fn scales(&self, agents: &impl Occupants, kind: &Kind) -> (f64, f64) {
         match &self.store {
-            Store::Board(_) => (1.0, (population(agents, kind) as f64).sqrt() / 2.0),
+            Store::Board(_) => {
+                let population = population(agents, kind) as f64;
+                let spacing = (self.geometry.lattice.cell_count() as f64 / population.max(1.0)).sqrt();
+                (f64::from((spacing / 2.0) as u32).max(1.0), population.sqrt() / 2.0)
+            }
             Store::Continuous(indexes) => {
+                // Species that are searched together are denser than each alone.
                 let scales = kind.species().iter().map(|&species| indexes[species].scales());
                 let finite = scales.filter(|(first, _)| first.is_finite());
-                finite.fold((f64::INFINITY, 0.0), |all, one| (all.0.min(one.0), all.1.max(one.1)))
+                let (density, widest) =
+                    finite.fold((0.0, 0.0_f64), |all, one| (all.0 + 1.0 / (one.0 * one.0), all.1.max(one.1)));
+                (0.6 / f64::sqrt(density), widest)
             }
             Store::WellMixed => (f64::INFINITY, 0.0),
         }

@@ -109,7 +109,10 @@ impl Lattice {
     /// The coordinates of the cell nearest to a point `offset` away as drawn, edges aside.
     pub fn displaced(&self, from: IVec2, offset: Vec3) -> (f64, f64) {
         if self.tiling != Tiling::Hex {
-            return (f64::from(from.x) + offset.x.round(), f64::from(from.y) + offset.y.round());
+            return (
+                f64::from(from.x) + nearest_whole(offset.x),
+                f64::from(from.y) + nearest_whole(offset.y),
+            );
         }
         let x = f64::from(half_columns(from)) / 2.0 + offset.x;
         let y = offset.y / HEX_ROW_HEIGHT;
@@ -179,6 +182,12 @@ impl Lattice {
             columns.for_each(|column| visit(IVec2::new(column, row)));
         });
     }
+}
+
+/// `round` is a library call on the oldest x86-64, and on a board most numbers are whole already.
+#[inline]
+pub(super) fn nearest_whole(number: f64) -> f64 {
+    if f64::from(number as i32) == number { number } else { number.round() }
 }
 
 /// A hex's distance from the left edge, in half cells.

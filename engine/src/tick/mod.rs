@@ -57,13 +57,16 @@ pub fn set_up(blueprint: Arc<Blueprint>, seed: u64, rules: &mut impl Rules) -> R
     world.settle();
     rules.hook(&mut world, Hook::Setup)?;
     world.settle();
+    world.end_tick();
     Ok(world)
 }
 
 pub fn advance(world: &mut World, rules: &mut impl Rules) -> Result<()> {
+    world.begin_tick();
     rules.during("events", |rules| apply_scheduled_events(world, rules))?;
     rules.during("before_tick", |rules| rules.hook(world, Hook::BeforeTick))?;
     rules.during("layers", |rules| update_layers(world, rules, Timing::BeforeAgents))?;
+    rules.during("before_agents", |rules| rules.hook(world, Hook::BeforeAgents))?;
     rules.during("simultaneous step", |rules| step_simultaneous_species(world, rules))?;
     let mut roster = rules.during("ordering turns", |_| Roster::new(world));
     rules.during("step", |rules| roster.run(world, rules, Callback::Step))?;
@@ -72,6 +75,7 @@ pub fn advance(world: &mut World, rules: &mut impl Rules) -> Result<()> {
     rules.during("layers", |rules| update_layers(world, rules, Timing::AfterAgents))?;
     rules.during("after_tick", |rules| rules.hook(world, Hook::AfterTick))?;
     rules.during("clearing the dead", |_| world.settle());
+    world.end_tick();
     world.tick += 1;
     Ok(())
 }
@@ -93,6 +97,7 @@ fn apply_scheduled_events(world: &mut World, rules: &mut impl Rules) -> Result<(
                 }
             }
             Action::Spawn(placement) => place(world, rules, [placement].into_iter(), key)?,
+            Action::Press(keys) => world.keyboard.tap(*keys),
             Action::Call(function) => rules.call(world, *function, key)?,
         }
     }

@@ -86,7 +86,9 @@ fn finish_single(
     single: &Single,
     stream: &mut Stream,
 ) -> Result<()> {
+    assign(world, row, &single.genome, stream);
     init(world, rules, world.agents.species(row), &[row])?;
+    assign(world, row, &single.genome, stream);
     assign(world, row, &single.values, stream);
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! A scenario and its scripts' declarations, checked and joined: all that a world is made from.
 
 use super::{Catalog, Layer};
-use crate::base::{Error, Limits, Site, SpeciesId, Value, Vec3, words};
-use crate::schema::{Draw, Param, RulesDeclaration, Species};
+use crate::base::{Error, Limits, Result, Site, SpeciesId, Value, Vec3, words};
+use crate::schema::{DeclaredKey, Draw, Keys, Param, RulesDeclaration, Species};
 use crate::space::{Geometry, Kind};
 
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub struct Blueprint {
     pub paint: Vec<Paint>,
     pub events: Vec<Event>,
     pub limits: Limits,
+    /// The bytes that the lineage may take, if one is kept.
+    pub lineage: Option<usize>,
 }
 
 /// Who takes a turn when. Ties fall by chance.
@@ -52,9 +54,11 @@ pub struct Placement {
 }
 
 /// One agent placed by itself.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Single {
     pub at: Option<Vec3>,
+    /// Set before `init`, so that it can build on them, and again after.
+    pub genome: Vec<(Target, Draw)>,
     /// Set after `init`.
     pub values: Vec<(Target, Draw)>,
 }
@@ -109,11 +113,40 @@ pub enum Action {
     Spawn(Placement),
     /// Runs one of the rules script's functions.
     Call(usize),
+    Press(Keys),
 }
 
 impl Blueprint {
     pub fn species_named(&self, name: &str) -> Option<SpeciesId> {
         self.species.iter().position(|species| species.name == name)
+    }
+
+    /// The keys that the scripts declare. Of two for one key, the first is kept.
+    pub fn keys(&self) -> Vec<DeclaredKey> {
+        let mut all: Vec<DeclaredKey> = Vec::new();
+        for key in self.species.iter().flat_map(|species| &species.keys).chain(&self.rules.keys) {
+            if all.iter().all(|known| known.keys != key.keys) {
+                all.push(key.clone());
+            }
+        }
+        all
+    }
+
+    pub fn declared_keys(&self) -> Keys {
+        Keys(self.keys().iter().fold(0, |all, key| all | key.keys.0))
+    }
+
+    /// A key that some script declares.
+    pub fn key_named(&self, name: &str) -> Result<Keys> {
+        let (key, declared) = (Keys::named(name)?, self.declared_keys());
+        if declared.0 & key.0 != key.0 {
+            return Err(Error::new(format!("no script declares the key `{name}`"))
+                .suggest(name, declared.names())
+                .note(format!(
+                    "a species or the rules declare it as keys = {{ {name} = \"what it does\" }}"
+                )));
+        }
+        Ok(key)
     }
 
     pub fn layer_named(&self, name: &str) -> Option<usize> {

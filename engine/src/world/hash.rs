@@ -1,6 +1,6 @@
 //! One number for the whole state of a world.
 //!
-//! It leaves out script text, looks, metrics and which row holds whom.
+//! It leaves out script text, looks, metrics, the log, the lineage and which row holds whom.
 
 use xxhash_rust::xxh3::Xxh3;
 
@@ -38,6 +38,11 @@ impl World {
         digest.params(&blueprint.params, &self.settings.world);
         blueprint.rules.layout.names().for_each(|name| digest.text(name));
         digest.record(&blueprint.rules.layout, self.state());
+        // Only when there are any, so that a model with no keys has the hash that it always had.
+        if self.keyboard.held().0 != 0 {
+            digest.whole(self.keyboard.down.0);
+            digest.whole(self.keyboard.pressed.0);
+        }
         digest.finish()
     }
 }

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use crate::base::Stream;
-use crate::schema::{Color, Draw};
+use crate::schema::{Draw, Rgba};
 use crate::space::Lattice;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]
@@ -37,7 +37,18 @@ pub struct Layer {
     /// One of the rules script's functions.
     pub rule: Option<usize>,
     pub timing: Timing,
-    pub colors: Option<[Color; 2]>,
+    pub coloring: Coloring,
+    pub visible: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Coloring {
+    #[default]
+    Usual,
+    /// From the lowest value to the highest.
+    Even(Vec<Rgba>),
+    /// At these values, which rise.
+    Stops(Vec<(f64, Rgba)>),
 }
 
 impl Layer {

@@ -45,6 +45,9 @@ impl World {
             let rows = self.agents.members(old_id);
             let Some(id) = blueprint.species_named(&old.name) else {
                 migration.notes.push(format!("`{}` has left the scenario, and its agents with it", old.name));
+                if let Some(lineage) = &mut migration.world.lineage {
+                    rows.iter().for_each(|&row| lineage.end(self.obituary(row), self.tick, "removed"));
+                }
                 continue;
             };
             migration.world.deaths[id].clone_from(&self.deaths[old_id]);
@@ -79,6 +82,9 @@ impl World {
         world.agent_steps = self.agent_steps;
         world.stopped.clone_from(&self.stopped);
         world.dormant.clone_from(&self.dormant);
+        world.journal.clone_from(&self.journal);
+        world.keyboard = self.keyboard;
+        world.continue_lineage(self.lineage.clone());
         world
     }
 
@@ -128,7 +134,9 @@ impl Migration {
                     (None, None) => None,
                 };
                 let value = match kept {
-                    Some(value) if FieldType::of(&value) == field.kind => value,
+                    Some(value) if FieldType::of(&value) == field.kind => {
+                        field.refitted(value, &mut streams.stream(id(row)))
+                    }
                     other => {
                         unconverted.extend(other.map(|value| (row, value)));
                         field.draw(&mut streams.stream(id(row)))

@@ -3,7 +3,10 @@
 mod agents;
 mod blueprint;
 mod catalog;
+mod family;
 mod hash;
+mod journal;
+mod keyboard;
 mod layer;
 mod migration;
 mod record;
@@ -16,14 +19,16 @@ use smol_str::SmolStr;
 pub use agents::{Agents, Drafts, HEADER_WORDS, Header, Table};
 pub use blueprint::{Action, Blueprint, Event, Order, Paint, Placement, Region, Single, SortKey, Target};
 pub use catalog::{Access, Catalog, Column};
-pub use layer::{Layer, Rates, Timing};
+pub use journal::{Journal, LogEntry};
+pub use keyboard::Keyboard;
+pub use layer::{Coloring, Layer, Rates, Timing};
 pub use migration::{Conversion, Dormant, Migration};
 pub use record::{Record, RecordMut};
 pub use settings::{Setting, Settings};
 
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, words};
-use crate::genetics;
+use crate::genetics::Lineage;
 use crate::space::{Geometry, Index, Occupants, square};
 
 #[derive(Clone, Debug)]
@@ -44,6 +49,9 @@ pub struct World {
     pub agent_steps: u64,
     /// For each species, how many have died of each cause.
     pub deaths: Vec<Vec<(SmolStr, u64)>>,
+    pub keyboard: Keyboard,
+    pub journal: Journal,
+    pub lineage: Option<Lineage>,
     index: Index,
     changes: u64,
 }
@@ -71,6 +79,9 @@ impl World {
             deaths: vec![Vec::new(); blueprint.species.len()],
             index: Index::new(blueprint.geometry, blueprint.species.len()),
             changes: 0,
+            keyboard: Keyboard::default(),
+            journal: Journal::default(),
+            lineage: blueprint.lineage.map(|_| Lineage::default()),
             blueprint: blueprint.clone(),
         };
         for field in &blueprint.rules.layout.fields {
@@ -125,40 +136,10 @@ impl World {
         }
         self.index.insert(&self.agents, row, species);
         self.changes += 1;
-        Ok(row)
-    }
-
-    /// Adds a child at `at`, or else with its parent or beside it. There may be no room.
-    #[inline]
-    pub fn reproduce(
-        &mut self,
-        parent: Row,
-        mate: Option<Row>,
-        at: Option<Vec3>,
-        stream: &mut Stream,
-    ) -> Result<Option<Row>> {
-        let Header { position, generation, .. } = *self.agents.header(parent);
-        let place = match at {
-            Some(at) => self.room_at(at),
-            None if self.has_room(position) => Some(position),
-            None => self.random_neighbor_with_room(position, stream),
-        };
-        let Some(place) = place else { return Ok(None) };
-        let species = self.agents.species(parent);
-        let child = self.spawn(species, place, stream)?;
-        let mates_generation = mate.map_or(0, |mate| self.agents.header(mate).generation);
-        self.agents.header_mut(child).generation = generation.max(mates_generation).saturating_add(1);
-        for field in &self.blueprint.species[species].layout.fields {
-            let Some(gene) = &field.gene else { continue };
-            let mates = mate.and_then(|mate| {
-                let layout = &self.blueprint.species[self.agents.species(mate)].layout;
-                let same = layout.field(&field.name).filter(|same| same.gene.is_some());
-                same.filter(|same| same.kind == field.kind).map(|same| self.agents.record(mate).get(same))
-            });
-            let value = genetics::inherit(gene, self.agents.record(parent).get(field), mates, stream);
-            self.agents.record_mut(child).set(field, value);
+        if self.lineage.is_some() {
+            self.note_arrival(row);
         }
-        Ok(Some(child))
+        Ok(row)
     }
 
     /// How many stand on a cell of a board.
@@ -220,6 +201,9 @@ impl World {
         self.index.remove(row, species, position);
         self.agents.mark_dead(row);
         self.changes += 1;
+        if self.lineage.is_some() {
+            self.note_death(row, cause);
+        }
         let tally = &mut self.deaths[species];
         let cause = if tally.len() < MOST_CAUSES { cause } else { known_or_other(tally, cause) };
         match tally.iter_mut().find(|(known, _)| known.as_bytes() == cause) {
@@ -250,11 +234,27 @@ impl World {
         self.changes += 1;
     }
 
+    /// Lets go of what was kept only until the last tick had been looked at.
+    pub fn begin_tick(&mut self) {
+        self.keyboard.is_awaited = false;
+        self.journal.begin_tick();
+        if let (Some(lineage), Some(budget)) = (&mut self.lineage, self.blueprint.lineage) {
+            lineage.begin_tick(budget);
+        }
+    }
+
+    pub fn end_tick(&mut self) {
+        self.keyboard.pressed = Default::default();
+        self.lineage.iter_mut().for_each(Lineage::end_tick);
+    }
+
     /// Roughly the memory that a copy takes. Lists and maps are shared until they change, but count.
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.agents.bytes()
             + self.boxed_bytes()
+            + self.journal.bytes()
+            + self.lineage.as_ref().map_or(0, Lineage::bytes)
             + self.layers.iter().map(|layer| size_of_val(&layer[..])).sum::<usize>()
     }
 

@@ -40,7 +40,7 @@ impl RecordMut<'_> {
     pub fn start(&mut self, field: &Field, stream: &mut Stream) {
         match field.start.sample_number(stream) {
             Some(number) => {
-                self.words[field.slot] = field.gene.map_or(number, |gene| number.clamp(gene.min, gene.max))
+                self.words[field.slot] = field.gene.as_ref().map_or(number, |gene| gene.nearest(number))
             }
             None => self.set(field, field.draw(stream)),
         }

@@ -6,9 +6,11 @@
 use std::sync::Arc;
 
 use crate::base::{AgentRef, Error, Limits, Result, Row, Value, Vec3};
+use crate::schema::{Field, FieldType, Gene};
 use crate::script::ffi::Link;
 use crate::script::host::{Host, Queue};
-use crate::space::NOBODY;
+use crate::space::{NOBODY, Occupants};
+use crate::world::RecordMut;
 
 /// Rows that stand for the world's own fields, and for the list or map that was given last.
 const WORLD: Row = NOBODY;
@@ -90,15 +92,33 @@ fn read<'a>(host: &'a Host, link: &'a Link, row: Row, slot: u32) -> Result<&'a V
 }
 
 fn write<'a>(host: &'a mut Host, link: &'a mut Link, row: Row, slot: u32) -> Result<&'a mut Value> {
-    let boxes = if row == WORLD {
-        &mut link.write("change `world.state`")?.state_boxes[..]
-    } else if row == host.shared.draft_row {
-        let (table, draft) = host.drafts.latest_mut();
-        table.record_mut(draft).boxes
-    } else {
-        link.write("change an agent that is not its own")?.agents.record_mut(row).boxes
+    let boxes = match row {
+        WORLD => &mut link.write("change `world.state`")?.state_boxes[..],
+        _ => own_record(host, link, row)?.boxes,
     };
     Ok(&mut boxes[slot as usize])
+}
+
+fn own_record<'a>(host: &'a mut Host, link: &'a mut Link, row: Row) -> Result<RecordMut<'a>> {
+    if row != host.shared.draft_row {
+        return Ok(link.write("change an agent that is not its own")?.agents.record_mut(row));
+    }
+    let (table, draft) = host.drafts.latest_mut();
+    Ok(table.record_mut(draft))
+}
+
+/// The gene that a box is, if it is a list of numbers.
+fn listed_gene(link: &Link, row: Row, slot: u32) -> Option<(&Field, &Gene)> {
+    let world = link.read().ok().filter(|world| (row as usize) < world.agents.row_count())?;
+    let mut genes = world.blueprint.species[world.agents.species(row)].layout.genes();
+    genes.find(|(field, gene)| gene.length.is_some() && field.slot == slot as usize)
+}
+
+fn require_free_length(link: &Link, row: Row, slot: u32) -> Result<()> {
+    listed_gene(link, row, slot).map_or(Ok(()), |(field, _)| {
+        Err(Error::new(format!("the gene `{}` cannot change its length", field.name))
+            .note("a list under `state` can"))
+    })
 }
 
 /// Takes a value that is about to be stored. Now and then, adds up all that is stored.
@@ -126,6 +146,17 @@ pub fn fetch(host: &mut Host, link: &mut Link, row: Row, slot: u32) -> Result<f6
 
 pub fn store(host: &mut Host, link: &mut Link, row: Row, slot: u32) -> Result<f64> {
     *write(host, link, row, slot)? = pop(host, link)?;
+    Ok(0.0)
+}
+
+/// Sets a gene to the nearest value that it allows.
+pub fn store_gene(host: &mut Host, link: &mut Link, row: Row, field: u32) -> Result<f64> {
+    let (value, world) = (pop(host, link)?, link.read()?);
+    let (blueprint, species) = (world.blueprint.clone(), world.agents.species(row));
+    let field = &blueprint.species[species].layout.fields[field as usize];
+    let value = field.kind.accept(&field.name, value)?;
+    field.gene.iter().try_for_each(|gene| gene.check_form(&field.name, &value))?;
+    own_record(host, link, row)?.set(field, field.bounded(value));
     Ok(0.0)
 }
 
@@ -167,7 +198,10 @@ fn edit(
 }
 
 pub fn set_item(host: &mut Host, link: &mut Link, row: Row, slot: u32, index: u32) -> Result<f64> {
-    let value = pop(host, link)?;
+    let mut value = pop(host, link)?;
+    if let Some((field, gene)) = listed_gene(link, row, slot) {
+        value = gene.bounded(FieldType::Number.accept(&field.name, value)?);
+    }
     edit(host, link, row, slot, |items| {
         items[index as usize] = value;
         0
@@ -176,6 +210,7 @@ pub fn set_item(host: &mut Host, link: &mut Link, row: Row, slot: u32, index: u3
 
 pub fn insert_item(host: &mut Host, link: &mut Link, row: Row, slot: u32, index: u32) -> Result<f64> {
     let value = pop(host, link)?;
+    require_free_length(link, row, slot)?;
     edit(host, link, row, slot, |items| {
         items.insert(index as usize, value);
         items.len() - index as usize
@@ -183,6 +218,7 @@ pub fn insert_item(host: &mut Host, link: &mut Link, row: Row, slot: u32, index:
 }
 
 pub fn remove_item(host: &mut Host, link: &mut Link, row: Row, slot: u32, index: u32) -> Result<f64> {
+    require_free_length(link, row, slot)?;
     edit(host, link, row, slot, |items| {
         items.remove(index as usize);
         items.len() - index as usize

@@ -30,3 +30,9 @@ pub fn random_place(host: &mut Host, link: &mut Link) -> Result<f64> {
     host.give_vector(place);
     Ok(0.0)
 }
+
+pub fn random_step(host: &mut Host, link: &mut Link) -> Result<f64> {
+    let step = link.read()?.geometry().random_step(&mut host.stream);
+    host.give_vector(step);
+    Ok(0.0)
+}

@@ -52,6 +52,13 @@ pub fn cell_at(_: &mut Host, link: &mut Link, x: f64, y: f64, z: f64) -> Result<
     Ok(index_or_none(place.and_then(|place| geometry.cell_at(place))))
 }
 
+/// The cell that a move by this offset would reach.
+pub fn cell_beside(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    let world = link.read()?;
+    let to = world.geometry().displaced(host.header(world, row).position, finite("an offset", x, y, z)?);
+    cell_at(host, link, to.x, to.y, to.z)
+}
+
 pub fn cell_place(host: &mut Host, link: &mut Link, cell: u32) -> Result<f64> {
     host.give_vector(link.read()?.geometry().place_of(cell));
     Ok(0.0)

@@ -66,6 +66,22 @@ pub fn near_cell(host: &mut Host, link: &mut Link, cell: u32, kind: u32, radius:
     made(host, group)
 }
 
+pub fn near_place(
+    host: &mut Host,
+    link: &mut Link,
+    x: f64,
+    y: f64,
+    z: f64,
+    kind: u32,
+    radius: f64,
+) -> Result<f64> {
+    // The index knows only places within the walls.
+    let origin = link.read()?.geometry().confine(finite("a position", x, y, z)?).0;
+    let group =
+        host.groups.create(Members::Agents(kind as usize), Some(Viewpoint { origin, radius, asker: NOBODY }));
+    made(host, group)
+}
+
 pub fn everyone(host: &mut Host, link: &mut Link, kind: u32) -> Result<f64> {
     let group = link.read().and_then(|_| host.groups.create(Members::Agents(kind as usize), None));
     made(host, group)
@@ -146,6 +162,11 @@ pub fn including_self(host: &mut Host, _: &mut Link, group: usize) -> Result<f64
 
 pub fn shuffled(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
     let group = ask(host, link, group, Groups::shuffled);
+    made(host, group)
+}
+
+pub fn first_steps(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
+    let group = ask(host, link, group, |groups, world, id, _| groups.first_steps(world, id));
     made(host, group)
 }
 

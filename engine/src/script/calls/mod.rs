@@ -10,6 +10,7 @@ pub mod groups;
 pub mod life;
 pub mod maths;
 pub mod motion;
+pub mod player;
 pub mod turns;
 
 use crate::base::{Error, FARTHEST, Result, Vec3};

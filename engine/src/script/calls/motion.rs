@@ -111,6 +111,20 @@ pub fn way(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -
     Ok(way.distance_squared.sqrt())
 }
 
+/// One step of a board, or else one unit, towards a place.
+#[inline]
+pub fn heading(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    let world = link.read()?;
+    let (geometry, from) = (world.geometry(), host.header(world, row).position);
+    let offset = way_to(geometry, from, finite("a position", x, y, z)?).offset;
+    host.give_vector(if geometry.is_board() {
+        geometry.step_along(offset)
+    } else {
+        offset.normalize_or_zero()
+    });
+    Ok(0.0)
+}
+
 #[inline]
 fn way_to(geometry: &Geometry, from: Vec3, point: Vec3) -> Hit {
     let beyond_the_walls = || match geometry.is_board() {

@@ -69,6 +69,12 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
             Some(row)
         }
         Queue::Empty | Queue::Rows { .. } => None,
+        Queue::Display(rows) => {
+            let row = *rows.get(host.position)?;
+            host.position += 1;
+            begin(host, world.agents.header(row), row);
+            Some(row)
+        }
         Queue::Shared { rows, claimed, block_end } => loop {
             if host.position == *block_end {
                 host.position = claimed.fetch_add(BLOCK, Ordering::Relaxed);

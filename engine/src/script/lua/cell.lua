@@ -25,6 +25,11 @@ function methods.nearby(cell, kind, radius)
   return ffi.cast(group_type, ok(C.near_cell(ctx, number, model.kind("nearby", kind), groups.radius("nearby", radius))))
 end
 
+function methods.occupant(cell, kind)
+  local here = ok(C.near_cell(ctx, number_of("occupant", cell), model.kind("occupant", kind), 0))
+  return handles.member(ok(C.random(ctx, ffi.cast(group_type, here))))
+end
+
 function methods.cells(cell, radius)
   number_of("cells", cell)
   return groups.cells_near(cell, radius)
@@ -33,6 +38,7 @@ end
 function methods.has_room(cell) return ok(C.cell_has_room(ctx, number_of("has_room", cell))) ~= 0 end
 
 local other_names = { "id", "pos", "x", "y", unpack(fault.names(methods)) }
+model.rule_out_layers(other_names)
 local built_in = native.constants(methods)
 
 ---@param key any

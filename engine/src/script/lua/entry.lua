@@ -4,6 +4,8 @@ local ffi = require("ffi")
 
 -- The defaults leave a step with an inner loop in the interpreter, at many times the cost.
 require("jit.opt").start("loopunroll=60", "hotexit=200", "maxtrace=8000", "maxmcode=32768")
+-- Each field that a step names is a constant or several, and a long step passes the usual 500.
+require("jit.opt").start("maxirconst=4000", "maxrecord=12000")
 if not engine.jit then require("jit").off() end
 
 local agent = require("agent")
@@ -20,6 +22,7 @@ local DEEPEST_FRAME = 100
 local tasks = {
   load = loader.load,
   returned = loader.returned,
+  console = loader.console,
   adopt = require("handles").adopt,
   read_params = world.read_params,
   turns = turns.run,
@@ -28,9 +31,14 @@ local tasks = {
   measure = turns.measure,
   map_cells = turns.map_cells,
   convert = turns.convert,
+  imported = require("importing").outcome,
+  looks = require("viewing").looks,
+  display = require("viewing").display,
   begin_profile = require("sampler").start,
   end_profile = require("sampler").stop,
 }
+
+function tasks.import(script, lines) require("importing").run(loader.declared(script), lines) end
 
 function tasks.bind(description)
   native.define_row(description.row_words)

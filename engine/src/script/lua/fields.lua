@@ -138,6 +138,41 @@ end]]
 local COMMON_FIELD = [[
 if key == %q then return by_%s(row_of(holder, key).words, %d, holder._row, key, value) end]]
 
+local CONSTRAINED_GENE = [[
+if key == %q then
+  local field = genes[%d][row_of(holder, key).species]
+  if field then return set_gene(holder._row, field, key, value) end
+end]]
+
+---@param index integer
+---@param field integer
+---@param name string
+---@param value any
+local function set_gene(index, field, name, value)
+  if type(value) == "table" or istype(list_type, value) then
+    values.push_container(name, value, false)
+  elseif not values.push(value) then
+    fault.assignment(name, "a value that the gene allows", value)
+  end
+  ok(C.store_gene(ctx, index, field))
+end
+
+---Lines that send a write to a constrained gene through the engine, and each one's field by species.
+---@return string[] lines, table<integer, integer>[] genes
+local function gene_writers()
+  local lines, genes, numbers = {}, {}, {}
+  for species, holder in pairs(model.species) do
+    for position, field in ipairs(holder.fields) do
+      if field.is_constrained and not numbers[field.name] then
+        genes[#genes + 1], numbers[field.name] = {}, #genes + 1
+        lines[#lines + 1] = string.format(CONSTRAINED_GENE, field.name, #genes)
+      end
+      if field.is_constrained then genes[numbers[field.name]][species] = position - 1 end
+    end
+  end
+  return lines, genes
+end
+
 local AGENT_METHOD = [[
 if key == %q then
   local method = methods[%d][row_of(holder, key).species]
@@ -157,7 +192,13 @@ function fields.of_agents(read_other, write_other)
     lines[position] = slot and string.format(COMMON_FIELD, variant.name, variant.type, slot)
       or string.format(AGENT_FIELD, variant.name, variant.first, variant.type)
   end
-  local write = compile(lines, set, { row_of = handles.writable, slots = slots, otherwise = write_other })
+  local writers, genes = gene_writers()
+  table.move(lines, 1, #lines, #writers + 1, writers)
+  local write = compile(
+    writers,
+    set,
+    { row_of = handles.writable, slots = slots, genes = genes, set_gene = set_gene, otherwise = write_other }
+  )
   local methods, numbers = {}, {}
   for species, holder in pairs(model.species) do
     for name, method in pairs(rawget(holder.declared, "methods") or {}) do

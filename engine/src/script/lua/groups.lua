@@ -138,6 +138,8 @@ end
 
 function methods.shuffled(group) return cast(group_type, ok(C.shuffled(ctx, plain("shuffled", group)))) end
 
+function methods.first_steps(group) return cast(group_type, ok(C.first_steps(ctx, plain("first_steps", group)))) end
+
 function methods.count(group) return ok(C.count(ctx, plain("count", group))) end
 
 ---@param cursor any

@@ -15,6 +15,20 @@ local scripts = {}
 ---What each script returned, by its number from 0.
 local returned, running = {}, {}
 
+---@param name string
+---@param code string As rewrite.rs made it.
+---@param require_here? function
+---@return any
+local function execute(name, code, require_here)
+  local chunk, problem = load(code, "=" .. name, "t", sandbox)
+  if not chunk then error(problem, 0) end
+  local g = guards
+  return chunk(require_here, g.fuel, g.exponent, g.joined, g.keep, g.writable, g.key, g.era, g.assign)()
+end
+
+---@param code string
+function loader.console(code) execute("console", code) end
+
 ---@param number integer
 ---@return any
 local function run(number)
@@ -25,15 +39,12 @@ local function run(number)
       fault.raise("`" .. name .. "` is required while it is still loading", { note = "two modules require each other" })
     end
     running[number] = true
-    local chunk, problem = load(code, "=" .. name, "t", sandbox)
-    if not chunk then error(problem, 0) end
     local function require_here(module)
       return run(script.modules[module] or fault.raise("`require` needs the name of a module, written out", {
         note = 'for lib/herd.lua, write require("lib.herd")',
       }))
     end
-    local g = guards
-    local result = chunk(require_here, g.fuel, g.exponent, g.joined, g.keep, g.writable, g.key, g.era, g.assign)()
+    local result = execute(name, code, require_here)
     returned[number] = result == nil or result
   end
   return returned[number]
@@ -52,9 +63,9 @@ end
 ---@return any
 function loader.returned(number) return returned[number] end
 
----The table that a script passed to `species` or `rules`.
+---What a script passed to `species`, `rules` or `importer`.
 ---@param number? integer
----@return table
+---@return any
 function loader.declared(number) return number and rawget(returned[number], "default") or {} end
 
 return loader

@@ -8,6 +8,7 @@ local C, ctx, ok, type = native.C, native.ctx, native.ok, type
 ---@field name string
 ---@field type string
 ---@field slot integer
+---@field is_constrained boolean Whether it is a gene that does not allow every value.
 
 ---A species, or the world. binding.rs writes all but the last three.
 ---@class Holder
@@ -16,6 +17,8 @@ local C, ctx, ok, type = native.C, native.ctx, native.ok, type
 ---@field params string[]
 ---@field tags string[]
 ---@field max_speed number
+---@field varying table<string, boolean> Which parts of its look are functions.
+---@field images table<string, integer> The number of each image that its look lists.
 ---@field script? integer
 ---@field declared table What its script passed to `species` or `rules`.
 ---@field is table<string, true> Its name and tags.
@@ -36,6 +39,9 @@ local model = {
   layer_names = {},
   size = { 0, 0, 0 },
   time_step = 1,
+  space = "none",
+  ---@type table<string, integer>
+  shapes = {},
 }
 
 local kinds, kind_names, unions, anyone = {}, {}, {}, 0
@@ -49,6 +55,14 @@ model.layers, model.columns = layers, columns
 local function number(names, numbers)
   for position, name in ipairs(names) do
     numbers[name] = position - 1
+  end
+end
+
+---A trace cannot look up a key that is missing from `layers`, so the names of a cell's other parts are put in.
+---@param names string[]
+function model.rule_out_layers(names)
+  for _, name in ipairs(names) do
+    layer_numbers[name] = false
   end
 end
 
@@ -77,6 +91,7 @@ function model.bind(description, declared)
   complete(description.world, declared(description.world.script))
   model.world, model.layer_names = description.world, description.layers
   model.size, model.time_step = description.size, description.time_step
+  model.space, model.shapes = description.space, description.shapes
   kind_names = description.kinds
   table.remove(kind_names)
   anyone = #kind_names

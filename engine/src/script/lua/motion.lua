@@ -48,6 +48,11 @@ function methods.offset(me, target)
   return vec_type(ctx.x, ctx.y, ctx.z)
 end
 
+function methods.direction(me, target)
+  ok(C.heading(ctx, asker(me, "direction"), place("direction", target)))
+  return vec_type(ctx.x, ctx.y, ctx.z)
+end
+
 function methods.distance(me, target) return ok(C.way(ctx, asker(me, "distance"), place("distance", target))) end
 
 return { methods = methods }

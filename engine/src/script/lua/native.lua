@@ -78,7 +78,7 @@ function native.define_row(words)
 end
 
 ---Wraps a table that will not change, so that a trace looks its text keys up once, when compiled.
----A missing key gives false.
+---A missing key gives false, but only in the interpreter.
 ---@param entries table
 ---@return any
 function native.constants(entries)

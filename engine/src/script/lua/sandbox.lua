@@ -22,6 +22,7 @@ local globals = {
   tostring = text.of,
   bit = {},
   math = require("maths"),
+  species = require("extending"),
   string = strings,
   table = tables.library,
   tests = require("testing"),
@@ -34,7 +35,7 @@ for name, operation in pairs(require("bit")) do
 end
 
 -- These only label their arguments: declaration.rs reads and checks them.
-for _, marker in ipairs({ "species", "rules", "param", "gene", "field", "list", "map" }) do
+for _, marker in ipairs({ "rules", "importer", "param", "gene", "field", "list", "map" }) do
   globals[marker] = function(default, options) return { _marker = marker, default = default, options = options } end
 end
 

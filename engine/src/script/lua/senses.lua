@@ -27,8 +27,12 @@ function methods.nearby(me, kind, radius) return nearby("nearby", me, kind, radi
 
 function methods.nearest(me, kind, radius) return member(ok(C.nearest(ctx, nearby("nearest", me, kind, radius)))) end
 
-function methods.cell(me)
-  asker(me, "cell")
+function methods.cell(me, offset)
+  local index = asker(me, "cell")
+  if offset ~= nil then
+    if not istype(native.vec_type, offset) then fault.argument("cell", "a vec", offset) end
+    return handles.cell(ok(C.cell_beside(ctx, index, offset.x, offset.y, offset.z)))
+  end
   local row = find(me)
   return handles.cell(ok(C.cell_at(ctx, row.x, row.y, row.z)))
 end

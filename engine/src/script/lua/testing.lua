@@ -43,12 +43,23 @@ guards.frozen[helpers] = true
 ---@return table
 return function(declared)
   if type(declared) ~= "table" then fault.argument("tests", "a table of tests", declared) end
+  local rules = {}
+  if declared.rules ~= nil and not (type(declared.rules) == "table" and declared.rules._marker == "rules") then
+    fault.argument("rules", 'what a rules script returns, as in rules = require("rules")', declared.rules)
+  end
+  for name, part in pairs(declared.rules and declared.rules.default or {}) do
+    rules[name] = part
+  end
   local functions = {}
+  for name, own in pairs(rules.functions or {}) do
+    functions[name] = own
+  end
+  rules.functions = functions
   for index, test in ipairs(declared) do
     for _, part in ipairs({ "setup", "check" }) do
       local run = type(test) == "table" and test[part]
       functions[part .. " " .. index] = type(run) == "function" and function() return run(helpers) end or nil
     end
   end
-  return { _marker = "tests", default = { functions = functions }, declared = declared }
+  return { _marker = "tests", default = rules, declared = declared }
 end

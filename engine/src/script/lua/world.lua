@@ -2,6 +2,7 @@
 local fault = require("fault")
 local ffi = require("ffi")
 local fields = require("fields")
+local groups = require("groups")
 local guards = require("guards")
 local handles = require("handles")
 local life = require("life")
@@ -17,6 +18,15 @@ local WORLD = -1
 local PARAMS_ARE_FIXED = "a parameter is set by the scenario; what a script changes is declared under `state`"
 
 local world = { spawn = life.spawn }
+
+for name, action in pairs(require("player").world) do
+  world[name] = action
+end
+
+function world.nearby(place, kind, radius)
+  local x, y, z = handles.place("nearby", place)
+  return cast(group_type, ok(C.near_place(ctx, x, y, z, model.kind("nearby", kind), groups.radius("nearby", radius))))
+end
 
 function world.agents(kind) return cast(group_type, ok(C.everyone(ctx, model.kind("agents", kind)))) end
 
@@ -38,6 +48,13 @@ function world.random_direction()
   return vec_type(ctx.x, ctx.y, ctx.z)
 end
 
+function world.random_step()
+  ok(C.random_step(ctx))
+  return vec_type(ctx.x, ctx.y, ctx.z)
+end
+
+function world.ticks(time) return math.floor(fault.number("ticks", time) / model.time_step + 0.5) end
+
 function world.random_normal(mean, deviation)
   fault.number("random_normal", mean)
   return mean + fault.not_negative("random_normal", deviation, "a standard deviation") * ok(C.normal(ctx))
@@ -49,7 +66,7 @@ function world.stop(reason)
   ok(C.stop(ctx, reason, #reason))
 end
 
-local names = { "tick", "time", "time_step", "size", "params", "state", unpack(fault.names(world)) }
+local names = { "tick", "time", "time_step", "size", "space", "params", "state", unpack(fault.names(world)) }
 local bound = {}
 
 setmetatable(world, {
@@ -105,7 +122,7 @@ return {
     for species, holder in pairs(model.species) do
       model.params[species] = params_of(holder, "the species' script")
     end
-    bound.params = params_of(model.world, "the scenario")
+    bound.params, bound.space = params_of(model.world, "the scenario"), model.space
     bound.state, bound.time_step, bound.size = fields.of_world(), model.time_step, vec_type(unpack(model.size))
   end,
 

@@ -13,7 +13,7 @@ use crate::base::{Error, Limits, Result};
 
 /// Its line end shows when something has taken the file for text.
 const MARK: &[u8; 12] = b"\x89FAUNARIUM\r\n";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// Whether a file is meant as a saved run, by its name or its first bytes.
 pub fn is_save(path: &Path) -> bool {
@@ -30,8 +30,8 @@ pub fn damaged(path: &Path, how: &str) -> Error {
         .note("use another copy of it, or run its scenario again with the same seed")
 }
 
-/// The contents, checked and unpacked.
-pub fn read(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
+/// The format and the contents, checked and unpacked.
+pub fn read(path: &Path, limits: &Limits) -> Result<(u32, Vec<u8>)> {
     let most = limits.memory << 20;
     let too_large = || {
         Error::new(format!("`{}` holds more than {} MiB", path.display(), limits.memory))
@@ -62,8 +62,9 @@ pub fn read(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
     let (format, packed) = sealed
         .and_then(|(_, sealed)| sealed.split_first_chunk())
         .ok_or_else(|| damaged(path, "it has been cut short or altered"))?;
-    match u32::from_le_bytes(*format) {
-        FORMAT => {}
+    let format = u32::from_le_bytes(*format);
+    match format {
+        1..=FORMAT => {}
         0 => return Err(damaged(path, "it has no format")),
         newer => {
             let message = format!(
@@ -78,7 +79,7 @@ pub fn read(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
     if unpacked.map_err(|_| damaged(path, "it cannot be unpacked"))? as u64 > most {
         Err(too_large())
     } else {
-        Ok(contents)
+        Ok((format, contents))
     }
 }
 
@@ -115,16 +116,22 @@ impl Draft {
         })
     }
 
-    pub fn commit(self, contents: &[u8]) -> Result<()> {
+    /// Writes a saved run's contents in their envelope.
+    pub(super) fn commit(self, contents: &[u8]) -> Result<()> {
+        let mut packer =
+            flate2::write::DeflateEncoder::new(FORMAT.to_le_bytes().to_vec(), Compression::fast());
+        let sealed = packer.write_all(contents).and_then(|()| packer.finish());
+        let sealed = sealed.map_err(|error| Error::new(format!("the run cannot be packed: {error}")))?;
+        self.write(&[MARK, &xxh3_64(&sealed).to_le_bytes()[..], &sealed].concat())
+    }
+
+    pub fn write(self, bytes: &[u8]) -> Result<()> {
         let Self { mut file, target } = self;
         let write = || -> std::io::Result<()> {
-            let mut packer =
-                flate2::write::DeflateEncoder::new(FORMAT.to_le_bytes().to_vec(), Compression::fast());
-            packer.write_all(contents)?;
-            let sealed = packer.finish()?;
-            [MARK, &xxh3_64(&sealed).to_le_bytes()[..], &sealed]
-                .iter()
-                .try_for_each(|part| file.as_file_mut().write_all(part))?;
+            file.as_file_mut().write_all(bytes)?;
+            if let Ok(earlier) = target.metadata() {
+                file.as_file().set_permissions(earlier.permissions())?;
+            }
             file.as_file().sync_all()?;
             file.persist(&target).map(drop).map_err(|error| error.error)
         };

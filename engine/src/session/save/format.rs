@@ -1,4 +1,5 @@
-//! What format 1 holds, in postcard's encoding, which goes by position.
+//! What format 1 holds, in postcard's encoding, which goes by position. Format 2 holds the same,
+//! and then what `annals.rs` lays out.
 //!
 //! Nothing here, or in what it names, may change. A new format gets types of its own.
 

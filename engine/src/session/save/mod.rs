@@ -1,5 +1,6 @@
 //! Saving a run in one file, resuming it, and replaying it.
 
+mod annals;
 mod file;
 mod format;
 mod state;
@@ -7,6 +8,7 @@ mod state;
 use std::path::Path;
 use std::sync::Arc;
 
+use annals::Annals;
 pub use file::{Draft, is_save};
 use indexmap::IndexSet;
 
@@ -69,7 +71,7 @@ impl Session {
                 .collect(),
             state: state::capture(&self.world),
         };
-        let contents = postcard::to_stdvec(&run)
+        let contents = postcard::to_stdvec(&(run, Annals::capture(&self.world)))
             .map_err(|error| Error::new(format!("the run cannot be saved: {error}")))?;
         Draft::new(path.as_ref())?.commit(&contents)
     }
@@ -136,9 +138,11 @@ impl Session {
     /// The session at the moment of saving, and whether its past would come out the same here.
     fn read(path: &Path, options: &Options) -> Result<(Self, bool)> {
         let scripts = options.for_scripts()?;
-        let contents = file::read(path, &scripts.limits)?;
-        let run: format::Run = postcard::from_bytes(&contents)
-            .map_err(|_| file::damaged(path, "its contents cannot be read"))?;
+        let (run, annals): (format::Run, Annals) = match file::read(path, &scripts.limits)? {
+            (1, contents) => postcard::from_bytes(&contents).map(|run| (run, Annals::default())),
+            (_, contents) => postcard::from_bytes(&contents),
+        }
+        .map_err(|_| file::damaged(path, "its contents cannot be read"))?;
         let timeline =
             timeline(&run).ok_or_else(|| file::damaged(path, "its history does not hold together"))?;
         let mut reloads = timeline.log.iter().rev().filter_map(|entry| match &entry.change {
@@ -147,8 +151,9 @@ impl Session {
         });
         let version = reloads.next().unwrap_or(&timeline.origin);
         let model = scenario::load(Shelf::of(version.bundle.clone(), None), &version.overrides, &scripts)?;
-        let world =
+        let mut world =
             state::restore(run.state, model.blueprint.clone()).map_err(|how| file::damaged(path, how))?;
+        annals.restore(&mut world).map_err(|how| file::damaged(path, how))?;
         let mut session = Self::assemble(None, options, scripts, model, world);
         (session.applied, session.timeline) = (timeline.log.len(), timeline);
         Ok((session, run.behaviour == BEHAVIOUR && run.is_repeatable))

@@ -1,0 +1,47 @@
+//! What a child inherits.
+
+use std::sync::Arc;
+
+use crate::base::{Stream, Value};
+use crate::schema::{Gene, Mutation};
+
+/// A child's value for one gene: either parent's with equal chance, and then with chance `rate`,
+/// mutated. In a list of numbers, both happen to each number by itself.
+pub fn inherit(gene: &Gene, rate: f64, parent: Value, mate: Option<Value>, stream: &mut Stream) -> Value {
+    match (parent, mate) {
+        (Value::List(items), mate) if gene.length.is_some() => {
+            let mates = match &mate {
+                Some(Value::List(mates)) => &mates[..],
+                _ => &[],
+            };
+            let item = |(index, own): (usize, &Value)| {
+                let mates = mates.get(index).filter(|mates| mates.number().is_some());
+                inherit_single(gene, rate, own.clone(), mates.cloned(), stream)
+            };
+            Value::List(Arc::new(items.iter().enumerate().map(item).collect()))
+        }
+        (parent, mate) => inherit_single(gene, rate, parent, mate, stream),
+    }
+}
+
+fn inherit_single(gene: &Gene, rate: f64, parent: Value, mate: Option<Value>, stream: &mut Stream) -> Value {
+    // A mate of another species may carry a value that this one does not allow.
+    let is_allowed = |value: &Value| gene.choices.is_empty() || gene.choices.contains(value);
+    let value = match mate {
+        Some(mates) if stream.chance(0.5) && is_allowed(&mates) => gene.bounded(mates),
+        _ => parent,
+    };
+    if gene.mutation == Mutation::None || !stream.chance(rate) {
+        return value;
+    }
+    let change = match gene.mutation {
+        Mutation::Step(step) if stream.chance(0.5) => step,
+        Mutation::Step(step) => -step,
+        Mutation::Gaussian(deviation) => deviation * stream.normal(),
+        Mutation::Switch | Mutation::None => {
+            let others: Vec<&Value> = gene.choices.iter().filter(|&choice| *choice != value).collect();
+            return stream.pick(&others).map_or(value, |&other| other.clone());
+        }
+    };
+    value.number().map_or(value, |number| Value::Number(gene.nearest(number + change)))
+}

@@ -1,0 +1,63 @@
+//! Making a model's folder: a new one, or a copy of a model that has none.
+
+use std::path::{Path, PathBuf};
+
+use super::{MANIFEST, json_schema};
+use crate::base::{Error, Result};
+
+const SCENARIO: &str = include_str!("../../template/scenario.yaml");
+const SPECIES: [(&str, &str); 3] = [
+    ("species/rabbit.lua", include_str!("../../template/rabbit.lua")),
+    ("species/fox.lua", include_str!("../../template/fox.lua")),
+    ("species/tests/fox_test.lua", include_str!("../../template/fox_test.lua")),
+];
+/// The Lua API as annotations, which the editor's reference reads too.
+pub const ANNOTATIONS: &str = include_str!("../../api/faunarium.lua");
+pub const SCHEMA_LINE: &str = "# yaml-language-server: $schema=.faunarium/scenario.schema.json";
+
+pub type Files = Vec<(PathBuf, Vec<u8>)>;
+
+/// Writes a small working model, and gives the folder of its scenario.
+pub fn new_model(folder: &Path, as_plugin: bool) -> Result<PathBuf> {
+    let deeper = SCENARIO.replace("$schema=", "$schema=../../");
+    let (own, model) = if as_plugin {
+        let files = vec![
+            (MANIFEST, include_str!("../../template/plugin.yaml")),
+            ("scenarios/meadow/scenario.yaml", &*deeper),
+            ("README.md", include_str!("../../template/PLUGIN.md")),
+        ];
+        (files, folder.join("scenarios").join("meadow"))
+    } else {
+        (
+            vec![("scenario.yaml", SCENARIO), ("README.md", include_str!("../../template/README.md"))],
+            folder.to_owned(),
+        )
+    };
+    write_model(folder, as_files(&[&own[..], &SPECIES].concat())).map(|()| model)
+}
+
+fn as_files(texts: &[(&str, &str)]) -> Files {
+    texts.iter().map(|&(name, text)| (name.into(), text.into())).collect()
+}
+
+/// Adds what gives text editors completion. Writes nothing if any of the files is there already.
+pub fn write_model(folder: &Path, mut files: Files) -> Result<()> {
+    files.extend(as_files(&[
+        (".luarc.json", include_str!("../../template/luarc.json")),
+        (".vscode/extensions.json", include_str!("../../template/extensions.json")),
+        (".faunarium/faunarium.lua", ANNOTATIONS),
+        (".faunarium/scenario.schema.json", &json_schema()),
+    ]));
+    if let Some(taken) =
+        files.iter().map(|(name, _)| folder.join(name)).find(|path| path.symlink_metadata().is_ok())
+    {
+        return Err(Error::new(format!("`{}` exists already, so nothing was written", taken.display()))
+            .note("name a new folder"));
+    }
+    files.iter().try_for_each(|(name, contents)| {
+        let path = folder.join(name);
+        let written = std::fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| std::fs::write(&path, contents));
+        written.map_err(|error| Error::new(format!("`{}` cannot be written: {error}", path.display())))
+    })
+}

@@ -1,0 +1,43 @@
+//! Pictures joined into a GIF that loops.
+
+use super::Raster;
+use crate::base::{Error, Result};
+
+/// NeuQuant's sampling: 1 is the slowest and best, 30 the quickest.
+const QUANTISER_SPEED: i32 = 20;
+const MOST_BYTES: usize = 1 << 30;
+
+pub struct Animation {
+    encoder: gif::Encoder<Vec<u8>>,
+    /// In hundredths of a second.
+    delay: u16,
+}
+
+fn failed(error: gif::EncodingError) -> Error {
+    Error::new(format!("the animation cannot be encoded: {error}"))
+}
+
+impl Animation {
+    pub fn new([width, height]: [u32; 2], frames_per_second: f64) -> Result<Self> {
+        let mut encoder = gif::Encoder::new(Vec::new(), width as u16, height as u16, &[]).map_err(failed)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+        // Viewers slow anything quicker than two hundredths down to ten.
+        Ok(Self { encoder, delay: (100.0 / frames_per_second).round().clamp(2.0, 6000.0) as u16 })
+    }
+
+    pub fn add(&mut self, picture: &Raster) -> Result<()> {
+        if self.encoder.get_ref().len() > MOST_BYTES {
+            return Err(Error::new("the animation has grown past a gigabyte")
+                .note("make it smaller, or draw fewer ticks"));
+        }
+        let [width, height] = picture.size().map(|side| side as u16);
+        let mut frame =
+            gif::Frame::from_rgba_speed(width, height, &mut picture.rgba().to_vec(), QUANTISER_SPEED);
+        frame.delay = self.delay;
+        self.encoder.write_frame(&frame).map_err(failed)
+    }
+
+    pub fn gif(self) -> Result<Vec<u8>> {
+        self.encoder.into_inner().map_err(failed)
+    }
+}

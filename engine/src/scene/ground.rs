@@ -1,0 +1,81 @@
+//! The colours of the cells.
+
+use super::Scene;
+use crate::schema::{Color, Rgba, blend, on_scale};
+use crate::world::{Coloring, World};
+
+const BARE: Rgba = [30, 34, 40, 255];
+const PALETTE: [Rgba; 4] =
+    [[95, 158, 74, 255], [70, 140, 220, 255], [225, 120, 60, 255], [190, 110, 200, 255]];
+
+#[derive(Clone, Debug)]
+pub struct LayerImage {
+    pub name: String,
+    /// Each cell, row by row, from 0 for `low` to 255 for `high`.
+    pub shades: Vec<u8>,
+    pub low: f64,
+    pub high: f64,
+    /// The colour of each shade.
+    pub palette: Box<[Rgba; 256]>,
+    pub visible: bool,
+}
+
+impl LayerImage {
+    pub(super) fn of(world: &World, index: usize) -> Self {
+        let (layer, values) = (&world.blueprint.layers[index], &world.layers[index]);
+        let low = if layer.min.is_finite() { layer.min } else { values.iter().copied().fold(0.0, f64::min) };
+        let high = if layer.max.is_finite() { layer.max } else { values.iter().copied().fold(low, f64::max) };
+        let scale = if high > low { 255.0 / (high - low) } else { 0.0 };
+        let usual = [BARE, PALETTE[index % PALETTE.len()]];
+        let color = |shade: usize| {
+            let share = shade as f64 / 255.0;
+            let even = match &layer.coloring {
+                Coloring::Stops(stops) => return between_stops(stops, low + (high - low) * share),
+                Coloring::Even(colors) => colors,
+                Coloring::Usual => &usual[..],
+            };
+            match *even {
+                // Over another layer, a plain scale is a wash of its strongest colour.
+                [_, [red, green, blue, _]] if index > 0 => [red, green, blue, shade as u8],
+                _ => on_scale(even, share),
+            }
+        };
+        Self {
+            name: layer.name.clone(),
+            shades: values.iter().map(|value| ((value - low) * scale + 0.5) as u8).collect(),
+            low,
+            high,
+            palette: Box::new(std::array::from_fn(color)),
+            visible: layer.visible,
+        }
+    }
+}
+
+fn between_stops(stops: &[(f64, Rgba)], value: f64) -> Rgba {
+    let above = stops.partition_point(|&(stop, _)| stop < value).min(stops.len() - 1);
+    let ((from, first), (to, second)) = (stops[above.saturating_sub(1)], stops[above]);
+    if to > from { blend(first, second, ((value - from) / (to - from)).clamp(0.0, 1.0)) } else { second }
+}
+
+impl Scene {
+    /// Each cell's colour, with every visible layer laid over `bare`. With none, `bare` alone.
+    pub fn cell_colors(&self, [red, green, blue]: Color) -> Vec<Rgba> {
+        let mut layers = self.layers.iter().filter(|layer| layer.visible);
+        let over = |under: Rgba, [red, green, blue, opacity]: Rgba| {
+            let mix = |under: u8, over: u8| {
+                ((u32::from(under) * u32::from(255 - opacity) + u32::from(over) * u32::from(opacity) + 127)
+                    / 255) as u8
+            };
+            [mix(under[0], red), mix(under[1], green), mix(under[2], blue), 255]
+        };
+        let Some(first) = layers.next() else { return vec![[red, green, blue, 255]] };
+        let palette = first.palette.map(|color| over([red, green, blue, 255], color));
+        let mut colors: Vec<Rgba> = first.shades.iter().map(|&shade| palette[usize::from(shade)]).collect();
+        for layer in layers {
+            for (color, &shade) in colors.iter_mut().zip(&layer.shades) {
+                *color = over(*color, layer.palette[usize::from(shade)]);
+            }
+        }
+        colors
+    }
+}

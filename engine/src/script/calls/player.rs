@@ -1,0 +1,120 @@
+//! What passes between a model and its player: keys, the log, the display and looks.
+
+use std::fmt::Write;
+
+use crate::base::{Error, Result, Row, Value, words};
+use crate::schema::{Color, Keys, Shown, parse_color};
+use crate::script::ffi::Link;
+use crate::script::host::{Host, Mode, Queue};
+use crate::space::{NOBODY, Occupants};
+use crate::world::LogEntry;
+
+/// Lines of one display. More would not fit any screen.
+const MOST_SHOWN: usize = 40;
+
+/// What a look's functions gave for one agent. What is missing stays as the species has it.
+#[derive(Clone, Copy, Debug)]
+pub struct Appearance {
+    pub color: Option<Color>,
+    /// A place on the look's scale of colours.
+    pub shade: Option<f64>,
+    pub size: Option<f64>,
+    /// A shape, or after the last of those, one of the look's images.
+    pub figure: Option<usize>,
+}
+
+/// `keys` is a set of them, whose bits all fit a number.
+pub fn key_held(_: &mut Host, link: &mut Link, keys: f64) -> Result<f64> {
+    Ok(link.read()?.keyboard.held().meets(Keys(keys as u64)).into())
+}
+
+pub fn key_pressed(_: &mut Host, link: &mut Link, keys: f64) -> Result<f64> {
+    Ok(link.read()?.keyboard.pressed.meets(Keys(keys as u64)).into())
+}
+
+pub fn key_named(_: &mut Host, link: &mut Link, name: &[u8]) -> Result<f64> {
+    link.read()?.blueprint.key_named(&String::from_utf8_lossy(name)).map(|keys| keys.0 as f64)
+}
+
+pub fn await_key(_: &mut Host, link: &mut Link) -> Result<f64> {
+    link.write("wait for a key")?.keyboard.is_awaited = true;
+    Ok(0.0)
+}
+
+/// Writes "wolf #3 TEXT sheep #9". Either agent may be nobody.
+pub fn log(host: &mut Host, link: &mut Link, subject: Row, object: Row, text: &[u8]) -> Result<f64> {
+    host.burn(400 + text.len())?;
+    let world = link.read()?;
+    let id = |row: Row| if row == NOBODY { 0 } else { world.agents.id(row) };
+    let species = |row: Row| &world.blueprint.species[world.agents.species(row)].name;
+    let mut line = String::new();
+    if subject != NOBODY {
+        write!(line, "{} #{} ", species(subject), id(subject)).ok();
+    }
+    line += &String::from_utf8_lossy(text);
+    if object != NOBODY {
+        write!(line, " {} #{}", species(object), id(object)).ok();
+    }
+    let text = words::printable(&line).into();
+    let entry = LogEntry { tick: world.tick, text, agents: [id(subject), id(object)] };
+    if host.shared.mode == Mode::OwnOnly {
+        host.logged.push((host.position, entry));
+    } else {
+        link.write("write to the log")?.journal.write(entry);
+    }
+    Ok(0.0)
+}
+
+/// A colour as one number, with red highest.
+pub fn color(_: &mut Host, _: &mut Link, text: &[u8]) -> Result<f64> {
+    let [red, green, blue] = parse_color(&String::from_utf8_lossy(text))?;
+    Ok(u32::from_be_bytes([0, red, green, blue]).into())
+}
+
+fn unpacked(color: f64) -> Option<Color> {
+    let [_, red, green, blue] = (color as u32).to_be_bytes();
+    (color >= 0.0).then_some([red, green, blue])
+}
+
+/// Each part is negative if it is missing.
+pub fn appear(host: &mut Host, _: &mut Link, color: f64, shade: f64, size: f64, figure: f64) -> Result<f64> {
+    let given = |number: f64| (number >= 0.0).then_some(number);
+    let figure = given(figure).map(|figure| figure as usize);
+    host.appearances.push(Appearance {
+        color: unpacked(color),
+        shade: given(shade),
+        size: given(size),
+        figure,
+    });
+    Ok(0.0)
+}
+
+fn show(host: &mut Host, make: impl FnOnce(String, Option<String>) -> Shown) -> Result<f64> {
+    let mut text = || match host.stack.pop() {
+        Some(Value::Number(number)) => Some(words::rounded(number)),
+        None | Some(Value::Nil) => None,
+        Some(other) => Some(words::printable(&other.to_string())),
+    };
+    let (second, first) = (text(), text());
+    if !matches!(host.queue, Queue::Display(_)) {
+        return Err(Error::new("only a `display` function can show something on the screen")
+            .note("keep what is to be shown in a field, and show it from display = function() ... end"));
+    }
+    if host.shown.len() < MOST_SHOWN {
+        host.shown.push(make(first.unwrap_or_default(), second));
+    }
+    Ok(0.0)
+}
+
+/// Each of these three takes two values from the stack.
+pub fn show_text(host: &mut Host, _: &mut Link) -> Result<f64> {
+    show(host, |label, value| Shown::Text { label, value })
+}
+
+pub fn show_banner(host: &mut Host, _: &mut Link) -> Result<f64> {
+    show(host, |title, text| Shown::Banner { title, text })
+}
+
+pub fn show_gauge(host: &mut Host, _: &mut Link, value: f64, most: f64, color: f64) -> Result<f64> {
+    show(host, |label, _| Shown::Gauge { label, value, most, color: unpacked(color) })
+}

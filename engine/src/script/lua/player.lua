@@ -1,0 +1,98 @@
+-- What passes between a model and its player: keys, the log and the display.
+local fault = require("fault")
+local ffi = require("ffi")
+local handles = require("handles")
+local native = require("native")
+local text = require("text")
+local values = require("values")
+
+local C, ctx, ok, type = native.C, native.ctx, native.ok, type
+
+local LONGEST_LINE = 1000
+local MOST_COLORS = 4096
+
+local methods, world = {}, {}
+local player = { methods = methods, world = world }
+
+local key_bits, colors, color_count = {}, {}, 0
+
+---@param caller string
+---@param name any
+---@return number
+local function key(caller, name)
+  if type(name) ~= "string" or #name > 20 then fault.argument(caller, 'the name of a key, such as "p"', name) end
+  local bits = key_bits[name] or ok(C.key_named(ctx, name, #name))
+  key_bits[name] = bits
+  return bits
+end
+
+function world.key_held(name) return ok(C.key_held(ctx, key("key_held", name))) ~= 0 end
+
+function world.key_pressed(name) return ok(C.key_pressed(ctx, key("key_pressed", name))) ~= 0 end
+
+---@param name string
+---@return number
+local function held(name) return ok(C.key_held(ctx, key("arrows", name))) end
+
+function world.arrows() return native.vec_type(held("right") - held("left"), held("down") - held("up"), 0) end
+
+function world.await_key() ok(C.await_key(ctx)) end
+
+---@param caller string
+---@param words any
+---@return string
+local function line(caller, words)
+  if type(words) ~= "string" or #words > LONGEST_LINE then fault.argument(caller, "a line of text", words) end
+  return words
+end
+
+function world.log(words) ok(C.log(ctx, -1, -1, line("log", words), #words)) end
+
+function methods.log(me, words, other)
+  local row, other_row = handles.asker(me, "log"), -1
+  if other ~= nil then
+    if not ffi.istype(native.agent_type, other) then fault.argument("log", "an agent", other) end
+    other_row = handles.asker(other, "log")
+  end
+  ok(C.log(ctx, row, other_row, line("log", words), #words))
+end
+
+---A colour as the engine takes it.
+---@param name string
+---@return number
+function player.color(name)
+  local color = colors[name]
+  if not color then
+    if color_count == MOST_COLORS then
+      colors, color_count = {}, 0
+    end
+    color, color_count = ok(C.color(ctx, name, #name)), color_count + 1
+    colors[name] = color
+  end
+  return color
+end
+
+function world.show_text(label, value)
+  line("show_text", label)
+  if value ~= nil and (type(value) ~= "number" or value ~= value) then value = line("show_text", text.of(value)) end
+  values.push(label)
+  values.push(value)
+  ok(C.show_text(ctx))
+end
+
+function world.show_banner(title, words)
+  values.push(line("show_banner", title))
+  values.push(words ~= nil and line("show_banner", words) or nil)
+  ok(C.show_banner(ctx))
+end
+
+function world.show_gauge(label, value, most, color)
+  fault.number("show_gauge", value)
+  fault.not_negative("show_gauge", most, "a full value")
+  color = color == nil and -1 or player.color(line("show_gauge", color))
+  values.push(line("show_gauge", label))
+  values.push(nil)
+  ok(C.show_gauge(ctx, value, most, color))
+end
+
+return player

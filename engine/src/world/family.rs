@@ -1,0 +1,104 @@
+//! Births, and keeping the lineage in step with them.
+
+use super::{Header, World};
+use crate::base::{Result, Row, Stream, Vec3};
+use crate::genetics::{self, Death, Lineage};
+use crate::schema::{Gene, Rate, Species};
+use crate::space::Occupants;
+
+impl World {
+    /// Adds a child at `at`, or else with its parent or beside it. There may be no room.
+    #[inline]
+    pub fn reproduce(
+        &mut self,
+        parent: Row,
+        mate: Option<Row>,
+        at: Option<Vec3>,
+        stream: &mut Stream,
+    ) -> Result<Option<Row>> {
+        let Header { position, generation, .. } = *self.agents.header(parent);
+        let place = match at {
+            Some(at) => self.room_at(at),
+            None if self.has_room(position) => Some(position),
+            None => self.random_neighbor_with_room(position, stream),
+        };
+        let Some(place) = place else { return Ok(None) };
+        let species = self.agents.species(parent);
+        let child = self.spawn(species, place, stream)?;
+        let mates_generation = mate.map_or(0, |mate| self.agents.header(mate).generation);
+        let generation = generation.max(mates_generation).saturating_add(1);
+        self.agents.header_mut(child).generation = generation;
+        if self.blueprint.species[species].layout.has_genes {
+            self.pass_on_genes(child, parent, mate, stream);
+        }
+        if let Some(lineage) = &mut self.lineage {
+            lineage.descend(self.agents.id(parent), mate.map(|mate| self.agents.id(mate)), generation);
+        }
+        Ok(Some(child))
+    }
+
+    #[inline(never)]
+    fn pass_on_genes(&mut self, child: Row, parent: Row, mate: Option<Row>, stream: &mut Stream) {
+        let species = &self.blueprint.species[self.agents.species(parent)];
+        for (field, gene) in species.layout.genes() {
+            let mates = mate.and_then(|mate| {
+                let layout = &self.blueprint.species[self.agents.species(mate)].layout;
+                let same = layout.field(&field.name).filter(|same| same.gene.is_some());
+                same.filter(|same| same.kind == field.kind).map(|same| self.agents.record(mate).get(same))
+            });
+            let (own, rate) =
+                (self.agents.record(parent).get(field), self.mutation_rate(species, gene, parent));
+            self.agents.record_mut(child).set(field, genetics::inherit(gene, rate, own, mates, stream));
+        }
+    }
+
+    fn mutation_rate(&self, species: &Species, gene: &Gene, parent: Row) -> f64 {
+        match gene.rate {
+            Rate::Fixed(rate) => rate,
+            Rate::Param(index) => {
+                self.settings.species[self.agents.species(parent)][index].number().unwrap_or(0.0)
+            }
+            Rate::Gene(index) => {
+                let field = &species.layout.fields[index];
+                let rate = self.agents.record(parent).words[field.slot];
+                if field.gene.as_ref().is_some_and(|gene| gene.percent) { rate / 100.0 } else { rate }
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn note_arrival(&mut self, row: Row) {
+        if let Some(lineage) = &mut self.lineage {
+            let (header, species) =
+                (self.agents.header(row), &self.blueprint.species[self.agents.species(row)]);
+            lineage.add(self.agents.id(row), &species.name, header.born as u64, header.generation);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn note_death(&mut self, row: Row, cause: &[u8]) {
+        let death = self.obituary(row);
+        if let Some(lineage) = &mut self.lineage {
+            lineage.end(death, self.tick, &String::from_utf8_lossy(cause));
+        }
+    }
+
+    pub fn obituary(&self, row: Row) -> Death {
+        let (layout, record) =
+            (&self.blueprint.species[self.agents.species(row)].layout, self.agents.record(row));
+        let genes = layout.genes().map(|(field, _)| (field.name.as_str().into(), record.get(field)));
+        Death { id: self.agents.id(row), genes: genes.collect() }
+    }
+
+    /// Takes over a lineage if the blueprint asks for one. With none to take, the living found it.
+    pub fn continue_lineage(&mut self, earlier: Option<Lineage>) {
+        if self.blueprint.lineage.is_none() {
+            self.lineage = None;
+        } else if earlier.is_some() {
+            self.lineage = earlier;
+        } else {
+            self.lineage = Some(Lineage::default());
+            self.agents.in_id_order().into_iter().for_each(|row| self.note_arrival(row));
+        }
+    }
+}
