@@ -1,89 +1,282 @@
-//! Puts the panels in their places, and carries views to them and requests from them.
+//! The whole window: the gallery or an open model, with any dialog over it.
 
-use eframe::egui::{self, CentralPanel, Frame, Margin, ScrollArea, Ui};
-use faunarium::Session;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
 
-use crate::panels::{Files, Legend, Notices, Panel, Plots, Toolbar, World};
-use crate::simulation::{Request, Simulation, View};
+use eframe::egui::{self, CentralPanel, Context, Frame, Margin, Ui, ViewportCommand};
+use faunarium::{Error, Options};
+
+use crate::panels::{Pane, Panels};
+use crate::project::{Action, Departure, Opened, Project};
+use crate::recovery::Recovery;
+use crate::shell::{self, Dialog, Reply, Toasts, Transport};
+use crate::simulation::{Request, STACK_BYTES, View};
+use crate::start::Gallery;
+use crate::store::{Folders, Preferences};
 use crate::theme;
 use crate::view2d::Gpu;
 
-/// The whole window.
+/// How the editor starts.
+pub struct Launch {
+    /// With none, it shows the gallery.
+    pub opened: Option<Opened>,
+    /// For whatever is opened later.
+    pub options: Options,
+    pub folders: Folders,
+}
+
+struct Opening {
+    source: PathBuf,
+    outcome: Receiver<Result<Opened, Error>>,
+    recovery: Option<Recovery>,
+}
+
 pub struct Editor {
-    simulation: Simulation,
-    toolbar: Toolbar,
-    left: Vec<Box<dyn Panel>>,
-    right: Vec<Box<dyn Panel>>,
-    world: World,
-    notices: Notices,
+    options: Options,
+    folders: Folders,
+    preferences: Preferences,
+    saved_preferences: Preferences,
+    gpu: Option<Gpu>,
+    gallery: Gallery,
+    open: Option<(Project, Panels, Transport)>,
+    opening: Option<Opening>,
+    dialog: Option<Dialog>,
+    toasts: Toasts,
+    title: String,
+    may_close: bool,
 }
 
 impl Editor {
-    /// Starts playing the session. With no GPU in `creation`, all but the world is still drawn.
-    pub fn new(creation: &eframe::CreationContext<'_>, session: Session) -> Self {
-        let context = creation.egui_ctx.clone();
-        theme::install(&context);
-        let gpu = creation.wgpu_render_state.as_ref().map(Gpu::new);
-        let simulation = Simulation::start(session, move || context.request_repaint());
-        Self {
-            toolbar: Toolbar::new(simulation.view()),
-            left: vec![Box::new(Legend::new(gpu.as_ref())), Box::new(Files)],
-            right: vec![Box::new(Plots)],
-            world: World::new(gpu.as_ref()),
-            notices: Notices,
-            simulation,
+    /// With no GPU in `creation`, all but the world is still drawn.
+    pub fn new(creation: &eframe::CreationContext<'_>, launch: Launch) -> Self {
+        let (context, preferences) = (&creation.egui_ctx, Preferences::load(&launch.folders));
+        theme::install(context);
+        context.set_theme(preferences.theme);
+        context.set_zoom_factor(preferences.zoom);
+        let mut editor = Self {
+            dialog: Recovery::abandoned(&launch.folders).map(Dialog::Recover),
+            options: launch.options,
+            folders: launch.folders,
+            saved_preferences: preferences.clone(),
+            preferences,
+            gpu: creation.wgpu_render_state.as_ref().map(Gpu::new),
+            gallery: Gallery::default(),
+            open: None,
+            opening: None,
+            toasts: Toasts::default(),
+            title: String::new(),
+            may_close: false,
+        };
+        if let Some(opened) = launch.opened {
+            editor.adopt(opened, None, context);
+        }
+        editor
+    }
+
+    /// What the window is showing, if a model is open.
+    pub fn view(&self) -> Option<&View> {
+        self.open.as_ref().map(|(project, ..)| project.view())
+    }
+
+    /// Whether everything that has been asked for is on show.
+    pub fn is_settled(&self) -> bool {
+        self.opening.is_none() && self.open.as_ref().is_none_or(|(project, ..)| project.is_caught_up())
+    }
+
+    /// Where on the screen a point of the world's drawing is.
+    pub fn screen_point(&self, point: [f32; 2]) -> Option<egui::Pos2> {
+        self.open.as_ref()?.1.world.screen_point(point)
+    }
+
+    fn adopt(&mut self, opened: Opened, recovered: Option<Recovery>, context: &Context) {
+        self.close_model();
+        let work = recovered.as_ref().map(|recovery| recovery.work.clone());
+        let mut project =
+            Project::new(opened, recovered.unwrap_or_else(|| Recovery::new(&self.folders)), context);
+        work.iter().for_each(|work| project.recover(work));
+        self.open = Some((project, Panels::new(self.gpu.as_ref()), Transport::default()));
+    }
+
+    fn close_model(&mut self) {
+        self.open.take().into_iter().for_each(|(mut project, ..)| project.recovery.discard());
+    }
+
+    /// Sets a world up on another thread, since a large one takes a while.
+    fn begin_opening(&mut self, source: PathBuf, recovery: Option<Recovery>, context: &Context) {
+        let run = recovery.as_ref().filter(|recovery| recovery.work.has_run).map(Recovery::run_path);
+        let (options, context, path, (sender, outcome)) =
+            (self.options.clone(), context.clone(), source.clone(), mpsc::channel());
+        let open = move || {
+            let files = if faunarium::internal::is_save(&path) {
+                options.clone()
+            } else {
+                options.clone().scripts(&path)
+            };
+            let recovered = run
+                .and_then(|run| Opened::open(&run, &files).ok())
+                .map(|opened| opened.known_as(path.clone()));
+            let _ = sender.send(recovered.map_or_else(|| Opened::open(&path, &options), Ok));
+            context.request_repaint();
+        };
+        match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(open) {
+            Ok(_) => self.opening = Some(Opening { source, outcome, recovery }),
+            Err(error) => self.toasts.problem(format!("It cannot be opened: {error}")),
         }
     }
 
-    /// What the window is showing.
-    pub fn view(&self) -> &View {
-        self.simulation.view()
+    fn finish_opening(&mut self, context: &Context) {
+        let Some(outcome) = self.opening.as_ref().and_then(|opening| opening.outcome.try_recv().ok()) else {
+            return;
+        };
+        let Some(Opening { source, recovery, .. }) = self.opening.take() else { return };
+        match outcome {
+            Ok(opened) => self.adopt(opened, recovery, context),
+            Err(error) => self.dialog = Some(Dialog::failure(source, &error, recovery)),
+        }
     }
 
-    fn show_panels(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
-        let view = self.simulation.view();
-        let width = ui.available_width();
-        let bar = Frame::new().fill(theme::PANEL);
-
-        egui::Panel::top("toolbar")
-            .frame(bar.inner_margin(Margin::symmetric(16, 10)))
-            .show(ui, |ui| self.toolbar.show(ui, view, requests));
-        egui::Panel::left("left")
-            .frame(bar)
-            .default_size(232.0)
-            .size_range(180.0..=(width * 0.3).max(180.0))
-            .show(ui, |ui| show_column(ui, &mut self.left, view, requests));
-        // egui remembers a width for each id. With two ids, maximising the window widens the plots.
-        egui::Panel::right(("right", width > 1600.0))
-            .frame(bar)
-            .default_size(width * 0.25)
-            .size_range(220.0..=(width * 0.45).max(220.0))
-            .show(ui, |ui| show_column(ui, &mut self.right, view, requests));
-        CentralPanel::default().frame(Frame::new().fill(theme::BACKDROP)).show(ui, |ui| {
-            self.world.show(ui, view, requests);
-            self.notices.show(ui, view, requests);
-        });
-    }
-}
-
-fn show_column(ui: &mut Ui, panels: &mut [Box<dyn Panel>], view: &View, requests: &mut Vec<Request>) {
-    ScrollArea::vertical().auto_shrink(false).content_margin(16).show(ui, |ui| {
-        for (index, panel) in panels.iter_mut().enumerate() {
-            if index > 0 {
-                ui.add_space(theme::SECTION_GAP);
+    fn leave(&mut self, departure: Departure, context: &Context) {
+        match departure {
+            Departure::Open(source) => self.begin_opening(source, None, context),
+            Departure::Gallery => self.close_model(),
+            Departure::Restart { seed } => {
+                self.open.iter_mut().for_each(|(project, ..)| project.request(Request::Restart { seed }))
             }
-            panel.show(ui, view, requests);
+            Departure::Quit => {
+                self.close_model();
+                self.may_close = true;
+                context.send_viewport_cmd(ViewportCommand::Close);
+            }
         }
-    });
+    }
+
+    fn perform(&mut self, actions: Vec<Action>, context: &Context) {
+        let mut rest = Vec::new();
+        for action in actions {
+            match &mut self.open {
+                Some((project, ..)) => project.perform(action, &mut rest),
+                None => rest.push(action),
+            }
+        }
+        for action in rest {
+            let project = self.open.as_ref().map(|(project, ..)| project);
+            match action {
+                Action::Note(text) => self.toasts.note(text),
+                Action::Problem(text) => self.toasts.problem(text),
+                Action::Reveal(pane) => shell::reveal(&mut self.preferences, pane),
+                Action::Ask(question) => self.dialog = Some(Dialog::ask(question, project, &self.folders)),
+                Action::Leave(departure)
+                    if project.is_some_and(|project| shell::would_lose_work(project, &departure)) =>
+                {
+                    self.dialog = Some(Dialog::Leave(departure));
+                }
+                Action::Leave(departure) => self.leave(departure, context),
+                _ => {}
+            }
+            context.request_repaint();
+        }
+    }
+
+    fn show_dialog(&mut self, context: &Context, actions: &mut Vec<Action>) {
+        let mut project = self.open.as_mut().map(|(project, ..)| project);
+        let Some(mut dialog) = self.dialog.take() else {
+            return project.into_iter().for_each(|project| shell::ask_about_conflicts(context, project));
+        };
+        match dialog.show(context, project.as_deref_mut(), &self.folders, actions) {
+            Reply::Wait => self.dialog = Some(dialog),
+            Reply::Close => {}
+            Reply::Leave(departure) => self.leave(departure, context),
+            Reply::Open(source) => self.begin_opening(source, dialog.into_recovery(), context),
+        }
+    }
+
+    fn show_model(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let Some((project, panels, transport)) = &mut self.open else { return };
+        project.begin_frame(actions);
+        if project.source.is_absolute() && self.preferences.recent.first() != Some(&project.source) {
+            self.preferences.remember(&project.source);
+        }
+        // Before any shortcut, since a scenario's own keys come first.
+        panels.world.take_keys(ui, &mut project.bench(actions));
+        let bar = |top: i8| Frame::new().fill(theme::of(ui).panel).inner_margin(Margin::symmetric(10, top));
+        let (top, bottom) = (bar(5), bar(7));
+        egui::Panel::top("menu")
+            .frame(top)
+            .show(ui, |ui| shell::show_menu(ui, Some(project), &mut self.preferences, actions));
+        egui::Panel::bottom("time")
+            .frame(bottom)
+            .show(ui, |ui| transport.show(ui, &mut project.bench(actions)));
+        project.desk.is_typing_code = false;
+        CentralPanel::default()
+            .frame(Frame::new().fill(theme::of(ui).rule))
+            .show(ui, |ui| shell::show_dock(ui, &mut self.preferences, panels, &mut project.bench(actions)));
+    }
+
+    fn show_gallery(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let (palette, margin) = (theme::of(ui), Margin::symmetric(10, 5));
+        egui::Panel::top("menu")
+            .frame(Frame::new().fill(palette.panel).inner_margin(margin))
+            .show(ui, |ui| shell::show_menu(ui, None, &mut self.preferences, actions));
+        CentralPanel::default()
+            .frame(Frame::new().fill(palette.backdrop))
+            .show(ui, |ui| self.gallery.show(ui, &self.preferences.recent, actions));
+    }
+
+    fn listen_to_the_system(&mut self, context: &Context, actions: &mut Vec<Action>) {
+        if context.input(|input| input.viewport().close_requested()) && !self.may_close {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            actions.push(Action::Leave(Departure::Quit));
+        }
+        let dropped =
+            context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        actions.extend(dropped.map(|path| Action::Leave(Departure::Open(path))));
+        let title = match &self.open {
+            Some((project, ..)) => {
+                let mark = if project.desk.documents.unsaved().next().is_some() { "* " } else { "" };
+                format!(
+                    "{mark}{} - Faunarium",
+                    faunarium::internal::words::printable(&project.view().model.name)
+                )
+            }
+            None => "Faunarium".to_owned(),
+        };
+        if std::mem::replace(&mut self.title, title.clone()) != title {
+            context.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+
+    fn keep_preferences(&mut self, context: &Context) {
+        (self.preferences.zoom, self.preferences.theme) =
+            (context.zoom_factor(), context.options(|options| options.theme_preference));
+        if self.preferences != self.saved_preferences && !context.input(|input| input.pointer.any_down()) {
+            self.preferences.save(&self.folders);
+            self.saved_preferences = self.preferences.clone();
+        }
+    }
+
+    /// Brings a panel to the front, and adds it to the layout if need be.
+    pub fn reveal(&mut self, pane: Pane) {
+        shell::reveal(&mut self.preferences, pane);
+    }
 }
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
-        self.simulation.refresh();
-        let mut requests = Vec::new();
-        self.show_panels(ui, &mut requests);
-        for request in requests {
-            self.simulation.send(request);
+        let (context, mut actions) = (ui.ctx().clone(), Vec::new());
+        self.finish_opening(&context);
+        self.listen_to_the_system(&context, &mut actions);
+        if self.open.is_some() {
+            self.show_model(ui, &mut actions);
+        } else {
+            self.show_gallery(ui, &mut actions);
         }
+        if let Some(opening) = &self.opening {
+            shell::show_waiting(&context, &format!("Opening {}", opening.source.display()));
+        }
+        self.show_dialog(&context, &mut actions);
+        self.perform(actions, &context);
+        self.toasts.show(&context);
+        self.open.iter_mut().for_each(|(project, ..)| project.end_frame(&context));
+        self.keep_preferences(&context);
     }
 }

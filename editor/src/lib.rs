@@ -1,17 +1,24 @@
-//! The Faunarium window.
+//! The Faunarium editor.
 //!
-//! The `simulation` runs on its own thread. Each frame the `app` hands the latest view of it to
-//! the `panels`, which draw it and queue requests, and then sends those requests back.
+//! The `simulation` runs on its own thread. Each frame the `panels` draw its latest view and queue
+//! actions, which the `project` carries out. The `shell` is what surrounds them.
 
 mod app;
-mod format;
 mod panels;
+mod project;
+mod recovery;
+mod shell;
 mod simulation;
+mod start;
+mod store;
 mod theme;
 mod view2d;
 mod widgets;
 mod window;
 
-pub use app::Editor;
+pub use app::{Editor, Launch};
+pub use panels::Pane;
+pub use project::Opened;
 pub use simulation::View;
+pub use store::Folders;
 pub use window::{NoWindow, open_window};

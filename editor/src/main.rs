@@ -2,22 +2,22 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use faunarium::{Options, Session};
+use faunarium::Options;
+use faunarium_editor::{Folders, Launch, Opened};
 
-/// Watch a Faunarium scenario in a window, and see it change as you edit its files.
+/// Build, watch and change a Faunarium world in a window.
 #[derive(Parser)]
 #[command(name = "faunarium-editor", version)]
 struct Arguments {
-    /// A YAML file, a folder that holds scenario.yaml, a saved run, or a name
-    #[arg(default_value = "wolf-sheep")]
-    scenario: PathBuf,
+    /// A YAML file, a folder that holds scenario.yaml, a saved run, or a name [default: show the gallery]
+    scenario: Option<PathBuf>,
 
     /// Use this seed instead of the scenario's
-    #[arg(long, value_name = "S")]
+    #[arg(long, value_name = "S", requires = "scenario")]
     seed: Option<u64>,
 
     /// Override a setting, such as species.sheep.count=500 (may be repeated)
-    #[arg(long, value_name = "PATH=VALUE")]
+    #[arg(long, value_name = "PATH=VALUE", requires = "scenario")]
     set: Vec<String>,
 
     /// Change a limit of the sandbox, such as agents=20000000 (may be repeated)
@@ -26,31 +26,38 @@ struct Arguments {
 }
 
 impl Arguments {
+    /// What holds for everything that is opened.
+    fn limits(&self) -> Options {
+        self.limit.iter().map(String::as_str).fold(Options::new(), Options::limit)
+    }
+
     fn options(&self) -> Options {
-        let mut options = Options::new();
-        if let Some(seed) = self.seed {
-            options = options.seed(seed);
-        }
-        for assignment in &self.set {
-            options = options.set(assignment);
-        }
-        self.limit.iter().map(String::as_str).fold(options, Options::limit)
+        self.set
+            .iter()
+            .map(String::as_str)
+            .fold(self.seed.into_iter().fold(self.limits(), Options::seed), Options::set)
     }
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let session = match Session::open(&arguments.scenario, &arguments.options()) {
-        Ok(session) => session,
+    let opened = match arguments
+        .scenario
+        .as_ref()
+        .map(|scenario| Opened::open(scenario, &arguments.options()))
+        .transpose()
+    {
+        Ok(opened) => opened,
         Err(error) => {
             eprintln!("{error}");
             return ExitCode::from(error.exit_code());
         }
     };
-    for warning in session.warnings() {
-        eprintln!("{warning}");
-    }
-    match faunarium_editor::open_window(session) {
+    match faunarium_editor::open_window(Launch {
+        opened,
+        options: arguments.limits(),
+        folders: Folders::of_user(),
+    }) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("{error}");

@@ -1,86 +1,147 @@
-//! Colours, type and spacing.
+//! Colours, type and spacing, for a dark theme and a light one.
 
 use eframe::egui::style::HandleShape;
-use eframe::egui::{Color32, Context, FontId, Stroke, Style, TextStyle, Theme, vec2};
+use eframe::egui::{Color32, Context, CornerRadius, FontId, Stroke, Style, TextStyle, Theme, Ui, vec2};
 use faunarium::internal::Color;
 
-pub const BACKDROP: Color32 = Color32::from_rgb(0x0f, 0x12, 0x16);
-pub const PANEL: Color32 = Color32::from_rgb(0x18, 0x1c, 0x22);
-pub const RAISED: Color32 = Color32::from_rgb(0x25, 0x2b, 0x34);
-pub const HOVERED: Color32 = Color32::from_rgb(0x33, 0x3b, 0x47);
-pub const RULE: Color32 = Color32::from_rgb(0x2a, 0x30, 0x39);
-/// The ground of a world that has no layers.
-pub const BARE_GROUND: Color32 = Color32::from_rgb(0x22, 0x2b, 0x36);
-
-pub const STRONG_TEXT: Color32 = Color32::from_rgb(0xf5, 0xf7, 0xfa);
-pub const TEXT: Color32 = Color32::from_rgb(0xd8, 0xdd, 0xe4);
-pub const WEAK_TEXT: Color32 = Color32::from_rgb(0x9b, 0xa5, 0xb2);
-
-pub const ACCENT: Color32 = Color32::from_rgb(0x7c, 0xc9, 0x7f);
-pub const WARNING: Color32 = Color32::from_rgb(0xf0, 0xbe, 0x62);
-pub const ERROR: Color32 = Color32::from_rgb(0xff, 0x83, 0x78);
-/// The line of a metric that has no colour of its own.
-pub const METRIC: Color32 = Color32::from_rgb(0x6f, 0xb7, 0xe8);
-
 pub const RADIUS: u8 = 6;
-pub const SECTION_GAP: f32 = 18.0;
+pub const SECTION_GAP: f32 = 14.0;
+pub const MARGIN: i8 = 12;
+
+/// The accent is blue and errors are vermilion, which colour-blind eyes keep apart.
+pub struct Palette {
+    pub backdrop: Color32,
+    pub panel: Color32,
+    pub raised: Color32,
+    pub hovered: Color32,
+    pub rule: Color32,
+    pub strong: Color32,
+    pub text: Color32,
+    pub weak: Color32,
+    pub accent: Color32,
+    /// For what is written on the accent.
+    pub on_accent: Color32,
+    pub warning: Color32,
+    pub error: Color32,
+    /// For code: keywords, text, numbers and the API's names.
+    pub code: [Color32; 4],
+}
+
+const fn rgb(hex: u32) -> Color32 {
+    Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+pub const DARK: Palette = Palette {
+    backdrop: rgb(0x0f1216),
+    panel: rgb(0x181c22),
+    raised: rgb(0x272d37),
+    hovered: rgb(0x363f4c),
+    rule: rgb(0x2a3039),
+    strong: rgb(0xf5f7fa),
+    text: rgb(0xd8dde4),
+    weak: rgb(0x9ba5b2),
+    accent: rgb(0x6bb8ee),
+    on_accent: rgb(0x0f1216),
+    warning: rgb(0xf0be62),
+    error: rgb(0xff8a6b),
+    code: [rgb(0xd9a0e8), rgb(0x8fd6a8), rgb(0xf0be62), rgb(0x6bb8ee)],
+};
+
+const LIGHT: Palette = Palette {
+    backdrop: rgb(0xe4e7ec),
+    panel: rgb(0xfafbfc),
+    raised: rgb(0xe8ebf0),
+    hovered: rgb(0xd3d9e2),
+    rule: rgb(0xd9dde4),
+    strong: rgb(0x0b0e12),
+    text: rgb(0x1c222a),
+    weak: rgb(0x535d6b),
+    accent: rgb(0x0b6cb3),
+    on_accent: rgb(0xffffff),
+    warning: rgb(0x8f5d00),
+    error: rgb(0xbd3b00),
+    code: [rgb(0x8a2fa8), rgb(0x0a6e4c), rgb(0x9a5200), rgb(0x0b6cb3)],
+};
+
+pub fn of(ui: &Ui) -> &'static Palette {
+    if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+}
 
 pub fn install(context: &Context) {
-    context.set_theme(Theme::Dark);
-    context.style_mut_of(Theme::Dark, |style| {
-        set_type(style);
-        set_colors(style);
-        style.spacing.item_spacing = vec2(8.0, 6.0);
-        style.spacing.slider_width = 120.0;
-        style.spacing.slider_rail_height = 4.0;
-        style.interaction.selectable_labels = false;
-    });
+    for (theme, palette) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
+        context.style_mut_of(theme, |style| {
+            set_type(style);
+            set_colors(style, palette);
+            style.spacing.item_spacing = vec2(8.0, 6.0);
+            style.spacing.button_padding = vec2(8.0, 3.0);
+            style.spacing.interact_size = vec2(44.0, 22.0);
+            style.spacing.slider_rail_height = 4.0;
+            style.spacing.indent = 14.0;
+            style.interaction.selectable_labels = false;
+            // A blinking cursor would keep an idle window drawing.
+            style.visuals.text_cursor.blink = false;
+        });
+    }
 }
 
 fn set_type(style: &mut Style) {
     style.text_styles.extend([
-        (TextStyle::Heading, FontId::proportional(18.0)),
-        (TextStyle::Body, FontId::proportional(14.0)),
-        (TextStyle::Button, FontId::proportional(14.0)),
-        (TextStyle::Small, FontId::proportional(12.0)),
-        (TextStyle::Monospace, FontId::monospace(13.0)),
+        (TextStyle::Heading, FontId::proportional(20.0)),
+        (TextStyle::Body, FontId::proportional(13.5)),
+        (TextStyle::Button, FontId::proportional(13.5)),
+        (TextStyle::Small, FontId::proportional(11.5)),
+        (TextStyle::Monospace, FontId::monospace(12.5)),
     ]);
 }
 
-fn set_colors(style: &mut Style) {
+fn set_colors(style: &mut Style, palette: &Palette) {
     let visuals = &mut style.visuals;
-    visuals.panel_fill = PANEL;
-    visuals.window_fill = RAISED;
-    visuals.window_stroke = Stroke::new(1.0, HOVERED);
-    visuals.extreme_bg_color = BACKDROP;
-    visuals.weak_text_color = Some(WEAK_TEXT);
-    visuals.selection.bg_fill = ACCENT.gamma_multiply(0.6);
+    visuals.panel_fill = palette.panel;
+    visuals.window_fill = palette.panel;
+    visuals.window_stroke = Stroke::new(1.0, palette.hovered);
+    visuals.extreme_bg_color = if visuals.dark_mode { palette.backdrop } else { Color32::WHITE };
+    visuals.faint_bg_color = palette.raised.gamma_multiply(0.45);
+    visuals.code_bg_color = palette.raised;
+    visuals.weak_text_color = Some(palette.weak);
+    visuals.hyperlink_color = palette.accent;
+    (visuals.warn_fg_color, visuals.error_fg_color) = (palette.warning, palette.error);
+    visuals.selection.bg_fill = palette.panel.lerp_to_gamma(palette.accent, 0.38);
+    visuals.selection.stroke = Stroke::new(1.0, palette.strong);
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = HandleShape::Circle;
+    visuals.indent_has_left_vline = true;
 
     let widgets = &mut visuals.widgets;
-    widgets.noninteractive.fg_stroke.color = TEXT;
-    widgets.noninteractive.bg_stroke.color = RULE;
-    widgets.inactive.fg_stroke.color = TEXT;
-    widgets.inactive.bg_fill = HOVERED;
-    widgets.inactive.weak_bg_fill = RAISED;
-    widgets.hovered.weak_bg_fill = HOVERED;
-    widgets.active.fg_stroke.color = STRONG_TEXT;
+    widgets.noninteractive.fg_stroke.color = palette.text;
+    widgets.noninteractive.bg_stroke.color = palette.rule;
+    widgets.inactive.fg_stroke.color = palette.text;
+    (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) = (palette.hovered, palette.raised);
+    for lit in [&mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
+        (lit.bg_fill, lit.weak_bg_fill, lit.fg_stroke.color) =
+            (palette.hovered, palette.hovered, palette.strong);
+    }
+    for widget in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
+        widget.corner_radius = CornerRadius::same(4);
+    }
 }
 
 pub fn color([red, green, blue]: Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// A species' colour, lightened if a thin line of it would be lost on the dark panels.
-pub fn line_color(species: Color) -> Color32 {
-    const DIMMEST: f32 = 0.55;
+/// A species' colour, made lighter or darker if a thin line of it would be lost on the panels.
+pub fn line_color(species: Color, dark_mode: bool) -> Color32 {
+    const LIMIT: f32 = 0.55;
+    if !dark_mode {
+        let gain = (LIMIT / color(species).intensity()).min(1.0);
+        return color(species.map(|channel| (f32::from(channel) * gain) as u8));
+    }
     // Turning it up keeps its hue, so that comes first. White makes up what is still lacking.
     let strongest = f32::from(species.into_iter().max().unwrap_or(0).max(1));
-    let gain = (DIMMEST / color(species).intensity()).clamp(1.0, 255.0 / strongest);
+    let gain = (LIMIT / color(species).intensity()).clamp(1.0, 255.0 / strongest);
     let color = color(species.map(|channel| (f32::from(channel) * gain) as u8));
-    let lack = (DIMMEST - color.intensity()).max(0.0);
-    color.lerp_to_gamma(Color32::WHITE, lack / (1.0 - DIMMEST + lack))
+    let lack = (LIMIT - color.intensity()).max(0.0);
+    color.lerp_to_gamma(Color32::WHITE, lack / (1.0 - LIMIT + lack))
 }
 
 #[cfg(test)]
@@ -88,10 +149,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_dark_lines_are_lightened() {
-        assert_eq!(line_color([244, 241, 232]), color([244, 241, 232]));
+    fn a_line_stands_out_from_the_panels_of_either_theme() {
+        assert_eq!(line_color([244, 241, 232], true), color([244, 241, 232]));
+        assert!(line_color([244, 241, 232], false).intensity() < 0.56);
         for dark in [[0, 0, 0], [58, 58, 68], [0, 0, 255]] {
-            assert!(line_color(dark).intensity() > 0.54, "{dark:?}");
+            assert!(line_color(dark, true).intensity() > 0.54, "{dark:?}");
+        }
+    }
+
+    /// WCAG 2's least contrast for ordinary text is 4.5.
+    #[test]
+    fn all_text_has_enough_contrast() {
+        let luminance = |color: Color32| {
+            let [red, green, blue, _] = eframe::egui::Rgba::from(color).to_array();
+            0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+        };
+        for palette in [&DARK, &LIGHT] {
+            let inks = [palette.text, palette.weak, palette.accent, palette.warning, palette.error];
+            let pairs = inks.into_iter().chain(palette.code).map(|ink| (ink, palette.panel));
+            for (ink, paper) in pairs.chain([(palette.on_accent, palette.accent)]) {
+                let ratio = luminance(ink) / luminance(paper);
+                assert!(ratio.max(1.0 / ratio) >= 4.5, "{ink:?} on {paper:?}");
+            }
         }
     }
 }

@@ -5,10 +5,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use eframe::egui::ViewportBuilder;
-use faunarium::Session;
+use eframe::egui::{ColorImage, IconData, ViewportBuilder};
+use faunarium::internal::{Picture, Source};
 
-use crate::Editor;
+use crate::{Editor, Launch};
 
 /// Why there is no window. Each case holds the words of the library that gave up.
 #[derive(Debug)]
@@ -17,12 +17,21 @@ pub enum NoWindow {
     Gpu(String),
 }
 
-/// Shows the session in a window, and returns when the user closes it.
-pub fn open_window(session: Session) -> Result<(), NoWindow> {
+pub fn icon(side: usize) -> ColorImage {
+    let source = Source { name: "icon".into(), text: include_str!("../../assets/icon.svg").into() };
+    let pixels = Picture::read(&source).map_or(vec![0; 4 * side * side], |picture| picture.rgba(side as u32));
+    ColorImage::from_rgba_premultiplied([side; 2], &pixels)
+}
+
+/// Opens the editor's window, and returns when the user closes it.
+pub fn open_window(launch: Launch) -> Result<(), NoWindow> {
+    let rgba = icon(128).pixels.iter().flat_map(|pixel| pixel.to_srgba_unmultiplied()).collect();
     let options = eframe::NativeOptions {
         viewport: ViewportBuilder::default()
-            .with_title(format!("{} - Faunarium", session.name()))
-            .with_inner_size([1280.0, 800.0])
+            .with_title("Faunarium")
+            .with_icon(IconData { rgba, width: 128, height: 128 })
+            .with_drag_and_drop(true)
+            .with_inner_size([1280.0, 720.0])
             .with_min_inner_size([900.0, 480.0]),
         ..Default::default()
     };
@@ -37,7 +46,7 @@ pub fn open_window(session: Session) -> Result<(), NoWindow> {
             options,
             Box::new(|creation| {
                 opened.store(true, Ordering::Relaxed);
-                Ok(Box::new(Editor::new(creation, session)))
+                Ok(Box::new(Editor::new(creation, launch)))
             }),
         )
     }));

@@ -1,66 +1,158 @@
-//! The recent values of each metric, for the plots.
+//! Every metric, and the mean of every gene, at each tick of a run and of its branches.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-/// Older ticks are forgotten. Thinning them instead would turn a cycle into noise, and would
-/// squeeze the effect of the latest edit into the last few pixels.
-const TICKS_KEPT: u64 = 1000;
+/// Beyond this many rows, every other one goes.
+const MOST_ROWS: usize = 100_000;
+/// Enough for the widest plot.
+const PLOTTED_POINTS: u64 = 700;
+
+/// A value for each column that there was then. NaN is no value, as with the mean of nobody.
+type Row = Arc<[f64]>;
 
 #[derive(Clone, Default)]
-pub struct History {
-    /// In the engine's order: head counts first.
-    pub series: Vec<Series>,
-    /// The ticks at which changed code was swapped in.
-    pub reloads: Vec<u64>,
+struct Course {
+    rows: BTreeMap<u64, Row>,
+    /// Rows are kept for multiples of 2 to this power, and for the latest tick.
+    thinning: u32,
 }
 
-#[derive(Clone)]
+#[derive(Default)]
+pub struct History {
+    /// Every name that has been recorded, in the order of the rows.
+    columns: Vec<String>,
+    present: Course,
+    /// As the session's branches are, the oldest first.
+    branches: Vec<Course>,
+}
+
+#[derive(Clone, Default)]
 pub struct Series {
     pub name: String,
-    /// By tick. A metric may have no value, as with the mean of nobody.
-    pub samples: VecDeque<(u64, Option<f64>)>,
+    /// By tick. NaN is a gap.
+    pub points: Vec<[f64; 2]>,
+    /// The same for the future that was left last.
+    pub old_future: Vec<[f64; 2]>,
+    /// At the present tick.
+    pub value: Option<f64>,
 }
 
-impl Series {
-    pub fn latest(&self) -> Option<f64> {
-        self.samples.back()?.1
-    }
+#[derive(Default)]
+pub struct Plotted {
+    /// The head counts, then the scenario's own.
+    pub metrics: Vec<Series>,
+    /// Each named `SPECIES.GENE`.
+    pub gene_means: Vec<Series>,
+    pub ticks: [u64; 2],
 }
 
 impl History {
-    /// Follows these metrics from now on, keeping the past of those that it already follows.
-    pub fn follow(&mut self, names: Vec<String>) {
-        let mut old = std::mem::take(&mut self.series);
-        for name in names {
-            let series = match old.iter().position(|series| series.name == name) {
-                Some(index) => old.swap_remove(index),
-                None => Series { name, samples: VecDeque::new() },
-            };
-            self.series.push(series);
+    pub fn record<'a>(&mut self, tick: u64, values: impl Iterator<Item = (&'a str, Option<f64>)>) {
+        let mut row = vec![f64::NAN; self.columns.len()];
+        for (usual, (name, value)) in values.enumerate() {
+            let known = self.columns.get(usual).filter(|known| *known == name).map(|_| usual);
+            let column = known.or_else(|| self.column(name)).unwrap_or_else(|| {
+                self.columns.push(name.to_owned());
+                row.push(f64::NAN);
+                row.len() - 1
+            });
+            row[column] = value.filter(|value| value.is_finite()).unwrap_or(f64::NAN);
+        }
+        let Course { rows, thinning } = &mut self.present;
+        if let Some(before) = tick.checked_sub(1).filter(|before| before.trailing_zeros() < *thinning) {
+            rows.remove(&before);
+        }
+        rows.insert(tick, row.into());
+        if rows.len() > MOST_ROWS {
+            *thinning += 1;
+            rows.retain(|&kept, _| kept.trailing_zeros() >= *thinning || kept == tick);
         }
     }
 
-    /// Takes one value for each metric followed. Recording a tick again replaces it.
-    pub fn record(&mut self, tick: u64, values: &[Option<f64>]) {
-        let oldest = tick.saturating_sub(TICKS_KEPT);
-        for (Series { samples, .. }, value) in self.series.iter_mut().zip(values) {
-            samples.pop_back_if(|(last, _)| *last == tick);
-            samples.push_back((tick, value.filter(|value| value.is_finite())));
-            while samples.pop_front_if(|(first, _)| *first < oldest).is_some() {}
-        }
-        self.reloads.retain(|&reload| reload >= oldest);
+    fn column(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|known| known == name)
     }
 
-    pub fn mark_reload(&mut self, tick: u64) {
-        if self.reloads.last() != Some(&tick) {
-            self.reloads.push(tick);
+    /// Sets aside what comes after a tick. `kept` is how many branches the session now has.
+    pub fn branch(&mut self, tick: u64, kept: usize) {
+        self.branches.push(self.present.clone());
+        self.branches.drain(..self.branches.len().saturating_sub(kept));
+        self.present.rows.split_off(&(tick + 1));
+    }
+
+    pub fn switch_to(&mut self, branch: usize) {
+        if let Some(course) = self.branches.get_mut(branch) {
+            std::mem::swap(course, &mut self.present);
         }
     }
 
-    /// The first tick that is still remembered.
-    pub fn first_tick(&self) -> u64 {
-        let firsts = self.series.iter().filter_map(|s| s.samples.front());
-        firsts.map(|&(tick, _)| tick).min().unwrap_or(0)
+    /// The ticks on show: `span` of them that hold the present, or all.
+    pub fn range(&self, now: u64, span: Option<u64>) -> [u64; 2] {
+        let courses = || [Some(&self.present), self.branches.last()].into_iter().flatten();
+        let first = courses()
+            .filter_map(|course| course.rows.keys().next())
+            .min()
+            .map_or(now, |&first| first.min(now));
+        let last = courses()
+            .filter_map(|course| course.rows.keys().next_back())
+            .max()
+            .map_or(now, |&last| last.max(now));
+        span.map_or([first, last], |span| {
+            let end = last.min((now + span / 2).max(first + span));
+            [first.max(end.saturating_sub(span)), end]
+        })
+    }
+
+    pub fn series<'a>(&self, names: impl Iterator<Item = &'a str>, now: u64, range: [u64; 2]) -> Vec<Series> {
+        let present = self.present.sample(range);
+        let old = self.branches.last().map(|course| course.sample(range)).unwrap_or_default();
+        // The past that the two share is drawn once.
+        let is_shared = |(tick, row): &(u64, &Row)| {
+            self.present
+                .rows
+                .get(tick)
+                .is_some_and(|own| own.iter().zip(row.iter()).all(|(a, b)| a.to_bits() == b.to_bits()))
+        };
+        let old = &old
+            [old.iter().position(|row| !is_shared(row)).map_or(old.len(), |first| first.saturating_sub(1))..];
+        let series = |name: &str| {
+            let column = self.column(name);
+            let value = |row: &Row| column.and_then(|column| row.get(column).copied()).unwrap_or(f64::NAN);
+            let points =
+                |rows: &[(u64, &Row)]| rows.iter().map(|(tick, row)| [*tick as f64, value(row)]).collect();
+            let latest = self.present.rows.range(..=now).next_back().map(|(_, row)| value(row));
+            Series {
+                name: name.to_owned(),
+                points: points(&present),
+                old_future: points(old),
+                value: latest.filter(|value| !value.is_nan()),
+            }
+        };
+        names.map(series).collect()
+    }
+
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = (u64, &[f64])> {
+        self.present.rows.iter().map(|(&tick, row)| (tick, &row[..]))
+    }
+}
+
+impl Course {
+    /// Rows at round ticks, so that the lines hold still as the range grows, and the last.
+    fn sample(&self, [first, last]: [u64; 2]) -> Vec<(u64, &Row)> {
+        let stride = ((last - first) / PLOTTED_POINTS + 1).next_power_of_two();
+        let (mut rows, mut from) = (Vec::new(), first);
+        while let Some((&tick, row)) = (from <= last).then(|| self.rows.range(from..=last).next()).flatten() {
+            rows.push((tick, row));
+            from = (tick + 1).next_multiple_of(stride);
+        }
+        let end = self.rows.range(first..=last).next_back().map(|(&tick, row)| (tick, row));
+        rows.extend(end.filter(|end| rows.last().is_some_and(|kept: &(u64, _)| kept.0 != end.0)));
+        rows
     }
 }
 
@@ -68,28 +160,38 @@ impl History {
 mod tests {
     use super::*;
 
+    fn series(history: &History, name: &str, now: u64) -> Series {
+        history.series([name].into_iter(), now, history.range(now, None)).remove(0)
+    }
+
     #[test]
-    fn a_long_run_keeps_only_its_latest_ticks() {
-        let mut history = History::default();
-        history.follow(vec!["sheep".into()]);
-        history.mark_reload(5);
-        for tick in 0..=3 * TICKS_KEPT {
-            history.record(tick, &[Some(tick as f64)]);
-        }
-        assert_eq!(history.first_tick(), 2 * TICKS_KEPT);
-        assert_eq!(history.series[0].samples.len() as u64, TICKS_KEPT + 1);
-        assert!(history.reloads.is_empty());
+    fn a_long_run_is_thinned_but_keeps_both_ends() {
+        let (mut history, last) = (History::default(), 3 * MOST_ROWS as u64 + 1);
+        (0..=last).for_each(|tick| history.record(tick, [("sheep", Some(tick as f64))].into_iter()));
+        assert!(history.rows().count() <= MOST_ROWS);
+        let points = series(&history, "sheep", last).points;
+        assert!(
+            points.len() as u64 <= PLOTTED_POINTS + 2 && points.iter().all(|[tick, value]| tick == value)
+        );
+        assert_eq!([points[0][0], points[points.len() - 1][0]], [0.0, last as f64]);
     }
 
     #[test]
     fn a_metric_keeps_its_past_when_another_is_added_before_it() {
         let mut history = History::default();
-        history.follow(vec!["grass".into()]);
-        history.record(0, &[Some(9.0)]);
-        history.record(1, &[Some(8.0)]);
-        history.follow(vec!["fox".into(), "grass".into()]);
-        history.record(1, &[Some(3.0), Some(7.0)]);
-        assert_eq!(history.series[0].samples, [(1, Some(3.0))]);
-        assert_eq!(history.series[1].samples, [(0, Some(9.0)), (1, Some(7.0))]);
+        history.record(0, [("grass", Some(9.0))].into_iter());
+        history.record(1, [("fox", Some(3.0)), ("grass", Some(7.0))].into_iter());
+        assert_eq!(series(&history, "grass", 1).points, [[0.0, 9.0], [1.0, 7.0]]);
+        assert!(series(&history, "fox", 1).points[0][1].is_nan());
+    }
+
+    #[test]
+    fn the_old_future_starts_where_the_two_part() {
+        let mut history = History::default();
+        (0..=4).for_each(|tick| history.record(tick, [("n", Some(1.0))].into_iter()));
+        history.branch(2, 1);
+        history.record(3, [("n", Some(5.0))].into_iter());
+        let Series { points, old_future, .. } = series(&history, "n", 3);
+        assert_eq!((points.len(), old_future), (4, vec![[2.0, 1.0], [3.0, 1.0], [4.0, 1.0]]));
     }
 }

@@ -1,7 +1,14 @@
 //! The session on its own thread: requests go in, immutable views come out.
 
+mod exports;
+mod family;
+mod frame;
+mod genes;
 mod history;
+mod inspection;
+mod ledger;
 mod pace;
+mod request;
 mod runner;
 mod view;
 
@@ -10,73 +17,71 @@ use std::thread;
 
 use faunarium::Session;
 
-pub use history::{History, Series};
+pub use family::FamilyTree;
+pub use frame::Frame;
+pub use genes::{Bar, GeneSummary};
+pub use history::{Plotted, Series};
+pub use inspection::{Card, Relative};
 pub use pace::Speed;
+pub use request::{Deed, Export, Interest, Request};
 use runner::{Message, Runner};
-pub use view::{Reload, View};
+pub use view::{ModelView, News, Start, View};
 
 /// Scripts get as much stack here as on the main thread of a headless run.
-const STACK_BYTES: usize = 16 << 20;
-
-/// Something that the user wants done. It happens between ticks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Request {
-    Play,
-    Pause,
-    Step,
-    SetSpeed(Speed),
-    Restart { seed: u64 },
-    Reload,
-}
+pub const STACK_BYTES: usize = 16 << 20;
 
 /// The window's end of the simulation thread, which ends when this is dropped.
 pub struct Simulation {
     messages: Sender<Message>,
     views: Receiver<View>,
     view: View,
+    sent: u64,
 }
 
 impl Simulation {
-    /// Starts playing. `wake` is called from the thread whenever a new view is ready.
-    pub fn start(session: Session, wake: impl Fn() + Send + 'static) -> Self {
+    /// `wake` is called from the thread whenever a new view is ready.
+    pub fn start(session: Session, playing: bool, wake: impl Fn() + Send + 'static) -> Self {
         let (messages, inbox) = mpsc::channel();
         let (outbox, views) = mpsc::channel();
-        let mut runner = Runner::new(session, messages.clone());
+        let mut runner = Runner::new(session, playing, messages.clone());
         let view = runner.view();
+        let publish = move |view| {
+            let _ = outbox.send(view);
+            wake();
+        };
         thread::Builder::new()
             .name("simulation".to_owned())
             .stack_size(STACK_BYTES)
-            .spawn(move || {
-                runner.run(&inbox, |view| {
-                    let _ = outbox.send(view);
-                    wake();
-                });
-            })
+            .spawn(move || runner.run(&inbox, publish))
             .expect("the system should be able to start a thread");
-        Self { messages, views, view }
+        Self { messages, views, view, sent: 0 }
     }
 
     pub fn view(&self) -> &View {
         &self.view
     }
 
-    /// Takes the next view if it is ready. Only then is another built, so the thread never builds
-    /// more scenes than the window shows.
-    pub fn refresh(&mut self) {
+    /// Whether the view shows the effect of every request so far.
+    pub fn is_caught_up(&self) -> bool {
+        self.view.handled == self.sent
+    }
+
+    /// Takes the next view if it is ready, and gives its news. Only then is another built, so the
+    /// thread never builds more scenes than the window shows.
+    pub fn refresh(&mut self) -> Vec<News> {
         match self.views.try_recv() {
             Ok(view) => {
                 self.view = view;
                 let _ = self.messages.send(Message::ViewTaken);
             }
             Err(TryRecvError::Empty) => {}
-            Err(TryRecvError::Disconnected) => {
-                self.view.playing = false;
-                self.view.crashed = true;
-            }
+            Err(TryRecvError::Disconnected) => (self.view.playing, self.view.crashed) = (false, true),
         }
+        std::mem::take(&mut self.view.news)
     }
 
-    pub fn send(&self, request: Request) {
+    pub fn send(&mut self, request: Request) {
+        self.sent += 1;
         // This fails only after a crash, which `refresh` reports.
         let _ = self.messages.send(Message::Request(request));
     }

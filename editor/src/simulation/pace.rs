@@ -4,40 +4,41 @@ use std::time::{Duration, Instant};
 
 use faunarium::internal::SpaceKind;
 
-const TICKS_PER_SECOND: [u32; 10] = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000];
+const NOTCHES: [f64; 12] = [0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0, 300.0, 1000.0, f64::INFINITY];
 
-/// A notch on the speed slider. The last one is flat out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Speed(usize);
+/// Ticks a second.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Speed(f64);
 
 impl Speed {
-    pub const FLAT_OUT: Self = Self(TICKS_PER_SECOND.len());
+    pub const FLAT_OUT: Self = Self(f64::INFINITY);
+
+    pub fn at(ticks_per_second: f64) -> Self {
+        if ticks_per_second > 1000.0 { Self::FLAT_OUT } else { Self(ticks_per_second) }
+    }
 
     /// Slow enough to follow one agent. Steps in continuous worlds are smaller than a grid's.
     pub fn watchable(space: SpaceKind) -> Self {
-        let rate = match space {
-            SpaceKind::Continuous => 30,
-            SpaceKind::Grid | SpaceKind::Hex | SpaceKind::None => 10,
-        };
-        Self(TICKS_PER_SECOND.partition_point(|&slower| slower < rate))
+        Self(if space == SpaceKind::Continuous { 30.0 } else { 10.0 })
     }
 
     pub fn from_notch(notch: usize) -> Self {
-        Self(notch.min(Self::FLAT_OUT.0))
+        Self(NOTCHES[notch.min(NOTCHES.len() - 1)])
     }
 
+    /// Its place on the speed slider.
     pub fn notch(self) -> usize {
-        self.0
+        NOTCHES.partition_point(|&slower| slower < self.0)
     }
 
     /// `None` when flat out.
-    pub fn ticks_per_second(self) -> Option<u32> {
-        TICKS_PER_SECOND.get(self.0).copied()
+    pub fn ticks_per_second(self) -> Option<f64> {
+        Some(self.0).filter(|rate| rate.is_finite())
     }
 
     /// The time from one tick to the next.
     pub fn period(self) -> Duration {
-        self.ticks_per_second().map_or(Duration::ZERO, |rate| Duration::from_secs(1) / rate)
+        Duration::from_secs_f64(1.0 / self.0)
     }
 }
 

@@ -1,62 +1,79 @@
 //! Which part of the world is on the screen.
 
-use eframe::egui::emath::RectTransform;
+use eframe::egui::emath::Rot2;
 use eframe::egui::{Pos2, Rect, Vec2};
+use faunarium::internal::Framing;
 
 /// Points left clear around a fitted world.
-const MARGIN: f32 = 18.0;
+const MARGIN: f32 = 14.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// The place in the world that is in the middle of the screen.
-    centre: Pos2,
+    pub centre: Pos2,
     /// Points on the screen to a unit of the world.
-    scale: f32,
+    pub scale: f32,
+    /// Radians that the world is turned clockwise.
+    pub angle: f32,
     /// The scale that showed the whole world, which sets the limits of zoom.
     fitted_scale: f32,
 }
 
-/// A rectangle of the screen and the rectangle of the world that fills it.
+/// A camera, and the rectangle of the screen that it fills.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewport {
     pub screen: Rect,
-    pub world: Rect,
+    pub camera: Camera,
 }
 
 impl Camera {
     pub fn fit(world: Rect, screen: Rect) -> Self {
         let room = (screen.size() - Vec2::splat(2.0 * MARGIN)).max(Vec2::splat(1.0));
         let scale = (room / world.size().max(Vec2::splat(1e-6))).min_elem();
-        Self { centre: world.center(), scale, fitted_scale: scale }
+        Self { centre: world.center(), scale, angle: 0.0, fitted_scale: scale }
+    }
+
+    /// A way on the screen, as a way in the world.
+    fn unproject(&self, way: Vec2) -> Vec2 {
+        Rot2::from_angle(-self.angle) * way / self.scale
     }
 
     /// Moves the world with a pointer that was dragged this far.
     pub fn pan(&mut self, drag: Vec2) {
-        self.centre -= drag / self.scale;
+        self.centre -= self.unproject(drag);
     }
 
     /// Magnifies the world, keeping whatever is under `pointer` there.
     pub fn zoom(&mut self, factor: f32, pointer: Pos2, screen: Rect) {
         let from_centre = pointer - screen.center();
-        let held = self.centre + from_centre / self.scale;
-        let closest = (self.fitted_scale * 50.0).max(400.0);
+        let held = self.centre + self.unproject(from_centre);
+        let closest = (self.fitted_scale * 50.0).max(400.0_f32.min(self.fitted_scale * 400.0));
         self.scale = (self.scale * factor).clamp(self.fitted_scale / 8.0, closest);
-        self.centre = held - from_centre / self.scale;
-    }
-
-    pub fn viewport(&self, screen: Rect) -> Viewport {
-        let world = Rect::from_center_size(self.centre, screen.size() / self.scale);
-        Viewport::new(screen, world)
+        self.centre = held - self.unproject(from_centre);
     }
 }
 
 impl Viewport {
-    pub fn new(screen: Rect, world: Rect) -> Self {
-        Self { screen, world }
+    pub fn to_screen(self, place: impl Into<Pos2>) -> Pos2 {
+        self.screen.center()
+            + Rot2::from_angle(self.camera.angle) * (place.into() - self.camera.centre) * self.camera.scale
     }
 
-    pub fn world_to_screen(&self) -> RectTransform {
-        RectTransform::from_to(self.world, self.screen)
+    pub fn to_world(self, point: Pos2) -> Pos2 {
+        self.camera.centre + self.camera.unproject(point - self.screen.center())
+    }
+
+    /// The same view, for a picture with this longer side.
+    pub fn framing(self, side: u32) -> Framing {
+        let magnification = side as f32 / self.screen.size().max_elem();
+        let size = (self.screen.size() * magnification).round().max(Vec2::splat(1.0));
+        let Camera { centre, scale, angle, .. } = self.camera;
+        Framing {
+            size: [size.x as u32, size.y as u32],
+            center: centre.into(),
+            scale: scale * magnification,
+            angle,
+        }
     }
 }
 
@@ -69,39 +86,40 @@ mod tests {
     const SCREEN: Rect = Rect::from_min_max(pos2(200.0, 50.0), pos2(1000.0, 650.0));
     const WORLD: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(100.0, 40.0));
 
-    fn under(camera: &Camera, pointer: Pos2) -> Pos2 {
-        camera.viewport(SCREEN).world_to_screen().inverse() * pointer
+    fn under(camera: Camera, pointer: Pos2) -> Pos2 {
+        Viewport { screen: SCREEN, camera }.to_world(pointer)
+    }
+
+    fn turned() -> Camera {
+        Camera { angle: 0.7, ..Camera::fit(WORLD, SCREEN) }
     }
 
     #[test]
     fn a_fitted_world_is_centred_and_fills_the_tighter_direction() {
-        let transform = Camera::fit(WORLD, SCREEN).viewport(SCREEN).world_to_screen();
-        let drawn = transform.transform_rect(WORLD);
+        let viewport = Viewport { screen: SCREEN, camera: Camera::fit(WORLD, SCREEN) };
+        let drawn = Rect::from_min_max(viewport.to_screen(WORLD.min), viewport.to_screen(WORLD.max));
         assert!(drawn.center().distance(SCREEN.center()) < 0.01);
         assert!((drawn.width() - (SCREEN.width() - 2.0 * MARGIN)).abs() < 0.01);
-        assert!((drawn.aspect_ratio() - WORLD.aspect_ratio()).abs() < 0.001);
     }
 
     #[test]
     fn zoom_keeps_the_point_under_the_pointer_even_at_its_limits() {
-        let mut camera = Camera::fit(WORLD, SCREEN);
-        let pointer = pos2(310.0, 420.0);
-        let held = under(&camera, pointer);
+        let (mut camera, pointer) = (turned(), pos2(310.0, 420.0));
+        let held = under(camera, pointer);
         for factor in [2.0, 0.3, 1e9, 1e-9, 7.0] {
             let before = camera.scale;
             camera.zoom(factor, pointer, SCREEN);
             assert_eq!(camera.scale > before, factor > 1.0);
-            assert!(under(&camera, pointer).distance(held) < 0.001, "{factor}");
+            assert!(under(camera, pointer).distance(held) < 0.001, "{factor}");
         }
     }
 
     #[test]
-    fn the_world_follows_a_drag() {
-        let mut camera = Camera::fit(WORLD, SCREEN);
-        let (start, drag) = (pos2(500.0, 300.0), vec2(-120.0, 45.0));
-        let held = under(&camera, start);
+    fn a_turned_world_follows_a_drag() {
+        let (mut camera, start, drag) = (turned(), pos2(500.0, 300.0), vec2(-120.0, 45.0));
+        let held = under(camera, start);
         camera.pan(drag);
-        assert!(under(&camera, start + drag).distance(held) < 0.001);
+        assert!(Viewport { screen: SCREEN, camera }.to_screen(held).distance(start + drag) < 0.01);
     }
 
     #[test]

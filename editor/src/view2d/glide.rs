@@ -2,8 +2,8 @@
 
 use std::f32::consts::{PI, TAU};
 
-use eframe::egui::{Pos2, Vec2};
-use faunarium::internal::{Edges, Scene, Shape, SpaceKind, Sprite};
+use eframe::egui::Pos2;
+use faunarium::internal::{Scene, Sprite};
 
 use super::Instance;
 
@@ -39,31 +39,15 @@ fn names(scene: &Scene) -> impl Iterator<Item = &str> {
 }
 
 fn arriving(scene: &Scene, sprite: &Sprite, was: Option<&Instance>) -> Instance {
-    let look = &scene.species[usize::from(sprite.species)];
-    let position = Pos2::from(sprite.position);
-    let mut instance = Instance::still(look, position, look.size);
-    let heading = Vec2::from(sprite.heading);
-    let Some(was) = was else {
-        instance.size[0] = 0.0;
-        // Until they have moved, half look the other way, or a herd would stand as if on parade.
-        let stance = match look.shape {
-            Shape::Sheep | Shape::Wolf if sprite.id % 2 == 1 => PI,
-            _ => instance.angle[1],
-        };
-        instance.angle = [facing(look.shape, heading).unwrap_or(stance); 2];
-        return instance;
-    };
-
-    let mut step = position - Pos2::from(was.position[1]);
-    if is_a_walk(scene, step) {
-        instance.position[0] = was.position[1];
-    } else {
-        step = Vec2::ZERO;
+    let angle = scene.facing(sprite, was.map(|was| (was.position[1], was.angle[1])));
+    let mut instance = Instance::still(sprite, &scene.figures[usize::from(sprite.figure)], angle);
+    instance.size[0] = was.map_or(0.0, |was| was.size[1]);
+    if let Some(was) = was {
+        if scene.is_a_walk((Pos2::from(sprite.position) - Pos2::from(was.position[1])).into()) {
+            instance.position[0] = was.position[1];
+        }
+        instance.angle[0] = angle - ((angle - was.angle[1] + PI).rem_euclid(TAU) - PI);
     }
-    // Grid animals have no velocity, so they face the way that they last went.
-    let angle = facing(look.shape, heading).or_else(|| facing(look.shape, step)).unwrap_or(was.angle[1]);
-    let turn = (angle - was.angle[1] + PI).rem_euclid(TAU) - PI;
-    instance.angle = [angle - turn, angle];
     instance
 }
 
@@ -71,56 +55,23 @@ fn vanishing(was: &Instance) -> Instance {
     Instance { position: [was.position[1]; 2], angle: [was.angle[1]; 2], size: [was.size[1], 0.0], ..*was }
 }
 
-/// The angle that shows `direction`, if it shows anything.
-fn facing(shape: Shape, direction: Vec2) -> Option<f32> {
-    match shape {
-        // Seen from the side, these look only left or right.
-        Shape::Sheep | Shape::Wolf if direction.x == 0.0 => None,
-        Shape::Sheep | Shape::Wolf => Some(if direction.x < 0.0 { PI } else { 0.0 }),
-        Shape::Bird | Shape::Fish | Shape::Bug | Shape::Triangle if direction != Vec2::ZERO => {
-            Some(direction.angle())
-        }
-        _ => None,
-    }
-}
-
-/// Whether a move is worth showing as travel. A jump, or a wrap to the far side, is not.
-fn is_a_walk(scene: &Scene, step: Vec2) -> bool {
-    let extent = Vec2::from(scene.extent);
-    let wrapped = scene.edges == Edges::Wrap && (step.abs() - extent / 2.0).max_elem() > 0.0;
-    let longest = match scene.space {
-        SpaceKind::Grid | SpaceKind::Hex => 3.0,
-        SpaceKind::Continuous | SpaceKind::None => extent.max_elem() / 8.0,
-    };
-    !wrapped && step.length() <= longest
-}
-
 #[cfg(test)]
 mod tests {
-    use faunarium::internal::SpeciesLook;
-
     use super::*;
 
-    /// A wrapped strip of cells, with a bug of each id at each x.
-    fn strip(columns: u32, bugs: &[(u64, f32)]) -> Scene {
-        let sprite = |&(id, x): &(u64, f32)| Sprite { id, species: 0, position: [x, 0.5], heading: [0.0; 2] };
-        Scene {
-            space: SpaceKind::Grid,
-            edges: Edges::Wrap,
-            extent: [columns as f32, 1.0],
-            columns,
-            rows: 1,
-            cell_size: 1.0,
-            layers: Vec::new(),
-            species: vec![SpeciesLook {
-                name: "bug".to_owned(),
-                shape: Shape::Bug,
-                color: [0; 3],
-                size: 1.0,
-                count: bugs.len(),
-            }],
-            sprites: bugs.iter().map(sprite).collect(),
-        }
+    /// A wrapped strip of cells, with a bird of each id at each x.
+    fn strip(columns: u32, birds: &[(u64, f32)]) -> Scene {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(
+            folder.path().join("scenario.yaml"),
+            format!("world: {{ size: [{columns}, 1] }}\nspecies: {{ boid: {{ count: 1 }} }}"),
+        )
+        .unwrap();
+        let mut scene = faunarium::Session::open(folder.path(), &Default::default()).unwrap().scene().0;
+        let bird = scene.sprites[0];
+        scene.sprites =
+            birds.iter().map(|&(id, x)| Sprite { id, position: [x, 0.5], size: 1.0, ..bird }).collect();
+        scene
     }
 
     fn between(before: &Scene, after: &Scene) -> Vec<Instance> {

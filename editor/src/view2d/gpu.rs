@@ -8,12 +8,7 @@ use eframe::wgpu;
 use super::{Instance, Viewport};
 
 const GROUND_SHADER: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/ground.wgsl"),);
-const SPRITE_SHADER: &str = concat!(
-    include_str!("shaders/frame.wgsl"),
-    include_str!("shaders/distance.wgsl"),
-    include_str!("shaders/shapes.wgsl"),
-    include_str!("shaders/sprites.wgsl"),
-);
+const SPRITE_SHADER: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/sprites.wgsl"));
 
 /// The device and the compiled shaders. Clones share them.
 #[derive(Clone)]
@@ -28,13 +23,15 @@ pub struct Gpu {
 /// `Frame` in frame.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Frame {
-    origin: [f32; 2],
-    span: [f32; 2],
+pub(super) struct Uniforms {
+    centre: [f32; 2],
+    pixels: [f32; 2],
     pixels_per_unit: f32,
     pixels_per_point: f32,
     progress: f32,
     linear_target: u32,
+    angle: f32,
+    padding: [f32; 3],
 }
 
 impl Gpu {
@@ -78,23 +75,54 @@ impl Gpu {
         })
     }
 
-    pub(super) fn write_frame(
+    pub(super) fn texture(&self, label: &str, size: wgpu::Extent3d, mip_level_count: u32) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size,
+            mip_level_count,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8Unorm,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        })
+    }
+
+    pub(super) fn write_texels(
+        &self,
+        target: wgpu::TexelCopyTextureInfo<'_>,
+        rgba: &[u8],
+        [width, height]: [u32; 2],
+    ) {
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None };
+        self.queue.write_texture(
+            target,
+            rgba,
+            layout,
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        );
+    }
+
+    pub(super) fn write_uniforms(
         &self,
         buffer: &wgpu::Buffer,
         painter: &Painter,
-        Viewport { screen, world }: Viewport,
+        Viewport { screen, camera }: Viewport,
         progress: f32,
     ) {
         let pixels_per_point = painter.pixels_per_point();
-        let frame = Frame {
-            origin: world.min.into(),
-            span: world.size().into(),
-            pixels_per_unit: pixels_per_point * screen.width() / world.width(),
+        let uniforms = Uniforms {
+            centre: camera.centre.into(),
+            pixels: (screen.size() * pixels_per_point).into(),
+            pixels_per_unit: pixels_per_point * camera.scale,
             pixels_per_point,
             progress,
             linear_target: self.linear_target.into(),
+            angle: camera.angle,
+            padding: [0.0; 3],
         };
-        self.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&frame));
+        self.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&uniforms));
     }
 }
 

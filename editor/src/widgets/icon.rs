@@ -9,13 +9,20 @@ pub enum Icon {
     Step,
     Restart,
     Die,
-    Slower,
-    Faster,
+
     Plus,
     Minus,
     Fit,
-    Reload,
-    Copy,
+    Pointer,
+    Move,
+    Spawn,
+    Eraser,
+    Brush,
+    Undo,
+    Redo,
+    Close,
+    Follow,
+    Gallery,
 }
 
 impl Icon {
@@ -42,8 +49,6 @@ impl Icon {
                     painter.circle_filled(pen.at([along, -along]), 1.3, color);
                 }
             }
-            Self::Slower => pen.line(&[[2.0, -5.0], [-3.0, 0.0], [2.0, 5.0]]),
-            Self::Faster => pen.line(&[[-2.0, -5.0], [3.0, 0.0], [-2.0, 5.0]]),
             Self::Plus => {
                 pen.bar([-6.0, -1.0], [6.0, 1.0]);
                 pen.bar([-1.0, -6.0], [1.0, 6.0]);
@@ -54,15 +59,63 @@ impl Icon {
                     pen.line(&[[x / 3.0, y], [x, y], [x, y / 3.0]]);
                 }
             }
-            Self::Reload => {
-                pen.arc(-170.0, -40.0);
-                pen.fill(&[[7.0, -7.0], [7.0, -1.5], [1.5, -1.5]]);
-                pen.arc(10.0, 140.0);
-                pen.fill(&[[-7.0, 7.0], [-7.0, 1.5], [-1.5, 1.5]]);
+            Self::Pointer => {
+                pen.fill(&[[-4.5, -7.5], [6.0, 2.5], [-4.5, 6.5]]);
+                pen.line(&[[-0.5, 1.0], [3.0, 8.0]]);
             }
-            Self::Copy => {
-                pen.frame([-3.0, -3.0], [7.0, 7.0]);
-                pen.line(&[[-6.0, 3.0], [-6.0, -6.0], [3.0, -6.0]]);
+            Self::Move => {
+                for [x, y] in [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]] {
+                    pen.line(&[[0.0, 0.0], [5.0 * x, 5.0 * y]]);
+                    pen.fill(&[
+                        [8.5 * x, 8.5 * y],
+                        [4.5 * x - 3.0 * y, 4.5 * y + 3.0 * x],
+                        [4.5 * x + 3.0 * y, 4.5 * y - 3.0 * x],
+                    ]);
+                }
+            }
+            Self::Spawn => {
+                painter.circle_stroke(centre, 7.0, pen.stroke);
+                pen.line(&[[-3.5, 0.0], [3.5, 0.0]]);
+                pen.line(&[[0.0, -3.5], [0.0, 3.5]]);
+            }
+            Self::Eraser => {
+                pen.line(&[[7.5, 6.5], [-3.5, 6.5], [-7.0, 3.0], [2.0, -6.5], [7.0, -1.5], [-0.5, 6.5]]);
+                pen.fill(&[[-2.5, -1.5], [2.0, -6.5], [7.0, -1.5], [2.5, 3.5]]);
+            }
+            Self::Brush => {
+                pen.fill(&[[6.0, -8.0], [8.0, -6.0], [0.5, 2.5], [-2.5, -0.5]]);
+                pen.fill(&[[-3.5, 1.0], [-1.0, 3.5], [-3.0, 7.0], [-8.0, 7.5], [-6.5, 3.0]]);
+            }
+            Self::Undo | Self::Redo => {
+                let side = if matches!(self, Self::Undo) { 1.0 } else { -1.0 };
+                let mirrored =
+                    |points: &[[f32; 2]]| points.iter().map(|[x, y]| [x * side, *y]).collect::<Vec<_>>();
+                pen.line(&mirrored(&[[-2.5, -6.5], [-6.5, -2.5], [-2.5, 1.5]]));
+                pen.line(&mirrored(&[
+                    [-6.5, -2.5],
+                    [2.0, -2.5],
+                    [4.8, -1.4],
+                    [6.2, 1.5],
+                    [4.8, 4.6],
+                    [2.0, 5.8],
+                    [-2.0, 5.8],
+                ]));
+            }
+            Self::Close => {
+                pen.line(&[[-3.5, -3.5], [3.5, 3.5]]);
+                pen.line(&[[3.5, -3.5], [-3.5, 3.5]]);
+            }
+            Self::Follow => {
+                painter.circle(centre, 5.0, Color32::TRANSPARENT, pen.stroke);
+                painter.circle_filled(centre, 1.8, color);
+                for [x, y] in [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]] {
+                    pen.line(&[[5.0 * x, 5.0 * y], [8.0 * x, 8.0 * y]]);
+                }
+            }
+            Self::Gallery => {
+                for [x, y] in [[-6.5, -6.5], [1.0, -6.5], [-6.5, 1.0], [1.0, 1.0]] {
+                    pen.bar([x, y], [x + 5.5, y + 5.5]);
+                }
             }
         }
     }

@@ -26,10 +26,11 @@ struct Varyings {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     // Cut to the view: close up, a large world's far corners would cost precision.
-    let low = clamp(frame.origin, vec2f(0.0), board.extent);
-    let high = clamp(frame.origin + frame.span, vec2f(0.0), board.extent);
+    let reach = length(frame.pixels) / 2.0 / frame.pixels_per_unit;
+    let low = clamp(frame.centre - reach, vec2f(0.0), board.extent);
+    let high = clamp(frame.centre + reach, vec2f(0.0), board.extent);
     let place = mix(low, high, quad_corner(index));
-    return Varyings(world_to_clip(place), place);
+    return Varyings(pixel_to_clip(world_to_pixel(place)), place);
 }
 
 struct Cell {

@@ -1,93 +1,80 @@
-// The agents: one quad each, on which a shape is painted from its distances.
+// The agents: one quad each, which is a dot from afar and a picture close up.
 
-// Widths in points. Nobody is drawn smaller than the first; between the others, dots become art.
+// Widths in points, as in the engine's raster.rs. Between the last two, dots become pictures.
 const SMALLEST = 2.5;
-const ALL_DOT = 11.0;
-const ALL_ART = 14.0;
+const ALL_DOT = 9.0;
+const ALL_PICTURE = 12.0;
+const ATLAS_SIDE = 256.0;
 
-const INK = vec3f(0.13, 0.12, 0.14);
-const PAPER = vec3f(0.97, 0.96, 0.92);
+const FLIPS = 1u;
+const ROTATES = 2u;
+const TINTED = 4u;
+const SQUARE = 8u;
+
+@group(0) @binding(1) var figures: texture_2d_array<f32>;
+@group(0) @binding(2) var smoothly: sampler;
 
 struct Instance {
     // Each holds the value at the start of the glide, then at its end.
     @location(0) position: vec4f,
     @location(1) angle: vec2f,
     @location(2) size: vec2f,
-    @location(3) color_and_shape: vec4u,
+    @location(3) color_and_style: vec4u,
+    @location(4) figure: u32,
 }
 
 struct Varyings {
     @builtin(position) clip: vec4f,
-    // The place within the shape, which spans -1..1.
+    // The place within the picture, which spans -1..1.
     @location(0) p: vec2f,
     @location(1) @interpolate(flat, either) color: vec3f,
-    @location(2) @interpolate(flat, either) shape: u32,
+    @location(2) @interpolate(flat, either) style_and_figure: vec2u,
     // In pixels.
     @location(3) @interpolate(flat, either) radius: f32,
-    @location(4) @interpolate(flat, either) outline: f32,
-    // 0 for a dot, 1 for the full art.
-    @location(5) @interpolate(flat, either) detail: f32,
+    // 0 for a dot, 1 for the picture.
+    @location(4) @interpolate(flat, either) detail: f32,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, in: Instance) -> Varyings {
-    let shape = in.color_and_shape.w;
+    let style = in.color_and_style.w;
     let full_size = max(max(in.size.x, in.size.y), 1e-20);
+    // The newborn grow from nothing, and the dead shrink to it.
     let grown = mix(in.size.x, in.size.y, frame.progress) / full_size;
     let points = max(full_size * frame.pixels_per_unit / frame.pixels_per_point, SMALLEST);
     let radius = max(grown * points * frame.pixels_per_point / 2.0, 1e-3);
-    // On a speck, an outline would drown the colour.
-    let outline = clamp(0.05 * radius, 0.8 * smoothstep(2.0, 4.5, radius), 3.0 * frame.pixels_per_point);
+    let is_drawn = grown > 0.01 && full_size * frame.pixels_per_unit <= ATLAS_SIDE;
+    let corner = (quad_corner(index) * 2.0 - 1.0) * select(0.0, radius + 0.5, is_drawn);
 
-    // The newborn grow from nothing, and the dead shrink to it.
-    let reach = select(0.0, radius + outline + 0.5, grown > 0.01);
-    let corner = (quad_corner(index) * 2.0 - 1.0) * reach;
-    let centre = mix(in.position.xy, in.position.zw, frame.progress);
-    let place = centre + oriented(corner, shape, in.angle) / frame.pixels_per_unit;
-
-    let color = vec3f(in.color_and_shape.xyz) / 255.0;
-    let detail = smoothstep(ALL_DOT, ALL_ART, points);
-    return Varyings(world_to_clip(place), corner / radius, color, shape, radius, outline, detail);
-}
-
-fn oriented(corner: vec2f, shape: u32, angles: vec2f) -> vec2f {
-    let angle = mix(angles.x, angles.y, frame.progress);
-    switch shape {
-        case SHEEP, WOLF: { return corner * vec2f(sign(cos(angles.y)), 1.0); }
-        // A fish that swims left is mirrored, so as not to be belly up.
-        case FISH: { return rotate(corner * vec2f(1.0, select(1.0, -1.0, cos(angle) < 0.0)), angle); }
-        case BIRD, BUG, TRIANGLE: { return rotate(corner, angle); }
-        default: { return corner; }
+    // Figures that are seen from the side stay upright when the camera turns.
+    var way = corner;
+    if (style & ROTATES) != 0u {
+        way = rotate(corner, mix(in.angle.x, in.angle.y, frame.progress) + frame.angle);
+    } else if (style & FLIPS) != 0u && cos(in.angle.y + frame.angle) < 0.0 {
+        way.x = -corner.x;
     }
-}
-
-// How much of the pixel lies inside a figure that is this many pixels away.
-fn coverage(pixels: f32) -> f32 {
-    return saturate(0.5 - pixels);
+    let clip = pixel_to_clip(world_to_pixel(mix(in.position.xy, in.position.zw, frame.progress)) + way);
+    let detail = select(0.0, smoothstep(ALL_DOT, ALL_PICTURE, points), in.figure < textureNumLayers(figures));
+    return Varyings(clip, corner / radius, vec3f(in.color_and_style.xyz) / 255.0, vec2u(style, in.figure), radius, detail);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    var body = NOTHING;
-    var color = in.color;
+    let style = in.style_and_figure.x;
+    var color = vec4f(0.0);
     if in.detail < 1.0 {
-        body = token(in.shape, in.p);
+        let reach = select(length(in.p) / 0.88, max(abs(in.p.x), abs(in.p.y)) / 0.94, (style & SQUARE) != 0u);
+        let inset = (1.0 - reach) * in.radius;
+        // A dark rim sets a dot off from any ground. On a speck it would drown the colour.
+        let rim = saturate(1.4 - inset) * 0.6 * smoothstep(2.0, 4.0, in.radius);
+        color = vec4f(in.color * (1.0 - rim), 1.0) * saturate(0.5 + inset);
     }
     if in.detail > 0.0 {
-        let parts = art(in.shape, in.p);
-        body = mix(body, parts.body, in.detail);
-        color = mix(color, in.color * vec3f(0.78, 0.77, 0.8), in.detail * coverage(parts.shade * in.radius));
-        color = mix(color, mix(in.color, PAPER, 0.55), in.detail * coverage(parts.pale * in.radius));
-        color = mix(color, mix(INK, in.color, 0.12), in.detail * coverage(parts.ink * in.radius));
-        color = mix(color, PAPER, in.detail * coverage(parts.glint * in.radius));
+        // Half a level finer than need be keeps the outlines crisp.
+        let level = log2(ATLAS_SIDE / (2.0 * in.radius)) - 0.5;
+        var picture = textureSampleLevel(figures, smoothly, in.p * 0.5 + 0.5, in.style_and_figure.y, level);
+        picture *= vec4f(select(vec3f(1.0), in.color, (style & TINTED) != 0u), 1.0);
+        color = mix(color, picture, in.detail);
     }
-
-    // The outline opposes the fill, so that one of the two stands out on any ground.
-    let is_dark = lightness(in.color) < 0.3;
-    let rim = select(mix(INK, in.color, 0.15), mix(PAPER, in.color, 0.2), is_dark);
-    let rim_opacity = select(0.9, mix(0.45, 0.85, in.detail), is_dark);
-    let inside = coverage(body * in.radius);
-    let around = (coverage(body * in.radius - in.outline) - inside) * rim_opacity;
-    let alpha = inside + around;
-    return output((color * inside + rim * around) / max(alpha, 1e-4), alpha);
+    return output(color.rgb / max(color.a, 1e-4), color.a);
 }

@@ -1,0 +1,86 @@
+//! The scenario's README.
+
+use eframe::egui::{Frame, ScrollArea, Ui};
+use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
+
+use super::{Bench, Panel};
+use crate::theme;
+use crate::widgets::{hint, page};
+
+#[derive(Default)]
+pub struct About {
+    cache: CommonMarkCache,
+    /// The README as it is written, and as it is shown.
+    text: (String, String),
+}
+
+impl Panel for About {
+    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
+        let Some(readme) = &bench.view.model.readme else {
+            return page(ui, |ui| {
+                hint(ui, "This scenario has no README.md. Put one beside it, and it shows here.")
+            });
+        };
+        if self.text.0 != *readme {
+            self.text = (readme.clone(), for_a_column(readme));
+        }
+        let width = ui.available_width() - 2.0 * f32::from(theme::MARGIN);
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            Frame::new().inner_margin(theme::MARGIN).show(ui, |ui| {
+                ui.set_width(width);
+                CommonMarkViewer::new().show(ui, &mut self.cache, &self.text.1);
+            });
+        });
+    }
+}
+
+/// Tables become lists, which fit any width. Links become plain text, unless they lead to the web.
+fn for_a_column(markdown: &str) -> String {
+    let (mut text, mut headings) = (String::new(), Vec::new());
+    for line in markdown.lines() {
+        let cells: Vec<&str> = line.trim().trim_matches('|').split('|').map(str::trim).collect();
+        if !line.starts_with('|') {
+            headings.clear();
+            text += line;
+        } else if headings.is_empty() {
+            headings = cells;
+            continue;
+        } else if line.starts_with("|-") || line.starts_with("|:") || line.starts_with("| -") {
+            continue;
+        } else {
+            let named = |(cell, heading): (&&str, &&str)| {
+                if headings.len() > 2 && cell.len() < 12 {
+                    format!("{} {cell}", heading.to_lowercase())
+                } else {
+                    (*cell).to_owned()
+                }
+            };
+            let rest: Vec<String> =
+                cells.iter().zip(&headings).skip(1).filter(|(cell, _)| !cell.is_empty()).map(named).collect();
+            text += &format!("- **{}**: {}", cells[0], rest.join("; "));
+        }
+        text.push('\n');
+    }
+    let mut from = 0;
+    while let Some(middle) = text[from..].find("](").map(|found| from + found) {
+        from = middle + 2;
+        if let (Some(start), Some(length)) = (text[..middle].rfind('['), text[middle..].find(')'))
+            && !["https://", "http://"].iter().any(|scheme| text[from..].starts_with(scheme))
+        {
+            text.replace_range(middle..=middle + length, "");
+            text.remove(start);
+            from = middle - 1;
+        }
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn tables_become_lists_and_only_web_links_stay() {
+        let readme =
+            "[é](file:///x) [b](https://b.org)\n| Kind | Strength | Trick |\n|---|---|---|\n| wolf | 9 | |\n";
+        assert_eq!(super::for_a_column(readme), "é [b](https://b.org)\n- **wolf**: strength 9\n");
+    }
+}

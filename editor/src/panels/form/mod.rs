@@ -1,0 +1,305 @@
+//! A form for any part of a scenario. It follows the file's schema, so it knows every key.
+
+mod outline;
+
+use eframe::egui::collapsing_header::CollapsingState;
+use eframe::egui::{Align, Id, Key, Layout, RichText, ScrollArea, TextEdit, Ui};
+use faunarium::internal::{Setting, Source, Value, flow, parse_color, read_yaml};
+use serde_json::{Value as Json, json};
+
+use super::Bench;
+use super::genome::show_standard_genes;
+use super::parameters::{show_setting, show_species_settings};
+use crate::project::{Action, Change};
+use crate::shell::Question;
+use crate::widgets::{Control, Icon, Limits, hint, picker, row, text_field, value_editor};
+use outline::Outline;
+
+const REMOVE: Control = Control::new("Remove", Icon::Close).small();
+const MOST_ITEMS: usize = 30;
+const LONGEST_TEXT: usize = 2000;
+
+/// What was typed, as YAML if it can be, and otherwise as text.
+pub fn parsed(typed: &str) -> Json {
+    read_yaml(&Source { name: String::new(), text: typed.to_owned() })
+        .ok()
+        .filter(|value| !value.is_null())
+        .unwrap_or(typed.into())
+}
+
+pub struct Form<'a, 'b> {
+    pub bench: &'a mut Bench<'b>,
+    pub blank: &'a mut Option<Vec<String>>,
+}
+
+impl Form<'_, '_> {
+    pub fn show(&mut self, ui: &mut Ui, tree: &Json) {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        self.show_map(ui, &[], tree, &Outline::root());
+    }
+
+    fn set(&mut self, path: &[&str], value: Option<Json>) {
+        let verb = if value.is_some() { "Set" } else { "Remove" };
+        self.bench.edit(format!("{verb} {}", path.join(".")), Change::at(path, value));
+    }
+
+    fn show_map(&mut self, ui: &mut Ui, path: &[&str], value: &Json, outline: &Outline) {
+        let species = match path {
+            ["species", name] => self.bench.view.model.blueprint.species_named(name),
+            _ => None,
+        };
+        // A species' parameters and genes are all on show, with their ranges, whether or not the file sets them.
+        let is_declared = |key: &str| species.is_some() && ["params", "genes"].contains(&key);
+        for (key, inner) in value.as_object().into_iter().flatten().filter(|(key, _)| !is_declared(key)) {
+            self.show_entry(ui, &[path, &[key]].concat(), inner, &outline.key(key));
+        }
+        if let Some(blank) = self.blank.clone().filter(|blank| blank[..blank.len() - 1] == *path) {
+            self.show_blank(ui, &blank.iter().map(String::as_str).collect::<Vec<_>>(), outline);
+        }
+        if let Some((id, declared)) = species.map(|id| (id, &self.bench.view.model.blueprint.species[id])) {
+            if !declared.params.is_empty() {
+                ui.collapsing("params", |ui| show_species_settings(ui, self.bench, id));
+            }
+            if declared.layout.has_genes {
+                ui.collapsing("genes", |ui| show_standard_genes(ui, self.bench, id));
+            }
+        }
+        let absent = outline
+            .keys()
+            .into_iter()
+            .filter(|key| value.get(key).is_none() && !is_declared(key))
+            .map(str::to_owned);
+        let offered: Vec<String> =
+            absent.chain(self.suggestions(path).into_iter().filter(|key| value.get(key).is_none())).collect();
+        if outline.is_named() || !offered.is_empty() {
+            self.show_adder(ui, path, &offered, outline);
+        }
+    }
+
+    /// Names that the model knows, for a map whose keys the user names.
+    fn suggestions(&self, path: &[&str]) -> Vec<String> {
+        let blueprint = &self.bench.view.model.blueprint;
+        let fields = |name: &str| {
+            blueprint
+                .species_named(name)
+                .into_iter()
+                .flat_map(|id| blueprint.species[id].layout.names())
+                .map(str::to_owned)
+        };
+        match path {
+            ["species"] => self.bench.view.model.offered.clone(),
+            ["species", name, "state"] | ["events", _, "spawn", name, "state"] => {
+                fields(name).chain(["vel".into()]).collect()
+            }
+            ["species", name, "agents", _] => ["at".into()].into_iter().chain(fields(name)).collect(),
+            ["events", _, "spawn" | "kill"] => {
+                blueprint.species.iter().map(|species| species.name.clone()).collect()
+            }
+            ["events", _, "set"] => Setting::all(blueprint).into_iter().map(|(path, _)| path).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn show_adder(&mut self, ui: &mut Ui, path: &[&str], offered: &[String], outline: &Outline) {
+        let mut added = None;
+        let text = RichText::new(if path.is_empty() {
+            "+ Add a section or setting".to_owned()
+        } else {
+            format!("+ Add to {}", path[path.len() - 1])
+        });
+        let config = eframe::egui::containers::menu::MenuConfig::new()
+            .close_behavior(eframe::egui::PopupCloseBehavior::CloseOnClickOutside);
+        let button = eframe::egui::Button::new(text.small().weak()).frame_when_inactive(false);
+        eframe::egui::containers::menu::MenuButton::from_button(button).config(config).ui(ui, |ui| {
+            if path == ["species"] && ui.button("New species…").clicked() {
+                self.bench.actions.push(Action::Ask(Question::NewSpecies));
+                ui.close();
+            } else if outline.is_named() && path != ["species"] {
+                added = ask_for_name(ui);
+            }
+            ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+                for key in offered {
+                    let button = ui.button(key);
+                    if outline
+                        .key(key)
+                        .help
+                        .map_or(button.clone(), |help| button.on_hover_text(help))
+                        .clicked()
+                    {
+                        added = Some(key.clone());
+                    }
+                }
+            });
+            added.is_some().then(|| ui.close());
+        });
+        let Some(key) = added else { return };
+        match (path, key.rsplit_once('/')) {
+            (["species"], Some((_, name)))
+                if self.bench.view.model.blueprint.species_named(name).is_none() =>
+            {
+                self.set(&["species", name], Some(json!({ "script": key, "count": 10 })));
+            }
+            (["species"], _) => self.set(&["species", &key], Some(json!({ "count": 10 }))),
+            (["layers"], _) => self.set(&["layers", &key], Some(json!({ "initial": 0, "max": 1 }))),
+            (["params"], _) => self.set(&["params", &key], Some(json!({ "value": 0.5, "min": 0, "max": 1 }))),
+            (["metrics"], _) => {
+                self.set(&["metrics", &key], Some(json!({ "count": self.bench.desk.species })))
+            }
+            _ => match outline.key(&key).starter(if outline.is_named() { "" } else { &key }) {
+                Some(value) => self.set(&[path, &[&key]].concat(), Some(value)),
+                None => *self.blank = Some(path.iter().map(|&key| key.to_owned()).chain([key]).collect()),
+            },
+        }
+    }
+
+    fn show_blank(&mut self, ui: &mut Ui, path: &[&str], parent: &Outline) {
+        let key = path[path.len() - 1];
+        let help = parent.key(key).help;
+        let (typed, is_removed) =
+            removable(ui, |ui| row(ui, key, help, |ui| text_field(ui, &path.join("."), "")));
+        help.into_iter().for_each(|help| hint(ui, help));
+        if is_removed || typed.is_some() {
+            *self.blank = None;
+        }
+        typed.into_iter().for_each(|typed| self.set(path, Some(parsed(&typed))));
+    }
+
+    fn show_entry(&mut self, ui: &mut Ui, path: &[&str], value: &Json, outline: &Outline) {
+        let key = path[path.len() - 1];
+        let is_list_of_maps = value
+            .as_array()
+            .is_some_and(|items| outline.item().is_map() && items.iter().all(Json::is_object));
+        let is_distribution = outline.keys().contains(&"uniform");
+        if is_list_of_maps || (value.is_object() && !is_distribution) || (value.is_null() && outline.is_map())
+        {
+            return self.show_section(ui, path, value, outline);
+        }
+        let is_removed = removable(ui, |ui| {
+            let blueprint = &self.bench.view.model.blueprint;
+            match (path, blueprint.params.iter().position(|param| path.get(1) == Some(&param.name.as_str())))
+            {
+                (["params", _] | ["params", _, "value"], Some(index)) => {
+                    show_setting(
+                        ui,
+                        self.bench,
+                        &format!("params.{}", path[1]),
+                        &blueprint.params[index],
+                        Setting::World(index),
+                    );
+                }
+                _ => {
+                    let edited = row(ui, key, outline.help, |ui| {
+                        edit_plain(ui, &path.join("."), value, outline, self.bench.is_caught_up)
+                    });
+                    edited.into_iter().for_each(|edited| self.set(path, Some(edited)));
+                }
+            }
+        });
+        is_removed.1.then(|| self.set(path, None));
+    }
+
+    fn show_section(&mut self, ui: &mut Ui, path: &[&str], value: &Json, outline: &Outline) {
+        let (id, key) = (Id::unique(("form", path)), path[path.len() - 1]);
+        let mut state = CollapsingState::load_with_default_open(
+            ui.ctx(),
+            id,
+            path.len() == 1 && !["window", "metrics"].contains(&key),
+        );
+        let (title, is_removed) = removable(ui, |ui| {
+            let title = ui.horizontal(|ui| {
+                state.show_toggle_button(ui, eframe::egui::collapsing_header::paint_default_icon);
+                let count = value.as_array().map(|items| format!(" ({})", items.len())).unwrap_or_default();
+                ui.add(
+                    eframe::egui::Label::new(RichText::new(format!("{key}{count}")).strong())
+                        .truncate()
+                        .sense(eframe::egui::Sense::CLICK),
+                )
+            });
+            outline.help.into_iter().fold(title.inner, |title, help| title.on_hover_text(help))
+        });
+        title.clicked().then(|| state.toggle(ui));
+        is_removed.then(|| self.set(path, None));
+        state.show_body_indented(&title, ui, |ui| {
+            let Some(items) = value.as_array() else { return self.show_map(ui, path, value, outline) };
+            for (index, item) in items.iter().enumerate().take(MOST_ITEMS) {
+                self.show_section(ui, &[path, &[&index.to_string()]].concat(), item, &outline.item());
+            }
+            if items.len() > MOST_ITEMS {
+                hint(ui, &format!("{} more are in the text.", items.len() - MOST_ITEMS));
+            }
+            if ui
+                .add(
+                    eframe::egui::Button::new(RichText::new(format!("+ Add to {key}")).small().weak())
+                        .frame_when_inactive(false),
+                )
+                .clicked()
+            {
+                self.set(&[path, &[&items.len().to_string()]].concat(), Some(Outline::new_item(key)));
+            }
+        });
+    }
+}
+
+/// A row with a cross at its end. Also says whether that was clicked.
+fn removable<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
+    let size = [ui.available_width(), ui.spacing().interact_size.y];
+    let row = ui.allocate_ui_with_layout(size.into(), Layout::right_to_left(Align::Min), |ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let is_removed = REMOVE.show(ui);
+        (ui.with_layout(Layout::top_down(Align::Min), contents).inner, is_removed)
+    });
+    row.inner
+}
+
+fn ask_for_name(ui: &mut Ui) -> Option<String> {
+    let id = ui.scope_id().with("name");
+    let mut name: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let field = ui.add(TextEdit::singleline(&mut name).hint_text("A name, then Enter").desired_width(180.0));
+    let is_entered =
+        field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !name.trim().is_empty();
+    ui.data_mut(|data| data.insert_temp(id, if is_entered { String::new() } else { name.clone() }));
+    is_entered.then(|| name.trim().to_owned())
+}
+
+fn edit_plain(ui: &mut Ui, name: &str, value: &Json, outline: &Outline, is_caught_up: bool) -> Option<Json> {
+    let choices = outline.choices();
+    match value {
+        Json::String(text) if !choices.is_empty() => {
+            let mut chosen = text.as_str();
+            picker(ui, name, &mut chosen, choices.into_iter().map(|choice| (choice, choice.to_owned())))
+                .then(|| chosen.into())
+        }
+        Json::Bool(truth) => value_editor(ui, name, &Value::Boolean(*truth), Limits::NONE, is_caught_up),
+        // Where a distribution may stand too, or every digit counts, a number is typed as text.
+        Json::Number(number) if !outline.allows("object") && !name.ends_with("seed") => {
+            let whole = outline.allows("integer");
+            value_editor(
+                ui,
+                name,
+                &Value::Number(number.as_f64()?),
+                Limits { whole, min: if whole { 0.0 } else { f64::NEG_INFINITY }, ..Limits::NONE },
+                is_caught_up,
+            )
+        }
+        Json::String(text) => {
+            let mut color =
+                parse_color(text).ok().filter(|_| name.ends_with("color") || name.ends_with("ground"));
+            let is_picked = color.as_mut().is_some_and(|color| ui.color_edit_button_srgb(color).changed());
+            let typed = text_field(ui, name, text)
+                .map(|typed| if outline.allows("number") { parsed(&typed) } else { typed.into() });
+            color
+                .filter(|_| is_picked)
+                .map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}").into())
+                .or(typed)
+        }
+        Json::Array(rows)
+            if rows.iter().map(|row| row.as_array().map_or(1, Vec::len)).sum::<usize>() * 3
+                > LONGEST_TEXT =>
+        {
+            ui.weak(format!("{} rows", rows.len()));
+            None
+        }
+        other => text_field(ui, name, &if other.is_null() { String::new() } else { flow(other) })
+            .map(|typed| parsed(&typed)),
+    }
+}

@@ -1,0 +1,96 @@
+//! The model's files as text.
+
+use eframe::egui::{self, Button, Frame, Id, Label, Margin, ScrollArea, Ui};
+use faunarium::internal::FileKind;
+
+use super::{Bench, Panel};
+use crate::project::Action;
+use crate::shell::Question;
+use crate::theme;
+use crate::widgets::{CodeEditor, header, picker, report_text};
+
+#[derive(Default)]
+pub struct Scripts;
+
+impl Panel for Scripts {
+    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
+        let all = &bench.desk.documents.all;
+        let index = all.iter().position(|document| document.key() == bench.desk.open_document).unwrap_or(0);
+        header(ui, |ui| show_header(ui, bench, index));
+        let error = bench.view.error();
+        let document = &mut bench.desk.documents.all[index];
+        let faulty_line = error
+            .and_then(|error| error.location())
+            .filter(|(file, _)| document.is_named(file))
+            .map(|(_, line)| line);
+        if let Some(error) = error.filter(|_| faulty_line.is_some()) {
+            let report = ui.painter().layout_job(report_text(ui, &error.to_string()));
+            let height = (report.size().y + 18.0).min(ui.available_height() * 0.4);
+            egui::Panel::bottom("script error")
+                .exact_size(height)
+                .frame(Frame::new().inner_margin(Margin::symmetric(theme::MARGIN, 8)))
+                .show(ui, |ui| {
+                    ScrollArea::both()
+                        .auto_shrink(false)
+                        .show(ui, |ui| ui.add(Label::new(report).selectable(true)));
+                });
+        }
+        ui.add_space(2.0);
+        let (id, is_lua) = (
+            Id::unique(("code", document.key())),
+            matches!(document.file.kind, FileKind::Script | FileKind::Module),
+        );
+        let editor = CodeEditor {
+            id,
+            is_lua,
+            text: &mut document.text,
+            faulty_line,
+            go_to_line: bench.desk.go_to_line.take(),
+        };
+        bench.desk.is_typing_code = editor.show(ui).has_focus();
+    }
+}
+
+fn show_header(ui: &mut Ui, bench: &mut Bench<'_>, index: usize) {
+    let (all, mut chosen) = (&bench.desk.documents.all, index);
+    let titles = all
+        .iter()
+        .map(|document| format!("{}{}", document.title(), if document.is_unsaved() { " *" } else { "" }));
+    let is_picked = picker(ui, "File", &mut chosen, titles.enumerate());
+    let (document, key) = (&all[chosen], all[chosen].key().to_owned());
+    if ui.add_enabled(document.is_unsaved(), Button::new("Save and reload")).on_hover_text("Ctrl+S").clicked()
+    {
+        bench.actions.push(Action::Save(Some(key.clone())));
+    }
+    if ui.button("New species…").clicked() {
+        bench.actions.push(Action::Ask(Question::NewSpecies));
+    }
+    match (&document.file.path, &bench.view.watch_error) {
+        (None, _) => drop(ui.weak("Saving makes your own copy")),
+        (Some(_), Some(error)) => drop(
+            ui.colored_label(theme::of(ui).warning, "Press F5 after editing it elsewhere")
+                .on_hover_text(error.message()),
+        ),
+        (Some(path), None) => {
+            if ui
+                .button("Copy its path")
+                .on_hover_text(format!("{}\nAny text editor will do too.", path.display()))
+                .clicked()
+            {
+                ui.ctx().copy_text(path.display().to_string());
+            }
+        }
+    }
+    let is_reverted = document.is_unsaved()
+        && ui
+            .button("Revert")
+            .on_hover_text("Back to the saved text. Ctrl+Z in the code brings yours back.")
+            .clicked();
+    if is_reverted {
+        let document = &mut bench.desk.documents.all[chosen];
+        document.text.clone_from(&document.saved);
+    }
+    if is_picked {
+        bench.desk.open_document = key;
+    }
+}

@@ -1,0 +1,100 @@
+//! The keys that a scenario declares. They work whenever no text is being typed and no dialog is up.
+
+use eframe::egui::{Event, Key, Ui};
+use faunarium::Command;
+use faunarium::internal::{Keys, WindowAction};
+
+use crate::panels::Bench;
+use crate::project::{Action, Departure};
+use crate::shell::another_seed;
+use crate::simulation::Request;
+
+#[derive(Default)]
+pub struct KeyState {
+    /// What the simulation has been told is down.
+    held: Keys,
+    /// Whether the world was playing when it was hidden.
+    was_playing: bool,
+}
+
+/// Whether plain keys are the world's, and not those of a widget or a dialog.
+pub fn has_focus(ui: &Ui) -> bool {
+    ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
+        && ui.input(|input| input.focused)
+}
+
+pub fn scenario_key(key: Key) -> Option<Keys> {
+    Keys::named(key.name().trim_start_matches("Arrow")).ok()
+}
+
+impl KeyState {
+    pub fn take(&mut self, ui: &Ui, bench: &mut Bench<'_>) {
+        let model = &bench.view.model;
+        let declared = model.blueprint.declared_keys();
+        if !has_focus(ui) {
+            return self.held.each().for_each(|key| self.send(key, false, bench));
+        }
+        let is_ours =
+            |key: &Keys| key.meets(declared) || model.wishes.keys.iter().any(|(bound, _)| bound.meets(*key));
+        let mut strokes = Vec::new();
+        let shift = ui.input_mut(|input| {
+            input.events.retain(|event| match *event {
+                Event::Key { key, pressed, repeat, modifiers, .. } if !(pressed && modifiers.command) => {
+                    scenario_key(key)
+                        .filter(is_ours)
+                        .map(|key| strokes.push((key, pressed, repeat)))
+                        .is_none()
+                }
+                _ => true,
+            });
+            input.modifiers.shift
+        });
+        strokes.extend(
+            Keys::named("shift")
+                .ok()
+                .filter(|key| key.meets(declared) && key.meets(self.held) != shift)
+                .map(|key| (key, shift, false)),
+        );
+        for (key, is_down, is_repeat) in strokes {
+            match model.wishes.keys.iter().find(|(bound, _)| bound.meets(key)) {
+                Some(&(_, action)) if is_down && !is_repeat => self.work_the_window(action, bench),
+                Some(_) => {}
+                // In a game of turns, a key that is held goes on playing them.
+                None if is_repeat && !(bench.view.awaits_key && bench.is_caught_up) => {}
+                None if is_down && bench.desk.is_world_hidden => {}
+                None if is_down || key.meets(self.held) => self.send(key, is_down, bench),
+                None => {}
+            }
+        }
+    }
+
+    fn send(&mut self, key: Keys, down: bool, bench: &mut Bench<'_>) {
+        self.held = Keys(if down { self.held.0 | key.0 } else { self.held.0 & !key.0 });
+        key.names().for_each(|name| bench.request(Request::Command(Command::Key { key: name.into(), down })));
+        if down && bench.view.waits_to_start() {
+            bench.request(Request::Play);
+        }
+    }
+
+    fn work_the_window(&mut self, action: WindowAction, bench: &mut Bench<'_>) {
+        match action {
+            WindowAction::Restart => {
+                let seed = bench.view.model.own_seed.unwrap_or_else(|| another_seed(bench.view));
+                bench.actions.push(Action::Leave(Departure::Restart { seed }));
+                bench.desk.is_world_hidden = false;
+            }
+            WindowAction::Pause => {
+                bench.request(if bench.view.playing { Request::Pause } else { Request::Play })
+            }
+            WindowAction::Hide => {
+                bench.desk.is_world_hidden ^= true;
+                if bench.desk.is_world_hidden {
+                    self.was_playing = bench.view.playing;
+                    bench.request(Request::Pause);
+                } else if self.was_playing {
+                    bench.request(Request::Play);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What stands in the run's way, floating over the world: an error, its end, or an export under way.
+
+use eframe::egui::{
+    Align, Color32, Frame, Label, Layout, Margin, ProgressBar, Rect, RichText, ScrollArea, Ui, UiBuilder,
+};
+
+use crate::panels::Bench;
+use crate::project::{Action, Departure};
+use crate::simulation::Request;
+use crate::theme;
+use crate::widgets::report_text;
+
+pub fn show(ui: &mut Ui, screen: Rect, bench: &mut Bench<'_>) {
+    let (view, palette) = (bench.view, theme::of(ui));
+    let restart = Action::Leave(Departure::Restart { seed: view.seed });
+    if view.crashed {
+        card(ui, screen, palette.error, |ui| {
+            ui.strong("The simulation has crashed.");
+            ui.label("This is a fault in Faunarium. Your files can still be saved.");
+        });
+    } else if let Some(progress) = view.export_progress {
+        card(ui, screen, palette.accent, |ui| {
+            ui.add(ProgressBar::new(progress).text("Drawing the animation"));
+            ui.button("Cancel the export").clicked().then(|| bench.request(Request::CancelExport));
+        });
+    } else if let Some(error) = view.error() {
+        let needs_restart = view.reload_error.is_some() && error.to_string().contains("or restart");
+        let title = match (&view.reload_error, &view.run_error) {
+            (Some(_), _) if needs_restart => "This change needs a restart.",
+            (Some(_), _) => "Not reloaded. The old code runs on until it is mended.",
+            (None, Some(_)) => "Paused by an error. Save a fix to carry on from here.",
+            (None, None) => "A look or a display has failed.",
+        };
+        card(ui, screen, if needs_restart { palette.warning } else { palette.error }, |ui| {
+            ui.label(RichText::new(title).size(14.5).strong());
+            let report = ui.painter().layout_job(report_text(ui, &error.to_string()));
+            let height = (report.size().y + 8.0).min(screen.height() * 0.4);
+            ScrollArea::both()
+                .max_height(height)
+                .min_scrolled_height(height)
+                .auto_shrink([false, true])
+                .show(ui, |ui| ui.add(Label::new(report).selectable(true)));
+            ui.horizontal(|ui| {
+                bench
+                    .actions
+                    .extend((needs_restart && ui.button("Restart now").clicked()).then_some(restart));
+                bench.actions.extend(
+                    (error.location().is_some() && ui.button("Show the line").clicked())
+                        .then_some(Action::ShowError),
+                );
+                ui.button("Copy").clicked().then(|| ui.ctx().copy_text(error.to_string()));
+            });
+        });
+    } else if let Some(reason) = &view.stopped {
+        card(ui, screen, palette.warning, |ui| {
+            ui.label(format!("The run has ended: {reason}"));
+            bench.actions.extend(ui.button("Run it again").clicked().then_some(restart));
+        });
+    }
+}
+
+/// At the top, where it covers neither the list of keys nor a passing note.
+fn card(ui: &mut Ui, screen: Rect, accent: Color32, contents: impl FnOnce(&mut Ui)) {
+    let area = Rect::from_center_size(
+        screen.center(),
+        [(screen.width() - 20.0).min(720.0), screen.height() - 20.0].into(),
+    );
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::top_down(Align::Min)));
+    Frame::popup(ui.style()).stroke((1.0, accent)).inner_margin(Margin::symmetric(14, 10)).show(
+        &mut ui,
+        |ui| {
+            ui.set_width(ui.available_width());
+            contents(ui);
+        },
+    );
+}

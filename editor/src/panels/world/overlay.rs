@@ -1,0 +1,108 @@
+//! What marks the selection: rings, trails, how far it sees, and the selected cell.
+
+use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
+use faunarium::internal::{Setting, SpaceKind, Tiling};
+
+use crate::panels::Bench;
+use crate::simulation::{Card, View};
+use crate::view2d::Viewport;
+
+/// A field, gene or parameter with one of these names is drawn as the agent's sight.
+const SIGHT_NAMES: [&str; 4] = ["sight", "vision", "radius", "range"];
+const MOST_RINGS: usize = 2000;
+const SHADOW: Color32 = Color32::from_black_alpha(170);
+
+pub fn paint_under(painter: &Painter, viewport: Viewport, bench: &Bench<'_>, progress: f32) {
+    let (view, scene) = (bench.view, &bench.view.frame.scene);
+    if bench.desk.interest.selection.is_empty() {
+        return;
+    }
+    for trail in &view.inspection.trails {
+        let points: Vec<Pos2> = trail.iter().map(|&place| scene.projection.point(place).into()).collect();
+        for (index, ends) in
+            points.windows(2).enumerate().filter(|(_, ends)| scene.is_a_walk((ends[1] - ends[0]).into()))
+        {
+            let to = if index + 2 == points.len() { ends[0].lerp(ends[1], progress) } else { ends[1] };
+            let (ends, fade) = (
+                [ends[0], to].map(|end| viewport.to_screen(end)),
+                0.15 + 0.85 * (index + 1) as f32 / points.len() as f32,
+            );
+            painter.line_segment(ends, (3.5, SHADOW.gamma_multiply(0.6 * fade)));
+            painter.line_segment(ends, (1.75, Color32::WHITE.gamma_multiply(fade)));
+        }
+    }
+    let seer = view
+        .inspection
+        .card
+        .as_ref()
+        .and_then(|card| Some((sight(view, card)?, view.frame.index_of(card.id)?)));
+    if let Some((radius, index)) = seer {
+        let centre = view.frame.instances[index].place(progress);
+        let corners =
+            reach(view, radius as f32).into_iter().map(|way| viewport.to_screen(centre + way)).collect();
+        painter.add(Shape::convex_polygon(
+            corners,
+            Color32::from_white_alpha(22),
+            Stroke::new(1.0, Color32::from_white_alpha(150)),
+        ));
+    }
+}
+
+pub fn paint_over(painter: &Painter, viewport: Viewport, bench: &Bench<'_>, progress: f32) {
+    let frame = &bench.view.frame;
+    for index in bench.desk.interest.selection.iter().take(MOST_RINGS).filter_map(|&id| frame.index_of(id)) {
+        let centre = viewport.to_screen(frame.instances[index].place(progress));
+        let radius = (frame.scene.sprites[index].size * viewport.camera.scale * 0.6).max(6.0) + 2.0;
+        painter.circle_stroke(centre, radius + 1.0, (2.0, SHADOW));
+        painter.circle_stroke(centre, radius, (1.75, Color32::WHITE));
+    }
+    if let Some(cell) = bench.desk.interest.cell {
+        let (scene, half) = (&frame.scene, frame.scene.cell_size / 2.0);
+        let centre = Pos2::from(scene.projection.point(scene.projection.cell_place(cell)));
+        let ways = if scene.space == SpaceKind::Hex {
+            polygon(6, 1.0 / 3.0_f32.sqrt(), 0.5)
+        } else {
+            polygon(4, half * 2.0_f32.sqrt(), 0.5)
+        };
+        let corners: Vec<Pos2> = ways.into_iter().map(|way| viewport.to_screen(centre + way)).collect();
+        painter.add(Shape::closed_line(corners.clone(), (3.5, SHADOW)));
+        painter.add(Shape::closed_line(corners, (1.75, Color32::WHITE)));
+    }
+}
+
+fn sight(view: &View, card: &Card) -> Option<f64> {
+    let blueprint = &view.model.blueprint;
+    let species = &blueprint.species[card.species];
+    let named = |name: &&str| {
+        let own = species.layout.position(name).map(|index| card.values[index].clone());
+        let shared = species
+            .params
+            .iter()
+            .position(|param| param.name == *name)
+            .map(|index| Setting::Species(card.species, index));
+        let setting =
+            shared.or(blueprint.params.iter().position(|param| param.name == *name).map(Setting::World));
+        own.or(setting.map(|setting| view.settings.get(setting)))?.number()
+    };
+    SIGHT_NAMES
+        .iter()
+        .find_map(named)
+        .filter(|radius| (0.0..1e9).contains(radius) && blueprint.geometry.kind != SpaceKind::None)
+}
+
+/// The corners of what lies within a radius. On a board that counts steps.
+fn reach(view: &View, radius: f32) -> Vec<Vec2> {
+    let (geometry, steps) = (&view.model.blueprint.geometry, radius.floor() + 0.5);
+    match geometry.lattice.tiling {
+        _ if !geometry.is_board() => polygon(64, radius, 0.0),
+        Tiling::Square8 => polygon(4, steps * 2.0_f32.sqrt(), 0.5),
+        Tiling::Square4 => polygon(4, steps, 0.0),
+        Tiling::Hex => polygon(6, steps, 0.0),
+    }
+}
+
+/// `turn` is the share of one side by which the first corner is past the right.
+fn polygon(corners: u8, radius: f32, turn: f32) -> Vec<Vec2> {
+    let angle = |corner: u8| (f32::from(corner) + turn) * std::f32::consts::TAU / f32::from(corners);
+    (0..corners).map(|corner| vec2(angle(corner).cos(), angle(corner).sin()) * radius).collect()
+}

@@ -1,0 +1,114 @@
+//! The row above the world: the tools, the options of the one in hand, and the camera's buttons.
+
+use eframe::egui::{Align, DragValue, Frame, Key, Layout, Margin, Ui};
+
+use super::steering::Steering;
+use super::tools::Tools;
+use crate::panels::Bench;
+use crate::project::Tool;
+use crate::widgets::{Control, Icon, picker};
+
+const TOOLS: [(Tool, Control); 5] = [
+    (Tool::Select, Control::new("Select", Icon::Pointer).key(Key::Num1)),
+    (Tool::Move, Control::new("Move", Icon::Move).key(Key::Num2)),
+    (Tool::Spawn, Control::new("Spawn", Icon::Spawn).key(Key::Num3)),
+    (Tool::Erase, Control::new("Erase", Icon::Eraser).key(Key::Num4)),
+    (Tool::Paint, Control::new("Paint", Icon::Brush).key(Key::Num5)),
+];
+const ZOOM_IN: Control = Control::new("Zoom in", Icon::Plus).key(Key::Plus).repeating();
+const ZOOM_OUT: Control = Control::new("Zoom out", Icon::Minus).key(Key::Minus).repeating();
+const FIT: Control = Control::new("Fit the world", Icon::Fit).key(Key::Num0);
+const FOLLOW: Control = Control::new("Follow the selection", Icon::Follow).key(Key::F);
+const ZOOM_PER_PRESS: f32 = 1.5;
+
+pub fn show(ui: &mut Ui, bench: &mut Bench<'_>, tools: &mut Tools, steering: &mut Steering) {
+    Frame::new().inner_margin(Margin::symmetric(8, 5)).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for (tool, control) in TOOLS {
+                let is_of_use = tool != Tool::Paint || !bench.view.frame.scene.layers.is_empty();
+                if ui.add_enabled_ui(is_of_use, |ui| control.on(bench.desk.tool == tool).show(ui)).inner {
+                    bench.desk.tool = tool;
+                }
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                show_camera_buttons(ui, bench, steering);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.set_clip_rect(ui.max_rect().expand2([0.0, 4.0].into()).intersect(ui.clip_rect()));
+                    ui.add_space(8.0);
+                    ui.spacing_mut().item_spacing.x = 5.0;
+                    show_options(ui, bench, tools);
+                });
+            });
+        });
+    });
+    ui.add_space(-ui.spacing().item_spacing.y);
+}
+
+/// Laid out from the right.
+fn show_camera_buttons(ui: &mut Ui, bench: &mut Bench<'_>, steering: &mut Steering) {
+    let can_follow = !bench.desk.interest.selection.is_empty();
+    bench.desk.follows_selection ^= ui
+        .add_enabled_ui(can_follow, |ui| FOLLOW.on(can_follow && bench.desk.follows_selection).show(ui))
+        .inner;
+    if FIT.show(ui) {
+        bench.desk.follows_selection = false;
+        steering.fit();
+    }
+    for (control, factor) in [(ZOOM_IN, ZOOM_PER_PRESS), (ZOOM_OUT, 1.0 / ZOOM_PER_PRESS)] {
+        control.show(ui).then(|| steering.zoom(factor));
+    }
+}
+
+fn show_options(ui: &mut Ui, bench: &mut Bench<'_>, tools: &mut Tools) {
+    let advice = |ui: &mut Ui, text: &str| {
+        drop(ui.add(eframe::egui::Label::new(eframe::egui::RichText::new(text).small().weak()).truncate()))
+    };
+    match bench.desk.tool {
+        Tool::Select => return advice(ui, "Click to inspect, drag to pan, Shift-drag to select many"),
+        Tool::Move => return advice(ui, "Drag an organism, or the selection, to another place"),
+        Tool::Erase => {}
+        Tool::Spawn => {
+            bench.pick_species(ui, "Species to spawn");
+            if !bench.desk.genomes.is_empty() {
+                let kept = bench
+                    .desk
+                    .genomes
+                    .iter()
+                    .enumerate()
+                    .map(|(index, genome)| (Some(index), genome.name.clone()));
+                picker(
+                    ui,
+                    "Genome to spawn",
+                    &mut bench.desk.genome,
+                    [(None, "standard".to_owned())].into_iter().chain(kept),
+                );
+            }
+        }
+        Tool::Paint => {
+            let layers = &bench.view.frame.scene.layers;
+            tools.layer = tools.layer.min(layers.len().saturating_sub(1));
+            if picker(
+                ui,
+                "Layer to paint",
+                &mut tools.layer,
+                layers.iter().map(|layer| layer.name.clone()).enumerate(),
+            ) {
+                tools.value = None;
+            }
+            if let Some(layer) = layers.get(tools.layer) {
+                let value = tools.value.get_or_insert(if layer.high > layer.low { layer.high } else { 1.0 });
+                let field = ui.add(
+                    DragValue::new(value)
+                        .speed((layer.high - layer.low).max(1.0) / 100.0)
+                        .max_decimals(3)
+                        .prefix("to "),
+                );
+                ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Value to paint"));
+            }
+        }
+    }
+    let brush = DragValue::new(&mut tools.brush).range(1..=25).speed(0.1).prefix("brush ");
+    let field = ui.add(brush).on_hover_text("The brush's width, in cells or bodies. Drag this to change it.");
+    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Brush width"));
+}

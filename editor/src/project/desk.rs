@@ -1,0 +1,102 @@
+//! What the panels share that is no part of the simulation: the selection, the tool in hand, and so on.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use super::Documents;
+use crate::simulation::Interest;
+use crate::view2d::Viewport;
+use crate::widgets::Pictures;
+
+const MOST_LINES: usize = 2000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tool {
+    #[default]
+    Select,
+    Move,
+    Spawn,
+    Erase,
+    Paint,
+}
+
+/// A genome that has been taken from an organism or a file, to spawn more from.
+#[derive(Clone, PartialEq)]
+pub struct KeptGenome {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum ConsoleLine {
+    Typed(String),
+    Answer(String),
+    Error(String),
+}
+
+pub struct Desk {
+    pub documents: Documents,
+    pub pictures: Pictures,
+    /// Panels fill in the parts that last one frame: `genes` and `family`.
+    pub interest: Interest,
+    pub follows_selection: bool,
+    pub is_world_hidden: bool,
+
+    pub tool: Tool,
+    /// The species that is spawned, and whose genes are on show.
+    pub species: String,
+    pub genomes: Vec<KeptGenome>,
+    /// Which of them the spawn tool uses, if not the standard one.
+    pub genome: Option<usize>,
+
+    /// The document on show, and a line to go to in it.
+    pub open_document: PathBuf,
+    pub go_to_line: Option<usize>,
+    pub is_typing_code: bool,
+    pub console: VecDeque<ConsoleLine>,
+    pub printed: VecDeque<String>,
+    pub profile: Option<String>,
+    /// What the world's camera saw last, for pictures.
+    pub viewport: Option<Viewport>,
+}
+
+impl Desk {
+    pub fn new(documents: Documents, species: String) -> Self {
+        let script =
+            documents.all.iter().find(|document| document.file.kind == faunarium::internal::FileKind::Script);
+        Self {
+            open_document: script.unwrap_or(documents.scenario()).key().to_owned(),
+            documents,
+            pictures: Pictures::default(),
+            interest: Interest::default(),
+            follows_selection: false,
+            is_world_hidden: false,
+            tool: Tool::Select,
+            species,
+            genomes: Vec::new(),
+            genome: None,
+            go_to_line: None,
+            is_typing_code: false,
+            console: VecDeque::new(),
+            printed: VecDeque::new(),
+            profile: None,
+            viewport: None,
+        }
+    }
+
+    pub fn select(&mut self, agents: Vec<u64>) {
+        (self.interest.selection, self.interest.cell) = (agents, None);
+    }
+
+    /// Takes up the spawn tool with a genome.
+    pub fn keep_genome(&mut self, genome: KeptGenome) {
+        self.genomes.retain(|kept| kept.name != genome.name);
+        self.genomes.push(genome);
+        (self.genome, self.tool) = (Some(self.genomes.len() - 1), Tool::Spawn);
+    }
+
+    pub fn forget_old_lines(&mut self) {
+        self.console.drain(..self.console.len().saturating_sub(MOST_LINES));
+        self.printed.drain(..self.printed.len().saturating_sub(MOST_LINES));
+    }
+}

@@ -1,0 +1,184 @@
+//! Saving the model's files, making new ones, and keeping unsaved work safe.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use eframe::egui::Context;
+use serde_json::{Value as Json, json};
+
+use super::{Action, Change, Project, Tool, text_file};
+use crate::panels::Pane;
+use crate::recovery::Work;
+use crate::shell::{Question, Want};
+use crate::simulation::{Request, Start};
+
+const SPECIES_TEMPLATE: &str = include_str!("species.lua");
+const TEXT_REST: Duration = Duration::from_secs(1);
+const RUN_REST: Duration = Duration::from_secs(10);
+
+/// What has been put away for recovery, and when.
+pub struct Safeguard {
+    texts_kept: Instant,
+    run_kept: Option<(Instant, Vec<u64>)>,
+}
+
+impl Default for Safeguard {
+    fn default() -> Self {
+        Self { texts_kept: Instant::now() - TEXT_REST, run_kept: None }
+    }
+}
+
+impl Project {
+    /// The model's folder. With none, the user is asked for one, and `then` waits for the copy.
+    fn require_home(&mut self, then: Action, asks: &mut Vec<Action>) -> Option<PathBuf> {
+        let home = self.desk.documents.home().map(Path::to_owned);
+        if home.is_none() {
+            self.after_moving = Some(then);
+            asks.push(Action::Ask(Question::Path(Want::OwnCopy)));
+        }
+        home
+    }
+
+    pub fn move_to(&mut self, folder: PathBuf) {
+        self.simulation
+            .send(Request::MoveTo { folder, scenario: self.desk.documents.scenario().text.clone() });
+    }
+
+    pub(super) fn save(&mut self, only: Option<PathBuf>, asks: &mut Vec<Action>) -> Result<(), String> {
+        let Some(home) = self.require_home(Action::Save(only.clone()), asks) else { return Ok(()) };
+        let wanted = self
+            .desk
+            .documents
+            .all
+            .iter_mut()
+            .filter(|document| only.as_deref().is_none_or(|only| only == document.key()));
+        let mut saved = Vec::new();
+        for document in wanted.filter(|document| document.is_unsaved()) {
+            document.save(&home)?;
+            saved.extend((!document.is_unsaved()).then(|| document.title()));
+        }
+        self.owes_reload = true;
+        asks.extend((!saved.is_empty()).then(|| Action::Note(format!("Saved {}", saved.join(", ")))));
+        Ok(())
+    }
+
+    pub(super) fn new_species(&mut self, name: String, asks: &mut Vec<Action>) -> Result<(), String> {
+        let Some(home) = self.require_home(Action::NewSpecies(name.clone()), asks) else { return Ok(()) };
+        let place = Path::new("species").join(format!("{name}.lua"));
+        if let Some(taken) =
+            [home.join(&place), home.join(format!("{name}.lua"))].into_iter().find(|path| path.exists())
+        {
+            return Err(format!(
+                "`{}` exists already. Add it in the Scenario panel, or choose another name.",
+                taken.display()
+            ));
+        }
+        text_file::write(&home.join(&place), &SPECIES_TEMPLATE.replace("NAME", &name))?;
+        self.edit(format!("Add {name}"), Change::at(&["species", &name], Some(json!({ "count": 0 }))))?;
+        (self.desk.open_document, self.desk.species, self.desk.tool, self.desk.genome) =
+            (place, name, Tool::Spawn, None);
+        asks.push(Action::Reveal(Pane::Scripts));
+        Ok(())
+    }
+
+    /// Writes agents and layers into the scenario's text.
+    pub(super) fn adopt_start(&mut self, start: Start) -> Result<String, String> {
+        let tree = Result::clone(&self.desk.documents.tree())?;
+        let (count, mut edits) =
+            (start.agents.iter().map(|(_, agents)| agents.len()).sum::<usize>(), Vec::new());
+        if count + start.layers.len() == 0 && !start.whole {
+            return Err("Nothing has been placed or painted. Use the Spawn or Paint tool first.".into());
+        }
+        let mut set = |path: &[&str], value: Option<Json>| {
+            edits.push((path.iter().map(|&key| key.to_owned()).collect(), value))
+        };
+        if start.whole && tree.get("map").is_some() {
+            // The map may be all that gives the world its size.
+            let geometry = self.simulation.view().model.blueprint.geometry;
+            set(
+                &["world", "size"],
+                Some(
+                    tree["world"]
+                        .get("size")
+                        .cloned()
+                        .unwrap_or(json!([geometry.size.x as u64, geometry.size.y as u64])),
+                ),
+            );
+            set(&["map"], None);
+        }
+        for (species, mut agents) in start.agents {
+            if start.whole {
+                set(&["species", &species, "count"], None);
+            } else if agents.is_empty() {
+                continue;
+            } else {
+                agents
+                    .splice(..0, tree["species"][&species]["agents"].as_array().cloned().unwrap_or_default());
+            }
+            set(&["species", &species, "agents"], (!agents.is_empty()).then(|| agents.into()));
+        }
+        let layers = start.layers.len();
+        start.layers.into_iter().for_each(|(layer, rows)| set(&["layers", &layer, "values"], Some(rows)));
+        self.edit("Change the start".into(), Change::Scenario(edits))?;
+        self.kept_edits = self.undo.world_edits().collect();
+        self.simulation.send(Request::ForgetPlaced);
+        let counted = faunarium::internal::words::counted;
+        Ok(format!(
+            "The start now holds {} and {}. Save to keep them.",
+            counted(count as u64, "agent"),
+            counted(layers as u64, "layer")
+        ))
+    }
+
+    /// Whether the running world has edits that neither a saved run nor the scenario's start holds.
+    pub fn has_unkept_edits(&self) -> bool {
+        self.undo.world_edits().any(|id| !self.kept_edits.contains(&id))
+    }
+
+    /// Writes unsaved work where it would be found after a crash, but not at every keystroke.
+    pub(super) fn safeguard(&mut self, context: &Context) {
+        let texts = self
+            .desk
+            .documents
+            .unsaved()
+            .map(|document| (document.key().to_owned(), document.text.clone(), document.saved.clone()));
+        let name = self.simulation.view().model.name.clone();
+        let work = Work {
+            name,
+            source: self.source.clone(),
+            texts: texts.collect(),
+            has_run: self.has_unkept_edits(),
+        };
+        let edits: Vec<u64> = self.undo.world_edits().collect();
+        let rested = |since: Instant, rest: Duration| {
+            rest.checked_sub(since.elapsed()).inspect(|&wait| context.request_repaint_after(wait)).is_none()
+        };
+        if work != self.recovery.work && rested(self.safeguard.texts_kept, TEXT_REST) {
+            self.recovery.keep(work);
+            self.safeguard.texts_kept = Instant::now();
+        }
+        let is_due = |(since, kept): &(Instant, Vec<u64>)| *kept != edits && rested(*since, RUN_REST);
+        if self.recovery.work.has_run
+            && context.dragged_id().is_none()
+            && self.safeguard.run_kept.as_ref().is_none_or(is_due)
+        {
+            self.simulation.send(Request::Safeguard(self.recovery.run_path()));
+            self.safeguard.run_kept = Some((Instant::now(), edits));
+        }
+    }
+
+    /// Puts back the texts that a crash left unsaved. If a file has changed since, the user is asked.
+    pub fn recover(&mut self, work: &Work) {
+        for (key, text, saved) in &work.texts {
+            if let Some(document) = self.desk.documents.all.iter_mut().find(|document| document.key() == key)
+            {
+                (document.text, document.saved) = (text.clone(), saved.clone());
+            }
+        }
+        self.desk.documents.check_disk();
+        self.owes_reload = true;
+        if work.has_run {
+            self.undo.recovered_world();
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! The bar at the top: the menus, the model's name, and the workspaces.
+
+use eframe::egui::{
+    Align, Button, KeyboardShortcut, Label, Layout, MenuBar, RichText, ThemePreference, Ui, gui_zoom,
+};
+
+use super::{Question, Want, Workspace, dock, shortcuts};
+use crate::panels::Pane;
+use crate::project::{Action, Departure, Project};
+use crate::simulation::{Export, Request};
+use crate::store::Preferences;
+use crate::theme;
+use crate::widgets::{Control, Icon, take_shortcut};
+
+const PICTURE_SIDE: u32 = 1600;
+
+/// An item's text, its shortcut, and what it does if it can be chosen now.
+type Item = (String, Option<KeyboardShortcut>, Option<Action>);
+
+pub fn show_menu(
+    ui: &mut Ui,
+    project: Option<&mut Project>,
+    preferences: &mut Preferences,
+    actions: &mut Vec<Action>,
+) {
+    let project = project.as_deref();
+    let mut menus = [
+        ("File", file_items(project)),
+        ("Edit", edit_items(project)),
+        ("Export", export_items(project)),
+        ("Help", help_items(project)),
+    ];
+    for (_, shortcut, action) in menus.iter_mut().flat_map(|(_, groups)| groups).flatten() {
+        if shortcut.is_some_and(|shortcut| take_shortcut(ui, shortcut, false)) {
+            actions.extend(action.take());
+        }
+    }
+    actions.extend(take_shortcut(ui, shortcuts::REDO_TOO, false).then_some(Action::Redo));
+    MenuBar::new().ui(ui, |ui| {
+        ui.set_min_height(Control::SIZE);
+        ui.spacing_mut().button_padding.x = 6.0;
+        for (title, groups) in menus {
+            if title == "Help" {
+                ui.menu_button("View", |ui| show_view_menu(ui, project.is_some(), preferences));
+            }
+            ui.menu_button(title, |ui| show_items(ui, groups, actions));
+        }
+        if let Some(project) = project {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                show_right_side(ui, project, preferences, actions)
+            });
+        }
+    });
+}
+
+fn item(text: &str, shortcut: impl Into<Option<KeyboardShortcut>>, action: Option<Action>) -> Item {
+    (text.to_owned(), shortcut.into(), action)
+}
+
+fn ask(want: Want) -> Action {
+    Action::Ask(Question::Path(want))
+}
+
+fn file_items(project: Option<&Project>) -> Vec<Vec<Item>> {
+    // In the code panel, the shortcut saves the file on show and no other.
+    let save = |project: &Project| {
+        Action::Save(project.desk.is_typing_code.then(|| project.desk.open_document.clone()))
+    };
+    vec![
+        vec![
+            item("New model…", shortcuts::NEW, Some(ask(Want::NewModel))),
+            item("Open…", shortcuts::OPEN, Some(ask(Want::Open))),
+            item(
+                "Close, and show the gallery",
+                shortcuts::CLOSE,
+                project.map(|_| Action::Leave(Departure::Gallery)),
+            ),
+        ],
+        vec![
+            item("Save", shortcuts::SAVE, project.map(save)),
+            item("Save a copy of the model…", None, project.map(|_| ask(Want::OwnCopy))),
+            item("Save the run…", shortcuts::SAVE_RUN, project.map(|_| ask(Want::Export(Export::Run)))),
+            item(
+                "Reload the files",
+                shortcuts::RELOAD,
+                project.map(|_| Action::Request(Request::Reload { confirm: true })),
+            ),
+        ],
+        vec![item("Quit", shortcuts::QUIT, Some(Action::Leave(Departure::Quit)))],
+    ]
+}
+
+fn edit_items(project: Option<&Project>) -> Vec<Vec<Item>> {
+    let (undo, redo) =
+        project.map_or((None, None), |project| (project.undo.next_undo(), project.undo.next_redo()));
+    let named =
+        |verb: &str, label: Option<&str>| label.map_or(verb.to_owned(), |label| format!("{verb}: {label}"));
+    let start = |whole| project.map(|_| Action::Request(Request::CaptureStart { whole }));
+    vec![
+        vec![
+            item(&named("Undo", undo), shortcuts::UNDO, undo.map(|_| Action::Undo)),
+            item(&named("Redo", redo), shortcuts::REDO, redo.map(|_| Action::Redo)),
+        ],
+        vec![
+            item("New species…", None, project.map(|_| Action::Ask(Question::NewSpecies))),
+            item("Add what I placed and painted to the start", None, start(false)),
+            item("Make the whole world the start", None, start(true)),
+        ],
+    ]
+}
+
+fn export_items(project: Option<&Project>) -> Vec<Vec<Item>> {
+    let framing =
+        project.and_then(|project| project.desk.viewport).map(|viewport| viewport.framing(PICTURE_SIDE));
+    let table = |what| project.map(|_| ask(Want::Export(what)));
+    vec![
+        vec![
+            item(
+                "Picture of the world (PNG)…",
+                None,
+                framing.map(|framing| ask(Want::Export(Export::Picture(framing)))),
+            ),
+            item("Animation (GIF)…", None, framing.map(|_| Action::Ask(Question::Animation))),
+        ],
+        vec![
+            item("Metrics (CSV)…", None, table(Export::Metrics)),
+            item("Event log (CSV)…", None, table(Export::Log)),
+            item("Family tree (Newick)…", None, table(Export::Tree)),
+        ],
+    ]
+}
+
+fn help_items(project: Option<&Project>) -> Vec<Vec<Item>> {
+    vec![vec![
+        item("Keys and mouse", shortcuts::HELP, Some(Action::Ask(Question::Shortcuts))),
+        item("About this scenario", None, project.map(|_| Action::Reveal(Pane::About))),
+        item("The Lua API", None, project.map(|_| Action::Reveal(Pane::Reference))),
+    ]]
+}
+
+fn show_items(ui: &mut Ui, groups: Vec<Vec<Item>>, actions: &mut Vec<Action>) {
+    ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
+    for (index, group) in groups.into_iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for (text, shortcut, action) in group {
+            let keys = shortcut.map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+            if ui.add_enabled(action.is_some(), Button::new(text).shortcut_text(keys)).clicked() {
+                actions.extend(action);
+            }
+        }
+    }
+}
+
+fn show_view_menu(ui: &mut Ui, has_model: bool, preferences: &mut Preferences) {
+    ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
+    let mut theme = preferences.theme;
+    for (option, text) in [
+        (ThemePreference::Dark, "Dark"),
+        (ThemePreference::Light, "Light"),
+        (ThemePreference::System, "As the system is"),
+    ] {
+        if ui.radio_value(&mut theme, option, text).clicked() {
+            ui.ctx().set_theme(theme);
+        }
+    }
+    ui.separator();
+    gui_zoom::zoom_menu_buttons(ui);
+    ui.separator();
+    ui.add_enabled_ui(has_model, |ui| {
+        ui.menu_button("Panels", |ui| {
+            for pane in Pane::ALL.into_iter().filter(|&pane| pane != Pane::World) {
+                let mut is_open = dock::is_open(preferences, pane);
+                match ui.checkbox(&mut is_open, format!("{pane:?}")).changed().then_some(is_open) {
+                    Some(true) => dock::reveal(preferences, pane),
+                    Some(false) => dock::close(preferences, pane),
+                    None => {}
+                }
+            }
+        });
+        if ui.button("Reset this layout").clicked() {
+            preferences.layouts.remove(&preferences.workspace);
+        }
+    });
+}
+
+/// Laid out from the right.
+fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences, actions: &mut Vec<Action>) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.spacing_mut().button_padding = [12.0, 5.0].into();
+    for ((workspace, help), shortcut) in Workspace::ALL.into_iter().zip(shortcuts::WORKSPACES).rev() {
+        let button = ui.selectable_label(preferences.workspace == workspace, format!("{workspace:?}"));
+        if button.on_hover_text(format!("{help} ({})", ui.ctx().format_shortcut(&shortcut))).clicked()
+            || take_shortcut(ui, shortcut, false)
+        {
+            preferences.workspace = workspace;
+        }
+    }
+    ui.add_space(16.0);
+    let steps = [
+        (Control::new("Redo", Icon::Redo), project.undo.next_redo(), Action::Redo),
+        (Control::new("Undo", Icon::Undo), project.undo.next_undo(), Action::Undo),
+    ];
+    for (control, next, action) in steps {
+        actions.extend(ui.add_enabled_ui(next.is_some(), |ui| control.show(ui)).inner.then_some(action));
+    }
+    actions
+        .extend(Control::new("Gallery", Icon::Gallery).show(ui).then_some(Action::Leave(Departure::Gallery)));
+    ui.add_space(12.0);
+    let unsaved: Vec<String> = project.desk.documents.unsaved().map(|document| document.title()).collect();
+    if !unsaved.is_empty() {
+        let save = ui.button(RichText::new("Save changes").color(theme::of(ui).accent));
+        actions.extend(
+            save.on_hover_text(format!("Unsaved: {}", unsaved.join(", ")))
+                .clicked()
+                .then_some(Action::Save(None)),
+        );
+    }
+    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+        ui.add_space(20.0);
+        ui.add(Label::new(RichText::new(&project.view().model.name).size(15.0).strong()).truncate());
+    });
+}

@@ -1,0 +1,108 @@
+//! The files that the window writes from a run.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use faunarium::Session;
+use faunarium::internal::{Animation, Draft, Framing, Raster, Rasteriser, words};
+
+use super::history::History;
+
+const FRAMES_PER_SECOND: f64 = 20.0;
+
+/// An error, ready to show.
+pub type Outcome<T = ()> = Result<T, String>;
+
+pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
+    Draft::new(path).and_then(|draft| draft.write(bytes)).map_err(|error| error.message().to_owned())
+}
+
+fn table(rows: impl Iterator<Item = Vec<String>>) -> Outcome<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    { rows }.try_for_each(|row| writer.write_record(row)).map_err(|error| error.to_string())?;
+    writer.into_inner().map_err(|error| error.to_string())
+}
+
+pub fn metrics(history: &History) -> Outcome<Vec<u8>> {
+    let names = history.columns().iter().map(|name| words::as_text(name).into_owned());
+    let row = |(tick, values): (u64, &[f64])| {
+        let cell = |column| {
+            values.get(column).filter(|value: &&f64| !value.is_nan()).map(|&value| words::number(value))
+        };
+        [tick.to_string()]
+            .into_iter()
+            .chain((0..history.columns().len()).map(|column| cell(column).unwrap_or_default()))
+            .collect()
+    };
+    table([["tick".to_owned()].into_iter().chain(names).collect()].into_iter().chain(history.rows().map(row)))
+}
+
+pub fn log(session: &Session) -> Outcome<Vec<u8>> {
+    let rows = session.journal().entries.iter().map(|entry| entry.cells().into());
+    table([faunarium::internal::LogEntry::COLUMNS.map(String::from).into()].into_iter().chain(rows))
+}
+
+/// What `faunarium render` would draw.
+pub fn picture(
+    session: &mut Session,
+    rasteriser: &mut Rasteriser,
+    framing: Framing,
+    color_by: Option<&str>,
+) -> Outcome<Raster> {
+    let (mut scene, _) = session.scene();
+    color_by.and_then(|field| session.color_by(&mut scene, field).ok());
+    rasteriser.draw(&scene, framing).map_err(|error| error.message().to_owned())
+}
+
+/// An animation that is drawn a frame at a time, so that the window can show it and cancel it.
+pub struct Filming {
+    pub path: PathBuf,
+    /// Where the run stood, and goes back to.
+    pub home: u64,
+    framing: Framing,
+    ticks: RangeInclusive<u64>,
+    every: u64,
+    next: u64,
+    rasteriser: Rasteriser,
+    animation: Animation,
+}
+
+impl Filming {
+    pub fn begin(
+        path: PathBuf,
+        framing: Framing,
+        ticks: RangeInclusive<u64>,
+        every: u64,
+        home: u64,
+    ) -> Outcome<Self> {
+        let animation =
+            Animation::new(framing.size, FRAMES_PER_SECOND).map_err(|error| error.message().to_owned())?;
+        Ok(Self {
+            path,
+            home,
+            framing,
+            next: *ticks.start(),
+            ticks,
+            every: every.max(1),
+            rasteriser: Rasteriser::default(),
+            animation,
+        })
+    }
+
+    pub fn progress(&self) -> f32 {
+        (self.next - self.ticks.start()) as f32 / (self.ticks.end() - self.ticks.start() + self.every) as f32
+    }
+
+    /// Draws one frame, and says whether there are more.
+    pub fn shoot(&mut self, session: &mut Session, color_by: Option<&str>) -> Outcome<bool> {
+        session.scrub(self.next).map_err(|error| error.message().to_owned())?;
+        let picture = picture(session, &mut self.rasteriser, self.framing, color_by)?;
+        self.animation.add(&picture).map_err(|error| error.message().to_owned())?;
+        self.next += self.every;
+        Ok(self.ticks.contains(&self.next))
+    }
+
+    pub fn finish(self) -> Outcome {
+        write(&self.path, &self.animation.gif().map_err(|error| error.message().to_owned())?)
+    }
+}

@@ -1,0 +1,132 @@
+//! Making views.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use faunarium::Session;
+
+use super::Runner;
+use crate::simulation::inspection::Inspection;
+use crate::simulation::view::ModelView;
+use crate::simulation::{FamilyTree, Frame, Interest, Plotted, Speed, View, genes};
+
+/// A tree that is redrawn more often only flickers.
+const FAMILY_REST: Duration = Duration::from_millis(500);
+const LOG_LINES: u64 = 1000;
+
+pub(super) fn model_view(session: &mut Session) -> ModelView {
+    ModelView {
+        name: session.name().to_owned(),
+        blueprint: session.blueprint().clone(),
+        wishes: session.window_wishes().clone(),
+        keys: session.declared_keys(),
+        own_seed: session.own_seed(),
+        files: session.model_files(),
+        readme: session.readme(),
+        offered: session.offered_species().into_iter().collect(),
+    }
+}
+
+impl Runner {
+    pub(super) fn renew_model(&mut self) {
+        let model = model_view(&mut self.session);
+        if let Some(speed) = model.wishes.speed.filter(|_| model.wishes.speed != self.model.wishes.speed) {
+            self.pace.speed = Speed::at(speed);
+        }
+        if model.wishes.pause_at != self.model.wishes.pause_at {
+            self.pause_at = model.wishes.pause_at;
+        }
+        self.model = Arc::new(model);
+        (self.metric_names, self.averaged_genes) =
+            (self.session.metric_names(), genes::averaged(&self.session));
+    }
+
+    pub(super) fn look(&mut self, interest: Interest) {
+        self.is_frame_stale |= interest.color_by != self.interest.color_by;
+        self.trails.follow(&self.session, &interest.selection);
+        (self.interest, self.family) = (interest, None);
+    }
+
+    pub fn view(&mut self) -> View {
+        if !Arc::ptr_eq(&self.model.blueprint, self.session.blueprint()) {
+            self.renew_model();
+        }
+        let (frame, family, shown) = (self.frame(), self.family(), self.session.display());
+        let (session, playing) = (&self.session, self.is_playing());
+        let (journal, ticks) =
+            (session.journal(), self.history.range(session.tick(), self.interest.plot_span));
+        let gene_names = self.averaged_genes.iter().map(|gene| gene.0.as_str());
+        let prefix = self.interest.genes.as_ref().map(|species| format!("{species}."));
+        let gene_names =
+            gene_names.filter(|name| prefix.as_ref().is_some_and(|prefix| name.starts_with(prefix)));
+        let mut marks: Vec<_> = session.timeline().marks().collect();
+        marks.dedup();
+        View {
+            model: self.model.clone(),
+            settings: session.settings().clone(),
+            seed: session.seed(),
+            tick: session.tick(),
+            last_tick: session.timeline().last_tick(),
+            run: self.run,
+            handled: self.handled,
+            news: std::mem::take(&mut self.news),
+            frame,
+            viewing_error: self.look_error.clone().or(shown.as_ref().err().cloned()),
+            shown: shown.unwrap_or_default(),
+            inspection: Inspection::of(session, &self.interest, &self.trails),
+            plots: Plotted {
+                metrics: self.history.series(
+                    self.metric_names.iter().map(String::as_str),
+                    session.tick(),
+                    ticks,
+                ),
+                gene_means: self.history.series(gene_names, session.tick(), ticks),
+                ticks,
+            },
+            genes: self
+                .interest
+                .genes
+                .as_ref()
+                .map(|species| genes::summaries(session, species))
+                .unwrap_or_default(),
+            family,
+            log: journal.since(journal.written.saturating_sub(LOG_LINES)).cloned().collect(),
+            marks,
+            branches: session.branches().iter().map(|branch| branch.last_tick()).collect(),
+            playing,
+            awaits_key: playing && session.awaits_key(),
+            speed: self.pace.speed,
+            pause_at: self.pause_at,
+            ticks_per_second: self.pace.ticks_per_second().filter(|_| playing),
+            stopped: session.stopped().map(str::to_owned),
+            export_progress: self.filming.as_ref().map(|filming| filming.progress()),
+            is_profiling: self.profiled.is_some(),
+            reload_error: self.reload_error.clone(),
+            run_error: self.run_error.clone(),
+            watch_error: self.watcher.as_ref().and_then(|watcher| watcher.as_ref().err().cloned()),
+            crashed: false,
+        }
+    }
+
+    fn frame(&mut self) -> Arc<Frame> {
+        match self.frame.clone() {
+            Some(frame) if !self.is_frame_stale => frame,
+            before => {
+                let (frame, fault) =
+                    Frame::of(&mut self.session, self.interest.color_by.as_deref(), before.as_ref());
+                (self.look_error, self.is_frame_stale) = (fault, false);
+                self.frame.insert(Arc::new(frame)).clone()
+            }
+        }
+    }
+
+    fn family(&mut self) -> Option<Arc<FamilyTree>> {
+        let (species, lineage) = self.interest.family.as_ref().zip(self.session.lineage())?;
+        let is_fresh = |(made, _): &(Instant, _)| self.is_playing() && made.elapsed() < FAMILY_REST;
+        if !self.family.as_ref().is_some_and(is_fresh) {
+            let tree = FamilyTree::of(lineage, species, &self.interest.selection, self.session.tick());
+            self.family = Some((Instant::now(), Arc::new(tree)));
+        }
+        self.family.as_ref().map(|(_, tree)| tree.clone())
+    }
+}

@@ -1,0 +1,81 @@
+//! A picture of each scenario, drawn from a short run of it, so that it is never out of date.
+
+use std::collections::HashMap;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use eframe::egui::{ColorImage, Context, TextureHandle, TextureOptions};
+use faunarium::internal::{Framing, Raster, Rasteriser, SMALLEST_PICTURE, Scene};
+use faunarium::{Options, Session};
+
+use crate::simulation::STACK_BYTES;
+use crate::window::icon;
+
+pub const ASPECT: f32 = 1.6;
+const WIDTH: u32 = 560;
+const TICKS: u64 = 40;
+const PATIENCE: Duration = Duration::from_millis(300);
+
+pub struct Thumbnails {
+    pub icon: TextureHandle,
+    /// Each with its scenario's own name.
+    ready: HashMap<String, (String, TextureHandle)>,
+    coming: Receiver<(String, String, Raster)>,
+}
+
+impl Thumbnails {
+    pub fn draw(names: Vec<String>, context: &Context) -> Self {
+        let (sender, coming) = mpsc::channel();
+        let waker = context.clone();
+        let draw_all = move || {
+            for name in names {
+                if let Some((title, picture)) = thumbnail(&name) {
+                    let _ = sender.send((name, title, picture));
+                    waker.request_repaint();
+                }
+            }
+        };
+        // Without the thread, the cards stay plain.
+        let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(draw_all);
+        Self {
+            icon: context.load_texture("icon", icon(88), TextureOptions::LINEAR),
+            ready: HashMap::new(),
+            coming,
+        }
+    }
+
+    pub fn receive(&mut self, context: &Context) {
+        for (name, title, picture) in self.coming.try_iter() {
+            let image =
+                ColorImage::from_rgba_premultiplied(picture.size().map(|side| side as usize), picture.rgba());
+            self.ready
+                .insert(name, (title, context.load_texture("thumbnail", image, TextureOptions::LINEAR)));
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&(String, TextureHandle)> {
+        self.ready.get(name)
+    }
+}
+
+fn thumbnail(name: &str) -> Option<(String, Raster)> {
+    let mut session =
+        Session::open(name, &Options::new().seed(3).history(0).threads(1).on_print(|_| {})).ok()?;
+    // A world that waits for its player is shown as the player would find it.
+    let is_game = session.awaits_key() || session.window_wishes().pause_at == Some(0);
+    let (began, ticks) = (Instant::now(), if is_game { 1 } else { TICKS });
+    while session.tick() < ticks && began.elapsed() < PATIENCE && session.stopped().is_none() {
+        session.step().ok()?;
+    }
+    let scene = session.scene().0;
+    Some((session.name().to_owned(), Rasteriser::default().draw(&scene, close_up(&scene)).ok()?))
+}
+
+/// Near enough to make the agents out, and to fill the card.
+fn close_up(scene: &Scene) -> Framing {
+    let (whole, size) = (Framing::whole(scene, WIDTH), [WIDTH, (WIDTH as f32 / ASPECT) as u32]);
+    let fills =
+        whole.scale * (size[0] as f32 / whole.size[0] as f32).max(size[1] as f32 / whole.size[1] as f32);
+    let largest = scene.species.iter().map(|look| look.size).fold(0.0, f32::max);
+    Framing { size, scale: (2.6 * SMALLEST_PICTURE / largest).clamp(fills * 1.04, fills * 6.0), ..whole }
+}

@@ -1,0 +1,126 @@
+//! A text editor with colours, line numbers, and a mark on the line at fault.
+
+use eframe::egui::text::{CCursor, CCursorRange, LayoutJob};
+use eframe::egui::{
+    Align, Align2, Event, Frame, Id, Key, Margin, Rect, Response, Role, ScrollArea, Shape, TextBuffer,
+    TextEdit, TextFormat, TextStyle, Ui, WidgetInfo, pos2,
+};
+
+use super::lua::{Token, tokens};
+use crate::theme;
+
+const GUTTER: i8 = 44;
+const INDENT: &str = "  ";
+
+pub struct CodeEditor<'a> {
+    pub id: Id,
+    pub text: &'a mut String,
+    pub is_lua: bool,
+    /// Lines are counted from 1.
+    pub faulty_line: Option<usize>,
+    pub go_to_line: Option<usize>,
+}
+
+impl CodeEditor<'_> {
+    pub fn show(self, ui: &mut Ui) -> Response {
+        let (palette, font) = (theme::of(ui), TextStyle::Monospace.resolve(ui.style()));
+        self.prepare_input(ui);
+        let is_lua = self.is_lua;
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
+            let mut job = LayoutJob::default();
+            for (token, piece) in tokens(text.as_str(), is_lua) {
+                let color = match token {
+                    Token::Comment => palette.weak,
+                    Token::Plain => palette.text,
+                    colored => palette.code[colored as usize],
+                };
+                job.append(
+                    piece,
+                    0.0,
+                    TextFormat { line_height: Some(17.0), ..TextFormat::simple(font.clone(), color) },
+                );
+            }
+            ui.painter().layout_job(job)
+        };
+        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, ui.visuals().extreme_bg_color);
+        let room = ui.available_size();
+        let area = ScrollArea::both().id_salt(self.id).auto_shrink(false).show(ui, |ui| {
+            let mark = ui.painter().add(Shape::Noop);
+            let frame = Frame::new().inner_margin(Margin { left: GUTTER, right: 12, top: 6, bottom: 6 });
+            let editor = TextEdit::multiline(self.text)
+                .id(self.id)
+                .code_editor()
+                .frame(frame)
+                .min_size(room - [2.0; 2].into());
+            let output = editor.desired_width(room.x - 70.0).layouter(&mut layouter).show(ui);
+            let whole = output.response.rect;
+            for (line, row) in (1..).zip(&output.galley.rows) {
+                let band = Rect::from_x_y_ranges(
+                    whole.x_range(),
+                    row.rect().translate(output.galley_pos.to_vec2()).y_range(),
+                );
+                let is_faulty = self.faulty_line == Some(line);
+                if is_faulty {
+                    ui.painter().set(mark, Shape::rect_filled(band, 0.0, palette.error.gamma_multiply(0.22)));
+                    let dot = ui.interact(
+                        Rect::from_min_size(band.min, [14.0, band.height()].into()),
+                        self.id.with("fault"),
+                        eframe::egui::Sense::hover(),
+                    );
+                    dot.widget_info(|| {
+                        WidgetInfo::labeled(Role::Label, true, format!("Error at line {line}"))
+                    });
+                    ui.painter().circle_filled(dot.rect.center(), 3.5, palette.error);
+                }
+                if self.go_to_line == Some(line) {
+                    ui.scroll_to_rect(band.with_max_x(band.left()), Some(Align::Center));
+                }
+                if ui.is_rect_visible(band) {
+                    let ink = if is_faulty { palette.error } else { palette.weak.gamma_multiply(0.8) };
+                    ui.painter().text(
+                        pos2(output.galley_pos.x - 10.0, band.top()),
+                        Align2::RIGHT_TOP,
+                        line,
+                        font.clone(),
+                        ink,
+                    );
+                }
+            }
+            output.response.response
+        });
+        ui.ctx().accesskit_node_builder(self.id, |node| node.set_label("Code"));
+        area.inner
+    }
+
+    /// Moves the cursor if asked, makes Tab type spaces, and has a new line keep its indentation.
+    fn prepare_input(&self, ui: &Ui) {
+        let mut state = TextEdit::load_state(ui.ctx(), self.id).unwrap_or_default();
+        if let Some(line) = self.go_to_line {
+            let start: usize =
+                self.text.split_inclusive('\n').take(line - 1).map(|line| line.chars().count()).sum();
+            state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(start))));
+            TextEdit::store_state(ui.ctx(), self.id, state.clone());
+        }
+        let Some(cursor) =
+            state.cursor.char_range().filter(|_| ui.memory(|memory| memory.has_focus(self.id)))
+        else {
+            return;
+        };
+        let before: String = self.text.chars().take(cursor.sorted_cursors()[0].index.into()).collect();
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        let indent = &line[..line.len() - line.trim_start().len()];
+        ui.input_mut(|input| {
+            for event in &mut input.events {
+                match event {
+                    Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.is_none() => {
+                        *event = Event::Text(INDENT.into())
+                    }
+                    Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if modifiers.is_none() => {
+                        *event = Event::Paste(format!("\n{indent}"))
+                    }
+                    _ => {}
+                }
+            }
+        });
+    }
+}

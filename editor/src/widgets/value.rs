@@ -1,0 +1,192 @@
+//! Editing any value that a field, a gene or a parameter can hold.
+
+use std::sync::Arc;
+
+use eframe::egui::{DragValue, Id, Response, Slider, SliderClamping, TextEdit, Ui};
+use faunarium::internal::{Field, Param, Source, Value, flow, read_yaml, words};
+use serde_json::Value as Json;
+
+use super::picker;
+
+const NUMBER_WIDTH: f32 = 58.0;
+
+/// What a value may be.
+#[derive(Clone, Copy)]
+pub struct Limits<'a> {
+    pub min: f64,
+    pub max: f64,
+    pub whole: bool,
+    pub choices: &'a [Value],
+    pub labels: &'a [String],
+}
+
+impl<'a> Limits<'a> {
+    pub const NONE: Self =
+        Self { min: f64::NEG_INFINITY, max: f64::INFINITY, whole: false, choices: &[], labels: &[] };
+
+    pub fn of_param(param: &'a Param) -> Self {
+        Self { min: param.min, max: param.max, choices: &param.choices, labels: &param.labels, ..Self::NONE }
+    }
+
+    pub fn of_field(field: &'a Field) -> Self {
+        field.gene.as_ref().map_or(Self::NONE, |gene| Self {
+            min: gene.min,
+            max: gene.max,
+            whole: gene.whole,
+            choices: &gene.choices,
+            ..Self::NONE
+        })
+    }
+}
+
+/// Shows a value, and gives a new one as a scenario would hold it. `name` labels it for screen readers.
+///
+/// Until the simulation `is_caught_up`, it goes on showing what the user chose.
+pub fn value_editor(
+    ui: &mut Ui,
+    name: &str,
+    value: &Value,
+    limits: Limits<'_>,
+    is_caught_up: bool,
+) -> Option<Json> {
+    let id = ui.scope_id().with("chosen");
+    let is_settled = is_caught_up && ui.ctx().dragged_id().is_none();
+    let chosen = ui.data_mut(|data| {
+        if is_settled {
+            data.remove::<Value>(id);
+        }
+        data.get_temp::<Value>(id)
+    });
+    let edited = match chosen.unwrap_or_else(|| value.clone()) {
+        Value::Boolean(mut truth) => {
+            labelled(ui.checkbox(&mut truth, ""), name).changed().then_some(Value::Boolean(truth))
+        }
+        mut value if !limits.choices.is_empty() => {
+            let text = |(index, choice): (usize, &Value)| {
+                (choice.clone(), limits.labels.get(index).cloned().unwrap_or_else(|| choice.to_string()))
+            };
+            picker(ui, name, &mut value, limits.choices.iter().enumerate().map(text)).then_some(value)
+        }
+        Value::Number(number) => number_editor(ui, name, number, limits).map(Value::Number),
+        Value::Text(text) => text_field(ui, name, &text).map(|text| Value::Text(text.into())),
+        Value::List(items)
+            if !items.is_empty() && items.iter().all(|item| item.number().is_some()) && items.len() <= 64 =>
+        {
+            list_editor(ui, name, &items, limits)
+        }
+        other => {
+            let typed = text_field(ui, name, &flow(&short(other.json())))?;
+            return Some(
+                read_yaml(&Source { name: name.into(), text: typed.clone() }).unwrap_or(typed.into()),
+            );
+        }
+    }?;
+    ui.data_mut(|data| data.insert_temp(id, edited.clone()));
+    let label =
+        limits.choices.iter().position(|choice| *choice == edited).and_then(|index| limits.labels.get(index));
+    Some(label.map_or(edited.json(), |label| label.as_str().into()))
+}
+
+/// Cuts the numbers of a vec or a list to what is worth reading.
+fn short(value: Json) -> Json {
+    match value {
+        Json::Array(items) => items.into_iter().map(short).collect(),
+        Json::Number(number) => Value::Number(significant(number.as_f64().unwrap_or(0.0), 5)).json(),
+        other => other,
+    }
+}
+
+fn significant(number: f64, digits: usize) -> f64 {
+    if number.fract() == 0.0 { number } else { format!("{number:.*e}", digits - 1).parse().unwrap_or(number) }
+}
+
+fn labelled(response: Response, name: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+fn number_editor(ui: &mut Ui, name: &str, before: f64, limits: Limits<'_>) -> Option<f64> {
+    let (mut number, span) = (before, limits.max - limits.min);
+    let room = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
+    let mut is_dragged = false;
+    if span.is_finite() && room > 30.0 {
+        ui.spacing_mut().slider_width = room.min(260.0);
+        let slider = Slider::new(&mut number, limits.min..=limits.max)
+            .show_value(false)
+            .clamping(SliderClamping::Edits);
+        is_dragged |= labelled(ui.add(slider), &format!("{name} slider")).changed();
+    }
+    let field = labelled(
+        ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], number_field(&mut number, limits)),
+        name,
+    );
+    // A range of whole numbers is most likely meant for whole numbers, but typing may say otherwise.
+    let looks_whole = [limits.min, limits.max].iter().all(|end| !end.is_finite() || end.fract() == 0.0)
+        && span > 2.0
+        && before.fract() == 0.0;
+    if limits.whole || (looks_whole && (is_dragged || field.dragged())) {
+        number = number.round();
+    } else if is_dragged || field.dragged() {
+        number = significant(number, 3).clamp(limits.min, limits.max);
+    }
+    Some(number).filter(|&number| (is_dragged || field.changed()) && number != before && number.is_finite())
+}
+
+fn number_field<'a>(number: &'a mut f64, limits: Limits<'_>) -> DragValue<'a> {
+    let span = limits.max - limits.min;
+    let speed = if span.is_finite() {
+        span / 200.0
+    } else if number.fract() == 0.0 {
+        (number.abs() / 100.0).max(0.2)
+    } else {
+        number.abs() / 100.0
+    };
+    DragValue::new(number)
+        .range(limits.min..=limits.max)
+        .clamp_existing_to_range(false)
+        .speed(speed)
+        .update_while_editing(false)
+        .custom_formatter(|number, _| words::number(significant(number, 4)))
+        .custom_parser(|text| text.trim().replace('−', "-").parse().ok())
+}
+
+fn list_editor(ui: &mut Ui, name: &str, items: &[Value], limits: Limits<'_>) -> Option<Value> {
+    let mut edited = None;
+    let per_line = ((ui.available_width() + 3.0) / (NUMBER_WIDTH + 3.0)).max(1.0) as usize;
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing = [3.0, 3.0].into();
+        for first in (0..items.len()).step_by(per_line) {
+            ui.horizontal(|ui| {
+                for (index, item) in items.iter().enumerate().skip(first).take(per_line) {
+                    let (mut number, label) =
+                        (significant(item.number().unwrap_or(0.0), 3), format!("{name}[{}]", index + 1));
+                    let field = ui.add_sized([NUMBER_WIDTH, 20.0], number_field(&mut number, limits));
+                    if labelled(field, &label).on_hover_text(label).changed() {
+                        let number = if limits.whole { number.round() } else { significant(number, 4) };
+                        edited.get_or_insert_with(|| items.to_vec())[index] = Value::Number(number);
+                    }
+                }
+            });
+        }
+    });
+    edited.map(|items| Value::List(Arc::new(items)))
+}
+
+/// Text that is handed over only when the user has finished with it.
+pub fn text_field(ui: &mut Ui, name: &str, text: &str) -> Option<String> {
+    let id: Id = ui.scope_id().with(("text", name));
+    let mut typed = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| text.to_owned());
+    let editor = if text.contains('\n') {
+        TextEdit::multiline(&mut typed).code_editor()
+    } else {
+        TextEdit::singleline(&mut typed)
+    };
+    let response = labelled(ui.add(editor.id(id).desired_width(ui.available_width())), name);
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed));
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    let was_dropped = ui.input(|input| input.key_pressed(eframe::egui::Key::Escape));
+    (typed != text && !was_dropped).then_some(typed)
+}
