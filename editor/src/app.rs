@@ -178,11 +178,11 @@ impl Editor {
     }
 
     fn show_dialog(&mut self, context: &Context, actions: &mut Vec<Action>) {
-        let mut project = self.open.as_mut().map(|(project, ..)| project);
+        let project = self.open.as_mut().map(|(project, ..)| project);
         let Some(mut dialog) = self.dialog.take() else {
             return project.into_iter().for_each(|project| shell::ask_about_conflicts(context, project));
         };
-        match dialog.show(context, project.as_deref_mut(), &self.folders, actions) {
+        match dialog.show(context, project, &self.folders, actions) {
             Reply::Wait => self.dialog = Some(dialog),
             Reply::Close => {}
             Reply::Leave(departure) => self.leave(departure, context),

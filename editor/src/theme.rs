@@ -1,6 +1,6 @@
 //! Colours, type and spacing, for a dark theme and a light one.
 
-use eframe::egui::style::HandleShape;
+use eframe::egui::style::{HandleShape, ScrollStyle};
 use eframe::egui::{Color32, Context, CornerRadius, FontId, Stroke, Style, TextStyle, Theme, Ui, vec2};
 use faunarium::internal::Color;
 
@@ -77,6 +77,16 @@ pub fn install(context: &Context) {
             style.spacing.interact_size = vec2(44.0, 22.0);
             style.spacing.slider_rail_height = 4.0;
             style.spacing.indent = 14.0;
+            // A bar that always shows says that there is more to see.
+            style.spacing.scroll = ScrollStyle {
+                floating_width: 4.0,
+                floating_allocated_width: 0.0,
+                dormant_background_opacity: 0.0,
+                dormant_handle_opacity: 0.3,
+                active_background_opacity: 0.0,
+                active_handle_opacity: 0.45,
+                ..ScrollStyle::floating()
+            };
             style.interaction.selectable_labels = false;
             // A blinking cursor would keep an idle window drawing.
             style.visuals.text_cursor.blink = false;

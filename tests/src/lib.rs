@@ -1,6 +1,8 @@
 //! What the tests and the benchmark share.
 
 pub mod models;
+mod seeds;
 mod sketch;
 
+pub use seeds::over_seeds;
 pub use sketch::{Sketch, Trial, ask, refusal, repository};

@@ -28,16 +28,27 @@ impl Panel for About {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(theme::MARGIN).show(ui, |ui| {
                 ui.set_width(width);
+                // The viewer leaves a blank line above a heading, even the first.
+                ui.add_space(if self.text.1.starts_with('#') { -20.0 } else { 0.0 });
                 CommonMarkViewer::new().show(ui, &mut self.cache, &self.text.1);
             });
         });
     }
 }
 
-/// Tables become lists, which fit any width. Links become plain text, unless they lead to the web.
+/// Tables and blocks of code become lines that fit any width. Links become plain text, unless they lead to the web.
 fn for_a_column(markdown: &str) -> String {
     let (mut text, mut headings) = (String::new(), Vec::new());
+    let mut is_code = false;
     for line in markdown.lines() {
+        if line.trim_start().starts_with("```") {
+            is_code = !is_code;
+            text.push('\n');
+            continue;
+        } else if is_code {
+            text.extend((!line.trim().is_empty()).then(|| format!("`` {line} ``  \n")));
+            continue;
+        }
         let cells: Vec<&str> = line.trim().trim_matches('|').split('|').map(str::trim).collect();
         if !line.starts_with('|') {
             headings.clear();

@@ -8,6 +8,9 @@ use crate::simulation::FamilyTree;
 use crate::theme;
 use crate::widgets::{header, hint, page};
 
+/// Lines that are closer than this run together.
+const LEAST_PITCH: f32 = 3.0;
+
 #[derive(Default)]
 pub struct Family;
 
@@ -15,7 +18,8 @@ impl Panel for Family {
     fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
         let Some(id) = bench.species() else { return };
         let name = &bench.view.model.blueprint.species[id].name;
-        bench.desk.interest.family = Some(name.clone());
+        bench.desk.interest.family =
+            Some((name.clone(), ((ui.available_height() - 60.0) / LEAST_PITCH).clamp(8.0, 300.0) as usize));
         let tree = bench.view.family.as_deref().filter(|tree| tree.species == *name);
         header(ui, |ui| {
             bench.pick_species(ui, "Species whose family is shown");
@@ -53,7 +57,7 @@ fn show_tree(ui: &mut Ui, bench: &mut Bench<'_>, tree: &FamilyTree) {
             .sprite(lane.id)
             .map(|sprite| theme::line_color(sprite.color, ui.visuals().dark_mode));
         let (stroke, fork) = (
-            Stroke::new(pitch.clamp(0.6, 1.6), look.unwrap_or(palette.weak)),
+            Stroke::new((pitch / 3.0).clamp(1.0, 1.6), look.unwrap_or(palette.weak)),
             pos2(x_of(lane.from_tick), y_of(index)),
         );
         painter.line_segment([fork, pos2(area.right(), fork.y)], stroke);

@@ -39,8 +39,7 @@ impl Panel for Log {
             }
         };
         if lines.is_empty() {
-            let source =
-                if self.shows_printed { "print(...)" } else { "world.log(text) or me:log(text, other)" };
+            let source = if self.shows_printed { "`print`" } else { "`world.log` or `me:log`" };
             return page(ui, |ui| hint(ui, &format!("Nothing yet. Scripts write here with {source}.")));
         }
         let filter = self.filter.to_lowercase();

@@ -185,23 +185,24 @@ impl Project {
 
     /// Carries out an action, or if it is the window's business, passes it on in `rest`.
     pub fn perform(&mut self, action: Action, rest: &mut Vec<Action>) {
-        let outcome = match action {
-            Action::Request(request) => Ok(self.request(request)),
-            Action::Edit(label, change) => self.edit(label, change),
-            Action::Undo => Ok(rest.extend(self.step_through_edits(false))),
-            Action::Redo => Ok(rest.extend(self.step_through_edits(true))),
-            Action::Save(only) => self.save(only, rest),
-            Action::NewSpecies(name) => self.new_species(name, rest),
+        let mut outcome = Ok(());
+        match action {
+            Action::Request(request) => self.request(request),
+            Action::Edit(label, change) => outcome = self.edit(label, change),
+            Action::Undo => rest.extend(self.step_through_edits(false)),
+            Action::Redo => rest.extend(self.step_through_edits(true)),
+            Action::Save(only) => outcome = self.save(only, rest),
+            Action::NewSpecies(name) => outcome = self.new_species(name, rest),
             Action::ShowError => {
                 if let Some((file, line)) = self.simulation.view().error().and_then(Error::location)
                     && let Some(key) = self.desk.documents.named(file)
                 {
                     (self.desk.open_document, self.desk.go_to_line) = (key, Some(line));
                 }
-                Ok(rest.push(Action::Reveal(Pane::Scripts)))
+                rest.push(Action::Reveal(Pane::Scripts));
             }
-            other => Ok(rest.push(other)),
-        };
+            other => rest.push(other),
+        }
         rest.extend(outcome.err().map(Action::Problem));
     }
 

@@ -32,7 +32,7 @@ enum StepKind {
     /// Each pair holds what was there before, and after.
     Scenario {
         texts: [String; 2],
-        setting: Option<(String, [Json; 2])>,
+        setting: Option<(String, Box<[Json; 2]>)>,
     },
 }
 
@@ -105,12 +105,12 @@ impl Project {
     pub(super) fn edit(&mut self, label: String, change: Change) -> Result<(), String> {
         let id = self.undo.id_for(&label);
         let (edits, setting) = match change {
-            Change::World(commands) => return Ok(self.edit_world(id, label, Deed::Commands(commands))),
-            Change::Console(code) => return Ok(self.edit_world(id, label, Deed::Console(code))),
+            Change::World(commands) => return self.edit_world(id, label, Deed::Commands(commands)),
+            Change::Console(code) => return self.edit_world(id, label, Deed::Console(code)),
             Change::Scenario(edits) => (edits, None),
             Change::Setting { path, old, new } => {
                 self.set(&path, &new);
-                (vec![(self.place_of_setting(&path), Some(new.clone()))], Some((path, [old, new])))
+                (vec![(self.place_of_setting(&path), Some(new.clone()))], Some((path, Box::new([old, new]))))
             }
         };
         let after = self.desk.documents.edited(&edits)?;
@@ -121,7 +121,10 @@ impl Project {
                 if *same == id =>
             {
                 texts[1] = after;
-                earlier.iter_mut().zip(setting).for_each(|((_, values), (_, [_, new]))| values[1] = new);
+                earlier
+                    .iter_mut()
+                    .zip(setting)
+                    .for_each(|((_, values), (_, latest))| values[1] = latest[1].clone());
             }
             _ if before == after && setting.is_none() => {}
             _ => self.undo.done.push(Step {
@@ -133,11 +136,12 @@ impl Project {
         Ok(())
     }
 
-    fn edit_world(&mut self, id: u64, label: String, deed: Deed) {
+    fn edit_world(&mut self, id: u64, label: String, deed: Deed) -> Result<(), String> {
         if self.undo.pending.last().is_none_or(|(known, _)| *known != id) {
             self.undo.pending.push((id, label));
         }
         self.simulation.send(Request::Edit { id, deed });
+        Ok(())
     }
 
     fn set(&mut self, path: &str, value: &Json) {

@@ -162,7 +162,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
     }
 
     fn tab_bar_color(&self, _: &Visuals) -> Color32 {
-        self.palette.backdrop.lerp_to_gamma(self.palette.panel, 0.35)
+        self.palette.backdrop
     }
 
     fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {

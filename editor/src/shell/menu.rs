@@ -195,6 +195,7 @@ fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences
             || take_shortcut(ui, shortcut, false)
         {
             preferences.workspace = workspace;
+            ui.ctx().request_repaint();
         }
     }
     ui.add_space(16.0);

@@ -103,10 +103,12 @@ impl PathDialog {
                 ui,
                 |ui| {
                     ui.spacing_mut().item_spacing.y = 0.0;
-                    let up = folder.parent().map(|above| ("⬆ Up".to_owned(), above.join(name)));
+                    let up = folder.parent().map(|above| ("Up one folder".to_owned(), above.join(name)));
                     let inner = self.listing.1.iter().map(|(is_file, entry)| match is_file {
-                        true => (format!("🗋 {entry}"), folder.join(entry)),
-                        false => (format!("🗀 {entry}"), folder.join(entry).join(name)),
+                        true => (entry.clone(), folder.join(entry)),
+                        false => {
+                            (format!("{entry}{}", std::path::MAIN_SEPARATOR), folder.join(entry).join(name))
+                        }
                     });
                     for (text, target) in up.into_iter().chain(inner) {
                         if ui.selectable_label(target == path, text).clicked() {

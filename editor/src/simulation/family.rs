@@ -4,9 +4,6 @@ use std::collections::HashMap;
 
 use faunarium::internal::{Life, Lineage};
 
-/// More lines than this would run together.
-const MOST_LANES: usize = 160;
-
 /// The line from where a living agent's ancestors part from another lane, up to the present.
 pub struct Lane {
     pub id: u64,
@@ -25,14 +22,14 @@ pub struct FamilyTree {
 
 impl FamilyTree {
     /// Of many living, it shows those with the lowest lots, so that the sample changes little as they come and go.
-    pub fn of(lineage: &Lineage, species: &str, selection: &[u64], tick: u64) -> Self {
+    pub fn of(lineage: &Lineage, species: &str, most: usize, selection: &[u64], tick: u64) -> Self {
         let is_living = |life: &&Life| life.death.is_none() && lineage.name(life.species) == species;
         let mut living: Vec<&Life> = lineage.lives().iter().filter(is_living).collect();
         let count = living.len();
         living.sort_by_cached_key(|life| {
             (selection.first() != Some(&life.id), life.id.wrapping_mul(0x9E37_79B9_7F4A_7C15))
         });
-        living.truncate(MOST_LANES);
+        living.truncate(most);
         living.sort_by_key(|life| life.id);
 
         let (mut lanes, mut lane_of) = (Vec::new(), HashMap::new());

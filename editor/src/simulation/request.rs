@@ -79,7 +79,8 @@ pub struct Interest {
     pub color_by: Option<String>,
     /// How many ticks the plots look back, if not all.
     pub plot_span: Option<u64>,
-    /// The species whose genes, and whose family tree, are on show.
+    /// The species whose genes are on show.
     pub genes: Option<String>,
-    pub family: Option<String>,
+    /// The species whose family tree is, and how many lines there is room for.
+    pub family: Option<(String, usize)>,
 }

@@ -20,7 +20,7 @@ use thumbnails::Thumbnails;
 const SIDE: f32 = 250.0;
 const GAP: f32 = 16.0;
 const NARROWEST_CARD: f32 = 215.0;
-const CAPTION_HEIGHT: f32 = 76.0;
+const CAPTION_HEIGHT: f32 = 92.0;
 
 /// It looks for the scenarios, and draws them, when it is first shown.
 #[derive(Default)]
@@ -43,6 +43,7 @@ impl Gallery {
         ui.scope_builder(UiBuilder::new().max_rect(rest), |ui| {
             ScrollArea::vertical().auto_shrink(false).content_margin(24).show(ui, |ui| {
                 caption(ui, "Worlds to explore");
+                ui.add_space(4.0);
                 ui.spacing_mut().item_spacing = vec2(GAP, GAP);
                 let room = ui.available_width() + GAP;
                 let columns = (room / (NARROWEST_CARD + GAP)).clamp(1.0, 4.0) as usize;
@@ -128,7 +129,7 @@ fn show_card(ui: &mut Ui, listed: &Listed, thumbnail: Option<&(String, TextureHa
         ui.painter().galley(picture.left_bottom() + vec2(12.0, down), ui.painter().layout_job(job), color);
     };
     write(thumbnail.map_or(&listed.name, |(name, _)| name), 15.5, palette.strong, 1, 10.0);
-    write(&listed.about, 12.5, palette.weak, 2, 33.0);
+    write(&listed.about, 12.5, palette.weak, 3, 33.0);
     let is_lit = response.hovered() || response.has_focus();
     ui.painter().rect_stroke(
         card,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use eframe::egui::{ColorImage, Context, TextureHandle, TextureOptions};
+use eframe::egui::{ColorImage, Context, Pos2, Rect, TextureHandle, TextureOptions, vec2};
 use faunarium::internal::{Framing, Raster, Rasteriser, SMALLEST_PICTURE, Scene};
 use faunarium::{Options, Session};
 
@@ -77,5 +77,23 @@ fn close_up(scene: &Scene) -> Framing {
     let fills =
         whole.scale * (size[0] as f32 / whole.size[0] as f32).max(size[1] as f32 / whole.size[1] as f32);
     let largest = scene.species.iter().map(|look| look.size).fold(0.0, f32::max);
-    Framing { size, scale: (2.6 * SMALLEST_PICTURE / largest).clamp(fills * 1.04, fills * 6.0), ..whole }
+    let scale = (3.4 * SMALLEST_PICTURE / largest).clamp(fills * 1.04, fills * 6.0);
+    let half = vec2(size[0] as f32, size[1] as f32) / scale / 2.0;
+    // The busiest of some places, counting each species for less the more of it there is.
+    let interest = |centre: &Pos2| {
+        let mut counts = vec![0.0_f32; scene.species.len()];
+        let seen = scene
+            .sprites
+            .iter()
+            .filter(|sprite| Rect::from_center_size(*centre, 1.7 * half).contains(sprite.position.into()));
+        seen.for_each(|sprite| counts[usize::from(sprite.species)] += 1.0);
+        (100.0 * counts.into_iter().map(f32::sqrt).sum::<f32>()) as u32
+    };
+    let within = |point: Pos2| point.max(half.to_pos2()).min(Pos2::from(scene.extent) - half);
+    let centres = scene
+        .sprites
+        .iter()
+        .step_by(scene.sprites.len() / 200 + 1)
+        .map(|sprite| within(sprite.position.into()));
+    Framing { size, scale, center: centres.max_by_key(interest).map_or(whole.center, Into::into), ..whole }
 }

@@ -11,7 +11,7 @@ mod value;
 
 use eframe::egui::{
     Align, Button, Color32, Frame, Label, Layout, Mesh, Response, RichText, Role, ScrollArea, Sense, Sides,
-    Ui, WidgetInfo, pos2, vec2,
+    TextFormat, TextStyle, Ui, WidgetInfo, pos2, vec2,
 };
 
 pub use chart::{Chart, show_key};
@@ -47,7 +47,10 @@ pub fn name_and_value(ui: &mut Ui, name: &str, value: &str) {
 
 /// A name in a column of its own, and beside it, what `contents` adds.
 pub fn row<T>(ui: &mut Ui, name: &str, help: Option<&str>, contents: impl FnOnce(&mut Ui) -> T) -> T {
-    let size = vec2((ui.available_width() * 0.4).min(170.0), ui.spacing().interact_size.y);
+    let (room, font) = (ui.available_width(), TextStyle::Body.resolve(ui.style()));
+    // A long name borrows from its value before it is cut short.
+    let needed = ui.painter().layout_no_wrap(name.to_owned(), font, Color32::WHITE).size().x + 1.0;
+    let size = vec2(needed.min(room - 76.0).max((room * 0.4).min(170.0)), ui.spacing().interact_size.y);
     let row = ui.horizontal(|ui| {
         ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_size(size);
@@ -70,9 +73,20 @@ pub fn header<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
     Frame::new().inner_margin(margin).show(ui, |ui| ui.horizontal_wrapped(contents).inner).inner
 }
 
-/// What a panel says when it has nothing to show.
+/// What a panel says when it has nothing to show. Code goes between backticks.
 pub fn hint(ui: &mut Ui, text: &str) {
-    ui.add(Label::new(RichText::new(text).weak()).wrap());
+    let mut job = eframe::egui::text::LayoutJob::default();
+    for (piece, style) in text.split('`').zip([TextStyle::Body, TextStyle::Monospace].iter().cycle()) {
+        job.append(
+            piece,
+            0.0,
+            TextFormat {
+                valign: Align::Center,
+                ..TextFormat::simple(style.resolve(ui.style()), theme::of(ui).weak)
+            },
+        );
+    }
+    ui.add(Label::new(job).wrap());
 }
 
 /// The button that a dialog is for.

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::picker;
 
-const NUMBER_WIDTH: f32 = 58.0;
+const NUMBER_WIDTH: f32 = 62.0;
 
 /// What a value may be.
 #[derive(Clone, Copy)]
@@ -113,6 +113,8 @@ fn number_editor(ui: &mut Ui, name: &str, before: f64, limits: Limits<'_>) -> Op
         ui.spacing_mut().slider_width = room.min(260.0);
         let slider = Slider::new(&mut number, limits.min..=limits.max)
             .show_value(false)
+            .logarithmic(span >= 5000.0 && limits.min >= 0.0)
+            .smallest_positive(1.0)
             .clamping(SliderClamping::Edits);
         is_dragged |= labelled(ui.add(slider), &format!("{name} slider")).changed();
     }

@@ -17,9 +17,10 @@ fn launch(arguments: &[&str]) -> (Option<i32>, String) {
 
 #[test]
 fn a_bad_scenario_or_setting_is_reported_before_any_window() {
-    for (arguments, culprit) in
-        [(&["no-such-world"][..], "no-such-world"), (&["--set", "species.sheep.cuont=5"][..], "cuont")]
-    {
+    for (arguments, culprit) in [
+        (&["no-such-world"][..], "no-such-world"),
+        (&["wolf-sheep", "--set", "species.sheep.cuont=5"][..], "cuont"),
+    ] {
         let (code, message) = launch(arguments);
         assert_eq!(code, Some(2), "{message}");
         assert!(message.contains(culprit), "{message}");

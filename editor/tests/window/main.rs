@@ -1,7 +1,11 @@
 //! Drives the real widgets, found by their labels, over a small model in a temporary folder.
 
+mod care;
 mod controls;
 mod drawing;
+mod jobs;
 mod launch;
 mod reload;
 mod rig;
+#[cfg(target_os = "linux")]
+mod x11;

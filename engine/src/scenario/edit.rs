@@ -70,7 +70,10 @@ fn put(node: &mut Json, path: &[&str], value: Option<&Json>) -> Option<()> {
             items.resize(items.len().max(index + 1), Json::Null);
             put(&mut items[index], rest, value)
         }
-        Json::Object(entries) if is_removal => Some(entries.shift_remove(*key)).map(drop),
+        Json::Object(entries) if is_removal => {
+            entries.shift_remove(*key);
+            Some(())
+        }
         _ if value.is_none() && node.get(key).is_none() => Some(()),
         Json::Object(_) | Json::Null => put(&mut node[key], rest, value),
         _ => None,

@@ -44,7 +44,7 @@ fn functions(text: &str, prefix: &str) -> BTreeSet<String> {
 fn the_annotations_and_the_reference_cover_every_function() {
     let (annotations, reference) = (read("engine/api/faunarium.lua"), read("docs/lua.md"));
     for (class, files) in [
-        ("Agent", &["agent", "motion", "steering", "senses", "life"][..]),
+        ("Agent", &["agent", "motion", "steering", "senses", "life", "player"][..]),
         ("Group", &["groups"]),
         ("Cell", &["cell"]),
         ("Vec", &["vec"]),
@@ -79,7 +79,7 @@ fn the_tests_in_the_manual_pass() {
 /// A block of code in the manual that opens with a file's name belongs to that page's one model.
 #[test]
 fn the_examples_in_the_manual_run() {
-    for page in ["docs/first-model.md", "docs/scenarios.md"] {
+    for page in ["docs/first-model.md", "docs/scenarios.md", "docs/genetics.md", "docs/games.md"] {
         let mut sketch = Sketch::new("");
         for block in read(page).split("```").skip(1).step_by(2) {
             let code = block.split_once('\n').unwrap().1;

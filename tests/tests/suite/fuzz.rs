@@ -99,10 +99,10 @@ proptest! {
 
     /// The checksum is put right, so that each change reaches the reader behind it.
     #[test]
-    fn no_save_crashes_the_reader(changes in prop::collection::vec((any::<prop::sample::Index>(), 0..5_u8, any::<u8>(), any::<bool>()), 1..4)) {
-        let mut contents = unseal(&std::fs::read(fixture()).unwrap());
+    fn no_save_crashes_the_reader(format in 1..=2_u32, changes in prop::collection::vec((any::<prop::sample::Index>(), 0..5_u8, any::<u8>(), any::<bool>()), 1..4)) {
+        let mut contents = unseal(&std::fs::read(fixture(format)).unwrap());
         for (index, how, byte, in_state) in changes {
-            let from = if in_state { contents.len() - 520 } else { 0 };
+            let from = if in_state { contents.len().saturating_sub(520) } else { 0 };
             let at = from + index.index(contents.len() - from);
             match how {
                 0 => contents[at] = byte,
@@ -114,7 +114,7 @@ proptest! {
         }
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.fauna");
-        std::fs::write(&path, seal(1, &contents)).unwrap();
+        std::fs::write(&path, seal(format, &contents)).unwrap();
         assert_no_fault(Session::open(&path, &small()).and_then(|mut session| {
             session.step().and(session.metrics())?;
             session.scene();

@@ -5,13 +5,17 @@ mod docs;
 mod errors;
 mod fields;
 mod fuzz;
+mod games;
+mod genes;
 mod groups;
 mod history;
 mod layers;
 mod life;
+mod lineage;
 mod lua;
 mod misuse;
 mod outcomes;
+mod pictures;
 mod plugins;
 mod profile;
 mod reload;
@@ -25,6 +29,8 @@ mod species_tests;
 mod steering;
 mod turns;
 mod watch;
+mod worlds;
+mod yaml_edits;
 
 /// Checks that a report holds each of these pieces.
 #[track_caller]

@@ -11,6 +11,9 @@ fn samples(kind: &str) -> (&'static str, Vec<&'static str>) {
         "Place" => ("vec(1, 0)", &["1", "{ 1, 0 }", "gone", "group", "vec(0/0, 0)", "vec(1e308, 1/0)"]),
         "Agent" => ("me:nearest()", &["1", "{}", "me:cell()", "vec(1, 0)"]),
         "Group" => ("group", &["1", "{}", "me"]),
+        "Key" => ("'j'", &["1", "'k'", "'no such key'", "{}", "me", "huge_text"]),
+        "Color" => ("'red'", &["1", "'no such colour'", "{}", "me"]),
+        "Printable" => ("1", &[]),
         "Kind" => ("'a'", &["1", "'nobody'", "{}", "{ 'a', 2 }", "me", "huge_text"]),
         "Comparison" => ("'<'", &["1", "'<>'", "me"]),
         "any" => ("1", &["{}", "print", "0/0", "'text'"]),
@@ -128,7 +131,7 @@ fn no_call_crashes_and_every_wrong_one_fails() {
         calls.iter().map(|(call, _)| format!("function(me, gone, group, cell, v) {call} end,\n")).collect();
     let rules = format!(
         "local huge_text = string.rep('a', 2^20)\nlocal cases = {{ {cases} }}
-        return rules {{ state = {{ gone = ref() }},
+        return rules {{ keys = {{ j = 'jump', arrows = 'walk' }}, state = {{ gone = ref() }},
           setup = function() world.state.gone = world.spawn('a') world.state.gone:die() end,
           after_tick = function()
             for agent in world.agents():each() do agent:die() end
@@ -163,10 +166,11 @@ fn no_call_crashes_and_every_wrong_one_fails() {
             );
             assert!(!must_fail || outcome.starts_with("false"), "{call} in {world} should fail");
             // The wrong calls prove something only if the right one, which they differ from, works.
-            let needs_another_space =
-                outcome.contains("needs a") && outcome.contains("world") || outcome.contains("`empty` picks");
+            let belongs_elsewhere = outcome.contains("needs a") && outcome.contains("world")
+                || outcome.contains("`empty` picks")
+                || outcome.contains("only a `display`");
             assert!(
-                !call.starts_with("return true") || outcome.starts_with("true") || needs_another_space,
+                !call.starts_with("return true") || outcome.starts_with("true") || belongs_elsewhere,
                 "{call} in {world}: {outcome}"
             );
         }

@@ -105,7 +105,7 @@ fn a_new_species_joins_and_a_new_size_waits_for_a_restart() {
     assert_says(&trial.session.reload().unwrap_err(), &["needs a restart", "scenario.yaml:1"]);
     assert_eq!(trial.session.hash(), before);
     trial.session.restart(1).unwrap();
-    assert_eq!((trial.metric("a"), trial.session.scene().columns), (9.0, 5));
+    assert_eq!((trial.metric("a"), trial.session.scene().0.columns), (9.0, 5));
 }
 
 #[test]

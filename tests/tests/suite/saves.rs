@@ -133,7 +133,7 @@ fn a_replay_notices_a_run_that_does_not_repeat() {
     let contents = unseal(&saved(&sketch));
     let tampered_state = replace(&contents, &300_f64.to_le_bytes(), &301_f64.to_le_bytes());
     for (contents, tick) in [(replace(&contents, b"or 2", b"or 3"), 128), (tampered_state, 200)] {
-        std::fs::write(sketch.path().join("b.fauna"), seal(1, &contents)).unwrap();
+        std::fs::write(sketch.path().join("b.fauna"), seal(2, &contents)).unwrap();
         let output = faunarium_in(&sketch.path(), &["replay", "b.fauna"]);
         assert_says(&String::from_utf8_lossy(&output.stdout), &[&format!("tick {tick} did NOT match")]);
         assert_eq!(output.status.code(), Some(1));
@@ -157,10 +157,10 @@ fn a_damaged_or_newer_save_is_refused_with_the_reason() {
         assert_says(&refusal(&altered), &[if position < 10 { "is not a saved run" } else { "is damaged" }]);
     }
     assert_says(
-        &refusal(&seal(2, b"who knows")),
-        &["saved by a newer Faunarium, in format 2", "update Faunarium"],
+        &refusal(&seal(3, b"who knows")),
+        &["saved by a newer Faunarium, in format 3", "update Faunarium"],
     );
-    std::fs::write(&path, seal(1, &vec![0; 3 << 20])).unwrap();
+    std::fs::write(&path, seal(2, &vec![0; 3 << 20])).unwrap();
     assert_says(
         &Session::open(&path, &Options::new().limit("memory=2")).err().unwrap(),
         &["holds more than 2 MiB"],
@@ -173,7 +173,7 @@ fn a_save_of_another_behaviour_opens_and_says_so() {
     let mut contents = unseal(&saved(&sketch));
     contents[0] += 1;
     let path = sketch.path().join("b.fauna");
-    std::fs::write(&path, seal(1, &contents)).unwrap();
+    std::fs::write(&path, seal(2, &contents)).unwrap();
     let mut session = Session::open(&path, &Options::new()).unwrap();
     assert_says(&session.warnings().join(""), &["behaves differently"]);
     session.step().and_then(|()| session.rewind(200)).unwrap();
@@ -217,15 +217,15 @@ fn a_save_that_is_cut_off_leaves_the_old_one_whole() {
     }
 }
 
-pub fn fixture() -> std::path::PathBuf {
-    repository().join("tests/fixtures/format-1.fauna")
+pub fn fixture(format: u32) -> std::path::PathBuf {
+    repository().join(format!("tests/fixtures/format-{format}.fauna"))
 }
 
-/// The fixture was saved from tests/fixtures/format-1 by `write_the_fixture`, and must never be
-/// made again: it stands for the saves that users have.
+/// Each fixture was saved from the folder of its name, and must never be made again: it stands for
+/// the saves that users have.
 #[test]
 fn the_fixture_of_format_1_opens_whole() {
-    let mut session = Session::open(fixture(), &Options::new()).unwrap();
+    let mut session = Session::open(fixture(1), &Options::new()).unwrap();
     let text = |session: &Session, id, field| {
         session.agents().find(|agent| agent.id() == id).unwrap().text(field).unwrap()
     };
@@ -235,7 +235,7 @@ fn the_fixture_of_format_1_opens_whole() {
     assert_eq!(session.metrics().unwrap(), [Some(2.0), Some(10.0), Some(5.0)]);
     assert_eq!((session.tick(), session.seed(), session.timeline().changes().count()), (5, 8, 7));
     session.step().unwrap();
-    let replay = Session::replay(fixture(), &Options::new()).unwrap();
+    let replay = Session::replay(fixture(1), &Options::new()).unwrap();
     assert!(replay.mismatch.is_none() || !replay.same_behaviour);
     assert_eq!(
         json(&faunarium(&["run", repository().join("tests/fixtures/format-1").to_str().unwrap(), "--json"]))
@@ -245,27 +245,35 @@ fn the_fixture_of_format_1_opens_whole() {
 }
 
 #[test]
+fn the_fixture_of_format_2_opens_whole() {
+    let mut session = Session::open(fixture(2), &Options::new()).unwrap();
+    assert_eq!(session.agent(4).unwrap().text("weights").unwrap(), "[0.25,-1]");
+    assert_eq!(session.family_tree().unwrap().trim(), "((moth_3:0,moth_4:1)moth_1:0,moth_2:0);");
+    assert_eq!(&*session.journal().since(0).last().unwrap().text, "moth #1 bore moth #4");
+    assert!(session.scene().1.is_none());
+    session.step().unwrap();
+    assert_eq!(session.agents().count(), 5, "the key is still down");
+    let replay = Session::replay(fixture(2), &Options::new()).unwrap();
+    assert!(replay.mismatch.is_none() || !replay.same_behaviour);
+}
+
+#[test]
 #[ignore = "it changes the current folder, and is for making the fixture of a new format"]
 fn write_the_fixture() {
-    std::env::set_current_dir(repository().join("tests/fixtures/format-1")).unwrap();
-    let mut session = Session::open(Path::new("."), &Options::new().set("params.gain=2")).unwrap();
-    session.step().unwrap();
+    std::env::set_current_dir(repository().join("tests/fixtures/format-2")).unwrap();
+    let mut session = Session::open(Path::new("."), &Options::new()).unwrap();
     for command in [
-        Command::Spawn { species: "critter".into(), at: None },
-        Command::Kill { id: 3 },
-        Command::Edit { id: 1, field: "name".into(), value: "Élodie".into() },
-        Command::Paint { layer: "moss".into(), at: [0.0; 3], value: 7.0 },
-        Command::Set { path: "params.gain".into(), value: "3".into() },
-        Command::Reseed { seed: 8 },
+        Command::SpawnGenome {
+            genome: "species: moth\ngenes: { morph: pale }".into(),
+            species: None,
+            at: None,
+        },
+        Command::Lua { code: "world.log('begun')".into() },
+        Command::Key { key: "b".into(), down: true },
     ] {
         session.command(command).unwrap();
     }
-    let original = std::fs::read_to_string("critter.lua").unwrap();
-    std::fs::write("critter.lua", original.replace("retired = 9,", "")).unwrap();
-    let reloaded = session.reload();
-    std::fs::write("critter.lua", original).unwrap();
-    reloaded.unwrap();
-    (0..4).try_for_each(|_| session.step()).unwrap();
-    session.save(fixture()).unwrap();
-    assert!(fixture().is_file());
+    (0..2).try_for_each(|_| session.step()).unwrap();
+    session.save(fixture(2)).unwrap();
+    assert!(fixture(2).is_file());
 }

@@ -91,8 +91,8 @@ fn hexes_are_wired_as_they_are_drawn() {
             for a in world.agents():each() do for b in a:nearby('dot', 1):each() do print(a.id, b.id) end end
           end",
     );
-    let trial = sketch.open();
-    let sprites = trial.session.scene().sprites;
+    let mut trial = sketch.open();
+    let sprites = trial.session.scene().0.sprites;
     let drawn_apart = |a: &faunarium::internal::Sprite, b: &faunarium::internal::Sprite| {
         (a.position[0] - b.position[0]).hypot(a.position[1] - b.position[1])
     };

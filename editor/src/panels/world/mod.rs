@@ -101,7 +101,7 @@ impl Panel for World {
             .for_each(|world| world.paint_agents(&painter, viewport, progress, &mut bench.desk.pictures));
         overlay::paint_over(&painter, viewport, bench, progress);
         self.tools.work(ui, &response, viewport, bench);
-        screen::show(ui, screen, bench.view);
+        self.steering.keep_clear_of(screen::show(ui, screen, bench.view), ui);
         notices::show(ui, screen, bench);
     }
 }

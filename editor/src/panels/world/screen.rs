@@ -2,7 +2,7 @@
 
 use eframe::egui::{
     Align, Align2, Color32, FontId, Frame, Label, Layout, Margin, Rect, RichText, Role, Sense, Sides, Ui,
-    UiBuilder, WidgetInfo, vec2,
+    UiBuilder, Vec2, WidgetInfo, vec2,
 };
 use faunarium::internal::{Keys, Shown, WindowAction, words};
 
@@ -24,7 +24,32 @@ fn ink(text: impl Into<String>, color: Color32) -> RichText {
     RichText::new(text).size(12.5).color(color)
 }
 
-pub fn show(ui: &mut Ui, screen: Rect, view: &View) {
+/// What the scenario's text and keys take up.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Covered {
+    corner: Vec2,
+    bottom: f32,
+}
+
+impl Covered {
+    pub fn grown(self, other: Self) -> Self {
+        Self { corner: self.corner.max(other.corner), bottom: self.bottom.max(other.bottom) }
+    }
+
+    /// The part of the screen in which a world of this shape is clear of both, unless it would shrink too much.
+    pub fn room(self, screen: Rect, world: Vec2) -> Rect {
+        let above = screen.with_max_y(screen.bottom() - self.bottom);
+        let (beside, below) =
+            (above.with_min_x(above.left() + self.corner.x), above.with_min_y(above.top() + self.corner.y));
+        let scale = |room: Rect| (room.size() / world).min_elem();
+        Some(if scale(beside) > scale(below) { beside } else { below })
+            .filter(|&room| scale(room) > 0.8 * scale(above))
+            .unwrap_or(above)
+    }
+}
+
+pub fn show(ui: &mut Ui, screen: Rect, view: &View) -> Covered {
+    let mut corner = Vec2::ZERO;
     let child = |ui: &mut Ui, layout| {
         let mut child = ui.new_child(UiBuilder::new().max_rect(screen.shrink(INSET)).layout(layout));
         child.set_clip_rect(screen);
@@ -32,10 +57,11 @@ pub fn show(ui: &mut Ui, screen: Rect, view: &View) {
         child
     };
     if view.shown.iter().any(|shown| !matches!(shown, Shown::Banner { .. })) {
-        plate().show(&mut child(ui, Layout::top_down(Align::Min)), |ui| {
+        let plate = plate().show(&mut child(ui, Layout::top_down(Align::Min)), |ui| {
             ui.set_width(WIDTH);
             view.shown.iter().for_each(|shown| show_line(ui, shown));
         });
+        corner = plate.response.rect.max - screen.min;
     }
     let banner = view.shown.iter().find_map(|shown| {
         if let Shown::Banner { title, text } = shown { Some((title.as_str(), text.as_deref())) } else { None }
@@ -45,7 +71,7 @@ pub fn show(ui: &mut Ui, screen: Rect, view: &View) {
     if let Some((title, text)) = banner.or(invitation) {
         show_banner(ui, screen, title, text);
     }
-    show_keys(ui, screen, view);
+    Covered { corner, bottom: show_keys(ui, screen, view) }
 }
 
 fn show_line(ui: &mut Ui, shown: &Shown) {
@@ -106,8 +132,8 @@ fn key_name(keys: Keys) -> String {
     name[..1].to_uppercase() + &name[1..]
 }
 
-/// Along the bottom, wrapping upwards.
-fn show_keys(ui: &mut Ui, screen: Rect, view: &View) {
+/// Along the bottom, wrapping upwards. Gives the height that they take.
+fn show_keys(ui: &mut Ui, screen: Rect, view: &View) -> f32 {
     let purpose = |action| match action {
         WindowAction::Restart => "restart",
         WindowAction::Hide => "hide",
@@ -118,7 +144,7 @@ fn show_keys(ui: &mut Ui, screen: Rect, view: &View) {
         .chain(view.model.wishes.keys.iter().map(|&(keys, action)| (keys, purpose(action))))
         .collect();
     if all.is_empty() {
-        return;
+        return 0.0;
     }
     let (mut job, font) = (eframe::egui::text::LayoutJob::default(), FontId::proportional(12.0));
     job.wrap.max_width = screen.width() - 4.0 * INSET - 4.0;
@@ -145,6 +171,7 @@ fn show_keys(ui: &mut Ui, screen: Rect, view: &View) {
         .widget_info(|| WidgetInfo::labeled(Role::Label, true, galley.text().replace('\u{a0}', " ")));
     ui.painter_at(screen).rect_filled(area.expand2(vec2(10.0, 5.0)), theme::RADIUS, plate().fill);
     ui.painter_at(screen).galley(area.min, galley, DARK.text);
+    screen.bottom() - area.top()
 }
 
 pub fn show_hidden(ui: &mut Ui, screen: Rect, view: &View) {

@@ -3,6 +3,7 @@
 use eframe::egui::{CursorIcon, Event, Key, MouseWheelUnit, PointerButton, Rect, Response, Ui, Vec2, vec2};
 
 use super::keys::{has_focus, scenario_key};
+use super::screen::Covered;
 use crate::panels::Bench;
 use crate::view2d::{Camera, Viewport};
 
@@ -24,11 +25,20 @@ pub struct Steering {
     bounds: Option<(u64, Rect)>,
     pub last: Option<Viewport>,
     is_touchpad: bool,
+    /// It only grows too, until the panel is resized.
+    covered: Covered,
 }
 
 impl Steering {
     pub fn fit(&mut self) {
         (self.camera, self.bounds) = (None, None);
+    }
+
+    pub fn keep_clear_of(&mut self, covered: Covered, ui: &Ui) {
+        let grown = self.covered.grown(covered);
+        if std::mem::replace(&mut self.covered, grown) != grown {
+            ui.ctx().request_repaint();
+        }
     }
 
     pub fn zoom(&mut self, factor: f32) {
@@ -51,7 +61,15 @@ impl Steering {
             .filter(|(run, _)| *run == view.run)
             .map_or(view.frame.bounds, |(_, bounds)| bounds | view.frame.bounds);
         self.bounds = Some((view.run, bounds));
-        let before = self.camera.unwrap_or_else(|| Camera::fit(bounds, screen));
+        if self.last.is_some_and(|last| last.screen != screen) {
+            self.covered = Covered::default();
+        }
+        let before = self.camera.unwrap_or_else(|| {
+            let room = self.covered.room(screen, bounds.size());
+            let mut camera = Camera::fit(bounds, room);
+            camera.pan(room.center() - screen.center());
+            camera
+        });
         let mut camera = before;
 
         let pan = self.pan_wanted(ui, response, bench, pans_by_dragging);

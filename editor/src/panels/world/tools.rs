@@ -158,7 +158,7 @@ impl Tools {
         } else {
             let is_by_cell = tool == Tool::Paint || matches!(scene.space, SpaceKind::Grid | SpaceKind::Hex);
             let pitch = if is_by_cell { scene.cell_size.min(grain) / 2.0 } else { grain * 1.2 };
-            let reach = if self.brush == 1 && grain <= scene.cell_size || self.brush == 1 && !is_by_cell {
+            let reach = if self.brush == 1 && (grain <= scene.cell_size || !is_by_cell) {
                 0
             } else {
                 (radius / pitch).min(200.0) as i32

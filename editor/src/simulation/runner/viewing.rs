@@ -121,10 +121,10 @@ impl Runner {
     }
 
     fn family(&mut self) -> Option<Arc<FamilyTree>> {
-        let (species, lineage) = self.interest.family.as_ref().zip(self.session.lineage())?;
+        let ((species, most), lineage) = self.interest.family.as_ref().zip(self.session.lineage())?;
         let is_fresh = |(made, _): &(Instant, _)| self.is_playing() && made.elapsed() < FAMILY_REST;
         if !self.family.as_ref().is_some_and(is_fresh) {
-            let tree = FamilyTree::of(lineage, species, &self.interest.selection, self.session.tick());
+            let tree = FamilyTree::of(lineage, species, *most, &self.interest.selection, self.session.tick());
             self.family = Some((Instant::now(), Arc::new(tree)));
         }
         self.family.as_ref().map(|(_, tree)| tree.clone())

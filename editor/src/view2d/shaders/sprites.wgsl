@@ -54,27 +54,28 @@ fn vertex(@builtin(vertex_index) index: u32, in: Instance) -> Varyings {
         way.x = -corner.x;
     }
     let clip = pixel_to_clip(world_to_pixel(mix(in.position.xy, in.position.zw, frame.progress)) + way);
-    let detail = select(0.0, smoothstep(ALL_DOT, ALL_PICTURE, points), in.figure < textureNumLayers(figures));
+    let detail = smoothstep(ALL_DOT, ALL_PICTURE, points);
     return Varyings(clip, corner / radius, vec3f(in.color_and_style.xyz) / 255.0, vec2u(style, in.figure), radius, detail);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let style = in.style_and_figure.x;
+    let detail = select(0.0, in.detail, in.style_and_figure.y < textureNumLayers(figures));
     var color = vec4f(0.0);
-    if in.detail < 1.0 {
+    if detail < 1.0 {
         let reach = select(length(in.p) / 0.88, max(abs(in.p.x), abs(in.p.y)) / 0.94, (style & SQUARE) != 0u);
         let inset = (1.0 - reach) * in.radius;
         // A dark rim sets a dot off from any ground. On a speck it would drown the colour.
         let rim = saturate(1.4 - inset) * 0.6 * smoothstep(2.0, 4.0, in.radius);
         color = vec4f(in.color * (1.0 - rim), 1.0) * saturate(0.5 + inset);
     }
-    if in.detail > 0.0 {
+    if detail > 0.0 {
         // Half a level finer than need be keeps the outlines crisp.
         let level = log2(ATLAS_SIDE / (2.0 * in.radius)) - 0.5;
         var picture = textureSampleLevel(figures, smoothly, in.p * 0.5 + 0.5, in.style_and_figure.y, level);
         picture *= vec4f(select(vec3f(1.0), in.color, (style & TINTED) != 0u), 1.0);
-        color = mix(color, picture, in.detail);
+        color = mix(color, picture, detail);
     }
     return output(color.rgb / max(color.a, 1e-4), color.a);
 }

@@ -10,6 +10,7 @@ mod python;
 mod report;
 mod run;
 mod table;
+mod worlds;
 
 use std::process::ExitCode;
 
@@ -48,6 +49,14 @@ struct Arguments {
     /// Time a reload and history at 100,000 agents, in place of the comparison
     #[arg(long)]
     overheads: bool,
+
+    /// Time Ecologia and Universe, in place of the comparison
+    #[arg(long)]
+    worlds: bool,
+
+    /// Follow the memory of the shipped worlds for 20,000 ticks, in place of the comparison
+    #[arg(long)]
+    long_runs: bool,
 }
 
 fn main() -> ExitCode {
@@ -68,6 +77,10 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
     }
     if arguments.overheads {
         print!("\n{}", overheads::measure(arguments.runs.unwrap_or(RUNS_WITH_MESA))?);
+        return Ok(());
+    }
+    if arguments.worlds || arguments.long_runs {
+        print!("\n{}", if arguments.worlds { worlds::speeds()? } else { worlds::long_runs()? });
         return Ok(());
     }
     let (mut mesa, default_runs) =
