@@ -5,7 +5,16 @@ use std::collections::BTreeMap;
 use faunarium::internal::Mark;
 use faunarium::{Command, Error, Session};
 
+use serde_json::Value as Json;
+
 use super::Start;
+
+/// A species' name, and an item of its `agents`.
+type Founder = (String, Json);
+
+fn founder(session: &Session, id: u64) -> Option<Founder> {
+    Some((session.agent(id)?.species().to_owned(), session.as_start(id)?))
+}
 
 #[derive(Default)]
 pub struct Edit {
@@ -13,7 +22,8 @@ pub struct Edit {
     pub mark: Option<Mark>,
     /// Each command that worked, with its tick.
     pub commands: Vec<(u64, Command)>,
-    pub placed: Vec<u64>,
+    /// Each agent that it placed, or that had been placed and it changed, as that then stood.
+    pub placed: BTreeMap<u64, Option<Founder>>,
 }
 
 #[derive(Default)]
@@ -21,8 +31,14 @@ pub struct Ledger(pub BTreeMap<u64, Edit>);
 
 impl Ledger {
     pub fn apply(&mut self, session: &mut Session, id: u64, command: Command) -> Result<(), Error> {
-        let placed = session.command(command.clone())?;
-        self.note(session, id, command).placed.extend(placed);
+        let touched = match command {
+            Command::Edit { id, .. } | Command::Kill { id } => {
+                Some(id).filter(|id| self.standing().any(|edit| edit.placed.contains_key(id)))
+            }
+            _ => None,
+        };
+        let agent = session.command(command.clone())?.or(touched);
+        self.note(session, id, command).placed.extend(agent.map(|agent| (agent, founder(session, agent))));
         Ok(())
     }
 
@@ -34,22 +50,28 @@ impl Ledger {
         edit
     }
 
+    fn standing(&self) -> impl Iterator<Item = &Edit> {
+        self.0.values().filter(|edit| edit.mark.is_some())
+    }
+
     /// The whole world, or the agents that were placed and the layers that were painted.
     pub fn capture(&self, session: &Session, whole: bool) -> Start {
-        let standing = || self.0.values().filter(|edit| edit.mark.is_some());
-        let placed: std::collections::BTreeSet<u64> =
-            standing().flat_map(|edit| edit.placed.iter().copied()).collect();
+        let placed: BTreeMap<u64, Option<Founder>> = match whole {
+            true => session.agents().map(|agent| (agent.id(), founder(session, agent.id()))).collect(),
+            false => self.standing().flat_map(|edit| edit.placed.clone()).collect(),
+        };
         let is_painted = |name: &str| {
-            let mut commands = standing().flat_map(|edit| &edit.commands);
+            let mut commands = self.standing().flat_map(|edit| &edit.commands);
             commands.any(|(_, command)| matches!(command, Command::Paint { layer, .. } if layer == name))
         };
         let blueprint = session.blueprint();
         let mut agents: Vec<(String, Vec<_>)> =
             blueprint.species.iter().map(|species| (species.name.clone(), Vec::new())).collect();
-        for agent in session.agents().filter(|agent| whole || placed.contains(&agent.id())) {
-            if let Some(species) = blueprint.species_named(agent.species()) {
-                agents[species].1.extend(session.as_start(agent.id()));
-            }
+        for (name, entry) in placed.into_values().flatten() {
+            blueprint
+                .species_named(&name)
+                .into_iter()
+                .for_each(|species| agents[species].1.push(entry.clone()));
         }
         let layers =
             blueprint.layers.iter().enumerate().filter(|(_, layer)| whole || is_painted(&layer.name));
