@@ -33,6 +33,7 @@ fn main() {
         std::fs::write(folder.path().join("a.lua"), SPECIES).unwrap();
         let launch = Launch {
             opened: Some(Opened::open(folder.path(), &Options::new().seed(1)).unwrap()),
+            has_sound: false,
             options: Options::new(),
             folders: Folders { state: folder.path().join("state"), models: folder.path().into() },
         };

@@ -6,9 +6,11 @@ use std::sync::mpsc::{self, Receiver};
 use eframe::egui::{self, CentralPanel, Context, Frame, Margin, Ui, ViewportCommand};
 use faunarium::{Error, Options};
 
+use crate::audio::Speaker;
 use crate::panels::{Pane, Panels};
 use crate::project::{Action, Departure, Opened, Project};
 use crate::recovery::Recovery;
+use crate::scores::Scores;
 use crate::shell::{self, Dialog, Reply, Toasts, Transport};
 use crate::simulation::{Request, STACK_BYTES, View};
 use crate::start::Gallery;
@@ -23,6 +25,7 @@ pub struct Launch {
     /// For whatever is opened later.
     pub options: Options,
     pub folders: Folders,
+    pub has_sound: bool,
 }
 
 struct Opening {
@@ -37,6 +40,9 @@ pub struct Editor {
     preferences: Preferences,
     saved_preferences: Preferences,
     gpu: Option<Gpu>,
+    has_sound: bool,
+    /// It goes with the open model.
+    speaker: Option<Speaker>,
     gallery: Gallery,
     open: Option<(Project, Panels, Transport)>,
     opening: Option<Opening>,
@@ -60,6 +66,8 @@ impl Editor {
             saved_preferences: preferences.clone(),
             preferences,
             gpu: creation.wgpu_render_state.as_ref().map(Gpu::new),
+            has_sound: launch.has_sound,
+            speaker: None,
             gallery: Gallery::default(),
             open: None,
             opening: None,
@@ -88,33 +96,42 @@ impl Editor {
         self.open.as_ref()?.1.world.screen_point(point)
     }
 
+    /// Where on the screen a place in a 3D world is.
+    pub fn screen_place(&self, place: [f64; 3]) -> Option<egui::Pos2> {
+        self.open.as_ref()?.1.world.screen_place(place)
+    }
+
     fn adopt(&mut self, opened: Opened, recovered: Option<Recovery>, context: &Context) {
         self.close_model();
         let work = recovered.as_ref().map(|recovery| recovery.work.clone());
         let mut project =
             Project::new(opened, recovered.unwrap_or_else(|| Recovery::new(&self.folders)), context);
+        project.desk.scores = Scores::load(self.folders.state.join("scores.json"));
+        self.speaker = Some(Speaker::new(self.has_sound));
         work.iter().for_each(|work| project.recover(work));
         self.open = Some((project, Panels::new(self.gpu.as_ref()), Transport::default()));
     }
 
     fn close_model(&mut self) {
+        self.speaker = None;
         self.open.take().into_iter().for_each(|(mut project, ..)| project.recovery.discard());
     }
 
     /// Sets a world up on another thread, since a large one takes a while.
     fn begin_opening(&mut self, source: PathBuf, recovery: Option<Recovery>, context: &Context) {
         let run = recovery.as_ref().filter(|recovery| recovery.work.has_run).map(Recovery::run_path);
+        let texts = recovery.iter().flat_map(|recovery| &recovery.work.texts);
+        let draft = texts.filter(|(key, ..)| key == "scenario.yaml").map(|(_, text, _)| text.clone()).next();
         let (options, context, path, (sender, outcome)) =
             (self.options.clone(), context.clone(), source.clone(), mpsc::channel());
         let open = move || {
-            let files = if faunarium::internal::is_save(&path) {
-                options.clone()
-            } else {
-                options.clone().scripts(&path)
-            };
-            let recovered = run
-                .and_then(|run| Opened::open(&run, &files).ok())
-                .map(|opened| opened.known_as(path.clone()));
+            // If the model's files no longer suit the run, it goes on with its own.
+            let files =
+                (!faunarium::internal::is_save(&path)).then(|| options.clone().scripts(&path).draft(draft));
+            let recovered = run.and_then(|run| {
+                files.iter().chain([&options]).find_map(|options| Opened::open(&run, options).ok())
+            });
+            let recovered = recovered.map(|opened| opened.known_as(path.clone()));
             let _ = sender.send(recovered.map_or_else(|| Opened::open(&path, &options), Ok));
             context.request_repaint();
         };
@@ -196,6 +213,7 @@ impl Editor {
         if project.source.is_absolute() && self.preferences.recent.first() != Some(&project.source) {
             self.preferences.remember(&project.source);
         }
+        project.desk.quality = self.preferences.quality;
         // Before any shortcut, since a scenario's own keys come first.
         panels.world.take_keys(ui, &mut project.bench(actions));
         let bar = |top: i8| Frame::new().fill(theme::of(ui).panel).inner_margin(Margin::symmetric(10, top));
@@ -210,6 +228,11 @@ impl Editor {
         CentralPanel::default()
             .frame(Frame::new().fill(theme::of(ui).rule))
             .show(ui, |ui| shell::show_dock(ui, &mut self.preferences, panels, &mut project.bench(actions)));
+        if let Some(speaker) = &mut self.speaker {
+            let cue = project.cue(if self.preferences.is_muted { 0.0 } else { self.preferences.volume });
+            speaker.play(&project.view().model.blueprint, cue);
+            actions.extend(speaker.problems().map(Action::Problem));
+        }
     }
 
     fn show_gallery(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
@@ -219,7 +242,7 @@ impl Editor {
             .show(ui, |ui| shell::show_menu(ui, None, &mut self.preferences, actions));
         CentralPanel::default()
             .frame(Frame::new().fill(palette.backdrop))
-            .show(ui, |ui| self.gallery.show(ui, &self.preferences.recent, actions));
+            .show(ui, |ui| self.gallery.show(ui, &self.preferences.recent, self.gpu.as_ref(), actions));
     }
 
     fn listen_to_the_system(&mut self, context: &Context, actions: &mut Vec<Action>) {

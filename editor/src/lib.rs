@@ -4,15 +4,18 @@
 //! actions, which the `project` carries out. The `shell` is what surrounds them.
 
 mod app;
+mod audio;
 mod panels;
 mod project;
 mod recovery;
+mod scores;
 mod shell;
 mod simulation;
 mod start;
 mod store;
 mod theme;
 mod view2d;
+mod view3d;
 mod widgets;
 mod window;
 

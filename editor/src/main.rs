@@ -57,6 +57,7 @@ fn main() -> ExitCode {
         opened,
         options: arguments.limits(),
         folders: Folders::of_user(),
+        has_sound: true,
     }) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

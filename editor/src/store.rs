@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::panels::Pane;
 use crate::shell::Workspace;
+use crate::view3d::Quality;
 
 const MOST_RECENT: usize = 10;
 
@@ -54,6 +55,10 @@ pub fn file_stem(name: &str) -> String {
 pub struct Preferences {
     pub theme: ThemePreference,
     pub zoom: f32,
+    /// With none, the 3D view goes by the GPU.
+    pub quality: Option<Quality>,
+    pub volume: f32,
+    pub is_muted: bool,
     pub recent: Vec<PathBuf>,
     pub workspace: Workspace,
     /// Only those that have been shown.
@@ -65,6 +70,9 @@ impl Default for Preferences {
         Self {
             theme: ThemePreference::Dark,
             zoom: 1.0,
+            quality: None,
+            volume: 0.7,
+            is_muted: false,
             recent: Vec::new(),
             workspace: Workspace::Watch,
             layouts: BTreeMap::new(),
@@ -77,7 +85,11 @@ impl Preferences {
     pub fn load(folders: &Folders) -> Self {
         let text = std::fs::read_to_string(folders.state.join("preferences.json")).unwrap_or_default();
         let preferences: Self = serde_json::from_str(&text).unwrap_or_default();
-        Self { zoom: preferences.zoom.clamp(0.5, 3.0), ..preferences }
+        Self {
+            zoom: preferences.zoom.clamp(0.5, 3.0),
+            volume: preferences.volume.clamp(0.0, 1.0),
+            ..preferences
+        }
     }
 
     /// A failure costs only the preferences, so it is not reported.

@@ -110,6 +110,7 @@ fn set_colors(style: &mut Style, palette: &Palette) {
     visuals.window_fill = palette.panel;
     visuals.window_stroke = Stroke::new(1.0, palette.hovered);
     visuals.extreme_bg_color = if visuals.dark_mode { palette.backdrop } else { Color32::WHITE };
+    visuals.text_edit_bg_color = Some(if visuals.dark_mode { palette.backdrop } else { palette.raised });
     visuals.faint_bg_color = palette.raised.gamma_multiply(0.45);
     visuals.code_bg_color = palette.raised;
     visuals.weak_text_color = Some(palette.weak);

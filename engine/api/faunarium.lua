@@ -208,6 +208,10 @@ function Agent:kill(other, cause) end
 ---@param other? Agent
 function Agent:log(text, other) end
 
+---Plays a sound once, from where it is.
+---@param name Sound
+function Agent:sound(name) end
+
 ---True with this probability.
 ---@param probability number
 ---@return boolean
@@ -446,6 +450,57 @@ function world.show_gauge(label, value, most, color) end
 ---@param text? string
 function world.show_banner(title, text) end
 
+---In `display`: shows a small bar for each number, full at `most`.
+---@param label string
+---@param numbers number[]
+---@param most number
+---@param color? Color
+function world.show_bars(label, numbers, most, color) end
+
+---In `display`: shows a radar around a place, with the angle `facing` upwards.
+---@param place Place
+---@param range number
+---@param facing? number
+function world.show_radar(place, range, facing) end
+
+---In `display`: marks a place on the radar, or on its rim if it is out of range.
+---@param place Place
+---@param color Color
+---@param size? number
+function world.show_blip(place, color, size) end
+
+---In `display`: shows the best scores, which the editor keeps. A `score` joins them.
+---@param score? number
+function world.show_scores(score) end
+
+---In `display`: plays a sound over and over, for as long as this is called.
+---@param name Sound
+---@param volume? number
+---@param pitch? number
+function world.loop_sound(name, volume, pitch) end
+
+---Plays a sound once: from a place, or alike everywhere.
+---@param name Sound
+---@param place? Place
+function world.sound(name, place) end
+
+---The height of the landscape's land or water under a place. With no landscape it is 0.
+---@param place Place
+---@return number
+function world.ground_height(place) end
+
+---The trees that come within a radius of a place, the nearest first.
+---@param place Place
+---@param radius number
+---@return Tree[]
+function world.trees(place, radius) end
+
+---The nearest tree within a radius of a place, or nil.
+---@param place Place
+---@param radius number
+---@return Tree?
+function world.nearest_tree(place, radius) end
+
 ---A draw from a normal distribution.
 ---@param mean number
 ---@param deviation number
@@ -474,14 +529,25 @@ function math.clamp(x, low, high) end
 function math.log2(x) end
 
 ---@alias Printable any
----@alias Shape "circle"|"square"|"triangle"|"diamond"|"star"|"sheep"|"wolf"|"bird"|"fish"|"bug"|"plant"|"person"
+---@alias Shape "circle"|"square"|"triangle"|"diamond"|"star"|"sheep"|"wolf"|"bird"|"fish"|"bug"|"plant"|"person"|"butterfly"
 
 ---A part that is a function is asked for each agent. If it gives nil or false, the usual look holds.
+---A built-in sound, or one of the scenario's `sounds`.
+---@alias Sound "pop"|"munch"|"chime"|"sour"|"chirp"|"cry"|"thud"|"zap"|"fanfare"|"lament"|"wind"|"music"|string
+
+---An upright cylinder.
+---@class Tree
+---@field pos Vec The middle of its foot.
+---@field height number
+---@field radius number
+
 ---@class Look
 ---@field shape? Shape|(fun(me: Agent, p: Params): any)
 ---@field image? string|(fun(me: Agent, p: Params): any) An SVG or PNG file, facing right.
 ---@field images? string[] The files that an `image` function chooses from. The first is the usual one.
 ---@field turn? "flip"|"rotate"|"none" How it follows the way that the agent goes.
+---@field model? string A glTF or OBJ file, for 3D.
+---@field motion? "flap"|"flutter"|"swim"|"none" How the model moves as it goes.
 ---@field tint? boolean Whether the image is multiplied by the colour.
 ---@field color? Color|(fun(me: Agent, p: Params): any) A function may also give 0 to 1 on `colors`.
 ---@field colors? Color[]
@@ -604,6 +670,7 @@ function map(default, options) end
 ---@class TestWorld
 ---@field legend? table<string, string|table> What each symbol stands for, as in a scenario's map.
 ---@field world? table
+---@field landscape? table
 ---@field layers? table
 ---@field species? table
 ---@field params? table

@@ -19,6 +19,7 @@ struct ManualExamples;
 mod base;
 mod cli;
 mod genetics;
+mod landscape;
 mod query;
 mod scenario;
 mod scene;
@@ -35,21 +36,22 @@ pub use session::{Agent, Command, Options, Reloaded, Replay, Session, Timeline};
 /// What only our own programs need. Any of it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::base::random::fresh_seed;
+    pub use crate::base::random::{Stream, fresh_seed};
     pub use crate::base::{Source, Value, words};
     pub use crate::cli::{main, profile_report};
     pub use crate::genetics::{Life, Lineage};
+    pub use crate::landscape::{Country, Cover, Landscape, TREE_KINDS, Tree};
     pub use crate::scenario::{
-        ANNOTATIONS, Click, Genome, Listed, WindowAction, WindowWishes, built_in_scenarios, edited_yaml,
-        flow, json_schema, listing, new_model, read_yaml,
+        ANNOTATIONS, CameraKind, Click, Genome, Listed, WindowAction, WindowWishes, built_in_scenarios,
+        edited_yaml, flow, json_schema, listing, new_model, read_yaml,
     };
     pub use crate::scene::{
         Animation, BARE_GROUND, ColorKey, Framing, LayerImage, PALETTE, Projection, Raster, Rasteriser,
-        SMALLEST_DOT, SMALLEST_PICTURE, Scene, SpeciesLook, Sprite,
+        SMALLEST_DOT, SMALLEST_PICTURE, Scene, SpeciesLook, Sprite, Whereabouts,
     };
     pub use crate::schema::{
-        Color, DeclaredKey, Draw, Field, FieldType, Figure, Gene, Keys, Param, Picture, Rgba, SHAPES, Shown,
-        Species, Turn, USUAL_SCALE, on_scale, parse_color,
+        BUILT_IN_SOUNDS, Color, DeclaredKey, Draw, Field, FieldType, Figure, Gene, Heard, Keys, Mesh, Motion,
+        Param, Picture, Rgba, SHAPES, Shown, Sound, Species, Turn, USUAL_SCALE, on_scale, parse_color,
     };
     pub use crate::session::{ChangeKind, Draft, FileKind, Mark, ModelFile, Watcher, is_save};
     pub use crate::space::{Edges, SpaceKind, Tiling};

@@ -1,6 +1,6 @@
 -- A fox chases the nearest rabbit that it can see.
 return species {
-  look = { shape = "wolf", color = "#e0702c", size = 1.2 },
+  look = { image = "sprites/fox.svg", color = "#e0702c", size = 1.2 },
   params = { sight = 2, meal = 6 },
   state = { energy = 30 },
 

@@ -1,6 +1,6 @@
 -- A rabbit runs from foxes, and otherwise looks for the best clover.
 return species {
-  look = { shape = "circle", color = "#f4f1e8", size = 0.7 },
+  look = { image = "sprites/herbivore.svg", color = "#f4f1e8" },
   params = {
     sight = param(1, { min = 0, max = 10, doc = "how far away it notices a fox" }),
     fertility = param(0.1, { min = 0, max = 1, doc = "chance of a kit each tick, when well fed" }),

@@ -15,6 +15,7 @@ local function use_power(me, p)
   if me.recharge == 0 and world.key_pressed("p") then
     me.recharge = world.ticks(p.duration) + world.ticks(p.cooldown)
     me:log("used the superpower")
+    me:sound("zap")
   end
   local seconds = math.floor((world.ticks(p.duration) - power_left(me, p)) / math.max(world.ticks(1), 1))
   local boost = power_left(me, p) > 0 and math.max(p.boost - seconds, 0) or 0

@@ -90,8 +90,15 @@ impl Console {
             let preface = selected
                 .map(|id| format!("local me = world.agents():where(\"id\", \"==\", {id}):random();\n"))
                 .unwrap_or_default();
-            bench.edit("Console", Change::Console(preface + &code));
+            let lacks_me =
+                uses_me && selected.is_none() && !code.contains("for me") && !code.contains("local me");
+            (!lacks_me).then(|| bench.edit("Console", Change::Console(preface + &code)));
             bench.desk.console.push_back(ConsoleLine::Typed(code));
+            bench.desk.console.extend(
+                lacks_me.then(|| {
+                    ConsoleLine::Error("error: `me` is the selected organism: click one first".into())
+                }),
+            );
             self.recalled = 0;
             field.request_focus();
         }

@@ -39,7 +39,16 @@ impl Panel for Genes {
                 name_and_value(
                     ui,
                     &gene.name,
-                    &summary.unwrap_or(if gene.is_list { "the mean of each".into() } else { String::new() }),
+                    &summary.unwrap_or(if gene.is_list && !gene.bars.is_empty() {
+                        let heights = || gene.bars.iter().map(|bar| (bar.height * 100.0).round() / 100.0);
+                        format!(
+                            "means from {} to {}",
+                            words::rounded(heights().fold(f64::MAX, f64::min)),
+                            words::rounded(heights().fold(f64::MIN, f64::max))
+                        )
+                    } else {
+                        String::new()
+                    }),
                 );
                 match mean {
                     Some(mean) => ui.columns(2, |columns| {

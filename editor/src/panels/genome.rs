@@ -77,12 +77,11 @@ fn show_selection(ui: &mut Ui, bench: &mut Bench<'_>, card: &Card) {
             bench.edit("Set the standard genome", Change::Scenario(edits.collect()));
         }
         if ui.button("Save the genome…").clicked() {
-            let want = Want::Write {
-                title: "Save the genome",
-                ending: format!("-genome-{}.yaml", card.id),
-                contents: card.genome.clone().into(),
-            };
-            bench.actions.push(Action::Ask(Question::Path(want)));
+            bench.offer_file(
+                "Save the genome",
+                &format!("-genome-{}.yaml", card.id),
+                card.genome.clone().into(),
+            );
         }
     });
 }

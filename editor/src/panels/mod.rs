@@ -21,6 +21,7 @@ use eframe::egui::Ui;
 use serde::{Deserialize, Serialize};
 
 use crate::project::{Action, Change, Desk};
+use crate::shell::{Question, Want};
 use crate::simulation::{Request, View};
 use crate::view2d::Gpu;
 use crate::widgets::picker;
@@ -45,6 +46,15 @@ impl Bench<'_> {
 
     pub fn edit(&mut self, label: impl Into<String>, change: Change) {
         self.actions.push(Action::Edit(label.into(), change));
+    }
+
+    /// Asks where to write something. `ending` follows the model's name in the suggestion.
+    pub fn offer_file(&mut self, title: &'static str, ending: &str, contents: Vec<u8>) {
+        self.actions.push(Action::Ask(Question::Path(Want::Write {
+            title,
+            ending: ending.into(),
+            contents,
+        })));
     }
 
     /// The number of the species that the desk has in hand.

@@ -1,17 +1,16 @@
 //! The head counts in one plot and each other metric in its own, or one metric against another.
 
 use std::collections::BTreeSet;
-use std::sync::mpsc::{self, Receiver};
 
-use eframe::egui::{ColorImage, Rect, Ui};
-use faunarium::internal::{Raster, words};
+use eframe::egui::{Area, Frame, Id, Order, Rect, Ui};
+use faunarium::internal::words;
 
 use super::{Bench, Panel};
 use crate::project::Action;
 use crate::shell::{Question, Want};
 use crate::simulation::{Export, Series, View};
 use crate::theme;
-use crate::widgets::{Chart, header, hint, name_and_value, page, picker, row, show_key};
+use crate::widgets::{Chart, Photograph, header, hint, name_and_value, page, picker, row, show_key};
 
 const SPANS: [(Option<u64>, &str); 3] =
     [(Some(200), "200 ticks"), (Some(2000), "2,000 ticks"), (None, "Whole run")];
@@ -22,9 +21,7 @@ pub struct Plots {
     /// The metrics across and up a phase plot, by number.
     axes: Option<[usize; 2]>,
     hidden: BTreeSet<String>,
-    /// A picture is taken a few frames after it is asked for, when the menu has gone.
-    countdown: Option<u8>,
-    photograph: Option<Receiver<ColorImage>>,
+    photograph: Photograph,
 }
 
 impl Panel for Plots {
@@ -48,11 +45,15 @@ impl Panel for Plots {
                     bench.actions.push(Action::Ask(Question::Path(Want::Export(Export::Metrics))));
                 }
                 if ui.button("The picture (PNG)").clicked() {
-                    self.countdown = Some(12);
+                    self.photograph.ask();
                 }
             });
         });
-        self.take_picture(ui, ui.available_rect_before_wrap(), bench);
+        let sheet = ui.ctx().content_rect();
+        let sheet = if self.photograph.is_posing() { self.show_sheet(ui, sheet, bench.view) } else { sheet };
+        if let Some(contents) = self.photograph.develop(ui, sheet) {
+            bench.offer_file("Save the plots", "-plots.png", contents);
+        }
         let room = ui.available_height() - 2.0 * f32::from(theme::MARGIN);
         page(ui, |ui| match (bench.view.plots.metrics.is_empty(), self.is_phase) {
             (true, _) => {
@@ -65,9 +66,51 @@ impl Panel for Plots {
 }
 
 impl Plots {
+    /// Lays every plot out over the window, to have its picture taken. Gives what they cover.
+    fn show_sheet(&mut self, ui: &Ui, window: Rect, view: &View) -> Rect {
+        let area =
+            Area::new(Id::unique("plots' sheet")).order(Order::Tooltip).fixed_pos(window.min).fade_in(false);
+        let frame = Frame::new().fill(theme::of(ui).panel).inner_margin(20);
+        let sheet = area.show(ui.ctx(), |ui| {
+            frame.show(ui, |ui| {
+                ui.set_width(window.width().min(1200.0) - 40.0);
+                ui.heading(&view.model.name);
+                ui.weak(format!(
+                    "Seed {}{}",
+                    view.seed,
+                    if self.is_phase { "" } else { ". Ticks run along the bottom." }
+                ));
+                let others =
+                    &view.plots.metrics[view.frame.scene.species.len().min(view.plots.metrics.len())..];
+                let room = window.height().min(800.0) - 110.0;
+                if self.is_phase && !view.plots.metrics.is_empty() {
+                    return self.show_phase(ui, view, room);
+                }
+                let columns = others.len().clamp(1, if others.len() == 4 { 2 } else { 3 });
+                let share = room / (others.len().div_ceil(columns) as f32 + 1.6);
+                self.show_counts(ui, view, 1.6 * share);
+                for row in others.chunks(columns) {
+                    ui.columns(columns, |cells| {
+                        cells
+                            .iter_mut()
+                            .zip(row)
+                            .for_each(|(ui, metric)| show_metric(ui, view, metric, share - 36.0))
+                    });
+                }
+            });
+        });
+        sheet.response.rect.intersect(window)
+    }
+
     fn show_over_time(&mut self, ui: &mut Ui, view: &View, room: f32) {
+        let others = &view.plots.metrics[view.frame.scene.species.len().min(view.plots.metrics.len())..];
+        self.show_counts(ui, view, room - others.len().min(1) as f32 * 128.0);
+        others.iter().for_each(|metric| show_metric(ui, view, metric, 92.0));
+    }
+
+    fn show_counts(&mut self, ui: &mut Ui, view: &View, room: f32) {
         let (species, series) = (&view.frame.scene.species, &view.plots.metrics);
-        let (counts, others) = series.split_at(species.len().min(series.len()));
+        let counts = &series[..species.len().min(series.len())];
         let (ticks, now) = (Some(view.plots.ticks), (view.tick < view.last_tick).then_some(view.tick));
         if !counts.is_empty() {
             let colors = species.iter().map(|look| theme::line_color(look.color, ui.visuals().dark_mode));
@@ -79,7 +122,7 @@ impl Plots {
                 self.hidden.insert(name);
             }
             lines.retain(|(series, _)| !self.hidden.contains(&series.name));
-            let left = room - (ui.cursor().top() - top) - others.len().min(1) as f32 * 128.0;
+            let left = room - (ui.cursor().top() - top);
             Chart {
                 lines: &lines,
                 height: left.clamp(120.0, (ui.available_width() * 0.7).max(120.0)),
@@ -88,11 +131,6 @@ impl Plots {
                 now,
             }
             .show(ui);
-        }
-        for metric in others {
-            name_and_value(ui, &metric.name, &metric.value.map_or("none".to_owned(), words::rounded));
-            Chart { lines: &[(metric, theme::of(ui).accent)], height: 92.0, from_zero: false, ticks, now }
-                .show(ui);
         }
     }
 
@@ -129,31 +167,10 @@ impl Plots {
         }
         .show(ui);
     }
+}
 
-    fn take_picture(&mut self, ui: &Ui, area: Rect, bench: &mut Bench<'_>) {
-        if let Some(left) = self.countdown.take() {
-            self.countdown = left.checked_sub(1);
-            ui.ctx().request_repaint();
-            if left == 0 {
-                let ((sender, photograph), context, density) =
-                    (mpsc::channel(), ui.ctx().clone(), ui.pixels_per_point());
-                self.photograph = Some(photograph);
-                ui.ctx().request_screenshot(move |whole| {
-                    let _ = sender.send(whole.region(&area, Some(density)));
-                    context.request_repaint();
-                });
-            }
-        }
-        let image = self.photograph.as_ref().and_then(|photograph| photograph.try_recv().ok());
-        let picture = image.and_then(|image| {
-            Raster::of(image.size.map(|side| side as u32), bytemuck::cast_slice(&image.pixels).to_vec())
-        });
-        if let Some(contents) = picture.and_then(|picture| picture.png().ok()) {
-            bench.actions.push(Action::Ask(Question::Path(Want::Write {
-                title: "Save the plots",
-                ending: "-plots.png".into(),
-                contents,
-            })));
-        }
-    }
+fn show_metric(ui: &mut Ui, view: &View, metric: &Series, height: f32) {
+    let (ticks, now) = (Some(view.plots.ticks), (view.tick < view.last_tick).then_some(view.tick));
+    name_and_value(ui, &metric.name, &metric.value.map_or("none".to_owned(), words::rounded));
+    Chart { lines: &[(metric, theme::of(ui).accent)], height, from_zero: false, ticks, now }.show(ui);
 }

@@ -10,7 +10,10 @@ use crate::theme;
 use crate::widgets::{CodeEditor, header, picker, report_text};
 
 #[derive(Default)]
-pub struct Scripts;
+pub struct Scripts {
+    /// The line that was at fault in the last frame.
+    marked: Option<usize>,
+}
 
 impl Panel for Scripts {
     fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
@@ -24,8 +27,13 @@ impl Panel for Scripts {
             .filter(|(file, _)| document.is_named(file))
             .map(|(_, line)| line);
         if let Some(error) = error.filter(|_| faulty_line.is_some()) {
+            bench.desk.code_shows_error[0] = true;
             let report = ui.painter().layout_job(report_text(ui, &error.to_string()));
-            let height = (report.size().y + 18.0).min(ui.available_height() * 0.4);
+            let height = (report.size().y + 26.0).min(ui.available_height() * 0.45);
+            // The report takes room from the code, which might hide the very line.
+            if self.marked != faulty_line {
+                bench.desk.go_to_line = bench.desk.go_to_line.or(faulty_line);
+            }
             egui::Panel::bottom("script error")
                 .exact_size(height)
                 .frame(Frame::new().inner_margin(Margin::symmetric(theme::MARGIN, 8)))
@@ -35,6 +43,7 @@ impl Panel for Scripts {
                         .show(ui, |ui| ui.add(Label::new(report).selectable(true)));
                 });
         }
+        self.marked = faulty_line;
         ui.add_space(2.0);
         let (id, is_lua) = (
             Id::unique(("code", document.key())),
@@ -60,7 +69,7 @@ fn show_header(ui: &mut Ui, bench: &mut Bench<'_>, index: usize) {
     let (document, key) = (&all[chosen], all[chosen].key().to_owned());
     if ui.add_enabled(document.is_unsaved(), Button::new("Save and reload")).on_hover_text("Ctrl+S").clicked()
     {
-        bench.actions.push(Action::Save(Some(key.clone())));
+        bench.actions.push(Action::Save);
     }
     if ui.button("New species…").clicked() {
         bench.actions.push(Action::Ask(Question::NewSpecies));

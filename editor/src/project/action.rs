@@ -15,12 +15,13 @@ pub enum Action {
     Edit(String, Change),
     Undo,
     Redo,
-    /// One document, or all.
-    Save(Option<PathBuf>),
+    Save,
     NewSpecies(String),
     Reveal(Pane),
     /// Opens the file and line that the present error names.
     ShowError,
+    /// Saves the world as it is on the screen.
+    Photograph,
     Ask(Question),
     Leave(Departure),
     Note(String),

@@ -3,9 +3,14 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use faunarium::internal::{CameraKind, Heard};
+
 use super::Documents;
-use crate::simulation::Interest;
+use crate::audio::Ear;
+use crate::scores::Scores;
+use crate::simulation::{Interest, View};
 use crate::view2d::Viewport;
+use crate::view3d::Quality;
 use crate::widgets::Pictures;
 
 const MOST_LINES: usize = 2000;
@@ -41,6 +46,14 @@ pub struct Desk {
     pub interest: Interest,
     pub follows_selection: bool,
     pub is_world_hidden: bool,
+    /// In a 3D world, if the user has chosen one.
+    pub camera: Option<CameraKind>,
+    pub quality: Option<Quality>,
+    pub wants_photograph: bool,
+    pub ear: Ear,
+    /// The sounds that are yet to be played.
+    pub heard: Vec<Heard>,
+    pub scores: Scores,
 
     pub tool: Tool,
     /// The species that is spawned, and whose genes are on show.
@@ -53,6 +66,8 @@ pub struct Desk {
     pub open_document: PathBuf,
     pub go_to_line: Option<usize>,
     pub is_typing_code: bool,
+    /// Whether the code panel has shown the error in full, in this frame and in the last.
+    pub code_shows_error: [bool; 2],
     pub console: VecDeque<ConsoleLine>,
     pub printed: VecDeque<String>,
     pub profile: Option<String>,
@@ -71,16 +86,37 @@ impl Desk {
             interest: Interest::default(),
             follows_selection: false,
             is_world_hidden: false,
+            camera: None,
+            quality: None,
+            wants_photograph: false,
+            ear: Ear::default(),
+            heard: Vec::new(),
+            scores: Scores::default(),
             tool: Tool::Select,
             species,
             genomes: Vec::new(),
             genome: None,
             go_to_line: None,
             is_typing_code: false,
+            code_shows_error: [false; 2],
             console: VecDeque::new(),
             printed: VecDeque::new(),
             profile: None,
             viewport: None,
+        }
+    }
+
+    /// Whether the world is seen from within, and not from above. A landscape always is.
+    pub fn is_deep(&self, view: &View) -> bool {
+        view.model.blueprint.geometry.dimensions() == 3 && self.camera(view) != CameraKind::Above
+    }
+
+    pub fn camera(&self, view: &View) -> CameraKind {
+        let wanted = self.camera.unwrap_or(view.model.wishes.camera);
+        if wanted == CameraKind::Above && view.model.blueprint.landscape.is_some() {
+            CameraKind::Orbit
+        } else {
+            wanted
         }
     }
 

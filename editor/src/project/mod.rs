@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use eframe::egui::Context;
+use faunarium::internal::Shown;
 use faunarium::{Error, Options, Session};
 
 pub use action::{Action, Change, Departure};
@@ -19,6 +20,7 @@ pub use documents::Documents;
 pub use text_file::{read as read_text, write as write_text};
 use undo::UndoStack;
 
+use crate::audio::Cue;
 use crate::panels::{Bench, Pane};
 use crate::recovery::Recovery;
 use crate::simulation::{Interest, News, Request, Simulation, View};
@@ -29,6 +31,8 @@ const MOST_PRINTED: usize = 4000;
 /// A session, with what is needed to show it.
 pub struct Opened {
     session: Session,
+    /// The file that it resumes, and how to open that again.
+    save: Option<(PathBuf, Options)>,
     source: PathBuf,
     printed: Arc<Mutex<Vec<String>>>,
 }
@@ -37,6 +41,7 @@ impl Opened {
     pub fn open(source: &Path, options: &Options) -> Result<Self, Error> {
         let printed = Arc::<Mutex<Vec<String>>>::default();
         let sink = printed.clone();
+        let save = faunarium::internal::is_save(source).then(|| (source.to_owned(), options.clone()));
         let options = options.clone().lineage(true).on_print(move |line| {
             if let Some(mut lines) = sink.lock().ok().filter(|lines| lines.len() < MOST_PRINTED) {
                 lines.push(line.to_owned());
@@ -45,7 +50,7 @@ impl Opened {
         let session = Session::open(source, &options)?;
         let source =
             if source.exists() { std::path::absolute(source).unwrap_or_default() } else { source.to_owned() };
-        Ok(Self { session, source, printed })
+        Ok(Self { session, save, source, printed })
     }
 
     /// For a run that was recovered: what it was first opened from.
@@ -77,7 +82,8 @@ pub struct Project {
 impl Project {
     pub fn new(opened: Opened, recovery: Recovery, context: &Context) -> Self {
         let (context, playing) = (context.clone(), opened.session.tick() == 0);
-        let simulation = Simulation::start(opened.session, playing, move || context.request_repaint());
+        let simulation =
+            Simulation::start(opened.session, opened.save, playing, move || context.request_repaint());
         let model = simulation.view().model.clone();
         let all = &model.blueprint.species;
         let species = all.iter().find(|species| species.layout.has_genes).or(all.first());
@@ -136,6 +142,7 @@ impl Project {
         self.desk.printed.extend(self.printed.lock().iter_mut().flat_map(|lines| lines.drain(..)));
         self.desk.forget_old_lines();
         (self.desk.interest.genes, self.desk.interest.family) = (None, None);
+        self.desk.code_shows_error = [false, self.desk.code_shows_error[0]];
     }
 
     fn hear(&mut self, news: News) -> Option<Action> {
@@ -169,7 +176,7 @@ impl Project {
             News::Answer(Err(report)) => self.desk.console.push_back(ConsoleLine::Error(report)),
             News::Moved(folder) => {
                 (self.source, self.sent_draft) = (folder, None);
-                return self.after_moving.take().or(Some(Action::Save(None)));
+                return self.after_moving.take().or(Some(Action::Save));
             }
             News::RunSaved(path) => {
                 self.kept_edits = self.undo.world_edits().collect();
@@ -178,6 +185,7 @@ impl Project {
             News::Start(start) => {
                 return Some(self.adopt_start(start).map_or_else(Action::Problem, Action::Note));
             }
+            News::Heard(heard) => self.desk.heard.extend(heard),
             News::Profile(report) => self.desk.profile = Some(report),
         }
         None
@@ -191,8 +199,9 @@ impl Project {
             Action::Edit(label, change) => outcome = self.edit(label, change),
             Action::Undo => rest.extend(self.step_through_edits(false)),
             Action::Redo => rest.extend(self.step_through_edits(true)),
-            Action::Save(only) => outcome = self.save(only, rest),
+            Action::Save => outcome = self.save(rest),
             Action::NewSpecies(name) => outcome = self.new_species(name, rest),
+            Action::Photograph => self.desk.wants_photograph = true,
             Action::ShowError => {
                 if let Some((file, line)) = self.simulation.view().error().and_then(Error::location)
                     && let Some(key) = self.desk.documents.named(file)
@@ -204,6 +213,20 @@ impl Project {
             other => rest.push(other),
         }
         rest.extend(outcome.err().map(Action::Problem));
+    }
+
+    /// What is to be heard now.
+    pub fn cue(&mut self, volume: f32) -> Cue {
+        let view = self.simulation.view();
+        let looped = |shown: &Shown| {
+            if let Shown::Loop { sound, volume, pitch } = *shown {
+                Some((sound, volume, pitch))
+            } else {
+                None
+            }
+        };
+        let loops = view.shown.iter().filter(|_| view.playing).filter_map(looped).collect();
+        Cue { ear: self.desk.ear, events: std::mem::take(&mut self.desk.heard), loops, volume }
     }
 
     pub fn request(&mut self, request: Request) {

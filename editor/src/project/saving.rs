@@ -14,7 +14,7 @@ use crate::simulation::{Request, Start};
 
 const SPECIES_TEMPLATE: &str = include_str!("species.lua");
 const TEXT_REST: Duration = Duration::from_secs(1);
-const RUN_REST: Duration = Duration::from_secs(10);
+const RUN_REST: Duration = Duration::from_secs(2);
 
 /// What has been put away for recovery, and when.
 pub struct Safeguard {
@@ -44,16 +44,10 @@ impl Project {
             .send(Request::MoveTo { folder, scenario: self.desk.documents.scenario().text.clone() });
     }
 
-    pub(super) fn save(&mut self, only: Option<PathBuf>, asks: &mut Vec<Action>) -> Result<(), String> {
-        let Some(home) = self.require_home(Action::Save(only.clone()), asks) else { return Ok(()) };
-        let wanted = self
-            .desk
-            .documents
-            .all
-            .iter_mut()
-            .filter(|document| only.as_deref().is_none_or(|only| only == document.key()));
+    pub(super) fn save(&mut self, asks: &mut Vec<Action>) -> Result<(), String> {
+        let Some(home) = self.require_home(Action::Save, asks) else { return Ok(()) };
         let mut saved = Vec::new();
-        for document in wanted.filter(|document| document.is_unsaved()) {
+        for document in self.desk.documents.all.iter_mut().filter(|document| document.is_unsaved()) {
             document.save(&home)?;
             saved.extend((!document.is_unsaved()).then(|| document.title()));
         }
@@ -87,7 +81,7 @@ impl Project {
         let (count, mut edits) =
             (start.agents.iter().map(|(_, agents)| agents.len()).sum::<usize>(), Vec::new());
         if count + start.layers.len() == 0 && !start.whole {
-            return Err("Nothing has been placed or painted. Use the Spawn or Paint tool first.".into());
+            return Err("Nothing has been placed or painted since this run was opened. To keep all as it is, make the whole world the start.".into());
         }
         let mut set = |path: &[&str], value: Option<Json>| {
             edits.push((path.iter().map(|&key| key.to_owned()).collect(), value))
@@ -124,7 +118,7 @@ impl Project {
         self.simulation.send(Request::ForgetPlaced);
         let counted = faunarium::internal::words::counted;
         Ok(format!(
-            "The start now holds {} and {}. Save to keep them.",
+            "Wrote {} and {} into the start. Save to keep them.",
             counted(count as u64, "agent"),
             counted(layers as u64, "layer")
         ))

@@ -154,7 +154,7 @@ impl Dialog {
             }
             (Self::Shortcuts, _) => {
                 shortcuts::show_all(ui);
-                hint(ui, "A scenario's own keys are listed over its world, and come before these.");
+                hint(ui, "A scenario's own keys are listed under its world, and come before these.");
                 buttons(ui, |ui| primary_button(ui, "Close").clicked().then(|| ui.close()));
             }
             (Self::Leave(departure), Some(project)) => {
@@ -250,7 +250,7 @@ fn ask_before_leaving(
     }
     buttons(ui, |ui| {
         if !files.is_empty() && primary_button(ui, "Save the files").clicked() {
-            actions.push(Action::Save(None));
+            actions.push(Action::Save);
         }
         if project.has_unkept_edits() && ui.button("Save the run…").clicked() {
             actions.push(Action::Ask(Question::Path(Want::Export(Export::Run))));

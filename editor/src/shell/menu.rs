@@ -10,6 +10,7 @@ use crate::project::{Action, Departure, Project};
 use crate::simulation::{Export, Request};
 use crate::store::Preferences;
 use crate::theme;
+use crate::view3d::Quality;
 use crate::widgets::{Control, Icon, take_shortcut};
 
 const PICTURE_SIDE: u32 = 1600;
@@ -62,10 +63,6 @@ fn ask(want: Want) -> Action {
 }
 
 fn file_items(project: Option<&Project>) -> Vec<Vec<Item>> {
-    // In the code panel, the shortcut saves the file on show and no other.
-    let save = |project: &Project| {
-        Action::Save(project.desk.is_typing_code.then(|| project.desk.open_document.clone()))
-    };
     vec![
         vec![
             item("New model…", shortcuts::NEW, Some(ask(Want::NewModel))),
@@ -77,7 +74,7 @@ fn file_items(project: Option<&Project>) -> Vec<Vec<Item>> {
             ),
         ],
         vec![
-            item("Save", shortcuts::SAVE, project.map(save)),
+            item("Save", shortcuts::SAVE, project.map(|_| Action::Save)),
             item("Save a copy of the model…", None, project.map(|_| ask(Want::OwnCopy))),
             item("Save the run…", shortcuts::SAVE_RUN, project.map(|_| ask(Want::Export(Export::Run)))),
             item(
@@ -118,7 +115,11 @@ fn export_items(project: Option<&Project>) -> Vec<Vec<Item>> {
             item(
                 "Picture of the world (PNG)…",
                 None,
-                framing.map(|framing| ask(Want::Export(Export::Picture(framing)))),
+                if project.is_some_and(|project| project.desk.is_deep(project.view())) {
+                    Some(Action::Photograph)
+                } else {
+                    framing.map(|framing| ask(Want::Export(Export::Picture(framing))))
+                },
             ),
             item("Animation (GIF)…", None, framing.map(|_| Action::Ask(Question::Animation))),
         ],
@@ -168,6 +169,14 @@ fn show_view_menu(ui: &mut Ui, has_model: bool, preferences: &mut Preferences) {
     ui.separator();
     gui_zoom::zoom_menu_buttons(ui);
     ui.separator();
+    ui.menu_button("3D quality", |ui| {
+        ui.radio_value(&mut preferences.quality, None, "To suit the GPU");
+        for quality in Quality::ALL {
+            ui.radio_value(&mut preferences.quality, Some(quality), format!("{quality:?}"));
+        }
+    });
+    ui.add(eframe::egui::Slider::new(&mut preferences.volume, 0.0..=1.0).show_value(false).text("Volume"));
+    ui.separator();
     ui.add_enabled_ui(has_model, |ui| {
         ui.menu_button("Panels", |ui| {
             for pane in Pane::ALL.into_iter().filter(|&pane| pane != Pane::World) {
@@ -199,6 +208,13 @@ fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences
         }
     }
     ui.add_space(16.0);
+    let sound = if preferences.is_muted {
+        Control::new("Unmute", Icon::Muted)
+    } else {
+        Control::new("Mute", Icon::Sound)
+    };
+    preferences.is_muted ^= sound.key(eframe::egui::Key::M).show(ui);
+    ui.add_space(6.0);
     let steps = [
         (Control::new("Redo", Icon::Redo), project.undo.next_redo(), Action::Redo),
         (Control::new("Undo", Icon::Undo), project.undo.next_undo(), Action::Undo),
@@ -213,9 +229,7 @@ fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences
     if !unsaved.is_empty() {
         let save = ui.button(RichText::new("Save changes").color(theme::of(ui).accent));
         actions.extend(
-            save.on_hover_text(format!("Unsaved: {}", unsaved.join(", ")))
-                .clicked()
-                .then_some(Action::Save(None)),
+            save.on_hover_text(format!("Unsaved: {}", unsaved.join(", "))).clicked().then_some(Action::Save),
         );
     }
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

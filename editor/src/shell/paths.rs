@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 
+use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Button, Frame, Id, Key, ScrollArea, TextEdit, Ui};
 
 use super::Want;
@@ -15,6 +16,8 @@ const MOST_ENTRIES: usize = 500;
 pub struct PathDialog {
     pub want: Want,
     typed: String,
+    /// What is added to a new file's name if it has none.
+    extension: std::ffi::OsString,
     pub problem: Option<String>,
     /// The folder that was listed last, and what it holds: folders first.
     listing: (PathBuf, Vec<(bool, String)>),
@@ -27,6 +30,7 @@ impl PathDialog {
         Self {
             want,
             typed: suggestion.display().to_string(),
+            extension: suggestion.extension().unwrap_or_default().to_owned(),
             problem: None,
             listing: Default::default(),
             native: None,
@@ -38,7 +42,9 @@ impl PathDialog {
         // A path that was copied from a file manager may come in quotes.
         let typed = self.typed.trim().trim_matches('"');
         let in_home = typed.strip_prefix("~/").zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
-        in_home.unwrap_or_else(|| typed.into())
+        let path: PathBuf = in_home.unwrap_or_else(|| typed.into());
+        let lacks_one = self.want.kind() == Kind::NewFile && path.extension().is_none() && !path.is_dir();
+        if lacks_one { path.with_extension(&self.extension) } else { path }
     }
 
     /// Gives the path once it is chosen.
@@ -48,6 +54,9 @@ impl PathDialog {
         ui.ctx().accesskit_node_builder(id, |node| node.set_label("Path"));
         if std::mem::take(&mut self.is_new) {
             field.request_focus();
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.typed.chars().count()))));
+            TextEdit::store_state(ui.ctx(), id, state);
         }
         if field.changed() {
             self.problem = None;

@@ -21,7 +21,7 @@ pub const HELP: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::F
 pub const WORKSPACES: [KeyboardShortcut; 4] =
     [command(Key::Num1), command(Key::Num2), command(Key::Num3), command(Key::Num4)];
 
-const ALL: [[&str; 4]; 10] = [
+const ALL: [[&str; 4]; 12] = [
     ["Space", "Play or pause", "Drag, W A S D", "Pan"],
     [".  and  ,", "A tick on, or back", "Wheel, pinch, + -", "Zoom"],
     ["[  and  ]", "Slower, faster", "Right-drag", "Rotate"],
@@ -31,6 +31,8 @@ const ALL: [[&str; 4]; 10] = [
     ["Ctrl+O, Ctrl+N", "Open, new", "Shift-drag", "Select many"],
     ["Ctrl+1 to 4", "Workspaces", "Right-click", "Add an organism there"],
     ["Ctrl +  and  Ctrl -", "Larger or smaller text", "Delete", "Erase the selection"],
+    ["M", "Mute", "In 3D: drag, Q and E", "Look around; sink and rise"],
+    ["Ctrl+W, Ctrl+Q", "Close the model, quit", "C", "The next 3D camera"],
     ["F5", "Reload the files", "Esc", "Select nothing"],
 ];
 

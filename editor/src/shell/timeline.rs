@@ -57,12 +57,13 @@ impl Timeline {
                         palette.accent,
                         Stroke::NONE,
                     ),
-                    ChangeKind::Edit => Shape::circle_filled(pos2(x, y - 9.0), 2.5, palette.warning),
+                    ChangeKind::Edit => Shape::circle_filled(pos2(x, y + 7.5), 2.2, palette.warning),
                 });
             }
         }
         painter.circle_filled(pos2(x_of(now), y), HANDLE, palette.accent);
-        if view.marks.is_empty() {
+        if view.marks.iter().all(|&(tick, kind)| kind == ChangeKind::Edit || x_of(tick) > track.left() + 56.0)
+        {
             painter.text(
                 pos2(track.left(), rect.top()),
                 Align2::LEFT_TOP,

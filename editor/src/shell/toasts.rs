@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use eframe::egui::{Align2, Area, Context, Frame, Id, Label, Margin, Order, RichText, Sense};
+use eframe::egui::{Align2, Area, Context, Frame, Id, Label, Margin, Order, Sense};
 
 use crate::theme;
+use crate::widgets::{prose, report_text};
 
 const MOST: usize = 3;
 
@@ -28,6 +29,11 @@ impl Toasts {
     }
 
     fn add(&mut self, text: String, is_problem: bool) {
+        let capitalised = |line: &str| {
+            line.chars().take(1).flat_map(char::to_uppercase).chain(line.chars().skip(1)).collect::<String>()
+        };
+        let text =
+            if text.contains("-->") { text } else { text.split_inclusive('\n').map(capitalised).collect() };
         self.0.retain(|toast| toast.text != text);
         self.0.push(Toast { text, is_problem, until: None });
         self.0.drain(..self.0.len().saturating_sub(MOST));
@@ -43,20 +49,27 @@ impl Toasts {
         context.request_repaint_after(Duration::from_secs_f64(next - now));
         Area::new(Id::unique("toasts"))
             .order(Order::Foreground)
-            .anchor(Align2::CENTER_BOTTOM, [0.0, -58.0])
+            .anchor(Align2::CENTER_BOTTOM, [0.0, -96.0])
             .show(context, |ui| {
-                ui.set_max_width(560.0);
+                ui.set_width(420.0);
                 for toast in &mut self.0 {
                     let palette = theme::of(ui);
                     let frame = Frame::popup(ui.style())
                         .inner_margin(Margin::symmetric(14, 8))
                         .stroke((1.0, if toast.is_problem { palette.error } else { palette.accent }));
                     let text = if toast.text.contains("-->") {
-                        RichText::new(&toast.text).monospace()
+                        report_text(ui, &toast.text)
                     } else {
-                        RichText::new(&toast.text)
+                        prose(ui, &toast.text, palette.text)
                     };
-                    if frame.show(ui, |ui| ui.add(Label::new(text).sense(Sense::CLICK))).inner.clicked() {
+                    if frame
+                        .show(ui, |ui| {
+                            ui.set_width(ui.available_width());
+                            ui.add(Label::new(text).wrap().sense(Sense::CLICK))
+                        })
+                        .inner
+                        .clicked()
+                    {
                         toast.until = Some(now);
                     }
                 }

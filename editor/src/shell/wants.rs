@@ -104,7 +104,8 @@ impl Want {
                 None
             }
             (Self::LoadGenome, Some(project)) => {
-                let text = read_text(&path).ok_or(format!("`{}` cannot be read.", path.display()))?;
+                let text = read_text(&path)
+                    .ok_or(format!("There is no file `{}` that can be read.", path.display()))?;
                 let source =
                     faunarium::internal::Source { name: path.display().to_string(), text: text.clone() };
                 let species = faunarium::internal::Genome::read(source, &Default::default())

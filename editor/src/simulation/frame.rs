@@ -1,16 +1,30 @@
 //! A scene made ready for the GPU. This is done on the simulation's thread, to keep the window quick.
 
+use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use eframe::egui::{Pos2, Rect};
-use faunarium::internal::{BARE_GROUND, ColorKey, Rgba, Scene, Sprite};
+use faunarium::internal::{BARE_GROUND, Blueprint, ColorKey, Rgba, Scene, Sprite};
 use faunarium::{Error, Session};
 
 use crate::view2d::{Instance, glide};
+use crate::view3d::{Pose, poses};
+
+const USUAL_SPEED: f64 = 30.0;
+
+static SERIALS: AtomicU64 = AtomicU64::new(0);
 
 pub struct Frame {
     pub scene: Scene,
+    pub blueprint: Arc<Blueprint>,
     pub tick: u64,
+    /// It differs from that of any other frame.
+    pub serial: u64,
+    /// How fast the scenario is meant to be watched.
+    ticks_per_second: f64,
+    /// In a 3D world, one for each of the scene's sprites.
+    pub poses: Vec<Pose>,
     /// One for each of the scene's sprites, then one for each that has just died.
     pub instances: Vec<Instance>,
     pub cell_colors: Vec<Rgba>,
@@ -37,7 +51,12 @@ impl Frame {
             *size = size.max(sprite.size);
         }
         let [low, high] = scene.bounds().map(Pos2::from);
+        let ticks_per_second = session.window_wishes().speed.unwrap_or(USUAL_SPEED);
         let frame = Self {
+            blueprint: session.blueprint().clone(),
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+            ticks_per_second,
+            poses: poses(&scene, session.tick(), ticks_per_second as f32, before.map(Arc::as_ref)),
             tick: session.tick(),
             instances,
             cell_colors: scene.cell_colors(scene.ground.unwrap_or(BARE_GROUND)),
@@ -48,6 +67,17 @@ impl Frame {
             scene,
         };
         (frame, fault)
+    }
+
+    /// The clock of what only seems to move, such as wings and clouds. It starts again each hour.
+    pub fn seconds(&self, progress: f32) -> f32 {
+        ((self.tick as f64 + f64::from(progress)) / self.ticks_per_second % 3600.0) as f32
+    }
+
+    /// Where a species lies among the sprites.
+    pub fn range_of(&self, species: usize) -> Range<usize> {
+        let start = |species| self.scene.species.iter().take(species).map(|look| look.count).sum();
+        start(species)..start(species + 1)
     }
 
     /// The place of an agent among the sprites, and so among the instances.

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use faunarium::{Error, Session};
+
 /// Beyond this many rows, every other one goes.
 const MOST_ROWS: usize = 100_000;
 /// Enough for the widest plot.
@@ -48,6 +50,29 @@ pub struct Plotted {
 }
 
 impl History {
+    /// Records the session's present: these metrics, then the means of these genes.
+    pub fn measure(
+        &mut self,
+        session: &mut Session,
+        names: &[String],
+        averaged: &[(String, usize, usize)],
+    ) -> Result<(), Error> {
+        let values = session.metrics()?;
+        let means = averaged
+            .iter()
+            .map(|(name, species, field)| (name.as_str(), super::genes::mean(session, *species, *field)));
+        self.record(session.tick(), names.iter().map(String::as_str).zip(values).chain(means));
+        Ok(())
+    }
+
+    /// This history, carried on by a later one that has no branches.
+    pub fn followed_by(mut self, later: &Self) -> Self {
+        for (tick, row) in later.rows() {
+            self.record(tick, later.columns.iter().map(String::as_str).zip(row.iter().copied().map(Some)));
+        }
+        self
+    }
+
     pub fn record<'a>(&mut self, tick: u64, values: impl Iterator<Item = (&'a str, Option<f64>)>) {
         let mut row = vec![f64::NAN; self.columns.len()];
         for (usual, (name, value)) in values.enumerate() {

@@ -8,14 +8,17 @@ mod history;
 mod inspection;
 mod ledger;
 mod pace;
+mod past;
 mod request;
 mod runner;
 mod view;
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread;
 
-use faunarium::Session;
+use faunarium::{Options, Session};
 
 pub use family::FamilyTree;
 pub use frame::Frame;
@@ -36,13 +39,29 @@ pub struct Simulation {
     views: Receiver<View>,
     view: View,
     sent: u64,
+    /// The thread that runs a save's past watches for this to go.
+    _lifetime: Arc<()>,
 }
 
 impl Simulation {
     /// `wake` is called from the thread whenever a new view is ready.
-    pub fn start(session: Session, playing: bool, wake: impl Fn() + Send + 'static) -> Self {
+    pub fn start(
+        session: Session,
+        save: Option<(PathBuf, Options)>,
+        playing: bool,
+        wake: impl Fn() + Send + 'static,
+    ) -> Self {
         let (messages, inbox) = mpsc::channel();
         let (outbox, views) = mpsc::channel();
+        let lifetime = Arc::new(());
+        if let Some((save, options)) = save {
+            let (is_wanted, messages) = (Arc::downgrade(&lifetime), messages.clone());
+            let recompute = move || {
+                past::recompute(&save, options, &is_wanted)
+                    .map(|past| messages.send(Message::Past(past)).ok())
+            };
+            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(recompute);
+        }
         let mut runner = Runner::new(session, playing, messages.clone());
         let view = runner.view();
         let publish = move |view| {
@@ -54,7 +73,7 @@ impl Simulation {
             .stack_size(STACK_BYTES)
             .spawn(move || runner.run(&inbox, publish))
             .expect("the system should be able to start a thread");
-        Self { messages, views, view, sent: 0 }
+        Self { messages, views, view, sent: 0, _lifetime: lifetime }
     }
 
     pub fn view(&self) -> &View {

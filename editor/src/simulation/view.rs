@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use faunarium::internal::{
-    Blueprint, ChangeKind, DeclaredKey, LogEntry, ModelFile, Settings, Shown, WindowWishes,
+    Blueprint, ChangeKind, DeclaredKey, Heard, LogEntry, ModelFile, Settings, Shown, WindowWishes,
 };
-use faunarium::{Error, Reloaded};
+use faunarium::{Error, Reloaded, Session};
 use serde_json::Value as Json;
 
 use super::inspection::Inspection;
@@ -90,6 +90,21 @@ pub struct ModelView {
     pub offered: Vec<String>,
 }
 
+impl ModelView {
+    pub fn of(session: &mut Session) -> Self {
+        Self {
+            name: session.name().to_owned(),
+            blueprint: session.blueprint().clone(),
+            wishes: session.window_wishes().clone(),
+            keys: session.declared_keys(),
+            own_seed: session.own_seed(),
+            files: session.model_files(),
+            readme: session.readme(),
+            offered: session.offered_species().into_iter().collect(),
+        }
+    }
+}
+
 /// Something that happened once.
 pub enum News {
     Note(String),
@@ -104,6 +119,7 @@ pub enum News {
     RunSaved(PathBuf),
     Start(Start),
     Profile(String),
+    Heard(Vec<Heard>),
 }
 
 /// Agents and layers, as a scenario would hold them.

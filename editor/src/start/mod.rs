@@ -14,6 +14,7 @@ use faunarium::internal::{Listed, listing};
 use crate::project::{Action, Departure};
 use crate::shell::{Question, Want};
 use crate::theme;
+use crate::view2d::Gpu;
 use crate::widgets::{caption, hint, primary_button, section};
 use thumbnails::Thumbnails;
 
@@ -27,11 +28,14 @@ const CAPTION_HEIGHT: f32 = 92.0;
 pub struct Gallery(Option<(Vec<Listed>, Thumbnails)>);
 
 impl Gallery {
-    pub fn show(&mut self, ui: &mut Ui, recent: &[PathBuf], actions: &mut Vec<Action>) {
+    pub fn show(&mut self, ui: &mut Ui, recent: &[PathBuf], gpu: Option<&Gpu>, actions: &mut Vec<Action>) {
         let (scenarios, thumbnails) = self.0.get_or_insert_with(|| {
             let scenarios = listing().0;
-            let thumbnails =
-                Thumbnails::draw(scenarios.iter().map(|listed| listed.name.clone()).collect(), ui.ctx());
+            let thumbnails = Thumbnails::draw(
+                scenarios.iter().map(|listed| listed.name.clone()).collect(),
+                gpu.cloned(),
+                ui.ctx(),
+            );
             (scenarios, thumbnails)
         });
         thumbnails.receive(ui.ctx());

@@ -8,7 +8,9 @@ use eframe::egui::{ColorImage, Context, Pos2, Rect, TextureHandle, TextureOption
 use faunarium::internal::{Framing, Raster, Rasteriser, SMALLEST_PICTURE, Scene};
 use faunarium::{Options, Session};
 
-use crate::simulation::STACK_BYTES;
+use crate::simulation::{Frame, ModelView, STACK_BYTES};
+use crate::view2d::Gpu;
+use crate::view3d::{Quality, Rig, Shot, Stage};
 use crate::window::icon;
 
 pub const ASPECT: f32 = 1.6;
@@ -24,12 +26,12 @@ pub struct Thumbnails {
 }
 
 impl Thumbnails {
-    pub fn draw(names: Vec<String>, context: &Context) -> Self {
+    pub fn draw(names: Vec<String>, gpu: Option<Gpu>, context: &Context) -> Self {
         let (sender, coming) = mpsc::channel();
         let waker = context.clone();
         let draw_all = move || {
             for name in names {
-                if let Some((title, picture)) = thumbnail(&name) {
+                if let Some((title, picture)) = thumbnail(&name, gpu.as_ref()) {
                     let _ = sender.send((name, title, picture));
                     waker.request_repaint();
                 }
@@ -58,7 +60,7 @@ impl Thumbnails {
     }
 }
 
-fn thumbnail(name: &str) -> Option<(String, Raster)> {
+fn thumbnail(name: &str, gpu: Option<&Gpu>) -> Option<(String, Raster)> {
     let mut session =
         Session::open(name, &Options::new().seed(3).history(0).threads(1).on_print(|_| {})).ok()?;
     // A world that waits for its player is shown as the player would find it.
@@ -66,6 +68,14 @@ fn thumbnail(name: &str) -> Option<(String, Raster)> {
     let (began, ticks) = (Instant::now(), if is_game { 1 } else { TICKS });
     while session.tick() < ticks && began.elapsed() < PATIENCE && session.stopped().is_none() {
         session.step().ok()?;
+    }
+    if let Some(gpu) = gpu.filter(|_| session.blueprint().landscape.is_some()) {
+        let (model, frame) = (ModelView::of(&mut session), Frame::of(&mut session, None, None).0);
+        let (mut rig, mut stage) = (Rig::new(model.wishes.camera, &model), Stage::new(gpu));
+        rig.aim(&frame, 1.0, &model, None, 0.0);
+        let lens = rig.lens(&frame, glam::Vec2::new(WIDTH as f32, WIDTH as f32 / ASPECT));
+        stage.draw(&Shot { frame: &frame, progress: 1.0, lens, quality: Quality::Medium });
+        return Some((model.name, stage.read_back()?));
     }
     let scene = session.scene().0;
     Some((session.name().to_owned(), Rasteriser::default().draw(&scene, close_up(&scene)).ok()?))

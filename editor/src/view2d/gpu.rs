@@ -1,4 +1,4 @@
-//! The wgpu plumbing that the ground and the sprites share.
+//! The wgpu plumbing that the ground, the sprites and the 3D view share.
 
 use bytemuck::{Pod, Zeroable};
 use eframe::egui::{PaintCallbackInfo, Painter};
@@ -6,6 +6,7 @@ use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState}
 use eframe::wgpu;
 
 use super::{Instance, Viewport};
+use crate::view3d::Quality;
 
 const GROUND_SHADER: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/ground.wgsl"),);
 const SPRITE_SHADER: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/sprites.wgsl"));
@@ -13,11 +14,14 @@ const SPRITE_SHADER: &str = concat!(include_str!("shaders/frame.wgsl"), include_
 /// The device and the compiled shaders. Clones share them.
 #[derive(Clone)]
 pub struct Gpu {
-    pub(super) device: wgpu::Device,
-    pub(super) queue: wgpu::Queue,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
     pub(super) ground_pipeline: wgpu::RenderPipeline,
     pub(super) sprite_pipeline: wgpu::RenderPipeline,
     linear_target: bool,
+    pub egui: std::sync::Arc<eframe::egui::mutex::RwLock<eframe::egui_wgpu::Renderer>>,
+    /// What suits it, unless the user says.
+    pub quality: Quality,
 }
 
 /// `Frame` in frame.wgsl.
@@ -42,10 +46,12 @@ impl Gpu {
             ground_pipeline: pipeline(state, "ground", GROUND_SHADER, &[]),
             sprite_pipeline: pipeline(state, "sprites", SPRITE_SHADER, &[Some(Instance::LAYOUT)]),
             linear_target: state.target_format.is_srgb(),
+            egui: state.renderer.clone(),
+            quality: Quality::suited_to(state.adapter.get_info().device_type),
         }
     }
 
-    pub(super) fn buffer(&self, usage: wgpu::BufferUsages, bytes: usize) -> wgpu::Buffer {
+    pub fn buffer(&self, usage: wgpu::BufferUsages, bytes: usize) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: bytes as u64,
@@ -54,7 +60,7 @@ impl Gpu {
         })
     }
 
-    pub(super) fn uniform<T>(&self) -> wgpu::Buffer {
+    pub fn uniform<T>(&self) -> wgpu::Buffer {
         self.buffer(wgpu::BufferUsages::UNIFORM, size_of::<T>())
     }
 
@@ -75,7 +81,7 @@ impl Gpu {
         })
     }
 
-    pub(super) fn texture(&self, label: &str, size: wgpu::Extent3d, mip_level_count: u32) -> wgpu::Texture {
+    pub fn texture(&self, label: &str, size: wgpu::Extent3d, mip_level_count: u32) -> wgpu::Texture {
         self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
             size,
@@ -88,7 +94,7 @@ impl Gpu {
         })
     }
 
-    pub(super) fn write_texels(
+    pub fn write_texels(
         &self,
         target: wgpu::TexelCopyTextureInfo<'_>,
         rgba: &[u8],

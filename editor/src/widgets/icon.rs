@@ -23,6 +23,8 @@ pub enum Icon {
     Close,
     Follow,
     Gallery,
+    Sound,
+    Muted,
 }
 
 impl Icon {
@@ -110,6 +112,16 @@ impl Icon {
                 painter.circle_filled(centre, 1.8, color);
                 for [x, y] in [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]] {
                     pen.line(&[[5.0 * x, 5.0 * y], [8.0 * x, 8.0 * y]]);
+                }
+            }
+            Self::Sound | Self::Muted => {
+                pen.bar([-7.5, -2.5], [-3.0, 2.5]);
+                pen.fill(&[[-4.5, -2.5], [0.0, -6.5], [0.0, 6.5], [-4.5, 2.5]]);
+                if matches!(self, Self::Sound) {
+                    pen.arc(-45.0, 45.0);
+                } else {
+                    pen.line(&[[2.5, -2.5], [7.5, 2.5]]);
+                    pen.line(&[[7.5, -2.5], [2.5, 2.5]]);
                 }
             }
             Self::Gallery => {

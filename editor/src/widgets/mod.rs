@@ -5,6 +5,7 @@ mod code;
 mod control;
 mod icon;
 mod lua;
+mod photograph;
 mod pictures;
 mod report;
 mod value;
@@ -18,6 +19,7 @@ pub use chart::{Chart, show_key};
 pub use code::CodeEditor;
 pub use control::{Control, take_shortcut};
 pub use icon::Icon;
+pub use photograph::Photograph;
 pub use pictures::Pictures;
 pub use report::report_text;
 pub use value::{Limits, text_field, value_editor};
@@ -73,20 +75,22 @@ pub fn header<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
     Frame::new().inner_margin(margin).show(ui, |ui| ui.horizontal_wrapped(contents).inner).inner
 }
 
-/// What a panel says when it has nothing to show. Code goes between backticks.
+/// What a panel says when it has nothing to show.
 pub fn hint(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(prose(ui, text, theme::of(ui).weak)).wrap());
+}
+
+/// Text in which what stands between backticks is code.
+pub fn prose(ui: &Ui, text: &str, color: Color32) -> eframe::egui::text::LayoutJob {
     let mut job = eframe::egui::text::LayoutJob::default();
     for (piece, style) in text.split('`').zip([TextStyle::Body, TextStyle::Monospace].iter().cycle()) {
         job.append(
             piece,
             0.0,
-            TextFormat {
-                valign: Align::Center,
-                ..TextFormat::simple(style.resolve(ui.style()), theme::of(ui).weak)
-            },
+            TextFormat { valign: Align::Center, ..TextFormat::simple(style.resolve(ui.style()), color) },
         );
     }
-    ui.add(Label::new(job).wrap());
+    job
 }
 
 /// The button that a dialog is for.

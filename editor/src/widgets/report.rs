@@ -5,11 +5,15 @@ use eframe::egui::{TextFormat, TextStyle, Ui};
 
 use crate::theme;
 
-/// It does not wrap, which would pull the carets from under the code.
+/// Its sentences wrap, but not the code that it quotes, which would part from its carets.
 pub fn report_text(ui: &Ui, report: &str) -> LayoutJob {
     let (font, palette) = (TextStyle::Monospace.resolve(ui.style()), theme::of(ui));
     let mut job = LayoutJob::default();
+    let columns = (ui.available_width() / (0.61 * font.size)) as usize;
     for line in report.trim_end().split_inclusive('\n') {
+        let is_sentence = line.starts_with("error") || line.trim_start().starts_with('=');
+        let line =
+            &*if is_sentence { wrapped(line, columns.saturating_sub(6).max(30)) } else { line.to_owned() };
         let (gutter, rest) = match line.find('|') {
             Some(bar) if line[..bar].chars().all(|c| c == ' ' || c.is_ascii_digit()) => {
                 line.split_at(bar + 1)
@@ -24,4 +28,15 @@ pub fn report_text(ui: &Ui, report: &str) -> LayoutJob {
         }
     }
     job
+}
+
+fn wrapped(sentence: &str, columns: usize) -> String {
+    let (mut text, mut used) = (String::new(), 0);
+    for word in sentence.split_inclusive(' ') {
+        if used > 0 && used + word.chars().count() > columns {
+            (text, used) = (text + "\n     ", 5);
+        }
+        (text, used) = (text + word, used + word.chars().count());
+    }
+    text
 }

@@ -154,7 +154,7 @@ fn number_field<'a>(number: &'a mut f64, limits: Limits<'_>) -> DragValue<'a> {
 
 fn list_editor(ui: &mut Ui, name: &str, items: &[Value], limits: Limits<'_>) -> Option<Value> {
     let mut edited = None;
-    let per_line = ((ui.available_width() + 3.0) / (NUMBER_WIDTH + 3.0)).max(1.0) as usize;
+    let per_line = ((ui.available_width() + 3.0) / (NUMBER_WIDTH + 11.0)).max(1.0) as usize;
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing = [3.0, 3.0].into();
         for first in (0..items.len()).step_by(per_line) {
@@ -162,7 +162,14 @@ fn list_editor(ui: &mut Ui, name: &str, items: &[Value], limits: Limits<'_>) -> 
                 for (index, item) in items.iter().enumerate().skip(first).take(per_line) {
                     let (mut number, label) =
                         (significant(item.number().unwrap_or(0.0), 3), format!("{name}[{}]", index + 1));
-                    let field = ui.add_sized([NUMBER_WIDTH, 20.0], number_field(&mut number, limits));
+                    let field = {
+                        let prefix = if items.len() > 3 { format!("{}: ", index + 1) } else { String::new() };
+                        ui.add_sized(
+                            [NUMBER_WIDTH + 8.0, 20.0],
+                            number_field(&mut number, limits)
+                                .prefix(eframe::egui::RichText::new(prefix).small().weak()),
+                        )
+                    };
                     if labelled(field, &label).on_hover_text(label).changed() {
                         let number = if limits.whole { number.round() } else { significant(number, 4) };
                         edited.get_or_insert_with(|| items.to_vec())[index] = Value::Number(number);

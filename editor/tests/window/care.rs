@@ -41,6 +41,9 @@ fn leaving_with_unsaved_work_asks_first() {
 #[test]
 fn unsaved_code_and_edits_to_the_world_outlive_a_crash() {
     let mut rig = Rig::new("");
+    rig.reveal(Pane::Scenario);
+    rig.enter("world.size", "[12, 12]");
+    rig.click("Restart now");
     rig.step(2);
     rig.reveal(Pane::Scripts);
     rig.fill("Code", &ant("-- half a thought"));
@@ -54,6 +57,8 @@ fn unsaved_code_and_edits_to_the_world_outlive_a_crash() {
     let mut rig = rig.crash_and_relaunch();
     rig.click("Recover");
     assert_eq!((rig.view().tick, rig.agents().len(), rig.read("ant.lua")), (2, 3, ant("")));
+    rig.wait_until("the past is plotted", |rig| rig.view().plots.metrics[0].points.len() == 3);
+    assert_eq!(rig.view().frame.scene.extent, [12.0, 12.0]);
     assert!(rig.shows("Code"), "the layout is remembered");
     rig.click("Save changes");
     assert_eq!(rig.read("ant.lua"), ant("-- half a thought"));

@@ -24,6 +24,7 @@ pub enum Purpose {
     Migration = 12,
     Command = 13,
     Viewing = 14,
+    Landscape = 15,
 }
 
 /// SplitMix64, whose whole state is one number, so that a stream for each turn costs next to nothing.
@@ -31,7 +32,7 @@ pub enum Purpose {
 pub struct Stream(u64);
 
 /// A family of streams: one for each agent, cell or event.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct StreamKey(u64);
 
 impl StreamKey {
@@ -52,6 +53,11 @@ impl StreamKey {
 }
 
 impl Stream {
+    /// For chance that is no part of a run.
+    pub fn from_seed(seed: u64) -> Self {
+        StreamKey::default().stream(seed)
+    }
+
     #[inline]
     fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);

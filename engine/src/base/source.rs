@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 // Saves hold this by position: change nothing.
@@ -27,6 +28,19 @@ impl Source {
 
     pub fn is_built_in(&self) -> bool {
         self.name.starts_with(Self::BUILT_IN)
+    }
+
+    /// A file that is not text. A model's files are all kept as text, so this is in base 64.
+    pub(crate) fn binary(name: String, media_type: &str, bytes: &[u8]) -> Self {
+        Self { name, text: format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(bytes)) }
+    }
+
+    /// The file's contents, whether or not it is [`Self::binary`].
+    pub(crate) fn bytes(&self) -> Vec<u8> {
+        let encoded = self.text.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
+        encoded
+            .and_then(|(_, encoded)| BASE64_STANDARD.decode(encoded).ok())
+            .unwrap_or_else(|| self.text.clone().into())
     }
 
     /// Reads text however an editor saved it: UTF-8, UTF-16 or Windows-1252, with any line ends.

@@ -1,4 +1,4 @@
-//! Where images are looked for.
+//! Where images, sounds and 3D models are looked for.
 
 use include_dir::{Dir, include_dir};
 
@@ -14,10 +14,18 @@ static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../assets");
 impl Library {
     /// `from` names the script that asks for it, or is empty for the scenario.
     pub fn image(&mut self, name: &str, from: &str) -> Result<Source> {
+        self.find_asset("image", name, from).map(|(shown, bytes)| Picture::source(shown, &bytes))
+    }
+
+    pub fn asset(&mut self, name: &str, from: &str) -> Result<Source> {
+        self.find_asset("file", name, from).map(|(shown, bytes)| Source::binary(shown, "", &bytes))
+    }
+
+    fn find_asset(&mut self, what: &str, name: &str, from: &str) -> Result<(String, Vec<u8>)> {
         let (file, folders) = (checked(name)?, self.asset_folders(from));
         for folder in &folders {
-            if let Some((shown, bytes)) = self.read_bytes(folder, &file)? {
-                return Ok(Picture::source(shown, &bytes));
+            if let Some(found) = self.read_bytes(folder, &file)? {
+                return Ok(found);
             }
         }
         let subfolder = file.rsplit_once('/').map_or("sprites", |(folder, _)| folder);
@@ -25,16 +33,20 @@ impl Library {
             let inner = folder.join(subfolder).map(|inner| inner.entries()).unwrap_or_default();
             inner.into_iter().map(|name| format!("{subfolder}/{name}")).chain(folder.entries())
         };
-        let images: Vec<String> = folders
+        let ending = |name: &str| name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase());
+        let alike: Vec<String> = folders
             .iter()
             .flat_map(within)
-            .filter(|name| name.ends_with(".svg") || name.ends_with(".png"))
+            .filter(|known| {
+                ending(known) == ending(name)
+                    || what == "image" && ending(known).is_some_and(|end| end == "svg" || end == "png")
+            })
             .collect();
-        let error = Error::new(format!("there is no image `{name}`"))
+        let error = Error::new(format!("there is no {what} `{name}`"))
             .note("it was looked for beside the script and the scenario, in their `assets` folders, and among the built-ins");
-        Err(match images.iter().find(|known| known.rsplit('/').next() == Some(&file)) {
+        Err(match alike.iter().find(|known| known.rsplit('/').next() == Some(&file)) {
             Some(qualified) => error.hint(format!("did you mean `{qualified}`?")),
-            None => error.suggest(name, images),
+            None => error.suggest(name, alike),
         })
     }
 

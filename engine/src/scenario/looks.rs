@@ -1,11 +1,11 @@
-//! Reading a species' `look`, and loading its images.
+//! Reading a species' `look`, and loading its images and model.
 
 use std::sync::Arc;
 
 use super::document::At;
 use super::{Request, Shelf, spec};
 use crate::base::{Error, Result};
-use crate::schema::{Color, Image, Look, Picture, Rgba, Shape, parse_rgba};
+use crate::schema::{Color, Image, Look, Mesh, ModelName, Picture, Rgba, Shape, parse_rgba};
 
 pub fn rgba(at: &At<'_>) -> Result<Option<Rgba>> {
     if at.is_blank() {
@@ -33,6 +33,7 @@ pub fn resolve(
             .unwrap_or_default();
         (look.varying.shape, look.varying.image, look.turn) = (false, false, None);
         look.images.clear();
+        look.model = None;
     }
     if let Some(name) = at.key("image").text()? {
         look.images = vec![Image { name: name.to_owned(), site: at.key("image").site(), picture: None }];
@@ -46,6 +47,7 @@ pub fn resolve(
     }
     if let Some(spec) = at.parse::<Option<spec::Look>>()? {
         (look.turn, look.tint) = (spec.turn.or(look.turn), spec.tint.unwrap_or(look.tint));
+        look.motion = spec.motion.or(look.motion);
     }
     for image in &mut look.images {
         let source = shelf.fetch(Request::Image { name: image.name.clone(), from: from.to_owned() });
@@ -53,5 +55,24 @@ pub fn resolve(
             source.and_then(|source| Picture::read(&source)).map_err(|error| error.at(image.site.clone()))?;
         image.picture = Some(Arc::new(picture));
     }
+    let named = at.key("model").text()?.map(|name| ModelName {
+        name: name.to_owned(),
+        site: at.key("model").site(),
+        mesh: None,
+    });
+    let from = if named.is_some() { "" } else { script };
+    look.model = named.or(look.model.take());
+    if let Some(model) = &mut look.model {
+        model.mesh =
+            Some(Arc::new(mesh(&model.name, from, shelf).map_err(|error| error.at(model.site.clone()))?));
+    }
     Ok(())
+}
+
+fn mesh(name: &str, from: &str, shelf: &mut Shelf<'_>) -> Result<Mesh> {
+    let mut fetch = |name: String| shelf.fetch(Request::Asset { name, from: from.to_owned() });
+    let folder = &name[..name.rfind('/').map_or(0, |end| end + 1)];
+    Mesh::read(&fetch(name.to_owned())?, &mut |beside| {
+        Ok(fetch(format!("{folder}{}", beside.trim_start_matches("./")))?.bytes())
+    })
 }

@@ -8,6 +8,7 @@ mod folder;
 mod genome;
 mod geometry;
 mod import;
+mod landscape;
 mod layers;
 mod library;
 mod listing;
@@ -18,6 +19,7 @@ mod overrides;
 mod placement;
 mod plugins;
 mod shelf;
+mod sounds;
 mod spec;
 mod species;
 mod starts;
@@ -38,7 +40,7 @@ pub use metrics::{Condition, Measure, Metric, Statistic};
 pub use placement::species_named;
 pub use plugins::MANIFEST;
 pub use shelf::{Bundle, Request, Shelf, Version};
-pub use spec::{Click, WindowAction, json_schema};
+pub use spec::{CameraKind, Click, WindowAction, json_schema};
 pub use template::{ANNOTATIONS, SCHEMA_LINE, new_model, write_model};
 pub use window::WindowWishes;
 
@@ -107,6 +109,8 @@ pub fn load(mut shelf: Shelf<'_>, overrides: &[String], options: &ScriptOptions)
         placements: Vec::new(),
         paint: Vec::new(),
         events: Vec::new(),
+        landscape: landscape::resolve(&spec, &at.key("landscape"), &geometry)?,
+        sounds: sounds::resolve(&at.key("sounds"), &mut shelf)?,
         limits: options.limits,
         lineage: lineage(&at.key("lineage"), options.lineage)?,
     };

@@ -25,6 +25,11 @@ pub enum Request {
         name: String,
         from: String,
     },
+    /// A sound or a 3D model, in base 64.
+    Asset {
+        name: String,
+        from: String,
+    },
 }
 
 pub type Bundle = BTreeMap<Request, Source>;
@@ -80,6 +85,7 @@ impl<'a> Shelf<'a> {
             (None, Some(library), Request::Beside(file)) => library.beside(file)?,
             (None, Some(library), Request::Module { name, from }) => library.module(name, from)?,
             (None, Some(library), Request::Image { name, from }) => library.image(name, from)?,
+            (None, Some(library), Request::Asset { name, from }) => library.asset(name, from)?,
         };
         self.used.insert(request, source.clone());
         Ok(source)

@@ -12,7 +12,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::schema::{Turn, Update};
+use crate::schema::{Motion, Turn, Update};
 use crate::space::{Edges, SpaceKind};
 use crate::world::Timing;
 
@@ -65,6 +65,10 @@ pub struct Scenario {
     params: Named<PlainOr<WorldParam>>,
     /// The space that agents live in.
     pub world: Option<World>,
+    /// Endless hills, lakes, trees and grass, for an open world in 3D.
+    pub landscape: Option<Landscape>,
+    /// Sound files, by the names that scripts raise them by.
+    sounds: Named<String>,
     /// The scenario's own script, which returns `rules { ... }`.
     pub rules: Option<String>,
     /// Who acts first: `shuffled`, `species`, or a list such as [species, -age].
@@ -111,6 +115,49 @@ pub struct Window {
     pub click: Option<Click>,
     /// Keys that work the window, by name.
     pub keys: Named<WindowAction>,
+    /// The camera that a 3D world starts with. Left out: `orbit`.
+    pub camera: Option<CameraKind>,
+    /// The species that the camera keeps with: its oldest for `chase`, and its middle for `orbit`.
+    pub follow: Option<String>,
+    /// How far off the camera starts.
+    distance: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum CameraKind {
+    /// It flies behind an agent.
+    Chase,
+    /// It turns about a point.
+    #[default]
+    Orbit,
+    /// It goes where the keys take it.
+    Free,
+    /// The flat view of a 2D world.
+    Above,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Landscape {
+    /// Decides the country. Left out: the run's seed.
+    pub seed: Option<u64>,
+    /// Metres that hills rise and valleys fall. Left out: 30.
+    relief: Option<f64>,
+    /// Metres from one hill to the next. Left out: 450.
+    breadth: Option<f64>,
+    /// The level of the lakes. Left out: there are none.
+    water: Option<f64>,
+    /// About the share of the land that is wooded. Left out: 0.35.
+    trees: Option<f64>,
+    /// Metres. Left out: 15.
+    tree_height: Option<f64>,
+    /// How thickly grass grows, from 0 to 1. Left out: 1.
+    grass: Option<f64>,
+    /// The sun's degrees above the horizon. Left out: 30.
+    sun: Option<f64>,
+    /// Metres at which the haze hides everything. Left out: 1500.
+    visibility: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
@@ -267,10 +314,14 @@ pub struct Region {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Look {
-    /// circle, square, triangle, diamond, star, sheep, wolf, bird, fish, bug, plant or person.
+    /// circle, square, triangle, diamond, star, sheep, wolf, bird, fish, bug, plant, person or butterfly.
     shape: Option<String>,
     /// An SVG or PNG file, in place of the shape.
     image: Option<String>,
+    /// A glTF or OBJ file, in place of the shape in 3D.
+    model: Option<String>,
+    /// How the model moves as it goes.
+    pub motion: Option<Motion>,
     /// How it follows the way that the agent goes. Left out: an image is flipped.
     pub turn: Option<Turn>,
     /// Whether the image is multiplied by the colour.

@@ -1,8 +1,8 @@
 //! Reading `window`: how a scenario would like to be shown. None of it changes a run.
 
 use super::document::At;
-use super::looks;
-use super::spec::{self, Click, WindowAction};
+use super::spec::{self, CameraKind, Click, WindowAction};
+use super::{looks, species_named};
 use crate::base::{Error, Result};
 use crate::schema::{Color, Keys};
 use crate::world::Blueprint;
@@ -14,6 +14,10 @@ pub struct WindowWishes {
     pub pause_at: Option<u64>,
     pub ground: Option<Color>,
     pub click: Click,
+    pub camera: CameraKind,
+    /// A species, by number.
+    pub follow: Option<usize>,
+    pub distance: Option<f64>,
     pub keys: Vec<(Keys, WindowAction)>,
 }
 
@@ -32,6 +36,15 @@ pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Res
     Ok(WindowWishes {
         speed: at.key("speed").number_that(|speed| speed >= 0.01, "ticks a second, 0.01 or more")?,
         pause_at: window.pause_at,
+        camera: window.camera.unwrap_or_default(),
+        follow: window
+            .follow
+            .as_ref()
+            .map(|name| species_named(name, blueprint).map_err(|error| error.at(at.key("follow").site())))
+            .transpose()?,
+        distance: at
+            .key("distance")
+            .number_that(|distance| (1e-3..=1e6).contains(&distance), "a distance above 0")?,
         ground: looks::color(&at.key("ground"))?,
         click: window.click.unwrap_or_default(),
         keys: window.keys.iter().flatten().map(key).collect::<Result<_>>()?,

@@ -27,8 +27,11 @@ impl Scene {
         let anyone = &catalog.kinds[catalog.anyone()];
         let found = catalog.columns.get_full(name).filter(|_| !["distance", "offset"].contains(&name));
         let found = found.and_then(|(index, _, column)| Some((index, column.access(Some(anyone)).kind()?)));
-        let (column, kind) =
-            found.ok_or_else(|| -> Error { world.blueprint.no_column(name, Some(anyone)) })?;
+        let (column, kind) = found.ok_or_else(|| {
+            let fields = world.blueprint.species.iter().flat_map(|species| species.layout.names());
+            Error::new(format!("no species has a field `{name}` to colour by"))
+                .suggest(name, fields.chain(["age", "generation", "species", "vel"]))
+        })?;
         let reader = Reader::new(world, column, Some(anyone));
         let hits = (0..self.species.len())
             .flat_map(|species| world.agents.living(species))

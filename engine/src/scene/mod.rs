@@ -1,11 +1,12 @@
 //! What to draw, and one way to draw it that needs no GPU.
 //!
 //! Everything is in drawing units: x runs right and y down. A square cell is `cell_size` wide. A
-//! hex is 1 wide and pointy-topped, with odd rows half a cell to the right. A 3D world is seen from
-//! above.
+//! hex is 1 wide and pointy-topped, with odd rows half a cell to the right. Sprites show a 3D world from
+//! above, and their whereabouts give the rest.
 
 mod animation;
 mod coloring;
+mod country;
 mod ground;
 mod projection;
 mod raster;
@@ -16,8 +17,9 @@ pub use coloring::ColorKey;
 pub use ground::LayerImage;
 pub use projection::Projection;
 pub use raster::{BARE_GROUND, Framing, Raster, Rasteriser, SMALLEST_DOT, SMALLEST_PICTURE};
-pub use sprites::{PALETTE, SpeciesLook, Sprite};
+pub use sprites::{PALETTE, SpeciesLook, Sprite, Whereabouts};
 
+use crate::landscape::Landscape;
 use crate::schema::{Color, Figure, Shape};
 use crate::script::Appearance;
 use crate::space::{Edges, SpaceKind};
@@ -41,6 +43,9 @@ pub struct Scene {
     pub species: Vec<SpeciesLook>,
     /// Species by species, in order of id within each.
     pub sprites: Vec<Sprite>,
+    /// In a 3D world, one for each sprite. In any other, none.
+    pub whereabouts: Vec<Whereabouts>,
+    pub landscape: Option<Landscape>,
 }
 
 impl Scene {
@@ -60,6 +65,8 @@ impl Scene {
             layers: (0..world.layers.len()).map(|index| LayerImage::of(world, index)).collect(),
             figures: Shape::figures().to_vec(),
             species: Vec::new(),
+            whereabouts: Vec::new(),
+            landscape: world.landscape(),
             sprites: Vec::with_capacity(world.agents.rows_in_use()),
         };
         for id in 0..world.blueprint.species.len() {

@@ -161,18 +161,20 @@ fn paint_ground(canvas: &mut Pixmap, scene: &Scene, framing: Framing) {
     let (colors, unturn) =
         (scene.cell_colors(scene.ground.unwrap_or(BARE_GROUND)), Vec2::from_angle(-framing.angle));
     let outside = if scene.edges == Edges::Open { scene.ground.unwrap_or(BARE_GROUND) } else { BACKDROP };
-    let cell_of = |pixel: Vec2| {
-        scene.projection.cell(
-            (unturn.rotate(pixel - framing.middle()) / framing.scale + Vec2::from(framing.center)).into(),
-        )
-    };
+    let point_of =
+        |pixel: Vec2| unturn.rotate(pixel - framing.middle()) / framing.scale + Vec2::from(framing.center);
     let has_lines = matches!(scene.space, SpaceKind::Grid | SpaceKind::Hex) && framing.scale >= 20.0;
     let width = framing.size[0] as usize;
     let mut above = vec![None; width];
     for (y, row) in canvas.data_mut().chunks_exact_mut(4 * width).enumerate() {
         let mut left = None;
         for (x, pixel) in row.chunks_exact_mut(4).enumerate() {
-            let cell = cell_of(Vec2::new(x as f32 + 0.5, y as f32 + 0.5));
+            let point = point_of(Vec2::new(x as f32 + 0.5, y as f32 + 0.5));
+            if let Some(landscape) = scene.landscape.as_ref().filter(|_| point.abs().max_element() < 1e15) {
+                pixel.copy_from_slice(&super::country::color_from_above(landscape, point.as_dvec2()));
+                continue;
+            }
+            let cell = scene.projection.cell(point.into());
             let [red, green, blue] = outside;
             pixel.copy_from_slice(
                 &cell.map_or([red, green, blue, 255], |cell| colors[(cell as usize).min(colors.len() - 1)]),

@@ -41,6 +41,12 @@ pub struct Sprite {
     pub color: Color,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Whereabouts {
+    pub place: glam::DVec3,
+    pub velocity: glam::Vec3,
+}
+
 impl Scene {
     /// The angle that an agent faces, given where it was and the angle that it faced then.
     pub fn facing(&self, sprite: &Sprite, before: Option<([f32; 2], f32)>) -> f32 {
@@ -79,7 +85,16 @@ impl Scene {
             .iter()
             .filter(|_| self.edges == Edges::Open)
             .map(|sprite| Vec2::from(sprite.position));
-        let corners = (Vec2::ZERO, Vec2::from(self.extent));
+        // A landscape has no home to keep in sight.
+        let first = self
+            .sprites
+            .first()
+            .filter(|_| self.landscape.is_some())
+            .map(|sprite| Vec2::from(sprite.position));
+        let start = first
+            .filter(|point| point.is_finite())
+            .map_or(Vec2::ZERO, |point| point - Vec2::from(self.extent) / 2.0);
+        let corners = (start, start + Vec2::from(self.extent));
         let (low, high) = roamers
             .filter(|point| point.is_finite())
             .fold(corners, |(low, high), point| (low.min(point), high.max(point)));
@@ -129,6 +144,15 @@ impl Scene {
                 figure: own.and_then(|own| own.figure).map_or(usual.figure, figure),
                 color: shaded.unwrap_or(usual.color),
             });
+        }
+        if world.geometry().dimensions() == 3 {
+            let headers = world.agents.living(id).map(|row| world.agents.header(row));
+            self.whereabouts.extend(
+                headers.map(|header| Whereabouts {
+                    place: header.position,
+                    velocity: header.velocity.as_vec3(),
+                }),
+            );
         }
         self.species.push(usual);
     }

@@ -19,4 +19,33 @@ pub enum Shown {
         title: String,
         text: Option<String>,
     },
+    /// A small bar for each value.
+    Bars {
+        label: String,
+        values: Vec<f64>,
+        most: f64,
+        color: Option<Color>,
+    },
+    /// `facing` is the angle that is drawn upwards.
+    Radar {
+        center: [f64; 2],
+        range: f64,
+        facing: f64,
+    },
+    /// A mark on the radar, this many points wide.
+    Blip {
+        place: [f64; 2],
+        color: Color,
+        size: f64,
+    },
+    /// The best scores, which a new one joins.
+    Scores {
+        new: Option<f64>,
+    },
+    /// A sound that goes on for as long as it is shown.
+    Loop {
+        sound: usize,
+        volume: f64,
+        pitch: f64,
+    },
 }

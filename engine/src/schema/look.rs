@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Color, Picture};
+use super::{Color, Mesh, Motion, Picture};
 use crate::base::{Error, Result, Site, Source};
 
 /// How a picture follows the way that its agent is going. It is drawn facing right.
@@ -38,9 +38,10 @@ macro_rules! shapes {
     };
 }
 
-pub const SHAPES: [(&str, Turn, &str); 12] = shapes![
+pub const SHAPES: [(&str, Turn, &str); 13] = shapes![
     "circle" None, "square" None, "triangle" Rotate, "diamond" None, "star" None, "sheep" Flip,
     "wolf" Flip, "bird" Rotate, "fish" Rotate, "bug" Rotate, "plant" None, "person" Flip,
+    "butterfly" Rotate,
 ];
 
 impl Shape {
@@ -73,6 +74,14 @@ pub struct Image {
     pub picture: Option<Arc<Picture>>,
 }
 
+/// The same for a 3D model.
+#[derive(Clone, Debug)]
+pub struct ModelName {
+    pub name: String,
+    pub site: Site,
+    pub mesh: Option<Arc<Mesh>>,
+}
+
 /// Which parts of a look are functions of the agent.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Varying {
@@ -90,6 +99,9 @@ pub struct Look {
     pub images: Vec<Image>,
     pub turn: Option<Turn>,
     pub tint: bool,
+    /// It takes the shape's place in 3D.
+    pub model: Option<ModelName>,
+    pub motion: Option<Motion>,
     pub color: Option<Color>,
     /// The scale on which a `color` function's number is read.
     pub colors: Vec<Color>,

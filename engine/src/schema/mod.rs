@@ -7,8 +7,10 @@ mod field;
 mod gene;
 mod keys;
 mod look;
+mod mesh;
 mod param;
 mod picture;
+mod sound;
 
 pub use color::{Color, Rgba, USUAL_SCALE, blend, on_scale, parse_color, parse_rgba};
 pub use display::Shown;
@@ -16,9 +18,11 @@ pub use draw::Draw;
 pub use field::{Field, FieldType, Layout, RESERVED_NAMES};
 pub use gene::{Gene, Mutation, Rate};
 pub use keys::{DeclaredKey, Keys};
-pub use look::{Figure, Image, Look, SHAPES, Shape, Turn, Varying};
+pub use look::{Figure, Image, Look, ModelName, SHAPES, Shape, Turn, Varying};
+pub use mesh::{Mesh, Motion};
 pub use param::Param;
 pub use picture::Picture;
+pub use sound::{BUILT_IN_SOUNDS, Heard, Sound};
 
 /// How a species' `step` is run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]

@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use resvg::tiny_skia::{FilterQuality, IntSize, Pixmap, PixmapPaint, Transform};
 use resvg::usvg;
 
 use crate::base::{Error, Result, Source};
 
 const PNG_MARK: &[u8] = b"\x89PNG\r\n\x1a\n";
-/// What the text of a PNG begins with. A model's files are all kept as text.
+/// What [`Source::binary`] begins a PNG's text with.
 const PNG_AS_TEXT: &str = "data:image/png;base64,";
 const LONGEST_SIDE: u32 = 4096;
 
@@ -28,22 +27,15 @@ impl Picture {
     /// A picture's file as the text that [`Self::read`] takes.
     pub(crate) fn source(name: String, bytes: &[u8]) -> Source {
         if bytes.starts_with(PNG_MARK) {
-            Source { name, text: format!("{PNG_AS_TEXT}{}", BASE64_STANDARD.encode(bytes)) }
+            Source::binary(name, "image/png", bytes)
         } else {
             Source::decode(name, bytes)
         }
     }
 
-    /// The file that [`Self::source`] was given.
-    pub(crate) fn bytes(source: &Source) -> Vec<u8> {
-        let png =
-            source.text.strip_prefix(PNG_AS_TEXT).and_then(|encoded| BASE64_STANDARD.decode(encoded).ok());
-        png.unwrap_or_else(|| source.text.clone().into())
-    }
-
     pub fn read(source: &Source) -> Result<Self> {
         let art = match source.text.strip_prefix(PNG_AS_TEXT) {
-            Some(encoded) => pixels(encoded),
+            Some(_) => pixels(&source.bytes()),
             None if source.text.trim_start().starts_with('<') => vector(&source.text),
             None => Err("it is neither PNG nor SVG".into()),
         };
@@ -100,14 +92,13 @@ fn halved(image: &Pixmap, least_side: u32) -> Option<Pixmap> {
     Some(half)
 }
 
-fn pixels(encoded: &str) -> std::result::Result<Art, String> {
-    let bytes = BASE64_STANDARD.decode(encoded).map_err(|error| error.to_string())?;
+fn pixels(bytes: &[u8]) -> std::result::Result<Art, String> {
     // The header's size is checked first, since decoding makes room for all of it.
     let side = |start: usize| Some(u32::from_be_bytes(*bytes.get(start..)?.first_chunk()?));
     if side(16).max(side(20)) > Some(LONGEST_SIDE) {
         return Err(format!("it is more than {LONGEST_SIDE} pixels across"));
     }
-    Pixmap::decode_png(&bytes).map(Art::Pixels).map_err(|error| error.to_string())
+    Pixmap::decode_png(bytes).map(Art::Pixels).map_err(|error| error.to_string())
 }
 
 fn vector(text: &str) -> std::result::Result<Art, String> {

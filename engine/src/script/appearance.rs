@@ -3,11 +3,13 @@
 use super::declaration::positive;
 use super::entry::Entry;
 use crate::base::{Error, Result};
-use crate::schema::{DeclaredKey, Image, Keys, Look, Shape, Turn, Varying, parse_color};
+use crate::schema::{DeclaredKey, Image, Keys, Look, ModelName, Motion, Shape, Turn, Varying, parse_color};
 
 pub fn look(entry: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Look> {
-    entry
-        .allow("part of a look", &["shape", "image", "images", "turn", "tint", "color", "colors", "size"])?;
+    entry.allow(
+        "part of a look",
+        &["shape", "image", "images", "turn", "tint", "color", "colors", "size", "model", "motion"],
+    )?;
     let varies = |key| entry.get(key).is_some_and(|part| part.function().is_ok());
     let fixed = |key| entry.get(key).filter(|_| !varies(key));
     let varying = Varying {
@@ -24,6 +26,9 @@ pub fn look(entry: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Look> {
         shape: Shape::default(),
         images: fixed("image").into_iter().chain(items("images")?).map(image).collect::<Result<_>>()?,
         turn: entry.read("turn", turn)?,
+        model: entry
+            .read("model", |model| Ok(ModelName { name: model.text()?, site: model.site(), mesh: None }))?,
+        motion: entry.read("motion", motion)?,
         tint: entry.read("tint", Entry::truth)?.unwrap_or(false),
         color: fixed("color").as_ref().map(color).transpose()?,
         colors: items("colors")?.iter().map(color).collect::<Result<_>>()?,
@@ -52,6 +57,13 @@ fn turn(entry: &Entry<'_>) -> Result<Turn> {
             Err(Error::new(format!("`turn` cannot be `{other}`")).suggest(other, ["flip", "rotate", "none"]))
         }
     }
+}
+
+fn motion(entry: &Entry<'_>) -> Result<Motion> {
+    let name = entry.text()?;
+    serde_json::from_value(name.as_str().into()).map_err(|_| {
+        Error::new(format!("`motion` cannot be `{name}`")).suggest(&name, ["flap", "flutter", "swim", "none"])
+    })
 }
 
 pub fn keys(table: &Entry<'_>) -> Result<Vec<DeclaredKey>> {

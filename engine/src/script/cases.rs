@@ -6,8 +6,18 @@ use super::entry::Entry;
 use crate::base::{Result, Site};
 
 /// What a test may say about its world, as a scenario would. Those of the file hold for every test.
-const SCENARIO_KEYS: [&str; 9] =
-    ["legend", "world", "layers", "species", "params", "order", "newborns", "time_step", "events"];
+const SCENARIO_KEYS: [&str; 10] = [
+    "legend",
+    "world",
+    "landscape",
+    "layers",
+    "species",
+    "params",
+    "order",
+    "newborns",
+    "time_step",
+    "events",
+];
 const TEST_KEYS: [&str; 9] =
     ["name", "press", "given", "setup", "ticks", "runs", "expect", "check", "chance"];
 const DEEPEST: usize = 12;

@@ -9,7 +9,7 @@ use std::ptr::{self, NonNull};
 
 use mlua::{Lua, LuaOptions, StdLib};
 
-use super::calls::{boxes, chance, ground, groups, life, maths, motion, player, turns};
+use super::calls::{boxes, chance, ground, groups, landscape, life, maths, motion, player, sound, turns};
 use super::host::{Host, Mode};
 use super::pool::Pool;
 use crate::base::{Error, Result};
@@ -291,6 +291,20 @@ calls! {
         show_text()
         show_banner()
         show_gauge(value: f64, most: f64, color: f64)
+        show_bars(most: f64, color: f64)
+        show_radar(x: f64, y: f64, range: f64, facing: f64)
+        show_blip(x: f64, y: f64, color: f64, size: f64)
+        show_scores(given: u32, score: f64)
+        loop_sound(sound: u32, volume: f64, pitch: f64)
+    }
+    sound {
+        sound_named(; name)
+        sound(sound: u32, placed: u32, x: f64, y: f64, z: f64)
+    }
+    landscape {
+        ground_height(x: f64, y: f64, z: f64)
+        find_trees(x: f64, y: f64, z: f64, radius: f64)
+        tree(number: u32)
     }
     maths {
         unary(function: u32, x: f64)

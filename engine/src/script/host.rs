@@ -8,8 +8,9 @@ use super::calls::player::Appearance;
 use super::profile::Laps;
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Result, Row, Stream, Value, Vec3, words};
+use crate::landscape::Tree;
 use crate::query::Groups;
-use crate::schema::Shown;
+use crate::schema::{Heard, Shown};
 use crate::space::{NOBODY, SpaceKind};
 use crate::tick::Contacts;
 use crate::world::{Drafts, Header, LogEntry, Table, World};
@@ -127,6 +128,9 @@ pub struct Host {
     pub printed_bytes: usize,
     /// The same for what a simultaneous step logs.
     pub logged: Vec<(usize, LogEntry)>,
+    pub heard: Vec<Heard>,
+    /// What the last search for trees found.
+    pub trees: Vec<Tree>,
     pub shown: Vec<Shown>,
     pub appearances: Vec<Appearance>,
     pub fault: Option<Error>,
@@ -172,6 +176,8 @@ impl Host {
             printed: Vec::new(),
             printed_bytes: 0,
             logged: Vec::new(),
+            heard: Vec::new(),
+            trees: Vec::new(),
             shown: Vec::new(),
             appearances: Vec::new(),
             fault: None,

@@ -344,6 +344,7 @@ impl Rules for Scripts {
             let queue = Queue::Shared { rows: rows.clone(), claimed: claimed.clone(), block_end: 0 };
             vm.host().drafts.clear();
             vm.host().logged.clear();
+            vm.host().heard.clear();
             vm.host().prepare(queue, seen.key(Purpose::Step));
             if let Err(error) = vm.observe(seen, Access::OwnOnly, ("turns", "step")) {
                 claimed.fetch_max(rows.len(), Ordering::Relaxed);
@@ -370,6 +371,7 @@ impl Rules for Scripts {
         logged.into_iter().for_each(|(_, entry)| world.journal.write(entry));
         for vm in &mut self.vms[..workers] {
             world.agent_steps += vm.host().turns_taken;
+            vm.host().heard.drain(..).for_each(|heard| world.hear(heard));
             world.commit(&mut vm.host().drafts);
         }
         Ok(())

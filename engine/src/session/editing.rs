@@ -79,8 +79,13 @@ impl Session {
 
     /// A layer's cells, row by row.
     pub fn layer_rows(&self, layer: usize) -> Json {
+        // Digits beyond the sixth would only swell the file.
+        let short = |value: f64| {
+            if value.fract() == 0.0 { value } else { format!("{value:.5e}").parse().unwrap_or(value) }
+        };
         let rows = self.world.layers[layer].chunks(self.world.geometry().lattice.columns as usize);
-        rows.map(|row| row.iter().map(|&value| Value::Number(value).json()).collect::<Json>()).collect()
+        rows.map(|row| row.iter().map(|&value| Value::Number(short(value)).json()).collect::<Json>())
+            .collect()
     }
 }
 

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::Session;
 use crate::base::{Result, Source};
 use crate::scenario::{self, Bundle, Library, Request, SCHEMA_LINE, Shelf};
-use crate::schema::Picture;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileKind {
@@ -44,7 +43,9 @@ impl Session {
                 Request::Script(name) => (FileKind::Script, script(name)),
                 Request::Module { name, .. } => (FileKind::Module, script(name)),
                 Request::Beside(name) => (FileKind::Data, name.clone()),
-                Request::Image { name, .. } => (FileKind::Asset, format!("assets/{name}")),
+                Request::Image { name, .. } | Request::Asset { name, .. } => {
+                    (FileKind::Asset, format!("assets/{name}"))
+                }
             };
             let is_on_disk = self.library.is_some() && !source.is_built_in();
             let path = is_on_disk.then(|| std::path::absolute(&source.name).ok()).flatten();
@@ -106,7 +107,7 @@ impl Session {
     pub fn move_to(&mut self, folder: &Path, scenario: &str) -> Result<()> {
         let contents = |file: ModelFile| match file.kind {
             FileKind::Asset if file.source.is_built_in() => None,
-            FileKind::Asset => Some((file.own_place, Picture::bytes(&file.source))),
+            FileKind::Asset => Some((file.own_place, file.source.bytes())),
             FileKind::Scenario => {
                 let lines = scenario.lines().filter(|line| !line.starts_with("# yaml-language-server"));
                 Some((

@@ -40,7 +40,7 @@ fn hidden_by_edits(old: &Blueprint, world: &World, notes: &mut Vec<String>) {
         let unedited = |blueprint| {
             Setting::named(blueprint, path).ok().map(|setting| Settings::new(blueprint).get(setting))
         };
-        if unedited(old) != unedited(&world.blueprint) {
+        if unedited(old) != unedited(&world.blueprint) && unedited(&world.blueprint).as_ref() != Some(edit) {
             notes.push(format!(
                 "the new value of `{path}` is hidden by the {edit} that it was set to while running"
             ));

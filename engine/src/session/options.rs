@@ -22,6 +22,7 @@ pub struct Options {
     pub(super) history: usize,
     pub(super) series: bool,
     pub(super) scripts: Option<PathBuf>,
+    pub(super) draft: Option<String>,
 
     limits: Vec<String>,
     threads: Option<usize>,
@@ -38,6 +39,7 @@ impl Default for Options {
             history: USUAL_HISTORY << 20,
             series: false,
             scripts: None,
+            draft: None,
             limits: Vec::new(),
             threads: None,
             interpreted: false,
@@ -99,6 +101,12 @@ impl Options {
     /// For a saved run: the scenario whose files it is to go on with, in place of its own.
     pub fn scripts(self, scenario: impl Into<PathBuf>) -> Self {
         Self { scripts: Some(scenario.into()), ..self }
+    }
+
+    /// For a saved run: the text that stands for the file of the scenario in [`Self::scripts`].
+    #[doc(hidden)]
+    pub fn draft(self, draft: Option<String>) -> Self {
+        Self { draft, ..self }
     }
 
     /// Receives each line that a script prints, in place of standard error.

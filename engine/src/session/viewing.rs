@@ -7,7 +7,7 @@ use crate::base::{Error, Result, Value};
 use crate::genetics::Lineage;
 use crate::scenario::{Model, WindowWishes};
 use crate::scene::{ColorKey, Scene};
-use crate::schema::{DeclaredKey, Keys, Shown, Varying};
+use crate::schema::{DeclaredKey, Heard, Keys, Shown, Varying};
 use crate::script::Appearance;
 use crate::space::Occupants;
 use crate::world::{Blueprint, Journal, Settings, World};
@@ -68,6 +68,11 @@ impl Session {
 
     pub fn journal(&self) -> &Journal {
         &self.world.journal
+    }
+
+    /// The sounds that the last tick raised.
+    pub fn heard(&self) -> &[Heard] {
+        &self.world.heard
     }
 
     pub fn lineage(&self) -> Option<&Lineage> {

@@ -2,12 +2,15 @@
 
 use super::{Catalog, Layer};
 use crate::base::{Error, Limits, Result, Site, SpeciesId, Value, Vec3, words};
-use crate::schema::{DeclaredKey, Draw, Keys, Param, RulesDeclaration, Species};
+use crate::landscape::Country;
+use crate::schema::{DeclaredKey, Draw, Keys, Param, RulesDeclaration, Sound, Species};
 use crate::space::{Geometry, Kind};
 
 #[derive(Clone, Debug)]
 pub struct Blueprint {
     pub geometry: Geometry,
+    pub landscape: Option<Country>,
+    pub sounds: Vec<Sound>,
     /// What a tick adds to `world.time`.
     pub time_step: f64,
     pub params: Vec<Param>,

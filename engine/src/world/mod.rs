@@ -29,6 +29,8 @@ pub use settings::{Setting, Settings};
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, words};
 use crate::genetics::Lineage;
+use crate::landscape::Landscape;
+use crate::schema::Heard;
 use crate::space::{Geometry, Index, Occupants, square};
 
 #[derive(Clone, Debug)]
@@ -51,6 +53,8 @@ pub struct World {
     pub deaths: Vec<Vec<(SmolStr, u64)>>,
     pub keyboard: Keyboard,
     pub journal: Journal,
+    /// The sounds of the last tick. No script can read them.
+    pub heard: Vec<Heard>,
     pub lineage: Option<Lineage>,
     index: Index,
     changes: u64,
@@ -58,6 +62,9 @@ pub struct World {
 
 /// Causes of death that are counted apart in one species. The rest count as "other".
 const MOST_CAUSES: usize = 32;
+
+/// Sounds that are kept in one tick. No ear could tell more apart.
+pub const MOST_HEARD: usize = 256;
 
 impl World {
     /// A world at tick 0, with its layers drawn and no agents.
@@ -81,6 +88,7 @@ impl World {
             changes: 0,
             keyboard: Keyboard::default(),
             journal: Journal::default(),
+            heard: Vec::new(),
             lineage: blueprint.lineage.map(|_| Lineage::default()),
             blueprint: blueprint.clone(),
         };
@@ -104,6 +112,14 @@ impl World {
     #[inline]
     pub fn changes(&self) -> u64 {
         self.changes
+    }
+
+    pub fn landscape(&self) -> Option<Landscape> {
+        self.blueprint.landscape.map(|country| Landscape::new(country, self.seed))
+    }
+
+    pub fn hear(&mut self, heard: Heard) {
+        self.heard.extend((self.heard.len() < MOST_HEARD).then_some(heard));
     }
 
     pub fn key(&self, purpose: Purpose) -> StreamKey {
@@ -238,6 +254,7 @@ impl World {
     pub fn begin_tick(&mut self) {
         self.keyboard.is_awaited = false;
         self.journal.begin_tick();
+        self.heard.clear();
         if let (Some(lineage), Some(budget)) = (&mut self.lineage, self.blueprint.lineage) {
             lineage.begin_tick(budget);
         }

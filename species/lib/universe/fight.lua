@@ -5,6 +5,7 @@
 local function eat(eater, plant)
   eater:kill(plant, "eaten")
   eater:log("ate", plant)
+  eater:sound(plant:is_deadly_to(eater) and "sour" or "munch")
   if plant:is_deadly_to(eater) then
     eater:die("poisoned")
     eater:log("was poisoned by", plant)
@@ -19,6 +20,7 @@ end
 return function(attacker, defender)
   if not defender:is("animal") then return eat(attacker, defender) end
   if defender:evade(attacker) then return end
+  attacker:sound("thud")
   if attacker.strength >= defender.strength then
     attacker:kill(defender, "killed")
     attacker:log("killed", defender)

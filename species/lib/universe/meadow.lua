@@ -19,6 +19,7 @@ local function is_full() return world.count("animal") >= world.size.x * world.si
 local function breed(me, mate)
   if not (me:is_ready() and mate:is_ready()) or is_full() then return end
   me.bred_at, mate.bred_at = me.age, mate.age
+  me:sound("chirp")
   for _ = 1, BIRTH_TRIES do
     local child = me:reproduce { mate = mate, at = birthplace(me) }
     if child then return me:log("gave birth to", child) end

@@ -13,6 +13,8 @@ fn samples(kind: &str) -> (&'static str, Vec<&'static str>) {
         "Group" => ("group", &["1", "{}", "me"]),
         "Key" => ("'j'", &["1", "'k'", "'no such key'", "{}", "me", "huge_text"]),
         "Color" => ("'red'", &["1", "'no such colour'", "{}", "me"]),
+        "Sound" => ("'pop'", &["1", "'no such sound'", "{}", "me", "huge_text"]),
+        "number[]" => ("{ 1 }", &["1", "'text'", "me", "{ 'a' }"]),
         "Printable" => ("1", &[]),
         "Kind" => ("'a'", &["1", "'nobody'", "{}", "{ 'a', 2 }", "me", "huge_text"]),
         "Comparison" => ("'<'", &["1", "'<>'", "me"]),

@@ -1,5 +1,6 @@
 //! A form for any part of a scenario. It follows the file's schema, so it knows every key.
 
+mod consequences;
 mod outline;
 
 use eframe::egui::collapsing_header::CollapsingState;
@@ -13,6 +14,7 @@ use super::parameters::{show_setting, show_species_settings};
 use crate::project::{Action, Change};
 use crate::shell::Question;
 use crate::widgets::{Control, Icon, Limits, hint, picker, row, text_field, value_editor};
+use consequences::consequences;
 use outline::Outline;
 
 const REMOVE: Control = Control::new("Remove", Icon::Close).small();
@@ -40,7 +42,16 @@ impl Form<'_, '_> {
 
     fn set(&mut self, path: &[&str], value: Option<Json>) {
         let verb = if value.is_some() { "Set" } else { "Remove" };
-        self.bench.edit(format!("{verb} {}", path.join(".")), Change::at(path, value));
+        let tree = self.bench.desk.documents.tree();
+        let mut edits = tree
+            .as_ref()
+            .as_ref()
+            .ok()
+            .zip(value.as_ref())
+            .map(|(tree, value)| consequences(tree, path, value))
+            .unwrap_or_default();
+        edits.push((path.iter().map(|&key| key.to_owned()).collect(), value));
+        self.bench.edit(format!("{verb} {}", path.join(".")), Change::Scenario(edits));
     }
 
     fn show_map(&mut self, ui: &mut Ui, path: &[&str], value: &Json, outline: &Outline) {
@@ -105,7 +116,7 @@ impl Form<'_, '_> {
         let text = RichText::new(if path.is_empty() {
             "+ Add a section or setting".to_owned()
         } else {
-            format!("+ Add to {}", path[path.len() - 1])
+            format!("+ Add to {}", title_of(path))
         });
         let config = eframe::egui::containers::menu::MenuConfig::new()
             .close_behavior(eframe::egui::PopupCloseBehavior::CloseOnClickOutside);
@@ -117,7 +128,8 @@ impl Form<'_, '_> {
             } else if outline.is_named() && path != ["species"] {
                 added = ask_for_name(ui);
             }
-            ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+            ui.set_min_width(150.0);
+            ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
                 for key in offered {
                     let button = ui.button(key);
                     if outline
@@ -133,6 +145,7 @@ impl Form<'_, '_> {
             added.is_some().then(|| ui.close());
         });
         let Some(key) = added else { return };
+        open_section(ui, &[path, &[&key]].concat());
         match (path, key.rsplit_once('/')) {
             (["species"], Some((_, name)))
                 if self.bench.view.model.blueprint.species_named(name).is_none() =>
@@ -145,7 +158,10 @@ impl Form<'_, '_> {
             (["metrics"], _) => {
                 self.set(&["metrics", &key], Some(json!({ "count": self.bench.desk.species })))
             }
-            _ => match outline.key(&key).starter(if outline.is_named() { "" } else { &key }) {
+            _ => match outline
+                .key(&key)
+                .starter(if outline.is_named() { "" } else { &key }, &self.bench.desk.species)
+            {
                 Some(value) => self.set(&[path, &[&key]].concat(), Some(value)),
                 None => *self.blank = Some(path.iter().map(|&key| key.to_owned()).chain([key]).collect()),
             },
@@ -210,7 +226,7 @@ impl Form<'_, '_> {
                 state.show_toggle_button(ui, eframe::egui::collapsing_header::paint_default_icon);
                 let count = value.as_array().map(|items| format!(" ({})", items.len())).unwrap_or_default();
                 ui.add(
-                    eframe::egui::Label::new(RichText::new(format!("{key}{count}")).strong())
+                    eframe::egui::Label::new(RichText::new(format!("{}{count}", title_of(path))).strong())
                         .truncate()
                         .sense(eframe::egui::Sense::CLICK),
                 )
@@ -234,10 +250,31 @@ impl Form<'_, '_> {
                 )
                 .clicked()
             {
-                self.set(&[path, &[&items.len().to_string()]].concat(), Some(Outline::new_item(key)));
+                let number = items.len().to_string();
+                open_section(ui, &[path, &[&number]].concat());
+                self.set(
+                    &[path, &[&number]].concat(),
+                    Some(Outline::new_item(key, &self.bench.desk.species)),
+                );
             }
         });
     }
+}
+
+/// A section's key, or for an item of a list, something like "event 1".
+fn title_of(path: &[&str]) -> String {
+    match (path, path[path.len() - 1].parse::<usize>()) {
+        ([.., list @ ("events" | "agents"), _], Ok(index)) => {
+            format!("{} {}", list.trim_end_matches('s'), index + 1)
+        }
+        _ => path[path.len() - 1].to_owned(),
+    }
+}
+
+fn open_section(ui: &Ui, path: &[&str]) {
+    let mut state = CollapsingState::load_with_default_open(ui.ctx(), Id::unique(("form", path)), true);
+    state.set_open(true);
+    state.store(ui.ctx());
 }
 
 /// A row with a cross at its end. Also says whether that was clicked.
@@ -257,6 +294,9 @@ fn ask_for_name(ui: &mut Ui) -> Option<String> {
     let field = ui.add(TextEdit::singleline(&mut name).hint_text("A name, then Enter").desired_width(180.0));
     let is_entered =
         field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !name.trim().is_empty();
+    if !is_entered && ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
     ui.data_mut(|data| data.insert_temp(id, if is_entered { String::new() } else { name.clone() }));
     is_entered.then(|| name.trim().to_owned())
 }

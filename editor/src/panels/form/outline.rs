@@ -85,9 +85,9 @@ impl Outline {
     }
 
     /// What a new key starts with. None if the user must type something first.
-    pub fn starter(&self, name: &str) -> Option<Json> {
+    pub fn starter(&self, name: &str, species: &str) -> Option<Json> {
         match name {
-            "events" => Some(json!([Self::new_item(name)])),
+            "events" => Some(json!([Self::new_item(name, species)])),
             "agents" => Some(json!([{}])),
             "region" => Some(json!({ "center": [0, 0], "radius": 5 })),
             "map" => Some(json!({ "rows": ". .\n. .\n" })),
@@ -100,7 +100,7 @@ impl Outline {
         }
     }
 
-    pub fn new_item(list: &str) -> Json {
-        if list == "events" { json!({ "at": 100, "spawn": {} }) } else { json!({}) }
+    pub fn new_item(list: &str, species: &str) -> Json {
+        if list == "events" { json!({ "at": 100, "spawn": { species: 10 } }) } else { json!({}) }
     }
 }

@@ -1,6 +1,8 @@
 //! The world itself, with its camera, its tools, and what is laid over it.
 
+mod deep;
 mod keys;
+mod meters;
 mod notices;
 mod overlay;
 mod screen;
@@ -11,14 +13,18 @@ mod tools;
 use std::sync::Arc;
 use std::time::Duration;
 
-use eframe::egui::{Pos2, Role, Sense, Ui, WidgetInfo};
+use eframe::egui::{Pos2, Response, Role, Sense, Ui, WidgetInfo};
 
 use super::{Bench, Panel};
+use crate::audio::Ear;
 use crate::simulation::{Frame, View};
 use crate::theme;
-use crate::view2d::{Gpu, WorldPainter};
+use crate::view2d::{Camera, Gpu, Viewport, WorldPainter};
+use crate::widgets::Photograph;
+use deep::Deep;
 use keys::KeyState;
 use steering::Steering;
+use toolbar::Framing;
 use tools::Tools;
 
 /// Ticks that come faster than this look smooth already.
@@ -29,7 +35,9 @@ const SINGLE_STEP_GLIDE: Duration = Duration::from_millis(200);
 pub struct World {
     painter: Option<WorldPainter>,
     steering: Steering,
+    deep: Deep,
     tools: Tools,
+    photograph: Photograph,
     keys: KeyState,
     /// The frame on show, when it arrived on egui's clock, and how long its agents take to get there.
     glide: Option<(Arc<Frame>, f64, Duration)>,
@@ -40,7 +48,9 @@ impl World {
         Self {
             painter: gpu.map(WorldPainter::new),
             steering: Steering::default(),
+            deep: Deep::new(gpu),
             tools: Tools::default(),
+            photograph: Photograph::default(),
             keys: KeyState::default(),
             glide: None,
         }
@@ -48,6 +58,36 @@ impl World {
 
     pub fn screen_point(&self, point: [f32; 2]) -> Option<Pos2> {
         self.steering.last.map(|viewport| viewport.to_screen(point))
+    }
+
+    pub fn screen_place(&self, place: [f64; 3]) -> Option<Pos2> {
+        Some(self.deep.last?.to_screen(place.into())?.0)
+    }
+
+    fn show_flat(&mut self, ui: &Ui, response: &Response, bench: &mut Bench<'_>, progress: f32) {
+        let viewport =
+            self.steering.steer(ui, response, bench, progress, self.tools.pans_by_dragging(ui, bench));
+        let (painter, camera) = (ui.painter_at(response.rect), viewport.camera);
+        bench.desk.viewport = self.steering.for_pictures();
+        bench.desk.ear = Ear {
+            place: bench
+                .view
+                .frame
+                .scene
+                .projection
+                .place(camera.centre.into())
+                .unwrap_or([camera.centre.x.into(), camera.centre.y.into(), 0.0])
+                .into(),
+            right: glam::Vec2::from_angle(-camera.angle).extend(0.0),
+            reach: response.rect.width() / 2.0 / camera.scale,
+        };
+        self.painter.iter_mut().for_each(|world| world.paint_ground(&painter, viewport, &bench.view.frame));
+        overlay::paint_under(&painter, viewport, bench, progress);
+        self.painter
+            .iter()
+            .for_each(|world| world.paint_agents(&painter, viewport, progress, &mut bench.desk.pictures));
+        overlay::paint_over(&painter, viewport, bench, progress);
+        self.tools.work(ui, response, viewport, bench);
     }
 
     /// Hands the scenario's own keys to the simulation.
@@ -77,7 +117,13 @@ impl World {
 
 impl Panel for World {
     fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
-        toolbar::show(ui, bench, &mut self.tools, &mut self.steering);
+        match (toolbar::show(ui, bench, &mut self.tools), bench.desk.is_deep(bench.view)) {
+            (Some(Framing::Fit), true) => self.deep.fit(),
+            (Some(Framing::Fit), false) => self.steering.fit(),
+            (Some(Framing::Zoom(factor)), true) => self.deep.zoom(factor),
+            (Some(Framing::Zoom(factor)), false) => self.steering.zoom(factor),
+            (None, _) => {}
+        }
         let screen = ui.available_rect_before_wrap();
         let (painter, response) =
             (ui.painter_at(screen), ui.allocate_rect(screen, Sense::CLICK | Sense::DRAG));
@@ -90,18 +136,19 @@ impl Panel for World {
             ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
         }
         let progress = self.progress(ui, bench.view);
-        let viewport =
-            self.steering.steer(ui, &response, bench, progress, self.tools.pans_by_dragging(ui, bench));
-        bench.desk.viewport = Some(viewport);
-
-        self.painter.iter_mut().for_each(|world| world.paint_ground(&painter, viewport, &bench.view.frame));
-        overlay::paint_under(&painter, viewport, bench, progress);
-        self.painter
-            .iter()
-            .for_each(|world| world.paint_agents(&painter, viewport, progress, &mut bench.desk.pictures));
-        overlay::paint_over(&painter, viewport, bench, progress);
-        self.tools.work(ui, &response, viewport, bench);
-        self.steering.keep_clear_of(screen::show(ui, screen, bench.view), ui);
+        tools::take_shortcuts(ui, bench);
+        if bench.desk.is_deep(bench.view) {
+            bench.desk.viewport =
+                Some(Viewport { screen, camera: Camera::fit(bench.view.frame.bounds, screen) });
+            self.deep.show(ui, &response, bench, progress, self.tools.brush);
+        } else {
+            self.show_flat(ui, &response, bench, progress);
+        }
+        self.steering.keep_clear_of(screen::show(ui, screen, bench), ui);
+        std::mem::take(&mut bench.desk.wants_photograph).then(|| self.photograph.ask());
+        if let Some(contents) = self.photograph.develop(ui, screen) {
+            bench.offer_file("Save the picture", ".png", contents);
+        }
         notices::show(ui, screen, bench);
     }
 }

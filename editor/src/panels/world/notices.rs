@@ -13,6 +13,9 @@ use crate::widgets::report_text;
 pub fn show(ui: &mut Ui, screen: Rect, bench: &mut Bench<'_>) {
     let (view, palette) = (bench.view, theme::of(ui));
     let restart = Action::Leave(Departure::Restart { seed: view.seed });
+    // A game says in its own way that it is over.
+    let has_banner =
+        view.shown.iter().any(|shown| matches!(shown, faunarium::internal::Shown::Banner { .. }));
     if view.crashed {
         card(ui, screen, palette.error, |ui| {
             ui.strong("The simulation has crashed.");
@@ -26,24 +29,26 @@ pub fn show(ui: &mut Ui, screen: Rect, bench: &mut Bench<'_>) {
     } else if let Some(error) = view.error() {
         let needs_restart = view.reload_error.is_some() && error.to_string().contains("or restart");
         let title = match (&view.reload_error, &view.run_error) {
-            (Some(_), _) if needs_restart => "This change needs a restart.",
-            (Some(_), _) => "Not reloaded. The old code runs on until it is mended.",
+            (Some(_), _) if needs_restart => "A change to the world's space, size or edges needs a restart.",
+            (Some(_), _) => "Not reloaded. The world runs on as it was until this is mended.",
             (None, Some(_)) => "Paused by an error. Save a fix to carry on from here.",
             (None, None) => "A look or a display has failed.",
         };
         card(ui, screen, if needs_restart { palette.warning } else { palette.error }, |ui| {
             ui.label(RichText::new(title).size(14.5).strong());
+            if needs_restart {
+                return bench.actions.extend(ui.button("Restart now").clicked().then_some(restart));
+            } else if bench.desk.code_shows_error.contains(&true) {
+                return;
+            }
             let report = ui.painter().layout_job(report_text(ui, &error.to_string()));
-            let height = (report.size().y + 8.0).min(screen.height() * 0.4);
+            let height = (report.size().y + 12.0).min(screen.height() * 0.4);
             ScrollArea::both()
                 .max_height(height)
                 .min_scrolled_height(height)
                 .auto_shrink([false, true])
                 .show(ui, |ui| ui.add(Label::new(report).selectable(true)));
             ui.horizontal(|ui| {
-                bench
-                    .actions
-                    .extend((needs_restart && ui.button("Restart now").clicked()).then_some(restart));
                 bench.actions.extend(
                     (error.location().is_some() && ui.button("Show the line").clicked())
                         .then_some(Action::ShowError),
@@ -51,7 +56,7 @@ pub fn show(ui: &mut Ui, screen: Rect, bench: &mut Bench<'_>) {
                 ui.button("Copy").clicked().then(|| ui.ctx().copy_text(error.to_string()));
             });
         });
-    } else if let Some(reason) = &view.stopped {
+    } else if let Some(reason) = view.stopped.as_ref().filter(|_| !has_banner) {
         card(ui, screen, palette.warning, |ui| {
             ui.label(format!("The run has ended: {reason}"));
             bench.actions.extend(ui.button("Run it again").clicked().then_some(restart));

@@ -9,7 +9,7 @@ use crate::view2d::Viewport;
 
 /// A field, gene or parameter with one of these names is drawn as the agent's sight.
 const SIGHT_NAMES: [&str; 4] = ["sight", "vision", "radius", "range"];
-const MOST_RINGS: usize = 2000;
+pub const MOST_RINGS: usize = 2000;
 const SHADOW: Color32 = Color32::from_black_alpha(170);
 
 pub fn paint_under(painter: &Painter, viewport: Viewport, bench: &Bench<'_>, progress: f32) {
@@ -23,12 +23,11 @@ pub fn paint_under(painter: &Painter, viewport: Viewport, bench: &Bench<'_>, pro
             points.windows(2).enumerate().filter(|(_, ends)| scene.is_a_walk((ends[1] - ends[0]).into()))
         {
             let to = if index + 2 == points.len() { ends[0].lerp(ends[1], progress) } else { ends[1] };
-            let (ends, fade) = (
+            paint_trail_step(
+                painter,
                 [ends[0], to].map(|end| viewport.to_screen(end)),
-                0.15 + 0.85 * (index + 1) as f32 / points.len() as f32,
+                (index + 1) as f32 / points.len() as f32,
             );
-            painter.line_segment(ends, (3.5, SHADOW.gamma_multiply(0.6 * fade)));
-            painter.line_segment(ends, (1.75, Color32::WHITE.gamma_multiply(fade)));
         }
     }
     let seer = view
@@ -48,13 +47,25 @@ pub fn paint_under(painter: &Painter, viewport: Viewport, bench: &Bench<'_>, pro
     }
 }
 
+/// `freshness` runs from 0 for the oldest to 1.
+pub fn paint_trail_step(painter: &Painter, ends: [Pos2; 2], freshness: f32) {
+    let fade = 0.15 + 0.85 * freshness;
+    painter.line_segment(ends, (3.5, SHADOW.gamma_multiply(0.6 * fade)));
+    painter.line_segment(ends, (1.75, Color32::WHITE.gamma_multiply(fade)));
+}
+
+/// Around an agent that is drawn this wide.
+pub fn paint_ring(painter: &Painter, centre: Pos2, width: f32) {
+    let radius = (width * 0.6).max(6.0) + 2.0;
+    painter.circle_stroke(centre, radius + 1.0, (2.0, SHADOW));
+    painter.circle_stroke(centre, radius, (1.75, Color32::WHITE));
+}
+
 pub fn paint_over(painter: &Painter, viewport: Viewport, bench: &Bench<'_>, progress: f32) {
     let frame = &bench.view.frame;
     for index in bench.desk.interest.selection.iter().take(MOST_RINGS).filter_map(|&id| frame.index_of(id)) {
         let centre = viewport.to_screen(frame.instances[index].place(progress));
-        let radius = (frame.scene.sprites[index].size * viewport.camera.scale * 0.6).max(6.0) + 2.0;
-        painter.circle_stroke(centre, radius + 1.0, (2.0, SHADOW));
-        painter.circle_stroke(centre, radius, (1.75, Color32::WHITE));
+        paint_ring(painter, centre, frame.scene.sprites[index].size * viewport.camera.scale);
     }
     if let Some(cell) = bench.desk.interest.cell {
         let (scene, half) = (&frame.scene, frame.scene.cell_size / 2.0);
@@ -70,7 +81,7 @@ pub fn paint_over(painter: &Painter, viewport: Viewport, bench: &Bench<'_>, prog
     }
 }
 
-fn sight(view: &View, card: &Card) -> Option<f64> {
+pub fn sight(view: &View, card: &Card) -> Option<f64> {
     let blueprint = &view.model.blueprint;
     let species = &blueprint.species[card.species];
     let named = |name: &&str| {

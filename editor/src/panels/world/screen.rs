@@ -6,14 +6,17 @@ use eframe::egui::{
 };
 use faunarium::internal::{Keys, Shown, WindowAction, words};
 
+use super::meters;
+use crate::panels::Bench;
 use crate::simulation::View;
 use crate::theme::{self, DARK};
 
 const WIDTH: f32 = 164.0;
-const INSET: f32 = 8.0;
+const MOST_LINES: usize = 40;
+pub const INSET: f32 = 8.0;
 
 /// Dark in either theme, since it lies on the world.
-fn plate() -> Frame {
+pub fn plate() -> Frame {
     Frame::new()
         .fill(DARK.backdrop.gamma_multiply(0.82))
         .corner_radius(theme::RADIUS)
@@ -48,7 +51,10 @@ impl Covered {
     }
 }
 
-pub fn show(ui: &mut Ui, screen: Rect, view: &View) -> Covered {
+pub fn show(ui: &mut Ui, screen: Rect, bench: &mut Bench<'_>) -> Covered {
+    let view = bench.view;
+    let is_line =
+        |shown: &&Shown| matches!(shown, Shown::Text { .. } | Shown::Gauge { .. } | Shown::Bars { .. });
     let mut corner = Vec2::ZERO;
     let child = |ui: &mut Ui, layout| {
         let mut child = ui.new_child(UiBuilder::new().max_rect(screen.shrink(INSET)).layout(layout));
@@ -56,10 +62,10 @@ pub fn show(ui: &mut Ui, screen: Rect, view: &View) -> Covered {
         (child.spacing_mut().item_spacing.y, child.spacing_mut().interact_size.y) = (3.0, 15.0);
         child
     };
-    if view.shown.iter().any(|shown| !matches!(shown, Shown::Banner { .. })) {
+    if view.shown.iter().any(|shown| is_line(&shown)) {
         let plate = plate().show(&mut child(ui, Layout::top_down(Align::Min)), |ui| {
             ui.set_width(WIDTH);
-            view.shown.iter().for_each(|shown| show_line(ui, shown));
+            view.shown.iter().filter(is_line).take(MOST_LINES).for_each(|shown| show_line(ui, shown));
         });
         corner = plate.response.rect.max - screen.min;
     }
@@ -68,9 +74,9 @@ pub fn show(ui: &mut Ui, screen: Rect, view: &View) -> Covered {
     });
     let invitation =
         view.waits_to_start().then_some(("Ready", Some("Press one of the keys below, or Space, to start.")));
-    if let Some((title, text)) = banner.or(invitation) {
-        show_banner(ui, screen, title, text);
-    }
+    meters::show_radar(ui, screen, &view.shown);
+    let bottom = banner.or(invitation).map(|(title, text)| show_banner(ui, screen, title, text));
+    meters::show_scores(ui, [screen.center().x, bottom.unwrap_or(screen.top()) + INSET].into(), bench);
     Covered { corner, bottom: show_keys(ui, screen, view) }
 }
 
@@ -101,12 +107,17 @@ fn show_line(ui: &mut Ui, shown: &Shown) {
                 color.map_or(DARK.accent, theme::color),
             );
         }
-        Shown::Banner { .. } => {}
+        Shown::Bars { label, values, most, color } => {
+            ui.label(ink(label, DARK.text));
+            meters::show_bars(ui, values, *most, color.map_or(DARK.accent, theme::color));
+        }
+        _ => {}
     }
 }
 
-fn show_banner(ui: &mut Ui, screen: Rect, title: &str, text: Option<&str>) {
-    let width = (screen.width() - 80.0).clamp(100.0, 440.0);
+/// Gives its lower edge.
+fn show_banner(ui: &mut Ui, screen: Rect, title: &str, text: Option<&str>) -> f32 {
+    let width = (screen.width() - 80.0).clamp(100.0, 480.0);
     let line = |text: &str, size, color| {
         let mut job =
             eframe::egui::text::LayoutJob::simple(text.to_owned(), FontId::proportional(size), color, width);
@@ -116,7 +127,8 @@ fn show_banner(ui: &mut Ui, screen: Rect, title: &str, text: Option<&str>) {
     let (heading, words) = (line(title, 26.0, DARK.strong), text.map(|text| line(text, 14.0, DARK.text)));
     let below = words.as_ref().map_or(vec2(0.0, 0.0), |words| words.size() + vec2(0.0, 6.0));
     let size = vec2(heading.size().x.max(below.x), heading.size().y + below.y);
-    let area = Align2::CENTER_TOP.anchor_size(screen.center_top() + vec2(0.0, screen.height() * 0.16), size);
+    let area =
+        Align2::CENTER_TOP.anchor_size(screen.center_top() + vec2(0.0, 22.0 + screen.height() * 0.04), size);
     ui.interact(area, ui.scope_id().with("banner"), Sense::hover())
         .widget_info(|| WidgetInfo::labeled(Role::Label, true, title));
     let painter = ui.painter_at(screen);
@@ -125,6 +137,7 @@ fn show_banner(ui: &mut Ui, screen: Rect, title: &str, text: Option<&str>) {
         painter.galley(area.center_top() + vec2(0.0, heading.size().y + 6.0), words, DARK.text)
     });
     painter.galley(area.center_top(), heading, DARK.strong);
+    area.bottom() + 14.0
 }
 
 fn key_name(keys: Keys) -> String {

@@ -7,7 +7,7 @@ use super::screen::Covered;
 use crate::panels::Bench;
 use crate::view2d::{Camera, Viewport};
 
-const SCROLL_PER_DOUBLING: f32 = 140.0;
+pub const SCROLL_PER_DOUBLING: f32 = 140.0;
 const POINTS_PER_SECOND: f32 = 600.0;
 const RADIANS_PER_POINT: f32 = 0.006;
 const PAN_KEYS: [(Key, Vec2); 4] = [
@@ -32,6 +32,14 @@ pub struct Steering {
 impl Steering {
     pub fn fit(&mut self) {
         (self.camera, self.bounds) = (None, None);
+    }
+
+    /// What a picture of the world should show: all of it, unless the user has moved the camera.
+    pub fn for_pictures(&self) -> Option<Viewport> {
+        let Some((_, bounds)) = self.bounds.filter(|_| self.camera.is_none()) else { return self.last };
+        let screen =
+            Rect::from_min_size(Default::default(), bounds.size() * 1000.0 / bounds.size().max_elem());
+        Some(Viewport { screen, camera: Camera::fit(bounds, screen) })
     }
 
     pub fn keep_clear_of(&mut self, covered: Covered, ui: &Ui) {
@@ -123,25 +131,22 @@ impl Steering {
         if self.is_touchpad && response.hovered() {
             pan += ui.input(|input| input.translation_delta());
         }
-        let model = &bench.view.model;
-        let is_taken = |key| {
-            scenario_key(key).is_some_and(|key| {
-                key.meets(model.blueprint.declared_keys())
-                    || model.wishes.keys.iter().any(|bound| bound.0.meets(key))
-            })
-        };
-        for (key, way) in PAN_KEYS.into_iter().filter(|_| has_focus(ui)) {
-            let (is_down, time) = ui.input(|input| {
-                (
-                    (input.key_down(key) || input.key_pressed(key)) && !input.modifiers.command,
-                    input.stable_dt.min(0.1),
-                )
-            });
-            if is_down && !is_taken(key) {
-                pan += way * POINTS_PER_SECOND * time;
-                ui.ctx().request_repaint();
-            }
+        for (_, way) in PAN_KEYS.into_iter().filter(|&(key, _)| is_key_down(ui, key, bench)) {
+            pan += way * POINTS_PER_SECOND * ui.input(|input| input.stable_dt.min(0.1));
         }
         pan
     }
+}
+
+/// Whether a key that moves the camera is down, and is not the scenario's. If so, another frame follows.
+pub fn is_key_down(ui: &Ui, key: Key, bench: &Bench<'_>) -> bool {
+    let model = &bench.view.model;
+    let is_taken = |key: faunarium::internal::Keys| {
+        key.meets(model.blueprint.declared_keys()) || model.wishes.keys.iter().any(|bound| bound.0.meets(key))
+    };
+    let is_down =
+        ui.input(|input| (input.key_down(key) || input.key_pressed(key)) && !input.modifiers.command);
+    (is_down && has_focus(ui) && !scenario_key(key).is_some_and(is_taken))
+        .then(|| ui.ctx().request_repaint())
+        .is_some()
 }

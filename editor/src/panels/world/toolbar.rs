@@ -2,11 +2,12 @@
 
 use eframe::egui::{Align, DragValue, Frame, Key, Layout, Margin, Ui};
 
-use super::steering::Steering;
+use faunarium::internal::CameraKind;
+
 use super::tools::Tools;
 use crate::panels::Bench;
 use crate::project::Tool;
-use crate::widgets::{Control, Icon, picker};
+use crate::widgets::{Control, Icon, picker, take_shortcut};
 
 const TOOLS: [(Tool, Control); 5] = [
     (Tool::Select, Control::new("Select", Icon::Pointer).key(Key::Num1)),
@@ -21,18 +22,26 @@ const FIT: Control = Control::new("Fit the world", Icon::Fit).key(Key::Num0);
 const FOLLOW: Control = Control::new("Follow the selection", Icon::Follow).key(Key::F);
 const ZOOM_PER_PRESS: f32 = 1.5;
 
-pub fn show(ui: &mut Ui, bench: &mut Bench<'_>, tools: &mut Tools, steering: &mut Steering) {
+/// What the camera's buttons ask for.
+pub enum Framing {
+    Fit,
+    Zoom(f32),
+}
+
+pub fn show(ui: &mut Ui, bench: &mut Bench<'_>, tools: &mut Tools) -> Option<Framing> {
+    let mut framing = None;
     Frame::new().inner_margin(Margin::symmetric(8, 5)).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (tool, control) in TOOLS {
-                let is_of_use = tool != Tool::Paint || !bench.view.frame.scene.layers.is_empty();
+                let is_of_use = tool != Tool::Paint
+                    || !(bench.view.frame.scene.layers.is_empty() || bench.desk.is_deep(bench.view));
                 if ui.add_enabled_ui(is_of_use, |ui| control.on(bench.desk.tool == tool).show(ui)).inner {
                     bench.desk.tool = tool;
                 }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                show_camera_buttons(ui, bench, steering);
+                framing = show_camera_buttons(ui, bench);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.set_clip_rect(ui.max_rect().expand2([0.0, 4.0].into()).intersect(ui.clip_rect()));
                     ui.add_space(8.0);
@@ -43,21 +52,39 @@ pub fn show(ui: &mut Ui, bench: &mut Bench<'_>, tools: &mut Tools, steering: &mu
         });
     });
     ui.add_space(-ui.spacing().item_spacing.y);
+    framing
 }
 
 /// Laid out from the right.
-fn show_camera_buttons(ui: &mut Ui, bench: &mut Bench<'_>, steering: &mut Steering) {
+fn show_camera_buttons(ui: &mut Ui, bench: &mut Bench<'_>) -> Option<Framing> {
+    let mut framing = None;
     let can_follow = !bench.desk.interest.selection.is_empty();
     bench.desk.follows_selection ^= ui
         .add_enabled_ui(can_follow, |ui| FOLLOW.on(can_follow && bench.desk.follows_selection).show(ui))
         .inner;
     if FIT.show(ui) {
         bench.desk.follows_selection = false;
-        steering.fit();
+        framing = Some(Framing::Fit);
     }
     for (control, factor) in [(ZOOM_IN, ZOOM_PER_PRESS), (ZOOM_OUT, 1.0 / ZOOM_PER_PRESS)] {
-        control.show(ui).then(|| steering.zoom(factor));
+        framing = control.show(ui).then_some(Framing::Zoom(factor)).or(framing);
     }
+    let blueprint = &bench.view.model.blueprint;
+    if blueprint.geometry.dimensions() == 3 {
+        let kinds = &[CameraKind::Chase, CameraKind::Orbit, CameraKind::Free, CameraKind::Above]
+            [..4 - usize::from(blueprint.landscape.is_some())];
+        let mut kind = bench.desk.camera(bench.view);
+        let mut is_changed =
+            picker(ui, "Camera (key: C)", &mut kind, kinds.iter().map(|&kind| (kind, format!("{kind:?}"))));
+        if take_shortcut(ui, eframe::egui::KeyboardShortcut::new(Default::default(), Key::C), false) {
+            (kind, is_changed) = (kinds[(kind as usize + 1) % kinds.len()], true);
+        }
+        if is_changed {
+            bench.desk.camera = Some(kind);
+            bench.desk.follows_selection = kind != CameraKind::Free && can_follow;
+        }
+    }
+    framing
 }
 
 fn show_options(ui: &mut Ui, bench: &mut Bench<'_>, tools: &mut Tools) {
@@ -65,6 +92,9 @@ fn show_options(ui: &mut Ui, bench: &mut Bench<'_>, tools: &mut Tools) {
         drop(ui.add(eframe::egui::Label::new(eframe::egui::RichText::new(text).small().weak()).truncate()))
     };
     match bench.desk.tool {
+        Tool::Select if bench.desk.is_deep(bench.view) => {
+            return advice(ui, "Click to inspect, drag to look around");
+        }
         Tool::Select => return advice(ui, "Click to inspect, drag to pan, Shift-drag to select many"),
         Tool::Move => return advice(ui, "Drag an organism, or the selection, to another place"),
         Tool::Erase => {}

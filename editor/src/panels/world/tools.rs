@@ -15,7 +15,7 @@ use crate::view2d::Viewport;
 use crate::widgets::take_shortcut;
 
 /// Points around the pointer within which even a speck is picked.
-const REACH: f32 = 7.0;
+pub const REACH: f32 = 7.0;
 const MOST_PAINTED: f32 = 200.0;
 
 pub struct Tools {
@@ -61,7 +61,6 @@ impl Tools {
     }
 
     pub fn work(&mut self, ui: &Ui, response: &Response, viewport: Viewport, bench: &mut Bench<'_>) {
-        self.take_shortcuts(ui, bench);
         let pointer = response
             .interact_pointer_pos()
             .or(response.hover_pos())
@@ -77,14 +76,12 @@ impl Tools {
                 ui.ctx().set_cursor_icon(CursorIcon::Grab)
             }
             (Tool::Spawn | Tool::Erase | Tool::Paint, Some(at)) => {
-                let (centre, radius) =
-                    (viewport.to_screen(at), (self.radius(bench) * viewport.camera.scale).max(REACH));
-                ui.painter_at(viewport.screen).circle_stroke(
-                    centre,
-                    radius + 1.0,
-                    (1.5, Color32::from_black_alpha(150)),
+                paint_brush(
+                    ui,
+                    viewport.screen,
+                    viewport.to_screen(at),
+                    (self.radius(bench) * viewport.camera.scale).max(REACH),
                 );
-                ui.painter_at(viewport.screen).circle_stroke(centre, radius, (1.5, Color32::WHITE));
                 is_pressed.then(|| self.brush(viewport, at, bench));
             }
             _ => {}
@@ -96,21 +93,6 @@ impl Tools {
             self.menu_place = pointer.and_then(|at| bench.view.frame.scene.projection.place(at.into()));
         }
         self.show_menu(response, opens_menu && self.menu_place.is_some(), bench);
-    }
-
-    fn take_shortcuts(&self, ui: &Ui, bench: &mut Bench<'_>) {
-        let pressed = |key| {
-            !Popup::is_any_open(ui.ctx())
-                && take_shortcut(ui, KeyboardShortcut::new(Modifiers::NONE, key), false)
-        };
-        if pressed(Key::Delete) && !bench.desk.interest.selection.is_empty() {
-            let commands = bench.desk.interest.selection.iter().map(|&id| Command::Kill { id }).collect();
-            bench.edit("Erase", Change::World(commands));
-        }
-        if pressed(Key::Escape) {
-            bench.desk.select(Vec::new());
-            bench.desk.tool = Tool::Select;
-        }
     }
 
     /// The width of a cell, or of a body, in the world.
@@ -187,25 +169,7 @@ impl Tools {
                         })
                         .collect(),
                 ),
-                None => {
-                    let Some(species) = bench
-                        .species()
-                        .filter(|_| tool == Tool::Spawn)
-                        .map(|id| bench.view.model.blueprint.species[id].name.clone())
-                    else {
-                        return;
-                    };
-                    let genome = bench.desk.genome.and_then(|index| bench.desk.genomes.get(index));
-                    let spawn = |at| match genome {
-                        Some(genome) => Command::SpawnGenome {
-                            genome: genome.text.clone(),
-                            species: Some(species.clone()),
-                            at: Some(at),
-                        },
-                        None => Command::Spawn { species: species.clone(), at: Some(at) },
-                    };
-                    (format!("Spawn {species}"), places.map(spawn).collect())
-                }
+                None => spawn_commands(bench, places).filter(|_| tool == Tool::Spawn).unwrap_or_default(),
             }
         };
         if !commands.is_empty() {
@@ -269,52 +233,100 @@ impl Tools {
     }
 }
 
-/// Says whether the click asks for the menu of species.
-fn select(ui: &Ui, response: &Response, viewport: Viewport, at: Pos2, bench: &mut Bench<'_>) -> bool {
-    let (scene, adds) = (&bench.view.frame.scene, ui.input(|input| input.modifiers.shift));
+pub fn take_shortcuts(ui: &Ui, bench: &mut Bench<'_>) {
+    // Escape may have closed a menu earlier in this very frame.
+    let (is_open, id) = (Popup::is_any_open(ui.ctx()), Id::unique("a menu was open"));
+    let was_open = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), is_open));
+    let pressed =
+        |key| !is_open && !was_open && take_shortcut(ui, KeyboardShortcut::new(Modifiers::NONE, key), false);
+    if pressed(Key::Delete) && !bench.desk.interest.selection.is_empty() {
+        let commands = bench.desk.interest.selection.iter().map(|&id| Command::Kill { id }).collect();
+        bench.edit("Erase", Change::World(commands));
+    }
+    if pressed(Key::Escape) {
+        bench.desk.select(Vec::new());
+        bench.desk.tool = Tool::Select;
+    }
+}
+
+pub fn paint_brush(ui: &Ui, screen: Rect, centre: Pos2, radius: f32) {
+    ui.painter_at(screen).circle_stroke(centre, radius + 1.0, (1.5, Color32::from_black_alpha(150)));
+    ui.painter_at(screen).circle_stroke(centre, radius, (1.5, Color32::WHITE));
+}
+
+/// An edit's label and commands, for the species and genome in hand.
+pub fn spawn_commands(
+    bench: &Bench<'_>,
+    places: impl Iterator<Item = [f64; 3]>,
+) -> Option<(String, Vec<Command>)> {
+    let species = &bench.view.model.blueprint.species[bench.species()?].name;
+    let spawn = |at| match bench.desk.genome.and_then(|index| bench.desk.genomes.get(index)) {
+        Some(genome) => {
+            Command::SpawnGenome { genome: genome.text.clone(), species: Some(species.clone()), at: Some(at) }
+        }
+        None => Command::Spawn { species: species.clone(), at: Some(at) },
+    };
+    Some((format!("Spawn {species}"), places.map(spawn).collect()))
+}
+
+/// Draws the box that is being dragged with Shift, and gives it when it is let go.
+pub fn selection_box(ui: &Ui, response: &Response, pointer: Pos2) -> Option<Rect> {
     let corner = Id::unique("corner of the box");
     if let Some(origin) = ui.input(|input| input.pointer.press_origin()) {
         ui.data_mut(|data| data.insert_temp(corner, origin));
     }
-    if adds
-        && (response.dragged_by(PointerButton::Primary) || response.drag_stopped_by(PointerButton::Primary))
-    {
-        let area = Rect::from_two_pos(
-            ui.data(|data| data.get_temp::<Pos2>(corner)).unwrap_or_default(),
-            viewport.to_screen(at),
-        );
-        ui.painter_at(viewport.screen).rect(
-            area,
-            2.0,
-            Color32::from_white_alpha(24),
-            (1.0, Color32::WHITE),
-            StrokeKind::Middle,
-        );
-        if response.drag_stopped() {
-            let inside =
-                scene.sprites.iter().filter(|sprite| area.contains(viewport.to_screen(sprite.position)));
-            let (mut ours, others): (Vec<&Sprite>, Vec<&Sprite>) =
-                inside.partition(|sprite| Some(usize::from(sprite.species)) == bench.species());
-            ours.extend(others);
-            bench.desk.select(ours.into_iter().map(|sprite| sprite.id).collect());
-        }
-    }
-    if !response.clicked() {
-        return false;
-    }
+    let is_dragged =
+        response.dragged_by(PointerButton::Primary) || response.drag_stopped_by(PointerButton::Primary);
+    let origin = ui.data(|data| data.get_temp::<Pos2>(corner)).filter(|_| is_dragged)?;
+    let area = ui.input(|input| input.modifiers.shift).then(|| Rect::from_two_pos(origin, pointer))?;
+    ui.painter_at(response.rect).rect(
+        area,
+        2.0,
+        Color32::from_white_alpha(24),
+        (1.0, Color32::WHITE),
+        StrokeKind::Middle,
+    );
+    response.drag_stopped().then_some(area)
+}
+
+/// Those of the species in hand come first.
+pub fn select_all<'a>(bench: &mut Bench<'_>, sprites: impl Iterator<Item = &'a Sprite>) {
+    let (ours, others): (Vec<&Sprite>, Vec<&Sprite>) =
+        sprites.partition(|sprite| Some(usize::from(sprite.species)) == bench.species());
+    bench.desk.select(ours.into_iter().chain(others).map(|sprite| sprite.id).collect());
+}
+
+/// With Shift it joins or leaves the selection, and otherwise it becomes the selection.
+pub fn pick_into_selection(ui: &Ui, bench: &mut Bench<'_>, picked: Option<&Sprite>) {
+    let adds = ui.input(|input| input.modifiers.shift);
     let mut selection = if adds { bench.desk.interest.selection.clone() } else { Vec::new() };
-    let picked = pick(scene, viewport, at);
     if let Some(sprite) = picked {
         match selection.iter().position(|&id| id == sprite.id) {
             Some(index) => drop(selection.remove(index)),
             None => selection.push(sprite.id),
         }
         (bench.desk.species, bench.desk.genome) =
-            (scene.species[usize::from(sprite.species)].name.clone(), None);
+            (bench.view.frame.scene.species[usize::from(sprite.species)].name.clone(), None);
     }
-    let has_cells = !scene.layers.is_empty() || matches!(scene.space, SpaceKind::Grid | SpaceKind::Hex);
-    let cell = scene.projection.cell(at.into()).filter(|_| has_cells && selection.is_empty());
     bench.desk.select(selection);
-    bench.desk.interest.cell = cell;
+}
+
+/// Says whether the click asks for the menu of species.
+fn select(ui: &Ui, response: &Response, viewport: Viewport, at: Pos2, bench: &mut Bench<'_>) -> bool {
+    let scene = &bench.view.frame.scene;
+    if let Some(area) = selection_box(ui, response, viewport.to_screen(at)) {
+        select_all(
+            bench,
+            scene.sprites.iter().filter(|sprite| area.contains(viewport.to_screen(sprite.position))),
+        );
+    }
+    if !response.clicked() {
+        return false;
+    }
+    let picked = pick(scene, viewport, at);
+    pick_into_selection(ui, bench, picked);
+    let has_cells = !scene.layers.is_empty() || matches!(scene.space, SpaceKind::Grid | SpaceKind::Hex);
+    bench.desk.interest.cell =
+        scene.projection.cell(at.into()).filter(|_| has_cells && bench.desk.interest.selection.is_empty());
     picked.is_none() && bench.view.model.wishes.click == Click::Spawn
 }

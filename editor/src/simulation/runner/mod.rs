@@ -26,6 +26,8 @@ const PROFILE_TIME: Duration = Duration::from_secs(2);
 pub enum Message {
     Request(Request),
     FilesChanged,
+    /// What came before the tick at which a saved run was opened.
+    Past(History),
     ViewTaken,
     Quit,
 }
@@ -69,7 +71,7 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(mut session: Session, wants_to_play: bool, to_self: Sender<Message>) -> Self {
-        let model = viewing::model_view(&mut session);
+        let model = ModelView::of(&mut session);
         let speed = model.wishes.speed.map_or(Speed::watchable(model.blueprint.geometry.kind), Speed::at);
         let mut runner = Self {
             run: 0,
@@ -122,6 +124,10 @@ impl Runner {
                     self.news.push(News::FilesChanged);
                     self.reload(false);
                 }
+                Ok(Message::Past(past)) if self.run + self.branches_seen == 0 => {
+                    self.history = past.followed_by(&self.history)
+                }
+                Ok(Message::Past(_)) => {}
                 Ok(Message::ViewTaken) => window_is_ready = true,
                 Ok(Message::Quit) | Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => self.work(),
@@ -227,6 +233,10 @@ impl Runner {
         }
         let began = Instant::now();
         self.run_error = self.session.step().err();
+        // Of the ticks since the last view, only the first few are heard.
+        if self.run_error.is_none() && !self.session.heard().is_empty() && self.news.len() < 8 {
+            self.news.push(News::Heard(self.session.heard().to_vec()));
+        }
         self.take_stock();
         self.profiled.iter_mut().for_each(|time| *time += began.elapsed());
         if self.pause_at == Some(self.session.tick()) {
@@ -250,17 +260,9 @@ impl Runner {
             self.history.branch(self.session.tick(), self.session.branches().len());
         }
         self.trails.follow(&self.session, &self.interest.selection);
-        match self.session.metrics() {
-            Ok(values) => {
-                let mean =
-                    |(_, species, field): &(_, usize, usize)| genes::mean(&self.session, *species, *field);
-                let means = self.averaged_genes.iter().map(|gene| (gene.0.as_str(), mean(gene)));
-                self.history.record(
-                    self.session.tick(),
-                    self.metric_names.iter().map(String::as_str).zip(values).chain(means),
-                );
-            }
-            Err(error) => drop(self.run_error.get_or_insert(error)),
+        if let Err(error) = self.history.measure(&mut self.session, &self.metric_names, &self.averaged_genes)
+        {
+            self.run_error.get_or_insert(error);
         }
     }
 

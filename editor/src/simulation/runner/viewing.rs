@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use faunarium::Session;
-
 use super::Runner;
 use crate::simulation::inspection::Inspection;
 use crate::simulation::view::ModelView;
@@ -14,22 +12,9 @@ use crate::simulation::{FamilyTree, Frame, Interest, Plotted, Speed, View, genes
 const FAMILY_REST: Duration = Duration::from_millis(500);
 const LOG_LINES: u64 = 1000;
 
-pub(super) fn model_view(session: &mut Session) -> ModelView {
-    ModelView {
-        name: session.name().to_owned(),
-        blueprint: session.blueprint().clone(),
-        wishes: session.window_wishes().clone(),
-        keys: session.declared_keys(),
-        own_seed: session.own_seed(),
-        files: session.model_files(),
-        readme: session.readme(),
-        offered: session.offered_species().into_iter().collect(),
-    }
-}
-
 impl Runner {
     pub(super) fn renew_model(&mut self) {
-        let model = model_view(&mut self.session);
+        let model = ModelView::of(&mut self.session);
         if let Some(speed) = model.wishes.speed.filter(|_| model.wishes.speed != self.model.wishes.speed) {
             self.pace.speed = Speed::at(speed);
         }

@@ -7,10 +7,12 @@ pub mod boxes;
 pub mod chance;
 pub mod ground;
 pub mod groups;
+pub mod landscape;
 pub mod life;
 pub mod maths;
 pub mod motion;
 pub mod player;
+pub mod sound;
 pub mod turns;
 
 use crate::base::{Error, FARTHEST, Result, Vec3};

@@ -9,8 +9,8 @@ use crate::script::host::{Host, Mode, Queue};
 use crate::space::{NOBODY, Occupants};
 use crate::world::LogEntry;
 
-/// Lines of one display. More would not fit any screen.
-const MOST_SHOWN: usize = 40;
+/// Things in one display. More would not fit any screen.
+const MOST_SHOWN: usize = 4000;
 
 /// What a look's functions gave for one agent. What is missing stays as the species has it.
 #[derive(Clone, Copy, Debug)]
@@ -96,12 +96,18 @@ fn show(host: &mut Host, make: impl FnOnce(String, Option<String>) -> Shown) -> 
         Some(other) => Some(words::printable(&other.to_string())),
     };
     let (second, first) = (text(), text());
+    display(host, make(first.unwrap_or_default(), second))
+}
+
+fn display(host: &mut Host, shown: Shown) -> Result<f64> {
     if !matches!(host.queue, Queue::Display(_)) {
-        return Err(Error::new("only a `display` function can show something on the screen")
-            .note("keep what is to be shown in a field, and show it from display = function() ... end"));
+        return Err(Error::new(
+            "only a `display` function can show something on the screen, or loop a sound",
+        )
+        .note("keep what is to be shown in a field, and show it from display = function() ... end"));
     }
     if host.shown.len() < MOST_SHOWN {
-        host.shown.push(make(first.unwrap_or_default(), second));
+        host.shown.push(shown);
     }
     Ok(0.0)
 }
@@ -117,4 +123,38 @@ pub fn show_banner(host: &mut Host, _: &mut Link) -> Result<f64> {
 
 pub fn show_gauge(host: &mut Host, _: &mut Link, value: f64, most: f64, color: f64) -> Result<f64> {
     show(host, |label, _| Shown::Gauge { label, value, most, color: unpacked(color) })
+}
+
+/// Takes a label and a list from the stack.
+pub fn show_bars(host: &mut Host, _: &mut Link, most: f64, color: f64) -> Result<f64> {
+    let values = match host.stack.pop() {
+        Some(Value::List(items)) => items.iter().map(Value::number).collect(),
+        _ => None,
+    };
+    let values = values.ok_or_else(|| Error::new("`show_bars` needs a list of numbers"))?;
+    host.stack.push(Value::Nil);
+    show(host, |label, _| Shown::Bars { label, values, most, color: unpacked(color) })
+}
+
+pub fn show_radar(host: &mut Host, _: &mut Link, x: f64, y: f64, range: f64, facing: f64) -> Result<f64> {
+    display(
+        host,
+        Shown::Radar { center: super::finite("a position", x, y, 0.0)?.truncate().into(), range, facing },
+    )
+}
+
+pub fn show_blip(host: &mut Host, _: &mut Link, x: f64, y: f64, color: f64, size: f64) -> Result<f64> {
+    let place = super::finite("a position", x, y, 0.0)?.truncate().into();
+    display(host, Shown::Blip { place, color: unpacked(color).unwrap_or_default(), size })
+}
+
+pub fn show_scores(host: &mut Host, _: &mut Link, given: u32, score: f64) -> Result<f64> {
+    display(host, Shown::Scores { new: (given != 0 && score.is_finite()).then_some(score) })
+}
+
+pub fn loop_sound(host: &mut Host, _: &mut Link, sound: u32, volume: f64, pitch: f64) -> Result<f64> {
+    display(
+        host,
+        Shown::Loop { sound: sound as usize, volume: volume.min(1.0), pitch: pitch.clamp(0.25, 4.0) },
+    )
 }

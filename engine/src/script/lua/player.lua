@@ -1,4 +1,4 @@
--- What passes between a model and its player: keys, the log and the display.
+-- What passes between a model and its player: keys, the log, the display and sounds.
 local fault = require("fault")
 local ffi = require("ffi")
 local handles = require("handles")
@@ -93,6 +93,61 @@ function world.show_gauge(label, value, most, color)
   values.push(line("show_gauge", label))
   values.push(nil)
   ok(C.show_gauge(ctx, value, most, color))
+end
+
+function world.show_bars(label, numbers, most, color)
+  fault.not_negative("show_bars", most, "a full value")
+  color = color == nil and -1 or player.color(line("show_bars", color))
+  if type(values.as_table(numbers)) ~= "table" then fault.argument("show_bars", "a list of numbers", numbers) end
+  values.push(line("show_bars", label))
+  values.push_container("show_bars", numbers, false)
+  ok(C.show_bars(ctx, most, color))
+end
+
+function world.show_radar(place, range, facing)
+  local x, y = handles.place("show_radar", place)
+  facing = facing == nil and -math.pi / 2 or fault.number("show_radar", facing)
+  ok(C.show_radar(ctx, x, y, fault.not_negative("show_radar", range, "a range"), facing))
+end
+
+function world.show_blip(place, color, size)
+  local x, y = handles.place("show_blip", place)
+  size = size == nil and 4 or fault.not_negative("show_blip", size, "a size")
+  ok(C.show_blip(ctx, x, y, player.color(line("show_blip", color)), size))
+end
+
+function world.show_scores(score)
+  ok(C.show_scores(ctx, score == nil and 0 or 1, score == nil and 0 or fault.number("show_scores", score)))
+end
+
+local sounds = {}
+
+---@param caller string
+---@param name any
+---@return number
+local function sound(caller, name)
+  local number = sounds[line(caller, name)] or ok(C.sound_named(ctx, name, #name))
+  sounds[name] = number
+  return number
+end
+
+function world.sound(name, place)
+  if place == nil then
+    ok(C.sound(ctx, sound("sound", name), 0, 0, 0, 0))
+  else
+    ok(C.sound(ctx, sound("sound", name), 1, handles.place("sound", place)))
+  end
+end
+
+function methods.sound(me, name)
+  handles.asker(me, "sound")
+  world.sound(name, me)
+end
+
+function world.loop_sound(name, volume, pitch)
+  volume = volume == nil and 1 or fault.not_negative("loop_sound", volume, "a volume")
+  pitch = pitch == nil and 1 or fault.not_negative("loop_sound", pitch, "a pitch")
+  ok(C.loop_sound(ctx, sound("loop_sound", name), volume, pitch))
 end
 
 return player

@@ -19,8 +19,10 @@ local PARAMS_ARE_FIXED = "a parameter is set by the scenario; what a script chan
 
 local world = { spawn = life.spawn }
 
-for name, action in pairs(require("player").world) do
-  world[name] = action
+for _, file in ipairs({ "player", "landscape" }) do
+  for name, action in pairs(require(file).world) do
+    world[name] = action
+  end
 end
 
 function world.nearby(place, kind, radius)

@@ -117,6 +117,7 @@ impl Session {
         }
         session.library =
             options.scripts.as_ref().map(|path| Library::locate(path, session.scripts.limits)).transpose()?;
+        session.draft_scenario(options.draft.clone());
         session.offered = session.offered_species();
         if session.library.is_some() || !options.overrides.is_empty() {
             let known =

@@ -1,0 +1,78 @@
+//! Sound. It has a thread of its own, which holds the device only while there is something to hear.
+
+mod instruments;
+mod mixer;
+mod music;
+mod synth;
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use faunarium::internal::Blueprint;
+use kira::DefaultBackend;
+
+pub use mixer::{Cue, Ear};
+use mixer::{Library, Mixer};
+
+/// A device that is open uses the processor, even in silence.
+const PATIENCE: Duration = Duration::from_secs(4);
+
+pub struct Speaker {
+    cues: Sender<(Arc<Blueprint>, Cue)>,
+    problems: Receiver<String>,
+    last: Cue,
+}
+
+impl Speaker {
+    /// Without `is_wanted`, or with no device, all is silent.
+    pub fn new(is_wanted: bool) -> Self {
+        let ((cues, inbox), (complaints, problems)) = (mpsc::channel(), mpsc::channel());
+        if is_wanted {
+            let _ =
+                std::thread::Builder::new().name("sound".into()).spawn(move || serve(&inbox, &complaints));
+        }
+        Self { cues, problems, last: Cue::default() }
+    }
+
+    pub fn play(&mut self, blueprint: &Arc<Blueprint>, cue: Cue) {
+        if !cue.events.is_empty() || (&cue.loops, cue.volume) != (&self.last.loops, self.last.volume) {
+            self.last = cue.clone();
+            let _ = self.cues.send((blueprint.clone(), cue));
+        }
+    }
+
+    /// Files that could not be played.
+    pub fn problems(&self) -> impl Iterator<Item = String> {
+        self.problems.try_iter()
+    }
+}
+
+fn serve(inbox: &Receiver<(Arc<Blueprint>, Cue)>, complaints: &Sender<String>) {
+    let (mut library, mut mixer, mut has_failed) = (Library::default(), None::<Mixer<DefaultBackend>>, false);
+    loop {
+        let next =
+            if mixer.is_some() { inbox.recv_timeout(PATIENCE) } else { inbox.recv().map_err(Into::into) };
+        match next {
+            Ok((blueprint, cue)) => {
+                if mixer.is_none()
+                    && !has_failed
+                    && cue.volume > 0.0
+                    && cue.events.len() + cue.loops.len() > 0
+                {
+                    mixer = Mixer::new(Default::default());
+                    has_failed = mixer.is_none();
+                }
+                if let Some(mixer) = &mut mixer {
+                    library
+                        .stock(&blueprint.sounds)
+                        .into_iter()
+                        .for_each(|problem| drop(complaints.send(problem)));
+                    mixer.play(&mut library, &cue);
+                }
+            }
+            Err(RecvTimeoutError::Timeout) => drop(mixer.take_if(|mixer| mixer.is_silent())),
+            Err(RecvTimeoutError::Disconnected) => return,
+        }
+    }
+}

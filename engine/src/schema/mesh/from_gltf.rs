@@ -1,0 +1,75 @@
+//! Reading glTF: its triangles and their plain colours.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use glam::{Mat4, Vec3};
+use gltf::buffer::Source;
+
+use super::{Beside, Corner, Mesh, srgb};
+
+/// Nodes that name each other would never end.
+const MOST_NODES: usize = 10_000;
+
+pub fn read(bytes: &[u8], beside: Beside<'_>, mesh: &mut Mesh) -> Result<(), String> {
+    // The library panics at some damage that it does not check for.
+    catch_unwind(AssertUnwindSafe(|| read_scene(bytes, beside, mesh))).unwrap_or(Err("it is damaged".into()))
+}
+
+fn read_scene(bytes: &[u8], beside: Beside<'_>, mesh: &mut Mesh) -> Result<(), String> {
+    let file = gltf::Gltf::from_slice(bytes).map_err(|error| error.to_string())?;
+    let contents = |buffer: gltf::Buffer<'_>| match buffer.source() {
+        Source::Bin => Ok(file.blob.clone().unwrap_or_default()),
+        Source::Uri(uri) => match uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,")) {
+            Some((_, encoded)) => BASE64_STANDARD.decode(encoded).map_err(|error| error.to_string()),
+            None => beside(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
+                .map_err(|error| error.message().to_owned()),
+        },
+    };
+    let buffers = file.buffers().map(contents).collect::<Result<Vec<_>, _>>()?;
+    let scene = file.default_scene().or(file.scenes().next());
+    let mut waiting: Vec<_> =
+        scene.iter().flat_map(|scene| scene.nodes()).map(|node| (node, Mat4::IDENTITY)).collect();
+    for _ in 0..MOST_NODES {
+        let Some((node, above)) = waiting.pop() else { return Ok(()) };
+        let placing = above * Mat4::from_cols_array_2d(&node.transform().matrix());
+        waiting.extend(node.children().map(|child| (child, placing)));
+        for part in node
+            .mesh()
+            .iter()
+            .flat_map(|whole| whole.primitives())
+            .filter(|part| part.mode() == gltf::mesh::Mode::Triangles)
+        {
+            add_part(&part, &buffers, placing, mesh)?;
+        }
+    }
+    Err(format!("it has more than {MOST_NODES} nodes"))
+}
+
+fn add_part(
+    part: &gltf::Primitive<'_>,
+    buffers: &[Vec<u8>],
+    placing: Mat4,
+    mesh: &mut Mesh,
+) -> Result<(), String> {
+    const MOST: usize = 3 * super::MOST_TRIANGLES + 3;
+    let reader = part.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
+    let material = part.material().pbr_metallic_roughness();
+    let is_plain = part.material().index().is_some() && material.base_color_texture().is_none();
+    let base = is_plain.then(|| Vec3::from_slice(&material.base_color_factor()));
+    let mut normals = reader.read_normals().into_iter().flatten();
+    let mut colors = reader.read_colors(0).into_iter().flat_map(|colors| colors.into_rgb_f32());
+    let turning = placing.inverse().transpose();
+    let corner = |position: [f32; 3]| Corner {
+        position: placing.transform_point3(position.into()),
+        normal: turning.transform_vector3(normals.next().unwrap_or_default().into()),
+        color: colors.next().map(|own| Vec3::from(own) * base.unwrap_or(Vec3::ONE)).or(base).map(srgb),
+    };
+    let corners: Vec<Corner> =
+        reader.read_positions().ok_or("its corners are missing")?.take(MOST).map(corner).collect();
+    let indices: Vec<u32> = match reader.read_indices() {
+        Some(indices) => indices.into_u32().take(MOST).collect(),
+        None => (0..corners.len() as u32).collect(),
+    };
+    mesh.add(corners, &indices)
+}

@@ -1,0 +1,114 @@
+//! A user's 3D model, as coloured triangles.
+
+mod from_gltf;
+mod from_obj;
+
+use std::fmt;
+
+use glam::Vec3;
+
+use crate::base::{Error, Result, Source};
+
+const MOST_TRIANGLES: usize = 200_000;
+
+/// Gives the contents of a file that a model names, which lies beside it.
+type Beside<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>>;
+
+/// How a model moves as it goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Motion {
+    /// Its wings beat, and it banks and glides.
+    Flap,
+    /// Its wings open and close.
+    Flutter,
+    /// Its tail sways.
+    Swim,
+    /// It stays upright, and only turns.
+    #[default]
+    None,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Corner {
+    pub position: Vec3,
+    /// Zero if the file has none.
+    pub normal: Vec3,
+    /// sRGB, from 0 to 1. With none, it takes the agent's colour.
+    pub color: Option<Vec3>,
+}
+
+/// It faces along x with z up, is centred, and is 1 across at its widest.
+#[derive(Default)]
+pub struct Mesh {
+    /// The same for two with the same contents.
+    pub key: u64,
+    pub corners: Vec<Corner>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    pub(crate) fn read(source: &Source, beside: Beside<'_>) -> Result<Self> {
+        let bytes = source.bytes();
+        let text = Source::decode("", &bytes).text;
+        let mut mesh = Self::default();
+        let outcome = match (bytes.starts_with(b"glTF"), text.trim_start().starts_with('{')) {
+            (true, _) => from_gltf::read(&bytes, beside, &mut mesh),
+            (_, true) => from_gltf::read(text.as_bytes(), beside, &mut mesh),
+            _ => from_obj::read(&text, beside, &mut mesh),
+        };
+        outcome.and_then(|()| mesh.fit()).map_err(|cause| {
+            Error::new(format!("the model `{}` cannot be read: {cause}", source.name))
+                .note("export it again as glTF (.glb or .gltf), with no compression, or as OBJ")
+        })?;
+        mesh.key = xxhash_rust::xxh3::xxh3_64(format!("{:?}{:?}", mesh.corners, mesh.triangles).as_bytes());
+        Ok(mesh)
+    }
+
+    /// `indices` count from the first of these corners.
+    fn add(&mut self, corners: Vec<Corner>, indices: &[u32]) -> std::result::Result<(), String> {
+        if indices.iter().any(|&index| index as usize >= corners.len()) {
+            return Err("a face names a corner that is not there".into());
+        }
+        if self.triangles.len() + indices.len() / 3 > MOST_TRIANGLES
+            || self.corners.len() > 3 * MOST_TRIANGLES
+        {
+            return Err(format!("it has more than {MOST_TRIANGLES} triangles"));
+        }
+        let first = self.corners.len() as u32;
+        self.triangles
+            .extend(indices.chunks_exact(3).map(|face| [0, 1, 2].map(|corner| first + face[corner])));
+        self.corners.extend(corners);
+        Ok(())
+    }
+
+    fn fit(&mut self) -> std::result::Result<(), String> {
+        let positions = || self.corners.iter().map(|corner| corner.position);
+        let (low, high) = (positions().fold(Vec3::MAX, Vec3::min), positions().fold(Vec3::MIN, Vec3::max));
+        let width = (high - low).max_element();
+        if self.triangles.is_empty()
+            || !width.is_normal()
+            || !positions().all(|position| position.is_finite())
+        {
+            return Err("it has no faces".into());
+        }
+        // Both formats have y up and face along z.
+        let ours = |theirs: Vec3| Vec3::new(theirs.z, -theirs.x, theirs.y);
+        for corner in &mut self.corners {
+            corner.position = ours(corner.position - (low + high) / 2.0) / width;
+            corner.normal = ours(corner.normal).normalize_or_zero();
+        }
+        Ok(())
+    }
+}
+
+/// Both formats hold colours as linear light.
+fn srgb(linear: Vec3) -> Vec3 {
+    linear.clamp(Vec3::ZERO, Vec3::ONE).powf(1.0 / 2.2)
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Mesh({:x})", self.key)
+    }
+}

@@ -1,0 +1,19 @@
+-- A swarm is the unseen middle of some butterflies of one kind. It goes when they are nearly all eaten.
+local RADIUS = 7
+local FEWEST = 4
+
+return species {
+  spaces = { "continuous" },
+  look = { size = function() return 0 end },
+  params = { butterflies = param(44, { min = FEWEST, max = 200, doc = "in a new swarm" }) },
+  state = { kind = "healthy", is_filled = false },
+
+  step = function(me, p)
+    for _ = 1, me.is_filled and 0 or p.butterflies do
+      local way = world.random_direction() * RADIUS * math.random() ^ 0.4
+      world.spawn(me.kind, { at = me.pos + vec(way.x, way.y, way.z / 2), swarm = me })
+    end
+    me.is_filled = true
+    if me:nearby(me.kind, 3 * RADIUS):where("swarm", "==", me):count() < FEWEST then me:die("eaten") end
+  end,
+}
