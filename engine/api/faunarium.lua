@@ -529,7 +529,9 @@ function math.clamp(x, low, high) end
 function math.log2(x) end
 
 ---@alias Printable any
----@alias Shape "circle"|"square"|"triangle"|"diamond"|"star"|"sheep"|"wolf"|"bird"|"fish"|"bug"|"plant"|"person"|"butterfly"
+---@alias Shape
+---| "circle"|"square"|"triangle"|"diamond"|"star"
+---| "sheep"|"wolf"|"bird"|"fish"|"bug"|"plant"|"person"|"butterfly"
 
 ---A part that is a function is asked for each agent. If it gives nil or false, the usual look holds.
 ---A built-in sound, or one of the scenario's `sounds`.

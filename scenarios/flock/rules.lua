@@ -1,6 +1,7 @@
 -- Starts the flock, keeps swarms around it, ends the game, and shows the meters.
 local COLORS = { healthy = "#ffd92e", fun = "#38b6ff", poisonous = "#f0306a" }
 local NEAREST, FARTHEST, GONE = 110, 380, 450
+local LIFETIME = 50
 local HOW_TO_PLAY = [[
 Lead your birds from one swarm of butterflies to the next.
 Yellow ones feed them. Blue ones cheer them, so that they follow you.
@@ -54,7 +55,7 @@ return rules {
 
   setup = function()
     local start, heading = aloft(vec(0, 0, 0)) + vec(0, 0, 10), vec(17, 0, 0)
-    local first = world.spawn("leader", { at = start, vel = heading })
+    local first = assert(world.spawn("leader", { at = start, vel = heading }))
     for _ = 1, world.params.birds do
       local way = world.random_direction() * 8 * math.random() ^ 0.5
       world.spawn("bird", { at = start + vec(way.x - 5, way.y, way.z / 3), vel = heading })
@@ -62,6 +63,9 @@ return rules {
     world.spawn("swarm", { at = aloft(start + heading * 5), kind = "healthy" })
     for _ = 2, world.params.swarms do
       add_swarm(first, math.pi)
+    end
+    for swarm in world.agents("swarm"):each() do
+      swarm:fill()
     end
   end,
 
@@ -72,8 +76,8 @@ return rules {
       return world.stop(world.state.confidence == 0 and "the flock has scattered" or "the flock is dead")
     end
     world.state.distance = world.state.distance + me.vel:length() * world.time_step
-    for swarm in me:nearby("swarm"):where("distance", ">", GONE):each() do
-      swarm:die("left behind")
+    for swarm in me:nearby("swarm"):where("distance", ">", NEAREST):each() do
+      if swarm.age > world.ticks(LIFETIME) or me:distance(swarm) > GONE then swarm:die("left behind") end
     end
     if world.count("swarm") < world.params.swarms then add_swarm(me, 1.7) end
   end,
@@ -85,8 +89,9 @@ return rules {
       world.show_banner("Flock", HOW_TO_PLAY)
       return world.show_scores()
     elseif not me or world.count("bird") == 0 then
-      local tale = string.format("You flew %.1f km and scored %d. Press R to fly again.", state.distance / 1000, state.score)
-      world.show_banner("Game over", tale .. (state.was_helped and "\nThe autopilot helped, so it does not count." or ""))
+      local tale = string.format("You flew %.1f km and scored %d.\n", state.distance / 1000, state.score)
+      local caveat = state.was_helped and "The autopilot helped, so it does not count.\n" or ""
+      world.show_banner("Game over", tale .. caveat .. "Press R to fly again.")
       return world.show_scores(not state.was_helped and state.score or nil)
     end
     world.loop_sound("wind", (me.vel:length() / 28) ^ 2, me.vel:length() / 17)

@@ -8,10 +8,10 @@ params:
   swarms: { value: 16, min: 1, max: 40, doc: kept around the flock }
   poison: { value: 0.33, min: 0, max: 1, doc: the share of new swarms that are poisonous }
 world: { space: continuous, size: [100, 100, 50], edges: open }
-landscape: { relief: 32, water: -13, trees: 0.33, sun: 28 }
+landscape: { relief: 46, water: -17, trees: 0.45, sun: 22 }
 rules: rules.lua
 order: species
-window: { speed: 30, pause_at: 0, camera: chase, follow: leader, distance: 22, keys: { r: restart } }
+window: { speed: 30, pause_at: 0, camera: chase, follow: leader, distance: 21, keys: { r: restart } }
 species:
   leader: { script: flock/leader }
   bird: { script: flock/bird }

@@ -5,7 +5,7 @@ ticks: 200
 time_step: 0.05 # 20 ticks a second
 world: { space: continuous, size: [200, 200, 150], edges: open }
 landscape: { seed: 4, relief: 14, water: -2, trees: 0.3, sun: 5 }
-window: { speed: 20, follow: starling, distance: 190 }
+window: { speed: 20, follow: starling, distance: 170 }
 species:
   starling:
     script: murmuration/starling

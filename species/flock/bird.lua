@@ -57,8 +57,8 @@ return species {
   look = {
     shape = "bird",
     size = 1.7,
-    color = function(me) return me.health / 50 end,
-    colors = { "#6b4a44", "#d9b79a", "#f6f4ee" },
+    color = function(me) return 1 - me.health / 50 end,
+    colors = { "#f6f4ee", "#d9b79a", "#6b4a44" },
   },
   params = {
     cohesion = param(0.3, { min = 0, max = 5, doc = "the weight of keeping with its neighbours" }),
@@ -69,8 +69,8 @@ return species {
     whim = param(4, { min = 0, max = 20, doc = "the weight of going its own way" }),
     sight = param(24, { min = 0, max = 80, doc = "metres at which it sees a butterfly" }),
     appetite = param(8, { min = 0, max = 30, doc = "looks for a butterfly each second, when starving" }),
-    drain = param(1, { min = 0, max = 10, doc = "health lost each second at first" }),
-    tiring = param(0.25, { min = 0, max = 2, doc = "the share by which that grows each minute" }),
+    drain = param(1.5, { min = 0, max = 10, doc = "health lost each second at first" }),
+    tiring = param(0.4, { min = 0, max = 2, doc = "the share by which that grows each minute" }),
     lost_at = param(140, { min = 20, max = 500, doc = "metres from the leader at which it is lost" }),
     grief = param(7, { min = 0, max = 50, doc = "confidence that the flock loses with it" }),
   },

@@ -3,6 +3,8 @@ local steering = require("lib.steering")
 
 local UP = vec(0, 0, 1)
 local CEILING = 90
+---Seconds for which the autopilot may lead before a score no longer counts.
+local GRACE = 3
 
 ---How much the autopilot wants a swarm: more if the flock needs it, and less if it is far or behind.
 ---@param me Agent
@@ -58,7 +60,7 @@ return species {
 
   step = function(me, p)
     me.is_played = world.key_held("arrows") or (me.is_played and not world.key_pressed("enter"))
-    if not me.is_played and world.tick > 0 then world.state.was_helped = true end
+    if not me.is_played and world.time > GRACE then world.state.was_helped = true end
     local speed = world.key_held("shift") and 1.5 * p.speed or p.speed
     local too_high = math.max(me.z - world.ground_height(me) - CEILING, 0)
     me:fly((me.is_played and player(me, p) or autopilot(me, p)) + 2 * steering.cruise(me, speed) - UP * too_high)

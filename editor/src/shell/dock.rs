@@ -17,17 +17,19 @@ pub enum Workspace {
     Build,
     Code,
     Genetics,
+    Play,
 }
 
 /// A share of the width, and from top to bottom, a share of the height for each set of tabs.
 type Column = (f32, &'static [(f32, &'static [Pane])]);
 
 impl Workspace {
-    pub const ALL: [(Self, &str); 4] = [
+    pub const ALL: [(Self, &str); 5] = [
         (Self::Watch, "Run the world, set its parameters and read its plots"),
         (Self::Build, "Edit the scenario, and place and paint its start"),
         (Self::Code, "Write species, with the console and the reference at hand"),
         (Self::Genetics, "Edit genomes, and watch genes and families"),
+        (Self::Play, "The world alone, for games and for showing a class"),
     ];
 
     fn columns(self) -> &'static [Column] {
@@ -47,6 +49,7 @@ impl Workspace {
                 (0.56, &[(0.7, &[Scripts]), (0.3, &[Console, Log, Profile])]),
                 (0.44, &[(0.62, &[World]), (0.38, &[Reference, Inspector, Plots])]),
             ],
+            Self::Play => &[(1.0, &[(1.0, &[World])])],
             Self::Genetics => &[
                 (0.23, &[(1.0, &[Genome, Inspector])]),
                 (0.47, &[(0.66, &[World]), (0.34, &[Family])]),
@@ -96,9 +99,12 @@ pub fn close(preferences: &mut Preferences, pane: Pane) {
 
 /// Brings a panel to the front. One that is not in the layout joins the tabs that have the most room, but for the world's.
 pub fn reveal(preferences: &mut Preferences, pane: Pane) {
-    // Code needs more width than any other layout spares.
-    if pane == Pane::Scripts && !is_open(preferences, pane) {
-        preferences.workspace = Workspace::Code;
+    // Code needs more width than any other layout spares, and nothing should cover the world.
+    match pane {
+        _ if is_open(preferences, pane) => {}
+        Pane::Scripts => preferences.workspace = Workspace::Code,
+        _ if preferences.workspace == Workspace::Play => preferences.workspace = Workspace::Watch,
+        _ => {}
     }
     let tree = present(preferences);
     if tree.tiles.find_pane(&pane).is_none() {
@@ -106,7 +112,8 @@ pub fn reveal(preferences: &mut Preferences, pane: Pane) {
         let tabs = tree.tiles.iter().filter(|(_, tile)| matches!(tile, Tile::Container(Container::Tabs(_))));
         let room =
             |id: TileId| (Some(id) != worlds, tree.tiles.rect(id).map_or(0, |rect| rect.area() as u32), id.0);
-        if let Some(host) = tabs.map(|(&id, _)| id).max_by_key(|&id| room(id)).or(tree.root()) {
+        let host = tabs.map(|(&id, _)| id).max_by_key(|&id| room(id)).or(tree.root());
+        if let Some(host) = host {
             let tile = tree.tiles.insert_pane(pane);
             tree.move_tile_to_container(tile, host, usize::MAX, false);
         }

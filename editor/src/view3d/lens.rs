@@ -3,7 +3,7 @@
 use glam::{DVec3, Mat4, Vec2, Vec3};
 
 /// The tangent of half the angle of view, up and down.
-const SPREAD: f32 = 0.52;
+const SPREAD: f32 = 0.46;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lens {

@@ -38,8 +38,8 @@ impl Rig {
             .distance
             .unwrap_or(if kind == CameraKind::Chase { 0.15 } else { 1.15 } * size.length());
         let (yaw, pitch) = match kind {
-            CameraKind::Chase => (0.0, -0.24),
-            _ if is_outdoors => (-0.85, 0.06),
+            CameraKind::Chase => (0.0, -0.2),
+            _ if is_outdoors => (-0.85, 0.15),
             _ => (-1.15, -0.45),
         };
         Self {

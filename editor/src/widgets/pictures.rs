@@ -39,7 +39,7 @@ impl Pictures {
             let figure = &scene.figures[usize::from(look.figure)];
             let texture =
                 self.texture(ui.ctx(), &figure.picture, (side * ui.pixels_per_point()).round() as u32);
-            let tint = if figure.tint { theme::color(look.color) } else { Color32::WHITE };
+            let tint = if figure.tint { theme::line_color(look.color, true) } else { Color32::WHITE };
             ui.painter().image(texture, tile, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), tint);
         }
         response

@@ -2,6 +2,7 @@
 
 mod care;
 mod controls;
+mod deep;
 mod drawing;
 mod jobs;
 mod launch;

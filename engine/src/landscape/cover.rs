@@ -4,14 +4,15 @@ use glam::{DVec2, Vec3};
 
 use super::{Landscape, ramp};
 
-const MEADOW: Vec3 = Vec3::new(0.37, 0.55, 0.19);
+const MEADOW: Vec3 = Vec3::new(0.37, 0.52, 0.21);
 const HAY: Vec3 = Vec3::new(0.66, 0.64, 0.28);
 const WOOD_FLOOR: Vec3 = Vec3::new(0.24, 0.39, 0.16);
 const HEATH: Vec3 = Vec3::new(0.50, 0.50, 0.31);
 const ROCK: Vec3 = Vec3::new(0.52, 0.50, 0.46);
 const SAND: Vec3 = Vec3::new(0.80, 0.73, 0.54);
+/// Pale, so that none is taken for a creature.
 const FLOWERS: [[f32; 3]; 4] =
-    [[0.93, 0.22, 0.16], [1.0, 0.85, 0.25], [0.97, 0.96, 0.92], [0.58, 0.48, 0.95]];
+    [[0.95, 0.94, 0.88], [0.62, 0.52, 0.85], [0.95, 0.94, 0.88], [0.90, 0.70, 0.78]];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Cover {
@@ -28,7 +29,7 @@ impl Landscape {
     /// `land` and `slope`, its rise for each unit across, are those at the place.
     pub fn cover(&self, at: DVec2, land: f64, slope: f64) -> Cover {
         let wood = self.woodedness(at);
-        let hay = ramp(-0.1, 0.6, self.noise.at(20, at / 170.0) + 0.35 * self.noise.at(21, at / 41.0));
+        let hay = ramp(-0.2, 0.45, self.noise.at(20, at / 170.0) + 0.35 * self.noise.at(21, at / 41.0));
         let (rock, sand) = (ramp(0.55, 0.85, slope), 1.0 - ramp(0.3, 1.4, land - self.country.water));
         let heath = ramp(1.5, 4.0, land / self.country.relief.max(1.0));
         let layers =

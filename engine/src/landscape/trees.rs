@@ -69,7 +69,7 @@ impl Landscape {
         let (mut lot, width) = (self.noise.lot(13, plot), self.plot_width());
         let centre = DVec2::new(plot[0] as f64 + shift + 0.5, plot[1] as f64 + 0.5) * width;
         let draw = lot.unit();
-        if draw > 0.9 || draw > 0.04 * self.country.trees + self.woodedness(centre) {
+        if draw > 0.9 || draw > 0.07 * self.country.trees + self.woodedness(centre) {
             return None;
         }
         let kind = match self.noise.at(14, centre / (45.0 * width)) + lot.between(-0.3, 0.3) {

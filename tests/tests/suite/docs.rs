@@ -79,7 +79,9 @@ fn the_tests_in_the_manual_pass() {
 /// A block of code in the manual that opens with a file's name belongs to that page's one model.
 #[test]
 fn the_examples_in_the_manual_run() {
-    for page in ["docs/first-model.md", "docs/scenarios.md", "docs/genetics.md", "docs/games.md"] {
+    for page in
+        ["docs/first-model.md", "docs/scenarios.md", "docs/genetics.md", "docs/games.md", "docs/3d.md"]
+    {
         let mut sketch = Sketch::new("");
         for block in read(page).split("```").skip(1).step_by(2) {
             let code = block.split_once('\n').unwrap().1;

@@ -8,7 +8,7 @@ use faunarium_tests::{Sketch, over_seeds, repository};
 use crate::assert_says;
 use crate::command::{faunarium_in, stdout};
 
-fn open(name: &str, seed: u64, assignments: &[&str]) -> Session {
+pub fn open(name: &str, seed: u64, assignments: &[&str]) -> Session {
     let options =
         assignments.iter().fold(Options::new().seed(seed).history(0), |options, one| options.set(one));
     Session::open(name, &options).unwrap()

@@ -30,9 +30,9 @@ fn grass_vertex(
     var place = root;
     var color = ground.rgb;
     if blade == BLADES {
-        let petal = rotate(vec2f(0.0, 0.085 + 0.0012 * distance), corner * 2.094 + ground.a * 9.0) * flower.a * presence;
+        let petal = rotate(vec2f(0.0, 0.075 + 0.0006 * distance), corner * 2.094 + ground.a * 9.0) * flower.a * presence;
         place += vec3f(lean, 0.95) * height + normalize(frame.right.xyz) * petal.x + normalize(frame.up.xyz) * petal.y;
-        color = flower.rgb;
+        color = mix(color, flower.rgb, presence);
     } else if corner == 0.0 {
         place += vec3f(out * (0.25 + 0.4 * lot) + lean, 1.05 - 0.45 * lot) * height;
         color *= mix(vec3f(1.0), vec3f(1.3, 1.24, 1.15) + 0.07 * gust - 0.2 * lot, presence);
