@@ -15,6 +15,7 @@ use crate::shell::{self, Dialog, Reply, Toasts, Transport};
 use crate::simulation::{Request, STACK_BYTES, View};
 use crate::start::Gallery;
 use crate::store::{Folders, Preferences};
+use crate::sweeping::Sweep;
 use crate::theme;
 use crate::view2d::Gpu;
 
@@ -102,10 +103,18 @@ impl Editor {
     }
 
     fn adopt(&mut self, opened: Opened, recovered: Option<Recovery>, context: &Context) {
+        // A run that is opened from a sweep keeps that sweep at hand.
+        let sweep = self
+            .open
+            .as_mut()
+            .map(|(project, ..)| std::mem::take(&mut project.desk.sweep))
+            .filter(|sweep| sweep.holds(opened.source()));
         self.close_model();
         let work = recovered.as_ref().map(|recovery| recovery.work.clone());
         let mut project =
             Project::new(opened, recovered.unwrap_or_else(|| Recovery::new(&self.folders)), context);
+        project.desk.sweep = sweep.unwrap_or_else(|| Sweep::new(self.options.clone()));
+        project.desk.models_folder.clone_from(&self.folders.models);
         project.desk.scores = Scores::load(self.folders.state.join("scores.json"));
         self.speaker = Some(Speaker::new(self.has_sound));
         work.iter().for_each(|work| project.recover(work));
@@ -178,6 +187,10 @@ impl Editor {
         for action in rest {
             let project = self.open.as_ref().map(|(project, ..)| project);
             match action {
+                Action::OpenResults(folder) => self
+                    .open
+                    .iter_mut()
+                    .for_each(|(project, ..)| project.desk.sweep.open(folder.clone(), false, context)),
                 Action::Note(text) => self.toasts.note(text),
                 Action::Problem(text) => self.toasts.problem(text),
                 Action::Reveal(pane) => shell::reveal(&mut self.preferences, pane),

@@ -13,6 +13,7 @@ mod shell;
 mod simulation;
 mod start;
 mod store;
+mod sweeping;
 mod theme;
 mod view2d;
 mod view3d;

@@ -18,6 +18,7 @@ struct ManualExamples;
 
 mod base;
 mod cli;
+mod experiment;
 mod genetics;
 mod landscape;
 mod query;
@@ -39,6 +40,7 @@ pub mod internal {
     pub use crate::base::random::{Stream, fresh_seed};
     pub use crate::base::{Source, Value, words};
     pub use crate::cli::{main, profile_report};
+    pub use crate::experiment::{Figure as SweepFigure, Folder, Plan, Summary, Tally, finish, sweep};
     pub use crate::genetics::{Life, Lineage};
     pub use crate::landscape::{Country, Cover, Landscape, TREE_KINDS, Tree};
     pub use crate::scenario::{
@@ -53,7 +55,7 @@ pub mod internal {
         BUILT_IN_SOUNDS, Color, DeclaredKey, Draw, Field, FieldType, Figure, Gene, Heard, Keys, Mesh, Motion,
         Param, Picture, Rgba, SHAPES, Shown, Sound, Species, Turn, USUAL_SCALE, on_scale, parse_color,
     };
-    pub use crate::session::{ChangeKind, Draft, FileKind, Mark, ModelFile, Watcher, is_save};
+    pub use crate::session::{ChangeKind, Draft, FileKind, Mark, ModelFile, Snapshot, Watcher, is_save};
     pub use crate::space::{Edges, SpaceKind, Tiling};
     pub use crate::world::{Blueprint, Journal, LogEntry, Setting, Settings};
 }

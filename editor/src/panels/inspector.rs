@@ -183,6 +183,10 @@ fn show_cell(ui: &mut Ui, bench: &mut Bench<'_>, cell: u32) {
         hint(ui, "This world has no layers, so a cell holds nothing.");
     }
     for (layer, &value) in layers.iter().zip(&bench.view.inspection.cell_values) {
+        if value.is_nan() {
+            row(ui, &layer.name, None, |ui| ui.weak("no data"));
+            continue;
+        }
         let limits = Limits {
             min: if layer.max.is_finite() { layer.floor() } else { layer.min },
             max: layer.max,

@@ -2,6 +2,7 @@
 
 mod about;
 mod console;
+mod experiments;
 mod family;
 mod form;
 mod genes;
@@ -122,4 +123,5 @@ panels! {
     Genome: genome,
     Genes: genes,
     Family: family,
+    Experiments: experiments,
 }

@@ -17,6 +17,7 @@ pub enum Action {
     Redo,
     Save,
     NewSpecies(String),
+    OpenResults(PathBuf),
     Reveal(Pane),
     /// Opens the file and line that the present error names.
     ShowError,

@@ -9,6 +9,7 @@ use super::Documents;
 use crate::audio::Ear;
 use crate::scores::Scores;
 use crate::simulation::{Interest, View};
+use crate::sweeping::Sweep;
 use crate::view2d::Viewport;
 use crate::view3d::Quality;
 use crate::widgets::Pictures;
@@ -54,6 +55,9 @@ pub struct Desk {
     /// The sounds that are yet to be played.
     pub heard: Vec<Heard>,
     pub scores: Scores,
+    pub sweep: Sweep,
+    /// Where results go for a model that has no folder.
+    pub models_folder: PathBuf,
 
     pub tool: Tool,
     /// The species that is spawned, and whose genes are on show.
@@ -92,6 +96,8 @@ impl Desk {
             ear: Ear::default(),
             heard: Vec::new(),
             scores: Scores::default(),
+            sweep: Sweep::default(),
+            models_folder: PathBuf::new(),
             tool: Tool::Select,
             species,
             genomes: Vec::new(),

@@ -53,6 +53,10 @@ impl Opened {
         Ok(Self { session, save, source, printed })
     }
 
+    pub(crate) fn source(&self) -> &Path {
+        &self.source
+    }
+
     /// For a run that was recovered: what it was first opened from.
     pub(crate) fn known_as(self, source: PathBuf) -> Self {
         Self { source, ..self }

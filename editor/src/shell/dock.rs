@@ -17,6 +17,7 @@ pub enum Workspace {
     Build,
     Code,
     Genetics,
+    Experiment,
     Play,
 }
 
@@ -24,11 +25,12 @@ pub enum Workspace {
 type Column = (f32, &'static [(f32, &'static [Pane])]);
 
 impl Workspace {
-    pub const ALL: [(Self, &str); 5] = [
+    pub const ALL: [(Self, &str); 6] = [
         (Self::Watch, "Run the world, set its parameters and read its plots"),
         (Self::Build, "Edit the scenario, and place and paint its start"),
         (Self::Code, "Write species, with the console and the reference at hand"),
         (Self::Genetics, "Edit genomes, and watch genes and families"),
+        (Self::Experiment, "Run the model many times over, and plot what comes of it"),
         (Self::Play, "The world alone, for games and for showing a class"),
     ];
 
@@ -49,6 +51,9 @@ impl Workspace {
                 (0.56, &[(0.7, &[Scripts]), (0.3, &[Console, Log, Profile])]),
                 (0.44, &[(0.62, &[World]), (0.38, &[Reference, Inspector, Plots])]),
             ],
+            Self::Experiment => {
+                &[(0.42, &[(1.0, &[Experiments])]), (0.58, &[(0.64, &[World]), (0.36, &[Plots, Parameters])])]
+            }
             Self::Play => &[(1.0, &[(1.0, &[World])])],
             Self::Genetics => &[
                 (0.23, &[(1.0, &[Genome, Inspector])]),

@@ -197,7 +197,7 @@ fn show_view_menu(ui: &mut Ui, has_model: bool, preferences: &mut Preferences) {
 /// Laid out from the right.
 fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences, actions: &mut Vec<Action>) {
     ui.spacing_mut().item_spacing.x = 3.0;
-    ui.spacing_mut().button_padding = [12.0, 5.0].into();
+    ui.spacing_mut().button_padding = [10.0, 5.0].into();
     for ((workspace, help), shortcut) in Workspace::ALL.into_iter().zip(shortcuts::WORKSPACES).rev() {
         let button = ui.selectable_label(preferences.workspace == workspace, format!("{workspace:?}"));
         if button.on_hover_text(format!("{help} ({})", ui.ctx().format_shortcut(&shortcut))).clicked()

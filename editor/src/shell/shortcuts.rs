@@ -18,8 +18,14 @@ pub const REDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND.plus
 pub const REDO_TOO: KeyboardShortcut = command(Key::Y);
 pub const RELOAD: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::F5);
 pub const HELP: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::F1);
-pub const WORKSPACES: [KeyboardShortcut; 5] =
-    [command(Key::Num1), command(Key::Num2), command(Key::Num3), command(Key::Num4), command(Key::Num5)];
+pub const WORKSPACES: [KeyboardShortcut; 6] = [
+    command(Key::Num1),
+    command(Key::Num2),
+    command(Key::Num3),
+    command(Key::Num4),
+    command(Key::Num5),
+    command(Key::Num6),
+];
 
 const ALL: [[&str; 4]; 12] = [
     ["Space", "Play or pause", "Drag, W A S D", "Pan"],
@@ -29,7 +35,7 @@ const ALL: [[&str; 4]; 12] = [
     ["Ctrl+Z", "Undo; with Shift, redo", "F", "Follow the selection"],
     ["Ctrl+S", "Save; with Shift, save the run", "1 to 5", "Select, move, spawn, erase, paint"],
     ["Ctrl+O, Ctrl+N", "Open, new", "Shift-drag", "Select many"],
-    ["Ctrl+1 to 5", "Workspaces", "Right-click", "Add an organism there"],
+    ["Ctrl+1 to 6", "Workspaces", "Right-click", "Add an organism there"],
     ["Ctrl +  and  Ctrl -", "Larger or smaller text", "Delete", "Erase the selection"],
     ["M", "Mute", "In 3D: drag, Q and E", "Look around; sink and rise"],
     ["Ctrl+W, Ctrl+Q", "Close the model, quit", "C", "The next 3D camera"],

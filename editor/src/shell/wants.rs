@@ -21,6 +21,7 @@ pub enum Want {
         contents: Vec<u8>,
     },
     LoadGenome,
+    Results,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +42,7 @@ impl Want {
             Self::Export(Export::Run) => ("Save the run, to resume or replay it", "Write"),
             Self::Export(_) => ("Export", "Write"),
             Self::Write { title, .. } => (title, "Write"),
+            Self::Results => ("Open a folder of results", "Open"),
             Self::LoadGenome => ("Load a genome", "Load"),
         }
     }
@@ -48,6 +50,7 @@ impl Want {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Open => Kind::Existing(&["yaml", "yml", "fauna"]),
+            Self::Results => Kind::Existing(&["json"]),
             Self::LoadGenome => Kind::Existing(&["yaml", "yml"]),
             Self::NewModel | Self::OwnCopy => Kind::NewFolder,
             Self::Export(_) | Self::Write { .. } => Kind::NewFile,
@@ -61,7 +64,7 @@ impl Want {
             Self::Open => {
                 return folders.models.ancestors().find(|folder| folder.is_dir()).unwrap_or(home).join("");
             }
-            Self::LoadGenome => return home.join(""),
+            Self::LoadGenome | Self::Results => return home.join(""),
             Self::NewModel => return folders.unused("my-model"),
             Self::OwnCopy => return folders.unused(name),
             Self::Export(Export::Run) => ".fauna",
@@ -122,6 +125,9 @@ impl Want {
                 });
                 Some(Action::Note("Click in the world to spawn it.".into()))
             }
+            (Self::Results, _) => Some(Action::OpenResults(
+                path.parent().filter(|_| path.is_file()).unwrap_or(&path).to_owned(),
+            )),
             (Self::OwnCopy | Self::LoadGenome, None) => None,
         })
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use faunarium::internal::{
-    Blueprint, ChangeKind, DeclaredKey, Heard, LogEntry, ModelFile, Settings, Shown, WindowWishes,
+    Blueprint, ChangeKind, DeclaredKey, Heard, LogEntry, ModelFile, Settings, Shown, Snapshot, WindowWishes,
 };
 use faunarium::{Error, Reloaded, Session};
 use serde_json::Value as Json;
@@ -85,6 +85,7 @@ pub struct ModelView {
     pub keys: Vec<DeclaredKey>,
     pub own_seed: Option<u64>,
     pub files: Vec<ModelFile>,
+    pub snapshot: Snapshot,
     pub readme: Option<String>,
     /// The species that could be added to the scenario.
     pub offered: Vec<String>,
@@ -99,6 +100,7 @@ impl ModelView {
             keys: session.declared_keys(),
             own_seed: session.own_seed(),
             files: session.model_files(),
+            snapshot: session.snapshot(),
             readme: session.readme(),
             offered: session.offered_species().into_iter().collect(),
         }

@@ -28,30 +28,13 @@ impl Chart<'_> {
             None => self.range(0, false),
         };
         let (low, high) = self.range(1, self.from_zero);
-        let axis = |hints: AxisHints<'static>| {
-            let hints = hints.formatter(|mark, _| words::rounded(mark.value)).label_spacing(0.0..=1.0);
-            hints.tick_label_font(FontId::proportional(11.0)).tick_label_color(palette.weak)
-        };
-        let (across, up) =
-            (f64::from(ui.available_width() / 90.0).max(2.0), f64::from(self.height / 45.0).max(2.0));
         let is_over_time = self.ticks.is_some();
-        let plot = Plot::new((self.lines.first().map(|line| &line.0.name), self.from_zero, is_over_time))
-            .height(self.height)
-            .min_size(vec2(0.0, 0.0))
-            .show_background(false)
-            .grid_color(palette.rule)
-            .grid_fade(0.0)
-            .custom_x_axes(vec![axis(AxisHints::new_x())])
-            .custom_y_axes(vec![axis(AxisHints::new_y()).min_thickness(42.0)])
-            .x_grid_spacer(move |input| round_marks(&input, across))
-            .y_grid_spacer(move |input| round_marks(&input, up))
-            .allow_drag(false)
-            .allow_zoom(false)
-            .allow_scroll(false)
-            .allow_boxed_zoom(false)
-            .allow_axis_zoom_drag(false)
-            .show_crosshair(false)
-            .label_formatter(move |hover| describe_point(hover, is_over_time));
+        let plot = plain_plot(
+            ui,
+            (self.lines.first().map(|line| &line.0.name), self.from_zero, is_over_time),
+            self.height,
+        )
+        .label_formatter(move |hover| describe_point(hover, is_over_time));
         plot.show(ui, |plot| {
             // The margins keep the labels at either end from being cut off.
             plot.set_plot_bounds_x(left - (right - left) * 0.02..=right + (right - left) * 0.06);
@@ -97,6 +80,33 @@ impl Chart<'_> {
             (low - room, high + room)
         }
     }
+}
+
+pub fn axis_hints(ui: &Ui, hints: AxisHints<'static>) -> AxisHints<'static> {
+    let hints = hints.formatter(|mark, _| words::rounded(mark.value)).label_spacing(0.0..=1.0);
+    hints.tick_label_font(FontId::proportional(11.0)).tick_label_color(theme::of(ui).weak)
+}
+
+/// A plot in our style, which cannot be dragged or zoomed.
+pub fn plain_plot(ui: &Ui, id: impl std::hash::Hash + std::fmt::Debug, height: f32) -> Plot<'static> {
+    let (across, up) = (f64::from(ui.available_width() / 90.0).max(2.0), f64::from(height / 45.0).max(2.0));
+    Plot::new(id)
+        .height(height)
+        .min_size(vec2(0.0, 0.0))
+        .show_background(false)
+        .grid_color(theme::of(ui).rule)
+        .grid_fade(0.0)
+        .custom_x_axes(vec![axis_hints(ui, AxisHints::new_x())])
+        .custom_y_axes(vec![axis_hints(ui, AxisHints::new_y()).min_thickness(42.0)])
+        .x_grid_spacer(move |input| round_marks(&input, across))
+        .y_grid_spacer(move |input| round_marks(&input, up))
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .show_crosshair(false)
+        .label_formatter(|hover| describe_point(hover, false))
 }
 
 /// Names the lines. Gives the one that was clicked.

@@ -15,7 +15,7 @@ use eframe::egui::{
     TextFormat, TextStyle, Ui, WidgetInfo, pos2, vec2,
 };
 
-pub use chart::{Chart, show_key};
+pub use chart::{Chart, axis_hints, plain_plot, show_key};
 pub use code::CodeEditor;
 pub use control::{Control, take_shortcut};
 pub use icon::Icon;

@@ -72,13 +72,9 @@ fn with_every_panel_open_a_run_has_its_headless_hash() {
     for name in faunarium::internal::built_in_scenarios() {
         let mut rig = Rig::shipped(Some(&name));
         rig.view().playing.then(|| rig.click("Pause"));
-        let (_, place) = rig.agents()[0];
-        rig.stroke(&[rig
-            .window
-            .state()
-            .screen_point(place)
-            .unwrap_or(rig.window.ctx.content_rect().center())]);
-        for pane in Pane::ALL {
+        let place = rig.agents().first().and_then(|&(_, place)| rig.window.state().screen_point(place));
+rig.stroke(&[place.unwrap_or(rig.window.ctx.content_rect().center())]);
+for pane in Pane::ALL {
             rig.reveal(pane);
             rig.step(1);
         }

@@ -4,6 +4,7 @@ mod care;
 mod controls;
 mod deep;
 mod drawing;
+mod experiments;
 mod jobs;
 mod launch;
 mod reload;

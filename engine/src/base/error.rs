@@ -37,6 +37,21 @@ impl Error {
         Some((&site.file, site.line))
     }
 
+    /// The line at fault.
+    pub(crate) fn quoted(&self) -> Option<&str> {
+        self.0.site.as_ref().map(|site| site.text.as_str())
+    }
+
+    /// For a table's cell. It names no folder, so it is the same wherever the model was run.
+    pub(crate) fn in_one_line(&self) -> String {
+        let place = self
+            .location()
+            .map(|(file, line)| format!(" ({}:{line})", file.rsplit(['/', '\\']).next().unwrap_or(file)));
+        let context =
+            self.0.notes.first().filter(|note| note.contains("at tick ")).map(|note| format!("; {note}"));
+        format!("{}{}{}", self.0.message, place.unwrap_or_default(), context.unwrap_or_default())
+    }
+
     /// 1 if the model failed while running, 2 for bad input.
     pub fn exit_code(&self) -> u8 {
         if self.0.while_running { 1 } else { 2 }

@@ -4,7 +4,8 @@ pub mod error;
 pub mod limits;
 pub mod random;
 pub mod source;
-pub mod value;
+pub mod table;
+mod value;
 pub mod words;
 
 pub use error::{Error, Result};
@@ -12,6 +13,7 @@ pub use glam::DVec3 as Vec3;
 pub use limits::Limits;
 pub use random::{Purpose, Stream};
 pub use source::{Site, Source};
+pub use table::Table;
 pub use value::{AgentRef, Value};
 
 /// Where an agent is stored. Rows are reused, so only an id names an agent for good.

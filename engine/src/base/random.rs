@@ -25,6 +25,7 @@ pub enum Purpose {
     Command = 13,
     Viewing = 14,
     Landscape = 15,
+    Experiment = 16,
 }
 
 /// SplitMix64, whose whole state is one number, so that a stream for each turn costs next to nothing.

@@ -53,6 +53,20 @@ pub fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
 }
 
+/// Rising numbers, with those that follow each other joined, as in 3-7.
+pub fn stretches(numbers: impl Iterator<Item = u64>) -> Vec<String> {
+    let mut all: Vec<[u64; 2]> = Vec::new();
+    for number in numbers {
+        match all.last_mut() {
+            Some([_, last]) if *last + 1 == number => *last = number,
+            _ => all.push([number; 2]),
+        }
+    }
+    all.iter()
+        .map(|[first, last]| if first == last { first.to_string() } else { format!("{first}-{last}") })
+        .collect()
+}
+
 /// The shortest text that reads back as the same number.
 pub fn number(value: f64) -> String {
     if value == 0.0 || (1e-6..1e16).contains(&value.abs()) {

@@ -3,6 +3,7 @@
 mod annals;
 mod check;
 mod exchange;
+mod grids;
 mod list;
 mod new;
 mod profile;
@@ -11,7 +12,9 @@ mod recorder;
 mod render;
 mod replay;
 mod run;
+mod slurm;
 mod summary;
+mod sweep;
 mod tables;
 mod test;
 mod watching;
@@ -43,6 +46,26 @@ struct Cli {
 enum Command {
     /// Run a scenario with no window
     Run(Box<run::Arguments>),
+    /// Run an experiment: a scenario many times over, with values varied
+    Sweep(Box<sweep::Arguments>),
+    /// Join the shards of an experiment into its tables and its report
+    Merge {
+        /// The folder of results
+        dir: PathBuf,
+    },
+    /// Repeat runs of an experiment, and say whether each matched
+    Verify {
+        /// The folder of results
+        dir: PathBuf,
+        /// The runs to repeat, by their number in runs.csv [default: ten, evenly spread]
+        #[arg(long, value_name = "N", value_delimiter = ',', value_parser = clap::value_parser!(u64).range(1..))]
+        run: Vec<u64>,
+        /// Repeat every run
+        #[arg(long, conflicts_with = "run")]
+        all: bool,
+        #[command(flatten)]
+        engine: EngineFlags,
+    },
     /// Look for mistakes in a scenario or a script
     Check {
         /// A scenario, a saved run, a plugin's folder, or a Lua file
@@ -115,7 +138,7 @@ struct ModelFlags {
 
 #[derive(Args)]
 struct EngineFlags {
-    /// Threads for simultaneous species [default: every CPU granted]
+    /// Threads for simultaneous species, or for a sweep's runs [default: every CPU granted]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Change a limit: fuel, memory, agents, cells, file, nesting or aliases
@@ -134,6 +157,17 @@ impl ModelFlags {
 }
 
 impl EngineFlags {
+    /// As they would be typed.
+    fn as_words(&self) -> Vec<String> {
+        let limits = self.limits.iter().map(|limit| format!("--limit={limit}"));
+        self.threads
+            .map(|threads| format!("--threads={threads}"))
+            .into_iter()
+            .chain(limits)
+            .chain(self.no_jit.then(|| "--no-jit".into()))
+            .collect()
+    }
+
     /// With no history: a command asks for that if it has a use for it.
     fn options(&self) -> Options {
         let options = Options::new().jit(!self.no_jit).history(0);
@@ -145,6 +179,9 @@ impl EngineFlags {
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Run(arguments) => run::run(&arguments),
+        Command::Sweep(arguments) => sweep::sweep(&arguments),
+        Command::Merge { dir } => sweep::merge(&dir),
+        Command::Verify { dir, run, all, engine } => sweep::verify(&dir, &run, all, &engine),
         Command::Check { path, model } => check::check(&path, &model.options()).map(|()| ExitCode::SUCCESS),
         Command::Render(arguments) => render::render(&arguments).map(|()| ExitCode::SUCCESS),
         Command::List => list::list().map(|()| ExitCode::SUCCESS),

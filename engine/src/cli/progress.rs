@@ -22,10 +22,29 @@ impl Progress {
             Some(_) => "{bar:28.green/dim} tick {human_pos} of {human_len}, {eta} left  {wide_msg:.dim}",
             None => "{spinner:.green} tick {human_pos}  {wide_msg:.dim}",
         };
+        self.restyle(template, ticks.unwrap_or(0));
+    }
+
+    pub fn begin_runs(&self, done: u64, total: u64) {
+        self.restyle("{bar:28.green/dim} run {human_pos} of {human_len}, {eta} left  {wide_msg:.red}", total);
+        self.0.set_position(done);
+        self.0.reset_eta();
+    }
+
+    pub fn show_runs(&self, done: u64, failed: u64) {
+        self.0.set_message(if failed > 0 {
+            format!("{} failed", words::grouped(failed))
+        } else {
+            String::new()
+        });
+        self.0.set_position(done);
+    }
+
+    fn restyle(&self, template: &str, length: u64) {
         if let Ok(style) = ProgressStyle::with_template(template) {
             self.0.set_style(style.progress_chars("━╸─"));
         }
-        self.0.set_length(ticks.unwrap_or(0));
+        self.0.set_length(length);
         self.0.reset();
     }
 

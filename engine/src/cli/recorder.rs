@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::annals::{LogTable, PedigreeTable};
+use super::grids::LayerFile;
 use super::run::Arguments;
 use super::tables::{AgentsTable, MetricsTable, Table};
 use crate::Session;
@@ -16,6 +17,7 @@ pub struct Recorder {
     pedigree: Option<PedigreeTable>,
     log: Option<LogTable>,
     tree: Option<Table>,
+    layers: Vec<LayerFile>,
 }
 
 impl Recorder {
@@ -27,6 +29,13 @@ impl Recorder {
             Draft::new(path)?;
         }
         taken.extend(arguments.save.iter().chain([&arguments.scenario]).cloned());
+        let mut layers = Vec::new();
+        for request in &arguments.layers {
+            let layer = LayerFile::parse(request, session.world())?;
+            refuse_overwriting(&layer.path, &taken)?;
+            taken.push(layer.path.clone());
+            layers.push(layer);
+        }
         let mut open = |path: &Option<PathBuf>| {
             let Some(path) = path else { return Ok(None) };
             refuse_overwriting(path, &taken)?;
@@ -47,6 +56,7 @@ impl Recorder {
             pedigree: pedigree.map(|table| PedigreeTable::begin(table, session)).transpose()?,
             log: log.map(|table| LogTable::begin(table, session)).transpose()?,
             tree,
+            layers,
         })
     }
 
@@ -62,7 +72,8 @@ impl Recorder {
         self.agents.iter_mut().try_for_each(|agents| agents.record(session))?;
         self.pedigree.iter_mut().try_for_each(|pedigree| pedigree.finish(session))?;
         self.tree.iter_mut().try_for_each(|tree| tree.replace(&session.family_tree().unwrap_or_default()))?;
-        self.flush()
+        self.flush()?;
+        self.layers.iter().try_for_each(|layer| layer.write(session.world()))
     }
 
     pub fn flush(&mut self) -> Result<()> {

@@ -18,9 +18,9 @@ const USUAL_TICKS: u64 = 100;
 /// How often the bar is redrawn and the tables are flushed.
 const HEARTBEAT: Duration = Duration::from_millis(100);
 /// As shells report an end by Ctrl-C.
-const INTERRUPTED_CODE: u8 = 130;
+pub const INTERRUPTED_CODE: u8 = 130;
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -50,6 +50,9 @@ pub struct Arguments {
     /// Write the event log as CSV
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
+    /// Write a layer's final cells, as in grass=grass.asc: an ESRI grid, CSV or PNG (may be repeated)
+    #[arg(long = "layer", value_name = "NAME=FILE")]
+    pub layers: Vec<String>,
     /// Save the run at its end, to resume or replay. If a script fails, the last whole tick is saved
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
@@ -151,7 +154,7 @@ fn named_metrics(session: &mut Session) -> Result<Vec<(String, Option<f64>)>> {
 }
 
 /// The first Ctrl-C ends the run after this tick. A second one does not wait.
-fn catch_interruptions() {
+pub fn catch_interruptions() {
     let on_signal = || {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
             std::process::exit(INTERRUPTED_CODE.into());

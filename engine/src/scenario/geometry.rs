@@ -1,7 +1,7 @@
 //! Reading `world`.
 
 use super::document::At;
-use super::map::Drawing;
+
 use super::spec;
 use crate::base::{Limits, Result, Vec3, words};
 use crate::space::{Edges, Geometry, Lattice, SpaceKind, Tiling};
@@ -11,15 +11,16 @@ const LONGEST_SIDE: f64 = 1e8;
 /// Where an open world places its agents if it is given no size.
 const OPEN_SIZE: Vec3 = Vec3::new(100.0, 100.0, 0.0);
 
+/// `cells_drawn` is the size of a map or of a layer's file, which serves if the world has none.
 pub fn resolve(
     spec: &spec::Scenario,
     at: &At<'_>,
-    drawing: Option<&Drawing>,
+    cells_drawn: Option<glam::IVec2>,
     limits: &Limits,
 ) -> Result<Geometry> {
     let nothing = spec::World::default();
     let world = spec.world.as_ref().unwrap_or(&nothing);
-    let is_sized = at.key("size").is_present() || drawing.is_some();
+    let is_sized = at.key("size").is_present() || cells_drawn.is_some();
     let kind = world.space.unwrap_or(if is_sized { SpaceKind::Grid } else { SpaceKind::None });
     let edges = world.edges.unwrap_or(Edges::Wrap);
     check_keys(at, kind, edges)?;
@@ -36,8 +37,8 @@ pub fn resolve(
     }
     let mut cell_size =
         at.key("cell_size").number_that(|size| size > 0.0, "a number above 0")?.unwrap_or(1.0);
-    let size = match drawing {
-        Some(drawing) if !at.key("size").is_present() => drawing.extent().as_dvec2().extend(0.0) * cell_size,
+    let size = match cells_drawn {
+        Some(cells) if !at.key("size").is_present() => cells.as_dvec2().extend(0.0) * cell_size,
         None if !is_sized && edges == Edges::Open => OPEN_SIZE,
         _ => size(&at.key("size"), kind)?,
     };

@@ -1,8 +1,8 @@
 //! Reading `layers`.
 
 use super::document::At;
-use super::{function, looks, spec, starts};
-use crate::base::{Error, Result, Value};
+use super::{Shelf, function, grids, looks, spec, starts};
+use crate::base::{Error, Limits, Result, Value};
 use crate::schema::{Draw, FieldType, RulesDeclaration};
 use crate::world::{Blueprint, Coloring, Layer, Paint, Rates};
 
@@ -10,7 +10,13 @@ use crate::world::{Blueprint, Coloring, Layer, Paint, Rates};
 const RESERVED: [&str; 8] = ["", "id", "pos", "x", "y", "z", "distance", "offset"];
 const MOST_LAYERS: usize = 64;
 
-pub fn resolve(spec: &spec::Scenario, at: &At<'_>, rules: &RulesDeclaration) -> Result<Vec<Layer>> {
+pub fn resolve(
+    spec: &spec::Scenario,
+    at: &At<'_>,
+    rules: &RulesDeclaration,
+    shelf: &mut Shelf<'_>,
+    limits: &Limits,
+) -> Result<Vec<Layer>> {
     if spec.layers.iter().flatten().count() > MOST_LAYERS {
         return Err(at.error(format!("a scenario can have at most {MOST_LAYERS} layers")));
     }
@@ -18,7 +24,10 @@ pub fn resolve(spec: &spec::Scenario, at: &At<'_>, rules: &RulesDeclaration) -> 
     spec.layers
         .iter()
         .flatten()
-        .map(|(name, layer)| resolve_one(layer.as_ref().unwrap_or(&nothing), &at.key(name), rules))
+        .map(|(name, layer)| {
+            let grid = grids::read(&at.key(name), shelf, limits)?.map(std::sync::Arc::new);
+            Ok(Layer { grid, ..resolve_one(layer.as_ref().unwrap_or(&nothing), &at.key(name), rules)? })
+        })
         .collect()
 }
 
@@ -42,6 +51,7 @@ fn resolve_one(spec: &spec::Layer, at: &At<'_>, rules: &RulesDeclaration) -> Res
     Ok(Layer {
         name: at.name.to_owned(),
         initial,
+        grid: None,
         min,
         max,
         rates: Rates {
@@ -62,6 +72,18 @@ pub fn values(at: &At<'_>, blueprint: &Blueprint) -> Result<Vec<Paint>> {
         (blueprint.geometry.lattice.columns as usize, blueprint.geometry.lattice.rows as usize);
     let mut paint = Vec::new();
     for (layer, declared) in blueprint.layers.iter().enumerate() {
+        if let Some(grid) = declared.grid.as_ref().filter(|grid| (grid.columns, grid.rows) != (columns, rows))
+        {
+            let message = format!(
+                "this file has {} x {} cells, and the world has {columns} x {rows}",
+                grid.columns, grid.rows
+            );
+            return Err(at
+                .key(&declared.name)
+                .key("file")
+                .error(message)
+                .note("leave out the world's `size` to take the file's"));
+        }
         let given = at.key(&declared.name).key("values");
         if given.is_present() && given.one_or_many().len() != rows {
             return Err(given.wrong(&format!("{rows} rows, as the world has")));

@@ -7,6 +7,7 @@ mod events;
 mod folder;
 mod genome;
 mod geometry;
+mod grids;
 mod import;
 mod landscape;
 mod layers;
@@ -29,7 +30,7 @@ mod yaml;
 
 use std::sync::Arc;
 
-use document::{At, Document};
+pub use document::{At, Document};
 pub use edit::{edited_yaml, flow, read_yaml};
 pub use folder::checked;
 pub use genome::Genome;
@@ -85,8 +86,12 @@ pub fn load(mut shelf: Shelf<'_>, overrides: &[String], options: &ScriptOptions)
     let mut loaded = Loaded::new(program, options)?;
     let rules = cast.rules.map_or(Ok(RulesDeclaration::default()), |script| loaded.rules(script))?;
     let drawing = spec.map.as_ref().map(|map| map::read(map, &at.key("map"), &mut shelf)).transpose()?;
-    let layers = layers::resolve(&spec, &at.key("layers"), &rules)?;
-    let geometry = geometry::resolve(&spec, &at.key("world"), drawing.as_ref(), &options.limits)?;
+    let layers = layers::resolve(&spec, &at.key("layers"), &rules, &mut shelf, &options.limits)?;
+    let grid = layers.iter().find_map(|layer| layer.grid.as_ref());
+    let extent = grid
+        .map(|grid| glam::IVec2::new(grid.columns as i32, grid.rows as i32))
+        .or(drawing.as_ref().map(map::Drawing::extent));
+    let geometry = geometry::resolve(&spec, &at.key("world"), extent, &options.limits)?;
     let (species, hidden_defaults) = species::resolve(
         &spec,
         &at.key("species"),

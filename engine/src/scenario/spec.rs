@@ -256,6 +256,8 @@ pub struct Layer {
     initial: Option<PlainOr<Distribution>>,
     /// What the cells start with, in place of `initial`: a list of rows, each a list of numbers.
     values: Option<PlainOr<Vec<Vec<f64>>>>,
+    /// What the cells start with, from an ESRI ASCII grid, a CSV table or a PNG.
+    file: Option<String>,
     pub min: Option<f64>,
     max: Option<f64>,
     /// Added to each cell each tick.

@@ -13,6 +13,8 @@ pub struct LayerImage {
     pub name: String,
     /// Each cell, row by row, from 0 for `low` to 255 for `high`.
     pub shades: Vec<u8>,
+    /// The cells that have no data, which are not drawn.
+    pub blanks: Vec<u32>,
     pub low: f64,
     pub high: f64,
     /// The colour of each shade.
@@ -23,7 +25,11 @@ pub struct LayerImage {
 impl LayerImage {
     pub(super) fn of(world: &World, index: usize) -> Self {
         let (layer, values) = (&world.blueprint.layers[index], &world.layers[index]);
-        let low = if layer.min.is_finite() { layer.min } else { values.iter().copied().fold(0.0, f64::min) };
+        let low = if layer.min.is_finite() {
+            layer.min
+        } else {
+            values.iter().copied().fold(if layer.grid.is_some() { f64::MAX } else { 0.0 }, f64::min)
+        };
         let high = if layer.max.is_finite() { layer.max } else { values.iter().copied().fold(low, f64::max) };
         let scale = if high > low { 255.0 / (high - low) } else { 0.0 };
         let usual = [BARE, PALETTE[index % PALETTE.len()]];
@@ -43,6 +49,13 @@ impl LayerImage {
         Self {
             name: layer.name.clone(),
             shades: values.iter().map(|value| ((value - low) * scale + 0.5) as u8).collect(),
+            blanks: layer
+                .grid
+                .iter()
+                .flat_map(|_| (0..).zip(values))
+                .filter(|(_, value)| value.is_nan())
+                .map(|(cell, _)| cell)
+                .collect(),
             low,
             high,
             palette: Box::new(std::array::from_fn(color)),
@@ -71,10 +84,13 @@ impl Scene {
         let Some(first) = layers.next() else { return vec![[red, green, blue, 255]] };
         let palette = first.palette.map(|color| over([red, green, blue, 255], color));
         let mut colors: Vec<Rgba> = first.shades.iter().map(|&shade| palette[usize::from(shade)]).collect();
+        first.blanks.iter().for_each(|&cell| colors[cell as usize] = [red, green, blue, 255]);
         for layer in layers {
+            let spared: Vec<Rgba> = layer.blanks.iter().map(|&cell| colors[cell as usize]).collect();
             for (color, &shade) in colors.iter_mut().zip(&layer.shades) {
                 *color = over(*color, layer.palette[usize::from(shade)]);
             }
+            layer.blanks.iter().zip(spared).for_each(|(&cell, color)| colors[cell as usize] = color);
         }
         colors
     }

@@ -114,7 +114,11 @@ impl Session {
                 let cell =
                     world.geometry().place(point(*at)?).and_then(|place| world.geometry().cell_at(place));
                 let cell = cell.ok_or_else(|| Error::new("there is no cell at that place"))?;
-                world.layers[index][cell as usize] = blueprint.layers[index].bounded(point([*value; 3])?.x);
+                world.paint(crate::world::Paint {
+                    layer: index,
+                    cell,
+                    value: blueprint.layers[index].bounded(point([*value; 3])?.x),
+                });
             }
             Command::Reseed { seed } => world.seed = *seed,
         }

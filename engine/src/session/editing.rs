@@ -81,6 +81,7 @@ impl Session {
     pub fn layer_rows(&self, layer: usize) -> Json {
         // Digits beyond the sixth would only swell the file.
         let short = |value: f64| {
+            let value = if value.is_nan() { 0.0 } else { value };
             if value.fract() == 0.0 { value } else { format!("{value:.5e}").parse().unwrap_or(value) }
         };
         let rows = self.world.layers[layer].chunks(self.world.geometry().lattice.columns as usize);

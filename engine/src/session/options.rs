@@ -117,7 +117,7 @@ impl Options {
     pub(crate) fn for_scripts(&self) -> Result<ScriptOptions> {
         let mut limits = Limits::default();
         self.limits.iter().try_for_each(|assignment| limits.set(assignment))?;
-        let granted = || std::thread::available_parallelism().map_or(1, usize::from);
+
         // A closed pipe is no reason to stop the world.
         let to_stderr = || Arc::new(|line: &str| drop(writeln!(std::io::stderr(), "{line}"))) as Printer;
         Ok(ScriptOptions {
@@ -139,4 +139,11 @@ impl fmt::Debug for Options {
             .field("overrides", &self.overrides)
             .finish_non_exhaustive()
     }
+}
+
+/// The CPUs that the system allows. Some clusters allow all, and count on a job to keep to its share.
+fn granted() -> usize {
+    let share = std::env::var("SLURM_CPUS_PER_TASK").or_else(|_| std::env::var("SLURM_CPUS_ON_NODE"));
+    let allowed = std::thread::available_parallelism().map_or(1, usize::from);
+    share.ok().and_then(|share| share.parse().ok()).map_or(allowed, |share| allowed.min(share))
 }

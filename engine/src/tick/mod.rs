@@ -50,7 +50,7 @@ pub trait Rules {
 pub fn set_up(blueprint: Arc<Blueprint>, seed: u64, rules: &mut impl Rules) -> Result<World> {
     let mut world = World::new(blueprint.clone(), seed);
     for paint in &blueprint.paint {
-        world.layers[paint.layer][paint.cell as usize] = paint.value;
+        world.paint(*paint);
     }
     let key = world.key(Purpose::Placement);
     place(&mut world, rules, blueprint.placements.iter(), key)?;

@@ -27,10 +27,23 @@ pub struct Rates {
     pub diffuse: f64,
 }
 
+/// The cells that a file holds, row by row from the north-west.
+#[derive(Debug, Default)]
+pub struct Grid {
+    pub columns: usize,
+    pub rows: usize,
+    pub cells: Vec<f64>,
+    /// What an ESRI grid said of where it lies, and of how it marks no data, to be written back.
+    pub placing: Vec<(String, f64)>,
+    pub no_data: Option<f64>,
+}
+
+/// A cell that holds NaN has no data. Only a file can make one, and nothing changes it.
 #[derive(Clone, Debug)]
 pub struct Layer {
     pub name: String,
     pub initial: Draw,
+    pub grid: Option<std::sync::Arc<Grid>>,
     pub min: f64,
     pub max: f64,
     pub rates: Rates,
@@ -53,13 +66,16 @@ pub enum Coloring {
 
 impl Layer {
     pub fn start(&self, cell_count: usize, stream: &mut Stream) -> Vec<f64> {
+        if let Some(grid) = &self.grid {
+            return grid.cells.iter().map(|&value| self.bounded(value)).collect();
+        }
         let mut draw = || self.initial.sample(stream).number().unwrap_or(0.0);
         (0..cell_count).map(|_| self.bounded(draw())).collect()
     }
 
     #[inline]
     pub fn bounded(&self, value: f64) -> f64 {
-        value.max(self.min).min(self.max)
+        if value.is_nan() { f64::NAN } else { value.max(self.min).min(self.max) }
     }
 
     /// What is left in a cell that has been eaten bare.
@@ -92,8 +108,9 @@ impl Layer {
         }
     }
 
-    /// Each cell gives an equal part of `share` in every direction. A part that meets a wall stays.
+    /// Each cell gives an equal part of `share` in every direction. A part that meets a wall, or no data, stays.
     fn diffused(&self, values: &[f64], share: f64, lattice: &Lattice) -> Vec<f64> {
+        let difference = |other: f64, own: f64| if other.is_nan() { 0.0 } else { other - own };
         let columns = lattice.columns as usize;
         let mut result = vec![0.0; values.len()];
         for (row, flows) in (0..).zip(result.chunks_exact_mut(columns)) {
@@ -104,11 +121,11 @@ impl Layer {
                 let other = line(beside.y);
                 let (to, from) = (usize::from(direction.x < 0), usize::from(direction.x > 0));
                 for ((flow, own), other) in flows[to..].iter_mut().zip(&own[to..]).zip(&other[from..]) {
-                    *flow += other - own;
+                    *flow += difference(*other, *own);
                 }
                 if lattice.wraps && direction.x != 0 {
                     let (edge, opposite) = (from * (columns - 1), to * (columns - 1));
-                    flows[edge] += other[opposite] - own[edge];
+                    flows[edge] += difference(other[opposite], own[edge]);
                 }
             }
             let part = share / directions.len() as f64;

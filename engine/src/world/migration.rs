@@ -167,12 +167,18 @@ impl Migration {
     fn carry_layers(&mut self, from: &World) {
         let blueprint = self.world.blueprint.clone();
         for paint in &blueprint.paint {
-            self.world.layers[paint.layer][paint.cell as usize] = paint.value;
+            self.world.paint(*paint);
         }
         for (old, values) in from.blueprint.layers.iter().zip(&from.layers) {
             if let Some(index) = blueprint.layer_named(&old.name) {
-                let layer = &blueprint.layers[index];
-                self.world.layers[index] = values.iter().map(|&value| layer.bounded(value)).collect();
+                // Which cells have no data is for the new file to say.
+                for (cell, &value) in (0..).zip(values).filter(|(_, value)| !value.is_nan()) {
+                    self.world.paint(super::Paint {
+                        layer: index,
+                        cell,
+                        value: blueprint.layers[index].bounded(value),
+                    });
+                }
             }
         }
     }

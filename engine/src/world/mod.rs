@@ -21,7 +21,7 @@ pub use blueprint::{Action, Blueprint, Event, Order, Paint, Placement, Region, S
 pub use catalog::{Access, Catalog, Column};
 pub use journal::{Journal, LogEntry};
 pub use keyboard::Keyboard;
-pub use layer::{Coloring, Layer, Rates, Timing};
+pub use layer::{Coloring, Grid, Layer, Rates, Timing};
 pub use migration::{Conversion, Dormant, Migration};
 pub use record::{Record, RecordMut};
 pub use settings::{Setting, Settings};
@@ -248,6 +248,12 @@ impl World {
         self.agents.sweep();
         self.index.refit(&self.agents);
         self.changes += 1;
+    }
+
+    /// Sets a cell of a layer, unless it has no data.
+    pub fn paint(&mut self, Paint { layer, cell, value }: Paint) {
+        let held = &mut self.layers[layer][cell as usize];
+        *held = if held.is_nan() { *held } else { value };
     }
 
     /// Lets go of what was kept only until the last tick had been looked at.

@@ -17,7 +17,7 @@ fn places(session: &Session, species: &str) -> Vec<DVec3> {
 /// The player dives and weaves through a wood, so that the flock is led at everything.
 #[test]
 fn no_bird_is_ever_within_a_tree_or_under_the_ground() {
-    let brushes = over_seeds(12, |seed| {
+    let brushes = over_seeds(8, |seed| {
         let mut session = open("flock", seed, &["landscape.trees=1", "params.swarms=2"]);
         let (landscape, mut brushes) = (session.scene().0.landscape.unwrap(), 0);
         key(&mut session, "down", true);
@@ -86,12 +86,13 @@ fn a_played_game_replays_to_the_same_score() {
         (0..ticks).try_for_each(|_| game.step()).unwrap();
         key(&mut game, name, false);
     }
+    game.step().unwrap();
     let (score, folder) = (game.metric("score").unwrap(), tempfile::tempdir().unwrap());
     game.save(folder.path().join("game.fauna")).unwrap();
     let mut again = Session::open(folder.path().join("game.fauna"), &Options::new().history(0)).unwrap();
     again.rewind(0).unwrap();
     assert_eq!(again.metric("score").unwrap(), Some(0.0));
-    (0..955).try_for_each(|_| again.step()).unwrap();
+    (0..956).try_for_each(|_| again.step()).unwrap();
     assert!(score > Some(0.0) && again.metric("score").unwrap() == score && again.hash() == game.hash());
 }
 

@@ -47,7 +47,7 @@ impl KeyState {
                 }
                 _ => true,
             });
-            input.modifiers.shift
+            input.modifiers.shift && !input.modifiers.command
         });
         strokes.extend(
             Keys::named("shift")

@@ -10,7 +10,13 @@ use crate::world::{Layer, World};
 pub fn sense(host: &mut Host, link: &mut Link, row: Row, layer: u32) -> Result<f64> {
     let world = link.read()?;
     let cell = world.geometry().cell_at(host.header(world, row).position);
-    Ok(cell.map_or(0.0, |cell| world.layers[layer as usize][cell as usize]))
+    Ok(cell.map_or(0.0, |cell| for_lua(world.layers[layer as usize][cell as usize])))
+}
+
+/// NaN would mean a failure, so no data goes as infinity, which no layer can hold.
+#[inline(always)]
+fn for_lua(value: f64) -> f64 {
+    if value.is_nan() { f64::INFINITY } else { value }
 }
 
 #[inline]
@@ -30,12 +36,13 @@ pub fn deposit(_: &mut Host, link: &mut Link, row: Row, layer: u32, amount: f64)
     Ok(added)
 }
 
-/// The value under a living agent, if it stands on a cell.
+/// The value under a living agent, if it stands on a cell that has data.
 #[inline(always)]
 fn underfoot(world: &mut World, row: Row, layer: u32) -> Option<(&Layer, &mut f64)> {
     let header = world.agents.header(row);
     let cell = world.geometry().cell_at(header.position).filter(|_| header.alive != 0)?;
     Some((&world.blueprint.layers[layer as usize], &mut world.layers[layer as usize][cell as usize]))
+        .filter(|(_, value)| !value.is_nan())
 }
 
 pub(super) fn storable(layer: &Layer, value: f64) -> Result<f64> {
@@ -65,12 +72,13 @@ pub fn cell_place(host: &mut Host, link: &mut Link, cell: u32) -> Result<f64> {
 }
 
 pub fn cell_value(_: &mut Host, link: &mut Link, cell: u32, layer: u32) -> Result<f64> {
-    Ok(link.read()?.layers[layer as usize][cell as usize])
+    Ok(for_lua(link.read()?.layers[layer as usize][cell as usize]))
 }
 
 pub fn set_cell_value(_: &mut Host, link: &mut Link, cell: u32, layer: u32, value: f64) -> Result<f64> {
     let world = link.write("change a cell")?;
-    world.layers[layer as usize][cell as usize] = storable(&world.blueprint.layers[layer as usize], value)?;
+    let value = storable(&world.blueprint.layers[layer as usize], value)?;
+    world.paint(crate::world::Paint { layer: layer as usize, cell, value });
     Ok(0.0)
 }
 

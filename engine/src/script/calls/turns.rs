@@ -96,7 +96,11 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
             host.shared.out[0] = other.into();
             Some(me)
         }
-        Queue::Cells { .. } => {
+        Queue::Cells { layer } => {
+            while world.layers[*layer].get(host.position).is_some_and(|value| value.is_nan()) {
+                host.results.push(f64::NAN);
+                host.position += 1;
+            }
             let cell = host.position as u32;
             host.position += 1;
             host.begin_turn(Actor::Cell(cell), host.key.stream(cell.into()));

@@ -54,6 +54,17 @@ function native.ok(answer)
   return answer
 end
 
+local NO_DATA = math.huge
+
+---The same for a layer's value, which is nil where it has no data.
+---@param answer number
+---@return number?
+function native.datum(answer)
+  if answer < NO_DATA then return answer end
+  if answer ~= answer then raise() end
+  return nil
+end
+
 ---The number that a cell or a group is dressed around.
 ---@param pointer any
 ---@return number

@@ -116,6 +116,11 @@ impl Draft {
         })
     }
 
+    /// For contents that are too large to hand over at once. [`Self::write`] then finishes it.
+    pub(crate) fn file(&mut self) -> &mut std::fs::File {
+        self.file.as_file_mut()
+    }
+
     /// Writes a saved run's contents in their envelope.
     pub(super) fn commit(self, contents: &[u8]) -> Result<()> {
         let mut packer =

@@ -18,7 +18,7 @@ use crate::base::{Error, Result, Source};
 use crate::scenario::{self, Bundle, Library, Shelf, Version};
 
 /// Goes up whenever the same model and seed would give another run, as the pinned hashes show.
-const BEHAVIOUR: u32 = 1;
+pub const BEHAVIOUR: u32 = 1;
 
 /// What came of repeating a saved run from its start.
 #[derive(Clone, Debug)]

@@ -113,7 +113,10 @@ pub fn restore(state: saved::State, blueprint: Arc<Blueprint>) -> Checked<World>
         state.layers.into_iter().zip(&blueprint.layers).zip(&mut world.layers)
     {
         require(name == layer.name && cells.len() == into.len(), "its layers are not its scenario's")?;
-        require(!cells.iter().any(|value| value.is_nan()), "a layer holds NaN")?;
+        require(
+            cells.iter().zip(&*into).all(|(saved, fresh)| saved.is_nan() == fresh.is_nan()),
+            "a layer holds NaN",
+        )?;
         *into = cells;
     }
     for (path, value) in state.edits {

@@ -9,6 +9,7 @@ mod overheads;
 mod python;
 mod report;
 mod run;
+mod sweeps;
 mod table;
 mod worlds;
 
@@ -57,6 +58,10 @@ struct Arguments {
     /// Follow the memory of the shipped worlds for 20,000 ticks, in place of the comparison
     #[arg(long)]
     long_runs: bool,
+
+/// Time sweeps, in place of the comparison
+#[arg(long)]
+sweeps: bool,
 }
 
 fn main() -> ExitCode {
@@ -79,7 +84,8 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
         print!("\n{}", overheads::measure(arguments.runs.unwrap_or(RUNS_WITH_MESA))?);
         return Ok(());
     }
-    if arguments.worlds || arguments.long_runs {
+    if arguments.sweeps { print!("\n{}", sweeps::measure()?); return Ok(()); }
+if arguments.worlds || arguments.long_runs {
         print!("\n{}", if arguments.worlds { worlds::speeds()? } else { worlds::long_runs()? });
         return Ok(());
     }

@@ -1,0 +1,176 @@
+//! Setting up a sweep, running it, plotting it, and opening its runs.
+
+mod form;
+mod plots;
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{DragValue, ProgressBar, Ui};
+use faunarium::internal::words;
+
+use super::{Bench, Panel};
+use crate::project::{Action, Departure};
+use crate::shell::{Question, Want};
+use crate::sweeping::{Results, Stage};
+use crate::theme;
+use crate::widgets::{hint, page, picker, primary_button, report_text, row, section};
+
+#[derive(Default)]
+pub struct Experiments {
+    form: form::Form,
+    metric: Option<String>,
+    /// Both count from 1.
+    chosen: [u64; 2],
+}
+
+impl Panel for Experiments {
+    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
+        let stage = bench.desk.sweep.stage();
+        page(ui, |ui| {
+            let is_busy = matches!(stage, Stage::Running(_));
+            let title = eframe::egui::CollapsingHeader::new("Set-up").default_open(true);
+            // The results need the room, once they come.
+            let has_just_ended = bench.desk.sweep.has_just_ended() && matches!(stage, Stage::Ended(_));
+            title
+                .open(has_just_ended.then_some(false))
+                .show_unindented(ui, |ui| ui.add_enabled_ui(!is_busy, |ui| self.form.show(ui, bench.view)));
+            if let Stage::Running(tally) = stage {
+                let text = format!("{} of {} runs", words::grouped(tally.done), words::grouped(tally.total));
+                ui.add(ProgressBar::new(tally.done as f32 / tally.total.max(1) as f32).text(text));
+                if ui.button("Stop the sweep").clicked() {
+                    bench.desk.sweep.stop();
+                }
+                return;
+            }
+            ui.horizontal_wrapped(|ui| {
+                if primary_button(ui, &format!("Make {}", words::counted(self.form.runs(), "run"))).clicked()
+                {
+                    self.start(ui, bench);
+                }
+                if ui.button("Open results…").on_hover_text("From here, or from `faunarium sweep`").clicked()
+                {
+                    bench.actions.push(Action::Ask(Question::Path(Want::Results)));
+                }
+            });
+            match stage {
+                Stage::Failed(report) => drop(
+                    eframe::egui::ScrollArea::horizontal()
+                        .show(ui, |ui| ui.label(ui.painter().layout_job(report_text(ui, &report)))),
+                ),
+                Stage::Ended(results) => self.show_results(ui, bench, &results),
+                Stage::Idle | Stage::Running(_) => {}
+            }
+        });
+    }
+}
+
+impl Experiments {
+    fn start(&self, ui: &Ui, bench: &mut Bench<'_>) {
+        let home = bench
+            .desk
+            .documents
+            .home()
+            .map_or(bench.desk.models_folder.clone(), Path::to_owned)
+            .join("results");
+        let stem = crate::store::file_stem(&bench.view.model.name);
+        let folder: PathBuf = (1..)
+            .map(|number| home.join(format!("{stem}-{number}")))
+            .find(|folder| !folder.exists())
+            .unwrap_or_default();
+        let scenario = bench
+            .desk
+            .documents
+            .scenario()
+            .file
+            .source
+            .name
+            .trim_start_matches("built-in/scenarios/")
+            .trim_end_matches("/scenario.yaml");
+        let scenario = if bench.desk.documents.home().is_some() {
+            Path::new("../..").join(bench.desk.documents.scenario().title()).display().to_string()
+        } else {
+            scenario.to_owned()
+        };
+        let text = self.form.as_text(&scenario, bench.view);
+        bench.desk.sweep.start(text, bench.view.model.snapshot.clone(), folder, ui.ctx());
+    }
+
+    fn show_results(&mut self, ui: &mut Ui, bench: &mut Bench<'_>, results: &Results) {
+        let (plan, summary) = (&results.plan, &results.summary);
+        section(ui, "Results");
+        ui.horizontal_wrapped(|ui| {
+            ui.label(format!(
+                "{} of {} runs of {}",
+                words::grouped(summary.runs),
+                words::grouped(plan.runs),
+                plan.name
+            ));
+            if summary.runs < plan.runs {
+                ui.button("Carry on")
+                    .clicked()
+                    .then(|| bench.desk.sweep.open(results.folder.path().to_owned(), true, ui.ctx()));
+            } else if ui
+                .button("Copy the report's path")
+                .on_hover_text(format!(
+                    "For a browser. The tables are beside it, in {}",
+                    results.folder.path().display()
+                ))
+                .clicked()
+            {
+                ui.ctx().copy_text(results.folder.path().join("report.html").display().to_string());
+            }
+        });
+        for (error, (count, first)) in summary.errors.iter().take(3) {
+            ui.colored_label(
+                theme::of(ui).error,
+                format!("{} failed, the first being run {first}: {error}", words::counted(*count, "run")),
+            );
+        }
+        let mut metric = self
+            .metric
+            .clone()
+            .filter(|metric| plan.metrics.contains(metric))
+            .or(plan.metrics.first().cloned())
+            .unwrap_or_default();
+        if row(ui, "Metric", None, |ui| {
+            picker(
+                ui,
+                "Metric to plot",
+                &mut metric,
+                plan.metrics.iter().map(|name| (name.clone(), name.clone())),
+            )
+        }) {
+            self.metric = Some(metric.clone());
+        }
+        summary
+            .figures
+            .iter()
+            .filter(|figure| figure.metric == metric)
+            .for_each(|figure| plots::show(ui, figure));
+
+        section(ui, "Watch one run");
+        let limits = [("Setting", plan.design.settings()), ("Replicate", plan.design.replicates)];
+        for (chosen, (name, most)) in self.chosen.iter_mut().zip(limits) {
+            let field = row(ui, name, None, |ui| {
+                ui.add(DragValue::new(chosen).range(1..=most).speed(0.05).suffix(format!(" of {most}")))
+            });
+            ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(format!("{name} to watch")));
+        }
+        let [setting, replicate] = self.chosen.map(|number| number.max(1) - 1);
+        let run = replicate * plan.design.settings() + setting;
+        let values = plan
+            .design
+            .paths()
+            .into_iter()
+            .zip(plan.design.values(setting))
+            .map(|(path, value)| format!("`{path}` {}, ", faunarium::internal::flow(&value)));
+        hint(ui, &format!("{}seed {}", values.collect::<String>(), plan.design.seed_of(run)));
+        if ui.button(format!("Open run {}", run + 1)).clicked() {
+            bench.actions.push(
+                results
+                    .save_run(run)
+                    .map_or_else(Action::Problem, |path| Action::Leave(Departure::Open(path))),
+            );
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! One figure of a sweep: means, with their intervals.
+
+use eframe::egui::{Role, Ui, WidgetInfo};
+use egui_plot::{FilledArea, GridMark, Line, Points};
+use faunarium::internal::{PALETTE, SweepFigure};
+
+use crate::simulation::Series;
+use crate::theme;
+use crate::widgets::{axis_hints, hint, plain_plot, show_key};
+
+const HEIGHT: f32 = 170.0;
+
+pub fn show(ui: &mut Ui, figure: &SweepFigure) {
+    ui.add_space(6.0);
+    let title = format!("{} against {}", figure.metric, figure.axis);
+    ui.strong(&title);
+    hint(ui, &figure.caption);
+    let is_dark = ui.visuals().dark_mode;
+    let color =
+        |curve: usize| theme::line_color(PALETTE[[1, 0, 2, 4, 3, 5, 6][curve % PALETTE.len()]], is_dark);
+    let mut plot = plain_plot(ui, (&figure.metric, &figure.axis), HEIGHT);
+    let (names, is_named) = (figure.categories.clone(), !figure.categories.is_empty());
+    if is_named {
+        let count = names.len();
+        let name = move |mark: GridMark, _: &_| {
+            names
+                .get(mark.value as usize)
+                .and_then(|name| name.rsplit('.').next())
+                .unwrap_or_default()
+                .to_owned()
+        };
+        let marks =
+            move |_| (0..count).map(|place| GridMark { value: place as f64, step_size: 1.0 }).collect();
+        plot = plot
+            .custom_x_axes(vec![axis_hints(ui, egui_plot::AxisHints::new_x()).formatter(name)])
+            .x_grid_spacer(marks)
+            .include_x(-0.5)
+            .include_x(count as f64 - 0.5);
+    }
+    let drawn = plot.show(ui, |plot| {
+        for (index, curve) in figure.curves.iter().enumerate() {
+            let aside =
+                if is_named { 0.12 * (index as f64 - (figure.curves.len() - 1) as f64 / 2.0) } else { 0.0 };
+            let part = |part: usize| curve.points.iter().map(|point| point[part]).collect::<Vec<f64>>();
+            let means: Vec<[f64; 2]> =
+                curve.points.iter().map(|point| [point[0] + aside, point[1]]).collect();
+            if is_named {
+                let bars = curve
+                    .points
+                    .iter()
+                    .map(|&[place, _, low, high]| vec![[place + aside, low], [place + aside, high]]);
+                bars.for_each(|bar| plot.line(Line::new(&curve.name, bar).color(color(index)).width(1.75)));
+            } else {
+                plot.add(
+                    FilledArea::new(&curve.name, &part(0), &part(2), &part(3))
+                        .fill_color(color(index).gamma_multiply(0.2)),
+                );
+                plot.line(Line::new(&curve.name, means.clone()).color(color(index)).width(1.75));
+            }
+            (is_named || means.len() <= 30)
+                .then(|| plot.points(Points::new(&curve.name, means).radius(3.0).color(color(index))));
+        }
+    });
+    drawn.response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Plot of {title}")));
+    let named: Vec<Series> =
+        figure.curves.iter().map(|curve| Series { name: curve.name.clone(), ..Series::default() }).collect();
+    let key: Vec<_> = named
+        .iter()
+        .enumerate()
+        .filter(|(_, series)| !series.name.is_empty())
+        .map(|(index, series)| (series, color(index)))
+        .collect();
+    (!key.is_empty()).then(|| {
+        ui.add_enabled_ui(false, |ui| {
+            ui.set_opacity(1.0);
+            show_key(ui, &key, |_| false)
+        })
+    });
+}

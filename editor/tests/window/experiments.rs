@@ -1,0 +1,35 @@
+//! The Experiments panel.
+
+use faunarium::{Options, Session};
+use faunarium_editor::Pane;
+
+use crate::rig::Rig;
+
+#[test]
+fn a_sweep_is_set_up_run_and_one_of_its_runs_is_watched() {
+    let mut rig = Rig::new("if me:chance(world.params.heat / 9) then me:wander() end");
+    rig.reveal(Pane::Experiments);
+    rig.click_containing("Vary a value");
+    rig.click("params.heat");
+    rig.enter("params.heat values", "4");
+    rig.enter("Replicates", "2");
+    rig.enter("Ticks", "3");
+    rig.click("Make 8 runs");
+    rig.wait_for_text("8 of 8 runs of Ants");
+
+    let table = rig.read("results/ants-1/runs.csv");
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split(',').collect()).collect();
+    assert_eq!(rows.iter().map(|row| row[4]).collect::<Vec<_>>(), ["0", "3", "6", "9"].repeat(2));
+    let (seed, hash) = (rows[6][3].parse().unwrap(), rows[6][7]);
+    let mut alone = Session::open(rig.path(""), &Options::new().seed(seed).set("params.heat=6")).unwrap();
+    (0..3).for_each(|_| alone.step().unwrap());
+    assert_eq!(alone.hash(), hash);
+
+    rig.enter("Setting to watch", "3");
+    rig.enter("Replicate to watch", "2");
+    rig.click("Open run 7");
+    rig.wait_until("the run opens", |rig| rig.view().seed == seed);
+    rig.step(3);
+    assert_eq!(rig.saved_run().hash(), hash);
+    assert!(rig.shows("8 of 8 runs"), "the results stay at hand");
+}

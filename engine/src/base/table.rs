@@ -1,0 +1,67 @@
+//! Reading a CSV file as spreadsheets and statistics programs write it.
+
+use super::{Error, Result, Site, Source};
+
+pub struct Table<'a> {
+    source: &'a Source,
+    /// Each row that holds anything, with its line.
+    pub rows: Vec<(usize, Vec<String>)>,
+    has_decimal_commas: bool,
+}
+
+impl<'a> Table<'a> {
+    /// Cells may be parted by commas, semicolons or tabs.
+    pub fn read(source: &'a Source) -> Result<Self> {
+        let is_content =
+            |line: &str| !line.trim().is_empty() && !line.starts_with("sep=") && !line.starts_with('#');
+        let first = source.text.lines().find(|line| is_content(line)).unwrap_or_default();
+        let unquoted: String = first.split('"').step_by(2).collect();
+        // With one column there is no separator, and any comma further down is a decimal one.
+        let separator =
+            [b'\t', b';', b','].into_iter().find(|&sign| unquoted.contains(char::from(sign))).unwrap_or(b';');
+        let mut reader = csv::ReaderBuilder::new();
+        reader
+            .delimiter(separator)
+            .has_headers(false)
+            .flexible(true)
+            .comment(Some(b'#'))
+            .trim(csv::Trim::All);
+        let mut table = Self { source, rows: Vec::new(), has_decimal_commas: separator != b',' };
+        let mut counted = (0, 1);
+        for record in reader.from_reader(source.text.as_bytes()).records() {
+            let record = record
+                .map_err(|error| Error::new(format!("`{}` cannot be read as CSV: {error}", source.name)))?;
+            // The reader's own position lies before any blank lines.
+            let start = record.position().map_or(0, |position| position.byte() as usize);
+            let start = source.text.len() - source.text[start..].trim_start_matches('\n').len();
+            counted = (start, counted.1 + source.text[counted.0..start].matches('\n').count());
+            if record.iter().any(|cell| !cell.is_empty()) && !record[0].starts_with("sep=") {
+                table.rows.push((counted.1, record.iter().map(str::to_owned).collect()));
+            }
+        }
+        let width =
+            table.rows.first().ok_or_else(|| Error::new(format!("`{}` is empty", source.name)))?.1.len();
+        match table.rows.iter().find(|(_, cells)| cells.len() != width) {
+            Some((line, cells)) => Err(Error::new(format!(
+                "this row has {} cells, and the first has {width}",
+                cells.len()
+            ))
+            .at(source.line(*line))
+            .note(
+                "remove any title or totals; if numbers have decimal commas, part the cells with semicolons",
+            )),
+            None => Ok(table),
+        }
+    }
+
+    pub fn site(&self, line: usize) -> Site {
+        self.source.line(line)
+    }
+
+    pub fn number(&self, cell: &str) -> Option<f64> {
+        let plain = cell.replace('−', "-");
+        let plain =
+            if self.has_decimal_commas && !plain.contains('.') { plain.replacen(',', ".", 1) } else { plain };
+        plain.parse().ok().filter(|number: &f64| number.is_finite())
+    }
+}

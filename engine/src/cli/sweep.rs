@@ -1,0 +1,162 @@
+//! `faunarium sweep`, `merge` and `verify`.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use indicatif::HumanDuration;
+
+use super::progress::Progress;
+use super::run::{INTERRUPTED, INTERRUPTED_CODE, catch_interruptions};
+use super::{EngineFlags, say, slurm};
+use crate::base::{Result, words};
+use crate::experiment::{self, Folder, Plan, Shard, Tally};
+
+/// With no terminal, as in a cluster's log, progress is a line now and then.
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
+const USUAL_VERIFIED: u64 = 10;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// An experiment's YAML file, or a folder of results to carry on with
+    experiment: PathBuf,
+    /// The folder for the results [default: the experiment's name, with -results]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Make only every Nth run, from the Ith on, for `faunarium merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Submit what is missing to Slurm, as a job array and a merge that follows it
+    #[arg(long, conflicts_with = "shard")]
+    slurm: bool,
+    /// How many tasks the array has [default: as before, or up to 16]
+    #[arg(long, value_name = "N", requires = "slurm", value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    pub shards: Option<u64>,
+    /// An option for sbatch, as in --sbatch=--time=2:00:00 (may be repeated)
+    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
+    pub sbatch: Vec<String>,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+pub fn sweep(arguments: &Arguments) -> Result<ExitCode> {
+    let (progress, began) = (Progress::new(), Instant::now());
+    let printer = progress.clone();
+    let options = arguments.engine.options().on_print(move |line| printer.tell(line));
+    let plan = Plan::open(&arguments.experiment, &options)?;
+    let folder = Folder::new(&arguments.out.clone().unwrap_or_else(|| usual_folder(&arguments.experiment)));
+    if arguments.slurm {
+        return slurm::submit(&plan, &folder, arguments).map(|()| ExitCode::SUCCESS);
+    }
+    catch_interruptions();
+    let (mut has_begun, mut last_line) = (false, began);
+    let mut tell = |tally: Tally| {
+        if !std::mem::replace(&mut has_begun, true) {
+            let resumed = if tally.resumed > 0 {
+                format!(", of which {} were made before", words::grouped(tally.resumed))
+            } else {
+                String::new()
+            };
+            progress.tell(&format!(
+                "{}{resumed}, on {}",
+                words::counted(tally.total, "run"),
+                words::counted(tally.threads as u64, "thread")
+            ));
+            progress.begin_runs(tally.resumed, tally.total);
+        }
+        progress.show_runs(tally.done, tally.failed);
+        if !std::io::stderr().is_terminal()
+            && last_line.elapsed() > LOG_INTERVAL
+            && tally.done > tally.resumed
+        {
+            last_line = Instant::now();
+            let left = began
+                .elapsed()
+                .mul_f64((tally.total - tally.done) as f64 / (tally.done - tally.resumed) as f64);
+            progress.tell(&format!("{} done, {} left", words::grouped(tally.done), HumanDuration(left)));
+        }
+    };
+    let tally = experiment::sweep(&plan, &folder, arguments.shard, &options, &INTERRUPTED, &mut tell);
+    progress.clear();
+    let Tally { done, total, failed, .. } = tally?;
+    if done < total {
+        say(&format!(
+            "Stopped after {} of {} runs. The same command carries on.",
+            words::grouped(done),
+            words::grouped(total)
+        ))?;
+        return Ok(INTERRUPTED_CODE.into());
+    }
+    match arguments.shard {
+        Some(shard) => {
+            say(&format!("Shard {shard} is whole.")).map(|()| ExitCode::from(u8::from(failed > 0)))
+        }
+        None => finish(&plan, &folder),
+    }
+}
+
+fn usual_folder(experiment: &Path) -> PathBuf {
+    if Folder::new(experiment).has_plan() {
+        return experiment.to_owned();
+    }
+    let whole = std::path::absolute(experiment).unwrap_or_default();
+    format!("{}-results", whole.file_stem().unwrap_or_default().to_string_lossy()).into()
+}
+
+fn finish(plan: &Plan, folder: &Folder) -> Result<ExitCode> {
+    let summary = experiment::finish(plan, folder)?;
+    for (error, (count, first)) in summary.errors.iter().take(5) {
+        super::tell(&words::printable(&format!(
+            "{} failed, the first being run {first}: {error}",
+            words::counted(*count, "run")
+        )));
+    }
+    let [table, report] = ["runs.csv", "report.html"].map(|name| folder.path().join(name));
+    say(&format!(
+        "{} in {}. See {}",
+        words::counted(summary.runs, "run"),
+        table.display(),
+        report.display()
+    ))?;
+    Ok(ExitCode::from(u8::from(!summary.errors.is_empty())))
+}
+
+pub fn merge(path: &Path) -> Result<ExitCode> {
+    let folder = Folder::new(path);
+    let plan = folder.plan()?;
+    experiment::merge(&plan, &folder).and_then(|()| finish(&plan, &folder))
+}
+
+/// `runs` are counted from 1.
+pub fn verify(path: &Path, runs: &[u64], all: bool, engine: &EngineFlags) -> Result<ExitCode> {
+    let folder = Folder::new(path);
+    let (plan, held) = (folder.plan()?, folder.rows()?.count().max(1) as u64);
+    let count = if all { held } else { held.min(USUAL_VERIFIED) };
+    let spread = (0..count).map(|step| step * (held - 1) / (count - 1).max(1));
+    let mut runs: Vec<u64> =
+        if runs.is_empty() { spread.collect() } else { runs.iter().map(|run| run - 1).collect() };
+    runs.sort_unstable();
+    runs.dedup();
+    if plan.behaviour != crate::session::BEHAVIOUR {
+        super::tell(&format!(
+            "warning: these results are from Faunarium {}, which behaves differently",
+            words::printable(&plan.faunarium)
+        ));
+    }
+    let mut differing = 0;
+    experiment::verify(&plan, &folder, &runs, &engine.options().on_print(|_| {}), &mut |run, difference| {
+        differing += u64::from(difference.is_some());
+        let _ = say(&format!(
+            "run {}: {}",
+            run + 1,
+            difference.map_or("matched".into(), |difference| format!("did NOT match: {difference}"))
+        ));
+    })?;
+    say(&format!(
+        "{} of {} matched",
+        words::grouped(runs.len() as u64 - differing),
+        words::counted(runs.len() as u64, "run")
+    ))?;
+    Ok(ExitCode::from(u8::from(differing > 0)))
+}

@@ -1,0 +1,218 @@
+//! `report.html`, which needs nothing beside it, and `sobol.csv`.
+
+mod chart;
+mod statistics;
+mod summary;
+
+pub use summary::{Figure, Summary};
+
+use super::design::Sample;
+use super::results::value_text;
+use super::{Folder, Plan};
+use crate::base::{Result, words};
+
+const STYLE: &str = include_str!("report.css");
+
+fn escaped(text: &str) -> String {
+    words::printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
+fn tagged(tag: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    texts.into_iter().map(|text| format!("<{tag}>{}</{tag}>", escaped(text.as_ref()))).collect()
+}
+
+fn table(
+    headings: impl IntoIterator<Item = impl AsRef<str>>,
+    rows: impl Iterator<Item = Vec<String>>,
+) -> String {
+    let rows: String = rows.map(|cells| format!("<tr>{}</tr>\n", tagged("td", cells))).collect();
+    format!(
+        "<div class=\"table\"><table><thead><tr>{}</tr></thead><tbody>\n{rows}</tbody></table></div>\n",
+        tagged("th", headings)
+    )
+}
+
+pub fn write(plan: &Plan, summary: &Summary, folder: &Folder) -> Result<()> {
+    if !summary.sensitivities.is_empty() {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let headings = [
+            "metric",
+            "at",
+            "path",
+            "first_order",
+            "first_order_low",
+            "first_order_high",
+            "total",
+            "total_low",
+            "total_high",
+        ];
+        let rows = sobol_rows(plan, summary, words::number).map(|mut cells| {
+            cells[..3].iter_mut().for_each(|cell| *cell = words::as_text(cell).into_owned());
+            cells
+        });
+        // Writing to memory cannot fail.
+        let _ = [headings.map(str::to_owned).into()]
+            .into_iter()
+            .chain(rows)
+            .try_for_each(|cells: Vec<String>| writer.write_record(cells));
+        folder.write("sobol.csv", &writer.into_inner().unwrap_or_default())?;
+    }
+    let name = escaped(&plan.name);
+    let body = [
+        overview(plan, summary),
+        failures(summary),
+        figures(summary),
+        settings(plan, summary),
+        sensitivities(plan, summary),
+    ]
+    .concat();
+    let page = format!(
+        "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         <title>{name}</title><style>\n{STYLE}</style></head>\n<body><h1>{name}</h1>\n{body}\
+         <footer>Made by Faunarium {} from <code>{}</code>. Experiment <code>{}</code>. To repeat its runs: <code>faunarium verify FOLDER</code></footer></body></html>\n",
+        escaped(&plan.faunarium),
+        escaped(&plan.scenario),
+        escaped(&plan.id)
+    );
+    folder.write("report.html", page.as_bytes())
+}
+
+fn overview(plan: &Plan, summary: &Summary) -> String {
+    let design = &plan.design;
+    let kind = match design.sample {
+        None => "Every combination",
+        Some(Sample::Latin { .. }) => "Latin hypercube",
+        Some(Sample::Sobol { .. }) => "Sobol",
+        Some(Sample::Rows { .. }) => "Rows of a table",
+    };
+    let facts = [
+        ("Runs", words::grouped(summary.runs)),
+        ("Failed", words::grouped(summary.errors.values().map(|(count, _)| count).sum())),
+        ("Settings", words::grouped(design.settings())),
+        (
+            "Replicates",
+            format!("{}{}", words::grouped(design.replicates), if design.paired { ", paired" } else { "" }),
+        ),
+        ("Ticks", design.ticks.map_or("until it stops".into(), words::grouped)),
+        ("Design", kind.into()),
+    ];
+    let facts: String =
+        facts.iter().map(|(name, value)| format!("<div><dt>{name}</dt><dd>{value}</dd></div>")).collect();
+    let fixed = if design.set.is_empty() {
+        String::new()
+    } else {
+        format!(" Every run has {}.", escaped(&design.set.join(", ")))
+    };
+    format!(
+        "<dl>{facts}</dl>\n<p class=\"note\">Lines and dots are means. Bands and bars are their 95% intervals. A run with no value for a metric is left out of it.{fixed}</p>\n"
+    )
+}
+
+fn failures(summary: &Summary) -> String {
+    let rows = summary
+        .errors
+        .iter()
+        .map(|(error, (count, first))| vec![error.clone(), words::grouped(*count), first.to_string()]);
+    if summary.errors.is_empty() {
+        String::new()
+    } else {
+        format!("<h2>Failed runs</h2>\n{}", table(["Error", "Runs", "First run"], rows))
+    }
+}
+
+fn figures(summary: &Summary) -> String {
+    let one = |figure: &Figure| {
+        let named = figure.curves.iter().enumerate().filter(|(_, curve)| !curve.name.is_empty());
+        let key: String = named
+            .map(|(index, curve)| {
+                format!(
+                    "<li><i style=\"background:{}\"></i>{}</li>",
+                    chart::color(index),
+                    escaped(&curve.name)
+                )
+            })
+            .collect();
+        format!(
+            "<figure><figcaption>{}</figcaption>{}<ul>{key}</ul></figure>\n",
+            escaped(&figure.caption),
+            chart::svg(figure)
+        )
+    };
+    let section = |figures: &[Figure]| {
+        format!(
+            "<h2>{}</h2>\n<section>\n{}</section>\n",
+            escaped(&figures[0].metric),
+            figures.iter().map(one).collect::<String>()
+        )
+    };
+    summary.figures.chunk_by(|a, b| a.metric == b.metric).map(section).collect()
+}
+
+fn settings(plan: &Plan, summary: &Summary) -> String {
+    let row = |(setting, metrics): (u64, &Vec<statistics::Moments>)| {
+        let cell = |moments: &statistics::Moments| match (moments.count, moments.margin()) {
+            (0, _) => String::new(),
+            (_, None) => words::rounded(moments.mean),
+            (count, Some(margin)) => {
+                let fewer =
+                    if count < plan.design.replicates { format!(" ({count} runs)") } else { String::new() };
+                format!("{} ± {}{fewer}", words::rounded(moments.mean), words::rounded(margin))
+            }
+        };
+        let value =
+            |value: &serde_json::Value| value.as_f64().map_or_else(|| value_text(value), words::rounded);
+        [(setting + 1).to_string()]
+            .into_iter()
+            .chain(plan.design.values(setting).iter().map(value))
+            .chain(metrics.iter().map(cell))
+            .collect()
+    };
+    let headings =
+        ["Setting"].into_iter().chain(plan.design.paths()).chain(plan.metrics.iter().map(String::as_str));
+    let is_cut = (summary.table.len() as u64) < plan.design.settings();
+    let note = if is_cut {
+        format!("<p class=\"note\">The first {}. All are in runs.csv.</p>", summary.table.len())
+    } else {
+        String::new()
+    };
+    format!("<h2>By setting</h2>\n{note}{}", table(headings, (0..).zip(&summary.table).map(row)))
+}
+
+fn sobol_rows<'a>(
+    plan: &'a Plan,
+    summary: &'a Summary,
+    number: fn(f64) -> String,
+) -> impl Iterator<Item = Vec<String>> + 'a {
+    summary.sensitivities.iter().flat_map(move |found| {
+        let paths = plan.design.paths().split_off(plan.design.factors.len());
+        paths.into_iter().zip(&found.indices).map(move |(path, indices)| {
+            [found.metric.clone(), found.setting.clone(), path.to_owned()]
+                .into_iter()
+                .chain(indices.as_flattened().iter().map(|&index| number(index)))
+                .collect()
+        })
+    })
+}
+
+fn sensitivities(plan: &Plan, summary: &Summary) -> String {
+    let joined = |cells: Vec<String>| {
+        let with_interval = |parts: &[String]| format!("{} ({} to {})", parts[0], parts[1], parts[2]);
+        vec![
+            [&cells[0][..], &cells[1]].join(if cells[1].is_empty() { "" } else { " at " }),
+            cells[2].clone(),
+            with_interval(&cells[3..]),
+            with_interval(&cells[6..]),
+        ]
+    };
+    let rows = sobol_rows(plan, summary, |index| format!("{index:.3}")).map(joined);
+    if summary.sensitivities.is_empty() {
+        String::new()
+    } else {
+        format!("<h2>Sobol indices</h2>\n{}", table(["Metric", "Path", "First order", "Total"], rows))
+    }
+}

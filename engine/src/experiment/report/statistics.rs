@@ -1,0 +1,80 @@
+//! Means with their intervals, and Sobol indices.
+
+use crate::base::Stream;
+
+const RESAMPLES: usize = 200;
+
+/// A running mean and variance, by Welford's method.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moments {
+    pub count: u64,
+    pub mean: f64,
+    squares: f64,
+}
+
+impl Moments {
+    pub fn add(&mut self, value: f64) {
+        let gap = value - self.mean;
+        self.count += 1;
+        self.mean += gap / self.count as f64;
+        self.squares += gap * (value - self.mean);
+    }
+
+    /// Half the width of the mean's 95% interval, by Student's t. None with fewer than two values.
+    pub fn margin(&self) -> Option<f64> {
+        const FIRST: [f64; 6] = [12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469];
+        let freedom = self.count.checked_sub(1).filter(|&freedom| freedom > 0)?;
+        let n = freedom as f64;
+        // Fisher's expansion is good to three decimals from there on.
+        let t = FIRST
+            .get(freedom as usize - 1)
+            .copied()
+            .unwrap_or(1.959964 + (2.372272 + (2.822499 + 2.55585 / n) / n) / n);
+        Some(t * (self.squares / n / self.count as f64).sqrt())
+    }
+}
+
+/// For each input, its first-order and its total index, each with the ends of its 95% interval.
+///
+/// Each point holds the outcomes for A, B, and A with each input from B. The estimators are Saltelli's
+/// and Jansen's, and the intervals are by resampling the points.
+pub fn sobol_indices(points: &[&[f64]]) -> Option<Vec<[[f64; 3]; 2]>> {
+    let estimate = |points: &[&[f64]]| {
+        let mut all = Moments::default();
+        points.iter().flat_map(|point| &point[..2]).for_each(|&outcome| all.add(outcome));
+        let scale = all.squares / 2.0;
+        let of_input = |column: usize| {
+            let terms = points.iter().map(|point| {
+                [(point[1] - all.mean) * (point[column] - point[0]), (point[column] - point[0]).powi(2) / 2.0]
+            });
+            terms.fold([0.0; 2], |sums, terms| [sums[0] + terms[0] / scale, sums[1] + terms[1] / scale])
+        };
+        (scale > 0.0).then(|| (2..points[0].len()).map(of_input).collect::<Vec<_>>())
+    };
+    let (whole, mut lots) = (estimate(points).filter(|_| points.len() >= 2)?, Stream::from_seed(0));
+    let resample = |_| estimate(&points.iter().map(|_| points[lots.below(points.len())]).collect::<Vec<_>>());
+    let resampled: Vec<_> = (0..RESAMPLES).filter_map(resample).collect();
+    let with_interval = |input: usize, order: usize| {
+        let mut values: Vec<f64> =
+            resampled.iter().map(|indices| indices[input][order]).chain([whole[input][order]]).collect();
+        values.sort_by(f64::total_cmp);
+        [whole[input][order], values[values.len() / 40], values[values.len() - 1 - values.len() / 40]]
+    };
+    Some((0..whole.len()).map(|input| [with_interval(input, 0), with_interval(input, 1)]).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The quantiles are from a printed table of Student's t.
+    #[test]
+    fn an_interval_is_t_standard_errors_wide() {
+        for (count, t) in [(2, 12.706), (8, 2.365), (10, 2.262), (30, 2.045), (122, 1.980)] {
+            let mut moments = Moments::default();
+            (0..count).for_each(|n| moments.add(1e9 + f64::from(n % 2 * 2)));
+            let error = (1.0 / f64::from(count - 1)).sqrt();
+            assert!((moments.margin().unwrap() / error - t).abs() < 0.002, "{count}");
+        }
+    }
+}

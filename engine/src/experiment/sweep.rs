@@ -1,0 +1,188 @@
+//! Running an experiment on every core, joining its shards, and checking its results.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::results::{Record, Sink, Tables};
+use super::runner::{Runner, play};
+use super::{Folder, Plan, Shard, Summary, report, results};
+use crate::Options;
+use crate::base::{Error, Result, words};
+
+/// How often results are written out, and progress is told.
+const HEARTBEAT: Duration = Duration::from_millis(200);
+/// Results are written in order. This many runs may be made beyond one that is slow.
+const MOST_AHEAD: u64 = 1024;
+/// As much as the main thread has.
+const STACK_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub done: u64,
+    pub total: u64,
+    /// Those that an earlier sweep had made.
+    pub resumed: u64,
+    /// Among those made now.
+    pub failed: u64,
+    pub threads: usize,
+}
+
+struct HaltOnPanic<'a>(&'a AtomicBool);
+
+impl Drop for HaltOnPanic<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_or(std::thread::panicking(), Ordering::Relaxed);
+    }
+}
+
+/// Makes the runs that a folder lacks, of the whole experiment or of one shard, until done or told to stop.
+pub fn sweep(
+    plan: &Plan,
+    folder: &Folder,
+    shard: Option<Shard>,
+    options: &Options,
+    stop: &AtomicBool,
+    tell: &mut dyn FnMut(Tally),
+) -> Result<Tally> {
+    folder.claim(plan)?;
+    let (mut sink, done): (Box<dyn Sink>, _) = match shard {
+        Some(shard) => results::Journal::resume(plan, folder, shard)
+            .map(|(journal, done)| (Box::new(journal) as _, done))?,
+        None => Tables::resume(plan, folder).map(|(tables, done)| (Box::new(tables) as _, done))?,
+    };
+    let (shard, granted) = (shard.unwrap_or(Shard::WHOLE), options.for_scripts()?.threads);
+    let total = shard.share_of(plan.runs);
+    let workers = granted.min((total - done) as usize).max(1);
+    let options = options.clone().history(0).threads(granted / workers);
+    let mut tally = Tally { done, total, resumed: done, failed: 0, threads: workers };
+    let (claimed, written, halt) = (AtomicU64::new(done), AtomicU64::new(done), AtomicBool::new(false));
+    let (sender, finished) = mpsc::channel::<(u64, Record)>();
+    let work = |sender: mpsc::Sender<_>| {
+        let mut runner = Runner::new(plan, &options);
+        // If this thread panics, the others must not wait for its run.
+        let _guard = HaltOnPanic(&halt);
+        for position in std::iter::repeat_with(|| claimed.fetch_add(1, Ordering::Relaxed))
+            .take_while(|&position| position < total)
+        {
+            while position > written.load(Ordering::Relaxed) + MOST_AHEAD && !halt.load(Ordering::Relaxed) {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            match runner.run(shard.run_at(position), &halt).filter(|_| !halt.load(Ordering::Relaxed)) {
+                Some(record) => drop(sender.send((position, record))),
+                None => break,
+            }
+        }
+    };
+    tell(tally);
+    std::thread::scope(|scope| {
+        let gather = || {
+            for sender in std::iter::repeat_n(sender, workers) {
+                let thread =
+                    std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || work(sender));
+                thread.map_err(|error| {
+                    Error::new(format!("threads could not be started: {error}"))
+                        .note("ask for fewer with --threads")
+                })?;
+            }
+            let (mut early, mut last_beat) = (BTreeMap::new(), Instant::now());
+            while tally.done < total && !stop.load(Ordering::Relaxed) {
+                match finished.recv_timeout(HEARTBEAT) {
+                    Ok((position, record)) => drop(early.insert(position, record)),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => break,
+                }
+                while let Some(record) = early.remove(&tally.done) {
+                    (tally.done, tally.failed) =
+                        (tally.done + 1, tally.failed + u64::from(record.error.is_some()));
+                    sink.add(&record);
+                }
+                written.store(tally.done, Ordering::Relaxed);
+                if last_beat.elapsed() >= HEARTBEAT {
+                    last_beat = Instant::now();
+                    sink.flush().map(|()| tell(tally))?;
+                }
+            }
+            sink.flush()
+        };
+        let outcome = gather();
+        halt.store(true, Ordering::Relaxed);
+        outcome
+    })?;
+    Ok(tally)
+}
+
+/// Writes what is made from a whole `runs.csv`: the Parquet files, the Sobol indices and the report.
+pub fn finish(plan: &Plan, folder: &Folder) -> Result<Summary> {
+    results::write_parquet(folder)?;
+    let summary = Summary::of(plan, folder)?;
+    report::write(plan, &summary, folder).map(|()| summary)
+}
+
+/// Joins a folder's shards into the tables that a sweep in one piece would have written.
+pub fn merge(plan: &Plan, folder: &Folder) -> Result<()> {
+    let mut shards = results::Shards::open(plan, folder)?;
+    let missing = shards.missing(plan.runs);
+    if !missing.is_empty() {
+        let unfinished = shards.unfinished(plan.runs).into_iter().map(|shard| shard.to_string());
+        let error = Error::new(format!(
+            "{} missing: {}",
+            words::counted(missing.len() as u64, "run"),
+            first_few(words::stretches(missing.iter().map(|run| run + 1)))
+        ));
+        let error = error.note(format!("the shards to run are {}", first_few(unfinished.collect())));
+        return Err(error
+            .note("the same `faunarium sweep` command makes only what is missing")
+            .while_running());
+    }
+    let (mut tables, done) = Tables::resume(plan, folder)?;
+    for run in 0..plan.runs {
+        let record = shards.take(run)?;
+        (run >= done).then(|| tables.add(&record));
+        if run.is_multiple_of(256) {
+            tables.flush()?;
+        }
+    }
+    tables.flush()
+}
+
+fn first_few(items: Vec<String>) -> String {
+    const MOST: usize = 30;
+    let rest = items.len().saturating_sub(MOST);
+    items[..items.len() - rest].join(", ") + if rest > 0 { " and more" } else { "" }
+}
+
+/// Makes each of these runs afresh, and compares its whole row. `tell` gets the first column that differs, if any does.
+pub fn verify(
+    plan: &Plan,
+    folder: &Folder,
+    runs: &[u64],
+    options: &Options,
+    tell: &mut dyn FnMut(u64, Option<String>),
+) -> Result<()> {
+    let (mut rows, headings) = (folder.rows()?, results::run_columns(plan));
+    let mut position = 0;
+    for &run in runs {
+        let absent = || Error::new(format!("these results have no run {}", run + 1));
+        let stored = rows.nth((run - position) as usize).filter(|_| run < plan.runs).ok_or_else(absent)??;
+        position = run + 1;
+        let mut session = plan.session(run, &options.clone().history(0));
+        let record =
+            play(plan, run, session.as_mut().map_err(|error| error.clone()), &AtomicBool::new(false))
+                .unwrap_or_default();
+        let fresh = results::run_cells(plan, &record);
+        let differing = headings
+            .iter()
+            .zip(fresh.iter().zip(&stored))
+            .filter(|(_, (fresh, stored))| fresh != stored)
+            .last();
+        tell(
+            run,
+            differing.map(|(heading, (fresh, stored))| {
+                words::printable(&format!("`{heading}` is {fresh:?} here, and {stored:?} in runs.csv"))
+            }),
+        );
+    }
+    Ok(())
+}

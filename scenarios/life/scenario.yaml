@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=../../engine/api/scenario.schema.json
+# Two rules of birth and survival make still lifes, blinkers and gliders.
+name: Conway's Life
+ticks: 500
+params:
+  pattern: { value: soup, choices: [soup, r-pentomino, glider, glider-gun, empty], doc: what is alive at the start }
+  density: { value: 0.3, min: 0, max: 1, doc: the share of a soup that is alive }
+world: { space: grid, size: [60, 45], capacity: 1 }
+rules: rules.lua
+window: { speed: 15, ground: "#101826", click: spawn }
+layers:
+  # A tally, wiped before each generation.
+  neighbors: { decay: 1, visible: false }
+species:
+  live: { count: 0 }

@@ -1,0 +1,16 @@
+-- Susceptible, then infectious, then immune for good.
+local COLORS = { susceptible = "#3f8fd0", infectious = "#ff5a4d", recovered = "#8a93a0" }
+
+return species {
+  look = { shape = "person", color = function(me) return COLORS[me.health] end },
+  state = { health = "susceptible", ticks_ill = 0 },
+
+  step = function(me)
+    if me.health == "susceptible" then
+      if me:chance(world.state.risk) then me.health = "infectious" end
+    elseif me.health == "infectious" then
+      me.ticks_ill = me.ticks_ill + 1
+      if me.ticks_ill >= world.params.duration then me.health = "recovered" end
+    end
+  end,
+}

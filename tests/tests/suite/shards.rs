@@ -1,0 +1,61 @@
+//! A sweep in pieces. `tests/outside/slurm` does the same under a real Slurm.
+
+use faunarium_tests::Sketch;
+
+use crate::assert_says;
+use crate::command::{command, faunarium_in, stdout};
+use crate::experiments::{assert_same_results, coins, refusal, sweep};
+
+const STUDY: &str = "replicates: 4\nseries: 2\nvary: { params.gain: [0.1, -1] }";
+
+fn shard(sketch: &Sketch, out: &str, which: &str) {
+    stdout(&sweep(sketch, out, &["--shard", which]));
+}
+
+#[test]
+fn a_merge_names_what_is_missing_and_then_gives_the_bytes_of_a_whole_sweep() {
+    let sketch = coins(STUDY);
+    let merge = || faunarium_in(sketch.root(), &["merge", "parts"]);
+    ["3/3", "1/3"].iter().for_each(|which| shard(&sketch, "parts", which));
+    assert_says(&refusal(&merge(), 1), &["3 runs missing: 2, 5, 8", "2/3"]);
+    shard(&sketch, "parts", "2/3");
+
+    let path = sketch.root().join("parts/shards/1-of-3.jsonl");
+    let whole = std::fs::read(&path).unwrap();
+    std::fs::write(&path, &whole[..whole.len() - 5]).unwrap();
+    assert_says(&refusal(&merge(), 1), &["1 run missing: 7", "1/3"]);
+    shard(&sketch, "parts", "1/3");
+
+    stdout(&merge());
+    stdout(&sweep(&sketch, "whole", &[]));
+    assert_same_results(sketch.root(), "parts", "whole");
+}
+
+#[test]
+fn a_shard_of_another_experiment_is_refused() {
+    let (ours, theirs) = (coins(STUDY), coins(&format!("seed: 2\n{STUDY}")));
+    shard(&ours, "out", "1/2");
+    shard(&theirs, "out", "2/2");
+    let [from, to] = [&theirs, &ours].map(|sketch| sketch.root().join("out/shards/2-of-2.jsonl"));
+    std::fs::copy(from, to).unwrap();
+    assert_says(
+        &refusal(&faunarium_in(ours.root(), &["merge", "out"]), 2),
+        &["2-of-2.jsonl", "another experiment"],
+    );
+}
+
+#[test]
+fn a_shard_that_cannot_exist_is_refused() {
+    for which in ["0/3", "4/3", "3"] {
+        assert_says(&refusal(&sweep(&coins(STUDY), "out", &["--shard", which]), 2), &["from 1 to N"]);
+    }
+}
+
+#[test]
+fn with_no_slurm_nothing_is_written() {
+    let sketch = coins(STUDY);
+    let output =
+        command(sketch.root(), &["sweep", "study.yaml", "--slurm"]).env("PATH", sketch.root()).output();
+    assert_says(&refusal(&output.unwrap(), 2), &["`squeue` cannot be run", "login node"]);
+    assert!(!sketch.root().join("study-results").exists());
+}
