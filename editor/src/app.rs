@@ -104,12 +104,9 @@ impl Editor {
 
     fn adopt(&mut self, opened: Opened, recovered: Option<Recovery>, context: &Context) {
         // A run that is opened from a sweep keeps that sweep at hand.
-        let sweep = self
-            .open
-            .as_mut()
-            .map(|(project, ..)| std::mem::take(&mut project.desk.sweep))
-            .filter(|sweep| sweep.holds(opened.source()));
-        self.close_model();
+        let kept = self.open.as_mut().filter(|(project, ..)| project.desk.sweep.holds(opened.source()));
+let (sweep, experiments) = kept.map(|(project, panels, _)| (std::mem::take(&mut project.desk.sweep), std::mem::take(&mut panels.experiments))).unzip();
+self.close_model();
         let work = recovered.as_ref().map(|recovery| recovery.work.clone());
         let mut project =
             Project::new(opened, recovered.unwrap_or_else(|| Recovery::new(&self.folders)), context);
@@ -118,7 +115,9 @@ impl Editor {
         project.desk.scores = Scores::load(self.folders.state.join("scores.json"));
         self.speaker = Some(Speaker::new(self.has_sound));
         work.iter().for_each(|work| project.recover(work));
-        self.open = Some((project, Panels::new(self.gpu.as_ref()), Transport::default()));
+        let mut panels = Panels::new(self.gpu.as_ref());
+panels.experiments = experiments.unwrap_or_default();
+self.open = Some((project, panels, Transport::default()));
     }
 
     fn close_model(&mut self) {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
     Align, Button, Color32, CornerRadius, CursorIcon, FontId, Image, Layout, Rect, RichText, Role,
-    ScrollArea, Sense, Stroke, StrokeKind, TextureHandle, Ui, UiBuilder, WidgetInfo, vec2,
+    ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, vec2,
 };
 use faunarium::internal::{Listed, listing};
 
@@ -16,8 +16,10 @@ use crate::shell::{Question, Want};
 use crate::theme;
 use crate::view2d::Gpu;
 use crate::widgets::{caption, hint, primary_button, section};
-use thumbnails::Thumbnails;
+use thumbnails::{Thumbnail, Thumbnails};
 
+/// The rest follow in order of name.
+const FEATURED: [&str; 8] = ["universe", "ecologia", "flock", "evolution", "wolf-sheep", "boids", "murmuration", "universe-board"];
 const SIDE: f32 = 250.0;
 const GAP: f32 = 16.0;
 const NARROWEST_CARD: f32 = 215.0;
@@ -30,7 +32,8 @@ pub struct Gallery(Option<(Vec<Listed>, Thumbnails)>);
 impl Gallery {
     pub fn show(&mut self, ui: &mut Ui, recent: &[PathBuf], gpu: Option<&Gpu>, actions: &mut Vec<Action>) {
         let (scenarios, thumbnails) = self.0.get_or_insert_with(|| {
-            let scenarios = listing().0;
+            let mut scenarios = listing().0;
+scenarios.sort_by_key(|listed| FEATURED.iter().position(|name| *name == listed.name).unwrap_or(FEATURED.len()));
             let thumbnails = Thumbnails::draw(
                 scenarios.iter().map(|listed| listed.name.clone()).collect(),
                 gpu.cloned(),
@@ -113,7 +116,7 @@ fn show_side(ui: &mut Ui, recent: &[PathBuf], thumbnails: &Thumbnails, actions: 
     });
 }
 
-fn show_card(ui: &mut Ui, listed: &Listed, thumbnail: Option<&(String, TextureHandle)>, width: f32) -> bool {
+fn show_card(ui: &mut Ui, listed: &Listed, thumbnail: Option<&Thumbnail>, width: f32) -> bool {
     let (palette, picture_height) = (theme::of(ui), (width / thumbnails::ASPECT).round());
     let (card, response) =
         ui.allocate_exact_size(vec2(width, picture_height + CAPTION_HEIGHT), Sense::click());
@@ -124,7 +127,11 @@ fn show_card(ui: &mut Ui, listed: &Listed, thumbnail: Option<&(String, TextureHa
     );
     ui.painter().rect_filled(card, 8, palette.panel);
     match thumbnail {
-        Some((_, texture)) => Image::new(texture).corner_radius(top).paint_at(ui, picture),
+        Some((_, Some(texture))) => Image::new(texture).corner_radius(top).paint_at(ui, picture),
+Some((_, None)) => {
+ ui.painter().rect_filled(picture, top, palette.raised);
+ ui.painter().text(picture.center(), eframe::egui::Align2::CENTER_CENTER, "y = f(x)", FontId::proportional(34.0), palette.accent);
+}
         None => drop(ui.painter().rect_filled(picture, top, palette.raised)),
     }
     let write = |text: &str, size: f32, color: Color32, max_rows: usize, down: f32| {

@@ -18,11 +18,14 @@ const WIDTH: u32 = 560;
 const TICKS: u64 = 40;
 const PATIENCE: Duration = Duration::from_millis(300);
 
+/// The scenario's own name, and its picture unless it has neither agents nor layers.
+pub type Thumbnail = (String, Option<TextureHandle>);
+
 pub struct Thumbnails {
     pub icon: TextureHandle,
-    /// Each with its scenario's own name.
-    ready: HashMap<String, (String, TextureHandle)>,
-    coming: Receiver<(String, String, Raster)>,
+    
+    ready: HashMap<String, Thumbnail>,
+    coming: Receiver<(String, String, Option<Raster>)>,
 }
 
 impl Thumbnails {
@@ -48,19 +51,18 @@ impl Thumbnails {
 
     pub fn receive(&mut self, context: &Context) {
         for (name, title, picture) in self.coming.try_iter() {
-            let image =
-                ColorImage::from_rgba_premultiplied(picture.size().map(|side| side as usize), picture.rgba());
-            self.ready
-                .insert(name, (title, context.load_texture("thumbnail", image, TextureOptions::LINEAR)));
-        }
+            let load = |picture: Raster| { let image = ColorImage::from_rgba_premultiplied(picture.size().map(|side| side as usize), picture.rgba());
+context.load_texture("thumbnail", image, TextureOptions::LINEAR) };
+self.ready.insert(name, (title, picture.map(load)));
+}
     }
 
-    pub fn get(&self, name: &str) -> Option<&(String, TextureHandle)> {
+    pub fn get(&self, name: &str) -> Option<&Thumbnail> {
         self.ready.get(name)
     }
 }
 
-fn thumbnail(name: &str, gpu: Option<&Gpu>) -> Option<(String, Raster)> {
+fn thumbnail(name: &str, gpu: Option<&Gpu>) -> Option<(String, Option<Raster>)> {
     let mut session =
         Session::open(name, &Options::new().seed(3).history(0).threads(1).on_print(|_| {})).ok()?;
     // A world that waits for its player is shown as the player would find it.
@@ -75,10 +77,11 @@ fn thumbnail(name: &str, gpu: Option<&Gpu>) -> Option<(String, Raster)> {
         rig.aim(&frame, 1.0, &model, None, 0.0);
         let lens = rig.lens(&frame, glam::Vec2::new(WIDTH as f32, WIDTH as f32 / ASPECT));
         stage.draw(&Shot { frame: &frame, progress: 1.0, lens, quality: Quality::Medium });
-        return Some((model.name, stage.read_back()?));
+        return Some((model.name, Some(stage.read_back()?)));
     }
-    let scene = session.scene().0;
-    Some((session.name().to_owned(), Rasteriser::default().draw(&scene, close_up(&scene)).ok()?))
+    if session.blueprint().species.is_empty() && session.blueprint().layers.is_empty() { return Some((session.name().to_owned(), None)); }
+let scene = session.scene().0;
+    Some((session.name().to_owned(), Rasteriser::default().draw(&scene, close_up(&scene)).ok()))
 }
 
 /// Near enough to make the agents out, and to fill the card.

@@ -1,5 +1,6 @@
 //! The Experiments panel.
 
+use egui_kittest::kittest::Queryable;
 use faunarium::{Options, Session};
 use faunarium_editor::Pane;
 
@@ -27,7 +28,8 @@ fn a_sweep_is_set_up_run_and_one_of_its_runs_is_watched() {
 
     rig.enter("Setting to watch", "3");
     rig.enter("Replicate to watch", "2");
-    rig.click("Open run 7");
+    // It has to be scrolled to.
+rig.window.get_by_label("Open run 7").click_accesskit();
     rig.wait_until("the run opens", |rig| rig.view().seed == seed);
     rig.step(3);
     assert_eq!(rig.saved_run().hash(), hash);

@@ -6,7 +6,7 @@ use crate::command::{faunarium_in, stdout};
 use crate::{assert_near, assert_says};
 
 const ESRI: &str = "ncols 3\nnrows 2\nxllcorner 500000.5\nyllcorner -20\ncellsize 30\nNODATA_value -9999\n1 2 3\n4 -9999 6\n";
-const CELLS: &str = "for y = 0, 1 do for x = 0, 2 do print(world.cell(x, y).height) end end";
+const CELLS: &str = "for y = 0, 1 do for x = 0, 2 do print(world.cell(vec(x, y)).height) end end";
 
 fn mapped(file: &str, contents: impl AsRef<[u8]>, keys: &str, setup: &str) -> Sketch {
     Sketch::new(&format!(

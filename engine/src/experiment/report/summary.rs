@@ -300,10 +300,10 @@ fn over_time(plan: &Plan, folder: &Folder, every: u64) -> Result<Cut> {
         false => format!("{} = {}", design.factors[0].path, value_text(&design.factors[0].levels.get(curve))),
     };
     let is_pooled = is_by_setting && count > MOST_CURVES;
-    let mut cut = Cut::new(
-        "tick",
+    let mixes_settings = is_pooled || count < design.settings();
+let mut cut = Cut::new("tick",
         if is_pooled { vec![String::new()] } else { shown.iter().map(name).collect() },
-        "Over time, of the runs that were still going",
+        if mixes_settings { "Over time, of the runs still going, with all other values pooled" } else { "Over time, of the runs still going" },
     );
     let (mut first, column) = (None, tick_column(plan));
     for row in folder.rows_of(SERIES)? {
