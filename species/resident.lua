@@ -7,6 +7,6 @@ return species {
   },
 
   step = function(me)
-    if not me:is_happy() then me:move_to(world.random_empty_cell() or me.pos) end
+    if not me:is_happy() then me:move_to(world.random_vacant_cell() or me.pos) end
   end,
 }

@@ -73,6 +73,7 @@ fn landscapes() {
 fn open(scenario: &Path, options: &Options, state: &Path, size: [f32; 2]) -> Harness<'static, Editor> {
     let folders = Folders { state: state.into(), models: state.into() };
     let launch = Launch {
+        broken: None,
         opened: Some(Opened::open(scenario, options).unwrap()),
         has_sound: false,
         options: Options::new(),

@@ -21,6 +21,8 @@ use crate::view2d::Gpu;
 
 /// How the editor starts.
 pub struct Launch {
+    /// A model that would not open, to be offered for mending.
+    pub broken: Option<(PathBuf, faunarium::Error)>,
     /// With none, it shows the gallery.
     pub opened: Option<Opened>,
     /// For whatever is opened later.
@@ -61,7 +63,9 @@ impl Editor {
         context.set_theme(preferences.theme);
         context.set_zoom_factor(preferences.zoom);
         let mut editor = Self {
-            dialog: Recovery::abandoned(&launch.folders).map(Dialog::Recover),
+            dialog: Recovery::abandoned(&launch.folders)
+                .map(Dialog::Recover)
+                .or(launch.broken.map(|(source, error)| Dialog::failure(source, &error, None))),
             options: launch.options,
             folders: launch.folders,
             saved_preferences: preferences.clone(),
@@ -105,8 +109,12 @@ impl Editor {
     fn adopt(&mut self, opened: Opened, recovered: Option<Recovery>, context: &Context) {
         // A run that is opened from a sweep keeps that sweep at hand.
         let kept = self.open.as_mut().filter(|(project, ..)| project.desk.sweep.holds(opened.source()));
-let (sweep, experiments) = kept.map(|(project, panels, _)| (std::mem::take(&mut project.desk.sweep), std::mem::take(&mut panels.experiments))).unzip();
-self.close_model();
+        let (sweep, experiments) = kept
+            .map(|(project, panels, _)| {
+                (std::mem::take(&mut project.desk.sweep), std::mem::take(&mut panels.experiments))
+            })
+            .unzip();
+        self.close_model();
         let work = recovered.as_ref().map(|recovery| recovery.work.clone());
         let mut project =
             Project::new(opened, recovered.unwrap_or_else(|| Recovery::new(&self.folders)), context);
@@ -116,8 +124,8 @@ self.close_model();
         self.speaker = Some(Speaker::new(self.has_sound));
         work.iter().for_each(|work| project.recover(work));
         let mut panels = Panels::new(self.gpu.as_ref());
-panels.experiments = experiments.unwrap_or_default();
-self.open = Some((project, panels, Transport::default()));
+        panels.experiments = experiments.unwrap_or_default();
+        self.open = Some((project, panels, Transport::default()));
     }
 
     fn close_model(&mut self) {

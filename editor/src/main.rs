@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -41,20 +41,23 @@ impl Arguments {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let opened = match arguments
-        .scenario
-        .as_ref()
-        .map(|scenario| Opened::open(scenario, &arguments.options()))
-        .transpose()
-    {
-        Ok(opened) => opened,
-        Err(error) => {
-            eprintln!("{error}");
-            return ExitCode::from(error.exit_code());
+    let (mut opened, mut broken) = (None, None);
+    if let Some(scenario) = &arguments.scenario {
+        match Opened::open(scenario, &arguments.options()) {
+            Ok(model) => opened = Some(model),
+            Err(error) => {
+                eprintln!("{error}");
+                // Only a mistake in a file can be mended in the window.
+                if !error.location().is_some_and(|(file, _)| Path::new(file).is_file()) {
+                    return ExitCode::from(error.exit_code());
+                }
+                broken = Some((scenario.clone(), error));
+            }
         }
-    };
+    }
     match faunarium_editor::open_window(Launch {
         opened,
+        broken,
         options: arguments.limits(),
         folders: Folders::of_user(),
         has_sound: true,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use faunarium::internal::Draft;
+use faunarium::internal::AtomicFile;
 use serde::{Deserialize, Serialize};
 
 const KEPT: usize = 5;
@@ -48,7 +48,7 @@ impl Scores {
         best.sort_by(|a, b| b.points.total_cmp(&a.points));
         best.truncate(KEPT);
         let _ = self.file.parent().map(std::fs::create_dir_all);
-        if let (Ok(draft), Ok(text)) = (Draft::new(&self.file), serde_json::to_vec(&self.games)) {
+        if let (Ok(draft), Ok(text)) = (AtomicFile::new(&self.file), serde_json::to_vec(&self.games)) {
             let _ = draft.write(&text);
         }
     }

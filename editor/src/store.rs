@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::ThemePreference;
-use faunarium::internal::Draft;
+use faunarium::internal::AtomicFile;
 use serde::{Deserialize, Serialize};
 
 use crate::panels::Pane;
@@ -96,7 +96,7 @@ impl Preferences {
     pub fn save(&self, folders: &Folders) {
         let _ = std::fs::create_dir_all(&folders.state);
         if let (Ok(draft), Ok(text)) =
-            (Draft::new(&folders.state.join("preferences.json")), serde_json::to_vec(self))
+            (AtomicFile::new(&folders.state.join("preferences.json")), serde_json::to_vec(self))
         {
             let _ = draft.write(&text);
         }

@@ -119,31 +119,6 @@ function Agent:direction(place) end
 ---@return number
 function Agent:distance(place) end
 
----The force that heads for a place at top speed. Zero for nil.
----@param place? Place
----@return Vec
-function Agent:seek(place) end
-
----The force that heads away from a place at top speed. Zero for nil.
----@param place? Place
----@return Vec
-function Agent:flee(place) end
-
----The force that heads for a group's centre.
----@param group Group
----@return Vec
-function Agent:cohere(group) end
-
----The force that heads away from a group, and most from the closest.
----@param group Group
----@return Vec
-function Agent:separate(group) end
-
----The force that matches a group's heading.
----@param group Group
----@return Vec
-function Agent:align(group) end
-
 ---Applies a force for one time step, within the body's limits, and moves. False at a wall.
 ---@param force Vec
 ---@return boolean
@@ -171,7 +146,7 @@ function Agent:cell(offset) end
 ---@return Group
 function Agent:cells(radius) end
 
----A layer's value in its own cell.
+---A layer's value in its own cell, or nil where a map has no data.
 ---@param layer string
 ---@return number
 function Agent:sense(layer) end
@@ -248,7 +223,7 @@ function Group:each() end
 ---@return any[]
 function Group:list() end
 
----Those whose field passes a test. Those without the field are left out.
+---Those whose field passes a comparison, or with `where(test)`, those for which `test(member)` is true.
 ---@param field string
 ---@param comparison Comparison
 ---@param value any
@@ -258,7 +233,7 @@ function Group:where(field, comparison, value) end
 
 ---The cells that nobody stands on.
 ---@return Group
-function Group:empty() end
+function Group:vacant() end
 
 ---With the agent or cell that asked.
 ---@return Group
@@ -276,9 +251,10 @@ function Group:first_steps() end
 ---@return any
 function Group:nearest() end
 
----One at random, or nil.
+---One at random, or nil. With a field, the chance of each is in proportion to its value there.
+---@param field? string
 ---@return any
-function Group:random() end
+function Group:random(field) end
 
 ---The one with the least of a field, or nil.
 ---@param field string
@@ -397,7 +373,7 @@ function world.random_place() end
 
 ---A cell of a board that nobody stands on, or nil.
 ---@return Cell?
-function world.random_empty_cell() end
+function world.random_vacant_cell() end
 
 ---A vec of length 1.
 ---@return Vec
@@ -410,7 +386,7 @@ function world.random_step() end
 ---The whole number of ticks that is nearest to a span of `world.time`.
 ---@param time number
 ---@return integer
-function world.ticks(time) end
+function world.to_ticks(time) end
 
 ---Whether a declared key is down, or has been since the last tick.
 ---@param key Key
@@ -523,17 +499,11 @@ function math.round(x) end
 ---@return number
 function math.clamp(x, low, high) end
 
----The logarithm to base 2.
----@param x number
----@return number
-function math.log2(x) end
-
 ---@alias Printable any
 ---@alias Shape
 ---| "circle"|"square"|"triangle"|"diamond"|"star"
 ---| "sheep"|"wolf"|"bird"|"fish"|"bug"|"plant"|"person"|"butterfly"
 
----A part that is a function is asked for each agent. If it gives nil or false, the usual look holds.
 ---A built-in sound, or one of the scenario's `sounds`.
 ---@alias Sound "pop"|"munch"|"chime"|"sour"|"chirp"|"cry"|"thud"|"zap"|"fanfare"|"lament"|"wind"|"music"|string
 
@@ -543,6 +513,7 @@ function math.log2(x) end
 ---@field height number
 ---@field radius number
 
+---A part that is a function is asked for each agent. If it gives nil or false, the usual look holds.
 ---@class Look
 ---@field shape? Shape|(fun(me: Agent, p: Params): any)
 ---@field image? string|(fun(me: Agent, p: Params): any) An SVG or PNG file, facing right.

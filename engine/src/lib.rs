@@ -38,24 +38,24 @@ pub use session::{Agent, Command, Options, Reloaded, Replay, Session, Timeline};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::base::random::{Stream, fresh_seed};
-    pub use crate::base::{Source, Value, words};
+    pub use crate::base::{AtomicFile, Source, Value, words};
     pub use crate::cli::{main, profile_report};
     pub use crate::experiment::{Figure as SweepFigure, Folder, Plan, Summary, Tally, finish, sweep};
     pub use crate::genetics::{Life, Lineage};
-    pub use crate::landscape::{Country, Cover, Landscape, TREE_KINDS, Tree};
+    pub use crate::landscape::{Country, Landscape, TREE_KINDS, Tree};
     pub use crate::scenario::{
-        ANNOTATIONS, CameraKind, Click, Genome, Listed, WindowAction, WindowWishes, built_in_scenarios,
-        edited_yaml, flow, json_schema, listing, new_model, read_yaml,
+        CameraKind, Click, Genome, Listed, REFERENCE, ReferenceEntry, Template, WindowAction, WindowWishes,
+        built_in_scenarios, edited_yaml, flow, json_schema, listing, new_model, read_yaml, reference_page,
     };
     pub use crate::scene::{
-        Animation, BARE_GROUND, ColorKey, Framing, LayerImage, PALETTE, Projection, Raster, Rasteriser,
-        SMALLEST_DOT, SMALLEST_PICTURE, Scene, SpeciesLook, Sprite, Whereabouts,
+        Animation, BARE_GROUND, ColorKey, Framing, PALETTE, Raster, Rasteriser, SMALLEST_PICTURE, Scene,
+        Sprite, Whereabouts,
     };
     pub use crate::schema::{
-        BUILT_IN_SOUNDS, Color, DeclaredKey, Draw, Field, FieldType, Figure, Gene, Heard, Keys, Mesh, Motion,
-        Param, Picture, Rgba, SHAPES, Shown, Sound, Species, Turn, USUAL_SCALE, on_scale, parse_color,
+        BUILT_IN_SOUNDS, Color, DeclaredKey, Draw, Field, FieldType, Figure, Heard, Keys, Mesh, Motion,
+        Param, Picture, Rgba, SHAPES, Shown, Sound, Species, Turn, USUAL_SCALE, parse_color,
     };
-    pub use crate::session::{ChangeKind, Draft, FileKind, Mark, ModelFile, Snapshot, Watcher, is_save};
+    pub use crate::session::{ChangeKind, FileKind, Mark, ModelFile, Snapshot, Watcher, is_save};
     pub use crate::space::{Edges, SpaceKind, Tiling};
-    pub use crate::world::{Blueprint, Journal, LogEntry, Setting, Settings};
+    pub use crate::world::{Blueprint, LogEntry, Setting, Settings};
 }

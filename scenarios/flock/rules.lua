@@ -77,7 +77,7 @@ return rules {
     end
     world.state.distance = world.state.distance + me.vel:length() * world.time_step
     for swarm in me:nearby("swarm"):where("distance", ">", NEAREST):each() do
-      if swarm.age > world.ticks(LIFETIME) or me:distance(swarm) > GONE then swarm:die("left behind") end
+      if swarm.age > world.to_ticks(LIFETIME) or me:distance(swarm) > GONE then swarm:die("left behind") end
     end
     if world.count("swarm") < world.params.swarms then add_swarm(me, 1.7) end
   end,

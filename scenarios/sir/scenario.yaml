@@ -8,7 +8,7 @@ params:
   first_cases: { value: 10, min: 1, max: 100, doc: how many are infectious at the start }
 world: { space: none }
 rules: rules.lua
-window: { speed: 10, ground: "#1b2230" }
+window: { speed: 10, ground: "#1b2230", plots: [[susceptible, infectious, recovered]] }
 species:
   person: { count: 2000 }
 metrics:

@@ -19,6 +19,6 @@ species:
 metrics:
   gini: { call: gini }
   mean_wealth: { mean: forager.wealth }
-  median_wealth: { quantile: forager.wealth, q: 0.5 }
+  median_wealth: { quantile: forager.wealth, share: 0.5 }
   vision: { mean: forager.vision }
   metabolism: { mean: forager.metabolism }

@@ -36,10 +36,10 @@ end
 ---@return Vec
 local function urges(me, p, leader)
   local flock, trust = me:nearby("flier", 12), world.state.confidence / 100
-  local own = p.separation * steering.separation(flock, 4) + p.whim * me.whim + steering.cruise(me, p.speed) / 2
+  local own = p.separation * steering.separation(me, flock, 4) + p.whim * me.whim + steering.cruise(me, p.speed) / 2
   if trust == 0 then return own + 20 * steering.flee(me, leader, 2 * p.lost_at) end
   if me.prey then return own + p.seek * steering.seek(me, me.prey, p.speed) end
-  local together = p.cohesion * steering.cohesion(flock) + p.alignment * steering.alignment(me, flock)
+  local together = p.cohesion * steering.cohesion(me, flock) + p.alignment * steering.alignment(me, flock)
   return own + together + p.follow * trust * steering.follow(me, leader, 5)
 end
 

@@ -9,15 +9,17 @@ local NONE, UP = vec(0, 0, 0), vec(0, 0, 1)
 local function level(v) return vec(v.x, v.y, 0) end
 
 ---Towards the middle of a group: the further, the harder.
+---@param _ Agent
 ---@param flock Group
 ---@return Vec
-function steering.cohesion(flock) return flock:mean_offset() end
+function steering.cohesion(_, flock) return flock:mean_offset() end
 
 ---Away from those within `gap`: from 0 at that distance to 1 on touching.
+---@param _ Agent
 ---@param flock Group
 ---@param gap number
 ---@return Vec
-function steering.separation(flock, gap)
+function steering.separation(_, flock, gap)
   local crowd = flock:where("distance", "<", gap):mean_offset()
   return crowd / gap - crowd:unit()
 end

@@ -12,7 +12,7 @@ return species {
   state = { prey = ref() },
 
   step = function(me, p)
-    if me.age % world.ticks(p.patience) == 0 or not (me.prey and me.prey.alive) then
+    if me.age % world.to_ticks(p.patience) == 0 or not (me.prey and me.prey.alive) then
       me.prey = world.agents("starling"):random()
     end
     me:steer(2 * steering.seek(me, me.prey, p.speed) + 4 * steering.avoid_ground(me, 25, 1))

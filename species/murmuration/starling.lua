@@ -19,8 +19,8 @@ return species {
 
   step = function(me, p)
     local flock = me:nearby(me.species, p.sight)
-    local together = p.cohesion * steering.cohesion(flock) + p.alignment * steering.alignment(me, flock)
-    local apart = p.separation * steering.separation(flock, 0.7 * p.sight)
+    local together = p.cohesion * steering.cohesion(me, flock) + p.alignment * steering.alignment(me, flock)
+    local apart = p.separation * steering.separation(me, flock, 0.7 * p.sight)
     local home = p.homing * steering.stay_near(me, p.roost, 55) + vec(0, 0, (p.roost.z - me.z) / 14 - me.vel.z / 4)
     local away = p.fear * steering.flee(me, me:nearest("falcon", 18), 18)
     me:steer(together + apart + home + away + steering.cruise(me, p.speed))

@@ -5,7 +5,7 @@ local board = require("lib.universe.board")
 ---@param me Agent
 ---@param p Params
 ---@return number
-local function power_left(me, p) return math.max(me.recharge - world.ticks(p.cooldown), 0) end
+local function power_left(me, p) return math.max(me.recharge - world.to_ticks(p.cooldown), 0) end
 
 ---The boost falls by 1 a second. It is kept apart, so that what guarana adds meanwhile stays.
 ---@param me Agent
@@ -13,11 +13,11 @@ local function power_left(me, p) return math.max(me.recharge - world.ticks(p.coo
 local function use_power(me, p)
   me.recharge = math.max(me.recharge - 1, 0)
   if me.recharge == 0 and world.key_pressed("p") then
-    me.recharge = world.ticks(p.duration) + world.ticks(p.cooldown)
+    me.recharge = world.to_ticks(p.duration) + world.to_ticks(p.cooldown)
     me:log("used the superpower")
     me:sound("zap")
   end
-  local seconds = math.floor((world.ticks(p.duration) - power_left(me, p)) / math.max(world.ticks(1), 1))
+  local seconds = math.floor((world.to_ticks(p.duration) - power_left(me, p)) / math.max(world.to_ticks(1), 1))
   local boost = power_left(me, p) > 0 and math.max(p.boost - seconds, 0) or 0
   me.strength, me.boost = me.strength - me.boost + boost, boost
 end

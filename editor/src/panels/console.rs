@@ -16,6 +16,7 @@ pub struct Console {
 
 impl Panel for Console {
     fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
+        let lines_before = bench.desk.console.len();
         egui::Panel::bottom("console input")
             .frame(Frame::new().inner_margin(8))
             .show_separator_line(false)
@@ -43,6 +44,12 @@ impl Panel for Console {
                             Label::new(ui.painter().layout_job(report_text(ui, report))).selectable(true),
                         ),
                     };
+                }
+                if bench.desk.console.len() > lines_before {
+                    ui.scroll_to_cursor_animation(
+                        Some(egui::Align::BOTTOM),
+                        egui::style::ScrollAnimation::none(),
+                    );
                 }
             });
     }

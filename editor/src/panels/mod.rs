@@ -90,7 +90,7 @@ macro_rules! panels {
 
         pub struct Panels {
             pub world: world::World,
-            $($field: $field::$pane,)*
+            $(pub $field: $field::$pane,)*
         }
 
         impl Panels {

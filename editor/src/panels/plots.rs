@@ -1,9 +1,9 @@
-//! The head counts in one plot and each other metric in its own, or one metric against another.
+//! Metrics over time, or one against another. Head counts share a plot, as do those that the scenario groups.
 
 use std::collections::BTreeSet;
 
-use eframe::egui::{Area, Frame, Id, Order, Rect, Ui};
-use faunarium::internal::words;
+use eframe::egui::{Area, Color32, Frame, Id, Order, Rect, Ui};
+use faunarium::internal::{PALETTE, words};
 
 use super::{Bench, Panel};
 use crate::project::Action;
@@ -80,15 +80,14 @@ impl Plots {
                     view.seed,
                     if self.is_phase { "" } else { ". Ticks run along the bottom." }
                 ));
-                let others =
-                    &view.plots.metrics[view.frame.scene.species.len().min(view.plots.metrics.len())..];
+                let (shared, others) = arranged(view, ui.visuals().dark_mode);
                 let room = window.height().min(800.0) - 110.0;
                 if self.is_phase && !view.plots.metrics.is_empty() {
                     return self.show_phase(ui, view, room);
                 }
                 let columns = others.len().clamp(1, if others.len() == 4 { 2 } else { 3 });
-                let share = room / (others.len().div_ceil(columns) as f32 + 1.6);
-                self.show_counts(ui, view, 1.6 * share);
+                let share = room / (others.len().div_ceil(columns) as f32 + 1.6 * shared.len() as f32);
+                shared.into_iter().for_each(|lines| self.show_shared(ui, view, lines, 1.6 * share));
                 for row in others.chunks(columns) {
                     ui.columns(columns, |cells| {
                         cells
@@ -103,35 +102,29 @@ impl Plots {
     }
 
     fn show_over_time(&mut self, ui: &mut Ui, view: &View, room: f32) {
-        let others = &view.plots.metrics[view.frame.scene.species.len().min(view.plots.metrics.len())..];
-        self.show_counts(ui, view, room - others.len().min(1) as f32 * 128.0);
+        let (shared, others) = arranged(view, ui.visuals().dark_mode);
+        for (number, lines) in shared.into_iter().enumerate() {
+            self.show_shared(
+                ui,
+                view,
+                lines,
+                if number == 0 { room - others.len().min(1) as f32 * 128.0 } else { 0.0 },
+            );
+        }
         others.iter().for_each(|metric| show_metric(ui, view, metric, 92.0));
     }
 
-    fn show_counts(&mut self, ui: &mut Ui, view: &View, room: f32) {
-        let (species, series) = (&view.frame.scene.species, &view.plots.metrics);
-        let counts = &series[..species.len().min(series.len())];
+    fn show_shared(&mut self, ui: &mut Ui, view: &View, mut lines: Lines<'_>, room: f32) {
         let (ticks, now) = (Some(view.plots.ticks), (view.tick < view.last_tick).then_some(view.tick));
-        if !counts.is_empty() {
-            let colors = species.iter().map(|look| theme::line_color(look.color, ui.visuals().dark_mode));
-            let mut lines: Vec<_> = counts.iter().zip(colors).collect();
-            let top = ui.cursor().top();
-            if let Some(name) = show_key(ui, &lines, |name| self.hidden.contains(name))
-                .filter(|name| !self.hidden.remove(name))
-            {
-                self.hidden.insert(name);
-            }
-            lines.retain(|(series, _)| !self.hidden.contains(&series.name));
-            let left = room - (ui.cursor().top() - top);
-            Chart {
-                lines: &lines,
-                height: left.clamp(120.0, (ui.available_width() * 0.7).max(120.0)),
-                from_zero: true,
-                ticks,
-                now,
-            }
-            .show(ui);
+        let top = ui.cursor().top();
+        if let Some(name) =
+            show_key(ui, &lines, |name| self.hidden.contains(name)).filter(|name| !self.hidden.remove(name))
+        {
+            self.hidden.insert(name);
         }
+        lines.retain(|(series, _)| !self.hidden.contains(&series.name));
+        let height = (room - (ui.cursor().top() - top)).clamp(120.0, (ui.available_width() * 0.7).max(120.0));
+        Chart { lines: &lines, height, from_zero: true, ticks, now }.show(ui);
     }
 
     fn show_phase(&mut self, ui: &mut Ui, view: &View, room: f32) {
@@ -167,6 +160,29 @@ impl Plots {
         }
         .show(ui);
     }
+}
+
+type Lines<'a> = Vec<(&'a Series, Color32)>;
+
+/// The plots with several lines, and the metrics that are in none of them.
+fn arranged(view: &View, is_dark: bool) -> (Vec<Lines<'_>>, Vec<&Series>) {
+    let (species, metrics, mut groups) =
+        (&view.frame.scene.species, &view.plots.metrics, view.model.wishes.plots.clone());
+    let (counts, others): (Vec<usize>, _) = (0..metrics.len())
+        .filter(|number| !groups.concat().contains(number))
+        .partition(|&number| number < species.len());
+    groups.push(counts);
+    let line = |(place, &number): (usize, &usize)| {
+        let color = species
+            .get(number)
+            .map_or(PALETTE[[1, 0, 2, 4, 3, 5, 6][place % PALETTE.len()]], |look| look.color);
+        Some((metrics.get(number)?, theme::line_color(color, is_dark)))
+    };
+    let shared = groups
+        .iter()
+        .filter(|group| !group.is_empty())
+        .map(|group| group.iter().enumerate().filter_map(line).collect());
+    (shared.collect(), others.into_iter().map(|number| &metrics[number]).collect())
 }
 
 fn show_metric(ui: &mut Ui, view: &View, metric: &Series, height: f32) {

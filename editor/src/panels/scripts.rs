@@ -61,6 +61,8 @@ impl Panel for Scripts {
 }
 
 fn show_header(ui: &mut Ui, bench: &mut Bench<'_>, index: usize) {
+    let has_rules =
+        bench.desk.documents.tree().as_ref().as_ref().map_or(true, |tree| tree["rules"].is_string());
     let (all, mut chosen) = (&bench.desk.documents.all, index);
     let titles = all
         .iter()
@@ -73,6 +75,14 @@ fn show_header(ui: &mut Ui, bench: &mut Bench<'_>, index: usize) {
     }
     if ui.button("New species…").clicked() {
         bench.actions.push(Action::Ask(Question::NewSpecies));
+    }
+    if !has_rules
+        && ui
+            .button("Add rules")
+            .on_hover_text("A script for set-up, the world's own fields, metrics and events")
+            .clicked()
+    {
+        bench.actions.push(Action::NewRules);
     }
     match (&document.file.path, &bench.view.watch_error) {
         (None, _) => drop(ui.weak("Saving makes your own copy")),

@@ -1,4 +1,4 @@
-//! What a panel can ask for. Panels queue these, and one place carries them out.
+//! What a panel can ask for. Panels queue these, for the project and the window to carry out.
 
 use std::path::PathBuf;
 
@@ -17,6 +17,7 @@ pub enum Action {
     Redo,
     Save,
     NewSpecies(String),
+    NewRules,
     OpenResults(PathBuf),
     Reveal(Pane),
     /// Opens the file and line that the present error names.

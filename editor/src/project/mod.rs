@@ -205,6 +205,7 @@ impl Project {
             Action::Redo => rest.extend(self.step_through_edits(true)),
             Action::Save => outcome = self.save(rest),
             Action::NewSpecies(name) => outcome = self.new_species(name, rest),
+            Action::NewRules => outcome = self.new_rules(rest),
             Action::Photograph => self.desk.wants_photograph = true,
             Action::ShowError => {
                 if let Some((file, line)) = self.simulation.view().error().and_then(Error::location)

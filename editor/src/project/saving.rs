@@ -13,6 +13,7 @@ use crate::shell::{Question, Want};
 use crate::simulation::{Request, Start};
 
 const SPECIES_TEMPLATE: &str = include_str!("species.lua");
+const RULES: &str = "rules.lua";
 const TEXT_REST: Duration = Duration::from_secs(1);
 const RUN_REST: Duration = Duration::from_secs(2);
 
@@ -73,6 +74,15 @@ impl Project {
             (place, name, Tool::Spawn, None);
         asks.push(Action::Reveal(Pane::Scripts));
         Ok(())
+    }
+
+    pub(super) fn new_rules(&mut self, asks: &mut Vec<Action>) -> Result<(), String> {
+        let Some(home) = self.require_home(Action::NewRules, asks) else { return Ok(()) };
+        if !home.join(RULES).exists() {
+            text_file::write(&home.join(RULES), include_str!("rules.lua"))?;
+        }
+        self.desk.open_document = RULES.into();
+        self.edit("Add rules".into(), Change::at(&["rules"], Some(RULES.into())))
     }
 
     /// Writes agents and layers into the scenario's text.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use faunarium::internal::{Draft, Source};
+use faunarium::internal::{AtomicFile, Source};
 
 /// None if it cannot be read.
 pub fn read(path: &Path) -> Option<String> {
@@ -15,5 +15,5 @@ pub fn write(path: &Path, text: &str) -> Result<(), String> {
         return Err(format!("`{}` is read-only. Save a copy of the model instead.", path.display()));
     }
     let _ = std::fs::create_dir_all(path.parent().unwrap_or(path));
-    Draft::new(path).and_then(|draft| draft.write(&bytes)).map_err(|error| error.message().to_owned())
+    AtomicFile::new(path).and_then(|draft| draft.write(&bytes)).map_err(|error| error.message().to_owned())
 }

@@ -65,7 +65,11 @@ fn ask(want: Want) -> Action {
 fn file_items(project: Option<&Project>) -> Vec<Vec<Item>> {
     vec![
         vec![
-            item("New model…", shortcuts::NEW, Some(ask(Want::NewModel))),
+            item(
+                "New model…",
+                shortcuts::NEW,
+                Some(ask(Want::NewModel(faunarium::internal::Template::Example))),
+            ),
             item("Open…", shortcuts::OPEN, Some(ask(Want::Open))),
             item(
                 "Close, and show the gallery",

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use faunarium::internal::{Draft, new_model};
+use faunarium::internal::{AtomicFile, Template, new_model};
 
 use crate::project::{Action, Departure, KeptGenome, Project, read_text};
 use crate::simulation::{Export, Request};
@@ -11,7 +11,7 @@ use crate::store::{Folders, file_stem};
 #[derive(Clone, PartialEq)]
 pub enum Want {
     Open,
-    NewModel,
+    NewModel(Template),
     OwnCopy,
     Export(Export),
     /// Contents that are ready, with the dialog's title and the end of a name for them.
@@ -37,7 +37,7 @@ impl Want {
     pub fn words(&self) -> (&'static str, &'static str) {
         match self {
             Self::Open => ("Open a scenario, its folder, or a saved run", "Open"),
-            Self::NewModel => ("Make a new model in this folder", "Create"),
+            Self::NewModel(_) => ("Make a new model in this folder", "Create"),
             Self::OwnCopy => ("Save your own copy of the model in this folder", "Save the copy"),
             Self::Export(Export::Run) => ("Save the run, to resume or replay it", "Write"),
             Self::Export(_) => ("Export", "Write"),
@@ -52,7 +52,7 @@ impl Want {
             Self::Open => Kind::Existing(&["yaml", "yml", "fauna"]),
             Self::Results => Kind::Existing(&["json"]),
             Self::LoadGenome => Kind::Existing(&["yaml", "yml"]),
-            Self::NewModel | Self::OwnCopy => Kind::NewFolder,
+            Self::NewModel(_) | Self::OwnCopy => Kind::NewFolder,
             Self::Export(_) | Self::Write { .. } => Kind::NewFile,
         }
     }
@@ -65,7 +65,7 @@ impl Want {
                 return folders.models.ancestors().find(|folder| folder.is_dir()).unwrap_or(home).join("");
             }
             Self::LoadGenome | Self::Results => return home.join(""),
-            Self::NewModel => return folders.unused("my-model"),
+            Self::NewModel(_) => return folders.unused("my-model"),
             Self::OwnCopy => return folders.unused(name),
             Self::Export(Export::Run) => ".fauna",
             Self::Export(Export::Metrics) => "-metrics.csv",
@@ -91,12 +91,12 @@ impl Want {
         }
         Ok(match (self, project) {
             (Self::Open, _) => Some(Action::Leave(Departure::Open(path))),
-            (Self::NewModel, _) => {
-                Some(Action::Leave(Departure::Open(new_model(&path, false).map_err(message)?)))
+            (Self::NewModel(template), _) => {
+                Some(Action::Leave(Departure::Open(new_model(&path, template).map_err(message)?)))
             }
             (Self::Export(what), _) => Some(Action::Request(Request::Export(what, path))),
             (Self::Write { contents, .. }, _) => {
-                Draft::new(&path).and_then(|draft| draft.write(&contents)).map_err(message)?;
+                AtomicFile::new(&path).and_then(|draft| draft.write(&contents)).map_err(message)?;
                 Some(Action::Note(format!("Wrote {}", path.display())))
             }
             (Self::OwnCopy, Some(_)) if path.join("scenario.yaml").exists() => {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use faunarium::Session;
-use faunarium::internal::{Animation, Draft, Framing, Raster, Rasteriser, words};
+use faunarium::internal::{Animation, AtomicFile, Framing, Raster, Rasteriser, words};
 
 use super::history::History;
 
@@ -14,7 +14,7 @@ const FRAMES_PER_SECOND: f64 = 20.0;
 pub type Outcome<T = ()> = Result<T, String>;
 
 pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
-    Draft::new(path).and_then(|draft| draft.write(bytes)).map_err(|error| error.message().to_owned())
+    AtomicFile::new(path).and_then(|draft| draft.write(bytes)).map_err(|error| error.message().to_owned())
 }
 
 fn table(rows: impl Iterator<Item = Vec<String>>) -> Outcome<Vec<u8>> {

@@ -63,7 +63,7 @@ impl Trails {
             if trail.back().is_some_and(|(then, _)| then + 1 < tick) && session.agent(id).is_some() {
                 trail.clear();
             }
-            trail.extend(session.agent(id).map(|agent| (tick, agent.position())));
+            trail.extend(session.agent(id).map(|agent| (tick, agent.pos())));
             trail.drain(..trail.len().saturating_sub(TRAIL_TICKS));
         }
     }
@@ -88,8 +88,8 @@ fn card(session: &Session, agent: &Agent<'_>) -> Option<Card> {
     Some(Card {
         id: agent.id(),
         species,
-        position: agent.position(),
-        velocity: agent.velocity(),
+        position: agent.pos(),
+        velocity: agent.vel(),
         age: agent.age(),
         generation: agent.generation(),
         values: fields.iter().map(|field| agent.value(&field.name).unwrap_or_default()).collect(),

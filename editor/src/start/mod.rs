@@ -9,7 +9,7 @@ use eframe::egui::{
     Align, Button, Color32, CornerRadius, CursorIcon, FontId, Image, Layout, Rect, RichText, Role,
     ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, vec2,
 };
-use faunarium::internal::{Listed, listing};
+use faunarium::internal::{Listed, Template, listing};
 
 use crate::project::{Action, Departure};
 use crate::shell::{Question, Want};
@@ -19,7 +19,8 @@ use crate::widgets::{caption, hint, primary_button, section};
 use thumbnails::{Thumbnail, Thumbnails};
 
 /// The rest follow in order of name.
-const FEATURED: [&str; 8] = ["universe", "ecologia", "flock", "evolution", "wolf-sheep", "boids", "murmuration", "universe-board"];
+const FEATURED: [&str; 8] =
+    ["universe", "ecologia", "flock", "evolution", "wolf-sheep", "boids", "murmuration", "universe-board"];
 const SIDE: f32 = 250.0;
 const GAP: f32 = 16.0;
 const NARROWEST_CARD: f32 = 215.0;
@@ -33,7 +34,9 @@ impl Gallery {
     pub fn show(&mut self, ui: &mut Ui, recent: &[PathBuf], gpu: Option<&Gpu>, actions: &mut Vec<Action>) {
         let (scenarios, thumbnails) = self.0.get_or_insert_with(|| {
             let mut scenarios = listing().0;
-scenarios.sort_by_key(|listed| FEATURED.iter().position(|name| *name == listed.name).unwrap_or(FEATURED.len()));
+            scenarios.sort_by_key(|listed| {
+                FEATURED.iter().position(|name| *name == listed.name).unwrap_or(FEATURED.len())
+            });
             let thumbnails = Thumbnails::draw(
                 scenarios.iter().map(|listed| listed.name.clone()).collect(),
                 gpu.cloned(),
@@ -83,7 +86,8 @@ fn show_side(ui: &mut Ui, recent: &[PathBuf], thumbnails: &Thumbnails, actions: 
     ui.with_layout(Layout::top_down_justified(Align::Center), |ui| {
         ui.spacing_mut().button_padding.y = 8.0;
         let wants = [
-            primary_button(ui, "New model").clicked().then_some(Want::NewModel),
+            primary_button(ui, "New model").clicked().then_some(Want::NewModel(Template::Example)),
+            ui.button("New empty world").clicked().then_some(Want::NewModel(Template::Empty)),
             ui.button("Open a file").clicked().then_some(Want::Open),
         ];
         actions.extend(wants.into_iter().flatten().map(|want| Action::Ask(Question::Path(want))));
@@ -128,10 +132,16 @@ fn show_card(ui: &mut Ui, listed: &Listed, thumbnail: Option<&Thumbnail>, width:
     ui.painter().rect_filled(card, 8, palette.panel);
     match thumbnail {
         Some((_, Some(texture))) => Image::new(texture).corner_radius(top).paint_at(ui, picture),
-Some((_, None)) => {
- ui.painter().rect_filled(picture, top, palette.raised);
- ui.painter().text(picture.center(), eframe::egui::Align2::CENTER_CENTER, "y = f(x)", FontId::proportional(34.0), palette.accent);
-}
+        Some((_, None)) => {
+            ui.painter().rect_filled(picture, top, palette.raised);
+            ui.painter().text(
+                picture.center(),
+                eframe::egui::Align2::CENTER_CENTER,
+                "y = f(x)",
+                FontId::proportional(34.0),
+                palette.accent,
+            );
+        }
         None => drop(ui.painter().rect_filled(picture, top, palette.raised)),
     }
     let write = |text: &str, size: f32, color: Color32, max_rows: usize, down: f32| {

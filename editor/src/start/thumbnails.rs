@@ -23,7 +23,7 @@ pub type Thumbnail = (String, Option<TextureHandle>);
 
 pub struct Thumbnails {
     pub icon: TextureHandle,
-    
+
     ready: HashMap<String, Thumbnail>,
     coming: Receiver<(String, String, Option<Raster>)>,
 }
@@ -51,10 +51,15 @@ impl Thumbnails {
 
     pub fn receive(&mut self, context: &Context) {
         for (name, title, picture) in self.coming.try_iter() {
-            let load = |picture: Raster| { let image = ColorImage::from_rgba_premultiplied(picture.size().map(|side| side as usize), picture.rgba());
-context.load_texture("thumbnail", image, TextureOptions::LINEAR) };
-self.ready.insert(name, (title, picture.map(load)));
-}
+            let load = |picture: Raster| {
+                let image = ColorImage::from_rgba_premultiplied(
+                    picture.size().map(|side| side as usize),
+                    picture.rgba(),
+                );
+                context.load_texture("thumbnail", image, TextureOptions::LINEAR)
+            };
+            self.ready.insert(name, (title, picture.map(load)));
+        }
     }
 
     pub fn get(&self, name: &str) -> Option<&Thumbnail> {
@@ -79,8 +84,10 @@ fn thumbnail(name: &str, gpu: Option<&Gpu>) -> Option<(String, Option<Raster>)> 
         stage.draw(&Shot { frame: &frame, progress: 1.0, lens, quality: Quality::Medium });
         return Some((model.name, Some(stage.read_back()?)));
     }
-    if session.blueprint().species.is_empty() && session.blueprint().layers.is_empty() { return Some((session.name().to_owned(), None)); }
-let scene = session.scene().0;
+    if session.blueprint().species.is_empty() && session.blueprint().layers.is_empty() {
+        return Some((session.name().to_owned(), None));
+    }
+    let scene = session.scene().0;
     Some((session.name().to_owned(), Rasteriser::default().draw(&scene, close_up(&scene)).ok()))
 }
 

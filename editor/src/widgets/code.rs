@@ -2,15 +2,16 @@
 
 use eframe::egui::text::{CCursor, CCursorRange, LayoutJob};
 use eframe::egui::{
-    Align, Align2, Event, Frame, Id, Key, Margin, Rect, Response, Role, ScrollArea, Shape, TextBuffer,
-    TextEdit, TextFormat, TextStyle, Ui, WidgetInfo, pos2,
+    Align, Align2, Area, Event, Frame, Id, Key, Margin, Order, Pos2, Rect, Response, RichText, Role,
+    ScrollArea, Shape, TextBuffer, TextEdit, TextFormat, TextStyle, Ui, WidgetInfo, pos2,
 };
 
 use super::lua::{Token, tokens};
+use super::typing::{INDENT, completions, indent_after, needs_outdent};
 use crate::theme;
 
 const GUTTER: i8 = 44;
-const INDENT: &str = "  ";
+const MOST_OFFERED: usize = 6;
 
 pub struct CodeEditor<'a> {
     pub id: Id,
@@ -22,7 +23,7 @@ pub struct CodeEditor<'a> {
 }
 
 impl CodeEditor<'_> {
-    pub fn show(self, ui: &mut Ui) -> Response {
+    pub fn show(mut self, ui: &mut Ui) -> Response {
         let (palette, font) = (theme::of(ui), TextStyle::Monospace.resolve(ui.style()));
         self.prepare_input(ui);
         let is_lua = self.is_lua;
@@ -86,14 +87,22 @@ impl CodeEditor<'_> {
                     );
                 }
             }
+            if let Some(cursor) =
+                output.cursor_range.filter(|range| range.is_empty() && is_lua && output.response.has_focus())
+            {
+                let below =
+                    output.galley.pos_from_cursor(cursor.primary).left_bottom() + output.galley_pos.to_vec2();
+                let before: String = self.text.chars().take(cursor.primary.index.into()).collect();
+                show_completions(ui, self.id, below, before.rsplit('\n').next().unwrap_or_default());
+            }
             output.response.response
         });
         ui.ctx().accesskit_node_builder(self.id, |node| node.set_label("Code"));
         area.inner
     }
 
-    /// Moves the cursor if asked, makes Tab type spaces, and has a new line keep its indentation.
-    fn prepare_input(&self, ui: &Ui) {
+    /// Moves the cursor if asked, makes Tab complete a name or type spaces, and indents new lines.
+    fn prepare_input(&mut self, ui: &Ui) {
         let mut state = TextEdit::load_state(ui.ctx(), self.id).unwrap_or_default();
         if let Some(line) = self.go_to_line {
             let start: usize =
@@ -106,14 +115,29 @@ impl CodeEditor<'_> {
         else {
             return;
         };
-        let before: String = self.text.chars().take(cursor.sorted_cursors()[0].index.into()).collect();
+        let mut before: String = self.text.chars().take(cursor.sorted_cursors()[0].index.into()).collect();
+        if self.is_lua
+            && cursor.is_empty()
+            && ui.input(|input| input.key_pressed(Key::Enter))
+            && needs_outdent(&before)
+        {
+            let start = before.rfind('\n').map_or(0, |end| end + 1);
+            [&mut before, self.text]
+                .into_iter()
+                .for_each(|text| text.replace_range(start..start + INDENT.len(), ""));
+            state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(before.chars().count()))));
+            TextEdit::store_state(ui.ctx(), self.id, state);
+        }
         let line = before.rsplit('\n').next().unwrap_or_default();
-        let indent = &line[..line.len() - line.trim_start().len()];
+        let (indent, completion) = (
+            indent_after(line, self.is_lua),
+            completions(line).first().filter(|_| self.is_lua).map(|found| found.1),
+        );
         ui.input_mut(|input| {
             for event in &mut input.events {
                 match event {
                     Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.is_none() => {
-                        *event = Event::Text(INDENT.into())
+                        *event = Event::Text(completion.unwrap_or(INDENT).into())
                     }
                     Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if modifiers.is_none() => {
                         *event = Event::Paste(format!("\n{indent}"))
@@ -123,4 +147,25 @@ impl CodeEditor<'_> {
             }
         });
     }
+}
+
+fn show_completions(ui: &Ui, id: Id, at: Pos2, line: &str) {
+    let offered = completions(line);
+    let Some((first, _)) = offered.first() else { return };
+    let area = Area::new(id.with("completions"))
+        .order(Order::Tooltip)
+        .fixed_pos(at)
+        .interactable(false)
+        .fade_in(false);
+    area.show(ui.ctx(), |ui| {
+        Frame::popup(ui.style()).show(ui, |ui| {
+            ui.set_width(320.0);
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.label(RichText::new(&first.signature).monospace().color(theme::of(ui).accent));
+            ui.small(format!("{} Tab completes it.", first.doc));
+            for (entry, _) in offered.iter().take(MOST_OFFERED).skip(1) {
+                ui.monospace(&entry.signature);
+            }
+        });
+    });
 }

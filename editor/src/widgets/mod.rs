@@ -8,6 +8,7 @@ mod lua;
 mod photograph;
 mod pictures;
 mod report;
+mod typing;
 mod value;
 
 use eframe::egui::{

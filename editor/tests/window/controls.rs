@@ -73,8 +73,8 @@ fn with_every_panel_open_a_run_has_its_headless_hash() {
         let mut rig = Rig::shipped(Some(&name));
         rig.view().playing.then(|| rig.click("Pause"));
         let place = rig.agents().first().and_then(|&(_, place)| rig.window.state().screen_point(place));
-rig.stroke(&[place.unwrap_or(rig.window.ctx.content_rect().center())]);
-for pane in Pane::ALL {
+        rig.stroke(&[place.unwrap_or(rig.window.ctx.content_rect().center())]);
+        for pane in Pane::ALL {
             rig.reveal(pane);
             rig.step(1);
         }

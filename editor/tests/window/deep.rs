@@ -22,7 +22,7 @@ fn the_tools_work_in_3d() {
     rig.stroke(&[middle, middle + vec2(-20.0, 0.0), middle + vec2(-60.0, -50.0)]);
     let run = rig.saved_run();
     for (id, way) in [(3, vec2(40.0, -30.0)), (1, vec2(-60.0, -50.0))] {
-        assert!(on_screen(&rig, run.agent(id).unwrap().position()).distance(middle + way) < 1.0, "{id}");
+        assert!(on_screen(&rig, run.agent(id).unwrap().pos()).distance(middle + way) < 1.0, "{id}");
     }
     assert_eq!(run.agent(2).unwrap().number("size"), Some(7.0));
     rig.click("Erase");

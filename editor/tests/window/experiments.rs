@@ -29,9 +29,23 @@ fn a_sweep_is_set_up_run_and_one_of_its_runs_is_watched() {
     rig.enter("Setting to watch", "3");
     rig.enter("Replicate to watch", "2");
     // It has to be scrolled to.
-rig.window.get_by_label("Open run 7").click_accesskit();
+    rig.window.get_by_label("Open run 7").click_accesskit();
     rig.wait_until("the run opens", |rig| rig.view().seed == seed);
     rig.step(3);
     assert_eq!(rig.saved_run().hash(), hash);
     assert!(rig.shows("8 of 8 runs"), "the results stay at hand");
+}
+
+#[test]
+fn a_sweep_keeps_what_the_user_set_and_not_what_an_event_did() {
+    let scenario =
+        "window: { pause_at: 0 }\nparams: { rain: 5, heat: 1 }\nevents: [{ at: 1, set: { params.rain: 0 } }]";
+    let mut rig = Rig::with_files(&[("scenario.yaml", scenario)]);
+    rig.step(3);
+    rig.enter("heat", "2");
+    rig.reveal(Pane::Experiments);
+    rig.click("Make 5 runs");
+    rig.wait_for_text("5 of 5 runs");
+    let experiment = rig.read("results/model-1/experiment.yaml");
+    assert!(experiment.contains("params.heat: 2") && !experiment.contains("rain"), "{experiment}");
 }

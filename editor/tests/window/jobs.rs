@@ -19,14 +19,14 @@ fn make_a_new_species_and_spawn_it() {
     rig.stroke_cells(&[[5, 6]]);
     let run = rig.saved_run();
     let beetle = run.agent(3).unwrap();
-    assert_eq!((beetle.species(), beetle.position()), ("stag_beetle", [5.0, 6.0, 0.0]));
+    assert_eq!((beetle.species(), beetle.pos()), ("stag_beetle", [5.0, 6.0, 0.0]));
     rig.step(20);
     assert!(rig.saved_run().agent(3).unwrap().number("steps").unwrap() > 0.0);
 
     rig.click("Edit");
     rig.click_containing("Add what I placed");
     rig.click("Save changes");
-    assert_eq!(headless(&rig).agent(3).unwrap().position(), [5.0, 6.0, 0.0]);
+    assert_eq!(headless(&rig).agent(3).unwrap().pos(), [5.0, 6.0, 0.0]);
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn edit_a_genome_and_see_it_inherited() {
     rig.step(1);
     let run = rig.saved_run();
     let mut children: Vec<_> =
-        run.agents().skip(2).map(|child| (child.position()[0], child.number("size").unwrap())).collect();
+        run.agents().skip(2).map(|child| (child.pos()[0], child.number("size").unwrap())).collect();
     children.sort_by(|a, b| a.0.total_cmp(&b.0));
     assert_eq!(children, [(2.0, 2.0), (9.0, 9.0)], "70 is held to the gene's bound");
     assert!(rig.shows("Histogram of size") && rig.shows("Family tree"));
@@ -80,7 +80,7 @@ fn break_a_script_see_the_error_fix_it_and_go_on() {
     rig.press(Modifiers::COMMAND, Key::S);
     rig.step(2);
     assert!(!rig.shows("Error at line") && rig.read("ant.lua") == ant("me:move(vec(0, 1))"));
-    assert_eq!(rig.saved_run().agent(1).unwrap().position(), [3.0, 4.0, 0.0]);
+    assert_eq!(rig.saved_run().agent(1).unwrap().pos(), [3.0, 4.0, 0.0]);
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn undo_and_redo_each_tool() {
     type Check = fn(&Session) -> bool;
     let deeds: [(&str, &[[u8; 2]], Check); 4] = [
         ("Spawn", &[[4, 4], [6, 4]], |run| run.agents().count() == 5),
-        ("Move", &[[2, 2], [2, 5], [3, 7]], |run| run.agent(1).unwrap().position() == [3.0, 7.0, 0.0]),
+        ("Move", &[[2, 2], [2, 5], [3, 7]], |run| run.agent(1).unwrap().pos() == [3.0, 7.0, 0.0]),
         ("Erase", &[[9, 8], [9, 10]], |run| run.agent(2).is_none()),
         ("Paint", &[[0, 0], [3, 0]], |run| (0..20).map(|cell| run.cell_values(cell)[0]).sum::<f64>() == 16.0),
     ];
@@ -174,4 +174,16 @@ fn export_metrics_a_picture_and_an_animation() {
         assert!(std::fs::read(rig.path(file)).unwrap().starts_with(start), "{file}");
     }
     assert_eq!(rig.view().tick, 3);
+}
+
+#[test]
+fn a_rules_script_is_added() {
+    let mut rig = Rig::new("");
+    rig.reveal(Pane::Scripts);
+    rig.click("Add rules");
+    rig.press(Modifiers::COMMAND, Key::S);
+    assert!(
+        rig.read("scenario.yaml").contains("rules: rules.lua") && rig.read("rules.lua").contains("setup")
+    );
+    assert!(rig.view().error().is_none() && !rig.shows("Add rules"));
 }

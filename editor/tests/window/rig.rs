@@ -76,7 +76,7 @@ impl Rig {
             Opened::open(&source, &Options::new().seed(7)).unwrap_or_else(|error| panic!("{error}"))
         });
         let folders = Folders { state: root.path().join("state"), models: root.path().join("models") };
-        let launch = Launch { opened, options: Options::new(), folders, has_sound: false };
+        let launch = Launch { opened, broken: None, options: Options::new(), folders, has_sound: false };
         let builder = builder.with_size([1600.0, 900.0]).with_step_dt(1.0 / 60.0).with_max_steps(1000);
         let mut rig = Self { window: builder.build_eframe(|creation| Editor::new(creation, launch)), root };
         rig.settle();

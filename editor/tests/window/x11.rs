@@ -68,6 +68,6 @@ fn spawn_step_save_and_quit() {
     wait_until(|| editor.0.try_wait().unwrap().is_some_and(|status| status.success()));
 
     let run = Session::open(&save, &Options::new()).unwrap();
-    assert_eq!((run.tick(), run.agent(3).unwrap().position()), (2, [7.0, 5.0, 0.0]));
+    assert_eq!((run.tick(), run.agent(3).unwrap().pos()), (2, [7.0, 5.0, 0.0]));
     assert_eq!(Session::replay(&save, &Options::new()).unwrap().mismatch, None);
 }

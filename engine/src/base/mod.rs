@@ -1,7 +1,9 @@
 //! What every other module is built from: errors, source text, values and random streams.
 
 pub mod error;
+mod files;
 pub mod limits;
+pub mod memory;
 pub mod random;
 pub mod source;
 pub mod table;
@@ -9,6 +11,7 @@ mod value;
 pub mod words;
 
 pub use error::{Error, Result};
+pub use files::AtomicFile;
 pub use glam::DVec3 as Vec3;
 pub use limits::Limits;
 pub use random::{Purpose, Stream};

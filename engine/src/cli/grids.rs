@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::base::AtomicFile;
 use crate::base::{Error, Result, words};
-use crate::session::Draft;
 use crate::world::{Layer, World};
 
 const USUAL_NO_DATA: f64 = -9999.0;
@@ -30,11 +30,11 @@ impl LayerFile {
             return Err(Error::new(format!("a layer cannot be written as `{}`", file.path.display()))
                 .note("end its name with .asc, .csv or .png"));
         }
-        file.contents(world).and(Draft::new(&file.path)).map(|_| file)
+        file.contents(world).and(AtomicFile::new(&file.path)).map(|_| file)
     }
 
     pub fn write(&self, world: &World) -> Result<()> {
-        Draft::new(&self.path)?.write(&self.contents(world).map_err(Error::while_running)?)
+        AtomicFile::new(&self.path)?.write(&self.contents(world).map_err(Error::while_running)?)
     }
 
     fn contents(&self, world: &World) -> Result<Vec<u8>> {

@@ -29,6 +29,7 @@ pub use profile::report as profile_report;
 
 use crate::Options;
 use crate::base::{Error, Result};
+use crate::scenario::Template;
 
 /// Simulate living worlds: species in Lua, scenarios in YAML.
 #[derive(Parser)]
@@ -82,6 +83,9 @@ enum Command {
         /// Make a plugin: species and scenarios to share
         #[arg(long)]
         plugin: bool,
+        /// Make a world with no species, in place of the example
+        #[arg(long, conflicts_with = "plugin")]
+        empty: bool,
     },
     /// Run the tests of species: every NAME_test.lua in a folder, or one file
     Test {
@@ -185,7 +189,16 @@ pub fn main() -> ExitCode {
         Command::Check { path, model } => check::check(&path, &model.options()).map(|()| ExitCode::SUCCESS),
         Command::Render(arguments) => render::render(&arguments).map(|()| ExitCode::SUCCESS),
         Command::List => list::list().map(|()| ExitCode::SUCCESS),
-        Command::New { dir, plugin } => new::new(&dir, plugin).map(|()| ExitCode::SUCCESS),
+        Command::New { dir, plugin, empty } => {
+            let template = if plugin {
+                Template::Plugin
+            } else if empty {
+                Template::Empty
+            } else {
+                Template::Example
+            };
+            new::new(&dir, template).map(|()| ExitCode::SUCCESS)
+        }
         Command::Test { path, engine } => test::test(&path, &engine.options()),
         Command::Import { scenario, file, out, engine } => {
             exchange::import(&scenario, &file, out.as_deref(), &engine.options()).map(|()| ExitCode::SUCCESS)

@@ -4,13 +4,16 @@ use std::path::Path;
 
 use super::say;
 use crate::base::Result;
-use crate::scenario::new_model;
+use crate::scenario::{Template, new_model};
 
-pub fn new(folder: &Path, as_plugin: bool) -> Result<()> {
-    let model = new_model(folder, as_plugin)?;
+pub fn new(folder: &Path, template: Template) -> Result<()> {
+    let model = new_model(folder, template)?;
     let model = model.display().to_string();
     let typed = shlex::try_quote(&model).map_or(model.clone(), String::from);
-    let sharing = if as_plugin {
+    if template == Template::Empty {
+        return say(&format!("Made {model}, with no species yet.\n\n  faunarium-editor {typed}"));
+    }
+    let sharing = if template == Template::Plugin {
         "\nTo use it in a model, put it in a `plugins` folder beside the scenario."
     } else {
         ""

@@ -17,7 +17,7 @@ const WARM_UP_SHARE: f64 = 0.1;
 const ADVICE: [(&[&str], &str); 6] = [
     (
         &[":where(function"],
-        "a function made here is never compiled: use group:where(field, op, value), or move it to the top of the file as test(other, me) and write group:where(test, me)",
+        "a function made here is never compiled: a filter is, if it makes no function and reads at most six outer locals, whose names are never assigned again; or use group:where(field, op, value)",
     ),
     (
         &["function"],

@@ -7,8 +7,8 @@ use super::grids::LayerFile;
 use super::run::Arguments;
 use super::tables::{AgentsTable, MetricsTable, Table};
 use crate::Session;
+use crate::base::AtomicFile;
 use crate::base::{Error, Result};
-use crate::session::Draft;
 
 pub struct Recorder {
     metrics: Option<MetricsTable>,
@@ -26,7 +26,7 @@ impl Recorder {
         if let Some(path) = &arguments.save {
             refuse_overwriting(path, &taken)?;
             // Better to learn now than after the run that it cannot be written.
-            Draft::new(path)?;
+            AtomicFile::new(path)?;
         }
         taken.extend(arguments.save.iter().chain([&arguments.scenario]).cloned());
         let mut layers = Vec::new();
@@ -36,12 +36,19 @@ impl Recorder {
             taken.push(layer.path.clone());
             layers.push(layer);
         }
-        let mut open = |path: &Option<PathBuf>| {
-            let Some(path) = path else { return Ok(None) };
+        // All are checked before any is made.
+        for path in
+            [&arguments.metrics, &arguments.agents, &arguments.pedigree, &arguments.log, &arguments.tree]
+                .into_iter()
+                .flatten()
+        {
             refuse_overwriting(path, &taken)?;
             taken.push(path.clone());
-            Table::open(path).map(Some)
-        };
+            if !path.exists() {
+                AtomicFile::new(path)?;
+            }
+        }
+        let open = |path: &Option<PathBuf>| path.as_deref().map(Table::open).transpose();
         let (metrics, agents) = (open(&arguments.metrics)?, open(&arguments.agents)?);
         let (pedigree, log, tree) =
             (open(&arguments.pedigree)?, open(&arguments.log)?, open(&arguments.tree)?);
@@ -84,7 +91,7 @@ impl Recorder {
     }
 }
 
-fn refuse_overwriting(path: &Path, taken: &[PathBuf]) -> Result<()> {
+pub fn refuse_overwriting(path: &Path, taken: &[PathBuf]) -> Result<()> {
     let real = |path: &Path| path.canonicalize().ok().filter(|real| real.is_file());
     let is_same = |other: &PathBuf| {
         real(other).zip(real(path)).map_or(other == path && !path.exists(), |(a, b)| a == b)

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::progress::Progress;
 use super::{ModelFlags, say};
 use crate::Session;
+use crate::base::AtomicFile;
 use crate::base::{Error, Result, words};
 use crate::scene::{Animation, Framing, Rasteriser};
-use crate::session::Draft;
 
 const USUAL_FRAMES: u64 = 100;
 
@@ -18,7 +18,7 @@ pub struct Arguments {
     /// A .png for a picture of the last tick, or a .gif for an animation [default: NAME.png]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Ticks to run [default: the scenario's; for a saved run's picture, 0]
+    /// Ticks to run [default: the scenario's, or 100; for a saved run's picture, 0]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
     /// The tick at which an animation begins. A saved run goes back to it
@@ -48,13 +48,18 @@ pub fn render(arguments: &Arguments) -> Result<()> {
         Some("gif") => true,
         _ => return Err(Error::new(format!("`{}` should end in .png or .gif", out.display()))),
     };
-    let (file, progress) = (Draft::new(&out)?, Progress::new());
+    if arguments.from.is_some() && !is_animated {
+        return Err(Error::new("--from is for an animation")
+            .note("end --out with .gif, or choose the picture's tick with --ticks"));
+    }
+    let (file, progress) = (AtomicFile::new(&out)?, Progress::new());
     let printer = progress.clone();
     let mut session = Session::open(
         &arguments.scenario,
         &arguments.model.options().on_print(move |line| printer.tell(line)),
     )?;
     session.warnings().iter().for_each(|warning| progress.tell(warning));
+    super::recorder::refuse_overwriting(&out, &session.files())?;
     let planned = if session.tick() > 0 { Some(0) } else { session.planned_ticks() };
     let last = session.tick().saturating_add(arguments.ticks.or(planned).unwrap_or(USUAL_FRAMES));
     let usual_first = if last == session.tick() { 0 } else { session.tick() };

@@ -8,13 +8,13 @@ use crate::base::{Result, words};
 use crate::{Options, Replay, Session};
 
 pub fn replay(file: &Path, as_json: bool, options: &Options) -> Result<ExitCode> {
-    let Replay { ticks, commands, reloads, matched, mismatch, same_behaviour } =
+    let Replay { ticks, commands, reloads, matched, mismatch, same_behavior } =
         Session::replay(file, options)?;
     let verdict = match mismatch {
         None => format!("all {matched} hashes matched"),
         Some(tick) => format!("the hash at tick {tick} did NOT match, after {matched} that did"),
     };
-    let caveat = if same_behaviour {
+    let caveat = if same_behavior {
         ""
     } else {
         "\nIt was made by a Faunarium that behaves differently, so it need not match."
@@ -22,7 +22,7 @@ pub fn replay(file: &Path, as_json: bool, options: &Options) -> Result<ExitCode>
     say(&if as_json {
         let outcome = serde_json::json!({
             "ticks": ticks, "commands": commands, "reloads": reloads,
-            "matched": matched, "mismatch": mismatch, "same_behaviour": same_behaviour,
+            "matched": matched, "mismatch": mismatch, "same_behavior": same_behavior,
         });
         outcome.to_string()
     } else {

@@ -13,8 +13,6 @@ use super::{ModelFlags, profile, say};
 use crate::base::Result;
 use crate::{Options, Session};
 
-/// For a scenario that gives neither `ticks` nor `stop`.
-const USUAL_TICKS: u64 = 100;
 /// How often the bar is redrawn and the tables are flushed.
 const HEARTBEAT: Duration = Duration::from_millis(100);
 /// As shells report an end by Ctrl-C.
@@ -87,12 +85,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut recorder = Recorder::open(arguments, &mut session)?;
     catch_interruptions();
 
-    // A saved run finishes what was planned, or if that is done, runs as long again.
-    let remaining = |planned: u64| if planned > session.tick() { planned - session.tick() } else { planned };
-    let ticks = arguments
-        .ticks
-        .or(session.planned_ticks().map(remaining))
-        .or((!session.can_stop()).then_some(USUAL_TICKS));
+    let ticks = arguments.ticks.or(session.usual_ticks());
     let (steps_before, began) = (session.agent_steps(), Instant::now());
     if arguments.profile {
         session.begin_profile()?;

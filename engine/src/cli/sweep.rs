@@ -21,7 +21,7 @@ const USUAL_VERIFIED: u64 = 10;
 pub struct Arguments {
     /// An experiment's YAML file, or a folder of results to carry on with
     experiment: PathBuf,
-    /// The folder for the results [default: the experiment's name, with -results]
+    /// The folder for the results [default: the name of the experiment's file, with -results]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Make only every Nth run, from the Ith on, for `faunarium merge` to join
@@ -138,7 +138,7 @@ pub fn verify(path: &Path, runs: &[u64], all: bool, engine: &EngineFlags) -> Res
         if runs.is_empty() { spread.collect() } else { runs.iter().map(|run| run - 1).collect() };
     runs.sort_unstable();
     runs.dedup();
-    if plan.behaviour != crate::session::BEHAVIOUR {
+    if plan.behavior != crate::session::BEHAVIOUR {
         super::tell(&format!(
             "warning: these results are from Faunarium {}, which behaves differently",
             words::printable(&plan.faunarium)

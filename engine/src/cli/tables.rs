@@ -157,7 +157,7 @@ impl AgentsTable {
         let identity = [agent.id().to_string(), as_text(agent.species()).into_owned()];
         let life = [agent.age().to_string(), agent.generation().to_string()];
         let fields = self.fields.iter().flatten().map(|field| cell(agent.value(field)));
-        let row = tick.into_iter().chain(identity).chain(agent.position().map(words::number)).chain(life);
-        row.chain(agent.velocity().map(words::number)).chain(fields).collect()
+        let row = tick.into_iter().chain(identity).chain(agent.pos().map(words::number)).chain(life);
+        row.chain(agent.vel().map(words::number)).chain(fields).collect()
     }
 }

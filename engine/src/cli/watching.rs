@@ -17,7 +17,7 @@ pub struct Watching {
     progress: Progress,
     changes: Receiver<()>,
     sender: Sender<()>,
-    watched: Option<(Vec<PathBuf>, Watcher)>,
+    watched: Option<([Vec<PathBuf>; 2], Watcher)>,
     /// Why the files on disk are not the ones running. Other files change too, so it is said once.
     refusal: Option<String>,
 }
@@ -35,10 +35,10 @@ impl Watching {
 
     /// A reload may have looked in new folders.
     fn follow(&mut self, session: &Session) -> Result<()> {
-        let (folders, sender) = (session.folders(), self.sender.clone());
-        if self.watched.as_ref().is_none_or(|(watched, _)| *watched != folders) {
-            let watcher = Watcher::new(&folders, move || sender.send(()).unwrap_or(()))?;
-            self.watched = Some((folders, watcher));
+        let (paths, sender) = ([session.folders(), session.files()], self.sender.clone());
+        if self.watched.as_ref().is_none_or(|(watched, _)| *watched != paths) {
+            let watcher = Watcher::new(&paths[0], &paths[1], move || sender.send(()).unwrap_or(()))?;
+            self.watched = Some((paths, watcher));
             // Something may have been saved there before the watch began.
             self.sender.send(()).ok();
         }

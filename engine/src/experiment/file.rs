@@ -37,7 +37,7 @@ struct Keys {
 struct SampleKeys {
     latin: Option<u64>,
     sobol: Option<u64>,
-    rows: Option<String>,
+    file: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -58,6 +58,8 @@ pub struct Experiment {
     pub design: Design,
     /// Where each path is written.
     pub sites: Vec<(String, Site)>,
+    /// Where each row of a sample's file is.
+    pub row_sites: Vec<Site>,
 }
 
 /// `folder` is where the files that it names are.
@@ -100,11 +102,13 @@ pub fn read(source: Source, folder: &Path, limits: &Limits) -> Result<Experiment
             Varied::Span(span) => spans.push((span, entry)),
         }
     }
-    let sample = sample(&at.key("sample"), spans, folder, &mut sites)?;
+    let mut row_sites = Vec::new();
+    let sample = sample(&at.key("sample"), spans, folder, (&mut sites, &mut row_sites))?;
     for (index, (path, site)) in sites.iter().enumerate() {
         let objection = match path.as_str() {
-            "seed" | "ticks" => {
-                "is the experiment's own: write it at the top, and use `replicates` for more seeds"
+            "seed" => "is the experiment's own: write it at the top, and use `replicates` for more seeds",
+            "ticks" => {
+                "is the experiment's own: write it at the top, and use `series` for the ticks on the way"
             }
             _ if sites[..index].iter().any(|(earlier, _)| earlier == path) => "is given twice",
             _ => continue,
@@ -135,8 +139,12 @@ pub fn read(source: Source, folder: &Path, limits: &Limits) -> Result<Experiment
         has_seed: keys.seed.is_some(),
         design,
         sites,
+        row_sites,
     })
 }
+
+/// To be added to: those of paths, and those of rows.
+type Sites<'a> = (&'a mut Vec<(String, Site)>, &'a mut Vec<Site>);
 
 enum Varied {
     Levels(Levels),
@@ -187,10 +195,10 @@ fn sample(
     at: &At<'_>,
     spans: Vec<(Span, At<'_>)>,
     folder: &Path,
-    sites: &mut Vec<(String, Site)>,
+    sites: Sites<'_>,
 ) -> Result<Option<Sample>> {
     let kinds = at.entries()?;
-    let is_sampled = kinds.iter().any(|(kind, _)| *kind != "rows");
+    let is_sampled = kinds.iter().any(|(kind, _)| *kind != "file");
     if let Some((_, entry)) = spans.first().filter(|_| !is_sampled) {
         return Err(entry
             .error("this range has no `step` or `count`")
@@ -207,7 +215,7 @@ fn sample(
     };
     Ok(Some(match kinds[..] {
         [] => return Ok(None),
-        [("rows", given)] => return rows(&given, folder, sites).map(Some),
+        [("file", given)] => return rows(&given, folder, sites).map(Some),
         [_] if spans.is_empty() => {
             return Err(at
                 .error("there is nothing to sample")
@@ -218,11 +226,11 @@ fn sample(
             Sample::Sobol { count: count(&given, MOST_SOBOL_POINTS)?, spans }
         }
         [_] => return Err(at.error(format!("a Sobol design has at most {MOST_SOBOL_SPANS} ranges"))),
-        _ => return Err(at.error("a sample has one of `latin`, `sobol` and `rows`")),
+        _ => return Err(at.error("a sample has one of `latin`, `sobol` and `file`")),
     }))
 }
 
-fn rows(at: &At<'_>, folder: &Path, sites: &mut Vec<(String, Site)>) -> Result<Sample> {
+fn rows(at: &At<'_>, folder: &Path, (sites, row_sites): Sites<'_>) -> Result<Sample> {
     let path = folder.join(at.text()?.unwrap_or_default());
     let bytes = std::fs::read(&path).map_err(|error| super::unreadable(&path, error).at(at.site()))?;
     let source = Source::decode(path.display().to_string(), &bytes);
@@ -237,6 +245,7 @@ fn rows(at: &At<'_>, folder: &Path, sites: &mut Vec<(String, Site)>) -> Result<S
     let columns: Vec<usize> = (0..headings.len()).filter(|&column| !headings[column].is_empty()).collect();
     let paths: Vec<String> = columns.iter().map(|&column| headings[column].clone()).collect();
     sites.extend(paths.iter().map(|path| (path.clone(), table.site(*line))));
+    row_sites.extend(body.iter().map(|(line, _)| table.site(*line)));
     let value = |line: usize, column: usize, cell: &str| match (
         table.number(cell),
         cell.to_lowercase().parse::<bool>(),

@@ -6,26 +6,23 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::design::Design;
+use super::design::{Design, Sample};
 use super::file::{self, Experiment};
 use super::{Folder, unreadable};
-use crate::base::{Error, Result, Source};
+use crate::base::{Error, Result, Site, Source};
 use crate::scenario::{self, Bundle, Library, Model, Request, Shelf, flow, parse_value};
 use crate::session::{BEHAVIOUR, Snapshot, is_save};
 use crate::{Command, Options, Session};
 
 /// The format of a results folder.
 pub const FORMAT: u32 = 1;
-/// For a scenario that gives neither `ticks` nor `stop`.
-const USUAL_TICKS: u64 = 100;
-
 /// It is written out as `manifest.json`.
 #[derive(Serialize, Deserialize)]
 pub struct Plan {
     pub format: u32,
     pub faunarium: String,
     /// The engine's behaviour version. Within one, a run repeats exactly.
-    pub behaviour: u32,
+    pub behavior: u32,
     /// Stands for everything that decides the results.
     pub id: String,
     pub name: String,
@@ -115,7 +112,7 @@ impl Plan {
             }
         }
         let design = &mut experiment.design;
-        design.ticks = design.ticks.or(model.ticks).or(model.stop.is_empty().then_some(USUAL_TICKS));
+        design.ticks = design.ticks.or(model.usual_ticks());
         design.seed = model.seed.filter(|_| !experiment.has_seed).unwrap_or(design.seed);
         Ok(Self::new(experiment, &model.name, metrics, bundle, None))
     }
@@ -135,12 +132,7 @@ impl Plan {
                 error.at(site).note("from a saved run, only parameters and layers' rates can be changed")
             })?;
         }
-        let remaining = session
-            .planned_ticks()
-            .and_then(|planned| planned.checked_sub(session.tick()))
-            .filter(|&ticks| ticks > 0);
-        experiment.design.ticks =
-            design.ticks.or(remaining).or(session.planned_ticks()).or(Some(USUAL_TICKS));
+        experiment.design.ticks = design.ticks.or(session.usual_ticks());
         let plan = Self::new(
             experiment,
             session.name(),
@@ -162,7 +154,7 @@ impl Plan {
         let plan = Self {
             format: FORMAT,
             faunarium: env!("CARGO_PKG_VERSION").into(),
-            behaviour: BEHAVIOUR,
+            behavior: BEHAVIOUR,
             id: String::new(),
             name: name.unwrap_or(model_name.to_owned()),
             scenario,
@@ -182,7 +174,7 @@ impl Plan {
         let texts: std::collections::BTreeSet<&str> =
             self.files.iter().map(|(_, source)| source.text.as_str()).collect();
         let parts =
-            serde_json::to_vec(&(self.behaviour, self.runs, &self.design, &self.metrics, texts, &self.start));
+            serde_json::to_vec(&(self.behavior, self.runs, &self.design, &self.metrics, texts, &self.start));
         format!("{:016x}", xxh3_64(&parts.unwrap_or_default()))
     }
 
@@ -229,7 +221,24 @@ pub(super) fn assignments(design: &Design, values: &[Json]) -> Vec<String> {
 fn blamed(error: Error, experiment: &Experiment) -> Error {
     let is_its = |path: &str| error.quoted().is_some_and(|text| text.starts_with(&format!("--set {path}=")));
     match experiment.sites.iter().find(|(path, _)| is_its(path)) {
-        Some((_, site)) => error.moved_from("command line", site),
+        Some((path, site)) => {
+            let is_about_the_value = !error.message().starts_with("there is no")
+                && !error.message().starts_with("the scenario has no");
+            let row = row_at_fault(&error, path, experiment).filter(|_| is_about_the_value);
+            let error = error.moved_from("command line", row.unwrap_or(site));
+            if is_about_the_value {
+                error
+            } else {
+                error.note("a path is written whole, as in params.rain or species.sheep.params.meal")
+            }
+        }
         None => error,
     }
+}
+
+fn row_at_fault<'a>(error: &Error, path: &str, experiment: &'a Experiment) -> Option<&'a Site> {
+    let Some(Sample::Rows { paths, rows }) = &experiment.design.sample else { return None };
+    let column = paths.iter().position(|known| known == path)?;
+    let is_it = |row: &Vec<Json>| error.quoted() == Some(&format!("--set {path}={}", flow(&row[column])));
+    experiment.row_sites.get(rows.iter().position(is_it)?)
 }

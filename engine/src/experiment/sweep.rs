@@ -122,6 +122,11 @@ pub fn finish(plan: &Plan, folder: &Folder) -> Result<Summary> {
 
 /// Joins a folder's shards into the tables that a sweep in one piece would have written.
 pub fn merge(plan: &Plan, folder: &Folder) -> Result<()> {
+    if folder.rows().is_ok_and(|rows| rows.flatten().count() as u64 == plan.runs)
+        && Tables::resume(plan, folder)?.1 == plan.runs
+    {
+        return Ok(());
+    }
     let mut shards = results::Shards::open(plan, folder)?;
     let missing = shards.missing(plan.runs);
     if !missing.is_empty() {

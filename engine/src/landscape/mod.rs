@@ -8,7 +8,6 @@ mod trees;
 
 use glam::DVec2;
 
-pub use cover::Cover;
 use noise::Noise;
 pub use trees::{TREE_KINDS, Tree};
 

@@ -1,7 +1,8 @@
 //! The questions that a group answers.
 
+use super::reader::column_name;
 use super::{GroupId, Groups, Members, Reader};
-use crate::base::{Result, Stream, Vec3};
+use crate::base::{Error, Result, Stream, Vec3};
 use crate::schema::FieldType;
 use crate::space::{Hit, NOBODY, Occupants, Search};
 use crate::world::World;
@@ -19,9 +20,14 @@ pub enum Extreme {
 }
 
 impl Groups {
-    #[inline]
+    #[inline(always)]
     pub fn count(&mut self, world: &World, id: GroupId) -> usize {
-        self.quick_count(world, id).unwrap_or_else(|| self.select(world, id).len())
+        self.quick_count(world, id).unwrap_or_else(|| self.count_singly(world, id))
+    }
+
+    #[inline(never)]
+    fn count_singly(&mut self, world: &World, id: GroupId) -> usize {
+        self.select(world, id).len()
     }
 
     /// A count from running totals, where there are some to use.
@@ -60,7 +66,32 @@ impl Groups {
         {
             return Some(row);
         }
-        stream.pick(self.select(world, id)).map(|hit| hit.index)
+        stream.pick(self.select(world, id).indexes()).copied()
+    }
+
+    /// A member, each as likely as its number in a column is large. None if all are 0.
+    pub fn weighted(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        column: usize,
+        stream: &mut Stream,
+    ) -> Result<Option<u32>> {
+        let (mut total, mut least, mut chosen) = (0.0, 0.0_f64, None);
+        self.numbers(world, id, column, |hit, weight| {
+            (total, least) = (total + weight, least.min(weight));
+            if stream.unit() * total < weight {
+                chosen = Some(hit.index);
+            }
+        })?;
+        if least < 0.0 || !total.is_finite() {
+            let name = column_name(world, column);
+            return Err(Error::new(format!(
+                "`{name}` cannot weigh a choice, since it is negative or endless in some member"
+            ))
+            .note(format!("leave those out: group:where(\"{name}\", \">\", 0)")));
+        }
+        Ok(chosen)
     }
 
     /// Tries a few agents blindly, so that a pick among everyone does not list everyone.
@@ -92,8 +123,8 @@ impl Groups {
         while radius != Some(limit) {
             let wider = self.widened(world, id, radius);
             let mut best = Best::default();
-            for hit in self.select_within(world, id, wider) {
-                best.offer(hit, hit.distance_squared, stream);
+            for hit in self.select_within(world, id, wider).iter() {
+                best.offer(&hit, hit.distance_squared, stream);
             }
             if best.index.is_some() {
                 return Ok(best.index);
@@ -141,10 +172,12 @@ impl Groups {
         Ok((!least.is_nan()).then_some(extreme.sign() * least))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn total(&mut self, world: &World, id: GroupId, column: usize) -> Result<Total> {
-        if self.column_type(world, id, column)? == FieldType::Vec {
-            let reader = Reader::new(world, column, self.kind_of(id));
+        let reader = Reader::new(world, column, self.kind_of(id));
+        if reader.is_vec(self.groups[id].view.is_some())
+            || self.column_type(world, id, column)? == FieldType::Vec
+        {
             let (sum, count) = reader.vector_sum(self.select(world, id));
             return Ok(Total::Vec(sum, count));
         }
@@ -171,14 +204,7 @@ impl Groups {
     pub fn mean_offset(&mut self, world: &World, id: GroupId) -> Result<Vec3> {
         self.viewpoint(id)?;
         let hits = self.select(world, id);
-        Ok(hits.iter().map(|hit| hit.offset).sum::<Vec3>() / hits.len().max(1) as f64)
-    }
-
-    /// The sum of the directions away from the members, each divided by its distance.
-    pub fn repulsion(&mut self, world: &World, id: GroupId) -> Result<Vec3> {
-        self.viewpoint(id)?;
-        let apart = self.select(world, id).iter().filter(|hit| hit.distance_squared > 1e-200);
-        Ok(apart.map(|hit| -hit.offset / hit.distance_squared).sum())
+        Ok(hits.offset_sum() / hits.len().max(1) as f64)
     }
 
     /// Visits each member that has a number in the column.

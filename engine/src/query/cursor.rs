@@ -35,7 +35,7 @@ impl Groups {
         stream: &mut Stream,
     ) -> Result<(usize, Option<f64>)> {
         let (limit, outer) = (self.viewpoint(id)?.radius, self.widened(world, id, inner));
-        let mut ring = self.select_within(world, id, outer).to_vec();
+        let mut ring: Vec<_> = self.select_within(world, id, outer).iter().collect();
         ring.retain(|hit| inner.is_none_or(|inner| hit.distance_squared.sqrt() > inner));
         stream.shuffle(&mut ring);
         ring.sort_by(|a, b| a.distance_squared.total_cmp(&b.distance_squared));
@@ -94,7 +94,29 @@ impl Groups {
         self.picked(beside, &cells[..count])
     }
 
-    /// A group like another, of members that the caller has picked from it.
+    pub fn listed_address(&mut self) -> *mut u32 {
+        self.listed.as_mut_ptr()
+    }
+
+    #[inline]
+    pub fn span(&self, cursor: usize) -> (Members, std::ops::Range<usize>) {
+        let Cursor { members, start, end, .. } = self.cursors[cursor];
+        (members, start..end)
+    }
+
+    /// A group like another, of a loop's members up to `end`. The loop is over.
+    #[inline]
+    pub fn sifted(&mut self, id: GroupId, cursor: usize, end: usize) -> Result<GroupId> {
+        let cursor = &mut self.cursors[cursor];
+        let (start, is_last) = (cursor.start, cursor.end == self.listed.len());
+        (cursor.start, cursor.next, cursor.end) = (0, 0, 0);
+        if is_last {
+            self.listed.truncate(end);
+        }
+        self.listed_group(id, start, end)
+    }
+
+    /// A group like another, of members picked from it.
     pub fn picked(&mut self, id: GroupId, members: &[u32]) -> Result<GroupId> {
         let start = self.room_for_list()?;
         self.listed.extend_from_slice(members);
@@ -106,7 +128,7 @@ impl Groups {
         let start = self.room_for_list()?;
         if !self.select(world, id).is_empty() {
             let hits = if self.groups[id].filter == NOBODY { &self.found } else { &self.kept };
-            self.listed.extend(hits.iter().map(|hit| hit.index));
+            self.listed.extend_from_slice(hits.indexes());
         }
         Ok(start)
     }
@@ -126,7 +148,12 @@ impl Groups {
     }
 
     fn group_from(&mut self, like: GroupId, start: usize) -> Result<GroupId> {
-        let listed = Some((start as u32, self.listed.len() as u32));
+        self.listed_group(like, start, self.listed.len())
+    }
+
+    #[inline]
+    fn listed_group(&mut self, like: GroupId, start: usize, end: usize) -> Result<GroupId> {
+        let listed = Some((start as u32, end as u32));
         self.add(Group { listed, filter: NOBODY, base: self.groups.len() as u32, ..self.groups[like] })
     }
 }

@@ -4,7 +4,7 @@ use super::reader::column_name;
 use super::{Group, GroupId, Groups, Members, Reader};
 use crate::base::{Error, Result, Value};
 use crate::schema::FieldType;
-use crate::space::{Hit, Kind, squared_limit};
+use crate::space::{Hit, Hits, Kind};
 use crate::world::World;
 
 /// Which of less, equal and greater pass, a bit for each.
@@ -33,17 +33,18 @@ impl Comparison {
     }
 }
 
-#[derive(Clone, Debug)]
-pub enum Test {
+#[derive(Clone, Copy, Debug)]
+enum Test {
     Number {
         column: usize,
         comparison: Comparison,
         number: f64,
     },
+    /// `value` is one of `Groups::values`.
     Equality {
         column: usize,
         equal: bool,
-        value: Value,
+        value: usize,
     },
     /// A cell with nobody on it.
     Empty,
@@ -57,7 +58,7 @@ pub(super) struct Filter {
 
 impl Groups {
     /// The members whose column compares so with a value. Those without the column are left out.
-    #[inline]
+    #[inline(never)]
     pub fn compare(
         &mut self,
         world: &World,
@@ -67,31 +68,57 @@ impl Groups {
         value: Value,
     ) -> Result<GroupId> {
         let kind = self.column_type(world, group, column)?;
-        let test = match (kind, value) {
-            (FieldType::Number, Value::Number(number)) => Test::Number { column, comparison, number },
-            (_, value) => equality(column_name(world, column), kind, column, comparison, value)?,
-        };
-        self.narrow(group, test)
+        match (kind, value) {
+            (FieldType::Number, Value::Number(number)) => {
+                self.narrow(group, Test::Number { column, comparison, number })
+            }
+            (_, value) => {
+                let test =
+                    equality(column_name(world, column), kind, column, comparison, value, &mut self.values)?;
+                self.narrow(group, test)
+            }
+        }
+    }
+
+    /// The same for the usual case, with no `Value` to be copied about.
+    #[inline(always)]
+    pub fn compare_number(
+        &mut self,
+        world: &World,
+        group: GroupId,
+        column: usize,
+        comparison: Comparison,
+        number: f64,
+    ) -> Result<GroupId> {
+        match self.column_type(world, group, column)? {
+            FieldType::Number => self.narrow(group, Test::Number { column, comparison, number }),
+            _ => self.compare(world, group, column, comparison, Value::Number(number)),
+        }
     }
 
     pub fn empty_cells(&mut self, world: &World, group: GroupId) -> Result<GroupId> {
         if self.members(group) != Members::Cells || !world.geometry().is_board() {
-            return Err(Error::new("`empty` picks among the cells of a grid or hex world")
+            return Err(Error::new("`vacant` picks among the cells of a grid or hex world")
                 .note("to see whether a group has nobody in it, test group:count() == 0"));
         }
         self.narrow(group, Test::Empty)
     }
 
-    #[inline]
+    #[inline(always)]
     fn narrow(&mut self, group: GroupId, test: Test) -> Result<GroupId> {
-        let group = self.groups[group];
-        self.filters.push(Filter { test, previous: group.filter });
-        self.add(Group { filter: self.filters.len() as u32 - 1, ..group })
+        let (previous, filter) = (self.groups[group].filter, self.filters.len() as u32);
+        self.filters.push(Filter { test, previous });
+        let narrowed = self.copy(group)?;
+        self.groups[narrowed].filter = filter;
+        Ok(narrowed)
     }
 
     /// Whether one member passes all of a group's filters.
     pub(super) fn passes(&mut self, world: &World, group: &Group, hit: Hit) -> bool {
-        apply(world, &self.kinds, &self.filters, group, &[hit], &mut self.kept);
+        self.found_for = None;
+        self.found.clear();
+        self.found.push(hit);
+        apply(world, &self.kinds, (&self.filters, &self.values), group, &self.found, &mut self.kept);
         !self.kept.is_empty()
     }
 }
@@ -102,6 +129,7 @@ fn equality(
     column: usize,
     comparison: Comparison,
     value: Value,
+    values: &mut Vec<Value>,
 ) -> Result<Test> {
     let held = kind.described();
     if FieldType::of(&value) != kind {
@@ -113,7 +141,10 @@ fn equality(
     }
     Ok(match value {
         Value::Boolean(truth) => Test::Number { column, comparison, number: truth.into() },
-        value => Test::Equality { column, equal: comparison == Comparison::EQUAL, value },
+        value => {
+            values.push(value);
+            Test::Equality { column, equal: comparison == Comparison::EQUAL, value: values.len() - 1 }
+        }
     })
 }
 
@@ -121,10 +152,10 @@ fn equality(
 pub(super) fn apply(
     world: &World,
     kinds: &[Kind],
-    filters: &[Filter],
+    (filters, values): (&[Filter], &[Value]),
     group: &Group,
-    found: &[Hit],
-    kept: &mut Vec<Hit>,
+    found: &Hits,
+    kept: &mut Hits,
 ) {
     let reader = |column| Reader::new(world, column, group.members.kind(kinds));
     let mut next = filters.get(group.filter as usize);
@@ -140,21 +171,23 @@ pub(super) fn apply(
             {
                 // Nearer than something: no root need be taken.
                 let limit =
-                    squared_limit(if comparison.holds(number, number) { number } else { number.next_down() });
-                kept.extend(found.iter().filter(|hit| hit.distance_squared <= limit));
+                    kept.limit(if comparison.holds(number, number) { number } else { number.next_down() });
+                kept.take_within(found, limit);
             } else {
-                // Write each and keep some: a branch here would be a coin toss to the processor.
-                kept.extend_from_slice(found);
-                let mut count = 0;
-                reader.numbers(found, |hit, value| {
-                    kept[count] = *hit;
-                    count += usize::from(comparison.holds(value, number));
+                // A bit for each: a branch here would be a coin toss to the processor.
+                let (mut seen, mut bits) = (0, 0);
+                reader.numbers(found, |_, value| {
+                    bits |= u64::from(comparison.holds(value, number)) << (seen % 64);
+                    seen += 1;
+                    if seen % 64 == 0 {
+                        kept.take(found, seen - 64, std::mem::take(&mut bits));
+                    }
                 });
-                kept.truncate(count);
+                kept.take(found, seen - seen % 64, bits);
             }
             next = filters.get(previous as usize);
         }
-        _ => kept.extend_from_slice(found),
+        _ => kept.append(found.iter()),
     }
     while let Some(Filter { test, previous }) = next {
         match *test {
@@ -162,9 +195,9 @@ pub(super) fn apply(
                 let reader = reader(column);
                 kept.retain(|hit| comparison.holds(reader.number(hit), number));
             }
-            Test::Equality { column, equal, ref value } => {
+            Test::Equality { column, equal, value } => {
                 let reader = reader(column);
-                kept.retain(|hit| reader.other(hit).is_some_and(|held| (held == *value) == equal));
+                kept.retain(|hit| reader.other(hit).is_some_and(|held| (held == values[value]) == equal));
             }
             Test::Empty => kept.retain(|hit| world.crowd(hit.index) == Some(0)),
         }

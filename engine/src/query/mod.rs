@@ -9,8 +9,8 @@ pub use aggregate::{Extreme, Total};
 pub use filter::Comparison;
 pub use reader::Reader;
 
-use crate::base::{Error, Result, Vec3};
-use crate::space::{Hit, Kind, NOBODY, Occupants, Search, SpaceKind};
+use crate::base::{Error, Result, Value, Vec3};
+use crate::space::{Hit, Hits, Kind, NOBODY, Occupants, Search, SpaceKind};
 use crate::world::{Catalog, World};
 
 /// A group's number. It holds until the arena is cleared.
@@ -61,12 +61,16 @@ pub struct Groups {
     kinds: Vec<Kind>,
     groups: Vec<Group>,
     filters: Vec<filter::Filter>,
+    /// What filters compare with, if not numbers.
+    values: Vec<Value>,
     listed: Vec<u32>,
     cursors: Vec<cursor::Cursor>,
-    found: Vec<Hit>,
+    found: Hits,
     /// The base, radius and state of the world that `found` is for.
     found_for: Option<(u32, f64, u64)>,
-    kept: Vec<Hit>,
+    kept: Hits,
+    /// Stays empty.
+    none: Hits,
     /// Members looked at, for the caller to charge as fuel.
     pub work: usize,
 }
@@ -88,8 +92,9 @@ impl Groups {
         self.listed.clear();
         self.cursors.clear();
         self.found_for = None;
-        if !self.filters.is_empty() {
-            self.filters.clear();
+        self.filters.clear();
+        if !self.values.is_empty() {
+            self.values.clear();
         }
     }
 
@@ -108,6 +113,7 @@ impl Groups {
     }
 
     /// The same group under a new number.
+    #[inline(always)]
     pub fn copy(&mut self, group: GroupId) -> Result<GroupId> {
         self.add(self.groups[group])
     }
@@ -135,11 +141,18 @@ impl Groups {
 
     /// The members as the world stands now.
     #[inline(always)]
-    fn select(&mut self, world: &World, group: GroupId) -> &[Hit] {
+    fn select(&mut self, world: &World, group: GroupId) -> &Hits {
         if self.search_of(group).is_some_and(|search| world.index().is_hopeless(&world.agents, &search)) {
-            return &[];
+            return &self.none;
         }
         self.select_within(world, group, self.radius(group))
+    }
+
+    /// The size of a group that has just been searched, if only a birth, a death or a move could change it.
+    #[inline]
+    pub fn settled_count(&self, world: &World, id: GroupId) -> Option<usize> {
+        let is_found = self.found_for == Some((self.groups[id].base, self.radius(id), *world.changes()));
+        (is_found && self.groups[id].filter == NOBODY).then(|| self.found.len())
     }
 
     /// The search behind a group of agents that is seen from somewhere.
@@ -158,8 +171,8 @@ impl Groups {
     }
 
     #[inline(always)]
-    fn select_within(&mut self, world: &World, id: GroupId, radius: f64) -> &[Hit] {
-        let key = Some((self.groups[id].base, radius, world.changes()));
+    fn select_within(&mut self, world: &World, id: GroupId, radius: f64) -> &Hits {
+        let key = Some((self.groups[id].base, radius, *world.changes()));
         if self.found_for != key {
             self.search(world, id, radius);
             self.found_for = key;
@@ -169,7 +182,7 @@ impl Groups {
         if group.filter == NOBODY {
             return &self.found;
         }
-        filter::apply(world, &self.kinds, &self.filters, group, &self.found, &mut self.kept);
+        filter::apply(world, &self.kinds, (&self.filters, &self.values), group, &self.found, &mut self.kept);
         &self.kept
     }
 
@@ -189,12 +202,12 @@ impl Groups {
             }
             (None, Members::Cells, Some(view)) => {
                 geometry.cells_near(view.origin, radius, hits);
-                if let Some(own) = hits.iter().position(|hit| hit.index == view.asker) {
+                if let Some(own) = hits.indexes().iter().position(|&cell| cell == view.asker) {
                     hits.remove(own);
                 }
             }
             (None, Members::Cells, None) => {
-                hits.extend((0..geometry.lattice.cell_count() as u32).map(unplaced))
+                hits.append((0..geometry.lattice.cell_count() as u32).map(unplaced))
             }
             (Some((start, end)), members, view) => {
                 let listed = self.listed[start as usize..end as usize].iter().copied();

@@ -3,7 +3,7 @@
 use super::{GroupId, Groups};
 use crate::base::{Error, Result, Value, Vec3};
 use crate::schema::FieldType;
-use crate::space::{Hit, Kind, Occupants};
+use crate::space::{Hit, Hits, Kind, Occupants};
 use crate::world::{Access, Column, World};
 
 pub struct Reader<'a> {
@@ -32,6 +32,12 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(super) fn is_distance(&self) -> bool {
         matches!(self.shared, Some(Access::Distance))
+    }
+
+    /// Whether every member has it, as a vec.
+    #[inline(always)]
+    pub(super) fn is_vec(&self, has_view: bool) -> bool {
+        matches!(self.shared, Some(Access::Vec(_))) | (matches!(self.shared, Some(Access::Offset)) & has_view)
     }
 
     #[inline]
@@ -83,32 +89,30 @@ impl<'a> Reader<'a> {
 
     /// Visits every member with its number. The commonest columns get loops of their own.
     #[inline]
-    pub fn numbers(&self, hits: &[Hit], mut visit: impl FnMut(&Hit, f64)) {
+    pub fn numbers(&self, hits: &Hits, mut visit: impl FnMut(&Hit, f64)) {
         let world = self.world;
         match self.shared {
             Some(Access::Number(word) | Access::Boolean(word)) => {
-                hits.iter().for_each(|hit| visit(hit, world.agents.word(hit.index, word)));
+                hits.iter().for_each(|hit| visit(&hit, world.agents.word(hit.index, word)));
             }
             Some(Access::Layer(layer)) => {
                 let values = &world.layers[layer];
-                hits.iter().for_each(|hit| visit(hit, values[hit.index as usize]));
+                hits.iter().for_each(|hit| visit(&hit, values[hit.index as usize]));
             }
-            Some(Access::Distance) => hits.iter().for_each(|hit| visit(hit, hit.distance_squared.sqrt())),
-            _ => hits.iter().for_each(|hit| visit(hit, self.number(hit))),
+            Some(Access::Distance) => hits.iter().for_each(|hit| visit(&hit, hit.distance_squared.sqrt())),
+            _ => hits.iter().for_each(|hit| visit(&hit, self.number(&hit))),
         }
     }
 
     /// The sum of the members' vecs, and how many have one.
-    #[inline]
-    pub fn vector_sum(&self, hits: &[Hit]) -> (Vec3, usize) {
+    #[inline(always)]
+    pub fn vector_sum(&self, hits: &Hits) -> (Vec3, usize) {
         let agents = &self.world.agents;
         match self.shared {
-            Some(Access::Offset) => (hits.iter().map(|hit| hit.offset).sum(), hits.len()),
-            Some(Access::Vec(word)) => {
-                (agents.vector_sum(hits.iter().map(|hit| hit.index), word), hits.len())
-            }
+            Some(Access::Offset) => (hits.offset_sum(), hits.len()),
+            Some(Access::Vec(word)) => (agents.vector_sum(hits.indexes(), word), hits.len()),
             _ => {
-                let vectors = hits.iter().filter_map(|hit| self.vector(hit));
+                let vectors = hits.iter().filter_map(|hit| self.vector(&hit));
                 vectors.fold((Vec3::ZERO, 0), |(sum, count), vector| (sum + vector, count + 1))
             }
         }

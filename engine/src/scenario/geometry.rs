@@ -111,7 +111,7 @@ fn check_keys(at: &At<'_>, kind: SpaceKind, edges: Edges) -> Result<()> {
 
 fn size(at: &At<'_>, kind: SpaceKind) -> Result<Vec3> {
     let mut sides = match kind {
-        SpaceKind::Continuous => at.numbers(2, 3, "[width, height] or [width, height, depth]")?,
+        SpaceKind::Continuous => at.numbers(2, 3, "[width, height] or [x, y, z], with z up")?,
         _ => at.numbers(2, 2, "[width, height]")?,
     };
     for side in at.one_or_many() {

@@ -50,8 +50,9 @@ fn esri(source: &Source) -> Result<Grid> {
         let Some(key) = parts.next_if(|word| ESRI_KEYS.iter().any(|key| key.eq_ignore_ascii_case(word)))
         else {
             for word in parts {
-                grid.cells
-                    .push(Some(number(word)?).filter(|&value| Some(value) != no_data).unwrap_or(f64::NAN));
+                grid.cells.push(
+                    Some(number(word)?).filter(|&value| !is_marker(value, no_data)).unwrap_or(f64::NAN),
+                );
             }
             continue;
         };
@@ -75,13 +76,27 @@ fn esri(source: &Source) -> Result<Grid> {
     Ok(Grid { no_data, ..grid })
 }
 
+/// The extreme of a 32-bit float is a usual marker, and is printed to any number of digits.
+fn is_marker(value: f64, no_data: Option<f64>) -> bool {
+    no_data
+        .is_some_and(|marker| value == marker || (marker.abs() > 1e30 && (value / marker - 1.0).abs() < 1e-5))
+}
+
 fn csv(source: &Source) -> Result<Grid> {
     let table = Table::read(source)?;
     let is_blank = |cell: &str| BLANKS.contains(&cell.to_lowercase().as_str());
     let is_heading = |cells: &[String]| {
         cells.iter().all(|cell| table.number(cell).is_none()) && !cells.iter().all(|cell| is_blank(cell))
     };
-    let heading = Some(&table.rows[0].1).filter(|cells| is_heading(cells) && table.rows.len() > 1);
+    // pandas numbers both rows and columns from 0, and leaves the corner empty.
+    let counts = |cells: &mut dyn Iterator<Item = &String>| {
+        cells.next().is_some_and(String::is_empty)
+            && (0..).zip(cells).all(|(number, cell): (usize, _)| *cell == number.to_string())
+    };
+    let is_numbered =
+        counts(&mut table.rows[0].1.iter()) && counts(&mut table.rows.iter().map(|(_, cells)| &cells[0]));
+    let heading =
+        Some(&table.rows[0].1).filter(|cells| (is_numbered || is_heading(cells)) && table.rows.len() > 1);
     // R names each row in a first column that has no heading.
     let labels = usize::from(heading.is_some_and(|cells| cells[0].is_empty()));
     let rows = &table.rows[usize::from(heading.is_some())..];
@@ -95,7 +110,7 @@ fn csv(source: &Source) -> Result<Grid> {
             grid.cells.push(table.number(cell).or(is_blank(cell).then_some(f64::NAN)).ok_or_else(|| {
                 Error::new(format!("`{}` is not a number", words::printable(cell)))
                     .at(table.site(*line))
-                    .note("write numbers plainly, as in 1500 or 0.25, and NA for no data")
+                    .note("write numbers plainly, as in 1500 or 0.25, with commas, semicolons or tabs between them, and NA for no data")
             })?);
         }
     }

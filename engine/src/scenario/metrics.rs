@@ -78,7 +78,7 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
     let [of] = given[..] else {
         return Err(at.error(format!("a metric has one of {}", crate::base::words::quoted_list(&KINDS))));
     };
-    for (key, fits) in [("q", of.name == "quantile"), ("where", !["state", "call"].contains(&of.name))] {
+    for (key, fits) in [("share", of.name == "quantile"), ("where", !["state", "call"].contains(&of.name))] {
         if at.key(key).is_present() && !fits {
             return Err(at.key(key).error(format!("`{key}` does not go with `{}`", of.name)));
         }
@@ -93,7 +93,7 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
         _ => {
             let (members, column) = quantity(subject, blueprint).map_err(|error| of.locate(error))?;
             let share =
-                at.key("q").number_that(|share| (0.0..=1.0).contains(&share), "a share from 0 to 1")?;
+                at.key("share").number_that(|share| (0.0..=1.0).contains(&share), "a share from 0 to 1")?;
             let statistic = match of.name {
                 "sum" => Statistic::Sum(column),
                 "mean" => Statistic::Mean(column),

@@ -19,6 +19,7 @@ mod metrics;
 mod overrides;
 mod placement;
 mod plugins;
+mod reference;
 mod shelf;
 mod sounds;
 mod spec;
@@ -40,9 +41,10 @@ pub use listing::{Listed, listing};
 pub use metrics::{Condition, Measure, Metric, Statistic};
 pub use placement::species_named;
 pub use plugins::MANIFEST;
+pub use reference::{REFERENCE, ReferenceEntry, reference_page};
 pub use shelf::{Bundle, Request, Shelf, Version};
 pub use spec::{CameraKind, Click, WindowAction, json_schema};
-pub use template::{ANNOTATIONS, SCHEMA_LINE, new_model, write_model};
+pub use template::{ANNOTATIONS, SCHEMA_LINE, Template, new_model, write_model};
 pub use window::WindowWishes;
 
 use crate::base::{Error, Limits, Result, Site, Source, Value};
@@ -132,8 +134,13 @@ pub fn load(mut shelf: Shelf<'_>, overrides: &[String], options: &ScriptOptions)
         seed: spec.seed,
         ticks: spec.ticks,
         stop: metrics::stop_conditions(&at.key("stop"), &metrics)?,
+        window: window::resolve(
+            &spec,
+            &at.key("window"),
+            &blueprint,
+            &metrics.iter().map(|metric| metric.name.as_str()).collect::<Vec<_>>(),
+        )?,
         metrics,
-        window: window::resolve(&spec, &at.key("window"), &blueprint)?,
         scripts: loaded.bind(&blueprint, cast)?,
         blueprint: Arc::new(blueprint),
         warnings,
@@ -169,8 +176,20 @@ pub fn check_script(mut shelf: Shelf<'_>, options: &ScriptOptions) -> Result<(&'
     Ok((kind, warnings))
 }
 
+impl Model {
+    /// None is until it stops.
+    pub fn usual_ticks(&self) -> Option<u64> {
+        self.ticks.or(self.stop.is_empty().then_some(100))
+    }
+}
+
 /// Comes first, since a newer format's keys would otherwise be reported as misspelt.
 fn check_format(at: &At<'_>) -> Result<()> {
+    if at.key("scenario").is_present() {
+        return Err(Error::new("this is an experiment, not a scenario")
+            .at(at.key("scenario").key_site())
+            .note("run it with `faunarium sweep`"));
+    }
     match at.key("format").parse::<Option<u64>>()? {
         None | Some(1..=FORMAT) => Ok(()),
         Some(format) => Err(at

@@ -43,7 +43,13 @@ pub fn apply(root: &mut Node, assignment: &str, limits: &Limits) -> Result<()> {
             _ => {}
         }
     }
-    *keys.iter().try_fold(root, |node, key| descend(node, key, &place))? = value;
+    let target = keys.iter().try_fold(root, |node, key| descend(node, key, &place))?;
+    // A parameter takes its type from its value, and to Lua both `no` and 0 are true.
+    let is_truth = |node: &Node| matches!(&node.content, Content::Scalar(scalar) if scalar.is_boolean());
+    if keys[0] == "params" && is_truth(target) && !is_truth(&value) && !is_map(&value) {
+        return Err(Error::new(format!("`{}` must be true or false, not `{}`", keys[1], text.trim())));
+    }
+    *target = value;
     Ok(())
 }
 

@@ -119,6 +119,8 @@ pub struct Window {
     pub camera: Option<CameraKind>,
     /// The species that the camera keeps with: its oldest for `chase`, and its middle for `orbit`.
     pub follow: Option<String>,
+    /// Lists of metrics, each of which shares one plot. They come first.
+    plots: Option<Vec<Vec<String>>>,
     /// How far off the camera starts.
     distance: Option<f64>,
 }
@@ -207,7 +209,7 @@ pub struct WorldParam {
 pub struct World {
     /// Left out: `grid` if there is a size or a map, otherwise `none`.
     pub space: Option<SpaceKind>,
-    /// [width, height], or [width, height, depth] for a continuous world in 3D.
+    /// [width, height], or [x, y, z] for a continuous world in 3D.
     size: Option<Vec<f64>>,
     /// Left out: `wrap`.
     pub edges: Option<Edges>,
@@ -384,7 +386,7 @@ pub struct Metric {
     /// A layer, or SPECIES.FIELD.
     quantile: Option<String>,
     /// Which quantile, from 0 to 1. Left out: 0.5, the median.
-    q: Option<f64>,
+    share: Option<f64>,
     /// Only those that pass a test such as `energy > 5`, or all of a list of them.
     r#where: Option<Texts>,
     /// A field of `world.state`.

@@ -17,10 +17,24 @@ pub const SCHEMA_LINE: &str = "# yaml-language-server: $schema=.faunarium/scenar
 
 pub type Files = Vec<(PathBuf, Vec<u8>)>;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Template {
+    Example,
+    Plugin,
+    Empty,
+}
+
 /// Writes a small working model, and gives the folder of its scenario.
-pub fn new_model(folder: &Path, as_plugin: bool) -> Result<PathBuf> {
+pub fn new_model(folder: &Path, template: Template) -> Result<PathBuf> {
+    if template == Template::Empty {
+        return write_model(
+            folder,
+            as_files(&[("scenario.yaml", include_str!("../../template/empty.yaml"))]),
+        )
+        .map(|()| folder.to_owned());
+    }
     let deeper = SCENARIO.replace("$schema=", "$schema=../../");
-    let (own, model) = if as_plugin {
+    let (own, model) = if template == Template::Plugin {
         let files = vec![
             (MANIFEST, include_str!("../../template/plugin.yaml")),
             ("scenarios/meadow/scenario.yaml", &*deeper),

@@ -18,10 +18,17 @@ pub struct WindowWishes {
     /// A species, by number.
     pub follow: Option<usize>,
     pub distance: Option<f64>,
+    /// Metrics that share a plot, by number.
+    pub plots: Vec<Vec<usize>>,
     pub keys: Vec<(Keys, WindowAction)>,
 }
 
-pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Result<WindowWishes> {
+pub fn resolve(
+    spec: &spec::Scenario,
+    at: &At<'_>,
+    blueprint: &Blueprint,
+    metrics: &[&str],
+) -> Result<WindowWishes> {
     let Some(window) = &spec.window else { return Ok(WindowWishes::default()) };
     let key = |(name, action): (&String, &WindowAction)| {
         let site = at.key("keys").key(name).key_site();
@@ -33,7 +40,21 @@ pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Res
         }
         Ok((keys, *action))
     };
+    let metric = |at: &At<'_>| {
+        let name = at.text()?.unwrap_or_default();
+        metrics
+            .iter()
+            .position(|known| *known == name)
+            .ok_or_else(|| at.error(format!("there is no metric `{name}`")).suggest(name, metrics))
+    };
+    let plots = at
+        .key("plots")
+        .one_or_many()
+        .iter()
+        .map(|plot| plot.one_or_many().iter().map(metric).collect())
+        .collect::<Result<_>>()?;
     Ok(WindowWishes {
+        plots,
         speed: at.key("speed").number_that(|speed| speed >= 0.01, "ticks a second, 0.01 or more")?,
         pause_at: window.pause_at,
         camera: window.camera.unwrap_or_default(),

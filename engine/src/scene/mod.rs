@@ -16,7 +16,7 @@ pub use animation::Animation;
 pub use coloring::ColorKey;
 pub use ground::LayerImage;
 pub use projection::Projection;
-pub use raster::{BARE_GROUND, Framing, Raster, Rasteriser, SMALLEST_DOT, SMALLEST_PICTURE};
+pub use raster::{BARE_GROUND, Framing, Raster, Rasteriser, SMALLEST_PICTURE};
 pub use sprites::{PALETTE, SpeciesLook, Sprite, Whereabouts};
 
 use crate::landscape::Landscape;

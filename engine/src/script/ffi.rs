@@ -123,18 +123,6 @@ impl Drop for Bridge {
     }
 }
 
-/// Asks the processor to bring a row into its cache.
-#[inline(always)]
-pub fn prefetch(address: *const f64) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 has the instruction, and it ignores an address that leads nowhere.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}
-
 /// Runs one call. A failure, even a panic, is kept in the host and reaches Lua as NaN.
 #[inline(always)]
 fn answer(context: *mut Context, call: impl FnOnce(&mut Host, &mut Link) -> Result<f64>) -> f64 {
@@ -221,7 +209,7 @@ calls! {
         cell_value(cell: u32, layer: u32)
         set_cell_value(cell: u32, layer: u32, value: f64)
         cell_has_room(cell: u32)
-        random_empty_cell()
+        random_vacant_cell()
     }
     groups {
         either(first: u32, second: u32)
@@ -241,19 +229,19 @@ calls! {
         no_column(group: usize; name)
         count(group: usize)
         random(group: usize)
+        weighted(group: usize, column: u32)
         nearest(group: usize)
         best(group: usize, column: u32, greatest: u32)
         extreme(group: usize, column: u32, greatest: u32)
         total(group: usize, column: u32)
         mean_offset(group: usize)
-        repulsion(group: usize)
+
         quantile(group: usize, column: u32, share: f64)
         open(group: usize)
         open_ring(group: usize, inner: f64)
         advance(cursor: u32)
-        first_pick()
-        pick(position: u32, member: f64)
-        picked(group: usize, first: u32, end: u32)
+        span(cursor: u32)
+        picked(group: usize, cursor: u32, end: u32)
     }
     boxes {
         push(tag: u32, x: f64, y: f64, z: f64; text)

@@ -47,20 +47,30 @@ impl Mode {
 #[repr(C)]
 pub struct Shared {
     pub rows: *mut f64,
-    /// The private copy of `draft_row`, in a simultaneous step.
-    pub draft: *mut f64,
+    /// The row of `own_row`. In a simultaneous step, its private copy.
+    pub own: *mut f64,
     pub state: *mut f64,
+    /// The members of the loops over groups.
+    pub listed: *mut u32,
+    /// A group whose size is `count` while `changes` is `counted_at`. Lua then need not make a call, across
+    /// which LuaJIT would have to allocate every vec in hand.
+    pub counted: usize,
+    pub counted_at: u64,
+    pub changes: *const u64,
     /// What a call gives besides its one number.
     pub text: *const u8,
     pub text_length: f64,
     pub out: [f64; 4],
     pub tick: f64,
+    pub count: u32,
     pub fuel: i32,
     pub row_count: u32,
     pub draft_row: Row,
     /// The species whose turn it is.
     pub species: u32,
     pub mode: Mode,
+    /// Whose turn it is, if an agent's. Lua uses it as that agent's handle.
+    pub own_row: Row,
 }
 
 /// Whose turns are still to come.
@@ -78,12 +88,14 @@ pub enum Queue {
         rows: Vec<Row>,
         acts: Vec<bool>,
     },
-    /// Rows that the threads take in blocks from `claimed` on.
+    /// Every row of the species that `acts` marks, which the threads take in blocks from `claimed` on.
     Shared {
-        rows: Arc<[Row]>,
+        acts: Vec<bool>,
         claimed: Arc<AtomicUsize>,
         block_end: usize,
     },
+    /// The same on one thread, in a given order.
+    Drafts(Vec<Row>),
     /// Living agents whose `display` is to run.
     Display(Vec<Row>),
     Contacts(Contacts),
@@ -115,19 +127,19 @@ pub struct Host {
     pub stream: Stream,
     pub groups: Groups,
     pub drafts: Drafts,
-    /// Values on their way from Lua, and members that a Lua filter has passed.
+    /// Values on their way from Lua.
     pub stack: Vec<Value>,
-    pub picks: Vec<u32>,
+
     /// Keep what Lua is reading alive: one value, and a list or map that it is copying.
     pub held: Value,
     pub container: Value,
     /// A layer's next values.
     pub results: Vec<f64>,
-    /// Lines printed, each with the place in the queue of the turn that printed it.
-    pub printed: Vec<(usize, String)>,
+    /// Lines printed, each with the [`Self::turn`] that printed it.
+    pub printed: Vec<(u64, String)>,
     pub printed_bytes: usize,
     /// The same for what a simultaneous step logs.
-    pub logged: Vec<(usize, LogEntry)>,
+    pub logged: Vec<(u64, LogEntry)>,
     pub heard: Vec<Heard>,
     /// What the last search for trees found.
     pub trees: Vec<Tree>,
@@ -147,17 +159,23 @@ impl Host {
         Self {
             shared: Shared {
                 rows: ptr::null_mut(),
-                draft: ptr::null_mut(),
+                own: ptr::null_mut(),
                 state: ptr::null_mut(),
+                listed: ptr::null_mut(),
+                counted: 0,
+                counted_at: 0,
+                changes: ptr::null(),
                 text: ptr::null(),
                 text_length: 0.0,
                 out: [0.0; 4],
                 tick: 0.0,
+                count: 0,
                 fuel: 0,
                 row_count: 0,
                 draft_row: NOBODY,
                 species: 0,
                 mode: Mode::Loading,
+                own_row: NOBODY,
             },
             limits,
             queue: Queue::Empty,
@@ -169,7 +187,7 @@ impl Host {
             groups: Groups::default(),
             drafts: Drafts::default(),
             stack: Vec::new(),
-            picks: Vec::new(),
+
             held: Value::Nil,
             container: Value::Nil,
             results: Vec::new(),
@@ -198,6 +216,7 @@ impl Host {
         if let Some(world) = world {
             self.see_rows(world);
             self.shared.state = world.state_words.as_ptr().cast_mut();
+            self.shared.changes = world.changes();
             self.shared.tick = world.tick as f64;
             let has_cells = world.geometry().kind != SpaceKind::Continuous || !world.layers.is_empty();
             size =
@@ -211,8 +230,8 @@ impl Host {
 
     pub fn leave(&mut self) {
         self.shared.mode = Mode::Loading;
-        self.shared.row_count = 0;
-        self.shared.draft_row = NOBODY;
+        (self.shared.row_count, self.shared.counted) = (0, 0);
+        (self.shared.draft_row, self.shared.own_row) = (NOBODY, NOBODY);
     }
 
     /// Called whenever the table may have grown.
@@ -220,14 +239,16 @@ impl Host {
     pub fn see_rows(&mut self, world: &World) {
         self.shared.rows = world.agents.address();
         self.shared.row_count = world.agents.row_count() as u32;
+        self.shared.own = self.shared.rows.wrapping_add(self.shared.own_row as usize * world.agents.width());
     }
 
     #[inline]
     pub fn begin_turn(&mut self, actor: Actor, stream: Stream) {
         (self.actor, self.stream, self.shared.fuel) = (actor, stream, self.allowance);
         self.groups.clear();
-        // These hold something only after a script has caught an error.
-        if self.stack.len() + self.picks.len() > 0 {
+        self.shared.counted = 0;
+        // It holds something only after a script has caught an error.
+        if !self.stack.is_empty() {
             self.drop_leftovers();
         }
     }
@@ -235,7 +256,13 @@ impl Host {
     #[cold]
     fn drop_leftovers(&mut self) {
         self.stack.clear();
-        self.picks.clear();
+    }
+
+    /// Puts the turns of a simultaneous step in an order that depends on neither threads nor storage.
+    pub fn turn(&self, world: Option<&World>) -> u64 {
+        world
+            .filter(|_| self.shared.draft_row != NOBODY)
+            .map_or(0, |world| world.agents.seniority(self.shared.draft_row))
     }
 
     /// Where an agent is to be read from: its draft if it has one, otherwise the world.

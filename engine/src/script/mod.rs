@@ -15,6 +15,7 @@ mod ffi;
 mod heredity;
 mod host;
 mod import;
+mod lifting;
 mod pool;
 mod profile;
 mod program;

@@ -12,13 +12,15 @@ use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 
 use super::failure::syntax_error;
+use super::lifting::{Lift, Names, lift};
 use super::scopes::Scopes;
 use super::syntax::{check_chains, check_syntax};
 use crate::base::{Error, Result, Site, Source};
 
 /// Starts the names that we add. A script may not use it, or it could hide them.
 const OURS: &str = "_faunarium_";
-const GUARDS: [&str; 8] = ["fuel", "exponent", "joined", "keep", "writable", "key", "era", "assign"];
+const GUARDS: [&str; 10] =
+    ["fuel", "exponent", "joined", "keep", "writable", "key", "era", "assign", "lift", "where"];
 
 /// The parser recurses once for each link of a chain such as `a + b + c`.
 const PARSER_STACK: usize = 64 << 20;
@@ -62,6 +64,8 @@ fn rewrite_valid(source: &Source, text: &str) -> Result<Rewritten> {
         eras: BTreeSet::new(),
         edits: Vec::new(),
         requires: Vec::new(),
+        assigned: Names::of(ast.nodes()).assigned,
+        lifts: Vec::new(),
         error: None,
     };
     rewriter.visit_ast(&ast);
@@ -86,19 +90,27 @@ struct Rewriter<'a> {
     eras: BTreeSet<(usize, usize)>,
     edits: Vec<Edit>,
     requires: Vec<(String, Site)>,
+    /// Every name that the script assigns.
+    assigned: Vec<String>,
+    lifts: Vec<Lift>,
     error: Option<Error>,
 }
 
-fn start(node: &impl Node) -> usize {
+pub(super) fn start(node: &impl Node) -> usize {
     node.tokens().map(|token| token.token().start_position().bytes()).min().unwrap_or(0)
 }
 
-fn end(node: &impl Node) -> usize {
+pub(super) fn end(node: &impl Node) -> usize {
     node.tokens().map(|token| token.token().end_position().bytes()).max().unwrap_or(0)
 }
 
-fn name(token: &TokenReference) -> String {
+pub(super) fn name(token: &TokenReference) -> String {
     token.token().to_string()
+}
+
+fn chunk(preamble: &str, body: &str) -> String {
+    let guards = GUARDS.map(|guard| format!("{OURS}{guard}")).join(", ");
+    format!("local require, {guards} = ...; {preamble}return function(...) {body}\nend")
 }
 
 impl Rewriter<'_> {
@@ -110,15 +122,56 @@ impl Rewriter<'_> {
             self.edits.push(Edit { at, rank: 0, text: format!(" local {OURS}era{depth} = {OURS}era(); ") });
         }
         self.edits.sort_by_key(|edit| (edit.at, edit.rank));
-        let guards = GUARDS.map(|guard| format!("{OURS}{guard}")).join(", ");
-        let mut code = format!("local require, {guards} = ...; return function(...) ");
-        let mut copied = 0;
-        for edit in &self.edits {
+        self.lifts.sort_by_key(|lift| lift.call);
+        let (mut lifted, mut body, mut copied) = (String::new(), String::new(), 0);
+        for (number, Lift { call, function, line, captured, .. }) in (1..).zip(&self.lifts) {
+            let code = chunk(
+                "",
+                &format!(
+                    "return {}{}",
+                    "\n".repeat(line - 1),
+                    self.edited(function[0] + 1, function[1] - 1, *function)
+                ),
+            );
+            let bytes: String = code.bytes().map(|byte| format!("\\{byte:03}")).collect();
+            lifted += &format!("{OURS}lift(\"{bytes}\"), ");
+            let (locals, lines) = (
+                captured.iter().map(|local| format!(", {local}")),
+                self.text[call[0]..call[1]].matches('\n'),
+            );
+            body += &self.edited(copied, call[0], [copied, call[0]]);
+            body += &format!(
+                ", {OURS}lifted[{number}]{}{})",
+                locals.collect::<String>(),
+                lines.collect::<String>()
+            );
+            copied = call[1];
+        }
+        body += &self.edited(copied, self.text.len(), [copied, self.text.len()]);
+        Ok(Rewritten {
+            code: chunk(&format!("local {OURS}lifted = {{ {lifted}}}; "), &body),
+            requires: self.requires,
+        })
+    }
+
+    /// A stretch of the script, with the edits that lie from `first` to `last`.
+    fn edited(&self, first: usize, last: usize, [mut copied, end]: [usize; 2]) -> String {
+        let mut code = String::new();
+        for edit in self.edits.iter().filter(|edit| (first..=last).contains(&edit.at)) {
             code.extend([&self.text[copied..edit.at], &edit.text]);
             copied = edit.at;
         }
-        code.extend([&self.text[copied..], "\nend"]);
-        Ok(Rewritten { code, requires: self.requires })
+        code + &self.text[copied..end]
+    }
+
+    fn lift_filters<'a>(&mut self, prefix: &Prefix, suffixes: impl Iterator<Item = &'a Suffix>) {
+        let lifts: Vec<Lift> =
+            suffixes.filter_map(|suffix| lift(suffix, &self.scopes, &self.assigned)).collect();
+        for lift in lifts {
+            self.open(start(prefix), format!(" {OURS}where("));
+            self.open(lift.after_parameter, lift.captured.iter().map(|local| format!(", {local}")).collect());
+            self.lifts.push(lift);
+        }
     }
 
     fn open(&mut self, at: usize, text: String) {
@@ -319,6 +372,7 @@ impl Visitor for Rewriter<'_> {
 
     fn visit_function_call(&mut self, call: &ast::FunctionCall) {
         self.note_require(call.prefix(), call.suffixes().next());
+        self.lift_filters(call.prefix(), call.suffixes());
     }
 
     fn visit_var_expression(&mut self, variable: &ast::VarExpression) {

@@ -19,7 +19,7 @@ use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Purpose, Result, Row, Source, SpeciesId};
 use crate::schema::{Callback, Hook, RulesDeclaration, Shown, Species};
 use crate::space::{NOBODY, Occupants};
-use crate::tick::{Contacts, Rules, takes_turns};
+use crate::tick::{Contacts, Rules, is_ready, takes_turns};
 use crate::world::{Blueprint, Conversion, World};
 
 /// Receives each line that a script prints.
@@ -276,6 +276,19 @@ impl Scripts {
         }
     }
 
+    /// Goes through a simultaneous step that has failed once more, by species and id, so that the error
+    /// and what is printed before it depend on neither threads nor storage.
+    #[cold]
+    fn first_failure(&mut self, world: &World, acts: &[bool], only: Option<SpeciesId>) -> Option<Error> {
+        self.vms.iter_mut().for_each(|vm| vm.host().printed.clear());
+        let acting =
+            (0..acts.len()).filter(|&species| acts[species]).flat_map(|species| world.agents.living(species));
+        let rows = acting.filter(|&row| is_ready(world, world.agents.header(row))).collect();
+        let failure = self.vms[0].step_drafts(world, Queue::Drafts(rows), only).err();
+        self.flush_prints();
+        failure
+    }
+
     /// Makes the VMs and threads for a simultaneous step when they are first needed.
     fn hire(&mut self, blueprint: &Blueprint, workers: usize) -> Result<()> {
         while self.vms.len() < workers {
@@ -335,21 +348,19 @@ impl Rules for Scripts {
         outcome.map(|_| results)
     }
 
-    fn step_together(&mut self, world: &mut World, rows: &[Row]) -> Result<()> {
-        let workers = self.options.threads.min(rows.len().div_ceil(BLOCK)).max(1);
+    fn step_together(&mut self, world: &mut World, acts: &[bool]) -> Result<()> {
+        let counts =
+            (0..acts.len()).filter(|&species| acts[species]).map(|species| world.agents.count(species));
+        let workers = self.options.threads.min(counts.sum::<usize>().div_ceil(BLOCK)).max(1);
         self.hire(&world.blueprint, workers)?;
-        let (rows, claimed) = (Arc::<[Row]>::from(rows), Arc::new(AtomicUsize::new(0)));
-        let seen = &*world;
-        let work = |vm: &mut Vm, failure: &mut Option<(usize, Error)>| {
-            let queue = Queue::Shared { rows: rows.clone(), claimed: claimed.clone(), block_end: 0 };
-            vm.host().drafts.clear();
-            vm.host().logged.clear();
-            vm.host().heard.clear();
-            vm.host().prepare(queue, seen.key(Purpose::Step));
-            if let Err(error) = vm.observe(seen, Access::OwnOnly, ("turns", "step")) {
-                claimed.fetch_max(rows.len(), Ordering::Relaxed);
-                *failure = Some((vm.host().position, error));
-            }
+        let only = (acts.iter().filter(|&&acts| acts).count() == 1)
+            .then(|| acts.iter().position(|&acts| acts))
+            .flatten();
+        let (seen, claimed) = (&*world, Arc::new(AtomicUsize::new(0)));
+        let work = |vm: &mut Vm, failure: &mut Option<Error>| {
+            let queue = Queue::Shared { acts: acts.to_vec(), claimed: claimed.clone(), block_end: 0 };
+            *failure = vm.step_drafts(seen, queue, only).err();
+            failure.is_some().then(|| claimed.fetch_max(seen.agents.row_count(), Ordering::Relaxed));
         };
         let mut failures = vec![None; workers];
         let mut crew = self.vms.iter_mut().zip(&mut failures);
@@ -360,20 +371,20 @@ impl Rules for Scripts {
             }),
             (first, _) => first.into_iter().for_each(|(vm, failure)| work(vm, failure)),
         }
-        self.flush_prints();
-        // Blocks are claimed in order, so the earliest failure is the one that one thread would meet.
-        if let Some((_, error)) = failures.into_iter().flatten().min_by_key(|&(turn, _)| turn) {
-            return Err(error);
+        if let Some(error) = failures.into_iter().flatten().next() {
+            return Err(self.first_failure(world, acts, only).unwrap_or(error));
         }
-        let mut logged: Vec<_> =
-            self.vms[..workers].iter_mut().flat_map(|vm| vm.host().logged.drain(..)).collect();
+        self.flush_prints();
+        let (mut logged, mut drafts) = (Vec::new(), Vec::new());
+        for host in self.vms[..workers].iter_mut().map(Vm::host) {
+            world.agent_steps += host.turns_taken;
+            host.heard.drain(..).for_each(|heard| world.hear(heard));
+            logged.append(&mut host.logged);
+            drafts.push(&mut host.drafts);
+        }
         logged.sort_by_key(|&(turn, _)| turn);
         logged.into_iter().for_each(|(_, entry)| world.journal.write(entry));
-        for vm in &mut self.vms[..workers] {
-            world.agent_steps += vm.host().turns_taken;
-            vm.host().heard.drain(..).for_each(|heard| world.hear(heard));
-            world.commit(&mut vm.host().drafts);
-        }
+        world.commit(&mut drafts);
         Ok(())
     }
 

@@ -7,11 +7,11 @@ use mlua::{Function, IntoLuaMulti, Table};
 
 use super::calls::maths;
 use super::ffi::{self, Access, Bridge};
-use super::host::{Actor, Host};
+use super::host::{Actor, Host, Queue};
 use super::program::{Program, Script};
 use super::scripts::{Cast, ScriptOptions};
 use super::{binding, failure};
-use crate::base::{Error, Result, words};
+use crate::base::{Error, Purpose, Result, SpeciesId, words};
 use crate::query::Groups;
 use crate::space::Occupants;
 use crate::world::{Blueprint, Settings, World};
@@ -25,8 +25,7 @@ pub struct Vm {
     pub vec_parts: Function,
     bridge: Bridge,
     program: Arc<Program>,
-    /// The rows that this VM has handles for, and the settings that it last read.
-    seen_rows: usize,
+    /// The settings that this VM last read.
     seen_settings: Option<Arc<Settings>>,
 }
 
@@ -64,7 +63,7 @@ impl Vm {
         }
         let entry: Table = lua.globals().get::<Function>("require")?.call("entry")?;
         let (run, explain, vec_parts) = (entry.get("run")?, entry.get("explain")?, entry.get("vec_parts")?);
-        Ok(Self { run, explain, vec_parts, bridge, program, seen_rows: 0, seen_settings: None })
+        Ok(Self { run, explain, vec_parts, bridge, program, seen_settings: None })
     }
 
     pub fn bind(&mut self, blueprint: &Blueprint, cast: &Cast) -> Result<()> {
@@ -94,11 +93,19 @@ impl Vm {
         self.call(access(world), task).map_err(|error| self.in_context(error, world))
     }
 
+    /// Runs this VM's share of a simultaneous step. `only` is the species, if there is just one.
+    pub fn step_drafts(&mut self, world: &World, queue: Queue, only: Option<SpeciesId>) -> Result<()> {
+        let host = self.host();
+        host.drafts.clear();
+        host.logged.clear();
+        host.heard.clear();
+        host.prepare(queue, world.key(Purpose::Step));
+        self.observe(world, Access::OwnOnly, ("turns", "step", only))?;
+        self.host().drafts.finish(world);
+        Ok(())
+    }
+
     fn catch_up(&mut self, world: &World) -> Result<()> {
-        if self.seen_rows < world.agents.row_count() {
-            self.call(Access::ReadOnly(world), "adopt")?;
-            self.seen_rows = world.agents.row_count();
-        }
         if !self.seen_settings.as_ref().is_some_and(|seen| Arc::ptr_eq(seen, &world.settings)) {
             self.call(Access::ReadOnly(world), "read_params")?;
             self.seen_settings = Some(world.settings.clone());

@@ -26,11 +26,11 @@ impl<'a> Agent<'a> {
         &self.world.blueprint.species[self.world.agents.species(self.row)].name
     }
 
-    pub fn position(&self) -> [f64; 3] {
+    pub fn pos(&self) -> [f64; 3] {
         self.world.agents.position(self.row).to_array()
     }
 
-    pub fn velocity(&self) -> [f64; 3] {
+    pub fn vel(&self) -> [f64; 3] {
         self.world.agents.header(self.row).velocity.to_array()
     }
 

@@ -72,7 +72,8 @@ pub enum Command {
 impl Session {
     /// Applies and records a command. A spawn gives the new agent's id.
     ///
-    /// After a rewind this starts a branch. On an error the world is as it was.
+    /// After a rewind this starts a branch. On an error the world is as it was, though a species that was
+    /// to be spawned may have joined it.
     pub fn command(&mut self, command: Command) -> Result<Option<u64>> {
         self.require_whole()?;
         if let Command::Spawn { species, .. } = &command

@@ -29,7 +29,7 @@ pub use reload::Reloaded;
 pub use rerun::Snapshot;
 pub(crate) use rerun::Tweak;
 pub(crate) use save::BEHAVIOUR;
-pub use save::{Draft, Replay, is_save};
+pub use save::{Replay, is_save};
 pub use timeline::Timeline;
 pub use watch::Watcher;
 
@@ -254,8 +254,15 @@ impl Session {
         self.wreck.is_none()
     }
 
-    pub(crate) fn can_stop(&self) -> bool {
-        !self.model.stop.is_empty()
+    /// How long it runs if nobody says. None is until it stops. A saved run finishes what was planned, or
+    /// if that is done, runs as long again.
+    pub(crate) fn usual_ticks(&self) -> Option<u64> {
+        self.model.usual_ticks().map(|usual| {
+            usual
+                .checked_sub(self.tick())
+                .filter(|&left| left > 0 && self.model.ticks.is_some())
+                .unwrap_or(usual)
+        })
     }
 }
 

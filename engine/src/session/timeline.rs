@@ -48,7 +48,7 @@ impl Timeline {
     }
 
     /// The ticks at which it was changed from outside, by a command or a reload.
-    pub fn changes(&self) -> impl Iterator<Item = u64> {
+    pub fn change_ticks(&self) -> impl Iterator<Item = u64> {
         self.log.iter().map(|entry| entry.tick)
     }
 

@@ -1,5 +1,6 @@
 //! Noticing that a file has been saved.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -20,13 +21,19 @@ pub struct Watcher {
 
 impl Watcher {
     /// Calls `on_change` from its own thread each time that changes have settled, until dropped.
-    pub fn new(folders: &[PathBuf], on_change: impl Fn() + Send + 'static) -> Result<Self> {
+    pub fn new(
+        folders: &[PathBuf],
+        files: &[PathBuf],
+        on_change: impl Fn() + Send + 'static,
+    ) -> Result<Self> {
         let failed = |error: &dyn std::fmt::Display| {
             Error::new(format!("files cannot be watched for changes: {error}"))
         };
         let (sender, changes) = mpsc::channel();
+        let names: Vec<OsString> =
+            files.iter().filter_map(|file| Some(file.file_name()?.to_owned())).collect();
         let forward = move |event: notify::Result<Event>| {
-            if event.ok().is_none_or(|event| matters(&event)) {
+            if event.ok().is_none_or(|event| matters(&event, &names)) {
                 sender.send(()).ok();
             }
         };
@@ -47,11 +54,12 @@ impl Watcher {
 }
 
 /// Leaves out our own reading, and the results that a run writes beside its scenario.
-fn matters(event: &Event) -> bool {
+fn matters(event: &Event, models_files: &[OsString]) -> bool {
     let is_result = |path: &Path| {
-        path.extension().is_some_and(|end| {
-            ["csv", "fauna", "json", "log", "swp", "tmp"].iter().any(|known| end == *known)
-        })
+        !models_files.iter().any(|name| Some(name.as_os_str()) == path.file_name())
+            && path.extension().is_some_and(|end| {
+                ["csv", "fauna", "json", "log", "swp", "tmp"].iter().any(|known| end == *known)
+            })
     };
     !event.kind.is_access() && (event.paths.is_empty() || !event.paths.iter().all(|path| is_result(path)))
 }

@@ -3,27 +3,30 @@
 use std::sync::OnceLock;
 
 use super::folding::Folding;
-use super::geometry::shortest;
-use super::{Edges, Geometry, Hit, Occupants, Search, squared_limit};
+use super::scan::{Probe, scan};
+use super::strip::{BUCKETS, Strip};
+use super::{Edges, Geometry, Hits, Occupants, Search};
 use crate::base::{Row, SpeciesId, Vec3};
 
+/// Where an agent is entered: a strip, and a place in it.
 #[derive(Clone, Copy, Debug)]
-struct Entry {
-    position: Vec3,
-    row: Row,
+pub struct Slot(u32, u32);
+
+impl Slot {
+    pub const NONE: Self = Self(u32::MAX, 0);
 }
 
 #[derive(Debug)]
 pub struct BucketIndex {
     species: SpeciesId,
     folding: Folding,
-    /// Each bucket in order of id. Filled when first searched: many species never are.
-    buckets: OnceLock<Vec<Vec<Entry>>>,
+    /// Filled when first searched: many species never are.
+    strips: OnceLock<Vec<Strip>>,
 }
 
 impl BucketIndex {
     pub fn new(species: SpeciesId) -> Self {
-        Self { species, folding: Folding::WHOLE, buckets: OnceLock::new() }
+        Self { species, folding: Folding::WHOLE, strips: OnceLock::new() }
     }
 
     pub fn unfilled(&self) -> Self {
@@ -37,7 +40,7 @@ impl BucketIndex {
     pub fn refit(&mut self, geometry: &Geometry, agents: &impl Occupants) {
         let folding = Folding::fit(geometry, agents, self.species);
         if folding != self.folding {
-            (self.folding, self.buckets) = (folding, OnceLock::new());
+            (self.folding, self.strips) = (folding, OnceLock::new());
         }
     }
 
@@ -46,91 +49,101 @@ impl BucketIndex {
         if agents.members(self.species).len() > 4 * self.folding.population {
             self.refit(geometry, agents);
         }
-        if let Some(buckets) = self.buckets.get_mut() {
+        if let Some(strips) = self.strips.get_mut() {
             let position = agents.position(row);
-            buckets[self.folding.bucket(position)].push(Entry { position, row });
+            let bucket = self.folding.bucket(position);
+            strips[bucket / BUCKETS].insert(bucket % BUCKETS, row, position, |_| true);
         }
     }
 
     pub fn remove(&mut self, row: Row, from: Vec3) {
-        if let Some(buckets) = self.buckets.get_mut() {
-            buckets[self.folding.bucket(from)].retain(|entry| entry.row != row);
+        let Some(strips) = self.strips.get_mut() else { return };
+        let bucket = self.folding.bucket(from);
+        let strip = &mut strips[bucket / BUCKETS];
+        if let Some(slot) = strip.slot_of(bucket % BUCKETS, row) {
+            strip.remove(bucket % BUCKETS, slot);
         }
     }
 
-    /// Notes a move that `agents` already holds.
-    pub fn shift(&mut self, agents: &impl Occupants, row: Row, from: Vec3) {
-        let Some(buckets) = self.buckets.get_mut() else { return };
-        let to = agents.position(row);
+    #[inline(never)]
+    pub fn shift(&mut self, agents: &impl Occupants, row: Row, from: Vec3, to: Vec3) {
+        let Some(strips) = self.strips.get_mut() else { return };
         let (old, new) = (self.folding.bucket(from), self.folding.bucket(to));
-        let Some(slot) = buckets[old].iter().position(|entry| entry.row == row) else { return };
+        let strip = &mut strips[old / BUCKETS];
+        let Some(slot) = strip.slot_of(old % BUCKETS, row) else { return };
         if old == new {
-            buckets[old][slot].position = to;
-        } else {
-            buckets[old].remove(slot);
-            let id = agents.id(row);
-            let slot = buckets[new].partition_point(|entry| agents.id(entry.row) < id);
-            buckets[new].insert(slot, Entry { position: to, row });
+            return strip.put(slot, row, to);
         }
+        strip.remove(old % BUCKETS, slot);
+        let id = agents.id(row);
+        strips[new / BUCKETS].insert(new % BUCKETS, row, to, |other| agents.id(other) < id);
     }
 
-    pub fn find(
-        &self,
-        geometry: &Geometry,
-        agents: &impl Occupants,
-        search: &Search<'_>,
-        hits: &mut Vec<Hit>,
-    ) {
-        let buckets = self.buckets.get_or_init(|| self.fill(agents));
-        let (origin, period) = (search.origin, geometry.period());
-        // Far from the edges, nobody is nearer the other way round.
-        let margin = (origin.min(geometry.size - origin) - search.radius * 1.001).truncate().min_element();
-        match (geometry.dimensions(), geometry.edges == Edges::Wrap && margin <= 1e-9 * period.max_element())
-        {
-            (2, false) => self.scan::<true>(buckets, geometry, search, hits, |at| (at - origin).with_z(0.0)),
-            (2, true) => self.scan::<true>(buckets, geometry, search, hits, |at| {
-                shortest(at - origin, period).with_z(0.0)
-            }),
-            _ => self.scan::<false>(buckets, geometry, search, hits, |at| shortest(at - origin, period)),
+    #[inline]
+    pub fn slot_kept(&self, row: Row, from: Vec3, to: Vec3) -> Option<Slot> {
+        let (strips, bucket) = (self.strips.get()?, self.folding.bucket(from));
+        let slot = strips[bucket / BUCKETS].slot_of(bucket % BUCKETS, row)?;
+        (bucket == self.folding.bucket(to)).then_some(Slot((bucket / BUCKETS) as u32, slot as u32))
+    }
+
+    #[inline]
+    pub fn put(&mut self, row: Row, Slot(strip, slot): Slot, to: Vec3) -> bool {
+        let strip = self.strips.get_mut().and_then(|strips| strips.get_mut(strip as usize));
+        strip.map(|strip| strip.put(slot as usize, row, to)).is_some()
+    }
+
+    /// Follows agents whose rows have been changed round.
+    pub fn renumber(&mut self, new_rows: &[Row]) {
+        for row in self.strips.get_mut().into_iter().flatten().flat_map(|strip| &mut strip.columns.rows) {
+            *row = new_rows[*row as usize];
         }
     }
 
     #[inline]
-    fn scan<const FLAT: bool>(
-        &self,
-        buckets: &[Vec<Entry>],
-        geometry: &Geometry,
-        search: &Search<'_>,
-        hits: &mut Vec<Hit>,
-        offset_to: impl Fn(Vec3) -> Vec3,
-    ) {
-        let (asker, limit) = (search.asker, squared_limit(search.radius));
-        let mut kept = hits.len();
-        self.folding.around(geometry, search.origin, search.radius, |bucket| {
-            let entries = &buckets[bucket];
-            if hits.len() < kept + entries.len() {
-                hits.resize(kept + entries.len() + 16, Hit::default());
+    pub fn find(&self, geometry: &Geometry, agents: &impl Occupants, search: &Search<'_>, hits: &mut Hits) {
+        let strips = self.strips.get_or_init(|| self.fill(geometry, agents));
+        let &Search { origin, radius, asker, .. } = search;
+        let is_flat = geometry.dimensions() == 2;
+        // Far from the edges, nobody is nearer the other way round.
+        let is_near_edge = |axis: usize| {
+            let (at, size) = (origin[axis], geometry.size[axis]);
+            (at <= 1.001 * radius + 1e-9 * size) | (size - at <= 1.001 * radius + 1e-9 * size)
+        };
+        let wraps = geometry.edges == Edges::Wrap
+            && is_near_edge(0) | is_near_edge(1) | (!is_flat && is_near_edge(2));
+        let probe = Probe {
+            origin,
+            period: wraps.then_some(geometry.size),
+            limit: hits.limit(radius),
+            asker,
+            is_flat,
+        };
+        self.folding.around(geometry, origin, radius, |mut first, end| {
+            while first < end {
+                let (strip, start) = (&strips[first / BUCKETS], first - first % BUCKETS);
+                scan(&probe, &strip.columns, strip.slots(first - start..(end - start).min(BUCKETS)), hits);
+                first = start + BUCKETS;
             }
-            // Write each and keep some: a branch here would be a coin toss to the processor.
-            let (room, mut taken) = (&mut hits[kept..], 0);
-            for entry in entries {
-                let offset = offset_to(entry.position);
-                let distance_squared =
-                    if FLAT { offset.truncate().length_squared() } else { offset.length_squared() };
-                room[taken] = Hit { offset, distance_squared, index: entry.row };
-                taken += usize::from((distance_squared <= limit) & (entry.row != asker));
-            }
-            kept += taken;
         });
-        hits.truncate(kept);
     }
 
-    fn fill(&self, agents: &impl Occupants) -> Vec<Vec<Entry>> {
-        let mut buckets = vec![Vec::new(); self.folding.bucket_count()];
-        for row in agents.living(self.species) {
-            let position = agents.position(row);
-            buckets[self.folding.bucket(position)].push(Entry { position, row });
+    #[cold]
+    fn fill(&self, geometry: &Geometry, agents: &impl Occupants) -> Vec<Strip> {
+        let placed =
+            || agents.living(self.species).map(|row| (row, self.folding.bucket(agents.position(row))));
+        let mut counts = vec![0; self.folding.bucket_count().next_multiple_of(BUCKETS)];
+        placed().for_each(|(_, bucket)| counts[bucket] += 1);
+        let strip = |counts| Strip::with_counts(counts, geometry.dimensions());
+        let mut strips: Vec<Strip> = counts.chunks(BUCKETS).map(strip).collect();
+        for (row, bucket) in placed() {
+            let (strip, within) = (&mut strips[bucket / BUCKETS], bucket % BUCKETS);
+            strip.put(
+                strip.slots(within..within + 1).end - counts[bucket] as usize,
+                row,
+                agents.position(row),
+            );
+            counts[bucket] -= 1;
         }
-        buckets
+        strips
     }
 }

@@ -10,8 +10,8 @@ use glam::IVec2;
 
 use super::rings::Rings;
 use super::vacancies::Vacancies;
-use super::{Geometry, Hit, Lattice, Occupants, Search, square};
-use crate::base::{Row, SpeciesId, Stream, Vec3};
+use super::{Geometry, Hits, Lattice, Occupants, Search, square};
+use crate::base::{Row, SpeciesId, Stream, Vec3, memory};
 
 /// What is known about one species, or about everyone.
 #[derive(Clone, Debug)]
@@ -75,7 +75,8 @@ impl Census {
     #[inline]
     fn tally(&self, lattice: &Lattice, agents: &impl Occupants) -> &[u32] {
         self.tally.get_or_init(|| {
-            let mut tally = vec![0; lattice.cell_count() + LANES];
+            let mut tally = Vec::new();
+            memory::resize(&mut tally, lattice.cell_count() + LANES, 0);
             self.places(lattice, agents).for_each(|(_, cell)| tally[cell as usize] += 1);
             tally
         })
@@ -118,14 +119,37 @@ impl CellIndex {
         }
     }
 
-    pub fn random_empty_cell(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<u32> {
+    #[inline(always)]
+    pub fn anticipate(&self, row: Row, species: SpeciesId, cells: [usize; 3]) {
+        let own = &self.by_species[species];
+        [own, &self.everyone]
+            .iter()
+            .filter_map(|census| census.rings.get())
+            .for_each(|rings| rings.anticipate_row(row));
+        // With many species, most would be fetched for nothing.
+        let censuses = if self.by_species.len() <= 3 { &self.by_species } else { std::slice::from_ref(own) };
+        for census in censuses.iter().chain([&self.everyone]) {
+            census
+                .rings
+                .get()
+                .iter()
+                .for_each(|rings| cells.iter().for_each(|&cell| rings.anticipate_cell(cell)));
+            census
+                .tally
+                .get()
+                .iter()
+                .for_each(|tally| cells.iter().for_each(|&cell| memory::prefetch(tally, cell)));
+        }
+    }
+
+    pub fn random_vacant_cell(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<u32> {
         self.random_cell_below(1, &self.empty, agents, stream)
     }
 
     pub fn random_cell_with_room(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<u32> {
         match self.capacity {
             u32::MAX => Some(stream.below(self.lattice.cell_count()) as u32),
-            1 => self.random_empty_cell(agents, stream),
+            1 => self.random_vacant_cell(agents, stream),
             capacity => self.random_cell_below(capacity, &self.with_room, agents, stream),
         }
     }
@@ -148,13 +172,7 @@ impl CellIndex {
 
     /// Adds the agents on each cell in reach, oldest first within a cell.
     #[inline(always)]
-    pub fn find(
-        &self,
-        geometry: &Geometry,
-        agents: &impl Occupants,
-        search: &Search<'_>,
-        hits: &mut Vec<Hit>,
-    ) {
+    pub fn find(&self, geometry: &Geometry, agents: &impl Occupants, search: &Search<'_>, hits: &mut Hits) {
         let (lattice, center) = (&self.lattice, square(search.origin));
         let (rings, is_mixed) = match *search.kind.species() {
             [only] => (self.by_species[only].rings(lattice, agents), false),
@@ -168,7 +186,7 @@ impl CellIndex {
                 }
             }
             if hits.len() > first + 1 {
-                hits[first..].sort_unstable_by_key(|hit| agents.id(hit.index));
+                hits.sort_from(first, |row| agents.id(row));
             }
         };
         if search.radius < 1.0 {
@@ -191,15 +209,26 @@ impl CellIndex {
         let (lattice, center) = (&self.lattice, square(search.origin));
         let reach = lattice.reach(search.radius);
         match search.kind.species() {
-            all if all.len() == self.by_species.len() => {
-                sum_around(self.everyone.tally(lattice, agents), lattice, center, reach)
+            &[only] if self.by_species.len() > 1 => {
+                sum_around(self.by_species[only].tally(lattice, agents), lattice, center, reach)
             }
-            some => some
-                .iter()
-                .map(|&species| {
-                    sum_around(self.by_species[species].tally(lattice, agents), lattice, center, reach)
-                })
-                .sum(),
+            several => self.count_several(agents, several, center, reach),
+        }
+    }
+
+    #[inline(never)]
+    fn count_several(
+        &self,
+        agents: &impl Occupants,
+        species: &[SpeciesId],
+        center: IVec2,
+        reach: i32,
+    ) -> usize {
+        let sum =
+            |census: &Census| sum_around(census.tally(&self.lattice, agents), &self.lattice, center, reach);
+        match species.len() == self.by_species.len() {
+            true => sum(&self.everyone),
+            false => species.iter().map(|&one| sum(&self.by_species[one])).sum(),
         }
     }
 }
@@ -207,17 +236,12 @@ impl CellIndex {
 const LANES: usize = 8;
 
 /// The sum of a tally within `reach` steps of a cell.
+#[inline(always)]
 fn sum_around(tally: &[u32], lattice: &Lattice, center: IVec2, reach: i32) -> usize {
     let width = lattice.columns as usize;
     let Some((rows, columns)) = lattice.block(center, reach).filter(|(_, columns)| columns.len() <= LANES)
     else {
-        let mut total = 0;
-        lattice.runs(center, reach, |row, columns| {
-            total += tally[row as usize * width..][columns.start as usize..columns.end as usize]
-                .iter()
-                .sum::<u32>();
-        });
-        return total as usize;
+        return sum_of_runs(tally, lattice, center, reach);
     };
     // A narrow block is added up a whole vector to a row, and cut to its width at the end.
     let mut totals = [0; LANES];
@@ -225,6 +249,17 @@ fn sum_around(tally: &[u32], lattice: &Lattice, center: IVec2, reach: i32) -> us
         let run = &tally[row as usize * width + columns.start as usize..][..LANES];
         totals.iter_mut().zip(run).for_each(|(total, count)| *total += count);
     }
-    let wanted = columns.len() as u32;
-    (0..).zip(totals).map(|(lane, total)| if lane < wanted { total } else { 0 }).sum::<u32>() as usize
+    const WANTED: [u32; 2 * LANES] = [!0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 0, 0, 0];
+    let wanted = &WANTED[LANES - columns.len()..][..LANES];
+    totals.iter().zip(wanted).map(|(total, wanted)| total & wanted).sum::<u32>() as usize
+}
+
+#[inline(never)]
+fn sum_of_runs(tally: &[u32], lattice: &Lattice, center: IVec2, reach: i32) -> usize {
+    let mut total = 0;
+    lattice.runs(center, reach, |row, columns| {
+        let line = &tally[row as usize * lattice.columns as usize..];
+        total += line[columns.start as usize..columns.end as usize].iter().sum::<u32>();
+    });
+    total as usize
 }

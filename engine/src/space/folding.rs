@@ -7,6 +7,8 @@ use super::{Edges, Geometry, Occupants};
 use crate::base::{SpeciesId, Vec3};
 
 const AGENTS_PER_BUCKET: usize = 4;
+/// Each is cut again along x, where a search reads straight on and so gains by a closer fit.
+const SLICES: usize = 2;
 /// How many agents are looked at to judge how far a species has spread.
 const SAMPLE: usize = 32;
 
@@ -42,7 +44,8 @@ impl Folding {
             let least = if geometry.edges == Edges::Open { -200.0 } else { 0.0 };
             period[axis] = size / libm::exp2(halvings.floor().clamp(least, 30.0));
         }
-        let counts = divide(period, population / AGENTS_PER_BUCKET);
+        let mut counts = divide(period, population / AGENTS_PER_BUCKET);
+        counts[0] *= SLICES;
         let density = |axis: usize| match counts[axis] {
             1 => 0.0,
             count => count as f64 / period[axis],
@@ -56,8 +59,8 @@ impl Folding {
 
     /// A radius that takes in a few agents, and one that takes in every bucket.
     pub fn scales(&self) -> (f64, f64) {
-        let side = 1.0 / self.density.max_element();
-        (side, side * self.counts.into_iter().max().unwrap_or(1) as f64 / 2.0)
+        let side = 1.0 / self.density.with_x(self.density.x / SLICES as f64).max_element();
+        (side, side * (self.counts[0] / SLICES).max(self.counts[1]).max(self.counts[2]) as f64 / 2.0)
     }
 
     #[inline(always)]
@@ -70,23 +73,34 @@ impl Folding {
 
     #[inline]
     fn line(&self, coordinate: f64, axis: usize) -> i64 {
-        // Truncation and a correction: `floor` is a library call on the oldest x86-64.
-        let scaled = coordinate * self.density[axis];
-        let whole = scaled as i64;
-        whole.saturating_sub(i64::from(whole as f64 > scaled))
+        // Adding 1.5 * 2^52 leaves the nearest whole number in the low bits, and `floor` is a library call on
+        // the oldest x86-64. Which way a tie goes does not matter, so long as lines never fall as places rise.
+        const SHIFT: f64 = 6_755_399_441_055_744.0;
+        let scaled = (coordinate * self.density[axis] - 0.5).clamp(-1e15, 1e15);
+        (scaled + SHIFT).to_bits() as i64 - SHIFT.to_bits() as i64
     }
 
-    #[inline]
+    #[inline(always)]
     fn fold(&self, line: i64, axis: usize) -> usize {
         let count = self.counts[axis] as i64;
-        (if (0..count).contains(&line) { line } else { line.rem_euclid(count) }) as usize
+        // Just over the edge is common, and needs no division.
+        let near = if line < 0 { line + count } else { line };
+        (if (0..count).contains(&near) { near } else { line.rem_euclid(count) }) as usize
     }
 
-    /// Visits, once each, every bucket that can hold a place within `radius` of `origin`.
-    #[inline]
-    pub fn around(&self, geometry: &Geometry, origin: Vec3, radius: f64, mut visit: impl FnMut(usize)) {
-        let along = |axis| self.stretch(geometry, origin[axis], radius, axis);
-        let (xs, ys, zs) = (along(0), along(1), along(2));
+    /// Visits, once each and in runs from a first to an end, every bucket that can hold a place within
+    /// `radius` of `origin`.
+    #[inline(always)]
+    pub fn around(
+        &self,
+        geometry: &Geometry,
+        origin: Vec3,
+        radius: f64,
+        mut visit: impl FnMut(usize, usize),
+    ) {
+        let xs = self.stretch(geometry, origin.x, radius, 0);
+        let ys = self.stretch(geometry, origin.y, radius, 1);
+        let zs = self.stretch(geometry, origin.z, radius, 2);
         let line = |stretch: Stretch, step: usize, axis: usize| {
             let line = stretch.first + step;
             if line >= self.counts[axis] { line - self.counts[axis] } else { line }
@@ -94,14 +108,19 @@ impl Folding {
         for z in 0..zs.count {
             for y in 0..ys.count {
                 let start = (line(zs, z, 2) * self.counts[1] + line(ys, y, 1)) * self.counts[0];
-                for x in 0..xs.count {
-                    visit(start + line(xs, x, 0));
+                let (mut first, mut end) = (xs.first, xs.first + xs.count);
+                loop {
+                    visit(start + first, start + end.min(self.counts[0]));
+                    if end <= self.counts[0] {
+                        break;
+                    }
+                    (first, end) = (0, end - self.counts[0]);
                 }
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn stretch(&self, geometry: &Geometry, center: f64, radius: f64, axis: usize) -> Stretch {
         let whole = Stretch { first: 0, count: self.counts[axis] };
         if whole.count == 1 {
@@ -114,7 +133,7 @@ impl Folding {
             (low, high) = (low.max(0.0), high.min(geometry.size[axis]));
         }
         let (first, last) = (self.line(low, axis), self.line(high, axis));
-        match last.saturating_sub(first).saturating_add(1) {
+        match last - first + 1 {
             count if count < whole.count as i64 => {
                 Stretch { first: self.fold(first, axis), count: count.max(0) as usize }
             }

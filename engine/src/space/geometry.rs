@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::lattice::nearest_whole;
-use super::{Hit, Lattice, Tiling};
+use super::{Hit, Hits, Lattice, Tiling};
 use crate::base::{Stream, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -62,7 +62,7 @@ impl Geometry {
     }
 
     /// The shortest way from one place to another.
-    #[inline]
+    #[inline(always)]
     pub fn way(&self, from: Vec3, to: Vec3, index: u32) -> Hit {
         if self.is_board() {
             return self.board_way(square(from), square(to), index);
@@ -78,20 +78,20 @@ impl Geometry {
     }
 
     /// The length after which each axis repeats.
-    #[inline]
+    #[inline(always)]
     pub fn period(&self) -> Vec3 {
         if self.edges == Edges::Wrap { self.size } else { Vec3::INFINITY }
     }
 
     /// The place that a finite point stands for, or none if it is beyond a wall.
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, point: Vec3) -> Option<Vec3> {
         let (place, inside) = self.confine(point);
         inside.then_some(place)
     }
 
     /// The place nearest to a finite point, and whether the point was within the walls.
-    #[inline]
+    #[inline(always)]
     pub fn confine(&self, point: Vec3) -> (Vec3, bool) {
         let (point, last) = match self.kind {
             SpaceKind::None => return (Vec3::ZERO, true),
@@ -118,7 +118,7 @@ impl Geometry {
     }
 
     /// The point `offset` away from a place, edges aside.
-    #[inline]
+    #[inline(always)]
     pub fn displaced(&self, from: Vec3, offset: Vec3) -> Vec3 {
         if !self.is_board() {
             return from + offset;
@@ -188,7 +188,7 @@ impl Geometry {
     }
 
     /// The cells within `radius` of a place: steps on a board, else units to a cell's centre.
-    pub fn cells_near(&self, origin: Vec3, radius: f64, hits: &mut Vec<Hit>) {
+    pub fn cells_near(&self, origin: Vec3, radius: f64, hits: &mut Hits) {
         let lattice = &self.lattice;
         if self.kind != SpaceKind::Continuous {
             let center = square(origin);
@@ -196,7 +196,7 @@ impl Geometry {
                 lattice.block(center, lattice.reach(radius)).filter(|_| !lattice.wraps)
             {
                 return rows.for_each(|row| {
-                    hits.extend(columns.clone().map(|column| {
+                    hits.append(columns.clone().map(|column| {
                         let offset = IVec2::new(column, row) - center;
                         let steps = f64::from(offset.abs().max_element());
                         let index = (row * lattice.columns + column) as u32;
@@ -230,7 +230,7 @@ pub fn square(place: Vec3) -> IVec2 {
 }
 
 /// The difference between two places, taken the short way round.
-#[inline]
+#[inline(always)]
 pub fn shortest(difference: Vec3, period: Vec3) -> Vec3 {
     let around = Vec3::select((difference.abs() * 2.0).cmpgt(period), period, Vec3::ZERO);
     difference - around.copysign(difference)

@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::buckets::BucketIndex;
 use super::cells::CellIndex;
-use super::{Geometry, Hit, Kind, Occupants, SpaceKind, square, squared_limit};
+use super::{Geometry, Hits, Kind, Occupants, Slot, SpaceKind, square, squared_limit};
 use crate::base::{Row, SpeciesId, Stream, Vec3};
 
 /// The living agents of a kind within `radius` of `origin`, but for the asker.
@@ -85,7 +85,7 @@ impl Index {
     pub fn shift(&mut self, agents: &impl Occupants, row: Row, species: SpeciesId, from: Vec3, to: Vec3) {
         match &mut self.store {
             Store::Board(_) => self.shift_on_board(row, species, square(from), square(to)),
-            Store::Continuous(indexes) => indexes[species].shift(agents, row, from),
+            Store::Continuous(indexes) => indexes[species].shift(agents, row, from, to),
             Store::WellMixed => {}
         }
     }
@@ -106,9 +106,36 @@ impl Index {
         }
     }
 
+    /// Where an agent is entered, if a move would leave it there.
+    #[inline]
+    pub fn slot_kept(&self, row: Row, species: SpeciesId, from: Vec3, to: Vec3) -> Slot {
+        let Store::Continuous(indexes) = &self.store else { return Slot::NONE };
+        indexes[species].slot_kept(row, from, to).unwrap_or(Slot::NONE)
+    }
+
+    /// Notes such a move, and says whether there was a slot to note it in.
+    #[inline]
+    pub fn put(&mut self, row: Row, species: SpeciesId, slot: Slot, to: Vec3) -> bool {
+        let Store::Continuous(indexes) = &mut self.store else { return false };
+        indexes[species].put(row, slot, to)
+    }
+
+    /// Follows the agents of a continuous world, whose rows have been changed round.
+    pub fn renumber(&mut self, new_rows: &[Row]) {
+        if let Store::Continuous(indexes) = &mut self.store {
+            indexes.iter_mut().for_each(|index| index.renumber(new_rows));
+        }
+    }
+
+    /// Starts to fetch what an agent's turn on a board is likely to read.
+    #[inline(always)]
+    pub fn anticipate(&self, row: Row, species: SpeciesId, cells: [usize; 3]) {
+        self.board().iter().for_each(|board| board.anticipate(row, species, cells));
+    }
+
     /// Adds what a search finds to `hits`.
     #[inline]
-    pub fn find(&self, agents: &impl Occupants, search: &Search<'_>, hits: &mut Vec<Hit>) {
+    pub fn find(&self, agents: &impl Occupants, search: &Search<'_>, hits: &mut Hits) {
         match &self.store {
             Store::Board(cells) if self.is_long_shot(agents, search) && cells.count(agents, search) == 0 => {}
             Store::Board(cells) if !outnumbers(agents, search) => {
@@ -131,7 +158,7 @@ impl Index {
             && area * (population(agents, search.kind) as f64) < self.geometry.lattice.cell_count() as f64
     }
 
-    fn find_among_all(&self, agents: &impl Occupants, search: &Search<'_>, hits: &mut Vec<Hit>) {
+    fn find_among_all(&self, agents: &impl Occupants, search: &Search<'_>, hits: &mut Hits) {
         let limit = squared_limit(search.radius);
         for &species in search.kind.species() {
             let others = agents.living(species).filter(|&row| row != search.asker);
@@ -192,8 +219,8 @@ impl Index {
         self.geometry.capacity.is_none_or(fits)
     }
 
-    pub fn random_empty_cell(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<u32> {
-        self.board()?.random_empty_cell(agents, stream)
+    pub fn random_vacant_cell(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<u32> {
+        self.board()?.random_vacant_cell(agents, stream)
     }
 
     pub fn random_place_with_room(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<Vec3> {
@@ -220,15 +247,17 @@ impl Index {
         {
             return Some(to);
         }
-        self.pick_neighbor(agents, from, stream)
+        // As a cell, which comes back in a register. Coordinates would send the usual path through memory too.
+        self.pick_neighbor(agents, from, stream).map(|cell| lattice.coordinates(cell))
     }
 
     #[cold]
-    fn pick_neighbor(&self, agents: &impl Occupants, from: IVec2, stream: &mut Stream) -> Option<IVec2> {
-        let (mut free, mut count) = ([IVec2::ZERO; 8], 0);
+    #[inline(never)]
+    fn pick_neighbor(&self, agents: &impl Occupants, from: IVec2, stream: &mut Stream) -> Option<u32> {
+        let (mut free, mut count) = ([0; 8], 0);
         self.geometry.lattice.around(from, 1, |to| {
             if to != from && self.has_room(agents, self.geometry.cell_place(to)) {
-                free[count] = to;
+                free[count] = self.geometry.lattice.cell(to);
                 count += 1;
             }
         });

@@ -72,7 +72,7 @@ impl Lattice {
     }
 
     /// The cell at these coordinates, round the edge if the board wraps.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&self, at: IVec2) -> Option<IVec2> {
         if self.contains(at) {
             return Some(at);
@@ -133,7 +133,7 @@ impl Lattice {
     }
 
     /// The rows and columns within `reach` steps, where those make one rectangle.
-    #[inline]
+    #[inline(always)]
     pub fn block(&self, center: IVec2, reach: i32) -> Option<(Range<i32>, Range<i32>)> {
         let (first, end) = (center - reach, center + reach + 1);
         let (low, high) = (first.max(IVec2::ZERO), end.min(IVec2::new(self.columns, self.rows)));

@@ -7,29 +7,25 @@ mod buckets;
 mod cells;
 mod folding;
 mod geometry;
+mod hits;
 mod index;
 mod lattice;
 mod rings;
+mod scan;
+mod strip;
 mod vacancies;
 
+pub use buckets::Slot;
 pub use geometry::{Edges, Geometry, SpaceKind, square, squared_limit};
+pub use hits::{Hit, Hits};
 pub use index::{Index, Search};
 pub use lattice::{HEX_ROW_HEIGHT, Lattice, Tiling};
+pub use scan::vector_sum;
 
 use crate::base::{Row, SpeciesId, Vec3};
 
 /// Stands for no row and no cell.
 pub const NOBODY: u32 = u32::MAX;
-
-/// An agent or a cell that a search found.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Hit {
-    /// The shortest way to it from the origin of the search.
-    pub offset: Vec3,
-    pub distance_squared: f64,
-    /// Its row or its cell.
-    pub index: u32,
-}
 
 /// A set of species.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! For each cell of a board, a ring of the agents on it.
 
-use crate::base::Row;
+use crate::base::{Row, memory};
 
 /// A ring is entered and left without a branch, however crowded its cell.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,7 +18,8 @@ pub struct Rings {
 
 impl Rings {
     pub fn new(cell_count: u32) -> Self {
-        Self { links: (0..cell_count).map(|cell| Link { next: cell, previous: cell }).collect(), cell_count }
+        let links = (0..cell_count).map(|cell| Link { next: cell, previous: cell });
+        Self { links: memory::roomy(links, 2 * cell_count as usize), cell_count }
     }
 
     #[inline(always)]
@@ -34,7 +35,7 @@ impl Rings {
 
     #[cold]
     fn grow(&mut self, last: u32) {
-        self.links.resize(last as usize + 1, Link::default());
+        memory::resize(&mut self.links, last as usize + 1, Link::default());
     }
 
     #[inline]
@@ -42,6 +43,16 @@ impl Rings {
         let Link { next, previous } = self.links[(self.cell_count + row) as usize];
         self.links[previous as usize].next = next;
         self.links[next as usize].previous = previous;
+    }
+
+    #[inline(always)]
+    pub fn anticipate_cell(&self, cell: usize) {
+        memory::prefetch(&self.links, cell);
+    }
+
+    #[inline(always)]
+    pub fn anticipate_row(&self, row: Row) {
+        memory::prefetch(&self.links, (self.cell_count + row) as usize);
     }
 
     /// In an order that depends on how they came.

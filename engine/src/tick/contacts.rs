@@ -2,7 +2,7 @@
 
 use crate::base::{Purpose, Row};
 use crate::schema::Callback;
-use crate::space::{Hit, NOBODY, Occupants, Search};
+use crate::space::{Hits, NOBODY, Occupants, Search};
 use crate::world::World;
 
 /// Finds each agent's contacts when its turn comes, since an earlier touch may kill or move it.
@@ -13,7 +13,8 @@ pub struct Contacts {
     /// By row, the place in `touchers`.
     turn_of: Vec<u32>,
     begun: usize,
-    partners: Vec<Hit>,
+    found: Hits,
+    partners: Vec<Row>,
 }
 
 impl Contacts {
@@ -24,13 +25,13 @@ impl Contacts {
         for (turn, &row) in (0..).zip(&touchers) {
             turn_of[row as usize] = turn;
         }
-        Self { touchers, turn_of, begun: 0, partners: Vec::new() }
+        Self { touchers, turn_of, begun: 0, found: Hits::default(), partners: Vec::new() }
     }
 
     /// The next agent to call `touch` on, and whom it touches.
     pub fn next(&mut self, world: &World) -> Option<(Row, Row)> {
         loop {
-            while let Some(Hit { index: other, .. }) = self.partners.pop() {
+            while let Some(other) = self.partners.pop() {
                 let me = self.touchers[self.begun - 1];
                 if overlap(world, me, other) {
                     return Some((me, other));
@@ -49,11 +50,12 @@ impl Contacts {
         for (species, kind) in blueprint.species.iter().zip(blueprint.catalog.kinds.values()) {
             let radius = radius(world, me) + species.body.radius;
             let search = Search { origin: agents.position(me), radius, kind, asker: me };
-            world.index().find(agents, &search, &mut self.partners);
+            world.index().find(agents, &search, &mut self.found);
         }
         let has_had_its_turn =
             |row: Row| self.turn_of.get(row as usize).is_some_and(|&turn| (turn as usize) < self.begun);
-        self.partners.retain(|hit| !has_had_its_turn(hit.index));
+        self.partners.extend(self.found.indexes().iter().filter(|&&row| !has_had_its_turn(row)));
+        self.found.clear();
         world.key(Purpose::Order).stream(agents.id(me)).shuffle(&mut self.partners);
     }
 }

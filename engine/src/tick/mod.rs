@@ -9,11 +9,11 @@ use std::sync::Arc;
 pub use contacts::Contacts;
 pub use placement::{place, place_one};
 use roster::Roster;
-pub use roster::takes_turns;
+pub use roster::{is_ready, takes_turns};
 
 use crate::base::random::StreamKey;
 use crate::base::{Purpose, Result, Row, SpeciesId};
-use crate::schema::{Callback, Hook, Update};
+use crate::schema::{Callback, Hook, Species, Update};
 use crate::space::{Occupants, SpaceKind};
 use crate::world::{Action, Blueprint, Timing, World};
 
@@ -30,8 +30,8 @@ pub trait Rules {
     /// The value that a function of the rules script gives for each cell of a layer.
     fn map_cells(&mut self, world: &World, layer: usize, function: usize) -> Result<Vec<f64>>;
 
-    /// Steps these agents, each seeing the others as they are now.
-    fn step_together(&mut self, world: &mut World, rows: &[Row]) -> Result<()>;
+    /// Steps the species that `acts` marks, each agent seeing the others as they are now.
+    fn step_together(&mut self, world: &mut World, acts: &[bool]) -> Result<()>;
 
     /// Runs a callback for each of these agents that has it and is still alive. `species` is
     /// given if they are all of one.
@@ -122,13 +122,11 @@ fn update_layers(world: &mut World, rules: &mut impl Rules, timing: Timing) -> R
 }
 
 fn step_simultaneous_species(world: &mut World, rules: &mut impl Rules) -> Result<()> {
-    let mut rows = Vec::new();
-    for (id, species) in world.blueprint.species.iter().enumerate() {
-        if species.update == Update::Simultaneous && species.has(Callback::Step) {
-            roster::add_actors(world, id, &mut rows);
-        }
-    }
-    if rows.is_empty() { Ok(()) } else { rules.step_together(world, &rows) }
+    let acts = |(id, species): (SpeciesId, &Species)| {
+        species.update == Update::Simultaneous && species.has(Callback::Step) && world.agents.count(id) > 0
+    };
+    let acts: Vec<bool> = world.blueprint.species.iter().enumerate().map(acts).collect();
+    if acts.contains(&true) { rules.step_together(world, &acts) } else { Ok(()) }
 }
 
 fn resolve_contacts(world: &mut World, rules: &mut impl Rules, roster: &Roster) -> Result<()> {

@@ -139,7 +139,7 @@ impl Places {
         let (from, to) = match region {
             Region::Box { from, to } => (from, to),
             Region::Ball { center, radius } => {
-                let mut hits = Vec::new();
+                let mut hits = crate::space::Hits::default();
                 geometry.cells_near(center, radius, &mut hits);
                 let place = |cell| geometry.place_of(cell);
                 return Self::Cells(hits.iter().map(|hit| place(hit.index)).collect());

@@ -5,7 +5,7 @@ use crate::base::{Purpose, Result, Row, SpeciesId, Stream};
 use crate::query::Reader;
 use crate::schema::{Callback, Species, Update};
 use crate::space::{Hit, Occupants};
-use crate::world::World;
+use crate::world::{Header, World};
 
 /// Agents that go one after another.
 struct Round {
@@ -93,15 +93,18 @@ pub fn takes_turns(species: &Species, callback: Callback) -> bool {
 }
 
 /// Adds the members of a species that act in this tick.
-pub(super) fn add_actors(world: &World, species: SpeciesId, rows: &mut Vec<Row>) {
+fn add_actors(world: &World, species: SpeciesId, rows: &mut Vec<Row>) {
     let (agents, now) = (&world.agents, world.tick as f64);
     let members = agents.members(species);
     let (older, new) = members.split_at(members.partition_point(|&row| agents.header(row).born < now));
     rows.extend_from_slice(older);
-    // Those placed before the agents' turn act at once, but those born then follow the usual rule.
-    let acts =
-        |row: &&Row| world.blueprint.order.newborns_act_at_once || agents.header(**row).generation == 0;
-    rows.extend(new.iter().filter(acts));
+    rows.extend(new.iter().filter(|&&row| is_ready(world, agents.header(row))));
+}
+
+/// Those placed before the agents' turn act at once, but those born then follow the usual rule.
+#[inline]
+pub fn is_ready(world: &World, agent: &Header) -> bool {
+    agent.born < world.tick as f64 || agent.generation == 0 || world.blueprint.order.newborns_act_at_once
 }
 
 /// Sorts by the scenario's keys, keeping the shuffled order among equals.

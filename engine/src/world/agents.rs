@@ -1,12 +1,11 @@
 //! Agents in rows of numbers, which Lua reads and writes in place.
 
 use bytemuck::{Pod, Zeroable};
-use smol_str::SmolStr;
 
 use super::{Record, RecordMut};
-use crate::base::{Row, SpeciesId, Value, Vec3};
+use crate::base::{Row, SpeciesId, Value, Vec3, memory};
 use crate::schema::Species;
-use crate::space::Occupants;
+use crate::space::{self, Occupants};
 
 /// The start of every row. `struct row` in `script/lua/native.lua` mirrors it.
 #[repr(C)]
@@ -74,10 +73,16 @@ impl Table {
         Vec3::from_slice(&self.words[start..start + 3])
     }
 
-    #[inline]
-    pub fn vector_sum(&self, rows: impl Iterator<Item = Row>, word: usize) -> Vec3 {
-        let (words, width) = (self.words.get(word..).unwrap_or_default(), self.width());
-        rows.map(|row| Vec3::from_slice(&words[row as usize * width..row as usize * width + 3])).sum()
+    #[inline(always)]
+    pub fn vector_sum(&self, rows: &[Row], word: usize) -> Vec3 {
+        space::vector_sum(self.words.get(word..).unwrap_or_default(), self.width(), rows)
+    }
+
+    /// Starts to fetch a row.
+    #[inline(always)]
+    pub fn anticipate(&self, row: Row) {
+        memory::prefetch(&self.words, row as usize * self.width());
+        memory::prefetch(&self.words, (row as usize + 1) * self.width() - 1);
     }
 
     #[inline]
@@ -98,8 +103,26 @@ impl Table {
         (range(self.width), range(self.box_width))
     }
 
+    /// With its header.
+    #[inline]
+    pub(super) fn whole_row_mut(&mut self, row: Row) -> (&mut [f64], &mut [Value]) {
+        let (words, boxes) = self.ranges(row);
+        (&mut self.words[words], &mut self.boxes[boxes])
+    }
+
+    /// Holds nothing but one row of another.
+    #[inline]
+    pub(super) fn become_copy_of(&mut self, other: &Self, row: Row) {
+        let (words, boxes) = other.ranges(row);
+        (self.width, self.box_width) = (other.width, other.box_width);
+        other.words[words].clone_into(&mut self.words);
+        if self.box_width > 0 {
+            other.boxes[boxes].clone_into(&mut self.boxes);
+        }
+    }
+
     fn grow(&mut self, rows: usize) {
-        self.words.resize(rows * self.width(), 0.0);
+        memory::resize(&mut self.words, rows * self.width as usize, 0.0);
         self.boxes.resize(rows * self.box_width as usize, Value::Nil);
     }
 }
@@ -201,6 +224,11 @@ impl Agents {
         self.members.iter().find_map(among).filter(|&row| self.is_alive(row))
     }
 
+    /// Orders agents by species, and then by id.
+    pub fn seniority(&self, row: Row) -> u64 {
+        (self.species(row) as u64) << 48 | self.id(row)
+    }
+
     /// Every living agent.
     pub fn in_id_order(&self) -> Vec<Row> {
         let mut rows: Vec<Row> = (0..self.members.len()).flat_map(|species| self.living(species)).collect();
@@ -216,6 +244,7 @@ impl Agents {
             self.table.grow(self.row_count);
             self.row_count as Row - 1
         });
+        self.free.last().iter().for_each(|&&next| self.table.anticipate(next));
         // Field by field: a whole header is built on the stack first, and read back too soon.
         let header = self.table.header_mut(row);
         (header.position, header.velocity) = (position, Vec3::ZERO);
@@ -263,15 +292,31 @@ impl Agents {
         self.free.append(&mut self.dead);
     }
 
-    /// Takes a draft's velocity and fields, and gives its row and where it wants to be.
-    pub(super) fn adopt(&mut self, drafts: &mut Drafts, number: usize) -> (Row, Vec3) {
-        let (row, header) = (drafts.rows[number], *drafts.table.header(number as Row));
-        self.header_mut(row).velocity = header.velocity;
-        let (record, draft) = (self.record_mut(row), drafts.table.record_mut(number as Row));
-        record.words.copy_from_slice(draft.words);
-        record.boxes.swap_with_slice(draft.boxes);
-        (row, header.position)
+    /// Moves each agent to its new row. Nobody may have died since the last sweep.
+    pub(super) fn renumber(&mut self, new_rows: &[Row]) {
+        // In place, cycle by cycle: a second table would raise the peak of memory by a third.
+        let mut bound_for = new_rows.to_vec();
+        for row in 0..bound_for.len() {
+            while bound_for[row] as usize != row {
+                let other = bound_for[row];
+                let ((words, boxes), (other_words, other_boxes)) =
+                    (self.table.ranges(row as Row), self.table.ranges(other));
+                swap_stretches(&mut self.table.words, words, other_words.start);
+                swap_stretches(&mut self.table.boxes, boxes, other_boxes.start);
+                bound_for.swap(row, other as usize);
+            }
+        }
+        self.members
+            .iter_mut()
+            .flatten()
+            .chain(&mut self.free)
+            .for_each(|row| *row = new_rows[*row as usize]);
     }
+}
+
+fn swap_stretches<T>(items: &mut [T], first: std::ops::Range<usize>, later: usize) {
+    let (before, after) = items.split_at_mut(later);
+    after[..first.len()].swap_with_slice(&mut before[first]);
 }
 
 impl Occupants for Agents {
@@ -298,52 +343,5 @@ impl Occupants for Agents {
     #[inline]
     fn id(&self, row: Row) -> u64 {
         self.header(row).id as i64 as u64
-    }
-}
-
-/// Private copies of the agents that one thread has stepped, while everyone reads the originals.
-#[derive(Debug, Default)]
-pub struct Drafts {
-    table: Table,
-    rows: Vec<Row>,
-    pub deaths: Vec<(Row, SmolStr)>,
-}
-
-impl Drafts {
-    pub fn len(&self) -> usize {
-        self.rows.len()
-    }
-
-    pub fn boxed_bytes(&self) -> usize {
-        self.table.boxed_bytes()
-    }
-
-    /// Copies an agent, and gives the address of the copy.
-    #[inline]
-    pub fn begin(&mut self, agents: &Agents, row: Row) -> *mut f64 {
-        let (words, boxes) = agents.ranges(row);
-        (self.table.width, self.table.box_width) = (agents.width, agents.box_width);
-        let start = self.table.words.len();
-        self.table.words.extend_from_slice(&agents.words[words]);
-        self.table.boxes.extend_from_slice(&agents.table.boxes[boxes]);
-        self.rows.push(row);
-        self.table.words.as_mut_ptr().wrapping_add(start)
-    }
-
-    /// The table and the row of the copy begun last.
-    #[inline]
-    pub fn latest(&self) -> (&Table, Row) {
-        (&self.table, self.rows.len() as Row - 1)
-    }
-
-    #[inline]
-    pub fn latest_mut(&mut self) -> (&mut Table, Row) {
-        (&mut self.table, self.rows.len() as Row - 1)
-    }
-
-    pub fn clear(&mut self) {
-        self.table.grow(0);
-        self.rows.clear();
-        self.deaths.clear();
     }
 }

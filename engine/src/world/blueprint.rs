@@ -120,6 +120,14 @@ pub enum Action {
 }
 
 impl Blueprint {
+    pub fn has_event_that_sets(&self, wanted: &str, to: &Value) -> bool {
+        let accepted = |value: &Value| {
+            super::Setting::named(self, wanted).and_then(|setting| setting.accept(self, value.clone())).ok()
+        };
+        let mut actions = self.events.iter().flat_map(|event| &event.actions);
+        actions.any(|action| matches!(action, Action::Set { path, value } if path == wanted && accepted(value).as_ref() == Some(to)))
+    }
+
     pub fn species_named(&self, name: &str) -> Option<SpeciesId> {
         self.species.iter().position(|species| species.name == name)
     }

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use crate::base::Stream;
+use crate::base::{Stream, memory};
 use crate::schema::{Draw, Rgba};
 use crate::space::Lattice;
 
@@ -70,7 +70,7 @@ impl Layer {
             return grid.cells.iter().map(|&value| self.bounded(value)).collect();
         }
         let mut draw = || self.initial.sample(stream).number().unwrap_or(0.0);
-        (0..cell_count).map(|_| self.bounded(draw())).collect()
+        memory::roomy((0..cell_count).map(|_| self.bounded(draw())), cell_count)
     }
 
     #[inline]

@@ -3,8 +3,10 @@
 mod agents;
 mod blueprint;
 mod catalog;
+mod drafts;
 mod family;
 mod hash;
+mod huddle;
 mod journal;
 mod keyboard;
 mod layer;
@@ -16,9 +18,10 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-pub use agents::{Agents, Drafts, HEADER_WORDS, Header, Table};
+pub use agents::{Agents, HEADER_WORDS, Header, Table};
 pub use blueprint::{Action, Blueprint, Event, Order, Paint, Placement, Region, Single, SortKey, Target};
 pub use catalog::{Access, Catalog, Column};
+pub use drafts::Drafts;
 pub use journal::{Journal, LogEntry};
 pub use keyboard::Keyboard;
 pub use layer::{Coloring, Grid, Layer, Rates, Timing};
@@ -27,11 +30,11 @@ pub use record::{Record, RecordMut};
 pub use settings::{Setting, Settings};
 
 use crate::base::random::StreamKey;
-use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, words};
+use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, memory, words};
 use crate::genetics::Lineage;
 use crate::landscape::Landscape;
 use crate::schema::Heard;
-use crate::space::{Geometry, Index, Occupants, square};
+use crate::space::{Geometry, Index, square};
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -110,8 +113,8 @@ impl World {
 
     /// Differs whenever an agent has come, gone or moved, so that a search can be remembered.
     #[inline]
-    pub fn changes(&self) -> u64 {
-        self.changes
+    pub fn changes(&self) -> &u64 {
+        &self.changes
     }
 
     pub fn landscape(&self) -> Option<Landscape> {
@@ -158,6 +161,22 @@ impl World {
         Ok(row)
     }
 
+    /// Starts to fetch the cells that an agent's turn on a board is likely to read.
+    #[inline(always)]
+    pub fn anticipate_ground(&self, row: Row) {
+        let (header, geometry) = (self.agents.header(row), self.geometry());
+        if geometry.is_board() {
+            let (cell, columns) =
+                (geometry.lattice.cell(square(header.position)) as usize, geometry.lattice.columns as usize);
+            let cells = [cell.wrapping_sub(columns), cell, cell + columns];
+            self.layers
+                .iter()
+                .take(3)
+                .for_each(|layer| cells.iter().for_each(|&cell| memory::prefetch(layer, cell)));
+            self.index.anticipate(row, header.species.into(), cells);
+        }
+    }
+
     /// How many stand on a cell of a board.
     #[inline]
     pub fn crowd(&self, cell: u32) -> Option<u32> {
@@ -169,8 +188,8 @@ impl World {
         self.index.has_room(&self.agents, place)
     }
 
-    pub fn random_empty_cell(&self, stream: &mut Stream) -> Option<u32> {
-        self.index.random_empty_cell(&self.agents, stream)
+    pub fn random_vacant_cell(&self, stream: &mut Stream) -> Option<u32> {
+        self.index.random_vacant_cell(&self.agents, stream)
     }
 
     pub fn random_place_with_room(&self, stream: &mut Stream) -> Option<Vec3> {
@@ -191,7 +210,9 @@ impl World {
     #[inline(always)]
     pub fn relocate(&mut self, row: Row, to: Vec3) {
         let header = self.agents.header_mut(row);
-        let (from, species) = (std::mem::replace(&mut header.position, to), header.species.into());
+        let (from, species) = (header.position, header.species.into());
+        // Part by part: a whole vec would be read back from the stack too soon after its parts were written.
+        (header.position.x, header.position.y, header.position.z) = (to.x, to.y, to.z);
         self.index.shift(&self.agents, row, species, from, to);
         self.changes += 1;
     }
@@ -229,20 +250,6 @@ impl World {
         true
     }
 
-    /// Makes real what agents did to themselves in a simultaneous step.
-    pub fn commit(&mut self, drafts: &mut Drafts) {
-        for number in 0..drafts.len() {
-            let (row, place) = self.agents.adopt(drafts, number);
-            if place != self.agents.position(row) {
-                self.relocate(row, place);
-            }
-        }
-        for (row, cause) in drafts.deaths.drain(..) {
-            self.kill(row, cause.as_bytes());
-        }
-        drafts.clear();
-    }
-
     /// Frees the rows of the dead and refits the index. Nothing may be running.
     pub fn settle(&mut self) {
         self.agents.sweep();
@@ -258,6 +265,7 @@ impl World {
 
     /// Lets go of what was kept only until the last tick had been looked at.
     pub fn begin_tick(&mut self) {
+        self.huddle_if_due();
         self.keyboard.is_awaited = false;
         self.journal.begin_tick();
         self.heard.clear();

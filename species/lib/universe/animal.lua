@@ -14,7 +14,7 @@ return species {
   state = { strength = 0, initiative = 0, bred_at = 0 },
 
   methods = {
-    is_ready = function(me) return board.is_in_use() or me.age - me.bred_at >= world.ticks(me:params().rest) end,
+    is_ready = function(me) return board.is_in_use() or me.age - me.bred_at >= world.to_ticks(me:params().rest) end,
     attack = fight,
     -- Whether it gets out of being attacked.
     evade = function() return false end,

@@ -7,7 +7,7 @@ function board.is_in_use() return world.space ~= "continuous" end
 ---@param me Agent
 ---@param mate Agent
 local function breed(me, mate)
-  local cell = me:cells():empty():random() or mate:cells():empty():random()
+  local cell = me:cells():vacant():random() or mate:cells():vacant():random()
   if cell and me:is_ready() then me:log("gave birth to", me:reproduce { mate = mate, at = cell }) end
 end
 

@@ -77,7 +77,7 @@ end
 ---@param me Agent
 ---@param p Params
 function meadow.seed(me, p)
-  local is_due = me.age > 0 and me.age % math.max(world.ticks(p.seed_interval), 1) == 0
+  local is_due = me.age > 0 and me.age % math.max(world.to_ticks(p.seed_interval), 1) == 0
   if not (is_due and me:chance(p.seed_chance)) then return end
   local place = birthplace(me)
   local seedling = world.nearby(place, "plant", BODY):count() == 0 and me:reproduce { at = place }

@@ -26,7 +26,7 @@ return tests {
   weighs("alone, the forces of a flock are zero", function(t)
     local me = put(vec(0, 0, 9), vec(1, 2, 3))
     local none = me:nearby()
-    for _, force in ipairs({ steering.cohesion(none), steering.separation(none, 4), steering.alignment(me, none) }) do
+    for _, force in ipairs({ steering.cohesion(me, none), steering.separation(me, none, 4), steering.alignment(me, none) }) do
       same(t, force, vec(0, 0, 0))
     end
     same(t, steering.follow(me, nil, 5) + steering.seek(me, nil, 5) + steering.flee(me, nil, 5), vec(0, 0, 0))
@@ -35,14 +35,14 @@ return tests {
     local me = put(vec(0, 0, 0))
     put(vec(4, 0, 2))
     put(vec(0, 6, 2))
-    same(t, steering.cohesion(me:nearby()), vec(2, 3, 2))
+    same(t, steering.cohesion(me, me:nearby()), vec(2, 3, 2))
   end),
   weighs("separation pushes from the near, the harder the nearer, and ignores the far", function(t)
     local me, other = put(vec(0, 0, 0)), put(vec(0, 3, 0))
     put(vec(5, 0, 0))
-    same(t, steering.separation(me:nearby(), 4), vec(0, -0.25, 0))
+    same(t, steering.separation(me, me:nearby(), 4), vec(0, -0.25, 0))
     other:move_to(vec(0, 0, 1))
-    same(t, steering.separation(me:nearby(), 4), vec(0, 0, -0.75))
+    same(t, steering.separation(me, me:nearby(), 4), vec(0, 0, -0.75))
   end),
   weighs("alignment makes up the difference from the mean velocity", function(t)
     local me = put(vec(0, 0, 0), vec(1, 0, 0))

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use faunarium_tests::{Sketch, ask, repository};
 
+use crate::command::{faunarium_in, stdout};
+
 fn read(path: &str) -> String {
     std::fs::read_to_string(repository().join(path)).unwrap()
 }
@@ -27,8 +29,22 @@ fn each_scenario_has_its_readme() {
 }
 
 #[test]
+fn the_reference_is_made_from_the_annotations() {
+    let (path, page) = (repository().join("docs/api.md"), faunarium::internal::reference_page());
+    if std::env::var_os("FAUNARIUM_WRITE_DOCS").is_some() {
+        std::fs::write(&path, &page).unwrap();
+        std::fs::write(
+            repository().join("engine/api/scenario.schema.json"),
+            faunarium::internal::json_schema(),
+        )
+        .unwrap();
+    }
+    assert!(read("docs/api.md") == page, "run this test with FAUNARIUM_WRITE_DOCS=1");
+}
+
+#[test]
 fn the_committed_schema_is_current() {
-    let advice = "copy it from the .faunarium folder that `faunarium new` makes";
+    let advice = "run the tests of the docs with FAUNARIUM_WRITE_DOCS=1";
     assert!(read("engine/api/scenario.schema.json") == faunarium::internal::json_schema(), "{advice}");
 }
 
@@ -44,7 +60,7 @@ fn functions(text: &str, prefix: &str) -> BTreeSet<String> {
 fn the_annotations_and_the_reference_cover_every_function() {
     let (annotations, reference) = (read("engine/api/faunarium.lua"), read("docs/lua.md"));
     for (class, files) in [
-        ("Agent", &["agent", "motion", "steering", "senses", "life", "player"][..]),
+        ("Agent", &["agent", "motion", "senses", "life", "player"][..]),
         ("Group", &["groups"]),
         ("Cell", &["cell"]),
         ("Vec", &["vec"]),
@@ -68,30 +84,69 @@ fn the_annotations_and_the_reference_cover_every_function() {
 }
 
 #[test]
-fn the_tests_in_the_manual_pass() {
-    let page = read("docs/testing.md");
-    let sketch = Sketch::new("")
-        .with("model/sheep_test.lua", page.split("```").nth(1).unwrap().trim_start_matches("lua"));
-    let output = crate::command::faunarium_in(&sketch.path(), &["test"]);
-    crate::assert_says(&crate::command::stdout(&output), &["2 passed, 0 failed"]);
+fn the_readmes_first_change_works() {
+    let page = read("README.md");
+    let line = page.split("```lua").nth(1).unwrap().lines().nth(1).unwrap();
+    let sketch = Sketch::new(&read("scenarios/wolf-sheep/scenario.yaml"));
+    let usual = sketch.open().run(5).session.hash();
+    sketch.write("sheep.lua", &read("species/sheep.lua").replace("me:wander()", line));
+    assert_ne!(sketch.open().run(5).session.hash(), usual);
 }
 
-/// A block of code in the manual that opens with a file's name belongs to that page's one model.
+/// Each page has a folder. A block that opens with a file's name is written there, and each `faunarium`
+/// command is run there, but for the one that needs Slurm. The blocks of Rust are doctests.
 #[test]
 fn the_examples_in_the_manual_run() {
-    for page in
-        ["docs/first-model.md", "docs/scenarios.md", "docs/genetics.md", "docs/games.md", "docs/3d.md"]
-    {
-        let mut sketch = Sketch::new("");
-        for block in read(page).split("```").skip(1).step_by(2) {
-            let code = block.split_once('\n').unwrap().1;
-            let name = code.lines().next().unwrap().trim_start_matches(['-', '#', ' ']);
-            if name.ends_with(".lua") || name.ends_with(".yaml") {
-                sketch = sketch.with(&format!("model/{name}"), code);
+    let pages = std::fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.filter(|path| path.is_file()).chain([repository().join("README.md")]) {
+        let (text, folder) = (std::fs::read_to_string(&page).unwrap(), tempfile::tempdir().unwrap());
+        let run = |line: &str| {
+            let words: Vec<&str> = line.split(" #").next().unwrap().split_whitespace().collect();
+            let output = faunarium_in(folder.path(), &words[1..]);
+            let said = String::from_utf8_lossy(&output.stderr);
+            assert!(output.status.success() && !said.contains("warning"), "{}: {line}\n{said}", page.display());
+            stdout(&output)
+        };
+        run("faunarium new my-model");
+        for (language, code) in text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
+            match language {
+                "sh" => code.lines().filter(|line| line.starts_with("faunarium ") && !line.contains("--slurm")).for_each(|line| drop(run(line))),
+                "rust" => assert!(page.ends_with("history.md")),
+                "lua" if page.ends_with("README.md") => {}
+                _ => {
+                    let name = code.lines().next().unwrap().trim_start_matches(['-', '#', ' ']);
+                    assert!(name.contains('.') && !name.contains(' '), "{}: name the file of {code}", page.display());
+                    let path = folder.path().join(name);
+                    std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, code)).unwrap();
+                }
             }
         }
-        let mut trial = sketch.open();
-        assert!(trial.run(120).session.metrics().unwrap().len() > 1, "{page}");
-        assert!(trial.session.agent_steps() > 0 && trial.session.warnings().is_empty(), "{page}");
+        if folder.path().join("scenario.yaml").exists() {
+            assert!(!run("faunarium run . --seed 1 --ticks 120 --json").contains("\"agent_steps\":0,"));
+        }
+        if folder.path().join("dark.yaml").exists() {
+            run("faunarium run . --set species.moth.genome=dark.yaml");
+        }
+        if folder.path().join("species/tests").exists() {
+            crate::assert_says(&run("faunarium test species"), &["2 passed, 0 failed"]);
+        }
+    }
+}
+
+#[test]
+fn the_manuals_links_lead_somewhere() {
+    let folders = std::fs::read_dir(repository().join("scenarios")).unwrap().map(|entry| entry.unwrap().path());
+    for folder in folders.chain([repository().into(), repository().join("docs")]) {
+        let pages = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+        for page in pages.filter(|path| path.extension().is_some_and(|end| end == "md")) {
+            let text = std::fs::read_to_string(&page).unwrap();
+            for link in text.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0).filter(|link| !link.contains(':')) {
+                let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+                let target = if file.is_empty() { page.clone() } else { folder.join(file) };
+                let slug = |line: &str| line.to_lowercase().replace(['`', '\'', ',', '#'], "").trim().replace(' ', "-");
+                let has_heading = || std::fs::read_to_string(&target).unwrap().lines().any(|line| line.starts_with('#') && slug(line) == anchor);
+                assert!(target.exists() && (anchor.is_empty() || has_heading()), "{}: {link}", page.display());
+            }
+        }
     }
 }

@@ -12,7 +12,7 @@ use crate::{assert_near, assert_says};
 /// Coins that add `gain` on heads. Above 90 they fail, and below 0 they die.
 pub fn coins(experiment: &str) -> Sketch {
     Sketch::new(
-        "ticks: 5\nparams: { gain: 1, note: plain, toil: 0 }\nworld: { size: [8, 8] }\nspecies: { coin: { count: 6 } }
+        "ticks: 5\nparams: { gain: 1, note: plain, toil: 0, lucky: false }\nworld: { size: [8, 8] }\nspecies: { coin: { count: 6 } }
 metrics: { wealth: { mean: coin.wealth } }",
     )
     .species(
@@ -83,9 +83,10 @@ fn mistakes_are_named_at_their_line_before_any_run() {
         ("vary:\n  params.gian: [1, 2]", ["study.yaml:3", "gain"]),
         ("vary:\n  species.coin.count: [1, -2]", ["study.yaml:3", "count"]),
         ("vary:\n  seed: [1, 2]", ["study.yaml:3", "replicates"]),
+        ("vary:\n  params.lucky: [yes, no]", ["study.yaml:3", "true or false"]),
         ("replicate: 3", ["study.yaml:2", "replicates"]),
         ("replicates: 0", ["study.yaml:2", "1 or more"]),
-        ("sample: { rows: absent.csv }", ["study.yaml:2", "absent.csv"]),
+        ("sample: { file: absent.csv }", ["study.yaml:2", "absent.csv"]),
     ] {
         let sketch = coins(experiment);
         assert_says(&refusal(&sweep(&sketch, "out", &[]), 2), &pieces);
@@ -262,10 +263,12 @@ fn rows_come_from_a_table_however_it_was_saved() {
         "\u{feff}params.gain;species.coin.count\r\n0,5;3\r\n2,25;7\r\n\r\n",
         "\"\",\"params.gain\",\"species.coin.count\"\n\"1\",0.5,3\n\"2\",2.25,7",
     ] {
-        let rows = results(&coins("sample: { rows: données.csv }").with("données.csv", text));
+        let rows = results(&coins("sample: { file: données.csv }").with("données.csv", text));
         assert_eq!([column(&rows, "params.gain"), column(&rows, "coin")], [["0.5", "2.25"], ["3", "7"]]);
     }
-    let ambiguous = coins("sample: { rows: rows.csv }").with("rows.csv", "params.gain,params.toil\n0,5,3\n");
+    let bad = coins("sample: { file: rows.csv }").with("rows.csv", "species.coin.count\n3\n-4\n5\n");
+    assert_says(&refusal(&sweep(&bad, "out", &[]), 2), &["rows.csv:3"]);
+    let ambiguous = coins("sample: { file: rows.csv }").with("rows.csv", "params.gain,params.toil\n0,5,3\n");
     assert_says(&refusal(&sweep(&ambiguous, "out", &[]), 2), &["rows.csv:2", "decimal commas"]);
 }
 
@@ -290,6 +293,7 @@ fn verify_needs_only_the_folder_and_finds_an_altered_row() {
     std::fs::remove_dir_all(sketch.path()).unwrap();
     let path = sketch.root().join("out/runs.csv");
     std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace(&rows[1]["hash"], "0bad")).unwrap();
+    stdout(&faunarium_in(sketch.root(), &["merge", "out"]));
     stdout(&faunarium_in(sketch.root(), &["verify", "out", "--run", "3"]));
     let output = faunarium_in(sketch.root(), &["verify", "out"]);
     refusal(&output, 1);

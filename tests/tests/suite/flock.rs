@@ -11,7 +11,7 @@ const IMMORTAL: [&str; 3] =
     ["species.bird.params.drain=0", "species.poisonous.params.health=0", "species.bird.params.grief=0"];
 
 fn places(session: &Session, species: &str) -> Vec<DVec3> {
-    session.agents().filter(|agent| agent.species() == species).map(|agent| agent.position().into()).collect()
+    session.agents().filter(|agent| agent.species() == species).map(|agent| agent.pos().into()).collect()
 }
 
 /// The player dives and weaves through a wood, so that the flock is led at everything.

@@ -82,7 +82,7 @@ fn loops_nest_and_survive_kills() {
 fn cells_are_groups_too() {
     let code = "local me = put(2, 2) put(1, 1)
         world.cell(vec(3, 2)).food, world.cell(vec(0, 4)).food = 4, 99
-        print(me:cells():count(), me:cells(2):count(), me:cells():empty():count(), me:cells():including_self():sum('food'), world.cells():max('food'))
+        print(me:cells():count(), me:cells(2):count(), me:cells():vacant():count(), me:cells():including_self():sum('food'), world.cells():max('food'))
         print(me:cells():max_by('food'), me:cells(9):where('food', '>', 4):nearest().pos, me:cell() == world.cell(me), me:cell():nearby('dot', 1):count())
         print(me:move_to(me:cells():max_by('food')), me:sense('food'), world.cell(vec(9, 9)))";
     assert_eq!(ask("size: [5, 5], edges: wall", code), "8 24 7 20 5; cell (3, 2) (0, 4) true 2; true 4 nil");
@@ -112,4 +112,28 @@ fn misuse_is_explained() {
     ] {
         assert_says(&refusal(PLANE, &format!("{CAST}{code}")), pieces);
     }
+}
+
+#[test]
+fn a_weighted_choice_is_in_proportion() {
+    let code = "for n = 0, 3 do put(n, 0).n = n end
+        local times = { [0] = 0, 0, 0, 0 }
+        for _ = 1, 6000 do local n = world.agents():random('n').n times[n] = times[n] + 1 end
+        print(times[0], times[1], times[2], times[3])";
+    let times = crate::numbers(&ask("size: [9, 9]", code));
+    assert_eq!(times[0], 0.0);
+    (1..4).for_each(|n| crate::assert_near(times[n], 1000.0 * n as f64, 160.0));
+    assert_eq!(ask("size: [9, 9]", "put(0, 0) print(world.agents():random('n'))"), "nil");
+    let refusal = |code| faunarium_tests::refusal("size: [9, 9]", code);
+    crate::assert_says(&refusal("put(0, 0).n = -1 world.agents():random('n')"), &["`n`", "negative"]);
+    crate::assert_says(&refusal("world.agents():count('dot')"), &["takes no argument"]);
+}
+
+#[test]
+fn a_count_after_a_sum_follows_births_deaths_and_moves() {
+    let code = "local me, near = put(5, 5), put(6, 5) local group = me:nearby(nil, 2)
+        local function count_after(deed) group:sum('offset') deed() return group:count() end
+        print(count_after(function() end), count_after(function() put(5, 6) end),
+          count_after(function() near:move_to(vec(15, 15)) end), count_after(function() group:nearest():die() end))";
+    assert_eq!(ask("space: continuous, size: [20, 20]", code), "1 2 1 0");
 }

@@ -107,7 +107,7 @@ fn walkers_mean_squared_displacement_is_their_number_of_steps() {
     assert_near(measured, 100.0, 4.0);
 
     // The walkers keep their own accounts, which must agree with where they are.
-    let places = session.agents().map(|agent| agent.position());
+    let places = session.agents().map(|agent| agent.pos());
     let squares: Vec<f64> = places.map(|[x, y, _]| (x - 50.0).powi(2) + (y - 50.0).powi(2)).collect();
     assert_near(mean(&squares), measured, 1e-6);
 }

@@ -11,7 +11,7 @@ const CELLS: &str = "for y = 0, 1 do for x = 0, 2 do print(world.cell(vec(x, y))
 fn mapped(file: &str, contents: impl AsRef<[u8]>, keys: &str, setup: &str) -> Sketch {
     Sketch::new(&format!(
         "world: {{ edges: wall }}\nrules: rules.lua\nlayers: {{ height: {{ file: {file}, {keys} }} }}
-metrics: {{ mean: {{ mean: height }}, top: {{ max: height }}, total: {{ sum: height }}, middle: {{ quantile: height, q: 0.5 }} }}"
+metrics: {{ mean: {{ mean: height }}, top: {{ max: height }}, total: {{ sum: height }}, middle: {{ quantile: height, share: 0.5 }} }}"
     ))
     .rules(&format!("functions = {{ double = function(cell) return 2 * cell.height end }}, setup = function() {setup} end"))
     .with(&format!("model/{file}"), contents)
@@ -66,6 +66,8 @@ fn a_table_is_read_however_it_was_saved() {
         "1,2.5,3\n4,,6\n",
         "\u{feff}1;2,5;3\r\n4;;6\r\n",
         "1\t2.5\t3\n4\tNaN\t6",
+        ",0,1,2\n0,1,2.5,3\n1,4,,6\n",
+        "# heights\n1,2.5,3\n4,#N/A,6\n",
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1,2.5,3\n\"2\",4,NA,6\n",
     ] {
         let sketch = mapped("land.csv", text, "", CELLS);
@@ -103,4 +105,27 @@ fn a_bad_map_is_named_with_its_line() {
     let smaller =
         mapped("land.asc", ESRI, "", "").try_open(faunarium::Options::new().set("world.size=[2,2]"));
     assert_says(&smaller.err().unwrap(), &["scenario.yaml:3", "3 x 2"]);
+}
+
+#[test]
+fn nothing_is_misread_in_silence() {
+    assert_eq!(
+        mapped("land.csv", "#N/A,2,3\n#N/A,5,6\n", "", CELLS).open().printed(),
+        "nil; 2; 3; nil; 5; 6"
+    );
+    assert_says(&mapped("land.csv", "1,2\n#DIV/0!,4\n", "", "").failure(), &["land.csv:2", "#DIV/0!"]);
+    assert_says(&mapped("land.csv", "1.200;2\n3,5;4\n", "", "").failure(), &["land.csv:1", "`1.200`"]);
+    let float = ESRI.replacen("-9999", "-3.4e+38", 1).replace("-9999", "-3.3999999521443642e+38");
+    assert_eq!(mapped("land.asc", float, "", "").open().metric("mean"), 3.2);
+}
+
+#[test]
+fn a_picture_does_not_overwrite_a_map() {
+    let png = exported(&mapped("land.asc", ESRI, "min: 0, max: 9", ""), "out.png");
+    let sketch = mapped("land.png", &png, "", "");
+    let output = faunarium_in(&sketch.path(), &["render", ".", "--out", "land.png"]);
+    assert_eq!(
+        (output.status.code(), std::fs::read(sketch.path().join("land.png")).unwrap()),
+        (Some(2), png)
+    );
 }

@@ -241,7 +241,7 @@ impl std::fmt::Display for Comparison {
 type Place = [f64; 2];
 
 fn places(session: &Session) -> Vec<Place> {
-    let positions = session.agents().map(|agent| agent.position());
+    let positions = session.agents().map(|agent| agent.pos());
     positions.map(|[x, y, _]| [x, y]).collect()
 }
 
@@ -302,7 +302,7 @@ fn same_group_share(size: Size, session: &Session) -> f64 {
     let residents: Vec<_> = session.agents().collect();
     let groups: HashMap<(i32, i32), &str> = (residents.iter())
         .map(|resident| {
-            let [x, y, _] = resident.position();
+            let [x, y, _] = resident.pos();
             ((x as i32, y as i32), resident.species())
         })
         .collect();

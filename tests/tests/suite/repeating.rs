@@ -14,7 +14,7 @@ pub fn busy_world() -> Sketch {
         "update = 'simultaneous', state = { energy = 3, mood = '', met = list(), pal = ref() }, genes = { sight = gene(3, { min = 1, max = 5, sd = 0.2 }) },
         step = function(me)
           local shoal = me:nearby('fish', me.sight)
-          me:steer(me:cohere(shoal) + me:separate(shoal) + me:align(shoal) + world.random_direction())
+          me:steer(shoal:mean_offset() + shoal:sum('vel') + world.random_direction())
           me.pal, me.mood = shoal:random(), me:chance(0.5) and 'calm' or 'wild'
           if me.pal then table.insert(me.met, me.pal) end
           me.energy = me.energy - math.random() ^ 1.5
@@ -86,7 +86,7 @@ fn a_restart_repeats_a_fresh_run() {
 fn watching_does_not_change_a_run() {
     let sketch = Sketch::new("world: { size: [9, 9] }\nrules: rules.lua\nspecies: { a: { count: 30 } }\nmetrics: { luck: { call: luck } }")
         .species("a", "step = function(me) me:wander() if me:chance(0.1) then me:move_to(me:nearby(nil, 3):random() or me) end end")
-        .rules("functions = { luck = function() return math.random() + world.agents():random():nearby(nil, 1):count() + world.random_empty_cell().x end }");
+        .rules("functions = { luck = function() return math.random() + world.agents():random():nearby(nil, 1):count() + world.random_vacant_cell().x end }");
     let mut watched = sketch.open();
     for _ in 0..50 {
         watched.run(1).metric("luck");

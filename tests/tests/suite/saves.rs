@@ -178,7 +178,7 @@ fn a_save_of_another_behaviour_opens_and_says_so() {
     assert_says(&session.warnings().join(""), &["behaves differently"]);
     session.step().and_then(|()| session.rewind(200)).unwrap();
     assert_says(&session.rewind(199).unwrap_err(), &["cannot go back before tick 200"]);
-    assert!(!Session::replay(&path, &Options::new()).unwrap().same_behaviour);
+    assert!(!Session::replay(&path, &Options::new()).unwrap().same_behavior);
 }
 
 /// A limit on the size of files stops the write halfway: with a signal that kills, or if that is
@@ -233,10 +233,10 @@ fn the_fixture_of_format_1_opens_whole() {
         .map(|field| text(&session, 1, field));
     assert_eq!(fields, ["4", "true", "[0,1,2,3,4]", "[1,2,0]", "Élodie", "2", r#"{"2":5}"#]);
     assert_eq!(session.metrics().unwrap(), [Some(2.0), Some(10.0), Some(5.0)]);
-    assert_eq!((session.tick(), session.seed(), session.timeline().changes().count()), (5, 8, 7));
+    assert_eq!((session.tick(), session.seed(), session.timeline().change_ticks().count()), (5, 8, 7));
     session.step().unwrap();
     let replay = Session::replay(fixture(1), &Options::new()).unwrap();
-    assert!(replay.mismatch.is_none() || !replay.same_behaviour);
+    assert!(replay.mismatch.is_none() || !replay.same_behavior);
     assert_eq!(
         json(&faunarium(&["run", repository().join("tests/fixtures/format-1").to_str().unwrap(), "--json"]))
             ["tick"],
@@ -254,7 +254,7 @@ fn the_fixture_of_format_2_opens_whole() {
     session.step().unwrap();
     assert_eq!(session.agents().count(), 5, "the key is still down");
     let replay = Session::replay(fixture(2), &Options::new()).unwrap();
-    assert!(replay.mismatch.is_none() || !replay.same_behaviour);
+    assert!(replay.mismatch.is_none() || !replay.same_behavior);
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn agents_are_placed_within_their_region() {
             "world: {{ {world} }}\nspecies: {{ dot: {{ count: 2000, region: {{ {region} }} }} }}"
         ))
         .open();
-        trial.session.agents().map(|agent| agent.position()).collect()
+        trial.session.agents().map(|agent| agent.pos()).collect()
     };
     let mut cells: Vec<_> = places("size: [9, 9]", "from: [2, 3], to: [3, 4]")
         .iter()
@@ -44,8 +44,7 @@ map:\n  legend: { d: dot, D: { species: dot, state: { n: 5 }, layers: { water: 2
         dots(&format!("{legend}  file: island.txt")).with("model/island.txt", "\u{feff}.d~~\r\nD..~\r\n\r\n");
     for sketch in [inline, in_file] {
         let mut trial = sketch.open();
-        let agents: Vec<_> =
-            trial.session.agents().map(|agent| (agent.position(), agent.number("n"))).collect();
+        let agents: Vec<_> = trial.session.agents().map(|agent| (agent.pos(), agent.number("n"))).collect();
         assert_eq!(agents, [([1.0, 0.0, 0.0], Some(0.0)), ([0.0, 1.0, 0.0], Some(5.0))]);
         assert_eq!((trial.metric("wet"), trial.metric("area")), (5.0, 8.0));
     }
@@ -90,7 +89,7 @@ metrics:
   mean: { mean: dot.n }
   least: { min: dot.n }
   median: { quantile: dot.n }
-  upper: { quantile: dot.n, q: 0.75 }
+  upper: { quantile: dot.n, share: 0.75 }
   flagged: { mean: dot.flag }
   food: { sum: food }
   extinct: { mean: gone.n }

@@ -183,10 +183,10 @@ fn walls_and_full_cells_stop_a_move() {
 fn the_last_empty_cells_of_a_full_grid_are_found_evenly() {
     let code = "for _ = 1, 200 * 200 - 3 do world.spawn('mote') end
         local counts = {}
-        for _ = 1, 30000 do local id = world.random_empty_cell().id counts[id] = (counts[id] or 0) + 1 end
+        for _ = 1, 30000 do local id = world.random_vacant_cell().id counts[id] = (counts[id] or 0) + 1 end
         for _, count in pairs(counts) do print(count) end
         for _ = 1, 3 do world.spawn('mote') end
-        assert(world.random_empty_cell() == nil and world.spawn('mote') == nil)";
+        assert(world.random_vacant_cell() == nil and world.spawn('mote') == nil)";
     let counts = numbers(&ask("size: [200, 200], capacity: 1", code));
     assert_eq!(counts.len(), 3);
     counts.into_iter().for_each(|count| assert_near(count, 10_000.0, 330.0));

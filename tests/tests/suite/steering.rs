@@ -1,25 +1,9 @@
-//! Each steering force alone. A dot has mass 4, a top speed of 2, and a greatest force of 1.
+//! `steer` and `move_towards`. The forces are tested in species/tests/flock.
+//! A dot has mass 4, a top speed of 2, and a greatest force of 1.
 
 use faunarium_tests::{Sketch, ask};
 
 const PLANE: &str = "space: continuous, size: [100, 100], edges: wall";
-
-#[test]
-fn each_force_is_the_wanted_velocity_less_the_present_one() {
-    let code = "local me, east, south = put(50, 50), put(53, 50), put(50, 54) me.vel, east.vel, south.vel = vec(1, 0), vec(0, 3), vec(0, 1)
-        print(me:seek(south), me:flee(east), me:seek(vec(50, 0)))
-        local flock = me:nearby()
-        print(me:cohere(flock), me:align(flock), me:separate(flock))";
-    // Their centre lies along (3, 4). Their pushes of 1/3 and 1/4 add up along (-4, -3).
-    assert_eq!(ask(PLANE, code), "(-1, 2) (-3, 0) (-1, -2); (0.2, 1.6) (-1, 2) (-2.6, -1.2)");
-}
-
-#[test]
-fn with_nothing_to_steer_by_a_force_is_zero() {
-    let code = "local me = put(5, 5) me.vel = vec(1, 0) local none = me:nearby()
-        print(me:seek(nil), me:flee(me), me:cohere(none), me:align(none), me:separate(none))";
-    assert_eq!(ask(PLANE, code), "(0, 0) (0, 0) (0, 0) (0, 0) (0, 0)");
-}
 
 #[test]
 fn steering_obeys_mass_limits_and_walls() {

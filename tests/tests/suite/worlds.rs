@@ -79,7 +79,7 @@ fn no_tile_ever_holds_two() {
         for _ in 0..400 {
             session.step().unwrap();
             let mut taken = HashSet::new();
-            assert!(session.agents().all(|agent| taken.insert(agent.position().map(f64::to_bits))), "{name}");
+            assert!(session.agents().all(|agent| taken.insert(agent.pos().map(f64::to_bits))), "{name}");
         }
         assert!(session.agent_steps() > 10_000, "{name}");
     }

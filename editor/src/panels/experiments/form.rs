@@ -206,7 +206,7 @@ impl Form {
         }
     }
 
-    /// What has been set while running holds in every run too.
+    /// What the user has set while running holds in every run too. Events come in their own time.
     pub fn as_text(&self, scenario: &str, view: &View) -> String {
         let section = |name: &str, entries: Vec<(&str, Json)>| {
             let lines: String = entries
@@ -215,11 +215,10 @@ impl Form {
                 .collect();
             if lines.is_empty() { lines } else { format!("{name}:\n{lines}") }
         };
-        let edits = view
-            .settings
-            .edits
-            .iter()
-            .filter(|(path, _)| self.varied.iter().all(|varied| varied.path != **path));
+        let edits = view.settings.edits.iter().filter(|(path, value)| {
+            self.varied.iter().all(|varied| varied.path != **path)
+                && !view.model.blueprint.has_event_that_sets(path, value)
+        });
         let sample = (self.spans() > 0)
             .then(|| (if self.kind == Kind::Sobol { "sobol" } else { "latin" }, self.samples.into()));
         [

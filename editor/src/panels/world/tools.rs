@@ -194,9 +194,10 @@ impl Tools {
             return;
         }
         stroke.last = at;
-        let height = bench.view.inspection.card.as_ref().map(|card| card.position[2]);
+
         let command = |&(id, way): &(u64, Vec2)| {
             let [x, y, z] = frame.scene.projection.place((at + way).into())?;
+            let height = frame.poses.get(frame.index_of(id)?).map(|pose| pose.place(1.0).z);
             Some(Command::Edit { id, field: "pos".into(), value: flow(&[x, y, height.unwrap_or(z)].into()) })
         };
         let commands: Vec<Command> = stroke.held.iter().filter_map(command).collect();

@@ -46,13 +46,15 @@ impl Runner {
 
     /// Any reload, even a failed one, may have found files in new folders.
     pub(super) fn watch_folders(&mut self) {
-        let folders = self.session.folders();
-        if folders == self.watched && !matches!(self.watcher, Some(Err(_))) {
+        let (folders, files) = (self.session.folders(), self.session.files());
+        let paths = [&folders[..], &files].concat();
+        if paths == self.watched && !matches!(self.watcher, Some(Err(_))) {
             return;
         }
         let to_self = self.to_self.clone();
-        self.watcher = Some(Watcher::new(&folders, move || drop(to_self.send(Message::FilesChanged))));
-        self.watched = folders;
+        self.watcher =
+            Some(Watcher::new(&folders, &files, move || drop(to_self.send(Message::FilesChanged))));
+        self.watched = paths;
     }
 
     pub(super) fn export(&mut self, what: Export, path: PathBuf) {

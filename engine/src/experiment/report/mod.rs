@@ -41,7 +41,7 @@ pub fn write(plan: &Plan, summary: &Summary, folder: &Folder) -> Result<()> {
         let mut writer = csv::Writer::from_writer(Vec::new());
         let headings = [
             "metric",
-            "at",
+            "given",
             "path",
             "first_order",
             "first_order_low",

@@ -301,9 +301,14 @@ fn over_time(plan: &Plan, folder: &Folder, every: u64) -> Result<Cut> {
     };
     let is_pooled = is_by_setting && count > MOST_CURVES;
     let mixes_settings = is_pooled || count < design.settings();
-let mut cut = Cut::new("tick",
+    let mut cut = Cut::new(
+        "tick",
         if is_pooled { vec![String::new()] } else { shown.iter().map(name).collect() },
-        if mixes_settings { "Over time, of the runs still going, with all other values pooled" } else { "Over time, of the runs still going" },
+        if mixes_settings {
+            "Over time, of the runs still going, with all other values pooled"
+        } else {
+            "Over time, of the runs still going"
+        },
     );
     let (mut first, column) = (None, tick_column(plan));
     for row in folder.rows_of(SERIES)? {

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 pub use self::parquet::write_parquet;
 use super::plan::{FORMAT, checksum};
 use super::{Plan, unreadable, unwritable};
+use crate::base::AtomicFile;
 use crate::base::{Error, Result, Source};
-use crate::session::Draft;
 pub use journal::{Journal, Shard, Shards};
 pub use tables::{Tables, run_cells, run_columns, value_text};
 
@@ -94,7 +94,7 @@ impl Folder {
                     .note("name a new folder with --out; nothing was changed"))
             };
             return match () {
-                () if known.behaviour != crate::session::BEHAVIOUR => {
+                () if known.behavior != crate::session::BEHAVIOUR => {
                     differs("from a Faunarium that behaves differently")
                 }
                 () if known.id != plan.id => {
@@ -124,7 +124,7 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
-        Draft::new(&self.0.join(name))?.write(contents)
+        AtomicFile::new(&self.0.join(name))?.write(contents)
     }
 
     /// The rows of `runs.csv`.

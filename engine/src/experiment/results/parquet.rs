@@ -10,9 +10,9 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::Type;
 
 use super::{Folder, RUNS, SERIES};
+use crate::base::AtomicFile;
 use crate::base::{Error, Result};
 use crate::experiment::unreadable;
-use crate::session::Draft;
 
 /// Cells in a group of rows, which is all that is held in memory.
 const GROUP_CELLS: usize = 1 << 20;
@@ -28,7 +28,7 @@ pub fn write_parquet(folder: &Folder) -> Result<()> {
         let failed = |error: ParquetError| {
             Error::new(format!("`{}` cannot be written: {error}", target.display())).while_running()
         };
-        let mut draft = Draft::new(&target)?;
+        let mut draft = AtomicFile::new(&target)?;
         let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
         let mut writer = schema(&headings, &types)
             .and_then(|schema| SerializedFileWriter::new(draft.file(), schema, properties.into()))

@@ -31,7 +31,7 @@ fn shared_columns(plan: &Plan) -> Vec<String> {
     let paths = plan.design.paths();
     let is_taken = |name: &str| FIRST.contains(&name) || LAST.contains(&name) || paths.contains(&name);
     let metrics =
-        plan.metrics.iter().map(|name| if is_taken(name) { format!("metric.{name}") } else { name.clone() });
+        plan.metrics.iter().map(|name| if is_taken(name) { format!("metrics.{name}") } else { name.clone() });
     FIRST
         .into_iter()
         .chain(paths.iter().copied())

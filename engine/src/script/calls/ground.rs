@@ -87,12 +87,12 @@ pub fn cell_has_room(_: &mut Host, link: &mut Link, cell: u32) -> Result<f64> {
     Ok(world.has_room(world.geometry().place_of(cell)).into())
 }
 
-pub fn random_empty_cell(host: &mut Host, link: &mut Link) -> Result<f64> {
+pub fn random_vacant_cell(host: &mut Host, link: &mut Link) -> Result<f64> {
     let world = link.read()?;
     if !world.geometry().is_board() {
         return Err(
-            Error::new("`random_empty_cell` needs a grid or hex world").note("use world.random_place()")
+            Error::new("`random_vacant_cell` needs a grid or hex world").note("use world.random_place()")
         );
     }
-    Ok(index_or_none(world.random_empty_cell(&mut host.stream)))
+    Ok(index_or_none(world.random_vacant_cell(&mut host.stream)))
 }

@@ -4,7 +4,7 @@
 //! row, or for a cell, minus its number minus two.
 
 use super::finite;
-use crate::base::{Result, Row, Stream, Value};
+use crate::base::{Result, Row, Stream};
 use crate::query::{Comparison, Extreme, GroupId, Groups, Members, Total, Viewpoint};
 use crate::script::ffi::Link;
 use crate::script::host::Host;
@@ -37,6 +37,19 @@ fn ask<T>(
     let answer = question(&mut host.groups, link.read()?, group - 1, &mut host.stream)?;
     let work = std::mem::take(&mut host.groups.work);
     host.burn(work).map(|()| answer)
+}
+
+/// For every question that lists members, and so may move what Lua reads as `Shared::listed`.
+#[inline]
+fn ask_to_list<T>(
+    host: &mut Host,
+    link: &Link,
+    group: usize,
+    question: impl FnOnce(&mut Groups, &World, GroupId, &mut Stream) -> Result<T>,
+) -> Result<T> {
+    let answer = ask(host, link, group, question);
+    host.shared.listed = host.groups.listed_address();
+    answer
 }
 
 fn side(greatest: u32) -> Extreme {
@@ -109,20 +122,6 @@ pub fn all_cells(host: &mut Host, link: &mut Link) -> Result<f64> {
 }
 
 #[inline]
-fn narrowed(
-    host: &mut Host,
-    link: &Link,
-    group: usize,
-    column: u32,
-    comparison: u32,
-    value: Value,
-) -> Result<f64> {
-    let group =
-        host.groups.compare(link.read()?, group - 1, column as usize, Comparison(comparison as u8), value);
-    made(host, group)
-}
-
-#[inline]
 pub fn where_number(
     host: &mut Host,
     link: &mut Link,
@@ -131,7 +130,14 @@ pub fn where_number(
     comparison: u32,
     number: f64,
 ) -> Result<f64> {
-    narrowed(host, link, group, column, comparison, Value::Number(number))
+    let group = host.groups.compare_number(
+        link.read()?,
+        group - 1,
+        column as usize,
+        Comparison(comparison as u8),
+        number,
+    );
+    made(host, group)
 }
 
 pub fn where_value(
@@ -142,7 +148,9 @@ pub fn where_value(
     comparison: u32,
 ) -> Result<f64> {
     let value = host.stack.pop().unwrap_or_default();
-    narrowed(host, link, group, column, comparison, value)
+    let group =
+        host.groups.compare(link.read()?, group - 1, column as usize, Comparison(comparison as u8), value);
+    made(host, group)
 }
 
 pub fn empty(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
@@ -161,12 +169,12 @@ pub fn including_self(host: &mut Host, _: &mut Link, group: usize) -> Result<f64
 }
 
 pub fn shuffled(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
-    let group = ask(host, link, group, Groups::shuffled);
+    let group = ask_to_list(host, link, group, Groups::shuffled);
     made(host, group)
 }
 
 pub fn first_steps(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
-    let group = ask(host, link, group, |groups, world, id, _| groups.first_steps(world, id));
+    let group = ask_to_list(host, link, group, |groups, world, id, _| groups.first_steps(world, id));
     made(host, group)
 }
 
@@ -183,6 +191,12 @@ pub fn count(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
 pub fn random(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
     ask(host, link, group, |groups, world, id, stream| {
         Ok(member(groups.members(id), groups.random(world, id, stream)))
+    })
+}
+
+pub fn weighted(host: &mut Host, link: &mut Link, group: usize, column: u32) -> Result<f64> {
+    ask(host, link, group, |groups, world, id, stream| {
+        Ok(member(groups.members(id), groups.weighted(world, id, column as usize, stream)?))
     })
 }
 
@@ -220,6 +234,11 @@ pub fn total(host: &mut Host, link: &mut Link, group: usize, column: u32) -> Res
             Total::Vec(sum, count) => ([sum.x, sum.y, sum.z, 1.0], count),
         };
     host.shared.out = out;
+    let world = link.read()?;
+    if let Some(size) = host.groups.settled_count(world, group - 1) {
+        (host.shared.counted, host.shared.count, host.shared.counted_at) =
+            (group, size as u32, *world.changes());
+    }
     Ok(f64::from(count as u32))
 }
 
@@ -229,22 +248,17 @@ pub fn mean_offset(host: &mut Host, link: &mut Link, group: usize) -> Result<f64
     Ok(0.0)
 }
 
-pub fn repulsion(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
-    let sum = ask(host, link, group, |groups, world, id, _| groups.repulsion(world, id))?;
-    host.give_vector(sum);
-    Ok(0.0)
-}
-
 #[inline]
 pub fn open(host: &mut Host, link: &mut Link, group: usize) -> Result<f64> {
-    ask(host, link, group, |groups, world, id, _| Ok(f64::from(groups.open(world, id)? as u32)))
+    ask_to_list(host, link, group, |groups, world, id, _| Ok(f64::from(groups.open(world, id)? as u32)))
 }
 
 /// `inner` is negative for the first ring. So is the radius given beside the last.
 pub fn open_ring(host: &mut Host, link: &mut Link, group: usize, inner: f64) -> Result<f64> {
     let inner = (inner >= 0.0).then_some(inner);
-    let (cursor, outer) =
-        ask(host, link, group, |groups, world, id, stream| groups.open_ring(world, id, inner, stream))?;
+    let (cursor, outer) = ask_to_list(host, link, group, |groups, world, id, stream| {
+        groups.open_ring(world, id, inner, stream)
+    })?;
     host.shared.out[0] = outer.unwrap_or(-1.0);
     Ok(cursor as f64)
 }
@@ -255,19 +269,17 @@ pub fn advance(host: &mut Host, link: &mut Link, cursor: u32) -> Result<f64> {
     Ok(next.map_or(-1.0, |(members, index)| member(members, Some(index))))
 }
 
-/// Where a Lua filter's picks start. A filter that it runs itself puts its own after them.
-pub fn first_pick(host: &mut Host, _: &mut Link) -> Result<f64> {
-    Ok(host.picks.len() as f64)
+/// Gives where a loop's members end in `Shared::listed`. Beside that go where they start, and whether they are cells.
+#[inline]
+pub fn span(host: &mut Host, _: &mut Link, cursor: u32) -> Result<f64> {
+    let (members, span) = host.groups.span(cursor as usize);
+    host.shared.out[..2].copy_from_slice(&[(span.start as u32).into(), (members == Members::Cells).into()]);
+    Ok((span.end as u32).into())
 }
 
-pub fn pick(host: &mut Host, _: &mut Link, position: u32, member: f64) -> Result<f64> {
-    host.picks.truncate(position as usize);
-    host.picks.push(if member < 0.0 { -2.0 - member } else { member } as u32);
-    Ok(0.0)
-}
-
-pub fn picked(host: &mut Host, _: &mut Link, group: usize, first: u32, end: u32) -> Result<f64> {
-    let group = host.groups.picked(group - 1, &host.picks[first as usize..end as usize]);
-    host.picks.truncate(first as usize);
+/// The group of those that a Lua filter has moved to the front of a loop's members, up to `end`.
+#[inline]
+pub fn picked(host: &mut Host, _: &mut Link, group: usize, cursor: u32, end: u32) -> Result<f64> {
+    let group = host.groups.sifted(group - 1, cursor as usize, end as usize);
     made(host, group)
 }

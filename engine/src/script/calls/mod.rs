@@ -23,14 +23,15 @@ fn index_or_none(index: Option<u32>) -> f64 {
 }
 
 /// `what` names the vector for the error: "a position".
-#[inline]
+#[inline(always)]
 fn finite(what: &str, x: f64, y: f64, z: f64) -> Result<Vec3> {
     let vector = Vec3::new(x, y, z);
-    if vector.abs().cmple(Vec3::splat(FARTHEST)).all() { Ok(vector) } else { Err(not_finite(what, vector)) }
+    if vector.abs().cmple(Vec3::splat(FARTHEST)).all() { Ok(vector) } else { Err(not_finite(what, x, y, z)) }
 }
 
 #[cold]
-fn not_finite(what: &str, vector: Vec3) -> Error {
+fn not_finite(what: &str, x: f64, y: f64, z: f64) -> Error {
+    let vector = Vec3::new(x, y, z);
     let parts = vector.to_array().map(crate::base::words::number);
     let shown = parts[..if vector.z == 0.0 { 2 } else { 3 }].join(", ");
     let fault = if vector.is_nan() { "NaN" } else { "an endless number" };

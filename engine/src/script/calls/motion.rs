@@ -125,18 +125,23 @@ pub fn heading(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f6
     Ok(0.0)
 }
 
-#[inline]
+#[inline(always)]
 fn way_to(geometry: &Geometry, from: Vec3, point: Vec3) -> Hit {
-    let beyond_the_walls = || match geometry.is_board() {
+    let (place, is_inside) = geometry.confine(point);
+    geometry.way(from, if is_inside { place } else { beyond_the_walls(geometry, point) }, 0)
+}
+
+#[inline(always)]
+fn beyond_the_walls(geometry: &Geometry, point: Vec3) -> Vec3 {
+    match geometry.is_board() {
         true => point.round().clamp(Vec3::splat(-1e8), Vec3::splat(1e8)),
         false if geometry.dimensions() == 2 => point.with_z(0.0),
         false => point,
-    };
-    geometry.way(from, geometry.place(point).unwrap_or_else(beyond_the_walls), 0)
+    }
 }
 
 /// Moves as far as the rules allow, and says whether that was all the way.
-#[inline]
+#[inline(always)]
 fn go(host: &mut Host, link: &mut Link, row: Row, to: Vec3) -> Result<bool> {
     let world = link.read()?;
     let (geometry, header) = (world.geometry(), host.header(world, row));

@@ -58,7 +58,7 @@ pub fn log(host: &mut Host, link: &mut Link, subject: Row, object: Row, text: &[
     let text = words::printable(&line).into();
     let entry = LogEntry { tick: world.tick, text, agents: [id(subject), id(object)] };
     if host.shared.mode == Mode::OwnOnly {
-        host.logged.push((host.position, entry));
+        host.logged.push((host.turn(Some(world)), entry));
     } else {
         link.write("write to the log")?.journal.write(entry);
     }

@@ -4,13 +4,17 @@ use std::sync::atomic::Ordering;
 
 use super::index_or_none;
 use crate::base::{Result, Row, words};
-use crate::script::ffi::{Link, prefetch};
+use crate::script::ffi::Link;
 use crate::script::host::{Actor, Host, Queue};
 use crate::space::Occupants;
+use crate::tick::is_ready;
 use crate::world::{Header, World};
 
 /// Rows that a thread claims at once in a simultaneous step.
 pub const BLOCK: usize = 128;
+
+/// With more agents than this, their surroundings are worth fetching ahead too.
+const MOST_IN_CACHE: usize = 30_000;
 
 /// Begins the next turn, and gives the row or cell whose it is.
 #[inline]
@@ -32,19 +36,33 @@ pub fn next_turn(host: &mut Host, link: &mut Link) -> Result<f64> {
 /// Turns come in random order, so without this each would start by waiting for memory.
 #[inline(always)]
 fn look_ahead(world: &World, rows: &[Row], position: usize) {
-    if let Some(&later) = rows.get(position + 3) {
-        let (start, width) = (world.agents.address(), world.agents.width());
-        prefetch(start.wrapping_add(later as usize * width));
-        prefetch(start.wrapping_add((later as usize + 1) * width - 1));
+    if let Some(&later) = rows.get(position + 10) {
+        world.agents.anticipate(later);
     }
+    if let Some(&next) = rows.get(position + 4).filter(|_| rows.len() > MOST_IN_CACHE) {
+        anticipate_ground(world, next);
+    }
+}
+
+#[inline(never)]
+fn anticipate_ground(world: &World, row: Row) {
+    world.anticipate_ground(row);
 }
 
 #[inline(always)]
 fn begin(host: &mut Host, header: &Header, row: Row) {
+    (host.shared.own_row, host.shared.own) = (row, std::ptr::from_ref(header).cast_mut().cast());
     let (species, stream) = (header.species.into(), host.key.stream(header.id as i64 as u64));
     host.shared.species = species;
     host.turns_taken += 1;
     host.begin_turn(Actor::Agent(row), stream);
+}
+
+#[inline(always)]
+fn begin_draft(host: &mut Host, world: &World, row: Row) -> Row {
+    begin(host, world.agents.header(row), row);
+    (host.shared.draft_row, host.shared.own) = (row, host.drafts.begin(world, row));
+    row
 }
 
 #[inline(never)]
@@ -75,20 +93,23 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
             begin(host, world.agents.header(row), row);
             Some(row)
         }
-        Queue::Shared { rows, claimed, block_end } => loop {
+        Queue::Shared { acts, claimed, block_end } => loop {
             if host.position == *block_end {
                 host.position = claimed.fetch_add(BLOCK, Ordering::Relaxed);
                 *block_end = host.position + BLOCK;
             }
-            let row = *rows.get(host.position)?;
+            let row = (host.position < world.agents.row_count()).then_some(host.position as Row)?;
             host.position += 1;
-            if world.agents.is_alive(row) {
-                host.shared.draft = host.drafts.begin(&world.agents, row);
-                host.shared.draft_row = row;
-                begin(host, world.agents.header(row), row);
-                return Some(row);
+            let header = world.agents.header(row);
+            if header.alive != 0 && acts[usize::from(header.species)] && is_ready(world, header) {
+                return Some(begin_draft(host, world, row));
             }
         },
+        Queue::Drafts(rows) => {
+            let row = *rows.get(host.position)?;
+            host.position += 1;
+            Some(begin_draft(host, world, row))
+        }
         Queue::Contacts(contacts) => {
             let (me, other) = contacts.next(world)?;
             begin(host, world.agents.header(me), me);
@@ -139,14 +160,15 @@ pub fn refuse(host: &mut Host, _: &mut Link, deed: &[u8]) -> Result<f64> {
 /// Bytes kept from one phase of one thread. A model that prints more is running away.
 const MOST_PRINTED: usize = 64 << 20;
 
-pub fn print(host: &mut Host, _: &mut Link, line: &[u8]) -> Result<f64> {
+pub fn print(host: &mut Host, link: &mut Link, line: &[u8]) -> Result<f64> {
     host.burn(4000 + line.len() * 4)?;
+    let turn = host.turn(link.read().ok());
     let before = if host.printed.is_empty() { 0 } else { host.printed_bytes };
     host.printed_bytes = before + line.len() + size_of::<String>();
     if host.printed_bytes <= MOST_PRINTED {
-        host.printed.push((host.position, words::printable(&String::from_utf8_lossy(line))));
+        host.printed.push((turn, words::printable(&String::from_utf8_lossy(line))));
     } else if before <= MOST_PRINTED {
-        host.printed.push((host.position, "(further lines from this tick are left out)".into()));
+        host.printed.push((turn, "(further lines from this tick are left out)".into()));
     }
     Ok(0.0)
 }

@@ -37,7 +37,7 @@ function methods.params(me)
   return params[find(me).species]
 end
 
-for _, file in ipairs({ "motion", "steering", "senses", "life", "player" }) do
+for _, file in ipairs({ "motion", "senses", "life", "player" }) do
   for name, method in pairs(require(file).methods) do
     methods[name] = method
   end

@@ -15,13 +15,34 @@ local group_type, sieve_type, vec_type = native.group_type, native.sieve_type, n
 local cast, istype, type, huge = ffi.cast, ffi.istype, type, math.huge
 local member, columns, comparison_of = handles.member, model.columns, model.comparison
 
+local at, cell = handles.at, handles.cell
 local not_negative, number = fault.not_negative, fault.number
 
 local groups, methods = {}, {}
 
----Each sieve's function, and what to pass it besides the member, by the sieve's number.
----@type table<number, fun(member: any, extra: any): any>, table<number, any>
-local tests, extras = {}, {}
+---Each sieve's function, by the sieve's number, and up to six values to pass it besides the member.
+---@type table<number, fun(member: any, ...: any): any>
+local tests = {}
+local as, bs, cs, ds, es, fs = {}, {}, {}, {}, {}, {}
+
+---@param sieve number
+---@param test function
+---@param a any
+---@param b any
+---@param c any
+---@param d any
+---@param e any
+---@param f any
+local function remember(sieve, test, a, b, c, d, e, f)
+  tests[sieve], as[sieve], bs[sieve], cs[sieve], ds[sieve], es[sieve], fs[sieve] = test, a, b, c, d, e, f
+end
+
+---@param sieve any
+---@return function test, any, any, any, any, any, any
+local function recall(sieve)
+  local n = address(sieve)
+  return tests[n], as[n], bs[n], cs[n], ds[n], es[n], fs[n]
+end
 
 ---@param name string
 ---@param radius any
@@ -39,17 +60,18 @@ end
 ---@param sieve any
 ---@return any
 local function sift(sieve)
-  local test, extra, cursor = tests[address(sieve)], extras[address(sieve)], ok(C.open(ctx, sieve))
-  local first = ok(C.first_pick(ctx))
-  local position, code = first, ok(C.advance(ctx, cursor))
-  while code ~= -1 do
-    if test(member(code), extra) then
-      ok(C.pick(ctx, position, code))
-      position = position + 1
+  local cursor = ok(C.open(ctx, sieve))
+  local last = ok(C.span(ctx, cursor)) - 1
+  local first, of_cells = ctx.x, ctx.y ~= 0
+  local kept = first
+  local test, a, b, c, d, e, f = recall(sieve)
+  for position = first, last do
+    local index = ctx.listed[position]
+    if (of_cells or ctx.rows[index].alive ~= 0) and test(of_cells and cell(index) or at(index), a, b, c, d, e, f) then
+      ctx.listed[kept], kept = index, kept + 1
     end
-    code = ok(C.advance(ctx, cursor))
   end
-  return cast(group_type, ok(C.picked(ctx, sieve, first, position)))
+  return cast(group_type, ok(C.picked(ctx, sieve, cursor, kept)))
 end
 
 ---The plain group that a method was called on.
@@ -59,15 +81,6 @@ end
 local function plain(name, group)
   if istype(group_type, group) then return group end
   return istype(sieve_type, group) and sift(group) or fault.receiver(name, "group")
-end
-
----The plain group that was passed to a function.
----@param name string
----@param group any
----@return any
-function groups.argument(name, group)
-  if istype(group_type, group) then return group end
-  return istype(sieve_type, group) and sift(group) or fault.argument(name, "a group", group)
 end
 
 ---@param name string
@@ -82,7 +95,7 @@ end
 ---@return any
 local function derived(parent, answer)
   if istype(group_type, parent) then return cast(group_type, ok(answer)) end
-  tests[ok(answer)], extras[answer] = tests[address(parent)], extras[address(parent)]
+  remember(ok(answer), recall(parent))
   return cast(sieve_type, answer)
 end
 
@@ -95,23 +108,59 @@ local function column(name, group, field)
   return columns[field] or ok(C.no_column(ctx, group, field, #field))
 end
 
----@param group any
----@param test function
----@param extra any
+---Whether a member passes a sieve's function, and then another.
+---@param other any
+---@param earlier any
+---@param later any
 ---@return any
-local function sieve_of(group, test, extra)
-  local copy, earlier = ok(C.copy(ctx, group)), istype(sieve_type, group) and tests[address(group)]
-  tests[copy], extras[copy] = earlier and groups.both(earlier, extras[address(group)], test) or test, extra
-  return cast(sieve_type, copy)
+local function passes_both(other, earlier, later)
+  local test, a, b, c, d, e, f = recall(earlier)
+  if not test(other, a, b, c, d, e, f) then return false end
+  test, a, b, c, d, e, f = recall(later)
+  return (test(other, a, b, c, d, e, f))
 end
 
----Kept apart, since a function that makes a closure is never compiled.
----@param first function
----@param first_extra any
----@param second function
----@return function
-function groups.both(first, first_extra, second)
-  return function(other, extra) return first(other, first_extra) and second(other, extra) end
+---@param group any
+---@param test function
+---@param a any
+---@param b any
+---@param c any
+---@param d any
+---@param e any
+---@param f any
+---@return any
+local function sieve_of(group, test, a, b, c, d, e, f)
+  local copy = ok(C.copy(ctx, group))
+  remember(copy, test, a, b, c, d, e, f)
+  if istype(group_type, group) then return (cast(sieve_type, copy)) end
+  local both = ok(C.copy(ctx, group))
+  remember(both, passes_both, group, cast(sieve_type, copy))
+  return (cast(sieve_type, both))
+end
+
+---What lifting.rs calls, if the thing before `:where` is no group after all.
+---@param holder any
+---@param test function
+---@param ... any
+---@return any ...
+local function where_of_other(holder, test, ...)
+  local a, b, c, d, e, f = ...
+  return holder:where(function(other) return test(other, a, b, c, d, e, f) end)
+end
+
+---What lifting.rs makes of `group:where(function(other) ... end)`. The rest are the locals that it reads.
+---@param group any
+---@param test function
+---@param a any
+---@param b any
+---@param c any
+---@param d any
+---@param e any
+---@param f any
+---@return any
+function groups.where_lifted(group, test, a, b, c, d, e, f)
+  local make = (istype(group_type, group) or istype(sieve_type, group)) and sieve_of or where_of_other
+  return make(group, test, a, b, c, d, e, f)
 end
 
 function methods.where(group, field, operator, value)
@@ -126,8 +175,8 @@ function methods.where(group, field, operator, value)
   return derived(group, C.where_value(ctx, group, index, comparison))
 end
 
-function methods.empty(group)
-  check("empty", group)
+function methods.vacant(group)
+  check("vacant", group)
   return derived(group, C.empty(ctx, group))
 end
 
@@ -140,7 +189,17 @@ function methods.shuffled(group) return cast(group_type, ok(C.shuffled(ctx, plai
 
 function methods.first_steps(group) return cast(group_type, ok(C.first_steps(ctx, plain("first_steps", group)))) end
 
-function methods.count(group) return ok(C.count(ctx, plain("count", group))) end
+---@param name string
+local function refuse_argument(name)
+  fault.raise("`" .. name .. "` of a group takes no argument", { note = "narrow the group first, with nearby(kind) or where" })
+end
+
+function methods.count(group, surplus)
+  if surplus ~= nil then refuse_argument("count") end
+  group = plain("count", group)
+  if group == ctx.counted and ctx.counted_at == ctx.changes[0] then return ctx.count end
+  return ok(C.count(ctx, group))
+end
 
 ---@param cursor any
 ---@return any
@@ -157,23 +216,28 @@ function methods.list(group)
   return list
 end
 
-function methods.random(group) return member(ok(C.random(ctx, plain("random", group)))) end
+function methods.random(group, field)
+  group = plain("random", group)
+  if field == nil then return member(ok(C.random(ctx, group))) end
+  return member(ok(C.weighted(ctx, group, column("random", group, field))))
+end
 
 ---Tests the members from the nearest outward, and stops at the first that passes.
 ---@param sieve any
 ---@return any
 local function nearest_passing(sieve)
-  local test, extra, radius = tests[address(sieve)], extras[address(sieve)], -1
+  local radius, test, a, b, c, d, e, f = -1, recall(sieve)
   repeat
     local cursor = ok(C.open_ring(ctx, sieve, radius))
     radius = ctx.x
     for other in advance, cursor do
-      if test(other, extra) then return other end
+      if test(other, a, b, c, d, e, f) then return other end
     end
   until radius < 0
 end
 
-function methods.nearest(group)
+function methods.nearest(group, surplus)
+  if surplus ~= nil then refuse_argument("nearest") end
   if istype(sieve_type, group) then return (nearest_passing(group)) end
   return member(ok(C.nearest(ctx, plain("nearest", group))))
 end
@@ -237,7 +301,7 @@ setmetatable(methods, {
 
 local metatable = {
   __index = methods,
-  __len = methods.count,
+  __len = function(group) return methods.count(group) end,
   __newindex = function()
     fault.raise(
       "a group has no fields to set",

@@ -5,40 +5,44 @@ local native = require("native")
 
 local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
 local agent_type, cell_type, vec_type = native.agent_type, native.cell_type, native.vec_type
-local cast, istype, FREE = ffi.cast, ffi.istype, native.FREE
+local cast, istype, rawequal, FREE = ffi.cast, ffi.istype, rawequal, native.FREE
 
 local NO_ROW = 2 ^ 31 - 1
 
 local handles = {}
 
----One handle for each row, so that an agent works as the key of a table. It passes to the row's next
----owner, which is safe because a script can keep nothing from one callback to the next.
+---A handle for each row, made when first needed, so that an agent works as the key of a table. It passes
+---to the row's next owner, which is safe because a script can keep nothing from one callback to the next.
 ---@type table<number, any>
 local agents = {}
-handles.agents = agents
+local filled = 0
 
----Handles of agents that have gone, by id, for as long as a script holds them.
-local ghosts = setmetatable({}, { __mode = "v" })
+---The handle of the agent whose turn it is. It is always the same, so a trace need not look it up.
+local own = ctx.actor
+handles.own = own
 
----The handle of an agent that has just appeared, perhaps in a new row.
+---Handles of agents that have gone, by id, and their ids, for as long as a script holds them.
+local ghosts, ghost_ids = setmetatable({}, { __mode = "v" }), setmetatable({}, { __mode = "k" })
+
 ---@param index number
 ---@return any
 local function create(index)
-  local agent = agents[index]
-  if not agent then
-    agent = agent_type(index, 0)
-    agents[index] = agent
+  -- With no gaps, the table stays an array. A world whose agents never meet does without it.
+  for gap = filled, index do
+    agents[gap] = false
   end
+  local agent = agent_type(index)
+  agents[index], filled = agent, math.max(filled, index + 1)
   return agent
 end
-handles.create = create
 
----Makes handles for rows that were added while this VM was not looking.
-function handles.adopt()
-  for index = #agents, ctx.row_count - 1 do
-    create(index)
-  end
+---@param index number A row.
+---@return any
+local function at(index)
+  if index == own._row then return own end
+  return agents[index] or create(index)
 end
+handles.at = at
 
 ---The agent that a stored reference means.
 ---@param index number
@@ -48,10 +52,10 @@ function handles.referred(index, id)
   if id == 0 then
     return nil
   elseif index < ctx.row_count and ctx.rows[index].id == id then
-    return agents[index]
+    return at(index)
   end
-  local ghost = ghosts[id] or agent_type(NO_ROW, id)
-  ghosts[id] = ghost
+  local ghost = ghosts[id] or agent_type(NO_ROW)
+  ghosts[id], ghost_ids[ghost] = ghost, id
   return ghost
 end
 
@@ -59,8 +63,9 @@ end
 ---@param agent any
 ---@return any
 local function find(agent)
+  if rawequal(agent, own) then return ctx.own end
   local index = agent._row
-  if index < ctx.row_count then return index == ctx.draft_row and ctx.draft or ctx.rows + index end
+  if index < ctx.row_count then return ctx.rows + index end
 end
 handles.find = find
 
@@ -68,7 +73,7 @@ handles.find = find
 ---@return number
 function handles.id(agent)
   local row = find(agent)
-  return row and row.id or agent._ghost_id
+  return row and row.id or ghost_ids[agent]
 end
 
 ---@param agent any
@@ -76,7 +81,7 @@ end
 ---@return any # It never returns.
 local function gone(agent, name)
   local what = type(name) == "string" and "`" .. name .. "`" or "this"
-  return fault.raise(what .. " cannot be used: agent #" .. agent._ghost_id .. " died in an earlier tick", {
+  return fault.raise(what .. " cannot be used: agent #" .. ghost_ids[agent] .. " died in an earlier tick", {
     note = "test `.alive` before using an agent that was kept in a field",
   })
 end
@@ -106,6 +111,7 @@ end
 ---@param method string
 ---@return integer?
 local function actor(agent, method)
+  if rawequal(agent, own) then return own._row end
   if not istype(agent_type, agent) then fault.receiver(method, "me") end
   return agent._row < ctx.row_count and agent._row or nil
 end
@@ -125,7 +131,7 @@ function handles.cell(index) return index >= 0 and cast(cell_type, index + 1) or
 ---@param code number
 ---@return any
 function handles.member(code)
-  if code >= 0 then return agents[code] end
+  if code >= 0 then return at(code) end
   return code < -1 and cast(cell_type, -1 - code) or nil
 end
 

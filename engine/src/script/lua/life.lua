@@ -6,7 +6,7 @@ local model = require("model")
 local native = require("native")
 
 local C, ctx, ok, agent_type = native.C, native.ctx, native.ok, native.agent_type
-local actor, create, find, istype, type = handles.actor, handles.create, handles.find, ffi.istype, type
+local actor, at, find, istype, type = handles.actor, handles.at, handles.find, ffi.istype, type
 local params = model.params
 
 local methods = {}
@@ -54,7 +54,7 @@ end
 ---@return any
 local function bear(parent, index)
   if index < 0 then return nil end
-  local child = create(index)
+  local child = at(index)
   local species = ctx.rows[index].species
   local born = borns[species]
   if born then born(child, parent, params[species]) end
@@ -84,7 +84,7 @@ function life.spawn(name, options)
   end
   local index = ok(C.spawn(ctx, species, placed, x, y, z))
   if index < 0 then return nil end
-  local agent, init = create(index), inits[species]
+  local agent, init = at(index), inits[species]
   if init then init(agent, params[species]) end
   if options then give(agent, options) end
   return agent

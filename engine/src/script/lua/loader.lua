@@ -1,5 +1,6 @@
 -- Running the top level of each script once, and `require`.
 local fault = require("fault")
+local groups = require("groups")
 local guards = require("guards")
 local sandbox = require("sandbox")
 
@@ -22,8 +23,10 @@ local returned, running = {}, {}
 local function execute(name, code, require_here)
   local chunk, problem = load(code, "=" .. name, "t", sandbox)
   if not chunk then error(problem, 0) end
-  local g = guards
-  return chunk(require_here, g.fuel, g.exponent, g.joined, g.keep, g.writable, g.key, g.era, g.assign)()
+  ---@param lifted string A filter that is to be a function of its own.
+  local function lift(lifted) return execute(name, lifted) end
+  local g, where = guards, groups.where_lifted
+  return chunk(require_here, g.fuel, g.exponent, g.joined, g.keep, g.writable, g.key, g.era, g.assign, lift, where)()
 end
 
 ---@param code string

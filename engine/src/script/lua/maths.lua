@@ -25,7 +25,8 @@ for position, name in ipairs(engine.unary) do
   local index = position - 1
   maths[name] = function(x) return C.unary(ctx, index, number(name, x)) end
 end
-local atan, log = maths.atan, maths.log
+local atan, log, log2 = maths.atan, maths.log, maths.log2
+maths.log2 = nil
 
 maths.pow = require("guards").pow
 
@@ -35,7 +36,7 @@ function maths.atan(y, x) return x == nil and atan(y) or maths.atan2(y, x) end
 
 function maths.log(x, base)
   if base == nil then return log(x) end
-  return base == 2 and maths.log2(x) or base == 10 and maths.log10(x) or log(x) / log(base)
+  return base == 2 and log2(x) or base == 10 and maths.log10(x) or log(x) / log(base)
 end
 
 function maths.round(x)

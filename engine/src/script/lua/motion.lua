@@ -43,6 +43,12 @@ function methods.wander(me)
   return row ~= nil and ok(C.wander(ctx, row)) ~= 0
 end
 
+function methods.steer(me, force)
+  local row = actor(me, "steer")
+  if not istype(vec_type, force) then fault.argument("steer", "a force, as a vec", force) end
+  return row ~= nil and ok(C.steer(ctx, row, force.x, force.y, force.z)) ~= 0
+end
+
 function methods.offset(me, target)
   ok(C.way(ctx, asker(me, "offset"), place("offset", target)))
   return vec_type(ctx.x, ctx.y, ctx.z)

@@ -6,15 +6,20 @@ local ffi = require("ffi")
 -- pointers that lead nowhere, because LuaJIT never has to allocate a pointer.
 ffi.cdef([[
   struct row;
+  struct agent { const int32_t _row; };
   struct shared {
-    struct row *rows, *draft;
+    struct row *rows, *own;
     double *state;
+    int32_t *listed;
+    struct group *counted;
+    uint64_t counted_at, *changes;
     const char *text;
     double text_length, x, y, z, w, tick;
-    int32_t fuel, row_count, draft_row, species, mode;
+    int32_t count, fuel, row_count, draft_row, species, mode;
+    struct agent actor;
   };
   struct vec { const double x, y, z; };
-  struct agent { const int32_t _row; const double _ghost_id; };
+  
   struct list { const int32_t _row, _slot; };
   struct map { const int32_t _row, _slot; };
   struct exponent { double value; };

@@ -11,18 +11,18 @@ local turns = {}
 
 -- Compiled afresh for each callback and species, so that each has traces of its own.
 local LOOP = [[
-local C, ctx, ok, agents, callbacks, params, only = ...
+local C, ctx, ok, me, at, callbacks, params, only = ...
 local callback, p = callbacks[only], params[only]
 return function()
   while true do
-    local row = ok(C.next_turn(ctx))
-    if row < 0 then return end
+    local row = C.next_turn(ctx)
+    if not (row >= 0) then return ok(row) end
     %s
   end
 end]]
-local ONE_SPECIES = "callback(agents[row], p)"
-local ANY_SPECIES = "callbacks[ctx.species](agents[row], params[ctx.species])"
-local PAIR = "callbacks[ctx.species](agents[row], agents[ctx.x], params[ctx.species])"
+local ONE_SPECIES = "callback(me, p)"
+local ANY_SPECIES = "callbacks[ctx.species](me, params[ctx.species])"
+local PAIR = "callbacks[ctx.species](me, at(ctx.x), params[ctx.species])"
 
 ---@type table<string, function>
 local loops = {}
@@ -38,7 +38,7 @@ function turns.run(callback, species)
     end
     local code = string.format(LOOP, callback == "touch" and PAIR or species and ONE_SPECIES or ANY_SPECIES)
     local make = assert(loadstring(code, "=faunarium/loop"))
-    loops[name] = make(C, ctx, ok, handles.agents, callbacks, model.params, species)
+    loops[name] = make(C, ctx, ok, handles.own, handles.at, callbacks, model.params, species)
   end
   loops[name]()
 end
@@ -94,7 +94,7 @@ function turns.convert(species, name)
   local marker = rawget(rawget(declared, "state") or {}, name) or declared.genes[name]
   local row = ok(C.next_turn(ctx))
   while row >= 0 do
-    local holder = species and handles.agents[row] or require("world").global.state
+    local holder = species and handles.own or require("world").global.state
     holder[name] = marker.options.migrate(values.receive(C.old_value(ctx)))
     row = ok(C.next_turn(ctx))
   end

@@ -58,7 +58,7 @@ function viewing.looks(species)
   local look, varying = holder.declared.look, holder.varying
   local row = ok(C.next_turn(ctx))
   while row >= 0 do
-    local me = handles.agents[row]
+    local me = handles.own
     local color, shade = color_of(look, varying.color and look.color(me, p))
     local figure = figure_of(look, "image", holder.images, varying.image and look.image(me, p))
     if figure == MISSING then figure = figure_of(look, "shape", model.shapes, varying.shape and look.shape(me, p)) end
@@ -73,7 +73,7 @@ function viewing.display()
   if own then own() end
   local row = ok(C.next_turn(ctx))
   while row >= 0 do
-    model.species[ctx.species].declared.display(handles.agents[row], model.params[ctx.species])
+    model.species[ctx.species].declared.display(handles.own, model.params[ctx.species])
     row = ok(C.next_turn(ctx))
   end
 end

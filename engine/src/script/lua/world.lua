@@ -38,7 +38,7 @@ function world.cells() return cast(group_type, ok(C.all_cells(ctx))) end
 
 function world.cell(place) return handles.cell(ok(C.cell_at(ctx, handles.place("cell", place)))) end
 
-function world.random_empty_cell() return handles.cell(ok(C.random_empty_cell(ctx))) end
+function world.random_vacant_cell() return handles.cell(ok(C.random_vacant_cell(ctx))) end
 
 function world.random_place()
   ok(C.random_place(ctx))
@@ -55,7 +55,7 @@ function world.random_step()
   return vec_type(ctx.x, ctx.y, ctx.z)
 end
 
-function world.ticks(time) return math.floor(fault.number("ticks", time) / model.time_step + 0.5) end
+function world.to_ticks(time) return math.floor(fault.number("ticks", time) / model.time_step + 0.5) end
 
 function world.random_normal(mean, deviation)
   fault.number("random_normal", mean)

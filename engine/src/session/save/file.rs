@@ -3,13 +3,13 @@
 //! Every format keeps this envelope, so that damage and a newer format are always told apart.
 
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use flate2::Compression;
-use tempfile::NamedTempFile;
+
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::base::{Error, Limits, Result};
+use crate::base::{AtomicFile, Error, Limits, Result};
 
 /// Its line end shows when something has taken the file for text.
 const MARK: &[u8; 12] = b"\x89FAUNARIUM\r\n";
@@ -83,67 +83,10 @@ pub fn read(path: &Path, limits: &Limits) -> Result<(u32, Vec<u8>)> {
     }
 }
 
-/// A file that is written beside its target, and takes the target's place only when whole.
-pub struct Draft {
-    file: NamedTempFile,
-    target: PathBuf,
-}
-
-impl Draft {
-    pub fn new(path: &Path) -> Result<Self> {
-        let failed = |cause: &dyn std::fmt::Display| {
-            Error::new(format!("`{}` cannot be written: {cause}", path.display()))
-        };
-        // A link keeps pointing at the save.
-        let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        if target.exists() && !target.is_file() {
-            return Err(failed(&"it is not an ordinary file"));
-        }
-        let folder =
-            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let create = |path: &Path| std::fs::File::create_new(path);
-        let file = tempfile::Builder::new().prefix(".saving-").suffix(".tmp").make_in(folder, create);
-        Ok(Self {
-            file: file.map_err(|error| {
-                failed(&if error.kind() == std::io::ErrorKind::NotFound {
-                    "there is no such folder".to_owned()
-                } else {
-                    error.kind().to_string()
-                })
-                .note("check that its folder exists and can be written to")
-            })?,
-            target,
-        })
-    }
-
-    /// For contents that are too large to hand over at once. [`Self::write`] then finishes it.
-    pub(crate) fn file(&mut self) -> &mut std::fs::File {
-        self.file.as_file_mut()
-    }
-
-    /// Writes a saved run's contents in their envelope.
-    pub(super) fn commit(self, contents: &[u8]) -> Result<()> {
-        let mut packer =
-            flate2::write::DeflateEncoder::new(FORMAT.to_le_bytes().to_vec(), Compression::fast());
-        let sealed = packer.write_all(contents).and_then(|()| packer.finish());
-        let sealed = sealed.map_err(|error| Error::new(format!("the run cannot be packed: {error}")))?;
-        self.write(&[MARK, &xxh3_64(&sealed).to_le_bytes()[..], &sealed].concat())
-    }
-
-    pub fn write(self, bytes: &[u8]) -> Result<()> {
-        let Self { mut file, target } = self;
-        let write = || -> std::io::Result<()> {
-            file.as_file_mut().write_all(bytes)?;
-            if let Ok(earlier) = target.metadata() {
-                file.as_file().set_permissions(earlier.permissions())?;
-            }
-            file.as_file().sync_all()?;
-            file.persist(&target).map(drop).map_err(|error| error.error)
-        };
-        write().map_err(|error| {
-            Error::new(format!("`{}` could not be saved: {error}", target.display()))
-                .note("any earlier save there is untouched; free some space, or save somewhere else")
-                .while_running()
-        })
-    }
+/// Writes a saved run's contents in their envelope.
+pub(super) fn seal(file: AtomicFile, contents: &[u8]) -> Result<()> {
+    let mut packer = flate2::write::DeflateEncoder::new(FORMAT.to_le_bytes().to_vec(), Compression::fast());
+    let sealed = packer.write_all(contents).and_then(|()| packer.finish());
+    let sealed = sealed.map_err(|error| Error::new(format!("the run cannot be packed: {error}")))?;
+    file.write(&[MARK, &xxh3_64(&sealed).to_le_bytes()[..], &sealed].concat())
 }

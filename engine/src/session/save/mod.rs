@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use annals::Annals;
-pub use file::{Draft, is_save};
+pub use file::is_save;
 use indexmap::IndexSet;
 
 use super::timeline::{Change, Entry, Moment};
@@ -18,7 +18,7 @@ use crate::base::{Error, Result, Source};
 use crate::scenario::{self, Bundle, Library, Shelf, Version};
 
 /// Goes up whenever the same model and seed would give another run, as the pinned hashes show.
-pub const BEHAVIOUR: u32 = 1;
+pub const BEHAVIOUR: u32 = 2;
 
 /// What came of repeating a saved run from its start.
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ pub struct Replay {
     /// The tick of the first that was not.
     pub mismatch: Option<u64>,
     /// Whether this Faunarium is meant to behave as the one that made the run.
-    pub same_behaviour: bool,
+    pub same_behavior: bool,
 }
 
 impl Session {
@@ -73,12 +73,12 @@ impl Session {
         };
         let contents = postcard::to_stdvec(&(run, Annals::capture(&self.world)))
             .map_err(|error| Error::new(format!("the run cannot be saved: {error}")))?;
-        Draft::new(path.as_ref())?.commit(&contents)
+        file::seal(crate::base::AtomicFile::new(path.as_ref())?, &contents)
     }
 
     /// Repeats a saved run from its seed, with every command and reload, and checks its hashes.
     pub fn replay(path: impl AsRef<Path>, options: &Options) -> Result<Replay> {
-        let (mut session, same_behaviour) = Self::read(path.as_ref(), &options.clone().history(0))?;
+        let (mut session, same_behavior) = Self::read(path.as_ref(), &options.clone().history(0))?;
         let recorded = session.timeline.hashes.clone();
         let reloads =
             session.timeline.log.iter().filter(|entry| matches!(entry.change, Change::Reload(_))).count();
@@ -88,7 +88,7 @@ impl Session {
             reloads,
             matched: 0,
             mismatch: None,
-            same_behaviour,
+            same_behavior,
         };
         // The saved state is not to be trusted, only compared.
         let saved = (session.now(), session.world.hash());
@@ -104,8 +104,8 @@ impl Session {
     }
 
     pub(super) fn resume(path: &Path, options: &Options) -> Result<Self> {
-        let (mut session, same_behaviour) = Self::read(path, options)?;
-        if same_behaviour {
+        let (mut session, same_behavior) = Self::read(path, options)?;
+        if same_behavior {
             session.keep_checkpoint();
         } else {
             session.checkpoints.add(session.checkpoint(true), options.history);
@@ -188,6 +188,6 @@ fn timeline(run: &format::Run) -> Option<Timeline> {
         let (first, last) = (timeline.arrival(moment.tick), timeline.arrival(moment.tick.saturating_add(1)));
         moment.tick <= timeline.last_tick && (first.applied..=last.applied).contains(&moment.applied)
     };
-    let is_in_order = timeline.changes().chain([timeline.last_tick]).is_sorted();
+    let is_in_order = timeline.change_ticks().chain([timeline.last_tick]).is_sorted();
     (is_in_order && timeline.hashes.keys().all(is_passed)).then_some(timeline)
 }

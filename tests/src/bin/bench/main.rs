@@ -4,11 +4,13 @@
 mod baseline;
 mod comparison;
 mod engine;
+mod krabmaga;
 mod mesa;
 mod overheads;
 mod python;
 mod report;
 mod run;
+mod scaling;
 mod sweeps;
 mod table;
 mod worlds;
@@ -59,9 +61,21 @@ struct Arguments {
     #[arg(long)]
     long_runs: bool,
 
-/// Time sweeps, in place of the comparison
+    /// Time sweeps, in place of the comparison
+    #[arg(long)]
+    sweeps: bool,
+
+    /// Time threads, large worlds and filters, and weigh a million boids, in place of the comparison
+    #[arg(long)]
+    scaling: bool,
+
+    /// Time boids beside the krABMaga crate, in place of the comparison
 #[arg(long)]
-sweeps: bool,
+krabmaga: bool,
+
+/// What --scaling runs in a process of its own
+    #[arg(long, hide = true)]
+    weigh: bool,
 }
 
 fn main() -> ExitCode {
@@ -80,16 +94,16 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build, whose times mean nothing; add --release");
     }
-    if arguments.overheads {
-        print!("\n{}", overheads::measure(arguments.runs.unwrap_or(RUNS_WITH_MESA))?);
-        return Ok(());
-    }
-    if arguments.sweeps { print!("\n{}", sweeps::measure()?); return Ok(()); }
-if arguments.worlds || arguments.long_runs {
-        print!("\n{}", if arguments.worlds { worlds::speeds()? } else { worlds::long_runs()? });
-        return Ok(());
-    }
-    let (mut mesa, default_runs) =
+    if arguments.weigh { return scaling::weigh(); }
+let others: [(bool, &dyn Fn() -> Result<String>); 6] = [
+ (arguments.overheads, &|| overheads::measure(arguments.runs.unwrap_or(RUNS_WITH_MESA))),
+ (arguments.krabmaga, &|| krabmaga::measure(arguments.runs.unwrap_or(RUNS_WITHOUT_MESA))),
+ (arguments.scaling, &scaling::measure), (arguments.sweeps, &sweeps::measure), (arguments.worlds, &worlds::speeds), (arguments.long_runs, &worlds::long_runs),
+];
+if others.iter().any(|other| other.0) {
+ return others.iter().filter(|other| other.0).try_for_each(|(_, measure)| measure().map(|table| print!("\n{table}")));
+}
+let (mut mesa, default_runs) =
         if arguments.no_mesa { (None, RUNS_WITHOUT_MESA) } else { (Some(Mesa::start()?), RUNS_WITH_MESA) };
     let runs = arguments.runs.unwrap_or(default_runs);
 

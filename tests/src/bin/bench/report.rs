@@ -1,21 +1,20 @@
 //! The benchmark's two tables: how long each side took, and how its runs ended.
 
-use faunarium_tests::models::Model;
+use faunarium_tests::models::{Model, Size};
 
 use crate::comparison::Comparison;
 use crate::run::{Outcome, Run};
 use crate::table;
 
-const TIME_HEADINGS: [&str; 9] =
-    ["model", "size", "Faunarium", "cold", "Rust", "Mesa", "Mesa / Faunarium", "Faunarium / Rust", "target"];
+const TIME_HEADINGS: [&str; 10] =
+    ["model", "size", "Faunarium", "cold", "Rust", "Mesa", "Mesa / Faunarium", "target", "Faunarium / Rust", "target"];
 const OUTCOME_HEADINGS: [&str; 6] = ["model", "size", "metric", "Faunarium", "Rust", "Mesa"];
 const ABSENT: &str = "-";
 
 /// The most that a large run may take, as a multiple of the hand-written Rust's time.
 fn target(model: Model) -> f64 {
     match model {
-        Model::Boids => 2.5,
-        Model::WolfSheep | Model::Schelling => 5.0,
+        Model::Boids => 1.0, Model::WolfSheep | Model::Schelling => 2.5,
     }
 }
 
@@ -35,7 +34,9 @@ pub fn render(comparisons: &[Comparison], runs: u64) -> String {
 }
 
 fn time_row(comparison: &Comparison) -> Vec<String> {
-    let over_rust = median_ratio(&comparison.faunarium, &comparison.rust);
+    let under_mesa = median_ratio(&comparison.mesa, &comparison.faunarium);
+let least = if comparison.size == Size::Large { 125.0 } else { 75.0 };
+let over_rust = median_ratio(&comparison.faunarium, &comparison.rust);
     vec![
         comparison.model.to_string(),
         comparison.size.to_string(),
@@ -43,7 +44,8 @@ fn time_row(comparison: &Comparison) -> Vec<String> {
         cell(median_milliseconds(&comparison.faunarium_cold)),
         cell(median_milliseconds(&comparison.rust)),
         cell(median_milliseconds(&comparison.mesa)),
-        cell(median_ratio(&comparison.mesa, &comparison.faunarium)),
+        cell(under_mesa),
+under_mesa.map_or(ABSENT.into(), |ratio| format!(">= {least} {}", if ratio >= least { "met" } else { "MISSED" })),
         cell(over_rust),
         over_rust.map_or(ABSENT.into(), |ratio| verdict(comparison.model, ratio)),
     ]
@@ -111,7 +113,7 @@ fn cell(value: Option<f64>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use faunarium_tests::models::Size;
+    
 
     use super::*;
 
@@ -129,14 +131,14 @@ mod tests {
             let comparison = Comparison {
                 model,
                 size: Size::Large,
-                faunarium: runs(&[900.0, 20.0, 30.0]),
+                faunarium: runs(&[900.0, 10.0, 15.0]),
                 faunarium_cold: runs(&[40.0, 60.0]),
                 rust: runs(&[10.0, 5.0, 15.0]),
                 mesa: Vec::new(),
             };
             time_row(&comparison)[2..].join(" | ")
         };
-        assert_eq!(row(Model::Boids), "30.0 | 50.0 | 10.0 | - | - | 4.00 | <= 2.5 MISSED");
-        assert_eq!(row(Model::Schelling), "30.0 | 50.0 | 10.0 | - | - | 4.00 | <= 5.0 met");
+        assert_eq!(row(Model::Boids), "15.0 | 50.0 | 10.0 | - | - | - | 2.00 | <= 1.0 MISSED");
+        assert_eq!(row(Model::Schelling), "15.0 | 50.0 | 10.0 | - | - | - | 2.00 | <= 2.5 met");
     }
 }

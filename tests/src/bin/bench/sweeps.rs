@@ -10,7 +10,8 @@ use crate::report::median;
 use crate::{Result, table};
 
 const ROUNDS: usize = 5;
-const REAL: &str = "scenario: wolf-sheep\nreplicates: 25\nvary: { species.wolf.params.meal: [10, 13, 16, 19] }";
+const REAL: &str =
+    "scenario: wolf-sheep\nreplicates: 25\nvary: { species.wolf.params.meal: [10, 13, 16, 19] }";
 /// Its one tick does nothing, so all of its time is overhead.
 const EMPTY: &str =
     "scenario: ishigami\nreplicates: 10\nvary: { params.x1: { from: 0, to: 3, count: 2000 } }";
@@ -30,7 +31,11 @@ pub fn measure() -> Result<String> {
     let round = |_| Ok([runs_a_second(REAL, 1)?, runs_a_second(REAL, 2)?, runs_a_second(EMPTY, 1)?]);
     let rounds: Vec<[f64; 3]> = (0..ROUNDS).map(round).collect::<Result<_>>()?;
     let row = |name: &str, figure: fn(&[f64; 3]) -> f64, target: &str| {
-        vec![name.to_owned(), format!("{:.2}", median(rounds.iter().map(figure)).unwrap_or(0.0)), target.to_owned()]
+        vec![
+            name.to_owned(),
+            format!("{:.2}", median(rounds.iter().map(figure)).unwrap_or(0.0)),
+            target.to_owned(),
+        ]
     };
     let rows = [
         row("wolf-sheep runs a second, 1 thread", |round| round[0], "-"),

@@ -1,0 +1,200 @@
+//! What a search has found, kept column by column so that it can be worked on several at a time.
+
+use super::squared_limit;
+use crate::base::Vec3;
+
+/// How many are worked on at a time. Sums are grouped by it on every processor, so it is part of
+/// every run's outcome.
+pub const LANES: usize = 4;
+
+/// An agent or a cell that a search found.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Hit {
+    /// The shortest way to it from the origin of the search.
+    pub offset: Vec3,
+    pub distance_squared: f64,
+    /// Its row or its cell.
+    pub index: u32,
+}
+
+/// It serves one world. In a flat one, `z` holds nothing but zeros, so a scan need not write it.
+#[derive(Debug, Default)]
+pub struct Hits {
+    pub(super) len: usize,
+    // All are of one length: a multiple of `LANES`, and at least `len`.
+    pub(super) x: Vec<f64>,
+    pub(super) y: Vec<f64>,
+    pub(super) z: Vec<f64>,
+    pub(super) squares: Vec<f64>,
+    pub(super) indexes: Vec<u32>,
+    /// The last radius that was searched, and its limit, which takes several roots to find.
+    last_limit: (f64, f64),
+}
+
+impl Hits {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// [`squared_limit`], remembered.
+    #[inline(always)]
+    pub fn limit(&mut self, radius: f64) -> f64 {
+        if self.last_limit.0 != radius {
+            self.remember_limit(radius);
+        }
+        self.last_limit.1
+    }
+
+    #[inline(never)]
+    fn remember_limit(&mut self, radius: f64) {
+        self.last_limit = (radius, squared_limit(radius));
+    }
+
+    #[inline]
+    pub fn indexes(&self) -> &[u32] {
+        &self.indexes[..self.len]
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Hit> {
+        let offsets = self.x[..self.len].iter().zip(&self.y[..self.len]).zip(&self.z[..self.len]);
+        offsets.zip(self.squares[..self.len].iter().zip(self.indexes())).map(
+            |(((&x, &y), &z), (&distance_squared, &index))| Hit {
+                offset: Vec3::new(x, y, z),
+                distance_squared,
+                index,
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn get(&self, at: usize) -> Hit {
+        let offset = Vec3::new(self.x[at], self.y[at], self.z[at]);
+        Hit { offset, distance_squared: self.squares[at], index: self.indexes[at] }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, at: usize, hit: Hit) {
+        [self.x[at], self.y[at], self.z[at]] = hit.offset.to_array();
+        (self.squares[at], self.indexes[at]) = (hit.distance_squared, hit.index);
+    }
+
+    #[inline(always)]
+    pub(super) fn reserve(&mut self, more: usize) {
+        if self.len + more > self.indexes.len() {
+            self.grow(more);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize) {
+        let room = (self.len + more + self.len / 4 + 64).next_multiple_of(LANES);
+        for column in [&mut self.x, &mut self.y, &mut self.z, &mut self.squares] {
+            column.resize(room, 0.0);
+        }
+        self.indexes.resize(room, 0);
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, hit: Hit) {
+        self.reserve(1);
+        self.set(self.len, hit);
+        self.len += 1;
+    }
+
+    /// Quicker than pushing each.
+    #[inline(always)]
+    pub fn append(&mut self, hits: impl ExactSizeIterator<Item = Hit>) {
+        self.reserve(hits.len());
+        let new = self.len..self.len + hits.len();
+        self.len = new.end;
+        let offsets =
+            self.x[new.clone()].iter_mut().zip(&mut self.y[new.clone()]).zip(&mut self.z[new.clone()]);
+        let slots = offsets.zip(self.squares[new.clone()].iter_mut().zip(&mut self.indexes[new]));
+        for ((((x, y), z), (square, index)), hit) in slots.zip(hits) {
+            ([*x, *y, *z], *square, *index) = (hit.offset.to_array(), hit.distance_squared, hit.index);
+        }
+    }
+
+    pub fn remove(&mut self, at: usize) {
+        for column in [&mut self.x, &mut self.y, &mut self.z, &mut self.squares] {
+            column.copy_within(at + 1..self.len, at);
+        }
+        self.indexes.copy_within(at + 1..self.len, at);
+        self.len -= 1;
+    }
+
+    #[inline]
+    pub fn retain(&mut self, mut keeps: impl FnMut(&Hit) -> bool) {
+        for at in 0..std::mem::take(&mut self.len) {
+            // Write each and keep some: a branch here would be a coin toss to the processor.
+            let hit = self.get(at);
+            self.set(self.len, hit);
+            self.len += usize::from(keeps(&hit));
+        }
+    }
+
+    /// Adds those of 64 others, from `first` on, whose bits are set.
+    #[inline(always)]
+    pub fn take(&mut self, others: &Self, first: usize, mut bits: u64) {
+        while bits != 0 {
+            self.push(others.get(first + bits.trailing_zeros() as usize));
+            bits &= bits - 1;
+        }
+    }
+
+    /// Adds those of some others whose squared distance is no more than `limit`.
+    #[inline]
+    pub fn take_within(&mut self, others: &Self, limit: f64) {
+        for first in (0..others.len).step_by(64) {
+            let count = (others.len - first).min(64);
+            let squares = others.squares[first..first + count.next_multiple_of(LANES)].as_chunks().0;
+            self.take(others, first, super::scan::at_most(squares, limit) & u64::MAX >> (64 - count));
+        }
+    }
+
+    /// Sorts those from `first` on, which differ in nothing but their indexes.
+    #[inline]
+    pub(super) fn sort_from(&mut self, first: usize, key: impl Fn(u32) -> u64) {
+        self.indexes[first..self.len].sort_unstable_by_key(|&index| key(index));
+    }
+
+    #[inline(always)]
+    pub fn offset_sum(&self) -> Vec3 {
+        // The last lanes are masked, since a loop over what is left would be mispredicted.
+        const WANTED: [[u64; LANES]; LANES] = [[!0; LANES], [!0, 0, 0, 0], [!0, !0, 0, 0], [!0, !0, !0, 0]];
+        let Some(last) = self.len.div_ceil(LANES).checked_sub(1) else { return Vec3::ZERO };
+        let columns = [&self.x, &self.y, &self.z].map(|column| &column.as_chunks::<LANES>().0[..=last]);
+        let wanted = WANTED[self.len % LANES];
+        let mut sums = columns.map(|column| {
+            std::array::from_fn::<_, LANES, _>(|lane| {
+                f64::from_bits(column[last][lane].to_bits() & wanted[lane])
+            })
+        });
+        for chunk in 0..last {
+            for (sum, column) in sums.iter_mut().zip(columns) {
+                *sum = std::array::from_fn(|lane| sum[lane] + column[chunk][lane]);
+            }
+        }
+        // Adding zero turns -0 into 0.
+        Vec3::from_array(sums.map(|[a, b, c, d]| (a + c) + (b + d) + 0.0))
+    }
+}
+
+impl Extend<Hit> for Hits {
+    #[inline]
+    fn extend<T: IntoIterator<Item = Hit>>(&mut self, hits: T) {
+        hits.into_iter().for_each(|hit| self.push(hit));
+    }
+}

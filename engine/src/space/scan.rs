@@ -1,0 +1,249 @@
+//! The inner loops of a search. With AVX2 they take four agents at a time, to the same bits.
+#![allow(unsafe_code, reason = "vector instructions are chosen at run time, and load through pointers")]
+
+use std::ops::Range;
+
+use super::geometry::shortest;
+use super::hits::{Hit, Hits, LANES};
+use crate::base::{Row, Vec3};
+
+/// What a search wants.
+pub struct Probe {
+    pub origin: Vec3,
+    /// None if nobody can be nearer the other way round.
+    pub period: Option<Vec3>,
+    /// Of the squared distance.
+    pub limit: f64,
+    pub asker: Row,
+    pub is_flat: bool,
+}
+
+/// Agents, column by column. After the last come `PADDING` more, which are read and ignored.
+#[derive(Clone, Debug, Default)]
+pub struct Columns {
+    /// In a flat world, the third is empty.
+    pub axes: [Vec<f64>; 3],
+    pub rows: Vec<Row>,
+}
+
+pub const PADDING: usize = LANES - 1;
+
+/// Adds those of some agents that a probe wants, in order.
+#[inline(always)]
+pub fn scan(probe: &Probe, columns: &Columns, among: Range<usize>, hits: &mut Hits) {
+    hits.reserve(among.len() + LANES);
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_there() {
+        // SAFETY: the processor has the instructions.
+        return unsafe {
+            match (probe.is_flat, probe.period.is_some()) {
+                (true, false) => avx2::scan::<2, false>(probe, columns, among, hits),
+                (true, true) => avx2::scan::<2, true>(probe, columns, among, hits),
+                (false, false) => avx2::scan::<3, false>(probe, columns, among, hits),
+                (false, true) => avx2::scan::<3, true>(probe, columns, among, hits),
+            }
+        };
+    }
+    scan_singly(probe, columns, among, hits);
+}
+
+#[inline(never)]
+fn scan_singly(probe: &Probe, columns: &Columns, among: Range<usize>, hits: &mut Hits) {
+    let [xs, ys, zs] = &columns.axes;
+    for at in among {
+        let apart =
+            Vec3::new(xs[at], ys[at], if probe.is_flat { probe.origin.z } else { zs[at] }) - probe.origin;
+        let offset = probe.period.map_or(apart, |period| shortest(apart, period));
+        let hit = Hit { offset, distance_squared: offset.length_squared(), index: columns.rows[at] };
+        hits.set(hits.len, hit);
+        hits.len += usize::from((hit.distance_squared <= probe.limit) & (hit.index != probe.asker));
+    }
+}
+
+/// A bit for each of up to 64 numbers, set if it is no more than `limit`.
+#[inline(always)]
+pub fn at_most(numbers: &[[f64; LANES]], limit: f64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_there() {
+        // SAFETY: the processor has the instructions.
+        return unsafe { avx2::at_most(numbers, limit) };
+    }
+    at_most_singly(numbers, limit)
+}
+
+fn at_most_singly(numbers: &[[f64; LANES]], limit: f64) -> u64 {
+    numbers.as_flattened().iter().rev().fold(0, |bits, &number| bits << 1 | u64::from(number <= limit))
+}
+
+/// The sum of the vecs that start each of some rows of a table. Even and odd ones are added apart, so
+/// that an addition need not wait for the last.
+#[inline(always)]
+pub fn vector_sum(table: &[f64], width: usize, rows: &[Row]) -> Vec3 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the processor has the instructions.
+    if let Some(sum) = avx2::is_there().then(|| unsafe { avx2::vector_sum(table, width, rows) }).flatten() {
+        return sum;
+    }
+    vector_sum_singly(table, width, rows)
+}
+
+#[inline(never)]
+fn vector_sum_singly(table: &[f64], width: usize, rows: &[Row]) -> Vec3 {
+    let mut sums = [Vec3::ZERO; 2];
+    for (number, &row) in rows.iter().enumerate() {
+        sums[number % 2] += Vec3::from_slice(&table[row as usize * width..]);
+    }
+    sums[0] + sums[1]
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    use super::{Columns, Hits, LANES, PADDING, Probe, Range, Row, Vec3};
+
+    #[inline(always)]
+    pub fn is_there() -> bool {
+        is_x86_feature_detected!("avx2") & is_x86_feature_detected!("popcnt")
+    }
+
+    /// For each set of lanes, the shuffle that moves them to the front, where a lane is `width` parts of 32 bits.
+    const fn packings(width: usize) -> [[u32; 8]; 16] {
+        let (mut all, mut set) = ([[0; 8]; 16], 0);
+        while set < 16 {
+            let (mut from, mut to) = (0, 0);
+            while from < LANES * width {
+                all[set][to] = from as u32;
+                (from, to) = (from + 1, to + (set >> (from / width) & 1));
+            }
+            set += 1;
+        }
+        all
+    }
+
+    static NUMBERS: [[u32; 8]; 16] = packings(2);
+    static ROWS: [[u32; 8]; 16] = packings(1);
+
+    #[target_feature(enable = "avx2,popcnt")]
+    pub fn scan<const AXES: usize, const WRAPS: bool>(
+        probe: &Probe,
+        columns: &Columns,
+        among: Range<usize>,
+        hits: &mut Hits,
+    ) {
+        let readable = among.end + PADDING;
+        assert!(
+            readable <= columns.rows.len() && columns.axes[..AXES].iter().all(|axis| readable <= axis.len())
+        );
+        assert!(hits.len + among.len() + LANES <= hits.indexes.len());
+        let (origin, period) = (probe.origin.to_array(), probe.period.unwrap_or_default().to_array());
+        let (limit, asker, sign) =
+            (_mm256_set1_pd(probe.limit), _mm_set1_epi32(probe.asker as i32), _mm256_set1_pd(-0.0));
+        let (sources, rows) = (columns.axes.each_ref().map(Vec::as_ptr), columns.rows.as_ptr());
+        let offsets = [hits.x.as_mut_ptr(), hits.y.as_mut_ptr(), hits.z.as_mut_ptr()];
+        let (squares, indexes) = (hits.squares.as_mut_ptr(), hits.indexes.as_mut_ptr());
+        let (mut at, mut kept) = (among.start, hits.len);
+        while at < among.end {
+            // SAFETY: by the assertions, four can be read from `at` and written from `kept`, which has
+            // grown no more than `at` has. All the columns of `hits` are of one length.
+            unsafe {
+                let (mut apart, mut square) = ([_mm256_setzero_pd(); AXES], _mm256_setzero_pd());
+                for axis in 0..AXES {
+                    let mut part =
+                        _mm256_sub_pd(_mm256_loadu_pd(sources[axis].add(at)), _mm256_set1_pd(origin[axis]));
+                    if WRAPS {
+                        let (size, period) = (_mm256_andnot_pd(sign, part), _mm256_set1_pd(period[axis]));
+                        let around = _mm256_and_pd(
+                            _mm256_cmp_pd::<_CMP_GT_OQ>(_mm256_add_pd(size, size), period),
+                            period,
+                        );
+                        part = _mm256_sub_pd(part, _mm256_or_pd(around, _mm256_and_pd(sign, part)));
+                    }
+                    let squared = _mm256_mul_pd(part, part);
+                    (apart[axis], square) =
+                        (part, if axis == 0 { squared } else { _mm256_add_pd(square, squared) });
+                }
+                let four = _mm_loadu_si128(rows.add(at).cast());
+                let near = _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(square, limit));
+                let own = _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(four, asker)));
+                let set = (near & !own & 15 >> (LANES - (among.end - at).min(LANES))) as usize & 15;
+                let packed = |numbers| {
+                    _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(numbers), cast(NUMBERS[set])))
+                };
+                for axis in 0..AXES {
+                    _mm256_storeu_pd(offsets[axis].add(kept), packed(apart[axis]));
+                }
+                _mm256_storeu_pd(squares.add(kept), packed(square));
+                let order = _mm256_castsi256_si128(cast(ROWS[set]));
+                _mm_storeu_ps(indexes.add(kept).cast(), _mm_permutevar_ps(_mm_castsi128_ps(four), order));
+                (at, kept) = (at + LANES, kept + set.count_ones() as usize);
+            }
+        }
+        hits.len = kept;
+    }
+
+    /// It reads a fourth number with each vec, and gives up if the table ends before that.
+    #[target_feature(enable = "avx2")]
+    pub fn vector_sum(table: &[f64], width: usize, rows: &[Row]) -> Option<Vec3> {
+        let last = table.len().checked_sub(LANES)?;
+        let load = |row: Row| {
+            let start = row as usize * width;
+            // SAFETY: four numbers lie from `last` on.
+            (start <= last).then(|| unsafe { _mm256_loadu_pd(table.as_ptr().add(start)) })
+        };
+        let ((pairs, rest), mut sums) = (rows.as_chunks(), [_mm256_setzero_pd(); 2]);
+        for &[even, odd] in pairs {
+            sums = [_mm256_add_pd(sums[0], load(even)?), _mm256_add_pd(sums[1], load(odd)?)];
+        }
+        // With no branch, which would be a coin toss to the processor.
+        let wanted = _mm256_castsi256_pd(_mm256_set1_epi64x(-(rest.len() as i64)));
+        let extra = _mm256_and_pd(load(*rows.last()?)?, wanted);
+        Some(Vec3::from_slice(&cast::<_, [f64; LANES]>(_mm256_add_pd(
+            _mm256_add_pd(sums[0], extra),
+            sums[1],
+        ))))
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn at_most(numbers: &[[f64; LANES]], limit: f64) -> u64 {
+        let passing =
+            |four| _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(cast(four), _mm256_set1_pd(limit)));
+        numbers.iter().rev().fold(0, |bits, &four| bits << LANES | passing(four) as u64)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Stream;
+
+    /// It can fail only on a processor that has the vector instructions.
+    #[test]
+    fn four_at_a_time_gives_the_bits_of_one_at_a_time() {
+        let mut stream = Stream::from_seed(1);
+        for round in 0..2000 {
+            let (count, is_flat) = (stream.below(60), round % 2 == 0);
+            // Whole numbers make ties: at the limit, at the origin, and at half the period.
+            let mut part =
+                || if round % 3 == 0 { stream.below(10) as f64 } else { stream.between(0.0, 10.0) };
+            let origin = Vec3::new(part(), part(), if is_flat { 0.0 } else { part() });
+            let axes = [(); 3].map(|()| (0..count + PADDING).map(|_| part()).collect());
+            let columns = Columns { axes, rows: (0..(count + PADDING) as Row).collect() };
+            let period = (round % 4 < 2).then_some(Vec3::splat(10.0));
+            let probe = Probe { origin, period, limit: 25.0, asker: 7, is_flat };
+            let (among, mut fast, mut plain) =
+                (stream.below(count + 1)..count, Hits::default(), Hits::default());
+            plain.reserve(count + LANES);
+            scan(&probe, &columns, among.clone(), &mut fast);
+            scan_singly(&probe, &columns, among, &mut plain);
+            let text = |hits: &Hits| format!("{:?}", hits.iter().collect::<Vec<_>>());
+            assert_eq!(text(&fast), text(&plain));
+            let rows: Vec<Row> = (0..stream.below(9)).map(|_| stream.below(count / 3 + 1) as Row).collect();
+            assert_eq!(vector_sum(&columns.axes[0], 3, &rows), vector_sum_singly(&columns.axes[0], 3, &rows));
+            let numbers = columns.axes[0].as_chunks().0;
+            assert_eq!(at_most(numbers, 5.0), at_most_singly(numbers, 5.0));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! A few buckets side by side, whose agents lie one after another in memory.
+
+use std::ops::Range;
+
+use super::scan::{Columns, PADDING};
+use crate::base::{Row, Vec3};
+
+/// Few enough that a move shifts little, and enough that a search seldom crosses into another strip.
+pub const BUCKETS: usize = 32;
+
+#[derive(Clone, Debug)]
+pub struct Strip {
+    /// By bucket, and then by id.
+    pub columns: Columns,
+    starts: [u32; BUCKETS + 1],
+    axes: usize,
+}
+
+impl Strip {
+    /// With a place for each agent that its buckets will hold, to be filled by [`Self::put`].
+    pub fn with_counts(counts: &[u32], axes: usize) -> Self {
+        let mut starts = [0; BUCKETS + 1];
+        for bucket in 0..BUCKETS {
+            starts[bucket + 1] = starts[bucket] + counts[bucket];
+        }
+        let length = starts[BUCKETS] as usize + PADDING;
+        let column = |axis| if axis < axes { padded(length) } else { Vec::new() };
+        Self { columns: Columns { axes: [0, 1, 2].map(column), rows: padded(length) }, starts, axes }
+    }
+
+    #[inline(always)]
+    pub fn slots(&self, buckets: Range<usize>) -> Range<usize> {
+        self.starts[buckets.start] as usize..self.starts[buckets.end] as usize
+    }
+
+    #[inline(always)]
+    pub fn slot_of(&self, bucket: usize, row: Row) -> Option<usize> {
+        let slots = self.slots(bucket..bucket + 1);
+        Some(slots.start + self.columns.rows[slots].iter().position(|&held| held == row)?)
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, slot: usize, row: Row, position: Vec3) {
+        let Columns { axes: [xs, ys, zs], rows } = &mut self.columns;
+        (xs[slot], ys[slot], rows[slot]) = (position.x, position.y, row);
+        if let Some(z) = zs.get_mut(slot) {
+            *z = position.z;
+        }
+    }
+
+    /// `is_older` says whether another row's agent goes before this one.
+    pub fn insert(&mut self, bucket: usize, row: Row, position: Vec3, is_older: impl Fn(Row) -> bool) {
+        let slots = self.slots(bucket..bucket + 1);
+        let slot = slots.start + self.columns.rows[slots].iter().filter(|&&other| is_older(other)).count();
+        insert(&mut self.columns.rows, slot, row);
+        (0..self.axes).for_each(|axis| insert(&mut self.columns.axes[axis], slot, position[axis]));
+        self.shift_starts(bucket, 1);
+    }
+
+    pub fn remove(&mut self, bucket: usize, slot: usize) {
+        self.columns.rows.remove(slot);
+        for axis in &mut self.columns.axes[..self.axes] {
+            axis.remove(slot);
+        }
+        self.shift_starts(bucket, -1);
+    }
+
+    #[inline(always)]
+    fn shift_starts(&mut self, after: usize, by: i32) {
+        // Over them all, so that it is a few vector instructions and no branch.
+        for (bucket, start) in (0..).zip(&mut self.starts[1..]) {
+            *start = start.wrapping_add_signed(if bucket >= after as i32 { by } else { 0 });
+        }
+    }
+}
+
+fn padded<T: Copy + Default>(length: usize) -> Vec<T> {
+    let mut column = Vec::with_capacity(length + length / 8);
+    column.resize(length, T::default());
+    column
+}
+
+/// Grows by less than a `Vec` would: there may be a million agents.
+#[inline(always)]
+fn insert<T>(column: &mut Vec<T>, slot: usize, value: T) {
+    if column.len() == column.capacity() {
+        column.reserve_exact(column.len() / 4 + 4);
+    }
+    column.insert(slot, value);
+}
