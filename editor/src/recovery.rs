@@ -5,7 +5,6 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use faunarium::internal::AtomicFile;
 use serde::{Deserialize, Serialize};
 
 use crate::store::Folders;
@@ -56,11 +55,7 @@ impl Recovery {
         } else if work != self.work {
             let _ = fs::create_dir_all(&self.folder);
             self.lock = self.lock.take().or_else(|| lock(&self.folder));
-            if let (Ok(draft), Ok(text)) =
-                (AtomicFile::new(&self.folder.join(WORK)), serde_json::to_vec(&work))
-            {
-                let _ = draft.write(&text);
-            }
+            crate::store::keep_json(&self.folder.join(WORK), &work);
         }
         self.work = work;
     }

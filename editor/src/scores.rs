@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use faunarium::internal::AtomicFile;
 use serde::{Deserialize, Serialize};
 
 const KEPT: usize = 5;
@@ -47,9 +46,6 @@ impl Scores {
         best.push(score);
         best.sort_by(|a, b| b.points.total_cmp(&a.points));
         best.truncate(KEPT);
-        let _ = self.file.parent().map(std::fs::create_dir_all);
-        if let (Ok(draft), Ok(text)) = (AtomicFile::new(&self.file), serde_json::to_vec(&self.games)) {
-            let _ = draft.write(&text);
-        }
+        crate::store::keep_json(&self.file, &self.games);
     }
 }

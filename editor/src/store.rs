@@ -92,19 +92,21 @@ impl Preferences {
         }
     }
 
-    /// A failure costs only the preferences, so it is not reported.
     pub fn save(&self, folders: &Folders) {
-        let _ = std::fs::create_dir_all(&folders.state);
-        if let (Ok(draft), Ok(text)) =
-            (AtomicFile::new(&folders.state.join("preferences.json")), serde_json::to_vec(self))
-        {
-            let _ = draft.write(&text);
-        }
+        keep_json(&folders.state.join("preferences.json"), self);
     }
 
     pub fn remember(&mut self, path: &Path) {
         self.recent.retain(|known| known != path);
         self.recent.insert(0, path.to_owned());
         self.recent.truncate(MOST_RECENT);
+    }
+}
+
+/// For what the editor keeps unasked. A failure loses none of the user's files, so it is not reported.
+pub fn keep_json(path: &Path, value: &impl Serialize) {
+    let _ = path.parent().map(std::fs::create_dir_all);
+    if let (Ok(file), Ok(text)) = (AtomicFile::new(path), serde_json::to_vec(value)) {
+        let _ = file.write(&text);
     }
 }

@@ -140,6 +140,11 @@ pub fn color([red, green, blue]: Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// For lines that have no colour of their own. The first few are the easiest to tell apart.
+pub fn nth_color(line: usize) -> faunarium::internal::Color {
+    faunarium::internal::PALETTE[[1, 0, 2, 4, 3, 5, 6][line % 7]]
+}
+
 /// A species' colour, made lighter or darker if a thin line of it would be lost on the panels.
 pub fn line_color(species: Color, dark_mode: bool) -> Color32 {
     const LIMIT: f32 = 0.55;

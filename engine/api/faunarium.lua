@@ -501,8 +501,19 @@ function math.clamp(x, low, high) end
 
 ---@alias Printable any
 ---@alias Shape
----| "circle"|"square"|"triangle"|"diamond"|"star"
----| "sheep"|"wolf"|"bird"|"fish"|"bug"|"plant"|"person"|"butterfly"
+---| "circle"
+---| "square"
+---| "triangle"
+---| "diamond"
+---| "star"
+---| "sheep"
+---| "wolf"
+---| "bird"
+---| "fish"
+---| "bug"
+---| "plant"
+---| "person"
+---| "butterfly"
 
 ---A built-in sound, or one of the scenario's `sounds`.
 ---@alias Sound "pop"|"munch"|"chime"|"sour"|"chirp"|"cry"|"thud"|"zap"|"fanfare"|"lament"|"wind"|"music"|string

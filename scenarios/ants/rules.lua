@@ -5,7 +5,7 @@ local RADIUS, DEPTH = 3, 20
 return rules {
   setup = function()
     for _, pile in ipairs(PILES) do
-      local middle = world.cell(vec(pile.x * world.size.x, pile.y * world.size.y))
+      local middle = assert(world.cell(vec(pile.x * world.size.x, pile.y * world.size.y)))
       middle.food = DEPTH
       for cell in middle:cells(RADIUS):each() do
         cell.food = DEPTH

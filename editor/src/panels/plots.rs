@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use eframe::egui::{Area, Color32, Frame, Id, Order, Rect, Ui};
-use faunarium::internal::{PALETTE, words};
+use faunarium::internal::words;
 
 use super::{Bench, Panel};
 use crate::project::Action;
@@ -173,9 +173,7 @@ fn arranged(view: &View, is_dark: bool) -> (Vec<Lines<'_>>, Vec<&Series>) {
         .partition(|&number| number < species.len());
     groups.push(counts);
     let line = |(place, &number): (usize, &usize)| {
-        let color = species
-            .get(number)
-            .map_or(PALETTE[[1, 0, 2, 4, 3, 5, 6][place % PALETTE.len()]], |look| look.color);
+        let color = species.get(number).map_or(theme::nth_color(place), |look| look.color);
         Some((metrics.get(number)?, theme::line_color(color, is_dark)))
     };
     let shared = groups

@@ -73,7 +73,7 @@ impl PathDialog {
         }
         // Replacing a file takes a click on a button that says so.
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !replaces;
-        let is_chosen = super::dialogs::buttons(ui, |ui| {
+        let is_chosen = crate::widgets::buttons(ui, |ui| {
             let is_chosen =
                 primary_button(ui, if replaces { "Replace" } else { self.want.words().1 }).clicked();
             if ui.button("Cancel").clicked() {

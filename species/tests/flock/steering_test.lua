@@ -26,7 +26,11 @@ return tests {
   weighs("alone, the forces of a flock are zero", function(t)
     local me = put(vec(0, 0, 9), vec(1, 2, 3))
     local none = me:nearby()
-    for _, force in ipairs({ steering.cohesion(me, none), steering.separation(me, none, 4), steering.alignment(me, none) }) do
+    for _, force in ipairs({
+      steering.cohesion(me, none),
+      steering.separation(me, none, 4),
+      steering.alignment(me, none),
+    }) do
       same(t, force, vec(0, 0, 0))
     end
     same(t, steering.follow(me, nil, 5) + steering.seek(me, nil, 5) + steering.flee(me, nil, 5), vec(0, 0, 0))

@@ -104,20 +104,35 @@ fn the_examples_in_the_manual_run() {
             let words: Vec<&str> = line.split(" #").next().unwrap().split_whitespace().collect();
             let output = faunarium_in(folder.path(), &words[1..]);
             let said = String::from_utf8_lossy(&output.stderr);
-            assert!(output.status.success() && !said.contains("warning"), "{}: {line}\n{said}", page.display());
+            assert!(
+                output.status.success() && !said.contains("warning"),
+                "{}: {line}\n{said}",
+                page.display()
+            );
             stdout(&output)
         };
         run("faunarium new my-model");
-        for (language, code) in text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
+        for (language, code) in
+            text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+        {
             match language {
-                "sh" => code.lines().filter(|line| line.starts_with("faunarium ") && !line.contains("--slurm")).for_each(|line| drop(run(line))),
+                "sh" => code
+                    .lines()
+                    .filter(|line| line.starts_with("faunarium ") && !line.contains("--slurm"))
+                    .for_each(|line| drop(run(line))),
                 "rust" => assert!(page.ends_with("history.md")),
                 "lua" if page.ends_with("README.md") => {}
                 _ => {
                     let name = code.lines().next().unwrap().trim_start_matches(['-', '#', ' ']);
-                    assert!(name.contains('.') && !name.contains(' '), "{}: name the file of {code}", page.display());
+                    assert!(
+                        name.contains('.') && !name.contains(' '),
+                        "{}: name the file of {code}",
+                        page.display()
+                    );
                     let path = folder.path().join(name);
-                    std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, code)).unwrap();
+                    std::fs::create_dir_all(path.parent().unwrap())
+                        .and_then(|()| std::fs::write(path, code))
+                        .unwrap();
                 }
             }
         }
@@ -135,17 +150,34 @@ fn the_examples_in_the_manual_run() {
 
 #[test]
 fn the_manuals_links_lead_somewhere() {
-    let folders = std::fs::read_dir(repository().join("scenarios")).unwrap().map(|entry| entry.unwrap().path());
+    let folders =
+        std::fs::read_dir(repository().join("scenarios")).unwrap().map(|entry| entry.unwrap().path());
     for folder in folders.chain([repository().into(), repository().join("docs")]) {
         let pages = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
         for page in pages.filter(|path| path.extension().is_some_and(|end| end == "md")) {
             let text = std::fs::read_to_string(&page).unwrap();
-            for link in text.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0).filter(|link| !link.contains(':')) {
+            for link in text
+                .split("](")
+                .skip(1)
+                .map(|rest| rest.split_once(')').unwrap().0)
+                .filter(|link| !link.contains(':'))
+            {
                 let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
                 let target = if file.is_empty() { page.clone() } else { folder.join(file) };
-                let slug = |line: &str| line.to_lowercase().replace(['`', '\'', ',', '#'], "").trim().replace(' ', "-");
-                let has_heading = || std::fs::read_to_string(&target).unwrap().lines().any(|line| line.starts_with('#') && slug(line) == anchor);
-                assert!(target.exists() && (anchor.is_empty() || has_heading()), "{}: {link}", page.display());
+                let slug = |line: &str| {
+                    line.to_lowercase().replace(['`', '\'', ',', '#'], "").trim().replace(' ', "-")
+                };
+                let has_heading = || {
+                    std::fs::read_to_string(&target)
+                        .unwrap()
+                        .lines()
+                        .any(|line| line.starts_with('#') && slug(line) == anchor)
+                };
+                assert!(
+                    target.exists() && (anchor.is_empty() || has_heading()),
+                    "{}: {link}",
+                    page.display()
+                );
             }
         }
     }

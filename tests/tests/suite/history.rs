@@ -41,7 +41,14 @@ fn assert_every_road_gives_one_hash(folder: &Path) {
     let elsewhere = tempfile::tempdir().unwrap();
     std::fs::rename(folder.join("half.fauna"), elsewhere.path().join("half.fauna")).unwrap();
     let resumed = json(&faunarium_in(elsewhere.path(), &["run", "half.fauna", "--ticks", "47", "--json"]));
-    assert_eq!(resumed["hash"], expected, "{folder:?} resumed");
+    // The command ends at a stop condition, where a session goes on.
+    let reached = resumed["tick"].as_u64().unwrap();
+    assert!(reached == END || !resumed["stopped"].is_null());
+    assert_eq!(
+        resumed["hash"],
+        if reached == END { expected.clone() } else { run_to(&mut open(), reached) },
+        "{folder:?} resumed"
+    );
 
     for tick in [70, 3, 0] {
         straight.rewind(tick).unwrap();

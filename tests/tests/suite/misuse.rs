@@ -169,7 +169,7 @@ fn no_call_crashes_and_every_wrong_one_fails() {
             assert!(!must_fail || outcome.starts_with("false"), "{call} in {world} should fail");
             // The wrong calls prove something only if the right one, which they differ from, works.
             let belongs_elsewhere = outcome.contains("needs a") && outcome.contains("world")
-                || outcome.contains("`empty` picks")
+                || outcome.contains("`vacant` picks")
                 || outcome.contains("only a `display`");
             assert!(
                 !call.starts_with("return true") || outcome.starts_with("true") || belongs_elsewhere,

@@ -20,7 +20,7 @@ fn a_profile_counts_turns_by_species_and_changes_nothing() {
 #[test]
 fn a_profile_names_the_line_that_cannot_be_compiled() {
     let sketch = Sketch::new("ticks: 30\nworld: { size: [30, 30] }\nspecies: { a: { count: 500 } }")
-        .species("a", "state = { n = 0 }, step = function(me)\nme:wander()\nme.n = me:nearby('a', 1):where(function(other) return other.n < me.n end):count()\nend");
+        .species("a", "state = { n = 0 }, step = function(me)\nme:wander() local seen = 0\nme.n = me:nearby('a', 1):where(function(other) seen = seen + 1 return seen > 2 end):count()\nend");
     let output = faunarium_in(&sketch.path(), &["run", ".", "--profile"]);
     assert_says(
         &String::from_utf8_lossy(&output.stderr),

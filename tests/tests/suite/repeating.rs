@@ -144,7 +144,7 @@ fn hashes_are_pinned() {
     ];
     assert_eq!(
         hashes,
-        ["ce8b80344f1c6484", "611142ae0995b95e", "c3abcdbf5f7d2e5d", "bb0244ee9101d15d", "15b66e5b2601cf4d"]
+        ["ce8b80344f1c6484", "91b5cd0ed88b584c", "c3abcdbf5f7d2e5d", "bb0244ee9101d15d", "c7ebb802643e0187"]
     );
 }
 

@@ -202,7 +202,7 @@ fn a_save_that_is_cut_off_leaves_the_old_one_whole() {
         if !prelude.is_empty() {
             assert_says(
                 &String::from_utf8_lossy(&output.stderr),
-                &["could not be saved", "earlier save there is untouched"],
+                &["could not be saved", "earlier file there is untouched"],
             );
         }
         assert!(std::fs::read(sketch.path().join("a.fauna")).unwrap() == old);

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Role, Ui, WidgetInfo};
 use egui_plot::{FilledArea, GridMark, Line, Points};
-use faunarium::internal::{PALETTE, SweepFigure};
+use faunarium::internal::SweepFigure;
 
 use crate::simulation::Series;
 use crate::theme;
@@ -16,8 +16,7 @@ pub fn show(ui: &mut Ui, figure: &SweepFigure) {
     ui.strong(&title);
     hint(ui, &figure.caption);
     let is_dark = ui.visuals().dark_mode;
-    let color =
-        |curve: usize| theme::line_color(PALETTE[[1, 0, 2, 4, 3, 5, 6][curve % PALETTE.len()]], is_dark);
+    let color = |curve: usize| theme::line_color(theme::nth_color(curve), is_dark);
     let mut plot = plain_plot(ui, (&figure.metric, &figure.axis), HEIGHT);
     let (names, is_named) = (figure.categories.clone(), !figure.categories.is_empty());
     if is_named {

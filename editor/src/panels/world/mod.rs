@@ -1,6 +1,7 @@
 //! The world itself, with its camera, its tools, and what is laid over it.
 
 mod deep;
+mod gestures;
 mod keys;
 mod meters;
 mod notices;
@@ -136,7 +137,7 @@ impl Panel for World {
             ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
         }
         let progress = self.progress(ui, bench.view);
-        tools::take_shortcuts(ui, bench);
+        gestures::take_shortcuts(ui, bench);
         if bench.desk.is_deep(bench.view) {
             bench.desk.viewport =
                 Some(Viewport { screen, camera: Camera::fit(bench.view.frame.bounds, screen) });

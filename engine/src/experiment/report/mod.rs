@@ -1,6 +1,7 @@
 //! `report.html`, which needs nothing beside it, and `sobol.csv`.
 
 mod chart;
+mod cuts;
 mod statistics;
 mod summary;
 

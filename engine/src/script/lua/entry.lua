@@ -23,7 +23,7 @@ local tasks = {
   load = loader.load,
   returned = loader.returned,
   console = loader.console,
-  
+
   read_params = world.read_params,
   turns = turns.run,
   hook = turns.hook,

@@ -191,7 +191,10 @@ function methods.first_steps(group) return cast(group_type, ok(C.first_steps(ctx
 
 ---@param name string
 local function refuse_argument(name)
-  fault.raise("`" .. name .. "` of a group takes no argument", { note = "narrow the group first, with nearby(kind) or where" })
+  fault.raise(
+    "`" .. name .. "` of a group takes no argument",
+    { note = "narrow the group first, with nearby(kind) or where" }
+  )
 end
 
 function methods.count(group, surplus)

@@ -19,7 +19,6 @@ ffi.cdef([[
     struct agent actor;
   };
   struct vec { const double x, y, z; };
-  
   struct list { const int32_t _row, _slot; };
   struct map { const int32_t _row, _slot; };
   struct exponent { double value; };

@@ -37,7 +37,8 @@ pub fn measure(runs: u64) -> Result<String> {
         if numbers.len() == 2 { Ok(numbers) } else { Err("the krABMaga model failed".into()) }
     };
     let pairs = (1..=runs).map(|seed| Ok([ours(seed)?, theirs(seed)?])).collect::<Result<Vec<_>>>()?;
-    let middle = |figure: &dyn Fn(&[Vec<f64>; 2]) -> f64| median(pairs.iter().map(figure)).unwrap_or(f64::NAN);
+    let middle =
+        |figure: &dyn Fn(&[Vec<f64>; 2]) -> f64| median(pairs.iter().map(figure)).unwrap_or(f64::NAN);
     let ratio = middle(&|pair| pair[0][0] / pair[1][0]);
     let row = vec![
         format!("{:.1}", middle(&|pair| 1000.0 * pair[0][0])),

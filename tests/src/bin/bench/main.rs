@@ -70,10 +70,10 @@ struct Arguments {
     scaling: bool,
 
     /// Time boids beside the krABMaga crate, in place of the comparison
-#[arg(long)]
-krabmaga: bool,
+    #[arg(long)]
+    krabmaga: bool,
 
-/// What --scaling runs in a process of its own
+    /// What --scaling runs in a process of its own
     #[arg(long, hide = true)]
     weigh: bool,
 }
@@ -94,16 +94,24 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build, whose times mean nothing; add --release");
     }
-    if arguments.weigh { return scaling::weigh(); }
-let others: [(bool, &dyn Fn() -> Result<String>); 6] = [
- (arguments.overheads, &|| overheads::measure(arguments.runs.unwrap_or(RUNS_WITH_MESA))),
- (arguments.krabmaga, &|| krabmaga::measure(arguments.runs.unwrap_or(RUNS_WITHOUT_MESA))),
- (arguments.scaling, &scaling::measure), (arguments.sweeps, &sweeps::measure), (arguments.worlds, &worlds::speeds), (arguments.long_runs, &worlds::long_runs),
-];
-if others.iter().any(|other| other.0) {
- return others.iter().filter(|other| other.0).try_for_each(|(_, measure)| measure().map(|table| print!("\n{table}")));
-}
-let (mut mesa, default_runs) =
+    if arguments.weigh {
+        return scaling::weigh();
+    }
+    let others: [(bool, &dyn Fn() -> Result<String>); 6] = [
+        (arguments.overheads, &|| overheads::measure(arguments.runs.unwrap_or(RUNS_WITH_MESA))),
+        (arguments.krabmaga, &|| krabmaga::measure(arguments.runs.unwrap_or(RUNS_WITHOUT_MESA))),
+        (arguments.scaling, &scaling::measure),
+        (arguments.sweeps, &sweeps::measure),
+        (arguments.worlds, &worlds::speeds),
+        (arguments.long_runs, &worlds::long_runs),
+    ];
+    if others.iter().any(|other| other.0) {
+        return others
+            .iter()
+            .filter(|other| other.0)
+            .try_for_each(|(_, measure)| measure().map(|table| print!("\n{table}")));
+    }
+    let (mut mesa, default_runs) =
         if arguments.no_mesa { (None, RUNS_WITHOUT_MESA) } else { (Some(Mesa::start()?), RUNS_WITH_MESA) };
     let runs = arguments.runs.unwrap_or(default_runs);
 

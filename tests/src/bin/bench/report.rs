@@ -6,15 +6,26 @@ use crate::comparison::Comparison;
 use crate::run::{Outcome, Run};
 use crate::table;
 
-const TIME_HEADINGS: [&str; 10] =
-    ["model", "size", "Faunarium", "cold", "Rust", "Mesa", "Mesa / Faunarium", "target", "Faunarium / Rust", "target"];
+const TIME_HEADINGS: [&str; 10] = [
+    "model",
+    "size",
+    "Faunarium",
+    "cold",
+    "Rust",
+    "Mesa",
+    "Mesa / Faunarium",
+    "target",
+    "Faunarium / Rust",
+    "target",
+];
 const OUTCOME_HEADINGS: [&str; 6] = ["model", "size", "metric", "Faunarium", "Rust", "Mesa"];
 const ABSENT: &str = "-";
 
 /// The most that a large run may take, as a multiple of the hand-written Rust's time.
 fn target(model: Model) -> f64 {
     match model {
-        Model::Boids => 1.0, Model::WolfSheep | Model::Schelling => 2.5,
+        Model::Boids => 1.0,
+        Model::WolfSheep | Model::Schelling => 2.5,
     }
 }
 
@@ -35,8 +46,8 @@ pub fn render(comparisons: &[Comparison], runs: u64) -> String {
 
 fn time_row(comparison: &Comparison) -> Vec<String> {
     let under_mesa = median_ratio(&comparison.mesa, &comparison.faunarium);
-let least = if comparison.size == Size::Large { 125.0 } else { 75.0 };
-let over_rust = median_ratio(&comparison.faunarium, &comparison.rust);
+    let least = if comparison.size == Size::Large { 125.0 } else { 75.0 };
+    let over_rust = median_ratio(&comparison.faunarium, &comparison.rust);
     vec![
         comparison.model.to_string(),
         comparison.size.to_string(),
@@ -45,7 +56,9 @@ let over_rust = median_ratio(&comparison.faunarium, &comparison.rust);
         cell(median_milliseconds(&comparison.rust)),
         cell(median_milliseconds(&comparison.mesa)),
         cell(under_mesa),
-under_mesa.map_or(ABSENT.into(), |ratio| format!(">= {least} {}", if ratio >= least { "met" } else { "MISSED" })),
+        under_mesa.map_or(ABSENT.into(), |ratio| {
+            format!(">= {least} {}", if ratio >= least { "met" } else { "MISSED" })
+        }),
         cell(over_rust),
         over_rust.map_or(ABSENT.into(), |ratio| verdict(comparison.model, ratio)),
     ]
@@ -113,7 +126,6 @@ fn cell(value: Option<f64>) -> String {
 
 #[cfg(test)]
 mod tests {
-    
 
     use super::*;
 

@@ -5,9 +5,8 @@ use faunarium::Command;
 use faunarium::internal::{Edges, flow};
 use glam::DVec3;
 
-use super::super::tools::{
-    REACH, paint_brush, pick_into_selection, select_all, selection_box, spawn_commands,
-};
+use super::super::gestures::{paint_brush, pick_into_selection, select_all, selection_box, spawn_commands};
+use super::super::tools::REACH;
 use super::Sight;
 use crate::panels::Bench;
 use crate::project::{Change, Tool};

@@ -1,26 +1,24 @@
 //! A model's behaviour: one VM for each thread, driven through the [`Rules`] trait.
 
+mod together;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use super::Appearance;
-use super::calls::turns::BLOCK;
-use super::cases::{self, Case};
-use super::entry::Entry;
+use super::console;
 use super::ffi::Access;
 use super::host::Queue;
-use super::import::{self, Imported};
 use super::profile::{Laps, Profile};
 use super::program::{Program, ScriptId};
 use super::vm::Vm;
-use super::{console, declaration};
 use crate::base::random::StreamKey;
-use crate::base::{Error, Limits, Purpose, Result, Row, Source, SpeciesId};
-use crate::schema::{Callback, Hook, RulesDeclaration, Shown, Species};
+use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId};
+use crate::schema::{Callback, Hook, Shown};
 use crate::space::{NOBODY, Occupants};
-use crate::tick::{Contacts, Rules, is_ready, takes_turns};
-use crate::world::{Blueprint, Conversion, World};
+use crate::tick::{Contacts, Rules, takes_turns};
+use crate::world::{Conversion, World};
 
 /// Receives each line that a script prints.
 pub type Printer = Arc<dyn Fn(&str) + Send + Sync>;
@@ -62,82 +60,6 @@ pub struct Cast {
     pub rules: Option<ScriptId>,
 }
 
-/// Scripts that have been run to learn what they declare.
-pub struct Loaded {
-    vm: Vm,
-    program: Arc<Program>,
-    options: ScriptOptions,
-}
-
-impl Loaded {
-    pub fn name_of(&self, script: ScriptId) -> &str {
-        &self.program.scripts[script].source.name
-    }
-
-    pub fn limits(&self) -> Limits {
-        self.options.limits
-    }
-
-    pub fn new(program: Program, options: &ScriptOptions) -> Result<Self> {
-        let program = Arc::new(program);
-        Ok(Self { vm: Vm::load(program.clone(), options)?, program, options: options.clone() })
-    }
-
-    pub fn species(&mut self, script: ScriptId, warnings: &mut Vec<Error>) -> Result<Species> {
-        self.read(script, |entry| declaration::species(entry, warnings))
-    }
-
-    pub fn rules(&mut self, script: ScriptId) -> Result<RulesDeclaration> {
-        self.read(script, declaration::rules)
-    }
-
-    pub fn cases(&mut self, script: ScriptId) -> Result<Vec<Case>> {
-        self.read(script, cases::read)
-    }
-
-    /// Runs the importer that a script returns on a file.
-    pub fn import(&mut self, script: ScriptId, file: &Source) -> Result<Vec<Imported>> {
-        self.read(script, |returned| match returned.marker().as_deref() {
-            Some("importer") => returned.part("default").function(),
-            _ => Err(returned
-                .error("this script does not return an importer")
-                .note("end it with `return importer(function(file) ... end)`")),
-        })?;
-        let ran = self.vm.call(Access::Loading, ("import", script, file.text.lines().collect::<Vec<_>>()));
-        let outcome = self.vm.call(Access::Loading, "imported")?;
-        let settings = import::read(
-            &Entry::root(&self.program.scripts[script].source, &self.vm.vec_parts, outcome),
-            file,
-        )?;
-        ran.map(|_| settings)
-    }
-
-    /// The function that made what a script returns, such as `species`.
-    pub fn marker(&mut self, script: ScriptId) -> Result<Option<String>> {
-        self.read(script, |entry| Ok(entry.marker()))
-    }
-
-    fn read<T>(&mut self, script: ScriptId, read: impl FnOnce(&Entry<'_>) -> Result<T>) -> Result<T> {
-        let returned = self.vm.call(Access::Loading, ("returned", script))?;
-        read(&Entry::root(&self.program.scripts[script].source, &self.vm.vec_parts, returned))
-    }
-
-    pub fn bind(mut self, blueprint: &Blueprint, cast: Cast) -> Result<Scripts> {
-        self.vm.bind(blueprint, &cast)?;
-        let Self { vm, program, options } = self;
-
-        Ok(Scripts {
-            vms: vec![vm],
-            pool: None,
-            program,
-            cast,
-            options,
-            profile: None,
-            console_lines: Vec::new(),
-        })
-    }
-}
-
 pub struct Scripts {
     /// The first does all but the other threads' share of a simultaneous step.
     vms: Vec<Vm>,
@@ -151,6 +73,10 @@ pub struct Scripts {
 }
 
 impl Scripts {
+    pub(super) fn new(vm: Vm, program: Arc<Program>, cast: Cast, options: ScriptOptions) -> Self {
+        Self { vms: vec![vm], pool: None, program, cast, options, profile: None, console_lines: Vec::new() }
+    }
+
     /// Starts timing phases and turns, and sampling the first VM.
     pub fn begin_profile(&mut self) -> Result<()> {
         self.profile = Some(Profile::default());
@@ -275,38 +201,6 @@ impl Scripts {
             lines.iter().for_each(|(_, line)| (self.options.printer)(line));
         }
     }
-
-    /// Goes through a simultaneous step that has failed once more, by species and id, so that the error
-    /// and what is printed before it depend on neither threads nor storage.
-    #[cold]
-    fn first_failure(&mut self, world: &World, acts: &[bool], only: Option<SpeciesId>) -> Option<Error> {
-        self.vms.iter_mut().for_each(|vm| vm.host().printed.clear());
-        let acting =
-            (0..acts.len()).filter(|&species| acts[species]).flat_map(|species| world.agents.living(species));
-        let rows = acting.filter(|&row| is_ready(world, world.agents.header(row))).collect();
-        let failure = self.vms[0].step_drafts(world, Queue::Drafts(rows), only).err();
-        self.flush_prints();
-        failure
-    }
-
-    /// Makes the VMs and threads for a simultaneous step when they are first needed.
-    fn hire(&mut self, blueprint: &Blueprint, workers: usize) -> Result<()> {
-        while self.vms.len() < workers {
-            let mut vm = Vm::load(self.program.clone(), &self.options)?;
-            vm.bind(blueprint, &self.cast)?;
-            vm.host().printed.clear();
-            vm.host().laps = self.profile.as_ref().map(|_| Laps::default());
-            self.vms.push(vm);
-        }
-        if workers > 1 && self.pool.is_none() {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(self.options.threads - 1).build();
-            self.pool = Some(pool.map_err(|error| {
-                Error::new(format!("threads could not be started: {error}"))
-                    .note("ask for fewer with --threads")
-            })?);
-        }
-        Ok(())
-    }
 }
 
 impl Rules for Scripts {
@@ -349,43 +243,7 @@ impl Rules for Scripts {
     }
 
     fn step_together(&mut self, world: &mut World, acts: &[bool]) -> Result<()> {
-        let counts =
-            (0..acts.len()).filter(|&species| acts[species]).map(|species| world.agents.count(species));
-        let workers = self.options.threads.min(counts.sum::<usize>().div_ceil(BLOCK)).max(1);
-        self.hire(&world.blueprint, workers)?;
-        let only = (acts.iter().filter(|&&acts| acts).count() == 1)
-            .then(|| acts.iter().position(|&acts| acts))
-            .flatten();
-        let (seen, claimed) = (&*world, Arc::new(AtomicUsize::new(0)));
-        let work = |vm: &mut Vm, failure: &mut Option<Error>| {
-            let queue = Queue::Shared { acts: acts.to_vec(), claimed: claimed.clone(), block_end: 0 };
-            *failure = vm.step_drafts(seen, queue, only).err();
-            failure.is_some().then(|| claimed.fetch_max(seen.agents.row_count(), Ordering::Relaxed));
-        };
-        let mut failures = vec![None; workers];
-        let mut crew = self.vms.iter_mut().zip(&mut failures);
-        match (crew.next(), &self.pool) {
-            (Some((vm, failure)), Some(pool)) => pool.in_place_scope(|scope| {
-                crew.for_each(|(vm, failure)| scope.spawn(|_| work(vm, failure)));
-                work(vm, failure);
-            }),
-            (first, _) => first.into_iter().for_each(|(vm, failure)| work(vm, failure)),
-        }
-        if let Some(error) = failures.into_iter().flatten().next() {
-            return Err(self.first_failure(world, acts, only).unwrap_or(error));
-        }
-        self.flush_prints();
-        let (mut logged, mut drafts) = (Vec::new(), Vec::new());
-        for host in self.vms[..workers].iter_mut().map(Vm::host) {
-            world.agent_steps += host.turns_taken;
-            host.heard.drain(..).for_each(|heard| world.hear(heard));
-            logged.append(&mut host.logged);
-            drafts.push(&mut host.drafts);
-        }
-        logged.sort_by_key(|&(turn, _)| turn);
-        logged.into_iter().for_each(|(_, entry)| world.journal.write(entry));
-        world.commit(&mut drafts);
-        Ok(())
+        self.step_on_every_thread(world, acts)
     }
 
     fn take_turns(

@@ -1,0 +1,97 @@
+//! The questions that keep work from being lost.
+
+use eframe::egui::{Context, Label, RichText, Ui};
+
+use super::Want;
+use super::dialogs::Reply;
+use super::dialogs::{Question, WIDTH};
+use crate::project::{Action, Departure, Project};
+use crate::recovery::Recovery;
+use crate::simulation::Export;
+use crate::widgets::{buttons, modal, primary_button};
+
+pub fn would_lose_work(project: &Project, departure: &Departure) -> bool {
+    let keeps_files = matches!(departure, Departure::Restart { .. });
+    project.has_unkept_edits() || (!keeps_files && project.desk.documents.unsaved().next().is_some())
+}
+
+pub fn ask_before_leaving(
+    ui: &mut Ui,
+    departure: &Departure,
+    project: &Project,
+    actions: &mut Vec<Action>,
+) -> Reply {
+    if !would_lose_work(project, departure) {
+        return Reply::Leave(departure.clone());
+    }
+    let is_restart = matches!(departure, Departure::Restart { .. });
+    let files: Vec<String> =
+        project.desk.documents.unsaved().filter(|_| !is_restart).map(|document| document.title()).collect();
+    if !files.is_empty() {
+        ui.label(format!("These files have changes: {}.", files.join(", ")));
+    }
+    if project.has_unkept_edits() {
+        ui.label("The running world has been edited. Save the run to keep it as it is, or add what you placed and painted to the scenario's start.");
+    }
+    buttons(ui, |ui| {
+        if !files.is_empty() && primary_button(ui, "Save the files").clicked() {
+            actions.push(Action::Save);
+        }
+        if project.has_unkept_edits() && ui.button("Save the run…").clicked() {
+            actions.push(Action::Ask(Question::Path(Want::Export(Export::Run))));
+        }
+        if project.has_unkept_edits() && ui.button("Add to the start").clicked() {
+            actions.push(Action::Request(crate::simulation::Request::CaptureStart { whole: false }));
+        }
+        let is_discarded = ui.button("Discard").clicked();
+        ui.button("Cancel").clicked().then(|| ui.close());
+        if is_discarded { Reply::Leave(departure.clone()) } else { Reply::Wait }
+    })
+}
+
+pub fn offer_recovery(ui: &mut Ui, recovery: &mut Recovery) -> Reply {
+    let files = recovery.work.texts.iter().map(|(file, ..)| file.display().to_string());
+    let parts: Vec<String> =
+        files.chain(recovery.work.has_run.then(|| "the edited run".to_owned())).collect();
+    ui.label(format!(
+        "Faunarium did not close properly while \"{}\" was open. It has kept {}.",
+        recovery.work.name,
+        parts.join(", ")
+    ));
+    buttons(ui, |ui| {
+        if primary_button(ui, "Recover").clicked() {
+            return Reply::Open(recovery.work.source.clone());
+        }
+        let is_discarded = ui.button("Discard").clicked();
+        is_discarded.then(|| recovery.discard());
+        if ui.button("Ask next time").clicked() || is_discarded { Reply::Close } else { Reply::Wait }
+    })
+}
+
+/// Asks about the first file that has been changed both here and outside.
+pub fn ask_about_conflicts(context: &Context, project: &mut Project) {
+    let Some(document) = project.desk.documents.all.iter_mut().find(|document| document.conflict.is_some())
+    else {
+        return;
+    };
+    let (choice, _) = modal(context, "The file has changed on disk", WIDTH, |ui| {
+        ui.label(format!(
+            "Another program has changed {}, and it has unsaved changes here too.",
+            document.title()
+        ));
+        let (mine, theirs) = (&document.text, document.conflict.as_deref().unwrap_or_default());
+        for (side, own, other) in [("Here", mine.as_str(), theirs), ("On disk", theirs, mine)] {
+            let differing: Vec<&str> =
+                own.lines().filter(|line| !other.lines().any(|same| same == *line)).take(4).collect();
+            ui.weak(format!("{side} only:"));
+            differing
+                .into_iter()
+                .for_each(|line| drop(ui.add(Label::new(RichText::new(line).monospace()).truncate())));
+        }
+        buttons(ui, |ui| [primary_button(ui, "Keep mine").clicked(), ui.button("Take the file's").clicked()])
+    });
+    if choice[0] || choice[1] {
+        document.settle_conflict(choice[0]);
+        project.reload_soon();
+    }
+}

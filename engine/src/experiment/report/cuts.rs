@@ -1,0 +1,196 @@
+//! The ways in which a sweep's runs are grouped, each of which becomes a figure.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value as Json;
+
+use super::statistics::Moments;
+use super::summary::{Curve, Figure};
+use crate::base::Result;
+use crate::experiment::design::Design;
+use crate::experiment::results::{SERIES, value_text};
+use crate::experiment::{Folder, Plan};
+
+/// More curves than there are colours would only confuse.
+pub(super) const MOST_CURVES: u64 = 7;
+
+/// A path with more values than this is cut into as many bins as follows.
+pub(super) const MOST_LEVELS: u64 = 60;
+
+pub(super) const BINS: f64 = 12.0;
+
+/// One way to sort runs into the points of some curves.
+pub(super) struct Cut {
+    pub axis: String,
+    pub categories: Vec<String>,
+    pub names: Vec<String>,
+    pub caption: String,
+    /// By curve and place: the mean place, then each metric.
+    pub groups: BTreeMap<(usize, i64), Vec<Moments>>,
+}
+
+impl Cut {
+    pub(super) fn new(axis: &str, names: Vec<String>, caption: &str) -> Self {
+        Self {
+            axis: axis.into(),
+            categories: Vec::new(),
+            names,
+            caption: caption.into(),
+            groups: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, curve: usize, key: i64, place: f64, metrics: &[Option<f64>]) {
+        let group =
+            self.groups.entry((curve, key)).or_insert_with(|| vec![Moments::default(); metrics.len() + 1]);
+        add_each(group, [Some(place)].iter().chain(metrics));
+    }
+
+    pub(super) fn figure(&self, index: usize, metric: &str) -> Figure {
+        let curve = |(curve, name): (usize, &String)| {
+            let groups = self
+                .groups
+                .range((curve, i64::MIN)..=(curve, i64::MAX))
+                .map(|(_, group)| (group[0].mean, group[index + 1]));
+            let mut points: Vec<[f64; 4]> = groups
+                .filter(|(_, moments)| moments.count > 0)
+                .map(|(place, moments)| {
+                    let margin = moments.margin().unwrap_or(0.0);
+                    [place, moments.mean, moments.mean - margin, moments.mean + margin]
+                })
+                .collect();
+            points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+            Curve { name: name.clone(), points }
+        };
+        let curves = self.names.iter().enumerate().map(curve).collect();
+        Figure {
+            metric: metric.into(),
+            axis: self.axis.clone(),
+            categories: self.categories.clone(),
+            curves,
+            caption: self.caption.clone(),
+        }
+    }
+}
+
+pub(super) fn add_each<'a>(all: &mut [Moments], values: impl Iterator<Item = &'a Option<f64>>) {
+    all.iter_mut()
+        .zip(values)
+        .for_each(|(moments, value)| value.iter().for_each(|&value| moments.add(value)));
+}
+
+/// How a path's values become places along an axis.
+pub(super) enum Scale {
+    Exact,
+    Binned { low: f64, width: f64 },
+    Named,
+}
+
+pub(super) fn level_names(design: &Design, factor: usize) -> Vec<String> {
+    let factor = &design.factors[factor];
+    (0..factor.levels.count())
+        .map(|level| format!("{} = {}", factor.path, value_text(&factor.levels.get(level))))
+        .collect()
+}
+
+/// A cut for each path. Of just two factors, one may become the other's curves: that one is given too.
+pub(super) fn cuts(design: &Design) -> Vec<(usize, Scale, Option<usize>, Cut)> {
+    let paths = design.paths();
+    let levels = |path: usize| design.factors.get(path).map_or(u64::MAX, |factor| factor.levels.count());
+    let varying: Vec<usize> = (0..paths.len()).filter(|&path| levels(path) > 1).collect();
+    let curves = varying
+        .iter()
+        .copied()
+        .rev()
+        .min_by_key(|&path| levels(path))
+        .filter(|&path| varying.len() == 2 && levels(path) <= MOST_CURVES);
+    let cut = |(path, values): (usize, Vec<Json>)| {
+        let numbers: Option<Vec<f64>> = values.iter().map(Json::as_f64).collect();
+        let scale = match numbers {
+            Some(_) if levels(path) <= MOST_LEVELS => Scale::Exact,
+            Some(numbers) => {
+                let (low, high) = numbers
+                    .iter()
+                    .fold((f64::MAX, f64::MIN), |(low, high), &number| (low.min(number), high.max(number)));
+                Scale::Binned { low, width: (high - low) / BINS * (1.0 + 1e-9) }
+            }
+            None => Scale::Named,
+        };
+        let caption = match (&scale, varying.len() > 1 && curves.is_none()) {
+            (Scale::Binned { .. }, _) => "At the end, over all the runs in each twelfth of the range",
+            (_, true) => "At the end, over all the values of the other paths",
+            (_, false) => "At the end of the run",
+        };
+        (
+            path,
+            scale,
+            curves,
+            Cut::new(
+                paths[path],
+                curves.map_or(vec![String::new()], |factor| level_names(design, factor)),
+                caption,
+            ),
+        )
+    };
+    design
+        .telling_values()
+        .into_iter()
+        .enumerate()
+        .filter(|(path, _)| varying.contains(path) && Some(*path) != curves)
+        .map(cut)
+        .collect()
+}
+
+pub(super) fn metrics_of(plan: &Plan, row: &csv::StringRecord) -> Vec<Option<f64>> {
+    row.iter().skip(tick_column(plan) + 1).take(plan.metrics.len()).map(|cell| cell.parse().ok()).collect()
+}
+
+pub(super) fn tick_column(plan: &Plan) -> usize {
+    4 + plan.design.paths().len()
+}
+
+/// A curve for each setting if they are few, and otherwise for some values of the first factor.
+pub(super) fn over_time(plan: &Plan, folder: &Folder, every: u64) -> Result<Cut> {
+    let design = &plan.design;
+    let is_by_setting = design.settings() <= MOST_CURVES || design.factors.is_empty();
+    let count = if is_by_setting { design.settings() } else { design.factors[0].levels.count() };
+    let shown: Vec<u64> = (0..count.min(MOST_CURVES))
+        .map(|curve| curve * (count - 1) / (count.min(MOST_CURVES) - 1).max(1))
+        .collect();
+    let name = |&curve: &u64| match is_by_setting {
+        true => design
+            .paths()
+            .iter()
+            .zip(design.values(curve))
+            .map(|(path, value)| format!("{path} = {}", value_text(&value)))
+            .collect::<Vec<_>>()
+            .join(", "),
+        false => format!("{} = {}", design.factors[0].path, value_text(&design.factors[0].levels.get(curve))),
+    };
+    let is_pooled = is_by_setting && count > MOST_CURVES;
+    let mixes_settings = is_pooled || count < design.settings();
+    let mut cut = Cut::new(
+        "tick",
+        if is_pooled { vec![String::new()] } else { shown.iter().map(name).collect() },
+        if mixes_settings {
+            "Over time, of the runs still going, with all other values pooled"
+        } else {
+            "Over time, of the runs still going"
+        },
+    );
+    let (mut first, column) = (None, tick_column(plan));
+    for row in folder.rows_of(SERIES)? {
+        let row = row?;
+        let number = |column: usize| row.get(column).and_then(|cell| cell.parse::<u64>().ok()).unwrap_or(0);
+        let (setting, tick) = (number(1).clamp(1, design.settings()) - 1, number(column));
+        let group = if is_by_setting { setting } else { design.levels_of(setting)[0] };
+        // The last row of a run that stopped between two others has no company.
+        let is_regular = tick.saturating_sub(*first.get_or_insert(tick)).is_multiple_of(every);
+        if let Some(curve) = if is_pooled { Some(0) } else { shown.iter().position(|&curve| curve == group) }
+            .filter(|_| is_regular)
+        {
+            cut.add(curve, tick as i64, tick as f64, &metrics_of(plan, &row));
+        }
+    }
+    Ok(cut)
+}

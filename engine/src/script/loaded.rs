@@ -1,0 +1,83 @@
+//! Scripts that have been run, and are not yet bound to a world.
+
+use std::sync::Arc;
+
+use super::cases::{self, Case};
+use super::declaration;
+use super::entry::Entry;
+use super::ffi::Access;
+use super::import::{self, Imported};
+use super::program::{Program, ScriptId};
+use super::scripts::{Cast, ScriptOptions, Scripts};
+use super::vm::Vm;
+use crate::base::{Error, Limits, Result, Source};
+use crate::schema::{RulesDeclaration, Species};
+use crate::world::Blueprint;
+
+/// Scripts that have been run to learn what they declare.
+pub struct Loaded {
+    vm: Vm,
+    program: Arc<Program>,
+    options: ScriptOptions,
+}
+
+impl Loaded {
+    pub fn name_of(&self, script: ScriptId) -> &str {
+        &self.program.scripts[script].source.name
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.options.limits
+    }
+
+    pub fn new(program: Program, options: &ScriptOptions) -> Result<Self> {
+        let program = Arc::new(program);
+        Ok(Self { vm: Vm::load(program.clone(), options)?, program, options: options.clone() })
+    }
+
+    pub fn species(&mut self, script: ScriptId, warnings: &mut Vec<Error>) -> Result<Species> {
+        self.read(script, |entry| declaration::species(entry, warnings))
+    }
+
+    pub fn rules(&mut self, script: ScriptId) -> Result<RulesDeclaration> {
+        self.read(script, declaration::rules)
+    }
+
+    pub fn cases(&mut self, script: ScriptId) -> Result<Vec<Case>> {
+        self.read(script, cases::read)
+    }
+
+    /// Runs the importer that a script returns on a file.
+    pub fn import(&mut self, script: ScriptId, file: &Source) -> Result<Vec<Imported>> {
+        self.read(script, |returned| match returned.marker().as_deref() {
+            Some("importer") => returned.part("default").function(),
+            _ => Err(returned
+                .error("this script does not return an importer")
+                .note("end it with `return importer(function(file) ... end)`")),
+        })?;
+        let ran = self.vm.call(Access::Loading, ("import", script, file.text.lines().collect::<Vec<_>>()));
+        let outcome = self.vm.call(Access::Loading, "imported")?;
+        let settings = import::read(
+            &Entry::root(&self.program.scripts[script].source, &self.vm.vec_parts, outcome),
+            file,
+        )?;
+        ran.map(|_| settings)
+    }
+
+    /// The function that made what a script returns, such as `species`.
+    pub fn marker(&mut self, script: ScriptId) -> Result<Option<String>> {
+        self.read(script, |entry| Ok(entry.marker()))
+    }
+
+    fn read<T>(&mut self, script: ScriptId, read: impl FnOnce(&Entry<'_>) -> Result<T>) -> Result<T> {
+        let returned = self.vm.call(Access::Loading, ("returned", script))?;
+        read(&Entry::root(&self.program.scripts[script].source, &self.vm.vec_parts, returned))
+    }
+
+    pub fn bind(mut self, blueprint: &Blueprint, cast: Cast) -> Result<Scripts> {
+        self.vm.bind(blueprint, &cast)?;
+        let Self { vm, program, options } = self;
+
+        Ok(Scripts::new(vm, program, cast, options))
+    }
+}
