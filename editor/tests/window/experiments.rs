@@ -42,7 +42,7 @@ fn a_sweep_keeps_what_the_user_set_and_not_what_an_event_did() {
         "window: { pause_at: 0 }\nparams: { rain: 5, heat: 1 }\nevents: [{ at: 1, set: { params.rain: 0 } }]";
     let mut rig = Rig::with_files(&[("scenario.yaml", scenario)]);
     rig.step(3);
-    rig.enter("heat", "2");
+    rig.enter("params.heat", "2");
     rig.reveal(Pane::Experiments);
     rig.click("Make 5 runs");
     rig.wait_for_text("5 of 5 runs");
