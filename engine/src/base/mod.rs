@@ -1,5 +1,6 @@
 //! What every other module is built from: errors, source text, values and random streams.
 
+mod crew;
 pub mod error;
 mod files;
 pub mod limits;
@@ -10,6 +11,7 @@ pub mod table;
 mod value;
 pub mod words;
 
+pub use crew::Crew;
 pub use error::{Error, Result};
 pub use files::AtomicFile;
 pub use glam::DVec3 as Vec3;

@@ -106,14 +106,23 @@ impl Groups {
 
     /// A group like another, of a loop's members up to `end`. The loop is over.
     #[inline]
-    pub fn sifted(&mut self, id: GroupId, cursor: usize, end: usize) -> Result<GroupId> {
+    pub fn sifted(&mut self, world: &World, id: GroupId, cursor: usize, end: usize) -> Result<GroupId> {
         let cursor = &mut self.cursors[cursor];
         let (start, is_last) = (cursor.start, cursor.end == self.listed.len());
         (cursor.start, cursor.next, cursor.end) = (0, 0, 0);
         if is_last {
             self.listed.truncate(end);
         }
-        self.listed_group(id, start, end)
+        let sifted = self.listed_group(id, start, end)?;
+        // The ways to them are known, unless the filter searched or changed something.
+        let (radius, changes) = (self.radius(id), *world.changes());
+        if self.found_for == Some((self.groups[id].base, radius, changes))
+            && self.members(id) != Members::Cells
+        {
+            let is_whole = self.spare.become_part_of(&self.found, &self.listed[start..end]);
+            self.spare_for = is_whole.then_some((sifted as u32, radius, changes));
+        }
+        Ok(sifted)
     }
 
     /// A group like another, of members picked from it.

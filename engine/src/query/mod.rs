@@ -68,6 +68,9 @@ pub struct Groups {
     found: Hits,
     /// The base, radius and state of the world that `found` is for.
     found_for: Option<(u32, f64, u64)>,
+    /// The same for a second search, so that a group and what a Lua filter left of it do not drive each other out.
+    spare: Hits,
+    spare_for: Option<(u32, f64, u64)>,
     kept: Hits,
     /// Stays empty.
     none: Hits,
@@ -91,7 +94,7 @@ impl Groups {
         self.groups.clear();
         self.listed.clear();
         self.cursors.clear();
-        self.found_for = None;
+        (self.found_for, self.spare_for) = (None, None);
         self.filters.clear();
         if !self.values.is_empty() {
             self.values.clear();
@@ -174,8 +177,7 @@ impl Groups {
     fn select_within(&mut self, world: &World, id: GroupId, radius: f64) -> &Hits {
         let key = Some((self.groups[id].base, radius, *world.changes()));
         if self.found_for != key {
-            self.search(world, id, radius);
-            self.found_for = key;
+            self.recall_or_search(world, id, radius);
         }
         self.work += self.found.len();
         let group = &self.groups[id];
@@ -187,6 +189,18 @@ impl Groups {
     }
 
     #[inline(never)]
+    fn recall_or_search(&mut self, world: &World, id: GroupId, radius: f64) {
+        let key = Some((self.groups[id].base, radius, *world.changes()));
+        if self.spare_for == key {
+            std::mem::swap(&mut self.found, &mut self.spare);
+            self.spare_for = self.found_for;
+        } else {
+            self.search(world, id, radius);
+        }
+        self.found_for = key;
+    }
+
+    #[inline(always)]
     fn search(&mut self, world: &World, id: GroupId, radius: f64) {
         let group = &self.groups[id];
         let (geometry, agents, hits) = (world.geometry(), &world.agents, &mut self.found);

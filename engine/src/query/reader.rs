@@ -10,7 +10,7 @@ pub struct Reader<'a> {
     world: &'a World,
     column: &'a Column,
     /// The access that all members share, if they do: then a loop need not ask each.
-    shared: Option<Access>,
+    shared: Option<&'a Access>,
 }
 
 impl<'a> Reader<'a> {
@@ -19,10 +19,10 @@ impl<'a> Reader<'a> {
     pub fn new(world: &'a World, column: usize, kind: Option<&Kind>) -> Self {
         let column = &world.blueprint.catalog.columns[column];
         let shared = match kind.map(Kind::species) {
-            None => Some(column.of_cells),
-            Some(&[only]) => Some(column.of_species[only]),
+            None => Some(&column.of_cells),
+            Some(&[only]) => Some(&column.of_species[only]),
             Some(several) => {
-                let mut accesses = several.iter().map(|&species| column.of_species[species]);
+                let mut accesses = several.iter().map(|&species| &column.of_species[species]);
                 accesses.next().filter(|&first| accesses.all(|access| access == first))
             }
         };
@@ -42,7 +42,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn access(&self, hit: &Hit) -> Access {
-        self.shared.unwrap_or_else(|| self.column.of_species[self.world.agents.species(hit.index)])
+        *self.shared.unwrap_or_else(|| &self.column.of_species[self.world.agents.species(hit.index)])
     }
 
     /// NaN, which no field can hold, for a member that has no such number.
@@ -92,10 +92,10 @@ impl<'a> Reader<'a> {
     pub fn numbers(&self, hits: &Hits, mut visit: impl FnMut(&Hit, f64)) {
         let world = self.world;
         match self.shared {
-            Some(Access::Number(word) | Access::Boolean(word)) => {
+            Some(&Access::Number(word) | &Access::Boolean(word)) => {
                 hits.iter().for_each(|hit| visit(&hit, world.agents.word(hit.index, word)));
             }
-            Some(Access::Layer(layer)) => {
+            Some(&Access::Layer(layer)) => {
                 let values = &world.layers[layer];
                 hits.iter().for_each(|hit| visit(&hit, values[hit.index as usize]));
             }
@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
         let agents = &self.world.agents;
         match self.shared {
             Some(Access::Offset) => (hits.offset_sum(), hits.len()),
-            Some(Access::Vec(word)) => (agents.vector_sum(hits.indexes(), word), hits.len()),
+            Some(&Access::Vec(word)) => (agents.vector_sum(hits.indexes(), word), hits.len()),
             _ => {
                 let vectors = hits.iter().filter_map(|hit| self.vector(&hit));
                 vectors.fold((Vec3::ZERO, 0), |(sum, count), vector| (sum + vector, count + 1))

@@ -37,6 +37,7 @@ pub fn describe(lua: &Lua, blueprint: &Blueprint, cast: &Cast) -> mlua::Result<T
     )?;
     model.set("row_words", Agents::new(&blueprint.species).width() - HEADER_WORDS)?;
     model.set("size", blueprint.geometry.size.to_array())?;
+    model.set("period", blueprint.geometry.period().to_array())?;
     model.set("time_step", blueprint.time_step)?;
     Ok(model)
 }

@@ -1,19 +1,42 @@
 //! Where the agents of one species are in a continuous world.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::folding::Folding;
-use super::scan::{Probe, scan};
+use super::scan::{Columns, Probe, Runs, scan};
 use super::strip::{BUCKETS, Strip};
 use super::{Edges, Geometry, Hits, Occupants, Search};
 use crate::base::{Row, SpeciesId, Vec3};
 
-/// Where an agent is entered: a strip, and a place in it.
-#[derive(Clone, Copy, Debug)]
-pub struct Slot(u32, u32);
+/// Some of a species' strips, which one thread may change while others change the rest.
+pub struct Share<'a> {
+    first: usize,
+    strips: &'a mut [Strip],
+}
 
-impl Slot {
-    pub const NONE: Self = Self(u32::MAX, 0);
+impl Share<'_> {
+    /// Does as much of a move between two buckets as falls within it.
+    #[inline(always)]
+    pub fn shift(&mut self, agents: &impl Occupants, row: Row, [old, new]: [usize; 2], to: Vec3) {
+        if let Some(strip) = self.strip(old)
+            && let Some(slot) = strip.slot_of(old % BUCKETS, row)
+        {
+            if old == new {
+                return strip.put(slot, row, to);
+            }
+            strip.remove(old % BUCKETS, slot);
+        }
+        if let Some(strip) = self.strip(new) {
+            let id = agents.id(row);
+            strip.insert(new % BUCKETS, row, to, |other| agents.id(other) < id);
+        }
+    }
+
+    #[inline(always)]
+    fn strip(&mut self, bucket: usize) -> Option<&mut Strip> {
+        self.strips.get_mut((bucket / BUCKETS).wrapping_sub(self.first))
+    }
 }
 
 #[derive(Debug)]
@@ -68,28 +91,27 @@ impl BucketIndex {
     #[inline(never)]
     pub fn shift(&mut self, agents: &impl Occupants, row: Row, from: Vec3, to: Vec3) {
         let Some(strips) = self.strips.get_mut() else { return };
-        let (old, new) = (self.folding.bucket(from), self.folding.bucket(to));
-        let strip = &mut strips[old / BUCKETS];
-        let Some(slot) = strip.slot_of(old % BUCKETS, row) else { return };
-        if old == new {
-            return strip.put(slot, row, to);
-        }
-        strip.remove(old % BUCKETS, slot);
-        let id = agents.id(row);
-        strips[new / BUCKETS].insert(new % BUCKETS, row, to, |other| agents.id(other) < id);
+        Share { first: 0, strips }.shift(
+            agents,
+            row,
+            [self.folding.bucket(from), self.folding.bucket(to)],
+            to,
+        );
     }
 
-    #[inline]
-    pub fn slot_kept(&self, row: Row, from: Vec3, to: Vec3) -> Option<Slot> {
-        let (strips, bucket) = (self.strips.get()?, self.folding.bucket(from));
-        let slot = strips[bucket / BUCKETS].slot_of(bucket % BUCKETS, row)?;
-        (bucket == self.folding.bucket(to)).then_some(Slot((bucket / BUCKETS) as u32, slot as u32))
+    #[inline(always)]
+    pub fn bucket(&self, place: Vec3) -> usize {
+        self.folding.bucket(place)
     }
 
-    #[inline]
-    pub fn put(&mut self, row: Row, Slot(strip, slot): Slot, to: Vec3) -> bool {
-        let strip = self.strips.get_mut().and_then(|strips| strips.get_mut(strip as usize));
-        strip.map(|strip| strip.put(slot as usize, row, to)).is_some()
+    /// Always `count` of them, though some may be empty.
+    pub fn shares(&mut self, count: usize) -> impl Iterator<Item = Share<'_>> {
+        let mut rest = self.strips.get_mut().map_or(&mut [][..], Vec::as_mut_slice);
+        let size = rest.len().div_ceil(count);
+        (0..count).map(move |number| {
+            let strips = rest.split_off_mut(..size.min(rest.len())).unwrap_or_default();
+            Share { first: number * size, strips }
+        })
     }
 
     /// Follows agents whose rows have been changed round.
@@ -118,13 +140,7 @@ impl BucketIndex {
             asker,
             is_flat,
         };
-        self.folding.around(geometry, origin, radius, |mut first, end| {
-            while first < end {
-                let (strip, start) = (&strips[first / BUCKETS], first - first % BUCKETS);
-                scan(&probe, &strip.columns, strip.slots(first - start..(end - start).min(BUCKETS)), hits);
-                first = start + BUCKETS;
-            }
-        });
+        scan(&probe, &Reach { folding: &self.folding, strips, geometry, search }, hits);
     }
 
     #[cold]
@@ -145,5 +161,32 @@ impl BucketIndex {
             counts[bucket] -= 1;
         }
         strips
+    }
+}
+
+/// The parts of strips that a search can reach.
+struct Reach<'a> {
+    folding: &'a Folding,
+    strips: &'a [Strip],
+    geometry: &'a Geometry,
+    search: &'a Search<'a>,
+}
+
+impl Runs for Reach<'_> {
+    #[inline(always)]
+    fn each(&self, mut visit: impl FnMut(&Columns, Range<usize>)) {
+        self.folding.around(
+            self.geometry,
+            self.search.origin,
+            self.search.radius,
+            #[inline(always)]
+            |mut first, end| {
+                while first < end {
+                    let (strip, start) = (&self.strips[first / BUCKETS], first - first % BUCKETS);
+                    visit(&strip.columns, strip.slots(first - start..(end - start).min(BUCKETS)));
+                    first = start + BUCKETS;
+                }
+            },
+        );
     }
 }

@@ -9,17 +9,17 @@ use std::sync::OnceLock;
 use glam::IVec2;
 
 use super::rings::Rings;
+use super::tally::Tally;
 use super::vacancies::Vacancies;
 use super::{Geometry, Hits, Lattice, Occupants, Search, square};
-use crate::base::{Row, SpeciesId, Stream, Vec3, memory};
+use crate::base::{Row, SpeciesId, Stream, Vec3};
 
 /// What is known about one species, or about everyone.
 #[derive(Clone, Debug)]
 struct Census {
     species: Range<SpeciesId>,
     rings: OnceLock<Rings>,
-    /// How many stand on each cell, and then `LANES` zeros.
-    tally: OnceLock<Vec<u32>>,
+    tally: OnceLock<Tally>,
 }
 
 #[derive(Debug)]
@@ -50,10 +50,10 @@ impl Census {
         }
         if let Some(tally) = self.tally.get_mut() {
             if let Some(cell) = from {
-                tally[cell as usize] -= 1;
+                tally.change(cell, -1);
             }
             if let Some(cell) = to {
-                tally[cell as usize] += 1;
+                tally.change(cell, 1);
             }
         }
     }
@@ -73,12 +73,13 @@ impl Census {
     }
 
     #[inline]
-    fn tally(&self, lattice: &Lattice, agents: &impl Occupants) -> &[u32] {
+    fn tally(&self, board: &CellIndex, agents: &impl Occupants) -> &Tally {
         self.tally.get_or_init(|| {
-            let mut tally = Vec::new();
-            memory::resize(&mut tally, lattice.cell_count() + LANES, 0);
-            self.places(lattice, agents).for_each(|(_, cell)| tally[cell as usize] += 1);
-            tally
+            Tally::new(
+                &board.lattice,
+                board.capacity,
+                self.places(&board.lattice, agents).map(|(_, cell)| cell),
+            )
         })
     }
 }
@@ -101,7 +102,7 @@ impl CellIndex {
 
     #[inline]
     pub fn crowd(&self, agents: &impl Occupants, cell: u32) -> u32 {
-        self.everyone.tally(&self.lattice, agents)[cell as usize]
+        self.everyone.tally(self, agents).on(cell as usize)
     }
 
     /// An agent has come to a cell, or gone from one, or moved between two different ones.
@@ -112,8 +113,8 @@ impl CellIndex {
         let Some(crowds) = self.everyone.tally.get_mut() else { return };
         for (set, full) in [(&mut self.empty, 1), (&mut self.with_room, self.capacity)] {
             if let Some(set) = set.get_mut() {
-                let opened = from.filter(|&cell| crowds[cell as usize] + 1 == full);
-                let closed = to.filter(|&cell| crowds[cell as usize] == full);
+                let opened = from.filter(|&cell| crowds.on(cell as usize) + 1 == full);
+                let closed = to.filter(|&cell| crowds.on(cell as usize) == full);
                 opened.into_iter().chain(closed).for_each(|cell| set.toggle(cell as usize));
             }
         }
@@ -134,11 +135,7 @@ impl CellIndex {
                 .get()
                 .iter()
                 .for_each(|rings| cells.iter().for_each(|&cell| rings.anticipate_cell(cell)));
-            census
-                .tally
-                .get()
-                .iter()
-                .for_each(|tally| cells.iter().for_each(|&cell| memory::prefetch(tally, cell)));
+            census.tally.get().iter().for_each(|tally| cells.iter().for_each(|&cell| tally.anticipate(cell)));
         }
     }
 
@@ -161,11 +158,11 @@ impl CellIndex {
         agents: &impl Occupants,
         stream: &mut Stream,
     ) -> Option<u32> {
-        let (crowds, cell_count) = (self.everyone.tally(&self.lattice, agents), self.lattice.cell_count());
+        let (crowds, cell_count) = (self.everyone.tally(self, agents), self.lattice.cell_count());
         // A few blind tries are quicker on most boards, and as fair.
-        let lucky = (0..32).map(|_| stream.below(cell_count)).find(|&cell| crowds[cell] < crowd);
+        let lucky = (0..32).map(|_| stream.below(cell_count)).find(|&cell| crowds.on(cell) < crowd);
         lucky.map(|cell| cell as u32).or_else(|| {
-            let set = set.get_or_init(|| Vacancies::new(cell_count, |cell| crowds[cell] < crowd));
+            let set = set.get_or_init(|| Vacancies::new(cell_count, |cell| crowds.on(cell) < crowd));
             (set.len() > 0).then(|| set.nth(stream.below(set.len())))
         })
     }
@@ -210,7 +207,7 @@ impl CellIndex {
         let reach = lattice.reach(search.radius);
         match search.kind.species() {
             &[only] if self.by_species.len() > 1 => {
-                sum_around(self.by_species[only].tally(lattice, agents), lattice, center, reach)
+                self.by_species[only].tally(self, agents).around(lattice, center, reach)
             }
             several => self.count_several(agents, several, center, reach),
         }
@@ -224,42 +221,10 @@ impl CellIndex {
         center: IVec2,
         reach: i32,
     ) -> usize {
-        let sum =
-            |census: &Census| sum_around(census.tally(&self.lattice, agents), &self.lattice, center, reach);
+        let sum = |census: &Census| census.tally(self, agents).around(&self.lattice, center, reach);
         match species.len() == self.by_species.len() {
             true => sum(&self.everyone),
             false => species.iter().map(|&one| sum(&self.by_species[one])).sum(),
         }
     }
-}
-
-const LANES: usize = 8;
-
-/// The sum of a tally within `reach` steps of a cell.
-#[inline(always)]
-fn sum_around(tally: &[u32], lattice: &Lattice, center: IVec2, reach: i32) -> usize {
-    let width = lattice.columns as usize;
-    let Some((rows, columns)) = lattice.block(center, reach).filter(|(_, columns)| columns.len() <= LANES)
-    else {
-        return sum_of_runs(tally, lattice, center, reach);
-    };
-    // A narrow block is added up a whole vector to a row, and cut to its width at the end.
-    let mut totals = [0; LANES];
-    for row in rows {
-        let run = &tally[row as usize * width + columns.start as usize..][..LANES];
-        totals.iter_mut().zip(run).for_each(|(total, count)| *total += count);
-    }
-    const WANTED: [u32; 2 * LANES] = [!0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 0, 0, 0];
-    let wanted = &WANTED[LANES - columns.len()..][..LANES];
-    totals.iter().zip(wanted).map(|(total, wanted)| total & wanted).sum::<u32>() as usize
-}
-
-#[inline(never)]
-fn sum_of_runs(tally: &[u32], lattice: &Lattice, center: IVec2, reach: i32) -> usize {
-    let mut total = 0;
-    lattice.runs(center, reach, |row, columns| {
-        let line = &tally[row as usize * lattice.columns as usize..];
-        total += line[columns.start as usize..columns.end as usize].iter().sum::<u32>();
-    });
-    total as usize
 }

@@ -145,6 +145,21 @@ impl Hits {
         }
     }
 
+    /// Becomes those of some others that `indexes` names, and says whether all were there, in that order.
+    #[inline]
+    pub fn become_part_of(&mut self, others: &Self, indexes: &[u32]) -> bool {
+        self.clear();
+        self.reserve(indexes.len());
+        let mut kept = 0;
+        for hit in others.iter() {
+            let Some(&next) = indexes.get(kept) else { break };
+            self.set(kept, hit);
+            kept += usize::from(hit.index == next);
+        }
+        self.len = kept;
+        kept == indexes.len()
+    }
+
     /// Adds those of 64 others, from `first` on, whose bits are set.
     #[inline(always)]
     pub fn take(&mut self, others: &Self, first: usize, mut bits: u64) {
@@ -174,19 +189,9 @@ impl Hits {
     pub fn offset_sum(&self) -> Vec3 {
         // The last lanes are masked, since a loop over what is left would be mispredicted.
         const WANTED: [[u64; LANES]; LANES] = [[!0; LANES], [!0, 0, 0, 0], [!0, !0, 0, 0], [!0, !0, !0, 0]];
-        let Some(last) = self.len.div_ceil(LANES).checked_sub(1) else { return Vec3::ZERO };
-        let columns = [&self.x, &self.y, &self.z].map(|column| &column.as_chunks::<LANES>().0[..=last]);
-        let wanted = WANTED[self.len % LANES];
-        let mut sums = columns.map(|column| {
-            std::array::from_fn::<_, LANES, _>(|lane| {
-                f64::from_bits(column[last][lane].to_bits() & wanted[lane])
-            })
-        });
-        for chunk in 0..last {
-            for (sum, column) in sums.iter_mut().zip(columns) {
-                *sum = std::array::from_fn(|lane| sum[lane] + column[chunk][lane]);
-            }
-        }
+        let chunks = self.len.div_ceil(LANES);
+        let columns = [&self.x, &self.y, &self.z].map(|column| &column.as_chunks().0[..chunks]);
+        let sums = super::scan::lane_sums(columns, &WANTED[self.len % LANES]);
         // Adding zero turns -0 into 0.
         Vec3::from_array(sums.map(|[a, b, c, d]| (a + c) + (b + d) + 0.0))
     }

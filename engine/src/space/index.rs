@@ -2,9 +2,9 @@
 
 use glam::IVec2;
 
-use super::buckets::BucketIndex;
+use super::buckets::{BucketIndex, Share};
 use super::cells::CellIndex;
-use super::{Geometry, Hits, Kind, Occupants, Slot, SpaceKind, square, squared_limit};
+use super::{Geometry, Hits, Kind, Occupants, SpaceKind, square, squared_limit};
 use crate::base::{Row, SpeciesId, Stream, Vec3};
 
 /// The living agents of a kind within `radius` of `origin`, but for the asker.
@@ -14,6 +14,35 @@ pub struct Search<'a> {
     pub radius: f64,
     pub kind: &'a Kind,
     pub asker: Row,
+}
+
+/// An agent's move, as the cell or bucket that it leaves and the one that it enters.
+#[derive(Clone, Copy, Debug)]
+pub struct Passage {
+    pub row: Row,
+    species: u32,
+    ends: [u32; 2],
+}
+
+/// A part of an index, which one thread may change while others change the rest.
+pub enum Part<'a> {
+    Board(&'a mut CellIndex),
+    /// By species.
+    Strips(Vec<Share<'a>>),
+}
+
+impl Part<'_> {
+    /// Notes as much of a move as falls within it.
+    #[inline(always)]
+    pub fn follow(&mut self, agents: &impl Occupants, Passage { row, species, ends }: Passage, to: Vec3) {
+        match self {
+            Self::Board(_) if ends[0] == ends[1] => {}
+            Self::Board(cells) => cells.note(row, species as usize, Some(ends[0]), Some(ends[1])),
+            Self::Strips(shares) => {
+                shares[species as usize].shift(agents, row, ends.map(|end| end as usize), to)
+            }
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -106,18 +135,30 @@ impl Index {
         }
     }
 
-    /// Where an agent is entered, if a move would leave it there.
     #[inline]
-    pub fn slot_kept(&self, row: Row, species: SpeciesId, from: Vec3, to: Vec3) -> Slot {
-        let Store::Continuous(indexes) = &self.store else { return Slot::NONE };
-        indexes[species].slot_kept(row, from, to).unwrap_or(Slot::NONE)
+    pub fn passage(&self, row: Row, species: SpeciesId, from: Vec3, to: Vec3) -> Passage {
+        let ends = match &self.store {
+            Store::Board(_) => [cell(&self.geometry, from), cell(&self.geometry, to)],
+            Store::Continuous(indexes) => {
+                [indexes[species].bucket(from) as u32, indexes[species].bucket(to) as u32]
+            }
+            Store::WellMixed => [0; 2],
+        };
+        Passage { row, species: species as u32, ends }
     }
 
-    /// Notes such a move, and says whether there was a slot to note it in.
-    #[inline]
-    pub fn put(&mut self, row: Row, species: SpeciesId, slot: Slot, to: Vec3) -> bool {
-        let Store::Continuous(indexes) = &mut self.store else { return false };
-        indexes[species].put(row, slot, to)
+    /// At most `count` parts, each of which must be told of every move.
+    pub fn parts(&mut self, count: usize) -> Vec<Part<'_>> {
+        match &mut self.store {
+            Store::Board(cells) => vec![Part::Board(cells)],
+            Store::Continuous(indexes) => {
+                let mut shares: Vec<_> = indexes.iter_mut().map(|index| index.shares(count)).collect();
+                (0..count)
+                    .map(|_| Part::Strips(shares.iter_mut().flat_map(Iterator::next).collect()))
+                    .collect()
+            }
+            Store::WellMixed => Vec::new(),
+        }
     }
 
     /// Follows the agents of a continuous world, whose rows have been changed round.

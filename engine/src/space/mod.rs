@@ -13,12 +13,12 @@ mod lattice;
 mod rings;
 mod scan;
 mod strip;
+mod tally;
 mod vacancies;
 
-pub use buckets::Slot;
 pub use geometry::{Edges, Geometry, SpaceKind, square, squared_limit};
 pub use hits::{Hit, Hits};
-pub use index::{Index, Search};
+pub use index::{Index, Passage, Search};
 pub use lattice::{HEX_ROW_HEIGHT, Lattice, Tiling};
 pub use scan::vector_sum;
 

@@ -28,27 +28,32 @@ pub struct Columns {
 
 pub const PADDING: usize = LANES - 1;
 
+/// Stretches of agents to look through.
+pub trait Runs {
+    fn each(&self, visit: impl FnMut(&Columns, Range<usize>));
+}
+
 /// Adds those of some agents that a probe wants, in order.
 #[inline(always)]
-pub fn scan(probe: &Probe, columns: &Columns, among: Range<usize>, hits: &mut Hits) {
-    hits.reserve(among.len() + LANES);
+pub fn scan(probe: &Probe, runs: &impl Runs, hits: &mut Hits) {
     #[cfg(target_arch = "x86_64")]
     if avx2::is_there() {
         // SAFETY: the processor has the instructions.
         return unsafe {
             match (probe.is_flat, probe.period.is_some()) {
-                (true, false) => avx2::scan::<2, false>(probe, columns, among, hits),
-                (true, true) => avx2::scan::<2, true>(probe, columns, among, hits),
-                (false, false) => avx2::scan::<3, false>(probe, columns, among, hits),
-                (false, true) => avx2::scan::<3, true>(probe, columns, among, hits),
+                (true, false) => avx2::scan::<2, false>(probe, runs, hits),
+                (true, true) => avx2::scan::<2, true>(probe, runs, hits),
+                (false, false) => avx2::scan::<3, false>(probe, runs, hits),
+                (false, true) => avx2::scan::<3, true>(probe, runs, hits),
             }
         };
     }
-    scan_singly(probe, columns, among, hits);
+    runs.each(|columns, among| scan_singly(probe, columns, among, hits));
 }
 
 #[inline(never)]
 fn scan_singly(probe: &Probe, columns: &Columns, among: Range<usize>, hits: &mut Hits) {
+    hits.reserve(among.len());
     let [xs, ys, zs] = &columns.axes;
     for at in among {
         let apart =
@@ -73,6 +78,26 @@ pub fn at_most(numbers: &[[f64; LANES]], limit: f64) -> u64 {
 
 fn at_most_singly(numbers: &[[f64; LANES]], limit: f64) -> u64 {
     numbers.as_flattened().iter().rev().fold(0, |bits, &number| bits << 1 | u64::from(number <= limit))
+}
+
+/// Each column's sum in each lane. `wanted` masks the last chunks, which come first.
+#[inline(always)]
+pub fn lane_sums(columns: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> [[f64; LANES]; 3] {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_there() {
+        // SAFETY: the processor has the instructions.
+        return unsafe { avx2::lane_sums(columns[0], columns[1], columns[2], wanted) };
+    }
+    lane_sums_singly(columns, wanted)
+}
+
+#[inline(never)]
+fn lane_sums_singly(columns: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> [[f64; LANES]; 3] {
+    columns.map(|column| {
+        let Some((last, rest)) = column.split_last() else { return [0.0; LANES] };
+        let masked = |lane: usize| f64::from_bits(last[lane].to_bits() & wanted[lane]);
+        std::array::from_fn(|lane| rest.iter().fold(masked(lane), |sum, chunk| sum + chunk[lane]))
+    })
 }
 
 /// The sum of the vecs that start each of some rows of a table. Even and odd ones are added apart, so
@@ -102,7 +127,7 @@ mod avx2 {
 
     use bytemuck::cast;
 
-    use super::{Columns, Hits, LANES, PADDING, Probe, Range, Row, Vec3};
+    use super::{Columns, Hits, LANES, PADDING, Probe, Range, Row, Runs, Vec3};
 
     #[inline(always)]
     pub fn is_there() -> bool {
@@ -127,7 +152,13 @@ mod avx2 {
     static ROWS: [[u32; 8]; 16] = packings(1);
 
     #[target_feature(enable = "avx2,popcnt")]
-    pub fn scan<const AXES: usize, const WRAPS: bool>(
+    pub fn scan<const AXES: usize, const WRAPS: bool>(probe: &Probe, runs: &impl Runs, hits: &mut Hits) {
+        runs.each(|columns, among| scan_run::<AXES, WRAPS>(probe, columns, among, hits));
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2,popcnt")]
+    fn scan_run<const AXES: usize, const WRAPS: bool>(
         probe: &Probe,
         columns: &Columns,
         among: Range<usize>,
@@ -137,7 +168,7 @@ mod avx2 {
         assert!(
             readable <= columns.rows.len() && columns.axes[..AXES].iter().all(|axis| readable <= axis.len())
         );
-        assert!(hits.len + among.len() + LANES <= hits.indexes.len());
+        hits.reserve(among.len() + LANES);
         let (origin, period) = (probe.origin.to_array(), probe.period.unwrap_or_default().to_array());
         let (limit, asker, sign) =
             (_mm256_set1_pd(probe.limit), _mm_set1_epi32(probe.asker as i32), _mm256_set1_pd(-0.0));
@@ -146,7 +177,7 @@ mod avx2 {
         let (squares, indexes) = (hits.squares.as_mut_ptr(), hits.indexes.as_mut_ptr());
         let (mut at, mut kept) = (among.start, hits.len);
         while at < among.end {
-            // SAFETY: by the assertions, four can be read from `at` and written from `kept`, which has
+            // SAFETY: by the assertion and the room reserved, four can be read from `at` and written from `kept`, which has
             // grown no more than `at` has. All the columns of `hits` are of one length.
             unsafe {
                 let (mut apart, mut square) = ([_mm256_setzero_pd(); AXES], _mm256_setzero_pd());
@@ -184,6 +215,23 @@ mod avx2 {
         hits.len = kept;
     }
 
+    #[target_feature(enable = "avx2")]
+    pub fn lane_sums(
+        xs: &[[f64; LANES]],
+        ys: &[[f64; LANES]],
+        zs: &[[f64; LANES]],
+        wanted: &[u64; LANES],
+    ) -> [[f64; LANES]; 3] {
+        let mut chunks = xs.iter().zip(ys).zip(zs).map(|((&x, &y), &z)| cast::<_, [__m256d; 3]>([x, y, z]));
+        let Some([x, y, z]) = chunks.next_back() else { return [[0.0; LANES]; 3] };
+        let wanted = cast(*wanted);
+        let mut sums = [_mm256_and_pd(x, wanted), _mm256_and_pd(y, wanted), _mm256_and_pd(z, wanted)];
+        for [x, y, z] in chunks {
+            sums = [_mm256_add_pd(sums[0], x), _mm256_add_pd(sums[1], y), _mm256_add_pd(sums[2], z)];
+        }
+        cast(sums)
+    }
+
     /// It reads a fourth number with each vec, and gives up if the table ends before that.
     #[target_feature(enable = "avx2")]
     pub fn vector_sum(table: &[f64], width: usize, rows: &[Row]) -> Option<Vec3> {
@@ -219,6 +267,12 @@ mod tests {
     use super::*;
     use crate::base::Stream;
 
+    impl Runs for (&Columns, Range<usize>) {
+        fn each(&self, mut visit: impl FnMut(&Columns, Range<usize>)) {
+            visit(self.0, self.1.clone());
+        }
+    }
+
     /// It can fail only on a processor that has the vector instructions.
     #[test]
     fn four_at_a_time_gives_the_bits_of_one_at_a_time() {
@@ -235,8 +289,7 @@ mod tests {
             let probe = Probe { origin, period, limit: 25.0, asker: 7, is_flat };
             let (among, mut fast, mut plain) =
                 (stream.below(count + 1)..count, Hits::default(), Hits::default());
-            plain.reserve(count + LANES);
-            scan(&probe, &columns, among.clone(), &mut fast);
+            scan(&probe, &(&columns, among.clone()), &mut fast);
             scan_singly(&probe, &columns, among, &mut plain);
             let text = |hits: &Hits| format!("{:?}", hits.iter().collect::<Vec<_>>());
             assert_eq!(text(&fast), text(&plain));
@@ -244,6 +297,8 @@ mod tests {
             assert_eq!(vector_sum(&columns.axes[0], 3, &rows), vector_sum_singly(&columns.axes[0], 3, &rows));
             let numbers = columns.axes[0].as_chunks().0;
             assert_eq!(at_most(numbers, 5.0), at_most_singly(numbers, 5.0));
+            let (all, wanted) = (columns.axes.each_ref().map(|axis| axis.as_chunks().0), [!0, !0, 0, 0]);
+            assert_eq!(lane_sums(all, &wanted), lane_sums_singly(all, &wanted));
         }
     }
 }

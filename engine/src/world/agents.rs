@@ -110,6 +110,11 @@ impl Table {
         (&mut self.words[words], &mut self.boxes[boxes])
     }
 
+    /// The numbers of so many rows at a time, each stretch with its first row.
+    pub(super) fn stretches(&mut self, rows: usize) -> impl Iterator<Item = (usize, &mut [f64])> {
+        (0..).step_by(rows).zip(self.words.chunks_mut(rows * self.width as usize))
+    }
+
     /// Holds nothing but one row of another.
     #[inline]
     pub(super) fn become_copy_of(&mut self, other: &Self, row: Row) {

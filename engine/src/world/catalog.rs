@@ -29,8 +29,9 @@ pub enum Access {
 }
 
 impl Access {
-    pub fn kind(self) -> Option<FieldType> {
-        Some(match self {
+    #[inline]
+    pub fn kind(&self) -> Option<FieldType> {
+        Some(match *self {
             Self::Missing => return None,
             Self::Boolean(_) => FieldType::Boolean,
             Self::Vec(_) | Self::Offset | Self::CellPlace => FieldType::Vec,
@@ -50,10 +51,10 @@ pub struct Column {
 impl Column {
     /// How it is read from the first species of a kind that has it, or with no kind, from cells.
     #[inline]
-    pub fn access(&self, kind: Option<&Kind>) -> Access {
-        let Some(kind) = kind else { return self.of_cells };
-        let mut accesses = kind.species().iter().map(|&species| self.of_species[species]);
-        accesses.find(|access| !matches!(access, Access::Missing)).unwrap_or(Access::Missing)
+    pub fn access(&self, kind: Option<&Kind>) -> &Access {
+        let Some(kind) = kind else { return &self.of_cells };
+        let mut accesses = kind.species().iter().map(|&species| &self.of_species[species]);
+        accesses.find(|access| !matches!(access, Access::Missing)).unwrap_or(&Access::Missing)
     }
 }
 

@@ -3,19 +3,22 @@
 use smol_str::SmolStr;
 
 use super::{HEADER_WORDS, Table, World};
-use crate::base::{Row, Value, Vec3};
-use crate::space::{Occupants, Slot};
+use crate::base::{Crew, Row, Value, Vec3};
+use crate::space::Passage;
 
 /// The position and the velocity, which open a row. The rest of its header cannot change.
 const MOTION_WORDS: usize = 6;
+
+/// Fewer are committed sooner than a thread wakes.
+const DRAFTS_FOR_A_THREAD: usize = 2048;
 
 #[derive(Debug, Default)]
 pub struct Drafts {
     /// One row: a copy of the agent whose turn it is.
     table: Table,
     open: Option<Row>,
-    /// Each finished draft's row, and its place in the index unless it has left its bucket.
-    rows: Vec<(Row, Slot)>,
+    /// One for each finished draft, in the order of their rows.
+    passages: Vec<Passage>,
     /// For each of those, its motion and then its fields.
     words: Vec<f64>,
     boxes: Vec<Value>,
@@ -41,9 +44,11 @@ impl Drafts {
     pub fn finish(&mut self, world: &World) {
         let Some(row) = self.open.take() else { return };
         let (before, after) = (world.agents.header(row), self.table.header(0));
-        self.rows.push((
+        self.passages.push(world.index().passage(
             row,
-            world.index().slot_kept(row, before.species.into(), before.position, after.position),
+            before.species.into(),
+            before.position,
+            after.position,
         ));
         let (words, boxes) = self.table.whole_row_mut(0);
         self.words.extend_from_slice(&words[..MOTION_WORDS]);
@@ -64,7 +69,7 @@ impl Drafts {
 
     pub fn clear(&mut self) {
         self.open = None;
-        self.rows.clear();
+        self.passages.clear();
         self.words.clear();
         self.boxes.clear();
         self.deaths.clear();
@@ -73,29 +78,45 @@ impl Drafts {
 
 impl World {
     /// Makes every thread's drafts real.
-    pub fn commit(&mut self, all: &mut [&mut Drafts]) {
-        // Slots hold only until somebody changes bucket, so those moves come last.
-        let mut moves = Vec::new();
-        let width = self.agents.width() - HEADER_WORDS + MOTION_WORDS;
-        for drafts in all.iter_mut() {
-            let mut boxed = drafts.boxes.drain(..);
-            for (&(row, slot), drafted) in drafts.rows.iter().zip(drafts.words.chunks_exact(width)) {
-                let (species, place) = (self.agents.species(row), Vec3::from_slice(drafted));
-                let (words, boxes) = self.agents.whole_row_mut(row);
-                words[3..MOTION_WORDS].copy_from_slice(&drafted[3..MOTION_WORDS]);
-                words[HEADER_WORDS..]
-                    .iter_mut()
-                    .zip(&drafted[MOTION_WORDS..])
-                    .for_each(|(word, new)| *word = *new);
-                boxes.iter_mut().zip(&mut boxed).for_each(|(held, new)| *held = new);
-                if self.index.put(row, species, slot, place) {
-                    place.write_to_slice(words);
-                } else if place != Vec3::from_slice(words) {
-                    moves.push((row, drafted));
+    pub fn commit(&mut self, all: &mut [&mut Drafts], crew: &Crew) {
+        let count: usize = all.iter().map(|drafts| drafts.passages.len()).sum();
+        let threads = all.len().min(count / DRAFTS_FOR_A_THREAD).max(1);
+        let (stride, rows) = (self.agents.width(), self.agents.row_count());
+        let width = stride - HEADER_WORDS + MOTION_WORDS;
+        crew.share(self.index.parts(threads), |mut part| {
+            for drafts in all.iter() {
+                for (&passage, drafted) in drafts.passages.iter().zip(drafts.words.chunks_exact(width)) {
+                    part.follow(&self.agents, passage, Vec3::from_slice(drafted));
                 }
             }
+        });
+        crew.share(self.agents.stretches(rows.div_ceil(threads)), |(first, words)| {
+            for drafts in all.iter() {
+                let start = drafts.passages.partition_point(|passage| (passage.row as usize) < first);
+                for (passage, drafted) in
+                    drafts.passages.iter().zip(drafts.words.chunks_exact(width)).skip(start)
+                {
+                    let at = (passage.row as usize - first) * stride;
+                    let Some(row) = words.get_mut(at..at + stride) else { break };
+                    row[..MOTION_WORDS].copy_from_slice(&drafted[..MOTION_WORDS]);
+                    row[HEADER_WORDS..]
+                        .iter_mut()
+                        .zip(&drafted[MOTION_WORDS..])
+                        .for_each(|(word, new)| *word = *new);
+                }
+            }
+        });
+        for drafts in all.iter_mut().filter(|drafts| !drafts.boxes.is_empty()) {
+            let mut boxed = drafts.boxes.drain(..);
+            for passage in &drafts.passages {
+                self.agents
+                    .record_mut(passage.row)
+                    .boxes
+                    .iter_mut()
+                    .zip(&mut boxed)
+                    .for_each(|(held, new)| *held = new);
+            }
         }
-        moves.into_iter().for_each(|(row, drafted)| self.relocate(row, Vec3::from_slice(drafted)));
         self.changes += 1;
         let mut deaths: Vec<_> = all.iter_mut().flat_map(|drafts| drafts.deaths.drain(..)).collect();
         deaths.sort_by_key(|&(row, _)| self.agents.seniority(row));

@@ -279,7 +279,7 @@ pub fn span(host: &mut Host, _: &mut Link, cursor: u32) -> Result<f64> {
 
 /// The group of those that a Lua filter has moved to the front of a loop's members, up to `end`.
 #[inline]
-pub fn picked(host: &mut Host, _: &mut Link, group: usize, cursor: u32, end: u32) -> Result<f64> {
-    let group = host.groups.sifted(group - 1, cursor as usize, end as usize);
+pub fn picked(host: &mut Host, link: &mut Link, group: usize, cursor: u32, end: u32) -> Result<f64> {
+    let group = host.groups.sifted(link.read()?, group - 1, cursor as usize, end as usize);
     made(host, group)
 }

@@ -38,6 +38,8 @@ local model = {
   ---@type string[]
   layer_names = {},
   size = { 0, 0, 0 },
+  ---The length after which each axis repeats.
+  period = { 0, 0, 0 },
   time_step = 1,
   space = "none",
   ---@type table<string, integer>
@@ -90,7 +92,7 @@ function model.bind(description, declared)
   end
   complete(description.world, declared(description.world.script))
   model.world, model.layer_names = description.world, description.layers
-  model.size, model.time_step = description.size, description.time_step
+  model.size, model.period, model.time_step = description.size, description.period, description.time_step
   model.space, model.shapes = description.space, description.shapes
   kind_names = description.kinds
   table.remove(kind_names)

@@ -2,10 +2,13 @@
 local fault = require("fault")
 local ffi = require("ffi")
 local handles = require("handles")
+local model = require("model")
 local native = require("native")
 
 local C, ctx, ok, vec_type = native.C, native.ctx, native.ok, native.vec_type
 local actor, asker, place, istype = handles.actor, handles.asker, handles.place, ffi.istype
+
+local agent_type, readable, abs, min, sqrt = native.agent_type, handles.readable, math.abs, math.min, math.sqrt
 
 local methods = {}
 
@@ -59,6 +62,16 @@ function methods.direction(me, target)
   return vec_type(ctx.x, ctx.y, ctx.z)
 end
 
-function methods.distance(me, target) return ok(C.way(ctx, asker(me, "distance"), place("distance", target))) end
+function methods.distance(me, target)
+  local row = asker(me, "distance")
+  if model.space ~= "continuous" or not istype(agent_type, target) then
+    return ok(C.way(ctx, row, place("distance", target)))
+  end
+  -- A filter asks this of every neighbour. It gives the bits of `Geometry::way`, with no call and no branch.
+  local from, to, period = readable(me, "distance"), readable(target, "distance"), model.period
+  local x, y, z = abs(to.x - from.x), abs(to.y - from.y), abs(to.z - from.z)
+  x, y, z = min(x, period[1] - x), min(y, period[2] - y), min(z, period[3] - z)
+  return (sqrt(x * x + y * y + z * z))
+end
 
 return { methods = methods }

@@ -14,7 +14,7 @@ use super::profile::{Laps, Profile};
 use super::program::{Program, ScriptId};
 use super::vm::Vm;
 use crate::base::random::StreamKey;
-use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId};
+use crate::base::{Crew, Error, Limits, Purpose, Result, Row, SpeciesId};
 use crate::schema::{Callback, Hook, Shown};
 use crate::space::{NOBODY, Occupants};
 use crate::tick::{Contacts, Rules, takes_turns};
@@ -63,7 +63,7 @@ pub struct Cast {
 pub struct Scripts {
     /// The first does all but the other threads' share of a simultaneous step.
     vms: Vec<Vm>,
-    pool: Option<rayon::ThreadPool>,
+    crew: Crew,
     program: Arc<Program>,
     cast: Cast,
     options: ScriptOptions,
@@ -74,7 +74,15 @@ pub struct Scripts {
 
 impl Scripts {
     pub(super) fn new(vm: Vm, program: Arc<Program>, cast: Cast, options: ScriptOptions) -> Self {
-        Self { vms: vec![vm], pool: None, program, cast, options, profile: None, console_lines: Vec::new() }
+        Self {
+            vms: vec![vm],
+            crew: Crew::default(),
+            program,
+            cast,
+            options,
+            profile: None,
+            console_lines: Vec::new(),
+        }
     }
 
     /// Starts timing phases and turns, and sampling the first VM.

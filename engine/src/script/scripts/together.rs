@@ -23,20 +23,13 @@ impl Scripts {
             .then(|| acts.iter().position(|&acts| acts))
             .flatten();
         let (seen, claimed) = (&*world, Arc::new(AtomicUsize::new(0)));
-        let work = |vm: &mut Vm, failure: &mut Option<Error>| {
+        let work = |(vm, failure): (&mut Vm, &mut Option<Error>)| {
             let queue = Queue::Shared { acts: acts.to_vec(), claimed: claimed.clone(), block_end: 0 };
             *failure = vm.step_drafts(seen, queue, only).err();
             failure.is_some().then(|| claimed.fetch_max(seen.agents.row_count(), Ordering::Relaxed));
         };
         let mut failures = vec![None; workers];
-        let mut crew = self.vms.iter_mut().zip(&mut failures);
-        match (crew.next(), &self.pool) {
-            (Some((vm, failure)), Some(pool)) => pool.in_place_scope(|scope| {
-                crew.for_each(|(vm, failure)| scope.spawn(|_| work(vm, failure)));
-                work(vm, failure);
-            }),
-            (first, _) => first.into_iter().for_each(|(vm, failure)| work(vm, failure)),
-        }
+        self.crew.share(self.vms.iter_mut().zip(&mut failures), work);
         if let Some(error) = failures.into_iter().flatten().next() {
             return Err(self.first_failure(world, acts, only).unwrap_or(error));
         }
@@ -50,7 +43,7 @@ impl Scripts {
         }
         logged.sort_by_key(|&(turn, _)| turn);
         logged.into_iter().for_each(|(_, entry)| world.journal.write(entry));
-        world.commit(&mut drafts);
+        world.commit(&mut drafts, &self.crew);
         Ok(())
     }
 
@@ -76,12 +69,8 @@ impl Scripts {
             vm.host().laps = self.profile.as_ref().map(|_| Laps::default());
             self.vms.push(vm);
         }
-        if workers > 1 && self.pool.is_none() {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(self.options.threads - 1).build();
-            self.pool = Some(pool.map_err(|error| {
-                Error::new(format!("threads could not be started: {error}"))
-                    .note("ask for fewer with --threads")
-            })?);
+        if workers > 1 {
+            self.crew.muster(self.options.threads)?;
         }
         Ok(())
     }

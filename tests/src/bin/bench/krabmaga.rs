@@ -25,7 +25,7 @@ fn ours(seed: u64) -> Result<Vec<f64>> {
 
 pub fn measure(runs: u64) -> Result<String> {
     let target = repository().join("target/krabmaga");
-    let mut build = Command::new(env!("CARGO"));
+    let mut build = Command::new("cargo");
     build.args(["build", "--release", "--locked", "--target-dir"]).arg(&target);
     if !build.current_dir(repository().join("tests/peers/krabmaga")).status()?.success() {
         return Err("krABMaga did not build; on Debian and Ubuntu it needs libfontconfig-dev".into());
