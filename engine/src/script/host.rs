@@ -288,8 +288,13 @@ impl Host {
         if work < 4 {
             return Ok(());
         }
-        self.shared.fuel = self.shared.fuel.saturating_sub((work / 4).min(i32::MAX as usize) as i32).max(-1);
-        if self.shared.fuel < 0 { Err(self.out_of_fuel()) } else { Ok(()) }
+        let left = i64::from(self.shared.fuel) - (work / 4) as i64;
+        if left < 0 {
+            self.shared.fuel = -1;
+            return Err(self.out_of_fuel());
+        }
+        self.shared.fuel = left as i32;
+        Ok(())
     }
 
     #[cold]

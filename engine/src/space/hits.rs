@@ -191,9 +191,7 @@ impl Hits {
         const WANTED: [[u64; LANES]; LANES] = [[!0; LANES], [!0, 0, 0, 0], [!0, !0, 0, 0], [!0, !0, !0, 0]];
         let chunks = self.len.div_ceil(LANES);
         let columns = [&self.x, &self.y, &self.z].map(|column| &column.as_chunks().0[..chunks]);
-        let sums = super::scan::lane_sums(columns, &WANTED[self.len % LANES]);
-        // Adding zero turns -0 into 0.
-        Vec3::from_array(sums.map(|[a, b, c, d]| (a + c) + (b + d) + 0.0))
+        super::scan::column_sums(columns, &WANTED[self.len % LANES])
     }
 }
 

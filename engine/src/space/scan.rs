@@ -80,24 +80,30 @@ fn at_most_singly(numbers: &[[f64; LANES]], limit: f64) -> u64 {
     numbers.as_flattened().iter().rev().fold(0, |bits, &number| bits << 1 | u64::from(number <= limit))
 }
 
-/// Each column's sum in each lane. `wanted` masks the last chunks, which come first.
+/// The sum of each of three columns, lane by lane. `wanted` masks the last chunks, which are taken first.
 #[inline(always)]
-pub fn lane_sums(columns: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> [[f64; LANES]; 3] {
+pub fn column_sums(columns: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> Vec3 {
     #[cfg(target_arch = "x86_64")]
     if avx2::is_there() {
         // SAFETY: the processor has the instructions.
-        return unsafe { avx2::lane_sums(columns[0], columns[1], columns[2], wanted) };
+        return unsafe { avx2::column_sums(columns[0], columns[1], columns[2], wanted) };
     }
-    lane_sums_singly(columns, wanted)
+    column_sums_singly(columns, wanted)
 }
 
 #[inline(never)]
-fn lane_sums_singly(columns: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> [[f64; LANES]; 3] {
-    columns.map(|column| {
-        let Some((last, rest)) = column.split_last() else { return [0.0; LANES] };
+fn column_sums_singly(columns: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> Vec3 {
+    Vec3::from_array(columns.map(|column| {
+        let Some((last, rest)) = column.split_last() else { return 0.0 };
         let masked = |lane: usize| f64::from_bits(last[lane].to_bits() & wanted[lane]);
-        std::array::from_fn(|lane| rest.iter().fold(masked(lane), |sum, chunk| sum + chunk[lane]))
-    })
+        across(std::array::from_fn(|lane| rest.iter().fold(masked(lane), |sum, chunk| sum + chunk[lane])))
+    }))
+}
+
+#[inline(always)]
+fn across([a, b, c, d]: [f64; LANES]) -> f64 {
+    // Adding zero turns -0 into 0.
+    (a + c) + (b + d) + 0.0
 }
 
 /// The sum of the vecs that start each of some rows of a table. Even and odd ones are added apart, so
@@ -124,14 +130,17 @@ fn vector_sum_singly(table: &[f64], width: usize, rows: &[Row]) -> Vec3 {
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::*;
+    use std::sync::LazyLock;
 
     use bytemuck::cast;
 
-    use super::{Columns, Hits, LANES, PADDING, Probe, Range, Row, Runs, Vec3};
+    use super::{Columns, Hits, LANES, PADDING, Probe, Range, Row, Runs, Vec3, across};
 
     #[inline(always)]
     pub fn is_there() -> bool {
-        is_x86_feature_detected!("avx2") & is_x86_feature_detected!("popcnt")
+        static IS_THERE: LazyLock<bool> =
+            LazyLock::new(|| is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt"));
+        *IS_THERE
     }
 
     /// For each set of lanes, the shuffle that moves them to the front, where a lane is `width` parts of 32 bits.
@@ -176,6 +185,9 @@ mod avx2 {
         let offsets = [hits.x.as_mut_ptr(), hits.y.as_mut_ptr(), hits.z.as_mut_ptr()];
         let (squares, indexes) = (hits.squares.as_mut_ptr(), hits.indexes.as_mut_ptr());
         let (mut at, mut kept) = (among.start, hits.len);
+        // Negative in the lanes that are short of the end.
+        let mut beyond =
+            _mm256_sub_epi64(_mm256_setr_epi64x(0, 1, 2, 3), _mm256_set1_epi64x(among.len() as i64));
         while at < among.end {
             // SAFETY: by the assertion and the room reserved, four can be read from `at` and written from `kept`, which has
             // grown no more than `at` has. All the columns of `hits` are of one length.
@@ -185,10 +197,10 @@ mod avx2 {
                     let mut part =
                         _mm256_sub_pd(_mm256_loadu_pd(sources[axis].add(at)), _mm256_set1_pd(origin[axis]));
                     if WRAPS {
-                        let (size, period) = (_mm256_andnot_pd(sign, part), _mm256_set1_pd(period[axis]));
+                        let (size, half) = (_mm256_andnot_pd(sign, part), _mm256_set1_pd(period[axis] / 2.0));
                         let around = _mm256_and_pd(
-                            _mm256_cmp_pd::<_CMP_GT_OQ>(_mm256_add_pd(size, size), period),
-                            period,
+                            _mm256_cmp_pd::<_CMP_GT_OQ>(size, half),
+                            _mm256_set1_pd(period[axis]),
                         );
                         part = _mm256_sub_pd(part, _mm256_or_pd(around, _mm256_and_pd(sign, part)));
                     }
@@ -197,9 +209,13 @@ mod avx2 {
                         (part, if axis == 0 { squared } else { _mm256_add_pd(square, squared) });
                 }
                 let four = _mm_loadu_si128(rows.add(at).cast());
-                let near = _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(square, limit));
-                let own = _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(four, asker)));
-                let set = (near & !own & 15 >> (LANES - (among.end - at).min(LANES))) as usize & 15;
+                let own = _mm256_cvtepi32_epi64(_mm_cmpeq_epi32(four, asker));
+                let others = _mm256_castsi256_pd(_mm256_andnot_si256(own, beyond));
+                let set =
+                    _mm256_movemask_pd(_mm256_and_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(square, limit), others))
+                        as usize
+                        & 15;
+                beyond = _mm256_add_epi64(beyond, _mm256_set1_epi64x(LANES as i64));
                 let packed = |numbers| {
                     _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(numbers), cast(NUMBERS[set])))
                 };
@@ -216,20 +232,20 @@ mod avx2 {
     }
 
     #[target_feature(enable = "avx2")]
-    pub fn lane_sums(
+    pub fn column_sums(
         xs: &[[f64; LANES]],
         ys: &[[f64; LANES]],
         zs: &[[f64; LANES]],
         wanted: &[u64; LANES],
-    ) -> [[f64; LANES]; 3] {
+    ) -> Vec3 {
         let mut chunks = xs.iter().zip(ys).zip(zs).map(|((&x, &y), &z)| cast::<_, [__m256d; 3]>([x, y, z]));
-        let Some([x, y, z]) = chunks.next_back() else { return [[0.0; LANES]; 3] };
+        let Some([x, y, z]) = chunks.next_back() else { return Vec3::ZERO };
         let wanted = cast(*wanted);
         let mut sums = [_mm256_and_pd(x, wanted), _mm256_and_pd(y, wanted), _mm256_and_pd(z, wanted)];
         for [x, y, z] in chunks {
             sums = [_mm256_add_pd(sums[0], x), _mm256_add_pd(sums[1], y), _mm256_add_pd(sums[2], z)];
         }
-        cast(sums)
+        Vec3::new(across(cast(sums[0])), across(cast(sums[1])), across(cast(sums[2])))
     }
 
     /// It reads a fourth number with each vec, and gives up if the table ends before that.
@@ -298,7 +314,7 @@ mod tests {
             let numbers = columns.axes[0].as_chunks().0;
             assert_eq!(at_most(numbers, 5.0), at_most_singly(numbers, 5.0));
             let (all, wanted) = (columns.axes.each_ref().map(|axis| axis.as_chunks().0), [!0, !0, 0, 0]);
-            assert_eq!(lane_sums(all, &wanted), lane_sums_singly(all, &wanted));
+            assert_eq!(column_sums(all, &wanted), column_sums_singly(all, &wanted));
         }
     }
 }
