@@ -1,48 +1,21 @@
 -- Groups of agents or cells. The engine does their loops.
---
--- A sieve is a group with a Lua function among its filters. It is sifted into a plain group each
--- time that it is asked a question.
 local fault = require("fault")
 local ffi = require("ffi")
 local guards = require("guards")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
+local sieves = require("sieves")
 local values = require("values")
 
-local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
+local C, ctx, ok = native.C, native.ctx, native.ok
 local group_type, sieve_type, vec_type = native.group_type, native.sieve_type, native.vec_type
 local cast, istype, type, huge = ffi.cast, ffi.istype, type, math.huge
 local member, columns, comparison_of = handles.member, model.columns, model.comparison
-
-local at, cell = handles.at, handles.cell
+local remember, recall, sift, sieve_of = sieves.remember, sieves.recall, sieves.sift, sieves.of
 local not_negative, number = fault.not_negative, fault.number
 
 local groups, methods = {}, {}
-
----Each sieve's function, by the sieve's number, and up to six values to pass it besides the member.
----@type table<number, fun(member: any, ...: any): any>
-local tests = {}
-local as, bs, cs, ds, es, fs = {}, {}, {}, {}, {}, {}
-
----@param sieve number
----@param test function
----@param a any
----@param b any
----@param c any
----@param d any
----@param e any
----@param f any
-local function remember(sieve, test, a, b, c, d, e, f)
-  tests[sieve], as[sieve], bs[sieve], cs[sieve], ds[sieve], es[sieve], fs[sieve] = test, a, b, c, d, e, f
-end
-
----@param sieve any
----@return function test, any, any, any, any, any, any
-local function recall(sieve)
-  local n = address(sieve)
-  return tests[n], as[n], bs[n], cs[n], ds[n], es[n], fs[n]
-end
 
 ---@param name string
 ---@param radius any
@@ -55,23 +28,6 @@ function groups.radius(name, radius) return radius == nil and huge or not_negati
 function groups.cells_near(place, radius)
   local x, y, z = handles.place("cells", place)
   return cast(group_type, ok(C.cells_near(ctx, x, y, z, radius == nil and -1 or groups.radius("cells", radius))))
-end
-
----@param sieve any
----@return any
-local function sift(sieve)
-  local cursor = ok(C.open(ctx, sieve))
-  local last = ok(C.span(ctx, cursor)) - 1
-  local first, of_cells = ctx.x, ctx.y ~= 0
-  local kept = first
-  local test, a, b, c, d, e, f = recall(sieve)
-  for position = first, last do
-    local index = ctx.listed[position]
-    if (of_cells or ctx.rows[index].alive ~= 0) and test(of_cells and cell(index) or at(index), a, b, c, d, e, f) then
-      ctx.listed[kept], kept = index, kept + 1
-    end
-  end
-  return cast(group_type, ok(C.picked(ctx, sieve, cursor, kept)))
 end
 
 ---The plain group that a method was called on.
@@ -106,61 +62,6 @@ end
 local function column(name, group, field)
   if type(field) ~= "string" then fault.argument(name, "the name of a field or layer", field) end
   return columns[field] or ok(C.no_column(ctx, group, field, #field))
-end
-
----Whether a member passes a sieve's function, and then another.
----@param other any
----@param earlier any
----@param later any
----@return any
-local function passes_both(other, earlier, later)
-  local test, a, b, c, d, e, f = recall(earlier)
-  if not test(other, a, b, c, d, e, f) then return false end
-  test, a, b, c, d, e, f = recall(later)
-  return (test(other, a, b, c, d, e, f))
-end
-
----@param group any
----@param test function
----@param a any
----@param b any
----@param c any
----@param d any
----@param e any
----@param f any
----@return any
-local function sieve_of(group, test, a, b, c, d, e, f)
-  local copy = ok(C.copy(ctx, group))
-  remember(copy, test, a, b, c, d, e, f)
-  if istype(group_type, group) then return (cast(sieve_type, copy)) end
-  local both = ok(C.copy(ctx, group))
-  remember(both, passes_both, group, cast(sieve_type, copy))
-  return (cast(sieve_type, both))
-end
-
----What lifting.rs calls, if the thing before `:where` is no group after all.
----@param holder any
----@param test function
----@param ... any
----@return any ...
-local function where_of_other(holder, test, ...)
-  local a, b, c, d, e, f = ...
-  return holder:where(function(other) return test(other, a, b, c, d, e, f) end)
-end
-
----What lifting.rs makes of `group:where(function(other) ... end)`. The rest are the locals that it reads.
----@param group any
----@param test function
----@param a any
----@param b any
----@param c any
----@param d any
----@param e any
----@param f any
----@return any
-function groups.where_lifted(group, test, a, b, c, d, e, f)
-  local make = (istype(group_type, group) or istype(sieve_type, group)) and sieve_of or where_of_other
-  return make(group, test, a, b, c, d, e, f)
 end
 
 function methods.where(group, field, operator, value)

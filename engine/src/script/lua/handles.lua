@@ -36,6 +36,17 @@ local function create(index)
   return agent
 end
 
+local created_up_to = 0
+
+---For a loop over many, whose trace would otherwise be made for agents that have no handle yet.
+function handles.create_all()
+  if created_up_to >= ctx.row_count then return end
+  for index = created_up_to, ctx.row_count - 1 do
+    if not agents[index] then create(index) end
+  end
+  created_up_to = ctx.row_count
+end
+
 ---@param index number A row.
 ---@return any
 local function at(index)

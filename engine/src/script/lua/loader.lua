@@ -1,8 +1,8 @@
 -- Running the top level of each script once, and `require`.
 local fault = require("fault")
-local groups = require("groups")
 local guards = require("guards")
 local sandbox = require("sandbox")
+local sieves = require("sieves")
 
 local loader = {}
 
@@ -25,7 +25,7 @@ local function execute(name, code, require_here)
   if not chunk then error(problem, 0) end
   ---@param lifted string A filter that is to be a function of its own.
   local function lift(lifted) return execute(name, lifted) end
-  local g, where = guards, groups.where_lifted
+  local g, where = guards, sieves.where_lifted
   return chunk(require_here, g.fuel, g.exponent, g.joined, g.keep, g.writable, g.key, g.era, g.assign, lift, where)()
 end
 
