@@ -38,25 +38,25 @@ impl Groups {
             return None;
         };
         let kind = &self.kinds[kind];
-        let asker =
-            group.view.map(|view| view.asker).filter(|&row| row != NOBODY).map(|row| agents.header(row));
+        // By reference: a copy would read the viewpoint in wider pieces than it has just been written in, and stall.
+        let view = group.view.as_ref();
+        let asker = view.map(|view| view.asker).filter(|&row| row != NOBODY).map(|row| agents.header(row));
         let asker = asker.filter(|asker| asker.alive != 0 && kind.contains(asker.species.into()));
         if self.boundless(world, group).is_some() {
             let all: usize = kind.species().iter().map(|&species| agents.count(species)).sum();
             return Some(all - usize::from(asker.is_some()));
         }
-        let view = group.view?;
+        let view = view?;
         let search = Search { origin: view.origin, radius: view.radius, kind, asker: view.asker };
         let all = world.index().quick_count(agents, &search)?;
         self.work += all;
-        // The asker may have moved since it made the group.
-        let in_reach =
-            |place| world.geometry().way(view.origin, place, 0).distance_squared.sqrt() <= view.radius;
-        Some(
-            all - usize::from(
-                asker.is_some_and(|asker| asker.position == view.origin || in_reach(asker.position)),
-            ),
-        )
+        match asker {
+            // It may have moved since it made the group.
+            Some(asker) if asker.position == view.origin || view.reaches(world, asker.position) => {
+                Some(all - 1)
+            }
+            _ => Some(all),
+        }
     }
 
     #[inline]

@@ -42,6 +42,13 @@ pub struct Viewpoint {
     pub asker: u32,
 }
 
+impl Viewpoint {
+    #[cold]
+    fn reaches(&self, world: &World, place: Vec3) -> bool {
+        world.geometry().way(self.origin, place, 0).distance_squared.sqrt() <= self.radius
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Group {
     members: Members,
@@ -161,7 +168,8 @@ impl Groups {
     /// The search behind a group of agents that is seen from somewhere.
     #[inline(always)]
     fn search_of(&self, group: GroupId) -> Option<Search<'_>> {
-        let Group { members: Members::Agents(kind), view: Some(view), listed: None, .. } = self.groups[group]
+        let Group { members: Members::Agents(kind), view: Some(ref view), listed: None, .. } =
+            self.groups[group]
         else {
             return None;
         };
@@ -170,7 +178,7 @@ impl Groups {
 
     #[inline]
     fn radius(&self, group: GroupId) -> f64 {
-        self.groups[group].view.map_or(f64::INFINITY, |view| view.radius)
+        self.groups[group].view.as_ref().map_or(f64::INFINITY, |view| view.radius)
     }
 
     #[inline(always)]
@@ -206,8 +214,8 @@ impl Groups {
         let (geometry, agents, hits) = (world.geometry(), &world.agents, &mut self.found);
         hits.clear();
         let unplaced = |index| Hit { index, ..Hit::default() };
-        match (group.listed, group.members, group.view) {
-            (None, Members::Agents(kind), Some(Viewpoint { origin, asker, .. })) => {
+        match (group.listed, group.members, &group.view) {
+            (None, Members::Agents(kind), &Some(Viewpoint { origin, asker, .. })) => {
                 world.index().find(agents, &Search { origin, radius, kind: &self.kinds[kind], asker }, hits);
             }
             (None, Members::Agents(kind), None) => {
@@ -244,9 +252,9 @@ impl Groups {
     #[inline]
     fn boundless(&self, world: &World, group: &Group) -> Option<(&Kind, u32)> {
         let (None, Members::Agents(kind)) = (group.listed, group.members) else { return None };
-        let limited = |view: Viewpoint| view.radius.is_finite() && world.geometry().kind != SpaceKind::None;
-        let asker = group.view.map_or(NOBODY, |view| view.asker);
-        (!group.view.is_some_and(limited)).then(|| (&self.kinds[kind], asker))
+        let limited = |view: &Viewpoint| view.radius.is_finite() && world.geometry().kind != SpaceKind::None;
+        let asker = group.view.as_ref().map_or(NOBODY, |view| view.asker);
+        (!group.view.as_ref().is_some_and(limited)).then(|| (&self.kinds[kind], asker))
     }
 
     fn viewpoint(&self, group: GroupId) -> Result<Viewpoint> {
