@@ -26,11 +26,21 @@ after_tick = function()
       else agent:move(world.random_direction() * reach * math.random() ^ 3) end
     end
     local me, kind = world.agents():random(), ({ "a", "b", "both", false })[math.random(4)] or nil
-    local radius = ({ 0, 1, 2, 3, math.random() * 4, math.random() * reach, reach * 3, math.huge })[math.random(8)]
+    local radius = ({ 0, 1, 2, 3, math.random() * 9, math.random() * reach, reach * 3, math.huge })[math.random(8)]
     if me then
       local all, group = {}, me:nearby(kind, radius)
       for a in world.agents():each() do all[#all + 1] = string.format("%d,%s,%.17g,%.17g,%.17g", a.id, a.species, a.x, a.y, a.z) end
       local nearest, nearest_odd = group:nearest(), group:where(function(other) return other.id % 2 == 1 end):nearest()
+      -- A filter function measures as the search does, whether or not it makes searches of its own.
+      local half = math.min(radius, reach) / 2
+      local close = group:where("distance", "<=", half)
+      for _, sieve in ipairs({
+        group:where(function(other) return me:distance(other) <= half end),
+        group:where(function(other) return other:nearby(nil, 1):sum("age") >= 0 and me:distance(other.pos) <= half end),
+      }) do
+        assert(ids(sieve) == ids(close) and sieve:sum("offset") == close:sum("offset"))
+      end
+      assert(not nearest or me:distance(nearest) == group:min("distance"))
       print(table.concat(all, " "), "|", me.id, kind or "both", string.format("%.17g", radius), group:count(),
         nearest and nearest.id or 0, nearest_odd and nearest_odd.id or 0, "|", ids(group))
     end
@@ -96,7 +106,13 @@ impl Space {
 
 fn spaces() -> impl Strategy<Value = Space> {
     let edges = || prop::sample::select(vec!["wrap", "wall"]);
-    let extras = prop::sample::select(vec!["", "neighbors: 4", "capacity: 3", "neighbors: 4, capacity: 1"]);
+    let extras = prop::sample::select(vec![
+        "",
+        "neighbors: 4",
+        "capacity: 3",
+        "capacity: 1",
+        "neighbors: 4, capacity: 1",
+    ]);
     let sides = |a: u32, b: u32| vec![a.into(), b.into()];
     let plane_edges = prop::sample::select(vec!["wrap", "wall", "open"]);
     prop_oneof![
@@ -157,7 +173,9 @@ proptest! {
              species: {{ a: {{ count: {crowd} }}, b: {{ script: a, count: {} }} }}",
             crowd / 10
         );
-        let sketch = Sketch::new(&scenario).species("a", "tags = { 'both' }").rules(RULES);
+        // A simultaneous step cannot enter a cell with a capacity.
+        let step = if extra.contains("capacity") { "" } else { "update = 'simultaneous', step = function(me) me:wander() end" };
+        let sketch = Sketch::new(&scenario).species("a", &format!("tags = {{ 'both' }}, {step}")).rules(RULES);
         let lines = sketch.open_with(Options::new().seed(seed.into())).run(3).lines();
         prop_assert!(lines.len() > 10);
         lines.iter().for_each(|line| judge(&space, line));
