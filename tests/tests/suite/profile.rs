@@ -27,3 +27,15 @@ fn a_profile_names_the_line_that_cannot_be_compiled() {
         &["a.lua:3  me.n = me:nearby", "use group:where(field, op, value)"],
     );
 }
+
+#[test]
+fn a_long_step_is_compiled() {
+    let line = "me.n = me.n / 2 + (me.pos + vec(1, 1)):unit():rotate(me.n).x + me:nearby(nil, 1):count()\n";
+    let sketch = Sketch::new("ticks: 1500\nworld: { size: [30, 30] }\nspecies: { a: { count: 500 } }")
+        .species("a", &format!("state = {{ n = 0 }}, step = function(me)\n{}end", line.repeat(6)));
+    let output = faunarium_in(&sketch.path(), &["run", ".", "--profile"]);
+    let report = String::from_utf8_lossy(&output.stderr);
+    let percent =
+        report.split_once("in the interpreter in ").and_then(|(_, rest)| rest.split_once('%')).unwrap().0;
+    assert!(percent.parse::<u32>().unwrap() < 30, "{report}");
+}

@@ -67,15 +67,15 @@ end
 local function read(agent, key)
   if key == "vel" then
     local row = readable(agent, key)
-    return vec_type(row.vx, row.vy, row.vz)
+    return (vec_type(row.vx, row.vy, row.vz))
   elseif key == "pos" then
     local row = readable(agent, key)
-    return vec_type(row.x, row.y, row.z)
+    return (vec_type(row.x, row.y, row.z))
   elseif key == "alive" then
     local row = find(agent)
     return row and row.alive ~= 0 or false
   elseif key == "id" then
-    return handles.id(agent)
+    return (handles.id(agent))
   elseif key == "species" then
     return species_names[readable(agent, key).species]
   elseif key == "age" then

@@ -23,17 +23,19 @@ local methods = {}
 
 function methods.nearby(cell, kind, radius)
   local number = number_of("nearby", cell)
-  return ffi.cast(group_type, ok(C.near_cell(ctx, number, model.kind("nearby", kind), groups.radius("nearby", radius))))
+  return (
+    ffi.cast(group_type, ok(C.near_cell(ctx, number, model.kind("nearby", kind), groups.radius("nearby", radius))))
+  )
 end
 
 function methods.occupant(cell, kind)
   local here = ok(C.near_cell(ctx, number_of("occupant", cell), model.kind("occupant", kind), 0))
-  return handles.member(ok(C.random(ctx, ffi.cast(group_type, here))))
+  return (handles.member(ok(C.random(ctx, ffi.cast(group_type, here)))))
 end
 
 function methods.cells(cell, radius)
   number_of("cells", cell)
-  return groups.cells_near(cell, radius)
+  return (groups.cells_near(cell, radius))
 end
 
 function methods.has_room(cell) return ok(C.cell_has_room(ctx, number_of("has_room", cell))) ~= 0 end
@@ -53,7 +55,7 @@ ffi.metatype("struct cell", {
   __index = function(cell, key)
     local layer = type(key) == "string" and layers[key]
     if layer then
-      return datum(C.cell_value(ctx, address(cell) - 1, layer))
+      return (datum(C.cell_value(ctx, address(cell) - 1, layer)))
     elseif key == "id" then
       return address(cell) - 1
     elseif key == "pos" or key == "x" or key == "y" then

@@ -10,7 +10,7 @@ local containers = {}
 
 ---@param container any
 ---@return number
-local function size(container) return ok(C.size(ctx, container._row, container._slot)) end
+local function size(container) return (ok(C.size(ctx, container._row, container._slot))) end
 
 ---@param index any
 ---@param last number
@@ -47,7 +47,7 @@ ffi.metatype(native.list_type, {
         note = "use #list, ipairs(list), table.insert(list, item) and table.remove(list)",
       })
     elseif index >= 1 and index < 2 ^ 31 and index % 1 == 0 then
-      return receive(C.item(ctx, list._row, list._slot, index - 1))
+      return (receive(C.item(ctx, list._row, list._slot, index - 1)))
     end
   end,
   __newindex = function(list, index, item)
@@ -67,7 +67,7 @@ ffi.metatype(native.map_type, {
   __len = size,
   __index = function(map, key)
     values.push_key(key)
-    return receive(C.lookup(ctx, map._row, map._slot))
+    return (receive(C.lookup(ctx, map._row, map._slot)))
   end,
   __newindex = function(map, key, item)
     values.push_key(key)

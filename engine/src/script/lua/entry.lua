@@ -1,15 +1,8 @@
 -- Where the engine enters Lua, and where it learns what went wrong.
-local engine = require("engine")
-local ffi = require("ffi")
-
--- The defaults leave a step with an inner loop in the interpreter, at many times the cost.
-require("jit.opt").start("loopunroll=60", "hotexit=200", "maxtrace=8000", "maxmcode=32768")
--- Each field that a step names is a constant or several, and a long step passes the usual 500.
-require("jit.opt").start("maxirconst=4000", "maxrecord=12000")
-if not engine.jit then require("jit").off() end
-
+require("compiler")
 local agent = require("agent")
 local fault = require("fault")
+local ffi = require("ffi")
 local loader = require("loader")
 local model = require("model")
 local native = require("native")

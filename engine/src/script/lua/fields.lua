@@ -21,11 +21,11 @@ local fields = {}
 local get = {
   number = function(words, slot) return words[slot] end,
   boolean = function(words, slot) return words[slot] ~= 0 end,
-  vec = function(words, slot) return vec_type(words[slot], words[slot + 1], words[slot + 2]) end,
-  ref = function(words, slot) return handles.referred(words[slot], words[slot + 1]) end,
-  text = function(_, slot, index) return values.receive(C.fetch(ctx, index, slot)) end,
-  list = function(_, slot, index) return list_type(index, slot) end,
-  map = function(_, slot, index) return map_type(index, slot) end,
+  vec = function(words, slot) return (vec_type(words[slot], words[slot + 1], words[slot + 2])) end,
+  ref = function(words, slot) return (handles.referred(words[slot], words[slot + 1])) end,
+  text = function(_, slot, index) return (values.receive(C.fetch(ctx, index, slot))) end,
+  list = function(_, slot, index) return (list_type(index, slot)) end,
+  map = function(_, slot, index) return (map_type(index, slot)) end,
 }
 
 ---@param name string
@@ -92,7 +92,7 @@ local function compile(lines, accessors, locals)
   for name in pairs(locals) do
     head[#head + 1] = string.format("local %s = locals.%s", name, name)
   end
-  local body = table.concat(lines, "\n") .. "\nreturn otherwise(holder, key, value)"
+  local body = table.concat(lines, "\n") .. "\nreturn (otherwise(holder, key, value))"
   local code = table.concat(head, "\n") .. "\nreturn function(holder, key, value)\n" .. body .. "\nend"
   return assert(loadstring(code, "=faunarium/accessor"))(locals)
 end
@@ -131,12 +131,12 @@ local AGENT_FIELD = [[
 if key == %q then
   local row = row_of(holder, key)
   local slot = slots[%d + row.species]
-  if slot >= 0 then return by_%s(row.words, slot, holder._row, key, value) end
+  if slot >= 0 then return (by_%s(row.words, slot, holder._row, key, value)) end
 end]]
 
 -- For a field that every species keeps in the same slot.
 local COMMON_FIELD = [[
-if key == %q then return by_%s(row_of(holder, key).words, %d, holder._row, key, value) end]]
+if key == %q then return (by_%s(row_of(holder, key).words, %d, holder._row, key, value)) end]]
 
 local CONSTRAINED_GENE = [[
 if key == %q then
@@ -218,7 +218,7 @@ end
 function fields.of_world()
   local lines = {}
   for position, field in ipairs(model.world.fields) do
-    local line = "if key == %q then return by_%s(words(), %d, -1, key, value) end"
+    local line = "if key == %q then return (by_%s(words(), %d, -1, key, value)) end"
     lines[position] = string.format(line, field.name, field.type, field.slot)
   end
   local function missing(_, key)

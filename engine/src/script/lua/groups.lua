@@ -27,7 +27,7 @@ function groups.radius(name, radius) return radius == nil and huge or not_negati
 ---@return any
 function groups.cells_near(place, radius)
   local x, y, z = handles.place("cells", place)
-  return cast(group_type, ok(C.cells_near(ctx, x, y, z, radius == nil and -1 or groups.radius("cells", radius))))
+  return (cast(group_type, ok(C.cells_near(ctx, x, y, z, radius == nil and -1 or groups.radius("cells", radius)))))
 end
 
 ---The plain group that a method was called on.
@@ -50,9 +50,9 @@ end
 ---@param answer number
 ---@return any
 local function derived(parent, answer)
-  if istype(group_type, parent) then return cast(group_type, ok(answer)) end
+  if istype(group_type, parent) then return (cast(group_type, ok(answer))) end
   remember(ok(answer), recall(parent))
-  return cast(sieve_type, answer)
+  return (cast(sieve_type, answer))
 end
 
 ---@param name string
@@ -66,29 +66,29 @@ end
 
 function methods.where(group, field, operator, value)
   check("where", group)
-  if type(field) == "function" then return sieve_of(group, field, operator) end
+  if type(field) == "function" then return (sieve_of(group, field, operator)) end
   local index, comparison = column("where", group, field), comparison_of(operator)
   if type(value) == "number" and value == value then
-    return derived(group, C.where_number(ctx, group, index, comparison, value))
+    return (derived(group, C.where_number(ctx, group, index, comparison, value)))
   elseif not values.push(value) then
     fault.argument("where", "a value to compare with", value)
   end
-  return derived(group, C.where_value(ctx, group, index, comparison))
+  return (derived(group, C.where_value(ctx, group, index, comparison)))
 end
 
 function methods.vacant(group)
   check("vacant", group)
-  return derived(group, C.empty(ctx, group))
+  return (derived(group, C.empty(ctx, group)))
 end
 
 function methods.including_self(group)
   check("including_self", group)
-  return derived(group, C.including_self(ctx, group))
+  return (derived(group, C.including_self(ctx, group)))
 end
 
-function methods.shuffled(group) return cast(group_type, ok(C.shuffled(ctx, plain("shuffled", group)))) end
+function methods.shuffled(group) return (cast(group_type, ok(C.shuffled(ctx, plain("shuffled", group))))) end
 
-function methods.first_steps(group) return cast(group_type, ok(C.first_steps(ctx, plain("first_steps", group)))) end
+function methods.first_steps(group) return (cast(group_type, ok(C.first_steps(ctx, plain("first_steps", group))))) end
 
 ---@param name string
 local function refuse_argument(name)
@@ -102,12 +102,12 @@ function methods.count(group, surplus)
   if surplus ~= nil then refuse_argument("count") end
   group = plain("count", group)
   if group == ctx.counted and ctx.counted_at == ctx.changes[0] then return ctx.count end
-  return ok(C.count(ctx, group))
+  return (ok(C.count(ctx, group)))
 end
 
 ---@param cursor any
 ---@return any
-local function advance(cursor) return member(ok(C.advance(ctx, number("each", cursor)))) end
+local function advance(cursor) return (member(ok(C.advance(ctx, number("each", cursor))))) end
 
 function methods.each(group) return advance, ok(C.open(ctx, plain("each", group))) end
 
@@ -122,8 +122,8 @@ end
 
 function methods.random(group, field)
   group = plain("random", group)
-  if field == nil then return member(ok(C.random(ctx, group))) end
-  return member(ok(C.weighted(ctx, group, column("random", group, field))))
+  if field == nil then return (member(ok(C.random(ctx, group)))) end
+  return (member(ok(C.weighted(ctx, group, column("random", group, field)))))
 end
 
 ---Tests the members from the nearest outward, and stops at the first that passes.
@@ -143,7 +143,7 @@ end
 function methods.nearest(group, surplus)
   if surplus ~= nil then refuse_argument("nearest") end
   if istype(sieve_type, group) then return (nearest_passing(group)) end
-  return member(ok(C.nearest(ctx, plain("nearest", group))))
+  return (member(ok(C.nearest(ctx, plain("nearest", group)))))
 end
 
 ---@param name string
@@ -153,12 +153,12 @@ end
 ---@return any
 local function best(name, greatest, group, field)
   group = plain(name, group)
-  return member(ok(C.best(ctx, group, column(name, group, field), greatest)))
+  return (member(ok(C.best(ctx, group, column(name, group, field), greatest))))
 end
 
-function methods.min_by(group, field) return best("min_by", 0, group, field) end
+function methods.min_by(group, field) return (best("min_by", 0, group, field)) end
 
-function methods.max_by(group, field) return best("max_by", 1, group, field) end
+function methods.max_by(group, field) return (best("max_by", 1, group, field)) end
 
 ---@param name string
 ---@param greatest 0|1
@@ -170,9 +170,9 @@ local function extreme(name, greatest, group, field)
   return ok(C.extreme(ctx, group, column(name, group, field), greatest)) ~= 0 and ctx.x or nil
 end
 
-function methods.min(group, field) return extreme("min", 0, group, field) end
+function methods.min(group, field) return (extreme("min", 0, group, field)) end
 
-function methods.max(group, field) return extreme("max", 1, group, field) end
+function methods.max(group, field) return (extreme("max", 1, group, field)) end
 
 function methods.quantile(group, field, share)
   group = plain("quantile", group)
@@ -195,7 +195,7 @@ end
 
 function methods.mean_offset(group)
   ok(C.mean_offset(ctx, plain("mean_offset", group)))
-  return vec_type(ctx.x, ctx.y, ctx.z)
+  return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
 local method_names = fault.names(methods)
@@ -205,7 +205,7 @@ setmetatable(methods, {
 
 local metatable = {
   __index = methods,
-  __len = function(group) return methods.count(group) end,
+  __len = function(group) return (methods.count(group)) end,
   __newindex = function()
     fault.raise(
       "a group has no fields to set",

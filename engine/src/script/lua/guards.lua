@@ -61,12 +61,12 @@ function guards.pow(base, exponent)
     fault.argument("^", "numbers", type(base) == "number" and exponent or base)
   end
   if exponent == 2 then return base * base end
-  return C.pow(ctx, base, exponent)
+  return (C.pow(ctx, base, exponent))
 end
 
 local pow = guards.pow
 local exponent_type = ffi.metatype("struct exponent", {
-  __pow = function(base, exponent) return pow(base, exponent.value) end,
+  __pow = function(base, exponent) return (pow(base, exponent.value)) end,
 })
 
 ---Wraps the right side of `^`, so that the operator itself stays, and its operands keep their order.
@@ -74,7 +74,7 @@ local exponent_type = ffi.metatype("struct exponent", {
 ---@return any
 function guards.exponent(value)
   if type(value) ~= "number" then fault.argument("^", "numbers", value) end
-  return exponent_type(value)
+  return (exponent_type(value))
 end
 
 ---@param ... any

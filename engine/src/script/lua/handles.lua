@@ -63,7 +63,7 @@ function handles.referred(index, id)
   if id == 0 then
     return nil
   elseif index < ctx.row_count and ctx.rows[index].id == id then
-    return at(index)
+    return (at(index))
   end
   local ghost = ghosts[id] or agent_type(NO_ROW)
   ghosts[id], ghost_ids[ghost] = ghost, id
@@ -105,7 +105,7 @@ handles.readable = readable
 
 ---@param deed string
 ---@return any # It never returns.
-function handles.refuse(deed) return ok(C.refuse(ctx, deed, #deed)) end
+function handles.refuse(deed) return (ok(C.refuse(ctx, deed, #deed))) end
 
 ---@param agent any
 ---@param name any
@@ -114,7 +114,7 @@ function handles.writable(agent, name)
   if ctx.mode ~= FREE and agent._row ~= ctx.draft_row then
     handles.refuse(ctx.draft_row < 0 and "change an agent" or "change another agent")
   end
-  return readable(agent, name)
+  return (readable(agent, name))
 end
 
 ---The row number of the agent that a method acts on, or nil if it has gone.
@@ -142,7 +142,7 @@ function handles.cell(index) return index >= 0 and cast(cell_type, index + 1) or
 ---@param code number
 ---@return any
 function handles.member(code)
-  if code >= 0 then return at(code) end
+  if code >= 0 then return (at(code)) end
   return code < -1 and cast(cell_type, -1 - code) or nil
 end
 

@@ -7,7 +7,7 @@ local C, ctx, ok = native.C, native.ctx, native.ok
 
 local world = {}
 
-function world.ground_height(place) return ok(C.ground_height(ctx, handles.place("ground_height", place))) end
+function world.ground_height(place) return (ok(C.ground_height(ctx, handles.place("ground_height", place)))) end
 
 ---@param caller string
 ---@param place any
@@ -15,7 +15,7 @@ function world.ground_height(place) return ok(C.ground_height(ctx, handles.place
 ---@return number
 local function find(caller, place, radius)
   local x, y, z = handles.place(caller, place)
-  return ok(C.find_trees(ctx, x, y, z, fault.not_negative(caller, radius, "a radius")))
+  return (ok(C.find_trees(ctx, x, y, z, fault.not_negative(caller, radius, "a radius"))))
 end
 
 ---@param number integer

@@ -23,19 +23,19 @@ end
 
 for position, name in ipairs(engine.unary) do
   local index = position - 1
-  maths[name] = function(x) return C.unary(ctx, index, number(name, x)) end
+  maths[name] = function(x) return (C.unary(ctx, index, number(name, x))) end
 end
 local atan, log, log2 = maths.atan, maths.log, maths.log2
 maths.log2 = nil
 
 maths.pow = require("guards").pow
 
-function maths.atan2(y, x) return C.atan2(ctx, number("atan2", y), number("atan2", x)) end
+function maths.atan2(y, x) return (C.atan2(ctx, number("atan2", y), number("atan2", x))) end
 
 function maths.atan(y, x) return x == nil and atan(y) or maths.atan2(y, x) end
 
 function maths.log(x, base)
-  if base == nil then return log(x) end
+  if base == nil then return (log(x)) end
   return base == 2 and log2(x) or base == 10 and maths.log10(x) or log(x) / log(base)
 end
 
@@ -47,12 +47,12 @@ function maths.round(x)
 end
 
 function maths.clamp(x, low, high)
-  return math.min(math.max(number("clamp", x), number("clamp", low)), number("clamp", high))
+  return (math.min(math.max(number("clamp", x), number("clamp", low)), number("clamp", high)))
 end
 
 function maths.random(low, high)
   if low == nil then
-    return ok(C.unit(ctx))
+    return (ok(C.unit(ctx)))
   elseif high == nil then
     low, high = 1, low
   end

@@ -146,7 +146,7 @@ function model.kind(caller, kind)
   if type(kind) == "string" then
     return kinds[kind] or unknown_kind(caller, kind)
   elseif type(kind) == "table" then
-    return union(caller, kind)
+    return (union(caller, kind))
   end
   return kind == nil and anyone or unknown_kind(caller, kind)
 end

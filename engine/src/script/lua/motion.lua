@@ -37,9 +37,9 @@ local function move_along(name, sense, me, target, length)
   return row ~= nil and ok(C.move_along(ctx, row, x, y, z, sense, length)) ~= 0
 end
 
-function methods.move_towards(me, target, length) return move_along("move_towards", 1, me, target, length) end
+function methods.move_towards(me, target, length) return (move_along("move_towards", 1, me, target, length)) end
 
-function methods.move_away(me, target, length) return move_along("move_away", -1, me, target, length) end
+function methods.move_away(me, target, length) return (move_along("move_away", -1, me, target, length)) end
 
 function methods.wander(me)
   local row = actor(me, "wander")
@@ -54,18 +54,18 @@ end
 
 function methods.offset(me, target)
   ok(C.way(ctx, asker(me, "offset"), place("offset", target)))
-  return vec_type(ctx.x, ctx.y, ctx.z)
+  return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
 function methods.direction(me, target)
   ok(C.heading(ctx, asker(me, "direction"), place("direction", target)))
-  return vec_type(ctx.x, ctx.y, ctx.z)
+  return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
 function methods.distance(me, target)
   local row = asker(me, "distance")
   if model.space ~= "continuous" or not istype(agent_type, target) then
-    return ok(C.way(ctx, row, place("distance", target)))
+    return (ok(C.way(ctx, row, place("distance", target))))
   end
   -- A filter asks this of every neighbour. It gives the bits of `Geometry::way`, with no call and no branch.
   local from, to, period = readable(me, "distance"), readable(target, "distance"), model.period

@@ -73,7 +73,7 @@ end
 ---@param pointer any
 ---@return number
 function native.address(pointer)
-  return tonumber(cast(intptr, pointer)) --[[@as number]]
+  return (tonumber(cast(intptr, pointer))) --[[@as number]]
 end
 
 ---Completes `struct row`, which mirrors `Header` in agents.rs.

@@ -32,9 +32,9 @@ function world.key_pressed(name) return ok(C.key_pressed(ctx, key("key_pressed",
 
 ---@param name string
 ---@return number
-local function held(name) return ok(C.key_held(ctx, key("arrows", name))) end
+local function held(name) return (ok(C.key_held(ctx, key("arrows", name)))) end
 
-function world.arrows() return native.vec_type(held("right") - held("left"), held("down") - held("up"), 0) end
+function world.arrows() return (native.vec_type(held("right") - held("left"), held("down") - held("up"), 0)) end
 
 function world.await_key() ok(C.await_key(ctx)) end
 

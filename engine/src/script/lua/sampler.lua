@@ -1,5 +1,5 @@
 -- Samples where scripts are, and notes where LuaJIT gives up compiling them. See profile.rs.
-local jit = require("jit") --[[@as { attach: function }]]
+local compiler = require("compiler")
 local native = require("native")
 local profiler = require("jit.profile")
 local util = require("jit.util")
@@ -54,12 +54,12 @@ end
 
 function sampler.start()
   profiler.start("i1", on_sample)
-  jit.attach(on_trace, "trace")
+  compiler.listener = on_trace
 end
 
 ---@return table
 function sampler.stop()
-  jit.attach(on_trace)
+  compiler.listener = nil
   profiler.stop()
   return found
 end

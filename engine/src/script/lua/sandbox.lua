@@ -52,8 +52,8 @@ function globals.tonumber(value, base)
   elseif type(value) ~= "number" then
     return nil
   end
-  if base == nil then return tonumber(value) end
-  return tonumber(value, base)
+  if base == nil then return (tonumber(value)) end
+  return (tonumber(value, base))
 end
 
 function globals.rawset(target, key, value) return rawset(guards.writable(target), guards.key(key), value) end

@@ -21,29 +21,29 @@ local methods = {}
 ---@param radius any
 ---@return any
 local function nearby(name, me, kind, radius)
-  return cast(group_type, ok(C.nearby(ctx, asker(me, name), kind_of(name, kind), radius_of(name, radius))))
+  return (cast(group_type, ok(C.nearby(ctx, asker(me, name), kind_of(name, kind), radius_of(name, radius)))))
 end
 
-function methods.nearby(me, kind, radius) return nearby("nearby", me, kind, radius) end
+function methods.nearby(me, kind, radius) return (nearby("nearby", me, kind, radius)) end
 
-function methods.nearest(me, kind, radius) return member(ok(C.nearest(ctx, nearby("nearest", me, kind, radius)))) end
+function methods.nearest(me, kind, radius) return (member(ok(C.nearest(ctx, nearby("nearest", me, kind, radius))))) end
 
 function methods.cell(me, offset)
   local index = asker(me, "cell")
   if offset ~= nil then
     if not istype(native.vec_type, offset) then fault.argument("cell", "a vec", offset) end
-    return handles.cell(ok(C.cell_beside(ctx, index, offset.x, offset.y, offset.z)))
+    return (handles.cell(ok(C.cell_beside(ctx, index, offset.x, offset.y, offset.z))))
   end
   local row = find(me)
-  return handles.cell(ok(C.cell_at(ctx, row.x, row.y, row.z)))
+  return (handles.cell(ok(C.cell_at(ctx, row.x, row.y, row.z))))
 end
 
 function methods.cells(me, radius)
   asker(me, "cells")
-  return groups.cells_near(me, radius)
+  return (groups.cells_near(me, radius))
 end
 
-function methods.sense(me, layer) return datum(C.sense(ctx, asker(me, "sense"), layer_of("sense", layer))) end
+function methods.sense(me, layer) return (datum(C.sense(ctx, asker(me, "sense"), layer_of("sense", layer)))) end
 
 function methods.take(me, layer, amount)
   local row, index = actor(me, "take"), layer_of("take", layer)

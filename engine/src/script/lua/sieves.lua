@@ -64,7 +64,7 @@ function sieves.sift(sieve)
   if not of_cells then handles.create_all() end
   local test, a, b, c, d, e, f = recall(sieve)
   local kept = (loops[test] or shared_loop)(first, last, of_cells, test, a, b, c, d, e, f)
-  return cast(group_type, ok(C.picked(ctx, sieve, cursor, kept)))
+  return (cast(group_type, ok(C.picked(ctx, sieve, cursor, kept))))
 end
 
 ---Whether a member passes a sieve's function, and then another.

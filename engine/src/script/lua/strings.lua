@@ -52,7 +52,7 @@ end
 ---@return integer
 local function start_in(name, text, start)
   start = start == nil and 1 or math.modf(fault.number(name, start))
-  return math.min(start < 0 and math.max(#text + start + 1, 1) or math.max(start, 1), #text + 1)
+  return (math.min(start < 0 and math.max(#text + start + 1, 1) or math.max(start, 1), #text + 1))
 end
 
 function strings.find(text, pattern, start, is_plain)

@@ -48,7 +48,7 @@ function turns.hook(name) rawget(model.world.declared, name)() end
 
 ---@param name string
 ---@return function
-local function rules_function(name) return rawget(rawget(model.world.declared, "functions"), name) end
+local function rules_function(name) return (rawget(rawget(model.world.declared, "functions"), name)) end
 
 ---@param name string
 function turns.call(name) rules_function(name)() end

@@ -61,17 +61,17 @@ local function receive(tag)
   if tag == NUMBER then
     return ctx.x
   elseif tag == TEXT then
-    return ffi.string(ctx.text, ctx.text_length)
+    return (ffi.string(ctx.text, ctx.text_length))
   elseif tag == AGENT then
-    return handles.referred(ctx.x, ctx.y)
+    return (handles.referred(ctx.x, ctx.y))
   elseif tag == BOOLEAN then
     return ctx.x ~= 0
   elseif tag == VEC then
-    return vec_type(ctx.x, ctx.y, ctx.z)
+    return (vec_type(ctx.x, ctx.y, ctx.z))
   elseif ok(tag) == NIL then
     return nil
   end
-  return values.copy(GIVEN, 0, tag == LIST)
+  return (values.copy(GIVEN, 0, tag == LIST))
 end
 values.receive = receive
 

@@ -23,7 +23,7 @@ local methods = {}
 
 function methods.length(v)
   receiver("length", v)
-  return sqrt(v.x * v.x + v.y * v.y + v.z * v.z)
+  return (sqrt(v.x * v.x + v.y * v.y + v.z * v.z))
 end
 local length = methods.length
 
@@ -31,7 +31,7 @@ function methods.unit(v)
   receiver("unit", v)
   local size = length(v)
   if size == 0 then return v end
-  return new(v.x / size, v.y / size, v.z / size)
+  return (new(v.x / size, v.y / size, v.z / size))
 end
 
 function methods.limit(v, most)
@@ -50,7 +50,7 @@ end
 function methods.cross(v, w)
   receiver("cross", v)
   check("cross", w)
-  return new(v.y * w.z - v.z * w.y, v.z * w.x - v.x * w.z, v.x * w.y - v.y * w.x)
+  return (new(v.y * w.z - v.z * w.y, v.z * w.x - v.x * w.z, v.x * w.y - v.y * w.x))
 end
 
 function methods.angle(v)
@@ -61,7 +61,7 @@ end
 function methods.rotate(v, angle)
   receiver("rotate", v)
   local sin, cos = maths.sin(fault.number("rotate", angle)), maths.cos(angle)
-  return new(v.x * cos - v.y * sin, v.x * sin + v.y * cos, v.z)
+  return (new(v.x * cos - v.y * sin, v.x * sin + v.y * cos, v.z))
 end
 
 ---@param operator string
@@ -82,25 +82,25 @@ ffi.metatype(new, {
   __index = methods,
   __add = function(a, b)
     if not (istype(new, a) and istype(new, b)) then mismatch("+", a, b) end
-    return new(a.x + b.x, a.y + b.y, a.z + b.z)
+    return (new(a.x + b.x, a.y + b.y, a.z + b.z))
   end,
   __sub = function(a, b)
     if not (istype(new, a) and istype(new, b)) then mismatch("-", a, b) end
-    return new(a.x - b.x, a.y - b.y, a.z - b.z)
+    return (new(a.x - b.x, a.y - b.y, a.z - b.z))
   end,
   __mul = function(a, b)
     if type(a) == "number" then
-      return new(a * b.x, a * b.y, a * b.z)
+      return (new(a * b.x, a * b.y, a * b.z))
     elseif type(b) ~= "number" then
       mismatch("*", a, b)
     end
-    return new(a.x * b, a.y * b, a.z * b)
+    return (new(a.x * b, a.y * b, a.z * b))
   end,
   __div = function(a, b)
     if type(b) ~= "number" then mismatch("/", a, b) end
-    return new(a.x / b, a.y / b, a.z / b)
+    return (new(a.x / b, a.y / b, a.z / b))
   end,
-  __unm = function(a) return new(0 - a.x, 0 - a.y, 0 - a.z) end,
+  __unm = function(a) return (new(0 - a.x, 0 - a.y, 0 - a.z)) end,
   __eq = function(a, b) return istype(new, a) and istype(new, b) and a.x == b.x and a.y == b.y and a.z == b.z end,
   __concat = function(a, b) return require("text").join(a, b) end,
 })
@@ -115,9 +115,9 @@ return function(x, y, z)
   elseif type(y) ~= "number" then
     fault.argument("vec", "two or three numbers", y)
   elseif z == nil then
-    return new(x, y, 0)
+    return (new(x, y, 0))
   elseif type(z) ~= "number" then
     fault.argument("vec", "two or three numbers", z)
   end
-  return new(x, y, z)
+  return (new(x, y, z))
 end

@@ -37,7 +37,7 @@ end
 ---@param value any
 ---@return number
 local function size_of(look, value)
-  if type(value) == "number" and value < math.huge then return math.max(value, 0) end
+  if type(value) == "number" and value < math.huge then return (math.max(value, 0)) end
   return value and wrong(look, "size", "a number", value) or MISSING
 end
 

@@ -27,35 +27,38 @@ end
 
 function world.nearby(place, kind, radius)
   local x, y, z = handles.place("nearby", place)
-  return cast(group_type, ok(C.near_place(ctx, x, y, z, model.kind("nearby", kind), groups.radius("nearby", radius))))
+  return (cast(group_type, ok(C.near_place(ctx, x, y, z, model.kind("nearby", kind), groups.radius("nearby", radius)))))
 end
 
-function world.agents(kind) return cast(group_type, ok(C.everyone(ctx, model.kind("agents", kind)))) end
+function world.agents(kind) return (cast(group_type, ok(C.everyone(ctx, model.kind("agents", kind))))) end
 
-function world.count(kind) return ok(C.count(ctx, cast(group_type, ok(C.everyone(ctx, model.kind("count", kind)))))) end
+function world.count(kind)
+  local all = cast(group_type, ok(C.everyone(ctx, model.kind("count", kind))))
+  return (ok(C.count(ctx, all)))
+end
 
-function world.cells() return cast(group_type, ok(C.all_cells(ctx))) end
+function world.cells() return (cast(group_type, ok(C.all_cells(ctx)))) end
 
-function world.cell(place) return handles.cell(ok(C.cell_at(ctx, handles.place("cell", place)))) end
+function world.cell(place) return (handles.cell(ok(C.cell_at(ctx, handles.place("cell", place))))) end
 
-function world.random_vacant_cell() return handles.cell(ok(C.random_vacant_cell(ctx))) end
+function world.random_vacant_cell() return (handles.cell(ok(C.random_vacant_cell(ctx)))) end
 
 function world.random_place()
   ok(C.random_place(ctx))
-  return vec_type(ctx.x, ctx.y, ctx.z)
+  return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
 function world.random_direction()
   ok(C.direction(ctx))
-  return vec_type(ctx.x, ctx.y, ctx.z)
+  return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
 function world.random_step()
   ok(C.random_step(ctx))
-  return vec_type(ctx.x, ctx.y, ctx.z)
+  return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
-function world.to_ticks(time) return math.floor(fault.number("ticks", time) / model.time_step + 0.5) end
+function world.to_ticks(time) return (math.floor(fault.number("ticks", time) / model.time_step + 0.5)) end
 
 function world.random_normal(mean, deviation)
   fault.number("random_normal", mean)
