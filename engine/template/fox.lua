@@ -8,7 +8,8 @@ return species {
     local rabbit = me:nearest("rabbit", p.sight)
     if rabbit then
       me:move_towards(rabbit)
-      if me:distance(rabbit) == 0 and me:kill(rabbit, "eaten") then me.energy = me.energy + p.meal end
+      local has_caught = me:distance(rabbit) == 0 and me:kill(rabbit, "eaten")
+      if has_caught then me.energy = me.energy + p.meal end
     else
       me:wander()
     end

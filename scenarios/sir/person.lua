@@ -1,5 +1,5 @@
 -- Susceptible, then infectious, then immune for good.
-local COLORS = { susceptible = "#3f8fd0", infectious = "#ff5a4d", recovered = "#8a93a0" }
+local COLORS = { susceptible = "#56b4e9", infectious = "#e69f00", recovered = "#009e73" }
 
 return species {
   look = { shape = "person", color = function(me) return COLORS[me.health] end },

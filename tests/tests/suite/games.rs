@@ -106,3 +106,12 @@ fn a_species_extends_another() {
     sketch.write_species("pup", "extends = 'dog'");
     assert_says(&sketch.failure(), &["pup.lua:1", "extends = require("]);
 }
+
+#[test]
+fn universe_gives_the_player_time_to_find_the_keys() {
+    for seed in 1..=20 {
+        let mut session = Session::open("universe", &Options::new().seed(seed)).unwrap();
+        (0..10).try_for_each(|_| session.step()).unwrap();
+        assert_eq!(session.metric("human").unwrap(), Some(1.0), "seed {seed}");
+    }
+}
