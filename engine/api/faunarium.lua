@@ -535,7 +535,7 @@ function math.clamp(x, low, high) end
 ---@field tint? boolean Whether the image is multiplied by the colour.
 ---@field color? Color|(fun(me: Agent, p: Params): any) A function may also give 0 to 1 on `colors`.
 ---@field colors? Color[]
----@field size? number|(fun(me: Agent, p: Params): any) Its width as drawn, in cells or units.
+---@field size? number|(fun(me: Agent, p: Params): any) Its longer side as drawn, in cells or units.
 
 ---@class Body
 ---@field radius? number For `touch`. Left out: 0.5.

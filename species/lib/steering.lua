@@ -65,11 +65,11 @@ end
 
 ---Back towards a place: from 0 at `radius` to 1 at twice that.
 ---@param me Agent
----@param place Place
+---@param place? Place
 ---@param radius number
 ---@return Vec
 function steering.stay_near(me, place, radius)
-  return me:direction(place) * math.clamp(me:distance(place) / radius - 1, 0, 1)
+  return place and me:direction(place) * math.clamp(me:distance(place) / radius - 1, 0, 1) or NONE
 end
 
 ---Upwards, by as much as it will be short of `clearance` above the ground in `time`.

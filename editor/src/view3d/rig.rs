@@ -33,10 +33,16 @@ pub struct Rig {
 impl Rig {
     pub fn new(kind: CameraKind, model: &ModelView) -> Self {
         let (size, is_outdoors) = (model.blueprint.geometry.size, model.blueprint.landscape.is_some());
-        let distance = model
-            .wishes
-            .distance
-            .unwrap_or(if kind == CameraKind::Chase { 0.15 } else { 1.15 } * size.length());
+        // The scenario's distance suits its own camera: one for a whole flock would lose a single bird.
+        let is_chase = kind == CameraKind::Chase;
+        let wished = model.wishes.distance.filter(|_| is_chase == (model.wishes.camera == CameraKind::Chase));
+        let largest = model
+            .blueprint
+            .species
+            .iter()
+            .map(|species| species.look.size.unwrap_or(1.0))
+            .fold(0.1, f64::max);
+        let distance = wished.unwrap_or(if is_chase { 8.0 * largest } else { 1.15 * size.length() });
         let (yaw, pitch) = match kind {
             CameraKind::Chase => (0.0, -0.2),
             _ if is_outdoors => (-0.85, 0.15),

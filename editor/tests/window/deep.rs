@@ -94,7 +94,7 @@ fn flock_teaches_its_keys_ends_and_keeps_the_score() {
         "world.state.score = 4321 for bird in world.agents('bird'):each() do bird:die() end",
     );
     rig.wait_for_text("Game over");
-    assert!(rig.shows("Best scores: 4,321"));
+    rig.wait_for_text("Best scores: 4,321");
 
     let mut rig = rig.crash_and_relaunch();
     rig.shows("Discard").then(|| rig.click("Discard"));

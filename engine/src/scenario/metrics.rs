@@ -104,9 +104,29 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
             (members, statistic)
         }
     };
-    let filter = |test: &At<'_>| condition(test, |name| column(name, members, blueprint));
+    let filter = |test: &At<'_>| {
+        let condition = condition(test, |name| column(name, members, blueprint))?;
+        check_choices(&condition, members, blueprint).map_err(|error| test.locate(error)).map(|()| condition)
+    };
     let filters = at.key("where").one_or_many().iter().map(filter).collect::<Result<_>>()?;
     Ok(Measure::Of { members, filters, statistic })
+}
+
+/// Refuses a test of a gene against text that no member can hold.
+fn check_choices(condition: &Condition, members: Members, blueprint: &Blueprint) -> Result<()> {
+    let catalog = &blueprint.catalog;
+    let (Members::Agents(kind), Value::Text(_), Some((name, _))) =
+        (members, &condition.value, catalog.columns.get_index(condition.subject))
+    else {
+        return Ok(());
+    };
+    let fields = catalog.kinds[kind]
+        .species()
+        .iter()
+        .filter_map(|&species| blueprint.species[species].layout.field(name));
+    let verdicts = fields
+        .map(|field| field.gene.as_ref().map_or(Ok(()), |gene| gene.check_form(name, &condition.value)));
+    verdicts.reduce(Result::or).unwrap_or(Ok(()))
 }
 
 fn state(at: &At<'_>, name: &str, blueprint: &Blueprint) -> Result<Measure> {

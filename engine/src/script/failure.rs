@@ -80,6 +80,11 @@ pub fn of_run(
         error = error.note(note);
     }
     frames.dedup();
+    // A built-in library fails because of what it was given, so the user's own line is the one to show.
+    if let Some(own @ 1..) = frames.iter().position(|(source, _)| !source.is_built_in()) {
+        error = error.note(format!("it failed within {}:{}", frames[0].0.name, frames[0].1));
+        frames.drain(..own);
+    }
     let site = frames.first().map(|&(source, line)| subject(source, line, error.message()));
     for (source, line) in frames.iter().skip(1).take(MOST_FRAMES) {
         error = error.note(format!("called from {}:{line}", source.name));

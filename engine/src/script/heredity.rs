@@ -111,6 +111,17 @@ pub fn link_rates(genes: &Entry<'_>, species: &mut Species) -> Result<()> {
                     .at(rate.site())
                     .suggest(&name, sources.iter().map(|(name, _)| name))
             })?;
+        if let Rate::Gene(index) = found
+            && let Field { gene: Some(Gene { percent: false, .. }), start: Draw::Fixed(start), .. } =
+                &species.layout.fields[index]
+            && start.number().is_some_and(|start| start > 1.0)
+        {
+            return Err(Error::new(format!(
+                "a rate is a chance from 0 to 1, but `{name}` starts at {start}"
+            ))
+            .at(rate.site())
+            .note(format!("if it counts in percent, give `{name}` the option percent = true")));
+        }
         let field = species.layout.fields.iter_mut().find(|field| field.name == entry.name());
         field.and_then(|field| field.gene.as_mut()).into_iter().for_each(|gene| gene.rate = found);
     }

@@ -160,7 +160,7 @@ impl Places {
                 }
                 cells.swap_remove(chosen);
             },
-            Self::Within(region) => Some(point_within(world.geometry(), *region, stream)),
+            Self::Within(region) => Some(world.above_ground(point_within(world.geometry(), *region, stream))),
         }
     }
 }

@@ -193,7 +193,13 @@ impl World {
     }
 
     pub fn random_place_with_room(&self, stream: &mut Stream) -> Option<Vec3> {
-        self.index.random_place_with_room(&self.agents, stream)
+        self.index.random_place_with_room(&self.agents, stream).map(|place| self.above_ground(place))
+    }
+
+    /// For a place that was drawn at random, and may lie within a hill.
+    pub fn above_ground(&self, place: Vec3) -> Vec3 {
+        self.landscape()
+            .map_or(place, |landscape| place.with_z(place.z.max(landscape.ground(place.truncate()))))
     }
 
     pub fn random_neighbor_with_room(&self, from: Vec3, stream: &mut Stream) -> Option<Vec3> {

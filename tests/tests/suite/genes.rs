@@ -171,3 +171,22 @@ fn a_genome_is_saved_and_spawned_into_another_world() {
     let misspelt = bounded("count: 1, genome: best.yaml").with("model/best.yaml", "genes:\n  morp: y\n");
     assert_says(&misspelt.failure(), &["best.yaml:2", "morph"]);
 }
+
+#[test]
+fn likely_slips_with_rates_and_choices_are_refused() {
+    let refusal = |metrics: &str, genes: &str| {
+        Sketch::new(&format!("species: {{ a: }}\n{metrics}"))
+            .species("a", &format!("genes = {{ {genes} }}"))
+            .failure()
+            .to_string()
+    };
+    assert_says(
+        &refusal("", "often = gene(20), size = gene(1, { sd = 1, rate = 'often' })"),
+        &["starts at 20", "percent = true"],
+    );
+    let metric = "metrics: { dark: { count: a, where: morph == drak } }";
+    assert_says(
+        &refusal(metric, "morph = gene('pale', { choices = { 'pale', 'dark' } })"),
+        &["scenario.yaml:2", "`dark`"],
+    );
+}

@@ -146,3 +146,18 @@ fn sounds_are_raised_where_they_happen_for_one_tick_and_change_no_run() {
         &["scenario.yaml:2", "duck.wav", "WAV"],
     );
 }
+
+#[test]
+fn nobody_starts_underground() {
+    let species = "species: { a: { count: 50, agents: [{}] }, b: { script: a, count: 50, region: { center: [4, 4, 0], radius: 3 } } }";
+    let sketch = Sketch::new(&format!("{OPEN}landscape: {{ relief: 40 }}\nrules: rules.lua\n{species}")).species("a", "").rules(
+        "setup = function()
+          world.spawn('a') world.spawn('a', { at = world.random_place() })
+          local least = math.huge
+          for agent in world.agents():each() do least = math.min(least, agent.z - world.ground_height(agent)) end
+          print(least)
+        end",
+    );
+    let least = |seed| crate::numbers(&sketch.open_with(Options::new().seed(seed)).lines()[0])[0];
+    assert_eq!((1..=8).map(least).fold(f64::INFINITY, f64::min), 0.0);
+}

@@ -26,3 +26,13 @@ fn moving_towards_stops_on_arrival() {
         me:move_towards(vec(13, 14), 9) print(me.pos) me:move_away(vec(13, 10)) print(me.pos)";
     assert_eq!(ask(PLANE, code), "(11.5, 12); (13, 14); (13, 15)");
 }
+
+#[test]
+fn a_mistake_in_calling_the_library_is_shown_at_the_callers_line() {
+    let script = "local steering = require('lib.steering')\nreturn species { step = function(me)\nme:steer(steering.seek(me, vec(1, 1)))\nend }";
+    let sketch = faunarium_tests::Sketch::new(
+        "world: { space: continuous, size: [9, 9] }\nspecies: { a: { count: 1 } }",
+    );
+    let report = sketch.with("model/a.lua", script).failure().to_string();
+    crate::assert_says(&report, &["3 | me:steer(", "within built-in/species/lib/steering.lua"]);
+}

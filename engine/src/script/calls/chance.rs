@@ -26,7 +26,8 @@ pub fn direction(host: &mut Host, link: &mut Link) -> Result<f64> {
 }
 
 pub fn random_place(host: &mut Host, link: &mut Link) -> Result<f64> {
-    let place = link.read()?.geometry().random_place(&mut host.stream);
+    let world = link.read()?;
+    let place = world.above_ground(world.geometry().random_place(&mut host.stream));
     host.give_vector(place);
     Ok(0.0)
 }
