@@ -102,9 +102,10 @@ fn read_block(block: &str) -> Vec<ReferenceEntry> {
 /// Puts a colon between a type and the words after it, which start at the first space outside brackets.
 fn type_and_words(text: &str) -> String {
     let mut depth = 0;
-    let ends_the_type = |&(_, letter): &(usize, char)| {
+    let ends_the_type = |&(at, letter): &(usize, char)| {
         depth += i32::from("(<{".contains(letter)) - i32::from(")>}".contains(letter));
-        depth == 0 && letter == ' '
+        // What a function returns follows a colon and a space.
+        depth == 0 && letter == ' ' && !text[..at].ends_with(':')
     };
     text.char_indices()
         .find(ends_the_type)
