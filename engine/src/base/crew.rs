@@ -10,10 +10,7 @@ impl Crew {
     /// Starts threads, unless it has some. `size` counts the caller's.
     pub fn muster(&mut self, size: usize) -> Result<()> {
         if self.0.is_none() {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(size - 1).build().map_err(|error| {
-                Error::new(format!("threads could not be started: {error}"))
-                    .note("ask for fewer with --threads")
-            })?;
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(size - 1).build().map_err(no_threads)?;
             self.0 = Some(pool);
         }
         Ok(())
@@ -29,4 +26,8 @@ impl Crew {
             first.into_iter().for_each(work);
         });
     }
+}
+
+pub fn no_threads(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("threads could not be started: {cause}")).note("ask for fewer with --threads")
 }

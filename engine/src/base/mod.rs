@@ -11,7 +11,7 @@ pub mod table;
 mod value;
 pub mod words;
 
-pub use crew::Crew;
+pub use crew::{Crew, no_threads};
 pub use error::{Error, Result};
 pub use files::AtomicFile;
 pub use glam::DVec3 as Vec3;

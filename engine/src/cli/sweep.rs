@@ -106,12 +106,7 @@ fn usual_folder(experiment: &Path) -> PathBuf {
 
 fn finish(plan: &Plan, folder: &Folder) -> Result<ExitCode> {
     let summary = experiment::finish(plan, folder)?;
-    for (error, (count, first)) in summary.errors.iter().take(5) {
-        super::tell(&words::printable(&format!(
-            "{} failed, the first being run {first}: {error}",
-            words::counted(*count, "run")
-        )));
-    }
+    summary.failures().take(5).for_each(|line| super::tell(&words::printable(&line)));
     let [table, report] = ["runs.csv", "report.html"].map(|name| folder.path().join(name));
     say(&format!(
         "{} in {}. See {}",

@@ -17,7 +17,7 @@ pub use sweep::{Tally, finish, merge, sweep, verify};
 
 use crate::base::Error;
 
-fn unwritable(path: &Path) -> impl Fn(std::io::Error) -> Error {
+fn unwritable<Cause: std::fmt::Display>(path: &Path) -> impl Fn(Cause) -> Error {
     move |error| Error::new(format!("`{}` cannot be written: {error}", path.display())).while_running()
 }
 

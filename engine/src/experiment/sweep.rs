@@ -9,7 +9,7 @@ use super::results::{Record, Sink, Tables};
 use super::runner::{Runner, play};
 use super::{Folder, Plan, Shard, Summary, report, results};
 use crate::Options;
-use crate::base::{Error, Result, words};
+use crate::base::{Error, Result, no_threads, words};
 
 /// How often results are written out, and progress is told.
 const HEARTBEAT: Duration = Duration::from_millis(200);
@@ -81,10 +81,7 @@ pub fn sweep(
             for sender in std::iter::repeat_n(sender, workers) {
                 let thread =
                     std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || work(sender));
-                thread.map_err(|error| {
-                    Error::new(format!("threads could not be started: {error}"))
-                        .note("ask for fewer with --threads")
-                })?;
+                thread.map_err(no_threads)?;
             }
             let (mut early, mut last_beat) = (BTreeMap::new(), Instant::now());
             while tally.done < total && !stop.load(Ordering::Relaxed) {

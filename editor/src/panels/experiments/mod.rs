@@ -120,11 +120,8 @@ impl Experiments {
                 ui.ctx().copy_text(results.folder.path().join("report.html").display().to_string());
             }
         });
-        for (error, (count, first)) in summary.errors.iter().take(3) {
-            ui.colored_label(
-                theme::of(ui).error,
-                format!("{} failed, the first being run {first}: {error}", words::counted(*count, "run")),
-            );
+        for line in summary.failures().take(3) {
+            ui.colored_label(theme::of(ui).error, line);
         }
         let mut metric = self
             .metric

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::statistics::Moments;
 use super::summary::{Curve, Figure};
 use crate::base::Result;
-use crate::experiment::design::Design;
+use crate::experiment::design::{Design, Factor};
 use crate::experiment::results::{SERIES, value_text};
 use crate::experiment::{Folder, Plan};
 
@@ -86,11 +86,18 @@ pub(super) enum Scale {
     Named,
 }
 
-pub(super) fn level_names(design: &Design, factor: usize) -> Vec<String> {
-    let factor = &design.factors[factor];
-    (0..factor.levels.count())
-        .map(|level| format!("{} = {}", factor.path, value_text(&factor.levels.get(level))))
-        .collect()
+/// As in "params.rain = 2, params.heat = 5".
+pub(super) fn label(paths: &[&str], values: impl IntoIterator<Item = Json>) -> String {
+    let parts = paths.iter().zip(values).map(|(path, value)| format!("{path} = {}", value_text(&value)));
+    parts.collect::<Vec<_>>().join(", ")
+}
+
+fn level_name(factor: &Factor, level: u64) -> String {
+    label(&[&factor.path], [factor.levels.get(level)])
+}
+
+fn level_names(factor: &Factor) -> Vec<String> {
+    (0..factor.levels.count()).map(|level| level_name(factor, level)).collect()
 }
 
 /// A cut for each path. Of just two factors, one may become the other's curves: that one is given too.
@@ -127,7 +134,7 @@ pub(super) fn cuts(design: &Design) -> Vec<(usize, Scale, Option<usize>, Cut)> {
             curves,
             Cut::new(
                 paths[path],
-                curves.map_or(vec![String::new()], |factor| level_names(design, factor)),
+                curves.map_or(vec![String::new()], |factor| level_names(&design.factors[factor])),
                 caption,
             ),
         )
@@ -158,14 +165,8 @@ pub(super) fn over_time(plan: &Plan, folder: &Folder, every: u64) -> Result<Cut>
         .map(|curve| curve * (count - 1) / (count.min(MOST_CURVES) - 1).max(1))
         .collect();
     let name = |&curve: &u64| match is_by_setting {
-        true => design
-            .paths()
-            .iter()
-            .zip(design.values(curve))
-            .map(|(path, value)| format!("{path} = {}", value_text(&value)))
-            .collect::<Vec<_>>()
-            .join(", "),
-        false => format!("{} = {}", design.factors[0].path, value_text(&design.factors[0].levels.get(curve))),
+        true => label(&design.paths(), design.values(curve)),
+        false => level_name(&design.factors[0], curve),
     };
     let is_pooled = is_by_setting && count > MOST_CURVES;
     let mixes_settings = is_pooled || count < design.settings();

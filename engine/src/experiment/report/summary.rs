@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::cuts::{Scale, add_each, cuts, metrics_of, over_time};
+use super::cuts::{Scale, add_each, cuts, label, metrics_of, over_time};
 use super::statistics::{Moments, sobol_indices};
 use crate::base::Result;
 use crate::experiment::design::{Design, Sample};
@@ -107,6 +107,16 @@ impl Summary {
         Ok(Self { table: by_setting, ..summary })
     }
 
+    /// A line for each error.
+    pub fn failures(&self) -> impl Iterator<Item = String> {
+        self.errors.iter().map(|(error, (count, first))| {
+            format!(
+                "{} failed, the first being run {first}: {error}",
+                crate::base::words::counted(*count, "run")
+            )
+        })
+    }
+
     fn add_sensitivities(&mut self, design: &Design, metric: &str, outcomes: Vec<Moments>) {
         let (paths, rows) = (design.paths(), design.sample_rows() as usize);
         let (fixed, sampled) = paths.split_at(design.factors.len());
@@ -118,12 +128,7 @@ impl Summary {
                 .filter(|point| point.iter().all(|mean| !mean.is_nan()))
                 .collect();
             let Some(indices) = sobol_indices(&points) else { continue };
-            let setting = fixed
-                .iter()
-                .zip(design.values(first))
-                .map(|(path, value)| format!("{path} = {}", value_text(&value)))
-                .collect::<Vec<_>>()
-                .join(", ");
+            let setting = label(fixed, design.values(first));
             let curve = |(order, name): (usize, &str)| {
                 let point = |(input, indices): (usize, &[[f64; 3]; 2])| {
                     [input as f64, indices[order][0], indices[order][1], indices[order][2]]

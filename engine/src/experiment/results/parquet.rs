@@ -11,8 +11,8 @@ use parquet::schema::types::Type;
 
 use super::{Folder, RUNS, SERIES};
 use crate::base::AtomicFile;
-use crate::base::{Error, Result};
-use crate::experiment::unreadable;
+use crate::base::Result;
+use crate::experiment::{unreadable, unwritable};
 
 /// Cells in a group of rows, which is all that is held in memory.
 const GROUP_CELLS: usize = 1 << 20;
@@ -25,22 +25,20 @@ pub fn write_parquet(folder: &Folder) -> Result<()> {
             .map_err(|error| unreadable(&path, error))?;
         let types = types_of(folder, name, &headings)?;
         let (mut rows, target) = (folder.rows_of(name)?, path.with_extension("parquet"));
-        let failed = |error: ParquetError| {
-            Error::new(format!("`{}` cannot be written: {error}", target.display())).while_running()
-        };
+        let failed = unwritable::<ParquetError>(&target);
         let mut draft = AtomicFile::new(&target)?;
         let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
         let mut writer = schema(&headings, &types)
             .and_then(|schema| SerializedFileWriter::new(draft.file(), schema, properties.into()))
-            .map_err(failed)?;
+            .map_err(&failed)?;
         loop {
             let group = rows.by_ref().take(GROUP_CELLS / headings.len() + 1).collect::<Result<Vec<_>>>()?;
             if group.is_empty() {
                 break;
             }
-            write_group(&mut writer, &group).map_err(failed)?;
+            write_group(&mut writer, &group).map_err(&failed)?;
         }
-        writer.close().map_err(failed)?;
+        writer.close().map_err(&failed)?;
         draft.write(&[])?;
     }
     Ok(())
