@@ -42,9 +42,9 @@ pub mod internal {
     pub use crate::cli::{main, profile_report};
     pub use crate::experiment::{Figure as SweepFigure, Folder, Plan, Summary, Tally, finish, sweep};
     pub use crate::genetics::{Life, Lineage};
-    pub use crate::landscape::{Country, Landscape, TREE_KINDS, Tree};
+    pub use crate::landscape::{LandscapeParams, Landscape, TREE_KINDS, Tree};
     pub use crate::scenario::{
-        CameraKind, Click, Genome, Listed, REFERENCE, ReferenceEntry, Template, WindowAction, WindowWishes,
+        CameraKind, Click, Genome, Listed, REFERENCE, ReferenceEntry, Template, WindowAction, WindowOptions,
         built_in_scenarios, edited_yaml, flow, json_schema, listing, new_model, read_yaml, reference_page,
     };
     pub use crate::scene::{

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{say, tell};
 use crate::base::{Result, words};
-use crate::scenario::{self, Library, MANIFEST, Shelf};
+use crate::scenario::{self, Library, MANIFEST, Loader};
 use crate::{Options, Session};
 
 /// Most mistakes in a script show within its first few ticks.
@@ -18,7 +18,7 @@ pub fn check(path: &Path, options: &Options) -> Result<()> {
     if path.extension().is_some_and(|end| end == "lua") {
         let scripts = options.for_scripts()?;
         let mut library = Library::locate(path, scripts.limits)?;
-        let (kind, warnings) = scenario::check_script(Shelf::new(&mut library), &scripts)?;
+        let (kind, warnings) = scenario::check_script(Loader::new(&mut library), &scripts)?;
         warnings.iter().for_each(|warning| tell(&warning.as_warning()));
         return say(&format!("ok: {} is {kind}; only its declarations were checked", path.display()));
     }

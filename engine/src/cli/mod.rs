@@ -1,6 +1,6 @@
 //! The `faunarium` command.
 
-mod annals;
+mod lives;
 mod check;
 mod exchange;
 mod grids;

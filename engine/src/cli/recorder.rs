@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::annals::{LogTable, PedigreeTable};
+use super::lives::{LogTable, PedigreeTable};
 use super::grids::LayerFile;
 use super::run::Arguments;
 use super::tables::{AgentsTable, MetricsTable, Table};

@@ -1,0 +1,31 @@
+//! What every other module is built from: errors, source text, values and random streams.
+
+mod thread_pool;
+pub mod error;
+mod files;
+pub mod limits;
+pub mod memory;
+pub mod random;
+pub mod source;
+pub mod table;
+mod value;
+pub mod words;
+
+pub use thread_pool::{ThreadPool, no_threads};
+pub use error::{Error, Result};
+pub use files::AtomicFile;
+pub use glam::DVec3 as Vec3;
+pub use limits::Limits;
+pub use random::{Purpose, Stream};
+pub use source::{Site, Source};
+pub use table::Table;
+pub use value::{AgentRef, Value};
+
+/// Where an agent is stored. Rows are reused, so only an id names an agent for good.
+pub type Row = u32;
+
+/// A species' place in the scenario's list.
+pub type SpeciesId = usize;
+
+/// The greatest size of a number from outside: enough for any world, and its square is still finite.
+pub const FARTHEST: f64 = 1e100;

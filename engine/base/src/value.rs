@@ -1,0 +1,128 @@
+//! Anything that a field or a parameter can hold.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use crate::{Row, Vec3, words};
+
+/// An agent, dead or alive. The row is only a shortcut: it counts while it still holds this id.
+#[derive(Clone, Copy, Debug)]
+pub struct AgentRef {
+    pub row: Row,
+    pub id: u64,
+}
+
+impl PartialEq for AgentRef {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    Nil,
+    Number(f64),
+    Boolean(bool),
+    Text(SmolStr),
+    Vec(Vec3),
+    Agent(AgentRef),
+    List(Arc<Vec<Value>>),
+    /// Sorted by [`Value::key_order`].
+    Map(Arc<Vec<(Value, Value)>>),
+}
+
+impl Value {
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// A number, or a truth as 1 or 0.
+    pub fn quantity(&self) -> Option<f64> {
+        match self {
+            Self::Boolean(truth) => Some((*truth).into()),
+            other => other.number(),
+        }
+    }
+
+    /// The order of a map's keys: numbers, then text, then agents by id.
+    pub fn key_order(&self, other: &Self) -> Ordering {
+        let rank = |key: &Self| match key {
+            Self::Number(_) => 0,
+            Self::Text(_) => 1,
+            _ => 2,
+        };
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
+            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::Agent(a), Self::Agent(b)) => a.id.cmp(&b.id),
+            _ => rank(self).cmp(&rank(other)),
+        }
+    }
+
+    /// A map from entries in any order.
+    pub fn map(mut entries: Vec<(Value, Value)>) -> Self {
+        entries.sort_by(|a, b| a.0.key_order(&b.0));
+        Self::Map(Arc::new(entries))
+    }
+
+    /// For messages: `the text "ten"`.
+    pub fn described(&self) -> String {
+        match self {
+            Self::Nil => "nil".into(),
+            Self::Number(_) => format!("the number {self}"),
+            Self::Boolean(_) => self.to_string(),
+            Self::Text(text) => format!("the text {text:?}"),
+            Self::Vec(_) => "a vec".into(),
+            Self::Agent(_) => "an agent".into(),
+            Self::List(_) => "a list".into(),
+            Self::Map(_) => "a map".into(),
+        }
+    }
+
+    /// Roughly the bytes that this value holds outside itself.
+    pub fn heap_bytes(&self) -> usize {
+        let item = |value: &Self| size_of::<Self>() + value.heap_bytes();
+        match self {
+            Self::Text(text) if text.is_heap_allocated() => text.len(),
+            Self::List(items) => items.iter().map(item).sum(),
+            Self::Map(entries) => entries.iter().map(|(key, value)| item(key) + item(value)).sum(),
+            _ => 0,
+        }
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        match self {
+            Self::Nil => serde_json::Value::Null,
+            Self::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (*number as i64).into(),
+            Self::Number(number) => (*number).into(),
+            Self::Boolean(truth) => (*truth).into(),
+            Self::Text(text) => text.as_str().into(),
+            Self::Vec(vector) => vector.to_array().map(|part| Self::Number(part).json()).into(),
+            Self::Agent(agent) => agent.id.into(),
+            Self::List(items) => items.iter().map(Self::json).collect(),
+            Self::Map(entries) => {
+                let entry = |(key, value): &(Self, Self)| (key.to_string(), value.json());
+                entries.iter().map(entry).collect()
+            }
+        }
+    }
+}
+
+/// As in a table's cell: an agent is its id, and what has parts is JSON.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nil => Ok(()),
+            Self::Number(number) => f.write_str(&words::number(*number)),
+            Self::Text(text) => f.write_str(text),
+            _ => self.json().fmt(f),
+        }
+    }
+}

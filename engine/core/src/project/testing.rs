@@ -1,0 +1,156 @@
+//! `faunarium test`
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use serde_json::Value as Json;
+
+use super::{say, tell};
+use crate::base::{Error, Result, Source, words};
+use crate::scenario::{Bundle, Library, Request, Loader};
+use crate::script::{Case, Loaded, Program};
+use crate::space::Occupants;
+use crate::{Options, Session};
+
+const SUFFIX: &str = "_test.lua";
+/// The name of the scenario that is written for each test.
+const GENERATED: &str = "(test)";
+/// A right chance is this far out about once in 15,000 tests.
+const STANDARD_ERRORS: f64 = 4.0;
+const DEEPEST_FOLDER: usize = 6;
+
+pub fn test(path: &Path, options: &Options) -> Result<ExitCode> {
+    let mut files = if path.is_file() { vec![path.to_owned()] } else { test_files(path, DEEPEST_FOLDER) };
+    files.sort();
+    let (mut passed, mut failed) = (0, 0);
+    for file in &files {
+        let scripts = options.for_scripts()?;
+        let mut library = Library::locate(file, scripts.limits)?;
+        let (mut loader, mut program) = (Loader::new(&mut library), Program::default());
+        let script = program.add(loader.scenario()?, &mut loader)?;
+        say(&file.display().to_string())?;
+        for case in Loaded::new(program, &scripts)?.cases(script)? {
+            let outcome =
+                run(&case, &library, options).map_err(|error| error.moved_from(GENERATED, &case.site));
+            say(&format!(
+                "  {}  {}",
+                if outcome.is_ok() { "ok    " } else { "FAILED" },
+                words::printable(&case.name)
+            ))?;
+            *if outcome.is_ok() { &mut passed } else { &mut failed } += 1;
+            outcome.unwrap_or_else(|error| tell(&error.styled()));
+        }
+    }
+    if passed + failed == 0 {
+        return Err(Error::new(format!("there are no tests in `{}`", path.display())).note(format!(
+            "tests go in files such as species/tests/sheep{SUFFIX}, which end with `return tests {{ ... }}`"
+        )));
+    }
+    say(&format!("\n{passed} passed, {failed} failed"))?;
+    Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn test_files(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    let found = |entry: std::fs::DirEntry| match entry.file_name().to_string_lossy() {
+        name if name.ends_with(SUFFIX) => vec![entry.path()],
+        name if depth > 0 && !name.starts_with('.') && name != "target" => {
+            test_files(&entry.path(), depth - 1)
+        }
+        _ => Vec::new(),
+    };
+    folder.read_dir().into_iter().flatten().flatten().flat_map(found).collect()
+}
+
+fn run(case: &Case, library: &Library, options: &Options) -> Result<()> {
+    let mut scenario = case.scenario.clone();
+    scenario.insert("rules".into(), library.file_name().into());
+    let source = Source { name: GENERATED.into(), text: format!("{:#}", Json::Object(scenario)) };
+    let mut session = Session::start(
+        library.clone(),
+        Bundle::from([(Request::Scenario, source)]),
+        &options.clone().seed(0),
+    )?;
+    let mut held = 0;
+    for seed in 1..=case.runs {
+        let in_run = |error: Error| error.note(format!("in run {seed} of {}", case.runs));
+        session.restart(seed)?;
+        (0..case.ticks).try_for_each(|_| session.step()).map_err(in_run)?;
+        match miss(case, &mut session).map_err(in_run)? {
+            None => held += 1,
+            Some(miss) if case.expectation.chance.is_none() => return Err(in_run(miss)),
+            Some(_) => {}
+        }
+    }
+    let Some(chance) = case.expectation.chance else { return Ok(()) };
+    let (runs, share) = (case.runs as f64, f64::from(held) / case.runs as f64);
+    let allowed = STANDARD_ERRORS * (chance * (1.0 - chance) / runs).sqrt();
+    if (share - chance).abs() > allowed {
+        return Err(Error::new(format!(
+            "this held in {share:.3} of {runs} runs, and should in {chance} ± {allowed:.3}"
+        )));
+    }
+    Ok(())
+}
+
+/// How the world differs from what was expected, if it does.
+fn miss(case: &Case, session: &mut Session) -> Result<Option<Error>> {
+    if let Some(drawing) = &case.expectation.drawing
+        && let Some(miss) =
+            compare(drawing, &case.scenario.get("map").unwrap_or(&Json::Null)["legend"], session)?
+    {
+        return Ok(Some(miss));
+    }
+    let is_false = case.expectation.has_check && session.metric("check")? == Some(0.0);
+    Ok(is_false.then(|| Error::new("`check` returned false")))
+}
+
+/// A symbol asks for its species on that cell, `.` for nobody, and `?` for anything.
+fn compare(drawing: &str, legend: &Json, session: &Session) -> Result<Option<Error>> {
+    let (world, lattice) = (session.world(), session.world().geometry().lattice);
+    let rows: Vec<Vec<char>> = drawing
+        .lines()
+        .map(|line| line.split_whitespace().flat_map(str::chars).collect::<Vec<_>>())
+        .filter(|row| !row.is_empty())
+        .collect();
+    if rows.len() != lattice.rows as usize || rows.iter().any(|row| row.len() != lattice.columns as usize) {
+        return Err(Error::new(format!(
+            "`expect` must be {} x {} cells, as the world is",
+            lattice.columns, lattice.rows
+        )));
+    }
+    let species_of = |symbol: &str| legend[symbol].as_str().or(legend[symbol]["species"].as_str());
+    let mut present: BTreeMap<u32, Vec<&str>> = BTreeMap::new();
+    for row in world.agents.in_id_order() {
+        let cell = world.geometry().cell_at(world.agents.position(row));
+        present
+            .entry(cell.unwrap_or(u32::MAX))
+            .or_default()
+            .push(&world.blueprint.species[world.agents.species(row)].name);
+    }
+    let (mut is_right, mut found) = (true, Vec::new());
+    for (cell, symbol) in (0..).zip(rows.iter().flatten().map(char::to_string)) {
+        if !["?", "."].contains(&symbol.as_str()) && legend[&symbol].is_null() {
+            return Err(Error::new(format!("the `legend` has no `{symbol}`")));
+        }
+        let here = present.get(&cell).map_or(&[][..], Vec::as_slice);
+        let fits =
+            symbol == "?" || species_of(&symbol).map_or(here.is_empty(), |species| here.contains(&species));
+        let mut symbols = legend.as_object().into_iter().flat_map(|legend| legend.keys());
+        let actual = here.first().map(|&first| {
+            symbols.find(|symbol| species_of(symbol) == Some(first)).map_or("*", String::as_str)
+        });
+        found.push(if fits && symbol != "?" { symbol } else { actual.unwrap_or(".").to_owned() });
+        is_right &= fits;
+    }
+    let side_by_side = rows.iter().zip(found.chunks(lattice.columns as usize)).map(|(expected, found)| {
+        format!(
+            "expected  {}    found  {}",
+            expected.iter().map(char::to_string).collect::<Vec<_>>().join(" "),
+            found.join(" ")
+        )
+    });
+    Ok((!is_right).then(|| {
+        Error::new("the world is not as `expect` draws it").note(side_by_side.collect::<Vec<_>>().join("\n"))
+    }))
+}

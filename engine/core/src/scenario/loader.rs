@@ -1,0 +1,119 @@
+//! Fetching a model's files, and keeping the text of each that was used.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Library;
+use crate::base::{Error, Result, Source};
+use crate::script::Finder;
+
+/// A file, by how the model asks for it.
+// Saves hold these by position: add new ones at the end, and change none.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Request {
+    Scenario,
+    Script(String),
+    Beside(String),
+    /// A plugin's scripts have modules of their own, so it matters who asks.
+    Module {
+        name: String,
+        from: String,
+    },
+    /// A PNG is kept as text, in base 64.
+    Image {
+        name: String,
+        from: String,
+    },
+    /// A sound or a 3D model, in base 64.
+    Asset {
+        name: String,
+        from: String,
+    },
+}
+
+pub type Bundle = BTreeMap<Request, Source>;
+
+/// All that a model is made from, as it stood at one time.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Version {
+    pub bundle: Bundle,
+    pub overrides: Vec<String>,
+}
+
+pub struct Loader<'a> {
+    known: Bundle,
+    library: Option<&'a mut Library>,
+    used: Bundle,
+}
+
+impl<'a> Loader<'a> {
+    /// Gives the files that are `known`, and looks for any other in the library.
+    pub fn of(known: Bundle, library: Option<&'a mut Library>) -> Self {
+        Self { known, library, used: Bundle::new() }
+    }
+
+    pub fn new(library: &'a mut Library) -> Self {
+        Self::of(Bundle::new(), Some(library))
+    }
+
+    pub fn scenario(&mut self) -> Result<Source> {
+        self.fetch(Request::Scenario)
+    }
+
+    pub fn script(&mut self, name: &str) -> Result<Source> {
+        self.fetch(Request::Script(name.to_owned()))
+    }
+
+    pub fn beside(&mut self, file: &str) -> Result<Source> {
+        self.fetch(Request::Beside(file.to_owned()))
+    }
+
+    pub fn fetch(&mut self, request: Request) -> Result<Source> {
+        let source = match (
+            self.used.get(&request).or(self.known.get(&request)),
+            self.library.as_deref_mut(),
+            &request,
+        ) {
+            (Some(source), ..) => source.clone(),
+            (None, None, _) => {
+                return Err(Error::new("this file is not in the saved run")
+                    .note("give the model's files with --scripts SCENARIO"));
+            }
+            (None, Some(library), Request::Scenario) => library.scenario()?,
+            (None, Some(library), Request::Script(name)) => library.script(name)?,
+            (None, Some(library), Request::Beside(file)) => library.beside(file)?,
+            (None, Some(library), Request::Module { name, from }) => library.module(name, from)?,
+            (None, Some(library), Request::Image { name, from }) => library.image(name, from)?,
+            (None, Some(library), Request::Asset { name, from }) => library.asset(name, from)?,
+        };
+        self.used.insert(request, source.clone());
+        Ok(source)
+    }
+
+    /// What to call a scenario that gives itself no name: its file, or else its folder.
+    pub fn title(&self) -> String {
+        let path = std::path::Path::new(self.used.get(&Request::Scenario).map_or("", |source| &source.name));
+        let stem = path.file_stem().filter(|stem| *stem != "scenario").or_else(|| path.parent()?.file_name());
+        stem.map_or("scenario".into(), |stem| stem.to_string_lossy().into_owned())
+    }
+
+    /// Whether the file that was opened lies where modules do.
+    pub fn is_module(&self) -> bool {
+        let folder = self.library.as_ref().and_then(|library| library.folder());
+        folder.is_some_and(|folder| folder.iter().rev().take(2).any(|part| part == "lib"))
+    }
+
+    pub fn into_version(self, overrides: &[String]) -> Version {
+        Version { bundle: self.used, overrides: overrides.to_vec() }
+    }
+}
+
+impl Finder for Loader<'_> {
+    fn module(&mut self, name: &str, from: &Source) -> Result<Source> {
+        let name = name.strip_suffix(".lua").unwrap_or(name);
+        // Dots stand for folders, unless they are trying to climb out of one.
+        let name = if name.contains("..") { name.to_owned() } else { name.replace('.', "/") };
+        self.fetch(Request::Module { name, from: from.name.clone() })
+    }
+}

@@ -1,0 +1,277 @@
+//! From a scenario's files to a model that is ready to run.
+
+mod assets;
+mod document;
+mod edit;
+mod events;
+mod folder;
+mod genome;
+mod geometry;
+mod grids;
+mod import;
+mod landscape;
+mod layers;
+mod library;
+mod listing;
+mod looks;
+mod map;
+mod metrics;
+mod overrides;
+mod placement;
+mod plugins;
+mod reference;
+mod loader;
+mod sounds;
+mod spec;
+mod species;
+mod starts;
+mod template;
+mod window;
+mod yaml;
+
+use std::sync::Arc;
+
+pub use document::{At, Document};
+pub use edit::{edited_yaml, flow, read_yaml};
+pub use folder::checked;
+pub use genome::Genome;
+pub use import::import;
+pub use library::{Library, built_in_scenarios};
+pub use listing::{Listed, listing};
+pub use metrics::{Condition, Measure, Metric, Statistic};
+pub use placement::species_named;
+pub use plugins::MANIFEST;
+pub use reference::{REFERENCE, ReferenceEntry, reference_page};
+pub use loader::{Bundle, Request, Loader, Version};
+pub use spec::{CameraKind, Click, WindowAction, json_schema};
+pub use template::{ANNOTATIONS, SCHEMA_LINE, Template, new_model, write_model};
+pub use window::WindowOptions;
+
+use crate::base::{Error, Limits, Result, Site, Source, Value};
+use crate::schema::{FieldType, RulesDeclaration};
+use crate::script::{Cast, Loaded, Program, ScriptOptions, Scripts};
+use crate::world::{Blueprint, Catalog, Order, SortKey};
+
+/// The newest scenario format that this release reads.
+const FORMAT: u64 = 1;
+/// Mebibytes for the lineage, unless the scenario says.
+const USUAL_LINEAGE: f64 = 16.0;
+
+pub struct CompiledModel {
+    pub name: String,
+    pub seed: Option<u64>,
+    pub ticks: Option<u64>,
+    pub blueprint: Arc<Blueprint>,
+    pub scripts: Scripts,
+    pub metrics: Vec<Metric>,
+    /// The run ends when any of these holds of the metric that it names.
+    pub stop: Vec<Condition>,
+    pub window: WindowOptions,
+    pub warnings: Vec<Error>,
+    /// Where the scenario describes its `world`.
+    pub world_site: Site,
+    pub version: Arc<Version>,
+    /// Each path that `--set` overrides, with what the file has there.
+    pub overridden: Vec<(String, serde_json::Value)>,
+    pub hidden_defaults: species::HiddenDefaults,
+}
+
+/// `overrides` are written as for `--set`.
+pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOptions) -> Result<CompiledModel> {
+    let document = Document::read(loader.scenario()?, overrides, &options.limits)?;
+    let at = document.root();
+    check_format(&at)?;
+    let spec: spec::Scenario = at.parse()?;
+    let mut warnings = Vec::new();
+
+    let (program, cast) = find_scripts(&spec, &at, &mut loader)?;
+    let mut loaded = Loaded::new(program, options)?;
+    let rules = cast.rules.map_or(Ok(RulesDeclaration::default()), |script| loaded.rules(script))?;
+    let drawing = spec.map.as_ref().map(|map| map::read(map, &at.key("map"), &mut loader)).transpose()?;
+    let layers = layers::resolve(&spec, &at.key("layers"), &rules, &mut loader, &options.limits)?;
+    let grid = layers.iter().find_map(|layer| layer.grid.as_ref());
+    let extent = grid
+        .map(|grid| glam::IVec2::new(grid.columns as i32, grid.rows as i32))
+        .or(drawing.as_ref().map(map::Drawing::extent));
+    let geometry = geometry::resolve(&spec, &at.key("world"), extent, &options.limits)?;
+    let (species, hidden_defaults) = species::resolve(
+        &spec,
+        &at.key("species"),
+        &cast,
+        &mut loaded,
+        &mut loader,
+        &geometry,
+        &mut warnings,
+    )?;
+
+    let mut blueprint = Blueprint {
+        geometry,
+        time_step: at.key("time_step").number_that(|step| step > 0.0, "a number above 0")?.unwrap_or(1.0),
+        params: species::world_params(&at.key("params"))?,
+        catalog: Catalog::new(&species, &layers),
+        species,
+        layers,
+        rules,
+        order: Order::default(),
+        placements: Vec::new(),
+        paint: Vec::new(),
+        events: Vec::new(),
+        landscape: landscape::resolve(&spec, &at.key("landscape"), &geometry)?,
+        sounds: sounds::resolve(&at.key("sounds"), &mut loader)?,
+        limits: options.limits,
+        lineage: lineage(&at.key("lineage"), options.lineage)?,
+    };
+    blueprint.order = order(&spec, &at.key("order"), &blueprint)?;
+    blueprint.paint = layers::values(&at.key("layers"), &blueprint)?;
+    blueprint.placements = placement::at_start(&at.key("species"), &blueprint, &mut loader)?;
+    if let Some(drawing) = &drawing {
+        map::apply(drawing, &at.key("map"), &mut blueprint)?;
+    }
+    blueprint.events = events::resolve(&spec, &at.key("events"), &blueprint, &mut loader)?;
+    let metrics = metrics::resolve(&spec, &at.key("metrics"), &blueprint)?;
+    Ok(CompiledModel {
+        name: at.key("name").label()?.unwrap_or_else(|| loader.title()),
+        seed: spec.seed,
+        ticks: spec.ticks,
+        stop: metrics::stop_conditions(&at.key("stop"), &metrics)?,
+        window: window::resolve(
+            &spec,
+            &at.key("window"),
+            &blueprint,
+            &metrics.iter().map(|metric| metric.name.as_str()).collect::<Vec<_>>(),
+        )?,
+        metrics,
+        scripts: loaded.bind(&blueprint, cast)?,
+        blueprint: Arc::new(blueprint),
+        warnings,
+        world_site: at.key("world").key_site(),
+        version: Arc::new(loader.into_version(overrides)),
+        hidden_defaults,
+        overridden: document.overridden.clone(),
+    })
+}
+
+/// A value that is written as in a scenario.
+pub fn parse_value(text: &str, limits: &Limits) -> Result<Value> {
+    let document = Document::of(
+        Source { name: "value".into(), text: text.to_owned() },
+        overrides::read_value(text.trim(), limits)?,
+    );
+    let at = document.root().called("value");
+    if at.is_present() { at.value() } else { Ok(Value::Nil) }
+}
+
+/// Checks one script by itself, and says what it is.
+pub fn check_script(mut loader: Loader<'_>, options: &ScriptOptions) -> Result<(&'static str, Vec<Error>)> {
+    let mut program = Program::default();
+    let script = program.add(loader.scenario()?, &mut loader)?;
+    let (mut loaded, mut warnings) = (Loaded::new(program, options)?, Vec::new());
+    let kind = match loaded.marker(script)?.as_deref() {
+        Some("tests") => "a file of tests",
+        Some("importer") => "an importer",
+        Some("rules") => loaded.rules(script).map(|_| "a rules script")?,
+        None if loader.is_module() => "a module",
+        _ => loaded.species(script, &mut warnings).map(|_| "a species")?,
+    };
+    Ok((kind, warnings))
+}
+
+impl CompiledModel {
+    /// None is until it stops.
+    pub fn usual_ticks(&self) -> Option<u64> {
+        self.ticks.or(self.stop.is_empty().then_some(100))
+    }
+}
+
+/// Comes first, since a newer format's keys would otherwise be reported as misspelt.
+fn check_format(at: &At<'_>) -> Result<()> {
+    if at.key("scenario").is_present() {
+        return Err(Error::new("this is an experiment, not a scenario")
+            .at(at.key("scenario").key_site())
+            .note("run it with `faunarium sweep`"));
+    }
+    match at.key("format").parse::<Option<u64>>()? {
+        None | Some(1..=FORMAT) => Ok(()),
+        Some(format) => Err(at
+            .key("format")
+            .error(format!("this Faunarium reads format {FORMAT}, not {format}"))
+            .note("a newer format needs a newer Faunarium")),
+    }
+}
+
+fn find_scripts(spec: &spec::Scenario, at: &At<'_>, loader: &mut Loader<'_>) -> Result<(Program, Cast)> {
+    let (mut program, mut cast) = (Program::default(), Cast::default());
+    for (name, entry) in at.key("species").entries()? {
+        let script = entry.key("script");
+        let source = match script.text()? {
+            Some(named) => loader.script(named).map_err(|error| error.at(script.site())),
+            None => loader.script(name).map_err(|error| error.at(entry.key_site())),
+        };
+        cast.species.push(program.add(source?, loader)?);
+    }
+    if let Some(name) = &spec.rules {
+        let source = loader.script(name).map_err(|error| error.at(at.key("rules").site()))?;
+        cast.rules = Some(program.add(source, loader)?);
+    }
+    Ok((program, cast))
+}
+
+fn order(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Result<Order> {
+    let newborns_act_at_once = spec.newborns == Some(spec::Newborns::SameTick);
+    let mut order = Order { newborns_act_at_once, ..Order::default() };
+    let is_number = |column: &crate::world::Column| {
+        let numeric = |access: &crate::world::Access| {
+            matches!(access.kind(), Some(FieldType::Number | FieldType::Boolean))
+        };
+        column.of_species.iter().any(numeric)
+    };
+    for (position, item) in at.one_or_many().iter().enumerate() {
+        let written = item.text()?.unwrap_or_default();
+        let name = written.trim_start_matches('-');
+        match (written, blueprint.catalog.columns.get_full(name)) {
+            ("shuffled", _) => {}
+            ("species", _) if position == 0 => order.by_species = true,
+            (_, Some((column, _, known))) if is_number(known) && name != "distance" => {
+                order.keys.push(SortKey { column, descending: written != name });
+            }
+            _ => {
+                let fields = blueprint
+                    .catalog
+                    .columns
+                    .iter()
+                    .filter(|(name, column)| is_number(column) && *name != "distance");
+                return Err(item
+                    .error(format!("turns cannot be ordered by `{written}` here"))
+                    .suggest(name, ["shuffled", "species"].into_iter().chain(fields.map(|(name, _)| name.as_str())))
+                    .note("write `shuffled`, or a list such as [species, -age]: `species` first, and a minus for highest first"));
+            }
+        }
+    }
+    Ok(order)
+}
+
+/// The lineage's budget in bytes, if the scenario or the caller wants one kept.
+fn lineage(at: &At<'_>, is_wanted: bool) -> Result<Option<usize>> {
+    let is_asked_for = match at.is_map() {
+        true => at.parse::<spec::Lineage>().map(|_| true)?,
+        false => {
+            at.parse::<Option<bool>>().map_err(|_| at.wrong("true, false, or { memory: MEBIBYTES }"))?
+                == Some(true)
+        }
+    };
+    let mebibytes =
+        at.key("memory").number_that(|size| (0.01..=1e6).contains(&size), "mebibytes, 0.01 or more")?;
+    Ok((is_asked_for || is_wanted)
+        .then(|| (mebibytes.unwrap_or(USUAL_LINEAGE) * f64::from(1 << 20)) as usize))
+}
+
+/// The number of one of the rules script's functions.
+fn function(at: &At<'_>, rules: &RulesDeclaration) -> Result<Option<usize>> {
+    let Some(name) = at.text()? else { return Ok(None) };
+    let found = rules.functions.iter().position(|known| known == name);
+    found.map(Some).ok_or_else(|| {
+        at.error(format!("the rules script has no function `{name}`"))
+            .suggest(name, &rules.functions)
+            .note("name the script with `rules: FILE`, and declare the function under `functions` in it")
+    })
+}

@@ -1,0 +1,429 @@
+//! The keys of a scenario file. The comments here are what text editors show as help.
+//!
+//! This checks names and simple types. Whatever needs the scripts is read from the tree later,
+//! so some fields are here only to be checked and described.
+#![expect(dead_code, reason = "see above")]
+
+use std::borrow::Cow;
+use std::marker::PhantomData;
+
+use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::schema::{Motion, Turn, Update};
+use crate::space::{Edges, SpaceKind};
+use crate::world::Timing;
+
+/// The JSON Schema that gives completion for scenario files.
+pub fn json_schema() -> String {
+    let schema =
+        schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Scenario>();
+    format!("{:#}\n", schema.as_value())
+}
+
+type Named<T> = Option<IndexMap<String, T>>;
+
+/// A plain value, a list, or the map `T`. It is read by hand, where its errors can be exact.
+#[derive(Deserialize)]
+#[serde(transparent, bound = "")]
+pub struct PlainOr<T>(IgnoredAny, #[serde(skip)] PhantomData<T>);
+
+impl<T: JsonSchema> JsonSchema for PlainOr<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("PlainOr{}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "anyOf": [{ "type": ["number", "string", "boolean", "array"] }, generator.subschema_for::<T>()] })
+    }
+}
+
+type Anything = PlainOr<serde_json::Value>;
+type Texts = PlainOr<Vec<String>>;
+
+/// A Faunarium scenario.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    /// The version of this file's format. Left out: 1.
+    format: Option<u64>,
+    /// What the scenario is called.
+    name: Option<PlainOr<String>>,
+    /// Decides every chance in the run. Left out: one is chosen and reported.
+    pub seed: Option<u64>,
+    /// How long `faunarium run` runs it.
+    pub ticks: Option<u64>,
+    /// What a tick adds to `world.time`, and the step of `me:steer`. Left out: 1.
+    time_step: Option<f64>,
+    /// What scripts read as `world.params`: each a value, or a value with its range.
+    params: Named<PlainOr<WorldParam>>,
+    /// The space that agents live in.
+    pub world: Option<World>,
+    /// Endless hills, lakes, trees and grass, for an open world in 3D.
+    pub landscape: Option<Landscape>,
+    /// Sound files, by the names that scripts raise them by.
+    sounds: Named<String>,
+    /// The scenario's own script, which returns `rules { ... }`.
+    pub rules: Option<String>,
+    /// Who acts first: `shuffled`, `species`, or a list such as [species, -age].
+    order: Option<Texts>,
+    /// When a newborn first acts.
+    pub newborns: Option<Newborns>,
+    /// Numbers that every cell holds, by name.
+    pub layers: Named<Option<Layer>>,
+    /// Who lives in the world, by name.
+    pub species: Named<Option<Species>>,
+    /// Agents and layers, drawn in text.
+    pub map: Option<Map>,
+    /// What is measured besides each species' head count, by name.
+    pub metrics: Named<Metric>,
+    /// What happens at set ticks.
+    pub events: Option<Vec<Event>>,
+    /// Ends the run when a metric passes a test, such as `wolf == 0`. Of a list, any one will do.
+    stop: Option<Texts>,
+    /// Whether parents, births and deaths are kept: true, or a map with a budget.
+    lineage: Option<PlainOr<Lineage>>,
+    /// How the editor shows it. None of this changes a run.
+    pub window: Option<Window>,
+    /// The script that `faunarium import` runs, which returns `importer(...)`.
+    import: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Lineage {
+    /// Mebibytes. Beyond them, the oldest ancestors are forgotten. Left out: 16.
+    memory: Option<f64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Window {
+    /// Ticks a second to start with.
+    speed: Option<f64>,
+    /// The tick at which it pauses.
+    pub pause_at: Option<u64>,
+    /// The colour of the ground, under any layers.
+    ground: Option<String>,
+    /// What a click on an empty place does.
+    pub click: Option<Click>,
+    /// Keys that work the window, by name.
+    pub keys: Named<WindowAction>,
+    /// The camera that a 3D world starts with. Left out: `orbit`.
+    pub camera: Option<CameraKind>,
+    /// The species that the camera keeps with: its oldest for `chase`, and its middle for `orbit`.
+    pub follow: Option<String>,
+    /// Lists of metrics, each of which shares one plot. They come first.
+    plots: Option<Vec<Vec<String>>>,
+    /// How far off the camera starts.
+    distance: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum CameraKind {
+    /// It flies behind an agent.
+    Chase,
+    /// It turns about a point.
+    #[default]
+    Orbit,
+    /// It goes where the keys take it.
+    Free,
+    /// The flat view of a 2D world.
+    Above,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Landscape {
+    /// Decides the terrain. Left out: the run's seed.
+    pub seed: Option<u64>,
+    /// Metres that hills rise and valleys fall. Left out: 30.
+    relief: Option<f64>,
+    /// Metres from one hill to the next. Left out: 450.
+    breadth: Option<f64>,
+    /// The level of the lakes. Left out: there are none.
+    water: Option<f64>,
+    /// About the share of the land that is wooded. Left out: 0.35.
+    trees: Option<f64>,
+    /// Metres. Left out: 15.
+    tree_height: Option<f64>,
+    /// How thickly grass grows, from 0 to 1. Left out: 1.
+    grass: Option<f64>,
+    /// The sun's degrees above the horizon. Left out: 30.
+    sun: Option<f64>,
+    /// Metres at which the haze hides everything. Left out: 1500.
+    visibility: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Click {
+    /// Shows the cell in the inspector. The default.
+    #[default]
+    Inspect,
+    /// Offers every species to add there.
+    Spawn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum WindowAction {
+    /// Starts again: with the scenario's seed if it has one, and otherwise a new one.
+    Restart,
+    /// Hides and pauses the world, or brings it back.
+    Hide,
+    /// Pauses or plays.
+    Pause,
+}
+
+/// A genome's file.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Genome {
+    format: Option<u64>,
+    species: Option<Anything>,
+    genes: Named<Anything>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WorldParam {
+    value: Option<Anything>,
+    min: Option<f64>,
+    max: Option<f64>,
+    /// The only values allowed: a list, or a map that gives each a name.
+    choices: Option<Anything>,
+    /// What it means.
+    pub doc: Option<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct World {
+    /// Left out: `grid` if there is a size or a map, otherwise `none`.
+    pub space: Option<SpaceKind>,
+    /// [width, height], or [x, y, z] for a continuous world in 3D.
+    size: Option<Vec<f64>>,
+    /// Left out: `wrap`.
+    pub edges: Option<Edges>,
+    /// On a grid, 4 or 8. Left out: 8.
+    pub neighbors: Option<u32>,
+    /// On a grid or hex board, the most agents in one cell. Left out: any number.
+    pub capacity: Option<u32>,
+    /// In a continuous world, the width of the cells that layers are made of. Left out: 1.
+    cell_size: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Newborns {
+    /// The default.
+    NextTick,
+    SameTick,
+}
+
+/// A value drawn anew for each agent or cell. Use one key, or `choice` with `weights`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Distribution {
+    /// [low, high]
+    uniform: Option<Vec<f64>>,
+    /// [low, high]: a whole number, both ends included.
+    integer: Option<Vec<f64>>,
+    /// [mean, standard deviation]
+    normal: Option<Vec<f64>>,
+    /// The mean.
+    exponential: Option<f64>,
+    /// The probability of true, or for a number, of 1 rather than 0.
+    chance: Option<f64>,
+    /// The length of a vec that points anywhere.
+    direction: Option<f64>,
+    /// One of these values or distributions.
+    choice: Option<Vec<Anything>>,
+    /// How likely each choice is. Left out: all alike.
+    weights: Option<Vec<f64>>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Layer {
+    /// What each cell starts with. Left out: 0.
+    initial: Option<PlainOr<Distribution>>,
+    /// What the cells start with, in place of `initial`: a list of rows, each a list of numbers.
+    values: Option<PlainOr<Vec<Vec<f64>>>>,
+    /// What the cells start with, from an ESRI ASCII grid, a CSV table or a PNG.
+    file: Option<String>,
+    pub min: Option<f64>,
+    max: Option<f64>,
+    /// Added to each cell each tick.
+    regrow: Option<f64>,
+    /// The share of each cell that is lost each tick.
+    decay: Option<f64>,
+    /// The share of each cell that goes to its neighbours each tick.
+    diffuse: Option<f64>,
+    /// A function of the rules script that gives each cell's next value.
+    rule: Option<String>,
+    /// Whether the layer changes before the agents act, which is the default, or after.
+    pub when: Option<Timing>,
+    /// A list of colours from the lowest value to the highest, or a map from values to colours.
+    colors: Option<PlainOr<IndexMap<String, String>>>,
+    /// Whether it is drawn. Left out: true.
+    pub visible: Option<bool>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Species {
+    /// Its script, such as wolf.lua or universe/wolf. Left out: the species' name.
+    script: Option<String>,
+    /// How many are placed at random.
+    count: Option<usize>,
+    /// Where those are placed. Left out: anywhere.
+    region: Option<Region>,
+    /// Overrides the script's.
+    pub update: Option<Update>,
+    /// Values for the script's parameters.
+    params: Named<Anything>,
+    /// What fields, and `vel`, start as.
+    state: Named<PlainOr<Distribution>>,
+    /// A genome's file, beside the scenario, that is the species' standard genome.
+    genome: Option<String>,
+    /// The standard genome: what the founders' genes start as. It overrides `genome`.
+    genes: Named<PlainOr<Distribution>>,
+    /// Overrides parts of the script's.
+    look: Option<Look>,
+    /// Overrides parts of the script's.
+    body: Option<Body>,
+    /// Placed one by one, on top of any count: each has `at`, any fields, and perhaps a `genome`.
+    agents: Option<Vec<IndexMap<String, Anything>>>,
+}
+
+/// A box with `from` and `to`, or a disc or ball with `center` and `radius`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Region {
+    from: Option<Vec<f64>>,
+    to: Option<Vec<f64>>,
+    center: Option<Vec<f64>>,
+    radius: Option<f64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Look {
+    /// circle, square, triangle, diamond, star, sheep, wolf, bird, fish, bug, plant, person or butterfly.
+    shape: Option<String>,
+    /// An SVG or PNG file, in place of the shape.
+    image: Option<String>,
+    /// A glTF or OBJ file, in place of the shape in 3D.
+    model: Option<String>,
+    /// How the model moves as it goes.
+    pub motion: Option<Motion>,
+    /// How it follows the way that the agent goes. Left out: an image is flipped.
+    pub turn: Option<Turn>,
+    /// Whether the image is multiplied by the colour.
+    pub tint: Option<bool>,
+    /// Such as "#f4f1e8", in quotes, or tomato.
+    color: Option<String>,
+    /// Its width as drawn, in cells or units.
+    size: Option<f64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Body {
+    radius: Option<f64>,
+    mass: Option<f64>,
+    max_speed: Option<f64>,
+    max_force: Option<f64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Map {
+    /// The drawing: a symbol for each cell and a line for each row. `.` is empty; spaces are ignored.
+    pub rows: Option<String>,
+    /// A text file beside the scenario that holds the drawing.
+    pub file: Option<String>,
+    /// What each symbol stands for: a species' name, or more.
+    legend: Named<PlainOr<Symbol>>,
+    /// The cell where the top left of the drawing goes. Left out: [0, 0].
+    at: Option<Vec<u32>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Symbol {
+    /// An agent to place on the cell.
+    species: Option<String>,
+    /// Its fields.
+    state: Named<PlainOr<Distribution>>,
+    /// The cell's value in these layers.
+    layers: Named<f64>,
+}
+
+/// Use one of `count`, `sum`, `mean`, `min`, `max`, `quantile`, `state` and `call`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Metric {
+    /// A species, a tag, or `cells`.
+    count: Option<String>,
+    /// A layer, or SPECIES.FIELD. Of vecs, the length of their sum.
+    sum: Option<String>,
+    /// A layer, or SPECIES.FIELD. Of vecs, the length of their mean.
+    mean: Option<String>,
+    /// A layer, or SPECIES.FIELD.
+    min: Option<String>,
+    /// A layer, or SPECIES.FIELD.
+    max: Option<String>,
+    /// A layer, or SPECIES.FIELD.
+    quantile: Option<String>,
+    /// Which quantile, from 0 to 1. Left out: 0.5, the median.
+    share: Option<f64>,
+    /// Only those that pass a test such as `energy > 5`, or all of a list of them.
+    r#where: Option<Texts>,
+    /// A field of `world.state`.
+    state: Option<String>,
+    /// A function of the rules script that returns a number.
+    call: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Event {
+    /// It happens once this many ticks are complete, as the next begins.
+    pub at: Option<u64>,
+    /// It repeats at this interval.
+    pub every: Option<u64>,
+    /// The last tick at which it may repeat.
+    pub until: Option<u64>,
+    /// New values by path: params.NAME, species.NAME.params.NAME, or layers.NAME.regrow, decay or diffuse.
+    set: Named<Anything>,
+    /// By species, how many die at random, or `all`.
+    kill: Named<PlainOr<u64>>,
+    /// By species, how many are placed, or more.
+    spawn: Named<PlainOr<Spawn>>,
+    /// A function of the rules script.
+    call: Option<String>,
+    /// A key, or a list of them, that is held for that tick.
+    press: Option<Texts>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Spawn {
+    count: Option<usize>,
+    region: Option<Region>,
+    /// A genome's file, beside the scenario.
+    genome: Option<String>,
+    /// What their fields and genes start as.
+    state: Named<PlainOr<Distribution>>,
+    agents: Option<Vec<IndexMap<String, Anything>>>,
+}

@@ -1,0 +1,73 @@
+//! Reading `window`: how a scenario would like to be shown. None of it changes a run.
+
+use super::document::At;
+use super::spec::{self, CameraKind, Click, WindowAction};
+use super::{looks, species_named};
+use crate::base::{Error, Result};
+use crate::schema::{Color, Keys};
+use crate::world::Blueprint;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WindowOptions {
+    /// Ticks a second.
+    pub speed: Option<f64>,
+    pub pause_at: Option<u64>,
+    pub ground: Option<Color>,
+    pub click: Click,
+    pub camera: CameraKind,
+    /// A species, by number.
+    pub follow: Option<usize>,
+    pub distance: Option<f64>,
+    /// Metrics that share a plot, by number.
+    pub plots: Vec<Vec<usize>>,
+    pub keys: Vec<(Keys, WindowAction)>,
+}
+
+pub fn resolve(
+    spec: &spec::Scenario,
+    at: &At<'_>,
+    blueprint: &Blueprint,
+    metrics: &[&str],
+) -> Result<WindowOptions> {
+    let Some(window) = &spec.window else { return Ok(WindowOptions::default()) };
+    let key = |(name, action): (&String, &WindowAction)| {
+        let site = at.key("keys").key(name).key_site();
+        let keys = Keys::named(name).map_err(|error| error.at(site.clone()))?;
+        if keys.meets(blueprint.declared_keys()) {
+            return Err(Error::new(format!("a script uses the key `{name}` already"))
+                .at(site)
+                .with_hint("choose another"));
+        }
+        Ok((keys, *action))
+    };
+    let metric = |at: &At<'_>| {
+        let name = at.text()?.unwrap_or_default();
+        metrics
+            .iter()
+            .position(|known| *known == name)
+            .ok_or_else(|| at.error(format!("there is no metric `{name}`")).suggest(name, metrics))
+    };
+    let plots = at
+        .key("plots")
+        .one_or_many()
+        .iter()
+        .map(|plot| plot.one_or_many().iter().map(metric).collect())
+        .collect::<Result<_>>()?;
+    Ok(WindowOptions {
+        plots,
+        speed: at.key("speed").number_that(|speed| speed >= 0.01, "ticks a second, 0.01 or more")?,
+        pause_at: window.pause_at,
+        camera: window.camera.unwrap_or_default(),
+        follow: window
+            .follow
+            .as_ref()
+            .map(|name| species_named(name, blueprint).map_err(|error| error.at(at.key("follow").site())))
+            .transpose()?,
+        distance: at
+            .key("distance")
+            .number_that(|distance| (1e-3..=1e6).contains(&distance), "a distance above 0")?,
+        ground: looks::color(&at.key("ground"))?,
+        click: window.click.unwrap_or_default(),
+        keys: window.keys.iter().flatten().map(key).collect::<Result<_>>()?,
+    })
+}

@@ -1,0 +1,127 @@
+//! Reading what `tests { ... }` declares.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::entry::Entry;
+use crate::base::{Result, Site};
+
+/// What a test may say about its world, as a scenario would. Those of the file hold for every test.
+const SCENARIO_KEYS: [&str; 10] = [
+    "legend",
+    "world",
+    "landscape",
+    "layers",
+    "species",
+    "params",
+    "order",
+    "newborns",
+    "time_step",
+    "events",
+];
+const TEST_KEYS: [&str; 9] =
+    ["name", "press", "given", "setup", "ticks", "runs", "expect", "check", "chance"];
+const DEEPEST: usize = 12;
+const USUAL_RUNS: u64 = 20;
+const USUAL_RUNS_FOR_A_CHANCE: u64 = 2000;
+
+pub struct Case {
+    pub name: String,
+    pub site: Site,
+    /// Its world, without `rules`.
+    pub scenario: Map<String, Json>,
+    pub ticks: u64,
+    pub runs: u64,
+    pub expectation: Expectation,
+}
+
+pub struct Expectation {
+    pub drawing: Option<String>,
+    pub has_check: bool,
+    /// How often it should hold, if not always.
+    pub chance: Option<f64>,
+}
+
+pub fn read(returned: &Entry<'_>) -> Result<Vec<Case>> {
+    if returned.marker().as_deref() != Some("tests") {
+        return Err(returned
+            .error("this script does not return tests")
+            .note("end it with `return tests { ... }`"));
+    }
+    let file = returned.part("declared");
+    file.allow_beside_items(
+        "something that all tests can share",
+        &[&SCENARIO_KEYS[..], &["rules"]].concat(),
+    )?;
+    let mut line = 0;
+    let mut case = |(number, test): (usize, Entry<'_>)| {
+        let name =
+            test.get("name").ok_or_else(|| test.error(format!("test {number} has no `name`")))?.text()?;
+        let mut lines = test.source().text.lines().enumerate().skip(line);
+        line = lines.find(|(_, text)| text.contains(&name)).map_or(line.max(1), |(index, _)| index + 1);
+        read_one(number, name, &test.starting_at(line), &file)
+    };
+    (1..).zip(file.items()).map(&mut case).collect()
+}
+
+fn read_one(number: usize, name: String, test: &Entry<'_>, file: &Entry<'_>) -> Result<Case> {
+    test.allow("part of a test", &[&TEST_KEYS[..], &SCENARIO_KEYS].concat())?;
+    let whole = |least: f64| {
+        move |entry: &Entry<'_>| {
+            entry.number_that(|n| (least..=1e9).contains(&n) && n.fract() == 0.0, "a whole number, 1 or more")
+        }
+    };
+    let expectation = Expectation {
+        drawing: test.read("expect", Entry::text)?,
+        has_check: test.read("check", Entry::function)?.is_some(),
+        chance: test.read("chance", |chance| {
+            chance.number_that(|chance| (0.0..=1.0).contains(&chance), "a chance from 0 to 1")
+        })?,
+    };
+    if expectation.drawing.is_none() && !expectation.has_check {
+        return Err(test.error("this test expects nothing").with_hint("add `expect` or `check`"));
+    }
+    let mut scenario = json!({ "world": { "edges": "wall" } });
+    for (key, entry) in [file, test]
+        .into_iter()
+        .flat_map(|table| SCENARIO_KEYS.map(|key| Some((key, table.get(key)?))))
+        .flatten()
+    {
+        merge(&mut scenario[key], entry.json(DEEPEST)?);
+    }
+    let legend = scenario.as_object_mut().and_then(|scenario| scenario.remove("legend")).unwrap_or_default();
+    for meaning in legend.as_object().into_iter().flat_map(Map::values) {
+        if let Some(species) = meaning.as_str().or(meaning["species"].as_str()) {
+            merge(&mut scenario["species"], json!({ species: {} }));
+        }
+    }
+    if let Some(given) = test.read("given", Entry::text)? {
+        scenario["map"] = json!({ "rows": given, "legend": legend });
+    }
+    let setup =
+        test.read("setup", Entry::function)?.map(|()| json!({ "at": 0, "call": format!("setup {number}") }));
+    let press = test.read("press", |keys| keys.json(1))?.map(|keys| json!({ "at": 0, "press": keys }));
+    let listed = scenario["events"].as_array().cloned().unwrap_or_default();
+    scenario["events"] = setup.into_iter().chain(press).chain(listed).collect();
+    if expectation.has_check {
+        scenario["metrics"] = json!({ "check": { "call": format!("check {number}") } });
+    }
+    let usual_runs = if expectation.chance.is_some() { USUAL_RUNS_FOR_A_CHANCE } else { USUAL_RUNS };
+    Ok(Case {
+        name,
+        site: test.site(),
+        scenario: scenario.as_object().cloned().unwrap_or_default(),
+        ticks: test.read("ticks", whole(1.0))?.map_or(1, |ticks| ticks as u64),
+        runs: test.read("runs", whole(1.0))?.map_or(usual_runs, |runs| runs as u64),
+        expectation,
+    })
+}
+
+/// Maps are joined key by key. Anything else is replaced.
+fn merge(into: &mut Json, from: Json) {
+    match (into, from) {
+        (Json::Object(into), Json::Object(from)) => {
+            from.into_iter().for_each(|(key, value)| merge(into.entry(key).or_insert(Json::Null), value));
+        }
+        (into, from) => *into = from,
+    }
+}

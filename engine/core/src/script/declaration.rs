@@ -1,0 +1,233 @@
+//! Reading what `species { ... }` and `rules { ... }` declare.
+
+use std::sync::Arc;
+
+use super::entry::Entry;
+use super::{appearance, heredity};
+use crate::base::{Error, Result, Value};
+use crate::schema::{
+    Body, Callback, Field, FieldType, Hook, Layout, Param, RESERVED_NAMES, RulesDeclaration, Species, Update,
+};
+use crate::space::SpaceKind;
+
+const SPECIES_KEYS: [&str; 17] = [
+    "extends", "look", "tags", "body", "params", "state", "genes", "methods", "update", "init", "born",
+    "step", "interact", "touch", "keys", "display", "spaces",
+];
+const RULES_KEYS: [&str; 8] =
+    ["state", "functions", "setup", "before_tick", "before_agents", "after_tick", "keys", "display"];
+
+pub fn species(returned: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Species> {
+    let table = unwrap(returned, "species")?;
+    table.allow("part of a species", &SPECIES_KEYS)?;
+    let mut fields = table.read("state", |state| each(state, state_field))?.unwrap_or_default();
+    let genes = table.read("genes", |genes| each(genes, heredity::gene_field))?.unwrap_or_default();
+    let mut taken: Vec<String> = fields.iter().map(|field| field.name.clone()).collect();
+    for entry in ["genes", "methods"].into_iter().filter_map(|key| table.get(key)) {
+        for entry in entry.entries()? {
+            if taken.iter().any(|name| name == entry.name()) {
+                return Err(entry
+                    .error(format!("`{}` is declared twice", entry.name()))
+                    .note("fields, genes and methods share their names"));
+            }
+            taken.push(entry.name().to_owned());
+        }
+    }
+    fields.extend(genes);
+    table.read("methods", |methods| each(methods, |method| free_name(method).and(method.function())))?;
+    table.read("born", Entry::function)?;
+    let mut species = Species {
+        name: String::new(),
+        velocity: None,
+        look: table.read("look", |entry| appearance::look(entry, warnings))?.unwrap_or_default(),
+        tags: table.read("tags", tags)?.unwrap_or_default(),
+        body: table.read("body", body)?.unwrap_or_default(),
+        params: table.read("params", |params| each(params, param))?.unwrap_or_default(),
+        layout: Layout::new(fields),
+        update: table.read("update", update)?.unwrap_or_default(),
+        callbacks: present(&table, Callback::ALL, Callback::name)?,
+        keys: table.read("keys", appearance::keys)?.unwrap_or_default(),
+        has_display: table.read("display", Entry::function)?.is_some(),
+        spaces: table.read("spaces", spaces)?.unwrap_or_default(),
+    };
+    table.read("genes", |genes| heredity::link_rates(genes, &mut species))?;
+    Ok(species)
+}
+
+pub fn rules(returned: &Entry<'_>) -> Result<RulesDeclaration> {
+    // A file of tests serves as the rules of each test's world.
+    let is_tests = returned.marker().as_deref() == Some("tests");
+    let table = if is_tests { returned.part("default") } else { unwrap(returned, "rules")? };
+    table.allow("part of a rules script", &RULES_KEYS)?;
+    let function = |entry: &Entry<'_>| entry.function().map(|()| entry.name().to_owned());
+    Ok(RulesDeclaration {
+        layout: Layout::new(table.read("state", |state| each(state, state_field))?.unwrap_or_default()),
+        hooks: present(&table, Hook::ALL, Hook::name)?,
+        keys: table.read("keys", appearance::keys)?.unwrap_or_default(),
+        has_display: table.read("display", Entry::function)?.is_some(),
+        functions: table.read("functions", |functions| each(functions, function))?.unwrap_or_default(),
+    })
+}
+
+fn unwrap<'a>(returned: &Entry<'a>, marker: &str) -> Result<Entry<'a>> {
+    if returned.marker().as_deref() == Some(marker) {
+        return Ok(returned.part("default"));
+    }
+    let what = if marker == "species" { "a species" } else { "rules" };
+    Err(returned
+        .error(format!("this script does not return {what}"))
+        .note(format!("end it with `return {marker} {{ ... }}`")))
+}
+
+fn each<T>(table: &Entry<'_>, read: impl Fn(&Entry<'_>) -> Result<T>) -> Result<Vec<T>> {
+    table.entries()?.iter().map(|entry| read(entry).map_err(|error| error.at(entry.site()))).collect()
+}
+
+fn present<T: Copy, const N: usize>(
+    table: &Entry<'_>,
+    all: [T; N],
+    name: fn(T) -> &'static str,
+) -> Result<Vec<T>> {
+    let found = all.into_iter().map(|one| table.read(name(one), |entry| entry.function().map(|()| one)));
+    found.filter_map(Result::transpose).collect()
+}
+
+fn free_name(entry: &Entry<'_>) -> Result<()> {
+    let name = entry.name();
+    if RESERVED_NAMES.contains(&name) || name.starts_with('_') || name.is_empty() {
+        let reserved = crate::base::words::quoted_list(&RESERVED_NAMES);
+        return Err(entry
+            .error(format!("the name `{name}` is reserved"))
+            .with_hint("choose another")
+            .note(format!("the engine keeps {reserved}, and names that begin with `_`")));
+    }
+    Ok(())
+}
+
+pub(super) fn positive(entry: &Entry<'_>) -> Result<f64> {
+    entry.number_that(|number| number > 0.0 && number.is_finite(), "a number above 0")
+}
+
+pub(super) fn not_negative(entry: &Entry<'_>) -> Result<f64> {
+    entry.number_that(|number| number >= 0.0 && number.is_finite(), "a number, 0 or more")
+}
+
+fn spaces(entry: &Entry<'_>) -> Result<Vec<String>> {
+    let space = |name: String| match SpaceKind::NAMES.contains(&name.as_str()) {
+        true => Ok(name),
+        false => Err(Error::new(format!("there is no space `{name}`")).suggest(&name, SpaceKind::NAMES)),
+    };
+    entry.list()?.iter().map(Value::to_string).map(space).collect()
+}
+
+fn tags(entry: &Entry<'_>) -> Result<Vec<String>> {
+    let text = |tag: &Value| matches!(tag, Value::Text(text) if !text.is_empty()).then(|| tag.to_string());
+    let tags = match entry.value()? {
+        Value::List(tags) => tags.iter().map(text).collect(),
+        _ => None,
+    };
+    tags.ok_or_else(|| entry.wrong("a list of names, such as { \"animal\", \"prey\" }"))
+}
+
+fn body(entry: &Entry<'_>) -> Result<Body> {
+    entry.allow("part of a body", &["radius", "mass", "max_speed", "max_force"])?;
+    let usual = Body::default();
+    Ok(Body {
+        radius: entry.read("radius", not_negative)?.unwrap_or(usual.radius),
+        mass: entry.read("mass", positive)?.unwrap_or(usual.mass),
+        max_speed: entry.read("max_speed", not_negative)?.unwrap_or(usual.max_speed),
+        max_force: entry.read("max_force", not_negative)?.unwrap_or(usual.max_force),
+    })
+}
+
+fn update(entry: &Entry<'_>) -> Result<Update> {
+    match entry.text()?.as_str() {
+        "sequential" => Ok(Update::Sequential),
+        "simultaneous" => Ok(Update::Simultaneous),
+        other => Err(Error::new(format!("there is no update `{other}`"))
+            .suggest(other, ["sequential", "simultaneous"])),
+    }
+}
+
+/// The default and the options of `marker(default, { ... })`, or of a bare default.
+pub(super) fn marked<'a>(entry: &Entry<'a>, marker: &str, keys: &[&str]) -> Result<(Entry<'a>, Entry<'a>)> {
+    let options = entry.part("options");
+    let default = match entry.marker().as_deref() {
+        None => return Ok((entry.clone(), entry.part("_none"))),
+        Some(used) if used == marker => entry.part("default"),
+        Some("ref" | "list" | "map") if marker != "param" => entry.clone(),
+        Some(used) => {
+            return Err(entry
+                .error(format!("`{used}(...)` does not belong here"))
+                .with_hint(format!("use {marker}(...)")));
+        }
+    };
+    if !options.is_nil() {
+        options.allow(&format!("an option of `{marker}`"), keys)?;
+    }
+    options.read("doc", Entry::text)?;
+    Ok((default, options))
+}
+
+pub(super) fn bounds(options: &Entry<'_>) -> Result<(f64, f64)> {
+    let min = options.read("min", Entry::number)?.unwrap_or(f64::NEG_INFINITY);
+    let max = options.read("max", |max| max.number_that(|max| max >= min, "a number no less than `min`"))?;
+    Ok((min, max.unwrap_or(f64::INFINITY)))
+}
+
+fn param(entry: &Entry<'_>) -> Result<Param> {
+    let (default, options) = marked(entry, "param", &["min", "max", "choices", "doc"])?;
+    let (min, max) = bounds(&options)?;
+    let (labels, choices) = options.read("choices", choices)?.unwrap_or_default();
+    let doc = options.read("doc", Entry::text)?;
+    let mut param = Param { min, max, choices, labels, doc, ..Param::new(entry.name(), Value::Nil) };
+    param.default = param.unlabelled(default.value()?)?;
+    param.accept(param.default.clone()).map(|_| param)
+}
+
+/// A list of values, or a table of them by name, which is put in order of value.
+fn choices(entry: &Entry<'_>) -> Result<(Vec<String>, Vec<Value>)> {
+    let Value::Map(named) = entry.value()? else { return Ok((Vec::new(), entry.list()?)) };
+    let mut named = named.to_vec();
+    named.sort_by(|a, b| a.1.key_order(&b.1));
+    Ok(named.into_iter().map(|(label, value)| (label.to_string(), value)).unzip())
+}
+
+pub(super) fn field(default: &Entry<'_>, options: &Entry<'_>) -> Result<Field> {
+    free_name(default)?;
+    let contents = |kind: FieldType| match default.part("default") {
+        nothing if nothing.is_nil() => kind.accept(default.name(), Value::List(Arc::default())),
+        contents if kind == FieldType::Map => match contents.value()? {
+            Value::List(items) => {
+                Ok(Value::map((1..).map(|key| Value::Number(f64::from(key))).zip(items.to_vec()).collect()))
+            }
+            other => kind.accept(default.name(), other),
+        },
+        contents => kind.accept(default.name(), contents.value()?),
+    };
+    let value = match default.marker().as_deref() {
+        Some("ref") => Value::Nil,
+        Some("list") => contents(FieldType::List)?,
+        Some("map") => contents(FieldType::Map)?,
+        _ => match default.value()? {
+            Value::List(items) if items.is_empty() => {
+                return Err(default
+                    .error(format!("is `{}` a list or a map?", default.name()))
+                    .with_hint("write list() or map()"));
+            }
+            value => value,
+        },
+    };
+    Ok(Field {
+        doc: options.read("doc", Entry::text)?,
+        was: options.read("was", Entry::text)?,
+        migrates: options.read("migrate", Entry::function)?.is_some(),
+        site: Some(default.site()),
+        ..Field::new(default.name(), value)
+    })
+}
+
+fn state_field(entry: &Entry<'_>) -> Result<Field> {
+    let (default, options) = marked(entry, "field", &["doc", "was", "migrate"])?;
+    field(&default, &options)
+}

@@ -1,0 +1,279 @@
+//! A model's behaviour: one VM for each thread, driven through the [`Rules`] trait.
+
+mod together;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use super::Appearance;
+use super::console;
+use super::ffi::Access;
+use super::host::Queue;
+use super::profile::{Laps, Profile};
+use super::program::{Program, ScriptId};
+use super::vm::Vm;
+use crate::base::random::StreamKey;
+use crate::base::{ThreadPool, Error, Limits, Purpose, Result, Row, SpeciesId};
+use crate::schema::{Callback, Hook, Shown};
+use crate::space::{NOBODY, Occupants};
+use crate::tick::{Contacts, Rules, takes_turns};
+use crate::world::{Conversion, World};
+
+/// Receives each line that a script prints.
+pub type Printer = Arc<dyn Fn(&str) + Send + Sync>;
+
+#[derive(Clone)]
+pub struct ScriptOptions {
+    pub threads: usize,
+    pub jit: bool,
+    pub limits: Limits,
+    pub printer: Printer,
+    /// Whether the lineage is kept even if the scenario does not ask for it.
+    pub lineage: bool,
+
+    /// How many [`Silence`]s are held.
+    pub silences: Arc<AtomicUsize>,
+}
+
+/// Drops what scripts print, for as long as it is held.
+pub struct Silence(Arc<AtomicUsize>);
+
+impl ScriptOptions {
+    /// For work whose printing has been seen already, or that is only a trial.
+    pub fn silence(&self) -> Silence {
+        self.silences.fetch_add(1, Ordering::Relaxed);
+        Silence(self.silences.clone())
+    }
+}
+
+impl Drop for Silence {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+/// Which script plays which part.
+#[derive(Clone, Debug, Default)]
+pub struct Cast {
+    pub species: Vec<ScriptId>,
+    pub rules: Option<ScriptId>,
+}
+
+pub struct Scripts {
+    /// The first does all but the other threads' share of a simultaneous step.
+    vms: Vec<Vm>,
+    thread_pool: ThreadPool,
+    program: Arc<Program>,
+    cast: Cast,
+    options: ScriptOptions,
+    profile: Option<Profile>,
+    /// What the last code from the console printed.
+    console_lines: Vec<String>,
+}
+
+impl Scripts {
+    pub(super) fn new(vm: Vm, program: Arc<Program>, cast: Cast, options: ScriptOptions) -> Self {
+        Self {
+            vms: vec![vm],
+            thread_pool: ThreadPool::default(),
+            program,
+            cast,
+            options,
+            profile: None,
+            console_lines: Vec::new(),
+        }
+    }
+
+    /// Starts timing phases and turns, and sampling the first VM.
+    pub fn begin_profile(&mut self) -> Result<()> {
+        self.profile = Some(Profile::default());
+        self.vms[0].host().laps = Some(Laps::default());
+        self.vms[0].call(Access::Loading, "begin_profile").map(drop)
+    }
+
+    pub fn end_profile(&mut self) -> Result<Profile> {
+        let mut profile = self.profile.take().unwrap_or_default();
+        if let mlua::Value::Table(samples) = self.vms[0].call(Access::Loading, "end_profile")? {
+            profile
+                .read_samples(&samples, &self.program)
+                .map_err(|error| Error::new(format!("the profile cannot be read: {error}")))?;
+        }
+        Ok(profile)
+    }
+
+    /// Runs a function of the rules script for a metric. It draws from a stream of its own.
+    pub fn measure(&mut self, world: &World, function: usize) -> Result<Option<f64>> {
+        let name = world.blueprint.rules.functions[function].as_str();
+        self.vms[0].host().prepare(Queue::Empty, world.key(Purpose::Metric).with(function as u64));
+        let value = self.vms[0].observe(world, Access::ReadOnly, ("measure", name));
+        self.flush_prints();
+        value.map(|value| value.as_number().or(value.as_integer().map(|whole| whole as f64)))
+    }
+
+    /// What the functions of a species' look give for each of its living agents, in order of id.
+    pub fn appearances(&mut self, world: &World, species: SpeciesId) -> Result<Vec<Appearance>> {
+        let (rows, acts) =
+            (world.agents.members(species).to_vec(), vec![true; world.blueprint.species.len()]);
+        let outcome = self.view(world, Queue::Rows { rows, acts }, ("looks", species));
+        let appearances = std::mem::take(&mut self.vms[0].host().appearances);
+        outcome.map(|()| appearances)
+    }
+
+    /// Runs `display` for the rules, and for the oldest agent of each species that has one.
+    pub fn display(&mut self, world: &World) -> Result<Vec<Shown>> {
+        let species = world.blueprint.species.iter().enumerate().filter(|(_, species)| species.has_display);
+        let rows: Vec<Row> = species.filter_map(|(id, _)| world.agents.living(id).next()).collect();
+        if rows.is_empty() && !world.blueprint.rules.has_display {
+            return Ok(Vec::new());
+        }
+        let outcome = self.view(world, Queue::Display(rows), "display");
+        let shown = std::mem::take(&mut self.vms[0].host().shown);
+        outcome.map(|()| shown)
+    }
+
+    /// Runs code from the console, and gives what it printed. None if it would change the world.
+    pub fn ask(&mut self, world: &World, typed: &str) -> Result<Option<Vec<String>>> {
+        let code = console::compile(typed)?;
+        self.vms[0].host().prepare(Queue::Empty, world.key(Purpose::Viewing));
+        let outcome = self.vms[0].observe(world, Access::ReadOnly, ("console", code));
+        self.keep_console_lines();
+        match outcome {
+            Err(error) if console::wants_to_write(&error) => Ok(None),
+            outcome => outcome.map(|_| Some(self.take_console_lines())),
+        }
+    }
+
+    /// Runs code from the console that may change the world.
+    pub fn perform(&mut self, world: &mut World, typed: &str) -> Result<()> {
+        let code = console::compile(typed)?;
+        self.vms[0].host().prepare(Queue::Empty, world.key(Purpose::Command).with(world.agents.next_id()));
+        let outcome = self.vms[0].change(world, ("console", code));
+        self.keep_console_lines();
+        outcome.map(drop)
+    }
+
+    fn keep_console_lines(&mut self) {
+        self.console_lines = self.vms[0]
+            .host()
+            .printed
+            .drain(..)
+            .map(|(_, line)| line)
+            .filter(|line| !line.is_empty())
+            .collect();
+    }
+
+    pub fn take_console_lines(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.console_lines)
+    }
+
+    fn view(&mut self, world: &World, queue: Queue, task: impl mlua::IntoLuaMulti) -> Result<()> {
+        self.vms[0].host().prepare(queue, world.key(Purpose::Viewing));
+        let outcome = self.vms[0].observe(world, Access::ReadOnly, task);
+        self.flush_prints();
+        outcome.map(drop)
+    }
+
+    /// Runs a field's `migrate` function on the values that it had before.
+    pub fn convert(&mut self, world: &mut World, conversion: Conversion) -> Result<()> {
+        let Conversion { species, field, mut values } = conversion;
+        let blueprint = world.blueprint.clone();
+        let layout = species.map_or(&blueprint.rules.layout, |species| &blueprint.species[species].layout);
+        if species.is_none() {
+            values.iter_mut().for_each(|(row, _)| *row = NOBODY - 1);
+        }
+        let key = world.key(Purpose::Migration).with(u64::MAX - field as u64);
+        let task = ("convert", species, layout.fields[field].name.as_str());
+        self.change(world, Queue::Conversions(values), key, task)
+            .map_err(|error| error.at(layout.fields[field].site.clone()))
+    }
+
+    fn change(
+        &mut self,
+        world: &mut World,
+        queue: Queue,
+        key: StreamKey,
+        task: impl mlua::IntoLuaMulti,
+    ) -> Result<()> {
+        self.vms[0].host().prepare(queue, key);
+        let outcome = self.vms[0].change(world, task);
+        self.flush_prints();
+        outcome.map(drop)
+    }
+
+    /// Passes on what was printed, in the order of the turns whatever the threads did.
+    fn flush_prints(&mut self) {
+        let mut lines: Vec<_> = self.vms.iter_mut().flat_map(|vm| vm.host().printed.drain(..)).collect();
+        lines.sort_by_key(|&(turn, _)| turn);
+        if self.options.silences.load(Ordering::Relaxed) == 0 {
+            lines.iter().for_each(|(_, line)| (self.options.printer)(line));
+        }
+    }
+}
+
+impl Rules for Scripts {
+    fn during<T>(&mut self, phase: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.profile.is_none() {
+            return work(self);
+        }
+        let began = Instant::now();
+        let outcome = work(self);
+        let (time, laps) = (began.elapsed(), self.vms.iter_mut().filter_map(|vm| vm.host().laps.as_mut()));
+        if let Some(profile) = &mut self.profile {
+            profile.add(phase, time, laps);
+        }
+        outcome
+    }
+
+    fn hook(&mut self, world: &mut World, hook: Hook) -> Result<()> {
+        if !world.blueprint.rules.hooks.contains(&hook) {
+            return Ok(());
+        }
+        self.change(world, Queue::Empty, world.key(Purpose::Hook).with(hook as u64), ("hook", hook.name()))
+    }
+
+    fn call(&mut self, world: &mut World, function: usize, key: StreamKey) -> Result<()> {
+        let name = world.blueprint.rules.functions[function].clone();
+        self.change(world, Queue::Empty, key, ("call", name))
+    }
+
+    fn map_cells(&mut self, world: &World, layer: usize, function: usize) -> Result<Vec<f64>> {
+        let vm = &mut self.vms[0];
+        vm.host().prepare(Queue::Cells { layer }, world.key(Purpose::LayerRule).with(layer as u64));
+        let outcome = vm.observe(
+            world,
+            Access::ReadOnly,
+            ("map_cells", world.blueprint.rules.functions[function].as_str()),
+        );
+        let results = std::mem::take(&mut vm.host().results);
+        self.flush_prints();
+        outcome.map(|_| results)
+    }
+
+    fn step_together(&mut self, world: &mut World, acts: &[bool]) -> Result<()> {
+        self.step_on_every_thread(world, acts)
+    }
+
+    fn take_turns(
+        &mut self,
+        world: &mut World,
+        callback: Callback,
+        species: Option<SpeciesId>,
+        rows: &[Row],
+    ) -> Result<()> {
+        let acts = world.blueprint.species.iter().map(|species| takes_turns(species, callback)).collect();
+        let purpose = [Purpose::Init, Purpose::Step, Purpose::Interact, Purpose::Touch][callback as usize];
+        let rows = rows.to_vec();
+        let queue =
+            if self.profile.is_some() { Queue::TimedRows { rows, acts } } else { Queue::Rows { rows, acts } };
+        self.change(world, queue, world.key(purpose), ("turns", callback.name(), species))?;
+        if callback == Callback::Step {
+            world.agent_steps += self.vms[0].host().turns_taken;
+        }
+        Ok(())
+    }
+
+    fn touch(&mut self, world: &mut World, contacts: Contacts) -> Result<()> {
+        self.change(world, Queue::Contacts(contacts), world.key(Purpose::Touch), ("turns", "touch"))
+    }
+}

@@ -1,0 +1,77 @@
+//! A simultaneous step, shared among threads that have a VM each.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::Scripts;
+use crate::base::{Error, Result, SpeciesId};
+use crate::script::calls::turns::BLOCK;
+use crate::script::host::Queue;
+use crate::script::profile::Laps;
+use crate::script::vm::Vm;
+use crate::space::Occupants;
+use crate::tick::is_ready;
+use crate::world::{Blueprint, World};
+
+impl Scripts {
+    pub(super) fn step_on_every_thread(&mut self, world: &mut World, acts: &[bool]) -> Result<()> {
+        let counts =
+            (0..acts.len()).filter(|&species| acts[species]).map(|species| world.agents.count(species));
+        let workers = self.options.threads.min(counts.sum::<usize>().div_ceil(BLOCK)).max(1);
+        self.hire(&world.blueprint, workers)?;
+        let only = (acts.iter().filter(|&&acts| acts).count() == 1)
+            .then(|| acts.iter().position(|&acts| acts))
+            .flatten();
+        let (seen, claimed) = (&*world, Arc::new(AtomicUsize::new(0)));
+        let work = |(vm, failure): (&mut Vm, &mut Option<Error>)| {
+            let queue = Queue::Shared { acts: acts.to_vec(), claimed: claimed.clone(), block_end: 0 };
+            *failure = vm.step_drafts(seen, queue, only).err();
+            failure.is_some().then(|| claimed.fetch_max(seen.agents.row_count(), Ordering::Relaxed));
+        };
+        let mut failures = vec![None; workers];
+        self.thread_pool.for_each(self.vms.iter_mut().zip(&mut failures), work);
+        if let Some(error) = failures.into_iter().flatten().next() {
+            return Err(self.first_failure(world, acts, only).unwrap_or(error));
+        }
+        self.flush_prints();
+        let (mut logged, mut drafts) = (Vec::new(), Vec::new());
+        for host in self.vms[..workers].iter_mut().map(Vm::host) {
+            world.agent_steps += host.turns_taken;
+            host.heard.drain(..).for_each(|heard| world.hear(heard));
+            logged.append(&mut host.logged);
+            drafts.push(&mut host.drafts);
+        }
+        logged.sort_by_key(|&(turn, _)| turn);
+        logged.into_iter().for_each(|(_, entry)| world.journal.write(entry));
+        world.commit(&mut drafts, &self.thread_pool);
+        Ok(())
+    }
+
+    /// Goes through a simultaneous step that has failed once more, by species and id, so that the error
+    /// and what is printed before it depend on neither threads nor storage.
+    #[cold]
+    fn first_failure(&mut self, world: &World, acts: &[bool], only: Option<SpeciesId>) -> Option<Error> {
+        self.vms.iter_mut().for_each(|vm| vm.host().printed.clear());
+        let acting =
+            (0..acts.len()).filter(|&species| acts[species]).flat_map(|species| world.agents.living(species));
+        let rows = acting.filter(|&row| is_ready(world, world.agents.header(row))).collect();
+        let failure = self.vms[0].step_drafts(world, Queue::Drafts(rows), only).err();
+        self.flush_prints();
+        failure
+    }
+
+    /// Makes the VMs and threads for a simultaneous step when they are first needed.
+    fn hire(&mut self, blueprint: &Blueprint, workers: usize) -> Result<()> {
+        while self.vms.len() < workers {
+            let mut vm = Vm::load(self.program.clone(), &self.options)?;
+            vm.bind(blueprint, &self.cast)?;
+            vm.host().printed.clear();
+            vm.host().laps = self.profile.as_ref().map(|_| Laps::default());
+            self.vms.push(vm);
+        }
+        if workers > 1 {
+            self.thread_pool.start(self.options.threads)?;
+        }
+        Ok(())
+    }
+}

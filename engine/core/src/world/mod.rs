@@ -1,0 +1,312 @@
+//! All the state of a run, and the few ways in which it changes.
+
+mod agents;
+mod blueprint;
+mod catalog;
+mod drafts;
+mod family;
+mod hash;
+mod huddle;
+mod journal;
+mod keyboard;
+mod layer;
+mod migration;
+mod record;
+mod settings;
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+pub use agents::{Agents, HEADER_WORDS, Header, Table};
+pub use blueprint::{Action, Blueprint, Event, Order, Paint, Placement, Region, Single, SortKey, Target};
+pub use catalog::{Access, Catalog, Column};
+pub use drafts::Drafts;
+pub use journal::{Journal, LogEntry};
+pub use keyboard::Keyboard;
+pub use layer::{Coloring, Grid, Layer, Rates, Timing};
+pub use migration::{Conversion, Dormant, Migration};
+pub use record::{Record, RecordMut};
+pub use settings::{Setting, Settings};
+
+use crate::base::random::StreamKey;
+use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, memory, words};
+use crate::genetics::Lineage;
+use crate::landscape::Landscape;
+use crate::schema::Heard;
+use crate::space::{Geometry, Index, square};
+
+#[derive(Clone, Debug)]
+pub struct World {
+    pub blueprint: Arc<Blueprint>,
+    pub seed: u64,
+    /// Ticks completed.
+    pub tick: u64,
+    pub agents: Agents,
+    pub layers: Vec<Vec<f64>>,
+    pub settings: Arc<Settings>,
+    /// The fields that the rules script declares.
+    pub state_words: Vec<f64>,
+    pub state_boxes: Vec<Value>,
+    /// Why the run has ended, if it has.
+    pub stopped: Option<String>,
+    pub dormant: Dormant,
+    pub agent_steps: u64,
+    /// For each species, how many have died of each cause.
+    pub deaths: Vec<Vec<(SmolStr, u64)>>,
+    pub keyboard: Keyboard,
+    pub journal: Journal,
+    /// The sounds of the last tick. No script can read them.
+    pub heard: Vec<Heard>,
+    pub lineage: Option<Lineage>,
+    index: Index,
+    changes: u64,
+}
+
+/// Causes of death that are counted apart in one species. The rest count as "other".
+const MOST_CAUSES: usize = 32;
+
+/// Sounds that are kept in one tick. No ear could tell more apart.
+pub const MOST_HEARD: usize = 256;
+
+impl World {
+    /// A world at tick 0, with its layers drawn and no agents.
+    pub fn new(blueprint: Arc<Blueprint>, seed: u64) -> Self {
+        let key = StreamKey::new(seed, 0, Purpose::LayerStart);
+        let cell_count = blueprint.geometry.lattice.cell_count();
+        let layers = blueprint.layers.iter().zip(0..);
+        let mut world = Self {
+            seed,
+            tick: 0,
+            agents: Agents::new(&blueprint.species),
+            layers: layers.map(|(layer, n)| layer.start(cell_count, &mut key.stream(n))).collect(),
+            settings: Arc::new(Settings::new(&blueprint)),
+            state_words: vec![0.0; blueprint.rules.layout.words],
+            state_boxes: vec![Value::Nil; blueprint.rules.layout.boxes],
+            stopped: None,
+            dormant: Dormant::default(),
+            agent_steps: 0,
+            deaths: vec![Vec::new(); blueprint.species.len()],
+            index: Index::new(blueprint.geometry, blueprint.species.len()),
+            changes: 0,
+            keyboard: Keyboard::default(),
+            journal: Journal::default(),
+            heard: Vec::new(),
+            lineage: blueprint.lineage.map(|_| Lineage::default()),
+            blueprint: blueprint.clone(),
+        };
+        for field in &blueprint.rules.layout.fields {
+            world.state_mut().set(field, field.draw(&mut key.stream(u64::MAX)));
+        }
+        world
+    }
+
+    #[inline]
+    pub fn geometry(&self) -> &Geometry {
+        self.index.geometry()
+    }
+
+    #[inline]
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// Differs whenever an agent has come, gone or moved, so that a search can be remembered.
+    #[inline]
+    pub fn changes(&self) -> &u64 {
+        &self.changes
+    }
+
+    pub fn landscape(&self) -> Option<Landscape> {
+        self.blueprint.landscape.map(|params| Landscape::new(params, self.seed))
+    }
+
+    pub fn hear(&mut self, heard: Heard) {
+        self.heard.extend((self.heard.len() < MOST_HEARD).then_some(heard));
+    }
+
+    pub fn key(&self, purpose: Purpose) -> StreamKey {
+        StreamKey::new(self.seed, self.tick, purpose)
+    }
+
+    pub fn state(&self) -> Record<'_> {
+        Record { words: &self.state_words, boxes: &self.state_boxes }
+    }
+
+    pub fn state_mut(&mut self) -> RecordMut<'_> {
+        RecordMut { words: &mut self.state_words, boxes: &mut self.state_boxes }
+    }
+
+    /// Adds an agent with its starting values at a place that has room.
+    #[inline(always)]
+    pub fn spawn(&mut self, species: SpeciesId, place: Vec3, stream: &mut Stream) -> Result<Row> {
+        let declared = &self.blueprint.species[species];
+        let limit = self.blueprint.limits.agents;
+        if self.agents.rows_in_use() as u64 >= limit {
+            return Err(too_many_agents(limit));
+        }
+        let row = self.agents.add(species, place, self.tick);
+        if let Some(Value::Vec(velocity)) = declared.velocity.as_ref().map(|draw| draw.sample(stream)) {
+            self.agents.header_mut(row).velocity = velocity;
+        }
+        let mut record = self.agents.record_mut(row);
+        for field in &declared.layout.fields {
+            record.start(field, stream);
+        }
+        self.index.insert(&self.agents, row, species);
+        self.changes += 1;
+        if self.lineage.is_some() {
+            self.note_arrival(row);
+        }
+        Ok(row)
+    }
+
+    /// Starts to fetch the cells that an agent's turn on a board is likely to read.
+    #[inline(always)]
+    pub fn anticipate_ground(&self, row: Row) {
+        let (header, geometry) = (self.agents.header(row), self.geometry());
+        if geometry.is_board() {
+            let (cell, columns) =
+                (geometry.lattice.cell(square(header.position)) as usize, geometry.lattice.columns as usize);
+            let cells = [cell.wrapping_sub(columns), cell, cell + columns];
+            self.layers
+                .iter()
+                .take(3)
+                .for_each(|layer| cells.iter().for_each(|&cell| memory::prefetch(layer, cell)));
+            self.index.anticipate(row, header.species.into(), cells);
+        }
+    }
+
+    /// How many stand on a cell of a board.
+    #[inline]
+    pub fn crowd(&self, cell: u32) -> Option<u32> {
+        self.index.crowd(&self.agents, cell)
+    }
+
+    #[inline]
+    pub fn has_room(&self, place: Vec3) -> bool {
+        self.index.has_room(&self.agents, place)
+    }
+
+    pub fn random_vacant_cell(&self, stream: &mut Stream) -> Option<u32> {
+        self.index.random_vacant_cell(&self.agents, stream)
+    }
+
+    pub fn random_place_with_room(&self, stream: &mut Stream) -> Option<Vec3> {
+        self.index.random_place_with_room(&self.agents, stream).map(|place| self.above_ground(place))
+    }
+
+    /// For a place that was drawn at random, and may lie within a hill.
+    pub fn above_ground(&self, place: Vec3) -> Vec3 {
+        self.landscape()
+            .map_or(place, |landscape| place.with_z(place.z.max(landscape.ground(place.truncate()))))
+    }
+
+    pub fn random_neighbor_with_room(&self, from: Vec3, stream: &mut Stream) -> Option<Vec3> {
+        let to = self.index.random_neighbor_with_room(&self.agents, square(from), stream)?;
+        Some(self.geometry().cell_place(to))
+    }
+
+    /// The place that a point stands for, if it is within the walls and has room.
+    pub fn room_at(&self, point: Vec3) -> Option<Vec3> {
+        self.geometry().place(point).filter(|&place| self.has_room(place))
+    }
+
+    /// Moves a living agent to a place that has room.
+    #[inline(always)]
+    pub fn relocate(&mut self, row: Row, to: Vec3) {
+        let header = self.agents.header_mut(row);
+        let (from, species) = (header.position, header.species.into());
+        // Part by part: a whole vec would be read back from the stack too soon after its parts were written.
+        (header.position.x, header.position.y, header.position.z) = (to.x, to.y, to.z);
+        self.index.shift(&self.agents, row, species, from, to);
+        self.changes += 1;
+    }
+
+    /// Moves an agent on a board to a random neighbouring cell with room, and says whether it did.
+    #[inline(always)]
+    pub fn wander(&mut self, row: Row, stream: &mut Stream) -> bool {
+        let &Header { position, species, alive: 1, .. } = self.agents.header(row) else { return false };
+        let from = square(position);
+        let Some(to) = self.index.random_neighbor_with_room(&self.agents, from, stream) else { return false };
+        let position = &mut self.agents.header_mut(row).position;
+        (position.x, position.y) = (to.x.into(), to.y.into());
+        self.index.shift_on_board(row, species.into(), from, to);
+        self.changes += 1;
+        true
+    }
+
+    /// Says whether the agent was alive. It stays readable until the world is settled.
+    #[inline]
+    pub fn kill(&mut self, row: Row, cause: &[u8]) -> bool {
+        let &Header { position, species, alive: 1, .. } = self.agents.header(row) else { return false };
+        let species = usize::from(species);
+        self.index.remove(row, species, position);
+        self.agents.mark_dead(row);
+        self.changes += 1;
+        if self.lineage.is_some() {
+            self.note_death(row, cause);
+        }
+        let tally = &mut self.deaths[species];
+        let cause = if tally.len() < MOST_CAUSES { cause } else { known_or_other(tally, cause) };
+        match tally.iter_mut().find(|(known, _)| known.as_bytes() == cause) {
+            Some((_, count)) => *count += 1,
+            None => tally.push((String::from_utf8_lossy(cause).into(), 1)),
+        }
+        true
+    }
+
+    /// Frees the rows of the dead and refits the index. Nothing may be running.
+    pub fn settle(&mut self) {
+        self.agents.sweep();
+        self.index.refit(&self.agents);
+        self.changes += 1;
+    }
+
+    /// Sets a cell of a layer, unless it has no data.
+    pub fn paint(&mut self, Paint { layer, cell, value }: Paint) {
+        let held = &mut self.layers[layer][cell as usize];
+        *held = if held.is_nan() { *held } else { value };
+    }
+
+    /// Lets go of what was kept only until the last tick had been looked at.
+    pub fn begin_tick(&mut self) {
+        self.huddle_if_due();
+        self.keyboard.is_awaited = false;
+        self.journal.begin_tick();
+        self.heard.clear();
+        if let (Some(lineage), Some(budget)) = (&mut self.lineage, self.blueprint.lineage) {
+            lineage.begin_tick(budget);
+        }
+    }
+
+    pub fn end_tick(&mut self) {
+        self.keyboard.pressed = Default::default();
+        self.lineage.iter_mut().for_each(Lineage::end_tick);
+    }
+
+    /// Roughly the memory that a copy takes. Lists and maps are shared until they change, but count.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.agents.bytes()
+            + self.boxed_bytes()
+            + self.journal.bytes()
+            + self.lineage.as_ref().map_or(0, Lineage::bytes)
+            + self.layers.iter().map(|layer| size_of_val(&layer[..])).sum::<usize>()
+    }
+
+    /// Roughly the bytes in every list, map and long text.
+    pub fn boxed_bytes(&self) -> usize {
+        self.agents.boxed_bytes() + self.state_boxes.iter().map(Value::heap_bytes).sum::<usize>()
+    }
+}
+
+fn known_or_other<'a>(tally: &[(SmolStr, u64)], cause: &'a [u8]) -> &'a [u8] {
+    if tally.iter().any(|(known, _)| known.as_bytes() == cause) { cause } else { b"other" }
+}
+
+#[cold]
+pub fn too_many_agents(limit: u64) -> Error {
+    Error::new(format!("the population has passed the limit of {} agents", words::grouped(limit)))
+        .over_limit("agents", limit)
+}

@@ -1,0 +1,264 @@
+//! Reading an experiment's file.
+#![expect(dead_code, reason = "some fields are here only to have their names and types checked")]
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value as Json;
+
+use super::design::{Design, Factor, Levels, Sample, Span};
+use crate::base::{Error, Limits, Result, Site, Source, Table, Value, words};
+use crate::scenario::{At, Document, flow};
+
+const MOST_RUNS: u64 = 1 << 30;
+/// The limits of the Sobol sequence in use.
+const MOST_SOBOL_POINTS: f64 = 65_536.0;
+const MOST_SOBOL_SPANS: usize = 128;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    format: Option<u64>,
+    name: Option<IgnoredAny>,
+    scenario: Option<String>,
+    ticks: Option<u64>,
+    seed: Option<u64>,
+    replicates: Option<u64>,
+    paired: Option<bool>,
+    series: Option<u64>,
+    set: Option<IgnoredAny>,
+    vary: Option<IgnoredAny>,
+    sample: Option<SampleKeys>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SampleKeys {
+    latin: Option<u64>,
+    sobol: Option<u64>,
+    file: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RangeKeys {
+    from: Option<f64>,
+    to: Option<f64>,
+    step: Option<f64>,
+    count: Option<u64>,
+    whole: Option<bool>,
+}
+
+pub struct Experiment {
+    pub name: Option<String>,
+    pub scenario: String,
+    pub scenario_site: Site,
+    pub has_seed: bool,
+    pub design: Design,
+    /// Where each path is written.
+    pub sites: Vec<(String, Site)>,
+    /// Where each row of a sample's file is.
+    pub row_sites: Vec<Site>,
+}
+
+/// `folder` is where the files that it names are.
+pub fn read(source: Source, folder: &Path, limits: &Limits) -> Result<Experiment> {
+    let advice = "an experiment has `scenario`, `replicates` and `vary`";
+    let document = Document::read(source.clone(), &[], limits).map_err(|error| {
+        match error.message().ends_with("is not a scenario") {
+            true => {
+                Error::new(format!("`{}` is not an experiment", source.name)).at(source.line(1)).note(advice)
+            }
+            false => error,
+        }
+    })?;
+    let at = document.root();
+    if at.key("format").parse::<Option<u64>>()?.is_some_and(|format| format != 1) {
+        return Err(at
+            .key("format")
+            .error("this Faunarium reads experiments of format 1")
+            .note("a newer format needs a newer Faunarium"));
+    }
+    let scenario = at
+        .key("scenario")
+        .text()?
+        .ok_or_else(|| Error::new("this file names no `scenario`").at(source.line(1)).note(advice))?;
+    let keys: Keys = at.parse()?;
+    let positive = |key| {
+        at.key(key)
+            .number_that(|number| number >= 1.0, "1 or more")
+            .map(|number| number.map(|number| number as u64))
+    };
+    let (mut factors, mut spans, mut sites, mut set) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for (path, entry) in at.key("set").entries()? {
+        set.push(format!("{path}={}", flow(&entry.parse()?)));
+        sites.push((path.to_owned(), entry.key_site()));
+    }
+    for (path, entry) in at.key("vary").entries()? {
+        sites.push((path.to_owned(), entry.key_site()));
+        match varied(&entry)? {
+            Varied::Levels(levels) => factors.push(Factor { path: path.to_owned(), levels }),
+            Varied::Span(span) => spans.push((span, entry)),
+        }
+    }
+    let mut row_sites = Vec::new();
+    let sample = sample(&at.key("sample"), spans, folder, (&mut sites, &mut row_sites))?;
+    for (index, (path, site)) in sites.iter().enumerate() {
+        let objection = match path.as_str() {
+            "seed" => "is the experiment's own: write it at the top, and use `replicates` for more seeds",
+            "ticks" => {
+                "is the experiment's own: write it at the top, and use `series` for the ticks on the way"
+            }
+            _ if sites[..index].iter().any(|(earlier, _)| earlier == path) => "is given twice",
+            _ => continue,
+        };
+        return Err(Error::new(format!("`{path}` {objection}")).at(site.clone()));
+    }
+    let design = Design {
+        seed: keys.seed.unwrap_or(1),
+        replicates: positive("replicates")?.unwrap_or(1),
+        paired: keys.paired.unwrap_or(true),
+        ticks: keys.ticks,
+        series: positive("series")?,
+        set,
+        factors,
+        sample,
+        strata: Default::default(),
+    };
+    if design.runs() > MOST_RUNS {
+        return Err(at
+            .key("vary")
+            .error(format!("this is more than {} runs", words::grouped(MOST_RUNS)))
+            .note("take larger steps, or a `sample`"));
+    }
+    Ok(Experiment {
+        name: at.key("name").label()?,
+        scenario: scenario.to_owned(),
+        scenario_site: at.key("scenario").site(),
+        has_seed: keys.seed.is_some(),
+        design,
+        sites,
+        row_sites,
+    })
+}
+
+/// To be added to: those of paths, and those of rows.
+type Sites<'a> = (&'a mut Vec<(String, Site)>, &'a mut Vec<Site>);
+
+enum Varied {
+    Levels(Levels),
+    Span(Span),
+}
+
+fn varied(at: &At<'_>) -> Result<Varied> {
+    if !at.is_map() {
+        let values = at.one_or_many().iter().map(At::parse).collect::<Result<Vec<Json>>>()?;
+        if values.is_empty() {
+            return Err(at.wrong("a list of values, or a range such as { from: 0, to: 1, step: 0.1 }"));
+        }
+        return Ok(Varied::Levels(Levels::List(values)));
+    }
+    let RangeKeys { from: Some(from), to: Some(to), step, count, whole } = at.parse()? else {
+        return Err(at.error("a range needs `from` and `to`"));
+    };
+    let (step, count) = match (step, count) {
+        (None, None) => {
+            at.key("to").number_that(|to| to > from, "more than `from`")?;
+            let whole = whole.unwrap_or(at.name.ends_with(".count"));
+            let [from, to] = if whole { [from.ceil(), to.floor()] } else { [from, to] };
+            return Ok(Varied::Span(Span { path: at.name.to_owned(), from, to, whole }));
+        }
+        (Some(step), None) => {
+            at.key("step").number_that(
+                |step| step != 0.0 && (to - from) / step >= 0.0,
+                "a step that leads from `from` to `to`",
+            )?;
+            (step, (((to - from) / step + 1e-9) as u64).saturating_add(1))
+        }
+        (None, Some(count)) => {
+            at.key("count").number_that(|count| count >= 2.0, "2 or more")?;
+            ((to - from) / (count - 1) as f64, count)
+        }
+        (Some(_), Some(_)) => return Err(at.error("a range has a `step` or a `count`, not both")),
+    };
+    match whole {
+        Some(_) => Err(at
+            .key("whole")
+            .error("`whole` is for a range that is sampled")
+            .with_hint("use a whole `step` instead")),
+        None => Ok(Varied::Levels(Levels::Range { from, step, count })),
+    }
+}
+
+fn sample(
+    at: &At<'_>,
+    spans: Vec<(Span, At<'_>)>,
+    folder: &Path,
+    sites: Sites<'_>,
+) -> Result<Option<Sample>> {
+    let kinds = at.entries()?;
+    let is_sampled = kinds.iter().any(|(kind, _)| *kind != "file");
+    if let Some((_, entry)) = spans.first().filter(|_| !is_sampled) {
+        return Err(entry
+            .error("this range has no `step` or `count`")
+            .note("add one, or draw from it with sample: { latin: 100 } or { sobol: 512 }"));
+    }
+    let spans: Vec<Span> = spans.into_iter().map(|(span, _)| span).collect();
+    let count = |given: &At<'_>, most: f64| {
+        given
+            .number_that(
+                |count| (2.0..=most).contains(&count),
+                &format!("from 2 to {}", words::rounded(most)),
+            )
+            .map(|count| count.unwrap_or(2.0) as u64)
+    };
+    Ok(Some(match kinds[..] {
+        [] => return Ok(None),
+        [("file", given)] => return rows(&given, folder, sites).map(Some),
+        [_] if spans.is_empty() => {
+            return Err(at
+                .error("there is nothing to sample")
+                .note("under `vary`, give a path a range with no step: { from: 0, to: 1 }"));
+        }
+        [("latin", given)] => Sample::Latin { count: count(&given, 1e7)?, spans },
+        [(_, given)] if spans.len() <= MOST_SOBOL_SPANS => {
+            Sample::Sobol { count: count(&given, MOST_SOBOL_POINTS)?, spans }
+        }
+        [_] => return Err(at.error(format!("a Sobol design has at most {MOST_SOBOL_SPANS} ranges"))),
+        _ => return Err(at.error("a sample has one of `latin`, `sobol` and `file`")),
+    }))
+}
+
+fn rows(at: &At<'_>, folder: &Path, (sites, row_sites): Sites<'_>) -> Result<Sample> {
+    let path = folder.join(at.text()?.unwrap_or_default());
+    let bytes = std::fs::read(&path).map_err(|error| super::unreadable(&path, error).at(at.site()))?;
+    let source = Source::decode(path.display().to_string(), &bytes);
+    let table = Table::read(&source)?;
+    let ((line, headings), body) = (&table.rows[0], &table.rows[1..]);
+    if body.is_empty() || headings.iter().any(|heading| table.number(heading).is_some()) {
+        return Err(Error::new("this table needs a row of paths, and then a row for each setting")
+            .at(table.site(*line))
+            .note("as in params.rain,species.sheep.count"));
+    }
+    // R and pandas number the rows in a column that has no heading.
+    let columns: Vec<usize> = (0..headings.len()).filter(|&column| !headings[column].is_empty()).collect();
+    let paths: Vec<String> = columns.iter().map(|&column| headings[column].clone()).collect();
+    sites.extend(paths.iter().map(|path| (path.clone(), table.site(*line))));
+    row_sites.extend(body.iter().map(|(line, _)| table.site(*line)));
+    let value = |line: usize, column: usize, cell: &str| match (
+        table.number(cell),
+        cell.to_lowercase().parse::<bool>(),
+    ) {
+        (Some(number), _) => Ok(Value::Number(number).json()),
+        (_, Ok(truth)) => Ok(truth.into()),
+        _ if cell.is_empty() => {
+            Err(Error::new(format!("this row has no `{}`", headings[column])).at(table.site(line)))
+        }
+        _ => Ok(serde_json::from_str(cell).ok().filter(Json::is_array).unwrap_or(cell.into())),
+    };
+    let row = |(line, cells): &(usize, Vec<String>)| {
+        columns.iter().map(|&column| value(*line, column, &cells[column])).collect()
+    };
+    Ok(Sample::Rows { paths, rows: body.iter().map(row).collect::<Result<_>>()? })
+}

@@ -1,0 +1,205 @@
+//! The only user of the YAML library: text in, and out a tree that remembers its lines.
+
+use std::fmt;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_saphyr::{Location, NonFiniteFloatPolicy, Spanned};
+
+use crate::base::{Error, Limits, Result, Source};
+
+#[derive(Clone, Debug)]
+pub enum Place {
+    File {
+        line: usize,
+        column: usize,
+        length: usize,
+    },
+    /// The `--set` that made it.
+    Override(Arc<str>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub place: Place,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Scalar(serde_json::Value),
+    List(Vec<Node>),
+    /// Each value with the place of its key.
+    Map(IndexMap<String, (Place, Node)>),
+}
+
+pub fn parse(source: &Source, limits: &Limits) -> Result<Node> {
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        null_as_string: true,
+        non_finite_float_policy: NonFiniteFloatPolicy::Reject,
+        with_snippet: false,
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: limits.aliases as usize },
+        // The size of the file bounds all that is not set here.
+        budget: serde_saphyr::budget! {
+            max_depth: limits.nesting as usize,
+            enforce_alias_anchor_ratio: false,
+            max_nodes: usize::MAX,
+            max_events: usize::MAX,
+            max_aliases: usize::MAX,
+            max_recorded_anchor_events: limits.aliases as usize,
+            max_merge_keys: usize::MAX,
+            max_total_scalar_bytes: (limits.file as usize) << 21,
+        },
+    };
+    serde_saphyr::from_str_with_options(&source.text, options)
+        .map_err(|error| explain(&error, source, limits))
+}
+
+fn explain(error: &serde_saphyr::Error, source: &Source, limits: &Limits) -> Error {
+    let site = error
+        .location()
+        .map(|at| source.stretch(at.line() as usize, at.column() as usize, at.span().len() as usize));
+    if let Some((line, column)) = (1..)
+        .zip(source.text.lines())
+        .find_map(|(number, line)| Some((number, line.chars().position(|letter| letter == '\u{a0}')?)))
+    {
+        return Error::new("this YAML cannot be read, and has a no-break space")
+            .at(source.stretch(line, column + 1, 1))
+            .with_hint("type an ordinary space here");
+    }
+    let full = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+    let cause = full.split(" at line ").next().unwrap_or_default().trim();
+    let (lower, line) = (cause.to_lowercase(), site.as_ref().map_or("", |site| &site.text));
+    let is_limit = lower.contains("limit") || lower.contains("breach");
+    let cause = if is_limit { "it nests too deeply, or its aliases expand too far" } else { cause };
+    let advice = if is_limit && (lower.contains("alias") || lower.contains("anchor")) {
+        Limits::advice("aliases", limits.aliases)
+    } else if is_limit {
+        Limits::advice("nesting", limits.nesting)
+    } else if lower.contains("duplicate") {
+        "a key may appear only once; join the two, or remove one".into()
+    } else if lower.contains("finite") {
+        "NaN and infinity are refused; write an ordinary number".into()
+    } else if line.starts_with("```") {
+        "remove the lines of backticks that were copied with it".into()
+    } else if line.contains('\t') {
+        "YAML is indented with spaces, never tabs".into()
+    } else {
+        "check the indentation, the space after each colon, and that brackets and quotes are closed".into()
+    };
+    Error::new(format!("this YAML cannot be read: {cause}"))
+        .at(site.unwrap_or_else(|| source.line(1)))
+        .note(advice)
+}
+
+fn place(location: Location) -> Place {
+    Place::File {
+        line: location.line() as usize,
+        column: location.column() as usize,
+        length: location.span().len() as usize,
+    }
+}
+
+impl<'de> Deserialize<'de> for Node {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        let spanned = Spanned::<Content>::deserialize(deserializer)?;
+        Ok(Self { place: place(spanned.defined), content: spanned.value })
+    }
+}
+
+impl<'de> Deserialize<'de> for Content {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_any(ContentVisitor)
+    }
+}
+
+struct ContentVisitor;
+
+impl<'de> Visitor<'de> for ContentVisitor {
+    type Value = Content;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("text, a number of at most 19 digits, a list or a map")
+    }
+
+    fn visit_unit<E: de::Error>(self) -> std::result::Result<Content, E> {
+        Ok(Content::Scalar(serde_json::Value::Null))
+    }
+
+    fn visit_none<E: de::Error>(self) -> std::result::Result<Content, E> {
+        self.visit_unit()
+    }
+
+    fn visit_bool<E: de::Error>(self, truth: bool) -> std::result::Result<Content, E> {
+        Ok(Content::Scalar(truth.into()))
+    }
+
+    fn visit_i64<E: de::Error>(self, whole: i64) -> std::result::Result<Content, E> {
+        Ok(Content::Scalar(whole.into()))
+    }
+
+    fn visit_u64<E: de::Error>(self, whole: u64) -> std::result::Result<Content, E> {
+        Ok(Content::Scalar(whole.into()))
+    }
+
+    /// `1e3` and `100.0` serve where a whole number is needed.
+    fn visit_f64<E: de::Error>(self, number: f64) -> std::result::Result<Content, E> {
+        let is_whole = number.fract() == 0.0 && number.abs() < 1e15;
+        Ok(Content::Scalar(if is_whole { (number as i64).into() } else { number.into() }))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Content, E> {
+        Ok(Content::Scalar(text.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<Content, A::Error> {
+        std::iter::from_fn(|| items.next_element().transpose())
+            .collect::<std::result::Result<_, _>>()
+            .map(Content::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<Content, A::Error> {
+        let mut map = IndexMap::new();
+        while let Some((key, value)) = entries.next_entry::<Spanned<String>, Node>()? {
+            if map.insert(key.value.clone(), (place(key.defined), value)).is_some() {
+                return Err(de::Error::custom(format!("duplicate key `{}`", key.value)));
+            }
+        }
+        Ok(Content::Map(map))
+    }
+}
+
+impl Node {
+    /// What is under a key, or at a position.
+    pub fn part(&self, key: &str) -> Option<&Self> {
+        match &self.content {
+            Content::Scalar(_) => None,
+            Content::List(items) => items.get(key.parse::<usize>().ok()?),
+            Content::Map(entries) => entries.get(key).map(|(_, node)| node),
+        }
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        match &self.content {
+            Content::Scalar(scalar) => scalar.clone(),
+            Content::List(items) => items.iter().map(Self::json).collect(),
+            Content::Map(entries) => {
+                entries.iter().map(|(key, (_, node))| (key.clone(), node.json())).collect()
+            }
+        }
+    }
+
+    pub fn relocate(&mut self, to: &Place) {
+        self.place = to.clone();
+        match &mut self.content {
+            Content::Scalar(_) => {}
+            Content::List(items) => items.iter_mut().for_each(|item| item.relocate(to)),
+            Content::Map(entries) => entries.values_mut().for_each(|(key, node)| {
+                *key = to.clone();
+                node.relocate(to);
+            }),
+        }
+    }
+}
