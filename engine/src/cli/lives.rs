@@ -38,7 +38,7 @@ impl PedigreeTable {
 
     pub fn finish(&mut self, session: &Session) -> Result<()> {
         let (world, Some(lineage)) = (session.world(), session.lineage()) else { return Ok(()) };
-        world.agents.in_id_order().into_iter().try_for_each(|row| self.write(lineage, &world.obituary(row)))
+        world.agents.in_id_order().into_iter().try_for_each(|row| self.write(lineage, &world.death_record(row)))
     }
 
     fn write(&mut self, lineage: &Lineage, Death { id, genes }: &Death) -> Result<()> {

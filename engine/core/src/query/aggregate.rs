@@ -1,10 +1,10 @@
 //! The questions that a group answers.
 
-use super::reader::column_name;
+use super::reader::attribute_name;
 use super::{GroupId, Groups, Members, Reader};
 use crate::base::{Error, Result, Stream, Vec3};
 use crate::schema::FieldType;
-use crate::space::{Hit, NOBODY, Occupants, Search};
+use crate::space::{NOBODY, Occupants, Search, SearchResult};
 use crate::world::World;
 
 /// A sum, and how many members went into it.
@@ -42,7 +42,7 @@ impl Groups {
         let view = group.view.as_ref();
         let asker = view.map(|view| view.asker).filter(|&row| row != NOBODY).map(|row| agents.header(row));
         let asker = asker.filter(|asker| asker.alive != 0 && kind.contains(asker.species.into()));
-        if self.boundless(world, group).is_some() {
+        if self.unbounded(world, group).is_some() {
             let all: usize = kind.species().iter().map(|&species| agents.count(species)).sum();
             return Some(all - usize::from(asker.is_some()));
         }
@@ -61,31 +61,31 @@ impl Groups {
 
     #[inline]
     pub fn random(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
-        if self.boundless(world, &self.groups[id]).is_some()
-            && let Some(row) = self.lucky_pick(world, id, stream)
+        if self.unbounded(world, &self.groups[id]).is_some()
+            && let Some(row) = self.rejection_sample(world, id, stream)
         {
             return Some(row);
         }
         stream.pick(self.select(world, id).indexes()).copied()
     }
 
-    /// A member, each as likely as its number in a column is large. None if all are 0.
+    /// A member, each as likely as its number in an attribute is large. None if all are 0.
     pub fn weighted(
         &mut self,
         world: &World,
         id: GroupId,
-        column: usize,
+        attribute: usize,
         stream: &mut Stream,
     ) -> Result<Option<u32>> {
         let (mut total, mut least, mut chosen) = (0.0, 0.0_f64, None);
-        self.numbers(world, id, column, |hit, weight| {
+        self.numbers(world, id, attribute, |result, weight| {
             (total, least) = (total + weight, least.min(weight));
             if stream.unit() * total < weight {
-                chosen = Some(hit.index);
+                chosen = Some(result.index);
             }
         })?;
         if least < 0.0 || !total.is_finite() {
-            let name = column_name(world, column);
+            let name = attribute_name(world, attribute);
             return Err(Error::new(format!(
                 "`{name}` cannot weigh a choice, since it is negative or endless in some member"
             ))
@@ -96,10 +96,10 @@ impl Groups {
 
     /// Tries a few agents blindly, so that a pick among everyone does not list everyone.
     #[inline(never)]
-    fn lucky_pick(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
+    fn rejection_sample(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
         let (group, agents) = (self.groups[id], &world.agents);
         for _ in 0..32 {
-            let (kind, asker) = self.boundless(world, &group)?;
+            let (kind, asker) = self.unbounded(world, &group)?;
             let lists = || kind.species().iter().map(|&species| agents.members(species));
             let mut rank = stream.below(lists().map(<[_]>::len).sum());
             let row = *lists().find_map(|list| {
@@ -109,8 +109,8 @@ impl Groups {
                 })
             })?;
             let origin = group.view.map_or(Vec3::ZERO, |view| view.origin);
-            let hit = world.geometry().way(origin, agents.position(row), row);
-            if row != asker && agents.is_alive(row) && self.passes(world, &group, hit) {
+            let result = world.geometry().way(origin, agents.position(row), row);
+            if row != asker && agents.is_alive(row) && self.passes(world, &group, result) {
                 return Some(row);
             }
         }
@@ -121,10 +121,10 @@ impl Groups {
     pub fn nearest(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Result<Option<u32>> {
         let (limit, mut radius) = (self.viewpoint(id)?.radius, None);
         while radius != Some(limit) {
-            let wider = self.widened(world, id, radius);
+            let wider = self.next_radius(world, id, radius);
             let mut best = Best::default();
-            for hit in self.select_within(world, id, wider).iter() {
-                best.offer(&hit, hit.distance_squared, stream);
+            for result in self.select_within(world, id, wider).iter() {
+                best.offer(&result, result.distance_squared, stream);
             }
             if best.index.is_some() {
                 return Ok(best.index);
@@ -135,7 +135,7 @@ impl Groups {
     }
 
     /// The next radius of an outward search. The last is the group's own.
-    pub(super) fn widened(&self, world: &World, id: GroupId, previous: Option<f64>) -> f64 {
+    pub(super) fn next_radius(&self, world: &World, id: GroupId, previous: Option<f64>) -> f64 {
         let (group, geometry, limit) = (&self.groups[id], world.geometry(), self.radius(id));
         let (first, widest) = match (group.listed, group.members) {
             (Some(_), _) => return limit,
@@ -146,17 +146,19 @@ impl Groups {
         if radius > widest || 1.5 * radius >= limit { limit } else { radius }
     }
 
-    /// The member with the least or greatest number in a column.
+    /// The member with the least or greatest number in an attribute.
     pub fn best(
         &mut self,
         world: &World,
         id: GroupId,
-        column: usize,
+        attribute: usize,
         extreme: Extreme,
         stream: &mut Stream,
     ) -> Result<Option<u32>> {
         let mut best = Best::default();
-        self.numbers(world, id, column, |hit, value| best.offer(hit, extreme.sign() * value, stream))?;
+        self.numbers(world, id, attribute, |result, value| {
+            best.offer(result, extreme.sign() * value, stream)
+        })?;
         Ok(best.index)
     }
 
@@ -164,25 +166,25 @@ impl Groups {
         &mut self,
         world: &World,
         id: GroupId,
-        column: usize,
+        attribute: usize,
         extreme: Extreme,
     ) -> Result<Option<f64>> {
         let mut least = f64::NAN;
-        self.numbers(world, id, column, |_, value| least = least.min(extreme.sign() * value))?;
+        self.numbers(world, id, attribute, |_, value| least = least.min(extreme.sign() * value))?;
         Ok((!least.is_nan()).then_some(extreme.sign() * least))
     }
 
     #[inline(always)]
-    pub fn total(&mut self, world: &World, id: GroupId, column: usize) -> Result<Total> {
-        let reader = Reader::new(world, column, self.kind_of(id));
+    pub fn total(&mut self, world: &World, id: GroupId, attribute: usize) -> Result<Total> {
+        let reader = Reader::new(world, attribute, self.kind_of(id));
         if reader.is_vec(self.groups[id].view.is_some())
-            || self.column_type(world, id, column)? == FieldType::Vec
+            || self.attribute_type(world, id, attribute)? == FieldType::Vec
         {
             let (sum, count) = reader.vector_sum(self.select(world, id));
             return Ok(Total::Vec(sum, count));
         }
         let (mut sum, mut count) = (0.0, 0);
-        self.numbers(world, id, column, |_, value| {
+        self.numbers(world, id, attribute, |_, value| {
             sum += value;
             count += 1;
         })?;
@@ -190,9 +192,15 @@ impl Groups {
     }
 
     /// The value below which this share of the members lie, interpolated as R and NumPy do.
-    pub fn quantile(&mut self, world: &World, id: GroupId, column: usize, share: f64) -> Result<Option<f64>> {
+    pub fn quantile(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        attribute: usize,
+        share: f64,
+    ) -> Result<Option<f64>> {
         let mut values = Vec::new();
-        self.numbers(world, id, column, |_, value| values.push(value))?;
+        self.numbers(world, id, attribute, |_, value| values.push(value))?;
         let Some(last) = values.len().checked_sub(1) else { return Ok(None) };
         let rank = share * last as f64;
         let (_, &mut low, above) = values.select_nth_unstable_by(rank as usize, f64::total_cmp);
@@ -203,24 +211,24 @@ impl Groups {
     /// The way to the members' centre, or zero if there are none.
     pub fn mean_offset(&mut self, world: &World, id: GroupId) -> Result<Vec3> {
         self.viewpoint(id)?;
-        let hits = self.select(world, id);
-        Ok(hits.offset_sum() / hits.len().max(1) as f64)
+        let results = self.select(world, id);
+        Ok(results.offset_sum() / results.len().max(1) as f64)
     }
 
-    /// Visits each member that has a number in the column.
+    /// Visits each member that has a number in the attribute.
     #[inline]
     fn numbers(
         &mut self,
         world: &World,
         id: GroupId,
-        column: usize,
-        mut visit: impl FnMut(&Hit, f64),
+        attribute: usize,
+        mut visit: impl FnMut(&SearchResult, f64),
     ) -> Result<()> {
-        self.require_numbers(world, id, column)?;
-        let reader = Reader::new(world, column, self.kind_of(id));
-        reader.numbers(self.select(world, id), |hit, value| {
+        self.require_numbers(world, id, attribute)?;
+        let reader = Reader::new(world, attribute, self.kind_of(id));
+        reader.numbers(self.select(world, id), |result, value| {
             if !value.is_nan() {
-                visit(hit, value);
+                visit(result, value);
             }
         });
         Ok(())
@@ -246,13 +254,13 @@ struct Best {
 
 impl Best {
     #[inline]
-    fn offer(&mut self, hit: &Hit, score: f64, stream: &mut Stream) {
+    fn offer(&mut self, result: &SearchResult, score: f64, stream: &mut Stream) {
         if self.index.is_none() || score < self.score {
-            *self = Self { index: Some(hit.index), score, ties: 1 };
+            *self = Self { index: Some(result.index), score, ties: 1 };
         } else if score == self.score {
             self.ties += 1;
             if stream.below(self.ties) == 0 {
-                self.index = Some(hit.index);
+                self.index = Some(result.index);
             }
         }
     }

@@ -34,13 +34,13 @@ impl Groups {
         inner: Option<f64>,
         stream: &mut Stream,
     ) -> Result<(usize, Option<f64>)> {
-        let (limit, outer) = (self.viewpoint(id)?.radius, self.widened(world, id, inner));
+        let (limit, outer) = (self.viewpoint(id)?.radius, self.next_radius(world, id, inner));
         let mut ring: Vec<_> = self.select_within(world, id, outer).iter().collect();
-        ring.retain(|hit| inner.is_none_or(|inner| hit.distance_squared.sqrt() > inner));
+        ring.retain(|result| inner.is_none_or(|inner| result.distance_squared.sqrt() > inner));
         stream.shuffle(&mut ring);
         ring.sort_by(|a, b| a.distance_squared.total_cmp(&b.distance_squared));
         let start = self.room_for_list()?;
-        self.listed.extend(ring.iter().map(|hit| hit.index));
+        self.listed.extend(ring.iter().map(|result| result.index));
         Ok((self.cursor_from(id, start), (outer != limit).then_some(outer)))
     }
 
@@ -77,8 +77,8 @@ impl Groups {
             return Err(Error::new("`first_steps` needs a grid or hex world").note("use group:mean_offset()"));
         }
         let (mut cells, mut count, mut tried) = ([0; 8], 0, 0_u16);
-        for hit in self.select(world, id).iter().filter(|hit| hit.distance_squared > 0.0) {
-            let step = geometry.step_along(hit.offset);
+        for result in self.select(world, id).iter().filter(|result| result.distance_squared > 0.0) {
+            let step = geometry.step_along(result.offset);
             let bit = 1 << (3.0 * step.x + step.y + 4.0) as u32;
             if geometry.kind == SpaceKind::Grid && tried & bit != 0 {
                 continue;
@@ -106,23 +106,23 @@ impl Groups {
 
     /// A group like another, of a loop's members up to `end`. The loop is over.
     #[inline]
-    pub fn sifted(&mut self, world: &World, id: GroupId, cursor: usize, end: usize) -> Result<GroupId> {
+    pub fn filtered(&mut self, world: &World, id: GroupId, cursor: usize, end: usize) -> Result<GroupId> {
         let cursor = &mut self.cursors[cursor];
         let (start, is_last) = (cursor.start, cursor.end == self.listed.len());
         (cursor.start, cursor.next, cursor.end) = (0, 0, 0);
         if is_last {
             self.listed.truncate(end);
         }
-        let sifted = self.listed_group(id, start, end)?;
+        let filtered = self.listed_group(id, start, end)?;
         // The ways to them are known, unless the filter searched or changed something.
         let (radius, changes) = (self.radius(id), *world.changes());
         if self.found_for == Some((self.groups[id].base, radius, changes))
             && self.members(id) != Members::Cells
         {
-            let is_whole = self.spare.become_part_of(&self.found, &self.listed[start..end]);
-            self.spare_for = is_whole.then_some((sifted as u32, radius, changes));
+            let is_whole = self.spare.copy_subset(&self.found, &self.listed[start..end]);
+            self.spare_for = is_whole.then_some((filtered as u32, radius, changes));
         }
-        Ok(sifted)
+        Ok(filtered)
     }
 
     /// A group like another, of members picked from it.
@@ -136,8 +136,8 @@ impl Groups {
     fn list(&mut self, world: &World, id: GroupId) -> Result<usize> {
         let start = self.room_for_list()?;
         if !self.select(world, id).is_empty() {
-            let hits = if self.groups[id].filter == NOBODY { &self.found } else { &self.kept };
-            self.listed.extend_from_slice(hits.indexes());
+            let results = if self.groups[id].filter == NOBODY { &self.found } else { &self.kept };
+            self.listed.extend_from_slice(results.indexes());
         }
         Ok(start)
     }

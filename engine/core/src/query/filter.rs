@@ -1,10 +1,10 @@
 //! Narrowing a group without a Lua function.
 
-use super::reader::column_name;
+use super::reader::attribute_name;
 use super::{Group, GroupId, Groups, Members, Reader};
 use crate::base::{Error, Result, Value};
 use crate::schema::FieldType;
-use crate::space::{Hit, Hits, Kind};
+use crate::space::{Kind, SearchResult, SearchResults};
 use crate::world::World;
 
 /// Which of less, equal and greater pass, a bit for each.
@@ -36,13 +36,13 @@ impl Comparison {
 #[derive(Clone, Copy, Debug)]
 enum Test {
     Number {
-        column: usize,
+        attribute: usize,
         comparison: Comparison,
         number: f64,
     },
     /// `value` is one of `Groups::values`.
     Equality {
-        column: usize,
+        attribute: usize,
         equal: bool,
         value: usize,
     },
@@ -57,24 +57,30 @@ pub(super) struct Filter {
 }
 
 impl Groups {
-    /// The members whose column compares so with a value. Those without the column are left out.
+    /// The members whose attribute compares so with a value. Those without the attribute are left out.
     #[inline(never)]
     pub fn compare(
         &mut self,
         world: &World,
         group: GroupId,
-        column: usize,
+        attribute: usize,
         comparison: Comparison,
         value: Value,
     ) -> Result<GroupId> {
-        let kind = self.column_type(world, group, column)?;
+        let kind = self.attribute_type(world, group, attribute)?;
         match (kind, value) {
             (FieldType::Number, Value::Number(number)) => {
-                self.narrow(group, Test::Number { column, comparison, number })
+                self.narrow(group, Test::Number { attribute, comparison, number })
             }
             (_, value) => {
-                let test =
-                    equality(column_name(world, column), kind, column, comparison, value, &mut self.values)?;
+                let test = equality(
+                    attribute_name(world, attribute),
+                    kind,
+                    attribute,
+                    comparison,
+                    value,
+                    &mut self.values,
+                )?;
                 self.narrow(group, test)
             }
         }
@@ -86,13 +92,13 @@ impl Groups {
         &mut self,
         world: &World,
         group: GroupId,
-        column: usize,
+        attribute: usize,
         comparison: Comparison,
         number: f64,
     ) -> Result<GroupId> {
-        match self.column_type(world, group, column)? {
-            FieldType::Number => self.narrow(group, Test::Number { column, comparison, number }),
-            _ => self.compare(world, group, column, comparison, Value::Number(number)),
+        match self.attribute_type(world, group, attribute)? {
+            FieldType::Number => self.narrow(group, Test::Number { attribute, comparison, number }),
+            _ => self.compare(world, group, attribute, comparison, Value::Number(number)),
         }
     }
 
@@ -114,10 +120,10 @@ impl Groups {
     }
 
     /// Whether one member passes all of a group's filters.
-    pub(super) fn passes(&mut self, world: &World, group: &Group, hit: Hit) -> bool {
+    pub(super) fn passes(&mut self, world: &World, group: &Group, result: SearchResult) -> bool {
         self.found_for = None;
         self.found.clear();
-        self.found.push(hit);
+        self.found.push(result);
         apply(world, &self.kinds, (&self.filters, &self.values), group, &self.found, &mut self.kept);
         !self.kept.is_empty()
     }
@@ -126,7 +132,7 @@ impl Groups {
 fn equality(
     name: &str,
     kind: FieldType,
-    column: usize,
+    attribute: usize,
     comparison: Comparison,
     value: Value,
     values: &mut Vec<Value>,
@@ -140,10 +146,10 @@ fn equality(
         return Err(Error::new(format!("`{name}` holds {held}, which has no order")).note("use == or ~="));
     }
     Ok(match value {
-        Value::Boolean(truth) => Test::Number { column, comparison, number: truth.into() },
+        Value::Boolean(truth) => Test::Number { attribute, comparison, number: truth.into() },
         value => {
             values.push(value);
-            Test::Equality { column, equal: comparison == Comparison::EQUAL, value: values.len() - 1 }
+            Test::Equality { attribute, equal: comparison == Comparison::EQUAL, value: values.len() - 1 }
         }
     })
 }
@@ -154,16 +160,16 @@ pub(super) fn apply(
     kinds: &[Kind],
     (filters, values): (&[Filter], &[Value]),
     group: &Group,
-    found: &Hits,
-    kept: &mut Hits,
+    found: &SearchResults,
+    kept: &mut SearchResults,
 ) {
-    let reader = |column| Reader::new(world, column, group.members.kind(kinds));
+    let reader = |attribute| Reader::new(world, attribute, group.members.kind(kinds));
     let mut next = filters.get(group.filter as usize);
     kept.clear();
     match next {
         // The usual filter picks as it copies.
-        Some(&Filter { test: Test::Number { column, comparison, number }, previous }) => {
-            let reader = reader(column);
+        Some(&Filter { test: Test::Number { attribute, comparison, number }, previous }) => {
+            let reader = reader(attribute);
             if reader.is_distance()
                 && comparison.0 & Comparison::GREATER == 0
                 && comparison != Comparison::EQUAL
@@ -191,15 +197,17 @@ pub(super) fn apply(
     }
     while let Some(Filter { test, previous }) = next {
         match *test {
-            Test::Number { column, comparison, number } => {
-                let reader = reader(column);
-                kept.retain(|hit| comparison.holds(reader.number(hit), number));
+            Test::Number { attribute, comparison, number } => {
+                let reader = reader(attribute);
+                kept.retain(|result| comparison.holds(reader.number(result), number));
             }
-            Test::Equality { column, equal, value } => {
-                let reader = reader(column);
-                kept.retain(|hit| reader.other(hit).is_some_and(|held| (held == values[value]) == equal));
+            Test::Equality { attribute, equal, value } => {
+                let reader = reader(attribute);
+                kept.retain(|result| {
+                    reader.other(result).is_some_and(|held| (held == values[value]) == equal)
+                });
             }
-            Test::Empty => kept.retain(|hit| world.crowd(hit.index) == Some(0)),
+            Test::Empty => kept.retain(|result| world.occupant_count(result.index) == Some(0)),
         }
         next = filters.get(*previous as usize);
     }

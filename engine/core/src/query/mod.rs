@@ -10,7 +10,7 @@ pub use filter::Comparison;
 pub use reader::Reader;
 
 use crate::base::{Error, Result, Value, Vec3};
-use crate::space::{Hit, Hits, Kind, NOBODY, Occupants, Search, SpaceKind};
+use crate::space::{Kind, NOBODY, Occupants, Search, SearchResult, SearchResults, SpaceKind};
 use crate::world::{Catalog, World};
 
 /// A group's number. It holds until the arena is cleared.
@@ -72,15 +72,15 @@ pub struct Groups {
     values: Vec<Value>,
     listed: Vec<u32>,
     cursors: Vec<cursor::Cursor>,
-    found: Hits,
+    found: SearchResults,
     /// The base, radius and state of the world that `found` is for.
     found_for: Option<(u32, f64, u64)>,
     /// The same for a second search, so that a group and what a Lua filter left of it do not drive each other out.
-    spare: Hits,
+    spare: SearchResults,
     spare_for: Option<(u32, f64, u64)>,
-    kept: Hits,
+    kept: SearchResults,
     /// Stays empty.
-    none: Hits,
+    none: SearchResults,
     /// Members looked at, for the caller to charge as fuel.
     pub work: usize,
 }
@@ -151,8 +151,11 @@ impl Groups {
 
     /// The members as the world stands now.
     #[inline(always)]
-    fn select(&mut self, world: &World, group: GroupId) -> &Hits {
-        if self.search_of(group).is_some_and(|search| world.index().is_hopeless(&world.agents, &search)) {
+    fn select(&mut self, world: &World, group: GroupId) -> &SearchResults {
+        if self
+            .search_of(group)
+            .is_some_and(|search| world.index().is_certainly_empty(&world.agents, &search))
+        {
             return &self.none;
         }
         self.select_within(world, group, self.radius(group))
@@ -160,7 +163,7 @@ impl Groups {
 
     /// The size of a group that has just been searched, if only a birth, a death or a move could change it.
     #[inline]
-    pub fn settled_count(&self, world: &World, id: GroupId) -> Option<usize> {
+    pub fn cached_count(&self, world: &World, id: GroupId) -> Option<usize> {
         let is_found = self.found_for == Some((self.groups[id].base, self.radius(id), *world.changes()));
         (is_found && self.groups[id].filter == NOBODY).then(|| self.found.len())
     }
@@ -182,10 +185,10 @@ impl Groups {
     }
 
     #[inline(always)]
-    fn select_within(&mut self, world: &World, id: GroupId, radius: f64) -> &Hits {
+    fn select_within(&mut self, world: &World, id: GroupId, radius: f64) -> &SearchResults {
         let key = Some((self.groups[id].base, radius, *world.changes()));
         if self.found_for != key {
-            self.recall_or_search(world, id, radius);
+            self.reuse_or_search(world, id, radius);
         }
         self.work += self.found.len();
         let group = &self.groups[id];
@@ -197,7 +200,7 @@ impl Groups {
     }
 
     #[inline(never)]
-    fn recall_or_search(&mut self, world: &World, id: GroupId, radius: f64) {
+    fn reuse_or_search(&mut self, world: &World, id: GroupId, radius: f64) {
         let key = Some((self.groups[id].base, radius, *world.changes()));
         if self.spare_for == key {
             std::mem::swap(&mut self.found, &mut self.spare);
@@ -211,30 +214,34 @@ impl Groups {
     #[inline(always)]
     fn search(&mut self, world: &World, id: GroupId, radius: f64) {
         let group = &self.groups[id];
-        let (geometry, agents, hits) = (world.geometry(), &world.agents, &mut self.found);
-        hits.clear();
-        let unplaced = |index| Hit { index, ..Hit::default() };
+        let (geometry, agents, results) = (world.geometry(), &world.agents, &mut self.found);
+        results.clear();
+        let unplaced = |index| SearchResult { index, ..SearchResult::default() };
         match (group.listed, group.members, &group.view) {
             (None, Members::Agents(kind), &Some(Viewpoint { origin, asker, .. })) => {
-                world.index().find(agents, &Search { origin, radius, kind: &self.kinds[kind], asker }, hits);
+                world.index().find(
+                    agents,
+                    &Search { origin, radius, kind: &self.kinds[kind], asker },
+                    results,
+                );
             }
             (None, Members::Agents(kind), None) => {
                 let species = self.kinds[kind].species().iter();
-                hits.extend(species.flat_map(|&species| agents.living(species)).map(unplaced));
+                results.extend(species.flat_map(|&species| agents.living(species)).map(unplaced));
             }
             (None, Members::Cells, Some(view)) => {
-                geometry.cells_near(view.origin, radius, hits);
-                if let Some(own) = hits.indexes().iter().position(|&cell| cell == view.asker) {
-                    hits.remove(own);
+                geometry.cells_near(view.origin, radius, results);
+                if let Some(own) = results.indexes().iter().position(|&cell| cell == view.asker) {
+                    results.remove(own);
                 }
             }
             (None, Members::Cells, None) => {
-                hits.append((0..geometry.lattice.cell_count() as u32).map(unplaced))
+                results.append((0..geometry.lattice.cell_count() as u32).map(unplaced))
             }
             (Some((start, end)), members, view) => {
                 let listed = self.listed[start as usize..end as usize].iter().copied();
                 let present = listed.filter(|&index| members == Members::Cells || agents.is_alive(index));
-                hits.extend(present.map(|index| match (view, members) {
+                results.extend(present.map(|index| match (view, members) {
                     (None, _) => unplaced(index),
                     (Some(view), Members::Agents(_)) => {
                         geometry.way(view.origin, agents.position(index), index)
@@ -250,7 +257,7 @@ impl Groups {
 
     /// The kind and the asker of a group that distance does not limit.
     #[inline]
-    fn boundless(&self, world: &World, group: &Group) -> Option<(&Kind, u32)> {
+    fn unbounded(&self, world: &World, group: &Group) -> Option<(&Kind, u32)> {
         let (None, Members::Agents(kind)) = (group.listed, group.members) else { return None };
         let limited = |view: &Viewpoint| view.radius.is_finite() && world.geometry().kind != SpaceKind::None;
         let asker = group.view.as_ref().map_or(NOBODY, |view| view.asker);

@@ -22,7 +22,7 @@ pub enum Measure {
     Call(usize),
 }
 
-/// Each but the count names a column.
+/// Each but the count names an attribute.
 #[derive(Clone, Copy)]
 pub enum Statistic {
     Count,
@@ -35,7 +35,7 @@ pub enum Statistic {
 /// A test such as `energy > 5`.
 #[derive(Clone)]
 pub struct Condition {
-    /// A column, or in a stop condition, a metric.
+    /// An attribute, or in a stop condition, a metric.
     pub subject: usize,
     pub comparison: Comparison,
     pub value: Value,
@@ -91,21 +91,21 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
         "state" => return state(&of, subject, blueprint),
         "count" => (counted(subject, blueprint).map_err(|error| of.locate(error))?, Statistic::Count),
         _ => {
-            let (members, column) = quantity(subject, blueprint).map_err(|error| of.locate(error))?;
+            let (members, attribute) = quantity(subject, blueprint).map_err(|error| of.locate(error))?;
             let share =
                 at.key("share").number_that(|share| (0.0..=1.0).contains(&share), "a share from 0 to 1")?;
             let statistic = match of.name {
-                "sum" => Statistic::Sum(column),
-                "mean" => Statistic::Mean(column),
-                "min" => Statistic::Extreme(column, Extreme::Least),
-                "max" => Statistic::Extreme(column, Extreme::Greatest),
-                _ => Statistic::Quantile(column, share.unwrap_or(0.5)),
+                "sum" => Statistic::Sum(attribute),
+                "mean" => Statistic::Mean(attribute),
+                "min" => Statistic::Extreme(attribute, Extreme::Least),
+                "max" => Statistic::Extreme(attribute, Extreme::Greatest),
+                _ => Statistic::Quantile(attribute, share.unwrap_or(0.5)),
             };
             (members, statistic)
         }
     };
     let filter = |test: &At<'_>| {
-        let condition = condition(test, |name| column(name, members, blueprint))?;
+        let condition = condition(test, |name| attribute(name, members, blueprint))?;
         check_choices(&condition, members, blueprint).map_err(|error| test.locate(error)).map(|()| condition)
     };
     let filters = at.key("where").one_or_many().iter().map(filter).collect::<Result<_>>()?;
@@ -116,7 +116,7 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
 fn check_choices(condition: &Condition, members: Members, blueprint: &Blueprint) -> Result<()> {
     let catalog = &blueprint.catalog;
     let (Members::Agents(kind), Value::Text(_), Some((name, _))) =
-        (members, &condition.value, catalog.columns.get_index(condition.subject))
+        (members, &condition.value, catalog.attributes.get_index(condition.subject))
     else {
         return Ok(());
     };
@@ -171,17 +171,17 @@ fn quantity(subject: &str, blueprint: &Blueprint) -> Result<(Members, usize)> {
             error
         }
     };
-    Ok((members, column(name, members, blueprint).map_err(advised)?))
+    Ok((members, attribute(name, members, blueprint).map_err(advised)?))
 }
 
-fn column(name: &str, members: Members, blueprint: &Blueprint) -> Result<usize> {
+fn attribute(name: &str, members: Members, blueprint: &Blueprint) -> Result<usize> {
     let catalog = &blueprint.catalog;
     let kind = match members {
         Members::Agents(kind) => Some(&catalog.kinds[kind]),
         Members::Cells => None,
     };
-    let found = catalog.columns.get_full(name).filter(|(_, _, column)| column.access(kind).kind().is_some());
-    found.map(|(index, ..)| index).ok_or_else(|| blueprint.no_column(name, kind))
+    let found = catalog.attributes.get_full(name).filter(|(_, _, attribute)| attribute.accessor(kind).kind().is_some());
+    found.map(|(index, ..)| index).ok_or_else(|| blueprint.no_attribute(name, kind))
 }
 
 fn condition(at: &At<'_>, subject: impl Fn(&str) -> Result<usize>) -> Result<Condition> {

@@ -49,7 +49,7 @@ pub use window::WindowOptions;
 
 use crate::base::{Error, Limits, Result, Site, Source, Value};
 use crate::schema::{FieldType, RulesDeclaration};
-use crate::script::{Cast, Loaded, Program, ScriptOptions, Scripts};
+use crate::script::{ScriptRoles, Loaded, Program, ScriptOptions, Scripts};
 use crate::world::{Blueprint, Catalog, Order, SortKey};
 
 /// The newest scenario format that this release reads.
@@ -84,9 +84,9 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
     let spec: spec::Scenario = at.parse()?;
     let mut warnings = Vec::new();
 
-    let (program, cast) = find_scripts(&spec, &at, &mut loader)?;
+    let (program, roles) = find_scripts(&spec, &at, &mut loader)?;
     let mut loaded = Loaded::new(program, options)?;
-    let rules = cast.rules.map_or(Ok(RulesDeclaration::default()), |script| loaded.rules(script))?;
+    let rules = roles.rules.map_or(Ok(RulesDeclaration::default()), |script| loaded.rules(script))?;
     let drawing = spec.map.as_ref().map(|map| map::read(map, &at.key("map"), &mut loader)).transpose()?;
     let layers = layers::resolve(&spec, &at.key("layers"), &rules, &mut loader, &options.limits)?;
     let grid = layers.iter().find_map(|layer| layer.grid.as_ref());
@@ -97,7 +97,7 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
     let (species, hidden_defaults) = species::resolve(
         &spec,
         &at.key("species"),
-        &cast,
+        &roles,
         &mut loaded,
         &mut loader,
         &geometry,
@@ -141,7 +141,7 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
             &metrics.iter().map(|metric| metric.name.as_str()).collect::<Vec<_>>(),
         )?,
         metrics,
-        scripts: loaded.bind(&blueprint, cast)?,
+        scripts: loaded.bind(&blueprint, roles)?,
         blueprint: Arc::new(blueprint),
         warnings,
         world_site: at.key("world").key_site(),
@@ -199,47 +199,47 @@ fn check_format(at: &At<'_>) -> Result<()> {
     }
 }
 
-fn find_scripts(spec: &spec::Scenario, at: &At<'_>, loader: &mut Loader<'_>) -> Result<(Program, Cast)> {
-    let (mut program, mut cast) = (Program::default(), Cast::default());
+fn find_scripts(spec: &spec::Scenario, at: &At<'_>, loader: &mut Loader<'_>) -> Result<(Program, ScriptRoles)> {
+    let (mut program, mut roles) = (Program::default(), ScriptRoles::default());
     for (name, entry) in at.key("species").entries()? {
         let script = entry.key("script");
         let source = match script.text()? {
             Some(named) => loader.script(named).map_err(|error| error.at(script.site())),
             None => loader.script(name).map_err(|error| error.at(entry.key_site())),
         };
-        cast.species.push(program.add(source?, loader)?);
+        roles.species.push(program.add(source?, loader)?);
     }
     if let Some(name) = &spec.rules {
         let source = loader.script(name).map_err(|error| error.at(at.key("rules").site()))?;
-        cast.rules = Some(program.add(source, loader)?);
+        roles.rules = Some(program.add(source, loader)?);
     }
-    Ok((program, cast))
+    Ok((program, roles))
 }
 
 fn order(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Result<Order> {
     let newborns_act_at_once = spec.newborns == Some(spec::Newborns::SameTick);
     let mut order = Order { newborns_act_at_once, ..Order::default() };
-    let is_number = |column: &crate::world::Column| {
-        let numeric = |access: &crate::world::Access| {
-            matches!(access.kind(), Some(FieldType::Number | FieldType::Boolean))
+    let is_number = |attribute: &crate::world::Attribute| {
+        let numeric = |accessor: &crate::world::Accessor| {
+            matches!(accessor.kind(), Some(FieldType::Number | FieldType::Boolean))
         };
-        column.of_species.iter().any(numeric)
+        attribute.of_species.iter().any(numeric)
     };
     for (position, item) in at.one_or_many().iter().enumerate() {
         let written = item.text()?.unwrap_or_default();
         let name = written.trim_start_matches('-');
-        match (written, blueprint.catalog.columns.get_full(name)) {
+        match (written, blueprint.catalog.attributes.get_full(name)) {
             ("shuffled", _) => {}
             ("species", _) if position == 0 => order.by_species = true,
-            (_, Some((column, _, known))) if is_number(known) && name != "distance" => {
-                order.keys.push(SortKey { column, descending: written != name });
+            (_, Some((attribute, _, known))) if is_number(known) && name != "distance" => {
+                order.keys.push(SortKey { attribute, descending: written != name });
             }
             _ => {
                 let fields = blueprint
                     .catalog
-                    .columns
+                    .attributes
                     .iter()
-                    .filter(|(name, column)| is_number(column) && *name != "distance");
+                    .filter(|(name, attribute)| is_number(attribute) && *name != "distance");
                 return Err(item
                     .error(format!("turns cannot be ordered by `{written}` here"))
                     .suggest(name, ["shuffled", "species"].into_iter().chain(fields.map(|(name, _)| name.as_str())))

@@ -4,7 +4,7 @@ use super::document::At;
 use super::{Loader, genome, looks, spec, starts};
 use crate::base::{Error, Result, Value, words};
 use crate::schema::{Callback, Draw, Param, Species};
-use crate::script::{Cast, Loaded};
+use crate::script::{ScriptRoles, Loaded};
 use crate::space::{Geometry, SpaceKind};
 use crate::world::Target;
 
@@ -16,17 +16,17 @@ pub type HiddenDefaults = Vec<(String, Draw)>;
 pub fn resolve(
     spec: &spec::Scenario,
     at: &At<'_>,
-    cast: &Cast,
+    roles: &ScriptRoles,
     loaded: &mut Loaded,
     loader: &mut Loader<'_>,
     geometry: &Geometry,
     warnings: &mut Vec<Error>,
 ) -> Result<(Vec<Species>, HiddenDefaults)> {
-    if cast.species.len() > MOST_SPECIES {
+    if roles.species.len() > MOST_SPECIES {
         return Err(at.error(format!("a scenario can have at most {MOST_SPECIES} species")));
     }
     let (mut all, mut hidden) = (Vec::new(), Vec::new());
-    for ((name, entry), &script) in spec.species.iter().flatten().zip(&cast.species) {
+    for ((name, entry), &script) in spec.species.iter().flatten().zip(&roles.species) {
         let at = at.key(name);
         let mut species = Species { name: name.clone(), ..loaded.species(script, warnings)? };
         species.update = entry.as_ref().and_then(|entry| entry.update).unwrap_or(species.update);

@@ -33,7 +33,7 @@ impl FieldType {
         }
     }
 
-    /// The numbers that a value takes in its row. With none, it is stored whole in a box.
+    /// The numbers that a value takes in its row. With none, it is stored whole as a heap value.
     pub fn words(self) -> usize {
         match self {
             Self::Number | Self::Boolean => 1,
@@ -87,7 +87,7 @@ pub struct Field {
     pub migrates: bool,
     /// Where it is declared.
     pub site: Option<Site>,
-    /// Its first word in the row, or the number of its box.
+    /// Its first word in the row, or the number of its heap value.
     pub slot: usize,
 }
 
@@ -164,20 +164,20 @@ impl Field {
 pub struct Layout {
     pub fields: Vec<Field>,
     pub words: usize,
-    pub boxes: usize,
+    pub heap_values: usize,
     pub has_genes: bool,
 }
 
 impl Layout {
     pub fn new(mut fields: Vec<Field>) -> Self {
         fields.sort_by(|a, b| a.name.cmp(&b.name));
-        let (mut words, mut boxes) = (0, 0);
+        let (mut words, mut heap_values) = (0, 0);
         for field in &mut fields {
-            let next = if field.kind.words() == 0 { &mut boxes } else { &mut words };
+            let next = if field.kind.words() == 0 { &mut heap_values } else { &mut words };
             field.slot = *next;
             *next += field.kind.words().max(1);
         }
-        Self { has_genes: fields.iter().any(|field| field.gene.is_some()), fields, words, boxes }
+        Self { has_genes: fields.iter().any(|field| field.gene.is_some()), fields, words, heap_values }
     }
 
     pub fn genes(&self) -> impl Iterator<Item = (&Field, &Gene)> {

@@ -2,14 +2,14 @@
 
 use mlua::{Lua, Table};
 
-use super::scripts::Cast;
+use super::scripts::ScriptRoles;
 use crate::query::Comparison;
 use crate::schema::{Gene, Layout, Param, SHAPES, Varying};
 use crate::world::{Agents, Blueprint, HEADER_WORDS};
 
-pub fn describe(lua: &Lua, blueprint: &Blueprint, cast: &Cast) -> mlua::Result<Table> {
+pub fn describe(lua: &Lua, blueprint: &Blueprint, roles: &ScriptRoles) -> mlua::Result<Table> {
     let model = lua.create_table()?;
-    let species = blueprint.species.iter().zip(&cast.species).map(|(species, script)| {
+    let species = blueprint.species.iter().zip(&roles.species).map(|(species, script)| {
         let table = holder(lua, &species.layout, &species.params, Some(*script))?;
         table.set("name", species.name.as_str())?;
         table.set("tags", species.tags.clone())?;
@@ -26,9 +26,12 @@ pub fn describe(lua: &Lua, blueprint: &Blueprint, cast: &Cast) -> mlua::Result<T
     model.set("shapes", lua.create_table_from(SHAPES.iter().map(|shape| shape.0).zip(0..))?)?;
     model.set("space", blueprint.geometry.kind.name())?;
     model.set("species", species.collect::<mlua::Result<Vec<Table>>>()?)?;
-    model.set("world", holder(lua, &blueprint.rules.layout, &blueprint.params, cast.rules)?)?;
+    model.set("world", holder(lua, &blueprint.rules.layout, &blueprint.params, roles.rules)?)?;
     model.set("kinds", lua.create_sequence_from(blueprint.catalog.kinds.keys().map(String::as_str))?)?;
-    model.set("columns", lua.create_sequence_from(blueprint.catalog.columns.keys().map(String::as_str))?)?;
+    model.set(
+        "attributes",
+        lua.create_sequence_from(blueprint.catalog.attributes.keys().map(String::as_str))?,
+    )?;
     model
         .set("layers", lua.create_sequence_from(blueprint.layers.iter().map(|layer| layer.name.as_str()))?)?;
     model.set(

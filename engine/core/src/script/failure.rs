@@ -126,7 +126,7 @@ fn reworded(message: &str, limits: &Limits) -> Error {
         ("'struct vec'", "a vec"),
         ("'struct cell *'", "a cell"),
         ("'struct group *'", "a group"),
-        ("'struct sieve *'", "a group"),
+        ("'struct filtered_group *'", "a group"),
         ("'struct list'", "a list"),
         ("'struct map'", "a map"),
         ("cdata", "an agent, vec, cell or group"),

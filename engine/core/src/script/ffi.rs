@@ -9,9 +9,9 @@ use std::ptr::{self, NonNull};
 
 use mlua::{Lua, LuaOptions, StdLib};
 
-use super::calls::{boxes, chance, ground, groups, landscape, life, maths, motion, player, sound, turns};
+use super::allocator::BlockCache;
+use super::calls::{cells, chance, groups, landscape, life, maths, motion, player, sound, turns, values};
 use super::host::{Host, Mode};
-use super::pool::Pool;
 use crate::base::{Error, Result};
 use crate::world::World;
 
@@ -26,12 +26,12 @@ pub enum Access<'a> {
 }
 
 /// The world, for as long as [`Bridge::lend`] runs.
-pub struct Link {
+pub struct WorldRef {
     world: *mut World,
     mode: Mode,
 }
 
-impl Link {
+impl WorldRef {
     const NONE: Self = Self { world: ptr::null_mut(), mode: Mode::Loading };
 
     #[inline]
@@ -40,11 +40,11 @@ impl Link {
         unsafe { self.world.as_ref() }.ok_or_else(|| self.mode.refusal(""))
     }
 
-    /// `deed` says, for the error, what the script tried: "kill".
+    /// `action` says, for the error, what the script tried: "kill".
     #[inline]
-    pub fn write(&mut self, deed: &str) -> Result<&mut World> {
+    pub fn write(&mut self, action: &str) -> Result<&mut World> {
         if self.mode != Mode::Free {
-            return Err(self.mode.refusal(deed));
+            return Err(self.mode.refusal(action));
         }
         // SAFETY: the mode is `Free` only while `lend` holds an exclusive borrow of the world.
         Ok(unsafe { &mut *self.world })
@@ -55,18 +55,18 @@ impl Link {
 #[repr(C)]
 struct Context {
     host: Host,
-    link: Link,
+    world_ref: WorldRef,
 }
 
 /// A Lua state and the context that it calls into.
 pub struct Bridge {
     /// Before `lua`, so that it is dropped first.
-    pool: Pool,
+    cache: BlockCache,
     pub lua: Lua,
     context: NonNull<Context>,
 }
 
-// SAFETY: the bridge alone owns the context and the pool. Their raw pointers lead into it, or into a
+// SAFETY: the bridge alone owns the context and the cache. Their raw pointers lead into it, or into a
 // world that is lent for one call on one thread.
 unsafe impl Send for Bridge {}
 
@@ -75,10 +75,10 @@ impl Bridge {
         let libraries = StdLib::ALL_SAFE | StdLib::FFI | StdLib::DEBUG | StdLib::JIT;
         // SAFETY: `ffi` and `debug` are for the prelude. Scripts get an environment without them.
         let lua = unsafe { Lua::unsafe_new_with(libraries, LuaOptions::new()) };
-        let context = Box::leak(Box::new(Context { host, link: Link::NONE }));
-        // SAFETY: the bridge owns both, and drops the pool first.
-        let pool = unsafe { Pool::new(&lua) };
-        Self { pool, lua, context: context.into() }
+        let context = Box::leak(Box::new(Context { host, world_ref: WorldRef::NONE }));
+        // SAFETY: the bridge owns both, and drops the cache first.
+        let cache = unsafe { BlockCache::new(&lua) };
+        Self { cache, lua, context: context.into() }
     }
 
     pub fn address(&self) -> mlua::LightUserData {
@@ -97,7 +97,7 @@ impl Bridge {
             fn drop(&mut self) {
                 // SAFETY: Lua has returned, so no call is using the context.
                 let context = unsafe { self.0.as_mut() };
-                context.link = Link::NONE;
+                context.world_ref = WorldRef::NONE;
                 context.host.leave();
             }
         }
@@ -109,10 +109,10 @@ impl Bridge {
         };
         // SAFETY: Lua is not running yet, and this borrow ends before it does.
         let context = unsafe { self.context.as_mut() };
-        context.link = Link { world, mode };
-        context.host.enter(context.link.read().ok(), mode);
+        context.world_ref = WorldRef { world, mode };
+        context.host.enter(context.world_ref.read().ok(), mode);
         let _loan = Loan(self.context);
-        self.pool.during(run)
+        self.cache.during(run)
     }
 }
 
@@ -125,10 +125,10 @@ impl Drop for Bridge {
 
 /// Runs one call. A failure, even a panic, is kept in the host and reaches Lua as NaN.
 #[inline(always)]
-fn answer(context: *mut Context, call: impl FnOnce(&mut Host, &mut Link) -> Result<f64>) -> f64 {
+fn answer(context: *mut Context, call: impl FnOnce(&mut Host, &mut WorldRef) -> Result<f64>) -> f64 {
     // SAFETY: the prelude passes the address that `Bridge::address` gave it, and scripts see neither.
-    let Context { host, link } = unsafe { &mut *context };
-    match catch_unwind(AssertUnwindSafe(|| call(host, link))) {
+    let Context { host, world_ref } = unsafe { &mut *context };
+    match catch_unwind(AssertUnwindSafe(|| call(host, world_ref))) {
         Ok(Ok(answer)) => answer,
         Ok(Err(error)) => host.fail(error),
         Err(_) => host.fail(
@@ -165,7 +165,7 @@ macro_rules! calls {
                 extern "C" fn $name(context: *mut Context $(, $arg: $type)* $(, $text: *const u8, length: u32)?) -> f64 {
                     // SAFETY: the prelude passes a string and its own length, which outlive the call.
                     $(let $text = unsafe { std::slice::from_raw_parts($text, length as usize) };)?
-                    answer(context, |host, link| $module::$name(host, link $(, $arg)* $(, $text)?))
+                    answer(context, |host, world_ref| $module::$name(host, world_ref $(, $arg)* $(, $text)?))
                 }
                 let types = ["struct shared *" $(, <$type>::NAME)* $(, concat!("const char *", stringify!($text), ", int32_t"))?];
                 let declaration = format!("double (*{})({});", stringify!($name), types.join(", "));
@@ -180,7 +180,7 @@ calls! {
         next_turn()
         put(value: f64)
         out_of_fuel()
-        refuse(; deed)
+        refuse(; action)
         print(; line)
         stop(; reason)
     }
@@ -193,13 +193,13 @@ calls! {
     motion {
         move_by(row: u32, x: f64, y: f64, z: f64)
         move_to(row: u32, x: f64, y: f64, z: f64)
-        move_along(row: u32, x: f64, y: f64, z: f64, sense: f64, length: f64)
+        move_along(row: u32, x: f64, y: f64, z: f64, sign: f64, length: f64)
         wander(row: u32)
         steer(row: u32, x: f64, y: f64, z: f64)
         way(row: u32, x: f64, y: f64, z: f64)
         heading(row: u32, x: f64, y: f64, z: f64)
     }
-    ground {
+    cells {
         sense(row: u32, layer: u32)
         take(row: u32, layer: u32, amount: f64)
         deposit(row: u32, layer: u32, amount: f64)
@@ -219,31 +219,31 @@ calls! {
         everyone(kind: u32)
         cells_near(x: f64, y: f64, z: f64, radius: f64)
         all_cells()
-        where_number(group: usize, column: u32, comparison: u32, number: f64)
-        where_value(group: usize, column: u32, comparison: u32)
+        where_number(group: usize, attribute: u32, comparison: u32, number: f64)
+        where_value(group: usize, attribute: u32, comparison: u32)
         empty(group: usize)
         copy(group: usize)
         including_self(group: usize)
         shuffled(group: usize)
         first_steps(group: usize)
-        no_column(group: usize; name)
+        no_attribute(group: usize; name)
         count(group: usize)
         random(group: usize)
-        weighted(group: usize, column: u32)
+        weighted(group: usize, attribute: u32)
         nearest(group: usize)
-        best(group: usize, column: u32, greatest: u32)
-        extreme(group: usize, column: u32, greatest: u32)
-        total(group: usize, column: u32)
+        best(group: usize, attribute: u32, greatest: u32)
+        extreme(group: usize, attribute: u32, greatest: u32)
+        total(group: usize, attribute: u32)
         mean_offset(group: usize)
 
-        quantile(group: usize, column: u32, share: f64)
+        quantile(group: usize, attribute: u32, share: f64)
         open(group: usize)
         open_ring(group: usize, inner: f64)
         advance(cursor: u32)
         span(cursor: u32)
         picked(group: usize, cursor: u32, end: u32)
     }
-    boxes {
+    values {
         push(tag: u32, x: f64, y: f64, z: f64; text)
         pack(count: u32, as_map: u32)
         fetch(row: u32, slot: u32)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use super::calls::player::Appearance;
-use super::profile::Laps;
+use super::profile::TurnTimer;
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Result, Row, Stream, Value, Vec3, words};
 use crate::landscape::Tree;
@@ -13,7 +13,7 @@ use crate::query::Groups;
 use crate::schema::{Heard, Shown};
 use crate::space::{NOBODY, SpaceKind};
 use crate::tick::Contacts;
-use crate::world::{Drafts, Header, LogEntry, Table, World};
+use crate::world::{Header, LogEntry, RowStore, World, WriteBuffer};
 
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,16 +27,16 @@ pub enum Mode {
 impl Mode {
     /// Why a script may not do this now.
     #[cold]
-    pub fn refusal(self, deed: &str) -> Error {
+    pub fn refusal(self, action: &str) -> Error {
         match self {
             Self::Loading | Self::Free => {
                 Error::new("there is no world, and no chance, while a script is loading")
                     .note("move this into a callback such as `init` or `step`")
             }
-            Self::OwnOnly => Error::new(format!("a simultaneous step cannot {deed}"))
+            Self::OwnOnly => Error::new(format!("a simultaneous step cannot {action}"))
                 .note("there an agent may change only itself; do this in `interact`, which runs afterwards"),
             Self::ReadOnly => {
-                Error::new(format!("a metric, a layer's rule, a look or a display cannot {deed}"))
+                Error::new(format!("a metric, a layer's rule, a look or a display cannot {action}"))
                     .note("it may only read the world")
             }
         }
@@ -65,7 +65,7 @@ pub struct Shared {
     pub count: u32,
     pub fuel: i32,
     pub row_count: u32,
-    pub draft_row: Row,
+    pub buffered_row: Row,
     /// The species whose turn it is.
     pub species: u32,
     pub mode: Mode,
@@ -89,13 +89,13 @@ pub enum Queue {
         acts: Vec<bool>,
     },
     /// Every row of the species that `acts` marks, which the threads take in blocks from `claimed` on.
-    Shared {
+    Parallel {
         acts: Vec<bool>,
         claimed: Arc<AtomicUsize>,
         block_end: usize,
     },
     /// The same on one thread, in a given order.
-    Drafts(Vec<Row>),
+    Buffered(Vec<Row>),
     /// Living agents whose `display` is to run.
     Display(Vec<Row>),
     Contacts(Contacts),
@@ -126,7 +126,7 @@ pub struct Host {
     pub key: StreamKey,
     pub stream: Stream,
     pub groups: Groups,
-    pub drafts: Drafts,
+    pub write_buffer: WriteBuffer,
     /// Values on their way from Lua.
     pub stack: Vec<Value>,
 
@@ -147,10 +147,10 @@ pub struct Host {
     pub appearances: Vec<Appearance>,
     pub fault: Option<Error>,
     /// Bytes put into lists, maps and text since they were last added up.
-    pub unaudited: usize,
+    pub unchecked_bytes: usize,
     /// Times turns, in a profile.
-    pub laps: Option<Laps>,
-    allowance: i32,
+    pub timer: Option<TurnTimer>,
+    fuel_budget: i32,
 }
 
 impl Host {
@@ -172,7 +172,7 @@ impl Host {
                 count: 0,
                 fuel: 0,
                 row_count: 0,
-                draft_row: NOBODY,
+                buffered_row: NOBODY,
                 species: 0,
                 mode: Mode::Loading,
                 own_row: NOBODY,
@@ -185,7 +185,7 @@ impl Host {
             key,
             stream: key.stream(0),
             groups: Groups::default(),
-            drafts: Drafts::default(),
+            write_buffer: WriteBuffer::default(),
             stack: Vec::new(),
 
             held: Value::Nil,
@@ -199,9 +199,9 @@ impl Host {
             shown: Vec::new(),
             appearances: Vec::new(),
             fault: None,
-            unaudited: 0,
-            laps: None,
-            allowance: 0,
+            unchecked_bytes: 0,
+            timer: None,
+            fuel_budget: 0,
         }
     }
 
@@ -222,7 +222,7 @@ impl Host {
             size =
                 world.agents.rows_in_use() + usize::from(has_cells) * world.geometry().lattice.cell_count();
         }
-        self.allowance = (self.limits.fuel + 100 * size as u64).min(i32::MAX as u64) as i32;
+        self.fuel_budget = (self.limits.fuel + 100 * size as u64).min(i32::MAX as u64) as i32;
         self.shared.mode = mode;
         self.fault = None;
         self.begin_turn(Actor::Nobody, self.key.stream(0));
@@ -231,10 +231,10 @@ impl Host {
     pub fn leave(&mut self) {
         self.shared.mode = Mode::Loading;
         (self.shared.row_count, self.shared.counted) = (0, 0);
-        (self.shared.draft_row, self.shared.own_row) = (NOBODY, NOBODY);
+        (self.shared.buffered_row, self.shared.own_row) = (NOBODY, NOBODY);
     }
 
-    /// Called whenever the table may have grown.
+    /// Called whenever the rows may have moved.
     #[inline]
     pub fn see_rows(&mut self, world: &World) {
         self.shared.rows = world.agents.address();
@@ -244,7 +244,7 @@ impl Host {
 
     #[inline]
     pub fn begin_turn(&mut self, actor: Actor, stream: Stream) {
-        (self.actor, self.stream, self.shared.fuel) = (actor, stream, self.allowance);
+        (self.actor, self.stream, self.shared.fuel) = (actor, stream, self.fuel_budget);
         self.groups.clear();
         self.shared.counted = 0;
         // It holds something only after a script has caught an error.
@@ -261,20 +261,20 @@ impl Host {
     /// Puts the turns of a simultaneous step in an order that depends on neither threads nor storage.
     pub fn turn(&self, world: Option<&World>) -> u64 {
         world
-            .filter(|_| self.shared.draft_row != NOBODY)
-            .map_or(0, |world| world.agents.seniority(self.shared.draft_row))
+            .filter(|_| self.shared.buffered_row != NOBODY)
+            .map_or(0, |world| world.agents.canonical_order(self.shared.buffered_row))
     }
 
-    /// Where an agent is to be read from: its draft if it has one, otherwise the world.
+    /// Where an agent is to be read from: its buffered copy if it has one, otherwise the world.
     #[inline]
-    pub fn source<'a>(&'a self, world: &'a World, row: Row) -> (&'a Table, Row) {
-        if row == self.shared.draft_row { self.drafts.latest() } else { (&world.agents, row) }
+    pub fn source<'a>(&'a self, world: &'a World, row: Row) -> (&'a RowStore, Row) {
+        if row == self.shared.buffered_row { self.write_buffer.open_row() } else { (&world.agents, row) }
     }
 
     #[inline]
     pub fn header<'a>(&'a self, world: &'a World, row: Row) -> &'a Header {
-        let (table, row) = self.source(world, row);
-        table.header(row)
+        let (store, row) = self.source(world, row);
+        store.header(row)
     }
 
     #[inline]
@@ -299,8 +299,8 @@ impl Host {
 
     #[cold]
     pub fn out_of_fuel(&self) -> Error {
-        let allowance = words::grouped(self.allowance as u64);
-        Error::new(format!("this code did not finish within {allowance} steps"))
+        let fuel_budget = words::grouped(self.fuel_budget as u64);
+        Error::new(format!("this code did not finish within {fuel_budget} steps"))
             .with_hint("does it ever end?")
             .over_limit("fuel", self.limits.fuel)
     }

@@ -8,7 +8,7 @@ use super::entry::Entry;
 use super::ffi::Access;
 use super::import::{self, Imported};
 use super::program::{Program, ScriptId};
-use super::scripts::{Cast, ScriptOptions, Scripts};
+use super::scripts::{ScriptOptions, ScriptRoles, Scripts};
 use super::vm::Vm;
 use crate::base::{Error, Limits, Result, Source};
 use crate::schema::{RulesDeclaration, Species};
@@ -74,10 +74,10 @@ impl Loaded {
         read(&Entry::root(&self.program.scripts[script].source, &self.vm.vec_parts, returned))
     }
 
-    pub fn bind(mut self, blueprint: &Blueprint, cast: Cast) -> Result<Scripts> {
-        self.vm.bind(blueprint, &cast)?;
+    pub fn bind(mut self, blueprint: &Blueprint, roles: ScriptRoles) -> Result<Scripts> {
+        self.vm.bind(blueprint, &roles)?;
         let Self { vm, program, options } = self;
 
-        Ok(Scripts::new(vm, program, cast, options))
+        Ok(Scripts::new(vm, program, roles, options))
     }
 }

@@ -3,6 +3,7 @@
 //! mlua loads scripts and reports errors. The hot path is the prelude in `lua/`, which reads rows
 //! in place and reaches the engine through the table of C functions in `ffi.rs`.
 
+mod allocator;
 mod appearance;
 mod binding;
 mod calls;
@@ -15,9 +16,8 @@ mod ffi;
 mod heredity;
 mod host;
 mod import;
-mod lifting;
+mod lambda_lifting;
 mod loaded;
-mod pool;
 mod profile;
 mod program;
 mod rewrite;
@@ -32,4 +32,4 @@ pub use import::Imported;
 pub use loaded::Loaded;
 pub use profile::Profile;
 pub use program::{Finder, Program};
-pub use scripts::{Cast, Printer, ScriptOptions, Scripts};
+pub use scripts::{Printer, ScriptOptions, ScriptRoles, Scripts};

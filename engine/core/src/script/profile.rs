@@ -10,7 +10,7 @@ use crate::base::{Site, SpeciesId};
 
 /// Times the turns of one VM, by species.
 #[derive(Default)]
-pub struct Laps {
+pub struct TurnTimer {
     running: Option<(SpeciesId, Instant)>,
     spent: Vec<Spent>,
 }
@@ -21,7 +21,7 @@ pub struct Spent {
     pub turns: u64,
 }
 
-impl Laps {
+impl TurnTimer {
     /// Ends the turn that was running, and begins one of this species, if any.
     pub fn begin(&mut self, species: Option<SpeciesId>) {
         let now = Instant::now();
@@ -61,12 +61,12 @@ impl Profile {
         &mut self,
         phase: &'static str,
         time: Duration,
-        laps: impl Iterator<Item = &'a mut Laps>,
+        timers: impl Iterator<Item = &'a mut TurnTimer>,
     ) {
         let phase = self.phases.entry(phase).or_default();
         phase.time += time;
         for (species, spent) in
-            laps.flat_map(|laps| laps.spent.drain(..).enumerate()).filter(|(_, spent)| spent.turns > 0)
+            timers.flat_map(|timer| timer.spent.drain(..).enumerate()).filter(|(_, spent)| spent.turns > 0)
         {
             let total = phase.by_species.entry(species).or_default();
             (total.time, total.turns) = (total.time + spent.time, total.turns + spent.turns);

@@ -12,7 +12,7 @@ use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 
 use super::failure::syntax_error;
-use super::lifting::{Lift, Names, lift};
+use super::lambda_lifting::{Lift, Names, lift};
 use super::scopes::Scopes;
 use super::syntax::{check_chains, check_syntax};
 use crate::base::{Error, Result, Site, Source};
@@ -20,7 +20,7 @@ use crate::base::{Error, Result, Site, Source};
 /// Starts the names that we add. A script may not use it, or it could hide them.
 const OURS: &str = "_faunarium_";
 const GUARDS: [&str; 10] =
-    ["fuel", "exponent", "joined", "keep", "writable", "key", "era", "assign", "lift", "where"];
+    ["fuel", "exponent", "joined", "keep", "writable", "key", "is_loading", "assign", "lift", "where"];
 
 /// The parser recurses once for each link of a chain such as `a + b + c`.
 const PARSER_STACK: usize = 64 << 20;
@@ -61,7 +61,7 @@ fn rewrite_valid(source: &Source, text: &str) -> Result<Rewritten> {
         text,
         scopes: Scopes::default(),
         functions: vec![0],
-        eras: BTreeSet::new(),
+        captured_scopes: BTreeSet::new(),
         edits: Vec::new(),
         requires: Vec::new(),
         assigned: Names::of(ast.nodes()).assigned,
@@ -87,7 +87,7 @@ struct Rewriter<'a> {
     /// Where the body of each enclosing function starts.
     functions: Vec<usize>,
     /// The start and depth of each function whose locals are assigned from an inner one.
-    eras: BTreeSet<(usize, usize)>,
+    captured_scopes: BTreeSet<(usize, usize)>,
     edits: Vec<Edit>,
     requires: Vec<(String, Site)>,
     /// Every name that the script assigns.
@@ -118,8 +118,12 @@ impl Rewriter<'_> {
         if let Some(error) = self.error {
             return Err(error);
         }
-        for (at, depth) in std::mem::take(&mut self.eras) {
-            self.edits.push(Edit { at, rank: 0, text: format!(" local {OURS}era{depth} = {OURS}era(); ") });
+        for (at, depth) in std::mem::take(&mut self.captured_scopes) {
+            self.edits.push(Edit {
+                at,
+                rank: 0,
+                text: format!(" local {OURS}made_while_loading{depth} = {OURS}is_loading(); "),
+            });
         }
         self.edits.sort_by_key(|edit| (edit.at, edit.rank));
         self.lifts.sort_by_key(|lift| lift.call);
@@ -208,8 +212,8 @@ impl Rewriter<'_> {
                 self.refuse(token, error);
             }
             Some(owner) if owner < self.scopes.depth() => {
-                self.eras.insert((self.functions[owner], owner));
-                self.open(statement, format!(" {OURS}assign({OURS}era{owner}, \"{name}\"); "));
+                self.captured_scopes.insert((self.functions[owner], owner));
+                self.open(statement, format!(" {OURS}assign({OURS}made_while_loading{owner}, \"{name}\"); "));
             }
             Some(_) => {}
         }
@@ -389,7 +393,8 @@ impl Visitor for Rewriter<'_> {
         if token.to_string().ends_with(['l', 'L', 'i', 'I']) {
             self.refuse(
                 token,
-                Error::new("64-bit and imaginary numbers are not supported").with_hint("leave out the suffix"),
+                Error::new("64-bit and imaginary numbers are not supported")
+                    .with_hint("leave out the suffix"),
             );
         }
     }

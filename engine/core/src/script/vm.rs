@@ -9,7 +9,7 @@ use super::calls::maths;
 use super::ffi::{self, Access, Bridge};
 use super::host::{Actor, Host, Queue};
 use super::program::{Program, Script};
-use super::scripts::{Cast, ScriptOptions};
+use super::scripts::{ScriptOptions, ScriptRoles};
 use super::{binding, failure};
 use crate::base::{Error, Purpose, Result, SpeciesId, words};
 use crate::query::Groups;
@@ -66,9 +66,9 @@ impl Vm {
         Ok(Self { run, explain, vec_parts, bridge, program, seen_settings: None })
     }
 
-    pub fn bind(&mut self, blueprint: &Blueprint, cast: &Cast) -> Result<()> {
+    pub fn bind(&mut self, blueprint: &Blueprint, roles: &ScriptRoles) -> Result<()> {
         self.host().groups = Groups::new(&blueprint.catalog);
-        let model = binding::describe(&self.bridge.lua, blueprint, cast).map_err(broken)?;
+        let model = binding::describe(&self.bridge.lua, blueprint, roles).map_err(broken)?;
         self.call(Access::Loading, ("bind", model)).map(drop)
     }
 
@@ -94,14 +94,14 @@ impl Vm {
     }
 
     /// Runs this VM's share of a simultaneous step. `only` is the species, if there is just one.
-    pub fn step_drafts(&mut self, world: &World, queue: Queue, only: Option<SpeciesId>) -> Result<()> {
+    pub fn step_buffered(&mut self, world: &World, queue: Queue, only: Option<SpeciesId>) -> Result<()> {
         let host = self.host();
-        host.drafts.clear();
+        host.write_buffer.clear();
         host.logged.clear();
         host.heard.clear();
         host.prepare(queue, world.key(Purpose::Step));
         self.observe(world, Access::OwnOnly, ("turns", "step", only))?;
-        self.host().drafts.finish(world);
+        self.host().write_buffer.finish(world);
         Ok(())
     }
 

@@ -55,7 +55,7 @@ impl<'a> Agent<'a> {
 
     /// Its genes as the YAML of a genome's file, for [`Command::SpawnGenome`](super::Command) or a scenario.
     pub fn genome(&self) -> String {
-        let genes = self.world.obituary(self.row).genes;
+        let genes = self.world.death_record(self.row).genes;
         Genome::text(self.species(), genes.iter().map(|(name, value)| (name.as_str(), value.clone())))
     }
 

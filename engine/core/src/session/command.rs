@@ -111,7 +111,8 @@ impl Session {
             Command::Kill { id } => drop(world.kill(row_of(world, *id)?, b"removed")),
             Command::Edit { id, field, value } => edit(world, row_of(world, *id)?, field, parsed(value)?)?,
             Command::Paint { layer, at, value } => {
-                let index = blueprint.layer_named(layer).ok_or_else(|| blueprint.no_column(layer, None))?;
+                let index =
+                    blueprint.layer_named(layer).ok_or_else(|| blueprint.no_attribute(layer, None))?;
                 let cell =
                     world.geometry().place(point(*at)?).and_then(|place| world.geometry().cell_at(place));
                 let cell = cell.ok_or_else(|| Error::new("there is no cell at that place"))?;
@@ -123,7 +124,7 @@ impl Session {
             }
             Command::Reseed { seed } => world.seed = *seed,
         }
-        world.settle();
+        world.clear_dead();
         Ok(spawned)
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::base::{Error, Result};
 use crate::query::{Groups, Members, Total};
-use crate::scenario::{Condition, Measure, CompiledModel, Statistic};
-use crate::tick::Rules;
+use crate::scenario::{CompiledModel, Condition, Measure, Statistic};
+use crate::tick::Behavior;
 use crate::world::World;
 
 impl CompiledModel {
@@ -79,17 +79,19 @@ fn statistic_of(
     for filter in filters {
         group = groups.compare(world, group, filter.subject, filter.comparison, filter.value.clone())?;
     }
-    let mut total = |column| {
-        groups.total(world, group, column).map(|total| match total {
+    let mut total = |attribute| {
+        groups.total(world, group, attribute).map(|total| match total {
             Total::Number(sum, count) => (sum, count),
             Total::Vec(sum, count) => (sum.length(), count),
         })
     };
     match statistic {
-        Statistic::Sum(column) => total(column).map(|(sum, _)| Some(sum)),
-        Statistic::Mean(column) => total(column).map(|(sum, count)| (count > 0).then(|| sum / count as f64)),
+        Statistic::Sum(attribute) => total(attribute).map(|(sum, _)| Some(sum)),
+        Statistic::Mean(attribute) => {
+            total(attribute).map(|(sum, count)| (count > 0).then(|| sum / count as f64))
+        }
         Statistic::Count => Ok(Some(groups.count(world, group) as f64)),
-        Statistic::Extreme(column, extreme) => groups.extreme(world, group, column, extreme),
-        Statistic::Quantile(column, share) => groups.quantile(world, group, column, share),
+        Statistic::Extreme(attribute, extreme) => groups.extreme(world, group, attribute, extreme),
+        Statistic::Quantile(attribute, share) => groups.quantile(world, group, attribute, share),
     }
 }

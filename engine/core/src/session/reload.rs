@@ -108,7 +108,7 @@ impl CompiledModel {
             joining.map(|placement| Placement { must_fit: false, ..placement.clone() }).collect();
         let key = world.key(Purpose::Placement).with(world.agents.next_id());
         tick::place(&mut world, &mut self.scripts, joining.iter(), key)?;
-        world.settle();
+        world.clear_dead();
         world.stopped = None;
         notes.extend(
             (0..species.len())

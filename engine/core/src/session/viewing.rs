@@ -10,7 +10,7 @@ use crate::scene::{ColorKey, Scene};
 use crate::schema::{DeclaredKey, Heard, Keys, Shown, Varying};
 use crate::script::Appearance;
 use crate::space::Occupants;
-use crate::world::{Blueprint, Journal, Settings, World};
+use crate::world::{Blueprint, EventLog, Settings, World};
 
 #[doc(hidden)]
 impl Session {
@@ -66,8 +66,8 @@ impl Session {
         &self.model.window
     }
 
-    pub fn journal(&self) -> &Journal {
-        &self.world.journal
+    pub fn journal(&self) -> &EventLog {
+        &self.world.event_log
     }
 
     /// The sounds that the last tick raised.

@@ -3,19 +3,19 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::folding::Folding;
-use super::scan::{Columns, Probe, Runs, scan};
+use super::scan::{Positions, Runs, ScanQuery, scan};
+use super::spatial_hash::SpatialHash;
 use super::strip::{BUCKETS, Strip};
-use super::{Edges, Geometry, Hits, Occupants, Search};
+use super::{Edges, Geometry, Occupants, Search, SearchResults};
 use crate::base::{Row, SpeciesId, Vec3};
 
 /// Some of a species' strips, which one thread may change while others change the rest.
-pub struct Share<'a> {
+pub struct StripRange<'a> {
     first: usize,
     strips: &'a mut [Strip],
 }
 
-impl Share<'_> {
+impl StripRange<'_> {
     /// Does as much of a move between two buckets as falls within it.
     #[inline(always)]
     pub fn shift(&mut self, agents: &impl Occupants, row: Row, [old, new]: [usize; 2], to: Vec3) {
@@ -42,46 +42,46 @@ impl Share<'_> {
 #[derive(Debug)]
 pub struct BucketIndex {
     species: SpeciesId,
-    folding: Folding,
+    hash: SpatialHash,
     /// Filled when first searched: many species never are.
     strips: OnceLock<Vec<Strip>>,
 }
 
 impl BucketIndex {
     pub fn new(species: SpeciesId) -> Self {
-        Self { species, folding: Folding::WHOLE, strips: OnceLock::new() }
+        Self { species, hash: SpatialHash::WHOLE, strips: OnceLock::new() }
     }
 
     pub fn unfilled(&self) -> Self {
-        Self { folding: self.folding, ..Self::new(self.species) }
+        Self { hash: self.hash, ..Self::new(self.species) }
     }
 
     pub fn scales(&self) -> (f64, f64) {
-        self.folding.scales()
+        self.hash.scales()
     }
 
     pub fn refit(&mut self, geometry: &Geometry, agents: &impl Occupants) {
-        let folding = Folding::fit(geometry, agents, self.species);
-        if folding != self.folding {
-            (self.folding, self.strips) = (folding, OnceLock::new());
+        let hash = SpatialHash::fit(geometry, agents, self.species);
+        if hash != self.hash {
+            (self.hash, self.strips) = (hash, OnceLock::new());
         }
     }
 
     /// Enters the newest agent, which `agents` already holds.
     pub fn insert(&mut self, geometry: &Geometry, agents: &impl Occupants, row: Row) {
-        if agents.members(self.species).len() > 4 * self.folding.population {
+        if agents.members(self.species).len() > 4 * self.hash.population {
             self.refit(geometry, agents);
         }
         if let Some(strips) = self.strips.get_mut() {
             let position = agents.position(row);
-            let bucket = self.folding.bucket(position);
+            let bucket = self.hash.bucket(position);
             strips[bucket / BUCKETS].insert(bucket % BUCKETS, row, position, |_| true);
         }
     }
 
     pub fn remove(&mut self, row: Row, from: Vec3) {
         let Some(strips) = self.strips.get_mut() else { return };
-        let bucket = self.folding.bucket(from);
+        let bucket = self.hash.bucket(from);
         let strip = &mut strips[bucket / BUCKETS];
         if let Some(slot) = strip.slot_of(bucket % BUCKETS, row) {
             strip.remove(bucket % BUCKETS, slot);
@@ -91,38 +91,44 @@ impl BucketIndex {
     #[inline(never)]
     pub fn shift(&mut self, agents: &impl Occupants, row: Row, from: Vec3, to: Vec3) {
         let Some(strips) = self.strips.get_mut() else { return };
-        Share { first: 0, strips }.shift(
+        StripRange { first: 0, strips }.shift(
             agents,
             row,
-            [self.folding.bucket(from), self.folding.bucket(to)],
+            [self.hash.bucket(from), self.hash.bucket(to)],
             to,
         );
     }
 
     #[inline(always)]
     pub fn bucket(&self, place: Vec3) -> usize {
-        self.folding.bucket(place)
+        self.hash.bucket(place)
     }
 
     /// Always `count` of them, though some may be empty.
-    pub fn shares(&mut self, count: usize) -> impl Iterator<Item = Share<'_>> {
+    pub fn strip_ranges(&mut self, count: usize) -> impl Iterator<Item = StripRange<'_>> {
         let mut rest = self.strips.get_mut().map_or(&mut [][..], Vec::as_mut_slice);
         let size = rest.len().div_ceil(count);
         (0..count).map(move |number| {
             let strips = rest.split_off_mut(..size.min(rest.len())).unwrap_or_default();
-            Share { first: number * size, strips }
+            StripRange { first: number * size, strips }
         })
     }
 
     /// Follows agents whose rows have been changed round.
     pub fn renumber(&mut self, new_rows: &[Row]) {
-        for row in self.strips.get_mut().into_iter().flatten().flat_map(|strip| &mut strip.columns.rows) {
+        for row in self.strips.get_mut().into_iter().flatten().flat_map(|strip| &mut strip.positions.rows) {
             *row = new_rows[*row as usize];
         }
     }
 
     #[inline]
-    pub fn find(&self, geometry: &Geometry, agents: &impl Occupants, search: &Search<'_>, hits: &mut Hits) {
+    pub fn find(
+        &self,
+        geometry: &Geometry,
+        agents: &impl Occupants,
+        search: &Search<'_>,
+        results: &mut SearchResults,
+    ) {
         let strips = self.strips.get_or_init(|| self.fill(geometry, agents));
         let &Search { origin, radius, asker, .. } = search;
         let is_flat = geometry.dimensions() == 2;
@@ -133,21 +139,20 @@ impl BucketIndex {
         };
         let wraps = geometry.edges == Edges::Wrap
             && is_near_edge(0) | is_near_edge(1) | (!is_flat && is_near_edge(2));
-        let probe = Probe {
+        let query = ScanQuery {
             origin,
             period: wraps.then_some(geometry.size),
-            limit: hits.limit(radius),
+            limit: results.limit(radius),
             asker,
             is_flat,
         };
-        scan(&probe, &Reach { folding: &self.folding, strips, geometry, search }, hits);
+        scan(&query, &Reach { hash: &self.hash, strips, geometry, search }, results);
     }
 
     #[cold]
     fn fill(&self, geometry: &Geometry, agents: &impl Occupants) -> Vec<Strip> {
-        let placed =
-            || agents.living(self.species).map(|row| (row, self.folding.bucket(agents.position(row))));
-        let mut counts = vec![0; self.folding.bucket_count().next_multiple_of(BUCKETS)];
+        let placed = || agents.living(self.species).map(|row| (row, self.hash.bucket(agents.position(row))));
+        let mut counts = vec![0; self.hash.bucket_count().next_multiple_of(BUCKETS)];
         placed().for_each(|(_, bucket)| counts[bucket] += 1);
         let strip = |counts| Strip::with_counts(counts, geometry.dimensions());
         let mut strips: Vec<Strip> = counts.chunks(BUCKETS).map(strip).collect();
@@ -166,7 +171,7 @@ impl BucketIndex {
 
 /// The parts of strips that a search can reach.
 struct Reach<'a> {
-    folding: &'a Folding,
+    hash: &'a SpatialHash,
     strips: &'a [Strip],
     geometry: &'a Geometry,
     search: &'a Search<'a>,
@@ -174,8 +179,8 @@ struct Reach<'a> {
 
 impl Runs for Reach<'_> {
     #[inline(always)]
-    fn each(&self, mut visit: impl FnMut(&Columns, Range<usize>)) {
-        self.folding.around(
+    fn each(&self, mut visit: impl FnMut(&Positions, Range<usize>)) {
+        self.hash.around(
             self.geometry,
             self.search.origin,
             self.search.radius,
@@ -183,7 +188,7 @@ impl Runs for Reach<'_> {
             |mut first, end| {
                 while first < end {
                     let (strip, start) = (&self.strips[first / BUCKETS], first - first % BUCKETS);
-                    visit(&strip.columns, strip.slots(first - start..(end - start).min(BUCKETS)));
+                    visit(&strip.positions, strip.slots(first - start..(end - start).min(BUCKETS)));
                     first = start + BUCKETS;
                 }
             },

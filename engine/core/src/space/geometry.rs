@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::lattice::nearest_whole;
-use super::{Hit, Hits, Lattice, Tiling};
+use super::{Lattice, SearchResult, SearchResults, Tiling};
 use crate::base::{Stream, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -63,18 +63,18 @@ impl Geometry {
 
     /// The shortest way from one place to another.
     #[inline(always)]
-    pub fn way(&self, from: Vec3, to: Vec3, index: u32) -> Hit {
+    pub fn way(&self, from: Vec3, to: Vec3, index: u32) -> SearchResult {
         if self.is_board() {
-            return self.board_way(square(from), square(to), index);
+            return self.board_way(board_coordinates(from), board_coordinates(to), index);
         }
         let offset = shortest(to - from, self.period());
-        Hit { offset, distance_squared: offset.length_squared(), index }
+        SearchResult { offset, distance_squared: offset.length_squared(), index }
     }
 
     #[inline]
-    pub fn board_way(&self, from: IVec2, to: IVec2, index: u32) -> Hit {
+    pub fn board_way(&self, from: IVec2, to: IVec2, index: u32) -> SearchResult {
         let (offset, steps) = self.lattice.path(from, to);
-        Hit { offset, distance_squared: f64::from(steps) * f64::from(steps), index }
+        SearchResult { offset, distance_squared: f64::from(steps) * f64::from(steps), index }
     }
 
     /// The length after which each axis repeats.
@@ -123,7 +123,7 @@ impl Geometry {
         if !self.is_board() {
             return from + offset;
         }
-        let (x, y) = self.lattice.displaced(square(from), offset);
+        let (x, y) = self.lattice.displaced(board_coordinates(from), offset);
         Vec3::new(x, y, 0.0)
     }
 
@@ -153,7 +153,7 @@ impl Geometry {
     #[inline(always)]
     pub fn cell_at(&self, place: Vec3) -> Option<u32> {
         if self.kind != SpaceKind::Continuous {
-            return Some(self.lattice.cell(square(place)));
+            return Some(self.lattice.cell(board_coordinates(place)));
         }
         let inside = |axis: usize| (0.0..=self.size[axis]).contains(&place[axis]);
         let last = IVec2::new(self.lattice.columns - 1, self.lattice.rows - 1);
@@ -188,24 +188,28 @@ impl Geometry {
     }
 
     /// The cells within `radius` of a place: steps on a board, else units to a cell's centre.
-    pub fn cells_near(&self, origin: Vec3, radius: f64, hits: &mut Hits) {
+    pub fn cells_near(&self, origin: Vec3, radius: f64, results: &mut SearchResults) {
         let lattice = &self.lattice;
         if self.kind != SpaceKind::Continuous {
-            let center = square(origin);
+            let center = board_coordinates(origin);
             if let Some((rows, columns)) =
                 lattice.block(center, lattice.reach(radius)).filter(|_| !lattice.wraps)
             {
                 return rows.for_each(|row| {
-                    hits.append(columns.clone().map(|column| {
+                    results.append(columns.clone().map(|column| {
                         let offset = IVec2::new(column, row) - center;
                         let steps = f64::from(offset.abs().max_element());
                         let index = (row * lattice.columns + column) as u32;
-                        Hit { offset: offset.as_dvec2().extend(0.0), distance_squared: steps * steps, index }
+                        SearchResult {
+                            offset: offset.as_dvec2().extend(0.0),
+                            distance_squared: steps * steps,
+                            index,
+                        }
                     }));
                 });
             }
             return lattice.around(center, lattice.reach(radius), |at| {
-                hits.push(self.board_way(center, at, lattice.cell(at)));
+                results.push(self.board_way(center, at, lattice.cell(at)));
             });
         }
         let own = self.cell_at(origin);
@@ -213,9 +217,9 @@ impl Geometry {
         let limit = squared_limit(radius);
         let reach = lattice.reach(radius / self.cell_size + 2.0);
         lattice.around(lattice.coordinates(nearest), reach, |at| {
-            let hit = self.way(origin, self.cell_place(at).with_z(origin.z), lattice.cell(at));
-            if hit.distance_squared <= limit || Some(hit.index) == own {
-                hits.push(hit);
+            let result = self.way(origin, self.cell_place(at).with_z(origin.z), lattice.cell(at));
+            if result.distance_squared <= limit || Some(result.index) == own {
+                results.push(result);
             }
         });
     }
@@ -223,7 +227,7 @@ impl Geometry {
 
 /// The coordinates of a place on a board.
 #[inline]
-pub fn square(place: Vec3) -> IVec2 {
+pub fn board_coordinates(place: Vec3) -> IVec2 {
     // Adding 1.5 * 2^52 leaves a whole number in the low bits. `as` would check its range first.
     let whole = |part: f64| (part + 6_755_399_441_055_744.0).to_bits() as i32;
     IVec2::new(whole(place.x), whole(place.y))

@@ -2,9 +2,9 @@
 
 use glam::IVec2;
 
-use super::buckets::{BucketIndex, Share};
+use super::buckets::{BucketIndex, StripRange};
 use super::cells::CellIndex;
-use super::{Geometry, Hits, Kind, Occupants, SpaceKind, square, squared_limit};
+use super::{Geometry, Kind, Occupants, SearchResults, SpaceKind, board_coordinates, squared_limit};
 use crate::base::{Row, SpeciesId, Stream, Vec3};
 
 /// The living agents of a kind within `radius` of `origin`, but for the asker.
@@ -18,28 +18,28 @@ pub struct Search<'a> {
 
 /// An agent's move, as the cell or bucket that it leaves and the one that it enters.
 #[derive(Clone, Copy, Debug)]
-pub struct Passage {
+pub struct Move {
     pub row: Row,
     species: u32,
     ends: [u32; 2],
 }
 
 /// A part of an index, which one thread may change while others change the rest.
-pub enum Part<'a> {
+pub enum IndexPart<'a> {
     Board(&'a mut CellIndex),
     /// By species.
-    Strips(Vec<Share<'a>>),
+    Strips(Vec<StripRange<'a>>),
 }
 
-impl Part<'_> {
+impl IndexPart<'_> {
     /// Notes as much of a move as falls within it.
     #[inline(always)]
-    pub fn follow(&mut self, agents: &impl Occupants, Passage { row, species, ends }: Passage, to: Vec3) {
+    pub fn apply(&mut self, agents: &impl Occupants, Move { row, species, ends }: Move, to: Vec3) {
         match self {
             Self::Board(_) if ends[0] == ends[1] => {}
-            Self::Board(cells) => cells.note(row, species as usize, Some(ends[0]), Some(ends[1])),
-            Self::Strips(shares) => {
-                shares[species as usize].shift(agents, row, ends.map(|end| end as usize), to)
+            Self::Board(cells) => cells.record_move(row, species as usize, Some(ends[0]), Some(ends[1])),
+            Self::Strips(strip_ranges) => {
+                strip_ranges[species as usize].shift(agents, row, ends.map(|end| end as usize), to)
             }
         }
     }
@@ -94,7 +94,7 @@ impl Index {
     pub fn insert(&mut self, agents: &impl Occupants, row: Row, species: SpeciesId) {
         match &mut self.store {
             Store::Board(cells) => {
-                cells.note(row, species, None, Some(cell(&self.geometry, agents.position(row))))
+                cells.record_move(row, species, None, Some(cell(&self.geometry, agents.position(row))))
             }
             Store::Continuous(indexes) => indexes[species].insert(&self.geometry, agents, row),
             Store::WellMixed => {}
@@ -104,7 +104,7 @@ impl Index {
     #[inline(always)]
     pub fn remove(&mut self, row: Row, species: SpeciesId, from: Vec3) {
         match &mut self.store {
-            Store::Board(cells) => cells.note(row, species, Some(cell(&self.geometry, from)), None),
+            Store::Board(cells) => cells.record_move(row, species, Some(cell(&self.geometry, from)), None),
             Store::Continuous(indexes) => indexes[species].remove(row, from),
             Store::WellMixed => {}
         }
@@ -113,7 +113,9 @@ impl Index {
     #[inline(always)]
     pub fn shift(&mut self, agents: &impl Occupants, row: Row, species: SpeciesId, from: Vec3, to: Vec3) {
         match &mut self.store {
-            Store::Board(_) => self.shift_on_board(row, species, square(from), square(to)),
+            Store::Board(_) => {
+                self.shift_on_board(row, species, board_coordinates(from), board_coordinates(to))
+            }
             Store::Continuous(indexes) => indexes[species].shift(agents, row, from, to),
             Store::WellMixed => {}
         }
@@ -124,7 +126,7 @@ impl Index {
     pub fn shift_on_board(&mut self, row: Row, species: SpeciesId, from: IVec2, to: IVec2) {
         if let Store::Board(cells) = &mut self.store {
             let lattice = &self.geometry.lattice;
-            cells.note(row, species, Some(lattice.cell(from)), Some(lattice.cell(to)));
+            cells.record_move(row, species, Some(lattice.cell(from)), Some(lattice.cell(to)));
         }
     }
 
@@ -136,7 +138,7 @@ impl Index {
     }
 
     #[inline]
-    pub fn passage(&self, row: Row, species: SpeciesId, from: Vec3, to: Vec3) -> Passage {
+    pub fn plan_move(&self, row: Row, species: SpeciesId, from: Vec3, to: Vec3) -> Move {
         let ends = match &self.store {
             Store::Board(_) => [cell(&self.geometry, from), cell(&self.geometry, to)],
             Store::Continuous(indexes) => {
@@ -144,17 +146,18 @@ impl Index {
             }
             Store::WellMixed => [0; 2],
         };
-        Passage { row, species: species as u32, ends }
+        Move { row, species: species as u32, ends }
     }
 
     /// At most `count` parts, each of which must be told of every move.
-    pub fn parts(&mut self, count: usize) -> Vec<Part<'_>> {
+    pub fn parts(&mut self, count: usize) -> Vec<IndexPart<'_>> {
         match &mut self.store {
-            Store::Board(cells) => vec![Part::Board(cells)],
+            Store::Board(cells) => vec![IndexPart::Board(cells)],
             Store::Continuous(indexes) => {
-                let mut shares: Vec<_> = indexes.iter_mut().map(|index| index.shares(count)).collect();
+                let mut strip_ranges: Vec<_> =
+                    indexes.iter_mut().map(|index| index.strip_ranges(count)).collect();
                 (0..count)
-                    .map(|_| Part::Strips(shares.iter_mut().flat_map(Iterator::next).collect()))
+                    .map(|_| IndexPart::Strips(strip_ranges.iter_mut().flat_map(Iterator::next).collect()))
                     .collect()
             }
             Store::WellMixed => Vec::new(),
@@ -170,47 +173,48 @@ impl Index {
 
     /// Starts to fetch what an agent's turn on a board is likely to read.
     #[inline(always)]
-    pub fn anticipate(&self, row: Row, species: SpeciesId, cells: [usize; 3]) {
-        self.board().iter().for_each(|board| board.anticipate(row, species, cells));
+    pub fn prefetch(&self, row: Row, species: SpeciesId, cells: [usize; 3]) {
+        self.board().iter().for_each(|board| board.prefetch(row, species, cells));
     }
 
-    /// Adds what a search finds to `hits`.
+    /// Adds what a search finds to `results`.
     #[inline]
-    pub fn find(&self, agents: &impl Occupants, search: &Search<'_>, hits: &mut Hits) {
+    pub fn find(&self, agents: &impl Occupants, search: &Search<'_>, results: &mut SearchResults) {
         match &self.store {
-            Store::Board(cells) if self.is_long_shot(agents, search) && cells.count(agents, search) == 0 => {}
-            Store::Board(cells) if !outnumbers(agents, search) => {
-                cells.find(&self.geometry, agents, search, hits);
+            Store::Board(cells)
+                if self.is_likely_empty(agents, search) && cells.count(agents, search) == 0 => {}
+            Store::Board(cells) if !has_more_cells_than_agents(agents, search) => {
+                cells.find(&self.geometry, agents, search, results);
             }
             Store::Continuous(indexes) if search.radius.is_finite() => {
                 for &species in search.kind.species() {
-                    indexes[species].find(&self.geometry, agents, search, hits);
+                    indexes[species].find(&self.geometry, agents, search, results);
                 }
             }
-            _ => self.find_among_all(agents, search, hits),
+            _ => self.find_among_all(agents, search, results),
         }
     }
 
     /// Whether a search of a few cells is more likely than not to find nobody. Counting is quicker then.
     #[inline]
-    fn is_long_shot(&self, agents: &impl Occupants, search: &Search<'_>) -> bool {
+    fn is_likely_empty(&self, agents: &impl Occupants, search: &Search<'_>) -> bool {
         let area = (2.0 * search.radius + 1.0) * (2.0 * search.radius + 1.0);
         (2.0..=8.0).contains(&search.radius)
             && area * (population(agents, search.kind) as f64) < self.geometry.lattice.cell_count() as f64
     }
 
-    fn find_among_all(&self, agents: &impl Occupants, search: &Search<'_>, hits: &mut Hits) {
+    fn find_among_all(&self, agents: &impl Occupants, search: &Search<'_>, results: &mut SearchResults) {
         let limit = squared_limit(search.radius);
         for &species in search.kind.species() {
             let others = agents.living(species).filter(|&row| row != search.asker);
             let ways = others.map(|row| self.geometry.way(search.origin, agents.position(row), row));
-            hits.extend(ways.filter(|hit| hit.distance_squared <= limit));
+            results.extend(ways.filter(|result| result.distance_squared <= limit));
         }
     }
 
     /// True only if a search is sure to find nobody, as most of one cell do.
     #[inline(always)]
-    pub fn is_hopeless(&self, agents: &impl Occupants, search: &Search<'_>) -> bool {
+    pub fn is_certainly_empty(&self, agents: &impl Occupants, search: &Search<'_>) -> bool {
         match (&self.store, search.kind.species()) {
             (Store::Board(cells), &[only]) => search.radius < 1.0 && cells.lacks(agents, only, search.origin),
             _ => false,
@@ -221,7 +225,9 @@ impl Index {
     #[inline(always)]
     pub fn quick_count(&self, agents: &impl Occupants, search: &Search<'_>) -> Option<usize> {
         match &self.store {
-            Store::Board(cells) if !outnumbers(agents, search) => Some(cells.count(agents, search)),
+            Store::Board(cells) if !has_more_cells_than_agents(agents, search) => {
+                Some(cells.count(agents, search))
+            }
             _ => None,
         }
     }
@@ -249,14 +255,15 @@ impl Index {
 
     /// How many stand on a cell of a board.
     #[inline]
-    pub fn crowd(&self, agents: &impl Occupants, cell: u32) -> Option<u32> {
-        self.board().map(|cells| cells.crowd(agents, cell))
+    pub fn occupant_count(&self, agents: &impl Occupants, cell: u32) -> Option<u32> {
+        self.board().map(|cells| cells.occupant_count(agents, cell))
     }
 
     #[inline]
     pub fn has_room(&self, agents: &impl Occupants, place: Vec3) -> bool {
-        let fits =
-            |capacity| self.crowd(agents, cell(&self.geometry, place)).is_none_or(|crowd| crowd < capacity);
+        let fits = |capacity| {
+            self.occupant_count(agents, cell(&self.geometry, place)).is_none_or(|count| count < capacity)
+        };
         self.geometry.capacity.is_none_or(fits)
     }
 
@@ -316,7 +323,7 @@ impl Index {
 
 #[inline]
 fn cell(geometry: &Geometry, place: Vec3) -> u32 {
-    geometry.lattice.cell(square(place))
+    geometry.lattice.cell(board_coordinates(place))
 }
 
 #[inline]
@@ -326,6 +333,6 @@ fn population(agents: &impl Occupants, kind: &Kind) -> usize {
 
 /// Whether a search of a board has more cells to visit than there are agents to ask.
 #[inline]
-fn outnumbers(agents: &impl Occupants, search: &Search<'_>) -> bool {
+fn has_more_cells_than_agents(agents: &impl Occupants, search: &Search<'_>) -> bool {
     search.radius > 2.0 && 4.0 * search.radius * search.radius > population(agents, search.kind) as f64
 }

@@ -4,23 +4,23 @@
 //! where the agents are, never on how they got there, so a restored world goes on the same way.
 
 mod buckets;
+mod cell_counts;
+mod cell_lists;
 mod cells;
-mod folding;
 mod geometry;
-mod hits;
 mod index;
 mod lattice;
-mod rings;
 mod scan;
+mod search_results;
+mod spatial_hash;
 mod strip;
-mod tally;
 mod vacancies;
 
-pub use geometry::{Edges, Geometry, SpaceKind, square, squared_limit};
-pub use hits::{Hit, Hits};
-pub use index::{Index, Passage, Search};
+pub use geometry::{Edges, Geometry, SpaceKind, board_coordinates, squared_limit};
+pub use index::{Index, Move, Search};
 pub use lattice::{HEX_ROW_HEIGHT, Lattice, Tiling};
 pub use scan::vector_sum;
+pub use search_results::{SearchResult, SearchResults};
 
 use crate::base::{Row, SpeciesId, Vec3};
 

@@ -4,11 +4,11 @@
 use std::ops::Range;
 
 use super::geometry::shortest;
-use super::hits::{Hit, Hits, LANES};
+use super::search_results::{LANES, SearchResult, SearchResults};
 use crate::base::{Row, Vec3};
 
 /// What a search wants.
-pub struct Probe {
+pub struct ScanQuery {
     pub origin: Vec3,
     /// None if nobody can be nearer the other way round.
     pub period: Option<Vec3>,
@@ -18,9 +18,9 @@ pub struct Probe {
     pub is_flat: bool,
 }
 
-/// Agents, column by column. After the last come `PADDING` more, which are read and ignored.
+/// Agents, with an array for each axis. After the last come `PADDING` more, which are read and ignored.
 #[derive(Clone, Debug, Default)]
-pub struct Columns {
+pub struct Positions {
     /// In a flat world, the third is empty.
     pub axes: [Vec<f64>; 3],
     pub rows: Vec<Row>,
@@ -30,38 +30,39 @@ pub const PADDING: usize = LANES - 1;
 
 /// Stretches of agents to look through.
 pub trait Runs {
-    fn each(&self, visit: impl FnMut(&Columns, Range<usize>));
+    fn each(&self, visit: impl FnMut(&Positions, Range<usize>));
 }
 
-/// Adds those of some agents that a probe wants, in order.
+/// Adds those of some agents that a query wants, in order.
 #[inline(always)]
-pub fn scan(probe: &Probe, runs: &impl Runs, hits: &mut Hits) {
+pub fn scan(query: &ScanQuery, runs: &impl Runs, results: &mut SearchResults) {
     #[cfg(target_arch = "x86_64")]
     if avx2::is_there() {
         // SAFETY: the processor has the instructions.
         return unsafe {
-            match (probe.is_flat, probe.period.is_some()) {
-                (true, false) => avx2::scan::<2, false>(probe, runs, hits),
-                (true, true) => avx2::scan::<2, true>(probe, runs, hits),
-                (false, false) => avx2::scan::<3, false>(probe, runs, hits),
-                (false, true) => avx2::scan::<3, true>(probe, runs, hits),
+            match (query.is_flat, query.period.is_some()) {
+                (true, false) => avx2::scan::<2, false>(query, runs, results),
+                (true, true) => avx2::scan::<2, true>(query, runs, results),
+                (false, false) => avx2::scan::<3, false>(query, runs, results),
+                (false, true) => avx2::scan::<3, true>(query, runs, results),
             }
         };
     }
-    runs.each(|columns, among| scan_singly(probe, columns, among, hits));
+    runs.each(|positions, among| scan_singly(query, positions, among, results));
 }
 
 #[inline(never)]
-fn scan_singly(probe: &Probe, columns: &Columns, among: Range<usize>, hits: &mut Hits) {
-    hits.reserve(among.len());
-    let [xs, ys, zs] = &columns.axes;
+fn scan_singly(query: &ScanQuery, positions: &Positions, among: Range<usize>, results: &mut SearchResults) {
+    results.reserve(among.len());
+    let [xs, ys, zs] = &positions.axes;
     for at in among {
         let apart =
-            Vec3::new(xs[at], ys[at], if probe.is_flat { probe.origin.z } else { zs[at] }) - probe.origin;
-        let offset = probe.period.map_or(apart, |period| shortest(apart, period));
-        let hit = Hit { offset, distance_squared: offset.length_squared(), index: columns.rows[at] };
-        hits.set(hits.len, hit);
-        hits.len += usize::from((hit.distance_squared <= probe.limit) & (hit.index != probe.asker));
+            Vec3::new(xs[at], ys[at], if query.is_flat { query.origin.z } else { zs[at] }) - query.origin;
+        let offset = query.period.map_or(apart, |period| shortest(apart, period));
+        let result =
+            SearchResult { offset, distance_squared: offset.length_squared(), index: positions.rows[at] };
+        results.set(results.len, result);
+        results.len += usize::from((result.distance_squared <= query.limit) & (result.index != query.asker));
     }
 }
 
@@ -80,21 +81,21 @@ fn at_most_singly(numbers: &[[f64; LANES]], limit: f64) -> u64 {
     numbers.as_flattened().iter().rev().fold(0, |bits, &number| bits << 1 | u64::from(number <= limit))
 }
 
-/// The sum of each of three columns, lane by lane. `wanted` masks the last chunks, which are taken first.
+/// The sum of each of three arrays, lane by lane. `wanted` masks the last chunks, which are taken first.
 #[inline(always)]
-pub fn column_sums(columns: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> Vec3 {
+pub fn array_sums(arrays: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> Vec3 {
     #[cfg(target_arch = "x86_64")]
     if avx2::is_there() {
         // SAFETY: the processor has the instructions.
-        return unsafe { avx2::column_sums(columns[0], columns[1], columns[2], wanted) };
+        return unsafe { avx2::array_sums(arrays[0], arrays[1], arrays[2], wanted) };
     }
-    column_sums_singly(columns, wanted)
+    array_sums_singly(arrays, wanted)
 }
 
 #[inline(never)]
-fn column_sums_singly(columns: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> Vec3 {
-    Vec3::from_array(columns.map(|column| {
-        let Some((last, rest)) = column.split_last() else { return 0.0 };
+fn array_sums_singly(arrays: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> Vec3 {
+    Vec3::from_array(arrays.map(|array| {
+        let Some((last, rest)) = array.split_last() else { return 0.0 };
         let masked = |lane: usize| f64::from_bits(last[lane].to_bits() & wanted[lane]);
         across(std::array::from_fn(|lane| rest.iter().fold(masked(lane), |sum, chunk| sum + chunk[lane])))
     }))
@@ -106,23 +107,23 @@ fn across([a, b, c, d]: [f64; LANES]) -> f64 {
     (a + c) + (b + d) + 0.0
 }
 
-/// The sum of the vecs that start each of some rows of a table. Even and odd ones are added apart, so
+/// The sum of the vecs that start each of some rows. Even and odd ones are added apart, so
 /// that an addition need not wait for the last.
 #[inline(always)]
-pub fn vector_sum(table: &[f64], width: usize, rows: &[Row]) -> Vec3 {
+pub fn vector_sum(words: &[f64], width: usize, rows: &[Row]) -> Vec3 {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: the processor has the instructions.
-    if let Some(sum) = avx2::is_there().then(|| unsafe { avx2::vector_sum(table, width, rows) }).flatten() {
+    if let Some(sum) = avx2::is_there().then(|| unsafe { avx2::vector_sum(words, width, rows) }).flatten() {
         return sum;
     }
-    vector_sum_singly(table, width, rows)
+    vector_sum_singly(words, width, rows)
 }
 
 #[inline(never)]
-fn vector_sum_singly(table: &[f64], width: usize, rows: &[Row]) -> Vec3 {
+fn vector_sum_singly(words: &[f64], width: usize, rows: &[Row]) -> Vec3 {
     let mut sums = [Vec3::ZERO; 2];
     for (number, &row) in rows.iter().enumerate() {
-        sums[number % 2] += Vec3::from_slice(&table[row as usize * width..]);
+        sums[number % 2] += Vec3::from_slice(&words[row as usize * width..]);
     }
     sums[0] + sums[1]
 }
@@ -134,7 +135,7 @@ mod avx2 {
 
     use bytemuck::cast;
 
-    use super::{Columns, Hits, LANES, PADDING, Probe, Range, Row, Runs, Vec3, across};
+    use super::{LANES, PADDING, Positions, Range, Row, Runs, ScanQuery, SearchResults, Vec3, across};
 
     #[inline(always)]
     pub fn is_there() -> bool {
@@ -161,36 +162,41 @@ mod avx2 {
     static ROWS: [[u32; 8]; 16] = packings(1);
 
     #[target_feature(enable = "avx2,popcnt")]
-    pub fn scan<const AXES: usize, const WRAPS: bool>(probe: &Probe, runs: &impl Runs, hits: &mut Hits) {
-        runs.each(|columns, among| scan_run::<AXES, WRAPS>(probe, columns, among, hits));
+    pub fn scan<const AXES: usize, const WRAPS: bool>(
+        query: &ScanQuery,
+        runs: &impl Runs,
+        results: &mut SearchResults,
+    ) {
+        runs.each(|positions, among| scan_run::<AXES, WRAPS>(query, positions, among, results));
     }
 
     #[inline]
     #[target_feature(enable = "avx2,popcnt")]
     fn scan_run<const AXES: usize, const WRAPS: bool>(
-        probe: &Probe,
-        columns: &Columns,
+        query: &ScanQuery,
+        positions: &Positions,
         among: Range<usize>,
-        hits: &mut Hits,
+        results: &mut SearchResults,
     ) {
         let readable = among.end + PADDING;
         assert!(
-            readable <= columns.rows.len() && columns.axes[..AXES].iter().all(|axis| readable <= axis.len())
+            readable <= positions.rows.len()
+                && positions.axes[..AXES].iter().all(|axis| readable <= axis.len())
         );
-        hits.reserve(among.len() + LANES);
-        let (origin, period) = (probe.origin.to_array(), probe.period.unwrap_or_default().to_array());
+        results.reserve(among.len() + LANES);
+        let (origin, period) = (query.origin.to_array(), query.period.unwrap_or_default().to_array());
         let (limit, asker, sign) =
-            (_mm256_set1_pd(probe.limit), _mm_set1_epi32(probe.asker as i32), _mm256_set1_pd(-0.0));
-        let (sources, rows) = (columns.axes.each_ref().map(Vec::as_ptr), columns.rows.as_ptr());
-        let offsets = [hits.x.as_mut_ptr(), hits.y.as_mut_ptr(), hits.z.as_mut_ptr()];
-        let (squares, indexes) = (hits.squares.as_mut_ptr(), hits.indexes.as_mut_ptr());
-        let (mut at, mut kept) = (among.start, hits.len);
+            (_mm256_set1_pd(query.limit), _mm_set1_epi32(query.asker as i32), _mm256_set1_pd(-0.0));
+        let (sources, rows) = (positions.axes.each_ref().map(Vec::as_ptr), positions.rows.as_ptr());
+        let offsets = [results.x.as_mut_ptr(), results.y.as_mut_ptr(), results.z.as_mut_ptr()];
+        let (squares, indexes) = (results.squares.as_mut_ptr(), results.indexes.as_mut_ptr());
+        let (mut at, mut kept) = (among.start, results.len);
         // Negative in the lanes that are short of the end.
         let mut beyond =
             _mm256_sub_epi64(_mm256_setr_epi64x(0, 1, 2, 3), _mm256_set1_epi64x(among.len() as i64));
         while at < among.end {
             // SAFETY: by the assertion and the room reserved, four can be read from `at` and written from `kept`, which has
-            // grown no more than `at` has. All the columns of `hits` are of one length.
+            // grown no more than `at` has. All the arrays of `results` are of one length.
             unsafe {
                 let (mut apart, mut square) = ([_mm256_setzero_pd(); AXES], _mm256_setzero_pd());
                 for axis in 0..AXES {
@@ -228,11 +234,11 @@ mod avx2 {
                 (at, kept) = (at + LANES, kept + set.count_ones() as usize);
             }
         }
-        hits.len = kept;
+        results.len = kept;
     }
 
     #[target_feature(enable = "avx2")]
-    pub fn column_sums(
+    pub fn array_sums(
         xs: &[[f64; LANES]],
         ys: &[[f64; LANES]],
         zs: &[[f64; LANES]],
@@ -248,14 +254,14 @@ mod avx2 {
         Vec3::new(across(cast(sums[0])), across(cast(sums[1])), across(cast(sums[2])))
     }
 
-    /// It reads a fourth number with each vec, and gives up if the table ends before that.
+    /// It reads a fourth number with each vec, and gives up if the words end before that.
     #[target_feature(enable = "avx2")]
-    pub fn vector_sum(table: &[f64], width: usize, rows: &[Row]) -> Option<Vec3> {
-        let last = table.len().checked_sub(LANES)?;
+    pub fn vector_sum(words: &[f64], width: usize, rows: &[Row]) -> Option<Vec3> {
+        let last = words.len().checked_sub(LANES)?;
         let load = |row: Row| {
             let start = row as usize * width;
             // SAFETY: four numbers lie from `last` on.
-            (start <= last).then(|| unsafe { _mm256_loadu_pd(table.as_ptr().add(start)) })
+            (start <= last).then(|| unsafe { _mm256_loadu_pd(words.as_ptr().add(start)) })
         };
         let ((pairs, rest), mut sums) = (rows.as_chunks(), [_mm256_setzero_pd(); 2]);
         for &[even, odd] in pairs {
@@ -283,8 +289,8 @@ mod tests {
     use super::*;
     use crate::base::Stream;
 
-    impl Runs for (&Columns, Range<usize>) {
-        fn each(&self, mut visit: impl FnMut(&Columns, Range<usize>)) {
+    impl Runs for (&Positions, Range<usize>) {
+        fn each(&self, mut visit: impl FnMut(&Positions, Range<usize>)) {
             visit(self.0, self.1.clone());
         }
     }
@@ -300,21 +306,24 @@ mod tests {
                 || if round % 3 == 0 { stream.below(10) as f64 } else { stream.between(0.0, 10.0) };
             let origin = Vec3::new(part(), part(), if is_flat { 0.0 } else { part() });
             let axes = [(); 3].map(|()| (0..count + PADDING).map(|_| part()).collect());
-            let columns = Columns { axes, rows: (0..(count + PADDING) as Row).collect() };
+            let positions = Positions { axes, rows: (0..(count + PADDING) as Row).collect() };
             let period = (round % 4 < 2).then_some(Vec3::splat(10.0));
-            let probe = Probe { origin, period, limit: 25.0, asker: 7, is_flat };
+            let query = ScanQuery { origin, period, limit: 25.0, asker: 7, is_flat };
             let (among, mut fast, mut plain) =
-                (stream.below(count + 1)..count, Hits::default(), Hits::default());
-            scan(&probe, &(&columns, among.clone()), &mut fast);
-            scan_singly(&probe, &columns, among, &mut plain);
-            let text = |hits: &Hits| format!("{:?}", hits.iter().collect::<Vec<_>>());
+                (stream.below(count + 1)..count, SearchResults::default(), SearchResults::default());
+            scan(&query, &(&positions, among.clone()), &mut fast);
+            scan_singly(&query, &positions, among, &mut plain);
+            let text = |results: &SearchResults| format!("{:?}", results.iter().collect::<Vec<_>>());
             assert_eq!(text(&fast), text(&plain));
             let rows: Vec<Row> = (0..stream.below(9)).map(|_| stream.below(count / 3 + 1) as Row).collect();
-            assert_eq!(vector_sum(&columns.axes[0], 3, &rows), vector_sum_singly(&columns.axes[0], 3, &rows));
-            let numbers = columns.axes[0].as_chunks().0;
+            assert_eq!(
+                vector_sum(&positions.axes[0], 3, &rows),
+                vector_sum_singly(&positions.axes[0], 3, &rows)
+            );
+            let numbers = positions.axes[0].as_chunks().0;
             assert_eq!(at_most(numbers, 5.0), at_most_singly(numbers, 5.0));
-            let (all, wanted) = (columns.axes.each_ref().map(|axis| axis.as_chunks().0), [!0, !0, 0, 0]);
-            assert_eq!(column_sums(all, &wanted), column_sums_singly(all, &wanted));
+            let (all, wanted) = (positions.axes.each_ref().map(|axis| axis.as_chunks().0), [!0, !0, 0, 0]);
+            assert_eq!(array_sums(all, &wanted), array_sums_singly(all, &wanted));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scan::{Columns, PADDING};
+use super::scan::{PADDING, Positions};
 use crate::base::{Row, Vec3};
 
 /// Few enough that a move shifts little, and enough that a search seldom crosses into another strip.
@@ -11,7 +11,7 @@ pub const BUCKETS: usize = 32;
 #[derive(Clone, Debug)]
 pub struct Strip {
     /// By bucket, and then by id.
-    pub columns: Columns,
+    pub positions: Positions,
     starts: [u32; BUCKETS + 1],
     axes: usize,
 }
@@ -24,8 +24,8 @@ impl Strip {
             starts[bucket + 1] = starts[bucket] + counts[bucket];
         }
         let length = starts[BUCKETS] as usize + PADDING;
-        let column = |axis| if axis < axes { padded(length) } else { Vec::new() };
-        Self { columns: Columns { axes: [0, 1, 2].map(column), rows: padded(length) }, starts, axes }
+        let array = |axis| if axis < axes { padded(length) } else { Vec::new() };
+        Self { positions: Positions { axes: [0, 1, 2].map(array), rows: padded(length) }, starts, axes }
     }
 
     #[inline(always)]
@@ -36,12 +36,12 @@ impl Strip {
     #[inline(always)]
     pub fn slot_of(&self, bucket: usize, row: Row) -> Option<usize> {
         let slots = self.slots(bucket..bucket + 1);
-        Some(slots.start + self.columns.rows[slots].iter().position(|&held| held == row)?)
+        Some(slots.start + self.positions.rows[slots].iter().position(|&held| held == row)?)
     }
 
     #[inline(always)]
     pub fn put(&mut self, slot: usize, row: Row, position: Vec3) {
-        let Columns { axes: [xs, ys, zs], rows } = &mut self.columns;
+        let Positions { axes: [xs, ys, zs], rows } = &mut self.positions;
         (xs[slot], ys[slot], rows[slot]) = (position.x, position.y, row);
         if let Some(z) = zs.get_mut(slot) {
             *z = position.z;
@@ -51,15 +51,15 @@ impl Strip {
     /// `is_older` says whether another row's agent goes before this one.
     pub fn insert(&mut self, bucket: usize, row: Row, position: Vec3, is_older: impl Fn(Row) -> bool) {
         let slots = self.slots(bucket..bucket + 1);
-        let slot = slots.start + self.columns.rows[slots].iter().filter(|&&other| is_older(other)).count();
-        insert(&mut self.columns.rows, slot, row);
-        (0..self.axes).for_each(|axis| insert(&mut self.columns.axes[axis], slot, position[axis]));
+        let slot = slots.start + self.positions.rows[slots].iter().filter(|&&other| is_older(other)).count();
+        insert(&mut self.positions.rows, slot, row);
+        (0..self.axes).for_each(|axis| insert(&mut self.positions.axes[axis], slot, position[axis]));
         self.shift_starts(bucket, 1);
     }
 
     pub fn remove(&mut self, bucket: usize, slot: usize) {
-        self.columns.rows.remove(slot);
-        for axis in &mut self.columns.axes[..self.axes] {
+        self.positions.rows.remove(slot);
+        for axis in &mut self.positions.axes[..self.axes] {
             axis.remove(slot);
         }
         self.shift_starts(bucket, -1);
@@ -75,16 +75,16 @@ impl Strip {
 }
 
 fn padded<T: Copy + Default>(length: usize) -> Vec<T> {
-    let mut column = Vec::with_capacity(length + length / 8);
-    column.resize(length, T::default());
-    column
+    let mut array = Vec::with_capacity(length + length / 8);
+    array.resize(length, T::default());
+    array
 }
 
 /// Grows by less than a `Vec` would: there may be a million agents.
 #[inline(always)]
-fn insert<T>(column: &mut Vec<T>, slot: usize, value: T) {
-    if column.len() == column.capacity() {
-        column.reserve_exact(column.len() / 4 + 4);
+fn insert<T>(array: &mut Vec<T>, slot: usize, value: T) {
+    if array.len() == array.capacity() {
+        array.reserve_exact(array.len() / 4 + 4);
     }
-    column.insert(slot, value);
+    array.insert(slot, value);
 }

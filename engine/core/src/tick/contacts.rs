@@ -2,7 +2,7 @@
 
 use crate::base::{Purpose, Row};
 use crate::schema::Callback;
-use crate::space::{Hits, NOBODY, Occupants, Search};
+use crate::space::{NOBODY, Occupants, Search, SearchResults};
 use crate::world::World;
 
 /// Finds each agent's contacts when its turn comes, since an earlier touch may kill or move it.
@@ -13,7 +13,7 @@ pub struct Contacts {
     /// By row, the place in `touchers`.
     turn_of: Vec<u32>,
     begun: usize,
-    found: Hits,
+    found: SearchResults,
     partners: Vec<Row>,
 }
 
@@ -25,7 +25,7 @@ impl Contacts {
         for (turn, &row) in (0..).zip(&touchers) {
             turn_of[row as usize] = turn;
         }
-        Self { touchers, turn_of, begun: 0, found: Hits::default(), partners: Vec::new() }
+        Self { touchers, turn_of, begun: 0, found: SearchResults::default(), partners: Vec::new() }
     }
 
     /// The next agent to call `touch` on, and whom it touches.

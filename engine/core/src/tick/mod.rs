@@ -1,15 +1,15 @@
-//! The phases of a tick. They know a [`Rules`] trait, not Lua.
+//! The phases of a tick. They know a [`Behavior`] trait, not Lua.
 
 mod contacts;
 mod placement;
-mod roster;
+mod schedule;
 
 use std::sync::Arc;
 
 pub use contacts::Contacts;
 pub use placement::{place, place_one};
-use roster::Roster;
-pub use roster::{is_ready, takes_turns};
+use schedule::Schedule;
+pub use schedule::{is_ready, takes_turns};
 
 use crate::base::random::StreamKey;
 use crate::base::{Purpose, Result, Row, SpeciesId};
@@ -18,7 +18,7 @@ use crate::space::{Occupants, SpaceKind};
 use crate::world::{Action, Blueprint, Timing, World};
 
 /// The behaviour of a model.
-pub trait Rules {
+pub trait Behavior {
     /// Runs a phase of a tick, which a profile may time.
     fn during<T>(&mut self, phase: &'static str, work: impl FnOnce(&mut Self) -> T) -> T;
 
@@ -31,7 +31,7 @@ pub trait Rules {
     fn map_cells(&mut self, world: &World, layer: usize, function: usize) -> Result<Vec<f64>>;
 
     /// Steps the species that `acts` marks, each agent seeing the others as they are now.
-    fn step_together(&mut self, world: &mut World, acts: &[bool]) -> Result<()>;
+    fn step_simultaneously(&mut self, world: &mut World, acts: &[bool]) -> Result<()>;
 
     /// Runs a callback for each of these agents that has it and is still alive. `species` is
     /// given if they are all of one.
@@ -47,40 +47,40 @@ pub trait Rules {
 }
 
 /// The world at tick 0.
-pub fn set_up(blueprint: Arc<Blueprint>, seed: u64, rules: &mut impl Rules) -> Result<World> {
+pub fn set_up(blueprint: Arc<Blueprint>, seed: u64, behavior: &mut impl Behavior) -> Result<World> {
     let mut world = World::new(blueprint.clone(), seed);
     for paint in &blueprint.paint {
         world.paint(*paint);
     }
     let key = world.key(Purpose::Placement);
-    place(&mut world, rules, blueprint.placements.iter(), key)?;
-    world.settle();
-    rules.hook(&mut world, Hook::Setup)?;
-    world.settle();
+    place(&mut world, behavior, blueprint.placements.iter(), key)?;
+    world.clear_dead();
+    behavior.hook(&mut world, Hook::Setup)?;
+    world.clear_dead();
     world.end_tick();
     Ok(world)
 }
 
-pub fn advance(world: &mut World, rules: &mut impl Rules) -> Result<()> {
+pub fn advance(world: &mut World, behavior: &mut impl Behavior) -> Result<()> {
     world.begin_tick();
-    rules.during("events", |rules| apply_scheduled_events(world, rules))?;
-    rules.during("before_tick", |rules| rules.hook(world, Hook::BeforeTick))?;
-    rules.during("layers", |rules| update_layers(world, rules, Timing::BeforeAgents))?;
-    rules.during("before_agents", |rules| rules.hook(world, Hook::BeforeAgents))?;
-    rules.during("simultaneous step", |rules| step_simultaneous_species(world, rules))?;
-    let mut roster = rules.during("ordering turns", |_| Roster::new(world));
-    rules.during("step", |rules| roster.run(world, rules, Callback::Step))?;
-    rules.during("interact", |rules| roster.run(world, rules, Callback::Interact))?;
-    rules.during("touch", |rules| resolve_contacts(world, rules, &roster))?;
-    rules.during("layers", |rules| update_layers(world, rules, Timing::AfterAgents))?;
-    rules.during("after_tick", |rules| rules.hook(world, Hook::AfterTick))?;
-    rules.during("clearing the dead", |_| world.settle());
+    behavior.during("events", |behavior| apply_scheduled_events(world, behavior))?;
+    behavior.during("before_tick", |behavior| behavior.hook(world, Hook::BeforeTick))?;
+    behavior.during("layers", |behavior| update_layers(world, behavior, Timing::BeforeAgents))?;
+    behavior.during("before_agents", |behavior| behavior.hook(world, Hook::BeforeAgents))?;
+    behavior.during("simultaneous step", |behavior| step_simultaneous_species(world, behavior))?;
+    let mut schedule = behavior.during("ordering turns", |_| Schedule::new(world));
+    behavior.during("step", |behavior| schedule.run(world, behavior, Callback::Step))?;
+    behavior.during("interact", |behavior| schedule.run(world, behavior, Callback::Interact))?;
+    behavior.during("touch", |behavior| resolve_contacts(world, behavior, &schedule))?;
+    behavior.during("layers", |behavior| update_layers(world, behavior, Timing::AfterAgents))?;
+    behavior.during("after_tick", |behavior| behavior.hook(world, Hook::AfterTick))?;
+    behavior.during("clearing the dead", |_| world.clear_dead());
     world.end_tick();
     world.tick += 1;
     Ok(())
 }
 
-fn apply_scheduled_events(world: &mut World, rules: &mut impl Rules) -> Result<()> {
+fn apply_scheduled_events(world: &mut World, behavior: &mut impl Behavior) -> Result<()> {
     let (blueprint, tick) = (world.blueprint.clone(), world.tick);
     let due = blueprint.events.iter().filter(|event| event.is_due(tick));
     for (action, number) in due.flat_map(|event| &event.actions).zip(0..) {
@@ -96,15 +96,15 @@ fn apply_scheduled_events(world: &mut World, rules: &mut impl Rules) -> Result<(
                     world.kill(row, b"event");
                 }
             }
-            Action::Spawn(placement) => place(world, rules, [placement].into_iter(), key)?,
+            Action::Spawn(placement) => place(world, behavior, [placement].into_iter(), key)?,
             Action::Press(keys) => world.keyboard.tap(*keys),
-            Action::Call(function) => rules.call(world, *function, key)?,
+            Action::Call(function) => behavior.call(world, *function, key)?,
         }
     }
     Ok(())
 }
 
-fn update_layers(world: &mut World, rules: &mut impl Rules, timing: Timing) -> Result<()> {
+fn update_layers(world: &mut World, behavior: &mut impl Behavior, timing: Timing) -> Result<()> {
     let blueprint = world.blueprint.clone();
     let layers = || blueprint.layers.iter().enumerate().filter(|(_, layer)| layer.timing == timing);
     for (index, layer) in layers() {
@@ -113,7 +113,7 @@ fn update_layers(world: &mut World, rules: &mut impl Rules, timing: Timing) -> R
     // Every rule reads the layers as they were before any rule ran.
     let mut results = Vec::new();
     for (index, function) in layers().filter_map(|(index, layer)| Some((index, layer.rule?))) {
-        results.push((index, rules.map_cells(world, index, function)?));
+        results.push((index, behavior.map_cells(world, index, function)?));
     }
     for (index, values) in results {
         world.layers[index] = values;
@@ -121,19 +121,19 @@ fn update_layers(world: &mut World, rules: &mut impl Rules, timing: Timing) -> R
     Ok(())
 }
 
-fn step_simultaneous_species(world: &mut World, rules: &mut impl Rules) -> Result<()> {
+fn step_simultaneous_species(world: &mut World, behavior: &mut impl Behavior) -> Result<()> {
     let acts = |(id, species): (SpeciesId, &Species)| {
         species.update == Update::Simultaneous && species.has(Callback::Step) && world.agents.count(id) > 0
     };
     let acts: Vec<bool> = world.blueprint.species.iter().enumerate().map(acts).collect();
-    if acts.contains(&true) { rules.step_together(world, &acts) } else { Ok(()) }
+    if acts.contains(&true) { behavior.step_simultaneously(world, &acts) } else { Ok(()) }
 }
 
-fn resolve_contacts(world: &mut World, rules: &mut impl Rules, roster: &Roster) -> Result<()> {
+fn resolve_contacts(world: &mut World, behavior: &mut impl Behavior, schedule: &Schedule) -> Result<()> {
     let anyone_touches = world.blueprint.species.iter().any(|species| species.has(Callback::Touch));
     if world.geometry().kind != SpaceKind::Continuous || !anyone_touches {
         return Ok(());
     }
-    let contacts = Contacts::new(world, roster.rows());
-    rules.touch(world, contacts)
+    let contacts = Contacts::new(world, schedule.rows());
+    behavior.touch(world, contacts)
 }

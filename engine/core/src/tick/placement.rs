@@ -1,6 +1,6 @@
 //! Putting a scenario's agents into the world.
 
-use super::Rules;
+use super::Behavior;
 use crate::base::random::StreamKey;
 use crate::base::{Error, Result, Row, SpeciesId, Stream, Value, Vec3, words};
 use crate::schema::{Callback, Draw};
@@ -10,7 +10,7 @@ use crate::world::{Placement, Region, Single, Target, World};
 /// Places every agent, then runs `init` for each, so that an `init` can see all the others.
 pub fn place<'a>(
     world: &mut World,
-    rules: &mut impl Rules,
+    behavior: &mut impl Behavior,
     placements: impl Iterator<Item = &'a Placement> + Clone,
     key: StreamKey,
 ) -> Result<()> {
@@ -38,15 +38,15 @@ pub fn place<'a>(
         crowds.push((placement.species, rows));
     }
     for (row, single) in singles {
-        finish_single(world, rules, row, single, &mut stream)?;
+        finish_single(world, behavior, row, single, &mut stream)?;
     }
-    crowds.iter().try_for_each(|(species, rows)| init(world, rules, *species, rows))
+    crowds.iter().try_for_each(|(species, rows)| init(world, behavior, *species, rows))
 }
 
 /// Places one agent. If there is no room, nothing changes.
 pub fn place_one(
     world: &mut World,
-    rules: &mut impl Rules,
+    behavior: &mut impl Behavior,
     species: SpeciesId,
     single: &Single,
     stream: &mut Stream,
@@ -54,7 +54,7 @@ pub fn place_one(
     let place = find_place(world, single, stream)
         .ok_or_else(|| Error::new("there is no room for another agent there"))?;
     let row = world.spawn(species, place, stream)?;
-    finish_single(world, rules, row, single, stream)
+    finish_single(world, behavior, row, single, stream)
 }
 
 fn find_place(world: &World, single: &Single, stream: &mut Stream) -> Option<Vec3> {
@@ -81,23 +81,23 @@ fn add(
 
 fn finish_single(
     world: &mut World,
-    rules: &mut impl Rules,
+    behavior: &mut impl Behavior,
     row: Row,
     single: &Single,
     stream: &mut Stream,
 ) -> Result<()> {
     assign(world, row, &single.genome, stream);
-    init(world, rules, world.agents.species(row), &[row])?;
+    init(world, behavior, world.agents.species(row), &[row])?;
     assign(world, row, &single.genome, stream);
     assign(world, row, &single.values, stream);
     Ok(())
 }
 
-fn init(world: &mut World, rules: &mut impl Rules, species: SpeciesId, rows: &[Row]) -> Result<()> {
+fn init(world: &mut World, behavior: &mut impl Behavior, species: SpeciesId, rows: &[Row]) -> Result<()> {
     if !world.blueprint.species[species].has(Callback::Init) {
         return Ok(());
     }
-    rules.take_turns(world, Callback::Init, Some(species), rows)
+    behavior.take_turns(world, Callback::Init, Some(species), rows)
 }
 
 fn assign(world: &mut World, row: Row, values: &[(Target, Draw)], stream: &mut Stream) {
@@ -139,10 +139,10 @@ impl Places {
         let (from, to) = match region {
             Region::Box { from, to } => (from, to),
             Region::Ball { center, radius } => {
-                let mut hits = crate::space::Hits::default();
-                geometry.cells_near(center, radius, &mut hits);
+                let mut results = crate::space::SearchResults::default();
+                geometry.cells_near(center, radius, &mut results);
                 let place = |cell| geometry.place_of(cell);
-                return Self::Cells(hits.iter().map(|hit| place(hit.index)).collect());
+                return Self::Cells(results.iter().map(|result| place(result.index)).collect());
             }
         };
         let row = |y| (from.x as i32..=to.x as i32).map(move |x| Vec3::new(x.into(), f64::from(y), 0.0));

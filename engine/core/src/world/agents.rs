@@ -23,18 +23,18 @@ pub struct Header {
 
 pub const HEADER_WORDS: usize = size_of::<Header>() / size_of::<f64>();
 
-/// Rows of one width: a header, then the declared fields, and boxes for what has no fixed size.
+/// Rows of one width: a header, then the declared fields, and heap values for what has no fixed size.
 #[derive(Clone, Debug, Default)]
-pub struct Table {
+pub struct RowStore {
     words: Vec<f64>,
-    boxes: Vec<Value>,
+    heap_values: Vec<Value>,
     /// In 32 bits, so that the compiler knows that no row's start overflows.
     width: u32,
-    box_width: u32,
+    heap_width: u32,
 }
 
-impl Table {
-    /// Where Lua finds the rows. It changes when the table grows.
+impl RowStore {
+    /// Where Lua finds the rows. It changes when the store grows.
     #[inline]
     pub fn address(&self) -> *mut f64 {
         self.words.as_ptr().cast_mut()
@@ -45,8 +45,8 @@ impl Table {
         self.width as usize
     }
 
-    pub fn boxed_bytes(&self) -> usize {
-        self.boxes.iter().map(Value::heap_bytes).sum()
+    pub fn heap_bytes(&self) -> usize {
+        self.heap_values.iter().map(Value::heap_bytes).sum()
     }
 
     #[inline]
@@ -80,34 +80,37 @@ impl Table {
 
     /// Starts to fetch a row.
     #[inline(always)]
-    pub fn anticipate(&self, row: Row) {
+    pub fn prefetch(&self, row: Row) {
         memory::prefetch(&self.words, row as usize * self.width());
         memory::prefetch(&self.words, (row as usize + 1) * self.width() - 1);
     }
 
     #[inline]
     pub fn record(&self, row: Row) -> Record<'_> {
-        let (words, boxes) = self.ranges(row);
-        Record { words: &self.words[words][HEADER_WORDS..], boxes: &self.boxes[boxes] }
+        let (words, heap_values) = self.ranges(row);
+        Record { words: &self.words[words][HEADER_WORDS..], heap_values: &self.heap_values[heap_values] }
     }
 
     #[inline]
     pub fn record_mut(&mut self, row: Row) -> RecordMut<'_> {
-        let (words, boxes) = self.ranges(row);
-        RecordMut { words: &mut self.words[words][HEADER_WORDS..], boxes: &mut self.boxes[boxes] }
+        let (words, heap_values) = self.ranges(row);
+        RecordMut {
+            words: &mut self.words[words][HEADER_WORDS..],
+            heap_values: &mut self.heap_values[heap_values],
+        }
     }
 
     #[inline]
     fn ranges(&self, row: Row) -> (std::ops::Range<usize>, std::ops::Range<usize>) {
         let range = |width: u32| row as usize * width as usize..(row as usize + 1) * width as usize;
-        (range(self.width), range(self.box_width))
+        (range(self.width), range(self.heap_width))
     }
 
     /// With its header.
     #[inline]
     pub(super) fn whole_row_mut(&mut self, row: Row) -> (&mut [f64], &mut [Value]) {
-        let (words, boxes) = self.ranges(row);
-        (&mut self.words[words], &mut self.boxes[boxes])
+        let (words, heap_values) = self.ranges(row);
+        (&mut self.words[words], &mut self.heap_values[heap_values])
     }
 
     /// The numbers of so many rows at a time, each stretch with its first row.
@@ -118,23 +121,23 @@ impl Table {
     /// Holds nothing but one row of another.
     #[inline]
     pub(super) fn become_copy_of(&mut self, other: &Self, row: Row) {
-        let (words, boxes) = other.ranges(row);
-        (self.width, self.box_width) = (other.width, other.box_width);
+        let (words, heap_values) = other.ranges(row);
+        (self.width, self.heap_width) = (other.width, other.heap_width);
         other.words[words].clone_into(&mut self.words);
-        if self.box_width > 0 {
-            other.boxes[boxes].clone_into(&mut self.boxes);
+        if self.heap_width > 0 {
+            other.heap_values[heap_values].clone_into(&mut self.heap_values);
         }
     }
 
     fn grow(&mut self, rows: usize) {
         memory::resize(&mut self.words, rows * self.width as usize, 0.0);
-        self.boxes.resize(rows * self.box_width as usize, Value::Nil);
+        self.heap_values.resize(rows * self.heap_width as usize, Value::Nil);
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Agents {
-    table: Table,
+    store: RowStore,
     row_count: usize,
     members: Vec<Vec<Row>>,
     living: Vec<usize>,
@@ -144,18 +147,18 @@ pub struct Agents {
 }
 
 impl std::ops::Deref for Agents {
-    type Target = Table;
+    type Target = RowStore;
 
     #[inline]
-    fn deref(&self) -> &Table {
-        &self.table
+    fn deref(&self) -> &RowStore {
+        &self.store
     }
 }
 
 impl std::ops::DerefMut for Agents {
     #[inline]
-    fn deref_mut(&mut self) -> &mut Table {
-        &mut self.table
+    fn deref_mut(&mut self) -> &mut RowStore {
+        &mut self.store
     }
 }
 
@@ -163,10 +166,10 @@ impl Agents {
     pub fn new(species: &[Species]) -> Self {
         let widest = |size: fn(&Species) -> usize| species.iter().map(size).max().unwrap_or(0);
         Self {
-            table: Table {
+            store: RowStore {
                 width: (HEADER_WORDS + widest(|species| species.layout.words)) as u32,
-                box_width: widest(|species| species.layout.boxes) as u32,
-                ..Table::default()
+                heap_width: widest(|species| species.layout.heap_values) as u32,
+                ..RowStore::default()
             },
             row_count: 0,
             members: vec![Vec::new(); species.len()],
@@ -177,7 +180,7 @@ impl Agents {
         }
     }
 
-    /// A table of `row_count` rows that holds these agents, which come in order of id.
+    /// A store of `row_count` rows that holds these agents, which come in order of id.
     pub fn restored(
         species: &[Species],
         row_count: usize,
@@ -185,7 +188,7 @@ impl Agents {
         headers: impl Iterator<Item = (Row, Header)>,
     ) -> Self {
         let mut agents = Self { row_count, next_id, ..Self::new(species) };
-        agents.table.grow(row_count);
+        agents.store.grow(row_count);
         for (row, header) in headers {
             *agents.header_mut(row) = header;
             agents.members[usize::from(header.species)].push(row);
@@ -195,7 +198,7 @@ impl Agents {
         agents
     }
 
-    /// Rows in the table, free ones among them.
+    /// Rows in the store, free ones among them.
     #[inline]
     pub fn row_count(&self) -> usize {
         self.row_count
@@ -216,8 +219,8 @@ impl Agents {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.table.words[..])
-            + size_of_val(&self.table.boxes[..])
+        size_of_val(&self.store.words[..])
+            + size_of_val(&self.store.heap_values[..])
             + self.row_count * size_of::<Row>()
     }
 
@@ -230,7 +233,7 @@ impl Agents {
     }
 
     /// Orders agents by species, and then by id.
-    pub fn seniority(&self, row: Row) -> u64 {
+    pub fn canonical_order(&self, row: Row) -> u64 {
         (self.species(row) as u64) << 48 | self.id(row)
     }
 
@@ -246,12 +249,12 @@ impl Agents {
     pub(super) fn add(&mut self, species: SpeciesId, position: Vec3, tick: u64) -> Row {
         let row = self.free.pop().unwrap_or_else(|| {
             self.row_count += 1;
-            self.table.grow(self.row_count);
+            self.store.grow(self.row_count);
             self.row_count as Row - 1
         });
-        self.free.last().iter().for_each(|&&next| self.table.anticipate(next));
+        self.free.last().iter().for_each(|&&next| self.store.prefetch(next));
         // Field by field: a whole header is built on the stack first, and read back too soon.
-        let header = self.table.header_mut(row);
+        let header = self.store.header_mut(row);
         (header.position, header.velocity) = (position, Vec3::ZERO);
         (header.id, header.born) = (self.next_id as i64 as f64, tick as i64 as f64);
         (header.generation, header.species, header.alive) = (0, species as u16, 1);
@@ -263,13 +266,13 @@ impl Agents {
 
     #[inline]
     pub(super) fn mark_dead(&mut self, row: Row) {
-        let header = self.table.header_mut(row);
+        let header = self.store.header_mut(row);
         header.alive = 0;
         self.living[usize::from(header.species)] -= 1;
         self.dead.push(row);
     }
 
-    pub(super) fn sweep(&mut self) {
+    pub(super) fn free_dead_rows(&mut self) {
         for (members, &living) in self.members.iter_mut().zip(&self.living) {
             if members.len() > living {
                 // `retain` would branch on each life and death, which nothing predicts.
@@ -277,7 +280,7 @@ impl Agents {
                 for start in (0..members.len()).step_by(64) {
                     let mut survivors = 0_u64;
                     for (bit, &row) in members[start..].iter().take(64).enumerate() {
-                        survivors |= u64::from(self.table.header(row).alive) << bit;
+                        survivors |= u64::from(self.store.header(row).alive) << bit;
                     }
                     while survivors != 0 {
                         members[kept] = members[start + survivors.trailing_zeros() as usize];
@@ -289,25 +292,25 @@ impl Agents {
             }
         }
         for &row in &self.dead {
-            self.table.header_mut(row).id = 0.0;
-            if self.table.box_width > 0 {
-                self.table.record_mut(row).boxes.fill(Value::Nil);
+            self.store.header_mut(row).id = 0.0;
+            if self.store.heap_width > 0 {
+                self.store.record_mut(row).heap_values.fill(Value::Nil);
             }
         }
         self.free.append(&mut self.dead);
     }
 
-    /// Moves each agent to its new row. Nobody may have died since the last sweep.
+    /// Moves each agent to its new row. Nobody may have died since rows were last freed.
     pub(super) fn renumber(&mut self, new_rows: &[Row]) {
-        // In place, cycle by cycle: a second table would raise the peak of memory by a third.
+        // In place, cycle by cycle: a second store would raise the peak of memory by a third.
         let mut bound_for = new_rows.to_vec();
         for row in 0..bound_for.len() {
             while bound_for[row] as usize != row {
                 let other = bound_for[row];
-                let ((words, boxes), (other_words, other_boxes)) =
-                    (self.table.ranges(row as Row), self.table.ranges(other));
-                swap_stretches(&mut self.table.words, words, other_words.start);
-                swap_stretches(&mut self.table.boxes, boxes, other_boxes.start);
+                let ((words, heap_values), (other_words, other_heap_values)) =
+                    (self.store.ranges(row as Row), self.store.ranges(other));
+                swap_stretches(&mut self.store.words, words, other_words.start);
+                swap_stretches(&mut self.store.heap_values, heap_values, other_heap_values.start);
                 bound_for.swap(row, other as usize);
             }
         }

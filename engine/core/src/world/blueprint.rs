@@ -38,7 +38,7 @@ pub struct Order {
 
 #[derive(Clone, Copy, Debug)]
 pub struct SortKey {
-    pub column: usize,
+    pub attribute: usize,
     pub descending: bool,
 }
 
@@ -166,14 +166,18 @@ impl Blueprint {
 
     /// The error for a name that a kind of agent, or with no kind a cell, does not have.
     #[cold]
-    pub fn no_column(&self, name: &str, kind: Option<&Kind>) -> Error {
+    pub fn no_attribute(&self, name: &str, kind: Option<&Kind>) -> Error {
         let message = match kind.map(Kind::species) {
             None => format!("there is no layer `{name}`"),
             Some(&[only]) => format!("{} has no field `{name}`", words::a(&self.species[only].name)),
             Some(_) => format!("nobody in this group has a field `{name}`"),
         };
-        let present =
-            self.catalog.columns.iter().rev().filter(|(_, column)| column.access(kind).kind().is_some());
+        let present = self
+            .catalog
+            .attributes
+            .iter()
+            .rev()
+            .filter(|(_, attribute)| attribute.accessor(kind).kind().is_some());
         Error::new(message).suggest(name, present.map(|(name, _)| name))
     }
 }

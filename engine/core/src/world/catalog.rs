@@ -1,4 +1,4 @@
-//! The names that queries use, each with a number: kinds of agent, and columns to read.
+//! The names that queries use, each with a number: kinds of agent, and attributes to read.
 
 use std::mem::offset_of;
 
@@ -8,9 +8,9 @@ use super::{HEADER_WORDS, Header, Layer};
 use crate::schema::{FieldType, Species};
 use crate::space::Kind;
 
-/// How one column is read from one species, or from cells.
+/// How one attribute is read from one species, or from cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Access {
+pub enum Accessor {
     Missing,
     /// A word of the row, counted from the start of its header.
     Number(usize),
@@ -28,7 +28,7 @@ pub enum Access {
     CellAxis(usize),
 }
 
-impl Access {
+impl Accessor {
     #[inline]
     pub fn kind(&self) -> Option<FieldType> {
         Some(match *self {
@@ -43,18 +43,18 @@ impl Access {
 }
 
 #[derive(Clone, Debug)]
-pub struct Column {
-    pub of_species: Vec<Access>,
-    pub of_cells: Access,
+pub struct Attribute {
+    pub of_species: Vec<Accessor>,
+    pub of_cells: Accessor,
 }
 
-impl Column {
+impl Attribute {
     /// How it is read from the first species of a kind that has it, or with no kind, from cells.
     #[inline]
-    pub fn access(&self, kind: Option<&Kind>) -> &Access {
+    pub fn accessor(&self, kind: Option<&Kind>) -> &Accessor {
         let Some(kind) = kind else { return &self.of_cells };
-        let mut accesses = kind.species().iter().map(|&species| &self.of_species[species]);
-        accesses.find(|access| !matches!(access, Access::Missing)).unwrap_or(&Access::Missing)
+        let mut accessors = kind.species().iter().map(|&species| &self.of_species[species]);
+        accessors.find(|accessor| !matches!(accessor, Accessor::Missing)).unwrap_or(&Accessor::Missing)
     }
 }
 
@@ -62,7 +62,7 @@ impl Column {
 pub struct Catalog {
     /// Each species at its own number, then the tags, then anyone, whose name is empty.
     pub kinds: IndexMap<String, Kind>,
-    pub columns: IndexMap<String, Column>,
+    pub attributes: IndexMap<String, Attribute>,
 }
 
 impl Catalog {
@@ -75,7 +75,7 @@ impl Catalog {
             (name.clone(), Kind::new(species.len(), belongs))
         };
         let kinds = names.chain(tags).chain([&String::new()]).map(kind).collect();
-        Self { kinds, columns: columns(species, layers) }
+        Self { kinds, attributes: attributes(species, layers) }
     }
 
     pub fn anyone(&self) -> usize {
@@ -83,40 +83,40 @@ impl Catalog {
     }
 }
 
-fn columns(species: &[Species], layers: &[Layer]) -> IndexMap<String, Column> {
+fn attributes(species: &[Species], layers: &[Layer]) -> IndexMap<String, Attribute> {
     let word = |bytes: usize| bytes / size_of::<f64>();
     let position = word(offset_of!(Header, position));
-    let everywhere = |of_agents, of_cells| Column { of_species: vec![of_agents; species.len()], of_cells };
+    let everywhere = |of_agents, of_cells| Attribute { of_species: vec![of_agents; species.len()], of_cells };
     let built_in = [
-        ("id", Access::Number(word(offset_of!(Header, id))), Access::Missing),
-        ("species", Access::SpeciesName, Access::Missing),
-        ("age", Access::Age, Access::Missing),
-        ("generation", Access::Generation, Access::Missing),
-        ("pos", Access::Vec(position), Access::CellPlace),
-        ("vel", Access::Vec(word(offset_of!(Header, velocity))), Access::Missing),
-        ("x", Access::Number(position), Access::CellAxis(0)),
-        ("y", Access::Number(position + 1), Access::CellAxis(1)),
-        ("z", Access::Number(position + 2), Access::Missing),
-        ("distance", Access::Distance, Access::Distance),
-        ("offset", Access::Offset, Access::Offset),
+        ("id", Accessor::Number(word(offset_of!(Header, id))), Accessor::Missing),
+        ("species", Accessor::SpeciesName, Accessor::Missing),
+        ("age", Accessor::Age, Accessor::Missing),
+        ("generation", Accessor::Generation, Accessor::Missing),
+        ("pos", Accessor::Vec(position), Accessor::CellPlace),
+        ("vel", Accessor::Vec(word(offset_of!(Header, velocity))), Accessor::Missing),
+        ("x", Accessor::Number(position), Accessor::CellAxis(0)),
+        ("y", Accessor::Number(position + 1), Accessor::CellAxis(1)),
+        ("z", Accessor::Number(position + 2), Accessor::Missing),
+        ("distance", Accessor::Distance, Accessor::Distance),
+        ("offset", Accessor::Offset, Accessor::Offset),
     ];
-    let mut columns: IndexMap<String, Column> =
+    let mut attributes: IndexMap<String, Attribute> =
         built_in.into_iter().map(|(name, agents, cells)| (name.into(), everywhere(agents, cells))).collect();
-    let nowhere = || everywhere(Access::Missing, Access::Missing);
+    let nowhere = || everywhere(Accessor::Missing, Accessor::Missing);
     for (id, declared) in species.iter().enumerate() {
         for field in &declared.layout.fields {
             let word = HEADER_WORDS + field.slot;
-            let column = columns.entry(field.name.clone()).or_insert_with(nowhere);
-            column.of_species[id] = match field.kind {
-                FieldType::Number => Access::Number(word),
-                FieldType::Boolean => Access::Boolean(word),
-                FieldType::Vec => Access::Vec(word),
-                kind => Access::Other(kind, field.slot),
+            let attribute = attributes.entry(field.name.clone()).or_insert_with(nowhere);
+            attribute.of_species[id] = match field.kind {
+                FieldType::Number => Accessor::Number(word),
+                FieldType::Boolean => Accessor::Boolean(word),
+                FieldType::Vec => Accessor::Vec(word),
+                kind => Accessor::Other(kind, field.slot),
             };
         }
     }
     for (index, layer) in layers.iter().enumerate() {
-        columns.entry(layer.name.clone()).or_insert_with(nowhere).of_cells = Access::Layer(index);
+        attributes.entry(layer.name.clone()).or_insert_with(nowhere).of_cells = Accessor::Layer(index);
     }
-    columns
+    attributes
 }

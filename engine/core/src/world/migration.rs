@@ -37,7 +37,7 @@ struct Owner<'a> {
 }
 
 impl World {
-    /// A copy of this settled world that follows another blueprint.
+    /// A copy of this world, cleared of its dead, that follows another blueprint.
     pub fn migrated(&self, blueprint: Arc<Blueprint>) -> Result<Migration> {
         let mut migration =
             Migration { world: self.reshaped(&blueprint), notes: Vec::new(), conversions: Vec::new() };
@@ -46,7 +46,7 @@ impl World {
             let Some(id) = blueprint.species_named(&old.name) else {
                 migration.notes.push(format!("`{}` has left the scenario, and its agents with it", old.name));
                 if let Some(lineage) = &mut migration.world.lineage {
-                    rows.iter().for_each(|&row| lineage.end(self.obituary(row), self.tick, "removed"));
+                    rows.iter().for_each(|&row| lineage.end(self.death_record(row), self.tick, "removed"));
                 }
                 continue;
             };
@@ -82,7 +82,7 @@ impl World {
         world.agent_steps = self.agent_steps;
         world.stopped.clone_from(&self.stopped);
         world.dormant.clone_from(&self.dormant);
-        world.journal.clone_from(&self.journal);
+        world.event_log.clone_from(&self.event_log);
         world.keyboard = self.keyboard;
         world.continue_lineage(self.lineage.clone());
         world
@@ -114,9 +114,9 @@ impl Migration {
             let names = [Some(&field.name), field.was.as_ref()];
             let source = names.iter().flatten().find_map(|name| owner.old.field(name));
             unused.retain(|old| source.is_none_or(|source| source.name != old.name));
-            let mut wake = |name: &&String| self.world.dormant.remove(&key(name));
-            let sleeping = names.iter().flatten().filter(|_| source.is_none()).find_map(&mut wake);
-            if let (None, None, Some(was)) = (source, &sleeping, &field.was) {
+            let mut take_dormant = |name: &&String| self.world.dormant.remove(&key(name));
+            let dormant = names.iter().flatten().filter(|_| source.is_none()).find_map(&mut take_dormant);
+            if let (None, None, Some(was)) = (source, &dormant, &field.was) {
                 self.notes.push(format!(
                     "`{}` starts from its default, because there is no `{was}` for it to take over",
                     field.name
@@ -125,7 +125,7 @@ impl Migration {
             let streams = from.key(Purpose::Migration).with(index as u64);
             let mut unconverted = Vec::new();
             for &row in owner.rows {
-                let kept = match (source, &sleeping) {
+                let kept = match (source, &dormant) {
                     (Some(source), _) => Some(from.record_of(owner.species, row).get(source)),
                     (None, Some(values)) => {
                         let found = values.binary_search_by_key(&id(row), |&(id, _)| id);

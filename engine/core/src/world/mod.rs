@@ -3,38 +3,38 @@
 mod agents;
 mod blueprint;
 mod catalog;
-mod drafts;
-mod family;
+mod event_log;
 mod hash;
-mod huddle;
-mod journal;
 mod keyboard;
 mod layer;
 mod migration;
 mod record;
+mod reproduction;
 mod settings;
+mod spatial_sort;
+mod write_buffer;
 
 use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-pub use agents::{Agents, HEADER_WORDS, Header, Table};
+pub use agents::{Agents, HEADER_WORDS, Header, RowStore};
 pub use blueprint::{Action, Blueprint, Event, Order, Paint, Placement, Region, Single, SortKey, Target};
-pub use catalog::{Access, Catalog, Column};
-pub use drafts::Drafts;
-pub use journal::{Journal, LogEntry};
+pub use catalog::{Accessor, Attribute, Catalog};
+pub use event_log::{EventLog, LogEntry};
 pub use keyboard::Keyboard;
 pub use layer::{Coloring, Grid, Layer, Rates, Timing};
 pub use migration::{Conversion, Dormant, Migration};
 pub use record::{Record, RecordMut};
 pub use settings::{Setting, Settings};
+pub use write_buffer::WriteBuffer;
 
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, memory, words};
 use crate::genetics::Lineage;
 use crate::landscape::Landscape;
 use crate::schema::Heard;
-use crate::space::{Geometry, Index, square};
+use crate::space::{Geometry, Index, board_coordinates};
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -47,7 +47,7 @@ pub struct World {
     pub settings: Arc<Settings>,
     /// The fields that the rules script declares.
     pub state_words: Vec<f64>,
-    pub state_boxes: Vec<Value>,
+    pub state_heap_values: Vec<Value>,
     /// Why the run has ended, if it has.
     pub stopped: Option<String>,
     pub dormant: Dormant,
@@ -55,7 +55,7 @@ pub struct World {
     /// For each species, how many have died of each cause.
     pub deaths: Vec<Vec<(SmolStr, u64)>>,
     pub keyboard: Keyboard,
-    pub journal: Journal,
+    pub event_log: EventLog,
     /// The sounds of the last tick. No script can read them.
     pub heard: Vec<Heard>,
     pub lineage: Option<Lineage>,
@@ -82,7 +82,7 @@ impl World {
             layers: layers.map(|(layer, n)| layer.start(cell_count, &mut key.stream(n))).collect(),
             settings: Arc::new(Settings::new(&blueprint)),
             state_words: vec![0.0; blueprint.rules.layout.words],
-            state_boxes: vec![Value::Nil; blueprint.rules.layout.boxes],
+            state_heap_values: vec![Value::Nil; blueprint.rules.layout.heap_values],
             stopped: None,
             dormant: Dormant::default(),
             agent_steps: 0,
@@ -90,7 +90,7 @@ impl World {
             index: Index::new(blueprint.geometry, blueprint.species.len()),
             changes: 0,
             keyboard: Keyboard::default(),
-            journal: Journal::default(),
+            event_log: EventLog::default(),
             heard: Vec::new(),
             lineage: blueprint.lineage.map(|_| Lineage::default()),
             blueprint: blueprint.clone(),
@@ -130,11 +130,11 @@ impl World {
     }
 
     pub fn state(&self) -> Record<'_> {
-        Record { words: &self.state_words, boxes: &self.state_boxes }
+        Record { words: &self.state_words, heap_values: &self.state_heap_values }
     }
 
     pub fn state_mut(&mut self) -> RecordMut<'_> {
-        RecordMut { words: &mut self.state_words, boxes: &mut self.state_boxes }
+        RecordMut { words: &mut self.state_words, heap_values: &mut self.state_heap_values }
     }
 
     /// Adds an agent with its starting values at a place that has room.
@@ -156,31 +156,33 @@ impl World {
         self.index.insert(&self.agents, row, species);
         self.changes += 1;
         if self.lineage.is_some() {
-            self.note_arrival(row);
+            self.record_arrival(row);
         }
         Ok(row)
     }
 
     /// Starts to fetch the cells that an agent's turn on a board is likely to read.
     #[inline(always)]
-    pub fn anticipate_ground(&self, row: Row) {
+    pub fn prefetch_cells(&self, row: Row) {
         let (header, geometry) = (self.agents.header(row), self.geometry());
         if geometry.is_board() {
-            let (cell, columns) =
-                (geometry.lattice.cell(square(header.position)) as usize, geometry.lattice.columns as usize);
+            let (cell, columns) = (
+                geometry.lattice.cell(board_coordinates(header.position)) as usize,
+                geometry.lattice.columns as usize,
+            );
             let cells = [cell.wrapping_sub(columns), cell, cell + columns];
             self.layers
                 .iter()
                 .take(3)
                 .for_each(|layer| cells.iter().for_each(|&cell| memory::prefetch(layer, cell)));
-            self.index.anticipate(row, header.species.into(), cells);
+            self.index.prefetch(row, header.species.into(), cells);
         }
     }
 
     /// How many stand on a cell of a board.
     #[inline]
-    pub fn crowd(&self, cell: u32) -> Option<u32> {
-        self.index.crowd(&self.agents, cell)
+    pub fn occupant_count(&self, cell: u32) -> Option<u32> {
+        self.index.occupant_count(&self.agents, cell)
     }
 
     #[inline]
@@ -203,7 +205,7 @@ impl World {
     }
 
     pub fn random_neighbor_with_room(&self, from: Vec3, stream: &mut Stream) -> Option<Vec3> {
-        let to = self.index.random_neighbor_with_room(&self.agents, square(from), stream)?;
+        let to = self.index.random_neighbor_with_room(&self.agents, board_coordinates(from), stream)?;
         Some(self.geometry().cell_place(to))
     }
 
@@ -227,7 +229,7 @@ impl World {
     #[inline(always)]
     pub fn wander(&mut self, row: Row, stream: &mut Stream) -> bool {
         let &Header { position, species, alive: 1, .. } = self.agents.header(row) else { return false };
-        let from = square(position);
+        let from = board_coordinates(position);
         let Some(to) = self.index.random_neighbor_with_room(&self.agents, from, stream) else { return false };
         let position = &mut self.agents.header_mut(row).position;
         (position.x, position.y) = (to.x.into(), to.y.into());
@@ -236,7 +238,7 @@ impl World {
         true
     }
 
-    /// Says whether the agent was alive. It stays readable until the world is settled.
+    /// Says whether the agent was alive. It stays readable until the dead are cleared.
     #[inline]
     pub fn kill(&mut self, row: Row, cause: &[u8]) -> bool {
         let &Header { position, species, alive: 1, .. } = self.agents.header(row) else { return false };
@@ -245,20 +247,20 @@ impl World {
         self.agents.mark_dead(row);
         self.changes += 1;
         if self.lineage.is_some() {
-            self.note_death(row, cause);
+            self.record_death(row, cause);
         }
-        let tally = &mut self.deaths[species];
-        let cause = if tally.len() < MOST_CAUSES { cause } else { known_or_other(tally, cause) };
-        match tally.iter_mut().find(|(known, _)| known.as_bytes() == cause) {
+        let causes = &mut self.deaths[species];
+        let cause = if causes.len() < MOST_CAUSES { cause } else { known_or_other(causes, cause) };
+        match causes.iter_mut().find(|(known, _)| known.as_bytes() == cause) {
             Some((_, count)) => *count += 1,
-            None => tally.push((String::from_utf8_lossy(cause).into(), 1)),
+            None => causes.push((String::from_utf8_lossy(cause).into(), 1)),
         }
         true
     }
 
     /// Frees the rows of the dead and refits the index. Nothing may be running.
-    pub fn settle(&mut self) {
-        self.agents.sweep();
+    pub fn clear_dead(&mut self) {
+        self.agents.free_dead_rows();
         self.index.refit(&self.agents);
         self.changes += 1;
     }
@@ -271,9 +273,9 @@ impl World {
 
     /// Lets go of what was kept only until the last tick had been looked at.
     pub fn begin_tick(&mut self) {
-        self.huddle_if_due();
+        self.spatial_sort_if_due();
         self.keyboard.is_awaited = false;
-        self.journal.begin_tick();
+        self.event_log.begin_tick();
         self.heard.clear();
         if let (Some(lineage), Some(budget)) = (&mut self.lineage, self.blueprint.lineage) {
             lineage.begin_tick(budget);
@@ -289,20 +291,20 @@ impl World {
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.agents.bytes()
-            + self.boxed_bytes()
-            + self.journal.bytes()
+            + self.heap_bytes()
+            + self.event_log.bytes()
             + self.lineage.as_ref().map_or(0, Lineage::bytes)
             + self.layers.iter().map(|layer| size_of_val(&layer[..])).sum::<usize>()
     }
 
     /// Roughly the bytes in every list, map and long text.
-    pub fn boxed_bytes(&self) -> usize {
-        self.agents.boxed_bytes() + self.state_boxes.iter().map(Value::heap_bytes).sum::<usize>()
+    pub fn heap_bytes(&self) -> usize {
+        self.agents.heap_bytes() + self.state_heap_values.iter().map(Value::heap_bytes).sum::<usize>()
     }
 }
 
-fn known_or_other<'a>(tally: &[(SmolStr, u64)], cause: &'a [u8]) -> &'a [u8] {
-    if tally.iter().any(|(known, _)| known.as_bytes() == cause) { cause } else { b"other" }
+fn known_or_other<'a>(causes: &[(SmolStr, u64)], cause: &'a [u8]) -> &'a [u8] {
+    if causes.iter().any(|(known, _)| known.as_bytes() == cause) { cause } else { b"other" }
 }
 
 #[cold]

@@ -6,12 +6,12 @@ use crate::schema::{Field, FieldType};
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub words: &'a [f64],
-    pub boxes: &'a [Value],
+    pub heap_values: &'a [Value],
 }
 
 pub struct RecordMut<'a> {
     pub words: &'a mut [f64],
-    pub boxes: &'a mut [Value],
+    pub heap_values: &'a mut [Value],
 }
 
 impl Record<'_> {
@@ -29,7 +29,7 @@ impl Record<'_> {
                 0 => Value::Nil,
                 id => Value::Agent(AgentRef { row: self.words[slot] as u32, id }),
             },
-            FieldType::Text | FieldType::List | FieldType::Map => self.boxes[slot].clone(),
+            FieldType::Text | FieldType::List | FieldType::Map => self.heap_values[slot].clone(),
         }
     }
 }
@@ -58,7 +58,7 @@ impl RecordMut<'_> {
             Value::Agent(AgentRef { row, id }) => {
                 self.words[slot..slot + 2].copy_from_slice(&[row.into(), id as f64]);
             }
-            Value::Text(_) | Value::List(_) | Value::Map(_) => self.boxes[slot] = value,
+            Value::Text(_) | Value::List(_) | Value::Map(_) => self.heap_values[slot] = value,
         }
     }
 }

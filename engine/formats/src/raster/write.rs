@@ -41,7 +41,7 @@ impl LayerFile {
         let index = world
             .blueprint
             .layer_named(&self.name)
-            .ok_or_else(|| world.blueprint.no_column(&self.name, None))?;
+            .ok_or_else(|| world.blueprint.no_attribute(&self.name, None))?;
         let (layer, cells, columns) =
             (&world.blueprint.layers[index], &world.layers[index], world.geometry().lattice.columns as usize);
         let lines = |separator: &str, blank: &str| {

@@ -5,7 +5,7 @@ use super::sprites::PALETTE;
 use crate::base::{Error, Result, Value};
 use crate::query::Reader;
 use crate::schema::{Color, FieldType, USUAL_SCALE, on_scale};
-use crate::space::{Hit, Occupants};
+use crate::space::{Occupants, SearchResult};
 use crate::world::World;
 
 /// For those who lack the field.
@@ -25,30 +25,34 @@ impl Scene {
     pub(crate) fn color_by(&mut self, world: &World, name: &str) -> Result<ColorKey> {
         let catalog = &world.blueprint.catalog;
         let anyone = &catalog.kinds[catalog.anyone()];
-        let found = catalog.columns.get_full(name).filter(|_| !["distance", "offset"].contains(&name));
-        let found = found.and_then(|(index, _, column)| Some((index, column.access(Some(anyone)).kind()?)));
-        let (column, kind) = found.ok_or_else(|| {
+        let found = catalog.attributes.get_full(name).filter(|_| !["distance", "offset"].contains(&name));
+        let found =
+            found.and_then(|(index, _, attribute)| Some((index, attribute.accessor(Some(anyone)).kind()?)));
+        let (attribute, kind) = found.ok_or_else(|| {
             let fields = world.blueprint.species.iter().flat_map(|species| species.layout.names());
             Error::new(format!("no species has a field `{name}` to colour by"))
                 .suggest(name, fields.chain(["age", "generation", "species", "vel"]))
         })?;
-        let reader = Reader::new(world, column, Some(anyone));
-        let hits = (0..self.species.len())
+        let reader = Reader::new(world, attribute, Some(anyone));
+        let results = (0..self.species.len())
             .flat_map(|species| world.agents.living(species))
-            .map(|index| Hit { index, ..Hit::default() });
+            .map(|index| SearchResult { index, ..SearchResult::default() });
         let (key, colors) = match kind {
             FieldType::Text | FieldType::Ref => {
-                by_value(hits.map(|hit| reader.other(&hit).map(|value| value.to_string())).collect())
+                by_value(results.map(|result| reader.other(&result).map(|value| value.to_string())).collect())
             }
             FieldType::Boolean => by_value(
-                hits.map(|hit| {
-                    Some(reader.number(&hit)).filter(|n| !n.is_nan()).map(|n| (n != 0.0).to_string())
-                })
-                .collect(),
+                results
+                    .map(|result| {
+                        Some(reader.number(&result)).filter(|n| !n.is_nan()).map(|n| (n != 0.0).to_string())
+                    })
+                    .collect(),
             ),
-            FieldType::Number => on_a_scale(hits.map(|hit| reader.number(&hit)).collect()),
+            FieldType::Number => on_a_scale(results.map(|result| reader.number(&result)).collect()),
             _ => on_a_scale(
-                hits.map(|hit| reader.other(&hit).map_or(f64::NAN, |value| magnitude(&value))).collect(),
+                results
+                    .map(|result| reader.other(&result).map_or(f64::NAN, |value| magnitude(&value)))
+                    .collect(),
             ),
         };
         self.sprites.iter_mut().zip(colors).for_each(|(sprite, color)| sprite.color = color);

@@ -85,7 +85,7 @@ impl Projection {
         let center = glam::Vec2::from(self.point(place.to_array()));
         let can_share = self.geometry.is_board() && self.geometry.capacity != Some(1);
         let is_shared =
-            can_share && self.geometry.cell_at(place).and_then(|cell| world.crowd(cell)) > Some(1);
+            can_share && self.geometry.cell_at(place).and_then(|cell| world.occupant_count(cell)) > Some(1);
         if is_shared { center + (scatter().as_vec2() - 0.5) * 0.5 } else { center }.to_array()
     }
 }

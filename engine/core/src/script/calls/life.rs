@@ -2,7 +2,7 @@
 
 use super::{finite, index_or_none};
 use crate::base::{Result, Row, Vec3};
-use crate::script::ffi::Link;
+use crate::script::ffi::WorldRef;
 use crate::script::host::Host;
 use crate::space::{NOBODY, Occupants};
 
@@ -12,14 +12,14 @@ fn place(placed: u32, x: f64, y: f64, z: f64) -> Result<Option<Vec3>> {
 
 pub fn spawn(
     host: &mut Host,
-    link: &mut Link,
+    world_ref: &mut WorldRef,
     species: u32,
     placed: u32,
     x: f64,
     y: f64,
     z: f64,
 ) -> Result<f64> {
-    let world = link.write("spawn")?;
+    let world = world_ref.write("spawn")?;
     let place = match place(placed, x, y, z)? {
         Some(at) => world.room_at(at),
         None => world.random_place_with_room(&mut host.stream),
@@ -33,7 +33,7 @@ pub fn spawn(
 #[expect(clippy::too_many_arguments, reason = "the FFI is fast only with plain numbers")]
 pub fn reproduce(
     host: &mut Host,
-    link: &mut Link,
+    world_ref: &mut WorldRef,
     parent: Row,
     mate: Row,
     placed: u32,
@@ -41,10 +41,10 @@ pub fn reproduce(
     y: f64,
     z: f64,
 ) -> Result<f64> {
-    if host.header(link.read()?, parent).alive == 0 {
+    if host.header(world_ref.read()?, parent).alive == 0 {
         return Ok(-1.0);
     }
-    let world = link.write("reproduce")?;
+    let world = world_ref.write("reproduce")?;
     let mate = (mate != NOBODY).then_some(mate);
     let child = world.reproduce(parent, mate, place(placed, x, y, z)?, &mut host.stream)?;
     host.see_rows(world);
@@ -52,23 +52,29 @@ pub fn reproduce(
 }
 
 #[inline]
-pub fn die(host: &mut Host, link: &mut Link, row: Row, cause: &[u8]) -> Result<f64> {
-    if row != host.shared.draft_row {
-        return Ok(link.write("kill")?.kill(row, cause).into());
+pub fn die(host: &mut Host, world_ref: &mut WorldRef, row: Row, cause: &[u8]) -> Result<f64> {
+    if row != host.shared.buffered_row {
+        return Ok(world_ref.write("kill")?.kill(row, cause).into());
     }
-    let (table, draft) = host.drafts.latest_mut();
-    let was_alive = std::mem::take(&mut table.header_mut(draft).alive);
+    let (store, copy) = host.write_buffer.open_row_mut();
+    let was_alive = std::mem::take(&mut store.header_mut(copy).alive);
     if was_alive != 0 {
-        host.drafts.deaths.push((row, String::from_utf8_lossy(cause).into()));
+        host.write_buffer.deaths.push((row, String::from_utf8_lossy(cause).into()));
     }
     Ok(was_alive.into())
 }
 
 #[inline]
-pub fn kill(host: &mut Host, link: &mut Link, killer: Row, victim: Row, cause: &[u8]) -> Result<f64> {
-    let world = link.read()?;
+pub fn kill(
+    host: &mut Host,
+    world_ref: &mut WorldRef,
+    killer: Row,
+    victim: Row,
+    cause: &[u8],
+) -> Result<f64> {
+    let world = world_ref.read()?;
     if host.header(world, killer).alive == 0 || !world.agents.is_alive(victim) {
         return Ok(0.0);
     }
-    die(host, link, victim, cause)
+    die(host, world_ref, victim, cause)
 }

@@ -1,7 +1,7 @@
 //! Maths that gives the same bits on every system. Here NaN is an answer, not a failure.
 
 use crate::base::Result;
-use crate::script::ffi::Link;
+use crate::script::ffi::WorldRef;
 use crate::script::host::Host;
 
 type Unary = fn(f64) -> f64;
@@ -22,14 +22,14 @@ pub const UNARY: [(&str, Unary); 13] = [
     ("log10", libm::log10),
 ];
 
-pub fn unary(_: &mut Host, _: &mut Link, function: u32, x: f64) -> Result<f64> {
+pub fn unary(_: &mut Host, _: &mut WorldRef, function: u32, x: f64) -> Result<f64> {
     Ok(UNARY[function as usize].1(x))
 }
 
-pub fn pow(_: &mut Host, _: &mut Link, base: f64, exponent: f64) -> Result<f64> {
+pub fn pow(_: &mut Host, _: &mut WorldRef, base: f64, exponent: f64) -> Result<f64> {
     Ok(libm::pow(base, exponent))
 }
 
-pub fn atan2(_: &mut Host, _: &mut Link, y: f64, x: f64) -> Result<f64> {
+pub fn atan2(_: &mut Host, _: &mut WorldRef, y: f64, x: f64) -> Result<f64> {
     Ok(libm::atan2(y, x))
 }

@@ -3,9 +3,8 @@
 //! The prelude has checked the arguments' types, and that each row holds the agent meant. Every
 //! answer is one number: a truth is 0 or 1, and nobody is -1.
 
-pub mod boxes;
+pub mod cells;
 pub mod chance;
-pub mod ground;
 pub mod groups;
 pub mod landscape;
 pub mod life;
@@ -14,6 +13,7 @@ pub mod motion;
 pub mod player;
 pub mod sound;
 pub mod turns;
+pub mod values;
 
 use crate::base::{Error, FARTHEST, Result, Vec3};
 

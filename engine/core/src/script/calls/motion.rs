@@ -2,50 +2,50 @@
 
 use super::finite;
 use crate::base::{Error, Result, Row, Vec3};
-use crate::script::ffi::Link;
+use crate::script::ffi::WorldRef;
 use crate::script::host::{Host, Mode};
-use crate::space::{Geometry, Hit, SpaceKind};
+use crate::space::{Geometry, SearchResult, SpaceKind};
 use crate::world::Header;
 
 #[inline]
-pub fn move_by(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-    let world = link.read()?;
+pub fn move_by(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    let world = world_ref.read()?;
     let to = world.geometry().displaced(host.header(world, row).position, finite("a move", x, y, z)?);
-    go(host, link, row, to).map(f64::from)
+    go(host, world_ref, row, to).map(f64::from)
 }
 
-pub fn move_to(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-    go(host, link, row, finite("a position", x, y, z)?).map(f64::from)
+pub fn move_to(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    go(host, world_ref, row, finite("a position", x, y, z)?).map(f64::from)
 }
 
-/// Moves towards a place if `sense` is 1, and away from it if -1. A board goes step by step.
+/// Moves towards a place if `sign` is 1, and away from it if -1. A board goes step by step.
 #[expect(clippy::too_many_arguments, reason = "the FFI is fast only with plain numbers")]
 pub fn move_along(
     host: &mut Host,
-    link: &mut Link,
+    world_ref: &mut WorldRef,
     row: Row,
     x: f64,
     y: f64,
     z: f64,
-    sense: f64,
+    sign: f64,
     length: f64,
 ) -> Result<f64> {
-    let (geometry, target) = (*link.read()?.geometry(), finite("a position", x, y, z)?);
+    let (geometry, target) = (*world_ref.read()?.geometry(), finite("a position", x, y, z)?);
     let mut moved = false;
     for _ in 0..if geometry.is_board() { length as usize } else { 1 } {
         host.burn(8)?;
-        let from = host.header(link.read()?, row).position;
+        let from = host.header(world_ref.read()?, row).position;
         let way = way_to(&geometry, from, target);
         let to = if way.distance_squared == 0.0 {
             break;
         } else if geometry.is_board() {
-            geometry.displaced(from, geometry.step_along(way.offset * sense))
-        } else if sense > 0.0 && length >= way.distance_squared.sqrt() {
+            geometry.displaced(from, geometry.step_along(way.offset * sign))
+        } else if sign > 0.0 && length >= way.distance_squared.sqrt() {
             target
         } else {
-            from + way.offset * (sense * length.min(super::FARTHEST) / way.distance_squared.sqrt())
+            from + way.offset * (sign * length.min(super::FARTHEST) / way.distance_squared.sqrt())
         };
-        if !go(host, link, row, to)? {
+        if !go(host, world_ref, row, to)? {
             return Ok(0.0);
         }
         moved = true;
@@ -54,30 +54,30 @@ pub fn move_along(
 }
 
 #[inline]
-pub fn wander(host: &mut Host, link: &mut Link, row: Row) -> Result<f64> {
-    if host.shared.mode == Mode::Free && link.read()?.geometry().is_board() {
-        return Ok(link.write("move")?.wander(row, &mut host.stream).into());
+pub fn wander(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Result<f64> {
+    if host.shared.mode == Mode::Free && world_ref.read()?.geometry().is_board() {
+        return Ok(world_ref.write("move")?.wander(row, &mut host.stream).into());
     }
-    wander_elsewhere(host, link, row)
+    wander_elsewhere(host, world_ref, row)
 }
 
 #[inline(never)]
-fn wander_elsewhere(host: &mut Host, link: &mut Link, row: Row) -> Result<f64> {
-    let world = link.read()?;
+fn wander_elsewhere(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Result<f64> {
+    let world = world_ref.read()?;
     let (geometry, &Header { position, alive, .. }) = (world.geometry(), host.header(world, row));
     if !geometry.is_board() {
         let to = position + host.stream.direction(geometry.dimensions());
-        return go(host, link, row, to).map(f64::from);
+        return go(host, world_ref, row, to).map(f64::from);
     }
     match world.random_neighbor_with_room(position, &mut host.stream) {
-        Some(place) if alive != 0 => settle(host, link, row, place).map(|()| 1.0),
+        Some(place) if alive != 0 => set_position(host, world_ref, row, place).map(|()| 1.0),
         _ => Ok(0.0),
     }
 }
 
 /// One time step of Newton's law, within the body's limits.
-pub fn steer(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-    let world = link.read()?;
+pub fn steer(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    let world = world_ref.read()?;
     let (geometry, header) = (world.geometry(), *host.header(world, row));
     if geometry.kind != SpaceKind::Continuous {
         return Err(Error::new("`steer` needs a continuous world")
@@ -97,15 +97,15 @@ pub fn steer(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64)
     let (place, inside) = geometry.confine(to);
     // A wall takes the part of the velocity that went into it.
     let velocity = if inside { velocity } else { Vec3::select(place.cmpeq(to), velocity, Vec3::ZERO) };
-    settle(host, link, row, place)?;
-    own_header(host, link, row)?.velocity = velocity;
+    set_position(host, world_ref, row, place)?;
+    own_header(host, world_ref, row)?.velocity = velocity;
     Ok(inside.into())
 }
 
 /// The distance from an agent to a place, with the offset.
 #[inline]
-pub fn way(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-    let world = link.read()?;
+pub fn way(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    let world = world_ref.read()?;
     let way = way_to(world.geometry(), host.header(world, row).position, finite("a position", x, y, z)?);
     host.give_vector(way.offset);
     Ok(way.distance_squared.sqrt())
@@ -113,8 +113,8 @@ pub fn way(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -
 
 /// One step of a board, or else one unit, towards a place.
 #[inline]
-pub fn heading(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-    let world = link.read()?;
+pub fn heading(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    let world = world_ref.read()?;
     let (geometry, from) = (world.geometry(), host.header(world, row).position);
     let offset = way_to(geometry, from, finite("a position", x, y, z)?).offset;
     host.give_vector(if geometry.is_board() {
@@ -126,7 +126,7 @@ pub fn heading(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f6
 }
 
 #[inline(always)]
-fn way_to(geometry: &Geometry, from: Vec3, point: Vec3) -> Hit {
+fn way_to(geometry: &Geometry, from: Vec3, point: Vec3) -> SearchResult {
     let (place, is_inside) = geometry.confine(point);
     geometry.way(from, if is_inside { place } else { beyond_the_walls(geometry, point) }, 0)
 }
@@ -142,39 +142,39 @@ fn beyond_the_walls(geometry: &Geometry, point: Vec3) -> Vec3 {
 
 /// Moves as far as the rules allow, and says whether that was all the way.
 #[inline(always)]
-fn go(host: &mut Host, link: &mut Link, row: Row, to: Vec3) -> Result<bool> {
-    let world = link.read()?;
+fn go(host: &mut Host, world_ref: &mut WorldRef, row: Row, to: Vec3) -> Result<bool> {
+    let world = world_ref.read()?;
     let (geometry, header) = (world.geometry(), host.header(world, row));
     let (place, inside) = geometry.confine(to);
     if header.alive == 0 || (geometry.is_board() && !inside) {
         return Ok(false);
     }
     if place != header.position {
-        if row != host.shared.draft_row && !world.has_room(place) {
+        if row != host.shared.buffered_row && !world.has_room(place) {
             return Ok(false);
         }
-        settle(host, link, row, place)?;
+        set_position(host, world_ref, row, place)?;
     }
     Ok(inside)
 }
 
 #[inline(always)]
-fn settle(host: &mut Host, link: &mut Link, row: Row, place: Vec3) -> Result<()> {
-    if row != host.shared.draft_row {
-        link.write("move an agent that is not its own")?.relocate(row, place);
-    } else if link.read()?.geometry().capacity.is_some() {
+fn set_position(host: &mut Host, world_ref: &mut WorldRef, row: Row, place: Vec3) -> Result<()> {
+    if row != host.shared.buffered_row {
+        world_ref.write("move an agent that is not its own")?.relocate(row, place);
+    } else if world_ref.read()?.geometry().capacity.is_some() {
         return Err(host.shared.mode.refusal("enter a cell with a capacity"));
     } else {
-        own_header(host, link, row)?.position = place;
+        own_header(host, world_ref, row)?.position = place;
     }
     Ok(())
 }
 
 #[inline]
-fn own_header<'a>(host: &'a mut Host, link: &'a mut Link, row: Row) -> Result<&'a mut Header> {
-    if row != host.shared.draft_row {
-        return Ok(link.write("move an agent that is not its own")?.agents.header_mut(row));
+fn own_header<'a>(host: &'a mut Host, world_ref: &'a mut WorldRef, row: Row) -> Result<&'a mut Header> {
+    if row != host.shared.buffered_row {
+        return Ok(world_ref.write("move an agent that is not its own")?.agents.header_mut(row));
     }
-    let (table, draft) = host.drafts.latest_mut();
-    Ok(table.header_mut(draft))
+    let (store, copy) = host.write_buffer.open_row_mut();
+    Ok(store.header_mut(copy))
 }

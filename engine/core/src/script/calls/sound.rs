@@ -3,12 +3,12 @@
 use super::finite;
 use crate::base::{Error, Result};
 use crate::schema::Heard;
-use crate::script::ffi::Link;
+use crate::script::ffi::WorldRef;
 use crate::script::host::{Host, Mode};
 use crate::world::MOST_HEARD;
 
-pub fn sound_named(_: &mut Host, link: &mut Link, name: &[u8]) -> Result<f64> {
-    let (sounds, name) = (&link.read()?.blueprint.sounds, String::from_utf8_lossy(name));
+pub fn sound_named(_: &mut Host, world_ref: &mut WorldRef, name: &[u8]) -> Result<f64> {
+    let (sounds, name) = (&world_ref.read()?.blueprint.sounds, String::from_utf8_lossy(name));
     sounds.iter().position(|sound| sound.name == name).map(|number| number as f64).ok_or_else(|| {
         Error::new(format!("there is no sound `{name}`"))
             .suggest(&name, sounds.iter().map(|sound| &sound.name))
@@ -18,7 +18,7 @@ pub fn sound_named(_: &mut Host, link: &mut Link, name: &[u8]) -> Result<f64> {
 
 pub fn sound(
     host: &mut Host,
-    link: &mut Link,
+    world_ref: &mut WorldRef,
     sound: u32,
     placed: u32,
     x: f64,
@@ -30,7 +30,7 @@ pub fn sound(
         place: Some(finite("a position", x, y, z)?.into()).filter(|_| placed != 0),
     };
     if host.shared.mode != Mode::OwnOnly {
-        link.write("raise a sound")?.hear(heard);
+        world_ref.write("raise a sound")?.hear(heard);
     } else if host.heard.len() < MOST_HEARD {
         host.heard.push(heard);
     }

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use super::index_or_none;
 use crate::base::{Result, Row, words};
-use crate::script::ffi::Link;
+use crate::script::ffi::WorldRef;
 use crate::script::host::{Actor, Host, Queue};
 use crate::space::Occupants;
 use crate::tick::is_ready;
@@ -18,8 +18,8 @@ const MOST_IN_CACHE: usize = 30_000;
 
 /// Begins the next turn, and gives the row or cell whose it is.
 #[inline]
-pub fn next_turn(host: &mut Host, link: &mut Link) -> Result<f64> {
-    let world = link.read()?;
+pub fn next_turn(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+    let world = world_ref.read()?;
     let Queue::Rows { rows, acts } = &host.queue else { return Ok(index_or_none(other_turn(host, world))) };
     while let Some(&row) = rows.get(host.position) {
         host.position += 1;
@@ -37,16 +37,16 @@ pub fn next_turn(host: &mut Host, link: &mut Link) -> Result<f64> {
 #[inline(always)]
 fn look_ahead(world: &World, rows: &[Row], position: usize) {
     if let Some(&later) = rows.get(position + 10) {
-        world.agents.anticipate(later);
+        world.agents.prefetch(later);
     }
     if let Some(&next) = rows.get(position + 4).filter(|_| rows.len() > MOST_IN_CACHE) {
-        anticipate_ground(world, next);
+        prefetch_cells(world, next);
     }
 }
 
 #[inline(never)]
-fn anticipate_ground(world: &World, row: Row) {
-    world.anticipate_ground(row);
+fn prefetch_cells(world: &World, row: Row) {
+    world.prefetch_cells(row);
 }
 
 #[inline(always)]
@@ -59,17 +59,17 @@ fn begin(host: &mut Host, header: &Header, row: Row) {
 }
 
 #[inline(always)]
-fn begin_draft(host: &mut Host, world: &World, row: Row) -> Row {
+fn begin_buffered(host: &mut Host, world: &World, row: Row) -> Row {
     begin(host, world.agents.header(row), row);
-    (host.shared.draft_row, host.shared.own) = (row, host.drafts.begin(world, row));
+    (host.shared.buffered_row, host.shared.own) = (row, host.write_buffer.begin(world, row));
     row
 }
 
 #[inline(never)]
 fn other_turn(host: &mut Host, world: &World) -> Option<u32> {
     let next = dequeue(host, world);
-    if let Some(laps) = &mut host.laps {
-        laps.begin(
+    if let Some(timer) = &mut host.timer {
+        timer.begin(
             next.filter(|_| matches!(host.actor, Actor::Agent(_))).map(|_| host.shared.species as usize),
         );
     }
@@ -93,7 +93,7 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
             begin(host, world.agents.header(row), row);
             Some(row)
         }
-        Queue::Shared { acts, claimed, block_end } => loop {
+        Queue::Parallel { acts, claimed, block_end } => loop {
             if host.position == *block_end {
                 host.position = claimed.fetch_add(BLOCK, Ordering::Relaxed);
                 *block_end = host.position + BLOCK;
@@ -102,13 +102,13 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
             host.position += 1;
             let header = world.agents.header(row);
             if header.alive != 0 && acts[usize::from(header.species)] && is_ready(world, header) {
-                return Some(begin_draft(host, world, row));
+                return Some(begin_buffered(host, world, row));
             }
         },
-        Queue::Drafts(rows) => {
+        Queue::Buffered(rows) => {
             let row = *rows.get(host.position)?;
             host.position += 1;
-            Some(begin_draft(host, world, row))
+            Some(begin_buffered(host, world, row))
         }
         Queue::Contacts(contacts) => {
             let (me, other) = contacts.next(world)?;
@@ -140,29 +140,29 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
 }
 
 /// Takes what a layer's rule gave for the present cell.
-pub fn put(host: &mut Host, link: &mut Link, value: f64) -> Result<f64> {
+pub fn put(host: &mut Host, world_ref: &mut WorldRef, value: f64) -> Result<f64> {
     if let Queue::Cells { layer } = host.queue {
-        host.results.push(super::ground::storable(&link.read()?.blueprint.layers[layer], value)?);
+        host.results.push(super::cells::storable(&world_ref.read()?.blueprint.layers[layer], value)?);
     }
     Ok(0.0)
 }
 
-pub fn out_of_fuel(host: &mut Host, _: &mut Link) -> Result<f64> {
+pub fn out_of_fuel(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
     host.shared.fuel = -1;
     Err(host.out_of_fuel())
 }
 
 /// Fails with the reason why the world may not be changed now.
-pub fn refuse(host: &mut Host, _: &mut Link, deed: &[u8]) -> Result<f64> {
-    Err(host.shared.mode.refusal(&String::from_utf8_lossy(deed)))
+pub fn refuse(host: &mut Host, _: &mut WorldRef, action: &[u8]) -> Result<f64> {
+    Err(host.shared.mode.refusal(&String::from_utf8_lossy(action)))
 }
 
 /// Bytes kept from one phase of one thread. A model that prints more is running away.
 const MOST_PRINTED: usize = 64 << 20;
 
-pub fn print(host: &mut Host, link: &mut Link, line: &[u8]) -> Result<f64> {
+pub fn print(host: &mut Host, world_ref: &mut WorldRef, line: &[u8]) -> Result<f64> {
     host.burn(4000 + line.len() * 4)?;
-    let turn = host.turn(link.read().ok());
+    let turn = host.turn(world_ref.read().ok());
     let before = if host.printed.is_empty() { 0 } else { host.printed_bytes };
     host.printed_bytes = before + line.len() + size_of::<String>();
     if host.printed_bytes <= MOST_PRINTED {
@@ -173,7 +173,7 @@ pub fn print(host: &mut Host, link: &mut Link, line: &[u8]) -> Result<f64> {
     Ok(0.0)
 }
 
-pub fn stop(_: &mut Host, link: &mut Link, reason: &[u8]) -> Result<f64> {
-    link.write("stop the run")?.stopped.get_or_insert_with(|| String::from_utf8_lossy(reason).into());
+pub fn stop(_: &mut Host, world_ref: &mut WorldRef, reason: &[u8]) -> Result<f64> {
+    world_ref.write("stop the run")?.stopped.get_or_insert_with(|| String::from_utf8_lossy(reason).into());
     Ok(0.0)
 }

@@ -7,7 +7,7 @@ local model = require("model")
 local native = require("native")
 
 local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
-local datum = native.datum
+local layer_value = native.layer_value
 local cell_type, group_type, vec_type = native.cell_type, native.group_type, native.vec_type
 local layers, type = model.layers, type
 
@@ -55,7 +55,7 @@ ffi.metatype("struct cell", {
   __index = function(cell, key)
     local layer = type(key) == "string" and layers[key]
     if layer then
-      return (datum(C.cell_value(ctx, address(cell) - 1, layer)))
+      return (layer_value(C.cell_value(ctx, address(cell) - 1, layer)))
     elseif key == "id" then
       return address(cell) - 1
     elseif key == "pos" or key == "x" or key == "y" then

@@ -33,7 +33,7 @@ local NOUNS = {
   { vec_type, "a vec" },
   { native.cell_type, "a cell" },
   { native.group_type, "a group" },
-  { native.sieve_type, "a group" },
+  { native.filtered_type, "a group" },
   { native.list_type, "a list" },
   { native.map_type, "a map" },
 }

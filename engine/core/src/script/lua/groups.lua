@@ -5,14 +5,15 @@ local guards = require("guards")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
-local sieves = require("sieves")
+local filters = require("filters")
 local values = require("values")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
-local group_type, sieve_type, vec_type = native.group_type, native.sieve_type, native.vec_type
+local group_type, filtered_type, vec_type = native.group_type, native.filtered_type, native.vec_type
 local cast, istype, type, huge = ffi.cast, ffi.istype, type, math.huge
-local member, columns, comparison_of = handles.member, model.columns, model.comparison
-local remember, recall, sift, sieve_of = sieves.remember, sieves.recall, sieves.sift, sieves.of
+local member, attributes, comparison_of = handles.member, model.attributes, model.comparison
+local set_filter, get_filter, apply_filter, with_filter =
+  filters.set_filter, filters.get_filter, filters.apply_filter, filters.with_filter
 local not_negative, number = fault.not_negative, fault.number
 
 local groups, methods = {}, {}
@@ -36,38 +37,38 @@ end
 ---@return any
 local function plain(name, group)
   if istype(group_type, group) then return group end
-  return istype(sieve_type, group) and sift(group) or fault.receiver(name, "group")
+  return istype(filtered_type, group) and apply_filter(group) or fault.receiver(name, "group")
 end
 
 ---@param name string
 ---@param group any
 local function check(name, group)
-  if not (istype(group_type, group) or istype(sieve_type, group)) then fault.receiver(name, "group") end
+  if not (istype(group_type, group) or istype(filtered_type, group)) then fault.receiver(name, "group") end
 end
 
----The group that the engine has made from another, which is a sieve if that was.
+---The group that the engine has made from another, which has a Lua filter if that had.
 ---@param parent any
 ---@param answer number
 ---@return any
 local function derived(parent, answer)
   if istype(group_type, parent) then return (cast(group_type, ok(answer))) end
-  remember(ok(answer), recall(parent))
-  return (cast(sieve_type, answer))
+  set_filter(ok(answer), get_filter(parent))
+  return (cast(filtered_type, answer))
 end
 
 ---@param name string
 ---@param group any
 ---@param field any
 ---@return number
-local function column(name, group, field)
+local function attribute(name, group, field)
   if type(field) ~= "string" then fault.argument(name, "the name of a field or layer", field) end
-  return columns[field] or ok(C.no_column(ctx, group, field, #field))
+  return attributes[field] or ok(C.no_attribute(ctx, group, field, #field))
 end
 
 function methods.where(group, field, operator, value)
   check("where", group)
-  if type(field) == "function" then return (sieve_of(group, field, operator)) end
-  local index, comparison = column("where", group, field), comparison_of(operator)
+  if type(field) == "function" then return (with_filter(group, field, operator)) end
+  local index, comparison = attribute("where", group, field), comparison_of(operator)
   if type(value) == "number" and value == value then
     return (derived(group, C.where_number(ctx, group, index, comparison, value)))
   elseif not values.push(value) then
@@ -123,16 +124,16 @@ end
 function methods.random(group, field)
   group = plain("random", group)
   if field == nil then return (member(ok(C.random(ctx, group)))) end
-  return (member(ok(C.weighted(ctx, group, column("random", group, field)))))
+  return (member(ok(C.weighted(ctx, group, attribute("random", group, field)))))
 end
 
 ---Tests the members from the nearest outward, and stops at the first that passes.
----@param sieve any
+---@param filtered any
 ---@return any
-local function nearest_passing(sieve)
-  local radius, test, a, b, c, d, e, f = -1, recall(sieve)
+local function nearest_passing(filtered)
+  local radius, test, a, b, c, d, e, f = -1, get_filter(filtered)
   repeat
-    local cursor = ok(C.open_ring(ctx, sieve, radius))
+    local cursor = ok(C.open_ring(ctx, filtered, radius))
     radius = ctx.x
     for other in advance, cursor do
       if test(other, a, b, c, d, e, f) then return other end
@@ -142,7 +143,7 @@ end
 
 function methods.nearest(group, surplus)
   if surplus ~= nil then refuse_argument("nearest") end
-  if istype(sieve_type, group) then return (nearest_passing(group)) end
+  if istype(filtered_type, group) then return (nearest_passing(group)) end
   return (member(ok(C.nearest(ctx, plain("nearest", group)))))
 end
 
@@ -153,7 +154,7 @@ end
 ---@return any
 local function best(name, greatest, group, field)
   group = plain(name, group)
-  return (member(ok(C.best(ctx, group, column(name, group, field), greatest))))
+  return (member(ok(C.best(ctx, group, attribute(name, group, field), greatest))))
 end
 
 function methods.min_by(group, field) return (best("min_by", 0, group, field)) end
@@ -167,7 +168,7 @@ function methods.max_by(group, field) return (best("max_by", 1, group, field)) e
 ---@return number?
 local function extreme(name, greatest, group, field)
   group = plain(name, group)
-  return ok(C.extreme(ctx, group, column(name, group, field), greatest)) ~= 0 and ctx.x or nil
+  return ok(C.extreme(ctx, group, attribute(name, group, field), greatest)) ~= 0 and ctx.x or nil
 end
 
 function methods.min(group, field) return (extreme("min", 0, group, field)) end
@@ -177,18 +178,18 @@ function methods.max(group, field) return (extreme("max", 1, group, field)) end
 function methods.quantile(group, field, share)
   group = plain("quantile", group)
   if fault.number("quantile", share) < 0 or share > 1 then fault.argument("quantile", "a share from 0 to 1", share) end
-  return ok(C.quantile(ctx, group, column("quantile", group, field), share)) ~= 0 and ctx.x or nil
+  return ok(C.quantile(ctx, group, attribute("quantile", group, field), share)) ~= 0 and ctx.x or nil
 end
 
 function methods.sum(group, field)
   group = plain("sum", group)
-  ok(C.total(ctx, group, column("sum", group, field)))
+  ok(C.total(ctx, group, attribute("sum", group, field)))
   return ctx.w == 0 and ctx.x or vec_type(ctx.x, ctx.y, ctx.z)
 end
 
 function methods.mean(group, field)
   group = plain("mean", group)
-  local count = ok(C.total(ctx, group, column("mean", group, field)))
+  local count = ok(C.total(ctx, group, attribute("mean", group, field)))
   if count == 0 then return nil end
   return ctx.w == 0 and ctx.x / count or vec_type(ctx.x / count, ctx.y / count, ctx.z / count)
 end
@@ -217,6 +218,6 @@ local metatable = {
   end,
 }
 ffi.metatype("struct group", metatable)
-ffi.metatype("struct sieve", metatable)
+ffi.metatype("struct filtered_group", metatable)
 
 return groups

@@ -129,7 +129,7 @@ end
 
 ---Whether what is being made now will outlive every callback.
 ---@return boolean
-function guards.era() return ctx.mode == LOADING end
+function guards.is_loading() return ctx.mode == LOADING end
 
 ---@param made_while_loading boolean
 ---@param name string

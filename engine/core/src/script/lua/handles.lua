@@ -22,7 +22,7 @@ local own = ctx.actor
 handles.own = own
 
 ---Handles of agents that have gone, by id, and their ids, for as long as a script holds them.
-local ghosts, ghost_ids = setmetatable({}, { __mode = "v" }), setmetatable({}, { __mode = "k" })
+local dead_handles, dead_ids = setmetatable({}, { __mode = "v" }), setmetatable({}, { __mode = "k" })
 
 ---@param index number
 ---@return any
@@ -65,9 +65,9 @@ function handles.referred(index, id)
   elseif index < ctx.row_count and ctx.rows[index].id == id then
     return (at(index))
   end
-  local ghost = ghosts[id] or agent_type(NO_ROW)
-  ghosts[id], ghost_ids[ghost] = ghost, id
-  return ghost
+  local handle = dead_handles[id] or agent_type(NO_ROW)
+  dead_handles[id], dead_ids[handle] = handle, id
+  return handle
 end
 
 ---An agent's row, or nil if it died in an earlier tick. Valid until the next engine call.
@@ -84,7 +84,7 @@ handles.find = find
 ---@return number
 function handles.id(agent)
   local row = find(agent)
-  return row and row.id or ghost_ids[agent]
+  return row and row.id or dead_ids[agent]
 end
 
 ---@param agent any
@@ -92,7 +92,7 @@ end
 ---@return any # It never returns.
 local function gone(agent, name)
   local what = type(name) == "string" and "`" .. name .. "`" or "this"
-  return fault.raise(what .. " cannot be used: agent #" .. ghost_ids[agent] .. " died in an earlier tick", {
+  return fault.raise(what .. " cannot be used: agent #" .. dead_ids[agent] .. " died in an earlier tick", {
     note = "test `.alive` before using an agent that was kept in a field",
   })
 end
@@ -103,16 +103,16 @@ end
 local function readable(agent, name) return find(agent) or gone(agent, name) end
 handles.readable = readable
 
----@param deed string
+---@param action string
 ---@return any # It never returns.
-function handles.refuse(deed) return (ok(C.refuse(ctx, deed, #deed))) end
+function handles.refuse(action) return (ok(C.refuse(ctx, action, #action))) end
 
 ---@param agent any
 ---@param name any
 ---@return any
 function handles.writable(agent, name)
-  if ctx.mode ~= FREE and agent._row ~= ctx.draft_row then
-    handles.refuse(ctx.draft_row < 0 and "change an agent" or "change another agent")
+  if ctx.mode ~= FREE and agent._row ~= ctx.buffered_row then
+    handles.refuse(ctx.buffered_row < 0 and "change an agent" or "change another agent")
   end
   return (readable(agent, name))
 end

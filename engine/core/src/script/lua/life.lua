@@ -52,7 +52,7 @@ end
 ---@param parent any
 ---@param index number
 ---@return any
-local function bear(parent, index)
+local function finish_birth(parent, index)
   if index < 0 then return nil end
   local child = at(index)
   local species = ctx.rows[index].species
@@ -63,12 +63,12 @@ end
 
 function methods.reproduce(me, options)
   local row = actor(me, "reproduce")
-  if options == nil then return row and bear(me, ok(C.reproduce(ctx, row, -1, 0, 0, 0, 0))) end
+  if options == nil then return row and finish_birth(me, ok(C.reproduce(ctx, row, -1, 0, 0, 0, 0))) end
   local placed, x, y, z = wanted_place("reproduce", options)
   local mate = options.mate
   if mate ~= nil and not istype(agent_type, mate) then fault.assignment("mate", "an agent", mate) end
   local mate_row = mate and handles.asker(mate, "mate") or -1
-  local child = row and bear(me, ok(C.reproduce(ctx, row, mate_row, placed, x, y, z)))
+  local child = row and finish_birth(me, ok(C.reproduce(ctx, row, mate_row, placed, x, y, z)))
   if child then give(child, options, "mate") end
   return child
 end

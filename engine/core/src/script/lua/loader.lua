@@ -2,7 +2,7 @@
 local fault = require("fault")
 local guards = require("guards")
 local sandbox = require("sandbox")
-local sieves = require("sieves")
+local filters = require("filters")
 
 local loader = {}
 
@@ -25,8 +25,20 @@ local function execute(name, code, require_here)
   if not chunk then error(problem, 0) end
   ---@param lifted string A filter that is to be a function of its own.
   local function lift(lifted) return execute(name, lifted) end
-  local g, where = guards, sieves.where_lifted
-  return chunk(require_here, g.fuel, g.exponent, g.joined, g.keep, g.writable, g.key, g.era, g.assign, lift, where)()
+  local g, where = guards, filters.where_lifted
+  return chunk(
+    require_here,
+    g.fuel,
+    g.exponent,
+    g.joined,
+    g.keep,
+    g.writable,
+    g.key,
+    g.is_loading,
+    g.assign,
+    lift,
+    where
+  )()
 end
 
 ---@param code string

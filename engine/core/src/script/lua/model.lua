@@ -47,10 +47,10 @@ local model = {
 }
 
 local kinds, kind_names, unions, anyone = {}, {}, {}, 0
-local layer_numbers, column_numbers, comparison_bits = {}, {}, {}
-local layers, columns = native.constants(layer_numbers), native.constants(column_numbers)
+local layer_numbers, attribute_numbers, comparison_bits = {}, {}, {}
+local layers, attributes = native.constants(layer_numbers), native.constants(attribute_numbers)
 local comparisons = native.constants(comparison_bits)
-model.layers, model.columns = layers, columns
+model.layers, model.attributes = layers, attributes
 
 ---@param names string[]
 ---@param numbers table<string, integer>
@@ -99,7 +99,7 @@ function model.bind(description, declared)
   anyone = #kind_names
   number(kind_names, kinds)
   number(description.layers, layer_numbers)
-  number(description.columns, column_numbers)
+  number(description.attributes, attribute_numbers)
   for name, bits in pairs(description.comparisons) do
     comparison_bits[name] = bits
   end

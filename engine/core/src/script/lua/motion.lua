@@ -25,16 +25,16 @@ function methods.move_to(me, target)
 end
 
 ---@param name string
----@param sense 1|-1
+---@param sign 1|-1
 ---@param me any
 ---@param target any
 ---@param length any
 ---@return boolean
-local function move_along(name, sense, me, target, length)
+local function move_along(name, sign, me, target, length)
   local row = actor(me, name)
   local x, y, z = place(name, target)
   length = length == nil and 1 or fault.not_negative(name, length, "a distance")
-  return row ~= nil and ok(C.move_along(ctx, row, x, y, z, sense, length)) ~= 0
+  return row ~= nil and ok(C.move_along(ctx, row, x, y, z, sign, length)) ~= 0
 end
 
 function methods.move_towards(me, target, length) return (move_along("move_towards", 1, me, target, length)) end

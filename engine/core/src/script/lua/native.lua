@@ -2,7 +2,7 @@
 local engine = require("engine")
 local ffi = require("ffi")
 
--- `struct shared` mirrors `Shared` in host.rs. Cells, groups and sieves are numbers dressed as
+-- `struct shared` mirrors `Shared` in host.rs. Cells, groups and filters are numbers dressed as
 -- pointers that lead nowhere, because LuaJIT never has to allocate a pointer.
 ffi.cdef([[
   struct row;
@@ -15,7 +15,7 @@ ffi.cdef([[
     uint64_t counted_at, *changes;
     const char *text;
     double text_length, x, y, z, w, tick;
-    int32_t count, fuel, row_count, draft_row, species, mode;
+    int32_t count, fuel, row_count, buffered_row, species, mode;
     struct agent actor;
   };
   struct vec { const double x, y, z; };
@@ -24,7 +24,7 @@ ffi.cdef([[
   struct exponent { double value; };
   struct cell;
   struct group;
-  struct sieve;
+  struct filtered_group;
 ]])
 ffi.cdef("struct calls {" .. engine.declarations .. "};")
 
@@ -40,7 +40,7 @@ local native = {
   map_type = ffi.typeof("struct map"),
   cell_type = ffi.typeof("struct cell *"),
   group_type = ffi.typeof("struct group *"),
-  sieve_type = ffi.typeof("struct sieve *"),
+  filtered_type = ffi.typeof("struct filtered_group *"),
   LOADING = 0,
   FREE = 1,
 }
@@ -63,7 +63,7 @@ local NO_DATA = math.huge
 ---The same for a layer's value, which is nil where it has no data.
 ---@param answer number
 ---@return number?
-function native.datum(answer)
+function native.layer_value(answer)
   if answer < NO_DATA then return answer end
   if answer ~= answer then raise() end
   return nil

@@ -7,7 +7,7 @@ local model = require("model")
 local native = require("native")
 
 local C, ctx, ok, group_type = native.C, native.ctx, native.ok, native.group_type
-local datum = native.datum
+local layer_value = native.layer_value
 local actor, asker, find, member = handles.actor, handles.asker, handles.find, handles.member
 local cast, kind_of, layer_of, radius_of = ffi.cast, model.kind, model.layer, groups.radius
 local not_negative, number = fault.not_negative, fault.number
@@ -43,7 +43,7 @@ function methods.cells(me, radius)
   return (groups.cells_near(me, radius))
 end
 
-function methods.sense(me, layer) return (datum(C.sense(ctx, asker(me, "sense"), layer_of("sense", layer)))) end
+function methods.sense(me, layer) return (layer_value(C.sense(ctx, asker(me, "sense"), layer_of("sense", layer)))) end
 
 function methods.take(me, layer, amount)
   local row, index = actor(me, "take"), layer_of("take", layer)

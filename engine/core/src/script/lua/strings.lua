@@ -85,9 +85,9 @@ end
 
 function strings.gmatch(text, pattern)
   text, pattern = text_argument("gmatch", text), text_argument("gmatch", pattern)
-  local from, era = 1, guards.era()
+  local from, made_while_loading = 1, guards.is_loading()
   return function()
-    guards.assign(era, "gmatch")
+    guards.assign(made_while_loading, "gmatch")
     local first, after, captures = search(text, pattern, from, false)
     from = first and math.max(after, first + 1) or #text + 2
     return results(text, first, after, captures)

@@ -94,7 +94,7 @@ end
 local function as_table(name, value)
   local entries = values.as_table(value)
   if type(entries) ~= "table" then
-    local is_group = istype(native.group_type, value) or istype(native.sieve_type, value)
+    local is_group = istype(native.group_type, value) or istype(native.filtered_type, value)
     fault.argument(name, is_group and "a table, such as group:list() gives" or "a table, a list or a map", value)
   end
   return entries

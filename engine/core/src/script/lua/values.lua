@@ -1,4 +1,4 @@
--- Sending any value to the engine and receiving one. calls/boxes.rs is the other half.
+-- Sending any value to the engine and receiving one. calls/values.rs is the other half.
 local fault = require("fault")
 local ffi = require("ffi")
 local handles = require("handles")

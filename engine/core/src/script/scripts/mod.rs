@@ -1,6 +1,6 @@
-//! A model's behaviour: one VM for each thread, driven through the [`Rules`] trait.
+//! A model's behaviour: one VM for each thread, driven through the [`Behavior`] trait.
 
-mod together;
+mod simultaneous;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -10,14 +10,14 @@ use super::Appearance;
 use super::console;
 use super::ffi::Access;
 use super::host::Queue;
-use super::profile::{Laps, Profile};
+use super::profile::{Profile, TurnTimer};
 use super::program::{Program, ScriptId};
 use super::vm::Vm;
 use crate::base::random::StreamKey;
-use crate::base::{ThreadPool, Error, Limits, Purpose, Result, Row, SpeciesId};
+use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, ThreadPool};
 use crate::schema::{Callback, Hook, Shown};
 use crate::space::{NOBODY, Occupants};
-use crate::tick::{Contacts, Rules, takes_turns};
+use crate::tick::{Behavior, Contacts, takes_turns};
 use crate::world::{Conversion, World};
 
 /// Receives each line that a script prints.
@@ -55,7 +55,7 @@ impl Drop for Silence {
 
 /// Which script plays which part.
 #[derive(Clone, Debug, Default)]
-pub struct Cast {
+pub struct ScriptRoles {
     pub species: Vec<ScriptId>,
     pub rules: Option<ScriptId>,
 }
@@ -65,7 +65,7 @@ pub struct Scripts {
     vms: Vec<Vm>,
     thread_pool: ThreadPool,
     program: Arc<Program>,
-    cast: Cast,
+    roles: ScriptRoles,
     options: ScriptOptions,
     profile: Option<Profile>,
     /// What the last code from the console printed.
@@ -73,12 +73,12 @@ pub struct Scripts {
 }
 
 impl Scripts {
-    pub(super) fn new(vm: Vm, program: Arc<Program>, cast: Cast, options: ScriptOptions) -> Self {
+    pub(super) fn new(vm: Vm, program: Arc<Program>, roles: ScriptRoles, options: ScriptOptions) -> Self {
         Self {
             vms: vec![vm],
             thread_pool: ThreadPool::default(),
             program,
-            cast,
+            roles,
             options,
             profile: None,
             console_lines: Vec::new(),
@@ -88,7 +88,7 @@ impl Scripts {
     /// Starts timing phases and turns, and sampling the first VM.
     pub fn begin_profile(&mut self) -> Result<()> {
         self.profile = Some(Profile::default());
-        self.vms[0].host().laps = Some(Laps::default());
+        self.vms[0].host().timer = Some(TurnTimer::default());
         self.vms[0].call(Access::Loading, "begin_profile").map(drop)
     }
 
@@ -211,16 +211,16 @@ impl Scripts {
     }
 }
 
-impl Rules for Scripts {
+impl Behavior for Scripts {
     fn during<T>(&mut self, phase: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
         if self.profile.is_none() {
             return work(self);
         }
         let began = Instant::now();
         let outcome = work(self);
-        let (time, laps) = (began.elapsed(), self.vms.iter_mut().filter_map(|vm| vm.host().laps.as_mut()));
+        let (time, timers) = (began.elapsed(), self.vms.iter_mut().filter_map(|vm| vm.host().timer.as_mut()));
         if let Some(profile) = &mut self.profile {
-            profile.add(phase, time, laps);
+            profile.add(phase, time, timers);
         }
         outcome
     }
@@ -250,7 +250,7 @@ impl Rules for Scripts {
         outcome.map(|_| results)
     }
 
-    fn step_together(&mut self, world: &mut World, acts: &[bool]) -> Result<()> {
+    fn step_simultaneously(&mut self, world: &mut World, acts: &[bool]) -> Result<()> {
         self.step_on_every_thread(world, acts)
     }
 

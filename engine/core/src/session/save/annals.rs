@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::genetics::{Life, Lineage};
 use crate::schema::Keys;
-use crate::world::{Journal, Keyboard, LogEntry, World};
+use crate::world::{EventLog, Keyboard, LogEntry, World};
 
 /// The default stands for a file of format 1.
 #[derive(Default, Serialize, Deserialize)]
@@ -62,12 +62,12 @@ impl Annals {
             keys_pressed: world.keyboard.pressed.0,
             awaits_key: world.keyboard.is_awaited,
             log: world
-                .journal
+                .event_log
                 .entries
                 .iter()
                 .map(|entry| (entry.tick, entry.text.to_string(), entry.agents))
                 .collect(),
-            logged: world.journal.written,
+            logged: world.event_log.written,
             lineage,
         }
     }
@@ -80,7 +80,7 @@ impl Annals {
             text: crate::base::words::printable(&text).into(),
             agents,
         };
-        world.journal = Journal {
+        world.event_log = EventLog {
             entries: self.log.into_iter().map(entry).collect(),
             written: self.logged.min(GREATEST_COUNT),
         };

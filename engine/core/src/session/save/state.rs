@@ -163,7 +163,10 @@ fn place_agents(state: &saved::State, world: &mut World) -> Checked<Values> {
     ));
     if let Some(capacity) = world.geometry().capacity {
         let mut cells = 0..world.geometry().lattice.cell_count() as u32;
-        require(cells.all(|cell| world.crowd(cell) <= Some(capacity)), "a cell is over its capacity")?;
+        require(
+            cells.all(|cell| world.occupant_count(cell) <= Some(capacity)),
+            "a cell is over its capacity",
+        )?;
     }
     Ok(Values { rows, next_id: state.next_id })
 }

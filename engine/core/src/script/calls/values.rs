@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::base::{AgentRef, Error, Limits, Result, Row, Value, Vec3};
 use crate::schema::{Field, FieldType, Gene};
-use crate::script::ffi::Link;
+use crate::script::ffi::WorldRef;
 use crate::script::host::{Host, Queue};
 use crate::space::{NOBODY, Occupants};
 use crate::world::RecordMut;
@@ -51,7 +51,7 @@ fn give(host: &mut Host, value: Value) -> f64 {
     }
 }
 
-pub fn push(host: &mut Host, _: &mut Link, tag: u32, x: f64, y: f64, z: f64, text: &[u8]) -> Result<f64> {
+pub fn push(host: &mut Host, _: &mut WorldRef, tag: u32, x: f64, y: f64, z: f64, text: &[u8]) -> Result<f64> {
     host.burn(8 + text.len())?;
     host.stack.push(match tag {
         1 => Value::Number(x),
@@ -70,7 +70,7 @@ fn not_text() -> Error {
 }
 
 /// Joins the top of the stack into a list, or from keys and values in turn, a map.
-pub fn pack(host: &mut Host, _: &mut Link, count: u32, as_map: u32) -> Result<f64> {
+pub fn pack(host: &mut Host, _: &mut WorldRef, count: u32, as_map: u32) -> Result<f64> {
     let items = host.stack.split_off(host.stack.len() - count as usize);
     host.stack.push(match as_map {
         0 => Value::List(Arc::new(items)),
@@ -79,56 +79,56 @@ pub fn pack(host: &mut Host, _: &mut Link, count: u32, as_map: u32) -> Result<f6
     Ok(0.0)
 }
 
-fn read<'a>(host: &'a Host, link: &'a Link, row: Row, slot: u32) -> Result<&'a Value> {
-    let world = link.read()?;
+fn read<'a>(host: &'a Host, world_ref: &'a WorldRef, row: Row, slot: u32) -> Result<&'a Value> {
+    let world = world_ref.read()?;
     Ok(match row {
         GIVEN => &host.container,
-        WORLD => &world.state_boxes[slot as usize],
+        WORLD => &world.state_heap_values[slot as usize],
         _ => {
-            let (table, row) = host.source(world, row);
-            &table.record(row).boxes[slot as usize]
+            let (store, row) = host.source(world, row);
+            &store.record(row).heap_values[slot as usize]
         }
     })
 }
 
-fn write<'a>(host: &'a mut Host, link: &'a mut Link, row: Row, slot: u32) -> Result<&'a mut Value> {
-    let boxes = match row {
-        WORLD => &mut link.write("change `world.state`")?.state_boxes[..],
-        _ => own_record(host, link, row)?.boxes,
+fn write<'a>(host: &'a mut Host, world_ref: &'a mut WorldRef, row: Row, slot: u32) -> Result<&'a mut Value> {
+    let heap_values = match row {
+        WORLD => &mut world_ref.write("change `world.state`")?.state_heap_values[..],
+        _ => own_record(host, world_ref, row)?.heap_values,
     };
-    Ok(&mut boxes[slot as usize])
+    Ok(&mut heap_values[slot as usize])
 }
 
-fn own_record<'a>(host: &'a mut Host, link: &'a mut Link, row: Row) -> Result<RecordMut<'a>> {
-    if row != host.shared.draft_row {
-        return Ok(link.write("change an agent that is not its own")?.agents.record_mut(row));
+fn own_record<'a>(host: &'a mut Host, world_ref: &'a mut WorldRef, row: Row) -> Result<RecordMut<'a>> {
+    if row != host.shared.buffered_row {
+        return Ok(world_ref.write("change an agent that is not its own")?.agents.record_mut(row));
     }
-    let (table, draft) = host.drafts.latest_mut();
-    Ok(table.record_mut(draft))
+    let (store, copy) = host.write_buffer.open_row_mut();
+    Ok(store.record_mut(copy))
 }
 
-/// The gene that a box is, if it is a list of numbers.
-fn listed_gene(link: &Link, row: Row, slot: u32) -> Option<(&Field, &Gene)> {
-    let world = link.read().ok().filter(|world| (row as usize) < world.agents.row_count())?;
+/// The gene in a slot, if it is a list of numbers.
+fn listed_gene(world_ref: &WorldRef, row: Row, slot: u32) -> Option<(&Field, &Gene)> {
+    let world = world_ref.read().ok().filter(|world| (row as usize) < world.agents.row_count())?;
     let mut genes = world.blueprint.species[world.agents.species(row)].layout.genes();
     genes.find(|(field, gene)| gene.length.is_some() && field.slot == slot as usize)
 }
 
-fn require_free_length(link: &Link, row: Row, slot: u32) -> Result<()> {
-    listed_gene(link, row, slot).map_or(Ok(()), |(field, _)| {
+fn require_free_length(world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> {
+    listed_gene(world_ref, row, slot).map_or(Ok(()), |(field, _)| {
         Err(Error::new(format!("the gene `{}` cannot change its length", field.name))
             .note("a list under `state` can"))
     })
 }
 
 /// Takes a value that is about to be stored. Now and then, adds up all that is stored.
-fn pop(host: &mut Host, link: &Link) -> Result<Value> {
+fn pop(host: &mut Host, world_ref: &WorldRef) -> Result<Value> {
     let value = host.stack.pop().unwrap_or_default();
     let limit = (host.limits.memory as usize) << 20;
-    host.unaudited += size_of::<Value>() + value.heap_bytes();
-    if host.unaudited > limit / 4 {
-        host.unaudited = 0;
-        if link.read()?.boxed_bytes() + host.drafts.boxed_bytes() > limit {
+    host.unchecked_bytes += size_of::<Value>() + value.heap_bytes();
+    if host.unchecked_bytes > limit / 4 {
+        host.unchecked_bytes = 0;
+        if world_ref.read()?.heap_bytes() + host.write_buffer.heap_bytes() > limit {
             return Err(Error::new(format!(
                 "lists, maps and text in fields have grown past {} MiB",
                 host.limits.memory
@@ -139,29 +139,29 @@ fn pop(host: &mut Host, link: &Link) -> Result<Value> {
     Ok(value)
 }
 
-pub fn fetch(host: &mut Host, link: &mut Link, row: Row, slot: u32) -> Result<f64> {
-    let value = read(host, link, row, slot)?.clone();
+pub fn fetch(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+    let value = read(host, world_ref, row, slot)?.clone();
     Ok(give(host, value))
 }
 
-pub fn store(host: &mut Host, link: &mut Link, row: Row, slot: u32) -> Result<f64> {
-    *write(host, link, row, slot)? = pop(host, link)?;
+pub fn store(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+    *write(host, world_ref, row, slot)? = pop(host, world_ref)?;
     Ok(0.0)
 }
 
 /// Sets a gene to the nearest value that it allows.
-pub fn store_gene(host: &mut Host, link: &mut Link, row: Row, field: u32) -> Result<f64> {
-    let (value, world) = (pop(host, link)?, link.read()?);
+pub fn store_gene(host: &mut Host, world_ref: &mut WorldRef, row: Row, field: u32) -> Result<f64> {
+    let (value, world) = (pop(host, world_ref)?, world_ref.read()?);
     let (blueprint, species) = (world.blueprint.clone(), world.agents.species(row));
     let field = &blueprint.species[species].layout.fields[field as usize];
     let value = field.kind.accept(&field.name, value)?;
     field.gene.iter().try_for_each(|gene| gene.check_form(&field.name, &value))?;
-    own_record(host, link, row)?.set(field, field.bounded(value));
+    own_record(host, world_ref, row)?.set(field, field.bounded(value));
     Ok(0.0)
 }
 
-pub fn size(host: &mut Host, link: &mut Link, row: Row, slot: u32) -> Result<f64> {
-    Ok(match read(host, link, row, slot)? {
+pub fn size(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+    Ok(match read(host, world_ref, row, slot)? {
         Value::List(items) => items.len() as f64,
         Value::Map(entries) => entries.len() as f64,
         _ => 0.0,
@@ -169,8 +169,8 @@ pub fn size(host: &mut Host, link: &mut Link, row: Row, slot: u32) -> Result<f64
 }
 
 /// An item of a list or a value of a map, counted from 0, or nil.
-pub fn item(host: &mut Host, link: &mut Link, row: Row, slot: u32, index: u32) -> Result<f64> {
-    let item = match read(host, link, row, slot)? {
+pub fn item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
+    let item = match read(host, world_ref, row, slot)? {
         Value::List(items) => items.get(index as usize).cloned(),
         Value::Map(entries) => entries.get(index as usize).map(|entry| entry.1.clone()),
         _ => None,
@@ -178,8 +178,8 @@ pub fn item(host: &mut Host, link: &mut Link, row: Row, slot: u32, index: u32) -
     Ok(give(host, item.unwrap_or_default()))
 }
 
-pub fn key(host: &mut Host, link: &mut Link, row: Row, slot: u32, index: u32) -> Result<f64> {
-    let Value::Map(entries) = read(host, link, row, slot)? else { return Ok(0.0) };
+pub fn key(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
+    let Value::Map(entries) = read(host, world_ref, row, slot)? else { return Ok(0.0) };
     let key = entries.get(index as usize).map(|entry| entry.0.clone());
     Ok(give(host, key.unwrap_or_default()))
 }
@@ -187,56 +187,68 @@ pub fn key(host: &mut Host, link: &mut Link, row: Row, slot: u32, index: u32) ->
 /// Changes a list at an index that the prelude has checked, and charges for the items that shift.
 fn edit(
     host: &mut Host,
-    link: &mut Link,
+    world_ref: &mut WorldRef,
     row: Row,
     slot: u32,
     change: impl FnOnce(&mut Vec<Value>) -> usize,
 ) -> Result<f64> {
-    let Value::List(items) = write(host, link, row, slot)? else { return Ok(0.0) };
+    let Value::List(items) = write(host, world_ref, row, slot)? else { return Ok(0.0) };
     let shifted = change(Arc::make_mut(items));
     host.burn(shifted / 4).map(|()| 0.0)
 }
 
-pub fn set_item(host: &mut Host, link: &mut Link, row: Row, slot: u32, index: u32) -> Result<f64> {
-    let mut value = pop(host, link)?;
-    if let Some((field, gene)) = listed_gene(link, row, slot) {
+pub fn set_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
+    let mut value = pop(host, world_ref)?;
+    if let Some((field, gene)) = listed_gene(world_ref, row, slot) {
         value = gene.bounded(FieldType::Number.accept(&field.name, value)?);
     }
-    edit(host, link, row, slot, |items| {
+    edit(host, world_ref, row, slot, |items| {
         items[index as usize] = value;
         0
     })
 }
 
-pub fn insert_item(host: &mut Host, link: &mut Link, row: Row, slot: u32, index: u32) -> Result<f64> {
-    let value = pop(host, link)?;
-    require_free_length(link, row, slot)?;
-    edit(host, link, row, slot, |items| {
+pub fn insert_item(
+    host: &mut Host,
+    world_ref: &mut WorldRef,
+    row: Row,
+    slot: u32,
+    index: u32,
+) -> Result<f64> {
+    let value = pop(host, world_ref)?;
+    require_free_length(world_ref, row, slot)?;
+    edit(host, world_ref, row, slot, |items| {
         items.insert(index as usize, value);
         items.len() - index as usize
     })
 }
 
-pub fn remove_item(host: &mut Host, link: &mut Link, row: Row, slot: u32, index: u32) -> Result<f64> {
-    require_free_length(link, row, slot)?;
-    edit(host, link, row, slot, |items| {
+pub fn remove_item(
+    host: &mut Host,
+    world_ref: &mut WorldRef,
+    row: Row,
+    slot: u32,
+    index: u32,
+) -> Result<f64> {
+    require_free_length(world_ref, row, slot)?;
+    edit(host, world_ref, row, slot, |items| {
         items.remove(index as usize);
         items.len() - index as usize
     })
 }
 
-pub fn lookup(host: &mut Host, link: &mut Link, row: Row, slot: u32) -> Result<f64> {
+pub fn lookup(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
     let key = host.stack.pop().unwrap_or_default();
-    let Value::Map(entries) = read(host, link, row, slot)? else { return Ok(0.0) };
+    let Value::Map(entries) = read(host, world_ref, row, slot)? else { return Ok(0.0) };
     let found = entries.binary_search_by(|entry| entry.0.key_order(&key));
     let value = found.map_or(Value::Nil, |index| entries[index].1.clone());
     Ok(give(host, value))
 }
 
 /// Sets a key of a map to a value, pushed in that order. Nil removes the key.
-pub fn assign(host: &mut Host, link: &mut Link, row: Row, slot: u32) -> Result<f64> {
-    let (value, key) = (pop(host, link)?, pop(host, link)?);
-    let Value::Map(entries) = write(host, link, row, slot)? else { return Ok(0.0) };
+pub fn assign(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+    let (value, key) = (pop(host, world_ref)?, pop(host, world_ref)?);
+    let Value::Map(entries) = write(host, world_ref, row, slot)? else { return Ok(0.0) };
     let entries = Arc::make_mut(entries);
     let (found, size) = (entries.binary_search_by(|entry| entry.0.key_order(&key)), entries.len());
     match (found, value) {
@@ -252,14 +264,14 @@ pub fn assign(host: &mut Host, link: &mut Link, row: Row, slot: u32) -> Result<f
 }
 
 /// A parameter of a species, or of the world.
-pub fn param(host: &mut Host, link: &mut Link, species: u32, index: u32) -> Result<f64> {
-    let settings = &link.read()?.settings;
+pub fn param(host: &mut Host, world_ref: &mut WorldRef, species: u32, index: u32) -> Result<f64> {
+    let settings = &world_ref.read()?.settings;
     let values = if species == WORLD { &settings.world } else { &settings.species[species as usize] };
     Ok(give(host, values[index as usize].clone()))
 }
 
 /// The value that the present turn is to convert.
-pub fn old_value(host: &mut Host, _: &mut Link) -> Result<f64> {
+pub fn old_value(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
     let Queue::Conversions(values) = &host.queue else { return Ok(0.0) };
     let value = values[host.position - 1].1.clone();
     Ok(give(host, value))

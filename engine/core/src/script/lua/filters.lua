@@ -1,20 +1,20 @@
--- A sieve is a group with a Lua function among its filters. It is sifted into a plain group each time
+-- A filtered group has a Lua function among its filters. That is applied, to give a plain group, each time
 -- that it is asked a question.
 local ffi = require("ffi")
 local handles = require("handles")
 local native = require("native")
 
 local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
-local group_type, sieve_type, cast, istype = native.group_type, native.sieve_type, ffi.cast, ffi.istype
+local group_type, filtered_type, cast, istype = native.group_type, native.filtered_type, ffi.cast, ffi.istype
 
-local sieves = {}
+local filters = {}
 
----Each sieve's function, by the sieve's number, and up to six values to pass it besides the member.
+---Each filtered group's function, by the group's number, and up to six values to pass it besides the member.
 ---@type table<number, fun(member: any, ...: any): any>
 local tests = {}
 local as, bs, cs, ds, es, fs = {}, {}, {}, {}, {}, {}
 
----@param sieve number
+---@param filtered number
 ---@param test function
 ---@param a any
 ---@param b any
@@ -22,14 +22,15 @@ local as, bs, cs, ds, es, fs = {}, {}, {}, {}, {}, {}
 ---@param d any
 ---@param e any
 ---@param f any
-local function remember(sieve, test, a, b, c, d, e, f)
-  tests[sieve], as[sieve], bs[sieve], cs[sieve], ds[sieve], es[sieve], fs[sieve] = test, a, b, c, d, e, f
+local function set_filter(filtered, test, a, b, c, d, e, f)
+  tests[filtered], as[filtered], bs[filtered], cs[filtered], ds[filtered], es[filtered], fs[filtered] =
+    test, a, b, c, d, e, f
 end
 
----@param sieve any
+---@param filtered any
 ---@return function test, any, any, any, any, any, any
-local function recall(sieve)
-  local n = address(sieve)
+local function get_filter(filtered)
+  local n = address(filtered)
   return tests[n], as[n], bs[n], cs[n], ds[n], es[n], fs[n]
 end
 
@@ -48,34 +49,34 @@ return function(first, last, of_cells, test, a, b, c, d, e, f)
 end]]
 
 ---@return function
-local function new_loop() return assert(loadstring(LOOP, "=faunarium/sift"))(ctx, handles.at, handles.cell) end
+local function new_loop() return assert(loadstring(LOOP, "=faunarium/filter"))(ctx, handles.at, handles.cell) end
 
 ---LuaJIT makes a tight loop only of the first path that it meets, so each lifted filter has a loop of its own.
 ---@type table<function, function>
 local loops = setmetatable({}, { __mode = "k" })
 local shared_loop = new_loop()
 
----@param sieve any
+---@param filtered any
 ---@return any
-function sieves.sift(sieve)
-  local cursor = ok(C.open(ctx, sieve))
+function filters.apply_filter(filtered)
+  local cursor = ok(C.open(ctx, filtered))
   local last = ok(C.span(ctx, cursor)) - 1
   local first, of_cells = ctx.x, ctx.y ~= 0
   if not of_cells then handles.create_all() end
-  local test, a, b, c, d, e, f = recall(sieve)
+  local test, a, b, c, d, e, f = get_filter(filtered)
   local kept = (loops[test] or shared_loop)(first, last, of_cells, test, a, b, c, d, e, f)
-  return (cast(group_type, ok(C.picked(ctx, sieve, cursor, kept))))
+  return (cast(group_type, ok(C.picked(ctx, filtered, cursor, kept))))
 end
 
----Whether a member passes a sieve's function, and then another.
+---Whether a member passes one group's function, and then another.
 ---@param other any
 ---@param earlier any
 ---@param later any
 ---@return any
 local function passes_both(other, earlier, later)
-  local test, a, b, c, d, e, f = recall(earlier)
+  local test, a, b, c, d, e, f = get_filter(earlier)
   if not test(other, a, b, c, d, e, f) then return false end
-  test, a, b, c, d, e, f = recall(later)
+  test, a, b, c, d, e, f = get_filter(later)
   return (test(other, a, b, c, d, e, f))
 end
 
@@ -88,16 +89,16 @@ end
 ---@param e any
 ---@param f any
 ---@return any
-local function sieve_of(group, test, a, b, c, d, e, f)
+local function with_filter(group, test, a, b, c, d, e, f)
   local copy = ok(C.copy(ctx, group))
-  remember(copy, test, a, b, c, d, e, f)
-  if istype(group_type, group) then return (cast(sieve_type, copy)) end
+  set_filter(copy, test, a, b, c, d, e, f)
+  if istype(group_type, group) then return (cast(filtered_type, copy)) end
   local both = ok(C.copy(ctx, group))
-  remember(both, passes_both, group, cast(sieve_type, copy))
-  return (cast(sieve_type, both))
+  set_filter(both, passes_both, group, cast(filtered_type, copy))
+  return (cast(filtered_type, both))
 end
 
----What lifting.rs calls, if the thing before `:where` is no group after all.
+---What lambda_lifting.rs calls, if the thing before `:where` is no group after all.
 ---@param holder any
 ---@param test function
 ---@param ... any
@@ -107,7 +108,7 @@ local function where_of_other(holder, test, ...)
   return holder:where(function(other) return test(other, a, b, c, d, e, f) end)
 end
 
----What lifting.rs makes of `group:where(function(other) ... end)`. The rest are the locals that it reads.
+---What lambda_lifting.rs makes of `group:where(function(other) ... end)`. The rest are the locals that it reads.
 ---@param group any
 ---@param test function
 ---@param a any
@@ -117,12 +118,12 @@ end
 ---@param e any
 ---@param f any
 ---@return any
-function sieves.where_lifted(group, test, a, b, c, d, e, f)
+function filters.where_lifted(group, test, a, b, c, d, e, f)
   if not loops[test] then loops[test] = new_loop() end
-  local make = (istype(group_type, group) or istype(sieve_type, group)) and sieve_of or where_of_other
+  local make = (istype(group_type, group) or istype(filtered_type, group)) and with_filter or where_of_other
   return make(group, test, a, b, c, d, e, f)
 end
 
-sieves.remember, sieves.recall, sieves.of = remember, recall, sieve_of
+filters.set_filter, filters.get_filter, filters.with_filter = set_filter, get_filter, with_filter
 
-return sieves
+return filters

@@ -13,7 +13,7 @@ const INTERVAL: u64 = 32;
 
 impl World {
     /// Only a simultaneous step gains, since it alone may take agents in the order of their rows.
-    pub(super) fn huddle_if_due(&mut self) {
+    pub(super) fn spatial_sort_if_due(&mut self) {
         let blueprint = self.blueprint.clone();
         let layouts =
             || blueprint.species.iter().map(|species| &species.layout).chain([&blueprint.rules.layout]);

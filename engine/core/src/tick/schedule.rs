@@ -1,10 +1,10 @@
 //! The order in which agents take their turns in one tick.
 
-use super::Rules;
+use super::Behavior;
 use crate::base::{Purpose, Result, Row, SpeciesId, Stream};
 use crate::query::Reader;
 use crate::schema::{Callback, Species, Update};
-use crate::space::{Hit, Occupants};
+use crate::space::{Occupants, SearchResult};
 use crate::world::{Header, World};
 
 /// Agents that go one after another.
@@ -14,32 +14,32 @@ struct Round {
     rows: Vec<Row>,
 }
 
-pub struct Roster {
+pub struct Schedule {
     rounds: Vec<Round>,
     stream: Stream,
     /// Agents from this id on appeared after the last round was drawn up.
     next_id: u64,
 }
 
-impl Roster {
+impl Schedule {
     pub fn new(world: &World) -> Self {
         let stream = world.key(Purpose::Order).stream(0);
-        let mut roster = Self { rounds: Vec::new(), stream, next_id: world.agents.next_id() };
-        roster.rounds = roster.draw_up(world, |species, rows| add_actors(world, species, rows));
-        roster
+        let mut schedule = Self { rounds: Vec::new(), stream, next_id: world.agents.next_id() };
+        schedule.rounds = schedule.make_rounds(world, |species, rows| add_actors(world, species, rows));
+        schedule
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row> {
         self.rounds.iter().flat_map(|round| &round.rows).copied()
     }
 
-    pub fn run(&mut self, world: &mut World, rules: &mut impl Rules, callback: Callback) -> Result<()> {
+    pub fn run(&mut self, world: &mut World, behavior: &mut impl Behavior, callback: Callback) -> Result<()> {
         let mut current = 0;
         while let Some(round) = self.rounds.get(current) {
             let all = &world.blueprint.species;
             let species = round.species.map_or(&all[..], |only| &all[only..=only]);
             if species.iter().any(|species| takes_turns(species, callback)) {
-                rules.take_turns(world, callback, round.species, &round.rows)?;
+                behavior.take_turns(world, callback, round.species, &round.rows)?;
             }
             current += 1;
             if world.blueprint.order.newborns_act_at_once {
@@ -53,7 +53,7 @@ impl Roster {
     fn admit_newborns(&mut self, world: &World, next: usize) {
         let (agents, first_id) = (&world.agents, self.next_id);
         self.next_id = agents.next_id();
-        let rounds = self.draw_up(world, |species, rows| {
+        let rounds = self.make_rounds(world, |species, rows| {
             let members = agents.members(species);
             rows.extend(&members[members.partition_point(|&row| agents.id(row) < first_id)..]);
         });
@@ -63,7 +63,7 @@ impl Roster {
         }
     }
 
-    fn draw_up(&mut self, world: &World, add: impl Fn(SpeciesId, &mut Vec<Row>)) -> Vec<Round> {
+    fn make_rounds(&mut self, world: &World, add: impl Fn(SpeciesId, &mut Vec<Row>)) -> Vec<Round> {
         let blueprint = &*world.blueprint;
         let mut rounds: Vec<Round> = Vec::new();
         for (id, species) in blueprint.species.iter().enumerate() {
@@ -111,8 +111,8 @@ pub fn is_ready(world: &World, agent: &Header) -> bool {
 fn sort(world: &World, rows: &mut [Row]) {
     let catalog = &world.blueprint.catalog;
     for key in world.blueprint.order.keys.iter().rev() {
-        let reader = Reader::new(world, key.column, Some(&catalog.kinds[catalog.anyone()]));
-        let rank = |&index: &Row| match reader.number(&Hit { index, ..Hit::default() }) {
+        let reader = Reader::new(world, key.attribute, Some(&catalog.kinds[catalog.anyone()]));
+        let rank = |&index: &Row| match reader.number(&SearchResult { index, ..SearchResult::default() }) {
             missing if missing.is_nan() => (f64::INFINITY, index),
             value if key.descending => (0.0 - value, index),
             value => (0.0 + value, index),

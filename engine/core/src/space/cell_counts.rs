@@ -9,7 +9,7 @@ use crate::base::memory;
 
 /// A count for each cell, and then `PADDING` zeros.
 #[derive(Clone, Debug)]
-pub enum Tally {
+pub enum CellCounts {
     /// Where a cell holds only one, bytes keep four times as much of the board in the cache.
     Single(Vec<u8>),
     Many(Vec<u32>),
@@ -17,7 +17,7 @@ pub enum Tally {
 
 const PADDING: usize = 16;
 
-impl Tally {
+impl CellCounts {
     pub fn new(lattice: &Lattice, capacity: u32, cells: impl Iterator<Item = u32>) -> Self {
         let length = lattice.cell_count() + PADDING;
         if capacity == 1 {
@@ -51,7 +51,7 @@ impl Tally {
     }
 
     #[inline(always)]
-    pub fn anticipate(&self, cell: usize) {
+    pub fn prefetch(&self, cell: usize) {
         match self {
             Self::Single(counts) => memory::prefetch(counts, cell),
             Self::Many(counts) => memory::prefetch(counts, cell),

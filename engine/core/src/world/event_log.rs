@@ -30,13 +30,13 @@ impl LogEntry {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Journal {
+pub struct EventLog {
     pub entries: VecDeque<LogEntry>,
     /// How many have ever been written.
     pub written: u64,
 }
 
-impl Journal {
+impl EventLog {
     pub fn write(&mut self, entry: LogEntry) {
         if self.entries.len() >= MOST {
             self.entries.pop_front();

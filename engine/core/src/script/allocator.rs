@@ -14,16 +14,16 @@ const GRAIN: usize = 8;
 const SIZES: usize = 8;
 const MOST_KEPT: usize = 1 << 16;
 
-pub struct Pool {
+pub struct BlockCache {
     state: *mut lua_State,
     inner: lua_Alloc,
     inner_data: *mut c_void,
     spare: [Vec<*mut c_void>; SIZES],
 }
 
-impl Pool {
+impl BlockCache {
     /// # Safety
-    /// The pool must be dropped before `lua` is, and used on one thread at a time.
+    /// The cache must be dropped before `lua` is, and used on one thread at a time.
     pub unsafe fn new(lua: &mlua::Lua) -> Self {
         let (state, mut inner_data) = (lua.current_thread().state(), ptr::null_mut());
         // SAFETY: `state` is the main thread of a live VM.
@@ -31,7 +31,7 @@ impl Pool {
         Self { state, inner, inner_data, spare: Default::default() }
     }
 
-    /// Runs Lua with the pool in front of mlua's allocator. It cannot stay there, because mlua
+    /// Runs Lua with the cache in front of mlua's allocator. It cannot stay there, because mlua
     /// knows its own state only by finding its own allocator.
     pub fn during<T>(&mut self, run: impl FnOnce() -> T) -> T {
         struct Restore(*mut lua_State, lua_Alloc, *mut c_void);
@@ -42,7 +42,7 @@ impl Pool {
             }
         }
         let _restore = Restore(self.state, self.inner, self.inner_data);
-        // SAFETY: the VM outlives the pool, and `_restore` takes this pointer away before the borrow ends.
+        // SAFETY: the VM outlives the cache, and `_restore` takes this pointer away before the borrow ends.
         unsafe { lua_setallocf(self.state, allocate, ptr::from_mut(self).cast()) };
         run()
     }
@@ -54,28 +54,28 @@ impl Pool {
 }
 
 unsafe extern "C" fn allocate(
-    pool: *mut c_void,
+    cache: *mut c_void,
     block: *mut c_void,
     old_size: usize,
     size: usize,
 ) -> *mut c_void {
-    // SAFETY: `during` set this pointer, and holds the only borrow of the pool.
-    let pool = unsafe { &mut *pool.cast::<Pool>() };
+    // SAFETY: `during` set this pointer, and holds the only borrow of the cache.
+    let cache = unsafe { &mut *cache.cast::<BlockCache>() };
     if block.is_null() {
-        if let Some(block) = pool.spare(size).and_then(Vec::pop) {
+        if let Some(block) = cache.spare(size).and_then(Vec::pop) {
             return block;
         }
     } else if size == 0
-        && let Some(spare) = pool.spare(old_size).filter(|spare| spare.len() < MOST_KEPT)
+        && let Some(spare) = cache.spare(old_size).filter(|spare| spare.len() < MOST_KEPT)
     {
         spare.push(block);
         return ptr::null_mut();
     }
     // SAFETY: these are Lua's own arguments, and a kept block has exactly the size that it was made with.
-    unsafe { (pool.inner)(pool.inner_data, block, old_size, size) }
+    unsafe { (cache.inner)(cache.inner_data, block, old_size, size) }
 }
 
-impl Drop for Pool {
+impl Drop for BlockCache {
     fn drop(&mut self) {
         for (index, spare) in self.spare.iter().enumerate() {
             for &block in spare {

@@ -1,6 +1,6 @@
 //! How continuous space is cut into buckets.
 //!
-//! Space is folded onto one block of buckets that repeats along each axis. So an open world needs
+//! Space is mapped onto one block of buckets that repeats along each axis. So an open world needs
 //! no bounds, and a crowd in a corner of a wide world still gets small buckets.
 
 use super::{Edges, Geometry, Occupants};
@@ -13,7 +13,7 @@ const SLICES: usize = 2;
 const SAMPLE: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Folding {
+pub struct SpatialHash {
     counts: [usize; 3],
     /// Buckets in a unit of length.
     density: Vec3,
@@ -28,7 +28,7 @@ struct Stretch {
     count: usize,
 }
 
-impl Folding {
+impl SpatialHash {
     pub const WHOLE: Self = Self { counts: [1; 3], density: Vec3::ZERO, population: 8 };
 
     /// Suits the buckets to a species as it stands. Sizes go in powers of two, so seldom change.
@@ -66,7 +66,7 @@ impl Folding {
     #[inline(always)]
     pub fn bucket(&self, place: Vec3) -> usize {
         let along =
-            |axis| if self.counts[axis] == 1 { 0 } else { self.fold(self.line(place[axis], axis), axis) };
+            |axis| if self.counts[axis] == 1 { 0 } else { self.wrap(self.line(place[axis], axis), axis) };
         let (x, y, z) = (along(0), along(1), along(2));
         (z * self.counts[1] + y) * self.counts[0] + x
     }
@@ -81,7 +81,7 @@ impl Folding {
     }
 
     #[inline(always)]
-    fn fold(&self, line: i64, axis: usize) -> usize {
+    fn wrap(&self, line: i64, axis: usize) -> usize {
         let count = self.counts[axis] as i64;
         // Just over the edge is common, and needs no division.
         let near = if line < 0 { line + count } else { line };
@@ -135,7 +135,7 @@ impl Folding {
         let (first, last) = (self.line(low, axis), self.line(high, axis));
         match last - first + 1 {
             count if count < whole.count as i64 => {
-                Stretch { first: self.fold(first, axis), count: count.max(0) as usize }
+                Stretch { first: self.wrap(first, axis), count: count.max(0) as usize }
             }
             _ => whole,
         }

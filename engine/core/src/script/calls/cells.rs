@@ -2,13 +2,13 @@
 
 use super::{finite, index_or_none};
 use crate::base::{Error, Result, Row};
-use crate::script::ffi::Link;
+use crate::script::ffi::WorldRef;
 use crate::script::host::Host;
 use crate::world::{Layer, World};
 
 #[inline]
-pub fn sense(host: &mut Host, link: &mut Link, row: Row, layer: u32) -> Result<f64> {
-    let world = link.read()?;
+pub fn sense(host: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32) -> Result<f64> {
+    let world = world_ref.read()?;
     let cell = world.geometry().cell_at(host.header(world, row).position);
     Ok(cell.map_or(0.0, |cell| for_lua(world.layers[layer as usize][cell as usize])))
 }
@@ -20,8 +20,8 @@ fn for_lua(value: f64) -> f64 {
 }
 
 #[inline]
-pub fn take(_: &mut Host, link: &mut Link, row: Row, layer: u32, amount: f64) -> Result<f64> {
-    let Some((layer, value)) = underfoot(link.write("take from a layer")?, row, layer) else {
+pub fn take(_: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32, amount: f64) -> Result<f64> {
+    let Some((layer, value)) = value_under(world_ref.write("take from a layer")?, row, layer) else {
         return Ok(0.0);
     };
     let there = (*value - layer.floor()).max(0.0);
@@ -29,8 +29,10 @@ pub fn take(_: &mut Host, link: &mut Link, row: Row, layer: u32, amount: f64) ->
     Ok(amount.min(there))
 }
 
-pub fn deposit(_: &mut Host, link: &mut Link, row: Row, layer: u32, amount: f64) -> Result<f64> {
-    let Some((layer, value)) = underfoot(link.write("add to a layer")?, row, layer) else { return Ok(0.0) };
+pub fn deposit(_: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32, amount: f64) -> Result<f64> {
+    let Some((layer, value)) = value_under(world_ref.write("add to a layer")?, row, layer) else {
+        return Ok(0.0);
+    };
     let added = amount.min(layer.max - *value);
     *value = storable(layer, *value + amount)?;
     Ok(added)
@@ -38,7 +40,7 @@ pub fn deposit(_: &mut Host, link: &mut Link, row: Row, layer: u32, amount: f64)
 
 /// The value under a living agent, if it stands on a cell that has data.
 #[inline(always)]
-fn underfoot(world: &mut World, row: Row, layer: u32) -> Option<(&Layer, &mut f64)> {
+fn value_under(world: &mut World, row: Row, layer: u32) -> Option<(&Layer, &mut f64)> {
     let header = world.agents.header(row);
     let cell = world.geometry().cell_at(header.position).filter(|_| header.alive != 0)?;
     Some((&world.blueprint.layers[layer as usize], &mut world.layers[layer as usize][cell as usize]))
@@ -53,42 +55,55 @@ pub(super) fn storable(layer: &Layer, value: f64) -> Result<f64> {
     }
 }
 
-pub fn cell_at(_: &mut Host, link: &mut Link, x: f64, y: f64, z: f64) -> Result<f64> {
-    let geometry = link.read()?.geometry();
+pub fn cell_at(_: &mut Host, world_ref: &mut WorldRef, x: f64, y: f64, z: f64) -> Result<f64> {
+    let geometry = world_ref.read()?.geometry();
     let place = geometry.place(finite("a position", x, y, z)?);
     Ok(index_or_none(place.and_then(|place| geometry.cell_at(place))))
 }
 
 /// The cell that a move by this offset would reach.
-pub fn cell_beside(host: &mut Host, link: &mut Link, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-    let world = link.read()?;
+pub fn cell_beside(
+    host: &mut Host,
+    world_ref: &mut WorldRef,
+    row: Row,
+    x: f64,
+    y: f64,
+    z: f64,
+) -> Result<f64> {
+    let world = world_ref.read()?;
     let to = world.geometry().displaced(host.header(world, row).position, finite("an offset", x, y, z)?);
-    cell_at(host, link, to.x, to.y, to.z)
+    cell_at(host, world_ref, to.x, to.y, to.z)
 }
 
-pub fn cell_place(host: &mut Host, link: &mut Link, cell: u32) -> Result<f64> {
-    host.give_vector(link.read()?.geometry().place_of(cell));
+pub fn cell_place(host: &mut Host, world_ref: &mut WorldRef, cell: u32) -> Result<f64> {
+    host.give_vector(world_ref.read()?.geometry().place_of(cell));
     Ok(0.0)
 }
 
-pub fn cell_value(_: &mut Host, link: &mut Link, cell: u32, layer: u32) -> Result<f64> {
-    Ok(for_lua(link.read()?.layers[layer as usize][cell as usize]))
+pub fn cell_value(_: &mut Host, world_ref: &mut WorldRef, cell: u32, layer: u32) -> Result<f64> {
+    Ok(for_lua(world_ref.read()?.layers[layer as usize][cell as usize]))
 }
 
-pub fn set_cell_value(_: &mut Host, link: &mut Link, cell: u32, layer: u32, value: f64) -> Result<f64> {
-    let world = link.write("change a cell")?;
+pub fn set_cell_value(
+    _: &mut Host,
+    world_ref: &mut WorldRef,
+    cell: u32,
+    layer: u32,
+    value: f64,
+) -> Result<f64> {
+    let world = world_ref.write("change a cell")?;
     let value = storable(&world.blueprint.layers[layer as usize], value)?;
     world.paint(crate::world::Paint { layer: layer as usize, cell, value });
     Ok(0.0)
 }
 
-pub fn cell_has_room(_: &mut Host, link: &mut Link, cell: u32) -> Result<f64> {
-    let world = link.read()?;
+pub fn cell_has_room(_: &mut Host, world_ref: &mut WorldRef, cell: u32) -> Result<f64> {
+    let world = world_ref.read()?;
     Ok(world.has_room(world.geometry().place_of(cell)).into())
 }
 
-pub fn random_vacant_cell(host: &mut Host, link: &mut Link) -> Result<f64> {
-    let world = link.read()?;
+pub fn random_vacant_cell(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+    let world = world_ref.read()?;
     if !world.geometry().is_board() {
         return Err(
             Error::new("`random_vacant_cell` needs a grid or hex world").note("use world.random_place()")

@@ -9,7 +9,7 @@ use full_moon::visitors::{Visit, Visitor};
 use super::rewrite::{end, name, start};
 use super::scopes::Scopes;
 
-/// As many as `sieves.where_lifted` passes on.
+/// As many as `filters.where_lifted` passes on.
 const MOST_CAPTURED: usize = 6;
 
 /// Places are bytes of the script.

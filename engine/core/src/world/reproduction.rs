@@ -67,7 +67,7 @@ impl World {
     }
 
     #[inline(never)]
-    pub(super) fn note_arrival(&mut self, row: Row) {
+    pub(super) fn record_arrival(&mut self, row: Row) {
         if let Some(lineage) = &mut self.lineage {
             let (header, species) =
                 (self.agents.header(row), &self.blueprint.species[self.agents.species(row)]);
@@ -76,14 +76,14 @@ impl World {
     }
 
     #[inline(never)]
-    pub(super) fn note_death(&mut self, row: Row, cause: &[u8]) {
-        let death = self.obituary(row);
+    pub(super) fn record_death(&mut self, row: Row, cause: &[u8]) {
+        let death = self.death_record(row);
         if let Some(lineage) = &mut self.lineage {
             lineage.end(death, self.tick, &String::from_utf8_lossy(cause));
         }
     }
 
-    pub fn obituary(&self, row: Row) -> Death {
+    pub fn death_record(&self, row: Row) -> Death {
         let (layout, record) =
             (&self.blueprint.species[self.agents.species(row)].layout, self.agents.record(row));
         let genes = layout.genes().map(|(field, _)| (field.name.as_str().into(), record.get(field)));
@@ -98,7 +98,7 @@ impl World {
             self.lineage = earlier;
         } else {
             self.lineage = Some(Lineage::default());
-            self.agents.in_id_order().into_iter().for_each(|row| self.note_arrival(row));
+            self.agents.in_id_order().into_iter().for_each(|row| self.record_arrival(row));
         }
     }
 }

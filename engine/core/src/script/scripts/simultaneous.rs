@@ -7,7 +7,7 @@ use super::Scripts;
 use crate::base::{Error, Result, SpeciesId};
 use crate::script::calls::turns::BLOCK;
 use crate::script::host::Queue;
-use crate::script::profile::Laps;
+use crate::script::profile::TurnTimer;
 use crate::script::vm::Vm;
 use crate::space::Occupants;
 use crate::tick::is_ready;
@@ -18,14 +18,14 @@ impl Scripts {
         let counts =
             (0..acts.len()).filter(|&species| acts[species]).map(|species| world.agents.count(species));
         let workers = self.options.threads.min(counts.sum::<usize>().div_ceil(BLOCK)).max(1);
-        self.hire(&world.blueprint, workers)?;
+        self.start_workers(&world.blueprint, workers)?;
         let only = (acts.iter().filter(|&&acts| acts).count() == 1)
             .then(|| acts.iter().position(|&acts| acts))
             .flatten();
         let (seen, claimed) = (&*world, Arc::new(AtomicUsize::new(0)));
         let work = |(vm, failure): (&mut Vm, &mut Option<Error>)| {
-            let queue = Queue::Shared { acts: acts.to_vec(), claimed: claimed.clone(), block_end: 0 };
-            *failure = vm.step_drafts(seen, queue, only).err();
+            let queue = Queue::Parallel { acts: acts.to_vec(), claimed: claimed.clone(), block_end: 0 };
+            *failure = vm.step_buffered(seen, queue, only).err();
             failure.is_some().then(|| claimed.fetch_max(seen.agents.row_count(), Ordering::Relaxed));
         };
         let mut failures = vec![None; workers];
@@ -34,16 +34,16 @@ impl Scripts {
             return Err(self.first_failure(world, acts, only).unwrap_or(error));
         }
         self.flush_prints();
-        let (mut logged, mut drafts) = (Vec::new(), Vec::new());
+        let (mut logged, mut buffers) = (Vec::new(), Vec::new());
         for host in self.vms[..workers].iter_mut().map(Vm::host) {
             world.agent_steps += host.turns_taken;
             host.heard.drain(..).for_each(|heard| world.hear(heard));
             logged.append(&mut host.logged);
-            drafts.push(&mut host.drafts);
+            buffers.push(&mut host.write_buffer);
         }
         logged.sort_by_key(|&(turn, _)| turn);
-        logged.into_iter().for_each(|(_, entry)| world.journal.write(entry));
-        world.commit(&mut drafts, &self.thread_pool);
+        logged.into_iter().for_each(|(_, entry)| world.event_log.write(entry));
+        world.commit(&mut buffers, &self.thread_pool);
         Ok(())
     }
 
@@ -55,18 +55,18 @@ impl Scripts {
         let acting =
             (0..acts.len()).filter(|&species| acts[species]).flat_map(|species| world.agents.living(species));
         let rows = acting.filter(|&row| is_ready(world, world.agents.header(row))).collect();
-        let failure = self.vms[0].step_drafts(world, Queue::Drafts(rows), only).err();
+        let failure = self.vms[0].step_buffered(world, Queue::Buffered(rows), only).err();
         self.flush_prints();
         failure
     }
 
     /// Makes the VMs and threads for a simultaneous step when they are first needed.
-    fn hire(&mut self, blueprint: &Blueprint, workers: usize) -> Result<()> {
+    fn start_workers(&mut self, blueprint: &Blueprint, workers: usize) -> Result<()> {
         while self.vms.len() < workers {
             let mut vm = Vm::load(self.program.clone(), &self.options)?;
-            vm.bind(blueprint, &self.cast)?;
+            vm.bind(blueprint, &self.roles)?;
             vm.host().printed.clear();
-            vm.host().laps = self.profile.as_ref().map(|_| Laps::default());
+            vm.host().timer = self.profile.as_ref().map(|_| TurnTimer::default());
             self.vms.push(vm);
         }
         if workers > 1 {

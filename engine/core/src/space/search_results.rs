@@ -1,4 +1,4 @@
-//! What a search has found, kept column by column so that it can be worked on several at a time.
+//! What a search has found, kept as an array for each part, so that it can be worked on several at a time.
 
 use super::squared_limit;
 use crate::base::Vec3;
@@ -9,7 +9,7 @@ pub const LANES: usize = 4;
 
 /// An agent or a cell that a search found.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Hit {
+pub struct SearchResult {
     /// The shortest way to it from the origin of the search.
     pub offset: Vec3,
     pub distance_squared: f64,
@@ -19,7 +19,7 @@ pub struct Hit {
 
 /// It serves one world. In a flat one, `z` holds nothing but zeros, so a scan need not write it.
 #[derive(Debug, Default)]
-pub struct Hits {
+pub struct SearchResults {
     pub(super) len: usize,
     // All are of one length: a multiple of `LANES`, and at least `len`.
     pub(super) x: Vec<f64>,
@@ -31,7 +31,7 @@ pub struct Hits {
     last_limit: (f64, f64),
 }
 
-impl Hits {
+impl SearchResults {
     #[inline]
     pub fn len(&self) -> usize {
         self.len
@@ -67,10 +67,10 @@ impl Hits {
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Hit> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = SearchResult> {
         let offsets = self.x[..self.len].iter().zip(&self.y[..self.len]).zip(&self.z[..self.len]);
         offsets.zip(self.squares[..self.len].iter().zip(self.indexes())).map(
-            |(((&x, &y), &z), (&distance_squared, &index))| Hit {
+            |(((&x, &y), &z), (&distance_squared, &index))| SearchResult {
                 offset: Vec3::new(x, y, z),
                 distance_squared,
                 index,
@@ -79,15 +79,15 @@ impl Hits {
     }
 
     #[inline(always)]
-    pub fn get(&self, at: usize) -> Hit {
+    pub fn get(&self, at: usize) -> SearchResult {
         let offset = Vec3::new(self.x[at], self.y[at], self.z[at]);
-        Hit { offset, distance_squared: self.squares[at], index: self.indexes[at] }
+        SearchResult { offset, distance_squared: self.squares[at], index: self.indexes[at] }
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, at: usize, hit: Hit) {
-        [self.x[at], self.y[at], self.z[at]] = hit.offset.to_array();
-        (self.squares[at], self.indexes[at]) = (hit.distance_squared, hit.index);
+    pub(super) fn set(&mut self, at: usize, result: SearchResult) {
+        [self.x[at], self.y[at], self.z[at]] = result.offset.to_array();
+        (self.squares[at], self.indexes[at]) = (result.distance_squared, result.index);
     }
 
     #[inline(always)]
@@ -100,61 +100,62 @@ impl Hits {
     #[cold]
     fn grow(&mut self, more: usize) {
         let room = (self.len + more + self.len / 4 + 64).next_multiple_of(LANES);
-        for column in [&mut self.x, &mut self.y, &mut self.z, &mut self.squares] {
-            column.resize(room, 0.0);
+        for array in [&mut self.x, &mut self.y, &mut self.z, &mut self.squares] {
+            array.resize(room, 0.0);
         }
         self.indexes.resize(room, 0);
     }
 
     #[inline(always)]
-    pub fn push(&mut self, hit: Hit) {
+    pub fn push(&mut self, result: SearchResult) {
         self.reserve(1);
-        self.set(self.len, hit);
+        self.set(self.len, result);
         self.len += 1;
     }
 
     /// Quicker than pushing each.
     #[inline(always)]
-    pub fn append(&mut self, hits: impl ExactSizeIterator<Item = Hit>) {
-        self.reserve(hits.len());
-        let new = self.len..self.len + hits.len();
+    pub fn append(&mut self, results: impl ExactSizeIterator<Item = SearchResult>) {
+        self.reserve(results.len());
+        let new = self.len..self.len + results.len();
         self.len = new.end;
         let offsets =
             self.x[new.clone()].iter_mut().zip(&mut self.y[new.clone()]).zip(&mut self.z[new.clone()]);
         let slots = offsets.zip(self.squares[new.clone()].iter_mut().zip(&mut self.indexes[new]));
-        for ((((x, y), z), (square, index)), hit) in slots.zip(hits) {
-            ([*x, *y, *z], *square, *index) = (hit.offset.to_array(), hit.distance_squared, hit.index);
+        for ((((x, y), z), (square, index)), result) in slots.zip(results) {
+            ([*x, *y, *z], *square, *index) =
+                (result.offset.to_array(), result.distance_squared, result.index);
         }
     }
 
     pub fn remove(&mut self, at: usize) {
-        for column in [&mut self.x, &mut self.y, &mut self.z, &mut self.squares] {
-            column.copy_within(at + 1..self.len, at);
+        for array in [&mut self.x, &mut self.y, &mut self.z, &mut self.squares] {
+            array.copy_within(at + 1..self.len, at);
         }
         self.indexes.copy_within(at + 1..self.len, at);
         self.len -= 1;
     }
 
     #[inline]
-    pub fn retain(&mut self, mut keeps: impl FnMut(&Hit) -> bool) {
+    pub fn retain(&mut self, mut keeps: impl FnMut(&SearchResult) -> bool) {
         for at in 0..std::mem::take(&mut self.len) {
             // Write each and keep some: a branch here would be a coin toss to the processor.
-            let hit = self.get(at);
-            self.set(self.len, hit);
-            self.len += usize::from(keeps(&hit));
+            let result = self.get(at);
+            self.set(self.len, result);
+            self.len += usize::from(keeps(&result));
         }
     }
 
     /// Becomes those of some others that `indexes` names, and says whether all were there, in that order.
     #[inline]
-    pub fn become_part_of(&mut self, others: &Self, indexes: &[u32]) -> bool {
+    pub fn copy_subset(&mut self, others: &Self, indexes: &[u32]) -> bool {
         self.clear();
         self.reserve(indexes.len());
         let mut kept = 0;
-        for hit in others.iter() {
+        for result in others.iter() {
             let Some(&next) = indexes.get(kept) else { break };
-            self.set(kept, hit);
-            kept += usize::from(hit.index == next);
+            self.set(kept, result);
+            kept += usize::from(result.index == next);
         }
         self.len = kept;
         kept == indexes.len()
@@ -190,14 +191,14 @@ impl Hits {
         // The last lanes are masked, since a loop over what is left would be mispredicted.
         const WANTED: [[u64; LANES]; LANES] = [[!0; LANES], [!0, 0, 0, 0], [!0, !0, 0, 0], [!0, !0, !0, 0]];
         let chunks = self.len.div_ceil(LANES);
-        let columns = [&self.x, &self.y, &self.z].map(|column| &column.as_chunks().0[..chunks]);
-        super::scan::column_sums(columns, &WANTED[self.len % LANES])
+        let arrays = [&self.x, &self.y, &self.z].map(|array| &array.as_chunks().0[..chunks]);
+        super::scan::array_sums(arrays, &WANTED[self.len % LANES])
     }
 }
 
-impl Extend<Hit> for Hits {
+impl Extend<SearchResult> for SearchResults {
     #[inline]
-    fn extend<T: IntoIterator<Item = Hit>>(&mut self, hits: T) {
-        hits.into_iter().for_each(|hit| self.push(hit));
+    fn extend<T: IntoIterator<Item = SearchResult>>(&mut self, results: T) {
+        results.into_iter().for_each(|result| self.push(result));
     }
 }

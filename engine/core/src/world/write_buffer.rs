@@ -1,0 +1,122 @@
+//! What one thread's agents have done to themselves in a simultaneous step, while everyone reads the originals.
+
+use smol_str::SmolStr;
+
+use super::{HEADER_WORDS, RowStore, World};
+use crate::base::{Row, ThreadPool, Value, Vec3};
+use crate::space::Move;
+
+/// The position and the velocity, which open a row. The rest of its header cannot change.
+const MOTION_WORDS: usize = 6;
+
+/// Fewer are committed sooner than a thread wakes.
+const AGENTS_FOR_A_THREAD: usize = 2048;
+
+#[derive(Debug, Default)]
+pub struct WriteBuffer {
+    /// One row: a copy of the agent whose turn it is.
+    store: RowStore,
+    open: Option<Row>,
+    /// One for each finished copy, in the order of their rows.
+    moves: Vec<Move>,
+    /// For each of those, its motion and then its fields.
+    words: Vec<f64>,
+    heap_values: Vec<Value>,
+    pub deaths: Vec<(Row, SmolStr)>,
+}
+
+impl WriteBuffer {
+    pub fn heap_bytes(&self) -> usize {
+        self.store.heap_bytes() + self.heap_values.iter().map(Value::heap_bytes).sum::<usize>()
+    }
+
+    /// Copies an agent, and gives the address of the copy.
+    #[inline]
+    pub fn begin(&mut self, world: &World, row: Row) -> *mut f64 {
+        self.finish(world);
+        self.open = Some(row);
+        self.store.become_copy_of(&world.agents, row);
+        self.store.address()
+    }
+
+    /// Puts the open copy away. It does here, on its own thread, all that it can of committing.
+    #[inline]
+    pub fn finish(&mut self, world: &World) {
+        let Some(row) = self.open.take() else { return };
+        let (before, after) = (world.agents.header(row), self.store.header(0));
+        self.moves.push(world.index().plan_move(row, before.species.into(), before.position, after.position));
+        let (words, heap_values) = self.store.whole_row_mut(0);
+        self.words.extend_from_slice(&words[..MOTION_WORDS]);
+        self.words.extend(words[HEADER_WORDS..].iter().copied());
+        self.heap_values.extend(heap_values.iter_mut().map(std::mem::take));
+    }
+
+    /// The store and the row of the open copy.
+    #[inline]
+    pub fn open_row(&self) -> (&RowStore, Row) {
+        (&self.store, 0)
+    }
+
+    #[inline]
+    pub fn open_row_mut(&mut self) -> (&mut RowStore, Row) {
+        (&mut self.store, 0)
+    }
+
+    pub fn clear(&mut self) {
+        self.open = None;
+        self.moves.clear();
+        self.words.clear();
+        self.heap_values.clear();
+        self.deaths.clear();
+    }
+}
+
+impl World {
+    /// Applies every thread's buffer to the world.
+    pub fn commit(&mut self, buffers: &mut [&mut WriteBuffer], thread_pool: &ThreadPool) {
+        let count: usize = buffers.iter().map(|buffer| buffer.moves.len()).sum();
+        let threads = buffers.len().min(count / AGENTS_FOR_A_THREAD).max(1);
+        let (stride, rows) = (self.agents.width(), self.agents.row_count());
+        let width = stride - HEADER_WORDS + MOTION_WORDS;
+        thread_pool.for_each(self.index.parts(threads), |mut part| {
+            for buffer in buffers.iter() {
+                for (&planned, buffered) in buffer.moves.iter().zip(buffer.words.chunks_exact(width)) {
+                    part.apply(&self.agents, planned, Vec3::from_slice(buffered));
+                }
+            }
+        });
+        thread_pool.for_each(self.agents.stretches(rows.div_ceil(threads)), |(first, words)| {
+            for buffer in buffers.iter() {
+                let start = buffer.moves.partition_point(|planned| (planned.row as usize) < first);
+                for (planned, buffered) in
+                    buffer.moves.iter().zip(buffer.words.chunks_exact(width)).skip(start)
+                {
+                    let at = (planned.row as usize - first) * stride;
+                    let Some(row) = words.get_mut(at..at + stride) else { break };
+                    row[..MOTION_WORDS].copy_from_slice(&buffered[..MOTION_WORDS]);
+                    row[HEADER_WORDS..]
+                        .iter_mut()
+                        .zip(&buffered[MOTION_WORDS..])
+                        .for_each(|(word, new)| *word = *new);
+                }
+            }
+        });
+        for buffer in buffers.iter_mut().filter(|buffer| !buffer.heap_values.is_empty()) {
+            let mut new_values = buffer.heap_values.drain(..);
+            for planned in &buffer.moves {
+                self.agents
+                    .record_mut(planned.row)
+                    .heap_values
+                    .iter_mut()
+                    .zip(&mut new_values)
+                    .for_each(|(held, new)| *held = new);
+            }
+        }
+        self.changes += 1;
+        let mut deaths: Vec<_> = buffers.iter_mut().flat_map(|buffer| buffer.deaths.drain(..)).collect();
+        deaths.sort_by_key(|&(row, _)| self.agents.canonical_order(row));
+        for (row, cause) in deaths {
+            self.kill(row, cause.as_bytes());
+        }
+    }
+}
