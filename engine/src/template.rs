@@ -72,6 +72,6 @@ pub fn write_model(folder: &Path, mut files: Files) -> Result<()> {
         let path = folder.join(name);
         let written = std::fs::create_dir_all(path.parent().unwrap_or(folder))
             .and_then(|()| std::fs::write(&path, contents));
-        written.map_err(|error| Error::new(format!("`{}` cannot be written: {error}", path.display())))
+        written.map_err(|error| Error::io(format!("`{}` cannot be written: {error}", path.display())))
     })
 }

@@ -9,15 +9,34 @@ use crate::words;
 
 /// A longer list of choices would bury the error.
 const MOST_CHOICES: usize = 20;
+/// Keeps every count within the 32-bit indices that the engine uses.
+pub(crate) const HIGHEST_LIMIT: u64 = 2_000_000_000;
 
+/// What most of Faunarium's functions give.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// What went wrong, where, and what to do. `Display` gives the whole report.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
+/// Who can put an error right, and how.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A scenario, a script's text, a saved run or an argument is wrong.
+    #[default]
+    Input,
+    /// A script failed while the world was running.
+    Script,
+    /// The model passed a limit, which can be raised.
+    Limit,
+    /// A file could not be read or written.
+    Io,
+}
+
 #[derive(Clone, Debug, Default)]
 struct Details {
+    kind: ErrorKind,
     message: String,
     site: Option<Site>,
     hint: Option<String>,
@@ -25,7 +44,13 @@ struct Details {
     while_running: bool,
 }
 
+/// Reading an error.
 impl Error {
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
     /// The headline of the report.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -33,36 +58,54 @@ impl Error {
 
     /// The file and line at fault, when there is one.
     pub fn location(&self) -> Option<(&str, usize)> {
-        let site = self.0.site.as_ref()?;
-        Some((&site.file, site.line))
+        self.site().map(|site| (site.file.as_str(), site.line))
     }
 
-    /// The line at fault.
-    pub fn quoted(&self) -> Option<&str> {
-        self.0.site.as_ref().map(|site| site.text.as_str())
+    /// The same, with the line's text and the stretch of it that is at fault.
+    pub fn site(&self) -> Option<&Site> {
+        self.0.site.as_ref()
     }
 
-    /// For a table's cell. It names no folder, so it is the same wherever the model was run.
-    pub fn in_one_line(&self) -> String {
-        let place = self
-            .location()
-            .map(|(file, line)| format!(" ({}:{line})", file.rsplit(['/', '\\']).next().unwrap_or(file)));
-        let context =
-            self.0.notes.first().filter(|note| note.contains("at tick ")).map(|note| format!("; {note}"));
-        format!("{}{}{}", self.0.message, place.unwrap_or_default(), context.unwrap_or_default())
+    /// The likely fix, in a few words.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    /// What else the report says: who was acting and when, and longer advice.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
     }
 
     /// 1 if the model failed while running, 2 for bad input.
     pub fn exit_code(&self) -> u8 {
         if self.0.while_running { 1 } else { 2 }
     }
+}
 
+/// Making an error, for a program that reports its own in the same style.
+impl Error {
+    /// An error of bad input, with no place yet.
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Details { message: message.into(), ..Details::default() }))
     }
 
-    /// Points at a place, unless the error already knows a closer one.
+    /// An error of input or output.
+    #[cold]
+    pub fn io(message: impl Into<String>) -> Self {
+        let mut error = Self::new(message);
+        error.0.kind = ErrorKind::Io;
+        error
+    }
+
+    /// Blames the limit `name`, which stands at `value`, and says how to raise it.
+    pub fn over_limit(mut self, name: &str, value: u64) -> Self {
+        self.0.kind = ErrorKind::Limit;
+        let more = value.saturating_mul(4).min(HIGHEST_LIMIT);
+        self.note(format!("if the model really needs more, raise the limit: --limit {name}={more}"))
+    }
+
+/// Points at a place, unless the error already knows a closer one.
     pub fn at(mut self, site: impl Into<Option<Site>>) -> Self {
         self.0.site = self.0.site.take().or(site.into());
         self
@@ -82,6 +125,7 @@ impl Error {
         self
     }
 
+    /// Adds a line below the report.
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.0.notes.push(note.into());
         self
@@ -104,7 +148,11 @@ impl Error {
         }
     }
 
+    /// Says that the run had begun, so that the input as a whole is not to blame.
     pub fn while_running(mut self) -> Self {
+        if self.0.kind == ErrorKind::Input {
+            self.0.kind = ErrorKind::Script;
+        }
         self.0.while_running = true;
         self
     }
@@ -114,6 +162,7 @@ impl Error {
         self.render(Level::ERROR, &Renderer::styled())
     }
 
+    /// The report, headed as a warning.
     pub fn as_warning(&self) -> String {
         self.render(Level::WARNING, &Renderer::plain())
     }

@@ -16,7 +16,7 @@ pub struct AtomicFile {
 impl AtomicFile {
     pub fn new(path: &Path) -> Result<Self> {
         let failed = |cause: &dyn std::fmt::Display| {
-            Error::new(format!("`{}` cannot be written: {cause}", path.display()))
+            Error::io(format!("`{}` cannot be written: {cause}", path.display()))
         };
         // A link keeps pointing at the file.
         let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
@@ -56,9 +56,14 @@ impl AtomicFile {
             file.persist(&target).map(drop).map_err(|error| error.error)
         };
         write().map_err(|error| {
-            Error::new(format!("`{}` could not be saved: {error}", target.display()))
+            Error::io(format!("`{}` could not be saved: {error}", target.display()))
                 .note("any earlier file there is untouched; free some space, or save somewhere else")
                 .while_running()
         })
     }
+}
+
+/// Writes a whole file. An earlier one of that name is replaced only once the new one is complete.
+pub fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
+    AtomicFile::new(path)?.write(contents)
 }

@@ -1,4 +1,4 @@
-//! What every other module is built from: errors, source text, values and random streams.
+//! What every other crate is built from: errors, source text, values and random streams.
 
 mod thread_pool;
 pub mod error;
@@ -7,18 +7,18 @@ pub mod limits;
 pub mod memory;
 pub mod random;
 pub mod source;
-pub mod table;
+
 mod value;
 pub mod words;
 
 pub use thread_pool::{ThreadPool, no_threads};
-pub use error::{Error, Result};
-pub use files::AtomicFile;
+pub use error::{Error, ErrorKind, Result};
+pub use files::{AtomicFile, write_file};
 pub use glam::DVec3 as Vec3;
 pub use limits::Limits;
 pub use random::{Purpose, Stream};
 pub use source::{Site, Source};
-pub use table::Table;
+
 pub use value::{AgentRef, Value};
 
 /// Where an agent is stored. Rows are reused, so only an id names an agent for good.

@@ -1,14 +1,19 @@
 //! Bounds that turn a runaway model into a quick, clear error.
 
+use crate::error::HIGHEST_LIMIT;
 use crate::{Error, Result, words};
 
+/// The bounds of the sandbox. `Options::limit` changes them.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Limits {
     /// Loop turns and function calls in one callback, on top of a share for the world's size.
     pub fuel: u64,
     /// Mebibytes for one Lua VM, and again for the lists, maps and text that agents hold.
     pub memory: u64,
+    /// Agents at one time.
     pub agents: u64,
+    /// Cells in the world.
     pub cells: u64,
     /// Mebibytes in one scenario, script or map.
     pub file: u64,
@@ -33,8 +38,6 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// Keeps every count within the 32-bit indices that the engine uses.
-    const HIGHEST: u64 = 2_000_000_000;
     /// The YAML reader recurses, so this is bounded by the stack.
     const DEEPEST: u64 = 128;
 
@@ -54,7 +57,7 @@ impl Limits {
         let Some((_, limit)) = limits.iter_mut().find(|(known, _)| *known == name) else {
             return Err(Error::new(format!("there is no limit `{name}`")).suggest(name, names));
         };
-        let highest = if name == "nesting" { Self::DEEPEST } else { Self::HIGHEST };
+        let highest = if name == "nesting" { Self::DEEPEST } else { HIGHEST_LIMIT };
         match value.replace([',', '_'], "").parse::<f64>() {
             Ok(value) if (1.0..=highest as f64).contains(&value) => **limit = value as u64,
             _ => {
@@ -66,9 +69,4 @@ impl Limits {
         Ok(())
     }
 
-    /// The note for an error that reports a limit.
-    pub fn advice(name: &str, value: u64) -> String {
-        let more = value.saturating_mul(4).min(Self::HIGHEST);
-        format!("if the model really needs more, raise the limit: --limit {name}={more}")
     }
-}

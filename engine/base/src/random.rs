@@ -37,6 +37,7 @@ pub struct Stream(u64);
 pub struct StreamKey(u64);
 
 impl StreamKey {
+    #[inline]
     pub fn new(seed: u64, tick: u64, purpose: Purpose) -> Self {
         Self(0).with(seed).with(tick).with(purpose as u64)
     }
@@ -79,6 +80,7 @@ impl Stream {
         ((u128::from(self.next()) * count as u128) >> 64) as usize
     }
 
+    #[inline]
     pub fn between(&mut self, low: f64, high: f64) -> f64 {
         let share = self.unit();
         (low * (1.0 - share) + high * share).clamp(low, high)
@@ -90,16 +92,19 @@ impl Stream {
     }
 
     /// Mean 0 and standard deviation 1, by Box and Muller's method.
+    #[inline]
     pub fn normal(&mut self) -> f64 {
         (2.0 * self.exponential()).sqrt() * libm::cos(TAU * self.unit())
     }
 
     /// Mean 1.
+    #[inline]
     pub fn exponential(&mut self) -> f64 {
         -libm::log(1.0 - self.unit())
     }
 
     /// A unit vector, uniform on the circle or the sphere.
+    #[inline]
     pub fn direction(&mut self, dimensions: usize) -> Vec3 {
         let (sin, cos) = libm::sincos(TAU * self.unit());
         if dimensions < 3 {

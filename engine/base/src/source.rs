@@ -5,20 +5,26 @@ use std::ops::Range;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+/// The text of one of a model's files.
 // Saves hold this by position: change nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Source {
     /// How messages name the file.
     pub name: String,
+    /// With Unix line ends. For a file that is not text, see [`Self::bytes`].
     pub text: String,
 }
 
 /// A stretch of one line, with what is needed to show it.
 #[derive(Clone, Debug)]
 pub struct Site {
+    /// How messages name the file.
     pub file: String,
+    /// From 1.
     pub line: usize,
+    /// The whole line.
     pub text: String,
+    /// The bytes of the line that are meant.
     pub span: Range<usize>,
 }
 
@@ -26,6 +32,7 @@ impl Source {
     /// What the names of embedded files begin with.
     pub const BUILT_IN: &str = "built-in/";
 
+    /// Whether it ships inside the program.
     pub fn is_built_in(&self) -> bool {
         self.name.starts_with(Self::BUILT_IN)
     }

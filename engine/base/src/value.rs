@@ -16,6 +16,7 @@ pub struct AgentRef {
 }
 
 impl PartialEq for AgentRef {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
     }
@@ -36,6 +37,7 @@ pub enum Value {
 }
 
 impl Value {
+    #[inline]
     pub fn number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),
@@ -44,6 +46,7 @@ impl Value {
     }
 
     /// A number, or a truth as 1 or 0.
+    #[inline]
     pub fn quantity(&self) -> Option<f64> {
         match self {
             Self::Boolean(truth) => Some((*truth).into()),
@@ -52,6 +55,7 @@ impl Value {
     }
 
     /// The order of a map's keys: numbers, then text, then agents by id.
+    #[inline]
     pub fn key_order(&self, other: &Self) -> Ordering {
         let rank = |key: &Self| match key {
             Self::Number(_) => 0,
@@ -87,6 +91,7 @@ impl Value {
     }
 
     /// Roughly the bytes that this value holds outside itself.
+    #[inline]
     pub fn heap_bytes(&self) -> usize {
         let item = |value: &Self| size_of::<Self>() + value.heap_bytes();
         match self {

@@ -50,7 +50,10 @@ pub fn counted(count: u64, noun: &str) -> String {
 
 /// "12,345"
 pub fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
 }
 
 /// Rising numbers, with those that follow each other joined, as in 3-7.
@@ -108,5 +111,6 @@ mod tests {
         assert_eq!(number(-0.0), "0");
         assert_eq!(number(1.5777777777770001), "1.5777777777770001");
         assert_eq!(number(1e-17), "1e-17");
+        assert_eq!([0, 999, 1000, 12_003_045].map(grouped), ["0", "999", "1,000", "12,003,045"]);
     }
 }

@@ -18,9 +18,9 @@ pub use sweep::{Tally, finish, merge, sweep, verify};
 use crate::base::Error;
 
 fn unwritable<Cause: std::fmt::Display>(path: &Path) -> impl Fn(Cause) -> Error {
-    move |error| Error::new(format!("`{}` cannot be written: {error}", path.display())).while_running()
+    move |error| Error::io(format!("`{}` cannot be written: {error}", path.display())).while_running()
 }
 
 fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("`{}` cannot be read: {cause}", path.display()))
+    Error::io(format!("`{}` cannot be read: {cause}", path.display()))
 }

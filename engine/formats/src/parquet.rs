@@ -1,5 +1,6 @@
-//! Each CSV table again as Parquet. A column has the type that pandas and R find for it in the CSV.
+//! A CSV table again as Parquet. A column has the type that pandas and R find for it in the CSV.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
@@ -9,46 +10,43 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::Type;
 
-use super::{Folder, RUNS, SERIES};
-use crate::base::AtomicFile;
-use crate::base::Result;
-use crate::experiment::{unreadable, unwritable};
+use crate::base::{AtomicFile, Error, Result};
 
 /// Cells in a group of rows, which is all that is held in memory.
 const GROUP_CELLS: usize = 1 << 20;
 
-pub fn write_parquet(folder: &Folder) -> Result<()> {
-    for name in [RUNS, SERIES].into_iter().filter(|name| folder.path().join(name).exists()) {
-        let path = folder.path().join(name);
-        let headings = csv::Reader::from_path(&path)
-            .and_then(|mut reader| reader.headers().cloned())
-            .map_err(|error| unreadable(&path, error))?;
-        let types = types_of(folder, name, &headings)?;
-        let (mut rows, target) = (folder.rows_of(name)?, path.with_extension("parquet"));
-        let failed = unwritable::<ParquetError>(&target);
-        let mut draft = AtomicFile::new(&target)?;
-        let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
-        let mut writer = schema(&headings, &types)
-            .and_then(|schema| SerializedFileWriter::new(draft.file(), schema, properties.into()))
-            .map_err(&failed)?;
-        loop {
-            let group = rows.by_ref().take(GROUP_CELLS / headings.len() + 1).collect::<Result<Vec<_>>>()?;
-            if group.is_empty() {
-                break;
-            }
-            write_group(&mut writer, &group).map_err(&failed)?;
+pub fn from_csv(table: &Path, target: &Path) -> Result<()> {
+    let unwritable = |error: ParquetError| {
+        Error::io(format!("`{}` cannot be written: {error}", target.display())).while_running()
+    };
+    let unreadable = |error| Error::io(format!("`{}` cannot be read: {error}", table.display()));
+    let open = || csv::Reader::from_path(table).map_err(unreadable);
+    let headings = open()?.headers().map_err(unreadable)?.clone();
+    let types = types_of(open()?, &headings).map_err(unreadable)?;
+
+    let mut file = AtomicFile::new(target)?;
+    let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
+    let mut writer = schema(&headings, &types)
+        .and_then(|schema| SerializedFileWriter::new(file.file(), schema, properties.into()))
+        .map_err(unwritable)?;
+    let mut rows = open()?.into_records();
+    loop {
+        let group = rows.by_ref().take(GROUP_CELLS / headings.len() + 1);
+        let group = group.collect::<csv::Result<Vec<_>>>().map_err(unreadable)?;
+        if group.is_empty() {
+            break;
         }
-        writer.close().map_err(&failed)?;
-        draft.write(&[])?;
+        write_group(&mut writer, &group).map_err(unwritable)?;
     }
-    Ok(())
+    writer.close().map_err(unwritable)?;
+    file.write(&[])
 }
 
 /// The first type that holds all of each column.
-fn types_of(folder: &Folder, name: &str, headings: &csv::StringRecord) -> Result<Vec<Physical>> {
+fn types_of(table: csv::Reader<std::fs::File>, headings: &csv::StringRecord) -> csv::Result<Vec<Physical>> {
     const TYPES: [Physical; 3] = [Physical::INT64, Physical::BOOLEAN, Physical::DOUBLE];
     let mut possible = vec![[true; 3]; headings.len()];
-    for row in folder.rows_of(name)? {
+    for row in table.into_records() {
         for ((cell, heading), possible) in row?.iter().zip(headings).zip(&mut possible) {
             let is_number = heading != "hash" && cell.parse::<f64>().is_ok_and(f64::is_finite);
             let fits = [

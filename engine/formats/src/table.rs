@@ -1,6 +1,6 @@
 //! Reading a CSV file as spreadsheets and statistics programs write it.
 
-use crate::{Error, Result, Site, Source};
+use crate::base::{Error, Result, Site, Source};
 
 pub struct Table<'a> {
     source: &'a Source,

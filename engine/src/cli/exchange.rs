@@ -35,7 +35,7 @@ pub fn genome(save: &Path, id: u64, out: Option<&Path>, options: &Options) -> Re
 fn deliver(text: &str, out: Option<&Path>) -> Result<()> {
     let Some(path) = out else { return say(text.trim_end()) };
     std::fs::File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| {
-        Error::new(format!("`{}` cannot be written: {error}", path.display()))
+        Error::io(format!("`{}` cannot be written: {error}", path.display()))
             .note("name a new file, in a folder that exists; nothing is overwritten")
     })
 }

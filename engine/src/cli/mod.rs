@@ -224,7 +224,7 @@ fn tell(text: &str) {
 fn say(text: &str) -> Result<()> {
     match writeln!(anstream::stdout(), "{text}") {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("standard output cannot be written: {error}")).while_running())
+            Err(Error::io(format!("standard output cannot be written: {error}")).while_running())
         }
         _ => Ok(()),
     }

@@ -18,7 +18,7 @@ pub struct Table {
 impl Table {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::options().write(true).create(true).truncate(false).open(path).map_err(|error| {
-            Error::new(format!("`{}` cannot be written: {error}", path.display()))
+            Error::io(format!("`{}` cannot be written: {error}", path.display()))
                 .note("check that its folder exists, and that no other program has it open")
         })?;
         Ok(Self {
@@ -72,7 +72,7 @@ impl Table {
     }
 
     fn failed(&self, error: &dyn std::fmt::Display) -> Error {
-        Error::new(format!("`{}` could not be written: {error}", self.path.display())).while_running()
+        Error::io(format!("`{}` could not be written: {error}", self.path.display())).while_running()
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::document::Document;
+use crate::formats::yaml::Document;
 use super::edit::{edited_yaml, read_yaml};
 use super::folder::unreadable;
-use super::{Bundle, Library, CompiledModel, Request, Loader, load};
+use super::{Files, Library, CompiledModel, Request, Loader, load};
 use crate::base::{Error, Limits, Result, Source, random};
 use crate::script::{Imported, Loaded, Program, ScriptOptions};
 use crate::tick;
@@ -33,7 +33,7 @@ pub fn import(mut library: Library, file: &Path, options: &ScriptOptions) -> Res
 
     let mut try_loading = |scenario: &Source| {
         load(
-            Loader::of(Bundle::from([(Request::Scenario, scenario.clone())]), Some(&mut library)),
+            Loader::of(Files::from([(Request::Scenario, scenario.clone())]), Some(&mut library)),
             &[],
             options,
         )
@@ -72,7 +72,7 @@ pub fn import(mut library: Library, file: &Path, options: &ScriptOptions) -> Res
         }
         _ => None,
     };
-    let needs = model.version.bundle.iter().filter_map(is_beside).collect();
+    let needs = model.version.files.iter().filter_map(is_beside).collect();
     // Neither means anything in another folder.
     let text = edited_yaml(&scenario, &["import"], None)?;
     let lines = text.lines().filter(|line| !line.starts_with("# yaml-language-server"));

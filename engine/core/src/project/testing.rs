@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::{say, tell};
 use crate::base::{Error, Result, Source, words};
-use crate::scenario::{Bundle, Library, Request, Loader};
+use crate::scenario::{Files, Library, Request, Loader};
 use crate::script::{Case, Loaded, Program};
 use crate::space::Occupants;
 use crate::{Options, Session};
@@ -68,7 +68,7 @@ fn run(case: &Case, library: &Library, options: &Options) -> Result<()> {
     let source = Source { name: GENERATED.into(), text: format!("{:#}", Json::Object(scenario)) };
     let mut session = Session::start(
         library.clone(),
-        Bundle::from([(Request::Scenario, source)]),
+        Files::from([(Request::Scenario, source)]),
         &options.clone().seed(0),
     )?;
     let mut held = 0;

@@ -1,6 +1,6 @@
 //! Where images, sounds and 3D models are looked for.
 
-use include_dir::{Dir, include_dir};
+use faunarium_content::ASSETS;
 
 use super::Library;
 use super::folder::{Folder, checked, current_folder};
@@ -8,8 +8,6 @@ use super::library::project_roots;
 use super::plugins;
 use crate::base::{Error, Result, Source};
 use crate::schema::Picture;
-
-static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../assets");
 
 impl Library {
     /// `from` names the script that asks for it, or is empty for the scenario.

@@ -1,6 +1,6 @@
 //! Reading `events`.
 
-use super::document::At;
+use crate::formats::yaml::At;
 use super::{Loader, function, genome, placement, spec, starts};
 use crate::base::Result;
 use crate::world::{Action, Blueprint, Event, Setting};

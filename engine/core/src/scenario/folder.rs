@@ -84,5 +84,5 @@ pub fn checked(name: &str) -> Result<String> {
 }
 
 pub fn unreadable(path: &Path, error: &std::io::Error) -> Error {
-    Error::new(format!("`{}` cannot be read: {error}", path.display()))
+    Error::io(format!("`{}` cannot be read: {error}", path.display()))
 }

@@ -1,7 +1,6 @@
 //! Genome files: one organism's genes as YAML, to be placed in any world.
 
-use super::document::{At, Document};
-use super::edit::{flow, scalar};
+use crate::formats::yaml::{self, At, Document, flow, scalar};
 use super::{Loader, check_format, spec, starts};
 use crate::base::{Error, Limits, Result, Source, Value};
 use crate::schema::{Draw, Species};
@@ -14,11 +13,11 @@ impl Genome {
         let not_a_genome = Error::new(format!("`{}` is not a genome", source.name))
             .at(source.line(1))
             .note("a genome is YAML with `species` and `genes`; `faunarium genome SAVE ID` writes one");
-        let root = super::yaml::parse(&source, limits)?;
+        let root = yaml::parse(&source, limits)?;
         if root.part("genes").is_none() {
             return Err(not_a_genome);
         }
-        let document = Document::of(source, root);
+        let document = Document::new(source, root);
         check_format(&document.root())?;
         document.root().parse::<spec::Genome>()?;
         Ok(Self(document))

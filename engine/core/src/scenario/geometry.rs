@@ -1,6 +1,6 @@
 //! Reading `world`.
 
-use super::document::At;
+use crate::formats::yaml::At;
 
 use super::spec;
 use crate::base::{Limits, Result, Vec3, words};

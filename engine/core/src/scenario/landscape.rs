@@ -1,6 +1,6 @@
 //! Reading `landscape`.
 
-use super::document::At;
+use crate::formats::yaml::At;
 use super::spec;
 use crate::base::{Result, words};
 use crate::landscape::LandscapeParams;

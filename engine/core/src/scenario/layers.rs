@@ -1,8 +1,9 @@
 //! Reading `layers`.
 
-use super::document::At;
-use super::{Loader, function, grids, looks, spec, starts};
+use crate::formats::yaml::At;
+use super::{Loader, Request, function, looks, spec, starts};
 use crate::base::{Error, Limits, Result, Value};
+use crate::formats::raster::{self, Raster};
 use crate::schema::{Draw, FieldType, RulesDeclaration};
 use crate::world::{Blueprint, Coloring, Layer, Paint, Rates};
 
@@ -25,10 +26,19 @@ pub fn resolve(
         .iter()
         .flatten()
         .map(|(name, layer)| {
-            let grid = grids::read(&at.key(name), loader, limits)?.map(std::sync::Arc::new);
+            let grid = read_file(&at.key(name), loader, limits)?.map(std::sync::Arc::new);
             Ok(Layer { grid, ..resolve_one(layer.as_ref().unwrap_or(&nothing), &at.key(name), rules)? })
         })
         .collect()
+}
+
+/// `at` is the layer.
+fn read_file(at: &At<'_>, loader: &mut Loader<'_>, limits: &Limits) -> Result<Option<Raster>> {
+    let Some(name) = at.key("file").text()? else { return Ok(None) };
+    let span = [at.key("min").number()?.unwrap_or(0.0), at.key("max").number()?.unwrap_or(1.0)];
+    let file = loader.fetch(Request::Asset { name: name.to_owned(), from: String::new() });
+    let raster = file.and_then(|file| raster::read(&file.name, &file.bytes(), span, limits));
+    raster.map(Some).map_err(|error| error.at(at.key("file").site()))
 }
 
 fn resolve_one(spec: &spec::Layer, at: &At<'_>, rules: &RulesDeclaration) -> Result<Layer> {

@@ -3,14 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
+use faunarium_content::{SCENARIOS, SPECIES};
 
 use super::folder::{Folder, checked, current_folder, display_path, is_relative, scripts_in, unreadable};
 use super::plugins::{self, MANIFEST, Plugins};
 use crate::base::{Error, Limits, Result, Source};
-
-static SPECIES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../species");
-static SCENARIOS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../scenarios");
 
 const SCENARIO_FILES: [&str; 2] = ["scenario.yaml", "scenario.yml"];
 

@@ -1,6 +1,7 @@
 //! Fetching a model's files, and keeping the text of each that was used.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -32,29 +33,30 @@ pub enum Request {
     },
 }
 
-pub type Bundle = BTreeMap<Request, Source>;
+pub type Files = BTreeMap<Request, Source>;
 
 /// All that a model is made from, as it stood at one time.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Version {
-    pub bundle: Bundle,
+    pub files: Arc<Files>,
     pub overrides: Vec<String>,
 }
 
+/// Gives a model the files that it asks for, and remembers which those were.
 pub struct Loader<'a> {
-    known: Bundle,
+    known: Files,
     library: Option<&'a mut Library>,
-    used: Bundle,
+    used: Files,
 }
 
 impl<'a> Loader<'a> {
     /// Gives the files that are `known`, and looks for any other in the library.
-    pub fn of(known: Bundle, library: Option<&'a mut Library>) -> Self {
-        Self { known, library, used: Bundle::new() }
+    pub fn of(known: Files, library: Option<&'a mut Library>) -> Self {
+        Self { known, library, used: Files::new() }
     }
 
     pub fn new(library: &'a mut Library) -> Self {
-        Self::of(Bundle::new(), Some(library))
+        Self::of(Files::new(), Some(library))
     }
 
     pub fn scenario(&mut self) -> Result<Source> {
@@ -105,7 +107,7 @@ impl<'a> Loader<'a> {
     }
 
     pub fn into_version(self, overrides: &[String]) -> Version {
-        Version { bundle: self.used, overrides: overrides.to_vec() }
+        Version { files: Arc::new(self.used), overrides: overrides.to_vec() }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::document::At;
+use crate::formats::yaml::At;
 use super::{Request, Loader, spec};
 use crate::base::{Error, Result};
 use crate::schema::{Color, Image, Look, Mesh, ModelName, Picture, Rgba, Shape, parse_rgba};

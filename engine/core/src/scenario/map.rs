@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::IVec2;
 
-use super::document::At;
+use crate::formats::yaml::At;
 use super::{Loader, placement, spec, starts};
 use crate::base::{Error, Result, Site, Source, SpeciesId};
 use crate::schema::Draw;

@@ -1,6 +1,6 @@
 //! Reading `metrics` and `stop`.
 
-use super::document::At;
+use crate::formats::yaml::At;
 use super::{function, spec};
 use crate::base::{Error, Result, Site, Value};
 use crate::query::{Comparison, Extreme, Members};

@@ -1,52 +1,48 @@
 //! From a scenario's files to a model that is ready to run.
 
 mod assets;
-mod document;
-mod edit;
+
+
 mod events;
 mod folder;
 mod genome;
 mod geometry;
-mod grids;
-mod import;
+
+
 mod landscape;
 mod layers;
 mod library;
-mod listing;
+
 mod looks;
 mod map;
 mod metrics;
 mod overrides;
 mod placement;
 mod plugins;
-mod reference;
+
 mod loader;
 mod sounds;
 mod spec;
 mod species;
 mod starts;
-mod template;
+
 mod window;
-mod yaml;
+
 
 use std::sync::Arc;
 
-pub use document::{At, Document};
-pub use edit::{edited_yaml, flow, read_yaml};
-pub use folder::checked;
+pub use folder::{checked, unreadable};
 pub use genome::Genome;
-pub use import::import;
-pub use library::{Library, built_in_scenarios};
-pub use listing::{Listed, listing};
+pub use library::{Library, scenario_names};
+pub use loader::{Files, Loader, Request, Version};
 pub use metrics::{Condition, Measure, Metric, Statistic};
+pub use overrides::read_document;
 pub use placement::species_named;
 pub use plugins::MANIFEST;
-pub use reference::{REFERENCE, ReferenceEntry, reference_page};
-pub use loader::{Bundle, Request, Loader, Version};
 pub use spec::{CameraKind, Click, WindowAction, json_schema};
-pub use template::{ANNOTATIONS, SCHEMA_LINE, Template, new_model, write_model};
 pub use window::WindowOptions;
 
+use crate::formats::yaml::{At, Document};
 use crate::base::{Error, Limits, Result, Site, Source, Value};
 use crate::schema::{FieldType, RulesDeclaration};
 use crate::script::{ScriptRoles, Loaded, Program, ScriptOptions, Scripts};
@@ -57,6 +53,7 @@ const FORMAT: u64 = 1;
 /// Mebibytes for the lineage, unless the scenario says.
 const USUAL_LINEAGE: f64 = 16.0;
 
+/// A model that is ready to run: its blueprint, and its scripts in their Lua VMs.
 pub struct CompiledModel {
     pub name: String,
     pub seed: Option<u64>,
@@ -78,7 +75,7 @@ pub struct CompiledModel {
 
 /// `overrides` are written as for `--set`.
 pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOptions) -> Result<CompiledModel> {
-    let document = Document::read(loader.scenario()?, overrides, &options.limits)?;
+    let (document, overridden) = read_document(loader.scenario()?, overrides, &options.limits)?;
     let at = document.root();
     check_format(&at)?;
     let spec: spec::Scenario = at.parse()?;
@@ -147,13 +144,13 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
         world_site: at.key("world").key_site(),
         version: Arc::new(loader.into_version(overrides)),
         hidden_defaults,
-        overridden: document.overridden.clone(),
+        overridden,
     })
 }
 
 /// A value that is written as in a scenario.
 pub fn parse_value(text: &str, limits: &Limits) -> Result<Value> {
-    let document = Document::of(
+    let document = Document::new(
         Source { name: "value".into(), text: text.to_owned() },
         overrides::read_value(text.trim(), limits)?,
     );

@@ -1,26 +1,44 @@
 //! Applying `--set PATH=VALUE` to a scenario before it is read.
 
 use indexmap::IndexMap;
+use serde_json::Value as Json;
 
-use super::yaml::{self, Content, Node, Place};
-use crate::base::{Error, Limits, Result, Site, Source};
+use crate::formats::yaml::{self, Content, Document, Node, Origin};
+use crate::base::{Error, Limits, Result, Source};
 
 /// Under these keys any name is valid, so a misspelt one would quietly add something new.
 const NAMED_BY_THE_USER: [(&str, &str); 4] =
     [("species", "species"), ("layers", "layer"), ("params", "parameter"), ("metrics", "metric")];
 
-pub fn site(assignment: &str) -> Site {
-    let text = format!("--set {}", assignment.replace('\n', " "));
-    Site { file: "command line".into(), line: 1, span: "--set ".len()..text.len(), text }
+/// A scenario with its overrides applied, and each path that was overridden with what the file has there.
+pub fn read_document(source: Source, overrides: &[String], limits: &Limits) -> Result<(Document, Vec<(String, Json)>)> {
+    let mut root = yaml::parse(&source, limits)?;
+    if !matches!(root.content, Content::Map(_)) {
+        return Err(Error::new(format!("`{}` is not a scenario", source.name)).at(source.line(1)).note(
+            "a scenario is YAML with keys such as `world` and `species`; `faunarium new DIR` makes one",
+        ));
+    }
+    let overridden = overrides.iter().map(|assignment| as_written(&root, assignment)).collect();
+    for assignment in overrides {
+        let origin = Origin::Override(assignment.as_str().into());
+        apply(&mut root, assignment, limits).map_err(|error| error.at(origin.site(&source)))?;
+    }
+    Ok((Document::new(source, root), overridden))
 }
 
-pub fn apply(root: &mut Node, assignment: &str, limits: &Limits) -> Result<()> {
-    let place = Place::Override(assignment.into());
+fn as_written(root: &Node, assignment: &str) -> (String, Json) {
+    let path = assignment.split('=').next().unwrap_or_default().trim();
+    let node = path.split('.').try_fold(root, Node::part);
+    (path.to_owned(), node.map_or(Json::Null, Node::json))
+}
+
+fn apply(root: &mut Node, assignment: &str, limits: &Limits) -> Result<()> {
+    let origin = Origin::Override(assignment.into());
     let (path, text) = assignment.split_once('=').ok_or_else(|| {
         Error::new("a setting needs a path and a value").note("write it as species.sheep.count=500")
     })?;
     let mut value = read_value(text.trim(), limits)?;
-    value.relocate(&place);
+    value.relocate(&origin);
     let mut keys: Vec<&str> = path.trim().split('.').collect();
     if keys.len() > limits.nesting as usize {
         return Err(Error::new("this path is too long"));
@@ -43,7 +61,7 @@ pub fn apply(root: &mut Node, assignment: &str, limits: &Limits) -> Result<()> {
             _ => {}
         }
     }
-    let target = keys.iter().try_fold(root, |node, key| descend(node, key, &place))?;
+    let target = keys.iter().try_fold(root, |node, key| descend(node, key, &origin))?;
     // A parameter takes its type from its value, and to Lua both `no` and 0 are true.
     let is_truth = |node: &Node| matches!(&node.content, Content::Scalar(scalar) if scalar.is_boolean());
     if keys[0] == "params" && is_truth(target) && !is_truth(&value) && !is_map(&value) {
@@ -63,7 +81,7 @@ pub fn read_value(text: &str, limits: &Limits) -> Result<Node> {
     yaml::parse(&Source { name: String::new(), text }, limits).map_err(|error| Error::new(error.message()))
 }
 
-fn entries(node: &Node) -> Option<&IndexMap<String, (Place, Node)>> {
+fn entries(node: &Node) -> Option<&IndexMap<String, (Origin, Node)>> {
     match &node.content {
         Content::Map(entries) => Some(entries),
         _ => None,
@@ -71,14 +89,14 @@ fn entries(node: &Node) -> Option<&IndexMap<String, (Place, Node)>> {
 }
 
 /// The node under a key or at a position, made if it is missing from a map.
-fn descend<'a>(node: &'a mut Node, key: &str, place: &Place) -> Result<&'a mut Node> {
+fn descend<'a>(node: &'a mut Node, key: &str, origin: &Origin) -> Result<&'a mut Node> {
     if matches!(&node.content, Content::Scalar(scalar) if scalar.is_null()) {
-        *node = Node { place: place.clone(), content: Content::Map(IndexMap::new()) };
+        *node = Node { origin: origin.clone(), content: Content::Map(IndexMap::new()) };
     }
     match &mut node.content {
         Content::Map(entries) => {
             let empty =
-                || (place.clone(), Node { place: place.clone(), content: Content::Scalar(().into()) });
+                || (origin.clone(), Node { origin: origin.clone(), content: Content::Scalar(().into()) });
             Ok(&mut entries.entry(key.to_owned()).or_insert_with(empty).1)
         }
         Content::List(items) => {

@@ -1,6 +1,6 @@
 //! Reading where agents are placed: by count, in a region, or one by one.
 
-use super::document::At;
+use crate::formats::yaml::At;
 use super::{Loader, genome, starts};
 use crate::base::{Limits, Result, SpeciesId, Vec3, words};
 use crate::space::{Edges, Geometry, SpaceKind};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::document::Document;
+
 use crate::base::{Limits, Result, Source};
 
 pub const MANIFEST: &str = "plugin.yaml";
@@ -53,7 +53,7 @@ pub fn check_manifest(source: Source, limits: &Limits) -> Result<()> {
     if source.text.lines().all(|line| line.trim().is_empty() || line.trim().starts_with('#')) {
         return Ok(());
     }
-    let document = Document::read(source, &[], limits)?;
+    let (document, _) = super::read_document(source, &[], limits)?;
     super::check_format(&document.root())?;
     document.root().parse::<Manifest>().map(drop)
 }

@@ -1,6 +1,6 @@
 //! Reading `sounds`.
 
-use super::document::At;
+use crate::formats::yaml::At;
 use super::{Request, Loader};
 use crate::base::Result;
 use crate::schema::{BUILT_IN_SOUNDS, Sound};

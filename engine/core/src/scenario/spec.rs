@@ -127,6 +127,7 @@ pub struct Window {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum CameraKind {
     /// It flies behind an agent.
     Chase,
@@ -164,6 +165,7 @@ pub struct Landscape {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Click {
     /// Shows the cell in the inspector. The default.
     #[default]
@@ -174,6 +176,7 @@ pub enum Click {
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum WindowAction {
     /// Starts again: with the scenario's seed if it has one, and otherwise a new one.
     Restart,

@@ -1,6 +1,6 @@
 //! Reading `species` and `params`: what the scenario overrides in each script.
 
-use super::document::At;
+use crate::formats::yaml::At;
 use super::{Loader, genome, looks, spec, starts};
 use crate::base::{Error, Result, Value, words};
 use crate::schema::{Callback, Draw, Param, Species};

@@ -1,6 +1,6 @@
 //! Reading starting values: plain ones, and distributions.
 
-use super::document::At;
+use crate::formats::yaml::At;
 use super::spec;
 use crate::base::{Result, Value, words};
 use crate::schema::{Draw, FieldType, Species};

@@ -1,6 +1,6 @@
 //! Reading `window`: how a scenario would like to be shown. None of it changes a run.
 
-use super::document::At;
+use crate::formats::yaml::At;
 use super::spec::{self, CameraKind, Click, WindowAction};
 use super::{looks, species_named};
 use crate::base::{Error, Result};

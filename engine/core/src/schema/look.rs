@@ -1,9 +1,9 @@
 //! How a species is drawn.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::{Color, Mesh, Motion, Picture};
-use crate::base::{Error, Result, Site, Source};
+use crate::base::{Error, Result, Site};
 
 /// How a picture follows the way that its agent is going. It is drawn facing right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -17,52 +17,33 @@ pub enum Turn {
     None,
 }
 
-/// A picture, and how it is used.
-#[derive(Clone, Debug)]
-pub struct Figure {
-    pub picture: Arc<Picture>,
-    pub turn: Turn,
-    /// Whether the picture is multiplied by the agent's colour.
-    pub tint: bool,
-    /// Whether it is a square from afar, and not a dot.
-    pub is_square: bool,
-}
-
-/// One of the built-in figures, by its place in [`SHAPES`].
+/// One of the built-in shapes, by its place in [`SHAPES`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shape(pub usize);
 
-macro_rules! shapes {
-    ($($name:literal $turn:ident,)*) => {
-        [$(($name, Turn::$turn, include_str!(concat!("../../../assets/shapes/", $name, ".svg"))),)*]
-    };
-}
-
-pub const SHAPES: [(&str, Turn, &str); 13] = shapes![
-    "circle" None, "square" None, "triangle" Rotate, "diamond" None, "star" None, "sheep" Flip,
-    "wolf" Flip, "bird" Rotate, "fish" Rotate, "bug" Rotate, "plant" None, "person" Flip,
-    "butterfly" Rotate,
+/// Each is drawn from the file of its name in `assets/shapes`.
+pub const SHAPES: [(&str, Turn); 13] = [
+    ("circle", Turn::None),
+    ("square", Turn::None),
+    ("triangle", Turn::Rotate),
+    ("diamond", Turn::None),
+    ("star", Turn::None),
+    ("sheep", Turn::Flip),
+    ("wolf", Turn::Flip),
+    ("bird", Turn::Rotate),
+    ("fish", Turn::Rotate),
+    ("bug", Turn::Rotate),
+    ("plant", Turn::None),
+    ("person", Turn::Flip),
+    ("butterfly", Turn::Rotate),
 ];
 
 impl Shape {
-    pub(crate) fn parse(name: &str) -> Result<Self> {
+    pub fn parse(name: &str) -> Result<Self> {
         SHAPES.iter().position(|shape| shape.0 == name).map(Self).ok_or_else(|| {
             Error::new(format!("there is no shape `{name}`, so a circle is drawn"))
                 .suggest(name, SHAPES.map(|shape| shape.0))
         })
-    }
-
-    /// Every shape, in order.
-    pub fn figures() -> &'static [Figure] {
-        static FIGURES: LazyLock<Vec<Figure>> = LazyLock::new(|| {
-            let figure = |(name, turn, text): (&str, Turn, &str)| {
-                let picture = Picture::read(&Source { name: name.into(), text: text.into() });
-                let picture = Arc::new(picture.expect("a test draws every built-in shape"));
-                Figure { picture, turn, tint: true, is_square: name == "square" }
-            };
-            SHAPES.map(figure).into()
-        });
-        &FIGURES
     }
 }
 

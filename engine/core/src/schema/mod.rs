@@ -12,14 +12,14 @@ mod param;
 mod picture;
 mod sound;
 
-pub use color::{Color, Rgba, USUAL_SCALE, blend, on_scale, parse_color, parse_rgba};
+pub use color::{Color, Rgba, parse_color, parse_rgba};
 pub use display::Shown;
 pub use draw::Draw;
 pub use field::{Field, FieldType, Layout, RESERVED_NAMES};
 pub use gene::{Gene, Mutation, Rate};
 pub use keys::{DeclaredKey, Keys};
-pub use look::{Figure, Image, Look, ModelName, SHAPES, Shape, Turn, Varying};
-pub use mesh::{Mesh, Motion};
+pub use look::{Image, Look, ModelName, SHAPES, Shape, Turn, Varying};
+pub use mesh::{Mesh, Motion, Vertex};
 pub use param::Param;
 pub use picture::Picture;
 pub use sound::{BUILT_IN_SOUNDS, Heard, Sound};

@@ -12,6 +12,7 @@ const PNG_MARK: &[u8] = b"\x89PNG\r\n\x1a\n";
 const PNG_AS_TEXT: &str = "data:image/png;base64,";
 const LONGEST_SIDE: u32 = 4096;
 
+/// An SVG or PNG image that can be drawn at any size.
 pub struct Picture {
     /// The same for two pictures with the same contents.
     pub key: u64,
@@ -33,6 +34,7 @@ impl Picture {
         }
     }
 
+    /// Reads an SVG, or a PNG as a model keeps it.
     pub fn read(source: &Source) -> Result<Self> {
         let art = match source.text.strip_prefix(PNG_AS_TEXT) {
             Some(_) => pixels(&source.bytes()),
@@ -51,7 +53,7 @@ impl Picture {
         self.pixmap(side).map(Pixmap::take).unwrap_or_default()
     }
 
-    pub(crate) fn pixmap(&self, side: u32) -> Option<Pixmap> {
+    fn pixmap(&self, side: u32) -> Option<Pixmap> {
         let mut square = Pixmap::new(side, side)?;
         let fitted = |width: f32, height: f32| {
             let (side, scale) = (side as f32, side as f32 / width.max(height));

@@ -8,8 +8,11 @@ use crate::base::{Error, Result, Source};
 pub const BUILT_IN_SOUNDS: [&str; 12] =
     ["pop", "munch", "chime", "sour", "chirp", "cry", "thud", "zap", "fanfare", "lament", "wind", "music"];
 
+/// A sound that scripts can raise.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Sound {
+    /// What scripts call it.
     pub name: String,
     /// The file's name and contents, unless it is built in.
     pub file: Option<(String, Arc<[u8]>)>,
@@ -30,7 +33,7 @@ impl Sound {
 /// A sound that a script has raised.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Heard {
-    /// Among the blueprint's.
+    /// Among the model's.
     pub sound: usize,
     /// With none, it is heard alike everywhere.
     pub place: Option<[f64; 3]>,

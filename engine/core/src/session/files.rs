@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Session;
 use crate::base::{Result, Source};
-use crate::scenario::{self, Bundle, Library, Request, SCHEMA_LINE, Loader};
+use crate::scenario::{self, Files, Library, Request, SCHEMA_LINE, Loader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileKind {
@@ -30,7 +30,7 @@ pub struct ModelFile {
 impl Session {
     /// Each file once, the scenario first.
     pub fn model_files(&self) -> Vec<ModelFile> {
-        let bundle = &self.model.version.bundle;
+        let bundle = &self.model.version.files;
         let home = bundle.get(&Request::Scenario).and_then(|scenario| Path::new(&scenario.name).parent());
         let file = |(request, source): (&Request, &Source)| {
             let script = |name: &str| {
@@ -89,9 +89,9 @@ impl Session {
     }
 
     /// What a reload does not read from disk: for a saved run, everything.
-    pub(super) fn files_in_hand(&self) -> Bundle {
+    pub(super) fn files_in_hand(&self) -> Files {
         let mut bundle =
-            if self.library.is_none() { self.model.version.bundle.clone() } else { Bundle::new() };
+            if self.library.is_none() { self.model.version.files.clone() } else { Files::new() };
         if let Some((scenario, draft)) = bundle.get_mut(&Request::Scenario).zip(self.draft.clone()) {
             scenario.text = draft;
         }

@@ -34,7 +34,7 @@ pub use timeline::Timeline;
 pub use watch::Watcher;
 
 use crate::base::{Error, Result, random};
-use crate::scenario::{self, Bundle, Library, CompiledModel, Loader};
+use crate::scenario::{self, Files, Library, CompiledModel, Loader};
 
 use crate::script::{Profile, ScriptOptions};
 use crate::tick;
@@ -79,11 +79,11 @@ impl Session {
             return Err(Error::new("only a saved run can be given newer scripts"));
         }
         let library = Library::locate(scenario.as_ref(), options.for_scripts()?.limits)?;
-        Self::start(library, Bundle::new(), options)
+        Self::start(library, Files::new(), options)
     }
 
     /// `known` holds files that are to be used in place of the library's.
-    pub(crate) fn start(mut library: Library, known: Bundle, options: &Options) -> Result<Self> {
+    pub(crate) fn start(mut library: Library, known: Files, options: &Options) -> Result<Self> {
         let scripts = options.for_scripts()?;
         let mut model = scenario::load(Loader::of(known, Some(&mut library)), &options.overrides, &scripts)?;
         let world = model.set_up(options.seed.or(model.seed).unwrap_or_else(random::fresh_seed))?;
@@ -214,7 +214,7 @@ impl Session {
         let on_disk = self
             .model
             .version
-            .bundle
+            .files
             .values()
             .filter(|source| self.library.is_some() && !source.is_built_in());
         for path in on_disk.map(|source| PathBuf::from(&source.name)) {

@@ -3,7 +3,7 @@
 use super::timeline::Change;
 use super::{Session, notes};
 use crate::base::{Error, Purpose, Result, Source};
-use crate::scenario::{self, Bundle, CompiledModel, Loader};
+use crate::scenario::{self, Files, CompiledModel, Loader};
 use crate::tick;
 use crate::world::{Migration, Placement, World};
 
@@ -29,7 +29,7 @@ impl Session {
         let is_same = |(request, old): (&scenario::Request, &Source)| {
             loader.fetch(request.clone()).is_ok_and(|new| new == *old)
         };
-        let is_unchanged = self.model.version.bundle.iter().all(is_same);
+        let is_unchanged = self.model.version.files.iter().all(is_same);
         let mut reloaded = if is_unchanged {
             Reloaded::default()
         } else {
@@ -55,11 +55,11 @@ impl Session {
 
     /// Reloads the same files with more overrides.
     pub(super) fn reload_with(&mut self, overrides: &[String]) -> Result<Reloaded> {
-        self.swap_in(self.model.version.bundle.clone(), overrides)
+        self.swap_in(self.model.version.files.clone(), overrides)
     }
 
     /// What `known` lacks is read from disk.
-    pub(super) fn swap_in(&mut self, known: Bundle, more_overrides: &[String]) -> Result<Reloaded> {
+    pub(super) fn swap_in(&mut self, known: Files, more_overrides: &[String]) -> Result<Reloaded> {
         self.require_whole()?;
         let overrides = [&self.model.version.overrides, more_overrides].concat();
         let mut model = scenario::load(Loader::of(known, self.library.as_mut()), &overrides, &self.scripts)?;
@@ -78,7 +78,7 @@ impl Session {
         drop((copy, silence));
 
         notes.extend(notes::on_reload(&self.model, &model, &world));
-        let changed = changed_files(&self.model.version.bundle, &model.version.bundle);
+        let changed = changed_files(&self.model.version.files, &model.version.files);
         self.record(Change::Reload(model.version.clone()));
         (self.model, self.world) = (model, world);
         self.keep_checkpoint();
@@ -119,7 +119,7 @@ impl CompiledModel {
     }
 }
 
-fn changed_files(old: &Bundle, new: &Bundle) -> Vec<String> {
+fn changed_files(old: &Files, new: &Files) -> Vec<String> {
     let differing = new.iter().filter(|&(request, source)| old.get(request) != Some(source));
     let mut names: Vec<String> = differing.map(|(_, source)| source.name.clone()).collect();
     names.sort();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Options, Session};
 use crate::base::{Error, Result, SpeciesId, Value};
-use crate::scenario::{self, Bundle, Loader, Version};
+use crate::scenario::{self, Files, Loader, Version};
 use crate::world::{Blueprint, Setting, World};
 
 /// A value that can be changed without loading the model again.
@@ -59,7 +59,7 @@ impl Session {
     }
 
     /// A session on files that are all in hand.
-    pub(crate) fn of_bundle(bundle: Bundle, options: &Options) -> Result<Self> {
+    pub(crate) fn of_bundle(files: Files, options: &Options) -> Result<Self> {
         let scripts = options.for_scripts()?;
         let mut model = scenario::load(Loader::of(bundle, None), &options.overrides, &scripts)?;
         let world = model.set_up(options.seed.or(model.seed).unwrap_or(0))?;

@@ -191,6 +191,6 @@ impl Session {
     }
 
     pub(super) fn load_version(&self, version: &Version) -> Result<CompiledModel> {
-        scenario::load(Loader::of(version.bundle.clone(), None), &version.overrides, &self.scripts)
+        scenario::load(Loader::of(version.files.clone(), None), &version.overrides, &self.scripts)
     }
 }

@@ -27,23 +27,12 @@ pub struct Rates {
     pub diffuse: f64,
 }
 
-/// The cells that a file holds, row by row from the north-west.
-#[derive(Debug, Default)]
-pub struct Grid {
-    pub columns: usize,
-    pub rows: usize,
-    pub cells: Vec<f64>,
-    /// What an ESRI grid said of where it lies, and of how it marks no data, to be written back.
-    pub placing: Vec<(String, f64)>,
-    pub no_data: Option<f64>,
-}
-
 /// A cell that holds NaN has no data. Only a file can make one, and nothing changes it.
 #[derive(Clone, Debug)]
 pub struct Layer {
     pub name: String,
     pub initial: Draw,
-    pub grid: Option<std::sync::Arc<Grid>>,
+    pub grid: Option<std::sync::Arc<crate::formats::raster::Raster>>,
     pub min: f64,
     pub max: f64,
     pub rates: Rates,

@@ -23,7 +23,7 @@ pub use blueprint::{Action, Blueprint, Event, Order, Paint, Placement, Region, S
 pub use catalog::{Accessor, Attribute, Catalog};
 pub use event_log::{EventLog, LogEntry};
 pub use keyboard::Keyboard;
-pub use layer::{Coloring, Grid, Layer, Rates, Timing};
+pub use layer::{Coloring, Layer, Rates, Timing};
 pub use migration::{Conversion, Dormant, Migration};
 pub use record::{Record, RecordMut};
 pub use settings::{Setting, Settings};

@@ -1,9 +1,8 @@
-//! Reading a layer's `file`: an ESRI ASCII grid, a CSV table or a PNG.
+//! Reading a raster, whose format is told by its contents.
 
-use super::document::At;
-use super::{Request, Loader};
-use crate::base::{Error, Limits, Result, Source, Table, words};
-use crate::world::Grid;
+use super::Raster;
+use crate::Table;
+use crate::base::{Error, Limits, Result, Source, words};
 
 const ESRI_KEYS: [&str; 10] = [
     "ncols",
@@ -19,25 +18,18 @@ const ESRI_KEYS: [&str; 10] = [
 ];
 const BLANKS: [&str; 5] = ["", "na", "nan", "n/a", "#n/a"];
 
-/// `at` is the layer.
-pub fn read(at: &At<'_>, loader: &mut Loader<'_>, limits: &Limits) -> Result<Option<Grid>> {
-    let Some(name) = at.key("file").text()? else { return Ok(None) };
-    let grid = loader.fetch(Request::Asset { name: name.to_owned(), from: String::new() }).and_then(|file| {
-        let bytes = file.bytes();
-        if bytes.starts_with(b"\x89PNG") {
-            let span = [at.key("min").number()?.unwrap_or(0.0), at.key("max").number()?.unwrap_or(1.0)];
-            return png(&bytes, span, limits)
-                .map_err(|cause| Error::new(format!("`{}` cannot be read: {cause}", file.name)));
-        }
-        let source = Source::decode(file.name, &bytes);
-        let first_word = source.text.split_whitespace().next().unwrap_or_default().to_lowercase();
-        if ESRI_KEYS.contains(&first_word.as_str()) { esri(&source) } else { csv(&source) }
-    });
-    grid.map(Some).map_err(|error| error.at(at.key("file").site()))
+/// `span` holds the values of a PNG's black and white.
+pub fn read(name: &str, bytes: &[u8], span: [f64; 2], limits: &Limits) -> Result<Raster> {
+    if bytes.starts_with(b"\x89PNG") {
+        return png(bytes, span, limits).map_err(|cause| Error::new(format!("`{name}` cannot be read: {cause}")));
+    }
+    let source = Source::decode(name, bytes);
+    let first_word = source.text.split_whitespace().next().unwrap_or_default().to_lowercase();
+    if ESRI_KEYS.contains(&first_word.as_str()) { esri(&source) } else { csv(&source) }
 }
 
-fn esri(source: &Source) -> Result<Grid> {
-    let (mut grid, mut no_data) = (Grid::default(), None);
+fn esri(source: &Source) -> Result<Raster> {
+    let (mut grid, mut no_data) = (Raster::default(), None);
     for (line, text) in (1..).zip(source.text.lines()) {
         let number = |word: &str| {
             let parsed =
@@ -61,7 +53,7 @@ fn esri(source: &Source) -> Result<Grid> {
             "ncols" => grid.columns = value as usize,
             "nrows" => grid.rows = value as usize,
             "nodata_value" => no_data = Some(value),
-            placing => grid.placing.push((placing.to_owned(), value)),
+            key => grid.georeference.push((key.to_owned(), value)),
         }
     }
     if grid.cells.is_empty() || grid.columns.checked_mul(grid.rows) != Some(grid.cells.len()) {
@@ -73,7 +65,7 @@ fn esri(source: &Source) -> Result<Grid> {
         );
         return Err(Error::new(message).at(source.line(1)).note("the file may have been cut short"));
     }
-    Ok(Grid { no_data, ..grid })
+    Ok(Raster { no_data, ..grid })
 }
 
 /// The extreme of a 32-bit float is a usual marker, and is printed to any number of digits.
@@ -82,7 +74,7 @@ fn is_marker(value: f64, no_data: Option<f64>) -> bool {
         .is_some_and(|marker| value == marker || (marker.abs() > 1e30 && (value / marker - 1.0).abs() < 1e-5))
 }
 
-fn csv(source: &Source) -> Result<Grid> {
+fn csv(source: &Source) -> Result<Raster> {
     let table = Table::read(source)?;
     let is_blank = |cell: &str| BLANKS.contains(&cell.to_lowercase().as_str());
     let is_heading = |cells: &[String]| {
@@ -100,7 +92,7 @@ fn csv(source: &Source) -> Result<Grid> {
     // R names each row in a first column that has no heading.
     let labels = usize::from(heading.is_some_and(|cells| cells[0].is_empty()));
     let rows = &table.rows[usize::from(heading.is_some())..];
-    let mut grid = Grid { columns: table.rows[0].1.len() - labels, ..Grid::default() };
+    let mut grid = Raster { columns: table.rows[0].1.len() - labels, ..Raster::default() };
     for (index, (line, cells)) in rows.iter().enumerate() {
         // A row of nothing but separators, between two others, is a row with no data.
         let skipped = index.checked_sub(1).map_or(0..0, |before| rows[before].0 + 1..*line);
@@ -114,11 +106,11 @@ fn csv(source: &Source) -> Result<Grid> {
             })?);
         }
     }
-    Ok(Grid { rows: grid.cells.len() / grid.columns.max(1), ..grid })
+    Ok(Raster { rows: grid.cells.len() / grid.columns.max(1), ..grid })
 }
 
 /// Black is the first of `span` and white the last. What is transparent has no data.
-fn png(bytes: &[u8], [black, white]: [f64; 2], limits: &Limits) -> std::result::Result<Grid, String> {
+fn png(bytes: &[u8], [black, white]: [f64; 2], limits: &Limits) -> std::result::Result<Raster, String> {
     let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::EXPAND);
     let mut reader = decoder.read_info().map_err(|error| error.to_string())?;
@@ -140,10 +132,10 @@ fn png(bytes: &[u8], [black, white]: [f64; 2], limits: &Limits) -> std::result::
             black + (white - black) * grey / 65535.0
         }
     };
-    Ok(Grid {
+    Ok(Raster {
         columns,
         rows,
         cells: pixels.chunks_exact(channels * width).map(cell).collect(),
-        ..Grid::default()
+        ..Raster::default()
     })
 }

@@ -1,4 +1,4 @@
-//! A scenario's tree, and a cursor into it whose errors point at the right line.
+//! A file's tree, and a cursor into it whose errors point at the right line.
 
 use std::sync::Arc;
 
@@ -6,44 +6,21 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 use serde_path_to_error::Segment;
 
-use super::overrides;
-use super::yaml::{self, Content, Node, Place};
-use crate::base::{Error, FARTHEST, Limits, Result, Site, Source, Value, Vec3};
+use super::tree::{Content, Node, Origin};
+use crate::base::{Error, FARTHEST, Result, Site, Source, Value, Vec3};
 
 pub struct Document {
     source: Source,
     root: Node,
-    /// Each path that was overridden, with what the file has there.
-    pub overridden: Vec<(String, Json)>,
-}
-
-impl Document {
-    pub fn read(source: Source, overrides: &[String], limits: &Limits) -> Result<Self> {
-        let mut root = yaml::parse(&source, limits)?;
-        if !matches!(root.content, Content::Map(_)) {
-            return Err(Error::new(format!("`{}` is not a scenario", source.name)).at(source.line(1)).note(
-                "a scenario is YAML with keys such as `world` and `species`; `faunarium new DIR` makes one",
-            ));
-        }
-        let written = |assignment: &String| {
-            let path = assignment.split('=').next().unwrap_or_default().trim();
-            let node = path.split('.').try_fold(&root, Node::part);
-            (path.to_owned(), node.map_or(Json::Null, Node::json))
-        };
-        let overridden = overrides.iter().map(written).collect();
-        for assignment in overrides {
-            overrides::apply(&mut root, assignment, limits)
-                .map_err(|error| error.at(overrides::site(assignment)))?;
-        }
-        Ok(Self { source, root, overridden })
     }
 
-    pub fn of(source: Source, root: Node) -> Self {
-        Self { source, root, overridden: Vec::new() }
+impl Document {
+    pub fn new(source: Source, root: Node) -> Self {
+        Self { source, root }
     }
 
     pub fn root(&self) -> At<'_> {
-        At { source: &self.source, node: Some(&self.root), name: "the scenario", key: &self.root.place }
+        At { source: &self.source, node: Some(&self.root), name: "the scenario", key: &self.root.origin }
     }
 }
 
@@ -53,7 +30,7 @@ pub struct At<'a> {
     source: &'a Source,
     node: Option<&'a Node>,
     pub name: &'a str,
-    key: &'a Place,
+    key: &'a Origin,
 }
 
 impl<'a> At<'a> {
@@ -102,7 +79,7 @@ impl<'a> At<'a> {
         match self.content() {
             None => Vec::new(),
             Some(Content::List(items)) => {
-                items.iter().map(|item| Self { node: Some(item), key: &item.place, ..*self }).collect()
+                items.iter().map(|item| Self { node: Some(item), key: &item.origin, ..*self }).collect()
             }
             Some(_) => vec![*self],
         }
@@ -259,20 +236,14 @@ impl<'a> At<'a> {
 
     pub fn site(&self) -> Site {
         match (self.node, self.content()) {
-            (Some(node), Some(Content::Scalar(_))) => self.site_of(&node.place),
-            (Some(node), _) if matches!(node.place, Place::Override(_)) => self.site_of(&node.place),
+            (Some(node), Some(Content::Scalar(_))) => node.origin.site(self.source),
+            (Some(node), _) if matches!(node.origin, Origin::Override(_)) => node.origin.site(self.source),
             _ => self.key_site(),
         }
     }
 
     pub fn key_site(&self) -> Site {
-        self.site_of(self.key)
+        self.key.site(self.source)
     }
 
-    fn site_of(&self, place: &Place) -> Site {
-        match *place {
-            Place::File { line, column, length } => self.source.stretch(line, column, length),
-            Place::Override(ref assignment) => overrides::site(assignment),
-        }
     }
-}

@@ -5,22 +5,22 @@ use std::str::FromStr;
 use serde_json::Value as Json;
 use yaml_edit::{YamlFile, YamlNode};
 
-use super::yaml;
+use super::tree;
 use crate::base::{Error, Limits, Result, Source};
 
 /// Holds a new value's place while the library makes room for it.
 const MARKER: &str = "FAUNARIUM_NEW_VALUE";
 const WIDEST_LINE: usize = 90;
 
-/// What a scenario's text holds.
-pub fn read_yaml(source: &Source) -> Result<Json> {
-    yaml::parse(source, &Limits::default()).map(|root| root.json())
+/// What a YAML file holds, read as a scenario is.
+pub fn read(source: &Source) -> Result<Json> {
+    tree::parse(source, &Limits::default()).map(|root| root.json())
 }
 
 /// The text with `value` at `path`, or with none, without what is there. Missing maps are made, and
 /// a position one past a list's end adds to it.
-pub fn edited_yaml(source: &Source, path: &[&str], value: Option<&Json>) -> Result<String> {
-    let before = read_yaml(source)?;
+pub fn edit(source: &Source, path: &[&str], value: Option<&Json>) -> Result<String> {
+    let before = read(source)?;
     let mut after = before.clone();
     put(&mut after, path, value)
         .ok_or_else(|| Error::new(format!("there is no `{}` to set", path.join("."))))?;
@@ -32,7 +32,7 @@ pub fn edited_yaml(source: &Source, path: &[&str], value: Option<&Json>) -> Resu
     let existing =
         (1..path.len()).take_while(|&depth| part(&before, &path[..depth]).is_some_and(has_parts)).count();
     let is_right = |text: &String| {
-        read_yaml(&Source { name: String::new(), text: text.clone() }).is_ok_and(|read| read == after)
+        read(&Source { name: String::new(), text: text.clone() }).is_ok_and(|found| found == after)
     };
     let attempts = (1..=existing + 1).rev().flat_map(|depth| {
         let value = part(&after, &path[..depth]).filter(|_| depth < path.len() || value.is_some());

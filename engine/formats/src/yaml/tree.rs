@@ -7,10 +7,11 @@ use indexmap::IndexMap;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{Location, NonFiniteFloatPolicy, Spanned};
 
-use crate::base::{Error, Limits, Result, Source};
+use crate::base::{Error, Limits, Result, Site, Source};
 
+/// Where a value was written.
 #[derive(Clone, Debug)]
-pub enum Place {
+pub enum Origin {
     File {
         line: usize,
         column: usize,
@@ -20,9 +21,21 @@ pub enum Place {
     Override(Arc<str>),
 }
 
+impl Origin {
+    pub fn site(&self, source: &Source) -> Site {
+        match self {
+            &Self::File { line, column, length } => source.stretch(line, column, length),
+            Self::Override(assignment) => {
+                let text = format!("--set {}", assignment.replace('\n', " "));
+                Site { file: "command line".into(), line: 1, span: "--set ".len()..text.len(), text }
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Node {
-    pub place: Place,
+    pub origin: Origin,
     pub content: Content,
 }
 
@@ -30,8 +43,8 @@ pub struct Node {
 pub enum Content {
     Scalar(serde_json::Value),
     List(Vec<Node>),
-    /// Each value with the place of its key.
-    Map(IndexMap<String, (Place, Node)>),
+    /// Each value with the origin of its key.
+    Map(IndexMap<String, (Origin, Node)>),
 }
 
 pub fn parse(source: &Source, limits: &Limits) -> Result<Node> {
@@ -73,29 +86,34 @@ fn explain(error: &serde_saphyr::Error, source: &Source, limits: &Limits) -> Err
     let cause = full.split(" at line ").next().unwrap_or_default().trim();
     let (lower, line) = (cause.to_lowercase(), site.as_ref().map_or("", |site| &site.text));
     let is_limit = lower.contains("limit") || lower.contains("breach");
-    let cause = if is_limit { "it nests too deeply, or its aliases expand too far" } else { cause };
-    let advice = if is_limit && (lower.contains("alias") || lower.contains("anchor")) {
-        Limits::advice("aliases", limits.aliases)
-    } else if is_limit {
-        Limits::advice("nesting", limits.nesting)
-    } else if lower.contains("duplicate") {
-        "a key may appear only once; join the two, or remove one".into()
+    let site_or_start = site.clone().unwrap_or_else(|| source.line(1));
+    if is_limit {
+        let error = Error::new("this YAML cannot be read: it nests too deeply, or its aliases expand too far")
+            .at(site_or_start);
+        return if lower.contains("alias") || lower.contains("anchor") {
+            error.over_limit("aliases", limits.aliases)
+        } else {
+            error.over_limit("nesting", limits.nesting)
+        };
+    }
+    let advice = if lower.contains("duplicate") {
+        "a key may appear only once; join the two, or remove one"
     } else if lower.contains("finite") {
-        "NaN and infinity are refused; write an ordinary number".into()
+        "NaN and infinity are refused; write an ordinary number"
     } else if line.starts_with("```") {
-        "remove the lines of backticks that were copied with it".into()
+        "remove the lines of backticks that were copied with it"
     } else if line.contains('\t') {
-        "YAML is indented with spaces, never tabs".into()
+        "YAML is indented with spaces, never tabs"
     } else {
-        "check the indentation, the space after each colon, and that brackets and quotes are closed".into()
+        "check the indentation, the space after each colon, and that brackets and quotes are closed"
     };
     Error::new(format!("this YAML cannot be read: {cause}"))
-        .at(site.unwrap_or_else(|| source.line(1)))
+        .at(site_or_start)
         .note(advice)
 }
 
-fn place(location: Location) -> Place {
-    Place::File {
+fn origin(location: Location) -> Origin {
+    Origin::File {
         line: location.line() as usize,
         column: location.column() as usize,
         length: location.span().len() as usize,
@@ -105,7 +123,7 @@ fn place(location: Location) -> Place {
 impl<'de> Deserialize<'de> for Node {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         let spanned = Spanned::<Content>::deserialize(deserializer)?;
-        Ok(Self { place: place(spanned.defined), content: spanned.value })
+        Ok(Self { origin: origin(spanned.defined), content: spanned.value })
     }
 }
 
@@ -163,7 +181,7 @@ impl<'de> Visitor<'de> for ContentVisitor {
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<Content, A::Error> {
         let mut map = IndexMap::new();
         while let Some((key, value)) = entries.next_entry::<Spanned<String>, Node>()? {
-            if map.insert(key.value.clone(), (place(key.defined), value)).is_some() {
+            if map.insert(key.value.clone(), (origin(key.defined), value)).is_some() {
                 return Err(de::Error::custom(format!("duplicate key `{}`", key.value)));
             }
         }
@@ -191,8 +209,8 @@ impl Node {
         }
     }
 
-    pub fn relocate(&mut self, to: &Place) {
-        self.place = to.clone();
+    pub fn relocate(&mut self, to: &Origin) {
+        self.origin = to.clone();
         match &mut self.content {
             Content::Scalar(_) => {}
             Content::List(items) => items.iter_mut().for_each(|item| item.relocate(to)),

@@ -9,17 +9,6 @@ use crate::script::Appearance;
 use crate::space::{Edges, Occupants, SpaceKind};
 use crate::world::World;
 
-/// Okabe and Ito's colours, which stay apart for colour-blind eyes.
-pub const PALETTE: [Color; 7] = [
-    [230, 159, 0],
-    [86, 180, 233],
-    [0, 158, 115],
-    [213, 94, 0],
-    [204, 121, 167],
-    [240, 228, 66],
-    [0, 114, 178],
-];
-
 #[derive(Clone, Debug)]
 pub struct SpeciesLook {
     pub name: String,

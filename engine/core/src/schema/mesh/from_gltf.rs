@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use glam::{Mat4, Vec3};
 use gltf::buffer::Source;
 
-use super::{Beside, Corner, Mesh, srgb};
+use super::{Beside, Vertex, Mesh, srgb};
 
 /// Nodes that name each other would never end.
 const MOST_NODES: usize = 10_000;
@@ -60,12 +60,12 @@ fn add_part(
     let mut normals = reader.read_normals().into_iter().flatten();
     let mut colors = reader.read_colors(0).into_iter().flat_map(|colors| colors.into_rgb_f32());
     let turning = placing.inverse().transpose();
-    let corner = |position: [f32; 3]| Corner {
-        position: placing.transform_point3(position.into()),
-        normal: turning.transform_vector3(normals.next().unwrap_or_default().into()),
-        color: colors.next().map(|own| Vec3::from(own) * base.unwrap_or(Vec3::ONE)).or(base).map(srgb),
+    let corner = |position: [f32; 3]| Vertex {
+        position: placing.transform_point3(position.into()).into(),
+        normal: turning.transform_vector3(normals.next().unwrap_or_default().into()).into(),
+        color: colors.next().map(|own| Vec3::from(own) * base.unwrap_or(Vec3::ONE)).or(base).map(|color| srgb(color).into()),
     };
-    let corners: Vec<Corner> =
+    let corners: Vec<Vertex> =
         reader.read_positions().ok_or("its corners are missing")?.take(MOST).map(corner).collect();
     let indices: Vec<u32> = match reader.read_indices() {
         Some(indices) => indices.into_u32().take(MOST).collect(),

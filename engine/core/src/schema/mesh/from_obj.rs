@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use glam::Vec3;
 
-use super::{Beside, Corner, Mesh, srgb};
+use super::{Beside, Vertex, Mesh, srgb};
 use crate::base::Source;
 
 pub fn read(text: &str, beside: Beside<'_>, mesh: &mut Mesh) -> Result<(), String> {
@@ -22,10 +22,10 @@ pub fn read(text: &str, beside: Beside<'_>, mesh: &mut Mesh) -> Result<(), Strin
         let diffuse =
             part.material_id.and_then(|id| materials.get(id)?.diffuse).map(|color| srgb(color.into()));
         let triple = |all: &[f32], index: usize| all.get(3 * index..3 * index + 3).map(Vec3::from_slice);
-        let corner = |index| Corner {
-            position: triple(&part.positions, index).unwrap_or_default(),
-            normal: triple(&part.normals, index).unwrap_or_default(),
-            color: triple(&part.vertex_color, index).or(diffuse),
+        let corner = |index| Vertex {
+            position: triple(&part.positions, index).unwrap_or_default().into(),
+            normal: triple(&part.normals, index).unwrap_or_default().into(),
+            color: triple(&part.vertex_color, index).or(diffuse).map(Into::into),
         };
         mesh.add((0..part.positions.len() / 3).map(corner).collect(), &part.indices)?;
     }

@@ -17,6 +17,7 @@ type Beside<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>>;
 /// How a model moves as it goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Motion {
     /// Its wings beat, and it banks and glides.
     Flap,
@@ -29,21 +30,27 @@ pub enum Motion {
     None,
 }
 
+/// A corner of a [`Mesh`]'s triangles.
 #[derive(Clone, Copy, Debug)]
-pub struct Corner {
-    pub position: Vec3,
+#[non_exhaustive]
+pub struct Vertex {
+    /// From the mesh's centre.
+    pub position: [f32; 3],
     /// Zero if the file has none.
-    pub normal: Vec3,
+    pub normal: [f32; 3],
     /// sRGB, from 0 to 1. With none, it takes the agent's colour.
-    pub color: Option<Vec3>,
+    pub color: Option<[f32; 3]>,
 }
 
-/// It faces along x with z up, is centred, and is 1 across at its widest.
+/// A 3D model. It faces along x with z up, is centred, and is 1 across at its widest.
 #[derive(Default)]
+#[non_exhaustive]
 pub struct Mesh {
     /// The same for two with the same contents.
     pub key: u64,
-    pub corners: Vec<Corner>,
+    /// The corners that its triangles share.
+    pub vertices: Vec<Vertex>,
+    /// Each by the places of its corners among the vertices.
     pub triangles: Vec<[u32; 3]>,
 }
 
@@ -61,29 +68,29 @@ impl Mesh {
             Error::new(format!("the model `{}` cannot be read: {cause}", source.name))
                 .note("export it again as glTF (.glb or .gltf), with no compression, or as OBJ")
         })?;
-        mesh.key = xxhash_rust::xxh3::xxh3_64(format!("{:?}{:?}", mesh.corners, mesh.triangles).as_bytes());
+        mesh.key = xxhash_rust::xxh3::xxh3_64(format!("{:?}{:?}", mesh.vertices, mesh.triangles).as_bytes());
         Ok(mesh)
     }
 
     /// `indices` count from the first of these corners.
-    fn add(&mut self, corners: Vec<Corner>, indices: &[u32]) -> std::result::Result<(), String> {
+    fn add(&mut self, corners: Vec<Vertex>, indices: &[u32]) -> std::result::Result<(), String> {
         if indices.iter().any(|&index| index as usize >= corners.len()) {
             return Err("a face names a corner that is not there".into());
         }
         if self.triangles.len() + indices.len() / 3 > MOST_TRIANGLES
-            || self.corners.len() > 3 * MOST_TRIANGLES
+            || self.vertices.len() > 3 * MOST_TRIANGLES
         {
             return Err(format!("it has more than {MOST_TRIANGLES} triangles"));
         }
-        let first = self.corners.len() as u32;
+        let first = self.vertices.len() as u32;
         self.triangles
             .extend(indices.chunks_exact(3).map(|face| [0, 1, 2].map(|corner| first + face[corner])));
-        self.corners.extend(corners);
+        self.vertices.extend(corners);
         Ok(())
     }
 
     fn fit(&mut self) -> std::result::Result<(), String> {
-        let positions = || self.corners.iter().map(|corner| corner.position);
+        let positions = || self.vertices.iter().map(|vertex| Vec3::from(vertex.position));
         let (low, high) = (positions().fold(Vec3::MAX, Vec3::min), positions().fold(Vec3::MIN, Vec3::max));
         let width = (high - low).max_element();
         if self.triangles.is_empty()
@@ -94,9 +101,9 @@ impl Mesh {
         }
         // Both formats have y up and face along z.
         let ours = |theirs: Vec3| Vec3::new(theirs.z, -theirs.x, theirs.y);
-        for corner in &mut self.corners {
-            corner.position = ours(corner.position - (low + high) / 2.0) / width;
-            corner.normal = ours(corner.normal).normalize_or_zero();
+        for corner in &mut self.vertices {
+            corner.position = (ours(Vec3::from(corner.position) - (low + high) / 2.0) / width).into();
+ corner.normal = ours(corner.normal.into()).normalize_or_zero().into();
         }
         Ok(())
     }

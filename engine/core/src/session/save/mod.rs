@@ -15,7 +15,7 @@ use indexmap::IndexSet;
 use super::timeline::{Change, Entry, Moment};
 use super::{Command, Options, Session, Timeline};
 use crate::base::{Error, Result, Source};
-use crate::scenario::{self, Bundle, Library, Loader, Version};
+use crate::scenario::{self, Files, Library, Loader, Version};
 
 /// Goes up whenever the same model and seed would give another run, as the pinned hashes show.
 pub const BEHAVIOUR: u32 = 2;
@@ -44,7 +44,7 @@ impl Session {
         let mut sources = IndexSet::new();
         let mut pack = |version: &Version| format::Version {
             files: version
-                .bundle
+                .files
                 .iter()
                 .map(|(request, source)| (request.clone(), sources.insert_full(source.clone()).0))
                 .collect(),
@@ -121,7 +121,7 @@ impl Session {
         session.offered = session.offered_species();
         if session.library.is_some() || !options.overrides.is_empty() {
             let known =
-                if session.library.is_some() { Bundle::new() } else { session.model.version.bundle.clone() };
+                if session.library.is_some() { Files::new() } else { session.model.version.files.clone() };
             let reloaded = session.swap_in(known, &options.overrides)?;
             session.notices.extend(reloaded.notes.iter().map(|note| format!("note: {note}")));
         }
@@ -151,7 +151,7 @@ impl Session {
             Change::Command(_) => None,
         });
         let version = reloads.next().unwrap_or(&timeline.origin);
-        let model = scenario::load(Loader::of(version.bundle.clone(), None), &version.overrides, &scripts)?;
+        let model = scenario::load(Loader::of(version.files.clone(), None), &version.overrides, &scripts)?;
         let mut world =
             state::restore(run.state, model.blueprint.clone()).map_err(|how| file::damaged(path, how))?;
         annals.restore(&mut world).map_err(|how| file::damaged(path, how))?;
@@ -167,7 +167,7 @@ fn timeline(run: &format::Run) -> Option<Timeline> {
             Some((request.clone(), Source::clone(run.sources.get(*index)?)))
         };
         Some(Arc::new(Version {
-            bundle: version.files.iter().map(file).collect::<Option<_>>()?,
+            files: version.files.iter().map(file).collect::<Option<_>>()?,
             overrides: version.overrides.clone(),
         }))
     };

@@ -1,7 +1,7 @@
 //! Cargo notices a changed file that is embedded, but not a new one.
 
 fn main() {
-    for folder in ["../assets", "../species", "../scenarios", "template", "src/script/lua"] {
+    for folder in ["assets", "species", "scenarios"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }
