@@ -9,18 +9,23 @@ const MOST_NAMES: usize = 4096;
 /// Below this many lives, pruning would save nothing worth its time.
 const FEWEST_PRUNED: usize = 4096;
 
+/// One agent in a [`Lineage`], living or dead.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Life {
-    pub id: u64,
+ /// The id that it has or had.
+ pub id: u64,
     /// The one that bore it, then its mate. 0 is nobody.
     pub parents: [u64; 2],
-    pub born: u64,
-    /// The tick in which it died, and its cause among the names.
+    /// The tick at which it appeared.
+ pub born: u64,
+    /// The tick in which it died, and its cause as a number for [`Lineage::name`].
     pub death: Option<(u64, u16)>,
-    pub generation: u32,
+    /// 0 for a founder.
+ pub generation: u32,
     /// All that it has had, whether or not they are still kept.
     pub offspring: u32,
-    /// Among the names.
+    /// A number for [`Lineage::name`].
     pub species: u16,
 }
 
@@ -31,8 +36,8 @@ pub struct Death {
     pub genes: Vec<(SmolStr, Value)>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Lineage {
+/// The lives of the living and of their ancestors.
+#[derive(Clone, Debug, Default)] pub struct Lineage {
     /// In order of id, so parents come before their children.
     pub(crate) lives: Vec<Life>,
     pub(crate) names: Vec<SmolStr>,
@@ -46,15 +51,18 @@ pub struct Lineage {
 }
 
 impl Lineage {
-    pub fn lives(&self) -> &[Life] {
+    /// In order of id, so parents come before their children.
+ pub fn lives(&self) -> &[Life] {
         &self.lives
     }
 
-    pub fn name(&self, number: u16) -> &str {
+    /// The species or the cause of death that a [`Life`] gives by number.
+ pub fn name(&self, number: u16) -> &str {
         self.names.get(usize::from(number)).map_or("other", SmolStr::as_str)
     }
 
-    pub fn get(&self, id: u64) -> Option<&Life> {
+    /// The life of an agent, if it is still kept.
+ pub fn get(&self, id: u64) -> Option<&Life> {
         self.position(id).map(|index| &self.lives[index])
     }
 
@@ -64,7 +72,8 @@ impl Lineage {
         later.iter().filter(move |life| life.parents.contains(&id))
     }
 
-    pub fn forgotten(&self) -> u64 {
+    /// How many ancestors were dropped to stay within `lineage.memory`.
+ pub fn forgotten(&self) -> u64 {
         self.forgotten
     }
 
@@ -136,7 +145,7 @@ impl Lineage {
 
     /// For each life, whether it is one of the living that are `wanted`, or an ancestor of one. With
     /// `parents` at 1, only first parents count.
-    pub fn ancestry(&self, parents: usize, wanted: impl Fn(&Life) -> bool) -> Vec<bool> {
+    pub(crate) fn ancestry(&self, parents: usize, wanted: impl Fn(&Life) -> bool) -> Vec<bool> {
         let mut needed: Vec<bool> =
             self.lives.iter().map(|life| life.death.is_none() && wanted(life)).collect();
         for (index, life) in self.lives.iter().enumerate().rev() {
@@ -151,7 +160,7 @@ impl Lineage {
     }
 
     /// The place of a life in [`Self::lives`].
-    pub fn position(&self, id: u64) -> Option<usize> {
+    pub(crate) fn position(&self, id: u64) -> Option<usize> {
         self.lives.binary_search_by_key(&id, |life| life.id).ok()
     }
 

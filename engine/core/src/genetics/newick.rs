@@ -13,7 +13,7 @@ enum Task {
 impl Lineage {
     /// The living and their ancestors, under one nameless root. A branch's length is the ticks from
     /// the parent's birth to the child's, or for a founder, from tick 0.
-    pub fn newick(&self) -> String {
+    pub(crate) fn newick(&self) -> String {
         let (lives, needed) = (self.lives(), self.ancestry(1, |_| true));
         let root = lives.len();
         let parent_of = |index: usize| self.position(lives[index].parents[0]);

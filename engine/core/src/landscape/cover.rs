@@ -14,14 +14,19 @@ const SAND: Vec3 = Vec3::new(0.80, 0.73, 0.54);
 const FLOWERS: [[f32; 3]; 4] =
     [[0.95, 0.94, 0.88], [0.62, 0.52, 0.85], [0.95, 0.94, 0.88], [0.90, 0.70, 0.78]];
 
+/// What covers the ground at one place.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Cover {
     /// sRGB, from 0 to 1.
     pub color: [f32; 3],
-    /// How thickly grass grows, and the share of it that is hay, or in flower. Each is from 0 to 1.
+    /// How thickly grass grows, from 0 to 1.
     pub grass: f32,
+    /// The share of the grass that is hay.
     pub hay: f32,
+    /// The share of it that is in flower.
     pub bloom: f32,
+    /// The colour of the flowers.
     pub flower: [f32; 3],
 }
 

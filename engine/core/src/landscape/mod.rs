@@ -13,17 +13,25 @@ pub use trees::{TREE_KINDS, Tree};
 
 /// What a scenario's `landscape` says. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct LandscapeParams {
+    /// With none, the run's seed decides the terrain.
     pub seed: Option<u64>,
+    /// The height of the hills.
     pub relief: f64,
+    /// The distance from one hill to the next.
     pub breadth: f64,
     /// The level of the lakes. With none, it is far below any ground.
     pub water: f64,
+    /// The share of the land that is wooded.
     pub trees: f64,
+    /// That of a usual tree.
     pub tree_height: f64,
+    /// How thickly grass grows, from 0 to 1.
     pub grass: f64,
     /// Degrees above the horizon.
     pub sun: f64,
+    /// How far one can see.
     pub visibility: f64,
 }
 

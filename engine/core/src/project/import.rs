@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use crate::formats::yaml::Document;
-use super::edit::{edited_yaml, read_yaml};
-use super::folder::unreadable;
-use super::{Files, Library, CompiledModel, Request, Loader, load};
 use crate::base::{Error, Limits, Result, Source, random};
-use crate::script::{Imported, Loaded, Program, ScriptOptions};
-use crate::tick;
+use crate::formats::yaml;
+use crate::scenario::{CompiledModel, Files, Library, Loader, Request, load, read_document, unreadable};
+use crate::script::{Imported, Loaded, Program};
+use crate::{Options, tick};
 
+/// A scenario that was made from another program's file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Import {
     /// The scenario's own text, with the file's values in it.
     pub text: String,
@@ -17,10 +18,13 @@ pub struct Import {
     pub needs: Vec<String>,
 }
 
-pub fn import(mut library: Library, file: &Path, options: &ScriptOptions) -> Result<Import> {
+/// Reads a file with the importer that a scenario names.
+pub fn import(scenario: &Path, file: &Path, options: &Options) -> Result<Import> {
+    let options = &options.for_scripts()?;
+    let mut library = Library::locate(scenario, options.limits)?;
     let mut loader = Loader::new(&mut library);
     let mut scenario = loader.scenario()?;
-    let document = Document::read(scenario.clone(), &[], &options.limits)?;
+    let (document, _) = read_document(scenario.clone(), &[], &options.limits)?;
     let named = document.root().key("import");
     let name = named.text()?.ok_or_else(|| {
         Error::new(format!("the scenario `{}` has no importer", loader.title()))
@@ -43,11 +47,11 @@ pub fn import(mut library: Library, file: &Path, options: &ScriptOptions) -> Res
     // One at a time, so that a value which is refused points at the line that gave it.
     for Imported { path, value, site } in settings {
         let mut keys: Vec<&str> = path.split('.').collect();
-        if matches!(keys[..], ["params", name] if read_yaml(&scenario)?["params"][name].is_object()) {
+        if matches!(keys[..], ["params", name] if yaml::read(&scenario)?["params"][name].is_object()) {
             keys.push("value");
         }
         scenario.text =
-            edited_yaml(&scenario, &keys, Some(&value)).map_err(|error| error.at(site.clone()))?;
+            yaml::edit(&scenario, &keys, Some(&value)).map_err(|error| error.at(site.clone()))?;
         model = try_loading(&scenario).map_err(|error| error.moved_from(&scenario.name, &site))?;
         stages.push((scenario.clone(), site));
     }
@@ -74,7 +78,7 @@ pub fn import(mut library: Library, file: &Path, options: &ScriptOptions) -> Res
     };
     let needs = model.version.files.iter().filter_map(is_beside).collect();
     // Neither means anything in another folder.
-    let text = edited_yaml(&scenario, &["import"], None)?;
+    let text = yaml::edit(&scenario, &["import"], None)?;
     let lines = text.lines().filter(|line| !line.starts_with("# yaml-language-server"));
     Ok(Import { text: lines.flat_map(|line| [line, "\n"]).collect(), needs })
 }

@@ -1,12 +1,15 @@
 //! The scenarios and species that can be named from the current folder.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::library::{Library, scenario_names};
 use crate::base::{Limits, Source};
+use crate::scenario::{Library, scenario_names};
 
+/// A scenario or a species that can be named.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Listed {
+    /// What to call it.
     pub name: String,
     /// The file that the name leads to, or "built-in".
     pub origin: String,
@@ -14,17 +17,20 @@ pub struct Listed {
     pub about: String,
 }
 
-/// The scenarios, then the species.
-pub fn listing() -> (Vec<Listed>, Vec<Listed>) {
-    let limits = Limits::default();
+/// The scenarios of the current folder's project, of plugins, and built in.
+pub fn scenarios() -> Vec<Listed> {
     let scenario = |name: String| {
-        Some(listed(&Library::locate(Path::new(&name), limits).ok()?.scenario().ok()?, name, "#"))
+        let source = Library::locate(Path::new(&name), Limits::default()).ok()?.scenario().ok()?;
+        Some(listed(&source, name, "#"))
     };
-    let scenarios = scenario_names().into_iter().filter_map(scenario).collect();
-    let mut library = Library::here(limits);
-    let names: BTreeSet<String> = library.species_names();
-    let species = names.into_iter().filter_map(|name| Some(listed(&library.script(&name).ok()?, name, "--")));
-    (scenarios, species.collect())
+    scenario_names().into_iter().filter_map(scenario).collect()
+}
+
+/// The species of the same.
+pub fn species() -> Vec<Listed> {
+    let mut library = Library::here(Limits::default());
+    let names = library.species_names();
+    names.into_iter().filter_map(|name| Some(listed(&library.script(&name).ok()?, name, "--"))).collect()
 }
 
 fn listed(source: &Source, name: String, comment: &str) -> Listed {

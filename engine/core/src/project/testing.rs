@@ -1,65 +1,47 @@
-//! `faunarium test`
+//! Running the tests that a `NAME_test.lua` declares.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::{say, tell};
-use crate::base::{Error, Result, Source, words};
-use crate::scenario::{Files, Library, Request, Loader};
+use crate::base::{Error, Result, Source};
+use crate::scenario::{Files, Library, Loader, Request};
 use crate::script::{Case, Loaded, Program};
-use crate::space::Occupants;
 use crate::{Options, Session};
 
-const SUFFIX: &str = "_test.lua";
 /// The name of the scenario that is written for each test.
 const GENERATED: &str = "(test)";
 /// A right chance is this far out about once in 15,000 tests.
 const STANDARD_ERRORS: f64 = 4.0;
-const DEEPEST_FOLDER: usize = 6;
 
-pub fn test(path: &Path, options: &Options) -> Result<ExitCode> {
-    let mut files = if path.is_file() { vec![path.to_owned()] } else { test_files(path, DEEPEST_FOLDER) };
-    files.sort();
-    let (mut passed, mut failed) = (0, 0);
-    for file in &files {
-        let scripts = options.for_scripts()?;
-        let mut library = Library::locate(file, scripts.limits)?;
-        let (mut loader, mut program) = (Loader::new(&mut library), Program::default());
-        let script = program.add(loader.scenario()?, &mut loader)?;
-        say(&file.display().to_string())?;
-        for case in Loaded::new(program, &scripts)?.cases(script)? {
-            let outcome =
-                run(&case, &library, options).map_err(|error| error.moved_from(GENERATED, &case.site));
-            say(&format!(
-                "  {}  {}",
-                if outcome.is_ok() { "ok    " } else { "FAILED" },
-                words::printable(&case.name)
-            ))?;
-            *if outcome.is_ok() { &mut passed } else { &mut failed } += 1;
-            outcome.unwrap_or_else(|error| tell(&error.styled()));
-        }
-    }
-    if passed + failed == 0 {
-        return Err(Error::new(format!("there are no tests in `{}`", path.display())).note(format!(
-            "tests go in files such as species/tests/sheep{SUFFIX}, which end with `return tests {{ ... }}`"
-        )));
-    }
-    say(&format!("\n{passed} passed, {failed} failed"))?;
-    Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+/// One test of a species.
+pub struct Test {
+    case: Case,
+    library: Library,
 }
 
-fn test_files(folder: &Path, depth: usize) -> Vec<PathBuf> {
-    let found = |entry: std::fs::DirEntry| match entry.file_name().to_string_lossy() {
-        name if name.ends_with(SUFFIX) => vec![entry.path()],
-        name if depth > 0 && !name.starts_with('.') && name != "target" => {
-            test_files(&entry.path(), depth - 1)
-        }
-        _ => Vec::new(),
-    };
-    folder.read_dir().into_iter().flatten().flatten().flat_map(found).collect()
+/// The tests in a Lua file.
+pub fn tests(file: &Path, options: &Options) -> Result<Vec<Test>> {
+    let scripts = options.for_scripts()?;
+    let mut library = Library::locate(file, scripts.limits)?;
+    let mut loader = Loader::new(&mut library);
+    let mut program = Program::default();
+    let script = program.add(loader.scenario()?, &mut loader)?;
+    let cases = Loaded::new(program, &scripts)?.cases(script)?;
+    Ok(cases.into_iter().map(|case| Test { case, library: library.clone() }).collect())
+}
+
+impl Test {
+    /// What its file calls it.
+    pub fn name(&self) -> &str {
+        &self.case.name
+    }
+
+    /// The error says how it failed.
+    pub fn run(&self, options: &Options) -> Result<()> {
+        run(&self.case, &self.library, options).map_err(|error| error.moved_from(GENERATED, &self.case.site))
+    }
 }
 
 fn run(case: &Case, library: &Library, options: &Options) -> Result<()> {
@@ -107,33 +89,29 @@ fn miss(case: &Case, session: &mut Session) -> Result<Option<Error>> {
 
 /// A symbol asks for its species on that cell, `.` for nobody, and `?` for anything.
 fn compare(drawing: &str, legend: &Json, session: &Session) -> Result<Option<Error>> {
-    let (world, lattice) = (session.world(), session.world().geometry().lattice);
+    let space = session.model().space;
     let rows: Vec<Vec<char>> = drawing
         .lines()
         .map(|line| line.split_whitespace().flat_map(str::chars).collect::<Vec<_>>())
         .filter(|row| !row.is_empty())
         .collect();
-    if rows.len() != lattice.rows as usize || rows.iter().any(|row| row.len() != lattice.columns as usize) {
+    if rows.len() != space.rows || rows.iter().any(|row| row.len() != space.columns) {
         return Err(Error::new(format!(
             "`expect` must be {} x {} cells, as the world is",
-            lattice.columns, lattice.rows
+            space.columns, space.rows
         )));
     }
     let species_of = |symbol: &str| legend[symbol].as_str().or(legend[symbol]["species"].as_str());
-    let mut present: BTreeMap<u32, Vec<&str>> = BTreeMap::new();
-    for row in world.agents.in_id_order() {
-        let cell = world.geometry().cell_at(world.agents.position(row));
-        present
-            .entry(cell.unwrap_or(u32::MAX))
-            .or_default()
-            .push(&world.blueprint.species[world.agents.species(row)].name);
+    let mut present: BTreeMap<Option<usize>, Vec<&str>> = BTreeMap::new();
+    for agent in session.agents() {
+        present.entry(space.cell_at(agent.pos())).or_default().push(agent.species());
     }
     let (mut is_right, mut found) = (true, Vec::new());
     for (cell, symbol) in (0..).zip(rows.iter().flatten().map(char::to_string)) {
         if !["?", "."].contains(&symbol.as_str()) && legend[&symbol].is_null() {
             return Err(Error::new(format!("the `legend` has no `{symbol}`")));
         }
-        let here = present.get(&cell).map_or(&[][..], Vec::as_slice);
+        let here = present.get(&Some(cell)).map_or(&[][..], Vec::as_slice);
         let fits =
             symbol == "?" || species_of(&symbol).map_or(here.is_empty(), |species| here.contains(&species));
         let mut symbols = legend.as_object().into_iter().flat_map(|legend| legend.keys());
@@ -143,7 +121,7 @@ fn compare(drawing: &str, legend: &Json, session: &Session) -> Result<Option<Err
         found.push(if fits && symbol != "?" { symbol } else { actual.unwrap_or(".").to_owned() });
         is_right &= fits;
     }
-    let side_by_side = rows.iter().zip(found.chunks(lattice.columns as usize)).map(|(expected, found)| {
+    let side_by_side = rows.iter().zip(found.chunks(space.columns)).map(|(expected, found)| {
         format!(
             "expected  {}    found  {}",
             expected.iter().map(char::to_string).collect::<Vec<_>>().join(" "),

@@ -23,7 +23,7 @@ pub struct Library {
     pub draft: Option<String>,
 }
 
-pub fn built_in_scenarios() -> Vec<String> {
+fn built_in_scenarios() -> Vec<String> {
     SCENARIOS.dirs().map(|folder| folder.path().to_string_lossy().into_owned()).collect()
 }
 

@@ -125,6 +125,7 @@ pub struct Window {
     distance: Option<f64>,
 }
 
+/// How the camera of a 3D world moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -163,6 +164,7 @@ pub struct Landscape {
     visibility: Option<f64>,
 }
 
+/// What a click on an empty place does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -174,6 +176,7 @@ pub enum Click {
     Spawn,
 }
 
+/// What a key does to the window.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

@@ -9,7 +9,10 @@ use crate::base::{Error, Result, Site, Stream, Value, Vec3};
 pub const RESERVED_NAMES: [&str; 11] =
     ["id", "species", "age", "generation", "alive", "pos", "vel", "x", "y", "z", "at"];
 
+/// What a field holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "they are the types of `Value`, with `Ref` for an agent or nil")]
 pub enum FieldType {
     Number,
     Boolean,
@@ -21,7 +24,7 @@ pub enum FieldType {
 }
 
 impl FieldType {
-    pub fn of(value: &Value) -> Self {
+    pub(crate) fn of(value: &Value) -> Self {
         match value {
             Value::Number(_) => Self::Number,
             Value::Boolean(_) => Self::Boolean,
@@ -34,7 +37,7 @@ impl FieldType {
     }
 
     /// The numbers that a value takes in its row. With none, it is stored whole as a heap value.
-    pub fn words(self) -> usize {
+    pub(crate) fn words(self) -> usize {
         match self {
             Self::Number | Self::Boolean => 1,
             Self::Ref => 2,
@@ -43,18 +46,18 @@ impl FieldType {
         }
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["number", "boolean", "vec", "ref", "text", "list", "map"][self as usize]
     }
 
-    pub fn described(self) -> &'static str {
+    pub(crate) fn described(self) -> &'static str {
         let descriptions =
             ["a number", "true or false", "a vec", "an agent or nil", "text", "a list", "a map"];
         descriptions[self as usize]
     }
 
     /// Checks a value meant for `name`. A list of two or three numbers serves as a vec.
-    pub fn accept(self, name: &str, value: Value) -> Result<Value> {
+    pub(crate) fn accept(self, name: &str, value: Value) -> Result<Value> {
         if let (Self::Vec, Value::List(items)) = (self, &value) {
             match items.iter().map(Value::number).collect::<Option<Vec<f64>>>().as_deref() {
                 Some(&[x, y]) => return Ok(Value::Vec(Vec3::new(x, y, 0.0))),

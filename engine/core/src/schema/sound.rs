@@ -32,8 +32,9 @@ impl Sound {
 
 /// A sound that a script has raised.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Heard {
-    /// Among the model's.
+    /// A place among the model's sounds.
     pub sound: usize,
     /// With none, it is heard alike everywhere.
     pub place: Option<[f64; 3]>,

@@ -30,6 +30,6 @@ pub use calls::player::Appearance;
 pub use cases::Case;
 pub use import::Imported;
 pub use loaded::Loaded;
-pub use profile::Profile;
+pub use profile::Profile as Measurements;
 pub use program::{Finder, Program};
 pub use scripts::{Printer, ScriptOptions, ScriptRoles, Scripts};

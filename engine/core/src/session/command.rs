@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use super::timeline::Change;
+use super::timeline::ChangeKind;
 use crate::base::{AgentRef, Error, FARTHEST, Purpose, Result, Row, Source, Value, Vec3};
 use crate::scenario::{Genome, parse_value, species_named};
 use crate::schema::{Draw, FieldType};
@@ -20,6 +20,7 @@ use crate::world::{Single, World};
 // Saves hold these by position: add new ones at the end, and change none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "each command's comment names its fields")]
 pub enum Command {
     /// Sets `params.NAME`, `species.NAME.params.NAME`, or a layer's `regrow`, `decay` or `diffuse`.
     Set {
@@ -32,9 +33,8 @@ pub enum Command {
         species: String,
         at: Option<[f64; 3]>,
     },
-    Kill {
-        id: u64,
-    },
+    /// Removes an agent.
+    Kill { id: u64 },
     /// Sets a field or gene of an agent, or its `vel` or `pos`. A reference is set to an id.
     Edit {
         id: u64,
@@ -83,16 +83,16 @@ impl Session {
             self.reload_with(&[format!("species.{species}={{}}")])?;
         }
         // Only a script's failure leaves work half done.
-        let spawned = self.guarded(|session| match session.obey(&command) {
+        let spawned = self.guarded(|session| match session.apply(&command) {
             Err(error) if error.exit_code() == 1 => Err(error),
             outcome => Ok(outcome),
         })??;
-        self.record(Change::Command(command));
+        self.record(ChangeKind::Command(command));
         Ok(spawned)
     }
 
-    pub(super) fn obey(&mut self, command: &Command) -> Result<Option<u64>> {
-        let (world, scripts, mut spawned) = (&mut self.world, &mut self.model.scripts, None);
+    pub(super) fn apply(&mut self, command: &Command) -> Result<Option<u64>> {
+        let (world, scripts, mut spawned) = (&mut self.world, &mut self.compiled.scripts, None);
         let blueprint = world.blueprint.clone();
         let parsed = |text| parse_value(text, &blueprint.limits);
         match command {

@@ -1,13 +1,12 @@
 //! A running model. The window, the command line and the tests all drive this.
 
-mod agent;
 mod checkpoints;
 mod command;
 mod editing;
 mod files;
 mod measure;
 mod notes;
-mod options;
+mod profile;
 mod reload;
 mod rerun;
 mod save;
@@ -17,28 +16,25 @@ mod viewing;
 mod watch;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
-pub use agent::Agent;
 use checkpoints::Checkpoints;
 pub use command::Command;
-pub use editing::{ChangeKind, Mark};
-pub use files::{FileKind, ModelFile};
-pub use options::Options;
+pub use profile::Profile;
 pub use reload::Reloaded;
 pub use rerun::Snapshot;
-pub(crate) use rerun::Tweak;
-pub(crate) use save::BEHAVIOUR;
-pub use save::{Replay, is_save};
-pub use timeline::Timeline;
+pub use save::{BEHAVIOR, Replay};
+pub use timeline::{Change, Timeline};
 pub use watch::Watcher;
 
 use crate::base::{Error, Result, random};
-use crate::scenario::{self, Files, Library, CompiledModel, Loader};
-
-use crate::script::{Profile, ScriptOptions};
-use crate::tick;
+use crate::model::{Bundle, Model};
+use crate::scenario::{self, CompiledModel, Files, Library, Loader};
+use crate::script::ScriptOptions;
+use crate::state::{Agent, State};
 use crate::world::World;
+use crate::{Options, tick};
 
 /// A world, the scripts that run it, and its history.
 pub struct Session {
@@ -48,7 +44,9 @@ pub struct Session {
     draft: Option<String>,
     options: Options,
     scripts: ScriptOptions,
-    model: CompiledModel,
+    compiled: CompiledModel,
+    /// The last description that was asked for.
+    described: Mutex<Option<Arc<Model>>>,
     world: World,
     /// A model that loaded but does not fit the running world. A restart takes it.
     waiting: Option<CompiledModel>,
@@ -59,7 +57,7 @@ pub struct Session {
     branches_made: u64,
     checkpoints: Checkpoints,
     /// The error that left the world in the middle of a tick.
-    wreck: Option<Error>,
+    failure: Option<Error>,
     /// The species that could be named when the files were last read.
     offered: BTreeSet<String>,
     /// What resuming had to say.
@@ -72,22 +70,33 @@ impl Session {
     /// `scenario` is a YAML file, a folder that holds `scenario.yaml`, a saved run, or a name. A name
     /// is looked for in the current project's `scenarios` folder, in plugins, then among the built-ins.
     pub fn open(scenario: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        if is_save(scenario.as_ref()) {
+        if Self::is_save(scenario.as_ref()) {
             return Self::resume(scenario.as_ref(), options);
         }
         if options.scripts.is_some() {
             return Err(Error::new("only a saved run can be given newer scripts"));
         }
-        let library = Library::locate(scenario.as_ref(), options.for_scripts()?.limits)?;
+        let library = Library::locate(scenario.as_ref(), options.limits()?)?;
         Self::start(library, Files::new(), options)
+    }
+
+    /// Sets up a world from files that are in hand. Nothing is read from disk.
+    pub fn from_bundle(bundle: &Bundle, options: &Options) -> Result<Self> {
+        let scripts = options.for_scripts()?;
+        let compiled = scenario::load(bundle.loader(), &options.overrides, &scripts)?;
+        Self::begin(None, options, scripts, compiled)
     }
 
     /// `known` holds files that are to be used in place of the library's.
     pub(crate) fn start(mut library: Library, known: Files, options: &Options) -> Result<Self> {
         let scripts = options.for_scripts()?;
-        let mut model = scenario::load(Loader::of(known, Some(&mut library)), &options.overrides, &scripts)?;
-        let world = model.set_up(options.seed.or(model.seed).unwrap_or_else(random::fresh_seed))?;
-        let mut session = Self::assemble(Some(library), options, scripts, model, world);
+        let compiled = scenario::load(Loader::of(known, Some(&mut library)), &options.overrides, &scripts)?;
+        Self::begin(Some(library), options, scripts, compiled)
+    }
+
+    fn begin(library: Option<Library>, options: &Options, scripts: ScriptOptions, mut compiled: CompiledModel) -> Result<Self> {
+        let world = compiled.set_up(options.seed.or(compiled.seed).unwrap_or_else(random::fresh_seed))?;
+        let mut session = Self::assemble(library, options, scripts, compiled, world);
         session.offered = session.offered_species();
         session.record_series().map(|()| session)
     }
@@ -96,23 +105,16 @@ impl Session {
         library: Option<Library>,
         options: &Options,
         scripts: ScriptOptions,
-        model: CompiledModel,
-        world: World,
-    ) -> Self {
-        Self {
-            timeline: Timeline::new(model.version.clone(), world.seed),
+        compiled: CompiledModel, world: World) -> Self { Self { timeline: Timeline::new(compiled.version.clone(), world.seed),
             library,
             options: options.clone(),
-            scripts,
-            model,
-            world,
-            waiting: None,
+            scripts, compiled, described: Mutex::default(), world, waiting: None,
             applied: 0,
             branches: Vec::new(),
             branches_made: 0,
             draft: None,
             checkpoints: Checkpoints::default(),
-            wreck: None,
+            failure: None,
             offered: BTreeSet::new(),
             notices: Vec::new(),
         }
@@ -121,13 +123,30 @@ impl Session {
     /// Begins a new run, with no history. The scripts stay compiled, so this is the quick way to
     /// replicate.
     pub fn restart(&mut self, seed: u64) -> Result<()> {
-        self.world = self.waiting.as_mut().unwrap_or(&mut self.model).set_up(seed)?;
+        self.world = self.waiting.as_mut().unwrap_or(&mut self.compiled).set_up(seed)?;
         if let Some(model) = self.waiting.take() {
-            self.model = model;
+            self.compiled = model;
         }
-        self.timeline = Timeline::new(self.model.version.clone(), seed);
-        (self.applied, self.branches, self.checkpoints, self.wreck) = Default::default();
+        self.timeline = Timeline::new(self.compiled.version.clone(), seed);
+        (self.applied, self.branches, self.checkpoints, self.failure) = Default::default();
         self.record_series()
+    }
+
+    fn restart_as(&mut self, compiled: CompiledModel, seed: u64) -> Result<()> {
+        self.waiting = Some(compiled);
+        self.restart(seed).inspect_err(|_| self.waiting = None)
+    }
+
+    /// What the running model declares. It is the same `Arc` until a reload, a rewind or a restart changes the model.
+    pub fn model(&self) -> Arc<Model> {
+        let mut described = self.described.lock().unwrap_or_else(PoisonError::into_inner);
+        described.take_if(|model| !Arc::ptr_eq(&model.version, &self.compiled.version));
+        described.get_or_insert_with(|| Arc::new(Model::of(&self.compiled))).clone()
+    }
+
+    /// The world as it is now, to read.
+    pub fn state(&self) -> State<'_> {
+        State::new(&self.world)
     }
 
     /// The species that could join the world: the project's, the plugins' and the built-in ones.
@@ -135,8 +154,9 @@ impl Session {
         self.library.as_ref().map(Library::species_names).unwrap_or_default()
     }
 
+    /// The model's name.
     pub fn name(&self) -> &str {
-        &self.model.name
+        &self.compiled.name
     }
 
     /// Ticks completed.
@@ -144,6 +164,7 @@ impl Session {
         self.world.tick
     }
 
+    /// What all chance is drawn from.
     pub fn seed(&self) -> u64 {
         self.world.seed
     }
@@ -155,7 +176,7 @@ impl Session {
 
     /// The scenario's `ticks`.
     pub fn planned_ticks(&self) -> Option<u64> {
-        self.model.ticks
+        self.compiled.ticks
     }
 
     /// Why the run should end here: the stop condition that holds, or the reason a script gave.
@@ -170,21 +191,22 @@ impl Session {
 
     /// Each species' head count, then the scenario's own metrics.
     pub fn metric_names(&self) -> Vec<String> {
-        self.model.metrics.iter().map(|metric| metric.name.clone()).collect()
+        self.compiled.metrics.iter().map(|metric| metric.name.clone()).collect()
     }
 
     /// Measures every metric now. One may have no value, like the mean of nobody. Measuring never
     /// changes the run.
     pub fn metrics(&mut self) -> Result<Vec<Option<f64>>> {
-        self.model.measure_all(&self.world)
+        self.compiled.measure_all(&self.world)
     }
 
+    /// Measures one metric now.
     pub fn metric(&mut self, name: &str) -> Result<Option<f64>> {
         let names = self.metric_names();
         let index = names.iter().position(|known| known == name);
         let index =
             index.ok_or_else(|| Error::new(format!("there is no metric `{name}`")).suggest(name, &names))?;
-        self.model.measure(&self.world, index)
+        self.compiled.measure(&self.world, index)
     }
 
     /// The living agents, in order of id.
@@ -204,65 +226,20 @@ impl Session {
 
     /// What is odd about the model but does not stop it, each as a whole report.
     pub fn warnings(&self) -> Vec<String> {
-        self.model.warnings.iter().map(Error::as_warning).chain(self.notices.clone()).collect()
+        self.compiled.warnings.iter().map(Error::as_warning).chain(self.notices.clone()).collect()
     }
 
-    /// The model's files on disk, as messages name them.
-    #[doc(hidden)]
-    pub fn files(&self) -> Vec<PathBuf> {
-        let mut files: Vec<PathBuf> = Vec::new();
-        let on_disk = self
-            .model
-            .version
-            .files
-            .values()
-            .filter(|source| self.library.is_some() && !source.is_built_in());
-        for path in on_disk.map(|source| PathBuf::from(&source.name)) {
-            if !files.contains(&path) {
-                files.push(path);
-            }
-        }
-        files
-    }
-
-    /// The folders in which a change could alter the model.
-    #[doc(hidden)]
-    pub fn folders(&self) -> Vec<PathBuf> {
-        self.library.as_ref().map(Library::folders_to_watch).unwrap_or_default()
-    }
-
-    #[doc(hidden)]
-    pub fn begin_profile(&mut self) -> Result<()> {
-        self.model.scripts.begin_profile()
-    }
-
-    #[doc(hidden)]
-    pub fn end_profile(&mut self) -> Result<Profile> {
-        self.model.scripts.end_profile()
-    }
-
-    pub(crate) fn try_viewing(&mut self) -> Result<()> {
-        self.model.try_viewing(&self.world)
-    }
-
-    pub(crate) fn world(&self) -> &World {
-        &self.world
-    }
-
-    /// False after a failed tick that could not be undone.
-    pub(crate) fn is_whole(&self) -> bool {
-        self.wreck.is_none()
+    /// False after a failed tick that could not be undone, since there is no [`Options::history`].
+    pub fn is_whole(&self) -> bool {
+        self.failure.is_none()
     }
 
     /// How long it runs if nobody says. None is until it stops. A saved run finishes what was planned, or
     /// if that is done, runs as long again.
-    pub(crate) fn usual_ticks(&self) -> Option<u64> {
-        self.model.usual_ticks().map(|usual| {
-            usual
-                .checked_sub(self.tick())
-                .filter(|&left| left > 0 && self.model.ticks.is_some())
-                .unwrap_or(usual)
-        })
+    pub fn ticks_to_run(&self) -> Option<u64> {
+        let usual = self.compiled.usual_ticks()?;
+        let is_unfinished = self.compiled.ticks.is_some() && self.tick() < usual;
+        Some(if is_unfinished { usual - self.tick() } else { usual })
     }
 }
 

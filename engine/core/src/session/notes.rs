@@ -49,7 +49,5 @@ fn hidden_by_edits(old: &Blueprint, world: &World, notes: &mut Vec<String>) {
 }
 
 fn founders(blueprint: &Blueprint, name: &str) -> Option<usize> {
-    let species = blueprint.species_named(name)?;
-    let placements = blueprint.placements.iter().filter(|placement| placement.species == species);
-    Some(placements.map(|placement| placement.count + placement.singles.len()).sum())
+    blueprint.species_named(name).map(|species| blueprint.founders(species))
 }

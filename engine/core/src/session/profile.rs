@@ -1,10 +1,12 @@
-//! The report of `faunarium run --profile`.
+//! Finding where a run's time goes.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::Session;
-use crate::base::{Site, words};
-use crate::script::Profile;
+use super::Session;
+use crate::base::{Result, Site, words};
+use crate::script::Measurements;
+use crate::world::Blueprint;
 
 const MOST_LINES: usize = 8;
 /// A line with a smaller share of the samples is only warming up.
@@ -35,7 +37,33 @@ const ADVICE: [(&[&str], &str); 6] = [
     ),
 ];
 
-pub fn report(profile: &Profile, session: &Session, total: Duration) -> String {
+/// The time that each phase and species took, and the lines that were not compiled.
+pub struct Profile {
+    measurements: Measurements,
+    blueprint: Arc<Blueprint>,
+}
+
+impl Session {
+    /// Starts to measure the ticks that follow.
+    pub fn begin_profile(&mut self) -> Result<()> {
+        self.compiled.scripts.begin_profile()
+    }
+
+    /// Stops measuring, and gives what was found.
+    pub fn end_profile(&mut self) -> Result<Profile> {
+        let measurements = self.compiled.scripts.end_profile()?;
+        Ok(Profile { measurements, blueprint: self.world.blueprint.clone() })
+    }
+}
+
+impl Profile {
+    /// The text that `--profile` prints, for ticks that took `total` in all.
+    pub fn report(&self, total: Duration) -> String {
+        report(&self.measurements, &self.blueprint, total)
+    }
+}
+
+fn report(profile: &Measurements, blueprint: &Blueprint, total: Duration) -> String {
     let mut lines = vec![format!("Profile of {:.2} s", total.as_secs_f64())];
     let row = |name: &str, time: Duration| {
         let share = 100.0 * time.as_secs_f64() / total.as_secs_f64().max(1e-9);
@@ -44,7 +72,7 @@ pub fn report(profile: &Profile, session: &Session, total: Duration) -> String {
     for (name, phase) in profile.phases.iter().filter(|(_, phase)| phase.time >= total / 1000) {
         lines.push(row(name, phase.time));
         for (&species, spent) in &phase.by_species {
-            let name = format!("  {}", words::printable(&session.world().blueprint.species[species].name));
+            let name = format!("  {}", words::printable(&blueprint.species[species].name));
             let each = words::grouped((spent.time.as_nanos() / u128::from(spent.turns)) as u64);
             lines.push(format!(
                 "{}   {}, {each} ns each",
@@ -62,7 +90,7 @@ pub fn report(profile: &Profile, session: &Session, total: Duration) -> String {
     lines.join("\n") + "\n"
 }
 
-fn interpreter(profile: &Profile) -> Vec<String> {
+fn interpreter(profile: &Measurements) -> Vec<String> {
     let share = |count: u64| count as f64 / profile.samples.max(1) as f64;
     let samples = words::counted(profile.samples, "sample");
     let mut lines = vec![format!(

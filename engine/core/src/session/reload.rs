@@ -1,6 +1,6 @@
 //! Swapping new code into a running world, as a transaction.
 
-use super::timeline::Change;
+use super::timeline::ChangeKind;
 use super::{Session, notes};
 use crate::base::{Error, Purpose, Result, Source};
 use crate::scenario::{self, Files, CompiledModel, Loader};
@@ -29,7 +29,7 @@ impl Session {
         let is_same = |(request, old): (&scenario::Request, &Source)| {
             loader.fetch(request.clone()).is_ok_and(|new| new == *old)
         };
-        let is_unchanged = self.model.version.files.iter().all(is_same);
+        let is_unchanged = self.compiled.version.files.iter().all(is_same);
         let mut reloaded = if is_unchanged {
             Reloaded::default()
         } else {
@@ -55,13 +55,13 @@ impl Session {
 
     /// Reloads the same files with more overrides.
     pub(super) fn reload_with(&mut self, overrides: &[String]) -> Result<Reloaded> {
-        self.swap_in(self.model.version.files.clone(), overrides)
+        self.swap_in(Files::clone(&self.compiled.version.files), overrides)
     }
 
     /// What `known` lacks is read from disk.
     pub(super) fn swap_in(&mut self, known: Files, more_overrides: &[String]) -> Result<Reloaded> {
         self.require_whole()?;
-        let overrides = [&self.model.version.overrides, more_overrides].concat();
+        let overrides = [&self.compiled.version.overrides, more_overrides].concat();
         let mut model = scenario::load(Loader::of(known, self.library.as_mut()), &overrides, &self.scripts)?;
         let migration = match model.fit(&self.world) {
             Ok(migration) => migration,
@@ -77,10 +77,10 @@ impl Session {
         model.try_viewing(&copy)?;
         drop((copy, silence));
 
-        notes.extend(notes::on_reload(&self.model, &model, &world));
-        let changed = changed_files(&self.model.version.files, &model.version.files);
-        self.record(Change::Reload(model.version.clone()));
-        (self.model, self.world) = (model, world);
+        notes.extend(notes::on_reload(&self.compiled, &model, &world));
+        let changed = changed_files(&self.compiled.version.files, &model.version.files);
+        self.record(ChangeKind::Reload(model.version.clone()));
+        (self.compiled, self.world) = (model, world);
         self.keep_checkpoint();
         Ok(Reloaded { changed, notes })
     }

@@ -1,86 +1,115 @@
-//! Running one model many times over, with a few values changed and its scripts still compiled.
+//! Running one model many times over, with its scripts still compiled.
 
 use std::sync::Arc;
 
-use super::{Options, Session};
-use crate::base::{Error, Result, SpeciesId, Value};
-use crate::scenario::{self, Files, Loader, Version};
+use super::checkpoints::Checkpoints;
+use super::{Session, Timeline};
+use crate::base::{Result, SpeciesId, Value};
+use crate::scenario::{Version, parse_value};
 use crate::world::{Blueprint, Setting, World};
 
-/// A value that can be changed without loading the model again.
-#[derive(Clone, Copy)]
-pub(crate) enum Tweak {
-    Setting(Setting),
-    Count(SpeciesId),
+/// A copy of a run at one moment, for [`Session::restore`].
+#[derive(Clone)]
+pub struct Snapshot {
+    world: World,
+    version: Arc<Version>,
+    timeline: Timeline,
+    is_repeatable: bool,
 }
 
-impl Tweak {
-    pub(crate) fn named(blueprint: &Blueprint, path: &str) -> Option<Self> {
-        let counted = || blueprint.species_named(path.strip_prefix("species.")?.strip_suffix(".count")?);
-        Setting::named(blueprint, path).ok().map(Self::Setting).or_else(|| counted().map(Self::Count))
+impl Session {
+    /// Begins a new run of the same files, with these overrides in place of the present ones. Each is written
+    /// as for [`Options::set`](crate::Options::set).
+    ///
+    /// If only the values of parameters, layers' rates and species' counts differ, nothing is loaded again.
+    /// On an error nothing has changed.
+    pub fn restart_with(&mut self, seed: u64, overrides: &[String]) -> Result<()> {
+        let version = Version { files: self.compiled.version.files.clone(), overrides: overrides.to_vec() };
+        self.waiting = None;
+        let Some(blueprint) = with_new_values(&self.compiled.blueprint, &self.compiled.version.overrides, overrides) else {
+            return self.restart_as(self.load_version(&version)?, seed);
+        };
+        self.compiled.blueprint = blueprint;
+        let earlier = std::mem::replace(&mut self.compiled.version, Arc::new(version));
+        self.restart(seed).inspect_err(|_| {
+            if !Arc::ptr_eq(&self.compiled.blueprint, &self.world.blueprint) {
+                self.compiled.blueprint = self.world.blueprint.clone();
+                self.compiled.version = earlier;
+            }
+        })
     }
 
-    /// Leaves the blueprint as `--set` would have made it.
-    fn apply(self, blueprint: &mut Blueprint, value: Value) -> Result<()> {
-        let setting = match self {
-            Self::Setting(setting) => setting,
-            Self::Count(species) => {
-                let count = value.number().filter(|count| {
-                    count.fract() == 0.0 && (0.0..=blueprint.limits.agents as f64).contains(count)
-                });
-                blueprint.placements[species].count = count
-                    .ok_or_else(|| Error::new(format!("`count` cannot be {}", value.described())))?
-                    as usize;
-                return Ok(());
-            }
-        };
-        let value = setting.accept(blueprint, value)?;
-        let rate = value.number().unwrap_or(0.0);
-        match setting {
-            Setting::World(index) => blueprint.params[index].default = value,
-            Setting::Species(species, index) => blueprint.species[species].params[index].default = value,
-            Setting::Regrow(layer) => blueprint.layers[layer].rates.regrow = rate,
-            Setting::Decay(layer) => blueprint.layers[layer].rates.decay = rate,
-            Setting::Diffuse(layer) => blueprint.layers[layer].rates.diffuse = rate,
+    /// Copies the world and its past. It costs about as much as one tick.
+    pub fn snapshot(&self) -> Result<Snapshot> {
+        self.require_whole()?;
+        let mut timeline = self.timeline.clone();
+        timeline.cut(self.now());
+        Ok(Snapshot {
+            world: self.world.clone(),
+            version: self.compiled.version.clone(),
+            timeline,
+            is_repeatable: self.checkpoints.floor().is_none(),
+        })
+    }
+
+    /// Becomes the run that a snapshot holds. The present run and its branches are forgotten.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        if snapshot.version != self.compiled.version {
+            self.compiled = self.load_version(&snapshot.version)?;
+        }
+        self.world = snapshot.world.clone();
+        self.timeline = snapshot.timeline.clone();
+        self.applied = self.timeline.log.len();
+        self.branches.clear();
+        self.checkpoints = Checkpoints::default();
+        self.failure = None;
+        if !snapshot.is_repeatable {
+            self.checkpoints.add(self.checkpoint(true), self.options.history);
         }
         Ok(())
     }
 }
 
-/// A model's files as they stood at one time.
-#[doc(hidden)]
-#[derive(Clone)]
-pub struct Snapshot(pub(crate) Arc<Version>);
-
-impl Session {
-    #[doc(hidden)]
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot(self.model.version.clone())
+/// The blueprint as `new` overrides would have made it, if that can be had without loading the model.
+fn with_new_values(blueprint: &Arc<Blueprint>, old: &[String], new: &[String]) -> Option<Arc<Blueprint>> {
+    if !old.iter().map(|one| path_of(one)).eq(new.iter().map(|one| path_of(one))) {
+        return None;
     }
-
-    /// A session on files that are all in hand.
-    pub(crate) fn of_bundle(files: Files, options: &Options) -> Result<Self> {
-        let scripts = options.for_scripts()?;
-        let mut model = scenario::load(Loader::of(bundle, None), &options.overrides, &scripts)?;
-        let world = model.set_up(options.seed.or(model.seed).unwrap_or(0))?;
-        Ok(Self::assemble(None, options, scripts, model, world))
+    let mut blueprint = blueprint.clone();
+    for (index, assignment) in new.iter().enumerate().filter(|&(index, new)| *new != old[index]) {
+        let (path, text) = assignment.split_once('=')?;
+        let is_undone_later = new[index + 1..].iter().any(|later| overlaps(path_of(later), path));
+        if is_undone_later {
+            return None;
+        }
+        let value = parse_value(text, &blueprint.limits).ok()?;
+        set_start(Arc::make_mut(&mut blueprint), path, value)?;
     }
+    Some(blueprint)
+}
 
-    /// Begins a new run. Its version is then out of step with its blueprint, so it must not be saved.
-    pub(crate) fn restart_with(
-        &mut self,
-        tweaks: impl Iterator<Item = (Tweak, Value)>,
-        seed: u64,
-    ) -> Result<()> {
-        let blueprint = Arc::make_mut(&mut self.model.blueprint);
-        { tweaks }.try_for_each(|(tweak, value)| tweak.apply(blueprint, value))?;
-        self.restart(seed)
-    }
+fn path_of(assignment: &str) -> &str {
+    assignment.split('=').next().unwrap_or_default().trim()
+}
 
-    /// Takes up another world of the same model. The same holds.
-    pub(crate) fn continue_from(&mut self, world: World) {
-        (self.world, self.wreck) = (world, None);
-        self.timeline = super::Timeline::new(self.model.version.clone(), self.world.seed);
-        (self.applied, self.timeline.last_tick) = (0, self.world.tick);
+/// Whether one path is the other, or lies within it.
+fn overlaps(first: &str, second: &str) -> bool {
+    first.split('.').zip(second.split('.')).all(|(ours, theirs)| ours == theirs)
+}
+
+fn set_start(blueprint: &mut Blueprint, path: &str, value: Value) -> Option<()> {
+    if let Some(species) = counted_species(blueprint, path) {
+        let most = blueprint.limits.agents as f64;
+        let count = value.number().filter(|count| count.fract() == 0.0 && (0.0..=most).contains(count))?;
+        blueprint.placements[species].count = count as usize;
+        return Some(());
     }
+    let setting = Setting::named(blueprint, path).ok()?;
+    let value = setting.accept(blueprint, value).ok()?;
+    setting.set_default(blueprint, value);
+    Some(())
+}
+
+fn counted_species(blueprint: &Blueprint, path: &str) -> Option<SpeciesId> {
+    blueprint.species_named(path.strip_prefix("species.")?.strip_suffix(".count")?)
 }

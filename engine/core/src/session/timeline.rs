@@ -17,7 +17,7 @@ pub struct Moment {
 }
 
 #[derive(Clone, Debug)]
-pub enum Change {
+pub enum ChangeKind {
     Command(Command),
     Reload(Arc<Version>),
 }
@@ -25,7 +25,37 @@ pub enum Change {
 #[derive(Debug)]
 pub struct Entry {
     pub tick: u64,
-    pub change: Change,
+    pub change: ChangeKind,
+}
+
+/// A command or a reload that a run has recorded.
+#[derive(Clone, Debug)]
+pub struct Change {
+    /// Its place in the log.
+    pub(super) index: usize,
+    pub(super) entry: Arc<Entry>,
+}
+
+impl Change {
+    /// The ticks that had been completed when it was made.
+    pub fn tick(&self) -> u64 {
+        self.entry.tick
+    }
+
+    /// None for a reload.
+    pub fn command(&self) -> Option<&Command> {
+        match &self.entry.change {
+            ChangeKind::Command(command) => Some(command),
+            ChangeKind::Reload(_) => None,
+        }
+    }
+}
+
+/// The same command given twice makes two changes.
+impl PartialEq for Change {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.entry, &other.entry)
+    }
 }
 
 /// One course of a run, from tick 0 to the furthest that it has been.
@@ -52,13 +82,41 @@ impl Timeline {
         self.log.iter().map(|entry| entry.tick)
     }
 
-    /// A metric at each tick, if [`Options::series`](super::Options::series) is on.
+    /// Those changes themselves, in order.
+    pub fn changes(&self) -> impl Iterator<Item = Change> {
+        (0..self.log.len()).map(|index| self.change(index))
+    }
+
+    /// A metric at each tick, if [`Options::series`](crate::Options::series) is on.
     pub fn series(&self, metric: &str) -> impl Iterator<Item = (u64, Option<f64>)> {
         self.series.get(metric).into_iter().flatten().map(|(&tick, &value)| (tick, value))
     }
 
     pub(super) fn new(origin: Arc<Version>, seed: u64) -> Self {
         Self { origin, seed, log: Vec::new(), hashes: BTreeMap::new(), series: BTreeMap::new(), last_tick: 0 }
+    }
+
+    pub(super) fn change(&self, index: usize) -> Change {
+        Change { index, entry: self.log[index].clone() }
+    }
+
+    /// The model's files as the last reload left them.
+    pub(super) fn last_version(&self) -> &Version {
+        let reloaded = self.log.iter().rev().find_map(|entry| match &entry.change {
+            ChangeKind::Reload(version) => Some(version),
+            ChangeKind::Command(_) => None,
+        });
+        reloaded.unwrap_or(&self.origin)
+    }
+
+    /// Whether its changes are in order, and each hash is of a moment that it passes through.
+    pub(super) fn is_consistent(&self) -> bool {
+        let is_passed = |moment: &Moment| {
+            let first = self.arrival(moment.tick);
+            let last = self.arrival(moment.tick.saturating_add(1));
+            moment.tick <= self.last_tick && (first.applied..=last.applied).contains(&moment.applied)
+        };
+        self.change_ticks().chain([self.last_tick]).is_sorted() && self.hashes.keys().all(is_passed)
     }
 
     /// The moment when a tick was reached, before any change that was made at it.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::checkpoints::Checkpoint;
-use super::timeline::{Change, Entry, Moment};
+use super::timeline::{ChangeKind, Entry, Moment};
 use super::{Session, Timeline};
 use crate::base::{Error, Result};
-use crate::scenario::{self, CompiledModel, Loader, Version};
+use crate::scenario::{self, CompiledModel, Files, Loader, Version};
 
 /// Ticks between checkpoints. A copy and a hash cost about as much as one tick.
 const CHECKPOINT_INTERVAL: u64 = 64;
@@ -60,7 +60,6 @@ impl Session {
     }
 
     /// Roughly the memory that checkpoints take.
-    #[doc(hidden)]
     pub fn history_bytes(&self) -> usize {
         self.checkpoints.bytes()
     }
@@ -74,9 +73,9 @@ impl Session {
         self.require_whole()?;
         let before = self.now();
         work(self).inspect_err(|error| {
-            self.wreck = Some(error.clone());
+            self.failure = Some(error.clone());
             if self.options.history > 0 {
-                // If this fails too, the wreck stays.
+                // If this fails too, the failure stays.
                 self.travel(before).ok();
             }
         })
@@ -86,11 +85,11 @@ impl Session {
         let stuck = |error: Error| {
             error.note("with history off, the world stopped in the middle of that tick; rewind or restart")
         };
-        self.wreck.clone().map_or(Ok(()), |error| Err(stuck(error)))
+        self.failure.clone().map_or(Ok(()), |error| Err(stuck(error)))
     }
 
     /// Writes a change that has just been made into the log. In the past, that starts a branch.
-    pub(super) fn record(&mut self, change: Change) {
+    pub(super) fn record(&mut self, change: ChangeKind) {
         let now = self.now();
         if now != self.timeline.end() {
             self.abandon_future(true);
@@ -113,11 +112,11 @@ impl Session {
     fn go_on(&mut self) -> Result<()> {
         if let Some(entry) = self.timeline.due(self.now()) {
             match &entry.change {
-                Change::Command(command) => self.obey(command).map(drop)?,
-                Change::Reload(version) => {
+                ChangeKind::Command(command) => self.apply(command).map(drop)?,
+                ChangeKind::Reload(version) => {
                     let mut model = self.load_version(version)?;
                     let migration = model.fit(&self.world)?;
-                    (self.world, self.model) = (model.adopt(migration, &self.world)?.0, model);
+                    (self.world, self.compiled) = (model.adopt(migration, &self.world)?.0, model);
                 }
             }
             self.applied += 1;
@@ -127,7 +126,7 @@ impl Session {
         if self.checkpoints.latest_up_to(self.now()).is_none_or(is_due) {
             self.keep_checkpoint();
         }
-        self.model.advance(&mut self.world)?;
+        self.compiled.advance(&mut self.world)?;
         self.record_series()?;
         self.timeline.last_tick = self.timeline.last_tick.max(self.world.tick);
         Ok(())
@@ -142,13 +141,13 @@ impl Session {
     }
 
     pub(super) fn checkpoint(&self, pinned: bool) -> Checkpoint {
-        let (world, version) = (self.world.clone(), self.model.version.clone());
+        let (world, version) = (self.world.clone(), self.compiled.version.clone());
         Checkpoint { moment: self.now(), bytes: world.bytes(), world, version, pinned }
     }
 
     pub(super) fn record_series(&mut self) -> Result<()> {
         if self.options.series {
-            for (value, metric) in self.model.measure_all(&self.world)?.into_iter().zip(&self.model.metrics) {
+            for (value, metric) in self.compiled.measure_all(&self.world)?.into_iter().zip(&self.compiled.metrics) {
                 self.timeline.series.entry(metric.name.clone()).or_default().insert(self.world.tick, value);
             }
         }
@@ -169,28 +168,28 @@ impl Session {
             }
             Ok(())
         });
-        self.wreck = outcome.clone().err();
+        self.failure = outcome.clone().err();
         outcome
     }
 
     /// Goes to the nearest point at hand from which a moment can be reached.
     fn step_back_before(&mut self, to: Moment) -> Result<()> {
         let (now, kept) = (self.now(), self.checkpoints.latest_up_to(to));
-        if self.wreck.is_none() && now <= to && kept.is_none_or(|kept| kept.moment <= now) {
+        if self.failure.is_none() && now <= to && kept.is_none_or(|kept| kept.moment <= now) {
             return Ok(());
         }
         let version = kept.map_or(&self.timeline.origin, |kept| &kept.version);
-        if *version != self.model.version {
-            self.model = self.load_version(version)?;
+        if *version != self.compiled.version {
+            self.compiled = self.load_version(version)?;
         }
         (self.world, self.applied) = match kept {
             Some(kept) => (kept.world.clone(), kept.moment.applied),
-            None => (self.model.set_up(self.timeline.seed)?, 0),
+            None => (self.compiled.set_up(self.timeline.seed)?, 0),
         };
         Ok(())
     }
 
     pub(super) fn load_version(&self, version: &Version) -> Result<CompiledModel> {
-        scenario::load(Loader::of(version.files.clone(), None), &version.overrides, &self.scripts)
+        scenario::load(Loader::of(Files::clone(&version.files), None), &version.overrides, &self.scripts)
     }
 }

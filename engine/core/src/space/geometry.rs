@@ -6,6 +6,7 @@ use super::lattice::nearest_whole;
 use super::{Lattice, SearchResult, SearchResults, Tiling};
 use crate::base::{Stream, Vec3};
 
+/// Where agents can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum SpaceKind {
@@ -19,8 +20,10 @@ pub enum SpaceKind {
     None,
 }
 
+/// What happens at the edges of a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Edges {
     /// Opposite edges join.
     Wrap,
@@ -44,9 +47,10 @@ pub struct Geometry {
 }
 
 impl SpaceKind {
-    pub const NAMES: [&str; 4] = ["grid", "hex", "continuous", "none"];
+    pub(crate) const NAMES: [&str; 4] = ["grid", "hex", "continuous", "none"];
 
-    pub fn name(self) -> &'static str {
+    /// As a scenario writes it.
+ pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
 }

@@ -9,10 +9,14 @@ use crate::base::Vec3;
 /// The distance between rows of hexes whose centres are 1 apart: half the root of 3.
 pub const HEX_ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
 
+/// Which cells are neighbours.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Tiling {
-    Square8,
-    Square4,
+    /// The Moore neighbourhood: sides and corners.
+ Square8,
+ /// The von Neumann neighbourhood: sides only.
+ Square4,
     /// Pointy-topped, with odd rows half a cell to the right.
     Hex,
 }

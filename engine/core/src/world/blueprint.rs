@@ -132,6 +132,12 @@ impl Blueprint {
         self.species.iter().position(|species| species.name == name)
     }
 
+    /// How many of a species there are at the start.
+    pub fn founders(&self, species: SpeciesId) -> usize {
+        let placements = self.placements.iter().filter(|placement| placement.species == species);
+        placements.map(|placement| placement.count + placement.singles.len()).sum()
+    }
+
     /// The keys that the scripts declare. Of two for one key, the first is kept.
     pub fn keys(&self) -> Vec<DeclaredKey> {
         let mut all: Vec<DeclaredKey> = Vec::new();

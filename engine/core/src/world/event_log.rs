@@ -10,17 +10,21 @@ const KEPT: usize = 1000;
 /// A tick that logs more than this is running away.
 const MOST: usize = 200_000;
 
+/// One line of the event log.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct LogEntry {
     /// Ticks completed when it was written.
     pub tick: u64,
-    pub text: Arc<str>,
+    /// What the script wrote.
+ pub text: Arc<str>,
     /// Whom it is about. 0 is nobody.
     pub agents: [u64; 2],
 }
 
 impl LogEntry {
-    pub const COLUMNS: [&str; 4] = ["tick", "agent", "other", "text"];
+    /// The headings of [`Self::cells`].
+ pub const COLUMNS: [&str; 4] = ["tick", "agent", "other", "text"];
 
     /// As a row of a table.
     pub fn cells(&self) -> [String; 4] {
@@ -29,15 +33,16 @@ impl LogEntry {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct EventLog {
-    pub entries: VecDeque<LogEntry>,
-    /// How many have ever been written.
-    pub written: u64,
+/// The latest entries that scripts have logged.
+#[derive(Clone, Debug, Default)] pub struct EventLog { pub(crate) entries: VecDeque<LogEntry>,
+    pub(crate) written: u64,
 }
 
 impl EventLog {
-    pub fn write(&mut self, entry: LogEntry) {
+    /// How many entries have ever been written.
+ pub fn written(&self) -> u64 { self.written }
+
+ pub(crate) fn write(&mut self, entry: LogEntry) {
         if self.entries.len() >= MOST {
             self.entries.pop_front();
         }
@@ -45,7 +50,7 @@ impl EventLog {
         self.written += 1;
     }
 
-    pub fn begin_tick(&mut self) {
+    pub(crate) fn begin_tick(&mut self) {
         self.entries.drain(..self.entries.len().saturating_sub(KEPT));
     }
 
@@ -55,7 +60,7 @@ impl EventLog {
         self.entries.range(self.entries.len() - new as usize..)
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.entries.iter().map(|entry| size_of::<LogEntry>() + entry.text.len()).sum()
     }
 }

@@ -43,9 +43,12 @@ pub struct Layer {
     pub visible: bool,
 }
 
+/// The colours of a layer's values.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub enum Coloring {
-    #[default]
+ /// The viewer chooses.
+ #[default]
     Usual,
     /// From the lowest value to the highest.
     Even(Vec<Rgba>),

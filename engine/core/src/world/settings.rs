@@ -1,10 +1,11 @@
 //! The values that can be changed while a world runs: parameters, and layers' rates.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::{Blueprint, Rates};
 use crate::base::{Error, Result, SpeciesId, Value};
-use crate::schema::Param;
+use crate::schema::{Param, Species};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -25,48 +26,65 @@ pub enum Setting {
 }
 
 impl Setting {
-    /// Every setting, with the path that names it in a scenario.
-    pub fn all(blueprint: &Blueprint) -> Vec<(String, Self)> {
-        let mut all = Vec::new();
-        for (index, param) in blueprint.params.iter().enumerate() {
-            all.push((format!("params.{}", param.name), Self::World(index)));
-        }
-        for (id, species) in blueprint.species.iter().enumerate() {
-            for (index, param) in species.params.iter().enumerate() {
-                let path = format!("species.{}.params.{}", species.name, param.name);
-                all.push((path, Self::Species(id, index)));
-            }
-        }
-        for (index, layer) in blueprint.layers.iter().enumerate() {
-            let rates = [
-                ("regrow", Self::Regrow(index)),
-                ("decay", Self::Decay(index)),
-                ("diffuse", Self::Diffuse(index)),
-            ];
-            all.extend(rates.map(|(rate, setting)| (format!("layers.{}.{rate}", layer.name), setting)));
-        }
-        all
+    pub fn rates(layer: usize) -> [Self; 3] {
+        [Self::Regrow(layer), Self::Decay(layer), Self::Diffuse(layer)]
+    }
+
+    fn all(blueprint: &Blueprint) -> impl Iterator<Item = Self> {
+        let of_species = |(id, species): (usize, &Species)| (0..species.params.len()).map(move |index| Self::Species(id, index));
+        (0..blueprint.params.len())
+            .map(Self::World)
+            .chain(blueprint.species.iter().enumerate().flat_map(of_species))
+            .chain((0..blueprint.layers.len()).flat_map(Self::rates))
     }
 
     pub fn named(blueprint: &Blueprint, path: &str) -> Result<Self> {
-        let all = Self::all(blueprint);
-        let found = all.iter().find(|(known, _)| known == path).map(|&(_, setting)| setting);
-        found.ok_or_else(|| {
+        Self::all(blueprint).find(|setting| setting.path(blueprint) == path).ok_or_else(|| {
             Error::new(format!("`{path}` is not something that can be set while the world runs"))
-                .suggest(path, all.iter().map(|(path, _)| path))
+                .suggest(path, Self::all(blueprint).map(|setting| setting.path(blueprint)))
         })
+    }
+
+    /// How a scenario names it.
+    pub fn path(self, blueprint: &Blueprint) -> String {
+        let name = &self.declaration(blueprint).name;
+        match self {
+            Self::World(_) => format!("params.{name}"),
+            Self::Species(species, _) => format!("species.{}.params.{name}", blueprint.species[species].name),
+            Self::Regrow(layer) | Self::Decay(layer) | Self::Diffuse(layer) => {
+                format!("layers.{}.{name}", blueprint.layers[layer].name)
+            }
+        }
+    }
+
+    /// Its name, default and range. A layer's rate is a parameter that the engine declares.
+    pub fn declaration(self, blueprint: &Blueprint) -> Cow<'_, Param> {
+        let rates = |layer: usize| blueprint.layers[layer].rates;
+        let number = |name, value| Param::new(name, Value::Number(value));
+        let share = |name, value| Param { min: 0.0, max: 1.0, ..number(name, value) };
+        match self {
+            Self::World(index) => Cow::Borrowed(&blueprint.params[index]),
+            Self::Species(species, index) => Cow::Borrowed(&blueprint.species[species].params[index]),
+            Self::Regrow(layer) => Cow::Owned(number("regrow", rates(layer).regrow)),
+            Self::Decay(layer) => Cow::Owned(share("decay", rates(layer).decay)),
+            Self::Diffuse(layer) => Cow::Owned(share("diffuse", rates(layer).diffuse)),
+        }
     }
 
     /// Checks a value against the setting's type and range.
     pub fn accept(self, blueprint: &Blueprint, value: Value) -> Result<Value> {
-        let number = |name| Param::new(name, Value::Number(0.0));
-        let share = |name| Param { min: 0.0, max: 1.0, ..number(name) };
+        self.declaration(blueprint).accept(value)
+    }
+
+    /// Has every new world start with a value that was accepted.
+    pub fn set_default(self, blueprint: &mut Blueprint, value: Value) {
+        let rate = value.number().unwrap_or(0.0);
         match self {
-            Self::World(index) => blueprint.params[index].accept(value),
-            Self::Species(species, index) => blueprint.species[species].params[index].accept(value),
-            Self::Regrow(_) => number("regrow").accept(value),
-            Self::Decay(_) => share("decay").accept(value),
-            Self::Diffuse(_) => share("diffuse").accept(value),
+            Self::World(index) => blueprint.params[index].default = value,
+            Self::Species(species, index) => blueprint.species[species].params[index].default = value,
+            Self::Regrow(layer) => blueprint.layers[layer].rates.regrow = rate,
+            Self::Decay(layer) => blueprint.layers[layer].rates.decay = rate,
+            Self::Diffuse(layer) => blueprint.layers[layer].rates.diffuse = rate,
         }
     }
 }

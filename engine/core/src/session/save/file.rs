@@ -13,7 +13,8 @@ use crate::base::{AtomicFile, Error, Limits, Result};
 
 /// Its line end shows when something has taken the file for text.
 const MARK: &[u8; 12] = b"\x89FAUNARIUM\r\n";
-const FORMAT: u32 = 2;
+/// Format 3 names its sections, so a new or changed section needs no new format.
+const FORMAT: u32 = 3;
 
 /// Whether a file is meant as a saved run, by its name or its first bytes.
 pub fn is_save(path: &Path) -> bool {

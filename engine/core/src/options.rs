@@ -12,17 +12,17 @@ const MOST_THREADS: usize = 1024;
 /// In mebibytes.
 const USUAL_HISTORY: usize = 256;
 
-/// What the command line's flags say, for [`Session::open`](super::Session::open).
+/// What the command line's flags say, for [`Session::open`](crate::Session::open).
 #[derive(Clone)]
 #[must_use]
 pub struct Options {
-    pub(super) seed: Option<u64>,
-    pub(super) overrides: Vec<String>,
+    pub(crate) seed: Option<u64>,
+    pub(crate) overrides: Vec<String>,
     /// In bytes.
-    pub(super) history: usize,
-    pub(super) series: bool,
-    pub(super) scripts: Option<PathBuf>,
-    pub(super) draft: Option<String>,
+    pub(crate) history: usize,
+    pub(crate) series: bool,
+    pub(crate) scripts: Option<PathBuf>,
+    pub(crate) draft: Option<String>,
 
     limits: Vec<String>,
     threads: Option<usize>,
@@ -50,6 +50,7 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The defaults.
     pub fn new() -> Self {
         Self::default()
     }
@@ -88,7 +89,7 @@ impl Options {
         Self { history: mebibytes.saturating_mul(1 << 20), ..self }
     }
 
-    /// Whether every metric is measured and kept at every tick, for [`Timeline::series`](super::Timeline::series).
+    /// Whether every metric is measured and kept at every tick, for [`Timeline::series`](crate::Timeline::series).
     pub fn series(self, on: bool) -> Self {
         Self { series: on, ..self }
     }
@@ -104,7 +105,6 @@ impl Options {
     }
 
     /// For a saved run: the text that stands for the file of the scenario in [`Self::scripts`].
-    #[doc(hidden)]
     pub fn draft(self, draft: Option<String>) -> Self {
         Self { draft, ..self }
     }
@@ -114,19 +114,24 @@ impl Options {
         Self { printer: Some(Arc::new(printer)), ..self }
     }
 
-    pub(crate) fn for_scripts(&self) -> Result<ScriptOptions> {
+    /// The sandbox's limits, with those that were changed.
+    pub fn limits(&self) -> Result<Limits> {
         let mut limits = Limits::default();
-        self.limits.iter().try_for_each(|assignment| limits.set(assignment))?;
+        self.limits.iter().try_for_each(|assignment| limits.set(assignment)).map(|()| limits)
+    }
 
+    /// How many threads a session may use.
+    pub fn thread_count(&self) -> usize {
+        self.threads.unwrap_or_else(granted).clamp(1, MOST_THREADS)
+    }
+
+    pub(crate) fn for_scripts(&self) -> Result<ScriptOptions> {
         // A closed pipe is no reason to stop the world.
         let to_stderr = || Arc::new(|line: &str| drop(writeln!(std::io::stderr(), "{line}"))) as Printer;
         Ok(ScriptOptions {
-            threads: self.threads.unwrap_or_else(granted).clamp(1, MOST_THREADS),
+            threads: self.thread_count(),
             jit: !self.interpreted,
-            lineage: self.lineage,
-
-            silences: Arc::default(),
-            limits,
+            lineage: self.lineage, silences: Arc::default(), limits: self.limits()?,
             printer: self.printer.clone().unwrap_or_else(to_stderr),
         })
     }

@@ -1,0 +1,152 @@
+//! What a scenario and its scripts declare. Nothing here changes as the world runs.
+
+mod bundle;
+mod landscape;
+mod param;
+mod space;
+mod species;
+mod window;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use bundle::{Bundle, File, FileKind};
+pub use landscape::{Cover, Landscape, Tree};
+pub use param::{Domain, Param};
+pub use space::Space;
+pub use species::{Field, Look, Species};
+pub use window::{Key, Window};
+
+use crate::Options;
+use crate::base::Result;
+pub use crate::landscape::LandscapeParams;
+use crate::scenario::{self, CompiledModel, Library, Loader, Version};
+pub use crate::scenario::{CameraKind, Click, WindowAction};
+pub use crate::schema::{
+    Color, FieldType, Mesh, Motion, Picture, Rgba, SHAPES, Sound, Turn, Vertex, parse_color,
+};
+pub use crate::space::{Edges, SpaceKind, Tiling};
+pub use crate::world::Coloring;
+use crate::world::{Blueprint, Setting};
+
+/// A description of a model: its space, species, layers, parameters and metrics.
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// The scenario's `name`, or else that of its file or folder.
+    pub name: String,
+    /// The seed that the scenario names.
+    pub seed: Option<u64>,
+    /// How long a run lasts if nobody says. With none, until it stops.
+    pub ticks: Option<u64>,
+    /// Where agents can be.
+    pub space: Space,
+    /// What the scenario says of its terrain. [`State::landscape`](crate::state::State::landscape) measures it.
+    pub landscape: Option<LandscapeParams>,
+    /// In the scenario's order.
+    pub species: Vec<Species>,
+    /// In the scenario's order.
+    pub layers: Vec<Layer>,
+    /// The scenario's own `params`. See also [`Self::all_params`].
+    pub params: Vec<Param>,
+    /// Each species' head count, then the scenario's own.
+    pub metrics: Vec<String>,
+    /// Those that scripts declare, then those of the scenario's `window`.
+    pub keys: Vec<Key>,
+    /// The built-in sounds, then the scenario's own.
+    pub sounds: Vec<Sound>,
+    /// How the scenario asks to be shown.
+    pub window: Window,
+    pub(crate) version: Arc<Version>,
+}
+
+/// A number in every cell.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Layer {
+    /// What scripts call it.
+    pub name: String,
+    /// The least that a cell holds. It may be infinite.
+    pub min: f64,
+    /// The most that a cell holds. It may be infinite.
+    pub max: f64,
+    /// Its `regrow`, `decay` and `diffuse`.
+    pub params: Vec<Param>,
+    /// Whether it starts from a map's file. Only then can a cell have no data.
+    pub has_file: bool,
+    /// How it is drawn.
+    pub coloring: Coloring,
+    /// Whether it is drawn.
+    pub visible: bool,
+}
+
+impl Model {
+    /// Loads and checks a scenario without setting up its world. It is found as by
+    /// [`Session::open`](crate::Session::open).
+    pub fn open(scenario: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let scripts = options.for_scripts()?;
+        let mut library = Library::locate(scenario.as_ref(), scripts.limits)?;
+        Ok(Self::of(&scenario::load(Loader::new(&mut library), &options.overrides, &scripts)?))
+    }
+
+    /// The same from files that are in hand. Nothing is read from disk.
+    pub fn from_bundle(bundle: &Bundle, options: &Options) -> Result<Self> {
+        Ok(Self::of(&scenario::load(bundle.loader(), &options.overrides, &options.for_scripts()?)?))
+    }
+
+    /// The text of every file that it was made from.
+    pub fn bundle(&self) -> Bundle {
+        Bundle(self.version.files.clone())
+    }
+
+    /// What was set over its scenario, as [`Options::set`] takes it.
+    pub fn overrides(&self) -> &[String] {
+        &self.version.overrides
+    }
+
+    /// The place of a species in [`Self::species`].
+    pub fn species_named(&self, name: &str) -> Option<usize> {
+        self.species.iter().position(|species| species.name == name)
+    }
+
+    /// All that can be set while the world runs: the scenario's parameters, the species', and the layers' rates.
+    pub fn all_params(&self) -> impl Iterator<Item = &Param> {
+        let of_species = self.species.iter().flat_map(|species| &species.params);
+        let of_layers = self.layers.iter().flat_map(|layer| &layer.params);
+        self.params.iter().chain(of_species).chain(of_layers)
+    }
+
+    pub(crate) fn of(compiled: &CompiledModel) -> Self {
+        let blueprint = &*compiled.blueprint;
+        let param = |index| Param::of(blueprint, Setting::World(index));
+        Self {
+            name: compiled.name.clone(),
+            seed: compiled.seed,
+            ticks: compiled.usual_ticks(),
+            space: Space::of(blueprint.geometry),
+            landscape: blueprint.landscape,
+            species: (0..blueprint.species.len()).map(|id| Species::of(blueprint, id)).collect(),
+            layers: (0..blueprint.layers.len()).map(|index| Layer::of(blueprint, index)).collect(),
+            params: (0..blueprint.params.len()).map(param).collect(),
+            metrics: compiled.metrics.iter().map(|metric| metric.name.clone()).collect(),
+            keys: Key::all(blueprint, &compiled.window),
+            sounds: blueprint.sounds.clone(),
+            window: Window::of(&compiled.window),
+            version: compiled.version.clone(),
+        }
+    }
+}
+
+impl Layer {
+    fn of(blueprint: &Blueprint, index: usize) -> Self {
+        let layer = &blueprint.layers[index];
+        Self {
+            name: layer.name.clone(),
+            min: layer.min,
+            max: layer.max,
+            params: Setting::rates(index).map(|rate| Param::of(blueprint, rate)).into(),
+            has_file: layer.grid.is_some(),
+            coloring: layer.coloring.clone(),
+            visible: layer.visible,
+        }
+    }
+}
