@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::ANNOTATIONS;
+use crate::template::ANNOTATIONS;
 
 /// Each class of the annotations that is shown, its heading, and how a script would name one.
 const CLASSES: [(&str, &str, &str); 16] = [
@@ -24,20 +24,29 @@ const CLASSES: [(&str, &str, &str); 16] = [
     ("ImportedFile", "An importer's file", "file"),
 ];
 
-pub struct ReferenceEntry {
+/// One function or field.
+pub struct Entry {
     class: usize,
+    /// As a script would write it.
     pub signature: String,
+    /// What it does.
     pub doc: String,
 }
 
-impl ReferenceEntry {
+impl Entry {
+    /// The section that it stands in.
     pub fn heading(&self) -> &'static str {
         CLASSES[self.class].1
     }
 }
 
+/// Every entry, section by section.
+pub fn entries() -> &'static [Entry] {
+    &REFERENCE
+}
+
 /// The text of docs/api.md.
-pub fn reference_page() -> String {
+pub fn page() -> String {
     let mut page = "# The Lua API, name by name\n\n[The guide](lua.md) explains how these fit together. This page is made from \
         [the annotations](../engine/api/faunarium.lua), as the editor's Reference and a text editor's completion are.\n".to_owned();
     for class in REFERENCE.chunk_by(|a, b| a.class == b.class) {
@@ -49,8 +58,8 @@ pub fn reference_page() -> String {
     page
 }
 
-pub static REFERENCE: LazyLock<Vec<ReferenceEntry>> = LazyLock::new(|| {
-    let mut entries: Vec<ReferenceEntry> = ANNOTATIONS.split("\n\n").flat_map(read_block).collect();
+static REFERENCE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    let mut entries: Vec<Entry> = ANNOTATIONS.split("\n\n").flat_map(read_block).collect();
     entries.sort_by_key(|entry| entry.class);
     entries
 });
@@ -59,7 +68,7 @@ fn class_named(name: &str) -> Option<usize> {
     CLASSES.iter().position(|class| class.0.eq_ignore_ascii_case(name))
 }
 
-fn read_block(block: &str) -> Vec<ReferenceEntry> {
+fn read_block(block: &str) -> Vec<Entry> {
     if let Some(function) =
         block.lines().last().and_then(|line| line.strip_prefix("function ")?.strip_suffix(" end"))
     {
@@ -71,7 +80,7 @@ fn read_block(block: &str) -> Vec<ReferenceEntry> {
             .filter_map(|line| line.strip_prefix("---"))
             .filter(|line| !line.starts_with('@'))
             .collect();
-        return vec![ReferenceEntry {
+        return vec![Entry {
             class,
             signature: format!("{}{}", CLASSES[class].2, &function[length..]),
             doc: doc.join(" "),
@@ -86,7 +95,7 @@ fn read_block(block: &str) -> Vec<ReferenceEntry> {
         let (name, rest) =
             line.strip_prefix("---@field ")?.split_once(' ').filter(|(name, _)| !name.starts_with('['))?;
         let owner = CLASSES[class].2;
-        Some(ReferenceEntry {
+        Some(Entry {
             class,
             signature: format!(
                 "{owner}{}{}",

@@ -105,7 +105,7 @@ impl Error {
         self.note(format!("if the model really needs more, raise the limit: --limit {name}={more}"))
     }
 
-/// Points at a place, unless the error already knows a closer one.
+    /// Points at a place, unless the error already knows a closer one.
     pub fn at(mut self, site: impl Into<Option<Site>>) -> Self {
         self.0.site = self.0.site.take().or(site.into());
         self

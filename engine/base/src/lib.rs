@@ -1,23 +1,23 @@
 //! What every other crate is built from: errors, source text, values and random streams.
 
-mod thread_pool;
 pub mod error;
 mod files;
 pub mod limits;
 pub mod memory;
 pub mod random;
 pub mod source;
+mod thread_pool;
 
 mod value;
 pub mod words;
 
-pub use thread_pool::{ThreadPool, no_threads};
 pub use error::{Error, ErrorKind, Result};
 pub use files::{AtomicFile, write_file};
 pub use glam::DVec3 as Vec3;
 pub use limits::Limits;
 pub use random::{Purpose, Stream};
 pub use source::{Site, Source};
+pub use thread_pool::{ThreadPool, no_threads};
 
 pub use value::{AgentRef, Value};
 

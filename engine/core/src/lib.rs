@@ -20,5 +20,7 @@ mod world;
 use faunarium_base as base;
 use faunarium_formats as formats;
 pub use options::Options;
-pub use session::{BEHAVIOR, Change, Command, Profile, Reloaded, Replay, Session, Snapshot, Timeline, Watcher};
+pub use session::{
+    BEHAVIOR, Change, Command, Profile, Reloaded, Replay, Session, Snapshot, Timeline, Watcher,
+};
 pub use value::Value;

@@ -66,6 +66,11 @@ impl Options {
         self
     }
 
+    /// Has these overrides take the place of any that were [`set`](Self::set).
+    pub fn overrides(self, assignments: impl IntoIterator<Item = String>) -> Self {
+        Self { overrides: assignments.into_iter().collect(), ..self }
+    }
+
     /// Changes one of the sandbox's limits, as in `agents=20000000`.
     pub fn limit(mut self, assignment: &str) -> Self {
         self.limits.push(assignment.to_owned());
@@ -131,7 +136,9 @@ impl Options {
         Ok(ScriptOptions {
             threads: self.thread_count(),
             jit: !self.interpreted,
-            lineage: self.lineage, silences: Arc::default(), limits: self.limits()?,
+            lineage: self.lineage,
+            silences: Arc::default(),
+            limits: self.limits()?,
             printer: self.printer.clone().unwrap_or_else(to_stderr),
         })
     }

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::base::random::StreamKey;
-use crate::base::{Purpose, Value};
+use faunarium_base::random::StreamKey;
+use faunarium_base::{Purpose, Value};
 
 /// Every combination of the `factors`' values with each row of the `sample` is a setting.
 #[derive(Debug, Serialize, Deserialize)]
@@ -199,7 +199,7 @@ impl Design {
     }
 
     /// For each path, the values that show whether it can take them all: every one that is listed, or the ends.
-    pub fn telling_values(&self) -> Vec<Vec<Json>> {
+    pub fn probe_values(&self) -> Vec<Vec<Json>> {
         let mut all: Vec<Vec<Json>> = Vec::new();
         for Factor { levels, .. } in &self.factors {
             all.push(match levels {

@@ -8,8 +8,10 @@ use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use super::design::{Design, Factor, Levels, Sample, Span};
-use crate::base::{Error, Limits, Result, Site, Source, Table, Value, words};
-use crate::scenario::{At, Document, flow};
+use crate::errors::unreadable;
+use faunarium_base::{Error, Limits, Result, Site, Source, Value, words};
+use faunarium_formats::Table;
+use faunarium_formats::yaml::{self, At, Content, Document, flow};
 
 const MOST_RUNS: u64 = 1 << 30;
 /// The limits of the Sobol sequence in use.
@@ -65,14 +67,13 @@ pub struct Experiment {
 /// `folder` is where the files that it names are.
 pub fn read(source: Source, folder: &Path, limits: &Limits) -> Result<Experiment> {
     let advice = "an experiment has `scenario`, `replicates` and `vary`";
-    let document = Document::read(source.clone(), &[], limits).map_err(|error| {
-        match error.message().ends_with("is not a scenario") {
-            true => {
-                Error::new(format!("`{}` is not an experiment", source.name)).at(source.line(1)).note(advice)
-            }
-            false => error,
-        }
-    })?;
+    let root = yaml::parse(&source, limits)?;
+    if !matches!(root.content, Content::Map(_)) {
+        return Err(Error::new(format!("`{}` is not an experiment", source.name))
+            .at(source.line(1))
+            .note(advice));
+    }
+    let document = Document::new(source.clone(), root);
     let at = document.root();
     if at.key("format").parse::<Option<u64>>()?.is_some_and(|format| format != 1) {
         return Err(at
@@ -232,7 +233,7 @@ fn sample(
 
 fn rows(at: &At<'_>, folder: &Path, (sites, row_sites): Sites<'_>) -> Result<Sample> {
     let path = folder.join(at.text()?.unwrap_or_default());
-    let bytes = std::fs::read(&path).map_err(|error| super::unreadable(&path, error).at(at.site()))?;
+    let bytes = std::fs::read(&path).map_err(|error| unreadable(&path, error).at(at.site()))?;
     let source = Source::decode(path.display().to_string(), &bytes);
     let table = Table::read(&source)?;
     let ((line, headings), body) = (&table.rows[0], &table.rows[1..]);

@@ -1,19 +1,14 @@
 //! Making runs on one thread, with their scripts kept compiled from each to the next.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde_json::Value as Json;
+use faunarium_base::{Error, Result};
+use faunarium_core::{Options, Session, Snapshot};
+use faunarium_formats::yaml::flow;
 
-use super::Plan;
-use super::plan::assignments;
-use super::results::Record;
-use crate::base::{Error, Result};
-use crate::scenario::{flow, parse_value};
-use crate::session::Tweak;
-use crate::world::World;
-use crate::{Options, Session};
+use crate::plan::Plan;
+use crate::results::Record;
 
 /// Sessions that are kept, for settings that need a model of their own, and the size of world that is worth it.
 const MOST_KEPT: usize = 16;
@@ -22,91 +17,78 @@ const LARGEST_KEPT: usize = 8 << 20;
 pub struct Runner<'a> {
     plan: &'a Plan,
     options: &'a Options,
-    /// For each varied path, how it is set in a model that is loaded, if it can be.
-    tweaks: Vec<Option<Tweak>>,
-    /// By the values that cannot be. With a saved run, each has the world to start from.
-    kept: HashMap<String, (Session, Option<World>)>,
-    last: String,
+    /// The varied paths that a restart can set without loading the model again.
+    cheap_paths: Vec<String>,
+    /// By the values of the other paths.
+    kept: HashMap<String, Session>,
+    last_key: String,
+    /// The saved run that all start from, and a session to run them in.
+    resumed: Option<(Snapshot, Session)>,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(plan: &'a Plan, options: &'a Options) -> Self {
-        Self { plan, options, tweaks: Vec::new(), kept: HashMap::new(), last: String::new() }
+        Self {
+            plan,
+            options,
+            cheap_paths: Vec::new(),
+            kept: HashMap::new(),
+            last_key: String::new(),
+            resumed: None,
+        }
     }
 
     /// None if it was told to stop.
     pub fn run(&mut self, run: u64, stop: &AtomicBool) -> Option<Record> {
         let plan = self.plan;
-        play(plan, run, self.start(run), stop)
+        let session = if plan.start.is_some() { self.resume(run) } else { self.restart(run) };
+        play(plan, run, session, stop)
     }
 
-    fn key(&self, values: &[Json]) -> String {
-        values
-            .iter()
-            .zip(&self.tweaks)
-            .filter(|(_, tweak)| tweak.is_none())
-            .map(|(value, _)| flow(value) + "\n")
-            .collect()
-    }
-
-    fn start(&mut self, run: u64) -> Result<&mut Session> {
-        let design = &self.plan.design;
-        let (values, seed) = (design.values(design.place(run).0), design.seed_of(run));
-        if !self.kept.contains_key(&self.key(&values)) {
-            self.load(&values, seed)?;
-        }
-        let key = self.key(&values);
-        let (session, first) = self.kept.get_mut(&key).ok_or_else(|| Error::new("the model was not kept"))?;
-        let limits = session.world().blueprint.limits;
-        if let Some(mut world) = first.clone() {
-            for (path, value) in assignments(design, &values).iter().filter_map(|one| one.split_once('=')) {
-                Arc::make_mut(&mut world.settings).set(
-                    &world.blueprint,
-                    path,
-                    parse_value(value, &limits)?,
-                )?;
+    fn resume(&mut self, run: u64) -> Result<&mut Session> {
+        let resumed = match self.resumed.take() {
+            Some(resumed) => resumed,
+            None => {
+                let session = self.plan.open_start(self.options)?;
+                (session.snapshot()?, session)
             }
-            world.seed = seed;
-            session.continue_from(world);
-        } else {
-            // A value that replaces a species' script moves its parameters, so each model is asked anew.
-            let tweaked = design
-                .paths()
-                .into_iter()
-                .zip(&values)
-                .zip(&self.tweaks)
-                .filter(|(_, tweak)| tweak.is_some());
-            let tweak = |((path, value), _)| {
-                Ok(Tweak::named(&session.world().blueprint, path)
-                    .zip(Some(parse_value(&flow(value), &limits)?)))
-            };
-            let tweaks = tweaked.map(tweak).collect::<Result<Vec<_>>>()?;
-            session.restart_with(tweaks.into_iter().flatten(), seed)?;
-        }
+        };
+        let (start, session) = self.resumed.insert(resumed);
+        session.restore(start)?;
+        self.plan.branch_off(session, run)?;
         Ok(session)
     }
 
-    fn load(&mut self, values: &[Json], seed: u64) -> Result<()> {
-        let is_crowded = self.kept.len() >= MOST_KEPT;
-        self.kept.retain(|key, (session, _)| {
-            *key != self.last || !(is_crowded || session.world().bytes() > LARGEST_KEPT)
-        });
-        let (design, is_resumed) = (&self.plan.design, self.plan.start.is_some());
-        let options = if is_resumed { self.options.clone() } else { self.options.clone().seed(seed) };
-        let session = self.plan.open_model(&assignments(design, values), &options)?;
-        if self.kept.is_empty() {
-            // A later assignment to what holds a path would undo it.
-            let paths = design.paths();
-            let is_held = |path: &str| paths.iter().any(|other| path.starts_with(&format!("{other}.")));
-            self.tweaks = paths
-                .iter()
-                .map(|path| Tweak::named(&session.world().blueprint, path).filter(|_| !is_held(path)))
-                .collect();
+    fn restart(&mut self, run: u64) -> Result<&mut Session> {
+        let session = match self.kept.remove(&self.key(run)) {
+            Some(mut session) => {
+                session.restart_with(self.plan.seed(run), &self.plan.overrides(run))?;
+                session
+            }
+            None => self.load(run)?,
+        };
+        self.last_key = self.key(run);
+        Ok(self.kept.entry(self.last_key.clone()).or_insert(session))
+    }
+
+    fn key(&self, run: u64) -> String {
+        let is_cheap = |path: &str| self.cheap_paths.iter().any(|cheap| cheap == path);
+        let values = self.plan.values(run).into_iter().filter(|(path, _)| !is_cheap(path));
+        values.map(|(_, value)| flow(&value) + "\n").collect()
+    }
+
+    fn load(&mut self, run: u64) -> Result<Session> {
+        let is_large = |session: &Session| session.state().bytes() > LARGEST_KEPT;
+        if self.kept.len() >= MOST_KEPT || self.kept.get(&self.last_key).is_some_and(is_large) {
+            self.kept.remove(&self.last_key);
         }
-        self.last = self.key(values);
-        let first = is_resumed.then(|| session.world().clone());
-        self.kept.insert(self.last.clone(), (session, first));
-        Ok(())
+        let session = self.plan.session(run, self.options)?;
+        if self.kept.is_empty() {
+            let model = session.model();
+            let counts = model.species.iter().map(|species| format!("species.{}.count", species.name));
+            self.cheap_paths = model.all_params().map(|param| param.path.clone()).chain(counts).collect();
+        }
+        Ok(session)
     }
 }
 
@@ -138,6 +120,18 @@ pub fn play(plan: &Plan, run: u64, session: Result<&mut Session>, stop: &AtomicB
     });
     match outcome {
         Ok(is_over) => is_over.then_some(record),
-        Err(error) => Some(Record { error: Some(error.in_one_line()), ..record }),
+        Err(error) => Some(Record { error: Some(in_one_line(&error)), ..record }),
     }
+}
+
+/// For a table's cell. It names no folder, so that it is the same wherever the sweep ran.
+fn in_one_line(error: &Error) -> String {
+    let mut line = error.message().to_owned();
+    if let Some((file, number)) = error.location() {
+        line += &format!(" ({}:{number})", file.rsplit(['/', '\\']).next().unwrap_or(file));
+    }
+    if let Some(context) = error.notes().first().filter(|note| note.contains("at tick ")) {
+        line += &format!("; {context}");
+    }
+    line
 }

@@ -7,9 +7,11 @@ use std::time::{Duration, Instant};
 
 use super::results::{Record, Sink, Tables};
 use super::runner::{Runner, play};
-use super::{Folder, Plan, Shard, Summary, report, results};
-use crate::Options;
-use crate::base::{Error, Result, no_threads, words};
+use crate::plan::Plan;
+use crate::report::{self, Summary};
+use crate::results::{self, Folder, Shard};
+use faunarium_base::{Error, Result, no_threads, words};
+use faunarium_core::Options;
 
 /// How often results are written out, and progress is told.
 const HEARTBEAT: Duration = Duration::from_millis(200);
@@ -18,14 +20,19 @@ const MOST_AHEAD: u64 = 1024;
 /// As much as the main thread has.
 const STACK_BYTES: usize = 16 << 20;
 
+/// How far a sweep has come, in runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tally {
+#[non_exhaustive]
+pub struct Progress {
+    /// Those that have been made.
     pub done: u64,
+    /// Those of the experiment, or of the shard.
     pub total: u64,
     /// Those that an earlier sweep had made.
     pub resumed: u64,
     /// Among those made now.
     pub failed: u64,
+    /// How many are made at once.
     pub threads: usize,
 }
 
@@ -44,19 +51,19 @@ pub fn sweep(
     shard: Option<Shard>,
     options: &Options,
     stop: &AtomicBool,
-    tell: &mut dyn FnMut(Tally),
-) -> Result<Tally> {
+    tell: &mut dyn FnMut(Progress),
+) -> Result<Progress> {
     folder.claim(plan)?;
     let (mut sink, done): (Box<dyn Sink>, _) = match shard {
-        Some(shard) => results::Journal::resume(plan, folder, shard)
-            .map(|(journal, done)| (Box::new(journal) as _, done))?,
+        Some(shard) => results::ShardWriter::resume(plan, folder, shard)
+            .map(|(writer, done)| (Box::new(writer) as _, done))?,
         None => Tables::resume(plan, folder).map(|(tables, done)| (Box::new(tables) as _, done))?,
     };
-    let (shard, granted) = (shard.unwrap_or(Shard::WHOLE), options.for_scripts()?.threads);
+    let (shard, granted) = (shard.unwrap_or(Shard::WHOLE), options.thread_count());
     let total = shard.share_of(plan.runs);
     let workers = granted.min((total - done) as usize).max(1);
     let options = options.clone().history(0).threads(granted / workers);
-    let mut tally = Tally { done, total, resumed: done, failed: 0, threads: workers };
+    let mut progress = Progress { done, total, resumed: done, failed: 0, threads: workers };
     let (claimed, written, halt) = (AtomicU64::new(done), AtomicU64::new(done), AtomicBool::new(false));
     let (sender, finished) = mpsc::channel::<(u64, Record)>();
     let work = |sender: mpsc::Sender<_>| {
@@ -75,7 +82,7 @@ pub fn sweep(
             }
         }
     };
-    tell(tally);
+    tell(progress);
     std::thread::scope(|scope| {
         let gather = || {
             for sender in std::iter::repeat_n(sender, workers) {
@@ -84,21 +91,21 @@ pub fn sweep(
                 thread.map_err(no_threads)?;
             }
             let (mut early, mut last_beat) = (BTreeMap::new(), Instant::now());
-            while tally.done < total && !stop.load(Ordering::Relaxed) {
+            while progress.done < total && !stop.load(Ordering::Relaxed) {
                 match finished.recv_timeout(HEARTBEAT) {
                     Ok((position, record)) => drop(early.insert(position, record)),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => break,
                 }
-                while let Some(record) = early.remove(&tally.done) {
-                    (tally.done, tally.failed) =
-                        (tally.done + 1, tally.failed + u64::from(record.error.is_some()));
+                while let Some(record) = early.remove(&progress.done) {
+                    (progress.done, progress.failed) =
+                        (progress.done + 1, progress.failed + u64::from(record.error.is_some()));
                     sink.add(&record);
                 }
-                written.store(tally.done, Ordering::Relaxed);
+                written.store(progress.done, Ordering::Relaxed);
                 if last_beat.elapsed() >= HEARTBEAT {
                     last_beat = Instant::now();
-                    sink.flush().map(|()| tell(tally))?;
+                    sink.flush().map(|()| tell(progress))?;
                 }
             }
             sink.flush()
@@ -107,12 +114,12 @@ pub fn sweep(
         halt.store(true, Ordering::Relaxed);
         outcome
     })?;
-    Ok(tally)
+    Ok(progress)
 }
 
 /// Writes what is made from a whole `runs.csv`: the Parquet files, the Sobol indices and the report.
 pub fn finish(plan: &Plan, folder: &Folder) -> Result<Summary> {
-    results::write_parquet(folder)?;
+    folder.write_parquet()?;
     let summary = Summary::of(plan, folder)?;
     report::write(plan, &summary, folder).map(|()| summary)
 }

@@ -1,12 +1,14 @@
 //! Pictures joined into a GIF that loops.
 
-use super::Raster;
-use crate::base::{Error, Result};
+use faunarium_base::{Error, Result};
+
+use crate::Frame;
 
 /// NeuQuant's sampling: 1 is the slowest and best, 30 the quickest.
 const QUANTISER_SPEED: i32 = 20;
 const MOST_BYTES: usize = 1 << 30;
 
+/// Frames joined into a GIF that loops.
 pub struct Animation {
     encoder: gif::Encoder<Vec<u8>>,
     /// In hundredths of a second.
@@ -18,6 +20,7 @@ fn failed(error: gif::EncodingError) -> Error {
 }
 
 impl Animation {
+    /// One with no frames yet, whose frames will have this width and height.
     pub fn new([width, height]: [u32; 2], frames_per_second: f64) -> Result<Self> {
         let mut encoder = gif::Encoder::new(Vec::new(), width as u16, height as u16, &[]).map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
@@ -25,7 +28,8 @@ impl Animation {
         Ok(Self { encoder, delay: (100.0 / frames_per_second).round().clamp(2.0, 6000.0) as u16 })
     }
 
-    pub fn add(&mut self, picture: &Raster) -> Result<()> {
+    /// Adds a frame at the end.
+    pub fn add(&mut self, picture: &Frame) -> Result<()> {
         if self.encoder.get_ref().len() > MOST_BYTES {
             return Err(Error::new("the animation has grown past a gigabyte")
                 .note("make it smaller, or draw fewer ticks"));
@@ -37,6 +41,7 @@ impl Animation {
         self.encoder.write_frame(&frame).map_err(failed)
     }
 
+    /// The contents of its file.
     pub fn gif(self) -> Result<Vec<u8>> {
         self.encoder.into_inner().map_err(failed)
     }

@@ -2,20 +2,19 @@
 
 use std::collections::HashMap;
 
+use faunarium_base::{Error, Result};
+use faunarium_core::model::{Color, Edges, SpaceKind, Turn};
 use glam::Vec2;
-use resvg::tiny_skia::{FillRule, FilterQuality, Paint, PathBuilder, Pixmap, PixmapPaint, Rect, Transform};
+use resvg::tiny_skia::{
+    FillRule, FilterQuality, IntSize, Paint, PathBuilder, Pixmap, PixmapPaint, Rect, Transform,
+};
 
-use super::{Scene, Sprite};
-use crate::base::{Error, Result};
-use crate::schema::{Color, Figure, Turn};
-use crate::space::{Edges, SpaceKind};
+use crate::landscape::color_from_above;
+use crate::{Figure, Scene, Sprite};
 
-pub const BACKDROP: Color = [0x0f, 0x12, 0x16];
-/// The ground of a world that has no layers, unless its scenario says.
-pub const BARE_GROUND: Color = [0x22, 0x2b, 0x36];
-/// Widths in pixels. Nobody is drawn smaller than the first, and below the second all are dots.
-pub const SMALLEST_DOT: f32 = 2.5;
-pub const SMALLEST_PICTURE: f32 = 11.0;
+const BACKDROP: Color = [0x0f, 0x12, 0x16];
+/// In pixels. Nobody is drawn smaller.
+const SMALLEST_DOT: f32 = 2.5;
 const LONGEST_SIDE: u32 = 8192;
 const LARGEST_STAMP: f32 = 2048.0;
 const STAMP_BYTES: usize = 256 << 20;
@@ -23,7 +22,9 @@ const STAMP_BYTES: usize = 256 << 20;
 /// Which part of the drawing a picture shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Framing {
+    /// Width and height, in pixels.
     pub size: [u32; 2],
+    /// The point of the drawing that lies in the middle.
     pub center: [f32; 2],
     /// Pixels to a unit.
     pub scale: f32,
@@ -50,16 +51,18 @@ impl Framing {
     }
 }
 
-/// Keeps each figure at the sizes that it has been drawn in, and the way that each agent last faced.
+/// Draws scenes. It keeps each figure at the sizes that it has been drawn in, and the way that each agent last faced.
 #[derive(Default)]
 pub struct Rasteriser {
     stamps: HashMap<(u64, u32, Option<Color>), Pixmap>,
     before: HashMap<u64, ([f32; 2], f32)>,
 }
 
-pub struct Raster(Pixmap);
+/// A drawn picture.
+pub struct Frame(Pixmap);
 
-impl Raster {
+impl Frame {
+    /// Width and height, in pixels.
     pub fn size(&self) -> [u32; 2] {
         [self.0.width(), self.0.height()]
     }
@@ -71,16 +74,18 @@ impl Raster {
 
     /// A picture from opaque pixels, row by row.
     pub fn of([width, height]: [u32; 2], rgba: Vec<u8>) -> Option<Self> {
-        Pixmap::from_vec(rgba, resvg::tiny_skia::IntSize::from_wh(width, height)?).map(Self)
+        Pixmap::from_vec(rgba, IntSize::from_wh(width, height)?).map(Self)
     }
 
+    /// The contents of a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
         self.0.encode_png().map_err(|error| Error::new(format!("the picture cannot be encoded: {error}")))
     }
 }
 
 impl Rasteriser {
-    pub fn draw(&mut self, scene: &Scene, framing: Framing) -> Result<Raster> {
+    /// Agents with no velocity face the way that they have gone since the last call.
+    pub fn draw(&mut self, scene: &Scene, framing: Framing) -> Result<Frame> {
         let [width, height] = framing.size;
         let canvas = (width.max(height) <= LONGEST_SIDE).then(|| Pixmap::new(width, height)).flatten();
         let mut canvas = canvas
@@ -94,7 +99,7 @@ impl Rasteriser {
             self.paint_sprite(&mut canvas, sprite, figure, angle + framing.angle, framing);
         }
         self.before = now;
-        Ok(Raster(canvas))
+        Ok(Frame(canvas))
     }
 
     fn paint_sprite(
@@ -109,7 +114,7 @@ impl Rasteriser {
         if sprite.size == 0.0 || !(at - framing.middle()).abs().cmple(framing.middle() + width).all() {
             return;
         }
-        if width < SMALLEST_PICTURE {
+        if width < Figure::SMALLEST {
             return paint_dot(canvas, at, width, sprite.color, figure.is_square);
         }
         if self.stamps.values().len() * 4 * (width * width) as usize > STAMP_BYTES {
@@ -119,7 +124,7 @@ impl Rasteriser {
         let stamp = match self.stamps.entry((figure.picture.key, side, tint)) {
             std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
             std::collections::hash_map::Entry::Vacant(room) => {
-                let Some(stamp) = figure.picture.pixmap(side) else { return };
+                let Some(Frame(stamp)) = Frame::of([side; 2], figure.picture.rgba(side)) else { return };
                 room.insert(tint.into_iter().fold(stamp, tinted))
             }
         };
@@ -158,9 +163,10 @@ fn paint_dot(canvas: &mut Pixmap, at: Vec2, width: f32, [red, green, blue]: Colo
 }
 
 fn paint_ground(canvas: &mut Pixmap, scene: &Scene, framing: Framing) {
-    let (colors, unturn) =
-        (scene.cell_colors(scene.ground.unwrap_or(BARE_GROUND)), Vec2::from_angle(-framing.angle));
-    let outside = if scene.edges == Edges::Open { scene.ground.unwrap_or(BARE_GROUND) } else { BACKDROP };
+    let ground = scene.ground.unwrap_or(Scene::BARE_GROUND);
+    let colors = scene.cell_colors(ground);
+    let outside = if scene.edges == Edges::Open { ground } else { BACKDROP };
+    let unturn = Vec2::from_angle(-framing.angle);
     let point_of =
         |pixel: Vec2| unturn.rotate(pixel - framing.middle()) / framing.scale + Vec2::from(framing.center);
     let has_lines = matches!(scene.space, SpaceKind::Grid | SpaceKind::Hex) && framing.scale >= 20.0;
@@ -171,13 +177,13 @@ fn paint_ground(canvas: &mut Pixmap, scene: &Scene, framing: Framing) {
         for (x, pixel) in row.chunks_exact_mut(4).enumerate() {
             let point = point_of(Vec2::new(x as f32 + 0.5, y as f32 + 0.5));
             if let Some(landscape) = scene.landscape.as_ref().filter(|_| point.abs().max_element() < 1e15) {
-                pixel.copy_from_slice(&super::country::color_from_above(landscape, point.as_dvec2()));
+                pixel.copy_from_slice(&color_from_above(landscape, point.as_dvec2()));
                 continue;
             }
             let cell = scene.projection.cell(point.into());
             let [red, green, blue] = outside;
             pixel.copy_from_slice(
-                &cell.map_or([red, green, blue, 255], |cell| colors[(cell as usize).min(colors.len() - 1)]),
+                &cell.map_or([red, green, blue, 255], |cell| colors[cell.min(colors.len() - 1)]),
             );
             if has_lines
                 && cell.is_some()

@@ -3,36 +3,35 @@
 use std::path::Path;
 
 use super::{say, tell};
-use crate::base::{Result, words};
-use crate::scenario::{self, Library, MANIFEST, Loader};
-use crate::{Options, Session};
+use crate::{Options, Session, project};
+use faunarium_base::{Result, words};
 
 /// Most mistakes in a script show within its first few ticks.
 const TRIAL_TICKS: u64 = 10;
 
 pub fn check(path: &Path, options: &Options) -> Result<()> {
     let options = options.clone().on_print(|_| {});
-    if path.join(MANIFEST).is_file() {
+    if project::check_plugin(path, &options)? {
         return check_plugin(path, &options);
     }
     if path.extension().is_some_and(|end| end == "lua") {
-        let scripts = options.for_scripts()?;
-        let mut library = Library::locate(path, scripts.limits)?;
-        let (kind, warnings) = scenario::check_script(Loader::new(&mut library), &scripts)?;
-        warnings.iter().for_each(|warning| tell(&warning.as_warning()));
-        return say(&format!("ok: {} is {kind}; only its declarations were checked", path.display()));
+        let checked = project::check_script(path, &options)?;
+        checked.warnings.iter().for_each(|warning| tell(&warning.as_warning()));
+        return say(&format!(
+            "ok: {} is {}; only its declarations were checked",
+            path.display(),
+            checked.description
+        ));
     }
     let mut session = Session::open(path, &options)?;
     session.warnings().iter().for_each(|warning| tell(warning));
     let agents = words::grouped(session.agents().count() as u64);
     let ticks =
         session.tick() + session.planned_ticks().map_or(TRIAL_TICKS, |ticks| ticks.clamp(1, TRIAL_TICKS));
-    session.metrics()?;
-    session.try_viewing()?;
+    observe(&mut session)?;
     while session.tick() < ticks && session.stopped().is_none() {
         session.step().map_err(|error| error.note(format!("the seed was {}", session.seed())))?;
-        session.metrics()?;
-        session.try_viewing()?;
+        observe(&mut session)?;
     }
     let ending = session.stopped().map(|reason| format!(", where it stopped: {reason}")).unwrap_or_default();
     say(&words::printable(&format!(
@@ -42,8 +41,16 @@ pub fn check(path: &Path, options: &Options) -> Result<()> {
     )))
 }
 
+/// Runs the functions that only someone who looks would call.
+fn observe(session: &mut Session) -> Result<()> {
+    session.metrics()?;
+    for species in &session.model().species {
+        session.appearances(&species.name)?;
+    }
+    session.display().map(drop)
+}
+
 fn check_plugin(folder: &Path, options: &Options) -> Result<()> {
-    Library::check_plugin(folder, options.for_scripts()?.limits)?;
     let within =
         |name| folder.join(name).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let species = within("species").filter(|path| path.extension().is_some_and(|end| end == "lua"));

@@ -4,14 +4,11 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{say, tell};
-use crate::base::{Error, Result};
-use crate::scenario::{self, Library};
-use crate::session::is_save;
-use crate::{Options, Session};
+use crate::{Options, Session, project};
+use faunarium_base::{Error, Result};
 
 pub fn import(scenario: &Path, file: &Path, out: Option<&Path>, options: &Options) -> Result<()> {
-    let scripts = options.for_scripts()?;
-    let imported = scenario::import(Library::locate(scenario, scripts.limits)?, file, &scripts)?;
+    let imported = project::import(scenario, file, options)?;
     imported
         .needs
         .iter()
@@ -20,7 +17,7 @@ pub fn import(scenario: &Path, file: &Path, out: Option<&Path>, options: &Option
 }
 
 pub fn genome(save: &Path, id: u64, out: Option<&Path>, options: &Options) -> Result<()> {
-    if !is_save(save) {
+    if !Session::is_save(save) {
         return Err(Error::new(format!("`{}` is not a saved run", save.display()))
             .note("`faunarium run SCENARIO --save FILE` makes one"));
     }

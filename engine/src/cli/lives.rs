@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::tables::{Table, cell};
 use crate::Session;
-use crate::base::Result;
-use crate::base::words::{as_text, id_or_empty};
-use crate::genetics::{Death, Lineage};
-use crate::world::LogEntry;
+use crate::Value;
+use crate::state::{Lineage, LogEntry};
+use faunarium_base::Result;
+use faunarium_base::words::{as_text, id_or_empty};
 
 const LIFE_COLUMNS: [&str; 9] =
     ["id", "species", "parent", "mate", "generation", "born", "died", "cause", "offspring"];
@@ -21,8 +21,9 @@ pub struct PedigreeTable {
 
 impl PedigreeTable {
     pub fn begin(mut table: Table, session: &Session) -> Result<Self> {
-        let genes = session.world().blueprint.species.iter().flat_map(|species| species.layout.genes());
-        let genes: BTreeSet<String> = genes.map(|(field, _)| field.name.clone()).collect();
+        let model = session.model();
+        let genes = model.species.iter().flat_map(|species| species.genes());
+        let genes: BTreeSet<String> = genes.map(|gene| gene.name.clone()).collect();
         let heading = |gene: &String| {
             if LIFE_COLUMNS.contains(&gene.as_str()) { format!("genes.{gene}") } else { gene.clone() }
         };
@@ -32,17 +33,25 @@ impl PedigreeTable {
 
     pub fn record(&mut self, session: &Session) -> Result<()> {
         let is_new = self.last_recorded.replace(session.tick()) != Some(session.tick());
-        let Some(lineage) = session.lineage().filter(|_| is_new) else { return Ok(()) };
-        lineage.recent_deaths().iter().try_for_each(|death| self.write(lineage, death))
+        let state = session.state();
+        let Some(lineage) = state.lineage().filter(|_| is_new) else { return Ok(()) };
+        state.recent_deaths().try_for_each(|(id, genes)| self.write(lineage, id, &genes))
     }
 
     pub fn finish(&mut self, session: &Session) -> Result<()> {
-        let (world, Some(lineage)) = (session.world(), session.lineage()) else { return Ok(()) };
-        world.agents.in_id_order().into_iter().try_for_each(|row| self.write(lineage, &world.death_record(row)))
+        let Some(lineage) = session.state().lineage() else { return Ok(()) };
+        let model = session.model();
+        for agent in session.agents() {
+            let species = model.species.iter().filter(|species| species.name == agent.species());
+            let names = species.flat_map(|species| species.genes()).map(|gene| gene.name.as_str());
+            let genes: Vec<_> = names.map(|name| (name, agent.value(name).unwrap_or_default())).collect();
+            self.write(lineage, agent.id(), &genes)?;
+        }
+        Ok(())
     }
 
-    fn write(&mut self, lineage: &Lineage, Death { id, genes }: &Death) -> Result<()> {
-        let Some(life) = lineage.get(*id) else { return Ok(()) };
+    fn write(&mut self, lineage: &Lineage, id: u64, genes: &[(&str, Value)]) -> Result<()> {
+        let Some(life) = lineage.get(id) else { return Ok(()) };
         let name = |number| as_text(lineage.name(number)).into_owned();
         let (died, cause) =
             life.death.map(|(tick, cause)| (tick.to_string(), name(cause))).unwrap_or_default();
@@ -67,11 +76,11 @@ pub struct LogTable {
 impl LogTable {
     pub fn begin(mut table: Table, session: &Session) -> Result<Self> {
         table.begin(LogEntry::COLUMNS.into_iter(), None)?;
-        Ok(Self { table, seen: if session.tick() == 0 { 0 } else { session.journal().written } })
+        Ok(Self { table, seen: if session.tick() == 0 { 0 } else { session.state().log().written() } })
     }
 
     pub fn record(&mut self, session: &Session) -> Result<()> {
-        let seen = std::mem::replace(&mut self.seen, session.journal().written);
-        session.journal().since(seen).try_for_each(|entry| self.table.write(entry.cells().into_iter()))
+        let seen = std::mem::replace(&mut self.seen, session.state().log().written());
+        session.state().log().since(seen).try_for_each(|entry| self.table.write(entry.cells().into_iter()))
     }
 }

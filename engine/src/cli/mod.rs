@@ -1,12 +1,11 @@
 //! The `faunarium` command.
 
-mod lives;
 mod check;
 mod exchange;
-mod grids;
+mod layers;
 mod list;
+mod lives;
 mod new;
-mod profile;
 mod progress;
 mod recorder;
 mod render;
@@ -25,11 +24,9 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
-pub use profile::report as profile_report;
-
 use crate::Options;
-use crate::base::{Error, Result};
-use crate::scenario::Template;
+use crate::project::Template;
+use faunarium_base::{Error, Result};
 
 /// Simulate living worlds: species in Lua, scenarios in YAML.
 #[derive(Parser)]
@@ -180,6 +177,7 @@ impl EngineFlags {
     }
 }
 
+/// Runs the command with the process's arguments, and gives its exit code.
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Run(arguments) => run::run(&arguments),
@@ -228,4 +226,9 @@ fn say(text: &str) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// The model's files on disk.
+fn files_of(session: &crate::Session) -> Vec<PathBuf> {
+    session.model_files().into_iter().filter_map(|file| file.path).collect()
 }

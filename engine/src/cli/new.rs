@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::say;
-use crate::base::Result;
-use crate::scenario::{Template, new_model};
+use crate::project::{self, Template};
+use faunarium_base::Result;
 
 pub fn new(folder: &Path, template: Template) -> Result<()> {
-    let model = new_model(folder, template)?;
+    let model = project::create(folder, template)?;
     let model = model.display().to_string();
     let typed = shlex::try_quote(&model).map_or(model.clone(), String::from);
     if template == Template::Empty {

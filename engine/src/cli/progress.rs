@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::Session;
-use crate::base::words;
+use faunarium_base::words;
 
 /// Head counts that fit beside the bar.
 const MOST_SPECIES: usize = 4;
@@ -49,10 +49,11 @@ impl Progress {
     }
 
     pub fn show(&self, done: u64, session: &Session) {
-        let world = session.world();
-        let species = world.blueprint.species.iter().enumerate().take(MOST_SPECIES);
-        let count = |(id, species): (usize, &crate::schema::Species)| {
-            format!("{} {}", words::grouped(world.agents.count(id) as u64), words::printable(&species.name))
+        let model = session.model();
+        let species = model.species.iter().take(MOST_SPECIES);
+        let count = |species: &crate::model::Species| {
+            let count = session.state().count(&species.name).unwrap_or(0);
+            format!("{} {}", words::grouped(count as u64), words::printable(&species.name))
         };
         self.0.set_message(species.map(count).collect::<Vec<_>>().join(", "));
         self.0.set_position(done);

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::layers::LayerFile;
 use super::lives::{LogTable, PedigreeTable};
-use super::grids::LayerFile;
 use super::run::Arguments;
 use super::tables::{AgentsTable, MetricsTable, Table};
 use crate::Session;
-use crate::base::AtomicFile;
-use crate::base::{Error, Result};
+use faunarium_base::AtomicFile;
+use faunarium_base::{Error, Result};
 
 pub struct Recorder {
     metrics: Option<MetricsTable>,
@@ -22,7 +22,7 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn open(arguments: &Arguments, session: &mut Session) -> Result<Self> {
-        let mut taken = session.files();
+        let mut taken = super::files_of(session);
         if let Some(path) = &arguments.save {
             refuse_overwriting(path, &taken)?;
             // Better to learn now than after the run that it cannot be written.
@@ -31,7 +31,7 @@ impl Recorder {
         taken.extend(arguments.save.iter().chain([&arguments.scenario]).cloned());
         let mut layers = Vec::new();
         for request in &arguments.layers {
-            let layer = LayerFile::parse(request, session.world())?;
+            let layer = LayerFile::parse(request, session.state())?;
             refuse_overwriting(&layer.path, &taken)?;
             taken.push(layer.path.clone());
             layers.push(layer);
@@ -80,7 +80,7 @@ impl Recorder {
         self.pedigree.iter_mut().try_for_each(|pedigree| pedigree.finish(session))?;
         self.tree.iter_mut().try_for_each(|tree| tree.replace(&session.family_tree().unwrap_or_default()))?;
         self.flush()?;
-        self.layers.iter().try_for_each(|layer| layer.write(session.world()))
+        self.layers.iter().try_for_each(|layer| layer.write(session.state()))
     }
 
     pub fn flush(&mut self) -> Result<()> {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::progress::Progress;
 use super::{ModelFlags, say};
 use crate::Session;
-use crate::base::AtomicFile;
-use crate::base::{Error, Result, words};
-use crate::scene::{Animation, Framing, Rasteriser};
+use crate::render::{Animation, Framing, Rasteriser, Scene};
+use faunarium_base::AtomicFile;
+use faunarium_base::{Error, Result, words};
 
 const USUAL_FRAMES: u64 = 100;
 
@@ -59,7 +59,7 @@ pub fn render(arguments: &Arguments) -> Result<()> {
         &arguments.model.options().on_print(move |line| printer.tell(line)),
     )?;
     session.warnings().iter().for_each(|warning| progress.tell(warning));
-    super::recorder::refuse_overwriting(&out, &session.files())?;
+    super::recorder::refuse_overwriting(&out, &super::files_of(&session))?;
     let planned = if session.tick() > 0 { Some(0) } else { session.planned_ticks() };
     let last = session.tick().saturating_add(arguments.ticks.or(planned).unwrap_or(USUAL_FRAMES));
     let usual_first = if last == session.tick() { 0 } else { session.tick() };
@@ -78,9 +78,11 @@ pub fn render(arguments: &Arguments) -> Result<()> {
         let (tick, is_last) = (session.tick(), session.tick() == last || session.stopped().is_some());
         // The tick before a picture is drawn too, to learn which way each agent faces.
         if is_last || tick + 1 == first || (tick >= first && (tick - first).is_multiple_of(every)) {
-            let (mut scene, fault) = session.scene();
-            fault.map_or(Ok(()), Err)?;
-            arguments.color_by.iter().try_for_each(|field| session.color_by(&mut scene, field).map(drop))?;
+            let mut scene = Scene::of(&mut session);
+            scene.error.take().map_or(Ok(()), Err)?;
+            if let Some(field) = &arguments.color_by {
+                scene.color_by(&session, field)?;
+            }
             let whole = Framing::whole(&scene, arguments.size);
             let picture =
                 rasteriser.draw(&scene, if is_animated { *framing.get_or_insert(whole) } else { whole })?;

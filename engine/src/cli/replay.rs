@@ -4,11 +4,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::say;
-use crate::base::{Result, words};
 use crate::{Options, Replay, Session};
+use faunarium_base::{Result, words};
 
 pub fn replay(file: &Path, as_json: bool, options: &Options) -> Result<ExitCode> {
-    let Replay { ticks, commands, reloads, matched, mismatch, same_behavior } =
+    let Replay { ticks, commands, reloads, matched, mismatch, same_behavior, .. } =
         Session::replay(file, options)?;
     let verdict = match mismatch {
         None => format!("all {matched} hashes matched"),

@@ -9,9 +9,9 @@ use super::progress::Progress;
 use super::recorder::Recorder;
 use super::summary::{self, Outcome};
 use super::watching::Watching;
-use super::{ModelFlags, profile, say};
-use crate::base::Result;
+use super::{ModelFlags, say};
 use crate::{Options, Session};
+use faunarium_base::Result;
 
 /// How often the bar is redrawn and the tables are flushed.
 const HEARTBEAT: Duration = Duration::from_millis(100);
@@ -85,7 +85,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut recorder = Recorder::open(arguments, &mut session)?;
     catch_interruptions();
 
-    let ticks = arguments.ticks.or(session.usual_ticks());
+    let ticks = arguments.ticks.or(session.ticks_to_run());
     let (steps_before, began) = (session.agent_steps(), Instant::now());
     if arguments.profile {
         session.begin_profile()?;
@@ -95,7 +95,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let run = began.elapsed();
     progress.clear();
     if arguments.profile {
-        super::tell(&profile::report(&session.end_profile()?, &session, run));
+        super::tell(&session.end_profile()?.report(run));
     }
     let saved = arguments.save.as_ref().map(|path| session.save(path).map(|()| path));
     if let Err(error) = ran {
@@ -118,9 +118,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     recorder.finish(&session)?;
     saved.transpose()?;
     if let Some(lineage) =
-        session.lineage().filter(|lineage| arguments.tree.is_some() && lineage.forgotten() > 0)
+        session.state().lineage().filter(|lineage| arguments.tree.is_some() && lineage.forgotten() > 0)
     {
-        let forgotten = crate::base::words::counted(lineage.forgotten(), "ancestor");
+        let forgotten = faunarium_base::words::counted(lineage.forgotten(), "ancestor");
         progress.tell(&format!(
             "note: the tree lacks its oldest {forgotten}; to keep them, raise `lineage.memory`"
         ));

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::say;
 use super::sweep::Arguments;
-use crate::base::{Error, Result, words};
-use crate::experiment::{Folder, Plan, Shards};
+use crate::experiment::{Folder, Plan};
+use faunarium_base::{Error, Result, words};
 
 const USUAL_SHARDS: u64 = 16;
 const RECORD: &str = "slurm.json";
@@ -33,10 +33,9 @@ pub fn submit(plan: &Plan, folder: &Folder, arguments: &Arguments) -> Result<()>
             .note(format!("wait for it, or end it with: scancel {}", earlier.jobs.join(" "))));
     }
     let count = arguments.shards.or(earlier.shards).unwrap_or(USUAL_SHARDS).clamp(1, plan.runs);
-    let lacking: Vec<u64> =
-        Shards::open(plan, folder)?.lacking(count, plan.runs).iter().map(|shard| shard.index).collect();
-    let is_merged = folder.path().join("report.html").exists()
-        && folder.rows().is_ok_and(|rows| rows.count() as u64 == plan.runs);
+    let lacking: Vec<u64> = folder.unfinished_shards(plan, count)?.iter().map(|shard| shard.index).collect();
+    let is_merged =
+        folder.path().join("report.html").exists() && folder.run_count().is_ok_and(|runs| runs == plan.runs);
     if is_merged {
         return say(&format!("Nothing is missing from {}.", folder.path().display()));
     }
@@ -59,7 +58,10 @@ pub fn submit(plan: &Plan, folder: &Folder, arguments: &Arguments) -> Result<()>
     let mut submission = Submission { shards: Some(count), jobs: Vec::new() };
     let mut enter = |job: &str| {
         submission.jobs.push(job.to_owned());
-        folder.write(RECORD, &serde_json::to_vec(&submission).unwrap_or_default())
+        crate::project::write_file(
+            &folder.path().join(RECORD),
+            &serde_json::to_vec(&submission).unwrap_or_default(),
+        )
     };
     let mut merging = vec!["--job-name=faunarium-merge".to_owned(), "--output=logs/%j-merge.log".to_owned()];
     if !lacking.is_empty() {

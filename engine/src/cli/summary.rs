@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::Session;
-use crate::base::{Value, words};
+use crate::{Session, Value};
+use faunarium_base::words;
 
 pub struct Outcome {
     pub first_metrics: Vec<(String, Option<f64>)>,
@@ -62,10 +62,8 @@ pub fn as_text(session: &Session, outcome: &Outcome) -> String {
 
 /// "(120 eaten, 31 starved)"
 fn deaths(session: &Session, species: &str) -> String {
-    let world = session.world();
-    let mut causes =
-        world.blueprint.species_named(species).map(|id| world.deaths[id].clone()).unwrap_or_default();
-    causes.sort_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(&b.0)));
+    let mut causes: Vec<_> = session.state().deaths(species).into_iter().flatten().collect();
+    causes.sort_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(b.0)));
     let causes: Vec<String> = causes
         .iter()
         .take(3)

@@ -10,8 +10,8 @@ use indicatif::HumanDuration;
 use super::progress::Progress;
 use super::run::{INTERRUPTED, INTERRUPTED_CODE, catch_interruptions};
 use super::{EngineFlags, say, slurm};
-use crate::base::{Result, words};
-use crate::experiment::{self, Folder, Plan, Shard, Tally};
+use crate::experiment::{self, Folder, Plan, Shard};
+use faunarium_base::{Result, words};
 
 /// With no terminal, as in a cluster's log, progress is a line now and then.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
@@ -51,35 +51,35 @@ pub fn sweep(arguments: &Arguments) -> Result<ExitCode> {
     }
     catch_interruptions();
     let (mut has_begun, mut last_line) = (false, began);
-    let mut tell = |tally: Tally| {
+    let mut tell = |sweep: experiment::Progress| {
         if !std::mem::replace(&mut has_begun, true) {
-            let resumed = if tally.resumed > 0 {
-                format!(", of which {} were made before", words::grouped(tally.resumed))
+            let resumed = if sweep.resumed > 0 {
+                format!(", of which {} were made before", words::grouped(sweep.resumed))
             } else {
                 String::new()
             };
             progress.tell(&format!(
                 "{}{resumed}, on {}",
-                words::counted(tally.total, "run"),
-                words::counted(tally.threads as u64, "thread")
+                words::counted(sweep.total, "run"),
+                words::counted(sweep.threads as u64, "thread")
             ));
-            progress.begin_runs(tally.resumed, tally.total);
+            progress.begin_runs(sweep.resumed, sweep.total);
         }
-        progress.show_runs(tally.done, tally.failed);
+        progress.show_runs(sweep.done, sweep.failed);
         if !std::io::stderr().is_terminal()
             && last_line.elapsed() > LOG_INTERVAL
-            && tally.done > tally.resumed
+            && sweep.done > sweep.resumed
         {
             last_line = Instant::now();
             let left = began
                 .elapsed()
-                .mul_f64((tally.total - tally.done) as f64 / (tally.done - tally.resumed) as f64);
-            progress.tell(&format!("{} done, {} left", words::grouped(tally.done), HumanDuration(left)));
+                .mul_f64((sweep.total - sweep.done) as f64 / (sweep.done - sweep.resumed) as f64);
+            progress.tell(&format!("{} done, {} left", words::grouped(sweep.done), HumanDuration(left)));
         }
     };
-    let tally = experiment::sweep(&plan, &folder, arguments.shard, &options, &INTERRUPTED, &mut tell);
+    let sweep = experiment::sweep(&plan, &folder, arguments.shard, &options, &INTERRUPTED, &mut tell);
     progress.clear();
-    let Tally { done, total, failed, .. } = tally?;
+    let experiment::Progress { done, total, failed, .. } = sweep?;
     if done < total {
         say(&format!(
             "Stopped after {} of {} runs. The same command carries on.",
@@ -114,7 +114,7 @@ fn finish(plan: &Plan, folder: &Folder) -> Result<ExitCode> {
         table.display(),
         report.display()
     ))?;
-    Ok(ExitCode::from(u8::from(!summary.errors.is_empty())))
+    Ok(ExitCode::from(u8::from(summary.failures().next().is_some())))
 }
 
 pub fn merge(path: &Path) -> Result<ExitCode> {
@@ -126,14 +126,14 @@ pub fn merge(path: &Path) -> Result<ExitCode> {
 /// `runs` are counted from 1.
 pub fn verify(path: &Path, runs: &[u64], all: bool, engine: &EngineFlags) -> Result<ExitCode> {
     let folder = Folder::new(path);
-    let (plan, held) = (folder.plan()?, folder.rows()?.count().max(1) as u64);
+    let (plan, held) = (folder.plan()?, folder.run_count()?.max(1));
     let count = if all { held } else { held.min(USUAL_VERIFIED) };
     let spread = (0..count).map(|step| step * (held - 1) / (count - 1).max(1));
     let mut runs: Vec<u64> =
         if runs.is_empty() { spread.collect() } else { runs.iter().map(|run| run - 1).collect() };
     runs.sort_unstable();
     runs.dedup();
-    if plan.behavior != crate::session::BEHAVIOUR {
+    if plan.behavior != crate::BEHAVIOR {
         super::tell(&format!(
             "warning: these results are from Faunarium {}, which behaves differently",
             words::printable(&plan.faunarium)

@@ -5,9 +5,9 @@ use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::base::words::as_text;
-use crate::base::{Error, Result, Value, words};
-use crate::{Agent, Session};
+use crate::{Agent, Session, Value};
+use faunarium_base::words::as_text;
+use faunarium_base::{Error, Result, words};
 
 /// A file that is open but not yet emptied, so that another's failure to open costs nothing.
 pub struct Table {
@@ -132,8 +132,9 @@ impl AgentsTable {
         if self.fields.is_some() {
             return Ok(());
         }
-        let (species, has_ticks) = (&session.world().blueprint.species, self.has_ticks);
-        let fields: BTreeSet<&str> = species.iter().flat_map(|species| species.layout.names()).collect();
+        let (model, has_ticks) = (session.model(), self.has_ticks);
+        let fields = model.species.iter().flat_map(|species| &species.fields);
+        let fields: BTreeSet<&str> = fields.map(|field| field.name.as_str()).collect();
         self.fields = Some(fields.iter().map(|&field| field.to_owned()).collect());
         let heading = |&field| if has_ticks && field == "tick" { "state.tick" } else { field };
         let first = session.agents().next().filter(|_| has_ticks && session.tick() > 0);

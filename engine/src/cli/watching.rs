@@ -1,14 +1,13 @@
 //! `faunarium run --watch`
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use super::progress::Progress;
 use crate::Session;
-use crate::base::{Error, Result};
-use crate::session::Watcher;
+use crate::Watcher;
+use faunarium_base::{Error, Result};
 
 /// How often a wait for a fix looks up to see whether Ctrl-C was pressed.
 const GLANCE: Duration = Duration::from_millis(100);
@@ -17,29 +16,28 @@ pub struct Watching {
     progress: Progress,
     changes: Receiver<()>,
     sender: Sender<()>,
-    watched: Option<([Vec<PathBuf>; 2], Watcher)>,
+    watcher: Watcher,
     /// Why the files on disk are not the ones running. Other files change too, so it is said once.
     refusal: Option<String>,
 }
 
 impl Watching {
     pub fn begin(session: &Session, progress: &Progress) -> Result<Self> {
-        if session.files().is_empty() {
+        if super::files_of(session).is_empty() {
             return Err(Error::new("this run has no files on disk to watch")
                 .note("for a saved run, name them with --scripts SCENARIO; `faunarium new DIR` makes a model to edit"));
         }
         let (sender, changes) = mpsc::channel();
-        let mut watching = Self { progress: progress.clone(), changes, sender, watched: None, refusal: None };
-        watching.follow(session).map(|()| watching)
+        let on_change = sender.clone();
+        let watcher = Watcher::new(session, move || on_change.send(()).unwrap_or(()))?;
+        // Something may have been saved before the watch began.
+        sender.send(()).ok();
+        Ok(Self { progress: progress.clone(), changes, sender, watcher, refusal: None })
     }
 
     /// A reload may have looked in new folders.
     fn follow(&mut self, session: &Session) -> Result<()> {
-        let (paths, sender) = ([session.folders(), session.files()], self.sender.clone());
-        if self.watched.as_ref().is_none_or(|(watched, _)| *watched != paths) {
-            let watcher = Watcher::new(&paths[0], &paths[1], move || sender.send(()).unwrap_or(()))?;
-            self.watched = Some((paths, watcher));
-            // Something may have been saved there before the watch began.
+        if self.watcher.follow(session)? {
             self.sender.send(()).ok();
         }
         Ok(())

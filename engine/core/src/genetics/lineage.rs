@@ -13,16 +13,16 @@ const FEWEST_PRUNED: usize = 4096;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Life {
- /// The id that it has or had.
- pub id: u64,
+    /// The id that it has or had.
+    pub id: u64,
     /// The one that bore it, then its mate. 0 is nobody.
     pub parents: [u64; 2],
     /// The tick at which it appeared.
- pub born: u64,
+    pub born: u64,
     /// The tick in which it died, and its cause as a number for [`Lineage::name`].
     pub death: Option<(u64, u16)>,
     /// 0 for a founder.
- pub generation: u32,
+    pub generation: u32,
     /// All that it has had, whether or not they are still kept.
     pub offspring: u32,
     /// A number for [`Lineage::name`].
@@ -37,7 +37,8 @@ pub struct Death {
 }
 
 /// The lives of the living and of their ancestors.
-#[derive(Clone, Debug, Default)] pub struct Lineage {
+#[derive(Clone, Debug, Default)]
+pub struct Lineage {
     /// In order of id, so parents come before their children.
     pub(crate) lives: Vec<Life>,
     pub(crate) names: Vec<SmolStr>,
@@ -52,17 +53,17 @@ pub struct Death {
 
 impl Lineage {
     /// In order of id, so parents come before their children.
- pub fn lives(&self) -> &[Life] {
+    pub fn lives(&self) -> &[Life] {
         &self.lives
     }
 
     /// The species or the cause of death that a [`Life`] gives by number.
- pub fn name(&self, number: u16) -> &str {
+    pub fn name(&self, number: u16) -> &str {
         self.names.get(usize::from(number)).map_or("other", SmolStr::as_str)
     }
 
     /// The life of an agent, if it is still kept.
- pub fn get(&self, id: u64) -> Option<&Life> {
+    pub fn get(&self, id: u64) -> Option<&Life> {
         self.position(id).map(|index| &self.lives[index])
     }
 
@@ -73,7 +74,7 @@ impl Lineage {
     }
 
     /// How many ancestors were dropped to stay within `lineage.memory`.
- pub fn forgotten(&self) -> u64 {
+    pub fn forgotten(&self) -> u64 {
         self.forgotten
     }
 

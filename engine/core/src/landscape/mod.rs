@@ -6,6 +6,8 @@ mod cover;
 mod noise;
 mod trees;
 
+pub use cover::Cover;
+
 use glam::DVec2;
 
 use noise::Noise;

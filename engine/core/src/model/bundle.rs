@@ -69,7 +69,8 @@ impl Bundle {
             // A saved run may name anything.
             let Ok(local_path) = scenario::checked(&local_path) else { continue };
             if files.iter().all(|known| known.source.name != source.name) {
-                let path = std::path::absolute(&source.name).ok().filter(|_| is_on_disk && !source.is_built_in());
+                let path =
+                    std::path::absolute(&source.name).ok().filter(|_| is_on_disk && !source.is_built_in());
                 files.push(File { kind, source: source.clone(), path, local_path: local_path.into() });
             }
         }
@@ -83,7 +84,9 @@ impl Bundle {
             Request::Script(name) => (FileKind::Script, self.script_path(name, source)),
             Request::Module { name, .. } => (FileKind::Module, self.script_path(name, source)),
             Request::Beside(name) => (FileKind::Data, name.clone()),
-            Request::Image { name, .. } | Request::Asset { name, .. } => (FileKind::Asset, format!("assets/{name}")),
+            Request::Image { name, .. } | Request::Asset { name, .. } => {
+                (FileKind::Asset, format!("assets/{name}"))
+            }
         }
     }
 
@@ -104,6 +107,7 @@ impl Serialize for Bundle {
 
 impl<'de> Deserialize<'de> for Bundle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Vec::<(Request, Source)>::deserialize(deserializer).map(|pairs| Self(Arc::new(pairs.into_iter().collect())))
+        Vec::<(Request, Source)>::deserialize(deserializer)
+            .map(|pairs| Self(Arc::new(pairs.into_iter().collect())))
     }
 }

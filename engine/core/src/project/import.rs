@@ -50,8 +50,7 @@ pub fn import(scenario: &Path, file: &Path, options: &Options) -> Result<Import>
         if matches!(keys[..], ["params", name] if yaml::read(&scenario)?["params"][name].is_object()) {
             keys.push("value");
         }
-        scenario.text =
-            yaml::edit(&scenario, &keys, Some(&value)).map_err(|error| error.at(site.clone()))?;
+        scenario.text = yaml::edit(&scenario, &keys, Some(&value)).map_err(|error| error.at(site.clone()))?;
         model = try_loading(&scenario).map_err(|error| error.moved_from(&scenario.name, &site))?;
         stages.push((scenario.clone(), site));
     }

@@ -1,8 +1,8 @@
 //! Reading `events`.
 
-use crate::formats::yaml::At;
 use super::{Loader, function, genome, placement, spec, starts};
 use crate::base::Result;
+use crate::formats::yaml::At;
 use crate::world::{Action, Blueprint, Event, Setting};
 
 pub fn resolve(
@@ -25,10 +25,9 @@ fn resolve_one(
     blueprint: &Blueprint,
     loader: &mut Loader<'_>,
 ) -> Result<Event> {
-    let first = spec
-        .at
-        .or(spec.every)
-        .ok_or_else(|| at.error("this event does not say when it happens").with_hint("add `at` or `every`"))?;
+    let first = spec.at.or(spec.every).ok_or_else(|| {
+        at.error("this event does not say when it happens").with_hint("add `at` or `every`")
+    })?;
     if spec.every == Some(0) {
         return Err(at.key("every").wrong("1 or more"));
     }
@@ -41,7 +40,8 @@ fn resolve_one(
             "set" | "kill" | "spawn" => {
                 for (_, entry) in what.entries()? {
                     actions.push(
-                        action(verb, &entry, blueprint, loader).map_err(|error| error.at(entry.key_site()))?,
+                        action(verb, &entry, blueprint, loader)
+                            .map_err(|error| error.at(entry.key_site()))?,
                     );
                 }
             }

@@ -1,8 +1,8 @@
 //! Genome files: one organism's genes as YAML, to be placed in any world.
 
-use crate::formats::yaml::{self, At, Document, flow, scalar};
 use super::{Loader, check_format, spec, starts};
 use crate::base::{Error, Limits, Result, Source, Value};
+use crate::formats::yaml::{self, At, Document, flow, scalar};
 use crate::schema::{Draw, Species};
 use crate::world::Target;
 

@@ -1,8 +1,8 @@
 //! Reading `landscape`.
 
-use crate::formats::yaml::At;
 use super::spec;
 use crate::base::{Result, words};
+use crate::formats::yaml::At;
 use crate::landscape::LandscapeParams;
 use crate::space::{Edges, Geometry};
 

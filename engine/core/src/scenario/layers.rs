@@ -1,9 +1,9 @@
 //! Reading `layers`.
 
-use crate::formats::yaml::At;
 use super::{Loader, Request, function, looks, spec, starts};
 use crate::base::{Error, Limits, Result, Value};
 use crate::formats::raster::{self, Raster};
+use crate::formats::yaml::At;
 use crate::schema::{Draw, FieldType, RulesDeclaration};
 use crate::world::{Blueprint, Coloring, Layer, Paint, Rates};
 

@@ -137,9 +137,9 @@ impl Library {
         let folders = self.plugin_folders();
         let dropped =
             folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten().map(|entry| entry.path());
-        let users = plugins::user_folder()
-            .into_iter()
-            .filter_map(|folder| folder.ancestors().take(3).find(|folder| folder.is_dir()).map(Path::to_owned));
+        let users = plugins::user_folder().into_iter().filter_map(|folder| {
+            folder.ancestors().take(3).find(|folder| folder.is_dir()).map(Path::to_owned)
+        });
         let plugin_folders =
             dropped.flat_map(|plugin| [plugin.join("species"), plugin]).chain(folders.clone()).chain(users);
         let all =

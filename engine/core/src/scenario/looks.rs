@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::formats::yaml::At;
-use super::{Request, Loader, spec};
+use super::{Loader, Request, spec};
 use crate::base::{Error, Result};
+use crate::formats::yaml::At;
 use crate::schema::{Color, Image, Look, Mesh, ModelName, Picture, Rgba, Shape, parse_rgba};
 
 pub fn rgba(at: &At<'_>) -> Result<Option<Rgba>> {
     if at.is_blank() {
-        return Err(at.error("this colour is missing").with_hint("put it in quotes: in YAML, # starts a comment"));
+        return Err(at
+            .error("this colour is missing")
+            .with_hint("put it in quotes: in YAML, # starts a comment"));
     }
     at.text()?.map(|text| parse_rgba(text).map_err(|error| error.at(at.site()))).transpose()
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use glam::IVec2;
 
-use crate::formats::yaml::At;
 use super::{Loader, placement, spec, starts};
 use crate::base::{Error, Result, Site, Source, SpeciesId};
+use crate::formats::yaml::At;
 use crate::schema::Draw;
 use crate::space::SpaceKind;
 use crate::world::{Blueprint, Paint, Placement, Single, Target};

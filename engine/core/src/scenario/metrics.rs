@@ -1,8 +1,8 @@
 //! Reading `metrics` and `stop`.
 
-use crate::formats::yaml::At;
 use super::{function, spec};
 use crate::base::{Error, Result, Site, Value};
+use crate::formats::yaml::At;
 use crate::query::{Comparison, Extreme, Members};
 use crate::schema::FieldType;
 use crate::world::Blueprint;
@@ -180,7 +180,10 @@ fn attribute(name: &str, members: Members, blueprint: &Blueprint) -> Result<usiz
         Members::Agents(kind) => Some(&catalog.kinds[kind]),
         Members::Cells => None,
     };
-    let found = catalog.attributes.get_full(name).filter(|(_, _, attribute)| attribute.accessor(kind).kind().is_some());
+    let found = catalog
+        .attributes
+        .get_full(name)
+        .filter(|(_, _, attribute)| attribute.accessor(kind).kind().is_some());
     found.map(|(index, ..)| index).ok_or_else(|| blueprint.no_attribute(name, kind))
 }
 

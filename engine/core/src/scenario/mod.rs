@@ -2,12 +2,10 @@
 
 mod assets;
 
-
 mod events;
 mod folder;
 mod genome;
 mod geometry;
-
 
 mod landscape;
 mod layers;
@@ -28,7 +26,6 @@ mod starts;
 
 mod window;
 
-
 use std::sync::Arc;
 
 pub use folder::{checked, unreadable};
@@ -42,10 +39,10 @@ pub use plugins::MANIFEST;
 pub use spec::{CameraKind, Click, WindowAction, json_schema};
 pub use window::WindowOptions;
 
-use crate::formats::yaml::{At, Document};
 use crate::base::{Error, Limits, Result, Site, Source, Value};
+use crate::formats::yaml::{At, Document};
 use crate::schema::{FieldType, RulesDeclaration};
-use crate::script::{ScriptRoles, Loaded, Program, ScriptOptions, Scripts};
+use crate::script::{Loaded, Program, ScriptOptions, ScriptRoles, Scripts};
 use crate::world::{Blueprint, Catalog, Order, SortKey};
 
 /// The newest scenario format that this release reads.
@@ -196,7 +193,11 @@ fn check_format(at: &At<'_>) -> Result<()> {
     }
 }
 
-fn find_scripts(spec: &spec::Scenario, at: &At<'_>, loader: &mut Loader<'_>) -> Result<(Program, ScriptRoles)> {
+fn find_scripts(
+    spec: &spec::Scenario,
+    at: &At<'_>,
+    loader: &mut Loader<'_>,
+) -> Result<(Program, ScriptRoles)> {
     let (mut program, mut roles) = (Program::default(), ScriptRoles::default());
     for (name, entry) in at.key("species").entries()? {
         let script = entry.key("script");

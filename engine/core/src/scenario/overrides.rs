@@ -3,15 +3,19 @@
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use crate::formats::yaml::{self, Content, Document, Node, Origin};
 use crate::base::{Error, Limits, Result, Source};
+use crate::formats::yaml::{self, Content, Document, Node, Origin};
 
 /// Under these keys any name is valid, so a misspelt one would quietly add something new.
 const NAMED_BY_THE_USER: [(&str, &str); 4] =
     [("species", "species"), ("layers", "layer"), ("params", "parameter"), ("metrics", "metric")];
 
 /// A scenario with its overrides applied, and each path that was overridden with what the file has there.
-pub fn read_document(source: Source, overrides: &[String], limits: &Limits) -> Result<(Document, Vec<(String, Json)>)> {
+pub fn read_document(
+    source: Source,
+    overrides: &[String],
+    limits: &Limits,
+) -> Result<(Document, Vec<(String, Json)>)> {
     let mut root = yaml::parse(&source, limits)?;
     if !matches!(root.content, Content::Map(_)) {
         return Err(Error::new(format!("`{}` is not a scenario", source.name)).at(source.line(1)).note(

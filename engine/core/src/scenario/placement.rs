@@ -1,8 +1,8 @@
 //! Reading where agents are placed: by count, in a region, or one by one.
 
-use crate::formats::yaml::At;
 use super::{Loader, genome, starts};
-use crate::base::{Limits, Result, SpeciesId, Vec3, words};
+use crate::base::{Result, SpeciesId, Vec3, words};
+use crate::formats::yaml::At;
 use crate::space::{Edges, Geometry, SpaceKind};
 use crate::world::{Blueprint, Placement, Region, Single};
 

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-
 use crate::base::{Limits, Result, Source};
 
 pub const MANIFEST: &str = "plugin.yaml";
@@ -36,8 +35,13 @@ pub fn user_folder() -> Option<PathBuf> {
 
 /// Of two with one name, the first folder's wins. `own` comes before all.
 pub fn find(folders: &[PathBuf], own: Option<PathBuf>) -> Plugins {
-    let dropped =
-        folders.iter().rev().flat_map(|folder| folder.read_dir()).flatten().flatten().map(|entry| entry.path());
+    let dropped = folders
+        .iter()
+        .rev()
+        .flat_map(|folder| folder.read_dir())
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
     let plugin = |folder: PathBuf| {
         Some((folder.file_name()?.to_str()?.to_owned(), dunce::canonicalize(&folder).ok()?))
     };

@@ -1,8 +1,8 @@
 //! Reading `sounds`.
 
-use crate::formats::yaml::At;
-use super::{Request, Loader};
+use super::{Loader, Request};
 use crate::base::Result;
+use crate::formats::yaml::At;
 use crate::schema::{BUILT_IN_SOUNDS, Sound};
 
 /// Every built-in sound, then the scenario's own. One with a built-in's name takes its place.

@@ -1,10 +1,10 @@
 //! Reading `species` and `params`: what the scenario overrides in each script.
 
-use crate::formats::yaml::At;
 use super::{Loader, genome, looks, spec, starts};
 use crate::base::{Error, Result, Value, words};
+use crate::formats::yaml::At;
 use crate::schema::{Callback, Draw, Param, Species};
-use crate::script::{ScriptRoles, Loaded};
+use crate::script::{Loaded, ScriptRoles};
 use crate::space::{Geometry, SpaceKind};
 use crate::world::Target;
 

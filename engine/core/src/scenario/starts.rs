@@ -1,8 +1,8 @@
 //! Reading starting values: plain ones, and distributions.
 
-use crate::formats::yaml::At;
 use super::spec;
 use crate::base::{Result, Value, words};
+use crate::formats::yaml::At;
 use crate::schema::{Draw, FieldType, Species};
 use crate::world::Target;
 

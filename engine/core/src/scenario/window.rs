@@ -1,9 +1,9 @@
 //! Reading `window`: how a scenario would like to be shown. None of it changes a run.
 
-use crate::formats::yaml::At;
 use super::spec::{self, CameraKind, Click, WindowAction};
 use super::{looks, species_named};
 use crate::base::{Error, Result};
+use crate::formats::yaml::At;
 use crate::schema::{Color, Keys};
 use crate::world::Blueprint;
 

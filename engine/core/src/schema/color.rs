@@ -18,4 +18,3 @@ pub fn parse_rgba(text: &str) -> Result<Rgba> {
 pub fn parse_color(text: &str) -> Result<Color> {
     parse_rgba(text).map(|[red, green, blue, _]| [red, green, blue])
 }
-

@@ -23,50 +23,25 @@ use crate::world::{Single, World};
 #[expect(missing_docs, reason = "each command's comment names its fields")]
 pub enum Command {
     /// Sets `params.NAME`, `species.NAME.params.NAME`, or a layer's `regrow`, `decay` or `diffuse`.
-    Set {
-        path: String,
-        value: String,
-    },
+    Set { path: String, value: String },
     /// Places an agent, at random if there is no `at`. A species that is not in the scenario, such
     /// as a plugin's, joins it.
-    Spawn {
-        species: String,
-        at: Option<[f64; 3]>,
-    },
+    Spawn { species: String, at: Option<[f64; 3]> },
     /// Removes an agent.
     Kill { id: u64 },
     /// Sets a field or gene of an agent, or its `vel` or `pos`. A reference is set to an id.
-    Edit {
-        id: u64,
-        field: String,
-        value: String,
-    },
+    Edit { id: u64, field: String, value: String },
     /// Sets a layer's value in the cell at a place.
-    Paint {
-        layer: String,
-        at: [f64; 3],
-        value: f64,
-    },
+    Paint { layer: String, at: [f64; 3], value: f64 },
     /// Draws all chance from now on from another seed.
-    Reseed {
-        seed: u64,
-    },
+    Reseed { seed: u64 },
     /// Presses or lets go of a key that a script declares.
-    Key {
-        key: String,
-        down: bool,
-    },
+    Key { key: String, down: bool },
     /// Places an agent with the genes in `genome`, which is the text of a genome's file. With no
     /// `species`, it is of the one that the genome names.
-    SpawnGenome {
-        genome: String,
-        species: Option<String>,
-        at: Option<[f64; 3]>,
-    },
+    SpawnGenome { genome: String, species: Option<String>, at: Option<[f64; 3]> },
     /// Runs Lua, as an event's function would be run.
-    Lua {
-        code: String,
-    },
+    Lua { code: String },
 }
 
 impl Session {

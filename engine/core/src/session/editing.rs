@@ -44,5 +44,4 @@ impl Session {
         self.command(Command::Lua { code: code.to_owned() })?;
         Ok(self.compiled.scripts.take_console_lines())
     }
-
-    }
+}

@@ -94,7 +94,12 @@ impl Session {
         Self::begin(Some(library), options, scripts, compiled)
     }
 
-    fn begin(library: Option<Library>, options: &Options, scripts: ScriptOptions, mut compiled: CompiledModel) -> Result<Self> {
+    fn begin(
+        library: Option<Library>,
+        options: &Options,
+        scripts: ScriptOptions,
+        mut compiled: CompiledModel,
+    ) -> Result<Self> {
         let world = compiled.set_up(options.seed.or(compiled.seed).unwrap_or_else(random::fresh_seed))?;
         let mut session = Self::assemble(library, options, scripts, compiled, world);
         session.offered = session.offered_species();
@@ -105,10 +110,18 @@ impl Session {
         library: Option<Library>,
         options: &Options,
         scripts: ScriptOptions,
-        compiled: CompiledModel, world: World) -> Self { Self { timeline: Timeline::new(compiled.version.clone(), world.seed),
+        compiled: CompiledModel,
+        world: World,
+    ) -> Self {
+        Self {
+            timeline: Timeline::new(compiled.version.clone(), world.seed),
             library,
             options: options.clone(),
-            scripts, compiled, described: Mutex::default(), world, waiting: None,
+            scripts,
+            compiled,
+            described: Mutex::default(),
+            world,
+            waiting: None,
             applied: 0,
             branches: Vec::new(),
             branches_made: 0,

@@ -3,7 +3,7 @@
 use super::timeline::ChangeKind;
 use super::{Session, notes};
 use crate::base::{Error, Purpose, Result, Source};
-use crate::scenario::{self, Files, CompiledModel, Loader};
+use crate::scenario::{self, CompiledModel, Files, Loader};
 use crate::tick;
 use crate::world::{Migration, Placement, World};
 

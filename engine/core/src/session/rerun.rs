@@ -26,7 +26,9 @@ impl Session {
     pub fn restart_with(&mut self, seed: u64, overrides: &[String]) -> Result<()> {
         let version = Version { files: self.compiled.version.files.clone(), overrides: overrides.to_vec() };
         self.waiting = None;
-        let Some(blueprint) = with_new_values(&self.compiled.blueprint, &self.compiled.version.overrides, overrides) else {
+        let Some(blueprint) =
+            with_new_values(&self.compiled.blueprint, &self.compiled.version.overrides, overrides)
+        else {
             return self.restart_as(self.load_version(&version)?, seed);
         };
         self.compiled.blueprint = blueprint;

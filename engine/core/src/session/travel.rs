@@ -147,7 +147,9 @@ impl Session {
 
     pub(super) fn record_series(&mut self) -> Result<()> {
         if self.options.series {
-            for (value, metric) in self.compiled.measure_all(&self.world)?.into_iter().zip(&self.compiled.metrics) {
+            for (value, metric) in
+                self.compiled.measure_all(&self.world)?.into_iter().zip(&self.compiled.metrics)
+            {
                 self.timeline.series.entry(metric.name.clone()).or_default().insert(self.world.tick, value);
             }
         }

@@ -53,7 +53,7 @@ impl Watcher {
         };
         let (sender, changes) = mpsc::channel();
         let names = watched.file_names.clone();
-let forward = move |event: notify::Result<Event>| {
+        let forward = move |event: notify::Result<Event>| {
             if event.ok().is_none_or(|event| matters(&event, &names)) {
                 sender.send(()).ok();
             }
@@ -63,18 +63,23 @@ let forward = move |event: notify::Result<Event>| {
             watcher.watch(folder, RecursiveMode::NonRecursive).map_err(|error| failed(&error))?;
         }
         let tell = on_change.clone();
- let settle = move || {
+        let settle = move || {
             while changes.recv().is_ok() {
                 let first = Instant::now();
                 while first.elapsed() < PATIENCE && changes.recv_timeout(QUIET).is_ok() {}
-                tell(); }
+                tell();
+            }
         };
         std::thread::Builder::new().name("watcher".into()).spawn(settle).map_err(|error| failed(&error))?;
-        Ok(Self { on_change, watched, _watcher: watcher }) } }
+        Ok(Self { on_change, watched, _watcher: watcher })
+    }
+}
 
 impl Watched {
     fn of(session: &Session) -> Self {
-        let Some(library) = &session.library else { return Self { folders: Vec::new(), file_names: Vec::new() } };
+        let Some(library) = &session.library else {
+            return Self { folders: Vec::new(), file_names: Vec::new() };
+        };
         let on_disk = session.compiled.version.files.values().filter(|source| !source.is_built_in());
         let file_names = on_disk.filter_map(|source| Some(Path::new(&source.name).file_name()?.to_owned()));
         Self { folders: library.folders_to_watch(), file_names: file_names.collect() }

@@ -50,7 +50,7 @@ impl SpaceKind {
     pub(crate) const NAMES: [&str; 4] = ["grid", "hex", "continuous", "none"];
 
     /// As a scenario writes it.
- pub fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
 }

@@ -14,9 +14,9 @@ pub const HEX_ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
 #[non_exhaustive]
 pub enum Tiling {
     /// The Moore neighbourhood: sides and corners.
- Square8,
- /// The von Neumann neighbourhood: sides only.
- Square4,
+    Square8,
+    /// The von Neumann neighbourhood: sides only.
+    Square4,
     /// Pointy-topped, with odd rows half a cell to the right.
     Hex,
 }

@@ -4,8 +4,8 @@ use serde_json::{Map, Value as Json};
 
 use crate::Value;
 use crate::base::{self, Row, Vec3};
-use crate::schema::{Draw, FieldType};
 use crate::scenario::Genome;
+use crate::schema::{Draw, FieldType};
 use crate::space::{Occupants, SpaceKind};
 use crate::world::World;
 

@@ -49,7 +49,8 @@ impl Column {
         let (attribute, field_type) = found.ok_or_else(|| world.blueprint.no_attribute(name, kind))?;
 
         let reader = Reader::new(world, attribute, kind);
-        let agents = world.agents.living(species).map(|index| SearchResult { index, ..SearchResult::default() });
+        let agents =
+            world.agents.living(species).map(|index| SearchResult { index, ..SearchResult::default() });
         let vector = |agent| match reader.other(&agent) {
             Some(base::Value::Vec(vector)) => vector.to_array(),
             _ => [f64::NAN; 3],
@@ -58,7 +59,9 @@ impl Column {
             FieldType::Number => Self::Number(agents.map(|agent| reader.number(&agent)).collect()),
             FieldType::Boolean => Self::Boolean(agents.map(|agent| reader.number(&agent) != 0.0).collect()),
             FieldType::Vec => Self::Vec(agents.map(vector).collect()),
-            _ => Self::Other(agents.map(|agent| Value::of(&reader.other(&agent).unwrap_or_default())).collect()),
+            _ => Self::Other(
+                agents.map(|agent| Value::of(&reader.other(&agent).unwrap_or_default())).collect(),
+            ),
         })
     }
 }

@@ -66,7 +66,9 @@ impl<'a> State<'a> {
     /// The paths of the parameters that have been set since the start, other than by an event.
     pub fn edited_params(self) -> impl Iterator<Item = &'a str> {
         let edits = self.world.settings.edits.iter();
-        edits.filter(|(path, value)| !self.world.blueprint.has_event_that_sets(path, value)).map(|(path, _)| &**path)
+        edits
+            .filter(|(path, value)| !self.world.blueprint.has_event_that_sets(path, value))
+            .map(|(path, _)| &**path)
     }
 
     /// Each cause of death in a species, with how many have died of it.

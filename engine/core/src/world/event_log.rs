@@ -17,14 +17,14 @@ pub struct LogEntry {
     /// Ticks completed when it was written.
     pub tick: u64,
     /// What the script wrote.
- pub text: Arc<str>,
+    pub text: Arc<str>,
     /// Whom it is about. 0 is nobody.
     pub agents: [u64; 2],
 }
 
 impl LogEntry {
     /// The headings of [`Self::cells`].
- pub const COLUMNS: [&str; 4] = ["tick", "agent", "other", "text"];
+    pub const COLUMNS: [&str; 4] = ["tick", "agent", "other", "text"];
 
     /// As a row of a table.
     pub fn cells(&self) -> [String; 4] {
@@ -34,15 +34,19 @@ impl LogEntry {
 }
 
 /// The latest entries that scripts have logged.
-#[derive(Clone, Debug, Default)] pub struct EventLog { pub(crate) entries: VecDeque<LogEntry>,
+#[derive(Clone, Debug, Default)]
+pub struct EventLog {
+    pub(crate) entries: VecDeque<LogEntry>,
     pub(crate) written: u64,
 }
 
 impl EventLog {
     /// How many entries have ever been written.
- pub fn written(&self) -> u64 { self.written }
+    pub fn written(&self) -> u64 {
+        self.written
+    }
 
- pub(crate) fn write(&mut self, entry: LogEntry) {
+    pub(crate) fn write(&mut self, entry: LogEntry) {
         if self.entries.len() >= MOST {
             self.entries.pop_front();
         }

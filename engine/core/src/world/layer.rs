@@ -47,8 +47,8 @@ pub struct Layer {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub enum Coloring {
- /// The viewer chooses.
- #[default]
+    /// The viewer chooses.
+    #[default]
     Usual,
     /// From the lowest value to the highest.
     Even(Vec<Rgba>),

@@ -30,7 +30,7 @@ pub use settings::{Setting, Settings};
 pub use write_buffer::WriteBuffer;
 
 use crate::base::random::StreamKey;
-use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, memory, words};
+use crate::base::{Error, Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, memory, words};
 use crate::genetics::Lineage;
 use crate::landscape::Landscape;
 use crate::schema::Heard;

@@ -31,7 +31,9 @@ impl Setting {
     }
 
     fn all(blueprint: &Blueprint) -> impl Iterator<Item = Self> {
-        let of_species = |(id, species): (usize, &Species)| (0..species.params.len()).map(move |index| Self::Species(id, index));
+        let of_species = |(id, species): (usize, &Species)| {
+            (0..species.params.len()).map(move |index| Self::Species(id, index))
+        };
         (0..blueprint.params.len())
             .map(Self::World)
             .chain(blueprint.species.iter().enumerate().flat_map(of_species))

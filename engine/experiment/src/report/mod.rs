@@ -1,16 +1,17 @@
 //! `report.html`, which needs nothing beside it, and `sobol.csv`.
 
-mod chart;
-mod cuts;
+mod groupings;
 mod statistics;
 mod summary;
+mod svg;
 
-pub use summary::{Figure, Summary};
+pub use summary::{Chart, Curve, Summary};
 
 use super::design::Sample;
 use super::results::value_text;
-use super::{Folder, Plan};
-use crate::base::{Result, words};
+use crate::plan::Plan;
+use crate::results::Folder;
+use faunarium_base::{Result, words};
 
 const STYLE: &str = include_str!("report.css");
 
@@ -66,7 +67,7 @@ pub fn write(plan: &Plan, summary: &Summary, folder: &Folder) -> Result<()> {
     let body = [
         overview(plan, summary),
         failures(summary),
-        figures(summary),
+        charts(summary),
         settings(plan, summary),
         sensitivities(plan, summary),
     ]
@@ -126,32 +127,28 @@ fn failures(summary: &Summary) -> String {
     }
 }
 
-fn figures(summary: &Summary) -> String {
-    let one = |figure: &Figure| {
-        let named = figure.curves.iter().enumerate().filter(|(_, curve)| !curve.name.is_empty());
+fn charts(summary: &Summary) -> String {
+    let one = |chart: &Chart| {
+        let named = chart.curves.iter().enumerate().filter(|(_, curve)| !curve.name.is_empty());
         let key: String = named
             .map(|(index, curve)| {
-                format!(
-                    "<li><i style=\"background:{}\"></i>{}</li>",
-                    chart::color(index),
-                    escaped(&curve.name)
-                )
+                format!("<li><i style=\"background:{}\"></i>{}</li>", svg::color(index), escaped(&curve.name))
             })
             .collect();
         format!(
             "<figure><figcaption>{}</figcaption>{}<ul>{key}</ul></figure>\n",
-            escaped(&figure.caption),
-            chart::svg(figure)
+            escaped(&chart.caption),
+            svg::draw(chart)
         )
     };
-    let section = |figures: &[Figure]| {
+    let section = |charts: &[Chart]| {
         format!(
             "<h2>{}</h2>\n<section>\n{}</section>\n",
-            escaped(&figures[0].metric),
-            figures.iter().map(one).collect::<String>()
+            escaped(&charts[0].metric),
+            charts.iter().map(one).collect::<String>()
         )
     };
-    summary.figures.chunk_by(|a, b| a.metric == b.metric).map(section).collect()
+    summary.charts.chunk_by(|a, b| a.metric == b.metric).map(section).collect()
 }
 
 fn settings(plan: &Plan, summary: &Summary) -> String {

@@ -1,6 +1,6 @@
 //! Means with their intervals, and Sobol indices.
 
-use crate::base::Stream;
+use faunarium_base::Stream;
 
 const RESAMPLES: usize = 200;
 

@@ -1,31 +1,39 @@
-//! What a folder's tables come to, as figures that the report and the editor both draw.
+//! What a folder's tables come to, as charts that the report and the editor both draw.
 
 use std::collections::BTreeMap;
 
-use super::cuts::{Scale, add_each, cuts, label, metrics_of, over_time};
+use super::groupings::{Scale, add_each, groupings, label, metrics_of, over_time};
 use super::statistics::{Moments, sobol_indices};
-use crate::base::Result;
-use crate::experiment::design::{Design, Sample};
-use crate::experiment::results::value_text;
-use crate::experiment::{Folder, Plan};
+use crate::design::{Design, Sample};
+use crate::plan::Plan;
+use crate::results::Folder;
+use crate::results::value_text;
+use faunarium_base::Result;
 
 const MOST_TABLED: usize = 200;
 const MOST_SOBOL_OUTCOMES: u64 = 50_000_000;
 
-/// Each point is a place along the axis, a mean, and the ends of its 95% interval.
+/// One line of a chart.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Curve {
+    /// Empty if it is the only one.
     pub name: String,
+    /// Each is a place along the axis, a mean, and the ends of its 95% interval.
     pub points: Vec<[f64; 4]>,
 }
 
+/// One metric against one thing that varies.
 #[derive(Clone, Debug)]
-pub struct Figure {
+#[non_exhaustive]
+pub struct Chart {
+    /// What runs up it.
     pub metric: String,
     /// What runs along it.
     pub axis: String,
     /// If that is not a number, the name of each place from 0 on.
     pub categories: Vec<String>,
+    /// Its lines.
     pub curves: Vec<Curve>,
     /// How to read it.
     pub caption: String,
@@ -38,12 +46,15 @@ pub struct Sensitivity {
     pub indices: Vec<[[f64; 3]; 2]>,
 }
 
+/// What a folder's tables come to.
 #[derive(Default)]
 pub struct Summary {
+    /// How many runs they hold.
     pub runs: u64,
     /// Each error, with how many runs had it and the first that did.
-    pub errors: BTreeMap<String, (u64, u64)>,
-    pub figures: Vec<Figure>,
+    pub(super) errors: BTreeMap<String, (u64, u64)>,
+    /// Metric by metric.
+    pub charts: Vec<Chart>,
     /// For the first settings, each metric.
     pub(super) table: Vec<Vec<Moments>>,
     pub(super) sensitivities: Vec<Sensitivity>,
@@ -53,7 +64,7 @@ impl Summary {
     /// It takes the runs that are there, so it serves for a sweep that was stopped too.
     pub fn of(plan: &Plan, folder: &Folder) -> Result<Self> {
         let (design, width) = (&plan.design, plan.metrics.len());
-        let (mut summary, mut cuts) = (Self::default(), cuts(design));
+        let (mut summary, mut groupings) = (Self::default(), groupings(design));
         let has_indices = matches!(design.sample, Some(Sample::Sobol { .. }))
             && design.settings() * width as u64 <= MOST_SOBOL_OUTCOMES;
         let mut by_setting = vec![
@@ -78,26 +89,30 @@ impl Summary {
             let (metrics, values, levels) =
                 (metrics_of(plan, &row), design.values(setting), design.levels_of(setting));
             by_setting.get_mut(setting as usize).into_iter().for_each(|all| add_each(all, metrics.iter()));
-            for (path, scale, curves, cut) in &mut cuts {
+            for (path, scale, curves, grouping) in &mut groupings {
                 let number = values[*path].as_f64().unwrap_or(0.0);
                 let (key, place) = match *scale {
                     Scale::Exact => (levels[*path] as i64, number),
                     Scale::Binned { low, width } => (((number - low) / width) as i64, number),
                     Scale::Named => {
                         let name = value_text(&values[*path]);
-                        let known = cut.categories.iter().position(|known| *known == name);
-                        let place = known.unwrap_or(cut.categories.len());
-                        cut.categories.extend(known.is_none().then_some(name));
+                        let known = grouping.categories.iter().position(|known| *known == name);
+                        let place = known.unwrap_or(grouping.categories.len());
+                        grouping.categories.extend(known.is_none().then_some(name));
                         (place as i64, place as f64)
                     }
                 };
-                cut.add(curves.map_or(0, |factor| levels[factor] as usize), key, place, &metrics);
+                grouping.add(curves.map_or(0, |factor| levels[factor] as usize), key, place, &metrics);
             }
         }
         let over_time = design.series.map(|every| over_time(plan, folder, every)).transpose()?;
         for (index, metric) in plan.metrics.iter().enumerate() {
-            summary.figures.extend(
-                cuts.iter().map(|(.., cut)| cut).chain(&over_time).map(|cut| cut.figure(index, metric)),
+            summary.charts.extend(
+                groupings
+                    .iter()
+                    .map(|(.., grouping)| grouping)
+                    .chain(&over_time)
+                    .map(|grouping| grouping.chart(index, metric)),
             );
             has_indices.then(|| {
                 summary.add_sensitivities(design, metric, by_setting.iter().map(|all| all[index]).collect())
@@ -112,7 +127,7 @@ impl Summary {
         self.errors.iter().map(|(error, (count, first))| {
             format!(
                 "{} failed, the first being run {first}: {error}",
-                crate::base::words::counted(*count, "run")
+                faunarium_base::words::counted(*count, "run")
             )
         })
     }
@@ -135,7 +150,7 @@ impl Summary {
                 };
                 Curve { name: name.into(), points: indices.iter().enumerate().map(point).collect() }
             };
-            self.figures.push(Figure {
+            self.charts.push(Chart {
                 metric: metric.into(),
                 axis: format!("Sobol indices{}{setting}", if setting.is_empty() { "" } else { " at " }),
                 categories: sampled.iter().map(|&path| path.to_owned()).collect(),

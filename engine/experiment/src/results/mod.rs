@@ -1,7 +1,6 @@
 //! A folder of results. docs/experiments.md describes its files.
 
-mod journal;
-mod parquet;
+mod shards;
 mod tables;
 
 use std::fs::{File, TryLockError};
@@ -9,16 +8,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::parquet::write_parquet;
-use super::plan::{FORMAT, checksum};
-use super::{Plan, unreadable, unwritable};
-use crate::base::AtomicFile;
-use crate::base::{Error, Result, Source};
-pub use journal::{Journal, Shard, Shards};
+use crate::errors::{unreadable, unwritable};
+use crate::plan::Plan;
+use crate::plan::{MANIFEST, START};
+use faunarium_base::{Error, Result, write_file};
+pub use shards::{Shard, ShardWriter, Shards};
 pub use tables::{Tables, run_cells, run_columns, value_text};
 
-const MANIFEST: &str = "manifest.json";
-const START: &str = "start.fauna";
 pub const RUNS: &str = "runs.csv";
 pub const SERIES: &str = "series.csv";
 
@@ -41,48 +37,39 @@ pub trait Sink {
     fn flush(&mut self) -> Result<()>;
 }
 
+/// A folder of results, which need not exist yet.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Folder(PathBuf);
 
 impl Folder {
+    /// Nothing is read or made.
     pub fn new(path: &Path) -> Self {
         Self(path.to_owned())
     }
 
+    /// Where it is.
     pub fn path(&self) -> &Path {
         &self.0
     }
 
+    /// Whether an experiment has claimed it.
     pub fn has_plan(&self) -> bool {
         self.0.join(MANIFEST).is_file()
     }
 
+    /// That experiment.
     pub fn plan(&self) -> Result<Plan> {
-        let path = self.0.join(MANIFEST);
-        let bytes = std::fs::read(&path).map_err(|error| {
-            unreadable(&path, error.kind()).note("name a folder that `faunarium sweep` has written")
-        })?;
-        let damaged = |how: String| {
-            Error::new(format!("`{}` is damaged: {how}", path.display()))
-                .note("use another copy of it, or run the experiment again")
-        };
-        let json: serde_json::Value = serde_json::from_str(&Source::decode("", &bytes).text)
-            .map_err(|error| damaged(error.to_string()))?;
-        if json["format"].as_u64() > Some(FORMAT.into()) {
-            return Err(Error::new(format!("`{}` was written by a newer Faunarium", path.display()))
-                .note("update Faunarium to open it"));
-        }
-        let plan = Plan {
-            start_path: self.0.join(START),
-            ..serde_json::from_value(json).map_err(|error| damaged(error.to_string()))?
-        };
-        if plan.id != plan.identity() || plan.runs != plan.design.runs() || plan.runs == 0 {
-            return Err(damaged("it has been altered".into()));
-        }
-        if plan.start.is_some() && plan.start != Some(checksum(&plan.start_path)?) {
-            return Err(damaged(format!("{START} is not the saved run that it names")));
-        }
-        Ok(plan)
+        Plan::read(&self.0)
+    }
+
+    /// How many runs `runs.csv` holds.
+    pub fn run_count(&self) -> Result<u64> {
+        Ok(self.rows()?.count() as u64)
+    }
+
+    /// The shards of a division into `count` that are not whole yet.
+    pub fn unfinished_shards(&self, plan: &Plan, count: u64) -> Result<Vec<Shard>> {
+        Ok(Shards::open(plan, self)?.lacking(count, plan.runs))
     }
 
     /// Makes it this experiment's folder, unless it is another's.
@@ -93,15 +80,13 @@ impl Folder {
                 Err(Error::new(format!("`{}` holds results {what}", self.0.display()))
                     .note("name a new folder with --out; nothing was changed"))
             };
-            return match () {
-                () if known.behavior != crate::session::BEHAVIOUR => {
-                    differs("from a Faunarium that behaves differently")
-                }
-                () if known.id != plan.id => {
-                    differs("of another experiment, or from before its files were changed")
-                }
-                () => Ok(()),
-            };
+            if known.behavior != faunarium_core::BEHAVIOR {
+                return differs("from a Faunarium that behaves differently");
+            }
+            if known.id != plan.id {
+                return differs("of another experiment, or from before its files were changed");
+            }
+            return Ok(());
         }
         if let Some(taken) = [RUNS, SERIES, "runs.parquet", "series.parquet", "sobol.csv", "report.html"]
             .iter()
@@ -123,16 +108,25 @@ impl Folder {
         self.write(MANIFEST, &serde_json::to_vec_pretty(plan).unwrap_or_default())
     }
 
-    pub fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
-        AtomicFile::new(&self.0.join(name))?.write(contents)
+    pub(crate) fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
+        write_file(&self.0.join(name), contents)
+    }
+
+    /// Writes each table again as Parquet.
+    pub(crate) fn write_parquet(&self) -> Result<()> {
+        let mut tables =
+            [RUNS, SERIES].into_iter().map(|name| self.0.join(name)).filter(|table| table.exists());
+        tables.try_for_each(|table| {
+            faunarium_formats::parquet::from_csv(&table, &table.with_extension("parquet"))
+        })
     }
 
     /// The rows of `runs.csv`.
-    pub fn rows(&self) -> Result<impl Iterator<Item = Result<csv::StringRecord>> + use<>> {
+    pub(crate) fn rows(&self) -> Result<impl Iterator<Item = Result<csv::StringRecord>> + use<>> {
         self.rows_of(RUNS)
     }
 
-    pub(super) fn rows_of(
+    pub(crate) fn rows_of(
         &self,
         name: &str,
     ) -> Result<impl Iterator<Item = Result<csv::StringRecord>> + use<>> {

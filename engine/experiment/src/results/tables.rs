@@ -7,9 +7,10 @@ use std::path::PathBuf;
 use serde_json::Value as Json;
 
 use super::{Folder, RUNS, Record, SERIES, Sink, open_alone, whole_lines};
-use crate::base::{Error, Result, words};
-use crate::experiment::{Plan, unwritable};
-use crate::scenario::flow;
+use crate::errors::unwritable;
+use crate::plan::Plan;
+use faunarium_base::{Error, Result, words};
+use faunarium_formats::yaml::flow;
 
 const FIRST: [&str; 4] = ["run", "setting", "replicate", "seed"];
 const LAST: [&str; 3] = ["hash", "stopped", "error"];
@@ -74,7 +75,7 @@ pub fn run_cells(plan: &Plan, record: &Record) -> Vec<String> {
         .collect()
 }
 
-struct Growing {
+struct TableFile {
     path: PathBuf,
     file: File,
     waiting: Vec<u8>,
@@ -85,7 +86,7 @@ fn append_row(text: &mut Vec<u8>, cells: impl IntoIterator<Item = String>) {
     let _ = csv::WriterBuilder::new().buffer_capacity(256).from_writer(text).write_record(cells);
 }
 
-impl Growing {
+impl TableFile {
     /// Keeps its heading, and its rows up to the first that is cut short or that `keep` refuses, given
     /// its place and its run. Gives how many those are.
     fn resume(
@@ -127,15 +128,15 @@ impl Growing {
 
 pub struct Tables<'a> {
     plan: &'a Plan,
-    runs: Growing,
-    series: Option<Growing>,
+    runs: TableFile,
+    series: Option<TableFile>,
 }
 
 impl<'a> Tables<'a> {
     /// Also gives how many runs they hold.
     pub fn resume(plan: &'a Plan, folder: &Folder) -> Result<(Self, u64)> {
         let is_next = |place, run| (place == run && run <= plan.runs).then_some(true).ok_or(());
-        let (runs, done) = Growing::resume(folder.path().join(RUNS), run_columns(plan), is_next)?;
+        let (runs, done) = TableFile::resume(folder.path().join(RUNS), run_columns(plan), is_next)?;
         let path = folder.path().join(SERIES);
         if plan.design.series.is_some() && done > 0 && !path.exists() {
             return Err(Error::new(format!("`{}` is missing", path.display()))
@@ -144,7 +145,7 @@ impl<'a> Tables<'a> {
         let series = plan
             .design
             .series
-            .map(|_| Growing::resume(path, shared_columns(plan), |_, run| Ok(run <= done)))
+            .map(|_| TableFile::resume(path, shared_columns(plan), |_, run| Ok(run <= done)))
             .transpose()?;
         Ok((Self { plan, runs, series: series.map(|(series, _)| series) }, done))
     }

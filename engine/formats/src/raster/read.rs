@@ -21,7 +21,8 @@ const BLANKS: [&str; 5] = ["", "na", "nan", "n/a", "#n/a"];
 /// `span` holds the values of a PNG's black and white.
 pub fn read(name: &str, bytes: &[u8], span: [f64; 2], limits: &Limits) -> Result<Raster> {
     if bytes.starts_with(b"\x89PNG") {
-        return png(bytes, span, limits).map_err(|cause| Error::new(format!("`{name}` cannot be read: {cause}")));
+        return png(bytes, span, limits)
+            .map_err(|cause| Error::new(format!("`{name}` cannot be read: {cause}")));
     }
     let source = Source::decode(name, bytes);
     let first_word = source.text.split_whitespace().next().unwrap_or_default().to_lowercase();

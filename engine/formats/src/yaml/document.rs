@@ -12,7 +12,7 @@ use crate::base::{Error, FARTHEST, Result, Site, Source, Value, Vec3};
 pub struct Document {
     source: Source,
     root: Node,
-    }
+}
 
 impl Document {
     pub fn new(source: Source, root: Node) -> Self {
@@ -245,5 +245,4 @@ impl<'a> At<'a> {
     pub fn key_site(&self) -> Site {
         self.key.site(self.source)
     }
-
-    }
+}

@@ -88,8 +88,9 @@ fn explain(error: &serde_saphyr::Error, source: &Source, limits: &Limits) -> Err
     let is_limit = lower.contains("limit") || lower.contains("breach");
     let site_or_start = site.clone().unwrap_or_else(|| source.line(1));
     if is_limit {
-        let error = Error::new("this YAML cannot be read: it nests too deeply, or its aliases expand too far")
-            .at(site_or_start);
+        let error =
+            Error::new("this YAML cannot be read: it nests too deeply, or its aliases expand too far")
+                .at(site_or_start);
         return if lower.contains("alias") || lower.contains("anchor") {
             error.over_limit("aliases", limits.aliases)
         } else {
@@ -107,9 +108,7 @@ fn explain(error: &serde_saphyr::Error, source: &Source, limits: &Limits) -> Err
     } else {
         "check the indentation, the space after each colon, and that brackets and quotes are closed"
     };
-    Error::new(format!("this YAML cannot be read: {cause}"))
-        .at(site_or_start)
-        .note(advice)
+    Error::new(format!("this YAML cannot be read: {cause}")).at(site_or_start).note(advice)
 }
 
 fn origin(location: Location) -> Origin {

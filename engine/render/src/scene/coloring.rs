@@ -1,12 +1,12 @@
 //! Colouring agents by one of their fields.
 
+use faunarium_base::{Error, Result};
+use faunarium_core::model::Color;
+use faunarium_core::state::Column;
+use faunarium_core::{Session, Value};
+
 use super::Scene;
-use super::sprites::PALETTE;
-use crate::base::{Error, Result, Value};
-use crate::query::Reader;
-use crate::schema::{Color, FieldType, USUAL_SCALE, on_scale};
-use crate::space::{Occupants, SearchResult};
-use crate::world::World;
+use crate::color::{PALETTE, USUAL_SCALE, on_scale};
 
 /// For those who lack the field.
 const GREY: Color = [120, 126, 134];
@@ -15,47 +15,46 @@ const GREY: Color = [120, 126, 134];
 #[derive(Clone, Debug, PartialEq)]
 pub enum ColorKey {
     /// From the first colour of [`USUAL_SCALE`] to its last.
-    Scale { low: f64, high: f64 },
+    Scale {
+        /// The least value.
+        low: f64,
+        /// The greatest.
+        high: f64,
+    },
     /// The first few values in order. The rest are grey.
     Values(Vec<(String, Color)>),
 }
 
 impl Scene {
+    /// Colours the agents by a field. The scene must be of the session as it is now.
+    ///
     /// Numbers go on a scale, vecs by their length, lists of numbers by their mean, and the rest by value.
-    pub(crate) fn color_by(&mut self, world: &World, name: &str) -> Result<ColorKey> {
-        let catalog = &world.blueprint.catalog;
-        let anyone = &catalog.kinds[catalog.anyone()];
-        let found = catalog.attributes.get_full(name).filter(|_| !["distance", "offset"].contains(&name));
-        let found =
-            found.and_then(|(index, _, attribute)| Some((index, attribute.accessor(Some(anyone)).kind()?)));
-        let (attribute, kind) = found.ok_or_else(|| {
-            let fields = world.blueprint.species.iter().flat_map(|species| species.layout.names());
-            Error::new(format!("no species has a field `{name}` to colour by"))
-                .suggest(name, fields.chain(["age", "generation", "species", "vel"]))
-        })?;
-        let reader = Reader::new(world, attribute, Some(anyone));
-        let results = (0..self.species.len())
-            .flat_map(|species| world.agents.living(species))
-            .map(|index| SearchResult { index, ..SearchResult::default() });
-        let (key, colors) = match kind {
-            FieldType::Text | FieldType::Ref => {
-                by_value(results.map(|result| reader.other(&result).map(|value| value.to_string())).collect())
-            }
-            FieldType::Boolean => by_value(
-                results
-                    .map(|result| {
-                        Some(reader.number(&result)).filter(|n| !n.is_nan()).map(|n| (n != 0.0).to_string())
-                    })
-                    .collect(),
-            ),
-            FieldType::Number => on_a_scale(results.map(|result| reader.number(&result)).collect()),
-            _ => on_a_scale(
-                results
-                    .map(|result| reader.other(&result).map_or(f64::NAN, |value| magnitude(&value)))
-                    .collect(),
-            ),
+    pub fn color_by(&mut self, session: &Session, field: &str) -> Result<ColorKey> {
+        let state = session.state();
+        let columns: Vec<_> =
+            self.species.iter().map(|species| state.column(&species.name, field).ok()).collect();
+        if columns.iter().all(Option::is_none) {
+            let model = session.model();
+            let fields =
+                model.species.iter().flat_map(|species| &species.fields).map(|field| field.name.as_str());
+            return Err(Error::new(format!("no species has a field `{field}` to colour by"))
+                .suggest(field, fields.chain(["age", "generation", "species", "vel"])));
+        }
+        let values_of = |(column, species): (Option<Column>, &super::SpeciesLook)| {
+            column.map_or_else(|| vec![Value::Nil; species.count], Column::into_values)
         };
-        self.sprites.iter_mut().zip(colors).for_each(|(sprite, color)| sprite.color = color);
+        let values: Vec<Value> = columns.into_iter().zip(&self.species).flat_map(values_of).collect();
+
+        let is_category =
+            |value: &Value| matches!(value, Value::Text(_) | Value::Agent(_) | Value::Boolean(_));
+        let (key, colors) = if values.iter().any(is_category) {
+            by_value(values.iter().map(|value| is_category(value).then(|| value.to_string())).collect())
+        } else {
+            on_a_scale(values.iter().map(magnitude).collect())
+        };
+        for (sprite, color) in self.sprites.iter_mut().zip(colors) {
+            sprite.color = color;
+        }
         self.figures.iter_mut().for_each(|figure| figure.tint = true);
         Ok(key)
     }
@@ -63,7 +62,8 @@ impl Scene {
 
 fn magnitude(value: &Value) -> f64 {
     match value {
-        Value::Vec(vector) => vector.length(),
+        Value::Number(number) => *number,
+        Value::Vec(vector) => glam::DVec3::from(*vector).length(),
         Value::List(items) => {
             items.iter().map(|item| item.quantity().unwrap_or(f64::NAN)).sum::<f64>() / items.len() as f64
         }

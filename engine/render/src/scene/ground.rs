@@ -1,34 +1,43 @@
 //! The colours of the cells.
 
+use faunarium_base::Result;
+use faunarium_core::model::{Color, Coloring, Layer, Rgba};
+use faunarium_core::state::State;
+
 use super::Scene;
-use crate::schema::{Color, Rgba, blend, on_scale};
-use crate::world::{Coloring, World};
+use crate::color::{blend, on_scale};
 
 const BARE: Rgba = [30, 34, 40, 255];
 const PALETTE: [Rgba; 4] =
     [[95, 158, 74, 255], [70, 140, 220, 255], [225, 120, 60, 255], [190, 110, 200, 255]];
 
+/// A layer as it is drawn.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct LayerImage {
+    /// The layer's own.
     pub name: String,
     /// Each cell, row by row, from 0 for `low` to 255 for `high`.
     pub shades: Vec<u8>,
     /// The cells that have no data, which are not drawn.
     pub blanks: Vec<u32>,
+    /// The value of the first shade.
     pub low: f64,
+    /// That of the last.
     pub high: f64,
     /// The colour of each shade.
     pub palette: Box<[Rgba; 256]>,
+    /// Whether it is drawn.
     pub visible: bool,
 }
 
 impl LayerImage {
-    pub(super) fn of(world: &World, index: usize) -> Self {
-        let (layer, values) = (&world.blueprint.layers[index], &world.layers[index]);
+    pub(super) fn of(state: State<'_>, index: usize, layer: &Layer) -> Result<Self> {
+        let values = state.layer(&layer.name)?;
         let low = if layer.min.is_finite() {
             layer.min
         } else {
-            values.iter().copied().fold(if layer.grid.is_some() { f64::MAX } else { 0.0 }, f64::min)
+            values.iter().copied().fold(if layer.has_file { f64::MAX } else { 0.0 }, f64::min)
         };
         let high = if layer.max.is_finite() { layer.max } else { values.iter().copied().fold(low, f64::max) };
         let scale = if high > low { 255.0 / (high - low) } else { 0.0 };
@@ -38,7 +47,7 @@ impl LayerImage {
             let even = match &layer.coloring {
                 Coloring::Stops(stops) => return between_stops(stops, low + (high - low) * share),
                 Coloring::Even(colors) => colors,
-                Coloring::Usual => &usual[..],
+                _ => &usual[..],
             };
             match *even {
                 // Over another layer, a plain scale is a wash of its strongest colour.
@@ -46,21 +55,16 @@ impl LayerImage {
                 _ => on_scale(even, share),
             }
         };
-        Self {
+        let cells = (0..).zip(values.iter()).take(if layer.has_file { usize::MAX } else { 0 });
+        Ok(Self {
             name: layer.name.clone(),
             shades: values.iter().map(|value| ((value - low) * scale + 0.5) as u8).collect(),
-            blanks: layer
-                .grid
-                .iter()
-                .flat_map(|_| (0..).zip(values))
-                .filter(|(_, value)| value.is_nan())
-                .map(|(cell, _)| cell)
-                .collect(),
+            blanks: cells.filter(|(_, value)| value.is_nan()).map(|(cell, _)| cell).collect(),
             low,
             high,
             palette: Box::new(std::array::from_fn(color)),
             visible: layer.visible,
-        }
+        })
     }
 }
 

@@ -1,77 +1,102 @@
-//! What to draw, and one way to draw it that needs no GPU.
-//!
-//! Everything is in drawing units: x runs right and y down. A square cell is `cell_size` wide. A
-//! hex is 1 wide and pointy-topped, with odd rows half a cell to the right. Sprites show a 3D world from
-//! above, and their whereabouts give the rest.
+//! A world as it is drawn.
 
-mod animation;
 mod coloring;
-mod country;
+mod figure;
 mod ground;
 mod projection;
-mod raster;
 mod sprites;
 
-pub use animation::Animation;
 pub use coloring::ColorKey;
+use faunarium_base::{Error, Result};
+use faunarium_core::Session;
+use faunarium_core::model::{Color, Edges, Landscape, SpaceKind};
+pub use figure::Figure;
 pub use ground::LayerImage;
 pub use projection::Projection;
-pub use raster::{BARE_GROUND, Framing, Raster, Rasteriser, SMALLEST_PICTURE};
-pub use sprites::{PALETTE, SpeciesLook, Sprite, Whereabouts};
+pub use sprites::{Pose, SpeciesLook, Sprite};
 
-use crate::landscape::Landscape;
-use crate::schema::{Color, Figure, Shape};
-use crate::script::Appearance;
-use crate::space::{Edges, SpaceKind};
-use crate::world::World;
-
+/// One tick of a world, as it is drawn.
+///
+/// Everything is in drawing units: x runs right and y down. A square cell is `cell_size` wide. A
+/// hex is 1 wide and pointy-topped, with odd rows half a cell to the right. Sprites show a 3D world from
+/// above, and their poses give the rest.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Scene {
+    /// The kind of world.
     pub space: SpaceKind,
+    /// What happens at its edges.
     pub edges: Edges,
     /// The world spans from (0, 0) to here. An open one has agents outside too.
     pub extent: [f32; 2],
+    /// Cells across.
     pub columns: u32,
+    /// Cells down.
     pub rows: u32,
+    /// The width of a cell.
     pub cell_size: f32,
+    /// From places to points, and back.
     pub projection: Projection,
     /// The scenario's wish for where there is no layer.
     pub ground: Option<Color>,
+    /// In the model's order.
     pub layers: Vec<LayerImage>,
     /// The built-in shapes, then each species' images.
     pub figures: Vec<Figure>,
+    /// In the model's order.
     pub species: Vec<SpeciesLook>,
     /// Species by species, in order of id within each.
     pub sprites: Vec<Sprite>,
     /// In a 3D world, one for each sprite. In any other, none.
-    pub whereabouts: Vec<Whereabouts>,
+    pub poses: Vec<Pose>,
+    /// The terrain, if there is one.
     pub landscape: Option<Landscape>,
+    /// The first error in a look's functions. That species is drawn plainly.
+    pub error: Option<Error>,
 }
 
 impl Scene {
-    /// `appearances` holds, by species, what its look's functions gave for each agent, or nothing.
-    pub(crate) fn of(world: &World, ground: Option<Color>, appearances: &[Vec<Appearance>]) -> Self {
-        let (geometry, projection) = (world.geometry(), Projection::of(world));
-        let mut scene = Self {
-            space: geometry.kind,
-            edges: geometry.edges,
-            extent: projection.extent.as_vec2().to_array(),
-            columns: geometry.lattice.columns as u32,
-            rows: geometry.lattice.rows as u32,
-            cell_size: if geometry.kind == SpaceKind::None { projection.extent.x } else { geometry.cell_size }
-                as f32,
-            projection,
-            ground,
-            layers: (0..world.layers.len()).map(|index| LayerImage::of(world, index)).collect(),
-            figures: Shape::figures().to_vec(),
-            species: Vec::new(),
-            whereabouts: Vec::new(),
-            landscape: world.landscape(),
-            sprites: Vec::with_capacity(world.agents.rows_in_use()),
+    /// The ground of a world that has no layers, unless its scenario says.
+    pub const BARE_GROUND: Color = [0x22, 0x2b, 0x36];
+
+    /// The world as it is now. This runs the looks' functions, which cannot change the run.
+    pub fn of(session: &mut Session) -> Self {
+        Self::build(session).expect("a model's own species and layers are in its world")
+    }
+
+    fn build(session: &mut Session) -> Result<Self> {
+        let model = session.model();
+        let state = session.state();
+        let projection = Projection::of(&model);
+        let layer = |(index, layer)| LayerImage::of(state, index, layer);
+        let cell_size = match model.space.kind {
+            SpaceKind::None => projection.extent.x,
+            _ => model.space.cell_size,
         };
-        for id in 0..world.blueprint.species.len() {
-            scene.add_species(world, id, appearances.get(id).map_or(&[], Vec::as_slice));
+        let mut scene = Self {
+            space: model.space.kind,
+            edges: model.space.edges,
+            extent: projection.extent.as_vec2().to_array(),
+            columns: model.space.columns as u32,
+            rows: model.space.rows as u32,
+            cell_size: cell_size as f32,
+            projection,
+            ground: model.window.ground,
+            layers: model.layers.iter().enumerate().map(layer).collect::<Result<_>>()?,
+            figures: Figure::shapes().to_vec(),
+            species: Vec::new(),
+            sprites: Vec::new(),
+            poses: Vec::new(),
+            landscape: state.landscape(),
+            error: None,
+        };
+        for species in &model.species {
+            let appearances = session.appearances(&species.name).unwrap_or_else(|error| {
+                scene.error.get_or_insert(error);
+                Vec::new()
+            });
+            scene.add_species(session.state(), species, &appearances)?;
         }
-        scene
+        Ok(scene)
     }
 }

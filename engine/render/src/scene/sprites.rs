@@ -1,39 +1,55 @@
 //! How each species and each agent looks.
 
+use faunarium_base::Result;
+use faunarium_core::model::{Color, Edges, SpaceKind, Species, Turn};
+use faunarium_core::state::{Appearance, State};
 use glam::Vec2;
 
-use super::Scene;
-use crate::base::SpeciesId;
-use crate::schema::{Color, Figure, SHAPES, Turn, USUAL_SCALE, on_scale};
-use crate::script::Appearance;
-use crate::space::{Edges, Occupants, SpaceKind};
-use crate::world::World;
+use super::{Figure, Scene};
+use crate::color::{PALETTE, USUAL_SCALE, on_scale};
 
+/// How a species is drawn where its look has no function that says otherwise.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct SpeciesLook {
+    /// The species' own.
     pub name: String,
+    /// A place in [`Scene::figures`].
     pub figure: u16,
+    /// Its colour.
     pub color: Color,
+    /// Its width.
     pub size: f32,
+    /// How many are alive.
     pub count: usize,
 }
 
+/// One agent as it is drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct Sprite {
+    /// The agent's own.
     pub id: u64,
+    /// The point at its middle.
     pub position: [f32; 2],
     /// Its velocity in the plane.
     pub heading: [f32; 2],
+    /// Its width.
     pub size: f32,
+    /// A place in [`Scene::species`].
     pub species: u16,
+    /// A place in [`Scene::figures`].
     pub figure: u16,
+    /// Its colour.
     pub color: Color,
 }
 
+/// What a sprite leaves out of an agent in a 3D world.
 #[derive(Clone, Copy, Debug)]
-pub struct Whereabouts {
-    pub place: glam::DVec3,
-    pub velocity: glam::Vec3,
+pub struct Pose {
+    /// Where it is.
+    pub place: [f64; 3],
+    /// Where it is going.
+    pub velocity: [f32; 3],
 }
 
 impl Scene {
@@ -62,7 +78,7 @@ impl Scene {
         let wrapped = self.edges == Edges::Wrap && (step.abs() - extent / 2.0).max_element() > 0.0;
         let longest = match self.space {
             SpaceKind::Grid | SpaceKind::Hex => 4.5,
-            SpaceKind::Continuous | SpaceKind::None => extent.max_element() / 8.0,
+            _ => extent.max_element() / 8.0,
         };
         !wrapped && step.length() <= longest
     }
@@ -90,59 +106,67 @@ impl Scene {
         [low.into(), high.into()]
     }
 
-    pub(super) fn add_species(&mut self, world: &World, id: SpeciesId, appearances: &[Appearance]) {
-        let species = &world.blueprint.species[id];
-        let (look, first_image) = (&species.look, self.figures.len());
-        let pictures = look.images.iter().filter_map(|image| image.picture.clone());
-        let turn = look.turn.unwrap_or(Turn::Flip);
-        self.figures.extend(pictures.map(|picture| Figure {
-            picture,
-            turn,
-            tint: look.tint,
-            is_square: false,
-        }));
-        if let (Some(turn), true) = (look.turn, look.images.is_empty()) {
-            self.figures.push(Figure { turn, ..self.figures[look.shape.0].clone() });
-        }
-        let natural = match self.space {
-            SpaceKind::Continuous => {
-                (2.0 * species.body.radius).max(self.projection.extent.max_element() / 200.0)
+    pub(super) fn add_species(
+        &mut self,
+        state: State<'_>,
+        species: &Species,
+        appearances: &[Appearance],
+    ) -> Result<()> {
+        let first_image = self.figures.len();
+        let usual = self.add_look(species, state.count(&species.name)?);
+        let scale = if species.look.colors.is_empty() { &USUAL_SCALE[..] } else { &species.look.colors };
+        let is_3d = self.projection.space.dimensions() == 3;
+
+        self.sprites.reserve(usual.count);
+        for (number, agent) in state.agents(&species.name)?.enumerate() {
+            let velocity = agent.vel().map(|part| part as f32);
+            let mut sprite = Sprite {
+                id: agent.id(),
+                position: self.projection.of_agent(state, agent),
+                heading: [velocity[0], velocity[1]],
+                size: usual.size,
+                species: self.species.len() as u16,
+                figure: usual.figure,
+                color: usual.color,
+            };
+            if let Some(own) = appearances.get(number) {
+                let figure = own.shape.or(own.image.map(|image| first_image + image));
+                sprite.figure = figure.map_or(usual.figure, |figure| figure as u16);
+                sprite.size = own.size.map_or(usual.size, |size| size.min(1e30) as f32);
+                sprite.color =
+                    own.color.or(own.shade.map(|shade| on_scale(scale, shade))).unwrap_or(usual.color);
             }
-            _ => 0.9,
-        };
-        let scale = if look.colors.is_empty() { &USUAL_SCALE[..] } else { &look.colors };
-        let usual = SpeciesLook {
-            name: species.name.clone(),
-            figure: if self.figures.len() > first_image { first_image } else { look.shape.0 } as u16,
-            color: look.color.or(look.colors.first().copied()).unwrap_or(PALETTE[id % PALETTE.len()]),
-            size: look.size.unwrap_or(natural) as f32,
-            count: world.agents.count(id),
-        };
-        let figure = |number: usize| {
-            number.checked_sub(SHAPES.len()).map_or(number, |image| first_image + image) as u16
-        };
-        for (number, row) in world.agents.living(id).enumerate() {
-            let own = appearances.get(number);
-            let shaded = own.and_then(|own| own.color.or(own.shade.map(|shade| on_scale(scale, shade))));
-            self.sprites.push(Sprite {
-                id: world.agents.id(row),
-                position: self.projection.of_agent(world, row),
-                heading: world.agents.header(row).velocity.truncate().as_vec2().to_array(),
-                size: own.and_then(|own| own.size).map_or(usual.size, |size| size.min(1e30) as f32),
-                species: id as u16,
-                figure: own.and_then(|own| own.figure).map_or(usual.figure, figure),
-                color: shaded.unwrap_or(usual.color),
-            });
-        }
-        if world.geometry().dimensions() == 3 {
-            let headers = world.agents.living(id).map(|row| world.agents.header(row));
-            self.whereabouts.extend(
-                headers.map(|header| Whereabouts {
-                    place: header.position,
-                    velocity: header.velocity.as_vec3(),
-                }),
-            );
+            self.sprites.push(sprite);
+            if is_3d {
+                self.poses.push(Pose { place: agent.pos(), velocity });
+            }
         }
         self.species.push(usual);
+        Ok(())
+    }
+
+    /// Adds the figures that a species brings, and gives its usual look.
+    fn add_look(&mut self, species: &Species, count: usize) -> SpeciesLook {
+        let look = &species.look;
+        let first_own = self.figures.len();
+        let turn = look.turn.unwrap_or(Turn::Flip);
+        for picture in look.images.iter().cloned() {
+            self.figures.push(Figure { picture, turn, tint: look.tint, is_square: false });
+        }
+        if look.turn.is_some() && look.images.is_empty() {
+            self.figures.push(Figure { turn, ..self.figures[look.shape].clone() });
+        }
+        let natural_size = match self.space {
+            SpaceKind::Continuous => (2.0 * species.radius).max(self.projection.extent.max_element() / 200.0),
+            _ => 0.9,
+        };
+        let next_color = PALETTE[self.species.len() % PALETTE.len()];
+        SpeciesLook {
+            name: species.name.clone(),
+            figure: if self.figures.len() > first_own { first_own } else { look.shape } as u16,
+            color: look.color.or(look.colors.first().copied()).unwrap_or(next_color),
+            size: look.size.unwrap_or(natural_size) as f32,
+            count,
+        }
     }
 }

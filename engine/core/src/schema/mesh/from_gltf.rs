@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use glam::{Mat4, Vec3};
 use gltf::buffer::Source;
 
-use super::{Beside, Vertex, Mesh, srgb};
+use super::{Beside, Mesh, Vertex, srgb};
 
 /// Nodes that name each other would never end.
 const MOST_NODES: usize = 10_000;
@@ -63,7 +63,11 @@ fn add_part(
     let corner = |position: [f32; 3]| Vertex {
         position: placing.transform_point3(position.into()).into(),
         normal: turning.transform_vector3(normals.next().unwrap_or_default().into()).into(),
-        color: colors.next().map(|own| Vec3::from(own) * base.unwrap_or(Vec3::ONE)).or(base).map(|color| srgb(color).into()),
+        color: colors
+            .next()
+            .map(|own| Vec3::from(own) * base.unwrap_or(Vec3::ONE))
+            .or(base)
+            .map(|color| srgb(color).into()),
     };
     let corners: Vec<Vertex> =
         reader.read_positions().ok_or("its corners are missing")?.take(MOST).map(corner).collect();

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use glam::Vec3;
 
-use super::{Beside, Vertex, Mesh, srgb};
+use super::{Beside, Mesh, Vertex, srgb};
 use crate::base::Source;
 
 pub fn read(text: &str, beside: Beside<'_>, mesh: &mut Mesh) -> Result<(), String> {

@@ -103,7 +103,7 @@ impl Mesh {
         let ours = |theirs: Vec3| Vec3::new(theirs.z, -theirs.x, theirs.y);
         for corner in &mut self.vertices {
             corner.position = (ours(Vec3::from(corner.position) - (low + high) / 2.0) / width).into();
- corner.normal = ours(corner.normal.into()).normalize_or_zero().into();
+            corner.normal = ours(corner.normal.into()).normalize_or_zero().into();
         }
         Ok(())
     }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{AgentRef, Error, Limits, Result, Row, Value, Vec3};
+use crate::base::{AgentRef, Error, Result, Row, Value, Vec3};
 use crate::schema::{Field, FieldType, Gene};
 use crate::script::ffi::WorldRef;
 use crate::script::host::{Host, Queue};

@@ -40,8 +40,7 @@ pub fn read(path: &Path, limits: &Limits) -> Result<(u32, Vec<u8>)> {
     };
     let mut bytes = Vec::new();
     let read = std::fs::File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| Error::io(format!("`{}` cannot be read: {error}", path.display())))? as u64
-        > most
+    if read.map_err(|error| Error::io(format!("`{}` cannot be read: {error}", path.display())))? as u64 > most
     {
         return Err(too_large());
     }

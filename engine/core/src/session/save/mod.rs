@@ -22,11 +22,11 @@ pub const BEHAVIOR: u32 = 2;
 #[non_exhaustive]
 pub struct Replay {
     /// How far the run went.
- pub ticks: u64,
- /// The commands that it recorded.
- pub commands: usize,
- /// The reloads that it recorded.
- pub reloads: usize,
+    pub ticks: u64,
+    /// The commands that it recorded.
+    pub commands: usize,
+    /// The reloads that it recorded.
+    pub reloads: usize,
     /// How many recorded hashes were matched.
     pub matched: usize,
     /// The tick of the first that was not.
@@ -42,7 +42,8 @@ impl Session {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.require_whole()?;
         let is_repeatable = self.checkpoints.floor().is_none();
-        let history = History::capture(&self.timeline, self.now(), self.world.hash(), BEHAVIOR, is_repeatable);
+        let history =
+            History::capture(&self.timeline, self.now(), self.world.hash(), BEHAVIOR, is_repeatable);
         let contents = sections::write(&history, &self.world)
             .map_err(|error| Error::new(format!("the run cannot be saved: {error}")))?;
         file::seal(AtomicFile::new(path.as_ref())?, &contents)
@@ -58,7 +59,7 @@ impl Session {
         let (mut session, same_behavior) = Self::read(path.as_ref(), &options.clone().history(0))?;
         let recorded = session.timeline.hashes.clone();
         let reloads = session.timeline.changes().filter(|change| change.command().is_none()).count();
-let mut replay = Replay {
+        let mut replay = Replay {
             ticks: session.tick(),
             commands: session.applied - reloads,
             reloads,
@@ -97,13 +98,15 @@ let mut replay = Replay {
         session.offered = session.offered_species();
         if session.library.is_some() || !options.overrides.is_empty() {
             let known = session.files_in_hand();
-let reloaded = session.swap_in(known, &options.overrides)?;
+            let reloaded = session.swap_in(known, &options.overrides)?;
             session.notices.extend(reloaded.notes.iter().map(|note| format!("note: {note}")));
         }
         let sets_seed =
             options.overrides.iter().any(|set| set.split('=').next().map(str::trim) == Some("seed"));
-        if let Some(seed) =
-            options.seed.or(session.compiled.seed.filter(|_| sets_seed)).filter(|&seed| seed != session.seed())
+        if let Some(seed) = options
+            .seed
+            .or(session.compiled.seed.filter(|_| sets_seed))
+            .filter(|&seed| seed != session.seed())
         {
             session.command(Command::Reseed { seed })?;
         }
@@ -121,7 +124,8 @@ let reloaded = session.swap_in(known, &options.overrides)?;
         let mut timeline = history.timeline().map_err(refuse)?;
 
         let version = timeline.last_version();
-        let compiled = scenario::load(Loader::of(Files::clone(&version.files), None), &version.overrides, &scripts)?;
+        let compiled =
+            scenario::load(Loader::of(Files::clone(&version.files), None), &version.overrides, &scripts)?;
         let world = sections::read_world(&reader, compiled.blueprint.clone()).map_err(refuse)?;
         timeline.last_tick = world.tick;
         if !timeline.is_consistent() {

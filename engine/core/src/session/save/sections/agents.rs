@@ -45,7 +45,10 @@ impl WorldSection for Agents {
 
     fn restore(self, world: &mut World) -> Checked<()> {
         let declared = world.blueprint.species.iter().map(|species| &species.name);
-        require(declared.eq(self.0.iter().map(|species| &species.name)), "its species are not its scenario's")?;
+        require(
+            declared.eq(self.0.iter().map(|species| &species.name)),
+            "its species are not its scenario's",
+        )?;
         // Everyone is placed first, since a field may refer to anyone.
         self.place(world)?;
         self.0.into_iter().enumerate().try_for_each(|(id, species)| species.fill(world, id))
@@ -65,7 +68,8 @@ impl Agents {
             }
         }
         let next_id = world.agents.next_id();
-        let agents = world::Agents::restored(&world.blueprint.species, headers.len(), next_id, (0..).zip(headers));
+        let agents =
+            world::Agents::restored(&world.blueprint.species, headers.len(), next_id, (0..).zip(headers));
         world.set_agents(agents);
 
         let Some(capacity) = world.geometry().capacity else { return Ok(()) };

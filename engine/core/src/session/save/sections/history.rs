@@ -84,12 +84,14 @@ impl History {
 
 impl Version {
     fn pack(version: &scenario::Version, sources: &mut IndexSet<Source>) -> Self {
-        let file = |(request, source): (&Request, &Source)| (request.clone(), sources.insert_full(source.clone()).0);
+        let file =
+            |(request, source): (&Request, &Source)| (request.clone(), sources.insert_full(source.clone()).0);
         Self { files: version.files.iter().map(file).collect(), overrides: version.overrides.clone() }
     }
 
     fn unpack(&self, sources: &[Source]) -> Checked<Arc<scenario::Version>> {
-        let file = |(request, index): &(Request, usize)| Some((request.clone(), sources.get(*index)?.clone()));
+        let file =
+            |(request, index): &(Request, usize)| Some((request.clone(), sources.get(*index)?.clone()));
         let files = self.files.iter().map(file).collect::<Option<_>>().ok_or(History::BROKEN)?;
         Ok(Arc::new(scenario::Version { files: Arc::new(files), overrides: self.overrides.clone() }))
     }

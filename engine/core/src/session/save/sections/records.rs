@@ -54,11 +54,18 @@ impl Section for Log {
 impl WorldSection for Log {
     fn capture(world: &World) -> Self {
         let entry = |entry: &LogEntry| (entry.tick, entry.text.to_string(), entry.agents);
-        Self { entries: world.event_log.entries.iter().map(entry).collect(), written: world.event_log.written }
+        Self {
+            entries: world.event_log.entries.iter().map(entry).collect(),
+            written: world.event_log.written,
+        }
     }
 
     fn restore(self, world: &mut World) -> Checked<()> {
-        let entry = |(tick, text, agents): (u64, String, _)| LogEntry { tick, text: words::printable(&text).into(), agents };
+        let entry = |(tick, text, agents): (u64, String, _)| LogEntry {
+            tick,
+            text: words::printable(&text).into(),
+            agents,
+        };
         world.event_log = EventLog {
             entries: self.entries.into_iter().map(entry).collect(),
             written: self.written.min(GREATEST_COUNT),
@@ -117,7 +124,9 @@ impl WorldSection for Lineage {
 
 impl Lives {
     fn restore(self, next_id: u64) -> Checked<genetics::Lineage> {
-        let is_possible = |life: &Life| (1..next_id).contains(&life.id) && life.parents.iter().all(|&parent| parent < life.id);
+        let is_possible = |life: &Life| {
+            (1..next_id).contains(&life.id) && life.parents.iter().all(|&parent| parent < life.id)
+        };
         let is_in_order = self.lives.is_sorted_by(|a, b| a.id < b.id);
         require(is_in_order && self.lives.iter().all(is_possible), "its lineage does not hold together")?;
 
@@ -131,7 +140,9 @@ impl Lives {
 }
 
 impl Life {
-    fn capture(&genetics::Life { id, parents, born, death, generation, offspring, species }: &genetics::Life) -> Self {
+    fn capture(
+        &genetics::Life { id, parents, born, death, generation, offspring, species }: &genetics::Life,
+    ) -> Self {
         Self { id, parents, born, death, generation, offspring, species }
     }
 

@@ -62,7 +62,8 @@ impl Value {
 }
 
 fn restore_map(entries: Vec<(Plain, Plain)>, agents: &Agents) -> Checked<base::Value> {
-    let are_keys = entries.iter().all(|(key, _)| matches!(key, Plain::Number(_) | Plain::Text(_) | Plain::Agent(_)));
+    let are_keys =
+        entries.iter().all(|(key, _)| matches!(key, Plain::Number(_) | Plain::Text(_) | Plain::Agent(_)));
     let entry = |(key, value): (Plain, Plain)| Ok((key.restore_item(agents)?, value.restore_item(agents)?));
     let entries: Vec<_> = entries.into_iter().map(entry).collect::<Checked<_>>()?;
     let is_sorted = entries.is_sorted_by(|a, b| a.0.key_order(&b.0).is_lt());

@@ -24,7 +24,12 @@ impl Section for Clock {
 
 impl WorldSection for Clock {
     fn capture(world: &World) -> Self {
-        Self { tick: world.tick, seed: world.seed, next_id: world.agents.next_id(), agent_steps: world.agent_steps }
+        Self {
+            tick: world.tick,
+            seed: world.seed,
+            next_id: world.agents.next_id(),
+            agent_steps: world.agent_steps,
+        }
     }
 
     fn restore(self, world: &mut World) -> Checked<()> {

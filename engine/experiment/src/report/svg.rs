@@ -1,10 +1,10 @@
-//! A figure as SVG.
+//! A chart as SVG.
 
 use std::fmt::Write;
 
-use super::{Figure, escaped};
-use crate::base::words;
-use crate::scene::PALETTE;
+use super::{Chart, escaped};
+use faunarium_base::words;
+use faunarium_render::{PALETTE, axis_step};
 
 const SIZE: [f64; 2] = [520.0, 290.0];
 /// The edges of the plotting area: left, right, top and bottom.
@@ -26,20 +26,15 @@ fn marks(low: f64, high: f64) -> Vec<f64> {
     } else {
         (low - low.abs().max(1.0) / 10.0, high + high.abs().max(1.0) / 10.0)
     };
-    let power = libm::pow(10.0, libm::log10((high - low) / 6.0).floor());
-    let step = [1.0, 2.0, 5.0]
-        .into_iter()
-        .map(|factor| factor * power)
-        .find(|step| (high - low) / step <= 6.5)
-        .unwrap_or(10.0 * power);
+    let step = axis_step((high - low) / 6.5);
     ((low / step + 1e-9).floor() as i64..=(high / step - 1e-9).ceil() as i64)
         .take(12)
         .map(|mark| mark as f64 * step)
         .collect()
 }
 
-pub fn svg(figure: &Figure) -> String {
-    let points = || figure.curves.iter().flat_map(|curve| &curve.points);
+pub fn draw(chart: &Chart) -> String {
+    let points = || chart.curves.iter().flat_map(|curve| &curve.points);
     let span = |low: usize, high: usize| {
         points()
             .fold([f64::MAX, f64::MIN], |[least, most], point| [least.min(point[low]), most.max(point[high])])
@@ -47,17 +42,17 @@ pub fn svg(figure: &Figure) -> String {
     if points().next().is_none() {
         return "<p class=\"note\">No run has a value for this.</p>".into();
     }
-    let ([left, right, top, bottom], is_named) = (AREA, !figure.categories.is_empty());
+    let ([left, right, top, bottom], is_named) = (AREA, !chart.categories.is_empty());
     let ([first, last], [low, high]) = (span(0, 0), span(2, 3));
     let up = marks(low, high);
     let [first, last] = if is_named {
-        [-0.5, figure.categories.len() as f64 - 0.5]
+        [-0.5, chart.categories.len() as f64 - 0.5]
     } else {
         [first - (last - first).max(1e-9) * 0.03, last + (last - first).max(1e-9) * 0.03]
     };
     let x = |place: f64| left + (right - left) * (place - first) / (last - first);
     let y = |value: f64| bottom - (bottom - top) * (value - up[0]) / (up[up.len() - 1] - up[0]);
-    let label = escaped(&format!("{} against {}", figure.metric, figure.axis));
+    let label = escaped(&format!("{} against {}", chart.metric, chart.axis));
     let mut svg =
         format!("<svg viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"{label}\">", SIZE[0], SIZE[1]);
     let mut add = |part: std::fmt::Arguments<'_>| svg.write_fmt(part).unwrap_or_default();
@@ -71,11 +66,9 @@ pub fn svg(figure: &Figure) -> String {
             words::rounded(mark)
         ));
     }
-    let room = (((right - left) / figure.categories.len().max(1) as f64 / 6.6) as usize).max(2);
+    let room = (((right - left) / chart.categories.len().max(1) as f64 / 6.6) as usize).max(2);
     let along: Vec<(f64, String)> = match is_named {
-        true => {
-            (0u32..).map(f64::from).zip(figure.categories.iter().map(|name| ending(name, room))).collect()
-        }
+        true => (0u32..).map(f64::from).zip(chart.categories.iter().map(|name| ending(name, room))).collect(),
         false => marks(first, last)
             .into_iter()
             .filter(|mark| (first..=last).contains(mark))
@@ -94,16 +87,16 @@ pub fn svg(figure: &Figure) -> String {
         "<text class=\"axis\" x=\"{}\" y=\"{}\" text-anchor=\"middle\">{}</text>",
         (left + right) / 2.0,
         bottom + 42.0,
-        escaped(&ending(&figure.axis, 64))
+        escaped(&ending(&chart.axis, 64))
     ));
 
-    for (index, curve) in figure.curves.iter().enumerate() {
+    for (index, curve) in chart.curves.iter().enumerate() {
         let (color, shown) = (
             color(index),
             curve.points.iter().step_by(curve.points.len() / MOST_POINTS + 1).collect::<Vec<_>>(),
         );
         let aside =
-            if is_named { (index as f64 - (figure.curves.len() - 1) as f64 / 2.0) * 12.0 } else { 0.0 };
+            if is_named { (index as f64 - (chart.curves.len() - 1) as f64 / 2.0) * 12.0 } else { 0.0 };
         let corners =
             |part: usize| shown.iter().map(move |point| format!("{:.1},{:.1} ", x(point[0]), y(point[part])));
         if !is_named {

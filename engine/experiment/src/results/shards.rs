@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Folder, Record, Sink, open_alone, whole_lines};
-use crate::base::{Error, Result};
-use crate::experiment::{Plan, unreadable, unwritable};
+use crate::errors::{unreadable, unwritable};
+use crate::plan::Plan;
+use faunarium_base::{Error, Result};
 
 /// Records that are read at a time. No file stays open, since there may be thousands.
 const BATCH: u64 = 64;
@@ -18,22 +19,24 @@ const BATCH: u64 = 64;
 /// Every `count`th run, from the `index`th on. The first index is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
+    /// Which of the shards it is.
     pub index: u64,
+    /// How many there are.
     pub count: u64,
 }
 
 impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
+    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
 
-    pub fn all(count: u64) -> impl Iterator<Item = Self> {
+    pub(crate) fn all(count: u64) -> impl Iterator<Item = Self> {
         (1..=count).map(move |index| Self { index, count })
     }
 
-    pub fn share_of(self, runs: u64) -> u64 {
+    pub(crate) fn share_of(self, runs: u64) -> u64 {
         runs.saturating_sub(self.index - 1).div_ceil(self.count)
     }
 
-    pub fn run_at(self, position: u64) -> u64 {
+    pub(crate) fn run_at(self, position: u64) -> u64 {
         position * self.count + self.index - 1
     }
 
@@ -66,7 +69,7 @@ struct Heading {
 }
 
 /// What a shard's file holds, up to any line that was cut short.
-struct Held {
+struct ShardFile {
     path: PathBuf,
     shard: Shard,
     done: u64,
@@ -75,7 +78,7 @@ struct Held {
     read: VecDeque<Record>,
 }
 
-impl Held {
+impl ShardFile {
     /// None if not even its heading was written.
     fn survey(plan: &Plan, path: &Path, file: &File) -> Result<Option<Self>> {
         let (mut heading, mut first, mut is_foreign) = (None::<Heading>, 0, false);
@@ -123,24 +126,24 @@ impl Held {
     }
 }
 
-pub struct Journal {
+pub struct ShardWriter {
     path: PathBuf,
     file: File,
     waiting: Vec<u8>,
 }
 
-impl Journal {
+impl ShardWriter {
     /// Also gives how many runs it holds.
     pub fn resume(plan: &Plan, folder: &Folder, shard: Shard) -> Result<(Self, u64)> {
         let shards = folder.path().join("shards");
         let path = shards.join(format!("{}-of-{}.jsonl", shard.index, shard.count));
         let file =
             std::fs::create_dir_all(&shards).map_err(unwritable(&shards)).and_then(|()| open_alone(&path))?;
-        let held = Held::survey(plan, &path, &file)?.filter(|held| held.shard == shard);
+        let held = ShardFile::survey(plan, &path, &file)?.filter(|held| held.shard == shard);
         file.set_len(held.as_ref().map_or(0, |held| held.bytes[1])).map_err(unwritable(&path))?;
-        let mut journal = Self { path, file, waiting: Vec::new() };
-        held.is_none().then(|| journal.append(&Heading { experiment: plan.id.clone(), shard }));
-        Ok((journal, held.map_or(0, |held| held.done)))
+        let mut writer = Self { path, file, waiting: Vec::new() };
+        held.is_none().then(|| writer.append(&Heading { experiment: plan.id.clone(), shard }));
+        Ok((writer, held.map_or(0, |held| held.done)))
     }
 
     fn append(&mut self, line: &impl Serialize) {
@@ -148,7 +151,7 @@ impl Journal {
     }
 }
 
-impl Sink for Journal {
+impl Sink for ShardWriter {
     fn add(&mut self, record: &Record) {
         self.append(record);
     }
@@ -159,7 +162,7 @@ impl Sink for Journal {
 }
 
 /// Every shard's file in a folder. They need not all be of one division.
-pub struct Shards(Vec<Held>);
+pub struct Shards(Vec<ShardFile>);
 
 impl Shards {
     pub fn open(plan: &Plan, folder: &Folder) -> Result<Self> {
@@ -170,7 +173,7 @@ impl Shards {
             .collect();
         paths.sort();
         let survey = |path: &PathBuf| {
-            Held::survey(plan, path, &File::open(path).map_err(|error| unreadable(path, error))?)
+            ShardFile::survey(plan, path, &File::open(path).map_err(|error| unreadable(path, error))?)
         };
         paths.iter().filter_map(|path| survey(path).transpose()).collect::<Result<_>>().map(Self)
     }
@@ -199,8 +202,12 @@ impl Shards {
 
     /// Runs must be taken in order.
     pub fn take(&mut self, run: u64) -> Result<Record> {
-        let mut copies =
-            self.0.iter_mut().filter(|held| held.holds(run)).map(Held::next).collect::<Result<Vec<_>>>()?;
+        let mut copies = self
+            .0
+            .iter_mut()
+            .filter(|held| held.holds(run))
+            .map(ShardFile::next)
+            .collect::<Result<Vec<_>>>()?;
         match copies.iter().all(|copy| copy.hash == copies[0].hash) {
             true => copies.pop().ok_or_else(|| Error::new(format!("run {} is missing", run + 1))),
             false => Err(Error::new(format!("two shards disagree about run {}", run + 1))

@@ -1,15 +1,16 @@
-//! The ways in which a sweep's runs are grouped, each of which becomes a figure.
+//! The ways in which a sweep's runs are grouped, each of which becomes a chart.
 
 use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
 use super::statistics::Moments;
-use super::summary::{Curve, Figure};
-use crate::base::Result;
-use crate::experiment::design::{Design, Factor};
-use crate::experiment::results::{SERIES, value_text};
-use crate::experiment::{Folder, Plan};
+use super::summary::{Chart, Curve};
+use crate::design::{Design, Factor};
+use crate::plan::Plan;
+use crate::results::Folder;
+use crate::results::{SERIES, value_text};
+use faunarium_base::Result;
 
 /// More curves than there are colours would only confuse.
 pub(super) const MOST_CURVES: u64 = 7;
@@ -20,7 +21,7 @@ pub(super) const MOST_LEVELS: u64 = 60;
 pub(super) const BINS: f64 = 12.0;
 
 /// One way to sort runs into the points of some curves.
-pub(super) struct Cut {
+pub(super) struct Grouping {
     pub axis: String,
     pub categories: Vec<String>,
     pub names: Vec<String>,
@@ -29,7 +30,7 @@ pub(super) struct Cut {
     pub groups: BTreeMap<(usize, i64), Vec<Moments>>,
 }
 
-impl Cut {
+impl Grouping {
     pub(super) fn new(axis: &str, names: Vec<String>, caption: &str) -> Self {
         Self {
             axis: axis.into(),
@@ -46,7 +47,7 @@ impl Cut {
         add_each(group, [Some(place)].iter().chain(metrics));
     }
 
-    pub(super) fn figure(&self, index: usize, metric: &str) -> Figure {
+    pub(super) fn chart(&self, index: usize, metric: &str) -> Chart {
         let curve = |(curve, name): (usize, &String)| {
             let groups = self
                 .groups
@@ -63,7 +64,7 @@ impl Cut {
             Curve { name: name.clone(), points }
         };
         let curves = self.names.iter().enumerate().map(curve).collect();
-        Figure {
+        Chart {
             metric: metric.into(),
             axis: self.axis.clone(),
             categories: self.categories.clone(),
@@ -100,8 +101,8 @@ fn level_names(factor: &Factor) -> Vec<String> {
     (0..factor.levels.count()).map(|level| level_name(factor, level)).collect()
 }
 
-/// A cut for each path. Of just two factors, one may become the other's curves: that one is given too.
-pub(super) fn cuts(design: &Design) -> Vec<(usize, Scale, Option<usize>, Cut)> {
+/// A grouping for each path. Of just two factors, one may become the other's curves: that one is given too.
+pub(super) fn groupings(design: &Design) -> Vec<(usize, Scale, Option<usize>, Grouping)> {
     let paths = design.paths();
     let levels = |path: usize| design.factors.get(path).map_or(u64::MAX, |factor| factor.levels.count());
     let varying: Vec<usize> = (0..paths.len()).filter(|&path| levels(path) > 1).collect();
@@ -111,7 +112,7 @@ pub(super) fn cuts(design: &Design) -> Vec<(usize, Scale, Option<usize>, Cut)> {
         .rev()
         .min_by_key(|&path| levels(path))
         .filter(|&path| varying.len() == 2 && levels(path) <= MOST_CURVES);
-    let cut = |(path, values): (usize, Vec<Json>)| {
+    let grouping = |(path, values): (usize, Vec<Json>)| {
         let numbers: Option<Vec<f64>> = values.iter().map(Json::as_f64).collect();
         let scale = match numbers {
             Some(_) if levels(path) <= MOST_LEVELS => Scale::Exact,
@@ -132,7 +133,7 @@ pub(super) fn cuts(design: &Design) -> Vec<(usize, Scale, Option<usize>, Cut)> {
             path,
             scale,
             curves,
-            Cut::new(
+            Grouping::new(
                 paths[path],
                 curves.map_or(vec![String::new()], |factor| level_names(&design.factors[factor])),
                 caption,
@@ -140,11 +141,11 @@ pub(super) fn cuts(design: &Design) -> Vec<(usize, Scale, Option<usize>, Cut)> {
         )
     };
     design
-        .telling_values()
+        .probe_values()
         .into_iter()
         .enumerate()
         .filter(|(path, _)| varying.contains(path) && Some(*path) != curves)
-        .map(cut)
+        .map(grouping)
         .collect()
 }
 
@@ -157,7 +158,7 @@ pub(super) fn tick_column(plan: &Plan) -> usize {
 }
 
 /// A curve for each setting if they are few, and otherwise for some values of the first factor.
-pub(super) fn over_time(plan: &Plan, folder: &Folder, every: u64) -> Result<Cut> {
+pub(super) fn over_time(plan: &Plan, folder: &Folder, every: u64) -> Result<Grouping> {
     let design = &plan.design;
     let is_by_setting = design.settings() <= MOST_CURVES || design.factors.is_empty();
     let count = if is_by_setting { design.settings() } else { design.factors[0].levels.count() };
@@ -170,7 +171,7 @@ pub(super) fn over_time(plan: &Plan, folder: &Folder, every: u64) -> Result<Cut>
     };
     let is_pooled = is_by_setting && count > MOST_CURVES;
     let mixes_settings = is_pooled || count < design.settings();
-    let mut cut = Cut::new(
+    let mut grouping = Grouping::new(
         "tick",
         if is_pooled { vec![String::new()] } else { shown.iter().map(name).collect() },
         if mixes_settings {
@@ -190,8 +191,8 @@ pub(super) fn over_time(plan: &Plan, folder: &Folder, every: u64) -> Result<Cut>
         if let Some(curve) = if is_pooled { Some(0) } else { shown.iter().position(|&curve| curve == group) }
             .filter(|_| is_regular)
         {
-            cut.add(curve, tick as i64, tick as f64, &metrics_of(plan, &row));
+            grouping.add(curve, tick as i64, tick as f64, &metrics_of(plan, &row));
         }
     }
-    Ok(cut)
+    Ok(grouping)
 }
