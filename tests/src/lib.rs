@@ -5,4 +5,4 @@ mod seeds;
 mod sketch;
 
 pub use seeds::over_seeds;
-pub use sketch::{Sketch, Trial, ask, refusal, repository};
+pub use sketch::{Sketch, Trial, ask, built_in_scenarios, refusal, repository};

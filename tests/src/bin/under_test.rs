@@ -1,5 +1,5 @@
 //! The `faunarium` command, for the tests to run.
 
 fn main() -> std::process::ExitCode {
-    faunarium::internal::main()
+    faunarium::cli::main()
 }

@@ -22,7 +22,7 @@ fn the_models_are_short() {
 
 #[test]
 fn each_scenario_has_its_readme() {
-    for name in faunarium::internal::built_in_scenarios() {
+    for name in faunarium_tests::built_in_scenarios() {
         let readme = read(&format!("scenarios/{name}/README.md"));
         crate::assert_says(&readme, &["## Purpose", "## Rules", "## What to watch", "## Things to try"]);
     }
@@ -30,12 +30,12 @@ fn each_scenario_has_its_readme() {
 
 #[test]
 fn the_reference_is_made_from_the_annotations() {
-    let (path, page) = (repository().join("docs/api.md"), faunarium::internal::reference_page());
+    let (path, page) = (repository().join("docs/api.md"), faunarium::reference::page());
     if std::env::var_os("FAUNARIUM_WRITE_DOCS").is_some() {
         std::fs::write(&path, &page).unwrap();
         std::fs::write(
             repository().join("engine/api/scenario.schema.json"),
-            faunarium::internal::json_schema(),
+            faunarium::project::scenario_schema(),
         )
         .unwrap();
     }
@@ -45,7 +45,7 @@ fn the_reference_is_made_from_the_annotations() {
 #[test]
 fn the_committed_schema_is_current() {
     let advice = "run the tests of the docs with FAUNARIUM_WRITE_DOCS=1";
-    assert!(read("engine/api/scenario.schema.json") == faunarium::internal::json_schema(), "{advice}");
+    assert!(read("engine/api/scenario.schema.json") == faunarium::project::scenario_schema(), "{advice}");
 }
 
 /// The names that follow a prefix at the start of a line, up to the bracket.
@@ -66,7 +66,7 @@ fn the_annotations_and_the_reference_cover_every_function() {
         ("Vec", &["vec"]),
     ] {
         let prelude: String =
-            files.iter().map(|file| read(&format!("engine/src/script/lua/{file}.lua"))).collect();
+            files.iter().map(|file| read(&format!("engine/core/src/script/lua/{file}.lua"))).collect();
         let methods = functions(&prelude, "function methods.");
         assert_eq!(functions(&annotations, &format!("function {class}:")), methods);
         methods

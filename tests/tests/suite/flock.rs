@@ -1,5 +1,6 @@
 //! Flock as a whole. Its forces and rules one by one are species tests.
 
+use faunarium::render::Scene;
 use faunarium::{Options, Session};
 use faunarium_tests::over_seeds;
 use glam::DVec3;
@@ -19,7 +20,7 @@ fn places(session: &Session, species: &str) -> Vec<DVec3> {
 fn no_bird_is_ever_within_a_tree_or_under_the_ground() {
     let brushes = over_seeds(8, |seed| {
         let mut session = open("flock", seed, &["landscape.trees=1", "params.swarms=2"]);
-        let (landscape, mut brushes) = (session.scene().0.landscape.unwrap(), 0);
+        let (landscape, mut brushes) = (Scene::of(&mut session).landscape.unwrap(), 0);
         key(&mut session, "down", true);
         for tick in 0..900 {
             (tick % 40 == 0).then(|| key(&mut session, "left", tick % 120 == 0));

@@ -1,5 +1,6 @@
 //! Seeded mutation of saves and scripts. `FAUNARIUM_FUZZ_ROUNDS` makes a longer run of it.
 
+use faunarium::render::Scene;
 use faunarium::{Options, Session};
 use faunarium_tests::{Sketch, repository};
 use proptest::prelude::*;
@@ -117,7 +118,7 @@ proptest! {
         std::fs::write(&path, seal(format, &contents)).unwrap();
         assert_no_fault(Session::open(&path, &small()).and_then(|mut session| {
             session.step().and(session.metrics())?;
-            session.scene();
+            Scene::of(&mut session);
             assert!(session.agents().all(|agent| agent.age() <= session.tick()));
             session.save(&path)?;
             assert_eq!(Session::open(&path, &small()).unwrap().hash(), session.hash());
@@ -170,7 +171,7 @@ proptest! {
         }
         let sketch = Sketch::new(&scenario).with("model/rules.lua", block(3));
         assert_no_fault(sketch.try_open(small()).and_then(|mut trial| {
-            trial.session.scene();
+            Scene::of(&mut trial.session);
             trial.session.step().and(trial.session.metrics().map(drop))
         }));
     }

@@ -1,6 +1,7 @@
 //! Keys, the log, the screen, and looks that follow state.
 
-use faunarium::internal::Shown;
+use faunarium::render::Scene;
+use faunarium::state::Shown;
 use faunarium::{Command, Options, Session};
 use faunarium_tests::Sketch;
 
@@ -81,7 +82,7 @@ fn the_screen_and_looks_follow_state_and_cannot_change_it() {
     );
     let mut trial = sketch.open();
     for (n, color) in [(1.0, [0, 0, 255]), (2.0, [255, 0, 0])] {
-        let sprite = trial.run(1).session.scene().0.sprites[0];
+        let sprite = Scene::of(&mut trial.run(1).session).sprites[0];
         assert_eq!((f64::from(sprite.size), sprite.color), (n, color));
         assert!(
             matches!(trial.session.display().unwrap()[..], [Shown::Gauge { value, most: 10.0, .. }] if value == n)
@@ -92,7 +93,7 @@ fn the_screen_and_looks_follow_state_and_cannot_change_it() {
             .open()
             .session;
     let hash = session.hash();
-    assert_says(&session.scene().1.unwrap(), &["a.lua:1"]);
+    assert_says(&Scene::of(&mut session).error.unwrap(), &["a.lua:1"]);
     assert_says(&session.display().unwrap_err(), &["a.lua:1"]);
     assert_eq!(session.hash(), hash);
 }

@@ -1,13 +1,20 @@
 //! Landscapes, 3D models and sounds, as scripts and scenarios meet them.
 
 use faunarium::Options;
-use faunarium::internal::{Heard, Mesh};
+use faunarium::model::{Mesh, Tree};
+use faunarium::render::Scene;
 use faunarium_tests::Sketch;
-use glam::{DVec2, DVec3, Vec3};
+use glam::DVec3;
 
 use crate::assert_says;
 
 const OPEN: &str = "world: { space: continuous, size: [9, 9, 9], edges: open }\n";
+
+/// From a point to an upright cylinder that has no bottom.
+fn distance(tree: &Tree, point: DVec3) -> f64 {
+    let offset = point - DVec3::from(tree.foot);
+    (offset.truncate().length() - tree.radius).max(0.0).hypot((offset.z - tree.height).max(0.0))
+}
 
 #[test]
 fn scripts_get_the_ground_and_the_trees_that_are_drawn() {
@@ -21,23 +28,23 @@ fn scripts_get_the_ground_and_the_trees_that_are_drawn() {
     let mut grounds = Vec::new();
     for seed in [1, 2] {
         let mut trial = sketch.open_with(Options::new().seed(seed));
-        let landscape = trial.session.scene().0.landscape.unwrap();
+        let landscape = Scene::of(&mut trial.session).landscape.unwrap();
         for (x, line) in [0.0, 321.5, -1e5].into_iter().zip(trial.lines()) {
-            let place = DVec3::new(x, 7.0, landscape.ground(DVec2::new(x, 7.0)) + 30.0);
-            let all: Vec<_> =
-                landscape.trees_within(place.truncate() - 400.0, place.truncate() + 400.0).collect();
-            let nearest = all.iter().min_by(|a, b| a.distance(place).total_cmp(&b.distance(place))).unwrap();
-            let near = all.iter().filter(|tree| tree.distance(place) <= 300.0).count();
-            let expected = [place.z, near as f64, nearest.foot.x, nearest.height, nearest.radius];
+            let place = DVec3::new(x, 7.0, landscape.ground([x, 7.0]) + 30.0);
+            let all: Vec<_> = landscape.trees_within([x - 400.0, -393.0], [x + 400.0, 407.0]).collect();
+            let nearest =
+                all.iter().min_by(|a, b| distance(a, place).total_cmp(&distance(b, place))).unwrap();
+            let near = all.iter().filter(|tree| distance(tree, place) <= 300.0).count();
+            let expected = [place.z, near as f64, nearest.foot[0], nearest.height, nearest.radius];
             crate::numbers(&line)
                 .into_iter()
                 .zip(expected)
                 .for_each(|(printed, expected)| crate::assert_near(printed, expected, 1e-6));
-            let overlap = |(a, b): (&faunarium::internal::Tree, &faunarium::internal::Tree)| {
-                (a.foot - b.foot).truncate().length() < a.radius + b.radius
+            let overlap = |(a, b): (&Tree, &Tree)| {
+                (a.foot[0] - b.foot[0]).hypot(a.foot[1] - b.foot[1]) < a.radius + b.radius
             };
             assert!(
-                all.iter().all(|tree| tree.foot.z > -5.0)
+                all.iter().all(|tree| tree.foot[2] > -5.0)
                     && !all.iter().enumerate().any(|(n, a)| all[..n].iter().any(|b| overlap((a, b))))
             );
             grounds.push(place.z);
@@ -67,7 +74,7 @@ fn mesh_of(files: &[(&str, &[u8])]) -> Result<std::sync::Arc<Mesh>, faunarium::E
     sketch.try_open(Options::new())?.session.save(&path)?;
     std::fs::remove_dir_all(sketch.path()).unwrap();
     let session = faunarium::Session::open(path, &Options::new())?;
-    Ok(session.blueprint().species[0].look.model.clone().unwrap().mesh.unwrap())
+    Ok(session.model().species[0].look.mesh.clone().unwrap())
 }
 
 /// One red triangle, whose nose is 4 along z, whose left is 1 along x, and whose top is 2 along y.
@@ -100,13 +107,13 @@ fn a_model_is_read_from_obj_gltf_or_glb_and_travels_in_a_save() {
         let mesh = mesh_of(files).unwrap_or_else(|error| panic!("{error}"));
         let found: Vec<_> = mesh.triangles[0]
             .iter()
-            .map(|&corner| mesh.corners[corner as usize])
-            .map(|corner| (corner.position.to_array(), corner.color))
+            .map(|&corner| mesh.vertices[corner as usize])
+            .map(|corner| (corner.position, corner.color))
             .collect();
         assert_eq!(
             found,
             [[0.5, 0.125, -0.25], [-0.5, -0.125, -0.25], [-0.5, 0.125, 0.25]]
-                .map(|position| (position, Some(Vec3::X))),
+                .map(|position| (position, Some([1.0, 0.0, 0.0]))),
             "{}",
             files[0].0
         );
@@ -130,15 +137,12 @@ fn sounds_are_raised_where_they_happen_for_one_tick_and_change_no_run() {
     };
     for update in ["sequential", "simultaneous"] {
         let mut trial = sketch(update, "me:sound('quack') world.sound('pop')").open();
-        let number =
-            |name| trial.session.blueprint().sounds.iter().position(|sound| sound.name == name).unwrap();
-        let expected = [
-            Heard { sound: number("quack"), place: Some([1.0, 2.0, 3.0]) },
-            Heard { sound: number("pop"), place: None },
-        ];
-        assert_eq!(trial.run(1).session.heard(), expected);
+        let number = |name| trial.session.model().sounds.iter().position(|sound| sound.name == name).unwrap();
+        let expected = [(number("quack"), Some([1.0, 2.0, 3.0])), (number("pop"), None)];
+        let heard = trial.run(1).session.state().heard().iter().map(|heard| (heard.sound, heard.place));
+        assert_eq!(heard.collect::<Vec<_>>(), expected);
         assert_eq!(trial.session.hash(), sketch(update, "").open().run(1).session.hash());
-        assert_eq!(trial.run(1).session.heard(), []);
+        assert_eq!(trial.run(1).session.state().heard(), []);
     }
     assert_says(&sketch("sequential", "me:sound('quak')").failure(), &["a.lua:1", "did you mean `quack`?"]);
     assert_says(

@@ -62,7 +62,7 @@ fn pruning_drops_dead_ends_and_no_ancestor_of_the_living() {
         .agents()
         .flat_map(|agent| std::iter::successors(Some(agent.id()), |id| births.get(id).copied()))
         .collect();
-    let lineage = trial.session.lineage().unwrap();
+    let lineage = trial.session.state().lineage().unwrap();
     assert!(ancestors.len() > 300 && births.len() > 20_000);
     for id in ancestors {
         assert_eq!(lineage.get(id).unwrap().parents[0], births.get(&id).copied().unwrap_or(0));
@@ -78,9 +78,9 @@ fn the_record_keeps_to_its_budget() {
             .species("a", "step = function(me) me:reproduce() me:die() end");
     let mut trial = sketch.open();
     for _ in 0..500 {
-        assert!(size_of_val(trial.run(1).session.lineage().unwrap().lives()) < 1_100_000);
+        assert!(size_of_val(trial.run(1).session.state().lineage().unwrap().lives()) < 1_100_000);
     }
-    let lineage = trial.session.lineage().unwrap();
+    let lineage = trial.session.state().lineage().unwrap();
     assert!(
         lineage.forgotten() > 20_000 && trial.session.agents().all(|agent| lineage.get(agent.id()).is_some())
     );

@@ -1,6 +1,6 @@
 //! Shapes, sprites and users' images, seen through `faunarium render`.
 
-use faunarium::internal::SHAPES;
+use faunarium::model::SHAPES;
 use faunarium_tests::{Sketch, repository};
 use image::{AnimationDecoder, ImageFormat, Rgba, RgbaImage};
 

@@ -4,7 +4,8 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use faunarium::Options;
-use faunarium::internal::Watcher;
+use faunarium::Watcher;
+use faunarium::render::Scene;
 use faunarium_tests::Sketch;
 
 use crate::assert_says;
@@ -105,7 +106,7 @@ fn a_new_species_joins_and_a_new_size_waits_for_a_restart() {
     assert_says(&trial.session.reload().unwrap_err(), &["needs a restart", "scenario.yaml:1"]);
     assert_eq!(trial.session.hash(), before);
     trial.session.restart(1).unwrap();
-    assert_eq!((trial.metric("a"), trial.session.scene().0.columns), (9.0, 5));
+    assert_eq!((trial.metric("a"), Scene::of(&mut trial.session).columns), (9.0, 5));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use faunarium::render::Scene;
 use faunarium::{Options, Session};
 use faunarium_tests::Sketch;
 
@@ -32,7 +33,7 @@ pub fn busy_world() -> Sketch {
 fn threads_the_compiler_and_the_process_change_nothing() {
     let busy = busy_world();
     let busy = busy.path();
-    let shipped = faunarium::internal::built_in_scenarios();
+    let shipped = faunarium_tests::built_in_scenarios();
     let mut runs: Vec<Vec<&str>> = shipped.iter().map(|name| vec![name.as_str(), "--ticks", "8"]).collect();
     runs.push(vec![
         "boids",
@@ -90,7 +91,7 @@ fn watching_does_not_change_a_run() {
     let mut watched = sketch.open();
     for _ in 0..50 {
         watched.run(1).metric("luck");
-        watched.session.scene();
+        Scene::of(&mut watched.session);
     }
     assert_eq!(watched.session.hash(), sketch.open().run(50).session.hash());
 }
@@ -123,7 +124,7 @@ fn maths_is_right_and_the_same_with_the_compiler_on_and_off() {
 }
 
 /// These pin our own output across releases and systems: a change to one changes users' runs,
-/// and must raise `BEHAVIOUR` in the engine's session/save/mod.rs.
+/// and must raise `BEHAVIOR` in the engine's session/save/mod.rs.
 #[test]
 fn hashes_are_pinned() {
     let hash = |name: &str| {

@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 use std::path::Path;
 
+use faunarium::render::Scene;
 use faunarium::{Command, Options, Session};
 use faunarium_tests::{Sketch, repository};
 use xxhash_rust::xxh3::xxh3_64;
@@ -249,8 +250,8 @@ fn the_fixture_of_format_2_opens_whole() {
     let mut session = Session::open(fixture(2), &Options::new()).unwrap();
     assert_eq!(session.agent(4).unwrap().text("weights").unwrap(), "[0.25,-1]");
     assert_eq!(session.family_tree().unwrap().trim(), "((moth_3:0,moth_4:1)moth_1:0,moth_2:0);");
-    assert_eq!(&*session.journal().since(0).last().unwrap().text, "moth #1 bore moth #4");
-    assert!(session.scene().1.is_none());
+    assert_eq!(&*session.state().log().since(0).last().unwrap().text, "moth #1 bore moth #4");
+    assert!(Scene::of(&mut session).error.is_none());
     session.step().unwrap();
     assert_eq!(session.agents().count(), 5, "the key is still down");
     let replay = Session::replay(fixture(2), &Options::new()).unwrap();

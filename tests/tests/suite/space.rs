@@ -1,5 +1,6 @@
 //! Faults in space that other simulators have had, and the rules of moving.
 
+use faunarium::render::Scene;
 use faunarium_tests::{ask, refusal};
 
 use crate::{assert_near, assert_says, numbers};
@@ -92,8 +93,8 @@ fn hexes_are_wired_as_they_are_drawn() {
           end",
     );
     let mut trial = sketch.open();
-    let sprites = trial.session.scene().0.sprites;
-    let drawn_apart = |a: &faunarium::internal::Sprite, b: &faunarium::internal::Sprite| {
+    let sprites = Scene::of(&mut trial.session).sprites;
+    let drawn_apart = |a: &faunarium::render::Sprite, b: &faunarium::render::Sprite| {
         (a.position[0] - b.position[0]).hypot(a.position[1] - b.position[1])
     };
     let pairs = sprites.iter().flat_map(|a| sprites.iter().map(move |b| (a, b)));

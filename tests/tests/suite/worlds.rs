@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use faunarium::render::Scene;
 use faunarium::{Options, Session};
 use faunarium_tests::{Sketch, over_seeds, repository};
 
@@ -126,7 +127,7 @@ fn an_ecologia_configuration_becomes_a_scenario_that_runs() {
         stdout(&faunarium_in(&sketch.path(), &["import", "ecologia", "a.conf", "--out", "island.yaml"]));
         let mut session = Session::open(sketch.path().join("island.yaml"), &Options::new()).unwrap();
         assert_eq!(metrics_at(&mut session, 0, ["spring", "herbivore", "carnivore"]), [14.0, 120.0, 12.0]);
-        assert_eq!((session.scene().0.extent, session.planned_ticks()), ([60.0, 40.0], Some(300)));
+        assert_eq!((Scene::of(&mut session).extent, session.planned_ticks()), ([60.0, 40.0], Some(300)));
         let gene =
             |species, gene| session.agents().find(|agent| agent.species() == species).unwrap().number(gene);
         assert_eq!([gene("herbivore", "sight"), gene("carnivore", "strength")], [Some(5.0), Some(12.0)]);

@@ -1,6 +1,6 @@
 //! The editor's changes to a scenario's text.
 
-use faunarium::internal::{Source, built_in_scenarios, edited_yaml, read_yaml};
+use faunarium::{Source, yaml};
 use faunarium_tests::repository;
 use serde_json::{Value as Json, json};
 
@@ -9,7 +9,7 @@ fn source(text: &str) -> Source {
 }
 
 fn edited(text: &str, path: &[&str], value: Option<Json>) -> String {
-    edited_yaml(&source(text), path, value.as_ref()).unwrap_or_else(|error| panic!("{path:?}: {error}"))
+    yaml::edit(&source(text), path, value.as_ref()).unwrap_or_else(|error| panic!("{path:?}: {error}"))
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn only_what_is_edited_changes() {
 #[test]
 fn a_value_that_an_alias_shares_changes_in_one_place() {
     let text = "species:\n  a: &usual { count: 1 }\n  b: *usual\n";
-    let after = read_yaml(&source(&edited(text, &["species", "b", "count"], Some(json!(2))))).unwrap();
+    let after = yaml::read(&source(&edited(text, &["species", "b", "count"], Some(json!(2))))).unwrap();
     assert_eq!(after["species"], json!({ "a": { "count": 1 }, "b": { "count": 2 } }));
 }
 
@@ -56,11 +56,11 @@ fn places(value: &Json, path: Vec<String>, all: &mut Vec<(Vec<String>, Json)>) {
 
 #[test]
 fn every_value_of_every_shipped_scenario_can_be_set_added_to_and_removed() {
-    for name in built_in_scenarios() {
+    for name in faunarium_tests::built_in_scenarios() {
         let text =
             std::fs::read_to_string(repository().join(format!("scenarios/{name}/scenario.yaml"))).unwrap();
         let mut all = Vec::new();
-        places(&read_yaml(&source(&text)).unwrap(), Vec::new(), &mut all);
+        places(&yaml::read(&source(&text)).unwrap(), Vec::new(), &mut all);
         let lost_lines =
             |after: &str| text.lines().filter(|line| !after.lines().any(|same| same == *line)).count();
         for (path, value) in all {

@@ -73,11 +73,6 @@ impl Keys {
         (0..).zip(NAMES).filter(move |(bit, _)| self.0 >> bit & 1 != 0).map(|(_, name)| name)
     }
 
-    /// Each key by itself.
-    pub fn each(self) -> impl Iterator<Item = Self> {
-        (0..NAMES.len()).map(|bit| Self(1 << bit)).filter(move |key| key.meets(self))
-    }
-
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use faunarium::Options;
-use faunarium::internal::{Folder, Plan, finish, sweep};
+use faunarium::experiment::{Folder, Plan, finish, sweep};
 
 use crate::report::median;
 use crate::{Result, table};
