@@ -170,7 +170,7 @@ fn every_way_of_saving_is_noticed() {
     let mut trial = sketch.open();
     let (sender, changes) = mpsc::channel();
     let _watcher =
-        Watcher::new(&trial.session.folders(), &[], move || sender.send(()).unwrap_or(())).unwrap();
+        Watcher::new(&trial.session, move || sender.send(()).unwrap_or(())).unwrap();
     let script = sketch.path().join("a.lua");
     for amount in 1..=7 {
         match amount {

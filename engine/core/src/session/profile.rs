@@ -57,6 +57,11 @@ impl Session {
 }
 
 impl Profile {
+    /// The share of the scripts' time, from 0 to 1, that was spent in LuaJIT's interpreter.
+    pub fn interpreted_share(&self) -> f64 {
+        self.measurements.interpreted as f64 / self.measurements.samples.max(1) as f64
+    }
+
     /// The text that `--profile` prints, for ticks that took `total` in all.
     pub fn report(&self, total: Duration) -> String {
         report(&self.measurements, &self.blueprint, total)

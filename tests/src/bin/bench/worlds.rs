@@ -77,7 +77,7 @@ pub fn long_runs() -> Result<String> {
         }
         let profile = session.end_profile()?;
         row.push(session.agents().count().to_string());
-        row.push(format!("{:.1}%", 100.0 * profile.interpreted as f64 / profile.samples.max(1) as f64));
+        row.push(format!("{:.1}%", 100.0 * profile.interpreted_share()));
         rows.push(row);
     }
     Ok(table::render(&["world", "MiB at 5,000", "10,000", "20,000", "agents left", "interpreted"], 1, &rows))
