@@ -94,7 +94,7 @@ fn the_readmes_first_change_works() {
 }
 
 /// Each page has a folder. A block that opens with a file's name is written there, and each `faunarium`
-/// command is run there, but for the one that needs Slurm. The blocks of Rust are doctests.
+/// command is run there, but for the one that needs Slurm.
 #[test]
 fn the_examples_in_the_manual_run() {
     let pages = std::fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -120,7 +120,7 @@ fn the_examples_in_the_manual_run() {
                     .lines()
                     .filter(|line| line.starts_with("faunarium ") && !line.contains("--slurm"))
                     .for_each(|line| drop(run(line))),
-                "rust" => assert!(page.ends_with("history.md")),
+
                 "lua" if page.ends_with("README.md") => {}
                 _ => {
                     let name = code.lines().next().unwrap().trim_start_matches(['-', '#', ' ']);
@@ -152,7 +152,8 @@ fn the_examples_in_the_manual_run() {
 fn the_manuals_links_lead_somewhere() {
     let folders =
         std::fs::read_dir(repository().join("scenarios")).unwrap().map(|entry| entry.unwrap().path());
-    for folder in folders.chain([repository().into(), repository().join("docs")]) {
+    for folder in folders.chain([repository().into(), repository().join("docs"), repository().join("engine")])
+    {
         let pages = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
         for page in pages.filter(|path| path.extension().is_some_and(|end| end == "md")) {
             let text = std::fs::read_to_string(&page).unwrap();

@@ -64,8 +64,11 @@ fn a_step_with_a_filter_is_compiled() {
         "a",
         "state = { n = 0 }, step = function(me) me.n = me:nearby(nil, 1):where(function(other) return other.x > me.x end):count() end",
     );
-    let mut trial = sketch.open_with(Options::new().seed(1).threads(1));
-    trial.run(100).session.begin_profile().unwrap();
-    let profile = trial.run(600).session.end_profile().unwrap();
-    assert!(profile.interpreted * 4 < profile.samples, "{} of {}", profile.interpreted, profile.samples);
+    let interpreted = |jit, ticks| {
+        let mut trial = sketch.open_with(Options::new().seed(1).threads(1).jit(jit));
+        trial.run(100).session.begin_profile().unwrap();
+        trial.run(ticks).session.end_profile().unwrap().interpreted_share()
+    };
+    let (compiled, not_compiled) = (interpreted(true, 600), interpreted(false, 100));
+    assert!(compiled < 0.25 && not_compiled > 0.25, "{compiled} and {not_compiled}");
 }

@@ -27,11 +27,11 @@ fn no_bird_is_ever_within_a_tree_or_under_the_ground() {
             session.step().unwrap();
             for place in [places(&session, "bird"), places(&session, "leader")].concat() {
                 assert!(
-                    place.z > landscape.ground(place.truncate())
-                        && landscape.trees_near(place, 0.1).count() == 0,
+                    place.z > landscape.ground(place.truncate().into())
+                        && landscape.trees_near(place.into(), 0.1).count() == 0,
                     "seed {seed}, tick {tick}"
                 );
-                brushes += landscape.trees_near(place, 1.0).count();
+                brushes += landscape.trees_near(place.into(), 1.0).count();
             }
         }
         brushes

@@ -100,7 +100,7 @@ proptest! {
 
     /// The checksum is put right, so that each change reaches the reader behind it.
     #[test]
-    fn no_save_crashes_the_reader(format in 1..=2_u32, changes in prop::collection::vec((any::<prop::sample::Index>(), 0..5_u8, any::<u8>(), any::<bool>()), 1..4)) {
+    fn no_save_crashes_the_reader(format in 1..=3_u32, changes in prop::collection::vec((any::<prop::sample::Index>(), 0..5_u8, any::<u8>(), any::<bool>()), 1..4)) {
         let mut contents = unseal(&std::fs::read(fixture(format)).unwrap());
         for (index, how, byte, in_state) in changes {
             let from = if in_state { contents.len().saturating_sub(520) } else { 0 };

@@ -1,5 +1,6 @@
 //! Every test that uses Faunarium as its users do. They share one program, which links faster.
 
+mod api;
 mod command;
 mod docs;
 mod errors;
@@ -24,6 +25,7 @@ mod outcomes;
 mod pictures;
 mod plugins;
 mod profile;
+mod released;
 mod reload;
 mod repeating;
 mod sandbox;

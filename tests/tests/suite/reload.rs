@@ -169,8 +169,7 @@ fn every_way_of_saving_is_noticed() {
     let sketch = Sketch::new(ONE).species("a", &adding(0));
     let mut trial = sketch.open();
     let (sender, changes) = mpsc::channel();
-    let _watcher =
-        Watcher::new(&trial.session, move || sender.send(()).unwrap_or(())).unwrap();
+    let _watcher = Watcher::new(&trial.session, move || sender.send(()).unwrap_or(())).unwrap();
     let script = sketch.path().join("a.lua");
     for amount in 1..=7 {
         match amount {

@@ -18,6 +18,15 @@ pub fn unseal(file: &[u8]) -> Vec<u8> {
     contents
 }
 
+/// A save's sections: each one's name, version and bytes.
+type Sections = Vec<(String, u32, Vec<u8>)>;
+
+fn with_sections(file: &[u8], change: impl FnOnce(&mut Sections)) -> Vec<u8> {
+    let mut sections = postcard::from_bytes(&unseal(file)).unwrap();
+    change(&mut sections);
+    seal(3, &postcard::to_stdvec(&sections).unwrap())
+}
+
 pub fn seal(format: u32, contents: &[u8]) -> Vec<u8> {
     let mut packer =
         flate2::write::DeflateEncoder::new(format.to_le_bytes().to_vec(), flate2::Compression::fast());
@@ -134,7 +143,7 @@ fn a_replay_notices_a_run_that_does_not_repeat() {
     let contents = unseal(&saved(&sketch));
     let tampered_state = replace(&contents, &300_f64.to_le_bytes(), &301_f64.to_le_bytes());
     for (contents, tick) in [(replace(&contents, b"or 2", b"or 3"), 128), (tampered_state, 200)] {
-        std::fs::write(sketch.path().join("b.fauna"), seal(2, &contents)).unwrap();
+        std::fs::write(sketch.path().join("b.fauna"), seal(3, &contents)).unwrap();
         let output = faunarium_in(&sketch.path(), &["replay", "b.fauna"]);
         assert_says(&String::from_utf8_lossy(&output.stdout), &[&format!("tick {tick} did NOT match")]);
         assert_eq!(output.status.code(), Some(1));
@@ -158,8 +167,8 @@ fn a_damaged_or_newer_save_is_refused_with_the_reason() {
         assert_says(&refusal(&altered), &[if position < 10 { "is not a saved run" } else { "is damaged" }]);
     }
     assert_says(
-        &refusal(&seal(3, b"who knows")),
-        &["saved by a newer Faunarium, in format 3", "update Faunarium"],
+        &refusal(&seal(4, b"who knows")),
+        &["saved by a newer Faunarium, in format 4", "update Faunarium"],
     );
     std::fs::write(&path, seal(2, &vec![0; 3 << 20])).unwrap();
     assert_says(
@@ -169,12 +178,32 @@ fn a_damaged_or_newer_save_is_refused_with_the_reason() {
 }
 
 #[test]
+fn sections_are_found_by_name_and_one_from_a_later_release_is_refused() {
+    let sketch = adder("math.random()");
+    let (whole, path) = (saved(&sketch), sketch.path().join("b.fauna"));
+    let open = |change: fn(&mut Sections)| {
+        std::fs::write(&path, with_sections(&whole, change)).unwrap();
+        Session::open(&path, &Options::new()).map(|session| session.hash())
+    };
+    assert_eq!(open(|sections| sections.reverse()).unwrap(), sketch.open().run(200).session.hash());
+
+    let refusal = |change| open(change).unwrap_err();
+    assert_says(
+        &refusal(|sections| sections.push(("links".into(), 1, Vec::new()))),
+        &["newer Faunarium", "version 1 of its section `links`"],
+    );
+    assert_says(&refusal(|sections| sections[2].1 = 99), &["version 99 of its section `agents`"]);
+    assert_says(&refusal(|sections| drop(sections.remove(2))), &["is damaged", "lacks a section"]);
+    assert_says(&refusal(|sections| sections.push(sections[1].clone())), &["is damaged", "a section twice"]);
+}
+
+#[test]
 fn a_save_of_another_behaviour_opens_and_says_so() {
     let sketch = adder("1");
-    let mut contents = unseal(&saved(&sketch));
-    contents[0] += 1;
+    // The behaviour version opens the first section.
+    let file = with_sections(&saved(&sketch), |sections| sections[0].2[0] += 1);
     let path = sketch.path().join("b.fauna");
-    std::fs::write(&path, seal(2, &contents)).unwrap();
+    std::fs::write(&path, file).unwrap();
     let mut session = Session::open(&path, &Options::new()).unwrap();
     assert_says(&session.warnings().join(""), &["behaves differently"]);
     session.step().and_then(|()| session.rewind(200)).unwrap();
@@ -222,8 +251,14 @@ pub fn fixture(format: u32) -> std::path::PathBuf {
     repository().join(format!("tests/fixtures/format-{format}.fauna"))
 }
 
-/// Each fixture was saved from the folder of its name, and must never be made again: it stands for
-/// the saves that users have.
+/// What a replay went through, in which every hash must match: ticks, commands, reloads and hashes.
+fn replayed(format: u32) -> [u64; 4] {
+    let replay = Session::replay(fixture(format), &Options::new()).unwrap();
+    assert_eq!(replay.mismatch, None);
+    [replay.ticks, replay.commands as u64, replay.reloads as u64, replay.matched as u64]
+}
+
+/// A fixture must never be made again: it stands for the saves that users have.
 #[test]
 fn the_fixture_of_format_1_opens_whole() {
     let mut session = Session::open(fixture(1), &Options::new()).unwrap();
@@ -236,8 +271,7 @@ fn the_fixture_of_format_1_opens_whole() {
     assert_eq!(session.metrics().unwrap(), [Some(2.0), Some(10.0), Some(5.0)]);
     assert_eq!((session.tick(), session.seed(), session.timeline().change_ticks().count()), (5, 8, 7));
     session.step().unwrap();
-    let replay = Session::replay(fixture(1), &Options::new()).unwrap();
-    assert!(replay.mismatch.is_none() || !replay.same_behavior);
+    assert_eq!(replayed(1), [5, 6, 1, 4]);
     assert_eq!(
         json(&faunarium(&["run", repository().join("tests/fixtures/format-1").to_str().unwrap(), "--json"]))
             ["tick"],
@@ -245,17 +279,19 @@ fn the_fixture_of_format_1_opens_whole() {
     );
 }
 
+/// Both hold the run that `write_the_fixture` makes.
 #[test]
-fn the_fixture_of_format_2_opens_whole() {
-    let mut session = Session::open(fixture(2), &Options::new()).unwrap();
-    assert_eq!(session.agent(4).unwrap().text("weights").unwrap(), "[0.25,-1]");
-    assert_eq!(session.family_tree().unwrap().trim(), "((moth_3:0,moth_4:1)moth_1:0,moth_2:0);");
-    assert_eq!(&*session.state().log().since(0).last().unwrap().text, "moth #1 bore moth #4");
-    assert!(Scene::of(&mut session).error.is_none());
-    session.step().unwrap();
-    assert_eq!(session.agents().count(), 5, "the key is still down");
-    let replay = Session::replay(fixture(2), &Options::new()).unwrap();
-    assert!(replay.mismatch.is_none() || !replay.same_behavior);
+fn the_fixtures_of_formats_2_and_3_open_whole() {
+    for format in [2, 3] {
+        let mut session = Session::open(fixture(format), &Options::new()).unwrap();
+        assert_eq!(session.agent(4).unwrap().text("weights").unwrap(), "[0.25,-1]");
+        assert_eq!(session.family_tree().unwrap().trim(), "((moth_3:0,moth_4:1)moth_1:0,moth_2:0);");
+        assert_eq!(&*session.state().log().since(0).last().unwrap().text, "moth #1 bore moth #4");
+        assert!(Scene::of(&mut session).error.is_none());
+        session.step().unwrap();
+        assert_eq!(session.agents().count(), 5, "the key is still down");
+        assert_eq!(replayed(format), [2, 3, 0, 3]);
+    }
 }
 
 #[test]
@@ -275,6 +311,6 @@ fn write_the_fixture() {
         session.command(command).unwrap();
     }
     (0..2).try_for_each(|_| session.step()).unwrap();
-    session.save(fixture(2)).unwrap();
-    assert!(fixture(2).is_file());
+    assert!(!fixture(3).exists(), "a fixture is never made again");
+    session.save(fixture(3)).unwrap();
 }
