@@ -9,6 +9,7 @@ pub mod source;
 mod thread_pool;
 
 mod value;
+pub mod warnings;
 pub mod words;
 
 pub use error::{Error, ErrorKind, Result};

@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::base::{Limits, Result};
+use crate::base::warnings::WarningSink;
+use crate::base::{Error, Limits, Result};
 use crate::script::{Printer, ScriptOptions};
 
 const MOST_THREADS: usize = 1024;
@@ -29,6 +30,7 @@ pub struct Options {
     interpreted: bool,
     lineage: bool,
     printer: Option<Printer>,
+    warnings: WarningSink,
 }
 
 impl Default for Options {
@@ -45,6 +47,7 @@ impl Default for Options {
             interpreted: false,
             lineage: false,
             printer: None,
+            warnings: WarningSink::default(),
         }
     }
 }
@@ -119,6 +122,17 @@ impl Options {
         Self { printer: Some(Arc::new(printer)), ..self }
     }
 
+    /// Receives each warning as it arises, once for its place. Clones of these options share that count.
+    pub fn on_warning(self, receiver: impl Fn(&Error) + Send + Sync + 'static) -> Self {
+        Self { warnings: self.warnings.with_receiver(Arc::new(receiver)), ..self }
+    }
+
+    /// Whether warnings are errors.
+    pub fn strict(mut self, on: bool) -> Self {
+        self.warnings.strict = on;
+        self
+    }
+
     /// The sandbox's limits, with those that were changed.
     pub fn limits(&self) -> Result<Limits> {
         let mut limits = Limits::default();
@@ -138,6 +152,7 @@ impl Options {
             jit: !self.interpreted,
             lineage: self.lineage,
             silences: Arc::default(),
+            warnings: self.warnings.clone(),
             limits: self.limits()?,
             printer: self.printer.clone().unwrap_or_else(to_stderr),
         })

@@ -16,7 +16,7 @@ pub fn check(path: &Path, options: &Options) -> Result<()> {
     }
     if path.extension().is_some_and(|end| end == "lua") {
         let checked = project::check_script(path, &options)?;
-        checked.warnings.iter().for_each(|warning| tell(&warning.as_warning()));
+
         return say(&format!(
             "ok: {} is {}; only its declarations were checked",
             path.display(),
@@ -24,7 +24,7 @@ pub fn check(path: &Path, options: &Options) -> Result<()> {
         ));
     }
     let mut session = Session::open(path, &options)?;
-    session.warnings().iter().for_each(|warning| tell(warning));
+    session.notes().iter().for_each(|note| tell(note));
     let agents = words::grouped(session.agents().count() as u64);
     let ticks =
         session.tick() + session.planned_ticks().map_or(TRIAL_TICKS, |ticks| ticks.clamp(1, TRIAL_TICKS));

@@ -148,6 +148,9 @@ struct EngineFlags {
     /// Run scripts in LuaJIT's interpreter: far slower, with the same results
     #[arg(long)]
     no_jit: bool,
+    /// Treat warnings as errors
+    #[arg(long)]
+    strict: bool,
 }
 
 impl ModelFlags {
@@ -166,12 +169,14 @@ impl EngineFlags {
             .into_iter()
             .chain(limits)
             .chain(self.no_jit.then(|| "--no-jit".into()))
+            .chain(self.strict.then(|| "--strict".into()))
             .collect()
     }
 
     /// With no history: a command asks for that if it has a use for it.
     fn options(&self) -> Options {
-        let options = Options::new().jit(!self.no_jit).history(0);
+        let options = Options::new().jit(!self.no_jit).strict(self.strict).history(0);
+        let options = options.on_warning(|warning| tell(&warning.as_warning()));
         let options = self.threads.into_iter().map(usize::from).fold(options, Options::threads);
         self.limits.iter().map(String::as_str).fold(options, Options::limit)
     }

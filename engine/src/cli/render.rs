@@ -58,7 +58,7 @@ pub fn render(arguments: &Arguments) -> Result<()> {
         &arguments.scenario,
         &arguments.model.options().on_print(move |line| printer.tell(line)),
     )?;
-    session.warnings().iter().for_each(|warning| progress.tell(warning));
+    session.notes().iter().for_each(|note| progress.tell(note));
     super::recorder::refuse_overwriting(&out, &super::files_of(&session))?;
     let planned = if session.tick() > 0 { Some(0) } else { session.planned_ticks() };
     let last = session.tick().saturating_add(arguments.ticks.or(planned).unwrap_or(USUAL_FRAMES));

@@ -71,6 +71,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (progress, began) = (Progress::new(), Instant::now());
     let printer = progress.clone();
     let mut options = arguments.model.options().on_print(move |line| printer.tell(line));
+    let (teller, (sender, warnings)) = (progress.clone(), std::sync::mpsc::channel());
+    options = options.on_warning(move |warning| {
+        teller.tell(&warning.as_warning());
+        sender.send(warning.clone()).ok();
+    });
     options = arguments.scripts.iter().fold(options, Options::scripts);
     options = options.lineage(arguments.pedigree.is_some() || arguments.tree.is_some());
     if arguments.watch || arguments.save.is_some() {
@@ -79,7 +84,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     let mut session = Session::open(&arguments.scenario, &options)?;
     let setup = began.elapsed();
-    session.warnings().iter().for_each(|warning| progress.tell(warning));
+    session.notes().iter().for_each(|note| progress.tell(note));
     let first_metrics = named_metrics(&mut session)?;
     let mut watching = arguments.watch.then(|| Watching::begin(&session, &progress)).transpose()?;
     let mut recorder = Recorder::open(arguments, &mut session)?;
@@ -133,6 +138,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         setup,
         run,
         interrupted: INTERRUPTED.load(Ordering::Relaxed),
+        warnings: warnings.try_iter().collect(),
     };
     say(&if arguments.json {
         summary::as_json(&session, &outcome)

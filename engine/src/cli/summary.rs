@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::{Session, Value};
+use crate::{Error, Session, Value};
 use faunarium_base::words;
 
 pub struct Outcome {
@@ -14,6 +14,7 @@ pub struct Outcome {
     pub setup: Duration,
     pub run: Duration,
     pub interrupted: bool,
+    pub warnings: Vec<Error>,
 }
 
 pub fn as_json(session: &Session, outcome: &Outcome) -> String {
@@ -29,8 +30,14 @@ pub fn as_json(session: &Session, outcome: &Outcome) -> String {
         "setup_seconds": outcome.setup.as_secs_f64(),
         "run_seconds": outcome.run.as_secs_f64(),
         "stopped": if outcome.interrupted { Some("interrupted") } else { session.stopped() },
+        "warnings": outcome.warnings.iter().map(warning_as_json).collect::<Vec<_>>(),
     })
     .to_string()
+}
+
+fn warning_as_json(warning: &Error) -> serde_json::Value {
+    let (file, line) = warning.location().unzip();
+    json!({ "message": warning.message(), "file": file, "line": line, "report": warning.as_warning() })
 }
 
 pub fn as_text(session: &Session, outcome: &Outcome) -> String {

@@ -123,7 +123,7 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
     }
     blueprint.events = events::resolve(&spec, &at.key("events"), &blueprint, &mut loader)?;
     let metrics = metrics::resolve(&spec, &at.key("metrics"), &blueprint)?;
-    Ok(CompiledModel {
+    let model = CompiledModel {
         name: at.key("name").label()?.unwrap_or_else(|| loader.title()),
         seed: spec.seed,
         ticks: spec.ticks,
@@ -142,7 +142,9 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
         version: Arc::new(loader.into_version(overrides)),
         hidden_defaults,
         overridden,
-    })
+    };
+    model.warnings.iter().try_for_each(|warning| options.warnings.warn(warning))?;
+    Ok(model)
 }
 
 /// A value that is written as in a scenario.
@@ -167,6 +169,7 @@ pub fn check_script(mut loader: Loader<'_>, options: &ScriptOptions) -> Result<(
         None if loader.is_module() => "a module",
         _ => loaded.species(script, &mut warnings).map(|_| "a species")?,
     };
+    warnings.iter().try_for_each(|warning| options.warnings.warn(warning))?;
     Ok((kind, warnings))
 }
 

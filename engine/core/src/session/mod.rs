@@ -237,9 +237,16 @@ impl Session {
         self.world.lineage.as_ref().map(|lineage| lineage.newick())
     }
 
-    /// What is odd about the model but does not stop it, each as a whole report.
+    /// What is odd about the model but has not stopped it so far, each as a whole report, and then the
+    /// [`notes`](Self::notes). [`Options::on_warning`] gives warnings as they arise.
     pub fn warnings(&self) -> Vec<String> {
-        self.compiled.warnings.iter().map(Error::as_warning).chain(self.notices.clone()).collect()
+        let warnings = self.compiled.warnings.iter().chain(self.compiled.scripts.warnings());
+        warnings.map(Error::as_warning).chain(self.notices.clone()).collect()
+    }
+
+    /// For a saved run that was resumed with other settings or scripts: what of those cannot take effect.
+    pub fn notes(&self) -> &[String] {
+        &self.notices
     }
 
     /// False after a failed tick that could not be undone, since there is no [`Options::history`].

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
+use indexmap::IndexMap;
+
 use super::Appearance;
 use super::console;
 use super::ffi::Access;
@@ -14,6 +16,7 @@ use super::profile::{Profile, TurnTimer};
 use super::program::{Program, ScriptId};
 use super::vm::Vm;
 use crate::base::random::StreamKey;
+use crate::base::warnings::{WarningSink, identity};
 use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, ThreadPool};
 use crate::schema::{Callback, Hook, Shown};
 use crate::space::{NOBODY, Occupants};
@@ -29,6 +32,7 @@ pub struct ScriptOptions {
     pub jit: bool,
     pub limits: Limits,
     pub printer: Printer,
+    pub warnings: WarningSink,
     /// Whether the lineage is kept even if the scenario does not ask for it.
     pub lineage: bool,
 
@@ -70,6 +74,8 @@ pub struct Scripts {
     profile: Option<Profile>,
     /// What the last code from the console printed.
     console_lines: Vec<String>,
+    /// Those that arose while running, by their identity.
+    warnings: IndexMap<String, Error>,
 }
 
 impl Scripts {
@@ -82,7 +88,19 @@ impl Scripts {
             options,
             profile: None,
             console_lines: Vec::new(),
+            warnings: IndexMap::new(),
         }
+    }
+
+    /// Reports something doubtful in the running model. It fails if warnings are errors.
+    pub fn warn(&mut self, warning: Error) -> Result<()> {
+        self.options.warnings.warn(&warning)?;
+        self.warnings.entry(identity(&warning)).or_insert(warning);
+        Ok(())
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &Error> {
+        self.warnings.values()
     }
 
     /// Starts timing phases and turns, and sampling the first VM.

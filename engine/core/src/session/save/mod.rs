@@ -86,11 +86,15 @@ impl Session {
             session.keep_checkpoint();
         } else {
             session.checkpoints.add(session.checkpoint(true), options.history);
-            session.notices.push(
-                Error::new(format!("`{}` was made by a Faunarium that behaves differently", path.display()))
-                    .note("it opens whole and runs on, but not as it would have there, and its past cannot be repeated")
-                    .as_warning(),
+            let warning = Error::new(format!(
+                "`{}` was made by a Faunarium that behaves differently",
+                path.display()
+            ))
+            .note(
+                "it opens whole and runs on, but not as it would have there, and its past cannot be repeated",
             );
+
+            session.compiled.scripts.warn(warning)?;
         }
         session.library =
             options.scripts.as_ref().map(|path| Library::locate(path, session.scripts.limits)).transpose()?;
