@@ -13,7 +13,7 @@ const SPECIES: &str = "return species {
   step = function(me)
     me:wander()
     local total = 0
-    for turn = 1, world.params.toil do total = total + math.sin(turn) end
+    for turn = 1, world.params.load do total = total + math.sin(turn) end
   end,
 }";
 const WORKSPACES: [(&str, Key); 4] =
@@ -86,17 +86,17 @@ fn busy_worlds() {
     println!(
         "| agents | workspace | ticks a second | median, ms | 99th percentile, ms |\n|--:|---|--:|--:|--:|"
     );
-    for (agents, toil) in [(1_000, 0), (100_000, 0), (100_000, 300)] {
+    for (agents, load) in [(1_000, 0), (100_000, 0), (100_000, 300)] {
         let folder = tempfile::tempdir().unwrap();
         let scenario = format!(
-            "params: {{ toil: {toil} }}\nworld: {{ size: [500, 500] }}\nwindow: {{ speed: 60 }}\n\
+            "params: {{ load: {load} }}\nworld: {{ size: [500, 500] }}\nwindow: {{ speed: 60 }}\n\
              layers: {{ grass: {{ initial: {{ uniform: [0, 1] }} }} }}\nspecies: {{ a: {{ count: {agents} }} }}"
         );
         std::fs::write(folder.path().join("scenario.yaml"), scenario).unwrap();
         std::fs::write(folder.path().join("a.lua"), SPECIES).unwrap();
         let mut window =
             open(folder.path(), &Options::new().seed(1), &folder.path().join("state"), [1920.0, 1080.0]);
-        for (name, key) in &WORKSPACES[..if agents > 1000 && toil == 0 { 4 } else { 1 }] {
+        for (name, key) in &WORKSPACES[..if agents > 1000 && load == 0 { 4 } else { 1 }] {
             window.key_press_modifiers(Modifiers::COMMAND, *key);
             window.run_steps(5);
             let (began, tick) = (Instant::now(), window.state().view().unwrap().tick);

@@ -7,17 +7,15 @@ use eframe::egui::{self, CentralPanel, Context, Frame, Margin, Ui, ViewportComma
 use faunarium::{Error, Options};
 
 use crate::audio::Speaker;
-use crate::panels::{Pane, Panels};
-use crate::project::{Action, Departure, Opened, Project};
-use crate::recovery::Recovery;
-use crate::scores::Scores;
-use crate::shell::{self, Dialog, Reply, Toasts, Transport};
-use crate::simulation::{Request, STACK_BYTES, View};
-use crate::start::Gallery;
-use crate::store::{Folders, Preferences};
-use crate::sweeping::Sweep;
-use crate::theme;
-use crate::view2d::Gpu;
+use crate::context::{Action, Departure, Pane, Request, View};
+use crate::gallery::Gallery;
+use crate::gpu::Gpu;
+use crate::panels::Panels;
+use crate::project::{Opened, Project};
+use crate::shell::{self, Dialog, PlaybackBar, Preferences, Reply, Toasts};
+use crate::storage::{Folders, Recovery, Scores};
+use crate::sweep::Sweep;
+use crate::{theme, threads};
 
 /// How the editor starts.
 pub struct Launch {
@@ -47,7 +45,7 @@ pub struct Editor {
     /// It goes with the open model.
     speaker: Option<Speaker>,
     gallery: Gallery,
-    open: Option<(Project, Panels, Transport)>,
+    open: Option<(Project, Panels, PlaybackBar)>,
     opening: Option<Opening>,
     dialog: Option<Dialog>,
     toasts: Toasts,
@@ -58,10 +56,10 @@ pub struct Editor {
 impl Editor {
     /// With no GPU in `creation`, all but the world is still drawn.
     pub fn new(creation: &eframe::CreationContext<'_>, launch: Launch) -> Self {
-        let (context, preferences) = (&creation.egui_ctx, Preferences::load(&launch.folders));
-        theme::install(context);
-        context.set_theme(preferences.theme);
-        context.set_zoom_factor(preferences.zoom);
+        let (ctx, preferences) = (&creation.egui_ctx, Preferences::load(&launch.folders));
+        theme::install(ctx);
+        ctx.set_theme(preferences.theme);
+        ctx.set_zoom_factor(preferences.zoom);
         let mut editor = Self {
             dialog: Recovery::abandoned(&launch.folders)
                 .map(Dialog::Recover)
@@ -81,7 +79,7 @@ impl Editor {
             may_close: false,
         };
         if let Some(opened) = launch.opened {
-            editor.adopt(opened, None, context);
+            editor.adopt(opened, None, ctx);
         }
         editor
     }
@@ -106,26 +104,26 @@ impl Editor {
         self.open.as_ref()?.1.world.screen_place(place)
     }
 
-    fn adopt(&mut self, opened: Opened, recovered: Option<Recovery>, context: &Context) {
+    fn adopt(&mut self, opened: Opened, recovered: Option<Recovery>, ctx: &Context) {
         // A run that is opened from a sweep keeps that sweep at hand.
-        let kept = self.open.as_mut().filter(|(project, ..)| project.desk.sweep.holds(opened.source()));
+        let kept = self.open.as_mut().filter(|(project, ..)| project.state.sweep.holds(opened.source()));
         let (sweep, experiments) = kept
             .map(|(project, panels, _)| {
-                (std::mem::take(&mut project.desk.sweep), std::mem::take(&mut panels.experiments))
+                (std::mem::take(&mut project.state.sweep), std::mem::take(&mut panels.experiments))
             })
             .unzip();
         self.close_model();
         let work = recovered.as_ref().map(|recovery| recovery.work.clone());
         let mut project =
-            Project::new(opened, recovered.unwrap_or_else(|| Recovery::new(&self.folders)), context);
-        project.desk.sweep = sweep.unwrap_or_else(|| Sweep::new(self.options.clone()));
-        project.desk.models_folder.clone_from(&self.folders.models);
-        project.desk.scores = Scores::load(self.folders.state.join("scores.json"));
+            Project::new(opened, recovered.unwrap_or_else(|| Recovery::new(&self.folders)), ctx);
+        project.state.sweep = sweep.unwrap_or_else(|| Sweep::new(self.options.clone()));
+        project.state.models_folder.clone_from(&self.folders.models);
+        project.state.scores = Scores::load(self.folders.state.join("scores.json"));
         self.speaker = Some(Speaker::new(self.has_sound));
         work.iter().for_each(|work| project.recover(work));
         let mut panels = Panels::new(self.gpu.as_ref());
         panels.experiments = experiments.unwrap_or_default();
-        self.open = Some((project, panels, Transport::default()));
+        self.open = Some((project, panels, PlaybackBar::default()));
     }
 
     fn close_model(&mut self) {
@@ -134,12 +132,12 @@ impl Editor {
     }
 
     /// Sets a world up on another thread, since a large one takes a while.
-    fn begin_opening(&mut self, source: PathBuf, recovery: Option<Recovery>, context: &Context) {
+    fn begin_opening(&mut self, source: PathBuf, recovery: Option<Recovery>, ctx: &Context) {
         let run = recovery.as_ref().filter(|recovery| recovery.work.has_run).map(Recovery::run_path);
         let texts = recovery.iter().flat_map(|recovery| &recovery.work.texts);
         let draft = texts.filter(|(key, ..)| key == "scenario.yaml").map(|(_, text, _)| text.clone()).next();
-        let (options, context, path, (sender, outcome)) =
-            (self.options.clone(), context.clone(), source.clone(), mpsc::channel());
+        let (options, ctx, path, (sender, outcome)) =
+            (self.options.clone(), ctx.clone(), source.clone(), mpsc::channel());
         let open = move || {
             // If the model's files no longer suit the run, it goes on with its own.
             let files =
@@ -149,28 +147,28 @@ impl Editor {
             });
             let recovered = recovered.map(|opened| opened.known_as(path.clone()));
             let _ = sender.send(recovered.map_or_else(|| Opened::open(&path, &options), Ok));
-            context.request_repaint();
+            ctx.request_repaint();
         };
-        match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(open) {
+        match threads::spawn("open", open) {
             Ok(_) => self.opening = Some(Opening { source, outcome, recovery }),
             Err(error) => self.toasts.problem(format!("It cannot be opened: {error}")),
         }
     }
 
-    fn finish_opening(&mut self, context: &Context) {
+    fn finish_opening(&mut self, ctx: &Context) {
         let Some(outcome) = self.opening.as_ref().and_then(|opening| opening.outcome.try_recv().ok()) else {
             return;
         };
         let Some(Opening { source, recovery, .. }) = self.opening.take() else { return };
         match outcome {
-            Ok(opened) => self.adopt(opened, recovery, context),
+            Ok(opened) => self.adopt(opened, recovery, ctx),
             Err(error) => self.dialog = Some(Dialog::failure(source, &error, recovery)),
         }
     }
 
-    fn leave(&mut self, departure: Departure, context: &Context) {
+    fn leave(&mut self, departure: Departure, ctx: &Context) {
         match departure {
-            Departure::Open(source) => self.begin_opening(source, None, context),
+            Departure::Open(source) => self.begin_opening(source, None, ctx),
             Departure::Gallery => self.close_model(),
             Departure::Restart { seed } => {
                 self.open.iter_mut().for_each(|(project, ..)| project.request(Request::Restart { seed }))
@@ -178,12 +176,12 @@ impl Editor {
             Departure::Quit => {
                 self.close_model();
                 self.may_close = true;
-                context.send_viewport_cmd(ViewportCommand::Close);
+                ctx.send_viewport_cmd(ViewportCommand::Close);
             }
         }
     }
 
-    fn perform(&mut self, actions: Vec<Action>, context: &Context) {
+    fn perform(&mut self, actions: Vec<Action>, ctx: &Context) {
         let mut rest = Vec::new();
         for action in actions {
             match &mut self.open {
@@ -197,7 +195,7 @@ impl Editor {
                 Action::OpenResults(folder) => self
                     .open
                     .iter_mut()
-                    .for_each(|(project, ..)| project.desk.sweep.open(folder.clone(), false, context)),
+                    .for_each(|(project, ..)| project.state.sweep.open(folder.clone(), false, ctx)),
                 Action::Note(text) => self.toasts.note(text),
                 Action::Problem(text) => self.toasts.problem(text),
                 Action::Reveal(pane) => shell::reveal(&mut self.preferences, pane),
@@ -207,35 +205,35 @@ impl Editor {
                 {
                     self.dialog = Some(Dialog::Leave(departure));
                 }
-                Action::Leave(departure) => self.leave(departure, context),
+                Action::Leave(departure) => self.leave(departure, ctx),
                 _ => {}
             }
-            context.request_repaint();
+            ctx.request_repaint();
         }
     }
 
-    fn show_dialog(&mut self, context: &Context, actions: &mut Vec<Action>) {
+    fn show_dialog(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
         let project = self.open.as_mut().map(|(project, ..)| project);
         let Some(mut dialog) = self.dialog.take() else {
-            return project.into_iter().for_each(|project| shell::ask_about_conflicts(context, project));
+            return project.into_iter().for_each(|project| shell::ask_about_conflicts(ctx, project));
         };
-        match dialog.show(context, project, &self.folders, actions) {
+        match dialog.show(ctx, project, &self.folders, actions) {
             Reply::Wait => self.dialog = Some(dialog),
             Reply::Close => {}
-            Reply::Leave(departure) => self.leave(departure, context),
-            Reply::Open(source) => self.begin_opening(source, dialog.into_recovery(), context),
+            Reply::Leave(departure) => self.leave(departure, ctx),
+            Reply::Open(source) => self.begin_opening(source, dialog.into_recovery(), ctx),
         }
     }
 
     fn show_model(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let Some((project, panels, transport)) = &mut self.open else { return };
+        let Some((project, panels, playback)) = &mut self.open else { return };
         project.begin_frame(actions);
         if project.source.is_absolute() && self.preferences.recent.first() != Some(&project.source) {
             self.preferences.remember(&project.source);
         }
-        project.desk.quality = self.preferences.quality;
+        project.state.quality = self.preferences.quality;
         // Before any shortcut, since a scenario's own keys come first.
-        panels.world.take_keys(ui, &mut project.bench(actions));
+        panels.world.take_keys(ui, &mut project.panel_context(actions));
         let bar = |top: i8| Frame::new().fill(theme::of(ui).panel).inner_margin(Margin::symmetric(10, top));
         let (top, bottom) = (bar(5), bar(7));
         egui::Panel::top("menu")
@@ -243,11 +241,11 @@ impl Editor {
             .show(ui, |ui| shell::show_menu(ui, Some(project), &mut self.preferences, actions));
         egui::Panel::bottom("time")
             .frame(bottom)
-            .show(ui, |ui| transport.show(ui, &mut project.bench(actions)));
-        project.desk.is_typing_code = false;
-        CentralPanel::default()
-            .frame(Frame::new().fill(theme::of(ui).rule))
-            .show(ui, |ui| shell::show_dock(ui, &mut self.preferences, panels, &mut project.bench(actions)));
+            .show(ui, |ui| playback.show(ui, &mut project.panel_context(actions)));
+        project.state.is_typing_code = false;
+        CentralPanel::default().frame(Frame::new().fill(theme::of(ui).rule)).show(ui, |ui| {
+            shell::show_dock(ui, &mut self.preferences, panels, &mut project.panel_context(actions))
+        });
         if let Some(speaker) = &mut self.speaker {
             let cue = project.cue(if self.preferences.is_muted { 0.0 } else { self.preferences.volume });
             speaker.play(&project.view().model.blueprint, cue);
@@ -265,17 +263,16 @@ impl Editor {
             .show(ui, |ui| self.gallery.show(ui, &self.preferences.recent, self.gpu.as_ref(), actions));
     }
 
-    fn listen_to_the_system(&mut self, context: &Context, actions: &mut Vec<Action>) {
-        if context.input(|input| input.viewport().close_requested()) && !self.may_close {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
+    fn handle_window_events(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             actions.push(Action::Leave(Departure::Quit));
         }
-        let dropped =
-            context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         actions.extend(dropped.map(|path| Action::Leave(Departure::Open(path))));
         let title = match &self.open {
             Some((project, ..)) => {
-                let mark = if project.desk.documents.unsaved().next().is_some() { "* " } else { "" };
+                let mark = if project.state.documents.unsaved().next().is_some() { "* " } else { "" };
                 format!(
                     "{mark}{} - Faunarium",
                     faunarium::internal::words::printable(&project.view().model.name)
@@ -284,14 +281,14 @@ impl Editor {
             None => "Faunarium".to_owned(),
         };
         if std::mem::replace(&mut self.title, title.clone()) != title {
-            context.send_viewport_cmd(ViewportCommand::Title(title));
+            ctx.send_viewport_cmd(ViewportCommand::Title(title));
         }
     }
 
-    fn keep_preferences(&mut self, context: &Context) {
+    fn keep_preferences(&mut self, ctx: &Context) {
         (self.preferences.zoom, self.preferences.theme) =
-            (context.zoom_factor(), context.options(|options| options.theme_preference));
-        if self.preferences != self.saved_preferences && !context.input(|input| input.pointer.any_down()) {
+            (ctx.zoom_factor(), ctx.options(|options| options.theme_preference));
+        if self.preferences != self.saved_preferences && !ctx.input(|input| input.pointer.any_down()) {
             self.preferences.save(&self.folders);
             self.saved_preferences = self.preferences.clone();
         }
@@ -305,21 +302,21 @@ impl Editor {
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
-        let (context, mut actions) = (ui.ctx().clone(), Vec::new());
-        self.finish_opening(&context);
-        self.listen_to_the_system(&context, &mut actions);
+        let (ctx, mut actions) = (ui.ctx().clone(), Vec::new());
+        self.finish_opening(&ctx);
+        self.handle_window_events(&ctx, &mut actions);
         if self.open.is_some() {
             self.show_model(ui, &mut actions);
         } else {
             self.show_gallery(ui, &mut actions);
         }
         if let Some(opening) = &self.opening {
-            shell::show_waiting(&context, &format!("Opening {}", opening.source.display()));
+            shell::show_waiting(&ctx, &format!("Opening {}", opening.source.display()));
         }
-        self.show_dialog(&context, &mut actions);
-        self.perform(actions, &context);
-        self.toasts.show(&context);
-        self.open.iter_mut().for_each(|(project, ..)| project.end_frame(&context));
-        self.keep_preferences(&context);
+        self.show_dialog(&ctx, &mut actions);
+        self.perform(actions, &ctx);
+        self.toasts.show(&ctx);
+        self.open.iter_mut().for_each(|(project, ..)| project.end_frame(&ctx));
+        self.keep_preferences(&ctx);
     }
 }

@@ -67,9 +67,9 @@ pub fn of(ui: &Ui) -> &'static Palette {
     if ui.visuals().dark_mode { &DARK } else { &LIGHT }
 }
 
-pub fn install(context: &Context) {
+pub fn install(ctx: &Context) {
     for (theme, palette) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
-        context.style_mut_of(theme, |style| {
+        ctx.style_mut_of(theme, |style| {
             set_type(style);
             set_colors(style, palette);
             style.spacing.item_spacing = vec2(8.0, 6.0);

@@ -5,10 +5,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use eframe::egui::{ColorImage, IconData, ViewportBuilder};
-use faunarium::internal::{Picture, Source};
+use eframe::egui::{IconData, ViewportBuilder};
 
-use crate::{Editor, Launch};
+use crate::app::{Editor, Launch};
+use crate::widgets::app_icon;
 
 /// Why there is no window. Each case holds the words of the library that gave up.
 #[derive(Debug)]
@@ -17,15 +17,9 @@ pub enum NoWindow {
     Gpu(String),
 }
 
-pub fn icon(side: usize) -> ColorImage {
-    let source = Source { name: "icon".into(), text: include_str!("../../assets/icon.svg").into() };
-    let pixels = Picture::read(&source).map_or(vec![0; 4 * side * side], |picture| picture.rgba(side as u32));
-    ColorImage::from_rgba_premultiplied([side; 2], &pixels)
-}
-
 /// Opens the editor's window, and returns when the user closes it.
 pub fn open_window(launch: Launch) -> Result<(), NoWindow> {
-    let rgba = icon(128).pixels.iter().flat_map(|pixel| pixel.to_srgba_unmultiplied()).collect();
+    let rgba = app_icon(128).pixels.iter().flat_map(|pixel| pixel.to_srgba_unmultiplied()).collect();
     let options = eframe::NativeOptions {
         viewport: ViewportBuilder::default()
             .with_title("Faunarium")

@@ -54,9 +54,9 @@ impl Note {
 }
 
 /// What runs past its end comes round to its start, so a loop has no seam.
-pub struct Tape(Vec<Frame>);
+pub struct Recording(Vec<Frame>);
 
-impl Tape {
+impl Recording {
     pub fn new(seconds: f32) -> Self {
         Self(vec![Frame::ZERO; (seconds * RATE) as usize])
     }
@@ -84,11 +84,11 @@ impl Tape {
 
     /// Noise, without what lies much above the note's pitch.
     pub fn hiss(&mut self, note: Note) {
-        let (mut lots, mut stages) = (Stream::from_seed(note.start.to_bits().into()), [Frame::ZERO; 2]);
+        let (mut random, mut stages) = (Stream::from_seed(note.start.to_bits().into()), [Frame::ZERO; 2]);
         for (frame, time, envelope) in note.frames() {
             let openness = (TAU * note.hertz(time) / RATE).min(1.0);
             stages[0] +=
-                (Frame::new(lots.unit() as f32 - 0.5, lots.unit() as f32 - 0.5) - stages[0]) * openness;
+                (Frame::new(random.unit() as f32 - 0.5, random.unit() as f32 - 0.5) - stages[0]) * openness;
             stages[1] += (stages[0] - stages[1]) * openness;
             self.add(frame, stages[1] * (3.0 * envelope / openness.sqrt()));
         }

@@ -14,18 +14,18 @@ use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Tween};
 
 /// Events at once. Any more are left out.
 const VOICES: usize = 32;
-const MOST_LOOPS: usize = 8;
+const MAX_LOOPS: usize = 8;
 const CEILING: f32 = 0.9;
 /// Seconds in which the limiter lets go.
 const RELEASE: f32 = 0.25;
-const GLIDE: Tween = Tween {
+const FADE: Tween = Tween {
     duration: Duration::from_millis(150),
     start_time: kira::StartTime::Immediate,
     easing: kira::Easing::Linear,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Ear {
+pub struct Listener {
     pub place: DVec3,
     pub right: Vec3,
     /// Within this distance a sound is at its loudest. Beyond, it falls off in proportion.
@@ -35,7 +35,7 @@ pub struct Ear {
 /// What is to be heard from now on.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cue {
-    pub ear: Ear,
+    pub listener: Listener,
     pub events: Vec<Heard>,
     /// Each sound that goes on, with its volume and pitch.
     pub loops: Vec<(usize, f64, f64)>,
@@ -48,7 +48,7 @@ pub struct Library(Vec<(Sound, Option<StaticSoundData>)>);
 
 impl Library {
     /// Says what is wrong with each new file that cannot be played.
-    pub fn stock(&mut self, sounds: &[Sound]) -> Vec<String> {
+    pub fn load(&mut self, sounds: &[Sound]) -> Vec<String> {
         let (mut old, mut problems) = (std::mem::take(&mut self.0), Vec::new());
         for sound in sounds {
             let known = old.iter().position(|(known, _)| known == sound).map(|index| old.swap_remove(index));
@@ -105,11 +105,11 @@ impl<B: Backend> Mixer<B> {
     }
 
     pub fn play(&mut self, library: &mut Library, cue: &Cue) {
-        self.manager.main_track().set_volume(decibels(cue.volume), GLIDE);
-        let loops = &cue.loops[..if cue.volume > 0.0 { cue.loops.len().min(MOST_LOOPS) } else { 0 }];
+        self.manager.main_track().set_volume(decibels(cue.volume), FADE);
+        let loops = &cue.loops[..if cue.volume > 0.0 { cue.loops.len().min(MAX_LOOPS) } else { 0 }];
         self.loops
             .extract_if(|number, _| loops.iter().all(|wanted| wanted.0 != *number))
-            .for_each(|(_, mut ended)| ended.stop(GLIDE));
+            .for_each(|(_, mut ended)| ended.stop(FADE));
         for &(number, volume, pitch) in loops {
             if !self.loops.contains_key(&number) {
                 let started = library
@@ -118,12 +118,12 @@ impl<B: Backend> Mixer<B> {
                 self.loops.extend(started.map(|handle| (number, handle)));
             }
             if let Some(handle) = self.loops.get_mut(&number) {
-                handle.set_volume(decibels(volume as f32), GLIDE);
-                handle.set_playback_rate(pitch, GLIDE);
+                handle.set_volume(decibels(volume as f32), FADE);
+                handle.set_playback_rate(pitch, FADE);
             }
         }
         let mut events: Vec<_> =
-            cue.events.iter().map(|heard| (heard.sound, cue.ear.hears(heard.place))).collect();
+            cue.events.iter().map(|heard| (heard.sound, cue.listener.volume_and_pan(heard.place))).collect();
         events.sort_by(|(_, [a, _]), (_, [b, _])| b.total_cmp(a));
         let room = (VOICES + self.loops.len()).saturating_sub(self.manager.main_track().num_sounds());
         for (number, [loudness, side]) in events.into_iter().take(room) {
@@ -134,9 +134,9 @@ impl<B: Backend> Mixer<B> {
     }
 }
 
-impl Ear {
+impl Listener {
     /// How loud a sound is, and from -1 to 1, how far to the right.
-    fn hears(&self, place: Option<[f64; 3]>) -> [f32; 2] {
+    fn volume_and_pan(&self, place: Option<[f64; 3]>) -> [f32; 2] {
         let way = place.map_or(Vec3::ZERO, |place| (DVec3::from(place) - self.place).as_vec3());
         let distance = way.length().max(self.reach).max(1e-9);
         [if place.is_some() { self.reach / distance } else { 1.0 }, 0.9 * way.dot(self.right) / distance]
@@ -209,7 +209,7 @@ mod tests {
     /// The left and right channels, from 0.25 s after the last cue, for half a second.
     fn rendered(sounds: &[Sound], cues: &[Cue]) -> [Vec<f32>; 2] {
         let (mut mixer, mut library) = (Mixer::<Offline>::new(()).unwrap(), Library::default());
-        assert!(library.stock(sounds).is_empty());
+        assert!(library.load(sounds).is_empty());
         let mut samples = vec![0.0; 3 * RATE as usize / 2];
         for cue in cues {
             mixer.play(&mut library, cue);
@@ -230,7 +230,7 @@ mod tests {
 
     fn cue(events: Vec<Heard>) -> Cue {
         Cue {
-            ear: Ear { place: DVec3::ZERO, right: Vec3::Y, reach: 10.0 },
+            listener: Listener { place: DVec3::ZERO, right: Vec3::Y, reach: 10.0 },
             events,
             loops: Vec::new(),
             volume: 1.0,
@@ -280,8 +280,7 @@ mod tests {
             [Sound { name: "a".into(), file: Some(("a.wav".into(), (*b"RIFF??").into())) }],
         );
         assert!(
-            library.stock(&sounds)[0].contains("`a.wav` cannot be played")
-                && library.stock(&sounds).is_empty()
+            library.load(&sounds)[0].contains("`a.wav` cannot be played") && library.load(&sounds).is_empty()
         );
     }
 }

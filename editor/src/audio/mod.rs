@@ -12,11 +12,11 @@ use std::time::Duration;
 use faunarium::internal::Blueprint;
 use kira::DefaultBackend;
 
-pub use mixer::{Cue, Ear};
+pub use mixer::{Cue, Listener};
 use mixer::{Library, Mixer};
 
 /// A device that is open uses the processor, even in silence.
-const PATIENCE: Duration = Duration::from_secs(4);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 
 pub struct Speaker {
     cues: Sender<(Arc<Blueprint>, Cue)>,
@@ -27,10 +27,9 @@ pub struct Speaker {
 impl Speaker {
     /// Without `is_wanted`, or with no device, all is silent.
     pub fn new(is_wanted: bool) -> Self {
-        let ((cues, inbox), (complaints, problems)) = (mpsc::channel(), mpsc::channel());
+        let ((cues, inbox), (problems, problems)) = (mpsc::channel(), mpsc::channel());
         if is_wanted {
-            let _ =
-                std::thread::Builder::new().name("sound".into()).spawn(move || serve(&inbox, &complaints));
+            let _ = std::thread::Builder::new().name("sound".into()).spawn(move || serve(&inbox, &problems));
         }
         Self { cues, problems, last: Cue::default() }
     }
@@ -48,11 +47,11 @@ impl Speaker {
     }
 }
 
-fn serve(inbox: &Receiver<(Arc<Blueprint>, Cue)>, complaints: &Sender<String>) {
+fn serve(inbox: &Receiver<(Arc<Blueprint>, Cue)>, problems: &Sender<String>) {
     let (mut library, mut mixer, mut has_failed) = (Library::default(), None::<Mixer<DefaultBackend>>, false);
     loop {
         let next =
-            if mixer.is_some() { inbox.recv_timeout(PATIENCE) } else { inbox.recv().map_err(Into::into) };
+            if mixer.is_some() { inbox.recv_timeout(IDLE_TIMEOUT) } else { inbox.recv().map_err(Into::into) };
         match next {
             Ok((blueprint, cue)) => {
                 if mixer.is_none()
@@ -65,9 +64,9 @@ fn serve(inbox: &Receiver<(Arc<Blueprint>, Cue)>, complaints: &Sender<String>) {
                 }
                 if let Some(mixer) = &mut mixer {
                     library
-                        .stock(&blueprint.sounds)
+                        .load(&blueprint.sounds)
                         .into_iter()
-                        .for_each(|problem| drop(complaints.send(problem)));
+                        .for_each(|problem| drop(problems.send(problem)));
                     mixer.play(&mut library, &cue);
                 }
             }

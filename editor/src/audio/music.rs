@@ -2,7 +2,7 @@
 
 use kira::sound::static_sound::StaticSoundData;
 
-use super::instruments::{FLUTE, HARP, Note, STRINGS, Tape};
+use super::instruments::{FLUTE, HARP, Note, Recording, STRINGS};
 
 const BEAT: f32 = 0.72;
 const BAR: f32 = 3.0 * BEAT;
@@ -30,11 +30,11 @@ const BARS: [(f32, f32, &[[f32; 2]]); 16] = [
 ];
 
 pub fn compose() -> StaticSoundData {
-    let mut tape = Tape::new(BAR * BARS.len() as f32);
+    let mut recording = Recording::new(BAR * BARS.len() as f32);
     for (bar, (root, third, tune)) in (0u8..).zip(BARS) {
         let mut start = f32::from(bar) * BAR;
         for (step, above) in (0u8..).map(f32::from).zip([0.0, 7.0, 12.0, 12.0 + third, 19.0, 12.0 + third]) {
-            tape.play(
+            recording.play(
                 HARP,
                 Note {
                     loudness: 0.5 - 0.03 * step,
@@ -44,13 +44,13 @@ pub fn compose() -> StaticSoundData {
             );
         }
         for (above, side) in [(0.0, 0.0), (12.0 + third, 0.5), (19.0, -0.5)] {
-            tape.play(
+            recording.play(
                 STRINGS,
                 Note { loudness: 0.12, attack: 0.9, side, ..Note::new(start, 1.45 * BAR, root + above) },
             );
         }
         for &[pitch, beats] in tune {
-            tape.play(
+            recording.play(
                 FLUTE,
                 Note {
                     loudness: 0.3,
@@ -62,6 +62,6 @@ pub fn compose() -> StaticSoundData {
             start += beats * BEAT;
         }
     }
-    tape.echo(0.75 * BEAT);
-    tape.finish(0.5)
+    recording.echo(0.75 * BEAT);
+    recording.finish(0.5)
 }

@@ -2,13 +2,14 @@
 
 use kira::sound::static_sound::StaticSoundData;
 
-use super::instruments::{BELL, DRUM, FLUTE, HARP, Note, REED, Tape, Timbre};
+use super::instruments::{BELL, DRUM, FLUTE, HARP, Note, REED, Recording, Timbre};
 
 fn played(timbre: Timbre, peak: f32, notes: impl IntoIterator<Item = Note> + Clone) -> StaticSoundData {
-    let mut tape =
-        Tape::new(notes.clone().into_iter().map(|note| note.start + note.length).fold(0.0, f32::max) + 0.01);
-    notes.into_iter().for_each(|note| tape.play(timbre, note));
-    tape.finish(peak)
+    let mut recording = Recording::new(
+        notes.clone().into_iter().map(|note| note.start + note.length).fold(0.0, f32::max) + 0.01,
+    );
+    notes.into_iter().for_each(|note| recording.play(timbre, note));
+    recording.finish(peak)
 }
 
 /// Notes one after another, each of which rings for `length`.
@@ -45,12 +46,12 @@ pub fn built_in(name: &str) -> Option<StaticSoundData> {
         "fanfare" => played(HARP, 0.45, run(&[62.0, 66.0, 69.0, 74.0, 78.0], 0.11, 1.4)),
         "lament" => played(HARP, 0.45, run(&[71.0, 69.0, 66.0, 62.0, 59.0, 47.0], 0.3, 1.8)),
         "munch" => {
-            let mut tape = Tape::new(0.2);
-            run(&[100.0, 94.0], 0.1, 0.06).into_iter().for_each(|bite| tape.hiss(bite.sliding_to(80.0)));
-            tape.finish(0.3)
+            let mut recording = Recording::new(0.2);
+            run(&[100.0, 94.0], 0.1, 0.06).into_iter().for_each(|bite| recording.hiss(bite.sliding_to(80.0)));
+            recording.finish(0.3)
         }
         "wind" => {
-            let mut tape = Tape::new(12.0);
+            let mut recording = Recording::new(12.0);
             for (gust, [from, to]) in (0u8..).zip([
                 [66.0, 74.0],
                 [76.0, 68.0],
@@ -59,9 +60,10 @@ pub fn built_in(name: &str) -> Option<StaticSoundData> {
                 [75.0, 65.0],
                 [68.0, 72.0],
             ]) {
-                tape.hiss(Note { attack: 2.0, ..Note::new(2.0 * f32::from(gust), 6.0, from) }.sliding_to(to));
+                recording
+                    .hiss(Note { attack: 2.0, ..Note::new(2.0 * f32::from(gust), 6.0, from) }.sliding_to(to));
             }
-            tape.finish(0.6)
+            recording.finish(0.6)
         }
         "music" => super::music::compose(),
         _ => return None,

@@ -3,7 +3,7 @@
 use eframe::egui::{Frame, ScrollArea, Ui};
 use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
 
-use super::{Bench, Panel};
+use crate::context::{Panel, PanelContext};
 use crate::theme;
 use crate::widgets::{hint, page};
 
@@ -15,8 +15,8 @@ pub struct About {
 }
 
 impl Panel for About {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
-        let Some(readme) = &bench.view.model.readme else {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let Some(readme) = &context.view.model.readme else {
             return page(ui, |ui| {
                 hint(ui, "This scenario has no README.md. Put one beside it, and it shows here.")
             });

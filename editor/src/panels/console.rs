@@ -2,8 +2,7 @@
 
 use eframe::egui::{self, Frame, Id, Key, Label, Margin, RichText, ScrollArea, TextEdit, Ui};
 
-use super::{Bench, Panel};
-use crate::project::{Change, ConsoleLine};
+use crate::context::{Change, ConsoleLine, Panel, PanelContext};
 use crate::theme;
 use crate::widgets::{hint, report_text};
 
@@ -15,23 +14,23 @@ pub struct Console {
 }
 
 impl Panel for Console {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
-        let lines_before = bench.desk.console.len();
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let lines_before = context.state.console.len();
         egui::Panel::bottom("console input")
             .frame(Frame::new().inner_margin(8))
             .show_separator_line(false)
-            .show(ui, |ui| self.show_input(ui, bench));
+            .show(ui, |ui| self.show_input(ui, context));
         ScrollArea::both()
             .auto_shrink(false)
             .stick_to_bottom(true)
             .content_margin(Margin::symmetric(theme::MARGIN, 6))
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
-                if bench.desk.console.is_empty() {
+                if context.state.console.is_empty() {
                     hint(ui, "Type Lua and press Enter. `me` is the selected organism.");
                     hint(ui, "What changes the world is recorded, and can be undone.");
                 }
-                for line in &bench.desk.console {
+                for line in &context.state.console {
                     match line {
                         ConsoleLine::Typed(code) => ui.add(
                             Label::new(RichText::new(format!("> {code}")).monospace().weak())
@@ -45,7 +44,7 @@ impl Panel for Console {
                         ),
                     };
                 }
-                if bench.desk.console.len() > lines_before {
+                if context.state.console.len() > lines_before {
                     ui.scroll_to_cursor_animation(
                         Some(egui::Align::BOTTOM),
                         egui::style::ScrollAnimation::none(),
@@ -56,9 +55,9 @@ impl Panel for Console {
 }
 
 impl Console {
-    fn show_input(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
+    fn show_input(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let id = Id::unique("console");
-        let example = format!("world.count({:?})", bench.desk.species);
+        let example = format!("world.count({:?})", context.state.species);
         let field = ui.add(
             TextEdit::singleline(&mut self.typed)
                 .id(id)
@@ -69,8 +68,8 @@ impl Console {
         ui.ctx().accesskit_node_builder(id, |node| node.set_label("Lua to run"));
         let pressed = |key| ui.input(|input| input.key_pressed(key));
         if field.has_focus() && (pressed(Key::ArrowUp) || pressed(Key::ArrowDown)) {
-            let earlier: Vec<&String> = bench
-                .desk
+            let earlier: Vec<&String> = context
+                .state
                 .console
                 .iter()
                 .rev()
@@ -93,15 +92,15 @@ impl Console {
             let uses_me = code
                 .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
                 .any(|word| word == "me");
-            let selected = bench.desk.interest.selection.first().filter(|_| uses_me);
+            let selected = context.state.query.selection.first().filter(|_| uses_me);
             let preface = selected
                 .map(|id| format!("local me = world.agents():where(\"id\", \"==\", {id}):random();\n"))
                 .unwrap_or_default();
             let lacks_me =
                 uses_me && selected.is_none() && !code.contains("for me") && !code.contains("local me");
-            (!lacks_me).then(|| bench.edit("Console", Change::Console(preface + &code)));
-            bench.desk.console.push_back(ConsoleLine::Typed(code));
-            bench.desk.console.extend(
+            (!lacks_me).then(|| context.edit("Console", Change::Console(preface + &code)));
+            context.state.console.push_back(ConsoleLine::Typed(code));
+            context.state.console.extend(
                 lacks_me.then(|| {
                     ConsoleLine::Error("error: `me` is the selected organism: click one first".into())
                 }),

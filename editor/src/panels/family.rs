@@ -3,10 +3,9 @@
 use eframe::egui::{Align2, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, pos2};
 use faunarium::internal::words;
 
-use super::{Bench, Panel};
-use crate::simulation::FamilyTree;
+use crate::context::{FamilyTree, Panel, PanelContext};
 use crate::theme;
-use crate::widgets::{header, hint, page};
+use crate::widgets::{header, hint, page, species_picker};
 
 /// Lines that are closer than this run together.
 const LEAST_PITCH: f32 = 3.0;
@@ -15,14 +14,14 @@ const LEAST_PITCH: f32 = 3.0;
 pub struct Family;
 
 impl Panel for Family {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
-        let Some(id) = bench.species() else { return };
-        let name = &bench.view.model.blueprint.species[id].name;
-        bench.desk.interest.family =
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let Some(id) = context.species() else { return };
+        let name = &context.view.model.blueprint.species[id].name;
+        context.state.query.family =
             Some((name.clone(), ((ui.available_height() - 60.0) / LEAST_PITCH).clamp(8.0, 300.0) as usize));
-        let tree = bench.view.family.as_deref().filter(|tree| tree.species == *name);
+        let tree = context.view.family.as_deref().filter(|tree| tree.species == *name);
         header(ui, |ui| {
-            bench.pick_species(ui, "Species whose family is shown");
+            species_picker(ui, context, "Species whose family is shown");
             if let Some(FamilyTree { lanes, living, .. }) = tree {
                 let shown =
                     if lanes.len() < *living { format!("{} of ", lanes.len()) } else { String::new() };
@@ -32,13 +31,13 @@ impl Panel for Family {
             }
         });
         match tree {
-            Some(tree) if !tree.lanes.is_empty() => show_tree(ui, bench, tree),
+            Some(tree) if !tree.lanes.is_empty() => show_tree(ui, context, tree),
             _ => page(ui, |ui| hint(ui, "None of them is alive.")),
         }
     }
 }
 
-fn show_tree(ui: &mut Ui, bench: &mut Bench<'_>, tree: &FamilyTree) {
+fn show_tree(ui: &mut Ui, context: &mut PanelContext<'_>, tree: &FamilyTree) {
     let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Family tree"));
     let (area, palette, painter) =
@@ -51,7 +50,7 @@ fn show_tree(ui: &mut Ui, bench: &mut Bench<'_>, tree: &FamilyTree) {
     let pitch = area.height() / tree.lanes.len() as f32;
     let y_of = |lane: usize| area.top() + pitch * (lane as f32 + 0.5);
     for (index, lane) in tree.lanes.iter().enumerate() {
-        let look = bench
+        let look = context
             .view
             .frame
             .sprite(lane.id)
@@ -71,7 +70,7 @@ fn show_tree(ui: &mut Ui, bench: &mut Bench<'_>, tree: &FamilyTree) {
     let pointed = response
         .hover_pos()
         .map(|pointer| (((pointer.y - area.top()) / pitch) as usize).min(tree.lanes.len() - 1));
-    let selected = tree.lanes.iter().position(|lane| bench.desk.interest.selection.first() == Some(&lane.id));
+    let selected = tree.lanes.iter().position(|lane| context.state.query.selection.first() == Some(&lane.id));
     // The whole line of descent, back to its founder.
     for (leaf, color) in [(selected, palette.strong), (pointed, palette.accent)] {
         let lanes = std::iter::successors(leaf, |&lane| tree.lanes[lane].parent);
@@ -100,6 +99,6 @@ fn show_tree(ui: &mut Ui, bench: &mut Bench<'_>, tree: &FamilyTree) {
     if let Some(id) = pointed.map(|lane| tree.lanes[lane].id)
         && response.on_hover_text_at_pointer(format!("{} #{id}: click to select it", tree.species)).clicked()
     {
-        bench.desk.select(vec![id]);
+        context.state.select(vec![id]);
     }
 }

@@ -3,10 +3,9 @@
 use eframe::egui::{Align2, Color32, Rect, Role, Sense, TextStyle, Ui, WidgetInfo, pos2, vec2};
 use faunarium::internal::words;
 
-use super::{Bench, Panel};
-use crate::simulation::GeneSummary;
+use crate::context::{Bar, GeneSummary, Panel, PanelContext};
 use crate::theme;
-use crate::widgets::{Chart, header, hint, name_and_value, page};
+use crate::widgets::{Chart, header, hint, name_and_value, page, species_picker};
 
 const HEIGHT: f32 = 86.0;
 const LABEL_HEIGHT: f32 = 15.0;
@@ -15,14 +14,14 @@ const LABEL_HEIGHT: f32 = 15.0;
 pub struct Genes;
 
 impl Panel for Genes {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         header(ui, |ui| {
-            bench.pick_species(ui, "Species whose genes are shown");
+            species_picker(ui, context, "Species whose genes are shown");
             ui.weak("The living, and the mean over time");
         });
-        let (view, Some(id)) = (bench.view, bench.species()) else { return };
+        let (view, Some(id)) = (context.view, context.species()) else { return };
         let species = &view.model.blueprint.species[id];
-        bench.desk.interest.genes = Some(species.name.clone());
+        context.state.query.genes = Some(species.name.clone());
         let color = theme::of(ui).accent;
         page(ui, |ui| {
             if !species.layout.has_genes {
@@ -73,7 +72,7 @@ impl Panel for Genes {
 
 fn show_bars(ui: &mut Ui, gene: &GeneSummary, color: Color32) {
     let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
-    let described = |bar: &crate::simulation::Bar| format!("{}: {}", bar.label, words::rounded(bar.height));
+    let described = |bar: &Bar| format!("{}: {}", bar.label, words::rounded(bar.height));
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Histogram of {}", gene.name)));
     let (palette, painter, area) =
         (theme::of(ui), ui.painter(), whole.with_max_y(whole.bottom() - LABEL_HEIGHT));

@@ -4,35 +4,34 @@ use eframe::egui::{Label, RichText, Ui};
 use faunarium::Command;
 use faunarium::internal::{Field, SpaceKind, Value, flow, words};
 
-use super::{Bench, Pane, Panel};
-use crate::project::{Action, Change};
-use crate::simulation::{Card, Relative};
+use crate::context::{Action, AgentDetails, Change, Pane, Panel, PanelContext, Relative};
 use crate::widgets::{Limits, hint, page, row, section, value_editor};
 
-const MOST_EVENTS: usize = 8;
+const MAX_EVENTS: usize = 8;
 
 #[derive(Default)]
 pub struct Inspector;
 
 impl Panel for Inspector {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
-        let (inspection, subject) = (&bench.view.inspection, bench.desk.interest.selection.first().copied());
-        page(ui, |ui| match (&inspection.card, subject, bench.desk.interest.cell) {
-            (Some(card), Some(_), _) => {
-                ui.push_id(card.id, |ui| show_agent(ui, bench, card));
-                show_life(ui, bench, card.id);
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let (inspection, subject) =
+            (&context.view.inspection, context.state.query.selection.first().copied());
+        page(ui, |ui| match (&inspection.agent, subject, context.state.query.cell) {
+            (Some(agent), Some(_), _) => {
+                ui.push_id(agent.id, |ui| show_agent(ui, context, agent));
+                show_life(ui, context, agent.id);
             }
             (None, Some(id), _) => {
-                let own = inspection.kin.as_ref().map(|kin| &kin.own);
+                let own = inspection.kinship.as_ref().map(|kinship| &kinship.own);
                 ui.label(RichText::new(own.map_or(format!("#{id}"), name_of)).size(16.0).strong());
                 hint(
                     ui,
                     &own.and_then(fate)
                         .map_or("It is not alive at this tick.".to_owned(), |fate| format!("It {fate}.")),
                 );
-                show_life(ui, bench, id);
+                show_life(ui, context, id);
             }
-            (_, None, Some(cell)) => show_cell(ui, bench, cell),
+            (_, None, Some(cell)) => show_cell(ui, context, cell),
             (_, None, None) => {
                 hint(ui, "Click an organism or a cell in the world to see and change all about it.")
             }
@@ -41,32 +40,38 @@ impl Panel for Inspector {
 }
 
 /// Sets a field in all the selected that are of the card's species.
-pub fn show_field(ui: &mut Ui, bench: &mut Bench<'_>, card: &Card, field: &Field, value: &Value) {
+pub fn show_field(
+    ui: &mut Ui,
+    context: &mut PanelContext<'_>,
+    agent: &AgentDetails,
+    field: &Field,
+    value: &Value,
+) {
     let edited = row(ui, &field.name, field.doc.as_deref(), |ui| {
-        value_editor(ui, &field.name, value, Limits::of_field(field), bench.is_caught_up)
+        value_editor(ui, &field.name, value, Limits::of_field(field), context.is_caught_up)
     });
     let Some(edited) = edited else { return };
     let is_alike = |id: &&u64| {
-        bench.view.frame.sprite(**id).is_some_and(|sprite| usize::from(sprite.species) == card.species)
+        context.view.frame.sprite(**id).is_some_and(|sprite| usize::from(sprite.species) == agent.species)
     };
     let command = |&id| Command::Edit { id, field: field.name.clone(), value: flow(&edited) };
-    let commands = bench.desk.interest.selection.iter().filter(is_alike).map(command).collect();
-    bench.edit(format!("Set {}", field.name), Change::World(commands));
+    let commands = context.state.query.selection.iter().filter(is_alike).map(command).collect();
+    context.edit(format!("Set {}", field.name), Change::World(commands));
 }
 
 /// The selected agent's picture and name, and how many more there are.
-pub fn show_heading(ui: &mut Ui, bench: &mut Bench<'_>, card: &Card) {
-    let (frame, name) = (&bench.view.frame, &bench.view.model.blueprint.species[card.species].name);
+pub fn show_heading(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails) {
+    let (frame, name) = (&context.view.frame, &context.view.model.blueprint.species[agent.species].name);
     let is_alike =
-        |id: &&u64| frame.sprite(**id).is_some_and(|sprite| usize::from(sprite.species) == card.species);
-    let others = bench.desk.interest.selection.iter().filter(is_alike).count().saturating_sub(1);
+        |id: &&u64| frame.sprite(**id).is_some_and(|sprite| usize::from(sprite.species) == agent.species);
+    let others = context.state.query.selection.iter().filter(is_alike).count().saturating_sub(1);
     ui.horizontal(|ui| {
-        bench.desk.pictures.portrait(ui, &frame.scene, card.species, 34.0);
+        context.state.textures.portrait(ui, &frame.scene, agent.species, 34.0);
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            ui.add(Label::new(RichText::new(format!("{name} #{}", card.id)).size(16.0).strong()).truncate());
+            ui.add(Label::new(RichText::new(format!("{name} #{}", agent.id)).size(16.0).strong()).truncate());
             let detail = match others {
-                0 => format!("Age {}, generation {}", words::grouped(card.age), card.generation),
+                0 => format!("Age {}, generation {}", words::grouped(agent.age), agent.generation),
                 _ => format!("Edits also go to {}", words::counted(others as u64, "other")),
             };
             ui.add(Label::new(RichText::new(detail).small().weak()).truncate());
@@ -74,14 +79,14 @@ pub fn show_heading(ui: &mut Ui, bench: &mut Bench<'_>, card: &Card) {
     });
 }
 
-fn show_agent(ui: &mut Ui, bench: &mut Bench<'_>, card: &Card) {
-    let blueprint = &bench.view.model.blueprint;
-    show_heading(ui, bench, card);
-    let fields = || blueprint.species[card.species].layout.fields.iter().zip(&card.values);
+fn show_agent(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails) {
+    let blueprint = &context.view.model.blueprint;
+    show_heading(ui, context, agent);
+    let fields = || blueprint.species[agent.species].layout.fields.iter().zip(&agent.values);
     fields()
         .filter(|(field, _)| field.gene.is_none())
-        .for_each(|(field, value)| show_field(ui, bench, card, field, value));
-    for (name, parts) in [("pos", card.position), ("vel", card.velocity)]
+        .for_each(|(field, value)| show_field(ui, context, agent, field, value));
+    for (name, parts) in [("pos", agent.position), ("vel", agent.velocity)]
         .into_iter()
         .filter(|_| blueprint.geometry.kind != SpaceKind::None)
     {
@@ -93,30 +98,30 @@ fn show_agent(ui: &mut Ui, bench: &mut Bench<'_>, card: &Card) {
                 .into(),
         );
         if let Some(edited) =
-            row(ui, name, None, |ui| value_editor(ui, name, &value, Limits::NONE, bench.is_caught_up))
+            row(ui, name, None, |ui| value_editor(ui, name, &value, Limits::NONE, context.is_caught_up))
         {
-            bench.edit(
+            context.edit(
                 format!("Set {name}"),
-                Change::World(vec![Command::Edit { id: card.id, field: name.into(), value: flow(&edited) }]),
+                Change::World(vec![Command::Edit { id: agent.id, field: name.into(), value: flow(&edited) }]),
             );
         }
     }
-    if blueprint.species[card.species].layout.has_genes {
+    if blueprint.species[agent.species].layout.has_genes {
         section(ui, "Genes");
         fields()
             .filter(|(field, _)| field.gene.is_some())
-            .for_each(|(field, value)| show_field(ui, bench, card, field, value));
+            .for_each(|(field, value)| show_field(ui, context, agent, field, value));
     }
     ui.horizontal_wrapped(|ui| {
-        if blueprint.species[card.species].layout.has_genes
+        if blueprint.species[agent.species].layout.has_genes
             && ui.button("Genome…").on_hover_text("Clone, save or standardise it").clicked()
         {
-            bench.actions.push(Action::Reveal(Pane::Genome));
+            context.actions.push(Action::Reveal(Pane::Genome));
         }
-        let scene = &bench.view.frame.scene;
+        let scene = &context.view.frame.scene;
         if !scene.layers.is_empty() && ui.button("Its cell").clicked() {
-            bench.desk.select(Vec::new());
-            bench.desk.interest.cell = scene.projection.cell(scene.projection.point(card.position));
+            context.state.select(Vec::new());
+            context.state.query.cell = scene.projection.cell(scene.projection.point(agent.position));
         }
     });
 }
@@ -129,16 +134,16 @@ fn fate(relative: &Relative) -> Option<String> {
     relative.death.as_ref().map(|(tick, cause)| format!("died at tick {} ({cause})", words::grouped(*tick)))
 }
 
-fn show_life(ui: &mut Ui, bench: &mut Bench<'_>, id: u64) {
-    if let Some(kin) = bench.view.inspection.kin.as_ref().filter(|kin| kin.own.id == id) {
+fn show_life(ui: &mut Ui, context: &mut PanelContext<'_>, id: u64) {
+    if let Some(kinship) = context.view.inspection.kinship.as_ref().filter(|kinship| kinship.own.id == id) {
         section(ui, "Family");
-        let origin = if kin.parents.is_empty() { "Appeared" } else { "Born" };
+        let origin = if kinship.parents.is_empty() { "Appeared" } else { "Born" };
         ui.label(format!(
             "{origin} at tick {}. Offspring: {}",
-            words::grouped(kin.born),
-            words::grouped(kin.offspring.into())
+            words::grouped(kinship.born),
+            words::grouped(kinship.offspring.into())
         ));
-        for (title, relatives) in [("Parents", &kin.parents), ("Children", &kin.children)]
+        for (title, relatives) in [("Parents", &kinship.parents), ("Children", &kinship.children)]
             .into_iter()
             .filter(|(_, all)| !all.is_empty())
         {
@@ -155,14 +160,14 @@ fn show_life(ui: &mut Ui, bench: &mut Bench<'_>, id: u64) {
                         ))
                         .clicked()
                     {
-                        bench.desk.select(vec![relative.id]);
+                        context.state.select(vec![relative.id]);
                     }
                 }
             });
         }
     }
     let events: Vec<_> =
-        bench.view.log.iter().rev().filter(|entry| entry.agents.contains(&id)).take(MOST_EVENTS).collect();
+        context.view.log.iter().rev().filter(|entry| entry.agents.contains(&id)).take(MAX_EVENTS).collect();
     if !events.is_empty() {
         section(ui, "Recent events");
         events
@@ -171,8 +176,8 @@ fn show_life(ui: &mut Ui, bench: &mut Bench<'_>, id: u64) {
     }
 }
 
-fn show_cell(ui: &mut Ui, bench: &mut Bench<'_>, cell: u32) {
-    let (scene, layers) = (&bench.view.frame.scene, &bench.view.model.blueprint.layers);
+fn show_cell(ui: &mut Ui, context: &mut PanelContext<'_>, cell: u32) {
+    let (scene, layers) = (&context.view.frame.scene, &context.view.model.blueprint.layers);
     let at = scene.projection.cell_place(cell);
     ui.label(
         RichText::new(format!("Cell ({}, {})", words::rounded(at[0]), words::rounded(at[1])))
@@ -182,7 +187,7 @@ fn show_cell(ui: &mut Ui, bench: &mut Bench<'_>, cell: u32) {
     if layers.is_empty() {
         hint(ui, "This world has no layers, so a cell holds nothing.");
     }
-    for (layer, &value) in layers.iter().zip(&bench.view.inspection.cell_values) {
+    for (layer, &value) in layers.iter().zip(&context.view.inspection.cell_values) {
         if value.is_nan() {
             row(ui, &layer.name, None, |ui| ui.weak("no data"));
             continue;
@@ -193,10 +198,10 @@ fn show_cell(ui: &mut Ui, bench: &mut Bench<'_>, cell: u32) {
             ..Limits::NONE
         };
         let edited = row(ui, &layer.name, None, |ui| {
-            value_editor(ui, &layer.name, &Value::Number(value), limits, bench.is_caught_up)
+            value_editor(ui, &layer.name, &Value::Number(value), limits, context.is_caught_up)
         });
         if let Some(value) = edited.and_then(|edited| edited.as_f64()) {
-            bench.edit(
+            context.edit(
                 format!("Set {}", layer.name),
                 Change::World(vec![Command::Paint { layer: layer.name.clone(), at, value }]),
             );

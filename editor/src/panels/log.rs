@@ -3,7 +3,7 @@
 use eframe::egui::{Label, RichText, ScrollArea, Sense, TextEdit, Ui};
 use faunarium::internal::words;
 
-use super::{Bench, Panel};
+use crate::context::{Panel, PanelContext};
 use crate::theme;
 use crate::widgets::{header, hint, page, picker};
 
@@ -16,9 +16,9 @@ pub struct Log {
 }
 
 impl Panel for Log {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         header(ui, |ui| {
-            let printed = format!("Printed ({})", bench.desk.printed.len());
+            let printed = format!("Printed ({})", context.state.printed.len());
             picker(
                 ui,
                 "Which log is shown",
@@ -33,10 +33,13 @@ impl Panel for Log {
             ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Filter the log"));
         });
         let lines: Vec<(Option<u64>, &str, u64)> = match self.shows_printed {
-            true => bench.desk.printed.iter().map(|line| (None, line.as_str(), 0)).collect(),
-            false => {
-                bench.view.log.iter().map(|entry| (Some(entry.tick), &*entry.text, entry.agents[0])).collect()
-            }
+            true => context.state.printed.iter().map(|line| (None, line.as_str(), 0)).collect(),
+            false => context
+                .view
+                .log
+                .iter()
+                .map(|entry| (Some(entry.tick), &*entry.text, entry.agents[0]))
+                .collect(),
         };
         if lines.is_empty() {
             let source = if self.shows_printed { "`print`" } else { "`world.log` or `me:log`" };
@@ -68,6 +71,6 @@ impl Panel for Log {
                 }
             },
         );
-        picked.into_iter().for_each(|agent| bench.desk.select(vec![agent]));
+        picked.into_iter().for_each(|agent| context.state.select(vec![agent]));
     }
 }

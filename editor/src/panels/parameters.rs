@@ -3,31 +3,30 @@
 use eframe::egui::{CollapsingHeader, Ui};
 use faunarium::internal::{Param, Setting, Value};
 
-use super::{Bench, Panel};
-use crate::project::Change;
+use crate::context::{Change, Panel, PanelContext};
 use crate::widgets::{Limits, hint, page, row, value_editor};
 
 /// With more species than this, their sections start closed.
-const MOST_OPEN: usize = 3;
+const MAX_OPEN: usize = 3;
 
 #[derive(Default)]
 pub struct Parameters;
 
 impl Panel for Parameters {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
-        let blueprint = &*bench.view.model.blueprint;
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let blueprint = &*context.view.model.blueprint;
         page(ui, |ui| {
             for (index, param) in blueprint.params.iter().enumerate() {
-                show_setting(ui, bench, &format!("params.{}", param.name), param, Setting::World(index));
+                show_setting(ui, context, &format!("params.{}", param.name), param, Setting::World(index));
             }
             let species =
                 || blueprint.species.iter().enumerate().filter(|(_, species)| !species.params.is_empty());
             for (id, declared) in species() {
                 CollapsingHeader::new(&declared.name)
                     .id_salt(("species", id))
-                    .default_open(species().count() <= MOST_OPEN)
+                    .default_open(species().count() <= MAX_OPEN)
                     .show_unindented(ui, |ui| {
-                        show_species_settings(ui, bench, id);
+                        show_species_settings(ui, context, id);
                     });
             }
             for (index, layer) in blueprint.layers.iter().enumerate() {
@@ -40,7 +39,7 @@ impl Panel for Parameters {
                     for (name, doc, max, setting) in rates {
                         let min = if max.is_finite() { 0.0 } else { f64::NEG_INFINITY };
                         let param = Param { min, max, doc: Some(doc.into()), ..Param::new(name, Value::Nil) };
-                        show_setting(ui, bench, &format!("layers.{}.{name}", layer.name), &param, setting);
+                        show_setting(ui, context, &format!("layers.{}.{name}", layer.name), &param, setting);
                     }
                 });
             }
@@ -51,12 +50,12 @@ impl Panel for Parameters {
     }
 }
 
-pub fn show_species_settings(ui: &mut Ui, bench: &mut Bench<'_>, id: usize) {
-    let species = &bench.view.model.blueprint.species[id];
+pub fn show_species_settings(ui: &mut Ui, context: &mut PanelContext<'_>, id: usize) {
+    let species = &context.view.model.blueprint.species[id];
     for (index, param) in species.params.iter().enumerate() {
         show_setting(
             ui,
-            bench,
+            context,
             &format!("species.{}.params.{}", species.name, param.name),
             param,
             Setting::Species(id, index),
@@ -64,13 +63,19 @@ pub fn show_species_settings(ui: &mut Ui, bench: &mut Bench<'_>, id: usize) {
     }
 }
 
-pub fn show_setting(ui: &mut Ui, bench: &mut Bench<'_>, path: &str, param: &Param, setting: Setting) {
-    let value = bench.view.settings.get(setting);
+pub fn show_setting(
+    ui: &mut Ui,
+    context: &mut PanelContext<'_>,
+    path: &str,
+    param: &Param,
+    setting: Setting,
+) {
+    let value = context.view.settings.get(setting);
     let edited = row(ui, &param.name, param.doc.as_deref(), |ui| {
-        value_editor(ui, path, &value, Limits::of_param(param), bench.is_caught_up)
+        value_editor(ui, path, &value, Limits::of_param(param), context.is_caught_up)
     });
     if let Some(new) = edited {
-        bench.edit(
+        context.edit(
             format!("Set {}", param.name),
             Change::Setting { path: path.to_owned(), old: value.json(), new },
         );

@@ -5,12 +5,9 @@ use std::collections::BTreeSet;
 use eframe::egui::{Area, Color32, Frame, Id, Order, Rect, Ui};
 use faunarium::internal::words;
 
-use super::{Bench, Panel};
-use crate::project::Action;
-use crate::shell::{Question, Want};
-use crate::simulation::{Export, Series, View};
+use crate::context::{Action, Export, Panel, PanelContext, PathPurpose, Question, Series, View};
 use crate::theme;
-use crate::widgets::{Chart, Photograph, header, hint, name_and_value, page, picker, row, show_key};
+use crate::widgets::{Chart, Screenshot, header, hint, name_and_value, page, picker, row, show_legend};
 
 const SPANS: [(Option<u64>, &str); 3] =
     [(Some(200), "200 ticks"), (Some(2000), "2,000 ticks"), (None, "Whole run")];
@@ -21,11 +18,11 @@ pub struct Plots {
     /// The metrics across and up a phase plot, by number.
     axes: Option<[usize; 2]>,
     hidden: BTreeSet<String>,
-    photograph: Photograph,
+    screenshot: Screenshot,
 }
 
 impl Panel for Plots {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         header(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             picker(
@@ -37,30 +34,31 @@ impl Panel for Plots {
             picker(
                 ui,
                 "How far the plots look back",
-                &mut bench.desk.interest.plot_span,
+                &mut context.state.query.plot_span,
                 SPANS.map(|(span, text)| (span, text.to_owned())),
             );
             ui.menu_button("Save…", |ui| {
                 if ui.button("The numbers (CSV)").clicked() {
-                    bench.actions.push(Action::Ask(Question::Path(Want::Export(Export::Metrics))));
+                    context.actions.push(Action::Ask(Question::Path(PathPurpose::Export(Export::Metrics))));
                 }
                 if ui.button("The picture (PNG)").clicked() {
-                    self.photograph.ask();
+                    self.screenshot.request();
                 }
             });
         });
         let sheet = ui.ctx().content_rect();
-        let sheet = if self.photograph.is_posing() { self.show_sheet(ui, sheet, bench.view) } else { sheet };
-        if let Some(contents) = self.photograph.develop(ui, sheet) {
-            bench.offer_file("Save the plots", "-plots.png", contents);
+        let sheet =
+            if self.screenshot.is_pending() { self.show_sheet(ui, sheet, context.view) } else { sheet };
+        if let Some(contents) = self.screenshot.poll(ui, sheet) {
+            context.offer_file("Save the plots", "-plots.png", contents);
         }
         let room = ui.available_height() - 2.0 * f32::from(theme::MARGIN);
-        page(ui, |ui| match (bench.view.plots.metrics.is_empty(), self.is_phase) {
+        page(ui, |ui| match (context.view.plots.metrics.is_empty(), self.is_phase) {
             (true, _) => {
                 hint(ui, "Each species' head count, and each of the scenario's `metrics`, is plotted here.")
             }
-            (false, true) => self.show_phase(ui, bench.view, room),
-            (false, false) => self.show_over_time(ui, bench.view, room),
+            (false, true) => self.show_phase(ui, context.view, room),
+            (false, false) => self.show_over_time(ui, context.view, room),
         });
     }
 }
@@ -117,8 +115,8 @@ impl Plots {
     fn show_shared(&mut self, ui: &mut Ui, view: &View, mut lines: Lines<'_>, room: f32) {
         let (ticks, now) = (Some(view.plots.ticks), (view.tick < view.last_tick).then_some(view.tick));
         let top = ui.cursor().top();
-        if let Some(name) =
-            show_key(ui, &lines, |name| self.hidden.contains(name)).filter(|name| !self.hidden.remove(name))
+        if let Some(name) = show_legend(ui, &lines, |name| self.hidden.contains(name))
+            .filter(|name| !self.hidden.remove(name))
         {
             self.hidden.insert(name);
         }
@@ -167,7 +165,7 @@ type Lines<'a> = Vec<(&'a Series, Color32)>;
 /// The plots with several lines, and the metrics that are in none of them.
 fn arranged(view: &View, is_dark: bool) -> (Vec<Lines<'_>>, Vec<&Series>) {
     let (species, metrics, mut groups) =
-        (&view.frame.scene.species, &view.plots.metrics, view.model.wishes.plots.clone());
+        (&view.frame.scene.species, &view.plots.metrics, view.model.window.plots.clone());
     let (counts, others): (Vec<usize>, _) = (0..metrics.len())
         .filter(|number| !groups.concat().contains(number))
         .partition(|&number| number < species.len());

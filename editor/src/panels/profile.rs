@@ -2,8 +2,7 @@
 
 use eframe::egui::{Button, Label, Margin, RichText, ScrollArea, Ui};
 
-use super::{Bench, Panel};
-use crate::simulation::Request;
+use crate::context::{Panel, PanelContext, Request};
 use crate::theme;
 use crate::widgets::header;
 
@@ -11,18 +10,18 @@ use crate::widgets::header;
 pub struct Profile;
 
 impl Panel for Profile {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         header(ui, |ui| {
-            if ui.add_enabled(!bench.view.is_profiling, Button::new("Measure")).clicked() {
-                bench.request(Request::Profile);
+            if ui.add_enabled(!context.view.is_profiling, Button::new("Measure")).clicked() {
+                context.request(Request::Profile);
             }
-            ui.weak(if bench.view.is_profiling {
+            ui.weak(if context.view.is_profiling {
                 "Measuring…"
             } else {
                 "Runs flat out for two seconds, and shows where the time went."
             });
         });
-        if let Some(report) = &bench.desk.profile {
+        if let Some(report) = &context.state.profile {
             ScrollArea::both().auto_shrink(false).content_margin(Margin::symmetric(theme::MARGIN, 4)).show(
                 ui,
                 |ui| {

@@ -3,7 +3,7 @@
 use eframe::egui::{Label, RichText, TextEdit, Ui};
 use faunarium::internal::{REFERENCE, ReferenceEntry};
 
-use super::{Bench, Panel};
+use crate::context::{Panel, PanelContext};
 use crate::theme;
 use crate::widgets::{caption, header, hint, page};
 
@@ -13,7 +13,7 @@ pub struct Reference {
 }
 
 impl Panel for Reference {
-    fn show(&mut self, ui: &mut Ui, _: &mut Bench<'_>) {
+    fn show(&mut self, ui: &mut Ui, _: &mut PanelContext<'_>) {
         header(ui, |ui| {
             let field = ui.add(
                 TextEdit::singleline(&mut self.search)

@@ -2,10 +2,8 @@
 
 use eframe::egui::{Label, ScrollArea, Ui};
 
-use super::form::Form;
-use super::{Bench, Pane, Panel};
-use crate::project::Action;
-use crate::simulation::Request;
+use super::experiments::Form;
+use crate::context::{Action, Pane, Panel, PanelContext, Request};
 use crate::widgets::{header, hint, page, report_text};
 
 #[derive(Default)]
@@ -15,23 +13,23 @@ pub struct Scenario {
 }
 
 impl Panel for Scenario {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         header(ui, |ui| {
             ui.menu_button("Start from here…", |ui| {
                 let choices =
                     [("Add what I placed and painted", false), ("Use the whole world as it is now", true)];
                 for (_, whole) in choices.into_iter().filter(|(text, _)| ui.button(*text).clicked()) {
-                    bench.request(Request::CaptureStart { whole });
+                    context.request(Request::CaptureStart { whole });
                 }
             });
             if ui.button("As text").clicked() {
-                bench.desk.open_document = bench.desk.documents.scenario().key().to_owned();
-                bench.actions.push(Action::Reveal(Pane::Scripts));
+                context.state.open_document = context.state.documents.scenario().key().to_owned();
+                context.actions.push(Action::Reveal(Pane::Scripts));
             }
         });
-        let tree = bench.desk.documents.tree();
+        let tree = context.state.documents.tree();
         page(ui, |ui| match &*tree {
-            Ok(tree) => Form { bench, blank: &mut self.blank }.show(ui, tree),
+            Ok(tree) => Form { context, blank: &mut self.blank }.show(ui, tree),
             Err(report) => {
                 hint(ui, "The forms come back once the text is mended.");
                 ScrollArea::horizontal()

@@ -3,9 +3,7 @@
 use eframe::egui::{self, Button, Frame, Id, Label, Margin, ScrollArea, Ui};
 use faunarium::internal::FileKind;
 
-use super::{Bench, Panel};
-use crate::project::Action;
-use crate::shell::Question;
+use crate::context::{Action, Panel, PanelContext, Question};
 use crate::theme;
 use crate::widgets::{CodeEditor, header, picker, report_text};
 
@@ -16,23 +14,24 @@ pub struct Scripts {
 }
 
 impl Panel for Scripts {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
-        let all = &bench.desk.documents.all;
-        let index = all.iter().position(|document| document.key() == bench.desk.open_document).unwrap_or(0);
-        header(ui, |ui| show_header(ui, bench, index));
-        let error = bench.view.error();
-        let document = &mut bench.desk.documents.all[index];
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let all = &context.state.documents.all;
+        let index =
+            all.iter().position(|document| document.key() == context.state.open_document).unwrap_or(0);
+        header(ui, |ui| show_header(ui, context, index));
+        let error = context.view.error();
+        let document = &mut context.state.documents.all[index];
         let faulty_line = error
             .and_then(|error| error.location())
             .filter(|(file, _)| document.is_named(file))
             .map(|(_, line)| line);
         if let Some(error) = error.filter(|_| faulty_line.is_some()) {
-            bench.desk.code_shows_error[0] = true;
+            context.state.code_shows_error[0] = true;
             let report = ui.painter().layout_job(report_text(ui, &error.to_string()));
             let height = (report.size().y + 26.0).min(ui.available_height() * 0.45);
             // The report takes room from the code, which might hide the very line.
             if self.marked != faulty_line {
-                bench.desk.go_to_line = bench.desk.go_to_line.or(faulty_line);
+                context.state.go_to_line = context.state.go_to_line.or(faulty_line);
             }
             egui::Panel::bottom("script error")
                 .exact_size(height)
@@ -54,16 +53,16 @@ impl Panel for Scripts {
             is_lua,
             text: &mut document.text,
             faulty_line,
-            go_to_line: bench.desk.go_to_line.take(),
+            go_to_line: context.state.go_to_line.take(),
         };
-        bench.desk.is_typing_code = editor.show(ui).has_focus();
+        context.state.is_typing_code = editor.show(ui).has_focus();
     }
 }
 
-fn show_header(ui: &mut Ui, bench: &mut Bench<'_>, index: usize) {
+fn show_header(ui: &mut Ui, context: &mut PanelContext<'_>, index: usize) {
     let has_rules =
-        bench.desk.documents.tree().as_ref().as_ref().map_or(true, |tree| tree["rules"].is_string());
-    let (all, mut chosen) = (&bench.desk.documents.all, index);
+        context.state.documents.tree().as_ref().as_ref().map_or(true, |tree| tree["rules"].is_string());
+    let (all, mut chosen) = (&context.state.documents.all, index);
     let titles = all
         .iter()
         .map(|document| format!("{}{}", document.title(), if document.is_unsaved() { " *" } else { "" }));
@@ -71,10 +70,10 @@ fn show_header(ui: &mut Ui, bench: &mut Bench<'_>, index: usize) {
     let (document, key) = (&all[chosen], all[chosen].key().to_owned());
     if ui.add_enabled(document.is_unsaved(), Button::new("Save and reload")).on_hover_text("Ctrl+S").clicked()
     {
-        bench.actions.push(Action::Save);
+        context.actions.push(Action::Save);
     }
     if ui.button("New species…").clicked() {
-        bench.actions.push(Action::Ask(Question::NewSpecies));
+        context.actions.push(Action::Ask(Question::NewSpecies));
     }
     if !has_rules
         && ui
@@ -82,9 +81,9 @@ fn show_header(ui: &mut Ui, bench: &mut Bench<'_>, index: usize) {
             .on_hover_text("A script for set-up, the world's own fields, metrics and events")
             .clicked()
     {
-        bench.actions.push(Action::NewRules);
+        context.actions.push(Action::NewRules);
     }
-    match (&document.file.path, &bench.view.watch_error) {
+    match (&document.file.path, &context.view.watch_error) {
         (None, _) => drop(ui.weak("Saving makes your own copy")),
         (Some(_), Some(error)) => drop(
             ui.colored_label(theme::of(ui).warning, "Press F5 after editing it elsewhere")
@@ -106,10 +105,10 @@ fn show_header(ui: &mut Ui, bench: &mut Bench<'_>, index: usize) {
             .on_hover_text("Back to the saved text. Ctrl+Z in the code brings yours back.")
             .clicked();
     if is_reverted {
-        let document = &mut bench.desk.documents.all[chosen];
+        let document = &mut context.state.documents.all[chosen];
         document.text.clone_from(&document.saved);
     }
     if is_picked {
-        bench.desk.open_document = key;
+        context.state.open_document = key;
     }
 }

@@ -3,9 +3,7 @@
 use eframe::egui::{Align, Color32, Label, Layout, Role, Sense, Shape, Ui, UiBuilder, Vec2, WidgetInfo};
 use faunarium::internal::{BARE_GROUND, ColorKey, USUAL_SCALE, words};
 
-use super::{Bench, Panel};
-use crate::project::{Action, Tool};
-use crate::shell::Question;
+use crate::context::{Action, Panel, PanelContext, Question, Tool};
 use crate::theme;
 use crate::widgets::{color_scale, hint, page, picker, row, section};
 
@@ -13,15 +11,15 @@ use crate::widgets::{color_scale, hint, page, picker, row, section};
 pub struct Species;
 
 impl Panel for Species {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         page(ui, |ui| {
-            show_species(ui, bench);
+            show_species(ui, context);
             if ui.button("New species…").clicked() {
-                bench.actions.push(Action::Ask(Question::NewSpecies));
+                context.actions.push(Action::Ask(Question::NewSpecies));
             }
             ui.add_space(2.0);
-            show_coloring(ui, bench);
-            let scene = &bench.view.frame.scene;
+            show_coloring(ui, context);
+            let scene = &context.view.frame.scene;
             let ground = theme::color(scene.ground.unwrap_or(BARE_GROUND));
             for layer in scene.layers.iter().filter(|layer| layer.visible) {
                 section(ui, &layer.name);
@@ -34,8 +32,8 @@ impl Panel for Species {
     }
 }
 
-fn show_species(ui: &mut Ui, bench: &mut Bench<'_>) {
-    let (scene, palette) = (&bench.view.frame.scene, theme::of(ui));
+fn show_species(ui: &mut Ui, context: &mut PanelContext<'_>) {
+    let (scene, palette) = (&context.view.frame.scene, theme::of(ui));
     if scene.species.is_empty() {
         hint(ui, "This scenario has no species yet.");
     }
@@ -50,34 +48,34 @@ fn show_species(ui: &mut Ui, bench: &mut Bench<'_>) {
                 ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center)));
             row.strong(words::grouped(look.count as u64));
             row.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                bench.desk.pictures.portrait(ui, scene, id, side);
+                context.state.textures.portrait(ui, scene, id, side);
                 ui.add(Label::new(&look.name).truncate());
             });
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Spawn {}", look.name)));
-            let is_in_hand = bench.desk.tool == Tool::Spawn && bench.species() == Some(id);
+            let is_in_hand = context.state.tool == Tool::Spawn && context.species() == Some(id);
             if is_in_hand || response.hovered() {
                 let fill = if is_in_hand { ui.visuals().selection.bg_fill } else { palette.raised };
                 ui.painter().set(backing, Shape::rect_filled(rect.expand2(Vec2::X * 5.0), 4, fill));
             }
             if response.on_hover_text("Click, and then click in the world to spawn one").clicked() {
-                (bench.desk.species, bench.desk.genome) = (look.name.clone(), None);
-                bench.desk.tool = if is_in_hand { Tool::Select } else { Tool::Spawn };
+                context.state.choose_species(look.name.clone());
+                context.state.tool = if is_in_hand { Tool::Select } else { Tool::Spawn };
             }
         }
     });
 }
 
-fn show_coloring(ui: &mut Ui, bench: &mut Bench<'_>) {
-    let fields = bench.view.model.blueprint.species.iter().flat_map(|species| species.layout.names());
+fn show_coloring(ui: &mut Ui, context: &mut PanelContext<'_>) {
+    let fields = context.view.model.blueprint.species.iter().flat_map(|species| species.layout.names());
     let fields: std::collections::BTreeSet<&str> =
         fields.chain(["age", "generation", "species", "vel"]).collect();
     let options = [(None, "their look".to_owned())]
         .into_iter()
         .chain(fields.into_iter().map(|name| (Some(name.to_owned()), name.to_owned())));
     row(ui, "Colour by", None, |ui| {
-        picker(ui, "Colour the agents by", &mut bench.desk.interest.color_by, options)
+        picker(ui, "Colour the agents by", &mut context.state.query.color_by, options)
     });
-    match &bench.view.frame.color_key {
+    match &context.view.frame.color_key {
         Some(ColorKey::Scale { low, high }) => color_scale(ui, &USUAL_SCALE.map(theme::color), *low, *high),
         Some(ColorKey::Values(values)) => {
             for (value, color) in values {

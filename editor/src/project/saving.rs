@@ -1,58 +1,40 @@
-//! Saving the model's files, making new ones, and keeping unsaved work safe.
+//! Saving the model's files, and making new ones.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use eframe::egui::Context;
 use serde_json::{Value as Json, json};
 
-use super::{Action, Change, Project, Tool, text_file};
-use crate::panels::Pane;
-use crate::recovery::Work;
-use crate::shell::{Question, Want};
-use crate::simulation::{Request, Start};
+use super::state::Project;
+use crate::context::{Action, Change, Pane, PathPurpose, Question, Request, Start, Tool};
+use crate::storage::write_text;
 
 const SPECIES_TEMPLATE: &str = include_str!("species.lua");
 const RULES: &str = "rules.lua";
-const TEXT_REST: Duration = Duration::from_secs(1);
-const RUN_REST: Duration = Duration::from_secs(2);
-
-/// What has been put away for recovery, and when.
-pub struct Safeguard {
-    texts_kept: Instant,
-    run_kept: Option<(Instant, Vec<u64>)>,
-}
-
-impl Default for Safeguard {
-    fn default() -> Self {
-        Self { texts_kept: Instant::now() - TEXT_REST, run_kept: None }
-    }
-}
 
 impl Project {
     /// The model's folder. With none, the user is asked for one, and `then` waits for the copy.
     fn require_home(&mut self, then: Action, asks: &mut Vec<Action>) -> Option<PathBuf> {
-        let home = self.desk.documents.home().map(Path::to_owned);
+        let home = self.state.documents.home().map(Path::to_owned);
         if home.is_none() {
             self.after_moving = Some(then);
-            asks.push(Action::Ask(Question::Path(Want::OwnCopy)));
+            asks.push(Action::Ask(Question::Path(PathPurpose::OwnCopy)));
         }
         home
     }
 
     pub fn move_to(&mut self, folder: PathBuf) {
         self.simulation
-            .send(Request::MoveTo { folder, scenario: self.desk.documents.scenario().text.clone() });
+            .send(Request::MoveTo { folder, scenario: self.state.documents.scenario().text.clone() });
     }
 
     pub(super) fn save(&mut self, asks: &mut Vec<Action>) -> Result<(), String> {
         let Some(home) = self.require_home(Action::Save, asks) else { return Ok(()) };
         let mut saved = Vec::new();
-        for document in self.desk.documents.all.iter_mut().filter(|document| document.is_unsaved()) {
+        for document in self.state.documents.all.iter_mut().filter(|document| document.is_unsaved()) {
             document.save(&home)?;
             saved.extend((!document.is_unsaved()).then(|| document.title()));
         }
-        self.owes_reload = true;
+        self.needs_reload = true;
         asks.extend((!saved.is_empty()).then(|| Action::Note(format!("Saved {}", saved.join(", ")))));
         Ok(())
     }
@@ -68,9 +50,9 @@ impl Project {
                 taken.display()
             ));
         }
-        text_file::write(&home.join(&place), &SPECIES_TEMPLATE.replace("NAME", &name))?;
+        write_text(&home.join(&place), &SPECIES_TEMPLATE.replace("NAME", &name))?;
         self.edit(format!("Add {name}"), Change::at(&["species", &name], Some(json!({ "count": 0 }))))?;
-        (self.desk.open_document, self.desk.species, self.desk.tool, self.desk.genome) =
+        (self.state.open_document, self.state.species, self.state.tool, self.state.genome) =
             (place, name, Tool::Spawn, None);
         asks.push(Action::Reveal(Pane::Scripts));
         Ok(())
@@ -79,15 +61,15 @@ impl Project {
     pub(super) fn new_rules(&mut self, asks: &mut Vec<Action>) -> Result<(), String> {
         let Some(home) = self.require_home(Action::NewRules, asks) else { return Ok(()) };
         if !home.join(RULES).exists() {
-            text_file::write(&home.join(RULES), include_str!("rules.lua"))?;
+            write_text(&home.join(RULES), include_str!("rules.lua"))?;
         }
-        self.desk.open_document = RULES.into();
+        self.state.open_document = RULES.into();
         self.edit("Add rules".into(), Change::at(&["rules"], Some(RULES.into())))
     }
 
     /// Writes agents and layers into the scenario's text.
     pub(super) fn adopt_start(&mut self, start: Start) -> Result<String, String> {
-        let tree = Result::clone(&self.desk.documents.tree())?;
+        let tree = Result::clone(&self.state.documents.tree())?;
         let (count, mut edits) =
             (start.agents.iter().map(|(_, agents)| agents.len()).sum::<usize>(), Vec::new());
         if count + start.layers.len() == 0 && !start.whole {
@@ -137,52 +119,5 @@ impl Project {
     /// Whether the running world has edits that neither a saved run nor the scenario's start holds.
     pub fn has_unkept_edits(&self) -> bool {
         self.undo.world_edits().any(|id| !self.kept_edits.contains(&id))
-    }
-
-    /// Writes unsaved work where it would be found after a crash, but not at every keystroke.
-    pub(super) fn safeguard(&mut self, context: &Context) {
-        let texts = self
-            .desk
-            .documents
-            .unsaved()
-            .map(|document| (document.key().to_owned(), document.text.clone(), document.saved.clone()));
-        let name = self.simulation.view().model.name.clone();
-        let work = Work {
-            name,
-            source: self.source.clone(),
-            texts: texts.collect(),
-            has_run: self.has_unkept_edits(),
-        };
-        let edits: Vec<u64> = self.undo.world_edits().collect();
-        let rested = |since: Instant, rest: Duration| {
-            rest.checked_sub(since.elapsed()).inspect(|&wait| context.request_repaint_after(wait)).is_none()
-        };
-        if work != self.recovery.work && rested(self.safeguard.texts_kept, TEXT_REST) {
-            self.recovery.keep(work);
-            self.safeguard.texts_kept = Instant::now();
-        }
-        let is_due = |(since, kept): &(Instant, Vec<u64>)| *kept != edits && rested(*since, RUN_REST);
-        if self.recovery.work.has_run
-            && context.dragged_id().is_none()
-            && self.safeguard.run_kept.as_ref().is_none_or(is_due)
-        {
-            self.simulation.send(Request::Safeguard(self.recovery.run_path()));
-            self.safeguard.run_kept = Some((Instant::now(), edits));
-        }
-    }
-
-    /// Puts back the texts that a crash left unsaved. If a file has changed since, the user is asked.
-    pub fn recover(&mut self, work: &Work) {
-        for (key, text, saved) in &work.texts {
-            if let Some(document) = self.desk.documents.all.iter_mut().find(|document| document.key() == key)
-            {
-                (document.text, document.saved) = (text.clone(), saved.clone());
-            }
-        }
-        self.desk.documents.check_disk();
-        self.owes_reload = true;
-        if work.has_run {
-            self.undo.recovered_world();
-        }
     }
 }

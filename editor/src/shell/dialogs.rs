@@ -6,24 +6,16 @@ use eframe::egui::{Context, DragValue, Key, Label, TextEdit, Ui};
 use faunarium::Error;
 
 use super::failure::Failure;
-use super::paths::PathDialog;
+use super::path_actions::{suggest_path, use_path};
+use super::path_dialog::PathDialog;
+use super::reply::{Reply, WIDTH};
+use super::shortcuts;
 use super::unsaved::{ask_before_leaving, offer_recovery};
-use super::{Want, shortcuts};
-use crate::project::{Action, Departure, Project};
-use crate::recovery::Recovery;
-use crate::simulation::Export;
-use crate::store::Folders;
+use crate::context::{Action, Departure, Export, PathPurpose, Question};
+use crate::project::Project;
+use crate::storage::{Folders, Recovery};
 use crate::theme;
 use crate::widgets::{buttons, confirm, hint, modal, primary_button, row};
-
-pub const WIDTH: f32 = 520.0;
-
-pub enum Question {
-    Path(Want),
-    NewSpecies,
-    Animation,
-    Shortcuts,
-}
 
 pub enum Dialog {
     Path(PathDialog),
@@ -35,20 +27,12 @@ pub enum Dialog {
     Failure(Failure),
 }
 
-pub enum Reply {
-    Wait,
-    Close,
-    /// With no more questions.
-    Leave(Departure),
-    Open(PathBuf),
-}
-
 impl Dialog {
     pub fn ask(question: Question, project: Option<&Project>, folders: &Folders) -> Self {
         match question {
-            Question::Path(want) => {
-                let suggestion = want.suggestion(project, folders);
-                Self::Path(PathDialog::new(want, &suggestion))
+            Question::Path(purpose) => {
+                let suggestion = suggest_path(&purpose, project, folders);
+                Self::Path(PathDialog::new(purpose, &suggestion))
             }
             Question::NewSpecies => Self::NewSpecies(String::new()),
             Question::Shortcuts => Self::Shortcuts,
@@ -73,13 +57,13 @@ impl Dialog {
 
     pub fn show(
         &mut self,
-        context: &Context,
+        ctx: &Context,
         project: Option<&mut Project>,
         folders: &Folders,
         actions: &mut Vec<Action>,
     ) -> Reply {
         let (title, width) = match self {
-            Self::Path(dialog) => (dialog.want.words().0, WIDTH),
+            Self::Path(dialog) => (dialog.purpose.words().0, WIDTH),
             Self::NewSpecies(_) => ("New species", 380.0),
             Self::Animation { .. } => ("Export an animation", 380.0),
             Self::Shortcuts => ("Keys and mouse", 680.0),
@@ -88,7 +72,7 @@ impl Dialog {
             Self::Failure(_) => ("This cannot be opened", 780.0),
         };
         let (reply, is_dismissed) =
-            modal(context, title, width, |ui| self.show_contents(ui, project, folders, actions));
+            modal(ctx, title, width, |ui| self.show_contents(ui, project, folders, actions));
         if is_dismissed && matches!(reply, Reply::Wait) { Reply::Close } else { reply }
     }
 
@@ -101,7 +85,7 @@ impl Dialog {
     ) -> Reply {
         match (&mut *self, project) {
             (Self::Path(dialog), project) => {
-                match dialog.show(ui).map(|path| dialog.want.clone().fulfil(path, project)) {
+                match dialog.show(ui).map(|path| use_path(dialog.purpose.clone(), path, project)) {
                     Some(Ok(action)) => {
                         actions.extend(action);
                         return Reply::Close;
@@ -124,13 +108,13 @@ impl Dialog {
                         (*to - *from) / *every + 1
                     ),
                 );
-                if let (true, Some(viewport)) = (confirm(ui, "Continue"), project.desk.viewport) {
-                    let film = Export::Animation {
+                if let (true, Some(viewport)) = (confirm(ui, "Continue"), project.state.viewport) {
+                    let animation = Export::Animation {
                         framing: viewport.framing(*side),
                         ticks: *from..=*to,
                         every: *every,
                     };
-                    *self = Self::ask(Question::Path(Want::Export(film)), Some(project), folders);
+                    *self = Self::ask(Question::Path(PathPurpose::Export(animation)), Some(project), folders);
                 }
             }
             (Self::Shortcuts, _) => {
@@ -174,8 +158,8 @@ fn ask_for_name(ui: &mut Ui, name: &mut String, project: &Project, actions: &mut
     Reply::Wait
 }
 
-pub fn show_waiting(context: &Context, text: &str) {
-    modal(context, "One moment", 360.0, |ui| {
+pub fn show_waiting(ctx: &Context, text: &str) {
+    modal(ctx, "One moment", 360.0, |ui| {
         ui.horizontal(|ui| (ui.spinner(), ui.add(Label::new(text).truncate())))
     });
 }

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use eframe::egui::{Id, Label, ScrollArea, Ui, vec2};
 use faunarium::Error;
 
-use super::dialogs::Reply;
-use crate::project::{read_text, write_text};
-use crate::recovery::Recovery;
+use super::reply::Reply;
+use crate::storage::{Recovery, read_text, write_text};
 use crate::widgets::{CodeEditor, buttons, confirm, primary_button, report_text};
 
 /// A model that would not open, with the file at fault so that it can be mended on the spot.
@@ -40,7 +39,7 @@ impl Failure {
         let is_lua = path.extension().is_some_and(|end| end == "lua");
         let go_to_line = std::mem::take(&mut self.is_new).then_some(*line);
         ui.allocate_ui(vec2(ui.available_width(), 240.0), |ui| {
-            CodeEditor { id: Id::unique("mending"), text, is_lua, faulty_line: Some(*line), go_to_line }
+            CodeEditor { id: Id::unique("failure"), text, is_lua, faulty_line: Some(*line), go_to_line }
                 .show(ui)
         });
         if confirm(ui, "Save and try again") {

@@ -4,13 +4,13 @@ use eframe::egui::{
     Align, Button, KeyboardShortcut, Label, Layout, MenuBar, RichText, ThemePreference, Ui, gui_zoom,
 };
 
-use super::{Question, Want, Workspace, dock, shortcuts};
-use crate::panels::Pane;
-use crate::project::{Action, Departure, Project};
-use crate::simulation::{Export, Request};
-use crate::store::Preferences;
+use super::preferences::Preferences;
+use super::workspace::Workspace;
+use super::{dock, shortcuts};
+use crate::context::{Action, Departure, Export, Pane, PathPurpose, Question, Request};
+use crate::gpu::Quality;
+use crate::project::Project;
 use crate::theme;
-use crate::view3d::Quality;
 use crate::widgets::{Control, Icon, take_shortcut};
 
 const PICTURE_SIDE: u32 = 1600;
@@ -58,8 +58,8 @@ fn item(text: &str, shortcut: impl Into<Option<KeyboardShortcut>>, action: Optio
     (text.to_owned(), shortcut.into(), action)
 }
 
-fn ask(want: Want) -> Action {
-    Action::Ask(Question::Path(want))
+fn ask(purpose: PathPurpose) -> Action {
+    Action::Ask(Question::Path(purpose))
 }
 
 fn file_items(project: Option<&Project>) -> Vec<Vec<Item>> {
@@ -68,9 +68,9 @@ fn file_items(project: Option<&Project>) -> Vec<Vec<Item>> {
             item(
                 "New model…",
                 shortcuts::NEW,
-                Some(ask(Want::NewModel(faunarium::internal::Template::Example))),
+                Some(ask(PathPurpose::NewModel(faunarium::internal::Template::Example))),
             ),
-            item("Open…", shortcuts::OPEN, Some(ask(Want::Open))),
+            item("Open…", shortcuts::OPEN, Some(ask(PathPurpose::Open))),
             item(
                 "Close, and show the gallery",
                 shortcuts::CLOSE,
@@ -79,8 +79,12 @@ fn file_items(project: Option<&Project>) -> Vec<Vec<Item>> {
         ],
         vec![
             item("Save", shortcuts::SAVE, project.map(|_| Action::Save)),
-            item("Save a copy of the model…", None, project.map(|_| ask(Want::OwnCopy))),
-            item("Save the run…", shortcuts::SAVE_RUN, project.map(|_| ask(Want::Export(Export::Run)))),
+            item("Save a copy of the model…", None, project.map(|_| ask(PathPurpose::OwnCopy))),
+            item(
+                "Save the run…",
+                shortcuts::SAVE_RUN,
+                project.map(|_| ask(PathPurpose::Export(Export::Run))),
+            ),
             item(
                 "Reload the files",
                 shortcuts::RELOAD,
@@ -112,17 +116,17 @@ fn edit_items(project: Option<&Project>) -> Vec<Vec<Item>> {
 
 fn export_items(project: Option<&Project>) -> Vec<Vec<Item>> {
     let framing =
-        project.and_then(|project| project.desk.viewport).map(|viewport| viewport.framing(PICTURE_SIDE));
-    let table = |what| project.map(|_| ask(Want::Export(what)));
+        project.and_then(|project| project.state.viewport).map(|viewport| viewport.framing(PICTURE_SIDE));
+    let table = |what| project.map(|_| ask(PathPurpose::Export(what)));
     vec![
         vec![
             item(
                 "Picture of the world (PNG)…",
                 None,
-                if project.is_some_and(|project| project.desk.is_deep(project.view())) {
-                    Some(Action::Photograph)
+                if project.is_some_and(|project| project.state.shows_3d(project.view())) {
+                    Some(Action::Screenshot)
                 } else {
-                    framing.map(|framing| ask(Want::Export(Export::Picture(framing))))
+                    framing.map(|framing| ask(PathPurpose::Export(Export::Picture(framing))))
                 },
             ),
             item("Animation (GIF)…", None, framing.map(|_| Action::Ask(Question::Animation))),
@@ -229,7 +233,7 @@ fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences
     actions
         .extend(Control::new("Gallery", Icon::Gallery).show(ui).then_some(Action::Leave(Departure::Gallery)));
     ui.add_space(12.0);
-    let unsaved: Vec<String> = project.desk.documents.unsaved().map(|document| document.title()).collect();
+    let unsaved: Vec<String> = project.state.documents.unsaved().map(|document| document.title()).collect();
     if !unsaved.is_empty() {
         let save = ui.button(RichText::new("Save changes").color(theme::of(ui).accent));
         actions.extend(

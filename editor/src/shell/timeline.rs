@@ -3,8 +3,7 @@
 use eframe::egui::{Align2, Rect, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2};
 use faunarium::internal::{ChangeKind, words};
 
-use crate::panels::Bench;
-use crate::simulation::Request;
+use crate::context::{PanelContext, Request};
 use crate::theme;
 
 const HANDLE: f32 = 6.0;
@@ -16,8 +15,8 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
-        let (view, palette) = (bench.view, theme::of(ui));
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let (view, palette) = (context.view, theme::of(ui));
         let (rect, response) = ui.allocate_exact_size(
             vec2((ui.available_width() - 12.0).max(40.0), 32.0),
             Sense::CLICK | Sense::DRAG,
@@ -32,9 +31,9 @@ impl Timeline {
             self.wanted = self.wanted.filter(|&(wanted, _)| wanted == tick).or(Some((tick, false)));
         }
         // One journey at a time, or a drag would queue hundreds.
-        match self.wanted.filter(|_| bench.is_caught_up) {
+        match self.wanted.filter(|_| context.is_caught_up) {
             Some((tick, false)) => {
-                bench.request(Request::Scrub(tick));
+                context.request(Request::Scrub(tick));
                 self.wanted = Some((tick, true));
             }
             Some((_, true)) if !response.is_pointer_button_down_on() => self.wanted = None,

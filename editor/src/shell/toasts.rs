@@ -7,7 +7,7 @@ use eframe::egui::{Align2, Area, Context, Frame, Id, Label, Margin, Order, Sense
 use crate::theme;
 use crate::widgets::{prose, report_text};
 
-const MOST: usize = 3;
+const MAX_TOASTS: usize = 3;
 
 struct Toast {
     text: String,
@@ -36,21 +36,21 @@ impl Toasts {
             if text.contains("-->") { text } else { text.split_inclusive('\n').map(capitalised).collect() };
         self.0.retain(|toast| toast.text != text);
         self.0.push(Toast { text, is_problem, until: None });
-        self.0.drain(..self.0.len().saturating_sub(MOST));
+        self.0.drain(..self.0.len().saturating_sub(MAX_TOASTS));
     }
 
-    pub fn show(&mut self, context: &Context) {
-        let now = context.input(|input| input.time);
+    pub fn show(&mut self, ctx: &Context) {
+        let now = ctx.input(|input| input.time);
         self.0.retain_mut(|toast| {
             let reading_time = if toast.is_problem { 6.0 } else { 2.5 } + toast.text.len() as f64 / 25.0;
             *toast.until.get_or_insert(now + reading_time) > now
         });
         let Some(next) = self.0.iter().filter_map(|toast| toast.until).reduce(f64::min) else { return };
-        context.request_repaint_after(Duration::from_secs_f64(next - now));
+        ctx.request_repaint_after(Duration::from_secs_f64(next - now));
         Area::new(Id::unique("toasts"))
             .order(Order::Foreground)
             .anchor(Align2::CENTER_BOTTOM, [0.0, -96.0])
-            .show(context, |ui| {
+            .show(ctx, |ui| {
                 ui.set_width(420.0);
                 for toast in &mut self.0 {
                     let palette = theme::of(ui);

@@ -2,17 +2,15 @@
 
 use eframe::egui::{Context, Label, RichText, Ui};
 
-use super::Want;
-use super::dialogs::Reply;
-use super::dialogs::{Question, WIDTH};
-use crate::project::{Action, Departure, Project};
-use crate::recovery::Recovery;
-use crate::simulation::Export;
+use super::reply::{Reply, WIDTH};
+use crate::context::{Action, Departure, Export, PathPurpose, Question, Request};
+use crate::project::Project;
+use crate::storage::Recovery;
 use crate::widgets::{buttons, modal, primary_button};
 
 pub fn would_lose_work(project: &Project, departure: &Departure) -> bool {
     let keeps_files = matches!(departure, Departure::Restart { .. });
-    project.has_unkept_edits() || (!keeps_files && project.desk.documents.unsaved().next().is_some())
+    project.has_unkept_edits() || (!keeps_files && project.state.documents.unsaved().next().is_some())
 }
 
 pub fn ask_before_leaving(
@@ -26,7 +24,7 @@ pub fn ask_before_leaving(
     }
     let is_restart = matches!(departure, Departure::Restart { .. });
     let files: Vec<String> =
-        project.desk.documents.unsaved().filter(|_| !is_restart).map(|document| document.title()).collect();
+        project.state.documents.unsaved().filter(|_| !is_restart).map(|document| document.title()).collect();
     if !files.is_empty() {
         ui.label(format!("These files have changes: {}.", files.join(", ")));
     }
@@ -38,10 +36,10 @@ pub fn ask_before_leaving(
             actions.push(Action::Save);
         }
         if project.has_unkept_edits() && ui.button("Save the run…").clicked() {
-            actions.push(Action::Ask(Question::Path(Want::Export(Export::Run))));
+            actions.push(Action::Ask(Question::Path(PathPurpose::Export(Export::Run))));
         }
         if project.has_unkept_edits() && ui.button("Add to the start").clicked() {
-            actions.push(Action::Request(crate::simulation::Request::CaptureStart { whole: false }));
+            actions.push(Action::Request(Request::CaptureStart { whole: false }));
         }
         let is_discarded = ui.button("Discard").clicked();
         ui.button("Cancel").clicked().then(|| ui.close());
@@ -69,12 +67,12 @@ pub fn offer_recovery(ui: &mut Ui, recovery: &mut Recovery) -> Reply {
 }
 
 /// Asks about the first file that has been changed both here and outside.
-pub fn ask_about_conflicts(context: &Context, project: &mut Project) {
-    let Some(document) = project.desk.documents.all.iter_mut().find(|document| document.conflict.is_some())
+pub fn ask_about_conflicts(ctx: &Context, project: &mut Project) {
+    let Some(document) = project.state.documents.all.iter_mut().find(|document| document.conflict.is_some())
     else {
         return;
     };
-    let (choice, _) = modal(context, "The file has changed on disk", WIDTH, |ui| {
+    let (choice, _) = modal(ctx, "The file has changed on disk", WIDTH, |ui| {
         ui.label(format!(
             "Another program has changed {}, and it has unsaved changes here too.",
             document.title()

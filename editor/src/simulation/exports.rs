@@ -14,7 +14,7 @@ const FRAMES_PER_SECOND: f64 = 20.0;
 pub type Outcome<T = ()> = Result<T, String>;
 
 pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
-    AtomicFile::new(path).and_then(|draft| draft.write(bytes)).map_err(|error| error.message().to_owned())
+    AtomicFile::new(path).and_then(|file| file.write(bytes)).map_err(|error| error.message().to_owned())
 }
 
 fn table(rows: impl Iterator<Item = Vec<String>>) -> Outcome<Vec<u8>> {
@@ -55,10 +55,10 @@ pub fn picture(
 }
 
 /// An animation that is drawn a frame at a time, so that the window can show it and cancel it.
-pub struct Filming {
+pub struct AnimationExport {
     pub path: PathBuf,
     /// Where the run stood, and goes back to.
-    pub home: u64,
+    pub return_tick: u64,
     framing: Framing,
     ticks: RangeInclusive<u64>,
     every: u64,
@@ -67,19 +67,19 @@ pub struct Filming {
     animation: Animation,
 }
 
-impl Filming {
+impl AnimationExport {
     pub fn begin(
         path: PathBuf,
         framing: Framing,
         ticks: RangeInclusive<u64>,
         every: u64,
-        home: u64,
+        return_tick: u64,
     ) -> Outcome<Self> {
         let animation =
             Animation::new(framing.size, FRAMES_PER_SECOND).map_err(|error| error.message().to_owned())?;
         Ok(Self {
             path,
-            home,
+            return_tick,
             framing,
             next: *ticks.start(),
             ticks,
@@ -94,7 +94,7 @@ impl Filming {
     }
 
     /// Draws one frame, and says whether there are more.
-    pub fn shoot(&mut self, session: &mut Session, color_by: Option<&str>) -> Outcome<bool> {
+    pub fn draw_next_frame(&mut self, session: &mut Session, color_by: Option<&str>) -> Outcome<bool> {
         session.scrub(self.next).map_err(|error| error.message().to_owned())?;
         let picture = picture(session, &mut self.rasteriser, self.framing, color_by)?;
         self.animation.add(&picture).map_err(|error| error.message().to_owned())?;

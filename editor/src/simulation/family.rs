@@ -4,53 +4,43 @@ use std::collections::HashMap;
 
 use faunarium::internal::{Life, Lineage};
 
-/// The line from where a living agent's ancestors part from another lane, up to the present.
-pub struct Lane {
-    pub id: u64,
-    pub from_tick: u64,
-    /// The lane that it parts from, which lies above it.
-    pub parent: Option<usize>,
-}
+use crate::context::{FamilyTree, Lane};
 
-pub struct FamilyTree {
-    pub species: String,
-    /// From top to bottom, in an order in which no lines cross.
-    pub lanes: Vec<Lane>,
-    pub living: usize,
-    pub tick: u64,
-}
+/// Of many living, it shows those with the lowest lots, so that the sample changes little as they come and go.
+pub fn family_tree(
+    lineage: &Lineage,
+    species: &str,
+    most: usize,
+    selection: &[u64],
+    tick: u64,
+) -> FamilyTree {
+    let is_living = |life: &&Life| life.death.is_none() && lineage.name(life.species) == species;
+    let mut living: Vec<&Life> = lineage.lives().iter().filter(is_living).collect();
+    let count = living.len();
+    living.sort_by_cached_key(|life| {
+        (selection.first() != Some(&life.id), life.id.wrapping_mul(0x9E37_79B9_7F4A_7C15))
+    });
+    living.truncate(most);
+    living.sort_by_key(|life| life.id);
 
-impl FamilyTree {
-    /// Of many living, it shows those with the lowest lots, so that the sample changes little as they come and go.
-    pub fn of(lineage: &Lineage, species: &str, most: usize, selection: &[u64], tick: u64) -> Self {
-        let is_living = |life: &&Life| life.death.is_none() && lineage.name(life.species) == species;
-        let mut living: Vec<&Life> = lineage.lives().iter().filter(is_living).collect();
-        let count = living.len();
-        living.sort_by_cached_key(|life| {
-            (selection.first() != Some(&life.id), life.id.wrapping_mul(0x9E37_79B9_7F4A_7C15))
-        });
-        living.truncate(most);
-        living.sort_by_key(|life| life.id);
-
-        let (mut lanes, mut lane_of) = (Vec::new(), HashMap::new());
-        for leaf in living {
-            let mut lane = Lane { id: leaf.id, from_tick: leaf.born, parent: None };
-            for life in std::iter::successors(Some(leaf), |life| lineage.get(life.parents[0])) {
-                lane.parent = lane_of.get(&life.id).copied();
-                if lane.parent.is_some() {
-                    break;
-                }
-                lane.from_tick = life.born;
-                lane_of.insert(life.id, lanes.len());
+    let (mut lanes, mut lane_of) = (Vec::new(), HashMap::new());
+    for leaf in living {
+        let mut lane = Lane { id: leaf.id, from_tick: leaf.born, parent: None };
+        for life in std::iter::successors(Some(leaf), |life| lineage.get(life.parents[0])) {
+            lane.parent = lane_of.get(&life.id).copied();
+            if lane.parent.is_some() {
+                break;
             }
-            lanes.push(lane);
+            lane.from_tick = life.born;
+            lane_of.insert(life.id, lanes.len());
         }
-        Self { species: species.to_owned(), lanes: untangled(&lanes), living: count, tick }
+        lanes.push(lane);
     }
+    FamilyTree { species: species.to_owned(), lanes: without_crossings(&lanes), living: count, tick }
 }
 
 /// Puts each lane straight after its parent, the latest to part from it first.
-fn untangled(lanes: &[Lane]) -> Vec<Lane> {
+fn without_crossings(lanes: &[Lane]) -> Vec<Lane> {
     let children = |parent: Option<usize>| {
         let mut own: Vec<usize> = (0..lanes.len()).filter(|&index| lanes[index].parent == parent).collect();
         own.sort_by_key(|&index| lanes[index].from_tick);

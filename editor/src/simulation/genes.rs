@@ -3,19 +3,9 @@
 use faunarium::Session;
 use faunarium::internal::{Field, FieldType, Value};
 
-const MOST_BARS: usize = 24;
+use crate::context::{Bar, GeneSummary};
 
-pub struct GeneSummary {
-    pub name: String,
-    pub bars: Vec<Bar>,
-    /// Whether the bars are a list's numbers, each at its mean, and not counts.
-    pub is_list: bool,
-}
-
-pub struct Bar {
-    pub label: String,
-    pub height: f64,
-}
+const MAX_BARS: usize = 24;
 
 /// `SPECIES.GENE`, with the numbers of both, for each gene that has a mean.
 pub fn averaged(session: &Session) -> Vec<(String, usize, usize)> {
@@ -74,7 +64,7 @@ fn tally(values: impl Iterator<Item = Value>, choices: &[Value]) -> Vec<Bar> {
     for value in values {
         match counts.iter().position(|(known, _)| *known == value) {
             Some(index) => counts[index].1 += 1.0,
-            None => counts.extend((counts.len() < MOST_BARS).then_some((value, 1.0))),
+            None => counts.extend((counts.len() < MAX_BARS).then_some((value, 1.0))),
         }
     }
     counts.into_iter().map(|(value, height)| Bar { label: value.to_string(), height }).collect()
@@ -88,7 +78,7 @@ fn histogram(numbers: &[f64]) -> Vec<Bar> {
         return Vec::new();
     };
     let are_whole = numbers.iter().all(|number| number.fract() == 0.0);
-    let least = ((high - low) / (MOST_BARS - 4) as f64).max(if are_whole {
+    let least = ((high - low) / (MAX_BARS - 4) as f64).max(if are_whole {
         1.0
     } else {
         high.abs().max(1e-9) / 1000.0
@@ -102,7 +92,7 @@ fn histogram(numbers: &[f64]) -> Vec<Bar> {
     let bin = |number: f64| (number / width + 1e-9).floor();
     // An empty bar at each side shows a lone value for what it is.
     let first = bin(low) - 1.0;
-    let mut heights = vec![0.0; ((bin(high) - first) as usize).min(MOST_BARS) + 2];
+    let mut heights = vec![0.0; ((bin(high) - first) as usize).min(MAX_BARS) + 2];
     let last = heights.len() - 1;
     numbers.iter().for_each(|&number| heights[((bin(number) - first) as usize).min(last)] += 1.0);
     let label = |index: i32| faunarium::internal::words::rounded((first + f64::from(index)) * width);

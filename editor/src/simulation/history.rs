@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use faunarium::{Error, Session};
 
+use crate::context::Series;
+
 /// Beyond this many rows, every other one goes.
-const MOST_ROWS: usize = 100_000;
+const MAX_ROWS: usize = 100_000;
 /// Enough for the widest plot.
 const PLOTTED_POINTS: u64 = 700;
 
@@ -14,7 +16,7 @@ const PLOTTED_POINTS: u64 = 700;
 type Row = Arc<[f64]>;
 
 #[derive(Clone, Default)]
-struct Course {
+struct Branch {
     rows: BTreeMap<u64, Row>,
     /// Rows are kept for multiples of 2 to this power, and for the latest tick.
     thinning: u32,
@@ -24,29 +26,9 @@ struct Course {
 pub struct History {
     /// Every name that has been recorded, in the order of the rows.
     columns: Vec<String>,
-    present: Course,
+    present: Branch,
     /// As the session's branches are, the oldest first.
-    branches: Vec<Course>,
-}
-
-#[derive(Clone, Default)]
-pub struct Series {
-    pub name: String,
-    /// By tick. NaN is a gap.
-    pub points: Vec<[f64; 2]>,
-    /// The same for the future that was left last.
-    pub old_future: Vec<[f64; 2]>,
-    /// At the present tick.
-    pub value: Option<f64>,
-}
-
-#[derive(Default)]
-pub struct Plotted {
-    /// The head counts, then the scenario's own.
-    pub metrics: Vec<Series>,
-    /// Each named `SPECIES.GENE`.
-    pub gene_means: Vec<Series>,
-    pub ticks: [u64; 2],
+    branches: Vec<Branch>,
 }
 
 impl History {
@@ -84,12 +66,12 @@ impl History {
             });
             row[column] = value.filter(|value| value.is_finite()).unwrap_or(f64::NAN);
         }
-        let Course { rows, thinning } = &mut self.present;
+        let Branch { rows, thinning } = &mut self.present;
         if let Some(before) = tick.checked_sub(1).filter(|before| before.trailing_zeros() < *thinning) {
             rows.remove(&before);
         }
         rows.insert(tick, row.into());
-        if rows.len() > MOST_ROWS {
+        if rows.len() > MAX_ROWS {
             *thinning += 1;
             rows.retain(|&kept, _| kept.trailing_zeros() >= *thinning || kept == tick);
         }
@@ -107,20 +89,20 @@ impl History {
     }
 
     pub fn switch_to(&mut self, branch: usize) {
-        if let Some(course) = self.branches.get_mut(branch) {
-            std::mem::swap(course, &mut self.present);
+        if let Some(branch) = self.branches.get_mut(branch) {
+            std::mem::swap(branch, &mut self.present);
         }
     }
 
     /// The ticks on show: `span` of them that hold the present, or all.
     pub fn range(&self, now: u64, span: Option<u64>) -> [u64; 2] {
-        let courses = || [Some(&self.present), self.branches.last()].into_iter().flatten();
-        let first = courses()
-            .filter_map(|course| course.rows.keys().next())
+        let branches = || [Some(&self.present), self.branches.last()].into_iter().flatten();
+        let first = branches()
+            .filter_map(|branch| branch.rows.keys().next())
             .min()
             .map_or(now, |&first| first.min(now));
-        let last = courses()
-            .filter_map(|course| course.rows.keys().next_back())
+        let last = branches()
+            .filter_map(|branch| branch.rows.keys().next_back())
             .max()
             .map_or(now, |&last| last.max(now));
         span.map_or([first, last], |span| {
@@ -131,7 +113,7 @@ impl History {
 
     pub fn series<'a>(&self, names: impl Iterator<Item = &'a str>, now: u64, range: [u64; 2]) -> Vec<Series> {
         let present = self.present.sample(range);
-        let old = self.branches.last().map(|course| course.sample(range)).unwrap_or_default();
+        let old = self.branches.last().map(|branch| branch.sample(range)).unwrap_or_default();
         // The past that the two share is drawn once.
         let is_shared = |(tick, row): &(u64, &Row)| {
             self.present
@@ -166,7 +148,7 @@ impl History {
     }
 }
 
-impl Course {
+impl Branch {
     /// Rows at round ticks, so that the lines hold still as the range grows, and the last.
     fn sample(&self, [first, last]: [u64; 2]) -> Vec<(u64, &Row)> {
         let stride = ((last - first) / PLOTTED_POINTS + 1).next_power_of_two();
@@ -191,9 +173,9 @@ mod tests {
 
     #[test]
     fn a_long_run_is_thinned_but_keeps_both_ends() {
-        let (mut history, last) = (History::default(), 3 * MOST_ROWS as u64 + 1);
+        let (mut history, last) = (History::default(), 3 * MAX_ROWS as u64 + 1);
         (0..=last).for_each(|tick| history.record(tick, [("sheep", Some(tick as f64))].into_iter()));
-        assert!(history.rows().count() <= MOST_ROWS);
+        assert!(history.rows().count() <= MAX_ROWS);
         let points = series(&history, "sheep", last).points;
         assert!(
             points.len() as u64 <= PLOTTED_POINTS + 2 && points.iter().all(|[tick, value]| tick == value)

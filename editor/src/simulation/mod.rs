@@ -1,37 +1,24 @@
 //! The session on its own thread: requests go in, immutable views come out.
 
+mod edit_log;
 mod exports;
 mod family;
-mod frame;
 mod genes;
 mod history;
 mod inspection;
-mod ledger;
 mod pace;
-mod past;
-mod request;
 mod runner;
-mod view;
+mod saved_history;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
-use std::thread;
 
 use faunarium::{Options, Session};
 
-pub use family::FamilyTree;
-pub use frame::Frame;
-pub use genes::{Bar, GeneSummary};
-pub use history::{Plotted, Series};
-pub use inspection::{Card, Relative};
-pub use pace::Speed;
-pub use request::{Deed, Export, Interest, Request};
+use crate::context::{News, Request, View};
+use crate::threads;
 use runner::{Message, Runner};
-pub use view::{ModelView, News, Start, View};
-
-/// Scripts get as much stack here as on the main thread of a headless run.
-pub const STACK_BYTES: usize = 16 << 20;
 
 /// The window's end of the simulation thread, which ends when this is dropped.
 pub struct Simulation {
@@ -55,23 +42,23 @@ impl Simulation {
         let (outbox, views) = mpsc::channel();
         let lifetime = Arc::new(());
         if let Some((save, options)) = save {
-            let (is_wanted, messages) = (Arc::downgrade(&lifetime), messages.clone());
-            let recompute = move || {
-                past::recompute(&save, options, &is_wanted)
-                    .map(|past| messages.send(Message::Past(past)).ok())
-            };
-            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn(recompute);
+            let is_wanted = Arc::downgrade(&lifetime);
+            let messages = messages.clone();
+            // Without the thread, the plots start at the tick of the save.
+            let _ = threads::spawn("saved history", move || {
+                if let Some(history) = saved_history::recompute(&save, options, &is_wanted) {
+                    let _ = messages.send(Message::SavedHistory(history));
+                }
+            });
         }
+
         let mut runner = Runner::new(session, playing, messages.clone());
         let view = runner.view();
         let publish = move |view| {
             let _ = outbox.send(view);
             wake();
         };
-        thread::Builder::new()
-            .name("simulation".to_owned())
-            .stack_size(STACK_BYTES)
-            .spawn(move || runner.run(&inbox, publish))
+        threads::spawn("simulation", move || runner.run(&inbox, publish))
             .expect("the system should be able to start a thread");
         Self { messages, views, view, sent: 0, _lifetime: lifetime }
     }

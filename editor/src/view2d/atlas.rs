@@ -2,10 +2,9 @@
 
 use eframe::wgpu;
 
-use super::Gpu;
-use crate::simulation::Frame;
+use crate::gpu::{Gpu, RenderFrame};
 
-/// `ATLAS_SIDE` in sprites.wgsl. Agents that are drawn larger go by `closeups.rs`.
+/// `ATLAS_SIDE` in sprites.wgsl. Agents that are drawn larger go by `large_sprites.rs`.
 pub const SIDE: u32 = 256;
 const LEVELS: u32 = 6;
 
@@ -45,7 +44,7 @@ impl Atlas {
     }
 
     /// Draws the figures that a frame uses and the texture lacks. Says whether the texture is a new one.
-    pub fn stock(&mut self, gpu: &Gpu, frame: &Frame) -> bool {
+    pub fn update(&mut self, gpu: &Gpu, frame: &RenderFrame) -> bool {
         let figures = &frame.scene.figures;
         let must_grow =
             self.keys.len() < figures.len().min(gpu.device.limits().max_texture_array_layers as usize);

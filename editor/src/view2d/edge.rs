@@ -3,7 +3,7 @@
 use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke};
 use faunarium::internal::{Edges, Scene, SpaceKind};
 
-use super::Viewport;
+use crate::context::Viewport;
 
 const COLOR: Color32 = Color32::from_rgb(0x6b, 0x77, 0x86);
 const GAP: f32 = 4.0;

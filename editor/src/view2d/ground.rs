@@ -5,9 +5,11 @@ use eframe::egui::Painter;
 use eframe::wgpu;
 use faunarium::internal::SpaceKind;
 
-use super::gpu::{Quads, Uniforms};
-use super::{Gpu, Viewport};
-use crate::simulation::Frame;
+use super::quads::{self, Quads, Uniforms};
+use crate::context::Viewport;
+use crate::gpu::{Gpu, RenderFrame};
+
+const SHADER: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/ground.wgsl"));
 
 /// `Board` in ground.wgsl.
 #[repr(C)]
@@ -23,6 +25,7 @@ struct Board {
 
 pub struct Ground {
     gpu: Gpu,
+    pipeline: wgpu::RenderPipeline,
     frame: wgpu::Buffer,
     board: wgpu::Buffer,
     colors: wgpu::Texture,
@@ -31,10 +34,10 @@ pub struct Ground {
 
 impl Ground {
     pub fn new(gpu: &Gpu) -> Self {
-        Self::with_texture(gpu, 1, 1)
+        Self::with_texture(gpu, quads::pipeline(gpu, "ground", SHADER, &[]), 1, 1)
     }
 
-    fn with_texture(gpu: &Gpu, width: u32, height: u32) -> Self {
+    fn with_texture(gpu: &Gpu, pipeline: wgpu::RenderPipeline, width: u32, height: u32) -> Self {
         let (frame, board) = (gpu.uniform::<Uniforms>(), gpu.uniform::<Board>());
         let colors =
             gpu.texture("cell colours", wgpu::Extent3d { width, height, depth_or_array_layers: 1 }, 1);
@@ -44,11 +47,11 @@ impl Ground {
             board.as_entire_binding(),
             wgpu::BindingResource::TextureView(&colors_view),
         ];
-        let bindings = gpu.bind(&gpu.ground_pipeline, &resources);
-        Self { gpu: gpu.clone(), frame, board, colors, bindings }
+        let bindings = quads::bind(gpu, &pipeline, &resources);
+        Self { gpu: gpu.clone(), pipeline, frame, board, colors, bindings }
     }
 
-    pub fn upload(&mut self, frame: &Frame) {
+    pub fn upload(&mut self, frame: &RenderFrame) {
         // Cells fill the texture in one long run, so that a long thin world fits as well as any.
         let side = self.gpu.device.limits().max_texture_dimension_2d;
         let (scene, mut colors) = (&frame.scene, std::borrow::Cow::from(&frame.cell_colors));
@@ -61,7 +64,7 @@ impl Ground {
             colors.to_mut().resize((width * height) as usize, [0; 4]);
         }
         if (width, height) != (self.colors.width(), self.colors.height()) {
-            *self = Self::with_texture(&self.gpu, width, height);
+            *self = Self::with_texture(&self.gpu, self.pipeline.clone(), width, height);
         }
 
         let board = Board {
@@ -81,9 +84,9 @@ impl Ground {
     }
 
     pub fn paint(&self, painter: &Painter, viewport: Viewport) {
-        self.gpu.write_uniforms(&self.frame, painter, viewport, 1.0);
+        Uniforms::write(&self.gpu, &self.frame, painter, viewport, 1.0);
         let quad = Quads {
-            pipeline: self.gpu.ground_pipeline.clone(),
+            pipeline: self.pipeline.clone(),
             bindings: self.bindings.clone(),
             instances: None,
             count: 1,

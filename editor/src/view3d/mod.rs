@@ -1,64 +1,51 @@
 //! Draws a 3D world into a texture of its own.
 //!
-//! Each frame, the `country` and the `herd` list what the `lens` can see, with no GPU, and `gpu` draws
+//! Each frame, the `scenery` and the `agents` list what the `camera` can see, with no GPU, and `gpu` draws
 //! those lists. Every position in them is counted from the eye, so nothing jitters far from the origin.
 
-mod country;
-mod gpu;
-mod herd;
-mod lens;
+mod agents;
+mod camera;
+mod controller;
 mod models;
-mod pose;
-mod quality;
-mod rig;
+mod params;
+mod renderer;
+mod scenery;
 
 use eframe::egui::TextureId;
 use faunarium::internal::Raster;
 
-use country::Country;
-use gpu::Renderer;
-use herd::Herd;
-pub use lens::Lens;
-pub use pose::{Pose, poses};
-pub use quality::Quality;
-pub use rig::Rig;
+use crate::gpu::{Gpu, Quality};
+use agents::VisibleAgents;
+pub use camera::PerspectiveCamera;
+pub use controller::CameraController;
+pub use params::DrawParams;
+use renderer::Renderer;
+use scenery::Scenery;
 
-use crate::simulation::Frame;
-use crate::view2d::Gpu;
-
-/// One picture to be drawn.
-pub struct Shot<'a> {
-    pub frame: &'a Frame,
-    /// How far the agents have come from the tick before, from 0 to 1.
-    pub progress: f32,
-    pub lens: Lens,
-    pub quality: Quality,
-}
-
-pub struct Stage {
-    country: Option<Country>,
-    herd: Herd,
+pub struct View3d {
+    scenery: Option<Scenery>,
+    agents: VisibleAgents,
     renderer: Renderer,
     /// What the texture shows: the frame's serial number, and the rest of its shot.
-    shown: Option<(u64, f32, Lens, Quality)>,
+    shown: Option<(u64, f32, PerspectiveCamera, Quality)>,
 }
 
-impl Stage {
+impl View3d {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { country: None, herd: Herd::default(), renderer: Renderer::new(gpu), shown: None }
+        Self { scenery: None, agents: VisibleAgents::default(), renderer: Renderer::new(gpu), shown: None }
     }
 
     /// The texture stays the same until the next shot.
-    pub fn draw(&mut self, shot: &Shot<'_>) -> TextureId {
-        let this = (shot.frame.serial, shot.progress, shot.lens, shot.quality);
+    pub fn draw(&mut self, params: &DrawParams<'_>) -> TextureId {
+        let this = (params.frame.serial, params.progress, params.camera, params.quality);
         if self.shown.replace(this) != Some(this) {
-            let (landscape, detail) = (shot.frame.scene.landscape, shot.quality.detail());
-            if self.country.as_ref().map(|country| country.landscape) != landscape {
-                self.country = landscape.map(Country::new);
+            let (landscape, detail) = (params.frame.scene.landscape, params.quality.detail());
+            if self.scenery.as_ref().map(|scenery| scenery.landscape) != landscape {
+                self.scenery = landscape.map(Scenery::new);
             }
-            self.country.iter_mut().for_each(|country| country.survey(&shot.lens, &detail));
-            self.herd.survey(shot);
-            self.renderer.draw(shot, self.country.as_ref(), &self.herd);
+            self.scenery.iter_mut().for_each(|scenery| scenery.update(&params.camera, &detail));
+            self.agents.update(params);
+            self.renderer.draw(params, self.scenery.as_ref(), &self.agents);
         }
         self.renderer.texture()
     }

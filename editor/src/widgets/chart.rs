@@ -4,7 +4,7 @@ use eframe::egui::{Color32, FontId, Rect, Role, Sense, TextStyle, Ui, WidgetInfo
 use egui_plot::{AxisHints, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, Points, VLine};
 use faunarium::internal::words;
 
-use crate::simulation::Series;
+use crate::context::Series;
 use crate::theme;
 
 /// A young run grows into this many ticks, instead of being stretched over the whole plot.
@@ -110,7 +110,7 @@ pub fn plain_plot(ui: &Ui, id: impl std::hash::Hash + std::fmt::Debug, height: f
 }
 
 /// Names the lines. Gives the one that was clicked.
-pub fn show_key(
+pub fn show_legend(
     ui: &mut Ui,
     lines: &[(&Series, Color32)],
     is_hidden: impl Fn(&str) -> bool,

@@ -11,7 +11,7 @@ use super::typing::{INDENT, completions, indent_after, needs_outdent};
 use crate::theme;
 
 const GUTTER: i8 = 44;
-const MOST_OFFERED: usize = 6;
+const MAX_OFFERED: usize = 6;
 
 pub struct CodeEditor<'a> {
     pub id: Id,
@@ -163,7 +163,7 @@ fn show_completions(ui: &Ui, id: Id, at: Pos2, line: &str) {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.label(RichText::new(&first.signature).monospace().color(theme::of(ui).accent));
             ui.small(format!("{} Tab completes it.", first.doc));
-            for (entry, _) in offered.iter().take(MOST_OFFERED).skip(1) {
+            for (entry, _) in offered.iter().take(MAX_OFFERED).skip(1) {
                 ui.monospace(&entry.signature);
             }
         });

@@ -4,7 +4,7 @@ use eframe::egui::{
     Color32, Event, Key, KeyboardShortcut, Modifiers, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
 
-use super::Icon;
+use super::icon::Icon;
 use crate::theme;
 
 /// Bare letters and the arrow keys belong to scenarios, so no control takes them.

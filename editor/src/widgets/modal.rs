@@ -2,25 +2,20 @@
 
 use eframe::egui::{Align, Context, Frame, Id, Key, Layout, Modal, RichText, Ui, vec2};
 
-use crate::widgets::primary_button;
+use super::layout::primary_button;
 
 /// Also says whether the user has dismissed it.
-pub fn modal<T>(
-    context: &Context,
-    title: &str,
-    width: f32,
-    contents: impl FnOnce(&mut Ui) -> T,
-) -> (T, bool) {
-    let frame = Frame::popup(&context.global_style()).inner_margin(18).corner_radius(10);
-    let modal = Modal::new(Id::unique(title)).frame(frame).show(context, |ui| {
-        ui.set_width(width.min(context.content_rect().width() - 60.0));
+pub fn modal<T>(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
+    let frame = Frame::popup(&ctx.global_style()).inner_margin(18).corner_radius(10);
+    let modal = Modal::new(Id::unique(title)).frame(frame).show(ctx, |ui| {
+        ui.set_width(width.min(ctx.content_rect().width() - 60.0));
         ui.spacing_mut().item_spacing.y = 8.0;
         ui.label(RichText::new(title).size(17.0).strong());
         contents(ui)
     });
     // A stray click beside it should not throw away what was typed.
     let is_dismissed = modal.response.should_close()
-        || context.input_mut(|input| input.consume_key(Default::default(), Key::Escape));
+        || ctx.input_mut(|input| input.consume_key(Default::default(), Key::Escape));
     (modal.inner, is_dismissed)
 }
 

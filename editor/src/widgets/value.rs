@@ -6,7 +6,7 @@ use eframe::egui::{DragValue, Id, Response, Slider, SliderClamping, TextEdit, Ui
 use faunarium::internal::{Field, Param, Source, Value, flow, read_yaml, words};
 use serde_json::Value as Json;
 
-use super::picker;
+use super::picker::picker;
 
 const NUMBER_WIDTH: f32 = 62.0;
 

@@ -1,13 +1,13 @@
 //! Drives the real widgets, found by their labels, over a small model in a temporary folder.
 
-mod care;
 mod controls;
-mod deep;
-mod drawing;
+mod driver;
 mod experiments;
-mod jobs;
 mod launch;
 mod reload;
-mod rig;
+mod unsaved_work;
+mod view2d;
+mod view3d;
+mod workflows;
 #[cfg(target_os = "linux")]
 mod x11;

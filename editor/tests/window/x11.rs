@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use faunarium::{Options, Session};
 
-use crate::rig::{SCENARIO, ant};
+use crate::driver::{SCENARIO, ant};
 
 /// A process that ends with the test.
 struct Running(Child);

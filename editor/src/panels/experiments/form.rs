@@ -4,7 +4,7 @@ use eframe::egui::{DragValue, Ui};
 use faunarium::internal::{Param, Setting, Value, flow};
 use serde_json::{Value as Json, json};
 
-use crate::simulation::View;
+use crate::context::View;
 use crate::widgets::{Control, Icon, hint, picker, row};
 
 /// About this many rows of each run's series.

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{DragValue, ProgressBar, Ui};
 use faunarium::internal::words;
 
-use super::{Bench, Panel};
-use crate::project::{Action, Departure};
-use crate::shell::{Question, Want};
-use crate::sweeping::{Results, Stage};
+use crate::context::{Action, Departure, Panel, PanelContext, PathPurpose, Question};
+use crate::storage::file_stem;
+use crate::sweep::{Results, SweepStatus};
 use crate::theme;
 use crate::widgets::{hint, page, picker, primary_button, report_text, row, section};
+pub use form::Form;
 
 #[derive(Default)]
 pub struct Experiments {
@@ -24,61 +24,62 @@ pub struct Experiments {
 }
 
 impl Panel for Experiments {
-    fn show(&mut self, ui: &mut Ui, bench: &mut Bench<'_>) {
-        let stage = bench.desk.sweep.stage();
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let status = context.state.sweep.status();
         page(ui, |ui| {
-            let is_busy = matches!(stage, Stage::Running(_));
+            let is_busy = matches!(status, SweepStatus::Running(_));
             let title = eframe::egui::CollapsingHeader::new("Set-up").default_open(true);
             // The results need the room, once they come.
-            let has_just_ended = bench.desk.sweep.has_just_ended() && matches!(stage, Stage::Ended(_));
+            let has_just_ended =
+                context.state.sweep.has_just_ended() && matches!(status, SweepStatus::Ended(_));
             title
                 .open(has_just_ended.then_some(false))
-                .show_unindented(ui, |ui| ui.add_enabled_ui(!is_busy, |ui| self.form.show(ui, bench.view)));
-            if let Stage::Running(tally) = stage {
+                .show_unindented(ui, |ui| ui.add_enabled_ui(!is_busy, |ui| self.form.show(ui, context.view)));
+            if let SweepStatus::Running(tally) = status {
                 let text = format!("{} of {} runs", words::grouped(tally.done), words::grouped(tally.total));
                 ui.add(ProgressBar::new(tally.done as f32 / tally.total.max(1) as f32).text(text));
                 if ui.button("Stop the sweep").clicked() {
-                    bench.desk.sweep.stop();
+                    context.state.sweep.stop();
                 }
                 return;
             }
             ui.horizontal_wrapped(|ui| {
                 if primary_button(ui, &format!("Make {}", words::counted(self.form.runs(), "run"))).clicked()
                 {
-                    self.start(ui, bench);
+                    self.start(ui, context);
                 }
                 if ui.button("Open results…").on_hover_text("From here, or from `faunarium sweep`").clicked()
                 {
-                    bench.actions.push(Action::Ask(Question::Path(Want::Results)));
+                    context.actions.push(Action::Ask(Question::Path(PathPurpose::Results)));
                 }
             });
-            match stage {
-                Stage::Failed(report) => drop(
+            match status {
+                SweepStatus::Failed(report) => drop(
                     eframe::egui::ScrollArea::horizontal()
                         .show(ui, |ui| ui.label(ui.painter().layout_job(report_text(ui, &report)))),
                 ),
-                Stage::Ended(results) => self.show_results(ui, bench, &results),
-                Stage::Idle | Stage::Running(_) => {}
+                SweepStatus::Ended(results) => self.show_results(ui, context, &results),
+                SweepStatus::Idle | SweepStatus::Running(_) => {}
             }
         });
     }
 }
 
 impl Experiments {
-    fn start(&self, ui: &Ui, bench: &mut Bench<'_>) {
-        let home = bench
-            .desk
+    fn start(&self, ui: &Ui, context: &mut PanelContext<'_>) {
+        let home = context
+            .state
             .documents
             .home()
-            .map_or(bench.desk.models_folder.clone(), Path::to_owned)
+            .map_or(context.state.models_folder.clone(), Path::to_owned)
             .join("results");
-        let stem = crate::store::file_stem(&bench.view.model.name);
+        let stem = file_stem(&context.view.model.name);
         let folder: PathBuf = (1..)
             .map(|number| home.join(format!("{stem}-{number}")))
             .find(|folder| !folder.exists())
             .unwrap_or_default();
-        let scenario = bench
-            .desk
+        let scenario = context
+            .state
             .documents
             .scenario()
             .file
@@ -86,16 +87,16 @@ impl Experiments {
             .name
             .trim_start_matches("built-in/scenarios/")
             .trim_end_matches("/scenario.yaml");
-        let scenario = if bench.desk.documents.home().is_some() {
-            Path::new("../..").join(bench.desk.documents.scenario().title()).display().to_string()
+        let scenario = if context.state.documents.home().is_some() {
+            Path::new("../..").join(context.state.documents.scenario().title()).display().to_string()
         } else {
             scenario.to_owned()
         };
-        let text = self.form.as_text(&scenario, bench.view);
-        bench.desk.sweep.start(text, bench.view.model.snapshot.clone(), folder, ui.ctx());
+        let text = self.form.as_text(&scenario, context.view);
+        context.state.sweep.start(text, context.view.model.snapshot.clone(), folder, ui.ctx());
     }
 
-    fn show_results(&mut self, ui: &mut Ui, bench: &mut Bench<'_>, results: &Results) {
+    fn show_results(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, results: &Results) {
         let (plan, summary) = (&results.plan, &results.summary);
         section(ui, "Results");
         ui.horizontal_wrapped(|ui| {
@@ -108,7 +109,7 @@ impl Experiments {
             if summary.runs < plan.runs {
                 ui.button("Carry on")
                     .clicked()
-                    .then(|| bench.desk.sweep.open(results.folder.path().to_owned(), true, ui.ctx()));
+                    .then(|| context.state.sweep.open(results.folder.path().to_owned(), true, ui.ctx()));
             } else if ui
                 .button("Copy the report's path")
                 .on_hover_text(format!(
@@ -163,7 +164,7 @@ impl Experiments {
             .map(|(path, value)| format!("`{path}` {}, ", faunarium::internal::flow(&value)));
         hint(ui, &format!("{}seed {}", values.collect::<String>(), plan.design.seed_of(run)));
         if ui.button(format!("Open run {}", run + 1)).clicked() {
-            bench.actions.push(
+            context.actions.push(
                 results
                     .save_run(run)
                     .map_or_else(Action::Problem, |path| Action::Leave(Departure::Open(path))),

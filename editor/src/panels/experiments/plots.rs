@@ -4,9 +4,9 @@ use eframe::egui::{Role, Ui, WidgetInfo};
 use egui_plot::{FilledArea, GridMark, Line, Points};
 use faunarium::internal::SweepFigure;
 
-use crate::simulation::Series;
+use crate::context::Series;
 use crate::theme;
-use crate::widgets::{axis_hints, hint, plain_plot, show_key};
+use crate::widgets::{axis_hints, hint, plain_plot, show_legend};
 
 const HEIGHT: f32 = 170.0;
 
@@ -72,7 +72,7 @@ pub fn show(ui: &mut Ui, figure: &SweepFigure) {
     (!key.is_empty()).then(|| {
         ui.add_enabled_ui(false, |ui| {
             ui.set_opacity(1.0);
-            show_key(ui, &key, |_| false)
+            show_legend(ui, &key, |_| false)
         })
     });
 }

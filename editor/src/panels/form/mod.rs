@@ -1,95 +1,85 @@
 //! A form for any part of a scenario. It follows the file's schema, so it knows every key.
 
-mod consequences;
-mod outline;
+mod dependent_edits;
+mod schema;
 
 use eframe::egui::collapsing_header::CollapsingState;
 use eframe::egui::{Align, Id, Key, Layout, RichText, ScrollArea, TextEdit, Ui};
-use faunarium::internal::{Setting, Source, Value, flow, parse_color, read_yaml};
+use faunarium::internal::{Setting, Value, flow, parse_color};
 use serde_json::{Value as Json, json};
 
-use super::Bench;
 use super::genome::show_standard_genes;
 use super::parameters::{show_setting, show_species_settings};
-use crate::project::{Action, Change};
-use crate::shell::Question;
-use crate::widgets::{Control, Icon, Limits, hint, picker, row, text_field, value_editor};
-use consequences::consequences;
-use outline::Outline;
+use crate::context::{Action, Change, PanelContext, Question};
+use crate::widgets::{Control, Icon, Limits, hint, parse_typed, picker, row, text_field, value_editor};
+use dependent_edits::dependent_edits;
+use schema::SchemaNode;
 
 const REMOVE: Control = Control::new("Remove", Icon::Close).small();
-const MOST_ITEMS: usize = 30;
+const MAX_ITEMS: usize = 30;
 const LONGEST_TEXT: usize = 2000;
 
-/// What was typed, as YAML if it can be, and otherwise as text.
-pub fn parsed(typed: &str) -> Json {
-    read_yaml(&Source { name: String::new(), text: typed.to_owned() })
-        .ok()
-        .filter(|value| !value.is_null())
-        .unwrap_or(typed.into())
-}
-
 pub struct Form<'a, 'b> {
-    pub bench: &'a mut Bench<'b>,
+    pub context: &'a mut PanelContext<'b>,
     pub blank: &'a mut Option<Vec<String>>,
 }
 
 impl Form<'_, '_> {
     pub fn show(&mut self, ui: &mut Ui, tree: &Json) {
         ui.spacing_mut().item_spacing.y = 4.0;
-        self.show_map(ui, &[], tree, &Outline::root());
+        self.show_map(ui, &[], tree, &SchemaNode::root());
     }
 
     fn set(&mut self, path: &[&str], value: Option<Json>) {
         let verb = if value.is_some() { "Set" } else { "Remove" };
-        let tree = self.bench.desk.documents.tree();
+        let tree = self.context.state.documents.tree();
         let mut edits = tree
             .as_ref()
             .as_ref()
             .ok()
             .zip(value.as_ref())
-            .map(|(tree, value)| consequences(tree, path, value))
+            .map(|(tree, value)| dependent_edits(tree, path, value))
             .unwrap_or_default();
         edits.push((path.iter().map(|&key| key.to_owned()).collect(), value));
-        self.bench.edit(format!("{verb} {}", path.join(".")), Change::Scenario(edits));
+        self.context.edit(format!("{verb} {}", path.join(".")), Change::Scenario(edits));
     }
 
-    fn show_map(&mut self, ui: &mut Ui, path: &[&str], value: &Json, outline: &Outline) {
+    fn show_map(&mut self, ui: &mut Ui, path: &[&str], value: &Json, schema: &SchemaNode) {
         let species = match path {
-            ["species", name] => self.bench.view.model.blueprint.species_named(name),
+            ["species", name] => self.context.view.model.blueprint.species_named(name),
             _ => None,
         };
         // A species' parameters and genes are all on show, with their ranges, whether or not the file sets them.
         let is_declared = |key: &str| species.is_some() && ["params", "genes"].contains(&key);
         for (key, inner) in value.as_object().into_iter().flatten().filter(|(key, _)| !is_declared(key)) {
-            self.show_entry(ui, &[path, &[key]].concat(), inner, &outline.key(key));
+            self.show_entry(ui, &[path, &[key]].concat(), inner, &schema.key(key));
         }
         if let Some(blank) = self.blank.clone().filter(|blank| blank[..blank.len() - 1] == *path) {
-            self.show_blank(ui, &blank.iter().map(String::as_str).collect::<Vec<_>>(), outline);
+            self.show_blank(ui, &blank.iter().map(String::as_str).collect::<Vec<_>>(), schema);
         }
-        if let Some((id, declared)) = species.map(|id| (id, &self.bench.view.model.blueprint.species[id])) {
+        if let Some((id, declared)) = species.map(|id| (id, &self.context.view.model.blueprint.species[id])) {
             if !declared.params.is_empty() {
-                ui.collapsing("params", |ui| show_species_settings(ui, self.bench, id));
+                ui.collapsing("params", |ui| show_species_settings(ui, self.context, id));
             }
             if declared.layout.has_genes {
-                ui.collapsing("genes", |ui| show_standard_genes(ui, self.bench, id));
+                ui.collapsing("genes", |ui| show_standard_genes(ui, self.context, id));
             }
         }
-        let absent = outline
+        let absent = schema
             .keys()
             .into_iter()
             .filter(|key| value.get(key).is_none() && !is_declared(key))
             .map(str::to_owned);
         let offered: Vec<String> =
             absent.chain(self.suggestions(path).into_iter().filter(|key| value.get(key).is_none())).collect();
-        if outline.is_named() || !offered.is_empty() {
-            self.show_adder(ui, path, &offered, outline);
+        if schema.is_named() || !offered.is_empty() {
+            self.show_adder(ui, path, &offered, schema);
         }
     }
 
     /// Names that the model knows, for a map whose keys the user names.
     fn suggestions(&self, path: &[&str]) -> Vec<String> {
-        let blueprint = &self.bench.view.model.blueprint;
+        let blueprint = &self.context.view.model.blueprint;
         let fields = |name: &str| {
             blueprint
                 .species_named(name)
@@ -98,7 +88,7 @@ impl Form<'_, '_> {
                 .map(str::to_owned)
         };
         match path {
-            ["species"] => self.bench.view.model.offered.clone(),
+            ["species"] => self.context.view.model.offered.clone(),
             ["species", name, "state"] | ["events", _, "spawn", name, "state"] => {
                 fields(name).chain(["vel".into()]).collect()
             }
@@ -111,7 +101,7 @@ impl Form<'_, '_> {
         }
     }
 
-    fn show_adder(&mut self, ui: &mut Ui, path: &[&str], offered: &[String], outline: &Outline) {
+    fn show_adder(&mut self, ui: &mut Ui, path: &[&str], offered: &[String], schema: &SchemaNode) {
         let mut added = None;
         let text = RichText::new(if path.is_empty() {
             "+ Add a section or setting".to_owned()
@@ -123,16 +113,16 @@ impl Form<'_, '_> {
         let button = eframe::egui::Button::new(text.small().weak()).frame_when_inactive(false);
         eframe::egui::containers::menu::MenuButton::from_button(button).config(config).ui(ui, |ui| {
             if path == ["species"] && ui.button("New species…").clicked() {
-                self.bench.actions.push(Action::Ask(Question::NewSpecies));
+                self.context.actions.push(Action::Ask(Question::NewSpecies));
                 ui.close();
-            } else if outline.is_named() && path != ["species"] {
+            } else if schema.is_named() && path != ["species"] {
                 added = ask_for_name(ui);
             }
             ui.set_min_width(150.0);
             ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
                 for key in offered {
                     let button = ui.button(key);
-                    if outline
+                    if schema
                         .key(key)
                         .help
                         .map_or(button.clone(), |help| button.on_hover_text(help))
@@ -148,7 +138,7 @@ impl Form<'_, '_> {
         open_section(ui, &[path, &[&key]].concat());
         match (path, key.rsplit_once('/')) {
             (["species"], Some((_, name)))
-                if self.bench.view.model.blueprint.species_named(name).is_none() =>
+                if self.context.view.model.blueprint.species_named(name).is_none() =>
             {
                 self.set(&["species", name], Some(json!({ "script": key, "count": 10 })));
             }
@@ -156,11 +146,11 @@ impl Form<'_, '_> {
             (["layers"], _) => self.set(&["layers", &key], Some(json!({ "initial": 0, "max": 1 }))),
             (["params"], _) => self.set(&["params", &key], Some(json!({ "value": 0.5, "min": 0, "max": 1 }))),
             (["metrics"], _) => {
-                self.set(&["metrics", &key], Some(json!({ "count": self.bench.desk.species })))
+                self.set(&["metrics", &key], Some(json!({ "count": self.context.state.species })))
             }
-            _ => match outline
+            _ => match schema
                 .key(&key)
-                .starter(if outline.is_named() { "" } else { &key }, &self.bench.desk.species)
+                .starter(if schema.is_named() { "" } else { &key }, &self.context.state.species)
             {
                 Some(value) => self.set(&[path, &[&key]].concat(), Some(value)),
                 None => *self.blank = Some(path.iter().map(|&key| key.to_owned()).chain([key]).collect()),
@@ -168,7 +158,7 @@ impl Form<'_, '_> {
         }
     }
 
-    fn show_blank(&mut self, ui: &mut Ui, path: &[&str], parent: &Outline) {
+    fn show_blank(&mut self, ui: &mut Ui, path: &[&str], parent: &SchemaNode) {
         let key = path[path.len() - 1];
         let help = parent.key(key).help;
         let (typed, is_removed) =
@@ -177,35 +167,34 @@ impl Form<'_, '_> {
         if is_removed || typed.is_some() {
             *self.blank = None;
         }
-        typed.into_iter().for_each(|typed| self.set(path, Some(parsed(&typed))));
+        typed.into_iter().for_each(|typed| self.set(path, Some(parse_typed(&typed))));
     }
 
-    fn show_entry(&mut self, ui: &mut Ui, path: &[&str], value: &Json, outline: &Outline) {
+    fn show_entry(&mut self, ui: &mut Ui, path: &[&str], value: &Json, schema: &SchemaNode) {
         let key = path[path.len() - 1];
-        let is_list_of_maps = value
-            .as_array()
-            .is_some_and(|items| outline.item().is_map() && items.iter().all(Json::is_object));
-        let is_distribution = outline.keys().contains(&"uniform");
-        if is_list_of_maps || (value.is_object() && !is_distribution) || (value.is_null() && outline.is_map())
+        let is_list_of_maps =
+            value.as_array().is_some_and(|items| schema.item().is_map() && items.iter().all(Json::is_object));
+        let is_distribution = schema.keys().contains(&"uniform");
+        if is_list_of_maps || (value.is_object() && !is_distribution) || (value.is_null() && schema.is_map())
         {
-            return self.show_section(ui, path, value, outline);
+            return self.show_section(ui, path, value, schema);
         }
         let is_removed = removable(ui, |ui| {
-            let blueprint = &self.bench.view.model.blueprint;
+            let blueprint = &self.context.view.model.blueprint;
             match (path, blueprint.params.iter().position(|param| path.get(1) == Some(&param.name.as_str())))
             {
                 (["params", _] | ["params", _, "value"], Some(index)) => {
                     show_setting(
                         ui,
-                        self.bench,
+                        self.context,
                         &format!("params.{}", path[1]),
                         &blueprint.params[index],
                         Setting::World(index),
                     );
                 }
                 _ => {
-                    let edited = row(ui, key, outline.help, |ui| {
-                        edit_plain(ui, &path.join("."), value, outline, self.bench.is_caught_up)
+                    let edited = row(ui, key, schema.help, |ui| {
+                        edit_plain(ui, &path.join("."), value, schema, self.context.is_caught_up)
                     });
                     edited.into_iter().for_each(|edited| self.set(path, Some(edited)));
                 }
@@ -214,7 +203,7 @@ impl Form<'_, '_> {
         is_removed.1.then(|| self.set(path, None));
     }
 
-    fn show_section(&mut self, ui: &mut Ui, path: &[&str], value: &Json, outline: &Outline) {
+    fn show_section(&mut self, ui: &mut Ui, path: &[&str], value: &Json, schema: &SchemaNode) {
         let (id, key) = (Id::unique(("form", path)), path[path.len() - 1]);
         let mut state = CollapsingState::load_with_default_open(
             ui.ctx(),
@@ -231,17 +220,17 @@ impl Form<'_, '_> {
                         .sense(eframe::egui::Sense::CLICK),
                 )
             });
-            outline.help.into_iter().fold(title.inner, |title, help| title.on_hover_text(help))
+            schema.help.into_iter().fold(title.inner, |title, help| title.on_hover_text(help))
         });
         title.clicked().then(|| state.toggle(ui));
         is_removed.then(|| self.set(path, None));
         state.show_body_indented(&title, ui, |ui| {
-            let Some(items) = value.as_array() else { return self.show_map(ui, path, value, outline) };
-            for (index, item) in items.iter().enumerate().take(MOST_ITEMS) {
-                self.show_section(ui, &[path, &[&index.to_string()]].concat(), item, &outline.item());
+            let Some(items) = value.as_array() else { return self.show_map(ui, path, value, schema) };
+            for (index, item) in items.iter().enumerate().take(MAX_ITEMS) {
+                self.show_section(ui, &[path, &[&index.to_string()]].concat(), item, &schema.item());
             }
-            if items.len() > MOST_ITEMS {
-                hint(ui, &format!("{} more are in the text.", items.len() - MOST_ITEMS));
+            if items.len() > MAX_ITEMS {
+                hint(ui, &format!("{} more are in the text.", items.len() - MAX_ITEMS));
             }
             if ui
                 .add(
@@ -254,7 +243,7 @@ impl Form<'_, '_> {
                 open_section(ui, &[path, &[&number]].concat());
                 self.set(
                     &[path, &[&number]].concat(),
-                    Some(Outline::new_item(key, &self.bench.desk.species)),
+                    Some(SchemaNode::new_item(key, &self.context.state.species)),
                 );
             }
         });
@@ -301,8 +290,14 @@ fn ask_for_name(ui: &mut Ui) -> Option<String> {
     is_entered.then(|| name.trim().to_owned())
 }
 
-fn edit_plain(ui: &mut Ui, name: &str, value: &Json, outline: &Outline, is_caught_up: bool) -> Option<Json> {
-    let choices = outline.choices();
+fn edit_plain(
+    ui: &mut Ui,
+    name: &str,
+    value: &Json,
+    schema: &SchemaNode,
+    is_caught_up: bool,
+) -> Option<Json> {
+    let choices = schema.choices();
     match value {
         Json::String(text) if !choices.is_empty() => {
             let mut chosen = text.as_str();
@@ -311,8 +306,8 @@ fn edit_plain(ui: &mut Ui, name: &str, value: &Json, outline: &Outline, is_caugh
         }
         Json::Bool(truth) => value_editor(ui, name, &Value::Boolean(*truth), Limits::NONE, is_caught_up),
         // Where a distribution may stand too, or every digit counts, a number is typed as text.
-        Json::Number(number) if !outline.allows("object") && !name.ends_with("seed") => {
-            let whole = outline.allows("integer");
+        Json::Number(number) if !schema.allows("object") && !name.ends_with("seed") => {
+            let whole = schema.allows("integer");
             value_editor(
                 ui,
                 name,
@@ -326,7 +321,7 @@ fn edit_plain(ui: &mut Ui, name: &str, value: &Json, outline: &Outline, is_caugh
                 parse_color(text).ok().filter(|_| name.ends_with("color") || name.ends_with("ground"));
             let is_picked = color.as_mut().is_some_and(|color| ui.color_edit_button_srgb(color).changed());
             let typed = text_field(ui, name, text)
-                .map(|typed| if outline.allows("number") { parsed(&typed) } else { typed.into() });
+                .map(|typed| if schema.allows("number") { parse_typed(&typed) } else { typed.into() });
             color
                 .filter(|_| is_picked)
                 .map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}").into())
@@ -340,6 +335,6 @@ fn edit_plain(ui: &mut Ui, name: &str, value: &Json, outline: &Outline, is_caugh
             None
         }
         other => text_field(ui, name, &if other.is_null() { String::new() } else { flow(other) })
-            .map(|typed| parsed(&typed)),
+            .map(|typed| parse_typed(&typed)),
     }
 }

@@ -6,23 +6,22 @@ use eframe::egui::{
 use faunarium::Command;
 use faunarium::internal::Sprite;
 
-use crate::panels::Bench;
-use crate::project::{Change, Tool};
+use crate::context::{Change, PanelContext, Tool};
 use crate::widgets::take_shortcut;
 
-pub fn take_shortcuts(ui: &Ui, bench: &mut Bench<'_>) {
+pub fn take_shortcuts(ui: &Ui, context: &mut PanelContext<'_>) {
     // Escape may have closed a menu earlier in this very frame.
     let (is_open, id) = (Popup::is_any_open(ui.ctx()), Id::unique("a menu was open"));
     let was_open = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), is_open));
     let pressed =
         |key| !is_open && !was_open && take_shortcut(ui, KeyboardShortcut::new(Modifiers::NONE, key), false);
-    if pressed(Key::Delete) && !bench.desk.interest.selection.is_empty() {
-        let commands = bench.desk.interest.selection.iter().map(|&id| Command::Kill { id }).collect();
-        bench.edit("Erase", Change::World(commands));
+    if pressed(Key::Delete) && !context.state.query.selection.is_empty() {
+        let commands = context.state.query.selection.iter().map(|&id| Command::Kill { id }).collect();
+        context.edit("Erase", Change::World(commands));
     }
     if pressed(Key::Escape) {
-        bench.desk.select(Vec::new());
-        bench.desk.tool = Tool::Select;
+        context.state.select(Vec::new());
+        context.state.tool = Tool::Select;
     }
 }
 
@@ -33,11 +32,11 @@ pub fn paint_brush(ui: &Ui, screen: Rect, centre: Pos2, radius: f32) {
 
 /// An edit's label and commands, for the species and genome in hand.
 pub fn spawn_commands(
-    bench: &Bench<'_>,
+    context: &PanelContext<'_>,
     places: impl Iterator<Item = [f64; 3]>,
 ) -> Option<(String, Vec<Command>)> {
-    let species = &bench.view.model.blueprint.species[bench.species()?].name;
-    let spawn = |at| match bench.desk.genome.and_then(|index| bench.desk.genomes.get(index)) {
+    let species = &context.view.model.blueprint.species[context.species()?].name;
+    let spawn = |at| match context.state.genome.and_then(|index| context.state.genomes.get(index)) {
         Some(genome) => {
             Command::SpawnGenome { genome: genome.text.clone(), species: Some(species.clone()), at: Some(at) }
         }
@@ -67,23 +66,24 @@ pub fn selection_box(ui: &Ui, response: &Response, pointer: Pos2) -> Option<Rect
 }
 
 /// Those of the species in hand come first.
-pub fn select_all<'a>(bench: &mut Bench<'_>, sprites: impl Iterator<Item = &'a Sprite>) {
+pub fn select_all<'a>(context: &mut PanelContext<'_>, sprites: impl Iterator<Item = &'a Sprite>) {
     let (ours, others): (Vec<&Sprite>, Vec<&Sprite>) =
-        sprites.partition(|sprite| Some(usize::from(sprite.species)) == bench.species());
-    bench.desk.select(ours.into_iter().chain(others).map(|sprite| sprite.id).collect());
+        sprites.partition(|sprite| Some(usize::from(sprite.species)) == context.species());
+    context.state.select(ours.into_iter().chain(others).map(|sprite| sprite.id).collect());
 }
 
 /// With Shift it joins or leaves the selection, and otherwise it becomes the selection.
-pub fn pick_into_selection(ui: &Ui, bench: &mut Bench<'_>, picked: Option<&Sprite>) {
+pub fn pick_into_selection(ui: &Ui, context: &mut PanelContext<'_>, picked: Option<&Sprite>) {
     let adds = ui.input(|input| input.modifiers.shift);
-    let mut selection = if adds { bench.desk.interest.selection.clone() } else { Vec::new() };
+    let mut selection = if adds { context.state.query.selection.clone() } else { Vec::new() };
     if let Some(sprite) = picked {
         match selection.iter().position(|&id| id == sprite.id) {
             Some(index) => drop(selection.remove(index)),
             None => selection.push(sprite.id),
         }
-        (bench.desk.species, bench.desk.genome) =
-            (bench.view.frame.scene.species[usize::from(sprite.species)].name.clone(), None);
+        context
+            .state
+            .choose_species(context.view.frame.scene.species[usize::from(sprite.species)].name.clone());
     }
-    bench.desk.select(selection);
+    context.state.select(selection);
 }

@@ -4,10 +4,7 @@ use eframe::egui::{Event, Key, Ui};
 use faunarium::Command;
 use faunarium::internal::{Keys, WindowAction};
 
-use crate::panels::Bench;
-use crate::project::{Action, Departure};
-use crate::shell::another_seed;
-use crate::simulation::Request;
+use crate::context::{Action, Departure, PanelContext, Request};
 
 #[derive(Default)]
 pub struct KeyState {
@@ -28,14 +25,14 @@ pub fn scenario_key(key: Key) -> Option<Keys> {
 }
 
 impl KeyState {
-    pub fn take(&mut self, ui: &Ui, bench: &mut Bench<'_>) {
-        let model = &bench.view.model;
+    pub fn take(&mut self, ui: &Ui, context: &mut PanelContext<'_>) {
+        let model = &context.view.model;
         let declared = model.blueprint.declared_keys();
         if !has_focus(ui) {
-            return self.held.each().for_each(|key| self.send(key, false, bench));
+            return self.held.each().for_each(|key| self.send(key, false, context));
         }
         let is_ours =
-            |key: &Keys| key.meets(declared) || model.wishes.keys.iter().any(|(bound, _)| bound.meets(*key));
+            |key: &Keys| key.meets(declared) || model.window.keys.iter().any(|(bound, _)| bound.meets(*key));
         let mut strokes = Vec::new();
         let shift = ui.input_mut(|input| {
             input.events.retain(|event| match *event {
@@ -56,43 +53,44 @@ impl KeyState {
                 .map(|key| (key, shift, false)),
         );
         for (key, is_down, is_repeat) in strokes {
-            match model.wishes.keys.iter().find(|(bound, _)| bound.meets(key)) {
-                Some(&(_, action)) if is_down && !is_repeat => self.work_the_window(action, bench),
+            match model.window.keys.iter().find(|(bound, _)| bound.meets(key)) {
+                Some(&(_, action)) if is_down && !is_repeat => self.perform_window_action(action, context),
                 Some(_) => {}
                 // In a game of turns, a key that is held goes on playing them.
-                None if is_repeat && !(bench.view.awaits_key && bench.is_caught_up) => {}
-                None if is_down && bench.desk.is_world_hidden => {}
-                None if is_down || key.meets(self.held) => self.send(key, is_down, bench),
+                None if is_repeat && !(context.view.awaits_key && context.is_caught_up) => {}
+                None if is_down && context.state.is_world_hidden => {}
+                None if is_down || key.meets(self.held) => self.send(key, is_down, context),
                 None => {}
             }
         }
     }
 
-    fn send(&mut self, key: Keys, down: bool, bench: &mut Bench<'_>) {
+    fn send(&mut self, key: Keys, down: bool, context: &mut PanelContext<'_>) {
         self.held = Keys(if down { self.held.0 | key.0 } else { self.held.0 & !key.0 });
-        key.names().for_each(|name| bench.request(Request::Command(Command::Key { key: name.into(), down })));
-        if down && bench.view.waits_to_start() {
-            bench.request(Request::Play);
+        key.names()
+            .for_each(|name| context.request(Request::Command(Command::Key { key: name.into(), down })));
+        if down && context.view.waits_to_start() {
+            context.request(Request::Play);
         }
     }
 
-    fn work_the_window(&mut self, action: WindowAction, bench: &mut Bench<'_>) {
+    fn perform_window_action(&mut self, action: WindowAction, context: &mut PanelContext<'_>) {
         match action {
             WindowAction::Restart => {
-                let seed = bench.view.model.own_seed.unwrap_or_else(|| another_seed(bench.view));
-                bench.actions.push(Action::Leave(Departure::Restart { seed }));
-                bench.desk.is_world_hidden = false;
+                let seed = context.view.model.own_seed.unwrap_or_else(|| context.view.another_seed());
+                context.actions.push(Action::Leave(Departure::Restart { seed }));
+                context.state.is_world_hidden = false;
             }
             WindowAction::Pause => {
-                bench.request(if bench.view.playing { Request::Pause } else { Request::Play })
+                context.request(if context.view.playing { Request::Pause } else { Request::Play })
             }
             WindowAction::Hide => {
-                bench.desk.is_world_hidden ^= true;
-                if bench.desk.is_world_hidden {
-                    self.was_playing = bench.view.playing;
-                    bench.request(Request::Pause);
+                context.state.is_world_hidden ^= true;
+                if context.state.is_world_hidden {
+                    self.was_playing = context.view.playing;
+                    context.request(Request::Pause);
                 } else if self.was_playing {
-                    bench.request(Request::Play);
+                    context.request(Request::Play);
                 }
             }
         }

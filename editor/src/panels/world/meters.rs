@@ -1,24 +1,25 @@
 //! A game's instruments: rows of bars, the radar and the scoreboard.
 
 use eframe::egui::{
-    Align2, Color32, FontId, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align2, Color32, FontId, Frame, Margin, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo,
+    pos2, vec2,
 };
 use faunarium::internal::{Shown, words};
 
-use super::screen::{INSET, plate};
-use crate::panels::Bench;
-use crate::scores::Score;
+use crate::context::PanelContext;
+use crate::storage::Score;
 use crate::theme::{self, DARK};
 
+pub const INSET: f32 = 8.0;
 const RADAR: f32 = 68.0;
-const MOST_BARS: usize = 80;
+const MAX_BARS: usize = 80;
 /// Below this share a bar changes colour.
 const LOW: f32 = 0.25;
 
 pub fn show_bars(ui: &mut Ui, values: &[f64], most: f64, color: Color32) {
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::hover());
-    let pitch = (area.width() / values.len().clamp(1, MOST_BARS) as f32).min(12.0);
-    for (index, value) in values.iter().take(MOST_BARS).enumerate() {
+    let pitch = (area.width() / values.len().clamp(1, MAX_BARS) as f32).min(12.0);
+    for (index, value) in values.iter().take(MAX_BARS).enumerate() {
         let bar =
             Rect::from_min_size(area.min + Vec2::X * pitch * index as f32, vec2(pitch * 0.72, area.height()));
         let share = if most > 0.0 { (value / most).clamp(0.0, 1.0) as f32 } else { 0.0 };
@@ -45,7 +46,7 @@ pub fn show_radar(ui: &Ui, screen: Rect, all: &[Shown]) {
     )
     .widget_info(|| WidgetInfo::labeled(Role::Image, true, "Radar"));
     let faint = Stroke::new(1.0, Color32::from_white_alpha(36));
-    painter.circle(middle, radius + 2.0, plate().fill, faint);
+    painter.circle(middle, radius + 2.0, backing().fill, faint);
     painter.circle_stroke(middle, radius / 2.0, faint);
     painter.vline(middle.x, middle.y - radius..=middle.y, faint);
     let turning = glam::DVec2::from_angle(-std::f64::consts::FRAC_PI_2 - facing);
@@ -64,9 +65,9 @@ pub fn show_radar(ui: &Ui, screen: Rect, all: &[Shown]) {
 }
 
 /// It hangs from `top`.
-pub fn show_scores(ui: &Ui, top: Pos2, bench: &mut Bench<'_>) {
+pub fn show_scores(ui: &Ui, top: Pos2, context: &mut PanelContext<'_>) {
     const ROW: f32 = 19.0;
-    let view = bench.view;
+    let view = context.view;
     let Some(new) =
         view.shown.iter().find_map(|shown| if let Shown::Scores { new } = *shown { Some(new) } else { None })
     else {
@@ -76,8 +77,8 @@ pub fn show_scores(ui: &Ui, top: Pos2, bench: &mut Bench<'_>) {
     // A score that is still changing is no result.
     new.filter(|_| !view.playing)
         .into_iter()
-        .for_each(|score| bench.desk.scores.enter(&view.model.name, score));
-    let best = bench.desk.scores.of(&view.model.name);
+        .for_each(|score| context.state.scores.enter(&view.model.name, score));
+    let best = context.state.scores.of(&view.model.name);
     if best.is_empty() {
         return;
     }
@@ -87,7 +88,7 @@ pub fn show_scores(ui: &Ui, top: Pos2, bench: &mut Bench<'_>) {
         WidgetInfo::labeled(Role::Label, true, format!("Best scores: {}", points.join(", ")))
     });
     let (painter, font) = (ui.painter(), FontId::proportional(13.5));
-    painter.rect_filled(area, 10.0, plate().fill);
+    painter.rect_filled(area, 10.0, backing().fill);
     painter.text(
         pos2(area.center().x, area.top() + 8.0),
         Align2::CENTER_TOP,
@@ -103,4 +104,12 @@ pub fn show_scores(ui: &Ui, top: Pos2, bench: &mut Bench<'_>) {
         painter.text(pos2(area.left() + 22.0, y), Align2::LEFT_TOP, rank, font.clone(), ink);
         painter.text(pos2(area.right() - 22.0, y), Align2::RIGHT_TOP, points, font.clone(), ink);
     }
+}
+
+/// Dark in either theme, since it lies on the world.
+pub fn backing() -> Frame {
+    Frame::new()
+        .fill(DARK.backdrop.gamma_multiply(0.82))
+        .corner_radius(theme::RADIUS)
+        .inner_margin(Margin::symmetric(10, 7))
 }

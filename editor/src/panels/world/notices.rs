@@ -4,14 +4,12 @@ use eframe::egui::{
     Align, Color32, Frame, Label, Layout, Margin, ProgressBar, Rect, RichText, ScrollArea, Ui, UiBuilder,
 };
 
-use crate::panels::Bench;
-use crate::project::{Action, Departure};
-use crate::simulation::Request;
+use crate::context::{Action, Departure, PanelContext, Request};
 use crate::theme;
 use crate::widgets::report_text;
 
-pub fn show(ui: &mut Ui, screen: Rect, bench: &mut Bench<'_>) {
-    let (view, palette) = (bench.view, theme::of(ui));
+pub fn show(ui: &mut Ui, screen: Rect, context: &mut PanelContext<'_>) {
+    let (view, palette) = (context.view, theme::of(ui));
     let restart = Action::Leave(Departure::Restart { seed: view.seed });
     // A game says in its own way that it is over.
     let has_banner =
@@ -24,7 +22,7 @@ pub fn show(ui: &mut Ui, screen: Rect, bench: &mut Bench<'_>) {
     } else if let Some(progress) = view.export_progress {
         card(ui, screen, palette.accent, |ui| {
             ui.add(ProgressBar::new(progress).text("Drawing the animation"));
-            ui.button("Cancel the export").clicked().then(|| bench.request(Request::CancelExport));
+            ui.button("Cancel the export").clicked().then(|| context.request(Request::CancelExport));
         });
     } else if let Some(error) = view.error() {
         let needs_restart = view.reload_error.is_some() && error.to_string().contains("or restart");
@@ -37,8 +35,8 @@ pub fn show(ui: &mut Ui, screen: Rect, bench: &mut Bench<'_>) {
         card(ui, screen, if needs_restart { palette.warning } else { palette.error }, |ui| {
             ui.label(RichText::new(title).size(14.5).strong());
             if needs_restart {
-                return bench.actions.extend(ui.button("Restart now").clicked().then_some(restart));
-            } else if bench.desk.code_shows_error.contains(&true) {
+                return context.actions.extend(ui.button("Restart now").clicked().then_some(restart));
+            } else if context.state.code_shows_error.contains(&true) {
                 return;
             }
             let report = ui.painter().layout_job(report_text(ui, &error.to_string()));
@@ -49,7 +47,7 @@ pub fn show(ui: &mut Ui, screen: Rect, bench: &mut Bench<'_>) {
                 .auto_shrink([false, true])
                 .show(ui, |ui| ui.add(Label::new(report).selectable(true)));
             ui.horizontal(|ui| {
-                bench.actions.extend(
+                context.actions.extend(
                     (error.location().is_some() && ui.button("Show the line").clicked())
                         .then_some(Action::ShowError),
                 );
@@ -59,7 +57,7 @@ pub fn show(ui: &mut Ui, screen: Rect, bench: &mut Bench<'_>) {
     } else if let Some(reason) = view.stopped.as_ref().filter(|_| !has_banner) {
         card(ui, screen, palette.warning, |ui| {
             ui.label(format!("The run has ended: {reason}"));
-            bench.actions.extend(ui.button("Run it again").clicked().then_some(restart));
+            context.actions.extend(ui.button("Run it again").clicked().then_some(restart));
         });
     }
 }

@@ -3,18 +3,16 @@
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use faunarium::internal::{Setting, SpaceKind, Tiling};
 
-use crate::panels::Bench;
-use crate::simulation::{Card, View};
-use crate::view2d::Viewport;
+use crate::context::{AgentDetails, PanelContext, View, Viewport};
 
 /// A field, gene or parameter with one of these names is drawn as the agent's sight.
 const SIGHT_NAMES: [&str; 4] = ["sight", "vision", "radius", "range"];
-pub const MOST_RINGS: usize = 2000;
+pub const MAX_RINGS: usize = 2000;
 const SHADOW: Color32 = Color32::from_black_alpha(170);
 
-pub fn paint_under(painter: &Painter, viewport: Viewport, bench: &Bench<'_>, progress: f32) {
-    let (view, scene) = (bench.view, &bench.view.frame.scene);
-    if bench.desk.interest.selection.is_empty() {
+pub fn paint_under(painter: &Painter, viewport: Viewport, context: &PanelContext<'_>, progress: f32) {
+    let (view, scene) = (context.view, &context.view.frame.scene);
+    if context.state.query.selection.is_empty() {
         return;
     }
     for trail in &view.inspection.trails {
@@ -30,12 +28,12 @@ pub fn paint_under(painter: &Painter, viewport: Viewport, bench: &Bench<'_>, pro
             );
         }
     }
-    let seer = view
+    let sighted = view
         .inspection
-        .card
+        .agent
         .as_ref()
-        .and_then(|card| Some((sight(view, card)?, view.frame.index_of(card.id)?)));
-    if let Some((radius, index)) = seer {
+        .and_then(|agent| Some((sight_radius(view, agent)?, view.frame.index_of(agent.id)?)));
+    if let Some((radius, index)) = sighted {
         let centre = view.frame.instances[index].place(progress);
         let corners =
             reach(view, radius as f32).into_iter().map(|way| viewport.to_screen(centre + way)).collect();
@@ -61,13 +59,13 @@ pub fn paint_ring(painter: &Painter, centre: Pos2, width: f32) {
     painter.circle_stroke(centre, radius, (1.75, Color32::WHITE));
 }
 
-pub fn paint_over(painter: &Painter, viewport: Viewport, bench: &Bench<'_>, progress: f32) {
-    let frame = &bench.view.frame;
-    for index in bench.desk.interest.selection.iter().take(MOST_RINGS).filter_map(|&id| frame.index_of(id)) {
+pub fn paint_over(painter: &Painter, viewport: Viewport, context: &PanelContext<'_>, progress: f32) {
+    let frame = &context.view.frame;
+    for index in context.state.query.selection.iter().take(MAX_RINGS).filter_map(|&id| frame.index_of(id)) {
         let centre = viewport.to_screen(frame.instances[index].place(progress));
         paint_ring(painter, centre, frame.scene.sprites[index].size * viewport.camera.scale);
     }
-    if let Some(cell) = bench.desk.interest.cell {
+    if let Some(cell) = context.state.query.cell {
         let (scene, half) = (&frame.scene, frame.scene.cell_size / 2.0);
         let centre = Pos2::from(scene.projection.point(scene.projection.cell_place(cell)));
         let ways = if scene.space == SpaceKind::Hex {
@@ -81,16 +79,16 @@ pub fn paint_over(painter: &Painter, viewport: Viewport, bench: &Bench<'_>, prog
     }
 }
 
-pub fn sight(view: &View, card: &Card) -> Option<f64> {
+pub fn sight_radius(view: &View, agent: &AgentDetails) -> Option<f64> {
     let blueprint = &view.model.blueprint;
-    let species = &blueprint.species[card.species];
+    let species = &blueprint.species[agent.species];
     let named = |name: &&str| {
-        let own = species.layout.position(name).map(|index| card.values[index].clone());
+        let own = species.layout.position(name).map(|index| agent.values[index].clone());
         let shared = species
             .params
             .iter()
             .position(|param| param.name == *name)
-            .map(|index| Setting::Species(card.species, index));
+            .map(|index| Setting::Species(agent.species, index));
         let setting =
             shared.or(blueprint.params.iter().position(|param| param.name == *name).map(Setting::World));
         own.or(setting.map(|setting| view.settings.get(setting)))?.number()

@@ -1,13 +1,11 @@
 //! The row above the world: the tools, the options of the one in hand, and the camera's buttons.
 
 use eframe::egui::{Align, DragValue, Frame, Key, Layout, Margin, Ui};
-
 use faunarium::internal::CameraKind;
 
 use super::tools::Tools;
-use crate::panels::Bench;
-use crate::project::Tool;
-use crate::widgets::{Control, Icon, picker, take_shortcut};
+use crate::context::{PanelContext, Tool};
+use crate::widgets::{Control, Icon, picker, species_picker, take_shortcut};
 
 const TOOLS: [(Tool, Control); 5] = [
     (Tool::Select, Control::new("Select", Icon::Pointer).key(Key::Num1)),
@@ -23,86 +21,86 @@ const FOLLOW: Control = Control::new("Follow the selection", Icon::Follow).key(K
 const ZOOM_PER_PRESS: f32 = 1.5;
 
 /// What the camera's buttons ask for.
-pub enum Framing {
+pub enum CameraRequest {
     Fit,
     Zoom(f32),
 }
 
-pub fn show(ui: &mut Ui, bench: &mut Bench<'_>, tools: &mut Tools) -> Option<Framing> {
-    let mut framing = None;
+pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, tools: &mut Tools) -> Option<CameraRequest> {
+    let mut request = None;
     Frame::new().inner_margin(Margin::symmetric(8, 5)).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (tool, control) in TOOLS {
                 let is_of_use = tool != Tool::Paint
-                    || !(bench.view.frame.scene.layers.is_empty() || bench.desk.is_deep(bench.view));
-                if ui.add_enabled_ui(is_of_use, |ui| control.on(bench.desk.tool == tool).show(ui)).inner {
-                    bench.desk.tool = tool;
+                    || !(context.view.frame.scene.layers.is_empty() || context.state.shows_3d(context.view));
+                if ui.add_enabled_ui(is_of_use, |ui| control.on(context.state.tool == tool).show(ui)).inner {
+                    context.state.tool = tool;
                 }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                framing = show_camera_buttons(ui, bench);
+                request = show_camera_buttons(ui, context);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.set_clip_rect(ui.max_rect().expand2([0.0, 4.0].into()).intersect(ui.clip_rect()));
                     ui.add_space(8.0);
                     ui.spacing_mut().item_spacing.x = 5.0;
-                    show_options(ui, bench, tools);
+                    show_options(ui, context, tools);
                 });
             });
         });
     });
     ui.add_space(-ui.spacing().item_spacing.y);
-    framing
+    request
 }
 
 /// Laid out from the right.
-fn show_camera_buttons(ui: &mut Ui, bench: &mut Bench<'_>) -> Option<Framing> {
-    let mut framing = None;
-    let can_follow = !bench.desk.interest.selection.is_empty();
-    bench.desk.follows_selection ^= ui
-        .add_enabled_ui(can_follow, |ui| FOLLOW.on(can_follow && bench.desk.follows_selection).show(ui))
+fn show_camera_buttons(ui: &mut Ui, context: &mut PanelContext<'_>) -> Option<CameraRequest> {
+    let mut request = None;
+    let can_follow = !context.state.query.selection.is_empty();
+    context.state.follows_selection ^= ui
+        .add_enabled_ui(can_follow, |ui| FOLLOW.on(can_follow && context.state.follows_selection).show(ui))
         .inner;
     if FIT.show(ui) {
-        bench.desk.follows_selection = false;
-        framing = Some(Framing::Fit);
+        context.state.follows_selection = false;
+        request = Some(CameraRequest::Fit);
     }
     for (control, factor) in [(ZOOM_IN, ZOOM_PER_PRESS), (ZOOM_OUT, 1.0 / ZOOM_PER_PRESS)] {
-        framing = control.show(ui).then_some(Framing::Zoom(factor)).or(framing);
+        request = control.show(ui).then_some(CameraRequest::Zoom(factor)).or(request);
     }
-    let blueprint = &bench.view.model.blueprint;
+    let blueprint = &context.view.model.blueprint;
     if blueprint.geometry.dimensions() == 3 {
         let kinds = &[CameraKind::Chase, CameraKind::Orbit, CameraKind::Free, CameraKind::Above]
             [..4 - usize::from(blueprint.landscape.is_some())];
-        let mut kind = bench.desk.camera(bench.view);
+        let mut kind = context.state.camera(context.view);
         let mut is_changed =
             picker(ui, "Camera (key: C)", &mut kind, kinds.iter().map(|&kind| (kind, format!("{kind:?}"))));
         if take_shortcut(ui, eframe::egui::KeyboardShortcut::new(Default::default(), Key::C), false) {
             (kind, is_changed) = (kinds[(kind as usize + 1) % kinds.len()], true);
         }
         if is_changed {
-            bench.desk.camera = Some(kind);
-            bench.desk.follows_selection = kind != CameraKind::Free && can_follow;
+            context.state.camera = Some(kind);
+            context.state.follows_selection = kind != CameraKind::Free && can_follow;
         }
     }
-    framing
+    request
 }
 
-fn show_options(ui: &mut Ui, bench: &mut Bench<'_>, tools: &mut Tools) {
+fn show_options(ui: &mut Ui, context: &mut PanelContext<'_>, tools: &mut Tools) {
     let advice = |ui: &mut Ui, text: &str| {
         drop(ui.add(eframe::egui::Label::new(eframe::egui::RichText::new(text).small().weak()).truncate()))
     };
-    match bench.desk.tool {
-        Tool::Select if bench.desk.is_deep(bench.view) => {
+    match context.state.tool {
+        Tool::Select if context.state.shows_3d(context.view) => {
             return advice(ui, "Click to inspect, drag to look around");
         }
         Tool::Select => return advice(ui, "Click to inspect, drag to pan, Shift-drag to select many"),
         Tool::Move => return advice(ui, "Drag an organism, or the selection, to another place"),
         Tool::Erase => {}
         Tool::Spawn => {
-            bench.pick_species(ui, "Species to spawn");
-            if !bench.desk.genomes.is_empty() {
-                let kept = bench
-                    .desk
+            species_picker(ui, context, "Species to spawn");
+            if !context.state.genomes.is_empty() {
+                let kept = context
+                    .state
                     .genomes
                     .iter()
                     .enumerate()
@@ -110,13 +108,13 @@ fn show_options(ui: &mut Ui, bench: &mut Bench<'_>, tools: &mut Tools) {
                 picker(
                     ui,
                     "Genome to spawn",
-                    &mut bench.desk.genome,
+                    &mut context.state.genome,
                     [(None, "standard".to_owned())].into_iter().chain(kept),
                 );
             }
         }
         Tool::Paint => {
-            let layers = &bench.view.frame.scene.layers;
+            let layers = &context.view.frame.scene.layers;
             tools.layer = tools.layer.min(layers.len().saturating_sub(1));
             if picker(
                 ui,

@@ -7,13 +7,12 @@ use faunarium::Command;
 use faunarium::internal::{Click, Scene, SpaceKind, Sprite, flow};
 
 use super::gestures::{paint_brush, pick_into_selection, select_all, selection_box, spawn_commands};
-use crate::panels::Bench;
-use crate::project::{Change, Tool};
-use crate::view2d::Viewport;
+use crate::context::{Change, PanelContext, Tool, Viewport};
+use crate::widgets::caption;
 
 /// Points around the pointer within which even a speck is picked.
 pub const REACH: f32 = 7.0;
-const MOST_PAINTED: f32 = 200.0;
+const MAX_PAINTED: f32 = 200.0;
 
 pub struct Tools {
     /// In cells, or in a continuous world, in bodies.
@@ -49,15 +48,21 @@ fn pick(scene: &Scene, viewport: Viewport, at: Pos2) -> Option<&Sprite> {
 }
 
 impl Tools {
-    pub fn pans_by_dragging(&self, ui: &Ui, bench: &Bench<'_>) -> bool {
-        match bench.desk.tool {
+    pub fn pans_by_dragging(&self, ui: &Ui, context: &PanelContext<'_>) -> bool {
+        match context.state.tool {
             Tool::Select => !ui.input(|input| input.modifiers.shift),
             Tool::Move => self.stroke.as_ref().is_some_and(|stroke| stroke.held.is_empty()),
             _ => false,
         }
     }
 
-    pub fn work(&mut self, ui: &Ui, response: &Response, viewport: Viewport, bench: &mut Bench<'_>) {
+    pub fn handle_pointer(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        viewport: Viewport,
+        context: &mut PanelContext<'_>,
+    ) {
         let pointer = response
             .interact_pointer_pos()
             .or(response.hover_pos())
@@ -66,10 +71,10 @@ impl Tools {
             && ui.input(|input| input.pointer.primary_down()))
             || response.clicked();
         let mut opens_menu = response.secondary_clicked();
-        match (bench.desk.tool, pointer) {
-            (Tool::Select, Some(at)) => opens_menu |= select(ui, response, viewport, at, bench),
-            (Tool::Move, Some(at)) if is_pressed => self.drag(viewport, at, bench),
-            (Tool::Move, Some(at)) if pick(&bench.view.frame.scene, viewport, at).is_some() => {
+        match (context.state.tool, pointer) {
+            (Tool::Select, Some(at)) => opens_menu |= select(ui, response, viewport, at, context),
+            (Tool::Move, Some(at)) if is_pressed => self.drag(viewport, at, context),
+            (Tool::Move, Some(at)) if pick(&context.view.frame.scene, viewport, at).is_some() => {
                 ui.ctx().set_cursor_icon(CursorIcon::Grab)
             }
             (Tool::Spawn | Tool::Erase | Tool::Paint, Some(at)) => {
@@ -77,9 +82,9 @@ impl Tools {
                     ui,
                     viewport.screen,
                     viewport.to_screen(at),
-                    (self.radius(bench) * viewport.camera.scale).max(REACH),
+                    (self.radius(context) * viewport.camera.scale).max(REACH),
                 );
-                is_pressed.then(|| self.brush(viewport, at, bench));
+                is_pressed.then(|| self.brush(viewport, at, context));
             }
             _ => {}
         }
@@ -87,29 +92,29 @@ impl Tools {
             self.stroke = None;
         }
         if opens_menu {
-            self.menu_place = pointer.and_then(|at| bench.view.frame.scene.projection.place(at.into()));
+            self.menu_place = pointer.and_then(|at| context.view.frame.scene.projection.place(at.into()));
         }
-        self.show_menu(response, opens_menu && self.menu_place.is_some(), bench);
+        self.show_menu(response, opens_menu && self.menu_place.is_some(), context);
     }
 
     /// The width of a cell, or of a body, in the world.
-    fn grain(bench: &Bench<'_>) -> f32 {
-        let scene = &bench.view.frame.scene;
-        let body = bench.species().and_then(|id| scene.species.get(id)).map_or(1.0, |look| look.size);
-        match (scene.space, bench.desk.tool) {
+    fn grain(context: &PanelContext<'_>) -> f32 {
+        let scene = &context.view.frame.scene;
+        let body = context.species().and_then(|id| scene.species.get(id)).map_or(1.0, |look| look.size);
+        match (scene.space, context.state.tool) {
             (SpaceKind::Grid | SpaceKind::Hex, _) => 1.0,
-            (_, Tool::Paint) => scene.cell_size.max(scene.extent[0].max(scene.extent[1]) / MOST_PAINTED),
+            (_, Tool::Paint) => scene.cell_size.max(scene.extent[0].max(scene.extent[1]) / MAX_PAINTED),
             _ => body.max(1e-6),
         }
     }
 
-    fn radius(&self, bench: &Bench<'_>) -> f32 {
-        self.brush as f32 * Self::grain(bench) / 2.0
+    fn radius(&self, context: &PanelContext<'_>) -> f32 {
+        self.brush as f32 * Self::grain(context) / 2.0
     }
 
-    fn brush(&mut self, viewport: Viewport, to: Pos2, bench: &mut Bench<'_>) {
+    fn brush(&mut self, viewport: Viewport, to: Pos2, context: &mut PanelContext<'_>) {
         let (scene, tool, grain, radius) =
-            (&bench.view.frame.scene, bench.desk.tool, Self::grain(bench), self.radius(bench));
+            (&context.view.frame.scene, context.state.tool, Self::grain(context), self.radius(context));
         let stroke =
             self.stroke.get_or_insert_with(|| Stroke { last: to, done: HashSet::new(), held: Vec::new() });
         let from = std::mem::replace(&mut stroke.last, to);
@@ -166,28 +171,28 @@ impl Tools {
                         })
                         .collect(),
                 ),
-                None => spawn_commands(bench, places).filter(|_| tool == Tool::Spawn).unwrap_or_default(),
+                None => spawn_commands(context, places).filter(|_| tool == Tool::Spawn).unwrap_or_default(),
             }
         };
         if !commands.is_empty() {
-            bench.edit(label, Change::World(commands));
+            context.edit(label, Change::World(commands));
         }
     }
 
-    fn drag(&mut self, viewport: Viewport, at: Pos2, bench: &mut Bench<'_>) {
-        let frame = &bench.view.frame;
+    fn drag(&mut self, viewport: Viewport, at: Pos2, context: &mut PanelContext<'_>) {
+        let frame = &context.view.frame;
         let stroke = self.stroke.get_or_insert_with(|| {
             let picked = pick(&frame.scene, viewport, at).map(|sprite| sprite.id);
-            if let Some(id) = picked.filter(|id| !bench.desk.interest.selection.contains(id)) {
-                bench.desk.select(vec![id]);
+            if let Some(id) = picked.filter(|id| !context.state.query.selection.contains(id)) {
+                context.state.select(vec![id]);
             }
-            let selected = bench.desk.interest.selection.iter().filter(|_| picked.is_some());
+            let selected = context.state.query.selection.iter().filter(|_| picked.is_some());
             let held =
                 selected.filter_map(|&id| Some((id, Pos2::from(frame.sprite(id)?.position) - at))).collect();
             Stroke { last: at, done: HashSet::new(), held }
         });
         // One move at a time, or a slow tick would leave a queue of them.
-        if stroke.last == at || !bench.is_caught_up {
+        if stroke.last == at || !context.is_caught_up {
             return;
         }
         stroke.last = at;
@@ -199,25 +204,25 @@ impl Tools {
         };
         let commands: Vec<Command> = stroke.held.iter().filter_map(command).collect();
         if !commands.is_empty() {
-            bench.edit("Move", Change::World(commands));
+            context.edit("Move", Change::World(commands));
         }
     }
 
-    fn show_menu(&self, response: &Response, opens: bool, bench: &mut Bench<'_>) {
+    fn show_menu(&self, response: &Response, opens: bool, context: &mut PanelContext<'_>) {
         let open = opens.then_some(SetOpenCommand::Bool(true));
         Popup::context_menu(response).id(Id::unique("add here")).open_memory(open).show(|ui| {
-            crate::widgets::caption(ui, "Add here");
-            let scene = &bench.view.frame.scene;
+            caption(ui, "Add here");
+            let scene = &context.view.frame.scene;
             ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
                 for (id, look) in scene.species.iter().enumerate() {
                     let row = ui.horizontal(|ui| {
                         (
-                            bench.desk.pictures.portrait(ui, scene, id, 22.0),
+                            context.state.textures.portrait(ui, scene, id, 22.0),
                             ui.button(format!("Add {}", look.name)),
                         )
                     });
                     if row.inner.1.clicked() {
-                        bench.edit(
+                        context.edit(
                             format!("Spawn {}", look.name),
                             Change::World(vec![Command::Spawn {
                                 species: look.name.clone(),
@@ -232,11 +237,17 @@ impl Tools {
 }
 
 /// Says whether the click asks for the menu of species.
-fn select(ui: &Ui, response: &Response, viewport: Viewport, at: Pos2, bench: &mut Bench<'_>) -> bool {
-    let scene = &bench.view.frame.scene;
+fn select(
+    ui: &Ui,
+    response: &Response,
+    viewport: Viewport,
+    at: Pos2,
+    context: &mut PanelContext<'_>,
+) -> bool {
+    let scene = &context.view.frame.scene;
     if let Some(area) = selection_box(ui, response, viewport.to_screen(at)) {
         select_all(
-            bench,
+            context,
             scene.sprites.iter().filter(|sprite| area.contains(viewport.to_screen(sprite.position))),
         );
     }
@@ -244,9 +255,9 @@ fn select(ui: &Ui, response: &Response, viewport: Viewport, at: Pos2, bench: &mu
         return false;
     }
     let picked = pick(scene, viewport, at);
-    pick_into_selection(ui, bench, picked);
+    pick_into_selection(ui, context, picked);
     let has_cells = !scene.layers.is_empty() || matches!(scene.space, SpaceKind::Grid | SpaceKind::Hex);
-    bench.desk.interest.cell =
-        scene.projection.cell(at.into()).filter(|_| has_cells && bench.desk.interest.selection.is_empty());
-    picked.is_none() && bench.view.model.wishes.click == Click::Spawn
+    context.state.query.cell =
+        scene.projection.cell(at.into()).filter(|_| has_cells && context.state.query.selection.is_empty());
+    picked.is_none() && context.view.model.window.click == Click::Spawn
 }

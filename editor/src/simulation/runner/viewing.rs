@@ -3,45 +3,33 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Runner;
-use crate::simulation::inspection::Inspection;
-use crate::simulation::view::ModelView;
-use crate::simulation::{FamilyTree, Frame, Interest, Plotted, Speed, View, genes};
+use super::state::Runner;
+use crate::context::{FamilyTree, PlotData, View, ViewQuery};
+use crate::gpu::RenderFrame;
+use crate::simulation::family::family_tree;
+use crate::simulation::genes;
+use crate::simulation::inspection::inspect;
 
 /// A tree that is redrawn more often only flickers.
-const FAMILY_REST: Duration = Duration::from_millis(500);
+const FAMILY_INTERVAL: Duration = Duration::from_millis(500);
 const LOG_LINES: u64 = 1000;
 
 impl Runner {
-    pub(super) fn renew_model(&mut self) {
-        let model = ModelView::of(&mut self.session);
-        if let Some(speed) = model.wishes.speed.filter(|_| model.wishes.speed != self.model.wishes.speed) {
-            self.pace.speed = Speed::at(speed);
-        }
-        if model.wishes.pause_at != self.model.wishes.pause_at {
-            self.pause_at = model.wishes.pause_at;
-        }
-        self.model = Arc::new(model);
-        (self.metric_names, self.averaged_genes) =
-            (self.session.metric_names(), genes::averaged(&self.session));
-    }
-
-    pub(super) fn look(&mut self, interest: Interest) {
-        self.is_frame_stale |= interest.color_by != self.interest.color_by;
-        self.trails.follow(&self.session, &interest.selection);
-        (self.interest, self.family) = (interest, None);
+    pub(super) fn set_query(&mut self, query: ViewQuery) {
+        self.is_frame_stale |= query.color_by != self.query.color_by;
+        self.trails.follow(&self.session, &query.selection);
+        (self.query, self.family) = (query, None);
     }
 
     pub fn view(&mut self) -> View {
         if !Arc::ptr_eq(&self.model.blueprint, self.session.blueprint()) {
-            self.renew_model();
+            self.refresh_model();
         }
         let (frame, family, shown) = (self.frame(), self.family(), self.session.display());
         let (session, playing) = (&self.session, self.is_playing());
-        let (journal, ticks) =
-            (session.journal(), self.history.range(session.tick(), self.interest.plot_span));
+        let (journal, ticks) = (session.journal(), self.history.range(session.tick(), self.query.plot_span));
         let gene_names = self.averaged_genes.iter().map(|gene| gene.0.as_str());
-        let prefix = self.interest.genes.as_ref().map(|species| format!("{species}."));
+        let prefix = self.query.genes.as_ref().map(|species| format!("{species}."));
         let gene_names =
             gene_names.filter(|name| prefix.as_ref().is_some_and(|prefix| name.starts_with(prefix)));
         let mut marks: Vec<_> = session.timeline().marks().collect();
@@ -58,8 +46,8 @@ impl Runner {
             frame,
             viewing_error: self.look_error.clone().or(shown.as_ref().err().cloned()),
             shown: shown.unwrap_or_default(),
-            inspection: Inspection::of(session, &self.interest, &self.trails),
-            plots: Plotted {
+            inspection: inspect(session, &self.query, &self.trails),
+            plots: PlotData {
                 metrics: self.history.series(
                     self.metric_names.iter().map(String::as_str),
                     session.tick(),
@@ -69,7 +57,7 @@ impl Runner {
                 ticks,
             },
             genes: self
-                .interest
+                .query
                 .genes
                 .as_ref()
                 .map(|species| genes::summaries(session, species))
@@ -84,7 +72,7 @@ impl Runner {
             pause_at: self.pause_at,
             ticks_per_second: self.pace.ticks_per_second().filter(|_| playing),
             stopped: session.stopped().map(str::to_owned),
-            export_progress: self.filming.as_ref().map(|filming| filming.progress()),
+            export_progress: self.animation.as_ref().map(|animation| animation.progress()),
             is_profiling: self.profiled.is_some(),
             reload_error: self.reload_error.clone(),
             run_error: self.run_error.clone(),
@@ -93,12 +81,12 @@ impl Runner {
         }
     }
 
-    fn frame(&mut self) -> Arc<Frame> {
+    fn frame(&mut self) -> Arc<RenderFrame> {
         match self.frame.clone() {
             Some(frame) if !self.is_frame_stale => frame,
             before => {
                 let (frame, fault) =
-                    Frame::of(&mut self.session, self.interest.color_by.as_deref(), before.as_ref());
+                    RenderFrame::of(&mut self.session, self.query.color_by.as_deref(), before.as_ref());
                 (self.look_error, self.is_frame_stale) = (fault, false);
                 self.frame.insert(Arc::new(frame)).clone()
             }
@@ -106,10 +94,10 @@ impl Runner {
     }
 
     fn family(&mut self) -> Option<Arc<FamilyTree>> {
-        let ((species, most), lineage) = self.interest.family.as_ref().zip(self.session.lineage())?;
-        let is_fresh = |(made, _): &(Instant, _)| self.is_playing() && made.elapsed() < FAMILY_REST;
+        let ((species, most), lineage) = self.query.family.as_ref().zip(self.session.lineage())?;
+        let is_fresh = |(made, _): &(Instant, _)| self.is_playing() && made.elapsed() < FAMILY_INTERVAL;
         if !self.family.as_ref().is_some_and(is_fresh) {
-            let tree = FamilyTree::of(lineage, species, *most, &self.interest.selection, self.session.tick());
+            let tree = family_tree(lineage, species, *most, &self.query.selection, self.session.tick());
             self.family = Some((Instant::now(), Arc::new(tree)));
         }
         self.family.as_ref().map(|(_, tree)| tree.clone())

@@ -6,7 +6,7 @@ struct Frame {
     pixels: vec2f,
     pixels_per_unit: f32,
     pixels_per_point: f32,
-    // How far the glide between two ticks has come, from 0 to 1.
+    // How far the transition between two ticks has come, from 0 to 1.
     progress: f32,
     linear_target: u32,
     // Radians that the world is turned clockwise.

@@ -15,7 +15,7 @@ const SQUARE = 8u;
 @group(0) @binding(2) var smoothly: sampler;
 
 struct Instance {
-    // Each holds the value at the start of the glide, then at its end.
+    // Each holds the value at the start of the transition, then at its end.
     @location(0) position: vec4f,
     @location(1) angle: vec2f,
     @location(2) size: vec2f,

@@ -12,31 +12,34 @@ pub const TREE_MODELS: usize = TREE_KINDS.len() * TREE_VARIANTS;
 /// The angle from each branch to the next, which spreads them evenly.
 const GOLDEN_ANGLE: f32 = 2.4;
 
-struct Grower {
+struct TreeBuilder {
     model: Model,
-    lots: Stream,
+    random: Stream,
     girth: f32,
 }
 
 pub fn tree(number: usize) -> Model {
     let (kind, _, girth) = TREE_KINDS[number / TREE_VARIANTS];
-    let mut grower =
-        Grower { model: Model::default(), lots: Stream::from_seed(number as u64), girth: girth as f32 };
+    let mut builder = TreeBuilder {
+        model: Model::default(),
+        random: Stream::from_seed(number as u64),
+        girth: girth as f32,
+    };
     match kind {
-        "pine" => grower.conifer(),
-        "birch" => grower.broadleaf(0.24, 0.016, fixed(0.86, 0.84, 0.78)),
-        _ => grower.broadleaf(0.2, 0.042, fixed(0.38, 0.28, 0.2)),
+        "pine" => builder.conifer(),
+        "birch" => builder.broadleaf(0.24, 0.016, fixed(0.86, 0.84, 0.78)),
+        _ => builder.broadleaf(0.2, 0.042, fixed(0.38, 0.28, 0.2)),
     }
-    for vertex in &mut grower.model.vertices {
+    for vertex in &mut builder.model.vertices {
         vertex.position =
-            vertex.position.truncate().clamp_length_max(grower.girth).extend(vertex.position.z.min(1.0));
+            vertex.position.truncate().clamp_length_max(builder.girth).extend(vertex.position.z.min(1.0));
     }
-    grower.model
+    builder.model
 }
 
-impl Grower {
+impl TreeBuilder {
     fn between(&mut self, low: f32, high: f32) -> f32 {
-        self.lots.between(low.into(), high.into()) as f32
+        self.random.between(low.into(), high.into()) as f32
     }
 
     /// It reaches below the ground, for the sake of slopes.

@@ -12,7 +12,7 @@ fn oriented(way: vec3f, attitude: vec3f) -> vec3f {
     return vec3f(rotate(vec2f(pitched.x, banked.x), attitude.x), pitched.y);
 }
 
-fn posed(placed: Placed, vertex: Vertex) -> Vertex {
+fn posed(placed: ModelInstance, vertex: Vertex) -> Vertex {
     var out = vertex;
     let phase = placed.attitude_and_phase.w;
     if placed.motion == SWIM {
@@ -42,7 +42,7 @@ struct AgentVaryings {
 }
 
 @vertex
-fn agent_vertex(placed: Placed, vertex: Vertex) -> AgentVaryings {
+fn agent_vertex(placed: ModelInstance, vertex: Vertex) -> AgentVaryings {
     let out = posed(placed, vertex);
     let color = vertex.color.rgb * mix(vec3f(1.0), placed.color.rgb, vertex.color.a);
     let glow = select(0.25, 0.8, placed.motion == FLUTTER);
@@ -58,7 +58,7 @@ fn agent_fragment(in: AgentVaryings) -> @location(0) vec4f {
 }
 
 @vertex
-fn agent_shadow_vertex(placed: Placed, vertex: Vertex) -> @builtin(position) vec4f {
+fn agent_shadow_vertex(placed: ModelInstance, vertex: Vertex) -> @builtin(position) vec4f {
     return frame.to_shadow * vec4f(posed(placed, vertex).position, 1.0);
 }
 

@@ -22,7 +22,7 @@ struct TreeVaryings {
 }
 
 @vertex
-fn tree_vertex(placed: Placed, vertex: Vertex) -> TreeVaryings {
+fn tree_vertex(placed: ModelInstance, vertex: Vertex) -> TreeVaryings {
     let yaw = placed.attitude_and_phase.x;
     let place = placed.offset_and_size.xyz + placed.offset_and_size.w * vec3f(rotate(vertex.position.xy, yaw), vertex.position.z);
     let color = vertex.color.rgb * mix(vec3f(1.0), placed.color.rgb, vertex.color.a);
@@ -50,11 +50,11 @@ struct BillboardVaryings {
     @location(4) haze: vec4f,
 }
 
-fn middle(placed: Placed) -> vec3f {
+fn middle(placed: ModelInstance) -> vec3f {
     return placed.offset_and_size.xyz + vec3f(0.0, 0.0, placed.offset_and_size.w / 2.0);
 }
 
-fn billboard(placed: Placed, index: u32, towards: vec3f, to_clip: mat4x4f) -> BillboardVaryings {
+fn billboard(placed: ModelInstance, index: u32, towards: vec3f, to_clip: mat4x4f) -> BillboardVaryings {
     let corner = vec2f(f32((0x32u >> index) & 1u), f32((0x2Cu >> index) & 1u));
     let place = middle(placed) + facing(towards) * vec3f((corner * 2.0 - 1.0) * HALF_SIDE * placed.offset_and_size.w, 0.0);
     let view = vec2f(f32(placed.motion * VIEWS), clamp(asin(towards.z) / VIEW_STEP, 0.0, f32(VIEWS - 1u)));
@@ -62,7 +62,7 @@ fn billboard(placed: Placed, index: u32, towards: vec3f, to_clip: mat4x4f) -> Bi
 }
 
 @vertex
-fn billboard_vertex(@builtin(vertex_index) index: u32, placed: Placed) -> BillboardVaryings {
+fn billboard_vertex(@builtin(vertex_index) index: u32, placed: ModelInstance) -> BillboardVaryings {
     return billboard(placed, index, -normalize(middle(placed)), frame.to_clip);
 }
 
@@ -80,7 +80,7 @@ fn billboard_fragment(in: BillboardVaryings) -> @location(0) vec4f {
 }
 
 @vertex
-fn tree_shadow_vertex(@builtin(vertex_index) index: u32, placed: Placed) -> BillboardVaryings {
+fn tree_shadow_vertex(@builtin(vertex_index) index: u32, placed: ModelInstance) -> BillboardVaryings {
     return billboard(placed, index, frame.sun.xyz, frame.to_shadow);
 }
 
@@ -103,7 +103,7 @@ struct Captured {
 }
 
 @vertex
-fn capture_vertex(placed: Placed, vertex: Vertex) -> CaptureVaryings {
+fn capture_vertex(placed: ModelInstance, vertex: Vertex) -> CaptureVaryings {
     let elevation = placed.attitude_and_phase.y;
     let view = facing(vec3f(cos(elevation), 0.0, sin(elevation)));
     let seen = (vertex.position - vec3f(0.0, 0.0, 0.5)) * view;

@@ -1,0 +1,59 @@
+//! What a panel can ask for. Panels queue these, for the project and the window to carry out.
+
+use std::path::PathBuf;
+
+use faunarium::Command;
+use serde_json::Value as Json;
+
+use super::pane::Pane;
+use super::question::Question;
+use super::request::Request;
+
+pub enum Action {
+    Request(Request),
+    /// Something that undo takes back. All in one drag, with one label, go together.
+    Edit(String, Change),
+    Undo,
+    Redo,
+    Save,
+    NewSpecies(String),
+    NewRules,
+    OpenResults(PathBuf),
+    Reveal(Pane),
+    /// Opens the file and line that the present error names.
+    ShowError,
+    /// Saves the world as it is on the screen.
+    Screenshot,
+    Ask(Question),
+    Leave(Departure),
+    Note(String),
+    Problem(String),
+}
+
+pub enum Change {
+    World(Vec<Command>),
+    Console(String),
+    /// A parameter or a layer's rate: it is set in the running world, and in the scenario's text.
+    Setting {
+        path: String,
+        old: Json,
+        new: Json,
+    },
+    /// Values in the scenario's text, each set or removed.
+    Scenario(Vec<(Vec<String>, Option<Json>)>),
+}
+
+impl Change {
+    pub fn at(path: &[&str], value: Option<Json>) -> Self {
+        Self::Scenario(vec![(path.iter().map(|&key| key.to_owned()).collect(), value)])
+    }
+}
+
+/// Something that would lose unsaved work.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Departure {
+    Open(PathBuf),
+    Gallery,
+    Quit,
+    Restart { seed: u64 },
+}

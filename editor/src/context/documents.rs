@@ -1,0 +1,183 @@
+//! The texts of the model's files as the editor holds them, saved or not.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use faunarium::internal::{FileKind, ModelFile, Source, edited_yaml, read_yaml};
+use serde_json::Value as Json;
+
+use crate::storage::{read_text, write_text};
+
+pub struct Document {
+    pub file: ModelFile,
+    pub text: String,
+    /// The text as it was last read or written.
+    pub saved: String,
+    /// What someone else has written to the file while this text was unsaved.
+    pub conflict: Option<String>,
+}
+
+impl Document {
+    fn new(file: &ModelFile) -> Self {
+        let saved = file.path.as_deref().and_then(read_text).unwrap_or_else(|| file.source.text.clone());
+        Self { file: file.clone(), text: saved.clone(), saved, conflict: None }
+    }
+
+    /// It stays the same when a built-in file gives way to the user's copy.
+    pub fn key(&self) -> &Path {
+        &self.file.own_place
+    }
+
+    pub fn title(&self) -> String {
+        let name = self
+            .file
+            .path
+            .as_deref()
+            .filter(|_| self.file.kind == FileKind::Scenario)
+            .and_then(Path::file_name);
+        name.map_or(self.key().strip_prefix("species").unwrap_or(self.key()), Path::new).display().to_string()
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.text != self.saved
+    }
+
+    /// Takes a change that was made outside, unless that would lose one made here.
+    fn check_disk(&mut self) {
+        match self.file.path.as_deref().and_then(read_text) {
+            // An editor may have emptied it, to write it a moment later.
+            Some(theirs) if theirs == self.saved || theirs.trim().is_empty() => self.conflict = None,
+            Some(theirs) if self.is_unsaved() && theirs != self.text => self.conflict = Some(theirs),
+            Some(theirs) => (self.text, self.saved, self.conflict) = (theirs.clone(), theirs, None),
+            None => {}
+        }
+    }
+
+    pub fn settle_conflict(&mut self, keep_mine: bool) {
+        if let Some(theirs) = self.conflict.take() {
+            if !keep_mine {
+                self.text.clone_from(&theirs);
+            }
+            self.saved = theirs;
+        }
+    }
+
+    /// A built-in file is copied into `home`. A conflict is left to be settled, and nothing is written.
+    pub fn save(&mut self, home: &Path) -> Result<(), String> {
+        self.check_disk();
+        if self.conflict.is_none() && self.is_unsaved() {
+            let path = self.file.path.clone().unwrap_or_else(|| home.join(self.key()));
+            write_text(&path, &self.text)?;
+            (self.file.path, self.saved) = (Some(path), self.text.clone());
+        }
+        Ok(())
+    }
+}
+
+/// The scenario is first.
+pub struct Documents {
+    pub all: Vec<Document>,
+    /// The scenario's text when it was last read as a tree, and that tree.
+    parsed: (String, Arc<Result<Json, String>>),
+}
+
+impl Documents {
+    pub fn new(files: &[ModelFile]) -> Self {
+        let mut documents = Self { all: Vec::new(), parsed: (String::new(), Arc::new(Ok(Json::Null))) };
+        documents.follow(files);
+        documents
+    }
+
+    /// Takes the files that the running model uses. One that it no longer does stays while it is unsaved.
+    pub fn follow(&mut self, files: &[ModelFile]) {
+        let mut old = std::mem::take(&mut self.all);
+        for file in files.iter().filter(|file| file.kind != FileKind::Asset) {
+            let known = old
+                .iter()
+                .position(|document| document.key() == file.own_place)
+                .map(|index| old.remove(index));
+            // After a rewind the model names the files of that time, but today's are the ones to edit.
+            let is_current = |known: &Document| file.path.is_none() || known.file.path == file.path;
+            self.all.push(match known {
+                Some(known) if is_current(&known) => known,
+                Some(known) if known.is_unsaved() && file.kind != FileKind::Scenario => {
+                    Document { text: known.text, ..Document::new(file) }
+                }
+                _ => Document::new(file),
+            });
+        }
+        self.all.extend(old.into_iter().filter(|document| {
+            document.is_unsaved() || document.file.kind == FileKind::Data && document.file.path.is_some()
+        }));
+    }
+
+    /// The document for a file that an error names. One that failed to join the model is opened from disk.
+    pub fn named(&mut self, name: &str) -> Option<PathBuf> {
+        let path = std::path::absolute(name).ok();
+        if !self.all.iter().any(|document| document.is_named(name)) && Path::new(name).is_file() {
+            let source = Source { name: name.to_owned(), text: String::new() };
+            self.all.push(Document::new(&ModelFile {
+                kind: FileKind::Module,
+                source,
+                path,
+                own_place: name.into(),
+            }));
+        }
+        self.all.iter().find(|document| document.is_named(name)).map(|document| document.key().to_owned())
+    }
+
+    pub fn check_disk(&mut self) {
+        self.all.iter_mut().for_each(Document::check_disk);
+    }
+
+    pub fn unsaved(&self) -> impl Iterator<Item = &Document> {
+        self.all.iter().filter(|document| document.is_unsaved())
+    }
+
+    pub fn scenario(&self) -> &Document {
+        &self.all[0]
+    }
+
+    pub fn scenario_mut(&mut self) -> &mut Document {
+        &mut self.all[0]
+    }
+
+    /// The scenario's folder, if it has one on disk.
+    pub fn home(&self) -> Option<&Path> {
+        self.scenario().file.path.as_deref()?.parent()
+    }
+
+    fn source(&self) -> Source {
+        Source { name: self.scenario().file.source.name.clone(), text: self.scenario().text.clone() }
+    }
+
+    /// What the scenario's text holds, or why it cannot be read.
+    pub fn tree(&mut self) -> Arc<Result<Json, String>> {
+        if self.parsed.0 != self.scenario().text {
+            self.parsed = (
+                self.scenario().text.clone(),
+                Arc::new(read_yaml(&self.source()).map_err(|error| error.to_string())),
+            );
+        }
+        self.parsed.1.clone()
+    }
+
+    /// The scenario's text with these values set, or with none, removed.
+    pub fn edited(&self, edits: &[(Vec<String>, Option<Json>)]) -> Result<String, String> {
+        let mut source = self.source();
+        for (path, value) in edits {
+            let path: Vec<&str> = path.iter().map(String::as_str).collect();
+            source.text =
+                edited_yaml(&source, &path, value.as_ref()).map_err(|error| error.message().to_owned())?;
+        }
+        Ok(source.text)
+    }
+}
+
+impl Document {
+    /// Whether this is the file that a message calls `name`.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.file.source.name == name
+            || (self.file.path.is_some() && self.file.path == std::path::absolute(name).ok())
+    }
+}

@@ -1,0 +1,65 @@
+//! What a panel can have the user asked.
+
+use std::path::Path;
+
+use faunarium::internal::Template;
+
+use super::request::Export;
+
+pub enum Question {
+    Path(PathPurpose),
+    NewSpecies,
+    Animation,
+    Shortcuts,
+}
+
+/// What a path is asked for.
+#[derive(Clone, PartialEq)]
+pub enum PathPurpose {
+    Open,
+    NewModel(Template),
+    OwnCopy,
+    Export(Export),
+    /// Contents that are ready, with the dialog's title and the end of a name for them.
+    Write {
+        title: &'static str,
+        ending: String,
+        contents: Vec<u8>,
+    },
+    LoadGenome,
+    Results,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PathKind {
+    /// With the endings of the files that are offered.
+    Existing(&'static [&'static str]),
+    NewFile,
+    NewFolder,
+}
+
+impl PathPurpose {
+    /// The dialog's title, and its button.
+    pub fn words(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::Open => ("Open a scenario, its folder, or a saved run", "Open"),
+            Self::NewModel(_) => ("Make a new model in this folder", "Create"),
+            Self::OwnCopy => ("Save your own copy of the model in this folder", "Save the copy"),
+            Self::Export(Export::Run) => ("Save the run, to resume or replay it", "Write"),
+            Self::Export(_) => ("Export", "Write"),
+            Self::Write { title, .. } => (title, "Write"),
+            Self::Results => ("Open a folder of results", "Open"),
+            Self::LoadGenome => ("Load a genome", "Load"),
+        }
+    }
+
+    pub fn kind(&self) -> PathKind {
+        match self {
+            Self::Open => PathKind::Existing(&["yaml", "yml", "fauna"]),
+            Self::Results => PathKind::Existing(&["json"]),
+            Self::LoadGenome => PathKind::Existing(&["yaml", "yml"]),
+            Self::NewModel(_) | Self::OwnCopy => PathKind::NewFolder,
+            Self::Export(_) | Self::Write { .. } => PathKind::NewFile,
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! What the panels share that is no part of the simulation: the selection, the tool in hand, and so on.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use faunarium::internal::{CameraKind, Heard};
+
+use super::documents::Documents;
+use super::request::ViewQuery;
+use super::view::View;
+use super::viewport::Viewport;
+use crate::audio::Listener;
+use crate::gpu::{Quality, TextureCache};
+use crate::storage::Scores;
+use crate::sweep::Sweep;
+
+const MAX_LINES: usize = 2000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tool {
+    #[default]
+    Select,
+    Move,
+    Spawn,
+    Erase,
+    Paint,
+}
+
+/// A genome that has been taken from an organism or a file, to spawn more from.
+#[derive(Clone, PartialEq)]
+pub struct KeptGenome {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum ConsoleLine {
+    Typed(String),
+    Answer(String),
+    Error(String),
+}
+
+pub struct EditorState {
+    pub documents: Documents,
+    pub textures: TextureCache,
+    /// Panels fill in the parts that last one frame: `genes` and `family`.
+    pub query: ViewQuery,
+    pub follows_selection: bool,
+    pub is_world_hidden: bool,
+    /// In a 3D world, if the user has chosen one.
+    pub camera: Option<CameraKind>,
+    pub quality: Option<Quality>,
+    pub screenshot_requested: bool,
+    pub listener: Listener,
+    /// The sounds that are yet to be played.
+    pub heard: Vec<Heard>,
+    pub scores: Scores,
+    pub sweep: Sweep,
+    /// Where results go for a model that has no folder.
+    pub models_folder: PathBuf,
+
+    pub tool: Tool,
+    /// The species that is spawned, and whose genes are on show.
+    pub species: String,
+    pub genomes: Vec<KeptGenome>,
+    /// Which of them the spawn tool uses, if not the standard one.
+    pub genome: Option<usize>,
+
+    /// The document on show, and a line to go to in it.
+    pub open_document: PathBuf,
+    pub go_to_line: Option<usize>,
+    pub is_typing_code: bool,
+    /// Whether the code panel has shown the error in full, in this frame and in the last.
+    pub code_shows_error: [bool; 2],
+    pub console: VecDeque<ConsoleLine>,
+    pub printed: VecDeque<String>,
+    pub profile: Option<String>,
+    /// What the world's camera saw last, for pictures.
+    pub viewport: Option<Viewport>,
+}
+
+impl EditorState {
+    pub fn new(documents: Documents, species: String) -> Self {
+        let script =
+            documents.all.iter().find(|document| document.file.kind == faunarium::internal::FileKind::Script);
+        Self {
+            open_document: script.unwrap_or(documents.scenario()).key().to_owned(),
+            documents,
+            textures: TextureCache::default(),
+            query: ViewQuery::default(),
+            follows_selection: false,
+            is_world_hidden: false,
+            camera: None,
+            quality: None,
+            screenshot_requested: false,
+            listener: Listener::default(),
+            heard: Vec::new(),
+            scores: Scores::default(),
+            sweep: Sweep::default(),
+            models_folder: PathBuf::new(),
+            tool: Tool::Select,
+            species,
+            genomes: Vec::new(),
+            genome: None,
+            go_to_line: None,
+            is_typing_code: false,
+            code_shows_error: [false; 2],
+            console: VecDeque::new(),
+            printed: VecDeque::new(),
+            profile: None,
+            viewport: None,
+        }
+    }
+
+    /// Whether the world is seen from within, and not from above. A landscape always is.
+    pub fn shows_3d(&self, view: &View) -> bool {
+        view.model.blueprint.geometry.dimensions() == 3 && self.camera(view) != CameraKind::Above
+    }
+
+    pub fn camera(&self, view: &View) -> CameraKind {
+        let wanted = self.camera.unwrap_or(view.model.window.camera);
+        if wanted == CameraKind::Above && view.model.blueprint.landscape.is_some() {
+            CameraKind::Orbit
+        } else {
+            wanted
+        }
+    }
+
+    pub fn select(&mut self, agents: Vec<u64>) {
+        (self.query.selection, self.query.cell) = (agents, None);
+    }
+
+    /// A genome that was chosen goes with the old species.
+    pub fn choose_species(&mut self, species: String) {
+        self.species = species;
+        self.genome = None;
+    }
+
+    /// Takes up the spawn tool with a genome.
+    pub fn keep_genome(&mut self, genome: KeptGenome) {
+        self.genomes.retain(|kept| kept.name != genome.name);
+        self.genomes.push(genome);
+        (self.genome, self.tool) = (Some(self.genomes.len() - 1), Tool::Spawn);
+    }
+
+    pub fn forget_old_lines(&mut self) {
+        self.console.drain(..self.console.len().saturating_sub(MAX_LINES));
+        self.printed.drain(..self.printed.len().saturating_sub(MAX_LINES));
+    }
+}

@@ -1,0 +1,137 @@
+//! A 3D world, seen from within.
+
+mod overlay;
+mod tools;
+mod viewport;
+
+use eframe::egui::{Color32, Key, PointerButton, Pos2, Rect, Response, Ui, pos2};
+use faunarium::internal::CameraKind;
+use glam::{Vec2, Vec3};
+
+use super::navigation::{SCROLL_PER_DOUBLING, is_key_down};
+use crate::audio::Listener;
+use crate::context::PanelContext;
+use crate::gpu::Gpu;
+use crate::theme;
+use crate::view3d::{CameraController, DrawParams, View3d};
+use viewport::Viewport3d;
+
+const RADIANS_PER_POINT: f32 = 0.005;
+/// The keys move the camera by this many times its distance in a second.
+const PACE: f32 = 1.2;
+
+pub struct World3d {
+    gpu: Option<Gpu>,
+    /// Made when it is first needed, since most worlds are flat.
+    view3d: Option<View3d>,
+    controller: Option<CameraController>,
+    tools: tools::Tools,
+    pub last: Option<Viewport3d>,
+}
+
+impl World3d {
+    pub fn new(gpu: Option<&Gpu>) -> Self {
+        Self { gpu: gpu.cloned(), view3d: None, controller: None, tools: Default::default(), last: None }
+    }
+
+    pub fn fit(&mut self) {
+        self.controller = None;
+    }
+
+    pub fn zoom(&mut self, factor: f32) {
+        self.controller.iter_mut().for_each(|controller| controller.zoom(factor));
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        context: &mut PanelContext<'_>,
+        progress: f32,
+        brush: u32,
+    ) {
+        let (view, screen, wanted) = (context.view, response.rect, context.state.camera(context.view));
+        let controller = self.controller.get_or_insert_with(|| CameraController::new(wanted, &view.model));
+        if controller.kind != wanted {
+            controller.switch_to(wanted, &view.model);
+        }
+        let seconds = ui.input(|input| input.stable_dt).min(0.25);
+        navigate(ui, response, controller, context, self.tools.turns_by_dragging(ui, context), seconds);
+        let selection = context.state.query.selection.iter().filter(|_| context.state.follows_selection);
+        controller.aim(
+            &view.frame,
+            progress,
+            &view.model,
+            { selection }.find_map(|&id| view.frame.index_of(id)),
+            seconds,
+        );
+        controller.is_moving.then(|| ui.ctx().request_repaint());
+
+        let camera = controller
+            .camera(&view.frame, Vec2::new(screen.width(), screen.height()) * ui.pixels_per_point());
+        let (viewport, painter) =
+            (*self.last.insert(Viewport3d { screen, camera, progress }), ui.painter_at(screen));
+        context.state.listener =
+            Listener { place: camera.eye, right: camera.right, reach: 1.2 * controller.distance };
+        if view.frame.scene.landscape.is_none() {
+            painter.rect_filled(screen, 0.0, view.frame.scene.ground.map_or(theme::DARK.panel, theme::color));
+            overlay::paint_bounds(&painter, viewport, view);
+        }
+        if let Some(gpu) = &self.gpu {
+            let params = DrawParams {
+                frame: &view.frame,
+                progress,
+                camera,
+                quality: context.state.quality.unwrap_or(gpu.quality),
+            };
+            let texture = self.view3d.get_or_insert_with(|| View3d::new(gpu)).draw(&params);
+            painter.image(texture, screen, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        }
+        overlay::paint_selection(&painter, viewport, context);
+        self.tools.handle_pointer(ui, response, viewport, controller.distance, brush, context);
+    }
+}
+
+fn navigate(
+    ui: &Ui,
+    response: &Response,
+    controller: &mut CameraController,
+    context: &mut PanelContext<'_>,
+    turns_by_dragging: bool,
+    seconds: f32,
+) {
+    let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y);
+    if response.dragged_by(PointerButton::Secondary)
+        || (turns_by_dragging && response.dragged_by(PointerButton::Primary))
+    {
+        controller.turn(drag * RADIANS_PER_POINT);
+    }
+    if response.hovered() {
+        controller.zoom(ui.input(|input| {
+            input.zoom_delta() * (input.smooth_scroll_delta().y / SCROLL_PER_DOUBLING).exp2()
+        }));
+    }
+    let camera =
+        controller.camera(&context.view.frame, Vec2::new(response.rect.width(), response.rect.height()));
+    let onward =
+        if controller.kind == CameraKind::Free { camera.forward } else { camera.right.cross(Vec3::Z) };
+    let keys = [
+        (Key::W, onward),
+        (Key::S, -onward),
+        (Key::D, camera.right),
+        (Key::A, -camera.right),
+        (Key::E, Vec3::Z),
+        (Key::Q, -Vec3::Z),
+    ];
+    let mut way =
+        keys.into_iter().filter(|&(key, _)| is_key_down(ui, key, context)).map(|(_, way)| way).sum::<Vec3>()
+            * PACE
+            * seconds;
+    if response.dragged_by(PointerButton::Middle) {
+        way += (camera.up * drag.y - camera.right * drag.x) / camera.focal_length();
+    }
+    if way != Vec3::ZERO {
+        controller.slide(way * controller.distance);
+        (context.state.follows_selection, context.state.camera) = (false, Some(controller.kind));
+    }
+}

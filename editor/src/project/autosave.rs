@@ -1,0 +1,71 @@
+//! Keeping unsaved work where it is found after a crash, and putting it back.
+
+use std::time::{Duration, Instant};
+
+use eframe::egui::Context;
+
+use super::state::Project;
+use crate::context::Request;
+use crate::storage::UnsavedWork;
+
+const TEXT_INTERVAL: Duration = Duration::from_secs(1);
+const RUN_INTERVAL: Duration = Duration::from_secs(2);
+
+impl Project {
+    /// Writes unsaved work where it would be found after a crash, but not at every keystroke.
+    pub(super) fn autosave(&mut self, ctx: &Context) {
+        let work = self.unsaved_work();
+        if work != self.recovery.work && self.texts_autosaved.is_none_or(|at| is_due(ctx, at, TEXT_INTERVAL))
+        {
+            self.recovery.keep(work);
+            self.texts_autosaved = Some(Instant::now());
+        }
+
+        if !self.recovery.work.has_run || ctx.dragged_id().is_some() {
+            return;
+        }
+        let edits: Vec<u64> = self.undo.world_edits().collect();
+        if self
+            .run_autosaved
+            .as_ref()
+            .is_none_or(|(at, kept)| *kept != edits && is_due(ctx, *at, RUN_INTERVAL))
+        {
+            self.simulation.send(Request::Autosave(self.recovery.run_path()));
+            self.run_autosaved = Some((Instant::now(), edits));
+        }
+    }
+
+    fn unsaved_work(&self) -> UnsavedWork {
+        let documents = self.state.documents.unsaved();
+        let texts = documents
+            .map(|document| (document.key().to_owned(), document.text.clone(), document.saved.clone()));
+        UnsavedWork {
+            name: self.view().model.name.clone(),
+            source: self.source.clone(),
+            texts: texts.collect(),
+            has_run: self.has_unkept_edits(),
+        }
+    }
+
+    /// Puts back the texts that a crash left unsaved. If a file has changed since, the user is asked.
+    pub fn recover(&mut self, work: &UnsavedWork) {
+        for (key, text, saved) in &work.texts {
+            if let Some(document) = self.state.documents.all.iter_mut().find(|document| document.key() == key)
+            {
+                (document.text, document.saved) = (text.clone(), saved.clone());
+            }
+        }
+        self.state.documents.check_disk();
+        self.needs_reload = true;
+        if work.has_run {
+            self.undo.recovered_world();
+        }
+    }
+}
+
+/// If the interval has not passed, this asks for a frame when it has.
+fn is_due(ctx: &Context, since: Instant, interval: Duration) -> bool {
+    let Some(wait) = interval.checked_sub(since.elapsed()) else { return true };
+    ctx.request_repaint_after(wait);
+    false
+}

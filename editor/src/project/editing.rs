@@ -1,0 +1,109 @@
+//! Making edits, and taking them back.
+//!
+//! An edit to the world is undone by going back in time to just before it, which is exact. An edit to
+//! the scenario is undone where the run stands, by putting the old text and value back.
+
+use faunarium::Command;
+use faunarium::internal::flow;
+use serde_json::Value as Json;
+
+use super::state::Project;
+use super::undo::{Step, StepKind};
+use crate::context::{Action, Change, Request, WorldEdit};
+
+impl Project {
+    pub(super) fn edit(&mut self, label: String, change: Change) -> Result<(), String> {
+        let id = self.undo.id_for(&label);
+        let (edits, setting) = match change {
+            Change::World(commands) => return self.edit_world(id, label, WorldEdit::Commands(commands)),
+            Change::Console(code) => return self.edit_world(id, label, WorldEdit::Console(code)),
+            Change::Scenario(edits) => (edits, None),
+            Change::Setting { path, old, new } => {
+                self.set(&path, &new);
+                (vec![(self.place_of_setting(&path), Some(new.clone()))], Some((path, Box::new([old, new]))))
+            }
+        };
+        let after = self.state.documents.edited(&edits)?;
+        let before = self.write_scenario(after.clone(), setting.is_none());
+        self.undo.undone.clear();
+        match self.undo.done.last_mut() {
+            Some(Step { id: same, kind: StepKind::Scenario { texts, setting: earlier }, .. })
+                if *same == id =>
+            {
+                texts[1] = after;
+                earlier
+                    .iter_mut()
+                    .zip(setting)
+                    .for_each(|((_, values), (_, latest))| values[1] = latest[1].clone());
+            }
+            _ if before == after && setting.is_none() => {}
+            _ => self.undo.done.push(Step {
+                id,
+                label,
+                kind: StepKind::Scenario { texts: [before, after], setting },
+            }),
+        }
+        Ok(())
+    }
+
+    fn edit_world(&mut self, id: u64, label: String, edit: WorldEdit) -> Result<(), String> {
+        if self.undo.pending.last().is_none_or(|(known, _)| *known != id) {
+            self.undo.pending.push((id, label));
+        }
+        self.simulation.send(Request::Edit { id, edit });
+        Ok(())
+    }
+
+    fn set(&mut self, path: &str, value: &Json) {
+        self.simulation.send(Request::Command(Command::Set { path: path.to_owned(), value: flow(value) }));
+    }
+
+    /// The keys that lead to a setting's value in the scenario. A species' name may have dots in it.
+    fn place_of_setting(&mut self, path: &str) -> Vec<String> {
+        let (section, rest) = path.split_once('.').unwrap_or_default();
+        let keys = match section {
+            "species" => {
+                rest.rsplit_once(".params.").map(|(species, name)| vec![section, species, "params", name])
+            }
+            "layers" => rest.rsplit_once('.').map(|(layer, rate)| vec![section, layer, rate]),
+            _ => self
+                .state
+                .documents
+                .tree()
+                .as_ref()
+                .as_ref()
+                .is_ok_and(|tree| tree[section][rest].is_object())
+                .then(|| vec![section, rest, "value"]),
+        };
+        keys.unwrap_or(vec![section, rest]).into_iter().map(str::to_owned).collect()
+    }
+
+    /// Gives the text that was there.
+    fn write_scenario(&mut self, text: String, needs_reload: bool) -> String {
+        self.needs_reload |= needs_reload;
+        std::mem::replace(&mut self.state.documents.scenario_mut().text, text)
+    }
+
+    /// Undoes one step, or redoes one.
+    pub(super) fn step_through_edits(&mut self, forwards: bool) -> Option<Action> {
+        let step = if forwards { self.undo.undone.pop() } else { self.undo.done.pop() }?;
+        let (from, to) = (usize::from(!forwards), usize::from(forwards));
+        match &step.kind {
+            StepKind::World => {
+                self.simulation.send(if forwards { Request::Redo(step.id) } else { Request::Undo(step.id) })
+            }
+            StepKind::Scenario { texts, .. } if texts[from] != self.state.documents.scenario().text => {
+                return Some(Action::Problem(format!(
+                    "\"{}\" is left as it is: the scenario's text has been changed since.",
+                    step.label
+                )));
+            }
+            StepKind::Scenario { texts, setting } => {
+                setting.iter().for_each(|(path, values)| self.set(path, &values[to]));
+                self.write_scenario(texts[to].clone(), setting.is_none());
+            }
+        }
+        if forwards { &mut self.undo.done } else { &mut self.undo.undone }.push(step);
+        None
+    }
+}

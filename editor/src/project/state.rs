@@ -1,0 +1,122 @@
+//! What is kept for an open model.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use eframe::egui::Context;
+use faunarium::internal::Shown;
+
+use super::opened::Opened;
+use super::undo::UndoStack;
+use crate::audio::Cue;
+use crate::context::{Action, Documents, EditorState, ModelView, PanelContext, Request, View, ViewQuery};
+use crate::simulation::Simulation;
+use crate::storage::Recovery;
+
+pub struct Project {
+    /// A path, or a scenario's name.
+    pub source: PathBuf,
+    pub state: EditorState,
+    pub undo: UndoStack,
+    pub recovery: Recovery,
+    pub(super) simulation: Simulation,
+    pub(super) printed: Arc<Mutex<Vec<String>>>,
+    /// What the simulation was last told.
+    pub(super) sent_query: ViewQuery,
+    pub(super) sent_draft: Option<String>,
+    /// The model and the run that were last seen.
+    pub(super) seen_model: Arc<ModelView>,
+    pub(super) seen_run: u64,
+    /// Whether the files, or the draft, have changed in a way that only a reload can bring in.
+    pub(super) needs_reload: bool,
+    pub(super) after_moving: Option<Action>,
+    /// The edits to the world that have been saved in some way.
+    pub(super) kept_edits: Vec<u64>,
+    /// When the texts were last written for recovery.
+    pub(super) texts_autosaved: Option<Instant>,
+    /// When the run was, and with which edits.
+    pub(super) run_autosaved: Option<(Instant, Vec<u64>)>,
+}
+
+impl Project {
+    pub fn new(opened: Opened, recovery: Recovery, ctx: &Context) -> Self {
+        let (ctx, playing) = (ctx.clone(), opened.session.tick() == 0);
+        let simulation =
+            Simulation::start(opened.session, opened.save, playing, move || ctx.request_repaint());
+        let model = simulation.view().model.clone();
+        let all = &model.blueprint.species;
+        let species = all.iter().find(|species| species.layout.has_genes).or(all.first());
+        Self {
+            source: opened.source,
+            state: EditorState::new(
+                Documents::new(&model.files),
+                species.map(|species| species.name.clone()).unwrap_or_default(),
+            ),
+            undo: UndoStack::default(),
+            recovery,
+            simulation,
+            printed: opened.printed,
+            sent_query: ViewQuery::default(),
+            sent_draft: None,
+            seen_model: model,
+            seen_run: 0,
+            needs_reload: false,
+            after_moving: None,
+            kept_edits: Vec::new(),
+            texts_autosaved: None,
+            run_autosaved: None,
+        }
+    }
+
+    pub fn view(&self) -> &View {
+        self.simulation.view()
+    }
+
+    pub fn is_caught_up(&self) -> bool {
+        self.simulation.is_caught_up() && !self.needs_reload
+    }
+
+    pub fn panel_context<'a>(&'a mut self, actions: &'a mut Vec<Action>) -> PanelContext<'a> {
+        PanelContext {
+            is_caught_up: self.is_caught_up(),
+            view: self.simulation.view(),
+            state: &mut self.state,
+            actions,
+        }
+    }
+
+    /// What is to be heard now.
+    pub fn cue(&mut self, volume: f32) -> Cue {
+        let view = self.simulation.view();
+        let looped = |shown: &Shown| {
+            if let Shown::Loop { sound, volume, pitch } = *shown {
+                Some((sound, volume, pitch))
+            } else {
+                None
+            }
+        };
+        let loops = view.shown.iter().filter(|_| view.playing).filter_map(looped).collect();
+        Cue { listener: self.state.listener, events: std::mem::take(&mut self.state.heard), loops, volume }
+    }
+
+    pub fn request(&mut self, request: Request) {
+        if matches!(request, Request::Restart { .. } | Request::Reload { .. }) {
+            self.send_draft();
+        }
+        self.simulation.send(request);
+    }
+
+    pub fn reload_soon(&mut self) {
+        self.needs_reload = true;
+    }
+
+    pub(super) fn send_draft(&mut self) {
+        let scenario = self.state.documents.scenario();
+        let draft = (scenario.is_unsaved() || scenario.file.path.is_none()).then(|| scenario.text.clone());
+        if draft != self.sent_draft {
+            self.sent_draft.clone_from(&draft);
+            self.simulation.send(Request::Draft(draft));
+        }
+    }
+}

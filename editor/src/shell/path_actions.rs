@@ -1,0 +1,87 @@
+//! The path that a dialog suggests, and what is done with the one that is chosen.
+
+use std::path::{Path, PathBuf};
+
+use faunarium::internal::{AtomicFile, new_model};
+
+use crate::context::{Action, Departure, Export, KeptGenome, PathKind, PathPurpose, Request};
+use crate::project::Project;
+use crate::storage::{Folders, file_stem, read_text};
+
+pub fn suggest_path(purpose: &PathPurpose, project: Option<&Project>, folders: &Folders) -> PathBuf {
+    let name = project.map_or("model", |project| &project.view().model.name);
+    let home = project.and_then(|project| project.state.documents.home()).unwrap_or(&folders.models);
+    let ending = match purpose {
+        PathPurpose::Open => {
+            return folders.models.ancestors().find(|folder| folder.is_dir()).unwrap_or(home).join("");
+        }
+        PathPurpose::LoadGenome | PathPurpose::Results => return home.join(""),
+        PathPurpose::NewModel(_) => return folders.unused("my-model"),
+        PathPurpose::OwnCopy => return folders.unused(name),
+        PathPurpose::Export(Export::Run) => ".fauna",
+        PathPurpose::Export(Export::Metrics) => "-metrics.csv",
+        PathPurpose::Export(Export::Log) => "-log.csv",
+        PathPurpose::Export(Export::Tree) => "-tree.nwk",
+        PathPurpose::Export(Export::Picture(_)) => ".png",
+        PathPurpose::Export(Export::Animation { .. }) => ".gif",
+        PathPurpose::Write { ending, .. } => ending,
+    };
+    home.join(format!("{}{ending}", file_stem(name)))
+}
+
+pub fn use_path(
+    purpose: PathPurpose,
+    path: PathBuf,
+    project: Option<&mut Project>,
+) -> Result<Option<Action>, String> {
+    let message = |error: faunarium::Error| error.message().to_owned();
+    if purpose.kind() == PathKind::NewFile {
+        let is_model_file = |project: &Project| {
+            project.state.documents.all.iter().any(|document| document.file.path.as_ref() == Some(&path))
+        };
+        if project.as_deref().is_some_and(is_model_file) {
+            return Err("That is one of the model's own files. Choose another name.".into());
+        }
+        let _ = std::fs::create_dir_all(path.parent().unwrap_or(Path::new(".")));
+    }
+    Ok(match (purpose, project) {
+        (PathPurpose::Open, _) => Some(Action::Leave(Departure::Open(path))),
+        (PathPurpose::NewModel(template), _) => {
+            Some(Action::Leave(Departure::Open(new_model(&path, template).map_err(message)?)))
+        }
+        (PathPurpose::Export(what), _) => Some(Action::Request(Request::Export(what, path))),
+        (PathPurpose::Write { contents, .. }, _) => {
+            AtomicFile::new(&path).and_then(|file| file.write(&contents)).map_err(message)?;
+            Some(Action::Note(format!("Wrote {}", path.display())))
+        }
+        (PathPurpose::OwnCopy, Some(_)) if path.join("scenario.yaml").exists() => {
+            return Err("That folder holds a model already. Name a new one.".into());
+        }
+        (PathPurpose::OwnCopy, Some(project)) => {
+            project.move_to(path);
+            None
+        }
+        (PathPurpose::LoadGenome, Some(project)) => {
+            let text =
+                read_text(&path).ok_or(format!("There is no file `{}` that can be read.", path.display()))?;
+            let source = faunarium::internal::Source { name: path.display().to_string(), text: text.clone() };
+            let species = faunarium::internal::Genome::read(source, &Default::default())
+                .and_then(|genome| genome.species())
+                .map_err(|error| error.to_string())?;
+            if let Some(species) =
+                species.filter(|species| project.view().model.blueprint.species_named(species).is_some())
+            {
+                project.state.species = species;
+            }
+            project.state.keep_genome(KeptGenome {
+                name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+                text,
+            });
+            Some(Action::Note("Click in the world to spawn it.".into()))
+        }
+        (PathPurpose::Results, _) => {
+            Some(Action::OpenResults(path.parent().filter(|_| path.is_file()).unwrap_or(&path).to_owned()))
+        }
+        (PathPurpose::OwnCopy | PathPurpose::LoadGenome, None) => None,
+    })
+}

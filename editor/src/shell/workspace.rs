@@ -1,0 +1,79 @@
+//! The workspaces, and the layout that each starts with.
+
+use egui_tiles::{Linear, LinearDir, TileId, Tiles, Tree};
+use serde::{Deserialize, Serialize};
+
+use crate::context::Pane;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Workspace {
+    Watch,
+    Build,
+    Code,
+    Genetics,
+    Experiment,
+    Play,
+}
+
+/// A share of the width, and from top to bottom, a share of the height for each set of tabs.
+type Column = (f32, &'static [(f32, &'static [Pane])]);
+
+impl Workspace {
+    pub const ALL: [(Self, &str); 6] = [
+        (Self::Watch, "Run the world, set its parameters and read its plots"),
+        (Self::Build, "Edit the scenario, and place and paint its start"),
+        (Self::Code, "Write species, with the console and the reference at hand"),
+        (Self::Genetics, "Edit genomes, and watch genes and families"),
+        (Self::Experiment, "Run the model many times over, and plot what comes of it"),
+        (Self::Play, "The world alone, for games and for showing a class"),
+    ];
+
+    fn columns(self) -> &'static [Column] {
+        use Pane::*;
+        match self {
+            Self::Watch => &[
+                (0.21, &[(0.54, &[Species, About]), (0.46, &[Parameters])]),
+                (0.54, &[(1.0, &[World])]),
+                (0.25, &[(0.58, &[Plots]), (0.42, &[Inspector, Log])]),
+            ],
+            Self::Build => &[
+                (0.29, &[(1.0, &[Scenario])]),
+                (0.49, &[(1.0, &[World])]),
+                (0.22, &[(0.45, &[Species, About]), (0.55, &[Inspector, Parameters])]),
+            ],
+            Self::Code => &[
+                (0.56, &[(0.7, &[Scripts]), (0.3, &[Console, Log, Profile])]),
+                (0.44, &[(0.62, &[World]), (0.38, &[Reference, Inspector, Plots])]),
+            ],
+            Self::Experiment => {
+                &[(0.42, &[(1.0, &[Experiments])]), (0.58, &[(0.64, &[World]), (0.36, &[Plots, Parameters])])]
+            }
+            Self::Play => &[(1.0, &[(1.0, &[World])])],
+            Self::Genetics => &[
+                (0.23, &[(1.0, &[Genome, Inspector])]),
+                (0.47, &[(0.66, &[World]), (0.34, &[Family])]),
+                (0.30, &[(1.0, &[Genes, Plots])]),
+            ],
+        }
+    }
+
+    pub fn layout(self) -> Tree<Pane> {
+        fn line(tiles: &mut Tiles<Pane>, direction: LinearDir, parts: Vec<(f32, TileId)>) -> TileId {
+            let mut line = Linear::new(direction, parts.iter().map(|&(_, tile)| tile).collect());
+            parts.iter().for_each(|&(share, tile)| line.shares.set_share(tile, share * parts.len() as f32));
+            tiles.insert_container(line)
+        }
+        let mut tiles = Tiles::default();
+        let mut columns = Vec::new();
+        for &(width, rows) in self.columns() {
+            let tabs = |&(height, panes): &(f32, &[Pane])| {
+                let panes = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
+                (height, tiles.insert_tab_tile(panes))
+            };
+            let rows = rows.iter().map(tabs).collect();
+            columns.push((width, line(&mut tiles, LinearDir::Vertical, rows)));
+        }
+        let root = line(&mut tiles, LinearDir::Horizontal, columns);
+        Tree::new(eframe::egui::Id::unique(("dock", self)), root, tiles)
+    }
+}

@@ -1,0 +1,118 @@
+//! The thread's loop.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use faunarium::internal::profile_report;
+
+use super::state::{Message, Runner};
+use crate::context::{News, Request, View};
+use crate::simulation::pace::Pace;
+
+/// How much time in ticks a profile covers.
+const PROFILE_TIME: Duration = Duration::from_secs(2);
+
+impl Runner {
+    /// Serves messages, and works when there are none. While paused it sleeps on the inbox.
+    pub fn run(mut self, inbox: &Receiver<Message>, publish: impl Fn(View)) {
+        let (mut has_news, mut window_is_ready) = (false, true);
+        loop {
+            let message = match self.time_to_next_work() {
+                Some(wait) => inbox.recv_timeout(wait),
+                None => inbox.recv().map_err(RecvTimeoutError::from),
+            };
+            has_news |= !matches!(message, Ok(Message::ViewTaken));
+            match message {
+                Ok(Message::Request(request)) => {
+                    self.apply(request);
+                    self.handled += 1;
+                }
+                Ok(Message::FilesChanged) => {
+                    self.news.push(News::FilesChanged);
+                    self.reload(false);
+                }
+                Ok(Message::SavedHistory(saved)) if self.run + self.branches_seen == 0 => {
+                    self.history = saved.followed_by(&self.history)
+                }
+                Ok(Message::SavedHistory(_)) => {}
+                Ok(Message::ViewTaken) => window_is_ready = true,
+                Ok(Message::Quit) | Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Timeout) => self.advance(),
+            }
+            if has_news && window_is_ready {
+                publish(self.view());
+                (has_news, window_is_ready) = (false, false);
+            }
+        }
+    }
+
+    fn time_to_next_work(&self) -> Option<Duration> {
+        if self.animation.is_some() || self.profiled.is_some() {
+            return Some(Duration::ZERO);
+        }
+        (self.is_playing() && !self.session.awaits_key()).then(|| self.pace.time_to_next_tick(Instant::now()))
+    }
+
+    fn advance(&mut self) {
+        if self.animation.is_some() {
+            return self.draw_next_frame();
+        }
+        self.pace.tick(Instant::now());
+        self.step();
+        if let Some(time) = self.profiled.take_if(|time| {
+            *time >= PROFILE_TIME || self.run_error.is_some() || self.session.stopped().is_some()
+        }) {
+            let report =
+                self.session.end_profile().map(|profile| profile_report(&profile, &self.session, time));
+            self.news.push(News::Profile(report.unwrap_or_else(|error| error.to_string())));
+        }
+    }
+
+    fn apply(&mut self, request: Request) {
+        // Anything that moves or changes the run would spoil the animation.
+        if self.animation.is_some()
+            && !matches!(request, Request::SetQuery(_) | Request::SetSpeed(_) | Request::Autosave(_))
+        {
+            self.end_animation(Err("The animation was cancelled.".into()));
+        }
+        match request {
+            Request::Play => {
+                self.play_requested = true;
+                self.resume();
+            }
+            Request::Pause => self.play_requested = false,
+            Request::Step => {
+                self.play_requested = false;
+                self.step();
+            }
+            Request::SetSpeed(speed) => self.pace = Pace::new(speed, Instant::now()),
+            Request::PauseAt(tick) => self.pause_at = tick,
+            Request::Restart { seed } => self.restart(seed),
+            Request::Reload { confirm } => self.reload(confirm),
+            Request::Draft(text) => self.session.draft_scenario(text),
+            Request::Scrub(tick) => self.jump(|session| session.scrub(tick)),
+            Request::SwitchBranch(index) => {
+                self.history.switch_to(index);
+                self.jump(|session| session.switch_branch(index));
+            }
+            Request::Command(command) => self.command(command),
+            Request::Edit { id, edit } => self.edit(id, edit),
+            Request::Undo(id) => self.undo(id),
+            Request::Redo(id) => self.redo(id),
+            Request::SetQuery(query) => self.set_query(query),
+            Request::MoveTo { folder, scenario } => self.move_to(folder, &scenario),
+            Request::CaptureStart { whole } => {
+                self.news.push(News::Start(self.edit_log.capture(&self.session, whole)))
+            }
+            Request::Export(what, path) => self.export(what, path),
+            Request::ForgetPlaced => self.edit_log.0.values_mut().for_each(|edit| edit.placed.clear()),
+            Request::CancelExport => {}
+            Request::Autosave(path) => drop(self.session.save(path)),
+            Request::Profile if self.profiled.is_none() => match self.session.begin_profile() {
+                Ok(()) => self.profiled = Some(Duration::ZERO),
+                Err(error) => self.report_error(&error),
+            },
+            Request::Profile => {}
+        }
+    }
+}

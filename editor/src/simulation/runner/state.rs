@@ -1,0 +1,200 @@
+//! What the thread keeps, and how that follows the session.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use faunarium::internal::Watcher;
+use faunarium::{Error, Session};
+
+use crate::context::{FamilyTree, ModelView, News, Request, Speed, ViewQuery};
+use crate::gpu::RenderFrame;
+use crate::simulation::edit_log::EditLog;
+use crate::simulation::exports::AnimationExport;
+use crate::simulation::genes;
+use crate::simulation::history::History;
+use crate::simulation::inspection::Trails;
+use crate::simulation::pace::Pace;
+
+pub enum Message {
+    Request(Request),
+    FilesChanged,
+    /// What came before the tick at which a saved run was opened.
+    SavedHistory(History),
+    ViewTaken,
+    Quit,
+}
+
+pub struct Runner {
+    pub(super) session: Session,
+    pub(super) run: u64,
+    pub(super) handled: u64,
+    pub(super) news: Vec<News>,
+    pub(super) history: History,
+    /// How many of the session's branches the history has followed.
+    pub(super) branches_seen: u64,
+    pub(super) edit_log: EditLog,
+
+    pub(super) query: ViewQuery,
+    pub(super) trails: Trails,
+    pub(super) model: Arc<ModelView>,
+    pub(super) metric_names: Vec<String>,
+    pub(super) averaged_genes: Vec<(String, usize, usize)>,
+    /// The frame that was made last, and whether the world has changed since.
+    pub(super) frame: Option<Arc<RenderFrame>>,
+    pub(super) is_frame_stale: bool,
+    pub(super) family: Option<(Instant, Arc<FamilyTree>)>,
+
+    /// The user's wish. It outlasts an error or a stop, so play goes on when that is lifted.
+    pub(super) play_requested: bool,
+    pub(super) pace: Pace,
+    pub(super) pause_at: Option<u64>,
+    pub(super) animation: Option<AnimationExport>,
+    /// The time that ticks have taken so far in a profile, which runs flat out.
+    pub(super) profiled: Option<Duration>,
+
+    pub(super) reload_error: Option<Error>,
+    pub(super) run_error: Option<Error>,
+    pub(super) look_error: Option<Error>,
+
+    pub(super) to_self: Sender<Message>,
+    pub(super) watched: Vec<PathBuf>,
+    pub(super) watcher: Option<Result<Watcher, Error>>,
+}
+
+impl Runner {
+    pub fn new(mut session: Session, play_requested: bool, to_self: Sender<Message>) -> Self {
+        let model = ModelView::of(&mut session);
+        let speed = model.window.speed.map_or(Speed::watchable(model.blueprint.geometry.kind), Speed::at);
+        let mut runner = Self {
+            run: 0,
+            handled: 0,
+            news: session.warnings().into_iter().map(News::Problem).collect(),
+            history: History::default(),
+            branches_seen: session.branches_made(),
+            edit_log: EditLog::default(),
+            query: ViewQuery::default(),
+            trails: Trails::default(),
+            metric_names: session.metric_names(),
+            averaged_genes: genes::averaged(&session),
+            frame: None,
+            is_frame_stale: true,
+            family: None,
+            play_requested: play_requested && model.window.pause_at != Some(0),
+            pace: Pace::new(speed, Instant::now()),
+            pause_at: model.window.pause_at,
+            animation: None,
+            profiled: None,
+            reload_error: None,
+            run_error: None,
+            look_error: None,
+            to_self,
+            watched: Vec::new(),
+            watcher: None,
+            model: Arc::new(model),
+            session,
+        };
+        runner.after_change();
+        runner.watch_folders();
+        runner
+    }
+
+    pub(super) fn can_go_on(&self) -> bool {
+        self.run_error.is_none() && self.session.stopped().is_none()
+    }
+
+    pub(super) fn is_playing(&self) -> bool {
+        self.play_requested && self.can_go_on()
+    }
+
+    pub(super) fn report_error(&mut self, error: &Error) {
+        self.news.push(News::Problem(error.message().to_owned()));
+    }
+
+    /// Lets the run try again, on a fresh clock so that the break does not count as slowness.
+    pub(super) fn resume(&mut self) {
+        self.run_error = None;
+        self.pace = Pace::new(self.pace.speed, Instant::now());
+    }
+
+    pub(super) fn step(&mut self) {
+        if self.session.stopped().is_some() {
+            return;
+        }
+        let began = Instant::now();
+        self.run_error = self.session.step().err();
+        // Of the ticks since the last view, only the first few are heard.
+        if self.run_error.is_none() && !self.session.heard().is_empty() && self.news.len() < 8 {
+            self.news.push(News::Heard(self.session.heard().to_vec()));
+        }
+        self.after_change();
+        self.profiled.iter_mut().for_each(|time| *time += began.elapsed());
+        if self.pause_at == Some(self.session.tick()) {
+            self.play_requested = false;
+        }
+    }
+
+    pub(super) fn jump(&mut self, go: impl FnOnce(&mut Session) -> Result<(), Error>) {
+        (self.play_requested, self.run_error, self.family) = (false, None, None);
+        go(&mut self.session).unwrap_or_else(|error| self.report_error(&error));
+        self.after_change();
+    }
+
+    /// Follows whatever has just happened to the session.
+    pub(super) fn after_change(&mut self) {
+        self.is_frame_stale = true;
+        if !Arc::ptr_eq(&self.model.blueprint, self.session.blueprint()) {
+            self.refresh_model();
+        }
+        if std::mem::replace(&mut self.branches_seen, self.session.branches_made()) != self.branches_seen {
+            self.history.branch(self.session.tick(), self.session.branches().len());
+        }
+        self.trails.follow(&self.session, &self.query.selection);
+        if let Err(error) = self.history.measure(&mut self.session, &self.metric_names, &self.averaged_genes)
+        {
+            self.run_error.get_or_insert(error);
+        }
+    }
+
+    pub(super) fn restart(&mut self, seed: u64) {
+        // With broken files, the model that is running starts again.
+        self.reload_error = self.session.restart_afresh(seed).err();
+        if let Some(Err(error)) = self.reload_error.is_some().then(|| self.session.restart(seed)) {
+            self.run_error = Some(error);
+            return;
+        }
+        self.run += 1;
+        self.play_requested &= self.pause_at != Some(0);
+        (self.history, self.edit_log, self.trails, self.frame, self.family, self.profiled) =
+            Default::default();
+        self.resume();
+        self.after_change();
+    }
+
+    pub(super) fn refresh_model(&mut self) {
+        let model = ModelView::of(&mut self.session);
+        if let Some(speed) = model.window.speed.filter(|_| model.window.speed != self.model.window.speed) {
+            self.pace.speed = Speed::at(speed);
+        }
+        if model.window.pause_at != self.model.window.pause_at {
+            self.pause_at = model.window.pause_at;
+        }
+        self.model = Arc::new(model);
+        (self.metric_names, self.averaged_genes) =
+            (self.session.metric_names(), genes::averaged(&self.session));
+    }
+
+    /// Any reload, even a failed one, may have found files in new folders.
+    pub(super) fn watch_folders(&mut self) {
+        let (folders, files) = (self.session.folders(), self.session.files());
+        let paths = [&folders[..], &files].concat();
+        if paths == self.watched && !matches!(self.watcher, Some(Err(_))) {
+            return;
+        }
+        let to_self = self.to_self.clone();
+        self.watcher =
+            Some(Watcher::new(&folders, &files, move || drop(to_self.send(Message::FilesChanged))));
+        self.watched = paths;
+    }
+}

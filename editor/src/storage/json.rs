@@ -1,0 +1,14 @@
+//! Files that the editor keeps for itself.
+
+use std::path::Path;
+
+use faunarium::internal::AtomicFile;
+use serde::Serialize;
+
+/// For what the editor keeps unasked. A failure loses none of the user's files, so it is not reported.
+pub fn write_json(path: &Path, value: &impl Serialize) {
+    let _ = path.parent().map(std::fs::create_dir_all);
+    if let (Ok(file), Ok(text)) = (AtomicFile::new(path), serde_json::to_vec(value)) {
+        let _ = file.write(&text);
+    }
+}

@@ -1,0 +1,13 @@
+//! What the editor reads and writes itself: texts, scores, and work to recover after a crash.
+
+mod folders;
+mod json;
+mod recovery;
+mod scores;
+mod text_file;
+
+pub use folders::{Folders, file_stem};
+pub use json::write_json;
+pub use recovery::{Recovery, UnsavedWork};
+pub use scores::{Score, Scores};
+pub use text_file::{read_text, write_text};
