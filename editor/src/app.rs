@@ -35,6 +35,14 @@ struct Opening {
     recovery: Option<Recovery>,
 }
 
+/// A model that is on show.
+struct OpenModel {
+    project: Project,
+    panels: Panels,
+    playback: PlaybackBar,
+    speaker: Speaker,
+}
+
 pub struct Editor {
     options: Options,
     folders: Folders,
@@ -42,10 +50,9 @@ pub struct Editor {
     saved_preferences: Preferences,
     gpu: Option<Gpu>,
     has_sound: bool,
-    /// It goes with the open model.
-    speaker: Option<Speaker>,
+
     gallery: Gallery,
-    open: Option<(Project, Panels, PlaybackBar)>,
+    open: Option<OpenModel>,
     opening: Option<Opening>,
     dialog: Option<Dialog>,
     toasts: Toasts,
@@ -56,7 +63,8 @@ pub struct Editor {
 impl Editor {
     /// With no GPU in `creation`, all but the world is still drawn.
     pub fn new(creation: &eframe::CreationContext<'_>, launch: Launch) -> Self {
-        let (ctx, preferences) = (&creation.egui_ctx, Preferences::load(&launch.folders));
+        let ctx = &creation.egui_ctx;
+        let preferences = Preferences::load(&launch.folders);
         theme::install(ctx);
         ctx.set_theme(preferences.theme);
         ctx.set_zoom_factor(preferences.zoom);
@@ -70,7 +78,7 @@ impl Editor {
             preferences,
             gpu: creation.wgpu_render_state.as_ref().map(Gpu::new),
             has_sound: launch.has_sound,
-            speaker: None,
+
             gallery: Gallery::default(),
             open: None,
             opening: None,
@@ -86,66 +94,69 @@ impl Editor {
 
     /// What the window is showing, if a model is open.
     pub fn view(&self) -> Option<&View> {
-        self.open.as_ref().map(|(project, ..)| project.view())
+        self.project().map(Project::view)
     }
 
     /// Whether everything that has been asked for is on show.
     pub fn is_settled(&self) -> bool {
-        self.opening.is_none() && self.open.as_ref().is_none_or(|(project, ..)| project.is_caught_up())
+        self.opening.is_none() && self.project().is_none_or(Project::is_caught_up)
     }
 
     /// Where on the screen a point of the world's drawing is.
     pub fn screen_point(&self, point: [f32; 2]) -> Option<egui::Pos2> {
-        self.open.as_ref()?.1.world.screen_point(point)
+        self.open.as_ref()?.panels.world.screen_point(point)
     }
 
     /// Where on the screen a place in a 3D world is.
     pub fn screen_place(&self, place: [f64; 3]) -> Option<egui::Pos2> {
-        self.open.as_ref()?.1.world.screen_place(place)
+        self.open.as_ref()?.panels.world.screen_place(place)
+    }
+
+    fn project(&self) -> Option<&Project> {
+        self.open.as_ref().map(|open| &open.project)
     }
 
     fn adopt(&mut self, opened: Opened, recovered: Option<Recovery>, ctx: &Context) {
+        let previous = self.close_model();
+        let recovered_work = recovered.as_ref().map(|recovery| recovery.work.clone());
+        let recovery = recovered.unwrap_or_else(|| Recovery::new(&self.folders));
+
         // A run that is opened from a sweep keeps that sweep at hand.
-        let kept = self.open.as_mut().filter(|(project, ..)| project.state.sweep.holds(opened.source()));
-        let (sweep, experiments) = kept
-            .map(|(project, panels, _)| {
-                (std::mem::take(&mut project.state.sweep), std::mem::take(&mut panels.experiments))
-            })
-            .unzip();
-        self.close_model();
-        let work = recovered.as_ref().map(|recovery| recovery.work.clone());
-        let mut project =
-            Project::new(opened, recovered.unwrap_or_else(|| Recovery::new(&self.folders)), ctx);
-        project.state.sweep = sweep.unwrap_or_else(|| Sweep::new(self.options.clone()));
+        let mut panels = Panels::new(self.gpu.as_ref());
+        let mut sweep = Sweep::new(self.options.clone());
+        if let Some(previous) = previous.filter(|open| open.project.state.sweep.holds(opened.source())) {
+            sweep = previous.project.state.sweep;
+            panels.experiments = previous.panels.experiments;
+        }
+
+        let mut project = Project::new(opened, recovery, ctx);
+        project.state.sweep = sweep;
         project.state.models_folder.clone_from(&self.folders.models);
         project.state.scores = Scores::load(self.folders.state.join("scores.json"));
-        self.speaker = Some(Speaker::new(self.has_sound));
-        work.iter().for_each(|work| project.recover(work));
-        let mut panels = Panels::new(self.gpu.as_ref());
-        panels.experiments = experiments.unwrap_or_default();
-        self.open = Some((project, panels, PlaybackBar::default()));
+        if let Some(work) = &recovered_work {
+            project.recover(work);
+        }
+
+        let speaker = Speaker::new(self.has_sound);
+        self.open = Some(OpenModel { project, panels, playback: PlaybackBar::default(), speaker });
     }
 
-    fn close_model(&mut self) {
-        self.speaker = None;
-        self.open.take().into_iter().for_each(|(mut project, ..)| project.recovery.discard());
+    fn close_model(&mut self) -> Option<OpenModel> {
+        let mut open = self.open.take()?;
+        open.project.recovery.discard();
+        Some(open)
     }
 
     /// Sets a world up on another thread, since a large one takes a while.
     fn begin_opening(&mut self, source: PathBuf, recovery: Option<Recovery>, ctx: &Context) {
+        let (sender, outcome) = mpsc::channel();
         let run = recovery.as_ref().filter(|recovery| recovery.work.has_run).map(Recovery::run_path);
-        let texts = recovery.iter().flat_map(|recovery| &recovery.work.texts);
-        let draft = texts.filter(|(key, ..)| key == "scenario.yaml").map(|(_, text, _)| text.clone()).next();
-        let (options, ctx, path, (sender, outcome)) =
-            (self.options.clone(), ctx.clone(), source.clone(), mpsc::channel());
+        let draft = recovery.as_ref().and_then(|recovery| recovery.work.scenario_text());
+        let options = self.options.clone();
+        let path = source.clone();
+        let ctx = ctx.clone();
         let open = move || {
-            // If the model's files no longer suit the run, it goes on with its own.
-            let files =
-                (!faunarium::internal::is_save(&path)).then(|| options.clone().scripts(&path).draft(draft));
-            let recovered = run.and_then(|run| {
-                files.iter().chain([&options]).find_map(|options| Opened::open(&run, options).ok())
-            });
-            let recovered = recovered.map(|opened| opened.known_as(path.clone()));
+            let recovered = run.and_then(|run| Opened::recover(&run, &path, draft, &options));
             let _ = sender.send(recovered.map_or_else(|| Opened::open(&path, &options), Ok));
             ctx.request_repaint();
         };
@@ -169,9 +180,11 @@ impl Editor {
     fn leave(&mut self, departure: Departure, ctx: &Context) {
         match departure {
             Departure::Open(source) => self.begin_opening(source, None, ctx),
-            Departure::Gallery => self.close_model(),
+            Departure::Gallery => drop(self.close_model()),
             Departure::Restart { seed } => {
-                self.open.iter_mut().for_each(|(project, ..)| project.request(Request::Restart { seed }))
+                if let Some(open) = &mut self.open {
+                    open.project.request(Request::Restart { seed });
+                }
             }
             Departure::Quit => {
                 self.close_model();
@@ -182,20 +195,21 @@ impl Editor {
     }
 
     fn perform(&mut self, actions: Vec<Action>, ctx: &Context) {
-        let mut rest = Vec::new();
+        let mut for_window = Vec::new();
         for action in actions {
             match &mut self.open {
-                Some((project, ..)) => project.perform(action, &mut rest),
-                None => rest.push(action),
+                Some(open) => open.project.perform(action, &mut for_window),
+                None => for_window.push(action),
             }
         }
-        for action in rest {
-            let project = self.open.as_ref().map(|(project, ..)| project);
+        for action in for_window {
+            let project = self.project();
             match action {
-                Action::OpenResults(folder) => self
-                    .open
-                    .iter_mut()
-                    .for_each(|(project, ..)| project.state.sweep.open(folder.clone(), false, ctx)),
+                Action::OpenResults(folder) => {
+                    if let Some(open) = &mut self.open {
+                        open.project.state.sweep.open(folder, false, ctx);
+                    }
+                }
                 Action::Note(text) => self.toasts.note(text),
                 Action::Problem(text) => self.toasts.problem(text),
                 Action::Reveal(pane) => shell::reveal(&mut self.preferences, pane),
@@ -213,9 +227,12 @@ impl Editor {
     }
 
     fn show_dialog(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
-        let project = self.open.as_mut().map(|(project, ..)| project);
+        let project = self.open.as_mut().map(|open| &mut open.project);
         let Some(mut dialog) = self.dialog.take() else {
-            return project.into_iter().for_each(|project| shell::ask_about_conflicts(ctx, project));
+            if let Some(project) = project {
+                shell::ask_about_conflicts(ctx, project);
+            }
+            return;
         };
         match dialog.show(ctx, project, &self.folders, actions) {
             Reply::Wait => self.dialog = Some(dialog),
@@ -226,16 +243,17 @@ impl Editor {
     }
 
     fn show_model(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let Some((project, panels, playback)) = &mut self.open else { return };
+        let Some(OpenModel { project, panels, playback, speaker }) = &mut self.open else { return };
         project.begin_frame(actions);
         if project.source.is_absolute() && self.preferences.recent.first() != Some(&project.source) {
             self.preferences.remember(&project.source);
         }
         project.state.quality = self.preferences.quality;
         // Before any shortcut, since a scenario's own keys come first.
-        panels.world.take_keys(ui, &mut project.panel_context(actions));
+        panels.world.handle_keys(ui, &mut project.panel_context(actions));
         let bar = |top: i8| Frame::new().fill(theme::of(ui).panel).inner_margin(Margin::symmetric(10, top));
-        let (top, bottom) = (bar(5), bar(7));
+        let top = bar(5);
+        let bottom = bar(7);
         egui::Panel::top("menu")
             .frame(top)
             .show(ui, |ui| shell::show_menu(ui, Some(project), &mut self.preferences, actions));
@@ -246,15 +264,16 @@ impl Editor {
         CentralPanel::default().frame(Frame::new().fill(theme::of(ui).rule)).show(ui, |ui| {
             shell::show_dock(ui, &mut self.preferences, panels, &mut project.panel_context(actions))
         });
-        if let Some(speaker) = &mut self.speaker {
-            let cue = project.cue(if self.preferences.is_muted { 0.0 } else { self.preferences.volume });
-            speaker.play(&project.view().model.blueprint, cue);
-            actions.extend(speaker.problems().map(Action::Problem));
-        }
+
+        let volume = if self.preferences.is_muted { 0.0 } else { self.preferences.volume };
+        let cue = project.cue(volume);
+        speaker.play(&project.view().model.blueprint, cue);
+        actions.extend(speaker.problems().map(Action::Problem));
     }
 
     fn show_gallery(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let (palette, margin) = (theme::of(ui), Margin::symmetric(10, 5));
+        let palette = theme::of(ui);
+        let margin = Margin::symmetric(10, 5);
         egui::Panel::top("menu")
             .frame(Frame::new().fill(palette.panel).inner_margin(margin))
             .show(ui, |ui| shell::show_menu(ui, None, &mut self.preferences, actions));
@@ -270,8 +289,8 @@ impl Editor {
         }
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         actions.extend(dropped.map(|path| Action::Leave(Departure::Open(path))));
-        let title = match &self.open {
-            Some((project, ..)) => {
+        let title = match self.project() {
+            Some(project) => {
                 let mark = if project.state.documents.unsaved().next().is_some() { "* " } else { "" };
                 format!(
                     "{mark}{} - Faunarium",
@@ -286,8 +305,8 @@ impl Editor {
     }
 
     fn keep_preferences(&mut self, ctx: &Context) {
-        (self.preferences.zoom, self.preferences.theme) =
-            (ctx.zoom_factor(), ctx.options(|options| options.theme_preference));
+        self.preferences.zoom = ctx.zoom_factor();
+        self.preferences.theme = ctx.options(|options| options.theme_preference);
         if self.preferences != self.saved_preferences && !ctx.input(|input| input.pointer.any_down()) {
             self.preferences.save(&self.folders);
             self.saved_preferences = self.preferences.clone();
@@ -302,7 +321,8 @@ impl Editor {
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
-        let (ctx, mut actions) = (ui.ctx().clone(), Vec::new());
+        let ctx = ui.ctx().clone();
+        let mut actions = Vec::new();
         self.finish_opening(&ctx);
         self.handle_window_events(&ctx, &mut actions);
         if self.open.is_some() {
@@ -316,7 +336,9 @@ impl eframe::App for Editor {
         self.show_dialog(&ctx, &mut actions);
         self.perform(actions, &ctx);
         self.toasts.show(&ctx);
-        self.open.iter_mut().for_each(|(project, ..)| project.end_frame(&ctx));
+        if let Some(open) = &mut self.open {
+            open.project.end_frame(&ctx);
+        }
         self.keep_preferences(&ctx);
     }
 }

@@ -101,7 +101,9 @@ impl Sweep {
         self.stop();
         self.shared =
             Arc::new(Shared { status: SweepStatus::Running(Tally::default()).into(), ..Shared::default() });
-        let (shared, options, ctx) = (self.shared.clone(), self.options.clone(), ctx.clone());
+        let shared = self.shared.clone();
+        let options = self.options.clone();
+        let ctx = ctx.clone();
         let work = move || {
             let mut tell = |tally| (*shared.status() = SweepStatus::Running(tally), ctx.request_repaint()).1;
             let results = plan(&folder, &options).and_then(|plan| {

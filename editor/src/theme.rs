@@ -115,7 +115,8 @@ fn set_colors(style: &mut Style, palette: &Palette) {
     visuals.code_bg_color = palette.raised;
     visuals.weak_text_color = Some(palette.weak);
     visuals.hyperlink_color = palette.accent;
-    (visuals.warn_fg_color, visuals.error_fg_color) = (palette.warning, palette.error);
+    visuals.warn_fg_color = palette.warning;
+    visuals.error_fg_color = palette.error;
     visuals.selection.bg_fill = palette.panel.lerp_to_gamma(palette.accent, 0.38);
     visuals.selection.stroke = Stroke::new(1.0, palette.strong);
     visuals.slider_trailing_fill = true;
@@ -126,10 +127,12 @@ fn set_colors(style: &mut Style, palette: &Palette) {
     widgets.noninteractive.fg_stroke.color = palette.text;
     widgets.noninteractive.bg_stroke.color = palette.rule;
     widgets.inactive.fg_stroke.color = palette.text;
-    (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) = (palette.hovered, palette.raised);
+    widgets.inactive.bg_fill = palette.hovered;
+    widgets.inactive.weak_bg_fill = palette.raised;
     for lit in [&mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
-        (lit.bg_fill, lit.weak_bg_fill, lit.fg_stroke.color) =
-            (palette.hovered, palette.hovered, palette.strong);
+        lit.bg_fill = palette.hovered;
+        lit.weak_bg_fill = palette.hovered;
+        lit.fg_stroke.color = palette.strong;
     }
     for widget in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
         widget.corner_radius = CornerRadius::same(4);

@@ -1,4 +1,4 @@
-//! A stereo tape, and what can be played onto it.
+//! A stereo recording, and what can be played onto it.
 
 use std::f32::consts::TAU;
 
@@ -73,10 +73,12 @@ impl Recording {
             .map(|&[ratio, strength, decay]| [ratio, strength, (-decay / RATE).exp2(), 0.0])
             .collect();
         for (frame, time, envelope) in note.frames() {
-            let (step, mut sum) = (note.hertz(time) / RATE, 0.0);
+            let step = note.hertz(time) / RATE;
+            let mut sum = 0.0;
             for [ratio, strength, decay, phase] in &mut partials {
                 sum += *strength * (*phase * TAU).sin();
-                (*strength, *phase) = (*strength * *decay, (*phase + *ratio * step).fract());
+                *strength = *strength * *decay;
+                *phase = (*phase + *ratio * step).fract();
             }
             self.add(frame, sides * (sum * envelope));
         }
@@ -84,7 +86,8 @@ impl Recording {
 
     /// Noise, without what lies much above the note's pitch.
     pub fn hiss(&mut self, note: Note) {
-        let (mut random, mut stages) = (Stream::from_seed(note.start.to_bits().into()), [Frame::ZERO; 2]);
+        let mut random = Stream::from_seed(note.start.to_bits().into());
+        let mut stages = [Frame::ZERO; 2];
         for (frame, time, envelope) in note.frames() {
             let openness = (TAU * note.hertz(time) / RATE).min(1.0);
             stages[0] +=

@@ -44,12 +44,13 @@ pub struct Cue {
 
 /// A model's sounds, by number. A built-in one is synthesised when it is first played.
 #[derive(Default)]
-pub struct Library(Vec<(Sound, Option<StaticSoundData>)>);
+pub struct SoundLibrary(Vec<(Sound, Option<StaticSoundData>)>);
 
-impl Library {
+impl SoundLibrary {
     /// Says what is wrong with each new file that cannot be played.
     pub fn load(&mut self, sounds: &[Sound]) -> Vec<String> {
-        let (mut old, mut problems) = (std::mem::take(&mut self.0), Vec::new());
+        let mut old = std::mem::take(&mut self.0);
+        let mut problems = Vec::new();
         for sound in sounds {
             let known = old.iter().position(|(known, _)| known == sound).map(|index| old.swap_remove(index));
             self.0.push(known.unwrap_or_else(|| {
@@ -104,7 +105,7 @@ impl<B: Backend> Mixer<B> {
         self.manager.main_track().num_sounds() == 0
     }
 
-    pub fn play(&mut self, library: &mut Library, cue: &Cue) {
+    pub fn play(&mut self, library: &mut SoundLibrary, cue: &Cue) {
         self.manager.main_track().set_volume(decibels(cue.volume), FADE);
         let loops = &cue.loops[..if cue.volume > 0.0 { cue.loops.len().min(MAX_LOOPS) } else { 0 }];
         self.loops
@@ -137,9 +138,9 @@ impl<B: Backend> Mixer<B> {
 impl Listener {
     /// How loud a sound is, and from -1 to 1, how far to the right.
     fn volume_and_pan(&self, place: Option<[f64; 3]>) -> [f32; 2] {
-        let way = place.map_or(Vec3::ZERO, |place| (DVec3::from(place) - self.place).as_vec3());
-        let distance = way.length().max(self.reach).max(1e-9);
-        [if place.is_some() { self.reach / distance } else { 1.0 }, 0.9 * way.dot(self.right) / distance]
+        let offset = place.map_or(Vec3::ZERO, |place| (DVec3::from(place) - self.place).as_vec3());
+        let distance = offset.length().max(self.reach).max(1e-9);
+        [if place.is_some() { self.reach / distance } else { 1.0 }, 0.9 * offset.dot(self.right) / distance]
             .map(|part| if part.is_finite() { part } else { 0.0 })
     }
 }
@@ -208,7 +209,8 @@ mod tests {
 
     /// The left and right channels, from 0.25 s after the last cue, for half a second.
     fn rendered(sounds: &[Sound], cues: &[Cue]) -> [Vec<f32>; 2] {
-        let (mut mixer, mut library) = (Mixer::<Offline>::new(()).unwrap(), Library::default());
+        let mut mixer = Mixer::<Offline>::new(()).unwrap();
+        let mut library = SoundLibrary::default();
         assert!(library.load(sounds).is_empty());
         let mut samples = vec![0.0; 3 * RATE as usize / 2];
         for cue in cues {
@@ -275,10 +277,8 @@ mod tests {
 
     #[test]
     fn a_damaged_file_is_named_once() {
-        let (mut library, sounds) = (
-            Library::default(),
-            [Sound { name: "a".into(), file: Some(("a.wav".into(), (*b"RIFF??").into())) }],
-        );
+        let mut library = SoundLibrary::default();
+        let sounds = [Sound { name: "a".into(), file: Some(("a.wav".into(), (*b"RIFF??").into())) }];
         assert!(
             library.load(&sounds)[0].contains("`a.wav` cannot be played") && library.load(&sounds).is_empty()
         );

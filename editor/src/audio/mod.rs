@@ -13,7 +13,7 @@ use faunarium::internal::Blueprint;
 use kira::DefaultBackend;
 
 pub use mixer::{Cue, Listener};
-use mixer::{Library, Mixer};
+use mixer::{Mixer, SoundLibrary};
 
 /// A device that is open uses the processor, even in silence.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
@@ -27,9 +27,10 @@ pub struct Speaker {
 impl Speaker {
     /// Without `is_wanted`, or with no device, all is silent.
     pub fn new(is_wanted: bool) -> Self {
-        let ((cues, inbox), (problems, problems)) = (mpsc::channel(), mpsc::channel());
+        let (cues, inbox) = mpsc::channel();
+        let (outbox, problems) = mpsc::channel();
         if is_wanted {
-            let _ = std::thread::Builder::new().name("sound".into()).spawn(move || serve(&inbox, &problems));
+            let _ = std::thread::Builder::new().name("sound".into()).spawn(move || serve(&inbox, &outbox));
         }
         Self { cues, problems, last: Cue::default() }
     }
@@ -48,7 +49,9 @@ impl Speaker {
 }
 
 fn serve(inbox: &Receiver<(Arc<Blueprint>, Cue)>, problems: &Sender<String>) {
-    let (mut library, mut mixer, mut has_failed) = (Library::default(), None::<Mixer<DefaultBackend>>, false);
+    let mut library = SoundLibrary::default();
+    let mut mixer = None::<Mixer<DefaultBackend>>;
+    let mut has_failed = false;
     loop {
         let next =
             if mixer.is_some() { inbox.recv_timeout(IDLE_TIMEOUT) } else { inbox.recv().map_err(Into::into) };

@@ -53,7 +53,7 @@ impl Document {
         }
     }
 
-    pub fn settle_conflict(&mut self, keep_mine: bool) {
+    pub fn resolve_conflict(&mut self, keep_mine: bool) {
         if let Some(theirs) = self.conflict.take() {
             if !keep_mine {
                 self.text.clone_from(&theirs);
@@ -62,13 +62,14 @@ impl Document {
         }
     }
 
-    /// A built-in file is copied into `home`. A conflict is left to be settled, and nothing is written.
-    pub fn save(&mut self, home: &Path) -> Result<(), String> {
+    /// A built-in file is copied into `model_folder`. A conflict is left to be resolved, and nothing is written.
+    pub fn save(&mut self, model_folder: &Path) -> Result<(), String> {
         self.check_disk();
         if self.conflict.is_none() && self.is_unsaved() {
-            let path = self.file.path.clone().unwrap_or_else(|| home.join(self.key()));
+            let path = self.file.path.clone().unwrap_or_else(|| model_folder.join(self.key()));
             write_text(&path, &self.text)?;
-            (self.file.path, self.saved) = (Some(path), self.text.clone());
+            self.file.path = Some(path);
+            self.saved = self.text.clone();
         }
         Ok(())
     }
@@ -143,7 +144,7 @@ impl Documents {
     }
 
     /// The scenario's folder, if it has one on disk.
-    pub fn home(&self) -> Option<&Path> {
+    pub fn model_folder(&self) -> Option<&Path> {
         self.scenario().file.path.as_deref()?.parent()
     }
 

@@ -22,6 +22,6 @@ pub use plot_data::{Bar, FamilyTree, GeneSummary, Lane, PlotData, Series};
 pub use question::{PathKind, PathPurpose, Question};
 pub use request::{Export, Request, ViewQuery, WorldEdit};
 pub use speed::Speed;
-pub use state::{ConsoleLine, EditorState, KeptGenome, Tool};
-pub use view::{ModelView, News, Start, View};
+pub use state::{ConsoleLine, EditorState, StoredGenome, Tool};
+pub use view::{ModelView, Notification, Start, View};
 pub use viewport::{Camera, Viewport};

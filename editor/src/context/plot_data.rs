@@ -5,8 +5,8 @@ pub struct Series {
     pub name: String,
     /// By tick. NaN is a gap.
     pub points: Vec<[f64; 2]>,
-    /// The same for the future that was left last.
-    pub old_future: Vec<[f64; 2]>,
+    /// The same for the branch that was left last.
+    pub previous_branch: Vec<[f64; 2]>,
     /// At the present tick.
     pub value: Option<f64>,
 }

@@ -1,7 +1,5 @@
 //! What a panel can have the user asked.
 
-use std::path::Path;
-
 use faunarium::internal::Template;
 
 use super::request::Export;

@@ -28,7 +28,7 @@ pub enum Tool {
 
 /// A genome that has been taken from an organism or a file, to spawn more from.
 #[derive(Clone, PartialEq)]
-pub struct KeptGenome {
+pub struct StoredGenome {
     pub name: String,
     pub text: String,
 }
@@ -62,7 +62,7 @@ pub struct EditorState {
     pub tool: Tool,
     /// The species that is spawned, and whose genes are on show.
     pub species: String,
-    pub genomes: Vec<KeptGenome>,
+    pub genomes: Vec<StoredGenome>,
     /// Which of them the spawn tool uses, if not the standard one.
     pub genome: Option<usize>,
 
@@ -127,7 +127,8 @@ impl EditorState {
     }
 
     pub fn select(&mut self, agents: Vec<u64>) {
-        (self.query.selection, self.query.cell) = (agents, None);
+        self.query.selection = agents;
+        self.query.cell = None;
     }
 
     /// A genome that was chosen goes with the old species.
@@ -137,10 +138,11 @@ impl EditorState {
     }
 
     /// Takes up the spawn tool with a genome.
-    pub fn keep_genome(&mut self, genome: KeptGenome) {
+    pub fn store_genome(&mut self, genome: StoredGenome) {
         self.genomes.retain(|kept| kept.name != genome.name);
         self.genomes.push(genome);
-        (self.genome, self.tool) = (Some(self.genomes.len() - 1), Tool::Spawn);
+        self.genome = Some(self.genomes.len() - 1);
+        self.tool = Tool::Spawn;
     }
 
     pub fn forget_old_lines(&mut self) {

@@ -21,13 +21,13 @@ pub struct View {
     pub settings: Arc<Settings>,
     pub seed: u64,
     pub tick: u64,
-    /// The furthest tick of this course of the run.
+    /// The furthest tick of this branch of the run.
     pub last_tick: u64,
     /// How many times the world was set up again. Ids from different runs are unrelated.
     pub run: u64,
     /// How many requests have been dealt with.
     pub handled: u64,
-    pub news: Vec<News>,
+    pub notifications: Vec<Notification>,
 
     /// The same allocation from view to view for as long as the world is unchanged.
     pub frame: Arc<RenderFrame>,
@@ -38,7 +38,7 @@ pub struct View {
     pub family: Option<Arc<FamilyTree>>,
     pub log: Vec<LogEntry>,
     pub marks: Vec<(u64, ChangeKind)>,
-    /// The last tick of each course that was left.
+    /// The last tick of each other branch.
     pub branches: Vec<u64>,
 
     pub playing: bool,
@@ -117,7 +117,7 @@ impl ModelView {
 }
 
 /// Something that happened once.
-pub enum News {
+pub enum Notification {
     Note(String),
     Problem(String),
     Reloaded(Reloaded),

@@ -33,9 +33,9 @@ impl Camera {
         Self { centre: world.center(), scale, angle: 0.0, fitted_scale: scale }
     }
 
-    /// A way on the screen, as a way in the world.
-    fn unproject(&self, way: Vec2) -> Vec2 {
-        Rot2::from_angle(-self.angle) * way / self.scale
+    /// An offset on the screen, as an offset in the world.
+    fn unproject(&self, offset: Vec2) -> Vec2 {
+        Rot2::from_angle(-self.angle) * offset / self.scale
     }
 
     /// Moves the world with a pointer that was dragged this far.
@@ -104,7 +104,8 @@ mod tests {
 
     #[test]
     fn zoom_keeps_the_point_under_the_pointer_even_at_its_limits() {
-        let (mut camera, pointer) = (turned(), pos2(310.0, 420.0));
+        let mut camera = turned();
+        let pointer = pos2(310.0, 420.0);
         let held = under(camera, pointer);
         for factor in [2.0, 0.3, 1e9, 1e-9, 7.0] {
             let before = camera.scale;
@@ -116,7 +117,9 @@ mod tests {
 
     #[test]
     fn a_turned_world_follows_a_drag() {
-        let (mut camera, start, drag) = (turned(), pos2(500.0, 300.0), vec2(-120.0, 45.0));
+        let mut camera = turned();
+        let start = pos2(500.0, 300.0);
+        let drag = vec2(-120.0, 45.0);
         let held = under(camera, start);
         camera.pan(drag);
         assert!(Viewport { screen: SCREEN, camera }.to_screen(held).distance(start + drag) < 0.01);

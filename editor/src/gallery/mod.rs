@@ -84,12 +84,12 @@ fn show_side(ui: &mut Ui, recent: &[PathBuf], thumbnails: &Thumbnails, actions: 
     ui.add_space(10.0);
     ui.with_layout(Layout::top_down_justified(Align::Center), |ui| {
         ui.spacing_mut().button_padding.y = 8.0;
-        let wants = [
+        let purposes = [
             primary_button(ui, "New model").clicked().then_some(PathPurpose::NewModel(Template::Example)),
             ui.button("New empty world").clicked().then_some(PathPurpose::NewModel(Template::Empty)),
             ui.button("Open a file").clicked().then_some(PathPurpose::Open),
         ];
-        actions.extend(wants.into_iter().flatten().map(|purpose| Action::Ask(Question::Path(purpose))));
+        actions.extend(purposes.into_iter().flatten().map(|purpose| Action::Ask(Question::Path(purpose))));
     });
     hint(ui, "Or drop a scenario, its folder, or a saved run on this window.");
     ui.add_space(10.0);
@@ -120,14 +120,13 @@ fn show_side(ui: &mut Ui, recent: &[PathBuf], thumbnails: &Thumbnails, actions: 
 }
 
 fn show_card(ui: &mut Ui, listed: &Listed, thumbnail: Option<&Thumbnail>, width: f32) -> bool {
-    let (palette, picture_height) = (theme::of(ui), (width / thumbnails::ASPECT).round());
+    let palette = theme::of(ui);
+    let picture_height = (width / thumbnails::ASPECT).round();
     let (card, response) =
         ui.allocate_exact_size(vec2(width, picture_height + CAPTION_HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Open {}", listed.name)));
-    let (picture, top) = (
-        Rect::from_min_size(card.min, vec2(width, picture_height)),
-        CornerRadius { nw: 8, ne: 8, sw: 0, se: 0 },
-    );
+    let picture = Rect::from_min_size(card.min, vec2(width, picture_height));
+    let top = CornerRadius { nw: 8, ne: 8, sw: 0, se: 0 };
     ui.painter().rect_filled(card, 8, palette.panel);
     match thumbnail {
         Some((_, Some(texture))) => Image::new(texture).corner_radius(top).paint_at(ui, picture),

@@ -73,14 +73,16 @@ fn thumbnail(name: &str, gpu: Option<&Gpu>) -> Option<(String, Option<Raster>)> 
         Session::open(name, &Options::new().seed(3).history(0).threads(1).on_print(|_| {})).ok()?;
     // A world that waits for its player is shown as the player would find it.
     let is_game = session.awaits_key() || session.window_wishes().pause_at == Some(0);
-    let (began, ticks) = (Instant::now(), if is_game { 1 } else { TICKS });
+    let began = Instant::now();
+    let ticks = if is_game { 1 } else { TICKS };
     while session.tick() < ticks && began.elapsed() < TIME_LIMIT && session.stopped().is_none() {
         session.step().ok()?;
     }
     if let Some(gpu) = gpu.filter(|_| session.blueprint().landscape.is_some()) {
-        let (model, frame) = (ModelView::of(&mut session), RenderFrame::of(&mut session, None, None).0);
-        let (mut controller, mut view3d) =
-            (CameraController::new(model.window.camera, &model), View3d::new(gpu));
+        let model = ModelView::of(&mut session);
+        let frame = RenderFrame::of(&mut session, None, None).0;
+        let mut controller = CameraController::new(model.window.camera, &model);
+        let mut view3d = View3d::new(gpu);
         controller.aim(&frame, 1.0, &model, None, 0.0);
         let camera = controller.camera(&frame, glam::Vec2::new(WIDTH as f32, WIDTH as f32 / ASPECT));
         view3d.draw(&DrawParams { frame: &frame, progress: 1.0, camera, quality: Quality::Medium });
@@ -90,12 +92,13 @@ fn thumbnail(name: &str, gpu: Option<&Gpu>) -> Option<(String, Option<Raster>)> 
         return Some((session.name().to_owned(), None));
     }
     let scene = session.scene().0;
-    Some((session.name().to_owned(), Rasteriser::default().draw(&scene, close_up(&scene)).ok()))
+    Some((session.name().to_owned(), Rasteriser::default().draw(&scene, framing_for(&scene)).ok()))
 }
 
 /// Near enough to make the agents out, and to fill the card.
-fn close_up(scene: &Scene) -> Framing {
-    let (whole, size) = (Framing::whole(scene, WIDTH), [WIDTH, (WIDTH as f32 / ASPECT) as u32]);
+fn framing_for(scene: &Scene) -> Framing {
+    let whole = Framing::whole(scene, WIDTH);
+    let size = [WIDTH, (WIDTH as f32 / ASPECT) as u32];
     let fills =
         whole.scale * (size[0] as f32 / whole.size[0] as f32).max(size[1] as f32 / whole.size[1] as f32);
     let largest = scene.species.iter().map(|look| look.size).fold(0.0, f32::max);

@@ -42,7 +42,7 @@ impl RenderFrame {
         color_by: Option<&str>,
         before: Option<&Arc<RenderFrame>>,
     ) -> (Self, Option<Error>) {
-        let (mut scene, fault) = session.scene();
+        let (mut scene, look_error) = session.scene();
         let color_key = color_by.and_then(|field| session.color_by(&mut scene, field).ok());
         let instances =
             sprite_instance::instances(&scene, before.map(|before| (&before.scene, &before.instances[..])));
@@ -69,7 +69,7 @@ impl RenderFrame {
             follows_on: before.is_some_and(|before| before.tick + 1 == session.tick()),
             scene,
         };
-        (frame, fault)
+        (frame, look_error)
     }
 
     /// The clock of what only seems to move, such as wings and clouds. It starts again each hour.

@@ -64,10 +64,11 @@ pub fn poses(scene: &Scene, ticks_per_second: f32, previous: Option<Previous<'_>
         let old = was.map(|was| was.attitude[1].with_x(wrap_angle(was.attitude[1].x)));
 
         let mut attitude = old.unwrap_or(Vec3::X * (sprite.id % 44) as f32);
-        if let Some(way) = now.velocity.try_normalize().or((now.place - from).as_vec3().try_normalize()) {
-            let turn = wrap_angle(way.truncate().to_angle() - attitude.x);
+        if let Some(direction) = now.velocity.try_normalize().or((now.place - from).as_vec3().try_normalize())
+        {
+            let turn = wrap_angle(direction.truncate().to_angle() - attitude.x);
             attitude.x += turn;
-            attitude.y = way.z.clamp(-1.0, 1.0).asin();
+            attitude.y = direction.z.clamp(-1.0, 1.0).asin();
             if was.is_some() && gap > 0.0 {
                 let bank = (BANKING * turn * ticks_per_second / gap).clamp(-STEEPEST_BANK, STEEPEST_BANK);
                 attitude.z = attitude.z.lerp(bank, (EASING * gap).min(1.0));

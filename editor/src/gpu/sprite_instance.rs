@@ -162,7 +162,8 @@ mod tests {
 
     #[test]
     fn a_turn_takes_the_short_way_round() {
-        let (mut before, mut after) = (strip(9, &[(1, 4.5)]), strip(9, &[(1, 4.5)]));
+        let mut before = strip(9, &[(1, 4.5)]);
+        let mut after = strip(9, &[(1, 4.5)]);
         before.sprites[0].heading = [-1.0, 0.1];
         after.sprites[0].heading = [-1.0, -0.1];
         let [from, to] = between(&before, &after)[0].angle;

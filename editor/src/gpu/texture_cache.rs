@@ -18,7 +18,8 @@ pub struct TextureCache(HashMap<(u64, u32), (TextureHandle, u64)>);
 
 impl TextureCache {
     pub fn texture(&mut self, ctx: &Context, picture: &Picture, side: u32) -> TextureId {
-        let (side, now) = (side.clamp(1, LONGEST_SIDE), ctx.cumulative_pass_nr());
+        let side = side.clamp(1, LONGEST_SIDE);
+        let now = ctx.cumulative_pass_nr();
         if !self.0.contains_key(&(picture.key, side))
             && self.0.values().map(|(texture, _)| texture.byte_size()).sum::<usize>() > MAX_BYTES
         {

@@ -38,40 +38,42 @@ impl Panel for About {
 
 /// Tables and blocks of code become lines that fit any width. Links become plain text, unless they lead to the web.
 fn for_a_column(markdown: &str) -> String {
-    let (mut text, mut headings) = (String::new(), Vec::new());
+    let mut text = String::new();
+    let mut headings = Vec::new();
     let mut is_code = false;
     for line in markdown.lines() {
+        let is_table_rule = ["|-", "|:", "| -"].iter().any(|start| line.starts_with(start));
         if line.trim_start().starts_with("```") {
             is_code = !is_code;
             text.push('\n');
-            continue;
         } else if is_code {
             text.extend((!line.trim().is_empty()).then(|| format!("`` {line} ``  \n")));
-            continue;
-        }
-        let cells: Vec<&str> = line.trim().trim_matches('|').split('|').map(str::trim).collect();
-        if !line.starts_with('|') {
+        } else if !line.starts_with('|') {
             headings.clear();
-            text += line;
+            text.extend([line, "\n"]);
         } else if headings.is_empty() {
-            headings = cells;
-            continue;
-        } else if line.starts_with("|-") || line.starts_with("|:") || line.starts_with("| -") {
-            continue;
-        } else {
-            let named = |(cell, heading): (&&str, &&str)| {
-                if headings.len() > 2 && cell.len() < 12 {
-                    format!("{} {cell}", heading.to_lowercase())
-                } else {
-                    (*cell).to_owned()
-                }
-            };
-            let rest: Vec<String> =
-                cells.iter().zip(&headings).skip(1).filter(|(cell, _)| !cell.is_empty()).map(named).collect();
-            text += &format!("- **{}**: {}", cells[0], rest.join("; "));
+            headings = table_cells(line);
+        } else if !is_table_rule {
+            text += &row_as_list_item(&headings, &table_cells(line));
         }
-        text.push('\n');
     }
+    without_local_links(text)
+}
+
+fn table_cells(line: &str) -> Vec<&str> {
+    line.trim().trim_matches('|').split('|').map(str::trim).collect()
+}
+
+fn row_as_list_item(headings: &[&str], cells: &[&str]) -> String {
+    let named = |(cell, heading): (&&str, &&str)| {
+        let needs_heading = headings.len() > 2 && cell.len() < 12;
+        if needs_heading { format!("{} {cell}", heading.to_lowercase()) } else { (*cell).to_owned() }
+    };
+    let rest = cells.iter().zip(headings).skip(1).filter(|(cell, _)| !cell.is_empty());
+    format!("- **{}**: {}\n", cells[0], rest.map(named).collect::<Vec<_>>().join("; "))
+}
+
+fn without_local_links(mut text: String) -> String {
     let mut from = 0;
     while let Some(middle) = text[from..].find("](").map(|found| from + found) {
         from = middle + 2;

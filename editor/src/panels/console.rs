@@ -68,45 +68,43 @@ impl Console {
         ui.ctx().accesskit_node_builder(id, |node| node.set_label("Lua to run"));
         let pressed = |key| ui.input(|input| input.key_pressed(key));
         if field.has_focus() && (pressed(Key::ArrowUp) || pressed(Key::ArrowDown)) {
-            let earlier: Vec<&String> = context
-                .state
-                .console
-                .iter()
-                .rev()
-                .filter_map(|line| if let ConsoleLine::Typed(code) = line { Some(code) } else { None })
-                .collect();
-            self.recalled = if pressed(Key::ArrowUp) {
-                (self.recalled + 1).min(earlier.len())
-            } else {
-                self.recalled.saturating_sub(1)
-            };
-            self.typed = self
-                .recalled
-                .checked_sub(1)
-                .and_then(|back| earlier.get(back))
-                .map(|&code| code.clone())
-                .unwrap_or_default();
+            self.recall(pressed(Key::ArrowUp), context);
         }
         if field.lost_focus() && pressed(Key::Enter) && !self.typed.trim().is_empty() {
-            let code = std::mem::take(&mut self.typed);
-            let uses_me = code
-                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-                .any(|word| word == "me");
-            let selected = context.state.query.selection.first().filter(|_| uses_me);
-            let preface = selected
-                .map(|id| format!("local me = world.agents():where(\"id\", \"==\", {id}):random();\n"))
-                .unwrap_or_default();
-            let lacks_me =
-                uses_me && selected.is_none() && !code.contains("for me") && !code.contains("local me");
-            (!lacks_me).then(|| context.edit("Console", Change::Console(preface + &code)));
-            context.state.console.push_back(ConsoleLine::Typed(code));
-            context.state.console.extend(
-                lacks_me.then(|| {
-                    ConsoleLine::Error("error: `me` is the selected organism: click one first".into())
-                }),
-            );
+            run(std::mem::take(&mut self.typed), context);
             self.recalled = 0;
             field.request_focus();
         }
     }
+
+    /// Steps through the lines that were typed before.
+    fn recall(&mut self, backwards: bool, context: &PanelContext<'_>) {
+        let latest_first = context.state.console.iter().rev();
+        let earlier: Vec<&String> = latest_first
+            .filter_map(|line| if let ConsoleLine::Typed(code) = line { Some(code) } else { None })
+            .collect();
+        self.recalled =
+            if backwards { (self.recalled + 1).min(earlier.len()) } else { self.recalled.saturating_sub(1) };
+        let line = self.recalled.checked_sub(1).and_then(|back| earlier.get(back));
+        self.typed = line.map(|&code| code.clone()).unwrap_or_default();
+    }
+}
+
+/// Runs a line, with `me` as the selected agent.
+fn run(code: String, context: &mut PanelContext<'_>) {
+    context.state.console.push_back(ConsoleLine::Typed(code.clone()));
+    let mut names = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let uses_me = names.any(|name| name == "me");
+    let declares_me = code.contains("for me") || code.contains("local me");
+    let code = match context.state.query.selection.first() {
+        Some(id) if uses_me => {
+            format!("local me = world.agents():where(\"id\", \"==\", {id}):random();\n{code}")
+        }
+        None if uses_me && !declares_me => {
+            let error = "error: `me` is the selected organism: click one first";
+            return context.state.console.push_back(ConsoleLine::Error(error.into()));
+        }
+        _ => code,
+    };
+    context.edit("Console", Change::Console(code));
 }

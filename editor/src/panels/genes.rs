@@ -74,14 +74,16 @@ fn show_bars(ui: &mut Ui, gene: &GeneSummary, color: Color32) {
     let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
     let described = |bar: &Bar| format!("{}: {}", bar.label, words::rounded(bar.height));
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Histogram of {}", gene.name)));
-    let (palette, painter, area) =
-        (theme::of(ui), ui.painter(), whole.with_max_y(whole.bottom() - LABEL_HEIGHT));
+    let palette = theme::of(ui);
+    let painter = ui.painter();
+    let area = whole.with_max_y(whole.bottom() - LABEL_HEIGHT);
     let (low, high) = gene
         .bars
         .iter()
         .fold((0.0_f64, 1e-12_f64), |(low, high), bar| (low.min(bar.height), high.max(bar.height)));
     let y_of = |height: f64| area.bottom() - area.height() * ((height - low) / (high - low)) as f32;
-    let (width, font) = (area.width() / gene.bars.len().max(1) as f32, TextStyle::Small.resolve(ui.style()));
+    let width = area.width() / gene.bars.len().max(1) as f32;
+    let font = TextStyle::Small.resolve(ui.style());
     painter.hline(area.x_range(), y_of(0.0), (1.0, palette.hovered));
     let mut written_to = f32::NEG_INFINITY;
     for (index, bar) in gene.bars.iter().enumerate() {

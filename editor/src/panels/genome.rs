@@ -5,8 +5,10 @@ use faunarium::Command;
 use faunarium::internal::{Draw, Field, Value, flow};
 
 use super::inspector::{show_field, show_heading};
-use crate::context::{Action, AgentDetails, Change, KeptGenome, Panel, PanelContext, PathPurpose, Question};
-use crate::widgets::{Limits, caption, hint, page, parse_typed, row, species_picker, value_editor};
+use crate::context::{
+    Action, AgentDetails, Change, Panel, PanelContext, PathPurpose, Question, StoredGenome,
+};
+use crate::widgets::{Constraints, caption, hint, page, parse_typed, row, species_picker, value_editor};
 
 #[derive(Default)]
 pub struct Genome {
@@ -65,7 +67,7 @@ fn show_selection(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDeta
         }
         if ui.button("Spawn more").on_hover_text("Take up the spawn tool with this genome").clicked() {
             context.state.species.clone_from(&species.name);
-            context.state.keep_genome(KeptGenome {
+            context.state.store_genome(StoredGenome {
                 name: format!("{} #{}", species.name, agent.id),
                 text: agent.genome.clone(),
             });
@@ -102,7 +104,8 @@ fn show_standard(ui: &mut Ui, context: &mut PanelContext<'_>) {
 pub fn show_standard_genes(ui: &mut Ui, context: &mut PanelContext<'_>, id: usize) {
     let species = &context.view.model.blueprint.species[id];
     for (field, _) in species.layout.genes() {
-        let (label, path) = (format!("standard {}", field.name), gene_path(&species.name, field));
+        let label = format!("standard {}", field.name);
+        let path = gene_path(&species.name, field);
         let written = context
             .state
             .documents
@@ -113,12 +116,12 @@ pub fn show_standard_genes(ui: &mut Ui, context: &mut PanelContext<'_>, id: usiz
             .map(|tree| tree["species"][&species.name]["genes"][&field.name].clone());
         let edited = row(ui, &field.name, field.doc.as_deref(), |ui| match (&field.start, written) {
             (Draw::Fixed(value), _) => {
-                value_editor(ui, &label, value, Limits::of_field(field), context.is_caught_up)
+                value_editor(ui, &label, value, Constraints::of_field(field), context.is_caught_up)
             }
             // A distribution is edited as it is written.
             (_, written) => {
                 let text = Value::Text(flow(&written.unwrap_or_default()).into());
-                let typed = value_editor(ui, &label, &text, Limits::NONE, context.is_caught_up)?;
+                let typed = value_editor(ui, &label, &text, Constraints::NONE, context.is_caught_up)?;
                 Some(parse_typed(typed.as_str()?))
             }
         });

@@ -5,7 +5,7 @@ use faunarium::Command;
 use faunarium::internal::{Field, SpaceKind, Value, flow, words};
 
 use crate::context::{Action, AgentDetails, Change, Pane, Panel, PanelContext, Relative};
-use crate::widgets::{Limits, hint, page, row, section, value_editor};
+use crate::widgets::{Constraints, hint, page, row, section, value_editor};
 
 const MAX_EVENTS: usize = 8;
 
@@ -14,8 +14,8 @@ pub struct Inspector;
 
 impl Panel for Inspector {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        let (inspection, subject) =
-            (&context.view.inspection, context.state.query.selection.first().copied());
+        let inspection = &context.view.inspection;
+        let subject = context.state.query.selection.first().copied();
         page(ui, |ui| match (&inspection.agent, subject, context.state.query.cell) {
             (Some(agent), Some(_), _) => {
                 ui.push_id(agent.id, |ui| show_agent(ui, context, agent));
@@ -39,7 +39,7 @@ impl Panel for Inspector {
     }
 }
 
-/// Sets a field in all the selected that are of the card's species.
+/// Sets a field in all the selected that are of this agent's species.
 pub fn show_field(
     ui: &mut Ui,
     context: &mut PanelContext<'_>,
@@ -48,7 +48,7 @@ pub fn show_field(
     value: &Value,
 ) {
     let edited = row(ui, &field.name, field.doc.as_deref(), |ui| {
-        value_editor(ui, &field.name, value, Limits::of_field(field), context.is_caught_up)
+        value_editor(ui, &field.name, value, Constraints::of_field(field), context.is_caught_up)
     });
     let Some(edited) = edited else { return };
     let is_alike = |id: &&u64| {
@@ -61,7 +61,8 @@ pub fn show_field(
 
 /// The selected agent's picture and name, and how many more there are.
 pub fn show_heading(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails) {
-    let (frame, name) = (&context.view.frame, &context.view.model.blueprint.species[agent.species].name);
+    let frame = &context.view.frame;
+    let name = &context.view.model.blueprint.species[agent.species].name;
     let is_alike =
         |id: &&u64| frame.sprite(**id).is_some_and(|sprite| usize::from(sprite.species) == agent.species);
     let others = context.state.query.selection.iter().filter(is_alike).count().saturating_sub(1);
@@ -98,7 +99,7 @@ fn show_agent(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails)
                 .into(),
         );
         if let Some(edited) =
-            row(ui, name, None, |ui| value_editor(ui, name, &value, Limits::NONE, context.is_caught_up))
+            row(ui, name, None, |ui| value_editor(ui, name, &value, Constraints::NONE, context.is_caught_up))
         {
             context.edit(
                 format!("Set {name}"),
@@ -177,7 +178,8 @@ fn show_life(ui: &mut Ui, context: &mut PanelContext<'_>, id: u64) {
 }
 
 fn show_cell(ui: &mut Ui, context: &mut PanelContext<'_>, cell: u32) {
-    let (scene, layers) = (&context.view.frame.scene, &context.view.model.blueprint.layers);
+    let scene = &context.view.frame.scene;
+    let layers = &context.view.model.blueprint.layers;
     let at = scene.projection.cell_place(cell);
     ui.label(
         RichText::new(format!("Cell ({}, {})", words::rounded(at[0]), words::rounded(at[1])))
@@ -192,13 +194,13 @@ fn show_cell(ui: &mut Ui, context: &mut PanelContext<'_>, cell: u32) {
             row(ui, &layer.name, None, |ui| ui.weak("no data"));
             continue;
         }
-        let limits = Limits {
+        let constraints = Constraints {
             min: if layer.max.is_finite() { layer.floor() } else { layer.min },
             max: layer.max,
-            ..Limits::NONE
+            ..Constraints::NONE
         };
         let edited = row(ui, &layer.name, None, |ui| {
-            value_editor(ui, &layer.name, &Value::Number(value), limits, context.is_caught_up)
+            value_editor(ui, &layer.name, &Value::Number(value), constraints, context.is_caught_up)
         });
         if let Some(value) = edited.and_then(|edited| edited.as_f64()) {
             context.edit(

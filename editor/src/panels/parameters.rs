@@ -4,7 +4,7 @@ use eframe::egui::{CollapsingHeader, Ui};
 use faunarium::internal::{Param, Setting, Value};
 
 use crate::context::{Change, Panel, PanelContext};
-use crate::widgets::{Limits, hint, page, row, value_editor};
+use crate::widgets::{Constraints, hint, page, row, value_editor};
 
 /// With more species than this, their sections start closed.
 const MAX_OPEN: usize = 3;
@@ -72,7 +72,7 @@ pub fn show_setting(
 ) {
     let value = context.view.settings.get(setting);
     let edited = row(ui, &param.name, param.doc.as_deref(), |ui| {
-        value_editor(ui, path, &value, Limits::of_param(param), context.is_caught_up)
+        value_editor(ui, path, &value, Constraints::of_param(param), context.is_caught_up)
     });
     if let Some(new) = edited {
         context.edit(

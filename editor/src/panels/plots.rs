@@ -46,10 +46,13 @@ impl Panel for Plots {
                 }
             });
         });
-        let sheet = ui.ctx().content_rect();
-        let sheet =
-            if self.screenshot.is_pending() { self.show_sheet(ui, sheet, context.view) } else { sheet };
-        if let Some(contents) = self.screenshot.poll(ui, sheet) {
+        let printout = ui.ctx().content_rect();
+        let printout = if self.screenshot.is_pending() {
+            self.show_printout(ui, printout, context.view)
+        } else {
+            printout
+        };
+        if let Some(contents) = self.screenshot.poll(ui, printout) {
             context.offer_file("Save the plots", "-plots.png", contents);
         }
         let room = ui.available_height() - 2.0 * f32::from(theme::MARGIN);
@@ -65,11 +68,13 @@ impl Panel for Plots {
 
 impl Plots {
     /// Lays every plot out over the window, to have its picture taken. Gives what they cover.
-    fn show_sheet(&mut self, ui: &Ui, window: Rect, view: &View) -> Rect {
-        let area =
-            Area::new(Id::unique("plots' sheet")).order(Order::Tooltip).fixed_pos(window.min).fade_in(false);
+    fn show_printout(&mut self, ui: &Ui, window: Rect, view: &View) -> Rect {
+        let area = Area::new(Id::unique("plots' printout"))
+            .order(Order::Tooltip)
+            .fixed_pos(window.min)
+            .fade_in(false);
         let frame = Frame::new().fill(theme::of(ui).panel).inner_margin(20);
-        let sheet = area.show(ui.ctx(), |ui| {
+        let printout = area.show(ui.ctx(), |ui| {
             frame.show(ui, |ui| {
                 ui.set_width(window.width().min(1200.0) - 40.0);
                 ui.heading(&view.model.name);
@@ -78,7 +83,7 @@ impl Plots {
                     view.seed,
                     if self.is_phase { "" } else { ". Ticks run along the bottom." }
                 ));
-                let (shared, others) = arranged(view, ui.visuals().dark_mode);
+                let (shared, others) = group_metrics(view, ui.visuals().dark_mode);
                 let room = window.height().min(800.0) - 110.0;
                 if self.is_phase && !view.plots.metrics.is_empty() {
                     return self.show_phase(ui, view, room);
@@ -96,11 +101,11 @@ impl Plots {
                 }
             });
         });
-        sheet.response.rect.intersect(window)
+        printout.response.rect.intersect(window)
     }
 
     fn show_over_time(&mut self, ui: &mut Ui, view: &View, room: f32) {
-        let (shared, others) = arranged(view, ui.visuals().dark_mode);
+        let (shared, others) = group_metrics(view, ui.visuals().dark_mode);
         for (number, lines) in shared.into_iter().enumerate() {
             self.show_shared(
                 ui,
@@ -113,7 +118,8 @@ impl Plots {
     }
 
     fn show_shared(&mut self, ui: &mut Ui, view: &View, mut lines: Lines<'_>, room: f32) {
-        let (ticks, now) = (Some(view.plots.ticks), (view.tick < view.last_tick).then_some(view.tick));
+        let ticks = Some(view.plots.ticks);
+        let now = (view.tick < view.last_tick).then_some(view.tick);
         let top = ui.cursor().top();
         if let Some(name) = show_legend(ui, &lines, |name| self.hidden.contains(name))
             .filter(|name| !self.hidden.remove(name))
@@ -146,7 +152,7 @@ impl Plots {
         let path = Series {
             name: format!("{} and {}", across.name, up.name),
             points: paired(&across.points, &up.points, view.tick as f64),
-            old_future: paired(&across.old_future, &up.old_future, f64::INFINITY),
+            previous_branch: paired(&across.previous_branch, &up.previous_branch, f64::INFINITY),
             value: None,
         };
         Chart {
@@ -163,9 +169,10 @@ impl Plots {
 type Lines<'a> = Vec<(&'a Series, Color32)>;
 
 /// The plots with several lines, and the metrics that are in none of them.
-fn arranged(view: &View, is_dark: bool) -> (Vec<Lines<'_>>, Vec<&Series>) {
-    let (species, metrics, mut groups) =
-        (&view.frame.scene.species, &view.plots.metrics, view.model.window.plots.clone());
+fn group_metrics(view: &View, is_dark: bool) -> (Vec<Lines<'_>>, Vec<&Series>) {
+    let species = &view.frame.scene.species;
+    let metrics = &view.plots.metrics;
+    let mut groups = view.model.window.plots.clone();
     let (counts, others): (Vec<usize>, _) = (0..metrics.len())
         .filter(|number| !groups.concat().contains(number))
         .partition(|&number| number < species.len());
@@ -182,7 +189,8 @@ fn arranged(view: &View, is_dark: bool) -> (Vec<Lines<'_>>, Vec<&Series>) {
 }
 
 fn show_metric(ui: &mut Ui, view: &View, metric: &Series, height: f32) {
-    let (ticks, now) = (Some(view.plots.ticks), (view.tick < view.last_tick).then_some(view.tick));
+    let ticks = Some(view.plots.ticks);
+    let now = (view.tick < view.last_tick).then_some(view.tick);
     name_and_value(ui, &metric.name, &metric.value.map_or("none".to_owned(), words::rounded));
     Chart { lines: &[(metric, theme::of(ui).accent)], height, from_zero: false, ticks, now }.show(ui);
 }

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Label, ScrollArea, Ui};
 
-use super::experiments::Form;
+use super::form::ScenarioForm;
 use crate::context::{Action, Pane, Panel, PanelContext, Request};
 use crate::widgets::{header, hint, page, report_text};
 
@@ -29,7 +29,7 @@ impl Panel for Scenario {
         });
         let tree = context.state.documents.tree();
         page(ui, |ui| match &*tree {
-            Ok(tree) => Form { context, blank: &mut self.blank }.show(ui, tree),
+            Ok(tree) => ScenarioForm { context, blank: &mut self.blank }.show(ui, tree),
             Err(report) => {
                 hint(ui, "The forms come back once the text is mended.");
                 ScrollArea::horizontal()

@@ -44,10 +44,8 @@ impl Panel for Scripts {
         }
         self.marked = faulty_line;
         ui.add_space(2.0);
-        let (id, is_lua) = (
-            Id::unique(("code", document.key())),
-            matches!(document.file.kind, FileKind::Script | FileKind::Module),
-        );
+        let id = Id::unique(("code", document.key()));
+        let is_lua = matches!(document.file.kind, FileKind::Script | FileKind::Module);
         let editor = CodeEditor {
             id,
             is_lua,
@@ -62,12 +60,14 @@ impl Panel for Scripts {
 fn show_header(ui: &mut Ui, context: &mut PanelContext<'_>, index: usize) {
     let has_rules =
         context.state.documents.tree().as_ref().as_ref().map_or(true, |tree| tree["rules"].is_string());
-    let (all, mut chosen) = (&context.state.documents.all, index);
+    let all = &context.state.documents.all;
+    let mut chosen = index;
     let titles = all
         .iter()
         .map(|document| format!("{}{}", document.title(), if document.is_unsaved() { " *" } else { "" }));
     let is_picked = picker(ui, "File", &mut chosen, titles.enumerate());
-    let (document, key) = (&all[chosen], all[chosen].key().to_owned());
+    let document = &all[chosen];
+    let key = all[chosen].key().to_owned();
     if ui.add_enabled(document.is_unsaved(), Button::new("Save and reload")).on_hover_text("Ctrl+S").clicked()
     {
         context.actions.push(Action::Save);

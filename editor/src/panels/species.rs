@@ -33,7 +33,8 @@ impl Panel for Species {
 }
 
 fn show_species(ui: &mut Ui, context: &mut PanelContext<'_>) {
-    let (scene, palette) = (&context.view.frame.scene, theme::of(ui));
+    let scene = &context.view.frame.scene;
+    let palette = theme::of(ui);
     if scene.species.is_empty() {
         hint(ui, "This scenario has no species yet.");
     }

@@ -43,7 +43,7 @@ impl Project {
             name: self.view().model.name.clone(),
             source: self.source.clone(),
             texts: texts.collect(),
-            has_run: self.has_unkept_edits(),
+            has_run: self.has_unsaved_edits(),
         }
     }
 
@@ -52,7 +52,8 @@ impl Project {
         for (key, text, saved) in &work.texts {
             if let Some(document) = self.state.documents.all.iter_mut().find(|document| document.key() == key)
             {
-                (document.text, document.saved) = (text.clone(), saved.clone());
+                document.text = text.clone();
+                document.saved = saved.clone();
             }
         }
         self.state.documents.check_disk();

@@ -8,7 +8,7 @@ use faunarium::internal::flow;
 use serde_json::Value as Json;
 
 use super::state::Project;
-use super::undo::{Step, StepKind};
+use super::undo::{UndoKind, UndoStep};
 use crate::context::{Action, Change, Request, WorldEdit};
 
 impl Project {
@@ -27,7 +27,7 @@ impl Project {
         let before = self.write_scenario(after.clone(), setting.is_none());
         self.undo.undone.clear();
         match self.undo.done.last_mut() {
-            Some(Step { id: same, kind: StepKind::Scenario { texts, setting: earlier }, .. })
+            Some(UndoStep { id: same, kind: UndoKind::Scenario { texts, setting: earlier }, .. })
                 if *same == id =>
             {
                 texts[1] = after;
@@ -37,10 +37,10 @@ impl Project {
                     .for_each(|((_, values), (_, latest))| values[1] = latest[1].clone());
             }
             _ if before == after && setting.is_none() => {}
-            _ => self.undo.done.push(Step {
+            _ => self.undo.done.push(UndoStep {
                 id,
                 label,
-                kind: StepKind::Scenario { texts: [before, after], setting },
+                kind: UndoKind::Scenario { texts: [before, after], setting },
             }),
         }
         Ok(())
@@ -89,16 +89,16 @@ impl Project {
         let step = if forwards { self.undo.undone.pop() } else { self.undo.done.pop() }?;
         let (from, to) = (usize::from(!forwards), usize::from(forwards));
         match &step.kind {
-            StepKind::World => {
+            UndoKind::World => {
                 self.simulation.send(if forwards { Request::Redo(step.id) } else { Request::Undo(step.id) })
             }
-            StepKind::Scenario { texts, .. } if texts[from] != self.state.documents.scenario().text => {
+            UndoKind::Scenario { texts, .. } if texts[from] != self.state.documents.scenario().text => {
                 return Some(Action::Problem(format!(
                     "\"{}\" is left as it is: the scenario's text has been changed since.",
                     step.label
                 )));
             }
-            StepKind::Scenario { texts, setting } => {
+            UndoKind::Scenario { texts, setting } => {
                 setting.iter().for_each(|(path, values)| self.set(path, &values[to]));
                 self.write_scenario(texts[to].clone(), setting.is_none());
             }

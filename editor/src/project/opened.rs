@@ -37,8 +37,18 @@ impl Opened {
         &self.source
     }
 
-    /// For a run that was recovered: what it was first opened from.
-    pub(crate) fn known_as(self, source: PathBuf) -> Self {
-        Self { source, ..self }
+    /// Opens the run that a crash left, as the model at `source`. `draft` is that model's unsaved scenario.
+    pub(crate) fn recover(
+        run: &Path,
+        source: &Path,
+        draft: Option<String>,
+        options: &Options,
+    ) -> Option<Self> {
+        let with_model_files = (!faunarium::internal::is_save(source))
+            .then(|| options.clone().scripts(source).draft(draft))
+            .and_then(|options| Self::open(run, &options).ok());
+        // If the model's files no longer suit the run, it goes on with its own.
+        let opened = with_model_files.or_else(|| Self::open(run, options).ok())?;
+        Some(Self { source: source.to_owned(), ..opened })
     }
 }

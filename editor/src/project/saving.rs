@@ -13,13 +13,13 @@ const RULES: &str = "rules.lua";
 
 impl Project {
     /// The model's folder. With none, the user is asked for one, and `then` waits for the copy.
-    fn require_home(&mut self, then: Action, asks: &mut Vec<Action>) -> Option<PathBuf> {
-        let home = self.state.documents.home().map(Path::to_owned);
-        if home.is_none() {
+    fn require_model_folder(&mut self, then: Action, follow_ups: &mut Vec<Action>) -> Option<PathBuf> {
+        let model_folder = self.state.documents.model_folder().map(Path::to_owned);
+        if model_folder.is_none() {
             self.after_moving = Some(then);
-            asks.push(Action::Ask(Question::Path(PathPurpose::OwnCopy)));
+            follow_ups.push(Action::Ask(Question::Path(PathPurpose::OwnCopy)));
         }
-        home
+        model_folder
     }
 
     pub fn move_to(&mut self, folder: PathBuf) {
@@ -27,51 +27,59 @@ impl Project {
             .send(Request::MoveTo { folder, scenario: self.state.documents.scenario().text.clone() });
     }
 
-    pub(super) fn save(&mut self, asks: &mut Vec<Action>) -> Result<(), String> {
-        let Some(home) = self.require_home(Action::Save, asks) else { return Ok(()) };
+    pub(super) fn save(&mut self, follow_ups: &mut Vec<Action>) -> Result<(), String> {
+        let Some(model_folder) = self.require_model_folder(Action::Save, follow_ups) else { return Ok(()) };
         let mut saved = Vec::new();
         for document in self.state.documents.all.iter_mut().filter(|document| document.is_unsaved()) {
-            document.save(&home)?;
+            document.save(&model_folder)?;
             saved.extend((!document.is_unsaved()).then(|| document.title()));
         }
         self.needs_reload = true;
-        asks.extend((!saved.is_empty()).then(|| Action::Note(format!("Saved {}", saved.join(", ")))));
+        follow_ups.extend((!saved.is_empty()).then(|| Action::Note(format!("Saved {}", saved.join(", ")))));
         Ok(())
     }
 
-    pub(super) fn new_species(&mut self, name: String, asks: &mut Vec<Action>) -> Result<(), String> {
-        let Some(home) = self.require_home(Action::NewSpecies(name.clone()), asks) else { return Ok(()) };
+    pub(super) fn new_species(&mut self, name: String, follow_ups: &mut Vec<Action>) -> Result<(), String> {
+        let Some(model_folder) = self.require_model_folder(Action::NewSpecies(name.clone()), follow_ups)
+        else {
+            return Ok(());
+        };
         let place = Path::new("species").join(format!("{name}.lua"));
-        if let Some(taken) =
-            [home.join(&place), home.join(format!("{name}.lua"))].into_iter().find(|path| path.exists())
+        if let Some(taken) = [model_folder.join(&place), model_folder.join(format!("{name}.lua"))]
+            .into_iter()
+            .find(|path| path.exists())
         {
             return Err(format!(
                 "`{}` exists already. Add it in the Scenario panel, or choose another name.",
                 taken.display()
             ));
         }
-        write_text(&home.join(&place), &SPECIES_TEMPLATE.replace("NAME", &name))?;
+        write_text(&model_folder.join(&place), &SPECIES_TEMPLATE.replace("NAME", &name))?;
         self.edit(format!("Add {name}"), Change::at(&["species", &name], Some(json!({ "count": 0 }))))?;
-        (self.state.open_document, self.state.species, self.state.tool, self.state.genome) =
-            (place, name, Tool::Spawn, None);
-        asks.push(Action::Reveal(Pane::Scripts));
+        self.state.open_document = place;
+        self.state.species = name;
+        self.state.tool = Tool::Spawn;
+        self.state.genome = None;
+        follow_ups.push(Action::Reveal(Pane::Scripts));
         Ok(())
     }
 
-    pub(super) fn new_rules(&mut self, asks: &mut Vec<Action>) -> Result<(), String> {
-        let Some(home) = self.require_home(Action::NewRules, asks) else { return Ok(()) };
-        if !home.join(RULES).exists() {
-            write_text(&home.join(RULES), include_str!("rules.lua"))?;
+    pub(super) fn new_rules(&mut self, follow_ups: &mut Vec<Action>) -> Result<(), String> {
+        let Some(model_folder) = self.require_model_folder(Action::NewRules, follow_ups) else {
+            return Ok(());
+        };
+        if !model_folder.join(RULES).exists() {
+            write_text(&model_folder.join(RULES), include_str!("rules.lua"))?;
         }
         self.state.open_document = RULES.into();
         self.edit("Add rules".into(), Change::at(&["rules"], Some(RULES.into())))
     }
 
     /// Writes agents and layers into the scenario's text.
-    pub(super) fn adopt_start(&mut self, start: Start) -> Result<String, String> {
+    pub(super) fn write_start(&mut self, start: Start) -> Result<String, String> {
         let tree = Result::clone(&self.state.documents.tree())?;
-        let (count, mut edits) =
-            (start.agents.iter().map(|(_, agents)| agents.len()).sum::<usize>(), Vec::new());
+        let count = start.agents.iter().map(|(_, agents)| agents.len()).sum::<usize>();
+        let mut edits = Vec::new();
         if count + start.layers.len() == 0 && !start.whole {
             return Err("Nothing has been placed or painted since this run was opened. To keep all as it is, make the whole world the start.".into());
         }
@@ -106,7 +114,7 @@ impl Project {
         let layers = start.layers.len();
         start.layers.into_iter().for_each(|(layer, rows)| set(&["layers", &layer, "values"], Some(rows)));
         self.edit("Change the start".into(), Change::Scenario(edits))?;
-        self.kept_edits = self.undo.world_edits().collect();
+        self.saved_edits = self.undo.world_edits().collect();
         self.simulation.send(Request::ForgetPlaced);
         let counted = faunarium::internal::words::counted;
         Ok(format!(
@@ -117,7 +125,7 @@ impl Project {
     }
 
     /// Whether the running world has edits that neither a saved run nor the scenario's start holds.
-    pub fn has_unkept_edits(&self) -> bool {
-        self.undo.world_edits().any(|id| !self.kept_edits.contains(&id))
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.undo.world_edits().any(|id| !self.saved_edits.contains(&id))
     }
 }

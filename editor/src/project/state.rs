@@ -32,7 +32,7 @@ pub struct Project {
     pub(super) needs_reload: bool,
     pub(super) after_moving: Option<Action>,
     /// The edits to the world that have been saved in some way.
-    pub(super) kept_edits: Vec<u64>,
+    pub(super) saved_edits: Vec<u64>,
     /// When the texts were last written for recovery.
     pub(super) texts_autosaved: Option<Instant>,
     /// When the run was, and with which edits.
@@ -41,7 +41,8 @@ pub struct Project {
 
 impl Project {
     pub fn new(opened: Opened, recovery: Recovery, ctx: &Context) -> Self {
-        let (ctx, playing) = (ctx.clone(), opened.session.tick() == 0);
+        let ctx = ctx.clone();
+        let playing = opened.session.tick() == 0;
         let simulation =
             Simulation::start(opened.session, opened.save, playing, move || ctx.request_repaint());
         let model = simulation.view().model.clone();
@@ -63,7 +64,7 @@ impl Project {
             seen_run: 0,
             needs_reload: false,
             after_moving: None,
-            kept_edits: Vec::new(),
+            saved_edits: Vec::new(),
             texts_autosaved: None,
             run_autosaved: None,
         }

@@ -4,8 +4,8 @@ use serde_json::Value as Json;
 
 #[derive(Default)]
 pub struct UndoStack {
-    pub(super) done: Vec<Step>,
-    pub(super) undone: Vec<Step>,
+    pub(super) done: Vec<UndoStep>,
+    pub(super) undone: Vec<UndoStep>,
     /// The label and number of the edit that the drag under way belongs to.
     gesture: Option<(String, u64)>,
     /// Edits to the world that the simulation has yet to confirm.
@@ -13,13 +13,13 @@ pub struct UndoStack {
     last_id: u64,
 }
 
-pub struct Step {
+pub struct UndoStep {
     pub(super) id: u64,
     pub(super) label: String,
-    pub(super) kind: StepKind,
+    pub(super) kind: UndoKind,
 }
 
-pub enum StepKind {
+pub enum UndoKind {
     World,
     /// Each pair holds what was there before, and after.
     Scenario {
@@ -43,14 +43,14 @@ impl UndoStack {
 
     /// The edits to the world that stand, by number.
     pub fn world_edits(&self) -> impl Iterator<Item = u64> {
-        self.done.iter().filter(|step| matches!(step.kind, StepKind::World)).map(|step| step.id)
+        self.done.iter().filter(|step| matches!(step.kind, UndoKind::World)).map(|step| step.id)
     }
 
     pub fn confirm(&mut self, id: u64) {
         if let Some((_, label)) =
             self.pending.drain(..self.pending.partition_point(|pending| pending.0 <= id)).next_back()
         {
-            self.done.push(Step { id, label, kind: StepKind::World });
+            self.done.push(UndoStep { id, label, kind: UndoKind::World });
             self.undone.clear();
         }
     }
@@ -59,13 +59,13 @@ impl UndoStack {
     pub fn forget_world(&mut self) {
         [&mut self.done, &mut self.undone]
             .into_iter()
-            .for_each(|steps| steps.retain(|step| !matches!(step.kind, StepKind::World)));
+            .for_each(|steps| steps.retain(|step| !matches!(step.kind, UndoKind::World)));
     }
 
     /// Counts a recovered run as one edit, which is still unsaved and cannot be taken back.
     pub fn recovered_world(&mut self) {
         self.last_id += 1;
-        self.done.push(Step { id: self.last_id, label: "Recover".into(), kind: StepKind::World });
+        self.done.push(UndoStep { id: self.last_id, label: "Recover".into(), kind: UndoKind::World });
     }
 
     /// A copy of the model gives the scenario a new first line, which the texts on the stack need too.
@@ -78,7 +78,7 @@ impl UndoStack {
         };
         let Some(heading) = to.strip_suffix(&body(from)).filter(|_| from != to) else { return };
         for step in self.done.iter_mut().chain(&mut self.undone) {
-            if let StepKind::Scenario { texts, .. } = &mut step.kind {
+            if let UndoKind::Scenario { texts, .. } = &mut step.kind {
                 texts.iter_mut().for_each(|text| *text = format!("{heading}{}", body(text)));
             }
         }

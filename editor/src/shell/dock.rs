@@ -11,7 +11,7 @@ use crate::context::{Pane, PanelContext};
 use crate::panels::Panels;
 use crate::theme::{self, Palette};
 
-fn present(preferences: &mut Preferences) -> &mut Tree<Pane> {
+fn current_layout(preferences: &mut Preferences) -> &mut Tree<Pane> {
     let workspace = preferences.workspace;
     let tree = preferences.layouts.entry(workspace).or_insert_with(|| workspace.layout());
     if tree.tiles.find_pane(&Pane::World).is_none() {
@@ -21,11 +21,11 @@ fn present(preferences: &mut Preferences) -> &mut Tree<Pane> {
 }
 
 pub fn is_open(preferences: &mut Preferences, pane: Pane) -> bool {
-    present(preferences).tiles.find_pane(&pane).is_some()
+    current_layout(preferences).tiles.find_pane(&pane).is_some()
 }
 
 pub fn close(preferences: &mut Preferences, pane: Pane) {
-    let tree = present(preferences);
+    let tree = current_layout(preferences);
     tree.tiles.find_pane(&pane).map(|tile| tree.remove_recursively(tile));
 }
 
@@ -38,7 +38,7 @@ pub fn reveal(preferences: &mut Preferences, pane: Pane) {
         _ if preferences.workspace == Workspace::Play => preferences.workspace = Workspace::Watch,
         _ => {}
     }
-    let tree = present(preferences);
+    let tree = current_layout(preferences);
     if tree.tiles.find_pane(&pane).is_none() {
         let worlds = tree.tiles.find_pane(&Pane::World).and_then(|world| tree.tiles.parent_of(world));
         let tabs = tree.tiles.iter().filter(|(_, tile)| matches!(tile, Tile::Container(Container::Tabs(_))));
@@ -60,7 +60,7 @@ pub fn show_dock(
     context: &mut PanelContext<'_>,
 ) {
     let selected = (context.state.query.selection.first().copied(), context.state.query.cell);
-    let tree = present(preferences);
+    let tree = current_layout(preferences);
     tree.ui(&mut Dock { palette: theme::of(ui), panels, context }, ui);
     // What has just been picked is shown, unless that would cover a panel that shows it too, or the code.
     let picked = (context.state.query.selection.first().copied(), context.state.query.cell);

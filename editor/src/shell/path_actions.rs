@@ -4,18 +4,24 @@ use std::path::{Path, PathBuf};
 
 use faunarium::internal::{AtomicFile, new_model};
 
-use crate::context::{Action, Departure, Export, KeptGenome, PathKind, PathPurpose, Request};
+use crate::context::{Action, Departure, Export, PathKind, PathPurpose, Request, StoredGenome};
 use crate::project::Project;
 use crate::storage::{Folders, file_stem, read_text};
 
 pub fn suggest_path(purpose: &PathPurpose, project: Option<&Project>, folders: &Folders) -> PathBuf {
     let name = project.map_or("model", |project| &project.view().model.name);
-    let home = project.and_then(|project| project.state.documents.home()).unwrap_or(&folders.models);
+    let model_folder =
+        project.and_then(|project| project.state.documents.model_folder()).unwrap_or(&folders.models);
     let ending = match purpose {
         PathPurpose::Open => {
-            return folders.models.ancestors().find(|folder| folder.is_dir()).unwrap_or(home).join("");
+            return folders
+                .models
+                .ancestors()
+                .find(|folder| folder.is_dir())
+                .unwrap_or(model_folder)
+                .join("");
         }
-        PathPurpose::LoadGenome | PathPurpose::Results => return home.join(""),
+        PathPurpose::LoadGenome | PathPurpose::Results => return model_folder.join(""),
         PathPurpose::NewModel(_) => return folders.unused("my-model"),
         PathPurpose::OwnCopy => return folders.unused(name),
         PathPurpose::Export(Export::Run) => ".fauna",
@@ -26,7 +32,7 @@ pub fn suggest_path(purpose: &PathPurpose, project: Option<&Project>, folders: &
         PathPurpose::Export(Export::Animation { .. }) => ".gif",
         PathPurpose::Write { ending, .. } => ending,
     };
-    home.join(format!("{}{ending}", file_stem(name)))
+    model_folder.join(format!("{}{ending}", file_stem(name)))
 }
 
 pub fn use_path(
@@ -73,7 +79,7 @@ pub fn use_path(
             {
                 project.state.species = species;
             }
-            project.state.keep_genome(KeptGenome {
+            project.state.store_genome(StoredGenome {
                 name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
                 text,
             });

@@ -66,7 +66,8 @@ impl PathDialog {
         if let Some(problem) = &self.problem {
             ui.colored_label(theme::of(ui).error, problem);
         }
-        let (path, kind) = (self.path(), self.purpose.kind());
+        let path = self.path();
+        let kind = self.purpose.kind();
         let replaces = kind == PathKind::NewFile && path.is_file();
         if replaces {
             ui.colored_label(theme::of(ui).warning, "There is a file of this name already.");
@@ -94,7 +95,8 @@ impl PathDialog {
     }
 
     fn show_listing(&mut self, ui: &mut Ui) {
-        let (path, kind) = (self.path(), self.purpose.kind());
+        let path = self.path();
+        let kind = self.purpose.kind();
         let is_inside = path.is_dir() && matches!(kind, PathKind::Existing(_))
             || self.typed.ends_with(std::path::is_separator);
         let name = path
@@ -123,7 +125,8 @@ impl PathDialog {
                     });
                     for (text, target) in up.into_iter().chain(inner) {
                         if ui.selectable_label(target == path, text).clicked() {
-                            (self.typed, self.problem) = (target.display().to_string(), None);
+                            self.typed = target.display().to_string();
+                            self.problem = None;
                         }
                     }
                     if self.listing.1.is_empty() {
@@ -137,7 +140,9 @@ impl PathDialog {
     /// On a thread of its own, since it blocks.
     fn open_native_dialog(&mut self, ui: &Ui) {
         let (sender, answer) = mpsc::channel();
-        let (ctx, kind, path) = (ui.ctx().clone(), self.purpose.kind(), self.path());
+        let ctx = ui.ctx().clone();
+        let kind = self.purpose.kind();
+        let path = self.path();
         let dialog = rfd::FileDialog::new().set_title(self.purpose.words().0).set_directory(&self.listing.0);
         std::thread::spawn(move || {
             let name = path.file_name().unwrap_or_default();
@@ -167,7 +172,8 @@ impl PathDialog {
 
 fn entries(folder: &Path, kind: PathKind) -> Vec<(bool, String)> {
     let offered = |entry: std::fs::DirEntry| {
-        let (name, is_file) = (entry.file_name().into_string().ok()?, !entry.path().is_dir());
+        let name = entry.file_name().into_string().ok()?;
+        let is_file = !entry.path().is_dir();
         let suits = matches!(kind, PathKind::Existing(endings) if endings.iter().any(|end| name.to_lowercase().ends_with(&format!(".{end}"))));
         (!name.starts_with('.') && (suits || !is_file)).then_some((is_file, name))
     };

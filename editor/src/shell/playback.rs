@@ -29,7 +29,9 @@ impl PlaybackBar {
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let view = context.view;
         if context.is_caught_up {
-            (self.playing, self.speed, self.pause_at) = (view.playing, Some(view.speed), view.pause_at);
+            self.playing = view.playing;
+            self.speed = Some(view.speed);
+            self.pause_at = view.pause_at;
         }
         ui.horizontal(|ui| {
             ui.set_min_height(32.0);
@@ -88,7 +90,9 @@ impl PlaybackBar {
         };
         ui.allocate_ui_with_layout(vec2(112.0, 32.0), Layout::top_down(Align::Min), |ui| {
             let spacing = ui.spacing_mut();
-            (spacing.item_spacing.y, spacing.slider_width, spacing.interact_size.y) = (0.0, 112.0, 16.0);
+            spacing.item_spacing.y = 0.0;
+            spacing.slider_width = 112.0;
+            spacing.interact_size.y = 16.0;
             ui.add(eframe::egui::Label::new(RichText::new(text).small().weak()).truncate());
             let slider = ui.add(Slider::new(&mut notch, 0..=Speed::FLAT_OUT.notch()).show_value(false));
             slider
@@ -108,7 +112,8 @@ impl PlaybackBar {
 
     fn show_pause_at(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let mut tick = self.pause_at.unwrap_or(0);
-        (ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) = (16.0, 0.0);
+        ui.spacing_mut().interact_size.y = 16.0;
+        ui.spacing_mut().button_padding.y = 0.0;
         let field = DragValue::new(&mut tick)
             .update_while_editing(false)
             .custom_formatter(|tick, _| if tick == 0.0 { "never".into() } else { tick.to_string() })

@@ -1,6 +1,6 @@
 //! The strip to scrub back through, with a mark for each reload and edit.
 
-use eframe::egui::{Align2, Rect, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2};
+use eframe::egui::{Align2, Rect, Response, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2};
 use faunarium::internal::{ChangeKind, words};
 
 use crate::context::{PanelContext, Request};
@@ -14,23 +14,45 @@ pub struct Timeline {
     wanted: Option<(u64, bool)>,
 }
 
+/// The line that the ticks of the run lie along.
+#[derive(Clone, Copy)]
+struct Track {
+    rect: Rect,
+    last_tick: u64,
+}
+
+impl Track {
+    fn x_of(self, tick: u64) -> f32 {
+        self.rect.left() + self.rect.width() * (tick as f64 / self.last_tick.max(1) as f64) as f32
+    }
+
+    fn tick_at(self, x: f32) -> u64 {
+        let share = f64::from((x - self.rect.left()) / self.rect.width());
+        ((share * self.last_tick.max(1) as f64).round() as u64).min(self.last_tick)
+    }
+}
+
 impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        let (view, palette) = (context.view, theme::of(ui));
-        let (rect, response) = ui.allocate_exact_size(
-            vec2((ui.available_width() - 12.0).max(40.0), 32.0),
-            Sense::CLICK | Sense::DRAG,
-        );
-        let (track, last) = (rect.shrink2(vec2(HANDLE, 0.0)), view.last_tick.max(1));
-        let x_of = |tick: u64| track.left() + track.width() * (tick as f64 / last as f64) as f32;
-        let tick_at = |x: f32| {
-            ((f64::from((x - track.left()) / track.width()) * last as f64).round() as u64).min(view.last_tick)
-        };
+        let view = context.view;
+        let size = vec2((ui.available_width() - 12.0).max(40.0), 32.0);
+        let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
+        let track = Track { rect: rect.shrink2(vec2(HANDLE, 0.0)), last_tick: view.last_tick };
 
-        if let Some(tick) = response.interact_pointer_pos().map(|pointer| tick_at(pointer.x)) {
+        self.scrub(&response, track, context);
+        let now = self.wanted.map_or(view.tick, |(tick, _)| tick);
+        response.widget_info(|| WidgetInfo::slider(true, now as f64, "Timeline"));
+        paint(ui, track, now, &view.marks);
+        if let Some(pointer) = response.hover_pos() {
+            response.on_hover_text_at_pointer(tooltip(track, pointer.x, &view.marks));
+        }
+    }
+
+    fn scrub(&mut self, response: &Response, track: Track, context: &mut PanelContext<'_>) {
+        if let Some(tick) = response.interact_pointer_pos().map(|pointer| track.tick_at(pointer.x)) {
             self.wanted = self.wanted.filter(|&(wanted, _)| wanted == tick).or(Some((tick, false)));
         }
-        // One journey at a time, or a drag would queue hundreds.
+        // One request at a time, or a drag would queue hundreds.
         match self.wanted.filter(|_| context.is_caught_up) {
             Some((tick, false)) => {
                 context.request(Request::Scrub(tick));
@@ -39,49 +61,49 @@ impl Timeline {
             Some((_, true)) if !response.is_pointer_button_down_on() => self.wanted = None,
             _ => {}
         }
-        let (now, y) = (self.wanted.map_or(view.tick, |(tick, _)| tick), rect.top() + 23.0);
-        response.widget_info(|| WidgetInfo::slider(true, now as f64, "Timeline"));
+    }
+}
 
-        let painter = ui.painter();
-        let rail = |to: f32| Rect::from_min_max(pos2(track.left(), y - 2.0), pos2(to, y + 2.0));
-        painter.rect_filled(rail(track.right()), 2.0, palette.hovered);
-        painter.rect_filled(rail(x_of(now)), 2.0, ui.visuals().selection.bg_fill);
-        let mut previous = (f32::NEG_INFINITY, ChangeKind::Edit);
-        for (x, kind) in view.marks.iter().map(|&(tick, kind)| (x_of(tick), kind)) {
-            if x - previous.0 > 2.0 || kind != previous.1 {
-                previous = (x, kind);
-                painter.add(match kind {
-                    ChangeKind::Reload => Shape::convex_polygon(
-                        vec![pos2(x - 4.0, y - 13.0), pos2(x + 4.0, y - 13.0), pos2(x, y - 5.0)],
-                        palette.accent,
-                        Stroke::NONE,
-                    ),
-                    ChangeKind::Edit => Shape::circle_filled(pos2(x, y + 7.5), 2.2, palette.warning),
-                });
-            }
-        }
-        painter.circle_filled(pos2(x_of(now), y), HANDLE, palette.accent);
-        if view.marks.iter().all(|&(tick, kind)| kind == ChangeKind::Edit || x_of(tick) > track.left() + 56.0)
-        {
-            painter.text(
-                pos2(track.left(), rect.top()),
-                Align2::LEFT_TOP,
-                "Timeline",
-                TextStyle::Small.resolve(ui.style()),
-                palette.weak,
-            );
-        }
-        if let Some(x) = response.hover_pos().map(|pointer| pointer.x) {
-            let near = view
-                .marks
-                .iter()
-                .filter(|&&(tick, _)| (x_of(tick) - x).abs() < 5.0)
-                .min_by_key(|(tick, _)| tick.abs_diff(tick_at(x)));
-            response.on_hover_text_at_pointer(match near {
-                Some(&(tick, ChangeKind::Reload)) => format!("Reloaded at tick {}", words::grouped(tick)),
-                Some(&(tick, ChangeKind::Edit)) => format!("Edited at tick {}", words::grouped(tick)),
-                None => format!("Go to tick {}", words::grouped(tick_at(x))),
+fn paint(ui: &Ui, track: Track, now: u64, marks: &[(u64, ChangeKind)]) {
+    let palette = theme::of(ui);
+    let painter = ui.painter();
+    let left = track.rect.left();
+    let y = track.rect.top() + 23.0;
+
+    let rail = |to: f32| Rect::from_min_max(pos2(left, y - 2.0), pos2(to, y + 2.0));
+    painter.rect_filled(rail(track.rect.right()), 2.0, palette.hovered);
+    painter.rect_filled(rail(track.x_of(now)), 2.0, ui.visuals().selection.bg_fill);
+
+    let mut previous = (f32::NEG_INFINITY, ChangeKind::Edit);
+    for (x, kind) in marks.iter().map(|&(tick, kind)| (track.x_of(tick), kind)) {
+        if x - previous.0 > 2.0 || kind != previous.1 {
+            previous = (x, kind);
+            painter.add(match kind {
+                ChangeKind::Reload => Shape::convex_polygon(
+                    vec![pos2(x - 4.0, y - 13.0), pos2(x + 4.0, y - 13.0), pos2(x, y - 5.0)],
+                    palette.accent,
+                    Stroke::NONE,
+                ),
+                ChangeKind::Edit => Shape::circle_filled(pos2(x, y + 7.5), 2.2, palette.warning),
             });
         }
+    }
+    painter.circle_filled(pos2(track.x_of(now), y), HANDLE, palette.accent);
+
+    let has_room_for_title =
+        marks.iter().all(|&(tick, kind)| kind == ChangeKind::Edit || track.x_of(tick) > left + 56.0);
+    if has_room_for_title {
+        let font = TextStyle::Small.resolve(ui.style());
+        painter.text(track.rect.left_top(), Align2::LEFT_TOP, "Timeline", font, palette.weak);
+    }
+}
+
+fn tooltip(track: Track, x: f32, marks: &[(u64, ChangeKind)]) -> String {
+    let pointed = track.tick_at(x);
+    let near = marks.iter().filter(|&&(tick, _)| (track.x_of(tick) - x).abs() < 5.0);
+    match near.min_by_key(|(tick, _)| tick.abs_diff(pointed)) {
+        Some(&(tick, ChangeKind::Reload)) => format!("Reloaded at tick {}", words::grouped(tick)),
+        Some(&(tick, ChangeKind::Edit)) => format!("Edited at tick {}", words::grouped(tick)),
+        None => format!("Go to tick {}", words::grouped(pointed)),
     }
 }

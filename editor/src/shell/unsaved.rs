@@ -10,7 +10,7 @@ use crate::widgets::{buttons, modal, primary_button};
 
 pub fn would_lose_work(project: &Project, departure: &Departure) -> bool {
     let keeps_files = matches!(departure, Departure::Restart { .. });
-    project.has_unkept_edits() || (!keeps_files && project.state.documents.unsaved().next().is_some())
+    project.has_unsaved_edits() || (!keeps_files && project.state.documents.unsaved().next().is_some())
 }
 
 pub fn ask_before_leaving(
@@ -28,17 +28,17 @@ pub fn ask_before_leaving(
     if !files.is_empty() {
         ui.label(format!("These files have changes: {}.", files.join(", ")));
     }
-    if project.has_unkept_edits() {
+    if project.has_unsaved_edits() {
         ui.label("The running world has been edited. Save the run to keep it as it is, or add what you placed and painted to the scenario's start.");
     }
     buttons(ui, |ui| {
         if !files.is_empty() && primary_button(ui, "Save the files").clicked() {
             actions.push(Action::Save);
         }
-        if project.has_unkept_edits() && ui.button("Save the run…").clicked() {
+        if project.has_unsaved_edits() && ui.button("Save the run…").clicked() {
             actions.push(Action::Ask(Question::Path(PathPurpose::Export(Export::Run))));
         }
-        if project.has_unkept_edits() && ui.button("Add to the start").clicked() {
+        if project.has_unsaved_edits() && ui.button("Add to the start").clicked() {
             actions.push(Action::Request(Request::CaptureStart { whole: false }));
         }
         let is_discarded = ui.button("Discard").clicked();
@@ -77,7 +77,8 @@ pub fn ask_about_conflicts(ctx: &Context, project: &mut Project) {
             "Another program has changed {}, and it has unsaved changes here too.",
             document.title()
         ));
-        let (mine, theirs) = (&document.text, document.conflict.as_deref().unwrap_or_default());
+        let mine = &document.text;
+        let theirs = document.conflict.as_deref().unwrap_or_default();
         for (side, own, other) in [("Here", mine.as_str(), theirs), ("On disk", theirs, mine)] {
             let differing: Vec<&str> =
                 own.lines().filter(|line| !other.lines().any(|same| same == *line)).take(4).collect();
@@ -89,7 +90,7 @@ pub fn ask_about_conflicts(ctx: &Context, project: &mut Project) {
         buttons(ui, |ui| [primary_button(ui, "Keep mine").clicked(), ui.button("Take the file's").clicked()])
     });
     if choice[0] || choice[1] {
-        document.settle_conflict(choice[0]);
+        document.resolve_conflict(choice[0]);
         project.reload_soon();
     }
 }

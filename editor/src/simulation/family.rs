@@ -6,7 +6,7 @@ use faunarium::internal::{Life, Lineage};
 
 use crate::context::{FamilyTree, Lane};
 
-/// Of many living, it shows those with the lowest lots, so that the sample changes little as they come and go.
+/// Of many living, it shows those whose ids have the lowest hashes, so that the sample changes little as they come and go.
 pub fn family_tree(
     lineage: &Lineage,
     species: &str,
@@ -23,7 +23,8 @@ pub fn family_tree(
     living.truncate(most);
     living.sort_by_key(|life| life.id);
 
-    let (mut lanes, mut lane_of) = (Vec::new(), HashMap::new());
+    let mut lanes = Vec::new();
+    let mut lane_of = HashMap::new();
     for leaf in living {
         let mut lane = Lane { id: leaf.id, from_tick: leaf.born, parent: None };
         for life in std::iter::successors(Some(leaf), |life| lineage.get(life.parents[0])) {

@@ -29,7 +29,8 @@ pub fn mean(session: &Session, species: usize, field: usize) -> Option<f64> {
 pub fn summaries(session: &Session, species: &str) -> Vec<GeneSummary> {
     let Some(id) = session.blueprint().species_named(species) else { return Vec::new() };
     let summary = |(index, field): (usize, &Field)| {
-        let (gene, values) = (field.gene.as_ref()?, session.values_of(id, index));
+        let gene = field.gene.as_ref()?;
+        let values = session.values_of(id, index);
         let bars = match gene.length {
             Some(length) => item_means(values, length),
             None if field.kind == FieldType::Number && gene.choices.is_empty() => histogram(
@@ -46,7 +47,8 @@ pub fn summaries(session: &Session, species: &str) -> Vec<GeneSummary> {
 }
 
 fn item_means(lists: impl Iterator<Item = Value>, length: usize) -> Vec<Bar> {
-    let (mut sums, mut count) = (vec![0.0; length.min(200)], 0.0_f64);
+    let mut sums = vec![0.0; length.min(200)];
+    let mut count = 0.0_f64;
     for list in lists {
         if let Value::List(items) = list {
             sums.iter_mut().zip(items.iter()).for_each(|(sum, item)| *sum += item.number().unwrap_or(0.0));

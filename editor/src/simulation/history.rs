@@ -132,7 +132,7 @@ impl History {
             Series {
                 name: name.to_owned(),
                 points: points(&present),
-                old_future: points(old),
+                previous_branch: points(old),
                 value: latest.filter(|value| !value.is_nan()),
             }
         };
@@ -152,7 +152,8 @@ impl Branch {
     /// Rows at round ticks, so that the lines hold still as the range grows, and the last.
     fn sample(&self, [first, last]: [u64; 2]) -> Vec<(u64, &Row)> {
         let stride = ((last - first) / PLOTTED_POINTS + 1).next_power_of_two();
-        let (mut rows, mut from) = (Vec::new(), first);
+        let mut rows = Vec::new();
+        let mut from = first;
         while let Some((&tick, row)) = (from <= last).then(|| self.rows.range(from..=last).next()).flatten() {
             rows.push((tick, row));
             from = (tick + 1).next_multiple_of(stride);
@@ -173,7 +174,8 @@ mod tests {
 
     #[test]
     fn a_long_run_is_thinned_but_keeps_both_ends() {
-        let (mut history, last) = (History::default(), 3 * MAX_ROWS as u64 + 1);
+        let mut history = History::default();
+        let last = 3 * MAX_ROWS as u64 + 1;
         (0..=last).for_each(|tick| history.record(tick, [("sheep", Some(tick as f64))].into_iter()));
         assert!(history.rows().count() <= MAX_ROWS);
         let points = series(&history, "sheep", last).points;
@@ -198,7 +200,7 @@ mod tests {
         (0..=4).for_each(|tick| history.record(tick, [("n", Some(1.0))].into_iter()));
         history.branch(2, 1);
         history.record(3, [("n", Some(5.0))].into_iter());
-        let Series { points, old_future, .. } = series(&history, "n", 3);
-        assert_eq!((points.len(), old_future), (4, vec![[2.0, 1.0], [3.0, 1.0], [4.0, 1.0]]));
+        let Series { points, previous_branch, .. } = series(&history, "n", 3);
+        assert_eq!((points.len(), previous_branch), (4, vec![[2.0, 1.0], [3.0, 1.0], [4.0, 1.0]]));
     }
 }

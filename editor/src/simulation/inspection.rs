@@ -16,7 +16,8 @@ pub struct Trails(BTreeMap<u64, VecDeque<(u64, [f64; 3])>>);
 
 impl Trails {
     pub fn follow(&mut self, session: &Session, selection: &[u64]) {
-        let (followed, tick) = (&selection[..selection.len().min(MAX_TRAILS)], session.tick());
+        let followed = &selection[..selection.len().min(MAX_TRAILS)];
+        let tick = session.tick();
         self.0.retain(|id, _| followed.contains(id));
         for &id in followed {
             let trail = self.0.entry(id).or_default();

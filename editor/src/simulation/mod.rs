@@ -16,7 +16,7 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 
 use faunarium::{Options, Session};
 
-use crate::context::{News, Request, View};
+use crate::context::{Notification, Request, View};
 use crate::threads;
 use runner::{Message, Runner};
 
@@ -26,7 +26,7 @@ pub struct Simulation {
     views: Receiver<View>,
     view: View,
     sent: u64,
-    /// The thread that runs a save's past watches for this to go.
+    /// The thread that recomputes a save's history watches for this to go.
     _lifetime: Arc<()>,
 }
 
@@ -72,9 +72,9 @@ impl Simulation {
         self.view.handled == self.sent
     }
 
-    /// Takes the next view if it is ready, and gives its news. Only then is another built, so the
+    /// Takes the next view if it is ready, and gives its notifications. Only then is another built, so the
     /// thread never builds more scenes than the window shows.
-    pub fn refresh(&mut self) -> Vec<News> {
+    pub fn refresh(&mut self) -> Vec<Notification> {
         match self.views.try_recv() {
             Ok(view) => {
                 self.view = view;
@@ -83,7 +83,7 @@ impl Simulation {
             Err(TryRecvError::Empty) => {}
             Err(TryRecvError::Disconnected) => (self.view.playing, self.view.crashed) = (false, true),
         }
-        std::mem::take(&mut self.view.news)
+        std::mem::take(&mut self.view.notifications)
     }
 
     pub fn send(&mut self, request: Request) {

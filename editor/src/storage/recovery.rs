@@ -23,6 +23,12 @@ pub struct UnsavedWork {
     pub has_run: bool,
 }
 
+impl UnsavedWork {
+    pub fn scenario_text(&self) -> Option<String> {
+        self.texts.iter().find(|(key, ..)| key == "scenario.yaml").map(|(_, text, _)| text.clone())
+    }
+}
+
 pub struct Recovery {
     folder: PathBuf,
     lock: Option<File>,
@@ -39,7 +45,8 @@ impl Recovery {
     /// The work of an editor that did not close, if there is any.
     pub fn abandoned(folders: &Folders) -> Option<Self> {
         folders.state.join("recovery").read_dir().ok()?.flatten().find_map(|entry| {
-            let (folder, lock) = (entry.path(), lock(&entry.path())?);
+            let folder = entry.path();
+            let lock = lock(&entry.path())?;
             let work = serde_json::from_slice(&fs::read(folder.join(WORK)).ok()?).ok()?;
             Some(Self { folder, lock: Some(lock), work })
         })

@@ -56,7 +56,8 @@ impl Atlas {
         {
             if largest > 0.0 && std::mem::replace(key, figure.picture.key) != figure.picture.key {
                 for mip_level in 0..LEVELS {
-                    let (side, origin) = (SIDE >> mip_level, wgpu::Origin3d { x: 0, y: 0, z: layer });
+                    let side = SIDE >> mip_level;
+                    let origin = wgpu::Origin3d { x: 0, y: 0, z: layer };
                     let target =
                         wgpu::TexelCopyTextureInfo { mip_level, origin, ..self.texture.as_image_copy() };
                     gpu.write_texels(target, &figure.picture.rgba(side), [side, side]);

@@ -38,7 +38,8 @@ impl Ground {
     }
 
     fn with_texture(gpu: &Gpu, pipeline: wgpu::RenderPipeline, width: u32, height: u32) -> Self {
-        let (frame, board) = (gpu.uniform::<Uniforms>(), gpu.uniform::<Board>());
+        let frame = gpu.uniform::<Uniforms>();
+        let board = gpu.uniform::<Board>();
         let colors =
             gpu.texture("cell colours", wgpu::Extent3d { width, height, depth_or_array_layers: 1 }, 1);
         let colors_view = colors.create_view(&Default::default());
@@ -54,12 +55,14 @@ impl Ground {
     pub fn upload(&mut self, frame: &RenderFrame) {
         // Cells fill the texture in one long run, so that a long thin world fits as well as any.
         let side = self.gpu.device.limits().max_texture_dimension_2d;
-        let (scene, mut colors) = (&frame.scene, std::borrow::Cow::from(&frame.cell_colors));
+        let scene = &frame.scene;
+        let mut colors = std::borrow::Cow::from(&frame.cell_colors);
         if colors.len() as u64 > u64::from(side).pow(2) {
             colors.to_mut().truncate(1);
         }
         let count = colors.len() as u32;
-        let (width, height) = (count.min(side), count.div_ceil(side));
+        let width = count.min(side);
+        let height = count.div_ceil(side);
         if count < width * height {
             colors.to_mut().resize((width * height) as usize, [0; 4]);
         }

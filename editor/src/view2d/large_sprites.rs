@@ -16,7 +16,8 @@ pub fn paint(
     progress: f32,
     textures: &mut TextureCache,
 ) {
-    let (scale, density) = (viewport.camera.scale, painter.pixels_per_point());
+    let scale = viewport.camera.scale;
+    let density = painter.pixels_per_point();
     // A little under the shader's limit, so that rounding leaves nobody out.
     let is_large = |size: f32| size * scale * density > atlas::SIDE as f32 - 0.5;
     if !frame.largest.iter().any(|&size| is_large(size)) {
@@ -25,12 +26,13 @@ pub fn paint(
     for (instance, sprite) in
         frame.instances.iter().zip(&frame.scene.sprites).filter(|(_, sprite)| is_large(sprite.size))
     {
-        let (centre, width) = (viewport.to_screen(instance.place(progress)), sprite.size * scale);
+        let centre = viewport.to_screen(instance.place(progress));
+        let width = sprite.size * scale;
         if !viewport.screen.expand(width * 0.75).contains(centre) {
             continue;
         }
-        let (figure, angle) =
-            (&frame.scene.figures[usize::from(sprite.figure)], instance.angle[1] + viewport.camera.angle);
+        let figure = &frame.scene.figures[usize::from(sprite.figure)];
+        let angle = instance.angle[1] + viewport.camera.angle;
         let is_mirrored = figure.turn == Turn::Flip && angle.cos() < 0.0;
         let whole = if is_mirrored {
             Rect::from_min_max(pos2(1.0, 0.0), pos2(0.0, 1.0))

@@ -1,25 +1,28 @@
-//! The agents that are in sight, sorted by model.
+//! The agents that are in sight, sorted by mesh.
 
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use faunarium::internal::{Motion, SHAPES};
+use glam::Vec3;
 
-use super::models::{ModelInstance, ModelKey, motion_of};
+use super::meshes::{MeshInstance, MeshKey, motion_of};
 use super::params::DrawParams;
 
-/// Widths in pixels. Nobody is drawn smaller than the first, and below the second a model is a few triangles.
+/// Widths in pixels. Nobody is drawn smaller than the first, and below the second a mesh is a few triangles.
 const SMALLEST: f32 = 2.6;
 const PLAINEST: f32 = 9.0;
 
 #[derive(Default)]
-pub struct VisibleAgents(pub BTreeMap<ModelKey, Vec<ModelInstance>>);
+pub struct VisibleAgents(pub BTreeMap<MeshKey, Vec<MeshInstance>>);
 
 impl VisibleAgents {
     pub fn update(&mut self, params: &DrawParams<'_>) {
-        let (frame, camera) = (params.frame, &params.camera);
-        let (frustum, seconds) = (camera.frustum(), frame.seconds(params.progress));
-        self.0.retain(|_, placed| !std::mem::take(placed).is_empty());
+        let frame = params.frame;
+        let camera = &params.camera;
+        let frustum = camera.frustum();
+        let seconds = frame.seconds(params.progress);
+        self.0.retain(|_, instances| !std::mem::take(instances).is_empty());
         for (id, species) in frame.blueprint.species.iter().enumerate() {
             let mesh = species.look.model.as_ref().and_then(|model| model.mesh.as_ref());
             let range = frame.range_of(id);
@@ -42,27 +45,15 @@ impl VisibleAgents {
                 });
                 let key = match mesh {
                     _ if size < PLAINEST * pixel => {
-                        ModelKey::Speck { has_wings: matches!(motion, Motion::Flap | Motion::Flutter) }
+                        MeshKey::Distant { has_wings: matches!(motion, Motion::Flap | Motion::Flutter) }
                     }
-                    Some(mesh) => ModelKey::File(mesh.key),
-                    None => ModelKey::Shape(shape),
+                    Some(mesh) => MeshKey::File(mesh.key),
+                    None => MeshKey::Shape(shape),
                 };
-                let [yaw, pitch, bank] = pose.attitude(params.progress).into();
-                let lot = (sprite.id.wrapping_mul(0x9E37_79B9) % 1024) as f32 / 1024.0;
-                let cycle = |rate: f32| TAU * (seconds * rate * (0.9 + 0.2 * lot) + lot).fract();
-                let (attitude, phase, effort) = match motion {
-                    // It beats its wings to climb, and otherwise now and then.
-                    Motion::Flap => (
-                        [yaw, pitch, bank],
-                        cycle(3.0),
-                        (0.55 + 3.0 * pitch + 0.9 * cycle(0.23).sin()).clamp(0.0, 1.0),
-                    ),
-                    Motion::Flutter => ([yaw, 0.4 + 0.3 * pitch, 0.3 * bank], cycle(5.0), 1.0),
-                    Motion::Swim => ([yaw, pitch, 0.0], cycle(2.0), 1.0),
-                    Motion::None => ([yaw, 0.0, 0.0], 0.0, 0.0),
-                };
+                let Animation { attitude, phase, effort } =
+                    Animation::of(motion, pose.attitude(params.progress), sprite.id, seconds);
                 let [red, green, blue] = sprite.color;
-                let placed = ModelInstance {
+                let instance = MeshInstance {
                     offset: offset.into(),
                     size,
                     attitude,
@@ -71,8 +62,36 @@ impl VisibleAgents {
                     motion: motion as u32,
                     effort,
                 };
-                self.0.entry(key).or_default().push(placed);
+                self.0.entry(key).or_default().push(instance);
             }
+        }
+    }
+}
+
+/// How an agent is posed at one moment. The fields are those of `MeshInstance`.
+struct Animation {
+    attitude: [f32; 3],
+    phase: f32,
+    effort: f32,
+}
+
+impl Animation {
+    fn of(motion: Motion, attitude: Vec3, id: u64, seconds: f32) -> Self {
+        let [yaw, pitch, bank] = attitude.into();
+        // Each agent keeps its own time, so that a flock does not beat as one.
+        let jitter = (id.wrapping_mul(0x9E37_79B9) % 1024) as f32 / 1024.0;
+        let cycle = |rate: f32| TAU * (seconds * rate * (0.9 + 0.2 * jitter) + jitter).fract();
+        match motion {
+            Motion::Flap => {
+                // It beats its wings to climb, and otherwise now and then.
+                let effort = (0.55 + 3.0 * pitch + 0.9 * cycle(0.23).sin()).clamp(0.0, 1.0);
+                Self { attitude: [yaw, pitch, bank], phase: cycle(3.0), effort }
+            }
+            Motion::Flutter => {
+                Self { attitude: [yaw, 0.4 + 0.3 * pitch, 0.3 * bank], phase: cycle(5.0), effort: 1.0 }
+            }
+            Motion::Swim => Self { attitude: [yaw, pitch, 0.0], phase: cycle(2.0), effort: 1.0 },
+            Motion::None => Self { attitude: [yaw, 0.0, 0.0], phase: 0.0, effort: 0.0 },
         }
     }
 }

@@ -24,7 +24,8 @@ pub fn direction(yaw: f32, pitch: f32) -> Vec3 {
 
 impl PerspectiveCamera {
     pub fn new(eye: DVec3, yaw: f32, pitch: f32, size: Vec2) -> Self {
-        let (forward, right) = (direction(yaw, pitch), Vec2::from_angle(yaw).perp().extend(0.0));
+        let forward = direction(yaw, pitch);
+        let right = Vec2::from_angle(yaw).perp().extend(0.0);
         Self { eye, right, up: forward.cross(right), forward, near: 0.2, size: size.max(Vec2::ONE) }
     }
 
@@ -57,9 +58,9 @@ impl PerspectiveCamera {
 
     /// The pixel, from the top left, at which a place is seen, and how far ahead it is.
     pub fn project(&self, place: DVec3) -> Option<(Vec2, f32)> {
-        let way = self.offset(place);
-        let depth = way.dot(self.forward);
-        let across = Vec2::new(way.dot(self.right), -way.dot(self.up)) * self.focal_length() / depth;
+        let offset = self.offset(place);
+        let depth = offset.dot(self.forward);
+        let across = Vec2::new(offset.dot(self.right), -offset.dot(self.up)) * self.focal_length() / depth;
         (depth >= self.near).then_some((self.size / 2.0 + across, depth))
     }
 

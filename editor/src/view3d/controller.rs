@@ -30,7 +30,8 @@ pub struct CameraController {
 
 impl CameraController {
     pub fn new(kind: CameraKind, model: &ModelView) -> Self {
-        let (size, is_outdoors) = (model.blueprint.geometry.size, model.blueprint.landscape.is_some());
+        let size = model.blueprint.geometry.size;
+        let is_outdoors = model.blueprint.landscape.is_some();
         // The scenario's distance suits its own camera: one for a whole flock would lose a single bird.
         let is_chase = kind == CameraKind::Chase;
         let preferred =
@@ -64,7 +65,9 @@ impl CameraController {
         if kind == CameraKind::Chase {
             *self = Self { target: self.target, ..Self::new(kind, model) };
         } else {
-            (self.kind, self.yaw, self.follows) = (kind, self.yaw + self.heading.take().unwrap_or(0.0), true);
+            self.kind = kind;
+            self.yaw = self.yaw + self.heading.take().unwrap_or(0.0);
+            self.follows = true;
         }
     }
 
@@ -75,7 +78,8 @@ impl CameraController {
     /// A free camera turns on the spot, and the others about their target.
     pub fn turn(&mut self, radians: Vec2) {
         let before = self.forward();
-        (self.yaw, self.pitch) = (self.yaw + radians.x, (self.pitch - radians.y).clamp(-STEEPEST, STEEPEST));
+        self.yaw = self.yaw + radians.x;
+        self.pitch = (self.pitch - radians.y).clamp(-STEEPEST, STEEPEST);
         if self.kind == CameraKind::Free {
             self.target += ((self.forward() - before) * self.distance).as_dvec3();
         }
@@ -89,14 +93,16 @@ impl CameraController {
     }
 
     /// Moves it, and lets go of what it followed.
-    pub fn slide(&mut self, way: Vec3) {
+    pub fn slide(&mut self, offset: Vec3) {
         if self.kind == CameraKind::Chase {
-            (self.kind, self.yaw) = (CameraKind::Free, self.yaw + self.heading.take().unwrap_or(0.0));
+            self.kind = CameraKind::Free;
+            self.yaw = self.yaw + self.heading.take().unwrap_or(0.0);
         }
-        (self.target, self.follows) = (self.target + way.as_dvec3(), false);
+        self.target = self.target + offset.as_dvec3();
+        self.follows = false;
     }
 
-    /// `chosen` is the place among the sprites of an agent to keep with, in place of the scenario's wish.
+    /// `chosen` is the place among the sprites of an agent to keep with, in place of the species that the scenario names.
     pub fn aim(
         &mut self,
         frame: &RenderFrame,
@@ -137,11 +143,11 @@ impl CameraController {
         if self.kind == CameraKind::Free {
             self.target.z += lift;
         }
-        let way = (self.target - eye).as_vec3();
+        let offset = (self.target - eye).as_vec3();
         let camera = PerspectiveCamera::new(
             eye,
             self.yaw + self.heading.unwrap_or(0.0),
-            way.z.atan2(way.truncate().length()),
+            offset.z.atan2(offset.truncate().length()),
             size,
         );
         PerspectiveCamera { near: camera.near.min(self.distance / 50.0), ..camera }

@@ -1,12 +1,12 @@
 //! Draws a 3D world into a texture of its own.
 //!
-//! Each frame, the `scenery` and the `agents` list what the `camera` can see, with no GPU, and `gpu` draws
+//! Each frame, the `scenery` and the `agents` list what the `camera` can see, with no GPU, and the `renderer` draws
 //! those lists. Every position in them is counted from the eye, so nothing jitters far from the origin.
 
 mod agents;
 mod camera;
 mod controller;
-mod models;
+mod meshes;
 mod params;
 mod renderer;
 mod scenery;
@@ -26,7 +26,7 @@ pub struct View3d {
     scenery: Option<Scenery>,
     agents: VisibleAgents,
     renderer: Renderer,
-    /// What the texture shows: the frame's serial number, and the rest of its shot.
+    /// What the texture shows: the frame's serial number, and the rest of its `DrawParams`.
     shown: Option<(u64, f32, PerspectiveCamera, Quality)>,
 }
 
@@ -35,11 +35,12 @@ impl View3d {
         Self { scenery: None, agents: VisibleAgents::default(), renderer: Renderer::new(gpu), shown: None }
     }
 
-    /// The texture stays the same until the next shot.
+    /// The texture stays the same until the next call.
     pub fn draw(&mut self, params: &DrawParams<'_>) -> TextureId {
         let this = (params.frame.serial, params.progress, params.camera, params.quality);
         if self.shown.replace(this) != Some(this) {
-            let (landscape, detail) = (params.frame.scene.landscape, params.quality.detail());
+            let landscape = params.frame.scene.landscape;
+            let detail = params.quality.detail();
             if self.scenery.as_ref().map(|scenery| scenery.landscape) != landscape {
                 self.scenery = landscape.map(Scenery::new);
             }
@@ -50,7 +51,7 @@ impl View3d {
         self.renderer.texture()
     }
 
-    /// The last shot. This waits for the GPU.
+    /// The last picture. This waits for the GPU.
     pub fn read_back(&self) -> Option<Raster> {
         self.renderer.read_back()
     }

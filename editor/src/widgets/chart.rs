@@ -43,7 +43,7 @@ impl Chart<'_> {
                 plot.vline(VLine::new("", now as f64).color(palette.accent).allow_hover(false));
             }
             for &(series, color) in self.lines {
-                for stretch in unbroken(&series.old_future) {
+                for stretch in unbroken(&series.previous_branch) {
                     let line = Line::new(format!("{} (old future)", series.name), stretch)
                         .color(color.gamma_multiply(0.7));
                     plot.line(line.width(1.25).style(LineStyle::Dashed { length: 4.0 }));
@@ -64,12 +64,12 @@ impl Chart<'_> {
         let values = || {
             self.lines
                 .iter()
-                .flat_map(|(series, _)| series.points.iter().chain(&series.old_future))
+                .flat_map(|(series, _)| series.points.iter().chain(&series.previous_branch))
                 .map(|point| point[axis])
                 .filter(|value| !value.is_nan())
         };
-        let (low, high) =
-            (values().reduce(f64::min).unwrap_or(0.0), values().reduce(f64::max).unwrap_or(0.0));
+        let low = values().reduce(f64::min).unwrap_or(0.0);
+        let high = values().reduce(f64::max).unwrap_or(0.0);
         if from_zero {
             // High enough for the marks to be whole numbers.
             (0.0, high.max(8.0))
@@ -89,7 +89,8 @@ pub fn axis_hints(ui: &Ui, hints: AxisHints<'static>) -> AxisHints<'static> {
 
 /// A plot in our style, which cannot be dragged or zoomed.
 pub fn plain_plot(ui: &Ui, id: impl std::hash::Hash + std::fmt::Debug, height: f32) -> Plot<'static> {
-    let (across, up) = (f64::from(ui.available_width() / 90.0).max(2.0), f64::from(height / 45.0).max(2.0));
+    let across = f64::from(ui.available_width() / 90.0).max(2.0);
+    let up = f64::from(height / 45.0).max(2.0);
     Plot::new(id)
         .height(height)
         .min_size(vec2(0.0, 0.0))
@@ -121,7 +122,8 @@ pub fn show_legend(
         ui.spacing_mut().interact_size.y = 16.0;
         for &(series, color) in lines {
             let fade = if is_hidden(&series.name) { 0.3 } else { 1.0 };
-            let (font, ink) = (TextStyle::Small.resolve(ui.style()), theme::of(ui).text.gamma_multiply(fade));
+            let font = TextStyle::Small.resolve(ui.style());
+            let ink = theme::of(ui).text.gamma_multiply(fade);
             let name = ui.painter().layout_no_wrap(series.name.clone(), font, ink);
             let (entry, response) = ui.allocate_exact_size(name.size() + vec2(16.0, 0.0), Sense::click());
             response
@@ -139,7 +141,8 @@ pub fn show_legend(
 
 fn describe_point(hover: &HoverPosition<'_>, is_over_time: bool) -> Option<String> {
     let HoverPosition::NearDataPoint { plot_name, position, .. } = hover else { return None };
-    let (x, y) = (words::rounded(position.x), words::rounded(position.y));
+    let x = words::rounded(position.x);
+    let y = words::rounded(position.y);
     Some(if is_over_time { format!("{plot_name}: {y}\nat tick {x}") } else { format!("{x} across, {y} up") })
 }
 

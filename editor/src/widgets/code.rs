@@ -1,9 +1,10 @@
 //! A text editor with colours, line numbers, and a mark on the line at fault.
 
+use eframe::egui::layers::ShapeIdx;
 use eframe::egui::text::{CCursor, CCursorRange, LayoutJob};
 use eframe::egui::{
     Align, Align2, Area, Event, Frame, Id, Key, Margin, Order, Pos2, Rect, Response, RichText, Role,
-    ScrollArea, Shape, TextBuffer, TextEdit, TextFormat, TextStyle, Ui, WidgetInfo, pos2,
+    ScrollArea, Sense, Shape, TextBuffer, TextEdit, TextFormat, TextStyle, Ui, WidgetInfo, pos2,
 };
 
 use super::lua::{Token, tokens};
@@ -24,24 +25,10 @@ pub struct CodeEditor<'a> {
 
 impl CodeEditor<'_> {
     pub fn show(mut self, ui: &mut Ui) -> Response {
-        let (palette, font) = (theme::of(ui), TextStyle::Monospace.resolve(ui.style()));
         self.prepare_input(ui);
         let is_lua = self.is_lua;
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
-            let mut job = LayoutJob::default();
-            for (token, piece) in tokens(text.as_str(), is_lua) {
-                let color = match token {
-                    Token::Comment => palette.weak,
-                    Token::Plain => palette.text,
-                    colored => palette.code[colored as usize],
-                };
-                job.append(
-                    piece,
-                    0.0,
-                    TextFormat { line_height: Some(17.0), ..TextFormat::simple(font.clone(), color) },
-                );
-            }
-            ui.painter().layout_job(job)
+            ui.painter().layout_job(highlighted(ui, text.as_str(), is_lua))
         };
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, ui.visuals().extreme_bg_color);
         let room = ui.available_size();
@@ -54,37 +41,17 @@ impl CodeEditor<'_> {
                 .frame(frame)
                 .min_size(room - [2.0; 2].into());
             let output = editor.desired_width(room.x - 70.0).layouter(&mut layouter).show(ui);
-            let whole = output.response.rect;
             for (line, row) in (1..).zip(&output.galley.rows) {
-                let band = Rect::from_x_y_ranges(
-                    whole.x_range(),
-                    row.rect().translate(output.galley_pos.to_vec2()).y_range(),
-                );
-                let is_faulty = self.faulty_line == Some(line);
-                if is_faulty {
-                    ui.painter().set(mark, Shape::rect_filled(band, 0.0, palette.error.gamma_multiply(0.22)));
-                    let dot = ui.interact(
-                        Rect::from_min_size(band.min, [14.0, band.height()].into()),
-                        self.id.with("fault"),
-                        eframe::egui::Sense::hover(),
-                    );
-                    dot.widget_info(|| {
-                        WidgetInfo::labeled(Role::Label, true, format!("Error at line {line}"))
-                    });
-                    ui.painter().circle_filled(dot.rect.center(), 3.5, palette.error);
+                let heights = row.rect().translate(output.galley_pos.to_vec2()).y_range();
+                let band = Rect::from_x_y_ranges(output.response.rect.x_range(), heights);
+                if self.faulty_line == Some(line) {
+                    self.mark_error(ui, mark, band, line);
                 }
                 if self.go_to_line == Some(line) {
                     ui.scroll_to_rect(band.with_max_x(band.left()), Some(Align::Center));
                 }
                 if ui.is_rect_visible(band) {
-                    let ink = if is_faulty { palette.error } else { palette.weak.gamma_multiply(0.8) };
-                    ui.painter().text(
-                        pos2(output.galley_pos.x - 10.0, band.top()),
-                        Align2::RIGHT_TOP,
-                        line,
-                        font.clone(),
-                        ink,
-                    );
+                    self.paint_line_number(ui, pos2(output.galley_pos.x - 10.0, band.top()), line);
                 }
             }
             if let Some(cursor) =
@@ -99,6 +66,29 @@ impl CodeEditor<'_> {
         });
         ui.ctx().accesskit_node_builder(self.id, |node| node.set_label("Code"));
         area.inner
+    }
+
+    /// `backing` is a shape that lies under the text.
+    fn mark_error(&self, ui: &Ui, backing: ShapeIdx, band: Rect, line: usize) {
+        let color = theme::of(ui).error;
+        ui.painter().set(backing, Shape::rect_filled(band, 0.0, color.gamma_multiply(0.22)));
+        let area = Rect::from_min_size(band.min, [14.0, band.height()].into());
+        let dot = ui.interact(area, self.id.with("fault"), Sense::hover());
+        dot.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Error at line {line}")));
+        ui.painter().circle_filled(dot.rect.center(), 3.5, color);
+    }
+
+    fn paint_line_number(&self, ui: &Ui, right_top: Pos2, line: usize) {
+        let palette = theme::of(ui);
+        let color =
+            if self.faulty_line == Some(line) { palette.error } else { palette.weak.gamma_multiply(0.8) };
+        ui.painter().text(
+            right_top,
+            Align2::RIGHT_TOP,
+            line,
+            TextStyle::Monospace.resolve(ui.style()),
+            color,
+        );
     }
 
     /// Moves the cursor if asked, makes Tab complete a name or type spaces, and indents new lines.
@@ -129,10 +119,8 @@ impl CodeEditor<'_> {
             TextEdit::store_state(ui.ctx(), self.id, state);
         }
         let line = before.rsplit('\n').next().unwrap_or_default();
-        let (indent, completion) = (
-            indent_after(line, self.is_lua),
-            completions(line).first().filter(|_| self.is_lua).map(|found| found.1),
-        );
+        let indent = indent_after(line, self.is_lua);
+        let completion = completions(line).first().filter(|_| self.is_lua).map(|found| found.1);
         ui.input_mut(|input| {
             for event in &mut input.events {
                 match event {
@@ -147,6 +135,25 @@ impl CodeEditor<'_> {
             }
         });
     }
+}
+
+fn highlighted(ui: &Ui, text: &str, is_lua: bool) -> LayoutJob {
+    let palette = theme::of(ui);
+    let font = TextStyle::Monospace.resolve(ui.style());
+    let mut job = LayoutJob::default();
+    for (token, piece) in tokens(text, is_lua) {
+        let color = match token {
+            Token::Comment => palette.weak,
+            Token::Plain => palette.text,
+            colored => palette.code[colored as usize],
+        };
+        job.append(
+            piece,
+            0.0,
+            TextFormat { line_height: Some(17.0), ..TextFormat::simple(font.clone(), color) },
+        );
+    }
+    job
 }
 
 fn show_completions(ui: &Ui, id: Id, at: Pos2, line: &str) {

@@ -30,7 +30,8 @@ pub fn name_and_value(ui: &mut Ui, name: &str, value: &str) {
 
 /// A name in a column of its own, and beside it, what `contents` adds.
 pub fn row<T>(ui: &mut Ui, name: &str, help: Option<&str>, contents: impl FnOnce(&mut Ui) -> T) -> T {
-    let (room, font) = (ui.available_width(), TextStyle::Body.resolve(ui.style()));
+    let room = ui.available_width();
+    let font = TextStyle::Body.resolve(ui.style());
     // A long name borrows from its value before it is cut short.
     let needed = ui.painter().layout_no_wrap(name.to_owned(), font, Color32::WHITE).size().x + 1.0;
     let size = vec2(needed.min(room - 76.0).max((room * 0.4).min(170.0)), ui.spacing().interact_size.y);

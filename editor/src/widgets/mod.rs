@@ -29,5 +29,5 @@ pub use picker::picker;
 pub use report::report_text;
 pub use screenshot::Screenshot;
 pub use species_picker::species_picker;
-pub use value::{Limits, text_field, value_editor};
+pub use value::{Constraints, text_field, value_editor};
 pub use yaml::parse_typed;

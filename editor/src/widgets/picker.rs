@@ -11,7 +11,8 @@ pub fn picker<T: PartialEq + Clone>(
 ) -> bool {
     let options: Vec<(T, String)> = options.into_iter().collect();
     let shown = options.iter().find(|(option, _)| option == chosen).map_or("", |(_, text)| text).to_owned();
-    let (before, width) = (chosen.clone(), 60.0_f32.min(ui.available_width()));
+    let before = chosen.clone();
+    let width = 60.0_f32.min(ui.available_width());
     let combo = eframe::egui::ComboBox::from_id_salt(label)
         .selected_text(&shown)
         .width(width)

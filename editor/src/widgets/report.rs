@@ -7,7 +7,8 @@ use crate::theme;
 
 /// Its sentences wrap, but not the code that it quotes, which would part from its carets.
 pub fn report_text(ui: &Ui, report: &str) -> LayoutJob {
-    let (font, palette) = (TextStyle::Monospace.resolve(ui.style()), theme::of(ui));
+    let font = TextStyle::Monospace.resolve(ui.style());
+    let palette = theme::of(ui);
     let mut job = LayoutJob::default();
     let columns = (ui.available_width() / (0.61 * font.size)) as usize;
     for line in report.trim_end().split_inclusive('\n') {
@@ -31,12 +32,15 @@ pub fn report_text(ui: &Ui, report: &str) -> LayoutJob {
 }
 
 fn wrapped(sentence: &str, columns: usize) -> String {
-    let (mut text, mut used) = (String::new(), 0);
+    let mut text = String::new();
+    let mut used = 0;
     for word in sentence.split_inclusive(' ') {
         if used > 0 && used + word.chars().count() > columns {
-            (text, used) = (text + "\n     ", 5);
+            text = text + "\n     ";
+            used = 5;
         }
-        (text, used) = (text + word, used + word.chars().count());
+        text = text + word;
+        used = used + word.chars().count();
     }
     text
 }

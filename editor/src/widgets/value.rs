@@ -12,7 +12,7 @@ const NUMBER_WIDTH: f32 = 62.0;
 
 /// What a value may be.
 #[derive(Clone, Copy)]
-pub struct Limits<'a> {
+pub struct Constraints<'a> {
     pub min: f64,
     pub max: f64,
     pub whole: bool,
@@ -20,7 +20,7 @@ pub struct Limits<'a> {
     pub labels: &'a [String],
 }
 
-impl<'a> Limits<'a> {
+impl<'a> Constraints<'a> {
     pub const NONE: Self =
         Self { min: f64::NEG_INFINITY, max: f64::INFINITY, whole: false, choices: &[], labels: &[] };
 
@@ -46,7 +46,7 @@ pub fn value_editor(
     ui: &mut Ui,
     name: &str,
     value: &Value,
-    limits: Limits<'_>,
+    constraints: Constraints<'_>,
     is_caught_up: bool,
 ) -> Option<Json> {
     let id = ui.scope_id().with("chosen");
@@ -61,18 +61,18 @@ pub fn value_editor(
         Value::Boolean(mut truth) => {
             labelled(ui.checkbox(&mut truth, ""), name).changed().then_some(Value::Boolean(truth))
         }
-        mut value if !limits.choices.is_empty() => {
+        mut value if !constraints.choices.is_empty() => {
             let text = |(index, choice): (usize, &Value)| {
-                (choice.clone(), limits.labels.get(index).cloned().unwrap_or_else(|| choice.to_string()))
+                (choice.clone(), constraints.labels.get(index).cloned().unwrap_or_else(|| choice.to_string()))
             };
-            picker(ui, name, &mut value, limits.choices.iter().enumerate().map(text)).then_some(value)
+            picker(ui, name, &mut value, constraints.choices.iter().enumerate().map(text)).then_some(value)
         }
-        Value::Number(number) => number_editor(ui, name, number, limits).map(Value::Number),
+        Value::Number(number) => number_editor(ui, name, number, constraints).map(Value::Number),
         Value::Text(text) => text_field(ui, name, &text).map(|text| Value::Text(text.into())),
         Value::List(items)
             if !items.is_empty() && items.iter().all(|item| item.number().is_some()) && items.len() <= 64 =>
         {
-            list_editor(ui, name, &items, limits)
+            list_editor(ui, name, &items, constraints)
         }
         other => {
             let typed = text_field(ui, name, &flow(&short(other.json())))?;
@@ -82,8 +82,11 @@ pub fn value_editor(
         }
     }?;
     ui.data_mut(|data| data.insert_temp(id, edited.clone()));
-    let label =
-        limits.choices.iter().position(|choice| *choice == edited).and_then(|index| limits.labels.get(index));
+    let label = constraints
+        .choices
+        .iter()
+        .position(|choice| *choice == edited)
+        .and_then(|index| constraints.labels.get(index));
     Some(label.map_or(edited.json(), |label| label.as_str().into()))
 }
 
@@ -105,37 +108,39 @@ fn labelled(response: Response, name: &str) -> Response {
     response
 }
 
-fn number_editor(ui: &mut Ui, name: &str, before: f64, limits: Limits<'_>) -> Option<f64> {
-    let (mut number, span) = (before, limits.max - limits.min);
+fn number_editor(ui: &mut Ui, name: &str, before: f64, constraints: Constraints<'_>) -> Option<f64> {
+    let mut number = before;
+    let span = constraints.max - constraints.min;
     let room = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
     let mut is_dragged = false;
     if span.is_finite() && room > 30.0 {
         ui.spacing_mut().slider_width = room.min(260.0);
-        let slider = Slider::new(&mut number, limits.min..=limits.max)
+        let slider = Slider::new(&mut number, constraints.min..=constraints.max)
             .show_value(false)
-            .logarithmic(span >= 5000.0 && limits.min >= 0.0)
+            .logarithmic(span >= 5000.0 && constraints.min >= 0.0)
             .smallest_positive(1.0)
             .clamping(SliderClamping::Edits);
         is_dragged |= labelled(ui.add(slider), &format!("{name} slider")).changed();
     }
     let field = labelled(
-        ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], number_field(&mut number, limits)),
+        ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], number_field(&mut number, constraints)),
         name,
     );
     // A range of whole numbers is most likely meant for whole numbers, but typing may say otherwise.
-    let looks_whole = [limits.min, limits.max].iter().all(|end| !end.is_finite() || end.fract() == 0.0)
-        && span > 2.0
-        && before.fract() == 0.0;
-    if limits.whole || (looks_whole && (is_dragged || field.dragged())) {
+    let looks_whole =
+        [constraints.min, constraints.max].iter().all(|end| !end.is_finite() || end.fract() == 0.0)
+            && span > 2.0
+            && before.fract() == 0.0;
+    if constraints.whole || (looks_whole && (is_dragged || field.dragged())) {
         number = number.round();
     } else if is_dragged || field.dragged() {
-        number = significant(number, 3).clamp(limits.min, limits.max);
+        number = significant(number, 3).clamp(constraints.min, constraints.max);
     }
     Some(number).filter(|&number| (is_dragged || field.changed()) && number != before && number.is_finite())
 }
 
-fn number_field<'a>(number: &'a mut f64, limits: Limits<'_>) -> DragValue<'a> {
-    let span = limits.max - limits.min;
+fn number_field<'a>(number: &'a mut f64, constraints: Constraints<'_>) -> DragValue<'a> {
+    let span = constraints.max - constraints.min;
     let speed = if span.is_finite() {
         span / 200.0
     } else if number.fract() == 0.0 {
@@ -144,7 +149,7 @@ fn number_field<'a>(number: &'a mut f64, limits: Limits<'_>) -> DragValue<'a> {
         number.abs() / 100.0
     };
     DragValue::new(number)
-        .range(limits.min..=limits.max)
+        .range(constraints.min..=constraints.max)
         .clamp_existing_to_range(false)
         .speed(speed)
         .update_while_editing(false)
@@ -152,7 +157,7 @@ fn number_field<'a>(number: &'a mut f64, limits: Limits<'_>) -> DragValue<'a> {
         .custom_parser(|text| text.trim().replace('−', "-").parse().ok())
 }
 
-fn list_editor(ui: &mut Ui, name: &str, items: &[Value], limits: Limits<'_>) -> Option<Value> {
+fn list_editor(ui: &mut Ui, name: &str, items: &[Value], constraints: Constraints<'_>) -> Option<Value> {
     let mut edited = None;
     let per_line = ((ui.available_width() + 3.0) / (NUMBER_WIDTH + 11.0)).max(1.0) as usize;
     ui.vertical(|ui| {
@@ -160,18 +165,18 @@ fn list_editor(ui: &mut Ui, name: &str, items: &[Value], limits: Limits<'_>) -> 
         for first in (0..items.len()).step_by(per_line) {
             ui.horizontal(|ui| {
                 for (index, item) in items.iter().enumerate().skip(first).take(per_line) {
-                    let (mut number, label) =
-                        (significant(item.number().unwrap_or(0.0), 3), format!("{name}[{}]", index + 1));
+                    let mut number = significant(item.number().unwrap_or(0.0), 3);
+                    let label = format!("{name}[{}]", index + 1);
                     let field = {
                         let prefix = if items.len() > 3 { format!("{}: ", index + 1) } else { String::new() };
                         ui.add_sized(
                             [NUMBER_WIDTH + 8.0, 20.0],
-                            number_field(&mut number, limits)
+                            number_field(&mut number, constraints)
                                 .prefix(eframe::egui::RichText::new(prefix).small().weak()),
                         )
                     };
                     if labelled(field, &label).on_hover_text(label).changed() {
-                        let number = if limits.whole { number.round() } else { significant(number, 4) };
+                        let number = if constraints.whole { number.round() } else { significant(number, 4) };
                         edited.get_or_insert_with(|| items.to_vec())[index] = Value::Number(number);
                     }
                 }

@@ -98,7 +98,7 @@ fn scrub_back_and_branch() {
     driver.stroke_cells(&[[6, 2]]);
     driver.step(2);
     let ants = &driver.view().plots.metrics[0];
-    assert_eq!((ants.points.last(), ants.old_future.last()), (Some(&[6.0, 1.0]), Some(&[10.0, 2.0])));
+    assert_eq!((ants.points.last(), ants.previous_branch.last()), (Some(&[6.0, 1.0]), Some(&[10.0, 2.0])));
     assert_eq!(driver.saved_run().agents().count(), 1);
 
     driver.click("Futures (1)");

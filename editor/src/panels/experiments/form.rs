@@ -11,13 +11,13 @@ use crate::widgets::{Control, Icon, hint, picker, row};
 const SERIES_ROWS: u64 = 50;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum Sampling {
     Grid,
     Latin,
     Sobol,
 }
 
-struct Varied {
+struct Factor {
     path: String,
     /// Every one is tried. With none, it is a number.
     choices: Vec<Json>,
@@ -26,21 +26,21 @@ struct Varied {
     is_whole: bool,
 }
 
-pub struct Form {
-    varied: Vec<Varied>,
-    kind: Kind,
+pub struct SweepForm {
+    factors: Vec<Factor>,
+    sampling: Sampling,
     samples: u64,
     replicates: u64,
     ticks: u64,
 }
 
-impl Default for Form {
+impl Default for SweepForm {
     fn default() -> Self {
-        Self { varied: Vec::new(), kind: Kind::Grid, samples: 64, replicates: 5, ticks: 100 }
+        Self { factors: Vec::new(), sampling: Sampling::Grid, samples: 64, replicates: 5, ticks: 100 }
     }
 }
 
-impl Varied {
+impl Factor {
     fn number(path: String, value: f64, [min, max]: [f64; 2], is_whole: bool) -> Self {
         let ends = if (max - min).is_finite() {
             [min, max]
@@ -95,20 +95,22 @@ impl Varied {
         Setting::all(blueprint).into_iter().filter_map(setting).chain(counts).collect()
     }
 
-    fn as_json(&self, kind: Kind) -> Json {
+    fn as_json(&self, sampling: Sampling) -> Json {
         let [from, to] = self.ends.map(|end| Value::Number(end).json());
         let step =
             |step: u64| self.ends[0] + (self.ends[1] - self.ends[0]) * step as f64 / (self.steps - 1) as f64;
-        match kind {
+        match sampling {
             _ if !self.choices.is_empty() => self.choices.clone().into(),
-            Kind::Grid if self.is_whole => (0..self.steps).map(|index| step(index).round() as u64).collect(),
-            Kind::Grid => json!({ "from": from, "to": to, "count": self.steps }),
-            Kind::Latin | Kind::Sobol => json!({ "from": from, "to": to }),
+            Sampling::Grid if self.is_whole => {
+                (0..self.steps).map(|index| step(index).round() as u64).collect()
+            }
+            Sampling::Grid => json!({ "from": from, "to": to, "count": self.steps }),
+            Sampling::Latin | Sampling::Sobol => json!({ "from": from, "to": to }),
         }
     }
 
     /// Says whether it is to be removed.
-    fn show(&mut self, ui: &mut Ui, kind: Kind) -> bool {
+    fn show(&mut self, ui: &mut Ui, sampling: Sampling) -> bool {
         let is_removed = ui
             .horizontal(|ui| {
                 (
@@ -131,7 +133,7 @@ impl Varied {
                     .prefix(format!("{name} "));
                 labelled(ui, &format!("{} {name}", self.path), field);
             }
-            (kind == Kind::Grid).then(|| {
+            (sampling == Sampling::Grid).then(|| {
                 labelled(
                     ui,
                     &format!("{} values", self.path),
@@ -148,60 +150,67 @@ fn labelled(ui: &mut Ui, label: &str, field: DragValue<'_>) {
     ui.ctx().accesskit_node_builder(id, |node| node.set_label(label));
 }
 
-impl Form {
-    fn spans(&self) -> u64 {
-        self.varied.iter().filter(|varied| varied.choices.is_empty() && self.kind != Kind::Grid).count()
-            as u64
+impl SweepForm {
+    fn sampled_factors(&self) -> u64 {
+        self.factors
+            .iter()
+            .filter(|factor| factor.choices.is_empty() && self.sampling != Sampling::Grid)
+            .count() as u64
     }
 
     pub fn runs(&self) -> u64 {
-        let levels = |varied: &Varied| {
-            if !varied.choices.is_empty() {
-                varied.choices.len() as u64
-            } else if self.kind == Kind::Grid {
-                varied.steps
+        let levels = |factor: &Factor| {
+            if !factor.choices.is_empty() {
+                factor.choices.len() as u64
+            } else if self.sampling == Sampling::Grid {
+                factor.steps
             } else {
                 1
             }
         };
-        let sampled = if self.spans() == 0 {
+        let sampled = if self.sampled_factors() == 0 {
             1
         } else {
-            self.samples * if self.kind == Kind::Sobol { self.spans() + 2 } else { 1 }
+            self.samples * if self.sampling == Sampling::Sobol { self.sampled_factors() + 2 } else { 1 }
         };
-        self.varied.iter().map(levels).fold(sampled * self.replicates, u64::saturating_mul)
+        self.factors.iter().map(levels).fold(sampled * self.replicates, u64::saturating_mul)
     }
 
     pub fn show(&mut self, ui: &mut Ui, view: &View) {
-        if self.varied.is_empty() {
+        if self.factors.is_empty() {
             hint(ui, "Run this model many times over, and see what a value does to it.");
         }
-        self.varied.retain_mut(|varied| !varied.show(ui, self.kind));
+        self.factors.retain_mut(|factor| !factor.show(ui, self.sampling));
         ui.menu_button("Vary a value…", |ui| {
             ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
             eframe::egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
-                let unused = Varied::offered(view)
+                let unused = Factor::offered(view)
                     .into_iter()
-                    .filter(|offered| self.varied.iter().all(|varied| varied.path != offered.path));
-                let chosen: Vec<Varied> =
+                    .filter(|offered| self.factors.iter().all(|factor| factor.path != offered.path));
+                let chosen: Vec<Factor> =
                     unused.filter(|offered| ui.button(&offered.path).clicked()).collect();
-                self.varied.extend(chosen);
+                self.factors.extend(chosen);
             });
         });
-        let kinds = [
-            (Kind::Grid, "Every combination"),
-            (Kind::Latin, "Latin hypercube"),
-            (Kind::Sobol, "Sobol indices"),
+        let samplings = [
+            (Sampling::Grid, "Every combination"),
+            (Sampling::Latin, "Latin hypercube"),
+            (Sampling::Sobol, "Sobol indices"),
         ];
         row(ui, "Design", None, |ui| {
-            picker(ui, "Design", &mut self.kind, kinds.map(|(kind, name)| (kind, name.to_owned())))
+            picker(
+                ui,
+                "Design",
+                &mut self.sampling,
+                samplings.map(|(sampling, name)| (sampling, name.to_owned())),
+            )
         });
         let numbers = [
             ("Samples", &mut self.samples, 2..=65_536),
             ("Replicates", &mut self.replicates, 1..=100_000),
             ("Ticks", &mut self.ticks, 1..=100_000_000),
         ];
-        for (name, value, range) in numbers.into_iter().skip(usize::from(self.kind == Kind::Grid)) {
+        for (name, value, range) in numbers.into_iter().skip(usize::from(self.sampling == Sampling::Grid)) {
             row(ui, name, None, |ui| labelled(ui, name, DragValue::new(value).range(range).speed(0.3)));
         }
     }
@@ -216,11 +225,11 @@ impl Form {
             if lines.is_empty() { lines } else { format!("{name}:\n{lines}") }
         };
         let edits = view.settings.edits.iter().filter(|(path, value)| {
-            self.varied.iter().all(|varied| varied.path != **path)
+            self.factors.iter().all(|factor| factor.path != **path)
                 && !view.model.blueprint.has_event_that_sets(path, value)
         });
-        let sample = (self.spans() > 0)
-            .then(|| (if self.kind == Kind::Sobol { "sobol" } else { "latin" }, self.samples.into()));
+        let sample = (self.sampled_factors() > 0)
+            .then(|| (if self.sampling == Sampling::Sobol { "sobol" } else { "latin" }, self.samples.into()));
         [
             format!(
                 "scenario: {}\nticks: {}\nreplicates: {}\nseries: {}\n",
@@ -232,7 +241,10 @@ impl Form {
             section("set", edits.map(|(path, value)| (path.as_str(), value.json())).collect()),
             section(
                 "vary",
-                self.varied.iter().map(|varied| (varied.path.as_str(), varied.as_json(self.kind))).collect(),
+                self.factors
+                    .iter()
+                    .map(|factor| (factor.path.as_str(), factor.as_json(self.sampling)))
+                    .collect(),
             ),
             section("sample", sample.into_iter().collect()),
         ]

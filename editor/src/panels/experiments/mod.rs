@@ -8,16 +8,16 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{DragValue, ProgressBar, Ui};
 use faunarium::internal::words;
 
-use crate::context::{Action, Departure, Panel, PanelContext, PathPurpose, Question};
+use crate::context::{Action, Departure, Documents, Panel, PanelContext, PathPurpose, Question};
 use crate::storage::file_stem;
 use crate::sweep::{Results, SweepStatus};
 use crate::theme;
 use crate::widgets::{hint, page, picker, primary_button, report_text, row, section};
-pub use form::Form;
+use form::SweepForm;
 
 #[derive(Default)]
 pub struct Experiments {
-    form: form::Form,
+    form: SweepForm,
     metric: Option<String>,
     /// Both count from 1.
     chosen: [u64; 2],
@@ -67,37 +67,19 @@ impl Panel for Experiments {
 
 impl Experiments {
     fn start(&self, ui: &Ui, context: &mut PanelContext<'_>) {
-        let home = context
-            .state
-            .documents
-            .home()
-            .map_or(context.state.models_folder.clone(), Path::to_owned)
-            .join("results");
+        let documents = &context.state.documents;
+        let results = documents.model_folder().unwrap_or(&context.state.models_folder).join("results");
         let stem = file_stem(&context.view.model.name);
-        let folder: PathBuf = (1..)
-            .map(|number| home.join(format!("{stem}-{number}")))
-            .find(|folder| !folder.exists())
-            .unwrap_or_default();
-        let scenario = context
-            .state
-            .documents
-            .scenario()
-            .file
-            .source
-            .name
-            .trim_start_matches("built-in/scenarios/")
-            .trim_end_matches("/scenario.yaml");
-        let scenario = if context.state.documents.home().is_some() {
-            Path::new("../..").join(context.state.documents.scenario().title()).display().to_string()
-        } else {
-            scenario.to_owned()
-        };
-        let text = self.form.as_text(&scenario, context.view);
+        let mut numbered = (1..).map(|number| results.join(format!("{stem}-{number}")));
+        let folder: PathBuf = numbered.find(|folder| !folder.exists()).unwrap_or_default();
+
+        let text = self.form.as_text(&scenario_from_results(documents), context.view);
         context.state.sweep.start(text, context.view.model.snapshot.clone(), folder, ui.ctx());
     }
 
     fn show_results(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, results: &Results) {
-        let (plan, summary) = (&results.plan, &results.summary);
+        let plan = &results.plan;
+        let summary = &results.summary;
         section(ui, "Results");
         ui.horizontal_wrapped(|ui| {
             ui.label(format!(
@@ -146,6 +128,11 @@ impl Experiments {
             .filter(|figure| figure.metric == metric)
             .for_each(|figure| plots::show(ui, figure));
 
+        self.show_run_picker(ui, context, results);
+    }
+
+    fn show_run_picker(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, results: &Results) {
+        let plan = &results.plan;
         section(ui, "Watch one run");
         let limits = [("Setting", plan.design.settings()), ("Replicate", plan.design.replicates)];
         for (chosen, (name, most)) in self.chosen.iter_mut().zip(limits) {
@@ -171,4 +158,14 @@ impl Experiments {
             );
         }
     }
+}
+
+/// How an experiment's file in a folder of results names the scenario: by its path, or if built in, its name.
+fn scenario_from_results(documents: &Documents) -> String {
+    let scenario = documents.scenario();
+    if documents.model_folder().is_some() {
+        return Path::new("../..").join(scenario.title()).display().to_string();
+    }
+    let name = &scenario.file.source.name;
+    name.trim_start_matches("built-in/scenarios/").trim_end_matches("/scenario.yaml").to_owned()
 }

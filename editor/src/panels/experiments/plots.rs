@@ -18,7 +18,8 @@ pub fn show(ui: &mut Ui, figure: &SweepFigure) {
     let is_dark = ui.visuals().dark_mode;
     let color = |curve: usize| theme::line_color(theme::nth_color(curve), is_dark);
     let mut plot = plain_plot(ui, (&figure.metric, &figure.axis), HEIGHT);
-    let (names, is_named) = (figure.categories.clone(), !figure.categories.is_empty());
+    let names = figure.categories.clone();
+    let is_named = !figure.categories.is_empty();
     if is_named {
         let count = names.len();
         let name = move |mark: GridMark, _: &_| {

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 use super::genome::show_standard_genes;
 use super::parameters::{show_setting, show_species_settings};
 use crate::context::{Action, Change, PanelContext, Question};
-use crate::widgets::{Control, Icon, Limits, hint, parse_typed, picker, row, text_field, value_editor};
+use crate::widgets::{Constraints, Control, Icon, hint, parse_typed, picker, row, text_field, value_editor};
 use dependent_edits::dependent_edits;
 use schema::SchemaNode;
 
@@ -19,12 +19,12 @@ const REMOVE: Control = Control::new("Remove", Icon::Close).small();
 const MAX_ITEMS: usize = 30;
 const LONGEST_TEXT: usize = 2000;
 
-pub struct Form<'a, 'b> {
+pub struct ScenarioForm<'a, 'b> {
     pub context: &'a mut PanelContext<'b>,
     pub blank: &'a mut Option<Vec<String>>,
 }
 
-impl Form<'_, '_> {
+impl ScenarioForm<'_, '_> {
     pub fn show(&mut self, ui: &mut Ui, tree: &Json) {
         ui.spacing_mut().item_spacing.y = 4.0;
         self.show_map(ui, &[], tree, &SchemaNode::root());
@@ -204,7 +204,8 @@ impl Form<'_, '_> {
     }
 
     fn show_section(&mut self, ui: &mut Ui, path: &[&str], value: &Json, schema: &SchemaNode) {
-        let (id, key) = (Id::unique(("form", path)), path[path.len() - 1]);
+        let id = Id::unique(("form", path));
+        let key = path[path.len() - 1];
         let mut state = CollapsingState::load_with_default_open(
             ui.ctx(),
             id,
@@ -304,7 +305,7 @@ fn edit_plain(
             picker(ui, name, &mut chosen, choices.into_iter().map(|choice| (choice, choice.to_owned())))
                 .then(|| chosen.into())
         }
-        Json::Bool(truth) => value_editor(ui, name, &Value::Boolean(*truth), Limits::NONE, is_caught_up),
+        Json::Bool(truth) => value_editor(ui, name, &Value::Boolean(*truth), Constraints::NONE, is_caught_up),
         // Where a distribution may stand too, or every digit counts, a number is typed as text.
         Json::Number(number) if !schema.allows("object") && !name.ends_with("seed") => {
             let whole = schema.allows("integer");
@@ -312,7 +313,7 @@ fn edit_plain(
                 ui,
                 name,
                 &Value::Number(number.as_f64()?),
-                Limits { whole, min: if whole { 0.0 } else { f64::NEG_INFINITY }, ..Limits::NONE },
+                Constraints { whole, min: if whole { 0.0 } else { f64::NEG_INFINITY }, ..Constraints::NONE },
                 is_caught_up,
             )
         }

@@ -20,7 +20,8 @@ impl SchemaNode {
     }
 
     fn of(schema: &'static Json) -> Self {
-        let (mut alternatives, mut waiting) = (Vec::new(), vec![schema]);
+        let mut alternatives = Vec::new();
+        let mut waiting = vec![schema];
         while let Some(next) = waiting.pop() {
             waiting.extend(next["$ref"].as_str().and_then(|pointer| SCHEMA.pointer(&pointer[1..])));
             waiting.extend(

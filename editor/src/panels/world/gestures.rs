@@ -9,9 +9,10 @@ use faunarium::internal::Sprite;
 use crate::context::{Change, PanelContext, Tool};
 use crate::widgets::take_shortcut;
 
-pub fn take_shortcuts(ui: &Ui, context: &mut PanelContext<'_>) {
+pub fn handle_shortcuts(ui: &Ui, context: &mut PanelContext<'_>) {
     // Escape may have closed a menu earlier in this very frame.
-    let (is_open, id) = (Popup::is_any_open(ui.ctx()), Id::unique("a menu was open"));
+    let is_open = Popup::is_any_open(ui.ctx());
+    let id = Id::unique("a menu was open");
     let was_open = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), is_open));
     let pressed =
         |key| !is_open && !was_open && take_shortcut(ui, KeyboardShortcut::new(Modifiers::NONE, key), false);

@@ -19,12 +19,12 @@ fn ink(text: impl Into<String>, color: Color32) -> RichText {
 
 /// What the scenario's text and keys take up.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Covered {
+pub struct HudExtent {
     corner: Vec2,
     bottom: f32,
 }
 
-impl Covered {
+impl HudExtent {
     pub fn grown(self, other: Self) -> Self {
         Self { corner: self.corner.max(other.corner), bottom: self.bottom.max(other.bottom) }
     }
@@ -32,8 +32,8 @@ impl Covered {
     /// The part of the screen in which a world of this shape is clear of both, unless it would shrink too much.
     pub fn room(self, screen: Rect, world: Vec2) -> Rect {
         let above = screen.with_max_y(screen.bottom() - self.bottom);
-        let (beside, below) =
-            (above.with_min_x(above.left() + self.corner.x), above.with_min_y(above.top() + self.corner.y));
+        let beside = above.with_min_x(above.left() + self.corner.x);
+        let below = above.with_min_y(above.top() + self.corner.y);
         let scale = |room: Rect| (room.size() / world).min_elem();
         Some(if scale(beside) > scale(below) { beside } else { below })
             .filter(|&room| scale(room) > 0.8 * scale(above))
@@ -41,7 +41,7 @@ impl Covered {
     }
 }
 
-pub fn show(ui: &mut Ui, screen: Rect, context: &mut PanelContext<'_>) -> Covered {
+pub fn show(ui: &mut Ui, screen: Rect, context: &mut PanelContext<'_>) -> HudExtent {
     let view = context.view;
     let is_line =
         |shown: &&Shown| matches!(shown, Shown::Text { .. } | Shown::Gauge { .. } | Shown::Bars { .. });
@@ -49,7 +49,8 @@ pub fn show(ui: &mut Ui, screen: Rect, context: &mut PanelContext<'_>) -> Covere
     let child = |ui: &mut Ui, layout| {
         let mut child = ui.new_child(UiBuilder::new().max_rect(screen.shrink(INSET)).layout(layout));
         child.set_clip_rect(screen);
-        (child.spacing_mut().item_spacing.y, child.spacing_mut().interact_size.y) = (3.0, 15.0);
+        child.spacing_mut().item_spacing.y = 3.0;
+        child.spacing_mut().interact_size.y = 15.0;
         child
     };
     if view.shown.iter().any(|shown| is_line(&shown)) {
@@ -67,7 +68,7 @@ pub fn show(ui: &mut Ui, screen: Rect, context: &mut PanelContext<'_>) -> Covere
     meters::show_radar(ui, screen, &view.shown);
     let bottom = banner.or(invitation).map(|(title, text)| show_banner(ui, screen, title, text));
     meters::show_scores(ui, [screen.center().x, bottom.unwrap_or(screen.top()) + INSET].into(), context);
-    Covered { corner, bottom: show_keys(ui, screen, view) }
+    HudExtent { corner, bottom: show_keys(ui, screen, view) }
 }
 
 fn show_line(ui: &mut Ui, shown: &Shown) {
@@ -114,7 +115,8 @@ fn show_banner(ui: &mut Ui, screen: Rect, title: &str, text: Option<&str>) -> f3
         job.halign = Align::Center;
         ui.painter().layout_job(job)
     };
-    let (heading, words) = (line(title, 26.0, DARK.strong), text.map(|text| line(text, 14.0, DARK.text)));
+    let heading = line(title, 26.0, DARK.strong);
+    let words = text.map(|text| line(text, 14.0, DARK.text));
     let below = words.as_ref().map_or(vec2(0.0, 0.0), |words| words.size() + vec2(0.0, 6.0));
     let size = vec2(heading.size().x.max(below.x), heading.size().y + below.y);
     let area =
@@ -149,7 +151,8 @@ fn show_keys(ui: &mut Ui, screen: Rect, view: &View) -> f32 {
     if all.is_empty() {
         return 0.0;
     }
-    let (mut job, font) = (eframe::egui::text::LayoutJob::default(), FontId::proportional(12.0));
+    let mut job = eframe::egui::text::LayoutJob::default();
+    let font = FontId::proportional(12.0);
     job.wrap.max_width = screen.width() - 4.0 * INSET - 4.0;
     let has_focus = super::keys::has_focus(ui);
     let status = if !has_focus {

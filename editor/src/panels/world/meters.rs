@@ -37,7 +37,8 @@ pub fn show_radar(ui: &Ui, screen: Rect, all: &[Shown]) {
         if let Shown::Radar { center, range, facing } = *shown { Some((center, range, facing)) } else { None }
     };
     let Some((center, range, facing)) = all.iter().find_map(radar) else { return };
-    let (painter, radius) = (ui.painter_at(screen), RADAR.min(screen.height() / 5.0));
+    let painter = ui.painter_at(screen);
+    let radius = RADAR.min(screen.height() / 5.0);
     let middle = screen.right_top() + vec2(-1.0, 1.0) * (radius + INSET + 2.0);
     ui.interact(
         Rect::from_center_size(middle, Vec2::splat(2.0 * radius)),
@@ -52,15 +53,16 @@ pub fn show_radar(ui: &Ui, screen: Rect, all: &[Shown]) {
     let turning = glam::DVec2::from_angle(-std::f64::consts::FRAC_PI_2 - facing);
     for shown in all {
         let Shown::Blip { place, color, size } = *shown else { continue };
-        let way = turning.rotate(glam::DVec2::from(place) - glam::DVec2::from(center)) / range.max(1e-9);
-        let (half, at) = ((size as f32 / 2.0).min(10.0), way.clamp_length_max(1.0).as_vec2());
+        let offset = turning.rotate(glam::DVec2::from(place) - glam::DVec2::from(center)) / range.max(1e-9);
+        let half = (size as f32 / 2.0).min(10.0);
+        let at = offset.clamp_length_max(1.0).as_vec2();
         let point = middle + vec2(at.x, at.y) * (radius - 3.0);
-        match way.length() > 1.0 {
+        match offset.length() > 1.0 {
             true => painter.circle_filled(point, half * 0.55, theme::color(color).gamma_multiply(0.7)),
             false => painter.circle_filled(point, half, theme::color(color)),
         };
     }
-    let arrow = [vec2(0.0, -6.0), vec2(4.0, 3.0), vec2(-4.0, 3.0)].map(|way| middle + way);
+    let arrow = [vec2(0.0, -6.0), vec2(4.0, 3.0), vec2(-4.0, 3.0)].map(|offset| middle + offset);
     painter.add(Shape::convex_polygon(arrow.into(), DARK.strong, Stroke::new(1.0, DARK.backdrop)));
 }
 
@@ -87,7 +89,8 @@ pub fn show_scores(ui: &Ui, top: Pos2, context: &mut PanelContext<'_>) {
     ui.interact(area, ui.scope_id().with("scores"), Sense::hover()).widget_info(|| {
         WidgetInfo::labeled(Role::Label, true, format!("Best scores: {}", points.join(", ")))
     });
-    let (painter, font) = (ui.painter(), FontId::proportional(13.5));
+    let painter = ui.painter();
+    let font = FontId::proportional(13.5);
     painter.rect_filled(area, 10.0, backing().fill);
     painter.text(
         pos2(area.center().x, area.top() + 8.0),
@@ -97,10 +100,8 @@ pub fn show_scores(ui: &Ui, top: Pos2, context: &mut PanelContext<'_>) {
         DARK.weak,
     );
     for (rank, (score, points)) in (1u8..).zip(best.iter().zip(points)) {
-        let (y, ink) = (
-            area.top() + 8.0 + ROW * f32::from(rank),
-            if Some(*score) == new { DARK.warning } else { DARK.text },
-        );
+        let y = area.top() + 8.0 + ROW * f32::from(rank);
+        let ink = if Some(*score) == new { DARK.warning } else { DARK.text };
         painter.text(pos2(area.left() + 22.0, y), Align2::LEFT_TOP, rank, font.clone(), ink);
         painter.text(pos2(area.right() - 22.0, y), Align2::RIGHT_TOP, points, font.clone(), ink);
     }

@@ -34,26 +34,45 @@ const LONGEST_TRANSITION: Duration = Duration::from_millis(400);
 const SINGLE_STEP_TRANSITION: Duration = Duration::from_millis(200);
 
 pub struct World {
-    painter: Option<View2d>,
+    view2d: Option<View2d>,
     navigation: Navigation,
     world3d: World3d,
     tools: Tools,
     screenshot: Screenshot,
     keys: KeyState,
-    /// The frame on show, when it arrived on egui's clock, and how long its agents take to get there.
-    glide: Option<(Arc<RenderFrame>, f64, Duration)>,
+    transition: Option<Transition>,
+}
+
+/// The agents' way from their places in one frame to those in the next.
+struct Transition {
+    to: Arc<RenderFrame>,
+    /// On egui's clock.
+    began: f64,
+    seconds: f64,
+}
+
+impl Transition {
+    fn new(view: &View, now: f64) -> Self {
+        let period = view.speed.period();
+        let duration = match (view.frame.follows_on, view.playing) {
+            (true, true) if period >= SHORTEST_TRANSITION => period.min(LONGEST_TRANSITION),
+            (true, false) => SINGLE_STEP_TRANSITION,
+            _ => Duration::ZERO,
+        };
+        Self { to: view.frame.clone(), began: now, seconds: duration.as_secs_f64() }
+    }
 }
 
 impl World {
     pub fn new(gpu: Option<&Gpu>) -> Self {
         Self {
-            painter: gpu.map(View2d::new),
+            view2d: gpu.map(View2d::new),
             navigation: Navigation::default(),
             world3d: World3d::new(gpu),
             tools: Tools::default(),
             screenshot: Screenshot::default(),
             keys: KeyState::default(),
-            glide: None,
+            transition: None,
         }
     }
 
@@ -66,58 +85,50 @@ impl World {
     }
 
     fn show_2d(&mut self, ui: &Ui, response: &Response, context: &mut PanelContext<'_>, progress: f32) {
-        let viewport = self.navigation.navigate(
-            ui,
-            response,
-            context,
-            progress,
-            self.tools.pans_by_dragging(ui, context),
-        );
-        let (painter, camera) = (ui.painter_at(response.rect), viewport.camera);
+        let pans_by_dragging = self.tools.pans_by_dragging(ui, context);
+        let viewport = self.navigation.navigate(ui, response, context, progress, pans_by_dragging);
         context.state.viewport = self.navigation.for_pictures();
-        context.state.listener = Listener {
-            place: context
-                .view
-                .frame
-                .scene
-                .projection
-                .place(camera.centre.into())
-                .unwrap_or([camera.centre.x.into(), camera.centre.y.into(), 0.0])
-                .into(),
-            right: glam::Vec2::from_angle(-camera.angle).extend(0.0),
-            reach: response.rect.width() / 2.0 / camera.scale,
-        };
-        self.painter.iter_mut().for_each(|world| world.paint_ground(&painter, viewport, &context.view.frame));
+        context.state.listener = listener_above(viewport, &context.view.frame);
+
+        let painter = ui.painter_at(response.rect);
+        if let Some(view2d) = &mut self.view2d {
+            view2d.paint_ground(&painter, viewport, &context.view.frame);
+        }
         overlay::paint_under(&painter, viewport, context, progress);
-        self.painter
-            .iter()
-            .for_each(|world| world.paint_agents(&painter, viewport, progress, &mut context.state.textures));
+        if let Some(view2d) = &self.view2d {
+            view2d.paint_agents(&painter, viewport, progress, &mut context.state.textures);
+        }
         overlay::paint_over(&painter, viewport, context, progress);
         self.tools.handle_pointer(ui, response, viewport, context);
     }
 
     /// Hands the scenario's own keys to the simulation.
-    pub fn take_keys(&mut self, ui: &Ui, context: &mut PanelContext<'_>) {
+    pub fn handle_keys(&mut self, ui: &Ui, context: &mut PanelContext<'_>) {
         self.keys.take(ui, context);
     }
 
     /// How far the agents have come from the tick before, from 0 to 1.
     fn progress(&mut self, ui: &Ui, view: &View) -> f32 {
         let now = ui.input(|input| input.time);
-        if !self.glide.as_ref().is_some_and(|(frame, ..)| Arc::ptr_eq(frame, &view.frame)) {
-            let time = match (view.frame.follows_on, view.playing) {
-                (true, true) if view.speed.period() >= SHORTEST_TRANSITION => {
-                    view.speed.period().min(LONGEST_TRANSITION)
-                }
-                (true, false) => SINGLE_STEP_TRANSITION,
-                _ => Duration::ZERO,
-            };
-            self.glide = Some((view.frame.clone(), now, time));
+        self.transition.take_if(|transition| !Arc::ptr_eq(&transition.to, &view.frame));
+        let transition = self.transition.get_or_insert_with(|| Transition::new(view, now));
+        let elapsed = now - transition.began;
+        if elapsed >= transition.seconds {
+            return 1.0;
         }
-        let gliding = self.glide.as_ref().filter(|(_, since, time)| now - since < time.as_secs_f64());
-        gliding
-            .inspect(|_| ui.ctx().request_repaint())
-            .map_or(1.0, |(_, since, time)| ((now - since) / time.as_secs_f64()) as f32)
+        ui.ctx().request_repaint();
+        (elapsed / transition.seconds) as f32
+    }
+}
+
+/// Sounds are heard from the middle of the screen.
+fn listener_above(viewport: Viewport, frame: &RenderFrame) -> Listener {
+    let Camera { centre, angle, scale, .. } = viewport.camera;
+    let place = frame.scene.projection.place(centre.into());
+    Listener {
+        place: place.unwrap_or([centre.x.into(), centre.y.into(), 0.0]).into(),
+        right: glam::Vec2::from_angle(-angle).extend(0.0),
+        reach: viewport.screen.width() / 2.0 / scale,
     }
 }
 
@@ -131,8 +142,8 @@ impl Panel for World {
             (None, _) => {}
         }
         let screen = ui.available_rect_before_wrap();
-        let (painter, response) =
-            (ui.painter_at(screen), ui.allocate_rect(screen, Sense::CLICK | Sense::DRAG));
+        let painter = ui.painter_at(screen);
+        let response = ui.allocate_rect(screen, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "The world"));
         painter.rect_filled(screen, 0.0, theme::of(ui).backdrop);
         if context.state.is_world_hidden {
@@ -142,7 +153,7 @@ impl Panel for World {
             ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
         }
         let progress = self.progress(ui, context.view);
-        gestures::take_shortcuts(ui, context);
+        gestures::handle_shortcuts(ui, context);
         if context.state.shows_3d(context.view) {
             context.state.viewport =
                 Some(Viewport { screen, camera: Camera::fit(context.view.frame.bounds, screen) });

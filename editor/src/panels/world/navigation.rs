@@ -2,7 +2,7 @@
 
 use eframe::egui::{CursorIcon, Event, Key, MouseWheelUnit, PointerButton, Rect, Response, Ui, Vec2, vec2};
 
-use super::hud::Covered;
+use super::hud::HudExtent;
 use super::keys::{has_focus, scenario_key};
 use crate::context::{Camera, PanelContext, Viewport};
 
@@ -25,12 +25,13 @@ pub struct Navigation {
     pub last: Option<Viewport>,
     is_touchpad: bool,
     /// It only grows too, until the panel is resized.
-    covered: Covered,
+    hud: HudExtent,
 }
 
 impl Navigation {
     pub fn fit(&mut self) {
-        (self.camera, self.bounds) = (None, None);
+        self.camera = None;
+        self.bounds = None;
     }
 
     /// What a picture of the world should show: all of it, unless the user has moved the camera.
@@ -41,9 +42,9 @@ impl Navigation {
         Some(Viewport { screen, camera: Camera::fit(bounds, screen) })
     }
 
-    pub fn keep_clear_of(&mut self, covered: Covered, ui: &Ui) {
-        let grown = self.covered.grown(covered);
-        if std::mem::replace(&mut self.covered, grown) != grown {
+    pub fn keep_clear_of(&mut self, hud: HudExtent, ui: &Ui) {
+        let grown = self.hud.grown(hud);
+        if std::mem::replace(&mut self.hud, grown) != grown {
             ui.ctx().request_repaint();
         }
     }
@@ -62,17 +63,18 @@ impl Navigation {
         progress: f32,
         pans_by_dragging: bool,
     ) -> Viewport {
-        let (screen, view) = (response.rect, context.view);
+        let screen = response.rect;
+        let view = context.view;
         let bounds = self
             .bounds
             .filter(|(run, _)| *run == view.run)
             .map_or(view.frame.bounds, |(_, bounds)| bounds | view.frame.bounds);
         self.bounds = Some((view.run, bounds));
         if self.last.is_some_and(|last| last.screen != screen) {
-            self.covered = Covered::default();
+            self.hud = HudExtent::default();
         }
         let before = self.camera.unwrap_or_else(|| {
-            let room = self.covered.room(screen, bounds.size());
+            let room = self.hud.room(screen, bounds.size());
             let mut camera = Camera::fit(bounds, room);
             camera.pan(room.center() - screen.center());
             camera
@@ -136,8 +138,8 @@ impl Navigation {
         if self.is_touchpad && response.hovered() {
             pan += ui.input(|input| input.translation_delta());
         }
-        for (_, way) in PAN_KEYS.into_iter().filter(|&(key, _)| is_key_down(ui, key, context)) {
-            pan += way * POINTS_PER_SECOND * ui.input(|input| input.stable_dt.min(0.1));
+        for (_, direction) in PAN_KEYS.into_iter().filter(|&(key, _)| is_key_down(ui, key, context)) {
+            pan += direction * POINTS_PER_SECOND * ui.input(|input| input.stable_dt.min(0.1));
         }
         pan
     }

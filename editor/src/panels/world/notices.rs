@@ -9,7 +9,8 @@ use crate::theme;
 use crate::widgets::report_text;
 
 pub fn show(ui: &mut Ui, screen: Rect, context: &mut PanelContext<'_>) {
-    let (view, palette) = (context.view, theme::of(ui));
+    let view = context.view;
+    let palette = theme::of(ui);
     let restart = Action::Leave(Departure::Restart { seed: view.seed });
     // A game says in its own way that it is over.
     let has_banner =

@@ -11,7 +11,8 @@ pub const MAX_RINGS: usize = 2000;
 const SHADOW: Color32 = Color32::from_black_alpha(170);
 
 pub fn paint_under(painter: &Painter, viewport: Viewport, context: &PanelContext<'_>, progress: f32) {
-    let (view, scene) = (context.view, &context.view.frame.scene);
+    let view = context.view;
+    let scene = &context.view.frame.scene;
     if context.state.query.selection.is_empty() {
         return;
     }
@@ -35,8 +36,10 @@ pub fn paint_under(painter: &Painter, viewport: Viewport, context: &PanelContext
         .and_then(|agent| Some((sight_radius(view, agent)?, view.frame.index_of(agent.id)?)));
     if let Some((radius, index)) = sighted {
         let centre = view.frame.instances[index].place(progress);
-        let corners =
-            reach(view, radius as f32).into_iter().map(|way| viewport.to_screen(centre + way)).collect();
+        let corners = sight_outline(view, radius as f32)
+            .into_iter()
+            .map(|offset| viewport.to_screen(centre + offset))
+            .collect();
         painter.add(Shape::convex_polygon(
             corners,
             Color32::from_white_alpha(22),
@@ -66,14 +69,16 @@ pub fn paint_over(painter: &Painter, viewport: Viewport, context: &PanelContext<
         paint_ring(painter, centre, frame.scene.sprites[index].size * viewport.camera.scale);
     }
     if let Some(cell) = context.state.query.cell {
-        let (scene, half) = (&frame.scene, frame.scene.cell_size / 2.0);
+        let scene = &frame.scene;
+        let half = frame.scene.cell_size / 2.0;
         let centre = Pos2::from(scene.projection.point(scene.projection.cell_place(cell)));
-        let ways = if scene.space == SpaceKind::Hex {
+        let offsets = if scene.space == SpaceKind::Hex {
             polygon(6, 1.0 / 3.0_f32.sqrt(), 0.5)
         } else {
             polygon(4, half * 2.0_f32.sqrt(), 0.5)
         };
-        let corners: Vec<Pos2> = ways.into_iter().map(|way| viewport.to_screen(centre + way)).collect();
+        let corners: Vec<Pos2> =
+            offsets.into_iter().map(|offset| viewport.to_screen(centre + offset)).collect();
         painter.add(Shape::closed_line(corners.clone(), (3.5, SHADOW)));
         painter.add(Shape::closed_line(corners, (1.75, Color32::WHITE)));
     }
@@ -100,8 +105,9 @@ pub fn sight_radius(view: &View, agent: &AgentDetails) -> Option<f64> {
 }
 
 /// The corners of what lies within a radius. On a board that counts steps.
-fn reach(view: &View, radius: f32) -> Vec<Vec2> {
-    let (geometry, steps) = (&view.model.blueprint.geometry, radius.floor() + 0.5);
+fn sight_outline(view: &View, radius: f32) -> Vec<Vec2> {
+    let geometry = &view.model.blueprint.geometry;
+    let steps = radius.floor() + 0.5;
     match geometry.lattice.tiling {
         _ if !geometry.is_board() => polygon(64, radius, 0.0),
         Tiling::Square8 => polygon(4, steps * 2.0_f32.sqrt(), 0.5),

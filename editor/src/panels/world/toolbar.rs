@@ -75,7 +75,8 @@ fn show_camera_buttons(ui: &mut Ui, context: &mut PanelContext<'_>) -> Option<Ca
         let mut is_changed =
             picker(ui, "Camera (key: C)", &mut kind, kinds.iter().map(|&kind| (kind, format!("{kind:?}"))));
         if take_shortcut(ui, eframe::egui::KeyboardShortcut::new(Default::default(), Key::C), false) {
-            (kind, is_changed) = (kinds[(kind as usize + 1) % kinds.len()], true);
+            kind = kinds[(kind as usize + 1) % kinds.len()];
+            is_changed = true;
         }
         if is_changed {
             context.state.camera = Some(kind);

@@ -11,7 +11,7 @@ use crate::context::{Change, PanelContext, Tool, Viewport};
 use crate::widgets::caption;
 
 /// Points around the pointer within which even a speck is picked.
-pub const REACH: f32 = 7.0;
+pub const PICK_RADIUS: f32 = 7.0;
 const MAX_PAINTED: f32 = 200.0;
 
 pub struct Tools {
@@ -19,39 +19,88 @@ pub struct Tools {
     pub brush: u32,
     pub layer: usize,
     pub value: Option<f64>,
-    stroke: Option<Stroke>,
+    drag_state: Option<Drag>,
     /// Where the menu of species was opened.
     menu_place: Option<[f64; 3]>,
 }
 
 /// What the drag under way has done so far.
-struct Stroke {
+struct Drag {
     last: Pos2,
     /// The agents erased, cells painted or spots filled.
     done: HashSet<(i64, i64)>,
-    /// The agents that are being moved, each with its way from the pointer.
+    /// The agents that are being moved, each with its offset from the pointer.
     held: Vec<(u64, Vec2)>,
 }
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { brush: 1, layer: 0, value: None, stroke: None, menu_place: None }
+        Self { brush: 1, layer: 0, value: None, drag_state: None, menu_place: None }
     }
 }
 
 fn pick(scene: &Scene, viewport: Viewport, at: Pos2) -> Option<&Sprite> {
-    let reach = |sprite: &Sprite| (sprite.size / 2.0).max(REACH / viewport.camera.scale);
+    let reach = |sprite: &Sprite| (sprite.size / 2.0).max(PICK_RADIUS / viewport.camera.scale);
     let near = scene.sprites.iter().map(|sprite| (at.distance_sq(sprite.position.into()), sprite));
     near.filter(|(distance, sprite)| *distance <= reach(sprite) * reach(sprite))
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, sprite)| sprite)
 }
 
+/// Points from just after `from` up to `to`, so close that a quick drag leaves no gaps.
+fn centres_along(from: Pos2, to: Pos2, radius: f32) -> Vec<Pos2> {
+    let steps = (from.distance(to) / (radius * 0.8)).ceil().clamp(1.0, 200.0) as u32;
+    (1..=steps).map(|step| from.lerp(to, step as f32 / steps as f32)).collect()
+}
+
+/// What the brush has passed over since the last frame.
+struct BrushStroke {
+    centres: Vec<Pos2>,
+    /// In cells or bodies, each `unit` wide.
+    width: u32,
+    unit: f32,
+    radius: f32,
+}
+
+impl BrushStroke {
+    /// The agents under it that are not in `done`. They are added to that.
+    fn new_agents(&self, scene: &Scene, viewport: Viewport, done: &mut HashSet<(i64, i64)>) -> Vec<u64> {
+        let is_covered = |sprite: &&Sprite| {
+            self.width > 1
+                && self.centres.iter().any(|centre| centre.distance(sprite.position.into()) <= self.radius)
+        };
+        let covered = scene.sprites.iter().filter(is_covered);
+        let picked = self.centres.iter().filter_map(|&centre| pick(scene, viewport, centre));
+        covered.chain(picked).map(|sprite| sprite.id).filter(|&id| done.insert((id as i64, 0))).collect()
+    }
+
+    /// A place in each cell under it, or in each spot the size of a body, that is not in `done`.
+    fn new_places(&self, scene: &Scene, by_cell: bool, done: &mut HashSet<(i64, i64)>) -> Vec<[f64; 3]> {
+        let spacing = if by_cell { scene.cell_size.min(self.unit) / 2.0 } else { self.unit * 1.2 };
+        let is_one_spot = self.width == 1 && (self.unit <= scene.cell_size || !by_cell);
+        let steps = if is_one_spot { 0 } else { (self.radius / spacing).min(200.0) as i32 };
+        let disc: Vec<Vec2> = (-steps..=steps)
+            .flat_map(|y| (-steps..=steps).map(move |x| vec2(x as f32, y as f32) * spacing))
+            .filter(|offset| offset.length() <= self.radius - self.unit * 0.25)
+            .collect();
+
+        let key = |spot: Pos2| match by_cell {
+            true => scene.projection.cell(spot.into()).map(|cell| (cell.into(), 0)),
+            false => Some(((spot.x / spacing).floor() as i64, (spot.y / spacing).floor() as i64)),
+        };
+        let spots = self.centres.iter().flat_map(|&centre| disc.iter().map(move |&offset| centre + offset));
+        spots
+            .filter(|&spot| key(spot).is_some_and(|key| done.insert(key)))
+            .filter_map(|spot| scene.projection.place(spot.into()))
+            .collect()
+    }
+}
+
 impl Tools {
     pub fn pans_by_dragging(&self, ui: &Ui, context: &PanelContext<'_>) -> bool {
         match context.state.tool {
             Tool::Select => !ui.input(|input| input.modifiers.shift),
-            Tool::Move => self.stroke.as_ref().is_some_and(|stroke| stroke.held.is_empty()),
+            Tool::Move => self.drag_state.as_ref().is_some_and(|drag_state| drag_state.held.is_empty()),
             _ => false,
         }
     }
@@ -82,14 +131,14 @@ impl Tools {
                     ui,
                     viewport.screen,
                     viewport.to_screen(at),
-                    (self.radius(context) * viewport.camera.scale).max(REACH),
+                    (self.radius(context) * viewport.camera.scale).max(PICK_RADIUS),
                 );
                 is_pressed.then(|| self.brush(viewport, at, context));
             }
             _ => {}
         }
         if !ui.input(|input| input.pointer.primary_down()) {
-            self.stroke = None;
+            self.drag_state = None;
         }
         if opens_menu {
             self.menu_place = pointer.and_then(|at| context.view.frame.scene.projection.place(at.into()));
@@ -98,7 +147,7 @@ impl Tools {
     }
 
     /// The width of a cell, or of a body, in the world.
-    fn grain(context: &PanelContext<'_>) -> f32 {
+    fn brush_unit(context: &PanelContext<'_>) -> f32 {
         let scene = &context.view.frame.scene;
         let body = context.species().and_then(|id| scene.species.get(id)).map_or(1.0, |look| look.size);
         match (scene.space, context.state.tool) {
@@ -109,70 +158,40 @@ impl Tools {
     }
 
     fn radius(&self, context: &PanelContext<'_>) -> f32 {
-        self.brush as f32 * Self::grain(context) / 2.0
+        self.brush as f32 * Self::brush_unit(context) / 2.0
     }
 
     fn brush(&mut self, viewport: Viewport, to: Pos2, context: &mut PanelContext<'_>) {
-        let (scene, tool, grain, radius) =
-            (&context.view.frame.scene, context.state.tool, Self::grain(context), self.radius(context));
-        let stroke =
-            self.stroke.get_or_insert_with(|| Stroke { last: to, done: HashSet::new(), held: Vec::new() });
-        let from = std::mem::replace(&mut stroke.last, to);
-        // A quick drag leaves no gaps.
-        let steps = (from.distance(to) / (radius * 0.8)).ceil().clamp(1.0, 200.0) as u32;
-        let centres: Vec<Pos2> = (1..=steps).map(|step| from.lerp(to, step as f32 / steps as f32)).collect();
-        let mut is_new = |key: (i64, i64)| stroke.done.insert(key);
-        let (label, commands): (_, Vec<Command>) = if tool == Tool::Erase {
-            let is_under = |sprite: &&Sprite| {
-                self.brush > 1
-                    && centres.iter().any(|centre| centre.distance(sprite.position.into()) <= radius)
-            };
-            let under = scene
-                .sprites
-                .iter()
-                .filter(is_under)
-                .chain(centres.iter().filter_map(|&centre| pick(scene, viewport, centre)));
-            (
-                "Erase".to_owned(),
-                under
-                    .filter(|sprite| is_new((sprite.id as i64, 0)))
-                    .map(|sprite| Command::Kill { id: sprite.id })
-                    .collect(),
-            )
-        } else {
-            let is_by_cell = tool == Tool::Paint || matches!(scene.space, SpaceKind::Grid | SpaceKind::Hex);
-            let pitch = if is_by_cell { scene.cell_size.min(grain) / 2.0 } else { grain * 1.2 };
-            let reach = if self.brush == 1 && (grain <= scene.cell_size || !is_by_cell) {
-                0
-            } else {
-                (radius / pitch).min(200.0) as i32
-            };
-            let disc = || {
-                (-reach..=reach)
-                    .flat_map(move |y| (-reach..=reach).map(move |x| vec2(x as f32, y as f32) * pitch))
-                    .filter(move |way| way.length() <= radius - grain * 0.25)
-            };
-            let spots = centres.iter().flat_map(|&centre| disc().map(move |way| centre + way));
-            let key = |spot: Pos2| match is_by_cell {
-                true => scene.projection.cell(spot.into()).map(|cell| (cell.into(), 0)),
-                false => Some(((spot.x / pitch).floor() as i64, (spot.y / pitch).floor() as i64)),
-            };
-            let places = spots
-                .filter(|&spot| key(spot).is_some_and(&mut is_new))
-                .filter_map(|spot| scene.projection.place(spot.into()));
-            match scene.layers.get(self.layer).filter(|_| tool == Tool::Paint) {
-                Some(layer) => (
-                    format!("Paint {}", layer.name),
-                    places
-                        .map(|at| Command::Paint {
-                            layer: layer.name.clone(),
-                            at,
-                            value: self.value.unwrap_or(layer.high),
-                        })
-                        .collect(),
-                ),
-                None => spawn_commands(context, places).filter(|_| tool == Tool::Spawn).unwrap_or_default(),
+        let scene = &context.view.frame.scene;
+        let tool = context.state.tool;
+        let radius = self.radius(context);
+        let drag =
+            self.drag_state.get_or_insert_with(|| Drag { last: to, done: HashSet::new(), held: Vec::new() });
+        let from = std::mem::replace(&mut drag.last, to);
+        let stroke = BrushStroke {
+            centres: centres_along(from, to, radius),
+            width: self.brush,
+            unit: Self::brush_unit(context),
+            radius,
+        };
+
+        let (label, commands) = match (tool, scene.layers.get(self.layer)) {
+            (Tool::Erase, _) => {
+                let ids = stroke.new_agents(scene, viewport, &mut drag.done);
+                ("Erase".to_owned(), ids.into_iter().map(|id| Command::Kill { id }).collect())
             }
+            (Tool::Paint, Some(layer)) => {
+                let value = self.value.unwrap_or(layer.high);
+                let paint = |at| Command::Paint { layer: layer.name.clone(), at, value };
+                let places = stroke.new_places(scene, true, &mut drag.done);
+                (format!("Paint {}", layer.name), places.into_iter().map(paint).collect())
+            }
+            (Tool::Spawn, _) => {
+                let is_board = matches!(scene.space, SpaceKind::Grid | SpaceKind::Hex);
+                let places = stroke.new_places(scene, is_board, &mut drag.done);
+                spawn_commands(context, places.into_iter()).unwrap_or_default()
+            }
+            _ => return,
         };
         if !commands.is_empty() {
             context.edit(label, Change::World(commands));
@@ -181,7 +200,7 @@ impl Tools {
 
     fn drag(&mut self, viewport: Viewport, at: Pos2, context: &mut PanelContext<'_>) {
         let frame = &context.view.frame;
-        let stroke = self.stroke.get_or_insert_with(|| {
+        let drag_state = self.drag_state.get_or_insert_with(|| {
             let picked = pick(&frame.scene, viewport, at).map(|sprite| sprite.id);
             if let Some(id) = picked.filter(|id| !context.state.query.selection.contains(id)) {
                 context.state.select(vec![id]);
@@ -189,20 +208,20 @@ impl Tools {
             let selected = context.state.query.selection.iter().filter(|_| picked.is_some());
             let held =
                 selected.filter_map(|&id| Some((id, Pos2::from(frame.sprite(id)?.position) - at))).collect();
-            Stroke { last: at, done: HashSet::new(), held }
+            Drag { last: at, done: HashSet::new(), held }
         });
         // One move at a time, or a slow tick would leave a queue of them.
-        if stroke.last == at || !context.is_caught_up {
+        if drag_state.last == at || !context.is_caught_up {
             return;
         }
-        stroke.last = at;
+        drag_state.last = at;
 
-        let command = |&(id, way): &(u64, Vec2)| {
-            let [x, y, z] = frame.scene.projection.place((at + way).into())?;
+        let command = |&(id, offset): &(u64, Vec2)| {
+            let [x, y, z] = frame.scene.projection.place((at + offset).into())?;
             let height = frame.poses.get(frame.index_of(id)?).map(|pose| pose.place(1.0).z);
             Some(Command::Edit { id, field: "pos".into(), value: flow(&[x, y, height.unwrap_or(z)].into()) })
         };
-        let commands: Vec<Command> = stroke.held.iter().filter_map(command).collect();
+        let commands: Vec<Command> = drag_state.held.iter().filter_map(command).collect();
         if !commands.is_empty() {
             context.edit("Move", Change::World(commands));
         }

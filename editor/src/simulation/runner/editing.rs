@@ -4,7 +4,7 @@ use faunarium::Command;
 use faunarium::internal::words;
 
 use super::state::Runner;
-use crate::context::{News, WorldEdit};
+use crate::context::{Notification, WorldEdit};
 
 impl Runner {
     pub(super) fn command(&mut self, command: Command) {
@@ -35,11 +35,11 @@ impl Runner {
                 if self.session.last_change() != before {
                     self.edit_log.note(&self.session, id, Command::Lua { code });
                 }
-                self.news.push(News::Answer(answer.map_err(|error| error.to_string())));
+                self.notifications.push(Notification::Answer(answer.map_err(|error| error.to_string())));
             }
         }
         if !was_known && self.edit_log.0.contains_key(&id) {
-            self.news.push(News::Edited(id));
+            self.notifications.push(Notification::Edited(id));
         }
         self.after_change();
     }
@@ -51,7 +51,7 @@ impl Runner {
         if self.session.tick() != tick {
             let note =
                 format!("Went back to tick {}, just before that edit", words::grouped(self.session.tick()));
-            self.news.push(News::Note(note));
+            self.notifications.push(Notification::Note(note));
         }
         // Going back may have brought back older scripts.
         self.reload(false);
@@ -61,7 +61,7 @@ impl Runner {
     pub(super) fn redo(&mut self, id: u64) {
         let Some(edit) = self.edit_log.0.remove(&id) else { return };
         for (tick, command) in edit.commands {
-            while self.session.tick() < tick && self.can_go_on() {
+            while self.session.tick() < tick && self.can_step() {
                 self.step();
             }
             if let Err(error) = self.edit_log.apply(&mut self.session, id, command) {

@@ -6,7 +6,7 @@ use faunarium::internal::Rasteriser;
 use faunarium::{Error, Reloaded};
 
 use super::state::Runner;
-use crate::context::{Export, News};
+use crate::context::{Export, Notification};
 use crate::simulation::exports::{self, AnimationExport, Outcome};
 
 impl Runner {
@@ -27,7 +27,7 @@ impl Runner {
             self.after_change();
         }
         if confirm || !reloaded.changed.is_empty() || !reloaded.notes.is_empty() {
-            self.news.push(News::Reloaded(reloaded));
+            self.notifications.push(Notification::Reloaded(reloaded));
         }
     }
 
@@ -39,24 +39,25 @@ impl Runner {
                 let outcome = self.session.reload().map(|_| Reloaded::default());
                 self.after_reloading(outcome, false);
                 self.after_change();
-                self.news.push(News::Moved(folder));
+                self.notifications.push(Notification::Moved(folder));
             }
         }
     }
 
     pub(super) fn export(&mut self, what: Export, path: PathBuf) {
-        let (session, color_by) = (&mut self.session, self.query.color_by.as_deref());
+        let session = &mut self.session;
+        let color_by = self.query.color_by.as_deref();
         let contents = match what {
             Export::Run => {
-                let saved = session.save(&path).map(|()| News::RunSaved(path));
+                let saved = session.save(&path).map(|()| Notification::RunSaved(path));
                 return self
-                    .news
-                    .push(saved.unwrap_or_else(|error| News::Problem(error.message().to_owned())));
+                    .notifications
+                    .push(saved.unwrap_or_else(|error| Notification::Problem(error.message().to_owned())));
             }
             Export::Animation { framing, ticks, every } => {
                 match AnimationExport::begin(path, framing, ticks, every, session.tick()) {
                     Ok(animation) => (self.animation, self.play_requested) = (Some(animation), false),
-                    Err(problem) => self.news.push(News::Problem(problem)),
+                    Err(problem) => self.notifications.push(Notification::Problem(problem)),
                 }
                 return;
             }
@@ -72,8 +73,9 @@ impl Runner {
     }
 
     fn report(&mut self, outcome: Outcome, path: &Path) {
-        self.news
-            .push(outcome.map_or_else(News::Problem, |()| News::Note(format!("Wrote {}", path.display()))));
+        self.notifications.push(outcome.map_or_else(Notification::Problem, |()| {
+            Notification::Note(format!("Wrote {}", path.display()))
+        }));
     }
 
     pub(super) fn draw_next_frame(&mut self) {
@@ -87,7 +89,8 @@ impl Runner {
 
     pub(super) fn end_animation(&mut self, outcome: Outcome) {
         let Some(animation) = self.animation.take() else { return };
-        let (return_tick, path) = (animation.return_tick, animation.path.clone());
+        let return_tick = animation.return_tick;
+        let path = animation.path.clone();
         self.report(outcome.and_then(|()| animation.finish()), &path);
         self.jump(|session| session.scrub(return_tick));
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use faunarium::internal::profile_report;
 
 use super::state::{Message, Runner};
-use crate::context::{News, Request, View};
+use crate::context::{Notification, Request, View};
 use crate::simulation::pace::Pace;
 
 /// How much time in ticks a profile covers.
@@ -15,20 +15,21 @@ const PROFILE_TIME: Duration = Duration::from_secs(2);
 impl Runner {
     /// Serves messages, and works when there are none. While paused it sleeps on the inbox.
     pub fn run(mut self, inbox: &Receiver<Message>, publish: impl Fn(View)) {
-        let (mut has_news, mut window_is_ready) = (false, true);
+        let mut has_changed = false;
+        let mut window_is_ready = true;
         loop {
             let message = match self.time_to_next_work() {
                 Some(wait) => inbox.recv_timeout(wait),
                 None => inbox.recv().map_err(RecvTimeoutError::from),
             };
-            has_news |= !matches!(message, Ok(Message::ViewTaken));
+            has_changed |= !matches!(message, Ok(Message::ViewTaken));
             match message {
                 Ok(Message::Request(request)) => {
                     self.apply(request);
                     self.handled += 1;
                 }
                 Ok(Message::FilesChanged) => {
-                    self.news.push(News::FilesChanged);
+                    self.notifications.push(Notification::FilesChanged);
                     self.reload(false);
                 }
                 Ok(Message::SavedHistory(saved)) if self.run + self.branches_seen == 0 => {
@@ -39,9 +40,10 @@ impl Runner {
                 Ok(Message::Quit) | Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => self.advance(),
             }
-            if has_news && window_is_ready {
+            if has_changed && window_is_ready {
                 publish(self.view());
-                (has_news, window_is_ready) = (false, false);
+                has_changed = false;
+                window_is_ready = false;
             }
         }
     }
@@ -64,7 +66,7 @@ impl Runner {
         }) {
             let report =
                 self.session.end_profile().map(|profile| profile_report(&profile, &self.session, time));
-            self.news.push(News::Profile(report.unwrap_or_else(|error| error.to_string())));
+            self.notifications.push(Notification::Profile(report.unwrap_or_else(|error| error.to_string())));
         }
     }
 
@@ -102,7 +104,7 @@ impl Runner {
             Request::SetQuery(query) => self.set_query(query),
             Request::MoveTo { folder, scenario } => self.move_to(folder, &scenario),
             Request::CaptureStart { whole } => {
-                self.news.push(News::Start(self.edit_log.capture(&self.session, whole)))
+                self.notifications.push(Notification::Start(self.edit_log.capture(&self.session, whole)))
             }
             Request::Export(what, path) => self.export(what, path),
             Request::ForgetPlaced => self.edit_log.0.values_mut().for_each(|edit| edit.placed.clear()),

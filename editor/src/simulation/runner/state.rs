@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use faunarium::internal::Watcher;
 use faunarium::{Error, Session};
 
-use crate::context::{FamilyTree, ModelView, News, Request, Speed, ViewQuery};
+use crate::context::{FamilyTree, ModelView, Notification, Request, Speed, ViewQuery};
 use crate::gpu::RenderFrame;
 use crate::simulation::edit_log::EditLog;
 use crate::simulation::exports::AnimationExport;
@@ -30,7 +30,7 @@ pub struct Runner {
     pub(super) session: Session,
     pub(super) run: u64,
     pub(super) handled: u64,
-    pub(super) news: Vec<News>,
+    pub(super) notifications: Vec<Notification>,
     pub(super) history: History,
     /// How many of the session's branches the history has followed.
     pub(super) branches_seen: u64,
@@ -46,7 +46,7 @@ pub struct Runner {
     pub(super) is_frame_stale: bool,
     pub(super) family: Option<(Instant, Arc<FamilyTree>)>,
 
-    /// The user's wish. It outlasts an error or a stop, so play goes on when that is lifted.
+    /// It outlasts an error or a stop, so play goes on when that is lifted.
     pub(super) play_requested: bool,
     pub(super) pace: Pace,
     pub(super) pause_at: Option<u64>,
@@ -70,7 +70,7 @@ impl Runner {
         let mut runner = Self {
             run: 0,
             handled: 0,
-            news: session.warnings().into_iter().map(News::Problem).collect(),
+            notifications: session.warnings().into_iter().map(Notification::Problem).collect(),
             history: History::default(),
             branches_seen: session.branches_made(),
             edit_log: EditLog::default(),
@@ -100,16 +100,16 @@ impl Runner {
         runner
     }
 
-    pub(super) fn can_go_on(&self) -> bool {
+    pub(super) fn can_step(&self) -> bool {
         self.run_error.is_none() && self.session.stopped().is_none()
     }
 
     pub(super) fn is_playing(&self) -> bool {
-        self.play_requested && self.can_go_on()
+        self.play_requested && self.can_step()
     }
 
     pub(super) fn report_error(&mut self, error: &Error) {
-        self.news.push(News::Problem(error.message().to_owned()));
+        self.notifications.push(Notification::Problem(error.message().to_owned()));
     }
 
     /// Lets the run try again, on a fresh clock so that the break does not count as slowness.
@@ -125,8 +125,8 @@ impl Runner {
         let began = Instant::now();
         self.run_error = self.session.step().err();
         // Of the ticks since the last view, only the first few are heard.
-        if self.run_error.is_none() && !self.session.heard().is_empty() && self.news.len() < 8 {
-            self.news.push(News::Heard(self.session.heard().to_vec()));
+        if self.run_error.is_none() && !self.session.heard().is_empty() && self.notifications.len() < 8 {
+            self.notifications.push(Notification::Heard(self.session.heard().to_vec()));
         }
         self.after_change();
         self.profiled.iter_mut().for_each(|time| *time += began.elapsed());
@@ -136,7 +136,9 @@ impl Runner {
     }
 
     pub(super) fn jump(&mut self, go: impl FnOnce(&mut Session) -> Result<(), Error>) {
-        (self.play_requested, self.run_error, self.family) = (false, None, None);
+        self.play_requested = false;
+        self.run_error = None;
+        self.family = None;
         go(&mut self.session).unwrap_or_else(|error| self.report_error(&error));
         self.after_change();
     }
@@ -181,13 +183,14 @@ impl Runner {
             self.pause_at = model.window.pause_at;
         }
         self.model = Arc::new(model);
-        (self.metric_names, self.averaged_genes) =
-            (self.session.metric_names(), genes::averaged(&self.session));
+        self.metric_names = self.session.metric_names();
+        self.averaged_genes = genes::averaged(&self.session);
     }
 
     /// Any reload, even a failed one, may have found files in new folders.
     pub(super) fn watch_folders(&mut self) {
-        let (folders, files) = (self.session.folders(), self.session.files());
+        let folders = self.session.folders();
+        let files = self.session.files();
         let paths = [&folders[..], &files].concat();
         if paths == self.watched && !matches!(self.watcher, Some(Err(_))) {
             return;

@@ -18,16 +18,21 @@ impl Runner {
     pub(super) fn set_query(&mut self, query: ViewQuery) {
         self.is_frame_stale |= query.color_by != self.query.color_by;
         self.trails.follow(&self.session, &query.selection);
-        (self.query, self.family) = (query, None);
+        self.query = query;
+        self.family = None;
     }
 
     pub fn view(&mut self) -> View {
         if !Arc::ptr_eq(&self.model.blueprint, self.session.blueprint()) {
             self.refresh_model();
         }
-        let (frame, family, shown) = (self.frame(), self.family(), self.session.display());
-        let (session, playing) = (&self.session, self.is_playing());
-        let (journal, ticks) = (session.journal(), self.history.range(session.tick(), self.query.plot_span));
+        let frame = self.frame();
+        let family = self.family();
+        let shown = self.session.display();
+        let session = &self.session;
+        let playing = self.is_playing();
+        let journal = session.journal();
+        let ticks = self.history.range(session.tick(), self.query.plot_span);
         let gene_names = self.averaged_genes.iter().map(|gene| gene.0.as_str());
         let prefix = self.query.genes.as_ref().map(|species| format!("{species}."));
         let gene_names =
@@ -42,7 +47,7 @@ impl Runner {
             last_tick: session.timeline().last_tick(),
             run: self.run,
             handled: self.handled,
-            news: std::mem::take(&mut self.news),
+            notifications: std::mem::take(&mut self.notifications),
             frame,
             viewing_error: self.look_error.clone().or(shown.as_ref().err().cloned()),
             shown: shown.unwrap_or_default(),
@@ -85,9 +90,10 @@ impl Runner {
         match self.frame.clone() {
             Some(frame) if !self.is_frame_stale => frame,
             before => {
-                let (frame, fault) =
+                let (frame, look_error) =
                     RenderFrame::of(&mut self.session, self.query.color_by.as_deref(), before.as_ref());
-                (self.look_error, self.is_frame_stale) = (fault, false);
+                self.look_error = look_error;
+                self.is_frame_stale = false;
                 self.frame.insert(Arc::new(frame)).clone()
             }
         }

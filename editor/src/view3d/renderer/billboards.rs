@@ -1,16 +1,16 @@
-//! Pictures of each tree's model from several heights, which stand for it far away.
+//! Pictures of each tree's mesh from several heights, which stand for it far away.
 //!
-//! They hold colours and normals, not light, so they are lit as the models are under any sun.
+//! They hold colours and normals, not light, so they are lit as the meshes are under any sun.
 
 use std::collections::HashMap;
 
 use eframe::wgpu;
 
-use super::buffers::{GpuModel, filled};
+use super::buffers::{GpuMesh, filled};
 use super::pipelines::Shaders;
 use super::textures::{COLOR, DEPTH, attachment, begin_pass};
 use crate::gpu::Gpu;
-use crate::view3d::models::{ModelInstance, ModelKey, TREE_MODELS};
+use crate::view3d::meshes::{MeshInstance, MeshKey, TREE_MESHES};
 
 /// `VIEWS` and `VIEW_STEP` in trees.wgsl.
 const VIEWS: u32 = 5;
@@ -22,8 +22,9 @@ pub struct Billboards {
     pub bindings: wgpu::BindGroup,
 }
 
-pub fn capture(gpu: &Gpu, shaders: &Shaders, models: &HashMap<ModelKey, GpuModel>) -> Billboards {
-    let (pipeline, layers) = (shaders.capturing(), TREE_MODELS as u32 * VIEWS);
+pub fn capture(gpu: &Gpu, shaders: &Shaders, meshes: &HashMap<MeshKey, GpuMesh>) -> Billboards {
+    let pipeline = shaders.capturing();
+    let layers = TREE_MESHES as u32 * VIEWS;
     let textures = [(); 2].map(|()| attachment(gpu, COLOR, [SIDE, SIDE, layers], LEVELS, 1));
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     for level in 0..LEVELS {
@@ -40,13 +41,13 @@ pub fn capture(gpu: &Gpu, shaders: &Shaders, models: &HashMap<ModelKey, GpuModel
                     ..Default::default()
                 })
             });
-            let seen_from = ModelInstance {
+            let seen_from = MeshInstance {
                 attitude: [0.0, (layer % VIEWS) as f32 * VIEW_STEP, 0.0],
-                ..ModelInstance::default()
+                ..MeshInstance::default()
             };
             let mut pass = begin_pass(&mut encoder, &[(&colors, None), (&normals, None)], &depth);
             pass.set_pipeline(&pipeline);
-            models[&ModelKey::Tree((layer / VIEWS) as usize)]
+            meshes[&MeshKey::Tree((layer / VIEWS) as usize)]
                 .draw(&mut pass, &(filled(gpu, wgpu::BufferUsages::VERTEX, &[seen_from]), 1));
         }
     }

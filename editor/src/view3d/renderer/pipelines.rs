@@ -4,7 +4,7 @@ use eframe::wgpu::{self, BindingResource, BindingType, VertexStepMode, vertex_at
 
 use super::textures::{COLOR, DEPTH};
 use crate::gpu::Gpu;
-use crate::view3d::models::{ModelInstance, Vertex};
+use crate::view3d::meshes::{MeshInstance, Vertex};
 use crate::view3d::scenery::{TerrainVertex, Tuft};
 
 macro_rules! shaders {
@@ -18,15 +18,15 @@ const fn buffer<T>(step_mode: VertexStepMode, attributes: &'static [wgpu::Vertex
     Some(wgpu::VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes })
 }
 
-const PLACED: Buffer = buffer::<ModelInstance>(
+const INSTANCE: Buffer = buffer::<MeshInstance>(
     VertexStepMode::Instance,
     &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Unorm8x4, 3 => Uint32, 4 => Float32],
 );
-const MODEL: Buffer = buffer::<Vertex>(
+const MESH: Buffer = buffer::<Vertex>(
     VertexStepMode::Vertex,
     &vertex_attr_array![5 => Float32x3, 6 => Float32x3, 7 => Unorm8x4],
 );
-const PLACING: Buffer = buffer::<[f32; 4]>(VertexStepMode::Instance, &vertex_attr_array![0 => Float32x4]);
+const TILE: Buffer = buffer::<[f32; 4]>(VertexStepMode::Instance, &vertex_attr_array![0 => Float32x4]);
 const TERRAIN: Buffer = buffer::<TerrainVertex>(
     VertexStepMode::Vertex,
     &vertex_attr_array![1 => Float32x4, 2 => Float32x4, 3 => Unorm8x4],
@@ -63,8 +63,8 @@ impl Shaders {
             view_dimension,
             multisampled: false,
         };
-        let (color, flat) =
-            (wgpu::TextureSampleType::Float { filterable: true }, wgpu::TextureViewDimension::D2);
+        let color = wgpu::TextureSampleType::Float { filterable: true };
+        let flat = wgpu::TextureViewDimension::D2;
         let uniform = BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: false,
@@ -153,7 +153,7 @@ impl Shaders {
             immediate_size: 0,
         });
         let (module, [vertex, fragment]) =
-            (&self.module, ["vertex", "fragment"].map(|view3d| format!("{name}_{view3d}")));
+            (&self.module, ["vertex", "fragment"].map(|stage| format!("{name}_{stage}")));
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(name),
             layout: Some(&layout),
@@ -184,7 +184,7 @@ impl Shaders {
     }
 
     pub fn capturing(&self) -> wgpu::RenderPipeline {
-        self.pipeline("capture", &[PLACED, MODEL], 0, 2, 1)
+        self.pipeline("capture", &[INSTANCE, MESH], 0, 2, 1)
     }
 }
 
@@ -202,14 +202,14 @@ pub struct Pipelines {
 impl Pipelines {
     pub fn new(shaders: &Shaders, samples: u32) -> Self {
         Self {
-            agents: shaders.pipeline("agent", &[PLACED, MODEL], 1, 1, samples),
-            trees: shaders.pipeline("tree", &[PLACED, MODEL], 1, 1, samples),
-            billboards: shaders.pipeline("billboard", &[PLACED], 2, 1, samples),
+            agents: shaders.pipeline("agent", &[INSTANCE, MESH], 1, 1, samples),
+            trees: shaders.pipeline("tree", &[INSTANCE, MESH], 1, 1, samples),
+            billboards: shaders.pipeline("billboard", &[INSTANCE], 2, 1, samples),
             grass: shaders.pipeline("grass", &[TUFT], 3, 1, samples),
-            terrain: shaders.pipeline("terrain", &[PLACING, TERRAIN], 3, 1, samples),
+            terrain: shaders.pipeline("terrain", &[TILE, TERRAIN], 3, 1, samples),
             sky: shaders.pipeline("sky", &[], 1, 1, samples),
-            agent_shadows: shaders.pipeline("agent_shadow", &[PLACED, MODEL], 1, 0, 1),
-            tree_shadows: shaders.pipeline("tree_shadow", &[PLACED], 2, 0, 1),
+            agent_shadows: shaders.pipeline("agent_shadow", &[INSTANCE, MESH], 1, 0, 1),
+            tree_shadows: shaders.pipeline("tree_shadow", &[INSTANCE], 2, 0, 1),
         }
     }
 }

@@ -82,8 +82,9 @@ impl Target {
         let view = |format, samples| {
             attachment(gpu, format, [size[0], size[1], 1], 1, samples).create_view(&Default::default())
         };
-        let (picture, sampled, depth) =
-            (view(COLOR, 1), (samples > 1).then(|| view(COLOR, samples)), view(DEPTH, samples));
+        let picture = view(COLOR, 1);
+        let sampled = (samples > 1).then(|| view(COLOR, samples));
+        let depth = view(DEPTH, samples);
         Self { gpu: gpu.clone(), size, samples, picture, sampled, depth, id: None }
     }
 
@@ -139,44 +140,52 @@ pub fn noise(gpu: &Gpu) -> wgpu::TextureView {
     let mut random = Stream::from_seed(0);
     let mut texels = vec![[0.5_f32; 4]; NOISE_SIDE * NOISE_SIDE];
     for (channel, coarsest) in [4, 4, 16, 16].into_iter().enumerate() {
-        for (cells, weight) in
-            std::iter::successors(Some((coarsest, 0.55)), |(cells, weight)| Some((cells * 2, weight * 0.55)))
-                .take_while(|&(cells, _)| cells < NOISE_SIDE)
-        {
+        let mut cells = coarsest;
+        let mut weight = 0.55;
+        while cells < NOISE_SIDE {
             let corners: Vec<f32> = (0..cells * cells).map(|_| random.unit() as f32 - 0.5).collect();
             for (index, texel) in texels.iter_mut().enumerate() {
-                let [x, y] = [index % NOISE_SIDE, index / NOISE_SIDE]
-                    .map(|at| (at * cells) as f32 / NOISE_SIDE as f32);
-                let share = |at: f32, far: usize| {
-                    (1.0 - (far as f32 * 2.0 - 1.0) * (at.fract() * std::f32::consts::PI).cos()) / 2.0
-                };
-                let corner = |n: usize| {
-                    corners[(y as usize + n / 2) % cells * cells + (x as usize + n % 2) % cells]
-                        * share(x, n % 2)
-                        * share(y, n / 2)
-                };
-                texel[channel] += weight * (0..4).map(corner).sum::<f32>();
+                texel[channel] += weight * value_noise(&corners, cells, index);
             }
+            cells *= 2;
+            weight *= 0.55;
         }
     }
+
     let size =
         wgpu::Extent3d { width: NOISE_SIDE as u32, height: NOISE_SIDE as u32, depth_or_array_layers: 1 };
     let texture = gpu.texture("noise", size, NOISE_SIDE.ilog2() + 1);
     for mip_level in 0..texture.mip_level_count() {
         let side = NOISE_SIDE >> mip_level;
         let bytes: Vec<u8> = texels.iter().flatten().map(|value| (value * 255.0 + 0.5) as u8).collect();
-        gpu.write_texels(
-            wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
-            &bytes,
-            [side as u32; 2],
-        );
-        let firsts = (0..side / 2).flat_map(|y| (0..side / 2).map(move |x| 2 * (y * side + x)));
-        let mean = |first: usize| {
-            [0, 1, 2, 3].map(|channel| {
-                [0, 1, side, side + 1].iter().map(|step| texels[first + step][channel] / 4.0).sum()
-            })
-        };
-        texels = firsts.map(mean).collect();
+        let target = wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() };
+        gpu.write_texels(target, &bytes, [side as u32; 2]);
+        texels = halved(&texels, side);
     }
     texture.create_view(&Default::default())
+}
+
+/// At one texel, a smooth blend of the four nearest corners of a wrapping grid that is `cells` wide.
+fn value_noise(corners: &[f32], cells: usize, texel: usize) -> f32 {
+    let x = (texel % NOISE_SIDE * cells) as f32 / NOISE_SIDE as f32;
+    let y = (texel / NOISE_SIDE * cells) as f32 / NOISE_SIDE as f32;
+    let weight = |at: f32, far: usize| {
+        (1.0 - (far as f32 * 2.0 - 1.0) * (at.fract() * std::f32::consts::PI).cos()) / 2.0
+    };
+    let corner = |(right, down): (usize, usize)| {
+        let column = (x as usize + right) % cells;
+        let row = (y as usize + down) % cells;
+        corners[row * cells + column] * weight(x, right) * weight(y, down)
+    };
+    [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().map(corner).sum()
+}
+
+/// The next mip level: each texel is the mean of four.
+fn halved(texels: &[[f32; 4]], side: usize) -> Vec<[f32; 4]> {
+    let top_lefts = (0..side / 2).flat_map(|y| (0..side / 2).map(move |x| 2 * (y * side + x)));
+    let mean = |top_left: usize| {
+        let block = [0, 1, side, side + 1].map(|step| texels[top_left + step]);
+        [0, 1, 2, 3].map(|channel| block.iter().map(|texel| texel[channel] / 4.0).sum())
+    };
+    top_lefts.map(mean).collect()
 }

@@ -26,7 +26,8 @@ pub struct Uniforms {
 
 impl Uniforms {
     pub fn of(params: &DrawParams<'_>, scenery: Option<&Scenery>) -> Self {
-        let (camera, detail) = (&params.camera, params.quality.detail());
+        let camera = &params.camera;
+        let detail = params.quality.detail();
         let settings = scenery.map(|scenery| scenery.landscape.country);
         let sun = sun_direction(scenery.map(|scenery| &scenery.landscape));
         let altitude = scenery.map_or(0.0, |scenery| scenery.terrain.altitude as f32);

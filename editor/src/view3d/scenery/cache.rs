@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-/// After a thing was last used.
+/// How long an entry stays after its last use.
 const FRAMES_KEPT: u64 = 120;
 
 pub struct Cache<K, V> {

@@ -1,4 +1,4 @@
-//! The trees in sight: models when near, and billboards when far.
+//! The trees in sight: meshes when near, and billboards when far.
 
 use faunarium::internal::{Landscape, Tree};
 use glam::Vec3;
@@ -8,11 +8,11 @@ use super::light::{rgba8, sun_direction};
 use super::square::Square;
 use crate::gpu::Detail;
 use crate::view3d::camera::PerspectiveCamera;
-use crate::view3d::models::{ModelInstance, TREE_MODELS, TREE_VARIANTS};
+use crate::view3d::meshes::{MeshInstance, TREE_MESHES, TREE_VARIANTS};
 
 /// Shadows fall within this many metres of a point that lies ahead of the eye.
 pub const SHADOW_REACH: f32 = 170.0;
-/// The share of the models' range over which they give way to billboards.
+/// The share of the meshes' range over which they give way to billboards.
 const BLEND: f32 = 0.15;
 /// For each kind: the greens that most are between, and the colour of the few that have turned.
 const LEAVES: [[[f32; 3]; 3]; 3] = [
@@ -23,11 +23,11 @@ const LEAVES: [[[f32; 3]; 3]; 3] = [
 
 #[derive(Default)]
 pub struct Forest {
-    /// By model, the nearest first.
-    pub near: [Vec<ModelInstance>; TREE_MODELS],
-    pub far: Vec<ModelInstance>,
+    /// By mesh, the nearest first.
+    pub near: [Vec<MeshInstance>; TREE_MESHES],
+    pub far: Vec<MeshInstance>,
     /// Those whose shadows may fall in sight.
-    pub casters: Vec<ModelInstance>,
+    pub casters: Vec<MeshInstance>,
     heights: Cache<Square, [f64; 2]>,
     pub(super) generated: Cache<Square, Vec<Tree>>,
 }
@@ -37,11 +37,11 @@ impl Forest {
         self.heights.begin_frame();
         self.generated.begin_frame();
         self.near.iter_mut().chain([&mut self.far, &mut self.casters]).for_each(Vec::clear);
-        let (settings, frustum, sun) = (&landscape.country, camera.frustum(), sun_direction(Some(landscape)));
-        let (range, reach) = (
-            detail.tree_range * settings.tree_height as f32 / 15.0,
-            settings.visibility.min(130.0 * settings.tree_height),
-        );
+        let settings = &landscape.country;
+        let frustum = camera.frustum();
+        let sun = sun_direction(Some(landscape));
+        let range = detail.tree_range * settings.tree_height as f32 / 15.0;
+        let reach = settings.visibility.min(130.0 * settings.tree_height);
         let stretch = if detail.has_shadows { (1.0 / sun.z).min(4.0) } else { 0.0 };
         for square in Square::around(camera.eye.truncate(), reach, 9 * settings.tree_height as u32) {
             let [low, high] = *self.heights.get(square, || square.heights(landscape));
@@ -54,43 +54,46 @@ impl Forest {
                 landscape.trees_within(square.corner(), square.corner() + f64::from(square.width)).collect()
             };
             for tree in self.generated.get(square, plant) {
-                let (offset, height) = (camera.offset(tree.foot), tree.height as f32);
-                let (middle, distance) = (offset + Vec3::Z * height / 2.0, offset.length());
+                let offset = camera.offset(tree.foot);
+                let height = tree.height as f32;
+                let middle = offset + Vec3::Z * height / 2.0;
+                let distance = offset.length();
                 if casts
                     && stretch > 0.0
                     && frustum
                         .meets_ball(middle - sun * height * stretch / 2.0, height * (0.6 + stretch / 2.0))
                 {
-                    self.casters.push(placed(tree, offset, 1.0));
+                    self.casters.push(instance(tree, offset, 1.0));
                 }
                 if frustum.meets_ball(middle, 0.6 * height) && distance < reach as f32 {
-                    let farness = ((distance - range) / (BLEND * range) + 1.0).clamp(0.0, 1.0);
-                    self.near[model(tree)].extend((farness < 1.0).then(|| placed(tree, offset, farness)));
-                    self.far.extend((farness > 0.0).then(|| placed(tree, offset, farness)));
+                    let billboard_share = ((distance - range) / (BLEND * range) + 1.0).clamp(0.0, 1.0);
+                    self.near[mesh_number(tree)]
+                        .extend((billboard_share < 1.0).then(|| instance(tree, offset, billboard_share)));
+                    self.far.extend((billboard_share > 0.0).then(|| instance(tree, offset, billboard_share)));
                 }
             }
         }
         for list in self.near.iter_mut().chain([&mut self.far]) {
-            list.sort_unstable_by_key(|placed| Vec3::from(placed.offset).length_squared().to_bits());
+            list.sort_unstable_by_key(|instance| Vec3::from(instance.offset).length_squared().to_bits());
         }
     }
 }
 
-fn model(tree: &Tree) -> usize {
+fn mesh_number(tree: &Tree) -> usize {
     tree.kind * TREE_VARIANTS + (tree.lot * 1000.0) as usize % TREE_VARIANTS
 }
 
-fn placed(tree: &Tree, offset: Vec3, farness: f32) -> ModelInstance {
+fn instance(tree: &Tree, offset: Vec3, billboard_share: f32) -> MeshInstance {
     let (lot, [dark, light, turned]) = (tree.lot as f32, LEAVES[tree.kind].map(Vec3::from));
     let color =
         if lot > 0.93 { turned.lerp(light, (lot * 70.0).fract() * 0.5) } else { dark.lerp(light, lot) };
-    ModelInstance {
+    MeshInstance {
         offset: offset.into(),
         size: tree.height as f32,
         attitude: [lot * 400.0, 0.0, 0.0],
         phase: 0.0,
-        color: rgba8(color.into(), farness),
-        motion: model(tree) as u32,
+        color: rgba8(color.into(), billboard_share),
+        motion: mesh_number(tree) as u32,
         effort: 0.0,
     }
 }

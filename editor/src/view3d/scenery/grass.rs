@@ -20,7 +20,7 @@ pub struct Tuft {
     /// From its patch's corner at height 0, or once it is in sight, from the eye.
     pub root: [f32; 3],
     pub height: f32,
-    /// The ground's colour, and a lot that shapes it.
+    /// The ground's colour, and a random number that shapes it.
     pub ground: [u8; 4],
     /// Its flower's colour, and whether it has one.
     pub flower: [u8; 4],
@@ -41,7 +41,8 @@ impl Grass {
         self.heights.begin_frame();
         self.generated.begin_frame();
         self.tufts.clear();
-        let (eye, range) = (camera.eye.truncate(), f64::from(detail.grass_range));
+        let eye = camera.eye.truncate();
+        let range = f64::from(detail.grass_range);
         let mut patches: Vec<Square> =
             Square::around(eye, range, PATCH).filter(|_| landscape.country.grass > 0.0).collect();
         patches.sort_by_key(|patch| patch.distance(eye) as u32);

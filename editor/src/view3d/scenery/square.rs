@@ -34,7 +34,8 @@ impl Square {
 
     /// Heights that its ground stays between, from a few samples and an allowance for what lies between them.
     pub fn heights(self, landscape: &Landscape) -> [f64; 2] {
-        let (step, settings) = (f64::from(self.width) / 2.0, &landscape.country);
+        let step = f64::from(self.width) / 2.0;
+        let settings = &landscape.country;
         let samples = (0..9)
             .map(|n| landscape.ground(self.corner() + DVec2::new(f64::from(n % 3), f64::from(n / 3)) * step));
         let allowance = settings.relief * (7.0 * step / settings.breadth).min(5.0);

@@ -33,7 +33,7 @@ pub struct TerrainVertex {
 pub struct Tile {
     pub square: Square,
     /// Its corner at height 0 from the eye, and the distance at which it has become the coarser tile.
-    pub placing: [f32; 4],
+    pub placement: [f32; 4],
     pub vertices: Arc<[TerrainVertex]>,
 }
 
@@ -52,13 +52,14 @@ impl Terrain {
         self.heights.begin_frame();
         self.generated.begin_frame();
         self.tiles.clear();
-        let (eye, reach) = (camera.eye.truncate(), landscape.country.visibility);
+        let eye = camera.eye.truncate();
+        let reach = landscape.country.visibility;
         self.altitude = (camera.eye.z - landscape.ground(eye)).max(0.0);
         let mut waiting: Vec<Square> =
             Square::around(eye, reach, (reach as u32).next_power_of_two()).collect();
         while let Some(square) = waiting.pop() {
-            let (distance, range) =
-                (square.distance(eye).hypot(self.altitude), detail.splitting * f64::from(square.width));
+            let distance = square.distance(eye).hypot(self.altitude);
+            let range = detail.splitting * f64::from(square.width);
             if square.distance(eye) > reach
                 || !square.is_in_sight(camera, *self.heights.get(square, || square.heights(landscape)), 0.0)
             {
@@ -70,10 +71,10 @@ impl Terrain {
                 };
                 waiting.extend((0..4).map(quarter));
             } else {
-                let placing = camera.offset(square.corner().extend(0.0)).extend(2.0 * range as f32).into();
+                let placement = camera.offset(square.corner().extend(0.0)).extend(2.0 * range as f32).into();
                 self.tiles.push(Tile {
                     square,
-                    placing,
+                    placement,
                     vertices: self.generated.get(square, || vertices(landscape, square)).clone(),
                 });
             }

@@ -10,7 +10,7 @@ use super::terrain::{TerrainVertex, tile_indices};
 use super::visible::Scenery;
 use crate::gpu::{Detail, Quality};
 use crate::view3d::camera::PerspectiveCamera;
-use crate::view3d::models::{TREE_MODELS, tree};
+use crate::view3d::meshes::{TREE_MESHES, tree};
 
 fn scenery() -> Scenery {
     Scenery::new(Landscape::new(Country::default(), 1))
@@ -28,7 +28,7 @@ fn look(scenery: &mut Scenery, at: DVec2, yaw: f32, detail: &Detail) -> Perspect
 }
 
 fn triangles(scenery: &Scenery) -> usize {
-    let near = (0..TREE_MODELS).map(|model| scenery.forest.near[model].len() * tree(model).indices.len() / 3);
+    let near = (0..TREE_MESHES).map(|mesh| scenery.forest.near[mesh].len() * tree(mesh).indices.len() / 3);
     near.sum::<usize>()
         + 2 * scenery.forest.far.len()
         + scenery.terrain.tiles.len() * tile_indices().len() / 3
@@ -97,7 +97,8 @@ fn level_of_detail_and_billboards_cut_the_triangles_at_least_fivefold() {
 
 #[test]
 fn memory_is_level_over_100_km() {
-    let (mut scenery, mut most) = (scenery(), [0; 4]);
+    let mut scenery = scenery();
+    let mut most = [0; 4];
     for step in 0..10_000_u32 {
         look(&mut scenery, DVec2::new(0.8, 0.6) * 10.0 * f64::from(step), 0.64, &Quality::Low.detail());
         let kept = scenery
@@ -133,7 +134,8 @@ fn tiles_meet_without_cracks_and_lie_on_the_ground_that_scripts_feel() {
     for (quality, at) in Quality::ALL.into_iter().zip([0.0, 777.0, 1e5]) {
         let mut scenery = scenery();
         let camera = look(&mut scenery, DVec2::splat(at), 0.7, &quality.detail());
-        let (mut heights, mut shared) = (HashMap::new(), 0);
+        let mut heights = HashMap::new();
+        let mut shared = 0;
         for tile in &scenery.terrain.tiles {
             let slid = |vertex: &TerrainVertex| {
                 let [x, y, fine, coarse] = vertex.position.map(f64::from);
@@ -142,7 +144,7 @@ fn tiles_meet_without_cracks_and_lie_on_the_ground_that_scripts_feel() {
                 assert!((fine - scenery.landscape.land(place)).abs() < 1e-3);
                 place.extend(
                     fine + (coarse - fine)
-                        * (distance / f64::from(tile.placing[3]) * 5.0 - 4.0).clamp(0.0, 1.0),
+                        * (distance / f64::from(tile.placement[3]) * 5.0 - 4.0).clamp(0.0, 1.0),
                 )
             };
             let rows: Vec<Vec<DVec3>> = tile

@@ -12,23 +12,23 @@ fn oriented(way: vec3f, attitude: vec3f) -> vec3f {
     return vec3f(rotate(vec2f(pitched.x, banked.x), attitude.x), pitched.y);
 }
 
-fn posed(placed: ModelInstance, vertex: Vertex) -> Vertex {
+fn posed(instance: MeshInstance, vertex: Vertex) -> Vertex {
     var out = vertex;
-    let phase = placed.attitude_and_phase.w;
-    if placed.motion == SWIM {
+    let phase = instance.attitude_and_phase.w;
+    if instance.motion == SWIM {
         let aft = 0.5 - vertex.position.x;
         out.position.y += 0.1 * aft * aft * sin(phase - 4.0 * aft);
-    } else if placed.motion <= FLUTTER {
+    } else if instance.motion <= FLUTTER {
         let side = sign(vertex.position.y);
-        let span = max(abs(vertex.position.y) - select(0.02, 0.055, placed.motion == FLAP), 0.0);
+        let span = max(abs(vertex.position.y) - select(0.02, 0.055, instance.motion == FLAP), 0.0);
         // A bird's beat runs out along its wing, and in a glide the wing is arched.
-        let beat = mix(0.3 - 0.55 * span, 0.14 + (0.5 + 0.55 * span) * sin(phase - 2.0 * span), placed.effort);
-        let lift = select(0.55 + 0.75 * sin(phase), beat, placed.motion == FLAP);
+        let beat = mix(0.3 - 0.55 * span, 0.14 + (0.5 + 0.55 * span) * sin(phase - 2.0 * span), instance.effort);
+        let lift = select(0.55 + 0.75 * sin(phase), beat, instance.motion == FLAP);
         out.position += span * vec3f(0.0, side * (cos(lift) - 1.0), sin(lift));
         out.normal = vec3f(out.normal.x, rotate(out.normal.yz, side * lift * saturate(span * 30.0)));
     }
-    out.position = placed.offset_and_size.xyz + placed.offset_and_size.w * oriented(out.position, placed.attitude_and_phase.xyz);
-    out.normal = oriented(out.normal, placed.attitude_and_phase.xyz);
+    out.position = instance.offset_and_size.xyz + instance.offset_and_size.w * oriented(out.position, instance.attitude_and_phase.xyz);
+    out.normal = oriented(out.normal, instance.attitude_and_phase.xyz);
     return out;
 }
 
@@ -42,10 +42,10 @@ struct AgentVaryings {
 }
 
 @vertex
-fn agent_vertex(placed: ModelInstance, vertex: Vertex) -> AgentVaryings {
-    let out = posed(placed, vertex);
-    let color = vertex.color.rgb * mix(vec3f(1.0), placed.color.rgb, vertex.color.a);
-    let glow = select(0.25, 0.8, placed.motion == FLUTTER);
+fn agent_vertex(instance: MeshInstance, vertex: Vertex) -> AgentVaryings {
+    let out = posed(instance, vertex);
+    let color = vertex.color.rgb * mix(vec3f(1.0), instance.color.rgb, vertex.color.a);
+    let glow = select(0.25, 0.8, instance.motion == FLUTTER);
     let haze = haze(out.position) * vec4f(1.0, 1.0, 1.0, 0.8);
     return AgentVaryings(frame.to_clip * vec4f(out.position, 1.0), out.normal, vec4f(color, glow), haze, out.position);
 }
@@ -58,8 +58,8 @@ fn agent_fragment(in: AgentVaryings) -> @location(0) vec4f {
 }
 
 @vertex
-fn agent_shadow_vertex(placed: ModelInstance, vertex: Vertex) -> @builtin(position) vec4f {
-    return frame.to_shadow * vec4f(posed(placed, vertex).position, 1.0);
+fn agent_shadow_vertex(instance: MeshInstance, vertex: Vertex) -> @builtin(position) vec4f {
+    return frame.to_shadow * vec4f(posed(instance, vertex).position, 1.0);
 }
 
 @fragment

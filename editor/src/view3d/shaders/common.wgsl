@@ -21,8 +21,8 @@ struct Frame {
 @group(2) @binding(0) var shadows: texture_depth_2d;
 @group(2) @binding(1) var comparing: sampler_comparison;
 
-// `ModelInstance` and `Vertex` in models/.
-struct ModelInstance {
+// `MeshInstance` and `Vertex` in meshes/.
+struct MeshInstance {
     @location(0) offset_and_size: vec4f,
     @location(1) attitude_and_phase: vec4f,
     @location(2) color: vec4f,

@@ -11,15 +11,15 @@ struct TerrainVaryings {
 
 @vertex
 fn terrain_vertex(
-    @location(0) placing: vec4f,
+    @location(0) placement: vec4f,
     @location(1) position: vec4f,
     @location(2) slope: vec4f,
     @location(3) color: vec4f,
 ) -> TerrainVaryings {
-    let across = placing.xy + position.xy;
-    let coarseness = saturate(length(vec3f(across, frame.ranges.w)) / placing.w * 5.0 - 4.0);
+    let across = placement.xy + position.xy;
+    let coarseness = saturate(length(vec3f(across, frame.ranges.w)) / placement.w * 5.0 - 4.0);
     let land = mix(position.z, position.w, coarseness);
-    let place = vec3f(across, placing.z + max(land, frame.ranges.y));
+    let place = vec3f(across, placement.z + max(land, frame.ranges.y));
     let lie = vec3f(mix(slope.xy, slope.zw, coarseness), frame.ranges.y - land);
     return TerrainVaryings(frame.to_clip * vec4f(place, 1.0), place, lie, color, haze(place));
 }

@@ -22,13 +22,13 @@ struct TreeVaryings {
 }
 
 @vertex
-fn tree_vertex(placed: ModelInstance, vertex: Vertex) -> TreeVaryings {
-    let yaw = placed.attitude_and_phase.x;
-    let place = placed.offset_and_size.xyz + placed.offset_and_size.w * vec3f(rotate(vertex.position.xy, yaw), vertex.position.z);
-    let color = vertex.color.rgb * mix(vec3f(1.0), placed.color.rgb, vertex.color.a);
+fn tree_vertex(instance: MeshInstance, vertex: Vertex) -> TreeVaryings {
+    let yaw = instance.attitude_and_phase.x;
+    let place = instance.offset_and_size.xyz + instance.offset_and_size.w * vec3f(rotate(vertex.position.xy, yaw), vertex.position.z);
+    let color = vertex.color.rgb * mix(vec3f(1.0), instance.color.rgb, vertex.color.a);
     let light = lit(color, vec3f(rotate(vertex.normal.xy, yaw), vertex.normal.z), 1.0);
     // What is right before the eye melts away, so that it does not hide the game.
-    let absence = max(placed.color.a, 2.2 - length(place) / 4.0);
+    let absence = max(instance.color.a, 2.2 - length(place) / 4.0);
     return TreeVaryings(frame.to_clip * vec4f(place, 1.0), finish(light, haze(place)), absence);
 }
 
@@ -50,20 +50,20 @@ struct BillboardVaryings {
     @location(4) haze: vec4f,
 }
 
-fn middle(placed: ModelInstance) -> vec3f {
-    return placed.offset_and_size.xyz + vec3f(0.0, 0.0, placed.offset_and_size.w / 2.0);
+fn middle(instance: MeshInstance) -> vec3f {
+    return instance.offset_and_size.xyz + vec3f(0.0, 0.0, instance.offset_and_size.w / 2.0);
 }
 
-fn billboard(placed: ModelInstance, index: u32, towards: vec3f, to_clip: mat4x4f) -> BillboardVaryings {
+fn billboard(instance: MeshInstance, index: u32, towards: vec3f, to_clip: mat4x4f) -> BillboardVaryings {
     let corner = vec2f(f32((0x32u >> index) & 1u), f32((0x2Cu >> index) & 1u));
-    let place = middle(placed) + facing(towards) * vec3f((corner * 2.0 - 1.0) * HALF_SIDE * placed.offset_and_size.w, 0.0);
-    let view = vec2f(f32(placed.motion * VIEWS), clamp(asin(towards.z) / VIEW_STEP, 0.0, f32(VIEWS - 1u)));
-    return BillboardVaryings(to_clip * vec4f(place, 1.0), vec2f(corner.x, 1.0 - corner.y), view, placed.color, towards, haze(place));
+    let place = middle(instance) + facing(towards) * vec3f((corner * 2.0 - 1.0) * HALF_SIDE * instance.offset_and_size.w, 0.0);
+    let view = vec2f(f32(instance.motion * VIEWS), clamp(asin(towards.z) / VIEW_STEP, 0.0, f32(VIEWS - 1u)));
+    return BillboardVaryings(to_clip * vec4f(place, 1.0), vec2f(corner.x, 1.0 - corner.y), view, instance.color, towards, haze(place));
 }
 
 @vertex
-fn billboard_vertex(@builtin(vertex_index) index: u32, placed: ModelInstance) -> BillboardVaryings {
-    return billboard(placed, index, -normalize(middle(placed)), frame.to_clip);
+fn billboard_vertex(@builtin(vertex_index) index: u32, instance: MeshInstance) -> BillboardVaryings {
+    return billboard(instance, index, -normalize(middle(instance)), frame.to_clip);
 }
 
 @fragment
@@ -80,8 +80,8 @@ fn billboard_fragment(in: BillboardVaryings) -> @location(0) vec4f {
 }
 
 @vertex
-fn tree_shadow_vertex(@builtin(vertex_index) index: u32, placed: ModelInstance) -> BillboardVaryings {
-    return billboard(placed, index, frame.sun.xyz, frame.to_shadow);
+fn tree_shadow_vertex(@builtin(vertex_index) index: u32, instance: MeshInstance) -> BillboardVaryings {
+    return billboard(instance, index, frame.sun.xyz, frame.to_shadow);
 }
 
 @fragment
@@ -103,8 +103,8 @@ struct Captured {
 }
 
 @vertex
-fn capture_vertex(placed: ModelInstance, vertex: Vertex) -> CaptureVaryings {
-    let elevation = placed.attitude_and_phase.y;
+fn capture_vertex(instance: MeshInstance, vertex: Vertex) -> CaptureVaryings {
+    let elevation = instance.attitude_and_phase.y;
     let view = facing(vec3f(cos(elevation), 0.0, sin(elevation)));
     let seen = (vertex.position - vec3f(0.0, 0.0, 0.5)) * view;
     return CaptureVaryings(vec4f(seen.xy / HALF_SIDE, 0.5 + seen.z / 2.0, 1.0), vertex.color, vertex.normal * view);

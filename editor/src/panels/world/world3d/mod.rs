@@ -50,7 +50,9 @@ impl World3d {
         progress: f32,
         brush: u32,
     ) {
-        let (view, screen, wanted) = (context.view, response.rect, context.state.camera(context.view));
+        let view = context.view;
+        let screen = response.rect;
+        let wanted = context.state.camera(context.view);
         let controller = self.controller.get_or_insert_with(|| CameraController::new(wanted, &view.model));
         if controller.kind != wanted {
             controller.switch_to(wanted, &view.model);
@@ -69,8 +71,8 @@ impl World3d {
 
         let camera = controller
             .camera(&view.frame, Vec2::new(screen.width(), screen.height()) * ui.pixels_per_point());
-        let (viewport, painter) =
-            (*self.last.insert(Viewport3d { screen, camera, progress }), ui.painter_at(screen));
+        let viewport = *self.last.insert(Viewport3d { screen, camera, progress });
+        let painter = ui.painter_at(screen);
         context.state.listener =
             Listener { place: camera.eye, right: camera.right, reach: 1.2 * controller.distance };
         if view.frame.scene.landscape.is_none() {
@@ -123,15 +125,19 @@ fn navigate(
         (Key::E, Vec3::Z),
         (Key::Q, -Vec3::Z),
     ];
-    let mut way =
-        keys.into_iter().filter(|&(key, _)| is_key_down(ui, key, context)).map(|(_, way)| way).sum::<Vec3>()
-            * PACE
-            * seconds;
+    let mut movement = keys
+        .into_iter()
+        .filter(|&(key, _)| is_key_down(ui, key, context))
+        .map(|(_, movement)| movement)
+        .sum::<Vec3>()
+        * PACE
+        * seconds;
     if response.dragged_by(PointerButton::Middle) {
-        way += (camera.up * drag.y - camera.right * drag.x) / camera.focal_length();
+        movement += (camera.up * drag.y - camera.right * drag.x) / camera.focal_length();
     }
-    if way != Vec3::ZERO {
-        controller.slide(way * controller.distance);
-        (context.state.follows_selection, context.state.camera) = (false, Some(controller.kind));
+    if movement != Vec3::ZERO {
+        controller.slide(movement * controller.distance);
+        context.state.follows_selection = false;
+        context.state.camera = Some(controller.kind);
     }
 }

@@ -37,7 +37,8 @@ pub fn paint_bounds(painter: &Painter, viewport: Viewport3d, view: &View) {
 }
 
 pub fn paint_selection(painter: &Painter, viewport: Viewport3d, context: &PanelContext<'_>) {
-    let (view, frame) = (context.view, &context.view.frame);
+    let view = context.view;
+    let frame = &context.view.frame;
     let longest_step = view.model.blueprint.geometry.size.max_element() / 4.0;
     for trail in view.inspection.trails.iter().filter(|_| !context.state.query.selection.is_empty()) {
         let steps = trail

@@ -1,4 +1,4 @@
-//! Making models from surfaces.
+//! Making meshes from surfaces.
 
 use std::collections::HashMap;
 use std::f32::consts::{PI, TAU};
@@ -16,7 +16,7 @@ pub struct Vertex {
 }
 
 #[derive(Default)]
-pub struct Model {
+pub struct MeshData {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
 }
@@ -36,14 +36,15 @@ impl Vertex {
     }
 }
 
-impl Model {
-    /// A sheet of quads, with the place and colour of each point from (0, 0) to (1, 1). Gives its vertices.
-    pub fn sheet(
+impl MeshData {
+    /// A grid of quads, with the place and colour of each point from (0, 0) to (1, 1). Gives its vertices.
+    pub fn surface(
         &mut self,
         [columns, rows]: [u32; 2],
         mut point: impl FnMut(f32, f32) -> (Vec3, Vec4),
     ) -> &mut [Vertex] {
-        let (first, first_index) = (self.vertices.len(), self.indices.len());
+        let first = self.vertices.len();
+        let first_index = self.indices.len();
         for (column, row) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (column, row))) {
             let (position, color) = point(column as f32 / columns as f32, row as f32 / rows as f32);
             if column < columns && row < rows {
@@ -79,14 +80,14 @@ impl Model {
         ring: impl Fn(f32) -> (f32, Vec4),
     ) -> &mut [Vertex] {
         let turning = Quat::from_rotation_arc(Vec3::Z, (to - from).normalize());
-        self.sheet(faces, |around, along| {
+        self.surface(faces, |around, along| {
             let (radius, color) = ring(along);
             (from.lerp(to, along) + turning * (Vec2::from_angle(around * TAU) * radius).extend(0.0), color)
         })
     }
 
     pub fn ball(&mut self, centre: Vec3, radii: Vec3, faces: [u32; 2], color: Vec4) -> &mut [Vertex] {
-        self.sheet(faces, |around, up| {
+        self.surface(faces, |around, up| {
             (
                 centre + radii * (Vec2::from_angle(around * TAU) * (up * PI).sin()).extend(-(up * PI).cos()),
                 color,
