@@ -103,9 +103,7 @@ impl Recording {
         for (repeat, strength) in [(1.0, 0.3), (2.07, 0.17), (3.19, 0.09)] {
             let swapped =
                 |frame: &Frame| if repeat == 2.07 { *frame } else { Frame::new(frame.right, frame.left) };
-            (0..).zip(&dry).for_each(|(frame, sound): (usize, _)| {
-                self.add(frame + (delay * repeat * RATE) as usize, swapped(sound) * strength)
-            });
+for (frame, sound): (usize, _) in (0..).zip(&dry) { self.add(frame + (delay * repeat * RATE) as usize, swapped(sound) * strength); }
         }
     }
 

@@ -84,9 +84,8 @@ fn show_agent(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails)
     let blueprint = &context.view.model.blueprint;
     show_heading(ui, context, agent);
     let fields = || blueprint.species[agent.species].layout.fields.iter().zip(&agent.values);
-    fields()
-        .filter(|(field, _)| field.gene.is_none())
-        .for_each(|(field, value)| show_field(ui, context, agent, field, value));
+for (field, value) in fields()
+        .filter(|(field, _)| field.gene.is_none()) { show_field(ui, context, agent, field, value); }
     for (name, parts) in [("pos", agent.position), ("vel", agent.velocity)]
         .into_iter()
         .filter(|_| blueprint.geometry.kind != SpaceKind::None)
@@ -109,9 +108,8 @@ fn show_agent(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails)
     }
     if blueprint.species[agent.species].layout.has_genes {
         section(ui, "Genes");
-        fields()
-            .filter(|(field, _)| field.gene.is_some())
-            .for_each(|(field, value)| show_field(ui, context, agent, field, value));
+for (field, value) in fields()
+            .filter(|(field, _)| field.gene.is_some()) { show_field(ui, context, agent, field, value); }
     }
     ui.horizontal_wrapped(|ui| {
         if blueprint.species[agent.species].layout.has_genes
@@ -171,9 +169,7 @@ fn show_life(ui: &mut Ui, context: &mut PanelContext<'_>, id: u64) {
         context.view.log.iter().rev().filter(|entry| entry.agents.contains(&id)).take(MAX_EVENTS).collect();
     if !events.is_empty() {
         section(ui, "Recent events");
-        events
-            .into_iter()
-            .for_each(|entry| drop(ui.label(format!("{}: {}", words::grouped(entry.tick), entry.text))));
+for entry in events { ui.label(format!("{}: {}", words::grouped(entry.tick), entry.text)); }
     }
 }
 

@@ -71,6 +71,6 @@ impl Panel for Log {
                 }
             },
         );
-        picked.into_iter().for_each(|agent| context.state.select(vec![agent]));
+if let Some(agent) = picked { context.state.select(vec![agent]); }
     }
 }

@@ -31,10 +31,9 @@ impl Project {
                 if *same == id =>
             {
                 texts[1] = after;
-                earlier
+for ((_, values), (_, latest)) in earlier
                     .iter_mut()
-                    .zip(setting)
-                    .for_each(|((_, values), (_, latest))| values[1] = latest[1].clone());
+                    .zip(setting) { values[1] = latest[1].clone(); }
             }
             _ if before == after && setting.is_none() => {}
             _ => self.undo.done.push(UndoStep {
@@ -99,7 +98,7 @@ impl Project {
                 )));
             }
             UndoKind::Scenario { texts, setting } => {
-                setting.iter().for_each(|(path, values)| self.set(path, &values[to]));
+if let Some((path, values)) = &setting { self.set(path, &values[to]); }
                 self.write_scenario(texts[to].clone(), setting.is_none());
             }
         }

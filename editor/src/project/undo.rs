@@ -57,9 +57,7 @@ impl UndoStack {
 
     /// After a restart, the edits to the world belong to another run.
     pub fn forget_world(&mut self) {
-        [&mut self.done, &mut self.undone]
-            .into_iter()
-            .for_each(|steps| steps.retain(|step| !matches!(step.kind, UndoKind::World)));
+for steps in [&mut self.done, &mut self.undone] { steps.retain(|step| !matches!(step.kind, UndoKind::World)); }
     }
 
     /// Counts a recovered run as one edit, which is still unsaved and cannot be taken back.
@@ -79,7 +77,7 @@ impl UndoStack {
         let Some(heading) = to.strip_suffix(&body(from)).filter(|_| from != to) else { return };
         for step in self.done.iter_mut().chain(&mut self.undone) {
             if let UndoKind::Scenario { texts, .. } = &mut step.kind {
-                texts.iter_mut().for_each(|text| *text = format!("{heading}{}", body(text)));
+for text in texts.iter_mut() { *text = format!("{heading}{}", body(text)); }
             }
         }
     }

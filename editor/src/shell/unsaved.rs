@@ -42,7 +42,7 @@ pub fn ask_before_leaving(
             actions.push(Action::Request(Request::CaptureStart { whole: false }));
         }
         let is_discarded = ui.button("Discard").clicked();
-        ui.button("Cancel").clicked().then(|| ui.close());
+if ui.button("Cancel").clicked() { ui.close(); }
         if is_discarded { Reply::Leave(departure.clone()) } else { Reply::Wait }
     })
 }
@@ -61,7 +61,7 @@ pub fn offer_recovery(ui: &mut Ui, recovery: &mut Recovery) -> Reply {
             return Reply::Open(recovery.work.source.clone());
         }
         let is_discarded = ui.button("Discard").clicked();
-        is_discarded.then(|| recovery.discard());
+if is_discarded { recovery.discard(); }
         if ui.button("Ask next time").clicked() || is_discarded { Reply::Close } else { Reply::Wait }
     })
 }
@@ -83,9 +83,7 @@ pub fn ask_about_conflicts(ctx: &Context, project: &mut Project) {
             let differing: Vec<&str> =
                 own.lines().filter(|line| !other.lines().any(|same| same == *line)).take(4).collect();
             ui.weak(format!("{side} only:"));
-            differing
-                .into_iter()
-                .for_each(|line| drop(ui.add(Label::new(RichText::new(line).monospace()).truncate())));
+for line in differing { ui.add(Label::new(RichText::new(line).monospace()).truncate()); }
         }
         buttons(ui, |ui| [primary_button(ui, "Keep mine").clicked(), ui.button("Take the file's").clicked()])
     });

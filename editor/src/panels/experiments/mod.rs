@@ -89,9 +89,8 @@ impl Experiments {
                 plan.name
             ));
             if summary.runs < plan.runs {
-                ui.button("Carry on")
-                    .clicked()
-                    .then(|| context.state.sweep.open(results.folder.path().to_owned(), true, ui.ctx()));
+if ui.button("Carry on")
+                    .clicked() { context.state.sweep.open(results.folder.path().to_owned(), true, ui.ctx()); }
             } else if ui
                 .button("Copy the report's path")
                 .on_hover_text(format!(
@@ -122,11 +121,10 @@ impl Experiments {
         }) {
             self.metric = Some(metric.clone());
         }
-        summary
+for figure in summary
             .figures
             .iter()
-            .filter(|figure| figure.metric == metric)
-            .for_each(|figure| plots::show(ui, figure));
+            .filter(|figure| figure.metric == metric) { plots::show(ui, figure); }
 
         self.show_run_picker(ui, context, results);
     }

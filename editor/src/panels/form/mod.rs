@@ -132,7 +132,7 @@ impl ScenarioForm<'_, '_> {
                     }
                 }
             });
-            added.is_some().then(|| ui.close());
+if added.is_some() { ui.close(); }
         });
         let Some(key) = added else { return };
         open_section(ui, &[path, &[&key]].concat());
@@ -163,11 +163,11 @@ impl ScenarioForm<'_, '_> {
         let help = parent.key(key).help;
         let (typed, is_removed) =
             removable(ui, |ui| row(ui, key, help, |ui| text_field(ui, &path.join("."), "")));
-        help.into_iter().for_each(|help| hint(ui, help));
+if let Some(help) = help { hint(ui, help); }
         if is_removed || typed.is_some() {
             *self.blank = None;
         }
-        typed.into_iter().for_each(|typed| self.set(path, Some(parse_typed(&typed))));
+if let Some(typed) = typed { self.set(path, Some(parse_typed(&typed))); }
     }
 
     fn show_entry(&mut self, ui: &mut Ui, path: &[&str], value: &Json, schema: &SchemaNode) {
@@ -196,11 +196,11 @@ impl ScenarioForm<'_, '_> {
                     let edited = row(ui, key, schema.help, |ui| {
                         edit_plain(ui, &path.join("."), value, schema, self.context.is_caught_up)
                     });
-                    edited.into_iter().for_each(|edited| self.set(path, Some(edited)));
+if let Some(edited) = edited { self.set(path, Some(edited)); }
                 }
             }
         });
-        is_removed.1.then(|| self.set(path, None));
+if is_removed.1 { self.set(path, None); }
     }
 
     fn show_section(&mut self, ui: &mut Ui, path: &[&str], value: &Json, schema: &SchemaNode) {
@@ -223,8 +223,8 @@ impl ScenarioForm<'_, '_> {
             });
             schema.help.into_iter().fold(title.inner, |title, help| title.on_hover_text(help))
         });
-        title.clicked().then(|| state.toggle(ui));
-        is_removed.then(|| self.set(path, None));
+if title.clicked() { state.toggle(ui); }
+if is_removed { self.set(path, None); }
         state.show_body_indented(&title, ui, |ui| {
             let Some(items) = value.as_array() else { return self.show_map(ui, path, value, schema) };
             for (index, item) in items.iter().enumerate().take(MAX_ITEMS) {

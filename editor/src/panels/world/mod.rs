@@ -162,7 +162,7 @@ impl Panel for World {
             self.show_2d(ui, &response, context, progress);
         }
         self.navigation.keep_clear_of(hud::show(ui, screen, context), ui);
-        std::mem::take(&mut context.state.screenshot_requested).then(|| self.screenshot.request());
+if std::mem::take(&mut context.state.screenshot_requested) { self.screenshot.request(); }
         if let Some(contents) = self.screenshot.poll(ui, screen) {
             context.offer_file("Save the picture", ".png", contents);
         }

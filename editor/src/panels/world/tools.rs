@@ -133,7 +133,7 @@ impl Tools {
                     viewport.to_screen(at),
                     (self.radius(context) * viewport.camera.scale).max(PICK_RADIUS),
                 );
-                is_pressed.then(|| self.brush(viewport, at, context));
+if is_pressed { self.brush(viewport, at, context); }
             }
             _ => {}
         }

@@ -131,7 +131,7 @@ impl Target {
 
 impl Drop for Target {
     fn drop(&mut self) {
-        self.id.iter().for_each(|id| self.gpu.egui.write().free_texture(id));
+if let Some(id) = &self.id { self.gpu.egui.write().free_texture(id); }
     }
 }
 
