@@ -103,7 +103,9 @@ impl Recording {
         for (repeat, strength) in [(1.0, 0.3), (2.07, 0.17), (3.19, 0.09)] {
             let swapped =
                 |frame: &Frame| if repeat == 2.07 { *frame } else { Frame::new(frame.right, frame.left) };
-for (frame, sound): (usize, _) in (0..).zip(&dry) { self.add(frame + (delay * repeat * RATE) as usize, swapped(sound) * strength); }
+            for (frame, sound) in dry.iter().enumerate() {
+                self.add(frame + (delay * repeat * RATE) as usize, swapped(sound) * strength);
+            }
         }
     }
 

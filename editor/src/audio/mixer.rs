@@ -108,8 +108,11 @@ impl<B: Backend> Mixer<B> {
     pub fn play(&mut self, library: &mut SoundLibrary, cue: &Cue) {
         self.manager.main_track().set_volume(decibels(cue.volume), FADE);
         let loops = &cue.loops[..if cue.volume > 0.0 { cue.loops.len().min(MAX_LOOPS) } else { 0 }];
-for (_, mut ended) in self.loops
-            .extract_if(|number, _| loops.iter().all(|wanted| wanted.0 != *number)) { ended.stop(FADE); }
+        for (_, mut ended) in
+            self.loops.extract_if(|number, _| loops.iter().all(|wanted| wanted.0 != *number))
+        {
+            ended.stop(FADE);
+        }
         for &(number, volume, pitch) in loops {
             if !self.loops.contains_key(&number) {
                 let started = library

@@ -66,8 +66,9 @@ fn serve(inbox: &Receiver<(Arc<Blueprint>, Cue)>, problems: &Sender<String>) {
                     has_failed = mixer.is_none();
                 }
                 if let Some(mixer) = &mut mixer {
-for problem in library
-                        .load(&blueprint.sounds) { let _ = problems.send(problem); }
+                    for problem in library.load(&blueprint.sounds) {
+                        let _ = problems.send(problem);
+                    }
                     mixer.play(&mut library, &cue);
                 }
             }

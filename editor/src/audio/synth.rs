@@ -8,7 +8,9 @@ fn played(timbre: Timbre, peak: f32, notes: impl IntoIterator<Item = Note> + Clo
     let mut recording = Recording::new(
         notes.clone().into_iter().map(|note| note.start + note.length).fold(0.0, f32::max) + 0.01,
     );
-for note in notes { recording.play(timbre, note); }
+    for note in notes {
+        recording.play(timbre, note);
+    }
     recording.finish(peak)
 }
 
@@ -47,7 +49,9 @@ pub fn built_in(name: &str) -> Option<StaticSoundData> {
         "lament" => played(HARP, 0.45, run(&[71.0, 69.0, 66.0, 62.0, 59.0, 47.0], 0.3, 1.8)),
         "munch" => {
             let mut recording = Recording::new(0.2);
-for bite in run(&[100.0, 94.0], 0.1, 0.06) { recording.hiss(bite.sliding_to(80.0)); }
+            for bite in run(&[100.0, 94.0], 0.1, 0.06) {
+                recording.hiss(bite.sliding_to(80.0));
+            }
             recording.finish(0.3)
         }
         "wind" => {

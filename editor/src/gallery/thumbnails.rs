@@ -111,7 +111,9 @@ fn framing_for(scene: &Scene) -> Framing {
             .sprites
             .iter()
             .filter(|sprite| Rect::from_center_size(*centre, 1.7 * half).contains(sprite.position.into()));
-for sprite in seen { counts[usize::from(sprite.species)] += 1.0; }
+        for sprite in seen {
+            counts[usize::from(sprite.species)] += 1.0;
+        }
         (100.0 * counts.into_iter().map(f32::sqrt).sum::<f32>()) as u32
     };
     let within = |point: Pos2| point.max(half.to_pos2()).min(Pos2::from(scene.extent) - half);

@@ -55,7 +55,9 @@ fn show_selection(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDeta
     if genes().count() == 0 {
         return hint(ui, NO_GENES);
     }
-for (field, value) in genes() { show_field(ui, context, agent, field, value); }
+    for (field, value) in genes() {
+        show_field(ui, context, agent, field, value);
+    }
     ui.add_space(4.0);
     ui.horizontal_wrapped(|ui| {
         if ui.button("Clone").on_hover_text("Add one with the same genes").clicked() {

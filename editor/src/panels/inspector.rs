@@ -84,8 +84,9 @@ fn show_agent(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails)
     let blueprint = &context.view.model.blueprint;
     show_heading(ui, context, agent);
     let fields = || blueprint.species[agent.species].layout.fields.iter().zip(&agent.values);
-for (field, value) in fields()
-        .filter(|(field, _)| field.gene.is_none()) { show_field(ui, context, agent, field, value); }
+    for (field, value) in fields().filter(|(field, _)| field.gene.is_none()) {
+        show_field(ui, context, agent, field, value);
+    }
     for (name, parts) in [("pos", agent.position), ("vel", agent.velocity)]
         .into_iter()
         .filter(|_| blueprint.geometry.kind != SpaceKind::None)
@@ -108,8 +109,9 @@ for (field, value) in fields()
     }
     if blueprint.species[agent.species].layout.has_genes {
         section(ui, "Genes");
-for (field, value) in fields()
-            .filter(|(field, _)| field.gene.is_some()) { show_field(ui, context, agent, field, value); }
+        for (field, value) in fields().filter(|(field, _)| field.gene.is_some()) {
+            show_field(ui, context, agent, field, value);
+        }
     }
     ui.horizontal_wrapped(|ui| {
         if blueprint.species[agent.species].layout.has_genes
@@ -169,7 +171,9 @@ fn show_life(ui: &mut Ui, context: &mut PanelContext<'_>, id: u64) {
         context.view.log.iter().rev().filter(|entry| entry.agents.contains(&id)).take(MAX_EVENTS).collect();
     if !events.is_empty() {
         section(ui, "Recent events");
-for entry in events { ui.label(format!("{}: {}", words::grouped(entry.tick), entry.text)); }
+        for entry in events {
+            ui.label(format!("{}: {}", words::grouped(entry.tick), entry.text));
+        }
     }
 }
 

@@ -71,6 +71,8 @@ impl Panel for Log {
                 }
             },
         );
-if let Some(agent) = picked { context.state.select(vec![agent]); }
+        if let Some(agent) = picked {
+            context.state.select(vec![agent]);
+        }
     }
 }

@@ -90,7 +90,9 @@ impl Plots {
                 }
                 let columns = others.len().clamp(1, if others.len() == 4 { 2 } else { 3 });
                 let share = room / (others.len().div_ceil(columns) as f32 + 1.6 * shared.len() as f32);
-for lines in shared { self.show_shared(ui, view, lines, 1.6 * share); }
+                for lines in shared {
+                    self.show_shared(ui, view, lines, 1.6 * share);
+                }
                 for row in others.chunks(columns) {
                     ui.columns(columns, |cells| {
                         cells
@@ -114,7 +116,9 @@ for lines in shared { self.show_shared(ui, view, lines, 1.6 * share); }
                 if number == 0 { room - others.len().min(1) as f32 * 128.0 } else { 0.0 },
             );
         }
-for metric in others.iter() { show_metric(ui, view, metric, 92.0); }
+        for metric in others.iter() {
+            show_metric(ui, view, metric, 92.0);
+        }
     }
 
     fn show_shared(&mut self, ui: &mut Ui, view: &View, mut lines: Lines<'_>, room: f32) {

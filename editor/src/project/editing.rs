@@ -31,9 +31,9 @@ impl Project {
                 if *same == id =>
             {
                 texts[1] = after;
-for ((_, values), (_, latest)) in earlier
-                    .iter_mut()
-                    .zip(setting) { values[1] = latest[1].clone(); }
+                for ((_, values), (_, latest)) in earlier.iter_mut().zip(setting) {
+                    values[1] = latest[1].clone();
+                }
             }
             _ if before == after && setting.is_none() => {}
             _ => self.undo.done.push(UndoStep {
@@ -98,7 +98,9 @@ for ((_, values), (_, latest)) in earlier
                 )));
             }
             UndoKind::Scenario { texts, setting } => {
-if let Some((path, values)) = &setting { self.set(path, &values[to]); }
+                if let Some((path, values)) = &setting {
+                    self.set(path, &values[to]);
+                }
                 self.write_scenario(texts[to].clone(), setting.is_none());
             }
         }

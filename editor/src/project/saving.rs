@@ -112,7 +112,9 @@ impl Project {
             set(&["species", &species, "agents"], (!agents.is_empty()).then(|| agents.into()));
         }
         let layers = start.layers.len();
-for (layer, rows) in start.layers { set(&["layers", &layer, "values"], Some(rows)); }
+        for (layer, rows) in start.layers {
+            set(&["layers", &layer, "values"], Some(rows));
+        }
         self.edit("Change the start".into(), Change::Scenario(edits))?;
         self.saved_edits = self.undo.world_edits().collect();
         self.simulation.send(Request::ForgetPlaced);

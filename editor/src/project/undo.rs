@@ -57,7 +57,9 @@ impl UndoStack {
 
     /// After a restart, the edits to the world belong to another run.
     pub fn forget_world(&mut self) {
-for steps in [&mut self.done, &mut self.undone] { steps.retain(|step| !matches!(step.kind, UndoKind::World)); }
+        for steps in [&mut self.done, &mut self.undone] {
+            steps.retain(|step| !matches!(step.kind, UndoKind::World));
+        }
     }
 
     /// Counts a recovered run as one edit, which is still unsaved and cannot be taken back.
@@ -77,7 +79,9 @@ for steps in [&mut self.done, &mut self.undone] { steps.retain(|step| !matches!(
         let Some(heading) = to.strip_suffix(&body(from)).filter(|_| from != to) else { return };
         for step in self.done.iter_mut().chain(&mut self.undone) {
             if let UndoKind::Scenario { texts, .. } = &mut step.kind {
-for text in texts.iter_mut() { *text = format!("{heading}{}", body(text)); }
+                for text in texts.iter_mut() {
+                    *text = format!("{heading}{}", body(text));
+                }
             }
         }
     }

@@ -42,7 +42,9 @@ pub fn ask_before_leaving(
             actions.push(Action::Request(Request::CaptureStart { whole: false }));
         }
         let is_discarded = ui.button("Discard").clicked();
-if ui.button("Cancel").clicked() { ui.close(); }
+        if ui.button("Cancel").clicked() {
+            ui.close();
+        }
         if is_discarded { Reply::Leave(departure.clone()) } else { Reply::Wait }
     })
 }
@@ -61,7 +63,9 @@ pub fn offer_recovery(ui: &mut Ui, recovery: &mut Recovery) -> Reply {
             return Reply::Open(recovery.work.source.clone());
         }
         let is_discarded = ui.button("Discard").clicked();
-if is_discarded { recovery.discard(); }
+        if is_discarded {
+            recovery.discard();
+        }
         if ui.button("Ask next time").clicked() || is_discarded { Reply::Close } else { Reply::Wait }
     })
 }
@@ -83,7 +87,9 @@ pub fn ask_about_conflicts(ctx: &Context, project: &mut Project) {
             let differing: Vec<&str> =
                 own.lines().filter(|line| !other.lines().any(|same| same == *line)).take(4).collect();
             ui.weak(format!("{side} only:"));
-for line in differing { ui.add(Label::new(RichText::new(line).monospace()).truncate()); }
+            for line in differing {
+                ui.add(Label::new(RichText::new(line).monospace()).truncate());
+            }
         }
         buttons(ui, |ui| [primary_button(ui, "Keep mine").clicked(), ui.button("Take the file's").clicked()])
     });

@@ -60,7 +60,9 @@ impl Workspace {
     pub fn layout(self) -> Tree<Pane> {
         fn line(tiles: &mut Tiles<Pane>, direction: LinearDir, parts: Vec<(f32, TileId)>) -> TileId {
             let mut line = Linear::new(direction, parts.iter().map(|&(_, tile)| tile).collect());
-for &(share, tile) in parts.iter() { line.shares.set_share(tile, share * parts.len() as f32); }
+            for &(share, tile) in parts.iter() {
+                line.shares.set_share(tile, share * parts.len() as f32);
+            }
             tiles.insert_container(line)
         }
         let mut tiles = Tiles::default();

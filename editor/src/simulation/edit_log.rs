@@ -69,8 +69,9 @@ impl EditLog {
         let mut agents: Vec<(String, Vec<_>)> =
             blueprint.species.iter().map(|species| (species.name.clone(), Vec::new())).collect();
         for (name, entry) in placed.into_values().flatten() {
-if let Some(species) = blueprint
-                .species_named(&name) { agents[species].1.push(entry.clone()); }
+            if let Some(species) = blueprint.species_named(&name) {
+                agents[species].1.push(entry.clone());
+            }
         }
         let layers =
             blueprint.layers.iter().enumerate().filter(|(_, layer)| whole || is_painted(&layer.name));

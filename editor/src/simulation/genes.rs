@@ -51,7 +51,9 @@ fn item_means(lists: impl Iterator<Item = Value>, length: usize) -> Vec<Bar> {
     let mut count = 0.0_f64;
     for list in lists {
         if let Value::List(items) = list {
-for (sum, item) in sums.iter_mut().zip(items.iter()) { *sum += item.number().unwrap_or(0.0); }
+            for (sum, item) in sums.iter_mut().zip(items.iter()) {
+                *sum += item.number().unwrap_or(0.0);
+            }
             count += 1.0;
         }
     }
@@ -96,7 +98,9 @@ fn histogram(numbers: &[f64]) -> Vec<Bar> {
     let first = bin(low) - 1.0;
     let mut heights = vec![0.0; ((bin(high) - first) as usize).min(MAX_BARS) + 2];
     let last = heights.len() - 1;
-for &number in numbers.iter() { heights[((bin(number) - first) as usize).min(last)] += 1.0; }
+    for &number in numbers.iter() {
+        heights[((bin(number) - first) as usize).min(last)] += 1.0;
+    }
     let label = |index: i32| faunarium::internal::words::rounded((first + f64::from(index)) * width);
     (0..).zip(heights).map(|(index, height)| Bar { label: label(index), height }).collect()
 }

@@ -176,7 +176,9 @@ mod tests {
     fn a_long_run_is_thinned_but_keeps_both_ends() {
         let mut history = History::default();
         let last = 3 * MAX_ROWS as u64 + 1;
-for tick in (0..=last) { history.record(tick, [("sheep", Some(tick as f64))].into_iter()); }
+        for tick in 0..=last {
+            history.record(tick, [("sheep", Some(tick as f64))].into_iter());
+        }
         assert!(history.rows().count() <= MAX_ROWS);
         let points = series(&history, "sheep", last).points;
         assert!(
@@ -197,7 +199,9 @@ for tick in (0..=last) { history.record(tick, [("sheep", Some(tick as f64))].int
     #[test]
     fn the_old_future_starts_where_the_two_part() {
         let mut history = History::default();
-for tick in (0..=4) { history.record(tick, [("n", Some(1.0))].into_iter()); }
+        for tick in 0..=4 {
+            history.record(tick, [("n", Some(1.0))].into_iter());
+        }
         history.branch(2, 1);
         history.record(3, [("n", Some(5.0))].into_iter());
         let Series { points, previous_branch, .. } = series(&history, "n", 3);

@@ -44,7 +44,9 @@ impl View3d {
             if self.scenery.as_ref().map(|scenery| scenery.landscape) != landscape {
                 self.scenery = landscape.map(Scenery::new);
             }
-if let Some(scenery) = &mut self.scenery { scenery.update(&params.camera, &detail); }
+            if let Some(scenery) = &mut self.scenery {
+                scenery.update(&params.camera, &detail);
+            }
             self.agents.update(params);
             self.renderer.draw(params, self.scenery.as_ref(), &self.agents);
         }

@@ -48,7 +48,9 @@ impl Chart<'_> {
                         .color(color.gamma_multiply(0.7));
                     plot.line(line.width(1.25).style(LineStyle::Dashed { length: 4.0 }));
                 }
-for stretch in unbroken(&series.points) { plot.line(Line::new(&series.name, stretch).color(color).width(1.75)); }
+                for stretch in unbroken(&series.points) {
+                    plot.line(Line::new(&series.name, stretch).color(color).width(1.75));
+                }
                 if let Some(&end) =
                     series.points.last().filter(|end| !is_over_time && !(end[0] + end[1]).is_nan())
                 {

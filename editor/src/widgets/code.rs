@@ -112,7 +112,9 @@ impl CodeEditor<'_> {
             && needs_outdent(&before)
         {
             let start = before.rfind('\n').map_or(0, |end| end + 1);
-for text in [&mut before, self.text] { text.replace_range(start..start + INDENT.len(), ""); }
+            for text in [&mut before, self.text] {
+                text.replace_range(start..start + INDENT.len(), "");
+            }
             state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(before.chars().count()))));
             TextEdit::store_state(ui.ctx(), self.id, state);
         }

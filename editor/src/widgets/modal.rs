@@ -36,7 +36,9 @@ pub fn buttons<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
 pub fn confirm(ui: &mut Ui, verb: &str) -> bool {
     buttons(ui, |ui| {
         let is_confirmed = primary_button(ui, verb).clicked();
-if ui.button("Cancel").clicked() { ui.close(); }
+        if ui.button("Cancel").clicked() {
+            ui.close();
+        }
         is_confirmed
     })
 }

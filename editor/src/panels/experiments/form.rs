@@ -133,11 +133,13 @@ impl Factor {
                     .prefix(format!("{name} "));
                 labelled(ui, &format!("{} {name}", self.path), field);
             }
-if sampling == Sampling::Grid { labelled(
+            if sampling == Sampling::Grid {
+                labelled(
                     ui,
                     &format!("{} values", self.path),
                     DragValue::new(&mut self.steps).range(2..=1000).speed(0.1).suffix(" values"),
-                ); }
+                );
+            }
         });
         is_removed
     }

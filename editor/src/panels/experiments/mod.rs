@@ -89,8 +89,9 @@ impl Experiments {
                 plan.name
             ));
             if summary.runs < plan.runs {
-if ui.button("Carry on")
-                    .clicked() { context.state.sweep.open(results.folder.path().to_owned(), true, ui.ctx()); }
+                if ui.button("Carry on").clicked() {
+                    context.state.sweep.open(results.folder.path().to_owned(), true, ui.ctx());
+                }
             } else if ui
                 .button("Copy the report's path")
                 .on_hover_text(format!(
@@ -121,10 +122,9 @@ if ui.button("Carry on")
         }) {
             self.metric = Some(metric.clone());
         }
-for figure in summary
-            .figures
-            .iter()
-            .filter(|figure| figure.metric == metric) { plots::show(ui, figure); }
+        for figure in summary.figures.iter().filter(|figure| figure.metric == metric) {
+            plots::show(ui, figure);
+        }
 
         self.show_run_picker(ui, context, results);
     }

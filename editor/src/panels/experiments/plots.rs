@@ -49,7 +49,9 @@ pub fn show(ui: &mut Ui, figure: &SweepFigure) {
                     .points
                     .iter()
                     .map(|&[place, _, low, high]| vec![[place + aside, low], [place + aside, high]]);
-for bar in bars { plot.line(Line::new(&curve.name, bar).color(color(index)).width(1.75)); }
+                for bar in bars {
+                    plot.line(Line::new(&curve.name, bar).color(color(index)).width(1.75));
+                }
             } else {
                 plot.add(
                     FilledArea::new(&curve.name, &part(0), &part(2), &part(3))
@@ -57,7 +59,9 @@ for bar in bars { plot.line(Line::new(&curve.name, bar).color(color(index)).widt
                 );
                 plot.line(Line::new(&curve.name, means.clone()).color(color(index)).width(1.75));
             }
-if is_named || means.len() <= 30 { plot.points(Points::new(&curve.name, means).radius(3.0).color(color(index))); }
+            if is_named || means.len() <= 30 {
+                plot.points(Points::new(&curve.name, means).radius(3.0).color(color(index)));
+            }
         }
     });
     drawn.response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Plot of {title}")));
@@ -69,8 +73,10 @@ if is_named || means.len() <= 30 { plot.points(Points::new(&curve.name, means).r
         .filter(|(_, series)| !series.name.is_empty())
         .map(|(index, series)| (series, color(index)))
         .collect();
-if !key.is_empty() { ui.add_enabled_ui(false, |ui| {
+    if !key.is_empty() {
+        ui.add_enabled_ui(false, |ui| {
             ui.set_opacity(1.0);
             show_legend(ui, &key, |_| false)
-        }); }
+        });
+    }
 }

@@ -132,7 +132,9 @@ impl ScenarioForm<'_, '_> {
                     }
                 }
             });
-if added.is_some() { ui.close(); }
+            if added.is_some() {
+                ui.close();
+            }
         });
         let Some(key) = added else { return };
         open_section(ui, &[path, &[&key]].concat());
@@ -163,11 +165,15 @@ if added.is_some() { ui.close(); }
         let help = parent.key(key).help;
         let (typed, is_removed) =
             removable(ui, |ui| row(ui, key, help, |ui| text_field(ui, &path.join("."), "")));
-if let Some(help) = help { hint(ui, help); }
+        if let Some(help) = help {
+            hint(ui, help);
+        }
         if is_removed || typed.is_some() {
             *self.blank = None;
         }
-if let Some(typed) = typed { self.set(path, Some(parse_typed(&typed))); }
+        if let Some(typed) = typed {
+            self.set(path, Some(parse_typed(&typed)));
+        }
     }
 
     fn show_entry(&mut self, ui: &mut Ui, path: &[&str], value: &Json, schema: &SchemaNode) {
@@ -196,11 +202,15 @@ if let Some(typed) = typed { self.set(path, Some(parse_typed(&typed))); }
                     let edited = row(ui, key, schema.help, |ui| {
                         edit_plain(ui, &path.join("."), value, schema, self.context.is_caught_up)
                     });
-if let Some(edited) = edited { self.set(path, Some(edited)); }
+                    if let Some(edited) = edited {
+                        self.set(path, Some(edited));
+                    }
                 }
             }
         });
-if is_removed.1 { self.set(path, None); }
+        if is_removed.1 {
+            self.set(path, None);
+        }
     }
 
     fn show_section(&mut self, ui: &mut Ui, path: &[&str], value: &Json, schema: &SchemaNode) {
@@ -223,8 +233,12 @@ if is_removed.1 { self.set(path, None); }
             });
             schema.help.into_iter().fold(title.inner, |title, help| title.on_hover_text(help))
         });
-if title.clicked() { state.toggle(ui); }
-if is_removed { self.set(path, None); }
+        if title.clicked() {
+            state.toggle(ui);
+        }
+        if is_removed {
+            self.set(path, None);
+        }
         state.show_body_indented(&title, ui, |ui| {
             let Some(items) = value.as_array() else { return self.show_map(ui, path, value, schema) };
             for (index, item) in items.iter().enumerate().take(MAX_ITEMS) {

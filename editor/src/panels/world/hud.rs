@@ -56,7 +56,9 @@ pub fn show(ui: &mut Ui, screen: Rect, context: &mut PanelContext<'_>) -> HudExt
     if view.shown.iter().any(|shown| is_line(&shown)) {
         let backing = backing().show(&mut child(ui, Layout::top_down(Align::Min)), |ui| {
             ui.set_width(WIDTH);
-for shown in view.shown.iter().filter(is_line).take(MAX_LINES) { show_line(ui, shown); }
+            for shown in view.shown.iter().filter(is_line).take(MAX_LINES) {
+                show_line(ui, shown);
+            }
         });
         corner = backing.response.rect.max - screen.min;
     }
@@ -125,7 +127,9 @@ fn show_banner(ui: &mut Ui, screen: Rect, title: &str, text: Option<&str>) -> f3
         .widget_info(|| WidgetInfo::labeled(Role::Label, true, title));
     let painter = ui.painter_at(screen);
     painter.rect_filled(area.expand2(vec2(22.0, 14.0)), 10.0, backing().fill);
-if let Some(words) = words { painter.galley(area.center_top() + vec2(0.0, heading.size().y + 6.0), words, DARK.text); }
+    if let Some(words) = words {
+        painter.galley(area.center_top() + vec2(0.0, heading.size().y + 6.0), words, DARK.text);
+    }
     painter.galley(area.center_top(), heading, DARK.strong);
     area.bottom() + 14.0
 }

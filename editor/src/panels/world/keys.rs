@@ -67,7 +67,9 @@ impl KeyState {
 
     fn send(&mut self, key: Keys, down: bool, context: &mut PanelContext<'_>) {
         self.held = Keys(if down { self.held.0 | key.0 } else { self.held.0 & !key.0 });
-for name in key.names() { context.request(Request::Command(Command::Key { key: name.into(), down })); }
+        for name in key.names() {
+            context.request(Request::Command(Command::Key { key: name.into(), down }));
+        }
         if down && context.view.waits_to_start() {
             context.request(Request::Play);
         }

@@ -77,7 +77,9 @@ pub fn show_scores(ui: &Ui, top: Pos2, context: &mut PanelContext<'_>) {
     };
     let new = new.map(|points| Score { points, seed: view.seed, tick: view.tick });
     // A score that is still changing is no result.
-if let Some(score) = new.filter(|_| !view.playing) { context.state.scores.enter(&view.model.name, score); }
+    if let Some(score) = new.filter(|_| !view.playing) {
+        context.state.scores.enter(&view.model.name, score);
+    }
     let best = context.state.scores.of(&view.model.name);
     if best.is_empty() {
         return;

@@ -162,7 +162,9 @@ impl Panel for World {
             self.show_2d(ui, &response, context, progress);
         }
         self.navigation.keep_clear_of(hud::show(ui, screen, context), ui);
-if std::mem::take(&mut context.state.screenshot_requested) { self.screenshot.request(); }
+        if std::mem::take(&mut context.state.screenshot_requested) {
+            self.screenshot.request();
+        }
         if let Some(contents) = self.screenshot.poll(ui, screen) {
             context.offer_file("Save the picture", ".png", contents);
         }

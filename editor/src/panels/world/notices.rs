@@ -23,7 +23,9 @@ pub fn show(ui: &mut Ui, screen: Rect, context: &mut PanelContext<'_>) {
     } else if let Some(progress) = view.export_progress {
         card(ui, screen, palette.accent, |ui| {
             ui.add(ProgressBar::new(progress).text("Drawing the animation"));
-if ui.button("Cancel the export").clicked() { context.request(Request::CancelExport); }
+            if ui.button("Cancel the export").clicked() {
+                context.request(Request::CancelExport);
+            }
         });
     } else if let Some(error) = view.error() {
         let needs_restart = view.reload_error.is_some() && error.to_string().contains("or restart");
@@ -52,7 +54,9 @@ if ui.button("Cancel the export").clicked() { context.request(Request::CancelExp
                     (error.location().is_some() && ui.button("Show the line").clicked())
                         .then_some(Action::ShowError),
                 );
-if ui.button("Copy").clicked() { ui.ctx().copy_text(error.to_string()); }
+                if ui.button("Copy").clicked() {
+                    ui.ctx().copy_text(error.to_string());
+                }
             });
         });
     } else if let Some(reason) = view.stopped.as_ref().filter(|_| !has_banner) {

@@ -133,7 +133,9 @@ impl Tools {
                     viewport.to_screen(at),
                     (self.radius(context) * viewport.camera.scale).max(PICK_RADIUS),
                 );
-if is_pressed { self.brush(viewport, at, context); }
+                if is_pressed {
+                    self.brush(viewport, at, context);
+                }
             }
             _ => {}
         }

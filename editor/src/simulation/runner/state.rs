@@ -129,7 +129,9 @@ impl Runner {
             self.notifications.push(Notification::Heard(self.session.heard().to_vec()));
         }
         self.after_change();
-if let Some(time) = &mut self.profiled { *time += began.elapsed(); }
+        if let Some(time) = &mut self.profiled {
+            *time += began.elapsed();
+        }
         if self.pause_at == Some(self.session.tick()) {
             self.play_requested = false;
         }

@@ -63,7 +63,9 @@ impl MeshData {
         let mut sums: HashMap<_, Vec3> = HashMap::new();
         for face in self.indices[first_index..].chunks_exact(3) {
             let [a, b, c] = [0, 1, 2].map(|corner| self.vertices[face[corner] as usize].position);
-for corner in [a, b, c] { *sums.entry(key(corner)).or_default() += (b - a).cross(c - a); }
+            for corner in [a, b, c] {
+                *sums.entry(key(corner)).or_default() += (b - a).cross(c - a);
+            }
         }
         for vertex in self.vertices[first..].iter_mut().filter(|vertex| vertex.normal == Vec3::ZERO) {
             vertex.normal = sums.get(&key(vertex.position)).map_or(Vec3::Z, |sum| sum.normalize_or(Vec3::Z));

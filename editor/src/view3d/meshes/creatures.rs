@@ -66,7 +66,9 @@ pub fn shape(shape: usize) -> MeshData {
         "person" => {
             mesh.ball(Vec3::Z * 0.36, Vec3::splat(0.13), ROUND, own);
             mesh.ball(Vec3::Z * 0.02, vec3(0.12, 0.19, 0.25), ROUND, own);
-for side in SIDES { limb(&mut mesh, vec3(0.0, 0.08 * side, -0.1), vec3(0.0, 0.1 * side, -0.5), 0.08, tinted(0.7)); }
+            for side in SIDES {
+                limb(&mut mesh, vec3(0.0, 0.08 * side, -0.1), vec3(0.0, 0.1 * side, -0.5), 0.08, tinted(0.7));
+            }
         }
         name @ ("sheep" | "wolf" | "bug") => {
             let (girth, head, pairs) = match name {

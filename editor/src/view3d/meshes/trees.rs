@@ -103,7 +103,9 @@ impl TreeBuilder {
                     tinted((0.45 + 0.55 * bough - 0.42 * up * (1.0 - whorl)).min(1.0)),
                 )
             });
-for vertex in skirt.iter_mut() { vertex.normal = vertex.position.truncate().normalize_or_zero().extend(0.75).normalize(); }
+            for vertex in skirt.iter_mut() {
+                vertex.normal = vertex.position.truncate().normalize_or_zero().extend(0.75).normalize();
+            }
         }
     }
 }

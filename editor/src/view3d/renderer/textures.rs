@@ -131,7 +131,9 @@ impl Target {
 
 impl Drop for Target {
     fn drop(&mut self) {
-if let Some(id) = &self.id { self.gpu.egui.write().free_texture(id); }
+        if let Some(id) = &self.id {
+            self.gpu.egui.write().free_texture(id);
+        }
     }
 }
 

@@ -39,7 +39,9 @@ impl World3d {
     }
 
     pub fn zoom(&mut self, factor: f32) {
-if let Some(controller) = &mut self.controller { controller.zoom(factor); }
+        if let Some(controller) = &mut self.controller {
+            controller.zoom(factor);
+        }
     }
 
     pub fn show(
@@ -67,7 +69,9 @@ if let Some(controller) = &mut self.controller { controller.zoom(factor); }
             { selection }.find_map(|&id| view.frame.index_of(id)),
             seconds,
         );
-if controller.is_moving { ui.ctx().request_repaint(); }
+        if controller.is_moving {
+            ui.ctx().request_repaint();
+        }
 
         let camera = controller
             .camera(&view.frame, Vec2::new(screen.width(), screen.height()) * ui.pixels_per_point());

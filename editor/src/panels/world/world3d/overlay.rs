@@ -46,7 +46,9 @@ pub fn paint_selection(painter: &Painter, viewport: Viewport3d, context: &PanelC
             .take(trail.len().saturating_sub(2))
             .map(|ends| [ends[0], ends[1]].map(DVec3::from));
         for (index, ends) in steps.enumerate().filter(|(_, ends)| ends[0].distance(ends[1]) < longest_step) {
-if let Some(ends) = on_screen(viewport, ends) { paint_trail_step(painter, ends, (index + 1) as f32 / trail.len() as f32); }
+            if let Some(ends) = on_screen(viewport, ends) {
+                paint_trail_step(painter, ends, (index + 1) as f32 / trail.len() as f32);
+            }
         }
     }
     for (id, index) in
