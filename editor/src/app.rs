@@ -267,7 +267,7 @@ impl Editor {
 
         let volume = if self.preferences.is_muted { 0.0 } else { self.preferences.volume };
         let cue = project.cue(volume);
-        speaker.play(&project.view().model.blueprint, cue);
+        speaker.play(&project.view().model, cue);
         actions.extend(speaker.problems().map(Action::Problem));
     }
 
@@ -292,10 +292,7 @@ impl Editor {
         let title = match self.project() {
             Some(project) => {
                 let mark = if project.state.documents.unsaved().next().is_some() { "* " } else { "" };
-                format!(
-                    "{mark}{} - Faunarium",
-                    faunarium::internal::words::printable(&project.view().model.name)
-                )
+                format!("{mark}{} - Faunarium", faunarium::text::printable(&project.view().model.name))
             }
             None => "Faunarium".to_owned(),
         };

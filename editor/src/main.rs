@@ -41,8 +41,8 @@ impl Arguments {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-let mut opened = None;
-let mut broken = None;
+    let mut opened = None;
+    let mut broken = None;
     if let Some(scenario) = &arguments.scenario {
         match Opened::open(scenario, &arguments.options()) {
             Ok(model) => opened = Some(model),

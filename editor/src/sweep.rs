@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use eframe::egui::Context;
-use faunarium::internal::{Folder, Plan, Snapshot, Summary, Tally, finish, sweep};
+use faunarium::experiment::{Folder, Plan, Progress, Summary, finish, sweep};
+use faunarium::model::Model;
+use faunarium::project::write_file;
 use faunarium::{Error, Options};
 
 use crate::threads;
@@ -30,7 +32,7 @@ impl Results {
 pub enum SweepStatus {
     #[default]
     Idle,
-    Running(Tally),
+    Running(Progress),
     Failed(String),
     Ended(Arc<Results>),
 }
@@ -79,10 +81,12 @@ impl Sweep {
     }
 
     /// `text` is an experiment's file, which is kept with the results.
-    pub fn start(&mut self, text: String, model: Snapshot, folder: PathBuf, ctx: &Context) {
+    pub fn start(&mut self, text: String, model: Arc<Model>, folder: PathBuf, ctx: &Context) {
         let plan = move |folder: &Folder, options: &Options| {
-            let plan = Plan::of_snapshot(&text, &model, options)?;
-            folder.claim(&plan).and_then(|()| folder.write("experiment.yaml", text.as_bytes())).map(|()| plan)
+            let plan = Plan::of_model(&text, &model, options)?;
+            folder.claim(&plan)?;
+            write_file(&folder.path().join("experiment.yaml"), text.as_bytes())?;
+            Ok(plan)
         };
         self.spawn(Folder::new(&folder), true, ctx, plan);
     }
@@ -99,22 +103,26 @@ impl Sweep {
         plan: impl FnOnce(&Folder, &Options) -> Result<Plan, Error> + Send + 'static,
     ) {
         self.stop();
-        self.shared =
-            Arc::new(Shared { status: SweepStatus::Running(Tally::default()).into(), ..Shared::default() });
+        self.shared = Arc::new(Shared {
+            status: SweepStatus::Running(Progress::default()).into(),
+            ..Shared::default()
+        });
         let shared = self.shared.clone();
         let options = self.options.clone();
         let ctx = ctx.clone();
         let work = move || {
-            let mut tell = |tally| (*shared.status() = SweepStatus::Running(tally), ctx.request_repaint()).1;
+            let mut report = |progress| {
+                *shared.status() = SweepStatus::Running(progress);
+                ctx.request_repaint();
+            };
             let results = plan(&folder, &options).and_then(|plan| {
-                let tally = runs
-                    .then(|| sweep(&plan, &folder, None, &options, &shared.stop, &mut tell))
-                    .transpose()?;
-                let summary = if tally.is_some_and(|tally| tally.done == tally.total) {
-                    finish(&plan, &folder)
-                } else {
-                    Summary::of(&plan, &folder)
-                }?;
+                let mut is_complete = false;
+                if runs {
+                    let progress = sweep(&plan, &folder, None, &options, &shared.stop, &mut report)?;
+                    is_complete = progress.done == progress.total;
+                }
+                let summary =
+                    if is_complete { finish(&plan, &folder)? } else { Summary::of(&plan, &folder)? };
                 Ok(Results { plan, folder, summary, options })
             });
             *shared.status() = results.map_or_else(

@@ -2,7 +2,7 @@
 
 use eframe::egui::style::{HandleShape, ScrollStyle};
 use eframe::egui::{Color32, Context, CornerRadius, FontId, Stroke, Style, TextStyle, Theme, Ui, vec2};
-use faunarium::internal::Color;
+use faunarium::model::Color;
 
 pub const RADIUS: u8 = 6;
 pub const SECTION_GAP: f32 = 14.0;
@@ -144,8 +144,8 @@ pub fn color([red, green, blue]: Color) -> Color32 {
 }
 
 /// For lines that have no colour of their own. The first few are the easiest to tell apart.
-pub fn nth_color(line: usize) -> faunarium::internal::Color {
-    faunarium::internal::PALETTE[[1, 0, 2, 4, 3, 5, 6][line % 7]]
+pub fn nth_color(line: usize) -> faunarium::model::Color {
+    faunarium::render::PALETTE[[1, 0, 2, 4, 3, 5, 6][line % 7]]
 }
 
 /// A species' colour, made lighter or darker if a thin line of it would be lost on the panels.

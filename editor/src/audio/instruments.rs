@@ -2,9 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use faunarium::internal::Stream;
 use kira::sound::static_sound::StaticSoundData;
 use kira::{Frame, Panning};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 const RATE: f32 = 32_000.0;
 
@@ -86,12 +87,12 @@ impl Recording {
 
     /// Noise, without what lies much above the note's pitch.
     pub fn hiss(&mut self, note: Note) {
-        let mut random = Stream::from_seed(note.start.to_bits().into());
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(note.start.to_bits().into());
         let mut stages = [Frame::ZERO; 2];
         for (frame, time, envelope) in note.frames() {
             let openness = (TAU * note.hertz(time) / RATE).min(1.0);
             stages[0] +=
-                (Frame::new(random.unit() as f32 - 0.5, random.unit() as f32 - 0.5) - stages[0]) * openness;
+                (Frame::new(rng.random::<f32>() - 0.5, rng.random::<f32>() - 0.5) - stages[0]) * openness;
             stages[1] += (stages[0] - stages[1]) * openness;
             self.add(frame, stages[1] * (3.0 * envelope / openness.sqrt()));
         }

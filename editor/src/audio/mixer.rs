@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Cursor;
 use std::time::Duration;
 
-use faunarium::internal::{Heard, Sound};
+use faunarium::model::Sound;
 use glam::{DVec3, Vec3};
 use kira::backend::Backend;
 use kira::effect::Effect;
@@ -32,11 +32,14 @@ pub struct Listener {
     pub reach: f32,
 }
 
+pub type Event = (usize, Option<[f64; 3]>);
+
 /// What is to be heard from now on.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cue {
     pub listener: Listener,
-    pub events: Vec<Heard>,
+    /// Each sound that is played once, with its place if it has one.
+    pub events: Vec<Event>,
     /// Each sound that goes on, with its volume and pitch.
     pub loops: Vec<(usize, f64, f64)>,
     pub volume: f32,
@@ -126,7 +129,7 @@ impl<B: Backend> Mixer<B> {
             }
         }
         let mut events: Vec<_> =
-            cue.events.iter().map(|heard| (heard.sound, cue.listener.volume_and_pan(heard.place))).collect();
+            cue.events.iter().map(|&(sound, place)| (sound, cue.listener.volume_and_pan(place))).collect();
         events.sort_by(|(_, [a, _]), (_, [b, _])| b.total_cmp(a));
         let room = (VOICES + self.loops.len()).saturating_sub(self.manager.main_track().num_sounds());
         for (number, [loudness, side]) in events.into_iter().take(room) {
@@ -188,6 +191,12 @@ mod tests {
         }
     }
 
+    fn sound_in(file: &str, contents: Vec<u8>) -> Sound {
+        let mut sound = faunarium::model::Model::open("life", &Default::default()).unwrap().sounds.remove(0);
+        sound.file = Some((file.into(), contents.into()));
+        sound
+    }
+
     /// A second of a loud sine, as a user's WAV file.
     fn tone(hertz: u32) -> Sound {
         let samples = (0..RATE).flat_map(|n| {
@@ -203,10 +212,7 @@ mod tests {
             &(2 * RATE).to_le_bytes(),
         ]
         .concat();
-        Sound {
-            name: hertz.to_string(),
-            file: Some(("tone.wav".into(), header.into_iter().chain(samples).collect())),
-        }
+        sound_in("tone.wav", header.into_iter().chain(samples).collect())
     }
 
     /// The left and right channels, from 0.25 s after the last cue, for half a second.
@@ -232,7 +238,7 @@ mod tests {
         2.0 * turned.sum::<glam::Vec2>().length() / samples.len() as f32
     }
 
-    fn cue(events: Vec<Heard>) -> Cue {
+    fn cue(events: Vec<Event>) -> Cue {
         Cue {
             listener: Listener { place: DVec3::ZERO, right: Vec3::Y, reach: 10.0 },
             events,
@@ -245,7 +251,7 @@ mod tests {
     fn sixteen_events_and_two_loops_at_once_are_all_heard_alike_with_no_clipping() {
         let pitches: Vec<u32> = (0..18).map(|n| 300 + 106 * n + 2 * n * n).collect();
         let sounds: Vec<Sound> = pitches.iter().map(|&hertz| tone(hertz)).collect();
-        let events = (0..16).map(|sound| Heard { sound, place: Some([5.0, 0.0, 0.0]) }).collect();
+        let events = (0..16).map(|sound| (sound, Some([5.0, 0.0, 0.0]))).collect();
         let [left, _] =
             rendered(&sounds, &[Cue { loops: vec![(16, 1.0, 1.0), (17, 1.0, 1.0)], ..cue(events) }]);
         let levels: Vec<f32> = pitches.iter().map(|&hertz| amplitude(&left, hertz)).collect();
@@ -258,10 +264,8 @@ mod tests {
 
     #[test]
     fn a_sound_on_the_left_is_louder_on_the_left_and_fades_with_distance() {
-        let heard_from = |place| {
-            rendered(&[tone(440)], &[cue(vec![Heard { sound: 0, place: Some(place) }])])
-                .map(|side| amplitude(&side, 440))
-        };
+        let heard_from =
+            |place| rendered(&[tone(440)], &[cue(vec![(0, Some(place))])]).map(|side| amplitude(&side, 440));
         let ([left, right], [far_left, _], mirrored) =
             (heard_from([0.0, -20.0, 0.0]), heard_from([0.0, -80.0, 0.0]), heard_from([0.0, 20.0, 0.0]));
         assert!(left > 3.0 * right && (left / far_left - 4.0).abs() < 0.05);
@@ -280,7 +284,7 @@ mod tests {
     #[test]
     fn a_damaged_file_is_named_once() {
         let mut library = SoundLibrary::default();
-        let sounds = [Sound { name: "a".into(), file: Some(("a.wav".into(), (*b"RIFF??").into())) }];
+        let sounds = [sound_in("a.wav", b"RIFF??".into())];
         assert!(
             library.load(&sounds)[0].contains("`a.wav` cannot be played") && library.load(&sounds).is_empty()
         );

@@ -9,9 +9,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use faunarium::internal::Blueprint;
+use faunarium::model::Model;
 use kira::DefaultBackend;
-
 pub use mixer::{Cue, Listener};
 use mixer::{Mixer, SoundLibrary};
 
@@ -19,7 +18,7 @@ use mixer::{Mixer, SoundLibrary};
 const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 
 pub struct Speaker {
-    cues: Sender<(Arc<Blueprint>, Cue)>,
+    cues: Sender<(Arc<Model>, Cue)>,
     problems: Receiver<String>,
     last: Cue,
 }
@@ -35,10 +34,10 @@ impl Speaker {
         Self { cues, problems, last: Cue::default() }
     }
 
-    pub fn play(&mut self, blueprint: &Arc<Blueprint>, cue: Cue) {
+    pub fn play(&mut self, model: &Arc<Model>, cue: Cue) {
         if !cue.events.is_empty() || (&cue.loops, cue.volume) != (&self.last.loops, self.last.volume) {
             self.last = cue.clone();
-            let _ = self.cues.send((blueprint.clone(), cue));
+            let _ = self.cues.send((model.clone(), cue));
         }
     }
 
@@ -48,7 +47,7 @@ impl Speaker {
     }
 }
 
-fn serve(inbox: &Receiver<(Arc<Blueprint>, Cue)>, problems: &Sender<String>) {
+fn serve(inbox: &Receiver<(Arc<Model>, Cue)>, problems: &Sender<String>) {
     let mut library = SoundLibrary::default();
     let mut mixer = None::<Mixer<DefaultBackend>>;
     let mut has_failed = false;
@@ -56,7 +55,7 @@ fn serve(inbox: &Receiver<(Arc<Blueprint>, Cue)>, problems: &Sender<String>) {
         let next =
             if mixer.is_some() { inbox.recv_timeout(IDLE_TIMEOUT) } else { inbox.recv().map_err(Into::into) };
         match next {
-            Ok((blueprint, cue)) => {
+            Ok((model, cue)) => {
                 if mixer.is_none()
                     && !has_failed
                     && cue.volume > 0.0
@@ -66,7 +65,7 @@ fn serve(inbox: &Receiver<(Arc<Blueprint>, Cue)>, problems: &Sender<String>) {
                     has_failed = mixer.is_none();
                 }
                 if let Some(mixer) = &mut mixer {
-                    for problem in library.load(&blueprint.sounds) {
+                    for problem in library.load(&model.sounds) {
                         let _ = problems.send(problem);
                     }
                     mixer.play(&mut library, &cue);

@@ -78,7 +78,9 @@ pub fn built_in(name: &str) -> Option<StaticSoundData> {
 mod tests {
     #[test]
     fn every_built_in_sound_is_audible_and_ends_where_it_began() {
-        for name in faunarium::internal::BUILT_IN_SOUNDS {
+        let model = faunarium::model::Model::open("life", &Default::default()).unwrap();
+        assert!(!model.sounds.is_empty());
+        for name in model.sounds.iter().map(|sound| &sound.name) {
             let samples: Vec<f32> =
                 super::built_in(name).expect(name).frames.iter().map(|frame| frame.left).collect();
             let level =

@@ -34,7 +34,7 @@ pub enum Change {
     World(Vec<Command>),
     Console(String),
     /// A parameter or a layer's rate: it is set in the running world, and in the scenario's text.
-    Setting {
+    Param {
         path: String,
         old: Json,
         new: Json,

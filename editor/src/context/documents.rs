@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use faunarium::internal::{FileKind, ModelFile, Source, edited_yaml, read_yaml};
+use faunarium::model::{File, FileKind};
+use faunarium::{Source, yaml};
 use serde_json::Value as Json;
 
 use crate::storage::{read_text, write_text};
 
 pub struct Document {
-    pub file: ModelFile,
+    pub file: File,
     pub text: String,
     /// The text as it was last read or written.
     pub saved: String,
@@ -18,14 +19,14 @@ pub struct Document {
 }
 
 impl Document {
-    fn new(file: &ModelFile) -> Self {
+    fn new(file: &File) -> Self {
         let saved = file.path.as_deref().and_then(read_text).unwrap_or_else(|| file.source.text.clone());
         Self { file: file.clone(), text: saved.clone(), saved, conflict: None }
     }
 
     /// It stays the same when a built-in file gives way to the user's copy.
     pub fn key(&self) -> &Path {
-        &self.file.own_place
+        &self.file.local_path
     }
 
     pub fn title(&self) -> String {
@@ -83,19 +84,19 @@ pub struct Documents {
 }
 
 impl Documents {
-    pub fn new(files: &[ModelFile]) -> Self {
+    pub fn new(files: &[File]) -> Self {
         let mut documents = Self { all: Vec::new(), parsed: (String::new(), Arc::new(Ok(Json::Null))) };
         documents.follow(files);
         documents
     }
 
     /// Takes the files that the running model uses. One that it no longer does stays while it is unsaved.
-    pub fn follow(&mut self, files: &[ModelFile]) {
+    pub fn follow(&mut self, files: &[File]) {
         let mut old = std::mem::take(&mut self.all);
         for file in files.iter().filter(|file| file.kind != FileKind::Asset) {
             let known = old
                 .iter()
-                .position(|document| document.key() == file.own_place)
+                .position(|document| document.key() == file.local_path)
                 .map(|index| old.remove(index));
             // After a rewind the model names the files of that time, but today's are the ones to edit.
             let is_current = |known: &Document| file.path.is_none() || known.file.path == file.path;
@@ -114,15 +115,14 @@ impl Documents {
 
     /// The document for a file that an error names. One that failed to join the model is opened from disk.
     pub fn named(&mut self, name: &str) -> Option<PathBuf> {
-        let path = std::path::absolute(name).ok();
         if !self.all.iter().any(|document| document.is_named(name)) && Path::new(name).is_file() {
-            let source = Source { name: name.to_owned(), text: String::new() };
-            self.all.push(Document::new(&ModelFile {
-                kind: FileKind::Module,
-                source,
-                path,
-                own_place: name.into(),
-            }));
+            // The scenario lends its record, in which every field is then replaced.
+            let mut file = self.scenario().file.clone();
+            file.kind = FileKind::Module;
+            file.source = Source { name: name.to_owned(), text: String::new() };
+            file.path = std::path::absolute(name).ok();
+            file.local_path = name.into();
+            self.all.push(Document::new(&file));
         }
         self.all.iter().find(|document| document.is_named(name)).map(|document| document.key().to_owned())
     }
@@ -157,7 +157,7 @@ impl Documents {
         if self.parsed.0 != self.scenario().text {
             self.parsed = (
                 self.scenario().text.clone(),
-                Arc::new(read_yaml(&self.source()).map_err(|error| error.to_string())),
+                Arc::new(yaml::read(&self.source()).map_err(|error| error.to_string())),
             );
         }
         self.parsed.1.clone()
@@ -169,7 +169,7 @@ impl Documents {
         for (path, value) in edits {
             let path: Vec<&str> = path.iter().map(String::as_str).collect();
             source.text =
-                edited_yaml(&source, &path, value.as_ref()).map_err(|error| error.message().to_owned())?;
+                yaml::edit(&source, &path, value.as_ref()).map_err(|error| error.message().to_owned())?;
         }
         Ok(source.text)
     }

@@ -1,6 +1,6 @@
 //! All about what is selected.
 
-use faunarium::internal::Value;
+use faunarium::Value;
 
 #[derive(Default)]
 pub struct Inspection {

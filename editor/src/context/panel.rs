@@ -41,7 +41,7 @@ impl PanelContext<'_> {
 
     /// The number of the species that is chosen.
     pub fn species(&self) -> Option<usize> {
-        let blueprint = &self.view.model.blueprint;
-        blueprint.species_named(&self.state.species).or((!blueprint.species.is_empty()).then_some(0))
+        let model = &self.view.model;
+        model.species_named(&self.state.species).or((!model.species.is_empty()).then_some(0))
     }
 }

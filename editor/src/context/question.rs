@@ -1,6 +1,6 @@
 //! What a panel can have the user asked.
 
-use faunarium::internal::Template;
+use faunarium::project::Template;
 
 use super::request::Export;
 

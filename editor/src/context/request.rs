@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use faunarium::Command;
-use faunarium::internal::Framing;
+use faunarium::render::Framing;
 
 use super::speed::Speed;
 
@@ -75,7 +75,7 @@ pub enum Export {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ViewQuery {
     pub selection: Vec<u64>,
-    pub cell: Option<u32>,
+    pub cell: Option<usize>,
     pub color_by: Option<String>,
     /// How many ticks the plots look back, if not all.
     pub plot_span: Option<u64>,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use faunarium::internal::SpaceKind;
+use faunarium::model::SpaceKind;
 
 const NOTCHES: [f64; 12] = [0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0, 300.0, 1000.0, f64::INFINITY];
 

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
-use faunarium::internal::{CameraKind, Heard};
+use faunarium::model::CameraKind;
+use faunarium::state::Heard;
 
 use super::documents::Documents;
 use super::request::ViewQuery;
@@ -82,7 +83,7 @@ pub struct EditorState {
 impl EditorState {
     pub fn new(documents: Documents, species: String) -> Self {
         let script =
-            documents.all.iter().find(|document| document.file.kind == faunarium::internal::FileKind::Script);
+            documents.all.iter().find(|document| document.file.kind == faunarium::model::FileKind::Script);
         Self {
             open_document: script.unwrap_or(documents.scenario()).key().to_owned(),
             documents,
@@ -114,16 +115,12 @@ impl EditorState {
 
     /// Whether the world is seen from within, and not from above. A landscape always is.
     pub fn shows_3d(&self, view: &View) -> bool {
-        view.model.blueprint.geometry.dimensions() == 3 && self.camera(view) != CameraKind::Above
+        view.model.space.dimensions() == 3 && self.camera(view) != CameraKind::Above
     }
 
     pub fn camera(&self, view: &View) -> CameraKind {
         let wanted = self.camera.unwrap_or(view.model.window.camera);
-        if wanted == CameraKind::Above && view.model.blueprint.landscape.is_some() {
-            CameraKind::Orbit
-        } else {
-            wanted
-        }
+        if wanted == CameraKind::Above && view.model.landscape.is_some() { CameraKind::Orbit } else { wanted }
     }
 
     pub fn select(&mut self, agents: Vec<u64>) {

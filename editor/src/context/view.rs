@@ -1,13 +1,14 @@
 //! What the window knows of the simulation.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use faunarium::internal::{
-    Blueprint, ChangeKind, DeclaredKey, Heard, LogEntry, ModelFile, Settings, Shown, Snapshot, WindowWishes,
-    fresh_seed,
-};
-use faunarium::{Error, Reloaded, Session};
+use faunarium::model::{File, Model, Param};
+use faunarium::state::{Heard, LogEntry, Shown};
+use faunarium::{Error, Reloaded, Session, Value};
+use rand::RngExt;
+use rand::rngs::SmallRng;
 use serde_json::Value as Json;
 
 use super::inspection::Inspection;
@@ -17,8 +18,12 @@ use crate::gpu::RenderFrame;
 
 /// The simulation at one moment between ticks.
 pub struct View {
-    pub model: Arc<ModelView>,
-    pub settings: Arc<Settings>,
+    pub model: Arc<Model>,
+    pub sources: Arc<Sources>,
+    /// The present value of every parameter, by its path.
+    pub params: HashMap<String, Value>,
+    /// The paths of those that the user has set while running.
+    pub edited_params: Vec<String>,
     pub seed: u64,
     pub tick: u64,
     /// The furthest tick of this branch of the run.
@@ -37,7 +42,7 @@ pub struct View {
     pub genes: Vec<GeneSummary>,
     pub family: Option<Arc<FamilyTree>>,
     pub log: Vec<LogEntry>,
-    pub marks: Vec<(u64, ChangeKind)>,
+    pub marks: Vec<(u64, MarkKind)>,
     /// The last tick of each other branch.
     pub branches: Vec<u64>,
 
@@ -71,13 +76,19 @@ impl View {
         self.last_tick == 0
             && !self.playing
             && self.model.window.pause_at == Some(0)
-            && !self.model.keys.is_empty()
+            && self.model.keys.iter().any(|key| key.action.is_none())
     }
 
     /// A seed that is not this run's, short enough to read off the screen and type after `--seed`.
     pub fn another_seed(&self) -> u64 {
         const SEEDS: u64 = 1_000_000;
-        (self.seed % SEEDS + 1 + fresh_seed() % (SEEDS - 1)) % SEEDS
+        let offset = rand::make_rng::<SmallRng>().random_range(1..SEEDS);
+        (self.seed % SEEDS + offset) % SEEDS
+    }
+
+    /// The present value of one of the model's parameters.
+    pub fn value_of<'a>(&'a self, param: &'a Param) -> &'a Value {
+        self.params.get(&param.path).unwrap_or(&param.default)
     }
 
     /// The error that the user should see first.
@@ -86,34 +97,28 @@ impl View {
     }
 }
 
-/// What changes only when the model's files do.
-pub struct ModelView {
-    pub name: String,
-    pub blueprint: Arc<Blueprint>,
-    pub window: WindowWishes,
-    pub keys: Vec<DeclaredKey>,
-    pub own_seed: Option<u64>,
-    pub files: Vec<ModelFile>,
-    pub snapshot: Snapshot,
+/// What the model is made from, and what could be added to it.
+pub struct Sources {
+    pub files: Vec<File>,
     pub readme: Option<String>,
-    /// The species that could be added to the scenario.
-    pub offered: Vec<String>,
+    pub offered_species: Vec<String>,
 }
 
-impl ModelView {
+impl Sources {
     pub fn of(session: &mut Session) -> Self {
         Self {
-            name: session.name().to_owned(),
-            blueprint: session.blueprint().clone(),
-            window: session.window_wishes().clone(),
-            keys: session.declared_keys(),
-            own_seed: session.own_seed(),
             files: session.model_files(),
-            snapshot: session.snapshot(),
             readme: session.readme(),
-            offered: session.offered_species().into_iter().collect(),
+            offered_species: session.offered_species().into_iter().collect(),
         }
     }
+}
+
+/// What a mark on the timeline stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MarkKind {
+    Edit,
+    Reload,
 }
 
 /// Something that happened once.

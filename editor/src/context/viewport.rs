@@ -2,7 +2,7 @@
 
 use eframe::egui::emath::Rot2;
 use eframe::egui::{Pos2, Rect, Vec2};
-use faunarium::internal::Framing;
+use faunarium::render::Framing;
 
 /// Points left clear around a fitted world.
 const MARGIN: f32 = 14.0;

@@ -9,13 +9,13 @@ use eframe::egui::{
     Align, Button, Color32, CornerRadius, CursorIcon, FontId, Image, Layout, Rect, RichText, Role,
     ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, vec2,
 };
-use faunarium::internal::{Listed, Template, listing};
+use faunarium::project::{Listed, Template};
+use thumbnails::{Thumbnail, Thumbnails};
 
 use crate::context::{Action, Departure, PathPurpose, Question};
 use crate::gpu::Gpu;
 use crate::theme;
 use crate::widgets::{caption, hint, primary_button, section};
-use thumbnails::{Thumbnail, Thumbnails};
 
 /// The rest follow in order of name.
 const FEATURED: [&str; 8] =
@@ -32,7 +32,7 @@ pub struct Gallery(Option<(Vec<Listed>, Thumbnails)>);
 impl Gallery {
     pub fn show(&mut self, ui: &mut Ui, recent: &[PathBuf], gpu: Option<&Gpu>, actions: &mut Vec<Action>) {
         let (scenarios, thumbnails) = self.0.get_or_insert_with(|| {
-            let mut scenarios = listing().0;
+            let mut scenarios = faunarium::project::scenarios();
             scenarios.sort_by_key(|listed| {
                 FEATURED.iter().position(|name| *name == listed.name).unwrap_or(FEATURED.len())
             });

@@ -5,10 +5,9 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use eframe::egui::{ColorImage, Context, Pos2, Rect, TextureHandle, TextureOptions, vec2};
-use faunarium::internal::{Framing, Raster, Rasteriser, SMALLEST_PICTURE, Scene};
+use faunarium::render::{Figure, Frame, Framing, Rasteriser, Scene};
 use faunarium::{Options, Session};
 
-use crate::context::ModelView;
 use crate::gpu::{Gpu, Quality, RenderFrame};
 use crate::threads;
 use crate::view3d::{CameraController, DrawParams, View3d};
@@ -26,7 +25,7 @@ pub struct Thumbnails {
     pub icon: TextureHandle,
 
     ready: HashMap<String, Thumbnail>,
-    coming: Receiver<(String, String, Option<Raster>)>,
+    coming: Receiver<(String, String, Option<Frame>)>,
 }
 
 impl Thumbnails {
@@ -52,7 +51,7 @@ impl Thumbnails {
 
     pub fn receive(&mut self, ctx: &Context) {
         for (name, title, picture) in self.coming.try_iter() {
-            let load = |picture: Raster| {
+            let load = |picture: Frame| {
                 let image = ColorImage::from_rgba_premultiplied(
                     picture.size().map(|side| side as usize),
                     picture.rgba(),
@@ -68,30 +67,30 @@ impl Thumbnails {
     }
 }
 
-fn thumbnail(name: &str, gpu: Option<&Gpu>) -> Option<(String, Option<Raster>)> {
+fn thumbnail(name: &str, gpu: Option<&Gpu>) -> Option<(String, Option<Frame>)> {
     let mut session =
         Session::open(name, &Options::new().seed(3).history(0).threads(1).on_print(|_| {})).ok()?;
+    let model = session.model();
     // A world that waits for its player is shown as the player would find it.
-    let is_game = session.awaits_key() || session.window_wishes().pause_at == Some(0);
+    let is_game = session.awaits_key() || model.window.pause_at == Some(0);
     let began = Instant::now();
     let ticks = if is_game { 1 } else { TICKS };
     while session.tick() < ticks && began.elapsed() < TIME_LIMIT && session.stopped().is_none() {
         session.step().ok()?;
     }
-    if let Some(gpu) = gpu.filter(|_| session.blueprint().landscape.is_some()) {
-        let model = ModelView::of(&mut session);
-        let frame = RenderFrame::of(&mut session, None, None).0;
+    if let Some(gpu) = gpu.filter(|_| model.landscape.is_some()) {
+        let frame = RenderFrame::of(&mut session, None, None);
         let mut controller = CameraController::new(model.window.camera, &model);
         let mut view3d = View3d::new(gpu);
         controller.aim(&frame, 1.0, &model, None, 0.0);
         let camera = controller.camera(&frame, glam::Vec2::new(WIDTH as f32, WIDTH as f32 / ASPECT));
         view3d.draw(&DrawParams { frame: &frame, progress: 1.0, camera, quality: Quality::Medium });
-        return Some((model.name, Some(view3d.read_back()?)));
+        return Some((model.name.clone(), Some(view3d.read_back()?)));
     }
-    if session.blueprint().species.is_empty() && session.blueprint().layers.is_empty() {
+    if model.species.is_empty() && model.layers.is_empty() {
         return Some((session.name().to_owned(), None));
     }
-    let scene = session.scene().0;
+    let scene = Scene::of(&mut session);
     Some((session.name().to_owned(), Rasteriser::default().draw(&scene, framing_for(&scene)).ok()))
 }
 
@@ -102,7 +101,7 @@ fn framing_for(scene: &Scene) -> Framing {
     let fills =
         whole.scale * (size[0] as f32 / whole.size[0] as f32).max(size[1] as f32 / whole.size[1] as f32);
     let largest = scene.species.iter().map(|look| look.size).fold(0.0, f32::max);
-    let scale = (3.4 * SMALLEST_PICTURE / largest).clamp(fills * 1.04, fills * 6.0);
+    let scale = (3.4 * Figure::SMALLEST / largest).clamp(fills * 1.04, fills * 6.0);
     let half = vec2(size[0] as f32, size[1] as f32) / scale / 2.0;
     // The busiest of some places, counting each species for less the more of it there is.
     let crowding = |centre: &Pos2| {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use eframe::egui::{Pos2, Rect};
-use faunarium::internal::{BARE_GROUND, Blueprint, ColorKey, Rgba, Scene, Sprite};
-use faunarium::{Error, Session};
+use faunarium::Session;
+use faunarium::model::{Model, Rgba};
+use faunarium::render::{ColorKey, Scene, Sprite};
 
 use super::pose::{Pose, Previous, poses};
 use super::sprite_instance::{self, SpriteInstance, sprite_index};
@@ -17,7 +18,7 @@ static SERIALS: AtomicU64 = AtomicU64::new(0);
 
 pub struct RenderFrame {
     pub scene: Scene,
-    pub blueprint: Arc<Blueprint>,
+    pub model: Arc<Model>,
     pub tick: u64,
     /// It differs from that of any other frame.
     pub serial: u64,
@@ -37,13 +38,10 @@ pub struct RenderFrame {
 }
 
 impl RenderFrame {
-    pub fn of(
-        session: &mut Session,
-        color_by: Option<&str>,
-        before: Option<&Arc<RenderFrame>>,
-    ) -> (Self, Option<Error>) {
-        let (mut scene, look_error) = session.scene();
-        let color_key = color_by.and_then(|field| session.color_by(&mut scene, field).ok());
+    pub fn of(session: &mut Session, color_by: Option<&str>, before: Option<&Arc<RenderFrame>>) -> Self {
+        let model = session.model();
+        let mut scene = Scene::of(session);
+        let color_key = color_by.and_then(|field| scene.color_by(session, field).ok());
         let instances =
             sprite_instance::instances(&scene, before.map(|before| (&before.scene, &before.instances[..])));
         let mut largest = vec![0.0_f32; scene.figures.len()];
@@ -52,24 +50,23 @@ impl RenderFrame {
             *size = size.max(sprite.size);
         }
         let [low, high] = scene.bounds().map(Pos2::from);
-        let ticks_per_second = session.window_wishes().speed.unwrap_or(USUAL_SPEED);
+        let ticks_per_second = model.window.speed.unwrap_or(USUAL_SPEED);
         let previous =
             before.and_then(|frame| Previous::new(&frame.scene, &frame.poses, frame.tick, session.tick()));
-        let frame = Self {
-            blueprint: session.blueprint().clone(),
+        Self {
+            model,
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             ticks_per_second,
             poses: poses(&scene, ticks_per_second as f32, previous),
             tick: session.tick(),
             instances,
-            cell_colors: scene.cell_colors(scene.ground.unwrap_or(BARE_GROUND)),
+            cell_colors: scene.cell_colors(scene.ground.unwrap_or(Scene::BARE_GROUND)),
             bounds: Rect::from_min_max(low, high),
             color_key,
             largest,
             follows_on: before.is_some_and(|before| before.tick + 1 == session.tick()),
             scene,
-        };
-        (frame, look_error)
+        }
     }
 
     /// The clock of what only seems to move, such as wings and clouds. It starts again each hour.

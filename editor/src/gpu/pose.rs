@@ -1,6 +1,6 @@
 //! How each agent stands at the tick before and at this one. This is done on the simulation's thread.
 
-use faunarium::internal::Scene;
+use faunarium::render::Scene;
 use glam::{DVec3, FloatExt, Vec3};
 
 use super::angle::wrap_angle;
@@ -56,16 +56,17 @@ impl<'a> Previous<'a> {
 pub fn poses(scene: &Scene, ticks_per_second: f32, previous: Option<Previous<'_>>) -> Vec<Pose> {
     let longest_step = f64::from(scene.extent[0].min(scene.extent[1])) / 4.0;
     let gap = previous.map_or(0.0, |previous| previous.ticks_ago);
-    let mut poses = Vec::with_capacity(scene.whereabouts.len());
-    for (sprite, now) in scene.sprites.iter().zip(&scene.whereabouts) {
+    let mut poses = Vec::with_capacity(scene.poses.len());
+    for (sprite, now) in scene.sprites.iter().zip(&scene.poses) {
+        let place = DVec3::from(now.place);
+        let velocity = Vec3::from(now.velocity);
         let was = previous.and_then(|previous| previous.pose_of(sprite.id));
-        let from = was.map(|was| was.place[1]).filter(|from| from.distance(now.place) < longest_step);
-        let from = from.unwrap_or(now.place);
+        let from = was.map(|was| was.place[1]).filter(|from| from.distance(place) < longest_step);
+        let from = from.unwrap_or(place);
         let old = was.map(|was| was.attitude[1].with_x(wrap_angle(was.attitude[1].x)));
 
         let mut attitude = old.unwrap_or(Vec3::X * (sprite.id % 44) as f32);
-        if let Some(direction) = now.velocity.try_normalize().or((now.place - from).as_vec3().try_normalize())
-        {
+        if let Some(direction) = velocity.try_normalize().or((place - from).as_vec3().try_normalize()) {
             let turn = wrap_angle(direction.truncate().to_angle() - attitude.x);
             attitude.x += turn;
             attitude.y = direction.z.clamp(-1.0, 1.0).asin();
@@ -74,7 +75,7 @@ pub fn poses(scene: &Scene, ticks_per_second: f32, previous: Option<Previous<'_>
                 attitude.z = attitude.z.lerp(bank, (EASING * gap).min(1.0));
             }
         }
-        poses.push(Pose { place: [from, now.place], attitude: [old.unwrap_or(attitude), attitude] });
+        poses.push(Pose { place: [from, place], attitude: [old.unwrap_or(attitude), attitude] });
     }
     poses
 }

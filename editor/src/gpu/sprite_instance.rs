@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use eframe::egui::Pos2;
 use eframe::wgpu;
-use faunarium::internal::{Figure, Scene, Sprite, Turn};
+use faunarium::model::Turn;
+use faunarium::render::{Figure, Scene, Sprite};
 
 use super::angle::wrap_angle;
 
@@ -124,7 +125,7 @@ mod tests {
             format!("world: {{ size: [{columns}, 1] }}\nspecies: {{ boid: {{ count: 1 }} }}"),
         )
         .unwrap();
-        let mut scene = faunarium::Session::open(folder.path(), &Default::default()).unwrap().scene().0;
+        let mut scene = Scene::of(&mut faunarium::Session::open(folder.path(), &Default::default()).unwrap());
         let bird = scene.sprites[0];
         scene.sprites =
             birds.iter().map(|&(id, x)| Sprite { id, position: [x, 0.5], size: 1.0, ..bird }).collect();

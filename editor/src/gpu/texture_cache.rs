@@ -6,7 +6,8 @@ use eframe::egui::{
     Color32, ColorImage, Context, Pos2, Rect, Response, Sense, TextureHandle, TextureId, TextureOptions, Ui,
     Vec2, pos2,
 };
-use faunarium::internal::{Picture, Scene};
+use faunarium::model::Picture;
+use faunarium::render::Scene;
 
 use crate::theme;
 

@@ -16,7 +16,7 @@ pub struct About {
 
 impl Panel for About {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        let Some(readme) = &context.view.model.readme else {
+        let Some(readme) = &context.view.sources.readme else {
             return page(ui, |ui| {
                 hint(ui, "This scenario has no README.md. Put one beside it, and it shows here.")
             });

@@ -1,7 +1,7 @@
 //! The family tree of the living, by first parents, with time running to the right.
 
 use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Role, Sense, TextStyle, Ui, WidgetInfo, pos2};
-use faunarium::internal::words;
+use faunarium::text;
 
 use crate::context::{FamilyTree, Panel, PanelContext};
 use crate::theme;
@@ -16,7 +16,7 @@ pub struct Family;
 impl Panel for Family {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let Some(id) = context.species() else { return };
-        let name = &context.view.model.blueprint.species[id].name;
+        let name = &context.view.model.species[id].name;
         context.state.query.family =
             Some((name.clone(), ((ui.available_height() - 60.0) / LEAST_PITCH).clamp(8.0, 300.0) as usize));
         let tree = context.view.family.as_deref().filter(|tree| tree.species == *name);
@@ -26,8 +26,8 @@ impl Panel for Family {
                 let shown =
                     if lanes.len() < *living { format!("{} of ", lanes.len()) } else { String::new() };
                 let roots =
-                    words::counted(lanes.iter().filter(|lane| lane.parent.is_none()).count() as u64, "line");
-                ui.weak(format!("{shown}{} living, from {roots}", words::grouped(*living as u64)));
+                    text::counted(lanes.iter().filter(|lane| lane.parent.is_none()).count() as u64, "line");
+                ui.weak(format!("{shown}{} living, from {roots}", text::grouped(*living as u64)));
             }
         });
         match tree {
@@ -95,7 +95,7 @@ impl<'a> TreeLayout<'a> {
             (self.tree.tick, self.area.right(), Align2::RIGHT_TOP),
         ];
         for (tick, x, align) in ends {
-            let text = format!("tick {}", words::grouped(tick));
+            let text = format!("tick {}", text::grouped(tick));
             let font = TextStyle::Small.resolve(ui.style());
             ui.painter().text(pos2(x, self.area.bottom() + 4.0), align, text, font, theme::of(ui).weak);
         }

@@ -1,7 +1,7 @@
 //! For each gene, a histogram of the living and its mean over time.
 
 use eframe::egui::{Align2, Color32, Rect, Role, Sense, TextStyle, Ui, WidgetInfo, pos2, vec2};
-use faunarium::internal::words;
+use faunarium::text;
 
 use crate::context::{Bar, GeneSummary, Panel, PanelContext};
 use crate::theme;
@@ -20,11 +20,11 @@ impl Panel for Genes {
             ui.weak("The living, and the mean over time");
         });
         let (view, Some(id)) = (context.view, context.species()) else { return };
-        let species = &view.model.blueprint.species[id];
+        let species = &view.model.species[id];
         context.state.query.genes = Some(species.name.clone());
         let color = theme::of(ui).accent;
         page(ui, |ui| {
-            if !species.layout.has_genes {
+            if !species.has_genes() {
                 hint(ui, "This species has no genes. They are declared under `genes` in its script.");
             }
             for gene in &view.genes {
@@ -34,7 +34,7 @@ impl Panel for Genes {
                     .iter()
                     .find(|series| series.name == format!("{}.{}", species.name, gene.name));
                 let summary =
-                    mean.and_then(|mean| mean.value).map(|mean| format!("mean {}", words::rounded(mean)));
+                    mean.and_then(|mean| mean.value).map(|mean| format!("mean {}", text::rounded(mean)));
                 name_and_value(
                     ui,
                     &gene.name,
@@ -42,8 +42,8 @@ impl Panel for Genes {
                         let heights = || gene.bars.iter().map(|bar| (bar.height * 100.0).round() / 100.0);
                         format!(
                             "means from {} to {}",
-                            words::rounded(heights().fold(f64::MAX, f64::min)),
-                            words::rounded(heights().fold(f64::MIN, f64::max))
+                            text::rounded(heights().fold(f64::MAX, f64::min)),
+                            text::rounded(heights().fold(f64::MIN, f64::max))
                         )
                     } else {
                         String::new()
@@ -72,7 +72,7 @@ impl Panel for Genes {
 
 fn show_bars(ui: &mut Ui, gene: &GeneSummary, color: Color32) {
     let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
-    let described = |bar: &Bar| format!("{}: {}", bar.label, words::rounded(bar.height));
+    let described = |bar: &Bar| format!("{}: {}", bar.label, text::rounded(bar.height));
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Histogram of {}", gene.name)));
     let palette = theme::of(ui);
     let painter = ui.painter();

@@ -1,8 +1,9 @@
 //! Editing the genes of the selection or of a species' standard genome, and keeping genomes.
 
 use eframe::egui::Ui;
-use faunarium::Command;
-use faunarium::internal::{Draw, Field, Value, flow};
+use faunarium::model::Field;
+use faunarium::yaml::flow;
+use faunarium::{Command, Value};
 
 use super::inspector::{show_field, show_heading};
 use crate::context::{
@@ -48,10 +49,10 @@ impl Panel for Genome {
 const NO_GENES: &str = "This species has no genes. They are declared under `genes` in its script.";
 
 fn show_selection(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails) {
-    let blueprint = &context.view.model.blueprint;
-    let species = &blueprint.species[agent.species];
+    let model = &context.view.model;
+    let species = &model.species[agent.species];
     show_heading(ui, context, agent);
-    let genes = || species.layout.fields.iter().zip(&agent.values).filter(|(field, _)| field.gene.is_some());
+    let genes = || species.fields.iter().zip(&agent.values).filter(|(field, _)| field.is_gene);
     if genes().count() == 0 {
         return hint(ui, NO_GENES);
     }
@@ -61,7 +62,7 @@ fn show_selection(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDeta
     ui.add_space(4.0);
     ui.horizontal_wrapped(|ui| {
         if ui.button("Clone").on_hover_text("Add one with the same genes").clicked() {
-            let at = blueprint.geometry.capacity.is_none().then_some(agent.position);
+            let at = model.space.capacity.is_none().then_some(agent.position);
             context.edit(
                 "Clone",
                 Change::World(vec![Command::SpawnGenome { genome: agent.genome.clone(), species: None, at }]),
@@ -95,7 +96,7 @@ fn gene_path(species: &str, field: &Field) -> Vec<String> {
 fn show_standard(ui: &mut Ui, context: &mut PanelContext<'_>) {
     row(ui, "Species", None, |ui| species_picker(ui, context, "Species of the standard genome"));
     let Some(id) = context.species() else { return };
-    if !context.view.model.blueprint.species[id].layout.has_genes {
+    if !context.view.model.species[id].has_genes() {
         return hint(ui, NO_GENES);
     }
     caption(ui, "Founders and spawned ones start with");
@@ -104,8 +105,8 @@ fn show_standard(ui: &mut Ui, context: &mut PanelContext<'_>) {
 }
 
 pub fn show_standard_genes(ui: &mut Ui, context: &mut PanelContext<'_>, id: usize) {
-    let species = &context.view.model.blueprint.species[id];
-    for (field, _) in species.layout.genes() {
+    let species = &context.view.model.species[id];
+    for field in species.genes() {
         let label = format!("standard {}", field.name);
         let path = gene_path(&species.name, field);
         let written = context
@@ -116,13 +117,13 @@ pub fn show_standard_genes(ui: &mut Ui, context: &mut PanelContext<'_>, id: usiz
             .as_ref()
             .ok()
             .map(|tree| tree["species"][&species.name]["genes"][&field.name].clone());
-        let edited = row(ui, &field.name, field.doc.as_deref(), |ui| match (&field.start, written) {
-            (Draw::Fixed(value), _) => {
-                value_editor(ui, &label, value, Constraints::of_field(field), context.is_caught_up)
+        let edited = row(ui, &field.name, field.doc.as_deref(), |ui| match (&field.default, written) {
+            (Some(value), _) => {
+                value_editor(ui, &label, value, Constraints::of(&field.domain), context.is_caught_up)
             }
             // A distribution is edited as it is written.
-            (_, written) => {
-                let text = Value::Text(flow(&written.unwrap_or_default()).into());
+            (None, written) => {
+                let text = Value::Text(flow(&written.unwrap_or_default()));
                 let typed = value_editor(ui, &label, &text, Constraints::NONE, context.is_caught_up)?;
                 Some(parse_typed(typed.as_str()?))
             }

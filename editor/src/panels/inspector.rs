@@ -1,8 +1,9 @@
 //! Every field of the selected agent or cell, live and editable.
 
 use eframe::egui::{Label, RichText, Ui};
-use faunarium::Command;
-use faunarium::internal::{Field, SpaceKind, Value, flow, words};
+use faunarium::model::{Field, SpaceKind};
+use faunarium::yaml::flow;
+use faunarium::{Command, Value, text};
 
 use crate::context::{Action, AgentDetails, Change, Pane, Panel, PanelContext, Relative};
 use crate::widgets::{Constraints, hint, page, row, section, value_editor};
@@ -48,7 +49,7 @@ pub fn show_field(
     value: &Value,
 ) {
     let edited = row(ui, &field.name, field.doc.as_deref(), |ui| {
-        value_editor(ui, &field.name, value, Constraints::of_field(field), context.is_caught_up)
+        value_editor(ui, &field.name, value, Constraints::of(&field.domain), context.is_caught_up)
     });
     let Some(edited) = edited else { return };
     let is_alike = |id: &&u64| {
@@ -62,7 +63,7 @@ pub fn show_field(
 /// The selected agent's picture and name, and how many more there are.
 pub fn show_heading(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails) {
     let frame = &context.view.frame;
-    let name = &context.view.model.blueprint.species[agent.species].name;
+    let name = &context.view.model.species[agent.species].name;
     let is_alike =
         |id: &&u64| frame.sprite(**id).is_some_and(|sprite| usize::from(sprite.species) == agent.species);
     let others = context.state.query.selection.iter().filter(is_alike).count().saturating_sub(1);
@@ -72,8 +73,8 @@ pub fn show_heading(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDe
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.add(Label::new(RichText::new(format!("{name} #{}", agent.id)).size(16.0).strong()).truncate());
             let detail = match others {
-                0 => format!("Age {}, generation {}", words::grouped(agent.age), agent.generation),
-                _ => format!("Edits also go to {}", words::counted(others as u64, "other")),
+                0 => format!("Age {}, generation {}", text::grouped(agent.age), agent.generation),
+                _ => format!("Edits also go to {}", text::counted(others as u64, "other")),
             };
             ui.add(Label::new(RichText::new(detail).small().weak()).truncate());
         });
@@ -81,23 +82,18 @@ pub fn show_heading(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDe
 }
 
 fn show_agent(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails) {
-    let blueprint = &context.view.model.blueprint;
+    let model = &context.view.model;
     show_heading(ui, context, agent);
-    let fields = || blueprint.species[agent.species].layout.fields.iter().zip(&agent.values);
-    for (field, value) in fields().filter(|(field, _)| field.gene.is_none()) {
+    let fields = || model.species[agent.species].fields.iter().zip(&agent.values);
+    for (field, value) in fields().filter(|(field, _)| !field.is_gene) {
         show_field(ui, context, agent, field, value);
     }
     for (name, parts) in [("pos", agent.position), ("vel", agent.velocity)]
         .into_iter()
-        .filter(|_| blueprint.geometry.kind != SpaceKind::None)
+        .filter(|_| model.space.kind != SpaceKind::None)
     {
-        let value = Value::List(
-            parts[..blueprint.geometry.dimensions()]
-                .iter()
-                .map(|&part| Value::Number(part))
-                .collect::<Vec<_>>()
-                .into(),
-        );
+        let value =
+            Value::List(parts[..model.space.dimensions()].iter().map(|&part| Value::Number(part)).collect());
         if let Some(edited) =
             row(ui, name, None, |ui| value_editor(ui, name, &value, Constraints::NONE, context.is_caught_up))
         {
@@ -107,14 +103,14 @@ fn show_agent(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails)
             );
         }
     }
-    if blueprint.species[agent.species].layout.has_genes {
+    if model.species[agent.species].has_genes() {
         section(ui, "Genes");
-        for (field, value) in fields().filter(|(field, _)| field.gene.is_some()) {
+        for (field, value) in fields().filter(|(field, _)| field.is_gene) {
             show_field(ui, context, agent, field, value);
         }
     }
     ui.horizontal_wrapped(|ui| {
-        if blueprint.species[agent.species].layout.has_genes
+        if model.species[agent.species].has_genes()
             && ui.button("Genome…").on_hover_text("Clone, save or standardise it").clicked()
         {
             context.actions.push(Action::Reveal(Pane::Genome));
@@ -132,7 +128,7 @@ fn name_of(relative: &Relative) -> String {
 }
 
 fn fate(relative: &Relative) -> Option<String> {
-    relative.death.as_ref().map(|(tick, cause)| format!("died at tick {} ({cause})", words::grouped(*tick)))
+    relative.death.as_ref().map(|(tick, cause)| format!("died at tick {} ({cause})", text::grouped(*tick)))
 }
 
 fn show_life(ui: &mut Ui, context: &mut PanelContext<'_>, id: u64) {
@@ -141,8 +137,8 @@ fn show_life(ui: &mut Ui, context: &mut PanelContext<'_>, id: u64) {
         let origin = if kinship.parents.is_empty() { "Appeared" } else { "Born" };
         ui.label(format!(
             "{origin} at tick {}. Offspring: {}",
-            words::grouped(kinship.born),
-            words::grouped(kinship.offspring.into())
+            text::grouped(kinship.born),
+            text::grouped(kinship.offspring.into())
         ));
         for (title, relatives) in [("Parents", &kinship.parents), ("Children", &kinship.children)]
             .into_iter()
@@ -172,17 +168,17 @@ fn show_life(ui: &mut Ui, context: &mut PanelContext<'_>, id: u64) {
     if !events.is_empty() {
         section(ui, "Recent events");
         for entry in events {
-            ui.label(format!("{}: {}", words::grouped(entry.tick), entry.text));
+            ui.label(format!("{}: {}", text::grouped(entry.tick), entry.text));
         }
     }
 }
 
-fn show_cell(ui: &mut Ui, context: &mut PanelContext<'_>, cell: u32) {
+fn show_cell(ui: &mut Ui, context: &mut PanelContext<'_>, cell: usize) {
     let scene = &context.view.frame.scene;
-    let layers = &context.view.model.blueprint.layers;
+    let layers = &context.view.model.layers;
     let at = scene.projection.cell_place(cell);
     ui.label(
-        RichText::new(format!("Cell ({}, {})", words::rounded(at[0]), words::rounded(at[1])))
+        RichText::new(format!("Cell ({}, {})", text::rounded(at[0]), text::rounded(at[1])))
             .size(16.0)
             .strong(),
     );
@@ -195,7 +191,8 @@ fn show_cell(ui: &mut Ui, context: &mut PanelContext<'_>, cell: u32) {
             continue;
         }
         let constraints = Constraints {
-            min: if layer.max.is_finite() { layer.floor() } else { layer.min },
+            // A slider needs both its ends.
+            min: if layer.max.is_finite() && !layer.min.is_finite() { 0.0 } else { layer.min },
             max: layer.max,
             ..Constraints::NONE
         };

@@ -1,7 +1,7 @@
 //! The event log, or what scripts have printed, with a filter.
 
 use eframe::egui::{Label, RichText, ScrollArea, Sense, TextEdit, Ui};
-use faunarium::internal::words;
+use faunarium::text;
 
 use crate::context::{Panel, PanelContext};
 use crate::theme;
@@ -62,7 +62,7 @@ impl Panel for Log {
                 for &(tick, text, agent) in &lines[range] {
                     ui.horizontal(|ui| {
                         ui.add_space(theme::MARGIN.into());
-                        tick.map(|tick| ui.label(RichText::new(words::grouped(tick)).small().weak()));
+                        tick.map(|tick| ui.label(RichText::new(text::grouped(tick)).small().weak()));
                         let line =
                             Label::new(RichText::new(text.replace(['\n', '\t'], "  ")).size(12.5)).truncate();
                         picked = picked

@@ -1,7 +1,7 @@
 //! A slider, or the like, for everything that can be set while the world runs.
 
 use eframe::egui::{CollapsingHeader, Ui};
-use faunarium::internal::{Param, Setting, Value};
+use faunarium::model::Param;
 
 use crate::context::{Change, Panel, PanelContext};
 use crate::widgets::{Constraints, hint, page, row, value_editor};
@@ -14,70 +14,48 @@ pub struct Parameters;
 
 impl Panel for Parameters {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        let blueprint = &*context.view.model.blueprint;
+        let model = &context.view.model;
         page(ui, |ui| {
-            for (index, param) in blueprint.params.iter().enumerate() {
-                show_setting(ui, context, &format!("params.{}", param.name), param, Setting::World(index));
+            for param in &model.params {
+                show_param(ui, context, param);
             }
             let species =
-                || blueprint.species.iter().enumerate().filter(|(_, species)| !species.params.is_empty());
+                || model.species.iter().enumerate().filter(|(_, species)| !species.params.is_empty());
             for (id, declared) in species() {
                 CollapsingHeader::new(&declared.name)
                     .id_salt(("species", id))
                     .default_open(species().count() <= MAX_OPEN)
                     .show_unindented(ui, |ui| {
-                        show_species_settings(ui, context, id);
+                        show_species_params(ui, context, id);
                     });
             }
-            for (index, layer) in blueprint.layers.iter().enumerate() {
+            for layer in &model.layers {
                 CollapsingHeader::new(format!("{} (layer)", layer.name)).show_unindented(ui, |ui| {
-                    let rates = [
-                        ("regrow", "added to each cell each tick", f64::INFINITY, Setting::Regrow(index)),
-                        ("decay", "the share that is lost each tick", 1.0, Setting::Decay(index)),
-                        ("diffuse", "the share that spreads each tick", 1.0, Setting::Diffuse(index)),
-                    ];
-                    for (name, doc, max, setting) in rates {
-                        let min = if max.is_finite() { 0.0 } else { f64::NEG_INFINITY };
-                        let param = Param { min, max, doc: Some(doc.into()), ..Param::new(name, Value::Nil) };
-                        show_setting(ui, context, &format!("layers.{}.{name}", layer.name), &param, setting);
+                    for rate in &layer.params {
+                        show_param(ui, context, rate);
                     }
                 });
             }
-            if blueprint.params.is_empty() && species().count() + blueprint.layers.len() == 0 {
+            if model.params.is_empty() && species().count() + model.layers.len() == 0 {
                 hint(ui, "Whatever the scenario or a species declares under `params` gets a slider here.");
             }
         });
     }
 }
 
-pub fn show_species_settings(ui: &mut Ui, context: &mut PanelContext<'_>, id: usize) {
-    let species = &context.view.model.blueprint.species[id];
-    for (index, param) in species.params.iter().enumerate() {
-        show_setting(
-            ui,
-            context,
-            &format!("species.{}.params.{}", species.name, param.name),
-            param,
-            Setting::Species(id, index),
-        );
+pub fn show_species_params(ui: &mut Ui, context: &mut PanelContext<'_>, id: usize) {
+    for param in &context.view.model.species[id].params {
+        show_param(ui, context, param);
     }
 }
 
-pub fn show_setting(
-    ui: &mut Ui,
-    context: &mut PanelContext<'_>,
-    path: &str,
-    param: &Param,
-    setting: Setting,
-) {
-    let value = context.view.settings.get(setting);
+pub fn show_param(ui: &mut Ui, context: &mut PanelContext<'_>, param: &Param) {
+    let value = context.view.value_of(param);
     let edited = row(ui, &param.name, param.doc.as_deref(), |ui| {
-        value_editor(ui, path, &value, Constraints::of_param(param), context.is_caught_up)
+        value_editor(ui, &param.path, value, Constraints::of(&param.domain), context.is_caught_up)
     });
     if let Some(new) = edited {
-        context.edit(
-            format!("Set {}", param.name),
-            Change::Setting { path: path.to_owned(), old: value.json(), new },
-        );
+        let change = Change::Param { path: param.path.clone(), old: value.json(), new };
+        context.edit(format!("Set {}", param.name), change);
     }
 }

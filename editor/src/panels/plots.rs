@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use eframe::egui::{Area, Color32, Frame, Id, Order, Rect, Ui};
-use faunarium::internal::words;
+use faunarium::text;
 
 use crate::context::{Action, Export, Panel, PanelContext, PathPurpose, Question, Series, View};
 use crate::theme;
@@ -195,6 +195,6 @@ fn group_metrics(view: &View, is_dark: bool) -> (Vec<Lines<'_>>, Vec<&Series>) {
 fn show_metric(ui: &mut Ui, view: &View, metric: &Series, height: f32) {
     let ticks = Some(view.plots.ticks);
     let now = (view.tick < view.last_tick).then_some(view.tick);
-    name_and_value(ui, &metric.name, &metric.value.map_or("none".to_owned(), words::rounded));
+    name_and_value(ui, &metric.name, &metric.value.map_or("none".to_owned(), text::rounded));
     Chart { lines: &[(metric, theme::of(ui).accent)], height, from_zero: false, ticks, now }.show(ui);
 }

@@ -1,7 +1,7 @@
 //! The Lua API, to search.
 
 use eframe::egui::{Label, RichText, TextEdit, Ui};
-use faunarium::internal::{REFERENCE, ReferenceEntry};
+use faunarium::reference;
 
 use crate::context::{Panel, PanelContext};
 use crate::theme;
@@ -23,12 +23,12 @@ impl Panel for Reference {
             ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Search the reference"));
         });
         let search = self.search.to_lowercase();
-        let is_wanted = |entry: &&ReferenceEntry| {
+        let is_wanted = |entry: &&reference::Entry| {
             search
                 .split_whitespace()
                 .all(|word| entry.signature.contains(word) || entry.doc.to_lowercase().contains(word))
         };
-        let found: Vec<&ReferenceEntry> = REFERENCE.iter().filter(is_wanted).collect();
+        let found: Vec<&reference::Entry> = reference::entries().iter().filter(is_wanted).collect();
         page(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             if found.is_empty() {

@@ -1,7 +1,7 @@
 //! The model's files as text.
 
 use eframe::egui::{self, Button, Frame, Id, Label, Margin, ScrollArea, Ui};
-use faunarium::internal::FileKind;
+use faunarium::model::FileKind;
 
 use crate::context::{Action, Panel, PanelContext, Question};
 use crate::theme;

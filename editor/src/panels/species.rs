@@ -1,7 +1,8 @@
 //! What the pictures and colours in the world mean.
 
 use eframe::egui::{Align, Color32, Label, Layout, Role, Sense, Shape, Ui, UiBuilder, Vec2, WidgetInfo};
-use faunarium::internal::{BARE_GROUND, ColorKey, USUAL_SCALE, words};
+use faunarium::render::{ColorKey, Scene, USUAL_SCALE};
+use faunarium::text;
 
 use crate::context::{Action, Panel, PanelContext, Question, Tool};
 use crate::theme;
@@ -20,7 +21,7 @@ impl Panel for Species {
             ui.add_space(2.0);
             show_coloring(ui, context);
             let scene = &context.view.frame.scene;
-            let ground = theme::color(scene.ground.unwrap_or(BARE_GROUND));
+            let ground = theme::color(scene.ground.unwrap_or(Scene::BARE_GROUND));
             for layer in scene.layers.iter().filter(|layer| layer.visible) {
                 section(ui, &layer.name);
                 let colors = layer.palette.map(|[red, green, blue, opacity]| {
@@ -47,7 +48,7 @@ fn show_species(ui: &mut Ui, context: &mut PanelContext<'_>) {
                 ui.allocate_exact_size([ui.available_width(), side + 2.0].into(), Sense::click());
             let mut row =
                 ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center)));
-            row.strong(words::grouped(look.count as u64));
+            row.strong(text::grouped(look.count as u64));
             row.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 context.state.textures.portrait(ui, scene, id, side);
                 ui.add(Label::new(&look.name).truncate());
@@ -67,9 +68,9 @@ fn show_species(ui: &mut Ui, context: &mut PanelContext<'_>) {
 }
 
 fn show_coloring(ui: &mut Ui, context: &mut PanelContext<'_>) {
-    let fields = context.view.model.blueprint.species.iter().flat_map(|species| species.layout.names());
+    let fields = context.view.model.species.iter().flat_map(|species| &species.fields);
     let fields: std::collections::BTreeSet<&str> =
-        fields.chain(["age", "generation", "species", "vel"]).collect();
+        fields.map(|field| field.name.as_str()).chain(["age", "generation", "species", "vel"]).collect();
     let options = [(None, "their look".to_owned())]
         .into_iter()
         .chain(fields.into_iter().map(|name| (Some(name.to_owned()), name.to_owned())));

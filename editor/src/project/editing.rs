@@ -4,7 +4,7 @@
 //! the scenario is undone where the run stands, by putting the old text and value back.
 
 use faunarium::Command;
-use faunarium::internal::flow;
+use faunarium::yaml::flow;
 use serde_json::Value as Json;
 
 use super::state::Project;
@@ -18,7 +18,7 @@ impl Project {
             Change::World(commands) => return self.edit_world(id, label, WorldEdit::Commands(commands)),
             Change::Console(code) => return self.edit_world(id, label, WorldEdit::Console(code)),
             Change::Scenario(edits) => (edits, None),
-            Change::Setting { path, old, new } => {
+            Change::Param { path, old, new } => {
                 self.set(&path, &new);
                 (vec![(self.place_of_setting(&path), Some(new.clone()))], Some((path, Box::new([old, new]))))
             }

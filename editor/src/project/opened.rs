@@ -21,7 +21,7 @@ impl Opened {
     pub fn open(source: &Path, options: &Options) -> Result<Self, Error> {
         let printed = Arc::<Mutex<Vec<String>>>::default();
         let sink = printed.clone();
-        let save = faunarium::internal::is_save(source).then(|| (source.to_owned(), options.clone()));
+        let save = Session::is_save(source).then(|| (source.to_owned(), options.clone()));
         let options = options.clone().lineage(true).on_print(move |line| {
             if let Some(mut lines) = sink.lock().ok().filter(|lines| lines.len() < MAX_PRINTED) {
                 lines.push(line.to_owned());
@@ -44,7 +44,7 @@ impl Opened {
         draft: Option<String>,
         options: &Options,
     ) -> Option<Self> {
-        let with_model_files = (!faunarium::internal::is_save(source))
+        let with_model_files = (!Session::is_save(source))
             .then(|| options.clone().scripts(source).draft(draft))
             .and_then(|options| Self::open(run, &options).ok());
         // If the model's files no longer suit the run, it goes on with its own.

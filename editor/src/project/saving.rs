@@ -88,14 +88,14 @@ impl Project {
         };
         if start.whole && tree.get("map").is_some() {
             // The map may be all that gives the world its size.
-            let geometry = self.simulation.view().model.blueprint.geometry;
+            let space = self.simulation.view().model.space;
             set(
                 &["world", "size"],
                 Some(
                     tree["world"]
                         .get("size")
                         .cloned()
-                        .unwrap_or(json!([geometry.size.x as u64, geometry.size.y as u64])),
+                        .unwrap_or(json!([space.size[0] as u64, space.size[1] as u64])),
                 ),
             );
             set(&["map"], None);
@@ -118,7 +118,7 @@ impl Project {
         self.edit("Change the start".into(), Change::Scenario(edits))?;
         self.saved_edits = self.undo.world_edits().collect();
         self.simulation.send(Request::ForgetPlaced);
-        let counted = faunarium::internal::words::counted;
+        let counted = faunarium::text::counted;
         Ok(format!(
             "Wrote {} and {} into the start. Save to keep them.",
             counted(count as u64, "agent"),

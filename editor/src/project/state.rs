@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use eframe::egui::Context;
-use faunarium::internal::Shown;
+use faunarium::state::Shown;
 
 use super::opened::Opened;
 use super::undo::UndoStack;
 use crate::audio::Cue;
-use crate::context::{Action, Documents, EditorState, ModelView, PanelContext, Request, View, ViewQuery};
+use crate::context::{Action, Documents, EditorState, PanelContext, Request, Sources, View, ViewQuery};
 use crate::simulation::Simulation;
 use crate::storage::Recovery;
 
@@ -26,7 +26,7 @@ pub struct Project {
     pub(super) sent_query: ViewQuery,
     pub(super) sent_draft: Option<String>,
     /// The model and the run that were last seen.
-    pub(super) seen_model: Arc<ModelView>,
+    pub(super) seen_sources: Arc<Sources>,
     pub(super) seen_run: u64,
     /// Whether the files, or the draft, have changed in a way that only a reload can bring in.
     pub(super) needs_reload: bool,
@@ -46,12 +46,13 @@ impl Project {
         let simulation =
             Simulation::start(opened.session, opened.save, playing, move || ctx.request_repaint());
         let model = simulation.view().model.clone();
-        let all = &model.blueprint.species;
-        let species = all.iter().find(|species| species.layout.has_genes).or(all.first());
+        let sources = simulation.view().sources.clone();
+        let all = &model.species;
+        let species = all.iter().find(|species| species.has_genes()).or(all.first());
         Self {
             source: opened.source,
             state: EditorState::new(
-                Documents::new(&model.files),
+                Documents::new(&sources.files),
                 species.map(|species| species.name.clone()).unwrap_or_default(),
             ),
             undo: UndoStack::default(),
@@ -60,7 +61,7 @@ impl Project {
             printed: opened.printed,
             sent_query: ViewQuery::default(),
             sent_draft: None,
-            seen_model: model,
+            seen_sources: sources,
             seen_run: 0,
             needs_reload: false,
             after_moving: None,

@@ -13,18 +13,18 @@ impl Project {
     /// Takes the simulation's latest view, and queues what its notifications call for.
     pub fn begin_frame(&mut self, actions: &mut Vec<Action>) {
         let notifications = self.simulation.refresh();
-        let model = self.view().model.clone();
+        let sources = self.view().sources.clone();
         let run = self.view().run;
-        if !Arc::ptr_eq(&model, &self.seen_model) {
+        if !Arc::ptr_eq(&sources, &self.seen_sources) {
             let before = self.state.documents.scenario().text.clone();
-            self.state.documents.follow(&model.files);
+            self.state.documents.follow(&sources.files);
             self.undo.rebase(&before, &self.state.documents.scenario().text);
         }
         if run != self.seen_run {
             self.undo.forget_world();
             self.state.select(Vec::new());
         }
-        self.seen_model = model;
+        self.seen_sources = sources;
         self.seen_run = run;
 
         actions.extend(

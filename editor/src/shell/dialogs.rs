@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use eframe::egui::{Context, DragValue, Key, Label, TextEdit, Ui};
 use faunarium::Error;
+use faunarium::model::Species;
 
 use super::failure::Failure;
 use super::path_actions::{suggest_path, use_path};
@@ -142,9 +143,8 @@ fn ask_for_name(ui: &mut Ui, name: &mut String, project: &Project, actions: &mut
         field.request_focus();
     }
     let name = name.trim().replace(' ', "_");
-    let objection = if project.view().model.blueprint.catalog.kinds.contains_key(&name) && !name.is_empty()
-        || name == "tick"
-    {
+    let has_name = |species: &Species| species.name == name || species.tags.contains(&name);
+    let objection = if project.view().model.species.iter().any(has_name) || name == "tick" {
         Some("The scenario uses that name already.")
     } else {
         (!name.chars().all(|letter| letter.is_alphanumeric() || letter == '_'))

@@ -68,7 +68,7 @@ fn file_items(project: Option<&Project>) -> Vec<Vec<Item>> {
             item(
                 "New model…",
                 shortcuts::NEW,
-                Some(ask(PathPurpose::NewModel(faunarium::internal::Template::Example))),
+                Some(ask(PathPurpose::NewModel(faunarium::project::Template::Example))),
             ),
             item("Open…", shortcuts::OPEN, Some(ask(PathPurpose::Open))),
             item(

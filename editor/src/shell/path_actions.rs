@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use faunarium::internal::{AtomicFile, new_model};
+use faunarium::project::{check_genome, create, write_file};
 
 use crate::context::{Action, Departure, Export, PathKind, PathPurpose, Request, StoredGenome};
 use crate::project::Project;
@@ -53,11 +53,11 @@ pub fn use_path(
     Ok(match (purpose, project) {
         (PathPurpose::Open, _) => Some(Action::Leave(Departure::Open(path))),
         (PathPurpose::NewModel(template), _) => {
-            Some(Action::Leave(Departure::Open(new_model(&path, template).map_err(message)?)))
+            Some(Action::Leave(Departure::Open(create(&path, template).map_err(message)?)))
         }
         (PathPurpose::Export(what), _) => Some(Action::Request(Request::Export(what, path))),
         (PathPurpose::Write { contents, .. }, _) => {
-            AtomicFile::new(&path).and_then(|file| file.write(&contents)).map_err(message)?;
+            write_file(&path, &contents).map_err(message)?;
             Some(Action::Note(format!("Wrote {}", path.display())))
         }
         (PathPurpose::OwnCopy, Some(_)) if path.join("scenario.yaml").exists() => {
@@ -70,12 +70,10 @@ pub fn use_path(
         (PathPurpose::LoadGenome, Some(project)) => {
             let text =
                 read_text(&path).ok_or(format!("There is no file `{}` that can be read.", path.display()))?;
-            let source = faunarium::internal::Source { name: path.display().to_string(), text: text.clone() };
-            let species = faunarium::internal::Genome::read(source, &Default::default())
-                .and_then(|genome| genome.species())
-                .map_err(|error| error.to_string())?;
+            let source = faunarium::Source { name: path.display().to_string(), text: text.clone() };
+            let species = check_genome(source).map_err(|error| error.to_string())?;
             if let Some(species) =
-                species.filter(|species| project.view().model.blueprint.species_named(species).is_some())
+                species.filter(|species| project.view().model.species_named(species).is_some())
             {
                 project.state.species = species;
             }

@@ -3,7 +3,7 @@
 use eframe::egui::{
     Align, DragValue, Key, KeyboardShortcut, Layout, Modifiers, RichText, Slider, Ui, WidgetInfo, vec2,
 };
-use faunarium::internal::words;
+use faunarium::text;
 
 use super::timeline::Timeline;
 use crate::context::{Action, Departure, PanelContext, Request, Speed};
@@ -42,7 +42,7 @@ impl PlaybackBar {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 readout(ui, "Seed", 40.0, |ui| drop(ui.strong(view.seed.to_string())));
                 readout(ui, "Pause at", 62.0, |ui| self.show_pause_at(ui, context));
-                readout(ui, "Tick", 56.0, |ui| drop(ui.strong(words::grouped(view.tick))));
+                readout(ui, "Tick", 56.0, |ui| drop(ui.strong(text::grouped(view.tick))));
                 show_branches(ui, context);
                 ui.add_space(8.0);
                 self.timeline.show(ui, context);
@@ -128,7 +128,7 @@ impl PlaybackBar {
 }
 
 fn rate(ticks_per_second: f64) -> String {
-    words::rounded(if ticks_per_second < 9.5 {
+    text::rounded(if ticks_per_second < 9.5 {
         (ticks_per_second * 10.0).round() / 10.0
     } else {
         ticks_per_second.round()
@@ -142,9 +142,7 @@ fn show_branches(ui: &mut Ui, context: &mut PanelContext<'_>) {
     let menu = ui.menu_button(format!("Futures ({})", context.view.branches.len()), |ui| {
         eframe::egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
             for (index, &last) in context.view.branches.iter().enumerate().rev() {
-                if ui
-                    .button(format!("Go to future {}, at tick {}", index + 1, words::grouped(last)))
-                    .clicked()
+                if ui.button(format!("Go to future {}, at tick {}", index + 1, text::grouped(last))).clicked()
                 {
                     context.request(Request::SwitchBranch(index));
                 }

@@ -1,9 +1,9 @@
 //! The strip to scrub back through, with a mark for each reload and edit.
 
 use eframe::egui::{Align2, Rect, Response, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2};
-use faunarium::internal::{ChangeKind, words};
+use faunarium::text;
 
-use crate::context::{PanelContext, Request};
+use crate::context::{MarkKind, PanelContext, Request};
 use crate::theme;
 
 const HANDLE: f32 = 6.0;
@@ -64,7 +64,7 @@ impl Timeline {
     }
 }
 
-fn paint(ui: &Ui, track: Track, now: u64, marks: &[(u64, ChangeKind)]) {
+fn paint(ui: &Ui, track: Track, now: u64, marks: &[(u64, MarkKind)]) {
     let palette = theme::of(ui);
     let painter = ui.painter();
     let left = track.rect.left();
@@ -74,36 +74,36 @@ fn paint(ui: &Ui, track: Track, now: u64, marks: &[(u64, ChangeKind)]) {
     painter.rect_filled(rail(track.rect.right()), 2.0, palette.hovered);
     painter.rect_filled(rail(track.x_of(now)), 2.0, ui.visuals().selection.bg_fill);
 
-    let mut previous = (f32::NEG_INFINITY, ChangeKind::Edit);
+    let mut previous = (f32::NEG_INFINITY, MarkKind::Edit);
     for (x, kind) in marks.iter().map(|&(tick, kind)| (track.x_of(tick), kind)) {
         if x - previous.0 > 2.0 || kind != previous.1 {
             previous = (x, kind);
             painter.add(match kind {
-                ChangeKind::Reload => Shape::convex_polygon(
+                MarkKind::Reload => Shape::convex_polygon(
                     vec![pos2(x - 4.0, y - 13.0), pos2(x + 4.0, y - 13.0), pos2(x, y - 5.0)],
                     palette.accent,
                     Stroke::NONE,
                 ),
-                ChangeKind::Edit => Shape::circle_filled(pos2(x, y + 7.5), 2.2, palette.warning),
+                MarkKind::Edit => Shape::circle_filled(pos2(x, y + 7.5), 2.2, palette.warning),
             });
         }
     }
     painter.circle_filled(pos2(track.x_of(now), y), HANDLE, palette.accent);
 
     let has_room_for_title =
-        marks.iter().all(|&(tick, kind)| kind == ChangeKind::Edit || track.x_of(tick) > left + 56.0);
+        marks.iter().all(|&(tick, kind)| kind == MarkKind::Edit || track.x_of(tick) > left + 56.0);
     if has_room_for_title {
         let font = TextStyle::Small.resolve(ui.style());
         painter.text(track.rect.left_top(), Align2::LEFT_TOP, "Timeline", font, palette.weak);
     }
 }
 
-fn tooltip(track: Track, x: f32, marks: &[(u64, ChangeKind)]) -> String {
+fn tooltip(track: Track, x: f32, marks: &[(u64, MarkKind)]) -> String {
     let pointed = track.tick_at(x);
     let near = marks.iter().filter(|&&(tick, _)| (track.x_of(tick) - x).abs() < 5.0);
     match near.min_by_key(|(tick, _)| tick.abs_diff(pointed)) {
-        Some(&(tick, ChangeKind::Reload)) => format!("Reloaded at tick {}", words::grouped(tick)),
-        Some(&(tick, ChangeKind::Edit)) => format!("Edited at tick {}", words::grouped(tick)),
-        None => format!("Go to tick {}", words::grouped(pointed)),
+        Some(&(tick, MarkKind::Reload)) => format!("Reloaded at tick {}", text::grouped(tick)),
+        Some(&(tick, MarkKind::Edit)) => format!("Edited at tick {}", text::grouped(tick)),
+        None => format!("Go to tick {}", text::grouped(pointed)),
     }
 }

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use faunarium::internal::Mark;
-use faunarium::{Command, Error, Session};
+use faunarium::{Change, Command, Error, Session, Value};
 use serde_json::Value as Json;
 
 use crate::context::Start;
@@ -12,13 +11,31 @@ use crate::context::Start;
 type PlacedAgent = (String, Json);
 
 fn placed_agent(session: &Session, id: u64) -> Option<PlacedAgent> {
-    Some((session.agent(id)?.species().to_owned(), session.as_start(id)?))
+    session.agent(id).map(|agent| (agent.species().to_owned(), agent.as_start()))
+}
+
+/// A layer's cells as a scenario's `values`.
+fn layer_rows(cells: &[f64], columns: usize) -> Json {
+    let row =
+        |cells: &[f64]| cells.iter().map(|&cell| Value::Number(shortened(cell)).json()).collect::<Json>();
+    cells.chunks(columns).map(row).collect()
+}
+
+/// No data becomes 0, and digits beyond the sixth would only swell the file.
+fn shortened(value: f64) -> f64 {
+    if value.is_nan() {
+        0.0
+    } else if value.fract() == 0.0 {
+        value
+    } else {
+        format!("{value:.5e}").parse().unwrap_or(value)
+    }
 }
 
 #[derive(Default)]
 pub struct Edit {
-    /// Its first change. None while it is undone.
-    pub mark: Option<Mark>,
+    /// None while it is undone.
+    pub first_change: Option<Change>,
     /// Each command that worked, with its tick.
     pub commands: Vec<(u64, Command)>,
     /// Each agent that it placed, or that had been placed and it changed, as that then stood.
@@ -46,13 +63,13 @@ impl EditLog {
     /// Enters a command that the session has just recorded.
     pub fn note(&mut self, session: &Session, id: u64, command: Command) -> &mut Edit {
         let edit = self.0.entry(id).or_default();
-        edit.mark = edit.mark.take().or_else(|| session.last_change());
+        edit.first_change = edit.first_change.take().or_else(|| session.last_change());
         edit.commands.push((session.tick(), command));
         edit
     }
 
     fn standing(&self) -> impl Iterator<Item = &Edit> {
-        self.0.values().filter(|edit| edit.mark.is_some())
+        self.0.values().filter(|edit| edit.first_change.is_some())
     }
 
     /// The whole world, or the agents that were placed and the layers that were painted.
@@ -65,20 +82,34 @@ impl EditLog {
             let mut commands = self.standing().flat_map(|edit| &edit.commands);
             commands.any(|(_, command)| matches!(command, Command::Paint { layer, .. } if layer == name))
         };
-        let blueprint = session.blueprint();
+        let model = session.model();
         let mut agents: Vec<(String, Vec<_>)> =
-            blueprint.species.iter().map(|species| (species.name.clone(), Vec::new())).collect();
+            model.species.iter().map(|species| (species.name.clone(), Vec::new())).collect();
         for (name, entry) in placed.into_values().flatten() {
-            if let Some(species) = blueprint.species_named(&name) {
+            if let Some(species) = model.species_named(&name) {
                 agents[species].1.push(entry.clone());
             }
         }
-        let layers =
-            blueprint.layers.iter().enumerate().filter(|(_, layer)| whole || is_painted(&layer.name));
-        Start {
-            whole,
-            agents,
-            layers: layers.map(|(index, layer)| (layer.name.clone(), session.layer_rows(index))).collect(),
-        }
+        let state = session.state();
+        let kept = model.layers.iter().map(|layer| &layer.name).filter(|name| whole || is_painted(name));
+        let layers = kept
+            .filter_map(|name| {
+                Some((name.clone(), layer_rows(&state.layer(name).ok()?, model.space.columns)))
+            })
+            .collect();
+        Start { whole, agents, layers }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_layer_is_written_in_rows_to_six_digits() {
+        let cells = [1.0, 2.0 / 3.0, f64::NAN, 12_345_678.0];
+        assert_eq!(layer_rows(&cells, 2), json!([[1, 0.666667], [0, 12_345_678]]));
     }
 }

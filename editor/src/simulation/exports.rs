@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use faunarium::Session;
-use faunarium::internal::{Animation, AtomicFile, Framing, Raster, Rasteriser, words};
+use faunarium::project::write_file;
+use faunarium::render::{Animation, Frame, Framing, Rasteriser, Scene};
+use faunarium::{Session, text};
 
 use super::history::History;
 
@@ -14,7 +15,7 @@ const FRAMES_PER_SECOND: f64 = 20.0;
 pub type Outcome<T = ()> = Result<T, String>;
 
 pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
-    AtomicFile::new(path).and_then(|file| file.write(bytes)).map_err(|error| error.message().to_owned())
+    write_file(path, bytes).map_err(|error| error.message().to_owned())
 }
 
 fn table(rows: impl Iterator<Item = Vec<String>>) -> Outcome<Vec<u8>> {
@@ -24,10 +25,10 @@ fn table(rows: impl Iterator<Item = Vec<String>>) -> Outcome<Vec<u8>> {
 }
 
 pub fn metrics(history: &History) -> Outcome<Vec<u8>> {
-    let names = history.columns().iter().map(|name| words::as_text(name).into_owned());
+    let names = history.columns().iter().map(|name| text::as_text(name).into_owned());
     let row = |(tick, values): (u64, &[f64])| {
         let cell = |column| {
-            values.get(column).filter(|value: &&f64| !value.is_nan()).map(|&value| words::number(value))
+            values.get(column).filter(|value: &&f64| !value.is_nan()).map(|&value| text::number(value))
         };
         [tick.to_string()]
             .into_iter()
@@ -38,8 +39,8 @@ pub fn metrics(history: &History) -> Outcome<Vec<u8>> {
 }
 
 pub fn log(session: &Session) -> Outcome<Vec<u8>> {
-    let rows = session.journal().entries.iter().map(|entry| entry.cells().into());
-    table([faunarium::internal::LogEntry::COLUMNS.map(String::from).into()].into_iter().chain(rows))
+    let rows = session.state().log().since(0).map(|entry| entry.cells().into());
+    table([faunarium::state::LogEntry::COLUMNS.map(String::from).into()].into_iter().chain(rows))
 }
 
 /// What `faunarium render` would draw.
@@ -48,9 +49,9 @@ pub fn picture(
     rasteriser: &mut Rasteriser,
     framing: Framing,
     color_by: Option<&str>,
-) -> Outcome<Raster> {
-    let (mut scene, _) = session.scene();
-    color_by.and_then(|field| session.color_by(&mut scene, field).ok());
+) -> Outcome<Frame> {
+    let mut scene = Scene::of(session);
+    color_by.and_then(|field| scene.color_by(session, field).ok());
     rasteriser.draw(&scene, framing).map_err(|error| error.message().to_owned())
 }
 

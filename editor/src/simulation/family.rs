@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use faunarium::internal::{Life, Lineage};
+use faunarium::state::{Life, Lineage};
 
 use crate::context::{FamilyTree, Lane};
 

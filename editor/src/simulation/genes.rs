@@ -1,52 +1,70 @@
 //! How each gene is spread among the living.
 
-use faunarium::Session;
-use faunarium::internal::{Field, FieldType, Value};
+use faunarium::model::{Field, FieldType, Model};
+use faunarium::render::axis_step;
+use faunarium::state::{Column, State};
+use faunarium::{Value, text};
 
 use crate::context::{Bar, GeneSummary};
 
 const MAX_BARS: usize = 24;
 
-/// `SPECIES.GENE`, with the numbers of both, for each gene that has a mean.
-pub fn averaged(session: &Session) -> Vec<(String, usize, usize)> {
-    let mut all = Vec::new();
-    for (id, species) in session.blueprint().species.iter().enumerate() {
-        let has_mean = |field: &Field| {
-            field.gene.is_some() && matches!(field.kind, FieldType::Number | FieldType::Boolean)
-        };
-        let genes = species.layout.fields.iter().enumerate().filter(|(_, field)| has_mean(field));
-        all.extend(genes.map(|(index, field)| (format!("{}.{}", species.name, field.name), id, index)));
+/// A gene that has a mean.
+pub struct AveragedGene {
+    /// `SPECIES.GENE`
+    pub series_name: String,
+    pub species: String,
+    gene: String,
+}
+
+impl AveragedGene {
+    pub fn all(model: &Model) -> Vec<Self> {
+        let mut all = Vec::new();
+        for species in &model.species {
+            for gene in
+                species.genes().filter(|gene| matches!(gene.kind, FieldType::Number | FieldType::Boolean))
+            {
+                all.push(Self {
+                    series_name: format!("{}.{}", species.name, gene.name),
+                    species: species.name.clone(),
+                    gene: gene.name.clone(),
+                });
+            }
+        }
+        all
     }
-    all
-}
 
-pub fn mean(session: &Session, species: usize, field: usize) -> Option<f64> {
-    let numbers = session.values_of(species, field).filter_map(|value| value.quantity());
-    let (sum, count) = numbers.fold((0.0, 0_u32), |(sum, count), number| (sum + number, count + 1));
-    (count > 0).then(|| sum / f64::from(count))
-}
-
-pub fn summaries(session: &Session, species: &str) -> Vec<GeneSummary> {
-    let Some(id) = session.blueprint().species_named(species) else { return Vec::new() };
-    let summary = |(index, field): (usize, &Field)| {
-        let gene = field.gene.as_ref()?;
-        let values = session.values_of(id, index);
-        let bars = match gene.length {
-            Some(length) => item_means(values, length),
-            None if field.kind == FieldType::Number && gene.choices.is_empty() => histogram(
-                &values
-                    .filter_map(|value| value.number())
-                    .filter(|number| number.is_finite())
-                    .collect::<Vec<_>>(),
-            ),
-            None => tally(values, &gene.choices),
+    /// None with nobody alive.
+    pub fn mean(&self, state: State<'_>) -> Option<f64> {
+        let (sum, count) = match state.column(&self.species, &self.gene).ok()? {
+            Column::Number(numbers) => (numbers.iter().sum(), numbers.len()),
+            Column::Boolean(truths) => (truths.iter().filter(|&&truth| truth).count() as f64, truths.len()),
+            _ => return None,
         };
-        Some(GeneSummary { name: field.name.clone(), bars, is_list: gene.length.is_some() })
-    };
-    session.blueprint().species[id].layout.fields.iter().enumerate().filter_map(summary).collect()
+        (count > 0).then(|| sum / count as f64)
+    }
 }
 
-fn item_means(lists: impl Iterator<Item = Value>, length: usize) -> Vec<Bar> {
+pub fn summaries(model: &Model, state: State<'_>, species: &str) -> Vec<GeneSummary> {
+    let Some(id) = model.species_named(species) else { return Vec::new() };
+    let genes = model.species[id].genes();
+    genes.filter_map(|gene| Some(summary(gene, state.column(species, &gene.name).ok()?))).collect()
+}
+
+fn summary(gene: &Field, column: Column) -> GeneSummary {
+    let domain = &gene.domain;
+    let bars = match (domain.length, column) {
+        (Some(length), column) => item_means(column.into_values(), length),
+        (None, Column::Number(mut numbers)) if domain.choices.is_empty() => {
+            numbers.retain(|number| number.is_finite());
+            histogram(&numbers)
+        }
+        (None, column) => value_counts(column.into_values(), &domain.choices),
+    };
+    GeneSummary { name: gene.name.clone(), bars, is_list: domain.length.is_some() }
+}
+
+fn item_means(lists: Vec<Value>, length: usize) -> Vec<Bar> {
     let mut sums = vec![0.0; length.min(200)];
     let mut count = 0.0_f64;
     for list in lists {
@@ -63,7 +81,7 @@ fn item_means(lists: impl Iterator<Item = Value>, length: usize) -> Vec<Bar> {
         .collect()
 }
 
-fn tally(values: impl Iterator<Item = Value>, choices: &[Value]) -> Vec<Bar> {
+fn value_counts(values: Vec<Value>, choices: &[Value]) -> Vec<Bar> {
     let mut counts: Vec<(Value, f64)> = choices.iter().map(|choice| (choice.clone(), 0.0)).collect();
     for value in values {
         match counts.iter().position(|(known, _)| *known == value) {
@@ -82,17 +100,9 @@ fn histogram(numbers: &[f64]) -> Vec<Bar> {
         return Vec::new();
     };
     let are_whole = numbers.iter().all(|number| number.fract() == 0.0);
-    let least = ((high - low) / (MAX_BARS - 4) as f64).max(if are_whole {
-        1.0
-    } else {
-        high.abs().max(1e-9) / 1000.0
-    });
-    let power = 10_f64.powf(least.log10().floor());
-    let width = [1.0, 2.0, 5.0]
-        .map(|factor| factor * power)
-        .into_iter()
-        .find(|&width| width >= least)
-        .unwrap_or(10.0 * power);
+    let narrowest = if are_whole { 1.0 } else { high.abs().max(1e-9) / 1000.0 };
+    let width = axis_step(((high - low) / (MAX_BARS - 4) as f64).max(narrowest));
+
     let bin = |number: f64| (number / width + 1e-9).floor();
     // An empty bar at each side shows a lone value for what it is.
     let first = bin(low) - 1.0;
@@ -101,7 +111,7 @@ fn histogram(numbers: &[f64]) -> Vec<Bar> {
     for &number in numbers.iter() {
         heights[((bin(number) - first) as usize).min(last)] += 1.0;
     }
-    let label = |index: i32| faunarium::internal::words::rounded((first + f64::from(index)) * width);
+    let label = |index: i32| text::rounded((first + f64::from(index)) * width);
     (0..).zip(heights).map(|(index, height)| Bar { label: label(index), height }).collect()
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use faunarium::{Error, Session};
 
+use super::genes::AveragedGene;
 use crate::context::Series;
 
 /// Beyond this many rows, every other one goes.
@@ -37,12 +38,10 @@ impl History {
         &mut self,
         session: &mut Session,
         names: &[String],
-        averaged: &[(String, usize, usize)],
+        averaged: &[AveragedGene],
     ) -> Result<(), Error> {
         let values = session.metrics()?;
-        let means = averaged
-            .iter()
-            .map(|(name, species, field)| (name.as_str(), super::genes::mean(session, *species, *field)));
+        let means = averaged.iter().map(|gene| (gene.series_name.as_str(), gene.mean(session.state())));
         self.record(session.tick(), names.iter().map(String::as_str).zip(values).chain(means));
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use faunarium::internal::{Life, Lineage};
+use faunarium::state::{Life, Lineage};
 use faunarium::{Agent, Session};
 
 use crate::context::{AgentDetails, Inspection, Kinship, Relative, ViewQuery};
@@ -35,16 +35,23 @@ pub fn inspect(session: &Session, query: &ViewQuery, trails: &Trails) -> Inspect
     let agent = query.selection.iter().find_map(|&id| details(session, &session.agent(id)?));
     let subject = agent.as_ref().map(|agent| agent.id).or(query.selection.first().copied());
     Inspection {
-        kinship: subject.zip(session.lineage()).and_then(|(id, lineage)| kinship(lineage, id)),
+        kinship: subject.zip(session.state().lineage()).and_then(|(id, lineage)| kinship(lineage, id)),
         agent,
-        cell_values: query.cell.map(|cell| session.cell_values(cell)).unwrap_or_default(),
+        cell_values: query.cell.map(|cell| cell_values(session, cell)).unwrap_or_default(),
         trails: trails.0.values().map(|trail| trail.iter().map(|&(_, place)| place).collect()).collect(),
     }
 }
 
+/// Each layer's value in a cell.
+fn cell_values(session: &Session, cell: usize) -> Vec<f64> {
+    let value = |name: &str| session.state().layer(name).ok()?.get(cell).copied();
+    session.model().layers.iter().filter_map(|layer| value(&layer.name)).collect()
+}
+
 fn details(session: &Session, agent: &Agent<'_>) -> Option<AgentDetails> {
-    let species = session.blueprint().species_named(agent.species())?;
-    let fields = &session.blueprint().species[species].layout.fields;
+    let model = session.model();
+    let species = model.species_named(agent.species())?;
+    let fields = &model.species[species].fields;
     Some(AgentDetails {
         id: agent.id(),
         species,

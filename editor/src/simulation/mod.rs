@@ -15,10 +15,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 
 use faunarium::{Options, Session};
+use runner::{Message, Runner};
 
 use crate::context::{Notification, Request, View};
 use crate::threads;
-use runner::{Message, Runner};
 
 /// The window's end of the simulation thread, which ends when this is dropped.
 pub struct Simulation {

@@ -49,7 +49,7 @@ impl Pace {
 
 #[cfg(test)]
 mod tests {
-    use faunarium::internal::SpaceKind;
+    use faunarium::model::SpaceKind;
 
     use super::*;
 

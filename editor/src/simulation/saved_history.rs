@@ -5,7 +5,7 @@ use std::sync::Weak;
 
 use faunarium::{Options, Session};
 
-use super::genes;
+use super::genes::AveragedGene;
 use super::history::History;
 
 /// Gives up once nobody holds `is_wanted`, or if the run cannot be repeated.
@@ -16,9 +16,9 @@ pub fn recompute(save: &Path, options: Options, is_wanted: &Weak<()>) -> Option<
     session.rewind(0).ok()?;
     while session.tick() < end {
         is_wanted.upgrade()?;
-        let names = session.metric_names();
-        let averaged = genes::averaged(&session);
-        history.measure(&mut session, &names, &averaged).and_then(|()| session.step()).ok()?;
+        let model = session.model();
+        let averaged = AveragedGene::all(&model);
+        history.measure(&mut session, &model.metrics, &averaged).and_then(|()| session.step()).ok()?;
     }
     Some(history)
 }

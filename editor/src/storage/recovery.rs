@@ -5,6 +5,8 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use rand::RngExt;
+use rand::rngs::SmallRng;
 use serde::{Deserialize, Serialize};
 
 use super::folders::Folders;
@@ -38,7 +40,7 @@ pub struct Recovery {
 impl Recovery {
     /// Nothing is written until there is work to keep.
     pub fn new(folders: &Folders) -> Self {
-        let name = format!("{}-{}", std::process::id(), faunarium::internal::fresh_seed());
+        let name = format!("{}-{}", std::process::id(), rand::make_rng::<SmallRng>().random::<u32>());
         Self { folder: folders.state.join("recovery").join(name), lock: None, work: UnsavedWork::default() }
     }
 

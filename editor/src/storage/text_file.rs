@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use faunarium::internal::{AtomicFile, Source};
+use faunarium::Source;
+use faunarium::project::write_file;
 
 /// None if it cannot be read.
 pub fn read_text(path: &Path) -> Option<String> {
@@ -15,5 +16,5 @@ pub fn write_text(path: &Path, text: &str) -> Result<(), String> {
         return Err(format!("`{}` is read-only. Save a copy of the model instead.", path.display()));
     }
     let _ = std::fs::create_dir_all(path.parent().unwrap_or(path));
-    AtomicFile::new(path).and_then(|file| file.write(&bytes)).map_err(|error| error.message().to_owned())
+    write_file(path, &bytes).map_err(|error| error.message().to_owned())
 }

@@ -1,7 +1,8 @@
 //! The world's edge: a solid line is a wall, a dashed one wraps, and an open world has none.
 
 use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke};
-use faunarium::internal::{Edges, Scene, SpaceKind};
+use faunarium::model::{Edges, SpaceKind};
+use faunarium::render::Scene;
 
 use crate::context::Viewport;
 

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use eframe::egui::Painter;
 use eframe::wgpu;
-use faunarium::internal::SpaceKind;
+use faunarium::model::SpaceKind;
 
 use super::quads::{self, Quads, Uniforms};
 use crate::context::Viewport;

@@ -2,7 +2,7 @@
 
 use eframe::egui::emath::Rot2;
 use eframe::egui::{Color32, Mesh, Painter, Pos2, Rect, Vec2, pos2};
-use faunarium::internal::Turn;
+use faunarium::model::Turn;
 
 use super::atlas;
 use crate::context::Viewport;

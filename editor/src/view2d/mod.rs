@@ -10,11 +10,11 @@ mod sprites;
 use std::sync::Arc;
 
 use eframe::egui::Painter;
+use ground::Ground;
+use sprites::SpriteBatch;
 
 use crate::context::Viewport;
 use crate::gpu::{Gpu, RenderFrame, TextureCache};
-use ground::Ground;
-use sprites::SpriteBatch;
 
 pub struct View2d {
     ground: Ground,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
-use faunarium::internal::{Motion, SHAPES};
+use faunarium::model::{Motion, SHAPES};
 use glam::Vec3;
 
 use super::meshes::{MeshInstance, MeshKey, motion_of};
@@ -23,8 +23,8 @@ impl VisibleAgents {
         let frustum = camera.frustum();
         let seconds = frame.seconds(params.progress);
         self.0.retain(|_, instances| !std::mem::take(instances).is_empty());
-        for (id, species) in frame.blueprint.species.iter().enumerate() {
-            let mesh = species.look.model.as_ref().and_then(|model| model.mesh.as_ref());
+        for (id, species) in frame.model.species.iter().enumerate() {
+            let mesh = species.look.mesh.as_ref();
             let range = frame.range_of(id);
             for (sprite, pose) in
                 frame.scene.sprites[range.clone()].iter().zip(frame.poses.get(range).unwrap_or_default())
@@ -37,7 +37,7 @@ impl VisibleAgents {
                 }
                 let shape = Some(usize::from(sprite.figure))
                     .filter(|&shape| shape < SHAPES.len())
-                    .unwrap_or(species.look.shape.0);
+                    .unwrap_or(species.look.shape);
                 let motion = species.look.motion.unwrap_or(if mesh.is_some() {
                     Motion::None
                 } else {
@@ -91,7 +91,7 @@ impl Animation {
                 Self { attitude: [yaw, 0.4 + 0.3 * pitch, 0.3 * bank], phase: cycle(5.0), effort: 1.0 }
             }
             Motion::Swim => Self { attitude: [yaw, pitch, 0.0], phase: cycle(2.0), effort: 1.0 },
-            Motion::None => Self { attitude: [yaw, 0.0, 0.0], phase: 0.0, effort: 0.0 },
+            _ => Self { attitude: [yaw, 0.0, 0.0], phase: 0.0, effort: 0.0 },
         }
     }
 }

@@ -1,10 +1,9 @@
 //! The chase, orbit and free cameras.
 
-use faunarium::internal::CameraKind;
+use faunarium::model::{CameraKind, Model};
 use glam::{DVec3, Vec2, Vec3};
 
 use super::camera::{PerspectiveCamera, direction};
-use crate::context::ModelView;
 use crate::gpu::{RenderFrame, wrap_angle};
 
 const STEEPEST: f32 = 1.55;
@@ -29,19 +28,15 @@ pub struct CameraController {
 }
 
 impl CameraController {
-    pub fn new(kind: CameraKind, model: &ModelView) -> Self {
-        let size = model.blueprint.geometry.size;
-        let is_outdoors = model.blueprint.landscape.is_some();
+    pub fn new(kind: CameraKind, model: &Model) -> Self {
+        let size = DVec3::from(model.space.size);
+        let is_outdoors = model.landscape.is_some();
         // The scenario's distance suits its own camera: one for a whole flock would lose a single bird.
         let is_chase = kind == CameraKind::Chase;
         let preferred =
             model.window.distance.filter(|_| is_chase == (model.window.camera == CameraKind::Chase));
-        let largest = model
-            .blueprint
-            .species
-            .iter()
-            .map(|species| species.look.size.unwrap_or(1.0))
-            .fold(0.1, f64::max);
+        let largest =
+            model.species.iter().map(|species| species.look.size.unwrap_or(1.0)).fold(0.1, f64::max);
         let distance = preferred.unwrap_or(if is_chase { 8.0 * largest } else { 1.15 * size.length() });
         let (yaw, pitch) = match kind {
             CameraKind::Chase => (0.0, -0.2),
@@ -61,7 +56,7 @@ impl CameraController {
     }
 
     /// The view stays where it is, unless it is to chase.
-    pub fn switch_to(&mut self, kind: CameraKind, model: &ModelView) {
+    pub fn switch_to(&mut self, kind: CameraKind, model: &Model) {
         if kind == CameraKind::Chase {
             *self = Self { target: self.target, ..Self::new(kind, model) };
         } else {
@@ -107,7 +102,7 @@ impl CameraController {
         &mut self,
         frame: &RenderFrame,
         progress: f32,
-        model: &ModelView,
+        model: &Model,
         chosen: Option<usize>,
         seconds: f32,
     ) {
@@ -138,7 +133,7 @@ impl CameraController {
         let lift = frame
             .scene
             .landscape
-            .map_or(0.0, |landscape| (landscape.ground(eye.truncate()) + HEADROOM - eye.z).max(0.0));
+            .map_or(0.0, |landscape| (landscape.ground(eye.truncate().into()) + HEADROOM - eye.z).max(0.0));
         eye.z += lift;
         if self.kind == CameraKind::Free {
             self.target.z += lift;

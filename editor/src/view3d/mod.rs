@@ -11,16 +11,16 @@ mod params;
 mod renderer;
 mod scenery;
 
-use eframe::egui::TextureId;
-use faunarium::internal::Raster;
-
-use crate::gpu::{Gpu, Quality};
 use agents::VisibleAgents;
 pub use camera::PerspectiveCamera;
 pub use controller::CameraController;
+use eframe::egui::TextureId;
+use faunarium::render::Frame;
 pub use params::DrawParams;
 use renderer::Renderer;
 use scenery::Scenery;
+
+use crate::gpu::{Gpu, Quality};
 
 pub struct View3d {
     scenery: Option<Scenery>,
@@ -54,7 +54,7 @@ impl View3d {
     }
 
     /// The last picture. This waits for the GPU.
-    pub fn read_back(&self) -> Option<Raster> {
+    pub fn read_back(&self) -> Option<Frame> {
         self.renderer.read_back()
     }
 }

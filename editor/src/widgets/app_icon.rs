@@ -1,7 +1,8 @@
 //! The program's icon.
 
 use eframe::egui::ColorImage;
-use faunarium::internal::{Picture, Source};
+use faunarium::Source;
+use faunarium::model::Picture;
 
 pub fn app_icon(side: usize) -> ColorImage {
     let source = Source { name: "icon".into(), text: include_str!("../../../assets/icon.svg").into() };

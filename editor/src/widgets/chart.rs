@@ -2,7 +2,8 @@
 
 use eframe::egui::{Color32, FontId, Rect, Role, Sense, TextStyle, Ui, WidgetInfo, vec2};
 use egui_plot::{AxisHints, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, Points, VLine};
-use faunarium::internal::words;
+use faunarium::render::axis_step;
+use faunarium::text;
 
 use crate::context::Series;
 use crate::theme;
@@ -84,7 +85,7 @@ impl Chart<'_> {
 }
 
 pub fn axis_hints(ui: &Ui, hints: AxisHints<'static>) -> AxisHints<'static> {
-    let hints = hints.formatter(|mark, _| words::rounded(mark.value)).label_spacing(0.0..=1.0);
+    let hints = hints.formatter(|mark, _| text::rounded(mark.value)).label_spacing(0.0..=1.0);
     hints.tick_label_font(FontId::proportional(11.0)).tick_label_color(theme::of(ui).weak)
 }
 
@@ -142,8 +143,8 @@ pub fn show_legend(
 
 fn describe_point(hover: &HoverPosition<'_>, is_over_time: bool) -> Option<String> {
     let HoverPosition::NearDataPoint { plot_name, position, .. } = hover else { return None };
-    let x = words::rounded(position.x);
-    let y = words::rounded(position.y);
+    let x = text::rounded(position.x);
+    let y = text::rounded(position.y);
     Some(if is_over_time { format!("{plot_name}: {y}\nat tick {x}") } else { format!("{x} across, {y} up") })
 }
 
@@ -155,10 +156,10 @@ fn unbroken(points: &[[f64; 2]]) -> impl Iterator<Item = Vec<[f64; 2]>> {
 /// At most about `most` marks, at multiples of 1, 2 or 5 times a power of ten.
 fn round_marks(input: &GridInput, most: f64) -> Vec<GridMark> {
     let (low, high) = input.bounds;
-    let least_step = (high - low) / (most + 1.0);
-    let power = 10f64.powf(least_step.log10().floor());
-    let steps = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * power);
-    let Some(step_size) = steps.into_iter().find(|&step| step >= least_step) else { return Vec::new() };
+    let step_size = axis_step((high - low) / (most + 1.0));
+    if step_size.is_nan() {
+        return Vec::new();
+    }
     let indices = (low / step_size).ceil() as i64..=(high / step_size).floor() as i64;
     indices.take(20).map(|index| GridMark { value: index as f64 * step_size, step_size }).collect()
 }

@@ -18,7 +18,7 @@ pub fn color_scale(ui: &mut Ui, colors: &[Color32], low: f64, high: f64) {
             }
         }
         ui.painter().add(mesh);
-        let end = |value| RichText::new(faunarium::internal::words::rounded(value)).small().weak();
+        let end = |value| RichText::new(faunarium::text::rounded(value)).small().weak();
         Sides::new().height(14.0).show(ui, |ui| ui.label(end(low)), |ui| ui.label(end(high)));
     });
 }

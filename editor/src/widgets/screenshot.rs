@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver};
 
 use eframe::egui::{ColorImage, Rect, Ui};
-use faunarium::internal::Raster;
+use faunarium::render::Frame;
 
 /// Frames in which the menu that asked for it fades.
 const DELAY: u8 = 12;
@@ -40,7 +40,7 @@ impl Screenshot {
             }
         }
         let image = self.coming.as_ref()?.try_recv().ok()?;
-        Raster::of(image.size.map(|side| side as u32), bytemuck::cast_slice(&image.pixels).to_vec())?
+        Frame::of(image.size.map(|side| side as u32), bytemuck::cast_slice(&image.pixels).to_vec())?
             .png()
             .ok()
     }

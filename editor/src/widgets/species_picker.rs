@@ -7,7 +7,7 @@ use crate::context::PanelContext;
 
 /// A genome that was chosen goes with the old species.
 pub fn species_picker(ui: &mut Ui, context: &mut PanelContext<'_>, label: &str) {
-    let species = &context.view.model.blueprint.species;
+    let species = &context.view.model.species;
     let mut chosen = context.species().map(|id| species[id].name.clone()).unwrap_or_default();
     let options = species.iter().map(|species| (species.name.clone(), species.name.clone()));
     if picker(ui, label, &mut chosen, options) {

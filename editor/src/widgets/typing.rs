@@ -1,6 +1,6 @@
 //! Help with typing Lua: indenting, and completing the API's names.
 
-use faunarium::internal::{REFERENCE, ReferenceEntry};
+use faunarium::reference;
 
 pub const INDENT: &str = "  ";
 
@@ -37,7 +37,7 @@ pub fn needs_outdent(before: &str) -> bool {
 }
 
 /// What a name that has been begun after `:` or `world.` could become, each with the letters that it lacks.
-pub fn completions(line: &str) -> Vec<(&'static ReferenceEntry, &'static str)> {
+pub fn completions(line: &str) -> Vec<(&'static reference::Entry, &'static str)> {
     let head = line.trim_end_matches(is_name_letter);
     let ends_with =
         |owner: &str| head.strip_suffix(owner).is_some_and(|rest| !rest.ends_with(is_name_letter));
@@ -48,11 +48,14 @@ pub fn completions(line: &str) -> Vec<(&'static ReferenceEntry, &'static str)> {
         () if head.ends_with(':') => &["group:", "me:", "cell:", "v:"],
         () => &[],
     };
-    let complete = |owner: &str, entry: &'static ReferenceEntry| {
+    let complete = |owner: &str, entry: &'static reference::Entry| {
         let rest = entry.signature.strip_prefix(owner)?.strip_prefix(&line[head.len()..])?;
         Some((entry, rest.split_inclusive('(').next()?))
     };
-    owners.iter().flat_map(|owner| REFERENCE.iter().filter_map(|entry| complete(owner, entry))).collect()
+    owners
+        .iter()
+        .flat_map(|owner| reference::entries().iter().filter_map(|entry| complete(owner, entry)))
+        .collect()
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! Editing any value that a field, a gene or a parameter can hold.
 
-use std::sync::Arc;
-
 use eframe::egui::{DragValue, Id, Response, Slider, SliderClamping, TextEdit, Ui};
-use faunarium::internal::{Field, Param, Source, Value, flow, read_yaml, words};
+use faunarium::model::Domain;
+use faunarium::yaml::flow;
+use faunarium::{Source, Value, text, yaml};
 use serde_json::Value as Json;
 
 use super::picker::picker;
@@ -24,18 +24,14 @@ impl<'a> Constraints<'a> {
     pub const NONE: Self =
         Self { min: f64::NEG_INFINITY, max: f64::INFINITY, whole: false, choices: &[], labels: &[] };
 
-    pub fn of_param(param: &'a Param) -> Self {
-        Self { min: param.min, max: param.max, choices: &param.choices, labels: &param.labels, ..Self::NONE }
-    }
-
-    pub fn of_field(field: &'a Field) -> Self {
-        field.gene.as_ref().map_or(Self::NONE, |gene| Self {
-            min: gene.min,
-            max: gene.max,
-            whole: gene.whole,
-            choices: &gene.choices,
-            ..Self::NONE
-        })
+    pub fn of(domain: &'a Domain) -> Self {
+        Self {
+            min: domain.min,
+            max: domain.max,
+            whole: domain.whole,
+            choices: &domain.choices,
+            labels: &domain.labels,
+        }
     }
 }
 
@@ -68,7 +64,7 @@ pub fn value_editor(
             picker(ui, name, &mut value, constraints.choices.iter().enumerate().map(text)).then_some(value)
         }
         Value::Number(number) => number_editor(ui, name, number, constraints).map(Value::Number),
-        Value::Text(text) => text_field(ui, name, &text).map(|text| Value::Text(text.into())),
+        Value::Text(text) => text_field(ui, name, &text).map(Value::Text),
         Value::List(items)
             if !items.is_empty() && items.iter().all(|item| item.number().is_some()) && items.len() <= 64 =>
         {
@@ -77,7 +73,7 @@ pub fn value_editor(
         other => {
             let typed = text_field(ui, name, &flow(&short(other.json())))?;
             return Some(
-                read_yaml(&Source { name: name.into(), text: typed.clone() }).unwrap_or(typed.into()),
+                yaml::read(&Source { name: name.into(), text: typed.clone() }).unwrap_or(typed.into()),
             );
         }
     }?;
@@ -153,7 +149,7 @@ fn number_field<'a>(number: &'a mut f64, constraints: Constraints<'_>) -> DragVa
         .clamp_existing_to_range(false)
         .speed(speed)
         .update_while_editing(false)
-        .custom_formatter(|number, _| words::number(significant(number, 4)))
+        .custom_formatter(|number, _| text::number(significant(number, 4)))
         .custom_parser(|text| text.trim().replace('−', "-").parse().ok())
 }
 
@@ -183,7 +179,7 @@ fn list_editor(ui: &mut Ui, name: &str, items: &[Value], constraints: Constraint
             });
         }
     });
-    edited.map(|items| Value::List(Arc::new(items)))
+    edited.map(Value::List)
 }
 
 /// Text that is handed over only when the user has finished with it.

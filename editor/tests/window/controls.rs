@@ -69,7 +69,9 @@ fn a_scenarios_keys_are_listed_and_come_before_the_editors() {
 
 #[test]
 fn with_every_panel_open_a_run_has_its_headless_hash() {
-    for name in faunarium::internal::built_in_scenarios() {
+    let scenarios = faunarium::project::scenarios();
+    assert!(!scenarios.is_empty());
+    for name in scenarios.into_iter().map(|listed| listed.name) {
         let mut driver = Driver::shipped(Some(&name));
         driver.view().playing.then(|| driver.click("Pause"));
         let place = driver.agents().first().and_then(|&(_, place)| driver.window.state().screen_point(place));

@@ -2,7 +2,7 @@
 
 use eframe::egui::Key;
 use egui_kittest::Harness;
-use faunarium::internal::SHAPES;
+use faunarium::model::SHAPES;
 
 use crate::driver::Driver;
 

@@ -55,7 +55,7 @@ fn every_shape_has_a_model_that_is_drawn_alike_however_far_out() {
             .collect::<Vec<_>>()
     };
     let mut seen = Vec::new();
-    for (shape, ..) in faunarium::internal::SHAPES {
+    for (shape, ..) in faunarium::model::SHAPES {
         let pixels = picture(shape, 0.0);
         assert!(pixels.len() > 1000 && !seen.contains(&pixels), "{shape}: {}", pixels.len());
         seen.push(pixels);

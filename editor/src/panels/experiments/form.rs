@@ -1,7 +1,9 @@
 //! What a sweep varies. It becomes the text of an experiment's file.
 
 use eframe::egui::{DragValue, Ui};
-use faunarium::internal::{Param, Setting, Value, flow};
+use faunarium::Value;
+use faunarium::model::{Param, Species};
+use faunarium::yaml::flow;
 use serde_json::{Value as Json, json};
 
 use crate::context::View;
@@ -58,41 +60,27 @@ impl Factor {
 
     /// Each parameter, rate and head count, around what it is now.
     fn offered(view: &View) -> Vec<Self> {
-        let blueprint = &view.model.blueprint;
-        let setting = |(path, setting): (String, Setting)| {
-            let rate = Param {
-                min: 0.0,
-                max: if matches!(setting, Setting::Regrow(_)) { f64::INFINITY } else { 1.0 },
-                ..Param::new("", Value::Nil)
-            };
-            let param = match setting {
-                Setting::World(index) => &blueprint.params[index],
-                Setting::Species(species, index) => &blueprint.species[species].params[index],
-                _ => &rate,
-            };
-            let value = view.settings.get(setting);
-            let choices: Vec<Json> = match (&value, param.labels.is_empty()) {
-                (Value::Boolean(_), _) => vec![false.into(), true.into()],
-                (_, true) => param.choices.iter().map(Value::json).collect(),
-                (_, false) => param.labels.iter().map(|label| label.as_str().into()).collect(),
-            };
-            let number = value.number().or((!choices.is_empty()).then_some(0.0))?;
-            Some(Self { choices, ..Self::number(path, number, [param.min, param.max], false) })
+        let params = view.model.all_params().filter_map(|param| Self::of_param(param, view.value_of(param)));
+        params.chain(view.model.species.iter().map(Self::of_count)).collect()
+    }
+
+    /// None unless it is a number or has choices.
+    fn of_param(param: &Param, value: &Value) -> Option<Self> {
+        let domain = &param.domain;
+        let choices: Vec<Json> = match value {
+            Value::Boolean(_) => vec![false.into(), true.into()],
+            _ if domain.labels.is_empty() => domain.choices.iter().map(Value::json).collect(),
+            _ => domain.labels.iter().map(|label| label.as_str().into()).collect(),
         };
-        let count = |(species, placement): (&faunarium::internal::Species, usize)| {
-            Self::number(
-                format!("species.{}.count", species.name),
-                placement as f64,
-                [0.0, f64::INFINITY],
-                true,
-            )
-        };
-        let counts = blueprint
-            .species
-            .iter()
-            .zip(blueprint.placements.iter().map(|placement| placement.count))
-            .map(count);
-        Setting::all(blueprint).into_iter().filter_map(setting).chain(counts).collect()
+        let number = value.number().or((!choices.is_empty()).then_some(0.0))?;
+        // A layer's `regrow` may be negative, but seldom is.
+        let min = if param.path.starts_with("layers.") { 0.0 } else { domain.min };
+        Some(Self { choices, ..Self::number(param.path.clone(), number, [min, domain.max], false) })
+    }
+
+    fn of_count(species: &Species) -> Self {
+        let path = format!("species.{}.count", species.name);
+        Self::number(path, species.count as f64, [0.0, f64::INFINITY], true)
     }
 
     fn as_json(&self, sampling: Sampling) -> Json {
@@ -224,10 +212,9 @@ impl SweepForm {
                 .collect();
             if lines.is_empty() { lines } else { format!("{name}:\n{lines}") }
         };
-        let edits = view.settings.edits.iter().filter(|(path, value)| {
-            self.factors.iter().all(|factor| factor.path != **path)
-                && !view.model.blueprint.has_event_that_sets(path, value)
-        });
+        let is_varied = |path: &str| self.factors.iter().any(|factor| factor.path == path);
+        let edited = view.edited_params.iter().filter(|path| !is_varied(path));
+        let edits = edited.filter_map(|path| view.params.get_key_value(path));
         let sample = (self.sampled_factors() > 0)
             .then(|| (if self.sampling == Sampling::Sobol { "sobol" } else { "latin" }, self.samples.into()));
         [

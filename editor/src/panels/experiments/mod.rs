@@ -6,14 +6,14 @@ mod plots;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{DragValue, ProgressBar, Ui};
-use faunarium::internal::words;
+use faunarium::text;
+use form::SweepForm;
 
 use crate::context::{Action, Departure, Documents, Panel, PanelContext, PathPurpose, Question};
 use crate::storage::file_stem;
 use crate::sweep::{Results, SweepStatus};
 use crate::theme;
 use crate::widgets::{hint, page, picker, primary_button, report_text, row, section};
-use form::SweepForm;
 
 #[derive(Default)]
 pub struct Experiments {
@@ -35,17 +35,17 @@ impl Panel for Experiments {
             title
                 .open(has_just_ended.then_some(false))
                 .show_unindented(ui, |ui| ui.add_enabled_ui(!is_busy, |ui| self.form.show(ui, context.view)));
-            if let SweepStatus::Running(tally) = status {
-                let text = format!("{} of {} runs", words::grouped(tally.done), words::grouped(tally.total));
-                ui.add(ProgressBar::new(tally.done as f32 / tally.total.max(1) as f32).text(text));
+            if let SweepStatus::Running(progress) = status {
+                let text =
+                    format!("{} of {} runs", text::grouped(progress.done), text::grouped(progress.total));
+                ui.add(ProgressBar::new(progress.done as f32 / progress.total.max(1) as f32).text(text));
                 if ui.button("Stop the sweep").clicked() {
                     context.state.sweep.stop();
                 }
                 return;
             }
             ui.horizontal_wrapped(|ui| {
-                if primary_button(ui, &format!("Make {}", words::counted(self.form.runs(), "run"))).clicked()
-                {
+                if primary_button(ui, &format!("Make {}", text::counted(self.form.runs(), "run"))).clicked() {
                     self.start(ui, context);
                 }
                 if ui.button("Open results…").on_hover_text("From here, or from `faunarium sweep`").clicked()
@@ -74,7 +74,7 @@ impl Experiments {
         let folder: PathBuf = numbered.find(|folder| !folder.exists()).unwrap_or_default();
 
         let text = self.form.as_text(&scenario_from_results(documents), context.view);
-        context.state.sweep.start(text, context.view.model.snapshot.clone(), folder, ui.ctx());
+        context.state.sweep.start(text, context.view.model.clone(), folder, ui.ctx());
     }
 
     fn show_results(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, results: &Results) {
@@ -84,8 +84,8 @@ impl Experiments {
         ui.horizontal_wrapped(|ui| {
             ui.label(format!(
                 "{} of {} runs of {}",
-                words::grouped(summary.runs),
-                words::grouped(plan.runs),
+                text::grouped(summary.runs),
+                text::grouped(plan.runs),
                 plan.name
             ));
             if summary.runs < plan.runs {
@@ -122,8 +122,8 @@ impl Experiments {
         }) {
             self.metric = Some(metric.clone());
         }
-        for figure in summary.figures.iter().filter(|figure| figure.metric == metric) {
-            plots::show(ui, figure);
+        for chart in summary.charts.iter().filter(|chart| chart.metric == metric) {
+            plots::show(ui, chart);
         }
 
         self.show_run_picker(ui, context, results);
@@ -132,7 +132,7 @@ impl Experiments {
     fn show_run_picker(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, results: &Results) {
         let plan = &results.plan;
         section(ui, "Watch one run");
-        let limits = [("Setting", plan.design.settings()), ("Replicate", plan.design.replicates)];
+        let limits = [("Setting", plan.settings()), ("Replicate", plan.runs / plan.settings())];
         for (chosen, (name, most)) in self.chosen.iter_mut().zip(limits) {
             let field = row(ui, name, None, |ui| {
                 ui.add(DragValue::new(chosen).range(1..=most).speed(0.05).suffix(format!(" of {most}")))
@@ -140,14 +140,12 @@ impl Experiments {
             ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(format!("{name} to watch")));
         }
         let [setting, replicate] = self.chosen.map(|number| number.max(1) - 1);
-        let run = replicate * plan.design.settings() + setting;
+        let run = replicate * plan.settings() + setting;
         let values = plan
-            .design
-            .paths()
+            .values(run)
             .into_iter()
-            .zip(plan.design.values(setting))
-            .map(|(path, value)| format!("`{path}` {}, ", faunarium::internal::flow(&value)));
-        hint(ui, &format!("{}seed {}", values.collect::<String>(), plan.design.seed_of(run)));
+            .map(|(path, value)| format!("`{path}` {}, ", faunarium::yaml::flow(&value)));
+        hint(ui, &format!("{}seed {}", values.collect::<String>(), plan.seed(run)));
         if ui.button(format!("Open run {}", run + 1)).clicked() {
             context.actions.push(
                 results

@@ -1,8 +1,8 @@
-//! One figure of a sweep: means, with their intervals.
+//! One chart of a sweep: means, with their intervals.
 
 use eframe::egui::{Role, Ui, WidgetInfo};
 use egui_plot::{FilledArea, GridMark, Line, Points};
-use faunarium::internal::SweepFigure;
+use faunarium::experiment::Chart;
 
 use crate::context::Series;
 use crate::theme;
@@ -10,16 +10,16 @@ use crate::widgets::{axis_hints, hint, plain_plot, show_legend};
 
 const HEIGHT: f32 = 170.0;
 
-pub fn show(ui: &mut Ui, figure: &SweepFigure) {
+pub fn show(ui: &mut Ui, chart: &Chart) {
     ui.add_space(6.0);
-    let title = format!("{} against {}", figure.metric, figure.axis);
+    let title = format!("{} against {}", chart.metric, chart.axis);
     ui.strong(&title);
-    hint(ui, &figure.caption);
+    hint(ui, &chart.caption);
     let is_dark = ui.visuals().dark_mode;
     let color = |curve: usize| theme::line_color(theme::nth_color(curve), is_dark);
-    let mut plot = plain_plot(ui, (&figure.metric, &figure.axis), HEIGHT);
-    let names = figure.categories.clone();
-    let is_named = !figure.categories.is_empty();
+    let mut plot = plain_plot(ui, (&chart.metric, &chart.axis), HEIGHT);
+    let names = chart.categories.clone();
+    let is_named = !chart.categories.is_empty();
     if is_named {
         let count = names.len();
         let name = move |mark: GridMark, _: &_| {
@@ -38,9 +38,9 @@ pub fn show(ui: &mut Ui, figure: &SweepFigure) {
             .include_x(count as f64 - 0.5);
     }
     let drawn = plot.show(ui, |plot| {
-        for (index, curve) in figure.curves.iter().enumerate() {
+        for (index, curve) in chart.curves.iter().enumerate() {
             let aside =
-                if is_named { 0.12 * (index as f64 - (figure.curves.len() - 1) as f64 / 2.0) } else { 0.0 };
+                if is_named { 0.12 * (index as f64 - (chart.curves.len() - 1) as f64 / 2.0) } else { 0.0 };
             let part = |part: usize| curve.points.iter().map(|point| point[part]).collect::<Vec<f64>>();
             let means: Vec<[f64; 2]> =
                 curve.points.iter().map(|point| [point[0] + aside, point[1]]).collect();
@@ -66,7 +66,7 @@ pub fn show(ui: &mut Ui, figure: &SweepFigure) {
     });
     drawn.response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Plot of {title}")));
     let named: Vec<Series> =
-        figure.curves.iter().map(|curve| Series { name: curve.name.clone(), ..Series::default() }).collect();
+        chart.curves.iter().map(|curve| Series { name: curve.name.clone(), ..Series::default() }).collect();
     let key: Vec<_> = named
         .iter()
         .enumerate()

@@ -3,17 +3,19 @@
 mod dependent_edits;
 mod schema;
 
+use dependent_edits::dependent_edits;
 use eframe::egui::collapsing_header::CollapsingState;
 use eframe::egui::{Align, Id, Key, Layout, RichText, ScrollArea, TextEdit, Ui};
-use faunarium::internal::{Setting, Value, flow, parse_color};
+use faunarium::Value;
+use faunarium::model::parse_color;
+use faunarium::yaml::flow;
+use schema::SchemaNode;
 use serde_json::{Value as Json, json};
 
 use super::genome::show_standard_genes;
-use super::parameters::{show_setting, show_species_settings};
+use super::parameters::{show_param, show_species_params};
 use crate::context::{Action, Change, PanelContext, Question};
 use crate::widgets::{Constraints, Control, Icon, hint, parse_typed, picker, row, text_field, value_editor};
-use dependent_edits::dependent_edits;
-use schema::SchemaNode;
 
 const REMOVE: Control = Control::new("Remove", Icon::Close).small();
 const MAX_ITEMS: usize = 30;
@@ -46,7 +48,7 @@ impl ScenarioForm<'_, '_> {
 
     fn show_map(&mut self, ui: &mut Ui, path: &[&str], value: &Json, schema: &SchemaNode) {
         let species = match path {
-            ["species", name] => self.context.view.model.blueprint.species_named(name),
+            ["species", name] => self.context.view.model.species_named(name),
             _ => None,
         };
         // A species' parameters and genes are all on show, with their ranges, whether or not the file sets them.
@@ -57,11 +59,11 @@ impl ScenarioForm<'_, '_> {
         if let Some(blank) = self.blank.clone().filter(|blank| blank[..blank.len() - 1] == *path) {
             self.show_blank(ui, &blank.iter().map(String::as_str).collect::<Vec<_>>(), schema);
         }
-        if let Some((id, declared)) = species.map(|id| (id, &self.context.view.model.blueprint.species[id])) {
+        if let Some((id, declared)) = species.map(|id| (id, &self.context.view.model.species[id])) {
             if !declared.params.is_empty() {
-                ui.collapsing("params", |ui| show_species_settings(ui, self.context, id));
+                ui.collapsing("params", |ui| show_species_params(ui, self.context, id));
             }
-            if declared.layout.has_genes {
+            if declared.has_genes() {
                 ui.collapsing("genes", |ui| show_standard_genes(ui, self.context, id));
             }
         }
@@ -79,24 +81,24 @@ impl ScenarioForm<'_, '_> {
 
     /// Names that the model knows, for a map whose keys the user names.
     fn suggestions(&self, path: &[&str]) -> Vec<String> {
-        let blueprint = &self.context.view.model.blueprint;
+        let model = &self.context.view.model;
         let fields = |name: &str| {
-            blueprint
+            model
                 .species_named(name)
                 .into_iter()
-                .flat_map(|id| blueprint.species[id].layout.names())
-                .map(str::to_owned)
+                .flat_map(|id| &model.species[id].fields)
+                .map(|field| field.name.clone())
         };
         match path {
-            ["species"] => self.context.view.model.offered.clone(),
+            ["species"] => self.context.view.sources.offered_species.clone(),
             ["species", name, "state"] | ["events", _, "spawn", name, "state"] => {
                 fields(name).chain(["vel".into()]).collect()
             }
             ["species", name, "agents", _] => ["at".into()].into_iter().chain(fields(name)).collect(),
             ["events", _, "spawn" | "kill"] => {
-                blueprint.species.iter().map(|species| species.name.clone()).collect()
+                model.species.iter().map(|species| species.name.clone()).collect()
             }
-            ["events", _, "set"] => Setting::all(blueprint).into_iter().map(|(path, _)| path).collect(),
+            ["events", _, "set"] => model.all_params().map(|param| param.path.clone()).collect(),
             _ => Vec::new(),
         }
     }
@@ -139,9 +141,7 @@ impl ScenarioForm<'_, '_> {
         let Some(key) = added else { return };
         open_section(ui, &[path, &[&key]].concat());
         match (path, key.rsplit_once('/')) {
-            (["species"], Some((_, name)))
-                if self.context.view.model.blueprint.species_named(name).is_none() =>
-            {
+            (["species"], Some((_, name))) if self.context.view.model.species_named(name).is_none() => {
                 self.set(&["species", name], Some(json!({ "script": key, "count": 10 })));
             }
             (["species"], _) => self.set(&["species", &key], Some(json!({ "count": 10 }))),
@@ -186,18 +186,10 @@ impl ScenarioForm<'_, '_> {
             return self.show_section(ui, path, value, schema);
         }
         let is_removed = removable(ui, |ui| {
-            let blueprint = &self.context.view.model.blueprint;
-            match (path, blueprint.params.iter().position(|param| path.get(1) == Some(&param.name.as_str())))
-            {
-                (["params", _] | ["params", _, "value"], Some(index)) => {
-                    show_setting(
-                        ui,
-                        self.context,
-                        &format!("params.{}", path[1]),
-                        &blueprint.params[index],
-                        Setting::World(index),
-                    );
-                }
+            let params = &self.context.view.model.params;
+            let param = params.iter().find(|param| path.get(1) == Some(&param.name.as_str()));
+            match (path, param) {
+                (["params", _] | ["params", _, "value"], Some(param)) => show_param(ui, self.context, param),
                 _ => {
                     let edited = row(ui, key, schema.help, |ui| {
                         edit_plain(ui, &path.join("."), value, schema, self.context.is_caught_up)

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde_json::{Value as Json, json};
 
 static SCHEMA: LazyLock<Json> =
-    LazyLock::new(|| serde_json::from_str(&faunarium::internal::json_schema()).unwrap_or_default());
+    LazyLock::new(|| serde_json::from_str(&faunarium::project::scenario_schema()).unwrap_or_default());
 
 /// The alternatives that a schema allows, with every reference followed.
 #[derive(Clone, Default)]

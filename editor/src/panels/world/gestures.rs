@@ -4,7 +4,7 @@ use eframe::egui::{
     Color32, Id, Key, KeyboardShortcut, Modifiers, PointerButton, Popup, Pos2, Rect, Response, StrokeKind, Ui,
 };
 use faunarium::Command;
-use faunarium::internal::Sprite;
+use faunarium::render::Sprite;
 
 use crate::context::{Change, PanelContext, Tool};
 use crate::widgets::take_shortcut;
@@ -36,7 +36,7 @@ pub fn spawn_commands(
     context: &PanelContext<'_>,
     places: impl Iterator<Item = [f64; 3]>,
 ) -> Option<(String, Vec<Command>)> {
-    let species = &context.view.model.blueprint.species[context.species()?].name;
+    let species = &context.view.model.species[context.species()?].name;
     let spawn = |at| match context.state.genome.and_then(|index| context.state.genomes.get(index)) {
         Some(genome) => {
             Command::SpawnGenome { genome: genome.text.clone(), species: Some(species.clone()), at: Some(at) }

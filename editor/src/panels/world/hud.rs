@@ -4,7 +4,9 @@ use eframe::egui::{
     Align, Align2, Color32, FontId, Label, Layout, Rect, RichText, Role, Sense, Sides, Ui, UiBuilder, Vec2,
     WidgetInfo, vec2,
 };
-use faunarium::internal::{Keys, Shown, WindowAction, words};
+use faunarium::model::{Key, WindowAction};
+use faunarium::state::Shown;
+use faunarium::text;
 
 use super::meters::{self, INSET, backing};
 use crate::context::{PanelContext, View};
@@ -89,7 +91,7 @@ fn show_line(ui: &mut Ui, shown: &Shown) {
             pair(
                 ui,
                 label,
-                &words::rounded(if is_fine { (value * 100.0).round() / 100.0 } else { value.ceil() }),
+                &text::rounded(if is_fine { (value * 100.0).round() / 100.0 } else { value.ceil() }),
             );
             let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 6.0), Sense::hover());
             let share = if *most > 0.0 { (value / most).clamp(0.0, 1.0) as f32 } else { 0.0 };
@@ -134,23 +136,23 @@ fn show_banner(ui: &mut Ui, screen: Rect, title: &str, text: Option<&str>) -> f3
     area.bottom() + 14.0
 }
 
-fn key_name(keys: Keys) -> String {
-    let name = if keys == Keys::ARROWS { "arrows" } else { keys.names().next().unwrap_or_default() };
+fn key_name(key: &Key) -> String {
+    let name = if let [only] = key.names[..] { only } else { "arrows" };
     name[..1].to_uppercase() + &name[1..]
+}
+
+fn purpose(key: &Key) -> &str {
+    match key.action {
+        Some(WindowAction::Restart) => "restart",
+        Some(WindowAction::Hide) => "hide",
+        Some(WindowAction::Pause) => "pause",
+        _ => &key.doc,
+    }
 }
 
 /// Along the bottom, wrapping upwards. Gives the height that they take.
 fn show_keys(ui: &mut Ui, screen: Rect, view: &View) -> f32 {
-    let purpose = |action| match action {
-        WindowAction::Restart => "restart",
-        WindowAction::Hide => "hide",
-        WindowAction::Pause => "pause",
-    };
-    let declared = view.model.keys.iter().map(|key| (key.keys, key.doc.as_str()));
-    let all: Vec<(Keys, &str)> = declared
-        .chain(view.model.window.keys.iter().map(|&(keys, action)| (keys, purpose(action))))
-        .collect();
-    if all.is_empty() {
+    if view.model.keys.is_empty() {
         return 0.0;
     }
     let mut job = eframe::egui::text::LayoutJob::default();
@@ -167,10 +169,10 @@ fn show_keys(ui: &mut Ui, screen: Rect, view: &View) -> f32 {
     let unbroken = |text: &str| text.replace(' ', "\u{a0}");
     let format = |color| eframe::egui::TextFormat::simple(font.clone(), color);
     job.append(&unbroken(status), 0.0, format(DARK.warning));
-    for (index, (keys, doc)) in all.iter().enumerate() {
+    for (index, key) in view.model.keys.iter().enumerate() {
         job.append(if index == 0 && status.is_empty() { "" } else { "     " }, 0.0, format(DARK.text));
-        job.append(&key_name(*keys), 0.0, format(DARK.accent));
-        job.append(&unbroken(&format!(" {doc}")), 0.0, format(DARK.text));
+        job.append(&key_name(key), 0.0, format(DARK.accent));
+        job.append(&unbroken(&format!(" {}", purpose(key))), 0.0, format(DARK.text));
     }
     let galley = ui.painter().layout_job(job);
     let area =
@@ -183,13 +185,7 @@ fn show_keys(ui: &mut Ui, screen: Rect, view: &View) -> f32 {
 }
 
 pub fn show_hidden(ui: &mut Ui, screen: Rect, view: &View) {
-    let key = view
-        .model
-        .window
-        .keys
-        .iter()
-        .find(|(_, action)| *action == WindowAction::Hide)
-        .map(|&(keys, _)| key_name(keys));
+    let key = view.model.keys.iter().find(|key| key.action == Some(WindowAction::Hide)).map(key_name);
     show_banner(
         ui,
         screen,

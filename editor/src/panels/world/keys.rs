@@ -1,15 +1,17 @@
 //! The keys that a scenario declares. They work whenever no text is being typed and no dialog is up.
 
+use std::collections::BTreeSet;
+
 use eframe::egui::{Event, Key, Ui};
 use faunarium::Command;
-use faunarium::internal::{Keys, WindowAction};
+use faunarium::model::{Model, WindowAction};
 
 use crate::context::{Action, Departure, PanelContext, Request};
 
 #[derive(Default)]
 pub struct KeyState {
     /// What the simulation has been told is down.
-    held: Keys,
+    held: BTreeSet<&'static str>,
     /// Whether the world was playing when it was hidden.
     was_playing: bool,
 }
@@ -20,56 +22,91 @@ pub fn has_focus(ui: &Ui) -> bool {
         && ui.input(|input| input.focused)
 }
 
-pub fn scenario_key(key: Key) -> Option<Keys> {
-    Keys::named(key.name().trim_start_matches("Arrow")).ok()
+/// A key that the model uses.
+#[derive(Clone, Copy)]
+struct Binding {
+    name: &'static str,
+    /// With none, it is for the scripts.
+    action: Option<WindowAction>,
+}
+
+impl Binding {
+    fn named(model: &Model, name: &str) -> Option<Self> {
+        model.keys.iter().find_map(|key| {
+            let name = key.names.iter().find(|known| known.eq_ignore_ascii_case(name))?;
+            Some(Self { name, action: key.action })
+        })
+    }
+
+    fn of(model: &Model, key: Key) -> Option<Self> {
+        Self::named(model, key.name().trim_start_matches("Arrow"))
+    }
+}
+
+pub fn is_bound(model: &Model, key: Key) -> bool {
+    Binding::of(model, key).is_some()
+}
+
+struct KeyEvent {
+    binding: Binding,
+    is_down: bool,
+    is_repeat: bool,
 }
 
 impl KeyState {
     pub fn take(&mut self, ui: &Ui, context: &mut PanelContext<'_>) {
-        let model = &context.view.model;
-        let declared = model.blueprint.declared_keys();
         if !has_focus(ui) {
-            return self.held.each().for_each(|key| self.send(key, false, context));
+            for name in std::mem::take(&mut self.held) {
+                self.send(name, false, context);
+            }
+            return;
         }
-        let is_ours =
-            |key: &Keys| key.meets(declared) || model.window.keys.iter().any(|(bound, _)| bound.meets(*key));
-        let mut strokes = Vec::new();
-        let shift = ui.input_mut(|input| {
-            input.events.retain(|event| match *event {
-                Event::Key { key, pressed, repeat, modifiers, .. } if !(pressed && modifiers.command) => {
-                    scenario_key(key)
-                        .filter(is_ours)
-                        .map(|key| strokes.push((key, pressed, repeat)))
-                        .is_none()
-                }
-                _ => true,
-            });
-            input.modifiers.shift && !input.modifiers.command
-        });
-        strokes.extend(
-            Keys::named("shift")
-                .ok()
-                .filter(|key| key.meets(declared) && key.meets(self.held) != shift)
-                .map(|key| (key, shift, false)),
-        );
-        for (key, is_down, is_repeat) in strokes {
-            match model.window.keys.iter().find(|(bound, _)| bound.meets(key)) {
-                Some(&(_, action)) if is_down && !is_repeat => self.perform_window_action(action, context),
+        for KeyEvent { binding, is_down, is_repeat } in self.take_events(ui, &context.view.model) {
+            match binding.action {
+                Some(action) if is_down && !is_repeat => self.perform_window_action(action, context),
                 Some(_) => {}
                 // In a game of turns, a key that is held goes on playing them.
                 None if is_repeat && !(context.view.awaits_key && context.is_caught_up) => {}
                 None if is_down && context.state.is_world_hidden => {}
-                None if is_down || key.meets(self.held) => self.send(key, is_down, context),
+                None if is_down || self.held.contains(binding.name) => {
+                    self.send(binding.name, is_down, context)
+                }
                 None => {}
             }
         }
     }
 
-    fn send(&mut self, key: Keys, down: bool, context: &mut PanelContext<'_>) {
-        self.held = Keys(if down { self.held.0 | key.0 } else { self.held.0 & !key.0 });
-        for name in key.names() {
-            context.request(Request::Command(Command::Key { key: name.into(), down }));
+    /// Takes the model's keys out of the input, so that no shortcut hears them too.
+    fn take_events(&self, ui: &Ui, model: &Model) -> Vec<KeyEvent> {
+        let mut taken = Vec::new();
+        ui.input_mut(|input| {
+            input.events.retain(|event| {
+                let Event::Key { key, pressed, repeat, modifiers, .. } = *event else { return true };
+                let is_shortcut = pressed && modifiers.command;
+                let Some(binding) = Binding::of(model, key).filter(|_| !is_shortcut) else { return true };
+                taken.push(KeyEvent { binding, is_down: pressed, is_repeat: repeat });
+                false
+            });
+        });
+
+        // Shift is a modifier, and has no events.
+        let is_down = ui.input(|input| input.modifiers.shift && !input.modifiers.command);
+        if let Some(binding) = Binding::named(model, "shift")
+            && binding.action.is_none()
+            && self.held.contains(binding.name) != is_down
+        {
+            taken.push(KeyEvent { binding, is_down, is_repeat: false });
         }
+        taken
+    }
+
+    fn send(&mut self, name: &'static str, down: bool, context: &mut PanelContext<'_>) {
+        if down {
+            self.held.insert(name);
+        } else {
+            self.held.remove(name);
+        }
+        context.request(Request::Command(Command::Key { key: name.into(), down }));
         if down && context.view.waits_to_start() {
             context.request(Request::Play);
         }
@@ -78,7 +115,7 @@ impl KeyState {
     fn perform_window_action(&mut self, action: WindowAction, context: &mut PanelContext<'_>) {
         match action {
             WindowAction::Restart => {
-                let seed = context.view.model.own_seed.unwrap_or_else(|| context.view.another_seed());
+                let seed = context.view.model.seed.unwrap_or_else(|| context.view.another_seed());
                 context.actions.push(Action::Leave(Departure::Restart { seed }));
                 context.state.is_world_hidden = false;
             }
@@ -94,6 +131,7 @@ impl KeyState {
                     context.request(Request::Play);
                 }
             }
+            _ => {}
         }
     }
 }

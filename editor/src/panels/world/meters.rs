@@ -4,7 +4,8 @@ use eframe::egui::{
     Align2, Color32, FontId, Frame, Margin, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo,
     pos2, vec2,
 };
-use faunarium::internal::{Shown, words};
+use faunarium::state::Shown;
+use faunarium::text;
 
 use crate::context::PanelContext;
 use crate::storage::Score;
@@ -85,7 +86,7 @@ pub fn show_scores(ui: &Ui, top: Pos2, context: &mut PanelContext<'_>) {
         return;
     }
     let area = Align2::CENTER_TOP.anchor_size(top, vec2(170.0, ROW * (best.len() + 1) as f32 + 16.0));
-    let points: Vec<String> = best.iter().map(|score| words::rounded(score.points)).collect();
+    let points: Vec<String> = best.iter().map(|score| text::rounded(score.points)).collect();
     ui.interact(area, ui.scope_id().with("scores"), Sense::hover()).widget_info(|| {
         WidgetInfo::labeled(Role::Label, true, format!("Best scores: {}", points.join(", ")))
     });

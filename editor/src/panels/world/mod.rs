@@ -15,6 +15,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::{Pos2, Response, Role, Sense, Ui, WidgetInfo};
+use keys::KeyState;
+use navigation::Navigation;
+use toolbar::CameraRequest;
+use tools::Tools;
+use world3d::World3d;
 
 use crate::audio::Listener;
 use crate::context::{Camera, Panel, PanelContext, View, Viewport};
@@ -22,11 +27,6 @@ use crate::gpu::{Gpu, RenderFrame};
 use crate::theme;
 use crate::view2d::View2d;
 use crate::widgets::Screenshot;
-use keys::KeyState;
-use navigation::Navigation;
-use toolbar::CameraRequest;
-use tools::Tools;
-use world3d::World3d;
 
 /// Ticks that come faster than this look smooth already.
 const SHORTEST_TRANSITION: Duration = Duration::from_millis(25);

@@ -3,7 +3,7 @@
 use eframe::egui::{CursorIcon, Event, Key, MouseWheelUnit, PointerButton, Rect, Response, Ui, Vec2, vec2};
 
 use super::hud::HudExtent;
-use super::keys::{has_focus, scenario_key};
+use super::keys::{has_focus, is_bound};
 use crate::context::{Camera, PanelContext, Viewport};
 
 pub const SCROLL_PER_DOUBLING: f32 = 140.0;
@@ -147,13 +147,11 @@ impl Navigation {
 
 /// Whether a key that moves the camera is down, and is not the scenario's. If so, another frame follows.
 pub fn is_key_down(ui: &Ui, key: Key, context: &PanelContext<'_>) -> bool {
-    let model = &context.view.model;
-    let is_taken = |key: faunarium::internal::Keys| {
-        key.meets(model.blueprint.declared_keys()) || model.window.keys.iter().any(|bound| bound.0.meets(key))
-    };
     let is_down =
         ui.input(|input| (input.key_down(key) || input.key_pressed(key)) && !input.modifiers.command);
-    (is_down && has_focus(ui) && !scenario_key(key).is_some_and(is_taken))
-        .then(|| ui.ctx().request_repaint())
-        .is_some()
+    let moves_camera = is_down && has_focus(ui) && !is_bound(&context.view.model, key);
+    if moves_camera {
+        ui.ctx().request_repaint();
+    }
+    moves_camera
 }

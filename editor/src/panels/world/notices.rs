@@ -13,8 +13,7 @@ pub fn show(ui: &mut Ui, screen: Rect, context: &mut PanelContext<'_>) {
     let palette = theme::of(ui);
     let restart = Action::Leave(Departure::Restart { seed: view.seed });
     // A game says in its own way that it is over.
-    let has_banner =
-        view.shown.iter().any(|shown| matches!(shown, faunarium::internal::Shown::Banner { .. }));
+    let has_banner = view.shown.iter().any(|shown| matches!(shown, faunarium::state::Shown::Banner { .. }));
     if view.crashed {
         card(ui, screen, palette.error, |ui| {
             ui.strong("The simulation has crashed.");

@@ -1,7 +1,7 @@
 //! What marks the selection: rings, trails, how far it sees, and the selected cell.
 
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
-use faunarium::internal::{Setting, SpaceKind, Tiling};
+use faunarium::model::{SpaceKind, Tiling};
 
 use crate::context::{AgentDetails, PanelContext, View, Viewport};
 
@@ -85,34 +85,30 @@ pub fn paint_over(painter: &Painter, viewport: Viewport, context: &PanelContext<
 }
 
 pub fn sight_radius(view: &View, agent: &AgentDetails) -> Option<f64> {
-    let blueprint = &view.model.blueprint;
-    let species = &blueprint.species[agent.species];
+    let model = &view.model;
+    let species = &model.species[agent.species];
     let named = |name: &&str| {
-        let own = species.layout.position(name).map(|index| agent.values[index].clone());
-        let shared = species
-            .params
-            .iter()
-            .position(|param| param.name == *name)
-            .map(|index| Setting::Species(agent.species, index));
-        let setting =
-            shared.or(blueprint.params.iter().position(|param| param.name == *name).map(Setting::World));
-        own.or(setting.map(|setting| view.settings.get(setting)))?.number()
+        let field = species.fields.iter().position(|field| field.name == *name);
+        let param = species.params.iter().chain(&model.params).find(|param| param.name == *name);
+        let own = field.map(|index| &agent.values[index]);
+        own.or(param.map(|param| view.value_of(param)))?.number()
     };
     SIGHT_NAMES
         .iter()
         .find_map(named)
-        .filter(|radius| (0.0..1e9).contains(radius) && blueprint.geometry.kind != SpaceKind::None)
+        .filter(|radius| (0.0..1e9).contains(radius) && model.space.kind != SpaceKind::None)
 }
 
 /// The corners of what lies within a radius. On a board that counts steps.
 fn sight_outline(view: &View, radius: f32) -> Vec<Vec2> {
-    let geometry = &view.model.blueprint.geometry;
+    let space = &view.model.space;
     let steps = radius.floor() + 0.5;
-    match geometry.lattice.tiling {
-        _ if !geometry.is_board() => polygon(64, radius, 0.0),
+    match space.tiling {
+        _ if !space.is_board() => polygon(64, radius, 0.0),
         Tiling::Square8 => polygon(4, steps * 2.0_f32.sqrt(), 0.5),
         Tiling::Square4 => polygon(4, steps, 0.0),
         Tiling::Hex => polygon(6, steps, 0.0),
+        _ => polygon(64, radius, 0.0),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The row above the world: the tools, the options of the one in hand, and the camera's buttons.
 
 use eframe::egui::{Align, DragValue, Frame, Key, Layout, Margin, Ui};
-use faunarium::internal::CameraKind;
+use faunarium::model::CameraKind;
 
 use super::tools::Tools;
 use crate::context::{PanelContext, Tool};
@@ -67,10 +67,10 @@ fn show_camera_buttons(ui: &mut Ui, context: &mut PanelContext<'_>) -> Option<Ca
     for (control, factor) in [(ZOOM_IN, ZOOM_PER_PRESS), (ZOOM_OUT, 1.0 / ZOOM_PER_PRESS)] {
         request = control.show(ui).then_some(CameraRequest::Zoom(factor)).or(request);
     }
-    let blueprint = &context.view.model.blueprint;
-    if blueprint.geometry.dimensions() == 3 {
+    let model = &context.view.model;
+    if model.space.dimensions() == 3 {
         let kinds = &[CameraKind::Chase, CameraKind::Orbit, CameraKind::Free, CameraKind::Above]
-            [..4 - usize::from(blueprint.landscape.is_some())];
+            [..4 - usize::from(model.landscape.is_some())];
         let mut kind = context.state.camera(context.view);
         let mut is_changed =
             picker(ui, "Camera (key: C)", &mut kind, kinds.iter().map(|&kind| (kind, format!("{kind:?}"))));

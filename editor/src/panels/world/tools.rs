@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use eframe::egui::{CursorIcon, Id, Popup, Pos2, Response, ScrollArea, SetOpenCommand, Ui, Vec2, vec2};
 use faunarium::Command;
-use faunarium::internal::{Click, Scene, SpaceKind, Sprite, flow};
+use faunarium::model::{Click, SpaceKind};
+use faunarium::render::{Scene, Sprite};
+use faunarium::yaml::flow;
 
 use super::gestures::{paint_brush, pick_into_selection, select_all, selection_box, spawn_commands};
 use crate::context::{Change, PanelContext, Tool, Viewport};
@@ -85,7 +87,7 @@ impl BrushStroke {
             .collect();
 
         let key = |spot: Pos2| match by_cell {
-            true => scene.projection.cell(spot.into()).map(|cell| (cell.into(), 0)),
+            true => scene.projection.cell(spot.into()).map(|cell| (cell as i64, 0)),
             false => Some(((spot.x / spacing).floor() as i64, (spot.y / spacing).floor() as i64)),
         };
         let spots = self.centres.iter().flat_map(|&centre| disc.iter().map(move |&offset| centre + offset));

@@ -1,7 +1,6 @@
 //! Changing the world, and taking a change back.
 
-use faunarium::Command;
-use faunarium::internal::words;
+use faunarium::{Command, text};
 
 use super::state::Runner;
 use crate::context::{Notification, WorldEdit};
@@ -45,12 +44,14 @@ impl Runner {
     }
 
     pub(super) fn undo(&mut self, id: u64) {
-        let Some(mark) = self.edit_log.0.get_mut(&id).and_then(|edit| edit.mark.take()) else { return };
+        let Some(change) = self.edit_log.0.get_mut(&id).and_then(|edit| edit.first_change.take()) else {
+            return;
+        };
         let tick = self.session.tick();
-        self.jump(|session| session.undo(&mark));
+        self.jump(|session| session.undo(&change));
         if self.session.tick() != tick {
             let note =
-                format!("Went back to tick {}, just before that edit", words::grouped(self.session.tick()));
+                format!("Went back to tick {}, just before that edit", text::grouped(self.session.tick()));
             self.notifications.push(Notification::Note(note));
         }
         // Going back may have brought back older scripts.

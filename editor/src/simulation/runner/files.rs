@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use faunarium::internal::Rasteriser;
+use faunarium::render::Rasteriser;
 use faunarium::{Error, Reloaded};
 
 use super::state::Runner;
@@ -32,7 +32,7 @@ impl Runner {
     }
 
     pub(super) fn move_to(&mut self, folder: PathBuf, scenario: &str) {
-        let outcome = self.session.move_to(&folder, scenario);
+        let outcome = faunarium::project::copy(&mut self.session, &folder, scenario);
         match outcome {
             Err(error) => self.report_error(&error),
             Ok(()) => {

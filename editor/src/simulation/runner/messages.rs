@@ -3,8 +3,6 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use faunarium::internal::profile_report;
-
 use super::state::{Message, Runner};
 use crate::context::{Notification, Request, View};
 use crate::simulation::pace::Pace;
@@ -64,8 +62,7 @@ impl Runner {
         if let Some(time) = self.profiled.take_if(|time| {
             *time >= PROFILE_TIME || self.run_error.is_some() || self.session.stopped().is_some()
         }) {
-            let report =
-                self.session.end_profile().map(|profile| profile_report(&profile, &self.session, time));
+            let report = self.session.end_profile().map(|profile| profile.report(time));
             self.notifications.push(Notification::Profile(report.unwrap_or_else(|error| error.to_string())));
         }
     }

@@ -1,18 +1,17 @@
 //! What the thread keeps, and how that follows the session.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use faunarium::internal::Watcher;
-use faunarium::{Error, Session};
+use faunarium::model::Model;
+use faunarium::{Error, Session, Watcher};
 
-use crate::context::{FamilyTree, ModelView, Notification, Request, Speed, ViewQuery};
+use crate::context::{FamilyTree, Notification, Request, Sources, Speed, ViewQuery};
 use crate::gpu::RenderFrame;
 use crate::simulation::edit_log::EditLog;
 use crate::simulation::exports::AnimationExport;
-use crate::simulation::genes;
+use crate::simulation::genes::AveragedGene;
 use crate::simulation::history::History;
 use crate::simulation::inspection::Trails;
 use crate::simulation::pace::Pace;
@@ -38,9 +37,9 @@ pub struct Runner {
 
     pub(super) query: ViewQuery,
     pub(super) trails: Trails,
-    pub(super) model: Arc<ModelView>,
-    pub(super) metric_names: Vec<String>,
-    pub(super) averaged_genes: Vec<(String, usize, usize)>,
+    pub(super) model: Arc<Model>,
+    pub(super) sources: Arc<Sources>,
+    pub(super) averaged_genes: Vec<AveragedGene>,
     /// The frame that was made last, and whether the world has changed since.
     pub(super) frame: Option<Arc<RenderFrame>>,
     pub(super) is_frame_stale: bool,
@@ -56,17 +55,15 @@ pub struct Runner {
 
     pub(super) reload_error: Option<Error>,
     pub(super) run_error: Option<Error>,
-    pub(super) look_error: Option<Error>,
 
     pub(super) to_self: Sender<Message>,
-    pub(super) watched: Vec<PathBuf>,
-    pub(super) watcher: Option<Result<Watcher, Error>>,
+    pub(super) watcher: Result<Watcher, Error>,
 }
 
 impl Runner {
     pub fn new(mut session: Session, play_requested: bool, to_self: Sender<Message>) -> Self {
-        let model = ModelView::of(&mut session);
-        let speed = model.window.speed.map_or(Speed::watchable(model.blueprint.geometry.kind), Speed::at);
+        let model = session.model();
+        let speed = model.window.speed.map_or(Speed::watchable(model.space.kind), Speed::at);
         let mut runner = Self {
             run: 0,
             handled: 0,
@@ -76,8 +73,8 @@ impl Runner {
             edit_log: EditLog::default(),
             query: ViewQuery::default(),
             trails: Trails::default(),
-            metric_names: session.metric_names(),
-            averaged_genes: genes::averaged(&session),
+            sources: Arc::new(Sources::of(&mut session)),
+            averaged_genes: AveragedGene::all(&model),
             frame: None,
             is_frame_stale: true,
             family: None,
@@ -88,15 +85,14 @@ impl Runner {
             profiled: None,
             reload_error: None,
             run_error: None,
-            look_error: None,
+
+            watcher: watch(&session, to_self.clone()),
             to_self,
-            watched: Vec::new(),
-            watcher: None,
-            model: Arc::new(model),
+            model,
             session,
         };
         runner.after_change();
-        runner.watch_folders();
+
         runner
     }
 
@@ -125,8 +121,11 @@ impl Runner {
         let began = Instant::now();
         self.run_error = self.session.step().err();
         // Of the ticks since the last view, only the first few are heard.
-        if self.run_error.is_none() && !self.session.heard().is_empty() && self.notifications.len() < 8 {
-            self.notifications.push(Notification::Heard(self.session.heard().to_vec()));
+        if self.run_error.is_none()
+            && !self.session.state().heard().is_empty()
+            && self.notifications.len() < 8
+        {
+            self.notifications.push(Notification::Heard(self.session.state().heard().to_vec()));
         }
         self.after_change();
         if let Some(time) = &mut self.profiled {
@@ -148,14 +147,12 @@ impl Runner {
     /// Follows whatever has just happened to the session.
     pub(super) fn after_change(&mut self) {
         self.is_frame_stale = true;
-        if !Arc::ptr_eq(&self.model.blueprint, self.session.blueprint()) {
-            self.refresh_model();
-        }
+        self.follow_model();
         if std::mem::replace(&mut self.branches_seen, self.session.branches_made()) != self.branches_seen {
             self.history.branch(self.session.tick(), self.session.branches().len());
         }
         self.trails.follow(&self.session, &self.query.selection);
-        if let Err(error) = self.history.measure(&mut self.session, &self.metric_names, &self.averaged_genes)
+        if let Err(error) = self.history.measure(&mut self.session, &self.model.metrics, &self.averaged_genes)
         {
             self.run_error.get_or_insert(error);
         }
@@ -176,30 +173,39 @@ impl Runner {
         self.after_change();
     }
 
+    /// A rewind or a restart may have changed the model.
+    pub(super) fn follow_model(&mut self) {
+        if !Arc::ptr_eq(&self.model, &self.session.model()) {
+            self.refresh_model();
+        }
+    }
+
     pub(super) fn refresh_model(&mut self) {
-        let model = ModelView::of(&mut self.session);
+        let model = self.session.model();
         if let Some(speed) = model.window.speed.filter(|_| model.window.speed != self.model.window.speed) {
             self.pace.speed = Speed::at(speed);
         }
         if model.window.pause_at != self.model.window.pause_at {
             self.pause_at = model.window.pause_at;
         }
-        self.model = Arc::new(model);
-        self.metric_names = self.session.metric_names();
-        self.averaged_genes = genes::averaged(&self.session);
+        self.sources = Arc::new(Sources::of(&mut self.session));
+        self.averaged_genes = AveragedGene::all(&model);
+        self.model = model;
     }
 
     /// Any reload, even a failed one, may have found files in new folders.
     pub(super) fn watch_folders(&mut self) {
-        let folders = self.session.folders();
-        let files = self.session.files();
-        let paths = [&folders[..], &files].concat();
-        if paths == self.watched && !matches!(self.watcher, Some(Err(_))) {
-            return;
+        match &mut self.watcher {
+            Ok(watcher) => {
+                if let Err(error) = watcher.follow(&self.session) {
+                    self.watcher = Err(error);
+                }
+            }
+            Err(_) => self.watcher = watch(&self.session, self.to_self.clone()),
         }
-        let to_self = self.to_self.clone();
-        self.watcher =
-            Some(Watcher::new(&folders, &files, move || drop(to_self.send(Message::FilesChanged))));
-        self.watched = paths;
     }
+}
+
+fn watch(session: &Session, to_runner: Sender<Message>) -> Result<Watcher, Error> {
+    Watcher::new(session, move || drop(to_runner.send(Message::FilesChanged)))
 }

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use faunarium::{Command, Timeline};
+
 use super::state::Runner;
-use crate::context::{FamilyTree, PlotData, View, ViewQuery};
+use crate::context::{FamilyTree, MarkKind, PlotData, View, ViewQuery};
 use crate::gpu::RenderFrame;
 use crate::simulation::family::family_tree;
 use crate::simulation::genes;
@@ -23,53 +25,36 @@ impl Runner {
     }
 
     pub fn view(&mut self) -> View {
-        if !Arc::ptr_eq(&self.model.blueprint, self.session.blueprint()) {
-            self.refresh_model();
-        }
+        self.follow_model();
         let frame = self.frame();
         let family = self.family();
         let shown = self.session.display();
+
         let session = &self.session;
+        let state = session.state();
+        let log = state.log();
         let playing = self.is_playing();
-        let journal = session.journal();
-        let ticks = self.history.range(session.tick(), self.query.plot_span);
-        let gene_names = self.averaged_genes.iter().map(|gene| gene.0.as_str());
-        let prefix = self.query.genes.as_ref().map(|species| format!("{species}."));
-        let gene_names =
-            gene_names.filter(|name| prefix.as_ref().is_some_and(|prefix| name.starts_with(prefix)));
-        let mut marks: Vec<_> = session.timeline().marks().collect();
-        marks.dedup();
+        let genes = self.query.genes.as_ref().map(|species| genes::summaries(&self.model, state, species));
         View {
             model: self.model.clone(),
-            settings: session.settings().clone(),
+            sources: self.sources.clone(),
+            params: state.params().collect(),
+            edited_params: state.edited_params().map(str::to_owned).collect(),
             seed: session.seed(),
             tick: session.tick(),
             last_tick: session.timeline().last_tick(),
             run: self.run,
             handled: self.handled,
             notifications: std::mem::take(&mut self.notifications),
+            viewing_error: frame.scene.error.clone().or(shown.as_ref().err().cloned()),
             frame,
-            viewing_error: self.look_error.clone().or(shown.as_ref().err().cloned()),
             shown: shown.unwrap_or_default(),
             inspection: inspect(session, &self.query, &self.trails),
-            plots: PlotData {
-                metrics: self.history.series(
-                    self.metric_names.iter().map(String::as_str),
-                    session.tick(),
-                    ticks,
-                ),
-                gene_means: self.history.series(gene_names, session.tick(), ticks),
-                ticks,
-            },
-            genes: self
-                .query
-                .genes
-                .as_ref()
-                .map(|species| genes::summaries(session, species))
-                .unwrap_or_default(),
+            plots: self.plots(),
+            genes: genes.unwrap_or_default(),
             family,
-            log: journal.since(journal.written.saturating_sub(LOG_LINES)).cloned().collect(),
-            marks,
+            log: log.since(log.written().saturating_sub(LOG_LINES)).cloned().collect(),
+            marks: marks(session.timeline()),
             branches: session.branches().iter().map(|branch| branch.last_tick()).collect(),
             playing,
             awaits_key: playing && session.awaits_key(),
@@ -81,8 +66,21 @@ impl Runner {
             is_profiling: self.profiled.is_some(),
             reload_error: self.reload_error.clone(),
             run_error: self.run_error.clone(),
-            watch_error: self.watcher.as_ref().and_then(|watcher| watcher.as_ref().err().cloned()),
+            watch_error: self.watcher.as_ref().err().cloned(),
             crashed: false,
+        }
+    }
+
+    fn plots(&self) -> PlotData {
+        let now = self.session.tick();
+        let ticks = self.history.range(now, self.query.plot_span);
+        let metrics = self.model.metrics.iter().map(String::as_str);
+        let genes =
+            self.averaged_genes.iter().filter(|gene| Some(&gene.species) == self.query.genes.as_ref());
+        PlotData {
+            metrics: self.history.series(metrics, now, ticks),
+            gene_means: self.history.series(genes.map(|gene| gene.series_name.as_str()), now, ticks),
+            ticks,
         }
     }
 
@@ -90,9 +88,9 @@ impl Runner {
         match self.frame.clone() {
             Some(frame) if !self.is_frame_stale => frame,
             before => {
-                let (frame, look_error) =
+                let frame =
                     RenderFrame::of(&mut self.session, self.query.color_by.as_deref(), before.as_ref());
-                self.look_error = look_error;
+
                 self.is_frame_stale = false;
                 self.frame.insert(Arc::new(frame)).clone()
             }
@@ -100,7 +98,7 @@ impl Runner {
     }
 
     fn family(&mut self) -> Option<Arc<FamilyTree>> {
-        let ((species, most), lineage) = self.query.family.as_ref().zip(self.session.lineage())?;
+        let ((species, most), lineage) = self.query.family.as_ref().zip(self.session.state().lineage())?;
         let is_fresh = |(made, _): &(Instant, _)| self.is_playing() && made.elapsed() < FAMILY_INTERVAL;
         if !self.family.as_ref().is_some_and(is_fresh) {
             let tree = family_tree(lineage, species, *most, &self.query.selection, self.session.tick());
@@ -108,4 +106,18 @@ impl Runner {
         }
         self.family.as_ref().map(|(_, tree)| tree.clone())
     }
+}
+
+/// The ticks at which a run was reloaded or edited. Keys are left out.
+fn marks(timeline: &Timeline) -> Vec<(u64, MarkKind)> {
+    let mut marks = Vec::new();
+    for change in timeline.changes() {
+        match change.command() {
+            None => marks.push((change.tick(), MarkKind::Reload)),
+            Some(Command::Key { .. }) => {}
+            Some(_) => marks.push((change.tick(), MarkKind::Edit)),
+        }
+    }
+    marks.dedup();
+    marks
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use faunarium::internal::{Mesh, Motion, SHAPES};
+use faunarium::model::{Mesh, Motion, SHAPES};
 use glam::{Vec2, Vec3, Vec4, vec3};
 
 use super::builder::{MeshData, Vertex, fixed, tinted};
@@ -176,9 +176,9 @@ pub fn distant(has_wings: bool) -> MeshData {
 }
 
 pub fn from_file(file: &Mesh) -> MeshData {
-    let vertices = file.corners.iter().map(|corner| Vertex {
-        normal: corner.normal,
-        ..Vertex::new(corner.position, corner.color.map_or(tinted(1.0), |color| color.extend(0.0)))
+    let vertices = file.vertices.iter().map(|vertex| {
+        let color = vertex.color.map_or(tinted(1.0), |[red, green, blue]| fixed(red, green, blue));
+        Vertex { normal: vertex.normal.into(), ..Vertex::new(vertex.position.into(), color) }
     });
     let mut mesh = MeshData { vertices: vertices.collect(), indices: file.triangles.concat() };
     mesh.smooth(0, 0);

@@ -2,27 +2,30 @@
 
 use std::f32::consts::TAU;
 
-use faunarium::internal::{Stream, TREE_KINDS};
+use faunarium::model::Tree;
 use glam::{Vec2, Vec3, Vec4, vec3};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use super::builder::{MeshData, Vertex, fixed, tinted};
 
+pub const TREE_KINDS: usize = 3;
 pub const TREE_VARIANTS: usize = 3;
-pub const TREE_MESHES: usize = TREE_KINDS.len() * TREE_VARIANTS;
+pub const TREE_MESHES: usize = TREE_KINDS * TREE_VARIANTS;
 /// The angle from each branch to the next, which spreads them evenly.
 const GOLDEN_ANGLE: f32 = 2.4;
 
 struct TreeBuilder {
     mesh: MeshData,
-    random: Stream,
+    rng: Xoshiro256PlusPlus,
     girth: f32,
 }
 
 pub fn tree(number: usize) -> MeshData {
-    let (kind, _, girth) = TREE_KINDS[number / TREE_VARIANTS];
+    let (kind, girth) = Tree::kinds().nth(number / TREE_VARIANTS).expect("a test counts the kinds");
     let mut builder = TreeBuilder {
         mesh: MeshData::default(),
-        random: Stream::from_seed(number as u64),
+        rng: Xoshiro256PlusPlus::seed_from_u64(number as u64),
         girth: girth as f32,
     };
     match kind {
@@ -39,7 +42,7 @@ pub fn tree(number: usize) -> MeshData {
 
 impl TreeBuilder {
     fn between(&mut self, low: f32, high: f32) -> f32 {
-        self.random.between(low.into(), high.into()) as f32
+        self.rng.random_range(low..high)
     }
 
     /// It reaches below the ground, for the sake of slopes.
@@ -107,5 +110,15 @@ impl TreeBuilder {
                 vertex.normal = vertex.position.truncate().normalize_or_zero().extend(0.75).normalize();
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_tree_has_meshes() {
+        assert_eq!(Tree::kinds().count(), TREE_KINDS);
     }
 }

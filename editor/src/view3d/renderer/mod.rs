@@ -8,19 +8,19 @@ mod uniforms;
 
 use std::collections::HashMap;
 
+use buffers::{Batch, BufferPool, GpuMesh, filled};
 use eframe::egui::TextureId;
 use eframe::wgpu::{self, RenderPass, RenderPipeline};
-use faunarium::internal::Raster;
+use faunarium::render::Frame;
+use pipelines::{Pipelines, Shaders};
+use textures::{Target, begin_pass};
+use uniforms::Uniforms;
 
 use super::agents::VisibleAgents;
 use super::meshes::{self, MeshKey};
 use super::params::DrawParams;
 use super::scenery::{Scenery, TerrainVertex, tile_indices};
 use crate::gpu::Gpu;
-use buffers::{Batch, BufferPool, GpuMesh, filled};
-use pipelines::{Pipelines, Shaders};
-use textures::{Target, begin_pass};
-use uniforms::Uniforms;
 
 /// Five blades and a flower. grass.wgsl shapes them.
 const TUFT_VERTICES: u32 = 18;
@@ -79,7 +79,7 @@ impl Renderer {
         self.target.as_mut().map(Target::id).unwrap_or_default()
     }
 
-    pub fn read_back(&self) -> Option<Raster> {
+    pub fn read_back(&self) -> Option<Frame> {
         self.target.as_ref()?.read_back()
     }
 
@@ -157,14 +157,7 @@ impl Renderer {
     }
 
     fn load_meshes(&mut self, params: &DrawParams<'_>, scenery: Option<&Scenery>, agents: &VisibleAgents) {
-        let files = || {
-            params
-                .frame
-                .blueprint
-                .species
-                .iter()
-                .filter_map(|species| species.look.model.as_ref()?.mesh.as_ref())
-        };
+        let files = || params.frame.model.species.iter().filter_map(|species| species.look.mesh.as_ref());
         self.meshes
             .retain(|key, _| !matches!(key, MeshKey::File(key) if files().all(|mesh| mesh.key != *key)));
         let trees = (0..meshes::TREE_MESHES).filter(|_| scenery.is_some()).map(MeshKey::Tree);

@@ -2,7 +2,9 @@
 
 use eframe::egui::TextureId;
 use eframe::wgpu::{self, TextureUsages};
-use faunarium::internal::{Raster, Stream};
+use faunarium::render::Frame;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use crate::gpu::Gpu;
 
@@ -104,7 +106,7 @@ impl Target {
         begin_pass(encoder, &[color], &self.depth)
     }
 
-    pub fn read_back(&self) -> Option<Raster> {
+    pub fn read_back(&self) -> Option<Frame> {
         let (gpu, texture, [width, height]) = (&self.gpu, self.picture.texture(), self.size);
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.buffer(wgpu::BufferUsages::MAP_READ, (stride * height) as usize);
@@ -122,7 +124,7 @@ impl Target {
         gpu.device.poll(wgpu::PollType::Wait { submission_index: Some(submitted), timeout: None }).ok()?;
         mapped.recv().ok()?.ok()?;
         let rows = buffer.get_mapped_range(..).ok()?;
-        Raster::of(
+        Frame::of(
             self.size,
             rows.chunks(stride as usize).flat_map(|row| &row[..4 * width as usize]).copied().collect(),
         )
@@ -139,13 +141,13 @@ impl Drop for Target {
 
 /// Four unrelated patterns that tile: two like clouds, and two of a finer grain.
 pub fn noise(gpu: &Gpu) -> wgpu::TextureView {
-    let mut random = Stream::from_seed(0);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut texels = vec![[0.5_f32; 4]; NOISE_SIDE * NOISE_SIDE];
     for (channel, coarsest) in [4, 4, 16, 16].into_iter().enumerate() {
         let mut cells = coarsest;
         let mut weight = 0.55;
         while cells < NOISE_SIDE {
-            let corners: Vec<f32> = (0..cells * cells).map(|_| random.unit() as f32 - 0.5).collect();
+            let corners: Vec<f32> = (0..cells * cells).map(|_| rng.random::<f32>() - 0.5).collect();
             for (index, texel) in texels.iter_mut().enumerate() {
                 texel[channel] += weight * value_noise(&corners, cells, index);
             }

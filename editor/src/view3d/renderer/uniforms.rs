@@ -28,7 +28,7 @@ impl Uniforms {
     pub fn of(params: &DrawParams<'_>, scenery: Option<&Scenery>) -> Self {
         let camera = &params.camera;
         let detail = params.quality.detail();
-        let settings = scenery.map(|scenery| scenery.landscape.country);
+        let settings = scenery.map(|scenery| scenery.landscape.params());
         let sun = sun_direction(scenery.map(|scenery| &scenery.landscape));
         let altitude = scenery.map_or(0.0, |scenery| scenery.terrain.altitude as f32);
         Self {

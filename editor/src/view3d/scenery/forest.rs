@@ -1,6 +1,6 @@
 //! The trees in sight: meshes when near, and billboards when far.
 
-use faunarium::internal::{Landscape, Tree};
+use faunarium::model::{Landscape, Tree};
 use glam::Vec3;
 
 use super::cache::Cache;
@@ -8,14 +8,14 @@ use super::light::{rgba8, sun_direction};
 use super::square::Square;
 use crate::gpu::Detail;
 use crate::view3d::camera::PerspectiveCamera;
-use crate::view3d::meshes::{MeshInstance, TREE_MESHES, TREE_VARIANTS};
+use crate::view3d::meshes::{MeshInstance, TREE_KINDS, TREE_MESHES, TREE_VARIANTS};
 
 /// Shadows fall within this many metres of a point that lies ahead of the eye.
 pub const SHADOW_REACH: f32 = 170.0;
 /// The share of the meshes' range over which they give way to billboards.
 const BLEND: f32 = 0.15;
 /// For each kind: the greens that most are between, and the colour of the few that have turned.
-const LEAVES: [[[f32; 3]; 3]; 3] = [
+const LEAVES: [[[f32; 3]; 3]; TREE_KINDS] = [
     [[0.27, 0.47, 0.16], [0.46, 0.60, 0.18], [0.80, 0.47, 0.16]],
     [[0.14, 0.34, 0.22], [0.24, 0.45, 0.24], [0.28, 0.44, 0.30]],
     [[0.45, 0.64, 0.22], [0.62, 0.71, 0.24], [0.92, 0.74, 0.22]],
@@ -37,7 +37,7 @@ impl Forest {
         self.heights.begin_frame();
         self.generated.begin_frame();
         self.near.iter_mut().chain([&mut self.far, &mut self.casters]).for_each(Vec::clear);
-        let settings = &landscape.country;
+        let settings = landscape.params();
         let frustum = camera.frustum();
         let sun = sun_direction(Some(landscape));
         let range = detail.tree_range * settings.tree_height as f32 / 15.0;
@@ -51,10 +51,11 @@ impl Forest {
                 continue;
             }
             let plant = || {
-                landscape.trees_within(square.corner(), square.corner() + f64::from(square.width)).collect()
+                let far_corner = square.corner() + f64::from(square.width);
+                landscape.trees_within(square.corner().into(), far_corner.into()).collect()
             };
             for tree in self.generated.get(square, plant) {
-                let offset = camera.offset(tree.foot);
+                let offset = camera.offset(tree.foot.into());
                 let height = tree.height as f32;
                 let middle = offset + Vec3::Z * height / 2.0;
                 let distance = offset.length();
@@ -80,17 +81,21 @@ impl Forest {
 }
 
 fn mesh_number(tree: &Tree) -> usize {
-    tree.kind * TREE_VARIANTS + (tree.lot * 1000.0) as usize % TREE_VARIANTS
+    tree.kind * TREE_VARIANTS + (tree.variation * 1000.0) as usize % TREE_VARIANTS
 }
 
 fn instance(tree: &Tree, offset: Vec3, billboard_share: f32) -> MeshInstance {
-    let (lot, [dark, light, turned]) = (tree.lot as f32, LEAVES[tree.kind].map(Vec3::from));
-    let color =
-        if lot > 0.93 { turned.lerp(light, (lot * 70.0).fract() * 0.5) } else { dark.lerp(light, lot) };
+    let variation = tree.variation as f32;
+    let [dark, light, turned] = LEAVES[tree.kind].map(Vec3::from);
+    let color = if variation > 0.93 {
+        turned.lerp(light, (variation * 70.0).fract() * 0.5)
+    } else {
+        dark.lerp(light, variation)
+    };
     MeshInstance {
         offset: offset.into(),
         size: tree.height as f32,
-        attitude: [lot * 400.0, 0.0, 0.0],
+        attitude: [variation * 400.0, 0.0, 0.0],
         phase: 0.0,
         color: rgba8(color.into(), billboard_share),
         motion: mesh_number(tree) as u32,

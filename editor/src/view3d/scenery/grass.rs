@@ -1,8 +1,10 @@
 //! Tufts of grass near the eye. Each has a range of its own, towards which it sinks into the ground.
 
 use bytemuck::{Pod, Zeroable};
-use faunarium::internal::{Landscape, Stream};
+use faunarium::model::Landscape;
 use glam::{DVec2, Vec3};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use super::cache::Cache;
 use super::light::rgba8;
@@ -44,7 +46,7 @@ impl Grass {
         let eye = camera.eye.truncate();
         let range = f64::from(detail.grass_range);
         let mut patches: Vec<Square> =
-            Square::around(eye, range, PATCH).filter(|_| landscape.country.grass > 0.0).collect();
+            Square::around(eye, range, PATCH).filter(|_| landscape.params().grass > 0.0).collect();
         patches.sort_by_key(|patch| patch.distance(eye) as u32);
         for patch in patches {
             let [low, high] = *self.heights.get(patch, || patch.heights(landscape));
@@ -62,21 +64,22 @@ impl Grass {
 }
 
 fn grow(landscape: &Landscape, patch: Square) -> Vec<Tuft> {
-    let mut random = Stream::from_seed((patch.index.x as u64) << 32 ^ patch.index.y as u64);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64((patch.index.x as u64) << 32 ^ patch.index.y as u64);
     // Cover changes slowly, so it is worked out for each square of two metres.
     let cover = |n: u32| {
         let at = patch.corner() + DVec2::new((n % 4).into(), (n / 4).into()) * 2.0 + 1.0;
-        landscape.cover(at, landscape.land(at), landscape.slope(at).length())
+        let steepness = DVec2::from(landscape.slope(at.into())).length();
+        landscape.cover(at.into(), landscape.land(at.into()), steepness)
     };
     let covers: Vec<_> = (0..16).map(cover).collect();
     let tuft = |rank: usize| {
-        let within = DVec2::new(random.unit(), random.unit()) * f64::from(PATCH);
+        let within = DVec2::new(rng.random(), rng.random()) * f64::from(PATCH);
         let cover = covers[within.x as usize / 2 + 4 * (within.y as usize / 2)];
-        let blooms = random.chance(cover.bloom.into());
-        random.chance(cover.grass.into()).then(|| Tuft {
-            root: within.extend(landscape.land(patch.corner() + within) - 0.05).as_vec3().into(),
-            height: (0.6 + 0.45 * cover.hay) * random.between(0.6, 1.2) as f32,
-            ground: rgba8(cover.color, random.unit() as f32),
+        let blooms = rng.random::<f32>() < cover.bloom;
+        (rng.random::<f32>() < cover.grass).then(|| Tuft {
+            root: within.extend(landscape.land((patch.corner() + within).into()) - 0.05).as_vec3().into(),
+            height: (0.6 + 0.45 * cover.hay) * rng.random_range(0.6..1.2),
+            ground: rgba8(cover.color, rng.random::<f32>()),
             flower: rgba8(cover.flower, u8::from(blooms).into()),
             range: 1.0 - 0.75 * (rank as f32 / TUFTS as f32).sqrt(),
         })

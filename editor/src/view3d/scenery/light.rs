@@ -1,6 +1,6 @@
 //! The sun, and colours as the shaders take them.
 
-use faunarium::internal::Landscape;
+use faunarium::model::Landscape;
 use glam::Vec3;
 
 use crate::view3d::camera::direction;
@@ -10,7 +10,7 @@ const SUN_BEARING: f32 = -0.6;
 pub fn sun_direction(landscape: Option<&Landscape>) -> Vec3 {
     direction(
         SUN_BEARING,
-        landscape.map_or(50.0, |landscape| landscape.country.sun as f32).min(89.0).to_radians(),
+        landscape.map_or(50.0, |landscape| landscape.params().sun as f32).min(89.0).to_radians(),
     )
 }
 

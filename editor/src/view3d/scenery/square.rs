@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use faunarium::internal::Landscape;
+use faunarium::model::Landscape;
 use glam::{DVec2, I64Vec2};
 
 use crate::view3d::camera::PerspectiveCamera;
@@ -35,9 +35,10 @@ impl Square {
     /// Heights that its ground stays between, from a few samples and an allowance for what lies between them.
     pub fn heights(self, landscape: &Landscape) -> [f64; 2] {
         let step = f64::from(self.width) / 2.0;
-        let settings = &landscape.country;
+        let settings = landscape.params();
         let samples = (0..9)
-            .map(|n| landscape.ground(self.corner() + DVec2::new(f64::from(n % 3), f64::from(n / 3)) * step));
+            .map(|n| self.corner() + DVec2::new(f64::from(n % 3), f64::from(n / 3)) * step)
+            .map(|place| landscape.ground(place.into()));
         let allowance = settings.relief * (7.0 * step / settings.breadth).min(5.0);
         samples.fold([f64::MAX, f64::MIN], |[low, high], height| {
             [low.min(height - allowance), high.max(height + allowance)]

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use faunarium::internal::Landscape;
+use faunarium::model::Landscape;
 use glam::{DVec2, I64Vec2, Vec3};
 
 use super::cache::Cache;
@@ -53,8 +53,8 @@ impl Terrain {
         self.generated.begin_frame();
         self.tiles.clear();
         let eye = camera.eye.truncate();
-        let reach = landscape.country.visibility;
-        self.altitude = (camera.eye.z - landscape.ground(eye)).max(0.0);
+        let reach = landscape.params().visibility;
+        self.altitude = (camera.eye.z - landscape.ground(eye.into())).max(0.0);
         let mut waiting: Vec<Square> =
             Square::around(eye, reach, (reach as u32).next_power_of_two()).collect();
         while let Some(square) = waiting.pop() {
@@ -94,7 +94,8 @@ fn vertices(landscape: &Landscape, square: Square) -> Arc<[TerrainVertex]> {
     const SAMPLES: i32 = QUADS as i32 + 1 + 2 * MARGIN;
     let step = f64::from(square.width) / QUADS as f64;
     let place = |x: i32, y: i32| DVec2::new(x.into(), y.into()) * step;
-    let sample = |n: i32| landscape.land(square.corner() + place(n % SAMPLES - MARGIN, n / SAMPLES - MARGIN));
+    let in_world = |x: i32, y: i32| (square.corner() + place(x, y)).to_array();
+    let sample = |n: i32| landscape.land(in_world(n % SAMPLES - MARGIN, n / SAMPLES - MARGIN));
     let samples: Vec<f64> = (0..SAMPLES * SAMPLES).map(sample).collect();
     let land = |x: i32, y: i32| samples[((y + MARGIN) * SAMPLES + x + MARGIN) as usize];
     // The height and slope, as a tile with this many of our steps to one of its own has them.
@@ -109,8 +110,7 @@ fn vertices(landscape: &Landscape, square: Square) -> Arc<[TerrainVertex]> {
         let drop = Vec3::Z * if [x, y] == ring { 0.0 } else { 0.3 * step as f32 };
         let fine = seen(x, y, 1) - drop;
         let coarse = (seen(x - x % 2, y - y % 2, 2) + seen(x + x % 2, y + y % 2, 2)) / 2.0 - drop;
-        let cover =
-            landscape.cover(square.corner() + place(x, y), land(x, y), fine.truncate().length().into());
+        let cover = landscape.cover(in_world(x, y), land(x, y), fine.truncate().length().into());
         let across = place(x, y).as_vec2();
         TerrainVertex {
             position: [across.x, across.y, fine.z, coarse.z],

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use faunarium::internal::{Country, Landscape};
+use faunarium::model::{Landscape, LandscapeParams};
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::square::Square;
@@ -13,12 +13,12 @@ use crate::view3d::camera::PerspectiveCamera;
 use crate::view3d::meshes::{TREE_MESHES, tree};
 
 fn scenery() -> Scenery {
-    Scenery::new(Landscape::new(Country::default(), 1))
+    Scenery::new(Landscape::new(LandscapeParams::default(), 1))
 }
 
 fn look(scenery: &mut Scenery, at: DVec2, yaw: f32, detail: &Detail) -> PerspectiveCamera {
     let camera = PerspectiveCamera::new(
-        at.extend(scenery.landscape.ground(at) + 12.0),
+        at.extend(scenery.landscape.ground(at.into()) + 12.0),
         yaw,
         -0.2,
         Vec2::new(1280.0, 720.0),
@@ -71,10 +71,14 @@ fn what_is_behind_the_eye_is_neither_made_nor_drawn_and_every_tree_in_sight_is()
         let is_on_screen = |place: DVec3| {
             camera.project(place).is_some_and(|(pixel, _)| pixel == pixel.clamp(Vec2::ZERO, camera.size))
         };
-        let in_sight: Vec<_> =
-            scenery.landscape.trees_near(camera.eye, 900.0).filter(|tree| is_on_screen(tree.foot)).collect();
+        let in_sight: Vec<_> = scenery
+            .landscape
+            .trees_near(camera.eye.into(), 900.0)
+            .filter(|tree| is_on_screen(tree.foot.into()))
+            .collect();
         assert!(
-            in_sight.len() > 200 && in_sight.iter().all(|tree| drawn.contains(&camera.offset(tree.foot)))
+            in_sight.len() > 200
+                && in_sight.iter().all(|tree| drawn.contains(&camera.offset(tree.foot.into())))
         );
     }
 }
@@ -141,7 +145,7 @@ fn tiles_meet_without_cracks_and_lie_on_the_ground_that_scripts_feel() {
                 let [x, y, fine, coarse] = vertex.position.map(f64::from);
                 let place = tile.square.corner() + DVec2::new(x, y);
                 let distance = place.distance(camera.eye.truncate()).hypot(scenery.terrain.altitude);
-                assert!((fine - scenery.landscape.land(place)).abs() < 1e-3);
+                assert!((fine - scenery.landscape.land(place.into())).abs() < 1e-3);
                 place.extend(
                     fine + (coarse - fine)
                         * (distance / f64::from(tile.placement[3]) * 5.0 - 4.0).clamp(0.0, 1.0),

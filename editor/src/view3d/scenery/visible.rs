@@ -1,6 +1,6 @@
 //! The part of a landscape that is in sight.
 
-use faunarium::internal::Landscape;
+use faunarium::model::Landscape;
 
 use super::forest::Forest;
 use super::grass::Grass;

@@ -78,6 +78,11 @@ impl Species {
         self.fields.iter().filter(|field| field.is_gene)
     }
 
+    /// Whether any field is a gene.
+    pub fn has_genes(&self) -> bool {
+        self.genes().next().is_some()
+    }
+
     pub(super) fn of(blueprint: &Blueprint, id: SpeciesId) -> Self {
         let species = &blueprint.species[id];
         let param = |index| Param::of(blueprint, Setting::Species(id, index));

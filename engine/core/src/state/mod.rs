@@ -63,6 +63,12 @@ impl<'a> State<'a> {
         Ok(Value::of(&self.world.settings.get(Setting::named(&self.world.blueprint, path)?)))
     }
 
+    /// The path and present value of every parameter.
+    pub fn params(self) -> impl Iterator<Item = (String, Value)> {
+        let World { blueprint, settings, .. } = self.world;
+        Setting::all(blueprint).map(|setting| (setting.path(blueprint), Value::of(&settings.get(setting))))
+    }
+
     /// The paths of the parameters that have been set since the start, other than by an event.
     pub fn edited_params(self) -> impl Iterator<Item = &'a str> {
         let edits = self.world.settings.edits.iter();

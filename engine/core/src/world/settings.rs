@@ -30,7 +30,7 @@ impl Setting {
         [Self::Regrow(layer), Self::Decay(layer), Self::Diffuse(layer)]
     }
 
-    fn all(blueprint: &Blueprint) -> impl Iterator<Item = Self> {
+    pub fn all(blueprint: &Blueprint) -> impl Iterator<Item = Self> {
         let of_species = |(id, species): (usize, &Species)| {
             (0..species.params.len()).map(move |index| Self::Species(id, index))
         };
@@ -62,14 +62,23 @@ impl Setting {
     /// Its name, default and range. A layer's rate is a parameter that the engine declares.
     pub fn declaration(self, blueprint: &Blueprint) -> Cow<'_, Param> {
         let rates = |layer: usize| blueprint.layers[layer].rates;
-        let number = |name, value| Param::new(name, Value::Number(value));
-        let share = |name, value| Param { min: 0.0, max: 1.0, ..number(name, value) };
+        let number = |name, value, doc: &str| Param {
+            doc: Some(doc.into()),
+            ..Param::new(name, Value::Number(value))
+        };
+        let share = |name, value, doc| Param { min: 0.0, max: 1.0, ..number(name, value, doc) };
         match self {
             Self::World(index) => Cow::Borrowed(&blueprint.params[index]),
             Self::Species(species, index) => Cow::Borrowed(&blueprint.species[species].params[index]),
-            Self::Regrow(layer) => Cow::Owned(number("regrow", rates(layer).regrow)),
-            Self::Decay(layer) => Cow::Owned(share("decay", rates(layer).decay)),
-            Self::Diffuse(layer) => Cow::Owned(share("diffuse", rates(layer).diffuse)),
+            Self::Regrow(layer) => {
+                Cow::Owned(number("regrow", rates(layer).regrow, "added to each cell each tick"))
+            }
+            Self::Decay(layer) => {
+                Cow::Owned(share("decay", rates(layer).decay, "the share that is lost each tick"))
+            }
+            Self::Diffuse(layer) => {
+                Cow::Owned(share("diffuse", rates(layer).diffuse, "the share that spreads each tick"))
+            }
         }
     }
 

@@ -5,8 +5,9 @@ mod tools;
 mod viewport;
 
 use eframe::egui::{Color32, Key, PointerButton, Pos2, Rect, Response, Ui, pos2};
-use faunarium::internal::CameraKind;
+use faunarium::model::CameraKind;
 use glam::{Vec2, Vec3};
+use viewport::Viewport3d;
 
 use super::navigation::{SCROLL_PER_DOUBLING, is_key_down};
 use crate::audio::Listener;
@@ -14,7 +15,6 @@ use crate::context::PanelContext;
 use crate::gpu::Gpu;
 use crate::theme;
 use crate::view3d::{CameraController, DrawParams, View3d};
-use viewport::Viewport3d;
 
 const RADIANS_PER_POINT: f32 = 0.005;
 /// The keys move the camera by this many times its distance in a second.

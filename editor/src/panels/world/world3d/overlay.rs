@@ -20,7 +20,7 @@ fn on_screen(viewport: Viewport3d, ends: [DVec3; 2]) -> Option<[eframe::egui::Po
 
 /// The box that the world fills, with a grid on its floor.
 pub fn paint_bounds(painter: &Painter, viewport: Viewport3d, view: &View) {
-    let size = view.model.blueprint.geometry.size;
+    let size = DVec3::from(view.model.space.size);
     let line = |ends: [DVec3; 2], opacity: u8| {
         on_screen(viewport, ends.map(|end| end * size))
             .map(|ends| painter.line_segment(ends, (1.0, Color32::from_white_alpha(opacity))));
@@ -39,7 +39,7 @@ pub fn paint_bounds(painter: &Painter, viewport: Viewport3d, view: &View) {
 pub fn paint_selection(painter: &Painter, viewport: Viewport3d, context: &PanelContext<'_>) {
     let view = context.view;
     let frame = &context.view.frame;
-    let longest_step = view.model.blueprint.geometry.size.max_element() / 4.0;
+    let longest_step = DVec3::from(view.model.space.size).max_element() / 4.0;
     for trail in view.inspection.trails.iter().filter(|_| !context.state.query.selection.is_empty()) {
         let steps = trail
             .windows(2)

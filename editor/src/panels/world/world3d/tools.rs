@@ -2,7 +2,8 @@
 
 use eframe::egui::{PointerButton, Pos2, Response, Ui, Vec2};
 use faunarium::Command;
-use faunarium::internal::{Edges, flow};
+use faunarium::model::Edges;
+use faunarium::yaml::flow;
 use glam::DVec3;
 
 use super::viewport::Viewport3d;
@@ -55,15 +56,19 @@ fn pick(frame: &RenderFrame, viewport: Viewport3d, at: Pos2) -> Option<Projected
 fn place_at(view: &View, viewport: Viewport3d, at: Pos2, depth: f32) -> [f64; 3] {
     let along = (1..=200u8).map(|step| viewport.to_world(at, depth * f32::from(step) / 200.0));
     let landed = view.frame.scene.landscape.and_then(|landscape| {
-        let mut grounded = along.map(|place| (place, landscape.ground(place.truncate())));
+        let mut grounded = along.map(|place| (place, landscape.ground(place.truncate().into())));
         grounded
             .find(|(place, ground)| place.z < *ground)
             .map(|(place, ground)| place.with_z(ground + CLEARANCE))
     });
     let place = landed.unwrap_or(viewport.to_world(at, depth));
-    let geometry = &view.model.blueprint.geometry;
-    if geometry.edges == Edges::Open { place } else { place.clamp(DVec3::ZERO, geometry.size * (1.0 - 1e-9)) }
-        .into()
+    let space = &view.model.space;
+    if space.edges == Edges::Open {
+        place
+    } else {
+        place.clamp(DVec3::ZERO, DVec3::from(space.size) * (1.0 - 1e-9))
+    }
+    .into()
 }
 
 impl Tools {
