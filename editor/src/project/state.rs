@@ -99,7 +99,8 @@ impl Project {
             }
         };
         let loops = view.shown.iter().filter(|_| view.playing).filter_map(looped).collect();
-        Cue { listener: self.state.listener, events: std::mem::take(&mut self.state.heard), loops, volume }
+        let events = self.state.heard.drain(..).map(|heard| (heard.sound, heard.place)).collect();
+        Cue { listener: self.state.listener, events, loops, volume }
     }
 
     pub fn request(&mut self, request: Request) {

@@ -120,6 +120,25 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_gene_has_a_mean_whatever_it_is_called() {
+        let folder = tempfile::tempdir().unwrap();
+        let script =
+            "return species { genes = { distance = gene(3), offset = gene(true), pace = gene(0.5) } }";
+        std::fs::write(folder.path().join("ant.lua"), script).unwrap();
+        std::fs::write(
+            folder.path().join("scenario.yaml"),
+            "world: { size: [4, 4] }\nspecies: { ant: { count: 2 } }",
+        )
+        .unwrap();
+        let session = faunarium::Session::open(folder.path(), &Default::default()).unwrap();
+
+        let genes = AveragedGene::all(&session.model());
+        let means: Vec<_> =
+            genes.iter().map(|gene| (gene.series_name.as_str(), gene.mean(session.state()))).collect();
+        assert_eq!(means, [("ant.distance", Some(3.0)), ("ant.offset", Some(1.0)), ("ant.pace", Some(0.5))]);
+    }
+
+    #[test]
     fn each_whole_number_has_its_own_bar() {
         let bars: Vec<_> = histogram(&[2.0, 4.0, 4.0])
             .into_iter()

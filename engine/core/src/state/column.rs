@@ -43,8 +43,10 @@ impl Column {
     pub(super) fn read(world: &World, species: SpeciesId, name: &str) -> Result<Self> {
         let catalog = &world.blueprint.catalog;
         let kind = Some(&catalog.kinds[species]);
-        // These two are measured from whoever searches.
-        let found = catalog.attributes.get_full(name).filter(|_| !["distance", "offset"].contains(&name));
+        // These two are measured from whoever searches, unless the species has a field of that name.
+        let is_own = world.blueprint.species[species].layout.field(name).is_some();
+        let is_relative = !is_own && ["distance", "offset"].contains(&name);
+        let found = catalog.attributes.get_full(name).filter(|_| !is_relative);
         let found = found.and_then(|(index, _, attribute)| Some((index, attribute.accessor(kind).kind()?)));
         let (attribute, field_type) = found.ok_or_else(|| world.blueprint.no_attribute(name, kind))?;
 
