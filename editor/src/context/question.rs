@@ -37,8 +37,16 @@ pub enum PathKind {
 }
 
 impl PathPurpose {
-    /// The dialog's title, and its button.
-    pub fn words(&self) -> (&'static str, &'static str) {
+    pub fn title(&self) -> &'static str {
+        self.labels().0
+    }
+
+    /// That of the button that confirms.
+    pub fn button_label(&self) -> &'static str {
+        self.labels().1
+    }
+
+    fn labels(&self) -> (&'static str, &'static str) {
         match self {
             Self::Open => ("Open a scenario, its folder, or a saved run", "Open"),
             Self::NewModel(_) => ("Make a new model in this folder", "Create"),

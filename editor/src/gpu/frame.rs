@@ -9,7 +9,7 @@ use faunarium::Session;
 use faunarium::model::{Model, Rgba};
 use faunarium::render::{ColorKey, Scene, Sprite};
 
-use super::pose::{Pose, Previous, poses};
+use super::pose::{InterpolatedPose, Previous, poses};
 use super::sprite_instance::{self, SpriteInstance, sprite_index};
 
 const USUAL_SPEED: f64 = 30.0;
@@ -25,7 +25,7 @@ pub struct RenderFrame {
     /// How fast the scenario is meant to be watched.
     ticks_per_second: f64,
     /// In a 3D world, one for each of the scene's sprites.
-    pub poses: Vec<Pose>,
+    pub poses: Vec<InterpolatedPose>,
     /// One for each of the scene's sprites, then one for each that has just died.
     pub instances: Vec<SpriteInstance>,
     pub cell_colors: Vec<Rgba>,

@@ -16,13 +16,13 @@ const EASING: f32 = 0.2;
 
 /// Each pair holds the value at the start of a transition, and at its end.
 #[derive(Clone, Copy, Debug)]
-pub struct Pose {
+pub struct InterpolatedPose {
     place: [DVec3; 2],
     /// Yaw, pitch and bank.
     attitude: [Vec3; 2],
 }
 
-impl Pose {
+impl InterpolatedPose {
     pub fn place(&self, progress: f32) -> DVec3 {
         self.place[0].lerp(self.place[1], progress.into())
     }
@@ -36,24 +36,24 @@ impl Pose {
 #[derive(Clone, Copy)]
 pub struct Previous<'a> {
     scene: &'a Scene,
-    poses: &'a [Pose],
+    poses: &'a [InterpolatedPose],
     ticks_ago: f32,
 }
 
 impl<'a> Previous<'a> {
     /// None if it is too long before `now` to be of use, or after it.
-    pub fn new(scene: &'a Scene, poses: &'a [Pose], tick: u64, now: u64) -> Option<Self> {
+    pub fn new(scene: &'a Scene, poses: &'a [InterpolatedPose], tick: u64, now: u64) -> Option<Self> {
         let gap = now.checked_sub(tick).filter(|&gap| gap <= LONGEST_GAP)?;
         Some(Self { scene, poses, ticks_ago: gap as f32 })
     }
 
-    fn pose_of(self, id: u64) -> Option<Pose> {
+    fn pose_of(self, id: u64) -> Option<InterpolatedPose> {
         self.poses.get(sprite_index(self.scene, id)?).copied()
     }
 }
 
 /// One for each of the sprites of a 3D scene.
-pub fn poses(scene: &Scene, ticks_per_second: f32, previous: Option<Previous<'_>>) -> Vec<Pose> {
+pub fn poses(scene: &Scene, ticks_per_second: f32, previous: Option<Previous<'_>>) -> Vec<InterpolatedPose> {
     let longest_step = f64::from(scene.extent[0].min(scene.extent[1])) / 4.0;
     let gap = previous.map_or(0.0, |previous| previous.ticks_ago);
     let mut poses = Vec::with_capacity(scene.poses.len());
@@ -75,7 +75,7 @@ pub fn poses(scene: &Scene, ticks_per_second: f32, previous: Option<Previous<'_>
                 attitude.z = attitude.z.lerp(bank, (EASING * gap).min(1.0));
             }
         }
-        poses.push(Pose { place: [from, place], attitude: [old.unwrap_or(attitude), attitude] });
+        poses.push(InterpolatedPose { place: [from, place], attitude: [old.unwrap_or(attitude), attitude] });
     }
     poses
 }

@@ -3,9 +3,9 @@
 use eframe::egui::{Align2, Color32, Rect, Role, Sense, TextStyle, Ui, WidgetInfo, pos2, vec2};
 use faunarium::text;
 
-use crate::context::{Bar, GeneSummary, Panel, PanelContext};
+use crate::context::{Bar, GeneSummary, Panel, PanelContext, Series, View};
 use crate::theme;
-use crate::widgets::{Chart, header, hint, name_and_value, page, species_picker};
+use crate::widgets::{LineChart, header, hint, name_and_value, page, species_picker};
 
 const HEIGHT: f32 = 86.0;
 const LABEL_HEIGHT: f32 = 15.0;
@@ -19,55 +19,55 @@ impl Panel for Genes {
             species_picker(ui, context, "Species whose genes are shown");
             ui.weak("The living, and the mean over time");
         });
-        let (view, Some(id)) = (context.view, context.species()) else { return };
+        let Some(id) = context.species() else { return };
+        let view = context.view;
         let species = &view.model.species[id];
         context.state.query.genes = Some(species.name.clone());
-        let color = theme::of(ui).accent;
+
         page(ui, |ui| {
             if !species.has_genes() {
                 hint(ui, "This species has no genes. They are declared under `genes` in its script.");
             }
             for gene in &view.genes {
-                let mean = view
-                    .plots
-                    .gene_means
-                    .iter()
-                    .find(|series| series.name == format!("{}.{}", species.name, gene.name));
-                let summary =
-                    mean.and_then(|mean| mean.value).map(|mean| format!("mean {}", text::rounded(mean)));
-                name_and_value(
-                    ui,
-                    &gene.name,
-                    &summary.unwrap_or(if gene.is_list && !gene.bars.is_empty() {
-                        let heights = || gene.bars.iter().map(|bar| (bar.height * 100.0).round() / 100.0);
-                        format!(
-                            "means from {} to {}",
-                            text::rounded(heights().fold(f64::MAX, f64::min)),
-                            text::rounded(heights().fold(f64::MIN, f64::max))
-                        )
-                    } else {
-                        String::new()
-                    }),
-                );
-                match mean {
-                    Some(mean) => ui.columns(2, |columns| {
-                        show_bars(&mut columns[0], gene, color);
-                        let now = (view.tick < view.last_tick).then_some(view.tick);
-                        Chart {
-                            lines: &[(mean, color)],
-                            height: HEIGHT,
-                            from_zero: false,
-                            ticks: Some(view.plots.ticks),
-                            now,
-                        }
-                        .show(&mut columns[1]);
-                    }),
-                    None => show_bars(ui, gene, color),
-                }
+                let name = format!("{}.{}", species.name, gene.name);
+                let mean = view.plots.gene_means.iter().find(|series| series.name == name);
+                show_gene(ui, view, gene, mean);
                 ui.add_space(4.0);
             }
         });
     }
+}
+
+fn show_gene(ui: &mut Ui, view: &View, gene: &GeneSummary, mean: Option<&Series>) {
+    let color = theme::of(ui).accent;
+    name_and_value(ui, &gene.name, &describe_mean(gene, mean.and_then(|mean| mean.value)));
+
+    let Some(mean) = mean else { return show_bars(ui, gene, color) };
+    let now = (view.tick < view.last_tick).then_some(view.tick);
+    let chart = LineChart {
+        lines: &[(mean, color)],
+        height: HEIGHT,
+        from_zero: false,
+        ticks: Some(view.plots.ticks),
+        now,
+    };
+    ui.columns(2, |columns| {
+        show_bars(&mut columns[0], gene, color);
+        chart.show(&mut columns[1]);
+    });
+}
+
+fn describe_mean(gene: &GeneSummary, mean: Option<f64>) -> String {
+    if let Some(mean) = mean {
+        return format!("mean {}", text::rounded(mean));
+    }
+    if !gene.is_list || gene.bars.is_empty() {
+        return String::new();
+    }
+    let means = gene.bars.iter().map(|bar| (bar.height * 100.0).round() / 100.0);
+    let low = means.clone().fold(f64::MAX, f64::min);
+    let high = means.fold(f64::MIN, f64::max);
+    format!("means from {} to {}", text::rounded(low), text::rounded(high))
 }
 
 fn show_bars(ui: &mut Ui, gene: &GeneSummary, color: Color32) {

@@ -1,6 +1,7 @@
 //! The event log, or what scripts have printed, with a filter.
 
-use eframe::egui::{Label, RichText, ScrollArea, Sense, TextEdit, Ui};
+use eframe::egui::{Label, Response, RichText, ScrollArea, Sense, TextEdit, Ui};
+use faunarium::state::LogEntry;
 use faunarium::text;
 
 use crate::context::{Panel, PanelContext};
@@ -15,64 +16,74 @@ pub struct Log {
     shows_printed: bool,
 }
 
+struct Line<'a> {
+    /// What is printed has none.
+    tick: Option<u64>,
+    text: &'a str,
+    agent: Option<u64>,
+}
+
 impl Panel for Log {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        header(ui, |ui| {
-            let printed = format!("Printed ({})", context.state.printed.len());
-            picker(
-                ui,
-                "Which log is shown",
-                &mut self.shows_printed,
-                [(false, "Events".into()), (true, printed)],
-            );
-            let field = ui.add(
-                TextEdit::singleline(&mut self.filter)
-                    .hint_text("Filter")
-                    .desired_width(ui.available_size_before_wrap().x - 8.0),
-            );
-            ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Filter the log"));
-        });
-        let lines: Vec<(Option<u64>, &str, u64)> = match self.shows_printed {
-            true => context.state.printed.iter().map(|line| (None, line.as_str(), 0)).collect(),
-            false => context
-                .view
-                .log
-                .iter()
-                .map(|entry| (Some(entry.tick), &*entry.text, entry.agents[0]))
-                .collect(),
-        };
+        header(ui, |ui| self.show_header(ui, context.state.printed.len()));
+
+        let mut lines = self.lines(context);
         if lines.is_empty() {
             let source = if self.shows_printed { "`print`" } else { "`world.log` or `me:log`" };
             return page(ui, |ui| hint(ui, &format!("Nothing yet. Scripts write here with {source}.")));
         }
         let filter = self.filter.to_lowercase();
-        let lines: Vec<_> = lines
-            .into_iter()
-            .filter(|(_, text, _)| filter.split_whitespace().all(|word| text.to_lowercase().contains(word)))
-            .collect();
+        lines.retain(|line| filter.split_whitespace().all(|word| line.text.to_lowercase().contains(word)));
+
         let mut picked = None;
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().interact_size.y = LINE_HEIGHT;
         ui.add_space(4.0);
-        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
-            ui,
-            LINE_HEIGHT,
-            lines.len(),
-            |ui, range| {
-                for &(tick, text, agent) in &lines[range] {
-                    ui.horizontal(|ui| {
-                        ui.add_space(theme::MARGIN.into());
-                        tick.map(|tick| ui.label(RichText::new(text::grouped(tick)).small().weak()));
-                        let line =
-                            Label::new(RichText::new(text.replace(['\n', '\t'], "  ")).size(12.5)).truncate();
-                        picked = picked
-                            .or((ui.add(line.sense(Sense::CLICK)).clicked() && agent != 0).then_some(agent));
-                    });
+        let area = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
+        area.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, range| {
+            for line in &lines[range] {
+                if ui.horizontal(|ui| line.show(ui)).inner.clicked() {
+                    picked = line.agent;
                 }
-            },
-        );
+            }
+        });
         if let Some(agent) = picked {
             context.state.select(vec![agent]);
         }
+    }
+}
+
+impl Log {
+    fn show_header(&mut self, ui: &mut Ui, printed: usize) {
+        let logs = [(false, "Events".into()), (true, format!("Printed ({printed})"))];
+        picker(ui, "Which log is shown", &mut self.shows_printed, logs);
+
+        let width = ui.available_size_before_wrap().x - 8.0;
+        let field = ui.add(TextEdit::singleline(&mut self.filter).hint_text("Filter").desired_width(width));
+        ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Filter the log"));
+    }
+
+    fn lines<'a>(&self, context: &'a PanelContext<'_>) -> Vec<Line<'a>> {
+        if self.shows_printed {
+            context.state.printed.iter().map(|text| Line { tick: None, text, agent: None }).collect()
+        } else {
+            context.view.log.iter().map(Line::of_event).collect()
+        }
+    }
+}
+
+impl<'a> Line<'a> {
+    fn of_event(entry: &'a LogEntry) -> Self {
+        let agent = Some(entry.agents[0]).filter(|&id| id != 0);
+        Self { tick: Some(entry.tick), text: &entry.text, agent }
+    }
+
+    fn show(&self, ui: &mut Ui) -> Response {
+        ui.add_space(theme::MARGIN.into());
+        if let Some(tick) = self.tick {
+            ui.label(RichText::new(text::grouped(tick)).small().weak());
+        }
+        let text = RichText::new(self.text.replace(['\n', '\t'], "  ")).size(12.5);
+        ui.add(Label::new(text).truncate().sense(Sense::CLICK))
     }
 }

@@ -7,7 +7,7 @@ use faunarium::text;
 
 use crate::context::{Action, Export, Panel, PanelContext, PathPurpose, Question, Series, View};
 use crate::theme;
-use crate::widgets::{Chart, Screenshot, header, hint, name_and_value, page, picker, row, show_legend};
+use crate::widgets::{LineChart, Screenshot, header, hint, name_and_value, page, picker, row, show_legend};
 
 const SPANS: [(Option<u64>, &str); 3] =
     [(Some(200), "200 ticks"), (Some(2000), "2,000 ticks"), (None, "Whole run")];
@@ -132,7 +132,7 @@ impl Plots {
         }
         lines.retain(|(series, _)| !self.hidden.contains(&series.name));
         let height = (room - (ui.cursor().top() - top)).clamp(120.0, (ui.available_width() * 0.7).max(120.0));
-        Chart { lines: &lines, height, from_zero: true, ticks, now }.show(ui);
+        LineChart { lines: &lines, height, from_zero: true, ticks, now }.show(ui);
     }
 
     fn show_phase(&mut self, ui: &mut Ui, view: &View, room: f32) {
@@ -159,7 +159,7 @@ impl Plots {
             previous_branch: paired(&across.previous_branch, &up.previous_branch, f64::INFINITY),
             value: None,
         };
-        Chart {
+        LineChart {
             lines: &[(&path, theme::of(ui).accent)],
             height: (room - 60.0).max(120.0),
             from_zero: false,
@@ -196,5 +196,5 @@ fn show_metric(ui: &mut Ui, view: &View, metric: &Series, height: f32) {
     let ticks = Some(view.plots.ticks);
     let now = (view.tick < view.last_tick).then_some(view.tick);
     name_and_value(ui, &metric.name, &metric.value.map_or("none".to_owned(), text::rounded));
-    Chart { lines: &[(metric, theme::of(ui).accent)], height, from_zero: false, ticks, now }.show(ui);
+    LineChart { lines: &[(metric, theme::of(ui).accent)], height, from_zero: false, ticks, now }.show(ui);
 }

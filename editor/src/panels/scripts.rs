@@ -1,6 +1,9 @@
 //! The model's files as text.
 
+use std::path::Path;
+
 use eframe::egui::{self, Button, Frame, Id, Label, Margin, ScrollArea, Ui};
+use faunarium::Error;
 use faunarium::model::FileKind;
 
 use crate::context::{Action, Panel, PanelContext, Question};
@@ -19,6 +22,7 @@ impl Panel for Scripts {
         let index =
             all.iter().position(|document| document.key() == context.state.open_document).unwrap_or(0);
         header(ui, |ui| show_header(ui, context, index));
+
         let error = context.view.error();
         let document = &mut context.state.documents.all[index];
         let faulty_line = error
@@ -27,22 +31,14 @@ impl Panel for Scripts {
             .map(|(_, line)| line);
         if let Some(error) = error.filter(|_| faulty_line.is_some()) {
             context.state.code_shows_error[0] = true;
-            let report = ui.painter().layout_job(report_text(ui, &error.to_string()));
-            let height = (report.size().y + 26.0).min(ui.available_height() * 0.45);
             // The report takes room from the code, which might hide the very line.
             if self.marked != faulty_line {
                 context.state.go_to_line = context.state.go_to_line.or(faulty_line);
             }
-            egui::Panel::bottom("script error")
-                .exact_size(height)
-                .frame(Frame::new().inner_margin(Margin::symmetric(theme::MARGIN, 8)))
-                .show(ui, |ui| {
-                    ScrollArea::both()
-                        .auto_shrink(false)
-                        .show(ui, |ui| ui.add(Label::new(report).selectable(true)));
-                });
+            show_error(ui, error);
         }
         self.marked = faulty_line;
+
         ui.add_space(2.0);
         let id = Id::unique(("code", document.key()));
         let is_lua = matches!(document.file.kind, FileKind::Script | FileKind::Module);
@@ -68,6 +64,7 @@ fn show_header(ui: &mut Ui, context: &mut PanelContext<'_>, index: usize) {
     let is_picked = picker(ui, "File", &mut chosen, titles.enumerate());
     let document = &all[chosen];
     let key = all[chosen].key().to_owned();
+
     if ui.add_enabled(document.is_unsaved(), Button::new("Save and reload")).on_hover_text("Ctrl+S").clicked()
     {
         context.actions.push(Action::Save);
@@ -83,22 +80,8 @@ fn show_header(ui: &mut Ui, context: &mut PanelContext<'_>, index: usize) {
     {
         context.actions.push(Action::NewRules);
     }
-    match (&document.file.path, &context.view.watch_error) {
-        (None, _) => drop(ui.weak("Saving makes your own copy")),
-        (Some(_), Some(error)) => drop(
-            ui.colored_label(theme::of(ui).warning, "Press F5 after editing it elsewhere")
-                .on_hover_text(error.message()),
-        ),
-        (Some(path), None) => {
-            if ui
-                .button("Copy its path")
-                .on_hover_text(format!("{}\nAny text editor will do too.", path.display()))
-                .clicked()
-            {
-                ui.ctx().copy_text(path.display().to_string());
-            }
-        }
-    }
+    show_path(ui, document.file.path.as_deref(), context.view.watch_error.as_ref());
+
     let is_reverted = document.is_unsaved()
         && ui
             .button("Revert")
@@ -111,4 +94,30 @@ fn show_header(ui: &mut Ui, context: &mut PanelContext<'_>, index: usize) {
     if is_picked {
         context.state.open_document = key;
     }
+}
+
+/// Says whether the file can be edited elsewhere too.
+fn show_path(ui: &mut Ui, path: Option<&Path>, watch_error: Option<&Error>) {
+    let Some(path) = path else {
+        ui.weak("Saving makes your own copy");
+        return;
+    };
+    if let Some(error) = watch_error {
+        ui.colored_label(theme::of(ui).warning, "Press F5 after editing it elsewhere")
+            .on_hover_text(error.message());
+        return;
+    }
+    let help = format!("{}\nAny text editor will do too.", path.display());
+    if ui.button("Copy its path").on_hover_text(help).clicked() {
+        ui.ctx().copy_text(path.display().to_string());
+    }
+}
+
+fn show_error(ui: &mut Ui, error: &Error) {
+    let report = ui.painter().layout_job(report_text(ui, &error.to_string()));
+    let height = (report.size().y + 26.0).min(ui.available_height() * 0.45);
+    let frame = Frame::new().inner_margin(Margin::symmetric(theme::MARGIN, 8));
+    egui::Panel::bottom("script error").exact_size(height).frame(frame).show(ui, |ui| {
+        ScrollArea::both().auto_shrink(false).show(ui, |ui| ui.add(Label::new(report).selectable(true)));
+    });
 }

@@ -14,32 +14,33 @@ use crate::context::{Action, Change, Request, WorldEdit};
 impl Project {
     pub(super) fn edit(&mut self, label: String, change: Change) -> Result<(), String> {
         let id = self.undo.id_for(&label);
-        let (edits, setting) = match change {
+        let (edits, param) = match change {
             Change::World(commands) => return self.edit_world(id, label, WorldEdit::Commands(commands)),
             Change::Console(code) => return self.edit_world(id, label, WorldEdit::Console(code)),
             Change::Scenario(edits) => (edits, None),
             Change::Param { path, old, new } => {
                 self.set(&path, &new);
-                (vec![(self.place_of_setting(&path), Some(new.clone()))], Some((path, Box::new([old, new]))))
+                (vec![(self.keys_of_param(&path), Some(new.clone()))], Some((path, Box::new([old, new]))))
             }
         };
         let after = self.state.documents.edited(&edits)?;
-        let before = self.write_scenario(after.clone(), setting.is_none());
+        let before = self.write_scenario(after.clone(), param.is_none());
+
         self.undo.undone.clear();
         match self.undo.done.last_mut() {
-            Some(UndoStep { id: same, kind: UndoKind::Scenario { texts, setting: earlier }, .. })
+            Some(UndoStep { id: same, kind: UndoKind::Scenario { texts, param: earlier }, .. })
                 if *same == id =>
             {
                 texts[1] = after;
-                for ((_, values), (_, latest)) in earlier.iter_mut().zip(setting) {
+                if let (Some((_, values)), Some((_, latest))) = (earlier, param) {
                     values[1] = latest[1].clone();
                 }
             }
-            _ if before == after && setting.is_none() => {}
+            _ if before == after && param.is_none() => {}
             _ => self.undo.done.push(UndoStep {
                 id,
                 label,
-                kind: UndoKind::Scenario { texts: [before, after], setting },
+                kind: UndoKind::Scenario { texts: [before, after], param },
             }),
         }
         Ok(())
@@ -57,8 +58,8 @@ impl Project {
         self.simulation.send(Request::Command(Command::Set { path: path.to_owned(), value: flow(value) }));
     }
 
-    /// The keys that lead to a setting's value in the scenario. A species' name may have dots in it.
-    fn place_of_setting(&mut self, path: &str) -> Vec<String> {
+    /// The keys that lead to a parameter's value in the scenario. A species' name may have dots in it.
+    fn keys_of_param(&mut self, path: &str) -> Vec<String> {
         let (section, rest) = path.split_once('.').unwrap_or_default();
         let keys = match section {
             "species" => {
@@ -86,7 +87,9 @@ impl Project {
     /// Undoes one step, or redoes one.
     pub(super) fn step_through_edits(&mut self, forwards: bool) -> Option<Action> {
         let step = if forwards { self.undo.undone.pop() } else { self.undo.done.pop() }?;
-        let (from, to) = (usize::from(!forwards), usize::from(forwards));
+        // Each pair holds what was before the edit, then what is after it.
+        let from = usize::from(!forwards);
+        let to = usize::from(forwards);
         match &step.kind {
             UndoKind::World => {
                 self.simulation.send(if forwards { Request::Redo(step.id) } else { Request::Undo(step.id) })
@@ -97,14 +100,15 @@ impl Project {
                     step.label
                 )));
             }
-            UndoKind::Scenario { texts, setting } => {
-                if let Some((path, values)) = &setting {
+            UndoKind::Scenario { texts, param } => {
+                if let Some((path, values)) = &param {
                     self.set(path, &values[to]);
                 }
-                self.write_scenario(texts[to].clone(), setting.is_none());
+                self.write_scenario(texts[to].clone(), param.is_none());
             }
         }
-        if forwards { &mut self.undo.done } else { &mut self.undo.undone }.push(step);
+        let stack = if forwards { &mut self.undo.done } else { &mut self.undo.undone };
+        stack.push(step);
         None
     }
 }

@@ -32,10 +32,15 @@ impl Project {
         let mut saved = Vec::new();
         for document in self.state.documents.all.iter_mut().filter(|document| document.is_unsaved()) {
             document.save(&model_folder)?;
-            saved.extend((!document.is_unsaved()).then(|| document.title()));
+            // A conflict leaves it unsaved.
+            if !document.is_unsaved() {
+                saved.push(document.title());
+            }
         }
         self.needs_reload = true;
-        follow_ups.extend((!saved.is_empty()).then(|| Action::Note(format!("Saved {}", saved.join(", ")))));
+        if !saved.is_empty() {
+            follow_ups.push(Action::Note(format!("Saved {}", saved.join(", "))));
+        }
         Ok(())
     }
 
@@ -78,56 +83,55 @@ impl Project {
     /// Writes agents and layers into the scenario's text.
     pub(super) fn write_start(&mut self, start: Start) -> Result<String, String> {
         let tree = Result::clone(&self.state.documents.tree())?;
-        let count = start.agents.iter().map(|(_, agents)| agents.len()).sum::<usize>();
-        let mut edits = Vec::new();
-        if count + start.layers.len() == 0 && !start.whole {
+        let agents: usize = start.agents.iter().map(|(_, agents)| agents.len()).sum();
+        let layers = start.layers.len();
+        if agents + layers == 0 && !start.whole {
             return Err("Nothing has been placed or painted since this run was opened. To keep all as it is, make the whole world the start.".into());
         }
-        let mut set = |path: &[&str], value: Option<Json>| {
-            edits.push((path.iter().map(|&key| key.to_owned()).collect(), value))
-        };
-        if start.whole && tree.get("map").is_some() {
-            // The map may be all that gives the world its size.
-            let space = self.simulation.view().model.space;
-            set(
-                &["world", "size"],
-                Some(
-                    tree["world"]
-                        .get("size")
-                        .cloned()
-                        .unwrap_or(json!([space.size[0] as u64, space.size[1] as u64])),
-                ),
-            );
-            set(&["map"], None);
-        }
-        for (species, mut agents) in start.agents {
-            if start.whole {
-                set(&["species", &species, "count"], None);
-            } else if agents.is_empty() {
-                continue;
-            } else {
-                agents
-                    .splice(..0, tree["species"][&species]["agents"].as_array().cloned().unwrap_or_default());
-            }
-            set(&["species", &species, "agents"], (!agents.is_empty()).then(|| agents.into()));
-        }
-        let layers = start.layers.len();
-        for (layer, rows) in start.layers {
-            set(&["layers", &layer, "values"], Some(rows));
-        }
-        self.edit("Change the start".into(), Change::Scenario(edits))?;
+
+        let change = start_as_change(start, &tree, self.view().model.space.size);
+        self.edit("Change the start".into(), change)?;
         self.saved_edits = self.undo.world_edits().collect();
         self.simulation.send(Request::ForgetPlaced);
-        let counted = faunarium::text::counted;
-        Ok(format!(
-            "Wrote {} and {} into the start. Save to keep them.",
-            counted(count as u64, "agent"),
-            counted(layers as u64, "layer")
-        ))
+
+        let agents = faunarium::text::counted(agents as u64, "agent");
+        let layers = faunarium::text::counted(layers as u64, "layer");
+        Ok(format!("Wrote {agents} and {layers} into the start. Save to keep them."))
     }
 
     /// Whether the running world has edits that neither a saved run nor the scenario's start holds.
     pub fn has_unsaved_edits(&self) -> bool {
         self.undo.world_edits().any(|id| !self.saved_edits.contains(&id))
     }
+}
+
+/// `tree` is the scenario as it stands.
+fn start_as_change(start: Start, tree: &Json, [width, height, _]: [f64; 3]) -> Change {
+    let mut edits = Vec::new();
+    let mut set = |path: &[&str], value: Option<Json>| {
+        edits.push((path.iter().map(|&key| key.to_owned()).collect(), value))
+    };
+    if start.whole && tree.get("map").is_some() {
+        // The map may be all that gives the world its size.
+        let size = tree["world"].get("size").cloned().unwrap_or(json!([width as u64, height as u64]));
+        set(&["world", "size"], Some(size));
+        set(&["map"], None);
+    }
+
+    for (species, mut agents) in start.agents {
+        if start.whole {
+            set(&["species", &species, "count"], None);
+        } else if agents.is_empty() {
+            continue;
+        } else {
+            let earlier = tree["species"][&species]["agents"].as_array().cloned().unwrap_or_default();
+            agents.splice(..0, earlier);
+        }
+        set(&["species", &species, "agents"], (!agents.is_empty()).then(|| agents.into()));
+    }
+
+    for (layer, rows) in start.layers {
+        set(&["layers", &layer, "values"], Some(rows));
+    }
+    Change::Scenario(edits)
 }

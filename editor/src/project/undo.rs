@@ -24,7 +24,7 @@ pub enum UndoKind {
     /// Each pair holds what was there before, and after.
     Scenario {
         texts: [String; 2],
-        setting: Option<(String, Box<[Json; 2]>)>,
+        param: Option<(String, Box<[Json; 2]>)>,
     },
 }
 

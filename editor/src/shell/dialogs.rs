@@ -21,7 +21,7 @@ use crate::widgets::{buttons, confirm, hint, modal, primary_button, row};
 pub enum Dialog {
     Path(PathDialog),
     NewSpecies(String),
-    Animation { from: u64, to: u64, every: u64, side: u32 },
+    Animation(AnimationForm),
     Shortcuts,
     Leave(Departure),
     Recover(Recovery),
@@ -39,7 +39,7 @@ impl Dialog {
             Question::Shortcuts => Self::Shortcuts,
             Question::Animation => {
                 let to = project.map_or(0, |project| project.view().last_tick);
-                Self::Animation { from: to.saturating_sub(100), to, every: 1, side: 640 }
+                Self::Animation(AnimationForm { from: to.saturating_sub(100), to, every: 1, width: 640 })
             }
         }
     }
@@ -64,9 +64,9 @@ impl Dialog {
         actions: &mut Vec<Action>,
     ) -> Reply {
         let (title, width) = match self {
-            Self::Path(dialog) => (dialog.purpose.words().0, WIDTH),
+            Self::Path(dialog) => (dialog.purpose.title(), WIDTH),
             Self::NewSpecies(_) => ("New species", 380.0),
-            Self::Animation { .. } => ("Export an animation", 380.0),
+            Self::Animation(_) => ("Export an animation", 380.0),
             Self::Shortcuts => ("Keys and mouse", 680.0),
             Self::Leave(_) => ("There is unsaved work", WIDTH),
             Self::Recover(_) => ("Recover unsaved work?", WIDTH),
@@ -96,32 +96,17 @@ impl Dialog {
                 }
             }
             (Self::NewSpecies(name), Some(project)) => return ask_for_name(ui, name, project, actions),
-            (Self::Animation { from, to, every, side }, Some(project)) => {
-                let last = project.view().last_tick;
-                row(ui, "From tick", None, |ui| ui.add(DragValue::new(from).range(0..=*to)));
-                row(ui, "To tick", None, |ui| ui.add(DragValue::new(to).range(*from..=last)));
-                row(ui, "Ticks to a frame", None, |ui| ui.add(DragValue::new(every).range(1..=10_000)));
-                row(ui, "Width in pixels", None, |ui| ui.add(DragValue::new(side).range(64..=2048)));
-                hint(
-                    ui,
-                    &format!(
-                        "{} frames of what the camera sees now, at 20 a second.",
-                        (*to - *from) / *every + 1
-                    ),
-                );
-                if let (true, Some(viewport)) = (confirm(ui, "Continue"), project.state.viewport) {
-                    let animation = Export::Animation {
-                        framing: viewport.framing(*side),
-                        ticks: *from..=*to,
-                        every: *every,
-                    };
+            (Self::Animation(form), Some(project)) => {
+                if let Some(animation) = form.show(ui, project) {
                     *self = Self::ask(Question::Path(PathPurpose::Export(animation)), Some(project), folders);
                 }
             }
             (Self::Shortcuts, _) => {
                 shortcuts::show_all(ui);
                 hint(ui, "A scenario's own keys are listed under its world, and come before these.");
-                buttons(ui, |ui| primary_button(ui, "Close").clicked().then(|| ui.close()));
+                if buttons(ui, |ui| primary_button(ui, "Close").clicked()) {
+                    ui.close();
+                }
             }
             (Self::Leave(departure), Some(project)) => {
                 return ask_before_leaving(ui, departure, project, actions);
@@ -134,6 +119,32 @@ impl Dialog {
     }
 }
 
+pub struct AnimationForm {
+    from: u64,
+    to: u64,
+    every: u64,
+    width: u32,
+}
+
+impl AnimationForm {
+    /// Gives what to export, once it is confirmed.
+    fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<Export> {
+        let last = project.view().last_tick;
+        row(ui, "From tick", None, |ui| ui.add(DragValue::new(&mut self.from).range(0..=self.to)));
+        row(ui, "To tick", None, |ui| ui.add(DragValue::new(&mut self.to).range(self.from..=last)));
+        row(ui, "Ticks to a frame", None, |ui| ui.add(DragValue::new(&mut self.every).range(1..=10_000)));
+        row(ui, "Width in pixels", None, |ui| ui.add(DragValue::new(&mut self.width).range(64..=2048)));
+
+        let frames = (self.to - self.from) / self.every + 1;
+        hint(ui, &format!("{frames} frames of what the camera sees now, at 20 a second."));
+        if !confirm(ui, "Continue") {
+            return None;
+        }
+        let framing = project.state.viewport?.framing(self.width);
+        Some(Export::Animation { framing, ticks: self.from..=self.to, every: self.every })
+    }
+}
+
 fn ask_for_name(ui: &mut Ui, name: &mut String, project: &Project, actions: &mut Vec<Action>) -> Reply {
     hint(ui, "It starts from a short script, which opens beside the world.");
     let field = ui.add(TextEdit::singleline(name).hint_text("beetle").desired_width(f32::INFINITY));
@@ -142,6 +153,7 @@ fn ask_for_name(ui: &mut Ui, name: &mut String, project: &Project, actions: &mut
     if ui.memory(|memory| memory.focused().is_none()) && !is_entered {
         field.request_focus();
     }
+
     let name = name.trim().replace(' ', "_");
     let has_name = |species: &Species| species.name == name || species.tags.contains(&name);
     let objection = if project.view().model.species.iter().any(has_name) || name == "tick" {
@@ -150,7 +162,10 @@ fn ask_for_name(ui: &mut Ui, name: &mut String, project: &Project, actions: &mut
         (!name.chars().all(|letter| letter.is_alphanumeric() || letter == '_'))
             .then_some("Use only letters, digits and underscores.")
     };
-    objection.map(|objection| ui.colored_label(theme::of(ui).error, objection));
+    if let Some(objection) = objection {
+        ui.colored_label(theme::of(ui).error, objection);
+    }
+
     if (confirm(ui, "Create") || is_entered) && objection.is_none() && !name.is_empty() {
         actions.push(Action::NewSpecies(name));
         return Reply::Close;

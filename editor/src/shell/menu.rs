@@ -36,7 +36,9 @@ pub fn show_menu(
             actions.extend(action.take());
         }
     }
-    actions.extend(take_shortcut(ui, shortcuts::REDO_TOO, false).then_some(Action::Redo));
+    if take_shortcut(ui, shortcuts::REDO_TOO, false) {
+        actions.push(Action::Redo);
+    }
     MenuBar::new().ui(ui, |ui| {
         ui.set_min_height(Control::SIZE);
         ui.spacing_mut().button_padding.x = 6.0;
@@ -96,8 +98,8 @@ fn file_items(project: Option<&Project>) -> Vec<Vec<Item>> {
 }
 
 fn edit_items(project: Option<&Project>) -> Vec<Vec<Item>> {
-    let (undo, redo) =
-        project.map_or((None, None), |project| (project.undo.next_undo(), project.undo.next_redo()));
+    let undo = project.and_then(|project| project.undo.next_undo());
+    let redo = project.and_then(|project| project.undo.next_redo());
     let named =
         |verb: &str, label: Option<&str>| label.map_or(verb.to_owned(), |label| format!("{verb}: {label}"));
     let start = |whole| project.map(|_| Action::Request(Request::CaptureStart { whole }));
@@ -215,6 +217,7 @@ fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences
             ui.ctx().request_repaint();
         }
     }
+
     ui.add_space(16.0);
     let sound = if preferences.is_muted {
         Control::new("Unmute", Icon::Muted)
@@ -222,23 +225,28 @@ fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences
         Control::new("Mute", Icon::Sound)
     };
     preferences.is_muted ^= sound.key(eframe::egui::Key::M).show(ui);
+
     ui.add_space(6.0);
     let steps = [
         (Control::new("Redo", Icon::Redo), project.undo.next_redo(), Action::Redo),
         (Control::new("Undo", Icon::Undo), project.undo.next_undo(), Action::Undo),
     ];
     for (control, next, action) in steps {
-        actions.extend(ui.add_enabled_ui(next.is_some(), |ui| control.show(ui)).inner.then_some(action));
+        if ui.add_enabled_ui(next.is_some(), |ui| control.show(ui)).inner {
+            actions.push(action);
+        }
     }
-    actions
-        .extend(Control::new("Gallery", Icon::Gallery).show(ui).then_some(Action::Leave(Departure::Gallery)));
+    if Control::new("Gallery", Icon::Gallery).show(ui) {
+        actions.push(Action::Leave(Departure::Gallery));
+    }
+
     ui.add_space(12.0);
     let unsaved: Vec<String> = project.state.documents.unsaved().map(|document| document.title()).collect();
     if !unsaved.is_empty() {
         let save = ui.button(RichText::new("Save changes").color(theme::of(ui).accent));
-        actions.extend(
-            save.on_hover_text(format!("Unsaved: {}", unsaved.join(", "))).clicked().then_some(Action::Save),
-        );
+        if save.on_hover_text(format!("Unsaved: {}", unsaved.join(", "))).clicked() {
+            actions.push(Action::Save);
+        }
     }
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         ui.add_space(20.0);

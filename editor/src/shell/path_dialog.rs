@@ -76,7 +76,7 @@ impl PathDialog {
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !replaces;
         let is_chosen = buttons(ui, |ui| {
             let is_chosen =
-                primary_button(ui, if replaces { "Replace" } else { self.purpose.words().1 }).clicked();
+                primary_button(ui, if replaces { "Replace" } else { self.purpose.button_label() }).clicked();
             if ui.button("Cancel").clicked() {
                 ui.close();
             }
@@ -143,7 +143,7 @@ impl PathDialog {
         let ctx = ui.ctx().clone();
         let kind = self.purpose.kind();
         let path = self.path();
-        let dialog = rfd::FileDialog::new().set_title(self.purpose.words().0).set_directory(&self.listing.0);
+        let dialog = rfd::FileDialog::new().set_title(self.purpose.title()).set_directory(&self.listing.0);
         std::thread::spawn(move || {
             let name = path.file_name().unwrap_or_default();
             let _ = sender.send(match kind {

@@ -1,10 +1,12 @@
 //! The files that the window writes from a run.
 
+use std::iter::once;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use faunarium::project::write_file;
 use faunarium::render::{Animation, Frame, Framing, Rasteriser, Scene};
+use faunarium::state::LogEntry;
 use faunarium::{Session, text};
 
 use super::history::History;
@@ -18,29 +20,28 @@ pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
     write_file(path, bytes).map_err(|error| error.message().to_owned())
 }
 
-fn table(rows: impl Iterator<Item = Vec<String>>) -> Outcome<Vec<u8>> {
+fn table(mut rows: impl Iterator<Item = Vec<String>>) -> Outcome<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    { rows }.try_for_each(|row| writer.write_record(row)).map_err(|error| error.to_string())?;
+    rows.try_for_each(|row| writer.write_record(row)).map_err(|error| error.to_string())?;
     writer.into_inner().map_err(|error| error.to_string())
 }
 
 pub fn metrics(history: &History) -> Outcome<Vec<u8>> {
     let names = history.columns().iter().map(|name| text::as_text(name).into_owned());
-    let row = |(tick, values): (u64, &[f64])| {
-        let cell = |column| {
-            values.get(column).filter(|value: &&f64| !value.is_nan()).map(|&value| text::number(value))
-        };
-        [tick.to_string()]
-            .into_iter()
-            .chain((0..history.columns().len()).map(|column| cell(column).unwrap_or_default()))
-            .collect()
-    };
-    table([["tick".to_owned()].into_iter().chain(names).collect()].into_iter().chain(history.rows().map(row)))
+    let heading = once("tick".to_owned()).chain(names).collect();
+    let rows = history.rows().map(|(tick, values)| {
+        let cells = (0..history.columns().len()).map(|column| match values.get(column) {
+            Some(&value) if !value.is_nan() => text::number(value),
+            _ => String::new(),
+        });
+        once(tick.to_string()).chain(cells).collect()
+    });
+    table(once(heading).chain(rows))
 }
 
 pub fn log(session: &Session) -> Outcome<Vec<u8>> {
     let rows = session.state().log().since(0).map(|entry| entry.cells().into());
-    table([faunarium::state::LogEntry::COLUMNS.map(String::from).into()].into_iter().chain(rows))
+    table(once(LogEntry::COLUMNS.map(String::from).into()).chain(rows))
 }
 
 /// What `faunarium render` would draw.

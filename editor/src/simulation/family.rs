@@ -47,8 +47,8 @@ fn without_crossings(lanes: &[Lane]) -> Vec<Lane> {
         own.sort_by_key(|&index| lanes[index].from_tick);
         own
     };
-    let (mut ordered, mut waiting): (_, Vec<_>) =
-        (Vec::new(), children(None).into_iter().map(|root| (root, None)).collect());
+    let mut ordered = Vec::new();
+    let mut waiting: Vec<_> = children(None).into_iter().map(|root| (root, None)).collect();
     while let Some((index, parent)) = waiting.pop() {
         waiting.extend(children(Some(index)).into_iter().map(|child| (child, Some(ordered.len()))));
         ordered.push(Lane { parent, ..lanes[index] });

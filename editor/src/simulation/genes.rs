@@ -86,7 +86,8 @@ fn value_counts(values: Vec<Value>, choices: &[Value]) -> Vec<Bar> {
     for value in values {
         match counts.iter().position(|(known, _)| *known == value) {
             Some(index) => counts[index].1 += 1.0,
-            None => counts.extend((counts.len() < MAX_BARS).then_some((value, 1.0))),
+            None if counts.len() < MAX_BARS => counts.push((value, 1.0)),
+            None => {}
         }
     }
     counts.into_iter().map(|(value, height)| Bar { label: value.to_string(), height }).collect()
@@ -94,11 +95,8 @@ fn value_counts(values: Vec<Value>, choices: &[Value]) -> Vec<Bar> {
 
 /// Bars of a round width, each labelled by where it starts. Whole numbers never share one needlessly.
 fn histogram(numbers: &[f64]) -> Vec<Bar> {
-    let (Some(low), Some(high)) =
-        (numbers.iter().copied().reduce(f64::min), numbers.iter().copied().reduce(f64::max))
-    else {
-        return Vec::new();
-    };
+    let Some(low) = numbers.iter().copied().reduce(f64::min) else { return Vec::new() };
+    let high = numbers.iter().copied().fold(low, f64::max);
     let are_whole = numbers.iter().all(|number| number.fract() == 0.0);
     let narrowest = if are_whole { 1.0 } else { high.abs().max(1e-9) / 1000.0 };
     let width = axis_step(((high - low) / (MAX_BARS - 4) as f64).max(narrowest));

@@ -23,6 +23,7 @@ impl VisibleAgents {
         let frustum = camera.frustum();
         let seconds = frame.seconds(params.progress);
         self.0.retain(|_, instances| !std::mem::take(instances).is_empty());
+
         for (id, species) in frame.model.species.iter().enumerate() {
             let mesh = species.look.mesh.as_ref();
             let range = frame.range_of(id);
@@ -35,6 +36,7 @@ impl VisibleAgents {
                 if sprite.size == 0.0 || !frustum.meets_ball(offset, size) {
                     continue;
                 }
+
                 let shape = Some(usize::from(sprite.figure))
                     .filter(|&shape| shape < SHAPES.len())
                     .unwrap_or(species.look.shape);
@@ -50,6 +52,7 @@ impl VisibleAgents {
                     Some(mesh) => MeshKey::File(mesh.key),
                     None => MeshKey::Shape(shape),
                 };
+
                 let Animation { attitude, phase, effort } =
                     Animation::of(motion, pose.attitude(params.progress), sprite.id, seconds);
                 let [red, green, blue] = sprite.color;

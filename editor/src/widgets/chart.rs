@@ -11,7 +11,7 @@ use crate::theme;
 /// A young run grows into this many ticks, instead of being stretched over the whole plot.
 const LEAST_TICKS: u64 = 50;
 
-pub struct Chart<'a> {
+pub struct LineChart<'a> {
     pub lines: &'a [(&'a Series, Color32)],
     pub height: f32,
     pub from_zero: bool,
@@ -21,7 +21,7 @@ pub struct Chart<'a> {
     pub now: Option<u64>,
 }
 
-impl Chart<'_> {
+impl LineChart<'_> {
     pub fn show(&self, ui: &mut Ui) {
         let palette = theme::of(ui);
         let (left, right) = match self.ticks {

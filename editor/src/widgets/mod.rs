@@ -18,7 +18,7 @@ mod value;
 mod yaml;
 
 pub use app_icon::app_icon;
-pub use chart::{Chart, axis_hints, plain_plot, show_legend};
+pub use chart::{LineChart, axis_hints, plain_plot, show_legend};
 pub use code::CodeEditor;
 pub use color_scale::color_scale;
 pub use control::{Control, take_shortcut};

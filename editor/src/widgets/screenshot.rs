@@ -30,8 +30,9 @@ impl Screenshot {
             self.countdown = left.checked_sub(1);
             ui.ctx().request_repaint();
             if left == 0 {
-                let ((sender, coming), ctx, density) =
-                    (mpsc::channel(), ui.ctx().clone(), ui.pixels_per_point());
+                let (sender, coming) = mpsc::channel();
+                let ctx = ui.ctx().clone();
+                let density = ui.pixels_per_point();
                 self.coming = Some(coming);
                 ui.ctx().request_screenshot(move |whole| {
                     let _ = sender.send(whole.region(&area, Some(density)));

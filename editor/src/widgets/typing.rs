@@ -27,7 +27,8 @@ pub fn indent_after(line: &str, is_lua: bool) -> String {
 /// Whether the last line of some Lua closes a block, and has yet to be moved left.
 pub fn needs_outdent(before: &str) -> bool {
     let mut lines = before.rsplit('\n');
-    let (line, earlier) = (lines.next().unwrap_or_default(), lines.find(|line| !line.trim().is_empty()));
+    let line = lines.next().unwrap_or_default();
+    let earlier = lines.find(|line| !line.trim().is_empty());
     let first = line.trim_start().split(|letter| !is_name_letter(letter)).next().unwrap_or_default();
     let closes = line.trim_start().starts_with('}') || ["end", "else", "elseif", "until"].contains(&first);
     let indent = line.len() - line.trim_start().len();

@@ -72,9 +72,8 @@ pub fn value_editor(
         }
         other => {
             let typed = text_field(ui, name, &flow(&short(other.json())))?;
-            return Some(
-                yaml::read(&Source { name: name.into(), text: typed.clone() }).unwrap_or(typed.into()),
-            );
+            let source = Source { name: name.into(), text: typed };
+            return Some(yaml::read(&source).unwrap_or(source.text.into()));
         }
     }?;
     ui.data_mut(|data| data.insert_temp(id, edited.clone()));

@@ -73,7 +73,9 @@ fn with_every_panel_open_a_run_has_its_headless_hash() {
     assert!(!scenarios.is_empty());
     for name in scenarios.into_iter().map(|listed| listed.name) {
         let mut driver = Driver::shipped(Some(&name));
-        driver.view().playing.then(|| driver.click("Pause"));
+        if driver.view().playing {
+            driver.click("Pause");
+        }
         let place = driver.agents().first().and_then(|&(_, place)| driver.window.state().screen_point(place));
         driver.stroke(&[place.unwrap_or(driver.window.ctx.content_rect().center())]);
         for pane in Pane::ALL {

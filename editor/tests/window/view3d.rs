@@ -97,7 +97,9 @@ fn flock_teaches_its_keys_ends_and_keeps_the_score() {
     driver.wait_for_text("Best scores: 4,321");
 
     let mut driver = driver.crash_and_relaunch();
-    driver.shows("Discard").then(|| driver.click("Discard"));
+    if driver.shows("Discard") {
+        driver.click("Discard");
+    }
     driver.click("Open flock");
     assert!(driver.shows("Best scores: 4,321"));
 }

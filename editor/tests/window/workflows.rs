@@ -174,7 +174,9 @@ fn export_metrics_a_picture_and_an_animation() {
     ] {
         driver.click("Export");
         driver.click_containing(item);
-        driver.shows("Continue").then(|| driver.click("Continue"));
+        if driver.shows("Continue") {
+            driver.click("Continue");
+        }
         driver.enter("Path", driver.path(file).to_str().unwrap());
         driver.wait_for_text(file);
         assert!(std::fs::read(driver.path(file)).unwrap().starts_with(start), "{file}");

@@ -99,15 +99,11 @@ impl Factor {
 
     /// Says whether it is to be removed.
     fn show(&mut self, ui: &mut Ui, sampling: Sampling) -> bool {
-        let is_removed = ui
-            .horizontal(|ui| {
-                (
-                    Control::new("Do not vary it", Icon::Close).small().show(ui),
-                    ui.add(eframe::egui::Label::new(&self.path).truncate()),
-                )
-                    .0
-            })
-            .inner;
+        let heading = ui.horizontal(|ui| {
+            let is_removed = Control::new("Do not vary it", Icon::Close).small().show(ui);
+            ui.add(eframe::egui::Label::new(&self.path).truncate());
+            is_removed
+        });
         ui.horizontal_wrapped(|ui| {
             ui.add_space(28.0);
             if !self.choices.is_empty() {
@@ -129,7 +125,7 @@ impl Factor {
                 );
             }
         });
-        is_removed
+        heading.inner
     }
 }
 

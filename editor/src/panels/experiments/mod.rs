@@ -54,10 +54,10 @@ impl Panel for Experiments {
                 }
             });
             match status {
-                SweepStatus::Failed(report) => drop(
-                    eframe::egui::ScrollArea::horizontal()
-                        .show(ui, |ui| ui.label(ui.painter().layout_job(report_text(ui, &report)))),
-                ),
+                SweepStatus::Failed(report) => {
+                    let report = ui.painter().layout_job(report_text(ui, &report));
+                    eframe::egui::ScrollArea::horizontal().show(ui, |ui| ui.label(report));
+                }
                 SweepStatus::Ended(results) => self.show_results(ui, context, &results),
                 SweepStatus::Idle | SweepStatus::Running(_) => {}
             }

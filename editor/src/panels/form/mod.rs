@@ -5,7 +5,10 @@ mod schema;
 
 use dependent_edits::dependent_edits;
 use eframe::egui::collapsing_header::CollapsingState;
-use eframe::egui::{Align, Id, Key, Layout, RichText, ScrollArea, TextEdit, Ui};
+use eframe::egui::containers::menu::{MenuButton, MenuConfig};
+use eframe::egui::{
+    Align, Button, Id, Key, Label, Layout, PopupCloseBehavior, RichText, ScrollArea, Sense, TextEdit, Ui,
+};
 use faunarium::Value;
 use faunarium::model::parse_color;
 use faunarium::yaml::flow;
@@ -110,10 +113,9 @@ impl ScenarioForm<'_, '_> {
         } else {
             format!("+ Add to {}", title_of(path))
         });
-        let config = eframe::egui::containers::menu::MenuConfig::new()
-            .close_behavior(eframe::egui::PopupCloseBehavior::CloseOnClickOutside);
-        let button = eframe::egui::Button::new(text.small().weak()).frame_when_inactive(false);
-        eframe::egui::containers::menu::MenuButton::from_button(button).config(config).ui(ui, |ui| {
+        let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        let button = Button::new(text.small().weak()).frame_when_inactive(false);
+        MenuButton::from_button(button).config(config).ui(ui, |ui| {
             if path == ["species"] && ui.button("New species…").clicked() {
                 self.context.actions.push(Action::Ask(Question::NewSpecies));
                 ui.close();
@@ -123,13 +125,11 @@ impl ScenarioForm<'_, '_> {
             ui.set_min_width(150.0);
             ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
                 for key in offered {
-                    let button = ui.button(key);
-                    if schema
-                        .key(key)
-                        .help
-                        .map_or(button.clone(), |help| button.on_hover_text(help))
-                        .clicked()
-                    {
+                    let mut button = ui.button(key);
+                    if let Some(help) = schema.key(key).help {
+                        button = button.on_hover_text(help);
+                    }
+                    if button.clicked() {
                         added = Some(key.clone());
                     }
                 }
@@ -138,8 +138,14 @@ impl ScenarioForm<'_, '_> {
                 ui.close();
             }
         });
+
         let Some(key) = added else { return };
         open_section(ui, &[path, &[&key]].concat());
+        self.add_key(path, key, schema);
+    }
+
+    /// Gives it a value to start from, or else a blank to fill in.
+    fn add_key(&mut self, path: &[&str], key: String, schema: &SchemaNode) {
         match (path, key.rsplit_once('/')) {
             (["species"], Some((_, name))) if self.context.view.model.species_named(name).is_none() => {
                 self.set(&["species", name], Some(json!({ "script": key, "count": 10 })));
@@ -185,7 +191,7 @@ impl ScenarioForm<'_, '_> {
         {
             return self.show_section(ui, path, value, schema);
         }
-        let is_removed = removable(ui, |ui| {
+        let ((), is_removed) = removable(ui, |ui| {
             let params = &self.context.view.model.params;
             let param = params.iter().find(|param| path.get(1) == Some(&param.name.as_str()));
             match (path, param) {
@@ -200,7 +206,7 @@ impl ScenarioForm<'_, '_> {
                 }
             }
         });
-        if is_removed.1 {
+        if is_removed {
             self.set(path, None);
         }
     }
@@ -218,9 +224,9 @@ impl ScenarioForm<'_, '_> {
                 state.show_toggle_button(ui, eframe::egui::collapsing_header::paint_default_icon);
                 let count = value.as_array().map(|items| format!(" ({})", items.len())).unwrap_or_default();
                 ui.add(
-                    eframe::egui::Label::new(RichText::new(format!("{}{count}", title_of(path))).strong())
+                    Label::new(RichText::new(format!("{}{count}", title_of(path))).strong())
                         .truncate()
-                        .sense(eframe::egui::Sense::CLICK),
+                        .sense(Sense::CLICK),
                 )
             });
             schema.help.into_iter().fold(title.inner, |title, help| title.on_hover_text(help))
@@ -233,27 +239,26 @@ impl ScenarioForm<'_, '_> {
         }
         state.show_body_indented(&title, ui, |ui| {
             let Some(items) = value.as_array() else { return self.show_map(ui, path, value, schema) };
-            for (index, item) in items.iter().enumerate().take(MAX_ITEMS) {
-                self.show_section(ui, &[path, &[&index.to_string()]].concat(), item, &schema.item());
-            }
-            if items.len() > MAX_ITEMS {
-                hint(ui, &format!("{} more are in the text.", items.len() - MAX_ITEMS));
-            }
-            if ui
-                .add(
-                    eframe::egui::Button::new(RichText::new(format!("+ Add to {key}")).small().weak())
-                        .frame_when_inactive(false),
-                )
-                .clicked()
-            {
-                let number = items.len().to_string();
-                open_section(ui, &[path, &[&number]].concat());
-                self.set(
-                    &[path, &[&number]].concat(),
-                    Some(SchemaNode::new_item(key, &self.context.state.species)),
-                );
-            }
+            self.show_list(ui, path, items, schema);
         });
+    }
+
+    fn show_list(&mut self, ui: &mut Ui, path: &[&str], items: &[Json], schema: &SchemaNode) {
+        for (index, item) in items.iter().enumerate().take(MAX_ITEMS) {
+            self.show_section(ui, &[path, &[&index.to_string()]].concat(), item, &schema.item());
+        }
+        if items.len() > MAX_ITEMS {
+            hint(ui, &format!("{} more are in the text.", items.len() - MAX_ITEMS));
+        }
+
+        let key = path[path.len() - 1];
+        let text = RichText::new(format!("+ Add to {key}")).small().weak();
+        if ui.add(Button::new(text).frame_when_inactive(false)).clicked() {
+            let number = items.len().to_string();
+            let item_path = [path, &[&number]].concat();
+            open_section(ui, &item_path);
+            self.set(&item_path, Some(SchemaNode::new_item(key, &self.context.state.species)));
+        }
     }
 }
 

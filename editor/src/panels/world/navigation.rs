@@ -88,8 +88,9 @@ impl Navigation {
             camera.angle += response.drag_delta().x * RADIANS_PER_POINT;
         }
         if let Some(pointer) = response.hover_pos() {
-            let (pinch, scroll, twist) =
-                ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta().y, input.rotation_delta()));
+            let pinch = ui.input(|input| input.zoom_delta());
+            let scroll = ui.input(|input| input.smooth_scroll_delta().y);
+            let twist = ui.input(|input| input.rotation_delta());
             let factor = pinch * if self.is_touchpad { 1.0 } else { (scroll / SCROLL_PER_DOUBLING).exp2() };
             if factor != 1.0 {
                 camera.zoom(factor, pointer, screen);

@@ -3,6 +3,8 @@
 use eframe::egui::{
     Align, Color32, Frame, Label, Layout, Margin, ProgressBar, Rect, RichText, ScrollArea, Ui, UiBuilder,
 };
+use faunarium::Error;
+use faunarium::state::Shown;
 
 use crate::context::{Action, Departure, PanelContext, Request};
 use crate::theme;
@@ -11,9 +13,8 @@ use crate::widgets::report_text;
 pub fn show(ui: &mut Ui, screen: Rect, context: &mut PanelContext<'_>) {
     let view = context.view;
     let palette = theme::of(ui);
-    let restart = Action::Leave(Departure::Restart { seed: view.seed });
     // A game says in its own way that it is over.
-    let has_banner = view.shown.iter().any(|shown| matches!(shown, faunarium::state::Shown::Banner { .. }));
+    let has_banner = view.shown.iter().any(|shown| matches!(shown, Shown::Banner { .. }));
     if view.crashed {
         card(ui, screen, palette.error, |ui| {
             ui.strong("The simulation has crashed.");
@@ -27,42 +28,55 @@ pub fn show(ui: &mut Ui, screen: Rect, context: &mut PanelContext<'_>) {
             }
         });
     } else if let Some(error) = view.error() {
-        let needs_restart = view.reload_error.is_some() && error.to_string().contains("or restart");
-        let title = match (&view.reload_error, &view.run_error) {
-            (Some(_), _) if needs_restart => "A change to the world's space, size or edges needs a restart.",
-            (Some(_), _) => "Not reloaded. The world runs on as it was until this is mended.",
-            (None, Some(_)) => "Paused by an error. Save a fix to carry on from here.",
-            (None, None) => "A look or a display has failed.",
-        };
-        card(ui, screen, if needs_restart { palette.warning } else { palette.error }, |ui| {
-            ui.label(RichText::new(title).size(14.5).strong());
-            if needs_restart {
-                return context.actions.extend(ui.button("Restart now").clicked().then_some(restart));
-            } else if context.state.code_shows_error.contains(&true) {
-                return;
-            }
-            let report = ui.painter().layout_job(report_text(ui, &error.to_string()));
-            let height = (report.size().y + 12.0).min(screen.height() * 0.4);
-            ScrollArea::both()
-                .max_height(height)
-                .min_scrolled_height(height)
-                .auto_shrink([false, true])
-                .show(ui, |ui| ui.add(Label::new(report).selectable(true)));
-            ui.horizontal(|ui| {
-                context.actions.extend(
-                    (error.location().is_some() && ui.button("Show the line").clicked())
-                        .then_some(Action::ShowError),
-                );
-                if ui.button("Copy").clicked() {
-                    ui.ctx().copy_text(error.to_string());
-                }
-            });
-        });
+        show_error(ui, screen, error, context);
     } else if let Some(reason) = view.stopped.as_ref().filter(|_| !has_banner) {
         card(ui, screen, palette.warning, |ui| {
             ui.label(format!("The run has ended: {reason}"));
-            context.actions.extend(ui.button("Run it again").clicked().then_some(restart));
+            restart_button(ui, "Run it again", context);
         });
+    }
+}
+
+fn show_error(ui: &mut Ui, screen: Rect, error: &Error, context: &mut PanelContext<'_>) {
+    let view = context.view;
+    let needs_restart = view.reload_error.is_some() && error.to_string().contains("or restart");
+    let title = match (&view.reload_error, &view.run_error) {
+        (Some(_), _) if needs_restart => "A change to the world's space, size or edges needs a restart.",
+        (Some(_), _) => "Not reloaded. The world runs on as it was until this is mended.",
+        (None, Some(_)) => "Paused by an error. Save a fix to carry on from here.",
+        (None, None) => "A look or a display has failed.",
+    };
+    let accent = if needs_restart { theme::of(ui).warning } else { theme::of(ui).error };
+
+    card(ui, screen, accent, |ui| {
+        ui.label(RichText::new(title).size(14.5).strong());
+        if needs_restart {
+            restart_button(ui, "Restart now", context);
+        } else if !context.state.code_shows_error.contains(&true) {
+            show_report(ui, error, screen.height() * 0.4, context);
+        }
+    });
+}
+
+fn show_report(ui: &mut Ui, error: &Error, max_height: f32, context: &mut PanelContext<'_>) {
+    let report = ui.painter().layout_job(report_text(ui, &error.to_string()));
+    let height = (report.size().y + 12.0).min(max_height);
+    let area = ScrollArea::both().max_height(height).min_scrolled_height(height).auto_shrink([false, true]);
+    area.show(ui, |ui| ui.add(Label::new(report).selectable(true)));
+
+    ui.horizontal(|ui| {
+        if error.location().is_some() && ui.button("Show the line").clicked() {
+            context.actions.push(Action::ShowError);
+        }
+        if ui.button("Copy").clicked() {
+            ui.ctx().copy_text(error.to_string());
+        }
+    });
+}
+
+fn restart_button(ui: &mut Ui, label: &str, context: &mut PanelContext<'_>) {
+    if ui.button(label).clicked() {
+        context.actions.push(Action::Leave(Departure::Restart { seed: context.view.seed }));
     }
 }
 

@@ -1,7 +1,8 @@
 //! The row above the world: the tools, the options of the one in hand, and the camera's buttons.
 
-use eframe::egui::{Align, DragValue, Frame, Key, Layout, Margin, Ui};
+use eframe::egui::{Align, DragValue, Frame, Key, Label, Layout, Margin, RichText, Ui};
 use faunarium::model::CameraKind;
+use faunarium::render::LayerImage;
 
 use super::tools::Tools;
 use crate::context::{PanelContext, Tool};
@@ -87,9 +88,6 @@ fn show_camera_buttons(ui: &mut Ui, context: &mut PanelContext<'_>) -> Option<Ca
 }
 
 fn show_options(ui: &mut Ui, context: &mut PanelContext<'_>, tools: &mut Tools) {
-    let advice = |ui: &mut Ui, text: &str| {
-        drop(ui.add(eframe::egui::Label::new(eframe::egui::RichText::new(text).small().weak()).truncate()))
-    };
     match context.state.tool {
         Tool::Select if context.state.shows_3d(context.view) => {
             return advice(ui, "Click to inspect, drag to look around");
@@ -97,47 +95,40 @@ fn show_options(ui: &mut Ui, context: &mut PanelContext<'_>, tools: &mut Tools) 
         Tool::Select => return advice(ui, "Click to inspect, drag to pan, Shift-drag to select many"),
         Tool::Move => return advice(ui, "Drag an organism, or the selection, to another place"),
         Tool::Erase => {}
-        Tool::Spawn => {
-            species_picker(ui, context, "Species to spawn");
-            if !context.state.genomes.is_empty() {
-                let kept = context
-                    .state
-                    .genomes
-                    .iter()
-                    .enumerate()
-                    .map(|(index, genome)| (Some(index), genome.name.clone()));
-                picker(
-                    ui,
-                    "Genome to spawn",
-                    &mut context.state.genome,
-                    [(None, "standard".to_owned())].into_iter().chain(kept),
-                );
-            }
-        }
-        Tool::Paint => {
-            let layers = &context.view.frame.scene.layers;
-            tools.layer = tools.layer.min(layers.len().saturating_sub(1));
-            if picker(
-                ui,
-                "Layer to paint",
-                &mut tools.layer,
-                layers.iter().map(|layer| layer.name.clone()).enumerate(),
-            ) {
-                tools.value = None;
-            }
-            if let Some(layer) = layers.get(tools.layer) {
-                let value = tools.value.get_or_insert(if layer.high > layer.low { layer.high } else { 1.0 });
-                let field = ui.add(
-                    DragValue::new(value)
-                        .speed((layer.high - layer.low).max(1.0) / 100.0)
-                        .max_decimals(3)
-                        .prefix("to "),
-                );
-                ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Value to paint"));
-            }
-        }
+        Tool::Spawn => show_spawn_options(ui, context),
+        Tool::Paint => show_paint_options(ui, &context.view.frame.scene.layers, tools),
     }
+
     let brush = DragValue::new(&mut tools.brush).range(1..=25).speed(0.1).prefix("brush ");
     let field = ui.add(brush).on_hover_text("The brush's width, in cells or bodies. Drag this to change it.");
     ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Brush width"));
+}
+
+fn advice(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(RichText::new(text).small().weak()).truncate());
+}
+
+fn show_spawn_options(ui: &mut Ui, context: &mut PanelContext<'_>) {
+    species_picker(ui, context, "Species to spawn");
+    let state = &mut *context.state;
+    if !state.genomes.is_empty() {
+        let stored =
+            state.genomes.iter().enumerate().map(|(index, genome)| (Some(index), genome.name.clone()));
+        let options = [(None, "standard".to_owned())].into_iter().chain(stored);
+        picker(ui, "Genome to spawn", &mut state.genome, options);
+    }
+}
+
+fn show_paint_options(ui: &mut Ui, layers: &[LayerImage], tools: &mut Tools) {
+    tools.layer = tools.layer.min(layers.len().saturating_sub(1));
+    let names = layers.iter().map(|layer| layer.name.clone());
+    if picker(ui, "Layer to paint", &mut tools.layer, names.enumerate()) {
+        tools.value = None;
+    }
+
+    let Some(layer) = layers.get(tools.layer) else { return };
+    let value = tools.value.get_or_insert(if layer.high > layer.low { layer.high } else { 1.0 });
+    let speed = (layer.high - layer.low).max(1.0) / 100.0;
+    let field = ui.add(DragValue::new(value).speed(speed).max_decimals(3).prefix("to "));
+    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Value to paint"));
 }

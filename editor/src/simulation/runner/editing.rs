@@ -24,7 +24,9 @@ impl Runner {
                     .into_iter()
                     .map(|command| self.edit_log.apply(&mut self.session, id, command))
                     .collect();
-                if let (Some(Err(error)), false) = (outcomes.first(), self.edit_log.0.contains_key(&id)) {
+                if let Some(Err(error)) = outcomes.first()
+                    && !self.edit_log.0.contains_key(&id)
+                {
                     self.report_error(error);
                 }
             }

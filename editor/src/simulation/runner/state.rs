@@ -148,7 +148,8 @@ impl Runner {
     pub(super) fn after_change(&mut self) {
         self.is_frame_stale = true;
         self.follow_model();
-        if std::mem::replace(&mut self.branches_seen, self.session.branches_made()) != self.branches_seen {
+        if self.branches_seen != self.session.branches_made() {
+            self.branches_seen = self.session.branches_made();
             self.history.branch(self.session.tick(), self.session.branches().len());
         }
         self.trails.follow(&self.session, &self.query.selection);
@@ -161,14 +162,21 @@ impl Runner {
     pub(super) fn restart(&mut self, seed: u64) {
         // With broken files, the model that is running starts again.
         self.reload_error = self.session.restart_afresh(seed).err();
-        if let Some(Err(error)) = self.reload_error.is_some().then(|| self.session.restart(seed)) {
+        if self.reload_error.is_some()
+            && let Err(error) = self.session.restart(seed)
+        {
             self.run_error = Some(error);
             return;
         }
         self.run += 1;
         self.play_requested &= self.pause_at != Some(0);
-        (self.history, self.edit_log, self.trails, self.frame, self.family, self.profiled) =
-            Default::default();
+        self.history = History::default();
+        self.edit_log = EditLog::default();
+        self.trails = Trails::default();
+        self.frame = None;
+        self.family = None;
+        self.profiled = None;
+
         self.resume();
         self.after_change();
     }

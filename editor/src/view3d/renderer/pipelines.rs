@@ -152,8 +152,10 @@ impl Shaders {
             bind_group_layouts: &groups,
             immediate_size: 0,
         });
-        let (module, [vertex, fragment]) =
-            (&self.module, ["vertex", "fragment"].map(|stage| format!("{name}_{stage}")));
+
+        let module = &self.module;
+        let vertex = format!("{name}_vertex");
+        let fragment = format!("{name}_fragment");
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(name),
             layout: Some(&layout),

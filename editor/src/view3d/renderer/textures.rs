@@ -107,7 +107,9 @@ impl Target {
     }
 
     pub fn read_back(&self) -> Option<Frame> {
-        let (gpu, texture, [width, height]) = (&self.gpu, self.picture.texture(), self.size);
+        let gpu = &self.gpu;
+        let texture = self.picture.texture();
+        let [width, height] = self.size;
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.buffer(wgpu::BufferUsages::MAP_READ, (stride * height) as usize);
         let layout =
@@ -118,8 +120,9 @@ impl Target {
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             texture.size(),
         );
-        let (submitted, (sender, mapped)) =
-            (gpu.queue.submit([encoder.finish()]), std::sync::mpsc::channel());
+        let submitted = gpu.queue.submit([encoder.finish()]);
+
+        let (sender, mapped) = std::sync::mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
         gpu.device.poll(wgpu::PollType::Wait { submission_index: Some(submitted), timeout: None }).ok()?;
         mapped.recv().ok()?.ok()?;

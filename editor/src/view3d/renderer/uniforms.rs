@@ -28,7 +28,7 @@ impl Uniforms {
     pub fn of(params: &DrawParams<'_>, scenery: Option<&Scenery>) -> Self {
         let camera = &params.camera;
         let detail = params.quality.detail();
-        let settings = scenery.map(|scenery| scenery.landscape.params());
+        let landscape_params = scenery.map(|scenery| scenery.landscape.params());
         let sun = sun_direction(scenery.map(|scenery| &scenery.landscape));
         let altitude = scenery.map_or(0.0, |scenery| scenery.terrain.altitude as f32);
         Self {
@@ -46,8 +46,8 @@ impl Uniforms {
                 .as_vec3()
                 .extend(params.frame.seconds(params.progress)),
             ranges: Vec4::new(
-                settings.map_or(1e30, |settings| settings.visibility as f32),
-                settings.map_or(0.0, |settings| settings.water as f32),
+                landscape_params.map_or(1e30, |landscape_params| landscape_params.visibility as f32),
+                landscape_params.map_or(0.0, |landscape_params| landscape_params.water as f32),
                 detail.grass_range,
                 altitude,
             ),

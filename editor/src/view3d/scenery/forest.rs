@@ -37,19 +37,22 @@ impl Forest {
         self.heights.begin_frame();
         self.generated.begin_frame();
         self.near.iter_mut().chain([&mut self.far, &mut self.casters]).for_each(Vec::clear);
-        let settings = landscape.params();
+
+        let params = landscape.params();
         let frustum = camera.frustum();
         let sun = sun_direction(Some(landscape));
-        let range = detail.tree_range * settings.tree_height as f32 / 15.0;
-        let reach = settings.visibility.min(130.0 * settings.tree_height);
+        let range = detail.tree_range * params.tree_height as f32 / 15.0;
+        let reach = params.visibility.min(130.0 * params.tree_height);
         let stretch = if detail.has_shadows { (1.0 / sun.z).min(4.0) } else { 0.0 };
-        for square in Square::around(camera.eye.truncate(), reach, 9 * settings.tree_height as u32) {
+
+        for square in Square::around(camera.eye.truncate(), reach, 9 * params.tree_height as u32) {
             let [low, high] = *self.heights.get(square, || square.heights(landscape));
             let casts = square.distance(camera.eye.truncate()) < f64::from(2.0 * SHADOW_REACH);
-            let margin = settings.tree_height * (0.5 + if casts { f64::from(stretch) } else { 0.0 });
-            if !square.is_in_sight(camera, [low, high + 1.5 * settings.tree_height], margin) {
+            let margin = params.tree_height * (0.5 + if casts { f64::from(stretch) } else { 0.0 });
+            if !square.is_in_sight(camera, [low, high + 1.5 * params.tree_height], margin) {
                 continue;
             }
+
             let plant = || {
                 let far_corner = square.corner() + f64::from(square.width);
                 landscape.trees_within(square.corner().into(), far_corner.into()).collect()
@@ -68,12 +71,17 @@ impl Forest {
                 }
                 if frustum.meets_ball(middle, 0.6 * height) && distance < reach as f32 {
                     let billboard_share = ((distance - range) / (BLEND * range) + 1.0).clamp(0.0, 1.0);
-                    self.near[mesh_number(tree)]
-                        .extend((billboard_share < 1.0).then(|| instance(tree, offset, billboard_share)));
-                    self.far.extend((billboard_share > 0.0).then(|| instance(tree, offset, billboard_share)));
+                    let instance = instance(tree, offset, billboard_share);
+                    if billboard_share < 1.0 {
+                        self.near[mesh_number(tree)].push(instance);
+                    }
+                    if billboard_share > 0.0 {
+                        self.far.push(instance);
+                    }
                 }
             }
         }
+
         for list in self.near.iter_mut().chain([&mut self.far]) {
             list.sort_unstable_by_key(|instance| Vec3::from(instance.offset).length_squared().to_bits());
         }

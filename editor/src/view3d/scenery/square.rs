@@ -35,11 +35,11 @@ impl Square {
     /// Heights that its ground stays between, from a few samples and an allowance for what lies between them.
     pub fn heights(self, landscape: &Landscape) -> [f64; 2] {
         let step = f64::from(self.width) / 2.0;
-        let settings = landscape.params();
+        let params = landscape.params();
         let samples = (0..9)
             .map(|n| self.corner() + DVec2::new(f64::from(n % 3), f64::from(n / 3)) * step)
             .map(|place| landscape.ground(place.into()));
-        let allowance = settings.relief * (7.0 * step / settings.breadth).min(5.0);
+        let allowance = params.relief * (7.0 * step / params.breadth).min(5.0);
         samples.fold([f64::MAX, f64::MIN], |[low, high], height| {
             [low.min(height - allowance), high.max(height + allowance)]
         })
@@ -47,7 +47,8 @@ impl Square {
 
     /// Whether the eye can see any of the space from `low` to `high` above it, or within `margin` of that.
     pub fn is_in_sight(self, camera: &PerspectiveCamera, [low, high]: [f64; 2], margin: f64) -> bool {
-        let (from, to) = (self.corner() - margin, self.corner() + f64::from(self.width) + margin);
+        let from = self.corner() - margin;
+        let to = self.corner() + f64::from(self.width) + margin;
         camera.frustum().meets_box(camera.offset(from.extend(low)), camera.offset(to.extend(high)))
     }
 }

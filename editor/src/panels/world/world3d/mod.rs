@@ -25,7 +25,7 @@ pub struct World3d {
     /// Made when it is first needed, since most worlds are flat.
     view3d: Option<View3d>,
     controller: Option<CameraController>,
-    tools: tools::Tools,
+    tools: tools::Tools3d,
     pub last: Option<Viewport3d>,
 }
 

@@ -22,8 +22,9 @@ fn on_screen(viewport: Viewport3d, ends: [DVec3; 2]) -> Option<[eframe::egui::Po
 pub fn paint_bounds(painter: &Painter, viewport: Viewport3d, view: &View) {
     let size = DVec3::from(view.model.space.size);
     let line = |ends: [DVec3; 2], opacity: u8| {
-        on_screen(viewport, ends.map(|end| end * size))
-            .map(|ends| painter.line_segment(ends, (1.0, Color32::from_white_alpha(opacity))));
+        if let Some(ends) = on_screen(viewport, ends.map(|end| end * size)) {
+            painter.line_segment(ends, (1.0, Color32::from_white_alpha(opacity)));
+        }
     };
     for share in (1..FLOOR_LINES).map(|line| f64::from(line) / f64::from(FLOOR_LINES)) {
         line([DVec3::X * share, DVec3::X * share + DVec3::Y], 22);

@@ -20,7 +20,7 @@ const SPACING: f32 = 18.0;
 const CLEARANCE: f64 = 2.0;
 
 #[derive(Default)]
-pub struct Tools {
+pub struct Tools3d {
     /// Where the drag under way last did something.
     last: Option<Pos2>,
     /// How far ahead the agent that was taken hold of is, and each that moves, with its offset from the pointer.
@@ -71,7 +71,7 @@ fn place_at(view: &View, viewport: Viewport3d, at: Pos2, depth: f32) -> [f64; 3]
     .into()
 }
 
-impl Tools {
+impl Tools3d {
     pub fn turns_by_dragging(&self, ui: &Ui, context: &PanelContext<'_>) -> bool {
         match context.state.tool {
             Tool::Select => !ui.input(|input| input.modifiers.shift),
