@@ -23,4 +23,3 @@ pub use preferences::Preferences;
 pub use reply::Reply;
 pub use toasts::Toasts;
 pub use unsaved::{ask_about_conflicts, would_lose_work};
-pub use workspace::Workspace;

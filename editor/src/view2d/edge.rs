@@ -30,6 +30,6 @@ pub fn paint(painter: &Painter, viewport: Viewport, scene: &Scene) {
             5.0,
             5.0,
         )),
-        Edges::Open => {}
+        _ => {}
     }
 }

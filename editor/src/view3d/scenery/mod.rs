@@ -10,8 +10,8 @@ mod terrain;
 mod tests;
 mod visible;
 
-pub use forest::{Forest, SHADOW_REACH};
-pub use grass::{Grass, Tuft};
+pub use forest::SHADOW_REACH;
+pub use grass::Tuft;
 pub use light::sun_direction;
-pub use terrain::{Terrain, TerrainVertex, tile_indices};
+pub use terrain::{TerrainVertex, tile_indices};
 pub use visible::Scenery;
