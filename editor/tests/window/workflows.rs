@@ -114,7 +114,9 @@ fn undo_and_redo_each_tool() {
         ("Spawn", &[[4, 4], [6, 4]], |run| run.agents().count() == 5),
         ("Move", &[[2, 2], [2, 5], [3, 7]], |run| run.agent(1).unwrap().pos() == [3.0, 7.0, 0.0]),
         ("Erase", &[[9, 8], [9, 10]], |run| run.agent(2).is_none()),
-        ("Paint", &[[0, 0], [3, 0]], |run| (0..20).map(|cell| run.cell_values(cell)[0]).sum::<f64>() == 16.0),
+        ("Paint", &[[0, 0], [3, 0]], |run| {
+            run.state().layer("moss").unwrap()[..20].iter().sum::<f64>() == 16.0
+        }),
     ];
     for (tool, cells, is_done) in cases {
         driver.step(1);
