@@ -12,8 +12,7 @@ pub fn repository() -> &'static Path {
 
 /// The names of the scenarios that ship.
 pub fn built_in_scenarios() -> Vec<String> {
-    let built_in = faunarium::project::scenarios().into_iter().filter(|listed| listed.origin == "built-in");
-    let names: Vec<String> = built_in.map(|listed| listed.name).collect();
+    let names: Vec<String> = faunarium::project::scenarios().into_iter().map(|listed| listed.name).collect();
     assert_eq!(names.len(), repository().join("scenarios").read_dir().unwrap().count());
     names
 }

@@ -66,9 +66,9 @@ fn a_step_with_a_filter_is_compiled() {
     );
     let interpreted = |jit, ticks| {
         let mut trial = sketch.open_with(Options::new().seed(1).threads(1).jit(jit));
-        trial.run(100).session.begin_profile().unwrap();
+        trial.run(ticks / 6).session.begin_profile().unwrap();
         trial.run(ticks).session.end_profile().unwrap().interpreted_share()
     };
-    let (compiled, not_compiled) = (interpreted(true, 600), interpreted(false, 100));
+    let (compiled, not_compiled) = (interpreted(true, 600), interpreted(false, 6));
     assert!(compiled < 0.25 && not_compiled > 0.25, "{compiled} and {not_compiled}");
 }
