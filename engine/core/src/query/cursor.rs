@@ -115,7 +115,7 @@ impl Groups {
         }
         let filtered = self.listed_group(id, start, end)?;
         // The ways to them are known, unless the filter searched or changed something.
-        let (radius, changes) = (self.radius(id), *world.changes());
+        let (radius, changes) = (self.radius(id), world.changes());
         if self.found_for == Some((self.groups[id].base, radius, changes))
             && self.members(id) != Members::Cells
         {

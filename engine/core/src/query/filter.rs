@@ -69,7 +69,7 @@ impl Groups {
     ) -> Result<GroupId> {
         let kind = self.attribute_type(world, group, attribute)?;
         match (kind, value) {
-            (FieldType::Number, Value::Number(number)) => {
+            (_, Value::Number(number)) if kind.is_ordered() => {
                 self.narrow(group, Test::Number { attribute, comparison, number })
             }
             (_, value) => {
@@ -97,7 +97,7 @@ impl Groups {
         number: f64,
     ) -> Result<GroupId> {
         match self.attribute_type(world, group, attribute)? {
-            FieldType::Number => self.narrow(group, Test::Number { attribute, comparison, number }),
+            kind if kind.is_ordered() => self.narrow(group, Test::Number { attribute, comparison, number }),
             _ => self.compare(world, group, attribute, comparison, Value::Number(number)),
         }
     }

@@ -164,7 +164,7 @@ impl Groups {
     /// The size of a group that has just been searched, if only a birth, a death or a move could change it.
     #[inline]
     pub fn cached_count(&self, world: &World, id: GroupId) -> Option<usize> {
-        let is_found = self.found_for == Some((self.groups[id].base, self.radius(id), *world.changes()));
+        let is_found = self.found_for == Some((self.groups[id].base, self.radius(id), world.changes()));
         (is_found && self.groups[id].filter == NOBODY).then(|| self.found.len())
     }
 
@@ -186,7 +186,7 @@ impl Groups {
 
     #[inline(always)]
     fn select_within(&mut self, world: &World, id: GroupId, radius: f64) -> &SearchResults {
-        let key = Some((self.groups[id].base, radius, *world.changes()));
+        let key = Some((self.groups[id].base, radius, world.changes()));
         if self.found_for != key {
             self.reuse_or_search(world, id, radius);
         }
@@ -201,7 +201,7 @@ impl Groups {
 
     #[inline(never)]
     fn reuse_or_search(&mut self, world: &World, id: GroupId, radius: f64) {
-        let key = Some((self.groups[id].base, radius, *world.changes()));
+        let key = Some((self.groups[id].base, radius, world.changes()));
         if self.spare_for == key {
             std::mem::swap(&mut self.found, &mut self.spare);
             self.spare_for = self.found_for;

@@ -137,7 +137,7 @@ impl Groups {
     #[inline]
     pub(super) fn require_numbers(&self, world: &World, group: GroupId, attribute: usize) -> Result<()> {
         match self.attribute_type(world, group, attribute)? {
-            FieldType::Number | FieldType::Boolean => Ok(()),
+            kind if kind.is_numeric() => Ok(()),
             other => {
                 let (name, held) = (attribute_name(world, attribute), other.described());
                 Err(Error::new(format!("`{name}` holds {held}, and a number is needed here")))

@@ -4,7 +4,6 @@ use super::{function, spec};
 use crate::base::{Error, Result, Site, Value};
 use crate::formats::yaml::At;
 use crate::query::{Comparison, Extreme, Members};
-use crate::schema::FieldType;
 use crate::world::Blueprint;
 
 pub struct Metric {
@@ -132,9 +131,7 @@ fn check_choices(condition: &Condition, members: Members, blueprint: &Blueprint)
 fn state(at: &At<'_>, name: &str, blueprint: &Blueprint) -> Result<Measure> {
     let layout = &blueprint.rules.layout;
     match layout.position(name) {
-        Some(index) if matches!(layout.fields[index].kind, FieldType::Number | FieldType::Boolean) => {
-            Ok(Measure::State(index))
-        }
+        Some(index) if layout.fields[index].kind.is_numeric() => Ok(Measure::State(index)),
         Some(_) => Err(at.error(format!("`{name}` does not hold a number"))),
         None => Err(at.error(format!("`world.state` has no field `{name}`")).suggest(name, layout.names())),
     }

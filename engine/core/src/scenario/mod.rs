@@ -221,9 +221,7 @@ fn order(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Result<Or
     let newborns_act_at_once = spec.newborns == Some(spec::Newborns::SameTick);
     let mut order = Order { newborns_act_at_once, ..Order::default() };
     let is_number = |attribute: &crate::world::Attribute| {
-        let numeric = |accessor: &crate::world::Accessor| {
-            matches!(accessor.kind(), Some(FieldType::Number | FieldType::Boolean))
-        };
+        let numeric = |accessor: &crate::world::Accessor| accessor.kind().is_some_and(FieldType::is_numeric);
         attribute.of_species.iter().any(numeric)
     };
     for (position, item) in at.one_or_many().iter().enumerate() {

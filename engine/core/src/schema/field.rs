@@ -2,79 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Draw, Gene};
-use crate::base::{Error, Result, Site, Stream, Value, Vec3};
+use super::{Draw, FieldType, Gene, Storage};
+use crate::base::{Error, Result, Site, Stream, Value};
 
 /// No field or method may take these names, or one that begins with `_`.
 pub const RESERVED_NAMES: [&str; 11] =
     ["id", "species", "age", "generation", "alive", "pos", "vel", "x", "y", "z", "at"];
-
-/// What a field holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "they are the types of `Value`, with `Ref` for an agent or nil")]
-pub enum FieldType {
-    Number,
-    Boolean,
-    Vec,
-    Ref,
-    Text,
-    List,
-    Map,
-}
-
-impl FieldType {
-    pub(crate) fn of(value: &Value) -> Self {
-        match value {
-            Value::Number(_) => Self::Number,
-            Value::Boolean(_) => Self::Boolean,
-            Value::Vec(_) => Self::Vec,
-            Value::Nil | Value::Agent(_) => Self::Ref,
-            Value::Text(_) => Self::Text,
-            Value::List(_) => Self::List,
-            Value::Map(_) => Self::Map,
-        }
-    }
-
-    /// The numbers that a value takes in its row. With none, it is stored whole as a heap value.
-    pub(crate) fn words(self) -> usize {
-        match self {
-            Self::Number | Self::Boolean => 1,
-            Self::Ref => 2,
-            Self::Vec => 3,
-            Self::Text | Self::List | Self::Map => 0,
-        }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        ["number", "boolean", "vec", "ref", "text", "list", "map"][self as usize]
-    }
-
-    pub(crate) fn described(self) -> &'static str {
-        let descriptions =
-            ["a number", "true or false", "a vec", "an agent or nil", "text", "a list", "a map"];
-        descriptions[self as usize]
-    }
-
-    /// Checks a value meant for `name`. A list of two or three numbers serves as a vec.
-    pub(crate) fn accept(self, name: &str, value: Value) -> Result<Value> {
-        if let (Self::Vec, Value::List(items)) = (self, &value) {
-            match items.iter().map(Value::number).collect::<Option<Vec<f64>>>().as_deref() {
-                Some(&[x, y]) => return Ok(Value::Vec(Vec3::new(x, y, 0.0))),
-                Some(&[x, y, z]) => return Ok(Value::Vec(Vec3::new(x, y, z))),
-                _ => {}
-            }
-        }
-        match &value {
-            Value::List(items) if self == Self::Map && items.is_empty() => Ok(Value::Map(Arc::default())),
-            _ if Self::of(&value) == self => Ok(value),
-            _ => {
-                let (wanted, given) = (self.described(), value.described());
-                Err(Error::new(format!("`{name}` must be {wanted}, not {given}")))
-            }
-        }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Field {
@@ -176,9 +109,12 @@ impl Layout {
         fields.sort_by(|a, b| a.name.cmp(&b.name));
         let (mut words, mut heap_values) = (0, 0);
         for field in &mut fields {
-            let next = if field.kind.words() == 0 { &mut heap_values } else { &mut words };
+            let (next, size) = match field.kind.storage() {
+                Storage::Words(count) => (&mut words, count),
+                Storage::Heap => (&mut heap_values, 1),
+            };
             field.slot = *next;
-            *next += field.kind.words().max(1);
+            *next += size;
         }
         Self { has_genes: fields.iter().any(|field| field.gene.is_some()), fields, words, heap_values }
     }

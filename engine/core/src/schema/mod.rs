@@ -1,9 +1,11 @@
 //! What a script declares: fields, parameters, genes, body and look.
 
 mod color;
+mod digest;
 mod display;
 mod draw;
 mod field;
+mod field_type;
 mod gene;
 mod keys;
 mod look;
@@ -13,9 +15,12 @@ mod picture;
 mod sound;
 
 pub use color::{Color, Rgba, parse_color, parse_rgba};
+pub(crate) use digest::Digest;
 pub use display::Shown;
 pub use draw::Draw;
-pub use field::{Field, FieldType, Layout, RESERVED_NAMES};
+pub use field::{Field, Layout, RESERVED_NAMES};
+pub use field_type::FieldType;
+pub(crate) use field_type::Storage;
 pub use gene::{Gene, Mutation, Rate};
 pub use keys::{DeclaredKey, Keys};
 pub use look::{Image, Look, ModelName, SHAPES, Shape, Turn, Varying};

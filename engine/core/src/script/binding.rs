@@ -1,61 +1,95 @@
-//! Telling a VM about the model that it is to run. `lua/model.lua` receives this.
+//! Telling a VM about the engine, and about the model that it is to run.
 
-use mlua::{Lua, Table};
+use mlua::{LightUserData, Lua, Table};
 
+use super::calls::{self, maths, values};
+use super::ffi::{Bridge, Call};
 use super::scripts::ScriptRoles;
+use super::shared::{self, Mode};
 use crate::query::Comparison;
-use crate::schema::{Gene, Layout, Param, SHAPES, Varying};
+use crate::schema::{Field, FieldType, Gene, Layout, Param, SHAPES, Species, Varying};
 use crate::world::{Agents, Blueprint, HEADER_WORDS};
 
+/// What the prelude gets from `require("engine")`: every declaration and number that it shares with Rust.
+pub fn engine_module(bridge: &Bridge, jit: bool) -> mlua::Result<Table> {
+    let lua = &bridge.lua;
+    let engine = lua.create_table()?;
+    engine.set("context", bridge.address())?;
+    engine.set("jit", jit)?;
+
+    let calls = calls::all();
+    engine.set("call_members", calls.iter().map(Call::declaration).collect::<String>())?;
+    engine
+        .set("addresses", lua.create_sequence_from(calls.iter().map(|call| LightUserData(call.address)))?)?;
+    engine.set("shared_members", shared::c_body(&shared::shared_members()))?;
+    engine.set("header_members", shared::c_body(&shared::header_members()))?;
+
+    let tags = FieldType::ALL.iter().map(|&kind| (kind.name(), kind as u8));
+    engine.set("tags", lua.create_table_from(tags)?)?;
+    engine.set("unary", maths::UNARY.map(|(name, _)| name))?;
+    engine.set("LOADING", Mode::Loading as i32)?;
+    engine.set("FREE", Mode::Free as i32)?;
+    engine.set("WORLD", values::WORLD as i32)?;
+    engine.set("GIVEN", values::GIVEN as i32)?;
+    Ok(engine)
+}
+
+/// What `lua/model.lua` receives.
 pub fn describe(lua: &Lua, blueprint: &Blueprint, roles: &ScriptRoles) -> mlua::Result<Table> {
     let model = lua.create_table()?;
-    let species = blueprint.species.iter().zip(&roles.species).map(|(species, script)| {
-        let table = holder(lua, &species.layout, &species.params, Some(*script))?;
-        table.set("name", species.name.as_str())?;
-        table.set("tags", species.tags.clone())?;
-        table.set("max_speed", species.body.max_speed)?;
-        let Varying { shape, image, color, size } = species.look.varying;
-        table.set(
-            "varying",
-            lua.create_table_from([("shape", shape), ("image", image), ("color", color), ("size", size)])?,
-        )?;
-        let images = species.look.images.iter().map(|image| image.name.as_str());
-        table.set("images", lua.create_table_from(images.zip(SHAPES.len()..))?)?;
-        Ok(table)
-    });
-    model.set("shapes", lua.create_table_from(SHAPES.iter().map(|shape| shape.0).zip(0..))?)?;
-    model.set("space", blueprint.geometry.kind.name())?;
-    model.set("species", species.collect::<mlua::Result<Vec<Table>>>()?)?;
+    let all_species = lua.create_table()?;
+    for (species, &script) in blueprint.species.iter().zip(&roles.species) {
+        all_species.push(describe_species(lua, species, script)?)?;
+    }
+    model.set("species", all_species)?;
     model.set("world", holder(lua, &blueprint.rules.layout, &blueprint.params, roles.rules)?)?;
-    model.set("kinds", lua.create_sequence_from(blueprint.catalog.kinds.keys().map(String::as_str))?)?;
-    model.set(
-        "attributes",
-        lua.create_sequence_from(blueprint.catalog.attributes.keys().map(String::as_str))?,
-    )?;
-    model
-        .set("layers", lua.create_sequence_from(blueprint.layers.iter().map(|layer| layer.name.as_str()))?)?;
-    model.set(
-        "comparisons",
-        lua.create_table_from(Comparison::NAMED.map(|(name, comparison)| (name, comparison.0)))?,
-    )?;
     model.set("row_words", Agents::new(&blueprint.species).width() - HEADER_WORDS)?;
+
+    model.set("kinds", names(lua, blueprint.catalog.kinds.keys())?)?;
+    model.set("attributes", names(lua, blueprint.catalog.attributes.keys())?)?;
+    model.set("layers", names(lua, blueprint.layers.iter().map(|layer| &layer.name))?)?;
+    model.set("shapes", lua.create_table_from(SHAPES.iter().map(|shape| shape.0).zip(0..))?)?;
+    let comparisons = Comparison::NAMED.map(|(name, comparison)| (name, comparison.0));
+    model.set("comparisons", lua.create_table_from(comparisons)?)?;
+
+    model.set("space", blueprint.geometry.kind.name())?;
     model.set("size", blueprint.geometry.size.to_array())?;
     model.set("period", blueprint.geometry.period().to_array())?;
     model.set("time_step", blueprint.time_step)?;
     Ok(model)
 }
 
+fn describe_species(lua: &Lua, species: &Species, script: usize) -> mlua::Result<Table> {
+    let table = holder(lua, &species.layout, &species.params, Some(script))?;
+    table.set("name", species.name.as_str())?;
+    table.set("tags", species.tags.clone())?;
+    table.set("max_speed", species.body.max_speed)?;
+
+    let Varying { shape, image, color, size } = species.look.varying;
+    let varying = [("shape", shape), ("image", image), ("color", color), ("size", size)];
+    table.set("varying", lua.create_table_from(varying)?)?;
+    let images = species.look.images.iter().map(|image| image.name.as_str());
+    table.set("images", lua.create_table_from(images.zip(SHAPES.len()..))?)?;
+    Ok(table)
+}
+
 /// What a species and the world have in common: fields, parameters and a script.
 fn holder(lua: &Lua, layout: &Layout, params: &[Param], script: Option<usize>) -> mlua::Result<Table> {
-    let fields = layout.fields.iter().map(|field| {
-        let table = lua.create_table_from([("name", field.name.as_str()), ("type", field.kind.name())])?;
-        table.set("slot", field.slot)?;
-        table.set("is_constrained", field.gene.as_ref().is_some_and(Gene::is_constrained))?;
-        Ok(table)
-    });
+    let fields = layout.fields.iter().map(|field| describe_field(lua, field));
     let table = lua.create_table()?;
     table.set("fields", fields.collect::<mlua::Result<Vec<Table>>>()?)?;
-    table.set("params", lua.create_sequence_from(params.iter().map(|param| param.name.as_str()))?)?;
+    table.set("params", names(lua, params.iter().map(|param| &param.name))?)?;
     table.set("script", script)?;
     Ok(table)
+}
+
+fn describe_field(lua: &Lua, field: &Field) -> mlua::Result<Table> {
+    let table = lua.create_table_from([("name", field.name.as_str()), ("type", field.kind.name())])?;
+    table.set("slot", field.slot)?;
+    table.set("is_constrained", field.gene.as_ref().is_some_and(Gene::is_constrained))?;
+    Ok(table)
+}
+
+fn names<'a>(lua: &Lua, names: impl Iterator<Item = &'a String>) -> mlua::Result<Table> {
+    lua.create_sequence_from(names.map(String::as_str))
 }

@@ -1,7 +1,7 @@
 //! Running what a user types at the console.
 
-use super::host::Mode;
 use super::rewrite::rewrite;
+use super::shared::Mode;
 use crate::base::{Error, Result, Source};
 
 /// The code to run: an expression's value is printed. Lines before the last may set it up.

@@ -1,7 +1,5 @@
 //! Reading what `species { ... }` and `rules { ... }` declare.
 
-use std::sync::Arc;
-
 use super::entry::Entry;
 use super::{appearance, heredity};
 use crate::base::{Error, Result, Value};
@@ -155,7 +153,7 @@ pub(super) fn marked<'a>(entry: &Entry<'a>, marker: &str, keys: &[&str]) -> Resu
     let default = match entry.marker().as_deref() {
         None => return Ok((entry.clone(), entry.part("_none"))),
         Some(used) if used == marker => entry.part("default"),
-        Some("ref" | "list" | "map") if marker != "param" => entry.clone(),
+        Some(used) if marker != "param" && FieldType::with_constructor(used).is_some() => entry.clone(),
         Some(used) => {
             return Err(entry
                 .error(format!("`{used}(...)` does not belong here"))
@@ -195,29 +193,7 @@ fn choices(entry: &Entry<'_>) -> Result<(Vec<String>, Vec<Value>)> {
 
 pub(super) fn field(default: &Entry<'_>, options: &Entry<'_>) -> Result<Field> {
     free_name(default)?;
-    let contents = |kind: FieldType| match default.part("default") {
-        nothing if nothing.is_nil() => kind.accept(default.name(), Value::List(Arc::default())),
-        contents if kind == FieldType::Map => match contents.value()? {
-            Value::List(items) => {
-                Ok(Value::map((1..).map(|key| Value::Number(f64::from(key))).zip(items.to_vec()).collect()))
-            }
-            other => kind.accept(default.name(), other),
-        },
-        contents => kind.accept(default.name(), contents.value()?),
-    };
-    let value = match default.marker().as_deref() {
-        Some("ref") => Value::Nil,
-        Some("list") => contents(FieldType::List)?,
-        Some("map") => contents(FieldType::Map)?,
-        _ => match default.value()? {
-            Value::List(items) if items.is_empty() => {
-                return Err(default
-                    .error(format!("is `{}` a list or a map?", default.name()))
-                    .with_hint("write list() or map()"));
-            }
-            value => value,
-        },
-    };
+    let value = default_value(default)?;
     Ok(Field {
         doc: options.read("doc", Entry::text)?,
         was: options.read("was", Entry::text)?,
@@ -225,6 +201,19 @@ pub(super) fn field(default: &Entry<'_>, options: &Entry<'_>) -> Result<Field> {
         site: Some(default.site()),
         ..Field::new(default.name(), value)
     })
+}
+
+fn default_value(default: &Entry<'_>) -> Result<Value> {
+    if let Some(kind) = default.marker().as_deref().and_then(FieldType::with_constructor) {
+        let argument = Some(default.part("default")).filter(|argument| !argument.is_nil());
+        return kind.constructed(default.name(), argument.as_ref().map(Entry::value));
+    }
+    match default.value()? {
+        Value::List(items) if items.is_empty() => Err(default
+            .error(format!("is `{}` a list or a map?", default.name()))
+            .with_hint("write list() or map()")),
+        value => Ok(value),
+    }
 }
 
 fn state_field(entry: &Entry<'_>) -> Result<Field> {

@@ -4,14 +4,15 @@
 //! call from Lua borrows it for that call alone. No call runs Lua, so calls never nest.
 #![allow(unsafe_code, reason = "LuaJIT's FFI calls C functions with raw pointers")]
 
+use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::{self, NonNull};
 
 use mlua::{Lua, LuaOptions, StdLib};
 
 use super::allocator::BlockCache;
-use super::calls::{cells, chance, groups, landscape, life, maths, motion, player, sound, turns, values};
-use super::host::{Host, Mode};
+use super::host::Host;
+use super::shared::Mode;
 use crate::base::{Error, Result};
 use crate::world::World;
 
@@ -27,12 +28,12 @@ pub enum Access<'a> {
 
 /// The world, for as long as [`Bridge::lend`] runs.
 pub struct WorldRef {
-    world: *mut World,
+    world: *const World,
     mode: Mode,
 }
 
 impl WorldRef {
-    const NONE: Self = Self { world: ptr::null_mut(), mode: Mode::Loading };
+    const NONE: Self = Self { world: ptr::null(), mode: Mode::Loading };
 
     #[inline]
     pub fn read(&self) -> Result<&World> {
@@ -46,14 +47,14 @@ impl WorldRef {
         if self.mode != Mode::Free {
             return Err(self.mode.refusal(action));
         }
-        // SAFETY: the mode is `Free` only while `lend` holds an exclusive borrow of the world.
-        Ok(unsafe { &mut *self.world })
+        // SAFETY: the mode is `Free` only while `lend` holds an exclusive borrow, which the pointer came from.
+        Ok(unsafe { &mut *self.world.cast_mut() })
     }
 }
 
 /// The host comes first, so that Lua sees its shared part at this address.
 #[repr(C)]
-struct Context {
+pub struct Context {
     host: Host,
     world_ref: WorldRef,
 }
@@ -101,16 +102,26 @@ impl Bridge {
                 context.host.leave();
             }
         }
-        let (world, mode) = match access {
-            Access::Loading => (ptr::null_mut(), Mode::Loading),
-            Access::Free(world) => (ptr::from_mut(world), Mode::Free),
-            Access::OwnOnly(world) => (ptr::from_ref(world).cast_mut(), Mode::OwnOnly),
-            Access::ReadOnly(world) => (ptr::from_ref(world).cast_mut(), Mode::ReadOnly),
-        };
         // SAFETY: Lua is not running yet, and this borrow ends before it does.
-        let context = unsafe { self.context.as_mut() };
-        context.world_ref = WorldRef { world, mode };
-        context.host.enter(context.world_ref.read().ok(), mode);
+        let Context { host, world_ref } = unsafe { self.context.as_mut() };
+        *world_ref = match access {
+            Access::Loading => WorldRef::NONE,
+            Access::Free(world) => {
+                host.expose_mut(world);
+                WorldRef { world: ptr::from_mut(world), mode: Mode::Free }
+            }
+            Access::OwnOnly(world) => {
+                host.expose(world);
+                WorldRef { world, mode: Mode::OwnOnly }
+            }
+            Access::ReadOnly(world) => {
+                host.expose(world);
+                WorldRef { world, mode: Mode::ReadOnly }
+            }
+        };
+        host.shared.changes = World::changes_ptr(world_ref.world);
+        host.enter(world_ref.read().ok(), world_ref.mode);
+
         let _loan = Loan(self.context);
         self.cache.during(run)
     }
@@ -125,7 +136,10 @@ impl Drop for Bridge {
 
 /// Runs one call. A failure, even a panic, is kept in the host and reaches Lua as NaN.
 #[inline(always)]
-fn answer(context: *mut Context, call: impl FnOnce(&mut Host, &mut WorldRef) -> Result<f64>) -> f64 {
+pub(super) fn answer(
+    context: *mut Context,
+    call: impl FnOnce(&mut Host, &mut WorldRef) -> Result<f64>,
+) -> f64 {
     // SAFETY: the prelude passes the address that `Bridge::address` gave it, and scripts see neither.
     let Context { host, world_ref } = unsafe { &mut *context };
     match catch_unwind(AssertUnwindSafe(|| call(host, world_ref))) {
@@ -137,7 +151,8 @@ fn answer(context: *mut Context, call: impl FnOnce(&mut Host, &mut WorldRef) -> 
     }
 }
 
-trait CType {
+/// What a call can take from Lua.
+pub trait CType {
     const NAME: &str;
 }
 
@@ -155,148 +170,71 @@ impl CType for usize {
     const NAME: &str = "void *";
 }
 
-/// Makes a C function of each call, and its declaration, so that the two cannot drift apart.
-/// A name after `;` is a Lua string, passed as its bytes and its length.
-macro_rules! calls {
-    ($($module:ident { $($name:ident($($arg:ident: $type:ty),* $(; $text:ident)?))* })*) => {
-        /// The fields of `struct calls`, and the addresses to put in them.
-        pub fn calls() -> Vec<(String, mlua::LightUserData)> {
-            vec![$($({
-                extern "C" fn $name(context: *mut Context $(, $arg: $type)* $(, $text: *const u8, length: u32)?) -> f64 {
-                    // SAFETY: the prelude passes a string and its own length, which outlive the call.
-                    $(let $text = unsafe { std::slice::from_raw_parts($text, length as usize) };)?
-                    answer(context, |host, world_ref| $module::$name(host, world_ref $(, $arg)* $(, $text)?))
+impl CType for [u8] {
+    const NAME: &str = "const char *, int32_t";
+}
+
+/// One entry in the table of calls.
+pub struct Call {
+    pub name: &'static str,
+    /// Their C types, after the context.
+    pub parameters: &'static [&'static str],
+    pub address: *mut c_void,
+}
+
+impl Call {
+    /// As a member of `struct calls`.
+    pub fn declaration(&self) -> String {
+        let parameters = [&["struct shared *"], self.parameters].concat().join(", ");
+        format!("double (*{})({parameters});", self.name)
+    }
+}
+
+/// Defines functions that the prelude can call as `C.name(ctx, ...)`, and an `exports()` that lists them.
+///
+/// The C function and its declaration are both made from the Rust signature. After the host and the world,
+/// each parameter is a [`CType`], but for one that may be `&[u8]`: Lua passes that as a string and its length.
+/// Invoke it with round brackets, so that rustfmt formats what is inside.
+macro_rules! lua_calls {
+    ($(
+        $(#[$attribute:meta])*
+        fn $name:ident(
+            $host:tt: &mut Host,
+            $world:tt: &mut WorldRef
+            $(, $argument:ident: $($number:ident)? $(&[$byte:ident])?)* $(,)?
+        ) -> Result<f64> $body:block
+    )*) => {
+        $(
+            $(#[$attribute])*
+            #[allow(clippy::too_many_arguments, reason = "the FFI is fast only with plain numbers")]
+            fn $name(
+                $host: &mut Host,
+                $world: &mut WorldRef
+                $(, $argument: $($number)? $(&[$byte])?)*
+            ) -> Result<f64> $body
+        )*
+
+        #[allow(unsafe_code, reason = "a Lua string arrives as a pointer and a length")]
+        pub fn exports() -> Vec<$crate::script::ffi::Call> {
+            use $crate::script::ffi;
+            vec![$({
+                extern "C" fn $name(
+                    context: *mut ffi::Context
+                    $($(, $argument: $number)? $(, $argument: *const $byte, length: u32)?)*
+                ) -> f64 {
+                    $($(
+                        // SAFETY: the prelude passes a string and its own length, which outlive the call.
+                        let $argument: &[$byte] = unsafe { std::slice::from_raw_parts($argument, length as usize) };
+                    )?)*
+                    ffi::answer(context, |host, world| self::$name(host, world $(, $argument)*))
                 }
-                let types = ["struct shared *" $(, <$type>::NAME)* $(, concat!("const char *", stringify!($text), ", int32_t"))?];
-                let declaration = format!("double (*{})({});", stringify!($name), types.join(", "));
-                (declaration, mlua::LightUserData($name as *mut _))
-            },)*)*]
+                ffi::Call {
+                    name: stringify!($name),
+                    parameters: &[$($(<$number as ffi::CType>::NAME)? $(<[$byte] as ffi::CType>::NAME)?),*],
+                    address: $name as *mut _,
+                }
+            }),*]
         }
     };
 }
-
-calls! {
-    turns {
-        next_turn()
-        put(value: f64)
-        out_of_fuel()
-        refuse(; action)
-        print(; line)
-        stop(; reason)
-    }
-    life {
-        spawn(species: u32, placed: u32, x: f64, y: f64, z: f64)
-        reproduce(parent: u32, mate: u32, placed: u32, x: f64, y: f64, z: f64)
-        die(row: u32; cause)
-        kill(killer: u32, victim: u32; cause)
-    }
-    motion {
-        move_by(row: u32, x: f64, y: f64, z: f64)
-        move_to(row: u32, x: f64, y: f64, z: f64)
-        move_along(row: u32, x: f64, y: f64, z: f64, sign: f64, length: f64)
-        wander(row: u32)
-        steer(row: u32, x: f64, y: f64, z: f64)
-        way(row: u32, x: f64, y: f64, z: f64)
-        heading(row: u32, x: f64, y: f64, z: f64)
-    }
-    cells {
-        sense(row: u32, layer: u32)
-        take(row: u32, layer: u32, amount: f64)
-        deposit(row: u32, layer: u32, amount: f64)
-        cell_at(x: f64, y: f64, z: f64)
-        cell_beside(row: u32, x: f64, y: f64, z: f64)
-        cell_place(cell: u32)
-        cell_value(cell: u32, layer: u32)
-        set_cell_value(cell: u32, layer: u32, value: f64)
-        cell_has_room(cell: u32)
-        random_vacant_cell()
-    }
-    groups {
-        either(first: u32, second: u32)
-        nearby(row: u32, kind: u32, radius: f64)
-        near_cell(cell: u32, kind: u32, radius: f64)
-        near_place(x: f64, y: f64, z: f64, kind: u32, radius: f64)
-        everyone(kind: u32)
-        cells_near(x: f64, y: f64, z: f64, radius: f64)
-        all_cells()
-        where_number(group: usize, attribute: u32, comparison: u32, number: f64)
-        where_value(group: usize, attribute: u32, comparison: u32)
-        empty(group: usize)
-        copy(group: usize)
-        including_self(group: usize)
-        shuffled(group: usize)
-        first_steps(group: usize)
-        no_attribute(group: usize; name)
-        count(group: usize)
-        random(group: usize)
-        weighted(group: usize, attribute: u32)
-        nearest(group: usize)
-        best(group: usize, attribute: u32, greatest: u32)
-        extreme(group: usize, attribute: u32, greatest: u32)
-        total(group: usize, attribute: u32)
-        mean_offset(group: usize)
-
-        quantile(group: usize, attribute: u32, share: f64)
-        open(group: usize)
-        open_ring(group: usize, inner: f64)
-        advance(cursor: u32)
-        span(cursor: u32)
-        picked(group: usize, cursor: u32, end: u32)
-    }
-    values {
-        push(tag: u32, x: f64, y: f64, z: f64; text)
-        pack(count: u32, as_map: u32)
-        fetch(row: u32, slot: u32)
-        store(row: u32, slot: u32)
-        store_gene(row: u32, field: u32)
-        size(row: u32, slot: u32)
-        item(row: u32, slot: u32, index: u32)
-        key(row: u32, slot: u32, index: u32)
-        set_item(row: u32, slot: u32, index: u32)
-        insert_item(row: u32, slot: u32, index: u32)
-        remove_item(row: u32, slot: u32, index: u32)
-        lookup(row: u32, slot: u32)
-        assign(row: u32, slot: u32)
-        param(species: u32, index: u32)
-        old_value()
-    }
-    chance {
-        unit()
-        below(count: f64)
-        normal()
-        direction()
-        random_place()
-        random_step()
-    }
-    player {
-        key_held(keys: f64)
-        key_pressed(keys: f64)
-        key_named(; name)
-        await_key()
-        log(subject: u32, object: u32; text)
-        color(; text)
-        appear(color: f64, shade: f64, size: f64, figure: f64)
-        show_text()
-        show_banner()
-        show_gauge(value: f64, most: f64, color: f64)
-        show_bars(most: f64, color: f64)
-        show_radar(x: f64, y: f64, range: f64, facing: f64)
-        show_blip(x: f64, y: f64, color: f64, size: f64)
-        show_scores(given: u32, score: f64)
-        loop_sound(sound: u32, volume: f64, pitch: f64)
-    }
-    sound {
-        sound_named(; name)
-        sound(sound: u32, placed: u32, x: f64, y: f64, z: f64)
-    }
-    landscape {
-        ground_height(x: f64, y: f64, z: f64)
-        find_trees(x: f64, y: f64, z: f64, radius: f64)
-        tree(number: u32)
-    }
-    maths {
-        unary(function: u32, x: f64)
-        pow(base: f64, exponent: f64)
-        atan2(y: f64, x: f64)
-    }
-}
+pub(super) use lua_calls;

@@ -1,76 +1,28 @@
 //! The engine's side of one VM: whose turn it is, and what that turn has made so far.
 
-use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
-use super::calls::player::Appearance;
 use super::profile::TurnTimer;
+use super::shared::{Mode, Shared};
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Result, Row, Stream, Value, Vec3, words};
 use crate::landscape::Tree;
 use crate::query::Groups;
-use crate::schema::{Heard, Shown};
+use crate::schema::{Color, Heard, Shown};
 use crate::space::{NOBODY, SpaceKind};
 use crate::tick::Contacts;
-use crate::world::{Header, LogEntry, RowStore, World, WriteBuffer};
+use crate::world::{Agents, Header, LogEntry, RowStore, World, WriteBuffer};
 
-#[repr(i32)]
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mode {
-    Loading = 0,
-    Free = 1,
-    OwnOnly = 2,
-    ReadOnly = 3,
-}
-
-impl Mode {
-    /// Why a script may not do this now.
-    #[cold]
-    pub fn refusal(self, action: &str) -> Error {
-        match self {
-            Self::Loading | Self::Free => {
-                Error::new("there is no world, and no chance, while a script is loading")
-                    .note("move this into a callback such as `init` or `step`")
-            }
-            Self::OwnOnly => Error::new(format!("a simultaneous step cannot {action}"))
-                .note("there an agent may change only itself; do this in `interact`, which runs afterwards"),
-            Self::ReadOnly => {
-                Error::new(format!("a metric, a layer's rule, a look or a display cannot {action}"))
-                    .note("it may only read the world")
-            }
-        }
-    }
-}
-
-/// What Lua reads without a call. `struct shared` in `lua/native.lua` mirrors it.
-#[repr(C)]
-pub struct Shared {
-    pub rows: *mut f64,
-    /// The row of `own_row`. In a simultaneous step, its private copy.
-    pub own: *mut f64,
-    pub state: *mut f64,
-    /// The members of the loops over groups.
-    pub listed: *mut u32,
-    /// A group whose size is `count` while `changes` is `counted_at`. Lua then need not make a call, across
-    /// which LuaJIT would have to allocate every vec in hand.
-    pub counted: usize,
-    pub counted_at: u64,
-    pub changes: *const u64,
-    /// What a call gives besides its one number.
-    pub text: *const u8,
-    pub text_length: f64,
-    pub out: [f64; 4],
-    pub tick: f64,
-    pub count: u32,
-    pub fuel: i32,
-    pub row_count: u32,
-    pub buffered_row: Row,
-    /// The species whose turn it is.
-    pub species: u32,
-    pub mode: Mode,
-    /// Whose turn it is, if an agent's. Lua uses it as that agent's handle.
-    pub own_row: Row,
+/// What a look's functions gave for one agent. What is missing stays as the species has it.
+#[derive(Clone, Copy, Debug)]
+pub struct Appearance {
+    pub color: Option<Color>,
+    /// A place on the look's scale of colours.
+    pub shade: Option<f64>,
+    pub size: Option<f64>,
+    /// A shape, or after the last of those, one of the look's images.
+    pub figure: Option<usize>,
 }
 
 /// Whose turns are still to come.
@@ -157,26 +109,7 @@ impl Host {
     pub fn new(limits: Limits) -> Self {
         let key = StreamKey::default();
         Self {
-            shared: Shared {
-                rows: ptr::null_mut(),
-                own: ptr::null_mut(),
-                state: ptr::null_mut(),
-                listed: ptr::null_mut(),
-                counted: 0,
-                counted_at: 0,
-                changes: ptr::null(),
-                text: ptr::null(),
-                text_length: 0.0,
-                out: [0.0; 4],
-                tick: 0.0,
-                count: 0,
-                fuel: 0,
-                row_count: 0,
-                buffered_row: NOBODY,
-                species: 0,
-                mode: Mode::Loading,
-                own_row: NOBODY,
-            },
+            shared: Shared::NO_WORLD,
             limits,
             queue: Queue::Empty,
             position: 0,
@@ -207,20 +140,20 @@ impl Host {
 
     /// Sets the work for the next run of Lua, and the family of streams that it draws from.
     pub fn prepare(&mut self, queue: Queue, key: StreamKey) {
-        (self.queue, self.key, self.position, self.turns_taken) = (queue, key, 0, 0);
+        self.queue = queue;
+        self.key = key;
+        self.position = 0;
+        self.turns_taken = 0;
     }
 
     pub fn enter(&mut self, world: Option<&World>, mode: Mode) {
         // A callback may visit every agent or cell, so a larger world gives it more fuel.
         let mut size = 0;
         if let Some(world) = world {
-            self.see_rows(world);
-            self.shared.state = world.state_words.as_ptr().cast_mut();
-            self.shared.changes = world.changes();
             self.shared.tick = world.tick as f64;
             let has_cells = world.geometry().kind != SpaceKind::Continuous || !world.layers.is_empty();
-            size =
-                world.agents.rows_in_use() + usize::from(has_cells) * world.geometry().lattice.cell_count();
+            let cells = if has_cells { world.geometry().lattice.cell_count() } else { 0 };
+            size = world.agents.rows_in_use() + cells;
         }
         self.fuel_budget = (self.limits.fuel + 100 * size as u64).min(i32::MAX as u64) as i32;
         self.shared.mode = mode;
@@ -230,21 +163,36 @@ impl Host {
 
     pub fn leave(&mut self) {
         self.shared.mode = Mode::Loading;
-        (self.shared.row_count, self.shared.counted) = (0, 0);
+        self.shared.row_count = 0;
+        self.shared.counted = 0;
         (self.shared.buffered_row, self.shared.own_row) = (NOBODY, NOBODY);
     }
 
-    /// Called whenever the rows may have moved.
+    /// Shows Lua a world that it may only read.
+    pub fn expose(&mut self, world: &World) {
+        self.shared.state = world.state_words.as_ptr();
+        self.point_at_rows(world.agents.as_ptr(), &world.agents);
+    }
+
+    /// Shows Lua a world that it may write to. Called again whenever the rows may have moved.
     #[inline]
-    pub fn see_rows(&mut self, world: &World) {
-        self.shared.rows = world.agents.address();
-        self.shared.row_count = world.agents.row_count() as u32;
-        self.shared.own = self.shared.rows.wrapping_add(self.shared.own_row as usize * world.agents.width());
+    pub fn expose_mut(&mut self, world: &mut World) {
+        self.shared.state = world.state_words.as_mut_ptr();
+        self.point_at_rows(world.agents.as_mut_ptr(), &world.agents);
+    }
+
+    #[inline]
+    fn point_at_rows(&mut self, rows: *const f64, agents: &Agents) {
+        self.shared.rows = rows;
+        self.shared.row_count = agents.row_count() as u32;
+        self.shared.own = rows.wrapping_add(self.shared.own_row as usize * agents.width());
     }
 
     #[inline]
     pub fn begin_turn(&mut self, actor: Actor, stream: Stream) {
-        (self.actor, self.stream, self.shared.fuel) = (actor, stream, self.fuel_budget);
+        self.actor = actor;
+        self.stream = stream;
+        self.shared.fuel = self.fuel_budget;
         self.groups.clear();
         self.shared.counted = 0;
         // It holds something only after a script has caught an error.

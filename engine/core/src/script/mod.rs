@@ -1,13 +1,15 @@
 //! Lua behaviour: the only user of mlua.
 //!
 //! mlua loads scripts and reports errors. The hot path is the prelude in `lua/`, which reads rows
-//! in place and reaches the engine through the table of C functions in `ffi.rs`.
+//! in place and reaches the engine through the table of C functions that `calls/` fills.
 
 mod allocator;
 mod appearance;
 mod binding;
 mod calls;
 mod cases;
+#[cfg(test)]
+mod consistency;
 mod console;
 mod declaration;
 mod entry;
@@ -23,11 +25,12 @@ mod program;
 mod rewrite;
 mod scopes;
 mod scripts;
+mod shared;
 mod syntax;
 mod vm;
 
-pub use calls::player::Appearance;
 pub use cases::Case;
+pub use host::Appearance;
 pub use import::Imported;
 pub use loaded::Loaded;
 pub use profile::Profile as Measurements;

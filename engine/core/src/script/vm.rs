@@ -5,18 +5,17 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 use mlua::{Function, IntoLuaMulti, Table};
 
-use super::calls::maths;
-use super::ffi::{self, Access, Bridge};
+use super::ffi::{Access, Bridge};
 use super::host::{Actor, Host, Queue};
 use super::program::{Program, Script};
 use super::scripts::{ScriptOptions, ScriptRoles};
 use super::{binding, failure};
-use crate::base::{Error, Purpose, Result, SpeciesId, words};
+use crate::base::{Error, Limits, Purpose, Result, SpeciesId, words};
 use crate::query::Groups;
 use crate::space::Occupants;
 use crate::world::{Blueprint, Settings, World};
 
-static PRELUDE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/script/lua");
+pub(super) static PRELUDE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/script/lua");
 
 pub struct Vm {
     // These go before the bridge, since fields are dropped in order.
@@ -32,7 +31,7 @@ pub struct Vm {
 impl Vm {
     /// Runs the top level of every script.
     pub fn load(program: Arc<Program>, options: &ScriptOptions) -> Result<Self> {
-        let mut vm = Self::start(program.clone(), options).map_err(broken)?;
+        let mut vm = Self::start(program.clone(), options.limits, options.jit).map_err(broken)?;
         let lua = &vm.bridge.lua;
         let describe = |script: &Script| {
             let table = lua
@@ -45,31 +44,36 @@ impl Vm {
         Ok(vm)
     }
 
-    fn start(program: Arc<Program>, options: &ScriptOptions) -> mlua::Result<Self> {
-        let bridge = Bridge::new(Host::new(options.limits));
+    /// Loads the prelude.
+    pub(super) fn start(program: Arc<Program>, limits: Limits, jit: bool) -> mlua::Result<Self> {
+        let bridge = Bridge::new(Host::new(limits));
         let lua = &bridge.lua;
-        let (declarations, addresses): (String, Vec<_>) = ffi::calls().into_iter().unzip();
-        let engine = lua.create_table()?;
-        engine.set("context", bridge.address())?;
-        engine.set("declarations", declarations)?;
-        engine.set("addresses", addresses)?;
-        engine.set("unary", maths::UNARY.map(|(name, _)| name))?;
-        engine.set("jit", options.jit)?;
-        lua.register_module("engine", engine)?;
+        lua.register_module("engine", binding::engine_module(&bridge, jit)?)?;
         for file in PRELUDE.files().filter(|file| file.path().extension().is_some_and(|end| end == "lua")) {
             let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
             let chunk = lua.load(file.contents()).set_name(format!("=faunarium/{name}"));
             lua.preload_module(&name, chunk.into_function()?)?;
         }
         let entry: Table = lua.globals().get::<Function>("require")?.call("entry")?;
-        let (run, explain, vec_parts) = (entry.get("run")?, entry.get("explain")?, entry.get("vec_parts")?);
-        Ok(Self { run, explain, vec_parts, bridge, program, seen_settings: None })
+        Ok(Self {
+            run: entry.get("run")?,
+            explain: entry.get("explain")?,
+            vec_parts: entry.get("vec_parts")?,
+            bridge,
+            program,
+            seen_settings: None,
+        })
     }
 
     pub fn bind(&mut self, blueprint: &Blueprint, roles: &ScriptRoles) -> Result<()> {
         self.host().groups = Groups::new(&blueprint.catalog);
         let model = binding::describe(&self.bridge.lua, blueprint, roles).map_err(broken)?;
         self.call(Access::Loading, ("bind", model)).map(drop)
+    }
+
+    #[cfg(test)]
+    pub fn lua(&self) -> &mlua::Lua {
+        &self.bridge.lua
     }
 
     pub fn host(&mut self) -> &mut Host {
@@ -122,7 +126,8 @@ impl Vm {
         match outcome {
             Ok((true, value)) => Ok(value),
             Ok((false, _)) => {
-                let (report, fault) = (self.explain.call(()), self.bridge.host().fault.take());
+                let report = self.explain.call(());
+                let fault = self.bridge.host().fault.take();
                 Err(report
                     .and_then(|report| failure::of_run(&report, fault, &self.program, &limits))
                     .unwrap_or_else(broken))

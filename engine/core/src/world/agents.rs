@@ -7,7 +7,7 @@ use crate::base::{Row, SpeciesId, Value, Vec3, memory};
 use crate::schema::Species;
 use crate::space::{self, Occupants};
 
-/// The start of every row. `struct row` in `script/lua/native.lua` mirrors it.
+/// The start of every row. `script/shared.rs` declares it to Lua.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Header {
@@ -34,10 +34,16 @@ pub struct RowStore {
 }
 
 impl RowStore {
-    /// Where Lua finds the rows. It changes when the store grows.
+    /// Where Lua reads the rows. It changes when the store grows.
     #[inline]
-    pub fn address(&self) -> *mut f64 {
-        self.words.as_ptr().cast_mut()
+    pub fn as_ptr(&self) -> *const f64 {
+        self.words.as_ptr()
+    }
+
+    /// The same for writing.
+    #[inline]
+    pub fn as_mut_ptr(&mut self) -> *mut f64 {
+        self.words.as_mut_ptr()
     }
 
     #[inline]

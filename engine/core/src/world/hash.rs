@@ -2,11 +2,9 @@
 //!
 //! It leaves out script text, looks, metrics, the log, the lineage and which row holds whom.
 
-use xxhash_rust::xxh3::Xxh3;
-
 use super::{Record, World};
 use crate::base::{Value, Vec3};
-use crate::schema::{Layout, Param};
+use crate::schema::{Digest, FieldType, Layout, Param};
 use crate::space::Occupants;
 
 impl World {
@@ -19,7 +17,7 @@ impl World {
         for (species, values) in blueprint.species.iter().zip(&self.settings.species) {
             digest.text(&species.name);
             species.layout.names().for_each(|name| digest.text(name));
-            digest.params(&species.params, values);
+            hash_params(&species.params, values, &mut digest);
         }
         for row in self.agents.in_id_order() {
             let header = self.agents.header(row);
@@ -28,16 +26,20 @@ impl World {
             for number in [header.id, header.born, header.generation.into(), header.species.into()] {
                 digest.number(number);
             }
-            digest.record(&blueprint.species[self.agents.species(row)].layout, self.agents.record(row));
+            hash_record(
+                &blueprint.species[self.agents.species(row)].layout,
+                self.agents.record(row),
+                &mut digest,
+            );
         }
         for ((layer, values), rates) in blueprint.layers.iter().zip(&self.layers).zip(&self.settings.rates) {
             digest.text(&layer.name);
             digest.vector(Vec3::new(rates.regrow, rates.decay, rates.diffuse));
             values.iter().for_each(|&value| digest.number(value));
         }
-        digest.params(&blueprint.params, &self.settings.world);
+        hash_params(&blueprint.params, &self.settings.world, &mut digest);
         blueprint.rules.layout.names().for_each(|name| digest.text(name));
-        digest.record(&blueprint.rules.layout, self.state());
+        hash_record(&blueprint.rules.layout, self.state(), &mut digest);
         // Only when there are any, so that a model with no keys has the hash that it always had.
         if self.keyboard.held().0 != 0 {
             digest.whole(self.keyboard.down.0);
@@ -47,76 +49,15 @@ impl World {
     }
 }
 
-/// Gathers bytes into long runs, which hash several times faster than single numbers.
-#[derive(Default)]
-struct Digest {
-    hasher: Xxh3,
-    pending: Vec<u8>,
+fn hash_params(params: &[Param], values: &[Value], digest: &mut Digest) {
+    let mut named: Vec<_> = params.iter().map(|param| &param.name).zip(values).collect();
+    named.sort_by_key(|&(name, _)| name);
+    for (name, value) in named {
+        digest.text(name);
+        FieldType::hash(value, digest);
+    }
 }
 
-impl Digest {
-    fn finish(mut self) -> u64 {
-        self.hasher.update(&self.pending);
-        self.hasher.digest()
-    }
-
-    #[inline]
-    fn whole(&mut self, number: u64) {
-        if self.pending.len() >= 16 * 1024 {
-            self.hasher.update(&self.pending);
-            self.pending.clear();
-        }
-        self.pending.extend_from_slice(&number.to_le_bytes());
-    }
-
-    #[inline]
-    fn number(&mut self, number: f64) {
-        // Adding zero turns -0 into 0.
-        self.whole((number + 0.0).to_bits());
-    }
-
-    fn vector(&mut self, vector: Vec3) {
-        vector.to_array().into_iter().for_each(|part| self.number(part));
-    }
-
-    fn text(&mut self, text: &str) {
-        self.whole(text.len() as u64);
-        self.pending.extend_from_slice(text.as_bytes());
-    }
-
-    fn params(&mut self, params: &[Param], values: &[Value]) {
-        let mut named: Vec<_> = params.iter().map(|param| &param.name).zip(values).collect();
-        named.sort_by_key(|&(name, _)| name);
-        for (name, value) in named {
-            self.text(name);
-            self.value(value);
-        }
-    }
-
-    fn record(&mut self, layout: &Layout, record: Record<'_>) {
-        layout.fields.iter().for_each(|field| self.value(&record.get(field)));
-    }
-
-    fn value(&mut self, value: &Value) {
-        self.pending.push(crate::schema::FieldType::of(value) as u8);
-        match value {
-            Value::Nil => self.whole(0),
-            Value::Agent(agent) => self.whole(agent.id),
-            Value::Number(number) => self.number(*number),
-            Value::Boolean(truth) => self.whole((*truth).into()),
-            Value::Text(text) => self.text(text),
-            Value::Vec(vector) => self.vector(*vector),
-            Value::List(items) => {
-                self.whole(items.len() as u64);
-                items.iter().for_each(|item| self.value(item));
-            }
-            Value::Map(entries) => {
-                self.whole(entries.len() as u64);
-                for (key, value) in entries.iter() {
-                    self.value(key);
-                    self.value(value);
-                }
-            }
-        }
-    }
+fn hash_record(layout: &Layout, record: Record<'_>, digest: &mut Digest) {
+    layout.fields.iter().for_each(|field| FieldType::hash(&record.get(field), digest));
 }

@@ -113,8 +113,13 @@ impl World {
 
     /// Differs whenever an agent has come, gone or moved, so that a search can be remembered.
     #[inline]
-    pub fn changes(&self) -> &u64 {
-        &self.changes
+    pub fn changes(&self) -> u64 {
+        self.changes
+    }
+
+    /// Where Lua reads that count. A pointer made from a reference to it would not outlast a change.
+    pub fn changes_ptr(world: *const Self) -> *const u64 {
+        world.wrapping_byte_add(std::mem::offset_of!(Self, changes)).cast()
     }
 
     pub fn landscape(&self) -> Option<Landscape> {

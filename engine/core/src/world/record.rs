@@ -1,6 +1,6 @@
 //! The declared fields of one agent, or of the world.
 
-use crate::base::{AgentRef, Stream, Value, Vec3};
+use crate::base::{Stream, Value};
 use crate::schema::{Field, FieldType};
 
 #[derive(Clone, Copy)]
@@ -21,16 +21,7 @@ impl Record<'_> {
 
     #[inline]
     pub fn read(&self, kind: FieldType, slot: usize) -> Value {
-        match kind {
-            FieldType::Number => Value::Number(self.words[slot]),
-            FieldType::Boolean => Value::Boolean(self.words[slot] != 0.0),
-            FieldType::Vec => Value::Vec(Vec3::from_slice(&self.words[slot..])),
-            FieldType::Ref => match self.words[slot + 1] as u64 {
-                0 => Value::Nil,
-                id => Value::Agent(AgentRef { row: self.words[slot] as u32, id }),
-            },
-            FieldType::Text | FieldType::List | FieldType::Map => self.heap_values[slot].clone(),
-        }
+        kind.read(self.words, self.heap_values, slot)
     }
 }
 
@@ -49,16 +40,6 @@ impl RecordMut<'_> {
     /// The value must be of the field's type.
     #[inline]
     pub fn set(&mut self, field: &Field, value: Value) {
-        let slot = field.slot;
-        match value {
-            Value::Number(number) => self.words[slot] = number,
-            Value::Boolean(truth) => self.words[slot] = f64::from(truth),
-            Value::Vec(vector) => vector.write_to_slice(&mut self.words[slot..]),
-            Value::Nil => self.words[slot..slot + 2].fill(0.0),
-            Value::Agent(AgentRef { row, id }) => {
-                self.words[slot..slot + 2].copy_from_slice(&[row.into(), id as f64]);
-            }
-            Value::Text(_) | Value::List(_) | Value::Map(_) => self.heap_values[slot] = value,
-        }
+        FieldType::write(value, self.words, self.heap_values, field.slot);
     }
 }

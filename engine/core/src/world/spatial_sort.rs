@@ -4,7 +4,7 @@
 
 use super::World;
 use crate::base::{Row, Vec3};
-use crate::schema::{FieldType, Layout, Update};
+use crate::schema::{Layout, Update};
 use crate::space::{Occupants, SpaceKind};
 
 /// Fewer fit in the cache as they are.
@@ -19,10 +19,7 @@ impl World {
             || blueprint.species.iter().map(|species| &species.layout).chain([&blueprint.rules.layout]);
         // A list, a map or a dormant field may name agents by their rows.
         let may_hide_rows = |layout: &Layout| {
-            layout
-                .fields
-                .iter()
-                .any(|field| matches!(field.kind, FieldType::List | FieldType::Map) && field.gene.is_none())
+            layout.fields.iter().any(|field| field.kind.is_container() && field.gene.is_none())
         };
         if self.agents.row_count() < FEWEST_ROWS
             || !self.tick.is_multiple_of(INTERVAL)
@@ -37,7 +34,7 @@ impl World {
         self.agents.renumber(&new_rows);
         self.index.renumber(&new_rows);
         let follow = |layout: &Layout, words: &mut [f64]| {
-            for field in layout.fields.iter().filter(|field| field.kind == FieldType::Ref) {
+            for field in layout.fields.iter().filter(|field| field.kind.starts_with_a_row()) {
                 let row = &mut words[field.slot];
                 *row = new_rows.get(*row as usize).map_or(*row, |&new| new.into());
             }

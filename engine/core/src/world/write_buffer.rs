@@ -36,7 +36,7 @@ impl WriteBuffer {
         self.finish(world);
         self.open = Some(row);
         self.store.become_copy_of(&world.agents, row);
-        self.store.address()
+        self.store.as_mut_ptr()
     }
 
     /// Puts the open copy away. It does here, on its own thread, all that it can of committing.

@@ -2,40 +2,99 @@
 
 use super::{finite, index_or_none};
 use crate::base::{Error, Result, Row};
-use crate::script::ffi::WorldRef;
+use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 use crate::world::{Layer, World};
 
-#[inline]
-pub fn sense(host: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32) -> Result<f64> {
-    let world = world_ref.read()?;
-    let cell = world.geometry().cell_at(host.header(world, row).position);
-    Ok(cell.map_or(0.0, |cell| for_lua(world.layers[layer as usize][cell as usize])))
-}
+lua_calls!(
+    #[inline]
+    fn sense(host: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32) -> Result<f64> {
+        let world = world_ref.read()?;
+        let cell = world.geometry().cell_at(host.header(world, row).position);
+        Ok(cell.map_or(0.0, |cell| for_lua(world.layers[layer as usize][cell as usize])))
+    }
+
+    #[inline]
+    fn take(_: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32, amount: f64) -> Result<f64> {
+        let Some((layer, value)) = value_under(world_ref.write("take from a layer")?, row, layer) else {
+            return Ok(0.0);
+        };
+        let there = (*value - layer.floor()).max(0.0);
+        *value = if amount < there { *value - amount } else { value.min(layer.floor()) };
+        Ok(amount.min(there))
+    }
+
+    fn deposit(_: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32, amount: f64) -> Result<f64> {
+        let Some((layer, value)) = value_under(world_ref.write("add to a layer")?, row, layer) else {
+            return Ok(0.0);
+        };
+        let added = amount.min(layer.max - *value);
+        *value = storable(layer, *value + amount)?;
+        Ok(added)
+    }
+
+    fn cell_at(_: &mut Host, world_ref: &mut WorldRef, x: f64, y: f64, z: f64) -> Result<f64> {
+        let geometry = world_ref.read()?.geometry();
+        let place = geometry.place(finite("a position", x, y, z)?);
+        Ok(index_or_none(place.and_then(|place| geometry.cell_at(place))))
+    }
+
+    /// The cell that a move by this offset would reach.
+    fn cell_beside(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        x: f64,
+        y: f64,
+        z: f64,
+    ) -> Result<f64> {
+        let world = world_ref.read()?;
+        let to = world.geometry().displaced(host.header(world, row).position, finite("an offset", x, y, z)?);
+        cell_at(host, world_ref, to.x, to.y, to.z)
+    }
+
+    fn cell_place(host: &mut Host, world_ref: &mut WorldRef, cell: u32) -> Result<f64> {
+        host.give_vector(world_ref.read()?.geometry().place_of(cell));
+        Ok(0.0)
+    }
+
+    fn cell_value(_: &mut Host, world_ref: &mut WorldRef, cell: u32, layer: u32) -> Result<f64> {
+        Ok(for_lua(world_ref.read()?.layers[layer as usize][cell as usize]))
+    }
+
+    fn set_cell_value(
+        _: &mut Host,
+        world_ref: &mut WorldRef,
+        cell: u32,
+        layer: u32,
+        value: f64,
+    ) -> Result<f64> {
+        let world = world_ref.write("change a cell")?;
+        let value = storable(&world.blueprint.layers[layer as usize], value)?;
+        world.paint(crate::world::Paint { layer: layer as usize, cell, value });
+        Ok(0.0)
+    }
+
+    fn cell_has_room(_: &mut Host, world_ref: &mut WorldRef, cell: u32) -> Result<f64> {
+        let world = world_ref.read()?;
+        Ok(world.has_room(world.geometry().place_of(cell)).into())
+    }
+
+    fn random_vacant_cell(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+        let world = world_ref.read()?;
+        if !world.geometry().is_board() {
+            return Err(
+                Error::new("`random_vacant_cell` needs a grid or hex world").note("use world.random_place()")
+            );
+        }
+        Ok(index_or_none(world.random_vacant_cell(&mut host.stream)))
+    }
+);
 
 /// NaN would mean a failure, so no data goes as infinity, which no layer can hold.
 #[inline(always)]
 fn for_lua(value: f64) -> f64 {
     if value.is_nan() { f64::INFINITY } else { value }
-}
-
-#[inline]
-pub fn take(_: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32, amount: f64) -> Result<f64> {
-    let Some((layer, value)) = value_under(world_ref.write("take from a layer")?, row, layer) else {
-        return Ok(0.0);
-    };
-    let there = (*value - layer.floor()).max(0.0);
-    *value = if amount < there { *value - amount } else { value.min(layer.floor()) };
-    Ok(amount.min(there))
-}
-
-pub fn deposit(_: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32, amount: f64) -> Result<f64> {
-    let Some((layer, value)) = value_under(world_ref.write("add to a layer")?, row, layer) else {
-        return Ok(0.0);
-    };
-    let added = amount.min(layer.max - *value);
-    *value = storable(layer, *value + amount)?;
-    Ok(added)
 }
 
 /// The value under a living agent, if it stands on a cell that has data.
@@ -53,61 +112,4 @@ pub(super) fn storable(layer: &Layer, value: f64) -> Result<f64> {
         _ => Err(Error::new(format!("the layer `{}` cannot hold an endless number", layer.name))
             .note("give it a `min` and a `max` in the scenario, or look for a division by zero")),
     }
-}
-
-pub fn cell_at(_: &mut Host, world_ref: &mut WorldRef, x: f64, y: f64, z: f64) -> Result<f64> {
-    let geometry = world_ref.read()?.geometry();
-    let place = geometry.place(finite("a position", x, y, z)?);
-    Ok(index_or_none(place.and_then(|place| geometry.cell_at(place))))
-}
-
-/// The cell that a move by this offset would reach.
-pub fn cell_beside(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    row: Row,
-    x: f64,
-    y: f64,
-    z: f64,
-) -> Result<f64> {
-    let world = world_ref.read()?;
-    let to = world.geometry().displaced(host.header(world, row).position, finite("an offset", x, y, z)?);
-    cell_at(host, world_ref, to.x, to.y, to.z)
-}
-
-pub fn cell_place(host: &mut Host, world_ref: &mut WorldRef, cell: u32) -> Result<f64> {
-    host.give_vector(world_ref.read()?.geometry().place_of(cell));
-    Ok(0.0)
-}
-
-pub fn cell_value(_: &mut Host, world_ref: &mut WorldRef, cell: u32, layer: u32) -> Result<f64> {
-    Ok(for_lua(world_ref.read()?.layers[layer as usize][cell as usize]))
-}
-
-pub fn set_cell_value(
-    _: &mut Host,
-    world_ref: &mut WorldRef,
-    cell: u32,
-    layer: u32,
-    value: f64,
-) -> Result<f64> {
-    let world = world_ref.write("change a cell")?;
-    let value = storable(&world.blueprint.layers[layer as usize], value)?;
-    world.paint(crate::world::Paint { layer: layer as usize, cell, value });
-    Ok(0.0)
-}
-
-pub fn cell_has_room(_: &mut Host, world_ref: &mut WorldRef, cell: u32) -> Result<f64> {
-    let world = world_ref.read()?;
-    Ok(world.has_room(world.geometry().place_of(cell)).into())
-}
-
-pub fn random_vacant_cell(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-    let world = world_ref.read()?;
-    if !world.geometry().is_board() {
-        return Err(
-            Error::new("`random_vacant_cell` needs a grid or hex world").note("use world.random_place()")
-        );
-    }
-    Ok(index_or_none(world.random_vacant_cell(&mut host.stream)))
 }

@@ -1,39 +1,41 @@
 //! Draws from the stream of the present turn.
 
 use crate::base::Result;
-use crate::script::ffi::WorldRef;
+use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 
 // Each reads the world first, so that a script cannot draw while it loads.
 
-#[inline]
-pub fn unit(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-    world_ref.read().map(|_| host.stream.unit())
-}
+lua_calls!(
+    #[inline]
+    fn unit(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+        world_ref.read().map(|_| host.stream.unit())
+    }
 
-pub fn below(host: &mut Host, world_ref: &mut WorldRef, count: f64) -> Result<f64> {
-    world_ref.read().map(|_| host.stream.below(count as usize) as f64)
-}
+    fn below(host: &mut Host, world_ref: &mut WorldRef, count: f64) -> Result<f64> {
+        world_ref.read().map(|_| host.stream.below(count as usize) as f64)
+    }
 
-pub fn normal(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-    world_ref.read().map(|_| host.stream.normal())
-}
+    fn normal(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+        world_ref.read().map(|_| host.stream.normal())
+    }
 
-pub fn direction(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-    let direction = host.stream.direction(world_ref.read()?.geometry().dimensions());
-    host.give_vector(direction);
-    Ok(0.0)
-}
+    fn direction(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+        let direction = host.stream.direction(world_ref.read()?.geometry().dimensions());
+        host.give_vector(direction);
+        Ok(0.0)
+    }
 
-pub fn random_place(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-    let world = world_ref.read()?;
-    let place = world.above_ground(world.geometry().random_place(&mut host.stream));
-    host.give_vector(place);
-    Ok(0.0)
-}
+    fn random_place(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+        let world = world_ref.read()?;
+        let place = world.above_ground(world.geometry().random_place(&mut host.stream));
+        host.give_vector(place);
+        Ok(0.0)
+    }
 
-pub fn random_step(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-    let step = world_ref.read()?.geometry().random_step(&mut host.stream);
-    host.give_vector(step);
-    Ok(0.0)
-}
+    fn random_step(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+        let step = world_ref.read()?.geometry().random_step(&mut host.stream);
+        host.give_vector(step);
+        Ok(0.0)
+    }
+);

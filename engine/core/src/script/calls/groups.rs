@@ -6,10 +6,279 @@
 use super::finite;
 use crate::base::{Result, Row, Stream};
 use crate::query::{Comparison, Extreme, GroupId, Groups, Members, Total, Viewpoint};
-use crate::script::ffi::WorldRef;
+use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 use crate::space::{NOBODY, SpaceKind};
 use crate::world::World;
+
+lua_calls!(
+    fn either(host: &mut Host, world_ref: &mut WorldRef, first: u32, second: u32) -> Result<f64> {
+        world_ref.read().map(|_| host.groups.union(first as usize, second as usize) as f64)
+    }
+
+    #[inline]
+    fn nearby(host: &mut Host, world_ref: &mut WorldRef, row: Row, kind: u32, radius: f64) -> Result<f64> {
+        let view = Viewpoint { origin: host.header(world_ref.read()?, row).position, radius, asker: row };
+        let group = host.groups.create(Members::Agents(kind as usize), Some(view));
+        made(host, group)
+    }
+
+    fn near_cell(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        cell: u32,
+        kind: u32,
+        radius: f64,
+    ) -> Result<f64> {
+        let view = Viewpoint { origin: world_ref.read()?.geometry().place_of(cell), radius, asker: NOBODY };
+        let group = host.groups.create(Members::Agents(kind as usize), Some(view));
+        made(host, group)
+    }
+
+    fn near_place(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        x: f64,
+        y: f64,
+        z: f64,
+        kind: u32,
+        radius: f64,
+    ) -> Result<f64> {
+        // The index knows only places within the walls.
+        let origin = world_ref.read()?.geometry().confine(finite("a position", x, y, z)?).0;
+        let group = host
+            .groups
+            .create(Members::Agents(kind as usize), Some(Viewpoint { origin, radius, asker: NOBODY }));
+        made(host, group)
+    }
+
+    fn everyone(host: &mut Host, world_ref: &mut WorldRef, kind: u32) -> Result<f64> {
+        let group = world_ref.read().and_then(|_| host.groups.create(Members::Agents(kind as usize), None));
+        made(host, group)
+    }
+
+    /// A negative radius asks for the cells next to the origin's own.
+    fn cells_near(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        x: f64,
+        y: f64,
+        z: f64,
+        radius: f64,
+    ) -> Result<f64> {
+        let geometry = world_ref.read()?.geometry();
+        let mut view = Viewpoint { origin: finite("a position", x, y, z)?, radius, asker: NOBODY };
+        let own = geometry.cell_at(view.origin);
+        view.asker = own.unwrap_or(NOBODY);
+        if radius < 0.0 && geometry.kind == SpaceKind::Continuous {
+            view.origin = own.map_or(view.origin, |cell| geometry.place_of(cell).with_z(z));
+            view.radius = 1.42 * geometry.cell_size;
+        } else if radius < 0.0 {
+            view.radius = 1.0;
+        }
+        let group = host.groups.create(Members::Cells, Some(view));
+        made(host, group)
+    }
+
+    fn all_cells(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+        let group = world_ref.read().and_then(|_| host.groups.create(Members::Cells, None));
+        made(host, group)
+    }
+
+    #[inline]
+    fn where_number(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        group: usize,
+        attribute: u32,
+        comparison: u32,
+        number: f64,
+    ) -> Result<f64> {
+        let group = host.groups.compare_number(
+            world_ref.read()?,
+            group - 1,
+            attribute as usize,
+            Comparison(comparison as u8),
+            number,
+        );
+        made(host, group)
+    }
+
+    fn where_value(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        group: usize,
+        attribute: u32,
+        comparison: u32,
+    ) -> Result<f64> {
+        let value = host.stack.pop().unwrap_or_default();
+        let group = host.groups.compare(
+            world_ref.read()?,
+            group - 1,
+            attribute as usize,
+            Comparison(comparison as u8),
+            value,
+        );
+        made(host, group)
+    }
+
+    fn empty(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        let group = host.groups.empty_cells(world_ref.read()?, group - 1);
+        made(host, group)
+    }
+
+    fn copy(host: &mut Host, _: &mut WorldRef, group: usize) -> Result<f64> {
+        let group = host.groups.copy(group - 1);
+        made(host, group)
+    }
+
+    fn including_self(host: &mut Host, _: &mut WorldRef, group: usize) -> Result<f64> {
+        let group = host.groups.including_asker(group - 1);
+        made(host, group)
+    }
+
+    fn shuffled(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        let group = ask_to_list(host, world_ref, group, Groups::shuffled);
+        made(host, group)
+    }
+
+    fn first_steps(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        let group = ask_to_list(host, world_ref, group, |groups, world, id, _| groups.first_steps(world, id));
+        made(host, group)
+    }
+
+    fn no_attribute(host: &mut Host, world_ref: &mut WorldRef, group: usize, name: &[u8]) -> Result<f64> {
+        Err(host.groups.no_attribute(world_ref.read()?, group - 1, &String::from_utf8_lossy(name)))
+    }
+
+    #[inline]
+    fn count(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        ask(host, world_ref, group, |groups, world, id, _| Ok(f64::from(groups.count(world, id) as u32)))
+    }
+
+    #[inline]
+    fn random(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        ask(host, world_ref, group, |groups, world, id, stream| {
+            Ok(member(groups.members(id), groups.random(world, id, stream)))
+        })
+    }
+
+    fn weighted(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
+        ask(host, world_ref, group, |groups, world, id, stream| {
+            Ok(member(groups.members(id), groups.weighted(world, id, attribute as usize, stream)?))
+        })
+    }
+
+    fn nearest(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        ask(host, world_ref, group, |groups, world, id, stream| {
+            Ok(member(groups.members(id), groups.nearest(world, id, stream)?))
+        })
+    }
+
+    fn best(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        group: usize,
+        attribute: u32,
+        greatest: u32,
+    ) -> Result<f64> {
+        ask(host, world_ref, group, |groups, world, id, stream| {
+            Ok(member(
+                groups.members(id),
+                groups.best(world, id, attribute as usize, side(greatest), stream)?,
+            ))
+        })
+    }
+
+    fn extreme(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        group: usize,
+        attribute: u32,
+        greatest: u32,
+    ) -> Result<f64> {
+        let number = ask(host, world_ref, group, |groups, world, id, _| {
+            groups.extreme(world, id, attribute as usize, side(greatest))
+        })?;
+        Ok(optional(host, number))
+    }
+
+    fn quantile(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        group: usize,
+        attribute: u32,
+        share: f64,
+    ) -> Result<f64> {
+        let number = ask(host, world_ref, group, |groups, world, id, _| {
+            groups.quantile(world, id, attribute as usize, share)
+        })?;
+        Ok(optional(host, number))
+    }
+
+    /// Gives how many were added up. Beside it go the sum, and last, whether that is a vec.
+    #[inline]
+    fn total(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
+        let (out, count) = match ask(host, world_ref, group, |groups, world, id, _| {
+            groups.total(world, id, attribute as usize)
+        })? {
+            Total::Number(sum, count) => ([sum, 0.0, 0.0, 0.0], count),
+            Total::Vec(sum, count) => ([sum.x, sum.y, sum.z, 1.0], count),
+        };
+        host.shared.out = out;
+        let world = world_ref.read()?;
+        if let Some(size) = host.groups.cached_count(world, group - 1) {
+            (host.shared.counted, host.shared.count, host.shared.counted_at) =
+                (group, size as u32, world.changes());
+        }
+        Ok(f64::from(count as u32))
+    }
+
+    fn mean_offset(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        let mean = ask(host, world_ref, group, |groups, world, id, _| groups.mean_offset(world, id))?;
+        host.give_vector(mean);
+        Ok(0.0)
+    }
+
+    #[inline]
+    fn open(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        ask_to_list(host, world_ref, group, |groups, world, id, _| {
+            Ok(f64::from(groups.open(world, id)? as u32))
+        })
+    }
+
+    /// `inner` is negative for the first ring. So is the radius given beside the last.
+    fn open_ring(host: &mut Host, world_ref: &mut WorldRef, group: usize, inner: f64) -> Result<f64> {
+        let inner = (inner >= 0.0).then_some(inner);
+        let (cursor, outer) = ask_to_list(host, world_ref, group, |groups, world, id, stream| {
+            groups.open_ring(world, id, inner, stream)
+        })?;
+        host.shared.out[0] = outer.unwrap_or(-1.0);
+        Ok(cursor as f64)
+    }
+
+    #[inline]
+    fn advance(host: &mut Host, world_ref: &mut WorldRef, cursor: u32) -> Result<f64> {
+        let next = host.groups.advance(world_ref.read()?, cursor as usize);
+        Ok(next.map_or(-1.0, |(members, index)| member(members, Some(index))))
+    }
+
+    /// Gives where a loop's members end in `Shared::listed`. Beside that go where they start, and whether they are cells.
+    #[inline]
+    fn span(host: &mut Host, _: &mut WorldRef, cursor: u32) -> Result<f64> {
+        let (members, span) = host.groups.span(cursor as usize);
+        host.shared.out[..2]
+            .copy_from_slice(&[(span.start as u32).into(), (members == Members::Cells).into()]);
+        Ok((span.end as u32).into())
+    }
+
+    /// The group of those that a Lua filter has moved to the front of a loop's members, up to `end`.
+    #[inline]
+    fn picked(host: &mut Host, world_ref: &mut WorldRef, group: usize, cursor: u32, end: u32) -> Result<f64> {
+        let group = host.groups.filtered(world_ref.read()?, group - 1, cursor as usize, end as usize);
+        made(host, group)
+    }
+);
 
 #[inline]
 fn made(host: &mut Host, group: Result<GroupId>) -> Result<f64> {
@@ -60,264 +329,4 @@ fn side(greatest: u32) -> Extreme {
 fn optional(host: &mut Host, number: Option<f64>) -> f64 {
     host.shared.out[0] = number.unwrap_or(0.0);
     number.is_some().into()
-}
-
-pub fn either(host: &mut Host, world_ref: &mut WorldRef, first: u32, second: u32) -> Result<f64> {
-    world_ref.read().map(|_| host.groups.union(first as usize, second as usize) as f64)
-}
-
-#[inline]
-pub fn nearby(host: &mut Host, world_ref: &mut WorldRef, row: Row, kind: u32, radius: f64) -> Result<f64> {
-    let view = Viewpoint { origin: host.header(world_ref.read()?, row).position, radius, asker: row };
-    let group = host.groups.create(Members::Agents(kind as usize), Some(view));
-    made(host, group)
-}
-
-pub fn near_cell(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    cell: u32,
-    kind: u32,
-    radius: f64,
-) -> Result<f64> {
-    let view = Viewpoint { origin: world_ref.read()?.geometry().place_of(cell), radius, asker: NOBODY };
-    let group = host.groups.create(Members::Agents(kind as usize), Some(view));
-    made(host, group)
-}
-
-pub fn near_place(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    x: f64,
-    y: f64,
-    z: f64,
-    kind: u32,
-    radius: f64,
-) -> Result<f64> {
-    // The index knows only places within the walls.
-    let origin = world_ref.read()?.geometry().confine(finite("a position", x, y, z)?).0;
-    let group =
-        host.groups.create(Members::Agents(kind as usize), Some(Viewpoint { origin, radius, asker: NOBODY }));
-    made(host, group)
-}
-
-pub fn everyone(host: &mut Host, world_ref: &mut WorldRef, kind: u32) -> Result<f64> {
-    let group = world_ref.read().and_then(|_| host.groups.create(Members::Agents(kind as usize), None));
-    made(host, group)
-}
-
-/// A negative radius asks for the cells next to the origin's own.
-pub fn cells_near(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    x: f64,
-    y: f64,
-    z: f64,
-    radius: f64,
-) -> Result<f64> {
-    let geometry = world_ref.read()?.geometry();
-    let mut view = Viewpoint { origin: finite("a position", x, y, z)?, radius, asker: NOBODY };
-    let own = geometry.cell_at(view.origin);
-    view.asker = own.unwrap_or(NOBODY);
-    if radius < 0.0 && geometry.kind == SpaceKind::Continuous {
-        view.origin = own.map_or(view.origin, |cell| geometry.place_of(cell).with_z(z));
-        view.radius = 1.42 * geometry.cell_size;
-    } else if radius < 0.0 {
-        view.radius = 1.0;
-    }
-    let group = host.groups.create(Members::Cells, Some(view));
-    made(host, group)
-}
-
-pub fn all_cells(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-    let group = world_ref.read().and_then(|_| host.groups.create(Members::Cells, None));
-    made(host, group)
-}
-
-#[inline]
-pub fn where_number(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    group: usize,
-    attribute: u32,
-    comparison: u32,
-    number: f64,
-) -> Result<f64> {
-    let group = host.groups.compare_number(
-        world_ref.read()?,
-        group - 1,
-        attribute as usize,
-        Comparison(comparison as u8),
-        number,
-    );
-    made(host, group)
-}
-
-pub fn where_value(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    group: usize,
-    attribute: u32,
-    comparison: u32,
-) -> Result<f64> {
-    let value = host.stack.pop().unwrap_or_default();
-    let group = host.groups.compare(
-        world_ref.read()?,
-        group - 1,
-        attribute as usize,
-        Comparison(comparison as u8),
-        value,
-    );
-    made(host, group)
-}
-
-pub fn empty(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-    let group = host.groups.empty_cells(world_ref.read()?, group - 1);
-    made(host, group)
-}
-
-pub fn copy(host: &mut Host, _: &mut WorldRef, group: usize) -> Result<f64> {
-    let group = host.groups.copy(group - 1);
-    made(host, group)
-}
-
-pub fn including_self(host: &mut Host, _: &mut WorldRef, group: usize) -> Result<f64> {
-    let group = host.groups.including_asker(group - 1);
-    made(host, group)
-}
-
-pub fn shuffled(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-    let group = ask_to_list(host, world_ref, group, Groups::shuffled);
-    made(host, group)
-}
-
-pub fn first_steps(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-    let group = ask_to_list(host, world_ref, group, |groups, world, id, _| groups.first_steps(world, id));
-    made(host, group)
-}
-
-pub fn no_attribute(host: &mut Host, world_ref: &mut WorldRef, group: usize, name: &[u8]) -> Result<f64> {
-    Err(host.groups.no_attribute(world_ref.read()?, group - 1, &String::from_utf8_lossy(name)))
-}
-
-#[inline]
-pub fn count(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-    ask(host, world_ref, group, |groups, world, id, _| Ok(f64::from(groups.count(world, id) as u32)))
-}
-
-#[inline]
-pub fn random(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-    ask(host, world_ref, group, |groups, world, id, stream| {
-        Ok(member(groups.members(id), groups.random(world, id, stream)))
-    })
-}
-
-pub fn weighted(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
-    ask(host, world_ref, group, |groups, world, id, stream| {
-        Ok(member(groups.members(id), groups.weighted(world, id, attribute as usize, stream)?))
-    })
-}
-
-pub fn nearest(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-    ask(host, world_ref, group, |groups, world, id, stream| {
-        Ok(member(groups.members(id), groups.nearest(world, id, stream)?))
-    })
-}
-
-pub fn best(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    group: usize,
-    attribute: u32,
-    greatest: u32,
-) -> Result<f64> {
-    ask(host, world_ref, group, |groups, world, id, stream| {
-        Ok(member(groups.members(id), groups.best(world, id, attribute as usize, side(greatest), stream)?))
-    })
-}
-
-pub fn extreme(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    group: usize,
-    attribute: u32,
-    greatest: u32,
-) -> Result<f64> {
-    let number = ask(host, world_ref, group, |groups, world, id, _| {
-        groups.extreme(world, id, attribute as usize, side(greatest))
-    })?;
-    Ok(optional(host, number))
-}
-
-pub fn quantile(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    group: usize,
-    attribute: u32,
-    share: f64,
-) -> Result<f64> {
-    let number = ask(host, world_ref, group, |groups, world, id, _| {
-        groups.quantile(world, id, attribute as usize, share)
-    })?;
-    Ok(optional(host, number))
-}
-
-/// Gives how many were added up. Beside it go the sum, and last, whether that is a vec.
-#[inline]
-pub fn total(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
-    let (out, count) = match ask(host, world_ref, group, |groups, world, id, _| {
-        groups.total(world, id, attribute as usize)
-    })? {
-        Total::Number(sum, count) => ([sum, 0.0, 0.0, 0.0], count),
-        Total::Vec(sum, count) => ([sum.x, sum.y, sum.z, 1.0], count),
-    };
-    host.shared.out = out;
-    let world = world_ref.read()?;
-    if let Some(size) = host.groups.cached_count(world, group - 1) {
-        (host.shared.counted, host.shared.count, host.shared.counted_at) =
-            (group, size as u32, *world.changes());
-    }
-    Ok(f64::from(count as u32))
-}
-
-pub fn mean_offset(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-    let mean = ask(host, world_ref, group, |groups, world, id, _| groups.mean_offset(world, id))?;
-    host.give_vector(mean);
-    Ok(0.0)
-}
-
-#[inline]
-pub fn open(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-    ask_to_list(host, world_ref, group, |groups, world, id, _| Ok(f64::from(groups.open(world, id)? as u32)))
-}
-
-/// `inner` is negative for the first ring. So is the radius given beside the last.
-pub fn open_ring(host: &mut Host, world_ref: &mut WorldRef, group: usize, inner: f64) -> Result<f64> {
-    let inner = (inner >= 0.0).then_some(inner);
-    let (cursor, outer) = ask_to_list(host, world_ref, group, |groups, world, id, stream| {
-        groups.open_ring(world, id, inner, stream)
-    })?;
-    host.shared.out[0] = outer.unwrap_or(-1.0);
-    Ok(cursor as f64)
-}
-
-#[inline]
-pub fn advance(host: &mut Host, world_ref: &mut WorldRef, cursor: u32) -> Result<f64> {
-    let next = host.groups.advance(world_ref.read()?, cursor as usize);
-    Ok(next.map_or(-1.0, |(members, index)| member(members, Some(index))))
-}
-
-/// Gives where a loop's members end in `Shared::listed`. Beside that go where they start, and whether they are cells.
-#[inline]
-pub fn span(host: &mut Host, _: &mut WorldRef, cursor: u32) -> Result<f64> {
-    let (members, span) = host.groups.span(cursor as usize);
-    host.shared.out[..2].copy_from_slice(&[(span.start as u32).into(), (members == Members::Cells).into()]);
-    Ok((span.end as u32).into())
-}
-
-/// The group of those that a Lua filter has moved to the front of a loop's members, up to `end`.
-#[inline]
-pub fn picked(host: &mut Host, world_ref: &mut WorldRef, group: usize, cursor: u32, end: u32) -> Result<f64> {
-    let group = host.groups.filtered(world_ref.read()?, group - 1, cursor as usize, end as usize);
-    made(host, group)
 }

@@ -2,79 +2,80 @@
 
 use super::{finite, index_or_none};
 use crate::base::{Result, Row, Vec3};
-use crate::script::ffi::WorldRef;
+use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 use crate::space::{NOBODY, Occupants};
 
+lua_calls!(
+    fn spawn(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        species: u32,
+        placed: u32,
+        x: f64,
+        y: f64,
+        z: f64,
+    ) -> Result<f64> {
+        let world = world_ref.write("spawn")?;
+        let place = match place(placed, x, y, z)? {
+            Some(at) => world.room_at(at),
+            None => world.random_place_with_room(&mut host.stream),
+        };
+        let row = place.map(|place| world.spawn(species as usize, place, &mut host.stream)).transpose()?;
+        host.expose_mut(world);
+        Ok(index_or_none(row))
+    }
+
+    #[inline]
+    fn reproduce(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        parent: Row,
+        mate: Row,
+        placed: u32,
+        x: f64,
+        y: f64,
+        z: f64,
+    ) -> Result<f64> {
+        if host.header(world_ref.read()?, parent).alive == 0 {
+            return Ok(-1.0);
+        }
+        let world = world_ref.write("reproduce")?;
+        let mate = (mate != NOBODY).then_some(mate);
+        let child = world.reproduce(parent, mate, place(placed, x, y, z)?, &mut host.stream)?;
+        host.expose_mut(world);
+        Ok(index_or_none(child))
+    }
+
+    #[inline]
+    fn die(host: &mut Host, world_ref: &mut WorldRef, row: Row, cause: &[u8]) -> Result<f64> {
+        if row != host.shared.buffered_row {
+            return Ok(world_ref.write("kill")?.kill(row, cause).into());
+        }
+        let (store, copy) = host.write_buffer.open_row_mut();
+        let was_alive = std::mem::take(&mut store.header_mut(copy).alive);
+        if was_alive != 0 {
+            host.write_buffer.deaths.push((row, String::from_utf8_lossy(cause).into()));
+        }
+        Ok(was_alive.into())
+    }
+
+    #[inline]
+    fn kill(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        killer: Row,
+        victim: Row,
+        cause: &[u8],
+    ) -> Result<f64> {
+        let world = world_ref.read()?;
+        if host.header(world, killer).alive == 0 || !world.agents.is_alive(victim) {
+            return Ok(0.0);
+        }
+        die(host, world_ref, victim, cause)
+    }
+);
+
 fn place(placed: u32, x: f64, y: f64, z: f64) -> Result<Option<Vec3>> {
     (placed != 0).then(|| finite("a position", x, y, z)).transpose()
-}
-
-pub fn spawn(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    species: u32,
-    placed: u32,
-    x: f64,
-    y: f64,
-    z: f64,
-) -> Result<f64> {
-    let world = world_ref.write("spawn")?;
-    let place = match place(placed, x, y, z)? {
-        Some(at) => world.room_at(at),
-        None => world.random_place_with_room(&mut host.stream),
-    };
-    let row = place.map(|place| world.spawn(species as usize, place, &mut host.stream)).transpose()?;
-    host.see_rows(world);
-    Ok(index_or_none(row))
-}
-
-#[inline]
-#[expect(clippy::too_many_arguments, reason = "the FFI is fast only with plain numbers")]
-pub fn reproduce(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    parent: Row,
-    mate: Row,
-    placed: u32,
-    x: f64,
-    y: f64,
-    z: f64,
-) -> Result<f64> {
-    if host.header(world_ref.read()?, parent).alive == 0 {
-        return Ok(-1.0);
-    }
-    let world = world_ref.write("reproduce")?;
-    let mate = (mate != NOBODY).then_some(mate);
-    let child = world.reproduce(parent, mate, place(placed, x, y, z)?, &mut host.stream)?;
-    host.see_rows(world);
-    Ok(index_or_none(child))
-}
-
-#[inline]
-pub fn die(host: &mut Host, world_ref: &mut WorldRef, row: Row, cause: &[u8]) -> Result<f64> {
-    if row != host.shared.buffered_row {
-        return Ok(world_ref.write("kill")?.kill(row, cause).into());
-    }
-    let (store, copy) = host.write_buffer.open_row_mut();
-    let was_alive = std::mem::take(&mut store.header_mut(copy).alive);
-    if was_alive != 0 {
-        host.write_buffer.deaths.push((row, String::from_utf8_lossy(cause).into()));
-    }
-    Ok(was_alive.into())
-}
-
-#[inline]
-pub fn kill(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    killer: Row,
-    victim: Row,
-    cause: &[u8],
-) -> Result<f64> {
-    let world = world_ref.read()?;
-    if host.header(world, killer).alive == 0 || !world.agents.is_alive(victim) {
-        return Ok(0.0);
-    }
-    die(host, world_ref, victim, cause)
 }

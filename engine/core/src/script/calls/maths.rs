@@ -1,7 +1,7 @@
 //! Maths that gives the same bits on every system. Here NaN is an answer, not a failure.
 
 use crate::base::Result;
-use crate::script::ffi::WorldRef;
+use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 
 type Unary = fn(f64) -> f64;
@@ -22,14 +22,16 @@ pub const UNARY: [(&str, Unary); 13] = [
     ("log10", libm::log10),
 ];
 
-pub fn unary(_: &mut Host, _: &mut WorldRef, function: u32, x: f64) -> Result<f64> {
-    Ok(UNARY[function as usize].1(x))
-}
+lua_calls!(
+    fn unary(_: &mut Host, _: &mut WorldRef, function: u32, x: f64) -> Result<f64> {
+        Ok(UNARY[function as usize].1(x))
+    }
 
-pub fn pow(_: &mut Host, _: &mut WorldRef, base: f64, exponent: f64) -> Result<f64> {
-    Ok(libm::pow(base, exponent))
-}
+    fn pow(_: &mut Host, _: &mut WorldRef, base: f64, exponent: f64) -> Result<f64> {
+        Ok(libm::pow(base, exponent))
+    }
 
-pub fn atan2(_: &mut Host, _: &mut WorldRef, y: f64, x: f64) -> Result<f64> {
-    Ok(libm::atan2(y, x))
-}
+    fn atan2(_: &mut Host, _: &mut WorldRef, y: f64, x: f64) -> Result<f64> {
+        Ok(libm::atan2(y, x))
+    }
+);

@@ -1,21 +1,40 @@
-//! What Lua can ask of the engine. `ffi.rs` makes a C function of each.
+//! What Lua can ask of the engine. Each function inside a `lua_calls!` joins the table of calls.
 //!
 //! The prelude has checked the arguments' types, and that each row holds the agent meant. Every
 //! answer is one number: a truth is 0 or 1, and nobody is -1.
 
-pub mod cells;
-pub mod chance;
-pub mod groups;
-pub mod landscape;
-pub mod life;
+mod cells;
+mod chance;
+mod groups;
+mod landscape;
+mod life;
 pub mod maths;
-pub mod motion;
-pub mod player;
-pub mod sound;
+mod motion;
+mod player;
+mod sound;
 pub mod turns;
 pub mod values;
 
+use super::ffi::Call;
 use crate::base::{Error, FARTHEST, Result, Vec3};
+
+/// The table of calls.
+pub fn all() -> Vec<Call> {
+    let modules = [
+        cells::exports,
+        chance::exports,
+        groups::exports,
+        landscape::exports,
+        life::exports,
+        maths::exports,
+        motion::exports,
+        player::exports,
+        sound::exports,
+        turns::exports,
+        values::exports,
+    ];
+    modules.into_iter().flat_map(|exports| exports()).collect()
+}
 
 #[inline]
 fn index_or_none(index: Option<u32>) -> f64 {

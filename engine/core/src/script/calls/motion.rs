@@ -2,64 +2,116 @@
 
 use super::finite;
 use crate::base::{Error, Result, Row, Vec3};
-use crate::script::ffi::WorldRef;
-use crate::script::host::{Host, Mode};
+use crate::script::ffi::{WorldRef, lua_calls};
+use crate::script::host::Host;
+use crate::script::shared::Mode;
 use crate::space::{Geometry, SearchResult, SpaceKind};
 use crate::world::Header;
 
-#[inline]
-pub fn move_by(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-    let world = world_ref.read()?;
-    let to = world.geometry().displaced(host.header(world, row).position, finite("a move", x, y, z)?);
-    go(host, world_ref, row, to).map(f64::from)
-}
+lua_calls!(
+    #[inline]
+    fn move_by(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+        let world = world_ref.read()?;
+        let to = world.geometry().displaced(host.header(world, row).position, finite("a move", x, y, z)?);
+        go(host, world_ref, row, to).map(f64::from)
+    }
 
-pub fn move_to(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-    go(host, world_ref, row, finite("a position", x, y, z)?).map(f64::from)
-}
+    fn move_to(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+        go(host, world_ref, row, finite("a position", x, y, z)?).map(f64::from)
+    }
 
-/// Moves towards a place if `sign` is 1, and away from it if -1. A board goes step by step.
-#[expect(clippy::too_many_arguments, reason = "the FFI is fast only with plain numbers")]
-pub fn move_along(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    row: Row,
-    x: f64,
-    y: f64,
-    z: f64,
-    sign: f64,
-    length: f64,
-) -> Result<f64> {
-    let (geometry, target) = (*world_ref.read()?.geometry(), finite("a position", x, y, z)?);
-    let mut moved = false;
-    for _ in 0..if geometry.is_board() { length as usize } else { 1 } {
-        host.burn(8)?;
-        let from = host.header(world_ref.read()?, row).position;
-        let way = way_to(&geometry, from, target);
-        let to = if way.distance_squared == 0.0 {
-            break;
-        } else if geometry.is_board() {
-            geometry.displaced(from, geometry.step_along(way.offset * sign))
-        } else if sign > 0.0 && length >= way.distance_squared.sqrt() {
-            target
-        } else {
-            from + way.offset * (sign * length.min(super::FARTHEST) / way.distance_squared.sqrt())
-        };
-        if !go(host, world_ref, row, to)? {
+    /// Moves towards a place if `sign` is 1, and away from it if -1. A board goes step by step.
+    fn move_along(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        x: f64,
+        y: f64,
+        z: f64,
+        sign: f64,
+        length: f64,
+    ) -> Result<f64> {
+        let (geometry, target) = (*world_ref.read()?.geometry(), finite("a position", x, y, z)?);
+        let mut moved = false;
+        for _ in 0..if geometry.is_board() { length as usize } else { 1 } {
+            host.burn(8)?;
+            let from = host.header(world_ref.read()?, row).position;
+            let way = way_to(&geometry, from, target);
+            let to = if way.distance_squared == 0.0 {
+                break;
+            } else if geometry.is_board() {
+                geometry.displaced(from, geometry.step_along(way.offset * sign))
+            } else if sign > 0.0 && length >= way.distance_squared.sqrt() {
+                target
+            } else {
+                from + way.offset * (sign * length.min(super::FARTHEST) / way.distance_squared.sqrt())
+            };
+            if !go(host, world_ref, row, to)? {
+                return Ok(0.0);
+            }
+            moved = true;
+        }
+        Ok(moved.into())
+    }
+
+    #[inline]
+    fn wander(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Result<f64> {
+        if host.shared.mode == Mode::Free && world_ref.read()?.geometry().is_board() {
+            return Ok(world_ref.write("move")?.wander(row, &mut host.stream).into());
+        }
+        wander_elsewhere(host, world_ref, row)
+    }
+
+    /// One time step of Newton's law, within the body's limits.
+    fn steer(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+        let world = world_ref.read()?;
+        let (geometry, header) = (world.geometry(), *host.header(world, row));
+        if geometry.kind != SpaceKind::Continuous {
+            return Err(Error::new("`steer` needs a continuous world")
+                .note("on a board, use me:move_towards or me:move_away"));
+        }
+        if header.alive == 0 {
             return Ok(0.0);
         }
-        moved = true;
+        let (body, time_step) =
+            (world.blueprint.species[usize::from(header.species)].body, world.blueprint.time_step);
+        let flat = if geometry.dimensions() == 3 { Vec3::ONE } else { Vec3::ONE.with_z(0.0) };
+        let force = (finite("a force", x, y, z)? * flat).clamp_length_max(body.max_force);
+        let velocity =
+            (header.velocity * flat + force * (time_step / body.mass)).clamp_length_max(body.max_speed);
+        let [x, y, z] = (header.position + velocity * time_step).to_array();
+        let to = finite("a position", x, y, z)?;
+        let (place, inside) = geometry.confine(to);
+        // A wall takes the part of the velocity that went into it.
+        let velocity = if inside { velocity } else { Vec3::select(place.cmpeq(to), velocity, Vec3::ZERO) };
+        set_position(host, world_ref, row, place)?;
+        own_header(host, world_ref, row)?.velocity = velocity;
+        Ok(inside.into())
     }
-    Ok(moved.into())
-}
 
-#[inline]
-pub fn wander(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Result<f64> {
-    if host.shared.mode == Mode::Free && world_ref.read()?.geometry().is_board() {
-        return Ok(world_ref.write("move")?.wander(row, &mut host.stream).into());
+    /// The distance from an agent to a place, with the offset.
+    #[inline]
+    fn way(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+        let world = world_ref.read()?;
+        let way = way_to(world.geometry(), host.header(world, row).position, finite("a position", x, y, z)?);
+        host.give_vector(way.offset);
+        Ok(way.distance_squared.sqrt())
     }
-    wander_elsewhere(host, world_ref, row)
-}
+
+    /// One step of a board, or else one unit, towards a place.
+    #[inline]
+    fn heading(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+        let world = world_ref.read()?;
+        let (geometry, from) = (world.geometry(), host.header(world, row).position);
+        let offset = way_to(geometry, from, finite("a position", x, y, z)?).offset;
+        host.give_vector(if geometry.is_board() {
+            geometry.step_along(offset)
+        } else {
+            offset.normalize_or_zero()
+        });
+        Ok(0.0)
+    }
+);
 
 #[inline(never)]
 fn wander_elsewhere(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Result<f64> {
@@ -73,56 +125,6 @@ fn wander_elsewhere(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Resu
         Some(place) if alive != 0 => set_position(host, world_ref, row, place).map(|()| 1.0),
         _ => Ok(0.0),
     }
-}
-
-/// One time step of Newton's law, within the body's limits.
-pub fn steer(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-    let world = world_ref.read()?;
-    let (geometry, header) = (world.geometry(), *host.header(world, row));
-    if geometry.kind != SpaceKind::Continuous {
-        return Err(Error::new("`steer` needs a continuous world")
-            .note("on a board, use me:move_towards or me:move_away"));
-    }
-    if header.alive == 0 {
-        return Ok(0.0);
-    }
-    let (body, time_step) =
-        (world.blueprint.species[usize::from(header.species)].body, world.blueprint.time_step);
-    let flat = if geometry.dimensions() == 3 { Vec3::ONE } else { Vec3::ONE.with_z(0.0) };
-    let force = (finite("a force", x, y, z)? * flat).clamp_length_max(body.max_force);
-    let velocity =
-        (header.velocity * flat + force * (time_step / body.mass)).clamp_length_max(body.max_speed);
-    let [x, y, z] = (header.position + velocity * time_step).to_array();
-    let to = finite("a position", x, y, z)?;
-    let (place, inside) = geometry.confine(to);
-    // A wall takes the part of the velocity that went into it.
-    let velocity = if inside { velocity } else { Vec3::select(place.cmpeq(to), velocity, Vec3::ZERO) };
-    set_position(host, world_ref, row, place)?;
-    own_header(host, world_ref, row)?.velocity = velocity;
-    Ok(inside.into())
-}
-
-/// The distance from an agent to a place, with the offset.
-#[inline]
-pub fn way(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-    let world = world_ref.read()?;
-    let way = way_to(world.geometry(), host.header(world, row).position, finite("a position", x, y, z)?);
-    host.give_vector(way.offset);
-    Ok(way.distance_squared.sqrt())
-}
-
-/// One step of a board, or else one unit, towards a place.
-#[inline]
-pub fn heading(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-    let world = world_ref.read()?;
-    let (geometry, from) = (world.geometry(), host.header(world, row).position);
-    let offset = way_to(geometry, from, finite("a position", x, y, z)?).offset;
-    host.give_vector(if geometry.is_board() {
-        geometry.step_along(offset)
-    } else {
-        offset.normalize_or_zero()
-    });
-    Ok(0.0)
 }
 
 #[inline(always)]

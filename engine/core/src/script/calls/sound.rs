@@ -3,36 +3,39 @@
 use super::finite;
 use crate::base::{Error, Result};
 use crate::schema::Heard;
-use crate::script::ffi::WorldRef;
-use crate::script::host::{Host, Mode};
+use crate::script::ffi::{WorldRef, lua_calls};
+use crate::script::host::Host;
+use crate::script::shared::Mode;
 use crate::world::MOST_HEARD;
 
-pub fn sound_named(_: &mut Host, world_ref: &mut WorldRef, name: &[u8]) -> Result<f64> {
-    let (sounds, name) = (&world_ref.read()?.blueprint.sounds, String::from_utf8_lossy(name));
-    sounds.iter().position(|sound| sound.name == name).map(|number| number as f64).ok_or_else(|| {
-        Error::new(format!("there is no sound `{name}`"))
-            .suggest(&name, sounds.iter().map(|sound| &sound.name))
-            .note("a scenario adds one as sounds: { quack: duck.wav }")
-    })
-}
-
-pub fn sound(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    sound: u32,
-    placed: u32,
-    x: f64,
-    y: f64,
-    z: f64,
-) -> Result<f64> {
-    let heard = Heard {
-        sound: sound as usize,
-        place: Some(finite("a position", x, y, z)?.into()).filter(|_| placed != 0),
-    };
-    if host.shared.mode != Mode::OwnOnly {
-        world_ref.write("raise a sound")?.hear(heard);
-    } else if host.heard.len() < MOST_HEARD {
-        host.heard.push(heard);
+lua_calls!(
+    fn sound_named(_: &mut Host, world_ref: &mut WorldRef, name: &[u8]) -> Result<f64> {
+        let (sounds, name) = (&world_ref.read()?.blueprint.sounds, String::from_utf8_lossy(name));
+        sounds.iter().position(|sound| sound.name == name).map(|number| number as f64).ok_or_else(|| {
+            Error::new(format!("there is no sound `{name}`"))
+                .suggest(&name, sounds.iter().map(|sound| &sound.name))
+                .note("a scenario adds one as sounds: { quack: duck.wav }")
+        })
     }
-    Ok(0.0)
-}
+
+    fn sound(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        sound: u32,
+        placed: u32,
+        x: f64,
+        y: f64,
+        z: f64,
+    ) -> Result<f64> {
+        let heard = Heard {
+            sound: sound as usize,
+            place: Some(finite("a position", x, y, z)?.into()).filter(|_| placed != 0),
+        };
+        if host.shared.mode != Mode::OwnOnly {
+            world_ref.write("raise a sound")?.hear(heard);
+        } else if host.heard.len() < MOST_HEARD {
+            host.heard.push(heard);
+        }
+        Ok(0.0)
+    }
+);

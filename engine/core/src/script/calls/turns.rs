@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use super::index_or_none;
 use crate::base::{Result, Row, words};
-use crate::script::ffi::WorldRef;
+use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::{Actor, Host, Queue};
 use crate::space::Occupants;
 use crate::tick::is_ready;
@@ -16,22 +16,68 @@ pub const BLOCK: usize = 128;
 /// With more agents than this, their surroundings are worth fetching ahead too.
 const MOST_IN_CACHE: usize = 30_000;
 
-/// Begins the next turn, and gives the row or cell whose it is.
-#[inline]
-pub fn next_turn(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-    let world = world_ref.read()?;
-    let Queue::Rows { rows, acts } = &host.queue else { return Ok(index_or_none(other_turn(host, world))) };
-    while let Some(&row) = rows.get(host.position) {
-        host.position += 1;
-        look_ahead(world, rows, host.position);
-        let header = world.agents.header(row);
-        if header.alive != 0 && acts[usize::from(header.species)] {
-            begin(host, header, row);
-            return Ok(row.into());
+/// Bytes kept from one phase of one thread. A model that prints more is running away.
+const MOST_PRINTED: usize = 64 << 20;
+
+lua_calls!(
+    /// Begins the next turn, and gives the row or cell whose it is.
+    #[inline]
+    fn next_turn(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+        let world = world_ref.read()?;
+        let Queue::Rows { rows, acts } = &host.queue else {
+            return Ok(index_or_none(other_turn(host, world)));
+        };
+        while let Some(&row) = rows.get(host.position) {
+            host.position += 1;
+            look_ahead(world, rows, host.position);
+            let header = world.agents.header(row);
+            if header.alive != 0 && acts[usize::from(header.species)] {
+                begin(host, header, row);
+                return Ok(row.into());
+            }
         }
+        Ok(-1.0)
     }
-    Ok(-1.0)
-}
+
+    /// Takes what a layer's rule gave for the present cell.
+    fn put(host: &mut Host, world_ref: &mut WorldRef, value: f64) -> Result<f64> {
+        if let Queue::Cells { layer } = host.queue {
+            host.results.push(super::cells::storable(&world_ref.read()?.blueprint.layers[layer], value)?);
+        }
+        Ok(0.0)
+    }
+
+    fn out_of_fuel(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
+        host.shared.fuel = -1;
+        Err(host.out_of_fuel())
+    }
+
+    /// Fails with the reason why the world may not be changed now.
+    fn refuse(host: &mut Host, _: &mut WorldRef, action: &[u8]) -> Result<f64> {
+        Err(host.shared.mode.refusal(&String::from_utf8_lossy(action)))
+    }
+
+    fn print(host: &mut Host, world_ref: &mut WorldRef, line: &[u8]) -> Result<f64> {
+        host.burn(4000 + line.len() * 4)?;
+        let turn = host.turn(world_ref.read().ok());
+        let before = if host.printed.is_empty() { 0 } else { host.printed_bytes };
+        host.printed_bytes = before + line.len() + size_of::<String>();
+        if host.printed_bytes <= MOST_PRINTED {
+            host.printed.push((turn, words::printable(&String::from_utf8_lossy(line))));
+        } else if before <= MOST_PRINTED {
+            host.printed.push((turn, "(further lines from this tick are left out)".into()));
+        }
+        Ok(0.0)
+    }
+
+    fn stop(_: &mut Host, world_ref: &mut WorldRef, reason: &[u8]) -> Result<f64> {
+        world_ref
+            .write("stop the run")?
+            .stopped
+            .get_or_insert_with(|| String::from_utf8_lossy(reason).into());
+        Ok(0.0)
+    }
+);
 
 /// Turns come in random order, so without this each would start by waiting for memory.
 #[inline(always)]
@@ -51,9 +97,11 @@ fn prefetch_cells(world: &World, row: Row) {
 
 #[inline(always)]
 fn begin(host: &mut Host, header: &Header, row: Row) {
-    (host.shared.own_row, host.shared.own) = (row, std::ptr::from_ref(header).cast_mut().cast());
-    let (species, stream) = (header.species.into(), host.key.stream(header.id as i64 as u64));
-    host.shared.species = species;
+    host.shared.own_row = row;
+    // Derived from `rows`, since Lua may write through it and `header` is a shared reference.
+    host.shared.own = host.shared.rows.with_addr(std::ptr::from_ref(header).addr());
+    let stream = host.key.stream(header.id as i64 as u64);
+    host.shared.species = header.species.into();
     host.turns_taken += 1;
     host.begin_turn(Actor::Agent(row), stream);
 }
@@ -61,7 +109,8 @@ fn begin(host: &mut Host, header: &Header, row: Row) {
 #[inline(always)]
 fn begin_buffered(host: &mut Host, world: &World, row: Row) -> Row {
     begin(host, world.agents.header(row), row);
-    (host.shared.buffered_row, host.shared.own) = (row, host.write_buffer.begin(world, row));
+    host.shared.buffered_row = row;
+    host.shared.own = host.write_buffer.begin(world, row);
     row
 }
 
@@ -137,43 +186,4 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
             Some(row)
         }
     }
-}
-
-/// Takes what a layer's rule gave for the present cell.
-pub fn put(host: &mut Host, world_ref: &mut WorldRef, value: f64) -> Result<f64> {
-    if let Queue::Cells { layer } = host.queue {
-        host.results.push(super::cells::storable(&world_ref.read()?.blueprint.layers[layer], value)?);
-    }
-    Ok(0.0)
-}
-
-pub fn out_of_fuel(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
-    host.shared.fuel = -1;
-    Err(host.out_of_fuel())
-}
-
-/// Fails with the reason why the world may not be changed now.
-pub fn refuse(host: &mut Host, _: &mut WorldRef, action: &[u8]) -> Result<f64> {
-    Err(host.shared.mode.refusal(&String::from_utf8_lossy(action)))
-}
-
-/// Bytes kept from one phase of one thread. A model that prints more is running away.
-const MOST_PRINTED: usize = 64 << 20;
-
-pub fn print(host: &mut Host, world_ref: &mut WorldRef, line: &[u8]) -> Result<f64> {
-    host.burn(4000 + line.len() * 4)?;
-    let turn = host.turn(world_ref.read().ok());
-    let before = if host.printed.is_empty() { 0 } else { host.printed_bytes };
-    host.printed_bytes = before + line.len() + size_of::<String>();
-    if host.printed_bytes <= MOST_PRINTED {
-        host.printed.push((turn, words::printable(&String::from_utf8_lossy(line))));
-    } else if before <= MOST_PRINTED {
-        host.printed.push((turn, "(further lines from this tick are left out)".into()));
-    }
-    Ok(0.0)
-}
-
-pub fn stop(_: &mut Host, world_ref: &mut WorldRef, reason: &[u8]) -> Result<f64> {
-    world_ref.write("stop the run")?.stopped.get_or_insert_with(|| String::from_utf8_lossy(reason).into());
-    Ok(0.0)
 }

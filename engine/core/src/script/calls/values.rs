@@ -1,82 +1,188 @@
-//! Values that have no fixed size: text, lists and maps.
+//! Passing values of any type, and the fields that are stored on the heap: text, lists and maps.
 //!
-//! Lua pushes what it sends onto a stack. What it receives comes as a tag, with the parts beside
+//! Lua pushes what it sends onto a stack. What it receives comes as a tag, which is its type's number, with the parts beside
 //! it. `lua/values.lua` is the other half.
 
 use std::sync::Arc;
 
-use crate::base::{AgentRef, Error, Result, Row, Value, Vec3};
+use crate::base::{Error, Result, Row, Value};
 use crate::schema::{Field, FieldType, Gene};
-use crate::script::ffi::WorldRef;
+use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::{Host, Queue};
 use crate::space::{NOBODY, Occupants};
 use crate::world::RecordMut;
 
 /// Rows that stand for the world's own fields, and for the list or map that was given last.
-const WORLD: Row = NOBODY;
-const GIVEN: Row = NOBODY - 1;
+pub const WORLD: Row = NOBODY;
+pub const GIVEN: Row = NOBODY - 1;
 
-fn give(host: &mut Host, value: Value) -> f64 {
-    let out = &mut host.shared.out;
-    match &value {
-        Value::Nil => 0.0,
-        Value::Number(number) => {
-            out[0] = *number;
-            1.0
-        }
-        Value::Boolean(truth) => {
-            out[0] = (*truth).into();
-            2.0
-        }
-        Value::Text(_) => {
-            host.held = value;
-            if let Value::Text(text) = &host.held {
-                (host.shared.text, host.shared.text_length) = (text.as_ptr(), text.len() as f64);
-            }
-            3.0
-        }
-        Value::Vec(vector) => {
-            vector.write_to_slice(out);
-            4.0
-        }
-        Value::Agent(agent) => {
-            (out[0], out[1]) = (agent.row.into(), agent.id as f64);
-            5.0
-        }
-        Value::List(_) | Value::Map(_) => {
-            let tag = if matches!(value, Value::List(_)) { 6.0 } else { 7.0 };
-            host.container = value;
-            tag
-        }
+lua_calls!(
+    fn push(host: &mut Host, _: &mut WorldRef, tag: u32, x: f64, y: f64, z: f64, text: &[u8]) -> Result<f64> {
+        host.burn(8 + text.len())?;
+        host.stack.push(match FieldType::ALL[tag as usize] {
+            FieldType::Text => Value::Text(str::from_utf8(text).map_err(|_| not_text())?.into()),
+            kind => kind.read(&[x, y, z], &[], 0),
+        });
+        Ok(0.0)
     }
-}
 
-pub fn push(host: &mut Host, _: &mut WorldRef, tag: u32, x: f64, y: f64, z: f64, text: &[u8]) -> Result<f64> {
-    host.burn(8 + text.len())?;
-    host.stack.push(match tag {
-        1 => Value::Number(x),
-        2 => Value::Boolean(x != 0.0),
-        3 => Value::Text(str::from_utf8(text).map_err(|_| not_text())?.into()),
-        4 => Value::Vec(Vec3::new(x, y, z)),
-        5 => Value::Agent(AgentRef { row: x as Row, id: y as u64 }),
-        _ => Value::Nil,
-    });
-    Ok(0.0)
+    /// Joins the top of the stack into a list, or from keys and values in turn, a map.
+    fn pack(host: &mut Host, _: &mut WorldRef, count: u32, as_map: u32) -> Result<f64> {
+        let items = host.stack.split_off(host.stack.len() - count as usize);
+        host.stack.push(match as_map {
+            0 => Value::List(Arc::new(items)),
+            _ => Value::map(items.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()),
+        });
+        Ok(0.0)
+    }
+
+    fn fetch(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        let value = read(host, world_ref, row, slot)?.clone();
+        Ok(give(host, value))
+    }
+
+    fn store(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        *write(host, world_ref, row, slot)? = pop(host, world_ref)?;
+        Ok(0.0)
+    }
+
+    /// Sets a gene to the nearest value that it allows.
+    fn store_gene(host: &mut Host, world_ref: &mut WorldRef, row: Row, field: u32) -> Result<f64> {
+        let (value, world) = (pop(host, world_ref)?, world_ref.read()?);
+        let (blueprint, species) = (world.blueprint.clone(), world.agents.species(row));
+        let field = &blueprint.species[species].layout.fields[field as usize];
+        let value = field.kind.accept(&field.name, value)?;
+        field.gene.iter().try_for_each(|gene| gene.check_form(&field.name, &value))?;
+        own_record(host, world_ref, row)?.set(field, field.bounded(value));
+        Ok(0.0)
+    }
+
+    fn size(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        Ok(match read(host, world_ref, row, slot)? {
+            Value::List(items) => items.len() as f64,
+            Value::Map(entries) => entries.len() as f64,
+            _ => 0.0,
+        })
+    }
+
+    /// An item of a list or a value of a map, counted from 0, or nil.
+    fn item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
+        let item = match read(host, world_ref, row, slot)? {
+            Value::List(items) => items.get(index as usize).cloned(),
+            Value::Map(entries) => entries.get(index as usize).map(|entry| entry.1.clone()),
+            _ => None,
+        };
+        Ok(give(host, item.unwrap_or_default()))
+    }
+
+    fn key(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
+        let Value::Map(entries) = read(host, world_ref, row, slot)? else {
+            return Ok(give(host, Value::Nil));
+        };
+        let key = entries.get(index as usize).map(|entry| entry.0.clone());
+        Ok(give(host, key.unwrap_or_default()))
+    }
+
+    fn set_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
+        let mut value = pop(host, world_ref)?;
+        if let Some((field, gene)) = listed_gene(world_ref, row, slot) {
+            value = gene.bounded(FieldType::Number.accept(&field.name, value)?);
+        }
+        edit(host, world_ref, row, slot, |items| {
+            items[index as usize] = value;
+            0
+        })
+    }
+
+    fn insert_item(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        index: u32,
+    ) -> Result<f64> {
+        let value = pop(host, world_ref)?;
+        require_free_length(world_ref, row, slot)?;
+        edit(host, world_ref, row, slot, |items| {
+            items.insert(index as usize, value);
+            items.len() - index as usize
+        })
+    }
+
+    fn remove_item(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        index: u32,
+    ) -> Result<f64> {
+        require_free_length(world_ref, row, slot)?;
+        edit(host, world_ref, row, slot, |items| {
+            items.remove(index as usize);
+            items.len() - index as usize
+        })
+    }
+
+    fn lookup(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        let key = host.stack.pop().unwrap_or_default();
+        let Value::Map(entries) = read(host, world_ref, row, slot)? else {
+            return Ok(give(host, Value::Nil));
+        };
+        let found = entries.binary_search_by(|entry| entry.0.key_order(&key));
+        let value = found.map_or(Value::Nil, |index| entries[index].1.clone());
+        Ok(give(host, value))
+    }
+
+    /// Sets a key of a map to a value, pushed in that order. Nil removes the key.
+    fn assign(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        let (value, key) = (pop(host, world_ref)?, pop(host, world_ref)?);
+        let Value::Map(entries) = write(host, world_ref, row, slot)? else { return Ok(0.0) };
+        let entries = Arc::make_mut(entries);
+        let (found, size) = (entries.binary_search_by(|entry| entry.0.key_order(&key)), entries.len());
+        match (found, value) {
+            (Ok(index), Value::Nil) => drop(entries.remove(index)),
+            (Err(_), Value::Nil) => return Ok(0.0),
+            (Ok(index), value) => {
+                entries[index].1 = value;
+                return Ok(0.0);
+            }
+            (Err(index), value) => entries.insert(index, (key, value)),
+        }
+        host.burn((size - found.unwrap_or_else(|index| index)) / 4).map(|()| 0.0)
+    }
+
+    /// A parameter of a species, or of the world.
+    fn param(host: &mut Host, world_ref: &mut WorldRef, species: u32, index: u32) -> Result<f64> {
+        let settings = &world_ref.read()?.settings;
+        let values = if species == WORLD { &settings.world } else { &settings.species[species as usize] };
+        Ok(give(host, values[index as usize].clone()))
+    }
+
+    /// The value that the present turn is to convert.
+    fn old_value(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
+        let Queue::Conversions(values) = &host.queue else { return Ok(give(host, Value::Nil)) };
+        let value = values[host.position - 1].1.clone();
+        Ok(give(host, value))
+    }
+);
+
+/// Leaves a value where Lua can read it, stored as a field would be, and gives its type's number.
+fn give(host: &mut Host, value: Value) -> f64 {
+    let kind = FieldType::of(&value);
+    let holder = if kind.is_container() { &mut host.container } else { &mut host.held };
+    FieldType::write(value, &mut host.shared.out, std::slice::from_mut(holder), 0);
+    if kind == FieldType::Text
+        && let Value::Text(text) = &host.held
+    {
+        host.shared.text = text.as_ptr();
+        host.shared.text_length = text.len() as f64;
+    }
+    f64::from(kind as u8)
 }
 
 fn not_text() -> Error {
     Error::new("only whole UTF-8 text can be stored")
         .note("string.sub counts bytes, so it can cut an accented letter in two")
-}
-
-/// Joins the top of the stack into a list, or from keys and values in turn, a map.
-pub fn pack(host: &mut Host, _: &mut WorldRef, count: u32, as_map: u32) -> Result<f64> {
-    let items = host.stack.split_off(host.stack.len() - count as usize);
-    host.stack.push(match as_map {
-        0 => Value::List(Arc::new(items)),
-        _ => Value::map(items.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()),
-    });
-    Ok(0.0)
 }
 
 fn read<'a>(host: &'a Host, world_ref: &'a WorldRef, row: Row, slot: u32) -> Result<&'a Value> {
@@ -139,51 +245,6 @@ fn pop(host: &mut Host, world_ref: &WorldRef) -> Result<Value> {
     Ok(value)
 }
 
-pub fn fetch(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-    let value = read(host, world_ref, row, slot)?.clone();
-    Ok(give(host, value))
-}
-
-pub fn store(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-    *write(host, world_ref, row, slot)? = pop(host, world_ref)?;
-    Ok(0.0)
-}
-
-/// Sets a gene to the nearest value that it allows.
-pub fn store_gene(host: &mut Host, world_ref: &mut WorldRef, row: Row, field: u32) -> Result<f64> {
-    let (value, world) = (pop(host, world_ref)?, world_ref.read()?);
-    let (blueprint, species) = (world.blueprint.clone(), world.agents.species(row));
-    let field = &blueprint.species[species].layout.fields[field as usize];
-    let value = field.kind.accept(&field.name, value)?;
-    field.gene.iter().try_for_each(|gene| gene.check_form(&field.name, &value))?;
-    own_record(host, world_ref, row)?.set(field, field.bounded(value));
-    Ok(0.0)
-}
-
-pub fn size(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-    Ok(match read(host, world_ref, row, slot)? {
-        Value::List(items) => items.len() as f64,
-        Value::Map(entries) => entries.len() as f64,
-        _ => 0.0,
-    })
-}
-
-/// An item of a list or a value of a map, counted from 0, or nil.
-pub fn item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
-    let item = match read(host, world_ref, row, slot)? {
-        Value::List(items) => items.get(index as usize).cloned(),
-        Value::Map(entries) => entries.get(index as usize).map(|entry| entry.1.clone()),
-        _ => None,
-    };
-    Ok(give(host, item.unwrap_or_default()))
-}
-
-pub fn key(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
-    let Value::Map(entries) = read(host, world_ref, row, slot)? else { return Ok(0.0) };
-    let key = entries.get(index as usize).map(|entry| entry.0.clone());
-    Ok(give(host, key.unwrap_or_default()))
-}
-
 /// Changes a list at an index that the prelude has checked, and charges for the items that shift.
 fn edit(
     host: &mut Host,
@@ -195,84 +256,4 @@ fn edit(
     let Value::List(items) = write(host, world_ref, row, slot)? else { return Ok(0.0) };
     let shifted = change(Arc::make_mut(items));
     host.burn(shifted / 4).map(|()| 0.0)
-}
-
-pub fn set_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
-    let mut value = pop(host, world_ref)?;
-    if let Some((field, gene)) = listed_gene(world_ref, row, slot) {
-        value = gene.bounded(FieldType::Number.accept(&field.name, value)?);
-    }
-    edit(host, world_ref, row, slot, |items| {
-        items[index as usize] = value;
-        0
-    })
-}
-
-pub fn insert_item(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    row: Row,
-    slot: u32,
-    index: u32,
-) -> Result<f64> {
-    let value = pop(host, world_ref)?;
-    require_free_length(world_ref, row, slot)?;
-    edit(host, world_ref, row, slot, |items| {
-        items.insert(index as usize, value);
-        items.len() - index as usize
-    })
-}
-
-pub fn remove_item(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    row: Row,
-    slot: u32,
-    index: u32,
-) -> Result<f64> {
-    require_free_length(world_ref, row, slot)?;
-    edit(host, world_ref, row, slot, |items| {
-        items.remove(index as usize);
-        items.len() - index as usize
-    })
-}
-
-pub fn lookup(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-    let key = host.stack.pop().unwrap_or_default();
-    let Value::Map(entries) = read(host, world_ref, row, slot)? else { return Ok(0.0) };
-    let found = entries.binary_search_by(|entry| entry.0.key_order(&key));
-    let value = found.map_or(Value::Nil, |index| entries[index].1.clone());
-    Ok(give(host, value))
-}
-
-/// Sets a key of a map to a value, pushed in that order. Nil removes the key.
-pub fn assign(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-    let (value, key) = (pop(host, world_ref)?, pop(host, world_ref)?);
-    let Value::Map(entries) = write(host, world_ref, row, slot)? else { return Ok(0.0) };
-    let entries = Arc::make_mut(entries);
-    let (found, size) = (entries.binary_search_by(|entry| entry.0.key_order(&key)), entries.len());
-    match (found, value) {
-        (Ok(index), Value::Nil) => drop(entries.remove(index)),
-        (Err(_), Value::Nil) => return Ok(0.0),
-        (Ok(index), value) => {
-            entries[index].1 = value;
-            return Ok(0.0);
-        }
-        (Err(index), value) => entries.insert(index, (key, value)),
-    }
-    host.burn((size - found.unwrap_or_else(|index| index)) / 4).map(|()| 0.0)
-}
-
-/// A parameter of a species, or of the world.
-pub fn param(host: &mut Host, world_ref: &mut WorldRef, species: u32, index: u32) -> Result<f64> {
-    let settings = &world_ref.read()?.settings;
-    let values = if species == WORLD { &settings.world } else { &settings.species[species as usize] };
-    Ok(give(host, values[index as usize].clone()))
-}
-
-/// The value that the present turn is to convert.
-pub fn old_value(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
-    let Queue::Conversions(values) = &host.queue else { return Ok(0.0) };
-    let value = values[host.position - 1].1.clone();
-    Ok(give(host, value))
 }

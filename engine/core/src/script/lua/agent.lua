@@ -5,6 +5,7 @@ local fields = require("fields")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
+local values = require("values")
 
 local ctx, vec_type = native.ctx, native.vec_type
 local find, readable, asker = handles.find, handles.readable, handles.asker
@@ -91,7 +92,7 @@ end
 ---@param value any
 local function write(agent, key, value)
   if key == "vel" then
-    fields.check_vec(key, value)
+    values.check_vec(key, value)
     local row = handles.writable(agent, key)
     row.vx, row.vy, row.vz = value.x, value.y, value.z
     return
@@ -108,7 +109,7 @@ local function write(agent, key, value)
   missing(agent, key, false)
 end
 
-local agent = {}
+local agent = { methods = methods }
 
 ---Gives agents their fields, once the model is known.
 function agent.bind()

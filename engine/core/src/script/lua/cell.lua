@@ -71,3 +71,5 @@ ffi.metatype("struct cell", {
   end,
   __concat = require("text").join,
 })
+
+return { methods = methods }

@@ -1,6 +1,7 @@
 -- Reading and writing declared fields in place.
 --
 -- The accessors are generated as a chain of comparisons with each name, which a trace folds away.
+local engine = require("engine")
 local fault = require("fault")
 local ffi = require("ffi")
 local handles = require("handles")
@@ -9,84 +10,18 @@ local native = require("native")
 local values = require("values")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
-local agent_type, vec_type, list_type, map_type = native.agent_type, native.vec_type, native.list_type, native.map_type
-local istype, type = ffi.istype, type
-
-local TYPES = { "number", "boolean", "vec", "ref", "text", "list", "map" }
+local istype, type, list_type = ffi.istype, type, native.list_type
 
 local fields = {}
 
----By type. `words` are the holder's numbers, and `index` is its row, or -1 for the world.
----@type table<string, fun(words: any, slot: integer, index: integer): any>
-local get = {
-  number = function(words, slot) return words[slot] end,
-  boolean = function(words, slot) return words[slot] ~= 0 end,
-  vec = function(words, slot) return (vec_type(words[slot], words[slot + 1], words[slot + 2])) end,
-  ref = function(words, slot) return (handles.referred(words[slot], words[slot + 1])) end,
-  text = function(_, slot, index) return (values.receive(C.fetch(ctx, index, slot))) end,
-  list = function(_, slot, index) return (list_type(index, slot)) end,
-  map = function(_, slot, index) return (map_type(index, slot)) end,
-}
-
----@param name string
----@param value any
-function fields.check_vec(name, value)
-  if not fault.is_finite_vec(value) then
-    if istype(vec_type, value) then
-      fault.raise("`" .. name .. "` cannot hold NaN or an endless number: this is " .. value, {
-        note = "look for a division by zero, such as a mean over nobody",
-      })
-    end
-    fault.assignment(name, "a vec", value)
-  end
-end
-
----@type table<string, fun(words: any, slot: integer, index: integer, name: string, value: any)>
-local set = {
-  number = function(words, slot, _, name, value)
-    if type(value) ~= "number" or value ~= value then fault.assignment(name, "a number", value) end
-    words[slot] = value
-  end,
-  boolean = function(words, slot, _, name, value)
-    if type(value) ~= "boolean" then fault.assignment(name, "true or false", value) end
-    words[slot] = value and 1 or 0
-  end,
-  vec = function(words, slot, _, name, value)
-    fields.check_vec(name, value)
-    words[slot], words[slot + 1], words[slot + 2] = value.x, value.y, value.z
-  end,
-  ref = function(words, slot, _, name, value)
-    if istype(agent_type, value) then
-      words[slot], words[slot + 1] = value._row, handles.id(value)
-    elseif value == nil then
-      words[slot], words[slot + 1] = 0, 0
-    else
-      fault.assignment(name, "an agent or nil", value)
-    end
-  end,
-  text = function(_, slot, index, name, value)
-    if type(value) ~= "string" then fault.assignment(name, "text", value) end
-    values.push(value)
-    ok(C.store(ctx, index, slot))
-  end,
-  list = function(_, slot, index, name, value)
-    values.push_container(name, value, false)
-    ok(C.store(ctx, index, slot))
-  end,
-  map = function(_, slot, index, name, value)
-    values.push_container(name, value, true)
-    ok(C.store(ctx, index, slot))
-  end,
-}
-
 ---Compiles the body of an accessor. It sees `locals` by name, and `by_TYPE` for each type.
 ---@param lines string[]
----@param accessors table<string, function>
+---@param operation "get"|"set"
 ---@param locals table<string, any>
 ---@return function
-local function compile(lines, accessors, locals)
-  for _, name in ipairs(TYPES) do
-    locals["by_" .. name] = accessors[name]
+local function compile(lines, operation, locals)
+  for name, field_type in pairs(values.types) do
+    locals["by_" .. name] = field_type[operation]
   end
   local head = { "local locals = ..." }
   for name in pairs(locals) do
@@ -196,7 +131,7 @@ function fields.of_agents(read_other, write_other)
   table.move(lines, 1, #lines, #writers + 1, writers)
   local write = compile(
     writers,
-    set,
+    "set",
     { row_of = handles.writable, slots = slots, genes = genes, set_gene = set_gene, otherwise = write_other }
   )
   local methods, numbers = {}, {}
@@ -209,7 +144,7 @@ function fields.of_agents(read_other, write_other)
       methods[numbers[name]][species] = method
     end
   end
-  return compile(lines, get, { row_of = handles.readable, slots = slots, methods = methods, otherwise = read_other }),
+  return compile(lines, "get", { row_of = handles.readable, slots = slots, methods = methods, otherwise = read_other }),
     write
 end
 
@@ -218,8 +153,8 @@ end
 function fields.of_world()
   local lines = {}
   for position, field in ipairs(model.world.fields) do
-    local line = "if key == %q then return (by_%s(words(), %d, -1, key, value)) end"
-    lines[position] = string.format(line, field.name, field.type, field.slot)
+    local line = "if key == %q then return (by_%s(words(), %d, %d, key, value)) end"
+    lines[position] = string.format(line, field.name, field.type, field.slot, engine.WORLD)
   end
   local function missing(_, key)
     local note = "the world's fields are declared under `state` in its rules script"
@@ -231,8 +166,8 @@ function fields.of_world()
   end
   local function writable() return ctx.mode == native.FREE and ctx.state or handles.refuse("change `world.state`") end
   return ffi.metatype(ffi.typeof("struct {}"), {
-    __index = compile(lines, get, { words = readable, otherwise = missing }),
-    __newindex = compile(lines, set, { words = writable, otherwise = missing }),
+    __index = compile(lines, "get", { words = readable, otherwise = missing }),
+    __newindex = compile(lines, "set", { words = writable, otherwise = missing }),
   })()
 end
 

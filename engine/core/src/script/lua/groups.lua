@@ -16,7 +16,8 @@ local set_filter, get_filter, apply_filter, with_filter =
   filters.set_filter, filters.get_filter, filters.apply_filter, filters.with_filter
 local not_negative, number = fault.not_negative, fault.number
 
-local groups, methods = {}, {}
+local methods = {}
+local groups = { methods = methods }
 
 ---@param name string
 ---@param radius any

@@ -2,22 +2,11 @@
 local engine = require("engine")
 local ffi = require("ffi")
 
--- `struct shared` mirrors `Shared` in host.rs. Cells, groups and filters are numbers dressed as
--- pointers that lead nowhere, because LuaJIT never has to allocate a pointer.
+-- Cells and groups are numbers dressed as pointers that lead nowhere, because LuaJIT never has to
+-- allocate a pointer.
 ffi.cdef([[
   struct row;
   struct agent { const int32_t _row; };
-  struct shared {
-    struct row *rows, *own;
-    double *state;
-    int32_t *listed;
-    struct group *counted;
-    uint64_t counted_at, *changes;
-    const char *text;
-    double text_length, x, y, z, w, tick;
-    int32_t count, fuel, row_count, buffered_row, species, mode;
-    struct agent actor;
-  };
   struct vec { const double x, y, z; };
   struct list { const int32_t _row, _slot; };
   struct map { const int32_t _row, _slot; };
@@ -26,10 +15,11 @@ ffi.cdef([[
   struct group;
   struct filtered_group;
 ]])
-ffi.cdef("struct calls {" .. engine.declarations .. "};")
+ffi.cdef("struct shared {" .. engine.shared_members .. "};")
+ffi.cdef("struct calls {" .. engine.call_members .. "};")
 
 ---@class Native
----@field ctx any What the engine shares: `struct shared`.
+---@field ctx any What the engine shares: `Shared` in shared.rs.
 ---@field C any The engine's functions. Each takes `ctx` first and gives NaN if it fails.
 local native = {
   ctx = ffi.cast("struct shared *", engine.context),
@@ -41,8 +31,8 @@ local native = {
   cell_type = ffi.typeof("struct cell *"),
   group_type = ffi.typeof("struct group *"),
   filtered_type = ffi.typeof("struct filtered_group *"),
-  LOADING = 0,
-  FREE = 1,
+  LOADING = engine.LOADING,
+  FREE = engine.FREE,
 }
 native.C = ffi.cast("struct calls *", native.addresses)
 
@@ -76,20 +66,10 @@ function native.address(pointer)
   return (tonumber(cast(intptr, pointer))) --[[@as number]]
 end
 
----Completes `struct row`, which mirrors `Header` in agents.rs.
+---Completes `struct row`.
 ---@param words integer How many numbers follow the header.
 function native.define_row(words)
-  ffi.cdef(string.format(
-    [[
-    struct row {
-      double x, y, z, vx, vy, vz, id, born;
-      uint32_t generation;
-      uint16_t species, alive;
-      double words[%d];
-    };
-  ]],
-    words
-  ))
+  ffi.cdef(string.format("struct row { %s double words[%d]; };", engine.header_members, words))
 end
 
 ---Wraps a table that will not change, so that a trace looks its text keys up once, when compiled.

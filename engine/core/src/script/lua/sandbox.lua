@@ -26,7 +26,7 @@ local globals = {
   string = strings,
   table = tables.library,
   tests = require("testing"),
-  vec = require("vec"),
+  vec = require("vec").construct,
   world = require("world").global,
 }
 
@@ -35,11 +35,13 @@ for name, operation in pairs(require("bit")) do
 end
 
 -- These only label their arguments: declaration.rs reads and checks them.
-for _, marker in ipairs({ "rules", "importer", "param", "gene", "field", "list", "map" }) do
+for _, marker in ipairs({ "rules", "importer", "param", "gene", "field" }) do
   globals[marker] = function(default, options) return { _marker = marker, default = default, options = options } end
 end
 
-function globals.ref(options) return { _marker = "ref", options = options } end
+for name, field_type in pairs(values.types) do
+  if field_type.constructor then globals[name] = field_type.constructor end
+end
 
 function globals.type(value)
   local kind = type(value)

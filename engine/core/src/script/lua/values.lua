@@ -1,4 +1,6 @@
--- Sending any value to the engine and receiving one. calls/values.rs is the other half.
+-- All that depends on a value's type: declaring, reading and writing a field, and passing a value to or from
+-- the engine. schema/field_type.rs is the same for Rust.
+local engine = require("engine")
 local fault = require("fault")
 local ffi = require("ffi")
 local handles = require("handles")
@@ -8,9 +10,10 @@ local C, ctx, ok = native.C, native.ctx, native.ok
 local agent_type, vec_type, list_type, map_type = native.agent_type, native.vec_type, native.list_type, native.map_type
 local istype, type = ffi.istype, type
 
-local NIL, NUMBER, BOOLEAN, TEXT, VEC, AGENT, LIST = 0, 1, 2, 3, 4, 5, 6
+local tags = engine.tags
+local NUMBER, BOOLEAN, VEC, REF, TEXT, LIST = tags.number, tags.boolean, tags.vec, tags.ref, tags.text, tags.list
 ---The row that stands for the list or map that the engine gave last.
-local GIVEN = -2
+local GIVEN = engine.GIVEN
 local STORABLE = "a number, true or false, text, a vec or an agent"
 
 local values = {}
@@ -27,9 +30,9 @@ local function push(value)
   elseif kind == "boolean" then
     ok(C.push(ctx, BOOLEAN, value and 1 or 0, 0, 0, "", 0))
   elseif kind == "nil" then
-    ok(C.push(ctx, NIL, 0, 0, 0, "", 0))
+    ok(C.push(ctx, REF, 0, 0, 0, "", 0))
   elseif istype(agent_type, value) then
-    ok(C.push(ctx, AGENT, value._row, handles.id(value), 0, "", 0))
+    ok(C.push(ctx, REF, value._row, handles.id(value), 0, "", 0))
   elseif fault.is_finite_vec(value) then
     ok(C.push(ctx, VEC, value.x, value.y, value.z, "", 0))
   else
@@ -62,16 +65,14 @@ local function receive(tag)
     return ctx.x
   elseif tag == TEXT then
     return (ffi.string(ctx.text, ctx.text_length))
-  elseif tag == AGENT then
+  elseif tag == REF then
     return (handles.referred(ctx.x, ctx.y))
   elseif tag == BOOLEAN then
     return ctx.x ~= 0
   elseif tag == VEC then
     return (vec_type(ctx.x, ctx.y, ctx.z))
-  elseif ok(tag) == NIL then
-    return nil
   end
-  return (values.copy(GIVEN, 0, tag == LIST))
+  return (values.copy(GIVEN, 0, ok(tag) == LIST))
 end
 values.receive = receive
 
@@ -114,5 +115,93 @@ function values.push_container(name, value, as_map)
   end
   ok(C.pack(ctx, as_map and 2 * count or count, as_map and 1 or 0))
 end
+
+---@param name string
+---@param value any
+function values.check_vec(name, value)
+  if not fault.is_finite_vec(value) then
+    if istype(vec_type, value) then
+      fault.raise("`" .. name .. "` cannot hold NaN or an endless number: this is " .. value, {
+        note = "look for a division by zero, such as a mean over nobody",
+      })
+    end
+    fault.assignment(name, "a vec", value)
+  end
+end
+
+---`words` are the numbers of an agent or of the world, and `row` says whose they are.
+---@class FieldType
+---@field get fun(words: any, slot: integer, row: integer): any
+---@field set fun(words: any, slot: integer, row: integer, name: string, value: any)
+---@field constructor? function The global that declares such a field, if no plain default does.
+
+---@type table<string, FieldType>
+local types = {}
+values.types = types
+
+types.number = {
+  get = function(words, slot) return words[slot] end,
+  set = function(words, slot, _, name, value)
+    if type(value) ~= "number" or value ~= value then fault.assignment(name, "a number", value) end
+    words[slot] = value
+  end,
+}
+
+types.boolean = {
+  get = function(words, slot) return words[slot] ~= 0 end,
+  set = function(words, slot, _, name, value)
+    if type(value) ~= "boolean" then fault.assignment(name, "true or false", value) end
+    words[slot] = value and 1 or 0
+  end,
+}
+
+types.vec = {
+  get = function(words, slot) return (vec_type(words[slot], words[slot + 1], words[slot + 2])) end,
+  set = function(words, slot, _, name, value)
+    values.check_vec(name, value)
+    words[slot], words[slot + 1], words[slot + 2] = value.x, value.y, value.z
+  end,
+}
+
+types.ref = {
+  constructor = function(options) return { _marker = "ref", options = options } end,
+  get = function(words, slot) return (handles.referred(words[slot], words[slot + 1])) end,
+  set = function(words, slot, _, name, value)
+    if istype(agent_type, value) then
+      words[slot], words[slot + 1] = value._row, handles.id(value)
+    elseif value == nil then
+      words[slot], words[slot + 1] = 0, 0
+    else
+      fault.assignment(name, "an agent or nil", value)
+    end
+  end,
+}
+
+types.text = {
+  get = function(_, slot, row) return (receive(C.fetch(ctx, row, slot))) end,
+  set = function(_, slot, row, name, value)
+    if type(value) ~= "string" then fault.assignment(name, "text", value) end
+    push(value)
+    ok(C.store(ctx, row, slot))
+  end,
+}
+
+types.list = {
+  constructor = function(default, options) return { _marker = "list", default = default, options = options } end,
+  get = function(_, slot, row) return (list_type(row, slot)) end,
+  set = function(_, slot, row, name, value)
+    values.push_container(name, value, false)
+    ok(C.store(ctx, row, slot))
+  end,
+}
+
+types.map = {
+  constructor = function(default, options) return { _marker = "map", default = default, options = options } end,
+  get = function(_, slot, row) return (map_type(row, slot)) end,
+  set = function(_, slot, row, name, value)
+    values.push_container(name, value, true)
+    ok(C.store(ctx, row, slot))
+  end,
+}
 
 return values

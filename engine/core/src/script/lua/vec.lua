@@ -109,7 +109,7 @@ ffi.metatype(new, {
 ---@param y number
 ---@param z? number
 ---@return any
-return function(x, y, z)
+local function construct(x, y, z)
   if type(x) ~= "number" then
     fault.argument("vec", "two or three numbers", x)
   elseif type(y) ~= "number" then
@@ -121,3 +121,5 @@ return function(x, y, z)
   end
   return (new(x, y, z))
 end
+
+return { construct = construct, methods = methods }

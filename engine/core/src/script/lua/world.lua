@@ -14,7 +14,7 @@ local C, ctx, ok = native.C, native.ctx, native.ok
 local cast, group_type, vec_type = ffi.cast, native.group_type, native.vec_type
 local require_world = model.require_world
 
-local WORLD = -1
+local WORLD = require("engine").WORLD
 local PARAMS_ARE_FIXED = "a parameter is set by the scenario; what a script changes is declared under `state`"
 
 local world = { spawn = life.spawn }

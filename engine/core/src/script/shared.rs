@@ -1,0 +1,160 @@
+//! The structs that Lua reads and writes in place, and their declarations in C.
+
+use std::mem::offset_of;
+use std::ptr;
+
+use crate::base::{Error, Row};
+use crate::space::NOBODY;
+use crate::world::Header;
+
+#[repr(i32)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Loading = 0,
+    Free = 1,
+    OwnOnly = 2,
+    ReadOnly = 3,
+}
+
+impl Mode {
+    /// Why a script may not do this now.
+    #[cold]
+    pub fn refusal(self, action: &str) -> Error {
+        match self {
+            Self::Loading | Self::Free => {
+                Error::new("there is no world, and no chance, while a script is loading")
+                    .note("move this into a callback such as `init` or `step`")
+            }
+            Self::OwnOnly => Error::new(format!("a simultaneous step cannot {action}"))
+                .note("there an agent may change only itself; do this in `interact`, which runs afterwards"),
+            Self::ReadOnly => {
+                Error::new(format!("a metric, a layer's rule, a look or a display cannot {action}"))
+                    .note("it may only read the world")
+            }
+        }
+    }
+}
+
+/// What Lua reads without a call.
+///
+/// Lua writes through `rows`, `own` and `state` only when they came from an exclusive borrow: all three in
+/// [`Mode::Free`], and `own` in [`Mode::OwnOnly`], where it leads into the write buffer.
+#[repr(C)]
+pub struct Shared {
+    pub rows: *const f64,
+    /// The row of `own_row`. In a simultaneous step, its private copy.
+    pub own: *const f64,
+    pub state: *const f64,
+    /// The members of the loops over groups.
+    pub listed: *mut u32,
+    /// A group whose size is `count` while `changes` is `counted_at`. Lua then need not make a call, across
+    /// which LuaJIT would have to allocate every vec in hand.
+    pub counted: usize,
+    pub counted_at: u64,
+    pub changes: *const u64,
+    /// What a call gives besides its one number.
+    pub text: *const u8,
+    pub text_length: f64,
+    pub out: [f64; 4],
+    pub tick: f64,
+    pub count: u32,
+    pub fuel: i32,
+    pub row_count: u32,
+    pub buffered_row: Row,
+    /// The species whose turn it is.
+    pub species: u32,
+    pub mode: Mode,
+    /// Whose turn it is, if an agent's. Lua uses it as that agent's handle.
+    pub own_row: Row,
+}
+
+impl Shared {
+    pub const NO_WORLD: Self = Self {
+        rows: ptr::null(),
+        own: ptr::null(),
+        state: ptr::null(),
+        listed: ptr::null_mut(),
+        counted: 0,
+        counted_at: 0,
+        changes: ptr::null(),
+        text: ptr::null(),
+        text_length: 0.0,
+        out: [0.0; 4],
+        tick: 0.0,
+        count: 0,
+        fuel: 0,
+        row_count: 0,
+        buffered_row: NOBODY,
+        species: 0,
+        mode: Mode::Loading,
+        own_row: NOBODY,
+    };
+}
+
+/// A field of a Rust struct, as C declares it.
+pub struct Member {
+    pub declaration: &'static str,
+    pub offset: usize,
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test compares it with LuaJIT's"))]
+    pub size: usize,
+}
+
+fn size_of_field<S, T>(_: fn(&S) -> &T) -> usize {
+    size_of::<T>()
+}
+
+/// The members of a struct, in Rust's order. It does not compile unless every field is given.
+macro_rules! members {
+    ($type:ident { $($field:ident: $declaration:literal,)* }) => {{
+        let _ = |$type { $($field: _),* }: $type| ();
+        let mut members = vec![$(Member {
+            declaration: $declaration,
+            offset: offset_of!($type, $field),
+            size: size_of_field(|whole: &$type| &whole.$field),
+        }),*];
+        members.sort_by_key(|member| member.offset);
+        members
+    }};
+}
+
+/// Those of `struct shared`.
+pub fn shared_members() -> Vec<Member> {
+    members!(Shared {
+        rows: "struct row *rows",
+        own: "struct row *own",
+        state: "double *state",
+        listed: "int32_t *listed",
+        counted: "struct group *counted",
+        counted_at: "uint64_t counted_at",
+        changes: "uint64_t *changes",
+        text: "const char *text",
+        text_length: "double text_length",
+        out: "double x, y, z, w",
+        tick: "double tick",
+        count: "int32_t count",
+        fuel: "int32_t fuel",
+        row_count: "int32_t row_count",
+        buffered_row: "int32_t buffered_row",
+        species: "int32_t species",
+        mode: "int32_t mode",
+        own_row: "struct agent actor",
+    })
+}
+
+/// Those of `struct row` that come before the declared fields.
+pub fn header_members() -> Vec<Member> {
+    members!(Header {
+        position: "double x, y, z",
+        velocity: "double vx, vy, vz",
+        id: "double id",
+        born: "double born",
+        generation: "uint32_t generation",
+        species: "uint16_t species",
+        alive: "uint16_t alive",
+    })
+}
+
+/// What stands between the braces of a C struct.
+pub fn c_body(members: &[Member]) -> String {
+    members.iter().flat_map(|member| [member.declaration, ";"]).collect()
+}
