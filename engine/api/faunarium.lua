@@ -1,11 +1,20 @@
 ---@meta faunarium
 -- Completion and checking for Faunarium scripts, in any editor that runs lua-language-server.
+-- In an example, what follows `-->` is the value, as `print` shows it.
 
 ---A species, a tag, or a list of them.
 ---@alias Kind string|string[]
+---Anything that has a position.
 ---@alias Place Vec|Agent|Cell
+---An agent or a cell, whichever its group holds.
+---@alias Member any
+---A number, or a vec if the field holds vecs.
+---@alias Amount any
+---What `group:where` can test.
 ---@alias Comparison "=="|"~="|"<"|"<="|">"|">="
+---Parameters by name. They are read-only.
 ---@alias Params table<string, any>
+---What kind of world it is. A grid or hex world is a board.
 ---@alias Space "grid"|"hex"|"continuous"|"none"
 ---A letter, a digit, left, right, up, down, space, enter, shift, backspace, or arrows for any of the four.
 ---@alias Key string
@@ -14,8 +23,14 @@
 
 ---An immutable vector: x runs right and y down.
 ---@class Vec
+---Towards the right.
+---Example: `vec(1, 2).x --> 1`
 ---@field x number
+---Downwards on screen.
+---Example: `vec(1, 2).y --> 2`
 ---@field y number
+---Height.
+---Example: `vec(1, 2).z --> 0`
 ---@field z number
 ---@operator add(Vec): Vec
 ---@operator sub(Vec): Vec
@@ -25,6 +40,7 @@
 local Vec = {}
 
 ---Makes a vector.
+---Example: `vec(1, 2) + vec(2, 2) --> (3, 4)`
 ---@param x number
 ---@param y number
 ---@param z? number
@@ -32,177 +48,229 @@ local Vec = {}
 function vec(x, y, z) end
 
 ---Its length.
+---Example: `vec(3, 4):length() --> 5`
 ---@return number
 function Vec:length() end
 
 ---The same direction with length 1. Zero stays zero.
+---Example: `vec(3, 4):unit() --> (0.6, 0.8)`
 ---@return Vec
 function Vec:unit() end
 
 ---The same direction, no longer than `most`.
+---Example: `vec(6, 8):limit(5) --> (3, 4)`
 ---@param most number
 ---@return Vec
 function Vec:limit(most) end
 
 ---The dot product.
+---Example: `vec(1, 2):dot(vec(3, 4)) --> 11`
 ---@param other Vec
 ---@return number
 function Vec:dot(other) end
 
 ---The cross product.
+---Example: `vec(1, 0):cross(vec(0, 1)) --> (0, 0, 1)`
 ---@param other Vec
 ---@return Vec
 function Vec:cross(other) end
 
 ---Radians from +x towards +y, which is clockwise on screen.
+---Example: `math.deg(vec(0, 1):angle()) --> 90`
 ---@return number
 function Vec:angle() end
 
 ---Turned about z, from +x towards +y.
+---Example: `vec(2, 0):rotate(math.pi / 2).y --> 2`
 ---@param radians number
 ---@return Vec
 function Vec:rotate(radians) end
 
 ---An agent. Its declared fields, genes and methods are read by name.
 ---@class Agent
----@field id integer No other agent of the run ever has it.
+---No other agent of the run ever has it.
+---Example: `me.id --> 1`
+---@field id integer
+---Its species' name in the scenario.
+---Example: `me.species --> sheep`
 ---@field species string
----@field age integer Ticks completed since it appeared.
----@field generation integer 0, or the higher parent's plus 1.
+---Ticks completed since it appeared.
+---Example: `me.age --> 0`
+---@field age integer
+---0, or the higher parent's plus 1.
+---Example: `me:reproduce().generation --> 1`
+---@field generation integer
+---False once it has died.
+---Example: `wolf.alive --> true`
 ---@field alive boolean
+---Its position. On a board, that is its cell's column and row.
+---Example: `me.pos --> (2, 3)`
 ---@field pos Vec
+---The x of its position.
+---Example: `me.x --> 2`
 ---@field x number
+---The y of its position.
+---Example: `me.y --> 3`
 ---@field y number
+---Its height.
+---Example: `me.z --> 0`
 ---@field z number
----@field vel Vec Writable. It moves nothing by itself.
+---Its velocity. It is writable, and moves nothing by itself.
+---Example: `me.vel = vec(1, 0)`
+---@field vel Vec
 ---@field [string] any
 local Agent = {}
 
 ---Moves by an offset, and says whether it got all the way.
+---Example: `me:move(vec(0, -1)) --> true`
 ---@param offset Vec
 ---@return boolean
 function Agent:move(offset) end
 
 ---Moves to a place, and says whether it got there.
+---Example: `me:move_to(vec(7, 7)) --> true`
 ---@param place Place
 ---@return boolean
 function Agent:move_to(place) end
 
 ---Moves 1 unit or step, or `distance` of them, and stops on arrival.
+---Example: `me:move_towards(wolf, 2) --> true`
 ---@param place Place
 ---@param distance? number
 ---@return boolean
 function Agent:move_towards(place, distance) end
 
 ---Moves 1 unit or step, or `distance` of them, straight away from a place.
+---Example: `me:move_away(wolf) --> true`
 ---@param place Place
 ---@param distance? number
 ---@return boolean
 function Agent:move_away(place, distance) end
 
 ---Moves one unit at random, or to a random neighbouring cell with room.
+---Example: `me:wander() --> true`
 ---@return boolean
 function Agent:wander() end
 
 ---The shortest way to a place.
+---Example: `me:offset(wolf) --> (4, 0)`
 ---@param place Place
 ---@return Vec
 function Agent:offset(place) end
 
 ---One step of a board, or else one unit, towards a place. Zero if it is there.
+---Example: `me:direction(wolf) --> (1, 0)`
 ---@param place Place
 ---@return Vec
 function Agent:direction(place) end
 
 ---How far a place is: steps on a board, units otherwise.
+---Example: `me:distance(wolf) --> 4`
 ---@param place Place
 ---@return number
 function Agent:distance(place) end
 
 ---Applies a force for one time step, within the body's limits, and moves. False at a wall.
+---Example: `me:steer(me:direction(wolf) * -0.5) --> true`
 ---@param force Vec
 ---@return boolean
 function Agent:steer(force) end
 
 ---The others of a kind, or of any, within a radius, or at any distance.
+---Example: `me:nearby("sheep", 2):count() --> 1`
 ---@param kind? Kind
 ---@param radius? number
 ---@return Group
 function Agent:nearby(kind, radius) end
 
 ---The nearest other, or nil.
+---Example: `me:nearest("wolf", 5) --> wolf #3`
 ---@param kind? Kind
 ---@param radius? number
 ---@return Agent?
 function Agent:nearest(kind, radius) end
 
 ---The cell under it, or the one that a move by `offset` would reach. Nil beyond the world's cells.
+---Example: `me:cell(vec(1, 0)) --> cell (3, 3)`
 ---@param offset? Vec
 ---@return Cell
 function Agent:cell(offset) end
 
 ---The cells within a radius, or next to it, but for its own.
+---Example: `me:cells():count() --> 8`
 ---@param radius? number
 ---@return Group
 function Agent:cells(radius) end
 
 ---A layer's value in its own cell, or nil where a map has no data.
+---Example: `me:sense("grass") --> 1`
 ---@param layer string
 ---@return number
 function Agent:sense(layer) end
 
 ---Takes from a layer in its own cell, and gives what it got.
+---Example: `me:take("grass", 3) --> 1`
 ---@param layer string
 ---@param amount number
 ---@return number
 function Agent:take(layer, amount) end
 
 ---Adds to a layer in its own cell, and gives what fitted.
+---Example: `me:deposit("grass", 0.5) --> 0.5`
 ---@param layer string
 ---@param amount number
 ---@return number
 function Agent:deposit(layer, amount) end
 
 ---Has a child, or gives nil if there is no room. Other keys set its fields.
+---Example: `me:reproduce({ energy = me.energy / 2 }).energy --> 5`
 ---@param options? { mate?: Agent, at?: Place, [string]: any }
 ---@return Agent
 function Agent:reproduce(options) end
 
 ---Dies. Write `return me:die(...)` to end the turn too.
+---Example: `if me.energy < 20 then return me:die("starved") end`
 ---@param cause? string
 function Agent:die(cause) end
 
 ---Kills another, and says whether it did.
+---Example: `wolf:kill(me, "eaten") --> true`
 ---@param other Agent
 ---@param cause? string
 ---@return boolean
 function Agent:kill(other, cause) end
 
 ---Writes "wolf #3 TEXT sheep #9" to the event log.
+---Example: `me:log("fled from", wolf)`
 ---@param text string
 ---@param other? Agent
 function Agent:log(text, other) end
 
 ---Plays a sound once, from where it is.
+---Example: `me:sound("munch")`
 ---@param name Sound
 function Agent:sound(name) end
 
 ---True with this probability.
+---Example: `if me:chance(0.04) then me:reproduce() end`
 ---@param probability number
 ---@return boolean
 function Agent:chance(probability) end
 
 ---Whether it is of a species, or has a tag.
+---Example: `me:is({ "sheep", "wolf" }) --> true`
 ---@param kind Kind
 ---@return boolean
 function Agent:is(kind) end
 
 ---Whether its species declares a field, gene or method.
+---Example: `wolf:has("energy") --> true`
 ---@param name string
 ---@return boolean
 function Agent:has(name) end
 
 ---Its species' parameters.
+---Example: `me:params().sight --> 5`
 ---@return Params
 function Agent:params() end
 
@@ -212,135 +280,181 @@ function Agent:params() end
 local Group = {}
 
 ---How many there are.
+---Example: `me:nearby():count() --> 2`
 ---@return integer
 function Group:count() end
 
----For a loop: `for other in group:each() do`.
----@return fun(): any
+---The members one by one, for a loop.
+---Example: `for other in me:nearby("sheep", 1):each() do other.energy = other.energy + 1 end`
+---@return fun(): Member
 function Group:each() end
 
 ---The members in a table.
----@return any[]
+---Example: `me:nearby("wolf"):list() --> {wolf #3}`
+---@return Member[]
 function Group:list() end
 
 ---Those whose field passes a comparison, or with `where(test)`, those for which `test(member)` is true.
+---Example: `me:nearby():where("energy", ">", 20):count() --> 1`
 ---@param field string
 ---@param comparison Comparison
 ---@param value any
 ---@return Group
----@overload fun(self: Group, test: (fun(member: any, extra: any): any), extra?: any): Group
+---@overload fun(self: Group, test: (fun(member: Member, extra: any): any), extra?: any): Group
 function Group:where(field, comparison, value) end
 
 ---The cells that nobody stands on.
+---Example: `me:cells():vacant():count() --> 7`
 ---@return Group
 function Group:vacant() end
 
 ---With the agent or cell that asked.
+---Example: `me:nearby("sheep"):including_self():count() --> 2`
 ---@return Group
 function Group:including_self() end
 
 ---The present members, in random order.
+---Example: `for other in me:nearby():shuffled():each() do me:log("greeted", other) end`
 ---@return Group
 function Group:shuffled() end
 
 ---On a board, the cells beside the asker that lie on the way to some member, each once.
+---Example: `me:nearby("wolf"):first_steps():list() --> {cell (3, 3)}`
 ---@return Group
 function Group:first_steps() end
 
 ---The nearest, or nil.
----@return any
+---Example: `me:nearby():nearest() --> sheep #2`
+---@return Member
 function Group:nearest() end
 
 ---One at random, or nil. With a field, the chance of each is in proportion to its value there.
+---Example: `me:move_to(me:cells():random("grass"))`
 ---@param field? string
----@return any
+---@return Member
 function Group:random(field) end
 
 ---The one with the least of a field, or nil.
+---Example: `me:nearby():min_by("energy") --> sheep #2`
 ---@param field string
----@return any
+---@return Member
 function Group:min_by(field) end
 
 ---The one with the most of a field, or nil.
+---Example: `me:nearby():max_by("energy") --> wolf #3`
 ---@param field string
----@return any
+---@return Member
 function Group:max_by(field) end
 
 ---The sum of a field: a number or a vec. True counts as 1.
+---Example: `me:cells():sum("grass") --> 8`
 ---@param field string
----@return any
+---@return Amount
 function Group:sum(field) end
 
 ---The mean of a field, or nil for nobody.
+---Example: `world.agents("sheep"):mean("energy") --> 7`
 ---@param field string
----@return any
+---@return Amount
 function Group:mean(field) end
 
 ---The least value of a field, or nil.
+---Example: `me:nearby():min("distance") --> 1`
 ---@param field string
 ---@return number?
 function Group:min(field) end
 
 ---The greatest value of a field, or nil.
+---Example: `world.agents():max("energy") --> 30`
 ---@param field string
 ---@return number?
 function Group:max(field) end
 
 ---The value that this share of the members lie below, or nil.
+---Example: `world.agents():quantile("energy", 0.5) --> 10`
 ---@param field string
 ---@param share number
 ---@return number?
 function Group:quantile(field, share) end
 
 ---The way to the members' centre. Zero for nobody.
+---Example: `me:nearby():mean_offset() --> (2.5, 0)`
 ---@return Vec
 function Group:mean_offset() end
 
 ---A cell. Its layers are read and written by name.
 ---@class Cell
----@field id integer Use this as the key of a table.
----@field pos Vec Its coordinates on a board, otherwise its centre.
+---Its number. Use this as the key of a table.
+---Example: `local visited = { [me:cell().id] = true }`
+---@field id integer
+---Its coordinates on a board, otherwise its centre.
+---Example: `wolf:cell().pos --> (6, 3)`
+---@field pos Vec
+---The x of its position.
+---Example: `wolf:cell().x --> 6`
 ---@field x number
+---The y of its position.
+---Example: `wolf:cell().y --> 3`
 ---@field y number
 ---@field [string] any
 local Cell = {}
 
 ---The agents within a radius. On a board, 0 gives those on it.
+---Example: `wolf:cell():nearby("sheep", 3):count() --> 1`
 ---@param kind? Kind
 ---@param radius? number
 ---@return Group
 function Cell:nearby(kind, radius) end
 
 ---On a board, one of those who stand on it, or nil.
+---Example: `me:cell(vec(1, 0)):occupant() --> sheep #2`
 ---@param kind? Kind
 ---@return Agent?
 function Cell:occupant(kind) end
 
 ---The cells within a radius, or next to it, but for itself.
+---Example: `me:cell():cells(2):count() --> 24`
 ---@param radius? number
 ---@return Group
 function Cell:cells(radius) end
 
 ---Whether another agent would fit.
+---Example: `me:cell(vec(0, 1)):has_room() --> true`
 ---@return boolean
 function Cell:has_room() end
 
 ---@class World
----@field tick integer Ticks completed.
----@field time number `tick` times the time step.
+---Ticks completed.
+---Example: `world.tick --> 0`
+---@field tick integer
+---`tick` times the time step.
+---Example: `local is_night = world.time % 24 >= 18`
+---@field time number
+---How much time a tick takes.
+---Example: `me.energy = me.energy - 0.5 * world.time_step`
 ---@field time_step number
+---Its extent, in cells or units.
+---Example: `world.size --> (10, 10)`
 ---@field size Vec
+---The scenario's `space`.
+---Example: `world.space --> grid`
 ---@field space Space
----@field params Params The scenario's `params`.
----@field state table<string, any> The fields that the rules script declares.
+---The scenario's `params`.
+---Example: `me:deposit("grass", world.params.rain)`
+---@field params Params
+---The fields that the rules script declares.
+---Example: `world.state.births = world.state.births + 1`
+---@field state table<string, any>
 world = {}
 
 ---Everyone of a kind, or of any.
+---Example: `world.agents("sheep"):sum("energy") --> 14`
 ---@param kind? Kind
 ---@return Group
 function world.agents(kind) end
 
 ---The agents around a place, or around the nearest point within the walls.
+---Example: `world.nearby(vec(5, 3), "wolf", 1):count() --> 1`
 ---@param place Place
 ---@param kind? Kind
 ---@param radius? number
@@ -348,73 +462,89 @@ function world.agents(kind) end
 function world.nearby(place, kind, radius) end
 
 ---How many there are of a kind, or of any.
+---Example: `world.count("sheep") --> 2`
 ---@param kind? Kind
 ---@return integer
 function world.count(kind) end
 
 ---Every cell.
+---Example: `world.cells():sum("grass") --> 100`
 ---@return Group
 function world.cells() end
 
 ---The cell at a place, or nil beyond a wall.
+---Example: `world.cell(vec(0, 9)).grass = 0`
 ---@param place Place
 ---@return Cell?
 function world.cell(place) end
 
 ---Places an agent at `at`, or at random, or gives nil if there is no room. Other keys set its fields.
+---Example: `world.spawn("wolf", { at = vec(0, 0), energy = 20 }) --> wolf #4`
 ---@param species string
 ---@param values? { at?: Place, [string]: any }
 ---@return Agent?
 function world.spawn(species, values) end
 
 ---Any place in the world.
+---Example: `me:move_to(world.random_place())`
 ---@return Vec
 function world.random_place() end
 
 ---A cell of a board that nobody stands on, or nil.
+---Example: `me:move_to(world.random_vacant_cell()) --> true`
 ---@return Cell?
 function world.random_vacant_cell() end
 
 ---A vec of length 1.
+---Example: `me.vel = world.random_direction() * 2`
 ---@return Vec
 function world.random_direction() end
 
 ---The offset to a random neighbouring cell of a board, or else a vec of length 1.
+---Example: `me:move(world.random_step()) --> true`
 ---@return Vec
 function world.random_step() end
 
 ---The whole number of ticks that is nearest to a span of `world.time`.
+---Example: `world.to_ticks(2.6) --> 3`
 ---@param time number
 ---@return integer
 function world.to_ticks(time) end
 
 ---Whether a declared key is down, or has been since the last tick.
+---Example: `if world.key_held("space") then me:wander() end`
 ---@param key Key
 ---@return boolean
 function world.key_held(key) end
 
 ---Whether a declared key has gone down since the last tick.
+---Example: `if world.key_pressed("space") then me:reproduce() end`
 ---@param key Key
 ---@return boolean
 function world.key_pressed(key) end
 
 ---The way that the held arrow keys point: each part is -1, 0 or 1.
+---Example: `me:move(world.arrows())`
 ---@return Vec
 function world.arrows() end
 
 ---Has the window wait for a key before the next tick.
+---Example: `world.await_key()`
 function world.await_key() end
 
 ---Writes a line to the event log.
+---Example: `world.log("winter has come")`
 ---@param text string
 function world.log(text) end
 
 ---In `display`: shows a line of text, with a value beside it.
+---Example: `world.show_text("Sheep", world.count("sheep"))`
 ---@param label string
 ---@param value? Printable
 function world.show_text(label, value) end
 
 ---In `display`: shows a bar that is full at `most`.
+---Example: `world.show_gauge("Energy", me.energy, 20, "gold")`
 ---@param label string
 ---@param value number
 ---@param most number
@@ -422,11 +552,13 @@ function world.show_text(label, value) end
 function world.show_gauge(label, value, most, color) end
 
 ---In `display`: shows large text in the middle of the world.
+---Example: `world.show_banner("Game over", "The wolf has won")`
 ---@param title string
 ---@param text? string
 function world.show_banner(title, text) end
 
 ---In `display`: shows a small bar for each number, full at `most`.
+---Example: `world.show_bars("Energy", { me.energy, wolf.energy }, 40)`
 ---@param label string
 ---@param numbers number[]
 ---@param most number
@@ -434,72 +566,86 @@ function world.show_banner(title, text) end
 function world.show_bars(label, numbers, most, color) end
 
 ---In `display`: shows a radar around a place, with the angle `facing` upwards.
+---Example: `world.show_radar(me, 8, me.vel:angle())`
 ---@param place Place
 ---@param range number
 ---@param facing? number
 function world.show_radar(place, range, facing) end
 
 ---In `display`: marks a place on the radar, or on its rim if it is out of range.
+---Example: `world.show_blip(wolf, "tomato")`
 ---@param place Place
 ---@param color Color
 ---@param size? number
 function world.show_blip(place, color, size) end
 
 ---In `display`: shows the best scores, which the editor keeps. A `score` joins them.
+---Example: `world.show_scores(me.age)`
 ---@param score? number
 function world.show_scores(score) end
 
 ---In `display`: plays a sound over and over, for as long as this is called.
+---Example: `world.loop_sound("wind", 0.5)`
 ---@param name Sound
 ---@param volume? number
 ---@param pitch? number
 function world.loop_sound(name, volume, pitch) end
 
 ---Plays a sound once: from a place, or alike everywhere.
+---Example: `world.sound("cry", wolf)`
 ---@param name Sound
 ---@param place? Place
 function world.sound(name, place) end
 
 ---The height of the landscape's land or water under a place. With no landscape it is 0.
+---Example: `local altitude = me.z - world.ground_height(me)`
 ---@param place Place
 ---@return number
 function world.ground_height(place) end
 
 ---The trees that come within a radius of a place, the nearest first.
+---Example: `for _, tree in ipairs(world.trees(me, 100)) do print(tree.pos) end`
 ---@param place Place
 ---@param radius number
 ---@return Tree[]
 function world.trees(place, radius) end
 
 ---The nearest tree within a radius of a place, or nil.
+---Example: `me:move_towards(world.nearest_tree(me, 100).pos)`
 ---@param place Place
 ---@param radius number
 ---@return Tree?
 function world.nearest_tree(place, radius) end
 
 ---A draw from a normal distribution.
+---Example: `me.energy = world.random_normal(10, 2)`
 ---@param mean number
 ---@param deviation number
 ---@return number
 function world.random_normal(mean, deviation) end
 
 ---Ends the run after this tick.
+---Example: `world.stop("the flock is safe")`
 ---@param reason? string
 function world.stop(reason) end
 
 ---To the nearest whole number, with halves away from zero.
+---Example: `math.round(-2.5) --> -3`
 ---@param x number
 ---@return integer
 function math.round(x) end
 
 ---The nearest number from `low` to `high`.
+---Example: `math.clamp(12, 0, 10) --> 10`
 ---@param x number
 ---@param low number
 ---@param high number
 ---@return number
 function math.clamp(x, low, high) end
 
+---Any value, shown as `tostring` gives it.
 ---@alias Printable any
+---A built-in picture.
 ---@alias Shape
 ---| "circle"
 ---| "square"
@@ -520,125 +666,257 @@ function math.clamp(x, low, high) end
 
 ---An upright cylinder.
 ---@class Tree
----@field pos Vec The middle of its foot.
+---The middle of its foot.
+---Example: `local foot = world.nearest_tree(me, 100).pos`
+---@field pos Vec
+---From its foot to its top.
+---Example: `local is_tall = world.nearest_tree(me, 100).height > 10`
 ---@field height number
+---Half its width.
+---Example: `local width = 2 * world.nearest_tree(me, 100).radius`
 ---@field radius number
 
 ---A part that is a function is asked for each agent. If it gives nil or false, the usual look holds.
 ---@class Look
+---A built-in picture.
+---Example: `look = { shape = "sheep" }`
 ---@field shape? Shape|(fun(me: Agent, p: Params): any)
----@field image? string|(fun(me: Agent, p: Params): any) An SVG or PNG file, facing right.
----@field images? string[] The files that an `image` function chooses from. The first is the usual one.
----@field turn? "flip"|"rotate"|"none" How it follows the way that the agent goes.
----@field model? string A glTF or OBJ file, for 3D.
----@field motion? "flap"|"flutter"|"swim"|"none" How the model moves as it goes.
----@field tint? boolean Whether the image is multiplied by the colour.
----@field color? Color|(fun(me: Agent, p: Params): any) A function may also give 0 to 1 on `colors`.
+---An SVG or PNG file, facing right.
+---Example: `look = { image = "sprites/wolf.svg" }`
+---@field image? string|(fun(me: Agent, p: Params): any)
+---The files that an `image` function chooses from. The first is the usual one.
+---Example: `look = { images = { "calm.svg", "old.svg" }, image = function(me) return me.age > 9 and "old.svg" end }`
+---@field images? string[]
+---How it follows the way that the agent goes.
+---Example: `look = { shape = "fish", turn = "flip" }`
+---@field turn? "flip"|"rotate"|"none"
+---A glTF or OBJ file, for 3D.
+---Example: `look = { model = "crow.obj" }`
+---@field model? string
+---How the model moves as it goes.
+---Example: `look = { model = "crow.obj", motion = "flap" }`
+---@field motion? "flap"|"flutter"|"swim"|"none"
+---Whether the image is multiplied by the colour.
+---Example: `look = { image = "sprites/sheep.svg", tint = true, color = "pink" }`
+---@field tint? boolean
+---Its colour. A function may also give 0 to 1 on `colors`.
+---Example: `look = { color = "#f4f1e8" }`
+---@field color? Color|(fun(me: Agent, p: Params): any)
+---A scale, from 0 to 1.
+---Example: `look = { colors = { "gray", "gold" }, color = function(me) return me.energy / 20 end }`
 ---@field colors? Color[]
----@field size? number|(fun(me: Agent, p: Params): any) Its longer side as drawn, in cells or units.
+---Its longer side as drawn, in cells or units.
+---Example: `look = { size = function(me) return me.energy / 10 end }`
+---@field size? number|(fun(me: Agent, p: Params): any)
 
 ---@class Body
----@field radius? number For `touch`. Left out: 0.5.
----@field mass? number Left out: 1.
----@field max_speed? number Left out: 1.
----@field max_force? number Left out: no limit.
+---For `touch`. Left out: 0.5.
+---Example: `body = { radius = 2 }`
+---@field radius? number
+---`steer` divides a force by it. Left out: 1.
+---Example: `body = { mass = 4 }`
+---@field mass? number
+---The most speed that `steer` gives it. Left out: 1.
+---Example: `body = { max_speed = 3 }`
+---@field max_speed? number
+---The most force that `steer` applies. Left out: no limit.
+---Example: `body = { max_force = 0.5 }`
+---@field max_force? number
 
 ---@class Species
----@field extends? table A species to start from, as in require("lib.animal").
----@field spaces? Space[] The spaces that it is written for.
----@field keys? table<Key, string> The keys that it reads, each with what it does.
----@field display? fun(me: Agent, p: Params) Shows things on the screen, for its oldest agent.
+---A species to start from.
+---Example: `extends = require("lib.animal")`
+---@field extends? table
+---The spaces that it is written for.
+---Example: `spaces = { "grid", "hex" }`
+---@field spaces? Space[]
+---The keys that it reads, each with what it does.
+---Example: `keys = { space = "Jump" }`
+---@field keys? table<Key, string>
+---Shows things on the screen, for its oldest agent.
+---Example: `display = function(me) world.show_text("Energy", me.energy) end`
+---@field display? fun(me: Agent, p: Params)
+---How it is drawn.
+---Example: `look = { shape = "sheep", color = "ivory" }`
 ---@field look? Look
----@field tags? string[] Other names that searches can use for it.
+---Other names that searches can use for it.
+---Example: `tags = { "animal", "prey" }`
+---@field tags? string[]
+---Its size for `touch`, and its limits for `steer`.
+---Example: `body = { radius = 1, max_speed = 2 }`
 ---@field body? Body
----@field params? table<string, any> One value for the whole species.
----@field state? table<string, any> Each agent's own fields, with their defaults.
----@field genes? table<string, any> Fields that children inherit.
----@field methods? table<string, fun(me: Agent, ...): any> Callable on its agents by anyone.
+---One value for the whole species.
+---Example: `params = { sight = 5 }`
+---@field params? table<string, any>
+---Each agent's own fields, with their defaults.
+---Example: `state = { energy = 10, hungry = false }`
+---@field state? table<string, any>
+---Fields that children inherit.
+---Example: `genes = { speed = 1 }`
+---@field genes? table<string, any>
+---Callable on its agents by anyone.
+---Example: `methods = { eat = function(me, amount) me.energy = me.energy + amount end }`
+---@field methods? table<string, fun(me: Agent, ...): any>
+---Whether its agents step one at a time, which is usual, or all at once on every core.
+---Example: `update = "simultaneous"`
 ---@field update? "sequential"|"simultaneous"
----@field init? fun(me: Agent, p: Params) For an agent that is placed or spawned.
+---For an agent that is placed or spawned.
+---Example: `init = function(me) me.energy = math.random(20) end`
+---@field init? fun(me: Agent, p: Params)
+---For a child.
+---Example: `born = function(me, parent) me.energy = parent.energy / 2 end`
 ---@field born? fun(me: Agent, parent: Agent, p: Params)
----@field step? fun(me: Agent, p: Params) Once a tick.
----@field interact? fun(me: Agent, p: Params) After every step, one agent at a time.
----@field touch? fun(me: Agent, other: Agent, p: Params) Once for each pair of bodies that overlap.
+---Once a tick.
+---Example: `step = function(me) me:wander() end`
+---@field step? fun(me: Agent, p: Params)
+---After every step, one agent at a time.
+---Example: `interact = function(me) me.energy = me.energy + me:take("grass", 1) end`
+---@field interact? fun(me: Agent, p: Params)
+---Once for each pair of bodies that overlap.
+---Example: `touch = function(me, other) me:move_away(other) end`
+---@field touch? fun(me: Agent, other: Agent, p: Params)
 
 ---@class Rules
----@field state? table<string, any> The fields of `world.state`.
----@field setup? fun() Once, after the agents are placed.
----@field keys? table<Key, string> The keys that it reads, each with what it does.
----@field display? fun() Shows things on the screen.
+---The fields of `world.state`.
+---Example: `state = { births = 0 }`
+---@field state? table<string, any>
+---Once, after the agents are placed.
+---Example: `setup = function() world.spawn("wolf") end`
+---@field setup? fun()
+---The keys that it reads, each with what it does.
+---Example: `keys = { r = "Make it rain" }`
+---@field keys? table<Key, string>
+---Shows things on the screen.
+---Example: `display = function() world.show_text("Tick", world.tick) end`
+---@field display? fun()
+---At the start of each tick.
+---Example: `before_tick = function() world.state.births = 0 end`
 ---@field before_tick? fun()
----@field before_agents? fun() After the layers have changed.
+---After the layers have changed.
+---Example: `before_agents = function() world.cells():random().grass = 0 end`
+---@field before_agents? fun()
+---At the end of each tick.
+---Example: `after_tick = function() if world.count("sheep") == 0 then world.stop() end end`
 ---@field after_tick? fun()
----@field functions? table<string, fun(cell: Cell): any> For metrics, events and layers' rules.
+---For metrics, events and layers' rules.
+---Example: `functions = { hungry = function() return world.agents():where("energy", "<", 5):count() end }`
+---@field functions? table<string, fun(cell: Cell): any>
 
 ---@class FieldOptions
+---What the editor says of it.
+---Example: `state = { thirst = field(0, { doc = "Ticks since it drank" }) }`
 ---@field doc? string
----@field was? string Its name before, whose values it keeps at a reload.
----@field migrate? fun(old: any): any Converts values of an earlier type at a reload.
+---Its name before, whose values it keeps at a reload.
+---Example: `state = { stamina = field(10, { was = "energy" }) }`
+---@field was? string
+---Converts values of an earlier type at a reload.
+---Example: `state = { energy = field("low", { migrate = function(old) return old > 5 and "high" or "low" end }) }`
+---@field migrate? fun(old: any): any
 
 ---@class GeneOptions: FieldOptions
+---The least that it can be.
+---Example: `genes = { speed = gene(1, { min = 0 }) }`
 ---@field min? number
+---The most that it can be.
+---Example: `genes = { speed = gene(1, { max = 3 }) }`
 ---@field max? number
----@field step? number It mutates up or down by this much,
----@field sd? number or by a normal draw with this standard deviation.
----@field rate? number|string The chance of a mutation at each birth, or the gene or parameter that holds it.
----@field whole? boolean Only whole numbers.
----@field choices? any[] The only values allowed. With a `rate`, it mutates to another.
----@field length? integer Makes a list of this many numbers.
----@field percent? boolean As another gene's rate, it counts in percent.
+---It mutates up or down by this much.
+---Example: `genes = { speed = gene(1, { step = 0.1 }) }`
+---@field step? number
+---It mutates by a normal draw with this standard deviation.
+---Example: `genes = { speed = gene(1, { sd = 0.1 }) }`
+---@field sd? number
+---The chance of a mutation at each birth, or the gene or parameter that holds it.
+---Example: `genes = { speed = gene(1, { sd = 0.1, rate = 0.05 }) }`
+---@field rate? number|string
+---Only whole numbers.
+---Example: `genes = { litter = gene(2, { whole = true, step = 1 }) }`
+---@field whole? boolean
+---The only values allowed. With a `rate`, it mutates to another.
+---Example: `genes = { coat = gene("light", { choices = { "light", "dark" }, rate = 0.01 }) }`
+---@field choices? any[]
+---Makes a list of this many numbers.
+---Example: `genes = { weights = gene(0, { length = 8, sd = 0.1 }) }`
+---@field length? integer
+---As another gene's rate, it counts in percent.
+---Example: `genes = { risk = gene(5, { percent = true }), speed = gene(1, { sd = 0.1, rate = "risk" }) }`
+---@field percent? boolean
 
 ---Declares a species. Its script returns this.
+---Example: `return species { step = function(me) me:wander() end }`
 ---@param declaration Species
 ---@return table
 function species(declaration) end
 
 ---Declares a scenario's own rules. Their script returns this.
+---Example: `return rules { setup = function() world.spawn("wolf") end }`
 ---@param declaration Rules
 ---@return table
 function rules(declaration) end
 
 ---The file that an importer reads.
 ---@class ImportedFile
+---Its text, line by line.
+---Example: `for number, line in ipairs(file.lines) do file.set("species.sheep.count", tonumber(line), number) end`
 ---@field lines string[]
----@field set fun(path: string, value: any, line?: integer) Sets a value of the scenario, as `--set` does.
----@field fail fun(line: integer, message: string, choices?: string[]) Ends the import with an error at a line.
+local ImportedFile = {}
+
+---Sets a value of the scenario, as `--set` does. An error in it points at `line`.
+---Example: `file.set("species.sheep.count", tonumber(file.lines[1]), 1)`
+---@param path string
+---@param value any
+---@param line? integer
+function ImportedFile.set(path, value, line) end
+
+---Ends the import with an error at a line.
+---Example: `file.fail(1, "a header is needed here")`
+---@param line integer
+---@param message string
+---@param choices? string[]
+function ImportedFile.fail(line, message, choices) end
 
 ---Declares how `faunarium import` turns a file into a scenario. Its script returns this.
+---Example: `return importer(function(file) file.set("species.sheep.count", #file.lines) end)`
 ---@param read fun(file: ImportedFile)
 ---@return table
 function importer(read) end
 
 ---A parameter with a range.
+---Example: `params = { sight = param(5, { min = 0, max = 20, doc = "How far it sees" }) }`
 ---@param default any
 ---@param options? { min?: number, max?: number, choices?: table, doc?: string }
 ---@return table
 function param(default, options) end
 
 ---A gene with bounds and mutation.
+---Example: `genes = { speed = gene(1, { min = 0, sd = 0.1 }) }`
 ---@param default any
 ---@param options? GeneOptions
 ---@return table
 function gene(default, options) end
 
 ---A field with options.
+---Example: `state = { thirst = field(0, { doc = "Ticks since it drank" }) }`
 ---@param default any
 ---@param options? FieldOptions
 ---@return table
 function field(default, options) end
 
 ---A field that holds an agent, or nil.
+---Example: `state = { mother = ref() }`
 ---@param options? FieldOptions
 ---@return table
 function ref(options) end
 
 ---A field that holds a list.
+---Example: `state = { meals = list({ 1, 2 }) }`
 ---@param default? any[]
 ---@param options? FieldOptions
 ---@return table
 function list(default, options) end
 
 ---A field that holds a map, whose keys are numbers, text or agents.
+---Example: `state = { visits = map({ home = 1 }) }`
 ---@param default? table
 ---@param options? FieldOptions
 ---@return table
@@ -646,9 +924,26 @@ function map(default, options) end
 
 ---What a test's functions are given.
 ---@class TestHelpers
----@field the fun(kind: Kind): Agent The only agent of a kind. With none or several, the test fails.
----@field equal fun(actual: any, expected: any)
----@field near fun(actual: number, expected: number, tolerance?: number)
+local TestHelpers = {}
+
+---The only agent of a kind. With none or several, the test fails.
+---Example: `check = function(t) return t.the("sheep").alive end`
+---@param kind Kind
+---@return Agent
+function TestHelpers.the(kind) end
+
+---Fails the test unless two values, lists or maps are equal.
+---Example: `check = function(t) t.equal(world.count("sheep"), 1) end`
+---@param actual any
+---@param expected any
+function TestHelpers.equal(actual, expected) end
+
+---Fails the test unless two numbers are within `tolerance`, or 1e-9, of each other.
+---Example: `check = function(t) t.near(t.the("sheep").energy, 10, 0.5) end`
+---@param actual number
+---@param expected number
+---@param tolerance? number
+function TestHelpers.near(actual, expected, tolerance) end
 
 ---Any of these, at the top of a file, holds for all its tests.
 ---@class TestWorld
@@ -664,21 +959,40 @@ function map(default, options) end
 ---@field events? table[]
 
 ---@class Test: TestWorld
+---What the report calls it.
+---Example: `name = "stays where it is"`
 ---@field name string
----@field given? string The world at the start, drawn in text.
----@field setup? fun(t: TestHelpers) Runs before the first tick.
----@field press? Key|Key[] Held during the first tick.
----@field ticks? integer Left out: 1.
----@field expect? string The world at the end. `?` is anything.
----@field check? fun(t: TestHelpers): boolean? Reads the world at the end. False fails.
----@field chance? number How often the expectation should hold, if not always.
----@field runs? integer Seeds to try. Left out: 20, or 2,000 with `chance`.
+---The world at the start, drawn in text.
+---Example: `given = "S . W"`
+---@field given? string
+---Runs before the first tick.
+---Example: `setup = function(t) t.the("sheep").energy = 1 end`
+---@field setup? fun(t: TestHelpers)
+---Held during the first tick.
+---Example: `press = "space"`
+---@field press? Key|Key[]
+---How long it runs. Left out: 1.
+---Example: `ticks = 5`
+---@field ticks? integer
+---The world at the end. `?` is anything.
+---Example: `expect = "S . ?"`
+---@field expect? string
+---Reads the world at the end. False fails.
+---Example: `check = function() return world.count("sheep") == 1 end`
+---@field check? fun(t: TestHelpers): boolean?
+---How often the expectation should hold, if not always.
+---Example: `chance = 0.5, check = function() return math.random() < 0.5 end`
+---@field chance? number
+---Seeds to try. Left out: 20, or 2,000 with `chance`.
+---Example: `runs = 100`
+---@field runs? integer
 
 ---@class Tests: TestWorld
 ---@field rules? table What a rules script returns, as in require("rules").
 ---@field [integer] Test
 
 ---Declares tests for `faunarium test`. Their file returns this.
+---Example: `return tests { { name = "starts empty", check = function() return world.count() == 0 end } }`
 ---@param declaration Tests
 ---@return table
 function tests(declaration) end

@@ -1,8 +1,6 @@
 //! What we ship and what we say stay true.
 
-use std::collections::BTreeSet;
-
-use faunarium_tests::{Sketch, ask, repository};
+use faunarium_tests::{Sketch, repository};
 
 use crate::command::{faunarium_in, stdout};
 
@@ -46,41 +44,6 @@ fn the_reference_is_made_from_the_annotations() {
 fn the_committed_schema_is_current() {
     let advice = "run the tests of the docs with FAUNARIUM_WRITE_DOCS=1";
     assert!(read("engine/api/scenario.schema.json") == faunarium::project::scenario_schema(), "{advice}");
-}
-
-/// The names that follow a prefix at the start of a line, up to the bracket.
-fn functions(text: &str, prefix: &str) -> BTreeSet<String> {
-    text.lines()
-        .filter_map(|line| line.strip_prefix(prefix)?.split_once('('))
-        .map(|(name, _)| name.to_owned())
-        .collect()
-}
-
-#[test]
-fn the_annotations_and_the_reference_cover_every_function() {
-    let (annotations, reference) = (read("engine/api/faunarium.lua"), read("docs/lua.md"));
-    for (class, files) in [
-        ("Agent", &["agent", "motion", "senses", "life", "player"][..]),
-        ("Group", &["groups"]),
-        ("Cell", &["cell"]),
-        ("Vec", &["vec"]),
-    ] {
-        let prelude: String =
-            files.iter().map(|file| read(&format!("engine/core/src/script/lua/{file}.lua"))).collect();
-        let methods = functions(&prelude, "function methods.");
-        assert_eq!(functions(&annotations, &format!("function {class}:")), methods);
-        methods
-            .iter()
-            .for_each(|name| assert!(reference.contains(&format!(":{name}(")), "docs/lua.md lacks {name}"));
-    }
-    let names = functions(&annotations, "function world.");
-    assert_eq!(
-        ask("space: none", "for name in pairs(world) do print(name) end"),
-        Vec::from_iter(names.clone()).join("; ")
-    );
-    names
-        .iter()
-        .for_each(|name| assert!(reference.contains(&format!("world.{name}(")), "docs/lua.md lacks {name}"));
 }
 
 #[test]

@@ -25,6 +25,7 @@ mod outcomes;
 mod pictures;
 mod plugins;
 mod profile;
+mod reference;
 mod released;
 mod reload;
 mod repeating;
