@@ -62,21 +62,22 @@ impl Field {
         if gene.check_form(&self.name, &value).is_ok() {
             return gene.bounded(value);
         }
-        match (value, self.draw(stream)) {
-            (Value::List(old), Value::List(mut new)) if gene.length.is_some() => {
-                let kept = Arc::make_mut(&mut new).iter_mut().zip(old.iter());
-                kept.filter(|(_, old)| old.number().is_some())
-                    .for_each(|(new, old)| *new = gene.bounded(old.clone()));
-                Value::List(new)
+        let mut fresh = self.draw(stream);
+        if let (Value::List(old), Value::List(new), Some(_)) = (&value, &mut fresh, gene.length) {
+            for (new, old) in Arc::make_mut(new).iter_mut().zip(old.iter()) {
+                if old.number().is_some() {
+                    *new = gene.bounded(old.clone());
+                }
             }
-            (_, new) => new,
         }
+        fresh
     }
 
     /// Checks a starting value, or each that a distribution lists, against the type and bounds.
     pub fn accept(&self, draw: Draw) -> Result<Draw> {
-        let (name, Some(gene)) = (&self.name, &self.gene) else {
-            return draw.checked(&self.name, self.kind, &|_| Ok(()));
+        let name = &self.name;
+        let Some(gene) = &self.gene else {
+            return draw.checked(name, self.kind, &|_| Ok(()));
         };
         match (draw, gene.length) {
             (draw @ Draw::Fixed(Value::List(_)), _) | (draw, None) => {

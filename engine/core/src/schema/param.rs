@@ -51,10 +51,10 @@ impl Param {
 
     /// The choice that a value names, or else the value.
     pub fn unlabelled(&self, value: Value) -> Result<Value> {
-        let (Value::Text(text), false) = (&value, self.labels.is_empty() || self.choices.contains(&value))
-        else {
+        let Value::Text(text) = &value else { return Ok(value) };
+        if self.labels.is_empty() || self.choices.contains(&value) {
             return Ok(value);
-        };
+        }
         let found = self.labels.iter().position(|label| label.eq_ignore_ascii_case(text));
         found.map(|index| self.choices[index].clone()).ok_or_else(|| {
             Error::new(format!("`{}` cannot be {}", self.name, value.described())).suggest(text, &self.labels)

@@ -28,9 +28,9 @@ pub fn engine_module(bridge: &Bridge, jit: bool) -> mlua::Result<Table> {
     engine.set("tags", lua.create_table_from(tags)?)?;
     engine.set("unary", maths::UNARY.map(|(name, _)| name))?;
     engine.set("LOADING", Mode::Loading as i32)?;
-    engine.set("FREE", Mode::Free as i32)?;
+    engine.set("READ_WRITE", Mode::ReadWrite as i32)?;
     engine.set("WORLD", values::WORLD as i32)?;
-    engine.set("GIVEN", values::GIVEN as i32)?;
+    engine.set("RETURNED", values::RETURNED as i32)?;
     Ok(engine)
 }
 

@@ -8,6 +8,9 @@ use crate::base::{Error, Limits, Site, Source, words};
 /// Callers that are listed under an error.
 const MOST_FRAMES: usize = 6;
 
+/// A script and a line of it.
+type Frame<'a> = (&'a Source, usize);
+
 pub fn of_syntax(source: &Source, error: &mlua::Error) -> Error {
     let mlua::Error::SyntaxError { message, .. } = error else {
         return Error::new(format!("`{}` is not a Lua script: {error}", source.name));
@@ -44,10 +47,10 @@ pub fn syntax_error(cause: &str, site: Site) -> Error {
     Error::new(format!("syntax error: {cause}")).at(site).note(advice)
 }
 
-/// Reads what `explain` in `lua/entry.lua` gives. `fault` is the last error of an engine call.
+/// Reads what `explain` in `lua/tasks.lua` gives. `call_error` is the last error of an engine call.
 pub fn of_run(
     report: &Table,
-    fault: Option<Error>,
+    call_error: Option<Error>,
     program: &Program,
     limits: &Limits,
 ) -> mlua::Result<Error> {
@@ -57,28 +60,38 @@ pub fn of_run(
         let line = frame.get::<i64>("line")?.max(1) as usize;
         frames.extend(program.source_named(&frame.get::<String>("chunk")?).map(|source| (source, line)));
     }
-    let mut message = raw.as_str();
-    if let Some((chunk, line, rest)) = split_position(message) {
-        let named = program.source_named(chunk).map(|source| (source, line));
-        if named.is_some() || chunk.starts_with("faunarium/") || chunk == "console" {
-            message = rest;
-            match (frames.iter().position(|&frame| Some(frame) == named), named) {
-                // `error(message, 2)` blames the caller.
-                (Some(blamed), _) => drop(frames.drain(..blamed)),
-                // A dead coroutine forgets the line of the function that failed, but the message has it.
-                (None, Some(named)) => drop(frames.splice(..frames.len().min(1), [named])),
-                (None, None) => {}
-            }
-        }
-    }
-    let mut error =
-        fault.filter(|fault| fault.message() == message).unwrap_or_else(|| reworded(message, limits));
+    let message = take_position(&raw, &mut frames, program);
+
+    let mut error = call_error
+        .filter(|call_error| call_error.message() == message)
+        .unwrap_or_else(|| reworded(message, limits));
     if let Some(word) = report.get::<Option<mlua::LuaString>>("word")? {
         error = error.suggest(&word.to_string_lossy(), report.get::<Vec<String>>("choices")?);
     }
     if let Some(note) = report.get::<Option<String>>("note")? {
         error = error.note(note);
     }
+    Ok(locate(error, frames))
+}
+
+/// Strips "sheep.lua:9: " from a message, and makes that the first frame.
+fn take_position<'m, 'p>(message: &'m str, frames: &mut Vec<Frame<'p>>, program: &'p Program) -> &'m str {
+    let Some((chunk, line, cause)) = split_position(message) else { return message };
+    let Some(source) = program.source_named(chunk) else {
+        let is_ours = chunk.starts_with("faunarium/") || chunk == "console";
+        return if is_ours { cause } else { message };
+    };
+    match frames.iter().position(|&frame| frame == (source, line)) {
+        // `error(message, 2)` blames the caller.
+        Some(blamed) => drop(frames.drain(..blamed)),
+        // A dead coroutine forgets the line of the function that failed, but the message has it.
+        None => drop(frames.splice(..frames.len().min(1), [(source, line)])),
+    }
+    cause
+}
+
+/// Points an error at the first frame, and lists the callers.
+fn locate(mut error: Error, mut frames: Vec<Frame<'_>>) -> Error {
     frames.dedup();
     // A built-in library fails because of what it was given, so the user's own line is the one to show.
     if let Some(own @ 1..) = frames.iter().position(|(source, _)| !source.is_built_in()) {
@@ -89,7 +102,7 @@ pub fn of_run(
     for (source, line) in frames.iter().skip(1).take(MOST_FRAMES) {
         error = error.note(format!("called from {}:{line}", source.name));
     }
-    Ok(error.at(site))
+    error.at(site)
 }
 
 pub fn out_of_memory(limits: &Limits) -> Error {

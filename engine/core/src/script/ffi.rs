@@ -20,9 +20,9 @@ use crate::world::World;
 pub enum Access<'a> {
     /// There is no world yet.
     Loading,
-    Free(&'a mut World),
-    /// A simultaneous step.
-    OwnOnly(&'a World),
+    ReadWrite(&'a mut World),
+    /// An agent may change only itself.
+    Simultaneous(&'a World),
     ReadOnly(&'a World),
 }
 
@@ -44,10 +44,10 @@ impl WorldRef {
     /// `action` says, for the error, what the script tried: "kill".
     #[inline]
     pub fn write(&mut self, action: &str) -> Result<&mut World> {
-        if self.mode != Mode::Free {
+        if self.mode != Mode::ReadWrite {
             return Err(self.mode.refusal(action));
         }
-        // SAFETY: the mode is `Free` only while `lend` holds an exclusive borrow, which the pointer came from.
+        // SAFETY: the mode is `ReadWrite` only while `lend` holds an exclusive borrow, which the pointer came from.
         Ok(unsafe { &mut *self.world.cast_mut() })
     }
 }
@@ -106,13 +106,13 @@ impl Bridge {
         let Context { host, world_ref } = unsafe { self.context.as_mut() };
         *world_ref = match access {
             Access::Loading => WorldRef::NONE,
-            Access::Free(world) => {
+            Access::ReadWrite(world) => {
                 host.expose_mut(world);
-                WorldRef { world: ptr::from_mut(world), mode: Mode::Free }
+                WorldRef { world: ptr::from_mut(world), mode: Mode::ReadWrite }
             }
-            Access::OwnOnly(world) => {
+            Access::Simultaneous(world) => {
                 host.expose(world);
-                WorldRef { world, mode: Mode::OwnOnly }
+                WorldRef { world, mode: Mode::Simultaneous }
             }
             Access::ReadOnly(world) => {
                 host.expose(world);
@@ -136,7 +136,7 @@ impl Drop for Bridge {
 
 /// Runs one call. A failure, even a panic, is kept in the host and reaches Lua as NaN.
 #[inline(always)]
-pub(super) fn answer(
+pub(super) fn run_call(
     context: *mut Context,
     call: impl FnOnce(&mut Host, &mut WorldRef) -> Result<f64>,
 ) -> f64 {
@@ -166,7 +166,7 @@ impl CType for f64 {
 }
 
 impl CType for usize {
-    /// A group, which Lua holds as a pointer that leads nowhere.
+    /// A group, which Lua holds as a number cast to a pointer.
     const NAME: &str = "void *";
 }
 
@@ -226,7 +226,7 @@ macro_rules! lua_calls {
                         // SAFETY: the prelude passes a string and its own length, which outlive the call.
                         let $argument: &[$byte] = unsafe { std::slice::from_raw_parts($argument, length as usize) };
                     )?)*
-                    ffi::answer(context, |host, world| self::$name(host, world $(, $argument)*))
+                    ffi::run_call(context, |host, world| self::$name(host, world $(, $argument)*))
                 }
                 ffi::Call {
                     name: stringify!($name),

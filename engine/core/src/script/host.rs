@@ -83,11 +83,11 @@ pub struct Host {
     pub stack: Vec<Value>,
 
     /// Keep what Lua is reading alive: one value, and a list or map that it is copying.
-    pub held: Value,
-    pub container: Value,
+    pub returned_value: Value,
+    pub returned_container: Value,
     /// A layer's next values.
-    pub results: Vec<f64>,
-    /// Lines printed, each with the [`Self::turn`] that printed it.
+    pub rule_results: Vec<f64>,
+    /// Lines printed, each with the [`Self::turn_order`] that printed it.
     pub printed: Vec<(u64, String)>,
     pub printed_bytes: usize,
     /// The same for what a simultaneous step logs.
@@ -97,7 +97,7 @@ pub struct Host {
     pub trees: Vec<Tree>,
     pub shown: Vec<Shown>,
     pub appearances: Vec<Appearance>,
-    pub fault: Option<Error>,
+    pub call_error: Option<Error>,
     /// Bytes put into lists, maps and text since they were last added up.
     pub unchecked_bytes: usize,
     /// Times turns, in a profile.
@@ -121,9 +121,9 @@ impl Host {
             write_buffer: WriteBuffer::default(),
             stack: Vec::new(),
 
-            held: Value::Nil,
-            container: Value::Nil,
-            results: Vec::new(),
+            returned_value: Value::Nil,
+            returned_container: Value::Nil,
+            rule_results: Vec::new(),
             printed: Vec::new(),
             printed_bytes: 0,
             logged: Vec::new(),
@@ -131,7 +131,7 @@ impl Host {
             trees: Vec::new(),
             shown: Vec::new(),
             appearances: Vec::new(),
-            fault: None,
+            call_error: None,
             unchecked_bytes: 0,
             timer: None,
             fuel_budget: 0,
@@ -157,14 +157,14 @@ impl Host {
         }
         self.fuel_budget = (self.limits.fuel + 100 * size as u64).min(i32::MAX as u64) as i32;
         self.shared.mode = mode;
-        self.fault = None;
+        self.call_error = None;
         self.begin_turn(Actor::Nobody, self.key.stream(0));
     }
 
     pub fn leave(&mut self) {
         self.shared.mode = Mode::Loading;
         self.shared.row_count = 0;
-        self.shared.counted = 0;
+        self.shared.cached_group = 0;
         (self.shared.buffered_row, self.shared.own_row) = (NOBODY, NOBODY);
     }
 
@@ -194,7 +194,7 @@ impl Host {
         self.stream = stream;
         self.shared.fuel = self.fuel_budget;
         self.groups.clear();
-        self.shared.counted = 0;
+        self.shared.cached_group = 0;
         // It holds something only after a script has caught an error.
         if !self.stack.is_empty() {
             self.drop_leftovers();
@@ -207,7 +207,7 @@ impl Host {
     }
 
     /// Puts the turns of a simultaneous step in an order that depends on neither threads nor storage.
-    pub fn turn(&self, world: Option<&World>) -> u64 {
+    pub fn turn_order(&self, world: Option<&World>) -> u64 {
         world
             .filter(|_| self.shared.buffered_row != NOBODY)
             .map_or(0, |world| world.agents.canonical_order(self.shared.buffered_row))
@@ -226,7 +226,7 @@ impl Host {
     }
 
     #[inline]
-    pub fn give_vector(&mut self, vector: Vec3) {
+    pub fn return_vector(&mut self, vector: Vec3) {
         vector.write_to_slice(&mut self.shared.out);
     }
 
@@ -255,8 +255,9 @@ impl Host {
 
     #[cold]
     pub fn fail(&mut self, error: Error) -> f64 {
-        let message = self.fault.insert(error).message();
-        (self.shared.text, self.shared.text_length) = (message.as_ptr(), message.len() as f64);
+        let message = self.call_error.insert(error).message();
+        self.shared.text = message.as_ptr();
+        self.shared.text_length = message.len() as f64;
         f64::NAN
     }
 }

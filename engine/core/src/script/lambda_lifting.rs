@@ -22,6 +22,13 @@ pub struct Lift {
     pub captured: Vec<String>,
 }
 
+impl Lift {
+    /// To follow a first argument: `, a, b`.
+    pub fn captured_list(&self) -> String {
+        self.captured.iter().map(|local| format!(", {local}")).collect()
+    }
+}
+
 /// The names that some code reads and assigns, whoever declared them.
 #[derive(Default)]
 pub struct Names {

@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use super::cases::{self, Case};
-use super::declaration;
-use super::entry::Entry;
+use super::declaration::{self, Case, Entry, Imported};
 use super::ffi::Access;
-use super::import::{self, Imported};
 use super::program::{Program, ScriptId};
 use super::scripts::{ScriptOptions, ScriptRoles, Scripts};
 use super::vm::Vm;
@@ -44,7 +41,7 @@ impl Loaded {
     }
 
     pub fn cases(&mut self, script: ScriptId) -> Result<Vec<Case>> {
-        self.read(script, cases::read)
+        self.read(script, declaration::cases)
     }
 
     /// Runs the importer that a script returns on a file.
@@ -57,10 +54,9 @@ impl Loaded {
         })?;
         let ran = self.vm.call(Access::Loading, ("import", script, file.text.lines().collect::<Vec<_>>()));
         let outcome = self.vm.call(Access::Loading, "imported")?;
-        let settings = import::read(
-            &Entry::root(&self.program.scripts[script].source, &self.vm.vec_parts, outcome),
-            file,
-        )?;
+        let outcome = Entry::root(&self.program.scripts[script].source, &self.vm.vec_parts, outcome);
+        // An importer's own account of a failure comes before Lua's.
+        let settings = declaration::imported(&outcome, file)?;
         ran.map(|_| settings)
     }
 

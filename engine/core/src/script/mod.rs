@@ -4,20 +4,15 @@
 //! in place and reaches the engine through the table of C functions that `calls/` fills.
 
 mod allocator;
-mod appearance;
 mod binding;
 mod calls;
-mod cases;
 #[cfg(test)]
 mod consistency;
 mod console;
 mod declaration;
-mod entry;
 mod failure;
 mod ffi;
-mod heredity;
 mod host;
-mod import;
 mod lambda_lifting;
 mod loaded;
 mod profile;
@@ -29,9 +24,8 @@ mod shared;
 mod syntax;
 mod vm;
 
-pub use cases::Case;
+pub use declaration::{Case, Imported};
 pub use host::Appearance;
-pub use import::Imported;
 pub use loaded::Loaded;
 pub use profile::Profile as Measurements;
 pub use program::{Finder, Program};

@@ -25,13 +25,12 @@ impl TurnTimer {
     /// Ends the turn that was running, and begins one of this species, if any.
     pub fn begin(&mut self, species: Option<SpeciesId>) {
         let now = Instant::now();
-        if let Some((ended, began)) =
-            std::mem::replace(&mut self.running, species.map(|species| (species, now)))
-        {
+        if let Some((ended, began)) = self.running {
             self.spent.resize(self.spent.len().max(ended + 1), Spent::default());
             self.spent[ended].time += now - began;
             self.spent[ended].turns += 1;
         }
+        self.running = species.map(|species| (species, now));
     }
 }
 
@@ -65,30 +64,37 @@ impl Profile {
     ) {
         let phase = self.phases.entry(phase).or_default();
         phase.time += time;
-        for (species, spent) in
-            timers.flat_map(|timer| timer.spent.drain(..).enumerate()).filter(|(_, spent)| spent.turns > 0)
-        {
+        let all_spent = timers.flat_map(|timer| timer.spent.drain(..).enumerate());
+        for (species, spent) in all_spent.filter(|(_, spent)| spent.turns > 0) {
             let total = phase.by_species.entry(species).or_default();
-            (total.time, total.turns) = (total.time + spent.time, total.turns + spent.turns);
+            total.time += spent.time;
+            total.turns += spent.turns;
         }
     }
 
     /// Reads what `lua/sampler.lua` gives.
     pub(super) fn read_samples(&mut self, samples: &Table, program: &Program) -> mlua::Result<()> {
-        let lines = |key: &str| {
-            let counts =
-                samples.get::<Table>(key)?.pairs::<String, u64>().collect::<mlua::Result<Vec<_>>>()?;
-            let site = |(place, count): (String, u64)| {
-                let (chunk, line) = place.rsplit_once(':')?;
-                Some((program.source_named(chunk)?.line(line.parse().ok()?), count))
-            };
-            let mut lines: Vec<(Site, u64)> = counts.into_iter().filter_map(site).collect();
-            lines.sort_by_key(|(site, count)| (std::cmp::Reverse(*count), site.file.clone(), site.line));
-            mlua::Result::Ok(lines)
-        };
-        (self.slow_lines, self.obstacles) = (lines("slow_lines")?, lines("obstacles")?);
-        (self.samples, self.interpreted, self.flushes) =
-            (samples.get("samples")?, samples.get("interpreted")?, samples.get("flushes")?);
+        self.slow_lines = counted_lines(&samples.get("slow_lines")?, program)?;
+        self.obstacles = counted_lines(&samples.get("obstacles")?, program)?;
+        self.samples = samples.get("samples")?;
+        self.interpreted = samples.get("interpreted")?;
+        self.flushes = samples.get("flushes")?;
         Ok(())
     }
+}
+
+/// Reads counts under keys such as "sheep.lua:9", and puts the highest first.
+fn counted_lines(counts: &Table, program: &Program) -> mlua::Result<Vec<(Site, u64)>> {
+    let mut lines = Vec::new();
+    for pair in counts.pairs::<String, u64>() {
+        let (position, count) = pair?;
+        lines.extend(site_of(&position, program).map(|site| (site, count)));
+    }
+    lines.sort_by_key(|(site, count)| (std::cmp::Reverse(*count), site.file.clone(), site.line));
+    Ok(lines)
+}
+
+fn site_of(position: &str, program: &Program) -> Option<Site> {
+    let (chunk, line) = position.rsplit_once(':')?;
+    Some(program.source_named(chunk)?.line(line.parse().ok()?))
 }

@@ -127,35 +127,33 @@ impl Rewriter<'_> {
         }
         self.edits.sort_by_key(|edit| (edit.at, edit.rank));
         self.lifts.sort_by_key(|lift| lift.call);
-        let (mut lifted, mut body, mut copied) = (String::new(), String::new(), 0);
-        for (number, Lift { call, function, line, captured, .. }) in (1..).zip(&self.lifts) {
-            let code = chunk(
-                "",
-                &format!(
-                    "return {}{}",
-                    "\n".repeat(line - 1),
-                    self.edited(function[0] + 1, function[1] - 1, *function)
-                ),
-            );
-            let bytes: String = code.bytes().map(|byte| format!("\\{byte:03}")).collect();
-            lifted += &format!("{OURS}lift(\"{bytes}\"), ");
-            let (locals, lines) = (
-                captured.iter().map(|local| format!(", {local}")),
-                self.text[call[0]..call[1]].matches('\n'),
-            );
-            body += &self.edited(copied, call[0], [copied, call[0]]);
-            body += &format!(
-                ", {OURS}lifted[{number}]{}{})",
-                locals.collect::<String>(),
-                lines.collect::<String>()
-            );
-            copied = call[1];
+
+        let mut lifted = String::new();
+        let mut body = String::new();
+        let mut copied = 0;
+        for (number, lift) in (1..).zip(&self.lifts) {
+            let [call_start, call_end] = lift.call;
+            lifted += &format!("{OURS}lift(\"{}\"), ", self.lifted_source(lift));
+            body += &self.edited(copied, call_start, [copied, call_start]);
+
+            let locals = lift.captured_list();
+            let line_breaks: String = self.text[call_start..call_end].matches('\n').collect();
+            body += &format!(", {OURS}lifted[{number}]{locals}{line_breaks})");
+            copied = call_end;
         }
         body += &self.edited(copied, self.text.len(), [copied, self.text.len()]);
-        Ok(Rewritten {
-            code: chunk(&format!("local {OURS}lifted = {{ {lifted}}}; "), &body),
-            requires: self.requires,
-        })
+
+        let preamble = format!("local {OURS}lifted = {{ {lifted}}}; ");
+        Ok(Rewritten { code: chunk(&preamble, &body), requires: self.requires })
+    }
+
+    /// A filter as a chunk of its own, on its own line still, escaped to stand in a Lua string.
+    fn lifted_source(&self, lift: &Lift) -> String {
+        let [start, end] = lift.function;
+        let blank_lines = "\n".repeat(lift.line - 1);
+        let function = self.edited(start + 1, end - 1, lift.function);
+        let code = chunk("", &format!("return {blank_lines}{function}"));
+        code.bytes().map(|byte| format!("\\{byte:03}")).collect()
     }
 
     /// A stretch of the script, with the edits that lie from `first` to `last`.
@@ -173,7 +171,7 @@ impl Rewriter<'_> {
             suffixes.filter_map(|suffix| lift(suffix, &self.scopes, &self.assigned)).collect();
         for lift in lifts {
             self.open(start(prefix), format!(" {OURS}where("));
-            self.open(lift.after_parameter, lift.captured.iter().map(|local| format!(", {local}")).collect());
+            self.open(lift.after_parameter, lift.captured_list());
             self.lifts.push(lift);
         }
     }
@@ -227,12 +225,8 @@ impl Rewriter<'_> {
         let from = start(target.prefix());
         let holder = &self.text[from..before];
         let is_plain = holder.chars().all(|letter| letter.is_ascii_alphanumeric() || "_.".contains(letter));
-        self.wrap(
-            from,
-            before,
-            "writable",
-            &if is_plain { format!(", \"{holder}\"") } else { String::new() },
-        );
+        let name_for_errors = if is_plain { format!(", \"{holder}\"") } else { String::new() };
+        self.wrap(from, before, "writable", &name_for_errors);
         match index {
             Index::Brackets { expression, .. } => self.wrap(start(expression), end(expression), "key", ""),
             Index::Dot { name: key, .. } if name(key) == "__mode" => {

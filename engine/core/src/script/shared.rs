@@ -11,8 +11,8 @@ use crate::world::Header;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     Loading = 0,
-    Free = 1,
-    OwnOnly = 2,
+    ReadWrite = 1,
+    Simultaneous = 2,
     ReadOnly = 3,
 }
 
@@ -21,11 +21,11 @@ impl Mode {
     #[cold]
     pub fn refusal(self, action: &str) -> Error {
         match self {
-            Self::Loading | Self::Free => {
+            Self::Loading | Self::ReadWrite => {
                 Error::new("there is no world, and no chance, while a script is loading")
                     .note("move this into a callback such as `init` or `step`")
             }
-            Self::OwnOnly => Error::new(format!("a simultaneous step cannot {action}"))
+            Self::Simultaneous => Error::new(format!("a simultaneous step cannot {action}"))
                 .note("there an agent may change only itself; do this in `interact`, which runs afterwards"),
             Self::ReadOnly => {
                 Error::new(format!("a metric, a layer's rule, a look or a display cannot {action}"))
@@ -38,7 +38,7 @@ impl Mode {
 /// What Lua reads without a call.
 ///
 /// Lua writes through `rows`, `own` and `state` only when they came from an exclusive borrow: all three in
-/// [`Mode::Free`], and `own` in [`Mode::OwnOnly`], where it leads into the write buffer.
+/// [`Mode::ReadWrite`], and `own` in [`Mode::Simultaneous`], where it leads into the write buffer.
 #[repr(C)]
 pub struct Shared {
     pub rows: *const f64,
@@ -47,17 +47,17 @@ pub struct Shared {
     pub state: *const f64,
     /// The members of the loops over groups.
     pub listed: *mut u32,
-    /// A group whose size is `count` while `changes` is `counted_at`. Lua then need not make a call, across
+    /// A group whose size is `cached_count` while `changes` is `cached_at`. Lua then need not make a call, across
     /// which LuaJIT would have to allocate every vec in hand.
-    pub counted: usize,
-    pub counted_at: u64,
+    pub cached_group: usize,
+    pub cached_at: u64,
     pub changes: *const u64,
     /// What a call gives besides its one number.
     pub text: *const u8,
     pub text_length: f64,
     pub out: [f64; 4],
     pub tick: f64,
-    pub count: u32,
+    pub cached_count: u32,
     pub fuel: i32,
     pub row_count: u32,
     pub buffered_row: Row,
@@ -74,14 +74,14 @@ impl Shared {
         own: ptr::null(),
         state: ptr::null(),
         listed: ptr::null_mut(),
-        counted: 0,
-        counted_at: 0,
+        cached_group: 0,
+        cached_at: 0,
         changes: ptr::null(),
         text: ptr::null(),
         text_length: 0.0,
         out: [0.0; 4],
         tick: 0.0,
-        count: 0,
+        cached_count: 0,
         fuel: 0,
         row_count: 0,
         buffered_row: NOBODY,
@@ -124,14 +124,14 @@ pub fn shared_members() -> Vec<Member> {
         own: "struct row *own",
         state: "double *state",
         listed: "int32_t *listed",
-        counted: "struct group *counted",
-        counted_at: "uint64_t counted_at",
+        cached_group: "struct group *cached_group",
+        cached_at: "uint64_t cached_at",
         changes: "uint64_t *changes",
         text: "const char *text",
         text_length: "double text_length",
         out: "double x, y, z, w",
         tick: "double tick",
-        count: "int32_t count",
+        cached_count: "int32_t cached_count",
         fuel: "int32_t fuel",
         row_count: "int32_t row_count",
         buffered_row: "int32_t buffered_row",

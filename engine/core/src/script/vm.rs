@@ -31,7 +31,7 @@ pub struct Vm {
 impl Vm {
     /// Runs the top level of every script.
     pub fn load(program: Arc<Program>, options: &ScriptOptions) -> Result<Self> {
-        let mut vm = Self::start(program.clone(), options.limits, options.jit).map_err(broken)?;
+        let mut vm = Self::start(program.clone(), options.limits, options.jit).map_err(lua_error)?;
         let lua = &vm.bridge.lua;
         let describe = |script: &Script| {
             let table = lua
@@ -39,7 +39,7 @@ impl Vm {
             table.set("modules", script.modules.clone()).map(|()| table)
         };
         let scripts =
-            program.scripts.iter().map(describe).collect::<mlua::Result<Vec<Table>>>().map_err(broken)?;
+            program.scripts.iter().map(describe).collect::<mlua::Result<Vec<Table>>>().map_err(lua_error)?;
         vm.call(Access::Loading, ("load", scripts))?;
         Ok(vm)
     }
@@ -54,7 +54,7 @@ impl Vm {
             let chunk = lua.load(file.contents()).set_name(format!("=faunarium/{name}"));
             lua.preload_module(&name, chunk.into_function()?)?;
         }
-        let entry: Table = lua.globals().get::<Function>("require")?.call("entry")?;
+        let entry: Table = lua.globals().get::<Function>("require")?.call("tasks")?;
         Ok(Self {
             run: entry.get("run")?,
             explain: entry.get("explain")?,
@@ -67,7 +67,7 @@ impl Vm {
 
     pub fn bind(&mut self, blueprint: &Blueprint, roles: &ScriptRoles) -> Result<()> {
         self.host().groups = Groups::new(&blueprint.catalog);
-        let model = binding::describe(&self.bridge.lua, blueprint, roles).map_err(broken)?;
+        let model = binding::describe(&self.bridge.lua, blueprint, roles).map_err(lua_error)?;
         self.call(Access::Loading, ("bind", model)).map(drop)
     }
 
@@ -80,10 +80,10 @@ impl Vm {
         self.bridge.host()
     }
 
-    /// Runs a task of `lua/entry.lua` that may change the world.
+    /// Runs a task of `lua/tasks.lua` that may change the world.
     pub fn change(&mut self, world: &mut World, task: impl IntoLuaMulti) -> Result<mlua::Value> {
-        self.catch_up(world)?;
-        self.call(Access::Free(world), task).map_err(|error| self.in_context(error, world))
+        self.refresh_params(world)?;
+        self.call(Access::ReadWrite(world), task).map_err(|error| self.in_context(error, world))
     }
 
     /// Runs a task that may not. `access` wraps the world.
@@ -93,7 +93,7 @@ impl Vm {
         access: fn(&'a World) -> Access<'a>,
         task: impl IntoLuaMulti,
     ) -> Result<mlua::Value> {
-        self.catch_up(world)?;
+        self.refresh_params(world)?;
         self.call(access(world), task).map_err(|error| self.in_context(error, world))
     }
 
@@ -104,12 +104,12 @@ impl Vm {
         host.logged.clear();
         host.heard.clear();
         host.prepare(queue, world.key(Purpose::Step));
-        self.observe(world, Access::OwnOnly, ("turns", "step", only))?;
+        self.observe(world, Access::Simultaneous, ("turns", "step", only))?;
         self.host().write_buffer.finish(world);
         Ok(())
     }
 
-    fn catch_up(&mut self, world: &World) -> Result<()> {
+    fn refresh_params(&mut self, world: &World) -> Result<()> {
         if !self.seen_settings.as_ref().is_some_and(|seen| Arc::ptr_eq(seen, &world.settings)) {
             self.call(Access::ReadOnly(world), "read_params")?;
             self.seen_settings = Some(world.settings.clone());
@@ -119,21 +119,21 @@ impl Vm {
 
     pub fn call(&mut self, access: Access<'_>, task: impl IntoLuaMulti) -> Result<mlua::Value> {
         let limits = self.bridge.host().limits;
-        self.bridge.lua.set_memory_limit((limits.memory as usize) << 20).map_err(broken)?;
+        self.bridge.lua.set_memory_limit((limits.memory as usize) << 20).map_err(lua_error)?;
         let outcome = self.bridge.lend(access, || self.run.call::<(bool, mlua::Value)>(task));
         // Explaining a lack of memory takes some.
-        self.bridge.lua.set_memory_limit(0).map_err(broken)?;
+        self.bridge.lua.set_memory_limit(0).map_err(lua_error)?;
         match outcome {
             Ok((true, value)) => Ok(value),
             Ok((false, _)) => {
                 let report = self.explain.call(());
-                let fault = self.bridge.host().fault.take();
+                let call_error = self.bridge.host().call_error.take();
                 Err(report
-                    .and_then(|report| failure::of_run(&report, fault, &self.program, &limits))
-                    .unwrap_or_else(broken))
+                    .and_then(|report| failure::of_run(&report, call_error, &self.program, &limits))
+                    .unwrap_or_else(lua_error))
             }
             Err(mlua::Error::MemoryError(_)) => Err(failure::out_of_memory(&limits)),
-            Err(error) => Err(broken(error)),
+            Err(error) => Err(lua_error(error)),
         }
     }
 
@@ -154,6 +154,6 @@ impl Vm {
     }
 }
 
-fn broken(error: mlua::Error) -> Error {
+fn lua_error(error: mlua::Error) -> Error {
     Error::new(format!("Lua could not be run: {error}"))
 }

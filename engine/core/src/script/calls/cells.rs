@@ -54,7 +54,7 @@ lua_calls!(
     }
 
     fn cell_place(host: &mut Host, world_ref: &mut WorldRef, cell: u32) -> Result<f64> {
-        host.give_vector(world_ref.read()?.geometry().place_of(cell));
+        host.return_vector(world_ref.read()?.geometry().place_of(cell));
         Ok(0.0)
     }
 

@@ -8,34 +8,34 @@ use crate::script::host::Host;
 
 lua_calls!(
     #[inline]
-    fn unit(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+    fn random_unit(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
         world_ref.read().map(|_| host.stream.unit())
     }
 
-    fn below(host: &mut Host, world_ref: &mut WorldRef, count: f64) -> Result<f64> {
+    fn random_below(host: &mut Host, world_ref: &mut WorldRef, count: f64) -> Result<f64> {
         world_ref.read().map(|_| host.stream.below(count as usize) as f64)
     }
 
-    fn normal(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+    fn random_normal(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
         world_ref.read().map(|_| host.stream.normal())
     }
 
-    fn direction(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+    fn random_direction(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
         let direction = host.stream.direction(world_ref.read()?.geometry().dimensions());
-        host.give_vector(direction);
+        host.return_vector(direction);
         Ok(0.0)
     }
 
     fn random_place(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
         let world = world_ref.read()?;
         let place = world.above_ground(world.geometry().random_place(&mut host.stream));
-        host.give_vector(place);
+        host.return_vector(place);
         Ok(0.0)
     }
 
     fn random_step(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
         let step = world_ref.read()?.geometry().random_step(&mut host.stream);
-        host.give_vector(step);
+        host.return_vector(step);
         Ok(0.0)
     }
 );

@@ -12,7 +12,7 @@ use crate::space::{NOBODY, SpaceKind};
 use crate::world::World;
 
 lua_calls!(
-    fn either(host: &mut Host, world_ref: &mut WorldRef, first: u32, second: u32) -> Result<f64> {
+    fn kind_union(host: &mut Host, world_ref: &mut WorldRef, first: u32, second: u32) -> Result<f64> {
         world_ref.read().map(|_| host.groups.union(first as usize, second as usize) as f64)
     }
 
@@ -20,7 +20,7 @@ lua_calls!(
     fn nearby(host: &mut Host, world_ref: &mut WorldRef, row: Row, kind: u32, radius: f64) -> Result<f64> {
         let view = Viewpoint { origin: host.header(world_ref.read()?, row).position, radius, asker: row };
         let group = host.groups.create(Members::Agents(kind as usize), Some(view));
-        made(host, group)
+        group_handle(host, group)
     }
 
     fn near_cell(
@@ -32,7 +32,7 @@ lua_calls!(
     ) -> Result<f64> {
         let view = Viewpoint { origin: world_ref.read()?.geometry().place_of(cell), radius, asker: NOBODY };
         let group = host.groups.create(Members::Agents(kind as usize), Some(view));
-        made(host, group)
+        group_handle(host, group)
     }
 
     fn near_place(
@@ -49,12 +49,12 @@ lua_calls!(
         let group = host
             .groups
             .create(Members::Agents(kind as usize), Some(Viewpoint { origin, radius, asker: NOBODY }));
-        made(host, group)
+        group_handle(host, group)
     }
 
-    fn everyone(host: &mut Host, world_ref: &mut WorldRef, kind: u32) -> Result<f64> {
+    fn all_agents(host: &mut Host, world_ref: &mut WorldRef, kind: u32) -> Result<f64> {
         let group = world_ref.read().and_then(|_| host.groups.create(Members::Agents(kind as usize), None));
-        made(host, group)
+        group_handle(host, group)
     }
 
     /// A negative radius asks for the cells next to the origin's own.
@@ -72,17 +72,18 @@ lua_calls!(
         view.asker = own.unwrap_or(NOBODY);
         if radius < 0.0 && geometry.kind == SpaceKind::Continuous {
             view.origin = own.map_or(view.origin, |cell| geometry.place_of(cell).with_z(z));
+            // Just over the diagonal, to reach all eight.
             view.radius = 1.42 * geometry.cell_size;
         } else if radius < 0.0 {
             view.radius = 1.0;
         }
         let group = host.groups.create(Members::Cells, Some(view));
-        made(host, group)
+        group_handle(host, group)
     }
 
     fn all_cells(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
         let group = world_ref.read().and_then(|_| host.groups.create(Members::Cells, None));
-        made(host, group)
+        group_handle(host, group)
     }
 
     #[inline]
@@ -101,7 +102,7 @@ lua_calls!(
             Comparison(comparison as u8),
             number,
         );
-        made(host, group)
+        group_handle(host, group)
     }
 
     fn where_value(
@@ -119,32 +120,33 @@ lua_calls!(
             Comparison(comparison as u8),
             value,
         );
-        made(host, group)
+        group_handle(host, group)
     }
 
-    fn empty(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+    fn vacant_cells(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
         let group = host.groups.empty_cells(world_ref.read()?, group - 1);
-        made(host, group)
+        group_handle(host, group)
     }
 
-    fn copy(host: &mut Host, _: &mut WorldRef, group: usize) -> Result<f64> {
+    fn copy_group(host: &mut Host, _: &mut WorldRef, group: usize) -> Result<f64> {
         let group = host.groups.copy(group - 1);
-        made(host, group)
+        group_handle(host, group)
     }
 
     fn including_self(host: &mut Host, _: &mut WorldRef, group: usize) -> Result<f64> {
         let group = host.groups.including_asker(group - 1);
-        made(host, group)
+        group_handle(host, group)
     }
 
     fn shuffled(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-        let group = ask_to_list(host, world_ref, group, Groups::shuffled);
-        made(host, group)
+        let group = query_listing(host, world_ref, group, Groups::shuffled);
+        group_handle(host, group)
     }
 
     fn first_steps(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-        let group = ask_to_list(host, world_ref, group, |groups, world, id, _| groups.first_steps(world, id));
-        made(host, group)
+        let group =
+            query_listing(host, world_ref, group, |groups, world, id, _| groups.first_steps(world, id));
+        group_handle(host, group)
     }
 
     fn no_attribute(host: &mut Host, world_ref: &mut WorldRef, group: usize, name: &[u8]) -> Result<f64> {
@@ -153,54 +155,59 @@ lua_calls!(
 
     #[inline]
     fn count(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-        ask(host, world_ref, group, |groups, world, id, _| Ok(f64::from(groups.count(world, id) as u32)))
+        query(host, world_ref, group, |groups, world, id, _| Ok(f64::from(groups.count(world, id) as u32)))
     }
 
     #[inline]
-    fn random(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-        ask(host, world_ref, group, |groups, world, id, stream| {
-            Ok(member(groups.members(id), groups.random(world, id, stream)))
+    fn random_member(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        query(host, world_ref, group, |groups, world, id, stream| {
+            Ok(member_code(groups.members(id), groups.random(world, id, stream)))
         })
     }
 
-    fn weighted(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
-        ask(host, world_ref, group, |groups, world, id, stream| {
-            Ok(member(groups.members(id), groups.weighted(world, id, attribute as usize, stream)?))
+    fn weighted_member(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        group: usize,
+        attribute: u32,
+    ) -> Result<f64> {
+        query(host, world_ref, group, |groups, world, id, stream| {
+            Ok(member_code(groups.members(id), groups.weighted(world, id, attribute as usize, stream)?))
         })
     }
 
-    fn nearest(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-        ask(host, world_ref, group, |groups, world, id, stream| {
-            Ok(member(groups.members(id), groups.nearest(world, id, stream)?))
+    fn nearest_member(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        query(host, world_ref, group, |groups, world, id, stream| {
+            Ok(member_code(groups.members(id), groups.nearest(world, id, stream)?))
         })
     }
 
-    fn best(
+    fn extreme_member(
         host: &mut Host,
         world_ref: &mut WorldRef,
         group: usize,
         attribute: u32,
         greatest: u32,
     ) -> Result<f64> {
-        ask(host, world_ref, group, |groups, world, id, stream| {
-            Ok(member(
+        query(host, world_ref, group, |groups, world, id, stream| {
+            Ok(member_code(
                 groups.members(id),
-                groups.best(world, id, attribute as usize, side(greatest), stream)?,
+                groups.best(world, id, attribute as usize, extreme_of(greatest), stream)?,
             ))
         })
     }
 
-    fn extreme(
+    fn extreme_value(
         host: &mut Host,
         world_ref: &mut WorldRef,
         group: usize,
         attribute: u32,
         greatest: u32,
     ) -> Result<f64> {
-        let number = ask(host, world_ref, group, |groups, world, id, _| {
-            groups.extreme(world, id, attribute as usize, side(greatest))
+        let number = query(host, world_ref, group, |groups, world, id, _| {
+            groups.extreme(world, id, attribute as usize, extreme_of(greatest))
         })?;
-        Ok(optional(host, number))
+        Ok(return_optional(host, number))
     }
 
     fn quantile(
@@ -210,39 +217,41 @@ lua_calls!(
         attribute: u32,
         share: f64,
     ) -> Result<f64> {
-        let number = ask(host, world_ref, group, |groups, world, id, _| {
+        let number = query(host, world_ref, group, |groups, world, id, _| {
             groups.quantile(world, id, attribute as usize, share)
         })?;
-        Ok(optional(host, number))
+        Ok(return_optional(host, number))
     }
 
     /// Gives how many were added up. Beside it go the sum, and last, whether that is a vec.
     #[inline]
-    fn total(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
-        let (out, count) = match ask(host, world_ref, group, |groups, world, id, _| {
+    fn sum(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
+        let total = query(host, world_ref, group, |groups, world, id, _| {
             groups.total(world, id, attribute as usize)
-        })? {
+        })?;
+        let (out, count) = match total {
             Total::Number(sum, count) => ([sum, 0.0, 0.0, 0.0], count),
             Total::Vec(sum, count) => ([sum.x, sum.y, sum.z, 1.0], count),
         };
         host.shared.out = out;
         let world = world_ref.read()?;
         if let Some(size) = host.groups.cached_count(world, group - 1) {
-            (host.shared.counted, host.shared.count, host.shared.counted_at) =
-                (group, size as u32, world.changes());
+            host.shared.cached_group = group;
+            host.shared.cached_count = size as u32;
+            host.shared.cached_at = world.changes();
         }
         Ok(f64::from(count as u32))
     }
 
     fn mean_offset(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-        let mean = ask(host, world_ref, group, |groups, world, id, _| groups.mean_offset(world, id))?;
-        host.give_vector(mean);
+        let mean = query(host, world_ref, group, |groups, world, id, _| groups.mean_offset(world, id))?;
+        host.return_vector(mean);
         Ok(0.0)
     }
 
     #[inline]
-    fn open(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-        ask_to_list(host, world_ref, group, |groups, world, id, _| {
+    fn open_cursor(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        query_listing(host, world_ref, group, |groups, world, id, _| {
             Ok(f64::from(groups.open(world, id)? as u32))
         })
     }
@@ -250,7 +259,7 @@ lua_calls!(
     /// `inner` is negative for the first ring. So is the radius given beside the last.
     fn open_ring(host: &mut Host, world_ref: &mut WorldRef, group: usize, inner: f64) -> Result<f64> {
         let inner = (inner >= 0.0).then_some(inner);
-        let (cursor, outer) = ask_to_list(host, world_ref, group, |groups, world, id, stream| {
+        let (cursor, outer) = query_listing(host, world_ref, group, |groups, world, id, stream| {
             groups.open_ring(world, id, inner, stream)
         })?;
         host.shared.out[0] = outer.unwrap_or(-1.0);
@@ -258,36 +267,42 @@ lua_calls!(
     }
 
     #[inline]
-    fn advance(host: &mut Host, world_ref: &mut WorldRef, cursor: u32) -> Result<f64> {
+    fn next_member(host: &mut Host, world_ref: &mut WorldRef, cursor: u32) -> Result<f64> {
         let next = host.groups.advance(world_ref.read()?, cursor as usize);
-        Ok(next.map_or(-1.0, |(members, index)| member(members, Some(index))))
+        Ok(next.map_or(-1.0, |(members, index)| member_code(members, Some(index))))
     }
 
     /// Gives where a loop's members end in `Shared::listed`. Beside that go where they start, and whether they are cells.
     #[inline]
-    fn span(host: &mut Host, _: &mut WorldRef, cursor: u32) -> Result<f64> {
+    fn cursor_span(host: &mut Host, _: &mut WorldRef, cursor: u32) -> Result<f64> {
         let (members, span) = host.groups.span(cursor as usize);
-        host.shared.out[..2]
-            .copy_from_slice(&[(span.start as u32).into(), (members == Members::Cells).into()]);
+        host.shared.out[0] = (span.start as u32).into();
+        host.shared.out[1] = (members == Members::Cells).into();
         Ok((span.end as u32).into())
     }
 
     /// The group of those that a Lua filter has moved to the front of a loop's members, up to `end`.
     #[inline]
-    fn picked(host: &mut Host, world_ref: &mut WorldRef, group: usize, cursor: u32, end: u32) -> Result<f64> {
+    fn filtered_group(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        group: usize,
+        cursor: u32,
+        end: u32,
+    ) -> Result<f64> {
         let group = host.groups.filtered(world_ref.read()?, group - 1, cursor as usize, end as usize);
-        made(host, group)
+        group_handle(host, group)
     }
 );
 
 #[inline]
-fn made(host: &mut Host, group: Result<GroupId>) -> Result<f64> {
+fn group_handle(host: &mut Host, group: Result<GroupId>) -> Result<f64> {
     host.shared.fuel -= 2;
     group.map(|group| f64::from(group as u32 + 1))
 }
 
 #[inline]
-fn member(members: Members, index: Option<u32>) -> f64 {
+fn member_code(members: Members, index: Option<u32>) -> f64 {
     match (members, index) {
         (_, None) => -1.0,
         (Members::Agents(_), Some(row)) => row.into(),
@@ -297,7 +312,7 @@ fn member(members: Members, index: Option<u32>) -> f64 {
 
 /// Asks a question of a group, and charges for the members looked at.
 #[inline]
-fn ask<T>(
+fn query<T>(
     host: &mut Host,
     world_ref: &WorldRef,
     group: usize,
@@ -310,23 +325,23 @@ fn ask<T>(
 
 /// For every question that lists members, and so may move what Lua reads as `Shared::listed`.
 #[inline]
-fn ask_to_list<T>(
+fn query_listing<T>(
     host: &mut Host,
     world_ref: &WorldRef,
     group: usize,
     question: impl FnOnce(&mut Groups, &World, GroupId, &mut Stream) -> Result<T>,
 ) -> Result<T> {
-    let answer = ask(host, world_ref, group, question);
+    let answer = query(host, world_ref, group, question);
     host.shared.listed = host.groups.listed_address();
     answer
 }
 
-fn side(greatest: u32) -> Extreme {
+fn extreme_of(greatest: u32) -> Extreme {
     if greatest == 0 { Extreme::Least } else { Extreme::Greatest }
 }
 
 /// Gives whether there is a number, and the number beside it.
-fn optional(host: &mut Host, number: Option<f64>) -> f64 {
+fn return_optional(host: &mut Host, number: Option<f64>) -> f64 {
     host.shared.out[0] = number.unwrap_or(0.0);
     number.is_some().into()
 }

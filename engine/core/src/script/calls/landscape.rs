@@ -31,12 +31,9 @@ lua_calls!(
             let across = 2.0 * radius / landscape.plot_width() + 2.0;
             host.burn((PLOT_WORK * across * across) as usize)?;
             // Beyond this, a number cannot tell one plot from the next.
-            host.trees.extend(
-                (point.abs().max_element() < 1e15)
-                    .then(|| landscape.trees_near(point, radius))
-                    .into_iter()
-                    .flatten(),
-            );
+            if point.abs().max_element() < 1e15 {
+                host.trees.extend(landscape.trees_near(point, radius));
+            }
             host.trees.sort_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
         }
         Ok(host.trees.len() as f64)

@@ -17,7 +17,7 @@ lua_calls!(
         z: f64,
     ) -> Result<f64> {
         let world = world_ref.write("spawn")?;
-        let place = match place(placed, x, y, z)? {
+        let place = match optional_place(placed, x, y, z)? {
             Some(at) => world.room_at(at),
             None => world.random_place_with_room(&mut host.stream),
         };
@@ -42,7 +42,7 @@ lua_calls!(
         }
         let world = world_ref.write("reproduce")?;
         let mate = (mate != NOBODY).then_some(mate);
-        let child = world.reproduce(parent, mate, place(placed, x, y, z)?, &mut host.stream)?;
+        let child = world.reproduce(parent, mate, optional_place(placed, x, y, z)?, &mut host.stream)?;
         host.expose_mut(world);
         Ok(index_or_none(child))
     }
@@ -76,6 +76,6 @@ lua_calls!(
     }
 );
 
-fn place(placed: u32, x: f64, y: f64, z: f64) -> Result<Option<Vec3>> {
+fn optional_place(placed: u32, x: f64, y: f64, z: f64) -> Result<Option<Vec3>> {
     (placed != 0).then(|| finite("a position", x, y, z)).transpose()
 }

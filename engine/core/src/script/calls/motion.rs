@@ -13,11 +13,11 @@ lua_calls!(
     fn move_by(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
         let world = world_ref.read()?;
         let to = world.geometry().displaced(host.header(world, row).position, finite("a move", x, y, z)?);
-        go(host, world_ref, row, to).map(f64::from)
+        try_move(host, world_ref, row, to).map(f64::from)
     }
 
     fn move_to(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-        go(host, world_ref, row, finite("a position", x, y, z)?).map(f64::from)
+        try_move(host, world_ref, row, finite("a position", x, y, z)?).map(f64::from)
     }
 
     /// Moves towards a place if `sign` is 1, and away from it if -1. A board goes step by step.
@@ -31,22 +31,26 @@ lua_calls!(
         sign: f64,
         length: f64,
     ) -> Result<f64> {
-        let (geometry, target) = (*world_ref.read()?.geometry(), finite("a position", x, y, z)?);
+        let geometry = *world_ref.read()?.geometry();
+        let target = finite("a position", x, y, z)?;
+        let steps = if geometry.is_board() { length as usize } else { 1 };
+
         let mut moved = false;
-        for _ in 0..if geometry.is_board() { length as usize } else { 1 } {
+        for _ in 0..steps {
             host.burn(8)?;
             let from = host.header(world_ref.read()?, row).position;
             let way = way_to(&geometry, from, target);
-            let to = if way.distance_squared == 0.0 {
+            if way.distance_squared == 0.0 {
                 break;
-            } else if geometry.is_board() {
+            }
+            let to = if geometry.is_board() {
                 geometry.displaced(from, geometry.step_along(way.offset * sign))
             } else if sign > 0.0 && length >= way.distance_squared.sqrt() {
                 target
             } else {
                 from + way.offset * (sign * length.min(super::FARTHEST) / way.distance_squared.sqrt())
             };
-            if !go(host, world_ref, row, to)? {
+            if !try_move(host, world_ref, row, to)? {
                 return Ok(0.0);
             }
             moved = true;
@@ -56,7 +60,7 @@ lua_calls!(
 
     #[inline]
     fn wander(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Result<f64> {
-        if host.shared.mode == Mode::Free && world_ref.read()?.geometry().is_board() {
+        if host.shared.mode == Mode::ReadWrite && world_ref.read()?.geometry().is_board() {
             return Ok(world_ref.write("move")?.wander(row, &mut host.stream).into());
         }
         wander_elsewhere(host, world_ref, row)
@@ -65,7 +69,8 @@ lua_calls!(
     /// One time step of Newton's law, within the body's limits.
     fn steer(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
         let world = world_ref.read()?;
-        let (geometry, header) = (world.geometry(), *host.header(world, row));
+        let geometry = world.geometry();
+        let header = *host.header(world, row);
         if geometry.kind != SpaceKind::Continuous {
             return Err(Error::new("`steer` needs a continuous world")
                 .note("on a board, use me:move_towards or me:move_away"));
@@ -73,38 +78,55 @@ lua_calls!(
         if header.alive == 0 {
             return Ok(0.0);
         }
-        let (body, time_step) =
-            (world.blueprint.species[usize::from(header.species)].body, world.blueprint.time_step);
+
+        let body = world.blueprint.species[usize::from(header.species)].body;
+        let time_step = world.blueprint.time_step;
         let flat = if geometry.dimensions() == 3 { Vec3::ONE } else { Vec3::ONE.with_z(0.0) };
         let force = (finite("a force", x, y, z)? * flat).clamp_length_max(body.max_force);
         let velocity =
             (header.velocity * flat + force * (time_step / body.mass)).clamp_length_max(body.max_speed);
+
         let [x, y, z] = (header.position + velocity * time_step).to_array();
         let to = finite("a position", x, y, z)?;
         let (place, inside) = geometry.confine(to);
         // A wall takes the part of the velocity that went into it.
         let velocity = if inside { velocity } else { Vec3::select(place.cmpeq(to), velocity, Vec3::ZERO) };
         set_position(host, world_ref, row, place)?;
-        own_header(host, world_ref, row)?.velocity = velocity;
+        header_mut(host, world_ref, row)?.velocity = velocity;
         Ok(inside.into())
     }
 
     /// The distance from an agent to a place, with the offset.
     #[inline]
-    fn way(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    fn distance_to(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        x: f64,
+        y: f64,
+        z: f64,
+    ) -> Result<f64> {
         let world = world_ref.read()?;
         let way = way_to(world.geometry(), host.header(world, row).position, finite("a position", x, y, z)?);
-        host.give_vector(way.offset);
+        host.return_vector(way.offset);
         Ok(way.distance_squared.sqrt())
     }
 
     /// One step of a board, or else one unit, towards a place.
     #[inline]
-    fn heading(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    fn direction_to(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        x: f64,
+        y: f64,
+        z: f64,
+    ) -> Result<f64> {
         let world = world_ref.read()?;
-        let (geometry, from) = (world.geometry(), host.header(world, row).position);
+        let geometry = world.geometry();
+        let from = host.header(world, row).position;
         let offset = way_to(geometry, from, finite("a position", x, y, z)?).offset;
-        host.give_vector(if geometry.is_board() {
+        host.return_vector(if geometry.is_board() {
             geometry.step_along(offset)
         } else {
             offset.normalize_or_zero()
@@ -116,10 +138,11 @@ lua_calls!(
 #[inline(never)]
 fn wander_elsewhere(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Result<f64> {
     let world = world_ref.read()?;
-    let (geometry, &Header { position, alive, .. }) = (world.geometry(), host.header(world, row));
+    let geometry = world.geometry();
+    let &Header { position, alive, .. } = host.header(world, row);
     if !geometry.is_board() {
         let to = position + host.stream.direction(geometry.dimensions());
-        return go(host, world_ref, row, to).map(f64::from);
+        return try_move(host, world_ref, row, to).map(f64::from);
     }
     match world.random_neighbor_with_room(position, &mut host.stream) {
         Some(place) if alive != 0 => set_position(host, world_ref, row, place).map(|()| 1.0),
@@ -144,9 +167,10 @@ fn beyond_the_walls(geometry: &Geometry, point: Vec3) -> Vec3 {
 
 /// Moves as far as the rules allow, and says whether that was all the way.
 #[inline(always)]
-fn go(host: &mut Host, world_ref: &mut WorldRef, row: Row, to: Vec3) -> Result<bool> {
+fn try_move(host: &mut Host, world_ref: &mut WorldRef, row: Row, to: Vec3) -> Result<bool> {
     let world = world_ref.read()?;
-    let (geometry, header) = (world.geometry(), host.header(world, row));
+    let geometry = world.geometry();
+    let header = host.header(world, row);
     let (place, inside) = geometry.confine(to);
     if header.alive == 0 || (geometry.is_board() && !inside) {
         return Ok(false);
@@ -167,13 +191,13 @@ fn set_position(host: &mut Host, world_ref: &mut WorldRef, row: Row, place: Vec3
     } else if world_ref.read()?.geometry().capacity.is_some() {
         return Err(host.shared.mode.refusal("enter a cell with a capacity"));
     } else {
-        own_header(host, world_ref, row)?.position = place;
+        header_mut(host, world_ref, row)?.position = place;
     }
     Ok(())
 }
 
 #[inline]
-fn own_header<'a>(host: &'a mut Host, world_ref: &'a mut WorldRef, row: Row) -> Result<&'a mut Header> {
+fn header_mut<'a>(host: &'a mut Host, world_ref: &'a mut WorldRef, row: Row) -> Result<&'a mut Header> {
     if row != host.shared.buffered_row {
         return Ok(world_ref.write("move an agent that is not its own")?.agents.header_mut(row));
     }

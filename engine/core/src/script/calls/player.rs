@@ -48,8 +48,8 @@ lua_calls!(
         }
         let text = words::printable(&line).into();
         let entry = LogEntry { tick: world.tick, text, agents: [id(subject), id(object)] };
-        if host.shared.mode == Mode::OwnOnly {
-            host.logged.push((host.turn(Some(world)), entry));
+        if host.shared.mode == Mode::Simultaneous {
+            host.logged.push((host.turn_order(Some(world)), entry));
         } else {
             world_ref.write("write to the log")?.event_log.write(entry);
         }
@@ -57,13 +57,13 @@ lua_calls!(
     }
 
     /// A colour as one number, with red highest.
-    fn color(_: &mut Host, _: &mut WorldRef, text: &[u8]) -> Result<f64> {
+    fn color_named(_: &mut Host, _: &mut WorldRef, text: &[u8]) -> Result<f64> {
         let [red, green, blue] = parse_color(&String::from_utf8_lossy(text))?;
         Ok(u32::from_be_bytes([0, red, green, blue]).into())
     }
 
     /// Each part is negative if it is missing.
-    fn appear(
+    fn add_appearance(
         host: &mut Host,
         _: &mut WorldRef,
         color: f64,
@@ -74,7 +74,7 @@ lua_calls!(
         let given = |number: f64| (number >= 0.0).then_some(number);
         let figure = given(figure).map(|figure| figure as usize);
         host.appearances.push(Appearance {
-            color: unpacked(color),
+            color: unpack_color(color),
             shade: given(shade),
             size: given(size),
             figure,
@@ -84,15 +84,15 @@ lua_calls!(
 
     /// Each of these three takes two values from the stack.
     fn show_text(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
-        show(host, |label, value| Shown::Text { label, value })
+        show_labelled(host, |label, value| Shown::Text { label, value })
     }
 
     fn show_banner(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
-        show(host, |title, text| Shown::Banner { title, text })
+        show_labelled(host, |title, text| Shown::Banner { title, text })
     }
 
     fn show_gauge(host: &mut Host, _: &mut WorldRef, value: f64, most: f64, color: f64) -> Result<f64> {
-        show(host, |label, _| Shown::Gauge { label, value, most, color: unpacked(color) })
+        show_labelled(host, |label, _| Shown::Gauge { label, value, most, color: unpack_color(color) })
     }
 
     /// Takes a label and a list from the stack.
@@ -103,7 +103,7 @@ lua_calls!(
         };
         let values = values.ok_or_else(|| Error::new("`show_bars` needs a list of numbers"))?;
         host.stack.push(Value::Nil);
-        show(host, |label, _| Shown::Bars { label, values, most, color: unpacked(color) })
+        show_labelled(host, |label, _| Shown::Bars { label, values, most, color: unpack_color(color) })
     }
 
     fn show_radar(host: &mut Host, _: &mut WorldRef, x: f64, y: f64, range: f64, facing: f64) -> Result<f64> {
@@ -115,7 +115,7 @@ lua_calls!(
 
     fn show_blip(host: &mut Host, _: &mut WorldRef, x: f64, y: f64, color: f64, size: f64) -> Result<f64> {
         let place = super::finite("a position", x, y, 0.0)?.truncate().into();
-        display(host, Shown::Blip { place, color: unpacked(color).unwrap_or_default(), size })
+        display(host, Shown::Blip { place, color: unpack_color(color).unwrap_or_default(), size })
     }
 
     fn show_scores(host: &mut Host, _: &mut WorldRef, given: u32, score: f64) -> Result<f64> {
@@ -130,12 +130,12 @@ lua_calls!(
     }
 );
 
-fn unpacked(color: f64) -> Option<Color> {
+fn unpack_color(color: f64) -> Option<Color> {
     let [_, red, green, blue] = (color as u32).to_be_bytes();
     (color >= 0.0).then_some([red, green, blue])
 }
 
-fn show(host: &mut Host, make: impl FnOnce(String, Option<String>) -> Shown) -> Result<f64> {
+fn show_labelled(host: &mut Host, make: impl FnOnce(String, Option<String>) -> Shown) -> Result<f64> {
     let mut text = || match host.stack.pop() {
         Some(Value::Number(number)) => Some(words::rounded(number)),
         None | Some(Value::Nil) => None,

@@ -10,12 +10,14 @@ use crate::world::MOST_HEARD;
 
 lua_calls!(
     fn sound_named(_: &mut Host, world_ref: &mut WorldRef, name: &[u8]) -> Result<f64> {
-        let (sounds, name) = (&world_ref.read()?.blueprint.sounds, String::from_utf8_lossy(name));
-        sounds.iter().position(|sound| sound.name == name).map(|number| number as f64).ok_or_else(|| {
-            Error::new(format!("there is no sound `{name}`"))
+        let sounds = &world_ref.read()?.blueprint.sounds;
+        let name = String::from_utf8_lossy(name);
+        let Some(number) = sounds.iter().position(|sound| sound.name == name) else {
+            return Err(Error::new(format!("there is no sound `{name}`"))
                 .suggest(&name, sounds.iter().map(|sound| &sound.name))
-                .note("a scenario adds one as sounds: { quack: duck.wav }")
-        })
+                .note("a scenario adds one as sounds: { quack: duck.wav }"));
+        };
+        Ok(number as f64)
     }
 
     fn sound(
@@ -31,7 +33,7 @@ lua_calls!(
             sound: sound as usize,
             place: Some(finite("a position", x, y, z)?.into()).filter(|_| placed != 0),
         };
-        if host.shared.mode != Mode::OwnOnly {
+        if host.shared.mode != Mode::Simultaneous {
             world_ref.write("raise a sound")?.hear(heard);
         } else if host.heard.len() < MOST_HEARD {
             host.heard.push(heard);

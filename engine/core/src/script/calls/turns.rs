@@ -29,7 +29,7 @@ lua_calls!(
         };
         while let Some(&row) = rows.get(host.position) {
             host.position += 1;
-            look_ahead(world, rows, host.position);
+            prefetch_ahead(world, rows, host.position);
             let header = world.agents.header(row);
             if header.alive != 0 && acts[usize::from(header.species)] {
                 begin(host, header, row);
@@ -40,9 +40,10 @@ lua_calls!(
     }
 
     /// Takes what a layer's rule gave for the present cell.
-    fn put(host: &mut Host, world_ref: &mut WorldRef, value: f64) -> Result<f64> {
+    fn add_rule_result(host: &mut Host, world_ref: &mut WorldRef, value: f64) -> Result<f64> {
         if let Queue::Cells { layer } = host.queue {
-            host.results.push(super::cells::storable(&world_ref.read()?.blueprint.layers[layer], value)?);
+            host.rule_results
+                .push(super::cells::storable(&world_ref.read()?.blueprint.layers[layer], value)?);
         }
         Ok(0.0)
     }
@@ -59,7 +60,7 @@ lua_calls!(
 
     fn print(host: &mut Host, world_ref: &mut WorldRef, line: &[u8]) -> Result<f64> {
         host.burn(4000 + line.len() * 4)?;
-        let turn = host.turn(world_ref.read().ok());
+        let turn = host.turn_order(world_ref.read().ok());
         let before = if host.printed.is_empty() { 0 } else { host.printed_bytes };
         host.printed_bytes = before + line.len() + size_of::<String>();
         if host.printed_bytes <= MOST_PRINTED {
@@ -81,7 +82,7 @@ lua_calls!(
 
 /// Turns come in random order, so without this each would start by waiting for memory.
 #[inline(always)]
-fn look_ahead(world: &World, rows: &[Row], position: usize) {
+fn prefetch_ahead(world: &World, rows: &[Row], position: usize) {
     if let Some(&later) = rows.get(position + 10) {
         world.agents.prefetch(later);
     }
@@ -118,9 +119,8 @@ fn begin_buffered(host: &mut Host, world: &World, row: Row) -> Row {
 fn other_turn(host: &mut Host, world: &World) -> Option<u32> {
     let next = dequeue(host, world);
     if let Some(timer) = &mut host.timer {
-        timer.begin(
-            next.filter(|_| matches!(host.actor, Actor::Agent(_))).map(|_| host.shared.species as usize),
-        );
+        let is_an_agents = next.is_some() && matches!(host.actor, Actor::Agent(_));
+        timer.begin(is_an_agents.then_some(host.shared.species as usize));
     }
     next
 }
@@ -168,7 +168,7 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
         }
         Queue::Cells { layer } => {
             while world.layers[*layer].get(host.position).is_some_and(|value| value.is_nan()) {
-                host.results.push(f64::NAN);
+                host.rule_results.push(f64::NAN);
                 host.position += 1;
             }
             let cell = host.position as u32;

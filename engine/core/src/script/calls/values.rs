@@ -1,7 +1,7 @@
 //! Passing values of any type, and the fields that are stored on the heap: text, lists and maps.
 //!
-//! Lua pushes what it sends onto a stack. What it receives comes as a tag, which is its type's number, with the parts beside
-//! it. `lua/values.lua` is the other half.
+//! Lua pushes what it sends onto a stack. What it receives comes as a tag, which is its type's number,
+//! with the parts beside it. `lua/values.lua` is the other half.
 
 use std::sync::Arc;
 
@@ -14,10 +14,18 @@ use crate::world::RecordMut;
 
 /// Rows that stand for the world's own fields, and for the list or map that was given last.
 pub const WORLD: Row = NOBODY;
-pub const GIVEN: Row = NOBODY - 1;
+pub const RETURNED: Row = NOBODY - 1;
 
 lua_calls!(
-    fn push(host: &mut Host, _: &mut WorldRef, tag: u32, x: f64, y: f64, z: f64, text: &[u8]) -> Result<f64> {
+    fn push_value(
+        host: &mut Host,
+        _: &mut WorldRef,
+        tag: u32,
+        x: f64,
+        y: f64,
+        z: f64,
+        text: &[u8],
+    ) -> Result<f64> {
         host.burn(8 + text.len())?;
         host.stack.push(match FieldType::ALL[tag as usize] {
             FieldType::Text => Value::Text(str::from_utf8(text).map_err(|_| not_text())?.into()),
@@ -27,7 +35,7 @@ lua_calls!(
     }
 
     /// Joins the top of the stack into a list, or from keys and values in turn, a map.
-    fn pack(host: &mut Host, _: &mut WorldRef, count: u32, as_map: u32) -> Result<f64> {
+    fn pack_container(host: &mut Host, _: &mut WorldRef, count: u32, as_map: u32) -> Result<f64> {
         let items = host.stack.split_off(host.stack.len() - count as usize);
         host.stack.push(match as_map {
             0 => Value::List(Arc::new(items)),
@@ -36,29 +44,33 @@ lua_calls!(
         Ok(0.0)
     }
 
-    fn fetch(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-        let value = read(host, world_ref, row, slot)?.clone();
-        Ok(give(host, value))
+    fn get_heap_value(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        let value = heap_value(host, world_ref, row, slot)?.clone();
+        Ok(return_value(host, value))
     }
 
-    fn store(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-        *write(host, world_ref, row, slot)? = pop(host, world_ref)?;
+    fn set_heap_value(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        *heap_value_mut(host, world_ref, row, slot)? = pop(host, world_ref)?;
         Ok(0.0)
     }
 
     /// Sets a gene to the nearest value that it allows.
-    fn store_gene(host: &mut Host, world_ref: &mut WorldRef, row: Row, field: u32) -> Result<f64> {
-        let (value, world) = (pop(host, world_ref)?, world_ref.read()?);
-        let (blueprint, species) = (world.blueprint.clone(), world.agents.species(row));
-        let field = &blueprint.species[species].layout.fields[field as usize];
+    fn set_gene(host: &mut Host, world_ref: &mut WorldRef, row: Row, field: u32) -> Result<f64> {
+        let value = pop(host, world_ref)?;
+        let world = world_ref.read()?;
+        let blueprint = world.blueprint.clone();
+        let field = &blueprint.species[world.agents.species(row)].layout.fields[field as usize];
+
         let value = field.kind.accept(&field.name, value)?;
-        field.gene.iter().try_for_each(|gene| gene.check_form(&field.name, &value))?;
-        own_record(host, world_ref, row)?.set(field, field.bounded(value));
+        if let Some(gene) = &field.gene {
+            gene.check_form(&field.name, &value)?;
+        }
+        record_mut(host, world_ref, row)?.set(field, field.bounded(value));
         Ok(0.0)
     }
 
-    fn size(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-        Ok(match read(host, world_ref, row, slot)? {
+    fn container_size(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        Ok(match heap_value(host, world_ref, row, slot)? {
             Value::List(items) => items.len() as f64,
             Value::Map(entries) => entries.len() as f64,
             _ => 0.0,
@@ -66,21 +78,27 @@ lua_calls!(
     }
 
     /// An item of a list or a value of a map, counted from 0, or nil.
-    fn item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
-        let item = match read(host, world_ref, row, slot)? {
+    fn container_item(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        index: u32,
+    ) -> Result<f64> {
+        let item = match heap_value(host, world_ref, row, slot)? {
             Value::List(items) => items.get(index as usize).cloned(),
             Value::Map(entries) => entries.get(index as usize).map(|entry| entry.1.clone()),
             _ => None,
         };
-        Ok(give(host, item.unwrap_or_default()))
+        Ok(return_value(host, item.unwrap_or_default()))
     }
 
-    fn key(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
-        let Value::Map(entries) = read(host, world_ref, row, slot)? else {
-            return Ok(give(host, Value::Nil));
+    fn map_key(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
+        let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else {
+            return Ok(return_value(host, Value::Nil));
         };
         let key = entries.get(index as usize).map(|entry| entry.0.clone());
-        Ok(give(host, key.unwrap_or_default()))
+        Ok(return_value(host, key.unwrap_or_default()))
     }
 
     fn set_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
@@ -88,7 +106,7 @@ lua_calls!(
         if let Some((field, gene)) = listed_gene(world_ref, row, slot) {
             value = gene.bounded(FieldType::Number.accept(&field.name, value)?);
         }
-        edit(host, world_ref, row, slot, |items| {
+        edit_list(host, world_ref, row, slot, |items| {
             items[index as usize] = value;
             0
         })
@@ -103,7 +121,7 @@ lua_calls!(
     ) -> Result<f64> {
         let value = pop(host, world_ref)?;
         require_free_length(world_ref, row, slot)?;
-        edit(host, world_ref, row, slot, |items| {
+        edit_list(host, world_ref, row, slot, |items| {
             items.insert(index as usize, value);
             items.len() - index as usize
         })
@@ -117,62 +135,71 @@ lua_calls!(
         index: u32,
     ) -> Result<f64> {
         require_free_length(world_ref, row, slot)?;
-        edit(host, world_ref, row, slot, |items| {
+        edit_list(host, world_ref, row, slot, |items| {
             items.remove(index as usize);
             items.len() - index as usize
         })
     }
 
-    fn lookup(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+    fn map_get(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
         let key = host.stack.pop().unwrap_or_default();
-        let Value::Map(entries) = read(host, world_ref, row, slot)? else {
-            return Ok(give(host, Value::Nil));
+        let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else {
+            return Ok(return_value(host, Value::Nil));
         };
         let found = entries.binary_search_by(|entry| entry.0.key_order(&key));
         let value = found.map_or(Value::Nil, |index| entries[index].1.clone());
-        Ok(give(host, value))
+        Ok(return_value(host, value))
     }
 
     /// Sets a key of a map to a value, pushed in that order. Nil removes the key.
-    fn assign(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-        let (value, key) = (pop(host, world_ref)?, pop(host, world_ref)?);
-        let Value::Map(entries) = write(host, world_ref, row, slot)? else { return Ok(0.0) };
+    fn map_set(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        let value = pop(host, world_ref)?;
+        let key = pop(host, world_ref)?;
+        let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
         let entries = Arc::make_mut(entries);
-        let (found, size) = (entries.binary_search_by(|entry| entry.0.key_order(&key)), entries.len());
-        match (found, value) {
-            (Ok(index), Value::Nil) => drop(entries.remove(index)),
-            (Err(_), Value::Nil) => return Ok(0.0),
+
+        let size = entries.len();
+        let found = entries.binary_search_by(|entry| entry.0.key_order(&key));
+        let shifted = match (found, value) {
+            (Err(_), Value::Nil) => 0,
+            (Ok(index), Value::Nil) => {
+                entries.remove(index);
+                size - index
+            }
             (Ok(index), value) => {
                 entries[index].1 = value;
-                return Ok(0.0);
+                0
             }
-            (Err(index), value) => entries.insert(index, (key, value)),
-        }
-        host.burn((size - found.unwrap_or_else(|index| index)) / 4).map(|()| 0.0)
+            (Err(index), value) => {
+                entries.insert(index, (key, value));
+                size - index
+            }
+        };
+        host.burn(shifted / 4).map(|()| 0.0)
     }
 
     /// A parameter of a species, or of the world.
     fn param(host: &mut Host, world_ref: &mut WorldRef, species: u32, index: u32) -> Result<f64> {
         let settings = &world_ref.read()?.settings;
         let values = if species == WORLD { &settings.world } else { &settings.species[species as usize] };
-        Ok(give(host, values[index as usize].clone()))
+        Ok(return_value(host, values[index as usize].clone()))
     }
 
     /// The value that the present turn is to convert.
     fn old_value(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
-        let Queue::Conversions(values) = &host.queue else { return Ok(give(host, Value::Nil)) };
+        let Queue::Conversions(values) = &host.queue else { return Ok(return_value(host, Value::Nil)) };
         let value = values[host.position - 1].1.clone();
-        Ok(give(host, value))
+        Ok(return_value(host, value))
     }
 );
 
 /// Leaves a value where Lua can read it, stored as a field would be, and gives its type's number.
-fn give(host: &mut Host, value: Value) -> f64 {
+fn return_value(host: &mut Host, value: Value) -> f64 {
     let kind = FieldType::of(&value);
-    let holder = if kind.is_container() { &mut host.container } else { &mut host.held };
+    let holder = if kind.is_container() { &mut host.returned_container } else { &mut host.returned_value };
     FieldType::write(value, &mut host.shared.out, std::slice::from_mut(holder), 0);
     if kind == FieldType::Text
-        && let Value::Text(text) = &host.held
+        && let Value::Text(text) = &host.returned_value
     {
         host.shared.text = text.as_ptr();
         host.shared.text_length = text.len() as f64;
@@ -185,10 +212,10 @@ fn not_text() -> Error {
         .note("string.sub counts bytes, so it can cut an accented letter in two")
 }
 
-fn read<'a>(host: &'a Host, world_ref: &'a WorldRef, row: Row, slot: u32) -> Result<&'a Value> {
+fn heap_value<'a>(host: &'a Host, world_ref: &'a WorldRef, row: Row, slot: u32) -> Result<&'a Value> {
     let world = world_ref.read()?;
     Ok(match row {
-        GIVEN => &host.container,
+        RETURNED => &host.returned_container,
         WORLD => &world.state_heap_values[slot as usize],
         _ => {
             let (store, row) = host.source(world, row);
@@ -197,15 +224,20 @@ fn read<'a>(host: &'a Host, world_ref: &'a WorldRef, row: Row, slot: u32) -> Res
     })
 }
 
-fn write<'a>(host: &'a mut Host, world_ref: &'a mut WorldRef, row: Row, slot: u32) -> Result<&'a mut Value> {
+fn heap_value_mut<'a>(
+    host: &'a mut Host,
+    world_ref: &'a mut WorldRef,
+    row: Row,
+    slot: u32,
+) -> Result<&'a mut Value> {
     let heap_values = match row {
         WORLD => &mut world_ref.write("change `world.state`")?.state_heap_values[..],
-        _ => own_record(host, world_ref, row)?.heap_values,
+        _ => record_mut(host, world_ref, row)?.heap_values,
     };
     Ok(&mut heap_values[slot as usize])
 }
 
-fn own_record<'a>(host: &'a mut Host, world_ref: &'a mut WorldRef, row: Row) -> Result<RecordMut<'a>> {
+fn record_mut<'a>(host: &'a mut Host, world_ref: &'a mut WorldRef, row: Row) -> Result<RecordMut<'a>> {
     if row != host.shared.buffered_row {
         return Ok(world_ref.write("change an agent that is not its own")?.agents.record_mut(row));
     }
@@ -246,14 +278,14 @@ fn pop(host: &mut Host, world_ref: &WorldRef) -> Result<Value> {
 }
 
 /// Changes a list at an index that the prelude has checked, and charges for the items that shift.
-fn edit(
+fn edit_list(
     host: &mut Host,
     world_ref: &mut WorldRef,
     row: Row,
     slot: u32,
     change: impl FnOnce(&mut Vec<Value>) -> usize,
 ) -> Result<f64> {
-    let Value::List(items) = write(host, world_ref, row, slot)? else { return Ok(0.0) };
+    let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
     let shifted = change(Arc::make_mut(items));
     host.burn(shifted / 4).map(|()| 0.0)
 }

@@ -1,5 +1,5 @@
 -- What every agent has: its properties, and the built-in methods, gathered from their files.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local fields = require("fields")
 local handles = require("handles")
@@ -17,7 +17,7 @@ local methods = {}
 
 function methods.is(me, kind)
   asker(me, "is")
-  if kind == nil then fault.argument("is", "a species, a tag or a list of them", kind) end
+  if kind == nil then errors.argument("is", "a species, a tag or a list of them", kind) end
   model.kind("is", kind)
   local is = model.species[find(me).species].is
   if type(kind) == "string" then return is[kind] == true end
@@ -29,7 +29,7 @@ end
 
 function methods.has(me, name)
   asker(me, "has")
-  if type(name) ~= "string" then fault.argument("has", "the name of a field or method", name) end
+  if type(name) ~= "string" then errors.argument("has", "the name of a field or method", name) end
   return model.species[find(me).species].has[name] == true
 end
 
@@ -43,7 +43,7 @@ for _, file in ipairs({ "motion", "senses", "life", "player" }) do
     methods[name] = method
   end
 end
-local method_names = fault.names(methods)
+local method_names = errors.names(methods)
 local built_in = native.constants(methods)
 
 ---@param agent any
@@ -51,7 +51,7 @@ local built_in = native.constants(methods)
 ---@param with_methods boolean
 local function missing(agent, key, with_methods)
   local species = model.species[readable(agent, key).species]
-  local choices, note = fault.names(species.has), "fields are declared under `state` or `genes`"
+  local choices, note = errors.names(species.has), "fields are declared under `state` or `genes`"
   for _, names in ipairs({ PROPERTIES, with_methods and method_names or {} }) do
     table.move(names, 1, #names, #choices + 1, choices)
   end
@@ -59,7 +59,7 @@ local function missing(agent, key, with_methods)
     choices, note = {}, "`" .. key .. "` is a parameter: write p." .. key
   end
   local article = string.find(species.name, "^[AEIOaeio]") and "an " or "a "
-  fault.unknown(article .. species.name .. " has no field", key, choices, note)
+  errors.unknown(article .. species.name .. " has no field", key, choices, note)
 end
 
 ---@param agent any
@@ -100,7 +100,7 @@ local function write(agent, key, value)
   for _, name in ipairs(PROPERTIES) do
     if key == name then
       local is_place = key == "pos" or #key == 1
-      fault.raise(
+      errors.raise(
         "`" .. key .. "` is read-only",
         { note = is_place and "move with me:move(v) or me:move_to(v)" or nil }
       )

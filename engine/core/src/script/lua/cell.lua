@@ -1,5 +1,5 @@
 -- A cell: its place, its layers by name, and what is around it.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local groups = require("groups")
 local handles = require("handles")
@@ -15,7 +15,7 @@ local layers, type = model.layers, type
 ---@param cell any
 ---@return number
 local function number_of(name, cell)
-  if not ffi.istype(cell_type, cell) then fault.receiver(name, "cell") end
+  if not ffi.istype(cell_type, cell) then errors.receiver(name, "cell") end
   return address(cell) - 1
 end
 
@@ -30,7 +30,7 @@ end
 
 function methods.occupant(cell, kind)
   local here = ok(C.near_cell(ctx, number_of("occupant", cell), model.kind("occupant", kind), 0))
-  return (handles.member(ok(C.random(ctx, ffi.cast(group_type, here)))))
+  return (handles.member(ok(C.random_member(ctx, ffi.cast(group_type, here)))))
 end
 
 function methods.cells(cell, radius)
@@ -40,7 +40,7 @@ end
 
 function methods.has_room(cell) return ok(C.cell_has_room(ctx, number_of("has_room", cell))) ~= 0 end
 
-local other_names = { "id", "pos", "x", "y", unpack(fault.names(methods)) }
+local other_names = { "id", "pos", "x", "y", unpack(errors.names(methods)) }
 model.rule_out_layers(other_names)
 local built_in = native.constants(methods)
 
@@ -48,7 +48,7 @@ local built_in = native.constants(methods)
 local function missing(key)
   local choices = { unpack(model.layer_names) }
   table.move(other_names, 1, #other_names, #choices + 1, choices)
-  fault.unknown("a cell has no layer", key, choices, "layers are declared under `layers` in the scenario")
+  errors.unknown("a cell has no layer", key, choices, "layers are declared under `layers` in the scenario")
 end
 
 ffi.metatype("struct cell", {
@@ -66,7 +66,7 @@ ffi.metatype("struct cell", {
   end,
   __newindex = function(cell, key, value)
     local layer = type(key) == "string" and layers[key] or model.unknown_layer(key)
-    if type(value) ~= "number" or value ~= value then fault.assignment(key, "a number", value) end
+    if type(value) ~= "number" or value ~= value then errors.assignment(key, "a number", value) end
     ok(C.set_cell_value(ctx, address(cell) - 1, layer, value))
   end,
   __concat = require("text").join,

@@ -1,5 +1,5 @@
 -- Lists and maps in fields. A script holds a view; the contents stay in the engine.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local native = require("native")
 local values = require("values")
@@ -10,14 +10,14 @@ local containers = {}
 
 ---@param container any
 ---@return number
-local function size(container) return (ok(C.size(ctx, container._row, container._slot))) end
+local function size(container) return (ok(C.container_size(ctx, container._row, container._slot))) end
 
 ---@param index any
 ---@param last number
 ---@return number
 function containers.position(index, last)
   if type(index) ~= "number" or index % 1 ~= 0 or index < 1 or index > last then
-    fault.raise("a position in this list must be from 1 to " .. last .. ", not " .. fault.describe(index))
+    errors.raise("a position in this list must be from 1 to " .. last .. ", not " .. errors.describe(index))
   end
   return index
 end
@@ -43,11 +43,11 @@ ffi.metatype(native.list_type, {
   __len = size,
   __index = function(list, index)
     if type(index) ~= "number" then
-      fault.raise("a list is indexed by number, not by " .. fault.describe(index), {
+      errors.raise("a list is indexed by number, not by " .. errors.describe(index), {
         note = "use #list, ipairs(list), table.insert(list, item) and table.remove(list)",
       })
     elseif index >= 1 and index < 2 ^ 31 and index % 1 == 0 then
-      return (receive(C.item(ctx, list._row, list._slot, index - 1)))
+      return (receive(C.container_item(ctx, list._row, list._slot, index - 1)))
     end
   end,
   __newindex = function(list, index, item)
@@ -67,7 +67,7 @@ ffi.metatype(native.map_type, {
   __len = size,
   __index = function(map, key)
     values.push_key(key)
-    return (receive(C.lookup(ctx, map._row, map._slot)))
+    return (receive(C.map_get(ctx, map._row, map._slot)))
   end,
   __newindex = function(map, key, item)
     values.push_key(key)
@@ -76,7 +76,7 @@ ffi.metatype(native.map_type, {
     else
       values.push_item(item)
     end
-    ok(C.assign(ctx, map._row, map._slot))
+    ok(C.map_set(ctx, map._row, map._slot))
   end,
 })
 

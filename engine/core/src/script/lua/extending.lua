@@ -1,5 +1,5 @@
 -- `species { extends = base, ... }`: a species that starts from another.
-local fault = require("fault")
+local errors = require("errors")
 
 local MERGED = { "look", "body", "params", "state", "genes", "methods", "keys" }
 
@@ -31,7 +31,7 @@ return function(own)
   local base = type(own) == "table" and rawget(own, "extends") or nil
   if base == nil then return { _marker = "species", default = own } end
   if not (is_marker(base) and base._marker == "species" and type(base.default) == "table") then
-    fault.argument("extends", 'a species, as in extends = require("lib.animal")', base)
+    errors.argument("extends", 'a species, as in extends = require("lib.animal")', base)
   end
   local all = merged(base.default, own)
   for _, part in ipairs(MERGED) do

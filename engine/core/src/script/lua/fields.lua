@@ -2,7 +2,7 @@
 --
 -- The accessors are generated as a chain of comparisons with each name, which a trace folds away.
 local engine = require("engine")
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local handles = require("handles")
 local model = require("model")
@@ -35,7 +35,8 @@ end
 ---For each name and type that some species declares, the slot in each species, or -1.
 ---@return { name: string, type: string, first: integer }[] variants, integer[] slots
 local function gather_variants()
-  local variants, slots, known, count = {}, {}, {}, #model.species_names + 1
+  local variants, slots, known = {}, {}, {}
+  local count = #model.species_names + 1
   for species = 0, count - 1 do
     for _, field in ipairs(model.species[species] and model.species[species].fields or {}) do
       local key = field.type .. " " .. field.name
@@ -87,9 +88,9 @@ local function set_gene(index, field, name, value)
   if type(value) == "table" or istype(list_type, value) then
     values.push_container(name, value, false)
   elseif not values.push(value) then
-    fault.assignment(name, "a value that the gene allows", value)
+    errors.assignment(name, "a value that the gene allows", value)
   end
-  ok(C.store_gene(ctx, index, field))
+  ok(C.set_gene(ctx, index, field))
 end
 
 ---Lines that send a write to a constrained gene through the engine, and each one's field by species.
@@ -99,7 +100,8 @@ local function gene_writers()
   for species, holder in pairs(model.species) do
     for position, field in ipairs(holder.fields) do
       if field.is_constrained and not numbers[field.name] then
-        genes[#genes + 1], numbers[field.name] = {}, #genes + 1
+        genes[#genes + 1] = {}
+        numbers[field.name] = #genes
         lines[#lines + 1] = string.format(CONSTRAINED_GENE, field.name, #genes)
       end
       if field.is_constrained then genes[numbers[field.name]][species] = position - 1 end
@@ -114,38 +116,65 @@ if key == %q then
   if method then return method end
 end]]
 
----`__index` and `__newindex` for agents. Names that no species declares go to the two given.
----@param read_other fun(agent: any, key: any): any
----@param write_other fun(agent: any, key: any, value: any)
----@return function read, function write
-function fields.of_agents(read_other, write_other)
-  local variants, slot_list = gather_variants()
-  fields.slots = ffi.new("int32_t[?]", #slot_list + 1, slot_list)
-  local slots, lines = ffi.cast("int32_t *", fields.slots), {}
-  for position, variant in ipairs(variants) do
-    local slot = common_slot(slot_list, variant.first)
-    lines[position] = slot and string.format(COMMON_FIELD, variant.name, variant.type, slot)
-      or string.format(AGENT_FIELD, variant.name, variant.first, variant.type)
-  end
-  local writers, genes = gene_writers()
-  table.move(lines, 1, #lines, #writers + 1, writers)
-  local write = compile(
-    writers,
-    "set",
-    { row_of = handles.writable, slots = slots, genes = genes, set_gene = set_gene, otherwise = write_other }
-  )
-  local methods, numbers = {}, {}
+---Lines that find a species' own method, and each one's function by species.
+---@return string[] lines, table<integer, function>[] methods
+local function method_readers()
+  local lines, methods, numbers = {}, {}, {}
   for species, holder in pairs(model.species) do
     for name, method in pairs(rawget(holder.declared, "methods") or {}) do
       if not numbers[name] then
-        methods[#methods + 1], numbers[name] = {}, #methods + 1
+        methods[#methods + 1] = {}
+        numbers[name] = #methods
         lines[#lines + 1] = string.format(AGENT_METHOD, name, #methods)
       end
       methods[numbers[name]][species] = method
     end
   end
-  return compile(lines, "get", { row_of = handles.readable, slots = slots, methods = methods, otherwise = read_other }),
-    write
+  return lines, methods
+end
+
+---Lines that read or write each field, and the slots that they look up.
+---@return string[] lines, any slots
+local function field_accessors()
+  local variants, slots = gather_variants()
+  local lines = {}
+  for position, variant in ipairs(variants) do
+    local slot = common_slot(slots, variant.first)
+    if slot then
+      lines[position] = string.format(COMMON_FIELD, variant.name, variant.type, slot)
+    else
+      lines[position] = string.format(AGENT_FIELD, variant.name, variant.first, variant.type)
+    end
+  end
+  -- The pointer alone would not keep the array alive.
+  fields.slots = ffi.new("int32_t[?]", #slots + 1, slots)
+  return lines, ffi.cast("int32_t *", fields.slots)
+end
+
+---@param first string[]
+---@param second string[]
+---@return string[]
+local function joined(first, second)
+  local all = table.move(first, 1, #first, 1, {})
+  return table.move(second, 1, #second, #all + 1, all)
+end
+
+---`__index` and `__newindex` for agents. Names that no species declares go to the two given.
+---@param read_other fun(agent: any, key: any): any
+---@param write_other fun(agent: any, key: any, value: any)
+---@return function read, function write
+function fields.of_agents(read_other, write_other)
+  local field_lines, slots = field_accessors()
+
+  local method_lines, methods = method_readers()
+  local for_reading = { row_of = handles.readable, slots = slots, methods = methods, otherwise = read_other }
+  local read = compile(joined(field_lines, method_lines), "get", for_reading)
+
+  local gene_lines, genes = gene_writers()
+  local for_writing =
+    { row_of = handles.writable, slots = slots, genes = genes, set_gene = set_gene, otherwise = write_other }
+  local write = compile(joined(gene_lines, field_lines), "set", for_writing)
+  return read, write
 end
 
 ---The value of `world.state`.
@@ -158,13 +187,16 @@ function fields.of_world()
   end
   local function missing(_, key)
     local note = "the world's fields are declared under `state` in its rules script"
-    fault.unknown("`world.state` has no field", key, fault.names(model.world.has), note)
+    errors.unknown("`world.state` has no field", key, errors.names(model.world.has), note)
   end
   local function readable()
     model.require_world()
     return ctx.state
   end
-  local function writable() return ctx.mode == native.FREE and ctx.state or handles.refuse("change `world.state`") end
+  local function writable()
+    if ctx.mode ~= native.READ_WRITE then handles.refuse("change `world.state`") end
+    return ctx.state
+  end
   return ffi.metatype(ffi.typeof("struct {}"), {
     __index = compile(lines, "get", { words = readable, otherwise = missing }),
     __newindex = compile(lines, "set", { words = writable, otherwise = missing }),

@@ -59,13 +59,13 @@ local shared_loop = new_loop()
 ---@param filtered any
 ---@return any
 function filters.apply_filter(filtered)
-  local cursor = ok(C.open(ctx, filtered))
-  local last = ok(C.span(ctx, cursor)) - 1
+  local cursor = ok(C.open_cursor(ctx, filtered))
+  local last = ok(C.cursor_span(ctx, cursor)) - 1
   local first, of_cells = ctx.x, ctx.y ~= 0
   if not of_cells then handles.create_all() end
   local test, a, b, c, d, e, f = get_filter(filtered)
   local kept = (loops[test] or shared_loop)(first, last, of_cells, test, a, b, c, d, e, f)
-  return (cast(group_type, ok(C.picked(ctx, filtered, cursor, kept))))
+  return (cast(group_type, ok(C.filtered_group(ctx, filtered, cursor, kept))))
 end
 
 ---Whether a member passes one group's function, and then another.
@@ -90,10 +90,10 @@ end
 ---@param f any
 ---@return any
 local function with_filter(group, test, a, b, c, d, e, f)
-  local copy = ok(C.copy(ctx, group))
+  local copy = ok(C.copy_group(ctx, group))
   set_filter(copy, test, a, b, c, d, e, f)
   if istype(group_type, group) then return (cast(filtered_type, copy)) end
-  local both = ok(C.copy(ctx, group))
+  local both = ok(C.copy_group(ctx, group))
   set_filter(both, passes_both, group, cast(filtered_type, copy))
   return (cast(filtered_type, both))
 end

@@ -1,5 +1,5 @@
 -- Groups of agents or cells. The engine does their loops.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local guards = require("guards")
 local handles = require("handles")
@@ -14,7 +14,7 @@ local cast, istype, type, huge = ffi.cast, ffi.istype, type, math.huge
 local member, attributes, comparison_of = handles.member, model.attributes, model.comparison
 local set_filter, get_filter, apply_filter, with_filter =
   filters.set_filter, filters.get_filter, filters.apply_filter, filters.with_filter
-local not_negative, number = fault.not_negative, fault.number
+local not_negative, number = errors.not_negative, errors.number
 
 local methods = {}
 local groups = { methods = methods }
@@ -38,13 +38,13 @@ end
 ---@return any
 local function plain(name, group)
   if istype(group_type, group) then return group end
-  return istype(filtered_type, group) and apply_filter(group) or fault.receiver(name, "group")
+  return istype(filtered_type, group) and apply_filter(group) or errors.receiver(name, "group")
 end
 
 ---@param name string
 ---@param group any
 local function check(name, group)
-  if not (istype(group_type, group) or istype(filtered_type, group)) then fault.receiver(name, "group") end
+  if not (istype(group_type, group) or istype(filtered_type, group)) then errors.receiver(name, "group") end
 end
 
 ---The group that the engine has made from another, which has a Lua filter if that had.
@@ -62,7 +62,7 @@ end
 ---@param field any
 ---@return number
 local function attribute(name, group, field)
-  if type(field) ~= "string" then fault.argument(name, "the name of a field or layer", field) end
+  if type(field) ~= "string" then errors.argument(name, "the name of a field or layer", field) end
   return attributes[field] or ok(C.no_attribute(ctx, group, field, #field))
 end
 
@@ -73,14 +73,14 @@ function methods.where(group, field, operator, value)
   if type(value) == "number" and value == value then
     return (derived(group, C.where_number(ctx, group, index, comparison, value)))
   elseif not values.push(value) then
-    fault.argument("where", "a value to compare with", value)
+    errors.argument("where", "a value to compare with", value)
   end
   return (derived(group, C.where_value(ctx, group, index, comparison)))
 end
 
 function methods.vacant(group)
   check("vacant", group)
-  return (derived(group, C.empty(ctx, group)))
+  return (derived(group, C.vacant_cells(ctx, group)))
 end
 
 function methods.including_self(group)
@@ -94,7 +94,7 @@ function methods.first_steps(group) return (cast(group_type, ok(C.first_steps(ct
 
 ---@param name string
 local function refuse_argument(name)
-  fault.raise(
+  errors.raise(
     "`" .. name .. "` of a group takes no argument",
     { note = "narrow the group first, with nearby(kind) or where" }
   )
@@ -103,19 +103,19 @@ end
 function methods.count(group, surplus)
   if surplus ~= nil then refuse_argument("count") end
   group = plain("count", group)
-  if group == ctx.counted and ctx.counted_at == ctx.changes[0] then return ctx.count end
+  if group == ctx.cached_group and ctx.cached_at == ctx.changes[0] then return ctx.cached_count end
   return (ok(C.count(ctx, group)))
 end
 
 ---@param cursor any
 ---@return any
-local function advance(cursor) return (member(ok(C.advance(ctx, number("each", cursor))))) end
+local function advance(cursor) return (member(ok(C.next_member(ctx, number("each", cursor))))) end
 
-function methods.each(group) return advance, ok(C.open(ctx, plain("each", group))) end
+function methods.each(group) return advance, ok(C.open_cursor(ctx, plain("each", group))) end
 
 function methods.list(group)
   local list = {}
-  for other in advance, ok(C.open(ctx, plain("list", group))) do
+  for other in advance, ok(C.open_cursor(ctx, plain("list", group))) do
     list[#list + 1] = other
   end
   guards.burn(#list)
@@ -124,8 +124,8 @@ end
 
 function methods.random(group, field)
   group = plain("random", group)
-  if field == nil then return (member(ok(C.random(ctx, group)))) end
-  return (member(ok(C.weighted(ctx, group, attribute("random", group, field)))))
+  if field == nil then return (member(ok(C.random_member(ctx, group)))) end
+  return (member(ok(C.weighted_member(ctx, group, attribute("random", group, field)))))
 end
 
 ---Tests the members from the nearest outward, and stops at the first that passes.
@@ -145,7 +145,7 @@ end
 function methods.nearest(group, surplus)
   if surplus ~= nil then refuse_argument("nearest") end
   if istype(filtered_type, group) then return (nearest_passing(group)) end
-  return (member(ok(C.nearest(ctx, plain("nearest", group)))))
+  return (member(ok(C.nearest_member(ctx, plain("nearest", group)))))
 end
 
 ---@param name string
@@ -153,44 +153,46 @@ end
 ---@param group any
 ---@param field any
 ---@return any
-local function best(name, greatest, group, field)
+local function extreme_member(name, greatest, group, field)
   group = plain(name, group)
-  return (member(ok(C.best(ctx, group, attribute(name, group, field), greatest))))
+  return (member(ok(C.extreme_member(ctx, group, attribute(name, group, field), greatest))))
 end
 
-function methods.min_by(group, field) return (best("min_by", 0, group, field)) end
+function methods.min_by(group, field) return (extreme_member("min_by", 0, group, field)) end
 
-function methods.max_by(group, field) return (best("max_by", 1, group, field)) end
+function methods.max_by(group, field) return (extreme_member("max_by", 1, group, field)) end
 
 ---@param name string
 ---@param greatest 0|1
 ---@param group any
 ---@param field any
 ---@return number?
-local function extreme(name, greatest, group, field)
+local function extreme_value(name, greatest, group, field)
   group = plain(name, group)
-  return ok(C.extreme(ctx, group, attribute(name, group, field), greatest)) ~= 0 and ctx.x or nil
+  return ok(C.extreme_value(ctx, group, attribute(name, group, field), greatest)) ~= 0 and ctx.x or nil
 end
 
-function methods.min(group, field) return (extreme("min", 0, group, field)) end
+function methods.min(group, field) return (extreme_value("min", 0, group, field)) end
 
-function methods.max(group, field) return (extreme("max", 1, group, field)) end
+function methods.max(group, field) return (extreme_value("max", 1, group, field)) end
 
 function methods.quantile(group, field, share)
   group = plain("quantile", group)
-  if fault.number("quantile", share) < 0 or share > 1 then fault.argument("quantile", "a share from 0 to 1", share) end
+  if errors.number("quantile", share) < 0 or share > 1 then
+    errors.argument("quantile", "a share from 0 to 1", share)
+  end
   return ok(C.quantile(ctx, group, attribute("quantile", group, field), share)) ~= 0 and ctx.x or nil
 end
 
 function methods.sum(group, field)
   group = plain("sum", group)
-  ok(C.total(ctx, group, attribute("sum", group, field)))
+  ok(C.sum(ctx, group, attribute("sum", group, field)))
   return ctx.w == 0 and ctx.x or vec_type(ctx.x, ctx.y, ctx.z)
 end
 
 function methods.mean(group, field)
   group = plain("mean", group)
-  local count = ok(C.total(ctx, group, attribute("mean", group, field)))
+  local count = ok(C.sum(ctx, group, attribute("mean", group, field)))
   if count == 0 then return nil end
   return ctx.w == 0 and ctx.x / count or vec_type(ctx.x / count, ctx.y / count, ctx.z / count)
 end
@@ -200,22 +202,22 @@ function methods.mean_offset(group)
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
-local method_names = fault.names(methods)
+local method_names = errors.names(methods)
 setmetatable(methods, {
-  __index = function(_, name) fault.unknown("a group has no method", name, method_names) end,
+  __index = function(_, name) errors.unknown("a group has no method", name, method_names) end,
 })
 
 local metatable = {
   __index = methods,
   __len = function(group) return (methods.count(group)) end,
   __newindex = function()
-    fault.raise(
+    errors.raise(
       "a group has no fields to set",
       { note = "set them on each member: for other in group:each() do ... end" }
     )
   end,
   __call = function()
-    fault.raise("a group cannot be looped over as it is", { note = "write: for other in group:each() do ... end" })
+    errors.raise("a group cannot be looped over as it is", { note = "write: for other in group:each() do ... end" })
   end,
 }
 ffi.metatype("struct group", metatable)

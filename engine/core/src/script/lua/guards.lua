@@ -1,5 +1,5 @@
 -- The checks that rewrite.rs adds to every script: fuel, and no state hidden from the engine.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local native = require("native")
 
@@ -34,7 +34,7 @@ end
 ---@param length number
 function guards.check_length(length)
   if length > LONGEST_TEXT then
-    fault.raise("this text would be longer than 16 MiB", { note = "look for a loop that keeps adding to it" })
+    errors.raise("this text would be longer than 16 MiB", { note = "look for a loop that keeps adding to it" })
   end
 end
 
@@ -58,7 +58,7 @@ end
 ---@return number
 function guards.pow(base, exponent)
   if type(base) ~= "number" or type(exponent) ~= "number" then
-    fault.argument("^", "numbers", type(base) == "number" and exponent or base)
+    errors.argument("^", "numbers", type(base) == "number" and exponent or base)
   end
   if exponent == 2 then return base * base end
   return (C.pow(ctx, base, exponent))
@@ -73,7 +73,7 @@ local exponent_type = ffi.metatype("struct exponent", {
 ---@param value any
 ---@return any
 function guards.exponent(value)
-  if type(value) ~= "number" then fault.argument("^", "numbers", value) end
+  if type(value) ~= "number" then errors.argument("^", "numbers", value) end
   return (exponent_type(value))
 end
 
@@ -86,9 +86,12 @@ function guards.keep(...) return ... end
 local function refuse_change(target, name)
   local subject = type(name) == "string" and "`" .. name .. "`" or "this table"
   if frozen[target] == true then
-    fault.raise(subject .. " was made while the script loaded, so a callback cannot change it", { note = HIDDEN_STATE })
+    errors.raise(
+      subject .. " was made while the script loaded, so a callback cannot change it",
+      { note = HIDDEN_STATE }
+    )
   end
-  fault.raise(subject .. " is read-only", {
+  errors.raise(subject .. " is read-only", {
     note = frozen[target] --[[@as string]],
   })
 end
@@ -103,11 +106,11 @@ function guards.writable(target, name)
     if frozen[target] then refuse_change(target, name) end
   elseif kind ~= "cdata" then
     local subject = type(name) == "string" and "`" .. name .. "`" or "this"
-    fault.raise(subject .. " is " .. fault.describe(target) .. ", which has no fields to set", {
+    errors.raise(subject .. " is " .. errors.describe(target) .. ", which has no fields to set", {
       note = target == nil and "a search or a birth can give nil, so test for it first: if other then ... end" or nil,
     })
   elseif istype(vec_type, target) then
-    fault.raise("a vec cannot be changed", { note = "make a new one, as in me.vel = vec(1, me.vel.y)" })
+    errors.raise("a vec cannot be changed", { note = "make a new one, as in me.vel = vec(1, me.vel.y)" })
   end
   return target
 end
@@ -119,10 +122,10 @@ end
 function guards.key(key)
   if type(key) == "cdata" then
     if istype(vec_type, key) or istype(cell_type, key) then
-      fault.raise(fault.describe(key) .. " cannot be the key of a table", { note = "use cell.id, or tostring(v)" })
+      errors.raise(errors.describe(key) .. " cannot be the key of a table", { note = "use cell.id, or tostring(v)" })
     end
   elseif key == "__mode" then
-    fault.raise("weak tables are not allowed")
+    errors.raise("weak tables are not allowed")
   end
   return key
 end
@@ -135,7 +138,7 @@ function guards.is_loading() return ctx.mode == LOADING end
 ---@param name string
 function guards.assign(made_while_loading, name)
   if made_while_loading and ctx.mode ~= LOADING then
-    fault.raise(
+    errors.raise(
       "`" .. name .. "` was made while the script loaded, so a callback cannot change it",
       { note = HIDDEN_STATE }
     )

@@ -1,11 +1,11 @@
 -- From an agent to its row and back, and from agents, cells and vecs to places.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local native = require("native")
 
 local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
 local agent_type, cell_type, vec_type = native.agent_type, native.cell_type, native.vec_type
-local cast, istype, rawequal, FREE = ffi.cast, ffi.istype, rawequal, native.FREE
+local cast, istype, rawequal, READ_WRITE = ffi.cast, ffi.istype, rawequal, native.READ_WRITE
 
 local NO_ROW = 2 ^ 31 - 1
 
@@ -92,7 +92,7 @@ end
 ---@return any # It never returns.
 local function gone(agent, name)
   local what = type(name) == "string" and "`" .. name .. "`" or "this"
-  return fault.raise(what .. " cannot be used: agent #" .. dead_ids[agent] .. " died in an earlier tick", {
+  return errors.raise(what .. " cannot be used: agent #" .. dead_ids[agent] .. " died in an earlier tick", {
     note = "test `.alive` before using an agent that was kept in a field",
   })
 end
@@ -111,7 +111,7 @@ function handles.refuse(action) return (ok(C.refuse(ctx, action, #action))) end
 ---@param name any
 ---@return any
 function handles.writable(agent, name)
-  if ctx.mode ~= FREE and agent._row ~= ctx.buffered_row then
+  if ctx.mode ~= READ_WRITE and agent._row ~= ctx.buffered_row then
     handles.refuse(ctx.buffered_row < 0 and "change an agent" or "change another agent")
   end
   return (readable(agent, name))
@@ -123,7 +123,7 @@ end
 ---@return integer?
 local function actor(agent, method)
   if rawequal(agent, own) then return own._row end
-  if not istype(agent_type, agent) then fault.receiver(method, "me") end
+  if not istype(agent_type, agent) then errors.receiver(method, "me") end
   return agent._row < ctx.row_count and agent._row or nil
 end
 handles.actor = actor
@@ -157,7 +157,7 @@ function handles.place(caller, place)
     local row = readable(place, caller)
     return row.x, row.y, row.z
   elseif not istype(cell_type, place) then
-    fault.argument(caller, "a place: a vec, an agent or a cell", place)
+    errors.argument(caller, "a place: a vec, an agent or a cell", place)
   end
   ok(C.cell_place(ctx, address(place) - 1))
   return ctx.x, ctx.y, ctx.z

@@ -1,5 +1,5 @@
 -- What the world says of its landscape.
-local fault = require("fault")
+local errors = require("errors")
 local handles = require("handles")
 local native = require("native")
 
@@ -15,7 +15,7 @@ function world.ground_height(place) return (ok(C.ground_height(ctx, handles.plac
 ---@return number
 local function find(caller, place, radius)
   local x, y, z = handles.place(caller, place)
-  return (ok(C.find_trees(ctx, x, y, z, fault.not_negative(caller, radius, "a radius"))))
+  return (ok(C.find_trees(ctx, x, y, z, errors.not_negative(caller, radius, "a radius"))))
 end
 
 ---@param number integer

@@ -1,5 +1,5 @@
 -- Births and deaths.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local handles = require("handles")
 local model = require("model")
@@ -28,7 +28,7 @@ end
 ---@return 0|1 placed, number x, number y, number z
 local function wanted_place(name, options)
   if type(options) ~= "table" then
-    fault.argument(name, "a table such as { at = place }", options)
+    errors.argument(name, "a table such as { at = place }", options)
   elseif options.at == nil then
     return 0, 0, 0, 0
   end
@@ -39,10 +39,10 @@ end
 ---@param agent any
 ---@param options table
 ---@param skipped? string
-local function give(agent, options, skipped)
+local function set_fields(agent, options, skipped)
   for name, value in next, options do
     if type(name) ~= "string" then
-      fault.raise("every entry here needs a name", { note = "write { mate = other, at = place }" })
+      errors.raise("every entry here needs a name", { note = "write { mate = other, at = place }" })
     elseif name ~= "at" and name ~= skipped then
       agent[name] = value
     end
@@ -66,10 +66,10 @@ function methods.reproduce(me, options)
   if options == nil then return row and finish_birth(me, ok(C.reproduce(ctx, row, -1, 0, 0, 0, 0))) end
   local placed, x, y, z = wanted_place("reproduce", options)
   local mate = options.mate
-  if mate ~= nil and not istype(agent_type, mate) then fault.assignment("mate", "an agent", mate) end
+  if mate ~= nil and not istype(agent_type, mate) then errors.assignment("mate", "an agent", mate) end
   local mate_row = mate and handles.asker(mate, "mate") or -1
   local child = row and finish_birth(me, ok(C.reproduce(ctx, row, mate_row, placed, x, y, z)))
-  if child then give(child, options, "mate") end
+  if child then set_fields(child, options, "mate") end
   return child
 end
 
@@ -86,7 +86,7 @@ function life.spawn(name, options)
   if index < 0 then return nil end
   local agent, init = at(index), inits[species]
   if init then init(agent, params[species]) end
-  if options then give(agent, options) end
+  if options then set_fields(agent, options) end
   return agent
 end
 
@@ -98,7 +98,7 @@ local function cause_of(name, cause, usual)
   if cause == nil then
     return usual
   elseif type(cause) ~= "string" or #cause > 200 then
-    fault.argument(name, "a cause of death as a few words of text", cause)
+    errors.argument(name, "a cause of death as a few words of text", cause)
   end
   return cause
 end
@@ -110,7 +110,7 @@ end
 
 function methods.kill(me, other, cause)
   local row, text = actor(me, "kill"), cause_of("kill", cause, "killed")
-  if not istype(agent_type, other) then fault.argument("kill", "an agent", other) end
+  if not istype(agent_type, other) then errors.argument("kill", "an agent", other) end
   return row ~= nil and find(other) ~= nil and ok(C.kill(ctx, row, other._row, text, #text)) ~= 0
 end
 

@@ -1,5 +1,5 @@
 -- Running the top level of each script once, and `require`.
-local fault = require("fault")
+local errors = require("errors")
 local guards = require("guards")
 local sandbox = require("sandbox")
 local filters = require("filters")
@@ -51,11 +51,14 @@ local function run(number)
     local script = scripts[number + 1]
     local name, code = script.name, script.code
     if running[number] then
-      fault.raise("`" .. name .. "` is required while it is still loading", { note = "two modules require each other" })
+      errors.raise(
+        "`" .. name .. "` is required while it is still loading",
+        { note = "two modules require each other" }
+      )
     end
     running[number] = true
     local function require_here(module)
-      return run(script.modules[module] or fault.raise("`require` needs the name of a module, written out", {
+      return run(script.modules[module] or errors.raise("`require` needs the name of a module, written out", {
         note = 'for lib/herd.lua, write require("lib.herd")',
       }))
     end

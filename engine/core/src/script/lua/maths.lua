@@ -1,6 +1,6 @@
 -- The `math` that scripts see: the same bits on every system, and chance from the run's seed.
 local engine = require("engine")
-local fault = require("fault")
+local errors = require("errors")
 local native = require("native")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
@@ -17,7 +17,7 @@ end
 ---@param value any
 ---@return number
 local function number(name, value)
-  if type(value) ~= "number" then fault.argument(name, "a number", value) end
+  if type(value) ~= "number" then errors.argument(name, "a number", value) end
   return value
 end
 
@@ -52,20 +52,20 @@ end
 
 function maths.random(low, high)
   if low == nil then
-    return (ok(C.unit(ctx)))
+    return (ok(C.random_unit(ctx)))
   elseif high == nil then
     low, high = 1, low
   end
-  low, high = floor(fault.number("random", low)), floor(fault.number("random", high))
+  low, high = floor(errors.number("random", low)), floor(errors.number("random", high))
   local count = high - low + 1
   if not (count >= 1 and count <= 2 ^ 53) then
-    fault.raise("`random` cannot pick a whole number from " .. low .. " to " .. high)
+    errors.raise("`random` cannot pick a whole number from " .. low .. " to " .. high)
   end
-  return low + ok(C.below(ctx, count))
+  return low + ok(C.random_below(ctx, count))
 end
 
 function maths.randomseed()
-  fault.raise("`randomseed` is not needed: all chance comes from the run's seed", {
+  errors.raise("`randomseed` is not needed: all chance comes from the run's seed", {
     note = "set `seed` in the scenario, or pass --seed",
   })
 end

@@ -1,5 +1,5 @@
 -- The names of the running model, filled in once by `bind`, and the checks that resolve them.
-local fault = require("fault")
+local errors = require("errors")
 local native = require("native")
 
 local C, ctx, ok, type = native.C, native.ctx, native.ok, type
@@ -91,9 +91,15 @@ function model.bind(description, declared)
     model.species[position - 1], model.species_names[position - 1] = species, species.name
   end
   complete(description.world, declared(description.world.script))
-  model.world, model.layer_names = description.world, description.layers
-  model.size, model.period, model.time_step = description.size, description.period, description.time_step
-  model.space, model.shapes = description.space, description.shapes
+  model.world = description.world
+  model.layer_names = description.layers
+  model.size = description.size
+  model.period = description.period
+  model.time_step = description.time_step
+  model.space = description.space
+  model.shapes = description.shapes
+
+  -- The last kind is anyone, which has no name.
   kind_names = description.kinds
   table.remove(kind_names)
   anyone = #kind_names
@@ -115,8 +121,10 @@ end
 ---@return any # It never returns.
 local function unknown_kind(caller, name)
   model.require_world()
-  if type(name) ~= "string" then fault.argument(caller, "a species, a tag, a list of them, or nil for anyone", name) end
-  return fault.unknown(
+  if type(name) ~= "string" then
+    errors.argument(caller, "a species, a tag, a list of them, or nil for anyone", name)
+  end
+  return errors.unknown(
     "there is no species or tag",
     name,
     kind_names,
@@ -132,7 +140,7 @@ local function union(caller, names)
   for index = 2, #names do
     local kind = kinds[names[index]] or unknown_kind(caller, names[index])
     local pair = all * 2 ^ 20 + kind
-    unions[pair] = unions[pair] or ok(C.either(ctx, all, kind))
+    unions[pair] = unions[pair] or ok(C.kind_union(ctx, all, kind))
     all = unions[pair]
   end
   return all
@@ -158,9 +166,9 @@ function model.species_named(caller, name)
   local species = kinds[name]
   if not (species and model.species[species]) then
     model.require_world()
-    if type(name) ~= "string" then fault.argument(caller, "the name of a species", name) end
+    if type(name) ~= "string" then errors.argument(caller, "the name of a species", name) end
     local names = { unpack(model.species_names, 0, #model.species_names) }
-    fault.unknown("there is no species", name, names, "a species must be listed under `species` in the scenario")
+    errors.unknown("there is no species", name, names, "a species must be listed under `species` in the scenario")
   end
   return species
 end
@@ -168,7 +176,7 @@ end
 ---@param name any
 ---@return any # It never returns.
 function model.unknown_layer(name)
-  return fault.unknown(
+  return errors.unknown(
     "there is no layer",
     name,
     model.layer_names,
@@ -180,7 +188,7 @@ end
 ---@param name any
 ---@return integer
 function model.layer(caller, name)
-  if type(name) ~= "string" then fault.argument(caller, "the name of a layer", name) end
+  if type(name) ~= "string" then errors.argument(caller, "the name of a layer", name) end
   return layers[name] or model.unknown_layer(name)
 end
 
@@ -188,7 +196,7 @@ end
 ---@return integer
 function model.comparison(operator)
   return type(operator) == "string" and comparisons[operator]
-    or fault.unknown("there is no comparison", operator, { "==", "~=", "<", "<=", ">", ">=" })
+    or errors.unknown("there is no comparison", operator, { "==", "~=", "<", "<=", ">", ">=" })
 end
 
 return model

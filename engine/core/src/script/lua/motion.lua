@@ -1,5 +1,5 @@
 -- An agent's methods for moving, and for measuring the way to a place.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local handles = require("handles")
 local model = require("model")
@@ -14,7 +14,7 @@ local methods = {}
 
 function methods.move(me, offset)
   local row = actor(me, "move")
-  if not istype(vec_type, offset) then fault.argument("move", "a vec", offset) end
+  if not istype(vec_type, offset) then errors.argument("move", "a vec", offset) end
   return row ~= nil and ok(C.move_by(ctx, row, offset.x, offset.y, offset.z)) ~= 0
 end
 
@@ -33,7 +33,7 @@ end
 local function move_along(name, sign, me, target, length)
   local row = actor(me, name)
   local x, y, z = place(name, target)
-  length = length == nil and 1 or fault.not_negative(name, length, "a distance")
+  length = length == nil and 1 or errors.not_negative(name, length, "a distance")
   return row ~= nil and ok(C.move_along(ctx, row, x, y, z, sign, length)) ~= 0
 end
 
@@ -48,24 +48,24 @@ end
 
 function methods.steer(me, force)
   local row = actor(me, "steer")
-  if not istype(vec_type, force) then fault.argument("steer", "a force, as a vec", force) end
+  if not istype(vec_type, force) then errors.argument("steer", "a force, as a vec", force) end
   return row ~= nil and ok(C.steer(ctx, row, force.x, force.y, force.z)) ~= 0
 end
 
 function methods.offset(me, target)
-  ok(C.way(ctx, asker(me, "offset"), place("offset", target)))
+  ok(C.distance_to(ctx, asker(me, "offset"), place("offset", target)))
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
 function methods.direction(me, target)
-  ok(C.heading(ctx, asker(me, "direction"), place("direction", target)))
+  ok(C.direction_to(ctx, asker(me, "direction"), place("direction", target)))
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
 function methods.distance(me, target)
   local row = asker(me, "distance")
   if model.space ~= "continuous" or not istype(agent_type, target) then
-    return (ok(C.way(ctx, row, place("distance", target))))
+    return (ok(C.distance_to(ctx, row, place("distance", target))))
   end
   -- A filter asks this of every neighbour. It gives the bits of `Geometry::way`, with no call and no branch.
   local from, to, period = readable(me, "distance"), readable(target, "distance"), model.period

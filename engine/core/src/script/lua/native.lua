@@ -2,7 +2,7 @@
 local engine = require("engine")
 local ffi = require("ffi")
 
--- Cells and groups are numbers dressed as pointers that lead nowhere, because LuaJIT never has to
+-- Cells and groups are numbers cast to pointers, which are never followed, because LuaJIT never has to
 -- allocate a pointer.
 ffi.cdef([[
   struct row;
@@ -32,7 +32,7 @@ local native = {
   group_type = ffi.typeof("struct group *"),
   filtered_type = ffi.typeof("struct filtered_group *"),
   LOADING = engine.LOADING,
-  FREE = engine.FREE,
+  READ_WRITE = engine.READ_WRITE,
 }
 native.C = ffi.cast("struct calls *", native.addresses)
 
@@ -59,7 +59,7 @@ function native.layer_value(answer)
   return nil
 end
 
----The number that a cell or a group is dressed around.
+---The number that a cell or a group was cast from.
 ---@param pointer any
 ---@return number
 function native.address(pointer)

@@ -1,5 +1,5 @@
 -- Lua's pattern matching, written in Lua so that it burns fuel: in C, one pattern can run for hours.
-local fault = require("fault")
+local errors = require("errors")
 local guards = require("guards")
 
 local byte, sub, fuel = string.byte, string.sub, guards.fuel
@@ -32,7 +32,7 @@ local classes = setmetatable({}, {
 
 ---@param why string
 ---@return any # It never returns.
-local function malformed(why) return fault.raise("this pattern is malformed: " .. why) end
+local function malformed(why) return errors.raise("this pattern is malformed: " .. why) end
 
 ---The position after the one-letter item that starts at `at`.
 ---@param pattern string
@@ -161,7 +161,7 @@ end
 ---@return integer?
 function rest(match, from, at, depth)
   local text, pattern = match.text, match.pattern
-  if depth > DEEPEST then fault.raise("this pattern is too complex") end
+  if depth > DEEPEST then errors.raise("this pattern is too complex") end
   while from and at <= #pattern do
     local first, second = byte(pattern, at, at + 1)
     if first == OPEN or first == CLOSE then

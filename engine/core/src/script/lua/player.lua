@@ -1,5 +1,5 @@
 -- What passes between a model and its player: keys, the log, the display and sounds.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local handles = require("handles")
 local native = require("native")
@@ -20,7 +20,7 @@ local key_bits, colors, color_count = {}, {}, 0
 ---@param name any
 ---@return number
 local function key(caller, name)
-  if type(name) ~= "string" or #name > 20 then fault.argument(caller, 'the name of a key, such as "p"', name) end
+  if type(name) ~= "string" or #name > 20 then errors.argument(caller, 'the name of a key, such as "p"', name) end
   local bits = key_bits[name] or ok(C.key_named(ctx, name, #name))
   key_bits[name] = bits
   return bits
@@ -42,7 +42,7 @@ function world.await_key() ok(C.await_key(ctx)) end
 ---@param words any
 ---@return string
 local function line(caller, words)
-  if type(words) ~= "string" or #words > LONGEST_LINE then fault.argument(caller, "a line of text", words) end
+  if type(words) ~= "string" or #words > LONGEST_LINE then errors.argument(caller, "a line of text", words) end
   return words
 end
 
@@ -51,7 +51,7 @@ function world.log(words) ok(C.log(ctx, -1, -1, line("log", words), #words)) end
 function methods.log(me, words, other)
   local row, other_row = handles.asker(me, "log"), -1
   if other ~= nil then
-    if not ffi.istype(native.agent_type, other) then fault.argument("log", "an agent", other) end
+    if not ffi.istype(native.agent_type, other) then errors.argument("log", "an agent", other) end
     other_row = handles.asker(other, "log")
   end
   ok(C.log(ctx, row, other_row, line("log", words), #words))
@@ -66,7 +66,7 @@ function player.color(name)
     if color_count == MOST_COLORS then
       colors, color_count = {}, 0
     end
-    color, color_count = ok(C.color(ctx, name, #name)), color_count + 1
+    color, color_count = ok(C.color_named(ctx, name, #name)), color_count + 1
     colors[name] = color
   end
   return color
@@ -87,8 +87,8 @@ function world.show_banner(title, words)
 end
 
 function world.show_gauge(label, value, most, color)
-  fault.number("show_gauge", value)
-  fault.not_negative("show_gauge", most, "a full value")
+  errors.number("show_gauge", value)
+  errors.not_negative("show_gauge", most, "a full value")
   color = color == nil and -1 or player.color(line("show_gauge", color))
   values.push(line("show_gauge", label))
   values.push(nil)
@@ -96,9 +96,9 @@ function world.show_gauge(label, value, most, color)
 end
 
 function world.show_bars(label, numbers, most, color)
-  fault.not_negative("show_bars", most, "a full value")
+  errors.not_negative("show_bars", most, "a full value")
   color = color == nil and -1 or player.color(line("show_bars", color))
-  if type(values.as_table(numbers)) ~= "table" then fault.argument("show_bars", "a list of numbers", numbers) end
+  if type(values.as_table(numbers)) ~= "table" then errors.argument("show_bars", "a list of numbers", numbers) end
   values.push(line("show_bars", label))
   values.push_container("show_bars", numbers, false)
   ok(C.show_bars(ctx, most, color))
@@ -106,18 +106,18 @@ end
 
 function world.show_radar(place, range, facing)
   local x, y = handles.place("show_radar", place)
-  facing = facing == nil and -math.pi / 2 or fault.number("show_radar", facing)
-  ok(C.show_radar(ctx, x, y, fault.not_negative("show_radar", range, "a range"), facing))
+  facing = facing == nil and -math.pi / 2 or errors.number("show_radar", facing)
+  ok(C.show_radar(ctx, x, y, errors.not_negative("show_radar", range, "a range"), facing))
 end
 
 function world.show_blip(place, color, size)
   local x, y = handles.place("show_blip", place)
-  size = size == nil and 4 or fault.not_negative("show_blip", size, "a size")
+  size = size == nil and 4 or errors.not_negative("show_blip", size, "a size")
   ok(C.show_blip(ctx, x, y, player.color(line("show_blip", color)), size))
 end
 
 function world.show_scores(score)
-  ok(C.show_scores(ctx, score == nil and 0 or 1, score == nil and 0 or fault.number("show_scores", score)))
+  ok(C.show_scores(ctx, score == nil and 0 or 1, score == nil and 0 or errors.number("show_scores", score)))
 end
 
 local sounds = {}
@@ -145,8 +145,8 @@ function methods.sound(me, name)
 end
 
 function world.loop_sound(name, volume, pitch)
-  volume = volume == nil and 1 or fault.not_negative("loop_sound", volume, "a volume")
-  pitch = pitch == nil and 1 or fault.not_negative("loop_sound", pitch, "a pitch")
+  volume = volume == nil and 1 or errors.not_negative("loop_sound", volume, "a volume")
+  pitch = pitch == nil and 1 or errors.not_negative("loop_sound", pitch, "a pitch")
   ok(C.loop_sound(ctx, sound("loop_sound", name), volume, pitch))
 end
 

@@ -1,5 +1,5 @@
 -- The globals of a script. Only what is listed here can be reached.
-local fault = require("fault")
+local errors = require("errors")
 local guards = require("guards")
 local native = require("native")
 local strings = require("strings")
@@ -34,7 +34,7 @@ for name, operation in pairs(require("bit")) do
   globals.bit[name] = operation
 end
 
--- These only label their arguments: declaration.rs reads and checks them.
+-- These only label their arguments: declaration/ reads and checks them.
 for _, marker in ipairs({ "rules", "importer", "param", "gene", "field" }) do
   globals[marker] = function(default, options) return { _marker = marker, default = default, options = options } end
 end
@@ -67,7 +67,7 @@ function globals.setmetatable(target, metatable)
     guards.key(rawget(metatable, "__mode") and "__mode")
     -- A table here would be written to without any check.
     if type(rawget(metatable, "__newindex")) == "table" then
-      fault.argument("setmetatable", "a function as __newindex", metatable)
+      errors.argument("setmetatable", "a function as __newindex", metatable)
     end
   end
   return setmetatable(guards.writable(target), metatable)
@@ -134,11 +134,11 @@ end
 
 for _, name in ipairs({ "bit", "math", "string", "table" }) do
   local library = globals[name] --[[@as table]]
-  local names = fault.names(library)
+  local names = errors.names(library)
   guards.frozen[library] = "put functions of your own in a local, or in a module under lib/"
   setmetatable(library, {
     __metatable = false,
-    __index = function(_, key) fault.unknown("the " .. name .. " library has no", key, names) end,
+    __index = function(_, key) errors.unknown("the " .. name .. " library has no", key, names) end,
   })
 end
 
@@ -167,11 +167,11 @@ local WITHHELD = {
 return setmetatable(globals, {
   __index = function(_, name)
     if WITHHELD[name] then
-      fault.raise("`" .. name .. "` is not available to scripts", {
+      errors.raise("`" .. name .. "` is not available to scripts", {
         note = "a model can reach nothing outside its world, so that it is safe to run and repeats exactly",
       })
     end
     local note = "declare it with `local` above this line; a field is me.NAME, and a parameter p.NAME"
-    fault.unknown("there is no variable", name, fault.names(globals), note)
+    errors.unknown("there is no variable", name, errors.names(globals), note)
   end,
 })

@@ -1,5 +1,5 @@
 -- An agent's methods for finding others, for the ground under it, and for chance.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local groups = require("groups")
 local handles = require("handles")
@@ -10,7 +10,7 @@ local C, ctx, ok, group_type = native.C, native.ctx, native.ok, native.group_typ
 local layer_value = native.layer_value
 local actor, asker, find, member = handles.actor, handles.asker, handles.find, handles.member
 local cast, kind_of, layer_of, radius_of = ffi.cast, model.kind, model.layer, groups.radius
-local not_negative, number = fault.not_negative, fault.number
+local not_negative, number = errors.not_negative, errors.number
 local agent_type, istype = native.agent_type, ffi.istype
 
 local methods = {}
@@ -26,12 +26,14 @@ end
 
 function methods.nearby(me, kind, radius) return (nearby("nearby", me, kind, radius)) end
 
-function methods.nearest(me, kind, radius) return (member(ok(C.nearest(ctx, nearby("nearest", me, kind, radius))))) end
+function methods.nearest(me, kind, radius)
+  return (member(ok(C.nearest_member(ctx, nearby("nearest", me, kind, radius)))))
+end
 
 function methods.cell(me, offset)
   local index = asker(me, "cell")
   if offset ~= nil then
-    if not istype(native.vec_type, offset) then fault.argument("cell", "a vec", offset) end
+    if not istype(native.vec_type, offset) then errors.argument("cell", "a vec", offset) end
     return (handles.cell(ok(C.cell_beside(ctx, index, offset.x, offset.y, offset.z))))
   end
   local row = find(me)
@@ -58,8 +60,8 @@ function methods.deposit(me, layer, amount)
 end
 
 function methods.chance(me, probability)
-  if not istype(agent_type, me) then fault.receiver("chance", "me") end
-  return ok(C.unit(ctx)) < number("chance", probability)
+  if not istype(agent_type, me) then errors.receiver("chance", "me") end
+  return ok(C.random_unit(ctx)) < number("chance", probability)
 end
 
 return { methods = methods }

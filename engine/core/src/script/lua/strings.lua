@@ -1,5 +1,5 @@
 -- The `string` that scripts see: all its work burns fuel, and it shows no addresses.
-local fault = require("fault")
+local errors = require("errors")
 local guards = require("guards")
 local patterns = require("patterns")
 local text_of = require("text").of
@@ -12,7 +12,7 @@ local strings = { char = string.char, len = string.len }
 ---@param value any
 ---@return string
 local function text_argument(name, value)
-  if type(value) ~= "string" and type(value) ~= "number" then fault.argument(name, "text", value) end
+  if type(value) ~= "string" and type(value) ~= "number" then errors.argument(name, "text", value) end
   return tostring(value)
 end
 
@@ -28,14 +28,14 @@ end
 
 function strings.rep(text, count, separator)
   local each = #text_argument("rep", text) + #text_argument("rep", separator or "")
-  make_text(math.max(each, 1) * math.max(fault.number("rep", count), 0))
+  make_text(math.max(each, 1) * math.max(errors.number("rep", count), 0))
   return string.rep(text, count, separator)
 end
 
 function strings.format(format, ...)
   local arguments, count = { ... }, select("#", ...)
   for conversion in string.gmatch(text_argument("format", format), "%%[^%a%%]*(.?)") do
-    if conversion == "p" then fault.raise("`format` has no %p, since an address differs from run to run") end
+    if conversion == "p" then errors.raise("`format` has no %p, since an address differs from run to run") end
   end
   local length = #tostring(format)
   for index = 1, count do
@@ -51,7 +51,7 @@ end
 ---@param start any
 ---@return integer
 local function start_in(name, text, start)
-  start = start == nil and 1 or math.modf(fault.number(name, start))
+  start = start == nil and 1 or math.modf(errors.number(name, start))
   return (math.min(start < 0 and math.max(#text + start + 1, 1) or math.max(start, 1), #text + 1))
 end
 
@@ -107,7 +107,7 @@ local function replace(replacement, whole, captures)
       string.gsub(replacement, "%%(.?)", function(letter)
         local index = string.find(letter, "%d") and tonumber(letter)
         local part = index == 0 and whole
-          or index and (captures[index] or fault.raise("this pattern has no capture %" .. index))
+          or index and (captures[index] or errors.raise("this pattern has no capture %" .. index))
           or letter
         length = length + #tostring(part)
         make_text(length)
@@ -129,7 +129,7 @@ function strings.gsub(text, pattern, replacement, most)
   if type(replacement) ~= "table" and type(replacement) ~= "function" then
     replacement = text_argument("gsub", replacement)
   end
-  most = most == nil and math.huge or math.floor(fault.number("gsub", most))
+  most = most == nil and math.huge or math.floor(errors.number("gsub", most))
   most = sub(pattern, 1, 1) == "^" and math.min(most, 1) or most
   local parts, copied, from, count, length = {}, 1, 1, 0, #text
   while count < most do

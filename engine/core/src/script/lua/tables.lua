@@ -1,6 +1,6 @@
 -- `pairs`, `next`, `ipairs` and `table` for scripts: in a fixed order, and on lists and maps too.
 local containers = require("containers")
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local guards = require("guards")
 local id_of = require("handles").id
@@ -68,7 +68,7 @@ local function keys_of(entries)
   local keys, count, is_array = {}, 0, true
   for key in next, entries do
     if not RANKS[type(key)] or (type(key) == "cdata" and not istype(agent_type, key)) then
-      fault.raise("this table has a key that cannot be put in order", {
+      errors.raise("this table has a key that cannot be put in order", {
         note = "to loop over a table, its keys must be numbers, text, agents, or true and false",
       })
     end
@@ -95,7 +95,7 @@ local function as_table(name, value)
   local entries = values.as_table(value)
   if type(entries) ~= "table" then
     local is_group = istype(native.group_type, value) or istype(native.filtered_type, value)
-    fault.argument(name, is_group and "a table, such as group:list() gives" or "a table, a list or a map", value)
+    errors.argument(name, is_group and "a table, such as group:list() gives" or "a table, a list or a map", value)
   end
   return entries
 end
@@ -126,7 +126,7 @@ function tables.next(value, previous)
   if
     previous ~= nil and not (RANKS[type(previous)] and (type(previous) ~= "cdata" or istype(agent_type, previous)))
   then
-    fault.argument("next", "a key of the table", previous)
+    errors.argument("next", "a key of the table", previous)
   end
   while previous ~= nil and low < high do
     local middle = math.floor((low + high) / 2)
@@ -158,7 +158,7 @@ end
 ---@param list any
 ---@return number
 local function changing(name, list)
-  if type(list) ~= "table" and not istype(list_type, list) then fault.argument(name, "a table or a list", list) end
+  if type(list) ~= "table" and not istype(list_type, list) then errors.argument(name, "a table or a list", list) end
   return #writable(list)
 end
 
@@ -190,7 +190,7 @@ local function less(a, b) return a < b end
 function library.sort(list, before)
   local count = changing("sort", list)
   if before ~= nil and type(before) ~= "function" then
-    fault.argument("sort", "a function that says whether a goes before b", before)
+    errors.argument("sort", "a function that says whether a goes before b", before)
   end
   sort(list, count, before or less)
 end
@@ -200,7 +200,7 @@ function library.concat(list, separator, first, last)
   for index = first or 1, last or #items do
     local item = rawget(items, index)
     if type(item) ~= "string" and type(item) ~= "number" then
-      fault.argument("concat", "a list of text and numbers", item)
+      errors.argument("concat", "a list of text and numbers", item)
     end
     length = length + 16 + #tostring(item) + #tostring(separator or "")
   end

@@ -1,7 +1,7 @@
 -- `tests { ... }`. The file also serves as the rules of each test's world, so this gives it a
--- function for each test's set-up and check. cases.rs reads the rest.
+-- function for each test's set-up and check. declaration/cases.rs reads the rest.
 local as_table = require("values").as_table
-local fault = require("fault")
+local errors = require("errors")
 local guards = require("guards")
 local ordered_pairs = require("tables").pairs
 local text = require("text")
@@ -12,7 +12,7 @@ local helpers = {}
 
 function helpers.the(kind)
   local all = world.agents(kind) --[[@as any]]
-  if all:count() ~= 1 then fault.raise("expected one `" .. text.of(kind) .. "`, but there are " .. all:count()) end
+  if all:count() ~= 1 then errors.raise("expected one `" .. text.of(kind) .. "`, but there are " .. all:count()) end
   return all:random()
 end
 
@@ -26,39 +26,43 @@ function helpers.equal(actual, expected)
       end
     end
   elseif actual ~= expected then
-    fault.raise("expected " .. text.of(expected) .. ", but got " .. text.of(actual))
+    errors.raise("expected " .. text.of(expected) .. ", but got " .. text.of(actual))
   end
 end
 
 function helpers.near(actual, expected, tolerance)
-  tolerance = fault.number("near", tolerance or 1e-9)
-  if math.abs(fault.number("near", actual) - fault.number("near", expected)) > tolerance then
-    fault.raise("expected " .. expected .. " within " .. tolerance .. ", but got " .. actual)
+  tolerance = errors.number("near", tolerance or 1e-9)
+  if math.abs(errors.number("near", actual) - errors.number("near", expected)) > tolerance then
+    errors.raise("expected " .. expected .. " within " .. tolerance .. ", but got " .. actual)
   end
 end
 
 guards.frozen[helpers] = true
 
+---@param entries? table
+---@return table
+local function copy(entries)
+  local copied = {}
+  for name, value in pairs(entries or {}) do
+    copied[name] = value
+  end
+  return copied
+end
+
 ---@param declared any
 ---@return table
 return function(declared)
-  if type(declared) ~= "table" then fault.argument("tests", "a table of tests", declared) end
-  local rules = {}
+  if type(declared) ~= "table" then errors.argument("tests", "a table of tests", declared) end
   if declared.rules ~= nil and not (type(declared.rules) == "table" and declared.rules._marker == "rules") then
-    fault.argument("rules", 'what a rules script returns, as in rules = require("rules")', declared.rules)
+    errors.argument("rules", 'what a rules script returns, as in rules = require("rules")', declared.rules)
   end
-  for name, part in pairs(declared.rules and declared.rules.default or {}) do
-    rules[name] = part
-  end
-  local functions = {}
-  for name, own in pairs(rules.functions or {}) do
-    functions[name] = own
-  end
-  rules.functions = functions
+
+  local rules = copy(declared.rules and declared.rules.default)
+  rules.functions = copy(rules.functions)
   for index, test in ipairs(declared) do
     for _, part in ipairs({ "setup", "check" }) do
       local run = type(test) == "table" and test[part]
-      functions[part .. " " .. index] = type(run) == "function" and function() return run(helpers) end or nil
+      rules.functions[part .. " " .. index] = type(run) == "function" and function() return run(helpers) end or nil
     end
   end
   return { _marker = "tests", default = rules, declared = declared }

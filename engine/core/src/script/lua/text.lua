@@ -1,5 +1,5 @@
 -- Values as text, with no addresses in it, since those differ from run to run.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local handles = require("handles")
 local model = require("model")
@@ -35,7 +35,7 @@ function text.of(value)
   elseif istype(native.cell_type, value) then
     return "cell " .. coordinates(handles.place("tostring", value))
   end
-  return fault.describe(value)
+  return errors.describe(value)
 end
 
 ---`..` for vecs, agents and cells.

@@ -1,5 +1,5 @@
 -- The loops that give agents and cells their turns.
-local fault = require("fault")
+local errors = require("errors")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
@@ -61,8 +61,8 @@ local function as_number(name, value)
   if type(value) == "boolean" then
     return value and 1 or 0
   elseif type(value) ~= "number" or value ~= value then
-    fault.raise(
-      "`" .. name .. "` must return a number, not " .. fault.describe(value),
+    errors.raise(
+      "`" .. name .. "` must return a number, not " .. errors.describe(value),
       { blame = rules_function(name) }
     )
   end
@@ -81,7 +81,7 @@ function turns.map_cells(name)
   local rule = rules_function(name)
   local index = ok(C.next_turn(ctx))
   while index >= 0 do
-    ok(C.put(ctx, as_number(name, rule(handles.cell(index)))))
+    ok(C.add_rule_result(ctx, as_number(name, rule(handles.cell(index)))))
     index = ok(C.next_turn(ctx))
   end
 end

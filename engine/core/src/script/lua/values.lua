@@ -1,7 +1,7 @@
 -- All that depends on a value's type: declaring, reading and writing a field, and passing a value to or from
 -- the engine. schema/field_type.rs is the same for Rust.
 local engine = require("engine")
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local handles = require("handles")
 local native = require("native")
@@ -13,7 +13,7 @@ local istype, type = ffi.istype, type
 local tags = engine.tags
 local NUMBER, BOOLEAN, VEC, REF, TEXT, LIST = tags.number, tags.boolean, tags.vec, tags.ref, tags.text, tags.list
 ---The row that stands for the list or map that the engine gave last.
-local GIVEN = engine.GIVEN
+local RETURNED = engine.RETURNED
 local STORABLE = "a number, true or false, text, a vec or an agent"
 
 local values = {}
@@ -24,17 +24,17 @@ local values = {}
 local function push(value)
   local kind = type(value)
   if kind == "number" and value == value then
-    ok(C.push(ctx, NUMBER, value, 0, 0, "", 0))
+    ok(C.push_value(ctx, NUMBER, value, 0, 0, "", 0))
   elseif kind == "string" then
-    ok(C.push(ctx, TEXT, 0, 0, 0, value, #value))
+    ok(C.push_value(ctx, TEXT, 0, 0, 0, value, #value))
   elseif kind == "boolean" then
-    ok(C.push(ctx, BOOLEAN, value and 1 or 0, 0, 0, "", 0))
+    ok(C.push_value(ctx, BOOLEAN, value and 1 or 0, 0, 0, "", 0))
   elseif kind == "nil" then
-    ok(C.push(ctx, REF, 0, 0, 0, "", 0))
+    ok(C.push_value(ctx, REF, 0, 0, 0, "", 0))
   elseif istype(agent_type, value) then
-    ok(C.push(ctx, REF, value._row, handles.id(value), 0, "", 0))
-  elseif fault.is_finite_vec(value) then
-    ok(C.push(ctx, VEC, value.x, value.y, value.z, "", 0))
+    ok(C.push_value(ctx, REF, value._row, handles.id(value), 0, "", 0))
+  elseif errors.is_finite_vec(value) then
+    ok(C.push_value(ctx, VEC, value.x, value.y, value.z, "", 0))
   else
     return false
   end
@@ -45,7 +45,7 @@ values.push = push
 ---@param item any
 function values.push_item(item)
   if item == nil or not push(item) then
-    fault.raise("a list or a map can hold " .. STORABLE .. ", not " .. fault.describe(item))
+    errors.raise("a list or a map can hold " .. STORABLE .. ", not " .. errors.describe(item))
   end
 end
 
@@ -53,7 +53,7 @@ end
 function values.push_key(key)
   local kind = type(key)
   if not ((kind == "number" or kind == "string" or istype(agent_type, key)) and push(key)) then
-    fault.raise("the key of a map must be a number, text or an agent, not " .. fault.describe(key))
+    errors.raise("the key of a map must be a number, text or an agent, not " .. errors.describe(key))
   end
 end
 
@@ -72,7 +72,7 @@ local function receive(tag)
   elseif tag == VEC then
     return (vec_type(ctx.x, ctx.y, ctx.z))
   end
-  return (values.copy(GIVEN, 0, ok(tag) == LIST))
+  return (values.copy(RETURNED, 0, ok(tag) == LIST))
 end
 values.receive = receive
 
@@ -83,9 +83,9 @@ values.receive = receive
 ---@return table
 function values.copy(row, slot, is_list)
   local copy = {}
-  for index = 0, ok(C.size(ctx, row, slot)) - 1 do
-    local key = is_list and index + 1 or receive(C.key(ctx, row, slot, index))
-    copy[key] = receive(C.item(ctx, row, slot, index))
+  for index = 0, ok(C.container_size(ctx, row, slot)) - 1 do
+    local key = is_list and index + 1 or receive(C.map_key(ctx, row, slot, index))
+    copy[key] = receive(C.container_item(ctx, row, slot, index))
   end
   require("guards").burn(#copy)
   return copy
@@ -106,26 +106,26 @@ end
 function values.push_container(name, value, as_map)
   local contents, count = values.as_table(value), 0
   if type(contents) ~= "table" then
-    fault.assignment(name, as_map and "a map or a table" or "a list or a table", value)
+    errors.assignment(name, as_map and "a map or a table" or "a list or a table", value)
   end
   for key in next, contents do
     count = count + 1
     if as_map then values.push_key(key) end
     values.push_item(rawget(contents, as_map and key or count))
   end
-  ok(C.pack(ctx, as_map and 2 * count or count, as_map and 1 or 0))
+  ok(C.pack_container(ctx, as_map and 2 * count or count, as_map and 1 or 0))
 end
 
 ---@param name string
 ---@param value any
 function values.check_vec(name, value)
-  if not fault.is_finite_vec(value) then
+  if not errors.is_finite_vec(value) then
     if istype(vec_type, value) then
-      fault.raise("`" .. name .. "` cannot hold NaN or an endless number: this is " .. value, {
+      errors.raise("`" .. name .. "` cannot hold NaN or an endless number: this is " .. value, {
         note = "look for a division by zero, such as a mean over nobody",
       })
     end
-    fault.assignment(name, "a vec", value)
+    errors.assignment(name, "a vec", value)
   end
 end
 
@@ -142,7 +142,7 @@ values.types = types
 types.number = {
   get = function(words, slot) return words[slot] end,
   set = function(words, slot, _, name, value)
-    if type(value) ~= "number" or value ~= value then fault.assignment(name, "a number", value) end
+    if type(value) ~= "number" or value ~= value then errors.assignment(name, "a number", value) end
     words[slot] = value
   end,
 }
@@ -150,7 +150,7 @@ types.number = {
 types.boolean = {
   get = function(words, slot) return words[slot] ~= 0 end,
   set = function(words, slot, _, name, value)
-    if type(value) ~= "boolean" then fault.assignment(name, "true or false", value) end
+    if type(value) ~= "boolean" then errors.assignment(name, "true or false", value) end
     words[slot] = value and 1 or 0
   end,
 }
@@ -172,17 +172,17 @@ types.ref = {
     elseif value == nil then
       words[slot], words[slot + 1] = 0, 0
     else
-      fault.assignment(name, "an agent or nil", value)
+      errors.assignment(name, "an agent or nil", value)
     end
   end,
 }
 
 types.text = {
-  get = function(_, slot, row) return (receive(C.fetch(ctx, row, slot))) end,
+  get = function(_, slot, row) return (receive(C.get_heap_value(ctx, row, slot))) end,
   set = function(_, slot, row, name, value)
-    if type(value) ~= "string" then fault.assignment(name, "text", value) end
+    if type(value) ~= "string" then errors.assignment(name, "text", value) end
     push(value)
-    ok(C.store(ctx, row, slot))
+    ok(C.set_heap_value(ctx, row, slot))
   end,
 }
 
@@ -191,7 +191,7 @@ types.list = {
   get = function(_, slot, row) return (list_type(row, slot)) end,
   set = function(_, slot, row, name, value)
     values.push_container(name, value, false)
-    ok(C.store(ctx, row, slot))
+    ok(C.set_heap_value(ctx, row, slot))
   end,
 }
 
@@ -200,7 +200,7 @@ types.map = {
   get = function(_, slot, row) return (map_type(row, slot)) end,
   set = function(_, slot, row, name, value)
     values.push_container(name, value, true)
-    ok(C.store(ctx, row, slot))
+    ok(C.set_heap_value(ctx, row, slot))
   end,
 }
 

@@ -1,5 +1,5 @@
 -- `vec`: an immutable vector. A flat one has z = 0.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local maths = require("maths")
 local native = require("native")
@@ -10,13 +10,13 @@ local new = native.vec_type
 ---@param name string
 ---@param value any
 local function check(name, value)
-  if not istype(new, value) then fault.argument(name, "a vec", value) end
+  if not istype(new, value) then errors.argument(name, "a vec", value) end
 end
 
 ---@param name string
 ---@param value any
 local function receiver(name, value)
-  if not istype(new, value) then fault.receiver(name, "v") end
+  if not istype(new, value) then errors.receiver(name, "v") end
 end
 
 local methods = {}
@@ -37,7 +37,7 @@ end
 function methods.limit(v, most)
   receiver("limit", v)
   local size = length(v)
-  if size <= fault.not_negative("limit", most, "a length") then return v end
+  if size <= errors.not_negative("limit", most, "a length") then return v end
   return v * (most / size)
 end
 
@@ -60,7 +60,7 @@ end
 
 function methods.rotate(v, angle)
   receiver("rotate", v)
-  local sin, cos = maths.sin(fault.number("rotate", angle)), maths.cos(angle)
+  local sin, cos = maths.sin(errors.number("rotate", angle)), maths.cos(angle)
   return (new(v.x * cos - v.y * sin, v.x * sin + v.y * cos, v.z))
 end
 
@@ -68,14 +68,14 @@ end
 ---@param a any
 ---@param b any
 local function mismatch(operator, a, b)
-  fault.raise("`" .. operator .. "` cannot combine " .. fault.describe(a) .. " and " .. fault.describe(b), {
+  errors.raise("`" .. operator .. "` cannot combine " .. errors.describe(a) .. " and " .. errors.describe(b), {
     note = "vecs add to vecs, and are multiplied or divided by numbers",
   })
 end
 
-local part_names = { "x", "y", "z", unpack(fault.names(methods)) }
+local part_names = { "x", "y", "z", unpack(errors.names(methods)) }
 setmetatable(methods, {
-  __index = function(_, name) fault.unknown("a vec has no", name, part_names) end,
+  __index = function(_, name) errors.unknown("a vec has no", name, part_names) end,
 })
 
 ffi.metatype(new, {
@@ -111,13 +111,13 @@ ffi.metatype(new, {
 ---@return any
 local function construct(x, y, z)
   if type(x) ~= "number" then
-    fault.argument("vec", "two or three numbers", x)
+    errors.argument("vec", "two or three numbers", x)
   elseif type(y) ~= "number" then
-    fault.argument("vec", "two or three numbers", y)
+    errors.argument("vec", "two or three numbers", y)
   elseif z == nil then
     return (new(x, y, 0))
   elseif type(z) ~= "number" then
-    fault.argument("vec", "two or three numbers", z)
+    errors.argument("vec", "two or three numbers", z)
   end
   return (new(x, y, z))
 end

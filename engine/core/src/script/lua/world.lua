@@ -1,5 +1,5 @@
 -- The global `world`, and the tables of parameters.
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local fields = require("fields")
 local groups = require("groups")
@@ -30,10 +30,10 @@ function world.nearby(place, kind, radius)
   return (cast(group_type, ok(C.near_place(ctx, x, y, z, model.kind("nearby", kind), groups.radius("nearby", radius)))))
 end
 
-function world.agents(kind) return (cast(group_type, ok(C.everyone(ctx, model.kind("agents", kind))))) end
+function world.agents(kind) return (cast(group_type, ok(C.all_agents(ctx, model.kind("agents", kind))))) end
 
 function world.count(kind)
-  local all = cast(group_type, ok(C.everyone(ctx, model.kind("count", kind))))
+  local all = cast(group_type, ok(C.all_agents(ctx, model.kind("count", kind))))
   return (ok(C.count(ctx, all)))
 end
 
@@ -49,7 +49,7 @@ function world.random_place()
 end
 
 function world.random_direction()
-  ok(C.direction(ctx))
+  ok(C.random_direction(ctx))
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
@@ -58,20 +58,20 @@ function world.random_step()
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
-function world.to_ticks(time) return (math.floor(fault.number("ticks", time) / model.time_step + 0.5)) end
+function world.to_ticks(time) return (math.floor(errors.number("ticks", time) / model.time_step + 0.5)) end
 
 function world.random_normal(mean, deviation)
-  fault.number("random_normal", mean)
-  return mean + fault.not_negative("random_normal", deviation, "a standard deviation") * ok(C.normal(ctx))
+  errors.number("random_normal", mean)
+  return mean + errors.not_negative("random_normal", deviation, "a standard deviation") * ok(C.random_normal(ctx))
 end
 
 function world.stop(reason)
   reason = reason == nil and "a script called world.stop" or reason
-  if type(reason) ~= "string" or #reason > 1000 then fault.argument("stop", "a reason, as a line of text", reason) end
+  if type(reason) ~= "string" or #reason > 1000 then errors.argument("stop", "a reason, as a line of text", reason) end
   ok(C.stop(ctx, reason, #reason))
 end
 
-local names = { "tick", "time", "time_step", "size", "space", "params", "state", unpack(fault.names(world)) }
+local names = { "tick", "time", "time_step", "size", "space", "params", "state", unpack(errors.names(world)) }
 local bound = {}
 
 setmetatable(world, {
@@ -83,11 +83,11 @@ setmetatable(world, {
     elseif key == "time" then
       return ctx.tick * model.time_step
     end
-    return bound[key] or fault.unknown("the world has no", key, names)
+    return bound[key] or errors.unknown("the world has no", key, names)
   end,
 })
 guards.frozen[world] = "keep what changes in `world.state`, declared under `state` in the rules script"
-fault.known[world] = "the world (its functions take a dot, not a colon)"
+errors.known[world] = "the world (its functions take a dot, not a colon)"
 
 ---@param holder Holder
 ---@param where string
@@ -97,12 +97,12 @@ local function params_of(holder, where)
     __metatable = false,
     __index = function(_, key)
       if holder ~= model.world and rawget(bound.params, key) ~= nil then
-        fault.raise(
+        errors.raise(
           "`" .. key .. "` is the scenario's parameter, not the species'",
           { note = "write world.params." .. key }
         )
       end
-      fault.unknown("there is no parameter", key, holder.params, "parameters are declared under `params` in " .. where)
+      errors.unknown("there is no parameter", key, holder.params, "parameters are declared under `params` in " .. where)
     end,
   })
   guards.frozen[params] = PARAMS_ARE_FIXED
@@ -127,8 +127,11 @@ return {
     for species, holder in pairs(model.species) do
       model.params[species] = params_of(holder, "the species' script")
     end
-    bound.params, bound.space = params_of(model.world, "the scenario"), model.space
-    bound.state, bound.time_step, bound.size = fields.of_world(), model.time_step, vec_type(unpack(model.size))
+    bound.params = params_of(model.world, "the scenario")
+    bound.state = fields.of_world()
+    bound.space = model.space
+    bound.time_step = model.time_step
+    bound.size = vec_type(unpack(model.size))
   end,
 
   read_params = function()

@@ -131,8 +131,8 @@ impl Scripts {
 
     /// What the functions of a species' look give for each of its living agents, in order of id.
     pub fn appearances(&mut self, world: &World, species: SpeciesId) -> Result<Vec<Appearance>> {
-        let (rows, acts) =
-            (world.agents.members(species).to_vec(), vec![true; world.blueprint.species.len()]);
+        let rows = world.agents.members(species).to_vec();
+        let acts = vec![true; world.blueprint.species.len()];
         let outcome = self.view(world, Queue::Rows { rows, acts }, ("looks", species));
         let appearances = std::mem::take(&mut self.vms[0].host().appearances);
         outcome.map(|()| appearances)
@@ -236,7 +236,8 @@ impl Behavior for Scripts {
         }
         let began = Instant::now();
         let outcome = work(self);
-        let (time, timers) = (began.elapsed(), self.vms.iter_mut().filter_map(|vm| vm.host().timer.as_mut()));
+        let time = began.elapsed();
+        let timers = self.vms.iter_mut().filter_map(|vm| vm.host().timer.as_mut());
         if let Some(profile) = &mut self.profile {
             profile.add(phase, time, timers);
         }
@@ -263,7 +264,7 @@ impl Behavior for Scripts {
             Access::ReadOnly,
             ("map_cells", world.blueprint.rules.functions[function].as_str()),
         );
-        let results = std::mem::take(&mut vm.host().results);
+        let results = std::mem::take(&mut vm.host().rule_results);
         self.flush_prints();
         outcome.map(|_| results)
     }

@@ -15,26 +15,37 @@ use crate::world::{Blueprint, World};
 
 impl Scripts {
     pub(super) fn step_on_every_thread(&mut self, world: &mut World, acts: &[bool]) -> Result<()> {
-        let counts =
-            (0..acts.len()).filter(|&species| acts[species]).map(|species| world.agents.count(species));
-        let workers = self.options.threads.min(counts.sum::<usize>().div_ceil(BLOCK)).max(1);
+        let acting: Vec<SpeciesId> = (0..acts.len()).filter(|&species| acts[species]).collect();
+        let only = (acting.len() == 1).then(|| acting[0]);
+        let agents: usize = acting.iter().map(|&species| world.agents.count(species)).sum();
+        let workers = self.options.threads.min(agents.div_ceil(BLOCK)).max(1);
         self.start_workers(&world.blueprint, workers)?;
-        let only = (acts.iter().filter(|&&acts| acts).count() == 1)
-            .then(|| acts.iter().position(|&acts| acts))
-            .flatten();
-        let (seen, claimed) = (&*world, Arc::new(AtomicUsize::new(0)));
+
+        let frozen = &*world;
+        let claimed = Arc::new(AtomicUsize::new(0));
         let work = |(vm, failure): (&mut Vm, &mut Option<Error>)| {
             let queue = Queue::Parallel { acts: acts.to_vec(), claimed: claimed.clone(), block_end: 0 };
-            *failure = vm.step_buffered(seen, queue, only).err();
-            failure.is_some().then(|| claimed.fetch_max(seen.agents.row_count(), Ordering::Relaxed));
+            *failure = vm.step_buffered(frozen, queue, only).err();
+            if failure.is_some() {
+                // Leaves the other threads no rows to claim.
+                claimed.fetch_max(frozen.agents.row_count(), Ordering::Relaxed);
+            }
         };
         let mut failures = vec![None; workers];
         self.thread_pool.for_each(self.vms.iter_mut().zip(&mut failures), work);
         if let Some(error) = failures.into_iter().flatten().next() {
             return Err(self.first_failure(world, acts, only).unwrap_or(error));
         }
+
         self.flush_prints();
-        let (mut logged, mut buffers) = (Vec::new(), Vec::new());
+        self.commit(world, workers);
+        Ok(())
+    }
+
+    /// Applies what the workers buffered to the world.
+    fn commit(&mut self, world: &mut World, workers: usize) {
+        let mut logged = Vec::new();
+        let mut buffers = Vec::new();
         for host in self.vms[..workers].iter_mut().map(Vm::host) {
             world.agent_steps += host.turns_taken;
             host.heard.drain(..).for_each(|heard| world.hear(heard));
@@ -44,7 +55,6 @@ impl Scripts {
         logged.sort_by_key(|&(turn, _)| turn);
         logged.into_iter().for_each(|(_, entry)| world.event_log.write(entry));
         world.commit(&mut buffers, &self.thread_pool);
-        Ok(())
     }
 
     /// Goes through a simultaneous step that has failed once more, by species and id, so that the error

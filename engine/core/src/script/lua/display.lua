@@ -1,5 +1,5 @@
 -- Running what only a viewer asks for: the functions of a look, and `display`.
-local fault = require("fault")
+local errors = require("errors")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
@@ -9,7 +9,7 @@ local C, ctx, ok, type = native.C, native.ctx, native.ok, type
 
 local MISSING = -1
 
-local viewing = {}
+local display = {}
 
 ---@param look table
 ---@param part string
@@ -17,8 +17,8 @@ local viewing = {}
 ---@param value any
 ---@return any # It never returns.
 local function wrong(look, part, wanted, value)
-  local message = "the look's `" .. part .. "` must return " .. wanted .. ", not " .. fault.describe(value)
-  return fault.raise(message, { blame = look[part] })
+  local message = "the look's `" .. part .. "` must return " .. wanted .. ", not " .. errors.describe(value)
+  return errors.raise(message, { blame = look[part] })
 end
 
 ---@param look table
@@ -48,12 +48,12 @@ end
 ---@return number
 local function figure_of(look, part, numbers, value)
   if not value then return MISSING end
-  return numbers[value] or wrong(look, part, "one of " .. table.concat(fault.names(numbers), ", "), value)
+  return numbers[value] or wrong(look, part, "one of " .. table.concat(errors.names(numbers), ", "), value)
 end
 
 ---Gives the engine the appearance of each agent in the queue.
 ---@param species integer
-function viewing.looks(species)
+function display.looks(species)
   local holder, p = model.species[species], model.params[species]
   local look, varying = holder.declared.look, holder.varying
   local row = ok(C.next_turn(ctx))
@@ -62,13 +62,13 @@ function viewing.looks(species)
     local color, shade = color_of(look, varying.color and look.color(me, p))
     local figure = figure_of(look, "image", holder.images, varying.image and look.image(me, p))
     if figure == MISSING then figure = figure_of(look, "shape", model.shapes, varying.shape and look.shape(me, p)) end
-    ok(C.appear(ctx, color, shade, size_of(look, varying.size and look.size(me, p)), figure))
+    ok(C.add_appearance(ctx, color, shade, size_of(look, varying.size and look.size(me, p)), figure))
     row = ok(C.next_turn(ctx))
   end
 end
 
 ---Runs the `display` of each agent in the queue, after that of the rules.
-function viewing.display()
+function display.run()
   local own = rawget(model.world.declared, "display")
   if own then own() end
   local row = ok(C.next_turn(ctx))
@@ -78,4 +78,4 @@ function viewing.display()
   end
 end
 
-return viewing
+return display

@@ -1,7 +1,7 @@
 -- Where the engine enters Lua, and where it learns what went wrong.
 require("compiler")
 local agent = require("agent")
-local fault = require("fault")
+local errors = require("errors")
 local ffi = require("ffi")
 local loader = require("loader")
 local model = require("model")
@@ -25,8 +25,8 @@ local tasks = {
   map_cells = turns.map_cells,
   convert = turns.convert,
   imported = require("importing").outcome,
-  looks = require("viewing").looks,
-  display = require("viewing").display,
+  looks = require("display").looks,
+  display = require("display").run,
   begin_profile = require("sampler").start,
   end_profile = require("sampler").stop,
 }
@@ -41,14 +41,14 @@ function tasks.bind(description)
   require("life").bind()
 end
 
-local entry = {}
+local exports = {}
 local failed_thread, reason
 
 ---Runs a task in a coroutine, whose stack outlives any error, even a lack of memory.
 ---@param task string
 ---@param ... any
 ---@return boolean succeeded, any result
-function entry.run(task, ...)
+function exports.run(task, ...)
   local thread = coroutine.create(tasks[task])
   local succeeded, result = coroutine.resume(thread, ...)
   if not succeeded then
@@ -59,8 +59,8 @@ end
 
 ---Describes the last failure for failure.rs.
 ---@return table
-function entry.explain()
-  local advice = fault.last.message == reason and fault.last.advice or {}
+function exports.explain()
+  local advice = errors.last.message == reason and errors.last.advice or {}
   local frames = {}
   for level = 0, DEEPEST_FRAME do
     local info = debug.getinfo(failed_thread, level, "Sl")
@@ -71,15 +71,15 @@ function entry.explain()
     frames[#frames + 1] = { chunk = string.sub(info.source, 2), line = info.linedefined }
   end
   local message = type(reason) == "string" and reason
-    or "the script raised " .. fault.describe(reason) .. " as an error"
+    or "the script raised " .. errors.describe(reason) .. " as an error"
   failed_thread, reason = nil, nil
   return { message = message, frames = frames, note = advice.note, word = advice.word, choices = advice.choices }
 end
 
 ---@param value any
 ---@return number?, number?, number?
-function entry.vec_parts(value)
+function exports.vec_parts(value)
   if ffi.istype(native.vec_type, value) then return value.x, value.y, value.z end
 end
 
-return entry
+return exports

@@ -52,42 +52,69 @@ pub fn read(returned: &Entry<'_>) -> Result<Vec<Case>> {
         "something that all tests can share",
         &[&SCENARIO_KEYS[..], &["rules"]].concat(),
     )?;
+
+    let mut cases = Vec::new();
     let mut line = 0;
-    let mut case = |(number, test): (usize, Entry<'_>)| {
+    for (number, test) in (1..).zip(file.items()) {
         let name =
             test.get("name").ok_or_else(|| test.error(format!("test {number} has no `name`")))?.text()?;
-        let mut lines = test.source().text.lines().enumerate().skip(line);
-        line = lines.find(|(_, text)| text.contains(&name)).map_or(line.max(1), |(index, _)| index + 1);
-        read_one(number, name, &test.starting_at(line), &file)
-    };
-    (1..).zip(file.items()).map(&mut case).collect()
+        // Tables keep no line numbers, so each test is found by its name, after the one before.
+        let mut later_lines = test.source().text.lines().enumerate().skip(line);
+        line = later_lines.find(|(_, text)| text.contains(&name)).map_or(line.max(1), |(index, _)| index + 1);
+        cases.push(read_one(number, name, &test.starting_at(line), &file)?);
+    }
+    Ok(cases)
 }
 
 fn read_one(number: usize, name: String, test: &Entry<'_>, file: &Entry<'_>) -> Result<Case> {
     test.allow("part of a test", &[&TEST_KEYS[..], &SCENARIO_KEYS].concat())?;
-    let whole = |least: f64| {
-        move |entry: &Entry<'_>| {
-            entry.number_that(|n| (least..=1e9).contains(&n) && n.fract() == 0.0, "a whole number, 1 or more")
-        }
-    };
+    let expectation = expectation(test)?;
+    let mut scenario = scenario(test, file)?;
+    scenario["events"] = events(number, test, &scenario["events"])?;
+    if expectation.has_check {
+        scenario["metrics"] = json!({ "check": { "call": format!("check {number}") } });
+    }
+
+    let usual_runs = if expectation.chance.is_some() { USUAL_RUNS_FOR_A_CHANCE } else { USUAL_RUNS };
+    Ok(Case {
+        name,
+        site: test.site(),
+        scenario: scenario.as_object().cloned().unwrap_or_default(),
+        ticks: test.read("ticks", count)?.unwrap_or(1),
+        runs: test.read("runs", count)?.unwrap_or(usual_runs),
+        expectation,
+    })
+}
+
+fn count(entry: &Entry<'_>) -> Result<u64> {
+    let is_allowed = |count: f64| (1.0..=1e9).contains(&count) && count.fract() == 0.0;
+    Ok(entry.number_that(is_allowed, "a whole number, 1 or more")? as u64)
+}
+
+fn expectation(test: &Entry<'_>) -> Result<Expectation> {
+    let is_chance = |chance| (0.0..=1.0).contains(&chance);
     let expectation = Expectation {
         drawing: test.read("expect", Entry::text)?,
         has_check: test.read("check", Entry::function)?.is_some(),
-        chance: test.read("chance", |chance| {
-            chance.number_that(|chance| (0.0..=1.0).contains(&chance), "a chance from 0 to 1")
-        })?,
+        chance: test.read("chance", |chance| chance.number_that(is_chance, "a chance from 0 to 1"))?,
     };
     if expectation.drawing.is_none() && !expectation.has_check {
         return Err(test.error("this test expects nothing").with_hint("add `expect` or `check`"));
     }
+    Ok(expectation)
+}
+
+/// What the file says of the world, with what the test says laid over it.
+fn scenario(test: &Entry<'_>, file: &Entry<'_>) -> Result<Json> {
     let mut scenario = json!({ "world": { "edges": "wall" } });
-    for (key, entry) in [file, test]
-        .into_iter()
-        .flat_map(|table| SCENARIO_KEYS.map(|key| Some((key, table.get(key)?))))
-        .flatten()
-    {
-        merge(&mut scenario[key], entry.json(DEEPEST)?);
+    for table in [file, test] {
+        for key in SCENARIO_KEYS {
+            if let Some(entry) = table.get(key) {
+                merge(&mut scenario[key], entry.json(DEEPEST)?);
+            }
+        }
     }
+
     let legend = scenario.as_object_mut().and_then(|scenario| scenario.remove("legend")).unwrap_or_default();
     for meaning in legend.as_object().into_iter().flat_map(Map::values) {
         if let Some(species) = meaning.as_str().or(meaning["species"].as_str()) {
@@ -97,23 +124,20 @@ fn read_one(number: usize, name: String, test: &Entry<'_>, file: &Entry<'_>) -> 
     if let Some(given) = test.read("given", Entry::text)? {
         scenario["map"] = json!({ "rows": given, "legend": legend });
     }
-    let setup =
-        test.read("setup", Entry::function)?.map(|()| json!({ "at": 0, "call": format!("setup {number}") }));
-    let press = test.read("press", |keys| keys.json(1))?.map(|keys| json!({ "at": 0, "press": keys }));
-    let listed = scenario["events"].as_array().cloned().unwrap_or_default();
-    scenario["events"] = setup.into_iter().chain(press).chain(listed).collect();
-    if expectation.has_check {
-        scenario["metrics"] = json!({ "check": { "call": format!("check {number}") } });
+    Ok(scenario)
+}
+
+/// The test's `setup` and `press`, and then the events that are listed.
+fn events(number: usize, test: &Entry<'_>, listed: &Json) -> Result<Json> {
+    let mut events = Vec::new();
+    if test.read("setup", Entry::function)?.is_some() {
+        events.push(json!({ "at": 0, "call": format!("setup {number}") }));
     }
-    let usual_runs = if expectation.chance.is_some() { USUAL_RUNS_FOR_A_CHANCE } else { USUAL_RUNS };
-    Ok(Case {
-        name,
-        site: test.site(),
-        scenario: scenario.as_object().cloned().unwrap_or_default(),
-        ticks: test.read("ticks", whole(1.0))?.map_or(1, |ticks| ticks as u64),
-        runs: test.read("runs", whole(1.0))?.map_or(usual_runs, |runs| runs as u64),
-        expectation,
-    })
+    if let Some(keys) = test.read("press", |keys| keys.json(1))? {
+        events.push(json!({ "at": 0, "press": keys }));
+    }
+    events.extend(listed.as_array().into_iter().flatten().cloned());
+    Ok(events.into())
 }
 
 /// Maps are joined key by key. Anything else is replaced.

@@ -1,11 +1,12 @@
 //! One value in the table that a script returns, with the means to check it and point at it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use mlua::Value as Lua;
 
-use super::failure::find_word;
 use crate::base::{Error, Result, Site, Source, Value, Vec3};
+use crate::script::failure::find_word;
 
 #[derive(Clone)]
 pub struct Entry<'a> {
@@ -107,11 +108,9 @@ impl<'a> Entry<'a> {
     pub fn allow_beside_items(&self, what: &str, keys: &[&str]) -> Result<()> {
         let pairs = self.value.as_table().into_iter().flat_map(|table| table.pairs::<Lua, Lua>().flatten());
         let names = pairs.filter_map(|(key, _)| key.as_string().map(mlua::LuaString::to_string_lossy));
-        let unknown =
-            names.filter(|name| !keys.contains(&name.as_str())).min().and_then(|name| self.get(&name));
-        unknown.map_or(Ok(()), |entry| {
-            Err(entry.error(format!("`{}` is not {what}", entry.name())).suggest(entry.name(), keys))
-        })
+        let first_unknown = names.filter(|name| !keys.contains(&name.as_str())).min();
+        let Some(entry) = first_unknown.and_then(|name| self.get(&name)) else { return Ok(()) };
+        Err(entry.error(format!("`{}` is not {what}", entry.name())).suggest(entry.name(), keys))
     }
 
     /// Reads what is under a key, if anything is.
@@ -149,16 +148,23 @@ impl<'a> Entry<'a> {
 
     /// A plain value, or a list or map of plain values.
     pub fn value(&self) -> Result<Value> {
-        let plain = |value| Self { value, ..self.clone() }.scalar();
         let Lua::Table(table) = &self.value else {
             return self.scalar().ok_or_else(|| self.wrong("a number, true or false, text, a vec or a list"));
         };
-        let entries = table.pairs::<Lua, Lua>().flatten().map(|(key, value)| {
-            Some((plain(key).filter(|key| matches!(key, Value::Number(_) | Value::Text(_)))?, plain(value)?))
-        });
-        let mut entries: Vec<(Value, Value)> = entries.collect::<Option<_>>().ok_or_else(|| {
-            self.error(format!("`{}` may hold only numbers, true or false, text and vecs", self.name()))
-        })?;
+
+        let scalar = |value| Self { value, ..self.clone() }.scalar();
+        let mut entries = Vec::new();
+        for (key, value) in table.pairs::<Lua, Lua>().flatten() {
+            let (Some(key @ (Value::Number(_) | Value::Text(_))), Some(value)) = (scalar(key), scalar(value))
+            else {
+                let name = self.name();
+                return Err(
+                    self.error(format!("`{name}` may hold only numbers, true or false, text and vecs"))
+                );
+            };
+            entries.push((key, value));
+        }
+
         entries.sort_by(|a, b| a.0.key_order(&b.0));
         if entries.iter().zip(1..).all(|(entry, index)| entry.0 == Value::Number(f64::from(index))) {
             return Ok(Value::List(Arc::new(entries.into_iter().map(|entry| entry.1).collect())));
@@ -199,26 +205,31 @@ impl<'a> Entry<'a> {
     pub fn site(&self) -> Site {
         let lines: Vec<&str> = self.source.text.lines().collect();
         let last_return = lines.iter().rposition(|line| line.starts_with("return")).unwrap_or(0);
-        let (mut line, mut span) = (self.start.unwrap_or(last_return), None::<std::ops::Range<usize>>);
+        let mut line = self.start.unwrap_or(last_return);
+        let mut span: Option<Range<usize>> = None;
         for key in &self.path {
-            let after = span.as_ref().map_or(0, |span| span.end);
-            let is_key = |text: &str, start: usize| {
-                let rest = text[start + key.len()..].trim_start_matches(['"', '\'', ']', ' ']);
-                rest.starts_with('=') && !rest.starts_with("==") && !text[..start].ends_with('.')
-            };
-            let found = (line..lines.len()).chain(0..line).find_map(|number| {
-                let mut starts = find_word(lines[number], key);
-                Some((
-                    number,
-                    starts
-                        .find(|&start| (number != line || start >= after) && is_key(lines[number], start))?,
-                ))
-            });
-            if let Some((number, start)) = found {
-                (line, span) = (number, Some(start..start + key.len()));
+            let column = span.as_ref().map_or(0, |span| span.end);
+            if let Some((number, start)) = find_key(&lines, key, line, column) {
+                line = number;
+                span = Some(start..start + key.len());
             }
         }
         let whole = self.source.line(line + 1);
         Site { span: span.unwrap_or(whole.span.clone()), ..whole }
     }
+}
+
+/// The line and column of the next `key =` from a place, going round to the top if need be.
+fn find_key(lines: &[&str], key: &str, line: usize, column: usize) -> Option<(usize, usize)> {
+    for number in (line..lines.len()).chain(0..line) {
+        let text = lines[number];
+        for start in find_word(text, key) {
+            let rest = text[start + key.len()..].trim_start_matches(['"', '\'', ']', ' ']);
+            let is_key = rest.starts_with('=') && !rest.starts_with("==") && !text[..start].ends_with('.');
+            if is_key && (number != line || start >= column) {
+                return Some((number, start));
+            }
+        }
+    }
+    None
 }

@@ -1,10 +1,19 @@
-//! Reading what `species { ... }` and `rules { ... }` declare.
+//! Reading the table that a script returns: here, those of `species { ... }` and `rules { ... }`.
 
-use super::entry::Entry;
-use super::{appearance, heredity};
+mod cases;
+mod entry;
+mod genes;
+mod import;
+mod look;
+
+pub use cases::{Case, read as cases};
+pub use entry::Entry;
+pub use import::{Imported, read as imported};
+
 use crate::base::{Error, Result, Value};
 use crate::schema::{
-    Body, Callback, Field, FieldType, Hook, Layout, Param, RESERVED_NAMES, RulesDeclaration, Species, Update,
+    Body, Callback, DeclaredKey, Field, FieldType, Hook, Keys, Layout, Param, RESERVED_NAMES,
+    RulesDeclaration, Species, Update,
 };
 use crate::space::SpaceKind;
 
@@ -16,13 +25,39 @@ const RULES_KEYS: [&str; 8] =
     ["state", "functions", "setup", "before_tick", "before_agents", "after_tick", "keys", "display"];
 
 pub fn species(returned: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Species> {
-    let table = unwrap(returned, "species")?;
+    let table = declared_table(returned, "species")?;
     table.allow("part of a species", &SPECIES_KEYS)?;
-    let mut fields = table.read("state", |state| each(state, state_field))?.unwrap_or_default();
-    let genes = table.read("genes", |genes| each(genes, heredity::gene_field))?.unwrap_or_default();
-    let mut taken: Vec<String> = fields.iter().map(|field| field.name.clone()).collect();
-    for entry in ["genes", "methods"].into_iter().filter_map(|key| table.get(key)) {
-        for entry in entry.entries()? {
+    let mut fields = table.read("state", |state| read_each(state, state_field))?.unwrap_or_default();
+    let genes = table.read("genes", |genes| read_each(genes, genes::gene_field))?.unwrap_or_default();
+    require_distinct_names(&table, &fields)?;
+    fields.extend(genes);
+    table.read("methods", |methods| {
+        read_each(methods, |method| require_unreserved(method).and(method.function()))
+    })?;
+    table.read("born", Entry::function)?;
+
+    let mut species = Species {
+        name: String::new(),
+        velocity: None,
+        look: table.read("look", |entry| look::read(entry, warnings))?.unwrap_or_default(),
+        tags: table.read("tags", tags)?.unwrap_or_default(),
+        body: table.read("body", body)?.unwrap_or_default(),
+        params: table.read("params", |params| read_each(params, param))?.unwrap_or_default(),
+        layout: Layout::new(fields),
+        update: table.read("update", update)?.unwrap_or_default(),
+        callbacks: declared_callbacks(&table, Callback::ALL, Callback::name)?,
+        keys: table.read("keys", keys)?.unwrap_or_default(),
+        has_display: table.read("display", Entry::function)?.is_some(),
+        spaces: table.read("spaces", spaces)?.unwrap_or_default(),
+    };
+    table.read("genes", |genes| genes::link_rates(genes, &mut species))?;
+    Ok(species)
+}
+
+fn require_distinct_names(table: &Entry<'_>, state: &[Field]) -> Result<()> {
+    let mut taken: Vec<String> = state.iter().map(|field| field.name.clone()).collect();
+    for part in ["genes", "methods"].into_iter().filter_map(|key| table.get(key)) {
+        for entry in part.entries()? {
             if taken.iter().any(|name| name == entry.name()) {
                 return Err(entry
                     .error(format!("`{}` is declared twice", entry.name()))
@@ -31,43 +66,25 @@ pub fn species(returned: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Specie
             taken.push(entry.name().to_owned());
         }
     }
-    fields.extend(genes);
-    table.read("methods", |methods| each(methods, |method| free_name(method).and(method.function())))?;
-    table.read("born", Entry::function)?;
-    let mut species = Species {
-        name: String::new(),
-        velocity: None,
-        look: table.read("look", |entry| appearance::look(entry, warnings))?.unwrap_or_default(),
-        tags: table.read("tags", tags)?.unwrap_or_default(),
-        body: table.read("body", body)?.unwrap_or_default(),
-        params: table.read("params", |params| each(params, param))?.unwrap_or_default(),
-        layout: Layout::new(fields),
-        update: table.read("update", update)?.unwrap_or_default(),
-        callbacks: present(&table, Callback::ALL, Callback::name)?,
-        keys: table.read("keys", appearance::keys)?.unwrap_or_default(),
-        has_display: table.read("display", Entry::function)?.is_some(),
-        spaces: table.read("spaces", spaces)?.unwrap_or_default(),
-    };
-    table.read("genes", |genes| heredity::link_rates(genes, &mut species))?;
-    Ok(species)
+    Ok(())
 }
 
 pub fn rules(returned: &Entry<'_>) -> Result<RulesDeclaration> {
     // A file of tests serves as the rules of each test's world.
     let is_tests = returned.marker().as_deref() == Some("tests");
-    let table = if is_tests { returned.part("default") } else { unwrap(returned, "rules")? };
+    let table = if is_tests { returned.part("default") } else { declared_table(returned, "rules")? };
     table.allow("part of a rules script", &RULES_KEYS)?;
     let function = |entry: &Entry<'_>| entry.function().map(|()| entry.name().to_owned());
     Ok(RulesDeclaration {
-        layout: Layout::new(table.read("state", |state| each(state, state_field))?.unwrap_or_default()),
-        hooks: present(&table, Hook::ALL, Hook::name)?,
-        keys: table.read("keys", appearance::keys)?.unwrap_or_default(),
+        layout: Layout::new(table.read("state", |state| read_each(state, state_field))?.unwrap_or_default()),
+        hooks: declared_callbacks(&table, Hook::ALL, Hook::name)?,
+        keys: table.read("keys", keys)?.unwrap_or_default(),
         has_display: table.read("display", Entry::function)?.is_some(),
-        functions: table.read("functions", |functions| each(functions, function))?.unwrap_or_default(),
+        functions: table.read("functions", |functions| read_each(functions, function))?.unwrap_or_default(),
     })
 }
 
-fn unwrap<'a>(returned: &Entry<'a>, marker: &str) -> Result<Entry<'a>> {
+fn declared_table<'a>(returned: &Entry<'a>, marker: &str) -> Result<Entry<'a>> {
     if returned.marker().as_deref() == Some(marker) {
         return Ok(returned.part("default"));
     }
@@ -77,20 +94,25 @@ fn unwrap<'a>(returned: &Entry<'a>, marker: &str) -> Result<Entry<'a>> {
         .note(format!("end it with `return {marker} {{ ... }}`")))
 }
 
-fn each<T>(table: &Entry<'_>, read: impl Fn(&Entry<'_>) -> Result<T>) -> Result<Vec<T>> {
+fn read_each<T>(table: &Entry<'_>, read: impl Fn(&Entry<'_>) -> Result<T>) -> Result<Vec<T>> {
     table.entries()?.iter().map(|entry| read(entry).map_err(|error| error.at(entry.site()))).collect()
 }
 
-fn present<T: Copy, const N: usize>(
+fn declared_callbacks<T: Copy, const N: usize>(
     table: &Entry<'_>,
     all: [T; N],
     name: fn(T) -> &'static str,
 ) -> Result<Vec<T>> {
-    let found = all.into_iter().map(|one| table.read(name(one), |entry| entry.function().map(|()| one)));
-    found.filter_map(Result::transpose).collect()
+    let mut declared = Vec::new();
+    for callback in all {
+        if table.read(name(callback), Entry::function)?.is_some() {
+            declared.push(callback);
+        }
+    }
+    Ok(declared)
 }
 
-fn free_name(entry: &Entry<'_>) -> Result<()> {
+fn require_unreserved(entry: &Entry<'_>) -> Result<()> {
     let name = entry.name();
     if RESERVED_NAMES.contains(&name) || name.starts_with('_') || name.is_empty() {
         let reserved = crate::base::words::quoted_list(&RESERVED_NAMES);
@@ -102,11 +124,11 @@ fn free_name(entry: &Entry<'_>) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn positive(entry: &Entry<'_>) -> Result<f64> {
+fn positive(entry: &Entry<'_>) -> Result<f64> {
     entry.number_that(|number| number > 0.0 && number.is_finite(), "a number above 0")
 }
 
-pub(super) fn not_negative(entry: &Entry<'_>) -> Result<f64> {
+fn not_negative(entry: &Entry<'_>) -> Result<f64> {
     entry.number_that(|number| number >= 0.0 && number.is_finite(), "a number, 0 or more")
 }
 
@@ -147,8 +169,19 @@ fn update(entry: &Entry<'_>) -> Result<Update> {
     }
 }
 
+fn keys(table: &Entry<'_>) -> Result<Vec<DeclaredKey>> {
+    let mut declared = Vec::new();
+    for entry in table.entries()? {
+        let keys = Keys::named(entry.name()).map_err(|error| error.at(entry.site()))?;
+        let doc = entry.text().map_err(|_| entry.wrong("a few words that say what it does"))?;
+        declared.push(DeclaredKey { keys, doc });
+    }
+    declared.sort_by_key(|key| key.keys.0);
+    Ok(declared)
+}
+
 /// The default and the options of `marker(default, { ... })`, or of a bare default.
-pub(super) fn marked<'a>(entry: &Entry<'a>, marker: &str, keys: &[&str]) -> Result<(Entry<'a>, Entry<'a>)> {
+fn default_and_options<'a>(entry: &Entry<'a>, marker: &str, keys: &[&str]) -> Result<(Entry<'a>, Entry<'a>)> {
     let options = entry.part("options");
     let default = match entry.marker().as_deref() {
         None => return Ok((entry.clone(), entry.part("_none"))),
@@ -167,14 +200,14 @@ pub(super) fn marked<'a>(entry: &Entry<'a>, marker: &str, keys: &[&str]) -> Resu
     Ok((default, options))
 }
 
-pub(super) fn bounds(options: &Entry<'_>) -> Result<(f64, f64)> {
+fn bounds(options: &Entry<'_>) -> Result<(f64, f64)> {
     let min = options.read("min", Entry::number)?.unwrap_or(f64::NEG_INFINITY);
     let max = options.read("max", |max| max.number_that(|max| max >= min, "a number no less than `min`"))?;
     Ok((min, max.unwrap_or(f64::INFINITY)))
 }
 
 fn param(entry: &Entry<'_>) -> Result<Param> {
-    let (default, options) = marked(entry, "param", &["min", "max", "choices", "doc"])?;
+    let (default, options) = default_and_options(entry, "param", &["min", "max", "choices", "doc"])?;
     let (min, max) = bounds(&options)?;
     let (labels, choices) = options.read("choices", choices)?.unwrap_or_default();
     let doc = options.read("doc", Entry::text)?;
@@ -191,8 +224,8 @@ fn choices(entry: &Entry<'_>) -> Result<(Vec<String>, Vec<Value>)> {
     Ok(named.into_iter().map(|(label, value)| (label.to_string(), value)).unzip())
 }
 
-pub(super) fn field(default: &Entry<'_>, options: &Entry<'_>) -> Result<Field> {
-    free_name(default)?;
+fn field(default: &Entry<'_>, options: &Entry<'_>) -> Result<Field> {
+    require_unreserved(default)?;
     let value = default_value(default)?;
     Ok(Field {
         doc: options.read("doc", Entry::text)?,
@@ -217,6 +250,6 @@ fn default_value(default: &Entry<'_>) -> Result<Value> {
 }
 
 fn state_field(entry: &Entry<'_>) -> Result<Field> {
-    let (default, options) = marked(entry, "field", &["doc", "was", "migrate"])?;
+    let (default, options) = default_and_options(entry, "field", &["doc", "was", "migrate"])?;
     field(&default, &options)
 }

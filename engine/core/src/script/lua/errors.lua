@@ -11,7 +11,7 @@ local vec_type = native.vec_type
 ---@field choices? string[] and the names that it may have been meant for.
 ---@field blame? function The function to point at, when it has already returned.
 
-local fault = {
+local errors = {
   ---The last error raised here, so that its advice can be shown if nothing catches it.
   ---@type { message: string?, advice: Advice? }
   last = {},
@@ -23,8 +23,8 @@ local fault = {
 ---@param message string
 ---@param advice? Advice
 ---@return any # It never returns.
-function fault.raise(message, advice)
-  fault.last = { message = message, advice = advice }
+function errors.raise(message, advice)
+  errors.last = { message = message, advice = advice }
   error(message, 0)
 end
 
@@ -40,7 +40,7 @@ local NOUNS = {
 
 ---@param value any
 ---@return string
-function fault.describe(value)
+function errors.describe(value)
   local kind = type(value)
   if kind == "number" then
     return value ~= value and "NaN" or "the number " .. value
@@ -52,7 +52,7 @@ function fault.describe(value)
   for _, noun in ipairs(NOUNS) do
     if istype(noun[1], value) then return noun[2] end
   end
-  return fault.known[value] or ("a " .. kind)
+  return errors.known[value] or ("a " .. kind)
 end
 
 ---@param value any
@@ -70,23 +70,23 @@ end
 ---@param wanted string
 ---@param value any
 ---@return any # It never returns.
-function fault.argument(name, wanted, value)
+function errors.argument(name, wanted, value)
   local advice
   if string.find(wanted, "a vec", 1, true) and (type(value) == "number" or type(value) == "table") then
     advice = { note = "write vec(x, y)" }
   elseif string.find(wanted, "agent", 1, true) or value ~= nil then
     advice = advice_on(value)
   end
-  return fault.raise("`" .. name .. "` needs " .. wanted .. ", not " .. fault.describe(value), advice)
+  return errors.raise("`" .. name .. "` needs " .. wanted .. ", not " .. errors.describe(value), advice)
 end
 
 ---A value that a field cannot hold.
 ---@param name string
 ---@param wanted string
 ---@param value any
-function fault.assignment(name, wanted, value)
-  fault.raise(
-    "`" .. name .. "` must be " .. wanted .. ", not " .. fault.describe(value),
+function errors.assignment(name, wanted, value)
+  errors.raise(
+    "`" .. name .. "` must be " .. wanted .. ", not " .. errors.describe(value),
     value ~= nil and advice_on(value) or nil
   )
 end
@@ -95,8 +95,8 @@ end
 ---@param name string
 ---@param owner string
 ---@return any # It never returns.
-function fault.receiver(name, owner)
-  return fault.raise(
+function errors.receiver(name, owner)
+  return errors.raise(
     "`" .. name .. "` is a method, and needs a colon",
     { note = "write " .. owner .. ":" .. name .. "(...)" }
   )
@@ -108,16 +108,16 @@ end
 ---@param choices string[]
 ---@param note? string
 ---@return any # It never returns.
-function fault.unknown(start, name, choices, note)
-  local word = (type(name) == "string" or type(name) == "number") and tostring(name) or fault.describe(name)
-  return fault.raise(start .. " `" .. word .. "`", { word = word, choices = choices, note = note })
+function errors.unknown(start, name, choices, note)
+  local word = (type(name) == "string" or type(name) == "number") and tostring(name) or errors.describe(name)
+  return errors.raise(start .. " `" .. word .. "`", { word = word, choices = choices, note = note })
 end
 
 ---@param name string
 ---@param value any
 ---@return number
-function fault.number(name, value)
-  if type(value) ~= "number" or value ~= value then fault.argument(name, "a number", value) end
+function errors.number(name, value)
+  if type(value) ~= "number" or value ~= value then errors.argument(name, "a number", value) end
   return value
 end
 
@@ -125,9 +125,9 @@ end
 ---@param value any
 ---@param wanted string
 ---@return number
-function fault.not_negative(name, value, wanted)
+function errors.not_negative(name, value, wanted)
   if type(value) ~= "number" or value ~= value or value < 0 then
-    fault.argument(name, wanted .. " of 0 or more", value)
+    errors.argument(name, wanted .. " of 0 or more", value)
   end
   return value
 end
@@ -135,14 +135,14 @@ end
 ---Whether a value is a vec of ordinary numbers.
 ---@param value any
 ---@return boolean
-function fault.is_finite_vec(value)
+function errors.is_finite_vec(value)
   return istype(vec_type, value) and math.abs(value.x) + math.abs(value.y) + math.abs(value.z) < huge
 end
 
 ---The text keys of a table, in order.
 ---@param entries table
 ---@return string[]
-function fault.names(entries)
+function errors.names(entries)
   local names = {}
   for name in pairs(entries) do
     if type(name) == "string" then names[#names + 1] = name end
@@ -151,4 +151,4 @@ function fault.names(entries)
   return names
 end
 
-return fault
+return errors
