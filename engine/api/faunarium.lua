@@ -228,6 +228,16 @@ function Agent:deposit(layer, amount) end
 ---@return Agent
 function Agent:reproduce(options) end
 
+---Gives a gene the chance to mutate that it has at a birth. Use it for a gene that was given to `reproduce`.
+---Example: `if me:has("size") then me:reproduce({ size = 3 }):mutate("size") end`
+---@param gene string
+function Agent:mutate(gene) end
+
+---In `init` or `born`, the values that were given for this one agent, by name. Otherwise it is empty.
+---Example: `me:given().energy or 10 --> 10`
+---@return table<string, any>
+function Agent:given() end
+
 ---Dies. Write `return me:die(...)` to end the turn too.
 ---Example: `if me.energy < 20 then return me:die("starved") end`
 ---@param cause? string
@@ -629,11 +639,12 @@ function world.random_normal(mean, deviation) end
 ---@param reason? string
 function world.stop(reason) end
 
----To the nearest whole number, with halves away from zero.
----Example: `math.round(-2.5) --> -3`
+---To the nearest whole number, or to so many `digits` after the point. Halves go away from zero.
+---Example: `math.round(3.14159, 2) --> 3.14`
 ---@param x number
----@return integer
-function math.round(x) end
+---@param digits? integer
+---@return number
+function math.round(x, digits) end
 
 ---The nearest number from `low` to `high`.
 ---Example: `math.clamp(12, 0, 10) --> 10`

@@ -1,6 +1,7 @@
 //! What the tests and the benchmark share.
 
 pub mod models;
+pub mod random_model;
 mod seeds;
 mod sketch;
 

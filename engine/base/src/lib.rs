@@ -20,7 +20,7 @@ pub use random::{Purpose, Stream};
 pub use source::{Site, Source};
 pub use thread_pool::{ThreadPool, no_threads};
 
-pub use value::{AgentRef, Value};
+pub use value::{AgentRef, HeapCounter, Value};
 
 /// Where an agent is stored. Rows are reused, so only an id names an agent for good.
 pub type Row = u32;

@@ -38,6 +38,11 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// The `memory` limit, in bytes.
+    pub fn memory_bytes(&self) -> usize {
+        (self.memory as usize) << 20
+    }
+
     /// The YAML reader recurses, so this is bounded by the stack.
     const DEEPEST: u64 = 128;
 

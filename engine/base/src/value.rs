@@ -131,3 +131,37 @@ impl fmt::Display for Value {
         }
     }
 }
+
+/// Adds up the memory that values take, where what they share counts once.
+#[derive(Default)]
+pub struct HeapCounter {
+    seen: std::collections::HashSet<usize>,
+    bytes: usize,
+}
+
+impl HeapCounter {
+    pub fn add(&mut self, value: &Value) {
+        match value {
+            Value::Text(text) if text.is_heap_allocated() && self.seen.insert(text.as_ptr().addr()) => {
+                self.bytes += text.len()
+            }
+            Value::List(items) if self.is_new(items) => {
+                self.bytes += size_of_val(&items[..]);
+                items.iter().for_each(|item| self.add(item));
+            }
+            Value::Map(entries) if self.is_new(entries) => {
+                self.bytes += size_of_val(&entries[..]);
+                entries.iter().flat_map(|(key, item)| [key, item]).for_each(|part| self.add(part));
+            }
+            _ => {}
+        }
+    }
+
+    fn is_new<T>(&mut self, shared: &Arc<T>) -> bool {
+        Arc::strong_count(shared) == 1 || self.seen.insert(Arc::as_ptr(shared).addr())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+}

@@ -24,7 +24,7 @@ impl WarningSink {
     /// Passes a warning on if it is new, or gives it back as an error.
     pub fn warn(&self, warning: &Error) -> Result<()> {
         if self.strict {
-            return Err(warning.clone().note("this warning is an error because of --strict"));
+            return Err(as_error(warning.clone()));
         }
         let Some(receiver) = &self.receiver else { return Ok(()) };
         let is_new = self.passed_on.lock().unwrap_or_else(PoisonError::into_inner).insert(identity(warning));
@@ -38,4 +38,8 @@ impl WarningSink {
 /// What makes two warnings the same: the place and the headline. The values at fault go in the hint.
 pub fn identity(warning: &Error) -> String {
     format!("{:?} {}", warning.location(), warning.message())
+}
+
+pub fn as_error(warning: Error) -> Error {
+    warning.note("this warning is an error because of --strict")
 }

@@ -33,7 +33,7 @@ pub fn import(scenario: &Path, file: &Path, options: &Options) -> Result<Import>
     let mut program = Program::default();
     let script = program.add(loader.script(name).map_err(|error| named.locate(error))?, &mut loader)?;
     let file = read(file, &options.limits)?;
-    let settings = Loaded::new(program, options)?.import(script, &file)?;
+    let settings = Loaded::new(program, options, &mut loader)?.import(script, &file)?;
 
     let mut try_loading = |scenario: &Source| {
         load(

@@ -28,7 +28,7 @@ pub fn tests(file: &Path, options: &Options) -> Result<Vec<Test>> {
     let mut loader = Loader::new(&mut library);
     let mut program = Program::default();
     let script = program.add(loader.scenario()?, &mut loader)?;
-    let cases = Loaded::new(program, &scripts)?.cases(script)?;
+    let cases = Loaded::new(program, &scripts, &mut loader)?.cases(script)?;
     Ok(cases.into_iter().map(|case| Test { case, library: library.clone() }).collect())
 }
 

@@ -14,8 +14,8 @@ pub(super) struct Cursor {
     end: usize,
 }
 
-/// Keeps the lists of one callback under a gigabyte.
-const MOST_LISTED: usize = 200_000_000;
+/// Places in `Groups::listed` are 32 bits wide, whatever the limit on memory.
+const MOST_LISTED: usize = 1 << 30;
 
 impl Groups {
     /// Starts a loop over the members that the group has now, and gives its number.
@@ -114,6 +114,7 @@ impl Groups {
             self.listed.truncate(end);
         }
         let filtered = self.listed_group(id, start, end)?;
+        self.groups[filtered].is_filtered = true;
         // The ways to them are known, unless the filter searched or changed something.
         let (radius, changes) = (self.radius(id), world.changes());
         if self.found_for == Some((self.groups[id].base, radius, changes))
@@ -143,10 +144,12 @@ impl Groups {
     }
 
     #[inline]
-    fn room_for_list(&self) -> Result<usize> {
-        if self.listed.len() > MOST_LISTED || self.cursors.len() > super::MOST_GROUPS {
-            return Err(super::too_many("loops over groups"));
-        }
+    pub(super) fn room_for_list(&self) -> Result<usize> {
+        let bytes = size_of_val(&self.listed[..]) + size_of_val(&self.cursors[..]);
+        self.require_within(
+            if self.listed.len() > MOST_LISTED { usize::MAX } else { bytes },
+            "loops over groups",
+        )?;
         Ok(self.listed.len())
     }
 
@@ -162,7 +165,9 @@ impl Groups {
 
     #[inline]
     fn listed_group(&mut self, like: GroupId, start: usize, end: usize) -> Result<GroupId> {
-        let listed = Some((start as u32, end as u32));
-        self.add(Group { listed, filter: NOBODY, base: self.groups.len() as u32, ..self.groups[like] })
+        // An empty stretch does not keep the list from being cut short of its place.
+        let listed = Some(if start == end { (0, 0) } else { (start as u32, end as u32) });
+        let (base, source) = (self.groups.len() as u32, like as u32);
+        self.add(Group { listed, filter: NOBODY, base, source, is_filtered: false, ..self.groups[like] })
     }
 }

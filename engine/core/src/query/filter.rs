@@ -54,6 +54,16 @@ enum Test {
 pub(super) struct Filter {
     test: Test,
     previous: u32,
+    /// How many tests the chain up to here is worth, not counting one.
+    weight: usize,
+}
+
+impl Filter {
+    /// What the chain costs on so many members, beyond looking at them.
+    #[inline]
+    pub(super) fn work(&self, members: usize) -> usize {
+        self.weight * (2 + members / 4)
+    }
 }
 
 impl Groups {
@@ -113,7 +123,14 @@ impl Groups {
     #[inline(always)]
     fn narrow(&mut self, group: GroupId, test: Test) -> Result<GroupId> {
         let (previous, filter) = (self.groups[group].filter, self.filters.len() as u32);
-        self.filters.push(Filter { test, previous });
+        let mut weight = self.filters.get(previous as usize).map_or(0, |previous| previous.weight + 1);
+        if let Test::Equality { value, .. } = test {
+            let bytes = self.values[value].heap_bytes();
+            self.value_bytes += bytes;
+            self.require_within(self.value_bytes, "filters")?;
+            weight += bytes / 64;
+        }
+        self.filters.push(Filter { test, previous, weight });
         let narrowed = self.copy(group)?;
         self.groups[narrowed].filter = filter;
         Ok(narrowed)
@@ -121,6 +138,7 @@ impl Groups {
 
     /// Whether one member passes all of a group's filters.
     pub(super) fn passes(&mut self, world: &World, group: &Group, result: SearchResult) -> bool {
+        self.work += self.filters.get(group.filter as usize).map_or(0, |filter| filter.work(1));
         self.found_for = None;
         self.found.clear();
         self.found.push(result);
@@ -168,7 +186,7 @@ pub(super) fn apply(
     kept.clear();
     match next {
         // The usual filter picks as it copies.
-        Some(&Filter { test: Test::Number { attribute, comparison, number }, previous }) => {
+        Some(&Filter { test: Test::Number { attribute, comparison, number }, previous, .. }) => {
             let reader = reader(attribute);
             if reader.is_distance()
                 && comparison.0 & Comparison::GREATER == 0
@@ -195,7 +213,7 @@ pub(super) fn apply(
         }
         _ => kept.append(found.iter()),
     }
-    while let Some(Filter { test, previous }) = next {
+    while let Some(Filter { test, previous, .. }) = next {
         match *test {
             Test::Number { attribute, comparison, number } => {
                 let reader = reader(attribute);

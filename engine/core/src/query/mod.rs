@@ -3,13 +3,14 @@
 mod aggregate;
 mod cursor;
 mod filter;
+mod including;
 mod reader;
 
 pub use aggregate::{Extreme, Total};
 pub use filter::Comparison;
 pub use reader::Reader;
 
-use crate::base::{Error, Result, Value, Vec3};
+use crate::base::{Error, Limits, Result, Value, Vec3};
 use crate::space::{Kind, NOBODY, Occupants, Search, SearchResult, SearchResults, SpaceKind};
 use crate::world::{Catalog, World};
 
@@ -60,6 +61,10 @@ struct Group {
     filter: u32,
     /// The group without its filters. Groups that share it share one search.
     base: u32,
+    /// The group that its members were picked from, if they were.
+    source: u32,
+    /// Whether a Lua filter picked them.
+    is_filtered: bool,
 }
 
 /// The groups of one callback.
@@ -70,6 +75,7 @@ pub struct Groups {
     filters: Vec<filter::Filter>,
     /// What filters compare with, if not numbers.
     values: Vec<Value>,
+    value_bytes: usize,
     listed: Vec<u32>,
     cursors: Vec<cursor::Cursor>,
     found: SearchResults,
@@ -83,14 +89,15 @@ pub struct Groups {
     none: SearchResults,
     /// Members looked at, for the caller to charge as fuel.
     pub work: usize,
+    limits: Limits,
 }
 
-/// Keeps the arena of one callback under a gigabyte.
-const MOST_GROUPS: usize = 8_000_000;
+/// What a group counts for against the `memory` limit, with its filter or its loop.
+const GROUP_BYTES: usize = 128;
 
 impl Groups {
-    pub fn new(catalog: &Catalog) -> Self {
-        Self { kinds: catalog.kinds.values().cloned().collect(), ..Self::default() }
+    pub fn new(catalog: &Catalog, limits: Limits) -> Self {
+        Self { kinds: catalog.kinds.values().cloned().collect(), limits, ..Self::default() }
     }
 
     #[inline]
@@ -105,6 +112,7 @@ impl Groups {
         self.filters.clear();
         if !self.values.is_empty() {
             self.values.clear();
+            self.value_bytes = 0;
         }
     }
 
@@ -119,20 +127,22 @@ impl Groups {
 
     #[inline(always)]
     pub fn create(&mut self, members: Members, view: Option<Viewpoint>) -> Result<GroupId> {
-        self.add(Group { members, view, listed: None, filter: NOBODY, base: self.groups.len() as u32 })
+        let base = self.groups.len() as u32;
+        self.add(Group {
+            members,
+            view,
+            listed: None,
+            filter: NOBODY,
+            base,
+            source: NOBODY,
+            is_filtered: false,
+        })
     }
 
     /// The same group under a new number.
     #[inline(always)]
     pub fn copy(&mut self, group: GroupId) -> Result<GroupId> {
         self.add(self.groups[group])
-    }
-
-    /// The same group, with the agent or cell that asked for it.
-    pub fn including_asker(&mut self, group: GroupId) -> Result<GroupId> {
-        let group = self.groups[group];
-        let view = group.view.map(|view| Viewpoint { asker: NOBODY, ..view });
-        self.add(Group { view, base: self.groups.len() as u32, ..group })
     }
 
     #[inline]
@@ -142,11 +152,14 @@ impl Groups {
 
     #[inline(always)]
     fn add(&mut self, group: Group) -> Result<GroupId> {
-        if self.groups.len() >= MOST_GROUPS {
-            return Err(too_many("groups"));
-        }
+        self.require_within(self.groups.len() * GROUP_BYTES, "groups")?;
         self.groups.push(group);
         Ok(self.groups.len() - 1)
+    }
+
+    #[inline(always)]
+    fn require_within(&self, bytes: usize, things: &str) -> Result<()> {
+        if bytes > self.limits.memory_bytes() { Err(too_many(things, self.limits.memory)) } else { Ok(()) }
     }
 
     /// The members as the world stands now.
@@ -195,6 +208,7 @@ impl Groups {
         if group.filter == NOBODY {
             return &self.found;
         }
+        self.work += self.filters[group.filter as usize].work(self.found.len());
         filter::apply(world, &self.kinds, (&self.filters, &self.values), group, &self.found, &mut self.kept);
         &self.kept
     }
@@ -207,8 +221,28 @@ impl Groups {
             self.spare_for = self.found_for;
         } else {
             self.search(world, id, radius);
+            if radius > 8.0 {
+                self.charge_for_wide_search(world, id, radius);
+            }
         }
         self.found_for = key;
+    }
+
+    /// It may pass many cells, or many of the dead, and find nobody.
+    #[inline(never)]
+    fn charge_for_wide_search(&mut self, world: &World, id: GroupId, radius: f64) {
+        let passed = match self.groups[id] {
+            Group { listed: Some((start, end)), .. } => (end - start) as usize,
+            Group { members: Members::Agents(kind), .. }
+                if world.geometry().is_board() || !radius.is_finite() =>
+            {
+                let species = self.kinds[kind].species().iter();
+                let rows: usize = species.map(|&species| world.agents.members(species).len()).sum();
+                rows.min((4.0 * radius * radius) as usize)
+            }
+            _ => 0,
+        };
+        self.work += passed / 16;
     }
 
     #[inline(always)]
@@ -274,7 +308,8 @@ impl Groups {
 
 #[cold]
 #[inline(never)]
-fn too_many(things: &str) -> Error {
-    Error::new(format!("one callback has made millions of {things}"))
+fn too_many(things: &str, limit: u64) -> Error {
+    Error::new(format!("one callback has made more than {limit} MiB of {things}"))
         .note("check for a loop that never ends, or move the work into a species' `step`")
+        .over_limit("memory", limit)
 }

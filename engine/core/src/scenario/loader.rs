@@ -42,6 +42,20 @@ pub struct Version {
     pub overrides: Vec<String>,
 }
 
+impl Version {
+    /// Whether a text occurs in the scenario, in a file that it names, or in an override.
+    pub fn mentions(&self, text: &str) -> bool {
+        let data = self
+            .files
+            .iter()
+            .filter(|(request, _)| matches!(request, Request::Scenario | Request::Beside(_)));
+        let data = data.map(|(_, source)| source).filter(|source| !source.name.ends_with(".lua"));
+        data.map(|source| &*source.text)
+            .chain(self.overrides.iter().map(String::as_str))
+            .any(|all| all.contains(text))
+    }
+}
+
 /// Gives a model the files that it asks for, and remembers which those were.
 pub struct Loader<'a> {
     known: Files,
@@ -116,6 +130,8 @@ impl Finder for Loader<'_> {
         let name = name.strip_suffix(".lua").unwrap_or(name);
         // Dots stand for folders, unless they are trying to climb out of one.
         let name = if name.contains("..") { name.to_owned() } else { name.replace('.', "/") };
+        let in_folder = Request::Module { name: format!("{name}/init"), from: from.name.clone() };
         self.fetch(Request::Module { name, from: from.name.clone() })
+            .or_else(|error| self.fetch(in_folder).or(Err(error)))
     }
 }

@@ -79,7 +79,8 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
     let mut warnings = Vec::new();
 
     let (program, roles) = find_scripts(&spec, &at, &mut loader)?;
-    let mut loaded = Loaded::new(program, options)?;
+    let mut loaded = Loaded::new(program, options, &mut loader)?;
+    warnings.extend(loaded.take_warnings());
     let rules = roles.rules.map_or(Ok(RulesDeclaration::default()), |script| loaded.rules(script))?;
     let drawing = spec.map.as_ref().map(|map| map::read(map, &at.key("map"), &mut loader)).transpose()?;
     let layers = layers::resolve(&spec, &at.key("layers"), &rules, &mut loader, &options.limits)?;
@@ -123,7 +124,7 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
     }
     blueprint.events = events::resolve(&spec, &at.key("events"), &blueprint, &mut loader)?;
     let metrics = metrics::resolve(&spec, &at.key("metrics"), &blueprint)?;
-    let model = CompiledModel {
+    let mut model = CompiledModel {
         name: at.key("name").label()?.unwrap_or_else(|| loader.title()),
         seed: spec.seed,
         ticks: spec.ticks,
@@ -143,6 +144,9 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
         hidden_defaults,
         overridden,
     };
+    model
+        .warnings
+        .extend(model.scripts.texts_never_held(&model.blueprint, |text| model.version.mentions(text)));
     model.warnings.iter().try_for_each(|warning| options.warnings.warn(warning))?;
     Ok(model)
 }
@@ -161,7 +165,8 @@ pub fn parse_value(text: &str, limits: &Limits) -> Result<Value> {
 pub fn check_script(mut loader: Loader<'_>, options: &ScriptOptions) -> Result<(&'static str, Vec<Error>)> {
     let mut program = Program::default();
     let script = program.add(loader.scenario()?, &mut loader)?;
-    let (mut loaded, mut warnings) = (Loaded::new(program, options)?, Vec::new());
+    let mut loaded = Loaded::new(program, options, &mut loader)?;
+    let mut warnings = loaded.take_warnings();
     let kind = match loaded.marker(script)?.as_deref() {
         Some("tests") => "a file of tests",
         Some("importer") => "an importer",

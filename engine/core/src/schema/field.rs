@@ -106,6 +106,11 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// How many numbers are in the genes that are lists.
+    pub fn listed_genes(&self) -> usize {
+        self.genes().filter_map(|(_, gene)| gene.length).sum()
+    }
+
     pub fn new(mut fields: Vec<Field>) -> Self {
         fields.sort_by(|a, b| a.name.cmp(&b.name));
         let (mut words, mut heap_values) = (0, 0);

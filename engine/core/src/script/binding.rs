@@ -4,18 +4,19 @@ use mlua::{LightUserData, Lua, Table};
 
 use super::calls::{self, maths, values};
 use super::ffi::{Bridge, Call};
-use super::scripts::ScriptRoles;
+use super::scripts::{ScriptOptions, ScriptRoles};
 use super::shared::{self, Mode};
 use crate::query::Comparison;
 use crate::schema::{Field, FieldType, Gene, Layout, Param, SHAPES, Species, Varying};
 use crate::world::{Agents, Blueprint, HEADER_WORDS};
 
 /// What the prelude gets from `require("engine")`: every declaration and number that it shares with Rust.
-pub fn engine_module(bridge: &Bridge, jit: bool) -> mlua::Result<Table> {
+pub fn engine_module(bridge: &Bridge, options: &ScriptOptions) -> mlua::Result<Table> {
     let lua = &bridge.lua;
     let engine = lua.create_table()?;
     engine.set("context", bridge.address())?;
-    engine.set("jit", jit)?;
+    engine.set("jit", options.jit)?;
+    engine.set("strict", options.warnings.strict)?;
 
     let calls = calls::all();
     engine.set("call_members", calls.iter().map(Call::declaration).collect::<String>())?;
@@ -28,6 +29,7 @@ pub fn engine_module(bridge: &Bridge, jit: bool) -> mlua::Result<Table> {
     engine.set("tags", lua.create_table_from(tags)?)?;
     engine.set("unary", maths::UNARY.map(|(name, _)| name))?;
     engine.set("LOADING", Mode::Loading as i32)?;
+    engine.set("SIMULTANEOUS", Mode::Simultaneous as i32)?;
     engine.set("READ_WRITE", Mode::ReadWrite as i32)?;
     engine.set("WORLD", values::WORLD as i32)?;
     engine.set("RETURNED", values::RETURNED as i32)?;

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::calls;
+use super::prelude::PRELUDE;
 use super::program::Program;
 use super::shared::{Member, Shared, header_members, shared_members};
-use super::vm::{PRELUDE, Vm};
-use crate::base::Limits;
+use super::vm::Vm;
+
 use crate::schema::FieldType;
 use crate::world::Header;
 
@@ -15,7 +16,7 @@ type Names = BTreeSet<String>;
 
 /// Runs Lua beside the prelude, outside the sandbox.
 fn evaluate<T: mlua::FromLuaMulti>(code: &str) -> T {
-    let vm = Vm::start(Arc::new(Program::default()), Limits::default(), true).unwrap();
+    let vm = Vm::start(Arc::new(Program::default()), &crate::Options::new().for_scripts().unwrap()).unwrap();
     vm.lua().load(code).eval().unwrap()
 }
 

@@ -10,6 +10,9 @@ pub fn compile(typed: &str) -> Result<String> {
     let (before, last) = typed.trim_end().rsplit_once('\n').unwrap_or(("", typed));
     let rewritten =
         rewritten(format!("{before}\nprint({last}\n)")).or_else(|_| rewritten(typed.to_owned()))?;
+    if let Some(error) = rewritten.global_assignment {
+        return Err(error);
+    }
     if !rewritten.requires.is_empty() {
         return Err(
             Error::new("the console cannot `require` a module").note("call it through a species' method")

@@ -3,7 +3,7 @@
 use mlua::Table;
 
 use super::program::Program;
-use crate::base::{Error, Limits, Site, Source, words};
+use crate::base::{Error, Limits, Site, Source, warnings, words};
 
 /// Callers that are listed under an error.
 const MOST_FRAMES: usize = 6;
@@ -29,22 +29,60 @@ pub fn of_syntax(source: &Source, error: &mlua::Error) -> Error {
 }
 
 pub fn syntax_error(cause: &str, site: Site) -> Error {
-    let advice = if site.text.contains('\u{a0}') {
-        "this line has a no-break space: type an ordinary one"
-    } else if site.text.contains("!=") {
-        "Lua writes \"not equal\" as ~="
-    } else if ["+=", "-=", "*=", "/="].iter().any(|operator| site.text.contains(operator)) {
-        "Lua has no += or -=: write x = x + 1"
-    } else if ["&&", "||"].iter().any(|operator| site.text.contains(operator)) {
-        "Lua writes && as `and`, and || as `or`"
-    } else if cause.contains("`}` expected") {
-        "look for a missing comma after the entry before this one, or an `end` too many"
-    } else if cause.contains("`end` expected") || cause.ends_with("near `,`") || cause.ends_with("near `}`") {
-        "each `function`, `if`, `for` and `while` needs its own `end`"
-    } else {
-        "the mistake is here or just before"
-    };
+    let advice = syntax_advice(cause, &code_of(&site.text));
     Error::new(format!("syntax error: {cause}")).at(site).note(advice)
+}
+
+/// A line without its comment, and with nothing inside its quotes.
+fn code_of(line: &str) -> String {
+    let (mut code, mut quote) = (String::new(), None);
+    let mut letters = line.chars();
+    while let Some(letter) = letters.next() {
+        match (quote, letter) {
+            (None, '-') if letters.as_str().starts_with('-') => break,
+            (None, '"' | '\'') => quote = Some(letter),
+            (None, _) => code.push(letter),
+            (Some(_), '\\') => drop(letters.next()),
+            (Some(opening), _) => quote = quote.filter(|_| letter != opening),
+        }
+    }
+    code
+}
+
+fn syntax_advice(cause: &str, code: &str) -> &'static str {
+    let has = |pieces: &[&str]| pieces.iter().any(|piece| code.contains(piece));
+    let has_word = |word| find_word(code, word).next().is_some();
+    let is_a_test = ["if", "elseif", "while", "until", "return", "and", "or"].into_iter().any(has_word);
+    match () {
+        _ if has(&["\u{a0}"]) => "this line has a no-break space: type an ordinary one",
+        _ if has(&["“", "”", "‘", "’"]) => "this line has curly quotes: type straight ones",
+        _ if has(&["!="]) => "Lua writes \"not equal\" as ~=",
+        _ if has(&["==="]) => "Lua compares with ==",
+        _ if has(&["=<", "=>"]) => "Lua writes these comparisons as <= and >=",
+        _ if has(&["+=", "-=", "*=", "/=", "++"]) => "Lua has no += or -=: write x = x + 1",
+        _ if has(&["&&", "||"]) => "Lua writes && as `and`, and || as `or`",
+        _ if has(&["!"]) => "Lua writes ! as `not`",
+        _ if has(&["**"]) => "Lua writes a power as x ^ 2",
+        _ if code.trim_start().starts_with(['#', '/']) => "a comment in Lua begins with --",
+        _ if has(&["//"]) => "a comment begins with --, and whole division is math.floor(a / b)",
+        _ if has_word("elif") || has_word("elsif") => "Lua writes this as `elseif`",
+        _ if cause.ends_with("near `=`") && is_a_test && !cause.contains("`}` expected") => {
+            "a single = assigns: to compare, write =="
+        }
+        _ if cause.ends_with("near `==`") => "== compares: to assign, write a single =",
+        _ if cause.contains("`then` expected") => "a condition ends with `then`, as in if x > 0 then",
+        _ if cause.contains("`do` expected") => "a loop's head ends with `do`, as in for i = 1, 3 do",
+        _ if cause.contains("`}` expected") => {
+            "look for a missing comma after the entry before this one, or an `end` too many"
+        }
+        _ if cause.contains("`end` expected")
+            || cause.ends_with("near `,`")
+            || cause.ends_with("near `}`") =>
+        {
+            "each `function`, `if`, `for` and `while` needs its own `end`, and \"else if\" is one word: `elseif`"
+        }
+        _ => "the mistake is here or just before",
+    }
 }
 
 /// Reads what `explain` in `lua/tasks.lua` gives. `call_error` is the last error of an engine call.
@@ -64,12 +102,19 @@ pub fn of_run(
 
     let mut error = call_error
         .filter(|call_error| call_error.message() == message)
+        .or_else(|| program.reason_for(message))
         .unwrap_or_else(|| reworded(message, limits));
     if let Some(word) = report.get::<Option<mlua::LuaString>>("word")? {
         error = error.suggest(&word.to_string_lossy(), report.get::<Vec<String>>("choices")?);
     }
-    if let Some(note) = report.get::<Option<String>>("note")? {
-        error = error.note(note);
+    if let Some(hint) = report.get::<Option<mlua::LuaString>>("hint")? {
+        error = error.with_hint(words::printable(&hint.to_string_lossy()));
+    }
+    if let Some(note) = report.get::<Option<mlua::LuaString>>("note")? {
+        error = error.note(note.to_string_lossy());
+    }
+    if report.get::<bool>("is_warning")? {
+        error = warnings::as_error(error);
     }
     Ok(locate(error, frames))
 }

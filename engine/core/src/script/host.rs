@@ -81,6 +81,10 @@ pub struct Host {
     pub write_buffer: WriteBuffer,
     /// Values on their way from Lua.
     pub stack: Vec<Value>,
+    /// The bytes of text that have been pushed since it was empty.
+    pub stack_bytes: usize,
+    /// What a scenario or a command gives the agent whose `init` is running.
+    pub given: Vec<Value>,
 
     /// Keep what Lua is reading alive: one value, and a list or map that it is copying.
     pub returned_value: Value,
@@ -92,6 +96,8 @@ pub struct Host {
     pub printed_bytes: usize,
     /// The same for what a simultaneous step logs.
     pub logged: Vec<(u64, LogEntry)>,
+    /// The bytes logged in this task.
+    pub logged_bytes: usize,
     pub heard: Vec<Heard>,
     /// What the last search for trees found.
     pub trees: Vec<Tree>,
@@ -120,6 +126,8 @@ impl Host {
             groups: Groups::default(),
             write_buffer: WriteBuffer::default(),
             stack: Vec::new(),
+            stack_bytes: 0,
+            given: Vec::new(),
 
             returned_value: Value::Nil,
             returned_container: Value::Nil,
@@ -127,6 +135,7 @@ impl Host {
             printed: Vec::new(),
             printed_bytes: 0,
             logged: Vec::new(),
+            logged_bytes: 0,
             heard: Vec::new(),
             trees: Vec::new(),
             shown: Vec::new(),
@@ -158,6 +167,7 @@ impl Host {
         self.fuel_budget = (self.limits.fuel + 100 * size as u64).min(i32::MAX as u64) as i32;
         self.shared.mode = mode;
         self.call_error = None;
+        self.logged_bytes = 0;
         self.begin_turn(Actor::Nobody, self.key.stream(0));
     }
 
@@ -193,6 +203,7 @@ impl Host {
         self.actor = actor;
         self.stream = stream;
         self.shared.fuel = self.fuel_budget;
+        self.shared.turn += 1.0;
         self.groups.clear();
         self.shared.cached_group = 0;
         // It holds something only after a script has caught an error.

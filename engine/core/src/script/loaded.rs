@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use super::declaration::{self, Case, Entry, Imported};
 use super::ffi::Access;
-use super::program::{Program, ScriptId};
+use super::program::{Finder, Program, ScriptId};
 use super::scripts::{ScriptOptions, ScriptRoles, Scripts};
 use super::vm::Vm;
 use crate::base::{Error, Limits, Result, Source};
 use crate::schema::{RulesDeclaration, Species};
 use crate::world::Blueprint;
+
+const MOST_COMPUTED_NAMES: usize = 100;
 
 /// Scripts that have been run to learn what they declare.
 pub struct Loaded {
@@ -27,9 +29,27 @@ impl Loaded {
         self.options.limits
     }
 
-    pub fn new(program: Program, options: &ScriptOptions) -> Result<Self> {
-        let program = Arc::new(program);
-        Ok(Self { vm: Vm::load(program.clone(), options)?, program, options: options.clone() })
+    /// Starts again whenever a script asks for a module by a name that it has worked out.
+    pub fn new(program: Program, options: &ScriptOptions, finder: &mut impl Finder) -> Result<Self> {
+        let mut program = Arc::new(program);
+        for _ in 0..=MOST_COMPUTED_NAMES {
+            let mut vm = Vm::start(program.clone(), options)?;
+            let outcome = vm.run_scripts();
+            let Some((user, name)) = vm.wanted_module() else {
+                return outcome.map(|()| Self { vm, program, options: options.clone() });
+            };
+            drop(vm);
+            Arc::make_mut(&mut program).add_module(user, name, finder)?;
+        }
+        Err(Error::new(format!(
+            "the scripts require more than {MOST_COMPUTED_NAMES} modules by computed names"
+        ))
+        .note("write the names out"))
+    }
+
+    /// Those that arose as the scripts loaded.
+    pub fn take_warnings(&mut self) -> Vec<Error> {
+        std::mem::take(&mut self.vm.warnings)
     }
 
     pub fn species(&mut self, script: ScriptId, warnings: &mut Vec<Error>) -> Result<Species> {

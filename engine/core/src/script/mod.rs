@@ -13,15 +13,17 @@ mod declaration;
 mod failure;
 mod ffi;
 mod host;
-mod lambda_lifting;
+
 mod loaded;
+mod prelude;
 mod profile;
 mod program;
 mod rewrite;
-mod scopes;
+
 mod scripts;
 mod shared;
-mod syntax;
+
+mod texts;
 mod vm;
 
 pub use declaration::{Case, Imported};

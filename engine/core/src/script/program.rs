@@ -3,44 +3,83 @@
 use std::collections::BTreeMap;
 
 use super::rewrite::rewrite;
+use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
 pub type ScriptId = usize;
+
+/// What `require` gives with no file.
+const LIBRARIES: [&str; 5] = ["bit", "coroutine", "math", "string", "table"];
 
 /// Finds the file that `require(name)` means.
 pub trait Finder {
     fn module(&mut self, name: &str, from: &Source) -> Result<Source>;
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Script {
     pub source: Source,
     /// What Lua calls it. It has no folders, since a script can read it in an error's text.
     pub chunk_name: String,
+    /// The name by which it was first required, unless the scenario named it before that.
+    pub module_name: Option<String>,
     pub code: String,
     /// What each name that it requires leads to.
     pub modules: BTreeMap<String, ScriptId>,
+    /// The names that lead nowhere. That matters only if their `require` runs, and nothing catches it.
+    pub missing: BTreeMap<String, Error>,
+    pub texts: Texts,
+    /// What is wrong with it, unless it serves as a module.
+    global_assignment: Option<Error>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     pub scripts: Vec<Script>,
 }
+
+/// A script, a name that it requires, and where if that is written out.
+type Requirement = (ScriptId, String, Option<Site>);
 
 impl Program {
     /// Adds a script and all that it requires. A file that is here already is not added again.
     pub fn add(&mut self, source: Source, finder: &mut impl Finder) -> Result<ScriptId> {
         let mut wanted = Vec::new();
-        let id = self.add_alone(source, &mut wanted)?;
-        while let Some((user, name, site)) = wanted.pop() {
-            let module = finder.module(&name, &self.scripts[user].source).map_err(|error| error.at(site))?;
-            let module = self.add_alone(module, &mut wanted)?;
-            self.scripts[user].modules.insert(name, module);
+        let id = self.add_alone(source, None, &mut wanted)?;
+        if let Some(error) = &self.scripts[id].global_assignment {
+            return Err(error.clone());
         }
-        Ok(id)
+        self.add_required(wanted, finder).map(|()| id)
     }
 
-    fn add_alone(&mut self, source: Source, wanted: &mut Vec<(ScriptId, String, Site)>) -> Result<ScriptId> {
+    /// Adds the module that a script has asked for by a name which it worked out.
+    pub fn add_module(&mut self, user: ScriptId, name: String, finder: &mut impl Finder) -> Result<()> {
+        self.add_required(vec![(user, name, None)], finder)
+    }
+
+    fn add_required(&mut self, mut wanted: Vec<Requirement>, finder: &mut impl Finder) -> Result<()> {
+        while let Some((user, name, site)) = wanted.pop() {
+            let script = &mut self.scripts[user];
+            let may_be_optional =
+                script.module_name.is_some() || site.is_none() || LIBRARIES.contains(&&*name);
+            match finder.module(&name, &script.source) {
+                Ok(source) => {
+                    let module = self.add_alone(source, Some(name.clone()), &mut wanted)?;
+                    self.scripts[user].modules.insert(name, module);
+                }
+                Err(error) if may_be_optional => drop(script.missing.insert(name, error)),
+                Err(error) => return Err(error.at(site)),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_alone(
+        &mut self,
+        source: Source,
+        module_name: Option<String>,
+        wanted: &mut Vec<Requirement>,
+    ) -> Result<ScriptId> {
         if let Some(id) = self.scripts.iter().position(|script| script.source.name == source.name) {
             return Ok(id);
         }
@@ -48,20 +87,41 @@ impl Program {
             return Err(Error::new(format!("`{}` is empty", source.name))
                 .note("a script ends with `return species { ... }`"));
         }
-        let rewritten = rewrite(&source)?;
-        wanted.extend(rewritten.requires.into_iter().map(|(name, site)| (self.scripts.len(), name, site)));
+        let (id, rewritten) = (self.scripts.len(), rewrite(&source)?);
+        wanted.extend(rewritten.requires.into_iter().map(|(name, site)| (id, name, Some(site))));
+        self.scripts.push(Script {
+            chunk_name: self.chunk_name(&source),
+            source,
+            module_name,
+            code: rewritten.code,
+            modules: BTreeMap::new(),
+            missing: BTreeMap::new(),
+            texts: rewritten.texts,
+            global_assignment: rewritten.global_assignment,
+        });
+        Ok(id)
+    }
+
+    fn chunk_name(&self, source: &Source) -> String {
         let file = source.name.rsplit(['/', '\\']).next().unwrap_or_default();
         // Lua cuts longer names short.
-        let mut chunk_name: String =
+        let name: String =
             file.chars().filter(|letter| letter.is_ascii() && *letter != ':').take(40).collect();
-        if self.scripts.iter().any(|script| script.chunk_name == chunk_name) {
-            chunk_name = format!("{chunk_name}#{}", self.scripts.len());
-        }
-        self.scripts.push(Script { source, chunk_name, code: rewritten.code, modules: BTreeMap::new() });
-        Ok(self.scripts.len() - 1)
+        if self.source_named(&name).is_some() { format!("{name}#{}", self.scripts.len()) } else { name }
     }
 
     pub fn source_named(&self, chunk_name: &str) -> Option<&Source> {
         self.scripts.iter().find(|script| script.chunk_name == chunk_name).map(|script| &script.source)
     }
+
+    /// Why the module of a [`not_found`] message is missing.
+    pub fn reason_for(&self, message: &str) -> Option<Error> {
+        let mut missing = self.scripts.iter().flat_map(|script| &script.missing);
+        missing.find(|(name, _)| not_found(name) == message).map(|(_, error)| error.clone())
+    }
+}
+
+/// What Lua is told. A script can read it, so it is the same wherever the model's files are.
+pub fn not_found(module: &str) -> String {
+    format!("module '{module}' not found")
 }

@@ -2,20 +2,17 @@
 
 use std::sync::Arc;
 
-use include_dir::{Dir, include_dir};
 use mlua::{Function, IntoLuaMulti, Table};
 
 use super::ffi::{Access, Bridge};
 use super::host::{Actor, Host, Queue};
-use super::program::{Program, Script};
+use super::program::{Program, Script, ScriptId, not_found};
 use super::scripts::{ScriptOptions, ScriptRoles};
-use super::{binding, failure};
-use crate::base::{Error, Limits, Purpose, Result, SpeciesId, words};
+use super::{binding, failure, prelude};
+use crate::base::{Error, Purpose, Result, SpeciesId, words};
 use crate::query::Groups;
 use crate::space::Occupants;
 use crate::world::{Blueprint, Settings, World};
-
-pub(super) static PRELUDE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/script/lua");
 
 pub struct Vm {
     // These go before the bridge, since fields are dropped in order.
@@ -26,34 +23,35 @@ pub struct Vm {
     program: Arc<Program>,
     /// The settings that this VM last read.
     seen_settings: Option<Arc<Settings>>,
+    /// Those that have not been passed on yet.
+    pub warnings: Vec<Error>,
 }
 
 impl Vm {
     /// Runs the top level of every script.
-    pub fn load(program: Arc<Program>, options: &ScriptOptions) -> Result<Self> {
-        let mut vm = Self::start(program.clone(), options.limits, options.jit).map_err(lua_error)?;
-        let lua = &vm.bridge.lua;
-        let describe = |script: &Script| {
-            let table = lua
-                .create_table_from([("name", script.chunk_name.as_str()), ("code", script.code.as_str())])?;
-            table.set("modules", script.modules.clone()).map(|()| table)
-        };
-        let scripts =
-            program.scripts.iter().map(describe).collect::<mlua::Result<Vec<Table>>>().map_err(lua_error)?;
-        vm.call(Access::Loading, ("load", scripts))?;
-        Ok(vm)
+    pub fn run_scripts(&mut self) -> Result<()> {
+        let describe = |script| describe(&self.bridge.lua, script);
+        let scripts: mlua::Result<Vec<Table>> = self.program.scripts.iter().map(describe).collect();
+        self.call(Access::Loading, ("load", scripts.map_err(lua_error)?)).map(drop)
+    }
+
+    /// A module that the program lacks and a script has asked for as it loaded, with that script.
+    pub fn wanted_module(&mut self) -> Option<(ScriptId, String)> {
+        let wanted = self.call(Access::Loading, "wanted_module").ok()?;
+        let wanted = wanted.as_table()?;
+        Some((wanted.get("script").ok()?, wanted.get("name").ok()?))
     }
 
     /// Loads the prelude.
-    pub(super) fn start(program: Arc<Program>, limits: Limits, jit: bool) -> mlua::Result<Self> {
-        let bridge = Bridge::new(Host::new(limits));
+    pub fn start(program: Arc<Program>, options: &ScriptOptions) -> Result<Self> {
+        Self::with_prelude(program, options).map_err(lua_error)
+    }
+
+    fn with_prelude(program: Arc<Program>, options: &ScriptOptions) -> mlua::Result<Self> {
+        let bridge = Bridge::new(Host::new(options.limits));
         let lua = &bridge.lua;
-        lua.register_module("engine", binding::engine_module(&bridge, jit)?)?;
-        for file in PRELUDE.files().filter(|file| file.path().extension().is_some_and(|end| end == "lua")) {
-            let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
-            let chunk = lua.load(file.contents()).set_name(format!("=faunarium/{name}"));
-            lua.preload_module(&name, chunk.into_function()?)?;
-        }
+        lua.register_module("engine", binding::engine_module(&bridge, options)?)?;
+        prelude::preload(lua)?;
         let entry: Table = lua.globals().get::<Function>("require")?.call("tasks")?;
         Ok(Self {
             run: entry.get("run")?,
@@ -62,11 +60,12 @@ impl Vm {
             bridge,
             program,
             seen_settings: None,
+            warnings: Vec::new(),
         })
     }
 
     pub fn bind(&mut self, blueprint: &Blueprint, roles: &ScriptRoles) -> Result<()> {
-        self.host().groups = Groups::new(&blueprint.catalog);
+        self.host().groups = Groups::new(&blueprint.catalog, blueprint.limits);
         let model = binding::describe(&self.bridge.lua, blueprint, roles).map_err(lua_error)?;
         self.call(Access::Loading, ("bind", model)).map(drop)
     }
@@ -119,13 +118,18 @@ impl Vm {
 
     pub fn call(&mut self, access: Access<'_>, task: impl IntoLuaMulti) -> Result<mlua::Value> {
         let limits = self.bridge.host().limits;
-        self.bridge.lua.set_memory_limit((limits.memory as usize) << 20).map_err(lua_error)?;
-        let outcome = self.bridge.lend(access, || self.run.call::<(bool, mlua::Value)>(task));
+        self.bridge.lua.set_memory_limit(limits.memory_bytes()).map_err(lua_error)?;
+        let outcome =
+            self.bridge.lend(access, || self.run.call::<(bool, mlua::Value, Option<Vec<Table>>)>(task));
         // Explaining a lack of memory takes some.
         self.bridge.lua.set_memory_limit(0).map_err(lua_error)?;
+        if let Ok((_, _, Some(reports))) = &outcome {
+            let warnings = reports.iter().map(|report| failure::of_run(report, None, &self.program, &limits));
+            self.warnings.extend(warnings.flatten());
+        }
         match outcome {
-            Ok((true, value)) => Ok(value),
-            Ok((false, _)) => {
+            Ok((true, value, _)) => Ok(value),
+            Ok((false, ..)) => {
                 let report = self.explain.call(());
                 let call_error = self.bridge.host().call_error.take();
                 Err(report
@@ -152,6 +156,16 @@ impl Vm {
         };
         error.context(context).while_running()
     }
+}
+
+/// A script as `lua/loader.lua` takes it.
+fn describe(lua: &mlua::Lua, script: &Script) -> mlua::Result<Table> {
+    let table = lua.create_table_from([("name", &*script.chunk_name), ("code", &*script.code)])?;
+    table.set("module_name", script.module_name.as_deref())?;
+    table.set("modules", script.modules.clone())?;
+    let missing = script.missing.keys().map(|name| (name.as_str(), not_found(name)));
+    table.set("missing", lua.create_table_from(missing)?)?;
+    Ok(table)
 }
 
 fn lua_error(error: mlua::Error) -> Error {

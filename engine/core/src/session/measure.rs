@@ -31,7 +31,7 @@ impl CompiledModel {
     pub(super) fn check_metrics(&self, world: &World) -> Result<()> {
         self.metrics.iter().try_for_each(|metric| match metric.measure {
             Measure::Of { members, ref filters, statistic } => {
-                let mut groups = Groups::new(&world.blueprint.catalog);
+                let mut groups = Groups::new(&world.blueprint.catalog, world.blueprint.limits);
                 let nobody = groups.create(members, None).and_then(|all| groups.picked(all, &[]))?;
                 statistic_of(world, &mut groups, nobody, filters, statistic)
                     .map(drop)
@@ -64,7 +64,7 @@ fn of_group(
     filters: &[Condition],
     statistic: Statistic,
 ) -> Result<Option<f64>> {
-    let mut groups = Groups::new(&world.blueprint.catalog);
+    let mut groups = Groups::new(&world.blueprint.catalog, world.blueprint.limits);
     let all = groups.create(members, None)?;
     statistic_of(world, &mut groups, all, filters, statistic)
 }

@@ -118,16 +118,12 @@ impl Lattice {
                 f64::from(from.y) + nearest_whole(offset.y),
             );
         }
-        let x = f64::from(half_columns(from)) / 2.0 + offset.x;
-        let y = offset.y / HEX_ROW_HEIGHT;
-        let [above, below] = [y.floor(), y.floor() + 1.0].map(|down| {
-            let row = f64::from(from.y) + down;
-            let shift = row.rem_euclid(2.0) / 2.0;
-            let column = (x - shift + 0.5).floor();
-            let miss = glam::DVec2::new(column + shift - x, (down - y) * HEX_ROW_HEIGHT);
-            (miss.length_squared(), (column, row))
-        });
-        if above.0 <= below.0 { above.1 } else { below.1 }
+        // An offset and its negative are worked out as one, so that they undo each other.
+        let sign = if offset.y < 0.0 || (offset.y == 0.0 && offset.x < 0.0) { -1.0 } else { 1.0 };
+        let is_even_row = from.y & 1 == 0;
+        let (across, down) = nearest_hex(offset * sign, is_even_row == (sign > 0.0));
+        let row = f64::from(from.y) + down * sign;
+        (f64::from(half_columns(from)) / 2.0 + across * sign - row.rem_euclid(2.0) / 2.0, row)
     }
 
     /// A radius in whole steps, no more than any two cells can be apart.
@@ -186,6 +182,24 @@ impl Lattice {
             columns.for_each(|column| visit(IVec2::new(column, row)));
         });
     }
+}
+
+/// The way to the hex nearest to an offset that does not point north, in columns and rows.
+///
+/// Due south lies between two. The caller picks the one that keeps to its column, so that moves do not drift.
+fn nearest_hex(offset: Vec3, ties_go_east: bool) -> (f64, f64) {
+    /// Turning a vec leaves it about this far off a tie.
+    const SLACK: f64 = 1e-9;
+    let rows = offset.y / HEX_ROW_HEIGHT;
+    let [nearer, farther] = [rows.floor(), rows.floor() + 1.0].map(|down| {
+        let across = match down.rem_euclid(2.0) == 1.0 {
+            true => (offset.x + if ties_go_east { SLACK } else { -SLACK }).floor() + 0.5,
+            false => offset.x.round(),
+        };
+        let miss = glam::DVec2::new(across - offset.x, (down - rows) * HEX_ROW_HEIGHT);
+        (miss.length_squared(), (across, down))
+    });
+    if nearer.0 <= farther.0 { nearer.1 } else { farther.1 }
 }
 
 /// `round` is a library call on the oldest x86-64, and on a board most numbers are whole already.

@@ -12,7 +12,7 @@ use schedule::Schedule;
 pub use schedule::{is_ready, takes_turns};
 
 use crate::base::random::StreamKey;
-use crate::base::{Purpose, Result, Row, SpeciesId};
+use crate::base::{Purpose, Result, Row, SpeciesId, Value};
 use crate::schema::{Callback, Hook, Species, Update};
 use crate::space::{Occupants, SpaceKind};
 use crate::world::{Action, Blueprint, Timing, World};
@@ -42,6 +42,9 @@ pub trait Behavior {
         species: Option<SpeciesId>,
         rows: &[Row],
     ) -> Result<()>;
+
+    /// Runs `init` for an agent whose fields are then to be set to these values.
+    fn init_with_given(&mut self, world: &mut World, row: Row, given: Vec<(String, Value)>) -> Result<()>;
 
     fn touch(&mut self, world: &mut World, contacts: Contacts) -> Result<()>;
 }

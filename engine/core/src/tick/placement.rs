@@ -87,7 +87,20 @@ fn finish_single(
     stream: &mut Stream,
 ) -> Result<()> {
     assign(world, row, &single.genome, stream);
-    init(world, behavior, world.agents.species(row), &[row])?;
+    let species = &world.blueprint.species[world.agents.species(row)];
+    if species.has(Callback::Init) {
+        // A copy of the stream draws what is about to be assigned.
+        let mut ahead = stream.clone();
+        let given = single.genome.iter().chain(&single.values).map(|(target, draw)| match *target {
+            Target::Field(index) => {
+                let field = &species.layout.fields[index];
+                (field.name.clone(), field.bounded(draw.sample(&mut ahead)))
+            }
+            Target::Velocity => ("vel".to_owned(), draw.sample(&mut ahead)),
+        });
+        let given = given.collect();
+        behavior.init_with_given(world, row, given)?;
+    }
     assign(world, row, &single.genome, stream);
     assign(world, row, &single.values, stream);
     Ok(())

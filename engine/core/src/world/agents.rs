@@ -51,8 +51,13 @@ impl RowStore {
         self.width as usize
     }
 
-    pub fn heap_bytes(&self) -> usize {
-        self.heap_values.iter().map(Value::heap_bytes).sum()
+    pub fn heap_values(&self) -> impl Iterator<Item = &Value> {
+        self.heap_values.iter()
+    }
+
+    /// Those of one row.
+    pub fn row_bytes(&self) -> usize {
+        self.width() * size_of::<f64>() + self.heap_width as usize * size_of::<Value>()
     }
 
     #[inline]

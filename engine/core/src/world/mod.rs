@@ -7,6 +7,7 @@ mod event_log;
 mod hash;
 mod keyboard;
 mod layer;
+mod limits;
 mod migration;
 mod record;
 mod reproduction;
@@ -24,17 +25,18 @@ pub use catalog::{Accessor, Attribute, Catalog};
 pub use event_log::{EventLog, LogEntry};
 pub use keyboard::Keyboard;
 pub use layer::{Coloring, Layer, Rates, Timing};
+
 pub use migration::{Conversion, Dormant, Migration};
 pub use record::{Record, RecordMut};
 pub use settings::{Setting, Settings};
 pub use write_buffer::WriteBuffer;
 
 use crate::base::random::StreamKey;
-use crate::base::{Error, Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, memory, words};
+use crate::base::{Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, memory};
 use crate::genetics::Lineage;
 use crate::landscape::Landscape;
 use crate::schema::Heard;
-use crate::space::{Geometry, Index, board_coordinates};
+use crate::space::{Geometry, Index, Occupants, board_coordinates};
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -61,6 +63,8 @@ pub struct World {
     pub lineage: Option<Lineage>,
     index: Index,
     changes: u64,
+    /// What the limits on agents and on memory allow.
+    most_agents: usize,
 }
 
 /// Causes of death that are counted apart in one species. The rest count as "other".
@@ -89,6 +93,7 @@ impl World {
             deaths: vec![Vec::new(); blueprint.species.len()],
             index: Index::new(blueprint.geometry, blueprint.species.len()),
             changes: 0,
+            most_agents: limits::most_agents(&blueprint),
             keyboard: Keyboard::default(),
             event_log: EventLog::default(),
             heard: Vec::new(),
@@ -146,9 +151,11 @@ impl World {
     #[inline(always)]
     pub fn spawn(&mut self, species: SpeciesId, place: Vec3, stream: &mut Stream) -> Result<Row> {
         let declared = &self.blueprint.species[species];
-        let limit = self.blueprint.limits.agents;
-        if self.agents.rows_in_use() as u64 >= limit {
-            return Err(too_many_agents(limit));
+        if self.agents.rows_in_use() >= self.most_agents {
+            return Err(limits::too_crowded(&self.blueprint));
+        }
+        if declared.layout.has_genes {
+            limits::require_room_for_genes(&self.blueprint, species, self.agents.members(species).len())?;
         }
         let row = self.agents.add(species, place, self.tick);
         if let Some(Value::Vec(velocity)) = declared.velocity.as_ref().map(|draw| draw.sample(stream)) {
@@ -296,24 +303,18 @@ impl World {
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + self.agents.bytes()
-            + self.heap_bytes()
+            + self.heap_values().map(Value::heap_bytes).sum::<usize>()
             + self.event_log.bytes()
             + self.lineage.as_ref().map_or(0, Lineage::bytes)
             + self.layers.iter().map(|layer| size_of_val(&layer[..])).sum::<usize>()
     }
 
-    /// Roughly the bytes in every list, map and long text.
-    pub fn heap_bytes(&self) -> usize {
-        self.agents.heap_bytes() + self.state_heap_values.iter().map(Value::heap_bytes).sum::<usize>()
+    /// Every text, list and map in a field.
+    pub fn heap_values(&self) -> impl Iterator<Item = &Value> {
+        self.agents.heap_values().chain(&self.state_heap_values)
     }
 }
 
 fn known_or_other<'a>(causes: &[(SmolStr, u64)], cause: &'a [u8]) -> &'a [u8] {
     if causes.iter().any(|(known, _)| known.as_bytes() == cause) { cause } else { b"other" }
-}
-
-#[cold]
-pub fn too_many_agents(limit: u64) -> Error {
-    Error::new(format!("the population has passed the limit of {} agents", words::grouped(limit)))
-        .over_limit("agents", limit)
 }

@@ -52,7 +52,7 @@ impl World {
         }
     }
 
-    fn mutation_rate(&self, species: &Species, gene: &Gene, parent: Row) -> f64 {
+    pub fn mutation_rate(&self, species: &Species, gene: &Gene, parent: Row) -> f64 {
         match gene.rate {
             Rate::Fixed(rate) => rate,
             Rate::Param(index) => {

@@ -26,8 +26,8 @@ pub struct WriteBuffer {
 }
 
 impl WriteBuffer {
-    pub fn heap_bytes(&self) -> usize {
-        self.store.heap_bytes() + self.heap_values.iter().map(Value::heap_bytes).sum::<usize>()
+    pub fn heap_values(&self) -> impl Iterator<Item = &Value> {
+        self.store.heap_values().chain(&self.heap_values)
     }
 
     /// Copies an agent, and gives the address of the copy.

@@ -12,6 +12,11 @@ lua_calls!(
         world_ref.read().map(|_| host.stream.unit())
     }
 
+    /// Tells whether anything has been drawn between two calls.
+    fn peek_random(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
+        Ok(host.stream.clone().unit())
+    }
+
     fn random_below(host: &mut Host, world_ref: &mut WorldRef, count: f64) -> Result<f64> {
         world_ref.read().map(|_| host.stream.below(count as usize) as f64)
     }

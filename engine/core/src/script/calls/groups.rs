@@ -133,9 +133,17 @@ lua_calls!(
         group_handle(host, group)
     }
 
-    fn including_self(host: &mut Host, _: &mut WorldRef, group: usize) -> Result<f64> {
-        let group = host.groups.including_asker(group - 1);
-        group_handle(host, group)
+    /// Beside the group goes the asker, if that has been added to members that were picked already.
+    fn including_self(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        let (widened, added) = query_listing(host, world_ref, group, Groups::including_asker)?;
+        host.shared.out[0] = member_code(host.groups.members(widened), added);
+        group_handle(host, Ok(widened))
+    }
+
+    /// The last group with a Lua filter that a group's members were picked from, or 0.
+    fn applied_filter(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        let found = query(host, world_ref, group, |groups, _, id, _| Ok(groups.applied_filter(id)))?;
+        Ok(found.map_or(0.0, |group| f64::from(group as u32 + 1)))
     }
 
     fn shuffled(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {

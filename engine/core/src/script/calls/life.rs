@@ -1,10 +1,13 @@
 //! Births and deaths.
 
+use super::values::record_mut;
 use super::{finite, index_or_none};
-use crate::base::{Result, Row, Vec3};
+use crate::base::{Error, Result, Row, SpeciesId, Vec3};
+use crate::genetics;
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 use crate::space::{NOBODY, Occupants};
+use crate::world::World;
 
 lua_calls!(
     fn spawn(
@@ -17,6 +20,7 @@ lua_calls!(
         z: f64,
     ) -> Result<f64> {
         let world = world_ref.write("spawn")?;
+        charge_for_birth(host, world, species as usize)?;
         let place = match optional_place(placed, x, y, z)? {
             Some(at) => world.room_at(at),
             None => world.random_place_with_room(&mut host.stream),
@@ -41,10 +45,30 @@ lua_calls!(
             return Ok(-1.0);
         }
         let world = world_ref.write("reproduce")?;
+        charge_for_birth(host, world, world.agents.species(parent))?;
         let mate = (mate != NOBODY).then_some(mate);
         let child = world.reproduce(parent, mate, optional_place(placed, x, y, z)?, &mut host.stream)?;
         host.expose_mut(world);
         Ok(index_or_none(child))
+    }
+
+    /// Gives a gene the chance to mutate that it has at a birth.
+    fn mutate(host: &mut Host, world_ref: &mut WorldRef, row: Row, name: &[u8]) -> Result<f64> {
+        let (world, name) = (world_ref.read()?, String::from_utf8_lossy(name));
+        let blueprint = world.blueprint.clone();
+        let species = &blueprint.species[world.agents.species(row)];
+        let Some((field, gene)) = species.layout.genes().find(|(field, _)| field.name == name) else {
+            let error = Error::new(format!("`{}` has no gene `{name}`", species.name));
+            return Err(error.suggest(&name, species.layout.genes().map(|(field, _)| &field.name)));
+        };
+        host.burn(4 * gene.length.unwrap_or(1))?;
+
+        let (store, stored_row) = host.source(world, row);
+        let value = store.record(stored_row).get(field);
+        let value =
+            genetics::inherit(gene, world.mutation_rate(species, gene, row), value, None, &mut host.stream);
+        record_mut(host, world_ref, row)?.set(field, value);
+        Ok(0.0)
     }
 
     #[inline]
@@ -75,6 +99,12 @@ lua_calls!(
         die(host, world_ref, victim, cause)
     }
 );
+
+#[inline(always)]
+fn charge_for_birth(host: &mut Host, world: &World, species: SpeciesId) -> Result<()> {
+    let layout = &world.blueprint.species[species].layout;
+    if layout.has_genes { host.burn(layout.listed_genes()) } else { Ok(()) }
+}
 
 fn optional_place(placed: u32, x: f64, y: f64, z: f64) -> Result<Option<Vec3>> {
     (placed != 0).then(|| finite("a position", x, y, z)).transpose()

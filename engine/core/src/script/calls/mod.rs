@@ -9,6 +9,7 @@ mod groups;
 mod landscape;
 mod life;
 pub mod maths;
+mod memory;
 mod motion;
 mod player;
 mod sound;

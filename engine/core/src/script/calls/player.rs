@@ -35,6 +35,8 @@ lua_calls!(
     /// Writes "wolf #3 TEXT sheep #9". Either agent may be nobody.
     fn log(host: &mut Host, world_ref: &mut WorldRef, subject: Row, object: Row, text: &[u8]) -> Result<f64> {
         host.burn(400 + text.len())?;
+        host.logged_bytes += 2 * size_of::<LogEntry>() + text.len();
+        super::memory::require_within(host, host.logged_bytes, "the lines logged in this tick")?;
         let world = world_ref.read()?;
         let id = |row: Row| if row == NOBODY { 0 } else { world.agents.id(row) };
         let species = |row: Row| &world.blueprint.species[world.agents.species(row)].name;

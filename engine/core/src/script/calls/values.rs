@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::memory;
 use crate::base::{Error, Result, Row, Value};
 use crate::schema::{Field, FieldType, Gene};
 use crate::script::ffi::{WorldRef, lua_calls};
@@ -27,6 +28,8 @@ lua_calls!(
         text: &[u8],
     ) -> Result<f64> {
         host.burn(8 + text.len())?;
+        host.stack_bytes = text.len() + if host.stack.is_empty() { 0 } else { host.stack_bytes };
+        memory::require_within(host, host.stack_bytes, "lists, maps and text in fields")?;
         host.stack.push(match FieldType::ALL[tag as usize] {
             FieldType::Text => Value::Text(str::from_utf8(text).map_err(|_| not_text())?.into()),
             kind => kind.read(&[x, y, z], &[], 0),
@@ -155,6 +158,7 @@ lua_calls!(
     fn map_set(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
         let value = pop(host, world_ref)?;
         let key = pop(host, world_ref)?;
+        charge_for_copy(host, world_ref, row, slot)?;
         let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
         let entries = Arc::make_mut(entries);
 
@@ -183,6 +187,12 @@ lua_calls!(
         let settings = &world_ref.read()?.settings;
         let values = if species == WORLD { &settings.world } else { &settings.species[species as usize] };
         Ok(return_value(host, values[index as usize].clone()))
+    }
+
+    /// One of the values for the agent whose `init` is running.
+    fn given_value(host: &mut Host, _: &mut WorldRef, index: u32) -> Result<f64> {
+        let value = host.given[index as usize].clone();
+        Ok(return_value(host, value))
     }
 
     /// The value that the present turn is to convert.
@@ -237,7 +247,11 @@ fn heap_value_mut<'a>(
     Ok(&mut heap_values[slot as usize])
 }
 
-fn record_mut<'a>(host: &'a mut Host, world_ref: &'a mut WorldRef, row: Row) -> Result<RecordMut<'a>> {
+pub(super) fn record_mut<'a>(
+    host: &'a mut Host,
+    world_ref: &'a mut WorldRef,
+    row: Row,
+) -> Result<RecordMut<'a>> {
     if row != host.shared.buffered_row {
         return Ok(world_ref.write("change an agent that is not its own")?.agents.record_mut(row));
     }
@@ -259,22 +273,20 @@ fn require_free_length(world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> 
     })
 }
 
-/// Takes a value that is about to be stored. Now and then, adds up all that is stored.
+/// Takes a value that is about to be stored.
 fn pop(host: &mut Host, world_ref: &WorldRef) -> Result<Value> {
     let value = host.stack.pop().unwrap_or_default();
-    let limit = (host.limits.memory as usize) << 20;
-    host.unchecked_bytes += size_of::<Value>() + value.heap_bytes();
-    if host.unchecked_bytes > limit / 4 {
-        host.unchecked_bytes = 0;
-        if world_ref.read()?.heap_bytes() + host.write_buffer.heap_bytes() > limit {
-            return Err(Error::new(format!(
-                "lists, maps and text in fields have grown past {} MiB",
-                host.limits.memory
-            ))
-            .over_limit("memory", host.limits.memory));
-        }
-    }
-    Ok(value)
+    memory::charge(host, world_ref, size_of::<Value>() + value.heap_bytes()).map(|()| value)
+}
+
+/// A list or a map that is shared is copied by the first change to it.
+fn charge_for_copy(host: &mut Host, world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> {
+    let bytes = match heap_value(host, world_ref, row, slot)? {
+        Value::List(items) if Arc::strong_count(items) > 1 => size_of_val(&items[..]),
+        Value::Map(entries) if Arc::strong_count(entries) > 1 => size_of_val(&entries[..]),
+        _ => return Ok(()),
+    };
+    memory::charge(host, world_ref, bytes)
 }
 
 /// Changes a list at an index that the prelude has checked, and charges for the items that shift.
@@ -285,6 +297,7 @@ fn edit_list(
     slot: u32,
     change: impl FnOnce(&mut Vec<Value>) -> usize,
 ) -> Result<f64> {
+    charge_for_copy(host, world_ref, row, slot)?;
     let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
     let shifted = change(Arc::make_mut(items));
     host.burn(shifted / 4).map(|()| 0.0)

@@ -3,8 +3,10 @@ local errors = require("errors")
 local ffi = require("ffi")
 local fields = require("fields")
 local handles = require("handles")
+local hints = require("hints")
 local model = require("model")
 local native = require("native")
+local sequences = require("sequences")
 local values = require("values")
 
 local ctx, vec_type = native.ctx, native.vec_type
@@ -21,7 +23,7 @@ function methods.is(me, kind)
   model.kind("is", kind)
   local is = model.species[find(me).species].is
   if type(kind) == "string" then return is[kind] == true end
-  for index = 1, #kind do
+  for index = 1, sequences.length(kind) do
     if is[kind[index]] then return true end
   end
   return false
@@ -38,7 +40,7 @@ function methods.params(me)
   return params[find(me).species]
 end
 
-for _, file in ipairs({ "motion", "senses", "life", "player" }) do
+for _, file in ipairs({ "motion", "senses", "life", "given", "player" }) do
   for name, method in pairs(require(file).methods) do
     methods[name] = method
   end
@@ -59,7 +61,7 @@ local function missing(agent, key, with_methods)
     choices, note = {}, "`" .. key .. "` is a parameter: write p." .. key
   end
   local article = string.find(species.name, "^[AEIOaeio]") and "an " or "a "
-  errors.unknown(article .. species.name .. " has no field", key, choices, note)
+  errors.unknown(article .. species.name .. " has no field", key, choices, note, hints.agent)
 end
 
 ---@param agent any
@@ -109,7 +111,7 @@ local function write(agent, key, value)
   missing(agent, key, false)
 end
 
-local agent = { methods = methods }
+local agent = { methods = methods, properties = PROPERTIES }
 
 ---Gives agents their fields, once the model is known.
 function agent.bind()

@@ -3,14 +3,15 @@ local errors = require("errors")
 local ffi = require("ffi")
 local native = require("native")
 local values = require("values")
+local warnings = require("warnings")
 
 local C, ctx, ok, receive = native.C, native.ctx, native.ok, values.receive
 
 local containers = {}
 
----@param container any
+---@param view any
 ---@return number
-local function size(container) return (ok(C.container_size(ctx, container._row, container._slot))) end
+local function size(view) return (ok(C.container_size(ctx, view._faunarium_row, view._faunarium_slot))) end
 
 ---@param index any
 ---@param last number
@@ -27,7 +28,7 @@ end
 ---@param item any
 function containers.insert(list, index, item)
   values.push_item(item)
-  ok(C.insert_item(ctx, list._row, list._slot, index - 1))
+  ok(C.insert_item(ctx, list._faunarium_row, list._faunarium_slot, index - 1))
 end
 
 ---@param list any
@@ -35,7 +36,7 @@ end
 ---@return any
 function containers.remove(list, index)
   local item = list[index]
-  ok(C.remove_item(ctx, list._row, list._slot, index - 1))
+  ok(C.remove_item(ctx, list._faunarium_row, list._faunarium_slot, index - 1))
   return item
 end
 
@@ -47,7 +48,9 @@ ffi.metatype(native.list_type, {
         note = "use #list, ipairs(list), table.insert(list, item) and table.remove(list)",
       })
     elseif index >= 1 and index < 2 ^ 31 and index % 1 == 0 then
-      return (receive(C.container_item(ctx, list._row, list._slot, index - 1)))
+      return (receive(C.container_item(ctx, list._faunarium_row, list._faunarium_slot, index - 1)))
+    elseif math.floor(index) ~= index then
+      warnings.warn("a list has nothing at a fraction", "use math.round or math.floor", index)
     end
   end,
   __newindex = function(list, index, item)
@@ -59,7 +62,7 @@ ffi.metatype(native.list_type, {
       return containers.insert(list, index, item)
     end
     values.push_item(item)
-    ok(C.set_item(ctx, list._row, list._slot, index - 1))
+    ok(C.set_item(ctx, list._faunarium_row, list._faunarium_slot, index - 1))
   end,
 })
 
@@ -67,7 +70,7 @@ ffi.metatype(native.map_type, {
   __len = size,
   __index = function(map, key)
     values.push_key(key)
-    return (receive(C.map_get(ctx, map._row, map._slot)))
+    return (receive(C.map_get(ctx, map._faunarium_row, map._faunarium_slot)))
   end,
   __newindex = function(map, key, item)
     values.push_key(key)
@@ -76,7 +79,7 @@ ffi.metatype(native.map_type, {
     else
       values.push_item(item)
     end
-    ok(C.map_set(ctx, map._row, map._slot))
+    ok(C.map_set(ctx, map._faunarium_row, map._faunarium_slot))
   end,
 })
 

@@ -7,6 +7,8 @@ local vec_type = native.vec_type
 
 ---@class Advice
 ---@field note? string What to do.
+---@field hint? string A few words to show under the place.
+---@field is_warning? boolean Whether it is a warning that --strict has made an error.
 ---@field word? string A name that may be misspelt,
 ---@field choices? string[] and the names that it may have been meant for.
 ---@field blame? function The function to point at, when it has already returned.
@@ -72,7 +74,10 @@ end
 ---@return any # It never returns.
 function errors.argument(name, wanted, value)
   local advice
-  if string.find(wanted, "a vec", 1, true) and (type(value) == "number" or type(value) == "table") then
+  local is_number = type(value) == "number" and value == value
+  if is_number and (name == "nearby" or name == "nearest") and string.find(wanted, "a species", 1, true) then
+    advice = { note = "the radius comes second, as in " .. name .. "(nil, " .. value .. ")" }
+  elseif string.find(wanted, "a vec", 1, true) and (is_number or type(value) == "table") then
     advice = { note = "write vec(x, y)" }
   elseif string.find(wanted, "agent", 1, true) or value ~= nil then
     advice = advice_on(value)
@@ -107,9 +112,11 @@ end
 ---@param name any
 ---@param choices string[]
 ---@param note? string
+---@param known? table<string, string> Advice for names that are no misspelling.
 ---@return any # It never returns.
-function errors.unknown(start, name, choices, note)
+function errors.unknown(start, name, choices, note, known)
   local word = (type(name) == "string" or type(name) == "number") and tostring(name) or errors.describe(name)
+  if known and known[word] then errors.raise(start .. " `" .. word .. "`", { hint = known[word] }) end
   return errors.raise(start .. " `" .. word .. "`", { word = word, choices = choices, note = note })
 end
 

@@ -67,17 +67,17 @@ local AGENT_FIELD = [[
 if key == %q then
   local row = row_of(holder, key)
   local slot = slots[%d + row.species]
-  if slot >= 0 then return (by_%s(row.words, slot, holder._row, key, value)) end
+  if slot >= 0 then return (by_%s(row.words, slot, holder._faunarium_row, key, value)) end
 end]]
 
 -- For a field that every species keeps in the same slot.
 local COMMON_FIELD = [[
-if key == %q then return (by_%s(row_of(holder, key).words, %d, holder._row, key, value)) end]]
+if key == %q then return (by_%s(row_of(holder, key).words, %d, holder._faunarium_row, key, value)) end]]
 
 local CONSTRAINED_GENE = [[
 if key == %q then
   local field = genes[%d][row_of(holder, key).species]
-  if field then return set_gene(holder._row, field, key, value) end
+  if field then return set_gene(holder._faunarium_row, field, key, value) end
 end]]
 
 ---@param index integer

@@ -3,6 +3,7 @@
 local ffi = require("ffi")
 local handles = require("handles")
 local native = require("native")
+local warnings = require("warnings")
 
 local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
 local group_type, filtered_type, cast, istype = native.group_type, native.filtered_type, ffi.cast, ffi.istype
@@ -36,12 +37,15 @@ end
 
 -- Moves the members that pass to the front of a stretch, and gives where they end.
 local LOOP = [[
-local ctx, at, cell = ...
+local ctx, at, cell, unless_truth = ...
 return function(first, last, of_cells, test, a, b, c, d, e, f)
   local kept = first
   for position = first, last do
     local index = ctx.listed[position]
-    if (of_cells or ctx.rows[index].alive ~= 0) and test(of_cells and cell(index) or at(index), a, b, c, d, e, f) then
+    local is_there = of_cells or ctx.rows[index].alive ~= 0
+    local passes = is_there and test(of_cells and cell(index) or at(index), a, b, c, d, e, f)
+    if passes then
+      unless_truth("where", passes)
       ctx.listed[kept], kept = index, kept + 1
     end
   end
@@ -49,7 +53,9 @@ return function(first, last, of_cells, test, a, b, c, d, e, f)
 end]]
 
 ---@return function
-local function new_loop() return assert(loadstring(LOOP, "=faunarium/filter"))(ctx, handles.at, handles.cell) end
+local function new_loop()
+  return assert(loadstring(LOOP, "=faunarium/filter"))(ctx, handles.at, handles.cell, warnings.unless_truth)
+end
 
 ---LuaJIT makes a tight loop only of the first path that it meets, so each lifted filter has a loop of its own.
 ---@type table<function, function>
@@ -75,7 +81,9 @@ end
 ---@return any
 local function passes_both(other, earlier, later)
   local test, a, b, c, d, e, f = get_filter(earlier)
-  if not test(other, a, b, c, d, e, f) then return false end
+  local passes = test(other, a, b, c, d, e, f)
+  if not passes then return false end
+  warnings.unless_truth("where", passes)
   test, a, b, c, d, e, f = get_filter(later)
   return (test(other, a, b, c, d, e, f))
 end

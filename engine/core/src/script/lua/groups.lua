@@ -1,12 +1,14 @@
 -- Groups of agents or cells. The engine does their loops.
 local errors = require("errors")
 local ffi = require("ffi")
+local filters = require("filters")
 local guards = require("guards")
 local handles = require("handles")
+local hints = require("hints")
 local model = require("model")
 local native = require("native")
-local filters = require("filters")
 local values = require("values")
+local warnings = require("warnings")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
 local group_type, filtered_type, vec_type = native.group_type, native.filtered_type, native.vec_type
@@ -68,7 +70,10 @@ end
 
 function methods.where(group, field, operator, value)
   check("where", group)
-  if type(field) == "function" then return (with_filter(group, field, operator)) end
+  if type(field) == "function" then
+    if value ~= nil then warnings.extra_argument("where") end
+    return (with_filter(group, field, operator))
+  end
   local index, comparison = attribute("where", group, field), comparison_of(operator)
   if type(value) == "number" and value == value then
     return (derived(group, C.where_number(ctx, group, index, comparison, value)))
@@ -83,9 +88,27 @@ function methods.vacant(group)
   return (derived(group, C.vacant_cells(ctx, group)))
 end
 
+---Whether a member passes the Lua filters that were applied before a group was shuffled.
+---@param group any
+---@param other any
+---@return boolean
+local function passes_applied_filters(group, other)
+  local applied = ok(C.applied_filter(ctx, group))
+  while applied > 0 do
+    local filtered = cast(filtered_type, applied)
+    local test, a, b, c, d, e, f = get_filter(filtered)
+    if not test(other, a, b, c, d, e, f) then return false end
+    applied = ok(C.applied_filter(ctx, filtered))
+  end
+  return true
+end
+
 function methods.including_self(group)
   check("including_self", group)
-  return (derived(group, C.including_self(ctx, group)))
+  local widened = ok(C.including_self(ctx, group))
+  local added = member(ctx.x)
+  if added and not passes_applied_filters(group, added) then return group end
+  return (derived(group, widened))
 end
 
 function methods.shuffled(group) return (cast(group_type, ok(C.shuffled(ctx, plain("shuffled", group))))) end
@@ -137,7 +160,9 @@ local function nearest_passing(filtered)
     local cursor = ok(C.open_ring(ctx, filtered, radius))
     radius = ctx.x
     for other in advance, cursor do
-      if test(other, a, b, c, d, e, f) then return other end
+      local passes = test(other, a, b, c, d, e, f)
+      warnings.unless_truth("where", passes)
+      if passes then return other end
     end
   until radius < 0
 end
@@ -204,7 +229,7 @@ end
 
 local method_names = errors.names(methods)
 setmetatable(methods, {
-  __index = function(_, name) errors.unknown("a group has no method", name, method_names) end,
+  __index = function(_, name) errors.unknown("a group has no method", name, method_names, nil, hints.group) end,
 })
 
 local metatable = {

@@ -1,13 +1,16 @@
--- The checks that rewrite.rs adds to every script: fuel, and no state hidden from the engine.
+-- The checks that rewrite/ adds to every script: fuel, and no state hidden from the engine.
 local errors = require("errors")
 local ffi = require("ffi")
 local native = require("native")
 
 local C, ctx, ok, LOADING = native.C, native.ctx, native.ok, native.LOADING
-local istype, type, vec_type, cell_type = ffi.istype, type, native.vec_type, native.cell_type
+local istype, type, vec_type, metatable_of = ffi.istype, type, native.vec_type, debug.getmetatable
 
 local LONGEST_TEXT = 2 ^ 24
-local HIDDEN_STATE = "declare it under `state`, so that it is reloaded, saved and rewound with the world"
+local HIDDEN_STATE = "declare it under `state`, so that it is reloaded, saved and rewound with the world;"
+  .. " or to keep a cache, fill it as the file loads, or make it within the callback"
+---LuaJIT follows no more than this many tables of `__newindex`.
+local LONGEST_CHAIN = 100
 
 local guards = {}
 
@@ -15,6 +18,10 @@ local guards = {}
 ---@type table<table, true|string>
 local frozen = setmetatable({}, { __mode = "k" })
 guards.frozen = frozen
+
+---Lua's own libraries, to which a file may add as it loads.
+---@type table<table, true>
+guards.libraries = {}
 
 local function out_of_fuel() ok(C.out_of_fuel(ctx)) end
 
@@ -52,6 +59,23 @@ function guards.joined(text)
   return text
 end
 
+---Comparing long texts takes long.
+---@generic T
+---@param value T
+---@return T
+function guards.compared(value)
+  if type(value) == "string" and #value > 256 then guards.burn(#value / 256) end
+  return value
+end
+
+---So does passing on thousands of arguments.
+---@param ... any
+---@return any ...
+function guards.spread(...)
+  if select("#", ...) > 32 then guards.burn(select("#", ...) / 32) end
+  return ...
+end
+
 ---`^` would call the system's library, whose last digit differs from one system to the next.
 ---@param base number
 ---@param exponent number
@@ -83,7 +107,9 @@ function guards.keep(...) return ... end
 
 ---@param target table
 ---@param name any
-local function refuse_change(target, name)
+---@param member? string
+local function refuse_change(target, name, member)
+  if member and guards.libraries[target] and ctx.mode == LOADING and rawget(target, member) == nil then return end
   local subject = type(name) == "string" and "`" .. name .. "`" or "this table"
   if frozen[target] == true then
     errors.raise(
@@ -96,14 +122,33 @@ local function refuse_change(target, name)
   })
 end
 
+---@param target table
+---@return table? # Where Lua puts a new key in its place.
+local function forwarded_to(target)
+  local metatable = metatable_of(target)
+  local other = metatable and rawget(metatable, "__newindex")
+  return type(other) == "table" and other or nil
+end
+
+---@param target table?
+local function check_forwarding(target)
+  for _ = 1, LONGEST_CHAIN do
+    target = target and forwarded_to(target)
+    if not target then return end
+    if frozen[target] then refuse_change(target, "__newindex") end
+  end
+end
+
 ---@generic T
 ---@param target T
 ---@param name? string
+---@param member? string The key, if it may be meant as an addition to a library.
 ---@return T
-function guards.writable(target, name)
+function guards.writable(target, name, member)
   local kind = type(target)
   if kind == "table" then
-    if frozen[target] then refuse_change(target, name) end
+    if frozen[target] then refuse_change(target, name, member) end
+    if forwarded_to(target) then check_forwarding(target) end
   elseif kind ~= "cdata" then
     local subject = type(name) == "string" and "`" .. name .. "`" or "this"
     errors.raise(subject .. " is " .. errors.describe(target) .. ", which has no fields to set", {
@@ -113,21 +158,6 @@ function guards.writable(target, name)
     errors.raise("a vec cannot be changed", { note = "make a new one, as in me.vel = vec(1, me.vel.y)" })
   end
   return target
-end
-
----Two equal vecs or cells are different keys to Lua, which would be a silent trap.
----@generic T
----@param key T
----@return T
-function guards.key(key)
-  if type(key) == "cdata" then
-    if istype(vec_type, key) or istype(cell_type, key) then
-      errors.raise(errors.describe(key) .. " cannot be the key of a table", { note = "use cell.id, or tostring(v)" })
-    end
-  elseif key == "__mode" then
-    errors.raise("weak tables are not allowed")
-  end
-  return key
 end
 
 ---Whether what is being made now will outlive every callback.

@@ -50,7 +50,7 @@ end
 ---@param index number A row.
 ---@return any
 local function at(index)
-  if index == own._row then return own end
+  if index == own._faunarium_row then return own end
   return agents[index] or create(index)
 end
 handles.at = at
@@ -75,7 +75,7 @@ end
 ---@return any
 local function find(agent)
   if rawequal(agent, own) then return ctx.own end
-  local index = agent._row
+  local index = agent._faunarium_row
   if index < ctx.row_count then return ctx.rows + index end
 end
 handles.find = find
@@ -97,10 +97,20 @@ local function gone(agent, name)
   })
 end
 
+---@type fun(agent: any, name: any)?
+local watcher
+
+---Has a function told of every field that is read, until this is called with nil.
+---@param on_read? fun(agent: any, name: any)
+function handles.watch(on_read) watcher = on_read end
+
 ---@param agent any
 ---@param name any What is wanted of it, for the error.
 ---@return any
-local function readable(agent, name) return find(agent) or gone(agent, name) end
+local function readable(agent, name)
+  if watcher then watcher(agent, name) end
+  return find(agent) or gone(agent, name)
+end
 handles.readable = readable
 
 ---@param action string
@@ -111,10 +121,10 @@ function handles.refuse(action) return (ok(C.refuse(ctx, action, #action))) end
 ---@param name any
 ---@return any
 function handles.writable(agent, name)
-  if ctx.mode ~= READ_WRITE and agent._row ~= ctx.buffered_row then
+  if ctx.mode ~= READ_WRITE and agent._faunarium_row ~= ctx.buffered_row then
     handles.refuse(ctx.buffered_row < 0 and "change an agent" or "change another agent")
   end
-  return (readable(agent, name))
+  return find(agent) or gone(agent, name)
 end
 
 ---The row number of the agent that a method acts on, or nil if it has gone.
@@ -122,9 +132,9 @@ end
 ---@param method string
 ---@return integer?
 local function actor(agent, method)
-  if rawequal(agent, own) then return own._row end
+  if rawequal(agent, own) then return own._faunarium_row end
   if not istype(agent_type, agent) then errors.receiver(method, "me") end
-  return agent._row < ctx.row_count and agent._row or nil
+  return agent._faunarium_row < ctx.row_count and agent._faunarium_row or nil
 end
 handles.actor = actor
 

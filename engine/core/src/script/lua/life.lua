@@ -1,16 +1,18 @@
 -- Births and deaths.
 local errors = require("errors")
 local ffi = require("ffi")
+local given = require("given")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
+local values = require("values")
 
 local C, ctx, ok, agent_type = native.C, native.ctx, native.ok, native.agent_type
 local actor, at, find, istype, type = handles.actor, handles.at, handles.find, ffi.istype, type
 local params = model.params
 
-local methods = {}
-local life = { methods = methods }
+local methods, world = {}, {}
+local life = { methods = methods, world = world }
 
 ---Each species' `init` and `born`, or false.
 local inits, borns = {}, {}
@@ -35,29 +37,20 @@ local function wanted_place(name, options)
   return 1, handles.place("at", options.at)
 end
 
----Sets the fields that were given for one newcomer.
----@param agent any
----@param options table
----@param skipped? string
-local function set_fields(agent, options, skipped)
-  for name, value in next, options do
-    if type(name) ~= "string" then
-      errors.raise("every entry here needs a name", { note = "write { mate = other, at = place }" })
-    elseif name ~= "at" and name ~= skipped then
-      agent[name] = value
-    end
-  end
-end
-
 ---@param parent any
 ---@param index number
+---@param options? table
 ---@return any
-local function finish_birth(parent, index)
+local function finish_birth(parent, index, options)
   if index < 0 then return nil end
   local child = at(index)
   local species = ctx.rows[index].species
   local born = borns[species]
-  if born then born(child, parent, params[species]) end
+  if options then
+    given.finish_birth(born, child, parent, params[species], options)
+  elseif born then
+    born(child, parent, params[species])
+  end
   return child
 end
 
@@ -68,16 +61,27 @@ function methods.reproduce(me, options)
   local mate = options.mate
   if mate ~= nil and not istype(agent_type, mate) then errors.assignment("mate", "an agent", mate) end
   local mate_row = mate and handles.asker(mate, "mate") or -1
-  local child = row and finish_birth(me, ok(C.reproduce(ctx, row, mate_row, placed, x, y, z)))
-  if child then set_fields(child, options, "mate") end
-  return child
+  return row and finish_birth(me, ok(C.reproduce(ctx, row, mate_row, placed, x, y, z)), options)
 end
 
----`world.spawn`
----@param name any
----@param options any
----@return any
-function life.spawn(name, options)
+function methods.mutate(me, gene)
+  local row = actor(me, "mutate")
+  if type(gene) ~= "string" then errors.argument("mutate", "the name of a gene", gene) end
+  if row then ok(C.mutate(ctx, row, gene, #gene)) end
+end
+
+---Runs `init` for the agent in the queue, which a scenario or a command gives values under these names.
+---@param names string[]
+function life.init_with_given(names)
+  if ok(C.next_turn(ctx)) < 0 then return end
+  local species, options = ctx.species, {}
+  for position, name in ipairs(names) do
+    options[name] = values.receive(C.given_value(ctx, position - 1))
+  end
+  given.run_init(inits[species], handles.own, params[species], options)
+end
+
+function world.spawn(name, options)
   local species, placed, x, y, z = model.species_named("spawn", name), 0, 0, 0, 0
   if options ~= nil then
     placed, x, y, z = wanted_place("spawn", options)
@@ -85,8 +89,11 @@ function life.spawn(name, options)
   local index = ok(C.spawn(ctx, species, placed, x, y, z))
   if index < 0 then return nil end
   local agent, init = at(index), inits[species]
-  if init then init(agent, params[species]) end
-  if options then set_fields(agent, options) end
+  if options then
+    given.finish_spawn(init, agent, params[species], options)
+  elseif init then
+    init(agent, params[species])
+  end
   return agent
 end
 
@@ -111,7 +118,7 @@ end
 function methods.kill(me, other, cause)
   local row, text = actor(me, "kill"), cause_of("kill", cause, "killed")
   if not istype(agent_type, other) then errors.argument("kill", "an agent", other) end
-  return row ~= nil and find(other) ~= nil and ok(C.kill(ctx, row, other._row, text, #text)) ~= 0
+  return row ~= nil and find(other) ~= nil and ok(C.kill(ctx, row, other._faunarium_row, text, #text)) ~= 0
 end
 
 return life

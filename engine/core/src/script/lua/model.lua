@@ -1,6 +1,8 @@
 -- The names of the running model, filled in once by `bind`, and the checks that resolve them.
 local errors = require("errors")
+local guards = require("guards")
 local native = require("native")
+local sequences = require("sequences")
 
 local C, ctx, ok, type = native.C, native.ctx, native.ok, type
 
@@ -44,6 +46,9 @@ local model = {
   space = "none",
   ---@type table<string, integer>
   shapes = {},
+  ---By its name in Lua, whether each script was brought in by `require`.
+  ---@type table<string, boolean>
+  modules = {},
 }
 
 local kinds, kind_names, unions, anyone = {}, {}, {}, 0
@@ -136,8 +141,10 @@ end
 ---@param names any[]
 ---@return number
 local function union(caller, names)
-  local all = kinds[rawget(names, 1)] or unknown_kind(caller, #names > 0 and names[1] or names)
-  for index = 2, #names do
+  local count = sequences.length(names)
+  if count > 8 then guards.burn(count) end
+  local all = kinds[rawget(names, 1)] or unknown_kind(caller, count > 0 and names[1] or names)
+  for index = 2, count do
     local kind = kinds[names[index]] or unknown_kind(caller, names[index])
     local pair = all * 2 ^ 20 + kind
     unions[pair] = unions[pair] or ok(C.kind_union(ctx, all, kind))

@@ -4,6 +4,7 @@ local ffi = require("ffi")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
+local warnings = require("warnings")
 
 local C, ctx, ok, vec_type = native.C, native.ctx, native.ok, native.vec_type
 local actor, asker, place, istype = handles.actor, handles.asker, handles.place, ffi.istype
@@ -34,6 +35,10 @@ local function move_along(name, sign, me, target, length)
   local row = actor(me, name)
   local x, y, z = place(name, target)
   length = length == nil and 1 or errors.not_negative(name, length, "a distance")
+  if math.floor(length) ~= length and (model.space == "grid" or model.space == "hex") then
+    local note = "the fraction is dropped; to move now and then, test me:chance(fraction)"
+    warnings.warn("on a board, `" .. name .. "` takes a whole number of steps", note, length)
+  end
   return row ~= nil and ok(C.move_along(ctx, row, x, y, z, sign, length)) ~= 0
 end
 

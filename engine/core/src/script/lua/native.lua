@@ -4,12 +4,13 @@ local ffi = require("ffi")
 
 -- Cells and groups are numbers cast to pointers, which are never followed, because LuaJIT never has to
 -- allocate a pointer.
+-- No script may write a name that begins with `_faunarium_`, so none reads where an agent is stored.
 ffi.cdef([[
   struct row;
-  struct agent { const int32_t _row; };
+  struct agent { const int32_t _faunarium_row; };
   struct vec { const double x, y, z; };
-  struct list { const int32_t _row, _slot; };
-  struct map { const int32_t _row, _slot; };
+  struct list { const int32_t _faunarium_row, _faunarium_slot; const double _faunarium_made; };
+  struct map { const int32_t _faunarium_row, _faunarium_slot; const double _faunarium_made; };
   struct exponent { double value; };
   struct cell;
   struct group;

@@ -1,7 +1,10 @@
--- The globals of a script. Only what is listed here can be reached.
+-- The globals of a script. Only what is listed here can be reached, and what modules define.
 local errors = require("errors")
 local guards = require("guards")
+local hints = require("hints")
 local native = require("native")
+local protected = require("protected")
+local sequences = require("sequences")
 local strings = require("strings")
 local tables = require("tables")
 local text = require("text")
@@ -10,17 +13,23 @@ local values = require("values")
 local C, ctx, ok = native.C, native.ctx, native.ok
 
 local globals = {
+  _VERSION = "Lua 5.1",
   assert = assert,
   error = error,
   select = select,
   rawequal = rawequal,
   rawget = rawget,
+  rawset = tables.rawset,
+  rawlen = function(value) return (sequences.length(value)) end,
+  pcall = protected.pcall,
+  xpcall = protected.xpcall,
   pairs = tables.pairs,
   ipairs = tables.ipairs,
   next = tables.next,
   unpack = tables.library.unpack,
   tostring = text.of,
   bit = {},
+  coroutine = protected.coroutine,
   math = require("maths"),
   species = require("extending"),
   string = strings,
@@ -58,52 +67,9 @@ function globals.tonumber(value, base)
   return (tonumber(value, base))
 end
 
-function globals.rawset(target, key, value) return rawset(guards.writable(target), guards.key(key), value) end
-
 function globals.getmetatable(value) return type(value) == "table" and getmetatable(value) or nil end
 
-function globals.setmetatable(target, metatable)
-  if type(metatable) == "table" then
-    guards.key(rawget(metatable, "__mode") and "__mode")
-    -- A table here would be written to without any check.
-    if type(rawget(metatable, "__newindex")) == "table" then
-      errors.argument("setmetatable", "a function as __newindex", metatable)
-    end
-  end
-  return setmetatable(guards.writable(target), metatable)
-end
-
----Passes on what `pcall` gave, unless it is a limit: no script may catch those.
----@param succeeded boolean
----@param ... any
----@return boolean, any ...
-local function unless_fatal(succeeded, ...)
-  local reason = ...
-  if not succeeded then
-    if ctx.fuel < 0 then
-      ok(C.out_of_fuel(ctx))
-    elseif
-      type(reason) == "string" and (reason == "not enough memory" or string.find(reason, "stack overflow", 1, true))
-    then
-      error(reason, 0)
-    end
-    guards.burn(200)
-  end
-  return succeeded, ...
-end
-
-function globals.pcall(attempt, ...) return unless_fatal(pcall(attempt, ...)) end
-
----@param handler function
----@param succeeded boolean
----@param ... any
----@return boolean, any ...
-local function handled(handler, succeeded, ...)
-  if succeeded then return true, ... end
-  return false, handler(...)
-end
-
-function globals.xpcall(attempt, handler, ...) return handled(handler, unless_fatal(pcall(attempt, ...))) end
+function globals.setmetatable(target, metatable) return setmetatable(guards.writable(target), metatable) end
 
 ---As `tostring`, but with the contents of tables, lists and maps.
 ---@param value any
@@ -132,46 +98,18 @@ function globals.print(...)
   ok(C.print(ctx, line, #line))
 end
 
-for _, name in ipairs({ "bit", "math", "string", "table" }) do
+for _, name in ipairs({ "bit", "coroutine", "math", "string", "table" }) do
   local library = globals[name] --[[@as table]]
   local names = errors.names(library)
+  guards.libraries[library] = true
   guards.frozen[library] = "put functions of your own in a local, or in a module under lib/"
   setmetatable(library, {
     __metatable = false,
-    __index = function(_, key) errors.unknown("the " .. name .. " library has no", key, names) end,
+    __index = function(_, key) errors.unknown("the " .. name .. " library has no", key, names, nil, hints[name]) end,
   })
 end
 
 -- Methods on text must be the bounded ones too, so the prelude calls `string` by name.
 getmetatable("").__index = strings
 
-local WITHHELD = {
-  _G = true,
-  collectgarbage = true,
-  coroutine = true,
-  debug = true,
-  dofile = true,
-  ffi = true,
-  getfenv = true,
-  io = true,
-  jit = true,
-  load = true,
-  loadfile = true,
-  loadstring = true,
-  newproxy = true,
-  os = true,
-  package = true,
-  setfenv = true,
-}
-
-return setmetatable(globals, {
-  __index = function(_, name)
-    if WITHHELD[name] then
-      errors.raise("`" .. name .. "` is not available to scripts", {
-        note = "a model can reach nothing outside its world, so that it is safe to run and repeats exactly",
-      })
-    end
-    local note = "declare it with `local` above this line; a field is me.NAME, and a parameter p.NAME"
-    errors.unknown("there is no variable", name, errors.names(globals), note)
-  end,
-})
+return globals

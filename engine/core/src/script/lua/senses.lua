@@ -5,6 +5,7 @@ local groups = require("groups")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
+local warnings = require("warnings")
 
 local C, ctx, ok, group_type = native.C, native.ctx, native.ok, native.group_type
 local layer_value = native.layer_value
@@ -61,7 +62,12 @@ end
 
 function methods.chance(me, probability)
   if not istype(agent_type, me) then errors.receiver("chance", "me") end
-  return ok(C.random_unit(ctx)) < number("chance", probability)
+  local drawn = ok(C.random_unit(ctx))
+  if number("chance", probability) < 0 or probability > 1 then
+    local note = "divide a percentage by 100; if more than 1 is meant as certain, write math.clamp(p, 0, 1)"
+    warnings.warn("`chance` takes a probability from 0 to 1", note, probability)
+  end
+  return drawn < probability
 end
 
 return { methods = methods }

@@ -3,6 +3,7 @@ local errors = require("errors")
 local guards = require("guards")
 local patterns = require("patterns")
 local text_of = require("text").of
+local warnings = require("warnings")
 
 local burn, make_text, search, sub = guards.burn, guards.make_text, patterns.search, string.sub
 
@@ -16,27 +17,49 @@ local function text_argument(name, value)
   return tostring(value)
 end
 
-for _, name in ipairs({ "lower", "upper", "reverse", "sub" }) do
+for _, name in ipairs({ "lower", "upper", "reverse" }) do
   local convert = string[name]
-  strings[name] = function(text, first, last) return guards.joined(convert(text_argument(name, text), first, last)) end
+  strings[name] = function(text) return guards.joined(convert(text_argument(name, text))) end
+end
+
+function strings.sub(text, first, last)
+  warnings.unless_whole("sub", first)
+  warnings.unless_whole("sub", last)
+  return guards.joined(sub(text_argument("sub", text), first, last))
 end
 
 function strings.byte(text, first, last)
+  warnings.unless_whole("byte", first)
   burn(last and #text_argument("byte", text) / 16 or 0)
   return string.byte(text, first, last)
 end
 
 function strings.rep(text, count, separator)
+  warnings.unless_whole("rep", count)
   local each = #text_argument("rep", text) + #text_argument("rep", separator or "")
   make_text(math.max(each, 1) * math.max(errors.number("rep", count), 0))
   return string.rep(text, count, separator)
 end
 
+local WHOLE_CONVERSIONS = { c = true, d = true, i = true, o = true, u = true, x = true, X = true }
+
+---@param format string
+---@param arguments any[]
+---@param count integer
+local function check_conversions(format, arguments, count)
+  local used = 0
+  for conversion in string.gmatch(format, "%%[^%a%%]*(.?)") do
+    if conversion == "p" then errors.raise("`format` has no %p, since an address differs from run to run") end
+    if conversion ~= "%" then used = used + 1 end
+    if WHOLE_CONVERSIONS[conversion] then warnings.unless_whole("format", arguments[used]) end
+  end
+  if count > used then warnings.extra_argument("format") end
+end
+
 function strings.format(format, ...)
   local arguments, count = { ... }, select("#", ...)
-  for conversion in string.gmatch(text_argument("format", format), "%%[^%a%%]*(.?)") do
-    if conversion == "p" then errors.raise("`format` has no %p, since an address differs from run to run") end
-  end
+  burn(#text_argument("format", format) / 16)
+  check_conversions(tostring(format), arguments, count)
   local length = #tostring(format)
   for index = 1, count do
     if type(arguments[index]) ~= "number" then arguments[index] = text_of(arguments[index]) end
@@ -51,6 +74,7 @@ end
 ---@param start any
 ---@return integer
 local function start_in(name, text, start)
+  warnings.unless_whole(name, start)
   start = start == nil and 1 or math.modf(errors.number(name, start))
   return (math.min(start < 0 and math.max(#text + start + 1, 1) or math.max(start, 1), #text + 1))
 end
@@ -58,6 +82,7 @@ end
 function strings.find(text, pattern, start, is_plain)
   text, pattern = text_argument("find", text), text_argument("find", pattern)
   start = start_in("find", text, start)
+  burn(#pattern / 16)
   if is_plain or not string.find(pattern, "[%^$*+?.(%[%%-]") then
     burn(#text * (1 + #pattern / 16) / 16)
     return string.find(text, pattern, start, true)

@@ -3,90 +3,19 @@ local containers = require("containers")
 local errors = require("errors")
 local ffi = require("ffi")
 local guards = require("guards")
-local id_of = require("handles").id
+local keys = require("keys")
+local merge_sort = require("merge_sort")
 local native = require("native")
+local sequences = require("sequences")
 local values = require("values")
+local warnings = require("warnings")
 
-local agent_type, list_type, map_type = native.agent_type, native.list_type, native.map_type
-local burn, frozen, writable = guards.burn, guards.frozen, guards.writable
-local istype, type, rawget = ffi.istype, type, rawget
+local C, ctx, list_type, map_type = native.C, native.ctx, native.list_type, native.map_type
+local burn, writable, length = guards.burn, guards.writable, sequences.length
+local istype, type, rawget, rawset = ffi.istype, type, rawget, rawset
 
 local tables = { library = {} }
 local library = tables.library
-
----A stable merge sort of `items[1..count]`.
----@param items table
----@param count number
----@param before fun(a: any, b: any): any
-local function sort(items, count, before)
-  local from, to, width = items, {}, 1
-  while width < count do
-    burn(count)
-    for start = 1, count, 2 * width do
-      local left, middle, finish = start, math.min(start + width, count + 1), math.min(start + 2 * width, count + 1)
-      local right = middle
-      for index = start, finish - 1 do
-        if left < middle and (right == finish or not before(from[right], from[left])) then
-          to[index], left = from[left], left + 1
-        else
-          to[index], right = from[right], right + 1
-        end
-      end
-    end
-    from, to, width = to, from, 2 * width
-  end
-  for index = 1, rawequal(from, items) and 0 or count do
-    items[index] = from[index]
-  end
-end
-
-local RANKS = { number = 1, string = 2, cdata = 3, boolean = 4 }
-
----Numbers, then text, then agents by id, then false and true.
----@param a any
----@param b any
----@return boolean
-local function key_before(a, b)
-  local kind = type(a)
-  if kind ~= type(b) then
-    return RANKS[kind] < RANKS[type(b)]
-  elseif kind == "cdata" then
-    return id_of(a) < id_of(b)
-  elseif kind == "boolean" then
-    return b
-  end
-  return a < b
-end
-
----The order of each frozen table, which need be found only once.
-local orders = setmetatable({}, { __mode = "k" })
-
----@param entries table
----@return any[]
-local function keys_of(entries)
-  if orders[entries] then return orders[entries] end
-  local keys, count, is_array = {}, 0, true
-  for key in next, entries do
-    if not RANKS[type(key)] or (type(key) == "cdata" and not istype(agent_type, key)) then
-      errors.raise("this table has a key that cannot be put in order", {
-        note = "to loop over a table, its keys must be numbers, text, agents, or true and false",
-      })
-    end
-    count = count + 1
-    keys[count], is_array = key, is_array and key == count
-  end
-  -- Fuel must not depend on the order in which Lua happened to give the keys, or on the cache.
-  local fuel = native.ctx.fuel
-  native.ctx.fuel = 2 ^ 31 - 1
-  sort(keys, is_array and 0 or count, key_before)
-  native.ctx.fuel = fuel
-  if frozen[entries] then
-    orders[entries], frozen[keys] = keys, true
-  else
-    burn(4 * count)
-  end
-  return keys
-end
 
 ---@param name string
 ---@param value any
@@ -104,40 +33,27 @@ end
 ---@return any key, any value
 local function walk_on(walk)
   writable(walk, "pairs")
-  local entries, keys = walk.entries, walk.keys
-  for position = walk.position + 1, #keys do
-    local value = rawget(entries, keys[position])
+  local entries, ordered = walk.entries, walk.keys
+  for position = walk.position + 1, #ordered do
+    local value = rawget(entries, ordered[position])
     if value ~= nil then
       walk.position = position
-      return keys[position], value
+      return ordered[position], value
     end
+    guards.fuel()
   end
 end
 
 function tables.pairs(value)
   local entries = as_table("pairs", value)
-  return walk_on, { entries = entries, keys = keys_of(entries), position = 0 }
+  return walk_on, { entries = entries, keys = keys.in_order(entries), position = 0 }
 end
 
 function tables.next(value, previous)
   local entries = as_table("next", value)
-  local keys = keys_of(entries)
-  local low, high = 1, #keys + 1
-  if
-    previous ~= nil and not (RANKS[type(previous)] and (type(previous) ~= "cdata" or istype(agent_type, previous)))
-  then
-    errors.argument("next", "a key of the table", previous)
-  end
-  while previous ~= nil and low < high do
-    local middle = math.floor((low + high) / 2)
-    if keys[middle] ~= previous and key_before(previous, keys[middle]) then
-      high = middle
-    else
-      low = middle + 1
-    end
-  end
-  if keys[low] == nil then return nil end
-  return keys[low], rawget(entries, keys[low])
+  local key = keys.after(entries, previous)
+  if key == nil then return nil end
+  return key, rawget(entries, key)
 end
 
 ---@param list any
@@ -153,65 +69,148 @@ function tables.ipairs(value)
   return ipairs(type(value) == "table" and value or as_table("ipairs", value))
 end
 
+---@param target any
+---@param key any
+---@param value any
+---@return table
+function tables.rawset(target, key, value)
+  if type(writable(target)) ~= "table" then errors.argument("rawset", "a table", target) end
+  if value == nil then sequences.before_removal(target) end
+  return (rawset(target, keys.assigned(key), value))
+end
+
 ---The length of a table or list that is about to be changed.
 ---@param name string
 ---@param list any
 ---@return number
 local function changing(name, list)
   if type(list) ~= "table" and not istype(list_type, list) then errors.argument(name, "a table or a list", list) end
-  return #writable(list)
+  return (length(writable(list)))
+end
+
+---@param items table
+---@param index number
+---@param item any
+local function put(items, index, item)
+  if item == nil then sequences.before_removal(items) end
+  rawset(items, index, item)
 end
 
 function library.insert(list, ...)
   local last, index, item = changing("insert", list), ...
   if select("#", ...) == 1 then
     index, item = last + 1, index
+  elseif select("#", ...) > 2 then
+    warnings.extra_argument("insert")
   end
   containers.position(index, last + 1)
   if type(list) ~= "table" then return containers.insert(list, index, item) end
-  burn((last + 1 - index) / 8)
-  table.insert(list, index, item)
+  if index <= last then
+    burn((last + 1 - index) / 8)
+    for position = last, index, -1 do
+      put(list, position + 1, rawget(list, position))
+    end
+  end
+  put(list, index, item)
 end
 
 function library.remove(list, index)
   local last = changing("remove", list)
-  if last == 0 and (index == nil or index == 0 or index == 1) then return nil end
+  if index == last + 1 or (last == 0 and (index == nil or index == 0)) then return nil end
   index = index == nil and last or containers.position(index, last)
   if type(list) ~= "table" then return containers.remove(list, index) end
-  burn((last - index) / 8)
-  return table.remove(list, index)
+  local removed = rawget(list, index)
+  if index < last then
+    burn((last - index) / 8)
+    for position = index, last - 1 do
+      put(list, position, rawget(list, position + 1))
+    end
+  end
+  put(list, last, nil)
+  return removed
 end
 
 ---@param a any
 ---@param b any
 ---@return boolean
-local function less(a, b) return a < b end
+local function less(a, b) return a < guards.compared(b) end
 
 function library.sort(list, before)
   local count = changing("sort", list)
   if before ~= nil and type(before) ~= "function" then
     errors.argument("sort", "a function that says whether a goes before b", before)
   end
-  sort(list, count, before or less)
+  if count < 2 then return end
+  burn(count * select(2, math.frexp(count - 1)))
+
+  local next_draw = C.peek_random(ctx)
+  local answer = merge_sort(list, count, before or less)
+  warnings.unless_truth("sort", answer)
+  if answer == nil then
+    warnings.warn("the function given to `sort` returns nothing", "write `return` before its comparison")
+  elseif C.peek_random(ctx) ~= next_draw then
+    local note = "that favours some orders: use group:shuffled(), or draw a number for each item first"
+    warnings.warn("the function given to `sort` draws by chance", note)
+  end
 end
 
-function library.concat(list, separator, first, last)
-  local items, length = as_table("concat", list), 0
-  for index = first or 1, last or #items do
+---The stretch of items that a function is asked for.
+---@param name string
+---@param items table
+---@param first any
+---@param last any
+---@return number first, number last
+local function range(name, items, first, last)
+  warnings.unless_whole(name, first)
+  warnings.unless_whole(name, last)
+  first = first == nil and 1 or errors.number(name, tonumber(first) or first)
+  last = last == nil and length(items) or errors.number(name, tonumber(last) or last)
+  burn(math.max(last - first, 0) / 4)
+  return first, last
+end
+
+function library.concat(list, separator, from, to)
+  local items, size = as_table("concat", list), 0
+  local first, last = range("concat", items, from, to)
+  for index = first, last do
     local item = rawget(items, index)
     if type(item) ~= "string" and type(item) ~= "number" then
       errors.argument("concat", "a list of text and numbers", item)
     end
-    length = length + 16 + #tostring(item) + #tostring(separator or "")
+    size = size + 16 + #tostring(item) + #tostring(separator or "")
   end
-  guards.make_text(length)
+  guards.make_text(size)
   return table.concat(items, separator, first, last)
 end
 
 function library.unpack(list, first, last)
   local items = as_table("unpack", list)
-  burn(#items / 4)
-  return unpack(items, first, last)
+  return unpack(items, range("unpack", items, first, last))
+end
+
+function library.pack(...) return { n = select("#", ...), ... } end
+
+function library.getn(list) return (length(as_table("getn", list))) end
+
+function library.maxn(list)
+  local greatest = 0
+  for _, key in ipairs(keys.in_order(as_table("maxn", list))) do
+    guards.fuel()
+    if type(key) == "number" then greatest = math.max(greatest, key) end
+  end
+  return greatest
+end
+
+function library.move(source, from, to, place, target)
+  local items = as_table("move", source)
+  local first, last = range("move", items, errors.number("move", from), errors.number("move", to))
+  local shift = errors.number("move", place) - first
+  target = target or source
+  for step = 0, last - first do
+    local index = shift > 0 and last - step or first + step
+    tables.rawset(target, index + shift, rawget(items, index))
+  end
+  return target
 end
 
 return tables

@@ -3,10 +3,12 @@ require("compiler")
 local agent = require("agent")
 local errors = require("errors")
 local ffi = require("ffi")
+local given = require("given")
 local loader = require("loader")
 local model = require("model")
 local native = require("native")
 local turns = require("turns")
+local warnings = require("warnings")
 local world = require("world")
 require("cell")
 
@@ -15,10 +17,12 @@ local DEEPEST_FRAME = 100
 local tasks = {
   load = loader.load,
   returned = loader.returned,
+  wanted_module = loader.wanted,
   console = loader.console,
 
   read_params = world.read_params,
   turns = turns.run,
+  init_with_given = require("life").init_with_given,
   hook = turns.hook,
   call = turns.call,
   measure = turns.measure,
@@ -47,14 +51,19 @@ local failed_thread, reason
 ---Runs a task in a coroutine, whose stack outlives any error, even a lack of memory.
 ---@param task string
 ---@param ... any
----@return boolean succeeded, any result
+---@return boolean succeeded, any result, table[]? warnings
 function exports.run(task, ...)
+  warnings.begin_task()
+  given.begin_task()
   local thread = coroutine.create(tasks[task])
   local succeeded, result = coroutine.resume(thread, ...)
   if not succeeded then
     failed_thread, reason, result = thread, result, nil
   end
-  return succeeded, result
+  if #warnings.pending == 0 then return succeeded, result end
+  local raised = warnings.pending
+  warnings.pending = {}
+  return succeeded, result, raised
 end
 
 ---Describes the last failure for failure.rs.
@@ -73,7 +82,15 @@ function exports.explain()
   local message = type(reason) == "string" and reason
     or "the script raised " .. errors.describe(reason) .. " as an error"
   failed_thread, reason = nil, nil
-  return { message = message, frames = frames, note = advice.note, word = advice.word, choices = advice.choices }
+  return {
+    message = message,
+    frames = frames,
+    note = advice.note,
+    hint = advice.hint,
+    word = advice.word,
+    choices = advice.choices,
+    is_warning = advice.is_warning,
+  }
 end
 
 ---@param value any

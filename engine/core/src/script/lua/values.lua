@@ -3,8 +3,11 @@
 local engine = require("engine")
 local errors = require("errors")
 local ffi = require("ffi")
+local guards = require("guards")
 local handles = require("handles")
+local keys = require("keys")
 local native = require("native")
+local warnings = require("warnings")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
 local agent_type, vec_type, list_type, map_type = native.agent_type, native.vec_type, native.list_type, native.map_type
@@ -32,7 +35,7 @@ local function push(value)
   elseif kind == "nil" then
     ok(C.push_value(ctx, REF, 0, 0, 0, "", 0))
   elseif istype(agent_type, value) then
-    ok(C.push_value(ctx, REF, value._row, handles.id(value), 0, "", 0))
+    ok(C.push_value(ctx, REF, value._faunarium_row, handles.id(value), 0, "", 0))
   elseif errors.is_finite_vec(value) then
     ok(C.push_value(ctx, VEC, value.x, value.y, value.z, "", 0))
   else
@@ -64,6 +67,7 @@ local function receive(tag)
   if tag == NUMBER then
     return ctx.x
   elseif tag == TEXT then
+    if ctx.text_length > 256 then guards.burn(ctx.text_length / 256) end
     return (ffi.string(ctx.text, ctx.text_length))
   elseif tag == REF then
     return (handles.referred(ctx.x, ctx.y))
@@ -82,21 +86,72 @@ values.receive = receive
 ---@param is_list boolean
 ---@return table
 function values.copy(row, slot, is_list)
-  local copy = {}
-  for index = 0, ok(C.container_size(ctx, row, slot)) - 1 do
+  local copy, size = {}, ok(C.container_size(ctx, row, slot))
+  guards.burn(size)
+  for index = 0, size - 1 do
     local key = is_list and index + 1 or receive(C.map_key(ctx, row, slot, index))
     copy[key] = receive(C.container_item(ctx, row, slot, index))
   end
-  require("guards").burn(#copy)
+
   return copy
 end
+
+---@param value any
+---@return boolean
+local function is_view(value) return istype(list_type, value) or istype(map_type, value) end
+values.is_view = is_view
 
 ---A table with the contents of a list or map, or the value itself if it is neither.
 ---@param value any
 ---@return any
 function values.as_table(value)
-  local is_list = istype(list_type, value)
-  return (is_list or istype(map_type, value)) and values.copy(value._row, value._slot, is_list) or value
+  return is_view(value) and values.copy(value._faunarium_row, value._faunarium_slot, istype(list_type, value)) or value
+end
+
+---How many lists and maps have been assigned. Each view holds the count at which it was made.
+local assigned = 0
+---By slot, the row that was assigned last, and that count just after.
+local assigned_rows, assigned_at = {}, {}
+
+---The same, for a view that is about to be assigned to a field.
+---@param view any
+---@return table
+function values.contents(view)
+  if
+    assigned_rows[view._faunarium_slot] == view._faunarium_row
+    and assigned_at[view._faunarium_slot] > view._faunarium_made
+  then
+    local note = "reading a field gives a view of it, not a copy; to swap two, write me.a, me.b = me.b, me.a"
+    warnings.warn("this list or map was read from a field that has been assigned since", note)
+  end
+  return (values.as_table(view))
+end
+
+---@param name string
+---@param items table
+---@return number count
+local function push_items(name, items)
+  local count = keys.count(items)
+  for index = 1, count do
+    if rawget(items, index) == nil then
+      errors.raise("`" .. name .. "` is a list, but this table has no item " .. index, {
+        note = "a list's items count from 1 with no gaps; for other keys, declare a map()",
+      })
+    end
+    values.push_item(rawget(items, index))
+  end
+  return count
+end
+
+---@param entries table
+---@return number count Of keys and values together.
+local function push_entries(entries)
+  local ordered = keys.in_order(entries)
+  for _, key in ipairs(ordered) do
+    values.push_key(key)
+    values.push_item(rawget(entries, key))
+  end
+  return 2 * #ordered
 end
 
 ---Pushes a table, a list or a map, to be stored in the field `name`.
@@ -104,16 +159,20 @@ end
 ---@param value any
 ---@param as_map boolean
 function values.push_container(name, value, as_map)
-  local contents, count = values.as_table(value), 0
+  local contents = is_view(value) and values.contents(value) or value
   if type(contents) ~= "table" then
     errors.assignment(name, as_map and "a map or a table" or "a list or a table", value)
   end
-  for key in next, contents do
-    count = count + 1
-    if as_map then values.push_key(key) end
-    values.push_item(rawget(contents, as_map and key or count))
-  end
-  ok(C.pack_container(ctx, as_map and 2 * count or count, as_map and 1 or 0))
+  local count = as_map and push_entries(contents) or push_items(name, contents)
+  ok(C.pack_container(ctx, count, as_map and 1 or 0))
+end
+
+---@param row integer
+---@param slot integer
+local function store_container(row, slot)
+  ok(C.set_heap_value(ctx, row, slot))
+  assigned = assigned + 1
+  assigned_rows[slot], assigned_at[slot] = row, assigned
 end
 
 ---@param name string
@@ -168,7 +227,7 @@ types.ref = {
   get = function(words, slot) return (handles.referred(words[slot], words[slot + 1])) end,
   set = function(words, slot, _, name, value)
     if istype(agent_type, value) then
-      words[slot], words[slot + 1] = value._row, handles.id(value)
+      words[slot], words[slot + 1] = value._faunarium_row, handles.id(value)
     elseif value == nil then
       words[slot], words[slot + 1] = 0, 0
     else
@@ -188,19 +247,19 @@ types.text = {
 
 types.list = {
   constructor = function(default, options) return { _marker = "list", default = default, options = options } end,
-  get = function(_, slot, row) return (list_type(row, slot)) end,
+  get = function(_, slot, row) return (list_type(row, slot, assigned)) end,
   set = function(_, slot, row, name, value)
     values.push_container(name, value, false)
-    ok(C.set_heap_value(ctx, row, slot))
+    store_container(row, slot)
   end,
 }
 
 types.map = {
   constructor = function(default, options) return { _marker = "map", default = default, options = options } end,
-  get = function(_, slot, row) return (map_type(row, slot)) end,
+  get = function(_, slot, row) return (map_type(row, slot, assigned)) end,
   set = function(_, slot, row, name, value)
     values.push_container(name, value, true)
-    ok(C.set_heap_value(ctx, row, slot))
+    store_container(row, slot)
   end,
 }
 

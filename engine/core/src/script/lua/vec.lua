@@ -1,8 +1,10 @@
 -- `vec`: an immutable vector. A flat one has z = 0.
 local errors = require("errors")
 local ffi = require("ffi")
+local hints = require("hints")
 local maths = require("maths")
 local native = require("native")
+local warnings = require("warnings")
 
 local istype, type, sqrt = ffi.istype, type, math.sqrt
 local new = native.vec_type
@@ -75,7 +77,7 @@ end
 
 local part_names = { "x", "y", "z", unpack(errors.names(methods)) }
 setmetatable(methods, {
-  __index = function(_, name) errors.unknown("a vec has no", name, part_names) end,
+  __index = function(_, name) errors.unknown("a vec has no", name, part_names, nil, hints.vec) end,
 })
 
 ffi.metatype(new, {
@@ -108,8 +110,10 @@ ffi.metatype(new, {
 ---@param x number
 ---@param y number
 ---@param z? number
+---@param extra? any
 ---@return any
-local function construct(x, y, z)
+local function construct(x, y, z, extra)
+  if extra ~= nil then warnings.extra_argument("vec") end
   if type(x) ~= "number" then
     errors.argument("vec", "two or three numbers", x)
   elseif type(y) ~= "number" then

@@ -5,7 +5,7 @@ local fields = require("fields")
 local groups = require("groups")
 local guards = require("guards")
 local handles = require("handles")
-local life = require("life")
+local hints = require("hints")
 local model = require("model")
 local native = require("native")
 local values = require("values")
@@ -17,9 +17,9 @@ local require_world = model.require_world
 local WORLD = require("engine").WORLD
 local PARAMS_ARE_FIXED = "a parameter is set by the scenario; what a script changes is declared under `state`"
 
-local world = { spawn = life.spawn }
+local world = {}
 
-for _, file in ipairs({ "player", "landscape" }) do
+for _, file in ipairs({ "life", "player", "landscape" }) do
   for name, action in pairs(require(file).world) do
     world[name] = action
   end
@@ -58,7 +58,7 @@ function world.random_step()
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
-function world.to_ticks(time) return (math.floor(errors.number("ticks", time) / model.time_step + 0.5)) end
+function world.to_ticks(time) return (math.floor(errors.number("to_ticks", time) / model.time_step + 0.5)) end
 
 function world.random_normal(mean, deviation)
   errors.number("random_normal", mean)
@@ -83,7 +83,7 @@ setmetatable(world, {
     elseif key == "time" then
       return ctx.tick * model.time_step
     end
-    return bound[key] or errors.unknown("the world has no", key, names)
+    return bound[key] or errors.unknown("the world has no", key, names, nil, hints.world)
   end,
 })
 guards.frozen[world] = "keep what changes in `world.state`, declared under `state` in the rules script"
@@ -122,6 +122,7 @@ end
 
 return {
   global = world,
+  names = names,
 
   bind = function()
     for species, holder in pairs(model.species) do

@@ -17,11 +17,11 @@ use super::program::{Program, ScriptId};
 use super::vm::Vm;
 use crate::base::random::StreamKey;
 use crate::base::warnings::{WarningSink, identity};
-use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, ThreadPool};
+use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, ThreadPool, Value};
 use crate::schema::{Callback, Hook, Shown};
 use crate::space::{NOBODY, Occupants};
 use crate::tick::{Behavior, Contacts, takes_turns};
-use crate::world::{Conversion, World};
+use crate::world::{Blueprint, Conversion, World};
 
 /// Receives each line that a script prints.
 pub type Printer = Arc<dyn Fn(&str) + Send + Sync>;
@@ -99,6 +99,16 @@ impl Scripts {
         Ok(())
     }
 
+    /// Warnings of texts that fields are compared with and never given.
+    pub fn texts_never_held(
+        &self,
+        blueprint: &Blueprint,
+        is_named_elsewhere: impl Fn(&str) -> bool,
+    ) -> Vec<Error> {
+        let scripts: Vec<_> = self.program.scripts.iter().map(|script| &script.texts).collect();
+        super::texts::never_held(&scripts, blueprint, is_named_elsewhere)
+    }
+
     pub fn warnings(&self) -> impl Iterator<Item = &Error> {
         self.warnings.values()
     }
@@ -172,6 +182,7 @@ impl Scripts {
     }
 
     fn keep_console_lines(&mut self) {
+        self.flush_warnings();
         self.console_lines = self.vms[0]
             .host()
             .printed
@@ -219,8 +230,18 @@ impl Scripts {
         outcome.map(drop)
     }
 
-    /// Passes on what was printed, in the order of the turns whatever the threads did.
+    fn flush_warnings(&mut self) {
+        let mut warnings: Vec<Error> = self.vms.iter_mut().flat_map(|vm| vm.warnings.drain(..)).collect();
+        warnings.sort_by_cached_key(identity);
+        for warning in warnings {
+            // Under --strict, Lua raises them itself.
+            self.warn(warning).ok();
+        }
+    }
+
+    /// Passes on warnings and what was printed, in an order that the threads do not affect.
     fn flush_prints(&mut self) {
+        self.flush_warnings();
         let mut lines: Vec<_> = self.vms.iter_mut().flat_map(|vm| vm.host().printed.drain(..)).collect();
         lines.sort_by_key(|&(turn, _)| turn);
         if self.options.silences.load(Ordering::Relaxed) == 0 {
@@ -290,6 +311,13 @@ impl Behavior for Scripts {
             world.agent_steps += self.vms[0].host().turns_taken;
         }
         Ok(())
+    }
+
+    fn init_with_given(&mut self, world: &mut World, row: Row, given: Vec<(String, Value)>) -> Result<()> {
+        let (names, values): (Vec<String>, Vec<Value>) = given.into_iter().unzip();
+        self.vms[0].host().given = values;
+        let queue = Queue::Rows { rows: vec![row], acts: vec![true; world.blueprint.species.len()] };
+        self.change(world, queue, world.key(Purpose::Init), ("init_with_given", names))
     }
 
     fn touch(&mut self, world: &mut World, contacts: Contacts) -> Result<()> {

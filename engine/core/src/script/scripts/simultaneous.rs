@@ -73,7 +73,8 @@ impl Scripts {
     /// Makes the VMs and threads for a simultaneous step when they are first needed.
     fn start_workers(&mut self, blueprint: &Blueprint, workers: usize) -> Result<()> {
         while self.vms.len() < workers {
-            let mut vm = Vm::load(self.program.clone(), &self.options)?;
+            let mut vm = Vm::start(self.program.clone(), &self.options)?;
+            vm.run_scripts()?;
             vm.bind(blueprint, &self.roles)?;
             vm.host().printed.clear();
             vm.host().timer = self.profile.as_ref().map(|_| TurnTimer::default());

@@ -1,26 +1,59 @@
 //! Adds to a script the checks that LuaJIT cannot make for us, keeping every line where it was.
 //!
-//! The functions that it calls are in `lua/guards.lua`.
+//! `lua/loader.lua` lists the functions that it calls.
+
+mod assignment;
+mod edits;
+mod globals;
+mod lambda_lifting;
+mod scopes;
+mod syntax;
 
 use std::collections::BTreeSet;
 
+use edits::{Edits, OURS, end, name, start};
 use full_moon::ast::{
-    self, BinOp, Block, Call, Expression, FunctionArgs, Index, Parameter, Prefix, Suffix, Var,
+    self, BinOp, Block, Call, Expression, Field, FunctionArgs, Parameter, Prefix, Suffix, UnOp,
 };
-use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
+use globals::Declared;
+use lambda_lifting::{Lift, Names, lift};
+use scopes::Scopes;
+use syntax::{check_chains, check_syntax};
 
 use super::failure::syntax_error;
-use super::lambda_lifting::{Lift, Names, lift};
-use super::scopes::Scopes;
-use super::syntax::{check_chains, check_syntax};
+use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
-/// Starts the names that we add. A script may not use it, or it could hide them.
-const OURS: &str = "_faunarium_";
-const GUARDS: [&str; 10] =
-    ["fuel", "exponent", "joined", "keep", "writable", "key", "is_loading", "assign", "lift", "where"];
+const GUARDS: [&str; 20] = [
+    "aliased",
+    "assign",
+    "burn",
+    "compared",
+    "constructed_key",
+    "define",
+    "exponent",
+    "fuel",
+    "is_loading",
+    "joined",
+    "keep",
+    "key",
+    "length",
+    "lift",
+    "spread",
+    "stored",
+    "stored_with_others",
+    "tested",
+    "where",
+    "writable",
+];
+
+/// The key that makes a table weak. It is renamed, since what the collector takes differs by run.
+const WEAK_MODE: &str = "__mode";
+
+/// A loop's turn or a call burns one more step of fuel for this many bytes of its code.
+const CODE_PER_STEP: usize = 1024;
 
 /// The parser recurses once for each link of a chain such as `a + b + c`.
 const PARSER_STACK: usize = 64 << 20;
@@ -29,6 +62,9 @@ pub struct Rewritten {
     pub code: String,
     /// The modules that it names, and where.
     pub requires: Vec<(String, Site)>,
+    pub texts: Texts,
+    /// The first, as an error for a file that is no module.
+    pub global_assignment: Option<Error>,
 }
 
 pub fn rewrite(source: &Source) -> Result<Rewritten> {
@@ -62,22 +98,17 @@ fn rewrite_valid(source: &Source, text: &str) -> Result<Rewritten> {
         scopes: Scopes::default(),
         functions: vec![0],
         captured_scopes: BTreeSet::new(),
-        edits: Vec::new(),
+        edits: Edits::new(text),
+        declared: Declared::of(ast.nodes()),
+        global_assignment: None,
+        selected_at: None,
         requires: Vec::new(),
         assigned: Names::of(ast.nodes()).assigned,
         lifts: Vec::new(),
         error: None,
     };
     rewriter.visit_ast(&ast);
-    rewriter.finish()
-}
-
-struct Edit {
-    at: usize,
-    /// Orders edits at one place: closings from the inside out, then openings from the outside in.
-    rank: isize,
-
-    text: String,
+    rewriter.finish(Texts::of(source, &ast))
 }
 
 struct Rewriter<'a> {
@@ -88,7 +119,11 @@ struct Rewriter<'a> {
     functions: Vec<usize>,
     /// The start and depth of each function whose locals are assigned from an inner one.
     captured_scopes: BTreeSet<(usize, usize)>,
-    edits: Vec<Edit>,
+    edits: Edits<'a>,
+    declared: Declared,
+    global_assignment: Option<Error>,
+    /// Where the `...` of the latest `select(n, ...)` starts.
+    selected_at: Option<usize>,
     requires: Vec<(String, Site)>,
     /// Every name that the script assigns.
     assigned: Vec<String>,
@@ -96,36 +131,21 @@ struct Rewriter<'a> {
     error: Option<Error>,
 }
 
-pub(super) fn start(node: &impl Node) -> usize {
-    node.tokens().map(|token| token.token().start_position().bytes()).min().unwrap_or(0)
-}
-
-pub(super) fn end(node: &impl Node) -> usize {
-    node.tokens().map(|token| token.token().end_position().bytes()).max().unwrap_or(0)
-}
-
-pub(super) fn name(token: &TokenReference) -> String {
-    token.token().to_string()
-}
-
 fn chunk(preamble: &str, body: &str) -> String {
-    let guards = GUARDS.map(|guard| format!("{OURS}{guard}")).join(", ");
-    format!("local require, {guards} = ...; {preamble}return function(...) {body}\nend")
+    let guards = GUARDS.map(|guard| format!("local {OURS}{guard} = {OURS}guards.{guard}; ")).concat();
+    format!("local require, {OURS}guards = ...; {guards}{preamble}return function(...) {body}\nend")
 }
 
 impl Rewriter<'_> {
-    fn finish(mut self) -> Result<Rewritten> {
+    fn finish(mut self, texts: Texts) -> Result<Rewritten> {
         if let Some(error) = self.error {
             return Err(error);
         }
         for (at, depth) in std::mem::take(&mut self.captured_scopes) {
-            self.edits.push(Edit {
-                at,
-                rank: 0,
-                text: format!(" local {OURS}made_while_loading{depth} = {OURS}is_loading(); "),
-            });
+            self.edits
+                .open_first(at, format!(" local {OURS}made_while_loading{depth} = {OURS}is_loading(); "));
         }
-        self.edits.sort_by_key(|edit| (edit.at, edit.rank));
+        self.edits.sort();
         self.lifts.sort_by_key(|lift| lift.call);
 
         let mut lifted = String::new();
@@ -134,59 +154,60 @@ impl Rewriter<'_> {
         for (number, lift) in (1..).zip(&self.lifts) {
             let [call_start, call_end] = lift.call;
             lifted += &format!("{OURS}lift(\"{}\"), ", self.lifted_source(lift));
-            body += &self.edited(copied, call_start, [copied, call_start]);
+            body += &self.edits.apply(copied, call_start, [copied, call_start]);
 
             let locals = lift.captured_list();
             let line_breaks: String = self.text[call_start..call_end].matches('\n').collect();
             body += &format!(", {OURS}lifted[{number}]{locals}{line_breaks})");
             copied = call_end;
         }
-        body += &self.edited(copied, self.text.len(), [copied, self.text.len()]);
+        body += &self.edits.apply(copied, self.text.len(), [copied, self.text.len()]);
 
         let preamble = format!("local {OURS}lifted = {{ {lifted}}}; ");
-        Ok(Rewritten { code: chunk(&preamble, &body), requires: self.requires })
+        Ok(Rewritten {
+            code: chunk(&preamble, &body),
+            requires: self.requires,
+            texts,
+            global_assignment: self.global_assignment,
+        })
     }
 
     /// A filter as a chunk of its own, on its own line still, escaped to stand in a Lua string.
     fn lifted_source(&self, lift: &Lift) -> String {
         let [start, end] = lift.function;
         let blank_lines = "\n".repeat(lift.line - 1);
-        let function = self.edited(start + 1, end - 1, lift.function);
+        let function = self.edits.apply(start + 1, end - 1, lift.function);
         let code = chunk("", &format!("return {blank_lines}{function}"));
         code.bytes().map(|byte| format!("\\{byte:03}")).collect()
-    }
-
-    /// A stretch of the script, with the edits that lie from `first` to `last`.
-    fn edited(&self, first: usize, last: usize, [mut copied, end]: [usize; 2]) -> String {
-        let mut code = String::new();
-        for edit in self.edits.iter().filter(|edit| (first..=last).contains(&edit.at)) {
-            code.extend([&self.text[copied..edit.at], &edit.text]);
-            copied = edit.at;
-        }
-        code + &self.text[copied..end]
     }
 
     fn lift_filters<'a>(&mut self, prefix: &Prefix, suffixes: impl Iterator<Item = &'a Suffix>) {
         let lifts: Vec<Lift> =
             suffixes.filter_map(|suffix| lift(suffix, &self.scopes, &self.assigned)).collect();
         for lift in lifts {
-            self.open(start(prefix), format!(" {OURS}where("));
-            self.open(lift.after_parameter, lift.captured_list());
+            self.edits.open(start(prefix), format!(" {OURS}where("));
+            self.edits.open(lift.after_parameter, lift.captured_list());
             self.lifts.push(lift);
         }
     }
 
-    fn open(&mut self, at: usize, text: String) {
-        self.edits.push(Edit { at, rank: self.edits.len() as isize + 1, text });
+    /// `body` is what runs before the next charge.
+    fn burn_fuel(&mut self, at: usize, body: Option<&Block>) {
+        let size = body
+            .and_then(full_moon::node::Node::end_position)
+            .map_or(0, |end| end.bytes().saturating_sub(at));
+        let charge = match size / CODE_PER_STEP {
+            0 => format!(" {OURS}fuel(); "),
+            more => format!(" {OURS}burn({}); ", 1 + more),
+        };
+        self.edits.open(at, charge);
     }
 
-    fn wrap(&mut self, from: usize, to: usize, guard: &str, more: &str) {
-        self.open(from, format!(" {OURS}{guard}("));
-        self.edits.push(Edit { at: to, rank: -(self.edits.len() as isize), text: format!("{more})") });
-    }
-
-    fn burn_fuel(&mut self, at: usize) {
-        self.open(at, format!(" {OURS}fuel(); "));
+    /// `, "me.items"` for a stretch that is as plain as that, for an error to name it by.
+    fn name_argument(&self, [from, to]: [usize; 2]) -> String {
+        let written = &self.text[from..to];
+        let is_plain = written.chars().all(|letter| letter.is_ascii_alphanumeric() || "_.".contains(letter));
+        if is_plain { format!(", \"{written}\"") } else { ", nil".into() }
     }
 
     fn site(&self, token: &Token) -> Site {
@@ -199,39 +220,42 @@ impl Rewriter<'_> {
         self.error.get_or_insert(error);
     }
 
-    /// A local may be assigned from an inner function only if both belong to the same callback.
-    fn guard_name(&mut self, statement: usize, token: &TokenReference) {
-        let name = name(token);
-        match self.scopes.owner(&name) {
-            None => {
-                let error = Error::new(format!("`{name}` is a global, and globals are read-only"))
-                    .with_hint("write `local` where it is first set")
-                    .note("what must last from tick to tick is declared under `state`, and set as me.NAME");
-                self.refuse(token, error);
+    fn guard_operator(&mut self, lhs: &Expression, operator: &BinOp, rhs: &Expression) {
+        match operator {
+            BinOp::Caret(_) => self.edits.wrap(start(rhs), end(rhs), "exponent", ""),
+            BinOp::TwoDots(_) => {
+                // Once for a whole chain, which LuaJIT joins in one go.
+                let from = start(lhs);
+                if !self.text[..from].trim_end().ends_with("..") {
+                    self.edits.wrap(from, end(rhs), "joined", "");
+                }
             }
-            Some(owner) if owner < self.scopes.depth() => {
-                self.captured_scopes.insert((self.functions[owner], owner));
-                self.open(statement, format!(" {OURS}assign({OURS}made_while_loading{owner}, \"{name}\"); "));
+            BinOp::LessThan(_)
+            | BinOp::LessThanEqual(_)
+            | BinOp::GreaterThan(_)
+            | BinOp::GreaterThanEqual(_)
+                if may_be_long_text(lhs) && may_be_long_text(rhs) =>
+            {
+                self.edits.wrap(start(rhs), end(rhs), "compared", "")
             }
-            Some(_) => {}
+            BinOp::And(_) | BinOp::Or(_) => self.allow_missing(lhs, "tested"),
+            BinOp::TwoEqual(_) | BinOp::TildeEqual(_) if matches!(rhs, Expression::Symbol(_)) => {
+                self.allow_missing(lhs, "tested")
+            }
+            _ => {}
         }
     }
 
-    /// A table may be changed only if it was made in the same callback.
-    fn guard_table(&mut self, target: &ast::VarExpression) {
-        let mut suffixes: Vec<&Suffix> = target.suffixes().collect();
-        let Some(Suffix::Index(index)) = suffixes.pop() else { return };
-        let before = suffixes.pop().map_or_else(|| end(target.prefix()), end);
-        let from = start(target.prefix());
-        let holder = &self.text[from..before];
-        let is_plain = holder.chars().all(|letter| letter.is_ascii_alphanumeric() || "_.".contains(letter));
-        let name_for_errors = if is_plain { format!(", \"{holder}\"") } else { String::new() };
-        self.wrap(from, before, "writable", &name_for_errors);
-        match index {
-            Index::Brackets { expression, .. } => self.wrap(start(expression), end(expression), "key", ""),
-            Index::Dot { name: key, .. } if name(key) == "__mode" => {
-                self.refuse(key, Error::new("weak tables are not allowed"))
-            }
+    /// Looks for `type(name)` and `select(n, ...)`.
+    fn note_built_in_call(&mut self, prefix: &Prefix, first: Option<&Suffix>) {
+        let (Prefix::Name(function), Some(Suffix::Call(Call::AnonymousCall(arguments)))) = (prefix, first)
+        else {
+            return;
+        };
+        let FunctionArgs::Parentheses { arguments, .. } = &**arguments else { return };
+        match (name(function).as_str(), &arguments.iter().collect::<Vec<_>>()[..]) {
+            ("type", [only]) => self.allow_missing(only, "tested"),
+            ("select", [_, Expression::Symbol(rest)]) => self.selected_at = Some(start(rest)),
             _ => {}
         }
     }
@@ -257,6 +281,14 @@ impl Rewriter<'_> {
     }
 }
 
+fn may_be_long_text(operand: &Expression) -> bool {
+    match operand {
+        Expression::Number(_) | Expression::UnaryOperator { .. } => false,
+        Expression::BinaryOperator { binop, .. } => matches!(binop, BinOp::TwoDots(_)),
+        _ => true,
+    }
+}
+
 impl Visitor for Rewriter<'_> {
     fn visit_block(&mut self, block: &Block) {
         self.scopes.enter(block);
@@ -264,6 +296,28 @@ impl Visitor for Rewriter<'_> {
 
     fn visit_block_end(&mut self, _: &Block) {
         self.scopes.leave();
+    }
+
+    fn visit_local_assignment(&mut self, assignment: &ast::LocalAssignment) {
+        if self.scopes.depth() == 0 {
+            assignment.expressions().iter().for_each(|value| self.allow_missing(value, "aliased"));
+        }
+    }
+
+    fn visit_if(&mut self, statement: &ast::If) {
+        self.allow_missing(statement.condition(), "tested");
+    }
+
+    fn visit_else_if(&mut self, statement: &ast::ElseIf) {
+        self.allow_missing(statement.condition(), "tested");
+    }
+
+    fn visit_field(&mut self, field: &Field) {
+        if let Field::ExpressionKey { key, .. } = field
+            && !matches!(**key, Expression::Number(_))
+        {
+            self.edits.wrap(start(key), end(key), "constructed_key", "");
+        }
     }
 
     fn visit_local_assignment_end(&mut self, assignment: &ast::LocalAssignment) {
@@ -282,7 +336,7 @@ impl Visitor for Rewriter<'_> {
         self.scopes.announce(body.block(), parameters.collect(), true);
         let after_parameters = end(body.parameters_parentheses().tokens().1);
         self.functions.push(after_parameters);
-        self.burn_fuel(after_parameters);
+        self.burn_fuel(after_parameters, Some(body.block()));
     }
 
     fn visit_function_body_end(&mut self, _: &ast::FunctionBody) {
@@ -293,10 +347,11 @@ impl Visitor for Rewriter<'_> {
         let (statement, path) = (start(function.function_token()), function.name());
         let tokens: Vec<&TokenReference> = path.names().iter().chain(path.method_name()).collect();
         if let [only] = tokens[..] {
-            return self.guard_name(statement, only);
+            return self.guard_name(statement, only, None);
         }
         let holder = tokens[..tokens.len() - 1].iter().map(|token| name(token)).collect::<Vec<_>>().join(".");
-        self.open(statement, format!(" {OURS}writable({holder}, \"{holder}\"); "));
+        let member = name(tokens[tokens.len() - 1]);
+        self.edits.open(statement, format!(" {OURS}writable({holder}, \"{holder}\", \"{member}\"); "));
         if path.method_name().is_some() {
             self.scopes.announce(function.body().block(), vec!["self".into()], true);
         }
@@ -304,39 +359,28 @@ impl Visitor for Rewriter<'_> {
 
     fn visit_numeric_for(&mut self, repeat: &ast::NumericFor) {
         self.scopes.announce(repeat.block(), vec![name(repeat.index_variable())], false);
-        self.burn_fuel(end(repeat.do_token()));
+        self.burn_fuel(end(repeat.do_token()), Some(repeat.block()));
     }
 
     fn visit_generic_for(&mut self, repeat: &ast::GenericFor) {
         self.scopes.announce(repeat.block(), repeat.names().iter().map(name).collect(), false);
-        self.burn_fuel(end(repeat.do_token()));
+        self.burn_fuel(end(repeat.do_token()), Some(repeat.block()));
     }
 
     fn visit_while(&mut self, repeat: &ast::While) {
-        self.burn_fuel(end(repeat.do_token()));
+        self.burn_fuel(end(repeat.do_token()), Some(repeat.block()));
     }
 
     fn visit_repeat(&mut self, repeat: &ast::Repeat) {
-        self.burn_fuel(end(repeat.repeat_token()));
+        self.burn_fuel(end(repeat.repeat_token()), Some(repeat.block()));
     }
 
     fn visit_goto(&mut self, jump: &ast::lua52::Goto) {
-        self.burn_fuel(start(jump.goto_token()));
+        self.burn_fuel(start(jump.goto_token()), None);
     }
 
     fn visit_assignment(&mut self, assignment: &ast::Assignment) {
-        let statement = start(assignment.variables());
-        // Whole statements go in before anything wraps the first target.
-        for target in assignment.variables() {
-            if let Var::Name(token) = target {
-                self.guard_name(statement, token);
-            }
-        }
-        for target in assignment.variables() {
-            if let Var::Expression(target) = target {
-                self.guard_table(target);
-            }
-        }
+        self.guard_assignment(assignment);
     }
 
     /// A tail call would leave no line of the script on the stack for an error to point at.
@@ -348,21 +392,24 @@ impl Visitor for Rewriter<'_> {
         if !is_own
             || !matches!(call.suffixes().collect::<Vec<_>>()[..], [Suffix::Call(Call::AnonymousCall(_))])
         {
-            self.wrap(start(call), end(call), "keep", "");
+            self.edits.wrap(start(call), end(call), "keep", "");
         }
     }
 
     fn visit_expression(&mut self, expression: &Expression) {
         match expression {
-            Expression::BinaryOperator { binop: BinOp::Caret(_), rhs, .. } => {
-                self.wrap(start(rhs), end(rhs), "exponent", "")
+            Expression::BinaryOperator { lhs, binop, rhs } => self.guard_operator(lhs, binop, rhs),
+            Expression::UnaryOperator { unop: UnOp::Not(_), expression } => {
+                self.allow_missing(expression, "tested")
             }
-            Expression::BinaryOperator { lhs, binop: BinOp::TwoDots(_), rhs } => {
-                // Once for a whole chain, which LuaJIT joins in one go.
-                let from = start(lhs);
-                if !self.text[..from].trim_end().ends_with("..") {
-                    self.wrap(from, end(rhs), "joined", "");
-                }
+            Expression::UnaryOperator { unop: UnOp::Hash(hash), expression } => {
+                let operand = [start(expression), end(expression)];
+                self.edits.wrap(start(hash), operand[1], "length", &self.name_argument(operand));
+                self.edits.replace(hash, "");
+            }
+            // LuaJIT compiles a loop over `select(n, ...)` only in just that form.
+            Expression::Symbol(rest) if name(rest) == "..." && self.selected_at != Some(start(rest)) => {
+                self.edits.wrap(start(rest), end(rest), "spread", "")
             }
             _ => {}
         }
@@ -370,6 +417,7 @@ impl Visitor for Rewriter<'_> {
 
     fn visit_function_call(&mut self, call: &ast::FunctionCall) {
         self.note_require(call.prefix(), call.suffixes().next());
+        self.note_built_in_call(call.prefix(), call.suffixes().next());
         self.lift_filters(call.prefix(), call.suffixes());
     }
 
@@ -380,6 +428,9 @@ impl Visitor for Rewriter<'_> {
     fn visit_identifier(&mut self, token: &Token) {
         if token.to_string().starts_with(OURS) {
             self.refuse(token, Error::new(format!("names that begin with `{OURS}` are reserved")));
+        } else if token.to_string() == WEAK_MODE {
+            let renamed = TokenReference::new(Vec::new(), token.clone(), Vec::new());
+            self.edits.replace(&renamed, &format!("{OURS}mode"));
         }
     }
 

@@ -6,7 +6,7 @@
 use full_moon::ast::{self, Call, Expression, FunctionArgs, Parameter, Prefix, Suffix, Var};
 use full_moon::visitors::{Visit, Visitor};
 
-use super::rewrite::{end, name, start};
+use super::edits::{end, name, start};
 use super::scopes::Scopes;
 
 /// As many as `filters.where_lifted` passes on.
@@ -32,7 +32,7 @@ impl Lift {
 /// The names that some code reads and assigns, whoever declared them.
 #[derive(Default)]
 pub struct Names {
-    read: Vec<String>,
+    pub read: Vec<String>,
     pub assigned: Vec<String>,
     functions: usize,
 }

@@ -2,8 +2,8 @@
 
 use full_moon::tokenizer::{Lexer, LexerResult, TokenType};
 
-use super::failure;
 use crate::base::{Error, Result, Source};
+use crate::script::failure;
 
 const LONGEST_CHAIN: usize = 1000;
 

@@ -1,0 +1,172 @@
+-- What may be a table's key, and the order in which `pairs` gives keys.
+local errors = require("errors")
+local ffi = require("ffi")
+local guards = require("guards")
+local id_of = require("handles").id
+local merge_sort = require("merge_sort")
+local native = require("native")
+local sequences = require("sequences")
+local warnings = require("warnings")
+
+local ctx, agent_type, vec_type, cell_type = native.ctx, native.agent_type, native.vec_type, native.cell_type
+local burn, frozen, istype, type = guards.burn, guards.frozen, ffi.istype, type
+
+local BY_IDENTITY = "two equal ones are different keys to Lua: use cell.id, or tostring(v)"
+local AGENT, OBJECT = 3, 5
+local RANKS = { number = 1, string = 2, boolean = 4 }
+
+local keys = {}
+
+---Tables and functions go in the order in which each was first made a key, since their addresses differ by run.
+---@type table<any, number>
+local serials = setmetatable({}, { __mode = "k" })
+local last_serial, last_while_loading = 0, 0
+local turn, last_before_turn = -1, 0
+
+---@param object any
+local function give_serial(object)
+  if ctx.turn ~= turn then
+    turn, last_before_turn = ctx.turn, last_serial
+  end
+  local serial = serials[object]
+  -- What an earlier turn did on this thread must not show.
+  if serial and (serial <= last_while_loading or serial > last_before_turn) then return end
+  last_serial = last_serial + 1
+  serials[object] = last_serial
+  if ctx.mode == native.LOADING then last_while_loading = last_serial end
+end
+
+---@param key any
+---@return integer
+local function rank(key) return RANKS[type(key)] or istype(agent_type, key) and AGENT or OBJECT end
+
+---@param key any
+---@return boolean
+local function is_a_place(key) return type(key) == "cdata" and (istype(vec_type, key) or istype(cell_type, key)) end
+
+---@param key any
+---@return any
+local function admit(key)
+  local kind = type(key)
+  if kind == "string" then
+    -- What the collector takes from a weak table differs by run, so no table is weak. rewrite/ does the same.
+    return key == "__mode" and "_faunarium_mode" or key
+  elseif kind == "table" or kind == "function" or kind == "thread" or (kind == "cdata" and rank(key) == OBJECT) then
+    give_serial(key)
+  end
+  return key
+end
+
+---The key of `t[key] = value`.
+---@param key any
+---@return any
+function keys.assigned(key)
+  if is_a_place(key) then
+    errors.raise(errors.describe(key) .. " cannot be the key of a table", { note = BY_IDENTITY })
+  end
+  return (admit(key))
+end
+
+---The key of `{ [key] = value }`.
+---@param key any
+---@return any
+function keys.constructed(key)
+  if is_a_place(key) then warnings.warn("a vec or a cell is the key of a table", BY_IDENTITY) end
+  return (admit(key))
+end
+
+---Numbers, then text, then agents by id, then false and true, then the rest.
+---@param a any
+---@param b any
+---@return boolean
+local function before(a, b)
+  local kind = rank(a)
+  if kind ~= rank(b) then
+    return kind < rank(b)
+  elseif kind == AGENT then
+    return id_of(a) < id_of(b)
+  elseif kind == OBJECT then
+    return serials[a] < serials[b]
+  elseif kind == RANKS.boolean then
+    return b and not a
+  end
+  return a < b
+end
+
+---@param entries table
+---@param count number
+local function charge_for_a_pass(entries, count)
+  -- Counting changes what `room` knows, which must stay as it is for a frozen table.
+  burn(count + (frozen[entries] and 0 or sequences.room(entries, count) / 64))
+end
+
+---@param entries table
+---@return number
+function keys.count(entries)
+  local count = 0
+  for _ in next, entries do
+    count = count + 1
+  end
+  charge_for_a_pass(entries, count)
+  return count
+end
+
+---The order of each frozen table, which need be found only once.
+local orders = setmetatable({}, { __mode = "k" })
+
+---@param entries table
+---@return any[]
+local function in_order(entries)
+  if orders[entries] then return orders[entries] end
+  local ordered, count, is_array = {}, 0, true
+  for key in next, entries do
+    count = count + 1
+    ordered[count], is_array = key, is_array and key == count
+  end
+  merge_sort(ordered, is_array and 0 or count, before)
+
+  -- Fuel must not depend on the order in which Lua happened to give the keys, or on the cache.
+  if frozen[entries] then
+    orders[entries], frozen[ordered] = ordered, true
+  else
+    burn(3 * count)
+    charge_for_a_pass(entries, count)
+  end
+  return ordered
+end
+keys.in_order = in_order
+
+---@param ordered any[]
+---@param previous any
+---@return any
+local function search_after(ordered, previous)
+  local low, high = 1, #ordered + 1
+  while previous ~= nil and low < high do
+    local middle = math.floor((low + high) / 2)
+    if before(previous, ordered[middle]) then
+      high = middle
+    else
+      low = middle + 1
+    end
+  end
+  return ordered[low]
+end
+
+---The first key after `previous`, or the first of all if that is nil.
+---@param entries table
+---@param previous any
+---@return any
+function keys.after(entries, previous)
+  if previous ~= nil and rank(previous) == OBJECT and rawget(entries, previous) == nil then give_serial(previous) end
+  if frozen[entries] then return (search_after(in_order(entries), previous)) end
+
+  local first, count = nil, 0
+  for key in next, entries do
+    count = count + 1
+    if (previous == nil or before(previous, key)) and (first == nil or before(key, first)) then first = key end
+  end
+  charge_for_a_pass(entries, count)
+  return first
+end
+
+return keys
