@@ -1,15 +1,24 @@
-//! Writing a file so that a failure loses nothing.
+//! Writing a file so that a failure loses nothing, and a kill leaves nothing behind.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 use crate::{Error, Result};
 
-/// A file that is written beside its target, and takes the target's place only when whole.
+const TEMPORARY_PREFIX: &str = ".saving-";
+const TEMPORARY_SUFFIX: &str = ".tmp";
+/// A temporary file that nothing has written for so long was left by a kill.
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// A file that has no name while it is written, and takes its target's place only when whole.
 pub struct AtomicFile {
-    file: NamedTempFile,
+    file: File,
     target: PathBuf,
 }
 
@@ -18,52 +27,124 @@ impl AtomicFile {
         let failed = |cause: &dyn std::fmt::Display| {
             Error::io(format!("`{}` cannot be written: {cause}", path.display()))
         };
-        // A link keeps pointing at the file.
-        let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        if target.exists() && !target.is_file() {
+        let target = destination(path);
+        if path.exists() && !path.is_file() || path.to_string_lossy().ends_with(std::path::is_separator) {
             return Err(failed(&"it is not an ordinary file"));
         }
-        let folder =
-            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let create = |path: &Path| std::fs::File::create_new(path);
-        let file = tempfile::Builder::new().prefix(".saving-").suffix(".tmp").make_in(folder, create);
-        Ok(Self {
-            file: file.map_err(|error| {
-                failed(&if error.kind() == std::io::ErrorKind::NotFound {
-                    "there is no such folder".to_owned()
-                } else {
-                    error.kind().to_string()
-                })
-                .note("check that its folder exists and can be written to")
-            })?,
-            target,
+        let file = tempfile::tempfile_in(folder_of(&target)).map_err(|error| {
+            let cause = match error.kind() {
+                io::ErrorKind::NotFound => "there is no such folder".to_owned(),
+                other => other.to_string(),
+            };
+            failed(&cause).note("check that its folder exists and can be written to")
+        })?;
+        Ok(Self { file, target })
+    }
+
+    /// Adds the last bytes, and puts the file in place.
+    pub fn write(mut self, bytes: &[u8]) -> Result<()> {
+        self.file.write_all(bytes).and_then(|()| self.replace_target()).map_err(|error| {
+            Error::io(format!("`{}` could not be saved: {error}", self.target.display()))
+                .note("any earlier file there is untouched; free some space, or save somewhere else")
+                .while_running()
         })
     }
 
     /// For contents that are too large to hand over at once. [`Self::write`] then finishes it.
-    pub fn file(&mut self) -> &mut std::fs::File {
-        self.file.as_file_mut()
+    pub fn stream(&self) -> io::Result<File> {
+        self.file.try_clone()
     }
 
-    pub fn write(self, bytes: &[u8]) -> Result<()> {
-        let Self { mut file, target } = self;
-        let write = || -> std::io::Result<()> {
-            file.as_file_mut().write_all(bytes)?;
-            if let Ok(earlier) = target.metadata() {
-                file.as_file().set_permissions(earlier.permissions())?;
-            }
-            file.as_file().sync_all()?;
-            file.persist(&target).map(drop).map_err(|error| error.error)
-        };
-        write().map_err(|error| {
-            Error::io(format!("`{}` could not be saved: {error}", target.display()))
-                .note("any earlier file there is untouched; free some space, or save somewhere else")
-                .while_running()
-        })
+    fn replace_target(&mut self) -> io::Result<()> {
+        let folder = folder_of(&self.target);
+        let named = linked(&self.file, folder).or_else(|_| copied(&mut self.file, folder))?;
+        if let Ok(earlier) = self.target.metadata() {
+            named.as_file().set_permissions(earlier.permissions())?;
+        }
+        named.persist(&self.target).map(drop).map_err(|error| error.error)
+    }
+}
+
+fn temporary(folder: &Path, make: impl FnMut(&Path) -> io::Result<File>) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(TEMPORARY_PREFIX).suffix(TEMPORARY_SUFFIX).make_in(folder, make)
+}
+
+/// Gives a nameless file a name, as open(2) describes for `O_TMPFILE`. Not every file system can.
+#[cfg(target_os = "linux")]
+fn linked(file: &File, folder: &Path) -> io::Result<NamedTempFile> {
+    use rustix::fs::{AtFlags, CWD, linkat};
+    use std::os::fd::AsRawFd;
+
+    file.sync_all()?;
+    let open_file = format!("/proc/self/fd/{}", file.as_raw_fd());
+    temporary(folder, |name| {
+        linkat(CWD, &open_file, CWD, name, AtFlags::SYMLINK_FOLLOW)?;
+        file.try_clone()
+    })
+}
+
+#[cfg(not(target_os = "linux"))]
+fn linked(_: &File, _: &Path) -> io::Result<NamedTempFile> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// A kill can leave this copy behind, so each clears away those of earlier ones.
+fn copied(file: &mut File, folder: &Path) -> io::Result<NamedTempFile> {
+    for entry in folder.read_dir().into_iter().flatten().flatten().filter(is_abandoned) {
+        // It may be another user's.
+        std::fs::remove_file(entry.path()).ok();
+    }
+    let mut copy = temporary(folder, |name| File::create_new(name))?;
+    file.rewind()?;
+    io::copy(file, copy.as_file_mut())?;
+    copy.as_file().sync_all()?;
+    Ok(copy)
+}
+
+fn is_abandoned(entry: &std::fs::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy().into_owned();
+    let idle = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+    name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX) && idle() > Some(ABANDONED_AFTER)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where writing to a path puts the file, past any links, even if it does not exist yet.
+pub fn destination(path: &Path) -> PathBuf {
+    let followed = |path: &PathBuf| Some(folder_of(path).join(path.read_link().ok()?));
+    let path =
+        std::iter::successors(Some(path.to_owned()), followed).take(MOST_LINKS).last().unwrap_or_default();
+    match (dunce::canonicalize(folder_of(&path)), path.file_name()) {
+        (Ok(folder), Some(name)) => folder.join(name),
+        _ => path,
     }
 }
 
 /// Writes a whole file. An earlier one of that name is replaced only once the new one is complete.
 pub fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
     AtomicFile::new(path)?.write(contents)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_clears_away_only_what_a_kill_left_long_ago() {
+        let folder = tempfile::tempdir().unwrap();
+        let long_ago = std::time::SystemTime::now() - 2 * ABANDONED_AFTER;
+        for name in [".saving-old.tmp", "mine.tmp"] {
+            File::create(folder.path().join(name)).unwrap().set_modified(long_ago).unwrap();
+        }
+        File::create(folder.path().join(".saving-busy.tmp")).unwrap();
+
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(b"whole").unwrap();
+        let copy = copied(&mut file, folder.path()).unwrap();
+        assert_eq!(std::fs::read(copy.path()).unwrap(), b"whole");
+        let remains = [".saving-old.tmp", "mine.tmp", ".saving-busy.tmp"];
+        assert_eq!(remains.map(|name| folder.path().join(name).exists()), [false, true, true]);
+    }
 }

@@ -2,6 +2,7 @@
 
 pub mod error;
 mod files;
+mod json;
 pub mod limits;
 pub mod memory;
 pub mod random;
@@ -13,7 +14,7 @@ pub mod warnings;
 pub mod words;
 
 pub use error::{Error, ErrorKind, Result};
-pub use files::{AtomicFile, write_file};
+pub use files::{AtomicFile, destination, write_file};
 pub use glam::DVec3 as Vec3;
 pub use limits::Limits;
 pub use random::{Purpose, Stream};

@@ -1,12 +1,12 @@
 //! Anything that a field or a parameter can hold.
 
 use std::cmp::Ordering;
-use std::fmt;
+
 use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use crate::{Row, Vec3, words};
+use crate::{Row, Vec3};
 
 /// An agent, dead or alive. The row is only a shortcut: it counts while it still holds this id.
 #[derive(Clone, Copy, Debug)]
@@ -99,35 +99,6 @@ impl Value {
             Self::List(items) => items.iter().map(item).sum(),
             Self::Map(entries) => entries.iter().map(|(key, value)| item(key) + item(value)).sum(),
             _ => 0,
-        }
-    }
-
-    pub fn json(&self) -> serde_json::Value {
-        match self {
-            Self::Nil => serde_json::Value::Null,
-            Self::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (*number as i64).into(),
-            Self::Number(number) => (*number).into(),
-            Self::Boolean(truth) => (*truth).into(),
-            Self::Text(text) => text.as_str().into(),
-            Self::Vec(vector) => vector.to_array().map(|part| Self::Number(part).json()).into(),
-            Self::Agent(agent) => agent.id.into(),
-            Self::List(items) => items.iter().map(Self::json).collect(),
-            Self::Map(entries) => {
-                let entry = |(key, value): &(Self, Self)| (key.to_string(), value.json());
-                entries.iter().map(entry).collect()
-            }
-        }
-    }
-}
-
-/// As in a table's cell: an agent is its id, and what has parts is JSON.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Nil => Ok(()),
-            Self::Number(number) => f.write_str(&words::number(*number)),
-            Self::Text(text) => f.write_str(text),
-            _ => self.json().fmt(f),
         }
     }
 }

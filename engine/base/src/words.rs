@@ -33,9 +33,20 @@ pub fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && !"\n\t".contains(letter), "\u{FFFD}")
 }
 
-/// Keeps a spreadsheet from taking a user's text for a formula.
+/// Keeps a spreadsheet from taking a user's text for a formula, by an apostrophe before it.
+///
+/// Text that already looks like the result gets one too, so that no two texts give the same cell.
 pub fn as_text(text: &str) -> std::borrow::Cow<'_, str> {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text.into() }
+    if looks_like_a_formula(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// The text that [`as_text`] was given.
+pub fn from_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| looks_like_a_formula(text)).unwrap_or(cell)
+}
+
+fn looks_like_a_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
 /// An id for a table's cell, where nobody is nothing.

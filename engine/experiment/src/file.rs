@@ -64,8 +64,8 @@ pub struct Experiment {
     pub row_sites: Vec<Site>,
 }
 
-/// `folder` is where the files that it names are.
-pub fn read(source: Source, folder: &Path, limits: &Limits) -> Result<Experiment> {
+/// `folder` is where the files that it names are. The values of `text_paths` are taken as they are spelt.
+pub fn read(source: Source, folder: &Path, limits: &Limits, text_paths: &[String]) -> Result<Experiment> {
     let advice = "an experiment has `scenario`, `replicates` and `vary`";
     let root = yaml::parse(&source, limits)?;
     if !matches!(root.content, Content::Map(_)) {
@@ -93,18 +93,18 @@ pub fn read(source: Source, folder: &Path, limits: &Limits) -> Result<Experiment
     };
     let (mut factors, mut spans, mut sites, mut set) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (path, entry) in at.key("set").entries()? {
-        set.push(format!("{path}={}", flow(&entry.parse()?)));
+        set.push(format!("{path}={}", flow(&value(&entry, text_paths)?)));
         sites.push((path.to_owned(), entry.key_site()));
     }
     for (path, entry) in at.key("vary").entries()? {
         sites.push((path.to_owned(), entry.key_site()));
-        match varied(&entry)? {
+        match varied(&entry, text_paths)? {
             Varied::Levels(levels) => factors.push(Factor { path: path.to_owned(), levels }),
             Varied::Span(span) => spans.push((span, entry)),
         }
     }
     let mut row_sites = Vec::new();
-    let sample = sample(&at.key("sample"), spans, folder, (&mut sites, &mut row_sites))?;
+    let sample = sample(&at.key("sample"), spans, folder, text_paths, (&mut sites, &mut row_sites))?;
     for (index, (path, site)) in sites.iter().enumerate() {
         let objection = match path.as_str() {
             "seed" => "is the experiment's own: write it at the top, and use `replicates` for more seeds",
@@ -152,9 +152,16 @@ enum Varied {
     Span(Span),
 }
 
-fn varied(at: &At<'_>) -> Result<Varied> {
+/// `at` bears its path as its name.
+fn value(at: &At<'_>, text_paths: &[String]) -> Result<Json> {
+    let spelling = text_paths.iter().any(|path| path == at.name).then(|| at.spelling()).flatten();
+    spelling.map_or_else(|| at.parse(), |text| Ok(text.into()))
+}
+
+fn varied(at: &At<'_>, text_paths: &[String]) -> Result<Varied> {
     if !at.is_map() {
-        let values = at.one_or_many().iter().map(At::parse).collect::<Result<Vec<Json>>>()?;
+        let values =
+            at.one_or_many().iter().map(|item| value(item, text_paths)).collect::<Result<Vec<Json>>>()?;
         if values.is_empty() {
             return Err(at.wrong("a list of values, or a range such as { from: 0, to: 1, step: 0.1 }"));
         }
@@ -196,6 +203,7 @@ fn sample(
     at: &At<'_>,
     spans: Vec<(Span, At<'_>)>,
     folder: &Path,
+    text_paths: &[String],
     sites: Sites<'_>,
 ) -> Result<Option<Sample>> {
     let kinds = at.entries()?;
@@ -216,7 +224,7 @@ fn sample(
     };
     Ok(Some(match kinds[..] {
         [] => return Ok(None),
-        [("file", given)] => return rows(&given, folder, sites).map(Some),
+        [("file", given)] => return rows(&given, folder, text_paths, sites).map(Some),
         [_] if spans.is_empty() => {
             return Err(at
                 .error("there is nothing to sample")
@@ -231,7 +239,7 @@ fn sample(
     }))
 }
 
-fn rows(at: &At<'_>, folder: &Path, (sites, row_sites): Sites<'_>) -> Result<Sample> {
+fn rows(at: &At<'_>, folder: &Path, text_paths: &[String], (sites, row_sites): Sites<'_>) -> Result<Sample> {
     let path = folder.join(at.text()?.unwrap_or_default());
     let bytes = std::fs::read(&path).map_err(|error| unreadable(&path, error).at(at.site()))?;
     let source = Source::decode(path.display().to_string(), &bytes);
@@ -251,6 +259,7 @@ fn rows(at: &At<'_>, folder: &Path, (sites, row_sites): Sites<'_>) -> Result<Sam
         table.number(cell),
         cell.to_lowercase().parse::<bool>(),
     ) {
+        _ if !cell.is_empty() && text_paths.contains(&headings[column]) => Ok(cell.into()),
         (Some(number), _) => Ok(Value::Number(number).json()),
         (_, Ok(truth)) => Ok(truth.into()),
         _ if cell.is_empty() => {

@@ -9,8 +9,10 @@ mod report;
 mod results;
 mod runner;
 mod sweep;
+mod verify;
 
 pub use plan::Plan;
 pub use report::{Chart, Curve, Summary};
 pub use results::{Folder, Shard};
-pub use sweep::{Progress, finish, merge, sweep, verify};
+pub use sweep::{Progress, finish, merge, sweep};
+pub use verify::verify;

@@ -1,5 +1,6 @@
 //! An experiment joined with its model: all that is needed to make any of its runs, anywhere.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -10,8 +11,8 @@ use super::design::{Design, Sample};
 use super::file::{self, Experiment};
 use crate::errors::unreadable;
 use faunarium_base::{Error, Result, Site, Source};
-use faunarium_core::model::{Bundle, Model};
-use faunarium_core::{BEHAVIOR, Command, Options, Session};
+use faunarium_core::model::{Bundle, FieldType, Model};
+use faunarium_core::{BEHAVIOR, Command, Options, Session, Value};
 use faunarium_formats::yaml::flow;
 
 /// The format of a results folder.
@@ -50,7 +51,7 @@ pub struct Plan {
     pub(crate) start_path: PathBuf,
 }
 
-fn checksum(path: &Path) -> Result<String> {
+pub(crate) fn checksum(path: &Path) -> Result<String> {
     std::fs::read(path)
         .map(|bytes| format!("{:016x}", xxh3_64(&bytes)))
         .map_err(|error| unreadable(path, error))
@@ -67,20 +68,27 @@ impl Plan {
             unreadable(&path, error.kind()).note("name an experiment's YAML file, or a folder of results")
         })?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        let experiment =
-            file::read(Source::decode(path.display().to_string(), &bytes), folder, &options.limits()?)?;
+        let (source, limits) = (Source::decode(path.display().to_string(), &bytes), options.limits()?);
+        let read = |text_paths: &[String]| file::read(source.clone(), folder, &limits, text_paths);
+        let experiment = read(&[])?;
         let beside = folder.join(&experiment.scenario);
         let scenario = if beside.exists() { beside } else { experiment.scenario.clone().into() };
+        let quiet = options.clone().overrides([]).history(0).on_print(|_| {});
         if Session::is_save(&scenario) {
-            return Self::from_save(experiment, &scenario, options);
+            let session = Session::open(&scenario, &quiet)?;
+            return Self::from_save(read(&text_paths(&session.model()))?, &scenario, session);
         }
+        // If it loads neither way, the error is told below, with its place in the experiment.
+        let model = Model::open(&scenario, &quiet.clone().overrides(experiment.design.set.clone()))
+            .or_else(|_| Model::open(&scenario, &quiet));
+        let experiment = model.map_or(Ok(experiment), |model| read(&text_paths(&model)))?;
         Self::from_scenario(experiment, options, |options| Model::open(&scenario, options))
     }
 
     /// An experiment's text, for a model that is open. Its `scenario` is only a label.
     pub fn of_model(text: &str, model: &Model, options: &Options) -> Result<Self> {
         let source = Source::decode("experiment.yaml", text.as_bytes());
-        let mut experiment = file::read(source, Path::new(""), &options.limits()?)?;
+        let mut experiment = file::read(source, Path::new(""), &options.limits()?, &text_paths(model))?;
         experiment.design.set.splice(..0, model.overrides().iter().cloned());
         Self::from_scenario(experiment, options, |options| Model::from_bundle(&model.bundle(), options))
     }
@@ -146,8 +154,7 @@ impl Plan {
         Ok(Self::new(experiment, &model.name, metrics, files, None))
     }
 
-    fn from_save(mut experiment: Experiment, path: &Path, options: &Options) -> Result<Self> {
-        let mut session = Session::open(path, &options.clone().overrides([]).history(0).on_print(|_| {}))?;
+    fn from_save(mut experiment: Experiment, path: &Path, mut session: Session) -> Result<Self> {
         let design = &experiment.design;
         let varied = design.paths().into_iter().zip(design.probe_values()).flat_map(|(path, values)| {
             values.into_iter().map(move |value| format!("{path}={}", flow(&value)))
@@ -193,11 +200,26 @@ impl Plan {
 
     /// It leaves out the files' names, which depend on where it was run from.
     fn identity(&self) -> String {
-        let texts: std::collections::BTreeSet<&str> =
-            self.files.sources().map(|source| source.text.as_str()).collect();
+        let texts: BTreeSet<&str> = self.files.sources().map(|source| source.text.as_str()).collect();
         let parts =
             serde_json::to_vec(&(self.behavior, self.runs, &self.design, &self.metrics, texts, &self.start));
         format!("{:016x}", xxh3_64(&parts.unwrap_or_default()))
+    }
+
+    /// Two scripts that have swapped their texts give one id, so files of one name are compared too.
+    pub(crate) fn is_same_experiment(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.texts_by_name(), other.texts_by_name());
+        self.id == other.id
+            && ours.iter().all(|(name, texts)| theirs.get(name).is_none_or(|known| known == texts))
+    }
+
+    fn texts_by_name(&self) -> BTreeMap<&str, BTreeSet<&str>> {
+        let mut texts = BTreeMap::<_, BTreeSet<_>>::new();
+        for source in self.files.sources() {
+            let name = source.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            texts.entry(name).or_default().insert(source.text.as_str());
+        }
+        texts
     }
 
     /// How many combinations of values it has. Run `n` is of setting `n % settings`.
@@ -242,6 +264,21 @@ impl Plan {
         }
         session.command(Command::Reseed { seed: self.seed(run) }).map(drop)
     }
+}
+
+/// The parameters and fields that hold text, where 007 is not the number 7.
+fn text_paths(model: &Model) -> Vec<String> {
+    let is_text = |value: &Value| matches!(value, Value::Text(_));
+    let params = model.all_params().filter(|param| is_text(&param.default));
+    let mut paths: Vec<String> = params.map(|param| param.path.clone()).collect();
+    for species in &model.species {
+        for field in species.fields.iter().filter(|field| field.kind == FieldType::Text) {
+            paths.extend(
+                ["state", "genes"].map(|key| format!("species.{}.{key}.{}", species.name, field.name)),
+            );
+        }
+    }
+    paths
 }
 
 /// All that a setting sets, as `--set` takes it.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use faunarium_base::{Error, Result};
+use faunarium_base::{Error, ErrorKind, Result};
 use faunarium_core::{Options, Session, Snapshot};
 use faunarium_formats::yaml::flow;
 
@@ -40,9 +40,26 @@ impl<'a> Runner<'a> {
 
     /// None if it was told to stop.
     pub fn run(&mut self, run: u64, stop: &AtomicBool) -> Option<Record> {
+        let is_reused = self.resumed.is_some() || self.kept.contains_key(&self.key(run));
+        let (mut record, mut failure) = self.attempt(run, stop)?;
+        // What earlier runs left in a session counts against its limits, and a restart words some
+        // refusals in its own way. Only a fresh session gives the same error on every thread.
+        if is_reused && failure.as_ref().is_some_and(|error| error.kind() != ErrorKind::Script) {
+            (record, failure) = self.attempt(run, stop)?;
+        }
+        Some(Record { error: failure.as_ref().map(in_one_line), ..record })
+    }
+
+    /// A session that has failed is not used again.
+    fn attempt(&mut self, run: u64, stop: &AtomicBool) -> Option<(Record, Option<Error>)> {
         let plan = self.plan;
         let session = if plan.start.is_some() { self.resume(run) } else { self.restart(run) };
-        play(plan, run, session, stop)
+        let (record, failure) = play(plan, run, session, stop)?;
+        if failure.is_some() {
+            self.resumed = None;
+            self.kept.remove(&self.key(run));
+        }
+        Some((record, failure))
     }
 
     fn resume(&mut self, run: u64) -> Result<&mut Session> {
@@ -92,8 +109,13 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// Runs a session to its end. None if it was told to stop.
-pub fn play(plan: &Plan, run: u64, session: Result<&mut Session>, stop: &AtomicBool) -> Option<Record> {
+/// Runs a session to its end, or to an error. None if it was told to stop.
+fn play(
+    plan: &Plan,
+    run: u64,
+    session: Result<&mut Session>,
+    stop: &AtomicBool,
+) -> Option<(Record, Option<Error>)> {
     let mut record = Record { run, ..Record::default() };
     let outcome = session.and_then(|session| {
         let (names, first) = (session.metric_names(), session.tick());
@@ -119,8 +141,8 @@ pub fn play(plan: &Plan, run: u64, session: Result<&mut Session>, stop: &AtomicB
         }
     });
     match outcome {
-        Ok(is_over) => is_over.then_some(record),
-        Err(error) => Some(Record { error: Some(in_one_line(&error)), ..record }),
+        Ok(is_over) => is_over.then_some((record, None)),
+        Err(error) => Some((record, Some(error))),
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::results::{Record, Sink, Tables};
-use super::runner::{Runner, play};
+use super::results::{Record, Shards, Sink, Tables};
+use super::runner::Runner;
 use crate::plan::Plan;
 use crate::report::{self, Summary};
 use crate::results::{self, Folder, Shard};
@@ -30,7 +30,7 @@ pub struct Progress {
     pub total: u64,
     /// Those that an earlier sweep had made.
     pub resumed: u64,
-    /// Among those made now.
+    /// Among those added now.
     pub failed: u64,
     /// How many are made at once.
     pub threads: usize,
@@ -59,11 +59,18 @@ pub fn sweep(
             .map(|(writer, done)| (Box::new(writer) as _, done))?,
         None => Tables::resume(plan, folder).map(|(tables, done)| (Box::new(tables) as _, done))?,
     };
+    // Runs that another division into shards has made are copied.
+    let mut others = Shards::open(plan, folder, shard.map(|shard| shard.count))?;
+    let elsewhere = others.holdings();
     let (shard, granted) = (shard.unwrap_or(Shard::WHOLE), options.thread_count());
     let total = shard.share_of(plan.runs);
-    let workers = granted.min((total - done) as usize).max(1);
+    let is_made = |position: u64| elsewhere.hold(shard.run_at(position));
+    let copied =
+        if elsewhere.is_empty() { 0 } else { (done..total).filter(|&position| is_made(position)).count() };
+    let resumed = done + copied as u64;
+    let workers = granted.min((total - resumed) as usize).max(1);
     let options = options.clone().history(0).threads(granted / workers);
-    let mut progress = Progress { done, total, resumed: done, failed: 0, threads: workers };
+    let mut progress = Progress { done, total, resumed, failed: 0, threads: workers };
     let (claimed, written, halt) = (AtomicU64::new(done), AtomicU64::new(done), AtomicBool::new(false));
     let (sender, finished) = mpsc::channel::<(u64, Record)>();
     let work = |sender: mpsc::Sender<_>| {
@@ -72,6 +79,7 @@ pub fn sweep(
         let _guard = HaltOnPanic(&halt);
         for position in std::iter::repeat_with(|| claimed.fetch_add(1, Ordering::Relaxed))
             .take_while(|&position| position < total)
+            .filter(|&position| !is_made(position))
         {
             while position > written.load(Ordering::Relaxed) + MOST_AHEAD && !halt.load(Ordering::Relaxed) {
                 std::thread::sleep(Duration::from_millis(1));
@@ -92,15 +100,21 @@ pub fn sweep(
             }
             let (mut early, mut last_beat) = (BTreeMap::new(), Instant::now());
             while progress.done < total && !stop.load(Ordering::Relaxed) {
-                match finished.recv_timeout(HEARTBEAT) {
-                    Ok((position, record)) => drop(early.insert(position, record)),
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => break,
-                }
-                while let Some(record) = early.remove(&progress.done) {
-                    (progress.done, progress.failed) =
-                        (progress.done + 1, progress.failed + u64::from(record.error.is_some()));
-                    sink.add(&record);
+                let next = match is_made(progress.done) {
+                    true => Some(others.take(shard.run_at(progress.done))?),
+                    false => early.remove(&progress.done),
+                };
+                match next {
+                    Some(record) => {
+                        progress.done += 1;
+                        progress.failed += u64::from(record.error.is_some());
+                        sink.add(&record);
+                    }
+                    None => match finished.recv_timeout(HEARTBEAT) {
+                        Ok((position, record)) => drop(early.insert(position, record)),
+                        Err(RecvTimeoutError::Timeout) => {}
+                        Err(RecvTimeoutError::Disconnected) => break,
+                    },
                 }
                 written.store(progress.done, Ordering::Relaxed);
                 if last_beat.elapsed() >= HEARTBEAT {
@@ -108,7 +122,7 @@ pub fn sweep(
                     sink.flush().map(|()| tell(progress))?;
                 }
             }
-            sink.flush()
+            if progress.done == total { sink.finish() } else { sink.flush() }
         };
         let outcome = gather();
         halt.store(true, Ordering::Relaxed);
@@ -119,22 +133,22 @@ pub fn sweep(
 
 /// Writes what is made from a whole `runs.csv`: the Parquet files, the Sobol indices and the report.
 pub fn finish(plan: &Plan, folder: &Folder) -> Result<Summary> {
-    folder.write_parquet()?;
+    folder.write_parquet(plan)?;
     let summary = Summary::of(plan, folder)?;
     report::write(plan, &summary, folder).map(|()| summary)
 }
 
 /// Joins a folder's shards into the tables that a sweep in one piece would have written.
 pub fn merge(plan: &Plan, folder: &Folder) -> Result<()> {
-    if folder.rows().is_ok_and(|rows| rows.flatten().count() as u64 == plan.runs)
-        && Tables::resume(plan, folder)?.1 == plan.runs
-    {
+    let whole = folder.whole_runs(plan)?;
+    if whole == plan.runs {
         return Ok(());
     }
-    let mut shards = results::Shards::open(plan, folder)?;
-    let missing = shards.missing(plan.runs);
+    let mut shards = Shards::open(plan, folder, None)?;
+    let missing = shards.missing(whole..plan.runs);
     if !missing.is_empty() {
-        let unfinished = shards.unfinished(plan.runs).into_iter().map(|shard| shard.to_string());
+        let unfinished =
+            Shard::holding(&missing, shards.finest_division()).into_iter().map(|shard| shard.to_string());
         let error = Error::new(format!(
             "{} missing: {}",
             words::counted(missing.len() as u64, "run"),
@@ -146,52 +160,17 @@ pub fn merge(plan: &Plan, folder: &Folder) -> Result<()> {
             .while_running());
     }
     let (mut tables, done) = Tables::resume(plan, folder)?;
-    for run in 0..plan.runs {
-        let record = shards.take(run)?;
-        (run >= done).then(|| tables.add(&record));
+    for run in done..plan.runs {
+        tables.add(&shards.take(run)?);
         if run.is_multiple_of(256) {
             tables.flush()?;
         }
     }
-    tables.flush()
+    tables.finish()
 }
 
 fn first_few(items: Vec<String>) -> String {
     const MOST: usize = 30;
     let rest = items.len().saturating_sub(MOST);
     items[..items.len() - rest].join(", ") + if rest > 0 { " and more" } else { "" }
-}
-
-/// Makes each of these runs afresh, and compares its whole row. `tell` gets the first column that differs, if any does.
-pub fn verify(
-    plan: &Plan,
-    folder: &Folder,
-    runs: &[u64],
-    options: &Options,
-    tell: &mut dyn FnMut(u64, Option<String>),
-) -> Result<()> {
-    let (mut rows, headings) = (folder.rows()?, results::run_columns(plan));
-    let mut position = 0;
-    for &run in runs {
-        let absent = || Error::new(format!("these results have no run {}", run + 1));
-        let stored = rows.nth((run - position) as usize).filter(|_| run < plan.runs).ok_or_else(absent)??;
-        position = run + 1;
-        let mut session = plan.session(run, &options.clone().history(0));
-        let record =
-            play(plan, run, session.as_mut().map_err(|error| error.clone()), &AtomicBool::new(false))
-                .unwrap_or_default();
-        let fresh = results::run_cells(plan, &record);
-        let differing = headings
-            .iter()
-            .zip(fresh.iter().zip(&stored))
-            .filter(|(_, (fresh, stored))| fresh != stored)
-            .last();
-        tell(
-            run,
-            differing.map(|(heading, (fresh, stored))| {
-                words::printable(&format!("`{heading}` is {fresh:?} here, and {stored:?} in runs.csv"))
-            }),
-        );
-    }
-    Ok(())
 }

@@ -1,10 +1,14 @@
 //! The formats of users' files, each read and written in one place.
 
+mod columns;
 #[cfg(feature = "parquet")]
 pub mod parquet;
 pub mod raster;
 mod table;
+mod whole_rows;
 pub mod yaml;
 
+pub use columns::{Cell, CellType, Column};
 use faunarium_base as base;
 pub use table::Table;
+pub use whole_rows::WholeRows;

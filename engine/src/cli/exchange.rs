@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{say, tell};
-use crate::{Options, Session, project};
-use faunarium_base::{Error, Result};
+use crate::{Options, Session, Value, project};
+use faunarium_base::{Error, FARTHEST, Result};
 
 pub fn import(scenario: &Path, file: &Path, out: Option<&Path>, options: &Options) -> Result<()> {
     let imported = project::import(scenario, file, options)?;
@@ -26,7 +26,33 @@ pub fn genome(save: &Path, id: u64, out: Option<&Path>, options: &Options) -> Re
         Error::new(format!("there is no living agent #{id} in this run"))
             .note("`faunarium run SAVE --ticks 0 --agents FILE` lists the living, with their genes")
     })?;
+    let model = session.model();
+    let species = model.species.iter().filter(|species| species.name == agent.species());
+    for gene in species.flat_map(|species| species.genes()) {
+        if agent.value(&gene.name).is_some_and(|value| !fits_a_genome(&value)) {
+            let warning = Error::new(format!("the gene `{}` will not read back as it is", gene.name)).note(
+                "a genome's file holds no agent, no number beyond 1e100, and only text as a map's keys",
+            );
+            tell(&warning.as_warning());
+        }
+    }
     deliver(&agent.genome(), out)
+}
+
+fn fits_a_genome(value: &Value) -> bool {
+    let is_plain = |value: &Value| match value {
+        Value::Number(number) => number.abs() <= FARTHEST,
+        other => matches!(other, Value::Text(_) | Value::Boolean(_)),
+    };
+    match value {
+        Value::Nil => true,
+        Value::Vec(parts) => parts.iter().all(|part| part.abs() <= FARTHEST),
+        Value::List(items) => items.iter().all(is_plain),
+        Value::Map(entries) => {
+            entries.iter().all(|(key, item)| matches!(key, Value::Text(_)) && is_plain(item))
+        }
+        other => is_plain(other),
+    }
 }
 
 fn deliver(text: &str, out: Option<&Path>) -> Result<()> {

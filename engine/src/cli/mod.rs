@@ -2,19 +2,17 @@
 
 mod check;
 mod exchange;
-mod layers;
 mod list;
-mod lives;
 mod new;
+mod outputs;
 mod progress;
-mod recorder;
 mod render;
 mod replay;
 mod run;
+mod signals;
 mod slurm;
 mod summary;
 mod sweep;
-mod tables;
 mod test;
 mod watching;
 

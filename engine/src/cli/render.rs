@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::outputs::Taken;
 use super::progress::Progress;
 use super::{ModelFlags, say};
 use crate::Session;
@@ -59,7 +60,8 @@ pub fn render(arguments: &Arguments) -> Result<()> {
         &arguments.model.options().on_print(move |line| printer.tell(line)),
     )?;
     session.notes().iter().for_each(|note| progress.tell(note));
-    super::recorder::refuse_overwriting(&out, &super::files_of(&session))?;
+    let save = Session::is_save(&arguments.scenario).then(|| arguments.scenario.clone());
+    Taken(super::files_of(&session).into_iter().chain(save).collect()).claim(&out)?;
     let planned = if session.tick() > 0 { Some(0) } else { session.planned_ticks() };
     let last = session.tick().saturating_add(arguments.ticks.or(planned).unwrap_or(USUAL_FRAMES));
     let usual_first = if last == session.tick() { 0 } else { session.tick() };

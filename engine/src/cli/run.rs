@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use super::outputs::{OutputFlags, Recorder, Save};
 use super::progress::Progress;
-use super::recorder::Recorder;
+use super::signals::{INTERRUPTED, INTERRUPTED_CODE, catch_interruptions};
 use super::summary::{self, Outcome};
 use super::watching::Watching;
 use super::{ModelFlags, say};
@@ -15,45 +16,19 @@ use faunarium_base::Result;
 
 /// How often the bar is redrawn and the tables are flushed.
 const HEARTBEAT: Duration = Duration::from_millis(100);
-/// As shells report an end by Ctrl-C.
-pub const INTERRUPTED_CODE: u8 = 130;
-
-pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A YAML file, a folder that holds scenario.yaml, a saved run, or a name from `faunarium list`
-    pub scenario: PathBuf,
+    scenario: PathBuf,
     /// Ticks to run [default: the scenario's]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
     /// Print the outcome as one JSON object, and nothing else, on standard output
     #[arg(long)]
     json: bool,
-    /// Write every metric at every tick as CSV
-    #[arg(long, value_name = "FILE")]
-    pub metrics: Option<PathBuf>,
-    /// Write the final agents as CSV
-    #[arg(long, value_name = "FILE")]
-    pub agents: Option<PathBuf>,
-    /// Write the agents at every Nth tick as well, with a `tick` column
-    #[arg(long, value_name = "N", requires = "agents", value_parser = clap::value_parser!(u64).range(1..))]
-    pub agents_every: Option<u64>,
-    /// Write every life as CSV: its parents, birth, death, offspring and genes
-    #[arg(long, value_name = "FILE")]
-    pub pedigree: Option<PathBuf>,
-    /// Write the final family tree of first parents as Newick
-    #[arg(long, value_name = "FILE")]
-    pub tree: Option<PathBuf>,
-    /// Write the event log as CSV
-    #[arg(long, value_name = "FILE")]
-    pub log: Option<PathBuf>,
-    /// Write a layer's final cells, as in grass=grass.asc: an ESRI grid, CSV or PNG (may be repeated)
-    #[arg(long = "layer", value_name = "NAME=FILE")]
-    pub layers: Vec<String>,
-    /// Save the run at its end, to resume or replay. If a script fails, the last whole tick is saved
-    #[arg(long, value_name = "FILE")]
-    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: OutputFlags,
     /// For a saved run: go on with this scenario's files in place of its own
     #[arg(long, value_name = "SCENARIO")]
     scripts: Option<PathBuf>,
@@ -77,8 +52,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         sender.send(warning.clone()).ok();
     });
     options = arguments.scripts.iter().fold(options, Options::scripts);
-    options = options.lineage(arguments.pedigree.is_some() || arguments.tree.is_some());
-    if arguments.watch || arguments.save.is_some() {
+    options = options.lineage(arguments.outputs.need_lineage());
+    if arguments.watch || arguments.outputs.save.is_some() {
         // One checkpoint is all that undoing a failed tick needs.
         options = options.history(1);
     }
@@ -87,7 +62,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     session.notes().iter().for_each(|note| progress.tell(note));
     let first_metrics = named_metrics(&mut session)?;
     let mut watching = arguments.watch.then(|| Watching::begin(&session, &progress)).transpose()?;
-    let mut recorder = Recorder::open(arguments, &mut session)?;
+    let source = Save {
+        path: &arguments.scenario,
+        as_resumed: options.history(0).on_print(|_| {}),
+        as_saved: arguments.model.engine.options().on_print(|_| {}),
+    };
+    let mut recorder = Recorder::open(&arguments.outputs, &mut session, &source)?;
+    recorder.take_remarks().iter().for_each(|remark| progress.tell(remark));
     catch_interruptions();
 
     let ticks = arguments.ticks.or(session.ticks_to_run());
@@ -102,13 +83,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if arguments.profile {
         super::tell(&session.end_profile()?.report(run));
     }
-    let saved = arguments.save.as_ref().map(|path| session.save(path).map(|()| path));
+    // The tables come first, so that a kill never leaves them short of the saved run.
+    let finished = recorder.finish(&session);
+    recorder.take_remarks().iter().for_each(|remark| progress.tell(remark));
+    let saved = arguments.outputs.save.as_ref().map(|path| session.save(path).map(|()| path));
     if let Err(error) = ran {
         // The error in hand matters more than one in keeping what can be kept.
-        if session.is_whole() {
-            recorder.finish(&session).ok();
-        }
-        recorder.flush().ok();
+        let error = finished.err().iter().fold(error, |error, failure| error.note(failure.message()));
         let error = error.note(format!("the seed was {}", session.seed()));
         return Err(match saved {
             Some(Ok(path)) => error.note(format!(
@@ -120,16 +101,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             None => error,
         });
     }
-    recorder.finish(&session)?;
-    saved.transpose()?;
-    if let Some(lineage) =
-        session.state().lineage().filter(|lineage| arguments.tree.is_some() && lineage.forgotten() > 0)
-    {
-        let forgotten = faunarium_base::words::counted(lineage.forgotten(), "ancestor");
-        progress.tell(&format!(
-            "note: the tree lacks its oldest {forgotten}; to keep them, raise `lineage.memory`"
-        ));
-    }
+    saved.transpose().and(finished)?;
 
     let outcome = Outcome {
         first_metrics,
@@ -150,17 +122,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 fn named_metrics(session: &mut Session) -> Result<Vec<(String, Option<f64>)>> {
     Ok(session.metric_names().into_iter().zip(session.metrics()?).collect())
-}
-
-/// The first Ctrl-C ends the run after this tick. A second one does not wait.
-pub fn catch_interruptions() {
-    let on_signal = || {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED_CODE.into());
-        }
-    };
-    // Without a handler, Ctrl-C still ends the run, and the tables are flushed often.
-    ctrlc::set_handler(on_signal).ok();
 }
 
 fn run_ticks(

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use indicatif::HumanDuration;
 
 use super::progress::Progress;
-use super::run::{INTERRUPTED, INTERRUPTED_CODE, catch_interruptions};
+use super::signals::{INTERRUPTED, INTERRUPTED_CODE, catch_interruptions};
 use super::{EngineFlags, say, slurm};
 use crate::experiment::{self, Folder, Plan, Shard};
 use faunarium_base::{Result, words};
@@ -138,6 +138,10 @@ pub fn verify(path: &Path, runs: &[u64], all: bool, engine: &EngineFlags) -> Res
             "warning: these results are from Faunarium {}, which behaves differently",
             words::printable(&plan.faunarium)
         ));
+    }
+    if held < plan.runs {
+        let [held, planned] = [folder.run_count()?, plan.runs].map(words::grouped);
+        super::tell(&format!("warning: runs.csv holds only {held} of the experiment's {planned} runs"));
     }
     let mut differing = 0;
     experiment::verify(&plan, &folder, &runs, &engine.options().on_print(|_| {}), &mut |run, difference| {

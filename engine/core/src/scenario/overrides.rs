@@ -23,9 +23,10 @@ pub fn read_document(
         ));
     }
     let overridden = overrides.iter().map(|assignment| as_written(&root, assignment)).collect();
-    for assignment in overrides {
+    let wants_text: Vec<bool> = overrides.iter().map(|assignment| sets_text(&root, assignment)).collect();
+    for (assignment, wants_text) in overrides.iter().zip(wants_text) {
         let origin = Origin::Override(assignment.as_str().into());
-        apply(&mut root, assignment, limits).map_err(|error| error.at(origin.site(&source)))?;
+        apply(&mut root, assignment, wants_text, limits).map_err(|error| error.at(origin.site(&source)))?;
     }
     Ok((Document::new(source, root), overridden))
 }
@@ -36,12 +37,34 @@ fn as_written(root: &Node, assignment: &str) -> (String, Json) {
     (path.to_owned(), node.map_or(Json::Null, Node::json))
 }
 
-fn apply(root: &mut Node, assignment: &str, limits: &Limits) -> Result<()> {
+/// Whether an assignment is to a parameter of the world that is text, and names no other values.
+fn sets_text(root: &Node, assignment: &str) -> bool {
+    let (path, mut written) = as_written(root, assignment);
+    let Some(name) = path.strip_prefix("params.").and_then(|rest| rest.split('.').next()) else {
+        return false;
+    };
+    let choices = match as_written(root, &format!("params.{name}.choices")).1 {
+        Json::Array(choices) => choices,
+        Json::Object(labelled) => labelled.into_values().collect(),
+        _ => Vec::new(),
+    };
+    if written.is_object() {
+        written = written["value"].take();
+    }
+    written.is_string() && choices.iter().all(Json::is_string)
+}
+
+fn apply(root: &mut Node, assignment: &str, wants_text: bool, limits: &Limits) -> Result<()> {
     let origin = Origin::Override(assignment.into());
     let (path, text) = assignment.split_once('=').ok_or_else(|| {
         Error::new("a setting needs a path and a value").note("write it as species.sheep.count=500")
     })?;
-    let mut value = read_value(text.trim(), limits)?;
+    let typed = text.trim();
+    let is_bare = !typed.is_empty() && !typed.starts_with(['"', '\'', '[', '{']);
+    let mut value = match wants_text && is_bare {
+        true => Node { origin: origin.clone(), content: Content::Scalar(typed.into()) },
+        false => read_value(typed, limits)?,
+    };
     value.relocate(&origin);
     let mut keys: Vec<&str> = path.trim().split('.').collect();
     if keys.len() > limits.nesting as usize {

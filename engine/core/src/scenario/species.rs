@@ -101,7 +101,12 @@ fn override_params(at: &At<'_>, species: &mut Species) -> Result<()> {
             }));
         };
         let param = &mut species.params[index];
-        param.default = param.accept(entry.value()?).map_err(|error| entry.locate(error))?;
+        let is_text = matches!(param.default, Value::Text(_));
+        let value = match entry.spelling().filter(|_| is_text && entry.is_overridden()) {
+            Some(typed) => Value::Text(typed.into()),
+            None => entry.value()?,
+        };
+        param.default = param.accept(value).map_err(|error| entry.locate(error))?;
     }
     Ok(())
 }

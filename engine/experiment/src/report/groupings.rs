@@ -8,9 +8,8 @@ use super::statistics::Moments;
 use super::summary::{Chart, Curve};
 use crate::design::{Design, Factor};
 use crate::plan::Plan;
-use crate::results::Folder;
-use crate::results::{SERIES, value_text};
-use faunarium_base::Result;
+use crate::results::{tick_column, value_text};
+use faunarium_base::words;
 
 /// More curves than there are colours would only confuse.
 pub(super) const MOST_CURVES: u64 = 7;
@@ -69,7 +68,21 @@ impl Grouping {
             axis: self.axis.clone(),
             categories: self.categories.clone(),
             curves,
-            caption: self.caption.clone(),
+            caption: format!("{}{}", self.caption, self.runs_a_point(index)),
+        }
+    }
+
+    /// It varies where runs have failed, or have no value for the metric.
+    fn runs_a_point(&self, index: usize) -> String {
+        let counts = self.groups.values().map(|group| group[index + 1].count).filter(|&count| count > 0);
+        match counts.clone().min().zip(counts.max()) {
+            None => String::new(),
+            Some((least, most)) if least == most => {
+                format!(". Each point is of {}.", words::counted(most, "run"))
+            }
+            Some((least, most)) => {
+                format!(". A point is of {} to {} runs.", words::grouped(least), words::grouped(most))
+            }
         }
     }
 }
@@ -93,7 +106,7 @@ pub(super) fn label(paths: &[&str], values: impl IntoIterator<Item = Json>) -> S
     parts.collect::<Vec<_>>().join(", ")
 }
 
-fn level_name(factor: &Factor, level: u64) -> String {
+pub(super) fn level_name(factor: &Factor, level: u64) -> String {
     label(&[&factor.path], [factor.levels.get(level)])
 }
 
@@ -151,48 +164,4 @@ pub(super) fn groupings(design: &Design) -> Vec<(usize, Scale, Option<usize>, Gr
 
 pub(super) fn metrics_of(plan: &Plan, row: &csv::StringRecord) -> Vec<Option<f64>> {
     row.iter().skip(tick_column(plan) + 1).take(plan.metrics.len()).map(|cell| cell.parse().ok()).collect()
-}
-
-pub(super) fn tick_column(plan: &Plan) -> usize {
-    4 + plan.design.paths().len()
-}
-
-/// A curve for each setting if they are few, and otherwise for some values of the first factor.
-pub(super) fn over_time(plan: &Plan, folder: &Folder, every: u64) -> Result<Grouping> {
-    let design = &plan.design;
-    let is_by_setting = design.settings() <= MOST_CURVES || design.factors.is_empty();
-    let count = if is_by_setting { design.settings() } else { design.factors[0].levels.count() };
-    let shown: Vec<u64> = (0..count.min(MOST_CURVES))
-        .map(|curve| curve * (count - 1) / (count.min(MOST_CURVES) - 1).max(1))
-        .collect();
-    let name = |&curve: &u64| match is_by_setting {
-        true => label(&design.paths(), design.values(curve)),
-        false => level_name(&design.factors[0], curve),
-    };
-    let is_pooled = is_by_setting && count > MOST_CURVES;
-    let mixes_settings = is_pooled || count < design.settings();
-    let mut grouping = Grouping::new(
-        "tick",
-        if is_pooled { vec![String::new()] } else { shown.iter().map(name).collect() },
-        if mixes_settings {
-            "Over time, of the runs still going, with all other values pooled"
-        } else {
-            "Over time, of the runs still going"
-        },
-    );
-    let (mut first, column) = (None, tick_column(plan));
-    for row in folder.rows_of(SERIES)? {
-        let row = row?;
-        let number = |column: usize| row.get(column).and_then(|cell| cell.parse::<u64>().ok()).unwrap_or(0);
-        let (setting, tick) = (number(1).clamp(1, design.settings()) - 1, number(column));
-        let group = if is_by_setting { setting } else { design.levels_of(setting)[0] };
-        // The last row of a run that stopped between two others has no company.
-        let is_regular = tick.saturating_sub(*first.get_or_insert(tick)).is_multiple_of(every);
-        if let Some(curve) = if is_pooled { Some(0) } else { shown.iter().position(|&curve| curve == group) }
-            .filter(|_| is_regular)
-        {
-            grouping.add(curve, tick as i64, tick as f64, &metrics_of(plan, &row));
-        }
-    }
-    Ok(grouping)
 }

@@ -1,6 +1,7 @@
 //! `report.html`, which needs nothing beside it, and `sobol.csv`.
 
 mod groupings;
+mod over_time;
 mod statistics;
 mod summary;
 mod svg;
@@ -111,7 +112,7 @@ fn overview(plan: &Plan, summary: &Summary) -> String {
         format!(" Every run has {}.", escaped(&design.set.join(", ")))
     };
     format!(
-        "<dl>{facts}</dl>\n<p class=\"note\">Lines and dots are means. Bands and bars are their 95% intervals. A run with no value for a metric is left out of it.{fixed}</p>\n"
+        "<dl>{facts}</dl>\n<p class=\"note\">Lines and dots are means. Bands and bars are their 95% intervals. A run that failed, or has no value for a metric, is left out.{fixed}</p>\n"
     )
 }
 
@@ -155,6 +156,7 @@ fn settings(plan: &Plan, summary: &Summary) -> String {
     let row = |(setting, metrics): (u64, &Vec<statistics::Moments>)| {
         let cell = |moments: &statistics::Moments| match (moments.count, moments.margin()) {
             (0, _) => String::new(),
+            (_, None) if plan.design.replicates > 1 => format!("{} (1 run)", words::rounded(moments.mean)),
             (_, None) => words::rounded(moments.mean),
             (count, Some(margin)) => {
                 let fewer =

@@ -20,6 +20,18 @@ impl Moments {
         self.squares += gap * (value - self.mean);
     }
 
+    /// Adds all the values of another, by Chan's formula.
+    pub fn merge(&mut self, other: &Self) {
+        if other.count == 0 {
+            return;
+        }
+        let gap = other.mean - self.mean;
+        let share = other.count as f64 / (self.count + other.count) as f64;
+        self.squares += other.squares + gap * (gap * self.count as f64 * share);
+        self.mean += gap * share;
+        self.count += other.count;
+    }
+
     /// Half the width of the mean's 95% interval, by Student's t. None with fewer than two values.
     pub fn margin(&self) -> Option<f64> {
         const FIRST: [f64; 6] = [12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469];
@@ -66,6 +78,16 @@ pub fn sobol_indices(points: &[&[f64]]) -> Option<Vec<[[f64; 3]; 2]>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// 1, 2, 3, 10 and 14 have a mean of 6, and their squared deviations add up to 130.
+    #[test]
+    fn merging_is_adding() {
+        let (mut first, mut second) = (Moments::default(), Moments::default());
+        [1.0, 2.0, 3.0].into_iter().for_each(|value| first.add(value));
+        [10.0, 14.0].into_iter().for_each(|value| second.add(value));
+        first.merge(&second);
+        assert_eq!((first.count, first.mean, first.squares), (5, 6.0, 130.0));
+    }
 
     /// The quantiles are from a printed table of Student's t.
     #[test]

@@ -1,8 +1,9 @@
 //! What a folder's tables come to, as charts that the report and the editor both draw.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use super::groupings::{Scale, add_each, groupings, label, metrics_of, over_time};
+use super::groupings::{Scale, add_each, groupings, label, metrics_of};
+use super::over_time::over_time;
 use super::statistics::{Moments, sobol_indices};
 use crate::design::{Design, Sample};
 use crate::plan::Plan;
@@ -72,10 +73,12 @@ impl Summary {
             design.settings().min(if has_indices { u64::MAX } else { MOST_TABLED as u64 })
                 as usize
         ];
+        let mut failed = HashSet::new();
         for (run, row) in (0..plan.runs).zip(folder.rows()?) {
             let (row, setting) = (row?, design.place(run).0);
             summary.runs += 1;
             if let Some(error) = row.iter().next_back().filter(|error| !error.is_empty()) {
+                failed.extend(design.series.map(|_| run));
                 // Without who was acting and when, many runs share one error.
                 let general = error.rsplit_once("; ").map_or(error, |(general, _)| general);
                 let general = if summary.errors.len() < MOST_TABLED || summary.errors.contains_key(general) {
@@ -105,7 +108,8 @@ impl Summary {
                 grouping.add(curves.map_or(0, |factor| levels[factor] as usize), key, place, &metrics);
             }
         }
-        let over_time = design.series.map(|every| over_time(plan, folder, every)).transpose()?;
+        let counts = |run: u64| run < summary.runs && !failed.contains(&run);
+        let over_time = design.series.map(|every| over_time(plan, folder, every, counts)).transpose()?;
         for (index, metric) in plan.metrics.iter().enumerate() {
             summary.charts.extend(
                 groupings

@@ -12,6 +12,8 @@ const AREA: [f64; 4] = [62.0, 506.0, 12.0, 240.0];
 /// A curve with more points than this has no dots.
 const MOST_DOTS: usize = 30;
 const MOST_POINTS: usize = 500;
+/// Beyond this, the span of an axis could overflow.
+const LARGEST_DRAWN: f64 = 1e300;
 
 /// Blue and vermilion come first, and yellow, which is faint on white, last.
 pub fn color(curve: usize) -> String {
@@ -41,6 +43,9 @@ pub fn draw(chart: &Chart) -> String {
     };
     if points().next().is_none() {
         return "<p class=\"note\">No run has a value for this.</p>".into();
+    }
+    if points().flatten().any(|part| part.is_nan() || part.abs() > LARGEST_DRAWN) {
+        return "<p class=\"note\">These numbers are too large to draw.</p>".into();
     }
     let ([left, right, top, bottom], is_named) = (AREA, !chart.categories.is_empty());
     let ([first, last], [low, high]) = (span(0, 0), span(2, 3));
@@ -91,10 +96,10 @@ pub fn draw(chart: &Chart) -> String {
     ));
 
     for (index, curve) in chart.curves.iter().enumerate() {
-        let (color, shown) = (
-            color(index),
-            curve.points.iter().step_by(curve.points.len() / MOST_POINTS + 1).collect::<Vec<_>>(),
-        );
+        let color = color(index);
+        let (stride, count) = (curve.points.len() / MOST_POINTS + 1, curve.points.len());
+        let places = (0..count).filter(|place| place.is_multiple_of(stride) || place + 1 == count);
+        let shown: Vec<_> = places.map(|place| &curve.points[place]).collect();
         let aside =
             if is_named { (index as f64 - (chart.curves.len() - 1) as f64 / 2.0) * 12.0 } else { 0.0 };
         let corners =

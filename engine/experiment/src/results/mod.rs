@@ -1,19 +1,21 @@
 //! A folder of results. docs/experiments.md describes its files.
 
+mod growing_file;
 mod shards;
+mod survey;
 mod tables;
 
-use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::errors::{unreadable, unwritable};
 use crate::plan::Plan;
-use crate::plan::{MANIFEST, START};
+use crate::plan::{MANIFEST, START, checksum};
 use faunarium_base::{Error, Result, write_file};
+use faunarium_formats::{WholeRows, parquet};
 pub use shards::{Shard, ShardWriter, Shards};
-pub use tables::{Tables, run_cells, run_columns, value_text};
+pub use tables::{Tables, run_cells, run_columns, series_cells, series_columns, tick_column, value_text};
 
 pub const RUNS: &str = "runs.csv";
 pub const SERIES: &str = "series.csv";
@@ -35,6 +37,8 @@ pub struct Record {
 pub trait Sink {
     fn add(&mut self, record: &Record);
     fn flush(&mut self) -> Result<()>;
+    /// Comes after the last run.
+    fn finish(&mut self) -> Result<()>;
 }
 
 /// A folder of results, which need not exist yet.
@@ -67,9 +71,15 @@ impl Folder {
         Ok(self.rows()?.count() as u64)
     }
 
-    /// The shards of a division into `count` that are not whole yet.
+    /// How many runs, from the first on, are whole in `runs.csv` and in any `series.csv`.
+    pub fn whole_runs(&self, plan: &Plan) -> Result<u64> {
+        survey::survey(plan, self).map(|held| held.runs)
+    }
+
+    /// The shards of a division into `count` that have a run which neither the tables nor any shard holds.
     pub fn unfinished_shards(&self, plan: &Plan, count: u64) -> Result<Vec<Shard>> {
-        Ok(Shards::open(plan, self)?.lacking(count, plan.runs))
+        let missing = Shards::open(plan, self, None)?.missing(self.whole_runs(plan)?..plan.runs);
+        Ok(Shard::holding(&missing, count))
     }
 
     /// Makes it this experiment's folder, unless it is another's.
@@ -83,15 +93,15 @@ impl Folder {
             if known.behavior != faunarium_core::BEHAVIOR {
                 return differs("from a Faunarium that behaves differently");
             }
-            if known.id != plan.id {
+            if !known.is_same_experiment(plan) {
                 return differs("of another experiment, or from before its files were changed");
             }
             return Ok(());
         }
-        if let Some(taken) = [RUNS, SERIES, "runs.parquet", "series.parquet", "sobol.csv", "report.html"]
-            .iter()
-            .find(|name| self.0.join(name).exists())
-        {
+        let is_ours = |name: &str| name == START && plan.start == checksum(&self.0.join(START)).ok();
+        let names = [RUNS, SERIES, "runs.parquet", "series.parquet", "sobol.csv", "report.html"];
+        let mut names = names.into_iter().chain(plan.start.is_some().then_some(START));
+        if let Some(taken) = names.find(|name| self.0.join(name).exists() && !is_ours(name)) {
             return Err(Error::new(format!(
                 "`{}` exists already, and is no experiment's",
                 self.0.join(taken).display()
@@ -113,50 +123,24 @@ impl Folder {
     }
 
     /// Writes each table again as Parquet.
-    pub(crate) fn write_parquet(&self) -> Result<()> {
-        let mut tables =
-            [RUNS, SERIES].into_iter().map(|name| self.0.join(name)).filter(|table| table.exists());
-        tables.try_for_each(|table| {
-            faunarium_formats::parquet::from_csv(&table, &table.with_extension("parquet"))
+    pub(crate) fn write_parquet(&self, plan: &Plan) -> Result<()> {
+        let series = plan.design.series.map(|_| (SERIES, series_columns(plan)));
+        [(RUNS, run_columns(plan))].into_iter().chain(series).try_for_each(|(name, columns)| {
+            let table = self.0.join(name);
+            parquet::from_csv(&table, &table.with_extension("parquet"), &columns)
         })
     }
 
     /// The rows of `runs.csv`.
     pub(crate) fn rows(&self) -> Result<impl Iterator<Item = Result<csv::StringRecord>> + use<>> {
         self.rows_of(RUNS)
+            .map_err(|error| error.note("if it was run in shards, join them with `faunarium merge`"))
     }
 
     pub(crate) fn rows_of(
         &self,
         name: &str,
     ) -> Result<impl Iterator<Item = Result<csv::StringRecord>> + use<>> {
-        let path = self.0.join(name);
-        let reader = csv::Reader::from_path(&path).map_err(|error| {
-            unreadable(&path, error).note("if it was run in shards, join them with `faunarium merge`")
-        })?;
-        Ok(reader.into_records().map(move |row| row.map_err(|error| unreadable(&path, error))))
+        Ok(WholeRows::open(&self.0.join(name))?.skip(1))
     }
-}
-
-/// Opens a file that no other sweep is writing. Some shared file systems have no locks.
-fn open_alone(path: &Path) -> Result<File> {
-    let file = File::options().read(true).append(true).create(true).open(path).map_err(unwritable(path))?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            Err(Error::new(format!("another sweep is writing `{}`", path.display()))
-                .note("wait for it to end"))
-        }
-        _ => Ok(file),
-    }
-}
-
-/// Visits each whole line for as long as `keep` says so. Gives how many it kept, and their bytes.
-fn whole_lines(file: &File, mut keep: impl FnMut(u64, &[u8]) -> bool) -> std::io::Result<(u64, u64)> {
-    use std::io::BufRead;
-    let (mut reader, mut line, mut kept) = (std::io::BufReader::new(file), Vec::new(), (0, 0));
-    while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") && keep(kept.0, &line) {
-        kept = (kept.0 + 1, kept.1 + line.len() as u64);
-        line.clear();
-    }
-    Ok(kept)
 }

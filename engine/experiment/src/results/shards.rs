@@ -1,14 +1,16 @@
 //! A shard's file: a line of JSON that names it, then one for each of its runs in order.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Folder, Record, Sink, open_alone, whole_lines};
+use super::growing_file::GrowingFile;
+use super::{Folder, Record, Sink};
 use crate::errors::{unreadable, unwritable};
 use crate::plan::Plan;
 use faunarium_base::{Error, Result};
@@ -28,8 +30,10 @@ pub struct Shard {
 impl Shard {
     pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
 
-    pub(crate) fn all(count: u64) -> impl Iterator<Item = Self> {
-        (1..=count).map(move |index| Self { index, count })
+    /// Those of a division into `count` that these runs belong to.
+    pub(crate) fn holding(runs: &[u64], count: u64) -> Vec<Self> {
+        let indices: BTreeSet<u64> = runs.iter().map(|run| run % count + 1).collect();
+        indices.into_iter().map(|index| Self { index, count }).collect()
     }
 
     pub(crate) fn share_of(self, runs: u64) -> u64 {
@@ -80,9 +84,10 @@ struct ShardFile {
 
 impl ShardFile {
     /// None if not even its heading was written.
-    fn survey(plan: &Plan, path: &Path, file: &File) -> Result<Option<Self>> {
+    fn survey(plan: &Plan, path: &Path) -> Result<Option<Self>> {
+        let file = File::open(path).map_err(|error| unreadable(path, error))?;
         let (mut heading, mut first, mut is_foreign) = (None::<Heading>, 0, false);
-        let (lines, end) = whole_lines(file, |number, line| match &heading {
+        let (lines, end) = whole_lines(&file, |number, line| match &heading {
             None => {
                 (heading, first) = (serde_json::from_slice(line).ok(), line.len() as u64);
                 is_foreign = heading
@@ -107,8 +112,14 @@ impl ShardFile {
         }))
     }
 
-    fn holds(&self, run: u64) -> bool {
-        run % self.shard.count == self.shard.index - 1 && run / self.shard.count < self.done
+    /// Runs must be asked for in order.
+    fn take(&mut self, run: u64) -> Result<Record> {
+        loop {
+            let record = self.next()?;
+            if record.run == run {
+                return Ok(record);
+            }
+        }
     }
 
     fn next(&mut self) -> Result<Record> {
@@ -126,28 +137,31 @@ impl ShardFile {
     }
 }
 
-pub struct ShardWriter {
-    path: PathBuf,
-    file: File,
-    waiting: Vec<u8>,
-}
+pub struct ShardWriter(GrowingFile);
 
 impl ShardWriter {
     /// Also gives how many runs it holds.
     pub fn resume(plan: &Plan, folder: &Folder, shard: Shard) -> Result<(Self, u64)> {
         let shards = folder.path().join("shards");
-        let path = shards.join(format!("{}-of-{}.jsonl", shard.index, shard.count));
-        let file =
-            std::fs::create_dir_all(&shards).map_err(unwritable(&shards)).and_then(|()| open_alone(&path))?;
-        let held = ShardFile::survey(plan, &path, &file)?.filter(|held| held.shard == shard);
-        file.set_len(held.as_ref().map_or(0, |held| held.bytes[1])).map_err(unwritable(&path))?;
-        let mut writer = Self { path, file, waiting: Vec::new() };
-        held.is_none().then(|| writer.append(&Heading { experiment: plan.id.clone(), shard }));
-        Ok((writer, held.map_or(0, |held| held.done)))
+        std::fs::create_dir_all(&shards).map_err(unwritable(&shards))?;
+        let path = shards.join(format!("{}{}", shard.index, name_ending(shard.count)));
+        let mut writer = Self(GrowingFile::open(&path)?);
+        match ShardFile::survey(plan, &path)? {
+            None => {
+                writer.append(&Heading { experiment: plan.id.clone(), shard });
+                Ok((writer, 0))
+            }
+            Some(held) if held.shard == shard => {
+                writer.0.keep(held.bytes[1]);
+                Ok((writer, held.done))
+            }
+            Some(held) => Err(Error::new(format!("`{}` holds shard {}", path.display(), held.shard))
+                .note("give it back its name; nothing was changed")),
+        }
     }
 
     fn append(&mut self, line: &impl Serialize) {
-        self.waiting.extend(serde_json::to_vec(line).unwrap_or_default().into_iter().chain([b'\n']));
+        self.0.waiting.extend(serde_json::to_vec(line).unwrap_or_default().into_iter().chain([b'\n']));
     }
 }
 
@@ -157,61 +171,98 @@ impl Sink for ShardWriter {
     }
 
     fn flush(&mut self) -> Result<()> {
-        self.file.write_all(&std::mem::take(&mut self.waiting)).map_err(unwritable(&self.path))
+        self.0.flush()
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.0.finish()
     }
 }
 
-/// Every shard's file in a folder. They need not all be of one division.
-pub struct Shards(Vec<ShardFile>);
+fn name_ending(count: u64) -> String {
+    format!("-of-{count}.jsonl")
+}
 
-impl Shards {
-    pub fn open(plan: &Plan, folder: &Folder) -> Result<Self> {
-        let entries = folder.path().join("shards").read_dir().into_iter().flatten().flatten();
-        let mut paths: Vec<PathBuf> = entries
-            .map(|entry| entry.path())
-            .filter(|path| path.extension().is_some_and(|end| end == "jsonl"))
-            .collect();
-        paths.sort();
-        let survey = |path: &PathBuf| {
-            ShardFile::survey(plan, path, &File::open(path).map_err(|error| unreadable(path, error))?)
-        };
-        paths.iter().filter_map(|path| survey(path).transpose()).collect::<Result<_>>().map(Self)
+/// By the count of a division and then by index, something of each shard.
+type Divisions<T> = BTreeMap<u64, BTreeMap<u64, T>>;
+
+/// How many runs each shard holds.
+pub struct Holdings(Divisions<u64>);
+
+impl Holdings {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    pub fn missing(&self, runs: u64) -> Vec<u64> {
-        let mut is_held = vec![false; runs as usize];
+    pub fn hold(&self, run: u64) -> bool {
         self.0
             .iter()
-            .flat_map(|held| (0..held.done).map(|position| held.shard.run_at(position)))
-            .for_each(|run| is_held[run as usize] = true);
-        (0..runs).filter(|&run| !is_held[run as usize]).collect()
+            .any(|(count, shards)| shards.get(&(run % count + 1)).is_some_and(|&done| run / count < done))
     }
+}
 
-    /// Those of a division into `count` that are not whole.
-    pub fn lacking(&self, count: u64, runs: u64) -> Vec<Shard> {
-        let done = |shard: Shard| {
-            self.0.iter().filter(|held| held.shard == shard).map(|held| held.done).max().unwrap_or(0)
+/// The shards' files in a folder. They need not all be of one division.
+pub struct Shards(Divisions<ShardFile>);
+
+impl Shards {
+    /// It leaves out the division into `except`.
+    pub fn open(plan: &Plan, folder: &Folder, except: Option<u64>) -> Result<Self> {
+        let entries = folder.path().join("shards").read_dir().into_iter().flatten().flatten();
+        let is_wanted = |name: &str| {
+            // macOS puts a hidden file beside each that it copies to another system.
+            let is_shard = name.ends_with(".jsonl") && !name.starts_with('.');
+            is_shard && except.is_none_or(|count| !name.ends_with(&name_ending(count)))
         };
-        Shard::all(count).filter(|&shard| done(shard) < shard.share_of(runs)).collect()
+        let wanted = entries.filter(|entry| is_wanted(&entry.file_name().to_string_lossy()));
+        let paths: BTreeSet<PathBuf> = wanted.map(|entry| entry.path()).collect();
+
+        let mut divisions = Divisions::<ShardFile>::new();
+        for path in paths {
+            let Some(file) = ShardFile::survey(plan, &path)? else { continue };
+            let division = divisions.entry(file.shard.count).or_default();
+            if division.get(&file.shard.index).is_none_or(|copy| copy.done < file.done) {
+                division.insert(file.shard.index, file);
+            }
+        }
+        Ok(Self(divisions))
     }
 
-    /// The same, for the division that the files are of.
-    pub fn unfinished(&self, runs: u64) -> Vec<Shard> {
-        self.lacking(self.0.iter().map(|held| held.shard.count).max().unwrap_or(1), runs)
+    pub fn holdings(&self) -> Holdings {
+        let done = |shards: &BTreeMap<u64, ShardFile>| {
+            shards.iter().map(|(&index, file)| (index, file.done)).collect()
+        };
+        Holdings(self.0.iter().map(|(&count, shards)| (count, done(shards))).collect())
+    }
+
+    pub fn missing(&self, runs: Range<u64>) -> Vec<u64> {
+        let holdings = self.holdings();
+        runs.filter(|&run| !holdings.hold(run)).collect()
+    }
+
+    pub fn finest_division(&self) -> u64 {
+        self.0.keys().copied().max().unwrap_or(1)
     }
 
     /// Runs must be taken in order.
     pub fn take(&mut self, run: u64) -> Result<Record> {
-        let mut copies = self
-            .0
-            .iter_mut()
-            .filter(|held| held.holds(run))
-            .map(ShardFile::next)
-            .collect::<Result<Vec<_>>>()?;
+        let holders = self.0.iter_mut().filter_map(|(count, shards)| {
+            shards.get_mut(&(run % count + 1)).filter(|file| run / count < file.done)
+        });
+        let mut copies = holders.map(|file| file.take(run)).collect::<Result<Vec<_>>>()?;
         match copies.iter().all(|copy| copy.hash == copies[0].hash) {
             true => copies.pop().ok_or_else(|| Error::new(format!("run {} is missing", run + 1))),
             false => Err(Error::new(format!("two shards disagree about run {}", run + 1))
                 .note("remove the shards of one division")),
         }
     }
+}
+
+/// Visits each whole line for as long as `keep` says so. Gives how many it kept, and their bytes.
+fn whole_lines(file: &File, mut keep: impl FnMut(u64, &[u8]) -> bool) -> std::io::Result<(u64, u64)> {
+    let (mut reader, mut line, mut kept) = (BufReader::new(file), Vec::new(), (0, 0));
+    while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") && keep(kept.0, &line) {
+        kept = (kept.0 + 1, kept.1 + line.len() as u64);
+        line.clear();
+    }
+    Ok(kept)
 }

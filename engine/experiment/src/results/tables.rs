@@ -1,21 +1,19 @@
-//! `runs.csv` and `series.csv`, which grow as runs end. Each row is one line.
-
-use std::fs::File;
-use std::io::Write;
-use std::path::PathBuf;
+//! `runs.csv` and `series.csv`: their columns and rows, and adding to them as runs end.
 
 use serde_json::Value as Json;
 
-use super::{Folder, RUNS, Record, SERIES, Sink, open_alone, whole_lines};
-use crate::errors::unwritable;
+use super::growing_file::GrowingFile;
+use super::survey::survey;
+use super::{Folder, RUNS, Record, SERIES, Sink};
 use crate::plan::Plan;
-use faunarium_base::{Error, Result, words};
+use faunarium_base::{Result, words};
 use faunarium_formats::yaml::flow;
+use faunarium_formats::{CellType, Column};
 
 const FIRST: [&str; 4] = ["run", "setting", "replicate", "seed"];
 const LAST: [&str; 3] = ["hash", "stopped", "error"];
 
-fn as_cell(text: &str) -> String {
+fn in_one_line(text: &str) -> String {
     words::as_text(&words::printable(text).replace(['\n', '\t'], " ")).into_owned()
 }
 
@@ -27,33 +25,57 @@ pub fn value_text(value: &Json) -> String {
     }
 }
 
-/// Those that both tables have: the run, its values, the tick and the metrics.
-fn shared_columns(plan: &Plan) -> Vec<String> {
-    let paths = plan.design.paths();
-    let is_taken = |name: &str| FIRST.contains(&name) || LAST.contains(&name) || paths.contains(&name);
-    let metrics =
-        plan.metrics.iter().map(|name| if is_taken(name) { format!("metrics.{name}") } else { name.clone() });
-    FIRST
-        .into_iter()
-        .chain(paths.iter().copied())
-        .chain(["tick"])
-        .map(str::to_owned)
-        .chain(metrics)
-        .map(|name| as_cell(&name))
-        .collect()
+fn type_of(values: &[Json]) -> CellType {
+    let of_one = |value: &Json| match value {
+        Json::Number(_) => CellType::Number,
+        Json::Bool(_) => CellType::Boolean,
+        _ => CellType::Text,
+    };
+    values.iter().map(of_one).reduce(CellType::widened).unwrap_or(CellType::Text)
 }
 
-pub fn run_columns(plan: &Plan) -> Vec<String> {
-    shared_columns(plan).into_iter().chain(LAST.map(str::to_owned)).collect()
+/// The run, its values, the tick and the metrics.
+pub fn series_columns(plan: &Plan) -> Vec<Column> {
+    let paths = plan.design.paths();
+    let is_taken = |name: &str| FIRST.contains(&name) || LAST.contains(&name) || paths.contains(&name);
+    let heading = |name: &String| if is_taken(name) { format!("metrics.{name}") } else { name.clone() };
+    let column = |name: &str, kind| Column::new(in_one_line(name), kind);
+
+    let mut columns: Vec<Column> = FIRST.map(|name| column(name, CellType::Whole)).into();
+    columns.extend(
+        paths.iter().zip(plan.design.probe_values()).map(|(path, values)| column(path, type_of(&values))),
+    );
+    columns.push(column("tick", CellType::Whole));
+    columns.extend(plan.metrics.iter().map(|name| column(&heading(name), CellType::Number)));
+    columns
+}
+
+pub fn run_columns(plan: &Plan) -> Vec<Column> {
+    series_columns(plan).into_iter().chain(LAST.map(|name| Column::new(name, CellType::Text))).collect()
+}
+
+pub fn heading_cells(columns: &[Column]) -> Vec<String> {
+    columns.iter().map(|column| column.name.clone()).collect()
+}
+
+/// The metrics follow it.
+pub fn tick_column(plan: &Plan) -> usize {
+    FIRST.len() + plan.design.paths().len()
+}
+
+/// What a run's rows begin with.
+pub fn numbering(plan: &Plan, run: u64) -> [u64; FIRST.len()] {
+    let (setting, replicate) = plan.design.place(run);
+    [run + 1, setting + 1, replicate + 1, plan.design.seed_of(run)]
 }
 
 fn identity_cells(plan: &Plan, run: u64) -> Vec<String> {
-    let (setting, replicate) = plan.design.place(run);
-    let value =
-        |value: Json| if value.is_number() { value_text(&value) } else { as_cell(&value_text(&value)) };
-    let numbers =
-        [run + 1, setting + 1, replicate + 1, plan.design.seed_of(run)].map(|number| number.to_string());
-    numbers.into_iter().chain(plan.design.values(setting).into_iter().map(value)).collect()
+    let cell = |value: Json| match value_text(&value) {
+        number if value.is_number() => number,
+        text => words::as_text(&text).into_owned(),
+    };
+    let values = plan.design.values(plan.design.place(run).0).into_iter().map(cell);
+    numbering(plan, run).map(|number| number.to_string()).into_iter().chain(values).collect()
 }
 
 fn measured_cells<'a>(
@@ -67,7 +89,7 @@ fn measured_cells<'a>(
 
 pub fn run_cells(plan: &Plan, record: &Record) -> Vec<String> {
     let texts = [&record.hash, &record.stopped, &record.error]
-        .map(|text| as_cell(text.as_deref().unwrap_or_default()));
+        .map(|text| in_one_line(text.as_deref().unwrap_or_default()));
     identity_cells(plan, record.run)
         .into_iter()
         .chain(measured_cells(plan, record.tick, &record.metrics))
@@ -75,101 +97,62 @@ pub fn run_cells(plan: &Plan, record: &Record) -> Vec<String> {
         .collect()
 }
 
-struct TableFile {
-    path: PathBuf,
-    file: File,
-    waiting: Vec<u8>,
+pub fn series_cells(plan: &Plan, record: &Record) -> impl Iterator<Item = Vec<String>> {
+    let identity = identity_cells(plan, record.run);
+    let rows = record.series.iter();
+    rows.map(move |(tick, metrics)| {
+        identity.iter().cloned().chain(measured_cells(plan, *tick, metrics)).collect()
+    })
 }
 
-fn append_row(text: &mut Vec<u8>, cells: impl IntoIterator<Item = String>) {
-    // Writing to memory cannot fail.
-    let _ = csv::WriterBuilder::new().buffer_capacity(256).from_writer(text).write_record(cells);
-}
-
-impl TableFile {
-    /// Keeps its heading, and its rows up to the first that is cut short or that `keep` refuses, given
-    /// its place and its run. Gives how many those are.
-    fn resume(
-        path: PathBuf,
-        columns: Vec<String>,
-        keep: impl Fn(u64, u64) -> std::result::Result<bool, ()>,
-    ) -> Result<(Self, u64)> {
-        let (file, mut heading, mut is_altered) = (open_alone(&path)?, Vec::new(), false);
-        append_row(&mut heading, columns);
-        let (lines, bytes) = whole_lines(&file, |number, line| {
-            let run = line
-                .split(|&byte| byte == b',')
-                .next()
-                .and_then(|cell| str::from_utf8(cell).ok()?.parse().ok());
-            let verdict = if number == 0 {
-                (line == heading).then_some(true).ok_or(())
-            } else {
-                run.ok_or(()).and_then(|run| keep(number, run))
-            };
-            is_altered = verdict.is_err();
-            verdict == Ok(true)
-        })
-        .map_err(unwritable(&path))?;
-        if is_altered {
-            return Err(Error::new(format!(
-                "`{}` has been changed since it was written, at line {}",
-                path.display(),
-                lines + 1
-            ))
-            .note("nothing was changed; move it away to have its runs made again"));
-        }
-        file.set_len(bytes).map_err(unwritable(&path))?;
-        Ok((
-            Self { path, file, waiting: if lines == 0 { heading } else { Vec::new() } },
-            lines.saturating_sub(1),
-        ))
+fn append_rows(file: &mut GrowingFile, rows: impl IntoIterator<Item = Vec<String>>) {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(&mut file.waiting);
+    for row in rows {
+        // Writing to memory cannot fail.
+        writer.write_record(row).ok();
     }
 }
 
 pub struct Tables<'a> {
     plan: &'a Plan,
-    runs: TableFile,
-    series: Option<TableFile>,
+    runs: GrowingFile,
+    series: Option<GrowingFile>,
 }
 
 impl<'a> Tables<'a> {
     /// Also gives how many runs they hold.
     pub fn resume(plan: &'a Plan, folder: &Folder) -> Result<(Self, u64)> {
-        let is_next = |place, run| (place == run && run <= plan.runs).then_some(true).ok_or(());
-        let (runs, done) = TableFile::resume(folder.path().join(RUNS), run_columns(plan), is_next)?;
-        let path = folder.path().join(SERIES);
-        if plan.design.series.is_some() && done > 0 && !path.exists() {
-            return Err(Error::new(format!("`{}` is missing", path.display()))
-                .note(format!("move {RUNS} away too, to have both made again")));
+        let mut runs = GrowingFile::open(&folder.path().join(RUNS))?;
+        let held = survey(plan, folder)?;
+        let mut series =
+            plan.design.series.map(|_| GrowingFile::open(&folder.path().join(SERIES))).transpose()?;
+        let files = [&mut runs].into_iter().chain(&mut series);
+        for ((file, columns), bytes) in files.zip([run_columns(plan), series_columns(plan)]).zip(held.bytes) {
+            file.keep(bytes);
+            append_rows(file, (held.runs == 0).then(|| heading_cells(&columns)));
         }
-        let series = plan
-            .design
-            .series
-            .map(|_| TableFile::resume(path, shared_columns(plan), |_, run| Ok(run <= done)))
-            .transpose()?;
-        Ok((Self { plan, runs, series: series.map(|(series, _)| series) }, done))
+        Ok((Self { plan, runs, series }, held.runs))
+    }
+
+    /// The series go first, so that a run that is in `runs.csv` is whole.
+    fn files(&mut self) -> impl Iterator<Item = &mut GrowingFile> {
+        self.series.iter_mut().chain([&mut self.runs])
     }
 }
 
 impl Sink for Tables<'_> {
     fn add(&mut self, record: &Record) {
         if let Some(series) = &mut self.series {
-            let identity = identity_cells(self.plan, record.run);
-            for (tick, metrics) in &record.series {
-                append_row(
-                    &mut series.waiting,
-                    identity.iter().cloned().chain(measured_cells(self.plan, *tick, metrics)),
-                );
-            }
+            append_rows(series, series_cells(self.plan, record));
         }
-        append_row(&mut self.runs.waiting, run_cells(self.plan, record));
+        append_rows(&mut self.runs, [run_cells(self.plan, record)]);
     }
 
-    /// The series go first, so that a run that is in `runs.csv` is whole.
     fn flush(&mut self) -> Result<()> {
-        let mut both = self.series.iter_mut().chain([&mut self.runs]);
-        both.try_for_each(|table| {
-            table.file.write_all(&std::mem::take(&mut table.waiting)).map_err(unwritable(&table.path))
-        })
+        self.files().try_for_each(GrowingFile::flush)
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.files().try_for_each(GrowingFile::finish)
     }
 }

@@ -101,6 +101,28 @@ impl<'a> At<'a> {
         }
     }
 
+    /// A number or a truth as it is spelt, such as `007`, for where text is meant.
+    pub fn spelling(&self) -> Option<String> {
+        if !matches!(self.content()?, Content::Scalar(Json::Number(_) | Json::Bool(_))) {
+            return None;
+        }
+        match &self.node?.origin {
+            Origin::Override(assignment) => {
+                let typed = assignment.split_once('=')?.1.trim();
+                (!typed.contains(['[', '{', ':'])).then(|| typed.to_owned())
+            }
+            Origin::File { .. } => {
+                let site = self.site();
+                site.text.get(site.span).map(str::to_owned)
+            }
+        }
+    }
+
+    /// Whether its value comes from `--set`.
+    pub fn is_overridden(&self) -> bool {
+        self.node.is_some_and(|node| matches!(node.origin, Origin::Override(_)))
+    }
+
     /// A number that passes a test. `wanted` says what the test asks.
     pub fn number_that(&self, test: impl Fn(f64) -> bool, wanted: &str) -> Result<Option<f64>> {
         match self.content() {

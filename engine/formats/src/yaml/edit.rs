@@ -179,5 +179,15 @@ pub fn scalar(text: &str) -> String {
         && !text.ends_with(' ')
         && text.chars().all(|letter| letter.is_alphanumeric() || " _-./<>=".contains(letter))
         && !["true", "false", "null", "nan", "inf", "infinity"].contains(&text.to_lowercase().as_str());
-    if is_plain { text.to_owned() } else { Json::from(text).to_string() }
+    if is_plain { text.to_owned() } else { Json::from(text).to_string().chars().map(escaped).collect() }
+}
+
+/// JSON leaves these as they are, but YAML forbids them or takes them for line ends.
+fn escaped(letter: char) -> String {
+    match letter {
+        '\u{7f}'..='\u{a0}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
+            format!("\\u{:04x}", u32::from(letter))
+        }
+        _ => letter.into(),
+    }
 }

@@ -1,0 +1,226 @@
+//! The files that a run writes.
+
+mod agents;
+mod layers;
+mod log;
+mod metrics;
+mod names;
+mod pedigree;
+mod series;
+mod stored;
+mod table;
+mod table_file;
+mod target;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use faunarium_base::{AtomicFile, Error, Result, destination, words};
+
+use crate::Session;
+use crate::model::Model;
+use agents::AgentsTable;
+use layers::LayerFile;
+use log::LogTable;
+use metrics::MetricsTable;
+pub use names::Taken;
+use pedigree::PedigreeTable;
+use stored::StoredTable;
+pub use table::Save;
+use table::{Table, Verdict};
+use table_file::TableFile;
+use target::Target;
+
+#[derive(clap::Args)]
+pub struct OutputFlags {
+    /// Write every metric at every tick, as CSV or .parquet
+    #[arg(long, value_name = "FILE")]
+    metrics: Option<PathBuf>,
+    /// Write the final agents, as CSV or .parquet
+    #[arg(long, value_name = "FILE")]
+    agents: Option<PathBuf>,
+    /// Write the agents at every Nth tick as well, with a `tick` column
+    #[arg(long, value_name = "N", requires = "agents", value_parser = clap::value_parser!(u64).range(1..))]
+    agents_every: Option<u64>,
+    /// Write every life, as CSV or .parquet: its parents, birth, death, offspring and genes
+    #[arg(long, value_name = "FILE")]
+    pedigree: Option<PathBuf>,
+    /// Write the final family tree of first parents as Newick
+    #[arg(long, value_name = "FILE")]
+    tree: Option<PathBuf>,
+    /// Write the event log, as CSV or .parquet
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Write a layer's final cells, as in grass=grass.asc: an ESRI grid, CSV or PNG (may be repeated)
+    #[arg(long = "layer", value_name = "NAME=FILE")]
+    layers: Vec<String>,
+    /// Save the run at its end, to resume or replay. If a script fails, the last whole tick is saved
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+}
+
+impl OutputFlags {
+    pub fn need_lineage(&self) -> bool {
+        self.pedigree.is_some() || self.tree.is_some()
+    }
+
+    /// Metrics come last, so that one that fails costs the others no rows.
+    fn tables(&self, session: &Session) -> Vec<(&Path, Box<dyn Table>)> {
+        let all: [(_, Box<dyn Table>); 4] = [
+            (&self.pedigree, Box::new(PedigreeTable::default())),
+            (&self.log, Box::new(LogTable::new(session))),
+            (&self.agents, Box::new(AgentsTable::new(self.agents_every))),
+            (&self.metrics, Box::new(MetricsTable)),
+        ];
+        all.into_iter().filter_map(|(path, table)| Some((path.as_deref()?, table))).collect()
+    }
+}
+
+pub struct Recorder {
+    tables: Vec<(Box<dyn Table>, TableFile)>,
+    /// The model that the tables' columns are for.
+    model: Option<Arc<Model>>,
+    tree: Option<Target>,
+    layers: Vec<LayerFile>,
+    warnings: Vec<Error>,
+    notes: Vec<String>,
+}
+
+impl Recorder {
+    /// If it refuses, no file has been changed. `source` is where the session was opened from.
+    pub fn open(flags: &OutputFlags, session: &mut Session, source: &Save<'_>) -> Result<Self> {
+        let mut taken = Taken(super::files_of(session));
+        if let Some(path) = &flags.save {
+            taken.claim(path)?;
+            AtomicFile::new(path)?;
+        }
+        // Only `--save` may replace the saved run that is resumed.
+        taken.0.extend(source.path.exists().then(|| source.path.to_owned()));
+
+        let mut recorder = Self {
+            tables: Vec::new(),
+            model: None,
+            tree: None,
+            layers: Vec::new(),
+            warnings: Vec::from_iter(lacking_ancestry(session).filter(|_| flags.need_lineage())),
+            notes: Vec::new(),
+        };
+        for request in &flags.layers {
+            let layer = LayerFile::parse(request, session.state())?;
+            taken.claim(&layer.path)?;
+            recorder.layers.push(layer);
+        }
+        if let Some(path) = &flags.tree {
+            taken.claim(path)?;
+            recorder.tree = Some(Target::probe(path)?);
+        }
+        for (path, table) in flags.tables(session) {
+            taken.claim(path)?;
+            recorder.tables.push((table, TableFile::probe(path)?));
+        }
+        if session.tick() > 0 {
+            recorder.resume(session, source, &taken)?;
+        }
+        Ok(recorder)
+    }
+
+    /// Decides what becomes of the rows that the files already hold.
+    fn resume(&mut self, session: &mut Session, save: &Save<'_>, taken: &Taken) -> Result<()> {
+        let mut foreign = Vec::new();
+        for (table, file) in &mut self.tables {
+            let path = file.target.path.clone();
+            if file.target.stream.is_some() || !path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
+                continue;
+            }
+            match table.resume(&mut StoredTable::open(&path)?, session, save)? {
+                Verdict::Overwrite => {}
+                Verdict::Foreign => foreign.push(path),
+                Verdict::Keep(kept) => {
+                    file.keep(kept);
+                    if kept.last_dropped > session.tick() {
+                        let [last, resumed] = [kept.last_dropped, session.tick()].map(words::grouped);
+                        self.notes.push(format!(
+                            "`{}` went on to tick {last}; its rows from tick {resumed} on are replaced",
+                            path.display()
+                        ));
+                    }
+                }
+            }
+        }
+        foreign.iter().try_for_each(|path| set_aside(path, taken).map(|warning| self.warnings.push(warning)))
+    }
+
+    pub fn record(&mut self, session: &mut Session) -> Result<()> {
+        self.follow_model(session)?;
+        self.tables.iter_mut().try_for_each(|(table, file)| table.record(session, file))
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.tables.iter_mut().try_for_each(|(_, file)| file.flush())
+    }
+
+    /// Finishes every file that it can, and gives the first error. A world that is in the middle of a
+    /// tick adds nothing.
+    pub fn finish(&mut self, session: &Session) -> Result<()> {
+        let mut outcomes = Vec::new();
+        if session.is_whole() {
+            outcomes.push(self.follow_model(session));
+            outcomes.extend(self.tables.iter_mut().map(|(table, file)| table.finish(session, file)));
+            outcomes.push(self.write_tree(session));
+            outcomes.extend(self.layers.iter().map(|layer| layer.write(session.state())));
+        }
+        outcomes.extend(self.tables.iter_mut().map(|(_, file)| file.close()));
+        self.warnings.extend(self.tables.iter().filter_map(|(table, _)| table.warning()));
+        outcomes.into_iter().collect()
+    }
+
+    /// What the user has not been told yet.
+    pub fn take_remarks(&mut self) -> Vec<String> {
+        let notes = self.notes.drain(..).map(|note| format!("note: {note}"));
+        self.warnings.drain(..).map(|warning| warning.as_warning()).chain(notes).collect()
+    }
+
+    fn follow_model(&mut self, session: &Session) -> Result<()> {
+        if self.tables.is_empty() {
+            return Ok(());
+        }
+        let model = session.model();
+        if self.model.replace(model.clone()).is_some_and(|earlier| Arc::ptr_eq(&earlier, &model)) {
+            return Ok(());
+        }
+        // Each must learn of them, even if another's file has failed.
+        let outcomes = self.tables.iter_mut().map(|(table, file)| file.set_columns(table.columns(session)));
+        outcomes.collect::<Vec<_>>().into_iter().collect()
+    }
+
+    fn write_tree(&mut self, session: &Session) -> Result<()> {
+        let Some((target, lineage)) = self.tree.as_ref().zip(session.state().lineage()) else {
+            return Ok(());
+        };
+        if lineage.forgotten() > 0 {
+            let forgotten = words::counted(lineage.forgotten(), "ancestor");
+            self.notes
+                .push(format!("the tree lacks its oldest {forgotten}; to keep them, raise `lineage.memory`"));
+        }
+        target.write_whole(session.family_tree().unwrap_or_default().as_bytes())
+    }
+}
+
+fn set_aside(path: &Path, taken: &Taken) -> Result<Error> {
+    let real = if path.is_symlink() { destination(path) } else { path.to_owned() };
+    let spare = taken.spare_name(&real);
+    let problem = format!("`{}` is not a table that this run can add to", path.display());
+    std::fs::rename(&real, &spare).map_err(|error| {
+        Error::io(format!("{problem}, and cannot be moved: {error}")).note("name another file")
+    })?;
+    Ok(Error::new(problem).note(format!("it is kept as `{}`, and a new one begins here", spare.display())))
+}
+
+/// A run that was saved with no lineage has forgotten the parents of the living.
+fn lacking_ancestry(session: &Session) -> Option<Error> {
+    let lives = session.state().lineage()?.lives();
+    lives.iter().any(|life| life.generation > 0 && life.parents[0] == 0).then(|| {
+        Error::new("this run was saved with no lineage, so earlier parents and offspring are unknown")
+            .note("to keep them, give the first run --pedigree or --tree too, or write `lineage: true`")
+    })
+}

@@ -1,0 +1,45 @@
+//! Keeping each output apart from the inputs and the other outputs, however they are spelt.
+
+use std::path::{Path, PathBuf};
+
+use faunarium_base::{Error, Result, destination};
+
+/// The files that a command reads or writes.
+pub struct Taken(pub Vec<PathBuf>);
+
+impl Taken {
+    /// Takes a file for an output, unless it is taken.
+    pub fn claim(&mut self, path: &Path) -> Result<()> {
+        if self.holds(path) {
+            let message = format!("`{}` is one of the model's files, or is named twice", path.display());
+            return Err(Error::new(message).note("results need a file of their own"));
+        }
+        self.0.push(path.to_owned());
+        Ok(())
+    }
+
+    /// An unused name beside a file: `m.old.csv`, then `m.old-2.csv`.
+    pub fn spare_name(&self, path: &Path) -> PathBuf {
+        let extension = path.extension().map(|end| format!(".{}", end.display())).unwrap_or_default();
+        let name = |number| match number {
+            1 => path.with_extension(format!("old{extension}")),
+            _ => path.with_extension(format!("old-{number}{extension}")),
+        };
+        let is_free = |name: &PathBuf| name.symlink_metadata().is_err() && !self.holds(name);
+        (1..u64::MAX).map(name).find(is_free).unwrap_or_default()
+    }
+
+    fn holds(&self, path: &Path) -> bool {
+        self.0.iter().any(|other| is_same_file(path, other))
+    }
+}
+
+/// A terminal, a pipe or `/dev/null` can take any number of outputs.
+fn is_same_file(first: &Path, second: &Path) -> bool {
+    if first.is_file() && second.is_file() {
+        // One that cannot be read is still known by its name.
+        same_file::is_same_file(first, second).unwrap_or_else(|_| destination(first) == destination(second))
+    } else {
+        !first.exists() && destination(first) == destination(second)
+    }
+}
