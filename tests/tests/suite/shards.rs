@@ -1,5 +1,7 @@
 //! A sweep in pieces. `tests/outside/slurm` does the same under a real Slurm.
 
+use std::process::Stdio;
+
 use faunarium_tests::Sketch;
 
 use crate::assert_says;
@@ -58,4 +60,45 @@ fn with_no_slurm_nothing_is_written() {
         command(sketch.root(), &["sweep", "study.yaml", "--slurm"]).env("PATH", sketch.root()).output();
     assert_says(&refusal(&output.unwrap(), 2), &["`squeue` cannot be run", "login node"]);
     assert!(!sketch.root().join("study-results").exists());
+}
+
+#[test]
+fn runs_that_another_division_made_are_not_made_again() {
+    let sketch = Sketch::new("ticks: 1\nparams: { n: 0 }\nrules: rules.lua")
+        .rules("after_tick = function() print('made', world.params.n) end")
+        .with("study.yaml", "scenario: model\nseries: 1\nvary: { params.n: { from: 1, to: 9, step: 1 } }");
+    let made = |flags: &[&str]| {
+        let said = refusal(&sweep(&sketch, "parts", &[&["--threads=1"], flags].concat()), 0);
+        said.lines().filter_map(|line| line.strip_prefix("made\t")).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(made(&["--shard=1/2"]), "1 3 5 7 9");
+    assert_eq!(made(&["--shard=2/3"]), "2 8");
+    assert_says(&refusal(&faunarium_in(sketch.root(), &["merge", "parts"]), 1), &["4, 6", "are 1/3, 3/3"]);
+    assert_eq!(made(&[]), "4 6");
+    stdout(&sweep(&sketch, "whole", &[]));
+    assert_same_results(sketch.root(), "parts", "whole");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn where_there_are_no_locks_sweeps_and_merges_at_once_repeat_no_row() {
+    let sketch =
+        coins("replicates: 1500\nseries: 1").with("no_locks.c", "int flock(int file, int how) { return 0; }");
+    let library = sketch.root().join("no_locks.so");
+    let mut compiler = std::process::Command::new("cc");
+    compiler.args(["-shared", "no_locks.c", "-o"]).arg(&library);
+    assert!(compiler.current_dir(sketch.root()).status().unwrap().success());
+    let thrice_at_once = |arguments: &[&str]| {
+        let start = |_| {
+            let mut command = command(sketch.root(), arguments);
+            command.env("LD_PRELOAD", &library).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        };
+        for child in [(); 3].map(start) {
+            stdout(&child.wait_with_output().unwrap());
+        }
+    };
+    thrice_at_once(&["sweep", "study.yaml", "--out=parts", "--shard=1/1"]);
+    thrice_at_once(&["merge", "parts"]);
+    stdout(&sweep(&sketch, "whole", &[]));
+    assert_same_results(sketch.root(), "parts", "whole");
 }
