@@ -1,8 +1,10 @@
-"""pandas reads a sweep's CSV and Parquet files, with no options, to equal tables.
+"""pandas reads the CSV and Parquet files of a sweep and of a run, with no options.
 
 Usage: python tables.py PATH-OF-FAUNARIUM
 """
 
+import json
+import math
 import subprocess
 import sys
 import tempfile
@@ -31,6 +33,13 @@ metrics:
   never: { mean: coin.wealth, where: wealth < 0 }
 stop: coin == 0
 """,
+    "keeper.yaml": "{ ticks: 1, species: { keeper: { count: 1 } } }",
+    "keeper.lua": """
+return species { state = { n = 0, word = "", notes = map() }, step = function(me)
+  me.n, me.word = -math.huge, "=1+1"
+  me.notes = { [1] = math.huge, ["1"] = -1 / math.huge, [me] = 5e-324 }
+end }
+""",
     "coin.lua": """
 return species { state = { wealth = 0 }, step = function(me)
   if world.params.gain > 90 then error("too rich,\\n by far") end
@@ -54,4 +63,16 @@ with tempfile.TemporaryDirectory() as name:
     assert set(rows["params.note"]) == {"'=1+1", 'a, "b"', "naïve <text>"}
     assert rows["wealth"].count() == rows["error"].count() == len(rows) // 3
     assert rows["params.lucky"].dtype == bool
+
+    for file, read, word in [
+        ("agents.csv", pd.read_csv, "'=1+1"),
+        ("agents.parquet", pd.read_parquet, "=1+1"),
+    ]:
+        run = [command[0], "run", "keeper.yaml", "--agents", file]
+        subprocess.run(run, cwd=folder, check=True)
+        agent = read(folder / file).iloc[0]
+        assert (agent["n"], agent["word"]) == (-math.inf, word)
+        notes = json.loads(agent["notes"])
+        assert notes == {"1": math.inf, "'1'": 0, "#1": 5e-324}
+        assert math.copysign(1, notes["'1'"]) == -1
     print("pandas reads both forms alike.")

@@ -78,6 +78,7 @@ impl Plan {
             let session = Session::open(&scenario, &quiet)?;
             return Self::from_save(read(&text_paths(&session.model()))?, &scenario, session);
         }
+        let quiet = quiet.on_warning(|_| {}).strict(false);
         // If it loads neither way, the error is told below, with its place in the experiment.
         let model = Model::open(&scenario, &quiet.clone().overrides(experiment.design.set.clone()))
             .or_else(|_| Model::open(&scenario, &quiet));

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
@@ -12,7 +13,8 @@ use super::summary::{self, Outcome};
 use super::watching::Watching;
 use super::{ModelFlags, say};
 use crate::{Options, Session};
-use faunarium_base::Result;
+use faunarium_base::warnings::WarningSink;
+use faunarium_base::{Error, Result};
 
 /// How often the bar is redrawn and the tables are flushed.
 const HEARTBEAT: Duration = Duration::from_millis(100);
@@ -47,10 +49,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let printer = progress.clone();
     let mut options = arguments.model.options().on_print(move |line| printer.tell(line));
     let (teller, (sender, warnings)) = (progress.clone(), std::sync::mpsc::channel());
-    options = options.on_warning(move |warning| {
+    let on_warning = move |warning: &Error| {
         teller.tell(&warning.as_warning());
         sender.send(warning.clone()).ok();
-    });
+    };
+    options = options.on_warning(on_warning.clone());
     options = arguments.scripts.iter().fold(options, Options::scripts);
     options = options.lineage(arguments.outputs.need_lineage());
     if arguments.watch || arguments.outputs.save.is_some() {
@@ -62,13 +65,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     session.notes().iter().for_each(|note| progress.tell(note));
     let first_metrics = named_metrics(&mut session)?;
     let mut watching = arguments.watch.then(|| Watching::begin(&session, &progress)).transpose()?;
+    let quiet = |options: Options| options.history(0).on_print(|_| {}).on_warning(|_| {}).strict(false);
     let source = Save {
         path: &arguments.scenario,
-        as_resumed: options.history(0).on_print(|_| {}),
-        as_saved: arguments.model.engine.options().on_print(|_| {}),
+        as_resumed: quiet(options),
+        as_saved: quiet(arguments.model.engine.options()),
     };
-    let mut recorder = Recorder::open(&arguments.outputs, &mut session, &source)?;
-    recorder.take_remarks().iter().for_each(|remark| progress.tell(remark));
+    let mut sink = WarningSink::default().with_receiver(Arc::new(on_warning));
+    sink.strict = arguments.model.engine.strict;
+    let mut recorder = Recorder::open(&arguments.outputs, &mut session, &source, sink)?;
     catch_interruptions();
 
     let ticks = arguments.ticks.or(session.ticks_to_run());
@@ -85,7 +90,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     // The tables come first, so that a kill never leaves them short of the saved run.
     let finished = recorder.finish(&session);
-    recorder.take_remarks().iter().for_each(|remark| progress.tell(remark));
     let saved = arguments.outputs.save.as_ref().map(|path| session.save(path).map(|()| path));
     if let Err(error) = ran {
         // The error in hand matters more than one in keeping what can be kept.

@@ -15,8 +15,10 @@ mod target;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use faunarium_base::warnings::WarningSink;
 use faunarium_base::{AtomicFile, Error, Result, destination, words};
 
+use super::tell;
 use crate::Session;
 use crate::model::Model;
 use agents::AgentsTable;
@@ -82,13 +84,17 @@ pub struct Recorder {
     model: Option<Arc<Model>>,
     tree: Option<Target>,
     layers: Vec<LayerFile>,
-    warnings: Vec<Error>,
-    notes: Vec<String>,
+    warnings: WarningSink,
 }
 
 impl Recorder {
     /// If it refuses, no file has been changed. `source` is where the session was opened from.
-    pub fn open(flags: &OutputFlags, session: &mut Session, source: &Save<'_>) -> Result<Self> {
+    pub fn open(
+        flags: &OutputFlags,
+        session: &mut Session,
+        source: &Save<'_>,
+        warnings: WarningSink,
+    ) -> Result<Self> {
         let mut taken = Taken(super::files_of(session));
         if let Some(path) = &flags.save {
             taken.claim(path)?;
@@ -97,14 +103,10 @@ impl Recorder {
         // Only `--save` may replace the saved run that is resumed.
         taken.0.extend(source.path.exists().then(|| source.path.to_owned()));
 
-        let mut recorder = Self {
-            tables: Vec::new(),
-            model: None,
-            tree: None,
-            layers: Vec::new(),
-            warnings: Vec::from_iter(lacking_ancestry(session).filter(|_| flags.need_lineage())),
-            notes: Vec::new(),
-        };
+        let mut recorder = Self { tables: Vec::new(), model: None, tree: None, layers: Vec::new(), warnings };
+        if let Some(warning) = lacking_ancestry(session).filter(|_| flags.need_lineage()) {
+            recorder.warnings.warn(&warning)?;
+        }
         for request in &flags.layers {
             let layer = LayerFile::parse(request, session.state())?;
             taken.claim(&layer.path)?;
@@ -139,15 +141,15 @@ impl Recorder {
                     file.keep(kept);
                     if kept.last_dropped > session.tick() {
                         let [last, resumed] = [kept.last_dropped, session.tick()].map(words::grouped);
-                        self.notes.push(format!(
-                            "`{}` went on to tick {last}; its rows from tick {resumed} on are replaced",
+                        tell(&format!(
+                            "note: `{}` went on to tick {last}; its rows from tick {resumed} on are replaced",
                             path.display()
                         ));
                     }
                 }
             }
         }
-        foreign.iter().try_for_each(|path| set_aside(path, taken).map(|warning| self.warnings.push(warning)))
+        foreign.iter().try_for_each(|path| set_aside(path, taken, &self.warnings))
     }
 
     pub fn record(&mut self, session: &mut Session) -> Result<()> {
@@ -170,14 +172,9 @@ impl Recorder {
             outcomes.extend(self.layers.iter().map(|layer| layer.write(session.state())));
         }
         outcomes.extend(self.tables.iter_mut().map(|(_, file)| file.close()));
-        self.warnings.extend(self.tables.iter().filter_map(|(table, _)| table.warning()));
+        let warnings = self.tables.iter().filter_map(|(table, _)| table.warning());
+        outcomes.extend(warnings.map(|warning| self.warnings.warn(&warning).map_err(Error::while_running)));
         outcomes.into_iter().collect()
-    }
-
-    /// What the user has not been told yet.
-    pub fn take_remarks(&mut self) -> Vec<String> {
-        let notes = self.notes.drain(..).map(|note| format!("note: {note}"));
-        self.warnings.drain(..).map(|warning| warning.as_warning()).chain(notes).collect()
     }
 
     fn follow_model(&mut self, session: &Session) -> Result<()> {
@@ -193,27 +190,33 @@ impl Recorder {
         outcomes.collect::<Vec<_>>().into_iter().collect()
     }
 
-    fn write_tree(&mut self, session: &Session) -> Result<()> {
+    fn write_tree(&self, session: &Session) -> Result<()> {
         let Some((target, lineage)) = self.tree.as_ref().zip(session.state().lineage()) else {
             return Ok(());
         };
         if lineage.forgotten() > 0 {
             let forgotten = words::counted(lineage.forgotten(), "ancestor");
-            self.notes
-                .push(format!("the tree lacks its oldest {forgotten}; to keep them, raise `lineage.memory`"));
+            tell(&format!(
+                "note: the tree lacks its oldest {forgotten}; to keep them, raise `lineage.memory`"
+            ));
         }
         target.write_whole(session.family_tree().unwrap_or_default().as_bytes())
     }
 }
 
-fn set_aside(path: &Path, taken: &Taken) -> Result<Error> {
+/// Moves a file out of the way, unless warnings are errors.
+fn set_aside(path: &Path, taken: &Taken, warnings: &WarningSink) -> Result<()> {
     let real = if path.is_symlink() { destination(path) } else { path.to_owned() };
     let spare = taken.spare_name(&real);
     let problem = format!("`{}` is not a table that this run can add to", path.display());
+    let remedy = match warnings.strict {
+        true => "name another file".to_owned(),
+        false => format!("it is kept as `{}`, and a new one begins here", spare.display()),
+    };
+    warnings.warn(&Error::new(&problem).note(remedy))?;
     std::fs::rename(&real, &spare).map_err(|error| {
         Error::io(format!("{problem}, and cannot be moved: {error}")).note("name another file")
-    })?;
-    Ok(Error::new(problem).note(format!("it is kept as `{}`, and a new one begins here", spare.display())))
+    })
 }
 
 /// A run that was saved with no lineage has forgotten the parents of the living.
