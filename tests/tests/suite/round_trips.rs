@@ -237,7 +237,8 @@ proptest! {
             sketch.write_species("a", &format!("genes = {{ {DECLARED} }}, state = {{ z_{format} = 0 }}"));
             stdout(&run(&sketch, &format!("s.fauna --ticks 1 --scripts . {tables}")));
             let at = |name: String| sketch.path().join(name);
-            prop_assert!(!at(format!("a.old.{format}")).exists());
+            let set_aside = at(format!("a.old.{format}"));
+            prop_assert!(!set_aside.exists());
             prop_assert_eq!(exactly(&read_back(&at(format!("a.{format}")), 11, &agents)), expected.clone());
             prop_assert_eq!(exactly(&read_back(&at(format!("p.{format}")), 9, &agents)), expected.clone());
         }
