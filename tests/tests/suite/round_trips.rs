@@ -37,6 +37,11 @@ fn text() -> impl Strategy<Value = String> {
     vec(piece, 0..4).prop_map(|pieces| pieces.concat())
 }
 
+/// One whose parts add up to infinity is refused.
+fn vector() -> impl Strategy<Value = Value> {
+    [finite(), finite(), finite()].prop_map(|parts| Value::Vec(parts.map(|part| part.clamp(-1e307, 1e307))))
+}
+
 fn agent() -> impl Strategy<Value = Value> {
     (1..=3u64).prop_map(Value::Agent)
 }
@@ -46,7 +51,7 @@ fn item() -> impl Strategy<Value = Value> {
         number().prop_map(Value::Number),
         any::<bool>().prop_map(Value::Boolean),
         text().prop_map(Value::Text),
-        [finite(), finite(), finite()].prop_map(Value::Vec),
+        vector(),
         agent(),
     ]
 }
@@ -67,7 +72,7 @@ fn fields() -> impl Strategy<Value = Vec<Value>> {
         number().prop_map(Value::Number).boxed(),
         any::<bool>().prop_map(Value::Boolean).boxed(),
         text().prop_map(Value::Text).boxed(),
-        [finite(), finite(), finite()].prop_map(Value::Vec).boxed(),
+        vector().boxed(),
         prop_oneof![agent(), Just(Value::Nil)].boxed(),
         vec(item(), 0..5).prop_map(Value::List).boxed(),
         map().boxed(),

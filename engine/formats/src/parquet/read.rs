@@ -30,6 +30,13 @@ impl Reader {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(|error| unreadable(path, &error))?;
         let reader = guarded(path, || SerializedFileReader::new(file))?;
+        let mut chunks = reader.metadata().row_groups().iter().flat_map(|group| group.columns());
+        if chunks.any(|chunk| {
+            chunk.dictionary_page_offset().unwrap_or(chunk.data_page_offset()).min(chunk.compressed_size())
+                < 0
+        }) {
+            return Err(unreadable(path, &"it is damaged"));
+        }
         let columns = reader.metadata().file_metadata().schema_descr().columns().iter().map(|column| {
             let foreign = || unreadable(path, &format!("its column `{}` has a foreign type", column.name()));
             Ok(Column::new(column.name(), type_of(column).ok_or_else(foreign)?))
