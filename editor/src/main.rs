@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::Parser;
 use faunarium::Options;
@@ -23,19 +24,29 @@ struct Arguments {
     /// Change a limit of the sandbox, such as agents=20000000 (may be repeated)
     #[arg(long, value_name = "NAME=N")]
     limit: Vec<String>,
+
+    /// Only look at the model's files, at this interval, and ask the system for no reports of changes
+    #[arg(long, value_name = "SECONDS", value_parser = interval)]
+    poll: Option<Duration>,
+}
+
+fn interval(seconds: &str) -> Result<Duration, &'static str> {
+    let interval = seconds.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    interval.ok_or("write a number of seconds")
 }
 
 impl Arguments {
     /// What holds for everything that is opened.
-    fn limits(&self) -> Options {
-        self.limit.iter().map(String::as_str).fold(Options::new(), Options::limit)
+    fn common(&self) -> Options {
+        let options = self.poll.into_iter().fold(Options::new(), Options::poll);
+        self.limit.iter().map(String::as_str).fold(options, Options::limit)
     }
 
     fn options(&self) -> Options {
         self.set
             .iter()
             .map(String::as_str)
-            .fold(self.seed.into_iter().fold(self.limits(), Options::seed), Options::set)
+            .fold(self.seed.into_iter().fold(self.common(), Options::seed), Options::set)
     }
 }
 
@@ -59,7 +70,7 @@ fn main() -> ExitCode {
     match faunarium_editor::open_window(Launch {
         opened,
         broken,
-        options: arguments.limits(),
+        options: arguments.common(),
         folders: Folders::of_user(),
         has_sound: true,
     }) {

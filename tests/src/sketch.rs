@@ -105,7 +105,12 @@ impl Trial {
         std::mem::take(&mut self.printed.lock().unwrap())
     }
 
-    /// The same, joined by "; ".
+    /// Every warning's report, one after another.
+    pub fn warned(&self) -> String {
+        self.session.warnings().join("\n")
+    }
+
+    /// The lines printed, joined by "; ".
     pub fn printed(&self) -> String {
         self.lines().join("; ")
     }

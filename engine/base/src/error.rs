@@ -119,6 +119,13 @@ impl Error {
         self
     }
 
+    /// Forgets its place, which was in text that is no file.
+    #[doc(hidden)]
+    pub fn unplaced(mut self) -> Self {
+        self.0.site = None;
+        self
+    }
+
     /// A few words shown under the place at fault.
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());

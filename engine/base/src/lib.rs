@@ -1,6 +1,7 @@
 //! What every other crate is built from: errors, source text, values and random streams.
 
 pub mod error;
+pub mod file_kind;
 mod files;
 mod json;
 pub mod limits;

@@ -4,12 +4,14 @@ use std::fmt;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::base::warnings::WarningSink;
 use crate::base::{Error, Limits, Result};
 use crate::script::{Printer, ScriptOptions};
 
 const MOST_THREADS: usize = 1024;
+const SHORTEST_POLL: Duration = Duration::from_millis(10);
 /// In mebibytes.
 const USUAL_HISTORY: usize = 256;
 
@@ -24,6 +26,7 @@ pub struct Options {
     pub(crate) series: bool,
     pub(crate) scripts: Option<PathBuf>,
     pub(crate) draft: Option<String>,
+    pub(crate) poll: Option<Duration>,
 
     limits: Vec<String>,
     threads: Option<usize>,
@@ -42,6 +45,7 @@ impl Default for Options {
             series: false,
             scripts: None,
             draft: None,
+            poll: None,
             limits: Vec::new(),
             threads: None,
             interpreted: false,
@@ -115,6 +119,13 @@ impl Options {
     /// For a saved run: the text that stands for the file of the scenario in [`Self::scripts`].
     pub fn draft(self, draft: Option<String>) -> Self {
         Self { draft, ..self }
+    }
+
+    /// Has a [`Watcher`](crate::Watcher) look at the files at this interval, and ask the system for no reports.
+    ///
+    /// Otherwise it does both, and looks twice a second.
+    pub fn poll(self, interval: Duration) -> Self {
+        Self { poll: Some(interval.max(SHORTEST_POLL)), ..self }
     }
 
     /// Receives each line that a script prints, in place of standard error.

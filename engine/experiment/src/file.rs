@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use super::design::{Design, Factor, Levels, Sample, Span};
 use crate::errors::unreadable;
-use faunarium_base::{Error, Limits, Result, Site, Source, Value, words};
+use faunarium_base::{Error, Limits, Result, Site, Source, Value, file_kind, words};
 use faunarium_formats::Table;
 use faunarium_formats::yaml::{self, At, Content, Document, flow};
 
@@ -242,6 +242,10 @@ fn sample(
 fn rows(at: &At<'_>, folder: &Path, text_paths: &[String], (sites, row_sites): Sites<'_>) -> Result<Sample> {
     let path = folder.join(at.text()?.unwrap_or_default());
     let bytes = std::fs::read(&path).map_err(|error| unreadable(&path, error).at(at.site()))?;
+    if let Some(kind) = file_kind::of_binary(&path.to_string_lossy(), &bytes) {
+        let error = file_kind::mismatch(&path.to_string_lossy(), kind, "a CSV table");
+        return Err(error.at(at.site()).note("save it as CSV"));
+    }
     let source = Source::decode(path.display().to_string(), &bytes);
     let table = Table::read(&source)?;
     let ((line, headings), body) = (&table.rows[0], &table.rows[1..]);

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::design::{Design, Sample};
 use super::file::{self, Experiment};
 use crate::errors::unreadable;
-use faunarium_base::{Error, Result, Site, Source};
+use faunarium_base::{Error, Result, Site, Source, file_kind};
 use faunarium_core::model::{Bundle, FieldType, Model};
 use faunarium_core::{BEHAVIOR, Command, Options, Session, Value};
 use faunarium_formats::yaml::flow;
@@ -67,6 +67,7 @@ impl Plan {
         let bytes = std::fs::read(&path).map_err(|error| {
             unreadable(&path, error.kind()).note("name an experiment's YAML file, or a folder of results")
         })?;
+        file_kind::require_text(&path.to_string_lossy(), &bytes)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let (source, limits) = (Source::decode(path.display().to_string(), &bytes), options.limits()?);
         let read = |text_paths: &[String]| file::read(source.clone(), folder, &limits, text_paths);

@@ -1,11 +1,16 @@
 //! Reading a CSV file as spreadsheets and statistics programs write it.
 
-use crate::base::{Error, Result, Site, Source};
+use crate::base::{Error, Result, Site, Source, words};
 
 pub struct Table<'a> {
     source: &'a Source,
     /// Each row that holds anything, with its line.
     pub rows: Vec<(usize, Vec<String>)>,
+    /// The lines that hold nothing but separators.
+    pub empty_rows: Vec<usize>,
+    /// Whether the first row and column are surely labels, since R or pandas wrote them as such.
+    pub is_labelled: bool,
+    separator: u8,
     has_decimal_commas: bool,
 }
 
@@ -21,50 +26,123 @@ fn is_preamble(line: &str) -> bool {
         })
 }
 
-impl<'a> Table<'a> {
-    /// Cells may be parted by commas, semicolons or tabs.
-    pub fn read(source: &'a Source) -> Result<Self> {
-        let is_content = |line: &str| !line.trim().is_empty() && !is_preamble(line);
-        let first = source.text.lines().find(|line| is_content(line)).unwrap_or_default();
-        let unquoted: String = first.split('"').step_by(2).collect();
+/// Whether these are `first`, `first + 1` and so on, written as whole numbers.
+pub(crate) fn counts<'a>(first: usize, cells: impl IntoIterator<Item = &'a String>) -> bool {
+    (first..).zip(cells).all(|(number, cell)| *cell == number.to_string())
+}
+
+fn separator(text: &str) -> u8 {
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty() && !is_preamble(line));
+    let unquoted = |line: &str| line.split('"').step_by(2).collect::<Vec<_>>().join("x");
+    let first = unquoted(lines.next().unwrap_or_default());
+    let last = lines.next_back().map_or_else(|| first.clone(), unquoted);
+    match [b'\t', b';', b','].into_iter().find(|&sign| first.contains(char::from(sign))) {
+        Some(sign) => sign,
+        None if first.trim().contains(' ') && last.trim().contains(' ') => b' ',
         // With one column there is no separator, and any comma further down is a decimal one.
-        let separator =
-            [b'\t', b';', b','].into_iter().find(|&sign| unquoted.contains(char::from(sign))).unwrap_or(b';');
-        let mut reader = csv::ReaderBuilder::new();
-        reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
-        let mut table = Self { source, rows: Vec::new(), has_decimal_commas: false };
-        let mut counted = (0, 1);
-        for record in reader.from_reader(source.text.as_bytes()).records() {
-            let record = record
-                .map_err(|error| Error::new(format!("`{}` cannot be read as CSV: {error}", source.name)))?;
-            // The reader's own position lies before any blank lines.
-            let start = record.position().map_or(0, |position| position.byte() as usize);
-            let start = source.text.len() - source.text[start..].trim_start_matches('\n').len();
-            counted = (start, counted.1 + source.text[counted.0..start].matches('\n').count());
-            if record.iter().any(|cell| !cell.is_empty())
-                && !(table.rows.is_empty() && is_preamble(&record[0]))
-            {
-                table.rows.push((counted.1, record.iter().map(str::to_owned).collect()));
-            }
-        }
+        None => b';',
+    }
+}
+
+impl<'a> Table<'a> {
+    /// Cells may be parted by commas, semicolons, tabs or spaces.
+    pub fn read(source: &'a Source) -> Result<Self> {
+        let separator = separator(&source.text);
+        let mut table = Self {
+            source,
+            rows: Vec::new(),
+            empty_rows: Vec::new(),
+            is_labelled: false,
+            separator,
+            has_decimal_commas: false,
+        };
+        table.read_rows()?;
+
         let has_comma = |cell: &String| {
             cell.contains(',') && cell.replace('−', "-").replacen(',', ".", 1).parse::<f64>().is_ok()
         };
-        table.has_decimal_commas =
-            separator != b',' && table.rows.iter().flat_map(|(_, cells)| cells).any(has_comma);
-        let width =
-            table.rows.first().ok_or_else(|| Error::new(format!("`{}` is empty", source.name)))?.1.len();
-        match table.rows.iter().find(|(_, cells)| cells.len() != width) {
-            Some((line, cells)) => Err(Error::new(format!(
-                "this row has {} cells, and the first has {width}",
-                cells.len()
-            ))
-            .at(source.line(*line))
-            .note(
-                "remove any title or totals; if numbers have decimal commas, part the cells with semicolons",
-            )),
-            None => Ok(table),
+        table.has_decimal_commas = separator != b',' && table.cells().any(|(_, cell)| has_comma(cell));
+        if table.lacks_heading_of_row_names() {
+            table.rows[0].1.insert(0, String::new());
+            table.is_labelled = true;
         }
+        table.is_labelled |= table.quotes_only_labels();
+        table.require_one_width().map(|()| table)
+    }
+
+    fn read_rows(&mut self) -> Result<()> {
+        let Source { name, text } = self.source;
+        let mut reader = csv::ReaderBuilder::new();
+        reader.delimiter(self.separator).has_headers(false).flexible(true).trim(csv::Trim::All);
+        let (mut counted_to, mut line) = (0, 1);
+        for record in reader.from_reader(text.as_bytes()).records() {
+            let record =
+                record.map_err(|error| Error::new(format!("`{name}` cannot be read as CSV: {error}")))?;
+            // The reader's own position lies before any blank lines.
+            let start = record.position().map_or(0, |position| position.byte() as usize);
+            let start = text.len() - text[start..].trim_start_matches('\n').len();
+            line += text[counted_to..start].matches('\n').count();
+            counted_to = start;
+
+            // Any number of spaces is one separator.
+            let cells = record.iter().filter(|cell| self.separator != b' ' || !cell.is_empty());
+            let cells: Vec<String> = cells.map(str::to_owned).collect();
+            if cells.iter().all(String::is_empty) {
+                self.empty_rows.extend((cells.len() > 1 || text[start..].starts_with('"')).then_some(line));
+            } else if !self.is_comment(&cells) {
+                self.rows.push((line, cells));
+            }
+        }
+        Ok(())
+    }
+
+    /// Below the first row, a cell may begin with `#`. NumPy's footer is told by its width.
+    fn is_comment(&self, cells: &[String]) -> bool {
+        let is_footer = |(_, first): &(usize, Vec<String>)| first.len() != cells.len() || cells[0] == "#";
+        is_preamble(&cells[0]) && self.rows.first().is_none_or(is_footer)
+    }
+
+    /// R's `write.table` begins each row with its name, and gives that column no heading at all.
+    fn lacks_heading_of_row_names(&self) -> bool {
+        let [(_, headings), body @ ..] = &self.rows[..] else { return false };
+        let Some((line, first)) = body.first() else { return false };
+        let names = || body.iter().map(|(_, cells)| &cells[0]);
+        let are_headings = headings.iter().all(|heading| self.number(heading).is_none())
+            || counts(0, headings)
+            || counts(1, headings);
+        let is_numbered = headings.len() > 1 && (counts(0, names()) || counts(1, names()));
+        first.len() == headings.len() + 1
+            && are_headings
+            && (is_numbered || self.site(*line).text.starts_with('"'))
+    }
+
+    /// R's `write.csv` puts quotes round the empty corner and every label, and none round a number.
+    fn quotes_only_labels(&self) -> bool {
+        let [(first, _), (second, _), ..] = self.rows[..] else { return false };
+        let [headings, row] = [first, second].map(|line| self.site(line).text);
+        headings.starts_with('"')
+            && self.rows[0].1[0].is_empty()
+            && row.starts_with('"')
+            && !row.ends_with('"')
+    }
+
+    fn require_one_width(&self) -> Result<()> {
+        let first =
+            self.rows.first().ok_or_else(|| Error::new(format!("`{}` is empty", self.source.name)))?;
+        let width = first.1.len();
+        let Some((line, cells)) = self.rows.iter().find(|(_, cells)| cells.len() != width) else {
+            return Ok(());
+        };
+        Err(Error::new(format!(
+            "this row has {}, and the first has {width}",
+            words::counted(cells.len() as u64, "cell")
+        ))
+        .at(self.site(*line))
+        .note("remove any title or totals; if numbers have decimal commas, part the cells with semicolons"))
+    }
+
+    fn cells(&self) -> impl Iterator<Item = (usize, &String)> {
+        self.rows.iter().flat_map(|(line, cells)| cells.iter().map(move |cell| (*line, cell)))
     }
 
     pub fn site(&self, line: usize) -> Site {
@@ -79,5 +157,29 @@ impl<'a> Table<'a> {
         }
         let plain = if self.has_decimal_commas { plain.replacen(',', ".", 1) } else { plain };
         plain.parse().ok().filter(|number: &f64| number.is_finite())
+    }
+
+    /// A warning if what was read as a decimal mark may be what parts thousands, as in `1.200;35`.
+    pub fn doubtful_thousands(&self) -> Option<Error> {
+        let mark = match (self.separator, self.has_decimal_commas) {
+            (b'\t', true) => ',',
+            (b';', false) if self.rows[0].1.len() > 1 => '.',
+            _ => return None,
+        };
+        let could_be_grouped = |cell: &str| {
+            let digits = cell.trim_start_matches(['-', '−']);
+            match digits.split_once(mark) {
+                Some((whole, rest)) => whole.len() <= 3 && !whole.starts_with('0') && rest.len() == 3,
+                None => digits.len() <= 3,
+            }
+        };
+        let numbers = || self.cells().filter(|(_, cell)| self.number(cell).is_some());
+        let (line, cell) = numbers().find(|(_, cell)| cell.contains(mark))?;
+        numbers().all(|(_, cell)| could_be_grouped(cell)).then(|| {
+            let (read, other) = (cell.replace(',', "."), cell.replace(mark, ""));
+            Error::new(format!("`{cell}` is read with decimals, as {read}, but may mean {other}"))
+                .at(self.site(line))
+                .note("save the numbers with no mark between thousands, or with commas between the cells")
+        })
     }
 }

@@ -11,8 +11,8 @@ const MOST_BYTES: usize = 1 << 30;
 /// Frames joined into a GIF that loops.
 pub struct Animation {
     encoder: gif::Encoder<Vec<u8>>,
-    /// In hundredths of a second.
-    delay: u16,
+    frames_per_second: f64,
+    frames: u32,
 }
 
 fn failed(error: gif::EncodingError) -> Error {
@@ -20,12 +20,25 @@ fn failed(error: gif::EncodingError) -> Error {
 }
 
 impl Animation {
-    /// One with no frames yet, whose frames will have this width and height.
+    /// One with no frames yet, whose frames will have this width and height. It can show from 0.01 to 50 a second.
     pub fn new([width, height]: [u32; 2], frames_per_second: f64) -> Result<Self> {
+        // Viewers slow anything quicker than two hundredths of a second down to ten.
+        if !(0.01..=50.0).contains(&frames_per_second) {
+            return Err(Error::new(format!(
+                "a GIF shows from 0.01 to 50 frames a second, not {frames_per_second}"
+            )));
+        }
         let mut encoder = gif::Encoder::new(Vec::new(), width as u16, height as u16, &[]).map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
-        // Viewers slow anything quicker than two hundredths down to ten.
-        Ok(Self { encoder, delay: (100.0 / frames_per_second).round().clamp(2.0, 6000.0) as u16 })
+        Ok(Self { encoder, frames_per_second, frames: 0 })
+    }
+
+    /// A delay is whole hundredths of a second. Each makes up for the rounding of the last, so the speed is exact.
+    fn next_delay(&mut self) -> u16 {
+        let end_of = |frames: u32| (100.0 * f64::from(frames) / self.frames_per_second).round();
+        let delay = end_of(self.frames + 1) - end_of(self.frames);
+        self.frames += 1;
+        delay as u16
     }
 
     /// Adds a frame at the end.
@@ -37,7 +50,7 @@ impl Animation {
         let [width, height] = picture.size().map(|side| side as u16);
         let mut frame =
             gif::Frame::from_rgba_speed(width, height, &mut picture.rgba().to_vec(), QUANTISER_SPEED);
-        frame.delay = self.delay;
+        frame.delay = self.next_delay();
         self.encoder.write_frame(&frame).map_err(failed)
     }
 

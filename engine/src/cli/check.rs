@@ -24,6 +24,7 @@ pub fn check(path: &Path, options: &Options) -> Result<()> {
         ));
     }
     let mut session = Session::open(path, &options)?;
+    session.check_files()?;
     session.notes().iter().for_each(|note| tell(note));
     let agents = words::grouped(session.agents().count() as u64);
     let ticks =

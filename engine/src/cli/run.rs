@@ -37,6 +37,9 @@ pub struct Arguments {
     /// Reload files as they are saved, and after an error, wait for a fix
     #[arg(long)]
     watch: bool,
+    /// With --watch: only look at the files, at this interval, and ask the system for no reports of changes
+    #[arg(long, value_name = "SECONDS", requires = "watch", value_parser = super::watching::interval)]
+    poll: Option<Duration>,
     /// Report where the time goes, and which lines are not compiled
     #[arg(long, conflicts_with = "watch")]
     profile: bool,
@@ -55,6 +58,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     };
     options = options.on_warning(on_warning.clone());
     options = arguments.scripts.iter().fold(options, Options::scripts);
+    options = arguments.poll.into_iter().fold(options, Options::poll);
     options = options.lineage(arguments.outputs.need_lineage());
     if arguments.watch || arguments.outputs.save.is_some() {
         // One checkpoint is all that undoing a failed tick needs.
@@ -106,6 +110,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         });
     }
     saved.transpose().and(finished)?;
+    session.warn_at_end()?;
 
     let outcome = Outcome {
         first_metrics,

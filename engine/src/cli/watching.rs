@@ -104,3 +104,9 @@ impl Watching {
         Ok(())
     }
 }
+
+/// The value of `--poll`.
+pub fn interval(seconds: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds = seconds.parse().ok().filter(|seconds| (0.01..=3600.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("write a number of seconds, from 0.01 to 3600")
+}

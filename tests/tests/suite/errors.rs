@@ -90,7 +90,7 @@ fn mistakes_in_a_scenario_exit_with_2() {
             ("ticks: 2", "metrics: { goat: { sum: grass } }", &["there is a metric called `goat` already"]),
             (
                 "ticks: 2",
-                "metrics: { m: { count: goat, where: species == a or age > 1 } }",
+                "metrics: { m: { count: goat, where: species == a || age > 1 } }",
                 &["is not a single test"],
             ),
             ("ticks: 2", "ticks:\u{a0}2", &["no-break space", "scenario.yaml:1:7"]),

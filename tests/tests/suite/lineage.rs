@@ -101,3 +101,17 @@ fn it_changes_no_run_and_is_rewound_and_saved() {
         tree
     );
 }
+
+#[test]
+fn a_run_that_has_died_out_has_the_tree_of_the_last_to_die() {
+    let sketch = Sketch::new("lineage: true\nspecies: { a: { count: 2 } }")
+        .species("a", "step = function(me) if me.id == 1 then me:reproduce() end me:die() end");
+    assert_eq!(sketch.open().run(9).session.family_tree().unwrap(), "((a_3:0)a_1:0);\n");
+    assert_eq!(Sketch::new("lineage: true").open().session.family_tree().unwrap(), "(nobody:0);\n");
+}
+
+#[test]
+fn no_label_of_the_tree_needs_quotes() {
+    let sketch = Sketch::new("lineage: true\nspecies: { \"bær (it's; x:y)\": { script: a, count: 1 } }");
+    assert_eq!(sketch.species("a", "").open().session.family_tree().unwrap(), "(bær__it_s__x_y__1:0);\n");
+}

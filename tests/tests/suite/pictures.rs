@@ -93,3 +93,17 @@ fn an_animation_has_a_frame_for_each_tick() {
     let column = |frame: &image::Frame| (0..3).find(|column| frame.buffer()[(15 + 30 * column, 45)][0] > 200);
     assert_eq!(frames.iter().map(column).collect::<Vec<_>>(), [Some(1), Some(2), Some(0)]);
 }
+
+#[test]
+fn an_animation_lasts_as_long_as_its_speed_says() {
+    let sketch = lone("");
+    for fps in [3, 15, 30, 40] {
+        let [ticks, speed] = [format!("--ticks={}", fps - 1), format!("--fps={fps}")];
+        stdout(&faunarium_in(&sketch.path(), &["render", ".", &ticks, &speed, "--size=16", "--out=a.gif"]));
+        let file = std::io::BufReader::new(std::fs::File::open(sketch.path().join("a.gif")).unwrap());
+        let frames =
+            image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+        let delays = frames.iter().map(|frame| std::time::Duration::from(frame.delay()).as_millis());
+        assert_eq!((frames.len(), delays.sum::<u128>()), (fps, 1000));
+    }
+}

@@ -1,7 +1,10 @@
 //! `faunarium run --watch`
 
 use std::fs::File;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
 
+use faunarium::{Options, Session, Value, Watcher};
 use faunarium_tests::Sketch;
 
 use crate::assert_says;
@@ -66,4 +69,58 @@ fn a_built_in_has_nothing_to_watch() {
         &String::from_utf8_lossy(&faunarium(&["run", "boids", "--watch"]).stderr),
         &["no files on disk to watch"],
     );
+}
+
+/// Saves a new value of `n`, and reloads whenever the watcher says, until the model has it.
+fn save_and_see(
+    sketch: &Sketch,
+    session: &mut Session,
+    watcher: &mut Watcher,
+    changes: &Receiver<()>,
+    n: f64,
+) {
+    sketch.write_species("a", &format!("params = {{ n = {n} }}"));
+    while session.model().species[0].params[0].default != Value::Number(n) {
+        changes.recv_timeout(Duration::from_secs(60)).expect("the save should be noticed");
+        session.reload().ok();
+        if watcher.follow(session).unwrap() {
+            session.reload().ok();
+        }
+    }
+}
+
+#[test]
+fn saves_are_noticed_after_the_folder_is_made_again_and_by_polling_alone() {
+    const SCENARIO: &str = "species: { a: }";
+    for options in [Options::new(), Options::new().poll(Duration::from_millis(20))] {
+        let sketch = Sketch::new(SCENARIO).species("a", "params = { n = 0 }");
+        let mut session = sketch.open_with(options).session;
+        let (sender, changes) = channel();
+        let mut watcher = Watcher::new(&session, move || sender.send(()).unwrap_or(())).unwrap();
+        save_and_see(&sketch, &mut session, &mut watcher, &changes, 10.0);
+
+        std::fs::remove_dir_all(sketch.path()).unwrap();
+        changes.recv_timeout(Duration::from_secs(60)).unwrap();
+        assert!(session.reload().is_err());
+        watcher.follow(&session).unwrap();
+        let sketch = sketch.with("model/scenario.yaml", SCENARIO);
+        for n in [200.0, 3000.0] {
+            save_and_see(&sketch, &mut session, &mut watcher, &changes, n);
+        }
+    }
+}
+
+#[test]
+fn a_reload_keeps_no_second_copy_of_what_has_not_changed() {
+    let sketch = Sketch::new("species: { a: }\nlayers: { land: { file: land.csv } }")
+        .species("a", "")
+        .with("model/land.csv", "7,2");
+    let mut session = sketch.open().session;
+    let before = session.model().bundle();
+    sketch.write_species("a", "state = { n = 1 }");
+    session.reload().unwrap();
+    let after = session.model().bundle();
+    for (old, new) in before.sources().zip(after.sources()) {
+        assert_eq!(std::ptr::eq(old, new), !new.name.ends_with("a.lua"), "{}", new.name);
+    }
 }

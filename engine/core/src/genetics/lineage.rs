@@ -131,7 +131,12 @@ impl Lineage {
 
     /// Drops the dead ends, and then the oldest of the dead until `most` are left.
     fn prune(&mut self, most: usize) {
-        let mut needed = self.ancestry(2, |_| true);
+        let mut needed = self.ancestry(2, |life| life.death.is_none());
+        // A run that has died out keeps its last lines of descent.
+        if !needed.contains(&true) {
+            self.after_pruning = self.lives.len();
+            return;
+        }
         let excess = needed.iter().filter(|&&needed| needed).count().saturating_sub(most);
         let dead =
             needed.iter_mut().zip(&self.lives).filter(|(needed, life)| **needed && life.death.is_some());
@@ -144,11 +149,10 @@ impl Lineage {
         self.after_pruning = self.lives.len();
     }
 
-    /// For each life, whether it is one of the living that are `wanted`, or an ancestor of one. With
+    /// For each life, whether it is `wanted`, or an ancestor of one that is. With
     /// `parents` at 1, only first parents count.
     pub(crate) fn ancestry(&self, parents: usize, wanted: impl Fn(&Life) -> bool) -> Vec<bool> {
-        let mut needed: Vec<bool> =
-            self.lives.iter().map(|life| life.death.is_none() && wanted(life)).collect();
+        let mut needed: Vec<bool> = self.lives.iter().map(wanted).collect();
         for (index, life) in self.lives.iter().enumerate().rev() {
             if needed[index] {
                 life.parents[..parents]

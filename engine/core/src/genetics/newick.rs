@@ -4,6 +4,9 @@ use std::fmt::Write;
 
 use super::{Life, Lineage};
 
+/// Some readers refuse a tree with no branch.
+const EMPTY_TREE: &str = "(nobody:0);\n";
+
 enum Task {
     Open(usize),
     Close(usize),
@@ -11,10 +14,14 @@ enum Task {
 }
 
 impl Lineage {
-    /// The living and their ancestors, under one nameless root. A branch's length is the ticks from
-    /// the parent's birth to the child's, or for a founder, from tick 0.
+    /// The living, or else the last to die, and their ancestors, under one nameless root. A branch's length
+    /// is the ticks from the parent's birth to the child's, or for a founder, from tick 0.
     pub(crate) fn newick(&self) -> String {
-        let (lives, needed) = (self.lives(), self.ancestry(1, |_| true));
+        let lives = self.lives();
+        // The living outlast all the dead.
+        let end = |life: &Life| life.death.map_or(u64::MAX, |(tick, _)| tick);
+        let Some(last) = lives.iter().map(end).max() else { return EMPTY_TREE.to_owned() };
+        let needed = self.ancestry(1, |life| end(life) == last);
         let root = lives.len();
         let parent_of = |index: usize| self.position(lives[index].parents[0]);
         let mut children = vec![Vec::new(); root + 1];
@@ -46,12 +53,9 @@ impl Lineage {
         text + ";\n"
     }
 
+    /// Readers disagree about quotes, so a label has nothing that needs them.
     fn label(&self, life: &Life) -> String {
-        let label = format!("{}_{}", self.name(life.species), life.id);
-        if label.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-.".contains(letter)) {
-            label
-        } else {
-            format!("'{}'", label.replace('\'', "''").replace(char::is_control, " "))
-        }
+        let needs_quotes = |letter: char| !letter.is_alphanumeric() && !"_-./".contains(letter);
+        format!("{}_{}", self.name(life.species).replace(needs_quotes, "_"), life.id)
     }
 }

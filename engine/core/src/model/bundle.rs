@@ -45,7 +45,7 @@ pub struct File {
 impl Bundle {
     /// The text of each file. One that is asked for in two ways comes twice.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.0.values()
+        self.0.values().map(Arc::as_ref)
     }
 
     /// Adds the files of another, so that a model opens from this with the overrides of either.
@@ -71,7 +71,7 @@ impl Bundle {
             if files.iter().all(|known| known.source.name != source.name) {
                 let path =
                     std::path::absolute(&source.name).ok().filter(|_| is_on_disk && !source.is_built_in());
-                files.push(File { kind, source: source.clone(), path, local_path: local_path.into() });
+                files.push(File { kind, source: Source::clone(source), path, local_path: local_path.into() });
             }
         }
         files.sort_by_key(|file| file.kind);
@@ -101,13 +101,14 @@ impl Bundle {
 // As a list of pairs, since a key of JSON can only be text.
 impl Serialize for Bundle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter())
+        serializer.collect_seq(self.0.keys().zip(self.sources()))
     }
 }
 
 impl<'de> Deserialize<'de> for Bundle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Vec::<(Request, Source)>::deserialize(deserializer)
-            .map(|pairs| Self(Arc::new(pairs.into_iter().collect())))
+        Vec::<(Request, Source)>::deserialize(deserializer).map(|pairs| {
+            Self(Arc::new(pairs.into_iter().map(|(request, source)| (request, Arc::new(source))).collect()))
+        })
     }
 }

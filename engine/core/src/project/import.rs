@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use crate::base::{Error, Limits, Result, Source, random};
+use indexmap::IndexSet;
+
+use crate::base::{Error, Limits, Result, Source, file_kind, random};
 use crate::formats::yaml;
 use crate::scenario::{CompiledModel, Files, Library, Loader, Request, load, read_document, unreadable};
-use crate::script::{Imported, Loaded, Program};
+use crate::script::{Imported, Loaded, Program, ScriptOptions};
 use crate::{Options, tick};
 
 /// A scenario that was made from another program's file.
@@ -23,7 +25,7 @@ pub fn import(scenario: &Path, file: &Path, options: &Options) -> Result<Import>
     let options = &options.for_scripts()?;
     let mut library = Library::locate(scenario, options.limits)?;
     let mut loader = Loader::new(&mut library);
-    let mut scenario = loader.scenario()?;
+    let scenario = loader.scenario()?;
     let (document, _) = read_document(scenario.clone(), &[], &options.limits)?;
     let named = document.root().key("import");
     let name = named.text()?.ok_or_else(|| {
@@ -35,51 +37,90 @@ pub fn import(scenario: &Path, file: &Path, options: &Options) -> Result<Import>
     let file = read(file, &options.limits)?;
     let settings = Loaded::new(program, options, &mut loader)?.import(script, &file)?;
 
-    let mut try_loading = |scenario: &Source| {
-        load(
-            Loader::of(Files::from([(Request::Scenario, scenario.clone())]), Some(&mut library)),
-            &[],
-            options,
-        )
-    };
-    let mut model = try_loading(&scenario)?;
-    let mut stages = vec![(scenario.clone(), file.line(1))];
-    // One at a time, so that a value which is refused points at the line that gave it.
-    for Imported { path, value, site } in settings {
-        let mut keys: Vec<&str> = path.split('.').collect();
-        if matches!(keys[..], ["params", name] if yaml::read(&scenario)?["params"][name].is_object()) {
-            keys.push("value");
-        }
-        scenario.text = yaml::edit(&scenario, &keys, Some(&value)).map_err(|error| error.at(site.clone()))?;
-        model = try_loading(&scenario).map_err(|error| error.moved_from(&scenario.name, &site))?;
-        stages.push((scenario.clone(), site));
-    }
-    let seed = model.seed.unwrap_or_else(random::fresh_seed);
-    let set_up =
-        |model: &mut CompiledModel| tick::set_up(model.blueprint.clone(), seed, &mut model.scripts).map(drop);
-    if let Err(error) = set_up(&mut model) {
-        // The line to blame is the one since which the world could not be set up.
-        let fails =
-            |(stage, _): &&(Source, _)| try_loading(stage).and_then(|mut model| set_up(&mut model)).is_err();
-        let site = stages.iter().rev().take_while(fails).last().map(|(_, site)| site.clone());
-        return Err(Error::new(error.message())
-            .at(site)
-            .note("the world cannot be set up with the values from this line on"));
+    let mut draft = Draft { scenario, settings, library, options };
+    draft.load(0)?;
+    let (imported, model) =
+        draft.load_and_set_up(draft.settings.len()).map_err(|error| draft.blame(error, &file))?;
+
+    // Neither means anything in another folder.
+    let text = yaml::edit(&imported, &["import"], None)?;
+    let lines = text.lines().filter(|line| !line.starts_with("# yaml-language-server"));
+    Ok(Import { text: lines.flat_map(|line| [line, "\n"]).collect(), needs: files_beside(&imported, &model) })
+}
+
+/// A scenario, and the values that an importer has for it.
+struct Draft<'a> {
+    scenario: Source,
+    settings: Vec<Imported>,
+    library: Library,
+    options: &'a ScriptOptions,
+}
+
+impl Draft<'_> {
+    /// The scenario with this many of the settings, and its model.
+    fn load(&mut self, count: usize) -> Result<(Source, CompiledModel)> {
+        let written = yaml::read(&self.scenario)?;
+        let settings: Vec<_> = self.settings[..count]
+            .iter()
+            .map(|Imported { path, value, .. }| {
+                let mut keys: Vec<&str> = path.split('.').collect();
+                if matches!(keys[..], ["params", name] if written["params"][name].is_object()) {
+                    keys.push("value");
+                }
+                (keys, value)
+            })
+            .collect();
+        let scenario =
+            Source { text: yaml::set_all(&self.scenario, &settings)?, name: self.scenario.name.clone() };
+        let known = Files::from([(Request::Scenario, scenario.clone().into())]);
+        Ok((scenario, load(Loader::of(known, Some(&mut self.library)), &[], self.options)?))
     }
 
-    let folder = Path::new(&scenario.name).parent().unwrap_or(Path::new(""));
-    let is_beside = |(request, source): (&Request, &Source)| match request {
-        Request::Script(name) | Request::Beside(name) | Request::Image { name, .. } => {
-            let own = Path::new(&source.name).strip_prefix(folder).ok()?.to_str()?;
-            own.starts_with(name.as_str()).then(|| source.name.clone())
+    fn load_and_set_up(&mut self, count: usize) -> Result<(Source, CompiledModel)> {
+        let (scenario, mut model) = self.load(count)?;
+        let seed = model.seed.unwrap_or_else(random::fresh_seed);
+        tick::set_up(model.blueprint.clone(), seed, &mut model.scripts)?;
+        Ok((scenario, model))
+    }
+
+    /// Points the error that all the settings give at the line of the file that brought it about.
+    fn blame(&mut self, error: Error, file: &Source) -> Error {
+        let loads = self.load(self.settings.len()).is_ok();
+        let mut failure = error;
+        let (mut good, mut bad) = (0, self.settings.len());
+        while good + 1 < bad {
+            let middle = good.midpoint(bad);
+            match if loads { self.load_and_set_up(middle) } else { self.load(middle) } {
+                Ok(_) => good = middle,
+                Err(error) => (bad, failure) = (middle, error),
+            }
         }
-        _ => None,
+        let site = file.line(self.settings.get(good).map_or(1, |setting| setting.line));
+        if loads {
+            let error = Error::new(failure.message()).at(site);
+            error.note("the world cannot be set up with the values from this line on")
+        } else {
+            failure.moved_from(&self.scenario.name, &site)
+        }
+    }
+}
+
+/// The files that a model finds only because they lie in its scenario's folder.
+fn files_beside(scenario: &Source, model: &CompiledModel) -> Vec<String> {
+    let folder = Path::new(&scenario.name).parent().unwrap_or(Path::new(""));
+    let is_beside = |request: &Request, source: &Source| match request {
+        Request::Script(name)
+        | Request::Beside(name)
+        | Request::Module { name, .. }
+        | Request::Image { name, .. }
+        | Request::Asset { name, .. } => {
+            let own = Path::new(&source.name).strip_prefix(folder).ok().and_then(Path::to_str);
+            own.is_some_and(|own| own.starts_with(name.trim_start_matches("./")))
+        }
+        Request::Scenario => false,
     };
-    let needs = model.version.files.iter().filter_map(is_beside).collect();
-    // Neither means anything in another folder.
-    let text = yaml::edit(&scenario, &["import"], None)?;
-    let lines = text.lines().filter(|line| !line.starts_with("# yaml-language-server"));
-    Ok(Import { text: lines.flat_map(|line| [line, "\n"]).collect(), needs })
+    let files = model.version.files.iter().filter(|(request, source)| is_beside(request, source));
+    files.map(|(_, source)| source.name.clone()).collect::<IndexSet<_>>().into_iter().collect()
 }
 
 fn read(file: &Path, limits: &Limits) -> Result<Source> {
@@ -93,5 +134,6 @@ fn read(file: &Path, limits: &Limits) -> Result<Source> {
         return Err(Error::new(format!("`{}` is larger than {} MiB", file.display(), limits.file))
             .over_limit("file", limits.file));
     }
+    file_kind::require_text(&file.to_string_lossy(), &bytes)?;
     Ok(Source::decode(file.to_string_lossy(), &bytes))
 }

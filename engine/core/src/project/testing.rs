@@ -50,7 +50,7 @@ fn run(case: &Case, library: &Library, options: &Options) -> Result<()> {
     let source = Source { name: GENERATED.into(), text: format!("{:#}", Json::Object(scenario)) };
     let mut session = Session::start(
         library.clone(),
-        Files::from([(Request::Scenario, source)]),
+        Files::from([(Request::Scenario, source.into())]),
         &options.clone().seed(0),
     )?;
     let mut held = 0;

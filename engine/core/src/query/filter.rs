@@ -13,7 +13,7 @@ pub struct Comparison(pub u8);
 
 impl Comparison {
     const GREATER: u8 = 0b100;
-    const EQUAL: Self = Self(0b010);
+    pub const EQUAL: Self = Self(0b010);
     const UNEQUAL: Self = Self(0b101);
     pub const NAMED: [(&str, Self); 7] = [
         ("==", Self::EQUAL),

@@ -12,7 +12,7 @@ use crate::schema::Picture;
 impl Library {
     /// `from` names the script that asks for it, or is empty for the scenario.
     pub fn image(&mut self, name: &str, from: &str) -> Result<Source> {
-        self.find_asset("image", name, from).map(|(shown, bytes)| Picture::source(shown, &bytes))
+        self.find_asset("image", name, from).and_then(|(shown, bytes)| Picture::source(shown, &bytes))
     }
 
     pub fn asset(&mut self, name: &str, from: &str) -> Result<Source> {

@@ -1,7 +1,7 @@
 //! Reading `events`.
 
 use super::{Loader, function, genome, placement, spec, starts};
-use crate::base::Result;
+use crate::base::{Result, Value};
 use crate::formats::yaml::At;
 use crate::world::{Action, Blueprint, Event, Setting};
 
@@ -65,9 +65,10 @@ fn resolve_one(
 
 fn action(verb: &str, at: &At<'_>, blueprint: &Blueprint, loader: &mut Loader<'_>) -> Result<Action> {
     if verb == "set" {
-        let value = Setting::named(blueprint, at.name)?
-            .accept(blueprint, at.value()?)
-            .map_err(|error| at.locate(error))?;
+        let setting = Setting::named(blueprint, at.name)?;
+        let holds_text = matches!(setting.declaration(blueprint).default, Value::Text(_));
+        let value = if holds_text { at.text_value()? } else { at.value()? };
+        let value = setting.accept(blueprint, value).map_err(|error| at.locate(error))?;
         return Ok(Action::Set { path: at.name.to_owned(), value });
     }
     let species = placement::species_named(at.name, blueprint)?;

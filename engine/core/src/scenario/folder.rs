@@ -76,9 +76,8 @@ pub fn is_relative(name: &str) -> bool {
 pub fn checked(name: &str) -> Result<String> {
     let name = name.replace('\\', "/");
     if !is_relative(&name) || name.contains([':', '\0']) {
-        return Err(Error::new(format!("`{name}` leads out of the model's folders")).note(
-            "put the file beside the scenario or in a `species` folder, and give its name from there",
-        ));
+        return Err(Error::new(format!("`{name}` leads out of the model's folders"))
+            .note("put the file in or under the scenario's folder, and give its name from there"));
     }
     Ok(name.trim_start_matches("./").to_owned())
 }

@@ -2,7 +2,7 @@
 
 use super::{Loader, check_format, spec, starts};
 use crate::base::{Error, Limits, Result, Source, Value};
-use crate::formats::yaml::{self, At, Document, flow, scalar};
+use crate::formats::yaml::{self, At, Document, scalar, written};
 use crate::schema::{Draw, Species};
 use crate::world::Target;
 
@@ -42,7 +42,7 @@ impl Genome {
 
     pub fn text<'a>(species: &str, genes: impl Iterator<Item = (&'a str, Value)>) -> String {
         let lines: String =
-            genes.map(|(name, value)| format!("\n  {}: {}", scalar(name), flow(&value.json()))).collect();
+            genes.map(|(name, value)| format!("\n  {}: {}", scalar(name), written(&value))).collect();
         format!(
             "format: 1\nspecies: {}\ngenes:{}\n",
             scalar(species),
@@ -59,5 +59,8 @@ pub fn named(
     limits: &Limits,
 ) -> Result<Vec<(Target, Draw)>> {
     let Some(file) = at.text()? else { return Ok(Vec::new()) };
-    Genome::read(loader.beside(file).map_err(|error| at.locate(error))?, limits)?.starts(species)
+    let genome = Genome::read(loader.beside(file).map_err(|error| at.locate(error))?, limits)?;
+    let starts = genome.starts(species)?;
+    genome.0.take_warnings().into_iter().for_each(|warning| at.warn(warning));
+    Ok(starts)
 }

@@ -1,13 +1,15 @@
 //! Reading `world`.
 
-use crate::formats::yaml::At;
-
 use super::spec;
-use crate::base::{Limits, Result, Vec3, words};
+use crate::base::{Error, Limits, Result, Vec3, words};
+use crate::formats::yaml::At;
 use crate::space::{Edges, Geometry, Lattice, SpaceKind, Tiling};
 
 /// Keeps a board's arithmetic within 32 bits.
 const LONGEST_SIDE: f64 = 1e8;
+/// The cells of a vast continuous world are widened to keep within this. It is not the `cells` limit, since a
+/// limit never changes a result.
+const MOST_BARE_CELLS: u64 = 25_000_000;
 /// Where an open world places its agents if it is given no size.
 const OPEN_SIZE: Vec3 = Vec3::new(100.0, 100.0, 0.0);
 
@@ -43,17 +45,27 @@ pub fn resolve(
         _ => size(&at.key("size"), kind)?,
     };
     let cells = |cell_size: f64| (size.truncate() / cell_size - 1e-9).ceil().max(glam::DVec2::ONE);
-    let too_many = |cell_size| {
-        cells(cell_size).element_product() > limits.cells as f64
-            || cells(cell_size).max_element() > LONGEST_SIDE
+    let exceeds = |cell_size, most: u64| {
+        cells(cell_size).element_product() > most as f64 || cells(cell_size).max_element() > LONGEST_SIDE
     };
-    // A vast continuous world needs no cells unless it has layers.
-    let needs_cells =
+    // A continuous world stores no cells unless it has layers.
+    let stores_cells =
         kind != SpaceKind::Continuous || spec.layers.as_ref().is_some_and(|layers| !layers.is_empty());
-    while !needs_cells && too_many(cell_size) {
+    let wanted_size = cell_size;
+    while !stores_cells && exceeds(cell_size, MOST_BARE_CELLS) {
         cell_size *= 2.0;
     }
-    if too_many(cell_size) {
+    if cell_size != wanted_size && at.key("cell_size").is_present() {
+        let message = format!(
+            "the cells of this world are {} wide, not {}",
+            words::number(cell_size),
+            words::number(wanted_size)
+        );
+        let most = words::grouped(MOST_BARE_CELLS);
+        at.key("cell_size")
+            .warn(Error::new(message).note(format!("a world with no layers has at most {most} cells")));
+    }
+    if stores_cells && exceeds(cell_size, limits.cells) {
         let error = at
             .key("size")
             .error(format!("this world would have more than {} cells", words::grouped(limits.cells)));

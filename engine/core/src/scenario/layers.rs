@@ -1,8 +1,9 @@
 //! Reading `layers`.
 
-use super::{Loader, Request, function, looks, spec, starts};
-use crate::base::{Error, Limits, Result, Value};
-use crate::formats::raster::{self, Raster};
+use std::sync::Arc;
+
+use super::{Loader, function, layer_files, looks, spec, starts};
+use crate::base::{Error, Limits, Result, Value, words};
 use crate::formats::yaml::At;
 use crate::schema::{Draw, FieldType, RulesDeclaration};
 use crate::world::{Blueprint, Coloring, Layer, Paint, Rates};
@@ -25,20 +26,12 @@ pub fn resolve(
     spec.layers
         .iter()
         .flatten()
-        .map(|(name, layer)| {
-            let grid = read_file(&at.key(name), loader, limits)?.map(std::sync::Arc::new);
-            Ok(Layer { grid, ..resolve_one(layer.as_ref().unwrap_or(&nothing), &at.key(name), rules)? })
+        .map(|(name, spec)| {
+            let (spec, at) = (spec.as_ref().unwrap_or(&nothing), at.key(name));
+            let layer = resolve_one(spec, &at, rules)?;
+            Ok(Layer { grid: layer_files::read(spec, &at, &layer, loader, limits)?.map(Arc::new), ..layer })
         })
         .collect()
-}
-
-/// `at` is the layer.
-fn read_file(at: &At<'_>, loader: &mut Loader<'_>, limits: &Limits) -> Result<Option<Raster>> {
-    let Some(name) = at.key("file").text()? else { return Ok(None) };
-    let span = [at.key("min").number()?.unwrap_or(0.0), at.key("max").number()?.unwrap_or(1.0)];
-    let file = loader.fetch(Request::Asset { name: name.to_owned(), from: String::new() });
-    let raster = file.and_then(|file| raster::read(&file.name, &file.bytes(), span, limits));
-    raster.map(Some).map_err(|error| error.at(at.key("file").site()))
 }
 
 fn resolve_one(spec: &spec::Layer, at: &At<'_>, rules: &RulesDeclaration) -> Result<Layer> {
@@ -52,7 +45,7 @@ fn resolve_one(spec: &spec::Layer, at: &At<'_>, rules: &RulesDeclaration) -> Res
     let share = |key| at.key(key).number_that(|share| (0.0..=1.0).contains(&share), "a share from 0 to 1");
     let initial = match at.key("initial") {
         given if given.is_present() => {
-            let draw = starts::draw(&given, FieldType::Number, 2)?;
+            let draw = starts::draw(&given.called(at.name), FieldType::Number, 2, [min, max])?;
             // Lowering `max` alone should not be an error, so only the type is checked.
             draw.checked("initial", FieldType::Number, &|_| Ok(())).map_err(|error| given.locate(error))?
         }
@@ -82,25 +75,24 @@ pub fn values(at: &At<'_>, blueprint: &Blueprint) -> Result<Vec<Paint>> {
         (blueprint.geometry.lattice.columns as usize, blueprint.geometry.lattice.rows as usize);
     let mut paint = Vec::new();
     for (layer, declared) in blueprint.layers.iter().enumerate() {
-        if let Some(grid) = declared.grid.as_ref().filter(|grid| (grid.columns, grid.rows) != (columns, rows))
-        {
-            let message = format!(
-                "this file has {} x {} cells, and the world has {columns} x {rows}",
-                grid.columns, grid.rows
-            );
-            return Err(at
-                .key(&declared.name)
-                .key("file")
-                .error(message)
-                .note("leave out the world's `size` to take the file's"));
-        }
         let given = at.key(&declared.name).key("values");
         if given.is_present() && given.one_or_many().len() != rows {
             return Err(given.wrong(&format!("{rows} rows, as the world has")));
         }
+        let mut has_warned = false;
         for (y, row) in given.one_or_many().iter().enumerate() {
             let numbers =
                 row.numbers(columns, columns, &format!("rows of {columns} numbers, as the world has"))?;
+            if let Some(&value) =
+                numbers.iter().find(|&&value| declared.bounded(value) != value && !has_warned)
+            {
+                let (given, held) = (words::number(value), words::number(declared.bounded(value)));
+                row.warn(Error::new(format!(
+                    "{given} is beyond the bounds of `{}`, and becomes {held}",
+                    declared.name
+                )));
+                has_warned = true;
+            }
             let cells = (y as u32 * columns as u32..).zip(numbers);
             paint.extend(cells.map(|(cell, value)| Paint { layer, cell, value: declared.bounded(value) }));
         }

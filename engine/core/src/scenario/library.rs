@@ -7,7 +7,7 @@ use faunarium_content::{SCENARIOS, SPECIES};
 
 use super::folder::{Folder, checked, current_folder, display_path, is_relative, scripts_in, unreadable};
 use super::plugins::{self, MANIFEST, Plugins};
-use crate::base::{Error, Limits, Result, Source};
+use crate::base::{Error, Limits, Result, Source, file_kind};
 
 const SCENARIO_FILES: [&str; 2] = ["scenario.yaml", "scenario.yml"];
 
@@ -133,18 +133,22 @@ impl Library {
             let is_above_home = self.folder().is_some_and(|home| home != folder && home.starts_with(folder));
             (!is_above_home).then(|| folder.to_owned())
         };
-        // A plugin may be dropped onto any of these folders, and its files may arrive after its folder.
+        let plugin_folders = self.plugin_places().into_iter().filter(|folder| folder.is_dir());
+        let all = self.looked_at.iter().filter_map(existing).chain(plugin_folders);
+        all.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Every path whose time or size could tell of a change to the model, whether or not anything is there.
+    pub fn paths_to_poll(&self) -> Vec<PathBuf> {
+        self.looked_at.iter().cloned().chain(self.plugin_places()).collect()
+    }
+
+    /// A plugin may be dropped onto any of these folders, and its files may arrive after its folder.
+    fn plugin_places(&self) -> BTreeSet<PathBuf> {
         let folders = self.plugin_folders();
         let dropped =
             folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten().map(|entry| entry.path());
-        let users = plugins::user_folder().into_iter().filter_map(|folder| {
-            folder.ancestors().take(3).find(|folder| folder.is_dir()).map(Path::to_owned)
-        });
-        let plugin_folders =
-            dropped.flat_map(|plugin| [plugin.join("species"), plugin]).chain(folders.clone()).chain(users);
-        let all =
-            self.looked_at.iter().filter_map(existing).chain(plugin_folders.filter(|folder| folder.is_dir()));
-        all.collect::<BTreeSet<_>>().into_iter().collect()
+        dropped.flat_map(|plugin| [plugin.join("species"), plugin]).chain(folders.clone()).collect()
     }
 
     pub fn scenario(&mut self) -> Result<Source> {
@@ -157,7 +161,11 @@ impl Library {
     pub fn beside(&mut self, file: &str) -> Result<Source> {
         let found = self.read(&self.home.clone(), &checked(file)?)?;
         found.ok_or_else(|| {
+            let is_alike = |known: &String| {
+                Path::new(known).extension() == Path::new(file).extension() && *known != self.file
+            };
             Error::new(format!("there is no file `{file}`"))
+                .suggest(file, self.home.entries().into_iter().filter(is_alike).collect::<BTreeSet<_>>())
                 .note(format!("it was looked for in {}", self.home.shown()))
         })
     }
@@ -186,6 +194,9 @@ impl Library {
         if let Some(qualified) = self.species_names().into_iter().find(is_meant) {
             return Err(Error::new(format!("there is no script `{stem}.lua`"))
                 .with_hint(format!("did you mean `{qualified}`?")));
+        }
+        if let Some(kind) = file_kind::of(name, b"") {
+            return Err(file_kind::mismatch(name, kind, "a Lua script"));
         }
         let (subfolder, file) = stem.rsplit_once('/').map_or(("", &*stem), |(folder, file)| (folder, file));
         let near = folders.iter().filter_map(|folder| folder.join(subfolder));
@@ -246,7 +257,9 @@ impl Library {
     }
 
     fn read(&mut self, folder: &Folder, file: &str) -> Result<Option<Source>> {
-        Ok(self.read_bytes(folder, file)?.map(|(name, bytes)| Source::decode(name, &bytes)))
+        let Some((name, bytes)) = self.read_bytes(folder, file)? else { return Ok(None) };
+        file_kind::require_text(&name, &bytes)?;
+        Ok(Some(Source::decode(name, &bytes)))
     }
 
     /// A file's name as messages give it, and its contents.

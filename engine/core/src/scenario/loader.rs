@@ -33,7 +33,8 @@ pub enum Request {
     },
 }
 
-pub type Files = BTreeMap<Request, Source>;
+/// Versions of a model share the files that they have in common.
+pub type Files = BTreeMap<Request, Arc<Source>>;
 
 /// All that a model is made from, as it stood at one time.
 #[derive(Debug, PartialEq, Eq)]
@@ -74,34 +75,37 @@ impl<'a> Loader<'a> {
     }
 
     pub fn scenario(&mut self) -> Result<Source> {
-        self.fetch(Request::Scenario)
+        self.text(Request::Scenario)
     }
 
     pub fn script(&mut self, name: &str) -> Result<Source> {
-        self.fetch(Request::Script(name.to_owned()))
+        self.text(Request::Script(name.to_owned()))
     }
 
     pub fn beside(&mut self, file: &str) -> Result<Source> {
-        self.fetch(Request::Beside(file.to_owned()))
+        self.text(Request::Beside(file.to_owned()))
     }
 
-    pub fn fetch(&mut self, request: Request) -> Result<Source> {
-        let source = match (
-            self.used.get(&request).or(self.known.get(&request)),
-            self.library.as_deref_mut(),
-            &request,
-        ) {
-            (Some(source), ..) => source.clone(),
-            (None, None, _) => {
+    fn text(&mut self, request: Request) -> Result<Source> {
+        self.fetch(request).map(Arc::unwrap_or_clone)
+    }
+
+    pub fn fetch(&mut self, request: Request) -> Result<Arc<Source>> {
+        let source = match (self.used.get(&request).or(self.known.get(&request)), self.library.as_deref_mut())
+        {
+            (Some(source), _) => source.clone(),
+            (None, None) => {
                 return Err(Error::new("this file is not in the saved run")
                     .note("give the model's files with --scripts SCENARIO"));
             }
-            (None, Some(library), Request::Scenario) => library.scenario()?,
-            (None, Some(library), Request::Script(name)) => library.script(name)?,
-            (None, Some(library), Request::Beside(file)) => library.beside(file)?,
-            (None, Some(library), Request::Module { name, from }) => library.module(name, from)?,
-            (None, Some(library), Request::Image { name, from }) => library.image(name, from)?,
-            (None, Some(library), Request::Asset { name, from }) => library.asset(name, from)?,
+            (None, Some(library)) => Arc::new(match &request {
+                Request::Scenario => library.scenario()?,
+                Request::Script(name) => library.script(name)?,
+                Request::Beside(file) => library.beside(file)?,
+                Request::Module { name, from } => library.module(name, from)?,
+                Request::Image { name, from } => library.image(name, from)?,
+                Request::Asset { name, from } => library.asset(name, from)?,
+            }),
         };
         self.used.insert(request, source.clone());
         Ok(source)
@@ -120,6 +124,10 @@ impl<'a> Loader<'a> {
         folder.is_some_and(|folder| folder.iter().rev().take(2).any(|part| part == "lib"))
     }
 
+    pub fn used(&self) -> &Files {
+        &self.used
+    }
+
     pub fn into_version(self, overrides: &[String]) -> Version {
         Version { files: Arc::new(self.used), overrides: overrides.to_vec() }
     }
@@ -131,7 +139,7 @@ impl Finder for Loader<'_> {
         // Dots stand for folders, unless they are trying to climb out of one.
         let name = if name.contains("..") { name.to_owned() } else { name.replace('.', "/") };
         let in_folder = Request::Module { name: format!("{name}/init"), from: from.name.clone() };
-        self.fetch(Request::Module { name, from: from.name.clone() })
-            .or_else(|error| self.fetch(in_folder).or(Err(error)))
+        self.text(Request::Module { name, from: from.name.clone() })
+            .or_else(|error| self.text(in_folder).or(Err(error)))
     }
 }

@@ -51,30 +51,44 @@ pub fn resolve(
         (look.turn, look.tint) = (spec.turn.or(look.turn), spec.tint.unwrap_or(look.tint));
         look.motion = spec.motion.or(look.motion);
     }
-    for image in &mut look.images {
-        let source = loader.fetch(Request::Image { name: image.name.clone(), from: from.to_owned() });
-        let picture =
-            source.and_then(|source| Picture::read(&source)).map_err(|error| error.at(image.site.clone()))?;
-        image.picture = Some(Arc::new(picture));
-    }
     let named = at.key("model").text()?.map(|name| ModelName {
         name: name.to_owned(),
         site: at.key("model").site(),
         mesh: None,
     });
-    let from = if named.is_some() { "" } else { script };
+    let model_from = if named.is_some() { "" } else { script };
     look.model = named.or(look.model.take());
+    load_files(look, [from, model_from], loader, warnings)
+}
+
+/// The images, and then the model, are each named by a script, or with no name, by the scenario.
+pub fn load_files(
+    look: &mut Look,
+    [images_from, model_from]: [&str; 2],
+    loader: &mut Loader<'_>,
+    warnings: &mut Vec<Error>,
+) -> Result<()> {
+    for image in &mut look.images {
+        let placed = |error: Error| error.at(image.site.clone());
+        let request = Request::Image { name: image.name.clone(), from: images_from.to_owned() };
+        let source = loader.fetch(request).map_err(placed)?;
+        let picture = Picture::read(&source).map_err(placed)?;
+        warnings.extend(Picture::parts_left_out(&source).map(placed));
+        image.picture = Some(Arc::new(picture));
+    }
     if let Some(model) = &mut look.model {
-        model.mesh =
-            Some(Arc::new(mesh(&model.name, from, loader).map_err(|error| error.at(model.site.clone()))?));
+        let placed = |error: Error| error.at(model.site.clone());
+        let (mesh, left_out) = mesh(&model.name, model_from, loader).map_err(placed)?;
+        warnings.extend(left_out.into_iter().map(placed));
+        model.mesh = Some(Arc::new(mesh));
     }
     Ok(())
 }
 
-fn mesh(name: &str, from: &str, loader: &mut Loader<'_>) -> Result<Mesh> {
+fn mesh(name: &str, from: &str, loader: &mut Loader<'_>) -> Result<(Mesh, Vec<Error>)> {
     let mut fetch = |name: String| loader.fetch(Request::Asset { name, from: from.to_owned() });
     let folder = &name[..name.rfind('/').map_or(0, |end| end + 1)];
-    Mesh::read(&fetch(name.to_owned())?, &mut |beside| {
+    Mesh::read(&*fetch(name.to_owned())?, &mut |beside| {
         Ok(fetch(format!("{folder}{}", beside.trim_start_matches("./")))?.bytes())
     })
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::IVec2;
 
 use super::{Loader, placement, spec, starts};
-use crate::base::{Error, Result, Site, Source, SpeciesId};
+use crate::base::{Error, Result, Site, Source, SpeciesId, file_kind};
 use crate::formats::yaml::At;
 use crate::schema::Draw;
 use crate::space::SpaceKind;
@@ -45,6 +45,11 @@ pub fn read(spec: &spec::Map, at: &At<'_>, loader: &mut Loader<'_>) -> Result<Dr
         }
         (None, Some(file)) => {
             let source = loader.beside(file).map_err(|error| at.key("file").locate(error))?;
+            let first_word = source.text.split_whitespace().next().unwrap_or_default();
+            if first_word.eq_ignore_ascii_case("ncols") {
+                let error = file_kind::mismatch(file, "an ESRI ASCII grid", "a drawing in symbols");
+                return Err(error.at(at.key("file").site()).note("name it as the `file` of a layer"));
+            }
             let origin = source.line(1);
             (source, origin)
         }
@@ -79,15 +84,25 @@ struct Meaning {
     layers: Vec<(usize, f64)>,
 }
 
-pub fn apply(drawing: &Drawing, at: &At<'_>, blueprint: &mut Blueprint) -> Result<()> {
+pub fn apply(drawing: &Drawing, scenario: &At<'_>, blueprint: &mut Blueprint) -> Result<()> {
+    let at = scenario.key("map");
     let (geometry, extent) = (blueprint.geometry, drawing.extent());
     let lattice = geometry.lattice;
-    if geometry.kind == SpaceKind::None || extent.x > lattice.columns || extent.y > lattice.rows {
+    if geometry.kind == SpaceKind::None {
+        return Err(at
+            .error("a world with no space has no place for a map")
+            .note("choose another `space` under `world`"));
+    }
+    if extent.x > lattice.columns || extent.y > lattice.rows {
         let error = at.error(format!(
             "this map needs {} x {} cells, and the world has {} x {}",
             extent.x, extent.y, lattice.columns, lattice.rows
         ));
-        return Err(error.note("leave out the world's `size` to take the map's"));
+        return Err(error.note(if blueprint.layers.iter().any(|layer| layer.grid.is_some()) {
+            "the world has the size of its layers' files, so the drawing must fit within those"
+        } else {
+            "to take the map's size, leave out the world's `size`"
+        }));
     }
     let mut legend = HashMap::from([(EMPTY, Meaning::default())]);
     for (symbol, entry) in at.key("legend").entries()? {

@@ -1,9 +1,12 @@
 //! Reading `metrics` and `stop`.
 
+use super::condition::{Condition, Test, Typed};
 use super::{function, spec};
 use crate::base::{Error, Result, Site, Value};
 use crate::formats::yaml::At;
-use crate::query::{Comparison, Extreme, Members};
+use crate::query::{Extreme, Members};
+use crate::schema::FieldType;
+use crate::space::Kind;
 use crate::world::Blueprint;
 
 pub struct Metric {
@@ -13,8 +16,8 @@ pub struct Metric {
 }
 
 pub enum Measure {
-    /// A statistic of the members that pass every filter.
-    Of { members: Members, filters: Vec<Condition>, statistic: Statistic },
+    /// A statistic of the members that pass the filter.
+    Of { members: Members, filter: Condition, statistic: Statistic },
     /// A field of the world's state.
     State(usize),
     /// A function of the rules script.
@@ -31,13 +34,9 @@ pub enum Statistic {
     Quantile(usize, f64),
 }
 
-/// A test such as `energy > 5`.
-#[derive(Clone)]
-pub struct Condition {
-    /// An attribute, or in a stop condition, a metric.
-    pub subject: usize,
-    pub comparison: Comparison,
-    pub value: Value,
+/// A reason to end the run. A subject past the last metric stands for the tick.
+pub struct Stop {
+    pub condition: Condition,
     pub text: String,
 }
 
@@ -49,7 +48,7 @@ pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Res
         name: species.name.clone(),
         measure: Measure::Of {
             members: Members::Agents(kind),
-            filters: Vec::new(),
+            filter: Condition::All(Vec::new()),
             statistic: Statistic::Count,
         },
         site: None,
@@ -103,16 +102,29 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
             (members, statistic)
         }
     };
-    let filter = |test: &At<'_>| {
-        let condition = condition(test, |name| attribute(name, members, blueprint))?;
-        check_choices(&condition, members, blueprint).map_err(|error| test.locate(error)).map(|()| condition)
-    };
+    let filter = |at: &At<'_>| condition(at, &mut |typed| test_of_members(typed, members, blueprint));
     let filters = at.key("where").one_or_many().iter().map(filter).collect::<Result<_>>()?;
-    Ok(Measure::Of { members, filters, statistic })
+    Ok(Measure::Of { members, filter: Condition::All(filters), statistic })
+}
+
+fn test_of_members(typed: Typed<'_>, members: Members, blueprint: &Blueprint) -> Result<Test> {
+    let subject = attribute(typed.name, members, blueprint)?;
+    let held = blueprint.catalog.attributes[subject].accessor(kind_of(members, blueprint)).kind();
+    let value =
+        if held == Some(FieldType::Text) { Value::Text(typed.value.into()) } else { typed.plain_value() };
+    if held == Some(FieldType::Number) && attribute(typed.value, members, blueprint).is_ok() {
+        return Err(Error::new(format!(
+            "`{}` can be compared with a number, but not with `{}`",
+            typed.name, typed.value
+        ))
+        .note("to compare one field with another, `call` a function of the rules"));
+    }
+    let test = Test { subject, comparison: typed.comparison, value, site: None };
+    check_choices(&test, members, blueprint).map(|()| test)
 }
 
 /// Refuses a test of a gene against text that no member can hold.
-fn check_choices(condition: &Condition, members: Members, blueprint: &Blueprint) -> Result<()> {
+fn check_choices(condition: &Test, members: Members, blueprint: &Blueprint) -> Result<()> {
     let catalog = &blueprint.catalog;
     let (Members::Agents(kind), Value::Text(_), Some((name, _))) =
         (members, &condition.value, catalog.attributes.get_index(condition.subject))
@@ -148,9 +160,8 @@ fn kind(name: &str, blueprint: &Blueprint) -> Result<Members> {
 fn counted(name: &str, blueprint: &Blueprint) -> Result<Members> {
     kind(name, blueprint).or_else(|error| match name {
         "cells" => Ok(Members::Cells),
-        _ if blueprint.layer_named(name).is_some() => {
-            Err(error.note(format!("to count cells, write {{ count: cells, where: {name} > 0 }}")))
-        }
+        _ if blueprint.layer_named(name).is_some() => Err(Error::new(error.message())
+            .note(format!("it is a layer: to count its cells, write {{ count: cells, where: {name} > 0 }}"))),
         _ => Err(error),
     })
 }
@@ -162,21 +173,29 @@ fn quantity(subject: &str, blueprint: &Blueprint) -> Result<(Members, usize)> {
         _ => (Members::Cells, subject),
     };
     let advised = |error: Error| {
-        if members == Members::Cells {
-            error.note("a field is written SPECIES.FIELD, as in sheep.energy")
-        } else {
-            error
+        let owner = blueprint.species.iter().find(|species| species.layout.field(name).is_some());
+        match owner {
+            _ if members != Members::Cells => error,
+            Some(owner) => {
+                Error::new(error.message()).with_hint(format!("did you mean `{}.{name}`?", owner.name))
+            }
+            None if blueprint.species_named(name).is_some() => Error::new(error.message())
+                .note(format!("it is a species: write {name}.FIELD, or for its number, {{ count: {name} }}")),
+            None => error.note("a field is written SPECIES.FIELD, as in sheep.energy"),
         }
     };
     Ok((members, attribute(name, members, blueprint).map_err(advised)?))
 }
 
-fn attribute(name: &str, members: Members, blueprint: &Blueprint) -> Result<usize> {
-    let catalog = &blueprint.catalog;
-    let kind = match members {
-        Members::Agents(kind) => Some(&catalog.kinds[kind]),
+fn kind_of(members: Members, blueprint: &Blueprint) -> Option<&Kind> {
+    match members {
+        Members::Agents(kind) => Some(&blueprint.catalog.kinds[kind]),
         Members::Cells => None,
-    };
+    }
+}
+
+fn attribute(name: &str, members: Members, blueprint: &Blueprint) -> Result<usize> {
+    let (catalog, kind) = (&blueprint.catalog, kind_of(members, blueprint));
     let found = catalog
         .attributes
         .get_full(name)
@@ -184,47 +203,30 @@ fn attribute(name: &str, members: Members, blueprint: &Blueprint) -> Result<usiz
     found.map(|(index, ..)| index).ok_or_else(|| blueprint.no_attribute(name, kind))
 }
 
-fn condition(at: &At<'_>, subject: impl Fn(&str) -> Result<usize>) -> Result<Condition> {
-    let text = at.text()?.unwrap_or_default();
-    let split = |&(sign, comparison): &(&str, Comparison)| {
-        text.split_once(sign).map(|(name, value)| (name.trim(), comparison, value.trim()))
-    };
-    let (name, comparison, value) =
-        Comparison::NAMED.iter().filter_map(split).min_by_key(|parts| parts.0.len()).ok_or_else(|| {
-            at.error(format!("`{text}` is not a test"))
-                .note("write a name, one of == ~= < <= > >=, and a value, as in `energy > 5`")
-        })?;
-    let value = match (value.parse::<f64>(), value.parse::<bool>()) {
-        (Ok(number), _) if number.is_finite() => Value::Number(number),
-        (_, Ok(truth)) => Value::Boolean(truth),
-        _ if !value.starts_with(['"', '\'']) && value.contains([' ', '<', '>', '=', '&', '|', ',']) => {
-            return Err(at.error(format!("`{text}` is not a single test")).note(
-                "write several as a list, such as [age > 5, health == sick]; put text with spaces in quotes",
-            ));
-        }
-        _ => Value::Text(value.trim_matches(['"', '\'']).into()),
-    };
-    Ok(Condition {
-        subject: subject(name).map_err(|error| at.locate(error))?,
-        comparison,
-        value,
-        text: text.to_owned(),
-    })
+fn condition(at: &At<'_>, resolve: &mut dyn FnMut(Typed<'_>) -> Result<Test>) -> Result<Condition> {
+    let text = at.text().map_err(|_| at.wrong("a test, such as `energy > 5`"))?.unwrap_or_default();
+    let mut placed = |typed: Typed<'_>| Ok(Test { site: Some(at.site()), ..resolve(typed)? });
+    Condition::parse(text, &mut placed).map_err(|error| error.at(at.site()))
 }
 
-/// A subject past the last metric stands for the tick.
-pub fn stop_conditions(at: &At<'_>, metrics: &[Metric]) -> Result<Vec<Condition>> {
+pub fn stop_conditions(at: &At<'_>, metrics: &[Metric]) -> Result<Vec<Stop>> {
     let names = || metrics.iter().map(|metric| metric.name.as_str()).chain(["tick"]);
-    let metric = |name: &str| {
-        names()
+    let mut test = |typed: Typed<'_>| {
+        let (name, value) = (typed.name, typed.plain_value());
+        let subject = names()
             .position(|known| known == name)
-            .ok_or_else(|| Error::new(format!("there is no metric `{name}`")).suggest(name, names()))
+            .ok_or_else(|| Error::new(format!("there is no metric `{name}`")).suggest(name, names()))?;
+        if value.number().is_none() {
+            let advice = match value {
+                Value::Boolean(_) => "as a metric, true is 1 and false is 0",
+                _ => "to compare two metrics, add one that is their difference, with `call`",
+            };
+            return Err(Error::new("a stop condition compares one metric with a number").note(advice));
+        }
+        Ok(Test { subject, comparison: typed.comparison, value, site: None })
     };
-    let read = |test: &At<'_>| match condition(test, metric)? {
-        condition if condition.value.number().is_some() => Ok(condition),
-        _ => Err(test
-            .error("a stop condition compares one metric with a number")
-            .note("for any of several, write a list: [wolf == 0, sheep == 0]")),
+    let stop = |at: &At<'_>| {
+        Ok(Stop { condition: condition(at, &mut test)?, text: at.text()?.unwrap_or_default().to_owned() })
     };
-    at.one_or_many().iter().map(read).collect()
+    at.one_or_many().iter().map(stop).collect()
 }

@@ -1,47 +1,50 @@
 //! From a scenario's files to a model that is ready to run.
 
+mod advice;
 mod assets;
-
+mod bounds;
+mod condition;
 mod events;
 mod folder;
 mod genome;
 mod geometry;
-
 mod landscape;
+mod layer_files;
 mod layers;
 mod library;
-
+mod loader;
 mod looks;
 mod map;
 mod metrics;
 mod overrides;
+mod params;
 mod placement;
 mod plugins;
-
-mod loader;
 mod sounds;
 mod spec;
 mod species;
 mod starts;
-
+mod texts;
 mod window;
 
 use std::sync::Arc;
 
+pub use condition::{Condition, Test};
 pub use folder::{checked, unreadable};
 pub use genome::Genome;
 pub use library::{Library, scenario_names};
 pub use loader::{Files, Loader, Request, Version};
-pub use metrics::{Condition, Measure, Metric, Statistic};
+pub use metrics::{Measure, Metric, Statistic, Stop};
 pub use overrides::read_document;
 pub use placement::species_named;
 pub use plugins::MANIFEST;
 pub use spec::{CameraKind, Click, WindowAction, json_schema};
+pub use texts::Sought;
 pub use window::WindowOptions;
 
 use crate::base::{Error, Limits, Result, Site, Source, Value};
 use crate::formats::yaml::{At, Document};
-use crate::schema::{FieldType, RulesDeclaration};
+use crate::schema::{FieldType, RulesDeclaration, SoundExtent};
 use crate::script::{Loaded, Program, ScriptOptions, ScriptRoles, Scripts};
 use crate::world::{Blueprint, Catalog, Order, SortKey};
 
@@ -58,8 +61,9 @@ pub struct CompiledModel {
     pub blueprint: Arc<Blueprint>,
     pub scripts: Scripts,
     pub metrics: Vec<Metric>,
-    /// The run ends when any of these holds of the metric that it names.
-    pub stop: Vec<Condition>,
+    /// The run ends when any of these holds.
+    pub stop: Vec<Arc<Stop>>,
+    pub sought: Vec<Sought>,
     pub window: WindowOptions,
     pub warnings: Vec<Error>,
     /// Where the scenario describes its `world`.
@@ -68,6 +72,8 @@ pub struct CompiledModel {
     /// Each path that `--set` overrides, with what the file has there.
     pub overridden: Vec<(String, serde_json::Value)>,
     pub hidden_defaults: species::HiddenDefaults,
+    /// Each of the blueprint's events as the scenario has it, to tell at a reload which are new.
+    pub written_events: Vec<serde_json::Value>,
 }
 
 /// `overrides` are written as for `--set`.
@@ -102,7 +108,7 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
     let mut blueprint = Blueprint {
         geometry,
         time_step: at.key("time_step").number_that(|step| step > 0.0, "a number above 0")?.unwrap_or(1.0),
-        params: species::world_params(&at.key("params"))?,
+        params: params::resolve(&at.key("params"))?,
         catalog: Catalog::new(&species, &layers),
         species,
         layers,
@@ -117,18 +123,23 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
         lineage: lineage(&at.key("lineage"), options.lineage)?,
     };
     blueprint.order = order(&spec, &at.key("order"), &blueprint)?;
+    let lattice = geometry.lattice;
+    layer_files::check_alignment(&at, &blueprint.layers, [lattice.columns as usize, lattice.rows as usize])?;
     blueprint.paint = layers::values(&at.key("layers"), &blueprint)?;
     blueprint.placements = placement::at_start(&at.key("species"), &blueprint, &mut loader)?;
     if let Some(drawing) = &drawing {
-        map::apply(drawing, &at.key("map"), &mut blueprint)?;
+        map::apply(drawing, &at, &mut blueprint)?;
     }
     blueprint.events = events::resolve(&spec, &at.key("events"), &blueprint, &mut loader)?;
     let metrics = metrics::resolve(&spec, &at.key("metrics"), &blueprint)?;
+    overrides::warn_of_new_types(&at, &overridden);
+    let sought = texts::check(&at, &metrics, &blueprint, loader.used())?;
     let mut model = CompiledModel {
         name: at.key("name").label()?.unwrap_or_else(|| loader.title()),
         seed: spec.seed,
         ticks: spec.ticks,
-        stop: metrics::stop_conditions(&at.key("stop"), &metrics)?,
+        sought,
+        stop: metrics::stop_conditions(&at.key("stop"), &metrics)?.into_iter().map(Arc::new).collect(),
         window: window::resolve(
             &spec,
             &at.key("window"),
@@ -138,7 +149,8 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
         metrics,
         scripts: loaded.bind(&blueprint, roles)?,
         blueprint: Arc::new(blueprint),
-        warnings,
+        warnings: warnings.into_iter().chain(document.take_warnings()).collect(),
+        written_events: at.key("events").parse::<Option<_>>()?.unwrap_or_default(),
         world_site: at.key("world").key_site(),
         version: Arc::new(loader.into_version(overrides)),
         hidden_defaults,
@@ -172,10 +184,43 @@ pub fn check_script(mut loader: Loader<'_>, options: &ScriptOptions) -> Result<(
         Some("importer") => "an importer",
         Some("rules") => loaded.rules(script).map(|_| "a rules script")?,
         None if loader.is_module() => "a module",
-        _ => loaded.species(script, &mut warnings).map(|_| "a species")?,
+        _ => {
+            let mut look = loaded.species(script, &mut warnings)?.look;
+            // A scenario that uses the script may have its own copy of a file.
+            let outcome =
+                looks::load_files(&mut look, [loaded.name_of(script); 2], &mut loader, &mut warnings);
+            warnings.extend(outcome.err());
+            "a species"
+        }
     };
     warnings.iter().try_for_each(|warning| options.warnings.warn(warning))?;
     Ok((kind, warnings))
+}
+
+/// Reads what a run does not need, and so has not read: the whole of each sound, and the importer.
+pub fn check_unused(
+    model: &CompiledModel,
+    library: Option<&mut Library>,
+    options: &ScriptOptions,
+) -> Result<()> {
+    let is_on_disk = library.is_some();
+    let mut loader = Loader::of(Files::clone(&model.version.files), library);
+    let (document, _) = read_document(loader.scenario()?, &model.version.overrides, &options.limits)?;
+    for sound in &model.blueprint.sounds {
+        let site = document.root().key("sounds").key(&sound.name).site();
+        sound.check(SoundExtent::Whole).map_err(|error| error.at(site))?;
+    }
+
+    let named = document.root().key("import");
+    let Some(name) = named.text()?.filter(|_| is_on_disk) else { return Ok(()) };
+    let mut program = Program::default();
+    let script = program.add(loader.script(name).map_err(|error| error.at(named.site()))?, &mut loader)?;
+    match Loaded::new(program, options)?.marker(script)?.as_deref() {
+        Some("importer") => Ok(()),
+        _ => Err(named
+            .error(format!("`{name}` does not return an importer"))
+            .note("end it with `return importer(function(file) ... end)`")),
+    }
 }
 
 impl CompiledModel {
@@ -276,6 +321,6 @@ fn function(at: &At<'_>, rules: &RulesDeclaration) -> Result<Option<usize>> {
     found.map(Some).ok_or_else(|| {
         at.error(format!("the rules script has no function `{name}`"))
             .suggest(name, &rules.functions)
-            .note("name the script with `rules: FILE`, and declare the function under `functions` in it")
+            .note("it must be declared under `functions`, in the script that `rules: FILE` names")
     })
 }

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use crate::base::{Error, Limits, Result, Source};
-use crate::formats::yaml::{self, Content, Document, Node, Origin};
+use crate::base::{Error, ErrorKind, Limits, Result, Source, file_kind};
+use crate::formats::yaml::{self, At, Content, Document, Node, Origin};
 
 /// Under these keys any name is valid, so a misspelt one would quietly add something new.
 const NAMED_BY_THE_USER: [(&str, &str); 4] =
@@ -16,8 +16,13 @@ pub fn read_document(
     overrides: &[String],
     limits: &Limits,
 ) -> Result<(Document, Vec<(String, Json)>)> {
-    let mut root = yaml::parse(&source, limits)?;
-    if !matches!(root.content, Content::Map(_)) {
+    let parsed = yaml::parse(&source, limits);
+    let is_scenario = parsed.as_ref().is_ok_and(|root| matches!(root.content, Content::Map(_)));
+    if let Some(error) = (!is_scenario).then(|| other_kind(&source)).flatten() {
+        return Err(error);
+    }
+    let mut root = parsed?;
+    if !is_scenario {
         return Err(Error::new(format!("`{}` is not a scenario", source.name)).at(source.line(1)).note(
             "a scenario is YAML with keys such as `world` and `species`; `faunarium new DIR` makes one",
         ));
@@ -28,7 +33,19 @@ pub fn read_document(
         let origin = Origin::Override(assignment.as_str().into());
         apply(&mut root, assignment, wants_text, limits).map_err(|error| error.at(origin.site(&source)))?;
     }
-    Ok((Document::new(source, root), overridden))
+    Ok((Document::new(source, root).with_advice(super::advice::for_key), overridden))
+}
+
+/// The error for a file that is named as a scenario, but by its name is something else.
+fn other_kind(source: &Source) -> Option<Error> {
+    let extension = std::path::Path::new(&source.name).extension()?.to_str()?.to_lowercase();
+    let (kind, advice) = match extension.as_str() {
+        "lua" => ("a Lua script", "name the scenario that lists it under `species` or `rules`"),
+        "csv" | "tsv" => ("a table", "a scenario can name it as the `file` of a layer"),
+        "asc" => ("an ESRI ASCII grid", "a scenario can name it as the `file` of a layer"),
+        _ => (file_kind::of(&source.name, source.text.as_bytes())?, "`faunarium new DIR` makes one"),
+    };
+    Some(file_kind::mismatch(&source.name, kind, "a scenario").note(advice))
 }
 
 fn as_written(root: &Node, assignment: &str) -> (String, Json) {
@@ -68,7 +85,7 @@ fn apply(root: &mut Node, assignment: &str, wants_text: bool, limits: &Limits) -
     value.relocate(&origin);
     let mut keys: Vec<&str> = path.trim().split('.').collect();
     if keys.len() > limits.nesting as usize {
-        return Err(Error::new("this path is too long"));
+        return Err(Error::new("this path is too long").over_limit("nesting", limits.nesting));
     }
     let is_map = |node: &Node| matches!(node.content, Content::Map(_));
     if let [section, name, ref rest @ ..] = keys[..]
@@ -88,14 +105,52 @@ fn apply(root: &mut Node, assignment: &str, wants_text: bool, limits: &Limits) -
             _ => {}
         }
     }
+    let is_text_param = is_text_param(root, &keys);
     let target = keys.iter().try_fold(root, |node, key| descend(node, key, &origin))?;
     // A parameter takes its type from its value, and to Lua both `no` and 0 are true.
     let is_truth = |node: &Node| matches!(&node.content, Content::Scalar(scalar) if scalar.is_boolean());
     if keys[0] == "params" && is_truth(target) && !is_truth(&value) && !is_map(&value) {
         return Err(Error::new(format!("`{}` must be true or false, not `{}`", keys[1], text.trim())));
     }
-    *target = value;
+    let is_new = matches!(target.origin, Origin::Override(_));
+    *target = match value.as_typed().filter(|_| is_text_param) {
+        Some(typed) => Node::new(origin, Content::Scalar(typed.into())),
+        None => Node { has_bare_key: target.has_bare_key || is_new, ..value },
+    };
     Ok(())
+}
+
+/// Whether a path leads to the value of one of the scenario's parameters, and that is text. The name of a
+/// choice is not: it stands for a value of any type.
+fn is_text_param(root: &Node, keys: &[&str]) -> bool {
+    let (["params", name] | ["params", name, "value"]) = *keys else { return false };
+    let part = |keys: &[&str]| keys.iter().try_fold(root, |node, key| node.part(key));
+    let is_text = |node: &Node| matches!(&node.content, Content::Scalar(scalar) if scalar.is_string());
+    let choices_are_text = match part(&["params", name, "choices"]).map(|choices| &choices.content) {
+        Some(Content::List(choices)) => choices.iter().all(is_text),
+        Some(Content::Map(choices)) => choices.values().all(|(_, choice)| is_text(choice)),
+        _ => true,
+    };
+    choices_are_text && part(keys).is_some_and(is_text)
+}
+
+/// A parameter takes its type from its value, so a mistyped number would reach the scripts as text.
+pub fn warn_of_new_types(scenario: &At<'_>, overridden: &[(String, Json)]) {
+    for (path, written) in overridden {
+        let Some(name) = path.strip_prefix("params.").map(|rest| rest.trim_end_matches(".value")) else {
+            continue;
+        };
+        let param = scenario.key("params").key(name);
+        let given = if param.is_map() { param.key("value") } else { param };
+        let was_number = written.is_number() || written["value"].is_number();
+        let Ok(value) = given.value() else { continue };
+        if was_number && value.number().is_none() && !param.key("choices").is_present() {
+            given.warn(Error::new(format!(
+                "`{name}` is a number in the scenario, and is set to {}",
+                value.described()
+            )));
+        }
+    }
 }
 
 /// The value of an assignment, as YAML.
@@ -105,7 +160,12 @@ pub fn read_value(text: &str, limits: &Limits) -> Result<Node> {
     }
     // A colour is no comment here.
     let text = if text.starts_with('#') { format!("{text:?}") } else { text.to_owned() };
-    yaml::parse(&Source { name: String::new(), text }, limits).map_err(|error| Error::new(error.message()))
+    let unplaced = |error: Error| match error.kind() {
+        ErrorKind::Limit => error.unplaced(),
+        _ => Error::new(error.message())
+            .note("if it is meant as text, put it in quotes that the shell keeps: '\"...\"'"),
+    };
+    yaml::parse(&Source { name: String::new(), text }, limits).map_err(unplaced)
 }
 
 fn entries(node: &Node) -> Option<&IndexMap<String, (Origin, Node)>> {
@@ -118,12 +178,11 @@ fn entries(node: &Node) -> Option<&IndexMap<String, (Origin, Node)>> {
 /// The node under a key or at a position, made if it is missing from a map.
 fn descend<'a>(node: &'a mut Node, key: &str, origin: &Origin) -> Result<&'a mut Node> {
     if matches!(&node.content, Content::Scalar(scalar) if scalar.is_null()) {
-        *node = Node { origin: origin.clone(), content: Content::Map(IndexMap::new()) };
+        *node = Node::new(origin.clone(), Content::Map(IndexMap::new()));
     }
     match &mut node.content {
         Content::Map(entries) => {
-            let empty =
-                || (origin.clone(), Node { origin: origin.clone(), content: Content::Scalar(().into()) });
+            let empty = || (origin.clone(), Node::new(origin.clone(), Content::Scalar(().into())));
             Ok(&mut entries.entry(key.to_owned()).or_insert_with(empty).1)
         }
         Content::List(items) => {

@@ -85,7 +85,7 @@ pub struct Scenario {
     pub metrics: Named<Metric>,
     /// What happens at set ticks.
     pub events: Option<Vec<Event>>,
-    /// Ends the run when a metric passes a test, such as `wolf == 0`. Of a list, any one will do.
+    /// Ends the run when a metric passes a test, such as `wolf == 0 and tick > 10`. Of a list, any one will do.
     stop: Option<Texts>,
     /// Whether parents, births and deaths are kept: true, or a map with a budget.
     lineage: Option<PlainOr<Lineage>>,
@@ -255,6 +255,17 @@ pub struct Distribution {
     choice: Option<Vec<Anything>>,
     /// How likely each choice is. Left out: all alike.
     weights: Option<Vec<f64>>,
+    /// What becomes of a draw beyond the `min` or `max` of a gene or a layer.
+    pub outside: Option<Outside>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Outside {
+    /// It is made again until it fits: a truncated distribution.
+    Redraw,
+    /// It becomes the nearer bound.
+    Clamp,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -266,6 +277,14 @@ pub struct Layer {
     values: Option<PlainOr<Vec<Vec<f64>>>>,
     /// What the cells start with, from an ESRI ASCII grid, a CSV table or a PNG.
     file: Option<String>,
+    /// Whether the first row of a CSV file holds headings. Left out: it does if it is text.
+    pub header: Option<bool>,
+    /// Whether its first column only names the rows. Left out: it does if its heading is empty.
+    pub row_names: Option<bool>,
+    /// A number that marks the file's cells with no data, such as -9999.
+    no_data: Option<f64>,
+    /// The value of each colour of a PNG, in quotes. A colour with no value has no data.
+    legend: Named<Option<f64>>,
     pub min: Option<f64>,
     max: Option<f64>,
     /// Added to each cell each tick.
@@ -393,7 +412,7 @@ pub struct Metric {
     quantile: Option<String>,
     /// Which quantile, from 0 to 1. Left out: 0.5, the median.
     share: Option<f64>,
-    /// Only those that pass a test such as `energy > 5`, or all of a list of them.
+    /// Only those that pass a test such as `energy < 2 or energy > 7`, or all of a list of them.
     r#where: Option<Texts>,
     /// A field of `world.state`.
     state: Option<String>,

@@ -3,7 +3,7 @@
 use super::{Loader, genome, looks, spec, starts};
 use crate::base::{Error, Result, Value, words};
 use crate::formats::yaml::At;
-use crate::schema::{Callback, Draw, Param, Species};
+use crate::schema::{Callback, Draw, Species};
 use crate::script::{Loaded, ScriptRoles};
 use crate::space::{Geometry, SpaceKind};
 use crate::world::Target;
@@ -91,21 +91,20 @@ fn check_names(at: &At<'_>, all: &[Species]) -> Result<()> {
 fn override_params(at: &At<'_>, species: &mut Species) -> Result<()> {
     for (name, entry) in at.entries()? {
         let Some(index) = species.params.iter().position(|param| param.name == name) else {
-            let error = entry.unknown(
-                &format!("`{}` has no parameter", species.name),
-                species.params.iter().map(|param| &param.name),
-            );
-            return Err(error.note(match species.layout.field(name) {
-                Some(_) => "it is a field: put it under `state` or `genes`",
-                None => "parameters are declared under `params` in the species' script",
-            }));
+            let start = format!("`{}` has no parameter", species.name);
+            return Err(match species.layout.field(name) {
+                Some(field) => {
+                    let key = if field.gene.is_some() { "genes" } else { "state" };
+                    entry.unknown(&start, [""; 0]).note(format!("it is a field: put it under `{key}`"))
+                }
+                None => entry
+                    .unknown(&start, species.params.iter().map(|param| &param.name))
+                    .note("parameters are declared under `params` in the species' script"),
+            });
         };
         let param = &mut species.params[index];
-        let is_text = matches!(param.default, Value::Text(_));
-        let value = match entry.spelling().filter(|_| is_text && entry.is_overridden()) {
-            Some(typed) => Value::Text(typed.into()),
-            None => entry.value()?,
-        };
+        let value =
+            if matches!(param.default, Value::Text(_)) { entry.text_value()? } else { entry.value()? };
         param.default = param.accept(value).map_err(|error| entry.locate(error))?;
     }
     Ok(())
@@ -138,36 +137,4 @@ fn override_body(at: &At<'_>, species: &mut Species) -> Result<()> {
         *part = at.key(key).number_that(|number| number >= 0.0, "a number, 0 or more")?.unwrap_or(*part);
     }
     Ok(())
-}
-
-pub fn world_params(at: &At<'_>) -> Result<Vec<Param>> {
-    at.entries()?.iter().map(|(_, entry)| world_param(entry)).collect()
-}
-
-fn world_param(at: &At<'_>) -> Result<Param> {
-    if at.is_blank() {
-        return Err(at.unknown("there is no value for the parameter", [""; 0]));
-    }
-    if !at.is_map() {
-        return Ok(Param::new(at.name, at.value()?));
-    }
-    let (spec, value): (spec::WorldParam, _) = (at.parse()?, at.key("value"));
-    let min = at.key("min").number()?.unwrap_or(f64::NEG_INFINITY);
-    let named = if at.key("choices").is_map() { at.key("choices").entries()? } else { Vec::new() };
-    let choices = if named.is_empty() {
-        at.key("choices").one_or_many()
-    } else {
-        named.iter().map(|entry| entry.1).collect()
-    };
-    let mut param = Param {
-        min,
-        max: at.key("max").number_that(|max| max >= min, "no less than `min`")?.unwrap_or(f64::INFINITY),
-        choices: choices.iter().map(At::value).collect::<Result<Vec<Value>>>()?,
-        labels: named.iter().map(|&(label, _)| label.to_owned()).collect(),
-        doc: spec.doc,
-        ..Param::new(at.name, Value::Nil)
-    };
-    param.default = param.unlabelled(value.value()?).map_err(|error| value.locate(error))?;
-    param.accept(param.default.clone()).map_err(|error| value.locate(error))?;
-    Ok(param)
 }

@@ -1,5 +1,6 @@
 //! Reading starting values: plain ones, and distributions.
 
+use super::bounds::{self, Bounds, UNBOUNDED};
 use super::spec;
 use crate::base::{Result, Value, words};
 use crate::formats::yaml::At;
@@ -7,16 +8,24 @@ use crate::schema::{Draw, FieldType, Species};
 use crate::world::Target;
 
 /// Reads what a field of this type starts as. The caller checks the type of a plain value.
-pub fn draw(at: &At<'_>, kind: FieldType, dimensions: usize) -> Result<Draw> {
+pub fn draw(at: &At<'_>, kind: FieldType, dimensions: usize, bounds: Bounds) -> Result<Draw> {
     if kind == FieldType::Ref && !at.is_present() {
         return Ok(Draw::Fixed(Value::Nil));
     }
-    if !at.is_map() || kind == FieldType::Map {
-        return at.value().map(Draw::Fixed);
+    // An importer cannot tell an empty list from an empty map.
+    if kind == FieldType::List && at.is_map() && at.entries()?.is_empty() {
+        return Ok(Draw::Fixed(Value::List(Default::default())));
     }
-    at.parse::<spec::Distribution>()?;
+    if !at.is_map() || kind == FieldType::Map {
+        return if kind == FieldType::Text { at.text_value() } else { at.value() }.map(Draw::Fixed);
+    }
+    let outside = at.parse::<spec::Distribution>()?.outside;
+    bounds::apply(at, distribution(at, kind, dimensions, bounds)?, outside, bounds)
+}
+
+fn distribution(at: &At<'_>, kind: FieldType, dimensions: usize, bounds: Bounds) -> Result<Draw> {
     let mut keys = at.entries()?;
-    keys.retain(|&(name, _)| name != "weights" || !at.key("choice").is_present());
+    keys.retain(|&(name, _)| name != "outside" && (name != "weights" || !at.key("choice").is_present()));
     let [(name, given)] = keys[..] else {
         return Err(at
             .error("a distribution has one key")
@@ -52,20 +61,26 @@ pub fn draw(at: &At<'_>, kind: FieldType, dimensions: usize) -> Result<Draw> {
                 _ => Draw::Chance(chance),
             }
         }
-        "choice" => choice(&given, &at.key("weights"), kind, dimensions)?,
+        "choice" => choice(&given.called(at.name), &at.key("weights"), kind, dimensions, bounds)?,
         _ => return Err(given.error("`weights` goes with `choice`")),
     })
 }
 
-fn choice(options: &At<'_>, weights: &At<'_>, kind: FieldType, dimensions: usize) -> Result<Draw> {
+fn choice(
+    options: &At<'_>,
+    weights: &At<'_>,
+    kind: FieldType,
+    dimensions: usize,
+    bounds: Bounds,
+) -> Result<Draw> {
     let draws = options
         .one_or_many()
         .iter()
-        .map(|option| draw(option, kind, dimensions))
+        .map(|option| draw(option, kind, dimensions, bounds))
         .collect::<Result<Vec<_>>>()?;
     let count = draws.len();
     if count == 0 {
-        return Err(options.wrong("a list of at least one value"));
+        return Err(options.called("choice").wrong("a list of at least one value"));
     }
     let shares = if weights.is_present() {
         weights.numbers(count, count, "a number for each choice")?
@@ -88,23 +103,30 @@ pub fn field_start(at: &At<'_>, species: &Species, dimensions: usize) -> Result<
             } else {
                 field.kind
             };
-            (Target::Field(index), field.accept(draw(at, drawn, dimensions)?))
+            let bounds = field.gene.as_ref().map_or(UNBOUNDED, |gene| {
+                // A whole gene's draws are rounded.
+                let margin = if gene.whole { 0.5 } else { 0.0 };
+                [gene.min - margin, gene.max + margin]
+            });
+            (Target::Field(index), field.accept(draw(at, drawn, dimensions, bounds)?))
         }
         None if at.name == "vel" => (
             Target::Velocity,
-            draw(at, FieldType::Vec, dimensions)?.checked("vel", FieldType::Vec, &|_| Ok(())),
+            draw(at, FieldType::Vec, dimensions, UNBOUNDED)?.checked("vel", FieldType::Vec, &|_| Ok(())),
         ),
         None => {
-            let error = at.unknown(
-                &format!("{} has no field", words::a(&species.name)),
-                species.layout.names().chain(["vel"]),
-            );
-            let is_param = species.params.iter().any(|param| param.name == at.name);
-            return Err(error.note(if is_param {
-                "it is a parameter: put it under `params`"
-            } else {
-                "fields are declared under `state` or `genes` in the species' script"
-            }));
+            let start = format!("{} has no field", words::a(&species.name));
+            if species.params.iter().any(|param| param.name == at.name) {
+                return Err(at
+                    .unknown(&start, [""; 0])
+                    .note("it is a parameter: put it under the species' `params`"));
+            }
+            if ["pos", "x", "y", "z"].contains(&at.name) {
+                let advice = "a place is given by `region`, or for one of the `agents`, by `at: [x, y]`";
+                return Err(at.unknown(&start, [""; 0]).note(advice));
+            }
+            let error = at.unknown(&start, species.layout.names().chain(["vel"]));
+            return Err(error.note("fields are declared under `state` or `genes` in the species' script"));
         }
     };
     Ok((target, checked.map_err(|error| at.locate(error))?))

@@ -35,6 +35,12 @@ pub enum Draw {
     Choice(Vec<(f64, Draw)>),
     /// A list of this many, each drawn by itself.
     Each(usize, Box<Draw>),
+    /// A number that is drawn again until it lies from `low` to `high`. A fair share of draws must.
+    Within {
+        low: f64,
+        high: f64,
+        draw: Box<Draw>,
+    },
 }
 
 impl Draw {
@@ -47,6 +53,9 @@ impl Draw {
             Self::Each(length, ref each) => {
                 Value::List(Arc::new((0..length).map(|_| each.sample(stream)).collect()))
             }
+            Self::Within { low, high, ref draw } => std::iter::from_fn(|| draw.sample_number(stream))
+                .find(|number| (low..=high).contains(number))
+                .map_or(Value::Nil, Value::Number),
             _ => self.sample_number(stream).map_or(Value::Nil, Value::Number),
         }
     }
@@ -97,6 +106,7 @@ impl Draw {
                 check(Value::Number(low)).and(check(Value::Number(high)))?
             }
             Self::Normal { mean, .. } | Self::Exponential { mean } => check(Value::Number(mean))?,
+            Self::Within { .. } => kind.accept(name, Value::Number(0.0))?,
             Self::Each(..) => check(Value::List(Arc::default()))?,
             Self::Chance(_) => check(Value::Boolean(true))?,
             Self::Direction { .. } => check(Value::Vec(Vec3::X))?,

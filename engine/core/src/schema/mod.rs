@@ -27,7 +27,7 @@ pub use look::{Image, Look, ModelName, SHAPES, Shape, Turn, Varying};
 pub use mesh::{Mesh, Motion, Vertex};
 pub use param::Param;
 pub use picture::Picture;
-pub use sound::{BUILT_IN_SOUNDS, Heard, Sound};
+pub use sound::{BUILT_IN_SOUNDS, Extent as SoundExtent, Heard, Sound};
 
 /// How a species' `step` is run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]

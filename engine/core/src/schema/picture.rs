@@ -5,12 +5,13 @@ use std::fmt;
 use resvg::tiny_skia::{FilterQuality, IntSize, Pixmap, PixmapPaint, Transform};
 use resvg::usvg;
 
-use crate::base::{Error, Result, Source};
+use crate::base::{Error, Result, Source, file_kind};
 
 const PNG_MARK: &[u8] = b"\x89PNG\r\n\x1a\n";
 /// What [`Source::binary`] begins a PNG's text with.
 const PNG_AS_TEXT: &str = "data:image/png;base64,";
 const LONGEST_SIDE: u32 = 4096;
+const ADVICE: &str = "save it again as a PNG or a plain SVG";
 
 /// An SVG or PNG image that can be drawn at any size.
 pub struct Picture {
@@ -26,12 +27,26 @@ enum Art {
 
 impl Picture {
     /// A picture's file as the text that [`Self::read`] takes.
-    pub(crate) fn source(name: String, bytes: &[u8]) -> Source {
+    pub(crate) fn source(name: String, bytes: &[u8]) -> Result<Source> {
         if bytes.starts_with(PNG_MARK) {
-            Source::binary(name, "image/png", bytes)
-        } else {
-            Source::decode(name, bytes)
+            return Ok(Source::binary(name, "image/png", bytes));
         }
+        match file_kind::of_binary(&name, bytes) {
+            Some(kind) => Err(file_kind::mismatch(&name, kind, "a PNG or an SVG").note(ADVICE)),
+            None => Ok(Source::decode(name, bytes)),
+        }
+    }
+
+    /// A warning if an SVG has parts that are not drawn.
+    pub(crate) fn parts_left_out(source: &Source) -> Option<Error> {
+        let has =
+            |tag: &str| [' ', '>', '\n'].iter().any(|end| source.text.contains(&format!("<{tag}{end}")));
+        let (part, advice) = match (has("image"), has("text")) {
+            (true, _) => ("a picture within it", "save the whole as a PNG"),
+            (_, true) => ("text", "turn the text into paths, or save the whole as a PNG"),
+            _ => return None,
+        };
+        Some(Error::new(format!("the image `{}` has {part}, which is not drawn", source.name)).note(advice))
     }
 
     /// Reads an SVG, or a PNG as a model keeps it.
@@ -42,8 +57,7 @@ impl Picture {
             None => Err("it is neither PNG nor SVG".into()),
         };
         let art = art.map_err(|cause| {
-            Error::new(format!("the image `{}` cannot be read: {cause}", source.name))
-                .note("save it again as a PNG or a plain SVG")
+            Error::new(format!("the image `{}` cannot be read: {cause}", source.name)).note(ADVICE)
         })?;
         Ok(Self { key: xxhash_rust::xxh3::xxh3_64(source.text.as_bytes()), art })
     }

@@ -13,6 +13,11 @@ impl Session {
         self.model().bundle().files(self.library.is_some())
     }
 
+    /// Reads what a run does not need, and so has not read: the whole of each sound, and any importer.
+    pub fn check_files(&mut self) -> Result<()> {
+        scenario::check_unused(&self.compiled, self.library.as_mut(), &self.scripts)
+    }
+
     /// The README beside the scenario.
     pub fn readme(&mut self) -> Option<String> {
         Some(self.library.as_mut()?.beside("README.md").ok()?.text)
@@ -47,7 +52,7 @@ impl Session {
         }
         let mut files = Files::clone(&self.compiled.version.files);
         if let Some((scenario, draft)) = files.get_mut(&Request::Scenario).zip(self.draft.clone()) {
-            scenario.text = draft;
+            std::sync::Arc::make_mut(scenario).text = draft;
         }
         files
     }

@@ -1,8 +1,10 @@
 //! Measuring metrics, which happens only when someone asks.
 
+use std::collections::HashSet;
+
 use crate::base::{Error, Result};
-use crate::query::{Groups, Members, Total};
-use crate::scenario::{CompiledModel, Condition, Measure, Statistic};
+use crate::query::{GroupId, Groups, Members, Total};
+use crate::scenario::{CompiledModel, Condition, Measure, Statistic, Test};
 use crate::tick::Behavior;
 use crate::world::World;
 
@@ -14,7 +16,7 @@ impl CompiledModel {
     pub(super) fn measure(&mut self, world: &World, index: usize) -> Result<Option<f64>> {
         let metric = &self.metrics[index];
         let value = match metric.measure {
-            Measure::Of { members, ref filters, statistic } => of_group(world, members, filters, statistic),
+            Measure::Of { members, ref filter, statistic } => of_group(world, members, filter, statistic),
             Measure::State(field) => {
                 Ok(world.state().get(&self.blueprint.rules.layout.fields[field]).quantity())
             }
@@ -30,10 +32,10 @@ impl CompiledModel {
     /// Finds a metric that asks for the impossible, such as the mean of text, before the run starts.
     pub(super) fn check_metrics(&self, world: &World) -> Result<()> {
         self.metrics.iter().try_for_each(|metric| match metric.measure {
-            Measure::Of { members, ref filters, statistic } => {
+            Measure::Of { members, ref filter, statistic } => {
                 let mut groups = Groups::new(&world.blueprint.catalog, world.blueprint.limits);
                 let nobody = groups.create(members, None).and_then(|all| groups.picked(all, &[]))?;
-                statistic_of(world, &mut groups, nobody, filters, statistic)
+                statistic_of(world, &mut groups, nobody, filter, statistic)
                     .map(drop)
                     .map_err(|error: Error| error.at(metric.site.clone()))
             }
@@ -43,42 +45,54 @@ impl CompiledModel {
 
     pub(super) fn reason_to_stop(&mut self, world: &World) -> Result<Option<String>> {
         for index in 0..self.stop.len() {
-            let subject = self.stop[index].subject;
-            let value = if subject < self.metrics.len() {
-                self.measure(world, subject)?
-            } else {
-                Some(world.tick as f64)
-            };
-            let Condition { comparison, value: bound, text, .. } = &self.stop[index];
-            if value.zip(bound.number()).is_some_and(|(value, bound)| comparison.holds(value, bound)) {
-                return Ok(Some(text.clone()));
+            let stop = self.stop[index].clone();
+            if self.holds(world, &stop.condition)? {
+                return Ok(Some(stop.text.clone()));
             }
         }
         Ok(None)
+    }
+
+    fn holds(&mut self, world: &World, condition: &Condition) -> Result<bool> {
+        let (parts, deciding) = match condition {
+            Condition::Test(test) => return self.passes(world, test),
+            Condition::All(parts) => (parts, false),
+            Condition::Any(parts) => (parts, true),
+        };
+        for part in parts {
+            if self.holds(world, part)? == deciding {
+                return Ok(deciding);
+            }
+        }
+        Ok(!deciding)
+    }
+
+    fn passes(&mut self, world: &World, test: &Test) -> Result<bool> {
+        let is_tick = test.subject == self.metrics.len();
+        let value = if is_tick { Some(world.tick as f64) } else { self.measure(world, test.subject)? };
+        Ok(value.zip(test.value.number()).is_some_and(|(value, bound)| test.comparison.holds(value, bound)))
     }
 }
 
 fn of_group(
     world: &World,
     members: Members,
-    filters: &[Condition],
+    filter: &Condition,
     statistic: Statistic,
 ) -> Result<Option<f64>> {
     let mut groups = Groups::new(&world.blueprint.catalog, world.blueprint.limits);
     let all = groups.create(members, None)?;
-    statistic_of(world, &mut groups, all, filters, statistic)
+    statistic_of(world, &mut groups, all, filter, statistic)
 }
 
 fn statistic_of(
     world: &World,
     groups: &mut Groups,
-    mut group: usize,
-    filters: &[Condition],
+    group: GroupId,
+    filter: &Condition,
     statistic: Statistic,
 ) -> Result<Option<f64>> {
-    for filter in filters {
-        group = groups.compare(world, group, filter.subject, filter.comparison, filter.value.clone())?;
-    }
+    let group = narrowed(world, groups, group, filter)?;
     let mut total = |attribute| {
         groups.total(world, group, attribute).map(|total| match total {
             Total::Number(sum, count) => (sum, count),
@@ -94,4 +108,31 @@ fn statistic_of(
         Statistic::Extreme(attribute, extreme) => groups.extreme(world, group, attribute, extreme),
         Statistic::Quantile(attribute, share) => groups.quantile(world, group, attribute, share),
     }
+}
+
+/// The members of a group that meet a condition, in the group's order.
+fn narrowed(world: &World, groups: &mut Groups, group: GroupId, condition: &Condition) -> Result<GroupId> {
+    match condition {
+        Condition::Test(test) => {
+            groups.compare(world, group, test.subject, test.comparison, test.value.clone())
+        }
+        Condition::All(parts) => {
+            parts.iter().try_fold(group, |group, part| narrowed(world, groups, group, part))
+        }
+        Condition::Any(parts) => {
+            let mut passed = HashSet::new();
+            for part in parts {
+                let part = narrowed(world, groups, group, part)?;
+                passed.extend(members(world, groups, part)?);
+            }
+            let mut kept = members(world, groups, group)?;
+            kept.retain(|member| passed.contains(member));
+            groups.picked(group, &kept)
+        }
+    }
+}
+
+fn members(world: &World, groups: &mut Groups, group: GroupId) -> Result<Vec<u32>> {
+    let cursor = groups.open(world, group)?;
+    Ok(std::iter::from_fn(|| groups.advance(world, cursor)).map(|(_, member)| member).collect())
 }

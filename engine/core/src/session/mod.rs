@@ -10,6 +10,9 @@ mod profile;
 mod reload;
 mod rerun;
 mod save;
+mod sharing;
+mod sought;
+mod start_notes;
 mod timeline;
 mod travel;
 mod viewing;
@@ -266,7 +269,9 @@ impl Session {
 impl CompiledModel {
     fn set_up(&mut self, seed: u64) -> Result<World> {
         let world = tick::set_up(self.blueprint.clone(), seed, &mut self.scripts)?;
-        self.check_metrics(&world).map(|()| world)
+        self.check_metrics(&world)?;
+        self.sought.iter_mut().for_each(|sought| sought.is_found = false);
+        self.look_for_texts(&world).map(|()| world)
     }
 
     fn advance(&mut self, world: &mut World) -> Result<()> {
@@ -275,6 +280,7 @@ impl CompiledModel {
         if world.stopped.is_none() {
             world.stopped = self.reason_to_stop(world)?;
         }
-        Ok(())
+        let is_end = world.stopped.is_some() || Some(world.tick) == self.ticks;
+        if is_end { self.warn_of_missing_texts(world) } else { self.look_for_texts(world) }
     }
 }

@@ -13,11 +13,6 @@ pub fn on_reload(old: &CompiledModel, new: &CompiledModel, world: &World) -> Vec
     }
     hidden_by_the_scenario(old, new, &mut notes);
     hidden_by_edits(&old.blueprint, world, &mut notes);
-    for name in old.blueprint.species.iter().map(|species| &species.name) {
-        if founders(&new.blueprint, name).is_some_and(|count| Some(count) != founders(&old.blueprint, name)) {
-            notes.push(format!("the new number of `{name}` takes effect at a restart"));
-        }
-    }
     notes.extend(new.warnings.iter().map(|warning| warning.message().to_owned()));
     notes
 }
@@ -46,8 +41,4 @@ fn hidden_by_edits(old: &Blueprint, world: &World, notes: &mut Vec<String>) {
             ));
         }
     }
-}
-
-fn founders(blueprint: &Blueprint, name: &str) -> Option<usize> {
-    blueprint.species_named(name).map(|species| blueprint.founders(species))
 }

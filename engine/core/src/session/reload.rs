@@ -1,7 +1,9 @@
 //! Swapping new code into a running world, as a transaction.
 
+use std::sync::Arc;
+
 use super::timeline::ChangeKind;
-use super::{Session, notes};
+use super::{Session, notes, start_notes};
 use crate::base::{Error, Purpose, Result, Source};
 use crate::scenario::{self, CompiledModel, Files, Loader};
 use crate::tick;
@@ -26,7 +28,7 @@ impl Session {
         self.waiting = None;
         let known = self.files_in_hand();
         let mut loader = Loader::of(known.clone(), self.library.as_mut());
-        let is_same = |(request, old): (&scenario::Request, &Source)| {
+        let is_same = |(request, old): (&scenario::Request, &Arc<Source>)| {
             loader.fetch(request.clone()).is_ok_and(|new| new == *old)
         };
         let is_unchanged = self.compiled.version.files.iter().all(is_same);
@@ -63,6 +65,7 @@ impl Session {
         self.require_whole()?;
         let overrides = [&self.compiled.version.overrides, more_overrides].concat();
         let mut model = scenario::load(Loader::of(known, self.library.as_mut()), &overrides, &self.scripts)?;
+        model.share_with(&self.compiled);
         let migration = match model.fit(&self.world) {
             Ok(migration) => migration,
             Err(error) => {
@@ -75,7 +78,9 @@ impl Session {
         let (mut copy, silence) = (world.clone(), self.scripts.silence());
         model.advance(&mut copy).and_then(|()| model.measure_all(&copy))?;
         model.try_viewing(&copy)?;
-        drop((copy, silence));
+        drop(copy);
+        notes.extend(start_notes::of(&self.compiled, &mut model, &world));
+        drop(silence);
 
         notes.extend(notes::on_reload(&self.compiled, &model, &world));
         let changed = changed_files(&self.compiled.version.files, &model.version.files);

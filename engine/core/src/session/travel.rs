@@ -192,6 +192,12 @@ impl Session {
     }
 
     pub(super) fn load_version(&self, version: &Version) -> Result<CompiledModel> {
-        scenario::load(Loader::of(Files::clone(&version.files), None), &version.overrides, &self.scripts)
+        let mut model = scenario::load(
+            Loader::of(Files::clone(&version.files), None),
+            &version.overrides,
+            &self.scripts,
+        )?;
+        model.share_with(&self.compiled);
+        Ok(model)
     }
 }

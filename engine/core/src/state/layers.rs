@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::State;
 use crate::base::{Error, Result};
-use crate::formats::raster::{self, Raster};
+use crate::formats::raster::{self, Georeference, Raster};
 
 impl<'a> State<'a> {
     /// Every cell of a layer, row by row from the north-west. NaN is no data.
@@ -38,20 +38,18 @@ impl<'a> State<'a> {
         blueprint.layer_named(name).ok_or_else(|| blueprint.no_attribute(name, None))
     }
 
-    /// It lies on the earth where the layer's own file did.
+    /// It lies on the earth where the layer's own file did, or else where the world's first map does.
     fn raster(self, index: usize) -> Raster {
         let geometry = self.world.geometry();
-        let original = self.world.blueprint.layers[index].grid.as_deref();
-        let mut georeference = original.map(|raster| raster.georeference.clone()).unwrap_or_default();
-        if georeference.is_empty() {
-            let usual = [("xllcorner", 0.0), ("yllcorner", 0.0), ("cellsize", geometry.cell_size)];
-            georeference.extend(usual.map(|(key, value)| (key.to_owned(), value)));
-        }
+        let layers = &self.world.blueprint.layers;
+        let original = layers[index].grid.as_deref();
+        let mut maps = original.into_iter().chain(layers.iter().filter_map(|layer| layer.grid.as_deref()));
+        let georeference = maps.find_map(|map| map.georeference.clone());
         Raster {
             columns: geometry.lattice.columns as usize,
             rows: geometry.lattice.rows as usize,
             cells: self.world.layers[index].clone(),
-            georeference,
+            georeference: georeference.or(Some(Georeference::at_origin(geometry.cell_size))),
             no_data: original.and_then(|raster| raster.no_data),
         }
     }

@@ -73,7 +73,7 @@ pub enum Target {
     Field(usize),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Region {
     Box { from: Vec3, to: Vec3 },
     Ball { center: Vec3, radius: f64 },

@@ -79,6 +79,7 @@ impl World {
             headers,
         ));
         world.tick = self.tick;
+        world.terrain_seed = self.terrain_seed;
         world.agent_steps = self.agent_steps;
         world.stopped.clone_from(&self.stopped);
         world.dormant.clone_from(&self.dormant);

@@ -42,6 +42,8 @@ use crate::space::{Geometry, Index, Occupants, board_coordinates};
 pub struct World {
     pub blueprint: Arc<Blueprint>,
     pub seed: u64,
+    /// The seed that the run began with. A new seed changes the chances to come, and not the ground.
+    pub terrain_seed: u64,
     /// Ticks completed.
     pub tick: u64,
     pub agents: Agents,
@@ -81,6 +83,7 @@ impl World {
         let layers = blueprint.layers.iter().zip(0..);
         let mut world = Self {
             seed,
+            terrain_seed: seed,
             tick: 0,
             agents: Agents::new(&blueprint.species),
             layers: layers.map(|(layer, n)| layer.start(cell_count, &mut key.stream(n))).collect(),
@@ -128,7 +131,7 @@ impl World {
     }
 
     pub fn landscape(&self) -> Option<Landscape> {
-        self.blueprint.landscape.map(|params| Landscape::new(params, self.seed))
+        self.blueprint.landscape.map(|params| Landscape::new(params, self.terrain_seed))
     }
 
     pub fn hear(&mut self, heard: Heard) {

@@ -1,10 +1,9 @@
 //! Writing a raster, in the format that a file's extension names.
 
-use super::Raster;
+use super::{Raster, USUAL_NO_DATA};
 use crate::base::{Error, Result, words};
 
 pub const EXTENSIONS: [&str; 3] = ["asc", "csv", "png"];
-const USUAL_NO_DATA: f64 = -9999.0;
 
 /// `extension` is one of [`EXTENSIONS`]. `span` holds the values of a PNG's black and white.
 pub fn write(raster: &Raster, extension: &str, span: [f64; 2]) -> Result<Vec<u8>> {
@@ -29,7 +28,7 @@ fn esri(raster: &Raster) -> String {
     let no_data = words::number(no_data);
 
     let mut text = format!("ncols {}\nnrows {}\n", raster.columns, raster.rows);
-    for (key, value) in &raster.georeference {
+    for (key, value) in raster.georeference.iter().flat_map(|place| &place.0) {
         text += &format!("{key} {}\n", words::number(*value));
     }
     text + &format!("NODATA_value {no_data}\n") + &lines(raster, " ", &no_data)

@@ -1,5 +1,6 @@
 //! A file's tree, and a cursor into it whose errors point at the right line.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
@@ -7,27 +8,42 @@ use serde_json::Value as Json;
 use serde_path_to_error::Segment;
 
 use super::tree::{Content, Node, Origin};
-use crate::base::{Error, FARTHEST, Result, Site, Source, Value, Vec3};
+use crate::base::{Error, FARTHEST, Result, Site, Source, Value, Vec3, words};
+
+/// What to say of a key that a map cannot have, given those that it can.
+type Advice = fn(&str, &[&str]) -> Option<&'static str>;
 
 pub struct Document {
     source: Source,
     root: Node,
+    warnings: RefCell<Vec<Error>>,
+    advice: Advice,
 }
 
 impl Document {
     pub fn new(source: Source, root: Node) -> Self {
-        Self { source, root }
+        Self { source, root, warnings: RefCell::default(), advice: |_, _| None }
+    }
+
+    /// The advice takes the place of the nearest spelling.
+    pub fn with_advice(self, advice: Advice) -> Self {
+        Self { advice, ..self }
     }
 
     pub fn root(&self) -> At<'_> {
-        At { source: &self.source, node: Some(&self.root), name: "the scenario", key: &self.root.origin }
+        At { document: self, node: Some(&self.root), name: "the scenario", key: &self.root.origin }
+    }
+
+    /// What [`At::warn`] has been told.
+    pub fn take_warnings(&self) -> Vec<Error> {
+        self.warnings.take()
     }
 }
 
 /// A place in the tree. It may hold nothing: then it points at the nearest key above it.
 #[derive(Clone, Copy)]
 pub struct At<'a> {
-    source: &'a Source,
+    document: &'a Document,
     node: Option<&'a Node>,
     pub name: &'a str,
     key: &'a Origin,
@@ -93,34 +109,27 @@ impl<'a> At<'a> {
         }
     }
 
-    /// Text, or a number that is meant as text.
+    /// Text, or a number or a truth that is meant as text.
     pub fn label(&self) -> Result<Option<String>> {
-        match self.content() {
-            Some(Content::Scalar(Json::Number(number))) => Ok(Some(number.to_string())),
-            _ => self.text().map(|text| text.map(str::to_owned)),
+        match self.node.and_then(Node::as_typed) {
+            Some(typed) => Ok(Some(typed.to_owned())),
+            None => self.text().map(|text| text.map(str::to_owned)),
         }
     }
 
     /// A number or a truth as it is spelt, such as `007`, for where text is meant.
-    pub fn spelling(&self) -> Option<String> {
-        if !matches!(self.content()?, Content::Scalar(Json::Number(_) | Json::Bool(_))) {
-            return None;
-        }
-        match &self.node?.origin {
-            Origin::Override(assignment) => {
-                let typed = assignment.split_once('=')?.1.trim();
-                (!typed.contains(['[', '{', ':'])).then(|| typed.to_owned())
-            }
-            Origin::File { .. } => {
-                let site = self.site();
-                site.text.get(site.span).map(str::to_owned)
-            }
-        }
+    pub fn spelling(&self) -> Option<&'a str> {
+        self.node?.as_typed()
     }
 
-    /// Whether its value comes from `--set`.
-    pub fn is_overridden(&self) -> bool {
-        self.node.is_some_and(|node| matches!(node.origin, Origin::Override(_)))
+    /// A single value as it was typed, unless that was in quotes.
+    pub fn typed(&self) -> Option<&'a str> {
+        self.node?.typed.as_deref()
+    }
+
+    /// As [`Self::value`], for what holds text: `007` stays as it was typed.
+    pub fn text_value(&self) -> Result<Value> {
+        self.spelling().map_or_else(|| self.value(), |typed| Ok(Value::Text(typed.into())))
     }
 
     /// A number that passes a test. `wanted` says what the test asks.
@@ -154,28 +163,45 @@ impl<'a> At<'a> {
         Ok(Vec3::from_slice(&parts))
     }
 
-    /// A plain value, or a list or map of plain values.
+    /// A plain value, or a list or map of plain values and vecs.
     pub fn value(&self) -> Result<Value> {
-        let plain = |at: &Self| match at.content() {
+        match self.content() {
+            Some(Content::List(_)) => {
+                Ok(Value::List(Arc::new(self.one_or_many().iter().map(Self::item).collect::<Result<_>>()?)))
+            }
+            Some(Content::Map(_)) => {
+                let entry = |(_, at): &(&str, Self)| Ok((at.key_value(), at.item()?));
+                Ok(Value::map(self.entries()?.iter().map(entry).collect::<Result<_>>()?))
+            }
+            _ => self.item(),
+        }
+    }
+
+    fn item(&self) -> Result<Value> {
+        match self.content() {
             Some(Content::Scalar(Json::Bool(truth))) => Ok(Value::Boolean(*truth)),
             Some(Content::Scalar(Json::String(text))) => Ok(Value::Text(text.as_str().into())),
-            _ => at
+            Some(Content::List(_)) => self.point(3).map(Value::Vec).map_err(|_| {
+                self.error(format!("a list within `{}` can only be a vec: two or three numbers", self.name))
+            }),
+            _ => self
                 .number()
                 .ok()
                 .flatten()
                 .map(Value::Number)
-                .ok_or_else(|| at.wrong("a number, text, true or false")),
-        };
-        match self.content() {
-            Some(Content::List(_)) => {
-                Ok(Value::List(Arc::new(self.one_or_many().iter().map(plain).collect::<Result<_>>()?)))
-            }
-            Some(Content::Map(_)) => {
-                let entry = |(key, at): &(&str, Self)| Ok((Value::Text((*key).into()), plain(at)?));
-                Ok(Value::map(self.entries()?.iter().map(entry).collect::<Result<_>>()?))
-            }
-            _ => plain(self),
+                .ok_or_else(|| self.wrong("a number, text, true or false")),
         }
+    }
+
+    /// As in Lua, the key 1 is not the key "1". One such as `007` would not be the same as a number.
+    fn key_value(&self) -> Value {
+        let is_bare = self.node.is_some_and(|node| node.has_bare_key);
+        let number = self
+            .name
+            .parse()
+            .ok()
+            .filter(|&number: &f64| is_bare && number.is_finite() && words::number(number) == self.name);
+        number.map_or_else(|| Value::Text(self.name.into()), Value::Number)
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -198,7 +224,10 @@ impl<'a> At<'a> {
         let (problem, expected) = message.rsplit_once(", expected ").unwrap_or((message, ""));
         let choices: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
         if problem.starts_with("unknown field") {
-            return self.unknown("there is no key", choices);
+            return match (self.document.advice)(self.name, &choices) {
+                Some(advice) => self.unknown("there is no key", [""; 0]).note(advice),
+                None => self.unknown("there is no key", choices),
+            };
         }
         if let (true, Ok(Some(given))) = (problem.starts_with("unknown variant"), self.text()) {
             return self.error(format!("`{}` cannot be `{given}`", self.name)).suggest(given, choices);
@@ -242,29 +271,56 @@ impl<'a> At<'a> {
         self.locate(Error::new(message))
     }
 
-    /// Points an error here, and says so if the value looks like a number written another way.
+    /// Notes something doubtful, which points here unless it knows a closer place.
+    pub fn warn(&self, warning: Error) {
+        self.document.warnings.borrow_mut().push(warning.at(self.site()));
+    }
+
+    /// Points an error here, and says so if the value looks like the wanted one written another way.
     pub fn locate(&self, error: Error) -> Error {
         let error = error.at(self.site());
-        let Some(Content::Scalar(Json::String(text))) = self.content() else { return error };
-        let digits = text.replace([',', ' ', '%', '\u{a0}', '\u{202f}'], "").replace('−', "-");
-        match digits.parse::<f64>() {
-            Ok(number) if number.is_finite() => error.with_hint("write it plainly, as in 1500 or 0.25"),
-            _ if ["yes", "no", "on", "off"].contains(&text.to_lowercase().as_str()) => {
-                error.with_hint("only true and false are truths")
-            }
-            _ => error,
+        let wanted = error.message().split_once(" must be ").map_or("", |(_, rest)| rest);
+        let wanted = wanted.split(", not ").next().unwrap_or_default();
+        if wanted == "text" && self.node.and_then(Node::as_typed).is_some() {
+            return error.with_hint("put it in quotes");
         }
+        let Some(Content::Scalar(Json::String(text))) = self.content() else { return error };
+        let is_answer = ["yes", "no", "on", "off"].contains(&text.to_lowercase().as_str());
+        let is_quoted = self.typed().is_none();
+        let hint = if wanted.starts_with("true") {
+            match text.parse::<bool>() {
+                Ok(_) if is_quoted => Some("remove the quotes".to_owned()),
+                _ => is_answer.then(|| "only true and false are truths".to_owned()),
+            }
+        } else if wanted.is_empty() || wanted.starts_with("a list") || wanted.starts_with("a map") {
+            None
+        } else {
+            plainly(text, is_quoted)
+        };
+        hint.into_iter().fold(error, Error::with_hint)
     }
 
     pub fn site(&self) -> Site {
         match (self.node, self.content()) {
-            (Some(node), Some(Content::Scalar(_))) => node.origin.site(self.source),
-            (Some(node), _) if matches!(node.origin, Origin::Override(_)) => node.origin.site(self.source),
+            (Some(node), Some(Content::Scalar(_))) => node.origin.site(&self.document.source),
+            (Some(node), _) if matches!(node.origin, Origin::Override(_)) => {
+                node.origin.site(&self.document.source)
+            }
             _ => self.key_site(),
         }
     }
 
     pub fn key_site(&self) -> Site {
-        self.key.site(self.source)
+        self.key.site(&self.document.source)
     }
+}
+
+/// How to write a number that YAML took for text.
+fn plainly(text: &str, is_quoted: bool) -> Option<String> {
+    let number = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
+    if is_quoted && number(text).is_some() {
+        return Some("remove the quotes".into());
+    }
+    let digits = text.replace([',', ' ', '%', '\u{a0}', '\u{202f}'], "").replace('−', "-");
+    number(&digits).map(|_| "write it plainly, as in 1500 or 0.25".into())
 }

@@ -2,15 +2,18 @@
 
 use std::str::FromStr;
 
+use indexmap::IndexSet;
 use serde_json::Value as Json;
 use yaml_edit::{YamlFile, YamlNode};
 
 use super::tree;
-use crate::base::{Error, Limits, Result, Source};
+use crate::base::{Error, Limits, Result, Source, Value, words};
 
 /// Holds a new value's place while the library makes room for it.
 const MARKER: &str = "FAUNARIUM_NEW_VALUE";
 const WIDEST_LINE: usize = 90;
+/// Each edit reads the whole text again.
+const MOST_EDITS: usize = 64;
 
 /// What a YAML file holds, read as a scenario is.
 pub fn read(source: &Source) -> Result<Json> {
@@ -22,8 +25,7 @@ pub fn read(source: &Source) -> Result<Json> {
 pub fn edit(source: &Source, path: &[&str], value: Option<&Json>) -> Result<String> {
     let before = read(source)?;
     let mut after = before.clone();
-    put(&mut after, path, value)
-        .ok_or_else(|| Error::new(format!("there is no `{}` to set", path.join("."))))?;
+    put(&mut after, path, value).ok_or_else(|| no_such_path(path))?;
     if after == before {
         return Ok(source.text.clone());
     }
@@ -42,6 +44,33 @@ pub fn edit(source: &Source, path: &[&str], value: Option<&Json>) -> Result<Stri
         Error::new(format!("`{}` cannot be changed without disturbing the rest of the file", path.join(".")))
             .note("change it in the scenario's text")
     })
+}
+
+/// The text with each value at its path, in order. Very many are joined, by writing what holds them whole.
+pub fn set_all(source: &Source, settings: &[(Vec<&str>, &Json)]) -> Result<String> {
+    let mut after = read(source)?;
+    for (path, value) in settings {
+        put(&mut after, path, Some(value)).ok_or_else(|| no_such_path(path))?;
+    }
+    let cut_to = |depth: usize| -> IndexSet<&[&str]> {
+        settings.iter().map(|(path, _)| &path[..path.len().min(depth)]).collect()
+    };
+    let deepest = settings.iter().map(|(path, _)| path.len()).max().unwrap_or(0);
+    let paths =
+        (2..=deepest).rev().map(cut_to).find(|paths| paths.len() <= MOST_EDITS).unwrap_or_else(|| cut_to(1));
+
+    let mut edited = source.clone();
+    for path in paths {
+        // A later setting may have replaced what held this one.
+        if let Some(value) = part(&after, path) {
+            edited.text = edit(&edited, path, Some(value))?;
+        }
+    }
+    Ok(edited.text)
+}
+
+fn no_such_path(path: &[&str]) -> Error {
+    Error::new(format!("there is no `{}` to set", path.join(".")))
 }
 
 fn has_parts(value: &Json) -> bool {
@@ -173,12 +202,25 @@ pub fn flow(value: &Json) -> String {
     }
 }
 
+/// A value on one line, so that it reads back the same. JSON would make every key text.
+pub fn written(value: &Value) -> String {
+    match value {
+        Value::Map(entries) if !entries.is_empty() => {
+            let entries = entries.iter().map(|(key, value)| format!("{}: {}", written(key), written(value)));
+            format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
+        }
+        Value::Number(number) => words::number(*number),
+        other => flow(&other.json()),
+    }
+}
+
 /// Text, in quotes unless it could mean nothing else.
 pub fn scalar(text: &str) -> String {
     let is_plain = text.starts_with(char::is_alphabetic)
         && !text.ends_with(' ')
         && text.chars().all(|letter| letter.is_alphanumeric() || " _-./<>=".contains(letter))
-        && !["true", "false", "null", "nan", "inf", "infinity"].contains(&text.to_lowercase().as_str());
+        && !["true", "false", "null", "nan", "inf", "infinity", "yes", "no", "on", "off"]
+            .contains(&text.to_lowercase().as_str());
     if is_plain { text.to_owned() } else { Json::from(text).to_string().chars().map(escaped).collect() }
 }
 

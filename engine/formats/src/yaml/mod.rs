@@ -5,5 +5,5 @@ mod edit;
 mod tree;
 
 pub use document::{At, Document};
-pub use edit::{edit, flow, read, scalar};
+pub use edit::{edit, flow, read, scalar, set_all, written};
 pub use tree::{Content, Node, Origin, parse};

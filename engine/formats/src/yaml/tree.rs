@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{Location, NonFiniteFloatPolicy, Spanned};
 
-use crate::base::{Error, Limits, Result, Site, Source};
+use crate::base::{Error, Limits, Result, Site, Source, file_kind};
 
 /// Where a value was written.
 #[derive(Clone, Debug)]
@@ -16,15 +16,24 @@ pub enum Origin {
         line: usize,
         column: usize,
         length: usize,
+        /// Where it starts in the file's text, in bytes.
+        offset: usize,
     },
     /// The `--set` that made it.
     Override(Arc<str>),
 }
 
 impl Origin {
+    /// What stands here in the file, unless that is in quotes or is a block of lines.
+    fn bare<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let &Self::File { offset, length, .. } = self else { return None };
+        let rest = text.get(offset..).filter(|rest| !rest.starts_with(['"', '\'', '|', '>']))?;
+        Some(&rest[..rest.char_indices().nth(length).map_or(rest.len(), |(end, _)| end)])
+    }
+
     pub fn site(&self, source: &Source) -> Site {
         match self {
-            &Self::File { line, column, length } => source.stretch(line, column, length),
+            &Self::File { line, column, length, .. } => source.stretch(line, column, length),
             Self::Override(assignment) => {
                 let text = format!("--set {}", assignment.replace('\n', " "));
                 Site { file: "command line".into(), line: 1, span: "--set ".len()..text.len(), text }
@@ -37,6 +46,10 @@ impl Origin {
 pub struct Node {
     pub origin: Origin,
     pub content: Content,
+    /// A value with no quotes, as it was typed. Where text is wanted, `007` and `1.10` are not numbers.
+    pub typed: Option<Box<str>>,
+    /// Whether it is under a key that was typed with no quotes.
+    pub has_bare_key: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -66,11 +79,16 @@ pub fn parse(source: &Source, limits: &Limits) -> Result<Node> {
             max_total_scalar_bytes: (limits.file as usize) << 21,
         },
     };
-    serde_saphyr::from_str_with_options(&source.text, options)
-        .map_err(|error| explain(&error, source, limits))
+    let mut root: Node = serde_saphyr::from_str_with_options(&source.text, options)
+        .map_err(|error| explain(&error, source, limits))?;
+    root.note_typing(&source.text);
+    Ok(root)
 }
 
 fn explain(error: &serde_saphyr::Error, source: &Source, limits: &Limits) -> Error {
+    if let Some(kind) = file_kind::of(&source.name, source.text.as_bytes()) {
+        return file_kind::mismatch(&source.name, kind, "YAML");
+    }
     let site = error
         .location()
         .map(|at| source.stretch(at.line() as usize, at.column() as usize, at.span().len() as usize));
@@ -101,6 +119,10 @@ fn explain(error: &serde_saphyr::Error, source: &Source, limits: &Limits) -> Err
         "a key may appear only once; join the two, or remove one"
     } else if lower.contains("finite") {
         "NaN and infinity are refused; write an ordinary number"
+    } else if lower.contains("multiple") && lower.contains("document") {
+        "a line of `---` begins another document; remove it"
+    } else if lower.contains("escape") || line.contains(":\\") && line.contains('"') {
+        "within double quotes a backslash begins an escape; write a path with forward slashes"
     } else if line.starts_with("```") {
         "remove the lines of backticks that were copied with it"
     } else if line.contains('\t') {
@@ -116,13 +138,14 @@ fn origin(location: Location) -> Origin {
         line: location.line() as usize,
         column: location.column() as usize,
         length: location.span().len() as usize,
+        offset: location.span().byte_offset().map_or(usize::MAX, |offset| offset as usize),
     }
 }
 
 impl<'de> Deserialize<'de> for Node {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         let spanned = Spanned::<Content>::deserialize(deserializer)?;
-        Ok(Self { origin: origin(spanned.defined), content: spanned.value })
+        Ok(Self::new(origin(spanned.defined), spanned.value))
     }
 }
 
@@ -189,6 +212,28 @@ impl<'de> Visitor<'de> for ContentVisitor {
 }
 
 impl Node {
+    pub fn new(origin: Origin, content: Content) -> Self {
+        Self { origin, content, typed: None, has_bare_key: false }
+    }
+
+    fn note_typing(&mut self, text: &str) {
+        match &mut self.content {
+            Content::Scalar(_) => self.typed = self.origin.bare(text).map(Into::into),
+            Content::List(items) => items.iter_mut().for_each(|item| item.note_typing(text)),
+            Content::Map(entries) => entries.values_mut().for_each(|(key, node)| {
+                node.has_bare_key = key.bare(text).is_some();
+                node.note_typing(text);
+            }),
+        }
+    }
+
+    /// A number or a truth as it was typed, for where text is wanted.
+    pub fn as_typed(&self) -> Option<&str> {
+        let is_other =
+            matches!(&self.content, Content::Scalar(scalar) if scalar.is_number() || scalar.is_boolean());
+        self.typed.as_deref().filter(|_| is_other)
+    }
+
     /// What is under a key, or at a position.
     pub fn part(&self, key: &str) -> Option<&Self> {
         match &self.content {

@@ -200,6 +200,9 @@ impl Recorder {
                 "note: the tree lacks its oldest {forgotten}; to keep them, raise `lineage.memory`"
             ));
         }
+        if session.agents().next().is_none() {
+            tell("note: nobody is alive, so the tree is of the last to die");
+        }
         target.write_whole(session.family_tree().unwrap_or_default().as_bytes())
     }
 }

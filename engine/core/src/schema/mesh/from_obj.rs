@@ -4,15 +4,17 @@ use std::cell::RefCell;
 
 use glam::Vec3;
 
-use super::{Beside, Mesh, Vertex, srgb};
+use super::{Beside, Mesh, Outcome, Vertex, srgb};
 use crate::base::Source;
 
-pub fn read(text: &str, beside: Beside<'_>, mesh: &mut Mesh) -> Result<(), String> {
-    let beside = RefCell::new(beside);
+pub fn read(text: &str, beside: Beside<'_>, mesh: &mut Mesh) -> Outcome {
+    let (beside, left_out) = (RefCell::new(beside), RefCell::new(Vec::new()));
     // With its materials missing, it takes the agent's colour.
     let materials = |path: &std::path::Path| {
-        let bytes =
-            beside.borrow_mut()(&path.to_string_lossy()).map_err(|_| tobj::LoadError::OpenFileFailed)?;
+        let bytes = beside.borrow_mut()(&path.to_string_lossy()).map_err(|error| {
+            left_out.borrow_mut().push(format!("its colours: {}", error.message()));
+            tobj::LoadError::OpenFileFailed
+        })?;
         tobj::load_mtl_buf(&mut Source::decode("", &bytes).text.as_bytes())
     };
     let (parts, materials) = tobj::load_obj_buf(&mut text.as_bytes(), &tobj::GPU_LOAD_OPTIONS, materials)
@@ -29,5 +31,5 @@ pub fn read(text: &str, beside: Beside<'_>, mesh: &mut Mesh) -> Result<(), Strin
         };
         mesh.add((0..part.positions.len() / 3).map(corner).collect(), &part.indices)?;
     }
-    Ok(())
+    Ok(left_out.into_inner())
 }

@@ -7,12 +7,15 @@ use std::fmt;
 
 use glam::Vec3;
 
-use crate::base::{Error, Result, Source};
+use crate::base::{Error, Result, Source, file_kind};
 
 const MOST_TRIANGLES: usize = 200_000;
 
 /// Gives the contents of a file that a model names, which lies beside it.
 type Beside<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>>;
+
+/// The parts of a file that are not drawn, in words, or why none of it can be.
+type Outcome = std::result::Result<Vec<String>, String>;
 
 /// How a model moves as it goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -55,8 +58,9 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    pub(crate) fn read(source: &Source, beside: Beside<'_>) -> Result<Self> {
-        let bytes = source.bytes();
+    /// Also gives a warning for each part of the file that is left out.
+    pub(crate) fn read(source: &Source, beside: Beside<'_>) -> Result<(Self, Vec<Error>)> {
+        let (name, bytes) = (&source.name, source.bytes());
         let text = Source::decode("", &bytes).text;
         let mut mesh = Self::default();
         let outcome = match (bytes.starts_with(b"glTF"), text.trim_start().starts_with('{')) {
@@ -64,12 +68,16 @@ impl Mesh {
             (_, true) => from_gltf::read(text.as_bytes(), beside, &mut mesh),
             _ => from_obj::read(&text, beside, &mut mesh),
         };
-        outcome.and_then(|()| mesh.fit()).map_err(|cause| {
-            Error::new(format!("the model `{}` cannot be read: {cause}", source.name))
-                .note("export it again as glTF (.glb or .gltf), with no compression, or as OBJ")
+        let left_out = outcome.and_then(|left_out| mesh.fit().map(|()| left_out)).map_err(|cause| {
+            let error = match file_kind::of(name, &bytes).filter(|_| !bytes.starts_with(b"glTF")) {
+                Some(kind) => file_kind::mismatch(name, kind, "a glTF or OBJ model"),
+                None => Error::new(format!("the model `{name}` cannot be read: {cause}")),
+            };
+            error.note("export it again as glTF (.glb or .gltf), with no compression, or as OBJ")
         })?;
         mesh.key = xxhash_rust::xxh3::xxh3_64(format!("{:?}{:?}", mesh.vertices, mesh.triangles).as_bytes());
-        Ok(mesh)
+        let warning = |part| Error::new(format!("the model `{name}` is drawn without {part}"));
+        Ok((mesh, left_out.into_iter().map(warning).collect()))
     }
 
     /// `indices` count from the first of these corners.

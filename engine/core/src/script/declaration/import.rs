@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::entry::Entry;
-use crate::base::{Error, Result, Site, Source, words};
+use crate::base::{Error, Result, Source, words};
 
 const DEEPEST: usize = 12;
 
@@ -12,24 +12,24 @@ pub struct Imported {
     /// As for `--set`.
     pub path: String,
     pub value: Json,
-    /// Where in the imported file it comes from.
-    pub site: Site,
+    /// The line of the imported file that it comes from.
+    pub line: usize,
 }
 
 /// `outcome` is what `lua/importing.lua` gives.
 pub fn read(outcome: &Entry<'_>, file: &Source) -> Result<Vec<Imported>> {
-    let site = |entry: &Entry<'_>| file.line(entry.part("line").number().map_or(1, |line| line as usize));
+    let line = |entry: &Entry<'_>| entry.part("line").number().map_or(1, |line| line as usize);
     if let Some(failure) = outcome.get("failure") {
         let message = words::printable(&failure.part("message").text()?);
         let choices = failure.part("choices").items().iter().map(Entry::text).collect::<Result<Vec<_>>>()?;
         let word = message.split('`').nth(1).unwrap_or_default().to_owned();
-        return Err(Error::new(message).at(site(&failure)).suggest(&word, choices));
+        return Err(Error::new(message).at(file.line(line(&failure))).suggest(&word, choices));
     }
     let setting = |entry: &Entry<'_>| {
         Ok(Imported {
             path: entry.part("path").text()?,
             value: entry.part("value").json(DEEPEST)?,
-            site: site(entry),
+            line: line(entry),
         })
     };
     outcome.part("settings").items().iter().map(setting).collect()

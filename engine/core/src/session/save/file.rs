@@ -9,7 +9,7 @@ use flate2::Compression;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::base::{AtomicFile, Error, Limits, Result};
+use crate::base::{AtomicFile, Error, Limits, Result, file_kind};
 
 /// Its line end shows when something has taken the file for text.
 const MARK: &[u8; 12] = b"\x89FAUNARIUM\r\n";
@@ -47,7 +47,12 @@ pub fn read(path: &Path, limits: &Limits) -> Result<(u32, Vec<u8>)> {
     let Some(rest) = bytes.strip_prefix(MARK) else {
         let is_a_start = MARK.starts_with(&bytes) || bytes.starts_with(&MARK[..MARK.len() - 2]);
         let other = || {
-            Error::new(format!("`{}` is not a saved run", path.display()))
+            let name = path.to_string_lossy();
+            file_kind::of(&name, &bytes)
+                .map_or_else(
+                    || Error::new(format!("`{name}` is not a saved run")),
+                    |kind| file_kind::mismatch(&name, kind, "a saved run"),
+                )
                 .note("`faunarium run SCENARIO --save FILE` makes one")
         };
         return Err(if is_a_start {

@@ -60,36 +60,38 @@ impl History {
             origin,
             seed: timeline.seed,
             log: log.collect(),
-            sources: sources.into_iter().collect(),
+            sources: sources.into_iter().map(Arc::unwrap_or_clone).collect(),
             hashes: earlier_hashes.chain([(now, hash)]).collect(),
         }
     }
 
     /// It has yet to be told its last tick.
     pub fn timeline(&self) -> Checked<Timeline> {
+        let sources: Vec<Arc<Source>> = self.sources.iter().cloned().map(Arc::new).collect();
         let entry = |(tick, change): &(u64, Change)| {
             let change = match change {
                 Change::Command(command) => ChangeKind::Command(command.clone()),
-                Change::Reload(version) => ChangeKind::Reload(version.unpack(&self.sources)?),
+                Change::Reload(version) => ChangeKind::Reload(version.unpack(&sources)?),
             };
             Ok(Arc::new(Entry { tick: *tick, change }))
         };
         Ok(Timeline {
             log: self.log.iter().map(entry).collect::<Checked<_>>()?,
             hashes: self.hashes.iter().copied().collect(),
-            ..Timeline::new(self.origin.unpack(&self.sources)?, self.seed)
+            ..Timeline::new(self.origin.unpack(&sources)?, self.seed)
         })
     }
 }
 
 impl Version {
-    fn pack(version: &scenario::Version, sources: &mut IndexSet<Source>) -> Self {
-        let file =
-            |(request, source): (&Request, &Source)| (request.clone(), sources.insert_full(source.clone()).0);
+    fn pack(version: &scenario::Version, sources: &mut IndexSet<Arc<Source>>) -> Self {
+        let file = |(request, source): (&Request, &Arc<Source>)| {
+            (request.clone(), sources.insert_full(source.clone()).0)
+        };
         Self { files: version.files.iter().map(file).collect(), overrides: version.overrides.clone() }
     }
 
-    fn unpack(&self, sources: &[Source]) -> Checked<Arc<scenario::Version>> {
+    fn unpack(&self, sources: &[Arc<Source>]) -> Checked<Arc<scenario::Version>> {
         let file =
             |(request, index): &(Request, usize)| Some((request.clone(), sources.get(*index)?.clone()));
         let files = self.files.iter().map(file).collect::<Option<_>>().ok_or(History::BROKEN)?;

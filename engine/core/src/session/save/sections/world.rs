@@ -43,6 +43,29 @@ impl WorldSection for Clock {
     }
 }
 
+/// The seed of the landscape. With none, it is the clock's.
+#[derive(Serialize, Deserialize)]
+pub struct Terrain(Option<u64>);
+
+impl Section for Terrain {
+    const NAME: &str = "terrain";
+
+    fn absent() -> Option<Self> {
+        Some(Self(None))
+    }
+}
+
+impl WorldSection for Terrain {
+    fn capture(world: &World) -> Self {
+        Self(Some(world.terrain_seed))
+    }
+
+    fn restore(self, world: &mut World) -> Checked<()> {
+        world.terrain_seed = self.0.unwrap_or(world.seed);
+        Ok(())
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Layers(Vec<(String, Vec<f64>)>);
 
