@@ -266,6 +266,10 @@ impl Host {
 
     #[cold]
     pub fn fail(&mut self, error: Error) -> f64 {
+        // With no fuel left, `pcall` passes the error on. If it could catch a limit, the limit would change the run.
+        if error.kind() == crate::base::ErrorKind::Limit {
+            self.shared.fuel = -1;
+        }
         let message = self.call_error.insert(error).message();
         self.shared.text = message.as_ptr();
         self.shared.text_length = message.len() as f64;

@@ -50,7 +50,9 @@ lua_calls!(
 
     fn out_of_fuel(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
         host.shared.fuel = -1;
-        Err(host.out_of_fuel())
+        let other_limit =
+            host.call_error.take().filter(|error| error.kind() == crate::base::ErrorKind::Limit);
+        Err(other_limit.unwrap_or_else(|| host.out_of_fuel()))
     }
 
     /// Fails with the reason why the world may not be changed now.

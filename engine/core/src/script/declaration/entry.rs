@@ -46,25 +46,47 @@ impl<'a> Entry<'a> {
     }
 
     /// The items of a list, which all lie under this entry's name.
-    pub fn items(&self) -> Vec<Self> {
+    ///
+    /// Take them one at a time: mlua can hold only about 8,000 tables and texts at once.
+    pub fn items(&self) -> impl Iterator<Item = Self> {
         let items =
             self.value.as_table().into_iter().flat_map(|table| table.sequence_values::<Lua>().flatten());
-        items.map(|value| Self { value, ..self.clone() }).collect()
+        items.map(|value| Self { value, ..self.clone() })
     }
 
-    /// What would stand for it in a scenario, at most `depth` tables deep.
+    /// What would stand for it in a scenario, at most `depth` tables deep. Nothing is left out.
     pub fn json(&self, depth: usize) -> Result<serde_json::Value> {
-        if !self.value.is_table() {
-            return self.value().map(|value| value.json());
-        }
+        let Lua::Table(table) = &self.value else {
+            return match self.value()? {
+                Value::Number(number) if number.is_infinite() => {
+                    Err(self.error("a scenario cannot hold an endless number"))
+                }
+                value => Ok(value.json()),
+            };
+        };
         let depth = depth.checked_sub(1).ok_or_else(|| self.error("this nests too deeply"))?;
-        match self.items() {
-            items if items.is_empty() => self
-                .entries()?
-                .iter()
-                .map(|entry| Ok((entry.name().to_owned(), entry.json(depth)?)))
-                .collect(),
-            items => items.iter().map(|item| item.json(depth)).collect(),
+        let (mut names, mut others) = (Vec::new(), 0);
+        for (key, _) in table.pairs::<Lua, Lua>().flatten() {
+            match key.as_string() {
+                Some(name) => names.push(name.to_string_lossy()),
+                None => others += 1,
+            }
+        }
+        names.sort();
+
+        if others == 0 {
+            let entries = names.iter().filter_map(|name| self.get(name));
+            return entries.map(|entry| Ok((entry.name().to_owned(), entry.json(depth)?))).collect();
+        }
+        let items: Vec<_> = self.items().map(|item| item.json(depth)).collect::<Result<_>>()?;
+        match names.first() {
+            _ if items.len() < others => {
+                Err(self.error("this list has a gap, or keys that are neither names nor 1, 2, 3"))
+            }
+            Some(name) => {
+                Err(self.error(format!("this table has both a list and named entries, such as `{name}`")))
+            }
+            None => Ok(items.into()),
         }
     }
 
@@ -95,7 +117,11 @@ impl<'a> Entry<'a> {
             names.push(name.to_string_lossy());
         }
         names.sort();
-        Ok(names.iter().filter_map(|name| self.get(name)).collect())
+        let entries: Vec<Self> = names.iter().filter_map(|name| self.get(name)).collect();
+        if entries.len() < names.len() {
+            return Err(self.error("this table has too many entries, or a name that is not UTF-8"));
+        }
+        Ok(entries)
     }
 
     /// Checks that a table has no keys but these. `what` names one: "setting of `look`".

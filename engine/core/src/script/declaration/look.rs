@@ -48,7 +48,7 @@ pub fn read(entry: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Look> {
 
 /// The items of the list under a key, if there is one.
 fn items<'a>(look: &Entry<'a>, key: &str) -> Result<Vec<Entry<'a>>> {
-    let items = look.read(key, |list| list.list().map(|_| list.items()))?;
+    let items = look.read(key, |list| list.list().map(|_| list.items().collect::<Vec<_>>()))?;
     Ok(items.unwrap_or_default())
 }
 
