@@ -316,6 +316,15 @@ impl Editor {
     }
 }
 
+impl Drop for Editor {
+    /// Quitting closes the model first, so one that is still open has been cut off.
+    fn drop(&mut self) {
+        if let Some(open) = &mut self.open {
+            open.project.autosave_now();
+        }
+    }
+}
+
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();

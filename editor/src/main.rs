@@ -1,10 +1,12 @@
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 use std::time::Duration;
 
 use clap::Parser;
 use faunarium::Options;
 use faunarium_editor::{Folders, Launch, Opened};
+
+const STARTED_AGAIN: &str = "FAUNARIUM_STARTED_AGAIN";
 
 /// Build, watch and change a Faunarium world in a window.
 #[derive(Parser)]
@@ -77,7 +79,18 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("{error}");
-            ExitCode::FAILURE
+            if error.is_passing() { start_again() } else { ExitCode::FAILURE }
         }
     }
+}
+
+/// A process gets one event loop, so a new window needs a new process. It is tried once.
+fn start_again() -> ExitCode {
+    if std::env::var_os(STARTED_AGAIN).is_some() {
+        return ExitCode::FAILURE;
+    }
+    let arguments = std::env::args_os().skip(1);
+    let status = std::env::current_exe()
+        .and_then(|program| Command::new(program).args(arguments).env(STARTED_AGAIN, "1").status());
+    if status.is_ok_and(|status| status.success()) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -58,6 +58,8 @@ pub struct View {
     pub export_progress: Option<f32>,
     pub is_profiling: bool,
 
+    /// Each is a whole report.
+    pub warnings: Vec<String>,
     /// Why the files as saved were refused. The old code is still in place.
     pub reload_error: Option<Error>,
     /// Why the run cannot go on.

@@ -10,6 +10,8 @@ use crate::storage::UnsavedWork;
 
 const TEXT_INTERVAL: Duration = Duration::from_secs(1);
 const RUN_INTERVAL: Duration = Duration::from_secs(2);
+/// How long a window that is failing waits for the run to be written.
+const LAST_WAIT: Duration = Duration::from_secs(20);
 
 impl Project {
     /// Writes unsaved work where it would be found after a crash, but not at every keystroke.
@@ -32,6 +34,20 @@ impl Project {
         {
             self.simulation.send(Request::Autosave(self.recovery.run_path()));
             self.run_autosaved = Some((Instant::now(), edits));
+        }
+    }
+
+    /// Writes all unsaved work at once, for a window that cannot go on.
+    pub fn autosave_now(&mut self) {
+        self.recovery.keep(self.unsaved_work());
+        if !self.recovery.work.has_run {
+            return;
+        }
+        self.simulation.send(Request::Autosave(self.recovery.run_path()));
+        let began = Instant::now();
+        while !self.simulation.is_caught_up() && !self.view().crashed && began.elapsed() < LAST_WAIT {
+            std::thread::sleep(Duration::from_millis(5));
+            self.simulation.refresh();
         }
     }
 

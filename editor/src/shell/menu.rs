@@ -6,7 +6,7 @@ use eframe::egui::{
 
 use super::preferences::Preferences;
 use super::workspace::Workspace;
-use super::{dock, shortcuts};
+use super::{dock, shortcuts, warnings};
 use crate::context::{Action, Departure, Export, Pane, PathPurpose, Question, Request};
 use crate::gpu::Quality;
 use crate::project::Project;
@@ -248,6 +248,7 @@ fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences
             actions.push(Action::Save);
         }
     }
+    warnings::show(ui, &project.view().warnings);
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         ui.add_space(20.0);
         ui.add(Label::new(RichText::new(&project.view().model.name).size(15.0).strong()).truncate());

@@ -13,6 +13,7 @@ mod shortcuts;
 mod timeline;
 mod toasts;
 mod unsaved;
+mod warnings;
 mod workspace;
 
 pub use dialogs::{Dialog, show_waiting};

@@ -4,8 +4,10 @@ use eframe::wgpu;
 
 use crate::gpu::{Gpu, RenderFrame};
 
-/// `ATLAS_SIDE` in sprites.wgsl. Agents that are drawn larger go by `large_sprites.rs`.
+/// `ATLAS_SIDE` in sprites.wgsl. Agents that are drawn larger go by `single_sprites.rs`.
 pub const SIDE: u32 = 256;
+/// The layers that every device offers. Further figures go by `single_sprites.rs` too.
+pub const CAPACITY: usize = 256;
 const LEVELS: u32 = 6;
 
 pub struct Atlas {
@@ -19,7 +21,7 @@ pub struct Atlas {
 impl Atlas {
     pub fn new(gpu: &Gpu, figures: usize) -> Self {
         // OpenGL takes a texture of one layer, or of a multiple of six, for something else.
-        let layers = (figures as u32 | 1).max(3).min(gpu.device.limits().max_texture_array_layers);
+        let layers = (figures | 1).clamp(3, CAPACITY) as u32;
         let texture = gpu.texture(
             "figures",
             wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: layers },
@@ -46,8 +48,7 @@ impl Atlas {
     /// Draws the figures that a frame uses and the texture lacks. Says whether the texture is a new one.
     pub fn update(&mut self, gpu: &Gpu, frame: &RenderFrame) -> bool {
         let figures = &frame.scene.figures;
-        let must_grow =
-            self.keys.len() < figures.len().min(gpu.device.limits().max_texture_array_layers as usize);
+        let must_grow = self.keys.len() < figures.len().min(CAPACITY);
         if must_grow {
             *self = Self::new(gpu, figures.len());
         }

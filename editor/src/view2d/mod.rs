@@ -3,8 +3,8 @@
 mod atlas;
 mod edge;
 mod ground;
-mod large_sprites;
 mod quads;
+mod single_sprites;
 mod sprites;
 
 use std::sync::Arc;
@@ -47,7 +47,7 @@ impl View2d {
     ) {
         self.sprites.paint(painter, viewport, progress);
         if let Some(frame) = &self.uploaded {
-            large_sprites::paint(painter, viewport, frame, progress, textures);
+            single_sprites::paint(painter, viewport, frame, progress, textures);
         }
     }
 }

@@ -9,10 +9,12 @@ use crate::theme;
 pub fn report_text(ui: &Ui, report: &str) -> LayoutJob {
     let font = TextStyle::Monospace.resolve(ui.style());
     let palette = theme::of(ui);
+    let accent = if report.starts_with("warning") { palette.warning } else { palette.error };
     let mut job = LayoutJob::default();
     let columns = (ui.available_width() / (0.61 * font.size)) as usize;
     for line in report.trim_end().split_inclusive('\n') {
-        let is_sentence = line.starts_with("error") || line.trim_start().starts_with('=');
+        let is_headline = line.starts_with("error") || line.starts_with("warning");
+        let is_sentence = is_headline || line.trim_start().starts_with('=');
         let line =
             &*if is_sentence { wrapped(line, columns.saturating_sub(6).max(30)) } else { line.to_owned() };
         let (gutter, rest) = match line.find('|') {
@@ -21,10 +23,8 @@ pub fn report_text(ui: &Ui, report: &str) -> LayoutJob {
             }
             _ => ("", line),
         };
-        let points = line.starts_with("error") || rest.trim_start().starts_with('^');
-        for (text, color) in
-            [(gutter, palette.weak), (rest, if points { palette.error } else { palette.text })]
-        {
+        let points = is_headline || rest.trim_start().starts_with('^');
+        for (text, color) in [(gutter, palette.weak), (rest, if points { accent } else { palette.text })] {
             job.append(text, 0.0, TextFormat::simple(font.clone(), color));
         }
     }

@@ -45,3 +45,14 @@ fn a_species_added_by_a_reload_joins_the_legend_and_the_plot() {
     assert!(driver.shows("Spawn beetle"));
     assert_eq!(driver.view().plots.metrics[0].points[0], [0.0, 2.0]);
 }
+
+#[test]
+fn a_warning_shows_until_its_cause_is_mended() {
+    let mut driver = Driver::new("me:chance(50)");
+    assert!(!driver.shows("1 warning"));
+    driver.step(2);
+    driver.click("1 warning");
+    assert!(driver.shows("ant.lua:3"));
+    driver.write("ant.lua", &ant("me:chance(0.5)"));
+    driver.wait_until("the warning goes", |driver| !driver.shows("1 warning"));
+}

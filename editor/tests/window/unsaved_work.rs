@@ -74,3 +74,15 @@ fn a_model_that_will_not_open_can_be_mended_on_the_spot() {
     driver.click("Save and try again");
     assert_eq!(driver.agents().len(), 2);
 }
+
+#[test]
+fn a_window_that_is_cut_off_keeps_even_its_last_keystrokes() {
+    let mut driver = Driver::new("");
+    driver.reveal(Pane::Scripts);
+    driver.fill("Code", &ant("-- first"));
+    driver.fill("Code", &ant("-- last"));
+    let mut driver = driver.crash_and_relaunch();
+    driver.click("Recover");
+    driver.click("Save changes");
+    assert_eq!(driver.read("ant.lua"), ant("-- last"));
+}

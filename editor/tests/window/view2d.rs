@@ -57,3 +57,24 @@ fn zoom_magnifies_the_world_and_fit_undoes_it() {
     driver.press(Default::default(), Key::Num0);
     assert!(agent_pixels(&mut driver) == fitted);
 }
+
+#[test]
+fn the_three_hundredth_sprite_is_drawn_from_its_picture() {
+    let mut scenario = String::from("world: { size: [9, 9] }\nwindow: { pause_at: 0 }\nspecies:\n");
+    let mut files = vec![("thing.lua".to_owned(), "return species {}".to_owned())];
+    for n in 1..=300 {
+        scenario += &format!(
+            "  s{n}: {{ script: thing, count: {}, look: {{ sprite: s{n}.svg, color: green }} }}\n",
+            u8::from(n == 300)
+        );
+        let square = "<rect width='9' height='9' fill='#ff00ff'/>";
+        let svg =
+            format!("<svg xmlns='http://www.w3.org/2000/svg' id='s{n}' viewBox='0 0 9 9'>{square}</svg>");
+        files.push((format!("s{n}.svg"), svg));
+    }
+    files.push(("scenario.yaml".to_owned(), scenario));
+    let files: Vec<_> = files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
+    let mut driver = Driver::build(Harness::builder().wgpu(), &files);
+    assert!(driver.view().frame.scene.sprites[0].figure >= 300);
+    assert!(agent_pixels(&mut driver).len() > 1000, "a dot would be green");
+}

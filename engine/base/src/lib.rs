@@ -7,6 +7,7 @@ mod json;
 pub mod limits;
 pub mod memory;
 pub mod random;
+pub mod signals;
 pub mod source;
 mod thread_pool;
 

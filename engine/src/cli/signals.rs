@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use faunarium_base::signals::ignore_hangups;
+
 /// As shells report an end by Ctrl-C.
 pub const INTERRUPTED_CODE: u8 = 130;
 
@@ -17,23 +19,8 @@ pub fn catch_interruptions() {
     let is_under_nohup = ignore_hangups();
     // Without a handler, Ctrl-C still ends the run, and the tables are flushed often.
     ctrlc::set_handler(on_signal).ok();
+    // `ctrlc` takes over SIGHUP even where it was ignored.
     if is_under_nohup {
         ignore_hangups();
     }
-}
-
-/// Says whether they were ignored already.
-#[cfg(unix)]
-#[expect(
-    unsafe_code,
-    reason = "`ctrlc` takes over SIGHUP even where it is ignored, and cannot say that it was"
-)]
-fn ignore_hangups() -> bool {
-    // SAFETY: ignoring a signal installs no handler, and touches no memory.
-    unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN }
-}
-
-#[cfg(not(unix))]
-fn ignore_hangups() -> bool {
-    false
 }

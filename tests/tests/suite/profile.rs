@@ -39,3 +39,14 @@ fn a_long_step_is_compiled() {
         report.split_once("in the interpreter in ").and_then(|(_, rest)| rest.split_once('%')).unwrap().0;
     assert!(percent.parse::<u32>().unwrap() < 30, "{report}");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_timer_signal_that_comes_after_the_profile_does_no_harm() {
+    let mut session = faunarium::Session::open("boids", &faunarium::Options::new()).unwrap();
+    session.begin_profile().unwrap();
+    session.end_profile().unwrap();
+    let late_signal = format!("kill -PROF {}", std::process::id());
+    assert!(std::process::Command::new("sh").args(["-c", &late_signal]).status().unwrap().success());
+    session.step().unwrap();
+}

@@ -67,7 +67,7 @@ impl Runner {
         let mut runner = Self {
             run: 0,
             handled: 0,
-            notifications: session.warnings().into_iter().map(Notification::Problem).collect(),
+            notifications: session.notes().iter().cloned().map(Notification::Problem).collect(),
             history: History::default(),
             branches_seen: session.branches_made(),
             edit_log: EditLog::default(),

@@ -64,6 +64,7 @@ impl Runner {
             stopped: session.stopped().map(str::to_owned),
             export_progress: self.animation.as_ref().map(|animation| animation.progress()),
             is_profiling: self.profiled.is_some(),
+            warnings: session.warnings(),
             reload_error: self.reload_error.clone(),
             run_error: self.run_error.clone(),
             watch_error: self.watcher.as_ref().err().cloned(),

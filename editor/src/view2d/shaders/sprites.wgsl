@@ -43,7 +43,10 @@ fn vertex(@builtin(vertex_index) index: u32, in: Instance) -> Varyings {
     let grown = mix(in.size.x, in.size.y, frame.progress) / full_size;
     let points = max(full_size * frame.pixels_per_unit / frame.pixels_per_point, SMALLEST);
     let radius = max(grown * points * frame.pixels_per_point / 2.0, 1e-3);
-    let is_drawn = grown > 0.01 && full_size * frame.pixels_per_unit <= ATLAS_SIDE;
+    // These are left to single_sprites.rs.
+    let is_too_large = full_size * frame.pixels_per_unit > ATLAS_SIDE;
+    let lacks_picture = in.figure >= textureNumLayers(figures) && points >= ALL_PICTURE;
+    let is_drawn = grown > 0.01 && !is_too_large && !lacks_picture;
     let corner = (quad_corner(index) * 2.0 - 1.0) * select(0.0, radius + 0.5, is_drawn);
 
     // Figures that are seen from the side stay upright when the camera turns.

@@ -42,7 +42,7 @@ impl CompiledModel {
 }
 
 fn is_held(world: &World, sought: &Sought, attribute: usize) -> Result<bool> {
-    let mut groups = Groups::new(&world.blueprint.catalog);
+    let mut groups = Groups::new(&world.blueprint.catalog, world.blueprint.limits);
     let all = groups.create(sought.members, None)?;
     let holders =
         groups.compare(world, all, attribute, Comparison::EQUAL, Value::Text(sought.text.as_str().into()))?;

@@ -115,6 +115,7 @@ impl Scripts {
 
     /// Starts timing phases and turns, and sampling the first VM.
     pub fn begin_profile(&mut self) -> Result<()> {
+        crate::base::signals::ignore_stray_profiler_signals();
         self.profile = Some(Profile::default());
         self.vms[0].host().timer = Some(TurnTimer::default());
         self.vms[0].call(Access::Loading, "begin_profile").map(drop)

@@ -1,4 +1,5 @@
-//! Agents that are too large on the screen for the atlas. Each is drawn from its picture at that size.
+//! Agents that the atlas cannot serve: too large on the screen, or with a figure that it has no room for.
+//! Each is drawn from its picture at its own size.
 
 use eframe::egui::emath::Rot2;
 use eframe::egui::{Color32, Mesh, Painter, Pos2, Rect, Vec2, pos2};
@@ -9,6 +10,9 @@ use crate::context::Viewport;
 use crate::gpu::{RenderFrame, TextureCache};
 use crate::theme;
 
+/// `ALL_PICTURE` in sprites.wgsl: the width in points from which no dot is drawn.
+const ALL_PICTURE: f32 = 12.0;
+
 pub fn paint(
     painter: &Painter,
     viewport: Viewport,
@@ -18,14 +22,17 @@ pub fn paint(
 ) {
     let scale = viewport.camera.scale;
     let density = painter.pixels_per_point();
-    // A little under the shader's limit, so that rounding leaves nobody out.
-    let is_large = |size: f32| size * scale * density > atlas::SIDE as f32 - 0.5;
-    if !frame.largest.iter().any(|&size| is_large(size)) {
+    // A little under the shader's limits, so that rounding leaves nobody out.
+    let is_single = |figure: usize, size: f32| {
+        let width = size * scale;
+        width * density > atlas::SIDE as f32 - 0.5
+            || (figure >= atlas::CAPACITY && width > ALL_PICTURE - 0.01)
+    };
+    if !frame.largest.iter().enumerate().any(|(figure, &size)| is_single(figure, size)) {
         return;
     }
-    for (instance, sprite) in
-        frame.instances.iter().zip(&frame.scene.sprites).filter(|(_, sprite)| is_large(sprite.size))
-    {
+    let agents = frame.instances.iter().zip(&frame.scene.sprites);
+    for (instance, sprite) in agents.filter(|(_, sprite)| is_single(sprite.figure.into(), sprite.size)) {
         let centre = viewport.to_screen(instance.place(progress));
         let width = sprite.size * scale;
         if !viewport.screen.expand(width * 0.75).contains(centre) {

@@ -1,11 +1,15 @@
 //! Opens the native window, or says what the machine lacks.
 
+mod faults;
+
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use eframe::egui::{IconData, ViewportBuilder};
+use eframe::egui_wgpu::WgpuConfiguration;
+use faults::{Window, outlive_errors, with_largest_textures};
 
 use crate::app::{Editor, Launch};
 use crate::widgets::app_icon;
@@ -15,6 +19,20 @@ use crate::widgets::app_icon;
 pub enum NoWindow {
     Display(String),
     Gpu(String),
+}
+
+/// How the words of [`NoWindow::Gpu`] begin when there was a device, and it failed.
+const LOST: &str = "the graphics device has stopped drawing the window: ";
+
+impl NoWindow {
+    fn lost(words: &str) -> Self {
+        Self::Gpu(format!("{LOST}{words}"))
+    }
+
+    /// Whether a device that worked has failed, so that another start may well succeed.
+    pub fn is_passing(&self) -> bool {
+        matches!(self, Self::Gpu(words) if words.starts_with(LOST))
+    }
 }
 
 /// Opens the editor's window, and returns when the user closes it.
@@ -27,6 +45,7 @@ pub fn open_window(launch: Launch) -> Result<(), NoWindow> {
             .with_drag_and_drop(true)
             .with_inner_size([1280.0, 720.0])
             .with_min_inner_size([900.0, 480.0]),
+        wgpu_options: with_largest_textures(WgpuConfiguration::default()),
         ..Default::default()
     };
 
@@ -34,13 +53,17 @@ pub fn open_window(launch: Launch) -> Result<(), NoWindow> {
     // the machine lacks something, so it is caught quietly. Afterwards it is a bug, and is not.
     let opened = Arc::new(AtomicBool::new(false));
     silence_panics_until(Arc::clone(&opened));
+    let lost = Arc::new(OnceLock::<String>::new());
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
         eframe::run_native(
             "faunarium-editor",
             options,
             Box::new(|creation| {
                 opened.store(true, Ordering::Relaxed);
-                Ok(Box::new(Editor::new(creation, launch)))
+                if let Some(state) = &creation.wgpu_render_state {
+                    outlive_errors(&state.device, &lost);
+                }
+                Ok(Box::new(Window { editor: Editor::new(creation, launch), lost: Arc::clone(&lost) }))
             }),
         )
     }));
@@ -50,11 +73,17 @@ pub fn open_window(launch: Launch) -> Result<(), NoWindow> {
         Ok(Ok(())) => Ok(()),
         Ok(Err(eframe::Error::Wgpu(error))) => Err(NoWindow::Gpu(error.to_string())),
         Ok(Err(error)) => Err(NoWindow::Display(error.to_string())),
-        Err(payload) if was_open => panic::resume_unwind(payload),
+        Err(payload) if was_open => match lost.get() {
+            Some(words) => Err(NoWindow::lost(words)),
+            None => panic::resume_unwind(payload),
+        },
         Err(payload) => {
             let words = (payload.downcast_ref::<String>().map(String::as_str))
-                .or_else(|| payload.downcast_ref::<&str>().copied());
-            Err(NoWindow::Display(words.unwrap_or("unknown").to_owned()))
+                .or_else(|| payload.downcast_ref::<&str>().copied())
+                .unwrap_or("unknown")
+                .to_owned();
+            // The first one comes before the editor has a device to set a handler on.
+            Err(if words.contains("Surface::") { NoWindow::lost(&words) } else { NoWindow::Display(words) })
         }
     }
 }
@@ -77,6 +106,10 @@ impl fmt::Display for NoWindow {
                 "start it from a desktop, or over `ssh -X`",
                 "libxkbcommon-x11-0 libxcursor1 libxi6",
             ),
+            Self::Gpu(cause) if self.is_passing() => {
+                writeln!(f, "error: {cause}")?;
+                return write!(f, "  = help: unsaved work is kept, and is offered back at the next start");
+            }
             Self::Gpu(cause) => (
                 "found no graphics driver to draw the window with",
                 cause,
