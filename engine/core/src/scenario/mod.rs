@@ -215,7 +215,7 @@ pub fn check_unused(
     let Some(name) = named.text()?.filter(|_| is_on_disk) else { return Ok(()) };
     let mut program = Program::default();
     let script = program.add(loader.script(name).map_err(|error| error.at(named.site()))?, &mut loader)?;
-    match Loaded::new(program, options)?.marker(script)?.as_deref() {
+    match Loaded::new(program, options, &mut loader)?.marker(script)?.as_deref() {
         Some("importer") => Ok(()),
         _ => Err(named
             .error(format!("`{name}` does not return an importer"))

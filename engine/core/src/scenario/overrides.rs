@@ -79,7 +79,7 @@ fn apply(root: &mut Node, assignment: &str, wants_text: bool, limits: &Limits) -
     let typed = text.trim();
     let is_bare = !typed.is_empty() && !typed.starts_with(['"', '\'', '[', '{']);
     let mut value = match wants_text && is_bare {
-        true => Node { origin: origin.clone(), content: Content::Scalar(typed.into()) },
+        true => Node::new(origin.clone(), Content::Scalar(typed.into())),
         false => read_value(typed, limits)?,
     };
     value.relocate(&origin);
@@ -105,7 +105,6 @@ fn apply(root: &mut Node, assignment: &str, wants_text: bool, limits: &Limits) -
             _ => {}
         }
     }
-    let is_text_param = is_text_param(root, &keys);
     let target = keys.iter().try_fold(root, |node, key| descend(node, key, &origin))?;
     // A parameter takes its type from its value, and to Lua both `no` and 0 are true.
     let is_truth = |node: &Node| matches!(&node.content, Content::Scalar(scalar) if scalar.is_boolean());
@@ -113,25 +112,8 @@ fn apply(root: &mut Node, assignment: &str, wants_text: bool, limits: &Limits) -
         return Err(Error::new(format!("`{}` must be true or false, not `{}`", keys[1], text.trim())));
     }
     let is_new = matches!(target.origin, Origin::Override(_));
-    *target = match value.as_typed().filter(|_| is_text_param) {
-        Some(typed) => Node::new(origin, Content::Scalar(typed.into())),
-        None => Node { has_bare_key: target.has_bare_key || is_new, ..value },
-    };
+    *target = Node { has_bare_key: target.has_bare_key || is_new, ..value };
     Ok(())
-}
-
-/// Whether a path leads to the value of one of the scenario's parameters, and that is text. The name of a
-/// choice is not: it stands for a value of any type.
-fn is_text_param(root: &Node, keys: &[&str]) -> bool {
-    let (["params", name] | ["params", name, "value"]) = *keys else { return false };
-    let part = |keys: &[&str]| keys.iter().try_fold(root, |node, key| node.part(key));
-    let is_text = |node: &Node| matches!(&node.content, Content::Scalar(scalar) if scalar.is_string());
-    let choices_are_text = match part(&["params", name, "choices"]).map(|choices| &choices.content) {
-        Some(Content::List(choices)) => choices.iter().all(is_text),
-        Some(Content::Map(choices)) => choices.values().all(|(_, choice)| is_text(choice)),
-        _ => true,
-    };
-    choices_are_text && part(keys).is_some_and(is_text)
 }
 
 /// A parameter takes its type from its value, so a mistyped number would reach the scripts as text.
