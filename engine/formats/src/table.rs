@@ -110,7 +110,9 @@ impl<'a> Table<'a> {
         let are_headings = headings.iter().all(|heading| self.number(heading).is_none())
             || counts(0, headings)
             || counts(1, headings);
-        let is_numbered = headings.len() > 1 && (counts(0, names()) || counts(1, names()));
+        // Under other headings, `1,5,3` may be 1.5 and 3.
+        let is_plain = self.separator != b',' || headings[0] == "V1" || self.number(&headings[0]).is_some();
+        let is_numbered = is_plain && headings.len() > 1 && (counts(0, names()) || counts(1, names()));
         first.len() == headings.len() + 1
             && are_headings
             && (is_numbered || self.site(*line).text.starts_with('"'))

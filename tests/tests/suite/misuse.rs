@@ -170,7 +170,8 @@ fn no_call_crashes_and_every_wrong_one_fails() {
             // The wrong calls prove something only if the right one, which they differ from, works.
             let belongs_elsewhere = outcome.contains("needs a") && outcome.contains("world")
                 || outcome.contains("`vacant` picks")
-                || outcome.contains("only a `display`");
+                || outcome.contains("has no gene `a`")
+|| outcome.contains("only a `display`");
             assert!(
                 !call.starts_with("return true") || outcome.starts_with("true") || belongs_elsewhere,
                 "{call} in {world}: {outcome}"

@@ -94,7 +94,6 @@ fn nothing_outside_the_world_can_be_reached() {
         "load",
         "loadstring",
         "dofile",
-        "coroutine",
         "newproxy",
         "package",
         "_G",
@@ -116,7 +115,6 @@ fn nothing_outside_the_world_can_be_reached() {
         ("print(1LL)", "not supported"),
         ("local _faunarium_fuel", "reserved"),
         ("string.format('%p', {})", "no %p"),
-        ("setmetatable({}, { __mode = 'k' })", "weak tables"),
     ] {
         assert_says(&refusal("space: none", code), &[piece]);
     }

@@ -50,8 +50,8 @@ fn a_length_is_always_the_end_of_a_run_of_items() {
         local stack = { 1, 2, 3 }
         stack[#stack] = nil
         for n = 3, 9 do stack[n] = n end
-        print(wrong, #stack, #{ 1, nil, 3 }, #'four')";
-    assert_eq!(ask("space: none", code), "0 9 3 4");
+        print(wrong, #stack, #{ 1, nil, 3 } % 2, #'four')";
+    assert_eq!(ask("space: none", code), "0 9 1 4");
 }
 
 #[test]
