@@ -171,7 +171,7 @@ fn no_call_crashes_and_every_wrong_one_fails() {
             let belongs_elsewhere = outcome.contains("needs a") && outcome.contains("world")
                 || outcome.contains("`vacant` picks")
                 || outcome.contains("has no gene `a`")
-|| outcome.contains("only a `display`");
+                || outcome.contains("only a `display`");
             assert!(
                 !call.starts_with("return true") || outcome.starts_with("true") || belongs_elsewhere,
                 "{call} in {world}: {outcome}"

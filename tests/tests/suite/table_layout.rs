@@ -13,7 +13,8 @@ fn assert_repeats(top: &str, step: &str) {
         local function add(me, number) me.total = (me.total * 31 + number) % 1000003 end
         return species {{ update = 'simultaneous', state = {{ total = 0 }}, step = function(me) {step} end }}"
     );
-    let sketch = Sketch::new("species: { a: { count: 600 } }").with("model/a.lua", script);
+    let sketch =
+        Sketch::new("world: { size: [30, 30] }\nspecies: { a: { count: 600 } }").with("model/a.lua", script);
     let hash = |options: Options| sketch.open_with(options.seed(1)).run(6).session.hash();
     let interpreted = hash(Options::new().jit(false).threads(1));
     assert_eq!([1, 3].map(|threads| hash(Options::new().threads(threads))), [&*interpreted; 2], "{step}");
@@ -86,4 +87,14 @@ fn where_an_agent_is_stored_cannot_be_read() {
     assert_says(&refusal("space: none", "print(put(0, 0)._row)"), &["has no field `_row`"]);
     assert_says(&refusal("space: none", "print(put(0, 0).items._slot)"), &["indexed by number"]);
     assert_eq!(ask("space: none", "print(put(0, 0).notes._row)"), "nil");
+}
+
+#[test]
+fn a_value_that_was_read_before_a_call_is_not_read_again_after_it() {
+    for step in [
+        "local all = me:nearby(nil, 3) if all:sum('x') < all:sum('y') then add(me, 1) end",
+        "local x = me.x me:wander() if x < me.x then add(me, 1) end",
+    ] {
+        assert_repeats("", step);
+    }
 }

@@ -61,6 +61,8 @@ pub struct Shared {
     pub turn: f64,
     pub cached_count: u32,
     pub fuel: i32,
+    /// Written after every call, and never read: see `native.ok`.
+    pub fence: i32,
     pub row_count: u32,
     pub buffered_row: Row,
     /// The species whose turn it is.
@@ -86,6 +88,7 @@ impl Shared {
         turn: 0.0,
         cached_count: 0,
         fuel: 0,
+        fence: 0,
         row_count: 0,
         buffered_row: NOBODY,
         species: 0,
@@ -137,6 +140,7 @@ pub fn shared_members() -> Vec<Member> {
         turn: "double turn",
         cached_count: "int32_t cached_count",
         fuel: "int32_t fuel",
+        fence: "int32_t fence",
         row_count: "int32_t row_count",
         buffered_row: "int32_t buffered_row",
         species: "int32_t species",

@@ -45,6 +45,8 @@ local function raise() error(ffi.string(ctx.text, ctx.text_length), 0) end
 ---@param answer number
 ---@return number
 function native.ok(answer)
+  -- LuaJIT puts off a load until its use, even past a call that changes the memory, but never past a store.
+  ctx.fence = 0
   if answer ~= answer then raise() end
   return answer
 end

@@ -64,6 +64,7 @@ end
 ---@param tag number
 ---@return any
 local function receive(tag)
+  ok(tag)
   if tag == NUMBER then
     return ctx.x
   elseif tag == TEXT then
@@ -76,7 +77,7 @@ local function receive(tag)
   elseif tag == VEC then
     return (vec_type(ctx.x, ctx.y, ctx.z))
   end
-  return (values.copy(RETURNED, 0, ok(tag) == LIST))
+  return (values.copy(RETURNED, 0, tag == LIST))
 end
 values.receive = receive
 
