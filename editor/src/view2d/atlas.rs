@@ -6,7 +6,7 @@ use crate::gpu::{Gpu, RenderFrame};
 
 /// `ATLAS_SIDE` in sprites.wgsl. Agents that are drawn larger go by `single_sprites.rs`.
 pub const SIDE: u32 = 256;
-/// The layers that every device offers. Further figures go by `single_sprites.rs` too.
+/// `ATLAS_CAPACITY` there: the layers that every device offers. Further figures go by `single_sprites.rs` too.
 pub const CAPACITY: usize = 256;
 const LEVELS: u32 = 6;
 

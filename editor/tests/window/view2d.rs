@@ -64,7 +64,7 @@ fn the_three_hundredth_sprite_is_drawn_from_its_picture() {
     let mut files = vec![("thing.lua".to_owned(), "return species {}".to_owned())];
     for n in 1..=300 {
         scenario += &format!(
-            "  s{n}: {{ script: thing, count: {}, look: {{ sprite: s{n}.svg, color: green }} }}\n",
+            "  s{n}: {{ script: thing, count: {}, look: {{ image: s{n}.svg, color: green }} }}\n",
             u8::from(n == 300)
         );
         let square = "<rect width='9' height='9' fill='#ff00ff'/>";

@@ -5,6 +5,7 @@ const SMALLEST = 2.5;
 const ALL_DOT = 9.0;
 const ALL_PICTURE = 12.0;
 const ATLAS_SIDE = 256.0;
+const ATLAS_CAPACITY = 256u;
 
 const FLIPS = 1u;
 const ROTATES = 2u;
@@ -45,7 +46,7 @@ fn vertex(@builtin(vertex_index) index: u32, in: Instance) -> Varyings {
     let radius = max(grown * points * frame.pixels_per_point / 2.0, 1e-3);
     // These are left to single_sprites.rs.
     let is_too_large = full_size * frame.pixels_per_unit > ATLAS_SIDE;
-    let lacks_picture = in.figure >= textureNumLayers(figures) && points >= ALL_PICTURE;
+    let lacks_picture = in.figure >= ATLAS_CAPACITY && points >= ALL_PICTURE;
     let is_drawn = grown > 0.01 && !is_too_large && !lacks_picture;
     let corner = (quad_corner(index) * 2.0 - 1.0) * select(0.0, radius + 0.5, is_drawn);
 

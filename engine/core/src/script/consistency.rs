@@ -77,7 +77,7 @@ fn reachable_functions() -> Names {
         end
 
         local globals = require("sandbox")
-        table.unpack = unpack -- As in later Luas.
+        table.unpack, table.pack, rawlen = true, true, true -- As in later Luas.
         add("", globals, _G)
         for name, value in next, globals do
           if type(value) == "table" then add(name .. ".", value, _G[name]) end
