@@ -78,7 +78,7 @@ impl Recording {
             let mut sum = 0.0;
             for [ratio, strength, decay, phase] in &mut partials {
                 sum += *strength * (*phase * TAU).sin();
-                *strength = *strength * *decay;
+                *strength *= *decay;
                 *phase = (*phase + *ratio * step).fract();
             }
             self.add(frame, sides * (sum * envelope));

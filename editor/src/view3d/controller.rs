@@ -61,7 +61,7 @@ impl CameraController {
             *self = Self { target: self.target, ..Self::new(kind, model) };
         } else {
             self.kind = kind;
-            self.yaw = self.yaw + self.heading.take().unwrap_or(0.0);
+            self.yaw += self.heading.take().unwrap_or(0.0);
             self.follows = true;
         }
     }
@@ -73,7 +73,7 @@ impl CameraController {
     /// A free camera turns on the spot, and the others about their target.
     pub fn turn(&mut self, radians: Vec2) {
         let before = self.forward();
-        self.yaw = self.yaw + radians.x;
+        self.yaw += radians.x;
         self.pitch = (self.pitch - radians.y).clamp(-STEEPEST, STEEPEST);
         if self.kind == CameraKind::Free {
             self.target += ((self.forward() - before) * self.distance).as_dvec3();
@@ -91,9 +91,9 @@ impl CameraController {
     pub fn slide(&mut self, offset: Vec3) {
         if self.kind == CameraKind::Chase {
             self.kind = CameraKind::Free;
-            self.yaw = self.yaw + self.heading.take().unwrap_or(0.0);
+            self.yaw += self.heading.take().unwrap_or(0.0);
         }
-        self.target = self.target + offset.as_dvec3();
+        self.target += offset.as_dvec3();
         self.follows = false;
     }
 

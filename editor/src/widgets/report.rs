@@ -36,11 +36,11 @@ fn wrapped(sentence: &str, columns: usize) -> String {
     let mut used = 0;
     for word in sentence.split_inclusive(' ') {
         if used > 0 && used + word.chars().count() > columns {
-            text = text + "\n     ";
+            text += "\n     ";
             used = 5;
         }
-        text = text + word;
-        used = used + word.chars().count();
+        text += word;
+        used += word.chars().count();
     }
     text
 }

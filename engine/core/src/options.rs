@@ -144,6 +144,11 @@ impl Options {
         self
     }
 
+    /// Whether [`Self::strict`] is on.
+    pub fn is_strict(&self) -> bool {
+        self.warnings.strict
+    }
+
     /// The sandbox's limits, with those that were changed.
     pub fn limits(&self) -> Result<Limits> {
         let mut limits = Limits::default();

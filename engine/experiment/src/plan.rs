@@ -32,6 +32,9 @@ pub struct Plan {
     pub faunarium: String,
     /// That release's [`BEHAVIOR`]. Within one, a run repeats exactly.
     pub behavior: u32,
+    /// Whether a warning fails a run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) strict: bool,
     /// Stands for everything that decides the results.
     pub(crate) id: String,
     /// The experiment's `name`, or else its model's.
@@ -51,6 +54,13 @@ pub struct Plan {
     pub(crate) start_path: PathBuf,
 }
 
+/// `was_strict` is of the runs that the folder holds.
+pub(crate) fn other_strictness(folder: &Path, was_strict: bool) -> Error {
+    let manner = if was_strict { "with" } else { "without" };
+    Error::new(format!("`{}` holds results that were made {manner} --strict", folder.display()))
+        .note(format!("go on {manner} it, or name a new folder with --out; nothing was changed"))
+}
+
 pub(crate) fn checksum(path: &Path) -> Result<String> {
     std::fs::read(path)
         .map(|bytes| format!("{:016x}", xxh3_64(&bytes)))
@@ -61,7 +71,12 @@ impl Plan {
     /// `path` is an experiment's file, a folder that holds `experiment.yaml`, or a folder of results.
     pub fn open(path: &Path, options: &Options) -> Result<Self> {
         if path.join(MANIFEST).is_file() {
-            return Self::read(path);
+            let plan = Self::read(path)?;
+            return if options.is_strict() && !plan.strict {
+                Err(other_strictness(path, false))
+            } else {
+                Ok(plan)
+            };
         }
         let path = if path.is_dir() { path.join("experiment.yaml") } else { path.to_owned() };
         let bytes = std::fs::read(&path).map_err(|error| {
@@ -77,7 +92,8 @@ impl Plan {
         let quiet = options.clone().overrides([]).history(0).on_print(|_| {});
         if Session::is_save(&scenario) {
             let session = Session::open(&scenario, &quiet)?;
-            return Self::from_save(read(&text_paths(&session.model()))?, &scenario, session);
+            let plan = Self::from_save(read(&text_paths(&session.model()))?, &scenario, session)?;
+            return Ok(Self { strict: options.is_strict(), ..plan });
         }
         let quiet = quiet.on_warning(|_| {}).strict(false);
         // If it loads neither way, the error is told below, with its place in the experiment.
@@ -153,7 +169,7 @@ impl Plan {
         let design = &mut experiment.design;
         design.ticks = design.ticks.or(model.ticks);
         design.seed = model.seed.filter(|_| !experiment.has_seed).unwrap_or(design.seed);
-        Ok(Self::new(experiment, &model.name, metrics, files, None))
+        Ok(Self { strict: options.is_strict(), ..Self::new(experiment, &model.name, metrics, files, None) })
     }
 
     fn from_save(mut experiment: Experiment, path: &Path, mut session: Session) -> Result<Self> {
@@ -186,6 +202,7 @@ impl Plan {
             format: FORMAT,
             faunarium: env!("CARGO_PKG_VERSION").into(),
             behavior: BEHAVIOR,
+            strict: false,
             id: String::new(),
             name: name.unwrap_or(model_name.to_owned()),
             scenario,

@@ -69,7 +69,7 @@ pub fn sweep(
         if elsewhere.is_empty() { 0 } else { (done..total).filter(|&position| is_made(position)).count() };
     let resumed = done + copied as u64;
     let workers = granted.min((total - resumed) as usize).max(1);
-    let options = options.clone().history(0).threads(granted / workers);
+    let options = options.clone().strict(plan.strict).history(0).threads(granted / workers);
     let mut progress = Progress { done, total, resumed, failed: 0, threads: workers };
     let (claimed, written, halt) = (AtomicU64::new(done), AtomicU64::new(done), AtomicBool::new(false));
     let (sender, finished) = mpsc::channel::<(u64, Record)>();

@@ -22,7 +22,7 @@ pub fn verify(
     options: &Options,
     tell: &mut dyn FnMut(u64, Option<String>),
 ) -> Result<()> {
-    let options = options.clone().history(0);
+    let options = options.clone().strict(plan.strict).history(0);
     let (run_columns, series_columns) = (results::run_columns(plan), results::series_columns(plan));
     let mut rows = (0..plan.runs).zip(folder.rows()?);
     let has_series = plan.design.series.is_some() && folder.path().join(SERIES).exists();

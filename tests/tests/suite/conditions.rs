@@ -19,7 +19,8 @@ fn summing(test: &str) -> Sketch {
 
 #[test]
 fn and_binds_more_tightly_than_or() {
-    let cases: [(&str, fn(u32) -> bool); 9] = [
+    type Rule = fn(u32) -> bool;
+    let cases: [(&str, Rule); 9] = [
         ("n < 2 or n > 7", |n| !(2..=7).contains(&n)),
         ("n < 6 or n < 4", |n| n < 6),
         ("n>2 and n<=5", |n| n > 2 && n <= 5),

@@ -50,6 +50,15 @@ fn each_slip_is_named_once_with_its_line() {
         ("me:nearby():where(function(other) return other.n end):nearest()", "returns a number"),
         ("local _ = { [me.pos] = 1 }", "key of a table"),
         ("local old = me.a me.a = me.b me.b = old", "assigned since"),
+        ("local old = me.a me.a = {} me.n = #old", "assigned since"),
+        ("local _ = me.a == me.b", "not by their contents"),
+        ("local t = {} t[me.a] = 1", "key of a table"),
+        ("me:nearby():where(function(other) local _ = other.n > 1 end):count()", "returns nothing"),
+        ("if me.mood == 'calm' or 'still' then me.n = 2 end", "always true"),
+        ("if not me.n == 4 then me.n = 2 end", "`not` applies"),
+        ("if me.n == '5' then me.n = 2 end", "holds a number"),
+        ("if me.mood ~= 0 then me.n = 2 end", "holds text"),
+        ("for _, other in me:nearby():each() do end", "one value"),
         ("if me.mood == 'clam' then me.n = 2 end", "did you mean `calm`"),
         ("me:nearby():where('mood', '~=', 'furious'):count()", "never given"),
         ("if me.species == 'Ant' then me.n = 2 end", "did you mean `ant`"),
@@ -68,6 +77,7 @@ fn what_is_meant_gets_no_warning() {
         "me.a, me.b = me.b, me.a me.a = me.a local view = me.b me.a = view",
         "if me.mood == 'angry' then me.n = 2 end if me.n == 5 then me.mood = 'angry' end",
         "me.mood = 'stage' .. me.n if me.mood == 'stage2' then me.n = 1 end",
+        "assert(me.a == me.a and me.a ~= nil) local word = me.n == 1 and 'one' or 'more' if not me.n == false then end",
         "if me.species == 'spider' then me.n = 2 end",
         "string.format('%d%%', 3) local _ = me.a[7]",
     ] {
@@ -137,4 +147,15 @@ fn random_stays_within_its_bounds() {
 fn round_takes_digits() {
     let code = "print(math.round(3.14159, 2), math.round(-0.125, 2), math.round(1250, -2), math.round(0.1, 400), math.round(1e300, 20))";
     assert_eq!(ask("space: none", code), "3.14 -0.13 1300 0.1 1e+300");
+}
+
+#[test]
+fn a_sweep_remembers_whether_it_was_strict() {
+    let sketch = with_step("me:chance(50)");
+    sketch.write("sweep.yaml", "scenario: .\nreplicates: 2");
+    let code = |line: &str| faunarium_in(&sketch.path(), &line.split(' ').collect::<Vec<_>>()).status.code();
+    assert_eq!(code("sweep sweep.yaml --out lax"), Some(0));
+    assert_eq!(code("sweep sweep.yaml --out lax --strict"), Some(2));
+    assert_eq!(code("sweep sweep.yaml --out strict --strict"), Some(1));
+    assert_eq!(code("verify strict"), Some(0));
 }

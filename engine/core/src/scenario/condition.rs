@@ -178,7 +178,11 @@ fn not_a_test(text: &str) -> Error {
 /// Why there is no such name, if it is not meant as one.
 fn misread_name(name: &str, test: &str) -> Option<Error> {
     let has_word = |word| name.split_whitespace().any(|part| part == word);
-    let advice = if name.ends_with('=') {
+    let advice = if name.is_empty() {
+        "each part needs its own name: `age < 2 or age > 7`"
+    } else if name.starts_with("me.") {
+        "name the field alone, with no `me.`"
+    } else if name.ends_with('=') {
         "the signs are written <= and >="
     } else if name.contains('=') {
         "to compare, write =="

@@ -187,7 +187,7 @@ fn reworded(message: &str, limits: &Limits) -> Error {
         ("'struct filtered_group *'", "a group"),
         ("'struct list'", "a list"),
         ("'struct map'", "a map"),
-        ("cdata", "an agent, vec, cell or group"),
+        ("cdata", "an agent, vec, cell, group, list or map"),
         ("'", "`"),
     ] {
         text = text.replace(inner, plain);

@@ -47,9 +47,10 @@ impl Loaded {
         .note("write the names out"))
     }
 
-    /// Those that arose as the scripts loaded.
+    /// Those that the scripts' text gives, and those that arose as they loaded.
     pub fn take_warnings(&mut self) -> Vec<Error> {
-        std::mem::take(&mut self.vm.warnings)
+        let slips = self.program.scripts.iter().flat_map(|script| script.slips.clone());
+        slips.chain(std::mem::take(&mut self.vm.warnings)).collect()
     }
 
     pub fn species(&mut self, script: ScriptId, warnings: &mut Vec<Error>) -> Result<Species> {

@@ -22,6 +22,7 @@ mod rewrite;
 
 mod scripts;
 mod shared;
+mod slips;
 
 mod texts;
 mod vm;

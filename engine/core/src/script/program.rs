@@ -29,6 +29,7 @@ pub struct Script {
     /// The names that lead nowhere. That matters only if their `require` runs, and nothing catches it.
     pub missing: BTreeMap<String, Error>,
     pub texts: Texts,
+    pub slips: Vec<Error>,
     /// What is wrong with it, unless it serves as a module.
     global_assignment: Option<Error>,
 }
@@ -97,6 +98,7 @@ impl Program {
             modules: BTreeMap::new(),
             missing: BTreeMap::new(),
             texts: rewritten.texts,
+            slips: rewritten.slips,
             global_assignment: rewritten.global_assignment,
         });
         Ok(id)

@@ -1,4 +1,4 @@
-//! Finding a text that a field is compared with, but that nothing in the model could put there.
+//! Finding a value that a field is compared with, but that nothing in the model could put there.
 
 use std::collections::BTreeSet;
 
@@ -27,6 +27,8 @@ struct Comparison {
 #[derive(Clone, Debug, Default)]
 pub struct Texts {
     comparisons: Vec<Comparison>,
+    /// Each `me.field` that is compared with a literal, and the literal's type.
+    typed: Vec<(String, FieldType, Site)>,
     /// Its texts that are not merely compared with, and its tables' keys.
     written: BTreeSet<String>,
     makes_texts: bool,
@@ -52,11 +54,21 @@ pub fn never_held(
     let makes_texts = scripts.iter().any(|texts| texts.makes_texts);
     let species: Vec<&str> = blueprint.species.iter().map(|species| species.name.as_str()).collect();
     let layouts = || blueprint.species.iter().map(|species| &species.layout).chain([&blueprint.rules.layout]);
+    let params = || blueprint.species.iter().flat_map(|species| &species.params).chain(&blueprint.params);
     let holds_text = |name: &str| {
         layouts().any(|layout| layout.field(name).is_some_and(|field| field.kind == FieldType::Text))
+            || params().any(|param| param.name == name && !param.choices.is_empty())
     };
 
     let mut warnings = Vec::new();
+    for (name, literal, site) in scripts.iter().flat_map(|texts| &texts.typed) {
+        let types: Vec<_> = layouts().filter_map(|layout| Some(layout.field(name)?.kind)).collect();
+        if let Some(held) = types.first().filter(|_| !types.contains(literal)) {
+            let message =
+                format!("`{name}` holds {}, so it never equals {}", held.described(), literal.described());
+            warnings.push(Error::new(message).at(site.clone()));
+        }
+    }
     for Comparison { field, text, site } in scripts.iter().flat_map(|texts| &texts.comparisons) {
         let meant = if field == "species" {
             // A script may well know of a species that this scenario leaves out.
@@ -90,6 +102,19 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
+    fn compare_types(&mut self, field: &Expression, other: &Expression) {
+        let (kind, token) = match other {
+            Expression::String(token) => (FieldType::Text, token),
+            Expression::Number(token) => (FieldType::Number, token),
+            _ => return,
+        };
+        let Some(name) = field_read(field) else { return };
+        if field.to_string().trim() == format!("me.{name}") {
+            let start = token.token().start_position();
+            self.texts.typed.push((name, kind, self.source.stretch(start.line(), start.character(), 1)));
+        }
+    }
+
     fn compare(&mut self, field: Option<String>, other: &Expression) {
         let Expression::String(token) = other else { return };
         let start = token.token().start_position();
@@ -107,6 +132,7 @@ impl Visitor for Finder<'_> {
         let Expression::BinaryOperator { lhs, binop, rhs } = expression else { return };
         self.texts.makes_texts |= matches!(binop, BinOp::TwoDots(_));
         if matches!(binop, BinOp::TwoEqual(_) | BinOp::TildeEqual(_)) {
+            self.compare_types(lhs, rhs);
             self.compare(field_read(lhs), rhs);
             self.compare(field_read(rhs), lhs);
         }

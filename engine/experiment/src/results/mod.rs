@@ -93,6 +93,9 @@ impl Folder {
             if known.behavior != faunarium_core::BEHAVIOR {
                 return differs("from a Faunarium that behaves differently");
             }
+            if known.strict != plan.strict {
+                return Err(crate::plan::other_strictness(&self.0, known.strict));
+            }
             if !known.is_same_experiment(plan) {
                 return differs("of another experiment, or from before its files were changed");
             }

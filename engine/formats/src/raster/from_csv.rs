@@ -138,9 +138,10 @@ impl<'a> Body<'a> {
             let is_value = |cell: &String| value(self.table, cell).is_some() || looks_numeric(cell);
             let are_values =
                 cells.iter().all(is_value) && cells.iter().any(|cell| self.table.number(cell).is_none());
-            are_values.then_some((
-                "this row is left out as headings, but looks like numbers that cannot be read",
-                "write them plainly, or if they are headings, give the layer `header: true`",
+            let are_alike = cells.len() > 1 && cells.iter().all(|cell| *cell == cells[0]);
+            (are_values || are_alike).then_some((
+                "this row is left out as headings, but looks like values that cannot be read",
+                "write numbers plainly and NA for no data, or if they are headings, give the layer `header: true`",
             ))?
         } else {
             let is_like_the_rest = rest.iter().all(|(_, row)| row == first);

@@ -194,6 +194,10 @@ fn default_and_options<'a>(entry: &Entry<'a>, marker: &str, keys: &[&str]) -> Re
         }
     };
     if !options.is_nil() {
+        if options.number().is_ok() {
+            let example = format!("write {marker}(default, {{ min = 0, max = 2 }})");
+            return Err(entry.error(format!("the options of `{marker}` go in a table")).note(example));
+        }
         options.allow(&format!("an option of `{marker}`"), keys)?;
     }
     options.read("doc", Entry::text)?;

@@ -19,7 +19,7 @@ end
 ---@param value any
 ---@return any
 function assignments.stored_with_others(holder, value)
-  if type(holder) == "cdata" and values.is_view(value) then return (values.contents(value)) end
+  if type(holder) == "cdata" and values.is_view(value) then return (values.as_table(value)) end
   return (assignments.stored(holder, value))
 end
 

@@ -11,7 +11,21 @@ local containers = {}
 
 ---@param view any
 ---@return number
-local function size(view) return (ok(C.container_size(ctx, view._faunarium_row, view._faunarium_slot))) end
+local function size(view)
+  values.check_view(view)
+  return (ok(C.container_size(ctx, view._faunarium_row, view._faunarium_slot)))
+end
+
+---As with tables, only a list and itself are equal.
+---@param a any
+---@param b any
+---@return boolean
+local function are_one(a, b)
+  if not (values.is_view(a) and values.is_view(b)) then return false end
+  if a._faunarium_row == b._faunarium_row and a._faunarium_slot == b._faunarium_slot then return true end
+  warnings.warn("lists and maps are compared by identity, not by their contents", "compare their items in a loop")
+  return false
+end
 
 ---@param index any
 ---@param last number
@@ -42,12 +56,14 @@ end
 
 ffi.metatype(native.list_type, {
   __len = size,
+  __eq = are_one,
   __index = function(list, index)
     if type(index) ~= "number" then
       errors.raise("a list is indexed by number, not by " .. errors.describe(index), {
         note = "use #list, ipairs(list), table.insert(list, item) and table.remove(list)",
       })
     elseif index >= 1 and index < 2 ^ 31 and index % 1 == 0 then
+      values.check_view(list)
       return (receive(C.container_item(ctx, list._faunarium_row, list._faunarium_slot, index - 1)))
     elseif math.floor(index) ~= index then
       warnings.warn("a list has nothing at a fraction", "use math.round or math.floor", index)
@@ -68,7 +84,9 @@ ffi.metatype(native.list_type, {
 
 ffi.metatype(native.map_type, {
   __len = size,
+  __eq = are_one,
   __index = function(map, key)
+    values.check_view(map)
     values.push_key(key)
     return (receive(C.map_get(ctx, map._faunarium_row, map._faunarium_slot)))
   end,

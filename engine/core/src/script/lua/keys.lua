@@ -52,6 +52,9 @@ local function admit(key)
     -- What the collector takes from a weak table differs by run, so no table is weak. rewrite/ does the same.
     return key == "__mode" and "_faunarium_mode" or key
   elseif kind == "table" or kind == "function" or kind == "thread" or (kind == "cdata" and rank(key) == OBJECT) then
+    if istype(native.list_type, key) or istype(native.map_type, key) then
+      warnings.warn("a list or a map is the key of a table", "each read of a field is another key: use table.concat")
+    end
     give_serial(key)
   end
   return key

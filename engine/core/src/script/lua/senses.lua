@@ -65,6 +65,7 @@ function methods.chance(me, probability)
   local drawn = ok(C.random_unit(ctx))
   if number("chance", probability) < 0 or probability > 1 then
     local note = "divide a percentage by 100; if more than 1 is meant as certain, write math.clamp(p, 0, 1)"
+    note = probability < 0 and "if less than 0 is meant as never, write math.clamp(p, 0, 1)" or note
     warnings.warn("`chance` takes a probability from 0 to 1", note, probability)
   end
   return drawn < probability

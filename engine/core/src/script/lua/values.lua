@@ -102,30 +102,29 @@ end
 local function is_view(value) return istype(list_type, value) or istype(map_type, value) end
 values.is_view = is_view
 
----A table with the contents of a list or map, or the value itself if it is neither.
----@param value any
----@return any
-function values.as_table(value)
-  return is_view(value) and values.copy(value._faunarium_row, value._faunarium_slot, istype(list_type, value)) or value
-end
-
 ---How many lists and maps have been assigned. Each view holds the count at which it was made.
 local assigned = 0
 ---By slot, the row that was assigned last, and that count just after.
 local assigned_rows, assigned_at = {}, {}
 
----The same, for a view that is about to be assigned to a field.
+---Warns of a view whose field has been given other contents, since in plain Lua it would keep the old ones.
 ---@param view any
----@return table
-function values.contents(view)
-  if
-    assigned_rows[view._faunarium_slot] == view._faunarium_row
-    and assigned_at[view._faunarium_slot] > view._faunarium_made
-  then
-    local note = "reading a field gives a view of it, not a copy; to swap two, write me.a, me.b = me.b, me.a"
+local function check_view(view)
+  local made, slot = view._faunarium_made, view._faunarium_slot
+  if made ~= assigned and assigned_rows[slot] == view._faunarium_row and assigned_at[slot] > made then
+    local note = "reading a field gives a view of it; to keep a list's items, copy them first: { unpack(me.items) }"
     warnings.warn("this list or map was read from a field that has been assigned since", note)
   end
-  return (values.as_table(view))
+end
+values.check_view = check_view
+
+---A table with the contents of a list or map, or the value itself if it is neither.
+---@param value any
+---@return any
+function values.as_table(value)
+  if not is_view(value) then return value end
+  check_view(value)
+  return (values.copy(value._faunarium_row, value._faunarium_slot, istype(list_type, value)))
 end
 
 ---@param name string
@@ -160,7 +159,7 @@ end
 ---@param value any
 ---@param as_map boolean
 function values.push_container(name, value, as_map)
-  local contents = is_view(value) and values.contents(value) or value
+  local contents = values.as_table(value)
   if type(contents) ~= "table" then
     errors.assignment(name, as_map and "a map or a table" or "a list or a table", value)
   end

@@ -69,7 +69,7 @@ end
 ---prelude.rs has every function of the API call this when it is given too much.
 ---@param name string
 function warnings.extra_argument(name)
-  warnings.warn("`" .. name .. "` is given more arguments than it takes", "the last is ignored: see the reference")
+  warnings.warn("`" .. name .. "` is given more arguments than it takes", "the surplus is ignored: see the reference")
 end
 
 ---@param name string The function that cuts a fraction off.

@@ -63,6 +63,7 @@ pub struct Rewritten {
     /// The modules that it names, and where.
     pub requires: Vec<(String, Site)>,
     pub texts: Texts,
+    pub slips: Vec<Error>,
     /// The first, as an error for a file that is no module.
     pub global_assignment: Option<Error>,
 }
@@ -108,7 +109,7 @@ fn rewrite_valid(source: &Source, text: &str) -> Result<Rewritten> {
         error: None,
     };
     rewriter.visit_ast(&ast);
-    rewriter.finish(Texts::of(source, &ast))
+    rewriter.finish(Texts::of(source, &ast), super::slips::find(source, &ast))
 }
 
 struct Rewriter<'a> {
@@ -137,7 +138,7 @@ fn chunk(preamble: &str, body: &str) -> String {
 }
 
 impl Rewriter<'_> {
-    fn finish(mut self, texts: Texts) -> Result<Rewritten> {
+    fn finish(mut self, texts: Texts, slips: Vec<Error>) -> Result<Rewritten> {
         if let Some(error) = self.error {
             return Err(error);
         }
@@ -168,6 +169,7 @@ impl Rewriter<'_> {
             code: chunk(&preamble, &body),
             requires: self.requires,
             texts,
+            slips,
             global_assignment: self.global_assignment,
         })
     }
