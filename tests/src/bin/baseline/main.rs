@@ -1,0 +1,44 @@
+//! The models of tests/benchmarks/everyday, each as a plain Rust program for that model alone.
+//!
+//! `faunarium-baseline NAME TICKS SEED` prints the outcome.
+
+mod board;
+mod held_out;
+mod random;
+mod tuned;
+
+use std::process::ExitCode;
+
+use random::Rng;
+
+fn run(args: &[String]) -> Option<f64> {
+    let [name, ticks, seed] = args else {
+        return None;
+    };
+    let model = match name.as_str() {
+        "life" => tuned::life,
+        "gray-scott" => tuned::gray_scott,
+        "axelrod" => tuned::axelrod,
+        "network-sir" => tuned::network_sir,
+        "wright-fisher" => tuned::wright_fisher,
+        "foragers" => tuned::foragers,
+        "territories" => tuned::territories,
+        "traffic" => held_out::traffic,
+        "dilemma" => held_out::dilemma,
+        "market" => held_out::market,
+        "slime" => held_out::slime,
+        "woodland" => held_out::woodland,
+        _ => return None,
+    };
+    Some(model(ticks.parse().ok()?, &mut Rng::new(seed.parse().ok()?)))
+}
+
+fn main() -> ExitCode {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let Some(outcome) = run(&args) else {
+        eprintln!("usage: faunarium-baseline NAME TICKS SEED");
+        return ExitCode::from(2);
+    };
+    println!("{outcome}");
+    ExitCode::SUCCESS
+}
