@@ -23,5 +23,5 @@ pub use question::{PathKind, PathPurpose, Question};
 pub use request::{Export, Request, ViewQuery, WorldEdit};
 pub use speed::Speed;
 pub use state::{ConsoleLine, EditorState, StoredGenome, Tool};
-pub use view::{MarkKind, Notification, Sources, Start, View};
+pub use view::{MarkKind, Measured, Notification, Sources, Start, View};
 pub use viewport::{Camera, Viewport};

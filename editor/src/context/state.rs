@@ -8,7 +8,7 @@ use faunarium::state::Heard;
 
 use super::documents::Documents;
 use super::request::ViewQuery;
-use super::view::View;
+use super::view::{Measured, View};
 use super::viewport::Viewport;
 use crate::audio::Listener;
 use crate::gpu::{Quality, TextureCache};
@@ -75,7 +75,8 @@ pub struct EditorState {
     pub code_shows_error: [bool; 2],
     pub console: VecDeque<ConsoleLine>,
     pub printed: VecDeque<String>,
-    pub profile: Option<String>,
+    pub profile: Option<Measured>,
+    pub is_profiling: bool,
     /// What the world's camera saw last, for pictures.
     pub viewport: Option<Viewport>,
 }
@@ -109,6 +110,7 @@ impl EditorState {
             console: VecDeque::new(),
             printed: VecDeque::new(),
             profile: None,
+            is_profiling: false,
             viewport: None,
         }
     }

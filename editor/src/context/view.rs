@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use faunarium::model::{File, Model, Param};
 use faunarium::state::{Heard, LogEntry, Shown};
-use faunarium::{Error, Reloaded, Session, Value};
+use faunarium::{Error, ProfiledLine, Reloaded, Session, Value};
 use rand::RngExt;
 use rand::rngs::SmallRng;
 use serde_json::Value as Json;
@@ -56,7 +56,6 @@ pub struct View {
     pub stopped: Option<String>,
     /// How far an animation's export has come, from 0 to 1.
     pub export_progress: Option<f32>,
-    pub is_profiling: bool,
 
     /// Each is a whole report.
     pub warnings: Vec<String>,
@@ -136,8 +135,14 @@ pub enum Notification {
     Moved(PathBuf),
     RunSaved(PathBuf),
     Start(Start),
-    Profile(String),
+    Profile(Measured),
     Heard(Vec<Heard>),
+}
+
+/// What a profile found.
+pub struct Measured {
+    pub report: String,
+    pub lines: Vec<ProfiledLine>,
 }
 
 /// Agents and layers, as a scenario would hold them.

@@ -42,7 +42,9 @@ impl Panel for Scripts {
         ui.add_space(2.0);
         let id = Id::unique(("code", document.key()));
         let is_lua = matches!(document.file.kind, FileKind::Script | FileKind::Module);
+        let measured = context.state.profile.iter().flat_map(|measured| &measured.lines);
         let editor = CodeEditor {
+            costs: measured.filter(|line| document.is_named(&line.file)).collect(),
             id,
             is_lua,
             text: &mut document.text,

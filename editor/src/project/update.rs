@@ -61,7 +61,9 @@ impl Project {
                 return Some(self.write_start(start).map_or_else(Action::Problem, Action::Note));
             }
             Notification::Heard(heard) => self.state.heard.extend(heard),
-            Notification::Profile(report) => self.state.profile = Some(report),
+            Notification::Profile(measured) => {
+                (self.state.profile, self.state.is_profiling) = (Some(measured), false)
+            }
         }
         None
     }

@@ -39,8 +39,15 @@ impl Failure {
         let is_lua = path.extension().is_some_and(|end| end == "lua");
         let go_to_line = std::mem::take(&mut self.is_new).then_some(*line);
         ui.allocate_ui(vec2(ui.available_width(), 240.0), |ui| {
-            CodeEditor { id: Id::unique("failure"), text, is_lua, faulty_line: Some(*line), go_to_line }
-                .show(ui)
+            CodeEditor {
+                id: Id::unique("failure"),
+                text,
+                is_lua,
+                faulty_line: Some(*line),
+                go_to_line,
+                costs: Vec::new(),
+            }
+            .show(ui)
         });
         if confirm(ui, "Save and try again") {
             match write_text(path, text) {

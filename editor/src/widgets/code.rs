@@ -7,6 +7,9 @@ use eframe::egui::{
     ScrollArea, Sense, Shape, TextBuffer, TextEdit, TextFormat, TextStyle, Ui, WidgetInfo, pos2,
 };
 
+use faunarium::ProfiledLine;
+
+use super::line_cost;
 use super::lua::{Token, tokens};
 use super::typing::{INDENT, completions, indent_after, needs_outdent};
 use crate::theme;
@@ -21,6 +24,8 @@ pub struct CodeEditor<'a> {
     /// Lines are counted from 1.
     pub faulty_line: Option<usize>,
     pub go_to_line: Option<usize>,
+    /// What a profile found of this file.
+    pub costs: Vec<&'a ProfiledLine>,
 }
 
 impl CodeEditor<'_> {
@@ -52,6 +57,17 @@ impl CodeEditor<'_> {
                 }
                 if ui.is_rect_visible(band) {
                     self.paint_line_number(ui, pos2(output.galley_pos.x - 10.0, band.top()), line);
+                    // A line that has been edited since is not what was measured.
+                    let is_same = |cost: &&&ProfiledLine| cost.line == line && cost.text == row.text();
+                    if let Some(cost) = self.costs.iter().find(is_same) {
+                        line_cost::show(
+                            ui,
+                            self.id.with(line),
+                            band,
+                            output.galley_pos.x + row.rect().right(),
+                            cost,
+                        );
+                    }
                 }
             }
             if let Some(cursor) =

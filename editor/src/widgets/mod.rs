@@ -7,6 +7,7 @@ mod color_scale;
 mod control;
 mod icon;
 mod layout;
+mod line_cost;
 mod lua;
 mod modal;
 mod picker;

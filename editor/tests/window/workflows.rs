@@ -198,3 +198,16 @@ fn a_rules_script_is_added() {
     );
     assert!(driver.view().error().is_none() && !driver.shows("Add rules"));
 }
+
+#[test]
+fn a_profile_shows_beside_the_code_and_leaves_the_run_where_it_was() {
+    let mut driver = Driver::new("for n = 1, 2000 do me.size = me:nearby():count() end");
+    driver.step(2);
+    driver.reveal(Pane::Profile);
+    driver.click("Measure");
+    driver.reveal(Pane::Scripts);
+    driver.wait_for_text("Line 3: ");
+    assert_eq!((driver.view().tick, driver.view().last_tick), (2, 2));
+    driver.fill("Code", &crate::driver::ant("me:wander()"));
+    assert!(!driver.shows("Line 3: "));
+}

@@ -12,6 +12,7 @@ pub mod source;
 mod thread_pool;
 
 mod value;
+pub mod vectors;
 pub mod warnings;
 pub mod words;
 
@@ -21,7 +22,7 @@ pub use glam::DVec3 as Vec3;
 pub use limits::Limits;
 pub use random::{Purpose, Stream};
 pub use source::{Site, Source};
-pub use thread_pool::{ThreadPool, no_threads};
+pub use thread_pool::{CELLS_FOR_A_THREAD, ThreadPool, no_threads};
 
 pub use value::{AgentRef, HeapCounter, Value};
 

@@ -33,7 +33,7 @@ pub enum Purpose {
 pub struct Stream(u64);
 
 /// A family of streams: one for each agent, cell or event.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct StreamKey(u64);
 
 impl StreamKey {

@@ -73,8 +73,7 @@ impl Source {
 
     /// A whole line, counted from 1, without its indentation.
     pub fn line(&self, line: usize) -> Site {
-        let line = line.clamp(1, self.text.lines().count().max(1));
-        let text = self.text.lines().nth(line - 1).unwrap_or_default();
+        let (line, text) = (1..=line.max(1)).zip(self.text.lines()).last().unwrap_or((1, ""));
         let end = text.trim_end().len();
         Site {
             file: self.name.clone(),

@@ -2,11 +2,16 @@
 
 use crate::{Error, Result};
 
+/// Fewer are done sooner than a thread wakes.
+pub const CELLS_FOR_A_THREAD: usize = 16_384;
+
 /// With no threads of its own, it does every job on the caller's.
 #[derive(Default)]
 pub struct ThreadPool(Option<rayon::ThreadPool>);
 
 impl ThreadPool {
+    pub const EMPTY: Self = Self(None);
+
     /// Starts threads, unless it has some. `size` counts the caller's.
     pub fn start(&mut self, size: usize) -> Result<()> {
         if self.0.is_none() {
@@ -16,10 +21,29 @@ impl ThreadPool {
         Ok(())
     }
 
+    /// With the caller's.
+    pub fn size(&self) -> usize {
+        self.0.as_ref().map_or(1, |pool| pool.current_num_threads() + 1)
+    }
+
+    /// Shares the rows of a grid among the threads. `work` gets the number of its first row, and its cells.
+    pub fn for_rows<T: Send>(&self, cells: &mut [T], columns: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+        let threads = self.size().min(cells.len() / CELLS_FOR_A_THREAD).max(1);
+        if threads == 1 {
+            return work(0, cells);
+        }
+        let rows = (cells.len() / columns).div_ceil(threads);
+        self.for_each((0..).step_by(rows).zip(cells.chunks_mut(rows * columns)), |(first, cells)| {
+            work(first, cells)
+        });
+    }
+
     /// Does the first job on this thread, and waits for the rest.
     pub fn for_each<T: Send>(&self, jobs: impl IntoIterator<Item = T>, work: impl Fn(T) + Sync) {
         let mut jobs = jobs.into_iter();
-        let Some(pool) = &self.0 else { return jobs.for_each(work) };
+        // A worker of the program's own pool would take up its other runs as it waited, until its stack ran out.
+        let pool = self.0.as_ref().filter(|_| rayon::current_thread_index().is_none());
+        let Some(pool) = pool else { return jobs.for_each(work) };
         let (first, work) = (jobs.next(), &work);
         pool.in_place_scope(|scope| {
             jobs.for_each(|job| scope.spawn(move |_| work(job)));

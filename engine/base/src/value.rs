@@ -22,6 +22,8 @@ impl PartialEq for AgentRef {
     }
 }
 
+// Lua reads these in place, and knows each case by its first byte.
+#[repr(u8)]
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
     #[default]

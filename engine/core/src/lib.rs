@@ -2,6 +2,7 @@
 #![warn(missing_docs, unnameable_types)]
 
 mod genetics;
+mod kernel;
 mod landscape;
 pub mod model;
 mod options;
@@ -21,6 +22,6 @@ use faunarium_base as base;
 use faunarium_formats as formats;
 pub use options::Options;
 pub use session::{
-    BEHAVIOR, Change, Command, Profile, Reloaded, Replay, Session, Snapshot, Timeline, Watcher,
+    BEHAVIOR, Change, Command, Profile, ProfiledLine, Reloaded, Replay, Session, Snapshot, Timeline, Watcher,
 };
 pub use value::Value;

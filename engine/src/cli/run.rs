@@ -90,7 +90,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let run = began.elapsed();
     progress.clear();
     if arguments.profile {
-        super::tell(&session.end_profile()?.report(run));
+        super::tell(&session.end_profile()?.report());
     }
     // The tables come first, so that a kill never leaves them short of the saved run.
     let finished = recorder.finish(&session);

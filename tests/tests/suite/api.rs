@@ -92,3 +92,20 @@ fn an_error_has_its_kind_and_place() {
     let crowded = Session::open(sketch.path(), &Options::new().limit("agents=2")).err().unwrap();
     assert_eq!(crowded.kind(), ErrorKind::Limit);
 }
+
+#[test]
+fn runs_within_a_rayon_pool_do_not_nest() {
+    thread_local!(static IS_RUNNING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+    let sketch = faunarium_tests::Sketch::new("species: { a: { count: 600 } }").species(
+        "a",
+        "update = 'simultaneous', state = { n = 0 }, step = function(me) me.n = math.random() end",
+    );
+    let hashes = faunarium_tests::over_seeds(40, |_| {
+        assert!(!IS_RUNNING.replace(true));
+        let hash = sketch.open_with(faunarium::Options::new().seed(1).threads(3)).run(20).session.hash();
+        IS_RUNNING.set(false);
+        hash
+    });
+    let alone = sketch.open_with(faunarium::Options::new().seed(1).threads(3)).run(20).session.hash();
+    assert_eq!(hashes, vec![alone; 40]);
+}

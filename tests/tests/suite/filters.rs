@@ -60,6 +60,7 @@ fn errors_keep_their_lines() {
 
 #[test]
 fn a_step_with_a_filter_is_compiled() {
+    let _turn = crate::profilers_turn();
     let sketch = Sketch::new("world: { size: [30, 30] }\nspecies: { a: { count: 2000 } }").species(
         "a",
         "state = { n = 0 }, step = function(me) me.n = me:nearby(nil, 1):where(function(other) return other.x > me.x end):count() end",

@@ -2,6 +2,7 @@
 
 mod api;
 mod assets;
+mod closures;
 mod command;
 mod conditions;
 mod conversions;
@@ -21,6 +22,7 @@ mod groups;
 mod hex_moves;
 mod hints;
 mod history;
+mod kernels;
 mod known_results;
 mod landscapes;
 mod layers;
@@ -52,6 +54,7 @@ mod sandbox;
 mod saves;
 mod scenarios;
 mod shards;
+mod shortcuts;
 mod slips;
 mod space;
 mod space_properties;
@@ -82,4 +85,10 @@ fn assert_near(value: f64, expected: f64, tolerance: f64) {
 /// The numbers in what a script printed.
 fn numbers(printed: &str) -> Vec<f64> {
     printed.split([' ', ';']).filter(|word| !word.is_empty()).map(|word| word.parse().unwrap()).collect()
+}
+
+/// A process times the lines of one profile at a time, so tests that make one take turns.
+fn profilers_turn() -> std::sync::MutexGuard<'static, ()> {
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    TURN.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -14,18 +14,36 @@ fn a_profile_counts_turns_by_species_and_changes_nothing() {
     for species in ["orange", "blue"] {
         assert_says(&report.lines().find(|line| line.contains(species)).unwrap(), &["80,000 turns"]);
     }
-    assert!(!report.contains("keep the code around them"), "{report}");
+    assert!(!report.contains("not compiled"), "{report}");
 }
 
 #[test]
 fn a_profile_names_the_line_that_cannot_be_compiled() {
     let sketch = Sketch::new("ticks: 30\nworld: { size: [30, 30] }\nspecies: { a: { count: 500 } }")
-        .species("a", "state = { n = 0 }, step = function(me)\nme:wander() local seen = 0\nme.n = me:nearby('a', 1):where(function(other) seen = seen + 1 return seen > 2 end):count()\nend");
+        .species("a", "state = { n = 0 }, step = function(me)\nme:wander()\nlocal plans = { function() return me.x end }\nme.n = plans[1]()\nend");
     let output = faunarium_in(&sketch.path(), &["run", ".", "--profile"]);
-    assert_says(
-        &String::from_utf8_lossy(&output.stderr),
-        &["a.lua:3  me.n = me:nearby", "use group:where(field, op, value)"],
-    );
+    assert_says(&String::from_utf8_lossy(&output.stderr), &["a.lua:3  local plans", "is returned or stored"]);
+}
+
+#[test]
+fn a_profile_counts_each_lines_runs_and_gives_it_the_engines_time() {
+    let _turn = crate::profilers_turn();
+    let step = "state = { n = 0 }, step = function(me)
+        for _ = 1, 3 do
+          me.n = me.n + 1
+        end
+        if me.id <= 100 then
+          me.n = world.agents():quantile('x', 0.5)
+        end end";
+    let mut trial =
+        Sketch::new("world: { size: [99, 99] }\nspecies: { a: { count: 20000 } }").species("a", step).open();
+    trial.session.begin_profile().unwrap();
+    let lines = trial.run(10).session.end_profile().unwrap().lines();
+    let runs = |line| lines.iter().find(|found| found.line == line).unwrap().runs;
+    assert_eq!([2, 3, 5, 6].map(runs), [200_000, 600_000, 200_000, 1000]);
+    // It reads 20 million agents, where the rest make under a million steps.
+    assert_eq!(lines[0].line, 6);
+    assert_says(&lines[0].advice.unwrap(), &["goes through everyone"]);
 }
 
 #[test]
@@ -43,10 +61,28 @@ fn a_long_step_is_compiled() {
 #[test]
 #[cfg(unix)]
 fn a_timer_signal_that_comes_after_the_profile_does_no_harm() {
+    let _turn = crate::profilers_turn();
     let mut session = faunarium::Session::open("boids", &faunarium::Options::new()).unwrap();
     session.begin_profile().unwrap();
     session.end_profile().unwrap();
     let late_signal = format!("kill -PROF {}", std::process::id());
     assert!(std::process::Command::new("sh").args(["-c", &late_signal]).status().unwrap().success());
     session.step().unwrap();
+}
+
+#[test]
+fn a_statement_over_several_lines_and_an_elseif_have_their_runs() {
+    let _turn = crate::profilers_turn();
+    let step = "state = { n = 0 }, step = function(me)
+        if me.id == 1 then me.n = 1
+        elseif me.id == 2 or me.id == 3 then
+          me.n = me:nearby()
+            :where(function(other) return other.id > 5 end)
+            :count()
+        end end";
+    let mut trial = Sketch::new("species: { a: { count: 10 } }").species("a", step).open();
+    trial.session.begin_profile().unwrap();
+    let lines = trial.run(1).session.end_profile().unwrap().lines();
+    let runs = |line| lines.iter().find(|found| found.line == line).unwrap().runs;
+    assert_eq!([2, 3, 4, 5, 6].map(runs), [10, 9, 2, 18, 2]);
 }

@@ -55,7 +55,10 @@ fn check(seed: u64) -> bool {
 #[test]
 fn a_random_model_gives_one_run() {
     let count = std::env::var("FAUNARIUM_FUZZ_ROUNDS").map_or(USUAL_MODELS, |rounds| rounds.parse().unwrap());
-    let finished = over_seeds(count, check).into_iter().filter(|&finished| finished).count() as u64;
+    // On a worker of rayon's, a run would keep to one thread.
+    let on_its_own_thread = |seed| std::thread::spawn(move || check(seed)).join().unwrap();
+    let finished =
+        over_seeds(count, on_its_own_thread).into_iter().filter(|&finished| finished).count() as u64;
     assert!(4 * finished >= 3 * count, "only {finished} of {count} ran to their end, so little was compared");
 }
 

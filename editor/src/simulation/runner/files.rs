@@ -22,7 +22,6 @@ impl Runner {
         self.reload_error = outcome.as_ref().err().cloned();
         let Ok(reloaded) = outcome else { return };
         if !reloaded.changed.is_empty() {
-            self.profiled = None;
             self.resume();
             self.after_change();
         }

@@ -3,8 +3,10 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use faunarium::Error;
+
 use super::state::{Message, Runner};
-use crate::context::{Notification, Request, View};
+use crate::context::{Measured, Notification, Request, View};
 use crate::simulation::pace::Pace;
 
 /// How much time in ticks a profile covers.
@@ -47,7 +49,7 @@ impl Runner {
     }
 
     fn time_to_next_work(&self) -> Option<Duration> {
-        if self.animation.is_some() || self.profiled.is_some() {
+        if self.animation.is_some() {
             return Some(Duration::ZERO);
         }
         (self.is_playing() && !self.session.awaits_key()).then(|| self.pace.time_to_next_tick(Instant::now()))
@@ -59,12 +61,6 @@ impl Runner {
         }
         self.pace.tick(Instant::now());
         self.step();
-        if let Some(time) = self.profiled.take_if(|time| {
-            *time >= PROFILE_TIME || self.run_error.is_some() || self.session.stopped().is_some()
-        }) {
-            let report = self.session.end_profile().map(|profile| profile.report(time));
-            self.notifications.push(Notification::Profile(report.unwrap_or_else(|error| error.to_string())));
-        }
     }
 
     fn apply(&mut self, request: Request) {
@@ -107,11 +103,13 @@ impl Runner {
             Request::ForgetPlaced => self.edit_log.0.values_mut().for_each(|edit| edit.placed.clear()),
             Request::CancelExport => {}
             Request::Autosave(path) => drop(self.session.save(path)),
-            Request::Profile if self.profiled.is_none() => match self.session.begin_profile() {
-                Ok(()) => self.profiled = Some(Duration::ZERO),
-                Err(error) => self.report_error(&error),
-            },
-            Request::Profile => {}
+            Request::Profile => {
+                let profile = self.session.profile_ahead(PROFILE_TIME);
+                let measured =
+                    profile.map(|profile| Measured { report: profile.report(), lines: profile.lines() });
+                let failed = |error: Error| Measured { report: error.to_string(), lines: Vec::new() };
+                self.notifications.push(Notification::Profile(measured.unwrap_or_else(failed)));
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use faunarium::model::Model;
 use faunarium::{Error, Session, Watcher};
@@ -50,8 +50,6 @@ pub struct Runner {
     pub(super) pace: Pace,
     pub(super) pause_at: Option<u64>,
     pub(super) animation: Option<AnimationExport>,
-    /// The time that ticks have taken so far in a profile, which runs flat out.
-    pub(super) profiled: Option<Duration>,
 
     pub(super) reload_error: Option<Error>,
     pub(super) run_error: Option<Error>,
@@ -82,7 +80,6 @@ impl Runner {
             pace: Pace::new(speed, Instant::now()),
             pause_at: model.window.pause_at,
             animation: None,
-            profiled: None,
             reload_error: None,
             run_error: None,
 
@@ -118,7 +115,6 @@ impl Runner {
         if self.session.stopped().is_some() {
             return;
         }
-        let began = Instant::now();
         self.run_error = self.session.step().err();
         // Of the ticks since the last view, only the first few are heard.
         if self.run_error.is_none()
@@ -128,9 +124,6 @@ impl Runner {
             self.notifications.push(Notification::Heard(self.session.state().heard().to_vec()));
         }
         self.after_change();
-        if let Some(time) = &mut self.profiled {
-            *time += began.elapsed();
-        }
         if self.pause_at == Some(self.session.tick()) {
             self.play_requested = false;
         }
@@ -175,7 +168,6 @@ impl Runner {
         self.trails = Trails::default();
         self.frame = None;
         self.family = None;
-        self.profiled = None;
 
         self.resume();
         self.after_change();

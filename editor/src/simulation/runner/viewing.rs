@@ -63,7 +63,6 @@ impl Runner {
             ticks_per_second: self.pace.ticks_per_second().filter(|_| playing),
             stopped: session.stopped().map(str::to_owned),
             export_progress: self.animation.as_ref().map(|animation| animation.progress()),
-            is_profiling: self.profiled.is_some(),
             warnings: session.warnings(),
             reload_error: self.reload_error.clone(),
             run_error: self.run_error.clone(),

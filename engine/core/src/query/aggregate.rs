@@ -5,9 +5,13 @@ use super::{GroupId, Groups, Members, Reader};
 use crate::base::{Error, Result, Stream, Vec3};
 use crate::schema::FieldType;
 use crate::space::{NOBODY, Occupants, Search, SearchResult};
-use crate::world::World;
+use crate::world::{Accessor, World};
+
+/// One blind try of a cell costs about as much as looking at so many in a row.
+const FEWEST_CELLS_FOR_A_TRY: usize = 32;
 
 /// A sum, and how many members went into it.
+#[derive(Clone, Copy, Debug)]
 pub enum Total {
     Number(f64, usize),
     Vec(Vec3, usize),
@@ -27,7 +31,16 @@ impl Groups {
 
     #[inline(never)]
     fn count_singly(&mut self, world: &World, id: GroupId) -> usize {
-        self.select(world, id).len()
+        if self.is_all_cells(id) && self.groups[id].filter == NOBODY {
+            return world.geometry().lattice.cell_count();
+        }
+        let looked_up = self.has_most_tallies().then(|| self.looked_up_count(world, id)).flatten();
+        if let Some(count) = looked_up.or_else(|| self.tallied_count(world, id)) {
+            return count;
+        }
+        let mut count = 0;
+        self.select_in_batches(world, id, |batch| count += batch.len());
+        count
     }
 
     /// A count from running totals, where there are some to use.
@@ -59,14 +72,42 @@ impl Groups {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn random(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
-        if self.unbounded(world, &self.groups[id]).is_some()
-            && let Some(row) = self.rejection_sample(world, id, stream)
+        if self.is_certainly_empty(world, id) { None } else { self.pick(world, id, stream) }
+    }
+
+    #[inline(never)]
+    fn pick(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
+        if (self.unbounded(world, &self.groups[id]).is_some() || self.is_all_cells(id))
+            && let Some(member) = self.random_of_all(world, id, stream)
         {
-            return Some(row);
+            return member;
+        }
+        if world.geometry().capacity.is_some()
+            && let Some(search) = self.search_of(id).filter(|_| self.groups[id].filter == NOBODY)
+            && let Some(picked) = world.index().quick_pick(&world.agents, &search, stream)
+        {
+            return picked;
         }
         stream.pick(self.select(world, id).indexes()).copied()
+    }
+
+    /// A pick that does not list everyone, if one can be had.
+    #[inline(never)]
+    fn random_of_all(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<Option<u32>> {
+        if !self.is_all_cells(id) {
+            return self
+                .rejection_sample(world, id, stream)
+                .map(Some)
+                .or_else(|| self.tallied_pick(world, id, stream));
+        }
+        let (group, count) = (self.groups[id], world.geometry().lattice.cell_count());
+        let tries =
+            if group.filter == NOBODY { usize::from(count > 1) } else { count / FEWEST_CELLS_FOR_A_TRY };
+        let tried =
+            (0..tries).map(|_| SearchResult { index: stream.below(count) as u32, ..Default::default() });
+        tried.into_iter().find(|&cell| self.passes(world, &group, cell)).map(|cell| Some(cell.index))
     }
 
     /// A member, each as likely as its number in an attribute is large. None if all are 0.
@@ -77,6 +118,10 @@ impl Groups {
         attribute: usize,
         stream: &mut Stream,
     ) -> Result<Option<u32>> {
+        self.require_numbers(world, id, attribute)?;
+        if let Some(chosen) = self.tallied_draw(world, id, attribute, stream) {
+            return Ok(chosen);
+        }
         let (mut total, mut least, mut chosen) = (0.0, 0.0_f64, None);
         self.numbers(world, id, attribute, |result, weight| {
             (total, least) = (total + weight, least.min(weight));
@@ -117,33 +162,9 @@ impl Groups {
         None
     }
 
-    /// Searches outward, and stops at the first radius that holds somebody.
-    pub fn nearest(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Result<Option<u32>> {
-        let (limit, mut radius) = (self.viewpoint(id)?.radius, None);
-        while radius != Some(limit) {
-            let wider = self.next_radius(world, id, radius);
-            let mut best = Best::default();
-            for result in self.select_within(world, id, wider).iter() {
-                best.offer(&result, result.distance_squared, stream);
-            }
-            if best.index.is_some() {
-                return Ok(best.index);
-            }
-            radius = Some(wider);
-        }
-        Ok(None)
-    }
-
-    /// The next radius of an outward search. The last is the group's own.
-    pub(super) fn next_radius(&self, world: &World, id: GroupId, previous: Option<f64>) -> f64 {
-        let (group, geometry, limit) = (&self.groups[id], world.geometry(), self.radius(id));
-        let (first, widest) = match (group.listed, group.members) {
-            (Some(_), _) => return limit,
-            (None, Members::Agents(kind)) => world.index().scales(&world.agents, &self.kinds[kind]),
-            (None, Members::Cells) => (2.0 * geometry.cell_size, geometry.size.max_element()),
-        };
-        let radius = previous.map_or(first, |previous| 2.0 * previous);
-        if radius > widest || 1.5 * radius >= limit { limit } else { radius }
+    #[inline]
+    fn is_everyone(&self, world: &World, id: GroupId) -> bool {
+        self.groups[id].filter == NOBODY && self.unbounded(world, &self.groups[id]).is_some()
     }
 
     /// The member with the least or greatest number in an attribute.
@@ -155,6 +176,12 @@ impl Groups {
         extreme: Extreme,
         stream: &mut Stream,
     ) -> Result<Option<u32>> {
+        if self.is_sequential
+            && self.is_everyone(world, id)
+            && let Some(tied) = self.looked_up_extreme(world, id, attribute, extreme)
+        {
+            return Ok(Some(tied.nth(if tied.count() > 1 { stream.below(tied.count()) } else { 0 })));
+        }
         let mut best = Best::default();
         self.numbers(world, id, attribute, |result, value| {
             best.offer(result, extreme.sign() * value, stream)
@@ -169,9 +196,15 @@ impl Groups {
         attribute: usize,
         extreme: Extreme,
     ) -> Result<Option<f64>> {
+        if self.is_everyone(world, id)
+            && let Some(index) = self.looked_up_extreme(world, id, attribute, extreme).map(|tied| tied.nth(0))
+        {
+            let reader = Reader::new(world, attribute, self.kind_of(id));
+            return Ok(Some(reader.number(&SearchResult { index, ..SearchResult::default() }) + 0.0));
+        }
         let mut least = f64::NAN;
         self.numbers(world, id, attribute, |_, value| least = least.min(extreme.sign() * value))?;
-        Ok((!least.is_nan()).then_some(extreme.sign() * least))
+        Ok((!least.is_nan()).then_some(extreme.sign() * least + 0.0))
     }
 
     #[inline(always)]
@@ -183,11 +216,26 @@ impl Groups {
             let (sum, count) = reader.vector_sum(self.select(world, id));
             return Ok(Total::Vec(sum, count));
         }
+        if self.unbounded(world, &self.groups[id]).is_some() {
+            return self.tallied_total(world, id, attribute);
+        }
+        self.add_up(world, id, attribute)
+    }
+
+    #[inline]
+    pub(super) fn add_up(&mut self, world: &World, id: GroupId, attribute: usize) -> Result<Total> {
         let (mut sum, mut count) = (0.0, 0);
-        self.numbers(world, id, attribute, |_, value| {
+        let mut add = |value: f64| {
             sum += value;
             count += 1;
-        })?;
+        };
+        match world.blueprint.catalog.attributes[attribute].of_cells {
+            Accessor::Layer(layer) if self.is_all_cells(id) && self.groups[id].filter == NOBODY => {
+                self.work += world.layers[layer].len();
+                world.layers[layer].iter().copied().filter(|value| !value.is_nan()).for_each(add);
+            }
+            _ => self.numbers(world, id, attribute, |_, value| add(value))?,
+        }
         Ok(Total::Number(sum, count))
     }
 
@@ -226,10 +274,12 @@ impl Groups {
     ) -> Result<()> {
         self.require_numbers(world, id, attribute)?;
         let reader = Reader::new(world, attribute, self.kind_of(id));
-        reader.numbers(self.select(world, id), |result, value| {
-            if !value.is_nan() {
-                visit(result, value);
-            }
+        self.select_in_batches(world, id, |batch| {
+            reader.numbers(batch, |result, value| {
+                if !value.is_nan() {
+                    visit(result, value);
+                }
+            });
         });
         Ok(())
     }
@@ -246,15 +296,15 @@ impl Extreme {
 
 /// The member with the least score so far. Of those that tie, each is as likely to stay.
 #[derive(Default)]
-struct Best {
-    index: Option<u32>,
+pub(super) struct Best {
+    pub index: Option<u32>,
     score: f64,
     ties: usize,
 }
 
 impl Best {
     #[inline]
-    fn offer(&mut self, result: &SearchResult, score: f64, stream: &mut Stream) {
+    pub fn offer(&mut self, result: &SearchResult, score: f64, stream: &mut Stream) {
         if self.index.is_none() || score < self.score {
             *self = Self { index: Some(result.index), score, ties: 1 };
         } else if score == self.score {

@@ -1,27 +1,34 @@
 //! Going through a group's members one by one, while the loop's body changes the world.
 
-use super::{Group, GroupId, Groups, Members, Viewpoint};
-use crate::base::{Error, Result, Stream};
-use crate::space::{NOBODY, Occupants, SpaceKind};
+use super::{Group, GroupId, Groups, Members};
+use crate::base::{Result, Stream};
+use crate::space::{NOBODY, Occupants};
 use crate::world::World;
 
-#[derive(Debug)]
-pub(super) struct Cursor {
-    members: Members,
-    /// A stretch of `Groups::listed`, and how far through it the loop is.
-    start: usize,
-    next: usize,
-    end: usize,
+/// A stretch of `Groups::listed`, and how far through it the loop is. Lua moves it on in place.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Cursor {
+    pub start: u32,
+    pub next: u32,
+    pub end: u32,
+    pub of_cells: u32,
 }
 
 /// Places in `Groups::listed` are 32 bits wide, whatever the limit on memory.
 const MOST_LISTED: usize = 1 << 30;
+
+/// With more, a loop's first members are worth fetching together.
+const MOST_ROWS_IN_CACHE: usize = 4000;
 
 impl Groups {
     /// Starts a loop over the members that the group has now, and gives its number.
     #[inline]
     pub fn open(&mut self, world: &World, id: GroupId) -> Result<usize> {
         let start = self.list(world, id)?;
+        if world.agents.row_count() > MOST_ROWS_IN_CACHE && self.members(id) != Members::Cells {
+            self.listed[start..].iter().take(16).for_each(|&row| world.agents.prefetch(row));
+        }
         Ok(self.cursor_from(id, start))
     }
 
@@ -46,21 +53,30 @@ impl Groups {
 
     /// The next member of a loop that is still there.
     #[inline]
-    pub fn advance(&mut self, world: &World, cursor: usize) -> Option<(Members, u32)> {
-        let cursor = self.cursors.get_mut(cursor)?;
+    pub fn advance(&mut self, world: &World, number: usize) -> Option<(Members, u32)> {
+        let cursor = self.cursors.get_mut(number)?;
         while cursor.next < cursor.end {
-            let index = self.listed[cursor.next];
+            let index = self.listed[cursor.next as usize];
             cursor.next += 1;
-            if cursor.members == Members::Cells || world.agents.is_alive(index) {
-                return Some((cursor.members, index));
+            if cursor.of_cells != 0 {
+                return Some((Members::Cells, index));
+            } else if world.agents.is_alive(index) {
+                return Some((Members::Agents(0), index));
             }
         }
+        self.close(number);
+        None
+    }
+
+    /// Ends a loop.
+    #[inline]
+    pub fn close(&mut self, number: usize) {
+        let cursor = &mut self.cursors[number];
         // Inner loops end first, so this keeps the arena as small as the nesting is deep.
-        if cursor.start < cursor.end && cursor.end == self.listed.len() {
-            self.listed.truncate(cursor.start);
+        if cursor.start < cursor.end && cursor.end as usize == self.listed.len() {
+            self.listed.truncate(cursor.start as usize);
         }
         (cursor.start, cursor.next, cursor.end) = (0, 0, 0);
-        None
     }
 
     /// A group of the present members, in random order.
@@ -70,45 +86,17 @@ impl Groups {
         self.group_from(id, start)
     }
 
-    /// The cells beside the viewpoint that lie on the way to some member, each once.
-    pub fn first_steps(&mut self, world: &World, id: GroupId) -> Result<GroupId> {
-        let (origin, geometry) = (self.viewpoint(id)?.origin, world.geometry());
-        if !geometry.is_board() {
-            return Err(Error::new("`first_steps` needs a grid or hex world").note("use group:mean_offset()"));
-        }
-        let (mut cells, mut count, mut tried) = ([0; 8], 0, 0_u16);
-        for result in self.select(world, id).iter().filter(|result| result.distance_squared > 0.0) {
-            let step = geometry.step_along(result.offset);
-            let bit = 1 << (3.0 * step.x + step.y + 4.0) as u32;
-            if geometry.kind == SpaceKind::Grid && tried & bit != 0 {
-                continue;
-            }
-            tried |= bit;
-            let cell =
-                geometry.place(geometry.displaced(origin, step)).and_then(|place| geometry.cell_at(place));
-            if let Some(cell) = cell.filter(|cell| count < cells.len() && !cells[..count].contains(cell)) {
-                (cells[count], count) = (cell, count + 1);
-            }
-        }
-        let beside = self.create(Members::Cells, Some(Viewpoint { origin, radius: 1.0, asker: NOBODY }))?;
-        self.picked(beside, &cells[..count])
-    }
-
-    pub fn listed_address(&mut self) -> *mut u32 {
-        self.listed.as_mut_ptr()
-    }
-
+    /// Where Lua finds the loops' members and cursors, and how many cursors there are.
     #[inline]
-    pub fn span(&self, cursor: usize) -> (Members, std::ops::Range<usize>) {
-        let Cursor { members, start, end, .. } = self.cursors[cursor];
-        (members, start..end)
+    pub fn loops(&mut self) -> (*mut u32, *mut Cursor, u32) {
+        (self.listed.as_mut_ptr(), self.cursors.as_mut_ptr(), self.cursors.len() as u32)
     }
 
     /// A group like another, of a loop's members up to `end`. The loop is over.
     #[inline]
     pub fn filtered(&mut self, world: &World, id: GroupId, cursor: usize, end: usize) -> Result<GroupId> {
         let cursor = &mut self.cursors[cursor];
-        let (start, is_last) = (cursor.start, cursor.end == self.listed.len());
+        let (start, is_last) = (cursor.start as usize, cursor.end as usize == self.listed.len());
         (cursor.start, cursor.next, cursor.end) = (0, 0, 0);
         if is_last {
             self.listed.truncate(end);
@@ -136,7 +124,15 @@ impl Groups {
     #[inline]
     fn list(&mut self, world: &World, id: GroupId) -> Result<usize> {
         let start = self.room_for_list()?;
-        if !self.select(world, id).is_empty() {
+        if self.is_all_cells(id) && self.groups[id].filter == NOBODY {
+            self.work += world.geometry().lattice.cell_count();
+            self.listed.extend(0..world.geometry().lattice.cell_count() as u32);
+        } else if let Group { listed: Some((first, end)), members: Members::Cells, filter: NOBODY, .. } =
+            self.groups[id]
+        {
+            self.work += (end - first) as usize;
+            self.listed.extend_from_within(first as usize..end as usize);
+        } else if !self.select(world, id).is_empty() {
             let results = if self.groups[id].filter == NOBODY { &self.found } else { &self.kept };
             self.listed.extend_from_slice(results.indexes());
         }
@@ -155,7 +151,9 @@ impl Groups {
 
     #[inline]
     fn cursor_from(&mut self, id: GroupId, start: usize) -> usize {
-        self.cursors.push(Cursor { members: self.members(id), start, next: start, end: self.listed.len() });
+        let (start, end, of_cells) =
+            (start as u32, self.listed.len() as u32, self.members(id) == Members::Cells);
+        self.cursors.push(Cursor { start, next: start, end, of_cells: of_cells.into() });
         self.cursors.len() - 1
     }
 

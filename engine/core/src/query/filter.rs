@@ -1,18 +1,20 @@
 //! Narrowing a group without a Lua function.
 
 use super::reader::attribute_name;
+use super::tally::Condition;
 use super::{Group, GroupId, Groups, Members, Reader};
 use crate::base::{Error, Result, Value};
 use crate::schema::FieldType;
-use crate::space::{Kind, SearchResult, SearchResults};
-use crate::world::World;
+use crate::space::{Kind, NOBODY, SearchResult, SearchResults};
+use crate::world::{Accessor, World};
 
 /// Which of less, equal and greater pass, a bit for each.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Comparison(pub u8);
 
 impl Comparison {
-    const GREATER: u8 = 0b100;
+    pub const LESS: Self = Self(0b001);
+    pub const GREATER: Self = Self(0b100);
     pub const EQUAL: Self = Self(0b010);
     const UNEQUAL: Self = Self(0b101);
     pub const NAMED: [(&str, Self); 7] = [
@@ -21,8 +23,8 @@ impl Comparison {
         ("!=", Self::UNEQUAL),
         ("<=", Self(0b011)),
         (">=", Self(0b110)),
-        ("<", Self(0b001)),
-        (">", Self(0b100)),
+        ("<", Self::LESS),
+        (">", Self::GREATER),
     ];
 
     /// Nothing holds of NaN.
@@ -136,6 +138,45 @@ impl Groups {
         Ok(narrowed)
     }
 
+    /// The layer, comparison and number of a group of cells that has no other filter.
+    #[inline]
+    pub(super) fn only_test_of_a_layer(
+        &self,
+        world: &World,
+        group: GroupId,
+    ) -> Option<(usize, Comparison, f64)> {
+        let filter = self
+            .filters
+            .get(self.groups[group].filter as usize)
+            .filter(|filter| filter.previous == NOBODY)?;
+        let (Test::Number { attribute, comparison, number }, Members::Cells) =
+            (filter.test, self.members(group))
+        else {
+            return None;
+        };
+        let Accessor::Layer(layer) = world.blueprint.catalog.attributes[attribute].of_cells else {
+            return None;
+        };
+        Some((layer, comparison, number))
+    }
+
+    /// The filters of a group of agents, from the last to the first.
+    pub(super) fn conditions(&self, group: GroupId) -> impl Iterator<Item = Condition> {
+        let last = self.filters.get(self.groups[group].filter as usize);
+        let chain = std::iter::successors(last, |filter| self.filters.get(filter.previous as usize));
+        chain.filter_map(|filter| match filter.test {
+            Test::Number { attribute, comparison, number } => {
+                Some((attribute, comparison, Value::Number(number)))
+            }
+            Test::Equality { attribute, equal, value } => Some((
+                attribute,
+                if equal { Comparison::EQUAL } else { Comparison::UNEQUAL },
+                self.values[value].clone(),
+            )),
+            Test::Empty => None,
+        })
+    }
+
     /// Whether one member passes all of a group's filters.
     pub(super) fn passes(&mut self, world: &World, group: &Group, result: SearchResult) -> bool {
         self.work += self.filters.get(group.filter as usize).map_or(0, |filter| filter.work(1));
@@ -189,7 +230,7 @@ pub(super) fn apply(
         Some(&Filter { test: Test::Number { attribute, comparison, number }, previous, .. }) => {
             let reader = reader(attribute);
             if reader.is_distance()
-                && comparison.0 & Comparison::GREATER == 0
+                && comparison.0 & Comparison::GREATER.0 == 0
                 && comparison != Comparison::EQUAL
                 && number > 0.0
             {
@@ -199,15 +240,10 @@ pub(super) fn apply(
                 kept.take_within(found, limit);
             } else {
                 // A bit for each: a branch here would be a coin toss to the processor.
-                let (mut seen, mut bits) = (0, 0);
-                reader.numbers(found, |_, value| {
-                    bits |= u64::from(comparison.holds(value, number)) << (seen % 64);
-                    seen += 1;
-                    if seen % 64 == 0 {
-                        kept.take(found, seen - 64, std::mem::take(&mut bits));
-                    }
-                });
-                kept.take(found, seen - seen % 64, bits);
+                for first in (0..found.len()).step_by(64) {
+                    let batch = first..found.len().min(first + 64);
+                    kept.take(found, first, reader.passing(found, batch, comparison, number));
+                }
             }
             next = filters.get(previous as usize);
         }
@@ -221,9 +257,7 @@ pub(super) fn apply(
             }
             Test::Equality { attribute, equal, value } => {
                 let reader = reader(attribute);
-                kept.retain(|result| {
-                    reader.other(result).is_some_and(|held| (held == values[value]) == equal)
-                });
+                kept.retain(|result| reader.equals(result, &values[value]) == Some(equal));
             }
             Test::Empty => kept.retain(|result| world.occupant_count(result.index) == Some(0)),
         }

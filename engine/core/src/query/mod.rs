@@ -3,12 +3,23 @@
 mod aggregate;
 mod cursor;
 mod filter;
+mod first_steps;
 mod including;
+mod lookup;
+mod nearest;
 mod reader;
+mod sum_tree;
+mod tally;
+mod writes;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use aggregate::{Extreme, Total};
+pub use cursor::Cursor;
 pub use filter::Comparison;
 pub use reader::Reader;
+pub use writes::WATCHED_SLOTS;
 
 use crate::base::{Error, Limits, Result, Value, Vec3};
 use crate::space::{Kind, NOBODY, Occupants, Search, SearchResult, SearchResults, SpaceKind};
@@ -70,7 +81,7 @@ struct Group {
 /// The groups of one callback.
 #[derive(Debug, Default)]
 pub struct Groups {
-    kinds: Vec<Kind>,
+    kinds: Arc<[Kind]>,
     groups: Vec<Group>,
     filters: Vec<filter::Filter>,
     /// What filters compare with, if not numbers.
@@ -89,6 +100,14 @@ pub struct Groups {
     none: SearchResults,
     /// Members looked at, for the caller to charge as fuel.
     pub work: usize,
+    /// Those looked at in searches for the nearest that went far.
+    far_work: usize,
+    tallies: Vec<tally::Tally>,
+    /// By kind and attribute.
+    lookups: BTreeMap<(usize, usize), lookup::Lookup>,
+    writes: writes::Writes,
+    /// Whether this phase's turns all come here, in order. Only then may an answer depend on what was asked before.
+    is_sequential: bool,
     limits: Limits,
 }
 
@@ -97,7 +116,7 @@ const GROUP_BYTES: usize = 128;
 
 impl Groups {
     pub fn new(catalog: &Catalog, limits: Limits) -> Self {
-        Self { kinds: catalog.kinds.values().cloned().collect(), limits, ..Self::default() }
+        Self { kinds: catalog.numbered_kinds.clone(), limits, ..Self::default() }
     }
 
     #[inline]
@@ -116,11 +135,17 @@ impl Groups {
         }
     }
 
+    /// Drops all that is remembered from one turn to the next, since the world may have changed unseen.
+    pub fn forget_world(&mut self, is_sequential: bool) {
+        (self.far_work, self.is_sequential) = (0, is_sequential);
+        self.forget_writes();
+    }
+
     /// The number of the kind that holds both.
     pub fn union(&mut self, first: usize, second: usize) -> usize {
         let union = self.kinds[first].union(&self.kinds[second]);
         self.kinds.iter().position(|known| *known == union).unwrap_or_else(|| {
-            self.kinds.push(union);
+            self.kinds = self.kinds.iter().cloned().chain([union]).collect();
             self.kinds.len() - 1
         })
     }
@@ -162,16 +187,48 @@ impl Groups {
         if bytes > self.limits.memory_bytes() { Err(too_many(things, self.limits.memory)) } else { Ok(()) }
     }
 
+    #[inline(always)]
+    fn is_certainly_empty(&self, world: &World, group: GroupId) -> bool {
+        self.search_of(group).is_some_and(|search| world.index().is_certainly_empty(&world.agents, &search))
+    }
+
     /// The members as the world stands now.
     #[inline(always)]
     fn select(&mut self, world: &World, group: GroupId) -> &SearchResults {
-        if self
-            .search_of(group)
-            .is_some_and(|search| world.index().is_certainly_empty(&world.agents, &search))
-        {
+        if self.is_certainly_empty(world, group) {
             return &self.none;
         }
+        if self.groups[group].filter != NOBODY
+            && self.unbounded(world, &self.groups[group]).is_some()
+            && self.find_by_lookup(world, group)
+        {
+            return self.filter_found(world, group);
+        }
         self.select_within(world, group, self.radius(group))
+    }
+
+    /// Whether a group is drawn from every cell of the world.
+    #[inline]
+    fn is_all_cells(&self, id: GroupId) -> bool {
+        matches!(self.groups[id], Group { members: Members::Cells, view: None, listed: None, .. })
+    }
+
+    /// Visits the members in one batch, or if they are drawn from every cell, in batches that fit the cache.
+    #[inline(always)]
+    fn select_in_batches(&mut self, world: &World, id: GroupId, mut visit: impl FnMut(&SearchResults)) {
+        const BATCH: u32 = 512;
+        if !self.is_all_cells(id) {
+            return visit(self.select(world, id));
+        }
+        let count = world.geometry().lattice.cell_count() as u32;
+        for first in (0..count).step_by(BATCH as usize) {
+            self.found.clear();
+            self.found.append(
+                (first..count.min(first + BATCH)).map(|index| SearchResult { index, ..Default::default() }),
+            );
+            visit(self.filter_found(world, id));
+        }
+        self.found_for = None;
     }
 
     /// The size of a group that has just been searched, if only a birth, a death or a move could change it.
@@ -203,6 +260,11 @@ impl Groups {
         if self.found_for != key {
             self.reuse_or_search(world, id, radius);
         }
+        self.filter_found(world, id)
+    }
+
+    #[inline(always)]
+    fn filter_found(&mut self, world: &World, id: GroupId) -> &SearchResults {
         self.work += self.found.len();
         let group = &self.groups[id];
         if group.filter == NOBODY {
@@ -264,10 +326,7 @@ impl Groups {
                 results.extend(species.flat_map(|&species| agents.living(species)).map(unplaced));
             }
             (None, Members::Cells, Some(view)) => {
-                geometry.cells_near(view.origin, radius, results);
-                if let Some(own) = results.indexes().iter().position(|&cell| cell == view.asker) {
-                    results.remove(own);
-                }
+                world.index().find_cells(view.origin, radius, view.asker, results);
             }
             (None, Members::Cells, None) => {
                 results.append((0..geometry.lattice.cell_count() as u32).map(unplaced))

@@ -1,6 +1,8 @@
 //! Reading one attribute from the members of a group.
 
-use super::{GroupId, Groups};
+use std::ops::Range;
+
+use super::{Comparison, GroupId, Groups};
 use crate::base::{Error, Result, Value, Vec3};
 use crate::schema::FieldType;
 use crate::space::{Kind, Occupants, SearchResult, SearchResults};
@@ -37,7 +39,7 @@ impl<'a> Reader<'a> {
     /// Whether every member has it, as a vec.
     #[inline(always)]
     pub(super) fn is_vec(&self, has_view: bool) -> bool {
-        matches!(self.shared, Some(Accessor::Vec(_)))
+        matches!(self.shared, Some(Accessor::Vec(_) | Accessor::Wide(FieldType::Vec, _)))
             | (matches!(self.shared, Some(Accessor::Offset)) & has_view)
     }
 
@@ -52,6 +54,7 @@ impl<'a> Reader<'a> {
         let (world, agents) = (self.world, &self.world.agents);
         match self.accessor(result) {
             Accessor::Number(word) | Accessor::Boolean(word) => agents.word(result.index, word),
+            Accessor::Wide(kind, slot) if kind.is_numeric() => agents.record(result.index).words[slot],
             Accessor::Age => world.tick as f64 - agents.header(result.index).born,
             Accessor::Generation => agents.header(result.index).generation.into(),
             Accessor::Distance => result.distance_squared.sqrt(),
@@ -65,9 +68,23 @@ impl<'a> Reader<'a> {
     fn vector(&self, result: &SearchResult) -> Option<Vec3> {
         match self.accessor(result) {
             Accessor::Vec(word) => Some(self.world.agents.vector(result.index, word)),
+            Accessor::Wide(FieldType::Vec, slot) => {
+                Some(Vec3::from_slice(&self.world.agents.record(result.index).words[slot..]))
+            }
             Accessor::Offset => Some(result.offset),
             Accessor::CellPlace => Some(self.cell_place(result)),
             _ => None,
+        }
+    }
+
+    /// Whether a member's value, which is neither a number nor a boolean, is this one. None if it has none.
+    #[inline]
+    pub fn equals(&self, result: &SearchResult, value: &Value) -> Option<bool> {
+        match (self.accessor(result), value) {
+            (Accessor::Other(FieldType::Text, slot), Value::Text(text)) => Some(
+                matches!(self.world.agents.heap_value(result.index, slot), Value::Text(held) if held == text),
+            ),
+            _ => self.other(result).map(|held| held == *value),
         }
     }
 
@@ -107,6 +124,29 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// A bit for each of some members, up to 64, whose number compares so with another.
+    #[inline(always)]
+    pub(super) fn passing(
+        &self,
+        results: &SearchResults,
+        among: Range<usize>,
+        comparison: Comparison,
+        number: f64,
+    ) -> u64 {
+        let add = |bits: u64, value: f64| bits << 1 | u64::from(comparison.holds(value, number));
+        let indexes = results.indexes()[among.clone()].iter().rev();
+        match self.shared {
+            Some(&Accessor::Number(word) | &Accessor::Boolean(word)) => {
+                indexes.map(|&row| self.world.agents.word(row, word)).fold(0, add)
+            }
+            Some(&Accessor::Layer(layer)) => {
+                let values = &self.world.layers[layer];
+                indexes.map(|&cell| values[cell as usize]).fold(0, add)
+            }
+            _ => among.rev().map(|at| self.number(&results.get(at))).fold(0, add),
+        }
+    }
+
     /// The sum of the members' vecs, and how many have one.
     #[inline(always)]
     pub fn vector_sum(&self, results: &SearchResults) -> (Vec3, usize) {
@@ -114,6 +154,9 @@ impl<'a> Reader<'a> {
         match self.shared {
             Some(Accessor::Offset) => (results.offset_sum(), results.len()),
             Some(&Accessor::Vec(word)) => (agents.vector_sum(results.indexes(), word), results.len()),
+            Some(&Accessor::Wide(FieldType::Vec, slot)) => {
+                (agents.wide_vector_sum(results.indexes(), slot), results.len())
+            }
             _ => {
                 let vectors = results.iter().filter_map(|result| self.vector(&result));
                 vectors.fold((Vec3::ZERO, 0), |(sum, count), vector| (sum + vector, count + 1))

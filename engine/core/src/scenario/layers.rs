@@ -6,11 +6,10 @@ use super::{Loader, function, layer_files, looks, spec, starts};
 use crate::base::{Error, Limits, Result, Value, words};
 use crate::formats::yaml::At;
 use crate::schema::{Draw, FieldType, RulesDeclaration};
-use crate::world::{Blueprint, Coloring, Layer, Paint, Rates};
+use crate::world::{Blueprint, Coloring, Layer, MOST_LAYERS, Paint, Rates};
 
 /// What a cell or a group of cells already answers to.
 const RESERVED: [&str; 8] = ["", "id", "pos", "x", "y", "z", "distance", "offset"];
-const MOST_LAYERS: usize = 64;
 
 pub fn resolve(
     spec: &spec::Scenario,

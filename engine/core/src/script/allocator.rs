@@ -9,10 +9,11 @@ use std::ptr;
 
 use mlua::ffi::{lua_Alloc, lua_State, lua_getallocf, lua_setallocf};
 
-/// Blocks of 8, 16 and so on up to 64 bytes are kept.
+/// Blocks of 8, 16 and so on up to 256 bytes are kept.
 const GRAIN: usize = 8;
-const SIZES: usize = 8;
-const MOST_KEPT: usize = 1 << 16;
+const SIZES: usize = 32;
+/// Of each size.
+const MOST_BYTES_KEPT: usize = 4 << 20;
 
 pub struct BlockCache {
     state: *mut lua_State,
@@ -66,7 +67,7 @@ unsafe extern "C" fn allocate(
             return block;
         }
     } else if size == 0
-        && let Some(spare) = cache.spare(old_size).filter(|spare| spare.len() < MOST_KEPT)
+        && let Some(spare) = cache.spare(old_size).filter(|spare| spare.len() * old_size < MOST_BYTES_KEPT)
     {
         spare.push(block);
         return ptr::null_mut();

@@ -6,9 +6,10 @@ use super::calls::{self, maths, values};
 use super::ffi::{Bridge, Call};
 use super::scripts::{ScriptOptions, ScriptRoles};
 use super::shared::{self, Mode};
-use crate::query::Comparison;
+use crate::kernel;
+use crate::query::{Comparison, WATCHED_SLOTS};
 use crate::schema::{Field, FieldType, Gene, Layout, Param, SHAPES, Species, Varying};
-use crate::world::{Agents, Blueprint, HEADER_WORDS};
+use crate::world::{Agents, Blueprint, HEADER_WORDS, wide_species};
 
 /// What the prelude gets from `require("engine")`: every declaration and number that it shares with Rust.
 pub fn engine_module(bridge: &Bridge, options: &ScriptOptions) -> mlua::Result<Table> {
@@ -23,11 +24,20 @@ pub fn engine_module(bridge: &Bridge, options: &ScriptOptions) -> mlua::Result<T
     engine
         .set("addresses", lua.create_sequence_from(calls.iter().map(|call| LightUserData(call.address)))?)?;
     engine.set("shared_members", shared::c_body(&shared::shared_members()))?;
+    engine.set("cursor_members", shared::c_body(&shared::cursor_members()))?;
+    engine.set("WATCHED_SLOTS", WATCHED_SLOTS)?;
     engine.set("header_members", shared::c_body(&shared::header_members()))?;
 
     let tags = FieldType::ALL.iter().map(|&kind| (kind.name(), kind as u8));
     engine.set("tags", lua.create_table_from(tags)?)?;
     engine.set("unary", maths::UNARY.map(|(name, _)| name))?;
+    let unary =
+        kernel::Unary::NAMED.map(|(name, _)| name).into_iter().chain(maths::UNARY.map(|(name, _)| name));
+    engine.set("kernel_unary", lua.create_table_from(unary.zip(0..))?)?;
+    let binary = kernel::Binary::NAMED.map(|(name, _)| name);
+    engine.set("kernel_binary", lua.create_table_from(binary.into_iter().zip(0..))?)?;
+    engine.set("samples", super::heap_layout::describe(lua)?)?;
+    engine.set("FARTHEST", crate::base::FARTHEST)?;
     engine.set("LOADING", Mode::Loading as i32)?;
     engine.set("SIMULTANEOUS", Mode::Simultaneous as i32)?;
     engine.set("READ_WRITE", Mode::ReadWrite as i32)?;
@@ -40,16 +50,27 @@ pub fn engine_module(bridge: &Bridge, options: &ScriptOptions) -> mlua::Result<T
 pub fn describe(lua: &Lua, blueprint: &Blueprint, roles: &ScriptRoles) -> mlua::Result<Table> {
     let model = lua.create_table()?;
     let all_species = lua.create_table()?;
-    for (species, &script) in blueprint.species.iter().zip(&roles.species) {
-        all_species.push(describe_species(lua, species, script)?)?;
+    let wide = wide_species(&blueprint.species);
+    for ((species, &script), is_wide) in blueprint.species.iter().zip(&roles.species).zip(wide) {
+        let described = describe_species(lua, species, script)?;
+        described.set("is_wide", is_wide)?;
+        described.set("heap_width", species.layout.heap_values)?;
+        all_species.push(described)?;
     }
     model.set("species", all_species)?;
     model.set("world", holder(lua, &blueprint.rules.layout, &blueprint.params, roles.rules)?)?;
-    model.set("row_words", Agents::new(&blueprint.species).width() - HEADER_WORDS)?;
+    let store = Agents::new(&blueprint.species);
+    model.set("row_words", store.width() - HEADER_WORDS)?;
+    model.set("heap_width", store.heap_width())?;
 
     model.set("kinds", names(lua, blueprint.catalog.kinds.keys())?)?;
     model.set("attributes", names(lua, blueprint.catalog.attributes.keys())?)?;
     model.set("layers", names(lua, blueprint.layers.iter().map(|layer| &layer.name))?)?;
+    model.set(
+        "layer_bounds",
+        lua.create_sequence_from(blueprint.layers.iter().map(|layer| [layer.min, layer.max]))?,
+    )?;
+    model.set("columns", blueprint.geometry.lattice.columns)?;
     model.set("shapes", lua.create_table_from(SHAPES.iter().map(|shape| shape.0).zip(0..))?)?;
     let comparisons = Comparison::NAMED.map(|(name, comparison)| (name, comparison.0));
     model.set("comparisons", lua.create_table_from(comparisons)?)?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::calls;
 use super::prelude::PRELUDE;
 use super::program::Program;
-use super::shared::{Member, Shared, header_members, shared_members};
+use super::shared::{Member, Shared, cursor_members, header_members, shared_members};
 use super::vm::Vm;
 
 use crate::schema::FieldType;
@@ -130,6 +130,7 @@ fn assert_layout(c_type: &str, members: &[Member], whole_size: usize) {
     };
     for Member { declaration, offset, size } in members {
         let first_name = declaration.split(',').next().unwrap().rsplit([' ', '*']).next().unwrap();
+        let first_name = first_name.split('[').next().unwrap();
         assert_eq!(ask(format!("ffi.offsetof('{c_type}', '{first_name}')")), *offset, "{declaration}");
         assert_eq!(ask(format!("ffi.sizeof('struct {{ {declaration}; }}')")), *size, "{declaration}");
     }
@@ -139,5 +140,6 @@ fn assert_layout(c_type: &str, members: &[Member], whole_size: usize) {
 #[test]
 fn lua_lays_the_shared_structs_out_as_rust_does() {
     assert_layout("struct shared", &shared_members(), size_of::<Shared>());
+    assert_layout("struct cursor", &cursor_members(), size_of::<crate::query::Cursor>());
     assert_layout("struct row", &header_members(), size_of::<Header>());
 }

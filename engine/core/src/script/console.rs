@@ -1,12 +1,12 @@
 //! Running what a user types at the console.
 
-use super::rewrite::rewrite;
+use super::rewrite::{Lifted, rewrite};
 use super::shared::Mode;
 use crate::base::{Error, Result, Source};
 
 /// The code to run: an expression's value is printed. Lines before the last may set it up.
-pub fn compile(typed: &str) -> Result<String> {
-    let rewritten = |text: String| rewrite(&Source { name: "console".into(), text });
+pub fn compile(typed: &str) -> Result<(String, Vec<Lifted>)> {
+    let rewritten = |text: String| rewrite(&Source { name: "console".into(), text }, false);
     let (before, last) = typed.trim_end().rsplit_once('\n').unwrap_or(("", typed));
     let rewritten =
         rewritten(format!("{before}\nprint({last}\n)")).or_else(|_| rewritten(typed.to_owned()))?;
@@ -18,7 +18,7 @@ pub fn compile(typed: &str) -> Result<String> {
             Error::new("the console cannot `require` a module").note("call it through a species' method")
         );
     }
-    Ok(rewritten.code)
+    Ok((rewritten.code, rewritten.lifted))
 }
 
 /// Whether code failed only because it was not allowed to change the world.

@@ -7,6 +7,7 @@ use super::profile::TurnTimer;
 use super::shared::{Mode, Shared};
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Result, Row, Stream, Value, Vec3, words};
+use crate::kernel::Draft;
 use crate::landscape::Tree;
 use crate::query::Groups;
 use crate::schema::{Color, Heard, Shown};
@@ -43,6 +44,8 @@ pub enum Queue {
     /// Every row of the species that `acts` marks, which the threads take in blocks from `claimed` on.
     Parallel {
         acts: Vec<bool>,
+        /// The rows to look at, if not all.
+        listed: Option<Arc<[Row]>>,
         claimed: Arc<AtomicUsize>,
         block_end: usize,
     },
@@ -51,8 +54,10 @@ pub enum Queue {
     /// Living agents whose `display` is to run.
     Display(Vec<Row>),
     Contacts(Contacts),
+    /// From `position` up to `end`.
     Cells {
         layer: usize,
+        end: usize,
     },
     /// Values of an earlier type, each with its holder.
     Conversions(Vec<(Row, Value)>),
@@ -91,6 +96,8 @@ pub struct Host {
     pub returned_container: Value,
     /// A layer's next values.
     pub rule_results: Vec<f64>,
+    /// The kernel that a rule is being translated into.
+    pub draft: Draft,
     /// Lines printed, each with the [`Self::turn_order`] that printed it.
     pub printed: Vec<(u64, String)>,
     pub printed_bytes: usize,
@@ -132,6 +139,7 @@ impl Host {
             returned_value: Value::Nil,
             returned_container: Value::Nil,
             rule_results: Vec::new(),
+            draft: Draft::default(),
             printed: Vec::new(),
             printed_bytes: 0,
             logged: Vec::new(),
@@ -168,6 +176,8 @@ impl Host {
         self.shared.mode = mode;
         self.call_error = None;
         self.logged_bytes = 0;
+        self.groups.forget_world(mode == Mode::ReadWrite);
+        self.shared.watched.fill(false);
         self.begin_turn(Actor::Nobody, self.key.stream(0));
     }
 
@@ -181,19 +191,33 @@ impl Host {
     /// Shows Lua a world that it may only read.
     pub fn expose(&mut self, world: &World) {
         self.shared.state = world.state_words.as_ptr();
+        self.shared.layers.iter_mut().zip(&world.layers).for_each(|(shown, layer)| *shown = layer.as_ptr());
         self.point_at_rows(world.agents.as_ptr(), &world.agents);
     }
 
-    /// Shows Lua a world that it may write to. Called again whenever the rows may have moved.
-    #[inline]
+    /// Shows Lua a world that it may write to.
     pub fn expose_mut(&mut self, world: &mut World) {
         self.shared.state = world.state_words.as_mut_ptr();
+        self.shared
+            .layers
+            .iter_mut()
+            .zip(&mut world.layers)
+            .for_each(|(shown, layer)| *shown = layer.as_mut_ptr());
+        self.follow_rows(world);
+    }
+
+    /// Called whenever the rows may have moved.
+    #[inline]
+    pub fn follow_rows(&mut self, world: &mut World) {
         self.point_at_rows(world.agents.as_mut_ptr(), &world.agents);
+        self.shared.wide_words = world.agents.wide_words_mut_ptr();
     }
 
     #[inline]
     fn point_at_rows(&mut self, rows: *const f64, agents: &Agents) {
         self.shared.rows = rows;
+        self.shared.heap = agents.heap_ptr();
+        (self.shared.wide_words, self.shared.wide_heap) = agents.wide_ptrs();
         self.shared.row_count = agents.row_count() as u32;
         self.shared.own = rows.wrapping_add(self.shared.own_row as usize * agents.width());
     }
@@ -205,7 +229,7 @@ impl Host {
         self.shared.fuel = self.fuel_budget;
         self.shared.turn += 1.0;
         self.groups.clear();
-        self.shared.cached_group = 0;
+        (self.shared.cached_group, self.shared.cursor_count) = (0, 0);
         // It holds something only after a script has caught an error.
         if !self.stack.is_empty() {
             self.drop_leftovers();

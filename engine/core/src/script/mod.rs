@@ -12,8 +12,8 @@ mod console;
 mod declaration;
 mod failure;
 mod ffi;
+mod heap_layout;
 mod host;
-
 mod loaded;
 mod prelude;
 mod profile;
@@ -30,6 +30,6 @@ mod vm;
 pub use declaration::{Case, Imported};
 pub use host::Appearance;
 pub use loaded::Loaded;
-pub use profile::Profile as Measurements;
+pub use profile::{LineMeasures, Obstacle, Profile as Measurements};
 pub use program::{Finder, Program};
 pub use scripts::{Printer, ScriptOptions, ScriptRoles, Scripts};

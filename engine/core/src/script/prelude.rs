@@ -11,8 +11,16 @@ const API_FUNCTIONS: [&str; 3] = ["function methods.", "function world.", "funct
 pub fn preload(lua: &mlua::Lua) -> mlua::Result<()> {
     for file in PRELUDE.files().filter(|file| file.path().extension().is_some_and(|end| end == "lua")) {
         let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
-        let code = with_argument_checks(file.contents_utf8().unwrap_or_default());
-        lua.preload_module(&name, lua.load(code).set_name(format!("=faunarium/{name}")).into_function()?)?;
+        let chunk_name = format!("=faunarium/{name}");
+        // A file is compiled only if it is required.
+        let load = lua.create_function(move |lua, ()| {
+            let code = file.contents_utf8().unwrap_or_default();
+            lua.load(with_argument_checks(code)).set_name(&chunk_name).into_function()
+        })?;
+        lua.preload_module(
+            &name,
+            lua.load("local load = ... return function() return load()() end").call(load)?,
+        )?;
     }
     Ok(())
 }

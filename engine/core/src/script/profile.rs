@@ -37,20 +37,37 @@ impl TurnTimer {
 #[derive(Default)]
 pub struct Phase {
     pub time: Duration,
-    /// Added up over all threads.
+    pub runs: u64,
     pub by_species: IndexMap<SpeciesId, Spent>,
+}
+
+pub struct LineMeasures {
+    pub site: Site,
+    pub samples: u64,
+    /// Those of them that were in the interpreter.
+    pub interpreted: u64,
+    pub runs: u64,
+    pub obstacle: Option<Obstacle>,
+}
+
+/// Why LuaJIT gave up at a line.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Obstacle {
+    Closure,
+    Length,
 }
 
 #[derive(Default)]
 pub struct Profile {
     pub phases: IndexMap<&'static str, Phase>,
-    /// Samples taken while a script was running, and those of them that were in the interpreter.
+    /// Of all the time, in scripts or not.
     pub samples: u64,
-    pub interpreted: u64,
-    /// The lines that were in the interpreter, with their samples.
-    pub slow_lines: Vec<(Site, u64)>,
-    /// The lines that LuaJIT would not compile, with how often it gave up there.
-    pub obstacles: Vec<(Site, u64)>,
+    /// The costliest first.
+    pub lines: Vec<LineMeasures>,
+    /// Layers' rules that could not be translated: each one's name, what stood in the way, and where.
+    pub untranslated: Vec<(String, String, Option<Site>)>,
+    /// The names of the others.
+    pub translated: Vec<String>,
     /// How often LuaJIT threw all its compiled code away.
     pub flushes: u64,
 }
@@ -64,6 +81,7 @@ impl Profile {
     ) {
         let phase = self.phases.entry(phase).or_default();
         phase.time += time;
+        phase.runs += 1;
         let all_spent = timers.flat_map(|timer| timer.spent.drain(..).enumerate());
         for (species, spent) in all_spent.filter(|(_, spent)| spent.turns > 0) {
             let total = phase.by_species.entry(species).or_default();
@@ -74,27 +92,23 @@ impl Profile {
 
     /// Reads what `lua/sampler.lua` gives.
     pub(super) fn read_samples(&mut self, samples: &Table, program: &Program) -> mlua::Result<()> {
-        self.slow_lines = counted_lines(&samples.get("slow_lines")?, program)?;
-        self.obstacles = counted_lines(&samples.get("obstacles")?, program)?;
+        for pair in samples.get::<Table>("lines")?.pairs::<String, Table>() {
+            let line = pair?.1;
+            let Some(source) = program.source_named(&line.get::<String>("chunk")?) else { continue };
+            let obstacle = line.get::<Option<String>>("obstacle")?;
+            self.lines.push(LineMeasures {
+                site: source.line(line.get("line")?),
+                samples: line.get("samples")?,
+                interpreted: line.get("interpreted")?,
+                runs: line.get("runs")?,
+                obstacle: obstacle
+                    .map(|name| if name == "closure" { Obstacle::Closure } else { Obstacle::Length }),
+            });
+        }
+        self.lines
+            .sort_by_key(|line| (std::cmp::Reverse(line.samples), line.site.file.clone(), line.site.line));
         self.samples = samples.get("samples")?;
-        self.interpreted = samples.get("interpreted")?;
         self.flushes = samples.get("flushes")?;
         Ok(())
     }
-}
-
-/// Reads counts under keys such as "sheep.lua:9", and puts the highest first.
-fn counted_lines(counts: &Table, program: &Program) -> mlua::Result<Vec<(Site, u64)>> {
-    let mut lines = Vec::new();
-    for pair in counts.pairs::<String, u64>() {
-        let (position, count) = pair?;
-        lines.extend(site_of(&position, program).map(|site| (site, count)));
-    }
-    lines.sort_by_key(|(site, count)| (std::cmp::Reverse(*count), site.file.clone(), site.line));
-    Ok(lines)
-}
-
-fn site_of(position: &str, program: &Program) -> Option<Site> {
-    let (chunk, line) = position.rsplit_once(':')?;
-    Some(program.source_named(chunk)?.line(line.parse().ok()?))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::rewrite::rewrite;
+use super::rewrite::{Lifted, Rewritten, rewrite};
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
@@ -24,6 +24,8 @@ pub struct Script {
     /// The name by which it was first required, unless the scenario named it before that.
     pub module_name: Option<String>,
     pub code: String,
+    pub lifted: Vec<Lifted>,
+    pub outlines: BTreeMap<String, String>,
     /// What each name that it requires leads to.
     pub modules: BTreeMap<String, ScriptId>,
     /// The names that lead nowhere. That matters only if their `require` runs, and nothing catches it.
@@ -88,13 +90,15 @@ impl Program {
             return Err(Error::new(format!("`{}` is empty", source.name))
                 .note("a script ends with `return species { ... }`"));
         }
-        let (id, rewritten) = (self.scripts.len(), rewrite(&source)?);
+        let (id, rewritten) = (self.scripts.len(), rewrite(&source, false)?);
         wanted.extend(rewritten.requires.into_iter().map(|(name, site)| (id, name, Some(site))));
         self.scripts.push(Script {
             chunk_name: self.chunk_name(&source),
             source,
             module_name,
             code: rewritten.code,
+            lifted: rewritten.lifted,
+            outlines: rewritten.outlines,
             modules: BTreeMap::new(),
             missing: BTreeMap::new(),
             texts: rewritten.texts,
@@ -102,6 +106,15 @@ impl Program {
             global_assignment: rewritten.global_assignment,
         });
         Ok(id)
+    }
+
+    /// The same scripts, made to count the runs of each line.
+    pub fn counting_lines(&self) -> Result<Self> {
+        let counting = |script: &Script| {
+            let Rewritten { code, lifted, .. } = rewrite(&script.source, true)?;
+            Ok(Script { code, lifted, ..script.clone() })
+        };
+        Ok(Self { scripts: self.scripts.iter().map(counting).collect::<Result<_>>()? })
     }
 
     fn chunk_name(&self, source: &Source) -> String {

@@ -3,9 +3,10 @@
 use std::mem::offset_of;
 use std::ptr;
 
-use crate::base::{Error, Row};
+use crate::base::{Error, Row, Value};
+use crate::query::{Cursor, WATCHED_SLOTS};
 use crate::space::NOBODY;
-use crate::world::Header;
+use crate::world::{Header, MOST_LAYERS};
 
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,16 +38,27 @@ impl Mode {
 
 /// What Lua reads without a call.
 ///
-/// Lua writes through `rows`, `own` and `state` only when they came from an exclusive borrow: all three in
-/// [`Mode::ReadWrite`], and `own` in [`Mode::Simultaneous`], where it leads into the write buffer.
+/// Lua writes through `rows`, `wide_words`, `own`, `state` and `layers` only when they came from an exclusive
+/// borrow: all in [`Mode::ReadWrite`], and `own` in [`Mode::Simultaneous`], where it leads into the write buffer.
 #[repr(C)]
 pub struct Shared {
     pub rows: *const f64,
     /// The row of `own_row`. In a simultaneous step, its private copy.
     pub own: *const f64,
     pub state: *const f64,
-    /// The members of the loops over groups.
+    /// The agents' texts, lists and maps, and those of the private copy. Lua only reads them.
+    pub heap: *const Value,
+    pub own_heap: *const Value,
+    /// The fields of wide species.
+    pub wide_words: *const f64,
+    pub wide_heap: *const Value,
+    pub layers: [*const f64; MOST_LAYERS],
+    /// The members of the loops over groups, and how far each loop has come.
     pub listed: *mut u32,
+    pub cursors: *mut Cursor,
+    pub cursor_count: u32,
+    /// By a field's slot, round and round: whether the engine must be told of a change to it.
+    pub watched: [bool; WATCHED_SLOTS],
     /// A group whose size is `cached_count` while `changes` is `cached_at`. Lua then need not make a call, across
     /// which LuaJIT would have to allocate every vec in hand.
     pub cached_group: usize,
@@ -77,7 +89,15 @@ impl Shared {
         rows: ptr::null(),
         own: ptr::null(),
         state: ptr::null(),
+        heap: ptr::null(),
+        own_heap: ptr::null(),
+        wide_words: ptr::null(),
+        wide_heap: ptr::null(),
+        layers: [ptr::null(); MOST_LAYERS],
         listed: ptr::null_mut(),
+        cursors: ptr::null_mut(),
+        cursor_count: 0,
+        watched: [false; WATCHED_SLOTS],
         cached_group: 0,
         cached_at: 0,
         changes: ptr::null(),
@@ -129,7 +149,15 @@ pub fn shared_members() -> Vec<Member> {
         rows: "struct row *rows",
         own: "struct row *own",
         state: "double *state",
+        heap: "struct value *heap",
+        own_heap: "struct value *own_heap",
+        wide_words: "double *wide_words",
+        wide_heap: "struct value *wide_heap",
+        layers: "double *layers[64]",
         listed: "int32_t *listed",
+        cursors: "struct cursor *cursors",
+        cursor_count: "int32_t cursor_count",
+        watched: "uint8_t watched[64]",
         cached_group: "struct group *cached_group",
         cached_at: "uint64_t cached_at",
         changes: "uint64_t *changes",
@@ -159,6 +187,16 @@ pub fn header_members() -> Vec<Member> {
         generation: "uint32_t generation",
         species: "uint16_t species",
         alive: "uint16_t alive",
+    })
+}
+
+/// Those of `struct cursor`.
+pub fn cursor_members() -> Vec<Member> {
+    members!(Cursor {
+        start: "int32_t start",
+        next: "int32_t next",
+        end: "int32_t stop",
+        of_cells: "int32_t of_cells",
     })
 }
 

@@ -7,6 +7,7 @@ use mlua::{Function, IntoLuaMulti, Table};
 use super::ffi::{Access, Bridge};
 use super::host::{Actor, Host, Queue};
 use super::program::{Program, Script, ScriptId, not_found};
+use super::rewrite::Lifted;
 use super::scripts::{ScriptOptions, ScriptRoles};
 use super::{binding, failure, prelude};
 use crate::base::{Error, Purpose, Result, SpeciesId, words};
@@ -52,7 +53,10 @@ impl Vm {
         let lua = &bridge.lua;
         lua.register_module("engine", binding::engine_module(&bridge, options)?)?;
         prelude::preload(lua)?;
+        // Nearly all that the prelude makes is kept.
+        lua.gc_stop();
         let entry: Table = lua.globals().get::<Function>("require")?.call("tasks")?;
+        lua.gc_restart();
         Ok(Self {
             run: entry.get("run")?,
             explain: entry.get("explain")?,
@@ -73,6 +77,12 @@ impl Vm {
     #[cfg(test)]
     pub fn lua(&self) -> &mlua::Lua {
         &self.bridge.lua
+    }
+
+    /// Drops what has been printed or warned of, and not passed on.
+    pub fn forget_output(&mut self) {
+        self.host().printed.clear();
+        self.warnings.clear();
     }
 
     pub fn host(&mut self) -> &mut Host {
@@ -162,10 +172,18 @@ impl Vm {
 fn describe(lua: &mlua::Lua, script: &Script) -> mlua::Result<Table> {
     let table = lua.create_table_from([("name", &*script.chunk_name), ("code", &*script.code)])?;
     table.set("module_name", script.module_name.as_deref())?;
+    table.set("lifted", script.lifted.clone())?;
+    table.set("outlines", script.outlines.clone())?;
     table.set("modules", script.modules.clone())?;
     let missing = script.missing.keys().map(|name| (name.as_str(), not_found(name)));
     table.set("missing", lua.create_table_from(missing)?)?;
     Ok(table)
+}
+
+impl mlua::IntoLua for Lifted {
+    fn into_lua(self, lua: &mlua::Lua) -> mlua::Result<mlua::Value> {
+        lua.create_table_from([("call", self.call), ("maker", Some(self.maker))]).map(mlua::Value::Table)
+    }
 }
 
 fn lua_error(error: mlua::Error) -> Error {

@@ -24,7 +24,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use checkpoints::Checkpoints;
 pub use command::Command;
-pub use profile::Profile;
+pub use profile::{Profile, ProfiledLine};
 pub use reload::Reloaded;
 pub use rerun::Snapshot;
 pub use save::{BEHAVIOR, Replay};
@@ -65,6 +65,7 @@ pub struct Session {
     offered: BTreeSet<String>,
     /// What resuming had to say.
     notices: Vec<String>,
+    profiled_since: Option<std::time::Instant>,
 }
 
 impl Session {
@@ -133,6 +134,7 @@ impl Session {
             failure: None,
             offered: BTreeSet::new(),
             notices: Vec::new(),
+            profiled_since: None,
         }
     }
 

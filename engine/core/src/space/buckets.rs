@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::scan::{Positions, Runs, ScanQuery, scan};
 use super::spatial_hash::SpatialHash;
 use super::strip::{BUCKETS, Strip};
 use super::{Edges, Geometry, Occupants, Search, SearchResults};
 use crate::base::{Row, SpeciesId, Vec3};
+
+/// A strip of more agents than this is slow to change, as when many stand on one spot.
+const CROWDED: usize = 1024;
 
 /// Some of a species' strips, which one thread may change while others change the rest.
 pub struct StripRange<'a> {
@@ -45,11 +49,26 @@ pub struct BucketIndex {
     hash: SpatialHash,
     /// Filled when first searched: many species never are.
     strips: OnceLock<Vec<Strip>>,
+    /// The agents that changes to crowded strips have shifted since the last search.
+    upkeep: AtomicUsize,
 }
 
 impl BucketIndex {
     pub fn new(species: SpeciesId) -> Self {
-        Self { species, hash: SpatialHash::WHOLE, strips: OnceLock::new() }
+        Self { species, hash: SpatialHash::WHOLE, strips: OnceLock::new(), upkeep: AtomicUsize::new(0) }
+    }
+
+    /// The strips, for a change to a bucket. They are dropped once that has cost more than filling them again.
+    #[inline(always)]
+    fn strips_to_change(&mut self, bucket: usize) -> Option<&mut Vec<Strip>> {
+        let crowd = self.strips.get_mut()?[bucket / BUCKETS].positions.rows.len();
+        if crowd > CROWDED {
+            *self.upkeep.get_mut() += crowd;
+            if *self.upkeep.get_mut() > 64 * self.hash.population {
+                self.strips.take();
+            }
+        }
+        self.strips.get_mut()
     }
 
     pub fn unfilled(&self) -> Self {
@@ -72,16 +91,16 @@ impl BucketIndex {
         if agents.members(self.species).len() > 4 * self.hash.population {
             self.refit(geometry, agents);
         }
-        if let Some(strips) = self.strips.get_mut() {
-            let position = agents.position(row);
-            let bucket = self.hash.bucket(position);
+        let position = agents.position(row);
+        let bucket = self.hash.bucket(position);
+        if let Some(strips) = self.strips_to_change(bucket) {
             strips[bucket / BUCKETS].insert(bucket % BUCKETS, row, position, |_| true);
         }
     }
 
     pub fn remove(&mut self, row: Row, from: Vec3) {
-        let Some(strips) = self.strips.get_mut() else { return };
         let bucket = self.hash.bucket(from);
+        let Some(strips) = self.strips_to_change(bucket) else { return };
         let strip = &mut strips[bucket / BUCKETS];
         if let Some(slot) = strip.slot_of(bucket % BUCKETS, row) {
             strip.remove(bucket % BUCKETS, slot);
@@ -90,13 +109,12 @@ impl BucketIndex {
 
     #[inline(never)]
     pub fn shift(&mut self, agents: &impl Occupants, row: Row, from: Vec3, to: Vec3) {
-        let Some(strips) = self.strips.get_mut() else { return };
-        StripRange { first: 0, strips }.shift(
-            agents,
-            row,
-            [self.hash.bucket(from), self.hash.bucket(to)],
-            to,
-        );
+        if self.strips.get_mut().is_none() {
+            return;
+        }
+        let ends = [self.hash.bucket(from), self.hash.bucket(to)];
+        let Some(strips) = self.strips_to_change(ends[1]) else { return };
+        StripRange { first: 0, strips }.shift(agents, row, ends, to);
     }
 
     #[inline(always)]
@@ -106,6 +124,10 @@ impl BucketIndex {
 
     /// Always `count` of them, though some may be empty.
     pub fn strip_ranges(&mut self, count: usize) -> impl Iterator<Item = StripRange<'_>> {
+        let is_crowded = |strip: &Strip| strip.positions.rows.len() > CROWDED;
+        if self.strips.get_mut().is_some_and(|strips| strips.iter().any(is_crowded)) {
+            self.strips.take();
+        }
         let mut rest = self.strips.get_mut().map_or(&mut [][..], Vec::as_mut_slice);
         let size = rest.len().div_ceil(count);
         (0..count).map(move |number| {
@@ -130,6 +152,10 @@ impl BucketIndex {
         results: &mut SearchResults,
     ) {
         let strips = self.strips.get_or_init(|| self.fill(geometry, agents));
+        // Threads search at once, so it is written only when it must be.
+        if self.upkeep.load(Ordering::Relaxed) > 0 {
+            self.upkeep.store(0, Ordering::Relaxed);
+        }
         let &Search { origin, radius, asker, .. } = search;
         let is_flat = geometry.dimensions() == 2;
         // Far from the edges, nobody is nearer the other way round.

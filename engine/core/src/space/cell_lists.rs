@@ -55,6 +55,16 @@ impl CellLists {
         memory::prefetch(&self.nodes, (self.cell_count + row) as usize);
     }
 
+    #[inline(always)]
+    pub fn is_occupied(&self, cell: u32) -> bool {
+        self.nodes[cell as usize].next != cell
+    }
+
+    #[inline(always)]
+    pub fn first(&self, cell: u32) -> Option<Row> {
+        self.nodes[cell as usize].next.checked_sub(self.cell_count)
+    }
+
     /// In an order that depends on how they came.
     #[inline]
     pub fn on(&self, cell: u32) -> impl Iterator<Item = Row> {

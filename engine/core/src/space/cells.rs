@@ -10,8 +10,9 @@ use glam::IVec2;
 
 use super::cell_counts::CellCounts;
 use super::cell_lists::CellLists;
+use super::stencil::{Stencil, WIDEST};
 use super::vacancies::Vacancies;
-use super::{Geometry, Lattice, Occupants, Search, SearchResults, board_coordinates};
+use super::{Geometry, Lattice, Occupants, Search, SearchResult, SearchResults, board_coordinates};
 use crate::base::{Row, SpeciesId, Stream, Vec3};
 
 /// What is known about one species, or about everyone.
@@ -30,6 +31,8 @@ pub struct CellIndex {
     everyone: Occupancy,
     empty: OnceLock<Vacancies>,
     with_room: OnceLock<Vacancies>,
+    /// By reach, for even rows and odd.
+    stencils: Vec<OnceLock<[Stencil; 2]>>,
 }
 
 impl Occupancy {
@@ -93,11 +96,17 @@ impl CellIndex {
             everyone: Occupancy::new(0..species_count),
             empty: OnceLock::new(),
             with_room: OnceLock::new(),
+            stencils: (0..=WIDEST).map(|_| OnceLock::new()).collect(),
         }
     }
 
-    pub fn species_count(&self) -> usize {
-        self.by_species.len()
+    /// None near an edge.
+    #[inline(always)]
+    pub fn stencil(&self, center: IVec2, reach: i32) -> Option<&Stencil> {
+        let known = self.stencils.get(reach as usize).filter(|_| self.lattice.is_inland(center, reach))?;
+        let both =
+            known.get_or_init(|| [false, true].map(|is_odd| Stencil::new(&self.lattice, reach, is_odd)));
+        Some(&both[center.y as usize & 1])
     }
 
     #[inline]
@@ -186,22 +195,63 @@ impl CellIndex {
             [only] => (self.by_species[only].lists(lattice, agents), false),
             _ => (self.everyone.lists(lattice, agents), true),
         };
-        let mut visit = |at| {
-            let first = results.len();
-            for row in lists.on(lattice.cell(at)) {
-                if row != search.asker && (!is_mixed || search.kind.contains(agents.species(row))) {
-                    results.push(geometry.board_way(center, at, row));
-                }
-            }
-            if results.len() > first + 1 {
-                results.sort_from(first, |row| agents.id(row));
-            }
-        };
-        if search.radius < 1.0 {
-            visit(center)
-        } else {
-            lattice.around(center, lattice.reach(search.radius), visit)
+        let is_wanted = |row| row != search.asker && (!is_mixed || search.kind.contains(agents.species(row)));
+        let (reach, own) = (lattice.reach(search.radius), lattice.cell(center));
+        if reach == 0 {
+            return add_occupants(lists.on(own), is_wanted, SearchResult::default(), agents, results);
         }
+        let Some(Stencil { ways, .. }) = self.stencil(center, reach) else {
+            return lattice.around(center, reach, |at| {
+                if lists.is_occupied(lattice.cell(at)) {
+                    let way = geometry.board_way(center, at, 0);
+                    add_occupants(lists.on(lattice.cell(at)), is_wanted, way, agents, results);
+                }
+            });
+        };
+        // Where most cells are taken, it is quicker to copy every way than to pick some.
+        if self.capacity == 1
+            && !is_mixed
+            && 4 * agents.members(search.kind.species()[0]).len() > lattice.cell_count()
+        {
+            let row_at = |shift: u32| lists.first(own.wrapping_add(shift)).unwrap_or(search.asker);
+            return results.append_occupants(ways, row_at, search.asker);
+        }
+        for (first, shifts) in (0..).step_by(64).zip(ways.indexes().chunks(64)) {
+            // A bit for each: a branch here would be a coin toss to the processor.
+            let mut occupied = shifts.iter().rev().fold(0_u64, |bits, &shift| {
+                bits << 1 | u64::from(lists.is_occupied(own.wrapping_add(shift)))
+            });
+            while occupied != 0 {
+                let way = ways.get(first + occupied.trailing_zeros() as usize);
+                add_occupants(lists.on(own.wrapping_add(way.index)), is_wanted, way, agents, results);
+                occupied &= occupied - 1;
+            }
+        }
+    }
+
+    /// The one that [`Stream::pick`] would take of what [`Self::find`] finds, if no cell can hold two.
+    #[inline(always)]
+    pub fn pick(
+        &self,
+        agents: &impl Occupants,
+        search: &Search<'_>,
+        stream: &mut Stream,
+    ) -> Option<Option<Row>> {
+        let (lattice, center) = (&self.lattice, board_coordinates(search.origin));
+        let (&[only], 1) = (search.kind.species(), self.capacity) else { return None };
+        let stencil = self.stencil(center, lattice.reach(search.radius));
+        let shifts = stencil.map(|stencil| stencil.ways.indexes()).filter(|shifts| shifts.len() <= 64)?;
+        let (lists, own) = (self.by_species[only].lists(lattice, agents), lattice.cell(center));
+        let row_at = |shift: u32| lists.first(own.wrapping_add(shift)).filter(|&row| row != search.asker);
+        let mut found =
+            shifts.iter().rev().fold(0_u64, |bits, &shift| bits << 1 | u64::from(row_at(shift).is_some()));
+        let count = found.count_ones() as usize;
+        let rank = if count > 1 { stream.below(count) } else { 0 };
+        // As many turns whatever the rank, so that no branch depends on the draw.
+        for passed in 1..count {
+            found &= found - u64::from(passed <= rank);
+        }
+        Some(shifts.get(found.trailing_zeros() as usize).and_then(|&shift| row_at(shift)))
     }
 
     /// Whether a species is absent from the cell at a place.
@@ -237,5 +287,23 @@ impl CellIndex {
             true => sum(&self.everyone),
             false => species.iter().map(|&one| sum(&self.by_species[one])).sum(),
         }
+    }
+}
+
+/// Adds those on one cell, oldest first.
+#[inline(always)]
+fn add_occupants(
+    rows: impl Iterator<Item = Row>,
+    is_wanted: impl Fn(Row) -> bool,
+    way: SearchResult,
+    agents: &impl Occupants,
+    results: &mut SearchResults,
+) {
+    let first = results.len();
+    for index in rows.filter(|&row| is_wanted(row)) {
+        results.push(SearchResult { index, ..way });
+    }
+    if results.len() > first + 1 {
+        results.sort_from(first, |row| agents.id(row));
     }
 }

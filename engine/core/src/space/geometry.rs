@@ -144,13 +144,19 @@ impl Geometry {
     }
 
     /// The offset to a neighbouring cell of a board, or else a unit vector, each as likely as another.
+    #[inline]
     pub fn random_step(&self, stream: &mut Stream) -> Vec3 {
         if !self.is_board() {
             return stream.direction(self.dimensions());
         }
         let unbounded = Lattice { wraps: false, ..self.lattice };
         let directions = unbounded.directions(IVec2::ZERO);
-        unbounded.path(IVec2::ZERO, directions[stream.below(directions.len())]).0
+        let step = directions[stream.below(directions.len())];
+        if self.kind == SpaceKind::Grid {
+            step.as_dvec2().extend(0.0)
+        } else {
+            unbounded.path(IVec2::ZERO, step).0
+        }
     }
 
     /// The cell under a place. An open world has none outside its size.
@@ -196,22 +202,6 @@ impl Geometry {
         let lattice = &self.lattice;
         if self.kind != SpaceKind::Continuous {
             let center = board_coordinates(origin);
-            if let Some((rows, columns)) =
-                lattice.block(center, lattice.reach(radius)).filter(|_| !lattice.wraps)
-            {
-                return rows.for_each(|row| {
-                    results.append(columns.clone().map(|column| {
-                        let offset = IVec2::new(column, row) - center;
-                        let steps = f64::from(offset.abs().max_element());
-                        let index = (row * lattice.columns + column) as u32;
-                        SearchResult {
-                            offset: offset.as_dvec2().extend(0.0),
-                            distance_squared: steps * steps,
-                            index,
-                        }
-                    }));
-                });
-            }
             return lattice.around(center, lattice.reach(radius), |at| {
                 results.push(self.board_way(center, at, lattice.cell(at)));
             });

@@ -1,10 +1,15 @@
 //! The few operations that every space offers. Everything else is built on them.
 
+use std::sync::OnceLock;
+
 use glam::IVec2;
 
+use super::box_tree::BoxTree;
 use super::buckets::{BucketIndex, StripRange};
 use super::cells::CellIndex;
-use super::{Geometry, Kind, Occupants, SearchResults, SpaceKind, board_coordinates, squared_limit};
+use super::{
+    Geometry, Kind, Occupants, SearchResult, SearchResults, SpaceKind, board_coordinates, squared_limit,
+};
 use crate::base::{Row, SpeciesId, Stream, Vec3};
 
 /// The living agents of a kind within `radius` of `origin`, but for the asker.
@@ -49,6 +54,9 @@ impl IndexPart<'_> {
 pub struct Index {
     geometry: Geometry,
     store: Store,
+    species_count: usize,
+    /// By species, for finding the nearest from afar. They last until the end of the tick.
+    trees: OnceLock<Vec<OnceLock<BoxTree>>>,
 }
 
 #[derive(Debug)]
@@ -64,13 +72,13 @@ enum Store {
 impl Clone for Index {
     fn clone(&self) -> Self {
         let store = match &self.store {
-            Store::Board(cells) => Store::Board(CellIndex::new(&self.geometry, cells.species_count())),
+            Store::Board(_) => Store::Board(CellIndex::new(&self.geometry, self.species_count)),
             Store::Continuous(indexes) => {
                 Store::Continuous(indexes.iter().map(BucketIndex::unfilled).collect())
             }
             Store::WellMixed => Store::WellMixed,
         };
-        Self { geometry: self.geometry, store }
+        Self { store, trees: OnceLock::new(), ..*self }
     }
 }
 
@@ -81,7 +89,7 @@ impl Index {
             SpaceKind::Continuous => Store::Continuous((0..species_count).map(BucketIndex::new).collect()),
             SpaceKind::None => Store::WellMixed,
         };
-        Self { geometry, store }
+        Self { geometry, store, species_count, trees: OnceLock::new() }
     }
 
     #[inline]
@@ -92,6 +100,7 @@ impl Index {
     /// Enters the newest agent, which `agents` already holds.
     #[inline(always)]
     pub fn insert(&mut self, agents: &impl Occupants, row: Row, species: SpeciesId) {
+        self.tell_tree(row, species, agents.position(row));
         match &mut self.store {
             Store::Board(cells) => {
                 cells.record_move(row, species, None, Some(cell(&self.geometry, agents.position(row))))
@@ -116,7 +125,10 @@ impl Index {
             Store::Board(_) => {
                 self.shift_on_board(row, species, board_coordinates(from), board_coordinates(to))
             }
-            Store::Continuous(indexes) => indexes[species].shift(agents, row, from, to),
+            Store::Continuous(indexes) => {
+                indexes[species].shift(agents, row, from, to);
+                self.tell_tree(row, species, to);
+            }
             Store::WellMixed => {}
         }
     }
@@ -128,10 +140,12 @@ impl Index {
             let lattice = &self.geometry.lattice;
             cells.record_move(row, species, Some(lattice.cell(from)), Some(lattice.cell(to)));
         }
+        self.tell_tree(row, species, to.as_dvec2().extend(0.0));
     }
 
     /// Suits the index to the agents as they stand. Called between ticks.
     pub fn refit(&mut self, agents: &impl Occupants) {
+        self.trees.take();
         if let Store::Continuous(indexes) = &mut self.store {
             indexes.iter_mut().for_each(|index| index.refit(&self.geometry, agents));
         }
@@ -151,6 +165,7 @@ impl Index {
 
     /// At most `count` parts, each of which must be told of every move.
     pub fn parts(&mut self, count: usize) -> Vec<IndexPart<'_>> {
+        self.trees.take();
         match &mut self.store {
             Store::Board(cells) => vec![IndexPart::Board(cells)],
             Store::Continuous(indexes) => {
@@ -166,6 +181,7 @@ impl Index {
 
     /// Follows the agents of a continuous world, whose rows have been changed round.
     pub fn renumber(&mut self, new_rows: &[Row]) {
+        self.trees.take();
         if let Store::Continuous(indexes) = &mut self.store {
             indexes.iter_mut().for_each(|index| index.renumber(new_rows));
         }
@@ -181,8 +197,7 @@ impl Index {
     #[inline]
     pub fn find(&self, agents: &impl Occupants, search: &Search<'_>, results: &mut SearchResults) {
         match &self.store {
-            Store::Board(cells)
-                if self.is_likely_empty(agents, search) && cells.count(agents, search) == 0 => {}
+            Store::Board(_) if self.is_counted_empty(agents, search) => {}
             Store::Board(cells) if !has_more_cells_than_agents(agents, search) => {
                 cells.find(&self.geometry, agents, search, results);
             }
@@ -195,12 +210,57 @@ impl Index {
         }
     }
 
-    /// Whether a search of a few cells is more likely than not to find nobody. Counting is quicker then.
+    /// Fills `results` with the cells within `radius` of a place, but for the cell `asker`.
+    #[inline(always)]
+    pub fn find_cells(&self, origin: Vec3, radius: f64, asker: u32, results: &mut SearchResults) {
+        let (lattice, center) = (&self.geometry.lattice, board_coordinates(origin));
+        if let Some(stencil) = self.board().and_then(|board| board.stencil(center, lattice.reach(radius))) {
+            let own = lattice.cell(center);
+            return results.become_shifted(if asker == own { &stencil.others } else { &stencil.ways }, own);
+        }
+        self.geometry.cells_near(origin, radius, results);
+        if let Some(own) = results.indexes().iter().position(|&cell| cell == asker) {
+            results.remove(own);
+        }
+    }
+
+    /// Whether a species has a tree of boxes for [`Self::visit_nearest`] already.
+    pub fn has_tree(&self, species: SpeciesId) -> bool {
+        self.trees.get().is_some_and(|trees| trees[species].get().is_some())
+    }
+
+    /// Visits at least those of a species that are nearest to a place. `visit` gives the squared distance
+    /// beyond which nobody matters any more.
+    pub fn visit_nearest(
+        &self,
+        agents: &impl Occupants,
+        species: SpeciesId,
+        origin: Vec3,
+        limit: f64,
+        visit: impl FnMut(SearchResult) -> f64,
+    ) {
+        let trees = self.trees.get_or_init(|| (0..self.species_count).map(|_| OnceLock::new()).collect());
+        let tree = trees[species].get_or_init(|| BoxTree::new(agents, species));
+        tree.visit_nearest(&self.geometry, agents, origin, limit, visit);
+    }
+
+    /// An agent has come to a place, by birth or by moving.
+    #[inline(always)]
+    fn tell_tree(&mut self, row: Row, species: SpeciesId, to: Vec3) {
+        if let Some(trees) = self.trees.get_mut()
+            && trees[species].get_mut().is_some_and(|tree| !tree.follow(row, to))
+        {
+            trees[species].take();
+        }
+    }
+
+    /// True only if a search is sure to find nobody. It counts where that is likely, and the cells are few.
     #[inline]
-    fn is_likely_empty(&self, agents: &impl Occupants, search: &Search<'_>) -> bool {
+    pub fn is_counted_empty(&self, agents: &impl Occupants, search: &Search<'_>) -> bool {
+        let Some(cells) = self.board().filter(|_| (2.0..=8.0).contains(&search.radius)) else { return false };
         let area = (2.0 * search.radius + 1.0) * (2.0 * search.radius + 1.0);
-        (2.0..=8.0).contains(&search.radius)
-            && area * (population(agents, search.kind) as f64) < self.geometry.lattice.cell_count() as f64
+        area * (population(agents, search.kind) as f64) < self.geometry.lattice.cell_count() as f64
+            && cells.count(agents, search) == 0
     }
 
     fn find_among_all(&self, agents: &impl Occupants, search: &Search<'_>, results: &mut SearchResults) {
@@ -230,6 +290,17 @@ impl Index {
             }
             _ => None,
         }
+    }
+
+    /// One at random of those that a search would find, where that is quicker than finding them.
+    #[inline(always)]
+    pub fn quick_pick(
+        &self,
+        agents: &impl Occupants,
+        search: &Search<'_>,
+        stream: &mut Stream,
+    ) -> Option<Option<Row>> {
+        self.board().filter(|_| !has_more_cells_than_agents(agents, search))?.pick(agents, search, stream)
     }
 
     /// For searching outward: the radius to start with, and that beyond which widening by steps

@@ -81,7 +81,11 @@ impl Lattice {
         if self.contains(at) {
             return Some(at);
         }
-        self.wraps.then(|| at.rem_euclid(IVec2::new(self.columns, self.rows)))
+        let size = IVec2::new(self.columns, self.rows);
+        // Just over the edge is common, and needs no division.
+        let near = at + IVec2::select(at.cmplt(IVec2::ZERO), size, IVec2::ZERO)
+            - IVec2::select(at.cmpge(size), size, IVec2::ZERO);
+        self.wraps.then(|| if self.contains(near) { near } else { at.rem_euclid(size) })
     }
 
     /// The shortest way between two cells as drawn, and the steps that it takes.
@@ -111,13 +115,15 @@ impl Lattice {
     }
 
     /// The coordinates of the cell nearest to a point `offset` away as drawn, edges aside.
+    #[inline(always)]
     pub fn displaced(&self, from: IVec2, offset: Vec3) -> (f64, f64) {
-        if self.tiling != Tiling::Hex {
-            return (
-                f64::from(from.x) + nearest_whole(offset.x),
-                f64::from(from.y) + nearest_whole(offset.y),
-            );
+        if self.tiling == Tiling::Hex {
+            return Self::displaced_on_hexes(from, offset);
         }
+        (f64::from(from.x) + nearest_whole(offset.x), f64::from(from.y) + nearest_whole(offset.y))
+    }
+
+    fn displaced_on_hexes(from: IVec2, offset: Vec3) -> (f64, f64) {
         // An offset and its negative are worked out as one, so that they undo each other.
         let sign = if offset.y < 0.0 || (offset.y == 0.0 && offset.x < 0.0) { -1.0 } else { 1.0 };
         let is_even_row = from.y & 1 == 0;
@@ -130,6 +136,12 @@ impl Lattice {
     #[inline]
     pub fn reach(&self, radius: f64) -> i32 {
         (radius as i32).min(self.columns + self.rows)
+    }
+
+    /// Whether all within `reach` steps of a cell lie on the board, with no edge between.
+    #[inline(always)]
+    pub fn is_inland(&self, center: IVec2, reach: i32) -> bool {
+        self.contains(center - reach) & self.contains(center + reach)
     }
 
     /// The rows and columns within `reach` steps, where those make one rectangle.
@@ -205,7 +217,13 @@ fn nearest_hex(offset: Vec3, ties_go_east: bool) -> (f64, f64) {
 /// `round` is a library call on the oldest x86-64, and on a board most numbers are whole already.
 #[inline]
 pub(super) fn nearest_whole(number: f64) -> f64 {
-    if f64::from(number as i32) == number { number } else { number.round() }
+    let whole = f64::from(number as i32);
+    match (number - whole).abs() {
+        0.0 => number,
+        ..0.5 => whole.copysign(number),
+        ..1.0 => whole + 1.0_f64.copysign(number),
+        _ => number.round(),
+    }
 }
 
 /// A hex's distance from the left edge, in half cells.

@@ -3,6 +3,7 @@
 //! A [`Geometry`] measures; an [`Index`] remembers. Whatever an index answers depends only on
 //! where the agents are, never on how they got there, so a restored world goes on the same way.
 
+mod box_tree;
 mod buckets;
 mod cell_counts;
 mod cell_lists;
@@ -13,6 +14,7 @@ mod lattice;
 mod scan;
 mod search_results;
 mod spatial_hash;
+mod stencil;
 mod strip;
 mod vacancies;
 
@@ -21,6 +23,9 @@ pub use index::{Index, Move, Search};
 pub use lattice::{HEX_ROW_HEIGHT, Lattice, Tiling};
 pub use scan::vector_sum;
 pub use search_results::{SearchResult, SearchResults};
+pub use stencil::Stencil;
+
+use std::sync::Arc;
 
 use crate::base::{Row, SpeciesId, Vec3};
 
@@ -30,13 +35,13 @@ pub const NOBODY: u32 = u32::MAX;
 /// A set of species.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Kind {
-    species: Vec<SpeciesId>,
-    member: Vec<bool>,
+    species: Arc<[SpeciesId]>,
+    member: Arc<[bool]>,
 }
 
 impl Kind {
     pub fn new(species_count: usize, belongs: impl Fn(SpeciesId) -> bool) -> Self {
-        let member: Vec<bool> = (0..species_count).map(belongs).collect();
+        let member: Arc<[bool]> = (0..species_count).map(belongs).collect();
         let species = (0..species_count).filter(|&species| member[species]).collect();
         Self { species, member }
     }

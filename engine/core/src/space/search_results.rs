@@ -128,6 +128,39 @@ impl SearchResults {
         }
     }
 
+    /// Becomes a flat world's `ways`, with `shift` added to each index.
+    #[inline(always)]
+    pub(super) fn become_shifted(&mut self, ways: &Self, shift: u32) {
+        self.clear();
+        self.reserve(ways.len);
+        self.len = ways.len;
+        // Whole lanes at a time, which needs no call and no remainder.
+        for lane in 0..ways.len.div_ceil(LANES) {
+            self.x.as_chunks_mut::<LANES>().0[lane] = ways.x.as_chunks().0[lane];
+            self.y.as_chunks_mut::<LANES>().0[lane] = ways.y.as_chunks().0[lane];
+            self.squares.as_chunks_mut::<LANES>().0[lane] = ways.squares.as_chunks().0[lane];
+            let indexes: [u32; LANES] = ways.indexes.as_chunks().0[lane];
+            self.indexes.as_chunks_mut().0[lane] = indexes.map(|index| index.wrapping_add(shift));
+        }
+    }
+
+    /// Adds a flat world's `ways`, each with the row that its index leads to, unless that is `left_out`.
+    #[inline(always)]
+    pub(super) fn append_occupants(&mut self, ways: &Self, row_at: impl Fn(u32) -> u32, left_out: u32) {
+        self.reserve(ways.len);
+        let (room, mut kept) = (self.len..self.len + ways.len, 0);
+        let (x, y) = (&mut self.x[room.clone()], &mut self.y[room.clone()]);
+        let (squares, indexes) = (&mut self.squares[room.clone()], &mut self.indexes[room]);
+        for way in ways.iter() {
+            // Write each and keep some: a branch here would be a coin toss to the processor.
+            let row = row_at(way.index);
+            (x[kept], y[kept], squares[kept], indexes[kept]) =
+                (way.offset.x, way.offset.y, way.distance_squared, row);
+            kept += usize::from(row != left_out);
+        }
+        self.len += kept;
+    }
+
     pub fn remove(&mut self, at: usize) {
         for array in [&mut self.x, &mut self.y, &mut self.z, &mut self.squares] {
             array.copy_within(at + 1..self.len, at);
@@ -164,10 +197,22 @@ impl SearchResults {
     /// Adds those of 64 others, from `first` on, whose bits are set.
     #[inline(always)]
     pub fn take(&mut self, others: &Self, first: usize, mut bits: u64) {
-        while bits != 0 {
-            self.push(others.get(first + bits.trailing_zeros() as usize));
-            bits &= bits - 1;
+        if bits == 0 {
+            return;
         }
+        // Slices of one length, so that one check of a bound serves all five.
+        let from = first..others.len;
+        let (x, y, z) = (&others.x[from.clone()], &others.y[from.clone()], &others.z[from.clone()]);
+        let (squares, indexes) = (&others.squares[from.clone()], &others.indexes[from]);
+        self.append((0..bits.count_ones()).map(|_| {
+            let at = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            SearchResult {
+                offset: Vec3::new(x[at], y[at], z[at]),
+                distance_squared: squares[at],
+                index: indexes[at],
+            }
+        }));
     }
 
     /// Adds those of some others whose squared distance is no more than `limit`.

@@ -12,7 +12,7 @@ use schedule::Schedule;
 pub use schedule::{is_ready, takes_turns};
 
 use crate::base::random::StreamKey;
-use crate::base::{Purpose, Result, Row, SpeciesId, Value};
+use crate::base::{Purpose, Result, Row, SpeciesId, ThreadPool, Value, memory};
 use crate::schema::{Callback, Hook, Species, Update};
 use crate::space::{Occupants, SpaceKind};
 use crate::world::{Action, Blueprint, Timing, World};
@@ -27,8 +27,11 @@ pub trait Behavior {
     /// Runs a function of the rules script for an event.
     fn call(&mut self, world: &mut World, function: usize, key: StreamKey) -> Result<()>;
 
-    /// The value that a function of the rules script gives for each cell of a layer.
-    fn map_cells(&mut self, world: &World, layer: usize, function: usize) -> Result<Vec<f64>>;
+    /// Threads to share work on so many cells.
+    fn threads_for(&mut self, cells: usize) -> Result<&ThreadPool>;
+
+    /// Fills `results` with what a function of the rules script gives for each cell of a layer.
+    fn map_cells(&mut self, world: &World, layer: usize, function: usize, results: &mut [f64]) -> Result<()>;
 
     /// Steps the species that `acts` marks, each agent seeing the others as they are now.
     fn step_simultaneously(&mut self, world: &mut World, acts: &[bool]) -> Result<()>;
@@ -110,16 +113,23 @@ fn apply_scheduled_events(world: &mut World, behavior: &mut impl Behavior) -> Re
 fn update_layers(world: &mut World, behavior: &mut impl Behavior, timing: Timing) -> Result<()> {
     let blueprint = world.blueprint.clone();
     let layers = || blueprint.layers.iter().enumerate().filter(|(_, layer)| layer.timing == timing);
+    let lattice = &blueprint.geometry.lattice;
     for (index, layer) in layers() {
-        layer.advance(world.settings.rates[index], &mut world.layers[index], &blueprint.geometry.lattice);
+        let mut spare = world.spare_layers.0.pop().unwrap_or_default();
+        let (rates, threads) = (world.settings.rates[index], behavior.threads_for(lattice.cell_count())?);
+        layer.advance(rates, [&mut world.layers[index], &mut spare], lattice, threads);
+        world.spare_layers.0.push(spare);
     }
     // Every rule reads the layers as they were before any rule ran.
     let mut results = Vec::new();
     for (index, function) in layers().filter_map(|(index, layer)| Some((index, layer.rule?))) {
-        results.push((index, behavior.map_cells(world, index, function)?));
+        let mut values = world.spare_layers.0.pop().unwrap_or_default();
+        memory::resize(&mut values, lattice.cell_count(), 0.0);
+        behavior.map_cells(world, index, function, &mut values)?;
+        results.push((index, values));
     }
     for (index, values) in results {
-        world.layers[index] = values;
+        world.spare_layers.0.push(std::mem::replace(&mut world.layers[index], values));
     }
     Ok(())
 }

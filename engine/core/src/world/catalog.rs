@@ -1,10 +1,11 @@
 //! The names that queries use, each with a number: kinds of agent, and attributes to read.
 
 use std::mem::offset_of;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{HEADER_WORDS, Header, Layer};
+use super::{HEADER_WORDS, Header, Layer, wide_species};
 use crate::schema::{FieldType, Species};
 use crate::space::Kind;
 
@@ -16,6 +17,8 @@ pub enum Accessor {
     Number(usize),
     Boolean(usize),
     Vec(usize),
+    /// A number, a boolean or a vec of a wide species, by its slot.
+    Wide(FieldType, usize),
     /// A field that is compared whole, by its type and slot.
     Other(FieldType, usize),
     Age,
@@ -35,7 +38,7 @@ impl Accessor {
             Self::Missing => return None,
             Self::Boolean(_) => FieldType::Boolean,
             Self::Vec(_) | Self::Offset | Self::CellPlace => FieldType::Vec,
-            Self::Other(kind, _) => kind,
+            Self::Wide(kind, _) | Self::Other(kind, _) => kind,
             Self::SpeciesName => FieldType::Text,
             _ => FieldType::Number,
         })
@@ -62,6 +65,8 @@ impl Attribute {
 pub struct Catalog {
     /// Each species at its own number, then the tags, then anyone, whose name is empty.
     pub kinds: IndexMap<String, Kind>,
+    /// The same, for each metric and VM to share.
+    pub numbered_kinds: Arc<[Kind]>,
     pub attributes: IndexMap<String, Attribute>,
 }
 
@@ -74,8 +79,12 @@ impl Catalog {
                 |id: usize| name.is_empty() || species[id].name == *name || species[id].tags.contains(name);
             (name.clone(), Kind::new(species.len(), belongs))
         };
-        let kinds = names.chain(tags).chain([&String::new()]).map(kind).collect();
-        Self { kinds, attributes: attributes(species, layers) }
+        let kinds: IndexMap<String, Kind> = names.chain(tags).chain([&String::new()]).map(kind).collect();
+        Self {
+            numbered_kinds: kinds.values().cloned().collect(),
+            kinds,
+            attributes: attributes(species, layers),
+        }
     }
 
     pub fn anyone(&self) -> usize {
@@ -103,11 +112,14 @@ fn attributes(species: &[Species], layers: &[Layer]) -> IndexMap<String, Attribu
     let mut attributes: IndexMap<String, Attribute> =
         built_in.into_iter().map(|(name, agents, cells)| (name.into(), everywhere(agents, cells))).collect();
     let nowhere = || everywhere(Accessor::Missing, Accessor::Missing);
-    for (id, declared) in species.iter().enumerate() {
+    for (id, (declared, is_wide)) in species.iter().zip(wide_species(species)).enumerate() {
         for field in &declared.layout.fields {
             let word = HEADER_WORDS + field.slot;
             let attribute = attributes.entry(field.name.clone()).or_insert_with(nowhere);
             attribute.of_species[id] = match field.kind {
+                FieldType::Number | FieldType::Boolean | FieldType::Vec if is_wide => {
+                    Accessor::Wide(field.kind, field.slot)
+                }
                 FieldType::Number => Accessor::Number(word),
                 FieldType::Boolean => Accessor::Boolean(word),
                 FieldType::Vec => Accessor::Vec(word),

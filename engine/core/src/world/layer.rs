@@ -2,7 +2,8 @@
 
 use glam::IVec2;
 
-use crate::base::{Stream, memory};
+use crate::base::vectors::with_widest;
+use crate::base::{Stream, ThreadPool, Value, memory};
 use crate::schema::{Draw, Rgba};
 use crate::space::Lattice;
 
@@ -61,13 +62,31 @@ impl Layer {
         if let Some(grid) = &self.grid {
             return grid.cells.iter().map(|&value| self.bounded(value)).collect();
         }
-        let mut draw = || self.initial.sample(stream).number().unwrap_or(0.0);
+        if let Draw::Choice(options) = &self.initial
+            && let [
+                (first_weight, Draw::Fixed(Value::Number(first))),
+                (second_weight, Draw::Fixed(Value::Number(second))),
+            ] = options[..]
+        {
+            // As `Draw::sample`, but with no branch to guess.
+            let (values, total) =
+                ([first, second].map(|value| self.bounded(value)), first_weight + second_weight);
+            let cells =
+                (0..cell_count).map(|_| values[usize::from(stream.unit() * total - first_weight >= 0.0)]);
+            return memory::with_huge_pages(cells, cell_count);
+        }
+        let mut draw = || {
+            let number = self.initial.sample_number(stream);
+            number.or_else(|| self.initial.sample(stream).number()).unwrap_or(0.0)
+        };
         memory::with_huge_pages((0..cell_count).map(|_| self.bounded(draw())), cell_count)
     }
 
-    #[inline]
+    /// Comparisons, unlike `min` and `max`, keep NaN and become plain vector instructions.
+    #[inline(always)]
     pub fn bounded(&self, value: f64) -> f64 {
-        if value.is_nan() { f64::NAN } else { value.max(self.min).min(self.max) }
+        let value = if value < self.min { self.min } else { value };
+        if value > self.max { self.max } else { value }
     }
 
     /// What is left in a cell that has been eaten bare.
@@ -76,13 +95,42 @@ impl Layer {
         if self.min.is_finite() { self.min } else { 0.0 }
     }
 
-    pub fn advance(&self, rates: Rates, values: &mut Vec<f64>, lattice: &Lattice) {
+    /// `spare` is as long as `values`, or empty, and is left holding anything.
+    pub fn advance(
+        &self,
+        rates: Rates,
+        [values, spare]: [&mut Vec<f64>; 2],
+        lattice: &Lattice,
+        threads: &ThreadPool,
+    ) {
+        let columns = lattice.columns as usize;
+        if rates.regrow != 0.0 || rates.decay != 0.0 {
+            threads.for_rows(values, columns, |_, values| {
+                with_widest(
+                    #[inline(always)]
+                    || self.regrow_and_decay(rates, values),
+                );
+            });
+        }
+        if rates.diffuse != 0.0 {
+            memory::resize(spare, values.len(), 0.0);
+            threads.for_rows(spare, columns, |first, results| {
+                with_widest(
+                    #[inline(always)]
+                    || self.diffuse(values, rates.diffuse, lattice, first, results),
+                );
+            });
+            std::mem::swap(values, spare);
+        }
+    }
+
+    #[inline(always)]
+    fn regrow_and_decay(&self, rates: Rates, values: &mut [f64]) {
         if rates.regrow != 0.0 {
             // Ten steps of 0.1 fall a hair short of 1, and should not need an eleventh.
             let nearly_full = self.max - rates.regrow.max(0.0) * 1e-9;
             let least = if rates.regrow < 0.0 { self.floor() } else { self.min };
             for value in values.iter_mut() {
-                // Comparisons, unlike `min` and `max`, become plain vector instructions.
                 let (grown, least) = (*value + rates.regrow, if *value < least { *value } else { least });
                 let grown = if grown < least { least } else { grown };
                 *value = if grown >= nearly_full { self.max } else { grown };
@@ -95,19 +143,17 @@ impl Layer {
                 *value = self.bounded(left);
             }
         }
-        if rates.diffuse != 0.0 {
-            *values = self.diffused(values, rates.diffuse, lattice);
-        }
     }
 
     /// Each cell gives an equal part of `share` in every direction. A part that meets a wall, or no data, stays.
-    fn diffused(&self, values: &[f64], share: f64, lattice: &Lattice) -> Vec<f64> {
+    #[inline(always)]
+    fn diffuse(&self, values: &[f64], share: f64, lattice: &Lattice, first_row: usize, results: &mut [f64]) {
         let difference = |other: f64, own: f64| if other.is_nan() { 0.0 } else { other - own };
         let columns = lattice.columns as usize;
-        let mut result = vec![0.0; values.len()];
-        for (row, flows) in (0..).zip(result.chunks_exact_mut(columns)) {
+        for (row, flows) in (first_row as i32..).zip(results.chunks_exact_mut(columns)) {
             let line = |row: i32| &values[row as usize * columns..][..columns];
             let (own, directions) = (line(row), lattice.directions(IVec2::new(0, row)));
+            flows.fill(0.0);
             for direction in directions {
                 let Some(beside) = lattice.resolve(IVec2::new(0, row + direction.y)) else { continue };
                 let other = line(beside.y);
@@ -125,6 +171,15 @@ impl Layer {
                 *flow = self.bounded(own + part * *flow);
             }
         }
-        result
+    }
+}
+
+/// Room for layers' next values, kept from tick to tick. A copy of a world does without.
+#[derive(Debug, Default)]
+pub struct SpareLayers(pub Vec<Vec<f64>>);
+
+impl Clone for SpareLayers {
+    fn clone(&self) -> Self {
+        Self::default()
     }
 }

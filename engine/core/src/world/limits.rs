@@ -1,13 +1,13 @@
 //! How many agents the limits allow.
 
-use super::{Agents, Blueprint};
+use super::{Agents, Blueprint, RowStore};
 use crate::base::{Error, Result, SpeciesId, Value, words};
 
 /// The `agents` limit covers this much of each row. The rest counts as `memory`.
 const USUAL_ROW_BYTES: usize = 256;
 
 pub fn most_agents(blueprint: &Blueprint) -> usize {
-    let excess = Agents::new(&blueprint.species).row_bytes().saturating_sub(USUAL_ROW_BYTES);
+    let excess = RowStore::new(&blueprint.species).row_bytes().saturating_sub(USUAL_ROW_BYTES);
     let fitting = blueprint.limits.memory_bytes().checked_div(excess).unwrap_or(usize::MAX);
     fitting.min(blueprint.limits.agents as usize)
 }
@@ -16,10 +16,21 @@ pub fn most_agents(blueprint: &Blueprint) -> usize {
 pub fn too_crowded(blueprint: &Blueprint) -> Error {
     let limits = blueprint.limits;
     if most_agents(blueprint) as u64 == limits.agents {
-        return too_many_agents(limits.agents);
+        too_many_agents(limits.agents)
+    } else {
+        too_wide(limits.memory)
     }
-    Error::new(format!("the agents' fields have grown past {} MiB", limits.memory))
-        .over_limit("memory", limits.memory)
+}
+
+#[inline(never)]
+pub fn require_room_for_wide_records(blueprint: &Blueprint, agents: &Agents) -> Result<()> {
+    let excess = agents.bytes().saturating_sub(agents.row_count() * USUAL_ROW_BYTES);
+    if excess <= blueprint.limits.memory_bytes() { Ok(()) } else { Err(too_wide(blueprint.limits.memory)) }
+}
+
+#[cold]
+fn too_wide(limit: u64) -> Error {
+    Error::new(format!("the agents' fields have grown past {limit} MiB")).over_limit("memory", limit)
 }
 
 #[cold]

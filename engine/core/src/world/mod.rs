@@ -11,20 +11,25 @@ mod limits;
 mod migration;
 mod record;
 mod reproduction;
+mod row_store;
 mod settings;
 mod spatial_sort;
+mod wide_records;
 mod write_buffer;
 
 use std::sync::Arc;
 
+use glam::IVec2;
 use smol_str::SmolStr;
 
-pub use agents::{Agents, HEADER_WORDS, Header, RowStore};
+pub use agents::Agents;
 pub use blueprint::{Action, Blueprint, Event, Order, Paint, Placement, Region, Single, SortKey, Target};
 pub use catalog::{Accessor, Attribute, Catalog};
 pub use event_log::{EventLog, LogEntry};
 pub use keyboard::Keyboard;
-pub use layer::{Coloring, Layer, Rates, Timing};
+pub use layer::{Coloring, Layer, Rates, SpareLayers, Timing};
+pub use row_store::{HEADER_WORDS, Header, RowStore};
+pub use wide_records::wide_species;
 
 pub use migration::{Conversion, Dormant, Migration};
 pub use record::{Record, RecordMut};
@@ -48,6 +53,7 @@ pub struct World {
     pub tick: u64,
     pub agents: Agents,
     pub layers: Vec<Vec<f64>>,
+    pub spare_layers: SpareLayers,
     pub settings: Arc<Settings>,
     /// The fields that the rules script declares.
     pub state_words: Vec<f64>,
@@ -72,6 +78,8 @@ pub struct World {
 /// Causes of death that are counted apart in one species. The rest count as "other".
 const MOST_CAUSES: usize = 32;
 
+pub const MOST_LAYERS: usize = 64;
+
 /// Sounds that are kept in one tick. No ear could tell more apart.
 pub const MOST_HEARD: usize = 256;
 
@@ -87,6 +95,7 @@ impl World {
             tick: 0,
             agents: Agents::new(&blueprint.species),
             layers: layers.map(|(layer, n)| layer.start(cell_count, &mut key.stream(n))).collect(),
+            spare_layers: SpareLayers::default(),
             settings: Arc::new(Settings::new(&blueprint)),
             state_words: vec![0.0; blueprint.rules.layout.words],
             state_heap_values: vec![Value::Nil; blueprint.rules.layout.heap_values],
@@ -156,6 +165,9 @@ impl World {
         let declared = &self.blueprint.species[species];
         if self.agents.rows_in_use() >= self.most_agents {
             return Err(limits::too_crowded(&self.blueprint));
+        }
+        if self.agents.has_wide_records() {
+            limits::require_room_for_wide_records(&self.blueprint, &self.agents)?;
         }
         if declared.layout.has_genes {
             limits::require_room_for_genes(&self.blueprint, species, self.agents.members(species).len())?;
@@ -246,11 +258,31 @@ impl World {
         let &Header { position, species, alive: 1, .. } = self.agents.header(row) else { return false };
         let from = board_coordinates(position);
         let Some(to) = self.index.random_neighbor_with_room(&self.agents, from, stream) else { return false };
+        self.relocate_on_board(row, species.into(), from, to);
+        true
+    }
+
+    /// Moves an agent on a grid by whole cells, and says whether it could.
+    #[inline(always)]
+    pub fn step_by(&mut self, row: Row, step: IVec2) -> bool {
+        let &Header { position, species, alive: 1, .. } = self.agents.header(row) else { return false };
+        let from = board_coordinates(position);
+        match self.geometry().lattice.resolve(from + step) {
+            Some(to) if to == from => true,
+            Some(to) if self.has_room(to.as_dvec2().extend(0.0)) => {
+                self.relocate_on_board(row, species.into(), from, to);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    #[inline(always)]
+    fn relocate_on_board(&mut self, row: Row, species: SpeciesId, from: IVec2, to: IVec2) {
         let position = &mut self.agents.header_mut(row).position;
         (position.x, position.y) = (to.x.into(), to.y.into());
-        self.index.shift_on_board(row, species.into(), from, to);
+        self.index.shift_on_board(row, species, from, to);
         self.changes += 1;
-        true
     }
 
     /// Says whether the agent was alive. It stays readable until the dead are cleared.

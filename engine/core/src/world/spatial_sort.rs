@@ -21,7 +21,7 @@ impl World {
         let may_hide_rows = |layout: &Layout| {
             layout.fields.iter().any(|field| field.kind.is_container() && field.gene.is_none())
         };
-        if self.agents.row_count() < FEWEST_ROWS
+        if self.agents.rows_in_use() < FEWEST_ROWS.max(self.agents.row_count() / 8)
             || !self.tick.is_multiple_of(INTERVAL)
             || self.geometry().kind != SpaceKind::Continuous
             || blueprint.species.iter().all(|species| species.update != Update::Simultaneous)

@@ -1,5 +1,7 @@
 //! What one thread's agents have done to themselves in a simultaneous step, while everyone reads the originals.
 
+use std::sync::Arc;
+
 use smol_str::SmolStr;
 
 use super::{HEADER_WORDS, RowStore, World};
@@ -21,13 +23,18 @@ pub struct WriteBuffer {
     moves: Vec<Move>,
     /// For each of those, its motion and then its fields.
     words: Vec<f64>,
+    /// The fields of those that are wide.
+    wide_words: Vec<f64>,
     heap_values: Vec<Value>,
+    /// Items for the ends of lists, by row and slot. They are added when the lists are no longer shared.
+    appended: Vec<(Row, usize, Vec<Value>)>,
     pub deaths: Vec<(Row, SmolStr)>,
 }
 
 impl WriteBuffer {
     pub fn heap_values(&self) -> impl Iterator<Item = &Value> {
-        self.store.heap_values().chain(&self.heap_values)
+        let appended = self.appended.iter().flat_map(|(.., items)| items);
+        self.store.heap_values().chain(&self.heap_values).chain(appended)
     }
 
     /// Copies an agent, and gives the address of the copy.
@@ -47,7 +54,12 @@ impl WriteBuffer {
         self.moves.push(world.index().plan_move(row, before.species.into(), before.position, after.position));
         let (words, heap_values) = self.store.whole_row_mut(0);
         self.words.extend_from_slice(&words[..MOTION_WORDS]);
-        self.words.extend(words[HEADER_WORDS..].iter().copied());
+        if world.agents.is_wide(row) {
+            self.words.extend_from_slice(world.agents.body(row));
+            self.wide_words.extend_from_slice(&words[HEADER_WORDS..]);
+        } else {
+            self.words.extend(words[HEADER_WORDS..].iter().copied());
+        }
         self.heap_values.extend(heap_values.iter_mut().map(std::mem::take));
     }
 
@@ -62,12 +74,49 @@ impl WriteBuffer {
         (&mut self.store, 0)
     }
 
+    fn find_appended(&self, slot: usize) -> Option<usize> {
+        let own = self.appended.iter().enumerate().rev().take_while(|(_, entry)| Some(entry.0) == self.open);
+        own.into_iter().find(|(_, entry)| entry.1 == slot).map(|(index, _)| index)
+    }
+
+    /// Adds to the end of one of the open row's lists.
+    pub fn append(&mut self, slot: usize, item: Value) {
+        match (self.find_appended(slot), &mut self.store.record_mut(0).heap_values[slot], self.open) {
+            (Some(index), ..) => self.appended[index].2.push(item),
+            (None, Value::List(items), Some(row)) if Arc::strong_count(items) > 1 => {
+                self.appended.push((row, slot, vec![item]));
+            }
+            (None, Value::List(items), _) => Arc::make_mut(items).push(item),
+            _ => {}
+        }
+    }
+
+    /// What has been added so to one of them.
+    pub fn appended(&self, slot: usize) -> &[Value] {
+        self.find_appended(slot).map_or(&[], |index| &self.appended[index].2)
+    }
+
+    /// Moves those items into their list, which is about to be changed in some other way.
+    pub fn settle_appended(&mut self, slot: usize) {
+        if let Some(index) = self.find_appended(slot) {
+            extend(&mut self.store.record_mut(0).heap_values[slot], self.appended.remove(index).2);
+        }
+    }
+
     pub fn clear(&mut self) {
+        self.appended.clear();
         self.open = None;
         self.moves.clear();
         self.words.clear();
+        self.wide_words.clear();
         self.heap_values.clear();
         self.deaths.clear();
+    }
+}
+
+fn extend(list: &mut Value, more: Vec<Value>) {
+    if let Value::List(items) = list {
+        Arc::make_mut(items).extend(more);
     }
 }
 
@@ -101,6 +150,15 @@ impl World {
                 }
             }
         });
+        for buffer in buffers.iter().filter(|buffer| !buffer.wide_words.is_empty()) {
+            let mut new_words = buffer.wide_words.iter();
+            for planned in &buffer.moves {
+                if self.agents.is_wide(planned.row) {
+                    let held = self.agents.record_mut(planned.row).words;
+                    held.iter_mut().zip(&mut new_words).for_each(|(held, new)| *held = *new);
+                }
+            }
+        }
         for buffer in buffers.iter_mut().filter(|buffer| !buffer.heap_values.is_empty()) {
             let mut new_values = buffer.heap_values.drain(..);
             for planned in &buffer.moves {
@@ -111,6 +169,9 @@ impl World {
                     .zip(&mut new_values)
                     .for_each(|(held, new)| *held = new);
             }
+        }
+        for (row, slot, items) in buffers.iter_mut().flat_map(|buffer| buffer.appended.drain(..)) {
+            extend(&mut self.agents.record_mut(row).heap_values[slot], items);
         }
         self.changes += 1;
         let mut deaths: Vec<_> = buffers.iter_mut().flat_map(|buffer| buffer.deaths.drain(..)).collect();

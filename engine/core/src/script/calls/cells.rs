@@ -8,13 +8,6 @@ use crate::world::{Layer, World};
 
 lua_calls!(
     #[inline]
-    fn sense(host: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32) -> Result<f64> {
-        let world = world_ref.read()?;
-        let cell = world.geometry().cell_at(host.header(world, row).position);
-        Ok(cell.map_or(0.0, |cell| for_lua(world.layers[layer as usize][cell as usize])))
-    }
-
-    #[inline]
     fn take(_: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32, amount: f64) -> Result<f64> {
         let Some((layer, value)) = value_under(world_ref.write("take from a layer")?, row, layer) else {
             return Ok(0.0);
@@ -58,21 +51,9 @@ lua_calls!(
         Ok(0.0)
     }
 
-    fn cell_value(_: &mut Host, world_ref: &mut WorldRef, cell: u32, layer: u32) -> Result<f64> {
-        Ok(for_lua(world_ref.read()?.layers[layer as usize][cell as usize]))
-    }
-
-    fn set_cell_value(
-        _: &mut Host,
-        world_ref: &mut WorldRef,
-        cell: u32,
-        layer: u32,
-        value: f64,
-    ) -> Result<f64> {
-        let world = world_ref.write("change a cell")?;
-        let value = storable(&world.blueprint.layers[layer as usize], value)?;
-        world.paint(crate::world::Paint { layer: layer as usize, cell, value });
-        Ok(0.0)
+    /// Fails with the reason why Lua may not store this in a layer.
+    fn refuse_cell_value(_: &mut Host, world_ref: &mut WorldRef, layer: u32, value: f64) -> Result<f64> {
+        storable(&world_ref.write("change a cell")?.blueprint.layers[layer as usize], value)
     }
 
     fn cell_has_room(_: &mut Host, world_ref: &mut WorldRef, cell: u32) -> Result<f64> {
@@ -91,12 +72,6 @@ lua_calls!(
     }
 );
 
-/// NaN would mean a failure, so no data goes as infinity, which no layer can hold.
-#[inline(always)]
-fn for_lua(value: f64) -> f64 {
-    if value.is_nan() { f64::INFINITY } else { value }
-}
-
 /// The value under a living agent, if it stands on a cell that has data.
 #[inline(always)]
 fn value_under(world: &mut World, row: Row, layer: u32) -> Option<(&Layer, &mut f64)> {
@@ -106,10 +81,16 @@ fn value_under(world: &mut World, row: Row, layer: u32) -> Option<(&Layer, &mut 
         .filter(|(_, value)| !value.is_nan())
 }
 
+#[inline(always)]
 pub(super) fn storable(layer: &Layer, value: f64) -> Result<f64> {
     match layer.bounded(value) {
         bounded if bounded.abs() <= super::FARTHEST => Ok(bounded),
-        _ => Err(Error::new(format!("the layer `{}` cannot hold an endless number", layer.name))
-            .note("give it a `min` and a `max` in the scenario, or look for a division by zero")),
+        _ => Err(endless(layer)),
     }
+}
+
+#[cold]
+fn endless(layer: &Layer) -> Error {
+    Error::new(format!("the layer `{}` cannot hold an endless number", layer.name))
+        .note("give it a `min` and a `max` in the scenario, or look for a division by zero")
 }

@@ -35,6 +35,14 @@ lua_calls!(
         group_handle(host, group)
     }
 
+    fn occupant(host: &mut Host, world_ref: &mut WorldRef, cell: u32, kind: u32) -> Result<f64> {
+        if world_ref.read()?.occupant_count(cell) == Some(0) {
+            return Ok(-1.0);
+        }
+        let here = near_cell(host, world_ref, cell, kind, 0.0)?;
+        random_member(host, world_ref, here as usize)
+    }
+
     fn near_place(
         host: &mut Host,
         world_ref: &mut WorldRef,
@@ -169,7 +177,12 @@ lua_calls!(
     #[inline]
     fn random_member(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
         query(host, world_ref, group, |groups, world, id, stream| {
-            Ok(member_code(groups.members(id), groups.random(world, id, stream)))
+            let (members, picked) = (groups.members(id), groups.random(world, id, stream));
+            if let (Members::Agents(_), Some(row), 1..) = (members, picked, world.agents.heap_width()) {
+                // The script is likely to read its lists next.
+                world.agents.prefetch_lists(row, true);
+            }
+            Ok(member_code(members, picked))
         })
     }
 
@@ -280,13 +293,10 @@ lua_calls!(
         Ok(next.map_or(-1.0, |(members, index)| member_code(members, Some(index))))
     }
 
-    /// Gives where a loop's members end in `Shared::listed`. Beside that go where they start, and whether they are cells.
     #[inline]
-    fn cursor_span(host: &mut Host, _: &mut WorldRef, cursor: u32) -> Result<f64> {
-        let (members, span) = host.groups.span(cursor as usize);
-        host.shared.out[0] = (span.start as u32).into();
-        host.shared.out[1] = (members == Members::Cells).into();
-        Ok((span.end as u32).into())
+    fn close_cursor(host: &mut Host, _: &mut WorldRef, cursor: u32) -> Result<f64> {
+        host.groups.close(cursor as usize);
+        Ok(0.0)
     }
 
     /// The group of those that a Lua filter has moved to the front of a loop's members, up to `end`.
@@ -328,6 +338,9 @@ fn query<T>(
 ) -> Result<T> {
     let answer = question(&mut host.groups, world_ref.read()?, group - 1, &mut host.stream)?;
     let work = std::mem::take(&mut host.groups.work);
+    if let Some(watched) = host.groups.newly_watched() {
+        host.shared.watched = watched;
+    }
     host.burn(work).map(|()| answer)
 }
 
@@ -340,7 +353,7 @@ fn query_listing<T>(
     question: impl FnOnce(&mut Groups, &World, GroupId, &mut Stream) -> Result<T>,
 ) -> Result<T> {
     let answer = query(host, world_ref, group, question);
-    host.shared.listed = host.groups.listed_address();
+    (host.shared.listed, host.shared.cursors, host.shared.cursor_count) = host.groups.loops();
     answer
 }
 

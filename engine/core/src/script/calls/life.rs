@@ -26,7 +26,7 @@ lua_calls!(
             None => world.random_place_with_room(&mut host.stream),
         };
         let row = place.map(|place| world.spawn(species as usize, place, &mut host.stream)).transpose()?;
-        host.expose_mut(world);
+        host.follow_rows(world);
         Ok(index_or_none(row))
     }
 
@@ -48,7 +48,7 @@ lua_calls!(
         charge_for_birth(host, world, world.agents.species(parent))?;
         let mate = (mate != NOBODY).then_some(mate);
         let child = world.reproduce(parent, mate, optional_place(placed, x, y, z)?, &mut host.stream)?;
-        host.expose_mut(world);
+        host.follow_rows(world);
         Ok(index_or_none(child))
     }
 

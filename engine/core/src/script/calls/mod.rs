@@ -6,6 +6,7 @@
 mod cells;
 mod chance;
 mod groups;
+mod kernel;
 mod landscape;
 mod life;
 pub mod maths;
@@ -25,6 +26,7 @@ pub fn all() -> Vec<Call> {
         cells::exports,
         chance::exports,
         groups::exports,
+        kernel::exports,
         landscape::exports,
         life::exports,
         maths::exports,

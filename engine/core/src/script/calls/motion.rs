@@ -1,19 +1,24 @@
 //! Moving, and measuring the way.
 
+use glam::IVec2;
+
 use super::finite;
 use crate::base::{Error, Result, Row, Vec3};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 use crate::script::shared::Mode;
-use crate::space::{Geometry, SearchResult, SpaceKind};
+use crate::space::{Geometry, SearchResult, SpaceKind, board_coordinates};
 use crate::world::Header;
 
 lua_calls!(
     #[inline]
     fn move_by(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-        let world = world_ref.read()?;
-        let to = world.geometry().displaced(host.header(world, row).position, finite("a move", x, y, z)?);
-        try_move(host, world_ref, row, to).map(f64::from)
+        if host.shared.mode == Mode::ReadWrite
+            && let Some(step) = whole_step(world_ref.read()?.geometry(), x, y, z)
+        {
+            return Ok(world_ref.write("move")?.step_by(row, step).into());
+        }
+        move_by_any(host, world_ref, row, x, y, z)
     }
 
     fn move_to(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
@@ -134,6 +139,22 @@ lua_calls!(
         Ok(0.0)
     }
 );
+
+/// The commonest move on a grid, which needs no rounding.
+#[inline(always)]
+fn whole_step(geometry: &Geometry, x: f64, y: f64, z: f64) -> Option<IVec2> {
+    let step = board_coordinates(Vec3::new(x, y, 0.0));
+    let is_short = step.x.unsigned_abs() | step.y.unsigned_abs() < 1 << 16;
+    let is_whole = (f64::from(step.x) == x) & (f64::from(step.y) == y) & (z == 0.0);
+    (geometry.kind == SpaceKind::Grid && is_short & is_whole).then_some(step)
+}
+
+#[inline(never)]
+fn move_by_any(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    let world = world_ref.read()?;
+    let to = world.geometry().displaced(host.header(world, row).position, finite("a move", x, y, z)?);
+    try_move(host, world_ref, row, to).map(f64::from)
+}
 
 #[inline(never)]
 fn wander_elsewhere(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Result<f64> {

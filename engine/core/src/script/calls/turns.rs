@@ -16,6 +16,8 @@ pub const BLOCK: usize = 128;
 /// With more agents than this, their surroundings are worth fetching ahead too.
 const MOST_IN_CACHE: usize = 30_000;
 
+const MOST_LISTS_IN_CACHE: usize = 4000;
+
 /// Bytes kept from one phase of one thread. A model that prints more is running away.
 const MOST_PRINTED: usize = 64 << 20;
 
@@ -39,13 +41,11 @@ lua_calls!(
         Ok(-1.0)
     }
 
-    /// Takes what a layer's rule gave for the present cell.
-    fn add_rule_result(host: &mut Host, world_ref: &mut WorldRef, value: f64) -> Result<f64> {
-        if let Queue::Cells { layer } = host.queue {
-            host.rule_results
-                .push(super::cells::storable(&world_ref.read()?.blueprint.layers[layer], value)?);
-        }
-        Ok(0.0)
+    /// Takes what a layer's rule gave for the present cell, and begins the next cell's turn.
+    fn finish_cell(host: &mut Host, world_ref: &mut WorldRef, value: f64) -> Result<f64> {
+        let (world, &Queue::Cells { layer, end }) = (world_ref.read()?, &host.queue) else { return Ok(-1.0) };
+        host.rule_results.push(super::cells::storable(&world.blueprint.layers[layer], value)?);
+        Ok(index_or_none(next_cell(host, world, layer, end)))
     }
 
     fn out_of_fuel(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
@@ -88,6 +88,13 @@ fn prefetch_ahead(world: &World, rows: &[Row], position: usize) {
     if let Some(&later) = rows.get(position + 10) {
         world.agents.prefetch(later);
     }
+    if rows.len() > MOST_LISTS_IN_CACHE
+        && world.agents.heap_width() > 0
+        && let Some(&[sooner, _, _, later]) = rows.get(position + 1..position + 5)
+    {
+        world.agents.prefetch_lists(later, false);
+        world.agents.prefetch_lists(sooner, true);
+    }
     if let Some(&next) = rows.get(position + 4).filter(|_| rows.len() > MOST_IN_CACHE) {
         prefetch_cells(world, next);
     }
@@ -114,7 +121,21 @@ fn begin_buffered(host: &mut Host, world: &World, row: Row) -> Row {
     begin(host, world.agents.header(row), row);
     host.shared.buffered_row = row;
     host.shared.own = host.write_buffer.begin(world, row);
+    host.shared.own_heap = host.write_buffer.open_row().0.heap_ptr();
     row
+}
+
+/// Cells with no data get no turn.
+#[inline(always)]
+fn next_cell(host: &mut Host, world: &World, layer: usize, end: usize) -> Option<u32> {
+    while world.layers[layer][..end].get(host.position)?.is_nan() {
+        host.rule_results.push(f64::NAN);
+        host.position += 1;
+    }
+    let cell = host.position as u32;
+    host.position += 1;
+    host.begin_turn(Actor::Cell(cell), host.key.stream(cell.into()));
+    Some(cell)
 }
 
 #[inline(never)]
@@ -144,12 +165,15 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
             begin(host, world.agents.header(row), row);
             Some(row)
         }
-        Queue::Parallel { acts, claimed, block_end } => loop {
+        Queue::Parallel { acts, listed, claimed, block_end } => loop {
             if host.position == *block_end {
                 host.position = claimed.fetch_add(BLOCK, Ordering::Relaxed);
                 *block_end = host.position + BLOCK;
             }
-            let row = (host.position < world.agents.row_count()).then_some(host.position as Row)?;
+            let row = match listed {
+                Some(rows) => *rows.get(host.position)?,
+                None => (host.position < world.agents.row_count()).then_some(host.position as Row)?,
+            };
             host.position += 1;
             let header = world.agents.header(row);
             if header.alive != 0 && acts[usize::from(header.species)] && is_ready(world, header) {
@@ -168,16 +192,7 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
             host.shared.out[0] = other.into();
             Some(me)
         }
-        Queue::Cells { layer } => {
-            while world.layers[*layer].get(host.position).is_some_and(|value| value.is_nan()) {
-                host.rule_results.push(f64::NAN);
-                host.position += 1;
-            }
-            let cell = host.position as u32;
-            host.position += 1;
-            host.begin_turn(Actor::Cell(cell), host.key.stream(cell.into()));
-            (host.position <= world.geometry().lattice.cell_count()).then_some(cell)
-        }
+        &mut Queue::Cells { layer, end } => next_cell(host, world, layer, end),
         Queue::Conversions(values) => {
             let row = values.get(host.position)?.0;
             host.position += 1;

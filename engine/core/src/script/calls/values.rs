@@ -3,6 +3,7 @@
 //! Lua pushes what it sends onto a stack. What it receives comes as a tag, which is its type's number,
 //! with the parts beside it. `lua/values.lua` is the other half.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::memory;
@@ -48,8 +49,27 @@ lua_calls!(
     }
 
     fn get_heap_value(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-        let value = heap_value(host, world_ref, row, slot)?.clone();
-        Ok(return_value(host, value))
+        let value = for_lua(Some(heap_value(host, world_ref, row, slot)?));
+        Ok(give(host, value))
+    }
+
+    fn set_text(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, text: &[u8]) -> Result<f64> {
+        host.burn(text.len())?;
+        if !matches!(heap_value(host, world_ref, row, slot)?, Value::Text(held) if held.as_bytes() == text) {
+            memory::charge(host, world_ref, text.len())?;
+            let text = str::from_utf8(text).map_err(|_| not_text())?;
+            *heap_value_mut(host, world_ref, row, slot)? = Value::Text(text.into());
+        }
+        // Even so, it must be allowed.
+        heap_value_mut(host, world_ref, row, slot).map(|_| 0.0)
+    }
+
+    /// Lua has changed a field that is watched.
+    fn note_write(host: &mut Host, _: &mut WorldRef, row: Row) -> Result<f64> {
+        if host.shared.buffered_row == NOBODY && row < host.shared.row_count {
+            host.groups.note_write(row);
+        }
+        Ok(0.0)
     }
 
     fn set_heap_value(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
@@ -74,8 +94,8 @@ lua_calls!(
 
     fn container_size(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
         Ok(match heap_value(host, world_ref, row, slot)? {
-            Value::List(items) => items.len() as f64,
-            Value::Map(entries) => entries.len() as f64,
+            Value::List(items) => f64::from((items.len() + appended(host, row, slot).len()) as u32),
+            Value::Map(entries) => f64::from(entries.len() as u32),
             _ => 0.0,
         })
     }
@@ -89,19 +109,22 @@ lua_calls!(
         index: u32,
     ) -> Result<f64> {
         let item = match heap_value(host, world_ref, row, slot)? {
-            Value::List(items) => items.get(index as usize).cloned(),
-            Value::Map(entries) => entries.get(index as usize).map(|entry| entry.1.clone()),
+            Value::List(items) => items
+                .get(index as usize)
+                .or_else(|| appended(host, row, slot).get(index as usize - items.len())),
+            Value::Map(entries) => entries.get(index as usize).map(|entry| &entry.1),
             _ => None,
         };
-        Ok(return_value(host, item.unwrap_or_default()))
+        let item = for_lua(item);
+        Ok(give(host, item))
     }
 
     fn map_key(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
         let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else {
             return Ok(return_value(host, Value::Nil));
         };
-        let key = entries.get(index as usize).map(|entry| entry.0.clone());
-        Ok(return_value(host, key.unwrap_or_default()))
+        let key = for_lua(entries.get(index as usize).map(|entry| &entry.0));
+        Ok(give(host, key))
     }
 
     fn set_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
@@ -130,6 +153,20 @@ lua_calls!(
         })
     }
 
+    fn append_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        let value = pop(host, world_ref)?;
+        require_free_length(world_ref, row, slot)?;
+        // The world still holds the list, so to add to it now would copy it.
+        if row == host.shared.buffered_row && row != WORLD {
+            host.write_buffer.append(slot as usize, value);
+            return Ok(0.0);
+        }
+        edit_list(host, world_ref, row, slot, |items| {
+            items.push(value);
+            0
+        })
+    }
+
     fn remove_item(
         host: &mut Host,
         world_ref: &mut WorldRef,
@@ -144,14 +181,63 @@ lua_calls!(
         })
     }
 
-    fn map_get(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-        let key = host.stack.pop().unwrap_or_default();
+    /// The key is a number, a text, or an agent's id.
+    fn map_get(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        tag: u32,
+        number: f64,
+        text: &[u8],
+    ) -> Result<f64> {
+        host.burn(8 + text.len())?;
         let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else {
             return Ok(return_value(host, Value::Nil));
         };
-        let found = entries.binary_search_by(|entry| entry.0.key_order(&key));
-        let value = found.map_or(Value::Nil, |index| entries[index].1.clone());
-        Ok(return_value(host, value))
+        let value = for_lua(find_key(entries, tag, number, text).map(|index| &entries[index].1));
+        Ok(give(host, value))
+    }
+
+    /// The quick way to give a key that is there already a number. Says whether it was.
+    fn map_replace(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        value: f64,
+        tag: u32,
+        number: f64,
+        text: &[u8],
+    ) -> Result<f64> {
+        host.burn(8 + text.len())?;
+        let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
+        let found =
+            find_key(entries, tag, number, text).and_then(|index| Some(&mut Arc::get_mut(entries)?[index]));
+        Ok(found.map(|entry| entry.1 = Value::Number(value)).is_some().into())
+    }
+
+    /// The same for an item of a list, or for one more at its end.
+    fn put_number(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        index: u32,
+        value: f64,
+    ) -> Result<f64> {
+        if row == host.shared.buffered_row && row != WORLD || listed_gene(world_ref, row, slot).is_some() {
+            return Ok(0.0);
+        }
+        host.burn(8)?;
+        memory::charge(host, world_ref, size_of::<Value>())?;
+        let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
+        let Some(items) = Arc::get_mut(items) else { return Ok(0.0) };
+        match items.get_mut(index as usize) {
+            Some(item) => *item = Value::Number(value),
+            None => items.push(Value::Number(value)),
+        }
+        Ok(1.0)
     }
 
     /// Sets a key of a map to a value, pushed in that order. Nil removes the key.
@@ -203,7 +289,65 @@ lua_calls!(
     }
 );
 
+#[inline(always)]
+fn find_key(entries: &[(Value, Value)], tag: u32, number: f64, text: &[u8]) -> Option<usize> {
+    /// Among so few, most texts are told apart by their lengths.
+    const FEW: usize = 8;
+    let place = match FieldType::ALL[tag as usize] {
+        FieldType::Text if entries.len() <= FEW => {
+            return entries
+                .iter()
+                .position(|entry| matches!(&entry.0, Value::Text(key) if key.as_bytes() == text));
+        }
+        FieldType::Text => entries.binary_search_by(|entry| match &entry.0 {
+            Value::Number(_) => Ordering::Less,
+            Value::Text(key) => key.as_bytes().cmp(text),
+            _ => Ordering::Greater,
+        }),
+        FieldType::Number => entries.binary_search_by(|entry| {
+            entry.0.number().map_or(Ordering::Greater, |key| (key + 0.0).total_cmp(&(number + 0.0)))
+        }),
+        // No agent's id is 0.
+        _ => entries.binary_search_by_key(&(number as i64 as u64), |entry| match entry.0 {
+            Value::Agent(key) => key.id,
+            _ => 0,
+        }),
+    };
+    place.ok()
+}
+
+/// A value on its way to Lua. The commonest need no copy.
+enum Outgoing {
+    /// A type, and the numbers of a field of that type.
+    Plain(FieldType, [f64; 2]),
+    Other(Value),
+}
+
+#[inline(always)]
+fn for_lua(value: Option<&Value>) -> Outgoing {
+    match value {
+        None | Some(Value::Nil) => Outgoing::Plain(FieldType::Ref, [0.0; 2]),
+        Some(&Value::Number(number)) => Outgoing::Plain(FieldType::Number, [number, 0.0]),
+        Some(Value::Agent(agent)) => {
+            Outgoing::Plain(FieldType::Ref, [agent.row.into(), agent.id as i64 as f64])
+        }
+        Some(other) => Outgoing::Other(other.clone()),
+    }
+}
+
+#[inline(always)]
+fn give(host: &mut Host, value: Outgoing) -> f64 {
+    match value {
+        Outgoing::Plain(kind, numbers) => {
+            host.shared.out[..2].copy_from_slice(&numbers);
+            f64::from(kind as u8)
+        }
+        Outgoing::Other(value) => return_value(host, value),
+    }
+}
+
 /// Leaves a value where Lua can read it, stored as a field would be, and gives its type's number.
+#[inline(never)]
 fn return_value(host: &mut Host, value: Value) -> f64 {
     let kind = FieldType::of(&value);
     let holder = if kind.is_container() { &mut host.returned_container } else { &mut host.returned_value };
@@ -217,11 +361,22 @@ fn return_value(host: &mut Host, value: Value) -> f64 {
     f64::from(kind as u8)
 }
 
+/// What a simultaneous step has added to the end of its own list.
+#[inline(always)]
+fn appended(host: &Host, row: Row, slot: u32) -> &[Value] {
+    if row == host.shared.buffered_row && row != WORLD {
+        host.write_buffer.appended(slot as usize)
+    } else {
+        &[]
+    }
+}
+
 fn not_text() -> Error {
     Error::new("only whole UTF-8 text can be stored")
         .note("string.sub counts bytes, so it can cut an accented letter in two")
 }
 
+#[inline(always)]
 fn heap_value<'a>(host: &'a Host, world_ref: &'a WorldRef, row: Row, slot: u32) -> Result<&'a Value> {
     let world = world_ref.read()?;
     Ok(match row {
@@ -229,17 +384,21 @@ fn heap_value<'a>(host: &'a Host, world_ref: &'a WorldRef, row: Row, slot: u32) 
         WORLD => &world.state_heap_values[slot as usize],
         _ => {
             let (store, row) = host.source(world, row);
-            &store.record(row).heap_values[slot as usize]
+            store.heap_value(row, slot as usize)
         }
     })
 }
 
+#[inline(always)]
 fn heap_value_mut<'a>(
     host: &'a mut Host,
     world_ref: &'a mut WorldRef,
     row: Row,
     slot: u32,
 ) -> Result<&'a mut Value> {
+    if row == host.shared.buffered_row && row != WORLD {
+        host.write_buffer.settle_appended(slot as usize);
+    }
     let heap_values = match row {
         WORLD => &mut world_ref.write("change `world.state`")?.state_heap_values[..],
         _ => record_mut(host, world_ref, row)?.heap_values,
@@ -247,12 +406,14 @@ fn heap_value_mut<'a>(
     Ok(&mut heap_values[slot as usize])
 }
 
+#[inline(always)]
 pub(super) fn record_mut<'a>(
     host: &'a mut Host,
     world_ref: &'a mut WorldRef,
     row: Row,
 ) -> Result<RecordMut<'a>> {
     if row != host.shared.buffered_row {
+        host.groups.note_write(row);
         return Ok(world_ref.write("change an agent that is not its own")?.agents.record_mut(row));
     }
     let (store, copy) = host.write_buffer.open_row_mut();
@@ -262,8 +423,11 @@ pub(super) fn record_mut<'a>(
 /// The gene in a slot, if it is a list of numbers.
 fn listed_gene(world_ref: &WorldRef, row: Row, slot: u32) -> Option<(&Field, &Gene)> {
     let world = world_ref.read().ok().filter(|world| (row as usize) < world.agents.row_count())?;
-    let mut genes = world.blueprint.species[world.agents.species(row)].layout.genes();
-    genes.find(|(field, gene)| gene.length.is_some() && field.slot == slot as usize)
+    let layout = &world.blueprint.species[world.agents.species(row)].layout;
+    layout
+        .has_genes
+        .then(|| layout.genes())?
+        .find(|(field, gene)| gene.length.is_some() && field.slot == slot as usize)
 }
 
 fn require_free_length(world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> {
@@ -274,6 +438,7 @@ fn require_free_length(world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> 
 }
 
 /// Takes a value that is about to be stored.
+#[inline(always)]
 fn pop(host: &mut Host, world_ref: &WorldRef) -> Result<Value> {
     let value = host.stack.pop().unwrap_or_default();
     memory::charge(host, world_ref, size_of::<Value>() + value.heap_bytes()).map(|()| value)

@@ -46,7 +46,6 @@ for _, file in ipairs({ "motion", "senses", "life", "given", "player" }) do
   end
 end
 local method_names = errors.names(methods)
-local built_in = native.constants(methods)
 
 ---@param agent any
 ---@param key any
@@ -64,58 +63,52 @@ local function missing(agent, key, with_methods)
   errors.unknown(article .. species.name .. " has no field", key, choices, note, hints.agent)
 end
 
----@param agent any
----@param key any
----@return any
-local function read(agent, key)
-  if key == "vel" then
+---@type table<string, Accessor>
+local readers = {
+  vel = function(agent, key)
     local row = readable(agent, key)
     return (vec_type(row.vx, row.vy, row.vz))
-  elseif key == "pos" then
+  end,
+  pos = function(agent, key)
     local row = readable(agent, key)
     return (vec_type(row.x, row.y, row.z))
-  elseif key == "alive" then
+  end,
+  alive = function(agent)
     local row = find(agent)
     return row and row.alive ~= 0 or false
-  elseif key == "id" then
-    return (handles.id(agent))
-  elseif key == "species" then
-    return species_names[readable(agent, key).species]
-  elseif key == "age" then
-    return ctx.tick - readable(agent, key).born
-  elseif key == "generation" or key == "x" or key == "y" or key == "z" then
-    return readable(agent, key)[key]
-  end
-  return type(key) == "string" and built_in[key] or missing(agent, key, true)
+  end,
+  id = handles.id,
+  species = function(agent, key) return species_names[readable(agent, key).species] end,
+  age = function(agent, key) return ctx.tick - readable(agent, key).born end,
+}
+for _, name in ipairs({ "generation", "x", "y", "z" }) do
+  readers[name] = function(agent, key) return readable(agent, key)[key] end
+end
+for name, method in pairs(methods) do
+  readers[name] = function() return method end
 end
 
----@param agent any
----@param key any
----@param value any
-local function write(agent, key, value)
-  if key == "vel" then
-    values.check_vec(key, value)
-    local row = handles.writable(agent, key)
-    row.vx, row.vy, row.vz = value.x, value.y, value.z
-    return
-  end
-  for _, name in ipairs(PROPERTIES) do
-    if key == name then
-      local is_place = key == "pos" or #key == 1
-      errors.raise(
-        "`" .. key .. "` is read-only",
-        { note = is_place and "move with me:move(v) or me:move_to(v)" or nil }
-      )
-    end
-  end
-  missing(agent, key, false)
+---@type table<string, Accessor>
+local writers = {}
+for _, name in ipairs(PROPERTIES) do
+  local note = (name == "pos" or #name == 1) and "move with me:move(v) or me:move_to(v)" or nil
+  writers[name] = function() errors.raise("`" .. name .. "` is read-only", { note = note }) end
+end
+
+function writers.vel(agent, key, value)
+  values.check_vec(key, value)
+  local row = handles.writable(agent, key)
+  row.vx, row.vy, row.vz = value.x, value.y, value.z
 end
 
 local agent = { methods = methods, properties = PROPERTIES }
 
 ---Gives agents their fields, once the model is known.
 function agent.bind()
-  local index, newindex = fields.of_agents(read, write)
+  local index, newindex = fields.of_agents(readers, writers, {
+    get = function(holder, key) missing(holder, key, true) end,
+    set = function(holder, key) missing(holder, key, false) end,
+  })
   ffi.metatype(native.agent_type, { __index = index, __newindex = newindex, __concat = require("text").join })
 end
 

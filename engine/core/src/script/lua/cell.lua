@@ -1,15 +1,16 @@
 -- A cell: its place, its layers by name, and what is around it.
 local errors = require("errors")
 local ffi = require("ffi")
+local fields = require("fields")
 local groups = require("groups")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
 
 local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
-local layer_value = native.layer_value
+local FARTHEST, READ_WRITE = require("engine").FARTHEST, native.READ_WRITE
 local cell_type, group_type, vec_type = native.cell_type, native.group_type, native.vec_type
-local layers, type = model.layers, type
+local abs, max, min, type = math.abs, math.max, math.min, type
 
 ---@param name string
 ---@param cell any
@@ -29,8 +30,7 @@ function methods.nearby(cell, kind, radius)
 end
 
 function methods.occupant(cell, kind)
-  local here = ok(C.near_cell(ctx, number_of("occupant", cell), model.kind("occupant", kind), 0))
-  return (handles.member(ok(C.random_member(ctx, ffi.cast(group_type, here)))))
+  return (handles.member(ok(C.occupant(ctx, number_of("occupant", cell), model.kind("occupant", kind)))))
 end
 
 function methods.cells(cell, radius)
@@ -41,35 +41,61 @@ end
 function methods.has_room(cell) return ok(C.cell_has_room(ctx, number_of("has_room", cell))) ~= 0 end
 
 local other_names = { "id", "pos", "x", "y", unpack(errors.names(methods)) }
-model.rule_out_layers(other_names)
-local built_in = native.constants(methods)
 
+---@param _ any
 ---@param key any
-local function missing(key)
+local function missing(_, key)
   local choices = { unpack(model.layer_names) }
   table.move(other_names, 1, #other_names, #choices + 1, choices)
   errors.unknown("a cell has no layer", key, choices, "layers are declared under `layers` in the scenario")
 end
 
-ffi.metatype("struct cell", {
-  __index = function(cell, key)
-    local layer = type(key) == "string" and layers[key]
-    if layer then
-      return (layer_value(C.cell_value(ctx, address(cell) - 1, layer)))
-    elseif key == "id" then
-      return address(cell) - 1
-    elseif key == "pos" or key == "x" or key == "y" then
-      local x, y, z = handles.place(key, cell)
-      return key == "x" and x or key == "y" and y or vec_type(x, y, z)
-    end
-    return type(key) == "string" and built_in[key] or missing(key)
-  end,
-  __newindex = function(cell, key, value)
-    local layer = type(key) == "string" and layers[key] or model.unknown_layer(key)
-    if type(value) ~= "number" or value ~= value then errors.assignment(key, "a number", value) end
-    ok(C.set_cell_value(ctx, address(cell) - 1, layer, value))
-  end,
-  __concat = require("text").join,
-})
+---@type table<string, Accessor>, table<string, Accessor>
+local readers, writers = {}, {}
 
-return { methods = methods }
+function readers.id(cell) return address(cell) - 1 end
+
+function readers.pos(cell) return (vec_type(handles.place("pos", cell))) end
+
+function readers.x(cell) return (handles.place("x", cell)) end
+
+function readers.y(cell) return (select(2, handles.place("y", cell))) end
+
+for name, method in pairs(methods) do
+  readers[name] = function() return method end
+end
+
+---@param name string
+---@param layer integer
+---@param low number
+---@param high number
+local function add_layer(name, layer, low, high)
+  readers[name] = function(cell)
+    local value = ctx.layers[layer][address(cell) - 1]
+    if value == value then return value end
+    return nil
+  end
+  writers[name] = function(cell, _, value)
+    if type(value) ~= "number" or value ~= value then errors.assignment(name, "a number", value) end
+    value = min(high, max(low, value))
+    if ctx.mode ~= READ_WRITE or abs(value) > FARTHEST then ok(C.refuse_cell_value(ctx, layer, value)) end
+    local values, index = ctx.layers[layer], address(cell) - 1
+    -- A cell with no data stays so.
+    if values[index] == values[index] then values[index] = value end
+  end
+end
+
+return {
+  methods = methods,
+
+  bind = function()
+    for position, name in ipairs(model.layer_names) do
+      add_layer(name, position - 1, unpack(model.layer_bounds[position]))
+    end
+    ffi.metatype("struct cell", {
+      __index = fields.dispatcher(readers, missing),
+      __newindex = fields.dispatcher(writers, function(_, key) model.unknown_layer(key) end),
+      __concat = require("text").join,
+    })
+  end,
+}

@@ -1,13 +1,17 @@
 -- How LuaJIT's compiler is set for scripts.
 local engine = require("engine")
-local jit = require("jit") --[[@as { attach: function, off: function }]]
+local jit = require("jit") --[[@as { attach: function, off: function, on: function }]]
 local set = require("jit.opt").start
 
+---How often a trace is left at one place before what follows is compiled.
+local HOT_EXIT = 200
+
 -- The defaults leave a step with an inner loop in the interpreter, at many times the cost.
-set("loopunroll=60", "hotexit=200", "maxtrace=8000", "maxmcode=32768")
+set("loopunroll=60", "hotexit=" .. HOT_EXIT, "maxside=200", "maxtrace=8000", "maxmcode=32768")
 -- Each field that a step names is a constant or several, and a long step passes the usual 500.
 set("maxirconst=4000", "maxrecord=12000", "maxsnap=1000")
-if not engine.jit then jit.off() end
+-- What runs as a VM starts is not run again.
+jit.off()
 
 ---LuaJIT's codes for a trace with too many instructions, snapshots or spilt values.
 local TOO_LARGE = { [2] = true, [4] = true, [30] = true }
@@ -24,6 +28,40 @@ local unhoisted = setmetatable({}, { __mode = "k" })
 ---The function in which the present trace began.
 local origin
 
+---LuaJIT bans a loop for good after a dozen failures, with all code that leads to it. But these two may pass:
+---the loop was over too soon, as over a list that is still short, or it met an inner loop.
+local PASSING = { [8] = true, [9] = true }
+
+---A loop at which traces meet: see rewrite/joins.rs.
+local JOIN = "return function(turns) for _ = 1, turns do end end"
+local TURNS_TO_COMPILE = 300
+---@type table<table, true>
+local tables_of_joins = setmetatable({}, { __mode = "k" })
+
+---@param joins table
+---@param number integer
+---@return fun(turns: integer)
+local function add_join(joins, number)
+  local join = assert(loadstring(JOIN, "=faunarium/join"))()
+  -- A script goes through it once, which would never have it compiled.
+  join(TURNS_TO_COMPILE)
+  -- What follows it is as hot as what led to it, and need not wait as long as a branch does.
+  for _ = 1, HOT_EXIT - 20 do
+    join(1)
+  end
+  joins[number] = join
+  return join
+end
+jit.off(add_join)
+
+---A script's joins, each made when it is first reached.
+---@return table<integer, fun(turns: integer)>
+function compiler.new_joins()
+  local joins = setmetatable({}, { __index = add_join })
+  tables_of_joins[joins] = true
+  return joins
+end
+
 ---@param event string
 ---@param trace integer
 ---@param func function
@@ -35,9 +73,19 @@ local function on_trace(event, trace, func, position, detail)
     set(unhoisted[func] and "-loop" or "+loop")
   elseif event == "abort" and TOO_LARGE[detail] then
     unhoisted[origin] = true
+  elseif event == "abort" and PASSING[detail] then
+    jit.on(origin)
+  elseif event == "flush" then
+    for joins in pairs(tables_of_joins) do
+      require("table.clear")(joins)
+    end
   end
   if compiler.listener then compiler.listener(event, trace, func, position, detail) end
 end
 jit.attach(on_trace, "trace")
+
+function compiler.start()
+  if engine.jit then jit.on() end
+end
 
 return compiler

@@ -1,4 +1,5 @@
 -- Raising errors that say what was wanted, what was given, and what to do.
+local closures = require("closures")
 local ffi = require("ffi")
 local native = require("native")
 
@@ -54,7 +55,7 @@ function errors.describe(value)
   for _, noun in ipairs(NOUNS) do
     if istype(noun[1], value) then return noun[2] end
   end
-  return errors.known[value] or ("a " .. kind)
+  return errors.known[value] or closures.is_function(value) and "a function" or ("a " .. kind)
 end
 
 ---@param value any

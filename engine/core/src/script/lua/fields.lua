@@ -1,6 +1,6 @@
 -- Reading and writing declared fields in place.
 --
--- The accessors are generated as a chain of comparisons with each name, which a trace folds away.
+-- Each name has a function of its own, in a table of constants, so a trace looks it up once.
 local engine = require("engine")
 local errors = require("errors")
 local ffi = require("ffi")
@@ -11,196 +11,186 @@ local values = require("values")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
 local istype, type, list_type = ffi.istype, type, native.list_type
+local readable, writable = handles.readable, handles.writable
 
 local fields = {}
 
----Compiles the body of an accessor. It sees `locals` by name, and `by_TYPE` for each type.
----@param lines string[]
----@param operation "get"|"set"
----@param locals table<string, any>
----@return function
-local function compile(lines, operation, locals)
-  for name, field_type in pairs(values.types) do
-    locals["by_" .. name] = field_type[operation]
-  end
-  local head = { "local locals = ..." }
-  for name in pairs(locals) do
-    head[#head + 1] = string.format("local %s = locals.%s", name, name)
-  end
-  local body = table.concat(lines, "\n") .. "\nreturn (otherwise(holder, key, value))"
-  local code = table.concat(head, "\n") .. "\nreturn function(holder, key, value)\n" .. body .. "\nend"
-  return assert(loadstring(code, "=faunarium/accessor"))(locals)
-end
+---@alias Accessor fun(agent: any, key: any, value: any): any
 
----For each name and type that some species declares, the slot in each species, or -1.
----@return { name: string, type: string, first: integer }[] variants, integer[] slots
+---The species that declare a name with one type, each with its slot.
+---@class Variant
+---@field type string
+---@field slots table<integer, integer>
+---@field count integer
+---@field is_wide boolean Whether their fields are apart from their rows: see wide_records.rs.
+
+---@return table<string, Variant[]>
 local function gather_variants()
-  local variants, slots, known = {}, {}, {}
-  local count = #model.species_names + 1
-  for species = 0, count - 1 do
+  local by_name, known = {}, {}
+  for species = 0, #model.species_names do
     for _, field in ipairs(model.species[species] and model.species[species].fields or {}) do
-      local key = field.type .. " " .. field.name
+      local is_wide = model.species[species].is_wide
+      local key = field.type .. (is_wide and " wide " or " ") .. field.name
       if not known[key] then
-        known[key] = #slots
-        variants[#variants + 1] = { name = field.name, type = field.type, first = #slots }
-        for _ = 1, count do
-          slots[#slots + 1] = -1
-        end
+        known[key] = { type = field.type, slots = {}, count = 0, is_wide = is_wide }
+        by_name[field.name] = by_name[field.name] or {}
+        table.insert(by_name[field.name], known[key])
       end
-      slots[known[key] + species + 1] = field.slot
+      known[key].slots[species], known[key].count = field.slot, known[key].count + 1
     end
   end
-  return variants, slots
+  return by_name
 end
 
----@param slots integer[]
----@param first integer
+---The slot, if every species has the field in the same one.
+---@param variant Variant
 ---@return integer?
-local function common_slot(slots, first)
-  for species = 1, #model.species_names do
-    if slots[first + species + 1] ~= slots[first + 1] then return nil end
+local function common_slot(variant)
+  if variant.count <= #model.species_names then return nil end
+  for _, slot in pairs(variant.slots) do
+    if slot ~= variant.slots[0] then return nil end
   end
-  return slots[first + 1]
+  return variant.slots[0]
 end
 
-local AGENT_FIELD = [[
-if key == %q then
-  local row = row_of(holder, key)
-  local slot = slots[%d + row.species]
-  if slot >= 0 then return (by_%s(row.words, slot, holder._faunarium_row, key, value)) end
-end]]
+---A pointer alone would not keep its array alive.
+local arrays = {}
 
--- For a field that every species keeps in the same slot.
-local COMMON_FIELD = [[
-if key == %q then return (by_%s(row_of(holder, key).words, %d, holder._faunarium_row, key, value)) end]]
-
-local CONSTRAINED_GENE = [[
-if key == %q then
-  local field = genes[%d][row_of(holder, key).species]
-  if field then return set_gene(holder._faunarium_row, field, key, value) end
-end]]
-
----@param index integer
----@param field integer
----@param name string
----@param value any
-local function set_gene(index, field, name, value)
-  if type(value) == "table" or istype(list_type, value) then
-    values.push_container(name, value, false)
-  elseif not values.push(value) then
-    errors.assignment(name, "a value that the gene allows", value)
+---@param variant Variant
+---@param operation "get"|"set"
+---@param otherwise Accessor For the species that lack it.
+---@return Accessor
+local function accessor(variant, operation, otherwise)
+  local access, row_of = values.types[variant.type][operation], operation == "get" and readable or writable
+  local common = common_slot(variant)
+  if common then
+    return function(agent, key, value)
+      return (access(row_of(agent, key).words, common, agent._faunarium_row, key, value))
+    end
   end
-  ok(C.set_gene(ctx, index, field))
+  local array = ffi.new("int32_t[?]", #model.species_names + 1, -1)
+  for species, slot in pairs(variant.slots) do
+    array[species] = slot
+  end
+  table.insert(arrays, array)
+  local slots = ffi.cast("int32_t *", array)
+  if variant.is_wide then
+    return function(agent, key, value)
+      local row, index = row_of(agent, key), agent._faunarium_row
+      local slot = slots[row.species]
+      if slot < 0 then return (otherwise(agent, key, value)) end
+      return (access(index == ctx.buffered_row and row.words or ctx.wide_words + row.words[0], slot, index, key, value))
+    end
+  end
+  return function(agent, key, value)
+    local row = row_of(agent, key)
+    local slot = slots[row.species]
+    if slot < 0 then return (otherwise(agent, key, value)) end
+    return (access(row.words, slot, agent._faunarium_row, key, value))
+  end
 end
 
----Lines that send a write to a constrained gene through the engine, and each one's field by species.
----@return string[] lines, table<integer, integer>[] genes
-local function gene_writers()
-  local lines, genes, numbers = {}, {}, {}
+---@param methods table<integer, function> By species.
+---@param otherwise Accessor
+---@return Accessor
+local function method_reader(methods, otherwise)
+  return function(agent, key) return methods[readable(agent, key).species] or otherwise(agent, key) end
+end
+
+---A gene that does not allow every value is set by the engine.
+---@param genes table<integer, integer> By species, its place among the fields.
+---@param otherwise Accessor
+---@return Accessor
+local function gene_writer(genes, otherwise)
+  return function(agent, key, value)
+    local field = genes[writable(agent, key).species]
+    if not field then return (otherwise(agent, key, value)) end
+    if type(value) == "table" or istype(list_type, value) then
+      values.push_container(key, value, false)
+    elseif not values.push(value) then
+      errors.assignment(key, "a value that the gene allows", value)
+    end
+    ok(C.set_gene(ctx, agent._faunarium_row, field))
+  end
+end
+
+---By name, what each species has under it.
+---@param of_holder fun(holder: Holder): table<string, any>
+---@return table<string, table<integer, any>>
+local function by_name(of_holder)
+  local named = {}
   for species, holder in pairs(model.species) do
-    for position, field in ipairs(holder.fields) do
-      if field.is_constrained and not numbers[field.name] then
-        genes[#genes + 1] = {}
-        numbers[field.name] = #genes
-        lines[#lines + 1] = string.format(CONSTRAINED_GENE, field.name, #genes)
-      end
-      if field.is_constrained then genes[numbers[field.name]][species] = position - 1 end
+    for name, value in pairs(of_holder(holder)) do
+      named[name] = named[name] or {}
+      named[name][species] = value
     end
   end
-  return lines, genes
+  return named
 end
 
-local AGENT_METHOD = [[
-if key == %q then
-  local method = methods[%d][row_of(holder, key).species]
-  if method then return method end
-end]]
-
----Lines that find a species' own method, and each one's function by species.
----@return string[] lines, table<integer, function>[] methods
-local function method_readers()
-  local lines, methods, numbers = {}, {}, {}
-  for species, holder in pairs(model.species) do
-    for name, method in pairs(rawget(holder.declared, "methods") or {}) do
-      if not numbers[name] then
-        methods[#methods + 1] = {}
-        numbers[name] = #methods
-        lines[#lines + 1] = string.format(AGENT_METHOD, name, #methods)
-      end
-      methods[numbers[name]][species] = method
-    end
+---@param holder Holder
+---@return table<string, integer>
+local function constrained_genes(holder)
+  local genes = {}
+  for position, field in ipairs(holder.fields) do
+    if field.is_constrained then genes[field.name] = position - 1 end
   end
-  return lines, methods
+  return genes
 end
 
----Lines that read or write each field, and the slots that they look up.
----@return string[] lines, any slots
-local function field_accessors()
-  local variants, slots = gather_variants()
-  local lines = {}
-  for position, variant in ipairs(variants) do
-    local slot = common_slot(slots, variant.first)
-    if slot then
-      lines[position] = string.format(COMMON_FIELD, variant.name, variant.type, slot)
-    else
-      lines[position] = string.format(AGENT_FIELD, variant.name, variant.first, variant.type)
-    end
+---@param accessors table<string, Accessor>
+---@param missing Accessor
+---@return Accessor
+function fields.dispatcher(accessors, missing)
+  local constant = native.constants(accessors)
+  return function(holder, key, value)
+    local access = type(key) == "string" and constant[key] or missing
+    return (access(holder, key, value))
   end
-  -- The pointer alone would not keep the array alive.
-  fields.slots = ffi.new("int32_t[?]", #slots + 1, slots)
-  return lines, ffi.cast("int32_t *", fields.slots)
 end
 
----@param first string[]
----@param second string[]
----@return string[]
-local function joined(first, second)
-  local all = table.move(first, 1, #first, 1, {})
-  return table.move(second, 1, #second, #all + 1, all)
-end
-
----`__index` and `__newindex` for agents. Names that no species declares go to the two given.
----@param read_other fun(agent: any, key: any): any
----@param write_other fun(agent: any, key: any, value: any)
+---`__index` and `__newindex` for agents. What species declare is laid over what is built in.
+---@param readers table<string, Accessor>
+---@param writers table<string, Accessor>
+---@param missing { get: Accessor, set: Accessor }
 ---@return function read, function write
-function fields.of_agents(read_other, write_other)
-  local field_lines, slots = field_accessors()
-
-  local method_lines, methods = method_readers()
-  local for_reading = { row_of = handles.readable, slots = slots, methods = methods, otherwise = read_other }
-  local read = compile(joined(field_lines, method_lines), "get", for_reading)
-
-  local gene_lines, genes = gene_writers()
-  local for_writing =
-    { row_of = handles.writable, slots = slots, genes = genes, set_gene = set_gene, otherwise = write_other }
-  local write = compile(joined(gene_lines, field_lines), "set", for_writing)
-  return read, write
+function fields.of_agents(readers, writers, missing)
+  for name, methods in pairs(by_name(function(holder) return rawget(holder.declared, "methods") or {} end)) do
+    readers[name] = method_reader(methods, readers[name] or missing.get)
+  end
+  for name, variants in pairs(gather_variants()) do
+    for _, variant in ipairs(variants) do
+      readers[name] = accessor(variant, "get", readers[name] or missing.get)
+      writers[name] = accessor(variant, "set", writers[name] or missing.set)
+    end
+  end
+  for name, genes in pairs(by_name(constrained_genes)) do
+    writers[name] = gene_writer(genes, writers[name])
+  end
+  return fields.dispatcher(readers, missing.get), fields.dispatcher(writers, missing.set)
 end
 
 ---The value of `world.state`.
 ---@return any
 function fields.of_world()
-  local lines = {}
-  for position, field in ipairs(model.world.fields) do
-    local line = "if key == %q then return (by_%s(words(), %d, %d, key, value)) end"
-    lines[position] = string.format(line, field.name, field.type, field.slot, engine.WORLD)
+  local readers, writers, WORLD = {}, {}, engine.WORLD
+  for _, field in ipairs(model.world.fields) do
+    local get, set, slot = values.types[field.type].get, values.types[field.type].set, field.slot
+    readers[field.name] = function()
+      model.require_world()
+      return (get(ctx.state, slot, WORLD))
+    end
+    writers[field.name] = function(_, key, value)
+      if ctx.mode ~= native.READ_WRITE then handles.refuse("change `world.state`") end
+      set(ctx.state, slot, WORLD, key, value)
+    end
   end
   local function missing(_, key)
     local note = "the world's fields are declared under `state` in its rules script"
     errors.unknown("`world.state` has no field", key, errors.names(model.world.has), note)
   end
-  local function readable()
-    model.require_world()
-    return ctx.state
-  end
-  local function writable()
-    if ctx.mode ~= native.READ_WRITE then handles.refuse("change `world.state`") end
-    return ctx.state
-  end
-  return ffi.metatype(ffi.typeof("struct {}"), {
-    __index = compile(lines, "get", { words = readable, otherwise = missing }),
-    __newindex = compile(lines, "set", { words = writable, otherwise = missing }),
-  })()
+  local metatable = { __index = fields.dispatcher(readers, missing), __newindex = fields.dispatcher(writers, missing) }
+  return ffi.metatype(ffi.typeof("struct {}"), metatable)()
 end
 
 return fields

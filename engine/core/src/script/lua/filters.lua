@@ -1,5 +1,6 @@
 -- A filtered group has a Lua function among its filters. That is applied, to give a plain group, each time
 -- that it is asked a question.
+local closures = require("closures")
 local ffi = require("ffi")
 local handles = require("handles")
 local native = require("native")
@@ -10,40 +11,30 @@ local group_type, filtered_type, cast, istype = native.group_type, native.filter
 
 local filters = {}
 
----Each filtered group's function, by the group's number, and up to six values to pass it besides the member.
----@type table<number, fun(member: any, ...: any): any>
-local tests = {}
-local as, bs, cs, ds, es, fs = {}, {}, {}, {}, {}, {}
+---Each filtered group's function, by the group's number, and a value to pass it besides the member.
+---@type table<number, fun(member: any, extra: any): any>, table<number, any>
+local tests, extras = {}, {}
 
 ---@param filtered number
 ---@param test function
----@param a any
----@param b any
----@param c any
----@param d any
----@param e any
----@param f any
-local function set_filter(filtered, test, a, b, c, d, e, f)
-  tests[filtered], as[filtered], bs[filtered], cs[filtered], ds[filtered], es[filtered], fs[filtered] =
-    test, a, b, c, d, e, f
+---@param extra any
+local function set_filter(filtered, test, extra)
+  tests[filtered], extras[filtered] = test, extra
 end
 
 ---@param filtered any
----@return function test, any, any, any, any, any, any
-local function get_filter(filtered)
-  local n = address(filtered)
-  return tests[n], as[n], bs[n], cs[n], ds[n], es[n], fs[n]
-end
+---@return function test, any extra
+local function get_filter(filtered) return tests[address(filtered)], extras[address(filtered)] end
 
 -- Moves the members that pass to the front of a stretch, and gives where they end.
 local LOOP = [[
 local ctx, at, cell, unless_truth = ...
-return function(first, last, of_cells, test, a, b, c, d, e, f)
+return function(first, last, of_cells, test, extra)
   local kept = first
   for position = first, last do
     local index = ctx.listed[position]
     local is_there = of_cells or ctx.rows[index].alive ~= 0
-    local passes = is_there and test(of_cells and cell(index) or at(index), a, b, c, d, e, f)
+    local passes = is_there and test(of_cells and cell(index) or at(index), extra)
     if passes then
       unless_truth("where", passes)
       ctx.listed[kept], kept = index, kept + 1
@@ -51,87 +42,49 @@ return function(first, last, of_cells, test, a, b, c, d, e, f)
   end
   return kept
 end]]
-
----@return function
-local function new_loop()
-  return assert(loadstring(LOOP, "=faunarium/filter"))(ctx, handles.at, handles.cell, warnings.unless_truth)
-end
-
----LuaJIT makes a tight loop only of the first path that it meets, so each lifted filter has a loop of its own.
----@type table<function, function>
-local loops = setmetatable({}, { __mode = "k" })
-local shared_loop = new_loop()
+local loop_for = closures.specialised("filter", LOOP, ctx, handles.at, handles.cell, warnings.unless_truth)
 
 ---@param filtered any
 ---@return any
 function filters.apply_filter(filtered)
-  local cursor = ok(C.open_cursor(ctx, filtered))
-  local last = ok(C.cursor_span(ctx, cursor)) - 1
-  local first, of_cells = ctx.x, ctx.y ~= 0
-  if not of_cells then handles.create_all() end
-  local test, a, b, c, d, e, f = get_filter(filtered)
-  local kept = (loops[test] or shared_loop)(first, last, of_cells, test, a, b, c, d, e, f)
-  return (cast(group_type, ok(C.filtered_group(ctx, filtered, cursor, kept))))
+  local number = ok(C.open_cursor(ctx, filtered))
+  local cursor = ctx.cursors[number]
+  local first, last, of_cells = cursor.start, cursor.stop - 1, cursor.of_cells ~= 0
+  local kept = first
+  if last >= first then
+    if not of_cells then handles.create_all() end
+    local test, extra = get_filter(filtered)
+    kept = loop_for(test)(first, last, of_cells, test, extra)
+  end
+  return (cast(group_type, ok(C.filtered_group(ctx, filtered, number, kept))))
 end
 
 ---Whether a member passes one group's function, and then another.
 ---@param other any
----@param earlier any
----@param later any
+---@param both any[] The two groups.
 ---@return any
-local function passes_both(other, earlier, later)
-  local test, a, b, c, d, e, f = get_filter(earlier)
-  local passes = test(other, a, b, c, d, e, f)
+local function passes_both(other, both)
+  local test, extra = get_filter(both[1])
+  local passes = test(other, extra)
   if not passes then return false end
   warnings.unless_truth("where", passes)
-  test, a, b, c, d, e, f = get_filter(later)
-  return (test(other, a, b, c, d, e, f))
+  test, extra = get_filter(both[2])
+  return (test(other, extra))
 end
 
 ---@param group any
 ---@param test function
----@param a any
----@param b any
----@param c any
----@param d any
----@param e any
----@param f any
+---@param extra any
 ---@return any
-local function with_filter(group, test, a, b, c, d, e, f)
+function filters.with_filter(group, test, extra)
   local copy = ok(C.copy_group(ctx, group))
-  set_filter(copy, test, a, b, c, d, e, f)
+  set_filter(copy, test, extra)
   if istype(group_type, group) then return (cast(filtered_type, copy)) end
   local both = ok(C.copy_group(ctx, group))
-  set_filter(both, passes_both, group, cast(filtered_type, copy))
+  set_filter(both, passes_both, { group, cast(filtered_type, copy) })
   return (cast(filtered_type, both))
 end
 
----What lambda_lifting.rs calls, if the thing before `:where` is no group after all.
----@param holder any
----@param test function
----@param ... any
----@return any ...
-local function where_of_other(holder, test, ...)
-  local a, b, c, d, e, f = ...
-  return holder:where(function(other) return test(other, a, b, c, d, e, f) end)
-end
-
----What lambda_lifting.rs makes of `group:where(function(other) ... end)`. The rest are the locals that it reads.
----@param group any
----@param test function
----@param a any
----@param b any
----@param c any
----@param d any
----@param e any
----@param f any
----@return any
-function filters.where_lifted(group, test, a, b, c, d, e, f)
-  if not loops[test] then loops[test] = new_loop() end
-  local make = (istype(group_type, group) or istype(filtered_type, group)) and with_filter or where_of_other
-  return make(group, test, a, b, c, d, e, f)
-end
-
-filters.set_filter, filters.get_filter, filters.with_filter = set_filter, get_filter, with_filter
+filters.set_filter, filters.get_filter = set_filter, get_filter
 
 return filters

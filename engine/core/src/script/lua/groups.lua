@@ -1,4 +1,5 @@
 -- Groups of agents or cells. The engine does their loops.
+local closures = require("closures")
 local errors = require("errors")
 local ffi = require("ffi")
 local filters = require("filters")
@@ -7,6 +8,7 @@ local handles = require("handles")
 local hints = require("hints")
 local model = require("model")
 local native = require("native")
+local new_table = require("table.new")
 local values = require("values")
 local warnings = require("warnings")
 
@@ -70,7 +72,7 @@ end
 
 function methods.where(group, field, operator, value)
   check("where", group)
-  if type(field) == "function" then
+  if closures.is_function(field) then
     if value ~= nil then warnings.extra_argument("where") end
     return (with_filter(group, field, operator))
   end
@@ -96,8 +98,8 @@ local function passes_applied_filters(group, other)
   local applied = ok(C.applied_filter(ctx, group))
   while applied > 0 do
     local filtered = cast(filtered_type, applied)
-    local test, a, b, c, d, e, f = get_filter(filtered)
-    if not test(other, a, b, c, d, e, f) then return false end
+    local test, extra = get_filter(filtered)
+    if not test(other, extra) then return false end
     applied = ok(C.applied_filter(ctx, filtered))
   end
   return true
@@ -130,18 +132,47 @@ function methods.count(group, surplus)
   return (ok(C.count(ctx, group)))
 end
 
----@param cursor any
+---@param loop any The number of a cursor.
 ---@return any
-local function advance(cursor) return (member(ok(C.next_member(ctx, number("each", cursor))))) end
+local function advance(loop)
+  if number("each", loop) >= 0 and loop < ctx.cursor_count then
+    local cursor = ctx.cursors[loop]
+    local position = cursor.next
+    if position < cursor.stop then
+      local index = ctx.listed[position]
+      if cursor.of_cells ~= 0 then
+        cursor.next = position + 1
+        return (handles.cell(index))
+      elseif ctx.rows[index].alive ~= 0 then
+        cursor.next = position + 1
+        return (handles.at(index))
+      end
+    end
+  end
+  -- The engine passes over the dead, and ends the loop.
+  return (member(ok(C.next_member(ctx, loop))))
+end
 
 function methods.each(group) return advance, ok(C.open_cursor(ctx, plain("each", group))) end
 
 function methods.list(group)
-  local list = {}
-  for other in advance, ok(C.open_cursor(ctx, plain("list", group))) do
-    list[#list + 1] = other
+  local loop = ok(C.open_cursor(ctx, plain("list", group)))
+  local cursor = ctx.cursors[loop]
+  local first, count = cursor.start - 1, cursor.stop - cursor.start
+  guards.burn(count)
+  local list = new_table(count, 0)
+  if count > 0 then
+    if cursor.of_cells ~= 0 then
+      for position = 1, count do
+        list[position] = handles.cell(ctx.listed[first + position])
+      end
+    else
+      for position = 1, count do
+        list[position] = handles.at(ctx.listed[first + position])
+      end
+    end
   end
-  guards.burn(#list)
+  ok(C.close_cursor(ctx, loop))
   return list
 end
 
@@ -155,12 +186,12 @@ end
 ---@param filtered any
 ---@return any
 local function nearest_passing(filtered)
-  local radius, test, a, b, c, d, e, f = -1, get_filter(filtered)
+  local radius, test, extra = -1, get_filter(filtered)
   repeat
     local cursor = ok(C.open_ring(ctx, filtered, radius))
     radius = ctx.x
     for other in advance, cursor do
-      local passes = test(other, a, b, c, d, e, f)
+      local passes = test(other, extra)
       warnings.unless_truth("where", passes)
       if passes then return other end
     end

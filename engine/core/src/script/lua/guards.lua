@@ -1,4 +1,5 @@
 -- The checks that rewrite/ adds to every script: fuel, and no state hidden from the engine.
+local closures = require("closures")
 local errors = require("errors")
 local ffi = require("ffi")
 local native = require("native")
@@ -196,6 +197,7 @@ function guards.freeze(root)
         meet(inner)
       end
     elseif getfenv(value) ~= _G then
+      closures.lasting[value] = true
       for index = 1, debug.getinfo(value, "u").nups do
         meet((select(2, debug.getupvalue(value, index))))
       end

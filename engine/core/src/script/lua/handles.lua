@@ -1,8 +1,10 @@
 -- From an agent to its row and back, and from agents, cells and vecs to places.
 local errors = require("errors")
 local ffi = require("ffi")
+local model = require("model")
 local native = require("native")
 
+local board = model.board
 local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
 local agent_type, cell_type, vec_type = native.agent_type, native.cell_type, native.vec_type
 local cast, istype, rawequal, READ_WRITE = ffi.cast, ffi.istype, rawequal, native.READ_WRITE
@@ -144,16 +146,20 @@ handles.actor = actor
 ---@return integer
 function handles.asker(agent, method) return actor(agent, method) or gone(agent, method) end
 
+---A pointer that is made from a number has another type within a trace, which a loop cannot carry.
+local FIRST_CELL = cast("char *", 1)
+
 ---@param index number A cell's number, or -1.
 ---@return any
-function handles.cell(index) return index >= 0 and cast(cell_type, index + 1) or nil end
+local function cell(index) return index >= 0 and cast(cell_type, FIRST_CELL + index) or nil end
+handles.cell = cell
 
 ---The agent or cell that an engine call named, as calls/groups.rs writes them.
 ---@param code number
 ---@return any
 function handles.member(code)
   if code >= 0 then return (at(code)) end
-  return code < -1 and cast(cell_type, -1 - code) or nil
+  return (cell(-2 - code))
 end
 
 ---The coordinates of a vec, an agent or a cell.
@@ -168,6 +174,11 @@ function handles.place(caller, place)
     return row.x, row.y, row.z
   elseif not istype(cell_type, place) then
     errors.argument(caller, "a place: a vec, an agent or a cell", place)
+  end
+  if board.columns then
+    local index = address(place) - 1
+    local y = math.floor(index / board.columns)
+    return index - y * board.columns, y, 0
   end
   ok(C.cell_place(ctx, address(place) - 1))
   return ctx.x, ctx.y, ctx.z

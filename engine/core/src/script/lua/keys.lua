@@ -121,7 +121,7 @@ local orders = setmetatable({}, { __mode = "k" })
 ---@return any[]
 local function in_order(entries)
   if orders[entries] then return orders[entries] end
-  local ordered, count, is_array = {}, 0, true
+  local ordered, count, is_array = sequences.roomy(), 0, true
   for key in next, entries do
     count = count + 1
     ordered[count], is_array = key, is_array and key == count
@@ -138,10 +138,15 @@ local function in_order(entries)
   return ordered
 end
 keys.in_order = in_order
+require("closures").lasting[before] = true
+
+---For each table that `next` is going through: its keys when that began, and how far it has come.
+---@type table<table, { keys: any[], position: integer }>
+local walks = setmetatable({}, { __mode = "k" })
 
 ---@param ordered any[]
 ---@param previous any
----@return any
+---@return integer
 local function search_after(ordered, previous)
   local low, high = 1, #ordered + 1
   while previous ~= nil and low < high do
@@ -152,7 +157,25 @@ local function search_after(ordered, previous)
       low = middle + 1
     end
   end
-  return ordered[low]
+  return low
+end
+
+---As in plain Lua, a key that is added on the way may be missed.
+---@param entries table
+---@param previous any
+---@return any
+local function walk_on(entries, previous)
+  local walk = walks[entries] or { keys = in_order(entries), position = 0 }
+  local ordered = walk.keys
+  local start = ordered[walk.position] == previous and walk.position + 1 or search_after(ordered, previous)
+  for position = start, #ordered do
+    if rawget(entries, ordered[position]) ~= nil then
+      walks[entries], walk.position = walk, position
+      return ordered[position]
+    end
+    guards.fuel()
+  end
+  walks[entries] = nil
 end
 
 ---The first key after `previous`, or the first of all if that is nil.
@@ -161,12 +184,15 @@ end
 ---@return any
 function keys.after(entries, previous)
   if previous ~= nil and rank(previous) == OBJECT and rawget(entries, previous) == nil then give_serial(previous) end
-  if frozen[entries] then return (search_after(in_order(entries), previous)) end
+  if frozen[entries] then return in_order(entries)[search_after(in_order(entries), previous)] end
 
+  if previous ~= nil then return (walk_on(entries, previous)) end
+
+  walks[entries] = nil
   local first, count = nil, 0
   for key in next, entries do
     count = count + 1
-    if (previous == nil or before(previous, key)) and (first == nil or before(key, first)) then first = key end
+    if first == nil or before(key, first) then first = key end
   end
   charge_for_a_pass(entries, count)
   return first

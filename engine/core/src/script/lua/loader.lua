@@ -1,7 +1,9 @@
 -- Running the top level of each script once, and `require`.
 local assignments = require("assignments")
+local closures = require("closures")
+local compiler = require("compiler")
 local errors = require("errors")
-local filters = require("filters")
+local ffi = require("ffi")
 local globals = require("globals")
 local guards = require("guards")
 local keys = require("keys")
@@ -14,6 +16,8 @@ local loader = {}
 ---@class Script
 ---@field name string
 ---@field code string
+---@field lifted { call: string?, maker: string }[] The functions that have been moved out of it.
+---@field outlines table<string, string>
 ---@field module_name? string The name by which it was first required.
 ---@field modules table<string, integer> The script that each name which it requires leads to.
 ---@field missing table<string, string> The names that lead nowhere, each with the message to raise.
@@ -26,46 +30,81 @@ local returned, running = {}, {}
 ---@type { script: integer, name: string }?
 local wanted
 
----What rewritten code calls, by the names in `GUARDS` of rewrite/mod.rs. Each script adds its own `lift`.
+---What rewritten code calls, by the names in `GUARDS` of rewrite/mod.rs.
 local GUARDS = {
-  __index = {
-    aliased = globals.aliased,
-    assign = guards.assign,
-    burn = guards.burn,
-    compared = guards.compared,
-    constructed_key = keys.constructed,
-    define = globals.define,
-    exponent = guards.exponent,
-    fuel = guards.fuel,
-    is_loading = guards.is_loading,
-    joined = guards.joined,
-    keep = guards.keep,
-    key = keys.assigned,
-    length = sequences.length,
-    spread = guards.spread,
-    stored = assignments.stored,
-    stored_with_others = assignments.stored_with_others,
-    tested = globals.tested,
-    where = filters.where_lifted,
-    writable = guards.writable,
-  },
+  aliased = globals.aliased,
+  assign = guards.assign,
+  burn = guards.burn,
+  closure = closures.new,
+  compared = guards.compared,
+  constructed_key = keys.constructed,
+  define = globals.define,
+  exponent = guards.exponent,
+  fuel = guards.fuel,
+  is_loading = guards.is_loading,
+  joined = guards.joined,
+  keep = guards.keep,
+  key = keys.assigned,
+  length = sequences.length,
+  roomy = sequences.roomy,
+  spread = guards.spread,
+  stored = assignments.stored,
+  stored_with_others = assignments.stored_with_others,
+  tested = globals.tested,
+  writable = guards.writable,
 }
+
+---By a script's name, how often each of its lines has run. Only a profile's scripts count them.
+---@type table<string, { runs: any, lines: integer }>
+loader.counts = {}
+
+---@param name string
+---@param code string
+---@return fun(line: integer)
+local function counter(name, code)
+  local lines = select(2, string.gsub(code, "\n", ""))
+  local runs = ffi.new("double[?]", lines + 1)
+  loader.counts[name] = { runs = runs, lines = lines }
+  return function(line) runs[line] = runs[line] + 1 end
+end
 
 ---@param name string
 ---@param code string As rewrite/ made it.
+---@param lifted { call: string?, maker: string }[]
 ---@param require_here? function
 ---@param ... string What its `...` gives.
 ---@return any
-local function execute(name, code, require_here, ...)
-  local chunk, problem = load(code, "=" .. name, "t", sandbox)
-  if not chunk then error(problem, 0) end
-  ---@param lifted string A filter that is to be a function of its own.
-  local function lift(lifted) return execute(name, lifted) end
-  return chunk(require_here, setmetatable({ lift = lift }, GUARDS))(...)
+local function execute(name, code, lifted, require_here, ...)
+  local own_guards = setmetatable({ count = counter(name, code), joins = compiler.new_joins() }, { __index = GUARDS })
+  local kinds = {}
+  local function compile(part)
+    local chunk, problem = load(part, "=" .. name, "t", sandbox)
+    if not chunk then error(problem, 0) end
+    return (chunk(require_here, own_guards, kinds))
+  end
+  for number, forms in ipairs(lifted) do
+    kinds[number] = closures.new_kind(forms.call and compile(forms.call), compile(forms.maker))
+  end
+  return compile(code)(...)
 end
 
 ---@param code string
-function loader.console(code) execute("console", code) end
+---@param lifted { call: string?, maker: string }[]
+function loader.console(code, lifted) execute("console", code, lifted) end
+
+---One of a script's functions as rewrite/outline.rs gives it.
+---@param name string
+---@param key string
+---@return table?
+function loader.outline(name, key)
+  for _, script in ipairs(scripts) do
+    local outline = script.name == name and script.outlines[key]
+    if type(outline) == "string" then script.outlines[key] = assert(loadstring("return " .. outline))() end
+    if outline then
+      return script.outlines[key] --[[@as table]]
+    end
+  end
+end
 
 ---@param name string
 ---@return table?
@@ -105,7 +144,7 @@ function run(number)
     running[number] = true
     model.modules[script.name] = script.module_name ~= nil
     local function require_here(module) return (require_in(number, module)) end
-    local result = execute(script.name, script.code, require_here, unpack({ script.module_name }))
+    local result = execute(script.name, script.code, script.lifted, require_here, unpack({ script.module_name }))
     returned[number] = result == nil or result
   end
   return returned[number]

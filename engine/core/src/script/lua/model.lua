@@ -19,6 +19,7 @@ local C, ctx, ok, type = native.C, native.ctx, native.ok, type
 ---@field params string[]
 ---@field tags string[]
 ---@field max_speed number
+---@field is_wide boolean
 ---@field varying table<string, boolean> Which parts of its look are functions.
 ---@field images table<string, integer> The number of each image that its look lists.
 ---@field script? integer
@@ -39,6 +40,9 @@ local model = {
   world = nil,
   ---@type string[]
   layer_names = {},
+  ---The least and the greatest value of each.
+  ---@type number[][]
+  layer_bounds = {},
   size = { 0, 0, 0 },
   ---The length after which each axis repeats.
   period = { 0, 0, 0 },
@@ -51,6 +55,10 @@ local model = {
   modules = {},
 }
 
+local board = { columns = false }
+---Its `columns` is false in a world that is no board.
+model.board = native.constants(board)
+
 local kinds, kind_names, unions, anyone = {}, {}, {}, 0
 local layer_numbers, attribute_numbers, comparison_bits = {}, {}, {}
 local layers, attributes = native.constants(layer_numbers), native.constants(attribute_numbers)
@@ -62,14 +70,6 @@ model.layers, model.attributes = layers, attributes
 local function number(names, numbers)
   for position, name in ipairs(names) do
     numbers[name] = position - 1
-  end
-end
-
----A trace cannot look up a key that is missing from `layers`, so the names of a cell's other parts are put in.
----@param names string[]
-function model.rule_out_layers(names)
-  for _, name in ipairs(names) do
-    layer_numbers[name] = false
   end
 end
 
@@ -98,6 +98,8 @@ function model.bind(description, declared)
   complete(description.world, declared(description.world.script))
   model.world = description.world
   model.layer_names = description.layers
+  model.layer_bounds = description.layer_bounds
+  board.columns = (description.space == "grid" or description.space == "hex") and description.columns
   model.size = description.size
   model.period = description.period
   model.time_step = description.time_step

@@ -7,6 +7,7 @@ local ffi = require("ffi")
 -- No script may write a name that begins with `_faunarium_`, so none reads where an agent is stored.
 ffi.cdef([[
   struct row;
+  struct value;
   struct agent { const int32_t _faunarium_row; };
   struct vec { const double x, y, z; };
   struct list { const int32_t _faunarium_row, _faunarium_slot; const double _faunarium_made; };
@@ -16,6 +17,7 @@ ffi.cdef([[
   struct group;
   struct filtered_group;
 ]])
+ffi.cdef("struct cursor {" .. engine.cursor_members .. "};")
 ffi.cdef("struct shared {" .. engine.shared_members .. "};")
 ffi.cdef("struct calls {" .. engine.call_members .. "};")
 
@@ -37,7 +39,7 @@ local native = {
 }
 native.C = ffi.cast("struct calls *", native.addresses)
 
-local ctx, cast, intptr = native.ctx, ffi.cast, ffi.typeof("intptr_t")
+local ctx, cast, int32 = native.ctx, ffi.cast, ffi.typeof("int32_t")
 
 local function raise() error(ffi.string(ctx.text, ctx.text_length), 0) end
 
@@ -51,22 +53,11 @@ function native.ok(answer)
   return answer
 end
 
-local NO_DATA = math.huge
-
----The same for a layer's value, which is nil where it has no data.
----@param answer number
----@return number?
-function native.layer_value(answer)
-  if answer < NO_DATA then return answer end
-  if answer ~= answer then raise() end
-  return nil
-end
-
 ---The number that a cell or a group was cast from.
 ---@param pointer any
 ---@return number
 function native.address(pointer)
-  return (tonumber(cast(intptr, pointer))) --[[@as number]]
+  return (tonumber(cast(int32, pointer))) --[[@as number]]
 end
 
 ---Completes `struct row`.

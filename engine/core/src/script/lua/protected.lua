@@ -1,4 +1,5 @@
 -- `pcall`, `xpcall` and coroutines. No script may catch a limit, or keep a coroutine from one callback to the next.
+local closures = require("closures")
 local errors = require("errors")
 local guards = require("guards")
 local native = require("native")
@@ -65,7 +66,7 @@ function library.create(body)
     })
   end
   guards.burn(20)
-  local thread = coroutine.create(body)
+  local thread = coroutine.create(closures.as_function(body))
   depths[thread] = 0
   return thread
 end

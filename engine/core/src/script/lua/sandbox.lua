@@ -1,4 +1,5 @@
 -- The globals of a script. Only what is listed here can be reached, and what modules define.
+local closures = require("closures")
 local errors = require("errors")
 local guards = require("guards")
 local hints = require("hints")
@@ -54,6 +55,7 @@ end
 
 function globals.type(value)
   local kind = type(value)
+  if kind == "table" and closures.is_function(value) then return "function" end
   return kind == "cdata" and "userdata" or kind
 end
 
@@ -69,7 +71,23 @@ end
 
 function globals.getmetatable(value) return type(value) == "table" and getmetatable(value) or nil end
 
-function globals.setmetatable(target, metatable) return setmetatable(guards.writable(target), metatable) end
+---@param metatable table
+---@param event string
+local function use_true_function(metatable, event)
+  local handler = rawget(metatable, event)
+  if type(handler) == "table" and closures.is_function(handler) then
+    rawset(metatable, event, closures.as_function(handler))
+  end
+end
+
+function globals.setmetatable(target, metatable)
+  -- Lua would look into a callable table, and not call it.
+  if type(metatable) == "table" then
+    use_true_function(metatable, "__index")
+    use_true_function(metatable, "__newindex")
+  end
+  return (setmetatable(guards.writable(target), metatable))
+end
 
 ---As `tostring`, but with the contents of tables, lists and maps.
 ---@param value any

@@ -7,8 +7,8 @@ local model = require("model")
 local native = require("native")
 local warnings = require("warnings")
 
+local board = model.board
 local C, ctx, ok, group_type = native.C, native.ctx, native.ok, native.group_type
-local layer_value = native.layer_value
 local actor, asker, find, member = handles.actor, handles.asker, handles.find, handles.member
 local cast, kind_of, layer_of, radius_of = ffi.cast, model.kind, model.layer, groups.radius
 local not_negative, number = errors.not_negative, errors.number
@@ -38,6 +38,7 @@ function methods.cell(me, offset)
     return (handles.cell(ok(C.cell_beside(ctx, index, offset.x, offset.y, offset.z))))
   end
   local row = find(me)
+  if board.columns then return (handles.cell(row.y * board.columns + row.x)) end
   return (handles.cell(ok(C.cell_at(ctx, row.x, row.y, row.z))))
 end
 
@@ -46,7 +47,15 @@ function methods.cells(me, radius)
   return (groups.cells_near(me, radius))
 end
 
-function methods.sense(me, layer) return (layer_value(C.sense(ctx, asker(me, "sense"), layer_of("sense", layer)))) end
+function methods.sense(me, layer)
+  asker(me, "sense")
+  local row, index = find(me), layer_of("sense", layer)
+  local cell = board.columns and row.y * board.columns + row.x or ok(C.cell_at(ctx, row.x, row.y, row.z))
+  if cell < 0 then return 0 end
+  local value = ctx.layers[index][cell]
+  if value == value then return value end
+  return nil
+end
 
 function methods.take(me, layer, amount)
   local row, index = actor(me, "take"), layer_of("take", layer)

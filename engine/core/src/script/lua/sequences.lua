@@ -2,6 +2,8 @@
 --
 -- Lua may give any place before a nil. Which one depends on the table's layout, and once an entry has been
 -- removed, that depends on hashes which differ by process. So such a table's length is followed here.
+local new_table = require("table.new")
+
 local rawget, type = rawget, type
 
 local sequences = {}
@@ -65,6 +67,10 @@ function sequences.length(value, name)
   lengths[value] = last
   return last
 end
+
+---An empty table with room for a short list.
+---@return table
+function sequences.roomy() return (new_table(12, 0)) end
 
 ---Called before nil is stored in a table.
 ---@param entries table

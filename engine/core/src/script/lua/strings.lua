@@ -151,6 +151,7 @@ end
 
 function strings.gsub(text, pattern, replacement, most)
   text, pattern = text_argument("gsub", text), text_argument("gsub", pattern)
+  replacement = require("closures").as_function(replacement)
   if type(replacement) ~= "table" and type(replacement) ~= "function" then
     replacement = text_argument("gsub", replacement)
   end

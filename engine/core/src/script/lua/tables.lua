@@ -1,4 +1,5 @@
 -- `pairs`, `next`, `ipairs` and `table` for scripts: in a fixed order, and on lists and maps too.
+local closures = require("closures")
 local containers = require("containers")
 local errors = require("errors")
 local ffi = require("ffi")
@@ -12,7 +13,8 @@ local warnings = require("warnings")
 
 local C, ctx, list_type, map_type = native.C, native.ctx, native.list_type, native.map_type
 local burn, writable, length = guards.burn, guards.writable, sequences.length
-local istype, type, rawget, rawset = ffi.istype, type, rawget, rawset
+local istype, type, rawget, rawset, select, ipairs = ffi.istype, type, rawget, rawset, select, ipairs
+local append, loop_over = containers.append, containers.loop_over
 
 local tables = { library = {} }
 local library = tables.library
@@ -44,7 +46,16 @@ local function walk_on(walk)
   end
 end
 
+---@param walk any[] How far it has come, then the keys and values in turn.
+---@return any key, any value
+local function walk_on_copy(walk)
+  local position = writable(walk, "pairs")[1]
+  walk[1] = position + 2
+  return walk[position], walk[position + 1]
+end
+
 function tables.pairs(value)
+  if istype(map_type, value) then return walk_on_copy, containers.entries(value) end
   local entries = as_table("pairs", value)
   return walk_on, { entries = entries, keys = keys.in_order(entries), position = 0 }
 end
@@ -56,16 +67,17 @@ function tables.next(value, previous)
   return key, rawget(entries, key)
 end
 
----@param list any
+---@param map any
 ---@param index integer
 ---@return integer?, any
-local function next_item(list, index)
-  local item = list[index + 1]
+local function next_entry(map, index)
+  local item = map[index + 1]
   if item ~= nil then return index + 1, item end
 end
 
 function tables.ipairs(value)
-  if istype(list_type, value) or istype(map_type, value) then return next_item, value, 0 end
+  if istype(list_type, value) then return loop_over(value) end
+  if istype(map_type, value) then return next_entry, value, 0 end
   return ipairs(type(value) == "table" and value or as_table("ipairs", value))
 end
 
@@ -97,6 +109,15 @@ local function put(items, index, item)
 end
 
 function library.insert(list, ...)
+  local only = ...
+  if select("#", ...) == 1 and only ~= nil then
+    if istype(list_type, list) then
+      append(list, only)
+    else
+      rawset(list, changing("insert", list) + 1, only)
+    end
+    return
+  end
   local last, index, item = changing("insert", list), ...
   if select("#", ...) == 1 then
     index, item = last + 1, index
@@ -134,14 +155,15 @@ end
 ---@param b any
 ---@return boolean
 local function less(a, b) return a < guards.compared(b) end
+closures.lasting[less] = true
 
 function library.sort(list, before)
   local count = changing("sort", list)
-  if before ~= nil and type(before) ~= "function" then
+  if before ~= nil and not closures.is_function(before) then
     errors.argument("sort", "a function that says whether a goes before b", before)
   end
   if count < 2 then return end
-  burn(count * select(2, math.frexp(count - 1)))
+  burn(count * (count <= 8 and 3 or select(2, math.frexp(count - 1))))
 
   local next_draw = C.peek_random(ctx)
   local answer = merge_sort(list, count, before or less)

@@ -1,5 +1,5 @@
 -- Where the engine enters Lua, and where it learns what went wrong.
-require("compiler")
+local compiler = require("compiler")
 local agent = require("agent")
 local errors = require("errors")
 local ffi = require("ffi")
@@ -10,7 +10,6 @@ local native = require("native")
 local turns = require("turns")
 local warnings = require("warnings")
 local world = require("world")
-require("cell")
 
 local DEEPEST_FRAME = 100
 
@@ -27,20 +26,31 @@ local tasks = {
   call = turns.call,
   measure = turns.measure,
   map_cells = turns.map_cells,
+  translate = turns.translate,
   convert = turns.convert,
-  imported = require("importing").outcome,
-  looks = require("display").looks,
-  display = require("display").run,
-  begin_profile = require("sampler").start,
-  end_profile = require("sampler").stop,
 }
+
+-- Most runs never load these.
+function tasks.imported() return require("importing").outcome() end
+
+function tasks.looks(species) require("display").looks(species) end
+
+function tasks.display() require("display").run() end
+
+function tasks.begin_profile() require("sampler").start() end
+
+function tasks.begin_sampling() require("sampler").begin_sampling() end
+
+function tasks.end_profile() return require("sampler").stop() end
 
 function tasks.import(script, lines) require("importing").run(loader.declared(script), lines) end
 
 function tasks.bind(description)
   native.define_row(description.row_words)
+  require("heap").bind(description.heap_width, description.species)
   model.bind(description, loader.declared)
   agent.bind()
+  require("cell").bind()
   world.bind()
   require("life").bind()
 end
@@ -98,5 +108,7 @@ end
 function exports.vec_parts(value)
   if ffi.istype(native.vec_type, value) then return value.x, value.y, value.z end
 end
+
+compiler.start()
 
 return exports

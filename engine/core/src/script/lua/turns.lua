@@ -76,15 +76,29 @@ function turns.measure(name)
   return value ~= nil and value == value and as_number(name, value) or nil
 end
 
----@param name string
-function turns.map_cells(name)
-  local rule = rules_function(name)
+local CELL_LOOP = [[
+local C, ctx, ok, cell, as_number, name, rule = ...
+return function()
   local index = ok(C.next_turn(ctx))
   while index >= 0 do
-    ok(C.add_rule_result(ctx, as_number(name, rule(handles.cell(index)))))
-    index = ok(C.next_turn(ctx))
+    index = ok(C.finish_cell(ctx, as_number(name, rule(cell(index)))))
   end
+end]]
+
+---@param name string
+function turns.map_cells(name)
+  local key = "rule " .. name
+  if not loops[key] then
+    local make = assert(loadstring(CELL_LOOP, "=faunarium/loop"))
+    loops[key] = make(C, ctx, ok, handles.cell, as_number, name, rules_function(name))
+  end
+  loops[key]()
 end
+
+---@param name string
+---@param has_gaps boolean[]
+---@return table
+function turns.translate(name, has_gaps) return (require("translator")(rules_function(name), has_gaps)) end
 
 ---Runs a field's `migrate` function on each value that the engine hands out.
 ---@param species? integer Nil for the world.

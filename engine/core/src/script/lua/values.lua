@@ -5,13 +5,14 @@ local errors = require("errors")
 local ffi = require("ffi")
 local guards = require("guards")
 local handles = require("handles")
+local heap = require("heap")
 local keys = require("keys")
 local native = require("native")
 local warnings = require("warnings")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
 local agent_type, vec_type, list_type, map_type = native.agent_type, native.vec_type, native.list_type, native.map_type
-local istype, type = ffi.istype, type
+local band, istype, type, LAST_WATCHED = bit.band, ffi.istype, type, engine.WATCHED_SLOTS - 1
 
 local tags = engine.tags
 local NUMBER, BOOLEAN, VEC, REF, TEXT, LIST = tags.number, tags.boolean, tags.vec, tags.ref, tags.text, tags.list
@@ -52,12 +53,25 @@ function values.push_item(item)
   end
 end
 
+---A map's key as the engine's calls take it.
 ---@param key any
-function values.push_key(key)
-  local kind = type(key)
-  if not ((kind == "number" or kind == "string" or istype(agent_type, key)) and push(key)) then
+---@return integer tag, number number, string text, integer length
+local function key_parts(key)
+  if type(key) == "string" then
+    return TEXT, 0, key, #key
+  elseif type(key) == "number" and key == key then
+    return NUMBER, key, "", 0
+  elseif not istype(agent_type, key) then
     errors.raise("the key of a map must be a number, text or an agent, not " .. errors.describe(key))
   end
+  return REF, handles.id(key), "", 0
+end
+values.key_parts = key_parts
+
+---@param key any
+function values.push_key(key)
+  key_parts(key)
+  push(key)
 end
 
 ---The value that an engine call gave with this tag. A list or a map becomes a table.
@@ -198,19 +212,28 @@ end
 local types = {}
 values.types = types
 
+---Tells the engine of a change, if it is keeping a tally that depends on the field.
+---@param slot integer
+---@param row integer
+local function note_write(slot, row)
+  if ctx.watched[band(slot, LAST_WATCHED)] ~= 0 then ok(C.note_write(ctx, row)) end
+end
+
 types.number = {
   get = function(words, slot) return words[slot] end,
-  set = function(words, slot, _, name, value)
+  set = function(words, slot, row, name, value)
     if type(value) ~= "number" or value ~= value then errors.assignment(name, "a number", value) end
     words[slot] = value
+    note_write(slot, row)
   end,
 }
 
 types.boolean = {
   get = function(words, slot) return words[slot] ~= 0 end,
-  set = function(words, slot, _, name, value)
+  set = function(words, slot, row, name, value)
     if type(value) ~= "boolean" then errors.assignment(name, "true or false", value) end
     words[slot] = value and 1 or 0
+    note_write(slot, row)
   end,
 }
 
@@ -225,7 +248,7 @@ types.vec = {
 types.ref = {
   constructor = function(options) return { _marker = "ref", options = options } end,
   get = function(words, slot) return (handles.referred(words[slot], words[slot + 1])) end,
-  set = function(words, slot, _, name, value)
+  set = function(words, slot, row, name, value)
     if istype(agent_type, value) then
       words[slot], words[slot + 1] = value._faunarium_row, handles.id(value)
     elseif value == nil then
@@ -233,15 +256,29 @@ types.ref = {
     else
       errors.assignment(name, "an agent or nil", value)
     end
+    note_write(slot, row)
   end,
 }
 
+local heap_value, known_text = heap.value, heap.known_text
+
+---@param row integer
+---@param slot integer
+---@return string
+local function fetch_text(row, slot)
+  local text = receive(C.get_heap_value(ctx, row, slot))
+  if row >= 0 then heap.learn_text(heap_value(row, slot), text) end
+  return text
+end
+
 types.text = {
-  get = function(_, slot, row) return (receive(C.get_heap_value(ctx, row, slot))) end,
+  get = function(_, slot, row)
+    local value = heap_value(row, slot)
+    return value and known_text(value) or fetch_text(row, slot)
+  end,
   set = function(_, slot, row, name, value)
     if type(value) ~= "string" then errors.assignment(name, "text", value) end
-    push(value)
-    ok(C.set_heap_value(ctx, row, slot))
+    ok(C.set_text(ctx, row, slot, value, #value))
   end,
 }
 

@@ -64,22 +64,17 @@ impl<'a> Edits<'a> {
         self.edits.push(Edit { from, to, rank: isize::MAX, text: format!(" {text} {line_breaks}") });
     }
 
-    /// Must come before [`Self::apply`].
-    pub fn sort(&mut self) {
+    /// The script with all its edits.
+    pub fn apply(&mut self) -> String {
         self.edits.sort_by_key(|edit| (edit.from, edit.rank));
-    }
-
-    /// A stretch of the script, with the edits that lie from `first` to `last`.
-    pub fn apply(&self, first: usize, last: usize, [mut copied, end]: [usize; 2]) -> String {
-        let mut code = String::new();
-        let later = &self.edits[self.edits.partition_point(|edit| edit.from < first)..];
-        for edit in later.iter().take_while(|edit| edit.from <= last) {
-            // What lies within a replacement has gone with it.
+        let (mut code, mut copied) = (String::new(), 0);
+        // What lies within a replacement has gone with it.
+        for edit in &self.edits {
             if edit.from >= copied {
                 code.extend([&self.text[copied..edit.from], &edit.text]);
                 copied = edit.to;
             }
         }
-        code + &self.text[copied..end]
+        code + &self.text[copied..]
     }
 }

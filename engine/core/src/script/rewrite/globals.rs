@@ -5,12 +5,12 @@
 use std::collections::HashMap;
 
 use full_moon::ast::{self, BinOp, Expression, Field, Index, Prefix, Suffix, Var};
+use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::{Visit, Visitor};
 
 use super::Rewriter;
 use super::edits::{OURS, name};
-use super::lambda_lifting::Names;
 use crate::base::Error;
 
 /// The globals whose members a library may look for.
@@ -76,8 +76,8 @@ impl Rewriter<'_> {
         let in_function = self.scopes.depth() > 0;
         let advice = self.declared.advice(&name).filter(|_| in_function);
         let is_surely_wrong = advice.is_some();
-        let reads_itself =
-            assignment.is_some_and(|whole| Names::of(whole.expressions()).read.contains(&name));
+        let reads_itself = assignment
+            .is_some_and(|whole| whole.expressions().tokens().any(|token| token.token().to_string() == name));
         let hint = advice.unwrap_or_else(|| match name.as_str() {
             "vel" if in_function => "write `me.vel`".into(),
             "x" | "y" | "z" | "pos" if in_function && reads_itself => "to move, write me:move(v)".into(),

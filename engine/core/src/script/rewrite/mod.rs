@@ -3,22 +3,26 @@
 //! `lua/loader.lua` lists the functions that it calls.
 
 mod assignment;
+mod closures;
 mod edits;
 mod globals;
-mod lambda_lifting;
+mod joins;
+mod outline;
 mod scopes;
 mod syntax;
+mod variables;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+pub use closures::Lifted;
 use edits::{Edits, OURS, end, name, start};
 use full_moon::ast::{
     self, BinOp, Block, Call, Expression, Field, FunctionArgs, Parameter, Prefix, Suffix, UnOp,
 };
+use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 use globals::Declared;
-use lambda_lifting::{Lift, Names, lift};
 use scopes::Scopes;
 use syntax::{check_chains, check_syntax};
 
@@ -26,26 +30,28 @@ use super::failure::syntax_error;
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
-const GUARDS: [&str; 20] = [
+const GUARDS: [&str; 22] = [
     "aliased",
     "assign",
     "burn",
+    "closure",
     "compared",
     "constructed_key",
+    "count",
     "define",
     "exponent",
     "fuel",
     "is_loading",
     "joined",
+    "joins",
     "keep",
     "key",
     "length",
-    "lift",
+    "roomy",
     "spread",
     "stored",
     "stored_with_others",
     "tested",
-    "where",
     "writable",
 ];
 
@@ -60,6 +66,9 @@ const PARSER_STACK: usize = 64 << 20;
 
 pub struct Rewritten {
     pub code: String,
+    pub lifted: Vec<Lifted>,
+    /// See [`outline::outlines`].
+    pub outlines: BTreeMap<String, String>,
     /// The modules that it names, and where.
     pub requires: Vec<(String, Site)>,
     pub texts: Texts,
@@ -68,21 +77,18 @@ pub struct Rewritten {
     pub global_assignment: Option<Error>,
 }
 
-pub fn rewrite(source: &Source) -> Result<Rewritten> {
+/// `counts_lines` is for a profile.
+pub fn rewrite(source: &Source, counts_lines: bool) -> Result<Rewritten> {
     // A first line such as `#!/usr/bin/lua` is no Lua once the script is wrapped.
     let text = source.text.strip_prefix("#!").map_or_else(|| source.text.clone(), |rest| format!("--{rest}"));
     check_syntax(source, &text)?;
-    std::thread::scope(|scope| {
-        let parser = std::thread::Builder::new().stack_size(PARSER_STACK);
-        let outcome = parser
-            .spawn_scoped(scope, || rewrite_valid(source, &text))
-            .ok()
-            .and_then(|thread| thread.join().ok());
-        outcome.unwrap_or_else(|| Err(Error::new("this script could not be read").at(source.line(1))))
-    })
+    let outcome = stacker::grow(PARSER_STACK, || {
+        std::panic::catch_unwind(|| rewrite_valid(source, &text, counts_lines))
+    });
+    outcome.unwrap_or_else(|_| Err(Error::new("this script could not be read").at(source.line(1))))
 }
 
-fn rewrite_valid(source: &Source, text: &str) -> Result<Rewritten> {
+fn rewrite_valid(source: &Source, text: &str, counts_lines: bool) -> Result<Rewritten> {
     check_chains(source, text)?;
     let ast =
         full_moon::parse_fallible(text, full_moon::LuaVersion::luajit()).into_result().map_err(|errors| {
@@ -104,12 +110,15 @@ fn rewrite_valid(source: &Source, text: &str) -> Result<Rewritten> {
         global_assignment: None,
         selected_at: None,
         requires: Vec::new(),
-        assigned: Names::of(ast.nodes()).assigned,
-        lifts: Vec::new(),
+        has_closures: false,
+        counted_lines: counts_lines.then(BTreeSet::new),
         error: None,
     };
     rewriter.visit_ast(&ast);
-    rewriter.finish(Texts::of(source, &ast), super::slips::find(source, &ast))
+    for (number, at) in (1..).zip(joins::places(&ast)) {
+        rewriter.edits.open_first(at, format!(" {OURS}joins[{number}](1); "));
+    }
+    rewriter.finish(&ast)
 }
 
 struct Rewriter<'a> {
@@ -126,19 +135,24 @@ struct Rewriter<'a> {
     /// Where the `...` of the latest `select(n, ...)` starts.
     selected_at: Option<usize>,
     requires: Vec<(String, Site)>,
-    /// Every name that the script assigns.
-    assigned: Vec<String>,
-    lifts: Vec<Lift>,
+    /// Whether any function is made within another.
+    has_closures: bool,
+    /// None unless lines are counted.
+    counted_lines: Option<BTreeSet<usize>>,
     error: Option<Error>,
 }
 
-fn chunk(preamble: &str, body: &str) -> String {
-    let guards = GUARDS.map(|guard| format!("local {OURS}{guard} = {OURS}guards.{guard}; ")).concat();
-    format!("local require, {OURS}guards = ...; {guards}{preamble}return function(...) {body}\nend")
+/// Code as `lua/loader.lua` runs it, with the guards that it names in reach.
+fn chunk(code: &str) -> String {
+    let is_named =
+        |guard: &&&str| ['(', '['].iter().any(|next| code.contains(&format!("{OURS}{guard}{next}")));
+    let named = GUARDS.iter().filter(is_named);
+    let guards: String = named.map(|guard| format!("local {OURS}{guard} = {OURS}guards.{guard}; ")).collect();
+    format!("local require, {OURS}guards, {OURS}lifted = ...; {guards}{code}")
 }
 
 impl Rewriter<'_> {
-    fn finish(mut self, texts: Texts, slips: Vec<Error>) -> Result<Rewritten> {
+    fn finish(mut self, ast: &ast::Ast) -> Result<Rewritten> {
         if let Some(error) = self.error {
             return Err(error);
         }
@@ -146,63 +160,64 @@ impl Rewriter<'_> {
             self.edits
                 .open_first(at, format!(" local {OURS}made_while_loading{depth} = {OURS}is_loading(); "));
         }
-        self.edits.sort();
-        self.lifts.sort_by_key(|lift| lift.call);
-
-        let mut lifted = String::new();
-        let mut body = String::new();
-        let mut copied = 0;
-        for (number, lift) in (1..).zip(&self.lifts) {
-            let [call_start, call_end] = lift.call;
-            lifted += &format!("{OURS}lift(\"{}\"), ", self.lifted_source(lift));
-            body += &self.edits.apply(copied, call_start, [copied, call_start]);
-
-            let locals = lift.captured_list();
-            let line_breaks: String = self.text[call_start..call_end].matches('\n').collect();
-            body += &format!(", {OURS}lifted[{number}]{locals}{line_breaks})");
-            copied = call_end;
-        }
-        body += &self.edits.apply(copied, self.text.len(), [copied, self.text.len()]);
-
-        let preamble = format!("local {OURS}lifted = {{ {lifted}}}; ");
+        let guarded = self.edits.apply();
+        let parse =
+            || full_moon::parse_fallible(&guarded, full_moon::LuaVersion::luajit()).into_result().ok();
+        let converted =
+            self.has_closures.then(parse).flatten().map(|code| closures::convert(&guarded, &code));
+        let (body, lifted) = converted.unwrap_or((guarded, Vec::new()));
+        let as_chunks =
+            |one: Lifted| Lifted { call: one.call.as_deref().map(chunk), maker: chunk(&one.maker) };
         Ok(Rewritten {
-            code: chunk(&preamble, &body),
+            code: chunk(&format!("return function(...) {body}\nend")),
+            lifted: lifted.into_iter().map(as_chunks).collect(),
+            outlines: outline::outlines(ast),
             requires: self.requires,
-            texts,
-            slips,
+            texts: Texts::of(self.source, ast),
+            slips: super::slips::find(self.source, ast),
             global_assignment: self.global_assignment,
         })
     }
 
-    /// A filter as a chunk of its own, on its own line still, escaped to stand in a Lua string.
-    fn lifted_source(&self, lift: &Lift) -> String {
-        let [start, end] = lift.function;
-        let blank_lines = "\n".repeat(lift.line - 1);
-        let function = self.edits.apply(start + 1, end - 1, lift.function);
-        let code = chunk("", &format!("return {blank_lines}{function}"));
-        code.bytes().map(|byte| format!("\\{byte:03}")).collect()
-    }
-
-    fn lift_filters<'a>(&mut self, prefix: &Prefix, suffixes: impl Iterator<Item = &'a Suffix>) {
-        let lifts: Vec<Lift> =
-            suffixes.filter_map(|suffix| lift(suffix, &self.scopes, &self.assigned)).collect();
-        for lift in lifts {
-            self.edits.open(start(prefix), format!(" {OURS}where("));
-            self.edits.open(lift.after_parameter, lift.captured_list());
-            self.lifts.push(lift);
-        }
-    }
-
     /// `body` is what runs before the next charge.
     fn burn_fuel(&mut self, at: usize, body: Option<&Block>) {
-        let size = body
-            .and_then(full_moon::node::Node::end_position)
-            .map_or(0, |end| end.bytes().saturating_sub(at));
+        let size = body.and_then(Node::end_position).map_or(0, |end| end.bytes().saturating_sub(at));
         let charge = match size / CODE_PER_STEP {
             0 => format!(" {OURS}fuel(); "),
             more => format!(" {OURS}burn({}); ", 1 + more),
         };
         self.edits.open(at, charge);
+    }
+
+    /// The call that counts a line's runs, unless the line has one already.
+    fn counter(&mut self, line: usize) -> Option<String> {
+        let lines = self.counted_lines.as_mut().filter(|_| self.scopes.depth() > 0)?;
+        lines.insert(line).then(|| format!(" {OURS}count({line})"))
+    }
+
+    /// Counts the runs of a statement for its first line.
+    fn count_first_line(&mut self, statement: &impl Node) {
+        if let Some(counter) = self.counter(line_of(statement)) {
+            self.edits.open(start(statement), counter + "; ");
+        }
+    }
+
+    /// The same for the lines that it goes on over, unless a function within it has counted them.
+    fn count_further_lines(&mut self, statement: &impl Node) {
+        let last = statement.end_position().map_or(0, |end| end.line());
+        for line in line_of(statement) + 1..=last {
+            if let Some(counter) = self.counter(line) {
+                self.edits.open_first(start(statement), counter + "; ");
+            }
+        }
+    }
+
+    /// Whether the script builds a list under this name. That is worth starting with room, since LuaJIT
+    /// counts a table's keys each time that it grows.
+    fn is_appended_to(&self, variable: &str) -> bool {
+        [format!("insert({variable},"), format!("{variable}[#{variable}"), format!(" {variable}[i] =")]
+            .iter()
+            .any(|sign| self.text.contains(sign))
     }
 
     /// `, "me.items"` for a stretch that is as plain as that, for an error to name it by.
@@ -283,6 +298,10 @@ impl Rewriter<'_> {
     }
 }
 
+fn line_of(node: &impl Node) -> usize {
+    node.start_position().map_or(0, |start| start.line())
+}
+
 fn may_be_long_text(operand: &Expression) -> bool {
     match operand {
         Expression::Number(_) | Expression::UnaryOperator { .. } => false,
@@ -296,6 +315,26 @@ impl Visitor for Rewriter<'_> {
         self.scopes.enter(block);
     }
 
+    fn visit_stmt(&mut self, statement: &ast::Stmt) {
+        // Nothing may come before a label that ends its block.
+        if !matches!(statement, ast::Stmt::Label(_)) {
+            self.count_first_line(statement);
+        }
+    }
+
+    fn visit_stmt_end(&mut self, statement: &ast::Stmt) {
+        use ast::Stmt::{Assignment, FunctionCall, LocalAssignment};
+        if self.counted_lines.is_some()
+            && matches!(statement, Assignment(_) | FunctionCall(_) | LocalAssignment(_))
+        {
+            self.count_further_lines(statement);
+        }
+    }
+
+    fn visit_last_stmt(&mut self, statement: &ast::LastStmt) {
+        self.count_first_line(statement);
+    }
+
     fn visit_block_end(&mut self, _: &Block) {
         self.scopes.leave();
     }
@@ -304,6 +343,13 @@ impl Visitor for Rewriter<'_> {
         if self.scopes.depth() == 0 {
             assignment.expressions().iter().for_each(|value| self.allow_missing(value, "aliased"));
         }
+        for (variable, value) in assignment.names().iter().zip(assignment.expressions()) {
+            if matches!(value, Expression::TableConstructor(table) if table.fields().is_empty())
+                && self.is_appended_to(&name(variable))
+            {
+                self.edits.replace(value, &format!("{OURS}roomy()"));
+            }
+        }
     }
 
     fn visit_if(&mut self, statement: &ast::If) {
@@ -311,6 +357,9 @@ impl Visitor for Rewriter<'_> {
     }
 
     fn visit_else_if(&mut self, statement: &ast::ElseIf) {
+        if let Some(counter) = self.counter(line_of(statement)) {
+            self.edits.open(start(statement.condition()), counter + " or ");
+        }
         self.allow_missing(statement.condition(), "tested");
     }
 
@@ -337,6 +386,7 @@ impl Visitor for Rewriter<'_> {
         });
         self.scopes.announce(body.block(), parameters.collect(), true);
         let after_parameters = end(body.parameters_parentheses().tokens().1);
+        self.has_closures |= self.functions.len() > 1;
         self.functions.push(after_parameters);
         self.burn_fuel(after_parameters, Some(body.block()));
     }
@@ -420,7 +470,6 @@ impl Visitor for Rewriter<'_> {
     fn visit_function_call(&mut self, call: &ast::FunctionCall) {
         self.note_require(call.prefix(), call.suffixes().next());
         self.note_built_in_call(call.prefix(), call.suffixes().next());
-        self.lift_filters(call.prefix(), call.suffixes());
     }
 
     fn visit_var_expression(&mut self, variable: &ast::VarExpression) {

@@ -1,5 +1,7 @@
 //! A model's behaviour: one VM for each thread, driven through the [`Behavior`] trait.
 
+mod layer_rules;
+mod profiling;
 mod simultaneous;
 
 use std::sync::Arc;
@@ -12,16 +14,17 @@ use super::Appearance;
 use super::console;
 use super::ffi::Access;
 use super::host::Queue;
-use super::profile::{Profile, TurnTimer};
+use super::profile::Profile;
 use super::program::{Program, ScriptId};
 use super::vm::Vm;
 use crate::base::random::StreamKey;
+use crate::base::signals::SamplerClaim;
 use crate::base::warnings::{WarningSink, identity};
-use crate::base::{Error, Limits, Purpose, Result, Row, SpeciesId, ThreadPool, Value};
+use crate::base::{CELLS_FOR_A_THREAD, Error, Limits, Purpose, Result, Row, SpeciesId, ThreadPool, Value};
 use crate::schema::{Callback, Hook, Shown};
 use crate::space::{NOBODY, Occupants};
 use crate::tick::{Behavior, Contacts, takes_turns};
-use crate::world::{Blueprint, Conversion, World};
+use crate::world::{Blueprint, Conversion, Settings, World};
 
 /// Receives each line that a script prints.
 pub type Printer = Arc<dyn Fn(&str) + Send + Sync>;
@@ -72,10 +75,17 @@ pub struct Scripts {
     roles: ScriptRoles,
     options: ScriptOptions,
     profile: Option<Profile>,
+    /// After `vms`, so that it is dropped after them. A profile has none if another run of the process has it.
+    sampler: Option<SamplerClaim>,
+    /// The usual VMs, while a profile runs on one of its own.
+    resting_vms: Vec<Vm>,
     /// What the last code from the console printed.
     console_lines: Vec<String>,
     /// Those that arose while running, by their identity.
     warnings: IndexMap<String, Error>,
+    /// Layers' rules by their functions, and the settings that they were translated under.
+    translations: IndexMap<usize, layer_rules::Translation>,
+    translated_for: Option<Arc<Settings>>,
 }
 
 impl Scripts {
@@ -87,8 +97,12 @@ impl Scripts {
             roles,
             options,
             profile: None,
+            sampler: None,
+            resting_vms: Vec::new(),
             console_lines: Vec::new(),
             warnings: IndexMap::new(),
+            translations: IndexMap::new(),
+            translated_for: None,
         }
     }
 
@@ -111,24 +125,6 @@ impl Scripts {
 
     pub fn warnings(&self) -> impl Iterator<Item = &Error> {
         self.warnings.values()
-    }
-
-    /// Starts timing phases and turns, and sampling the first VM.
-    pub fn begin_profile(&mut self) -> Result<()> {
-        crate::base::signals::ignore_stray_profiler_signals();
-        self.profile = Some(Profile::default());
-        self.vms[0].host().timer = Some(TurnTimer::default());
-        self.vms[0].call(Access::Loading, "begin_profile").map(drop)
-    }
-
-    pub fn end_profile(&mut self) -> Result<Profile> {
-        let mut profile = self.profile.take().unwrap_or_default();
-        if let mlua::Value::Table(samples) = self.vms[0].call(Access::Loading, "end_profile")? {
-            profile
-                .read_samples(&samples, &self.program)
-                .map_err(|error| Error::new(format!("the profile cannot be read: {error}")))?;
-        }
-        Ok(profile)
     }
 
     /// Runs a function of the rules script for a metric. It draws from a stream of its own.
@@ -163,9 +159,9 @@ impl Scripts {
 
     /// Runs code from the console, and gives what it printed. None if it would change the world.
     pub fn ask(&mut self, world: &World, typed: &str) -> Result<Option<Vec<String>>> {
-        let code = console::compile(typed)?;
+        let (code, lifted) = console::compile(typed)?;
         self.vms[0].host().prepare(Queue::Empty, world.key(Purpose::Viewing));
-        let outcome = self.vms[0].observe(world, Access::ReadOnly, ("console", code));
+        let outcome = self.vms[0].observe(world, Access::ReadOnly, ("console", code, lifted));
         self.keep_console_lines();
         match outcome {
             Err(error) if console::wants_to_write(&error) => Ok(None),
@@ -175,9 +171,9 @@ impl Scripts {
 
     /// Runs code from the console that may change the world.
     pub fn perform(&mut self, world: &mut World, typed: &str) -> Result<()> {
-        let code = console::compile(typed)?;
+        let (code, lifted) = console::compile(typed)?;
         self.vms[0].host().prepare(Queue::Empty, world.key(Purpose::Command).with(world.agents.next_id()));
-        let outcome = self.vms[0].change(world, ("console", code));
+        let outcome = self.vms[0].change(world, ("console", code, lifted));
         self.keep_console_lines();
         outcome.map(drop)
     }
@@ -256,6 +252,7 @@ impl Behavior for Scripts {
         if self.profile.is_none() {
             return work(self);
         }
+        self.sampler.iter().for_each(SamplerClaim::follow);
         let began = Instant::now();
         let outcome = work(self);
         let time = began.elapsed();
@@ -278,17 +275,15 @@ impl Behavior for Scripts {
         self.change(world, Queue::Empty, key, ("call", name))
     }
 
-    fn map_cells(&mut self, world: &World, layer: usize, function: usize) -> Result<Vec<f64>> {
-        let vm = &mut self.vms[0];
-        vm.host().prepare(Queue::Cells { layer }, world.key(Purpose::LayerRule).with(layer as u64));
-        let outcome = vm.observe(
-            world,
-            Access::ReadOnly,
-            ("map_cells", world.blueprint.rules.functions[function].as_str()),
-        );
-        let results = std::mem::take(&mut vm.host().rule_results);
-        self.flush_prints();
-        outcome.map(|_| results)
+    fn threads_for(&mut self, cells: usize) -> Result<&ThreadPool> {
+        if self.threads() > 1 && cells >= 2 * CELLS_FOR_A_THREAD {
+            self.thread_pool.start(self.options.threads)?;
+        }
+        Ok(self.thread_pool())
+    }
+
+    fn map_cells(&mut self, world: &World, layer: usize, function: usize, results: &mut [f64]) -> Result<()> {
+        self.run_rule(world, layer, function, results)
     }
 
     fn step_simultaneously(&mut self, world: &mut World, acts: &[bool]) -> Result<()> {

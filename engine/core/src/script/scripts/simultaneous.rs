@@ -4,27 +4,37 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Scripts;
-use crate::base::{Error, Result, SpeciesId};
+use crate::base::{Error, Result, Row, SpeciesId};
 use crate::script::calls::turns::BLOCK;
 use crate::script::host::Queue;
-use crate::script::profile::TurnTimer;
+use crate::script::program::Program;
 use crate::script::vm::Vm;
 use crate::space::Occupants;
 use crate::tick::is_ready;
 use crate::world::{Blueprint, World};
+
+/// Where fewer than one row in so many acts, listing those is quicker than passing over the rest.
+const SPARSE: usize = 8;
 
 impl Scripts {
     pub(super) fn step_on_every_thread(&mut self, world: &mut World, acts: &[bool]) -> Result<()> {
         let acting: Vec<SpeciesId> = (0..acts.len()).filter(|&species| acts[species]).collect();
         let only = (acting.len() == 1).then(|| acting[0]);
         let agents: usize = acting.iter().map(|&species| world.agents.count(species)).sum();
-        let workers = self.options.threads.min(agents.div_ceil(BLOCK)).max(1);
+        let workers = self.threads().min(agents.div_ceil(BLOCK)).max(1);
         self.start_workers(&world.blueprint, workers)?;
 
         let frozen = &*world;
         let claimed = Arc::new(AtomicUsize::new(0));
+        let listed: Option<Arc<[Row]>> = (agents * SPARSE < world.agents.row_count()).then(|| {
+            let mut rows: Vec<Row> =
+                acting.iter().flat_map(|&species| frozen.agents.living(species)).collect();
+            rows.sort_unstable();
+            rows.into()
+        });
         let work = |(vm, failure): (&mut Vm, &mut Option<Error>)| {
-            let queue = Queue::Parallel { acts: acts.to_vec(), claimed: claimed.clone(), block_end: 0 };
+            let (acts, listed) = (acts.to_vec(), listed.clone());
+            let queue = Queue::Parallel { acts, listed, claimed: claimed.clone(), block_end: 0 };
             *failure = vm.step_buffered(frozen, queue, only).err();
             if failure.is_some() {
                 // Leaves the other threads no rows to claim.
@@ -70,15 +80,18 @@ impl Scripts {
         failure
     }
 
-    /// Makes the VMs and threads for a simultaneous step when they are first needed.
-    fn start_workers(&mut self, blueprint: &Blueprint, workers: usize) -> Result<()> {
+    pub(super) fn new_vm(&self, program: Arc<Program>, blueprint: &Blueprint) -> Result<Vm> {
+        let mut vm = Vm::start(program, &self.options)?;
+        vm.run_scripts()?;
+        vm.bind(blueprint, &self.roles)?;
+        vm.forget_output();
+        Ok(vm)
+    }
+
+    /// Makes VMs and threads when they are first needed.
+    pub(super) fn start_workers(&mut self, blueprint: &Blueprint, workers: usize) -> Result<()> {
         while self.vms.len() < workers {
-            let mut vm = Vm::start(self.program.clone(), &self.options)?;
-            vm.run_scripts()?;
-            vm.bind(blueprint, &self.roles)?;
-            vm.host().printed.clear();
-            vm.host().timer = self.profile.as_ref().map(|_| TurnTimer::default());
-            self.vms.push(vm);
+            self.vms.push(self.new_vm(self.program.clone(), blueprint)?);
         }
         if workers > 1 {
             self.thread_pool.start(self.options.threads)?;

@@ -1,0 +1,94 @@
+//! Each operation's loop over a block of cells, written so that it becomes vector instructions.
+
+use super::{Binary, Draw, Unary};
+use crate::base::Stream;
+
+#[inline(always)]
+pub fn mask(holds: bool) -> f64 {
+    f64::from_bits(u64::from(holds).wrapping_neg())
+}
+
+#[inline(always)]
+pub fn is_set(mask: f64) -> bool {
+    mask.is_sign_negative()
+}
+
+#[inline(always)]
+fn map(out: &mut [f64], a: &[f64], function: impl Fn(f64) -> f64) {
+    for (out, &a) in out.iter_mut().zip(a) {
+        *out = function(a);
+    }
+}
+
+#[inline(always)]
+fn zip(out: &mut [f64], a: &[f64], b: &[f64], function: impl Fn(f64, f64) -> f64) {
+    for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
+        *out = function(a, b);
+    }
+}
+
+#[inline(always)]
+pub fn unary(operation: Unary, out: &mut [f64], a: &[f64]) {
+    match operation {
+        Unary::Negate => map(out, a, |a| -a),
+        Unary::Abs => map(out, a, f64::abs),
+        Unary::Floor => map(out, a, f64::floor),
+        Unary::Ceil => map(out, a, f64::ceil),
+        Unary::Sqrt => map(out, a, f64::sqrt),
+        Unary::Not => map(out, a, |a| f64::from_bits(!a.to_bits())),
+        Unary::Call(function) => map(out, a, function),
+    }
+}
+
+#[inline(always)]
+pub fn binary(operation: Binary, out: &mut [f64], a: &[f64], b: &[f64]) {
+    match operation {
+        Binary::Add => zip(out, a, b, |a, b| a + b),
+        Binary::Subtract => zip(out, a, b, |a, b| a - b),
+        Binary::Multiply => zip(out, a, b, |a, b| a * b),
+        Binary::Divide => zip(out, a, b, |a, b| a / b),
+        Binary::Power => zip(out, a, b, |a, b| if b == 2.0 { a * a } else { libm::pow(a, b) }),
+        // As LuaJIT's, which give the second if neither is less.
+        Binary::Min => zip(out, a, b, |a, b| if a < b { a } else { b }),
+        Binary::Max => zip(out, a, b, |a, b| if a > b { a } else { b }),
+        Binary::Less => zip(out, a, b, |a, b| mask(a < b)),
+        Binary::AtMost => zip(out, a, b, |a, b| mask(a <= b)),
+        Binary::Equal => zip(out, a, b, |a, b| mask(a == b)),
+        Binary::And => zip(out, a, b, |a, b| f64::from_bits(a.to_bits() & b.to_bits())),
+        Binary::Or => zip(out, a, b, |a, b| f64::from_bits(a.to_bits() | b.to_bits())),
+    }
+}
+
+#[inline(always)]
+pub fn select(out: &mut [f64], [masks, within, outside]: [&[f64]; 3]) {
+    for (((out, mask), within), outside) in out.iter_mut().zip(masks).zip(within).zip(outside) {
+        *out = f64::from_bits(mask.to_bits() & within.to_bits() | !mask.to_bits() & outside.to_bits());
+    }
+}
+
+#[inline(always)]
+pub fn sum(out: &mut [f64], [a, b, c, d, e]: [&[f64]; 5]) {
+    for (((((out, a), b), c), d), e) in out.iter_mut().zip(a).zip(b).zip(c).zip(d).zip(e) {
+        *out = a + b + c + d + e;
+    }
+}
+
+#[inline(always)]
+pub fn draw(kind: Draw, out: &mut [f64], masks: &[f64], streams: &mut [Stream]) {
+    let lanes = out.iter_mut().zip(masks).zip(streams);
+    match kind {
+        Draw::Unit => {
+            for ((out, &mask), stream) in lanes {
+                let mut advanced = stream.clone();
+                *out = advanced.unit();
+                *stream = if is_set(mask) { advanced } else { stream.clone() };
+            }
+        }
+        Draw::Below(count) => lanes
+            .filter(|((_, mask), _)| is_set(**mask))
+            .for_each(|((out, _), stream)| *out = stream.below(count) as f64),
+        Draw::Normal => lanes
+            .filter(|((_, mask), _)| is_set(**mask))
+            .for_each(|((out, _), stream)| *out = stream.normal()),
+    }
+}

@@ -1,0 +1,210 @@
+//! All agents of a kind by their value in one field, for when each agent asks who shares its value, or has the most.
+//!
+//! Like a tally, a lookup lasts for one phase.
+
+use std::collections::BTreeMap;
+
+use smol_str::SmolStr;
+
+use super::aggregate::Extreme;
+use super::writes::Seen;
+use super::{Comparison, GroupId, Groups, Members, Reader};
+use crate::base::{Row, Value};
+use crate::space::{Kind, NOBODY, Occupants, SearchResult};
+use crate::world::World;
+
+/// Building one costs about as much as so many passes over everyone.
+pub(super) const PASSES_BEFORE_BUILDING: u32 = 16;
+/// After more changes than this between two questions, a pass is cheaper.
+const MOST_CHANGES: usize = 512;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    /// Its bits, changed so as to be in the numbers' order.
+    Number(i64),
+    Text(SmolStr),
+    Agent(u64),
+}
+
+impl Key {
+    fn of(value: Value) -> Option<Self> {
+        match value {
+            Value::Number(number) => {
+                let bits = (number + 0.0).to_bits() as i64;
+                Some(Self::Number(if bits < 0 { bits ^ i64::MAX } else { bits }))
+            }
+            Value::Text(text) => Some(Self::Text(text)),
+            Value::Agent(agent) => Some(Self::Agent(agent.id)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Lookup {
+    passes: u32,
+    /// Each list is in the order of a search.
+    members: BTreeMap<Key, Vec<Row>>,
+    /// By row.
+    keys: Vec<Option<Key>>,
+    /// For each species of the kind, how many members it has taken in.
+    known: Vec<usize>,
+    seen: Seen,
+}
+
+impl Lookup {
+    /// Says whether it can be used.
+    fn catch_up(&mut self, world: &World, kind: &Kind, attribute: usize, written: &[Row]) -> bool {
+        let (now, is_built) = (Seen::now(world, written), !self.known.is_empty());
+        if is_built && self.seen.changes(world, written).count() > MOST_CHANGES {
+            *self = Self::default();
+        }
+        self.passes = self.passes.saturating_add(1);
+        if self.passes <= PASSES_BEFORE_BUILDING {
+            return false;
+        }
+        let seen = std::mem::replace(&mut self.seen, now);
+        if is_built && seen == now {
+            return true;
+        }
+
+        let reader = Reader::new(world, attribute, Some(kind));
+        self.keys.resize(world.agents.row_count(), None);
+        self.known.resize(kind.species().len(), 0);
+        for (position, &species) in kind.species().iter().enumerate() {
+            let members = world.agents.members(species);
+            let newcomers = &members[std::mem::replace(&mut self.known[position], members.len())..];
+            newcomers.iter().for_each(|&row| self.file(world, &reader, row));
+        }
+        if is_built {
+            let changed =
+                seen.changes(world, written).filter(|&row| kind.contains(world.agents.species(row)));
+            changed.for_each(|row| self.file(world, &reader, row));
+        }
+        true
+    }
+
+    /// Puts an agent where it now belongs.
+    fn file(&mut self, world: &World, reader: &Reader<'_>, row: Row) {
+        let member = SearchResult { index: row, ..SearchResult::default() };
+        let value = match reader.number(&member) {
+            _ if !world.agents.is_alive(row) => None,
+            missing if missing.is_nan() => reader.other(&member),
+            number => Some(Value::Number(number)),
+        };
+        let key = value.and_then(Key::of);
+        if key == self.keys[row as usize] {
+            return;
+        }
+        if let Some(old) = std::mem::replace(&mut self.keys[row as usize], key.clone())
+            && let Some(rows) = self.members.get_mut(&old)
+        {
+            rows.remove(place_among(world, rows, row));
+            if rows.is_empty() {
+                self.members.remove(&old);
+            }
+        }
+        if let Some(key) = key {
+            let rows = self.members.entry(key).or_default();
+            rows.insert(place_among(world, rows, row), row);
+        }
+    }
+}
+
+fn place_among(world: &World, rows: &[Row], row: Row) -> usize {
+    let order = |row| world.agents.canonical_order(row);
+    if rows.last().is_none_or(|&last| order(last) < order(row)) {
+        return rows.len();
+    }
+    rows.partition_point(|&other| order(other) < order(row))
+}
+
+/// Those who share a value, but for the asker.
+pub(super) struct Sharers<'a>([&'a [Row]; 2]);
+
+impl<'a> Sharers<'a> {
+    fn new(world: &World, rows: &'a [Row], asker: Row) -> Self {
+        let place = (asker != NOBODY).then(|| place_among(world, rows, asker));
+        match place.filter(|&place| rows.get(place) == Some(&asker)) {
+            Some(place) => Self([&rows[..place], &rows[place + 1..]]),
+            None => Self([rows, &[]]),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.0[0].len() + self.0[1].len()
+    }
+
+    pub fn nth(&self, rank: usize) -> Row {
+        self.0[0].get(rank).copied().unwrap_or_else(|| self.0[1][rank - self.0[0].len()])
+    }
+}
+
+impl Groups {
+    /// Brings the lookup of a group's kind up to date, and gives its name. None if a pass must do.
+    fn lookup(&mut self, world: &World, id: GroupId, attribute: usize) -> Option<(usize, usize)> {
+        let Members::Agents(kind) = self.members(id) else { return None };
+        if !self.is_of_many(world, id) || !self.writes.watch(world, &self.kinds[kind], [attribute]) {
+            return None;
+        }
+        self.work += 16;
+        let lookup = self.lookups.entry((kind, attribute)).or_default();
+        lookup.catch_up(world, &self.kinds[kind], attribute, self.writes.rows()).then_some((kind, attribute))
+    }
+
+    fn asker(&self, id: GroupId) -> Row {
+        self.groups[id].view.map_or(NOBODY, |view| view.asker)
+    }
+
+    /// One of a group's filters that asks for a single value.
+    fn equality(&self, id: GroupId) -> Option<(usize, Key)> {
+        let equalities = self.conditions(id).filter(|&(_, comparison, _)| comparison == Comparison::EQUAL);
+        equalities.filter_map(|(attribute, _, value)| Some((attribute, Key::of(value)?))).last()
+    }
+
+    pub(super) fn has_equality(&self, id: GroupId) -> bool {
+        self.equality(id).is_some()
+    }
+
+    /// The size of a group that has no other filter.
+    pub(super) fn looked_up_count(&mut self, world: &World, id: GroupId) -> Option<usize> {
+        let (attribute, key) = self.equality(id).filter(|_| self.conditions(id).count() == 1)?;
+        let name = self.lookup(world, id, attribute)?;
+        let rows = self.lookups[&name].members.get(&key);
+        Some(rows.map_or(0, |rows| Sharers::new(world, rows, self.asker(id)).count()))
+    }
+
+    /// Puts those who pass one of a group's filters in `found`, and says whether it could.
+    #[inline(never)]
+    pub(super) fn find_by_lookup(&mut self, world: &World, id: GroupId) -> bool {
+        let Some((attribute, key)) = self.equality(id) else { return false };
+        let Some(name) = self.lookup(world, id, attribute) else { return false };
+        let (view, asker) = (self.groups[id].view, self.asker(id));
+        let rows = self.lookups[&name].members.get(&key).into_iter().flatten();
+        self.found_for = None;
+        self.found.clear();
+        self.found.extend(rows.filter(|&&row| row != asker).map(|&index| match view {
+            Some(view) => world.geometry().way(view.origin, world.agents.position(index), index),
+            None => SearchResult { index, ..SearchResult::default() },
+        }));
+        true
+    }
+
+    /// Those of a group with no filter who have the least or the greatest number.
+    #[inline(never)]
+    pub(super) fn looked_up_extreme(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        attribute: usize,
+        extreme: Extreme,
+    ) -> Option<Sharers<'_>> {
+        let name = self.lookup(world, id, attribute)?;
+        let numbers = self.lookups[&name].members.range(..=Key::Number(i64::MAX));
+        let mut all = numbers.map(|(_, rows)| Sharers::new(world, rows, self.asker(id)));
+        match extreme {
+            Extreme::Least => all.find(|sharers| sharers.count() > 0),
+            Extreme::Greatest => all.rfind(|sharers| sharers.count() > 0),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Finding a group's nearest member.
+
+use super::aggregate::Best;
+use super::{GroupId, Groups, Members};
+use crate::base::random::StreamKey;
+use crate::base::{Result, Stream};
+use crate::space::{NOBODY, Occupants, SearchResult, SpaceKind, squared_limit};
+use crate::world::World;
+
+/// Nearly every search ends within so many radii. One that does not may be far from a crowd.
+const NEAR_RADII: usize = 3;
+/// Among so few, or so near on a board, no search is costly.
+const FEW: usize = 32;
+const NEAR_STEPS: f64 = 16.0;
+
+/// The nearest so far. Of those that tie, which wins does not depend on the order in which they come.
+struct Nearest {
+    found: Option<(f64, StreamKey, u32)>,
+    is_tied: bool,
+    lots: StreamKey,
+}
+
+impl Nearest {
+    /// Gives the squared distance of the nearest.
+    fn offer(&mut self, world: &World, way: SearchResult) -> f64 {
+        let lot = self.lots.with(world.agents.id(way.index));
+        let offered = (way.distance_squared, lot, way.index);
+        let found = self.found.unwrap_or(offered);
+        self.is_tied = if offered.0 < found.0 {
+            false
+        } else {
+            self.is_tied || self.found.is_some() && offered.0 == found.0
+        };
+        self.found.insert(if offered < found { offered } else { found }).0
+    }
+}
+
+impl Groups {
+    /// Searches outward, and stops at the first radius that holds somebody.
+    pub fn nearest(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Result<Option<u32>> {
+        let (limit, mut radius) = (self.viewpoint(id)?.radius, None);
+        if world.geometry().kind == SpaceKind::None && self.population(world, id) > FEW {
+            return Ok(self.random(world, id, stream));
+        }
+        if self.search_of(id).is_some_and(|search| world.index().is_counted_empty(&world.agents, &search)) {
+            return Ok(None);
+        }
+        for tries in 0.. {
+            if radius == Some(limit) {
+                break;
+            }
+            if tries == NEAR_RADII
+                && self.population(world, id) > FEW
+                && !(world.geometry().is_board() && limit <= NEAR_STEPS)
+            {
+                return self.nearest_from_afar(world, id, radius, stream);
+            }
+            let wider = self.next_radius(world, id, radius);
+            let mut best = Best::default();
+            for result in self.select_within(world, id, wider).iter() {
+                best.offer(&result, result.distance_squared, stream);
+            }
+            if best.index.is_some() {
+                return Ok(best.index);
+            }
+            radius = Some(wider);
+        }
+        Ok(None)
+    }
+
+    /// How many agents a search could find, or 0 for cells and for members that are picked already.
+    pub(super) fn population(&self, world: &World, id: GroupId) -> usize {
+        let kind = self.kind_of(id).filter(|_| self.groups[id].listed.is_none());
+        kind.map_or(0, |kind| kind.species().iter().map(|&species| world.agents.members(species).len()).sum())
+    }
+
+    /// Goes on widening until that has cost as much as a tree of boxes would, and from then on uses one.
+    #[inline(never)]
+    fn nearest_from_afar(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        mut radius: Option<f64>,
+        stream: &mut Stream,
+    ) -> Result<Option<u32>> {
+        let (group, view) = (self.groups[id], self.viewpoint(id)?);
+        let lots = StreamKey::default().with(stream.clone().unit().to_bits());
+        let mut nearest = Nearest { found: None, is_tied: false, lots };
+        let species = self.kind_of(id).map_or(Vec::new(), |kind| kind.species().to_vec());
+        let has_trees = species.iter().all(|&species| world.index().has_tree(species));
+        if has_trees || self.far_work > 16 * self.population(world, id) {
+            let mut limit = squared_limit(view.radius);
+            for species in species {
+                world.index().visit_nearest(&world.agents, species, view.origin, limit, |way| {
+                    self.work += 4;
+                    if way.index != view.asker && (group.filter == NOBODY || self.passes(world, &group, way))
+                    {
+                        limit = nearest.offer(world, way);
+                    }
+                    limit
+                });
+            }
+        } else {
+            while nearest.found.is_none() && radius != Some(view.radius) {
+                let (wider, work) = (*radius.insert(self.next_radius(world, id, radius)), self.work);
+                let mut limit = f64::INFINITY;
+                for way in self.select_within(world, id, wider).iter() {
+                    if way.distance_squared <= limit {
+                        limit = nearest.offer(world, way);
+                    }
+                }
+                self.far_work += self.work - work;
+            }
+        }
+        if nearest.is_tied {
+            stream.unit();
+        }
+        Ok(nearest.found.map(|(.., row)| row))
+    }
+
+    /// The next radius of an outward search. The last is the group's own.
+    pub(super) fn next_radius(&self, world: &World, id: GroupId, previous: Option<f64>) -> f64 {
+        let (group, geometry, limit) = (&self.groups[id], world.geometry(), self.radius(id));
+        let (first, widest) = match (group.listed, group.members) {
+            (Some(_), _) => return limit,
+            (None, Members::Agents(kind)) => world.index().scales(&world.agents, &self.kinds[kind]),
+            (None, Members::Cells) => (2.0 * geometry.cell_size, geometry.size.max_element()),
+        };
+        let radius = previous.map_or(first, |previous| 2.0 * previous);
+        if radius > widest || 1.5 * radius >= limit { limit } else { radius }
+    }
+}

@@ -1,0 +1,281 @@
+//! Answers about all agents of a kind that are kept up, so that each agent can ask without a pass over everyone.
+//!
+//! A tally lasts for one phase.
+
+use super::lookup::PASSES_BEFORE_BUILDING;
+use super::sum_tree::SumTree;
+use super::writes::Seen;
+use super::{Comparison, GroupId, Groups, Members, Reader, Total};
+use crate::base::{Result, Row, Stream, Value};
+use crate::schema::FieldType;
+use crate::space::{Kind, NOBODY, Occupants, SearchResult};
+use crate::world::World;
+
+/// A pass over fewer is as quick.
+const FEWEST_AGENTS: usize = 64;
+const MOST_TALLIES: usize = 16;
+
+/// A filter: an attribute, and what it is compared with.
+pub(super) type Condition = (usize, Comparison, Value);
+
+/// What each member counts for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Weight {
+    One,
+    /// Its number in an attribute, in a draw.
+    Chance(usize),
+    /// The same in a sum.
+    Term(usize),
+}
+
+impl Weight {
+    fn attribute(self) -> Option<usize> {
+        match self {
+            Self::One => None,
+            Self::Chance(attribute) | Self::Term(attribute) => Some(attribute),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Tally {
+    kind: usize,
+    conditions: Vec<Condition>,
+    weight: Weight,
+    /// For each species of the kind, its members' weights. Built when first needed.
+    trees: Vec<SumTree>,
+    /// The sum in the members' own order, while nothing has changed.
+    total: Option<Total>,
+    /// How often that has been added up.
+    passes: u32,
+    seen: Seen,
+}
+
+impl Tally {
+    /// NaN for a weight that no draw can take.
+    fn weigher<'a>(&'a self, world: &'a World, kind: &Kind) -> impl Fn(Row) -> f64 + use<'a> {
+        let readers: Vec<Reader<'_>> = self
+            .conditions
+            .iter()
+            .map(|&(attribute, ..)| Reader::new(world, attribute, Some(kind)))
+            .collect();
+        let weights = self.weight.attribute().map(|attribute| Reader::new(world, attribute, Some(kind)));
+        move |index| {
+            let member = SearchResult { index, ..SearchResult::default() };
+            let passes = |(reader, (_, comparison, value)): (&Reader<'_>, &Condition)| match value {
+                Value::Number(number) => comparison.holds(reader.number(&member), *number),
+                other => reader.equals(&member, other) == Some(*comparison == Comparison::EQUAL),
+            };
+            if !world.agents.is_alive(index) || !readers.iter().zip(&self.conditions).all(passes) {
+                return 0.0;
+            }
+            match weights.as_ref().map_or(1.0, |reader| reader.number(&member)) {
+                missing if missing.is_nan() => 0.0,
+                negative if negative < 0.0 && matches!(self.weight, Weight::Chance(_)) => f64::NAN,
+                weight => weight,
+            }
+        }
+    }
+
+    fn catch_up(&mut self, world: &World, kind: &Kind, written: &[Row]) {
+        let (agents, now) = (&world.agents, Seen::now(world, written));
+        let seen = std::mem::replace(&mut self.seen, now);
+        if seen == now {
+            return;
+        }
+        self.total = None;
+        let (mut trees, weigh) = (std::mem::take(&mut self.trees), self.weigher(world, kind));
+        for (tree, &species) in trees.iter_mut().zip(kind.species()) {
+            agents.members(species)[tree.len()..].iter().for_each(|&row| tree.push(weigh(row)));
+        }
+        for row in seen.changes(world, written) {
+            if let Some((tree, position)) = place_of(world, kind, row).filter(|_| !trees.is_empty()) {
+                trees[tree].replace(position, weigh(row));
+            }
+        }
+        drop(weigh);
+        self.trees = trees;
+    }
+
+    /// Runs something on the trees as they would be without one agent.
+    fn without<T>(
+        &mut self,
+        world: &World,
+        kind: &Kind,
+        asker: Row,
+        work: impl FnOnce(&[SumTree]) -> T,
+    ) -> T {
+        let place = (asker != NOBODY).then(|| place_of(world, kind, asker)).flatten();
+        let removed = place.map(|(tree, position)| (tree, position, self.trees[tree].replace(position, 0.0)));
+        let answer = work(&self.trees);
+        if let Some((tree, position, weight)) = removed {
+            self.trees[tree].replace(position, weight);
+        }
+        answer
+    }
+}
+
+/// An agent's species among those of a kind, and its place among that species' members.
+fn place_of(world: &World, kind: &Kind, row: Row) -> Option<(usize, usize)> {
+    let (agents, species) = (&world.agents, world.agents.species(row));
+    let tree = kind.species().binary_search(&species).ok()?;
+    Some((
+        tree,
+        agents.members(species).binary_search_by_key(&agents.id(row), |&other| agents.id(other)).ok()?,
+    ))
+}
+
+fn total_of(trees: &[SumTree]) -> f64 {
+    trees.iter().map(SumTree::total).sum()
+}
+
+/// The member at whom the running sum of weights passes `target`.
+fn member_at(world: &World, kind: &Kind, trees: &[SumTree], mut target: f64) -> Option<Row> {
+    let last = trees.iter().rposition(|tree| tree.total() > 0.0)?;
+    let passed = |tree: &&SumTree| {
+        let is_passed = target >= tree.total();
+        target -= if is_passed { tree.total() } else { 0.0 };
+        is_passed
+    };
+    let chosen = trees[..last].iter().take_while(passed).count();
+    Some(world.agents.members(kind.species()[chosen])[trees[chosen].find(target)])
+}
+
+impl Groups {
+    /// Whether a group is drawn from enough agents, at any distance, for its answers to be worth keeping.
+    pub(super) fn is_of_many(&self, world: &World, id: GroupId) -> bool {
+        self.unbounded(world, &self.groups[id]).is_some() && self.population(world, id) >= FEWEST_AGENTS
+    }
+
+    pub(super) fn has_most_tallies(&self) -> bool {
+        self.tallies.len() == MOST_TALLIES
+    }
+
+    /// A group's tally, brought up to date, and whether it is new. None if the group can have none.
+    fn tally(&mut self, world: &World, id: GroupId, weight: Weight) -> Option<(usize, bool)> {
+        let (Members::Agents(kind), true) = (self.members(id), self.is_of_many(world, id)) else {
+            return None;
+        };
+        let conditions: Vec<Condition> = self.conditions(id).collect();
+        let is_same =
+            |tally: &Tally| (tally.kind, tally.weight) == (kind, weight) && tally.conditions == conditions;
+        if let Some(index) = self.tallies.iter().position(is_same) {
+            self.work += 16;
+            self.tallies[index].catch_up(world, &self.kinds[kind], self.writes.rows());
+            return Some((index, false));
+        }
+
+        // Where each of many values is asked for, one lookup serves better than a tally for each.
+        let is_full = self.has_most_tallies();
+        if is_full && !matches!(weight, Weight::Chance(_)) && self.has_equality(id) {
+            return None;
+        }
+        let attributes = conditions.iter().map(|&(attribute, ..)| attribute).chain(weight.attribute());
+        if !self.writes.watch(world, &self.kinds[kind], attributes) {
+            return None;
+        }
+        if is_full {
+            // One that was asked only once goes first.
+            self.tallies.remove(self.tallies.iter().position(|tally| tally.trees.is_empty()).unwrap_or(0));
+        }
+        let seen = Seen::now(world, self.writes.rows());
+        self.tallies.push(Tally {
+            kind,
+            conditions,
+            weight,
+            trees: Vec::new(),
+            total: None,
+            passes: 0,
+            seen,
+        });
+        Some((self.tallies.len() - 1, true))
+    }
+
+    /// Runs something on a tally's trees, without the group's asker.
+    fn with_trees<T>(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        index: usize,
+        work: impl FnOnce(&Kind, &[SumTree]) -> T,
+    ) -> T {
+        if self.tallies[index].trees.is_empty() {
+            self.work += self.population(world, id) * (1 + self.tallies[index].conditions.len());
+        }
+        let tally = &mut self.tallies[index];
+        let kind = &self.kinds[tally.kind];
+        if tally.trees.is_empty() {
+            let weigh = tally.weigher(world, kind);
+            let tree = |&species| {
+                SumTree::new(world.agents.members(species).iter().map(|&row| weigh(row)).collect())
+            };
+            let trees = kind.species().iter().map(tree).collect();
+            drop(weigh);
+            tally.trees = trees;
+        }
+        let asker = self.groups[id].view.map_or(NOBODY, |view| view.asker);
+        tally.without(world, kind, asker, |trees| work(kind, trees))
+    }
+
+    /// The count, from the second time that it is asked for.
+    pub(super) fn tallied_count(&mut self, world: &World, id: GroupId) -> Option<usize> {
+        let (index, false) = self.tally(world, id, Weight::One)? else { return None };
+        Some(self.with_trees(world, id, index, |_, trees| total_of(trees) as usize))
+    }
+
+    /// The same for the member that [`Stream::pick`] would take from a list of all.
+    pub(super) fn tallied_pick(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        stream: &mut Stream,
+    ) -> Option<Option<Row>> {
+        let (index, false) = self.tally(world, id, Weight::One)? else { return None };
+        Some(self.with_trees(world, id, index, |kind, trees| {
+            let count = total_of(trees) as usize;
+            member_at(world, kind, trees, if count > 1 { stream.below(count) as f64 } else { 0.0 })
+        }))
+    }
+
+    /// A weighted draw. None if the group can have no tally, or a weight is amiss.
+    pub(super) fn tallied_draw(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        weight: usize,
+        stream: &mut Stream,
+    ) -> Option<Option<Row>> {
+        let (index, _) = self.tally(world, id, Weight::Chance(weight))?;
+        self.with_trees(world, id, index, |kind, trees| {
+            let total = total_of(trees);
+            total.is_finite().then(|| member_at(world, kind, trees, stream.unit() * total))
+        })
+    }
+
+    /// A sum of numbers, which is kept until a member changes. One that has to be added up again and again is
+    /// kept up to date from then on, which adds in another order.
+    #[inline(never)]
+    pub(super) fn tallied_total(&mut self, world: &World, id: GroupId, attribute: usize) -> Result<Total> {
+        let Some((index, _)) = self.tally(world, id, Weight::Term(attribute)) else {
+            return self.add_up(world, id, attribute);
+        };
+        let has_asker = self.groups[id].view.is_some_and(|view| view.asker != NOBODY);
+        let tally = &mut self.tallies[index];
+        if let Some(total) = tally.total.filter(|_| !has_asker) {
+            return Ok(total);
+        }
+        tally.passes = tally.passes.saturating_add(1);
+        let accessors = &world.blueprint.catalog.attributes[attribute].of_species;
+        let has_it = |&species: &usize| accessors[species].kind().is_some_and(FieldType::is_numeric);
+        if tally.passes > PASSES_BEFORE_BUILDING
+            && self.is_sequential
+            && self.kinds[tally.kind].species().iter().all(has_it)
+        {
+            let sum = self.with_trees(world, id, index, |_, trees| total_of(trees));
+            return Ok(Total::Number(sum + 0.0, self.count(world, id)));
+        }
+        let total = self.add_up(world, id, attribute)?;
+        self.tallies[index].total = (!has_asker).then_some(total);
+        Ok(total)
+    }
+}

@@ -1,0 +1,110 @@
+//! Which agents have changed in this phase, for tallies and lookups to catch up with.
+//!
+//! Lua tells of each write to a field that is watched. Births and deaths are read off the world's own lists.
+
+use super::Groups;
+use crate::base::Row;
+use crate::schema::FieldType;
+use crate::space::Kind;
+use crate::world::{Accessor, HEADER_WORDS, Header, World};
+
+/// Fields whose slots are this far apart are watched together.
+pub const WATCHED_SLOTS: usize = 64;
+
+const MOST_WRITES: usize = 1 << 22;
+
+#[derive(Debug, Default)]
+pub(super) struct Writes {
+    rows: Vec<Row>,
+    is_wanted: bool,
+    /// A bit for each slot.
+    watched: u64,
+    watches_more: bool,
+}
+
+/// How many writes, deaths and births something has taken in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Seen {
+    writes: usize,
+    deaths: usize,
+    next_id: u64,
+}
+
+impl Seen {
+    pub fn now(world: &World, written: &[Row]) -> Self {
+        Self { writes: written.len(), deaths: world.agents.dead().len(), next_id: world.agents.next_id() }
+    }
+
+    /// Those who have been written to or have died since.
+    pub fn changes<'a>(self, world: &'a World, written: &'a [Row]) -> impl Iterator<Item = Row> + use<'a> {
+        written[self.writes..].iter().chain(&world.agents.dead()[self.deaths..]).copied()
+    }
+}
+
+impl Writes {
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    /// Says whether it can: some attributes change unseen.
+    pub fn watch(&mut self, world: &World, kind: &Kind, attributes: impl IntoIterator<Item = usize>) -> bool {
+        let add = |slots, attribute| Some(slots | slots_of(world, kind, attribute)?);
+        let Some(slots) = attributes.into_iter().try_fold(0, add) else { return false };
+        self.watches_more |= slots & !self.watched != 0;
+        self.watched |= slots;
+        self.is_wanted = true;
+        true
+    }
+}
+
+fn slots_of(world: &World, kind: &Kind, attribute: usize) -> Option<u64> {
+    const ID_WORD: usize = std::mem::offset_of!(Header, id) / size_of::<f64>();
+    let accessors = &world.blueprint.catalog.attributes[attribute].of_species;
+    let bit = |slot: usize| 1 << (slot % WATCHED_SLOTS);
+    kind.species().iter().try_fold(0, |slots, &species| match accessors[species] {
+        Accessor::Number(word) | Accessor::Boolean(word) if word >= HEADER_WORDS => {
+            Some(slots | bit(word - HEADER_WORDS))
+        }
+        Accessor::Wide(FieldType::Number | FieldType::Boolean, slot)
+        | Accessor::Other(FieldType::Ref, slot) => Some(slots | bit(slot)),
+        // The engine makes every change to a text, and the rest cannot change within a phase.
+        Accessor::Number(ID_WORD)
+        | Accessor::Other(FieldType::Text, _)
+        | Accessor::Missing
+        | Accessor::Age
+        | Accessor::Generation
+        | Accessor::SpeciesName => Some(slots),
+        _ => None,
+    })
+}
+
+impl Groups {
+    /// A field of an agent has been changed.
+    #[inline(always)]
+    pub fn note_write(&mut self, row: Row) {
+        if self.writes.rows.len() > MOST_WRITES {
+            self.forget_writes();
+        } else if self.writes.is_wanted {
+            self.writes.rows.push(row);
+        }
+    }
+
+    /// And with them all that depends on them.
+    pub(super) fn forget_writes(&mut self) {
+        self.tallies.clear();
+        self.lookups.clear();
+        self.writes.rows.clear();
+        (self.writes.is_wanted, self.writes.watched) = (false, 0);
+    }
+
+    /// The slots that Lua must tell of, if there are more than when this was last asked.
+    #[inline(always)]
+    pub fn newly_watched(&mut self) -> Option<[bool; WATCHED_SLOTS]> {
+        #[cold]
+        fn take(writes: &mut Writes) -> [bool; WATCHED_SLOTS] {
+            writes.watches_more = false;
+            std::array::from_fn(|slot| writes.watched >> slot & 1 == 1)
+        }
+        self.writes.watches_more.then(|| take(&mut self.writes))
+    }
+}

@@ -1,0 +1,62 @@
+//! Where the parts of a [`Value`] lie, so that Lua can read lists, maps and text in place.
+//!
+//! Rust promises only a value's first byte. The rest is measured here, and in `lua/heap.lua`, on samples.
+
+use std::ptr::from_ref;
+use std::sync::{Arc, LazyLock};
+
+use mlua::{LightUserData, Lua, Table};
+
+use crate::base::{AgentRef, Value, Vec3};
+
+static SAMPLES: LazyLock<[Value; 5]> = LazyLock::new(|| {
+    // Its length differs from its capacity, so that the two can be told apart.
+    let mut items = Vec::with_capacity(9);
+    items.resize(3, Value::Vec(Vec3::ZERO));
+    [
+        Value::Number(0.0),
+        Value::Agent(AgentRef { row: 0, id: 0 }),
+        Value::Text("".into()),
+        Value::List(Arc::new(items)),
+        Value::Map(Arc::new(vec![(Value::Nil, Value::Nil); 5])),
+    ]
+});
+
+fn address<T>(part: &T) -> LightUserData {
+    LightUserData(from_ref(part).cast_mut().cast())
+}
+
+/// The addresses of the samples and of their parts.
+pub fn describe(lua: &Lua) -> mlua::Result<Table> {
+    let table = lua.create_table_from([("size", size_of::<Value>())])?;
+    for sample in &*SAMPLES {
+        let parts = match sample {
+            Value::Number(number) => vec![("number", address(sample)), ("its_number", address(number))],
+            Value::Agent(agent) => {
+                vec![
+                    ("agent", address(sample)),
+                    ("its_row", address(&agent.row)),
+                    ("its_id", address(&agent.id)),
+                ]
+            }
+            Value::Text(text) => vec![("text", address(sample)), ("its_text", address(text))],
+            Value::List(items) => {
+                table.set("length", items.len())?;
+                let inner = [("its_vec", address(&**items)), ("its_items", address(&items[0]))];
+                [("list", address(sample)), ("its_pointer", address(items))]
+                    .into_iter()
+                    .chain(inner)
+                    .collect()
+            }
+            Value::Map(entries) => vec![("map", address(sample)), ("its_key", address(&entries[0].0))],
+            _ => Vec::new(),
+        };
+        parts.into_iter().try_for_each(|(name, address)| table.set(name, address))?;
+    }
+    Ok(table)
+}
+
+/// `lua/heap.lua` compares a text as three words.
+const _: () = assert!(size_of::<smol_str::SmolStr>() == 24);
+/// It reads a map as a list of keys and values in turn.
+const _: () = assert!(std::mem::offset_of!((Value, Value), 1) == size_of::<Value>());

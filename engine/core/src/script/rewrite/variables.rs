@@ -1,0 +1,290 @@
+//! Every local variable of a script, with where it is used, and every function that could capture one.
+
+use std::collections::HashMap;
+
+use full_moon::ast::{self, BinOp, Block, Call, Expression, FunctionArgs, Parameter, Prefix, Suffix, Var};
+use full_moon::node::Node;
+use full_moon::tokenizer::TokenReference;
+use full_moon::visitors::Visitor;
+
+use super::edits::{end, name, start};
+
+/// Places are bytes of the script.
+pub struct Variable {
+    pub name: String,
+    pub declared_at: usize,
+    /// Where a statement can go that sees it before anything else does.
+    pub ready_at: Option<usize>,
+    pub is_assigned: bool,
+    /// How many functions enclose it.
+    depth: usize,
+    is_assigned_within: bool,
+    /// Whether its own function has it as an operand before a call. Lua reads such a local after the call.
+    is_read_late: bool,
+    /// Whether anything is done with it but to call it, or to pass it to a call.
+    pub is_kept: bool,
+    pub uses: Vec<[usize; 2]>,
+}
+
+impl Variable {
+    /// Whether it means the same when a closure takes it along, in a box if need be.
+    pub fn can_be_shared(&self) -> bool {
+        !self.is_assigned || self.ready_at.is_some() && !(self.is_assigned_within && self.is_read_late)
+    }
+}
+
+fn may_call(code: &Expression) -> bool {
+    code.tokens().any(|token| token.token().to_string().starts_with(['(', '{', '"', '\'', '[']))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Argument,
+    /// `local f = function`, with that variable.
+    Value(usize),
+    /// `local function f`
+    Statement(usize),
+    Other,
+}
+
+pub struct Function {
+    pub role: Role,
+    /// From its first word.
+    pub span: [usize; 2],
+    /// Between the brackets.
+    pub parameters: [usize; 2],
+    pub line: usize,
+    pub is_nested: bool,
+}
+
+#[derive(Default)]
+pub struct Variables {
+    pub all: Vec<Variable>,
+    pub functions: Vec<Function>,
+    scopes: Vec<Vec<usize>>,
+    /// Parameters and loop variables, by the address of the block that they belong to.
+    pending: HashMap<*const Block, Vec<usize>>,
+    /// Blocks of `repeat`, whose variables last through its test.
+    repeated: Vec<*const Block>,
+    /// Where each name starts that is called or passed to a call.
+    passed: Vec<usize>,
+    /// The role and the start of functions that are still to be met, by the address of their bodies.
+    roles: HashMap<*const ast::FunctionBody, (Role, usize)>,
+    /// Those of the `local` statements that are being walked, which their own values do not see.
+    undeclared: Vec<Vec<usize>>,
+    depth: usize,
+}
+
+impl Variables {
+    pub fn of(code: &ast::Ast) -> Self {
+        let mut variables = Self::default();
+        variables.visit_ast(code);
+        variables
+    }
+
+    fn add(&mut self, name: String, declared_at: usize, ready_at: Option<usize>) -> usize {
+        self.all.push(Variable {
+            name,
+            declared_at,
+            ready_at,
+            is_assigned: false,
+            depth: self.depth,
+            is_assigned_within: false,
+            is_read_late: false,
+            is_kept: false,
+            uses: Vec::new(),
+        });
+        self.all.len() - 1
+    }
+
+    fn announce<'a>(
+        &mut self,
+        block: &Block,
+        names: impl IntoIterator<Item = &'a TokenReference>,
+        ready_at: usize,
+    ) {
+        for token in names {
+            let variable = self.add(name(token), start(token), Some(ready_at));
+            self.pending.entry(block).or_default().push(variable);
+        }
+    }
+
+    fn declare(&mut self, variables: impl IntoIterator<Item = usize>) {
+        if let Some(scope) = self.scopes.last_mut() {
+            scope.extend(variables);
+        }
+    }
+
+    fn note_assignment(&mut self, token: &TokenReference) {
+        let depth = self.depth;
+        if let Some(variable) = self.find(token) {
+            variable.is_assigned = true;
+            variable.is_assigned_within |= depth > variable.depth;
+        }
+    }
+
+    fn find(&mut self, token: &TokenReference) -> Option<&mut Variable> {
+        let wanted = name(token);
+        let found = self.scopes.iter().flatten().rfind(|&&variable| self.all[variable].name == wanted)?;
+        Some(&mut self.all[*found])
+    }
+
+    fn note_use(&mut self, token: &TokenReference) {
+        let passed =
+            self.passed.iter().rposition(|&at| at == start(token)).map(|index| self.passed.remove(index));
+        if let Some(variable) = self.find(token) {
+            variable.uses.push([start(token), end(token)]);
+            variable.is_kept |= passed.is_none();
+        }
+    }
+
+    fn note_call(&mut self, prefix: &Prefix, first: Option<&Suffix>) {
+        if let (Prefix::Name(token), Some(Suffix::Call(Call::AnonymousCall(_)))) = (prefix, first) {
+            self.passed.push(start(token));
+        }
+    }
+}
+
+impl Visitor for Variables {
+    fn visit_block(&mut self, block: &Block) {
+        self.scopes.push(self.pending.remove(&std::ptr::from_ref(block)).unwrap_or_default());
+    }
+
+    fn visit_block_end(&mut self, block: &Block) {
+        if self.repeated.last() != Some(&std::ptr::from_ref(block)) {
+            self.scopes.pop();
+        }
+    }
+
+    fn visit_repeat(&mut self, repeat: &ast::Repeat) {
+        self.repeated.push(repeat.block());
+    }
+
+    fn visit_repeat_end(&mut self, _: &ast::Repeat) {
+        self.repeated.pop();
+        self.scopes.pop();
+    }
+
+    fn visit_numeric_for(&mut self, repeat: &ast::NumericFor) {
+        self.announce(repeat.block(), [repeat.index_variable()], end(repeat.do_token()));
+    }
+
+    fn visit_generic_for(&mut self, repeat: &ast::GenericFor) {
+        self.announce(repeat.block(), repeat.names(), end(repeat.do_token()));
+    }
+
+    fn visit_local_assignment(&mut self, assignment: &ast::LocalAssignment) {
+        let ready_at = Some(end(assignment));
+        let variables: Vec<usize> =
+            assignment.names().iter().map(|token| self.add(name(token), start(token), ready_at)).collect();
+        for (&variable, value) in variables.iter().zip(assignment.expressions()) {
+            if let Expression::Function(literal) = value {
+                self.roles.insert(literal.body(), (Role::Value(variable), start(literal.function_token())));
+            }
+        }
+        self.undeclared.push(variables);
+    }
+
+    fn visit_local_assignment_end(&mut self, _: &ast::LocalAssignment) {
+        let variables = self.undeclared.pop().unwrap_or_default();
+        self.declare(variables);
+    }
+
+    fn visit_local_function(&mut self, function: &ast::LocalFunction) {
+        let variable = self.add(name(function.name()), start(function.name()), None);
+        self.declare([variable]);
+        self.roles.insert(function.body(), (Role::Statement(variable), start(function.local_token())));
+    }
+
+    fn visit_function_declaration(&mut self, function: &ast::FunctionDeclaration) {
+        let (path, body) = (function.name(), function.body());
+        if let Some(first) = path.names().iter().next() {
+            self.note_use(first);
+            if path.names().len() == 1 && path.method_name().is_none() {
+                self.note_assignment(first);
+            }
+        }
+        if path.method_name().is_some() {
+            let after_parameters = end(body.parameters_parentheses().tokens().1);
+            let variable = self.add("self".into(), after_parameters - 1, Some(after_parameters));
+            self.all[variable].depth += 1;
+            self.pending.entry(body.block()).or_default().push(variable);
+        }
+    }
+
+    fn visit_function_body(&mut self, body: &ast::FunctionBody) {
+        let (opening, closing) = body.parameters_parentheses().tokens();
+        let names = body.parameters().iter().filter_map(|parameter| match parameter {
+            Parameter::Name(token) => Some(token),
+            _ => None,
+        });
+        let is_nested = self.depth > 0;
+        self.depth += 1;
+        self.announce(body.block(), names, end(closing));
+        let (role, first) =
+            self.roles.remove(&std::ptr::from_ref(body)).unwrap_or((Role::Other, start(opening)));
+        self.functions.push(Function {
+            role,
+            span: [first, end(body.end_token())],
+            parameters: [end(opening), start(closing)],
+            line: opening.token().start_position().line(),
+            is_nested,
+        });
+    }
+
+    fn visit_function_body_end(&mut self, _: &ast::FunctionBody) {
+        self.depth -= 1;
+    }
+
+    fn visit_function_args(&mut self, arguments: &FunctionArgs) {
+        let FunctionArgs::Parentheses { arguments, .. } = arguments else { return };
+        for argument in arguments {
+            match argument {
+                Expression::Function(literal) => {
+                    self.roles.insert(literal.body(), (Role::Argument, start(literal.function_token())));
+                }
+                Expression::Var(Var::Name(token)) => self.passed.push(start(token)),
+                _ => {}
+            }
+        }
+    }
+
+    fn visit_function_call(&mut self, call: &ast::FunctionCall) {
+        self.note_call(call.prefix(), call.suffixes().next());
+    }
+
+    fn visit_var_expression(&mut self, path: &ast::VarExpression) {
+        self.note_call(path.prefix(), path.suffixes().next());
+    }
+
+    fn visit_assignment(&mut self, assignment: &ast::Assignment) {
+        for target in assignment.variables() {
+            if let Var::Name(token) = target {
+                self.note_assignment(token);
+            }
+        }
+    }
+
+    fn visit_expression(&mut self, expression: &Expression) {
+        let depth = self.depth;
+        if let Expression::BinaryOperator { lhs, binop, rhs } = expression
+            && let Expression::Var(Var::Name(token)) = &**lhs
+            && !matches!(binop, BinOp::And(_) | BinOp::Or(_) | BinOp::TwoDots(_))
+            && let Some(variable) = self.find(token).filter(|variable| variable.depth == depth)
+        {
+            variable.is_read_late |= may_call(rhs);
+        }
+    }
+
+    fn visit_prefix(&mut self, prefix: &Prefix) {
+        if let Prefix::Name(token) = prefix {
+            self.note_use(token);
+        }
+    }
+
+    fn visit_var(&mut self, variable: &Var) {
+        if let Var::Name(token) = variable {
+            self.note_use(token);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What to write in place of a slow line.
+
+use std::time::Duration;
+
+use crate::script::{LineMeasures, Obstacle};
+
+/// A line with a smaller share of the time is not worth changing.
+const LEAST_SHARE: f64 = 0.05;
+/// Few calls take this long unless they go through many agents, cells or items.
+const COSTLY: Duration = Duration::from_micros(1);
+/// A line that runs less often in a tick is not in an agent's step.
+const FEW_RUNS: u64 = 4;
+
+const LOOP_OVER_CELLS: &str =
+    "if this loop only works out each cell's next value, a layer's `rule` does so many times faster";
+const KEPT_CLOSURE: &str = "not compiled, since a function that is made here is returned or stored: make it at the top of the file, or keep it in a local and only call it or pass it on";
+const TOO_LONG: &str =
+    "not compiled, since the code that leads here is too long for one stretch: put repeated lines in a loop";
+
+const FILTER: &str = "the function runs for every member at each question: use group:where(field, op, value), or keep group:list()";
+const EVERYONE: &str = "this goes through everyone, or every cell, each time: ask once in `before_agents`, and keep the answer in `world.state`";
+const INTERPRETED: &str =
+    "mostly not compiled: look here, and in what leads here, for `pcall`, `unpack`, coroutines and patterns";
+
+/// A question that takes this long has gone through hundreds.
+const VERY_COSTLY: Duration = Duration::from_micros(5);
+const QUESTIONS: [&str; 8] =
+    [":count(", ":max(", ":max_by(", ":mean(", ":min(", ":min_by(", ":quantile(", ":sum("];
+
+/// What a costly line may hold, and what to write instead. The first that fits is taken.
+const BY_TEXT: [(&[&str], &str); 6] = [
+    (
+        &[":nearby(", ":cells(", ":nearest("],
+        "the search takes in many: give it a smaller radius, or keep the group in a local and ask that",
+    ),
+    (
+        &["sort("],
+        "a sort calls its function many times: if only the first is wanted, a loop or group:min_by finds it",
+    ),
+    (
+        &["remove("],
+        "removing an early item moves all after it: remove the last, or write over the oldest in a ring",
+    ),
+    (
+        &["pairs("],
+        "`pairs` first lists the keys in order: a list with `ipairs` is quicker, and so is a table that is made at the top of the file",
+    ),
+    (
+        &["gsub(", "match(", "find(", "format(", "concat(", "sub(", ".."],
+        "each new text is copied and hashed: keep a list of numbers or words in place of a long text",
+    ),
+    (
+        &["] = "],
+        "a new key moves those after it in a map: keep maps to some thousands of keys, or mark cells in a layer",
+    ),
+];
+
+pub fn for_line(
+    line: &LineMeasures,
+    share: f64,
+    cost: Option<Duration>,
+    runs_each_tick: u64,
+) -> Option<&'static str> {
+    let text = line.site.text.replace("ipairs(", "");
+    let holds = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
+    let is_interpreted = 2 * line.interpreted > line.samples;
+    let cost = cost.unwrap_or_default();
+    match line.obstacle {
+        // LuaJIT also gives up where a block that made a function ends, which says nothing new.
+        Some(Obstacle::Closure) if text.contains("function") => Some(KEPT_CLOSURE),
+        Some(Obstacle::Length) if is_interpreted => Some(TOO_LONG),
+        _ if share < LEAST_SHARE => None,
+        _ if is_interpreted => Some(INTERPRETED),
+        _ if runs_each_tick < FEW_RUNS => holds(&["world.cells():each()"]).then_some(LOOP_OVER_CELLS),
+        _ if cost < COSTLY => None,
+        _ if holds(&[":where(function"]) => Some(FILTER),
+        _ if cost >= VERY_COSTLY
+            && (holds(&QUESTIONS) || holds(&["world.agents(", "world.cells("]))
+            && !holds(&[":nearby(", "me:cells("]) =>
+        {
+            Some(EVERYONE)
+        }
+        _ => BY_TEXT.iter().find(|(signs, _)| holds(signs)).map(|&(_, advice)| advice),
+    }
+}

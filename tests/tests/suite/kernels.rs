@@ -1,0 +1,143 @@
+//! A layer's rule that is translated gives the bits that Lua gives, which `--no-jit` runs.
+
+use std::time::Duration;
+
+use faunarium::Options;
+use faunarium_tests::Sketch;
+
+use crate::assert_says;
+
+const WORLDS: [&str; 7] = [
+    "size: [37, 24]",
+    "size: [37, 24], neighbors: 4",
+    "size: [37, 24], edges: wall",
+    "size: [37, 24], edges: wall, neighbors: 4",
+    "size: [37, 24], space: hex",
+    "size: [37, 24], space: hex, edges: wall",
+    "size: [74, 48], space: continuous, cell_size: 2",
+];
+
+/// The rule's body is on line 5. `map` has cells with no data.
+fn with_rule(world: &str, body: &str) -> Sketch {
+    let cell = |x: u32, y: u32| {
+        if (x * x + 3 * y).is_multiple_of(7) { "NA".into() } else { ((x + y) % 5).to_string() }
+    };
+    let row = |y| (0..37).map(|x| cell(x, y)).collect::<Vec<String>>().join(",") + "\n";
+    Sketch::new(&format!(
+        "world: {{ {world} }}\nrules: rules.lua\nparams: {{ k: 0.3, on: true, mode: wet }}
+layers:
+  a: {{ initial: {{ uniform: [-1, 1] }}, min: -9, max: 9, rule: next }}
+  b: {{ initial: {{ integer: [0, 2] }} }}
+  map: {{ file: map.csv, header: false, row_names: false }}"
+    ))
+    .with("model/map.csv", (0..24).map(row).collect::<String>())
+    .with(
+        "model/rules.lua",
+        format!(
+            "local WEIGHTS, EMPTY = {{ 0.5, 0.25 }}, 0
+local function sign(x) if x > 0 then return 1 elseif x < 0 then return -1 end return EMPTY end
+return rules {{ state = {{ n = 2 }}, after_tick = function() world.state.n = world.state.n + 1 end, functions = {{
+next = function(cell)
+{body}
+end }} }}"
+        ),
+    )
+}
+
+fn report(sketch: &Sketch) -> String {
+    let _turn = crate::profilers_turn();
+    sketch.open().session.profile_ahead(Duration::from_nanos(1000)).unwrap().report()
+}
+
+#[test]
+fn a_translated_rule_gives_what_lua_gives() {
+    for body in [
+        "local n = cell:cells():sum('b') if n == 8 or (n < 6 and cell.a > 0) then return 1 end return 0",
+        "return cell.a + world.params.k * (cell:cells():sum('a') - 4 * cell.a) - cell.a ^ 2 / 3 + cell.b % 2",
+        "return cell:cells():mean('map') or -1",
+        "return (cell:cells():max('map') or 0) - cell:cells():including_self():min('a')",
+        "return cell:cells():where('b', '==', 1):where('map', '~=', 2):count() + #cell:cells()",
+        "return cell:cells():where(function(other) return other.a > cell.a end):sum('b')",
+        "local sum = 0 for other in cell:cells():each() do if other.map then sum = sum + other.map * other.a end end return sum",
+        "for other in cell:cells():each() do if other.b == 2 and math.random() < 0.2 then return other.a end end return math.random(3)",
+        "if cell.map == nil then return 7 elseif cell.map > 2 then return not (cell.a > 0) end return cell.b == 1",
+        "local x, y = cell.a, cell.b if x > y then x, y = y, x end return sign(x) + y / 4",
+        "local sum = 0 for i, w in ipairs(WEIGHTS) do sum = sum + w * i * cell.a end for i = 1, #WEIGHTS do sum = sum + i end return sum",
+        "return math.sin(cell.x) + math.floor(cell.y / 3) * 0.1 + cell.id % 3 + math.exp(-math.abs(cell.a)) + math.abs(cell.a) ^ 0.7",
+        "return math.clamp(math.round(3 * cell.a), -2, 1) + math.max(cell.a, 0, cell.b - 1) + math.min(-cell.a, 0.5)",
+        "return cell.a > 0 and world.random_normal(cell.a, 0.5) or cell.b > 0 and math.random(-2, 2) or math.random()",
+        "return (world.tick + world.state.n) % 3 + (world.params.on and world.params.mode == 'wet' and cell.a or 5)",
+        "local function twice(x) return 2 * x * cell.b end local v = cell.a > 0 and cell.map return v and twice(v) or v == nil",
+    ] {
+        for world in WORLDS {
+            let sketch = with_rule(world, body);
+            let hash = |jit| sketch.open_with(Options::new().seed(3).jit(jit)).run(3).session.hash();
+            assert_eq!(hash(true), hash(false), "{body} in {world}");
+        }
+        let report = report(&with_rule(WORLDS[2], body));
+        assert!(!report.contains("a cell at a time") && !report.contains("rules.lua:"), "{body}: {report}");
+    }
+}
+
+#[test]
+fn so_it_does_with_wide_radii_and_on_several_threads() {
+    for world in ["size: [300, 130]", "size: [300, 130], space: hex, edges: wall"] {
+        for body in ["cell:cells(3):mean('a') + math.random() - 0.5", "cell:cells():random().a"] {
+            let sketch = Sketch::new(&format!(
+                "world: {{ {world} }}\nrules: rules.lua
+layers: {{ a: {{ initial: {{ uniform: [0, 1] }}, rule: next, diffuse: 0.3, decay: 0.1, regrow: 0.01 }} }}"
+            ))
+            .with(
+                "model/rules.lua",
+                format!("return rules {{ functions = {{ next = function(cell) return {body} end }} }}"),
+            );
+            let hash = |options: Options| sketch.open_with(options.seed(3)).run(2).session.hash();
+            assert_eq!(
+                hash(Options::new().threads(3)),
+                hash(Options::new().threads(1).jit(false)),
+                "{body} in {world}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_rule_that_goes_wrong_in_one_cell_fails_as_in_lua() {
+    for body in [
+        "return cell.map + 1",
+        "if cell.id ~= 400 then return 1 end",
+        "return cell.id == 400 and 0 / 0 or 1",
+        "return math.sqrt(cell.a)",
+        "return cell.a > 0 and cell.a < cell.map",
+    ] {
+        let sketch = with_rule(WORLDS[0], body);
+        let failure =
+            |jit| sketch.open_with(Options::new().seed(3).jit(jit)).session.step().unwrap_err().to_string();
+        assert_eq!(failure(true), failure(false));
+    }
+}
+
+#[test]
+fn a_new_parameter_reaches_a_translated_rule() {
+    let mut trial = with_rule(WORLDS[0], "return world.params.k").open();
+    trial
+        .run(1)
+        .session
+        .command(faunarium::Command::Set { path: "params.k".into(), value: "4".into() })
+        .unwrap();
+    assert!(trial.run(1).session.state().layer("a").unwrap().iter().all(|&value| value == 4.0));
+}
+
+#[test]
+fn the_profile_says_why_a_rule_was_not_translated() {
+    for (body, obstacle) in [
+        ("return WEIGHTS[cell.b] or 0", "a look-up that differs from cell to cell"),
+        ("return cell:cells():random().a", "`random`"),
+        ("local n = 0 while n < cell.b do n = n + 1 end return n", "a loop of no fixed length"),
+    ] {
+        assert_says(
+            &report(&with_rule(WORLDS[0], body)),
+            &["`next` runs a cell at a time", obstacle, "rules.lua:5"],
+        );
+    }
+}

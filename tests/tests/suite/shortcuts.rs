@@ -1,0 +1,266 @@
+//! Where the engine keeps an answer or takes a short cut, it agrees with a plain loop in Lua.
+
+use faunarium::Options;
+use faunarium_tests::{Sketch, ask};
+
+#[test]
+fn tallies_follow_writes_births_and_deaths_within_a_phase() {
+    let step = "local all, sick, sum, heavy = world.agents('any'), 0, 0, 0
+        for other in all:each() do
+          sum = sum + other.n
+          if other.status == 'sick' then sick = sick + 1 end
+          if other.n > 2 and other.flag and other ~= me then heavy = heavy + 1 end
+        end
+        assert(all:where('status', '==', 'sick'):count() == sick and all:sum('n') == sum)
+        assert(me:nearby('any'):where('n', '>', 2):where('flag', '==', true):count() == heavy)
+        local drawn, rare = me:nearby('any'):random('n'), all:where('n', '==', 4):where('status', '==', 'sick'):random()
+        assert(drawn.alive and drawn.n > 0 and drawn ~= me and (not rare or rare.n == 4 and rare.status == 'sick'))
+        local change = math.random(8)
+        if change == 1 then drawn.n = math.random(0, 4)
+        elseif change == 2 then drawn.status = drawn.status == 'sick' and 'well' or 'sick'
+        elseif change == 3 then me.flag = not me.flag
+        elseif change == 4 then me:kill(drawn)
+        elseif change == 5 then me:reproduce().n = 3
+        elseif change == 6 then drawn.g = math.random(9) end";
+    let species = format!(
+        "tags = {{ 'any' }}, state = {{ n = 1, flag = true, status = 'well' }}, genes = {{ g = gene(1, {{ max = 9 }}) }},
+         step = function(me) {step} end"
+    );
+    let sketch =
+        Sketch::new("world: { space: none }\nspecies: { a: { count: 70 }, b: { count: 58, script: a } }");
+    sketch.species("a", &species).open().run(6);
+}
+
+#[test]
+fn a_weighted_draw_among_many_is_in_proportion() {
+    // Agent i weighs i % 4, so a draw has weight w with the chance w / 6.
+    let code = "for i = 1, 200 do world.spawn('a').n = i % 4 end
+        local seen = { [0] = 0, 0, 0, 0 }
+        for _ = 1, 60000 do local n = world.agents():random('n').n seen[n] = seen[n] + 1 end
+        print(seen[0], seen[1], seen[2], seen[3])";
+    let sketch = Sketch::new("rules: rules.lua\nspecies: { a: }").species("a", "state = { n = 0 }");
+    let printed = sketch
+        .with("model/rules.lua", format!("return rules {{ setup = function() {code} end }}"))
+        .open()
+        .printed();
+    let seen: Vec<f64> = printed.split(' ').map(|count| count.parse().unwrap()).collect();
+    assert_eq!(seen[0], 0.0);
+    // Four standard errors are at most 490.
+    (1..4).for_each(|weight| assert!((seen[weight] - 10_000.0 * weight as f64).abs() < 490.0, "{seen:?}"));
+}
+
+#[test]
+fn the_nearest_from_afar_is_the_nearest_as_the_crowd_moves_and_changes() {
+    let step = "local found, least = me:nearest('b'), math.huge
+        for other in world.agents('b'):each() do least = math.min(least, me:distance(other)) end
+        assert(me:distance(found) == least)
+        me.found = found
+        if me:chance(0.1) then found:move_towards(me, 3) elseif me:chance(0.05) then found:reproduce() elseif me:chance(0.05) then found:die() end";
+    for world in [
+        "space: continuous",
+        "space: continuous, edges: wall",
+        "space: grid",
+        "neighbors: 4",
+        "space: hex",
+        "space: hex, edges: wall",
+    ] {
+        let sketch = Sketch::new(&format!(
+            "world: {{ size: [300, 300], {world} }}
+species: {{ a: {{ count: 300 }}, b: {{ count: 150, region: {{ from: [2, 2], to: [14, 14] }} }} }}"
+        ));
+        let sketch = sketch
+            .species("b", "")
+            .species("a", &format!("state = {{ found = ref() }}, step = function(me) {step} end"));
+        sketch.open().run(2);
+    }
+}
+
+#[test]
+fn a_tie_from_afar_falls_the_same_on_any_threads_and_to_anyone() {
+    let sketch = Sketch::new(
+        "world: { size: [400, 400], edges: wall }
+species: { a: { count: 2000, region: { from: [300, 0], to: [399, 9] } }, b: { count: 100, region: { from: [0, 0], to: [0, 9] } } }",
+    );
+    let step = "update = 'simultaneous', state = { found = 0 }, step = function(me) me.found = me:nearest('b').id end";
+    let sketch = sketch.species("b", "").species("a", step);
+    let [one, three] = [1, 3].map(|threads| {
+        let mut trial = sketch.open_with(Options::new().seed(1).threads(threads));
+        trial.run(1);
+        trial.session
+    });
+    assert_eq!(one.hash(), three.hash());
+    let found = one.agents().filter_map(|agent| agent.number("found")).map(|id| id as u64);
+    assert_eq!(found.collect::<std::collections::BTreeSet<_>>().len(), 100);
+}
+
+#[test]
+fn a_simultaneous_step_sees_what_it_adds_to_its_own_list_and_others_do_not() {
+    let step = "local before, other = #me.items, me:nearby():random()
+        table.insert(me.items, 'x') me.items[#me.items + 1] = me.id
+        assert(#me.items == before + 2 and me.items[before + 1] == 'x' and #other.items == before and #me.more == world.tick)
+        local count = 0 for _ in ipairs(me.items) do count = count + 1 end
+        assert(count == before + 2 and (before == 0 or me.items[before] == me.id))
+        table.insert(me.more, 1)
+        if world.tick % 3 == 1 then me.items[1] = 'first' elseif world.tick % 3 == 2 then me.items = me.items end";
+    let sketch = Sketch::new("species: { a: { count: 300 } }")
+        .species("a", &format!("update = 'simultaneous', state = {{ items = list(), more = list() }}, step = function(me) {step} end"));
+    let mut trial = sketch.open_with(Options::new().threads(2));
+    assert_eq!(trial.run(3).session.agent(2).unwrap().text("items").unwrap(), r#"["first",2,"x",2,"x",2]"#);
+}
+
+#[test]
+fn texts_that_are_read_in_place_are_never_mixed_up() {
+    let step = "for n = 1, 600 do
+          local text = string.rep('é', n % 14) .. n * me.id
+          me.word, me.items[1] = text, text .. '!'
+          assert(me.word == text and me.word == text and me.items[1] == text .. '!' and me.items[1] == text .. '!')
+        end
+        me.word = '' assert(me.word == '')
+        me.notes = { [2] = 'two', [-1] = false, b = me, a = 1, [string.rep('c', 40)] = vec(1, 2), [me] = 'own' }
+        me.notes.a, me.notes[me] = me.notes.a + 1, 7
+        local seen = {}
+        for key, note in pairs(me.notes) do
+          assert(me.notes[key] == note)
+          table.insert(seen, note)
+        end
+        assert(#seen == 6 and seen[1] == false and seen[2] == 'two' and seen[3] == 2 and seen[4] == me and seen[6] == 7)";
+    let species =
+        format!("state = {{ word = '', items = list(), notes = map() }}, step = function(me) {step} end");
+    Sketch::new("species: { a: { count: 3 } }").species("a", &species).open().run(2);
+}
+
+#[test]
+fn a_loop_with_next_costs_what_pairs_does() {
+    let code = "local t, count, last = {}, 0, 0
+        for i = 1, 30000 do t[2 * i] = i end
+        for key in next, t do assert(key > last) count, last, t[key], t[key + 2] = count + 1, key, nil, nil end
+        print(count, next(t))";
+    assert_eq!(ask("space: none", code), "15000 nil");
+}
+
+#[test]
+fn a_random_cell_of_the_whole_world_passes_its_filter_and_can_be_any() {
+    let code = "local seen, count = {}, 0
+        for _ = 1, 3000 do
+          local cell = world.cells():where('x', '<', 2):random()
+          assert(cell.x < 2)
+          count, seen[cell.id] = count + (seen[cell.id] and 0 or 1), true
+        end
+        print(count, world.cells():where('x', '<', 0):random(), world.cells():where('y', '>', 37):count())";
+    assert_eq!(ask("size: [40, 40]", code), "80 nil 80");
+}
+
+#[test]
+fn a_species_with_far_more_fields_than_another_behaves_as_it_does_among_its_like() {
+    let padding: String = (0..40).map(|n| format!("pad{n} = {n}, ")).collect();
+    let step = "step = function(me)
+          local near = me:nearby('queen', 20)
+          me.n, me.way = (me.n + near:sum('n') + me.pad39) % 7, near:sum('way') / 50 + vec(math.random(), 0)
+          local other = near:where('word', '~=', me.word):where('n', '>', 1):random()
+          if other then table.insert(me.items, other.word .. #other.items) me.word, me.friend = 'w' .. other.n, other end
+          me.on = world.agents('queen'):where('on', '==', true):count() % 2 == 0
+        end,
+        interact = function(me)
+          if me:chance(0.2) then me:die() elseif me:chance(0.3) then me:reproduce().n = 3 end
+        end";
+    for update in ["sequential", "simultaneous"] {
+        let queens = |ants_fields: &str| {
+            let state = format!(
+                "{padding}n = 1, on = true, way = vec(1, 0), word = 'a', items = list(), friend = ref()"
+            );
+            let mut trial = Sketch::new(
+                "world: { space: continuous, size: [100, 100] }\nspecies: { ant: { count: 9 }, queen: { count: 300 } }",
+            )
+            .species("ant", &format!("state = {{ {ants_fields} }}"))
+            .species("queen", &format!("update = '{update}', state = {{ {state} }}, {step}"))
+            .open_with(Options::new().seed(1).threads(2));
+            let fields = ["n", "on", "way", "word", "items", "friend", "pad7"];
+            let agents = trial.run(8).session.agents().filter(|agent| agent.species() == "queen");
+            agents.map(|agent| fields.map(|name| agent.text(name))).collect::<Vec<_>>()
+        };
+        let apart = queens("");
+        assert!(apart.len() > 100);
+        assert_eq!(apart, queens(&padding));
+    }
+}
+
+#[test]
+fn first_steps_over_a_layer_are_those_of_any_other_filter() {
+    let step = "for _, op in ipairs { '>', '<', '==' } do
+          local cells = me:cells(math.random(7)):where('height', op, math.random(0, 9))
+          local quick, plain = cells:first_steps():list(), cells:where('x', '>=', 0):first_steps():list()
+          assert(#quick == #plain)
+          for i, cell in ipairs(quick) do assert(cell == plain[i]) end
+        end";
+    for edges in ["wall", "wrap"] {
+        let scenario = format!(
+            "world: {{ size: [20, 20], edges: {edges} }}
+layers: {{ height: {{ initial: {{ integer: [0, 9] }} }} }}\nspecies: {{ a: {{ count: 2000 }} }}"
+        );
+        Sketch::new(&scenario).species("a", &format!("step = function(me) {step} end")).open().run(1);
+    }
+}
+
+#[test]
+fn lookups_follow_writes_births_and_deaths_within_a_phase() {
+    let step = "local all, kin, tagged, followers, sum, top = world.agents('any'), {}, 0, 0, 0, -math.huge
+        for other in all:each() do
+          if other.home == me.home and other ~= me then table.insert(kin, other) end
+          if other.tag == me.tag and other.home == me.home then tagged = tagged + 1 end
+          if other.leader == me then followers = followers + 1 end
+          if other ~= me then sum, top = sum + other.n, math.max(top, other.n) end
+        end
+        local found = me:nearby('any'):where('home', '==', me.home)
+        assert(found:count() == #kin and all:where('leader', '==', me):count() == followers)
+        for i, other in ipairs(found:list()) do assert(other == kin[i]) end
+        assert(all:where('tag', '==', me.tag):where('home', '==', me.home):count() == tagged)
+        assert(all:where('id', '==', me.id):random() == me)
+        local others, best = me:nearby('any'), me:nearby('any'):max_by('n')
+        assert(others:sum('n') == sum and all:mean('n') == (sum + me.n) / all:count())
+        assert(others:max('n') == top and best.n == top and best ~= me and best.alive)
+        local change, other = math.random(7), others:random()
+        if change == 1 then other.home = math.random(40)
+        elseif change == 2 then other.tag = 't' .. math.random(30)
+        elseif change == 3 then other.leader = others:random()
+        elseif change == 4 then me:kill(other)
+        elseif change == 5 then me:reproduce().home = math.random(40)
+        else best.n, other.n = math.random(-9, 0), math.random(-9, 9) end";
+    let species = format!(
+        "tags = {{ 'any' }}, state = {{ home = 0, n = 0, tag = 't', leader = ref() }},
+         init = function(me) me.home = math.random(40) end, step = function(me) {step} end"
+    );
+    for world in ["space: none", "size: [30, 30]"] {
+        let scenario = format!(
+            "world: {{ {world} }}\nspecies: {{ a: {{ count: 120 }}, b: {{ count: 80, script: a }} }}"
+        );
+        Sketch::new(&scenario).species("a", &species).open().run(6);
+    }
+}
+
+#[test]
+fn a_tie_for_the_most_that_is_asked_for_often_falls_to_each_alike() {
+    let code = "for i = 1, 100 do world.spawn('a').n = i % 25 end
+        local seen = {}
+        for _ = 1, 8000 do local id = world.agents():max_by('n').id seen[id] = (seen[id] or 0) + 1 end
+        print(seen[24], seen[49], seen[74], seen[99])";
+    let sketch = Sketch::new("rules: rules.lua\nspecies: { a: }").species("a", "state = { n = 0 }");
+    let sketch = sketch.with("model/rules.lua", format!("return rules {{ setup = function() {code} end }}"));
+    // Four standard errors of a quarter of 8,000.
+    crate::numbers(&sketch.open().printed())
+        .into_iter()
+        .for_each(|count| crate::assert_near(count, 2000.0, 155.0));
+}
+
+#[test]
+fn only_a_wide_species_own_fields_count_against_the_limit_on_memory() {
+    let fields: String = (0..1000).map(|n| format!("f{n} = 0, ")).collect();
+    let open = |ants, queens| {
+        Sketch::new(&format!("species: {{ ant: {{ count: {ants} }}, queen: {{ count: {queens} }} }}"))
+            .species("ant", "")
+            .species("queen", &format!("state = {{ {fields} }}"))
+            .try_open(Options::new().limit("memory=32"))
+    };
+    // A queen's fields take 8,000 bytes.
+    assert!(open(20_000, 3000).is_ok());
+    crate::assert_says(&open(1, 6000).err().unwrap(), &["fields have grown past 32 MiB"]);
+}
