@@ -12,5 +12,6 @@ files["species"] = script
 files["scenarios"] = script
 files["engine/template"] = script
 files["editor"] = script
+files["tests/benchmarks"] = script
 -- Annotations: they define globals, and their functions have no bodies.
 files["engine/api"] = { allow_defined_top = true, ignore = { "131", "142", "212", "241" } }

@@ -21,6 +21,7 @@ pub fn life(ticks: usize, rng: &mut Rng) -> f64 {
             };
             // Only the two ends of a row wrap.
             out[0] = rule(N - 1, 0, 1);
+            #[expect(clippy::needless_range_loop, reason = "a baseline stays as it was written")]
             for x in 1..N - 1 {
                 out[x] = rule(x - 1, x, x + 1);
             }

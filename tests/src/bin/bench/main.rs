@@ -4,9 +4,12 @@
 mod baseline;
 mod comparison;
 mod engine;
+mod everyday;
+mod growth;
 mod krabmaga;
 mod mesa;
 mod overheads;
+mod process;
 mod python;
 mod report;
 mod run;
@@ -28,6 +31,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// Mesa takes seconds for a run, and the others milliseconds.
 const RUNS_WITH_MESA: u64 = 9;
 const RUNS_WITHOUT_MESA: u64 = 41;
+const RUNS_OF_PROCESSES: u64 = 7;
 
 /// Time Faunarium beside hand-written Rust and Mesa, on one thread.
 #[derive(Parser)]
@@ -48,6 +52,14 @@ struct Arguments {
     /// Leave Mesa out, and so need no Python
     #[arg(long)]
     no_mesa: bool,
+
+    /// Time ordinary models beside plain Rust, and unless --no-mesa, beside NumPy, in place of the comparison
+    #[arg(long)]
+    everyday: bool,
+
+    /// Time models at two sizes, in place of the comparison
+    #[arg(long)]
+    growth: bool,
 
     /// Time a reload and history at 100,000 agents, in place of the comparison
     #[arg(long)]
@@ -76,6 +88,10 @@ struct Arguments {
     /// What --scaling runs in a process of its own
     #[arg(long, hide = true)]
     weigh: bool,
+
+    /// What --everyday runs in a process of its own: the hand-written Rust, for so many ticks
+    #[arg(long, hide = true)]
+    rust_ticks: Option<u64>,
 }
 
 fn main() -> ExitCode {
@@ -97,7 +113,14 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
     if arguments.weigh {
         return scaling::weigh();
     }
-    let others: [(bool, &dyn Fn() -> Result<String>); 6] = [
+    if let Some(ticks) = arguments.rust_ticks {
+        println!("{:?}", baseline::run(arguments.models[0], ticks, 1));
+        return Ok(());
+    }
+    let process_runs = arguments.runs.unwrap_or(RUNS_OF_PROCESSES);
+    let others: [(bool, &dyn Fn() -> Result<String>); 8] = [
+        (arguments.everyday, &|| everyday::measure(process_runs, !arguments.no_mesa)),
+        (arguments.growth, &|| growth::measure(process_runs)),
         (arguments.overheads, &|| overheads::measure(arguments.runs.unwrap_or(RUNS_WITH_MESA))),
         (arguments.krabmaga, &|| krabmaga::measure(arguments.runs.unwrap_or(RUNS_WITHOUT_MESA))),
         (arguments.scaling, &scaling::measure),

@@ -1,0 +1,3 @@
+ticks: 10
+species:
+  a: { count: 100 }

@@ -1,0 +1,3 @@
+ticks: 30
+species:
+  a: { count: 100 }

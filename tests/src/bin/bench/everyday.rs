@@ -1,0 +1,147 @@
+//! Models that were written with no thought of speed, beside plain Rust and NumPy, as whole processes.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value as Json;
+
+use crate::process::{self, Timed, in_turn, model_folder, run_command, verdict};
+use crate::{Result, python, table};
+
+/// Each with its ticks.
+const TUNED: [(&str, u64); 7] = [
+    ("life", 40),
+    ("gray-scott", 50),
+    ("axelrod", 60),
+    ("network-sir", 50),
+    ("wright-fisher", 100),
+    ("foragers", 30),
+    ("territories", 60),
+];
+const HELD_OUT: [(&str, u64); 5] =
+    [("traffic", 200), ("dilemma", 60), ("market", 100), ("slime", 80), ("woodland", 80)];
+/// The shipped models, whose Rust is in `baseline/`, with their ticks and targets.
+const SHIPPED: [(&str, u64, f64); 3] =
+    [("boids", 1000, 1.0), ("wolf-sheep", 2000, 2.5), ("schelling", 600, 2.0)];
+/// Long enough that starting the process is a small part.
+const TICKS_ON_THREADS: u64 = 2000;
+
+pub fn measure(runs: u64, with_numpy: bool) -> Result<String> {
+    let (faunarium, baseline) = (process::program("faunarium")?, process::program("faunarium-baseline")?);
+    let mut tables = Vec::new();
+    for models in [&TUNED[..], &HELD_OUT] {
+        tables.push(beside_rust(&faunarium, &baseline, models, runs)?);
+    }
+    tables.push(shipped(&faunarium, runs)?);
+    if with_numpy {
+        tables.push(beside_numpy(&faunarium, runs)?);
+    }
+    Ok(tables.join("\n"))
+}
+
+fn with_arguments(program: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(program);
+    command.args(arguments);
+    command
+}
+
+fn everyday(faunarium: &Path, name: &str, ticks: u64, threads: u32) -> Command {
+    run_command(
+        faunarium,
+        &model_folder("everyday").join(name),
+        &format!("--ticks {ticks} --threads {threads}"),
+    )
+}
+
+fn result_of(run: &Timed) -> Result<Json> {
+    Ok(serde_json::from_str(&run.output)?)
+}
+
+fn beside_rust(faunarium: &Path, baseline: &Path, models: &[(&str, u64)], runs: u64) -> Result<String> {
+    let (mut rows, mut ratios) = (Vec::new(), Vec::new());
+    for &(name, ticks) in models {
+        eprintln!("timing {name}");
+        let plain = with_arguments(baseline, &[name, &ticks.to_string(), "1"]);
+        let [ours, rust] = in_turn([everyday(faunarium, name, ticks, 1), plain], runs)?;
+        let ratio = ours.milliseconds / rust.milliseconds;
+        let outcomes = [
+            result_of(&ours)?["metrics"]["outcome"].as_f64().unwrap_or(f64::NAN),
+            rust.output.trim().parse()?,
+        ];
+        rows.push(vec![
+            name.to_owned(),
+            format!("{:.4}, {:.4}", outcomes[0], outcomes[1]),
+            format!("{:.0}", ours.milliseconds),
+            format!("{:.1}", rust.milliseconds),
+            format!("{ratio:.1}"),
+            verdict("15", ratio <= 15.0),
+        ]);
+        ratios.push(ratio);
+    }
+    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    rows.push(
+        ["geometric mean", "", "", "", &format!("{mean:.1}"), &verdict("6", mean <= 6.0)]
+            .map(String::from)
+            .into(),
+    );
+    Ok(table::render(&["model", "outcomes", "Faunarium, ms", "Rust, ms", "ratio", "target"], 2, &rows))
+}
+
+fn shipped(faunarium: &Path, runs: u64) -> Result<String> {
+    let mut rows = Vec::new();
+    for (name, ticks, target) in SHIPPED {
+        eprintln!("timing {name}");
+        let ours = run_command(faunarium, Path::new(name), &format!("--ticks {ticks} --threads 1"));
+        let rust = with_arguments(
+            &std::env::current_exe()?,
+            &["--models", name, "--rust-ticks", &ticks.to_string()],
+        );
+        let [ours, rust] = in_turn([ours, rust], runs)?.map(|run| run.milliseconds);
+        let cells = [format!("{ours:.0}"), format!("{rust:.0}"), format!("{:.2}", ours / rust)];
+        rows.push(
+            [
+                &[name.to_owned(), ticks.to_string()],
+                &cells[..],
+                &[verdict(&target.to_string(), ours / rust <= target)],
+            ]
+            .concat(),
+        );
+    }
+    Ok(table::render(&["model", "ticks", "Faunarium, ms", "Rust, ms", "ratio", "target"], 1, &rows))
+}
+
+fn beside_numpy(faunarium: &Path, runs: u64) -> Result<String> {
+    let (interpreter, script) = (python::interpreter()?, python::peer_file("numpy_layers.py"));
+    let mut rows = Vec::new();
+    for (name, ticks) in [TUNED[0], TUNED[1]] {
+        eprintln!("timing {name} beside NumPy");
+        let numpy = with_arguments(&interpreter, &[&script.to_string_lossy(), name, &ticks.to_string(), "1"]);
+        let [ours, numpy] = in_turn([everyday(faunarium, name, ticks, 1), numpy], runs)?;
+        let after_import: f64 = numpy.output.split_whitespace().nth(1).unwrap_or_default().parse()?;
+        let [one, two] =
+            in_turn([1, 2].map(|threads| everyday(faunarium, name, TICKS_ON_THREADS, threads)), runs)?;
+        if result_of(&one)?["hash"] != result_of(&two)?["hash"] {
+            return Err(format!("{name} gave another hash on two threads").into());
+        }
+        let gain = one.milliseconds / two.milliseconds;
+        rows.push(vec![
+            name.to_owned(),
+            format!("{:.0}", ours.milliseconds),
+            format!("{:.0}", numpy.milliseconds),
+            format!("{:.0}", 1e3 * after_import),
+            verdict("faster", ours.milliseconds < numpy.milliseconds),
+            format!("{gain:.2}"),
+            verdict("1.7", gain >= 1.7),
+        ]);
+    }
+    let headings = [
+        "model",
+        "Faunarium, ms",
+        "NumPy, ms",
+        "after its import",
+        "target",
+        "gain from 2 threads",
+        "target",
+    ];
+    Ok(table::render(&headings, 1, &rows))
+}
