@@ -83,7 +83,8 @@ fn the_examples_in_the_manual_run() {
                     .lines()
                     .filter(|line| line.starts_with("faunarium ") && !line.contains("--slurm"))
                     .for_each(|line| drop(run(line))),
-
+                // What a command prints.
+                "console" => {}
                 "lua" if page.ends_with("README.md") => {}
                 _ => {
                     let name = code.lines().next().unwrap().trim_start_matches(['-', '#', ' ']);
