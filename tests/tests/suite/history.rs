@@ -65,6 +65,33 @@ fn assert_every_road_gives_one_hash(folder: &Path) {
     assert_eq!(reloaded.hash(), expected, "{folder:?} reloaded");
 }
 
+/// The tick that the command ends at, when it resumes a run that was saved at its stop.
+fn resumed_after_stop(stop: &str, rules: &str, flags: &[&str]) -> u64 {
+    let sketch = Sketch::new(&format!("stop: {stop}\nrules: rules.lua")).rules(rules);
+    let first = json(&faunarium_in(&sketch.path(), &["run", ".", "--save", "end.fauna", "--json"]));
+    assert_eq!(first["tick"], 3);
+    let resume = [&["run", "end.fauna", "--ticks", "5", "--json"], flags].concat();
+    let resumed = json(&faunarium_in(&sketch.path(), &resume));
+    assert_eq!(resumed["hash"] == first["hash"], resumed["tick"] == 3);
+    assert_eq!(resumed["stopped"].is_null(), resumed["tick"] == 8);
+    resumed["tick"].as_u64().unwrap()
+}
+
+#[test]
+fn a_run_that_has_ended_gains_no_tick_by_being_resumed() {
+    assert_eq!(resumed_after_stop("tick >= 3", "", &[]), 3);
+    assert_eq!(resumed_after_stop("tick >= 3", "", &["--scripts", "."]), 3);
+    let ending = "after_tick = function() if world.tick >= 2 then world.stop() end end";
+    assert_eq!(resumed_after_stop("[]", ending, &[]), 3);
+}
+
+#[test]
+fn a_run_goes_on_from_a_stop_that_no_longer_holds() {
+    assert_eq!(resumed_after_stop("tick == 3", "", &[]), 8);
+    assert_eq!(resumed_after_stop("tick >= 3", "", &["--set", "stop=[]"]), 8);
+    assert_eq!(resumed_after_stop("[tick == 3, tick == 4]", "", &[]), 4);
+}
+
 #[test]
 fn every_shipped_scenario_survives_saving_reloading_and_rewinding() {
     let project = tempfile::tempdir().unwrap();

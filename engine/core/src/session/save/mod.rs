@@ -96,6 +96,7 @@ impl Session {
 
             session.compiled.scripts.warn(warning)?;
         }
+        let stopped = session.world.stopped.take();
         session.library =
             options.scripts.as_ref().map(|path| Library::locate(path, session.scripts.limits)).transpose()?;
         session.draft_scenario(options.draft.clone());
@@ -114,8 +115,16 @@ impl Session {
         {
             session.command(Command::Reseed { seed })?;
         }
+        session.world.stopped = stopped.filter(|reason| session.would_stop_again(reason));
         session.record_series()?;
         Ok(session)
+    }
+
+    /// A stop may be an end, or a pause to save at. Only the next tick can tell which.
+    fn would_stop_again(&mut self, reason: &str) -> bool {
+        let _silence = self.scripts.silence();
+        let mut copy = self.world.clone();
+        self.compiled.advance(&mut copy).is_ok() && copy.stopped.as_deref() == Some(reason)
     }
 
     /// The session at the moment of saving, and whether its past would come out the same here.

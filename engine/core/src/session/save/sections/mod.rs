@@ -13,7 +13,7 @@ use std::sync::Arc;
 use agents::Agents;
 pub use history::History;
 use records::{Keys, Lineage, Log};
-use world::{Clock, Dormant, Layers, Settings, State, Terrain};
+use world::{Clock, Dormant, Layers, Settings, State, Stopped, Terrain};
 
 use super::archive::{Checked, Reader, Section, Writer};
 use crate::world::{Blueprint, World};
@@ -22,7 +22,7 @@ use crate::world::{Blueprint, World};
 const GREATEST_COUNT: u64 = 1 << 52;
 
 /// In the order in which they are restored.
-const WORLD: [Codec; 10] = [
+const WORLD: [Codec; 11] = [
     Codec::of::<Clock>(),
     Codec::of::<Agents>(),
     Codec::of::<Layers>(),
@@ -33,6 +33,7 @@ const WORLD: [Codec; 10] = [
     Codec::of::<Log>(),
     Codec::of::<Lineage>(),
     Codec::of::<Terrain>(),
+    Codec::of::<Stopped>(),
 ];
 
 /// A section that holds a part of the world.

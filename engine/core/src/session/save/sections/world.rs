@@ -66,6 +66,29 @@ impl WorldSection for Terrain {
     }
 }
 
+/// Why the run had ended, if it had.
+#[derive(Serialize, Deserialize)]
+pub struct Stopped(Option<String>);
+
+impl Section for Stopped {
+    const NAME: &str = "stopped";
+
+    fn absent() -> Option<Self> {
+        Some(Self(None))
+    }
+}
+
+impl WorldSection for Stopped {
+    fn capture(world: &World) -> Self {
+        Self(world.stopped.clone())
+    }
+
+    fn restore(self, world: &mut World) -> Checked<()> {
+        world.stopped = self.0;
+        Ok(())
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Layers(Vec<(String, Vec<f64>)>);
 
