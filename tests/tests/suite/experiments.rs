@@ -287,6 +287,31 @@ fn runs_can_start_from_a_saved_run() {
 }
 
 #[test]
+fn a_series_counts_its_ticks_from_the_saved_one() {
+    let sketch = coins("").with("study.yaml", "scenario: warm.fauna\nticks: 7\nseries: 3");
+    stdout(&faunarium_in(sketch.root(), &["run", "model", "--save=warm.fauna"]));
+    results(&sketch);
+    assert_eq!(column(&table(&sketch.root().join("out/series.csv")), "tick"), ["5", "8", "11", "12"]);
+}
+
+#[test]
+fn a_row_with_another_runs_number_or_a_word_for_a_metric_is_refused() {
+    for (name, wrong) in [("run", "3"), ("wealth", "plenty")] {
+        let sketch = coins("replicates: 3");
+        results(&sketch);
+        let path = sketch.root().join("out/runs.csv");
+        let whole = std::fs::read_to_string(&path).unwrap();
+        let mut rows: Vec<Vec<&str>> = whole.lines().map(|line| line.split(',').collect()).collect();
+        let place = rows[0].iter().position(|heading| *heading == name).unwrap();
+        rows[2][place] = wrong;
+        let changed: String = rows.iter().map(|row| row.join(",") + "\n").collect();
+        std::fs::write(&path, &changed).unwrap();
+        assert_says(&refusal(&sweep(&sketch, "out", &[]), 2), &["runs.csv", "has been changed", "line 3"]);
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), changed);
+    }
+}
+
+#[test]
 fn verify_needs_only_the_folder_and_finds_an_altered_row() {
     let sketch = coins("replicates: 3");
     let rows = results(&sketch);

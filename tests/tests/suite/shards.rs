@@ -34,6 +34,20 @@ fn a_merge_names_what_is_missing_and_then_gives_the_bytes_of_a_whole_sweep() {
 }
 
 #[test]
+fn a_line_out_of_place_in_a_shard_counts_for_no_run() {
+    let sketch = coins(STUDY);
+    ["1/2", "2/2"].iter().for_each(|which| shard(&sketch, "parts", which));
+    let path = sketch.root().join("parts/shards/1-of-2.jsonl");
+    let whole = std::fs::read_to_string(&path).unwrap();
+    let mut lines: Vec<&str> = whole.split_inclusive('\n').collect();
+    lines[4] = lines[3];
+    std::fs::write(&path, lines.concat()).unwrap();
+    assert_says(&refusal(&faunarium_in(sketch.root(), &["merge", "parts"]), 1), &["1 run missing: 7"]);
+    shard(&sketch, "parts", "1/2");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), whole);
+}
+
+#[test]
 fn a_shard_of_another_experiment_is_refused() {
     let (ours, theirs) = (coins(STUDY), coins(&format!("seed: 2\n{STUDY}")));
     shard(&ours, "out", "1/2");

@@ -50,6 +50,31 @@ fn a_weighted_draw_among_many_is_in_proportion() {
 }
 
 #[test]
+fn draws_and_sums_between_writes_burn_no_pass_each() {
+    // A pass for each question would be 400 million members, far more than a callback's fuel.
+    let setup = "setup = function()
+          for _ = 1, 20000 do
+            local drawn = world.agents():random('n')
+            drawn.n = drawn.n + 1
+            world.agents():sum('n')
+          end
+          print(world.agents():sum('n'))
+        end";
+    let sketch = Sketch::new("rules: rules.lua\nspecies: { a: { count: 20000 } }");
+    assert_eq!(sketch.species("a", "state = { n = 1 }").rules(setup).open().printed(), "40000");
+}
+
+#[test]
+fn a_count_by_position_follows_moves_within_a_phase() {
+    let step = "local west = 0
+        for other in world.agents():each() do if other.x < 5 then west = west + 1 end end
+        assert(world.agents():where('x', '<', 5):count() == west)
+        me:wander()";
+    let sketch = Sketch::new("world: { size: [10, 10] }\nspecies: { a: { count: 80 } }");
+    sketch.species("a", &format!("step = function(me) {step} end")).open().run(2);
+}
+
+#[test]
 fn the_nearest_from_afar_is_the_nearest_as_the_crowd_moves_and_changes() {
     let step = "local found, least = me:nearest('b'), math.huge
         for other in world.agents('b'):each() do least = math.min(least, me:distance(other)) end
