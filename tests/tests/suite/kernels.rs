@@ -75,7 +75,7 @@ fn a_translated_rule_gives_what_lua_gives() {
             assert_eq!(hash(true), hash(false), "{body} in {world}");
         }
         let report = report(&with_rule(WORLDS[2], body));
-        assert!(!report.contains("a cell at a time") && !report.contains("rules.lua:"), "{body}: {report}");
+        assert!(report.contains("The rule `next` runs on whole rows"), "{body}: {report}");
     }
 }
 

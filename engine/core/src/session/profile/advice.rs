@@ -6,6 +6,8 @@ use crate::script::{LineMeasures, Obstacle};
 
 /// A line with a smaller share of the time is not worth changing.
 const LEAST_SHARE: f64 = 0.05;
+/// Fewer may all have fallen before the line was compiled, or on one slow run.
+const LEAST_SAMPLES: u64 = 10;
 /// Few calls take this long unless they go through many agents, cells or items.
 const COSTLY: Duration = Duration::from_micros(1);
 /// A line that runs less often in a tick is not in an agent's step.
@@ -69,7 +71,7 @@ pub fn for_line(
         // LuaJIT also gives up where a block that made a function ends, which says nothing new.
         Some(Obstacle::Closure) if text.contains("function") => Some(KEPT_CLOSURE),
         Some(Obstacle::Length) if is_interpreted => Some(TOO_LONG),
-        _ if share < LEAST_SHARE => None,
+        _ if share < LEAST_SHARE || line.samples < LEAST_SAMPLES => None,
         _ if is_interpreted => Some(INTERPRETED),
         _ if runs_each_tick < FEW_RUNS => holds(&["world.cells():each()"]).then_some(LOOP_OVER_CELLS),
         _ if cost < COSTLY => None,
