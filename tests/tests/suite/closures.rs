@@ -32,6 +32,21 @@ fn closures_behave_as_in_plain_lua() {
         "local g local function f() return g() end function g() return 8 end return f()",
         "local a = 2 local f = function( -- nothing\n) return a end\n;(function() a = 3 end)() return f()",
         "local i = 0 local sum = 0 for x in keep(function() i = i + 1 if i < 4 then return i end end) do sum = sum + x end return sum",
+        "local function adder(k) return function(x) return x + k end end return adder(1)(2) + adder(10)(3)",
+        "local function make() return function() end end local a, b = make(), make() return tostring(a == b) .. tostring(({ [a] = 1 })[b])",
+        "local n = 0 local t = { up = function() n = n + 1 end, function() return n end } t.up() t.up() return t[1]()",
+        "local t, k = { n = 2, u = {} }, 3 function t:times(j) return self.n * k * j end function t.u.one() return t:times(1) end function t:same() return self end return t:same():times(2) + t.u.one()",
+        "local even, odd function even(n) return n == 0 or odd(n - 1) end odd = function(n) return n ~= 0 and even(n - 1) end return even(7)",
+        "local function f(n) return n == 0 and 'old' or f(n - 1) end local g = f f = function() return 'new' end return g(1)",
+        "local a, t = 1, {} t.f = function() return a end -- no call\n;(t).g = 2 return t.f() + t.g",
+        "local a, t = 1, {} t.f = function() return a end -- no call\n(t).g = 2 return t.f() + t.g",
+        "local a, meta = 5, {} local t = setmetatable({}, meta) meta.__index = function(_, k) return k .. a end return t.x",
+        "local a, meta = 5, {} local t = setmetatable({}, meta) meta['__' .. 'call'] = function(_, k) return k + a end return t(1)",
+        "local a, meta = 5, {} local t = setmetatable({}, meta) rawset(meta, '__newindex', function(_, k) a = k end) t.y = 1 return a",
+        "local a, meta = 5, {} local t = setmetatable({}, meta) function meta:__call() return a end return t()",
+        "local a = 5 local function get() return function() return a end end local t = setmetatable({}, { __call = get(), __add = get(), __unm = get(), __concat = get(), __tostring = function() return 'n' .. a end }) return t() + (t + 1) + -t + (t .. 'x') .. tostring(t)",
+        "local k = 'n' local meta = { __lt = function(x, y) return x[k] < y[k] end, __eq = function(x, y) return x[k] == y[k] end } local function new(n) return setmetatable({ n = n }, meta) end return tostring(new(1) < new(2)) .. tostring(new(1) == new(1))",
+        "local function range(n) local i = 0 return function() i = i + 1 return i <= n and i or nil end end local sum = 0 for i in range(4) do sum = sum + i end return sum",
     ] {
         let expected = mlua::Lua::new()
             .load(format!("{HELPERS}{code}"))
@@ -63,4 +78,9 @@ fn one_cannot_hide_state() {
     let sketch = Sketch::new("species: { a: { count: 1 } }").with("model/a.lua", counter);
     assert_says(&sketch.failure(), &["`n` was made while the script loaded"]);
     assert_says(&refusal("space: none", "local a = 1 vec(function() return a end, 1)"), &["not a function"]);
+    let sketch = Sketch::new("species: { a: { count: 1 } }").species(
+        "a",
+        "state = { items = list() }, step = function(me) me.items = function() return me end end",
+    );
+    assert_says(&sketch.failure(), &["`items`", "a function"]);
 }

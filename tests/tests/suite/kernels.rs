@@ -141,3 +141,20 @@ fn the_profile_says_why_a_rule_was_not_translated() {
         );
     }
 }
+
+#[test]
+fn a_rule_that_another_function_made_is_translated() {
+    let rules = "local gain
+        gain = 3
+        local function scaling(k)
+          return function(cell)
+            return k * gain * cell.a
+          end
+        end
+        return rules { functions = { next = scaling(2) } }";
+    let sketch =
+        Sketch::new("world: { size: [30, 30] }\nrules: rules.lua\nlayers: { a: { initial: 1, rule: next } }")
+            .with("model/rules.lua", rules);
+    assert_says(&report(&sketch), &["`next` runs on whole rows"]);
+    assert_eq!(sketch.open().run(2).session.state().layer("a").unwrap()[..], [36.0; 900]);
+}

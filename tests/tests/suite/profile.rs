@@ -20,9 +20,9 @@ fn a_profile_counts_turns_by_species_and_changes_nothing() {
 #[test]
 fn a_profile_names_the_line_that_cannot_be_compiled() {
     let sketch = Sketch::new("ticks: 30\nworld: { size: [30, 30] }\nspecies: { a: { count: 500 } }")
-        .species("a", "state = { n = 0 }, step = function(me)\nme:wander()\nlocal plans = { function() return me.x end }\nme.n = plans[1]()\nend");
+        .species("a", "state = { n = 0 }, step = function(me)\nme:wander()\nlocal plans = setmetatable({}, { __index = function() return me.x end })\nme.n = plans[1]\nend");
     let output = faunarium_in(&sketch.path(), &["run", ".", "--profile"]);
-    assert_says(&String::from_utf8_lossy(&output.stderr), &["a.lua:3  local plans", "is returned or stored"]);
+    assert_says(&String::from_utf8_lossy(&output.stderr), &["a.lua:3  local plans", "is a metamethod"]);
 }
 
 #[test]
@@ -51,6 +51,20 @@ fn a_long_step_is_compiled() {
     let line = "me.n = me.n / 2 + (me.pos + vec(1, 1)):unit():rotate(me.n).x + me:nearby(nil, 1):count()\n";
     let sketch = Sketch::new("ticks: 1500\nworld: { size: [30, 30] }\nspecies: { a: { count: 500 } }")
         .species("a", &format!("state = {{ n = 0 }}, step = function(me)\n{}end", line.repeat(6)));
+    assert_is_compiled(&sketch);
+}
+
+#[test]
+fn functions_that_are_returned_or_stored_are_compiled() {
+    let step = "local function scaled(k) return function(x) return k * x end end
+        local plans = { rest = function() return me.n end, scaled(2) }
+        function plans:both() return self.rest() + self[1](me.x) end
+        me.n = plans:both() % 7";
+    let sketch = Sketch::new("ticks: 2000\nspecies: { a: { count: 2000 } }");
+    assert_is_compiled(&sketch.species("a", &format!("state = {{ n = 0 }}, step = function(me) {step} end")));
+}
+
+fn assert_is_compiled(sketch: &Sketch) {
     let output = faunarium_in(&sketch.path(), &["run", ".", "--profile"]);
     let report = String::from_utf8_lossy(&output.stderr);
     let percent =

@@ -289,3 +289,122 @@ fn only_a_wide_species_own_fields_count_against_the_limit_on_memory() {
     assert!(open(20_000, 3000).is_ok());
     crate::assert_says(&open(1, 6000).err().unwrap(), &["fields have grown past 32 MiB"]);
 }
+
+#[test]
+fn ranks_and_quantiles_follow_writes_births_and_deaths_within_a_phase() {
+    let step = "local others, numbers, low, high = me:nearby('any'), {}, math.random(-40, 40), math.random(-40, 40)
+        local above, up_to, between = 0, 0, 0
+        for other in others:each() do
+          table.insert(numbers, other.n)
+          if other.n > me.n then above = above + 1 end
+          if other.n <= low then up_to = up_to + 1 end
+          if other.n >= low and other.n < high then between = between + 1 end
+        end
+        table.sort(numbers)
+        assert(world.agents('any'):where('n', '>', me.n):count() == above and others:where('n', '<=', low):count() == up_to)
+        assert(others:where('n', '>=', low):where('n', '<', high):count() == between)
+        local middle = (numbers[math.floor((#numbers + 1) / 2)] + numbers[math.ceil((#numbers + 1) / 2)]) / 2
+        assert(others:quantile('n', 0.5) == middle and others:quantile('n', 1) == numbers[#numbers])
+        local top = others:where('n', '>=', numbers[#numbers] - math.random() / 2):random()
+        assert(top.n == numbers[#numbers] and top ~= me and top.alive)
+        assert(others:where('n', '>', numbers[#numbers] + math.random()):random() == nil)
+        local change, other = math.random(5), others:random()
+        if change == 1 then me:kill(other)
+        elseif change == 2 then me:reproduce().n = math.random(-40, 40)
+        elseif change == 3 then me.n = math.random(-40, 40)
+        else other.n = -other.n end";
+    let species = format!(
+        "tags = {{ 'any' }}, state = {{ n = 0 }},
+         init = function(me) me.n = math.random(-40, 40) end, step = function(me) {step} end"
+    );
+    let scenario = "world: { space: none }\nspecies: { a: { count: 120 }, b: { count: 80, script: a } }";
+    Sketch::new(scenario).species("a", &species).open().run(6);
+}
+
+#[test]
+fn questions_about_all_cells_follow_writes_within_a_phase() {
+    let step = "local all, sum, known, rich, vacant = world.cells(), 0, 0, 0, 0
+        for cell in all:each() do
+          if cell.food then sum, known = sum + cell.food, known + 1 end
+          if cell.food and cell.food > 6 then rich = rich + 1 end
+          if cell.food and cell.food > 6 and not cell:occupant() then vacant = vacant + 1 end
+        end
+        local rich_cells = all:where('food', '>', 6)
+        assert(all:sum('food') == sum and all:mean('food') == sum / known and rich_cells:count() == rich)
+        assert(rich_cells:vacant():count() == vacant)
+        local drawn, rare = all:random('food'), rich_cells:random()
+        assert(drawn.food > 0 and (rich == 0 and rare == nil or rare.food > 6))
+        me:move_to(drawn)
+        local change = math.random(3)
+        if change == 1 then me:take('food', 4) elseif change == 2 then me:deposit('food', 2)
+        else (rare or drawn).food = math.random(0, 3) end";
+    let map: String = (0..20).map(|y| format!("NA{}\n", format!(",{}", y % 6).repeat(19))).collect();
+    let scenario = "world: { size: [20, 20] }\nspecies: { a: { count: 150 } }
+layers: { food: { file: map.csv, header: false, row_names: false } }";
+    let sketch = Sketch::new(scenario).with("model/map.csv", map);
+    sketch.species("a", &format!("step = function(me) {step} end")).open().run(4);
+}
+
+#[test]
+fn a_weighted_draw_among_all_cells_is_in_proportion() {
+    // Columns 0 to 19 weigh their own number, of 190 in all. Those from 10 on have 145.
+    let code = "local east = 0
+        for _ = 1, 38000 do
+          local x = world.cells():random('x').x
+          assert(x > 0)
+          if x >= 10 then east = east + 1 end
+        end
+        print(east)";
+    // Four standard errors are 332.
+    crate::assert_near(ask("size: [20, 20]", code).parse().unwrap(), 29_000.0, 332.0);
+}
+
+#[test]
+fn a_large_map_holds_what_a_table_does_through_any_changes() {
+    let step = "local is_own = math.random(2) == 1
+        local plain, size, marks = {}, 0, is_own and me.marks or world.state.marks
+        for key, mark in pairs(marks) do plain[key], size = mark, size + 1 end
+        local function compare()
+          local count, last = 0, 0
+          for key, mark in pairs(marks) do
+            assert(plain[key] == mark and (type(key) ~= 'number' or key > last))
+            count, last = count + 1, type(key) == 'number' and key or last
+          end
+          assert(count == size)
+        end
+        local others = world.agents():list()
+        for turn = 1, 6000 do
+          local key = math.random(1500)
+          key = key % 9 == 0 and 'k' .. key or key % 100 == 1 and others[math.random(#others)] or key
+          local mark = math.random(3) > 1 and (turn % 5 == 0 and 'text' or turn) or nil
+          assert(marks[key] == plain[key] and #marks == size)
+          size = size + (mark and 1 or 0) - (plain[key] and 1 or 0)
+          marks[key], plain[key] = mark, mark
+          if turn == 2500 then compare() end
+          if turn == 4000 then me.copy = marks assert(#me.copy == size) end
+        end
+        if is_own then me.size = size else world.state.size = size end
+        if me.id == 1 and world.tick == 2 then me.marks, me.size = {}, 0 end";
+    let check = "local count = 0
+        for _ in pairs(holder.marks) do count = count + 1 end
+        assert(count == holder.size and #holder.marks == count)";
+    let rules = format!(
+        "state = {{ marks = map(), size = 0 }}, after_tick = function()
+           for _, holder in ipairs {{ world.state, unpack(world.agents():list()) }} do {check} end
+         end"
+    );
+    let species =
+        format!("state = {{ marks = map(), copy = map(), size = 0 }}, step = function(me) {step} end");
+    let sketch = Sketch::new("rules: rules.lua\nspecies: { a: { count: 5 } }");
+    sketch.species("a", &species).rules(&rules).open().run(4);
+}
+
+#[test]
+fn filling_a_large_map_burns_no_pass_for_each_key() {
+    // Moving half the entries for each would be 10 billion moves, far more than a callback's fuel.
+    let rules = "state = { marks = map() }, setup = function()
+          for i = 1, 200000 do world.state.marks[i * 7919 % 200003] = i end
+          print(#world.state.marks, world.state.marks[7919])
+        end";
+    assert_eq!(Sketch::new("rules: rules.lua").rules(rules).open().printed(), "200000 1");
+}

@@ -34,8 +34,15 @@ impl Groups {
         if self.is_all_cells(id) && self.groups[id].filter == NOBODY {
             return world.geometry().lattice.cell_count();
         }
-        let looked_up = self.has_most_tallies().then(|| self.looked_up_count(world, id)).flatten();
-        if let Some(count) = looked_up.or_else(|| self.tallied_count(world, id)) {
+        let kept = match self.members(id) {
+            Members::Cells => self.tallied_cell_count(world, id),
+            Members::Agents(_) if self.has_most_tallies() => self
+                .looked_up_count(world, id)
+                .or_else(|| self.ranked_count(world, id))
+                .or_else(|| self.tallied_count(world, id)),
+            Members::Agents(_) => self.tallied_count(world, id),
+        };
+        if let Some(count) = kept {
             return count;
         }
         let mut count = 0;
@@ -100,6 +107,7 @@ impl Groups {
             return self
                 .rejection_sample(world, id, stream)
                 .map(Some)
+                .or_else(|| self.ranked_pick(world, id, stream))
                 .or_else(|| self.tallied_pick(world, id, stream));
         }
         let (group, count) = (self.groups[id], world.geometry().lattice.cell_count());
@@ -107,7 +115,8 @@ impl Groups {
             if group.filter == NOBODY { usize::from(count > 1) } else { count / FEWEST_CELLS_FOR_A_TRY };
         let tried =
             (0..tries).map(|_| SearchResult { index: stream.below(count) as u32, ..Default::default() });
-        tried.into_iter().find(|&cell| self.passes(world, &group, cell)).map(|cell| Some(cell.index))
+        let found = tried.into_iter().find(|&cell| self.passes(world, &group, cell));
+        found.map(|cell| Some(cell.index)).or_else(|| self.tallied_cell_pick(world, id, stream))
     }
 
     /// A member, each as likely as its number in an attribute is large. None if all are 0.
@@ -119,7 +128,11 @@ impl Groups {
         stream: &mut Stream,
     ) -> Result<Option<u32>> {
         self.require_numbers(world, id, attribute)?;
-        if let Some(chosen) = self.tallied_draw(world, id, attribute, stream) {
+        let kept = match self.members(id) {
+            Members::Cells => self.tallied_cell_draw(world, id, attribute, stream),
+            Members::Agents(_) => self.tallied_draw(world, id, attribute, stream),
+        };
+        if let Some(chosen) = kept {
             return Ok(chosen);
         }
         let (mut total, mut least, mut chosen) = (0.0, 0.0_f64, None);
@@ -219,6 +232,9 @@ impl Groups {
         if self.unbounded(world, &self.groups[id]).is_some() {
             return self.tallied_total(world, id, attribute);
         }
+        if self.is_all_cells(id) {
+            return self.tallied_cell_total(world, id, attribute);
+        }
         self.add_up(world, id, attribute)
     }
 
@@ -247,13 +263,22 @@ impl Groups {
         attribute: usize,
         share: f64,
     ) -> Result<Option<f64>> {
+        self.require_numbers(world, id, attribute)?;
+        if self.is_everyone(world, id)
+            && let Some(ranked) = self.ranked(world, id, attribute)
+        {
+            let Some(last) = ranked.len().checked_sub(1) else { return Ok(None) };
+            let rank = share * last as f64;
+            let [low, high] = [rank as usize, last.min(rank as usize + 1)].map(|rank| ranked.number(rank));
+            return Ok(Some(between(low, high, rank.fract())));
+        }
         let mut values = Vec::new();
         self.numbers(world, id, attribute, |_, value| values.push(value))?;
         let Some(last) = values.len().checked_sub(1) else { return Ok(None) };
         let rank = share * last as f64;
         let (_, &mut low, above) = values.select_nth_unstable_by(rank as usize, f64::total_cmp);
         let high = above.iter().copied().reduce(f64::min).unwrap_or(low);
-        Ok(Some(if rank.fract() == 0.0 || low == high { low } else { low + (high - low) * rank.fract() }))
+        Ok(Some(between(low, high, rank.fract())))
     }
 
     /// The way to the members' centre, or zero if there are none.
@@ -283,6 +308,11 @@ impl Groups {
         });
         Ok(())
     }
+}
+
+/// A zero has no sign, however it was found.
+fn between(low: f64, high: f64, share: f64) -> f64 {
+    0.0 + if share == 0.0 || low == high { low } else { low + (high - low) * share }
 }
 
 impl Extreme {

@@ -132,6 +132,14 @@ impl Groups {
         {
             self.work += (end - first) as usize;
             self.listed.extend_from_within(first as usize..end as usize);
+        } else if let Group {
+            members: Members::Agents(kind), view: None, listed: None, filter: NOBODY, ..
+        } = self.groups[id]
+        {
+            for &species in self.kinds[kind].species() {
+                self.work += world.agents.members(species).len() / 16 + world.agents.count(species);
+                self.listed.extend(world.agents.living(species));
+            }
         } else if !self.select(world, id).is_empty() {
             let results = if self.groups[id].filter == NOBODY { &self.found } else { &self.kept };
             self.listed.extend_from_slice(results.indexes());

@@ -16,7 +16,7 @@ impl Comparison {
     pub const LESS: Self = Self(0b001);
     pub const GREATER: Self = Self(0b100);
     pub const EQUAL: Self = Self(0b010);
-    const UNEQUAL: Self = Self(0b101);
+    pub const UNEQUAL: Self = Self(0b101);
     pub const NAMED: [(&str, Self); 7] = [
         ("==", Self::EQUAL),
         ("~=", Self::UNEQUAL),
@@ -160,11 +160,19 @@ impl Groups {
         Some((layer, comparison, number))
     }
 
-    /// The filters of a group of agents, from the last to the first.
-    pub(super) fn conditions(&self, group: GroupId) -> impl Iterator<Item = Condition> {
+    /// From the last to the first.
+    fn filters_of(&self, group: GroupId) -> impl Iterator<Item = &Filter> {
         let last = self.filters.get(self.groups[group].filter as usize);
-        let chain = std::iter::successors(last, |filter| self.filters.get(filter.previous as usize));
-        chain.filter_map(|filter| match filter.test {
+        std::iter::successors(last, |filter| self.filters.get(filter.previous as usize))
+    }
+
+    pub(super) fn asks_for_vacancy(&self, group: GroupId) -> bool {
+        self.filters_of(group).any(|filter| matches!(filter.test, Test::Empty))
+    }
+
+    /// A group's other filters.
+    pub(super) fn conditions(&self, group: GroupId) -> impl Iterator<Item = Condition> {
+        self.filters_of(group).filter_map(|filter| match filter.test {
             Test::Number { attribute, comparison, number } => {
                 Some((attribute, comparison, Value::Number(number)))
             }

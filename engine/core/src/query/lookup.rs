@@ -1,15 +1,17 @@
-//! All agents of a kind by their value in one field, for when each agent asks who shares its value, or has the most.
+//! All agents of a kind by their value in one field, for when each agent asks who shares its value, or has more.
 //!
 //! Like a tally, a lookup lasts for one phase.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use smol_str::SmolStr;
 
 use super::aggregate::Extreme;
+use super::ranking::{Entry, Ranked, Ranking, ordered_bits};
 use super::writes::Seen;
 use super::{Comparison, GroupId, Groups, Members, Reader};
-use crate::base::{Row, Value};
+use crate::base::{Row, Stream, Value};
 use crate::space::{Kind, NOBODY, Occupants, SearchResult};
 use crate::world::World;
 
@@ -20,7 +22,6 @@ const MOST_CHANGES: usize = 512;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
-    /// Its bits, changed so as to be in the numbers' order.
     Number(i64),
     Text(SmolStr),
     Agent(u64),
@@ -29,14 +30,16 @@ enum Key {
 impl Key {
     fn of(value: Value) -> Option<Self> {
         match value {
-            Value::Number(number) => {
-                let bits = (number + 0.0).to_bits() as i64;
-                Some(Self::Number(if bits < 0 { bits ^ i64::MAX } else { bits }))
-            }
+            Value::Number(number) => Some(Self::Number(ordered_bits(number))),
             Value::Text(text) => Some(Self::Text(text)),
             Value::Agent(agent) => Some(Self::Agent(agent.id)),
             _ => None,
         }
+    }
+
+    fn entry(&self, world: &World, row: Row) -> Option<Entry> {
+        let &Self::Number(bits) = self else { return None };
+        Some((bits, world.agents.canonical_order(row), row))
     }
 }
 
@@ -45,6 +48,8 @@ pub(super) struct Lookup {
     passes: u32,
     /// Each list is in the order of a search.
     members: BTreeMap<Key, Vec<Row>>,
+    /// Built when first needed.
+    ranking: Option<Ranking>,
     /// By row.
     keys: Vec<Option<Key>>,
     /// For each species of the kind, how many members it has taken in.
@@ -95,6 +100,11 @@ impl Lookup {
         let key = value.and_then(Key::of);
         if key == self.keys[row as usize] {
             return;
+        }
+        if let Some(ranking) = &mut self.ranking {
+            let [old, new] = [&self.keys[row as usize], &key].map(|key| key.as_ref()?.entry(world, row));
+            old.iter().for_each(|entry| _ = ranking.remove(entry));
+            new.iter().for_each(|&entry| _ = ranking.insert(entry));
         }
         if let Some(old) = std::mem::replace(&mut self.keys[row as usize], key.clone())
             && let Some(rows) = self.members.get_mut(&old)
@@ -172,6 +182,51 @@ impl Groups {
         let name = self.lookup(world, id, attribute)?;
         let rows = self.lookups[&name].members.get(&key);
         Some(rows.map_or(0, |rows| Sharers::new(world, rows, self.asker(id)).count()))
+    }
+
+    /// All of a group's kind who have a number in an attribute, whatever its filters.
+    pub(super) fn ranked(&mut self, world: &World, id: GroupId, attribute: usize) -> Option<Ranked<'_>> {
+        let (name, asker) = (self.lookup(world, id, attribute)?, self.asker(id));
+        let Lookup { members, ranking, keys, .. } = self.lookups.get_mut(&name)?;
+        let ranking = ranking.get_or_insert_with(|| {
+            let entries =
+                members.iter().flat_map(|(key, rows)| rows.iter().map(|&row| key.entry(world, row)));
+            entries.flatten().collect()
+        });
+        let asker = keys.get(asker as usize).and_then(|key| key.as_ref()?.entry(world, asker));
+        Some(Ranked::new(ranking, asker))
+    }
+
+    /// The members of a group whose filters all set bounds on one number, as ranks.
+    fn ranks(&mut self, world: &World, id: GroupId) -> Option<(Ranked<'_>, Range<usize>)> {
+        let attribute = self.conditions(id).next()?.0;
+        let bounds = self.conditions(id).map(|(tested, comparison, value)| {
+            let is_bound = tested == attribute && comparison != Comparison::UNEQUAL;
+            Some((comparison, value.number().filter(|_| is_bound)?))
+        });
+        let bounds: Vec<(Comparison, f64)> = bounds.collect::<Option<_>>()?;
+        let ranked = self.ranked(world, id, attribute)?;
+        let each = bounds.into_iter().map(|(comparison, number)| ranked.passing(comparison, number));
+        let ranks = each.reduce(|all, one| all.start.max(one.start)..all.end.min(one.end))?;
+        Some((ranked, ranks))
+    }
+
+    pub(super) fn ranked_count(&mut self, world: &World, id: GroupId) -> Option<usize> {
+        self.ranks(world, id).map(|(_, ranks)| ranks.len())
+    }
+
+    /// A pick from a list of all would take another member, so this is not for turns that threads share.
+    pub(super) fn ranked_pick(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        stream: &mut Stream,
+    ) -> Option<Option<Row>> {
+        if !self.is_sequential || !self.has_most_tallies() || self.has_equality(id) {
+            return None;
+        }
+        let (ranked, ranks) = self.ranks(world, id)?;
+        Some((!ranks.is_empty()).then(|| ranked.row(ranks.start + stream.below(ranks.len()))).flatten())
     }
 
     /// Puts those who pass one of a group's filters in `found`, and says whether it could.

@@ -1,12 +1,14 @@
 //! Groups of agents or cells: described cheaply, and searched only when asked a question.
 
 mod aggregate;
+mod cell_tally;
 mod cursor;
 mod filter;
 mod first_steps;
 mod including;
 mod lookup;
 mod nearest;
+mod ranking;
 mod reader;
 mod sum_tree;
 mod tally;
@@ -19,7 +21,7 @@ pub use aggregate::{Extreme, Total};
 pub use cursor::Cursor;
 pub use filter::Comparison;
 pub use reader::Reader;
-pub use writes::WATCHED_SLOTS;
+pub use writes::{WATCHED_SLOTS, Watched};
 
 use crate::base::{Error, Limits, Result, Value, Vec3};
 use crate::space::{Kind, NOBODY, Occupants, Search, SearchResult, SearchResults, SpaceKind};
@@ -103,6 +105,7 @@ pub struct Groups {
     /// Those looked at in searches for the nearest that went far.
     far_work: usize,
     tallies: Vec<tally::Tally>,
+    cell_tallies: Vec<cell_tally::CellTally>,
     /// By kind and attribute.
     lookups: BTreeMap<(usize, usize), lookup::Lookup>,
     writes: writes::Writes,

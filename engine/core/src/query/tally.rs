@@ -13,15 +13,17 @@ use crate::world::World;
 
 /// A pass over fewer is as quick.
 const FEWEST_AGENTS: usize = 64;
-const MOST_TALLIES: usize = 16;
+pub(super) const MOST_TALLIES: usize = 16;
 
 /// A filter: an attribute, and what it is compared with.
 pub(super) type Condition = (usize, Comparison, Value);
 
 /// What each member counts for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Weight {
+pub(super) enum Weight {
     One,
+    /// 1 if it has a number in an attribute.
+    Presence(usize),
     /// Its number in an attribute, in a draw.
     Chance(usize),
     /// The same in a sum.
@@ -32,7 +34,7 @@ impl Weight {
     fn attribute(self) -> Option<usize> {
         match self {
             Self::One => None,
-            Self::Chance(attribute) | Self::Term(attribute) => Some(attribute),
+            Self::Presence(attribute) | Self::Chance(attribute) | Self::Term(attribute) => Some(attribute),
         }
     }
 }
@@ -51,30 +53,38 @@ pub(super) struct Tally {
     seen: Seen,
 }
 
-impl Tally {
-    /// NaN for a weight that no draw can take.
-    fn weigher<'a>(&'a self, world: &'a World, kind: &Kind) -> impl Fn(Row) -> f64 + use<'a> {
-        let readers: Vec<Reader<'_>> = self
-            .conditions
-            .iter()
-            .map(|&(attribute, ..)| Reader::new(world, attribute, Some(kind)))
-            .collect();
-        let weights = self.weight.attribute().map(|attribute| Reader::new(world, attribute, Some(kind)));
-        move |index| {
-            let member = SearchResult { index, ..SearchResult::default() };
-            let passes = |(reader, (_, comparison, value)): (&Reader<'_>, &Condition)| match value {
-                Value::Number(number) => comparison.holds(reader.number(&member), *number),
-                other => reader.equals(&member, other) == Some(*comparison == Comparison::EQUAL),
-            };
-            if !world.agents.is_alive(index) || !readers.iter().zip(&self.conditions).all(passes) {
-                return 0.0;
-            }
-            match weights.as_ref().map_or(1.0, |reader| reader.number(&member)) {
-                missing if missing.is_nan() => 0.0,
-                negative if negative < 0.0 && matches!(self.weight, Weight::Chance(_)) => f64::NAN,
-                weight => weight,
-            }
+/// What each agent of a kind counts for, or with no kind, each cell. NaN for a weight that no draw can take.
+pub(super) fn weigher<'a>(
+    world: &'a World,
+    kind: Option<&Kind>,
+    conditions: &'a [Condition],
+    weight: Weight,
+) -> impl Fn(u32) -> f64 + use<'a> {
+    let readers: Vec<Reader<'_>> =
+        conditions.iter().map(|&(attribute, ..)| Reader::new(world, attribute, kind)).collect();
+    let weights = weight.attribute().map(|attribute| Reader::new(world, attribute, kind));
+    let of_agents = kind.is_some();
+    move |index| {
+        let member = SearchResult { index, ..SearchResult::default() };
+        let passes = |(reader, (_, comparison, value)): (&Reader<'_>, &Condition)| match value {
+            Value::Number(number) => comparison.holds(reader.number(&member), *number),
+            other => reader.equals(&member, other) == Some(*comparison == Comparison::EQUAL),
+        };
+        if of_agents && !world.agents.is_alive(index) || !readers.iter().zip(conditions).all(passes) {
+            return 0.0;
         }
+        match (weights.as_ref().map_or(1.0, |reader| reader.number(&member)), weight) {
+            (missing, _) if missing.is_nan() => 0.0,
+            (_, Weight::Presence(_)) => 1.0,
+            (negative, Weight::Chance(_)) if negative < 0.0 => f64::NAN,
+            (number, _) => number,
+        }
+    }
+}
+
+impl Tally {
+    fn weigher<'a>(&'a self, world: &'a World, kind: &Kind) -> impl Fn(Row) -> f64 + use<'a> {
+        weigher(world, Some(kind), &self.conditions, self.weight)
     }
 
     fn catch_up(&mut self, world: &World, kind: &Kind, written: &[Row]) {

@@ -1,6 +1,6 @@
-//! Which agents have changed in this phase, for tallies and lookups to catch up with.
+//! Which agents and cells have changed in this phase, for tallies and lookups to catch up with.
 //!
-//! Lua tells of each write to a field that is watched. Births and deaths are read off the world's own lists.
+//! Lua tells of each write to a field or a cell that is watched. Births and deaths are read off the world's own lists.
 
 use super::Groups;
 use crate::base::Row;
@@ -11,14 +11,28 @@ use crate::world::{Accessor, HEADER_WORDS, Header, World};
 /// Fields whose slots are this far apart are watched together.
 pub const WATCHED_SLOTS: usize = 64;
 
+/// What Lua must tell of.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Watched {
+    /// A bit for each.
+    slots: u64,
+    pub cells: bool,
+}
+
+impl Watched {
+    pub fn slots(self) -> [bool; WATCHED_SLOTS] {
+        std::array::from_fn(|slot| self.slots >> slot & 1 == 1)
+    }
+}
+
 const MOST_WRITES: usize = 1 << 22;
 
 #[derive(Debug, Default)]
 pub(super) struct Writes {
     rows: Vec<Row>,
+    cells: Vec<u32>,
     is_wanted: bool,
-    /// A bit for each slot.
-    watched: u64,
+    watched: Watched,
     watches_more: bool,
 }
 
@@ -46,12 +60,20 @@ impl Writes {
         &self.rows
     }
 
+    pub fn cells(&self) -> &[u32] {
+        &self.cells
+    }
+
+    pub fn watch_cells(&mut self) {
+        self.watches_more |= !std::mem::replace(&mut self.watched.cells, true);
+    }
+
     /// Says whether it can: some attributes change unseen.
     pub fn watch(&mut self, world: &World, kind: &Kind, attributes: impl IntoIterator<Item = usize>) -> bool {
         let add = |slots, attribute| Some(slots | slots_of(world, kind, attribute)?);
         let Some(slots) = attributes.into_iter().try_fold(0, add) else { return false };
-        self.watches_more |= slots & !self.watched != 0;
-        self.watched |= slots;
+        self.watches_more |= slots & !self.watched.slots != 0;
+        self.watched.slots |= slots;
         self.is_wanted = true;
         true
     }
@@ -89,22 +111,32 @@ impl Groups {
         }
     }
 
+    /// The same for a cell's layer.
+    #[inline(always)]
+    pub fn note_cell_write(&mut self, cell: u32) {
+        if self.writes.cells.len() > MOST_WRITES {
+            self.forget_writes();
+        } else if self.writes.watched.cells {
+            self.writes.cells.push(cell);
+        }
+    }
+
     /// And with them all that depends on them.
     pub(super) fn forget_writes(&mut self) {
         self.tallies.clear();
         self.lookups.clear();
         self.writes.rows.clear();
-        (self.writes.is_wanted, self.writes.watched) = (false, 0);
+        self.cell_tallies.clear();
+        self.writes.cells.clear();
+        (self.writes.is_wanted, self.writes.watched) = (false, Watched::default());
     }
 
-    /// The slots that Lua must tell of, if there are more than when this was last asked.
+    /// What is watched, if that is more than when this was last asked.
     #[inline(always)]
-    pub fn newly_watched(&mut self) -> Option<[bool; WATCHED_SLOTS]> {
-        #[cold]
-        fn take(writes: &mut Writes) -> [bool; WATCHED_SLOTS] {
-            writes.watches_more = false;
-            std::array::from_fn(|slot| writes.watched >> slot & 1 == 1)
-        }
-        self.writes.watches_more.then(|| take(&mut self.writes))
+    pub fn newly_watched(&mut self) -> Option<Watched> {
+        self.writes.watches_more.then(|| {
+            self.writes.watches_more = false;
+            self.writes.watched
+        })
     }
 }

@@ -1,15 +1,17 @@
 //! The engine's side of one VM: whose turn it is, and what that turn has made so far.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
+use super::map_changes::{MapChanges, Place};
 use super::profile::TurnTimer;
 use super::shared::{Mode, Shared};
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Result, Row, Stream, Value, Vec3, words};
 use crate::kernel::Draft;
 use crate::landscape::Tree;
-use crate::query::Groups;
+use crate::query::{Groups, Watched};
 use crate::schema::{Color, Heard, Shown};
 use crate::space::{NOBODY, SpaceKind};
 use crate::tick::Contacts;
@@ -88,6 +90,9 @@ pub struct Host {
     pub stack: Vec<Value>,
     /// The bytes of text that have been pushed since it was empty.
     pub stack_bytes: usize,
+    pub map_changes: BTreeMap<Place, MapChanges>,
+    /// Where the last key was found in a map. The next is often there, or just after.
+    pub last_entry: usize,
     /// What a scenario or a command gives the agent whose `init` is running.
     pub given: Vec<Value>,
 
@@ -134,6 +139,8 @@ impl Host {
             write_buffer: WriteBuffer::default(),
             stack: Vec::new(),
             stack_bytes: 0,
+            map_changes: BTreeMap::new(),
+            last_entry: 0,
             given: Vec::new(),
 
             returned_value: Value::Nil,
@@ -177,7 +184,7 @@ impl Host {
         self.call_error = None;
         self.logged_bytes = 0;
         self.groups.forget_world(mode == Mode::ReadWrite);
-        self.shared.watched.fill(false);
+        self.shared.watch(Watched::default());
         self.begin_turn(Actor::Nobody, self.key.stream(0));
     }
 

@@ -15,6 +15,7 @@ mod ffi;
 mod heap_layout;
 mod host;
 mod loaded;
+mod map_changes;
 mod prelude;
 mod profile;
 mod program;

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 use std::ptr;
 
 use crate::base::{Error, Row, Value};
-use crate::query::{Cursor, WATCHED_SLOTS};
+use crate::query::{Cursor, WATCHED_SLOTS, Watched};
 use crate::space::NOBODY;
 use crate::world::{Header, MOST_LAYERS};
 
@@ -59,6 +59,8 @@ pub struct Shared {
     pub cursor_count: u32,
     /// By a field's slot, round and round: whether the engine must be told of a change to it.
     pub watched: [bool; WATCHED_SLOTS],
+    /// The same for any layer.
+    pub watches_cells: bool,
     /// A group whose size is `cached_count` while `changes` is `cached_at`. Lua then need not make a call, across
     /// which LuaJIT would have to allocate every vec in hand.
     pub cached_group: usize,
@@ -98,6 +100,7 @@ impl Shared {
         cursors: ptr::null_mut(),
         cursor_count: 0,
         watched: [false; WATCHED_SLOTS],
+        watches_cells: false,
         cached_group: 0,
         cached_at: 0,
         changes: ptr::null(),
@@ -115,6 +118,11 @@ impl Shared {
         mode: Mode::Loading,
         own_row: NOBODY,
     };
+
+    #[cold]
+    pub fn watch(&mut self, watched: Watched) {
+        (self.watched, self.watches_cells) = (watched.slots(), watched.cells);
+    }
 }
 
 /// A field of a Rust struct, as C declares it.
@@ -158,6 +166,7 @@ pub fn shared_members() -> Vec<Member> {
         cursors: "struct cursor *cursors",
         cursor_count: "int32_t cursor_count",
         watched: "uint8_t watched[64]",
+        watches_cells: "uint8_t watches_cells",
         cached_group: "struct group *cached_group",
         cached_at: "uint64_t cached_at",
         changes: "uint64_t *changes",

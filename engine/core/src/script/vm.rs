@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use mlua::{Function, IntoLuaMulti, Table};
 
+use super::calls::maps;
 use super::ffi::{Access, Bridge};
 use super::host::{Actor, Host, Queue};
 use super::program::{Program, Script, ScriptId, not_found};
@@ -92,7 +93,9 @@ impl Vm {
     /// Runs a task of `lua/tasks.lua` that may change the world.
     pub fn change(&mut self, world: &mut World, task: impl IntoLuaMulti) -> Result<mlua::Value> {
         self.refresh_params(world)?;
-        self.call(Access::ReadWrite(world), task).map_err(|error| self.in_context(error, world))
+        let outcome = self.call(Access::ReadWrite(world), task);
+        maps::apply_changes(self.host(), world);
+        outcome.map_err(|error| self.in_context(error, world))
     }
 
     /// Runs a task that may not. `access` wraps the world.

@@ -188,7 +188,7 @@ impl RowStore {
         }
     }
 
-    /// Starts to fetch a row's lists, or with `is_deep`, their first items. Each needs the step before it.
+    /// Starts to fetch a row's lists and maps, or with `is_deep`, their first items. Each needs the step before it.
     #[inline(never)]
     pub fn prefetch_lists(&self, row: Row, is_deep: bool) {
         for value in self.record(row).heap_values {
@@ -197,6 +197,10 @@ impl RowStore {
                     (0..items.len().min(12)).step_by(2).for_each(|at| memory::prefetch(items, at))
                 }
                 Value::List(items) => memory::prefetch(std::slice::from_ref(&**items), 0),
+                Value::Map(entries) if is_deep => {
+                    (0..entries.len().min(20)).for_each(|at| memory::prefetch(entries, at))
+                }
+                Value::Map(entries) => memory::prefetch(std::slice::from_ref(&**entries), 0),
                 _ => {}
             }
         }

@@ -2,6 +2,7 @@
 //!
 //! `faunarium-baseline NAME TICKS SEED` prints the outcome.
 
+mod also_tuned;
 mod board;
 mod held_out;
 mod random;
@@ -23,11 +24,16 @@ fn run(args: &[String]) -> Option<f64> {
         "wright-fisher" => tuned::wright_fisher,
         "foragers" => tuned::foragers,
         "territories" => tuned::territories,
-        "traffic" => held_out::traffic,
-        "dilemma" => held_out::dilemma,
-        "market" => held_out::market,
-        "slime" => held_out::slime,
-        "woodland" => held_out::woodland,
+        "traffic" => also_tuned::traffic,
+        "dilemma" => also_tuned::dilemma,
+        "market" => also_tuned::market,
+        "slime" => also_tuned::slime,
+        "woodland" => also_tuned::woodland,
+        "termites" => held_out::termites,
+        "sugarscape" => held_out::sugarscape,
+        "fireflies" => held_out::fireflies,
+        "hawk-dove" => held_out::hawk_dove,
+        "courtship" => held_out::courtship,
         _ => return None,
     };
     Some(model(ticks.parse().ok()?, &mut Rng::new(seed.parse().ok()?)))

@@ -18,8 +18,11 @@ const TUNED: [(&str, u64); 7] = [
     ("foragers", 30),
     ("territories", 60),
 ];
-const HELD_OUT: [(&str, u64); 5] =
+const ALSO_TUNED: [(&str, u64); 5] =
     [("traffic", 200), ("dilemma", 60), ("market", 100), ("slime", 80), ("woodland", 80)];
+/// Tune the engine on none of these, or write five others first.
+const HELD_OUT: [(&str, u64); 5] =
+    [("termites", 800), ("sugarscape", 400), ("fireflies", 150), ("hawk-dove", 150), ("courtship", 300)];
 /// The shipped models, whose Rust is in `baseline/`, with their ticks and targets.
 const SHIPPED: [(&str, u64, f64); 3] =
     [("boids", 1000, 1.0), ("wolf-sheep", 2000, 2.5), ("schelling", 600, 2.0)];
@@ -29,7 +32,7 @@ const TICKS_ON_THREADS: u64 = 2000;
 pub fn measure(runs: u64, with_numpy: bool) -> Result<String> {
     let (faunarium, baseline) = (process::program("faunarium")?, process::program("faunarium-baseline")?);
     let mut tables = Vec::new();
-    for models in [&TUNED[..], &HELD_OUT] {
+    for models in [&TUNED[..], &ALSO_TUNED, &HELD_OUT] {
         tables.push(beside_rust(&faunarium, &baseline, models, runs)?);
     }
     tables.push(shipped(&faunarium, runs)?);

@@ -1,15 +1,18 @@
 //! Cells and their layers.
 
+use super::motion::whole_step;
 use super::{finite, index_or_none};
 use crate::base::{Error, Result, Row};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
+use crate::space::board_coordinates;
 use crate::world::{Layer, World};
 
 lua_calls!(
     #[inline]
-    fn take(_: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32, amount: f64) -> Result<f64> {
-        let Some((layer, value)) = value_under(world_ref.write("take from a layer")?, row, layer) else {
+    fn take(host: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32, amount: f64) -> Result<f64> {
+        let Some((layer, value)) = value_under(host, world_ref.write("take from a layer")?, row, layer)
+        else {
             return Ok(0.0);
         };
         let there = (*value - layer.floor()).max(0.0);
@@ -17,13 +20,19 @@ lua_calls!(
         Ok(amount.min(there))
     }
 
-    fn deposit(_: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32, amount: f64) -> Result<f64> {
-        let Some((layer, value)) = value_under(world_ref.write("add to a layer")?, row, layer) else {
+    fn deposit(host: &mut Host, world_ref: &mut WorldRef, row: Row, layer: u32, amount: f64) -> Result<f64> {
+        let Some((layer, value)) = value_under(host, world_ref.write("add to a layer")?, row, layer) else {
             return Ok(0.0);
         };
         let added = amount.min(layer.max - *value);
         *value = storable(layer, *value + amount)?;
         Ok(added)
+    }
+
+    /// Lua has changed a cell while cells are watched.
+    fn note_cell_write(host: &mut Host, _: &mut WorldRef, cell: u32) -> Result<f64> {
+        host.groups.note_cell_write(cell);
+        Ok(0.0)
     }
 
     fn cell_at(_: &mut Host, world_ref: &mut WorldRef, x: f64, y: f64, z: f64) -> Result<f64> {
@@ -42,7 +51,12 @@ lua_calls!(
         z: f64,
     ) -> Result<f64> {
         let world = world_ref.read()?;
-        let to = world.geometry().displaced(host.header(world, row).position, finite("an offset", x, y, z)?);
+        let (geometry, from) = (world.geometry(), host.header(world, row).position);
+        if let Some(step) = whole_step(geometry, x, y, z) {
+            let to = geometry.lattice.resolve(board_coordinates(from) + step);
+            return Ok(index_or_none(to.map(|to| geometry.lattice.cell(to))));
+        }
+        let to = geometry.displaced(from, finite("an offset", x, y, z)?);
         cell_at(host, world_ref, to.x, to.y, to.z)
     }
 
@@ -72,11 +86,17 @@ lua_calls!(
     }
 );
 
-/// The value under a living agent, if it stands on a cell that has data.
+/// The value under a living agent, to be changed, if it stands on a cell that has data.
 #[inline(always)]
-fn value_under(world: &mut World, row: Row, layer: u32) -> Option<(&Layer, &mut f64)> {
+fn value_under<'a>(
+    host: &mut Host,
+    world: &'a mut World,
+    row: Row,
+    layer: u32,
+) -> Option<(&'a Layer, &'a mut f64)> {
     let header = world.agents.header(row);
     let cell = world.geometry().cell_at(header.position).filter(|_| header.alive != 0)?;
+    host.groups.note_cell_write(cell);
     Some((&world.blueprint.layers[layer as usize], &mut world.layers[layer as usize][cell as usize]))
         .filter(|(_, value)| !value.is_nan())
 }

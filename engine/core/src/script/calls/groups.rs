@@ -339,7 +339,7 @@ fn query<T>(
     let answer = question(&mut host.groups, world_ref.read()?, group - 1, &mut host.stream)?;
     let work = std::mem::take(&mut host.groups.work);
     if let Some(watched) = host.groups.newly_watched() {
-        host.shared.watched = watched;
+        host.shared.watch(watched);
     }
     host.burn(work).map(|()| answer)
 }

@@ -1,8 +1,9 @@
 //! Holding what scripts put into the engine's memory to the `memory` limit.
 
-use crate::base::{Error, HeapCounter, Result};
+use crate::base::{Error, HeapCounter, Result, Value};
 use crate::script::ffi::WorldRef;
 use crate::script::host::Host;
+use crate::script::map_changes::MapChanges;
 
 /// Notes bytes that are about to be stored in a field. Now and then, adds up all that is stored.
 #[inline]
@@ -16,8 +17,13 @@ fn add_up(host: &mut Host, world_ref: &WorldRef) -> Result<()> {
     host.unchecked_bytes = 0;
     let mut counter = HeapCounter::default();
     let stored = world_ref.read()?.heap_values().chain(host.write_buffer.heap_values());
-    stored.for_each(|value| counter.add(value));
-    require_within(host, counter.bytes(), "lists, maps and text in fields")
+    let waiting = || host.map_changes.values().flat_map(MapChanges::values);
+    stored.chain(waiting()).for_each(|value| counter.add(value));
+    require_within(
+        host,
+        counter.bytes() + waiting().count() * size_of::<Value>(),
+        "lists, maps and text in fields",
+    )
 }
 
 /// `what` is plural.

@@ -9,6 +9,7 @@ mod groups;
 mod kernel;
 mod landscape;
 mod life;
+pub mod maps;
 pub mod maths;
 mod memory;
 mod motion;
@@ -29,6 +30,7 @@ pub fn all() -> Vec<Call> {
         kernel::exports,
         landscape::exports,
         life::exports,
+        maps::exports,
         maths::exports,
         motion::exports,
         player::exports,

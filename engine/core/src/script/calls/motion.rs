@@ -142,7 +142,7 @@ lua_calls!(
 
 /// The commonest move on a grid, which needs no rounding.
 #[inline(always)]
-fn whole_step(geometry: &Geometry, x: f64, y: f64, z: f64) -> Option<IVec2> {
+pub(super) fn whole_step(geometry: &Geometry, x: f64, y: f64, z: f64) -> Option<IVec2> {
     let step = board_coordinates(Vec3::new(x, y, 0.0));
     let is_short = step.x.unsigned_abs() | step.y.unsigned_abs() < 1 << 16;
     let is_whole = (f64::from(step.x) == x) & (f64::from(step.y) == y) & (z == 0.0);

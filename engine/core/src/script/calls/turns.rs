@@ -16,7 +16,7 @@ pub const BLOCK: usize = 128;
 /// With more agents than this, their surroundings are worth fetching ahead too.
 const MOST_IN_CACHE: usize = 30_000;
 
-const MOST_LISTS_IN_CACHE: usize = 4000;
+const MOST_LISTS_IN_CACHE: usize = 1500;
 
 /// Bytes kept from one phase of one thread. A model that prints more is running away.
 const MOST_PRINTED: usize = 64 << 20;

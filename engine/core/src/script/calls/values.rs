@@ -3,7 +3,6 @@
 //! Lua pushes what it sends onto a stack. What it receives comes as a tag, which is its type's number,
 //! with the parts beside it. `lua/values.lua` is the other half.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::memory;
@@ -74,6 +73,7 @@ lua_calls!(
 
     fn set_heap_value(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
         *heap_value_mut(host, world_ref, row, slot)? = pop(host, world_ref)?;
+        host.map_changes.remove(&(row, slot));
         Ok(0.0)
     }
 
@@ -95,7 +95,10 @@ lua_calls!(
     fn container_size(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
         Ok(match heap_value(host, world_ref, row, slot)? {
             Value::List(items) => f64::from((items.len() + appended(host, row, slot).len()) as u32),
-            Value::Map(entries) => f64::from(entries.len() as u32),
+            Value::Map(entries) => {
+                let changes = host.map_changes.get(&(row, slot));
+                f64::from(changes.map_or(entries.len(), |changes| changes.size(entries.len())) as u32)
+            }
             _ => 0.0,
         })
     }
@@ -117,14 +120,6 @@ lua_calls!(
         };
         let item = for_lua(item);
         Ok(give(host, item))
-    }
-
-    fn map_key(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
-        let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else {
-            return Ok(return_value(host, Value::Nil));
-        };
-        let key = for_lua(entries.get(index as usize).map(|entry| &entry.0));
-        Ok(give(host, key))
     }
 
     fn set_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
@@ -181,43 +176,7 @@ lua_calls!(
         })
     }
 
-    /// The key is a number, a text, or an agent's id.
-    fn map_get(
-        host: &mut Host,
-        world_ref: &mut WorldRef,
-        row: Row,
-        slot: u32,
-        tag: u32,
-        number: f64,
-        text: &[u8],
-    ) -> Result<f64> {
-        host.burn(8 + text.len())?;
-        let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else {
-            return Ok(return_value(host, Value::Nil));
-        };
-        let value = for_lua(find_key(entries, tag, number, text).map(|index| &entries[index].1));
-        Ok(give(host, value))
-    }
-
-    /// The quick way to give a key that is there already a number. Says whether it was.
-    fn map_replace(
-        host: &mut Host,
-        world_ref: &mut WorldRef,
-        row: Row,
-        slot: u32,
-        value: f64,
-        tag: u32,
-        number: f64,
-        text: &[u8],
-    ) -> Result<f64> {
-        host.burn(8 + text.len())?;
-        let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
-        let found =
-            find_key(entries, tag, number, text).and_then(|index| Some(&mut Arc::get_mut(entries)?[index]));
-        Ok(found.map(|entry| entry.1 = Value::Number(value)).is_some().into())
-    }
-
-    /// The same for an item of a list, or for one more at its end.
+    /// The quick way to give an item of a list a number, or to add one at its end. Says whether it could.
     fn put_number(
         host: &mut Host,
         world_ref: &mut WorldRef,
@@ -238,34 +197,6 @@ lua_calls!(
             None => items.push(Value::Number(value)),
         }
         Ok(1.0)
-    }
-
-    /// Sets a key of a map to a value, pushed in that order. Nil removes the key.
-    fn map_set(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-        let value = pop(host, world_ref)?;
-        let key = pop(host, world_ref)?;
-        charge_for_copy(host, world_ref, row, slot)?;
-        let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
-        let entries = Arc::make_mut(entries);
-
-        let size = entries.len();
-        let found = entries.binary_search_by(|entry| entry.0.key_order(&key));
-        let shifted = match (found, value) {
-            (Err(_), Value::Nil) => 0,
-            (Ok(index), Value::Nil) => {
-                entries.remove(index);
-                size - index
-            }
-            (Ok(index), value) => {
-                entries[index].1 = value;
-                0
-            }
-            (Err(index), value) => {
-                entries.insert(index, (key, value));
-                size - index
-            }
-        };
-        host.burn(shifted / 4).map(|()| 0.0)
     }
 
     /// A parameter of a species, or of the world.
@@ -289,42 +220,15 @@ lua_calls!(
     }
 );
 
-#[inline(always)]
-fn find_key(entries: &[(Value, Value)], tag: u32, number: f64, text: &[u8]) -> Option<usize> {
-    /// Among so few, most texts are told apart by their lengths.
-    const FEW: usize = 8;
-    let place = match FieldType::ALL[tag as usize] {
-        FieldType::Text if entries.len() <= FEW => {
-            return entries
-                .iter()
-                .position(|entry| matches!(&entry.0, Value::Text(key) if key.as_bytes() == text));
-        }
-        FieldType::Text => entries.binary_search_by(|entry| match &entry.0 {
-            Value::Number(_) => Ordering::Less,
-            Value::Text(key) => key.as_bytes().cmp(text),
-            _ => Ordering::Greater,
-        }),
-        FieldType::Number => entries.binary_search_by(|entry| {
-            entry.0.number().map_or(Ordering::Greater, |key| (key + 0.0).total_cmp(&(number + 0.0)))
-        }),
-        // No agent's id is 0.
-        _ => entries.binary_search_by_key(&(number as i64 as u64), |entry| match entry.0 {
-            Value::Agent(key) => key.id,
-            _ => 0,
-        }),
-    };
-    place.ok()
-}
-
 /// A value on its way to Lua. The commonest need no copy.
-enum Outgoing {
+pub(super) enum Outgoing {
     /// A type, and the numbers of a field of that type.
     Plain(FieldType, [f64; 2]),
     Other(Value),
 }
 
 #[inline(always)]
-fn for_lua(value: Option<&Value>) -> Outgoing {
+pub(super) fn for_lua(value: Option<&Value>) -> Outgoing {
     match value {
         None | Some(Value::Nil) => Outgoing::Plain(FieldType::Ref, [0.0; 2]),
         Some(&Value::Number(number)) => Outgoing::Plain(FieldType::Number, [number, 0.0]),
@@ -336,7 +240,7 @@ fn for_lua(value: Option<&Value>) -> Outgoing {
 }
 
 #[inline(always)]
-fn give(host: &mut Host, value: Outgoing) -> f64 {
+pub(super) fn give(host: &mut Host, value: Outgoing) -> f64 {
     match value {
         Outgoing::Plain(kind, numbers) => {
             host.shared.out[..2].copy_from_slice(&numbers);
@@ -348,7 +252,7 @@ fn give(host: &mut Host, value: Outgoing) -> f64 {
 
 /// Leaves a value where Lua can read it, stored as a field would be, and gives its type's number.
 #[inline(never)]
-fn return_value(host: &mut Host, value: Value) -> f64 {
+pub(super) fn return_value(host: &mut Host, value: Value) -> f64 {
     let kind = FieldType::of(&value);
     let holder = if kind.is_container() { &mut host.returned_container } else { &mut host.returned_value };
     FieldType::write(value, &mut host.shared.out, std::slice::from_mut(holder), 0);
@@ -377,7 +281,12 @@ fn not_text() -> Error {
 }
 
 #[inline(always)]
-fn heap_value<'a>(host: &'a Host, world_ref: &'a WorldRef, row: Row, slot: u32) -> Result<&'a Value> {
+pub(super) fn heap_value<'a>(
+    host: &'a Host,
+    world_ref: &'a WorldRef,
+    row: Row,
+    slot: u32,
+) -> Result<&'a Value> {
     let world = world_ref.read()?;
     Ok(match row {
         RETURNED => &host.returned_container,
@@ -390,7 +299,7 @@ fn heap_value<'a>(host: &'a Host, world_ref: &'a WorldRef, row: Row, slot: u32) 
 }
 
 #[inline(always)]
-fn heap_value_mut<'a>(
+pub(super) fn heap_value_mut<'a>(
     host: &'a mut Host,
     world_ref: &'a mut WorldRef,
     row: Row,
@@ -439,13 +348,13 @@ fn require_free_length(world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> 
 
 /// Takes a value that is about to be stored.
 #[inline(always)]
-fn pop(host: &mut Host, world_ref: &WorldRef) -> Result<Value> {
+pub(super) fn pop(host: &mut Host, world_ref: &WorldRef) -> Result<Value> {
     let value = host.stack.pop().unwrap_or_default();
     memory::charge(host, world_ref, size_of::<Value>() + value.heap_bytes()).map(|()| value)
 }
 
 /// A list or a map that is shared is copied by the first change to it.
-fn charge_for_copy(host: &mut Host, world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> {
+pub(super) fn charge_for_copy(host: &mut Host, world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> {
     let bytes = match heap_value(host, world_ref, row, slot)? {
         Value::List(items) if Arc::strong_count(items) > 1 => size_of_val(&items[..]),
         Value::Map(entries) if Arc::strong_count(entries) > 1 => size_of_val(&entries[..]),

@@ -2,25 +2,26 @@
 local sequences = require("sequences")
 local values = require("values")
 
-local type = type
+local is_view, type = values.is_view, type
 
 local assignments = {}
 
 ---@param holder any
 ---@param value any
 ---@return any
-function assignments.stored(holder, value)
+local function stored(holder, value)
   if value == nil and type(holder) == "table" then sequences.before_removal(holder) end
   return value
 end
+assignments.stored = stored
 
 ---The same for one of several. A view is copied at once, since another of them may replace its field.
 ---@param holder any
 ---@param value any
 ---@return any
 function assignments.stored_with_others(holder, value)
-  if type(holder) == "cdata" and values.is_view(value) then return (values.as_table(value)) end
-  return (assignments.stored(holder, value))
+  if type(holder) == "cdata" and is_view(value) then return (values.as_table(value)) end
+  return (stored(holder, value))
 end
 
 return assignments

@@ -82,6 +82,7 @@ local function add_layer(name, layer, low, high)
     local values, index = ctx.layers[layer], address(cell) - 1
     -- A cell with no data stays so.
     if values[index] == values[index] then values[index] = value end
+    if ctx.watches_cells ~= 0 then ok(C.note_cell_write(ctx, index)) end
   end
 end
 

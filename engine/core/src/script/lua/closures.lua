@@ -2,13 +2,14 @@
 local native = require("native")
 
 local ctx, LOADING, metatable_of, type = native.ctx, native.LOADING, debug.getmetatable, type
+local setmetatable = setmetatable
 
 local closures = {}
 
 ---The metatable of all that one piece of code makes.
 ---@class ClosureKind
 ---@field make fun(captured: table): function Gives a true function that does the same.
----@field shared? function If it captures nothing.
+---@field shared? function If one function serves every time.
 
 ---@type table<ClosureKind, true>
 local kinds = setmetatable({}, { __mode = "k" })
@@ -61,6 +62,18 @@ function closures.is_function(value) return type(value) == "function" or kind_of
 function closures.as_function(value)
   local kind = kind_of(value)
   if kind then return (kind.make(value)) end
+  return value
+end
+
+---A value as it must be stored under a key. Lua would look into a callable table that is one of these
+---metamethods, or refuse it, and not call it.
+---@param key any
+---@param value any
+---@return any
+function closures.under(key, value)
+  if type(value) == "table" and (key == "__index" or key == "__newindex" or key == "__call") then
+    return (closures.as_function(value))
+  end
   return value
 end
 

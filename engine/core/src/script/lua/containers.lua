@@ -166,6 +166,7 @@ end
 ---@return any[]
 function containers.entries(map)
   local count, row, slot = size(map), map._faunarium_row, map._faunarium_slot
+  ok(C.settle(ctx, row, slot))
   guards.burn(count)
   local entries = new_table(2 * count + 1, 0)
   entries[1] = 2

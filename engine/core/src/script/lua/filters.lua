@@ -52,7 +52,6 @@ function filters.apply_filter(filtered)
   local first, last, of_cells = cursor.start, cursor.stop - 1, cursor.of_cells ~= 0
   local kept = first
   if last >= first then
-    if not of_cells then handles.create_all() end
     local test, extra = get_filter(filtered)
     kept = loop_for(test)(first, last, of_cells, test, extra)
   end

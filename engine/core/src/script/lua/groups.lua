@@ -15,7 +15,8 @@ local warnings = require("warnings")
 local C, ctx, ok = native.C, native.ctx, native.ok
 local group_type, filtered_type, vec_type = native.group_type, native.filtered_type, native.vec_type
 local cast, istype, type, huge = ffi.cast, ffi.istype, type, math.huge
-local member, attributes, comparison_of = handles.member, model.attributes, model.comparison
+local at, cell, member = handles.at, handles.cell, handles.member
+local attributes, comparison_of = model.attributes, model.comparison
 local set_filter, get_filter, apply_filter, with_filter =
   filters.set_filter, filters.get_filter, filters.apply_filter, filters.with_filter
 local not_negative, number = errors.not_negative, errors.number
@@ -142,10 +143,10 @@ local function advance(loop)
       local index = ctx.listed[position]
       if cursor.of_cells ~= 0 then
         cursor.next = position + 1
-        return (handles.cell(index))
+        return (cell(index))
       elseif ctx.rows[index].alive ~= 0 then
         cursor.next = position + 1
-        return (handles.at(index))
+        return (at(index))
       end
     end
   end
@@ -164,11 +165,11 @@ function methods.list(group)
   if count > 0 then
     if cursor.of_cells ~= 0 then
       for position = 1, count do
-        list[position] = handles.cell(ctx.listed[first + position])
+        list[position] = cell(ctx.listed[first + position])
       end
     else
       for position = 1, count do
-        list[position] = handles.at(ctx.listed[first + position])
+        list[position] = at(ctx.listed[first + position])
       end
     end
   end

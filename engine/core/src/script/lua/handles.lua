@@ -13,7 +13,7 @@ local NO_ROW = 2 ^ 31 - 1
 
 local handles = {}
 
----A handle for each row, made when first needed, so that an agent works as the key of a table. It passes
+---A handle for each row, so that an agent works as the key of a table. It passes
 ---to the row's next owner, which is safe because a script can keep nothing from one callback to the next.
 ---@type table<number, any>
 local agents = {}
@@ -26,27 +26,17 @@ handles.own = own
 ---Handles of agents that have gone, by id, and their ids, for as long as a script holds them.
 local dead_handles, dead_ids = setmetatable({}, { __mode = "v" }), setmetatable({}, { __mode = "k" })
 
+---Makes every row's handle, and some for rows to come. Were they made one by one, a script's first loops
+---would be compiled for agents that have none yet. A world whose agents never meet does without.
 ---@param index number
 ---@return any
 local function create(index)
-  -- With no gaps, the table stays an array. A world whose agents never meet does without it.
-  for gap = filled, index do
-    agents[gap] = false
+  local wanted = math.floor(1.125 * math.max(index, ctx.row_count)) + 256
+  for row = filled, wanted - 1 do
+    agents[row] = agent_type(row)
   end
-  local agent = agent_type(index)
-  agents[index], filled = agent, math.max(filled, index + 1)
-  return agent
-end
-
-local created_up_to = 0
-
----For a loop over many, whose trace would otherwise be made for agents that have no handle yet.
-function handles.create_all()
-  if created_up_to >= ctx.row_count then return end
-  for index = created_up_to, ctx.row_count - 1 do
-    if not agents[index] then create(index) end
-  end
-  created_up_to = ctx.row_count
+  filled = wanted
+  return agents[index]
 end
 
 ---@param index number A row.

@@ -51,6 +51,7 @@ local GUARDS = {
   stored = assignments.stored,
   stored_with_others = assignments.stored_with_others,
   tested = globals.tested,
+  under = closures.under,
   writable = guards.writable,
 }
 

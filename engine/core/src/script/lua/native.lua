@@ -26,7 +26,6 @@ ffi.cdef("struct calls {" .. engine.call_members .. "};")
 ---@field C any The engine's functions. Each takes `ctx` first and gives NaN if it fails.
 local native = {
   ctx = ffi.cast("struct shared *", engine.context),
-  addresses = ffi.new("void *[?]", #engine.addresses, engine.addresses),
   agent_type = ffi.typeof("struct agent"),
   vec_type = ffi.typeof("struct vec"),
   list_type = ffi.typeof("struct list"),
@@ -37,9 +36,8 @@ local native = {
   LOADING = engine.LOADING,
   READ_WRITE = engine.READ_WRITE,
 }
-native.C = ffi.cast("struct calls *", native.addresses)
 
-local ctx, cast, int32 = native.ctx, ffi.cast, ffi.typeof("int32_t")
+local ctx, cast, int32, tonumber = native.ctx, ffi.cast, ffi.typeof("int32_t"), tonumber
 
 local function raise() error(ffi.string(ctx.text, ctx.text_length), 0) end
 
@@ -76,5 +74,13 @@ function native.constants(entries)
   })
   return ffi.metatype(ffi.typeof("struct {}"), { __index = entries })()
 end
+
+-- As constants, a trace calls them directly.
+local addresses = ffi.new("void *[?]", #engine.addresses, engine.addresses)
+local calls = {}
+for name in string.gmatch(engine.call_members, "%(%*([%w_]+)%)") do
+  calls[name] = ffi.cast("struct calls *", addresses)[name]
+end
+native.C = native.constants(calls)
 
 return native

@@ -81,10 +81,11 @@ local function use_true_function(metatable, event)
 end
 
 function globals.setmetatable(target, metatable)
-  -- Lua would look into a callable table, and not call it.
+  -- See closures.under.
   if type(metatable) == "table" then
     use_true_function(metatable, "__index")
     use_true_function(metatable, "__newindex")
+    use_true_function(metatable, "__call")
   end
   return (setmetatable(guards.writable(target), metatable))
 end

@@ -88,7 +88,7 @@ end
 function tables.rawset(target, key, value)
   if type(writable(target)) ~= "table" then errors.argument("rawset", "a table", target) end
   if value == nil then sequences.before_removal(target) end
-  return (rawset(target, keys.assigned(key), value))
+  return (rawset(target, keys.assigned(key), closures.under(key, value)))
 end
 
 ---The length of a table or list that is about to be changed.

@@ -68,6 +68,10 @@ local function callee_of(original)
   local info, scope, parameters = debug.getinfo(original, "Su"), inner_scope(nil), {}
   for index = 1, info.nups do
     local name, value = debug.getupvalue(original, index)
+    local boxed = string.match(name, "^_faunarium_box_(.*)")
+    if boxed then
+      name, value = boxed, value[boxed]
+    end
     scope.variables[name] = { value = value }
   end
   for index = 1, info.nparams do

@@ -1,5 +1,6 @@
 -- All that depends on a value's type: declaring, reading and writing a field, and passing a value to or from
 -- the engine. schema/field_type.rs is the same for Rust.
+local closures = require("closures")
 local engine = require("engine")
 local errors = require("errors")
 local ffi = require("ffi")
@@ -102,6 +103,7 @@ values.receive = receive
 ---@return table
 function values.copy(row, slot, is_list)
   local copy, size = {}, ok(C.container_size(ctx, row, slot))
+  ok(C.settle(ctx, row, slot))
   guards.burn(size)
   for index = 0, size - 1 do
     local key = is_list and index + 1 or receive(C.map_key(ctx, row, slot, index))
@@ -174,7 +176,7 @@ end
 ---@param as_map boolean
 function values.push_container(name, value, as_map)
   local contents = values.as_table(value)
-  if type(contents) ~= "table" then
+  if type(contents) ~= "table" or closures.is_function(contents) then
     errors.assignment(name, as_map and "a map or a table" or "a list or a table", value)
   end
   local count = as_map and push_entries(contents) or push_items(name, contents)

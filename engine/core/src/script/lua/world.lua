@@ -72,7 +72,6 @@ function world.stop(reason)
 end
 
 local names = { "tick", "time", "time_step", "size", "space", "params", "state", unpack(errors.names(world)) }
-local bound = {}
 
 setmetatable(world, {
   __metatable = false,
@@ -83,7 +82,7 @@ setmetatable(world, {
     elseif key == "time" then
       return ctx.tick * model.time_step
     end
-    return bound[key] or errors.unknown("the world has no", key, names, nil, hints.world)
+    return errors.unknown("the world has no", key, names, nil, hints.world)
   end,
 })
 guards.frozen[world] = "keep what changes in `world.state`, declared under `state` in the rules script"
@@ -96,7 +95,7 @@ local function params_of(holder, where)
   local params = setmetatable({}, {
     __metatable = false,
     __index = function(_, key)
-      if holder ~= model.world and rawget(bound.params, key) ~= nil then
+      if holder ~= model.world and rawget(world.params, key) ~= nil then
         errors.raise(
           "`" .. key .. "` is the scenario's parameter, not the species'",
           { note = "write world.params." .. key }
@@ -128,17 +127,17 @@ return {
     for species, holder in pairs(model.species) do
       model.params[species] = params_of(holder, "the species' script")
     end
-    bound.params = params_of(model.world, "the scenario")
-    bound.state = fields.of_world()
-    bound.space = model.space
-    bound.time_step = model.time_step
-    bound.size = vec_type(unpack(model.size))
+    world.params = params_of(model.world, "the scenario")
+    world.state = fields.of_world()
+    world.space = model.space
+    world.time_step = model.time_step
+    world.size = vec_type(unpack(model.size))
   end,
 
   read_params = function()
     for species, holder in pairs(model.species) do
       read_params(model.params[species], holder, species)
     end
-    read_params(bound.params, model.world, WORLD)
+    read_params(world.params, model.world, WORLD)
   end,
 }

@@ -3,7 +3,7 @@
 use full_moon::ast::{self, BinOp, Expression, Index, Prefix, Suffix, Var};
 use full_moon::tokenizer::TokenReference;
 
-use super::edits::{OURS, end, name, start};
+use super::edits::{OURS, end, is_metamethod, name, start};
 use super::{Rewriter, WEAK_MODE};
 
 /// `holder.key` or `holder[key]`, as the left side of an assignment.
@@ -12,6 +12,12 @@ struct Target<'a> {
     index: &'a Index,
     /// What follows the holder in the call of `writable`.
     description: String,
+}
+
+impl Target<'_> {
+    fn may_be_a_metamethod(&self) -> bool {
+        !matches!(self.index, Index::Dot { name: key, .. } if !is_metamethod(key))
+    }
 }
 
 impl Rewriter<'_> {
@@ -25,7 +31,10 @@ impl Rewriter<'_> {
         }
         let targets: Vec<_> = assignment.variables().iter().map(|variable| self.target(variable)).collect();
         let values = assignment.expressions();
-        let needs_values = values.len() < targets.len() || values.iter().any(may_be_nil_or_a_view);
+        let is_function = |value: &Expression| matches!(value, Expression::Function(_));
+        let needs_values = values.len() < targets.len()
+            || values.iter().any(may_be_nil_or_a_view)
+            || values.iter().any(is_function) && targets.iter().flatten().any(Target::may_be_a_metamethod);
         let is_renamed = |target: &Target<'_>| matches!(target.index, Index::Dot { name: key, .. } if name(key) == WEAK_MODE);
         if needs_values && targets.iter().any(Option::is_some) && !targets.iter().flatten().any(is_renamed) {
             return self.assign_through_locals(assignment, &targets);
@@ -87,17 +96,22 @@ impl Rewriter<'_> {
                 continue;
             };
             let writable = format!("{OURS}writable({holder}{description})");
+            let mut stored = format!("{OURS}{guard}({holder}, {value})");
             if let Index::Brackets { brackets, .. } = index {
                 let (opening, closing) = brackets.tokens();
                 self.edits.replace(opening, ",");
                 self.edits.replace(closing, "");
                 places.push(format!("{writable}[{OURS}key({key})]"));
+                stored = format!("{OURS}under({key}, {stored})");
                 locals.push(key);
             } else if let Index::Dot { name: key, .. } = index {
                 self.edits.replace(index, "");
                 places.push(format!("{writable}.{}", name(key)));
+                if is_metamethod(key) {
+                    stored = format!("{OURS}under(\"{}\", {stored})", name(key));
+                }
             }
-            values.push(format!("{OURS}{guard}({holder}, {value})"));
+            values.push(stored);
         }
         locals.extend((0..targets.len()).map(|number| format!("{OURS}value{number}")));
 

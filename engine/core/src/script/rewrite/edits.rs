@@ -78,3 +78,7 @@ impl<'a> Edits<'a> {
         code + &self.text[copied..]
     }
 }
+
+pub fn is_metamethod(key: &TokenReference) -> bool {
+    name(key).starts_with("__")
+}

@@ -30,7 +30,7 @@ use super::failure::syntax_error;
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
-const GUARDS: [&str; 22] = [
+const GUARDS: [&str; 23] = [
     "aliased",
     "assign",
     "burn",
@@ -52,6 +52,7 @@ const GUARDS: [&str; 22] = [
     "stored",
     "stored_with_others",
     "tested",
+    "under",
     "writable",
 ];
 

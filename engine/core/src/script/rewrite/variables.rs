@@ -1,13 +1,13 @@
 //! Every local variable of a script, with where it is used, and every function that could capture one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use full_moon::ast::{self, BinOp, Block, Call, Expression, FunctionArgs, Parameter, Prefix, Suffix, Var};
 use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 
-use super::edits::{end, name, start};
+use super::edits::{end, is_metamethod, name, start};
 
 /// Places are bytes of the script.
 pub struct Variable {
@@ -39,17 +39,23 @@ fn may_call(code: &Expression) -> bool {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    Argument,
+    /// Passed to a call, or a metamethod in a table's constructor. Nothing depends on its identity.
+    Passed,
     /// `local f = function`, with that variable.
     Value(usize),
     /// `local function f`
     Statement(usize),
-    Other,
+    /// `function a.b` or `function a:b`, with where its first word and its colon are.
+    Named { keyword: [usize; 2], colon: Option<usize> },
+    /// `function a.__index`, which must be a true function.
+    Metamethod,
+    /// Any other expression.
+    Kept,
 }
 
 pub struct Function {
     pub role: Role,
-    /// From its first word.
+    /// From its first word, or if it is [`Role::Named`], from its bracket.
     pub span: [usize; 2],
     /// Between the brackets.
     pub parameters: [usize; 2],
@@ -73,6 +79,8 @@ pub struct Variables {
     /// Those of the `local` statements that are being walked, which their own values do not see.
     undeclared: Vec<Vec<usize>>,
     depth: usize,
+    /// The ends of statements that are followed by one which starts with a bracket.
+    pub before_brackets: HashSet<usize>,
 }
 
 impl Variables {
@@ -147,6 +155,11 @@ impl Variables {
 
 impl Visitor for Variables {
     fn visit_block(&mut self, block: &Block) {
+        for ((statement, semicolon), next) in block.stmts_with_semicolon().zip(block.stmts().skip(1)) {
+            if semicolon.is_none() && next.tokens().next().is_some_and(|first| name(first) == "(") {
+                self.before_brackets.insert(end(statement));
+            }
+        }
         self.scopes.push(self.pending.remove(&std::ptr::from_ref(block)).unwrap_or_default());
     }
 
@@ -204,6 +217,14 @@ impl Visitor for Variables {
                 self.note_assignment(first);
             }
         }
+        let (keyword, last) = (function.function_token(), path.method_name().or(path.names().iter().last()));
+        let role = match last.is_some_and(is_metamethod) {
+            true => Role::Metamethod,
+            false => {
+                Role::Named { keyword: [start(keyword), end(keyword)], colon: path.method_colon().map(start) }
+            }
+        };
+        self.roles.insert(body, (role, start(body.parameters_parentheses().tokens().0)));
         if path.method_name().is_some() {
             let after_parameters = end(body.parameters_parentheses().tokens().1);
             let variable = self.add("self".into(), after_parameters - 1, Some(after_parameters));
@@ -222,7 +243,7 @@ impl Visitor for Variables {
         self.depth += 1;
         self.announce(body.block(), names, end(closing));
         let (role, first) =
-            self.roles.remove(&std::ptr::from_ref(body)).unwrap_or((Role::Other, start(opening)));
+            self.roles.remove(&std::ptr::from_ref(body)).unwrap_or((Role::Metamethod, start(opening)));
         self.functions.push(Function {
             role,
             span: [first, end(body.end_token())],
@@ -241,11 +262,20 @@ impl Visitor for Variables {
         for argument in arguments {
             match argument {
                 Expression::Function(literal) => {
-                    self.roles.insert(literal.body(), (Role::Argument, start(literal.function_token())));
+                    self.roles.insert(literal.body(), (Role::Passed, start(literal.function_token())));
                 }
                 Expression::Var(Var::Name(token)) => self.passed.push(start(token)),
                 _ => {}
             }
+        }
+    }
+
+    fn visit_field(&mut self, field: &ast::Field) {
+        if let ast::Field::NameKey { key, value, .. } = field
+            && let Expression::Function(literal) = &**value
+            && is_metamethod(key)
+        {
+            self.roles.insert(literal.body(), (Role::Passed, start(literal.function_token())));
         }
     }
 
@@ -266,6 +296,9 @@ impl Visitor for Variables {
     }
 
     fn visit_expression(&mut self, expression: &Expression) {
+        if let Expression::Function(literal) = expression {
+            self.roles.entry(literal.body()).or_insert((Role::Kept, start(literal.function_token())));
+        }
         let depth = self.depth;
         if let Expression::BinaryOperator { lhs, binop, rhs } = expression
             && let Expression::Var(Var::Name(token)) = &**lhs

@@ -15,7 +15,7 @@ const FEW_RUNS: u64 = 4;
 
 const LOOP_OVER_CELLS: &str =
     "if this loop only works out each cell's next value, a layer's `rule` does so many times faster";
-const KEPT_CLOSURE: &str = "not compiled, since a function that is made here is returned or stored: make it at the top of the file, or keep it in a local and only call it or pass it on";
+const KEPT_CLOSURE: &str = "not compiled, since this function is a metamethod, or shares too much with the code around it: make it at the top of the file";
 const TOO_LONG: &str =
     "not compiled, since the code that leads here is too long for one stretch: put repeated lines in a loop";
 

@@ -1,0 +1,124 @@
+//! Answers about all cells that are kept up through a phase, as tallies keep those about all agents.
+
+use super::lookup::PASSES_BEFORE_BUILDING;
+use super::sum_tree::SumTree;
+use super::tally::{Condition, MOST_TALLIES, Weight, weigher};
+use super::{GroupId, Groups, Total};
+use crate::base::{Result, Stream};
+use crate::world::World;
+
+/// A pass over fewer is as quick.
+const FEWEST_CELLS: usize = 256;
+
+#[derive(Debug)]
+pub(super) struct CellTally {
+    conditions: Vec<Condition>,
+    weight: Weight,
+    /// How often it has been asked.
+    passes: u32,
+    tree: Option<SumTree>,
+    /// How many writes the tree has taken in.
+    seen: usize,
+    /// The sum in the cells' own order, where no cell can change.
+    total: Option<Total>,
+}
+
+impl Groups {
+    /// None if the group can have none.
+    fn cell_tally(&mut self, world: &World, id: GroupId, weight: Weight) -> Option<usize> {
+        let is_of_many = self.is_all_cells(id) && world.geometry().lattice.cell_count() >= FEWEST_CELLS;
+        if !is_of_many || self.asks_for_vacancy(id) {
+            return None;
+        }
+        let conditions: Vec<Condition> = self.conditions(id).collect();
+        let is_same = |tally: &CellTally| tally.weight == weight && tally.conditions == conditions;
+        let tallies = &mut self.cell_tallies;
+        let index = tallies.iter().position(is_same).unwrap_or_else(|| {
+            if tallies.len() == MOST_TALLIES {
+                // One that has been asked least goes first.
+                tallies.remove((0..MOST_TALLIES).min_by_key(|&index| tallies[index].passes).unwrap_or(0));
+            }
+            tallies.push(CellTally { conditions, weight, passes: 0, tree: None, seen: 0, total: None });
+            tallies.len() - 1
+        });
+        tallies[index].passes = tallies[index].passes.saturating_add(1);
+        Some(index)
+    }
+
+    /// A tally's tree, brought up to date.
+    fn cell_tree(&mut self, world: &World, index: usize) -> &SumTree {
+        self.writes.watch_cells();
+        let CellTally { conditions, weight, tree, seen, .. } = &mut self.cell_tallies[index];
+        let (weigh, written) = (weigher(world, None, conditions, *weight), self.writes.cells());
+        let cell_count = world.geometry().lattice.cell_count();
+        self.work += if tree.is_some() { 16 } else { cell_count };
+        let changed = &written[std::mem::replace(seen, written.len())..];
+        if let Some(tree) = tree {
+            changed.iter().for_each(|&cell| _ = tree.replace(cell as usize, weigh(cell)));
+        }
+        tree.get_or_insert_with(|| SumTree::new((0..cell_count as u32).map(weigh).collect()))
+    }
+
+    /// The same for a question that has been asked often enough to repay it.
+    fn busy_cell_tree(&mut self, world: &World, id: GroupId, weight: Weight) -> Option<&SumTree> {
+        let index = self.cell_tally(world, id, weight)?;
+        (self.cell_tallies[index].passes > PASSES_BEFORE_BUILDING).then(|| self.cell_tree(world, index))
+    }
+
+    pub(super) fn tallied_cell_count(&mut self, world: &World, id: GroupId) -> Option<usize> {
+        self.busy_cell_tree(world, id, Weight::One).map(|tree| tree.total() as usize)
+    }
+
+    /// The cell that [`Stream::pick`] would take from a list of all.
+    pub(super) fn tallied_cell_pick(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        stream: &mut Stream,
+    ) -> Option<Option<u32>> {
+        let tree = self.busy_cell_tree(world, id, Weight::One)?;
+        let count = tree.total() as usize;
+        let rank = if count > 1 { stream.below(count) } else { 0 };
+        Some((count > 0).then(|| tree.find(rank as f64) as u32))
+    }
+
+    /// A weighted draw. None if a pass must do, or a weight is amiss.
+    pub(super) fn tallied_cell_draw(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        attribute: usize,
+        stream: &mut Stream,
+    ) -> Option<Option<u32>> {
+        let index = self.cell_tally(world, id, Weight::Chance(attribute))?;
+        // A pass draws otherwise, so where threads share the turns, none is ever made.
+        if self.is_sequential && self.cell_tallies[index].passes <= PASSES_BEFORE_BUILDING {
+            return None;
+        }
+        let tree = self.cell_tree(world, index);
+        let total = tree.total();
+        total.is_finite().then(|| (total > 0.0).then(|| tree.find(stream.unit() * total) as u32))
+    }
+
+    /// A sum. One that is kept up to date adds in another order than a pass.
+    #[inline(never)]
+    pub(super) fn tallied_cell_total(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        attribute: usize,
+    ) -> Result<Total> {
+        self.require_numbers(world, id, attribute)?;
+        if self.is_sequential {
+            let sum = self.busy_cell_tree(world, id, Weight::Term(attribute)).map(SumTree::total);
+            let count = self.busy_cell_tree(world, id, Weight::Presence(attribute)).map(SumTree::total);
+            let kept = sum.zip(count).map(|(sum, count)| Total::Number(sum + 0.0, count as usize));
+            return kept.map_or_else(|| self.add_up(world, id, attribute), Ok);
+        }
+        let Some(index) = self.cell_tally(world, id, Weight::Term(attribute)) else {
+            return self.add_up(world, id, attribute);
+        };
+        let total = self.cell_tallies[index].total.map_or_else(|| self.add_up(world, id, attribute), Ok)?;
+        Ok(*self.cell_tallies[index].total.insert(total))
+    }
+}

@@ -1,0 +1,168 @@
+//! Maps in fields. A key comes from Lua as a tag with a number, a text, or an agent's id.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use super::values::{WORLD, charge_for_copy, for_lua, give, heap_value, heap_value_mut, pop, return_value};
+use crate::base::{AgentRef, Result, Row, Value};
+use crate::schema::FieldType;
+use crate::script::ffi::{WorldRef, lua_calls};
+use crate::script::host::Host;
+use crate::script::map_changes;
+use crate::script::shared::Mode;
+use crate::world::World;
+
+lua_calls!(
+    /// Readies a list or a map to be gone through by position.
+    fn settle(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        if let Some(changes) = host.map_changes.remove(&(row, slot)) {
+            changes.apply(heap_value_mut(host, world_ref, row, slot)?);
+        }
+        Ok(0.0)
+    }
+
+    fn map_key(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
+        let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else {
+            return Ok(return_value(host, Value::Nil));
+        };
+        let key = for_lua(entries.get(index as usize).map(|entry| &entry.0));
+        Ok(give(host, key))
+    }
+
+    fn map_get(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        tag: u32,
+        number: f64,
+        text: &[u8],
+    ) -> Result<f64> {
+        host.burn(8 + text.len())?;
+        let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else {
+            return Ok(return_value(host, Value::Nil));
+        };
+        let key = Key { kind: FieldType::ALL[tag as usize], number, text };
+        let found = key.find(entries, host.last_entry);
+        let value = for_lua(match found {
+            Ok(index) => Some(&entries[index].1),
+            Err(_) => host.map_changes.get(&(row, slot)).and_then(|changes| changes.added(key.value()?)),
+        });
+        host.last_entry = found.unwrap_or_else(|index| index);
+        Ok(give(host, value))
+    }
+
+    /// The quick way to give a number to a key that has one. Says whether it had.
+    fn map_replace(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        value: f64,
+        tag: u32,
+        number: f64,
+        text: &[u8],
+    ) -> Result<f64> {
+        host.burn(8 + text.len())?;
+        let (key, near) = (Key { kind: FieldType::ALL[tag as usize], number, text }, host.last_entry);
+        let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
+        let Ok(index) = key.find(entries, near) else { return Ok(0.0) };
+        let Some(Value::Number(held)) = Arc::get_mut(entries).map(|entries| &mut entries[index].1) else {
+            return Ok(0.0);
+        };
+        *held = value;
+        host.last_entry = index;
+        Ok(1.0)
+    }
+
+    /// Sets a key to a value, pushed in that order. Nil removes the key.
+    fn map_set(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        let value = pop(host, world_ref)?;
+        let key = pop(host, world_ref)?;
+        charge_for_copy(host, world_ref, row, slot)?;
+        // Refused here if at all, so that nothing that waits is lost.
+        heap_value_mut(host, world_ref, row, slot)?;
+        let (mut waiting, can_wait) =
+            (std::mem::take(&mut host.map_changes), host.shared.mode == Mode::ReadWrite);
+        let moved = match heap_value_mut(host, world_ref, row, slot)? {
+            Value::Map(entries) => {
+                let waiting = can_wait.then_some((&mut waiting, (row, slot)));
+                map_changes::set(Arc::make_mut(entries), (key, value), waiting)
+            }
+            _ => 0,
+        };
+        host.map_changes = waiting;
+        host.burn(moved / 4).map(|()| 0.0)
+    }
+);
+
+/// Makes the changes that a task has left waiting.
+pub fn apply_changes(host: &mut Host, world: &mut World) {
+    for ((row, slot), changes) in std::mem::take(&mut host.map_changes) {
+        let record = if row == WORLD { world.state_mut() } else { world.agents.record_mut(row) };
+        changes.apply(&mut record.heap_values[slot as usize]);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Key<'a> {
+    kind: FieldType,
+    number: f64,
+    text: &'a [u8],
+}
+
+impl Key<'_> {
+    #[cold]
+    fn value(self) -> Option<Value> {
+        Some(match self.kind {
+            FieldType::Text => Value::Text(str::from_utf8(self.text).ok()?.into()),
+            FieldType::Number => Value::Number(self.number),
+            _ => Value::Agent(AgentRef { row: 0, id: self.number as u64 }),
+        })
+    }
+
+    /// As a binary search, which first looks at `near` and the entry after it.
+    #[inline(always)]
+    fn find(self, entries: &[(Value, Value)], near: usize) -> std::result::Result<usize, usize> {
+        /// Among so few, most texts are told apart by their lengths.
+        const FEW: usize = 8;
+        match self.kind {
+            FieldType::Text if entries.len() <= FEW => {
+                let is_it = |entry: &(Value, Value)| matches!(&entry.0, Value::Text(key) if key.as_bytes() == self.text);
+                entries.iter().position(is_it).ok_or(0)
+            }
+            FieldType::Text => entries.binary_search_by(|entry| match &entry.0 {
+                Value::Number(_) => Ordering::Less,
+                Value::Text(key) => key.as_bytes().cmp(self.text),
+                _ => Ordering::Greater,
+            }),
+            FieldType::Number => search(entries, near, |key| {
+                key.number().map_or(Ordering::Greater, |key| (key + 0.0).total_cmp(&(self.number + 0.0)))
+            }),
+            _ => search(entries, near, |key| match key {
+                Value::Agent(key) => key.id.cmp(&(self.number as i64 as u64)),
+                _ => Ordering::Less,
+            }),
+        }
+    }
+}
+
+#[inline(always)]
+fn search(
+    entries: &[(Value, Value)],
+    near: usize,
+    order: impl Fn(&Value) -> Ordering,
+) -> std::result::Result<usize, usize> {
+    let at = |index: usize| entries.get(index).map_or(Ordering::Greater, |entry| order(&entry.0));
+    match at(near) {
+        Ordering::Equal => return Ok(near),
+        Ordering::Less => match at(near + 1) {
+            Ordering::Equal => return Ok(near + 1),
+            Ordering::Greater => return Err(near + 1),
+            Ordering::Less => {}
+        },
+        Ordering::Greater if near == 0 || at(near - 1).is_lt() => return Err(near),
+        Ordering::Greater => {}
+    }
+    entries.binary_search_by(|entry| order(&entry.0))
+}

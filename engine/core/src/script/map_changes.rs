@@ -1,0 +1,122 @@
+//! Changes to large maps that wait until a task ends, or the map is gone through.
+//!
+//! A map is a sorted array, so each new or removed key moves all after it. Made together, they take one pass.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::base::{Row, Value};
+
+/// Moving fewer entries is as quick as noting a change.
+const FEWEST_MOVED: usize = 256;
+/// One pass costs about as much as so many changes made singly.
+const CHANGES_BEFORE_WAITING: u32 = 16;
+
+/// A row, and a slot among its heap values.
+pub type Place = (Row, u32);
+
+struct Key(Value);
+
+impl Ord for Key {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.key_order(&other.0)
+    }
+}
+
+impl PartialOrd for Key {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Key {}
+
+/// Those of one map.
+#[derive(Default)]
+pub struct MapChanges {
+    made_singly: u32,
+    added: BTreeMap<Key, Value>,
+    /// Entries that stay in the map for now, with nil as their value.
+    removed: usize,
+}
+
+impl MapChanges {
+    pub fn added(&self, key: Value) -> Option<&Value> {
+        self.added.get(&Key(key))
+    }
+
+    /// The size that a map of so many entries has with them.
+    pub fn size(&self, entries: usize) -> usize {
+        entries + self.added.len() - self.removed
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.added.iter().flat_map(|(key, value)| [&key.0, value])
+    }
+
+    pub fn apply(self, map: &mut Value) {
+        if let Value::Map(entries) = map {
+            self.apply_to(Arc::make_mut(entries));
+        }
+    }
+
+    fn apply_to(self, entries: &mut Vec<(Value, Value)>) {
+        if self.removed > 0 {
+            entries.retain(|entry| entry.1 != Value::Nil);
+        }
+        if !self.added.is_empty() {
+            entries.extend(self.added.into_iter().map(|(key, value)| (key.0, value)));
+            // A stable sort only merges the two runs.
+            entries.sort_by(|a, b| a.0.key_order(&b.0));
+        }
+    }
+}
+
+/// Gives a key a value, or removes it if that is nil. Returns how many entries that moved.
+/// `waiting` is None if the change cannot wait.
+pub fn set(
+    entries: &mut Vec<(Value, Value)>,
+    (key, value): (Value, Value),
+    waiting: Option<(&mut BTreeMap<Place, MapChanges>, Place)>,
+) -> usize {
+    let found = entries.binary_search_by(|entry| entry.0.key_order(&key));
+    let is_removal = value == Value::Nil;
+    let moved = match found {
+        Ok(index) | Err(index) if found.is_ok() == is_removal => entries.len() - index,
+        _ => 0,
+    };
+    let changes = waiting.and_then(|(all, place)| match moved >= FEWEST_MOVED {
+        true => Some(all.entry(place).or_default()),
+        false => all.get_mut(&place),
+    });
+    match changes {
+        Some(changes) if changes.made_singly == CHANGES_BEFORE_WAITING => {
+            match found {
+                Ok(index) => {
+                    let old = std::mem::replace(&mut entries[index].1, value);
+                    changes.removed =
+                        changes.removed + usize::from(is_removal) - usize::from(old == Value::Nil);
+                }
+                Err(_) if is_removal => _ = changes.added.remove(&Key(key)),
+                Err(_) => _ = changes.added.insert(Key(key), value),
+            }
+            return 0;
+        }
+        Some(changes) => changes.made_singly += u32::from(moved >= FEWEST_MOVED),
+        None => {}
+    }
+    match found {
+        Ok(index) if is_removal => _ = entries.remove(index),
+        Ok(index) => entries[index].1 = value,
+        Err(_) if is_removal => {}
+        Err(index) => entries.insert(index, (key, value)),
+    }
+    moved
+}

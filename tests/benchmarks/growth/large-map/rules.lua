@@ -1,0 +1,1 @@
+return rules { state = { marks = map() } }

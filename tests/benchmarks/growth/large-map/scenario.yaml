@@ -1,0 +1,4 @@
+ticks: 10
+rules: rules.lua
+species:
+  a: { count: 100 }

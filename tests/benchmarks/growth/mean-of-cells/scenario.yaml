@@ -1,0 +1,5 @@
+ticks: 10
+layers:
+  grass: { initial: 1 }
+species:
+  a: { count: 100 }
