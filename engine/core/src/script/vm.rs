@@ -57,7 +57,8 @@ impl Vm {
         // Nearly all that the prelude makes is kept.
         lua.gc_stop();
         let entry: Table = lua.globals().get::<Function>("require")?.call("tasks")?;
-        lua.gc_restart();
+        // -1 has the collector wait for the heap to grow, where it would begin at once.
+        lua.globals().get::<Function>("collectgarbage")?.call::<()>(("restart", -1))?;
         Ok(Self {
             run: entry.get("run")?,
             explain: entry.get("explain")?,

@@ -103,6 +103,18 @@ lua_calls!(
         })
     }
 
+    /// Starts to fetch the first agents in a list, so that a loop over them waits for all at once.
+    fn prefetch_agents(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        if let Value::List(items) = heap_value(host, world_ref, row, slot)? {
+            for item in items.iter().take(16) {
+                if let Value::Agent(agent) = item {
+                    world_ref.read()?.agents.prefetch(agent.row);
+                }
+            }
+        }
+        Ok(0.0)
+    }
+
     /// An item of a list or a value of a map, counted from 0, or nil.
     fn container_item(
         host: &mut Host,

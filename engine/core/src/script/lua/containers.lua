@@ -21,6 +21,7 @@ local key_parts = values.key_parts
 
 ---An index that is past the end of any list.
 local END = -1
+local MOST_ROWS_IN_CACHE = 4000
 
 local containers = {}
 
@@ -144,6 +145,10 @@ end
 ---@return function, number, number
 function containers.loop_over(list)
   check_view(list)
+  local value = ctx.row_count > MOST_ROWS_IN_CACHE and heap_value(list._faunarium_row, list._faunarium_slot)
+  if value and value.tag == LIST and value.items.length > 0 and value.items.first.tag == AGENT then
+    C.prefetch_agents(ctx, list._faunarium_row, list._faunarium_slot)
+  end
   return next_item, list._faunarium_slot * ROWS + list._faunarium_row + 1, 0
 end
 
