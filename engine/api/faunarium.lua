@@ -224,7 +224,7 @@ function Agent:deposit(layer, amount) end
 
 ---Has a child, or gives nil if there is no room. Other keys set its fields.
 ---Example: `me:reproduce({ energy = me.energy / 2 }).energy --> 5`
----@param options? { mate?: Agent, at?: Place, [string]: any }
+---@param options? { mate?: Agent, at?: Place, generation?: integer, [string]: any }
 ---@return Agent
 function Agent:reproduce(options) end
 
@@ -698,6 +698,9 @@ function math.clamp(x, low, high) end
 ---The files that an `image` function chooses from. The first is the usual one.
 ---Example: `look = { images = { "calm.svg", "old.svg" }, image = function(me) return me.age > 9 and "old.svg" end }`
 ---@field images? string[]
+---What the colours of a `color` function mean.
+---Example: `look = { color = function(me) return me.age > 9 and "gray" or "green" end, legend = { old = "gray", young = "green" } }`
+---@field legend? table<string, string>
 ---How it follows the way that the agent goes.
 ---Example: `look = { shape = "fish", turn = "flip" }`
 ---@field turn? "flip"|"rotate"|"none"
@@ -735,6 +738,12 @@ function math.clamp(x, low, high) end
 ---@field max_force? number
 
 ---@class Species
+---What people read in place of its name.
+---Example: `label = "Giant hogweed"`
+---@field label? string
+---What its head count is in.
+---Example: `unit = "herds"`
+---@field unit? string
 ---A species to start from.
 ---Example: `extends = require("lib.animal")`
 ---@field extends? table
@@ -743,7 +752,7 @@ function math.clamp(x, low, high) end
 ---@field spaces? Space[]
 ---The keys that it reads, each with what it does.
 ---Example: `keys = { space = "Jump" }`
----@field keys? table<Key, string>
+---@field keys? table<Key, string|false>
 ---Shows things on the screen, for its oldest agent.
 ---Example: `display = function(me) world.show_text("Energy", me.energy) end`
 ---@field display? fun(me: Agent, p: Params)
@@ -796,7 +805,7 @@ function math.clamp(x, low, high) end
 ---@field setup? fun()
 ---The keys that it reads, each with what it does.
 ---Example: `keys = { r = "Make it rain" }`
----@field keys? table<Key, string>
+---@field keys? table<Key, string|false>
 ---Shows things on the screen.
 ---Example: `display = function() world.show_text("Tick", world.tick) end`
 ---@field display? fun()
@@ -814,6 +823,12 @@ function math.clamp(x, low, high) end
 ---@field functions? table<string, fun(cell: Cell): any>
 
 ---@class FieldOptions
+---What people read in place of its name.
+---Example: `state = { bm = field(0, { label = "Body mass" }) }`
+---@field label? string
+---What it is measured in.
+---Example: `state = { mass = field(0, { unit = "kg" }) }`
+---@field unit? string
 ---What the editor says of it.
 ---Example: `state = { thirst = field(0, { doc = "Ticks since it drank" }) }`
 ---@field doc? string
@@ -825,6 +840,9 @@ function math.clamp(x, low, high) end
 ---@field migrate? fun(old: any): any
 
 ---@class GeneOptions: FieldOptions
+---A name for each item of a list.
+---Example: `genes = { tastes = gene({ 1, 0 }, { names = { "sweet", "sour" } }) }`
+---@field names? string[]
 ---The least that it can be.
 ---Example: `genes = { speed = gene(1, { min = 0 }) }`
 ---@field min? number
@@ -895,7 +913,7 @@ function importer(read) end
 ---A parameter with a range.
 ---Example: `params = { sight = param(5, { min = 0, max = 20, doc = "How far it sees" }) }`
 ---@param default any
----@param options? { min?: number, max?: number, choices?: table, doc?: string }
+---@param options? { min?: number, max?: number, choices?: table, doc?: string, label?: string, unit?: string }
 ---@return table
 function param(default, options) end
 
@@ -958,6 +976,7 @@ function TestHelpers.near(actual, expected, tolerance) end
 
 ---Any of these, at the top of a file, holds for all its tests.
 ---@class TestWorld
+---@field scenario? string A scenario to start from, such as "scenario.yaml".
 ---@field legend? table<string, string|table> What each symbol stands for, as in a scenario's map.
 ---@field world? table
 ---@field landscape? table

@@ -40,6 +40,7 @@ return species {
     size = 1.8,
     turn = "rotate",
     color = function(me) return me.laden and "#c8f56a" or "#f0a070" end,
+    legend = { laden = "#c8f56a", searching = "#f0a070" },
   },
   state = { heading = vec(1, 0), laden = false },
 

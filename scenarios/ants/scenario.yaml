@@ -7,7 +7,6 @@ params:
   wiggle: { value: 0.35, min: 0, max: 1.5, doc: "the most that an ant turns at random in a tick, in radians" }
 world: { space: continuous, size: [100, 70], edges: wall }
 rules: rules.lua
-window: { speed: 40 }
 layers:
   pheromone: { decay: 0.03, diffuse: 0.1, colors: { 0: "#2b2620", 1: "#3d5f78", 6: "#9fe0f0" } }
   food: { max: 20, colors: ["#2b2620", "#8fdc4a"] }
@@ -18,3 +17,12 @@ metrics:
   gathered: { sum: nest.store }
   food_left: { sum: food }
   carrying: { count: ant, where: laden == true }
+window:
+  speed: 40
+  screen:
+    - { text: "No ant knows where the food is. Take their scent away, and see how much less they gather." }
+    - { slider: species.ant.count, label: "Ants", max: 400 }
+    - { slider: params.scent }
+    - { slider: params.wiggle }
+    - { readout: food_left }
+    - { plot: gathered }

@@ -9,3 +9,11 @@ species:
     state: { vel: { direction: 1 } }
 metrics:
   polarisation: { mean: boid.vel }
+window:
+  screen:
+    - { text: "Each bird heeds only those near it. Which of the three urges makes them fly as one?" }
+    - { slider: species.boid.count, label: "Birds", max: 1000 }
+    - { slider: species.boid.params.cohesion, min: 0, max: 0.1 }
+    - { slider: species.boid.params.separation, min: 0, max: 0.1 }
+    - { slider: species.boid.params.alignment, min: 0, max: 0.2 }
+    - { plot: polarisation, label: "How alike their headings are" }

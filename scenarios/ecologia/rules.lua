@@ -1,5 +1,6 @@
 -- The grass grows or withers, and is measured before the animals act.
 local SATURATION = 2
+local MUTATION_PERCENT = 10
 
 local function measure() world.state.grass = math.floor(world.cells():mean("grass")) end
 
@@ -10,6 +11,13 @@ return rules {
     grow = function(cell)
       local humidity = cell.oasis > 0 and SATURATION or world.params.humidity
       return cell.grass + 2 * humidity
+    end,
+
+    -- The rate is a gene, so their descendants mutate too.
+    turn_mutation_on = function()
+      for animal in world.agents("animal"):each() do
+        animal.mutation_rate = MUTATION_PERCENT
+      end
     end,
   },
 

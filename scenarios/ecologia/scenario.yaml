@@ -13,7 +13,6 @@ rules: ecologia/rules
 import: import.lua
 order: [species, -age]
 newborns: same_tick
-window: { speed: 10 }
 layers:
   grass:
     initial: 100
@@ -29,3 +28,13 @@ species:
 metrics:
   grass: { state: grass }
   generation: { max: animal.generation }
+window:
+  speed: 10
+  screen:
+    - { text: "Dry the land, and see who suffers first. With mutation on, the animals can adapt." }
+    - { slider: species.herbivore.count, label: "Herbivores at the start", max: 1000 }
+    - { slider: species.carnivore.count, label: "Carnivores at the start", max: 300 }
+    - { switch: params.humidity }
+    - { button: turn_mutation_on, label: "Turn mutation on" }
+    - { readout: generation, label: "Highest generation" }
+    - { plot: [herbivore, carnivore], label: "Animals" }

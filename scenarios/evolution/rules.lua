@@ -28,9 +28,15 @@ local function mean_weight(index)
   return sum / world.count("creature")
 end
 
+local function swap_poison()
+  world.state.poison = world.state.poison == "toadstool" and "berry" or "toadstool"
+  world.log("every " .. world.state.poison .. " is now poisonous")
+end
+
 return rules {
   state = { poison = "toadstool", berry_share = 0.5 },
-  keys = { s = "swap which food is poisonous" },
+  -- S does the same in events, and in the window it pans.
+  keys = { p = "swap which food is poisonous", s = false },
 
   setup = function()
     grow("berry", 1)
@@ -38,10 +44,7 @@ return rules {
   end,
 
   before_tick = function()
-    if world.key_pressed("s") then
-      world.state.poison = world.state.poison == "toadstool" and "berry" or "toadstool"
-      world.log("every " .. world.state.poison .. " is now poisonous")
-    end
+    if world.key_pressed("p") or world.key_pressed("s") then swap_poison() end
     grow("berry", REGROWTH)
     grow("toadstool", REGROWTH)
   end,
@@ -53,6 +56,7 @@ return rules {
   end,
 
   functions = {
+    swap_poison = swap_poison,
     turn_to_berry = function() return mean_weight(3) end,
     turn_to_toadstool = function() return mean_weight(5) end,
   },

@@ -7,7 +7,6 @@ params:
 world: { space: continuous, size: [64, 48] }
 rules: rules.lua
 lineage: true
-window: { speed: 30, ground: "#35604a" }
 species:
   berry: { script: evolution/berry }
   toadstool: { script: evolution/toadstool }
@@ -20,3 +19,13 @@ metrics:
   generation: { mean: creature.generation }
   turn_to_berry: { call: turn_to_berry }
   turn_to_toadstool: { call: turn_to_toadstool }
+window:
+  speed: 30
+  ground: "#35604a"
+  screen:
+    - { text: "These creatures never learn, yet their descendants shun the poison. Wait for that, and then swap it." }
+    - { slider: species.creature.params.mutation }
+    - { slider: params.food }
+    - { button: swap_poison, label: "Swap the poison" }
+    - { readout: generation }
+    - { plot: berry_share, label: "Share of meals that are berries" }

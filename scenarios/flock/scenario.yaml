@@ -11,7 +11,6 @@ world: { space: continuous, size: [100, 100, 50], edges: open }
 landscape: { relief: 46, water: -17, trees: 0.45, sun: 22 }
 rules: rules.lua
 order: species
-window: { speed: 30, pause_at: 0, camera: chase, follow: leader, distance: 21, keys: { r: restart } }
 species:
   leader: { script: flock/leader }
   bird: { script: flock/bird }
@@ -24,3 +23,16 @@ metrics:
   confidence: { state: confidence }
   health: { mean: bird.health }
   distance: { state: distance }
+window:
+  speed: 30
+  pause_at: 0
+  camera: chase
+  follow: leader
+  distance: 21
+  keys: { r: restart }
+  screen:
+    - { text: "Lead the flock to the swarms with the keys that are listed in the view. Some are poisonous." }
+    - { slider: params.birds, label: "Birds at the start" }
+    - { slider: params.poison }
+    - { readout: score }
+    - { plot: health }

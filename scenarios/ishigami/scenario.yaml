@@ -8,6 +8,15 @@ params:
   x3: { value: 1, min: -3.141592653589793, max: 3.141592653589793, doc: acts only together with x1 }
 world: { space: none }
 rules: rules.lua
-window: { speed: 10, ground: "#1b2230" }
 metrics:
   y: { call: ishigami }
+window:
+  speed: 10
+  ground: "#1b2230"
+  screen:
+    - { text: "Move one input at a time. Which one matters only in company?" }
+    - { slider: params.x1 }
+    - { slider: params.x2 }
+    - { slider: params.x3 }
+    - { readout: y }
+    - { plot: y }

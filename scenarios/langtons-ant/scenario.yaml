@@ -6,10 +6,15 @@ params:
   ants: { value: 1, min: 1, max: 20, doc: "the first starts in the centre, and the others anywhere" }
 world: { space: grid, size: [101, 101], neighbors: 4 }
 rules: rules.lua
-window: { speed: 500 }
 layers:
   black: { max: 1, colors: ["#f4f1e8", "#22262e"] }
 species:
   ant: { count: 0 }
 metrics:
   black: { sum: black }
+window:
+  speed: 500
+  screen:
+    - { text: "The ant has two rules. Watch for ten thousand ticks: does any order appear?" }
+    - { slider: params.ants, label: "Ants at the start" }
+    - { plot: black, label: "Black cells" }

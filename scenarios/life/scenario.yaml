@@ -7,9 +7,18 @@ params:
   density: { value: 0.3, min: 0, max: 1, doc: the share of a soup that is alive }
 world: { space: grid, size: [60, 45], capacity: 1 }
 rules: rules.lua
-window: { speed: 15, ground: "#101826", click: spawn }
 layers:
   # A tally, wiped before each generation.
   neighbors: { decay: 1, visible: false }
 species:
   live: { count: 0 }
+window:
+  speed: 15
+  ground: "#101826"
+  click: spawn
+  tools: [select, spawn, erase, rewind]
+  screen:
+    - { text: "A cell is born with three neighbours, and lives on with two or three. Choose a start, and restart." }
+    - { switch: params.pattern }
+    - { slider: params.density }
+    - { plot: live, label: "Living cells" }

@@ -12,3 +12,9 @@ species:
   blue: { script: resident, count: 4000, look: { color: "#3f8fd0" } }
 metrics:
   happy: { call: happy_share }
+window:
+  screen:
+    - { text: "Each resident moves until enough neighbours are of its own group. How few must it want for the town to divide?" }
+    - { slider: params.wanted, label: "Like neighbours wanted", max: 24 }
+    - { slider: params.radius, max: 4 }
+    - { plot: happy, label: "Share that are content" }

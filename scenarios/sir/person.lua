@@ -2,7 +2,7 @@
 local COLORS = { susceptible = "#56b4e9", infectious = "#e69f00", recovered = "#009e73" }
 
 return species {
-  look = { shape = "person", color = function(me) return COLORS[me.health] end },
+  look = { shape = "person", color = function(me) return COLORS[me.health] end, legend = COLORS },
   state = { health = "susceptible", ticks_ill = 0 },
 
   step = function(me)

@@ -8,7 +8,6 @@ params:
   first_cases: { value: 10, min: 1, max: 100, doc: how many are infectious at the start }
 world: { space: none }
 rules: rules.lua
-window: { speed: 10, ground: "#1b2230", plots: [[susceptible, infectious, recovered]] }
 species:
   person: { count: 2000 }
 metrics:
@@ -16,3 +15,13 @@ metrics:
   infectious: { count: person, where: health == infectious }
   recovered: { count: person, where: health == recovered }
 stop: infectious == 0
+window:
+  speed: 10
+  ground: "#1b2230"
+  plots: [[susceptible, infectious, recovered]]
+  screen:
+    - { text: "Set R0 and restart. How low must it be for most people to escape?" }
+    - { slider: params.r0, label: "R0" }
+    - { slider: params.duration }
+    - { slider: params.first_cases }
+    - { plot: [susceptible, infectious, recovered], label: "The epidemic" }

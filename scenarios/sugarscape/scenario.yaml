@@ -7,7 +7,6 @@ params:
   replacement: { value: true, doc: "whether foragers die of old age, and each of the dead is replaced" }
 world: { space: grid, size: [50, 50], neighbors: 4, capacity: 1 }
 rules: rules.lua
-window: { speed: 10 }
 layers:
   sugar: { max: 4, rule: grow_back, colors: ["#f7f3e8", "#e8b53a"] }
   capacity: { max: 4, visible: false }
@@ -22,3 +21,12 @@ metrics:
   median_wealth: { quantile: forager.wealth, share: 0.5 }
   vision: { mean: forager.vision }
   metabolism: { mean: forager.metabolism }
+window:
+  speed: 10
+  screen:
+    - { text: "All follow one rule. Watch how unequal they become, and who is left." }
+    - { slider: species.forager.count, label: "Foragers at the start", max: 1000 }
+    - { slider: params.growback }
+    - { switch: params.replacement }
+    - { readout: median_wealth }
+    - { plot: gini, label: "Inequality (Gini)" }

@@ -9,7 +9,6 @@ world:
   capacity: 1
 rules: rules.lua
 order: [-initiative, -age]
-window: { speed: 5, ground: "#39563c", click: spawn, keys: { r: restart, x: hide } }
 species:
   grass: { script: universe/grass, count: 3 }
   sowthistle: { script: universe/sowthistle, count: 2 }
@@ -26,3 +25,14 @@ species:
 metrics:
   animals: { count: animal }
   plants: { count: plant }
+window:
+  speed: 5
+  ground: "#39563c"
+  click: spawn
+  keys: { r: restart, x: hide }
+  tools: [select, spawn, erase, rewind]
+  screen:
+    - { text: "Each arrow plays one turn. Click an empty cell to add an organism." }
+    - { readout: animals }
+    - { readout: plants }
+    - { plot: [animals, plants], label: "Life" }

@@ -1,25 +1,26 @@
 -- Fills the field with founders, each of a kind drawn at random.
 local ANIMALS = { "wolf", "sheep", "fox", "turtle", "antelope", "cyber_sheep" }
 local PLANTS = { "grass", "sowthistle", "guarana", "wolf_berries", "sosnowski_borch" }
-local CLEARING = 80
+local BODY, CLEARING = 50, 80
+---In a field that is too full for all to stand apart, the last try stands.
+local TRIES = 200
 
----Otherwise a quarter of all games would end in their first half second.
----@param human Agent
-local function find_a_clearing(human)
-  for _ = 1, 100 do
-    if not human:nearest(nil, CLEARING) then return end
-    human:move_to(world.random_place())
+---A place where a body touches nobody, and leaves the human some room.
+---@return Vec
+local function open_ground()
+  local place = world.random_place()
+  for _ = 1, TRIES do
+    if world.nearby(place, nil, BODY):count() + world.nearby(place, "human", CLEARING):count() == 0 then break end
+    place = world.random_place()
   end
+  return place
 end
 
 return rules {
   setup = function()
     for _ = 1, world.params.founders do
       local kind = math.random(#ANIMALS + #PLANTS)
-      world.spawn(ANIMALS[kind] or PLANTS[kind - #ANIMALS])
-    end
-    for human in world.agents("human"):each() do
-      find_a_clearing(human)
+      world.spawn(ANIMALS[kind] or PLANTS[kind - #ANIMALS], { at = open_ground() })
     end
   end,
 

@@ -36,6 +36,16 @@ local suite = {
     end,
   },
   {
+    name = "no two founders touch",
+    params = { founders = 50 },
+    setup = function()
+      for founder in world.agents():each() do
+        assert(founder:distance(assert(founder:nearest())) > 50)
+      end
+    end,
+    check = function(t) t.equal(world.count(), 51) end,
+  },
+  {
     name = "a founder is as likely in one quarter of the field as in another",
     chance = 0.25,
     check = function() return last_founder().x > 400 and last_founder().y < 300 end,

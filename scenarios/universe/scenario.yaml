@@ -7,7 +7,6 @@ params:
   founders: { value: 50, min: 0, max: 100000, doc: organisms at the start besides the human }
 world: { space: continuous, size: [800, 600], edges: wall }
 rules: rules.lua
-window: { speed: 30, pause_at: 0, ground: "#39563c", keys: { r: restart, x: hide } }
 species:
   grass: { script: universe/grass }
   sowthistle: { script: universe/sowthistle }
@@ -24,3 +23,15 @@ species:
 metrics:
   animals: { count: animal }
   plants: { count: plant }
+window:
+  speed: 30
+  pause_at: 0
+  ground: "#39563c"
+  keys: { r: restart, x: hide }
+  backdrop: space
+  screen:
+    - { text: "Steer the human with the arrows, and press P for strength. Can you outlive the rest?" }
+    - { slider: params.founders, label: "Organisms at the start", max: 80 }
+    - { readout: animals }
+    - { readout: plants }
+    - { plot: [animals, plants], label: "Life" }

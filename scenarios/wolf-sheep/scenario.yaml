@@ -12,3 +12,12 @@ species:
   wolf: { count: 500, state: { energy: { integer: [1, 26] } } }
 metrics:
   grass: { count: cells, where: grass == 1 }
+window:
+  screen:
+    - { text: "Each peak of wolves follows a peak of sheep. Find settings under which both last." }
+    - { slider: species.sheep.count, label: "Sheep at the start", max: 3000 }
+    - { slider: species.wolf.count, label: "Wolves at the start", max: 1500 }
+    - { slider: species.sheep.params.fertility, label: "Chance of a lamb" }
+    - { slider: species.wolf.params.fertility, label: "Chance of a cub" }
+    - { slider: layers.grass.regrow, label: "Growth of grass", max: 0.5 }
+    - { plot: [sheep, wolf], label: "Sheep and wolves" }

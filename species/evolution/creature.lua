@@ -1,6 +1,18 @@
 -- A creature is steered by two neurons, whose weights it inherits. It never learns, and cannot sense poison.
 local TOP_SPEED, TOP_TURN, REACH = 0.2, 0.3, 0.8
 local UPKEEP, MEAL, BIRTH_ENERGY = 0.4, 30, 60
+local WEIGHT_NAMES = {
+  "turn: always",
+  "turn: berry ahead",
+  "turn: berry on the right",
+  "turn: toadstool ahead",
+  "turn: toadstool on the right",
+  "run: always",
+  "run: berry ahead",
+  "run: berry on the right",
+  "run: toadstool ahead",
+  "run: toadstool on the right",
+}
 
 ---Where the nearest of a kind lies: x is ahead and y to the right. Its length fades from 1 to 0 with distance.
 ---@param me Agent
@@ -70,7 +82,15 @@ return species {
   },
   state = { energy = 30 },
   genes = {
-    weights = gene(0, { length = 10, min = -4, max = 4, sd = 1, rate = "mutation", doc = "five to turn, five to run" }),
+    weights = gene(0, {
+      length = 10,
+      names = WEIGHT_NAMES,
+      min = -4,
+      max = 4,
+      sd = 1,
+      rate = "mutation",
+      doc = "how much each sense makes it turn right, and run",
+    }),
     hue = gene(0.5, { min = 0, max = 1, sd = 0.01, doc = "its colour, which has no effect" }),
   },
 

@@ -1,9 +1,9 @@
--- An antelope is fast, and escapes half its fights.
+-- An antelope is fast, and escapes half its fights, whoever begins them.
 local board = require("lib.universe.board")
 local fight = require("lib.universe.fight")
 local meadow = require("lib.universe.meadow")
 
----On a board it dodges into a free neighbouring cell, whoever began the fight.
+---On a board it dodges into a free neighbouring cell.
 ---@param me Agent
 ---@param foe Agent
 ---@return boolean
@@ -13,14 +13,14 @@ local function dodge(me, foe)
   return dodged
 end
 
----In real time it leaps away, but only from a stronger attacker.
+---In real time it leaps away, but only from a stronger animal.
 ---@param me Agent
----@param attacker Agent
+---@param foe Agent
 ---@return boolean
-local function leap(me, attacker)
-  if attacker.strength <= me.strength or not me:chance(0.5) then return false end
-  meadow.throw(me, attacker)
-  me:log("leapt away from", attacker)
+local function leap(me, foe)
+  if not (foe:is("animal") and foe.strength > me.strength and me:chance(0.5)) then return false end
+  meadow.throw(me, foe)
+  me:log("leapt away from", foe)
   return true
 end
 
@@ -31,12 +31,12 @@ return species {
   state = { strength = 4, initiative = 4 },
 
   methods = {
-    evade = function(me, attacker)
-      if board.is_in_use() then return dodge(me, attacker) end
-      return leap(me, attacker)
+    evade = function(me, foe)
+      if board.is_in_use() then return dodge(me, foe) end
+      return leap(me, foe)
     end,
     attack = function(me, other)
-      if not (board.is_in_use() and dodge(me, other)) then fight(me, other) end
+      if not me:evade(other) then fight(me, other) end
     end,
     next_cell = function(me) return me:cells(2):where("distance", "==", 2):random() end,
   },

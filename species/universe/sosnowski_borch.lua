@@ -2,6 +2,7 @@
 local board = require("lib.universe.board")
 
 return species {
+  label = "Sosnowsky's hogweed",
   extends = require("lib.universe.plant"),
   look = { image = "sprites/sosnowski_borch.svg", color = "#a4b53a" },
   state = { strength = 10 },

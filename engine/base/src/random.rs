@@ -29,7 +29,7 @@ pub enum Purpose {
 }
 
 /// SplitMix64, whose whole state is one number, so that a stream for each turn costs next to nothing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Stream(u64);
 
 /// A family of streams: one for each agent, cell or event.

@@ -22,6 +22,7 @@ use faunarium_base as base;
 use faunarium_formats as formats;
 pub use options::Options;
 pub use session::{
-    BEHAVIOR, Change, Command, Profile, ProfiledLine, Reloaded, Replay, Session, Snapshot, Timeline, Watcher,
+    BEHAVIOR, Breakpoint, Change, Command, FieldChange, Hit, Profile, ProfiledLine, Reloaded, Replay,
+    Session, Snapshot, Timeline, Trace, TraceStep, Watcher,
 };
 pub use value::Value;

@@ -14,6 +14,7 @@ mod slurm;
 mod summary;
 mod sweep;
 mod test;
+mod trace;
 mod watching;
 
 use std::io::Write;
@@ -69,6 +70,8 @@ enum Command {
         #[command(flatten)]
         model: ModelFlags,
     },
+    /// Show why an agent did what it did in one tick: its lines, values and draws, and who changed it
+    Trace(trace::Arguments),
     /// Show the scenarios and species that can be named
     List,
     /// Make a small working model to start from
@@ -189,6 +192,7 @@ pub fn main() -> ExitCode {
         Command::Verify { dir, run, all, engine } => sweep::verify(&dir, &run, all, &engine),
         Command::Check { path, model } => check::check(&path, &model.options()).map(|()| ExitCode::SUCCESS),
         Command::Render(arguments) => render::render(&arguments).map(|()| ExitCode::SUCCESS),
+        Command::Trace(arguments) => trace::trace(&arguments).map(|()| ExitCode::SUCCESS),
         Command::List => list::list().map(|()| ExitCode::SUCCESS),
         Command::New { dir, plugin, empty } => {
             let template = if plugin {

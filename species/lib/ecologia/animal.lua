@@ -48,7 +48,7 @@ return species {
   spaces = { "grid" },
   tags = { "animal" },
   genes = {
-    mutation_rate = gene(0, { whole = true, min = 0, max = 100, percent = true, doc = "percent, for each gene" }),
+    mutation_rate = gene(0, { whole = true, min = 0, max = 100, percent = true, unit = "%", doc = "for each gene" }),
     speed = trait(2, 1, "moves a turn"),
     stamina = trait(10, 1, "the most exhaustion with which it can step"),
     sight = trait(4, 1, "tiles in every direction"),

@@ -20,8 +20,9 @@ local function breed(me, mate)
   if not (me:is_ready() and mate:is_ready()) or is_full() then return end
   me.bred_at, mate.bred_at = me.age, mate.age
   me:sound("chirp")
+  local generation = (me:chance(0.5) and me or mate).generation + 1
   for _ = 1, BIRTH_TRIES do
-    local child = me:reproduce { mate = mate, at = birthplace(me) }
+    local child = me:reproduce { mate = mate, at = birthplace(me), generation = generation }
     if child then return me:log("gave birth to", child) end
   end
 end

@@ -19,8 +19,14 @@ return field.tests {
     check = field.survivors(2),
   },
   {
-    name = "does not leap when it is the attacker",
+    name = "leaps half the time from a stronger animal that it attacks",
     cast = { { "antelope", 440, generation = 1 }, { "cyber_sheep", 400 } },
-    check = field.survivors(2),
+    chance = 0.5,
+    check = field.survivors(1, 2),
+  },
+  {
+    name = "does not leap from a plant",
+    cast = { { "antelope", 440 }, { "wolf_berries", 400 } },
+    check = field.survivors(),
   },
 }

@@ -80,6 +80,18 @@ local cases = {
     check = function(t) t.equal(child().generation, 3) end,
   },
   {
+    name = "of parents that differ, a child's generation follows either",
+    cast = { { "sheep", 400, generation = 4 }, { "sheep", 440 } },
+    ticks = 151,
+    runs = 200,
+    chance = 0.5,
+    check = function()
+      local generation = world.agents():max_by("id").generation
+      assert(generation == 1 or generation == 5)
+      return generation == 1
+    end,
+  },
+  {
     name = "a child is born among 191 animals",
     cast = crowd(191),
     still = true,

@@ -2,6 +2,7 @@
 
 mod api;
 mod assets;
+mod class_screens;
 mod closures;
 mod command;
 mod conditions;
@@ -63,6 +64,7 @@ mod species_tests;
 mod steering;
 mod sweep_results;
 mod table_layout;
+mod traces;
 mod turns;
 mod watch;
 mod worlds;

@@ -9,12 +9,21 @@ const USUAL_MODELS: u64 = 16;
 const TICKS: u64 = 6;
 
 /// All that can be seen of a run's next ticks, and whether they all passed.
-fn watch(trial: &mut Trial, ticks: u64) -> (Vec<String>, bool) {
+fn watch(trial: &mut Trial, ticks: u64, traces: bool) -> (Vec<String>, bool) {
     let mut seen = Vec::new();
     for _ in 0..ticks {
+        // Probes must not change what a tick does.
+        let agent = trial.session.agents().last().map(|agent| agent.id()).filter(|_| traces);
+        let trace = agent.map(|agent| trial.session.trace(agent, trial.session.tick()).unwrap());
         let outcome =
             trial.session.step().and_then(|()| Ok((trial.session.metrics()?, trial.session.display()?)));
         seen.push(format!("{} {} {outcome:?}", trial.session.hash(), trial.printed()));
+        if let Some(trace) = trace.filter(|_| outcome.is_ok()) {
+            assert_eq!(
+                (trace.hash, trace.error.map(|error| error.to_string())),
+                (trial.session.hash(), None)
+            );
+        }
         if outcome.is_err() {
             return (seen, false);
         }
@@ -33,9 +42,9 @@ fn check(seed: u64) -> bool {
         trial.unwrap_or_else(|error| panic!("model {seed}: {error}{listing}"))
     };
 
-    let expected = watch(&mut open(Options::new().jit(false).threads(1)), TICKS);
+    let expected = watch(&mut open(Options::new().jit(false).threads(1)), TICKS, false);
     for threads in [1, 3] {
-        let seen = watch(&mut open(Options::new().threads(threads)), TICKS);
+        let seen = watch(&mut open(Options::new().threads(threads)), TICKS, threads == 1);
         assert_eq!(seen, expected, "model {seed}, compiled, on {threads} threads{listing}");
     }
     if !expected.1 {

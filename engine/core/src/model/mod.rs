@@ -21,7 +21,7 @@ use crate::Options;
 use crate::base::Result;
 pub use crate::landscape::LandscapeParams;
 use crate::scenario::{self, CompiledModel, Library, Loader, Version};
-pub use crate::scenario::{CameraKind, Click, WindowAction};
+pub use crate::scenario::{Backdrop, CameraKind, ClassTool, Click, ScreenItem, ScreenPart, WindowAction};
 pub use crate::schema::{
     Color, FieldType, Mesh, Motion, Picture, Rgba, SHAPES, Sound, Turn, Vertex, parse_color,
 };
@@ -50,6 +50,12 @@ pub struct Model {
     pub params: Vec<Param>,
     /// Each species' head count, then the scenario's own.
     pub metrics: Vec<String>,
+    /// For each of those, what people read, and what it is measured in.
+    pub metric_labels: Vec<(String, Option<String>)>,
+    /// The rules' own functions.
+    pub functions: Vec<String>,
+    /// The fields of `world.state`.
+    pub state: Vec<Field>,
     /// Those that scripts declare, then those of the scenario's `window`.
     pub keys: Vec<Key>,
     /// The built-in sounds, then the scenario's own.
@@ -128,6 +134,13 @@ impl Model {
             layers: (0..blueprint.layers.len()).map(|index| Layer::of(blueprint, index)).collect(),
             params: (0..blueprint.params.len()).map(param).collect(),
             metrics: compiled.metrics.iter().map(|metric| metric.name.clone()).collect(),
+            metric_labels: compiled
+                .metrics
+                .iter()
+                .map(|metric| (metric.naming.label_for(&metric.name), metric.naming.unit.clone()))
+                .collect(),
+            functions: blueprint.rules.functions.clone(),
+            state: blueprint.rules.layout.fields.iter().map(Field::of).collect(),
             keys: Key::all(blueprint, &compiled.window),
             sounds: blueprint.sounds.clone(),
             window: Window::of(&compiled.window),

@@ -10,6 +10,10 @@ use crate::world::{Blueprint, Setting};
 pub struct Param {
     /// What scripts call it.
     pub name: String,
+    /// What people read.
+    pub label: String,
+    /// What it is measured in.
+    pub unit: Option<String>,
     /// What [`Command::Set`](crate::Command::Set) calls it, such as `species.sheep.params.meal`.
     pub path: String,
     /// Its value at the start.
@@ -56,6 +60,8 @@ impl Param {
         let declared = setting.declaration(blueprint);
         Self {
             name: declared.name.clone(),
+            label: declared.naming.label_for(&declared.name),
+            unit: declared.naming.unit.clone(),
             path: setting.path(blueprint),
             default: Value::of(&declared.default),
             domain: Domain {

@@ -14,6 +14,8 @@ use crate::world::{Blueprint, Setting};
 pub struct Species {
     /// The scenario's name for it.
     pub name: String,
+    /// What people read.
+    pub label: String,
     /// Other names that groups know it by.
     pub tags: Vec<String>,
     /// Its `state` and its `genes`, in order of name.
@@ -36,6 +38,12 @@ pub struct Species {
 pub struct Field {
     /// What scripts call it.
     pub name: String,
+    /// What people read.
+    pub label: String,
+    /// What it is measured in.
+    pub unit: Option<String>,
+    /// For a list gene: a name for each item, or none.
+    pub item_names: Vec<String>,
     /// The type of its values.
     pub kind: FieldType,
     /// What a new agent starts with, unless that is drawn at random.
@@ -68,6 +76,10 @@ pub struct Look {
     pub color: Option<Color>,
     /// The scale on which a `color` function's number is read.
     pub colors: Vec<Color>,
+    /// Whether a function gives each agent's colour.
+    pub has_color_function: bool,
+    /// What that function's colours mean.
+    pub legend: Vec<(String, Color)>,
     /// Its width, in the world's units.
     pub size: Option<f64>,
 }
@@ -88,6 +100,7 @@ impl Species {
         let param = |index| Param::of(blueprint, Setting::Species(id, index));
         Self {
             name: species.name.clone(),
+            label: species.naming.label_for(&species.name),
             tags: species.tags.clone(),
             fields: species.layout.fields.iter().map(Field::of).collect(),
             params: (0..species.params.len()).map(param).collect(),
@@ -100,13 +113,16 @@ impl Species {
 }
 
 impl Field {
-    fn of(field: &schema::Field) -> Self {
+    pub(super) fn of(field: &schema::Field) -> Self {
         let default = match &field.start {
             Draw::Fixed(value) => Some(Value::of(value)),
             _ => None,
         };
         Self {
             name: field.name.clone(),
+            label: field.naming.label_for(&field.name),
+            unit: field.naming.unit.clone(),
+            item_names: field.item_names.clone(),
             kind: field.kind,
             default,
             is_gene: field.gene.is_some(),
@@ -127,6 +143,8 @@ impl Look {
             motion: look.motion,
             color: look.color,
             colors: look.colors.clone(),
+            has_color_function: look.varying.color,
+            legend: look.legend.clone(),
             size: look.size,
         }
     }

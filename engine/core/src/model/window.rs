@@ -1,6 +1,6 @@
 //! How a scenario asks to be shown and played. None of it changes a run.
 
-use crate::scenario::{CameraKind, Click, WindowAction, WindowOptions};
+use crate::scenario::{Backdrop, CameraKind, ClassTool, Click, ScreenItem, WindowAction, WindowOptions};
 use crate::schema::{Color, DeclaredKey, Keys};
 use crate::world::Blueprint;
 
@@ -24,6 +24,14 @@ pub struct Window {
     pub distance: Option<f64>,
     /// Metrics that share a plot, by their places in the model.
     pub plots: Vec<Vec<usize>>,
+    /// What is drawn behind a flat world.
+    pub backdrop: Option<Backdrop>,
+    /// What a class sees beside the world, from top to bottom.
+    pub screen: Vec<ScreenItem>,
+    /// What a class may use.
+    pub tools: Vec<ClassTool>,
+    /// Whether it opens on the class's screen, with only those tools.
+    pub is_for_class: bool,
 }
 
 /// A key, or the four arrows, that a model uses.
@@ -49,6 +57,10 @@ impl Window {
             follow: options.follow,
             distance: options.distance,
             plots: options.plots.clone(),
+            backdrop: options.backdrop,
+            screen: options.screen.clone(),
+            tools: options.tools.clone().unwrap_or(vec![ClassTool::Select, ClassTool::Rewind]),
+            is_for_class: options.is_for_class,
         }
     }
 }
@@ -56,7 +68,11 @@ impl Window {
 impl Key {
     pub(super) fn all(blueprint: &Blueprint, window: &WindowOptions) -> Vec<Self> {
         let key = |keys: Keys, doc, action| Self { names: keys.names().collect(), doc, action };
-        let declared = blueprint.keys().into_iter().map(|DeclaredKey { keys, doc }| key(keys, doc, None));
+        let declared = blueprint
+            .keys()
+            .into_iter()
+            .filter(|key| !key.is_hidden)
+            .map(|DeclaredKey { keys, doc, .. }| key(keys, doc, None));
         let bound = window.keys.iter().map(|&(keys, action)| key(keys, String::new(), Some(action)));
         declared.chain(bound).collect()
     }

@@ -11,6 +11,8 @@ use crate::scenario::{Library, scenario_names};
 pub struct Listed {
     /// What to call it.
     pub name: String,
+    /// A scenario's own `name`, or else the same.
+    pub title: String,
     /// The file that the name leads to, or "built-in".
     pub origin: String,
     /// The comment that the file opens with.
@@ -21,7 +23,9 @@ pub struct Listed {
 pub fn scenarios() -> Vec<Listed> {
     let scenario = |name: String| {
         let source = Library::locate(Path::new(&name), Limits::default()).ok()?.scenario().ok()?;
-        Some(listed(&source, name, "#"))
+        let tree = crate::formats::yaml::read(&source).unwrap_or_default();
+        let title = tree["name"].as_str().map_or_else(|| name.clone(), crate::base::words::printable);
+        Some(Listed { title, ..listed(&source, name, "#") })
     };
     scenario_names().into_iter().filter_map(scenario).collect()
 }
@@ -39,6 +43,7 @@ fn listed(source: &Source, name: String, comment: &str) -> Listed {
         comments.map(str::trim).find(|line| !line.starts_with("yaml-language-server")).unwrap_or_default();
     let origin = if source.is_built_in() { "built-in" } else { &source.name };
     Listed {
+        title: name.clone(),
         name,
         origin: origin.to_owned(),
         about: about.chars().filter(|letter| !letter.is_control()).collect(),

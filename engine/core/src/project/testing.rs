@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 
 use crate::base::{Error, Result, Source};
+use crate::formats::yaml;
 use crate::scenario::{Files, Library, Loader, Request};
 use crate::script::{Case, Loaded, Program};
 use crate::{Options, Session};
@@ -44,15 +46,48 @@ impl Test {
     }
 }
 
+/// The rules of a test's world are those of its scenario, with the test's own functions.
+const JOINED_RULES: &str = "local joined = { functions = {} }
+for _, part in ipairs { require('RULES').default, require('(test)').default } do
+  for key, value in pairs(part) do joined[key] = key ~= 'functions' and value or joined[key] end
+  for name, action in pairs(part.functions or {}) do joined.functions[name] = action end
+end
+return rules(joined)";
+
+/// Where a test's files are looked for, and those that are written for it.
+fn files_of(case: &Case, library: &Library, options: &Options) -> Result<(Library, Files)> {
+    let (mut own, mut files) = (library.clone(), Files::new());
+    let (home, mut scenario) = match &case.base {
+        None => (own.clone(), case.scenario.clone()),
+        Some(name) => {
+            let above = library.folder().into_iter().flat_map(Path::ancestors).take(5);
+            let path = above.map(|folder| folder.join(name)).find(|path| path.exists());
+            let located = Library::locate(&path.unwrap_or(name.into()), options.limits()?);
+            let mut home = located.map_err(|error| error.at(case.site.clone()))?;
+            let base = yaml::read(&home.scenario()?)?;
+            (home, case.over(base))
+        }
+    };
+    let tests = Arc::new(own.scenario()?);
+    let rules = match scenario.insert("rules".into(), GENERATED.into()) {
+        Some(Json::String(rules)) => {
+            files.insert(Request::Module { name: GENERATED.into(), from: GENERATED.into() }, tests);
+            Arc::new(Source {
+                name: GENERATED.into(),
+                text: JOINED_RULES.replace("'RULES'", &format!("{rules:?}")),
+            })
+        }
+        _ => tests,
+    };
+    files.insert(Request::Script(GENERATED.into()), rules);
+    let text = format!("{:#}", Json::Object(scenario));
+    files.insert(Request::Scenario, Source { name: GENERATED.into(), text }.into());
+    Ok((home, files))
+}
+
 fn run(case: &Case, library: &Library, options: &Options) -> Result<()> {
-    let mut scenario = case.scenario.clone();
-    scenario.insert("rules".into(), library.file_name().into());
-    let source = Source { name: GENERATED.into(), text: format!("{:#}", Json::Object(scenario)) };
-    let mut session = Session::start(
-        library.clone(),
-        Files::from([(Request::Scenario, source.into())]),
-        &options.clone().seed(0),
-    )?;
+    let (home, files) = files_of(case, library, options)?;
+    let mut session = Session::start(home, files, &options.clone().seed(0))?;
     let mut held = 0;
     for seed in 1..=case.runs {
         let in_run = |error: Error| error.note(format!("in run {seed} of {}", case.runs));

@@ -52,7 +52,7 @@ enum Test {
     Empty,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Filter {
     test: Test,
     previous: u32,

@@ -178,6 +178,23 @@ impl Groups {
         self.groups[group].members
     }
 
+    /// A group's members, found on a copy so that nothing that is remembered here changes.
+    pub fn peek(&self, world: &World, group: GroupId) -> Vec<u32> {
+        let mut copy = Self {
+            kinds: self.kinds.clone(),
+            groups: self.groups.clone(),
+            filters: self.filters.clone(),
+            values: self.values.clone(),
+            listed: self.listed.clone(),
+            ..Self::default()
+        };
+        copy.select(world, group).indexes().to_vec()
+    }
+
+    pub fn is_of_the_whole_world(&self, group: GroupId) -> bool {
+        matches!(self.groups[group], Group { view: None, listed: None, filter: NOBODY, .. })
+    }
+
     #[inline(always)]
     fn add(&mut self, group: Group) -> Result<GroupId> {
         self.require_within(self.groups.len() * GROUP_BYTES, "groups")?;

@@ -21,6 +21,8 @@ pub struct Library {
     looked_at: BTreeSet<PathBuf>,
     /// Text that an editor has not yet saved, which stands for the scenario's file.
     pub draft: Option<String>,
+    /// The same for other files. One with a built-in species' name need have no file.
+    pub draft_files: Vec<Source>,
 }
 
 fn built_in_scenarios() -> Vec<String> {
@@ -69,13 +71,20 @@ impl Library {
             }
             (None, None) => return Err(no_scenario(wanted)),
         };
-        Ok(Self { home, file, limits, looked_at: BTreeSet::new(), draft: None })
+        Ok(Self { home, file, limits, looked_at: BTreeSet::new(), draft: None, draft_files: Vec::new() })
     }
 
     /// What a scenario in the current folder would see.
     pub fn here(limits: Limits) -> Self {
         let home = Folder::Disk { path: current_folder(), root: current_folder() };
-        Self { home, file: SCENARIO_FILES[0].to_owned(), limits, looked_at: BTreeSet::new(), draft: None }
+        Self {
+            home,
+            file: SCENARIO_FILES[0].to_owned(),
+            limits,
+            looked_at: BTreeSet::new(),
+            draft: None,
+            draft_files: Vec::new(),
+        }
     }
 
     /// The scripts in every `species` folder and its subfolders, but for modules and tests.
@@ -103,10 +112,6 @@ impl Library {
 
     fn plugins(&self) -> Plugins {
         plugins::find(&self.plugin_folders(), self.folder().and_then(plugins::around))
-    }
-
-    pub fn file_name(&self) -> &str {
-        &self.file
     }
 
     pub fn check_plugin(folder: &Path, limits: Limits) -> Result<()> {
@@ -257,7 +262,14 @@ impl Library {
     }
 
     fn read(&mut self, folder: &Folder, file: &str) -> Result<Option<Source>> {
-        let Some((name, bytes)) = self.read_bytes(folder, file)? else { return Ok(None) };
+        let found = self.read_bytes(folder, file)?;
+        let new = matches!(folder, Folder::BuiltIn { label: "species", .. })
+            .then(|| format!("{}species/{file}", Source::BUILT_IN));
+        let name = found.as_ref().map(|(name, _)| name).or(new.as_ref());
+        if let Some(draft) = self.draft_files.iter().find(|draft| Some(&draft.name) == name) {
+            return Ok(Some(draft.clone()));
+        }
+        let Some((name, bytes)) = found else { return Ok(None) };
         file_kind::require_text(&name, &bytes)?;
         Ok(Some(Source::decode(name, &bytes)))
     }

@@ -11,6 +11,7 @@ use crate::world::Blueprint;
 
 pub struct Metric {
     pub name: String,
+    pub naming: crate::schema::Naming,
     pub measure: Measure,
     pub site: Option<Site>,
 }
@@ -46,6 +47,7 @@ const KINDS: [&str; 8] = ["count", "sum", "mean", "min", "max", "quantile", "sta
 pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Result<Vec<Metric>> {
     let head_count = |(kind, species): (usize, &crate::schema::Species)| Metric {
         name: species.name.clone(),
+        naming: species.naming.clone(),
         measure: Measure::Of {
             members: Members::Agents(kind),
             filter: Condition::All(Vec::new()),
@@ -64,6 +66,7 @@ pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Res
         }
         metrics.push(Metric {
             name: name.clone(),
+            naming: super::naming(&at, Default::default())?,
             measure: measure(&at, blueprint)?,
             site: Some(at.key_site()),
         });

@@ -20,6 +20,7 @@ mod overrides;
 mod params;
 mod placement;
 mod plugins;
+mod screen;
 mod sounds;
 mod spec;
 mod species;
@@ -34,17 +35,18 @@ pub use folder::{checked, unreadable};
 pub use genome::Genome;
 pub use library::{Library, scenario_names};
 pub use loader::{Files, Loader, Request, Version};
-pub use metrics::{Measure, Metric, Statistic, Stop};
+pub use metrics::{Measure, Metric, Statistic, Stop, stop_conditions};
 pub use overrides::read_document;
 pub use placement::species_named;
 pub use plugins::MANIFEST;
-pub use spec::{CameraKind, Click, WindowAction, json_schema};
+pub use screen::{ScreenItem, ScreenPart};
+pub use spec::{Backdrop, CameraKind, ClassTool, Click, WindowAction, json_schema};
 pub use texts::Sought;
 pub use window::WindowOptions;
 
 use crate::base::{Error, Limits, Result, Site, Source, Value};
 use crate::formats::yaml::{At, Document};
-use crate::schema::{FieldType, RulesDeclaration, SoundExtent};
+use crate::schema::{FieldType, Naming, RulesDeclaration, SoundExtent};
 use crate::script::{Loaded, Program, ScriptOptions, ScriptRoles, Scripts};
 use crate::world::{Blueprint, Catalog, Order, SortKey};
 
@@ -140,12 +142,7 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
         ticks: spec.ticks,
         sought,
         stop: metrics::stop_conditions(&at.key("stop"), &metrics)?.into_iter().map(Arc::new).collect(),
-        window: window::resolve(
-            &spec,
-            &at.key("window"),
-            &blueprint,
-            &metrics.iter().map(|metric| metric.name.as_str()).collect::<Vec<_>>(),
-        )?,
+        window: window::resolve(&spec, &at.key("window"), &blueprint, &metrics)?,
         metrics,
         scripts: loaded.bind(&blueprint, roles)?,
         blueprint: Arc::new(blueprint),
@@ -161,6 +158,14 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
         .extend(model.scripts.texts_never_held(&model.blueprint, |text| model.version.mentions(text)));
     model.warnings.iter().try_for_each(|warning| options.warnings.warn(warning))?;
     Ok(model)
+}
+
+/// The `label` and `unit` of something, laid over those that its script gives.
+fn naming(at: &At<'_>, declared: Naming) -> Result<Naming> {
+    Ok(Naming {
+        label: at.key("label").label()?.or(declared.label),
+        unit: at.key("unit").label()?.or(declared.unit),
+    })
 }
 
 /// A value that is written as in a scenario.

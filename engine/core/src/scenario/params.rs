@@ -34,6 +34,7 @@ fn param(at: &At<'_>) -> Result<Param> {
         choices: choices.iter().map(At::value).collect::<Result<Vec<Value>>>()?,
         labels: named.iter().map(|&(label, _)| label.to_owned()).collect(),
         doc: spec.doc,
+        naming: super::naming(at, Default::default())?,
         ..Param::new(at.name, Value::Nil)
     };
 

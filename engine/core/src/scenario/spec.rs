@@ -123,6 +123,68 @@ pub struct Window {
     plots: Option<Vec<Vec<String>>>,
     /// How far off the camera starts.
     distance: Option<f64>,
+    /// A 3D scene behind a flat world.
+    pub backdrop: Option<Backdrop>,
+    /// What a class sees beside the world, from top to bottom.
+    screen: Option<Vec<ScreenItem>>,
+    /// What a class may use. Left out: [select, rewind].
+    pub tools: Option<Vec<ClassTool>>,
+    /// Whether it opens on the class's screen, with only those tools.
+    pub class: Option<bool>,
+}
+
+/// Use one of `text`, `slider`, `switch`, `button`, `readout` and `plot`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ScreenItem {
+    /// Instructions.
+    text: Option<PlainOr<String>>,
+    /// A number by its path: params.NAME, species.NAME.params.NAME, layers.NAME.regrow, or species.NAME.count.
+    slider: Option<String>,
+    /// The same for a parameter that is true or false, or has choices.
+    switch: Option<String>,
+    /// A function of the rules script.
+    button: Option<String>,
+    /// A metric.
+    readout: Option<String>,
+    /// A metric, or a list of them.
+    plot: Option<Texts>,
+    /// What it is called.
+    label: Option<PlainOr<String>>,
+    /// A slider's left end. Left out: the parameter's.
+    min: Option<f64>,
+    /// Its right end.
+    max: Option<f64>,
+}
+
+/// A 3D scene behind a flat world. It is no part of the run.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Backdrop {
+    /// Stars, a sun, a planet and its moon.
+    Space,
+}
+
+/// Something that a class may be allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ClassTool {
+    /// Picking an organism, to see its fields.
+    Select,
+    /// Dragging organisms.
+    Move,
+    /// Placing them.
+    Spawn,
+    /// Removing them.
+    Erase,
+    /// Painting layers.
+    Paint,
+    /// Going back on the timeline.
+    Rewind,
+    /// Leaving the screen for the whole editor.
+    Editor,
 }
 
 /// How the camera of a 3D world moves.
@@ -206,6 +268,10 @@ pub struct WorldParam {
     max: Option<f64>,
     /// The only values allowed: a list, or a map that gives each a name.
     choices: Option<Anything>,
+    /// What people read in place of its name.
+    label: Option<PlainOr<String>>,
+    /// What it is measured in, such as kg.
+    unit: Option<PlainOr<String>>,
     /// What it means.
     pub doc: Option<String>,
 }
@@ -308,6 +374,10 @@ pub struct Layer {
 pub struct Species {
     /// Its script, such as wolf.lua or universe/wolf. Left out: the species' name.
     script: Option<String>,
+    /// What people read in place of its name.
+    label: Option<PlainOr<String>>,
+    /// What its head count is in, such as herds.
+    unit: Option<PlainOr<String>>,
     /// How many are placed at random.
     count: Option<usize>,
     /// Where those are placed. Left out: anywhere.
@@ -418,6 +488,10 @@ pub struct Metric {
     state: Option<String>,
     /// A function of the rules script that returns a number.
     call: Option<String>,
+    /// What people read in place of its name.
+    label: Option<PlainOr<String>>,
+    /// What it is measured in, such as kg.
+    unit: Option<PlainOr<String>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -29,6 +29,7 @@ pub fn resolve(
     for ((name, entry), &script) in spec.species.iter().flatten().zip(&roles.species) {
         let at = at.key(name);
         let mut species = Species { name: name.clone(), ..loaded.species(script, warnings)? };
+        species.naming = super::naming(&at, species.naming)?;
         species.update = entry.as_ref().and_then(|entry| entry.update).unwrap_or(species.update);
         hidden.extend(hidden_defaults(&at, &species));
         override_params(&at.key("params"), &mut species)?;

@@ -1,6 +1,8 @@
 //! Reading `window`: how a scenario would like to be shown. None of it changes a run.
 
-use super::spec::{self, CameraKind, Click, WindowAction};
+use super::metrics::Metric;
+use super::screen::{self, ScreenItem};
+use super::spec::{self, Backdrop, CameraKind, ClassTool, Click, WindowAction};
 use super::{looks, species_named};
 use crate::base::{Error, Result};
 use crate::formats::yaml::At;
@@ -21,13 +23,17 @@ pub struct WindowOptions {
     /// Metrics that share a plot, by number.
     pub plots: Vec<Vec<usize>>,
     pub keys: Vec<(Keys, WindowAction)>,
+    pub backdrop: Option<Backdrop>,
+    pub screen: Vec<ScreenItem>,
+    pub tools: Option<Vec<ClassTool>>,
+    pub is_for_class: bool,
 }
 
 pub fn resolve(
     spec: &spec::Scenario,
     at: &At<'_>,
     blueprint: &Blueprint,
-    metrics: &[&str],
+    metrics: &[Metric],
 ) -> Result<WindowOptions> {
     let Some(window) = &spec.window else { return Ok(WindowOptions::default()) };
     let key = |(name, action): (&String, &WindowAction)| {
@@ -40,13 +46,7 @@ pub fn resolve(
         }
         Ok((keys, *action))
     };
-    let metric = |at: &At<'_>| {
-        let name = at.text()?.unwrap_or_default();
-        metrics
-            .iter()
-            .position(|known| *known == name)
-            .ok_or_else(|| at.error(format!("there is no metric `{name}`")).suggest(name, metrics))
-    };
+    let metric = |at: &At<'_>| screen::metric(at, metrics);
     let plots = at
         .key("plots")
         .one_or_many()
@@ -55,6 +55,10 @@ pub fn resolve(
         .collect::<Result<_>>()?;
     Ok(WindowOptions {
         plots,
+        backdrop: window.backdrop,
+        screen: screen::resolve(&at.key("screen"), blueprint, metrics)?,
+        tools: window.tools.clone(),
+        is_for_class: window.class.unwrap_or(false),
         speed: at.key("speed").number_that(|speed| speed >= 0.01, "ticks a second, 0.01 or more")?,
         pause_at: window.pause_at,
         camera: window.camera.unwrap_or_default(),

@@ -17,6 +17,9 @@ pub struct Field {
     pub start: Draw,
     pub gene: Option<Gene>,
     pub doc: Option<String>,
+    pub naming: super::Naming,
+    /// For a list gene: a name for each item, or none.
+    pub item_names: Vec<String>,
     /// The name whose values it takes over at a reload.
     pub was: Option<String>,
     /// Whether its script can convert values of an earlier type.
@@ -35,6 +38,8 @@ impl Field {
             start: Draw::Fixed(default),
             gene: None,
             doc: None,
+            naming: Default::default(),
+            item_names: Vec::new(),
             was: None,
             migrates: false,
             site: None,

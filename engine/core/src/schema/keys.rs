@@ -83,4 +83,6 @@ impl Keys {
 pub struct DeclaredKey {
     pub keys: Keys,
     pub doc: String,
+    /// Events and tests can press it, but the window leaves it alone.
+    pub is_hidden: bool,
 }

@@ -86,6 +86,8 @@ pub struct Look {
     pub color: Option<Color>,
     /// The scale on which a `color` function's number is read.
     pub colors: Vec<Color>,
+    /// What the colours of a `color` function mean.
+    pub legend: Vec<(String, Color)>,
     pub size: Option<f64>,
     pub varying: Varying,
 }

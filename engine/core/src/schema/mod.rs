@@ -10,6 +10,7 @@ mod gene;
 mod keys;
 mod look;
 mod mesh;
+mod naming;
 mod param;
 mod picture;
 mod sound;
@@ -25,6 +26,7 @@ pub use gene::{Gene, Mutation, Rate};
 pub use keys::{DeclaredKey, Keys};
 pub use look::{Image, Look, ModelName, SHAPES, Shape, Turn, Varying};
 pub use mesh::{Mesh, Motion, Vertex};
+pub use naming::Naming;
 pub use param::Param;
 pub use picture::Picture;
 pub use sound::{BUILT_IN_SOUNDS, Extent as SoundExtent, Heard, Sound};
@@ -92,6 +94,7 @@ impl Hook {
 #[derive(Clone, Debug, Default)]
 pub struct Species {
     pub name: String,
+    pub naming: Naming,
     /// What a new agent's `vel` starts as, if not zero.
     pub velocity: Option<Draw>,
     pub look: Look,

@@ -14,6 +14,7 @@ pub struct Param {
     /// A name for each choice, or none. A name may be given in place of its value.
     pub labels: Vec<String>,
     pub doc: Option<String>,
+    pub naming: super::Naming,
 }
 
 impl Param {
@@ -26,6 +27,7 @@ impl Param {
             choices: Vec::new(),
             labels: Vec::new(),
             doc: None,
+            naming: Default::default(),
         }
     }
 

@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicUsize;
 use super::map_changes::{MapChanges, Place};
 use super::profile::TurnTimer;
 use super::shared::{Mode, Shared};
+use super::tracer::{Buffered, Tracer};
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Result, Row, Stream, Value, Vec3, words};
 use crate::kernel::Draft;
@@ -38,7 +39,7 @@ pub enum Queue {
         rows: Vec<Row>,
         acts: Vec<bool>,
     },
-    /// The same, kept apart so that only a profile pays for timing.
+    /// The same, kept apart so that only a profile or a trace pays for watching each turn.
     TimedRows {
         rows: Vec<Row>,
         acts: Vec<bool>,
@@ -120,6 +121,7 @@ pub struct Host {
     pub unchecked_bytes: usize,
     /// Times turns, in a profile.
     pub timer: Option<TurnTimer>,
+    pub tracer: Option<Box<Tracer>>,
     fuel_budget: i32,
 }
 
@@ -158,6 +160,7 @@ impl Host {
             call_error: None,
             unchecked_bytes: 0,
             timer: None,
+            tracer: None,
             fuel_budget: 0,
         }
     }
@@ -246,6 +249,14 @@ impl Host {
     #[cold]
     fn drop_leftovers(&mut self) {
         self.stack.clear();
+    }
+
+    /// Gives the tracer, if there is one, the row that a simultaneous step is changing.
+    pub fn with_tracer<T>(&mut self, work: impl FnOnce(&mut Tracer, Buffered<'_>) -> T) -> Option<T> {
+        let (tracer, row) = (self.tracer.as_mut()?, self.shared.buffered_row);
+        let buffered =
+            (row != NOBODY).then(|| self.write_buffer.open_row()).map(|(store, copy)| (row, store, copy));
+        Some(work(tracer, buffered))
     }
 
     /// Puts the turns of a simultaneous step in an order that depends on neither threads nor storage.

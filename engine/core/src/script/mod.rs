@@ -26,11 +26,15 @@ mod shared;
 mod slips;
 
 mod texts;
+mod tracer;
 mod vm;
 
+pub use console::is_an_expression;
 pub use declaration::{Case, Imported};
 pub use host::Appearance;
 pub use loaded::Loaded;
 pub use profile::{LineMeasures, Obstacle, Profile as Measurements};
-pub use program::{Finder, Program};
+pub use program::{Finder, Probes, Program};
+pub use rewrite::STORED;
 pub use scripts::{Printer, ScriptOptions, ScriptRoles, Scripts};
+pub use tracer::Tracer;

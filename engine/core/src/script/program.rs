@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::rewrite::{Lifted, Rewritten, rewrite};
+use super::rewrite::{Extra, Lifted, Rewritten, rewrite};
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
@@ -39,6 +39,15 @@ pub struct Script {
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub scripts: Vec<Script>,
+    pub is_probed: bool,
+}
+
+/// What scripts can be made to report.
+#[derive(PartialEq)]
+pub enum Probes {
+    Trace,
+    /// Each is a file, a line and a condition.
+    Breakpoints(Vec<(String, usize, String)>),
 }
 
 /// A script, a name that it requires, and where if that is written out.
@@ -90,7 +99,7 @@ impl Program {
             return Err(Error::new(format!("`{}` is empty", source.name))
                 .note("a script ends with `return species { ... }`"));
         }
-        let (id, rewritten) = (self.scripts.len(), rewrite(&source, false)?);
+        let (id, rewritten) = (self.scripts.len(), rewrite(&source, Extra::Nothing)?);
         wanted.extend(rewritten.requires.into_iter().map(|(name, site)| (id, name, Some(site))));
         self.scripts.push(Script {
             chunk_name: self.chunk_name(&source),
@@ -110,11 +119,28 @@ impl Program {
 
     /// The same scripts, made to count the runs of each line.
     pub fn counting_lines(&self) -> Result<Self> {
-        let counting = |script: &Script| {
-            let Rewritten { code, lifted, .. } = rewrite(&script.source, true)?;
+        self.rewritten(false, |source| rewrite(source, Extra::LineCounts))
+    }
+
+    pub fn probed(&self, probes: &Probes) -> Result<Self> {
+        let Probes::Breakpoints(all) = probes else {
+            return self.rewritten(true, |source| rewrite(source, Extra::Trace));
+        };
+        self.rewritten(true, |source| {
+            let own = all.iter().filter(|(file, ..)| *file == source.name).map(|(_, line, condition)| {
+                let condition = condition.replace(['\r', '\n'], " ");
+                (*line, if condition.trim().is_empty() { "true".into() } else { condition })
+            });
+            rewrite(source, Extra::Breakpoints(&own.collect::<Vec<_>>()))
+        })
+    }
+
+    fn rewritten(&self, is_probed: bool, rewrite: impl Fn(&Source) -> Result<Rewritten>) -> Result<Self> {
+        let anew = |script: &Script| {
+            let Rewritten { code, lifted, .. } = rewrite(&script.source)?;
             Ok(Script { code, lifted, ..script.clone() })
         };
-        Ok(Self { scripts: self.scripts.iter().map(counting).collect::<Result<_>>()? })
+        Ok(Self { scripts: self.scripts.iter().map(anew).collect::<Result<_>>()?, is_probed })
     }
 
     fn chunk_name(&self, source: &Source) -> String {

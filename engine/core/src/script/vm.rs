@@ -52,7 +52,9 @@ impl Vm {
     fn with_prelude(program: Arc<Program>, options: &ScriptOptions) -> mlua::Result<Self> {
         let bridge = Bridge::new(Host::new(options.limits));
         let lua = &bridge.lua;
-        lua.register_module("engine", binding::engine_module(&bridge, options)?)?;
+        let engine = binding::engine_module(&bridge, options)?;
+        engine.set("is_probed", program.is_probed)?;
+        lua.register_module("engine", engine)?;
         prelude::preload(lua)?;
         // Nearly all that the prelude makes is kept.
         lua.gc_stop();
@@ -94,9 +96,15 @@ impl Vm {
     /// Runs a task of `lua/tasks.lua` that may change the world.
     pub fn change(&mut self, world: &mut World, task: impl IntoLuaMulti) -> Result<mlua::Value> {
         self.refresh_params(world)?;
+        self.tell_tracer(world);
         let outcome = self.call(Access::ReadWrite(world), task);
         maps::apply_changes(self.host(), world);
+        self.tell_tracer(world);
         outcome.map_err(|error| self.in_context(error, world))
+    }
+
+    pub fn tell_tracer(&mut self, world: &World) {
+        self.host().tracer.iter_mut().for_each(|tracer| tracer.between_tasks(world));
     }
 
     /// Runs a task that may not. `access` wraps the world.
@@ -112,6 +120,7 @@ impl Vm {
 
     /// Runs this VM's share of a simultaneous step. `only` is the species, if there is just one.
     pub fn step_buffered(&mut self, world: &World, queue: Queue, only: Option<SpeciesId>) -> Result<()> {
+        self.tell_tracer(world);
         let host = self.host();
         host.write_buffer.clear();
         host.logged.clear();

@@ -9,6 +9,7 @@ use crate::world::World;
 /// However small the world: thinning looks at every one.
 const MOST_KEPT: usize = 1000;
 
+#[derive(Clone)]
 pub struct Checkpoint {
     pub moment: Moment,
     pub world: World,
@@ -30,6 +31,12 @@ impl Checkpoints {
     /// The moment before which the run cannot be rebuilt, if there is one.
     pub fn floor(&self) -> Option<Moment> {
         self.0.iter().find(|kept| kept.pinned).map(|kept| kept.moment)
+    }
+
+    /// Copies of the latest up to a moment, and of any that could not be made again.
+    pub fn needed_for(&self, moment: Moment) -> Self {
+        let latest = self.latest_up_to(moment).map(|kept| kept.moment);
+        Self(self.0.iter().filter(|kept| kept.pinned || Some(kept.moment) == latest).cloned().collect())
     }
 
     pub fn bytes(&self) -> usize {

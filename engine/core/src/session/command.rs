@@ -42,6 +42,8 @@ pub enum Command {
     SpawnGenome { genome: String, species: Option<String>, at: Option<[f64; 3]> },
     /// Runs Lua, as an event's function would be run.
     Lua { code: String },
+    /// Runs a function of the rules, as an event would.
+    Call { function: String },
 }
 
 impl Session {
@@ -82,6 +84,10 @@ impl Session {
                 spawned = Some(spawn(world, scripts, &species, Some(&genome), *at)?);
             }
             Command::Lua { code } => scripts.perform(world, code)?,
+            Command::Call { function } => {
+                let key = world.key(Purpose::Command).with(world.agents.next_id()).with(self.applied as u64);
+                tick::Behavior::call(scripts, world, blueprint.function_named(function)?, key)?
+            }
             Command::Key { key, down } => world.keyboard.set(blueprint.key_named(key)?, *down),
             Command::Kill { id } => drop(world.kill(row_of(world, *id)?, b"removed")),
             Command::Edit { id, field, value } => edit(world, row_of(world, *id)?, field, parsed(value)?)?,

@@ -1,9 +1,9 @@
-//! What an editor needs beyond commands: undoing them, scrubbing, and a console.
+//! What an editor needs beyond commands: undoing them, and scrubbing.
 
 use std::sync::Arc;
 
 use super::timeline::Moment;
-use super::{Change, Command, Session};
+use super::{Change, Session};
 use crate::base::{Error, Result};
 
 impl Session {
@@ -32,16 +32,5 @@ impl Session {
     /// Goes up whenever a future is left for a branch.
     pub fn branches_made(&self) -> u64 {
         self.branches_made
-    }
-
-    /// Runs a line or more of Lua against the world, and gives what it prints, or its value. Only
-    /// code that changes the world is recorded.
-    pub fn console(&mut self, code: &str) -> Result<Vec<String>> {
-        self.require_whole()?;
-        if let Some(lines) = self.compiled.scripts.ask(&self.world, code)? {
-            return Ok(lines);
-        }
-        self.command(Command::Lua { code: code.to_owned() })?;
-        Ok(self.compiled.scripts.take_console_lines())
     }
 }

@@ -1,11 +1,13 @@
 //! Where a session's files are, and text that stands for one of them.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::Session;
-use crate::base::Result;
+use crate::base::{Error, Result, Source};
 use crate::model::File;
 use crate::scenario::{self, Files, Library, Loader, Request};
+use crate::script::ScriptOptions;
 
 impl Session {
     /// Each of the model's files once, the scenario first.
@@ -31,6 +33,40 @@ impl Session {
         }
     }
 
+    /// The same for other files, each by its name in [`Self::model_files`]. A script that has no file yet is
+    /// named [`Source::BUILT_IN`] and then `species/NAME.lua`.
+    pub fn draft_files(&mut self, drafts: Vec<Source>) {
+        *self.library.as_mut().map_or(&mut self.draft_files, |library| &mut library.draft_files) = drafts;
+    }
+
+    /// Tries a reload with these drafts of any files, on a copy of the world, and gives its warnings.
+    /// Nothing is changed.
+    pub fn check_drafts(&mut self, mut drafts: Vec<Source>) -> Result<Vec<Error>> {
+        let mut library = self.library.clone();
+        let scenario = self.compiled.version.files.get(&Request::Scenario).map(|source| &source.name);
+        let text = drafts
+            .iter()
+            .position(|draft| Some(&draft.name) == scenario)
+            .map(|index| drafts.remove(index).text);
+        let known = match &mut library {
+            Some(library) => {
+                (library.draft, library.draft_files) = (text, drafts);
+                Files::new()
+            }
+            None => self.files_with(text.as_ref(), &drafts),
+        };
+        let options = ScriptOptions { threads: 1, warnings: Default::default(), ..self.scripts.clone() };
+        let _silence = options.silence();
+        let mut model =
+            scenario::load(Loader::of(known, library.as_mut()), &self.compiled.version.overrides, &options)?;
+        // A change that needs a restart is no mistake.
+        if let Ok(migration) = model.fit(&self.world) {
+            let (mut copy, _) = model.adopt(migration, &self.world)?;
+            model.advance(&mut copy)?;
+        }
+        Ok(model.warnings.iter().chain(model.scripts.warnings()).cloned().collect())
+    }
+
     /// Restarts with the files as they are now, and any draft.
     pub fn restart_afresh(&mut self, seed: u64) -> Result<()> {
         let loader = Loader::of(self.files_in_hand(), self.library.as_mut());
@@ -41,7 +77,7 @@ impl Session {
     /// Has the next reload read the model from another place, and forgets any draft.
     pub fn relocate(&mut self, scenario: impl AsRef<Path>) -> Result<()> {
         self.library = Some(Library::locate(scenario.as_ref(), self.scripts.limits)?);
-        self.draft = None;
+        (self.draft, self.draft_files) = Default::default();
         Ok(())
     }
 
@@ -50,9 +86,24 @@ impl Session {
         if self.library.is_some() {
             return Files::new();
         }
+        self.files_with(self.draft.as_ref(), &self.draft_files)
+    }
+
+    fn files_with(&self, scenario: Option<&String>, drafts: &[Source]) -> Files {
         let mut files = Files::clone(&self.compiled.version.files);
-        if let Some((scenario, draft)) = files.get_mut(&Request::Scenario).zip(self.draft.clone()) {
-            std::sync::Arc::make_mut(scenario).text = draft;
+        if let Some((source, text)) = files.get_mut(&Request::Scenario).zip(scenario) {
+            Arc::make_mut(source).text.clone_from(text);
+        }
+        for draft in drafts {
+            files
+                .values_mut()
+                .filter(|source| source.name == draft.name)
+                .for_each(|source| *source = draft.clone().into());
+            let new =
+                draft.name.strip_prefix(Source::BUILT_IN).and_then(|name| name.strip_prefix("species/"));
+            for name in new.into_iter().flat_map(|file| [file, file.trim_end_matches(".lua")]) {
+                files.entry(Request::Script(name.into())).or_insert_with(|| draft.clone().into());
+            }
         }
         files
     }

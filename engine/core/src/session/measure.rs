@@ -53,7 +53,7 @@ impl CompiledModel {
         Ok(None)
     }
 
-    fn holds(&mut self, world: &World, condition: &Condition) -> Result<bool> {
+    pub(super) fn holds(&mut self, world: &World, condition: &Condition) -> Result<bool> {
         let (parts, deciding) = match condition {
             Condition::Test(test) => return self.passes(world, test),
             Condition::All(parts) => (parts, false),

@@ -2,8 +2,10 @@
 
 mod checkpoints;
 mod command;
+mod console;
 mod editing;
 mod files;
+mod futures;
 mod measure;
 mod notes;
 mod profile;
@@ -14,6 +16,7 @@ mod sharing;
 mod sought;
 mod start_notes;
 mod timeline;
+mod trace;
 mod travel;
 mod viewing;
 mod watch;
@@ -29,9 +32,10 @@ pub use reload::Reloaded;
 pub use rerun::Snapshot;
 pub use save::{BEHAVIOR, Replay};
 pub use timeline::{Change, Timeline};
+pub use trace::{Breakpoint, FieldChange, Hit, Trace, TraceStep};
 pub use watch::Watcher;
 
-use crate::base::{Error, Result, random};
+use crate::base::{Error, Result, Source, random};
 use crate::model::{Bundle, Model};
 use crate::scenario::{self, CompiledModel, Files, Library, Loader};
 use crate::script::ScriptOptions;
@@ -45,6 +49,10 @@ pub struct Session {
     library: Option<Library>,
     /// With no library: text that stands for the scenario's.
     draft: Option<String>,
+    /// The same for other files.
+    draft_files: Vec<Source>,
+    /// The console's, each with the Lua that declares it. The oldest is first.
+    variables: indexmap::IndexMap<String, String>,
     options: Options,
     scripts: ScriptOptions,
     compiled: CompiledModel,
@@ -130,6 +138,8 @@ impl Session {
             branches: Vec::new(),
             branches_made: 0,
             draft: None,
+            draft_files: Vec::new(),
+            variables: Default::default(),
             checkpoints: Checkpoints::default(),
             failure: None,
             offered: BTreeSet::new(),

@@ -109,7 +109,7 @@ impl Session {
     }
 
     /// Goes to the next moment: a recorded change if one is due, and otherwise a tick.
-    fn go_on(&mut self) -> Result<()> {
+    pub(super) fn go_on(&mut self) -> Result<()> {
         if let Some(entry) = self.timeline.due(self.now()) {
             match &entry.change {
                 ChangeKind::Command(command) => self.apply(command).map(drop)?,

@@ -22,6 +22,9 @@ pub trait Behavior {
     /// Runs a phase of a tick, which a profile may time.
     fn during<T>(&mut self, phase: &'static str, work: impl FnOnce(&mut Self) -> T) -> T;
 
+    /// Events are the one phase in which agents change with no script running.
+    fn after_events(&mut self, world: &World);
+
     fn hook(&mut self, world: &mut World, hook: Hook) -> Result<()>;
 
     /// Runs a function of the rules script for an event.
@@ -70,6 +73,7 @@ pub fn set_up(blueprint: Arc<Blueprint>, seed: u64, behavior: &mut impl Behavior
 pub fn advance(world: &mut World, behavior: &mut impl Behavior) -> Result<()> {
     world.begin_tick();
     behavior.during("events", |behavior| apply_scheduled_events(world, behavior))?;
+    behavior.after_events(world);
     behavior.during("before_tick", |behavior| behavior.hook(world, Hook::BeforeTick))?;
     behavior.during("layers", |behavior| update_layers(world, behavior, Timing::BeforeAgents))?;
     behavior.during("before_agents", |behavior| behavior.hook(world, Hook::BeforeAgents))?;

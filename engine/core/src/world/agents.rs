@@ -96,10 +96,15 @@ impl Agents {
 
     /// The row of a living agent.
     pub fn find(&self, id: u64) -> Option<Row> {
+        self.find_even_if_dead(id).filter(|&row| self.is_alive(row))
+    }
+
+    /// The dead keep their rows until the tick ends.
+    pub fn find_even_if_dead(&self, id: u64) -> Option<Row> {
         let among = |members: &Vec<Row>| {
             members.binary_search_by_key(&id, |&row| self.id(row)).ok().map(|found| members[found])
         };
-        self.members.iter().find_map(among).filter(|&row| self.is_alive(row))
+        self.members.iter().find_map(among)
     }
 
     /// Orders agents by species, and then by id.

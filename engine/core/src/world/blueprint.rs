@@ -166,6 +166,13 @@ impl Blueprint {
         Ok(key)
     }
 
+    pub fn function_named(&self, name: &str) -> Result<usize> {
+        let unknown = || {
+            Error::new(format!("the rules have no function `{name}`")).suggest(name, &self.rules.functions)
+        };
+        self.rules.functions.iter().position(|known| known == name).ok_or_else(unknown)
+    }
+
     pub fn layer_named(&self, name: &str) -> Option<usize> {
         self.layers.iter().position(|layer| layer.name == name)
     }

@@ -37,6 +37,13 @@ impl World {
         Ok(Some(child))
     }
 
+    pub fn set_newborns_generation(&mut self, child: Row, generation: u32) {
+        self.agents.header_mut(child).generation = generation;
+        if let Some(life) = self.lineage.as_mut().and_then(|lineage| lineage.lives.last_mut()) {
+            life.generation = generation;
+        }
+    }
+
     #[inline(never)]
     fn pass_on_genes(&mut self, child: Row, parent: Row, mate: Option<Row>, stream: &mut Stream) {
         let species = &self.blueprint.species[self.agents.species(parent)];

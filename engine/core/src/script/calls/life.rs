@@ -52,6 +52,12 @@ lua_calls!(
         Ok(index_or_none(child))
     }
 
+    /// For the child that has just been born.
+    fn set_generation(_: &mut Host, world_ref: &mut WorldRef, child: Row, generation: f64) -> Result<f64> {
+        world_ref.write("reproduce")?.set_newborns_generation(child, generation as u32);
+        Ok(0.0)
+    }
+
     /// Gives a gene the chance to mutate that it has at a birth.
     fn mutate(host: &mut Host, world_ref: &mut WorldRef, row: Row, name: &[u8]) -> Result<f64> {
         let (world, name) = (world_ref.read()?, String::from_utf8_lossy(name));

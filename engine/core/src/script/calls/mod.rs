@@ -15,6 +15,7 @@ mod memory;
 mod motion;
 mod player;
 mod sound;
+mod trace;
 pub mod turns;
 pub mod values;
 
@@ -35,6 +36,7 @@ pub fn all() -> Vec<Call> {
         motion::exports,
         player::exports,
         sound::exports,
+        trace::exports,
         turns::exports,
         values::exports,
     ];

@@ -140,6 +140,13 @@ fn next_cell(host: &mut Host, world: &World, layer: usize, end: usize) -> Option
 
 #[inline(never)]
 fn other_turn(host: &mut Host, world: &World) -> Option<u32> {
+    if host.tracer.is_some() && host.turns_taken > 0 {
+        let stream = host.stream.clone();
+        host.with_tracer(|tracer, buffered| {
+            tracer.note_draws(&stream);
+            tracer.end_turn(world, buffered);
+        });
+    }
     let next = dequeue(host, world);
     if let Some(timer) = &mut host.timer {
         let is_an_agents = next.is_some() && matches!(host.actor, Actor::Agent(_));

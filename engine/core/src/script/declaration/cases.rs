@@ -29,6 +29,8 @@ pub struct Case {
     pub site: Site,
     /// Its world, without `rules`.
     pub scenario: Map<String, Json>,
+    /// The model's own scenario, if that is laid over one.
+    pub base: Option<String>,
     pub ticks: u64,
     pub runs: u64,
     pub expectation: Expectation,
@@ -41,6 +43,34 @@ pub struct Expectation {
     pub chance: Option<f64>,
 }
 
+impl Case {
+    /// Its world, laid over a scenario. What it draws takes the place of that one's start.
+    pub fn over(&self, mut base: Json) -> Map<String, Json> {
+        let drop_keys = |table: &mut Json, keys: &[&str]| {
+            table
+                .as_object_mut()
+                .into_iter()
+                .for_each(|table| table.retain(|key, _| !keys.contains(&key.as_str())));
+        };
+        drop_keys(&mut base, &["seed", "stop", "window"]);
+        if self.scenario.contains_key("map") {
+            drop_keys(&mut base, &["map"]);
+            base.get_mut("world").into_iter().for_each(|world| drop_keys(world, &["size"]));
+            for (part, keys) in
+                [("species", ["count", "agents", "region"]), ("layers", ["values", "file", "legend"])]
+            {
+                let all = base.get_mut(part).and_then(Json::as_object_mut);
+                all.into_iter().flat_map(Map::values_mut).for_each(|one| drop_keys(one, &keys));
+            }
+        }
+        let events = [&self.scenario["events"], &base["events"]].map(Json::as_array);
+        let events: Vec<Json> = events.into_iter().flatten().flatten().cloned().collect();
+        merge(&mut base, Json::Object(self.scenario.clone()));
+        base["events"] = events.into();
+        base.as_object().cloned().unwrap_or_default()
+    }
+}
+
 pub fn read(returned: &Entry<'_>) -> Result<Vec<Case>> {
     if returned.marker().as_deref() != Some("tests") {
         return Err(returned
@@ -50,7 +80,7 @@ pub fn read(returned: &Entry<'_>) -> Result<Vec<Case>> {
     let file = returned.part("declared");
     file.allow_beside_items(
         "something that all tests can share",
-        &[&SCENARIO_KEYS[..], &["rules"]].concat(),
+        &[&SCENARIO_KEYS[..], &["rules", "scenario"]].concat(),
     )?;
 
     let mut cases = Vec::new();
@@ -67,9 +97,10 @@ pub fn read(returned: &Entry<'_>) -> Result<Vec<Case>> {
 }
 
 fn read_one(number: usize, name: String, test: &Entry<'_>, file: &Entry<'_>) -> Result<Case> {
-    test.allow("part of a test", &[&TEST_KEYS[..], &SCENARIO_KEYS].concat())?;
+    test.allow("part of a test", &[&TEST_KEYS[..], &SCENARIO_KEYS, &["scenario"]].concat())?;
     let expectation = expectation(test)?;
-    let mut scenario = scenario(test, file)?;
+    let base = test.read("scenario", Entry::text)?.or(file.read("scenario", Entry::text)?);
+    let mut scenario = scenario(test, file, base.is_some())?;
     scenario["events"] = events(number, test, &scenario["events"])?;
     if expectation.has_check {
         scenario["metrics"] = json!({ "check": { "call": format!("check {number}") } });
@@ -80,6 +111,7 @@ fn read_one(number: usize, name: String, test: &Entry<'_>, file: &Entry<'_>) -> 
         name,
         site: test.site(),
         scenario: scenario.as_object().cloned().unwrap_or_default(),
+        base,
         ticks: test.read("ticks", count)?.unwrap_or(1),
         runs: test.read("runs", count)?.unwrap_or(usual_runs),
         expectation,
@@ -105,8 +137,8 @@ fn expectation(test: &Entry<'_>) -> Result<Expectation> {
 }
 
 /// What the file says of the world, with what the test says laid over it.
-fn scenario(test: &Entry<'_>, file: &Entry<'_>) -> Result<Json> {
-    let mut scenario = json!({ "world": { "edges": "wall" } });
+fn scenario(test: &Entry<'_>, file: &Entry<'_>, has_base: bool) -> Result<Json> {
+    let mut scenario = if has_base { json!({}) } else { json!({ "world": { "edges": "wall" } }) };
     for table in [file, test] {
         for key in SCENARIO_KEYS {
             if let Some(entry) = table.get(key) {

@@ -6,8 +6,10 @@ use super::{Entry, bounds, default_and_options, field, not_negative};
 use crate::base::{Error, Result, Value};
 use crate::schema::{Draw, Field, FieldType, Gene, Mutation, Rate, Species};
 
-const OPTIONS: [&str; 12] =
-    ["min", "max", "whole", "choices", "length", "step", "sd", "rate", "percent", "doc", "was", "migrate"];
+const OPTIONS: [&str; 15] = [
+    "min", "max", "whole", "choices", "length", "step", "sd", "rate", "percent", "doc", "label", "unit",
+    "names", "was", "migrate",
+];
 const NUMERIC_OPTIONS: [&str; 7] = ["step", "sd", "min", "max", "whole", "length", "percent"];
 const LONGEST_LIST: f64 = 100_000.0;
 
@@ -15,6 +17,8 @@ const LONGEST_LIST: f64 = 100_000.0;
 pub fn gene_field(entry: &Entry<'_>) -> Result<Field> {
     let (default, options) = default_and_options(entry, "gene", &OPTIONS)?;
     let mut field = field(&default, &options)?;
+    let names = options.read("names", Entry::list)?.unwrap_or_default();
+    field.item_names = names.iter().map(Value::to_string).collect();
     let length = options.read("length", length)?;
     if let (Some(length), Draw::Fixed(each @ Value::Number(_))) = (length, &field.start) {
         let list = Value::List(Arc::new(vec![each.clone(); length]));
@@ -35,6 +39,9 @@ pub fn gene_field(entry: &Entry<'_>) -> Result<Field> {
         percent: options.read("percent", Entry::truth)?.unwrap_or(false),
     };
     check_numeric_options(&options, &gene, field.kind)?;
+    if let Some(option) = options.get("names").filter(|_| gene.length != Some(names.len())) {
+        return Err(option.error("`names` must name each item of a gene that is a list of numbers"));
+    }
 
     if field.kind == FieldType::Boolean && gene.choices.is_empty() {
         gene.choices = vec![Value::Boolean(false), Value::Boolean(true)];

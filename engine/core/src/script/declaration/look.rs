@@ -4,8 +4,8 @@ use super::{Entry, positive};
 use crate::base::{Error, Result};
 use crate::schema::{Color, Image, Look, ModelName, Motion, Shape, Turn, Varying, parse_color};
 
-const KEYS: [&str; 10] =
-    ["shape", "image", "images", "turn", "tint", "color", "colors", "size", "model", "motion"];
+const KEYS: [&str; 11] =
+    ["shape", "image", "images", "turn", "tint", "color", "colors", "legend", "size", "model", "motion"];
 
 pub fn read(entry: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Look> {
     entry.allow("part of a look", &KEYS)?;
@@ -28,6 +28,7 @@ pub fn read(entry: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Look> {
         tint: entry.read("tint", Entry::truth)?.unwrap_or(false),
         color: fixed("color").as_ref().map(color).transpose()?,
         colors: items(entry, "colors")?.iter().map(color).collect::<Result<_>>()?,
+        legend: entry.read("legend", legend)?.unwrap_or_default(),
         size: fixed("size").as_ref().map(positive).transpose()?,
         varying,
     };
@@ -54,6 +55,10 @@ fn items<'a>(look: &Entry<'a>, key: &str) -> Result<Vec<Entry<'a>>> {
 
 fn color(entry: &Entry<'_>) -> Result<Color> {
     parse_color(&entry.text()?).map_err(|error| error.at(entry.site()))
+}
+
+fn legend(entry: &Entry<'_>) -> Result<Vec<(String, Color)>> {
+    entry.entries()?.iter().map(|meaning| Ok((meaning.name().to_owned(), color(meaning)?))).collect()
 }
 
 fn image(entry: &Entry<'_>) -> Result<Image> {

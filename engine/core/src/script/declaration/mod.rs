@@ -12,14 +12,14 @@ pub use import::{Imported, read as imported};
 
 use crate::base::{Error, Result, Value};
 use crate::schema::{
-    Body, Callback, DeclaredKey, Field, FieldType, Hook, Keys, Layout, Param, RESERVED_NAMES,
+    Body, Callback, DeclaredKey, Field, FieldType, Hook, Keys, Layout, Naming, Param, RESERVED_NAMES,
     RulesDeclaration, Species, Update,
 };
 use crate::space::SpaceKind;
 
-const SPECIES_KEYS: [&str; 17] = [
+const SPECIES_KEYS: [&str; 19] = [
     "extends", "look", "tags", "body", "params", "state", "genes", "methods", "update", "init", "born",
-    "step", "interact", "touch", "keys", "display", "spaces",
+    "step", "interact", "touch", "keys", "display", "spaces", "label", "unit",
 ];
 const RULES_KEYS: [&str; 8] =
     ["state", "functions", "setup", "before_tick", "before_agents", "after_tick", "keys", "display"];
@@ -38,6 +38,7 @@ pub fn species(returned: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Specie
 
     let mut species = Species {
         name: String::new(),
+        naming: naming(&table)?,
         velocity: None,
         look: table.read("look", |entry| look::read(entry, warnings))?.unwrap_or_default(),
         tags: table.read("tags", tags)?.unwrap_or_default(),
@@ -173,8 +174,10 @@ fn keys(table: &Entry<'_>) -> Result<Vec<DeclaredKey>> {
     let mut declared = Vec::new();
     for entry in table.entries()? {
         let keys = Keys::named(entry.name()).map_err(|error| error.at(entry.site()))?;
-        let doc = entry.text().map_err(|_| entry.wrong("a few words that say what it does"))?;
-        declared.push(DeclaredKey { keys, doc });
+        let is_hidden = entry.truth().is_ok_and(|truth| !truth);
+        let doc = if is_hidden { Ok(String::new()) } else { entry.text() };
+        let doc = doc.map_err(|_| entry.wrong("a few words that say what it does"))?;
+        declared.push(DeclaredKey { keys, doc, is_hidden });
     }
     declared.sort_by_key(|key| key.keys.0);
     Ok(declared)
@@ -204,6 +207,10 @@ fn default_and_options<'a>(entry: &Entry<'a>, marker: &str, keys: &[&str]) -> Re
     Ok((default, options))
 }
 
+fn naming(table: &Entry<'_>) -> Result<Naming> {
+    Ok(Naming { label: table.read("label", Entry::text)?, unit: table.read("unit", Entry::text)? })
+}
+
 fn bounds(options: &Entry<'_>) -> Result<(f64, f64)> {
     let min = options.read("min", Entry::number)?.unwrap_or(f64::NEG_INFINITY);
     let max = options.read("max", |max| max.number_that(|max| max >= min, "a number no less than `min`"))?;
@@ -211,11 +218,20 @@ fn bounds(options: &Entry<'_>) -> Result<(f64, f64)> {
 }
 
 fn param(entry: &Entry<'_>) -> Result<Param> {
-    let (default, options) = default_and_options(entry, "param", &["min", "max", "choices", "doc"])?;
+    let (default, options) =
+        default_and_options(entry, "param", &["min", "max", "choices", "doc", "label", "unit"])?;
     let (min, max) = bounds(&options)?;
     let (labels, choices) = options.read("choices", choices)?.unwrap_or_default();
     let doc = options.read("doc", Entry::text)?;
-    let mut param = Param { min, max, choices, labels, doc, ..Param::new(entry.name(), Value::Nil) };
+    let mut param = Param {
+        min,
+        max,
+        choices,
+        labels,
+        doc,
+        naming: naming(&options)?,
+        ..Param::new(entry.name(), Value::Nil)
+    };
     param.default = param.unlabelled(default.value()?)?;
     param.accept(param.default.clone()).map(|_| param)
 }
@@ -233,6 +249,7 @@ fn field(default: &Entry<'_>, options: &Entry<'_>) -> Result<Field> {
     let value = default_value(default)?;
     Ok(Field {
         doc: options.read("doc", Entry::text)?,
+        naming: naming(options)?,
         was: options.read("was", Entry::text)?,
         migrates: options.read("migrate", Entry::function)?.is_some(),
         site: Some(default.site()),
@@ -254,6 +271,7 @@ fn default_value(default: &Entry<'_>) -> Result<Value> {
 }
 
 fn state_field(entry: &Entry<'_>) -> Result<Field> {
-    let (default, options) = default_and_options(entry, "field", &["doc", "was", "migrate"])?;
+    let (default, options) =
+        default_and_options(entry, "field", &["doc", "label", "unit", "was", "migrate"])?;
     field(&default, &options)
 }

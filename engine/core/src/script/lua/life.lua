@@ -61,7 +61,13 @@ function methods.reproduce(me, options)
   local mate = options.mate
   if mate ~= nil and not istype(agent_type, mate) then errors.assignment("mate", "an agent", mate) end
   local mate_row = mate and handles.asker(mate, "mate") or -1
-  return row and finish_birth(me, ok(C.reproduce(ctx, row, mate_row, placed, x, y, z)), options)
+  local generation = options.generation
+  if generation ~= nil and not (errors.number("generation", generation) % 1 == 0 and generation >= 1) then
+    errors.assignment("generation", "a whole number, 1 or more", generation)
+  end
+  local child = row and ok(C.reproduce(ctx, row, mate_row, placed, x, y, z))
+  if generation and child and child >= 0 then ok(C.set_generation(ctx, child, generation)) end
+  return child and finish_birth(me, child, options)
 end
 
 function methods.mutate(me, gene)

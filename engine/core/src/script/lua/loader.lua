@@ -77,6 +77,7 @@ end
 ---@return any
 local function execute(name, code, lifted, require_here, ...)
   local own_guards = setmetatable({ count = counter(name, code), joins = compiler.new_joins() }, { __index = GUARDS })
+  if require("engine").is_probed then require("tracer")(own_guards, name) end
   local kinds = {}
   local function compile(part)
     local chunk, problem = load(part, "=" .. name, "t", sandbox)
@@ -91,7 +92,8 @@ end
 
 ---@param code string
 ---@param lifted { call: string?, maker: string }[]
-function loader.console(code, lifted) execute("console", code, lifted) end
+---@return string? # What it returns, as Lua.
+function loader.console(code, lifted) return require("literals")((execute("console", code, lifted))) end
 
 ---One of a script's functions as rewrite/outline.rs gives it.
 ---@param name string

@@ -8,6 +8,7 @@ mod edits;
 mod globals;
 mod joins;
 mod outline;
+mod probes;
 mod scopes;
 mod syntax;
 mod variables;
@@ -23,6 +24,7 @@ use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 use globals::Declared;
+pub use probes::STORED;
 use scopes::Scopes;
 use syntax::{check_chains, check_syntax};
 
@@ -30,7 +32,7 @@ use super::failure::syntax_error;
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
-const GUARDS: [&str; 23] = [
+const GUARDS: [&str; 26] = [
     "aliased",
     "assign",
     "burn",
@@ -41,18 +43,21 @@ const GUARDS: [&str; 23] = [
     "define",
     "exponent",
     "fuel",
+    "hit",
     "is_loading",
     "joined",
     "joins",
     "keep",
     "key",
     "length",
+    "line",
     "roomy",
     "spread",
     "stored",
     "stored_with_others",
     "tested",
     "under",
+    "value",
     "writable",
 ];
 
@@ -78,28 +83,64 @@ pub struct Rewritten {
     pub global_assignment: Option<Error>,
 }
 
-/// `counts_lines` is for a profile.
-pub fn rewrite(source: &Source, counts_lines: bool) -> Result<Rewritten> {
+/// What is added to a script besides its guards.
+#[derive(Clone, Copy)]
+pub enum Extra<'a> {
+    Nothing,
+    /// For a profile.
+    LineCounts,
+    Trace,
+    /// Lines, each with its condition.
+    Breakpoints(&'a [(usize, String)]),
+}
+
+pub fn rewrite(source: &Source, extra: Extra<'_>) -> Result<Rewritten> {
     // A first line such as `#!/usr/bin/lua` is no Lua once the script is wrapped.
     let text = source.text.strip_prefix("#!").map_or_else(|| source.text.clone(), |rest| format!("--{rest}"));
     check_syntax(source, &text)?;
     let outcome = stacker::grow(PARSER_STACK, || {
-        std::panic::catch_unwind(|| rewrite_valid(source, &text, counts_lines))
+        std::panic::catch_unwind(|| match extra {
+            Extra::Trace | Extra::Breakpoints(_) => {
+                rewrite_valid(source, &probed(source, &text, extra)?, extra)
+            }
+            _ => rewrite_valid(source, &text, extra),
+        })
     });
     outcome.unwrap_or_else(|_| Err(Error::new("this script could not be read").at(source.line(1))))
 }
 
-fn rewrite_valid(source: &Source, text: &str, counts_lines: bool) -> Result<Rewritten> {
-    check_chains(source, text)?;
-    let ast =
-        full_moon::parse_fallible(text, full_moon::LuaVersion::luajit()).into_result().map_err(|errors| {
-            let (start, message) = (errors[0].range().0, errors[0].error_message());
-            // LuaJIT takes a few forms that are not Lua 5.1, and that we could not check.
-            syntax_error(
-                message.split(" (").next().unwrap_or_default(),
-                source.stretch(start.line(), start.character(), 1),
-            )
-        })?;
+fn probed(source: &Source, text: &str, extra: Extra<'_>) -> Result<String> {
+    let code = parse(source, text)?;
+    let Extra::Breakpoints(conditions) = extra else { return Ok(probes::for_trace(text, &code)) };
+    for (line, condition) in conditions {
+        let alone = Source { name: "condition".into(), text: format!("return ({condition})") };
+        let wrong =
+            |error: Error| Error::new(format!("this breakpoint's condition is wrong: {}", error.message()));
+        rewrite(&alone, Extra::Nothing).map_err(|error| wrong(error).at(source.line(*line)))?;
+    }
+    probes::for_breakpoints(text, &code, conditions).map_err(|line| {
+        let error = Error::new("a run cannot pause at this line").at(source.line(line));
+        error.note("choose a line on which a statement of a function starts")
+    })
+}
+
+fn parse(source: &Source, text: &str) -> Result<ast::Ast> {
+    full_moon::parse_fallible(text, full_moon::LuaVersion::luajit()).into_result().map_err(|errors| {
+        let (start, message) = (errors[0].range().0, errors[0].error_message());
+        // LuaJIT takes a few forms that are not Lua 5.1, and that we could not check.
+        syntax_error(
+            message.split(" (").next().unwrap_or_default(),
+            source.stretch(start.line(), start.character(), 1),
+        )
+    })
+}
+
+fn rewrite_valid(source: &Source, text: &str, extra: Extra<'_>) -> Result<Rewritten> {
+    let is_probed = matches!(extra, Extra::Trace | Extra::Breakpoints(_));
+    if !is_probed {
+        check_chains(source, text)?;
+    }
+    let ast = parse(source, text)?;
     let mut rewriter = Rewriter {
         source,
         text,
@@ -112,7 +153,8 @@ fn rewrite_valid(source: &Source, text: &str, counts_lines: bool) -> Result<Rewr
         selected_at: None,
         requires: Vec::new(),
         has_closures: false,
-        counted_lines: counts_lines.then(BTreeSet::new),
+        counted_lines: matches!(extra, Extra::LineCounts).then(BTreeSet::new),
+        is_probed,
         error: None,
     };
     rewriter.visit_ast(&ast);
@@ -140,6 +182,8 @@ struct Rewriter<'a> {
     has_closures: bool,
     /// None unless lines are counted.
     counted_lines: Option<BTreeSet<usize>>,
+    /// Whether the text has names of ours in it already.
+    is_probed: bool,
     error: Option<Error>,
 }
 
@@ -478,7 +522,7 @@ impl Visitor for Rewriter<'_> {
     }
 
     fn visit_identifier(&mut self, token: &Token) {
-        if token.to_string().starts_with(OURS) {
+        if token.to_string().starts_with(OURS) && !self.is_probed {
             self.refuse(token, Error::new(format!("names that begin with `{OURS}` are reserved")));
         } else if token.to_string() == WEAK_MODE {
             let renamed = TokenReference::new(Vec::new(), token.clone(), Vec::new());

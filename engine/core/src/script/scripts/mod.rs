@@ -3,6 +3,7 @@
 mod layer_rules;
 mod profiling;
 mod simultaneous;
+mod tracing;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -79,8 +80,13 @@ pub struct Scripts {
     sampler: Option<SamplerClaim>,
     /// The usual VMs, while a profile runs on one of its own.
     resting_vms: Vec<Vm>,
+    probed_vms: tracing::ProbedVms,
+    /// Whether one of those is running.
+    is_probed: bool,
     /// What the last code from the console printed.
     console_lines: Vec<String>,
+    /// What it returned, as Lua that gives the same, if there is any such.
+    pub console_value: Option<String>,
     /// Those that arose while running, by their identity.
     warnings: IndexMap<String, Error>,
     /// Layers' rules by their functions, and the settings that they were translated under.
@@ -99,6 +105,9 @@ impl Scripts {
             profile: None,
             sampler: None,
             resting_vms: Vec::new(),
+            probed_vms: Default::default(),
+            is_probed: false,
+            console_value: None,
             console_lines: Vec::new(),
             warnings: IndexMap::new(),
             translations: IndexMap::new(),
@@ -162,7 +171,7 @@ impl Scripts {
         let (code, lifted) = console::compile(typed)?;
         self.vms[0].host().prepare(Queue::Empty, world.key(Purpose::Viewing));
         let outcome = self.vms[0].observe(world, Access::ReadOnly, ("console", code, lifted));
-        self.keep_console_lines();
+        self.keep_console_lines(&outcome);
         match outcome {
             Err(error) if console::wants_to_write(&error) => Ok(None),
             outcome => outcome.map(|_| Some(self.take_console_lines())),
@@ -174,11 +183,13 @@ impl Scripts {
         let (code, lifted) = console::compile(typed)?;
         self.vms[0].host().prepare(Queue::Empty, world.key(Purpose::Command).with(world.agents.next_id()));
         let outcome = self.vms[0].change(world, ("console", code, lifted));
-        self.keep_console_lines();
+        self.keep_console_lines(&outcome);
         outcome.map(drop)
     }
 
-    fn keep_console_lines(&mut self) {
+    fn keep_console_lines(&mut self, outcome: &Result<mlua::Value>) {
+        self.console_value =
+            outcome.as_ref().ok().and_then(mlua::Value::as_string).map(mlua::LuaString::to_string_lossy);
         self.flush_warnings();
         self.console_lines = self.vms[0]
             .host()
@@ -230,6 +241,8 @@ impl Scripts {
     fn flush_warnings(&mut self) {
         let mut warnings: Vec<Error> = self.vms.iter_mut().flat_map(|vm| vm.warnings.drain(..)).collect();
         warnings.sort_by_cached_key(identity);
+        // A tick that is probed is only a copy of one that gives them too.
+        warnings.retain(|_| !self.is_probed);
         for warning in warnings {
             // Under --strict, Lua raises them itself.
             self.warn(warning).ok();
@@ -249,6 +262,7 @@ impl Scripts {
 
 impl Behavior for Scripts {
     fn during<T>(&mut self, phase: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.vms[0].host().tracer.iter_mut().for_each(|tracer| tracer.phase = phase);
         if self.profile.is_none() {
             return work(self);
         }
@@ -261,6 +275,10 @@ impl Behavior for Scripts {
             profile.add(phase, time, timers);
         }
         outcome
+    }
+
+    fn after_events(&mut self, world: &World) {
+        self.vms[0].tell_tracer(world);
     }
 
     fn hook(&mut self, world: &mut World, hook: Hook) -> Result<()> {
@@ -301,7 +319,7 @@ impl Behavior for Scripts {
         let purpose = [Purpose::Init, Purpose::Step, Purpose::Interact, Purpose::Touch][callback as usize];
         let rows = rows.to_vec();
         let queue =
-            if self.profile.is_some() { Queue::TimedRows { rows, acts } } else { Queue::Rows { rows, acts } };
+            if self.is_watched() { Queue::TimedRows { rows, acts } } else { Queue::Rows { rows, acts } };
         self.change(world, queue, world.key(purpose), ("turns", callback.name(), species))?;
         if callback == Callback::Step {
             world.agent_steps += self.vms[0].host().turns_taken;

@@ -42,12 +42,17 @@ impl Scripts {
         Ok(profile)
     }
 
+    /// By a profile or by probes.
+    pub(super) fn is_watched(&self) -> bool {
+        self.profile.is_some() || self.is_probed
+    }
+
     pub(super) fn threads(&self) -> usize {
-        if self.profile.is_some() { 1 } else { self.options.threads }
+        if self.is_watched() { 1 } else { self.options.threads }
     }
 
     pub(super) fn thread_pool(&self) -> &ThreadPool {
         static ONE_THREAD: ThreadPool = ThreadPool::EMPTY;
-        if self.profile.is_some() { &ONE_THREAD } else { &self.thread_pool }
+        if self.is_watched() { &ONE_THREAD } else { &self.thread_pool }
     }
 }

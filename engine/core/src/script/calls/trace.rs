@@ -1,0 +1,62 @@
+//! What the probes of a trace report. None of it changes a run.
+
+use crate::base::Result;
+use crate::query::Members;
+use crate::script::ffi::{WorldRef, lua_calls};
+use crate::script::host::{Actor, Host};
+use crate::space::Occupants;
+
+lua_calls!(
+    /// Says whether the probe's values are wanted.
+    fn trace_probe(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        line: u32,
+        begins_line: u32,
+        script: &[u8],
+    ) -> Result<f64> {
+        let Ok(world) = world_ref.read() else { return Ok(0.0) };
+        let (turn, place) = ((host.actor, &host.stream.clone()), (script, line as usize));
+        let is_wanted = host
+            .with_tracer(|tracer, buffered| tracer.pass((world, buffered), turn, place, begins_line != 0));
+        Ok((is_wanted == Some(true)).into())
+    }
+
+    /// A label and a value, with a line break between.
+    fn trace_value(host: &mut Host, _: &mut WorldRef, text: &[u8]) -> Result<f64> {
+        let text = String::from_utf8_lossy(text);
+        if let Some((tracer, (label, value))) = host.tracer.as_mut().zip(text.split_once('\n')) {
+            tracer.add_value(label, value);
+        }
+        Ok(0.0)
+    }
+
+    fn trace_member(host: &mut Host, world_ref: &mut WorldRef, index: u32, is_cell: u32) -> Result<f64> {
+        let world = world_ref.read()?;
+        host.tracer.iter_mut().for_each(|tracer| tracer.add_members(world, &[index], is_cell != 0));
+        Ok(0.0)
+    }
+
+    /// Gives how many members it has. Beside that goes whether they are cells.
+    fn trace_group(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        let world = world_ref.read()?;
+        let (members, are_cells) =
+            (host.groups.peek(world, group - 1), host.groups.members(group - 1) == Members::Cells);
+        // All the world, lit up, would show nothing.
+        if !host.groups.is_of_the_whole_world(group - 1) {
+            host.tracer.iter_mut().for_each(|tracer| tracer.add_members(world, &members, are_cells));
+        }
+        host.shared.out[0] = are_cells.into();
+        Ok(members.len() as f64)
+    }
+
+    fn trace_hit(host: &mut Host, world_ref: &mut WorldRef, line: u32, script: &[u8]) -> Result<f64> {
+        let (Ok(world), Some(tracer)) = (world_ref.read(), &mut host.tracer) else { return Ok(0.0) };
+        let agent = match host.actor {
+            Actor::Agent(row) => Some(world.agents.id(row)),
+            _ => None,
+        };
+        tracer.hit.get_or_insert_with(|| ((String::from_utf8_lossy(script).into(), line as usize), agent));
+        Ok(0.0)
+    }
+);

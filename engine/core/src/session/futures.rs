@@ -1,0 +1,42 @@
+//! A second session on one of a run's courses, and tests of a run's metrics.
+
+use super::Session;
+use crate::base::{Error, Result, Source};
+use crate::formats::yaml::{self, Document};
+use crate::scenario;
+
+impl Session {
+    /// A session of its own on the present course, or on one of [`Self::branches`], at the present tick if that
+    /// course has reached it, and otherwise at its end. It has no branches.
+    pub fn fork(&self, branch: Option<usize>) -> Result<Self> {
+        self.require_whole()?;
+        let missing = |index| Error::new(format!("there is no branch {index}"));
+        let timeline = branch
+            .map_or(Ok(&self.timeline), |index| self.branches.get(index).ok_or_else(|| missing(index)))?;
+        let (options, scripts) = (&self.options, self.scripts.clone());
+        let compiled = self.load_version(&self.compiled.version)?;
+        let mut fork = Self::assemble(self.library.clone(), options, scripts, compiled, self.world.clone());
+        (fork.timeline, fork.applied) = (self.timeline.clone(), self.applied);
+        (fork.draft, fork.draft_files) = (self.draft.clone(), self.draft_files.clone());
+        if branch.is_none() {
+            fork.checkpoints = self.checkpoints.needed_for(self.now());
+            return Ok(fork);
+        }
+        let parting = self.timeline.fork(timeline);
+        fork.checkpoints = self.checkpoints.needed_for(parting);
+        fork.travel(parting)?;
+        fork.timeline = timeline.clone();
+        fork.scrub(self.tick())?;
+        Ok(fork)
+    }
+
+    /// Whether the metrics pass a test, which is written as a scenario's `stop`: `wolf < 10 and tick > 50`.
+    pub fn passes(&mut self, test: &str) -> Result<bool> {
+        let source = Source { name: "test".into(), text: yaml::flow(&test.into()) };
+        let document = Document::new(source.clone(), yaml::parse(&source, &self.scripts.limits)?);
+        let tests = scenario::stop_conditions(&document.root().called("test"), &self.compiled.metrics)?;
+        tests
+            .iter()
+            .try_fold(false, |passes, test| Ok(passes || self.compiled.holds(&self.world, &test.condition)?))
+    }
+}
