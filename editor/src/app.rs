@@ -12,7 +12,7 @@ use crate::gallery::Gallery;
 use crate::gpu::Gpu;
 use crate::panels::Panels;
 use crate::project::{Opened, Project};
-use crate::shell::{self, Dialog, PlaybackBar, Preferences, Reply, Toasts};
+use crate::shell::{self, Dialog, PlaybackBar, Preferences, Printout, Reply, Toasts, Workspace};
 use crate::storage::{Folders, Recovery, Scores};
 use crate::sweep::Sweep;
 use crate::{theme, threads};
@@ -56,6 +56,7 @@ pub struct Editor {
     opening: Option<Opening>,
     dialog: Option<Dialog>,
     toasts: Toasts,
+    printout: Printout,
     title: String,
     may_close: bool,
 }
@@ -83,6 +84,7 @@ impl Editor {
             open: None,
             opening: None,
             toasts: Toasts::default(),
+            printout: Printout::default(),
             title: String::new(),
             may_close: false,
         };
@@ -112,6 +114,11 @@ impl Editor {
         self.open.as_ref()?.panels.world.screen_place(place)
     }
 
+    /// Where the camera of the world's backdrop is, and the radians that it has turned to the right.
+    pub fn backdrop_camera(&self) -> Option<([f32; 3], f32)> {
+        Some(self.open.as_ref()?.panels.world.backdrop_camera())
+    }
+
     fn project(&self) -> Option<&Project> {
         self.open.as_ref().map(|open| &open.project)
     }
@@ -124,13 +131,20 @@ impl Editor {
         // A run that is opened from a sweep keeps that sweep at hand.
         let mut panels = Panels::new(self.gpu.as_ref());
         let mut sweep = Sweep::new(self.options.clone());
-        if let Some(previous) = previous.filter(|open| open.project.state.sweep.holds(opened.source())) {
+        let previous = previous.filter(|open| open.project.state.sweep.holds(opened.source()));
+        let goes_on_with_work = previous.is_some() || recovered_work.is_some();
+        if let Some(previous) = previous {
             sweep = previous.project.state.sweep;
             panels.experiments = previous.panels.experiments;
         }
 
         let mut project = Project::new(opened, recovery, ctx);
+        if !goes_on_with_work {
+            self.preferences.workspace = Workspace::first_for(&project.view().model);
+            self.preferences.revealed.clear();
+        }
         project.state.sweep = sweep;
+        project.state.console_history.clone_from(&self.preferences.console_history);
         project.state.models_folder.clone_from(&self.folders.models);
         project.state.scores = Scores::load(self.folders.state.join("scores.json"));
         if let Some(work) = &recovered_work {
@@ -210,8 +224,13 @@ impl Editor {
                         open.project.state.sweep.open(folder, false, ctx);
                     }
                 }
+                Action::Print(figure) => {
+                    let source = project.map(Project::view).map(|view| format!("{}, seed {}", view.model.name, view.seed));
+                    self.printout.begin(figure, source.unwrap_or_default());
+                }
                 Action::Note(text) => self.toasts.note(text),
                 Action::Problem(text) => self.toasts.problem(text),
+                Action::Reveal(_) if project.is_some_and(|project| project.state.is_for_class) => {}
                 Action::Reveal(pane) => shell::reveal(&mut self.preferences, pane),
                 Action::Ask(question) => self.dialog = Some(Dialog::ask(question, project, &self.folders)),
                 Action::Leave(departure)
@@ -254,16 +273,25 @@ impl Editor {
         let bar = |top: i8| Frame::new().fill(theme::of(ui).panel).inner_margin(Margin::symmetric(10, top));
         let top = bar(5);
         let bottom = bar(7);
-        egui::Panel::top("menu")
-            .frame(top)
-            .show(ui, |ui| shell::show_menu(ui, Some(project), &mut self.preferences, actions));
+        let is_for_class = project.state.is_for_class;
+        egui::Panel::top("menu").frame(top).show(ui, |ui| match is_for_class {
+            true => shell::show_class_menu(ui, &mut self.preferences, &mut project.panel_context(actions)),
+            false => shell::show_menu(ui, Some(project), &mut self.preferences, actions),
+        });
         egui::Panel::bottom("time")
             .frame(bottom)
             .show(ui, |ui| playback.show(ui, &mut project.panel_context(actions)));
         project.state.is_typing_code = false;
         CentralPanel::default().frame(Frame::new().fill(theme::of(ui).rule)).show(ui, |ui| {
-            shell::show_dock(ui, &mut self.preferences, panels, &mut project.panel_context(actions))
+            let context = &mut project.panel_context(actions);
+            match is_for_class {
+                true => shell::show_class(ui, panels, context),
+                false => shell::show_dock(ui, &mut self.preferences, panels, context),
+            }
         });
+        if self.preferences.console_history != project.state.console_history {
+            self.preferences.console_history.clone_from(&project.state.console_history);
+        }
 
         let volume = if self.preferences.is_muted { 0.0 } else { self.preferences.volume };
         let cue = project.cue(volume);
@@ -291,7 +319,7 @@ impl Editor {
         actions.extend(dropped.map(|path| Action::Leave(Departure::Open(path))));
         let title = match self.project() {
             Some(project) => {
-                let mark = if project.state.documents.unsaved().next().is_some() { "* " } else { "" };
+                let mark = if project.unsaved_documents().next().is_some() { "* " } else { "" };
                 format!("{mark}{} - Faunarium", faunarium::text::printable(&project.view().model.name))
             }
             None => "Faunarium".to_owned(),
@@ -340,6 +368,7 @@ impl eframe::App for Editor {
             shell::show_waiting(&ctx, &format!("Opening {}", opening.source.display()));
         }
         self.show_dialog(&ctx, &mut actions);
+        actions.extend(self.printout.show(ui));
         self.perform(actions, &ctx);
         self.toasts.show(&ctx);
         if let Some(open) = &mut self.open {

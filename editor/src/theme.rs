@@ -7,6 +7,9 @@ use faunarium::model::Color;
 pub const RADIUS: u8 = 6;
 pub const SECTION_GAP: f32 = 14.0;
 pub const MARGIN: i8 = 12;
+/// For the line of descent that the user has marked.
+pub const MARKED: Color = [255, 90, 200];
+const SPARE_COLORS: usize = 12;
 
 /// The accent is blue and errors are vermilion, which colour-blind eyes keep apart.
 pub struct Palette {
@@ -145,7 +148,31 @@ pub fn color([red, green, blue]: Color) -> Color32 {
 
 /// For lines that have no colour of their own. The first few are the easiest to tell apart.
 pub fn nth_color(line: usize) -> faunarium::model::Color {
-    faunarium::render::PALETTE[[1, 0, 2, 4, 3, 5, 6][line % 7]]
+    const FURTHER: [Color; 5] = [[140, 100, 230], [160, 200, 60], [230, 60, 130], [140, 90, 50], [90, 230, 210]];
+    match line % SPARE_COLORS {
+        first @ 0..7 => faunarium::render::PALETTE[[1, 0, 2, 4, 3, 5, 6][first]],
+        further => FURTHER[further - 7],
+    }
+}
+
+/// Colours for lines that share a plot. One keeps its own, unless that is a grey or is close to an earlier one.
+pub fn distinct_colors(own: &[Option<Color>]) -> Vec<Color> {
+    const LEAST_DISTANCE: u32 = 110;
+    let is_grey = |color: &Color| color.iter().max().zip(color.iter().min()).is_some_and(|(high, low)| high - low < 40);
+    let is_apart = |color: &Color, taken: &[Option<Color>]| {
+        let distance = |other: &Color| (0..3).map(|part| u32::from(color[part].abs_diff(other[part]))).sum::<u32>();
+        taken.iter().flatten().all(|other| distance(other) >= LEAST_DISTANCE)
+    };
+    let mut chosen = Vec::new();
+    for color in own {
+        chosen.push(color.filter(|color| !is_grey(color) && is_apart(color, &chosen)));
+    }
+    for line in 0..chosen.len() {
+        if chosen[line].is_none() {
+            chosen[line] = Some((0..SPARE_COLORS).map(nth_color).find(|color| is_apart(color, &chosen)).unwrap_or(nth_color(line)));
+        }
+    }
+    chosen.into_iter().flatten().collect()
 }
 
 /// A species' colour, made lighter or darker if a thin line of it would be lost on the panels.
@@ -173,6 +200,17 @@ mod tests {
         assert!(line_color([244, 241, 232], false).intensity() < 0.56);
         for dark in [[0, 0, 0], [58, 58, 68], [0, 0, 255]] {
             assert!(line_color(dark, true).intensity() > 0.54, "{dark:?}");
+        }
+    }
+
+    #[test]
+    fn two_greys_and_two_greens_become_four_colours() {
+        let green = [60, 160, 70];
+        let colors = distinct_colors(&[Some([244, 241, 232]), Some([58, 58, 68]), Some(green), Some([70, 165, 60])]);
+        assert_eq!(colors[2], green);
+        for (index, color) in colors.iter().enumerate() {
+            assert!(color.iter().max().unwrap() - color.iter().min().unwrap() > 60, "{color:?} is a grey");
+            assert!(colors[..index].iter().all(|other| (0..3).any(|part| other[part].abs_diff(color[part]) > 50)));
         }
     }
 

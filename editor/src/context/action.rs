@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use faunarium::Command;
 use serde_json::Value as Json;
 
+use super::figure::Figure;
 use super::pane::Pane;
 use super::question::Question;
 use super::request::Request;
@@ -15,8 +16,15 @@ pub enum Action {
     Edit(String, Change),
     Undo,
     Redo,
+    /// A model that has no folder only tries its changes.
     Save,
-    NewSpecies(String),
+    /// Saves, and asks for a folder if the model has none.
+    Keep,
+    NewSpecies {
+        name: String,
+        script: String,
+        count: u32,
+    },
     NewRules,
     OpenResults(PathBuf),
     Reveal(Pane),
@@ -24,6 +32,8 @@ pub enum Action {
     ShowError,
     /// Saves the world as it is on the screen.
     Screenshot,
+    /// Saves a plot as a picture, at a size for a slide.
+    Print(Box<Figure>),
     Ask(Question),
     Leave(Departure),
     Note(String),
@@ -41,6 +51,12 @@ pub enum Change {
     },
     /// Values in the scenario's text, each set or removed.
     Scenario(Vec<(Vec<String>, Option<Json>)>),
+    /// New texts for documents, by their keys.
+    Texts {
+        texts: Vec<(PathBuf, String)>,
+        /// Whether the world takes them at once, and not when they are saved.
+        is_applied: bool,
+    },
 }
 
 impl Change {

@@ -2,6 +2,7 @@
 
 mod action;
 mod documents;
+mod figure;
 mod inspection;
 mod pane;
 mod panel;
@@ -10,18 +11,21 @@ mod question;
 mod request;
 mod speed;
 mod state;
+mod turn;
 mod view;
 mod viewport;
 
 pub use action::{Action, Change, Departure};
-pub use documents::Documents;
+pub use documents::{Document, Documents};
+pub use figure::{Axis, Figure, Mark, Style};
 pub use inspection::{AgentDetails, Inspection, Kinship, Relative};
 pub use pane::Pane;
 pub use panel::{Panel, PanelContext};
-pub use plot_data::{Bar, FamilyTree, GeneSummary, Lane, PlotData, Series};
-pub use question::{PathKind, PathPurpose, Question};
+pub use plot_data::{Bar, FamilyTree, Histogram, Lane, LineSizes, MarkedLine, PlotData, Series, Spread, Stripe};
+pub use question::{Part, PathKind, PathPurpose, Question};
 pub use request::{Export, Request, ViewQuery, WorldEdit};
 pub use speed::Speed;
 pub use state::{ConsoleLine, EditorState, StoredGenome, Tool};
-pub use view::{MarkKind, Measured, Notification, Sources, Start, View};
+pub use turn::{Row, Sought, Turn};
+pub use view::{Future, MarkKind, Measured, Mistake, Notification, Sources, Start, View};
 pub use viewport::{Camera, Viewport};

@@ -33,4 +33,7 @@ panes! {
     Genes,
     Family,
     Experiments,
+    Trace,
+    Pauses,
+    Screen,
 }

@@ -1,6 +1,7 @@
 //! What a panel is, and what it is given.
 
 use eframe::egui::Ui;
+use faunarium::model::ClassTool;
 
 use super::action::{Action, Change};
 use super::question::{PathPurpose, Question};
@@ -10,6 +11,11 @@ use super::view::View;
 
 pub trait Panel {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>);
+
+    /// Whether it has nothing to show, and so may give up its room.
+    fn is_empty(&self, _: &PanelContext<'_>) -> bool {
+        false
+    }
 }
 
 /// What a panel works with.
@@ -37,6 +43,19 @@ impl PanelContext<'_> {
             ending: ending.into(),
             contents,
         })));
+    }
+
+    /// Opens the file that a message calls `file`, at a line.
+    pub fn go_to(&mut self, file: &str, line: usize) {
+        if let Some(key) = self.state.documents.named(file) {
+            self.state.open_document = key;
+            self.state.go_to_line = Some(line);
+        }
+    }
+
+    /// A class may use only what the model's author has allowed.
+    pub fn allows(&self, tool: ClassTool) -> bool {
+        !self.state.is_for_class || self.view.model.window.tools.contains(&tool)
     }
 
     /// The number of the species that is chosen.

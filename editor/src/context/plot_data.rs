@@ -5,8 +5,8 @@ pub struct Series {
     pub name: String,
     /// By tick. NaN is a gap.
     pub points: Vec<[f64; 2]>,
-    /// The same for the branch that was left last.
-    pub previous_branch: Vec<[f64; 2]>,
+    /// The same for each future that is compared, from where it parts from this one.
+    pub futures: Vec<Vec<[f64; 2]>>,
     /// At the present tick.
     pub value: Option<f64>,
 }
@@ -20,9 +20,12 @@ pub struct PlotData {
     pub ticks: [u64; 2],
 }
 
-pub struct GeneSummary {
-    pub name: String,
+/// How a field is spread among the living.
+pub struct Histogram {
+    pub field: String,
     pub bars: Vec<Bar>,
+    /// If the bars lie along numbers, the middle of the first, and the width of each.
+    pub bins: Option<[f64; 2]>,
     /// Whether the bars are a list's numbers, each at its mean, and not counts.
     pub is_list: bool,
 }
@@ -30,6 +33,37 @@ pub struct GeneSummary {
 pub struct Bar {
     pub label: String,
     pub height: f64,
+}
+
+pub enum Spread {
+    Histogram(Histogram),
+    /// Two fields of each of the living, or of an even sample of them.
+    Scatter { points: Vec<[f64; 2]>, living: usize },
+}
+
+/// The descendants of one agent, by first parents.
+pub struct MarkedLine {
+    /// Such as `sheep #7`.
+    pub founder: String,
+    /// Those that are alive.
+    pub members: Vec<u64>,
+    /// Their per cent of the species.
+    pub share: Series,
+}
+
+/// A Muller plot: each line of descent lies within the line that it came from.
+pub struct LineSizes {
+    pub species: String,
+    pub ticks: Vec<f64>,
+    /// A line comes after the one that it lies in.
+    pub stripes: Vec<Stripe>,
+}
+
+pub struct Stripe {
+    /// With none, it is all the living.
+    pub founder: Option<u64>,
+    /// Its lower and upper edge at each of the ticks.
+    pub edges: Vec<[f64; 2]>,
 }
 
 pub struct FamilyTree {

@@ -6,9 +6,39 @@ use super::request::Export;
 
 pub enum Question {
     Path(PathPurpose),
-    NewSpecies,
+    New(Part),
     Animation,
     Shortcuts,
+}
+
+/// Something that can be added to a model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Species,
+    Layer,
+    Slider,
+    Gene,
+    Plot,
+    Event,
+}
+
+impl Part {
+    pub const ALL: [Self; 6] = [Self::Species, Self::Layer, Self::Slider, Self::Gene, Self::Plot, Self::Event];
+
+    pub fn title(self) -> &'static str {
+        ["New species", "New layer", "New slider", "New gene", "New plot", "New event"][self as usize]
+    }
+
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::Species => "A kind of organism. It starts from a short script, which you can change in Code.",
+            Self::Layer => "Something that lies in every cell and grows back, such as grass or algae.",
+            Self::Slider => "A number that can be changed while the world runs.",
+            Self::Gene => "A number that children inherit, with small changes.",
+            Self::Plot => "Something to measure at every tick. Head counts are plotted already.",
+            Self::Event => "Something that happens at a set tick.",
+        }
+    }
 }
 
 /// What a path is asked for.
@@ -52,6 +82,7 @@ impl PathPurpose {
             Self::NewModel(_) => ("Make a new model in this folder", "Create"),
             Self::OwnCopy => ("Save your own copy of the model in this folder", "Save the copy"),
             Self::Export(Export::Run) => ("Save the run, to resume or replay it", "Write"),
+            Self::Export(Export::Class { .. }) => ("Export one file for a class", "Write"),
             Self::Export(_) => ("Export", "Write"),
             Self::Write { title, .. } => (title, "Write"),
             Self::Results => ("Open a folder of results", "Open"),

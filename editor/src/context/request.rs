@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use faunarium::Command;
+use faunarium::{Breakpoint, Command, Source};
 use faunarium::render::Framing;
 
 use super::speed::Speed;
@@ -24,8 +24,26 @@ pub enum Request {
     },
     /// The scenario's unsaved text, or none if the file is up to date.
     Draft(Option<String>),
+    /// Texts that stand for other files.
+    DraftFiles(Vec<Source>),
+    /// Looks for mistakes in these texts. The run is not changed.
+    Check(Vec<Source>),
     Scrub(u64),
+    /// Goes back to just before an agent's last turn.
+    Explain(u64),
+    /// Goes back to just before a field of an agent last changed.
+    FindChange {
+        agent: u64,
+        field: String,
+    },
     SwitchBranch(usize),
+    /// Keeps the present course as a future to compare with.
+    Branch,
+    /// With no branch, it names the present course.
+    NameFuture(Option<usize>, String),
+    CompareFuture(usize, bool),
+    /// Runs flat out to a tick, with the futures that are compared.
+    RunTo(u64),
     /// A command that undo does not go back in time for: a key, or a slider.
     Command(Command),
     /// Part of an edit to the world. All parts with one `id` are undone together.
@@ -64,7 +82,11 @@ pub enum WorldEdit {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Export {
     Run,
+    /// The model at its start, to open on the class's screen.
+    Class { scenario: String },
     Metrics,
+    /// These columns of the metrics, in each future that is compared.
+    Series(Vec<String>),
     Log,
     Tree,
     Picture(Framing),
@@ -83,4 +105,17 @@ pub struct ViewQuery {
     pub genes: Option<String>,
     /// The species whose family tree is, and how many lines there is room for.
     pub family: Option<(String, usize)>,
+    /// The species whose lines are drawn by their size.
+    pub lines: Option<String>,
+    /// The agent whose descendants are followed.
+    pub marked: Option<u64>,
+    /// A species, a field for a histogram, and for a scatter plot, a second.
+    pub spread: Option<(String, String, Option<String>)>,
+    /// Whether the selected agent's next turn is on show.
+    pub traces: bool,
+    pub breakpoints: Vec<Breakpoint>,
+    /// Tests of the metrics. Playing pauses when one comes to pass.
+    pub tests: Vec<String>,
+    /// Whether the futures that are compared keep pace with the present one.
+    pub is_side_by_side: bool,
 }

@@ -8,7 +8,8 @@ use faunarium::state::Heard;
 
 use super::documents::Documents;
 use super::request::ViewQuery;
-use super::view::{Measured, View};
+use super::turn::{Turn, TurnCursor};
+use super::view::{Measured, Mistake, View};
 use super::viewport::Viewport;
 use crate::audio::Listener;
 use crate::gpu::{Quality, TextureCache};
@@ -44,7 +45,7 @@ pub enum ConsoleLine {
 pub struct EditorState {
     pub documents: Documents,
     pub textures: TextureCache,
-    /// Panels fill in the parts that last one frame: `genes` and `family`.
+    /// Panels fill in the parts that last one frame: see [`Self::begin_frame`].
     pub query: ViewQuery,
     pub follows_selection: bool,
     pub is_world_hidden: bool,
@@ -60,6 +61,12 @@ pub struct EditorState {
     /// Where results go for a model that has no folder.
     pub models_folder: PathBuf,
 
+    /// Whether only the class's screen and tools are on show.
+    pub is_for_class: bool,
+    /// If the scenario's start has been changed since this run began, the seed to restart with.
+    pub pending_restart: Option<u64>,
+    pub turn_cursor: TurnCursor,
+
     pub tool: Tool,
     /// The species that is spawned, and whose genes are on show.
     pub species: String,
@@ -73,7 +80,12 @@ pub struct EditorState {
     pub is_typing_code: bool,
     /// Whether the code panel has shown the error in full, in this frame and in the last.
     pub code_shows_error: [bool; 2],
+    pub mistakes: Vec<Mistake>,
+    /// Words for the Reference panel to search for.
+    pub look_up: Option<String>,
     pub console: VecDeque<ConsoleLine>,
+    /// What has been typed in the console, in any model. The latest is last.
+    pub console_history: Vec<String>,
     pub printed: VecDeque<String>,
     pub profile: Option<Measured>,
     pub is_profiling: bool,
@@ -100,6 +112,9 @@ impl EditorState {
             scores: Scores::default(),
             sweep: Sweep::default(),
             models_folder: PathBuf::new(),
+            is_for_class: false,
+            pending_restart: None,
+            turn_cursor: TurnCursor::default(),
             tool: Tool::Select,
             species,
             genomes: Vec::new(),
@@ -107,7 +122,10 @@ impl EditorState {
             go_to_line: None,
             is_typing_code: false,
             code_shows_error: [false; 2],
+            mistakes: Vec::new(),
+            look_up: None,
             console: VecDeque::new(),
+            console_history: Vec::new(),
             printed: VecDeque::new(),
             profile: None,
             is_profiling: false,
@@ -144,7 +162,20 @@ impl EditorState {
         self.tool = Tool::Spawn;
     }
 
-    pub fn forget_old_lines(&mut self) {
+    /// The selected agent's turn if it is on show, and the row that has been stepped to.
+    pub fn turn<'a>(&self, view: &'a View) -> Option<(&'a Turn, usize)> {
+        let turn = view.turn.as_deref()?.as_ref().ok()?;
+        (self.turn_cursor.turn == (turn.trace.agent, turn.trace.tick)).then_some((turn, self.turn_cursor.row))
+    }
+
+    /// Forgets what lasts one frame, and old lines.
+    pub fn begin_frame(&mut self) {
+        self.query.genes = None;
+        self.query.family = None;
+        self.query.lines = None;
+        self.query.spread = None;
+        self.query.traces = false;
+        self.code_shows_error = [false, self.code_shows_error[0]];
         self.console.drain(..self.console.len().saturating_sub(MAX_LINES));
         self.printed.drain(..self.printed.len().saturating_sub(MAX_LINES));
     }

@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use faunarium::model::{File, Model, Param};
 use faunarium::state::{Heard, LogEntry, Shown};
-use faunarium::{Error, ProfiledLine, Reloaded, Session, Value};
+use faunarium::{Error, FieldChange, Hit, ProfiledLine, Reloaded, Session, Value};
 use rand::RngExt;
 use rand::rngs::SmallRng;
 use serde_json::Value as Json;
 
 use super::inspection::Inspection;
-use super::plot_data::{FamilyTree, GeneSummary, PlotData};
+use super::plot_data::{FamilyTree, Histogram, LineSizes, MarkedLine, PlotData, Spread};
 use super::speed::Speed;
+use super::turn::Turn;
 use crate::gpu::RenderFrame;
 
 /// The simulation at one moment between ticks.
@@ -39,12 +40,21 @@ pub struct View {
     pub shown: Vec<Shown>,
     pub inspection: Inspection,
     pub plots: PlotData,
-    pub genes: Vec<GeneSummary>,
+    pub genes: Vec<Histogram>,
+    pub spread: Option<Spread>,
     pub family: Option<Arc<FamilyTree>>,
+    pub line_sizes: Option<Arc<LineSizes>>,
+    pub marked_line: Option<MarkedLine>,
+    /// The selected agent's next turn, or why it has none.
+    pub turn: Option<Arc<Result<Turn, String>>>,
+    /// Whether each of the query's tests passes, or why it cannot be read.
+    pub tests: Vec<Result<bool, String>>,
     pub log: Vec<LogEntry>,
     pub marks: Vec<(u64, MarkKind)>,
-    /// The last tick of each other branch.
-    pub branches: Vec<u64>,
+    /// The name of the course that the run is on.
+    pub future_name: String,
+    /// The other courses, in the order of the session's branches.
+    pub futures: Vec<Future>,
 
     pub playing: bool,
     pub awaits_key: bool,
@@ -98,6 +108,27 @@ impl View {
     }
 }
 
+/// A course that the run has left.
+pub struct Future {
+    pub name: String,
+    pub last_tick: u64,
+    pub is_compared: bool,
+    /// Its world, if that is shown beside the present one.
+    pub frame: Option<Arc<RenderFrame>>,
+}
+
+impl Future {
+    /// How many can be compared with the present one.
+    pub const MAX_COMPARED: usize = 3;
+}
+
+/// What a check of unsaved text found.
+#[derive(Clone)]
+pub struct Mistake {
+    pub error: Error,
+    pub is_warning: bool,
+}
+
 /// What the model is made from, and what could be added to it.
 pub struct Sources {
     pub files: Vec<File>,
@@ -137,6 +168,11 @@ pub enum Notification {
     Start(Start),
     Profile(Measured),
     Heard(Vec<Heard>),
+    Checked(Vec<Mistake>),
+    /// Playing has paused before a tick that would reach a breakpoint.
+    Hit(Hit),
+    /// The run has gone back to just before this change to this agent.
+    Found(u64, FieldChange),
 }
 
 /// What a profile found.

@@ -18,8 +18,8 @@ use crate::theme;
 use crate::widgets::{caption, hint, primary_button, section};
 
 /// The rest follow in order of name.
-const FEATURED: [&str; 8] =
-    ["universe", "ecologia", "flock", "evolution", "wolf-sheep", "boids", "murmuration", "universe-board"];
+const FEATURED: [&str; 9] =
+    ["pasture", "universe", "ecologia", "flock", "evolution", "wolf-sheep", "boids", "murmuration", "universe-board"];
 const SIDE: f32 = 250.0;
 const GAP: f32 = 16.0;
 const NARROWEST_CARD: f32 = 215.0;
@@ -129,8 +129,8 @@ fn show_card(ui: &mut Ui, listed: &Listed, thumbnail: Option<&Thumbnail>, width:
     let top = CornerRadius { nw: 8, ne: 8, sw: 0, se: 0 };
     ui.painter().rect_filled(card, 8, palette.panel);
     match thumbnail {
-        Some((_, Some(texture))) => Image::new(texture).corner_radius(top).paint_at(ui, picture),
-        Some((_, None)) => {
+        Some(Some(texture)) => Image::new(texture).corner_radius(top).paint_at(ui, picture),
+        Some(None) => {
             ui.painter().rect_filled(picture, top, palette.raised);
             ui.painter().text(
                 picture.center(),
@@ -147,7 +147,7 @@ fn show_card(ui: &mut Ui, listed: &Listed, thumbnail: Option<&Thumbnail>, width:
         job.wrap = TextWrapping { max_width: width - 24.0, max_rows, ..Default::default() };
         ui.painter().galley(picture.left_bottom() + vec2(12.0, down), ui.painter().layout_job(job), color);
     };
-    write(thumbnail.map_or(&listed.name, |(name, _)| name), 15.5, palette.strong, 1, 10.0);
+    write(&listed.title, 15.5, palette.strong, 1, 10.0);
     write(&listed.about, 12.5, palette.weak, 3, 33.0);
     let is_lit = response.hovered() || response.has_focus();
     ui.painter().rect_stroke(

@@ -18,14 +18,14 @@ const WIDTH: u32 = 560;
 const TICKS: u64 = 40;
 const TIME_LIMIT: Duration = Duration::from_millis(300);
 
-/// The scenario's own name, and its picture unless it has neither agents nor layers.
-pub type Thumbnail = (String, Option<TextureHandle>);
+/// None for a scenario that has neither agents nor layers.
+pub type Thumbnail = Option<TextureHandle>;
 
 pub struct Thumbnails {
     pub icon: TextureHandle,
 
     ready: HashMap<String, Thumbnail>,
-    coming: Receiver<(String, String, Option<Frame>)>,
+    coming: Receiver<(String, Option<Frame>)>,
 }
 
 impl Thumbnails {
@@ -34,8 +34,8 @@ impl Thumbnails {
         let waker = ctx.clone();
         let draw_all = move || {
             for name in names {
-                if let Some((title, picture)) = thumbnail(&name, gpu.as_ref()) {
-                    let _ = sender.send((name, title, picture));
+                if let Some(picture) = thumbnail(&name, gpu.as_ref()) {
+                    let _ = sender.send((name, picture));
                     waker.request_repaint();
                 }
             }
@@ -50,7 +50,7 @@ impl Thumbnails {
     }
 
     pub fn receive(&mut self, ctx: &Context) {
-        for (name, title, picture) in self.coming.try_iter() {
+        for (name, picture) in self.coming.try_iter() {
             let load = |picture: Frame| {
                 let image = ColorImage::from_rgba_premultiplied(
                     picture.size().map(|side| side as usize),
@@ -58,7 +58,7 @@ impl Thumbnails {
                 );
                 ctx.load_texture("thumbnail", image, TextureOptions::LINEAR)
             };
-            self.ready.insert(name, (title, picture.map(load)));
+            self.ready.insert(name, picture.map(load));
         }
     }
 
@@ -67,7 +67,7 @@ impl Thumbnails {
     }
 }
 
-fn thumbnail(name: &str, gpu: Option<&Gpu>) -> Option<(String, Option<Frame>)> {
+fn thumbnail(name: &str, gpu: Option<&Gpu>) -> Option<Option<Frame>> {
     let mut session =
         Session::open(name, &Options::new().seed(3).history(0).threads(1).on_print(|_| {})).ok()?;
     let model = session.model();
@@ -85,13 +85,13 @@ fn thumbnail(name: &str, gpu: Option<&Gpu>) -> Option<(String, Option<Frame>)> {
         controller.aim(&frame, 1.0, &model, None, 0.0);
         let camera = controller.camera(&frame, glam::Vec2::new(WIDTH as f32, WIDTH as f32 / ASPECT));
         view3d.draw(&DrawParams { frame: &frame, progress: 1.0, camera, quality: Quality::Medium });
-        return Some((model.name.clone(), Some(view3d.read_back()?)));
+        return Some(Some(view3d.read_back()?));
     }
     if model.species.is_empty() && model.layers.is_empty() {
-        return Some((session.name().to_owned(), None));
+        return Some(None);
     }
     let scene = Scene::of(&mut session);
-    Some((session.name().to_owned(), Rasteriser::default().draw(&scene, framing_for(&scene)).ok()))
+    Some(Rasteriser::default().draw(&scene, framing_for(&scene)).ok())
 }
 
 /// Near enough to make the agents out, and to fill the card.

@@ -13,6 +13,8 @@ use super::pose::{InterpolatedPose, Previous, poses};
 use super::sprite_instance::{self, SpriteInstance, sprite_index};
 
 const USUAL_SPEED: f64 = 30.0;
+/// The opacity of bare ground in front of a backdrop.
+const VEIL: f32 = 0.55;
 
 static SERIALS: AtomicU64 = AtomicU64::new(0);
 
@@ -53,6 +55,10 @@ impl RenderFrame {
         let ticks_per_second = model.window.speed.unwrap_or(USUAL_SPEED);
         let previous =
             before.and_then(|frame| Previous::new(&frame.scene, &frame.poses, frame.tick, session.tick()));
+        let mut cell_colors = scene.cell_colors(scene.ground.unwrap_or(Scene::BARE_GROUND));
+        if let ([bare], Some(_)) = (&mut cell_colors[..], model.window.backdrop) {
+            *bare = bare.map(|part| (f32::from(part) * VEIL) as u8);
+        }
         Self {
             model,
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
@@ -60,7 +66,7 @@ impl RenderFrame {
             poses: poses(&scene, ticks_per_second as f32, previous),
             tick: session.tick(),
             instances,
-            cell_colors: scene.cell_colors(scene.ground.unwrap_or(Scene::BARE_GROUND)),
+            cell_colors,
             bounds: Rect::from_min_max(low, high),
             color_key,
             largest,

@@ -6,6 +6,8 @@ use crate::context::{Change, ConsoleLine, Panel, PanelContext};
 use crate::theme;
 use crate::widgets::{hint, report_text};
 
+const MAX_HISTORY: usize = 200;
+
 #[derive(Default)]
 pub struct Console {
     typed: String,
@@ -27,7 +29,7 @@ impl Panel for Console {
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 if context.state.console.is_empty() {
-                    hint(ui, "Type Lua and press Enter. `me` is the selected organism.");
+                    hint(ui, "Type Lua and press Enter. `me` is the selected organism. Variables are kept.");
                     hint(ui, "What changes the world is recorded, and can be undone.");
                 }
                 for line in &context.state.console {
@@ -79,10 +81,7 @@ impl Console {
 
     /// Steps through the lines that were typed before.
     fn recall(&mut self, backwards: bool, context: &PanelContext<'_>) {
-        let latest_first = context.state.console.iter().rev();
-        let earlier: Vec<&String> = latest_first
-            .filter_map(|line| if let ConsoleLine::Typed(code) = line { Some(code) } else { None })
-            .collect();
+        let earlier: Vec<&String> = context.state.console_history.iter().rev().collect();
         self.recalled =
             if backwards { (self.recalled + 1).min(earlier.len()) } else { self.recalled.saturating_sub(1) };
         let line = self.recalled.checked_sub(1).and_then(|back| earlier.get(back));
@@ -93,6 +92,10 @@ impl Console {
 /// Runs a line, with `me` as the selected agent.
 fn run(code: String, context: &mut PanelContext<'_>) {
     context.state.console.push_back(ConsoleLine::Typed(code.clone()));
+    let history = &mut context.state.console_history;
+    history.retain(|line| *line != code);
+    history.push(code.clone());
+    history.drain(..history.len().saturating_sub(MAX_HISTORY));
     let mut names = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
     let uses_me = names.any(|name| name == "me");
     let declares_me = code.contains("for me") || code.contains("local me");

@@ -1,15 +1,14 @@
 //! Editing the genes of the selection or of a species' standard genome, and keeping genomes.
 
 use eframe::egui::Ui;
-use faunarium::model::Field;
-use faunarium::yaml::flow;
-use faunarium::{Command, Value};
+use faunarium::Command;
 
+use super::form::{gene_path, show_standard_genes};
 use super::inspector::{show_field, show_heading};
 use crate::context::{
     Action, AgentDetails, Change, Panel, PanelContext, PathPurpose, Question, StoredGenome,
 };
-use crate::widgets::{Constraints, caption, hint, page, parse_typed, row, species_picker, value_editor};
+use crate::widgets::{caption, hint, page, row, species_picker};
 
 #[derive(Default)]
 pub struct Genome {
@@ -46,7 +45,7 @@ impl Panel for Genome {
     }
 }
 
-const NO_GENES: &str = "This species has no genes. They are declared under `genes` in its script.";
+const NO_GENES: &str = "This species has no genes. Add one with New gene, in Build.";
 
 fn show_selection(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails) {
     let model = &context.view.model;
@@ -89,10 +88,6 @@ fn show_selection(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDeta
     });
 }
 
-fn gene_path(species: &str, field: &Field) -> Vec<String> {
-    ["species", species, "genes", &field.name].map(str::to_owned).into()
-}
-
 fn show_standard(ui: &mut Ui, context: &mut PanelContext<'_>) {
     row(ui, "Species", None, |ui| species_picker(ui, context, "Species of the standard genome"));
     let Some(id) = context.species() else { return };
@@ -102,34 +97,4 @@ fn show_standard(ui: &mut Ui, context: &mut PanelContext<'_>) {
     caption(ui, "Founders and spawned ones start with");
     show_standard_genes(ui, context, id);
     ui.add_space(4.0);
-}
-
-pub fn show_standard_genes(ui: &mut Ui, context: &mut PanelContext<'_>, id: usize) {
-    let species = &context.view.model.species[id];
-    for field in species.genes() {
-        let label = format!("standard {}", field.name);
-        let path = gene_path(&species.name, field);
-        let written = context
-            .state
-            .documents
-            .tree()
-            .as_ref()
-            .as_ref()
-            .ok()
-            .map(|tree| tree["species"][&species.name]["genes"][&field.name].clone());
-        let edited = row(ui, &field.name, field.doc.as_deref(), |ui| match (&field.default, written) {
-            (Some(value), _) => {
-                value_editor(ui, &label, value, Constraints::of(&field.domain), context.is_caught_up)
-            }
-            // A distribution is edited as it is written.
-            (None, written) => {
-                let text = Value::Text(flow(&written.unwrap_or_default()));
-                let typed = value_editor(ui, &label, &text, Constraints::NONE, context.is_caught_up)?;
-                Some(parse_typed(typed.as_str()?))
-            }
-        });
-        if let Some(value) = edited {
-            context.edit(format!("Set the {label}"), Change::Scenario(vec![(path, Some(value))]));
-        }
-    }
 }

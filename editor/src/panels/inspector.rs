@@ -1,14 +1,15 @@
 //! Every field of the selected agent or cell, live and editable.
 
-use eframe::egui::{Label, RichText, Ui};
-use faunarium::model::{Field, SpaceKind};
+use eframe::egui::{Align, Label, Layout, RichText, Ui};
+use faunarium::model::{ClassTool, Field, SpaceKind};
 use faunarium::yaml::flow;
 use faunarium::{Command, Value, text};
 
-use crate::context::{Action, AgentDetails, Change, Pane, Panel, PanelContext, Relative};
-use crate::widgets::{Constraints, hint, page, row, section, value_editor};
+use crate::context::{Action, AgentDetails, Axis, Change, Pane, Panel, PanelContext, Relative, Request};
+use crate::widgets::{Constraints, Control, Icon, hint, labelled, page, primary_button, row, section, value_editor};
 
 const MAX_EVENTS: usize = 8;
+const LAST_CHANGE: Control = Control::new("Go to the tick and line that last changed it", Icon::History).small();
 
 #[derive(Default)]
 pub struct Inspector;
@@ -30,6 +31,7 @@ impl Panel for Inspector {
                     &own.and_then(fate)
                         .map_or("It is not alive at this tick.".to_owned(), |fate| format!("It {fate}.")),
                 );
+                show_questions(ui, context, id, "Why did it die?");
                 show_life(ui, context, id);
             }
             (_, None, Some(cell)) => show_cell(ui, context, cell),
@@ -38,6 +40,61 @@ impl Panel for Inspector {
             }
         });
     }
+
+    fn is_empty(&self, context: &PanelContext<'_>) -> bool {
+        context.state.query.selection.is_empty() && context.state.query.cell.is_none()
+    }
+}
+
+/// What can be asked about an agent. A class sees no code, and so no trace.
+fn show_questions(ui: &mut Ui, context: &mut PanelContext<'_>, id: u64, why: &str) {
+    ui.horizontal_wrapped(|ui| {
+        let help = "Go back to its last turn, and see each line that ran";
+        if !context.state.is_for_class && primary_button(ui, why).on_hover_text(help).clicked() {
+            context.request(Request::Explain(id));
+            context.actions.push(Action::Reveal(Pane::Trace));
+        }
+        let marked = &mut context.state.query.marked;
+        let is_marked = *marked == Some(id);
+        let button = ui.button(if is_marked { "Unmark its line" } else { "Mark its line" });
+        if button.on_hover_text("Ring its descendants in the world, and plot their share").clicked() {
+            *marked = (!is_marked).then_some(id);
+        }
+    });
+}
+
+/// A row that edits a field, and leads to its last change. A class can only read it.
+fn traced_row<T>(
+    ui: &mut Ui,
+    context: &mut PanelContext<'_>,
+    (agent, field): (u64, &str),
+    contents: impl FnOnce(&mut Ui) -> T,
+) -> T {
+    if context.state.is_for_class {
+        return ui.add_enabled_ui(false, |ui| {
+            ui.set_opacity(1.0);
+            contents(ui)
+        }).inner;
+    }
+    let size = [ui.available_width(), ui.spacing().interact_size.y];
+    let row = ui.allocate_ui_with_layout(size.into(), Layout::right_to_left(Align::Min), |ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        if labelled(LAST_CHANGE.button(ui), &format!("Last change to {field}")).clicked() {
+            context.request(Request::FindChange { agent, field: field.to_owned() });
+        }
+        ui.with_layout(Layout::top_down(Align::Min), contents).inner
+    });
+    row.inner
+}
+
+/// A field's row. A list whose items have names takes a row for each, under its own name.
+pub fn field_row<T>(ui: &mut Ui, field: &Field, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let label = Axis::new(&field.label, field.unit.as_deref()).title;
+    if field.item_names.is_empty() {
+        return row(ui, &label, field.doc.as_deref(), contents);
+    }
+    ui.label(label).on_hover_text(field.doc.as_ref().unwrap_or(&field.name));
+    ui.indent(&field.name, contents).inner
 }
 
 /// Sets a field in all the selected that are of this agent's species.
@@ -48,8 +105,9 @@ pub fn show_field(
     field: &Field,
     value: &Value,
 ) {
-    let edited = row(ui, &field.name, field.doc.as_deref(), |ui| {
-        value_editor(ui, &field.name, value, Constraints::of(&field.domain), context.is_caught_up)
+    let is_caught_up = context.is_caught_up;
+    let edited = traced_row(ui, context, (agent.id, &field.name), |ui| {
+        field_row(ui, field, |ui| value_editor(ui, &field.name, value, Constraints::of_field(field), is_caught_up))
     });
     let Some(edited) = edited else { return };
     let is_alike = |id: &&u64| {
@@ -63,7 +121,7 @@ pub fn show_field(
 /// The selected agent's picture and name, and how many more there are.
 pub fn show_heading(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails) {
     let frame = &context.view.frame;
-    let name = &context.view.model.species[agent.species].name;
+    let name = &context.view.model.species[agent.species].label;
     let is_alike =
         |id: &&u64| frame.sprite(**id).is_some_and(|sprite| usize::from(sprite.species) == agent.species);
     let others = context.state.query.selection.iter().filter(is_alike).count().saturating_sub(1);
@@ -83,20 +141,21 @@ pub fn show_heading(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDe
 
 fn show_agent(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails) {
     let model = &context.view.model;
+    let is_caught_up = context.is_caught_up;
     show_heading(ui, context, agent);
+    show_questions(ui, context, agent.id, "Why did it do that?");
     let fields = || model.species[agent.species].fields.iter().zip(&agent.values);
     for (field, value) in fields().filter(|(field, _)| !field.is_gene) {
         show_field(ui, context, agent, field, value);
     }
-    for (name, parts) in [("pos", agent.position), ("vel", agent.velocity)]
+    for (name, label, parts) in [("pos", "place", agent.position), ("vel", "velocity", agent.velocity)]
         .into_iter()
         .filter(|_| model.space.kind != SpaceKind::None)
     {
         let value =
             Value::List(parts[..model.space.dimensions()].iter().map(|&part| Value::Number(part)).collect());
-        if let Some(edited) =
-            row(ui, name, None, |ui| value_editor(ui, name, &value, Constraints::NONE, context.is_caught_up))
-        {
+        let editor = |ui: &mut Ui| value_editor(ui, name, &value, Constraints::NONE, is_caught_up);
+        if let Some(edited) = traced_row(ui, context, (agent.id, name), |ui| row(ui, label, None, editor)) {
             context.edit(
                 format!("Set {name}"),
                 Change::World(vec![Command::Edit { id: agent.id, field: name.into(), value: flow(&edited) }]),
@@ -111,6 +170,7 @@ fn show_agent(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails)
     }
     ui.horizontal_wrapped(|ui| {
         if model.species[agent.species].has_genes()
+            && !context.state.is_for_class
             && ui.button("Genome…").on_hover_text("Clone, save or standardise it").clicked()
         {
             context.actions.push(Action::Reveal(Pane::Genome));
@@ -186,8 +246,9 @@ fn show_cell(ui: &mut Ui, context: &mut PanelContext<'_>, cell: usize) {
         hint(ui, "This world has no layers, so a cell holds nothing.");
     }
     for (layer, &value) in layers.iter().zip(&context.view.inspection.cell_values) {
-        if value.is_nan() {
-            row(ui, &layer.name, None, |ui| ui.weak("no data"));
+        if value.is_nan() || !context.allows(ClassTool::Paint) {
+            let text = if value.is_nan() { "no data".to_owned() } else { text::rounded(value) };
+            row(ui, &layer.name, None, |ui| ui.weak(text));
             continue;
         }
         let constraints = Constraints {

@@ -51,6 +51,10 @@ impl Panel for Log {
             context.state.select(vec![agent]);
         }
     }
+
+    fn is_empty(&self, context: &PanelContext<'_>) -> bool {
+        context.view.log.is_empty() && context.state.printed.is_empty()
+    }
 }
 
 impl Log {

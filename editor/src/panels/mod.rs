@@ -4,19 +4,26 @@ mod about;
 mod console;
 mod experiments;
 mod family;
+mod figures;
 mod form;
 mod genes;
 mod genome;
 mod inspector;
 mod log;
 mod parameters;
+mod pauses;
 mod plots;
 mod profile;
 mod reference;
 mod scenario;
+mod screen;
 mod scripts;
 mod species;
+mod trace;
 mod world;
+
+pub use form::{open_section, quantities};
+pub use screen::param_label;
 
 use crate::context::{Pane, Panel};
 use crate::gpu::Gpu;
@@ -59,4 +66,7 @@ panels! {
     Genes: genes,
     Family: family,
     Experiments: experiments,
+    Trace: trace,
+    Pauses: pauses,
+    Screen: screen,
 }

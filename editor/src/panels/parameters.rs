@@ -3,7 +3,7 @@
 use eframe::egui::{CollapsingHeader, Ui};
 use faunarium::model::Param;
 
-use crate::context::{Change, Panel, PanelContext};
+use crate::context::{Axis, Change, Panel, PanelContext};
 use crate::widgets::{Constraints, hint, page, row, value_editor};
 
 /// With more species than this, their sections start closed.
@@ -22,7 +22,7 @@ impl Panel for Parameters {
             let species =
                 || model.species.iter().enumerate().filter(|(_, species)| !species.params.is_empty());
             for (id, declared) in species() {
-                CollapsingHeader::new(&declared.name)
+                CollapsingHeader::new(&declared.label)
                     .id_salt(("species", id))
                     .default_open(species().count() <= MAX_OPEN)
                     .show_unindented(ui, |ui| {
@@ -36,10 +36,14 @@ impl Panel for Parameters {
                     }
                 });
             }
-            if model.params.is_empty() && species().count() + model.layers.len() == 0 {
+            if self.is_empty(context) {
                 hint(ui, "Whatever the scenario or a species declares under `params` gets a slider here.");
             }
         });
+    }
+
+    fn is_empty(&self, context: &PanelContext<'_>) -> bool {
+        context.view.model.all_params().next().is_none()
     }
 }
 
@@ -50,12 +54,14 @@ pub fn show_species_params(ui: &mut Ui, context: &mut PanelContext<'_>, id: usiz
 }
 
 pub fn show_param(ui: &mut Ui, context: &mut PanelContext<'_>, param: &Param) {
+    let label = Axis::new(&param.label, param.unit.as_deref()).title;
+    row(ui, &label, param.doc.as_deref(), |ui| edit_param(ui, context, param, Constraints::of(&param.domain)));
+}
+
+pub fn edit_param(ui: &mut Ui, context: &mut PanelContext<'_>, param: &Param, constraints: Constraints<'_>) {
     let value = context.view.value_of(param);
-    let edited = row(ui, &param.name, param.doc.as_deref(), |ui| {
-        value_editor(ui, &param.path, value, Constraints::of(&param.domain), context.is_caught_up)
-    });
-    if let Some(new) = edited {
+    if let Some(new) = value_editor(ui, &param.path, value, constraints, context.is_caught_up) {
         let change = Change::Param { path: param.path.clone(), old: value.json(), new };
-        context.edit(format!("Set {}", param.name), change);
+        context.edit(format!("Set {}", param.label), change);
     }
 }

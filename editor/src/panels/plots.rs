@@ -1,200 +1,169 @@
-//! Metrics over time, or one against another. Head counts share a plot, as do those that the scenario groups.
+//! Metrics over time or one against another, and how the fields of the living are spread.
 
-use std::collections::BTreeSet;
-
-use eframe::egui::{Area, Color32, Frame, Id, Order, Rect, Ui};
+use eframe::egui::Ui;
+use faunarium::model::FieldType;
 use faunarium::text;
 
-use crate::context::{Action, Export, Panel, PanelContext, PathPurpose, Question, Series, View};
+use super::figures::{field_axis, future_names, metric_axis, of_histogram, of_marked_line, of_metrics, species_colors};
+use crate::context::{Figure, Mark, Panel, PanelContext, Spread, Style, View};
 use crate::theme;
-use crate::widgets::{LineChart, Screenshot, header, hint, name_and_value, page, picker, row, show_legend};
+use crate::widgets::{header, hint, page, picker, row, show_figure, species_picker};
 
-const SPANS: [(Option<u64>, &str); 3] =
-    [(Some(200), "200 ticks"), (Some(2000), "2,000 ticks"), (None, "Whole run")];
+const SPANS: [(Option<u64>, &str); 3] = [(Some(200), "200 ticks"), (Some(2000), "2,000 ticks"), (None, "Whole run")];
+const KINDS: [(Kind, &str); 4] =
+    [(Kind::OverTime, "Over time"), (Kind::Phase, "Phase"), (Kind::Histogram, "Histogram"), (Kind::Scatter, "Scatter")];
+const LEAST_HEIGHT: f32 = 165.0;
+/// A panel that is this wide has its plots in two columns.
+const WIDE: f32 = 760.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Kind {
+    #[default]
+    OverTime,
+    Phase,
+    Histogram,
+    Scatter,
+}
 
 #[derive(Default)]
 pub struct Plots {
-    is_phase: bool,
+    kind: Kind,
     /// The metrics across and up a phase plot, by number.
-    axes: Option<[usize; 2]>,
-    hidden: BTreeSet<String>,
-    screenshot: Screenshot,
+    metrics: Option<[usize; 2]>,
+    /// The same for fields, by name.
+    fields: [String; 2],
 }
 
 impl Panel for Plots {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        let is_of_metrics = matches!(self.kind, Kind::OverTime | Kind::Phase);
         header(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            picker(
-                ui,
-                "Kind of plot",
-                &mut self.is_phase,
-                [(false, "Over time".into()), (true, "Phase".into())],
-            );
-            picker(
-                ui,
-                "How far the plots look back",
-                &mut context.state.query.plot_span,
-                SPANS.map(|(span, text)| (span, text.to_owned())),
-            );
-            ui.menu_button("Save…", |ui| {
-                if ui.button("The numbers (CSV)").clicked() {
-                    context.actions.push(Action::Ask(Question::Path(PathPurpose::Export(Export::Metrics))));
-                }
-                if ui.button("The picture (PNG)").clicked() {
-                    self.screenshot.request();
-                }
-            });
-        });
-        let printout = ui.ctx().content_rect();
-        let printout = if self.screenshot.is_pending() {
-            self.show_printout(ui, printout, context.view)
-        } else {
-            printout
-        };
-        if let Some(contents) = self.screenshot.poll(ui, printout) {
-            context.offer_file("Save the plots", "-plots.png", contents);
-        }
-        let room = ui.available_height() - 2.0 * f32::from(theme::MARGIN);
-        page(ui, |ui| match (context.view.plots.metrics.is_empty(), self.is_phase) {
-            (true, _) => {
-                hint(ui, "Each species' head count, and each of the scenario's `metrics`, is plotted here.")
+            picker(ui, "Kind of plot", &mut self.kind, KINDS.map(|(kind, text)| (kind, text.to_owned())));
+            if is_of_metrics {
+                let spans = SPANS.map(|(span, text)| (span, text.to_owned()));
+                picker(ui, "How far the plots look back", &mut context.state.query.plot_span, spans);
+            } else {
+                species_picker(ui, context, "Species that is plotted");
             }
-            (false, true) => self.show_phase(ui, context.view, room),
-            (false, false) => self.show_over_time(ui, context.view, room),
+        });
+        let room = ui.available_height() - 2.0 * f32::from(theme::MARGIN);
+        page(ui, |ui| {
+            let top = ui.cursor().top();
+            let figures = match self.kind {
+                _ if self.is_empty(context) => Vec::new(),
+                Kind::OverTime => all_over_time(context.view),
+                Kind::Phase => vec![self.choose_phase(ui, context.view)],
+                Kind::Histogram | Kind::Scatter => self.choose_spread(ui, context).into_iter().collect(),
+            };
+            if figures.is_empty() {
+                return hint(ui, "There is nothing to plot yet.");
+            }
+            show_figures(ui, context, &figures, room - (ui.cursor().top() - top));
         });
     }
+
+    fn is_empty(&self, context: &PanelContext<'_>) -> bool {
+        context.view.plots.metrics.is_empty()
+    }
+}
+
+/// They share the room, as far as each can still be read.
+fn show_figures(ui: &mut Ui, context: &mut PanelContext<'_>, figures: &[Figure], room: f32) {
+    let columns = if ui.available_width() > WIDE { figures.len().min(2) } else { 1 };
+    let rows = figures.len().div_ceil(columns).min((room / LEAST_HEIGHT).max(1.0) as usize);
+    let share = room / rows as f32 - ui.spacing().item_spacing.y;
+    let height = share.min(0.9 * ui.available_width() / columns as f32).max(LEAST_HEIGHT.min(room));
+    for (index, row) in figures.chunks(columns).enumerate() {
+        ui.push_id(index, |ui| {
+            ui.columns(columns, |cells| {
+                for (ui, figure) in cells.iter_mut().zip(row) {
+                    show_figure(ui, context, figure, height);
+                }
+            })
+        });
+    }
+}
+
+/// Head counts share a plot, as do the metrics that the scenario groups.
+fn all_over_time(view: &View) -> Vec<Figure> {
+    let mut groups = view.model.window.plots.clone();
+    let grouped = groups.concat();
+    let (counts, others): (Vec<usize>, Vec<usize>) = (0..view.plots.metrics.len())
+        .filter(|metric| !grouped.contains(metric))
+        .partition(|&metric| metric < view.model.species.len());
+    groups.push(counts);
+    groups.extend(others.into_iter().map(|metric| vec![metric]));
+    let of_groups = groups.iter().filter(|group| !group.is_empty()).map(|group| of_metrics(view, group, None));
+    of_marked_line(view).into_iter().chain(of_groups).collect()
 }
 
 impl Plots {
-    /// Lays every plot out over the window, to have its picture taken. Gives what they cover.
-    fn show_printout(&mut self, ui: &Ui, window: Rect, view: &View) -> Rect {
-        let area = Area::new(Id::unique("plots' printout"))
-            .order(Order::Tooltip)
-            .fixed_pos(window.min)
-            .fade_in(false);
-        let frame = Frame::new().fill(theme::of(ui).panel).inner_margin(20);
-        let printout = area.show(ui.ctx(), |ui| {
-            frame.show(ui, |ui| {
-                ui.set_width(window.width().min(1200.0) - 40.0);
-                ui.heading(&view.model.name);
-                ui.weak(format!(
-                    "Seed {}{}",
-                    view.seed,
-                    if self.is_phase { "" } else { ". Ticks run along the bottom." }
-                ));
-                let (shared, others) = group_metrics(view, ui.visuals().dark_mode);
-                let room = window.height().min(800.0) - 110.0;
-                if self.is_phase && !view.plots.metrics.is_empty() {
-                    return self.show_phase(ui, view, room);
-                }
-                let columns = others.len().clamp(1, if others.len() == 4 { 2 } else { 3 });
-                let share = room / (others.len().div_ceil(columns) as f32 + 1.6 * shared.len() as f32);
-                for lines in shared {
-                    self.show_shared(ui, view, lines, 1.6 * share);
-                }
-                for row in others.chunks(columns) {
-                    ui.columns(columns, |cells| {
-                        cells
-                            .iter_mut()
-                            .zip(row)
-                            .for_each(|(ui, metric)| show_metric(ui, view, metric, share - 36.0))
-                    });
-                }
-            });
-        });
-        printout.response.rect.intersect(window)
-    }
+    fn choose_phase(&mut self, ui: &mut Ui, view: &View) -> Figure {
+        let labels = &view.model.metric_labels;
+        let metrics = self.metrics.get_or_insert([0, 1]);
+        for (metric, name) in metrics.iter_mut().zip(["Across", "Up"]) {
+            *metric = (*metric).min(labels.len() - 1);
+            let options = labels.iter().map(|(label, _)| label.clone()).enumerate();
+            row(ui, name, None, |ui| picker(ui, &format!("The metric that runs {}", name.to_lowercase()), metric, options));
+        }
 
-    fn show_over_time(&mut self, ui: &mut Ui, view: &View, room: f32) {
-        let (shared, others) = group_metrics(view, ui.visuals().dark_mode);
-        for (number, lines) in shared.into_iter().enumerate() {
-            self.show_shared(
-                ui,
-                view,
-                lines,
-                if number == 0 { room - others.len().min(1) as f32 * 128.0 } else { 0.0 },
-            );
-        }
-        for metric in others.iter() {
-            show_metric(ui, view, metric, 92.0);
-        }
-    }
-
-    fn show_shared(&mut self, ui: &mut Ui, view: &View, mut lines: Lines<'_>, room: f32) {
-        let ticks = Some(view.plots.ticks);
-        let now = (view.tick < view.last_tick).then_some(view.tick);
-        let top = ui.cursor().top();
-        if let Some(name) = show_legend(ui, &lines, |name| self.hidden.contains(name))
-            .filter(|name| !self.hidden.remove(name))
-        {
-            self.hidden.insert(name);
-        }
-        lines.retain(|(series, _)| !self.hidden.contains(&series.name));
-        let height = (room - (ui.cursor().top() - top)).clamp(120.0, (ui.available_width() * 0.7).max(120.0));
-        LineChart { lines: &lines, height, from_zero: true, ticks, now }.show(ui);
-    }
-
-    fn show_phase(&mut self, ui: &mut Ui, view: &View, room: f32) {
-        let all = &view.plots.metrics;
-        let axes = self.axes.get_or_insert([0, 1]);
-        for (axis, name) in axes.iter_mut().zip(["Across", "Up"]) {
-            *axis = (*axis).min(all.len() - 1);
-            row(ui, name, None, |ui| {
-                picker(
-                    ui,
-                    &format!("The metric that runs {}", name.to_lowercase()),
-                    axis,
-                    all.iter().map(|series| series.name.clone()).enumerate(),
-                )
-            });
-        }
-        let [across, up] = axes.map(|axis| &all[axis]);
+        let [across, up] = metrics.map(|metric| &view.plots.metrics[metric]);
+        let color = theme::nth_color(0);
         let paired = |xs: &[[f64; 2]], ys: &[[f64; 2]], last: f64| {
-            xs.iter().zip(ys).filter(|(x, _)| x[0] <= last).map(|(x, y)| [x[1], y[1]]).collect()
+            xs.iter().zip(ys).filter(|(x, _)| x[0] <= last).map(|(x, y)| [x[1], y[1]]).collect::<Vec<_>>()
         };
-        let path = Series {
-            name: format!("{} and {}", across.name, up.name),
-            points: paired(&across.points, &up.points, view.tick as f64),
-            previous_branch: paired(&across.previous_branch, &up.previous_branch, f64::INFINITY),
-            value: None,
-        };
-        LineChart {
-            lines: &[(&path, theme::of(ui).accent)],
-            height: (room - 60.0).max(120.0),
-            from_zero: false,
-            ticks: None,
-            now: None,
+        let path = paired(&across.points, &up.points, view.tick as f64);
+        let now = path.last().copied().filter(|[x, y]| !(x + y).is_nan());
+        let others = across.futures.iter().zip(&up.futures).map(|(xs, ys)| paired(xs, ys, f64::INFINITY));
+        let lines = [path].into_iter().chain(others).enumerate();
+        let mut marks: Vec<Mark> = lines.map(|(future, points)| Mark::new("", color, Style::Line(future), points)).collect();
+        marks.push(Mark::new("now", theme::nth_color(1), Style::Dots, now.into_iter().collect()));
+        Figure {
+            title: format!("{} against {}", labels[metrics[1]].0, labels[metrics[0]].0),
+            across: metric_axis(view, metrics[0]),
+            up: metric_axis(view, metrics[1]),
+            marks,
+            futures: future_names(view),
+            ..Figure::default()
         }
-        .show(ui);
     }
-}
 
-type Lines<'a> = Vec<(&'a Series, Color32)>;
+    fn choose_spread(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) -> Option<Figure> {
+        let (view, id) = (context.view, context.species()?);
+        let species = &view.model.species[id];
+        let is_scatter = self.kind == Kind::Scatter;
+        let declared = species.fields.iter().filter(|field| match field.kind {
+            FieldType::Number | FieldType::Boolean => true,
+            FieldType::Text => !is_scatter,
+            _ => !is_scatter && field.domain.length.is_some(),
+        });
+        let common = ["age", "generation", "x", "y"].map(|name| (name.to_owned(), name.to_owned()));
+        let options: Vec<_> = declared.map(|field| (field.name.clone(), field.label.clone())).chain(common).collect();
+        let names: &[&str] = if is_scatter { &["Across", "Up"] } else { &["Field"] };
+        for ((field, name), (usual, _)) in self.fields.iter_mut().zip(names).zip(&options) {
+            if options.iter().all(|(known, _)| known != field) {
+                field.clone_from(usual);
+            }
+            row(ui, name, None, |ui| picker(ui, &format!("{name} of the plot"), field, options.clone()));
+        }
 
-/// The plots with several lines, and the metrics that are in none of them.
-fn group_metrics(view: &View, is_dark: bool) -> (Vec<Lines<'_>>, Vec<&Series>) {
-    let species = &view.frame.scene.species;
-    let metrics = &view.plots.metrics;
-    let mut groups = view.model.window.plots.clone();
-    let (counts, others): (Vec<usize>, _) = (0..metrics.len())
-        .filter(|number| !groups.concat().contains(number))
-        .partition(|&number| number < species.len());
-    groups.push(counts);
-    let line = |(place, &number): (usize, &usize)| {
-        let color = species.get(number).map_or(theme::nth_color(place), |look| look.color);
-        Some((metrics.get(number)?, theme::line_color(color, is_dark)))
-    };
-    let shared = groups
-        .iter()
-        .filter(|group| !group.is_empty())
-        .map(|group| group.iter().enumerate().filter_map(line).collect());
-    (shared.collect(), others.into_iter().map(|number| &metrics[number]).collect())
-}
-
-fn show_metric(ui: &mut Ui, view: &View, metric: &Series, height: f32) {
-    let ticks = Some(view.plots.ticks);
-    let now = (view.tick < view.last_tick).then_some(view.tick);
-    name_and_value(ui, &metric.name, &metric.value.map_or("none".to_owned(), text::rounded));
-    LineChart { lines: &[(metric, theme::of(ui).accent)], height, from_zero: false, ticks, now }.show(ui);
+        let [across, up] = &self.fields;
+        context.state.query.spread = Some((species.name.clone(), across.clone(), is_scatter.then(|| up.clone())));
+        Some(match view.spread.as_ref()? {
+            Spread::Histogram(histogram) => of_histogram(view, id, histogram),
+            Spread::Scatter { points, living } => {
+                let [across, up] = [across, up].map(|field| field_axis(species, field));
+                let value = format!("{} of {}", text::grouped(points.len() as u64), text::grouped(*living as u64));
+                Figure {
+                    title: format!("{} against {}", up.title, across.title),
+                    value: if points.len() < *living { value } else { String::new() },
+                    marks: vec![Mark::new(&species.label, species_colors(view)[id], Style::Dots, points.clone())],
+                    across,
+                    up,
+                    ..Figure::default()
+                }
+            }
+        })
+    }
 }

@@ -13,7 +13,10 @@ pub struct Reference {
 }
 
 impl Panel for Reference {
-    fn show(&mut self, ui: &mut Ui, _: &mut PanelContext<'_>) {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
+        if let Some(words) = context.state.look_up.take() {
+            self.search = words;
+        }
         header(ui, |ui| {
             let field = ui.add(
                 TextEdit::singleline(&mut self.search)

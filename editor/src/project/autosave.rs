@@ -52,7 +52,7 @@ impl Project {
     }
 
     fn unsaved_work(&self) -> UnsavedWork {
-        let documents = self.state.documents.unsaved();
+        let documents = self.unsaved_documents();
         let texts = documents
             .map(|document| (document.key().to_owned(), document.text.clone(), document.saved.clone()));
         UnsavedWork {
@@ -66,8 +66,12 @@ impl Project {
     /// Puts back the texts that a crash left unsaved. If a file has changed since, the user is asked.
     pub fn recover(&mut self, work: &UnsavedWork) {
         for (key, text, saved) in &work.texts {
-            if let Some(document) = self.state.documents.all.iter_mut().find(|document| document.key() == key)
-            {
+            let documents = &mut self.state.documents;
+            // A new species of a model that has no folder is nowhere else.
+            if documents.get(key).is_none() && saved.is_empty() && documents.model_folder().is_none() {
+                let _ = documents.add_script(key, text);
+            }
+            if let Some(document) = documents.get_mut(key) {
                 document.text = text.clone();
                 document.saved = saved.clone();
             }

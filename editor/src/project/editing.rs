@@ -3,6 +3,8 @@
 //! An edit to the world is undone by going back in time to just before it, which is exact. An edit to
 //! the scenario is undone where the run stands, by putting the old text and value back.
 
+use std::path::PathBuf;
+
 use faunarium::Command;
 use faunarium::yaml::flow;
 use serde_json::Value as Json;
@@ -17,6 +19,17 @@ impl Project {
         let (edits, param) = match change {
             Change::World(commands) => return self.edit_world(id, label, WorldEdit::Commands(commands)),
             Change::Console(code) => return self.edit_world(id, label, WorldEdit::Console(code)),
+            Change::Texts { texts, is_applied } => {
+                let with_old = |(key, new): (PathBuf, String)| {
+                    let old = self.state.documents.get(&key)?.text.clone();
+                    Some((key, [old, new]))
+                };
+                let texts: Vec<_> = texts.into_iter().filter_map(with_old).collect();
+                self.write_texts(&texts, 1, is_applied);
+                self.undo.undone.clear();
+                self.undo.done.push(UndoStep { id, label, kind: UndoKind::Texts { texts, is_applied } });
+                return Ok(());
+            }
             Change::Scenario(edits) => (edits, None),
             Change::Param { path, old, new } => {
                 self.set(&path, &new);
@@ -84,13 +97,34 @@ impl Project {
         std::mem::replace(&mut self.state.documents.scenario_mut().text, text)
     }
 
+    /// `side` picks the old text of each, or the new.
+    fn write_texts(&mut self, texts: &[(PathBuf, [String; 2])], side: usize, is_applied: bool) {
+        for (key, sides) in texts {
+            if let Some(document) = self.state.documents.get_mut(key) {
+                document.text.clone_from(&sides[side]);
+                if is_applied {
+                    document.apply();
+                }
+            }
+        }
+        self.needs_reload |= is_applied;
+    }
+
     /// Undoes one step, or redoes one.
     pub(super) fn step_through_edits(&mut self, forwards: bool) -> Option<Action> {
         let step = if forwards { self.undo.undone.pop() } else { self.undo.done.pop() }?;
         // Each pair holds what was before the edit, then what is after it.
         let from = usize::from(!forwards);
         let to = usize::from(forwards);
+        let has_changed = |(key, sides): &(PathBuf, [String; 2])| {
+            self.state.documents.get(key).is_none_or(|document| document.text != sides[from])
+        };
         match &step.kind {
+            UndoKind::Texts { texts, .. } if texts.iter().any(has_changed) => {
+                let problem = format!("\"{}\" is left as it is: the text has been changed since.", step.label);
+                return Some(Action::Problem(problem));
+            }
+            UndoKind::Texts { texts, is_applied } => self.write_texts(texts, to, *is_applied),
             UndoKind::World => {
                 self.simulation.send(if forwards { Request::Redo(step.id) } else { Request::Undo(step.id) })
             }

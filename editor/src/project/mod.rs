@@ -4,6 +4,7 @@ mod autosave;
 mod editing;
 mod opened;
 mod saving;
+mod start;
 mod state;
 mod undo;
 mod update;

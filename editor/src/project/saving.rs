@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value as Json, json};
 
 use super::state::Project;
-use crate::context::{Action, Change, Pane, PathPurpose, Question, Request, Start, Tool};
-use crate::storage::write_text;
+use crate::context::{Action, Change, Document, PathPurpose, Question, Request, Start, Tool};
+use crate::storage::read_text;
 
-const SPECIES_TEMPLATE: &str = include_str!("species.lua");
 const RULES: &str = "rules.lua";
 
 impl Project {
@@ -28,44 +27,48 @@ impl Project {
     }
 
     pub(super) fn save(&mut self, follow_ups: &mut Vec<Action>) -> Result<(), String> {
+        let documents = &mut self.state.documents;
+        if documents.model_folder().is_some() || !documents.all.iter().any(Document::is_untried) {
+            return self.keep(follow_ups);
+        }
+        documents.all.iter_mut().for_each(Document::apply);
+        self.needs_reload = true;
+        self.saved_note = Some("The world runs with your change. \"Keep a copy\" saves it.".into());
+        Ok(())
+    }
+
+    pub(super) fn keep(&mut self, follow_ups: &mut Vec<Action>) -> Result<(), String> {
         let Some(model_folder) = self.require_model_folder(Action::Save, follow_ups) else { return Ok(()) };
         let mut saved = Vec::new();
-        for document in self.state.documents.all.iter_mut().filter(|document| document.is_unsaved()) {
+        for document in &mut self.state.documents.all {
+            let was_unsaved = document.is_unsaved();
             document.save(&model_folder)?;
             // A conflict leaves it unsaved.
-            if !document.is_unsaved() {
+            if was_unsaved && !document.is_unsaved() {
                 saved.push(document.title());
             }
         }
         self.needs_reload = true;
-        if !saved.is_empty() {
-            follow_ups.push(Action::Note(format!("Saved {}", saved.join(", "))));
-        }
+        self.saved_note = (!saved.is_empty()).then(|| format!("Saved {}", saved.join(", ")));
         Ok(())
     }
 
-    pub(super) fn new_species(&mut self, name: String, follow_ups: &mut Vec<Action>) -> Result<(), String> {
-        let Some(model_folder) = self.require_model_folder(Action::NewSpecies(name.clone()), follow_ups)
-        else {
-            return Ok(());
-        };
-        let place = Path::new("species").join(format!("{name}.lua"));
-        if let Some(taken) = [model_folder.join(&place), model_folder.join(format!("{name}.lua"))]
-            .into_iter()
-            .find(|path| path.exists())
-        {
+    pub(super) fn new_species(&mut self, name: String, script: &str, count: u32) -> Result<(), String> {
+        let beside = PathBuf::from(format!("{name}.lua"));
+        let key = Path::new("species").join(&beside);
+        let folder = self.state.documents.model_folder();
+        let paths = folder.map(|folder| [folder.join(&key), folder.join(&beside)]);
+        if let Some(taken) = paths.into_iter().flatten().find(|path| path.exists()) {
             return Err(format!(
                 "`{}` exists already. Add it in the Scenario panel, or choose another name.",
                 taken.display()
             ));
         }
-        write_text(&model_folder.join(&place), &SPECIES_TEMPLATE.replace("NAME", &name))?;
-        self.edit(format!("Add {name}"), Change::at(&["species", &name], Some(json!({ "count": 0 }))))?;
-        self.state.open_document = place;
-        self.state.species = name;
-        self.state.tool = Tool::Spawn;
-        self.state.genome = None;
-        follow_ups.push(Action::Reveal(Pane::Scripts));
+        self.edit(format!("Add {name}"), Change::at(&["species", &name], Some(json!({ "count": count }))))?;
+        self.state.documents.add_script(&key, script)?;
+        self.state.open_document = key;
+        self.state.tool = Tool::Select;
+        self.awaited_species = Some(name);
         Ok(())
     }
 
@@ -73,9 +76,8 @@ impl Project {
         let Some(model_folder) = self.require_model_folder(Action::NewRules, follow_ups) else {
             return Ok(());
         };
-        if !model_folder.join(RULES).exists() {
-            write_text(&model_folder.join(RULES), include_str!("rules.lua"))?;
-        }
+        let text = read_text(&model_folder.join(RULES));
+        self.state.documents.add_script(RULES.as_ref(), text.as_deref().unwrap_or(include_str!("rules.lua")))?;
         self.state.open_document = RULES.into();
         self.edit("Add rules".into(), Change::at(&["rules"], Some(RULES.into())))
     }
@@ -91,6 +93,7 @@ impl Project {
 
         let change = start_as_change(start, &tree, self.view().model.space.size);
         self.edit("Change the start".into(), change)?;
+        self.accept_start();
         self.saved_edits = self.undo.world_edits().collect();
         self.simulation.send(Request::ForgetPlaced);
 
@@ -99,9 +102,14 @@ impl Project {
         Ok(format!("Wrote {agents} and {layers} into the start. Save to keep them."))
     }
 
+    /// A class has no files to keep: its sliders are for trying.
+    pub fn unsaved_documents(&self) -> impl Iterator<Item = &Document> {
+        self.state.documents.unsaved().filter(|_| !self.state.is_for_class)
+    }
+
     /// Whether the running world has edits that neither a saved run nor the scenario's start holds.
     pub fn has_unsaved_edits(&self) -> bool {
-        self.undo.world_edits().any(|id| !self.saved_edits.contains(&id))
+        !self.state.is_for_class && self.undo.world_edits().any(|id| !self.saved_edits.contains(&id))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The edits that can be undone, and redone.
 
+use std::path::PathBuf;
+
 use serde_json::Value as Json;
 
 #[derive(Default)]
@@ -25,6 +27,11 @@ pub enum UndoKind {
     Scenario {
         texts: [String; 2],
         param: Option<(String, Box<[Json; 2]>)>,
+    },
+    /// The same for several documents, by their keys.
+    Texts {
+        texts: Vec<(PathBuf, [String; 2])>,
+        is_applied: bool,
     },
 }
 

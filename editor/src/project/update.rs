@@ -7,7 +7,7 @@ use eframe::egui::Context;
 use faunarium::{Error, Reloaded};
 
 use super::state::Project;
-use crate::context::{Action, ConsoleLine, Notification, Pane, Request};
+use crate::context::{Action, ConsoleLine, Notification, Pane, Request, Sought, Tool};
 
 impl Project {
     /// Takes the simulation's latest view, and queues what its notifications call for.
@@ -23,6 +23,11 @@ impl Project {
         if run != self.seen_run {
             self.undo.forget_world();
             self.state.select(Vec::new());
+            self.state.query.marked = None;
+        }
+        let is_new = !Arc::ptr_eq(&sources, &self.seen_sources) || self.used_start.is_unknown();
+        if is_new {
+            self.follow_start();
         }
         self.seen_sources = sources;
         self.seen_run = run;
@@ -31,10 +36,27 @@ impl Project {
             notifications.into_iter().filter_map(|notification| self.handle_notification(notification)),
         );
         self.state.printed.extend(self.printed.lock().iter_mut().flat_map(|lines| lines.drain(..)));
-        self.state.forget_old_lines();
-        self.state.query.genes = None;
-        self.state.query.family = None;
-        self.state.code_shows_error = [false, self.state.code_shows_error[0]];
+        self.state.begin_frame();
+        if self.is_caught_up() {
+            actions.extend(self.report_save());
+            self.take_up_new_species();
+        }
+    }
+
+    fn report_save(&mut self) -> Option<Action> {
+        let note = self.saved_note.take()?;
+        Some(match &self.view().reload_error {
+            Some(error) => Action::Problem(format!("Not reloaded: {}", error.message())),
+            None => Action::Note(note),
+        })
+    }
+
+    fn take_up_new_species(&mut self) {
+        let model = &self.simulation.view().model;
+        if let Some(name) = self.awaited_species.take_if(|name| model.species_named(name).is_some()) {
+            self.state.choose_species(name);
+            self.state.tool = Tool::Spawn;
+        }
     }
 
     fn handle_notification(&mut self, notification: Notification) -> Option<Action> {
@@ -51,6 +73,7 @@ impl Project {
             Notification::Moved(folder) => {
                 self.source = folder;
                 self.sent_draft = None;
+                self.sent_files.clear();
                 return self.after_moving.take().or(Some(Action::Save));
             }
             Notification::RunSaved(path) => {
@@ -59,6 +82,27 @@ impl Project {
             }
             Notification::Start(start) => {
                 return Some(self.write_start(start).map_or_else(Action::Problem, Action::Note));
+            }
+            Notification::Checked(mistakes) => self.state.mistakes = mistakes,
+            Notification::Hit(hit) => {
+                self.state.select(hit.agent.into_iter().collect());
+                if let Some(key) = self.state.documents.named(&hit.site.file) {
+                    self.state.open_document = key;
+                    self.state.go_to_line = Some(hit.site.line);
+                }
+                if hit.agent.is_none() {
+                    return Some(Action::Note(format!("Paused: the next tick reaches line {}", hit.site.line)));
+                }
+                self.state.turn_cursor.sought = Some(Sought::Line(hit.site));
+                return Some(Action::Reveal(Pane::Trace));
+            }
+            Notification::Found(_, change) if change.site.is_none() && change.by.is_none() => {
+                return Some(Action::Note(format!("{change}, by {} at tick {}", change.author, change.tick)));
+            }
+            Notification::Found(agent, change) => {
+                self.state.select(vec![agent]);
+                self.state.turn_cursor.sought = Some(Sought::Change(change));
+                return Some(Action::Reveal(Pane::Trace));
             }
             Notification::Heard(heard) => self.state.heard.extend(heard),
             Notification::Profile(measured) => {
@@ -73,8 +117,10 @@ impl Project {
             return Some("No file has changed".to_owned());
         }
         // The user has just seen the form's edit take effect.
-        let is_draft =
-            |name: &str| self.sent_draft.is_some() && self.state.documents.scenario().is_named(name);
+        let is_draft = |name: &str| {
+            let is_scenario = self.sent_draft.is_some() && self.state.documents.scenario().is_named(name);
+            is_scenario || self.sent_files.iter().any(|draft| draft.name == name)
+        };
         let files = reloaded.changed.iter().filter(|name| !is_draft(name));
         let names: Vec<_> = files.filter_map(|name| Path::new(name).file_name()?.to_str()).collect();
         let headline = (!names.is_empty()).then(|| format!("Reloaded {}", names.join(", ")));
@@ -91,7 +137,8 @@ impl Project {
             Action::Undo => follow_ups.extend(self.step_through_edits(false)),
             Action::Redo => follow_ups.extend(self.step_through_edits(true)),
             Action::Save => outcome = self.save(follow_ups),
-            Action::NewSpecies(name) => outcome = self.new_species(name, follow_ups),
+            Action::Keep => outcome = self.keep(follow_ups),
+            Action::NewSpecies { name, script, count } => outcome = self.new_species(name, &script, count),
             Action::NewRules => outcome = self.new_rules(follow_ups),
             Action::Screenshot => self.state.screenshot_requested = true,
             Action::ShowError => {
@@ -108,6 +155,17 @@ impl Project {
         follow_ups.extend(outcome.err().map(Action::Problem));
     }
 
+    /// A run that has not begun loses nothing by a restart, so a change to its start shows at once.
+    fn reload_or_restart(&mut self) {
+        self.follow_start();
+        let view = self.view();
+        let is_untouched = view.last_tick == 0 && view.futures.is_empty() && self.undo.world_edits().count() == 0;
+        match self.state.pending_restart.filter(|_| is_untouched) {
+            Some(seed) => self.request(Request::Restart { seed }),
+            None => self.simulation.send(Request::Reload { confirm: false }),
+        }
+    }
+
     pub fn end_frame(&mut self, ctx: &Context) {
         if !ctx.input(|input| input.pointer.any_down()) {
             self.undo.end_gesture();
@@ -119,7 +177,7 @@ impl Project {
                 self.needs_reload |= had_draft && self.sent_draft.is_none();
             }
             if std::mem::take(&mut self.needs_reload) {
-                self.simulation.send(Request::Reload { confirm: false });
+                self.reload_or_restart();
             }
         }
         if self.state.query != self.sent_query {

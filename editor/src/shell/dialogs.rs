@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use eframe::egui::{Context, DragValue, Key, Label, TextEdit, Ui};
+use eframe::egui::{Context, DragValue, Label, Ui};
 use faunarium::Error;
-use faunarium::model::Species;
 
 use super::failure::Failure;
+use super::new_part::NewPart;
 use super::path_actions::{suggest_path, use_path};
 use super::path_dialog::PathDialog;
 use super::reply::{Reply, WIDTH};
@@ -15,12 +15,11 @@ use super::unsaved::{ask_before_leaving, offer_recovery};
 use crate::context::{Action, Departure, Export, PathPurpose, Question};
 use crate::project::Project;
 use crate::storage::{Folders, Recovery};
-use crate::theme;
 use crate::widgets::{buttons, confirm, hint, modal, primary_button, row};
 
 pub enum Dialog {
     Path(PathDialog),
-    NewSpecies(String),
+    New(NewPart),
     Animation(AnimationForm),
     Shortcuts,
     Leave(Departure),
@@ -35,7 +34,7 @@ impl Dialog {
                 let suggestion = suggest_path(&purpose, project, folders);
                 Self::Path(PathDialog::new(purpose, &suggestion))
             }
-            Question::NewSpecies => Self::NewSpecies(String::new()),
+            Question::New(part) => Self::New(NewPart::new(part)),
             Question::Shortcuts => Self::Shortcuts,
             Question::Animation => {
                 let to = project.map_or(0, |project| project.view().last_tick);
@@ -65,9 +64,9 @@ impl Dialog {
     ) -> Reply {
         let (title, width) = match self {
             Self::Path(dialog) => (dialog.purpose.title(), WIDTH),
-            Self::NewSpecies(_) => ("New species", 380.0),
+            Self::New(dialog) => (dialog.part.title(), 420.0),
             Self::Animation(_) => ("Export an animation", 380.0),
-            Self::Shortcuts => ("Keys and mouse", 680.0),
+            Self::Shortcuts => ("Keys and mouse", 780.0),
             Self::Leave(_) => ("There is unsaved work", WIDTH),
             Self::Recover(_) => ("Recover unsaved work?", WIDTH),
             Self::Failure(_) => ("This cannot be opened", 780.0),
@@ -95,7 +94,7 @@ impl Dialog {
                     None => {}
                 }
             }
-            (Self::NewSpecies(name), Some(project)) => return ask_for_name(ui, name, project, actions),
+            (Self::New(dialog), Some(project)) => return dialog.show(ui, project, actions),
             (Self::Animation(form), Some(project)) => {
                 if let Some(animation) = form.show(ui, project) {
                     *self = Self::ask(Question::Path(PathPurpose::Export(animation)), Some(project), folders);
@@ -143,34 +142,6 @@ impl AnimationForm {
         let framing = project.state.viewport?.framing(self.width);
         Some(Export::Animation { framing, ticks: self.from..=self.to, every: self.every })
     }
-}
-
-fn ask_for_name(ui: &mut Ui, name: &mut String, project: &Project, actions: &mut Vec<Action>) -> Reply {
-    hint(ui, "It starts from a short script, which opens beside the world.");
-    let field = ui.add(TextEdit::singleline(name).hint_text("beetle").desired_width(f32::INFINITY));
-    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Name"));
-    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-    if ui.memory(|memory| memory.focused().is_none()) && !is_entered {
-        field.request_focus();
-    }
-
-    let name = name.trim().replace(' ', "_");
-    let has_name = |species: &Species| species.name == name || species.tags.contains(&name);
-    let objection = if project.view().model.species.iter().any(has_name) || name == "tick" {
-        Some("The scenario uses that name already.")
-    } else {
-        (!name.chars().all(|letter| letter.is_alphanumeric() || letter == '_'))
-            .then_some("Use only letters, digits and underscores.")
-    };
-    if let Some(objection) = objection {
-        ui.colored_label(theme::of(ui).error, objection);
-    }
-
-    if (confirm(ui, "Create") || is_entered) && objection.is_none() && !name.is_empty() {
-        actions.push(Action::NewSpecies(name));
-        return Reply::Close;
-    }
-    Reply::Wait
 }
 
 pub fn show_waiting(ctx: &Context, text: &str) {

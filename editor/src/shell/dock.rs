@@ -35,8 +35,13 @@ pub fn reveal(preferences: &mut Preferences, pane: Pane) {
     match pane {
         _ if is_open(preferences, pane) => {}
         Pane::Scripts => preferences.workspace = Workspace::Code,
+        Pane::Trace | Pane::Pauses => preferences.workspace = Workspace::Trace,
+        Pane::Screen => preferences.workspace = Workspace::Class,
         _ if preferences.workspace == Workspace::Play => preferences.workspace = Workspace::Watch,
         _ => {}
+    }
+    if !preferences.revealed.contains(&pane) {
+        preferences.revealed.push(pane);
     }
     let tree = current_layout(preferences);
     if tree.tiles.find_pane(&pane).is_none() {
@@ -60,14 +65,30 @@ pub fn show_dock(
     context: &mut PanelContext<'_>,
 ) {
     let selected = (context.state.query.selection.first().copied(), context.state.query.cell);
+    let is_wanted = |pane: &Pane| preferences.revealed.contains(pane) || !panels.get(*pane).is_empty(context);
+    let wanted: Vec<Pane> = Pane::ALL.into_iter().filter(is_wanted).collect();
     let tree = current_layout(preferences);
+    // The layout itself keeps them, for when they have something to show.
+    let groups = tree.tiles.iter().filter(|(_, tile)| tile.is_container()).map(|(&id, _)| id);
+    let idle: Vec<TileId> = groups.filter(|&id| !holds_any(&tree.tiles, id, &wanted)).collect();
+    idle.iter().for_each(|&id| tree.set_visible(id, false));
     tree.ui(&mut Dock { palette: theme::of(ui), panels, context }, ui);
+    idle.iter().for_each(|&id| tree.set_visible(id, true));
+
     // What has just been picked is shown, unless that would cover a panel that shows it too, or the code.
     let picked = (context.state.query.selection.first().copied(), context.state.query.cell);
     let is_in_front =
         |pane| tree.tiles.find_pane(&pane).is_some_and(|tile| tree.active_tiles().contains(&tile));
     if picked != selected && picked != (None, None) && !is_in_front(Pane::Genome) {
         tree.make_active(|_, tile| *tile == Tile::Pane(Pane::Inspector));
+    }
+}
+
+fn holds_any(tiles: &Tiles<Pane>, id: TileId, panes: &[Pane]) -> bool {
+    match tiles.get(id) {
+        Some(Tile::Pane(pane)) => panes.contains(pane),
+        Some(Tile::Container(container)) => container.children().any(|&child| holds_any(tiles, child, panes)),
+        None => false,
     }
 }
 

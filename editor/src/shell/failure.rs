@@ -7,7 +7,7 @@ use faunarium::Error;
 
 use super::reply::Reply;
 use crate::storage::{Recovery, read_text, write_text};
-use crate::widgets::{CodeEditor, buttons, confirm, primary_button, report_text};
+use crate::widgets::{CodeEditor, LineMarks, Vocabulary, buttons, confirm, primary_button, report_text};
 
 /// A model that would not open, with the file at fault so that it can be mended on the spot.
 pub struct Failure {
@@ -42,10 +42,10 @@ impl Failure {
             CodeEditor {
                 id: Id::unique("failure"),
                 text,
-                is_lua,
-                faulty_line: Some(*line),
+                vocabulary: Vocabulary { is_lua, ..Default::default() },
+                marks: LineMarks { faulty: Some(*line), ..Default::default() },
                 go_to_line,
-                costs: Vec::new(),
+                found: (&[], None),
             }
             .show(ui)
         });

@@ -7,7 +7,7 @@ use eframe::egui::{
 use super::preferences::Preferences;
 use super::workspace::Workspace;
 use super::{dock, shortcuts, warnings};
-use crate::context::{Action, Departure, Export, Pane, PathPurpose, Question, Request};
+use crate::context::{Action, Departure, Export, Pane, Part, PathPurpose, Question, Request};
 use crate::gpu::Quality;
 use crate::project::Project;
 use crate::theme;
@@ -108,8 +108,8 @@ fn edit_items(project: Option<&Project>) -> Vec<Vec<Item>> {
             item(&named("Undo", undo), shortcuts::UNDO, undo.map(|_| Action::Undo)),
             item(&named("Redo", redo), shortcuts::REDO, redo.map(|_| Action::Redo)),
         ],
+        Part::ALL.map(|part| item(&format!("{}…", part.title()), None, project.map(|_| Action::Ask(Question::New(part))))).into(),
         vec![
-            item("New species…", None, project.map(|_| Action::Ask(Question::NewSpecies))),
             item("Add what I placed and painted to the start", None, start(false)),
             item("Make the whole world the start", None, start(true)),
         ],
@@ -119,6 +119,7 @@ fn edit_items(project: Option<&Project>) -> Vec<Vec<Item>> {
 fn export_items(project: Option<&Project>) -> Vec<Vec<Item>> {
     let framing =
         project.and_then(|project| project.state.viewport).map(|viewport| viewport.framing(PICTURE_SIDE));
+    let scenario = project.map(|project| project.state.documents.scenario().text.clone());
     let table = |what| project.map(|_| ask(PathPurpose::Export(what)));
     vec![
         vec![
@@ -138,6 +139,7 @@ fn export_items(project: Option<&Project>) -> Vec<Vec<Item>> {
             item("Event log (CSV)…", None, table(Export::Log)),
             item("Family tree (Newick)…", None, table(Export::Tree)),
         ],
+        vec![item("One file for a class…", None, scenario.and_then(|scenario| table(Export::Class { scenario })))],
     ]
 }
 
@@ -164,7 +166,7 @@ fn show_items(ui: &mut Ui, groups: Vec<Vec<Item>>, actions: &mut Vec<Action>) {
     }
 }
 
-fn show_view_menu(ui: &mut Ui, has_model: bool, preferences: &mut Preferences) {
+pub fn show_theme_and_size(ui: &mut Ui, preferences: &Preferences) {
     ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
     let mut theme = preferences.theme;
     for (option, text) in [
@@ -178,6 +180,19 @@ fn show_view_menu(ui: &mut Ui, has_model: bool, preferences: &mut Preferences) {
     }
     ui.separator();
     gui_zoom::zoom_menu_buttons(ui);
+}
+
+pub fn show_mute(ui: &mut Ui, preferences: &mut Preferences) {
+    let sound = if preferences.is_muted {
+        Control::new("Unmute", Icon::Muted)
+    } else {
+        Control::new("Mute", Icon::Sound)
+    };
+    preferences.is_muted ^= sound.key(eframe::egui::Key::M).show(ui);
+}
+
+fn show_view_menu(ui: &mut Ui, has_model: bool, preferences: &mut Preferences) {
+    show_theme_and_size(ui, preferences);
     ui.separator();
     ui.menu_button("3D quality", |ui| {
         ui.radio_value(&mut preferences.quality, None, "To suit the GPU");
@@ -206,8 +221,9 @@ fn show_view_menu(ui: &mut Ui, has_model: bool, preferences: &mut Preferences) {
 
 /// Laid out from the right.
 fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences, actions: &mut Vec<Action>) {
-    ui.spacing_mut().item_spacing.x = 3.0;
-    ui.spacing_mut().button_padding = [10.0, 5.0].into();
+    let is_narrow = ui.available_width() < 1000.0;
+    ui.spacing_mut().item_spacing.x = if is_narrow { 2.0 } else { 3.0 };
+    ui.spacing_mut().button_padding = [if is_narrow { 5.0 } else { 10.0 }, 5.0].into();
     for ((workspace, help), shortcut) in Workspace::ALL.into_iter().zip(shortcuts::WORKSPACES).rev() {
         let button = ui.selectable_label(preferences.workspace == workspace, format!("{workspace:?}"));
         if button.on_hover_text(format!("{help} ({})", ui.ctx().format_shortcut(&shortcut))).clicked()
@@ -218,13 +234,8 @@ fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences
         }
     }
 
-    ui.add_space(16.0);
-    let sound = if preferences.is_muted {
-        Control::new("Unmute", Icon::Muted)
-    } else {
-        Control::new("Mute", Icon::Sound)
-    };
-    preferences.is_muted ^= sound.key(eframe::egui::Key::M).show(ui);
+    ui.add_space(if is_narrow { 6.0 } else { 16.0 });
+    show_mute(ui, preferences);
 
     ui.add_space(6.0);
     let steps = [
@@ -243,14 +254,15 @@ fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences
     ui.add_space(12.0);
     let unsaved: Vec<String> = project.state.documents.unsaved().map(|document| document.title()).collect();
     if !unsaved.is_empty() {
-        let save = ui.button(RichText::new("Save changes").color(theme::of(ui).accent));
+        let label = if project.state.documents.model_folder().is_some() { "Save changes" } else { "Keep a copy" };
+        let save = ui.button(RichText::new(label).color(theme::of(ui).accent));
         if save.on_hover_text(format!("Unsaved: {}", unsaved.join(", "))).clicked() {
-            actions.push(Action::Save);
+            actions.push(Action::Keep);
         }
     }
     warnings::show(ui, &project.view().warnings);
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-        ui.add_space(20.0);
+        ui.add_space(if is_narrow { 8.0 } else { 20.0 });
         ui.add(Label::new(RichText::new(&project.view().model.name).size(15.0).strong()).truncate());
     });
 }

@@ -3,8 +3,10 @@
 use eframe::egui::{
     Align, DragValue, Key, KeyboardShortcut, Layout, Modifiers, RichText, Slider, Ui, WidgetInfo, vec2,
 };
+use faunarium::model::ClassTool;
 use faunarium::text;
 
+use super::futures::FuturesMenu;
 use super::timeline::Timeline;
 use crate::context::{Action, Departure, PanelContext, Request, Speed};
 use crate::widgets::{Control, Icon, take_shortcut};
@@ -23,6 +25,7 @@ pub struct PlaybackBar {
     speed: Option<Speed>,
     pause_at: Option<u64>,
     timeline: Timeline,
+    futures: FuturesMenu,
 }
 
 impl PlaybackBar {
@@ -33,6 +36,12 @@ impl PlaybackBar {
             self.speed = Some(view.speed);
             self.pause_at = view.pause_at;
         }
+        // A key may have paused it in this very frame, and the simulation's answer may be long in coming.
+        for action in context.actions.iter() {
+            if let Action::Request(request @ (Request::Play | Request::Pause)) = action {
+                self.playing = *request == Request::Play;
+            }
+        }
         ui.horizontal(|ui| {
             ui.set_min_height(32.0);
             ui.spacing_mut().item_spacing.x = 4.0;
@@ -41,11 +50,15 @@ impl PlaybackBar {
             self.show_speed(ui, context);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 readout(ui, "Seed", 40.0, |ui| drop(ui.strong(view.seed.to_string())));
-                readout(ui, "Pause at", 62.0, |ui| self.show_pause_at(ui, context));
+                if !context.state.is_for_class {
+                    readout(ui, "Pause at", 62.0, |ui| self.show_pause_at(ui, context));
+                }
                 readout(ui, "Tick", 56.0, |ui| drop(ui.strong(text::grouped(view.tick))));
-                show_branches(ui, context);
-                ui.add_space(8.0);
-                self.timeline.show(ui, context);
+                if context.allows(ClassTool::Rewind) {
+                    self.futures.show(ui, context);
+                    ui.add_space(8.0);
+                    self.timeline.show(ui, context);
+                }
             });
         });
     }
@@ -63,11 +76,12 @@ impl PlaybackBar {
                 context.request(Request::Step);
             }
         });
-        if take_shortcut(ui, KeyboardShortcut::new(Modifiers::NONE, Key::Comma), true) && context.is_caught_up
-        {
+        let goes_back = take_shortcut(ui, KeyboardShortcut::new(Modifiers::NONE, Key::Comma), true);
+        if goes_back && context.is_caught_up && context.allows(ClassTool::Rewind) {
             context.request(Request::Scrub(view.tick.saturating_sub(1)));
         }
-        let seeds = [RESTART.show(ui).then_some(view.seed), NEW_SEED.show(ui).then(|| view.another_seed())];
+        let seed = context.state.pending_restart.unwrap_or(view.seed);
+        let seeds = [RESTART.show(ui).then_some(seed), NEW_SEED.show(ui).then(|| view.another_seed())];
         context
             .actions
             .extend(seeds.into_iter().flatten().map(|seed| Action::Leave(Departure::Restart { seed })));
@@ -133,24 +147,6 @@ fn rate(ticks_per_second: f64) -> String {
     } else {
         ticks_per_second.round()
     })
-}
-
-fn show_branches(ui: &mut Ui, context: &mut PanelContext<'_>) {
-    if context.view.branches.is_empty() {
-        return;
-    }
-    let menu = ui.menu_button(format!("Futures ({})", context.view.branches.len()), |ui| {
-        eframe::egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
-            for (index, &last) in context.view.branches.iter().enumerate().rev() {
-                if ui.button(format!("Go to future {}, at tick {}", index + 1, text::grouped(last))).clicked()
-                {
-                    context.request(Request::SwitchBranch(index));
-                }
-            }
-        });
-    });
-    menu.response
-        .on_hover_text("The courses that were left by changing the past. The latest is dashed in the plots.");
 }
 
 /// A value under its name, at a width that holds still while the digits change.

@@ -26,6 +26,11 @@ pub struct Preferences {
     pub workspace: Workspace,
     /// Only those that have been shown.
     pub layouts: BTreeMap<Workspace, egui_tiles::Tree<Pane>>,
+    /// What has been typed in the console. The latest is last.
+    pub console_history: Vec<String>,
+    /// The panels that have been asked for by name, which stay even when they have nothing to show.
+    #[serde(skip)]
+    pub revealed: Vec<Pane>,
 }
 
 impl Default for Preferences {
@@ -39,6 +44,8 @@ impl Default for Preferences {
             recent: Vec::new(),
             workspace: Workspace::Watch,
             layouts: BTreeMap::new(),
+            console_history: Vec::new(),
+            revealed: Vec::new(),
         }
     }
 }

@@ -18,16 +18,18 @@ pub const REDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND.plus
 pub const REDO_TOO: KeyboardShortcut = command(Key::Y);
 pub const RELOAD: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::F5);
 pub const HELP: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::F1);
-pub const WORKSPACES: [KeyboardShortcut; 6] = [
+pub const WORKSPACES: [KeyboardShortcut; 8] = [
     command(Key::Num1),
     command(Key::Num2),
     command(Key::Num3),
     command(Key::Num4),
     command(Key::Num5),
     command(Key::Num6),
+    command(Key::Num7),
+    command(Key::Num8),
 ];
 
-const ALL: [[&str; 4]; 12] = [
+const ALL: [[&str; 4]; 16] = [
     ["Space", "Play or pause", "Drag, W A S D", "Pan"],
     [".  and  ,", "A tick on, or back", "Wheel, pinch, + -", "Zoom"],
     ["[  and  ]", "Slower, faster", "Right-drag", "Rotate"],
@@ -35,11 +37,15 @@ const ALL: [[&str; 4]; 12] = [
     ["Ctrl+Z", "Undo; with Shift, redo", "F", "Follow the selection"],
     ["Ctrl+S", "Save; with Shift, save the run", "1 to 5", "Select, move, spawn, erase, paint"],
     ["Ctrl+O, Ctrl+N", "Open, new", "Shift-drag", "Select many"],
-    ["Ctrl+1 to 6", "Workspaces", "Right-click", "Add an organism there"],
+    ["Ctrl+1 to 8", "Workspaces", "Right-click", "Add an organism there"],
     ["Ctrl +  and  Ctrl -", "Larger or smaller text", "Delete", "Erase the selection"],
     ["M", "Mute", "In 3D: drag, Q and E", "Look around; sink and rise"],
     ["Ctrl+W, Ctrl+Q", "Close the model, quit", "C", "The next 3D camera"],
     ["F5", "Reload the files", "Esc", "Select nothing"],
+    ["Ctrl+F, F3", "Find and replace; next match", "Arrows, Ctrl+arrows", "Move the cursor in the world"],
+    ["F12, Ctrl+click", "Go to a name's definition", "Enter", "Use the tool at the cursor"],
+    ["Ctrl+/, Tab", "Comment out; indent or complete", "N", "Select the next organism"],
+    ["F7, F8", "Step through a trace", "Shift+N", "Select the one before"],
 ];
 
 pub fn show_all(ui: &mut Ui) {

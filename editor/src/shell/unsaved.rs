@@ -10,7 +10,7 @@ use crate::widgets::{buttons, modal, primary_button};
 
 pub fn would_lose_work(project: &Project, departure: &Departure) -> bool {
     let keeps_files = matches!(departure, Departure::Restart { .. });
-    project.has_unsaved_edits() || (!keeps_files && project.state.documents.unsaved().next().is_some())
+    project.has_unsaved_edits() || (!keeps_files && project.unsaved_documents().next().is_some())
 }
 
 pub fn ask_before_leaving(
@@ -24,7 +24,7 @@ pub fn ask_before_leaving(
     }
     let is_restart = matches!(departure, Departure::Restart { .. });
     let files: Vec<String> =
-        project.state.documents.unsaved().filter(|_| !is_restart).map(|document| document.title()).collect();
+        project.unsaved_documents().filter(|_| !is_restart).map(|document| document.title()).collect();
     if !files.is_empty() {
         ui.label(format!("These files have changes: {}.", files.join(", ")));
     }
@@ -33,7 +33,7 @@ pub fn ask_before_leaving(
     }
     buttons(ui, |ui| {
         if !files.is_empty() && primary_button(ui, "Save the files").clicked() {
-            actions.push(Action::Save);
+            actions.push(Action::Keep);
         }
         if project.has_unsaved_edits() && ui.button("Save the run…").clicked() {
             actions.push(Action::Ask(Question::Path(PathPurpose::Export(Export::Run))));

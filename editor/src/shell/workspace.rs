@@ -1,6 +1,7 @@
 //! The workspaces, and the layout that each starts with.
 
 use egui_tiles::{Linear, LinearDir, TileId, Tiles, Tree};
+use faunarium::model::Model;
 use serde::{Deserialize, Serialize};
 
 use crate::context::Pane;
@@ -13,20 +14,33 @@ pub enum Workspace {
     Genetics,
     Experiment,
     Play,
+    Class,
+    Trace,
 }
 
 /// A share of the width, and from top to bottom, a share of the height for each set of tabs.
 type Column = (f32, &'static [(f32, &'static [Pane])]);
 
 impl Workspace {
-    pub const ALL: [(Self, &str); 6] = [
+    pub const ALL: [(Self, &str); 8] = [
         (Self::Watch, "Run the world, set its parameters and read its plots"),
         (Self::Build, "Edit the scenario, and place and paint its start"),
         (Self::Code, "Write species, with the console and the reference at hand"),
         (Self::Genetics, "Edit genomes, and watch genes and families"),
         (Self::Experiment, "Run the model many times over, and plot what comes of it"),
-        (Self::Play, "The world alone, for games and for showing a class"),
+        (Self::Play, "The world alone, for games and for a projector"),
+        (Self::Class, "Arrange the screen that a class sees, and export it"),
+        (Self::Trace, "Find out why an organism did what it did"),
     ];
+
+    /// The one that a model opens in.
+    pub fn first_for(model: &Model) -> Self {
+        match model.metrics.is_empty() && model.layers.is_empty() {
+            _ if model.window.is_for_class => Self::Class,
+            true => Self::Build,
+            false => Self::Watch,
+        }
+    }
 
     fn columns(self) -> &'static [Column] {
         use Pane::*;
@@ -37,9 +51,9 @@ impl Workspace {
                 (0.25, &[(0.58, &[Plots]), (0.42, &[Inspector, Log])]),
             ],
             Self::Build => &[
-                (0.29, &[(1.0, &[Scenario])]),
-                (0.49, &[(1.0, &[World])]),
-                (0.22, &[(0.45, &[Species, About]), (0.55, &[Inspector, Parameters])]),
+                (0.3, &[(1.0, &[Scenario])]),
+                (0.46, &[(1.0, &[World])]),
+                (0.24, &[(0.4, &[Species, About]), (0.6, &[Plots, Inspector, Parameters])]),
             ],
             Self::Code => &[
                 (0.56, &[(0.7, &[Scripts]), (0.3, &[Console, Log, Profile])]),
@@ -49,9 +63,14 @@ impl Workspace {
                 &[(0.42, &[(1.0, &[Experiments])]), (0.58, &[(0.64, &[World]), (0.36, &[Plots, Parameters])])]
             }
             Self::Play => &[(1.0, &[(1.0, &[World])])],
+            Self::Class => &[(0.3, &[(1.0, &[Screen])]), (0.7, &[(1.0, &[World])]), (0.25, &[(1.0, &[Inspector])])],
+            Self::Trace => &[
+                (0.6, &[(0.58, &[Trace]), (0.42, &[Scripts])]),
+                (0.4, &[(0.58, &[World]), (0.42, &[Inspector, Pauses, Console])]),
+            ],
             Self::Genetics => &[
                 (0.23, &[(1.0, &[Genome, Inspector])]),
-                (0.47, &[(0.66, &[World]), (0.34, &[Family])]),
+                (0.47, &[(0.58, &[World]), (0.42, &[Family])]),
                 (0.30, &[(1.0, &[Genes, Plots])]),
             ],
         }

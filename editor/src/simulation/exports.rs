@@ -1,5 +1,6 @@
 //! The files that the window writes from a run.
 
+use std::collections::BTreeSet;
 use std::iter::once;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use faunarium::project::write_file;
 use faunarium::render::{Animation, Frame, Framing, Rasteriser, Scene};
 use faunarium::state::LogEntry;
-use faunarium::{Session, text};
+use faunarium::{Error, Session, Source, text, yaml};
 
 use super::history::History;
 
@@ -37,6 +38,33 @@ pub fn metrics(history: &History) -> Outcome<Vec<u8>> {
         once(tick.to_string()).chain(cells).collect()
     });
     table(once(heading).chain(rows))
+}
+
+/// A column for each of these series, in the present future and in each that is compared with it.
+pub fn series(history: &History, names: &[String]) -> Outcome<Vec<u8>> {
+    let futures: Vec<Option<usize>> = once(None).chain(history.compared().into_iter().map(Some)).collect();
+    let mut heading = vec!["tick".to_owned()];
+    let mut columns = Vec::new();
+    for (&future, name) in futures.iter().flat_map(|future| names.iter().map(move |name| (future, name))) {
+        let title = if futures.len() > 1 { format!("{name} in {}", history.name(future)) } else { name.clone() };
+        heading.push(text::as_text(&title).into_owned());
+        columns.push(history.values(future, name));
+    }
+    let ticks: BTreeSet<u64> = columns.iter().flat_map(|column| column.keys().copied()).collect();
+    let rows = ticks.into_iter().map(|tick| {
+        let values = columns.iter().map(|column| column.get(&tick).filter(|value| !value.is_nan()));
+        once(tick.to_string()).chain(values.map(|value| value.map_or(String::new(), |&value| text::number(value)))).collect()
+    });
+    table(once(heading).chain(rows))
+}
+
+/// Saves the start of a run of this scenario, which opens on the class's screen.
+pub fn for_class(session: &Session, scenario: String, path: &Path) -> Result<(), Error> {
+    let source = Source { name: "scenario.yaml".into(), text: scenario };
+    let mut copy = session.fork(None)?;
+    copy.draft_scenario(Some(yaml::edit(&source, &["window", "class"], Some(&true.into()))?));
+    copy.restart_afresh(session.seed())?;
+    copy.save(path)
 }
 
 pub fn log(session: &Session) -> Outcome<Vec<u8>> {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use faunarium::state::{Life, Lineage};
 
+use super::ancestry::shuffled;
 use crate::context::{FamilyTree, Lane};
 
 /// Of many living, it shows those whose ids have the lowest hashes, so that the sample changes little as they come and go.
@@ -18,7 +19,7 @@ pub fn family_tree(
     let mut living: Vec<&Life> = lineage.lives().iter().filter(is_living).collect();
     let count = living.len();
     living.sort_by_cached_key(|life| {
-        (selection.first() != Some(&life.id), life.id.wrapping_mul(0x9E37_79B9_7F4A_7C15))
+        (selection.first() != Some(&life.id), shuffled(life.id))
     });
     living.truncate(most);
     living.sort_by_key(|life| life.id);

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use faunarium::{Error, Session};
 
+use super::ancestry::Ancestry;
 use super::genes::AveragedGene;
-use crate::context::Series;
+use crate::context::{Future, Series};
 
 /// Beyond this many rows, every other one goes.
 const MAX_ROWS: usize = 100_000;
@@ -21,6 +22,12 @@ struct Branch {
     rows: BTreeMap<u64, Row>,
     /// Rows are kept for multiples of 2 to this power, and for the latest tick.
     thinning: u32,
+    /// Branches are counted from 0, in the order in which they began.
+    number: usize,
+    name: Option<String>,
+    /// With none, it is compared until another is left.
+    is_compared: Option<bool>,
+    ancestry: Ancestry,
 }
 
 #[derive(Default)]
@@ -30,24 +37,37 @@ pub struct History {
     present: Branch,
     /// As the session's branches are, the oldest first.
     branches: Vec<Branch>,
+    branches_made: usize,
 }
 
 impl History {
-    /// Records the session's present: these metrics, then the means of these genes.
+    /// Records the session's present: these metrics, then the means of these genes, and anything further.
     pub fn measure(
         &mut self,
         session: &mut Session,
         names: &[String],
         averaged: &[AveragedGene],
+        further: Option<(&str, Option<f64>)>,
     ) -> Result<(), Error> {
         let values = session.metrics()?;
         let means = averaged.iter().map(|gene| (gene.series_name.as_str(), gene.mean(session.state())));
-        self.record(session.tick(), names.iter().map(String::as_str).zip(values).chain(means));
+        self.record(session.tick(), names.iter().map(String::as_str).zip(values).chain(means).chain(further));
+        self.present.ancestry.sample(session);
         Ok(())
+    }
+
+    /// The same for a session that runs one of the branches.
+    pub fn measure_branch(&mut self, branch: usize, session: &mut Session) -> Result<(), Error> {
+        let model = session.model();
+        std::mem::swap(&mut self.present, &mut self.branches[branch]);
+        let outcome = self.measure(session, &model.metrics, &AveragedGene::all(&model), None);
+        std::mem::swap(&mut self.present, &mut self.branches[branch]);
+        outcome
     }
 
     /// This history, carried on by a later one that has no branches.
     pub fn followed_by(mut self, later: &Self) -> Self {
+        self.present.ancestry.follow_with(&later.present.ancestry);
         for (tick, row) in later.rows() {
             self.record(tick, later.columns.iter().map(String::as_str).zip(row.iter().copied().map(Some)));
         }
@@ -65,7 +85,7 @@ impl History {
             });
             row[column] = value.filter(|value| value.is_finite()).unwrap_or(f64::NAN);
         }
-        let Branch { rows, thinning } = &mut self.present;
+        let Branch { rows, thinning, .. } = &mut self.present;
         if let Some(before) = tick.checked_sub(1).filter(|before| before.trailing_zeros() < *thinning) {
             rows.remove(&before);
         }
@@ -84,18 +104,58 @@ impl History {
     pub fn branch(&mut self, tick: u64, kept: usize) {
         self.branches.push(self.present.clone());
         self.branches.drain(..self.branches.len().saturating_sub(kept));
+        self.branches_made += 1;
         self.present.rows.split_off(&(tick + 1));
+        self.present.ancestry.forget_from(tick);
+        (self.present.number, self.present.name, self.present.is_compared) = (self.branches_made, None, None);
+    }
+
+    /// With no branch, that of the present course.
+    pub fn name(&self, branch: Option<usize>) -> String {
+        let Branch { name, number, .. } = branch.and_then(|index| self.branches.get(index)).unwrap_or(&self.present);
+        name.clone().unwrap_or_else(|| format!("future {}", number + 1))
+    }
+
+    pub fn set_name(&mut self, branch: Option<usize>, name: String) {
+        let branch = branch.and_then(|index| self.branches.get_mut(index)).unwrap_or(&mut self.present);
+        branch.name = Some(name).filter(|name| !name.trim().is_empty());
+        // Nobody names what they do not mean to look at.
+        branch.is_compared.get_or_insert(true);
+    }
+
+    pub fn compare(&mut self, branch: usize, is_compared: bool) {
+        if let Some(branch) = self.branches.get_mut(branch) {
+            branch.is_compared = Some(is_compared);
+        }
+    }
+
+    /// The branches that are drawn with the present one.
+    pub fn compared(&self) -> Vec<usize> {
+        let count = self.branches.len();
+        let wanted = |&index: &usize| self.branches[index].is_compared.unwrap_or(index + 1 == count);
+        let mut compared: Vec<usize> = (0..count).filter(wanted).collect();
+        compared.split_off(compared.len().saturating_sub(Future::MAX_COMPARED))
+    }
+
+    pub fn last_tick(&self, branch: Option<usize>) -> u64 {
+        let branch = branch.and_then(|index| self.branches.get(index)).unwrap_or(&self.present);
+        branch.rows.keys().next_back().copied().unwrap_or(0)
+    }
+
+    pub fn ancestry(&self) -> &Ancestry {
+        &self.present.ancestry
     }
 
     pub fn switch_to(&mut self, branch: usize) {
         if let Some(branch) = self.branches.get_mut(branch) {
             std::mem::swap(branch, &mut self.present);
+            branch.is_compared = Some(true);
         }
     }
 
     /// The ticks on show: `span` of them that hold the present, or all.
     pub fn range(&self, now: u64, span: Option<u64>) -> [u64; 2] {
-        let branches = || [Some(&self.present), self.branches.last()].into_iter().flatten();
+        let branches = || self.compared().into_iter().map(|index| &self.branches[index]).chain([&self.present]);
         let first = branches()
             .filter_map(|branch| branch.rows.keys().next())
             .min()
@@ -112,7 +172,6 @@ impl History {
 
     pub fn series<'a>(&self, names: impl Iterator<Item = &'a str>, now: u64, range: [u64; 2]) -> Vec<Series> {
         let present = self.present.sample(range);
-        let old = self.branches.last().map(|branch| branch.sample(range)).unwrap_or_default();
         // The past that the two share is drawn once.
         let is_shared = |(tick, row): &(u64, &Row)| {
             self.present
@@ -120,8 +179,12 @@ impl History {
                 .get(tick)
                 .is_some_and(|own| own.iter().zip(row.iter()).all(|(a, b)| a.to_bits() == b.to_bits()))
         };
-        let old = &old
-            [old.iter().position(|row| !is_shared(row)).map_or(old.len(), |first| first.saturating_sub(1))..];
+        let own_rows = |index: usize| {
+            let mut rows = self.branches[index].sample(range);
+            let parting = rows.iter().position(|row| !is_shared(row));
+            rows.split_off(parting.map_or(rows.len(), |first| first.saturating_sub(1)))
+        };
+        let futures: Vec<_> = self.compared().into_iter().map(own_rows).collect();
         let series = |name: &str| {
             let column = self.column(name);
             let value = |row: &Row| column.and_then(|column| row.get(column).copied()).unwrap_or(f64::NAN);
@@ -131,11 +194,18 @@ impl History {
             Series {
                 name: name.to_owned(),
                 points: points(&present),
-                previous_branch: points(old),
+                futures: futures.iter().map(|rows| points(rows)).collect(),
                 value: latest.filter(|value| !value.is_nan()),
             }
         };
         names.map(series).collect()
+    }
+
+    /// A column's value at each tick that has one. With no branch, on the present course.
+    pub fn values(&self, branch: Option<usize>, name: &str) -> BTreeMap<u64, f64> {
+        let rows = &branch.map_or(&self.present, |index| &self.branches[index]).rows;
+        let column = self.column(name);
+        rows.iter().filter_map(|(&tick, row)| Some((tick, *row.get(column?)?))).collect()
     }
 
     pub fn columns(&self) -> &[String] {
@@ -203,7 +273,7 @@ mod tests {
         }
         history.branch(2, 1);
         history.record(3, [("n", Some(5.0))].into_iter());
-        let Series { points, previous_branch, .. } = series(&history, "n", 3);
-        assert_eq!((points.len(), previous_branch), (4, vec![[2.0, 1.0], [3.0, 1.0], [4.0, 1.0]]));
+        let Series { points, futures, .. } = series(&history, "n", 3);
+        assert_eq!((points.len(), futures), (4, vec![vec![[2.0, 1.0], [3.0, 1.0], [4.0, 1.0]]]));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use faunarium::model::Model;
 use faunarium::state::{Life, Lineage};
 use faunarium::{Agent, Session};
 
@@ -35,7 +36,7 @@ pub fn inspect(session: &Session, query: &ViewQuery, trails: &Trails) -> Inspect
     let agent = query.selection.iter().find_map(|&id| details(session, &session.agent(id)?));
     let subject = agent.as_ref().map(|agent| agent.id).or(query.selection.first().copied());
     Inspection {
-        kinship: subject.zip(session.state().lineage()).and_then(|(id, lineage)| kinship(lineage, id)),
+        kinship: subject.zip(session.state().lineage()).and_then(|(id, lineage)| kinship(&session.model(), lineage, id)),
         agent,
         cell_values: query.cell.map(|cell| cell_values(session, cell)).unwrap_or_default(),
         trails: trails.0.values().map(|trail| trail.iter().map(|&(_, place)| place).collect()).collect(),
@@ -64,10 +65,11 @@ fn details(session: &Session, agent: &Agent<'_>) -> Option<AgentDetails> {
     })
 }
 
-fn kinship(lineage: &Lineage, id: u64) -> Option<Kinship> {
+fn kinship(model: &Model, lineage: &Lineage, id: u64) -> Option<Kinship> {
+    let label = |name: &str| model.species_named(name).map_or(name, |id| &model.species[id].label).to_owned();
     let relative = |life: &Life| Relative {
         id: life.id,
-        species: lineage.name(life.species).to_owned(),
+        species: label(lineage.name(life.species)),
         death: life.death.map(|(tick, cause)| (tick, lineage.name(cause).to_owned())),
     };
     let life = lineage.get(id)?;

@@ -1,14 +1,19 @@
 //! The session on its own thread: requests go in, immutable views come out.
 
+mod ancestry;
+mod companions;
+mod descendants;
 mod edit_log;
 mod exports;
 mod family;
 mod genes;
 mod history;
 mod inspection;
+mod line_sizes;
 mod pace;
 mod runner;
 mod saved_history;
+mod spread;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -18,7 +18,7 @@ pub fn recompute(save: &Path, options: Options, is_wanted: &Weak<()>) -> Option<
         is_wanted.upgrade()?;
         let model = session.model();
         let averaged = AveragedGene::all(&model);
-        history.measure(&mut session, &model.metrics, &averaged).and_then(|()| session.step()).ok()?;
+        history.measure(&mut session, &model.metrics, &averaged, None).and_then(|()| session.step()).ok()?;
     }
     Some(history)
 }

@@ -1,7 +1,7 @@
 //! A button and its keyboard shortcut, declared together so that the tooltip cannot be wrong.
 
 use eframe::egui::{
-    Color32, Event, Key, KeyboardShortcut, Modifiers, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
+    Color32, Event, Key, KeyboardShortcut, Modifiers, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
 
 use super::icon::Icon;
@@ -63,7 +63,11 @@ impl Control {
         let pressed = self
             .shortcut
             .is_some_and(|shortcut| ui.is_enabled() && take_shortcut(ui, shortcut, self.repeats));
+        self.button(ui).clicked() || pressed
+    }
 
+    /// The button alone.
+    pub fn button(self, ui: &mut Ui) -> Response {
         let side = if self.is_small { 20.0 } else { Self::SIZE };
         let (rect, response) =
             ui.allocate_exact_size(vec2(side * if self.prominent { 1.5 } else { 1.0 }, side), Sense::click());
@@ -82,8 +86,7 @@ impl Control {
         painter.rect(rect, theme::RADIUS, fill, ring, StrokeKind::Inside);
         self.icon.paint(painter, rect.center(), ink);
 
-        let response = response.on_hover_ui(|ui| self.show_tooltip(ui));
-        pressed || response.clicked()
+        response.on_hover_ui(|ui| self.show_tooltip(ui))
     }
 
     fn show_tooltip(self, ui: &mut Ui) {
@@ -104,7 +107,7 @@ impl Control {
 ///
 /// egui's own `consume_shortcut` counts key repeats, and takes Ctrl+Shift+R for Ctrl+R.
 pub fn take_shortcut(ui: &Ui, shortcut: KeyboardShortcut, repeats: bool) -> bool {
-    let suits_typing = shortcut.logical_key == Key::F5
+    let suits_typing = [Key::F3, Key::F5, Key::F7, Key::F8, Key::F12].contains(&shortcut.logical_key)
         || (shortcut.modifiers.command && ![Key::Z, Key::Y].contains(&shortcut.logical_key));
     if (ui.ctx().text_edit_focused() && !suits_typing)
         || ui.memory(|memory| memory.top_modal_layer().is_some())

@@ -19,15 +19,6 @@ pub fn section(ui: &mut Ui, title: &str) {
     caption(ui, title);
 }
 
-/// Fills a row with a name on the left and its value on the right. The name gives way.
-pub fn name_and_value(ui: &mut Ui, name: &str, value: &str) {
-    Sides::new().shrink_left().truncate().show(
-        ui,
-        |ui| ui.add(Label::new(name).truncate()),
-        |ui| ui.strong(value),
-    );
-}
-
 /// A name in a column of its own, and beside it, what `contents` adds.
 pub fn row<T>(ui: &mut Ui, name: &str, help: Option<&str>, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let room = ui.available_width();
@@ -73,6 +64,23 @@ pub fn prose(ui: &Ui, text: &str, color: Color32) -> eframe::egui::text::LayoutJ
         );
     }
     job
+}
+
+/// Names a widget for screen readers.
+pub fn labelled(response: Response, name: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+/// Something that waits for the user, with the button that deals with it. Says whether that was clicked.
+pub fn banner(ui: &mut Ui, text: &str, button: &str) -> bool {
+    let warning = theme::of(ui).warning;
+    let frame = Frame::new().fill(warning.gamma_multiply(0.14)).corner_radius(theme::RADIUS).inner_margin(8);
+    let sides = |ui: &mut Ui| {
+        let text = |ui: &mut Ui| ui.add(Label::new(RichText::new(text).size(12.5)).wrap());
+        Sides::new().shrink_left().show(ui, text, |ui| ui.button(button).clicked()).1
+    };
+    frame.show(ui, sides).inner
 }
 
 /// The button that a dialog is for.

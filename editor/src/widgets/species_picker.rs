@@ -9,7 +9,7 @@ use crate::context::PanelContext;
 pub fn species_picker(ui: &mut Ui, context: &mut PanelContext<'_>, label: &str) {
     let species = &context.view.model.species;
     let mut chosen = context.species().map(|id| species[id].name.clone()).unwrap_or_default();
-    let options = species.iter().map(|species| (species.name.clone(), species.name.clone()));
+    let options = species.iter().map(|species| (species.name.clone(), species.label.clone()));
     if picker(ui, label, &mut chosen, options) {
         context.state.choose_species(chosen);
     }

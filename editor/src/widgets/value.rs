@@ -1,11 +1,12 @@
 //! Editing any value that a field, a gene or a parameter can hold.
 
-use eframe::egui::{DragValue, Id, Response, Slider, SliderClamping, TextEdit, Ui};
-use faunarium::model::Domain;
+use eframe::egui::{DragValue, Id, Slider, SliderClamping, TextEdit, Ui};
+use faunarium::model::{Domain, Field};
 use faunarium::yaml::flow;
 use faunarium::{Source, Value, text, yaml};
 use serde_json::Value as Json;
 
+use super::layout::{labelled, row};
 use super::picker::picker;
 
 const NUMBER_WIDTH: f32 = 62.0;
@@ -18,11 +19,13 @@ pub struct Constraints<'a> {
     pub whole: bool,
     pub choices: &'a [Value],
     pub labels: &'a [String],
+    /// For a list: a name for each item, or none.
+    pub item_names: &'a [String],
 }
 
 impl<'a> Constraints<'a> {
     pub const NONE: Self =
-        Self { min: f64::NEG_INFINITY, max: f64::INFINITY, whole: false, choices: &[], labels: &[] };
+        Self { min: f64::NEG_INFINITY, max: f64::INFINITY, whole: false, choices: &[], labels: &[], item_names: &[] };
 
     pub fn of(domain: &'a Domain) -> Self {
         Self {
@@ -31,7 +34,12 @@ impl<'a> Constraints<'a> {
             whole: domain.whole,
             choices: &domain.choices,
             labels: &domain.labels,
+            item_names: &[],
         }
+    }
+
+    pub fn of_field(field: &'a Field) -> Self {
+        Self { item_names: &field.item_names, ..Self::of(&field.domain) }
     }
 }
 
@@ -98,11 +106,6 @@ fn significant(number: f64, digits: usize) -> f64 {
     if number.fract() == 0.0 { number } else { format!("{number:.*e}", digits - 1).parse().unwrap_or(number) }
 }
 
-fn labelled(response: Response, name: &str) -> Response {
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
-    response
-}
-
 fn number_editor(ui: &mut Ui, name: &str, before: f64, constraints: Constraints<'_>) -> Option<f64> {
     let mut number = before;
     let span = constraints.max - constraints.min;
@@ -154,6 +157,18 @@ fn number_field<'a>(number: &'a mut f64, constraints: Constraints<'_>) -> DragVa
 
 fn list_editor(ui: &mut Ui, name: &str, items: &[Value], constraints: Constraints<'_>) -> Option<Value> {
     let mut edited = None;
+    if !constraints.item_names.is_empty() {
+        ui.vertical(|ui| {
+            for (index, (item, item_name)) in items.iter().zip(constraints.item_names).enumerate() {
+                let label = format!("{name}[{}]", index + 1);
+                let number = item.number().unwrap_or(0.0);
+                if let Some(number) = row(ui, item_name, None, |ui| number_editor(ui, &label, number, constraints)) {
+                    edited.get_or_insert_with(|| items.to_vec())[index] = Value::Number(number);
+                }
+            }
+        });
+        return edited.map(Value::List);
+    }
     let per_line = ((ui.available_width() + 3.0) / (NUMBER_WIDTH + 11.0)).max(1.0) as usize;
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing = [3.0, 3.0].into();

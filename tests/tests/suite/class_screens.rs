@@ -58,7 +58,7 @@ fn a_draft_is_checked_without_a_change_and_runs_with_no_file() {
     };
     let hash = session.hash();
     let mistake = session.check_drafts(draft("me.enrgy = 1")).unwrap_err();
-    assert_eq!(mistake.location(), Some((&*sheep.name, 2)));
+    assert_eq!(mistake.location(), Some((&*sheep.name, 2)), "{mistake}");
     assert_says(&session.check_drafts(draft("me:chance(50)")).unwrap()[0], &["probability"]);
     assert_eq!(
         (session.hash(), session.warnings().len(), session.reload().unwrap().changed.len()),

@@ -12,7 +12,9 @@ fn read(path: &str) -> String {
 fn the_models_are_short() {
     let lines = |files: &[&str]| {
         let is_code = |line: &&str| !line.is_empty() && !line.starts_with('#') && !line.starts_with("--");
-        files.iter().map(|file| read(file).lines().map(str::trim).filter(is_code).count()).sum::<usize>()
+        // How it is shown to a class comes last, and is no part of the model.
+        let model = |file: &&str| read(file).split("\n  screen:").next().unwrap().to_owned();
+        files.iter().map(|file| model(file).lines().map(str::trim).filter(is_code).count()).sum::<usize>()
     };
     assert!(lines(&["species/sheep.lua", "species/wolf.lua", "scenarios/wolf-sheep/scenario.yaml"]) <= 45);
     assert!(lines(&["species/boid.lua", "scenarios/boids/scenario.yaml"]) <= 25);

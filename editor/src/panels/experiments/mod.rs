@@ -123,7 +123,7 @@ impl Experiments {
             self.metric = Some(metric.clone());
         }
         for chart in summary.charts.iter().filter(|chart| chart.metric == metric) {
-            plots::show(ui, chart);
+            plots::show(ui, context, chart);
         }
 
         self.show_run_picker(ui, context, results);

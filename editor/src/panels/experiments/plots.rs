@@ -1,90 +1,42 @@
 //! One chart of a sweep: means, with their intervals.
 
-use eframe::egui::{Color32, Role, Ui, WidgetInfo};
-use egui_plot::{AxisHints, FilledArea, GridMark, Line, Plot, PlotUi, Points};
+use eframe::egui::Ui;
 use faunarium::experiment::{Chart, Curve};
+use faunarium::model::Model;
 
-use crate::context::Series;
+use crate::context::{Axis, Figure, Mark, PanelContext, Style};
 use crate::theme;
-use crate::widgets::{axis_hints, hint, plain_plot, show_legend};
+use crate::widgets::{hint, show_figure};
 
-const HEIGHT: f32 = 170.0;
+const HEIGHT: f32 = 230.0;
 
-pub fn show(ui: &mut Ui, chart: &Chart) {
+pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, chart: &Chart) {
     ui.add_space(6.0);
-    let title = format!("{} against {}", chart.metric, chart.axis);
-    ui.strong(&title);
+    let figure = figure(chart, &context.view.model);
+    ui.push_id(&chart.caption, |ui| show_figure(ui, context, &figure, HEIGHT));
     hint(ui, &chart.caption);
-
-    let is_dark = ui.visuals().dark_mode;
-    let color = |curve: usize| theme::line_color(theme::nth_color(curve), is_dark);
-    let mut plot = plain_plot(ui, (&chart.metric, &chart.axis), HEIGHT);
-    if !chart.categories.is_empty() {
-        plot = with_categories(ui, plot, chart.categories.clone());
-    }
-    let drawn = plot.show(ui, |plot| {
-        for (index, curve) in chart.curves.iter().enumerate() {
-            if chart.categories.is_empty() {
-                draw_band(plot, curve, color(index));
-            } else {
-                let from_middle = index as f64 - (chart.curves.len() - 1) as f64 / 2.0;
-                draw_error_bars(plot, curve, 0.12 * from_middle, color(index));
-            }
-        }
-    });
-    drawn.response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Plot of {title}")));
-
-    show_curve_names(ui, &chart.curves, color);
 }
 
-/// Names each whole number along the axis.
-fn with_categories(ui: &Ui, plot: Plot<'static>, names: Vec<String>) -> Plot<'static> {
-    let count = names.len();
-    let name = move |mark: GridMark, _: &_| {
-        let path = names.get(mark.value as usize);
-        path.and_then(|path| path.rsplit('.').next()).unwrap_or_default().to_owned()
+/// The model gives labels and units to the names that it knows.
+fn figure(chart: &Chart, model: &Model) -> Figure {
+    let metric = model.metrics.iter().position(|name| *name == chart.metric).map(|index| &model.metric_labels[index]);
+    let (up, up_unit) = metric.map_or((&chart.metric, None), |(label, unit)| (label, unit.as_deref()));
+    let param = model.all_params().find(|param| param.path == chart.axis);
+    let (across, across_unit) = param.map_or((&chart.axis, None), |param| (&param.label, param.unit.as_deref()));
+
+    let mark = |(index, curve): (usize, &Curve)| {
+        let from_middle = index as f64 - (chart.curves.len() - 1) as f64 / 2.0;
+        let style = if chart.categories.is_empty() { Style::Band } else { Style::ErrorBars(0.12 * from_middle) };
+        let means = curve.points.iter().map(|&[place, mean, ..]| [place, mean]).collect();
+        let intervals = curve.points.iter().map(|&[.., low, high]| [low, high]).collect();
+        Mark { intervals, ..Mark::new(&curve.name, theme::nth_color(index), style, means) }
     };
-    let marks = move |_| (0..count).map(|place| GridMark { value: place as f64, step_size: 1.0 }).collect();
-    plot.custom_x_axes(vec![axis_hints(ui, AxisHints::new_x()).formatter(name)])
-        .x_grid_spacer(marks)
-        .include_x(-0.5)
-        .include_x(count as f64 - 0.5)
-}
-
-fn draw_band(plot: &mut PlotUi<'_>, curve: &Curve, color: Color32) {
-    let [places, lows, highs] =
-        [0, 2, 3].map(|part| curve.points.iter().map(|point| point[part]).collect::<Vec<_>>());
-    plot.add(FilledArea::new(&curve.name, &places, &lows, &highs).fill_color(color.gamma_multiply(0.2)));
-
-    let means = means(curve, 0.0);
-    plot.line(Line::new(&curve.name, means.clone()).color(color).width(1.75));
-    if means.len() <= 30 {
-        plot.points(Points::new(&curve.name, means).radius(3.0).color(color));
-    }
-}
-
-/// `shift` keeps them clear of the other curves' bars.
-fn draw_error_bars(plot: &mut PlotUi<'_>, curve: &Curve, shift: f64, color: Color32) {
-    for &[place, _, low, high] in &curve.points {
-        let ends = vec![[place + shift, low], [place + shift, high]];
-        plot.line(Line::new(&curve.name, ends).color(color).width(1.75));
-    }
-    plot.points(Points::new(&curve.name, means(curve, shift)).radius(3.0).color(color));
-}
-
-fn means(curve: &Curve, shift: f64) -> Vec<[f64; 2]> {
-    curve.points.iter().map(|&[place, mean, ..]| [place + shift, mean]).collect()
-}
-
-fn show_curve_names(ui: &mut Ui, curves: &[Curve], color: impl Fn(usize) -> Color32) {
-    let series: Vec<_> =
-        curves.iter().map(|curve| Series { name: curve.name.clone(), ..Series::default() }).collect();
-    let mut lines: Vec<_> = series.iter().zip((0..).map(color)).collect();
-    lines.retain(|(series, _)| !series.name.is_empty());
-    if !lines.is_empty() {
-        ui.add_enabled_ui(false, |ui| {
-            ui.set_opacity(1.0);
-            show_legend(ui, &lines, |_| false)
-        });
+    let short = |name: &String| model.all_params().find(|param| param.path == *name).map_or(name, |param| &param.label).clone();
+    Figure {
+        title: format!("{up} against {across}"),
+        across: Axis { categories: chart.categories.iter().map(short).collect(), ..Axis::new(across, across_unit) },
+        up: Axis::new(up, up_unit),
+        marks: chart.curves.iter().enumerate().map(mark).collect(),
+        ..Figure::default()
     }
 }

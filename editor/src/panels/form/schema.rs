@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 static SCHEMA: LazyLock<Json> =
     LazyLock::new(|| serde_json::from_str(&faunarium::project::scenario_schema()).unwrap_or_default());
@@ -83,25 +83,5 @@ impl SchemaNode {
     /// Whether only a map can stand here.
     pub fn is_map(&self) -> bool {
         self.allows("object") && !self.allows("number")
-    }
-
-    /// What a new key starts with. None if the user must type something first.
-    pub fn starter(&self, name: &str, species: &str) -> Option<Json> {
-        match name {
-            "events" => Some(json!([Self::new_item(name, species)])),
-            "agents" => Some(json!([{}])),
-            "region" => Some(json!({ "center": [0, 0], "radius": 5 })),
-            "map" => Some(json!({ "rows": ". .\n. .\n" })),
-            "color" | "ground" => Some("#e69f00".into()),
-            "colors" => Some(json!(["#1e2228", "#5f9e4a"])),
-            "lineage" => Some(true.into()),
-            _ if self.is_map() => Some(json!({})),
-            _ if self.allows("boolean") && !self.allows("number") => Some(true.into()),
-            _ => self.choices().first().map(|&first| first.into()),
-        }
-    }
-
-    pub fn new_item(list: &str, species: &str) -> Json {
-        if list == "events" { json!({ "at": 100, "spawn": { species: 10 } }) } else { json!({}) }
     }
 }

@@ -4,6 +4,7 @@ use eframe::egui::{
     Color32, Id, Key, KeyboardShortcut, Modifiers, PointerButton, Popup, Pos2, Rect, Response, StrokeKind, Ui,
 };
 use faunarium::Command;
+use faunarium::model::ClassTool;
 use faunarium::render::Sprite;
 
 use crate::context::{Change, PanelContext, Tool};
@@ -16,7 +17,7 @@ pub fn handle_shortcuts(ui: &Ui, context: &mut PanelContext<'_>) {
     let was_open = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), is_open));
     let pressed =
         |key| !is_open && !was_open && take_shortcut(ui, KeyboardShortcut::new(Modifiers::NONE, key), false);
-    if pressed(Key::Delete) && !context.state.query.selection.is_empty() {
+    if pressed(Key::Delete) && !context.state.query.selection.is_empty() && context.allows(ClassTool::Erase) {
         let commands = context.state.query.selection.iter().map(|&id| Command::Kill { id }).collect();
         context.edit("Erase", Change::World(commands));
     }
@@ -68,6 +69,9 @@ pub fn selection_box(ui: &Ui, response: &Response, pointer: Pos2) -> Option<Rect
 
 /// Those of the species in hand come first.
 pub fn select_all<'a>(context: &mut PanelContext<'_>, sprites: impl Iterator<Item = &'a Sprite>) {
+    if !context.allows(ClassTool::Select) {
+        return;
+    }
     let (ours, others): (Vec<&Sprite>, Vec<&Sprite>) =
         sprites.partition(|sprite| Some(usize::from(sprite.species)) == context.species());
     context.state.select(ours.into_iter().chain(others).map(|sprite| sprite.id).collect());
@@ -77,7 +81,7 @@ pub fn select_all<'a>(context: &mut PanelContext<'_>, sprites: impl Iterator<Ite
 pub fn pick_into_selection(ui: &Ui, context: &mut PanelContext<'_>, picked: Option<&Sprite>) {
     let adds = ui.input(|input| input.modifiers.shift);
     let mut selection = if adds { context.state.query.selection.clone() } else { Vec::new() };
-    if let Some(sprite) = picked {
+    if let Some(sprite) = picked.filter(|_| context.allows(ClassTool::Select)) {
         match selection.iter().position(|&id| id == sprite.id) {
             Some(index) => drop(selection.remove(index)),
             None => selection.push(sprite.id),

@@ -1,5 +1,7 @@
 //! The world itself, with its camera, its tools, and what is laid over it.
 
+mod backdrop;
+mod cursor;
 mod gestures;
 mod hud;
 mod keys;
@@ -7,6 +9,7 @@ mod meters;
 mod navigation;
 mod notices;
 mod overlay;
+mod tiles;
 mod toolbar;
 mod tools;
 mod world3d;
@@ -14,7 +17,9 @@ mod world3d;
 use std::sync::Arc;
 use std::time::Duration;
 
-use eframe::egui::{Pos2, Response, Role, Sense, Ui, WidgetInfo};
+use backdrop::Backdrop;
+use cursor::Cursor;
+use eframe::egui::{Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
 use keys::KeyState;
 use navigation::Navigation;
 use toolbar::CameraRequest;
@@ -34,7 +39,12 @@ const LONGEST_TRANSITION: Duration = Duration::from_millis(400);
 const SINGLE_STEP_TRANSITION: Duration = Duration::from_millis(200);
 
 pub struct World {
+    gpu: Option<Gpu>,
     view2d: Option<View2d>,
+    /// For the futures that are shown beside it.
+    other_views: Vec<View2d>,
+    backdrop: Backdrop,
+    cursor: Cursor,
     navigation: Navigation,
     world3d: World3d,
     tools: Tools,
@@ -66,7 +76,11 @@ impl Transition {
 impl World {
     pub fn new(gpu: Option<&Gpu>) -> Self {
         Self {
+            gpu: gpu.cloned(),
             view2d: gpu.map(View2d::new),
+            other_views: Vec::new(),
+            backdrop: Backdrop::default(),
+            cursor: Cursor::default(),
             navigation: Navigation::default(),
             world3d: World3d::new(gpu),
             tools: Tools::default(),
@@ -100,6 +114,39 @@ impl World {
         }
         overlay::paint_over(&painter, viewport, context, progress);
         self.tools.handle_pointer(ui, response, viewport, context);
+        if let Some(place) = self.cursor.show(ui, &painter, viewport, context) {
+            self.tools.use_at(ui, place, viewport, context);
+        }
+    }
+
+    /// Draws another future through the same camera, which can be moved from there too.
+    fn show_other(&mut self, ui: &mut Ui, screen: Rect, index: usize, frame: &Arc<RenderFrame>, progress: f32, context: &mut PanelContext<'_>) {
+        let response = ui.allocate_rect(screen, Sense::DRAG);
+        let painter = ui.painter_at(screen);
+        let progress = if frame.follows_on && frame.tick == context.view.tick { progress } else { 1.0 };
+        self.paint_background(ui, screen, context.view, progress);
+        if context.state.shows_3d(context.view) {
+            return self.world3d.show_other(ui, &response, index, frame, progress, context);
+        }
+        let (Some(viewport), Some(gpu)) = (self.navigation.navigate_beside(ui, &response), &self.gpu) else { return };
+        while self.other_views.len() <= index {
+            self.other_views.push(View2d::new(gpu));
+        }
+        self.other_views[index].paint_ground(&painter, viewport, frame);
+        self.other_views[index].paint_agents(&painter, viewport, progress, &mut context.state.textures);
+    }
+
+    fn paint_background(&self, ui: &Ui, screen: Rect, view: &View, progress: f32) {
+        let painter = ui.painter_at(screen);
+        match view.model.window.backdrop {
+            Some(_) => self.backdrop.paint(&painter, screen, view.frame.seconds(progress)),
+            None => drop(painter.rect_filled(screen, 0.0, theme::of(ui).backdrop)),
+        }
+    }
+
+    /// Where the backdrop's camera is, and how far it has turned.
+    pub fn backdrop_camera(&self) -> ([f32; 3], f32) {
+        (self.backdrop.eye.into(), self.backdrop.yaw)
     }
 
     /// Hands the scenario's own keys to the simulation.
@@ -141,19 +188,27 @@ impl Panel for World {
             (Some(CameraRequest::Zoom(factor)), false) => self.navigation.zoom(factor),
             (None, _) => {}
         }
-        let screen = ui.available_rect_before_wrap();
-        let painter = ui.painter_at(screen);
+        let view = context.view;
+        let whole = ui.available_rect_before_wrap();
+        let others = view.futures.iter().filter_map(|future| Some((&future.name, future.frame.as_ref()?)));
+        let others: Vec<_> = others.filter(|_| !context.state.is_world_hidden).collect();
+        let tiles = tiles::split(whole, others.len() + 1, view.frame.bounds.size());
+        let screen = if others.is_empty() { whole } else { tiles::show_title(ui, tiles[0], 0, &view.future_name, view.tick) };
+        let progress = self.progress(ui, view);
         let response = ui.allocate_rect(screen, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "The world"));
-        painter.rect_filled(screen, 0.0, theme::of(ui).backdrop);
+        if view.model.window.backdrop.is_some() {
+            self.backdrop.steer(ui, &response, context);
+        }
+        self.paint_background(ui, screen, view, progress);
         if context.state.is_world_hidden {
             return hud::show_hidden(ui, screen, context.view);
         }
         if response.is_pointer_button_down_on() {
             ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
         }
-        let progress = self.progress(ui, context.view);
         gestures::handle_shortcuts(ui, context);
+        cursor::select_next(ui, context);
         if context.state.shows_3d(context.view) {
             context.state.viewport =
                 Some(Viewport { screen, camera: Camera::fit(context.view.frame.bounds, screen) });
@@ -162,12 +217,16 @@ impl Panel for World {
             self.show_2d(ui, &response, context, progress);
         }
         self.navigation.keep_clear_of(hud::show(ui, screen, context), ui);
+        for (index, ((name, frame), &tile)) in others.into_iter().zip(&tiles[1..]).enumerate() {
+            let screen = tiles::show_title(ui, tile, index + 1, name, frame.tick);
+            self.show_other(ui, screen, index, frame, progress, context);
+        }
         if std::mem::take(&mut context.state.screenshot_requested) {
             self.screenshot.request();
         }
-        if let Some(contents) = self.screenshot.poll(ui, screen) {
+        if let Some(contents) = self.screenshot.poll(ui, whole) {
             context.offer_file("Save the picture", ".png", contents);
         }
-        notices::show(ui, screen, context);
+        notices::show(ui, whole, context);
     }
 }

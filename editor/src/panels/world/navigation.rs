@@ -9,6 +9,8 @@ use crate::context::{Camera, PanelContext, Viewport};
 pub const SCROLL_PER_DOUBLING: f32 = 140.0;
 const POINTS_PER_SECOND: f32 = 600.0;
 const RADIANS_PER_POINT: f32 = 0.006;
+/// The share of the room, at each side, that is left for a backdrop to be seen in.
+const BACKDROP_MARGIN: f32 = 0.07;
 const PAN_KEYS: [(Key, Vec2); 4] = [
     (Key::W, vec2(0.0, 1.0)),
     (Key::A, vec2(1.0, 0.0)),
@@ -74,7 +76,9 @@ impl Navigation {
             self.hud = HudExtent::default();
         }
         let before = self.camera.unwrap_or_else(|| {
+            let margin = if view.model.window.backdrop.is_some() { BACKDROP_MARGIN } else { 0.0 };
             let room = self.hud.room(screen, bounds.size());
+            let room = room.shrink2(room.size() * margin);
             let mut camera = Camera::fit(bounds, room);
             camera.pan(room.center() - screen.center());
             camera
@@ -87,16 +91,7 @@ impl Navigation {
         if response.dragged_by(PointerButton::Secondary) {
             camera.angle += response.drag_delta().x * RADIANS_PER_POINT;
         }
-        if let Some(pointer) = response.hover_pos() {
-            let pinch = ui.input(|input| input.zoom_delta());
-            let scroll = ui.input(|input| input.smooth_scroll_delta().y);
-            let twist = ui.input(|input| input.rotation_delta());
-            let factor = pinch * if self.is_touchpad { 1.0 } else { (scroll / SCROLL_PER_DOUBLING).exp2() };
-            if factor != 1.0 {
-                camera.zoom(factor, pointer, screen);
-            }
-            camera.angle += twist;
-        }
+        self.zoom_and_twist(ui, response, &mut camera);
         let followed = context
             .state
             .query
@@ -111,6 +106,30 @@ impl Navigation {
             self.camera = Some(camera);
         }
         *self.last.insert(Viewport { screen, camera })
+    }
+
+    /// The same camera, for a world that is drawn beside the one that it belongs to.
+    pub fn navigate_beside(&mut self, ui: &Ui, response: &Response) -> Option<Viewport> {
+        let before = self.last?.camera;
+        let mut camera = before;
+        camera.pan(response.drag_delta());
+        self.zoom_and_twist(ui, response, &mut camera);
+        if camera != before {
+            self.camera = Some(camera);
+            ui.ctx().request_repaint();
+        }
+        Some(Viewport { screen: response.rect, camera: before })
+    }
+
+    fn zoom_and_twist(&self, ui: &Ui, response: &Response, camera: &mut Camera) {
+        let Some(pointer) = response.hover_pos() else { return };
+        let pinch = ui.input(|input| input.zoom_delta());
+        let scroll = ui.input(|input| input.smooth_scroll_delta().y);
+        let factor = pinch * if self.is_touchpad { 1.0 } else { (scroll / SCROLL_PER_DOUBLING).exp2() };
+        if factor != 1.0 {
+            camera.zoom(factor, pointer, response.rect);
+        }
+        camera.angle += ui.input(|input| input.rotation_delta());
     }
 
     fn pan_wanted(
@@ -139,7 +158,9 @@ impl Navigation {
         if self.is_touchpad && response.hovered() {
             pan += ui.input(|input| input.translation_delta());
         }
-        for (_, direction) in PAN_KEYS.into_iter().filter(|&(key, _)| is_key_down(ui, key, context)) {
+        // A backdrop's camera has these keys.
+        let keys = PAN_KEYS.into_iter().filter(|_| context.view.model.window.backdrop.is_none());
+        for (_, direction) in keys.filter(|&(key, _)| is_key_down(ui, key, context)) {
             pan += direction * POINTS_PER_SECOND * ui.input(|input| input.stable_dt.min(0.1));
         }
         pan

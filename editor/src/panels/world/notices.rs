@@ -65,7 +65,7 @@ fn show_report(ui: &mut Ui, error: &Error, max_height: f32, context: &mut PanelC
     area.show(ui, |ui| ui.add(Label::new(report).selectable(true)));
 
     ui.horizontal(|ui| {
-        if error.location().is_some() && ui.button("Show the line").clicked() {
+        if error.location().is_some() && !context.state.is_for_class && ui.button("Show the line").clicked() {
             context.actions.push(Action::ShowError);
         }
         if ui.button("Copy").clicked() {
@@ -76,7 +76,7 @@ fn show_report(ui: &mut Ui, error: &Error, max_height: f32, context: &mut PanelC
 
 fn restart_button(ui: &mut Ui, label: &str, context: &mut PanelContext<'_>) {
     if ui.button(label).clicked() {
-        context.actions.push(Action::Leave(Departure::Restart { seed: context.view.seed }));
+        context.actions.push(Action::Leave(Departure::Restart { seed: context.state.pending_restart.unwrap_or(context.view.seed) }));
     }
 }
 

@@ -2,12 +2,15 @@
 
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use faunarium::model::{SpaceKind, Tiling};
+use faunarium::render::Scene;
 
 use crate::context::{AgentDetails, PanelContext, View, Viewport};
+use crate::theme;
 
 /// A field, gene or parameter with one of these names is drawn as the agent's sight.
 const SIGHT_NAMES: [&str; 4] = ["sight", "vision", "radius", "range"];
 pub const MAX_RINGS: usize = 2000;
+const LIT: Color32 = Color32::from_rgb(255, 205, 70);
 const SHADOW: Color32 = Color32::from_black_alpha(170);
 
 pub fn paint_under(painter: &Painter, viewport: Viewport, context: &PanelContext<'_>, progress: f32) {
@@ -62,23 +65,63 @@ pub fn paint_ring(painter: &Painter, centre: Pos2, width: f32) {
     painter.circle_stroke(centre, radius, (1.75, Color32::WHITE));
 }
 
+/// Four corners around the keyboard's cursor.
+pub fn paint_cursor(painter: &Painter, centre: Pos2, width: f32) {
+    let half = (width / 2.0).max(7.0);
+    for corner in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
+        let points = [vec2(0.4, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.4)].map(|point| centre + point * corner * half);
+        painter.line(points.into(), (4.0, SHADOW));
+        painter.line(points.into(), (2.0, Color32::WHITE));
+    }
+}
+
+/// Rings the marked line, and lights up the agents of the row that a trace is at.
+///
+/// `on_screen` gives where the agent at a place among the sprites is drawn, and how wide.
+pub fn paint_involved(painter: &Painter, context: &PanelContext<'_>, on_screen: impl Fn(usize) -> Option<(Pos2, f32)>) {
+    let view = context.view;
+    let placed = |id: &u64| on_screen(view.frame.index_of(*id)?);
+    for (centre, width) in view.marked_line.iter().flat_map(|line| &line.members).take(MAX_RINGS).filter_map(placed) {
+        painter.circle_stroke(centre, (width * 0.6).max(3.0), (1.5, theme::color(theme::MARKED)));
+    }
+    let Some((turn, row)) = context.state.turn(view) else { return };
+    let own = placed(&turn.trace.agent);
+    for (centre, width) in turn.agents(row).iter().take(MAX_RINGS).filter_map(placed) {
+        let radius = (width * 0.6).max(6.0) + 2.0;
+        if let Some((from, _)) = own.filter(|(from, _)| from.distance(centre) > 2.0 * radius) {
+            let way = (centre - from).normalized() * radius;
+            painter.line_segment([from + way, centre - way], (1.25, LIT.gamma_multiply(0.8)));
+        }
+        painter.circle_stroke(centre, radius + 1.0, (2.5, SHADOW));
+        painter.circle(centre, radius, LIT.gamma_multiply(0.2), (2.25, LIT));
+    }
+}
+
+fn cell_outline(scene: &Scene, viewport: Viewport, cell: usize) -> Vec<Pos2> {
+    let centre = Pos2::from(scene.projection.point(scene.projection.cell_place(cell)));
+    let offsets = match scene.space {
+        SpaceKind::Hex => polygon(6, 1.0 / 3.0_f32.sqrt(), 0.5),
+        _ => polygon(4, scene.cell_size / 2.0_f32.sqrt(), 0.5),
+    };
+    offsets.into_iter().map(|offset| viewport.to_screen(centre + offset)).collect()
+}
+
 pub fn paint_over(painter: &Painter, viewport: Viewport, context: &PanelContext<'_>, progress: f32) {
     let frame = &context.view.frame;
+    let step = context.state.turn(context.view).and_then(|(turn, row)| turn.step(row));
+    for &cell in step.iter().flat_map(|step| &step.cells).take(MAX_RINGS) {
+        painter.add(Shape::convex_polygon(cell_outline(&frame.scene, viewport, cell), LIT.gamma_multiply(0.25), (1.25, LIT)));
+    }
+    paint_involved(painter, context, |index| {
+        let centre = viewport.to_screen(frame.instances[index].place(progress));
+        Some((centre, frame.scene.sprites[index].size * viewport.camera.scale))
+    });
     for index in context.state.query.selection.iter().take(MAX_RINGS).filter_map(|&id| frame.index_of(id)) {
         let centre = viewport.to_screen(frame.instances[index].place(progress));
         paint_ring(painter, centre, frame.scene.sprites[index].size * viewport.camera.scale);
     }
     if let Some(cell) = context.state.query.cell {
-        let scene = &frame.scene;
-        let half = frame.scene.cell_size / 2.0;
-        let centre = Pos2::from(scene.projection.point(scene.projection.cell_place(cell)));
-        let offsets = if scene.space == SpaceKind::Hex {
-            polygon(6, 1.0 / 3.0_f32.sqrt(), 0.5)
-        } else {
-            polygon(4, half * 2.0_f32.sqrt(), 0.5)
-        };
-        let corners: Vec<Pos2> =
-            offsets.into_iter().map(|offset| viewport.to_screen(centre + offset)).collect();
+        let corners = cell_outline(&frame.scene, viewport, cell);
         painter.add(Shape::closed_line(corners.clone(), (3.5, SHADOW)));
         painter.add(Shape::closed_line(corners, (1.75, Color32::WHITE)));
     }

@@ -1,19 +1,19 @@
 //! The row above the world: the tools, the options of the one in hand, and the camera's buttons.
 
 use eframe::egui::{Align, DragValue, Frame, Key, Label, Layout, Margin, RichText, Ui};
-use faunarium::model::CameraKind;
+use faunarium::model::{CameraKind, ClassTool};
 use faunarium::render::LayerImage;
 
 use super::tools::Tools;
 use crate::context::{PanelContext, Tool};
 use crate::widgets::{Control, Icon, picker, species_picker, take_shortcut};
 
-const TOOLS: [(Tool, Control); 5] = [
-    (Tool::Select, Control::new("Select", Icon::Pointer).key(Key::Num1)),
-    (Tool::Move, Control::new("Move", Icon::Move).key(Key::Num2)),
-    (Tool::Spawn, Control::new("Spawn", Icon::Spawn).key(Key::Num3)),
-    (Tool::Erase, Control::new("Erase", Icon::Eraser).key(Key::Num4)),
-    (Tool::Paint, Control::new("Paint", Icon::Brush).key(Key::Num5)),
+const TOOLS: [(Tool, ClassTool, Control); 5] = [
+    (Tool::Select, ClassTool::Select, Control::new("Select", Icon::Pointer).key(Key::Num1)),
+    (Tool::Move, ClassTool::Move, Control::new("Move", Icon::Move).key(Key::Num2)),
+    (Tool::Spawn, ClassTool::Spawn, Control::new("Spawn", Icon::Spawn).key(Key::Num3)),
+    (Tool::Erase, ClassTool::Erase, Control::new("Erase", Icon::Eraser).key(Key::Num4)),
+    (Tool::Paint, ClassTool::Paint, Control::new("Paint", Icon::Brush).key(Key::Num5)),
 ];
 const ZOOM_IN: Control = Control::new("Zoom in", Icon::Plus).key(Key::Plus).repeating();
 const ZOOM_OUT: Control = Control::new("Zoom out", Icon::Minus).key(Key::Minus).repeating();
@@ -32,7 +32,11 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, tools: &mut Tools) -> O
     Frame::new().inner_margin(Margin::symmetric(8, 5)).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            for (tool, control) in TOOLS {
+            for (tool, permission, control) in TOOLS {
+                // The first is also how the camera is moved.
+                if tool != Tool::Select && !context.allows(permission) {
+                    continue;
+                }
                 let is_of_use = tool != Tool::Paint
                     || !(context.view.frame.scene.layers.is_empty() || context.state.shows_3d(context.view));
                 if ui.add_enabled_ui(is_of_use, |ui| control.on(context.state.tool == tool).show(ui)).inner {
@@ -89,6 +93,7 @@ fn show_camera_buttons(ui: &mut Ui, context: &mut PanelContext<'_>) -> Option<Ca
 
 fn show_options(ui: &mut Ui, context: &mut PanelContext<'_>, tools: &mut Tools) {
     match context.state.tool {
+        Tool::Select if !context.allows(ClassTool::Select) => return advice(ui, "Drag to move the view"),
         Tool::Select if context.state.shows_3d(context.view) => {
             return advice(ui, "Click to inspect, drag to look around");
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use eframe::egui::{CursorIcon, Id, Popup, Pos2, Response, ScrollArea, SetOpenCommand, Ui, Vec2, vec2};
 use faunarium::Command;
-use faunarium::model::{Click, SpaceKind};
+use faunarium::model::{ClassTool, Click, SpaceKind};
 use faunarium::render::{Scene, Sprite};
 use faunarium::yaml::flow;
 
@@ -144,10 +144,28 @@ impl Tools {
         if !ui.input(|input| input.pointer.primary_down()) {
             self.drag_state = None;
         }
+        opens_menu &= context.allows(ClassTool::Spawn);
         if opens_menu {
             self.menu_place = pointer.and_then(|at| context.view.frame.scene.projection.place(at.into()));
         }
         self.show_menu(response, opens_menu && self.menu_place.is_some(), context);
+    }
+
+    /// What a click would do there, for the keyboard. Move takes the selection there.
+    pub fn use_at(&mut self, ui: &Ui, at: Pos2, viewport: Viewport, context: &mut PanelContext<'_>) {
+        let frame = &context.view.frame;
+        match context.state.tool {
+            Tool::Select => drop(select_at(ui, viewport, at, context)),
+            Tool::Move => {
+                let selected = || context.state.query.selection.iter().filter_map(|&id| frame.sprite(id));
+                let Some(first) = selected().next().map(|sprite| Pos2::from(sprite.position)) else { return };
+                let held = selected().map(|sprite| (sprite.id, Pos2::from(sprite.position) - first)).collect();
+                self.drag_state = Some(Drag { last: first, done: HashSet::new(), held });
+                self.drag(viewport, at, context);
+            }
+            Tool::Spawn | Tool::Erase | Tool::Paint => self.brush(viewport, at, context),
+        }
+        self.drag_state = None;
     }
 
     /// The width of a cell, or of a body, in the world.
@@ -241,7 +259,7 @@ impl Tools {
                     let row = ui.horizontal(|ui| {
                         (
                             context.state.textures.portrait(ui, scene, id, 22.0),
-                            ui.button(format!("Add {}", look.name)),
+                            ui.button(format!("Add {}", context.view.model.species[id].label)),
                         )
                     });
                     if row.inner.1.clicked() {
@@ -274,13 +292,17 @@ fn select(
             scene.sprites.iter().filter(|sprite| area.contains(viewport.to_screen(sprite.position))),
         );
     }
-    if !response.clicked() {
-        return false;
-    }
+    response.clicked() && select_at(ui, viewport, at, context)
+}
+
+fn select_at(ui: &Ui, viewport: Viewport, at: Pos2, context: &mut PanelContext<'_>) -> bool {
+    let scene = &context.view.frame.scene;
     let picked = pick(scene, viewport, at);
     pick_into_selection(ui, context, picked);
     let has_cells = !scene.layers.is_empty() || matches!(scene.space, SpaceKind::Grid | SpaceKind::Hex);
     context.state.query.cell =
-        scene.projection.cell(at.into()).filter(|_| has_cells && context.state.query.selection.is_empty());
+        scene.projection.cell(at.into()).filter(|_| {
+            has_cells && context.state.query.selection.is_empty() && context.allows(ClassTool::Select)
+        });
     picked.is_none() && context.view.model.window.click == Click::Spawn
 }

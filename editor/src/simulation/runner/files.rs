@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use faunarium::render::Rasteriser;
-use faunarium::{Error, Reloaded};
+use faunarium::{Error, Reloaded, Source};
 
 use super::state::Runner;
-use crate::context::{Export, Notification};
+use crate::context::{Export, Mistake, Notification};
 use crate::simulation::exports::{self, AnimationExport, Outcome};
 
 impl Runner {
@@ -28,6 +28,14 @@ impl Runner {
         if confirm || !reloaded.changed.is_empty() || !reloaded.notes.is_empty() {
             self.notifications.push(Notification::Reloaded(reloaded));
         }
+    }
+
+    pub(super) fn check(&mut self, drafts: Vec<Source>) {
+        let mistakes = match self.session.check_drafts(drafts) {
+            Ok(warnings) => warnings.into_iter().map(|error| Mistake { error, is_warning: true }).collect(),
+            Err(error) => vec![Mistake { error, is_warning: false }],
+        };
+        self.notifications.push(Notification::Checked(mistakes));
     }
 
     pub(super) fn move_to(&mut self, folder: PathBuf, scenario: &str) {
@@ -60,6 +68,11 @@ impl Runner {
                 }
                 return;
             }
+            Export::Class { scenario } => {
+                let outcome = exports::for_class(session, scenario, &path);
+                return self.report(outcome.map_err(|error| error.message().to_owned()), &path);
+            }
+            Export::Series(names) => exports::series(&self.history, &names),
             Export::Metrics => exports::metrics(&self.history),
             Export::Log => exports::log(session),
             Export::Tree => Ok(session.family_tree().unwrap_or_default().into()),

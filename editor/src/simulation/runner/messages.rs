@@ -52,21 +52,20 @@ impl Runner {
         if self.animation.is_some() {
             return Some(Duration::ZERO);
         }
-        (self.is_playing() && !self.session.awaits_key()).then(|| self.pace.time_to_next_tick(Instant::now()))
+        self.time_to_next_tick()
     }
 
     fn advance(&mut self) {
         if self.animation.is_some() {
             return self.draw_next_frame();
         }
-        self.pace.tick(Instant::now());
-        self.step();
+        self.play_on();
     }
 
     fn apply(&mut self, request: Request) {
         // Anything that moves or changes the run would spoil the animation.
         if self.animation.is_some()
-            && !matches!(request, Request::SetQuery(_) | Request::SetSpeed(_) | Request::Autosave(_))
+            && !matches!(request, Request::SetQuery(_) | Request::SetSpeed(_) | Request::Autosave(_) | Request::Check(_))
         {
             self.end_animation(Err("The animation was cancelled.".into()));
         }
@@ -75,9 +74,9 @@ impl Runner {
                 self.play_requested = true;
                 self.resume();
             }
-            Request::Pause => self.play_requested = false,
+            Request::Pause => self.pause(),
             Request::Step => {
-                self.play_requested = false;
+                self.pause();
                 self.step();
             }
             Request::SetSpeed(speed) => self.pace = Pace::new(speed, Instant::now()),
@@ -86,10 +85,24 @@ impl Runner {
             Request::Reload { confirm } => self.reload(confirm),
             Request::Draft(text) => self.session.draft_scenario(text),
             Request::Scrub(tick) => self.jump(|session| session.scrub(tick)),
-            Request::SwitchBranch(index) => {
-                self.history.switch_to(index);
-                self.jump(|session| session.switch_branch(index));
+            Request::DraftFiles(drafts) => self.session.draft_files(drafts),
+            Request::Check(drafts) => self.check(drafts),
+            Request::Explain(agent) => self.explain(agent),
+            Request::FindChange { agent, field } => self.find_change(agent, &field),
+            Request::SwitchBranch(index) => self.switch_branch(index),
+            Request::Branch => {
+                self.session.branch();
+                self.after_change();
             }
+            Request::NameFuture(branch, name) => {
+                self.history.set_name(branch, name);
+                self.follow_futures();
+            }
+            Request::CompareFuture(branch, is_compared) => {
+                self.history.compare(branch, is_compared);
+                self.follow_futures();
+            }
+            Request::RunTo(tick) => self.run_to(tick),
             Request::Command(command) => self.command(command),
             Request::Edit { id, edit } => self.edit(id, edit),
             Request::Undo(id) => self.undo(id),

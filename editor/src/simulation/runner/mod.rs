@@ -3,7 +3,9 @@
 mod editing;
 mod files;
 mod messages;
+mod playing;
 mod state;
+mod tracing;
 mod viewing;
 
 pub use state::{Message, Runner};

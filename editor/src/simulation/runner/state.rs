@@ -7,8 +7,10 @@ use std::time::Instant;
 use faunarium::model::Model;
 use faunarium::{Error, Session, Watcher};
 
-use crate::context::{FamilyTree, Notification, Request, Sources, Speed, ViewQuery};
+use crate::context::{FamilyTree, LineSizes, Notification, Request, Sources, Speed, Turn, ViewQuery};
 use crate::gpu::RenderFrame;
+use crate::simulation::companions::Companions;
+use crate::simulation::descendants::Descendants;
 use crate::simulation::edit_log::EditLog;
 use crate::simulation::exports::AnimationExport;
 use crate::simulation::genes::AveragedGene;
@@ -34,6 +36,7 @@ pub struct Runner {
     /// How many of the session's branches the history has followed.
     pub(super) branches_seen: u64,
     pub(super) edit_log: EditLog,
+    pub(super) companions: Companions,
 
     pub(super) query: ViewQuery,
     pub(super) trails: Trails,
@@ -44,11 +47,21 @@ pub struct Runner {
     pub(super) frame: Option<Arc<RenderFrame>>,
     pub(super) is_frame_stale: bool,
     pub(super) family: Option<(Instant, Arc<FamilyTree>)>,
+    pub(super) line_sizes: Option<(Instant, Arc<LineSizes>)>,
+    pub(super) marked: Option<Descendants>,
+    /// An agent, and its next turn.
+    pub(super) turn: Option<(u64, Arc<Result<Turn, String>>)>,
+    /// The outcome of each of the query's tests.
+    pub(super) tests: Vec<Result<bool, String>>,
 
     /// It outlasts an error or a stop, so play goes on when that is lifted.
     pub(super) play_requested: bool,
     pub(super) pace: Pace,
     pub(super) pause_at: Option<u64>,
+    /// A tick to run to flat out.
+    pub(super) goal: Option<u64>,
+    /// The tick before which a breakpoint has paused the run, so that playing on gets past it.
+    pub(super) paused_before: Option<u64>,
     pub(super) animation: Option<AnimationExport>,
 
     pub(super) reload_error: Option<Error>,
@@ -69,6 +82,7 @@ impl Runner {
             history: History::default(),
             branches_seen: session.branches_made(),
             edit_log: EditLog::default(),
+            companions: Companions::default(),
             query: ViewQuery::default(),
             trails: Trails::default(),
             sources: Arc::new(Sources::of(&mut session)),
@@ -76,9 +90,15 @@ impl Runner {
             frame: None,
             is_frame_stale: true,
             family: None,
+            line_sizes: None,
+            marked: None,
+            turn: None,
+            tests: Vec::new(),
             play_requested: play_requested && model.window.pause_at != Some(0),
             pace: Pace::new(speed, Instant::now()),
             pause_at: model.window.pause_at,
+            goal: None,
+            paused_before: None,
             animation: None,
             reload_error: None,
             run_error: None,
@@ -111,6 +131,11 @@ impl Runner {
         self.pace = Pace::new(self.pace.speed, Instant::now());
     }
 
+    pub(super) fn pause(&mut self) {
+        self.play_requested = false;
+        self.goal = None;
+    }
+
     pub(super) fn step(&mut self) {
         if self.session.stopped().is_some() {
             return;
@@ -125,14 +150,15 @@ impl Runner {
         }
         self.after_change();
         if self.pause_at == Some(self.session.tick()) {
-            self.play_requested = false;
+            self.pause();
         }
     }
 
     pub(super) fn jump(&mut self, go: impl FnOnce(&mut Session) -> Result<(), Error>) {
-        self.play_requested = false;
+        self.pause();
         self.run_error = None;
         self.family = None;
+        self.paused_before = None;
         go(&mut self.session).unwrap_or_else(|error| self.report_error(&error));
         self.after_change();
     }
@@ -140,15 +166,44 @@ impl Runner {
     /// Follows whatever has just happened to the session.
     pub(super) fn after_change(&mut self) {
         self.is_frame_stale = true;
+        self.turn = None;
         self.follow_model();
         if self.branches_seen != self.session.branches_made() {
             self.branches_seen = self.session.branches_made();
             self.history.branch(self.session.tick(), self.session.branches().len());
+            self.companions = Companions::default();
         }
         self.trails.follow(&self.session, &self.query.selection);
-        if let Err(error) = self.history.measure(&mut self.session, &self.model.metrics, &self.averaged_genes)
+        self.measure();
+        self.follow_futures();
+    }
+
+    pub(super) fn measure(&mut self) {
+        let share = self.marked.as_mut().and_then(|line| line.follow(&self.session));
+        let marked = self.marked.as_ref().map(|line| (line.series_name.as_str(), share));
+        if let Err(error) =
+            self.history.measure(&mut self.session, &self.model.metrics, &self.averaged_genes, marked)
         {
             self.run_error.get_or_insert(error);
+        }
+        let passes = |test: &String| self.session.passes(test).map_err(|error| error.message().to_owned());
+        self.tests = self.query.tests.iter().map(passes).collect();
+    }
+
+    /// The other futures go on to the goal even if this one has ended.
+    pub(super) fn companions_tick(&self) -> u64 {
+        self.goal.filter(|_| !self.can_step()).unwrap_or(self.session.tick())
+    }
+
+    pub(super) fn follow_futures(&mut self) {
+        let branches = if self.query.is_side_by_side { self.history.compared() } else { Vec::new() };
+        if let Err(error) = self.companions.keep(&branches, &self.session) {
+            branches.iter().for_each(|&branch| self.history.compare(branch, false));
+            self.report_error(&error);
+        }
+        if let Err(error) = self.companions.approach(self.companions_tick(), &mut self.history) {
+            let problem = format!("Another future has failed: {}", error.message());
+            self.notifications.push(Notification::Problem(problem));
         }
     }
 
@@ -166,8 +221,12 @@ impl Runner {
         self.history = History::default();
         self.edit_log = EditLog::default();
         self.trails = Trails::default();
+        self.companions = Companions::default();
         self.frame = None;
         self.family = None;
+        self.marked = None;
+        self.goal = None;
+        self.paused_before = None;
 
         self.resume();
         self.after_change();

@@ -6,11 +6,13 @@ use std::time::{Duration, Instant};
 use faunarium::{Command, Timeline};
 
 use super::state::Runner;
-use crate::context::{FamilyTree, MarkKind, PlotData, View, ViewQuery};
+use crate::context::{FamilyTree, Future, LineSizes, MarkKind, MarkedLine, PlotData, View, ViewQuery};
 use crate::gpu::RenderFrame;
+use crate::simulation::descendants::Descendants;
 use crate::simulation::family::family_tree;
-use crate::simulation::genes;
 use crate::simulation::inspection::inspect;
+use crate::simulation::line_sizes::line_sizes;
+use crate::simulation::spread::{gene_histograms, spread};
 
 /// A tree that is redrawn more often only flickers.
 const FAMILY_INTERVAL: Duration = Duration::from_millis(500);
@@ -20,21 +22,34 @@ impl Runner {
     pub(super) fn set_query(&mut self, query: ViewQuery) {
         self.is_frame_stale |= query.color_by != self.query.color_by;
         self.trails.follow(&self.session, &query.selection);
-        self.query = query;
+        let before = std::mem::replace(&mut self.query, query);
+        if before.marked != self.query.marked {
+            self.marked = self.query.marked.and_then(|id| Descendants::of(id, &self.session));
+        }
+        if before.marked != self.query.marked || before.tests != self.query.tests {
+            self.measure();
+        }
         self.family = None;
+        self.line_sizes = None;
+        self.follow_futures();
     }
 
     pub fn view(&mut self) -> View {
         self.follow_model();
         let frame = self.frame();
         let family = self.family();
+        let line_sizes = self.line_sizes();
+        let futures = self.futures();
+        let turn = self.turn();
         let shown = self.session.display();
 
         let session = &self.session;
         let state = session.state();
         let log = state.log();
         let playing = self.is_playing();
-        let genes = self.query.genes.as_ref().map(|species| genes::summaries(&self.model, state, species));
+        let genes = self.query.genes.as_ref().map(|species| gene_histograms(&self.model, state, species));
+        let fields = self.query.spread.as_ref();
+        let spread = fields.and_then(|(species, across, up)| spread(&self.model, state, species, across, up.as_deref()));
         View {
             model: self.model.clone(),
             sources: self.sources.clone(),
@@ -52,10 +67,16 @@ impl Runner {
             inspection: inspect(session, &self.query, &self.trails),
             plots: self.plots(),
             genes: genes.unwrap_or_default(),
+            spread,
             family,
+            line_sizes,
+            marked_line: self.marked_line(),
+            turn,
+            tests: self.tests.clone(),
             log: log.since(log.written().saturating_sub(LOG_LINES)).cloned().collect(),
             marks: marks(session.timeline()),
-            branches: session.branches().iter().map(|branch| branch.last_tick()).collect(),
+            future_name: self.history.name(None),
+            futures,
             playing,
             awaits_key: playing && session.awaits_key(),
             speed: self.pace.speed,
@@ -82,6 +103,34 @@ impl Runner {
             gene_means: self.history.series(genes.map(|gene| gene.series_name.as_str()), now, ticks),
             ticks,
         }
+    }
+
+    fn futures(&mut self) -> Vec<Future> {
+        let compared = self.history.compared();
+        let future = |index| Future {
+            name: self.history.name(Some(index)),
+            last_tick: self.history.last_tick(Some(index)),
+            is_compared: compared.contains(&index),
+            frame: self.companions.frame(index, self.query.color_by.as_deref()),
+        };
+        (0..self.session.branches().len()).map(future).collect()
+    }
+
+    fn marked_line(&self) -> Option<MarkedLine> {
+        let line = self.marked.as_ref()?;
+        let now = self.session.tick();
+        let ticks = self.history.range(now, self.query.plot_span);
+        let share = self.history.series([line.series_name.as_str()].into_iter(), now, ticks).pop()?;
+        Some(MarkedLine { founder: line.name.clone(), members: line.living.iter().copied().collect(), share })
+    }
+
+    fn line_sizes(&mut self) -> Option<Arc<LineSizes>> {
+        let species = self.query.lines.as_ref()?;
+        let is_fresh = |(made, _): &(Instant, _)| self.is_playing() && made.elapsed() < FAMILY_INTERVAL;
+        if !self.line_sizes.as_ref().is_some_and(is_fresh) {
+            self.line_sizes = Some((Instant::now(), Arc::new(line_sizes(self.history.ancestry(), species))));
+        }
+        self.line_sizes.as_ref().map(|(_, sizes)| sizes.clone())
     }
 
     fn frame(&mut self) -> Arc<RenderFrame> {

@@ -84,7 +84,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let b = vec2f(a.y, -a.x);
     let sum = color_of(cell_at(in.place + a)) + color_of(cell_at(in.place - a))
         + color_of(cell_at(in.place + b)) + color_of(cell_at(in.place - b));
-    var color = sum.rgb / max(sum.a, 1.0);
+    var color = sum.rgb / max(sum.a, 0.001);
 
     if board.lattice != CONTINUOUS {
         // Lines between the cells fade in as there comes to be room for them.

@@ -1,21 +1,27 @@
 //! A second session on one of a run's courses, and tests of a run's metrics.
 
+use std::sync::Arc;
+
 use super::Session;
 use crate::base::{Error, Result, Source};
 use crate::formats::yaml::{self, Document};
-use crate::scenario;
+use crate::scenario::{self, Files, Loader};
+use crate::script::ScriptOptions;
 
 impl Session {
     /// A session of its own on the present course, or on one of [`Self::branches`], at the present tick if that
-    /// course has reached it, and otherwise at its end. It has no branches.
+    /// course has reached it, and otherwise at its end. It has no branches, and prints nothing.
     pub fn fork(&self, branch: Option<usize>) -> Result<Self> {
         self.require_whole()?;
         let missing = |index| Error::new(format!("there is no branch {index}"));
         let timeline = branch
             .map_or(Ok(&self.timeline), |index| self.branches.get(index).ok_or_else(|| missing(index)))?;
-        let (options, scripts) = (&self.options, self.scripts.clone());
-        let compiled = self.load_version(&self.compiled.version)?;
-        let mut fork = Self::assemble(self.library.clone(), options, scripts, compiled, self.world.clone());
+        let scripts = ScriptOptions { silences: Arc::new(1.into()), ..self.scripts.clone() };
+        let version = &self.compiled.version;
+        let mut compiled =
+            scenario::load(Loader::of(Files::clone(&version.files), None), &version.overrides, &scripts)?;
+        compiled.share_with(&self.compiled);
+        let mut fork = Self::assemble(self.library.clone(), &self.options, scripts, compiled, self.world.clone());
         (fork.timeline, fork.applied) = (self.timeline.clone(), self.applied);
         (fork.draft, fork.draft_files) = (self.draft.clone(), self.draft_files.clone());
         if branch.is_none() {
@@ -28,6 +34,11 @@ impl Session {
         fork.timeline = timeline.clone();
         fork.scrub(self.tick())?;
         Ok(fork)
+    }
+
+    /// Keeps the present course among [`Self::branches`], as a change in its past would, and forgets its future.
+    pub fn branch(&mut self) {
+        self.abandon_future(true);
     }
 
     /// Whether the metrics pass a test, which is written as a scenario's `stop`: `wolf < 10 and tick > 50`.

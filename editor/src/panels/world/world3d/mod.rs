@@ -4,15 +4,17 @@ mod overlay;
 mod tools;
 mod viewport;
 
-use eframe::egui::{Color32, Key, PointerButton, Pos2, Rect, Response, Ui, pos2};
+use eframe::egui::{Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Ui, pos2};
 use faunarium::model::CameraKind;
 use glam::{Vec2, Vec3};
 use viewport::Viewport3d;
 
+use super::cursor::is_entered;
+use super::gestures::spawn_commands;
 use super::navigation::{SCROLL_PER_DOUBLING, is_key_down};
 use crate::audio::Listener;
-use crate::context::PanelContext;
-use crate::gpu::Gpu;
+use crate::context::{Change, PanelContext, Tool};
+use crate::gpu::{Gpu, RenderFrame};
 use crate::theme;
 use crate::view3d::{CameraController, DrawParams, View3d};
 
@@ -22,8 +24,8 @@ const PACE: f32 = 1.2;
 
 pub struct World3d {
     gpu: Option<Gpu>,
-    /// Made when it is first needed, since most worlds are flat.
-    view3d: Option<View3d>,
+    /// For the world, and each future beside it. They are made when first needed, since most worlds are flat.
+    views: Vec<View3d>,
     controller: Option<CameraController>,
     tools: tools::Tools3d,
     pub last: Option<Viewport3d>,
@@ -31,7 +33,7 @@ pub struct World3d {
 
 impl World3d {
     pub fn new(gpu: Option<&Gpu>) -> Self {
-        Self { gpu: gpu.cloned(), view3d: None, controller: None, tools: Default::default(), last: None }
+        Self { gpu: gpu.cloned(), views: Vec::new(), controller: None, tools: Default::default(), last: None }
     }
 
     pub fn fit(&mut self) {
@@ -77,24 +79,41 @@ impl World3d {
             .camera(&view.frame, Vec2::new(screen.width(), screen.height()) * ui.pixels_per_point());
         let viewport = *self.last.insert(Viewport3d { screen, camera, progress });
         let painter = ui.painter_at(screen);
-        context.state.listener =
-            Listener { place: camera.eye, right: camera.right, reach: 1.2 * controller.distance };
-        if view.frame.scene.landscape.is_none() {
-            painter.rect_filled(screen, 0.0, view.frame.scene.ground.map_or(theme::DARK.panel, theme::color));
-            overlay::paint_bounds(&painter, viewport, view);
-        }
-        if let Some(gpu) = &self.gpu {
-            let params = DrawParams {
-                frame: &view.frame,
-                progress,
-                camera,
-                quality: context.state.quality.unwrap_or(gpu.quality),
-            };
-            let texture = self.view3d.get_or_insert_with(|| View3d::new(gpu)).draw(&params);
-            painter.image(texture, screen, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
-        }
+        let distance = controller.distance;
+        context.state.listener = Listener { place: camera.eye, right: camera.right, reach: 1.2 * distance };
+        self.paint(&painter, viewport, 0, &view.frame, context);
         overlay::paint_selection(&painter, viewport, context);
-        self.tools.handle_pointer(ui, response, viewport, controller.distance, brush, context);
+        self.tools.handle_pointer(ui, response, viewport, distance, brush, context);
+        // With no cursor to aim by, one is placed where the camera looks.
+        if is_entered(ui) && context.state.tool == Tool::Spawn {
+            let place = view.model.space.place((camera.eye + (camera.forward * distance).as_dvec3()).into());
+            if let Some((label, commands)) = spawn_commands(context, place.into_iter()) {
+                context.edit(label, Change::World(commands));
+            }
+        }
+    }
+
+    /// Another future, through the same camera.
+    pub fn show_other(&mut self, ui: &Ui, response: &Response, index: usize, frame: &RenderFrame, progress: f32, context: &PanelContext<'_>) {
+        let (Some(last), Some(controller)) = (self.last, &mut self.controller) else { return };
+        controller.turn(Vec2::new(response.drag_delta().x, response.drag_delta().y) * RADIANS_PER_POINT);
+        let viewport = Viewport3d { screen: response.rect, progress, ..last };
+        self.paint(&ui.painter_at(response.rect), viewport, index + 1, frame, context);
+    }
+
+    fn paint(&mut self, painter: &Painter, viewport: Viewport3d, index: usize, frame: &RenderFrame, context: &PanelContext<'_>) {
+        let Viewport3d { screen, camera, progress } = viewport;
+        if frame.scene.landscape.is_none() {
+            painter.rect_filled(screen, 0.0, frame.scene.ground.map_or(theme::DARK.panel, theme::color));
+            overlay::paint_bounds(painter, viewport, context.view);
+        }
+        let Some(gpu) = &self.gpu else { return };
+        while self.views.len() <= index {
+            self.views.push(View3d::new(gpu));
+        }
+        let params = DrawParams { frame, progress, camera, quality: context.state.quality.unwrap_or(gpu.quality) };
+        let texture = self.views[index].draw(&params);
+        painter.image(texture, screen, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
     }
 }
 

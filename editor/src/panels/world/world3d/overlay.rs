@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::viewport::Viewport3d;
 use crate::context::{PanelContext, View};
-use crate::panels::world::overlay::{MAX_RINGS, paint_ring, paint_trail_step, sight_radius};
+use crate::panels::world::overlay::{MAX_RINGS, paint_involved, paint_ring, paint_trail_step, sight_radius};
 
 const FLOOR_LINES: u8 = 10;
 
@@ -40,6 +40,10 @@ pub fn paint_bounds(painter: &Painter, viewport: Viewport3d, view: &View) {
 pub fn paint_selection(painter: &Painter, viewport: Viewport3d, context: &PanelContext<'_>) {
     let view = context.view;
     let frame = &context.view.frame;
+    paint_involved(painter, context, |index| {
+        let (centre, _, scale) = viewport.to_screen(frame.poses[index].place(viewport.progress))?;
+        Some((centre, frame.scene.sprites[index].size * scale))
+    });
     let longest_step = DVec3::from(view.model.space.size).max_element() / 4.0;
     for trail in view.inspection.trails.iter().filter(|_| !context.state.query.selection.is_empty()) {
         let steps = trail

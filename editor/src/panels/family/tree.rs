@@ -3,39 +3,8 @@
 use eframe::egui::{Align2, Color32, Painter, Pos2, Rect, Role, Sense, TextStyle, Ui, WidgetInfo, pos2};
 use faunarium::text;
 
-use crate::context::{FamilyTree, Panel, PanelContext};
+use crate::context::{FamilyTree, PanelContext};
 use crate::theme;
-use crate::widgets::{header, hint, page, species_picker};
-
-/// Lines that are closer than this run together.
-const LEAST_PITCH: f32 = 3.0;
-
-#[derive(Default)]
-pub struct Family;
-
-impl Panel for Family {
-    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        let Some(id) = context.species() else { return };
-        let name = &context.view.model.species[id].name;
-        context.state.query.family =
-            Some((name.clone(), ((ui.available_height() - 60.0) / LEAST_PITCH).clamp(8.0, 300.0) as usize));
-        let tree = context.view.family.as_deref().filter(|tree| tree.species == *name);
-        header(ui, |ui| {
-            species_picker(ui, context, "Species whose family is shown");
-            if let Some(FamilyTree { lanes, living, .. }) = tree {
-                let shown =
-                    if lanes.len() < *living { format!("{} of ", lanes.len()) } else { String::new() };
-                let roots =
-                    text::counted(lanes.iter().filter(|lane| lane.parent.is_none()).count() as u64, "line");
-                ui.weak(format!("{shown}{} living, from {roots}", text::grouped(*living as u64)));
-            }
-        });
-        match tree {
-            Some(tree) if !tree.lanes.is_empty() => show_tree(ui, context, tree),
-            _ => page(ui, |ui| hint(ui, "None of them is alive.")),
-        }
-    }
-}
 
 /// Where ticks and lanes lie on the screen.
 struct TreeLayout<'a> {
@@ -102,7 +71,7 @@ impl<'a> TreeLayout<'a> {
     }
 }
 
-fn show_tree(ui: &mut Ui, context: &mut PanelContext<'_>, tree: &FamilyTree) {
+pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, tree: &FamilyTree) {
     let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Family tree"));
     let layout = TreeLayout::new(tree, whole);

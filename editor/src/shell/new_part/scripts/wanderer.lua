@@ -1,11 +1,11 @@
--- The species NAME. Change anything, and save:
--- the world runs on with the new rules.
+-- NAME wanders and breeds, and needs no food.
+-- Change anything, and save: the world runs on with the new rules.
 return species {
   -- Or a picture: image = "sprites/fox.svg"
-  look = { shape = "bug", color = "#cc79a7" },
+  look = { shape = "SHAPE", color = "COLOR" },
   -- One value for the whole species. Each gets a slider.
   params = { fertility = param(0.01, { min = 0, max = 0.05 }) },
-  -- Each agent's own fields.
+  -- Each one's own fields.
   state = { steps = 0 },
   -- Fields that children inherit.
   genes = { pace = gene(0.5, { min = 0, max = 1, sd = 0.05 }) },

@@ -1,0 +1,128 @@
+//! The figures that several panels draw of a run.
+
+use faunarium::model::{Color, Species};
+use faunarium::text;
+
+use crate::context::{Axis, Figure, Histogram, Mark, Series, Style, View};
+use crate::theme;
+
+/// A young run grows into this many ticks, instead of being stretched over the whole plot.
+const LEAST_TICKS: u64 = 50;
+/// More names than this would not fit along the bottom.
+const MAX_NAMES_ACROSS: usize = 3;
+
+pub fn tick_axis([first, last]: [u64; 2]) -> Axis {
+    Axis { range: Some([first as f64, last.max(first + LEAST_TICKS) as f64]), ..Axis::counting("tick") }
+}
+
+/// The names of the present future and of those that are compared with it, if any is.
+pub fn future_names(view: &View) -> Vec<String> {
+    let compared = view.futures.iter().filter(|future| future.is_compared).map(|future| future.name.clone());
+    let names: Vec<String> = [view.future_name.clone()].into_iter().chain(compared).collect();
+    if names.len() > 1 { names } else { Vec::new() }
+}
+
+/// Each line is a series, with what people call it, and its colour.
+pub fn over_time(view: &View, title: &str, up: Axis, lines: &[(&Series, &str, Color)]) -> Figure {
+    let mut marks = Vec::new();
+    for &(series, label, color) in lines {
+        let courses = [&series.points].into_iter().chain(&series.futures).enumerate();
+        marks.extend(courses.map(|(future, points)| Mark::new(label, color, Style::Line(future), points.clone())));
+    }
+    Figure {
+        title: title.to_owned(),
+        value: match lines {
+            [(series, ..)] => series.value.map_or("none".to_owned(), text::rounded),
+            _ => String::new(),
+        },
+        across: tick_axis(view.plots.ticks),
+        up,
+        marks,
+        futures: future_names(view),
+        now: (view.tick < view.last_tick).then_some(view.tick as f64),
+        series: lines.iter().map(|(series, ..)| series.name.clone()).collect(),
+    }
+}
+
+/// A colour for each species, of which no two are alike.
+pub fn species_colors(view: &View) -> Vec<Color> {
+    theme::distinct_colors(&view.frame.scene.species.iter().map(|look| Some(look.color)).collect::<Vec<_>>())
+}
+
+pub fn metric_axis(view: &View, metric: usize) -> Axis {
+    let (label, unit) = &view.model.metric_labels[metric];
+    Axis { is_whole: metric < view.model.species.len(), ..Axis::new(label, unit.as_deref()) }
+}
+
+/// These metrics in one plot, by their places in the model.
+pub fn of_metrics(view: &View, metrics: &[usize], title: Option<&str>) -> Figure {
+    let model = &view.model;
+    let of_species = species_colors(view);
+    let colors = theme::distinct_colors(&metrics.iter().map(|&metric| of_species.get(metric).copied()).collect::<Vec<_>>());
+    let line = |(&metric, color): (&usize, Color)| (&view.plots.metrics[metric], &*model.metric_labels[metric].0, color);
+    let lines: Vec<_> = metrics.iter().zip(colors).map(line).collect();
+
+    let are_counts = metrics.iter().all(|&metric| metric < model.species.len());
+    let mut units: Vec<Option<&str>> = metrics.iter().map(|&metric| model.metric_labels[metric].1.as_deref()).collect();
+    units.dedup();
+    let up = match (&units[..], metrics) {
+        ([None], _) if are_counts => Axis::counting("number alive"),
+        ([Some(unit)], _) => Axis { has_zero: are_counts, ..Axis::new(unit, None) },
+        (_, &[metric]) => metric_axis(view, metric),
+        _ => Axis { has_zero: true, ..Axis::new("value", None) },
+    };
+    let names = lines.iter().map(|&(_, label, _)| label).collect::<Vec<_>>().join(", ");
+    let usual = if are_counts && lines.len() > 1 { "Population" } else { &names };
+    let mut figure = over_time(view, title.unwrap_or(usual), up, &lines);
+    if lines.len() == 1 {
+        figure.marks.iter_mut().for_each(|mark| mark.name.clone_from(&figure.title));
+    }
+    figure
+}
+
+/// For a field of a species, or one that every agent has.
+pub fn field_axis(species: &Species, field: &str) -> Axis {
+    match species.fields.iter().find(|known| known.name == field) {
+        Some(field) => Axis::new(&field.label, field.unit.as_deref()),
+        None => Axis::new(field, (field == "age").then_some("ticks")),
+    }
+}
+
+pub fn of_histogram(view: &View, species: usize, histogram: &Histogram) -> Figure {
+    let declared = &view.model.species[species];
+    let [first, width] = histogram.bins.unwrap_or([0.0, 1.0]);
+    let mut points: Vec<[f64; 2]> =
+        (0..).zip(&histogram.bars).map(|(index, bar)| [first + f64::from(index) * width, bar.height]).collect();
+
+    let mut across = field_axis(declared, &histogram.field);
+    let mut up = Axis::counting("number alive");
+    let title = across.title.clone();
+    if histogram.bins.is_none() {
+        across.categories = histogram.bars.iter().map(|bar| bar.label.clone()).collect();
+    }
+    if histogram.is_list {
+        up = Axis { has_zero: true, ..Axis::new("mean", None) };
+        across.title = "item".into();
+    }
+    if across.categories.len() > MAX_NAMES_ACROSS && across.categories.iter().any(|name| name.len() > 3) {
+        // The names then run down the side, the first at the top.
+        points = (0..).zip(points.iter().rev()).map(|(place, point)| [point[1], f64::from(place)]).collect();
+        across.categories.reverse();
+        std::mem::swap(&mut across, &mut up);
+    }
+    let mark = Mark::new(&title, species_colors(view)[species], Style::Bars(width), points);
+    Figure { title, across, up, marks: vec![mark], ..Figure::default() }
+}
+
+/// The share of its species that the marked line has.
+pub fn of_marked_line(view: &View) -> Option<Figure> {
+    let line = view.marked_line.as_ref()?;
+    let title = format!("Line of {}", line.founder);
+    let up = Axis { has_zero: true, ..Axis::new("share of its species", Some("%")) };
+    let mut figure = over_time(view, &title, up, &[(&line.share, &title, theme::MARKED)]);
+    figure.value = line.share.value.map_or(String::new(), |share| format!("{share:.1}%"));
+    // Only the present future is followed.
+    figure.futures.clear();
+    figure.marks.truncate(1);
+    Some(figure)
+}

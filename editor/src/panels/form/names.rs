@@ -1,0 +1,74 @@
+//! The names that can stand at a place in a scenario, each with what people read.
+
+use faunarium::model::{FieldType, Model, SHAPES};
+
+pub type Names = Vec<(String, String)>;
+
+fn as_they_are<T: ToString>(names: impl IntoIterator<Item = T>) -> Names {
+    names.into_iter().map(|name| (name.to_string(), name.to_string().replace('_', " "))).collect()
+}
+
+fn species(model: &Model) -> Names {
+    model.species.iter().map(|species| (species.name.clone(), species.label.clone())).collect()
+}
+
+pub fn metrics(model: &Model) -> Names {
+    model.metrics.iter().cloned().zip(model.metric_labels.iter().map(|(label, _)| label.clone())).collect()
+}
+
+/// What a metric can take the mean of: genes, then layers, then other fields.
+pub fn quantities(model: &Model) -> Names {
+    let fields = |is_gene: bool| {
+        model.species.iter().flat_map(move |species| {
+            let numbers = species.fields.iter().filter(move |field| field.kind == FieldType::Number && field.is_gene == is_gene);
+            let named = numbers.map(|field| (&*field.name, &*field.label)).chain((!is_gene).then_some(("age", "age")));
+            named.map(|(name, label)| (format!("{}.{name}", species.name), format!("{label} of {}", species.label)))
+        })
+    };
+    fields(true).chain(as_they_are(model.layers.iter().map(|layer| &layer.name))).chain(fields(false)).collect()
+}
+
+/// For a value that must be one of them.
+pub fn for_value(model: &Model, path: &[&str]) -> Option<Names> {
+    Some(match path {
+        ["metrics", _, "count"] => {
+            let tags: std::collections::BTreeSet<&str> = model.species.iter().flat_map(|species| &species.tags).map(String::as_str).collect();
+            [species(model), as_they_are(tags), as_they_are(["cells"])].concat()
+        }
+        ["metrics", _, "sum" | "mean" | "min" | "max" | "quantile"] => quantities(model),
+        ["metrics", _, "state"] => as_they_are(model.state.iter().map(|field| &field.name)),
+        ["metrics" | "events", _, "call"] | ["layers", _, "rule"] => as_they_are(&model.functions),
+        ["events", _, "press"] => as_they_are(model.keys.iter().flat_map(|key| &key.names)),
+        ["window", "follow"] | ["map", "legend", _] | ["map", "legend", _, "species"] => species(model),
+        ["species", _, "look", "shape"] => as_they_are(SHAPES.map(|(shape, _)| shape)),
+        _ => return None,
+    })
+}
+
+/// For the subject of a test.
+pub fn for_test(model: &Model, path: &[&str]) -> Option<Names> {
+    let fields = model.species.iter().flat_map(|species| &species.fields).map(|field| &*field.name);
+    let layers = model.layers.iter().map(|layer| &*layer.name);
+    Some(match path {
+        ["stop"] => [metrics(model), as_they_are(["tick"])].concat(),
+        ["metrics", _, "where"] => {
+            as_they_are(["age"].into_iter().chain(fields.chain(layers).collect::<std::collections::BTreeSet<_>>()))
+        }
+        _ => return None,
+    })
+}
+
+/// For the keys of a map that the user names.
+pub fn for_keys(model: &Model, path: &[&str]) -> Vec<String> {
+    let fields = |name: &str| {
+        let fields = model.species_named(name).into_iter().flat_map(|id| &model.species[id].fields);
+        fields.map(|field| field.name.clone())
+    };
+    match path {
+        ["species", name, "state"] | ["events", _, "spawn", name, "state"] => fields(name).chain(["vel".into()]).collect(),
+        ["species", name, "agents", _] => ["at".into()].into_iter().chain(fields(name)).collect(),
+        ["events", _, "spawn" | "kill"] => model.species.iter().map(|species| species.name.clone()).collect(),
+        ["events", _, "set"] => model.all_params().map(|param| param.path.clone()).collect(),
+        _ => Vec::new(),
+    }
+}
