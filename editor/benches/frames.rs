@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Role};
 use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
 use faunarium::Options;
 use faunarium_editor::{Editor, Folders, Launch, Opened};
 
@@ -21,8 +22,73 @@ const WORKSPACES: [(&str, Key); 4] =
 const FRAMES: usize = 240;
 
 fn main() {
-    busy_worlds();
-    landscapes();
+    // Cargo passes `--bench`. Any other word picks one part.
+    let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
+    let parts: [(&str, fn()); 4] =
+        [("worlds", busy_worlds), ("landscapes", landscapes), ("trace", tracing), ("typing", typing)];
+    for (_, part) in
+        parts.into_iter().filter(|(name, _)| wanted.as_deref().is_none_or(|wanted| wanted == *name))
+    {
+        part();
+    }
+}
+
+fn wait_until(window: &mut Harness<'_, Editor>, is_done: impl Fn(&Editor) -> bool) {
+    window.step();
+    while !is_done(window.state()) {
+        std::thread::sleep(Duration::from_millis(1));
+        window.step();
+    }
+}
+
+/// From the click on "Why did it do that?" to the turn on show. At tick 128 it has furthest to go back.
+fn tracing() {
+    println!("\n| scenario | agents | a trace opens in, ms |\n|---|--:|--:|");
+    let boids = ["species.boid.count=10000", "world.size=[550, 550]"];
+    let sheep = ["species.sheep.count=7000", "species.wolf.count=3000", "world.size=[230, 230]"];
+    for (scenario, sets) in [("boids", &boids[..]), ("wolf-sheep", &sheep)] {
+        let folder = tempfile::tempdir().unwrap();
+        let options = Options::new().seed(1).set("window.speed=1000").set("window.pause_at=128");
+        let options = sets.iter().fold(options, |options, set| options.set(*set));
+        let mut window = open(scenario.as_ref(), &options, folder.path(), [1920.0, 1080.0]);
+        wait_until(&mut window, |editor| editor.view().is_some_and(|view| view.tick == 128));
+        window.key_press(Key::N);
+        wait_until(&mut window, |editor| editor.view().is_some_and(|view| view.inspection.agent.is_some()));
+        window.run_steps(3);
+
+        let began = Instant::now();
+        window.get_by_label("Why did it do that?").click();
+        wait_until(&mut window, |editor| editor.view().is_some_and(|view| view.turn.is_some()));
+        let agents = window.state().view().unwrap().frame.scene.sprites.len();
+        println!("| {scenario} | {agents} | {:.0} |", began.elapsed().as_secs_f64() * 1e3);
+    }
+}
+
+/// A frame with a keystroke in it, at the end of a script of 2,000 lines.
+fn typing() {
+    let folder = tempfile::tempdir().unwrap();
+    let function = |number| {
+        format!(
+            "-- Rule {number}.\nfunction rules.rule_{number}(me, p)\n  if me.pace > {number} then me:log(\"fast\") end\nend\n"
+        )
+    };
+    let script = format!("local rules = {{}}\n{}{SPECIES}\n", (0..498).map(function).collect::<String>());
+    let scenario = "params: { load: 0 }\nworld: { size: [50, 50] }\nspecies: { a: { count: 100 } }";
+    std::fs::write(folder.path().join("scenario.yaml"), scenario).unwrap();
+    std::fs::write(folder.path().join("a.lua"), &script).unwrap();
+    let mut window =
+        open(folder.path(), &Options::new().seed(1), &folder.path().join("state"), [1920.0, 1080.0]);
+    window.key_press_modifiers(Modifiers::COMMAND, Key::Num3);
+    window.run_steps(5);
+    window.get_by_role_and_label(Role::MultilineTextInput, "Code").focus();
+    window.run_steps(30);
+
+    let letters = "local other = me:nearest(me.species, math.max(me.pace, 2)) ".chars().cycle();
+    let typed = |(frame, letter): (usize, char)| time_a_frame(&mut window, frame, Event::Text(letter.into()));
+    let mut times: Vec<f64> = letters.take(FRAMES).enumerate().map(typed).collect();
+    times.sort_by(f64::total_cmp);
+    println!("\n| lines | a keystroke's frame: median, ms | 99th percentile, ms |\n|--:|--:|--:|");
+    println!("| {} | {:.2} | {:.2} |", script.lines().count(), times[FRAMES / 2], times[FRAMES * 99 / 100]);
 }
 
 /// A whole frame of Flock or Murmuration, paused, with the camera turning.
@@ -32,17 +98,16 @@ fn landscapes() {
         [("flock", "Low"), ("flock", "Medium"), ("flock", "High"), ("murmuration", "Low")]
     {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(
-            folder.path().join("preferences.json"),
-            format!(r#"{{ "quality": "{quality}", "workspace": "Play" }}"#),
-        )
-        .unwrap();
+        std::fs::write(folder.path().join("preferences.json"), format!(r#"{{ "quality": "{quality}" }}"#))
+            .unwrap();
         let mut window = open(
             scenario.as_ref(),
             &Options::new().seed(1).set("window.pause_at=0"),
             folder.path(),
             [1280.0, 720.0],
         );
+        window.key_press_modifiers(Modifiers::COMMAND, Key::Num6);
+        window.run_steps(5);
         let button = Event::PointerButton {
             pos: [640.0, 500.0].into(),
             button: PointerButton::Secondary,
@@ -100,7 +165,12 @@ fn busy_worlds() {
             window.key_press_modifiers(Modifiers::COMMAND, *key);
             window.run_steps(5);
             let (began, tick) = (Instant::now(), window.state().view().unwrap().tick);
-            let mut times: Vec<f64> = (0..FRAMES).map(|frame| time_a_frame(&mut window, frame)).collect();
+            // The pointer moves over the world at every frame.
+            let moved = |frame: usize| {
+                let point = window.state().screen_point([frame as f32, 250.0]).unwrap_or_default();
+                time_a_frame(&mut window, frame, Event::PointerMoved(point))
+            };
+            let mut times: Vec<f64> = (0..FRAMES).map(moved).collect();
             times.sort_by(f64::total_cmp);
             let rate = (window.state().view().unwrap().tick - tick) as f64 / began.elapsed().as_secs_f64();
             println!(
@@ -112,10 +182,8 @@ fn busy_worlds() {
     }
 }
 
-/// The pointer moves over the world at every frame.
-fn time_a_frame(window: &mut Harness<'_, Editor>, frame: usize) -> f64 {
-    let over_the_world = window.state().screen_point([frame as f32, 250.0]).unwrap_or_default();
-    window.input_mut().events.push(Event::PointerMoved(over_the_world));
+fn time_a_frame(window: &mut Harness<'_, Editor>, frame: usize, event: Event) -> f64 {
+    window.input_mut().events.push(event);
     let began = Instant::now();
     window.step();
     std::hint::black_box(window.ctx.tessellate(window.output().shapes.clone(), 1.0));

@@ -225,7 +225,9 @@ impl Editor {
                     }
                 }
                 Action::Print(figure) => {
-                    let source = project.map(Project::view).map(|view| format!("{}, seed {}", view.model.name, view.seed));
+                    let source = project
+                        .map(Project::view)
+                        .map(|view| format!("{}, seed {}", view.model.name, view.seed));
                     self.printout.begin(figure, source.unwrap_or_default());
                 }
                 Action::Note(text) => self.toasts.note(text),

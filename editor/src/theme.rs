@@ -1,7 +1,10 @@
 //! Colours, type and spacing, for a dark theme and a light one.
 
 use eframe::egui::style::{HandleShape, ScrollStyle};
-use eframe::egui::{Color32, Context, CornerRadius, FontId, Stroke, Style, TextStyle, Theme, Ui, vec2};
+use eframe::egui::{
+    Color32, Context, CornerRadius, FontDefinitions, FontFamily, FontId, Stroke, Style, TextStyle, Theme, Ui,
+    vec2,
+};
 use faunarium::model::Color;
 
 pub const RADIUS: u8 = 6;
@@ -71,6 +74,12 @@ pub fn of(ui: &Ui) -> &'static Palette {
 }
 
 pub fn install(ctx: &Context) {
+    // The font of code has the arrows that a trace is written with.
+    let mut fonts = FontDefinitions::default();
+    let of_code = fonts.families[&FontFamily::Monospace][0].clone();
+    fonts.families.entry(FontFamily::Proportional).or_default().push(of_code);
+    ctx.set_fonts(fonts);
+
     for (theme, palette) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
         ctx.style_mut_of(theme, |style| {
             set_type(style);
@@ -148,7 +157,8 @@ pub fn color([red, green, blue]: Color) -> Color32 {
 
 /// For lines that have no colour of their own. The first few are the easiest to tell apart.
 pub fn nth_color(line: usize) -> faunarium::model::Color {
-    const FURTHER: [Color; 5] = [[140, 100, 230], [160, 200, 60], [230, 60, 130], [140, 90, 50], [90, 230, 210]];
+    const FURTHER: [Color; 5] =
+        [[140, 100, 230], [160, 200, 60], [230, 60, 130], [140, 90, 50], [90, 230, 210]];
     match line % SPARE_COLORS {
         first @ 0..7 => faunarium::render::PALETTE[[1, 0, 2, 4, 3, 5, 6][first]],
         further => FURTHER[further - 7],
@@ -158,9 +168,11 @@ pub fn nth_color(line: usize) -> faunarium::model::Color {
 /// Colours for lines that share a plot. One keeps its own, unless that is a grey or is close to an earlier one.
 pub fn distinct_colors(own: &[Option<Color>]) -> Vec<Color> {
     const LEAST_DISTANCE: u32 = 110;
-    let is_grey = |color: &Color| color.iter().max().zip(color.iter().min()).is_some_and(|(high, low)| high - low < 40);
+    let is_grey =
+        |color: &Color| color.iter().max().zip(color.iter().min()).is_some_and(|(high, low)| high - low < 40);
     let is_apart = |color: &Color, taken: &[Option<Color>]| {
-        let distance = |other: &Color| (0..3).map(|part| u32::from(color[part].abs_diff(other[part]))).sum::<u32>();
+        let distance =
+            |other: &Color| (0..3).map(|part| u32::from(color[part].abs_diff(other[part]))).sum::<u32>();
         taken.iter().flatten().all(|other| distance(other) >= LEAST_DISTANCE)
     };
     let mut chosen = Vec::new();
@@ -169,7 +181,12 @@ pub fn distinct_colors(own: &[Option<Color>]) -> Vec<Color> {
     }
     for line in 0..chosen.len() {
         if chosen[line].is_none() {
-            chosen[line] = Some((0..SPARE_COLORS).map(nth_color).find(|color| is_apart(color, &chosen)).unwrap_or(nth_color(line)));
+            chosen[line] = Some(
+                (0..SPARE_COLORS)
+                    .map(nth_color)
+                    .find(|color| is_apart(color, &chosen))
+                    .unwrap_or(nth_color(line)),
+            );
         }
     }
     chosen.into_iter().flatten().collect()
@@ -206,11 +223,14 @@ mod tests {
     #[test]
     fn two_greys_and_two_greens_become_four_colours() {
         let green = [60, 160, 70];
-        let colors = distinct_colors(&[Some([244, 241, 232]), Some([58, 58, 68]), Some(green), Some([70, 165, 60])]);
+        let colors =
+            distinct_colors(&[Some([244, 241, 232]), Some([58, 58, 68]), Some(green), Some([70, 165, 60])]);
         assert_eq!(colors[2], green);
         for (index, color) in colors.iter().enumerate() {
             assert!(color.iter().max().unwrap() - color.iter().min().unwrap() > 60, "{color:?} is a grey");
-            assert!(colors[..index].iter().all(|other| (0..3).any(|part| other[part].abs_diff(color[part]) > 50)));
+            assert!(
+                colors[..index].iter().all(|other| (0..3).any(|part| other[part].abs_diff(color[part]) > 50))
+            );
         }
     }
 

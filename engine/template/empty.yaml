@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=.faunarium/scenario.schema.json
 world:
   space: grid
-  size: [50, 40]
+  size: [36, 28]
   edges: wrap

@@ -19,7 +19,7 @@ layers:
     min: 0
     max: 100
     rule: grow
-    colors: { 0: "#f2efe4", 1: "#ecd974", 20.5: "#dcc84f", 21: "#9ccb6b", 100: "#4c9247" }
+    colors: { 0: "#5b4632", 1: "#7a5f3c", 20.5: "#8a7443", 21: "#6f9f55", 100: "#3f8040" }
   oasis: { max: 1, visible: false }
 species:
   spring: { script: ecologia/spring, count: 10 }

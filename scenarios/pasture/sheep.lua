@@ -1,7 +1,7 @@
 -- A sheep wanders, grazes, has lambs, and may starve.
 return species {
   look = { image = "sprites/sheep.svg", color = "#f4f1e8" },
-  params = { hunger = param(0.2, { min = 0, max = 1, doc = "the energy that it uses in a tick" }) },
+  params = { hunger = param(0.2, { min = 0, max = 1, doc = "energy used in a tick" }) },
   state = { energy = 5 },
 
   step = function(me, p)

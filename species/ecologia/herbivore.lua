@@ -22,7 +22,7 @@ end
 
 return species {
   extends = require("lib.ecologia.animal"),
-  look = { image = "sprites/herbivore.svg", color = "#4d6fd1", size = 1.1 },
+  look = { image = "sprites/herbivore.svg", color = "#fbe3bd", size = 1.1 },
 
   methods = {
     act = function(me)

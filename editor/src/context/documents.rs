@@ -25,7 +25,14 @@ pub struct Document {
 impl Document {
     fn new(file: &File) -> Self {
         let saved = file.path.as_deref().and_then(read_text).unwrap_or_else(|| file.source.text.clone());
-        Self { file: file.clone(), text: saved.clone(), saved, conflict: None, applied: None, is_pinned: false }
+        Self {
+            file: file.clone(),
+            text: saved.clone(),
+            saved,
+            conflict: None,
+            applied: None,
+            is_pinned: false,
+        }
     }
 
     /// It stays the same when a built-in file gives way to the user's copy.
@@ -130,7 +137,9 @@ impl Documents {
             // After a rewind the model names the files of that time, but today's are the ones to edit.
             let is_current = |known: &Document| file.path.is_none() || known.file.path == file.path;
             self.all.push(match known {
-                Some(known) if is_current(&known) && file.path.is_some() => Document { file: file.clone(), ..known },
+                Some(known) if is_current(&known) && file.path.is_some() => {
+                    Document { file: file.clone(), ..known }
+                }
                 Some(known) if is_current(&known) => known,
                 Some(known) if known.is_unsaved() && file.kind != FileKind::Scenario => {
                     Document { text: known.text, ..Document::new(file) }
@@ -189,7 +198,10 @@ impl Documents {
 
     /// The first species whose script this is.
     pub fn species_of<'a>(&self, key: &Path, model: &'a Model) -> Option<&'a Species> {
-        model.species.iter().find(|species| self.script_of(&species.name).is_some_and(|script| script.key() == key))
+        model
+            .species
+            .iter()
+            .find(|species| self.script_of(&species.name).is_some_and(|script| script.key() == key))
     }
 
     /// The script of a species, which the scenario, as last read, may name otherwise.

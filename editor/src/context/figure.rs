@@ -78,7 +78,8 @@ impl Mark {
 impl Figure {
     /// One row for each point.
     pub fn csv(&self) -> Vec<u8> {
-        let has_intervals = self.marks.iter().any(|mark| mark.style != Style::Area && !mark.intervals.is_empty());
+        let has_intervals =
+            self.marks.iter().any(|mark| mark.style != Style::Area && !mark.intervals.is_empty());
         let width = if has_intervals { 5 } else { 3 };
         let number = |value: f64| if value.is_nan() { String::new() } else { text::number(value) };
         let safe = |name: &str| text::as_text(name).into_owned();
@@ -94,7 +95,9 @@ impl Figure {
             };
             mark.points.iter().enumerate().map(move |(index, &[x, y])| {
                 let [low, high] = mark.intervals.get(index).copied().unwrap_or([f64::NAN; 2]);
-                let place = |axis: &Axis, at: f64| axis.categories.get(at as usize).map_or(number(at), |name| safe(name));
+                let place = |axis: &Axis, at: f64| {
+                    axis.categories.get(at as usize).map_or(number(at), |name| safe(name))
+                };
                 [safe(&name), place(&self.across, x), place(&self.up, y), number(low), number(high)]
             })
         });

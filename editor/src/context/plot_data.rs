@@ -38,7 +38,10 @@ pub struct Bar {
 pub enum Spread {
     Histogram(Histogram),
     /// Two fields of each of the living, or of an even sample of them.
-    Scatter { points: Vec<[f64; 2]>, living: usize },
+    Scatter {
+        points: Vec<[f64; 2]>,
+        living: usize,
+    },
 }
 
 /// The descendants of one agent, by first parents.

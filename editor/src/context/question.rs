@@ -23,7 +23,8 @@ pub enum Part {
 }
 
 impl Part {
-    pub const ALL: [Self; 6] = [Self::Species, Self::Layer, Self::Slider, Self::Gene, Self::Plot, Self::Event];
+    pub const ALL: [Self; 6] =
+        [Self::Species, Self::Layer, Self::Slider, Self::Gene, Self::Plot, Self::Event];
 
     pub fn title(self) -> &'static str {
         ["New species", "New layer", "New slider", "New gene", "New plot", "New event"][self as usize]
@@ -31,7 +32,9 @@ impl Part {
 
     pub fn help(self) -> &'static str {
         match self {
-            Self::Species => "A kind of organism. It starts from a short script, which you can change in Code.",
+            Self::Species => {
+                "A kind of organism. It starts from a short script, which you can change in Code."
+            }
             Self::Layer => "Something that lies in every cell and grows back, such as grass or algae.",
             Self::Slider => "A number that can be changed while the world runs.",
             Self::Gene => "A number that children inherit, with small changes.",

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use faunarium::{Breakpoint, Command, Source};
 use faunarium::render::Framing;
+use faunarium::{Breakpoint, Command, Source};
 
 use super::speed::Speed;
 
@@ -83,14 +83,20 @@ pub enum WorldEdit {
 pub enum Export {
     Run,
     /// The model at its start, to open on the class's screen.
-    Class { scenario: String },
+    Class {
+        scenario: String,
+    },
     Metrics,
     /// These columns of the metrics, in each future that is compared.
     Series(Vec<String>),
     Log,
     Tree,
     Picture(Framing),
-    Animation { framing: Framing, ticks: std::ops::RangeInclusive<u64>, every: u64 },
+    Animation {
+        framing: Framing,
+        ticks: std::ops::RangeInclusive<u64>,
+        every: u64,
+    },
 }
 
 /// What the open panels show, so that nothing else need be worked out.

@@ -94,9 +94,11 @@ pub struct EditorState {
 }
 
 impl EditorState {
-    pub fn new(documents: Documents, species: String) -> Self {
-        let script =
-            documents.all.iter().find(|document| document.file.kind == faunarium::model::FileKind::Script);
+    pub fn new(mut documents: Documents, species: String) -> Self {
+        // Which script is whose is read from the scenario.
+        documents.tree();
+        let first = || documents.all.iter().find(|document| document.is_lua());
+        let script = documents.script_of(&species).or_else(first);
         Self {
             open_document: script.unwrap_or(documents.scenario()).key().to_owned(),
             documents,

@@ -32,6 +32,9 @@ pub struct TurnCursor {
 }
 
 impl Turn {
+    /// Between the values of a row.
+    pub const SEPARATOR: &str = "   ·   ";
+
     pub fn new(trace: Trace) -> Self {
         let is_own = |change: &FieldChange| change.by == Some(trace.agent) && change.steps_before > 0;
         let others = trace.changes.iter().enumerate().filter(|(_, change)| !is_own(change));
@@ -87,19 +90,24 @@ impl Turn {
     /// A row's values and draws, on one line.
     pub fn values(&self, row: usize) -> String {
         let Some(step) = self.step(row) else {
-            return self.changes(row).iter().map(|change| format!("{change}, by {}", change.author)).collect();
+            return self
+                .changes(row)
+                .iter()
+                .map(|change| format!("{change}, by {}", change.author))
+                .collect();
         };
         let draws: Vec<String> = step.draws.iter().map(|draw| format!("{draw:.3}")).collect();
         let drew = (!draws.is_empty()).then(|| format!("drew {}", draws.join(", ")));
         let parts: Vec<String> = step.values.iter().cloned().chain(drew).collect();
-        faunarium::text::printable(&parts.join("   "))
+        faunarium::text::printable(&parts.join(Self::SEPARATOR))
     }
 
     pub fn find(&self, sought: &Sought) -> Option<usize> {
         let mut rows = 0..self.rows.len();
         match sought {
-            Sought::Line(line) => rows
-                .find(|&row| self.site(row).is_some_and(|site| site.file == line.file && site.line == line.line)),
+            Sought::Line(line) => rows.find(|&row| {
+                self.site(row).is_some_and(|site| site.file == line.file && site.line == line.line)
+            }),
             Sought::Change(wanted) => {
                 rows.rfind(|&row| self.changes(row).iter().any(|change| change.field == wanted.field))
             }

@@ -18,8 +18,17 @@ use crate::theme;
 use crate::widgets::{caption, hint, primary_button, section};
 
 /// The rest follow in order of name.
-const FEATURED: [&str; 9] =
-    ["pasture", "universe", "ecologia", "flock", "evolution", "wolf-sheep", "boids", "murmuration", "universe-board"];
+const FEATURED: [&str; 9] = [
+    "pasture",
+    "universe",
+    "ecologia",
+    "flock",
+    "evolution",
+    "wolf-sheep",
+    "boids",
+    "murmuration",
+    "universe-board",
+];
 const SIDE: f32 = 250.0;
 const GAP: f32 = 16.0;
 const NARROWEST_CARD: f32 = 215.0;

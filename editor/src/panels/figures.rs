@@ -27,7 +27,9 @@ pub fn over_time(view: &View, title: &str, up: Axis, lines: &[(&Series, &str, Co
     let mut marks = Vec::new();
     for &(series, label, color) in lines {
         let courses = [&series.points].into_iter().chain(&series.futures).enumerate();
-        marks.extend(courses.map(|(future, points)| Mark::new(label, color, Style::Line(future), points.clone())));
+        marks.extend(
+            courses.map(|(future, points)| Mark::new(label, color, Style::Line(future), points.clone())),
+        );
     }
     Figure {
         title: title.to_owned(),
@@ -58,12 +60,17 @@ pub fn metric_axis(view: &View, metric: usize) -> Axis {
 pub fn of_metrics(view: &View, metrics: &[usize], title: Option<&str>) -> Figure {
     let model = &view.model;
     let of_species = species_colors(view);
-    let colors = theme::distinct_colors(&metrics.iter().map(|&metric| of_species.get(metric).copied()).collect::<Vec<_>>());
-    let line = |(&metric, color): (&usize, Color)| (&view.plots.metrics[metric], &*model.metric_labels[metric].0, color);
+    let colors = theme::distinct_colors(
+        &metrics.iter().map(|&metric| of_species.get(metric).copied()).collect::<Vec<_>>(),
+    );
+    let line = |(&metric, color): (&usize, Color)| {
+        (&view.plots.metrics[metric], &*model.metric_labels[metric].0, color)
+    };
     let lines: Vec<_> = metrics.iter().zip(colors).map(line).collect();
 
     let are_counts = metrics.iter().all(|&metric| metric < model.species.len());
-    let mut units: Vec<Option<&str>> = metrics.iter().map(|&metric| model.metric_labels[metric].1.as_deref()).collect();
+    let mut units: Vec<Option<&str>> =
+        metrics.iter().map(|&metric| model.metric_labels[metric].1.as_deref()).collect();
     units.dedup();
     let up = match (&units[..], metrics) {
         ([None], _) if are_counts => Axis::counting("number alive"),
@@ -91,8 +98,10 @@ pub fn field_axis(species: &Species, field: &str) -> Axis {
 pub fn of_histogram(view: &View, species: usize, histogram: &Histogram) -> Figure {
     let declared = &view.model.species[species];
     let [first, width] = histogram.bins.unwrap_or([0.0, 1.0]);
-    let mut points: Vec<[f64; 2]> =
-        (0..).zip(&histogram.bars).map(|(index, bar)| [first + f64::from(index) * width, bar.height]).collect();
+    let mut points: Vec<[f64; 2]> = (0..)
+        .zip(&histogram.bars)
+        .map(|(index, bar)| [first + f64::from(index) * width, bar.height])
+        .collect();
 
     let mut across = field_axis(declared, &histogram.field);
     let mut up = Axis::counting("number alive");

@@ -6,10 +6,13 @@ use faunarium::yaml::flow;
 use faunarium::{Command, Value, text};
 
 use crate::context::{Action, AgentDetails, Axis, Change, Pane, Panel, PanelContext, Relative, Request};
-use crate::widgets::{Constraints, Control, Icon, hint, labelled, page, primary_button, row, section, value_editor};
+use crate::widgets::{
+    Constraints, Control, Icon, hint, labelled, page, primary_button, row, section, value_editor,
+};
 
 const MAX_EVENTS: usize = 8;
-const LAST_CHANGE: Control = Control::new("Go to the tick and line that last changed it", Icon::History).small();
+const LAST_CHANGE: Control =
+    Control::new("Go to the tick and line that last changed it", Icon::History).small();
 
 #[derive(Default)]
 pub struct Inspector;
@@ -71,10 +74,12 @@ fn traced_row<T>(
     contents: impl FnOnce(&mut Ui) -> T,
 ) -> T {
     if context.state.is_for_class {
-        return ui.add_enabled_ui(false, |ui| {
-            ui.set_opacity(1.0);
-            contents(ui)
-        }).inner;
+        return ui
+            .add_enabled_ui(false, |ui| {
+                ui.set_opacity(1.0);
+                contents(ui)
+            })
+            .inner;
     }
     let size = [ui.available_width(), ui.spacing().interact_size.y];
     let row = ui.allocate_ui_with_layout(size.into(), Layout::right_to_left(Align::Min), |ui| {
@@ -107,7 +112,9 @@ pub fn show_field(
 ) {
     let is_caught_up = context.is_caught_up;
     let edited = traced_row(ui, context, (agent.id, &field.name), |ui| {
-        field_row(ui, field, |ui| value_editor(ui, &field.name, value, Constraints::of_field(field), is_caught_up))
+        field_row(ui, field, |ui| {
+            value_editor(ui, &field.name, value, Constraints::of_field(field), is_caught_up)
+        })
     });
     let Some(edited) = edited else { return };
     let is_alike = |id: &&u64| {

@@ -55,7 +55,9 @@ pub fn show_species_params(ui: &mut Ui, context: &mut PanelContext<'_>, id: usiz
 
 pub fn show_param(ui: &mut Ui, context: &mut PanelContext<'_>, param: &Param) {
     let label = Axis::new(&param.label, param.unit.as_deref()).title;
-    row(ui, &label, param.doc.as_deref(), |ui| edit_param(ui, context, param, Constraints::of(&param.domain)));
+    row(ui, &label, param.doc.as_deref(), |ui| {
+        edit_param(ui, context, param, Constraints::of(&param.domain))
+    });
 }
 
 pub fn edit_param(ui: &mut Ui, context: &mut PanelContext<'_>, param: &Param, constraints: Constraints<'_>) {

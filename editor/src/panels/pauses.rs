@@ -66,10 +66,14 @@ fn show_tests(ui: &mut Ui, context: &mut PanelContext<'_>) {
 
 impl Pauses {
     fn ask_for_test(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
-        let example = format!("{} < 10, and Enter", context.view.model.metrics.first().map_or("tick", String::as_str));
+        let example =
+            format!("{} < 10, and Enter", context.view.model.metrics.first().map_or("tick", String::as_str));
         let field = TextEdit::singleline(&mut self.typed).hint_text(example).desired_width(f32::INFINITY);
         let field = labelled(ui.add(field), "Test to pause at");
-        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !self.typed.trim().is_empty() {
+        if field.lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Enter))
+            && !self.typed.trim().is_empty()
+        {
             context.state.query.tests.push(std::mem::take(&mut self.typed));
         }
     }

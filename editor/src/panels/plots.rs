@@ -4,14 +4,21 @@ use eframe::egui::Ui;
 use faunarium::model::FieldType;
 use faunarium::text;
 
-use super::figures::{field_axis, future_names, metric_axis, of_histogram, of_marked_line, of_metrics, species_colors};
+use super::figures::{
+    field_axis, future_names, metric_axis, of_histogram, of_marked_line, of_metrics, species_colors,
+};
 use crate::context::{Figure, Mark, Panel, PanelContext, Spread, Style, View};
 use crate::theme;
 use crate::widgets::{header, hint, page, picker, row, show_figure, species_picker};
 
-const SPANS: [(Option<u64>, &str); 3] = [(Some(200), "200 ticks"), (Some(2000), "2,000 ticks"), (None, "Whole run")];
-const KINDS: [(Kind, &str); 4] =
-    [(Kind::OverTime, "Over time"), (Kind::Phase, "Phase"), (Kind::Histogram, "Histogram"), (Kind::Scatter, "Scatter")];
+const SPANS: [(Option<u64>, &str); 3] =
+    [(Some(200), "200 ticks"), (Some(2000), "2,000 ticks"), (None, "Whole run")];
+const KINDS: [(Kind, &str); 4] = [
+    (Kind::OverTime, "Over time"),
+    (Kind::Phase, "Phase"),
+    (Kind::Histogram, "Histogram"),
+    (Kind::Scatter, "Scatter"),
+];
 const LEAST_HEIGHT: f32 = 165.0;
 /// A panel that is this wide has its plots in two columns.
 const WIDE: f32 = 760.0;
@@ -94,7 +101,8 @@ fn all_over_time(view: &View) -> Vec<Figure> {
         .partition(|&metric| metric < view.model.species.len());
     groups.push(counts);
     groups.extend(others.into_iter().map(|metric| vec![metric]));
-    let of_groups = groups.iter().filter(|group| !group.is_empty()).map(|group| of_metrics(view, group, None));
+    let of_groups =
+        groups.iter().filter(|group| !group.is_empty()).map(|group| of_metrics(view, group, None));
     of_marked_line(view).into_iter().chain(of_groups).collect()
 }
 
@@ -105,7 +113,9 @@ impl Plots {
         for (metric, name) in metrics.iter_mut().zip(["Across", "Up"]) {
             *metric = (*metric).min(labels.len() - 1);
             let options = labels.iter().map(|(label, _)| label.clone()).enumerate();
-            row(ui, name, None, |ui| picker(ui, &format!("The metric that runs {}", name.to_lowercase()), metric, options));
+            row(ui, name, None, |ui| {
+                picker(ui, &format!("The metric that runs {}", name.to_lowercase()), metric, options)
+            });
         }
 
         let [across, up] = metrics.map(|metric| &view.plots.metrics[metric]);
@@ -117,7 +127,8 @@ impl Plots {
         let now = path.last().copied().filter(|[x, y]| !(x + y).is_nan());
         let others = across.futures.iter().zip(&up.futures).map(|(xs, ys)| paired(xs, ys, f64::INFINITY));
         let lines = [path].into_iter().chain(others).enumerate();
-        let mut marks: Vec<Mark> = lines.map(|(future, points)| Mark::new("", color, Style::Line(future), points)).collect();
+        let mut marks: Vec<Mark> =
+            lines.map(|(future, points)| Mark::new("", color, Style::Line(future), points)).collect();
         marks.push(Mark::new("now", theme::nth_color(1), Style::Dots, now.into_iter().collect()));
         Figure {
             title: format!("{} against {}", labels[metrics[1]].0, labels[metrics[0]].0),
@@ -139,7 +150,8 @@ impl Plots {
             _ => !is_scatter && field.domain.length.is_some(),
         });
         let common = ["age", "generation", "x", "y"].map(|name| (name.to_owned(), name.to_owned()));
-        let options: Vec<_> = declared.map(|field| (field.name.clone(), field.label.clone())).chain(common).collect();
+        let options: Vec<_> =
+            declared.map(|field| (field.name.clone(), field.label.clone())).chain(common).collect();
         let names: &[&str] = if is_scatter { &["Across", "Up"] } else { &["Field"] };
         for ((field, name), (usual, _)) in self.fields.iter_mut().zip(names).zip(&options) {
             if options.iter().all(|(known, _)| known != field) {
@@ -149,16 +161,23 @@ impl Plots {
         }
 
         let [across, up] = &self.fields;
-        context.state.query.spread = Some((species.name.clone(), across.clone(), is_scatter.then(|| up.clone())));
+        context.state.query.spread =
+            Some((species.name.clone(), across.clone(), is_scatter.then(|| up.clone())));
         Some(match view.spread.as_ref()? {
             Spread::Histogram(histogram) => of_histogram(view, id, histogram),
             Spread::Scatter { points, living } => {
                 let [across, up] = [across, up].map(|field| field_axis(species, field));
-                let value = format!("{} of {}", text::grouped(points.len() as u64), text::grouped(*living as u64));
+                let value =
+                    format!("{} of {}", text::grouped(points.len() as u64), text::grouped(*living as u64));
                 Figure {
                     title: format!("{} against {}", up.title, across.title),
                     value: if points.len() < *living { value } else { String::new() },
-                    marks: vec![Mark::new(&species.label, species_colors(view)[id], Style::Dots, points.clone())],
+                    marks: vec![Mark::new(
+                        &species.label,
+                        species_colors(view)[id],
+                        Style::Dots,
+                        points.clone(),
+                    )],
                     across,
                     up,
                     ..Figure::default()

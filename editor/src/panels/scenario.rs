@@ -21,7 +21,11 @@ impl Panel for Scenario {
         if let Some(seed) = context.state.pending_restart {
             let panel = eframe::egui::Panel::bottom("restart").resizable(false).show_separator_line(false);
             let text = "A change to the start shows after a restart.";
-            if panel.frame(Frame::new().inner_margin(8)).show(ui, |ui| banner(ui, text, "Restart to see it")).inner {
+            if panel
+                .frame(Frame::new().inner_margin(8))
+                .show(ui, |ui| banner(ui, text, "Restart to see it"))
+                .inner
+            {
                 context.actions.push(Action::Leave(Departure::Restart { seed }));
             }
         }
@@ -54,7 +58,8 @@ fn show_new_buttons(ui: &mut Ui, context: &mut PanelContext<'_>) {
                     true => (palette.accent, palette.on_accent),
                     false => (palette.panel.lerp_to_gamma(palette.accent, 0.16), palette.strong),
                 };
-                let button = Button::new(RichText::new(part.title()).size(13.0).color(ink)).fill(fill).truncate();
+                let button =
+                    Button::new(RichText::new(part.title()).size(13.0).color(ink)).fill(fill).truncate();
                 if ui.add_sized([ui.available_width(), 28.0], button).on_hover_text(part.help()).clicked() {
                     context.actions.push(Action::Ask(Question::New(part)));
                 }

@@ -1,6 +1,8 @@
 //! What the pictures and colours in the world mean.
 
-use eframe::egui::{Align, Color32, Label, Layout, Role, Sense, Shape, TextStyle, Ui, UiBuilder, Vec2, WidgetInfo};
+use eframe::egui::{
+    Align, Color32, Label, Layout, Role, Sense, Shape, TextStyle, Ui, UiBuilder, Vec2, WidgetInfo,
+};
 use faunarium::model::{ClassTool, Color, Look};
 use faunarium::render::{ColorKey, Scene, USUAL_SCALE};
 use faunarium::text;

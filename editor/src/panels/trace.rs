@@ -2,7 +2,7 @@
 
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
-    self, Align, Align2, Color32, FontId, Frame, Key, Label, Margin, Rect, RichText, Role, ScrollArea, Sense, Ui,
+    self, Align2, Color32, FontId, Frame, Key, Label, Margin, Rect, RichText, Role, ScrollArea, Sense, Ui,
     WidgetInfo, pos2, vec2,
 };
 use faunarium::text;
@@ -35,7 +35,9 @@ impl Panel for Trace {
                 hint(ui, &format!("There is no turn to show: {problem}."));
                 ask_for_last_turn(ui, context, agent, "Go to its last turn");
             }),
-            _ if view.playing => page(ui, |ui| ask_for_last_turn(ui, context, agent, "Pause, and show its last turn")),
+            _ if view.playing => {
+                page(ui, |ui| ask_for_last_turn(ui, context, agent, "Pause, and show its last turn"))
+            }
             _ => {}
         }
     }
@@ -60,7 +62,7 @@ fn show_turn(ui: &mut Ui, context: &mut PanelContext<'_>, turn: &Turn) {
     header(ui, |ui| show_header(ui, context, turn, &mut row));
     let is_stepped = sought.is_some() || before != (key, row);
     let frame = Frame::new().inner_margin(Margin::symmetric(theme::MARGIN, 6));
-    let height = (0.3 * ui.available_height()).clamp(44.0, 110.0);
+    let height = (0.22 * ui.available_height()).clamp(44.0, 96.0);
     egui::Panel::bottom("trace details").exact_size(height).frame(frame).show(ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| show_details(ui, context, turn, row));
     });
@@ -71,7 +73,10 @@ fn show_turn(ui: &mut Ui, context: &mut PanelContext<'_>, turn: &Turn) {
     list.show_rows(ui, ROW_HEIGHT, turn.rows.len(), |ui, visible| {
         if is_stepped {
             let offset = (row as f32 - visible.start as f32) * ROW_HEIGHT;
-            ui.scroll_to_rect(Rect::from_min_size(ui.cursor().min + vec2(0.0, offset), vec2(1.0, ROW_HEIGHT)), None);
+            ui.scroll_to_rect(
+                Rect::from_min_size(ui.cursor().min + vec2(0.0, offset), vec2(1.0, ROW_HEIGHT)),
+                None,
+            );
         }
         for index in visible {
             if show_row(ui, turn, index, index == row) {
@@ -97,8 +102,13 @@ fn show_header(ui: &mut Ui, context: &mut PanelContext<'_>, turn: &Turn, row: &m
         *row += 1;
     }
     ui.add_space(4.0);
-    let species = view.model.species_named(&trace.species).map_or(&trace.species, |id| &view.model.species[id].label);
-    ui.label(RichText::new(format!("{species} #{} in tick {}", trace.agent, text::grouped(trace.tick))).size(15.0).strong());
+    let species =
+        view.model.species_named(&trace.species).map_or(&trace.species, |id| &view.model.species[id].label);
+    ui.label(
+        RichText::new(format!("{species} #{} in tick {}", trace.agent, text::grouped(trace.tick)))
+            .size(15.0)
+            .strong(),
+    );
     ui.add_space(8.0);
     if ui.add_enabled(trace.tick > 0, egui::Button::new("Tick before")).clicked() {
         context.request(Request::Scrub(trace.tick - 1));
@@ -139,16 +149,24 @@ fn show_row(ui: &mut Ui, turn: &Turn, row: usize, is_current: bool) -> bool {
 
     let write = |mut job: LayoutJob, down: f32, right: f32| {
         job.wrap = TextWrapping::truncate_at_width(right - left);
-        ui.painter().galley(pos2(left, rect.top() + down), ui.painter().layout_job(job), Color32::PLACEHOLDER);
+        ui.painter().galley(
+            pos2(left, rect.top() + down),
+            ui.painter().layout_job(job),
+            Color32::PLACEHOLDER,
+        );
     };
     let code = site.map_or("", |site| site.text.trim());
     write(highlighted(ui, code, true), 3.0, right);
-    let own_changes = turn.changes(row).into_iter().filter(|change| !is_others && turn.is_unseen(row, change));
-    let values = own_changes.fold(turn.values(row), |values, change| format!("{values}   {change}"));
-    let job = LayoutJob::simple_singleline(values.trim_start().to_owned(), FontId::proportional(12.5), color);
+    let own_changes =
+        turn.changes(row).into_iter().filter(|change| !is_others && turn.is_unseen(row, change));
+    let parts = [turn.values(row)].into_iter().chain(own_changes.map(ToString::to_string));
+    let values = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(Turn::SEPARATOR);
+    let job = LayoutJob::simple_singleline(values.clone(), FontId::proportional(12.5), color);
     write(job, 19.0, rect.right() - f32::from(theme::MARGIN));
 
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Traced line {number}: {code} | {values}")));
+    response.widget_info(|| {
+        WidgetInfo::labeled(Role::Button, true, format!("Traced line {number}: {code} | {values}"))
+    });
     response.clicked()
 }
 
@@ -168,7 +186,7 @@ fn show_details(ui: &mut Ui, context: &mut PanelContext<'_>, turn: &Turn, row: u
     if turn.rows.is_empty() {
         hint(ui, "It had no turn in this tick, and nothing changed it.");
     }
-    ui.with_layout(egui::Layout::left_to_right(Align::Min).with_main_wrap(true), |ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(14.0, 2.0);
         ui.spacing_mut().interact_size.y = 16.0;
         let step = turn.step(row);
@@ -176,14 +194,19 @@ fn show_details(ui: &mut Ui, context: &mut PanelContext<'_>, turn: &Turn, row: u
             ui.add(Label::new(RichText::new(text::printable(value)).monospace()).selectable(true));
         }
         for draw in step.iter().flat_map(|step| &step.draws).take(MAX_LINKS) {
-            ui.monospace(format!("drew {draw:.4}")).on_hover_text("A draw from 0 to 1. `me:chance(p)` is true below p.");
+            ui.monospace(format!("drew {draw:.4}"))
+                .on_hover_text("A draw from 0 to 1. `me:chance(p)` is true below p.");
         }
         for change in turn.changes(row) {
             ui.label(RichText::new(change.to_string()).monospace().color(palette.warning));
         }
         let others = turn.agents(row);
         for &id in others.iter().take(MAX_LINKS) {
-            if ui.link(format!("#{id}")).on_hover_text("It is lit up in the world. Click to see its turn.").clicked() {
+            if ui
+                .link(format!("#{id}"))
+                .on_hover_text("It is lit up in the world. Click to see its turn.")
+                .clicked()
+            {
                 context.state.select(vec![id]);
             }
         }

@@ -121,7 +121,8 @@ impl Project {
         };
         match &step.kind {
             UndoKind::Texts { texts, .. } if texts.iter().any(has_changed) => {
-                let problem = format!("\"{}\" is left as it is: the text has been changed since.", step.label);
+                let problem =
+                    format!("\"{}\" is left as it is: the text has been changed since.", step.label);
                 return Some(Action::Problem(problem));
             }
             UndoKind::Texts { texts, is_applied } => self.write_texts(texts, to, *is_applied),

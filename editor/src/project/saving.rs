@@ -77,7 +77,9 @@ impl Project {
             return Ok(());
         };
         let text = read_text(&model_folder.join(RULES));
-        self.state.documents.add_script(RULES.as_ref(), text.as_deref().unwrap_or(include_str!("rules.lua")))?;
+        self.state
+            .documents
+            .add_script(RULES.as_ref(), text.as_deref().unwrap_or(include_str!("rules.lua")))?;
         self.state.open_document = RULES.into();
         self.edit("Add rules".into(), Change::at(&["rules"], Some(RULES.into())))
     }

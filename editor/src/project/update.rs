@@ -91,7 +91,10 @@ impl Project {
                     self.state.go_to_line = Some(hit.site.line);
                 }
                 if hit.agent.is_none() {
-                    return Some(Action::Note(format!("Paused: the next tick reaches line {}", hit.site.line)));
+                    return Some(Action::Note(format!(
+                        "Paused: the next tick reaches line {}",
+                        hit.site.line
+                    )));
                 }
                 self.state.turn_cursor.sought = Some(Sought::Line(hit.site));
                 return Some(Action::Reveal(Pane::Trace));
@@ -159,7 +162,8 @@ impl Project {
     fn reload_or_restart(&mut self) {
         self.follow_start();
         let view = self.view();
-        let is_untouched = view.last_tick == 0 && view.futures.is_empty() && self.undo.world_edits().count() == 0;
+        let is_untouched =
+            view.last_tick == 0 && view.futures.is_empty() && self.undo.world_edits().count() == 0;
         match self.state.pending_restart.filter(|_| is_untouched) {
             Some(seed) => self.request(Request::Restart { seed }),
             None => self.simulation.send(Request::Reload { confirm: false }),

@@ -12,7 +12,8 @@ use crate::theme;
 use crate::widgets::{Control, take_shortcut};
 
 pub fn show_class_menu(ui: &mut Ui, preferences: &mut Preferences, context: &mut PanelContext<'_>) {
-    for (shortcut, departure) in [(shortcuts::QUIT, Departure::Quit), (shortcuts::CLOSE, Departure::Gallery)] {
+    for (shortcut, departure) in [(shortcuts::QUIT, Departure::Quit), (shortcuts::CLOSE, Departure::Gallery)]
+    {
         context.actions.extend(take_shortcut(ui, shortcut, false).then_some(Action::Leave(departure)));
     }
     MenuBar::new().ui(ui, |ui| {

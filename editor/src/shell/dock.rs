@@ -72,6 +72,9 @@ pub fn show_dock(
     let groups = tree.tiles.iter().filter(|(_, tile)| tile.is_container()).map(|(&id, _)| id);
     let idle: Vec<TileId> = groups.filter(|&id| !holds_any(&tree.tiles, id, &wanted)).collect();
     idle.iter().for_each(|&id| tree.set_visible(id, false));
+    if std::mem::replace(&mut panels.wanted, wanted.clone()) != wanted {
+        front_wanted_tabs(&mut tree.tiles, &wanted);
+    }
     tree.ui(&mut Dock { palette: theme::of(ui), panels, context }, ui);
     idle.iter().for_each(|&id| tree.set_visible(id, true));
 
@@ -81,6 +84,18 @@ pub fn show_dock(
         |pane| tree.tiles.find_pane(&pane).is_some_and(|tile| tree.active_tiles().contains(&tile));
     if picked != selected && picked != (None, None) && !is_in_front(Pane::Genome) {
         tree.make_active(|_, tile| *tile == Tile::Pane(Pane::Inspector));
+    }
+}
+
+/// A tab that has nothing to show gives way to one that has.
+fn front_wanted_tabs(tiles: &mut Tiles<Pane>, wanted: &[Pane]) {
+    let shown: Vec<TileId> = wanted.iter().filter_map(|pane| tiles.find_pane(pane)).collect();
+    for tile in tiles.tiles_mut() {
+        if let Tile::Container(Container::Tabs(tabs)) = tile
+            && tabs.active.is_none_or(|active| !shown.contains(&active))
+        {
+            tabs.active = tabs.children.iter().copied().find(|child| shown.contains(child)).or(tabs.active);
+        }
     }
 }
 

@@ -22,7 +22,7 @@ impl FuturesMenu {
         let (button, _) = MenuButton::new(title).config(config).ui(ui, |ui| {
             *ui.style_mut() = (*ui.ctx().global_style()).clone();
             ui.set_width(380.0);
-            self.show_contents(ui, context);
+            ui.vertical(|ui| self.show_contents(ui, context));
         });
         button.on_hover_text("Compare what happens with a change and without it");
     }
@@ -30,7 +30,10 @@ impl FuturesMenu {
     fn show_contents(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let view = context.view;
         if view.futures.is_empty() {
-            hint(ui, "Branch here, and change something. The run as it was is kept, to compare with. A change in the past does the same.");
+            hint(
+                ui,
+                "Branch here, and change something. The run as it was is kept, to compare with. A change in the past does the same.",
+            );
         } else {
             ui.horizontal(|ui| {
                 ui.add_enabled(false, Checkbox::without_text(&mut true));
@@ -41,7 +44,11 @@ impl FuturesMenu {
             ui.separator();
             self.show_comparing(ui, context);
         }
-        if ui.button("Branch here").on_hover_text("Keep the run as it is, as a future to compare with").clicked() {
+        if ui
+            .button("Branch here")
+            .on_hover_text("Keep the run as it is, as a future to compare with")
+            .clicked()
+        {
             context.request(Request::Branch);
         }
     }
@@ -58,7 +65,9 @@ impl FuturesMenu {
                 self.goal = None;
                 ui.close();
             }
-            if labelled(ui.add(DragValue::new(&mut goal).update_while_editing(false)), "Tick to run all to").changed() {
+            if labelled(ui.add(DragValue::new(&mut goal).update_while_editing(false)), "Tick to run all to")
+                .changed()
+            {
                 self.goal = Some(goal);
             }
             ui.checkbox(&mut context.state.query.is_side_by_side, "Side by side")
@@ -75,10 +84,19 @@ fn show_others(ui: &mut Ui, context: &mut PanelContext<'_>) {
             ui.horizontal(|ui| {
                 let has_room = future.is_compared || compared(futures.len()) < Future::MAX_COMPARED;
                 let tick = ui.add_enabled(has_room, Checkbox::without_text(&mut future.is_compared.clone()));
-                if labelled(tick, &format!("Compare {}", future.name)).on_hover_text("Draw it in the plots").changed() {
+                if labelled(tick, &format!("Compare {}", future.name))
+                    .on_hover_text("Draw it in the plots")
+                    .changed()
+                {
                     context.request(Request::CompareFuture(index, !future.is_compared));
                 }
-                show_name(ui, context, Some(index), &future.name, future.is_compared.then(|| compared(index) + 1));
+                show_name(
+                    ui,
+                    context,
+                    Some(index),
+                    &future.name,
+                    future.is_compared.then(|| compared(index) + 1),
+                );
                 let last = text::grouped(future.last_tick);
                 let button = ui.add(Button::new(format!("Go to tick {last}")));
                 if labelled(button, &format!("Go to {}, at tick {last}", future.name)).clicked() {
@@ -91,7 +109,13 @@ fn show_others(ui: &mut Ui, context: &mut PanelContext<'_>) {
 }
 
 /// `dashes` is its place among those that are plotted.
-fn show_name(ui: &mut Ui, context: &mut PanelContext<'_>, branch: Option<usize>, name: &str, dashes: Option<usize>) {
+fn show_name(
+    ui: &mut Ui,
+    context: &mut PanelContext<'_>,
+    branch: Option<usize>,
+    name: &str,
+    dashes: Option<usize>,
+) {
     let (sample, _) = ui.allocate_exact_size(vec2(28.0, 16.0), Sense::hover());
     if let Some(dashes) = dashes {
         paint_dashes(ui.painter(), [sample.left_center(), sample.right_center()], dashes, theme::of(ui).text);

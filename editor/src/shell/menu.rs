@@ -108,7 +108,11 @@ fn edit_items(project: Option<&Project>) -> Vec<Vec<Item>> {
             item(&named("Undo", undo), shortcuts::UNDO, undo.map(|_| Action::Undo)),
             item(&named("Redo", redo), shortcuts::REDO, redo.map(|_| Action::Redo)),
         ],
-        Part::ALL.map(|part| item(&format!("{}…", part.title()), None, project.map(|_| Action::Ask(Question::New(part))))).into(),
+        Part::ALL
+            .map(|part| {
+                item(&format!("{}…", part.title()), None, project.map(|_| Action::Ask(Question::New(part))))
+            })
+            .into(),
         vec![
             item("Add what I placed and painted to the start", None, start(false)),
             item("Make the whole world the start", None, start(true)),
@@ -139,7 +143,11 @@ fn export_items(project: Option<&Project>) -> Vec<Vec<Item>> {
             item("Event log (CSV)…", None, table(Export::Log)),
             item("Family tree (Newick)…", None, table(Export::Tree)),
         ],
-        vec![item("One file for a class…", None, scenario.and_then(|scenario| table(Export::Class { scenario })))],
+        vec![item(
+            "One file for a class…",
+            None,
+            scenario.and_then(|scenario| table(Export::Class { scenario })),
+        )],
     ]
 }
 
@@ -254,7 +262,8 @@ fn show_right_side(ui: &mut Ui, project: &Project, preferences: &mut Preferences
     ui.add_space(12.0);
     let unsaved: Vec<String> = project.state.documents.unsaved().map(|document| document.title()).collect();
     if !unsaved.is_empty() {
-        let label = if project.state.documents.model_folder().is_some() { "Save changes" } else { "Keep a copy" };
+        let label =
+            if project.state.documents.model_folder().is_some() { "Save changes" } else { "Keep a copy" };
         let save = ui.button(RichText::new(label).color(theme::of(ui).accent));
         if save.on_hover_text(format!("Unsaved: {}", unsaved.join(", "))).clicked() {
             actions.push(Action::Keep);

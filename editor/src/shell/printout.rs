@@ -30,10 +30,14 @@ impl Printout {
         let width = WIDTH.min(window.width()).min(window.height() * ASPECT).floor();
         let page = Rect::from_min_size(window.min, vec2(width, (width / ASPECT).floor()));
         if self.screenshot.is_pending() {
-            let area = Area::new(Id::unique("printout")).order(Order::Debug).fixed_pos(page.min).fade_in(false);
-            area.interactable(false).show(ui.ctx(), |ui| {
+            let area =
+                Area::new(Id::unique("printout")).order(Order::Tooltip).fixed_pos(page.min).fade_in(false);
+            area.show(ui.ctx(), |ui| {
+                ui.set_min_size(page.size());
                 ui.painter().rect_filled(page, 0.0, theme::of(ui).panel);
-                ui.scope_builder(UiBuilder::new().max_rect(page.shrink(32.0)), |ui| show_printed_figure(ui, figure, source));
+                ui.scope_builder(UiBuilder::new().max_rect(page.shrink(32.0)), |ui| {
+                    show_printed_figure(ui, figure, source)
+                });
             });
         }
         let contents = self.screenshot.poll(ui, page)?;

@@ -63,7 +63,9 @@ impl Workspace {
                 &[(0.42, &[(1.0, &[Experiments])]), (0.58, &[(0.64, &[World]), (0.36, &[Plots, Parameters])])]
             }
             Self::Play => &[(1.0, &[(1.0, &[World])])],
-            Self::Class => &[(0.3, &[(1.0, &[Screen])]), (0.7, &[(1.0, &[World])]), (0.25, &[(1.0, &[Inspector])])],
+            Self::Class => {
+                &[(0.3, &[(1.0, &[Screen])]), (0.7, &[(1.0, &[World])]), (0.25, &[(1.0, &[Inspector])])]
+            }
             Self::Trace => &[
                 (0.6, &[(0.58, &[Trace]), (0.42, &[Scripts])]),
                 (0.4, &[(0.58, &[World]), (0.42, &[Inspector, Pauses, Console])]),

@@ -46,14 +46,17 @@ pub fn series(history: &History, names: &[String]) -> Outcome<Vec<u8>> {
     let mut heading = vec!["tick".to_owned()];
     let mut columns = Vec::new();
     for (&future, name) in futures.iter().flat_map(|future| names.iter().map(move |name| (future, name))) {
-        let title = if futures.len() > 1 { format!("{name} in {}", history.name(future)) } else { name.clone() };
+        let title =
+            if futures.len() > 1 { format!("{name} in {}", history.name(future)) } else { name.clone() };
         heading.push(text::as_text(&title).into_owned());
         columns.push(history.values(future, name));
     }
     let ticks: BTreeSet<u64> = columns.iter().flat_map(|column| column.keys().copied()).collect();
     let rows = ticks.into_iter().map(|tick| {
         let values = columns.iter().map(|column| column.get(&tick).filter(|value| !value.is_nan()));
-        once(tick.to_string()).chain(values.map(|value| value.map_or(String::new(), |&value| text::number(value)))).collect()
+        once(tick.to_string())
+            .chain(values.map(|value| value.map_or(String::new(), |&value| text::number(value))))
+            .collect()
     });
     table(once(heading).chain(rows))
 }

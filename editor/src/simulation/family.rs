@@ -18,9 +18,7 @@ pub fn family_tree(
     let is_living = |life: &&Life| life.death.is_none() && lineage.name(life.species) == species;
     let mut living: Vec<&Life> = lineage.lives().iter().filter(is_living).collect();
     let count = living.len();
-    living.sort_by_cached_key(|life| {
-        (selection.first() != Some(&life.id), shuffled(life.id))
-    });
+    living.sort_by_cached_key(|life| (selection.first() != Some(&life.id), shuffled(life.id)));
     living.truncate(most);
     living.sort_by_key(|life| life.id);
 

@@ -112,7 +112,8 @@ impl History {
 
     /// With no branch, that of the present course.
     pub fn name(&self, branch: Option<usize>) -> String {
-        let Branch { name, number, .. } = branch.and_then(|index| self.branches.get(index)).unwrap_or(&self.present);
+        let Branch { name, number, .. } =
+            branch.and_then(|index| self.branches.get(index)).unwrap_or(&self.present);
         name.clone().unwrap_or_else(|| format!("future {}", number + 1))
     }
 
@@ -155,7 +156,8 @@ impl History {
 
     /// The ticks on show: `span` of them that hold the present, or all.
     pub fn range(&self, now: u64, span: Option<u64>) -> [u64; 2] {
-        let branches = || self.compared().into_iter().map(|index| &self.branches[index]).chain([&self.present]);
+        let branches =
+            || self.compared().into_iter().map(|index| &self.branches[index]).chain([&self.present]);
         let first = branches()
             .filter_map(|branch| branch.rows.keys().next())
             .min()

@@ -36,7 +36,9 @@ pub fn inspect(session: &Session, query: &ViewQuery, trails: &Trails) -> Inspect
     let agent = query.selection.iter().find_map(|&id| details(session, &session.agent(id)?));
     let subject = agent.as_ref().map(|agent| agent.id).or(query.selection.first().copied());
     Inspection {
-        kinship: subject.zip(session.state().lineage()).and_then(|(id, lineage)| kinship(&session.model(), lineage, id)),
+        kinship: subject
+            .zip(session.state().lineage())
+            .and_then(|(id, lineage)| kinship(&session.model(), lineage, id)),
         agent,
         cell_values: query.cell.map(|cell| cell_values(session, cell)).unwrap_or_default(),
         trails: trails.0.values().map(|trail| trail.iter().map(|&(_, place)| place).collect()).collect(),

@@ -56,7 +56,9 @@ fn choose_founders(ancestry: &Ancestry, samples: &[(u64, &Sample)]) -> BTreeMap<
     while let Some((id, share)) = shares.pop_last() {
         chosen.insert(id, share >= LEAST_SHARE);
         match ancestry.ancestor(id) {
-            Some(ancestor) => *shares.entry(ancestor).or_default() += if share < LEAST_SHARE { share } else { 0.0 },
+            Some(ancestor) => {
+                *shares.entry(ancestor).or_default() += if share < LEAST_SHARE { share } else { 0.0 }
+            }
             None => roots.push((id, share)),
         }
     }
@@ -81,7 +83,9 @@ fn stack(mut lines: Vec<Line>) -> Vec<Stripe> {
     for (index, line) in lines.iter().enumerate() {
         let mut edges: Vec<[f64; 2]> = line.whole.iter().map(|&size| [0.0, size]).collect();
         if index > 0 {
-            for ((edge, level), own) in edges.iter_mut().zip(&mut levels[line.parent]).zip(&lines[line.parent].own) {
+            for ((edge, level), own) in
+                edges.iter_mut().zip(&mut levels[line.parent]).zip(&lines[line.parent].own)
+            {
                 *edge = edge.map(|height| height + *level + own / gaps[line.parent]);
                 *level = edge[1];
             }

@@ -16,7 +16,13 @@ pub fn gene_histograms(model: &Model, state: State<'_>, species: &str) -> Vec<Hi
     genes.filter_map(|gene| histogram(model, state, species, &gene.name)).collect()
 }
 
-pub fn spread(model: &Model, state: State<'_>, species: &str, across: &str, up: Option<&str>) -> Option<Spread> {
+pub fn spread(
+    model: &Model,
+    state: State<'_>,
+    species: &str,
+    across: &str,
+    up: Option<&str>,
+) -> Option<Spread> {
     let Some(up) = up else { return histogram(model, state, species, across).map(Spread::Histogram) };
     let numbers = |field| {
         Some(match state.column(species, field).ok()? {
@@ -32,7 +38,8 @@ pub fn spread(model: &Model, state: State<'_>, species: &str, across: &str, up: 
 
 /// The field may be one that every agent has, such as `age`.
 fn histogram(model: &Model, state: State<'_>, species: &str, field: &str) -> Option<Histogram> {
-    let declared = model.species[model.species_named(species)?].fields.iter().find(|known| known.name == field);
+    let declared =
+        model.species[model.species_named(species)?].fields.iter().find(|known| known.name == field);
     let domain = declared.map_or_else(Domain::default, |declared| declared.domain.clone());
     let names = declared.map_or(&[][..], |declared| &declared.item_names);
     let (bars, bins) = match (domain.length, state.column(species, field).ok()?) {
@@ -58,7 +65,10 @@ fn item_means(lists: Vec<Value>, length: usize, names: &[String]) -> Vec<Bar> {
         }
     }
     let label = |index: usize| names.get(index).cloned().unwrap_or_else(|| (index + 1).to_string());
-    sums.iter().enumerate().map(|(index, sum)| Bar { label: label(index), height: sum / count.max(1.0) }).collect()
+    sums.iter()
+        .enumerate()
+        .map(|(index, sum)| Bar { label: label(index), height: sum / count.max(1.0) })
+        .collect()
 }
 
 fn value_counts(values: Vec<Value>, choices: &[Value]) -> Vec<Bar> {

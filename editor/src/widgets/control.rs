@@ -1,7 +1,8 @@
 //! A button and its keyboard shortcut, declared together so that the tooltip cannot be wrong.
 
 use eframe::egui::{
-    Color32, Event, Key, KeyboardShortcut, Modifiers, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
+    Color32, Event, Key, KeyboardShortcut, Modifiers, Response, Role, Sense, Stroke, StrokeKind, Ui,
+    WidgetInfo, vec2,
 };
 
 use super::icon::Icon;

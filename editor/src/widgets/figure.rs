@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use eframe::egui::{
-    Color32, FontId, Label, Painter, Popup, Pos2, Response, RichText, Role, Sense, Shape, Sides, Ui, WidgetInfo,
-    vec2,
+    Color32, FontId, Label, Painter, Popup, Pos2, Response, RichText, Role, Sense, Shape, Sides, Ui,
+    WidgetInfo, vec2,
 };
 use egui_plot::LineStyle;
 
@@ -76,7 +76,11 @@ fn show_save_menu(ui: &mut Ui, context: &mut PanelContext<'_>, figure: &Figure, 
         }
         if !ui.button("The numbers (CSV)…").clicked() {
         } else if figure.series.is_empty() {
-            context.offer_file("Save the numbers", &format!("-{}.csv", file_stem(&figure.title)), figure.csv());
+            context.offer_file(
+                "Save the numbers",
+                &format!("-{}.csv", file_stem(&figure.title)),
+                figure.csv(),
+            );
         } else {
             let export = Export::Series(figure.series.clone());
             context.actions.push(Action::Ask(Question::Path(PathPurpose::Export(export))));
@@ -113,7 +117,8 @@ fn show_legend(ui: &mut Ui, figure: &Figure, hidden: &BTreeSet<String>, scale: f
             let (ends, response) = entry(ui, &mark.name, 12.0, fade, Sense::click());
             let color = theme::line_color(mark.color, ui.visuals().dark_mode);
             ui.painter().line_segment(ends, (4.0 * scale, color.gamma_multiply(fade)));
-            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Line for {}", mark.name)));
+            response
+                .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Line for {}", mark.name)));
             if response.on_hover_text("Click to hide or show it").clicked() {
                 clicked = Some(mark.name.clone());
             }

@@ -35,7 +35,8 @@ impl PlotArea<'_> {
         let Figure { across, up, .. } = self.figure;
         let palette = theme::of(ui);
         let is_dark = ui.visuals().dark_mode;
-        let most = [ui.available_width() / 80.0, self.height / 50.0].map(|count| f64::from(count / self.scale).max(2.0));
+        let most = [ui.available_width() / 80.0, self.height / 50.0]
+            .map(|count| f64::from(count / self.scale).max(2.0));
         let longest = across.categories.iter().map(|name| name.chars().count()).max().unwrap_or(0);
         let widths = (ui.available_width() - 60.0) / (self.scale * (6.0 * longest as f32 + 6.0));
         let stride = (across.categories.len() as f32 / widths.max(1.0)).ceil().max(1.0) as usize;
@@ -61,7 +62,7 @@ impl PlotArea<'_> {
         let drawn = plot.show(ui, |plot| {
             // The margins keep the labels at either end from being cut off.
             let ([left, right], [low, high]) = (self.range(0), self.range(1));
-            plot.set_plot_bounds_x(left - (right - left) * 0.02..=right + (right - left) * 0.05);
+            plot.set_plot_bounds_x(left - (right - left) * 0.02..=right + (right - left) * 0.07);
             plot.set_plot_bounds_y(low - (high - low) * 0.07..=high + (high - low) * 0.08);
             for mark in &self.marks {
                 self.draw(plot, mark, theme::line_color(mark.color, is_dark));
@@ -103,9 +104,11 @@ impl PlotArea<'_> {
             places.chain(mark.intervals.iter().flatten().copied().filter(move |_| side == 1))
         });
         let values = values.chain(axis.has_zero.then_some(0.0)).filter(|value| value.is_finite());
-        let [low, high] = values.fold(None, |span: Option<[f64; 2]>, value| {
-            Some(span.map_or([value; 2], |[low, high]| [low.min(value), high.max(value)]))
-        }).unwrap_or_default();
+        let [low, high] = values
+            .fold(None, |span: Option<[f64; 2]>, value| {
+                Some(span.map_or([value; 2], |[low, high]| [low.min(value), high.max(value)]))
+            })
+            .unwrap_or_default();
         if high - low > high.abs() * 1e-3 {
             [low, high]
         } else if axis.has_zero {
@@ -117,20 +120,32 @@ impl PlotArea<'_> {
     }
 
     fn draw(&self, plot: &mut PlotUi<'_>, mark: &Mark, color: Color32) {
-        let line = |points: Vec<[f64; 2]>| Line::new(&mark.name, points).color(color).width(1.75 * self.scale);
-        let dots = |points: Vec<[f64; 2]>, radius: f32| Points::new(&mark.name, points).radius(radius * self.scale);
+        let line =
+            |points: Vec<[f64; 2]>| Line::new(&mark.name, points).color(color).width(1.75 * self.scale);
+        let dots =
+            |points: Vec<[f64; 2]>, radius: f32| Points::new(&mark.name, points).radius(radius * self.scale);
         let area = || {
             let places: Vec<f64> = mark.points.iter().map(|point| point[0]).collect();
-            let [lows, highs] = [0, 1].map(|end| mark.intervals.iter().map(|ends| ends[end]).collect::<Vec<_>>());
+            let [lows, highs] =
+                [0, 1].map(|end| mark.intervals.iter().map(|ends| ends[end]).collect::<Vec<_>>());
             FilledArea::new(&mark.name, &places, &lows, &highs).allow_hover(false)
         };
         match mark.style {
             Style::Line(future) => {
                 let name = self.figure.futures.get(future).map(|future| format!("{} in {future}", mark.name));
                 // A point with no value is a gap in the line.
-                for stretch in mark.points.split(|[x, y]| (x + y).is_nan()).filter(|stretch| !stretch.is_empty()) {
+                for stretch in
+                    mark.points.split(|[x, y]| (x + y).is_nan()).filter(|stretch| !stretch.is_empty())
+                {
+                    if stretch.len() == 1 {
+                        plot.points(dots(stretch.to_vec(), 2.0).color(color));
+                    }
                     let line = line(stretch.to_vec()).name(name.as_ref().unwrap_or(&mark.name));
-                    plot.line(if future == 0 { line } else { line.width(1.4 * self.scale).style(DASHES[future]) });
+                    plot.line(if future == 0 {
+                        line
+                    } else {
+                        line.width(1.4 * self.scale).style(DASHES[future])
+                    });
                 }
             }
             Style::Dots => {
@@ -158,7 +173,9 @@ impl PlotArea<'_> {
                 for (&[x, _], &[low, high]) in mark.points.iter().zip(&mark.intervals) {
                     plot.line(line(vec![[x + shift, low], [x + shift, high]]));
                 }
-                plot.points(dots(mark.points.iter().map(|[x, y]| [x + shift, *y]).collect(), 3.0).color(color));
+                plot.points(
+                    dots(mark.points.iter().map(|[x, y]| [x + shift, *y]).collect(), 3.0).color(color),
+                );
             }
             Style::Area => plot.add(area().fill_color(theme::color(mark.color))),
         }
@@ -167,7 +184,8 @@ impl PlotArea<'_> {
     fn describe(&self, hover: &HoverPosition<'_>) -> Option<String> {
         let HoverPosition::NearDataPoint { plot_name, position, .. } = hover else { return None };
         let part = |axis: &Axis, value| format!("{}: {}", axis.title, text::rounded(value));
-        let lines = [plot_name.to_string(), part(&self.figure.across, position.x), part(&self.figure.up, position.y)];
+        let lines =
+            [plot_name.to_string(), part(&self.figure.across, position.x), part(&self.figure.up, position.y)];
         Some(lines.join("\n").trim_start().to_owned())
     }
 }

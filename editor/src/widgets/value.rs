@@ -24,8 +24,14 @@ pub struct Constraints<'a> {
 }
 
 impl<'a> Constraints<'a> {
-    pub const NONE: Self =
-        Self { min: f64::NEG_INFINITY, max: f64::INFINITY, whole: false, choices: &[], labels: &[], item_names: &[] };
+    pub const NONE: Self = Self {
+        min: f64::NEG_INFINITY,
+        max: f64::INFINITY,
+        whole: false,
+        choices: &[],
+        labels: &[],
+        item_names: &[],
+    };
 
     pub fn of(domain: &'a Domain) -> Self {
         Self {
@@ -162,14 +168,19 @@ fn list_editor(ui: &mut Ui, name: &str, items: &[Value], constraints: Constraint
             for (index, (item, item_name)) in items.iter().zip(constraints.item_names).enumerate() {
                 let label = format!("{name}[{}]", index + 1);
                 let number = item.number().unwrap_or(0.0);
-                if let Some(number) = row(ui, item_name, None, |ui| number_editor(ui, &label, number, constraints)) {
+                if let Some(number) =
+                    row(ui, item_name, None, |ui| number_editor(ui, &label, number, constraints))
+                {
                     edited.get_or_insert_with(|| items.to_vec())[index] = Value::Number(number);
                 }
             }
         });
         return edited.map(Value::List);
     }
-    let per_line = ((ui.available_width() + 3.0) / (NUMBER_WIDTH + 11.0)).max(1.0) as usize;
+    // The parts of a vec stay on one line.
+    let least = if items.len() <= 3 { items.len() } else { 1 };
+    let per_line = (((ui.available_width() + 3.0) / (NUMBER_WIDTH + 11.0)) as usize).max(least);
+    let width = ((ui.available_width() + 3.0) / per_line as f32 - 3.0).min(NUMBER_WIDTH + 8.0);
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing = [3.0, 3.0].into();
         for first in (0..items.len()).step_by(per_line) {
@@ -180,7 +191,7 @@ fn list_editor(ui: &mut Ui, name: &str, items: &[Value], constraints: Constraint
                     let field = {
                         let prefix = if items.len() > 3 { format!("{}: ", index + 1) } else { String::new() };
                         ui.add_sized(
-                            [NUMBER_WIDTH + 8.0, 20.0],
+                            [width, 20.0],
                             number_field(&mut number, constraints)
                                 .prefix(eframe::egui::RichText::new(prefix).small().weak()),
                         )

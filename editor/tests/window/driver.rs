@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2};
-use egui_kittest::kittest::Queryable;
-use egui_kittest::{Harness, HarnessBuilder};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, HarnessBuilder, Node};
 use faunarium::{Options, Session};
 use faunarium_editor::{Editor, Folders, Launch, Opened, Pane, View};
 use tempfile::TempDir;
@@ -38,6 +38,8 @@ pub fn ant(step: &str) -> String {
 pub struct Driver {
     pub window: Harness<'static, Editor>,
     root: TempDir,
+    /// How many clicks there have been.
+    pub clicks: usize,
 }
 
 impl Driver {
@@ -69,6 +71,13 @@ impl Driver {
         Self::launch(Harness::builder(), self.root, None)
     }
 
+    /// Opens a file in a new window, and lets any unsaved work go.
+    pub fn reopen(self, source: PathBuf) -> Self {
+        drop(self.window);
+        let _ = fs::remove_dir_all(self.root.path().join("state/recovery"));
+        Self::launch(Harness::builder(), self.root, Some(source))
+    }
+
     fn launch(builder: HarnessBuilder<Editor>, root: TempDir, source: Option<PathBuf>) -> Self {
         // From within the repository, a shipped scenario's name would lead to its source, and edit that.
         std::env::set_current_dir(std::env::temp_dir()).unwrap();
@@ -79,7 +88,7 @@ impl Driver {
         let launch = Launch { opened, broken: None, options: Options::new(), folders, has_sound: false };
         let builder = builder.with_size([1600.0, 900.0]).with_step_dt(1.0 / 60.0).with_max_steps(1000);
         let mut driver =
-            Self { window: builder.build_eframe(|creation| Editor::new(creation, launch)), root };
+            Self { window: builder.build_eframe(|creation| Editor::new(creation, launch)), root, clicks: 0 };
         driver.settle();
         driver
     }
@@ -124,8 +133,43 @@ impl Driver {
     /// Clicks the last thing with this label, which is the one on top.
     #[track_caller]
     pub fn click(&mut self, label: &str) {
-        self.window.get_all_by_label(label).next_back().unwrap().click();
+        let is_control = |node: &Node<'_>| node.accesskit_node().role() != Role::Label;
+        let all = || self.window.get_all_by_label(label);
+        all().rfind(is_control).or(all().next_back()).unwrap().click();
+        self.clicks += 1;
         self.settle();
+    }
+
+    /// Takes an option of a drop-down list.
+    #[track_caller]
+    pub fn pick(&mut self, list: &str, option: &str) {
+        self.click(list);
+        self.click(option);
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        self.window.event(Event::Text(text.into()));
+        self.settle();
+    }
+
+    /// What the code editor holds.
+    pub fn code(&self) -> String {
+        self.window.get_by_role_and_label(Role::MultilineTextInput, "Code").value().unwrap()
+    }
+
+    /// The labels that start so, in order.
+    pub fn labels(&self, start: &str) -> Vec<String> {
+        let nodes = self.window.query_all_by_label_contains(start).map(|node| node.accesskit_node());
+        let labels = nodes.filter_map(|node| node.label().or(node.value()));
+        labels.filter(|label| label.starts_with(start)).collect()
+    }
+
+    /// Has the dialog that is up write a file in the model's folder, and gives what that holds.
+    pub fn written(&mut self, file: &str) -> Vec<u8> {
+        self.wait_for_text("Path");
+        self.enter("Path", self.path(file).to_str().unwrap());
+        self.wait_for_text(file);
+        fs::read(self.path(file)).unwrap()
     }
 
     #[track_caller]
@@ -147,10 +191,7 @@ impl Driver {
     /// Types over all that a field holds.
     #[track_caller]
     pub fn fill(&mut self, label: &str, text: &str) {
-        let is_field = |node: &egui_kittest::Node<'_>| {
-            use egui_kittest::kittest::NodeT;
-            node.accesskit_node().role() != eframe::egui::Role::Label
-        };
+        let is_field = |node: &Node<'_>| node.accesskit_node().role() != Role::Label;
         self.window.get_all_by_label(label).rfind(is_field).unwrap().focus();
         self.settle();
         self.press(Modifiers::COMMAND, Key::A);

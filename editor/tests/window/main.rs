@@ -1,10 +1,17 @@
 //! Drives the real widgets, found by their labels, over a small model in a temporary folder.
 
+mod building;
+mod class;
+mod code;
 mod controls;
 mod driver;
 mod experiments;
+mod futures;
+mod keyboard;
 mod launch;
+mod plots;
 mod reload;
+mod trace;
 mod unsaved_work;
 mod view2d;
 mod view3d;

@@ -41,8 +41,10 @@ fn leaving_with_unsaved_work_asks_first() {
 #[test]
 fn unsaved_code_and_edits_to_the_world_outlive_a_crash() {
     let mut driver = Driver::new("");
+    driver.step(1);
     driver.reveal(Pane::Scenario);
-    driver.enter("world.size", "[12, 12]");
+    driver.enter("world.size wide", "12");
+    driver.enter("world.size high", "12");
     driver.click("Restart now");
     driver.step(2);
     driver.reveal(Pane::Scripts);

@@ -15,6 +15,8 @@ fn headless(driver: &Driver) -> Session {
 fn make_a_new_species_and_spawn_it() {
     let mut driver = Driver::new("");
     driver.click("New species…");
+    driver.pick("How it lives", "Wanders, and needs no food");
+    driver.enter("How many", "0");
     driver.enter("Name", "stag beetle");
     driver.stroke_cells(&[[5, 6]]);
     let run = driver.saved_run();
@@ -98,7 +100,7 @@ fn scrub_back_and_branch() {
     driver.stroke_cells(&[[6, 2]]);
     driver.step(2);
     let ants = &driver.view().plots.metrics[0];
-    assert_eq!((ants.points.last(), ants.previous_branch.last()), (Some(&[6.0, 1.0]), Some(&[10.0, 2.0])));
+    assert_eq!((ants.points.last(), ants.futures[0].last()), (Some(&[6.0, 1.0]), Some(&[10.0, 2.0])));
     assert_eq!(driver.saved_run().agents().count(), 1);
 
     driver.click("Futures (1)");
@@ -150,19 +152,60 @@ fn undo_the_console_a_slider_and_a_form() {
 }
 
 #[test]
-fn editing_a_built_in_makes_the_users_own_copy() {
+fn the_readmes_edit_is_tried_with_no_folder_and_then_kept() {
     let mut driver = Driver::shipped(None);
-    driver.click("Open boids");
-    driver.reveal(Pane::Scripts);
-    driver.fill("Code", "return species { step = function(me) me:die() end }");
+    driver.click("Open pasture");
+    driver.click("Pause");
+    driver.press(Modifiers::COMMAND, Key::Num3);
+    let readme = include_str!("../../../README.md");
+    let line = readme.split("```lua\n").nth(1).unwrap().lines().next().unwrap();
+    driver.fill("Code", &driver.code().replace("me:wander()", line));
     driver.press(Modifiers::COMMAND, Key::S);
-    driver.enter("Path", driver.path("").to_str().unwrap());
-    driver.wait_until("the birds are gone", |driver| {
-        driver.view().error().is_some() || driver.agents().is_empty()
-    });
+    assert!(!driver.shows("Path") && driver.view().error().is_none());
+
+    driver.step(20);
+    let agents = driver.agents();
+    let (_, shepherd) = agents[agents.len() - 1];
+    // Were they spread at random, about half would have another close by on the shepherd's side.
+    let apart = |a: [f32; 2], b: [f32; 2]| (a[0] - b[0]).hypot(a[1] - b[1]);
+    let queues = |&&(_, at): &&(u64, [f32; 2])| {
+        agents
+            .iter()
+            .any(|&(_, other)| apart(at, other) < 2.5 && apart(other, shepherd) < apart(at, shepherd))
+    };
     assert!(
-        driver.read("species/boid.lua").contains("me:die()") && driver.read("README.md").contains("## Rules")
+        agents.iter().filter(queues).count() * 10 >= agents.len() * 8,
+        "the flock presses round the shepherd"
     );
+
+    driver.click("Keep a copy");
+    driver.enter("Path", driver.path("").to_str().unwrap());
+    driver.wait_until("it is written", |driver| {
+        driver.path("sheep.lua").exists() && !driver.shows("Keep a copy")
+    });
+    assert!(driver.read("sheep.lua").contains(line) && driver.read("README.md").contains("## Rules"));
+}
+
+#[test]
+fn a_model_opens_in_watch_whatever_came_before() {
+    let mut driver = Driver::shipped(Some("ecologia"));
+    driver.press(Modifiers::COMMAND, Key::Num4);
+    assert!(driver.shows("Standard genome"));
+    driver.click("Gallery");
+    driver.click("Open boids");
+    assert!(!driver.shows("Standard genome") && driver.shows("Kind of plot"));
+}
+
+#[test]
+fn a_save_that_does_not_reload_is_not_called_a_success() {
+    let mut driver = Driver::new("");
+    driver.reveal(Pane::Scripts);
+    driver.fill("Code", &ant("me:wander())"));
+    driver.press(Modifiers::COMMAND, Key::S);
+    assert!(driver.shows("Not reloaded: ") && !driver.shows("Saved ant.lua"));
+    driver.fill("Code", &ant("me:wander()"));
+    driver.press(Modifiers::COMMAND, Key::S);
+    assert!(driver.shows("Saved ant.lua"));
 }
 
 #[test]

@@ -8,9 +8,9 @@ local GRID = [[
   sheep           |  C     .    R    <     RC     C     C     R     R    R+    X     X
   fox             |  C     C    .    <     C      C     C     R     R    R+    X     X
   turtle          |  C     >    >    .     >      C     C     R     R    R+    X     X
-  antelope        |  C2    RC   R    <     .      C4    C4    R     R    R+    X     X
-  cyber_sheep     |  R     R    R    R     R4     .     R     R     R    R+    X     R
-  human           |  C     R    R    R     R4     C     .     R     R    R+    X     X
+  antelope        |  C2    RC   R    <     .      C2    C2    R     R    R+    X     X
+  cyber_sheep     |  R     R    R    R     R2     .     R     R     R    R+    X     R
+  human           |  C     R    R    R     R2     C     .     R     R    R+    X     X
   grass           |  C     C    C    C     C      C     C     .     .    .     .     .
   sowthistle      |  C     C    C    C     C      C     C     .     .    .     .     .
   guarana         |  C+    C+   C+   C+    C+     C+    C+    .     .    .     .     .
@@ -30,12 +30,9 @@ local KEY = {
   [">"] = { "the column ends 50 further off" },
   -- A coin picks the attacker, who wins the tie.
   ["RC"] = { "the row wins", "the column wins", 1 / 2 },
-  -- The antelope is attacked, and leaps half the time.
+  -- The antelope leaps half the time, whoever attacks.
   ["R2"] = { "the column ends 50 further off", "the row wins", 1 / 2 },
   ["C2"] = { "the row ends 50 further off", "the column wins", 1 / 2 },
-  -- The same, but only if the coin makes it the defender.
-  ["R4"] = { "the column ends 50 further off", "the row wins", 1 / 4 },
-  ["C4"] = { "the row ends 50 further off", "the column wins", 1 / 4 },
 }
 
 local STRENGTH = { wolf = 9, sheep = 4, fox = 3, turtle = 2, antelope = 4, cyber_sheep = 11, human = 5 }

@@ -50,7 +50,11 @@ fn every_shipped_model_has_a_screen_with_instructions() {
 
 #[test]
 fn a_draft_is_checked_without_a_change_and_runs_with_no_file() {
-    let mut session = Sketch::new("species: { sheep: { count: 3, state: { energy: 50 } } }\nworld: { size: [5, 5] }\nlayers: { grass: }").open().session;
+    let sketch = Sketch::new(
+        "species: { sheep: { count: 3, state: { energy: 50 } } }\nworld: { size: [5, 5] }\nlayers: { grass: }",
+    );
+    let mut trial = sketch.open();
+    let session = &mut trial.session;
     let sheep = session.model_files().remove(1).source;
     let draft = |step: &str| {
         let text = format!("return species {{ state = {{ energy = 0 }},\nstep = function(me) {step} end }}");

@@ -19,22 +19,30 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, chart: &Chart) {
 
 /// The model gives labels and units to the names that it knows.
 fn figure(chart: &Chart, model: &Model) -> Figure {
-    let metric = model.metrics.iter().position(|name| *name == chart.metric).map(|index| &model.metric_labels[index]);
+    let metric =
+        model.metrics.iter().position(|name| *name == chart.metric).map(|index| &model.metric_labels[index]);
     let (up, up_unit) = metric.map_or((&chart.metric, None), |(label, unit)| (label, unit.as_deref()));
     let param = model.all_params().find(|param| param.path == chart.axis);
-    let (across, across_unit) = param.map_or((&chart.axis, None), |param| (&param.label, param.unit.as_deref()));
+    let (across, across_unit) =
+        param.map_or((&chart.axis, None), |param| (&param.label, param.unit.as_deref()));
 
     let mark = |(index, curve): (usize, &Curve)| {
         let from_middle = index as f64 - (chart.curves.len() - 1) as f64 / 2.0;
-        let style = if chart.categories.is_empty() { Style::Band } else { Style::ErrorBars(0.12 * from_middle) };
+        let style =
+            if chart.categories.is_empty() { Style::Band } else { Style::ErrorBars(0.12 * from_middle) };
         let means = curve.points.iter().map(|&[place, mean, ..]| [place, mean]).collect();
         let intervals = curve.points.iter().map(|&[.., low, high]| [low, high]).collect();
         Mark { intervals, ..Mark::new(&curve.name, theme::nth_color(index), style, means) }
     };
-    let short = |name: &String| model.all_params().find(|param| param.path == *name).map_or(name, |param| &param.label).clone();
+    let short = |name: &String| {
+        model.all_params().find(|param| param.path == *name).map_or(name, |param| &param.label).clone()
+    };
     Figure {
         title: format!("{up} against {across}"),
-        across: Axis { categories: chart.categories.iter().map(short).collect(), ..Axis::new(across, across_unit) },
+        across: Axis {
+            categories: chart.categories.iter().map(short).collect(),
+            ..Axis::new(across, across_unit)
+        },
         up: Axis::new(up, up_unit),
         marks: chart.curves.iter().enumerate().map(mark).collect(),
         ..Figure::default()

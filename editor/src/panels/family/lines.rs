@@ -14,7 +14,9 @@ const UNSTRIPED: Color = [120, 128, 138];
 pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, id: usize) {
     let view = context.view;
     let species = &view.model.species[id];
-    let Some(sizes) = view.line_sizes.as_deref().filter(|sizes| sizes.species == species.name) else { return };
+    let Some(sizes) = view.line_sizes.as_deref().filter(|sizes| sizes.species == species.name) else {
+        return;
+    };
     let marked = context.state.query.marked;
     let mark = |stripe: &Stripe| {
         let name = stripe.founder.map_or("all".to_owned(), |id| format!("line of #{id}"));
@@ -23,7 +25,8 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, id: usize) {
             Some(id) => color_of(id),
             None => UNSTRIPED,
         };
-        let points = sizes.ticks.iter().zip(&stripe.edges).map(|(&tick, [low, high])| [tick, high - low]).collect();
+        let points =
+            sizes.ticks.iter().zip(&stripe.edges).map(|(&tick, [low, high])| [tick, high - low]).collect();
         Mark { intervals: stripe.edges.clone(), ..Mark::new(&name, color, Style::Area, points) }
     };
     let figure = Figure {
@@ -57,6 +60,8 @@ fn color_of(founder: u64) -> Color {
 /// That of the innermost stripe there.
 fn founder_at(sizes: &LineSizes, [tick, height]: [f64; 2]) -> Option<u64> {
     let sample = sizes.ticks.partition_point(|&sampled| sampled < tick);
-    let holds = |stripe: &&Stripe| stripe.edges.get(sample).is_some_and(|[low, high]| (*low..*high).contains(&height));
+    let holds = |stripe: &&Stripe| {
+        stripe.edges.get(sample).is_some_and(|[low, high]| (*low..*high).contains(&height))
+    };
     sizes.stripes.iter().rfind(holds)?.founder
 }

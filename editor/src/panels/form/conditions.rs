@@ -7,8 +7,14 @@ use serde_json::{Value as Json, json};
 use super::controls::{items, list, name, number};
 use crate::widgets::{Constraints, text_field};
 
-const COMPARISONS: [(&str, &str); 6] =
-    [("==", "is"), ("~=", "is not"), ("<", "is under"), ("<=", "is at most"), (">", "is over"), (">=", "is at least")];
+const COMPARISONS: [(&str, &str); 6] = [
+    ("==", "is"),
+    ("~=", "is not"),
+    ("<", "is under"),
+    ("<=", "is at most"),
+    (">", "is over"),
+    (">=", "is at least"),
+];
 
 /// One that is more than a single comparison with a number is edited as it is written.
 pub fn conditions(ui: &mut Ui, label: &str, value: &Json, names: &[(String, String)]) -> Option<Json> {
@@ -31,20 +37,40 @@ pub fn conditions(ui: &mut Ui, label: &str, value: &Json, names: &[(String, Stri
             Some(number) => number.to_string(),
             None => (*old).to_owned(),
         };
-        edits.iter().any(Option::is_some).then(|| edits.iter().zip(&words).map(written).collect::<Vec<_>>().join(" ").into())
+        edits
+            .iter()
+            .any(Option::is_some)
+            .then(|| edits.iter().zip(&words).map(written).collect::<Vec<_>>().join(" ").into())
     })
 }
 
 pub fn order(ui: &mut Ui, label: &str, value: &Json, model: &Model) -> Option<Json> {
-    let fields = model.species.iter().flat_map(|species| &species.fields).filter(|field| field.kind == FieldType::Number);
+    let fields = model
+        .species
+        .iter()
+        .flat_map(|species| &species.fields)
+        .filter(|field| field.kind == FieldType::Number);
     let fields: std::collections::BTreeMap<&str, &str> =
         fields.map(|field| (field.name.as_str(), field.label.as_str())).chain([("age", "age")]).collect();
-    let mut options = vec![("shuffled".to_owned(), "By chance".to_owned()), ("species".into(), "Species by species".into())];
+    let mut options = vec![
+        ("shuffled".to_owned(), "By chance".to_owned()),
+        ("species".into(), "Species by species".into()),
+    ];
     for (name, words) in fields {
-        options.extend([(format!("-{name}"), format!("Highest {words} first")), (name.into(), format!("Lowest {words} first"))]);
+        options.extend([
+            (format!("-{name}"), format!("Highest {words} first")),
+            (name.into(), format!("Lowest {words} first")),
+        ]);
     }
 
-    let edited = list(ui, label, value, "rule, for ties", |_| "-age".into(), |ui, label, key| name(ui, label, key, options.clone()))?;
+    let edited = list(
+        ui,
+        label,
+        value,
+        "rule, for ties",
+        |_| "-age".into(),
+        |ui, label, key| name(ui, label, key, options.clone()),
+    )?;
     // Chance leaves no ties, and a species can only come first.
     let mut keys = items(&edited);
     keys.retain(|key| key != "shuffled");

@@ -20,13 +20,21 @@ pub fn plain(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
     match value {
         Json::Number(_) => number(ui, name, value, Constraints::NONE),
         Json::Bool(truth) => value_editor(ui, name, &Value::Boolean(*truth), Constraints::NONE, true),
-        Json::Array(_) => list(ui, name, value, "value", |items| items.last().cloned().unwrap_or(json!(0)), plain),
+        Json::Array(_) => {
+            list(ui, name, value, "value", |items| items.last().cloned().unwrap_or(json!(0)), plain)
+        }
         _ => text_field(ui, name, value.as_str().unwrap_or_default()).map(Json::from),
     }
 }
 
 /// Numbers side by side, each after its word.
-pub fn numbers(ui: &mut Ui, name: &str, value: &Json, words: &[&str], constraints: Constraints<'_>) -> Option<Json> {
+pub fn numbers(
+    ui: &mut Ui,
+    name: &str,
+    value: &Json,
+    words: &[&str],
+    constraints: Constraints<'_>,
+) -> Option<Json> {
     let mut edited = None;
     for (index, (part, word)) in value.as_array()?.iter().zip(words).enumerate() {
         ui.weak(*word);
@@ -53,27 +61,44 @@ pub fn color(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
     is_changed.then(|| format!("#{:02x}{:02x}{:02x}", color[0], color[1], color[2]).into())
 }
 
+/// A layer's colour, which may let what lies under it show.
+fn layer_color(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
+    let text = value.as_str().unwrap_or_default();
+    let (solid, opacity) = text.split_at_checked(7).filter(|_| text.starts_with('#')).unwrap_or((text, ""));
+    let [red, green, blue] = parse_color(solid).unwrap_or_default();
+    let mut color = [red, green, blue, u8::from_str_radix(opacity, 16).unwrap_or(255)];
+    ui.spacing_mut().interact_size.x = 30.0;
+    let is_changed = labelled(ui.color_edit_button_srgba_unmultiplied(&mut color), name).changed();
+    let parts = &color[..if color[3] == 255 { 3 } else { 4 }];
+    is_changed.then(|| parts.iter().fold("#".to_owned(), |text, part| format!("{text}{part:02x}")).into())
+}
+
 /// A list from the least value to the most, or a map from values to colours.
 pub fn colors(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
     let Some(stops) = value.as_object() else {
         let mut all = items(value);
         let before = all.clone();
         for (index, item) in all.iter_mut().enumerate() {
-            *item = color(ui, &format!("{name} {}", index + 1), item).unwrap_or(item.clone());
+            *item = layer_color(ui, &format!("{name} {}", index + 1), item).unwrap_or(item.clone());
         }
         if labelled(ui.small_button("+"), &format!("Add to {name}")).clicked() {
             all.push(all.last().cloned().unwrap_or("#5f9e4a".into()));
         }
-        if labelled(ui.add_enabled(all.len() > 2, Button::new("−").small()), &format!("Shorten {name}")).clicked() {
+        if labelled(ui.add_enabled(all.len() > 2, Button::new("−").small()), &format!("Shorten {name}"))
+            .clicked()
+        {
             all.pop();
         }
         return (all != before).then(|| all.into());
     };
     let pairs = stops.iter().map(|(at, color)| json!([at.parse::<f64>().unwrap_or(0.0), color])).collect();
-    let further = |pairs: &[Json]| json!([pairs.last().and_then(|pair| pair[0].as_f64()).unwrap_or(0.0) + 1.0, "#5f9e4a"]);
+    let further = |pairs: &[Json]| {
+        json!([pairs.last().and_then(|pair| pair[0].as_f64()).unwrap_or(0.0) + 1.0, "#5f9e4a"])
+    };
     let edited = list(ui, name, &pairs, "colour", further, |ui, name, pair| {
-        let at = number(ui, &format!("{name} value"), &pair[0], Constraints::NONE).map(|at| json!([at, pair[1]]));
-        color(ui, name, &pair[1]).map(|color| json!([pair[0], color])).or(at)
+        let at =
+            number(ui, &format!("{name} value"), &pair[0], Constraints::NONE).map(|at| json!([at, pair[1]]));
+        layer_color(ui, name, &pair[1]).map(|color| json!([pair[0], color])).or(at)
     })?;
     let stop = |pair: &Json| (faunarium::text::number(pair[0].as_f64().unwrap_or(0.0)), pair[1].clone());
     Some(Json::Object(items(&edited).iter().map(stop).collect()))
@@ -81,9 +106,13 @@ pub fn colors(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
 
 /// A disc in the middle of the world, or a box.
 pub fn usual_region(space: &Space, is_disc: bool) -> Json {
-    let scaled = |share: f64| space.size[..space.dimensions()].iter().map(|side| (side * share) as i64).collect::<Json>();
+    let scaled = |share: f64| {
+        space.size[..space.dimensions()].iter().map(|side| (side * share) as i64).collect::<Json>()
+    };
     match is_disc {
-        true => json!({ "center": scaled(0.5), "radius": (space.size[0].min(space.size[1]) / 4.0).ceil() as i64 }),
+        true => {
+            json!({ "center": scaled(0.5), "radius": (space.size[0].min(space.size[1]) / 4.0).ceil() as i64 })
+        }
         false => json!({ "from": scaled(0.25), "to": scaled(0.75) }),
     }
 }
@@ -133,7 +162,8 @@ pub fn list(
         for (index, item) in before.iter().enumerate() {
             let name = format!("{name} {}", index + 1);
             let line = |ui: &mut Ui| {
-                let is_removed = before.len() > 1 && labelled(REMOVE.button(ui), &format!("Remove {name}")).clicked();
+                let is_removed =
+                    before.len() > 1 && labelled(REMOVE.button(ui), &format!("Remove {name}")).clicked();
                 let item = control(ui, &name, item).unwrap_or(item.clone());
                 all.extend((!is_removed).then_some(item));
             };

@@ -21,7 +21,12 @@ const KINDS: [(&str, &str); 8] = [
 pub fn distribution(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
     let before = KINDS.iter().map(|&(kind, _)| kind).find(|kind| value.get(kind).is_some()).unwrap_or(FIXED);
     let mut kind = before;
-    if picker(ui, &format!("How {name} is drawn"), &mut kind, KINDS.map(|(kind, words)| (kind, words.to_owned()))) {
+    if picker(
+        ui,
+        &format!("How {name} is drawn"),
+        &mut kind,
+        KINDS.map(|(kind, words)| (kind, words.to_owned())),
+    ) {
         return Some(usual(kind, typical(before, value)));
     } else if kind == FIXED {
         return plain(ui, name, value);
@@ -51,13 +56,16 @@ pub fn distribution(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
 }
 
 fn choices(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
-    let weighted = |(index, choice): (usize, Json)| json!([choice, value["weights"].get(index).unwrap_or(&json!(1))]);
+    let weighted =
+        |(index, choice): (usize, Json)| json!([choice, value["weights"].get(index).unwrap_or(&json!(1))]);
     let pairs = items(&value["choice"]).into_iter().enumerate().map(weighted).collect();
     let further = |pairs: &[Json]| pairs.last().cloned().unwrap_or(json!([0, 1]));
     let pairs = list(ui, name, &pairs, "choice", further, |ui, name, pair| {
-        let choice = if pair[0].is_object() { distribution(ui, name, &pair[0]) } else { plain(ui, name, &pair[0]) };
+        let choice =
+            if pair[0].is_object() { distribution(ui, name, &pair[0]) } else { plain(ui, name, &pair[0]) };
         ui.weak("weight");
-        let weight = number(ui, &format!("{name} weight"), &pair[1], Constraints { min: 0.0, ..Constraints::NONE });
+        let weight =
+            number(ui, &format!("{name} weight"), &pair[1], Constraints { min: 0.0, ..Constraints::NONE });
         choice.map(|choice| json!([choice, pair[1]])).or(weight.map(|weight| json!([pair[0], weight])))
     })?;
     let mut edited = value.clone();

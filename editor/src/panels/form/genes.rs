@@ -15,23 +15,35 @@ pub fn gene_path(species: &str, field: &Field) -> Vec<String> {
 pub fn show_standard_genes(ui: &mut Ui, context: &mut PanelContext<'_>, id: usize) {
     let species = &context.view.model.species[id];
     let tree = context.state.documents.tree();
-    let written = tree.as_ref().as_ref().map(|tree| tree["species"][&species.name]["genes"].clone()).unwrap_or_default();
+    let written = tree
+        .as_ref()
+        .as_ref()
+        .map(|tree| tree["species"][&species.name]["genes"].clone())
+        .unwrap_or_default();
     for field in species.genes() {
         let label = format!("standard {}", field.name);
         let written = &written[&field.name];
         let edited = match &field.default {
-            Some(value) => field_row(ui, field, |ui| value_editor(ui, &label, value, Constraints::of_field(field), context.is_caught_up)),
-            None => ui.push_id(&label, |ui| {
-                ui.label(&field.label);
-                if written.is_null() {
-                    hint(ui, "Its script draws it at random.");
-                    return None;
-                }
-                ui.horizontal_wrapped(|ui| distribution(ui, &label, written)).inner
-            }).inner,
+            Some(value) => field_row(ui, field, |ui| {
+                value_editor(ui, &label, value, Constraints::of_field(field), context.is_caught_up)
+            }),
+            None => {
+                ui.push_id(&label, |ui| {
+                    ui.label(&field.label);
+                    if written.is_null() {
+                        hint(ui, "Its script draws it at random.");
+                        return None;
+                    }
+                    ui.horizontal_wrapped(|ui| distribution(ui, &label, written)).inner
+                })
+                .inner
+            }
         };
         if let Some(value) = edited {
-            context.edit(format!("Set the {label}"), Change::Scenario(vec![(gene_path(&species.name, field), Some(value))]));
+            context.edit(
+                format!("Set the {label}"),
+                Change::Scenario(vec![(gene_path(&species.name, field), Some(value))]),
+            );
         }
     }
 
@@ -44,9 +56,13 @@ pub fn show_standard_genes(ui: &mut Ui, context: &mut PanelContext<'_>, id: usiz
                 let middle = field.default.as_ref().and_then(|value| value.number()).unwrap_or(0.0);
                 let reach = if middle == 0.0 { 1.0 } else { middle.abs() / 2.0 };
                 let ends = [(middle - reach).max(field.domain.min), (middle + reach).min(field.domain.max)];
-                let (kind, ends) = if field.domain.whole { ("integer", ends.map(f64::round)) } else { ("uniform", ends) };
+                let (kind, ends) =
+                    if field.domain.whole { ("integer", ends.map(f64::round)) } else { ("uniform", ends) };
                 let value = serde_json::json!({ kind: ends.map(|end| faunarium::Value::Number(end).json()) });
-                context.edit(format!("Vary {}", field.label), Change::Scenario(vec![(gene_path(&species.name, field), Some(value))]));
+                context.edit(
+                    format!("Vary {}", field.label),
+                    Change::Scenario(vec![(gene_path(&species.name, field), Some(value))]),
+                );
             }
         });
     }

@@ -15,7 +15,9 @@ use controls::REMOVE;
 use dependent_edits::dependent_edits;
 use eframe::egui::collapsing_header::{CollapsingState, paint_default_icon};
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
-use eframe::egui::{Align, Button, Id, Key, Label, Layout, PopupCloseBehavior, RichText, ScrollArea, Sense, TextEdit, Ui};
+use eframe::egui::{
+    Align, Button, Id, Key, Label, Layout, PopupCloseBehavior, RichText, ScrollArea, Sense, TextEdit, Ui,
+};
 pub use genes::{gene_path, show_standard_genes};
 pub use names::quantities;
 use schema::SchemaNode;
@@ -40,7 +42,8 @@ pub struct ScenarioForm<'a, 'b> {
 /// Opens the section at a path, and those that it lies in.
 pub fn open_section(ui: &Ui, path: &[&str]) {
     for depth in 1..=path.len() {
-        let mut state = CollapsingState::load_with_default_open(ui.ctx(), Id::unique(("form", &path[..depth])), true);
+        let mut state =
+            CollapsingState::load_with_default_open(ui.ctx(), Id::unique(("form", &path[..depth])), true);
         state.set_open(true);
         state.store(ui.ctx());
     }
@@ -75,7 +78,9 @@ impl ScenarioForm<'_, '_> {
         let is_declared = |key: &str| species.is_some() && ["params", "genes"].contains(&key);
         for (key, inner) in value.as_object().into_iter().flatten().filter(|(key, _)| !is_declared(key)) {
             let path = [path, &[key]].concat();
-            ui.push_id(key, |ui| self.show_entry(ui, &path, inner, &schema.key(key), words_in(schema, &path)));
+            ui.push_id(key, |ui| {
+                self.show_entry(ui, &path, inner, &schema.key(key), words_in(schema, &path))
+            });
         }
         if let Some(blank) = self.blank.clone().filter(|blank| blank[..blank.len() - 1] == *path) {
             self.show_blank(ui, &blank.iter().map(String::as_str).collect::<Vec<_>>(), schema);
@@ -94,7 +99,9 @@ impl ScenarioForm<'_, '_> {
         if path == ["species"] {
             offered.clone_from(&self.context.view.sources.offered_species);
         }
-        let has_no_name_to_take = |key: &str| names::for_value(model, &[path, &[key]].concat()).is_some_and(|names| names.is_empty());
+        let has_no_name_to_take = |key: &str| {
+            names::for_value(model, &[path, &[key]].concat()).is_some_and(|names| names.is_empty())
+        };
         offered.retain(|key| value.get(key).is_none() && !has_no_name_to_take(key));
         if !offered.is_empty() || (schema.is_named() && part_at(path).is_none()) {
             self.show_adder(ui, path, &offered, schema);
@@ -128,7 +135,10 @@ impl ScenarioForm<'_, '_> {
                 ui.close();
             }
         });
-        labelled(button, &format!("Add to {}", if path.is_empty() { "the scenario".into() } else { path.join(".") }));
+        labelled(
+            button,
+            &format!("Add to {}", if path.is_empty() { "the scenario".into() } else { path.join(".") }),
+        );
 
         if let Some(key) = added {
             open_section(ui, &[path, &[&key]].concat());
@@ -140,12 +150,17 @@ impl ScenarioForm<'_, '_> {
     fn add_key(&mut self, path: &[&str], schema: &SchemaNode) {
         let model = &self.context.view.model;
         match path {
-            ["species", key] => match key.rsplit_once('/').filter(|(_, name)| model.species_named(name).is_none()) {
+            ["species", key] => match key
+                .rsplit_once('/')
+                .filter(|(_, name)| model.species_named(name).is_none())
+            {
                 Some((_, name)) => self.set(&["species", name], Some(json!({ "script": key, "count": 10 }))),
                 None => self.set(path, Some(json!({ "count": 10 }))),
             },
             ["rules"] => self.context.actions.push(Action::NewRules),
-            _ if let Some(part) = part_at(path) => self.context.actions.push(Action::Ask(Question::New(part))),
+            _ if let Some(part) = part_at(path) => {
+                self.context.actions.push(Action::Ask(Question::New(part)))
+            }
             _ => match starter(model, path, schema, &self.context.state.species) {
                 Some(value) => self.set(path, Some(value)),
                 None => *self.blank = Some(path.iter().map(|&key| key.to_owned()).collect()),
@@ -155,7 +170,8 @@ impl ScenarioForm<'_, '_> {
 
     fn show_blank(&mut self, ui: &mut Ui, path: &[&str], parent: &SchemaNode) {
         let (label, help) = words_in(parent, path);
-        let (typed, is_removed) = removable(ui, path, |ui| row(ui, &label, None, |ui| text_field(ui, &path.join("."), "")));
+        let (typed, is_removed) =
+            removable(ui, path, |ui| row(ui, &label, None, |ui| text_field(ui, &path.join("."), "")));
         show_help(ui, help);
         if is_removed || typed.is_some() {
             *self.blank = None;
@@ -165,7 +181,14 @@ impl ScenarioForm<'_, '_> {
         }
     }
 
-    fn show_entry(&mut self, ui: &mut Ui, path: &[&str], value: &Json, schema: &SchemaNode, (label, help): (String, &str)) {
+    fn show_entry(
+        &mut self,
+        ui: &mut Ui,
+        path: &[&str],
+        value: &Json,
+        schema: &SchemaNode,
+        (label, help): (String, &str),
+    ) {
         let model = &self.context.view.model;
         let entry = Entry { model, path, value, schema };
         let is_map = value.is_object() || (value.is_null() && schema.is_map());
@@ -173,7 +196,9 @@ impl ScenarioForm<'_, '_> {
         if !is_for_class && !entry.is_wide() && (is_map || entry.is_list_of_maps()) {
             return self.show_section(ui, path, value, schema, (label, help));
         }
-        let param = model.params.iter().find(|param| matches!(path, ["params", name] | ["params", name, "value"] if *name == param.name));
+        let param = model.params.iter().find(
+            |param| matches!(path, ["params", name] | ["params", name, "value"] if *name == param.name),
+        );
         let (edited, is_removed) = removable(ui, path, |ui| {
             if let Some(param) = param {
                 show_param(ui, self.context, param);
@@ -196,9 +221,17 @@ impl ScenarioForm<'_, '_> {
         }
     }
 
-    fn show_section(&mut self, ui: &mut Ui, path: &[&str], value: &Json, schema: &SchemaNode, (label, help): (String, &str)) {
+    fn show_section(
+        &mut self,
+        ui: &mut Ui,
+        path: &[&str],
+        value: &Json,
+        schema: &SchemaNode,
+        (label, help): (String, &str),
+    ) {
         let is_open = path.len() == 1 && !["window", "metrics"].contains(&path[0]);
-        let mut state = CollapsingState::load_with_default_open(ui.ctx(), Id::unique(("form", path)), is_open);
+        let mut state =
+            CollapsingState::load_with_default_open(ui.ctx(), Id::unique(("form", path)), is_open);
         let (title, is_removed) = removable(ui, path, |ui| {
             let text = RichText::new(&label).strong().size(if path.len() == 1 { 14.5 } else { 13.5 });
             let title = ui.horizontal(|ui| {
@@ -224,13 +257,17 @@ impl ScenarioForm<'_, '_> {
         for (index, item) in items.iter().enumerate().take(MAX_ITEMS) {
             let number = index.to_string();
             let words = (format!("{noun} {}", index + 1), "");
-            ui.push_id(index, |ui| self.show_section(ui, &[path, &[&number]].concat(), item, &schema.item(), words));
+            ui.push_id(index, |ui| {
+                self.show_section(ui, &[path, &[&number]].concat(), item, &schema.item(), words)
+            });
         }
         if items.len() > MAX_ITEMS {
             hint(ui, &format!("{} more are in the text.", items.len() - MAX_ITEMS));
         }
         let button = Button::new(RichText::new("+ Another").small().weak()).frame_when_inactive(false);
-        if part_at(path).is_none() && labelled(ui.add(button), &format!("Add to {}", path.join("."))).clicked() {
+        if part_at(path).is_none()
+            && labelled(ui.add(button), &format!("Add to {}", path.join("."))).clicked()
+        {
             let number = items.len().to_string();
             let path = [path, &[&number]].concat();
             open_section(ui, &path);
@@ -279,7 +316,8 @@ fn ask_for_name(ui: &mut Ui) -> Option<String> {
     let id = ui.scope_id().with("name");
     let mut name: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let field = ui.add(TextEdit::singleline(&mut name).hint_text("A name, then Enter").desired_width(180.0));
-    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !name.trim().is_empty();
+    let is_entered =
+        field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !name.trim().is_empty();
     if !is_entered && ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }

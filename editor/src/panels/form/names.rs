@@ -20,19 +20,30 @@ pub fn metrics(model: &Model) -> Names {
 pub fn quantities(model: &Model) -> Names {
     let fields = |is_gene: bool| {
         model.species.iter().flat_map(move |species| {
-            let numbers = species.fields.iter().filter(move |field| field.kind == FieldType::Number && field.is_gene == is_gene);
-            let named = numbers.map(|field| (&*field.name, &*field.label)).chain((!is_gene).then_some(("age", "age")));
-            named.map(|(name, label)| (format!("{}.{name}", species.name), format!("{label} of {}", species.label)))
+            let numbers = species
+                .fields
+                .iter()
+                .filter(move |field| field.kind == FieldType::Number && field.is_gene == is_gene);
+            let named = numbers
+                .map(|field| (&*field.name, &*field.label))
+                .chain((!is_gene).then_some(("age", "age")));
+            named.map(|(name, label)| {
+                (format!("{}.{name}", species.name), format!("{label} of {}", species.label))
+            })
         })
     };
-    fields(true).chain(as_they_are(model.layers.iter().map(|layer| &layer.name))).chain(fields(false)).collect()
+    fields(true)
+        .chain(as_they_are(model.layers.iter().map(|layer| &layer.name)))
+        .chain(fields(false))
+        .collect()
 }
 
 /// For a value that must be one of them.
 pub fn for_value(model: &Model, path: &[&str]) -> Option<Names> {
     Some(match path {
         ["metrics", _, "count"] => {
-            let tags: std::collections::BTreeSet<&str> = model.species.iter().flat_map(|species| &species.tags).map(String::as_str).collect();
+            let tags: std::collections::BTreeSet<&str> =
+                model.species.iter().flat_map(|species| &species.tags).map(String::as_str).collect();
             [species(model), as_they_are(tags), as_they_are(["cells"])].concat()
         }
         ["metrics", _, "sum" | "mean" | "min" | "max" | "quantile"] => quantities(model),
@@ -51,9 +62,9 @@ pub fn for_test(model: &Model, path: &[&str]) -> Option<Names> {
     let layers = model.layers.iter().map(|layer| &*layer.name);
     Some(match path {
         ["stop"] => [metrics(model), as_they_are(["tick"])].concat(),
-        ["metrics", _, "where"] => {
-            as_they_are(["age"].into_iter().chain(fields.chain(layers).collect::<std::collections::BTreeSet<_>>()))
-        }
+        ["metrics", _, "where"] => as_they_are(
+            ["age"].into_iter().chain(fields.chain(layers).collect::<std::collections::BTreeSet<_>>()),
+        ),
         _ => return None,
     })
 }
@@ -65,7 +76,9 @@ pub fn for_keys(model: &Model, path: &[&str]) -> Vec<String> {
         fields.map(|field| field.name.clone())
     };
     match path {
-        ["species", name, "state"] | ["events", _, "spawn", name, "state"] => fields(name).chain(["vel".into()]).collect(),
+        ["species", name, "state"] | ["events", _, "spawn", name, "state"] => {
+            fields(name).chain(["vel".into()]).collect()
+        }
         ["species", name, "agents", _] => ["at".into()].into_iter().chain(fields(name)).collect(),
         ["events", _, "spawn" | "kill"] => model.species.iter().map(|species| species.name.clone()).collect(),
         ["events", _, "set"] => model.all_params().map(|param| param.path.clone()).collect(),

@@ -27,7 +27,9 @@ const NUMBERS: [(&str, f64); 12] = [
 pub fn starter(model: &Model, path: &[&str], schema: &SchemaNode, species: &str) -> Option<Json> {
     let space = &model.space;
     let key = path[path.len() - 1];
-    let field = |species: &str| model.species[model.species_named(species)?].fields.iter().find(|field| field.name == key);
+    let field = |species: &str| {
+        model.species[model.species_named(species)?].fields.iter().find(|field| field.name == key)
+    };
     Some(match path {
         ["events"] => json!([{ "at": 100, "spawn": { species: 10 } }]),
         ["events", _] => json!({ "at": 100, "spawn": { species: 10 } }),
@@ -52,13 +54,17 @@ pub fn starter(model: &Model, path: &[&str], schema: &SchemaNode, species: &str)
         [.., "colors"] => json!(["#1e2228", "#5f9e4a"]),
         ["lineage"] => true.into(),
         ["window", "plots"] => json!([model.metrics.first().into_iter().collect::<Vec<_>>()]),
-        ["params", name, "choices"] => json!([model.params.iter().find(|param| param.name == *name)?.default.json()]),
+        ["params", name, "choices"] => {
+            json!([model.params.iter().find(|param| param.name == *name)?.default.json()])
+        }
         ["name"] | [.., "label" | "unit" | "doc"] => return None,
         _ if let Some(names) = names::for_value(model, path) => names.into_iter().next()?.0.into(),
         _ if let Some(&first) = schema.choices().first() => first.into(),
         _ if schema.is_map() => json!({}),
         _ if schema.allows("number") || schema.allows("integer") => {
-            let left_out = schema.help.and_then(|help| help.split("Left out: ").nth(1)?.split(", ").next()?.trim_end_matches('.').parse().ok());
+            let left_out = schema.help.and_then(|help| {
+                help.split("Left out: ").nth(1)?.split(", ").next()?.trim_end_matches('.').parse().ok()
+            });
             let listed = NUMBERS.iter().find(|(known, _)| *known == key).map(|&(_, number)| number);
             faunarium::Value::Number(left_out.or(listed).unwrap_or(1.0)).json()
         }

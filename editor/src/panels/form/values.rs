@@ -29,12 +29,15 @@ impl Entry<'_> {
     /// Whether its control needs a line of its own. A map that has such a control is no section.
     pub fn is_wide(&self) -> bool {
         let is_list = self.value.is_array() && !self.is_list_of_maps();
-        let is_known = matches!(self.path, ["order" | "stop"] | ["metrics", _, "where"] | ["layers", _, "colors"]);
+        let is_known =
+            matches!(self.path, ["order" | "stop"] | ["metrics", _, "where"] | ["layers", _, "colors"]);
         is_list || is_known || self.is_drawn() || self.schema.keys().contains(&"center")
     }
 
     pub fn is_list_of_maps(&self) -> bool {
-        self.value.as_array().is_some_and(|items| self.schema.item().is_map() && items.iter().all(Json::is_object))
+        self.value
+            .as_array()
+            .is_some_and(|items| self.schema.item().is_map() && items.iter().all(Json::is_object))
     }
 
     pub fn edit(&self, ui: &mut Ui) -> Option<Json> {
@@ -43,7 +46,8 @@ impl Entry<'_> {
         let choices = schema.choices();
         match (path, value) {
             (["world", "size"], Json::Array(_)) => {
-                let constraints = Constraints { min: 1.0, whole: model.space.is_board(), ..Constraints::NONE };
+                let constraints =
+                    Constraints { min: 1.0, whole: model.space.is_board(), ..Constraints::NONE };
                 numbers(ui, label, value, &["wide", "high", "deep"], constraints)
             }
             ([.., "at" | "vel"], Json::Array(_)) => numbers(ui, label, value, &AXES, Constraints::NONE),
@@ -53,23 +57,34 @@ impl Entry<'_> {
             (["window", "plots"], _) => shared_plots(ui, label, value, model),
             (["world", "neighbors"], _) => {
                 let mut count = value.as_u64().unwrap_or(8);
-                picker(ui, label, &mut count, [4, 8].map(|count| (count, count.to_string()))).then(|| count.into())
+                picker(ui, label, &mut count, [4, 8].map(|count| (count, count.to_string())))
+                    .then(|| count.into())
             }
             (["events", _, "kill", _], _) => {
                 let mut is_all = value == "all";
                 let count = (!is_all).then(|| number(ui, label, value, counting())).flatten();
-                ui.checkbox(&mut is_all, "all").changed().then(|| if is_all { "all".into() } else { json!(10) }).or(count)
+                ui.checkbox(&mut is_all, "all")
+                    .changed()
+                    .then(|| if is_all { "all".into() } else { json!(10) })
+                    .or(count)
             }
             (["events", _, "spawn", _], _) => number(ui, label, value, counting()),
             // Every digit of a seed counts.
-            ([.., "seed"], _) => text_field(ui, label, &value.to_string())?.trim().parse::<u64>().ok().map(Json::from),
+            ([.., "seed"], _) => {
+                text_field(ui, label, &value.to_string())?.trim().parse::<u64>().ok().map(Json::from)
+            }
             _ if let Some(names) = names::for_test(model, path) => conditions(ui, label, value, &names),
-            (_, Json::String(_)) if let Some(names) = names::for_value(model, path) => name(ui, label, value, names),
+            (_, Json::String(_)) if let Some(names) = names::for_value(model, path) => {
+                name(ui, label, value, names)
+            }
             _ if schema.keys().contains(&"center") => region(ui, label, value, &model.space),
             _ if self.is_drawn() => distribution(ui, label, value),
-            _ if !choices.is_empty() => {
-                name(ui, label, value, choices.into_iter().map(|choice| (choice.to_owned(), in_words(choice))).collect())
-            }
+            _ if !choices.is_empty() => name(
+                ui,
+                label,
+                value,
+                choices.into_iter().map(|choice| (choice.to_owned(), in_words(choice))).collect(),
+            ),
             (_, Json::Number(_)) if schema.allows("integer") => number(ui, label, value, counting()),
             (_, Json::Array(rows)) if rows.len() > MAX_LISTED || rows.iter().any(Json::is_array) => {
                 ui.weak(faunarium::text::counted(rows.len() as u64, "row"));

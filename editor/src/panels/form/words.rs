@@ -78,8 +78,12 @@ pub fn words(path: &[&str], help: Option<&'static str>) -> (String, &'static str
     let key = path[path.len() - 1];
     // The section is the key above, or above the name or number that stands between.
     let sections = path.iter().rev().skip(1).take(2).map(|section| format!("{section}.{key}"));
-    let found = sections.chain([key.to_owned()]).find_map(|wanted| WORDS.iter().find(|words| words.0 == wanted));
-    found.map_or_else(|| (in_words(key), help.unwrap_or_default()), |&(_, label, help)| (label.to_owned(), help))
+    let found =
+        sections.chain([key.to_owned()]).find_map(|wanted| WORDS.iter().find(|words| words.0 == wanted));
+    found.map_or_else(
+        || (in_words(key), help.unwrap_or_default()),
+        |&(_, label, help)| (label.to_owned(), help),
+    )
 }
 
 /// `next_tick` becomes `Next tick`.

@@ -8,10 +8,18 @@ use serde_json::{Value as Json, json};
 use super::items::{param_label, round_end, usual_label};
 use crate::context::{Action, Change, PanelContext};
 use crate::theme;
-use crate::widgets::{Constraints, Control, Icon, caption, hint, labelled, row, section, text_field, value_editor};
+use crate::widgets::{
+    Constraints, Control, Icon, caption, hint, labelled, row, section, text_field, value_editor,
+};
 
-const KINDS: [(&str, &str); 6] =
-    [("text", "Text"), ("slider", "Slider"), ("switch", "Switch"), ("button", "Button"), ("readout", "Readout"), ("plot", "Plot")];
+const KINDS: [(&str, &str); 6] = [
+    ("text", "Text"),
+    ("slider", "Slider"),
+    ("switch", "Switch"),
+    ("button", "Button"),
+    ("readout", "Readout"),
+    ("plot", "Plot"),
+];
 const TOOLS: [(ClassTool, &str, &str); 7] = [
     (ClassTool::Select, "select", "Look at an organism"),
     (ClassTool::Move, "move", "Move organisms"),
@@ -24,7 +32,9 @@ const TOOLS: [(ClassTool, &str, &str); 7] = [
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>) {
     let tree = context.state.documents.tree();
-    let Ok(tree) = &*tree else { return hint(ui, "The screen can be arranged once the scenario's text is mended.") };
+    let Ok(tree) = &*tree else {
+        return hint(ui, "The screen can be arranged once the scenario's text is mended.");
+    };
     let written = tree["window"]["screen"].as_array().cloned().unwrap_or_default();
 
     caption(ui, "Add to the screen");
@@ -37,7 +47,8 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>) {
     }
     ui.add_space(4.0);
     for (index, item) in written.iter().enumerate() {
-        let frame = Frame::new().stroke((1.0, theme::of(ui).rule)).corner_radius(theme::RADIUS).inner_margin(8);
+        let frame =
+            Frame::new().stroke((1.0, theme::of(ui).rule)).corner_radius(theme::RADIUS).inner_margin(8);
         ui.push_id(index, |ui| frame.show(ui, |ui| show_item(ui, context, &written, index, item)));
     }
 
@@ -46,19 +57,32 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>) {
     for (tool, _, words) in TOOLS {
         if ui.checkbox(&mut allowed.contains(&tool), words).changed() {
             let kept = TOOLS.iter().filter(|(other, ..)| allowed.contains(other) != (*other == tool));
-            context.edit("Set the class's tools", Change::at(&["window", "tools"], Some(kept.map(|tool| tool.1).collect())));
+            context.edit(
+                "Set the class's tools",
+                Change::at(&["window", "tools"], Some(kept.map(|tool| tool.1).collect())),
+            );
         }
     }
 }
 
 /// What an item of this kind could be for, each with what the scenario would hold.
 fn offers(model: &Model, kind: &str) -> Vec<(String, Json)> {
-    let metrics = || model.metrics.iter().zip(&model.metric_labels).map(|(name, (label, _))| (label.clone(), json!({ kind: name })));
+    let metrics = || {
+        model
+            .metrics
+            .iter()
+            .zip(&model.metric_labels)
+            .map(|(name, (label, _))| (label.clone(), json!({ kind: name })))
+    };
     let params = |is_slider: bool| {
-        let suits = model.all_params().filter(move |param| (param.default.number().is_some() && param.domain.choices.is_empty()) == is_slider);
+        let suits = model.all_params().filter(move |param| {
+            (param.default.number().is_some() && param.domain.choices.is_empty()) == is_slider
+        });
         suits.map(|param| {
             let mut item = json!({ kind: param.path });
-            if let Some(start) = param.default.number().filter(|_| param.domain.max.is_infinite() && kind == "slider") {
+            if let Some(start) =
+                param.default.number().filter(|_| param.domain.max.is_infinite() && kind == "slider")
+            {
                 item["max"] = Value::Number(round_end(start.abs())).json();
             }
             (param_label(model, param), item)
@@ -74,7 +98,9 @@ fn offers(model: &Model, kind: &str) -> Vec<(String, Json)> {
             counts.chain(params(true)).collect()
         }
         "switch" => params(false).collect(),
-        "button" => model.functions.iter().map(|name| (name.replace('_', " "), json!({ kind: name }))).collect(),
+        "button" => {
+            model.functions.iter().map(|name| (name.replace('_', " "), json!({ kind: name }))).collect()
+        }
         "plot" if model.species.len() > 1 => {
             let counts = json!({ kind: model.metrics[..model.species.len()], "label": "Population" });
             [("All head counts".to_owned(), counts)].into_iter().chain(metrics()).collect()
@@ -96,7 +122,11 @@ fn show_adder(ui: &mut Ui, context: &mut PanelContext<'_>, kind: &str, name: &st
                 show_lack(ui, context, kind);
             }
             ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
-                added = offers.into_iter().filter(|(label, _)| ui.button(label).clicked()).last().map(|(_, item)| item);
+                added = offers
+                    .into_iter()
+                    .filter(|(label, _)| ui.button(label).clicked())
+                    .last()
+                    .map(|(_, item)| item);
             });
         });
         menu.response
@@ -114,7 +144,9 @@ fn show_adder(ui: &mut Ui, context: &mut PanelContext<'_>, kind: &str, name: &st
 fn show_lack(ui: &mut Ui, context: &mut PanelContext<'_>, kind: &str) {
     ui.set_width(240.0);
     match kind {
-        "switch" => hint(ui, "A switch sets a parameter that is true or false, or has choices. This model has none."),
+        "switch" => {
+            hint(ui, "A switch sets a parameter that is true or false, or has choices. This model has none.")
+        }
         "button" => {
             hint(ui, "A button calls one of the `functions` of the rules script. This model has none.");
             if context.state.documents.tree().as_ref().as_ref().is_ok_and(|tree| tree["rules"].is_null())
@@ -139,10 +171,13 @@ fn show_item(ui: &mut Ui, context: &mut PanelContext<'_>, written: &[Json], inde
     let heading = |ui: &mut Ui| ui.add(Label::new(RichText::new(&title).strong()).truncate());
     let (_, edits) = Sides::new().shrink_left().show(ui, heading, |ui| {
         let mut button = |icon, verb: &'static str, is_enabled| {
-            let button = ui.add_enabled_ui(is_enabled, |ui| Control::new(verb, icon).small().button(ui)).inner;
+            let button =
+                ui.add_enabled_ui(is_enabled, |ui| Control::new(verb, icon).small().button(ui)).inner;
             labelled(button, &format!("{verb}: item {}", index + 1)).clicked()
         };
-        let swap = |other: usize| vec![(path(index), Some(written[other].clone())), (path(other), Some(item.clone()))];
+        let swap = |other: usize| {
+            vec![(path(index), Some(written[other].clone())), (path(other), Some(item.clone()))]
+        };
         let removal = button(Icon::Close, "Remove", true).then(|| vec![(path(index), None)]);
         let down = button(Icon::Down, "Move down", index + 1 < written.len()).then(|| swap(index + 1));
         let up = button(Icon::Up, "Move up", index > 0).then(|| swap(index - 1));
@@ -153,22 +188,35 @@ fn show_item(ui: &mut Ui, context: &mut PanelContext<'_>, written: &[Json], inde
     }
 
     let mut set = |key: &str, value: Option<Json>| {
-        context.actions.push(Action::Edit(format!("Set the {key}"), Change::Scenario(vec![([path(index), vec![key.into()]].concat(), value)])))
+        context.actions.push(Action::Edit(
+            format!("Set the {key}"),
+            Change::Scenario(vec![([path(index), vec![key.into()]].concat(), value)]),
+        ))
     };
     let key = if kind == "text" { "text" } else { "label" };
-    let field = |ui: &mut Ui| text_field(ui, &format!("The {key} of item {}", index + 1), item[key].as_str().unwrap_or_default());
+    let field = |ui: &mut Ui| {
+        text_field(ui, &format!("The {key} of item {}", index + 1), item[key].as_str().unwrap_or_default())
+    };
     if let Some(text) = if kind == "text" { field(ui) } else { row(ui, "Called", None, field) } {
         set(key, (!text.is_empty() || kind == "text").then(|| text.into()));
     }
-    let (Some(ScreenPart::Param(_, ends) | ScreenPart::Count(_, ends)), "slider") = (read.map(|read| &read.part), kind) else {
+    let (Some(ScreenPart::Param(_, ends) | ScreenPart::Count(_, ends)), "slider") =
+        (read.map(|read| &read.part), kind)
+    else {
         return;
     };
-    let declared = model.all_params().find(|param| item[kind] == param.path).map(|param| [param.domain.min, param.domain.max]);
+    let declared = model
+        .all_params()
+        .find(|param| item[kind] == param.path)
+        .map(|param| [param.domain.min, param.domain.max]);
     for (side, (key, words)) in [("min", "From"), ("max", "To")].into_iter().enumerate() {
-        let usual = declared.map(|ends| ends[side]).filter(|end| end.is_finite()).unwrap_or([0.0, 100.0][side]);
+        let usual =
+            declared.map(|ends| ends[side]).filter(|end| end.is_finite()).unwrap_or([0.0, 100.0][side]);
         let end = Value::Number(ends[side].unwrap_or(usual));
         let name = format!("The {key} of item {}", index + 1);
-        if let Some(end) = row(ui, words, None, |ui| value_editor(ui, &name, &end, Constraints::NONE, context.is_caught_up)) {
+        if let Some(end) =
+            row(ui, words, None, |ui| value_editor(ui, &name, &end, Constraints::NONE, context.is_caught_up))
+        {
             set(key, Some(end));
         }
     }

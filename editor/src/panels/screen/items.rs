@@ -20,7 +20,9 @@ fn param<'a>(model: &'a Model, path: &str) -> Option<&'a Param> {
 pub fn usual_label(model: &Model, part: &ScreenPart) -> String {
     let metric = |&metric: &usize| model.metric_labels[metric].0.clone();
     match part {
-        ScreenPart::Param(path, _) => param(model, path).map_or(path.clone(), |param| param_label(model, param)),
+        ScreenPart::Param(path, _) => {
+            param(model, path).map_or(path.clone(), |param| param_label(model, param))
+        }
         ScreenPart::Count(species, _) => format!("{} at the start", model.species[*species].label),
         ScreenPart::Button(function) => function.replace('_', " "),
         ScreenPart::Readout(index) => metric(index),
@@ -58,7 +60,11 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, item: &ScreenItem) {
             let value = view.plots.metrics[*metric].value.map_or("none".to_owned(), text::rounded);
             let unit = model.metric_labels[*metric].1.as_deref().unwrap_or_default();
             let figure = RichText::new(format!("{value} {unit}").trim_end()).size(17.0).strong();
-            Sides::new().shrink_left().show(ui, |ui| ui.add(Label::new(&label).truncate()), |ui| ui.label(figure));
+            Sides::new().shrink_left().show(
+                ui,
+                |ui| ui.add(Label::new(&label).truncate()),
+                |ui| ui.label(figure),
+            );
         }
         ScreenPart::Plot(metrics) => {
             show_figure(ui, context, &of_metrics(view, metrics, item.label.as_deref()), PLOT_HEIGHT);
@@ -75,7 +81,13 @@ fn under_label(ui: &mut Ui, label: &str, help: Option<&String>, contents: impl F
     ui.horizontal(contents);
 }
 
-fn show_param(ui: &mut Ui, context: &mut PanelContext<'_>, param: &Param, label: &str, [min, max]: [Option<f64>; 2]) {
+fn show_param(
+    ui: &mut Ui,
+    context: &mut PanelContext<'_>,
+    param: &Param,
+    label: &str,
+    [min, max]: [Option<f64>; 2],
+) {
     let label = Axis::new(label, param.unit.as_deref()).title;
     let declared = Constraints::of(&param.domain);
     let Some(start) = param.default.number().filter(|_| declared.choices.is_empty()) else {
@@ -85,7 +97,9 @@ fn show_param(ui: &mut Ui, context: &mut PanelContext<'_>, param: &Param, label:
     let finite = |end: f64| end.is_finite().then_some(end);
     let min = min.or(finite(declared.min)).unwrap_or(start.min(0.0) * 2.0).max(declared.min);
     let max = max.or(finite(declared.max)).unwrap_or(round_end(start.abs())).min(declared.max).max(min);
-    under_label(ui, &label, param.doc.as_ref(), |ui| edit_param(ui, context, param, Constraints { min, max, ..declared }));
+    under_label(ui, &label, param.doc.as_ref(), |ui| {
+        edit_param(ui, context, param, Constraints { min, max, ..declared })
+    });
 }
 
 /// A power of ten that leaves room above a value.
@@ -93,7 +107,13 @@ pub fn round_end(value: f64) -> f64 {
     if value == 0.0 { 1.0 } else { 10_f64.powf((2.0 * value).log10().ceil()) }
 }
 
-fn show_count(ui: &mut Ui, context: &mut PanelContext<'_>, species: usize, label: &str, [min, max]: [Option<f64>; 2]) {
+fn show_count(
+    ui: &mut Ui,
+    context: &mut PanelContext<'_>,
+    species: usize,
+    label: &str,
+    [min, max]: [Option<f64>; 2],
+) {
     let species = &context.view.model.species[species];
     let min = min.unwrap_or(0.0).max(0.0);
     let max = max.unwrap_or(round_end(species.count as f64).max(100.0)).max(min);
@@ -102,7 +122,8 @@ fn show_count(ui: &mut Ui, context: &mut PanelContext<'_>, species: usize, label
     under_label(ui, label, None, |ui| {
         let path = format!("species.{}.count", species.name);
         if let Some(count) = value_editor(ui, &path, &count, constraints, context.is_caught_up) {
-            context.edit(format!("Set {label}"), Change::at(&["species", &species.name, "count"], Some(count)));
+            context
+                .edit(format!("Set {label}"), Change::at(&["species", &species.name, "count"], Some(count)));
         }
     });
 }

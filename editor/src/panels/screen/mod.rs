@@ -34,7 +34,7 @@ impl Panel for Screen {
             }
             for item in screen {
                 ui.push_id(item.index, |ui| items::show(ui, context, item));
-                ui.add_space(2.0);
+                ui.add_space(5.0);
             }
             if screen.is_empty() {
                 hint(ui, "Press Play to run the world.");
@@ -50,9 +50,12 @@ impl Screen {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.selectable_value(&mut self.is_arranging, false, "Use");
         ui.selectable_value(&mut self.is_arranging, true, "Arrange");
-        if ui.button("Export for a class…").on_hover_text("One file, which opens on this screen").clicked() {
+        if ui.button("Export for a class…").on_hover_text("One file, which opens on this screen").clicked()
+        {
             let scenario = context.state.documents.scenario().text.clone();
-            context.actions.push(Action::Ask(Question::Path(PathPurpose::Export(Export::Class { scenario }))));
+            context
+                .actions
+                .push(Action::Ask(Question::Path(PathPurpose::Export(Export::Class { scenario }))));
         }
     }
 }

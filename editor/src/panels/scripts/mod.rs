@@ -55,7 +55,8 @@ impl Scripts {
         let document = &context.state.documents.all[index];
         // Once it is being mended, the check of the new text says more.
         let error = context.view.error().filter(|_| !document.is_untried());
-        let faulty = error.and_then(Error::location).filter(|(file, _)| document.is_named(file)).map(|(_, line)| line);
+        let faulty =
+            error.and_then(Error::location).filter(|(file, _)| document.is_named(file)).map(|(_, line)| line);
         if let Some(error) = error.filter(|_| faulty.is_some()) {
             // The report takes room from the code, which might hide the very line.
             if self.marked != faulty {
@@ -70,7 +71,13 @@ impl Scripts {
         faulty
     }
 
-    fn show_code(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>, index: usize, faulty: Option<usize>) {
+    fn show_code(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut PanelContext<'_>,
+        index: usize,
+        faulty: Option<usize>,
+    ) {
         let view = context.view;
         let turn = context.state.turn(view);
         let state = &mut *context.state;
@@ -79,7 +86,8 @@ impl Scripts {
         let measured = state.profile.iter().flat_map(|measured| &measured.lines);
         let lines = breakpoints::lines_in(document, &state.query.breakpoints);
         let before = (!lines.is_empty()).then(|| document.text.clone());
-        let current = turn.and_then(|(turn, row)| turn.site(row)).filter(|site| document.is_named(&site.file));
+        let current =
+            turn.and_then(|(turn, row)| turn.site(row)).filter(|site| document.is_named(&site.file));
         let marks = LineMarks {
             faulty,
             current: current.map(|site| site.line),
@@ -114,7 +122,8 @@ impl Scripts {
     fn check_when_due(&mut self, ui: &Ui, context: &mut PanelContext<'_>) {
         let now = ui.input(|input| input.time);
         let documents = &context.state.documents;
-        let drafts = documents.all.iter().filter(|document| document.is_unsaved() || document.applied.is_some());
+        let drafts =
+            documents.all.iter().filter(|document| document.is_unsaved() || document.applied.is_some());
         let unsaved: Vec<_> = drafts.map(Document::source).collect();
         if unsaved != self.unsaved {
             let is_typed = context.state.is_typing_code || documents.all.iter().any(Document::is_untried);

@@ -19,15 +19,26 @@ pub fn for_lines<'a>(
     if let Some((turn, current)) = turn {
         let own = turn.trace.sources.iter().find(|source| document.is_named(&source.name));
         for row in (0..=current).rev().chain(current + 1..turn.rows.len()) {
-            let Some(site) = turn.site(row).filter(|site| own.is_some_and(|own| own.name == site.file)) else { continue };
+            let Some(site) = turn.site(row).filter(|site| own.is_some_and(|own| own.name == site.file))
+            else {
+                continue;
+            };
             let color = if row <= current { palette.accent } else { palette.weak };
-            notes.entry(site.line).or_insert_with(|| LineNote { code: &site.text, text: turn.values(row), color, span: None });
+            notes.entry(site.line).or_insert_with(|| LineNote {
+                code: &site.text,
+                text: turn.values(row),
+                color,
+                span: None,
+            });
         }
     }
     for Mistake { error, is_warning } in mistakes {
         if let Some(site) = error.site().filter(|site| document.is_named(&site.file)) {
             let color = if *is_warning { palette.warning } else { palette.error };
-            notes.insert(site.line, LineNote { code: &site.text, text: describe(error), color, span: Some(site.span.clone()) });
+            notes.insert(
+                site.line,
+                LineNote { code: &site.text, text: describe(error), color, span: Some(site.span.clone()) },
+            );
         }
     }
     notes

@@ -28,14 +28,21 @@ pub struct Search {
 
 fn matches(text: &str, sought: &str, wants_whole_words: bool) -> Vec<Range<usize>> {
     let in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let is_whole = |bytes: &Range<usize>| !text[..bytes.start].ends_with(in_word) && !text[bytes.end..].starts_with(in_word);
-    let all = text.match_indices(sought).take_while(|_| !sought.is_empty()).map(|(start, _)| start..start + sought.len());
+    let is_whole = |bytes: &Range<usize>| {
+        !text[..bytes.start].ends_with(in_word) && !text[bytes.end..].starts_with(in_word)
+    };
+    let all = text
+        .match_indices(sought)
+        .take_while(|_| !sought.is_empty())
+        .map(|(start, _)| start..start + sought.len());
     all.filter(|bytes| !wants_whole_words || is_whole(bytes)).collect()
 }
 
 impl Search {
     pub fn show_button(&mut self, ui: &mut Ui) {
-        if ui.button("Find").on_hover_text("And replace, in every file (Ctrl+F)").clicked() || take_shortcut(ui, OPEN, false) {
+        if ui.button("Find").on_hover_text("And replace, in every file (Ctrl+F)").clicked()
+            || take_shortcut(ui, OPEN, false)
+        {
             self.is_open = true;
             if !self.selected.is_empty() && !self.selected.contains('\n') {
                 self.sought.clone_from(&self.selected);
@@ -46,7 +53,8 @@ impl Search {
 
     /// With the place among them of the current one.
     pub fn found_in(&self, document: &Document) -> (Vec<Range<usize>>, Option<usize>) {
-        let found = matches(&document.text, if self.is_open { &self.sought } else { "" }, self.wants_whole_words);
+        let found =
+            matches(&document.text, if self.is_open { &self.sought } else { "" }, self.wants_whole_words);
         let start = self.current.as_ref().filter(|(key, _)| key == document.key()).map(|&(_, start)| start);
         let current = found.iter().position(|bytes| Some(bytes.start) == start);
         (found, current)
@@ -115,13 +123,27 @@ impl Search {
     fn go_on(&mut self, context: &mut PanelContext<'_>, step: isize) {
         let (all, current) = self.all(context);
         let state = &mut *context.state;
-        let open = state.documents.all.iter().position(|document| document.key() == state.open_document).unwrap_or(0);
-        let from = self.current.as_ref().filter(|(key, _)| *key == state.open_document).map_or(0, |&(_, start)| start);
+        let open = state
+            .documents
+            .all
+            .iter()
+            .position(|document| document.key() == state.open_document)
+            .unwrap_or(0);
+        let from = self
+            .current
+            .as_ref()
+            .filter(|(key, _)| *key == state.open_document)
+            .map_or(0, |&(_, start)| start);
         let next = match current {
             Some(index) => index as isize + step,
-            None => all.partition_point(|(index, bytes)| (*index, bytes.start) < (open, from)) as isize + step.min(0),
+            None => {
+                all.partition_point(|(index, bytes)| (*index, bytes.start) < (open, from)) as isize
+                    + step.min(0)
+            }
         };
-        let Some((index, bytes)) = all.get(next.rem_euclid(all.len().max(1) as isize) as usize) else { return };
+        let Some((index, bytes)) = all.get(next.rem_euclid(all.len().max(1) as isize) as usize) else {
+            return;
+        };
         let document = &state.documents.all[*index];
         self.current = Some((document.key().to_owned(), bytes.start));
         state.open_document = document.key().to_owned();
@@ -149,7 +171,9 @@ impl Search {
         let (replaced_in, bytes) = &found[found.len() - 1];
         self.go_on(context, 1);
         let key = context.state.documents.all[*replaced_in].key();
-        if let Some((_, start)) = self.current.as_mut().filter(|(own, start)| own == key && *start >= bytes.end) {
+        if let Some((_, start)) =
+            self.current.as_mut().filter(|(own, start)| own == key && *start >= bytes.end)
+        {
             *start = *start - bytes.len() + self.replacement.len();
         }
     }

@@ -31,7 +31,11 @@ static STARS: LazyLock<Vec<(Vec3, f32, Color32)>> = LazyLock::new(|| {
         let up = (2.0 * height - 1.0) * if index.is_multiple_of(3) { 0.14 } else { 1.0 };
         let direction = Quat::from_rotation_y(turn * TAU) * vec3(0.0, up, (1.0 - up * up).sqrt());
         let color = Color32::from_rgb(170, 195, 255).lerp_to_gamma(Color32::from_rgb(255, 225, 180), warmth);
-        (Quat::from_rotation_z(0.5) * direction, 0.55 + 1.1 * brightness.powi(6), color.gamma_multiply(0.3 + 0.7 * brightness))
+        (
+            Quat::from_rotation_z(0.5) * direction,
+            0.55 + 1.1 * brightness.powi(6),
+            color.gamma_multiply(0.3 + 0.7 * brightness),
+        )
     };
     (0..6000).map(star).collect()
 });
@@ -76,8 +80,10 @@ impl Backdrop {
             self.pitch = (self.pitch + moved.y).clamp(-1.4, 1.4);
         }
         let keys = [(Key::W, Vec3::Z), (Key::S, -Vec3::Z), (Key::D, Vec3::X), (Key::A, -Vec3::X)];
-        let wanted: Vec3 = keys.into_iter().filter(|&(key, _)| is_key_down(ui, key, context)).map(|(_, way)| way).sum();
-        let eye = self.eye + self.turn() * wanted * UNITS_PER_SECOND * ui.input(|input| input.stable_dt.min(0.1));
+        let wanted: Vec3 =
+            keys.into_iter().filter(|&(key, _)| is_key_down(ui, key, context)).map(|(_, way)| way).sum();
+        let eye =
+            self.eye + self.turn() * wanted * UNITS_PER_SECOND * ui.input(|input| input.stable_dt.min(0.1));
         self.eye = (PLANET + (eye - PLANET).clamp_length_min(1.25 * PLANET_RADIUS)).clamp_length_max(RANGE);
     }
 
@@ -92,14 +98,20 @@ impl Backdrop {
         }
         if let Some((centre, scale)) = lens.project(SUN - self.eye) {
             paint_glow(painter, centre, [0.0, 75.0 * scale], Color32::from_rgb_additive(150, 95, 35));
-            paint_glow(painter, centre, [9.0 * scale, 24.0 * scale], Color32::from_rgb_additive(255, 200, 110));
+            paint_glow(
+                painter,
+                centre,
+                [9.0 * scale, 24.0 * scale],
+                Color32::from_rgb_additive(255, 200, 110),
+            );
             painter.circle_filled(centre, 11.0 * scale, Color32::from_rgb(255, 248, 225));
         }
 
         let orbit = Quat::from_rotation_z(-0.85) * Quat::from_rotation_y(seconds * TAU / 240.0 - 0.25);
         let moon = PLANET + orbit * Vec3::NEG_X * MOON_ORBIT;
         let spin = Quat::from_rotation_z(0.4) * Quat::from_rotation_y(seconds * TAU / 180.0);
-        let mut bodies = [(PLANET, PLANET_RADIUS, spin, &*PLANET_SURFACE), (moon, 2.6, orbit, &*MOON_SURFACE)];
+        let mut bodies =
+            [(PLANET, PLANET_RADIUS, spin, &*PLANET_SURFACE), (moon, 2.6, orbit, &*MOON_SURFACE)];
         bodies.sort_by(|a, b| b.0.distance(self.eye).total_cmp(&a.0.distance(self.eye)));
         for (centre, radius, turn, surface) in bodies {
             painter.add(globe(&lens, centre, radius, turn, surface));
@@ -115,7 +127,10 @@ fn paint_glow(painter: &Painter, centre: Pos2, [inner, outer]: [f32; 2], color: 
     for (step, spoke) in (0..=STEPS).flat_map(|step| (0..=SPOKES).map(move |spoke| (step, spoke))) {
         let share = step as f32 / STEPS as f32;
         let way = eframe::egui::Vec2::angled(TAU * spoke as f32 / SPOKES as f32);
-        mesh.colored_vertex(centre + way * (inner + (outer - inner) * share), color.gamma_multiply((1.0 - share).powi(3)));
+        mesh.colored_vertex(
+            centre + way * (inner + (outer - inner) * share),
+            color.gamma_multiply((1.0 - share).powi(3)),
+        );
         let last = step * (SPOKES + 1) + spoke;
         if step > 0 && spoke > 0 {
             mesh.add_triangle(last, last - 1, last - SPOKES - 1);
@@ -131,13 +146,19 @@ fn surface(color: impl Fn(Vec3) -> Vec3) -> Vec<(Vec3, Vec3)> {
         let [down, round] = [ring, step].map(|count| PI * f32::from(count) / f32::from(RINGS));
         vec3(down.sin() * round.cos(), down.cos(), down.sin() * round.sin())
     };
-    (0..=RINGS).flat_map(|ring| (0..=2 * RINGS).map(move |step| point(ring, step))).map(|at| (at, color(at))).collect()
+    (0..=RINGS)
+        .flat_map(|ring| (0..=2 * RINGS).map(move |step| point(ring, step)))
+        .map(|at| (at, color(at)))
+        .collect()
 }
 
 /// Smooth bumps of many sizes, from about -1 to 1.
 fn waves(at: Vec3) -> f32 {
     let octave = |octave: i32| {
-        let at = Quat::from_axis_angle(vec3(0.6, 0.48, 0.64), 1.3 * octave as f32) * at * 2.1 * 1.8_f32.powi(octave);
+        let at = Quat::from_axis_angle(vec3(0.6, 0.48, 0.64), 1.3 * octave as f32)
+            * at
+            * 2.1
+            * 1.8_f32.powi(octave);
         (at.x + at.y.sin()).sin() * (at.y + 1.7 * at.z.cos()).sin() * 0.62_f32.powi(octave)
     };
     (0..5).map(octave).sum()
@@ -163,7 +184,9 @@ fn globe(lens: &Lens, centre: Vec3, radius: f32, turn: Quat, surface: &[(Vec3, V
         let normal = turn * at;
         let offset = centre + normal * radius - lens.eye;
         let facing = -normal.dot(offset.normalize());
-        let haze = vec3(0.3, 0.5, 0.9) * (1.0 - facing.max(0.0)).powi(3) * if radius == PLANET_RADIUS { 0.8 } else { 0.0 };
+        let haze = vec3(0.3, 0.5, 0.9)
+            * (1.0 - facing.max(0.0)).powi(3)
+            * if radius == PLANET_RADIUS { 0.8 } else { 0.0 };
         let lit = (color + haze) * (0.06 + 0.94 * (normal.dot(light) + 0.15).clamp(0.0, 1.0));
         let [red, green, blue] = lit.to_array().map(|part| (255.0 * part) as u8);
         let point = lens.project(offset).map(|(point, _)| point);

@@ -5,10 +5,14 @@ use faunarium::model::{ClassTool, SpaceKind};
 
 use super::keys::has_focus;
 use super::overlay::paint_cursor;
-use crate::context::{PanelContext, Viewport};
+use crate::context::{PanelContext, Tool, Viewport};
 
-const ARROWS: [(Key, Vec2); 4] =
-    [(Key::ArrowLeft, Vec2::LEFT), (Key::ArrowRight, Vec2::RIGHT), (Key::ArrowUp, Vec2::UP), (Key::ArrowDown, Vec2::DOWN)];
+const ARROWS: [(Key, Vec2); 4] = [
+    (Key::ArrowLeft, Vec2::LEFT),
+    (Key::ArrowRight, Vec2::RIGHT),
+    (Key::ArrowUp, Vec2::UP),
+    (Key::ArrowDown, Vec2::DOWN),
+];
 /// With Shift, an arrow goes this many steps.
 const STRIDE: u8 = 5;
 /// Off a board, a step is this long on the screen.
@@ -20,7 +24,11 @@ fn presses(ui: &Ui, wanted: Key) -> Vec<Modifiers> {
         Event::Key { key, pressed: true, modifiers, .. } if key == wanted => Some(modifiers),
         _ => None,
     };
-    if has_focus(ui) { ui.input(|input| input.events.iter().filter_map(of_event).collect()) } else { Vec::new() }
+    if has_focus(ui) {
+        ui.input(|input| input.events.iter().filter_map(of_event).collect())
+    } else {
+        Vec::new()
+    }
 }
 
 pub fn is_entered(ui: &Ui) -> bool {
@@ -37,7 +45,11 @@ pub fn select_next(ui: &Ui, context: &mut PanelContext<'_>) {
         }
         let current = context.state.query.selection.first().and_then(|&id| frame.index_of(id));
         let next = current.map_or(0, |index| (index + if held.shift { count - 1 } else { 1 }) % count);
-        context.state.select(vec![frame.scene.sprites[next].id]);
+        let sprite = &frame.scene.sprites[next];
+        context.state.select(vec![sprite.id]);
+        if context.state.tool != Tool::Spawn {
+            context.state.choose_species(frame.scene.species[usize::from(sprite.species)].name.clone());
+        }
     }
 }
 
@@ -47,18 +59,29 @@ pub struct Cursor(Option<Pos2>);
 
 impl Cursor {
     /// Gives its place when Enter is pressed.
-    pub fn show(&mut self, ui: &Ui, painter: &Painter, viewport: Viewport, context: &PanelContext<'_>) -> Option<Pos2> {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        painter: &Painter,
+        viewport: Viewport,
+        context: &PanelContext<'_>,
+    ) -> Option<Pos2> {
         let frame = &context.view.frame;
         let projection = &frame.scene.projection;
         let is_board = matches!(frame.scene.space, SpaceKind::Grid | SpaceKind::Hex);
         let snapped = |point: Pos2| match is_board {
-            true => projection.cell(point.into()).map(|cell| projection.point(projection.cell_place(cell)).into()),
+            true => {
+                projection.cell(point.into()).map(|cell| projection.point(projection.cell_place(cell)).into())
+            }
             false => projection.place(point.into()).map(|_| point),
         };
         if ui.input(|input| input.pointer.any_pressed() || input.key_pressed(Key::Escape)) {
             self.0 = None;
         }
-        for (held, way) in ARROWS.into_iter().flat_map(|(key, way)| presses(ui, key).into_iter().map(move |held| (held, way))) {
+        for (held, way) in ARROWS
+            .into_iter()
+            .flat_map(|(key, way)| presses(ui, key).into_iter().map(move |held| (held, way)))
+        {
             let Some(from) = self.0 else {
                 let selected = context.state.query.selection.first().and_then(|&id| frame.sprite(id));
                 let start = selected.map_or(viewport.camera.centre, |sprite| sprite.position.into());

@@ -120,7 +120,15 @@ impl World {
     }
 
     /// Draws another future through the same camera, which can be moved from there too.
-    fn show_other(&mut self, ui: &mut Ui, screen: Rect, index: usize, frame: &Arc<RenderFrame>, progress: f32, context: &mut PanelContext<'_>) {
+    fn show_other(
+        &mut self,
+        ui: &mut Ui,
+        screen: Rect,
+        index: usize,
+        frame: &Arc<RenderFrame>,
+        progress: f32,
+        context: &mut PanelContext<'_>,
+    ) {
         let response = ui.allocate_rect(screen, Sense::DRAG);
         let painter = ui.painter_at(screen);
         let progress = if frame.follows_on && frame.tick == context.view.tick { progress } else { 1.0 };
@@ -128,7 +136,9 @@ impl World {
         if context.state.shows_3d(context.view) {
             return self.world3d.show_other(ui, &response, index, frame, progress, context);
         }
-        let (Some(viewport), Some(gpu)) = (self.navigation.navigate_beside(ui, &response), &self.gpu) else { return };
+        let (Some(viewport), Some(gpu)) = (self.navigation.navigate_beside(ui, &response), &self.gpu) else {
+            return;
+        };
         while self.other_views.len() <= index {
             self.other_views.push(View2d::new(gpu));
         }
@@ -189,11 +199,17 @@ impl Panel for World {
             (None, _) => {}
         }
         let view = context.view;
+        context.state.is_world_hidden &=
+            !(view.playing && context.is_caught_up && context.actions.is_empty());
         let whole = ui.available_rect_before_wrap();
         let others = view.futures.iter().filter_map(|future| Some((&future.name, future.frame.as_ref()?)));
         let others: Vec<_> = others.filter(|_| !context.state.is_world_hidden).collect();
         let tiles = tiles::split(whole, others.len() + 1, view.frame.bounds.size());
-        let screen = if others.is_empty() { whole } else { tiles::show_title(ui, tiles[0], 0, &view.future_name, view.tick) };
+        let screen = if others.is_empty() {
+            whole
+        } else {
+            tiles::show_title(ui, tiles[0], 0, &view.future_name, view.tick)
+        };
         let progress = self.progress(ui, view);
         let response = ui.allocate_rect(screen, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "The world"));

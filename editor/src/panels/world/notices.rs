@@ -76,7 +76,9 @@ fn show_report(ui: &mut Ui, error: &Error, max_height: f32, context: &mut PanelC
 
 fn restart_button(ui: &mut Ui, label: &str, context: &mut PanelContext<'_>) {
     if ui.button(label).clicked() {
-        context.actions.push(Action::Leave(Departure::Restart { seed: context.state.pending_restart.unwrap_or(context.view.seed) }));
+        context.actions.push(Action::Leave(Departure::Restart {
+            seed: context.state.pending_restart.unwrap_or(context.view.seed),
+        }));
     }
 }
 

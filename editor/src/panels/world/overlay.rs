@@ -69,7 +69,8 @@ pub fn paint_ring(painter: &Painter, centre: Pos2, width: f32) {
 pub fn paint_cursor(painter: &Painter, centre: Pos2, width: f32) {
     let half = (width / 2.0).max(7.0);
     for corner in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
-        let points = [vec2(0.4, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.4)].map(|point| centre + point * corner * half);
+        let points =
+            [vec2(0.4, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.4)].map(|point| centre + point * corner * half);
         painter.line(points.into(), (4.0, SHADOW));
         painter.line(points.into(), (2.0, Color32::WHITE));
     }
@@ -78,10 +79,16 @@ pub fn paint_cursor(painter: &Painter, centre: Pos2, width: f32) {
 /// Rings the marked line, and lights up the agents of the row that a trace is at.
 ///
 /// `on_screen` gives where the agent at a place among the sprites is drawn, and how wide.
-pub fn paint_involved(painter: &Painter, context: &PanelContext<'_>, on_screen: impl Fn(usize) -> Option<(Pos2, f32)>) {
+pub fn paint_involved(
+    painter: &Painter,
+    context: &PanelContext<'_>,
+    on_screen: impl Fn(usize) -> Option<(Pos2, f32)>,
+) {
     let view = context.view;
     let placed = |id: &u64| on_screen(view.frame.index_of(*id)?);
-    for (centre, width) in view.marked_line.iter().flat_map(|line| &line.members).take(MAX_RINGS).filter_map(placed) {
+    for (centre, width) in
+        view.marked_line.iter().flat_map(|line| &line.members).take(MAX_RINGS).filter_map(placed)
+    {
         painter.circle_stroke(centre, (width * 0.6).max(3.0), (1.5, theme::color(theme::MARKED)));
     }
     let Some((turn, row)) = context.state.turn(view) else { return };
@@ -110,7 +117,11 @@ pub fn paint_over(painter: &Painter, viewport: Viewport, context: &PanelContext<
     let frame = &context.view.frame;
     let step = context.state.turn(context.view).and_then(|(turn, row)| turn.step(row));
     for &cell in step.iter().flat_map(|step| &step.cells).take(MAX_RINGS) {
-        painter.add(Shape::convex_polygon(cell_outline(&frame.scene, viewport, cell), LIT.gamma_multiply(0.25), (1.25, LIT)));
+        painter.add(Shape::convex_polygon(
+            cell_outline(&frame.scene, viewport, cell),
+            LIT.gamma_multiply(0.25),
+            (1.25, LIT),
+        ));
     }
     paint_involved(painter, context, |index| {
         let centre = viewport.to_screen(frame.instances[index].place(progress));

@@ -159,7 +159,8 @@ impl Tools {
             Tool::Move => {
                 let selected = || context.state.query.selection.iter().filter_map(|&id| frame.sprite(id));
                 let Some(first) = selected().next().map(|sprite| Pos2::from(sprite.position)) else { return };
-                let held = selected().map(|sprite| (sprite.id, Pos2::from(sprite.position) - first)).collect();
+                let held =
+                    selected().map(|sprite| (sprite.id, Pos2::from(sprite.position) - first)).collect();
                 self.drag_state = Some(Drag { last: first, done: HashSet::new(), held });
                 self.drag(viewport, at, context);
             }
@@ -300,9 +301,8 @@ fn select_at(ui: &Ui, viewport: Viewport, at: Pos2, context: &mut PanelContext<'
     let picked = pick(scene, viewport, at);
     pick_into_selection(ui, context, picked);
     let has_cells = !scene.layers.is_empty() || matches!(scene.space, SpaceKind::Grid | SpaceKind::Hex);
-    context.state.query.cell =
-        scene.projection.cell(at.into()).filter(|_| {
-            has_cells && context.state.query.selection.is_empty() && context.allows(ClassTool::Select)
-        });
+    context.state.query.cell = scene.projection.cell(at.into()).filter(|_| {
+        has_cells && context.state.query.selection.is_empty() && context.allows(ClassTool::Select)
+    });
     picked.is_none() && context.view.model.window.click == Click::Spawn
 }

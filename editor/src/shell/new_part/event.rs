@@ -36,13 +36,24 @@ impl PartForm for EventForm {
         });
 
         let of_species = [("spawn", "Add"), ("kill", "Remove")].into_iter().flat_map(|(key, verb)| {
-            model.species.iter().map(move |species| (Some((key, species.name.clone())), format!("{verb} {}", species.label)))
+            model
+                .species
+                .iter()
+                .map(move |species| (Some((key, species.name.clone())), format!("{verb} {}", species.label)))
         });
-        let numbers = || model.all_params().filter(|param| param.default.number().is_some() && param.domain.choices.is_empty());
-        let of_params = numbers().map(|param| (Some(("set", param.path.clone())), format!("Set {}", param_label(model, param))));
-        let is_changed = row(ui, "What happens", None, |ui| picker(ui, "What happens", &mut self.deed, of_species.chain(of_params)));
+        let numbers = || {
+            model
+                .all_params()
+                .filter(|param| param.default.number().is_some() && param.domain.choices.is_empty())
+        };
+        let of_params = numbers()
+            .map(|param| (Some(("set", param.path.clone())), format!("Set {}", param_label(model, param))));
+        let is_changed = row(ui, "What happens", None, |ui| {
+            picker(ui, "What happens", &mut self.deed, of_species.chain(of_params))
+        });
 
-        let param = numbers().find(|param| self.deed.as_ref().is_some_and(|deed| *deed == ("set", param.path.clone())));
+        let param = numbers()
+            .find(|param| self.deed.as_ref().is_some_and(|deed| *deed == ("set", param.path.clone())));
         if is_changed {
             self.amount = param.and_then(|param| param.default.number()).unwrap_or(10.0);
         }

@@ -28,7 +28,8 @@ pub trait PartForm {
 impl Subject<'_> {
     /// Species, tags, layers and metrics are all named alike in metrics and tests.
     pub fn uses(&self, name: &str) -> bool {
-        let is_written = ["species", "layers", "metrics"].iter().any(|section| self.tree[section].get(name).is_some());
+        let is_written =
+            ["species", "layers", "metrics"].iter().any(|section| self.tree[section].get(name).is_some());
         let is_tag = self.model.species.iter().flat_map(|species| &species.tags).any(|tag| tag == name);
         is_written || is_tag || ["tick", "cells"].contains(&name)
     }

@@ -42,6 +42,9 @@ impl PartForm for LayerForm {
         // Where there is none of it, what lies under it shows.
         let colors = [format!("{}00", hex(self.color)), hex(self.color)];
         let layer = json!({ "initial": 1, "max": 1, "regrow": regrow, "colors": colors });
-        Ok((Action::Edit(format!("Add {name}"), Change::at(&["layers", name], Some(layer))), keys(&["layers", name])))
+        Ok((
+            Action::Edit(format!("Add {name}"), Change::at(&["layers", name], Some(layer))),
+            keys(&["layers", name]),
+        ))
     }
 }

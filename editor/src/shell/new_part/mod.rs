@@ -36,7 +36,8 @@ impl NewPart {
             return Reply::Close;
         };
         let view = project.view();
-        let subject = Subject { model: &view.model, documents: &project.state.documents, tree, tick: view.tick };
+        let subject =
+            Subject { model: &view.model, documents: &project.state.documents, tree, tick: view.tick };
         let is_new = self.form.is_none();
         let form = self.form.get_or_insert_with(|| match self.part {
             Part::Species => Box::new(species::SpeciesForm::new(&subject)),
@@ -49,13 +50,18 @@ impl NewPart {
 
         hint(ui, self.part.help());
         let usual = form.usual_name(&subject);
-        let mut is_entered = false;
+        // Before any field has let go of the focus on this very key.
+        let is_idle = ui.memory(|memory| memory.focused().is_none()) && !is_new;
+        let mut is_entered = is_idle && ui.input(|input| input.key_pressed(Key::Enter));
         if let Some(usual) = &usual {
             let field = TextEdit::singleline(&mut self.name).hint_text(usual).desired_width(f32::INFINITY);
             let field = row(ui, "Name", None, |ui| labelled(ui.add(field), "Name"));
-            is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            is_entered |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             // A dialog's first frame only measures it.
-            if is_new || ui.is_sizing_pass() || (ui.memory(|memory| memory.focused().is_none()) && self.name.is_empty() && !is_entered) {
+            if is_new
+                || ui.is_sizing_pass()
+                || (ui.memory(|memory| memory.focused().is_none()) && self.name.is_empty() && !is_entered)
+            {
                 field.request_focus();
             }
         }

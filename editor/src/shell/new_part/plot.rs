@@ -8,7 +8,8 @@ use crate::context::{Action, Change};
 use crate::panels::quantities;
 use crate::widgets::{picker, row};
 
-const MEASURES: [(&str, &str); 4] = [("mean", "Mean"), ("sum", "Total"), ("min", "Least"), ("max", "Greatest")];
+const MEASURES: [(&str, &str); 4] =
+    [("mean", "Mean"), ("sum", "Total"), ("min", "Least"), ("max", "Greatest")];
 
 pub struct PlotForm {
     measure: (&'static str, &'static str),
@@ -32,7 +33,8 @@ impl PartForm for PlotForm {
     fn show(&mut self, ui: &mut Ui, subject: &Subject<'_>) {
         let measures = MEASURES.map(|measure| (measure, measure.1.to_owned()));
         row(ui, "Measure", None, |ui| picker(ui, "What is measured", &mut self.measure, measures));
-        let options = quantities(subject.model).into_iter().map(|quantity| (Some(quantity.clone()), quantity.1));
+        let options =
+            quantities(subject.model).into_iter().map(|quantity| (Some(quantity.clone()), quantity.1));
         row(ui, "Of", None, |ui| picker(ui, "What it is measured of", &mut self.quantity, options));
     }
 

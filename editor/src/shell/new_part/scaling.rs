@@ -20,7 +20,9 @@ pub struct ScalingForm {
 fn scalable(subject: &Subject<'_>, species: &Species) -> Vec<(Option<String>, String)> {
     let Some(script) = subject.documents.script_of(&species.name) else { return Vec::new() };
     let mut params: Vec<_> = species.params.iter().filter(|param| param.default.number().is_some()).collect();
-    params.retain(|param| param.domain.choices.is_empty() && scaled(&script.text, &param.name, "1") != script.text);
+    params.retain(|param| {
+        param.domain.choices.is_empty() && scaled(&script.text, &param.name, "1") != script.text
+    });
     params.sort_by_key(|param| script.text.find(&format!("{} =", param.name)));
     params.into_iter().map(|param| (Some(param.name.clone()), param.label.clone())).collect()
 }
@@ -36,10 +38,13 @@ impl ScalingForm {
     }
 
     fn is_taken(&self, name: &str, subject: &Subject<'_>) -> bool {
-        const OF_EVERY_AGENT: [&str; 11] = ["id", "species", "age", "generation", "alive", "pos", "x", "y", "z", "vel", "cell"];
+        const OF_EVERY_AGENT: [&str; 11] =
+            ["id", "species", "age", "generation", "alive", "pos", "x", "y", "z", "vel", "cell"];
         let species = subject.model.species_named(&self.species).map(|id| &subject.model.species[id]);
         match species.filter(|_| self.is_gene) {
-            Some(species) => OF_EVERY_AGENT.contains(&name) || species.fields.iter().any(|field| field.name == name),
+            Some(species) => {
+                OF_EVERY_AGENT.contains(&name) || species.fields.iter().any(|field| field.name == name)
+            }
             None => subject.tree["params"].get(name).is_some(),
         }
     }
@@ -56,7 +61,8 @@ impl PartForm for ScalingForm {
         let model = subject.model;
         let Some(id) = model.species_named(&self.species) else { return };
         let all = model.species.iter().map(|species| (species.name.clone(), species.label.clone()));
-        let is_changed = row(ui, "Acts on", None, |ui| picker(ui, "The species that it acts on", &mut self.species, all));
+        let is_changed =
+            row(ui, "Acts on", None, |ui| picker(ui, "The species that it acts on", &mut self.species, all));
         let species = &model.species[model.species_named(&self.species).unwrap_or(id)];
         let mut params = scalable(subject, species);
         params.push((None, "Nothing yet: I will use it in code".into()));
@@ -82,11 +88,15 @@ impl PartForm for ScalingForm {
         });
         if self.is_gene {
             let (key, code) = code.ok_or("Add a species first.")?;
-            let code = with_gene(&code, name).ok_or("Its script is made by a library. Add the gene in Code.")?;
+            let code =
+                with_gene(&code, name).ok_or("Its script is made by a library. Add the gene in Code.")?;
             texts.push((key, code));
         } else {
             let slider = json!({ "value": 1, "min": 0, "max": 2 });
-            texts.push((documents.scenario().key().to_owned(), documents.edited(&[(keys(&["params", name]), Some(slider))])?));
+            texts.push((
+                documents.scenario().key().to_owned(),
+                documents.edited(&[(keys(&["params", name]), Some(slider))])?,
+            ));
             texts.extend(code.filter(|_| self.param.is_some()));
         }
         let section = if self.is_gene { keys(&["species", &self.species]) } else { keys(&["params", name]) };

@@ -41,7 +41,10 @@ pub fn with_gene(code: &str, name: &str) -> Option<String> {
         Some(at) if code[at..].starts_with(line_end) => (at, format!("{line_end}    {gene},")),
         Some(at) => (at, format!(" {gene},")),
         None if after(&["genes", "="]).is_some() => return None,
-        None => (after(&["species", "{"]).or(after(&["species", "(", "{"]))?, format!("{line_end}  genes = {{ {gene} }},")),
+        None => (
+            after(&["species", "{"]).or(after(&["species", "(", "{"]))?,
+            format!("{line_end}  genes = {{ {gene} }},"),
+        ),
     };
     Some(format!("{}{added}{}", &code[..at], &code[at..]))
 }
@@ -53,14 +56,23 @@ mod tests {
     #[test]
     fn a_product_keeps_the_meaning_of_what_is_around_it() {
         let code = "f(1 - p.a, 1 / p.a, p.a ^ 2, q.p.a, p.ab, \"p.a\") -- p.a";
-        assert_eq!(scaled(code, "a", "k"), "f(1 - p.a * k, 1 / (p.a * k), (p.a * k) ^ 2, q.p.a, p.ab, \"p.a\") -- p.a");
+        assert_eq!(
+            scaled(code, "a", "k"),
+            "f(1 - p.a * k, 1 / (p.a * k), (p.a * k) ^ 2, q.p.a, p.ab, \"p.a\") -- p.a"
+        );
     }
 
     #[test]
     fn a_gene_joins_those_that_there_are() {
         let gene = "g = gene(1, { min = 0, max = 2, sd = 0.05 })";
-        assert_eq!(with_gene("return species { genes = { h = 1 } }", "g").unwrap(), format!("return species {{ genes = {{ {gene}, h = 1 }} }}"));
-        assert_eq!(with_gene("-- genes = {\nreturn species {\n}", "g").unwrap(), format!("-- genes = {{\nreturn species {{\n  genes = {{ {gene} }},\n}}"));
+        assert_eq!(
+            with_gene("return species { genes = { h = 1 } }", "g").unwrap(),
+            format!("return species {{ genes = {{ {gene}, h = 1 }} }}")
+        );
+        assert_eq!(
+            with_gene("-- genes = {\nreturn species {\n}", "g").unwrap(),
+            format!("-- genes = {{\nreturn species {{\n  genes = {{ {gene} }},\n}}")
+        );
         assert_eq!(with_gene("return animal {}", "g"), None);
     }
 }

@@ -27,7 +27,11 @@ pub struct SpeciesForm {
 /// It eats what nothing eats yet, so that species after species make a food chain.
 fn usual_diet(subject: &Subject<'_>) -> Diet {
     let is_named = |name: &String| {
-        subject.documents.all.iter().any(|document| document.is_lua() && document.text.contains(&format!("\"{name}\"")))
+        subject
+            .documents
+            .all
+            .iter()
+            .any(|document| document.is_lua() && document.text.contains(&format!("\"{name}\"")))
     };
     let layer = subject.model.layers.iter().map(|layer| &layer.name).rfind(|name| !is_named(name));
     let prey = subject.model.species.iter().map(|species| &species.name).rfind(|name| !is_named(name));
@@ -39,7 +43,8 @@ fn usual_diet(subject: &Subject<'_>) -> Diet {
 
 impl SpeciesForm {
     pub fn new(subject: &Subject<'_>) -> Self {
-        let taken: Vec<Option<Color>> = subject.model.species.iter().map(|species| species.look.color).collect();
+        let taken: Vec<Option<Color>> =
+            subject.model.species.iter().map(|species| species.look.color).collect();
         // Blue, the first, is kept for a second species.
         let wanted = [taken, vec![Some(theme::nth_color(1))]].concat();
         let color = theme::distinct_colors(&wanted).pop().unwrap_or_default();
@@ -52,7 +57,9 @@ impl SpeciesForm {
             Diet::Species(_) => "wolf",
             Diet::Nothing | Diet::Layer(_) => "bug",
         };
-        self.shape.or(SHAPES.into_iter().map(|(shape, _)| shape).find(|shape| name.contains(shape))).unwrap_or(by_diet)
+        self.shape
+            .or(SHAPES.into_iter().map(|(shape, _)| shape).find(|shape| name.contains(shape)))
+            .unwrap_or(by_diet)
     }
 }
 
@@ -69,19 +76,29 @@ impl PartForm for SpeciesForm {
 
     fn show(&mut self, ui: &mut Ui, subject: &Subject<'_>) {
         let model = subject.model;
-        let layers = model.layers.iter().map(|layer| (Diet::Layer(layer.name.clone()), format!("Grazes on {}", layer.name)));
-        let prey = model.species.iter().map(|species| (Diet::Species(species.name.clone()), format!("Hunts {}", species.label)));
+        let layers = model
+            .layers
+            .iter()
+            .map(|layer| (Diet::Layer(layer.name.clone()), format!("Grazes on {}", layer.name)));
+        let prey = model
+            .species
+            .iter()
+            .map(|species| (Diet::Species(species.name.clone()), format!("Hunts {}", species.label)));
         let with_space = [(Diet::Light, "Grows as a plant".into())].into_iter().chain(layers).chain(prey);
         let diets = [(Diet::Nothing, "Wanders, and needs no food".into())].into_iter();
         let diets = diets.chain(with_space.filter(|_| model.space.kind != SpaceKind::None));
         row(ui, "How it lives", None, |ui| picker(ui, "How it lives", &mut self.diet, diets));
 
         row(ui, "Looks", None, |ui| {
-            let shapes = [(None, "To suit it".to_owned())].into_iter().chain(SHAPES.map(|(shape, _)| (Some(shape), shape.to_owned())));
+            let shapes = [(None, "To suit it".to_owned())]
+                .into_iter()
+                .chain(SHAPES.map(|(shape, _)| (Some(shape), shape.to_owned())));
             picker(ui, "Its shape", &mut self.shape, shapes);
             labelled(ui.color_edit_button_srgb(&mut self.color), "Its colour");
         });
-        row(ui, "At the start", None, |ui| labelled(ui.add(DragValue::new(&mut self.count).range(0..=100_000)), "How many"));
+        row(ui, "At the start", None, |ui| {
+            labelled(ui.add(DragValue::new(&mut self.count).range(0..=100_000)), "How many")
+        });
     }
 
     fn make(&self, name: &str, subject: &Subject<'_>) -> Result<(Action, Vec<String>), String> {
@@ -95,7 +112,11 @@ impl PartForm for SpeciesForm {
         // The user's own words go in last, so that none is taken for a blank.
         let script = template.replace("SHAPE", self.shape(name)).replace("COLOR", &hex(self.color));
         let food = food.escape_debug().to_string();
-        let script = script.split("NAME").map(|part| part.replace("FOOD", &food)).collect::<Vec<_>>().join(name);
-        Ok((Action::NewSpecies { name: name.to_owned(), script, count: self.count }, keys(&["species", name])))
+        let script =
+            script.split("NAME").map(|part| part.replace("FOOD", &food)).collect::<Vec<_>>().join(name);
+        Ok((
+            Action::NewSpecies { name: name.to_owned(), script, count: self.count },
+            keys(&["species", name]),
+        ))
     }
 }

@@ -65,7 +65,10 @@ impl Runner {
     fn apply(&mut self, request: Request) {
         // Anything that moves or changes the run would spoil the animation.
         if self.animation.is_some()
-            && !matches!(request, Request::SetQuery(_) | Request::SetSpeed(_) | Request::Autosave(_) | Request::Check(_))
+            && !matches!(
+                request,
+                Request::SetQuery(_) | Request::SetSpeed(_) | Request::Autosave(_) | Request::Check(_)
+            )
         {
             self.end_animation(Err("The animation was cancelled.".into()));
         }

@@ -10,7 +10,8 @@ impl Runner {
         if self.companions.lag(self.companions_tick()) {
             return Some(Duration::ZERO);
         }
-        let wait = || if self.goal.is_some() { Duration::ZERO } else { self.pace.time_to_next_tick(Instant::now()) };
+        let wait =
+            || if self.goal.is_some() { Duration::ZERO } else { self.pace.time_to_next_tick(Instant::now()) };
         (self.is_playing() && (self.goal.is_some() || !self.session.awaits_key())).then(wait)
     }
 

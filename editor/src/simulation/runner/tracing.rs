@@ -11,7 +11,8 @@ impl Runner {
         let &agent = self.query.selection.first().filter(|_| self.query.traces && !self.is_playing())?;
         if self.turn.as_ref().is_none_or(|(traced, _)| *traced != agent) {
             let trace = self.session.trace(agent, self.session.tick());
-            self.turn = Some((agent, Arc::new(trace.map(Turn::new).map_err(|error| error.message().to_owned()))));
+            self.turn =
+                Some((agent, Arc::new(trace.map(Turn::new).map_err(|error| error.message().to_owned()))));
         }
         self.turn.as_ref().map(|(_, turn)| turn.clone())
     }
@@ -36,7 +37,9 @@ impl Runner {
                 self.jump(|session| session.scrub(change.tick));
                 self.notifications.push(Notification::Found(agent, change));
             }
-            Ok(None) => self.notifications.push(Notification::Note(format!("Nothing has changed {field} yet."))),
+            Ok(None) => {
+                self.notifications.push(Notification::Note(format!("Nothing has changed {field} yet.")))
+            }
             Err(error) => self.report_error(&error),
         }
     }

@@ -49,7 +49,8 @@ impl Runner {
         let playing = self.is_playing();
         let genes = self.query.genes.as_ref().map(|species| gene_histograms(&self.model, state, species));
         let fields = self.query.spread.as_ref();
-        let spread = fields.and_then(|(species, across, up)| spread(&self.model, state, species, across, up.as_deref()));
+        let spread = fields
+            .and_then(|(species, across, up)| spread(&self.model, state, species, across, up.as_deref()));
         View {
             model: self.model.clone(),
             sources: self.sources.clone(),

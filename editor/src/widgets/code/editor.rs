@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use eframe::egui::text_edit::TextEditOutput;
 use eframe::egui::{
-    Align, Color32, EventFilter, Frame, Id, Key, KeyboardShortcut, Margin, Modifiers, Rect, ScrollArea, Shape,
-    StrokeKind, TextBuffer, TextEdit, Ui, vec2,
+    Align, Color32, EventFilter, Frame, Id, Key, KeyboardShortcut, Margin, Modifiers, Rect, ScrollArea,
+    Shape, StrokeKind, TextBuffer, TextEdit, Ui, vec2,
 };
 
 use super::gutter::{self, LineMarks, placed_lines};
@@ -66,12 +66,23 @@ impl CodeEditor<'_> {
         let room = ui.available_size();
         let area = ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
             let backing = ui.painter().add(Shape::Noop);
-            let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width| lay_out(ui, id, text.as_str(), is_lua, width);
+            let mut layouter =
+                |ui: &Ui, text: &dyn TextBuffer, width| lay_out(ui, id, text.as_str(), is_lua, width);
             let edit = TextEdit::multiline(self.text)
                 .id(id)
                 .code_editor()
-                .event_filter(EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: is_completing })
-                .frame(Frame::new().inner_margin(Margin { left: gutter::WIDTH, right: 12, top: 6, bottom: 6 }))
+                .event_filter(EventFilter {
+                    tab: true,
+                    horizontal_arrows: true,
+                    vertical_arrows: true,
+                    escape: is_completing,
+                })
+                .frame(Frame::new().inner_margin(Margin {
+                    left: gutter::WIDTH,
+                    right: 12,
+                    top: 6,
+                    bottom: 6,
+                }))
                 .min_size(room - vec2(2.0, 2.0))
                 .desired_width(f32::INFINITY)
                 .layouter(&mut layouter)
@@ -91,7 +102,8 @@ impl CodeEditor<'_> {
             }
             ui.painter().set(backing, under);
 
-            let pointed = self.follow_pointer(ui, &edit).filter(|_| edit.response.clicked());
+            let pointed =
+                self.follow_pointer(&edit, typing.completion.is_none()).filter(|_| edit.response.clicked());
             let looked_up = match has_focus && take_shortcut(ui, DEFINITION, false) {
                 true => Some(word_around(self.text, selection.start)),
                 false => pointed.filter(|_| ui.input(|input| input.modifiers.command)),
@@ -116,7 +128,9 @@ impl CodeEditor<'_> {
                 continue;
             }
             clicked = self.marks.show(ui, self.id, &line, under).then_some(line.number).or(clicked);
-            if let Some((note, span)) = self.marks.note(&line).and_then(|note| Some((note, note.span.clone()?))) {
+            if let Some((note, span)) =
+                self.marks.note(&line).and_then(|note| Some((note, note.span.clone()?)))
+            {
                 let area = area_of(edit, line.start + span.start..line.start + span.end.min(line.code.len()));
                 under.push(wavy_line(area, note.color));
             }
@@ -124,13 +138,24 @@ impl CodeEditor<'_> {
             let within = found.iter().enumerate().skip(first);
             for (index, bytes) in within.take_while(|(_, bytes)| bytes.end <= line.start + line.code.len()) {
                 let strength = if current == Some(index) { 0.55 } else { 0.2 };
-                under.push(Shape::rect_filled(area_of(edit, bytes.clone()), 2.0, palette.warning.gamma_multiply(strength)));
+                under.push(Shape::rect_filled(
+                    area_of(edit, bytes.clone()),
+                    2.0,
+                    palette.warning.gamma_multiply(strength),
+                ));
             }
         }
         clicked
     }
 
-    fn follow_cursor(&self, ui: &Ui, edit: &TextEditOutput, cursor: usize, typing: &mut Typing, under: &mut Vec<Shape>) {
+    fn follow_cursor(
+        &self,
+        ui: &Ui,
+        edit: &TextEditOutput,
+        cursor: usize,
+        typing: &mut Typing,
+        under: &mut Vec<Shape>,
+    ) {
         let accent = theme::of(ui).accent;
         for bracket in bracket_pair(self.text, cursor, self.vocabulary.is_lua).into_iter().flatten() {
             let area = area_of(edit, bracket..bracket + 1);
@@ -147,20 +172,25 @@ impl CodeEditor<'_> {
         typing.completion.take_if(|chosen| *chosen >= words.len() || is_within_a_word);
         match typing.completion {
             Some(chosen) => show_completions(ui, self.id, caret.left_bottom(), &words, chosen),
-            None if self.vocabulary.is_lua => show_arguments(ui, self.id, caret.left_top(), line, &self.vocabulary),
+            None if self.vocabulary.is_lua => {
+                show_arguments(ui, self.id, caret.left_top(), line, &self.vocabulary)
+            }
             None => {}
         }
     }
 
     /// Explains the name under the pointer, and gives its bytes.
-    fn follow_pointer(&self, ui: &Ui, edit: &TextEditOutput) -> Option<Range<usize>> {
+    fn follow_pointer(&self, edit: &TextEditOutput, has_room: bool) -> Option<Range<usize>> {
         let pointer = edit.response.hover_pos()?;
-        let word = word_around(self.text, byte_of(self.text, edit.galley.cursor_from_pos(pointer - edit.galley_pos)));
+        let word = word_around(
+            self.text,
+            byte_of(self.text, edit.galley.cursor_from_pos(pointer - edit.galley_pos)),
+        );
         if word.is_empty() || !area_of(edit, word.clone()).contains(pointer) {
             return None;
         }
         let meaning = self.vocabulary.meaning(line_before(self.text, word.end));
-        if let Some(meaning) = meaning.filter(|_| ui.input(|input| input.keys_down.is_empty())) {
+        if let Some(meaning) = meaning.filter(|_| has_room) {
             edit.response.response.clone().on_hover_ui_at_pointer(|ui| show_meaning(ui, &meaning));
         }
         Some(word)
@@ -168,7 +198,8 @@ impl CodeEditor<'_> {
 }
 
 fn word_around(text: &str, byte: usize) -> Range<usize> {
-    text[..byte].trim_end_matches(is_name_letter).len()..text.len() - text[byte..].trim_start_matches(is_name_letter).len()
+    text[..byte].trim_end_matches(is_name_letter).len()
+        ..text.len() - text[byte..].trim_start_matches(is_name_letter).len()
 }
 
 /// Where some bytes of the text lie. Of those that are wrapped, only the first row counts.

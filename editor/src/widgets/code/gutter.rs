@@ -50,7 +50,11 @@ pub struct PlacedLine<'a> {
 }
 
 /// `across` is the whole width, with the gutter.
-pub fn placed_lines<'a>(galley: &'a Galley, origin: Pos2, across: Rangef) -> impl Iterator<Item = PlacedLine<'a>> {
+pub fn placed_lines<'a>(
+    galley: &'a Galley,
+    origin: Pos2,
+    across: Rangef,
+) -> impl Iterator<Item = PlacedLine<'a>> {
     let rows = galley.rows.split_inclusive(|row| row.ends_with_newline);
     let mut next = 0;
     (1..).zip(galley.text().split('\n').zip(rows)).map(move |(number, (code, rows))| {
@@ -69,7 +73,9 @@ impl LineMarks<'_> {
         let number = Some(line.number);
         let gutter = Rect::from_min_size(line.band.min, vec2(f32::from(WIDTH) - 6.0, 17.0));
         let mut ink = palette.weak.gamma_multiply(0.8);
-        for (marked, color, name) in [(self.current, palette.accent, "Traced"), (self.faulty, palette.error, "Error")] {
+        for (marked, color, name) in
+            [(self.current, palette.accent, "Traced"), (self.faulty, palette.error, "Error")]
+        {
             if marked == number {
                 ink = color;
                 under.push(Shape::rect_filled(line.band, 0.0, color.gamma_multiply(0.2)));
@@ -83,19 +89,32 @@ impl LineMarks<'_> {
 
         if let Some(note) = self.note(line) {
             show_note(ui, id.with(("note", line.number)), line, note);
-        } else if let Some(cost) = self.costs.iter().find(|cost| cost.line == line.number && cost.text == line.code) {
-            line_cost::show(ui, id.with(line.number), line.band.with_min_y(line.band.bottom() - 17.0), line.end.x, cost);
+        } else if let Some(cost) =
+            self.costs.iter().find(|cost| cost.line == line.number && cost.text == line.code)
+        {
+            line_cost::show(
+                ui,
+                id.with(line.number),
+                line.band.with_min_y(line.band.bottom() - 17.0),
+                line.end.x,
+                cost,
+            );
         }
 
         let Some(breakpoints) = &self.breakpoints else { return false };
         let response = ui.interact(gutter, id.with(("gutter", line.number)), Sense::CLICK);
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Pause at line {}", line.number)));
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Button, true, format!("Pause at line {}", line.number))
+        });
         let is_set = breakpoints.contains(&line.number);
         if is_set || response.hovered() {
             let color = palette.error.gamma_multiply(if is_set { 1.0 } else { 0.4 });
             ui.painter().circle_filled(gutter.left_center() + vec2(8.0, -1.0), 4.5, color);
         }
-        response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text("Pause when this line runs").clicked()
+        response
+            .on_hover_cursor(CursorIcon::PointingHand)
+            .on_hover_text("Pause when this line runs")
+            .clicked()
     }
 
     pub fn note(&self, line: &PlacedLine<'_>) -> Option<&LineNote<'_>> {
@@ -111,6 +130,8 @@ fn show_note(ui: &Ui, id: Id, line: &PlacedLine<'_>, note: &LineNote<'_>) {
     let area = Rect::from_min_size(pos2(start.x, start.y - text.size().y / 2.0), text.size());
     ui.painter().galley(area.min, text, note.color);
     let response = ui.interact(area, id, Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Line {}: {}", line.number, note.text)));
+    response.widget_info(|| {
+        WidgetInfo::labeled(Role::Label, true, format!("Line {}: {}", line.number, note.text))
+    });
     response.on_hover_text(&note.text);
 }

@@ -12,7 +12,8 @@ const WIDTH: f32 = 380.0;
 const MAX_OFFERED: usize = 7;
 
 fn popup(ui: &Ui, id: Id, at: Pos2, pivot: Align2, contents: impl FnOnce(&mut Ui)) {
-    let area = Area::new(id).order(Order::Tooltip).fixed_pos(at).pivot(pivot).interactable(false).fade_in(false);
+    let area =
+        Area::new(id).order(Order::Tooltip).fixed_pos(at).pivot(pivot).interactable(false).fade_in(false);
     area.show(ui.ctx(), |ui| {
         Frame::popup(ui.style()).show(ui, |ui| {
             ui.set_width(WIDTH);

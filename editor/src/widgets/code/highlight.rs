@@ -20,7 +20,11 @@ pub fn highlighted(ui: &Ui, text: &str, is_lua: bool) -> LayoutJob {
             Token::Plain => palette.text,
             colored => palette.code[colored as usize],
         };
-        job.append(piece, 0.0, TextFormat { line_height: Some(LINE_HEIGHT), ..TextFormat::simple(font.clone(), color) });
+        job.append(
+            piece,
+            0.0,
+            TextFormat { line_height: Some(LINE_HEIGHT), ..TextFormat::simple(font.clone(), color) },
+        );
     }
     job
 }

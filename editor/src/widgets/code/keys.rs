@@ -24,7 +24,9 @@ pub fn selection(ctx: &Context, id: Id, text: &str) -> Option<Range<usize>> {
 
 pub fn select(ctx: &Context, id: Id, text: &str, bytes: Range<usize>) {
     let mut state = TextEdit::load_state(ctx, id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(cursor_at(text, bytes.start), cursor_at(text, bytes.end))));
+    state
+        .cursor
+        .set_char_range(Some(CCursorRange::two(cursor_at(text, bytes.start), cursor_at(text, bytes.end))));
     TextEdit::store_state(ctx, id, state);
 }
 
@@ -83,7 +85,12 @@ pub fn handle(ui: &Ui, id: Id, text: &mut String, vocabulary: &Vocabulary<'_>, c
 }
 
 /// Gives the letters that the chosen completion lacks.
-fn choose_completion(ui: &Ui, line: &str, vocabulary: &Vocabulary<'_>, chosen: &mut Option<usize>) -> Option<String> {
+fn choose_completion(
+    ui: &Ui,
+    line: &str,
+    vocabulary: &Vocabulary<'_>,
+    chosen: &mut Option<usize>,
+) -> Option<String> {
     let index = chosen.as_mut()?;
     let (words, begun) = vocabulary.completions(line);
     if words.is_empty() || take(ui, Modifiers::NONE, Key::Escape) {

@@ -52,6 +52,9 @@ mod tests {
         let code = "f(g(1, 2), \")\", {3, 4}) -- )";
         assert_eq!([2, 23].map(|cursor| bracket_pair(code, cursor, true)), [Some([1, 22]); 2]);
         assert_eq!([bracket_pair(code, 7, true), bracket_pair("(]", 0, true)], [None; 2]);
-        assert_eq!([7, 11, 20, 23].map(|end| open_call(&code[..end])), [Some((3, 1)), Some((1, 1)), Some((1, 2)), None]);
+        assert_eq!(
+            [7, 11, 20, 23].map(|end| open_call(&code[..end])),
+            [Some((3, 1)), Some((1, 1)), Some((1, 2)), None]
+        );
     }
 }

@@ -39,7 +39,8 @@ pub fn needs_outdent(before: &str) -> bool {
 
 /// The whole lines that a range of bytes touches. One that it only reaches the start of is left out.
 pub fn whole_lines(text: &str, range: Range<usize>) -> Range<usize> {
-    let last = if range.end > range.start && text[..range.end].ends_with('\n') { range.end - 1 } else { range.end };
+    let last =
+        if range.end > range.start && text[..range.end].ends_with('\n') { range.end - 1 } else { range.end };
     let start = text[..range.start].rfind('\n').map_or(0, |end| end + 1);
     start..text[last..].find('\n').map_or(text.len(), |length| last + length)
 }
@@ -48,7 +49,9 @@ pub fn indented(lines: &str, is_deeper: bool) -> String {
     let moved = |line: &str| match is_deeper {
         true if line.trim().is_empty() => line.to_owned(),
         true => format!("{INDENT}{line}"),
-        false => [INDENT, " ", "\t"].iter().find_map(|indent| line.strip_prefix(indent)).unwrap_or(line).to_owned(),
+        false => {
+            [INDENT, " ", "\t"].iter().find_map(|indent| line.strip_prefix(indent)).unwrap_or(line).to_owned()
+        }
     };
     lines.split_inclusive('\n').map(moved).collect()
 }

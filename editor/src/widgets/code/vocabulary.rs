@@ -63,7 +63,10 @@ fn api(owners: &[&str]) -> Vec<Word> {
             is_function,
         })
     };
-    owners.iter().flat_map(|owner| reference::entries().iter().filter_map(|entry| word(owner, entry))).collect()
+    owners
+        .iter()
+        .flat_map(|owner| reference::entries().iter().filter_map(|entry| word(owner, entry)))
+        .collect()
 }
 
 impl Vocabulary<'_> {
@@ -90,17 +93,20 @@ impl Vocabulary<'_> {
     fn after(&self, head: &str) -> Vec<Word> {
         // A letter more tells a string that is open from one that has just been closed.
         let place = tokens(&format!("{head}x"), self.is_lua).last().map(|&(token, _)| token);
-        let follows = |owner: &str| head.strip_suffix(owner).is_some_and(|rest| !rest.ends_with(is_name_letter));
+        let follows =
+            |owner: &str| head.strip_suffix(owner).is_some_and(|rest| !rest.ends_with(is_name_letter));
         let all = self.model.map_or(&[][..], |model| &model.species);
         let own = self.species.map_or(all, std::slice::from_ref);
         let of_model = |words: fn(&Model) -> Vec<Word>| self.model.map(words).unwrap_or_default();
 
         let words = match place {
             Some(Token::Comment | Token::Number) => Vec::new(),
-            _ if place == Some(Token::Text) || !self.is_lua => [kinds(all), of_model(layers), fields(all)].concat(),
-            _ if follows("world.params.") => {
-                of_model(|model| model.params.iter().map(|param| Word::of_param(param, "the scenario")).collect())
+            _ if place == Some(Token::Text) || !self.is_lua => {
+                [kinds(all), of_model(layers), fields(all)].concat()
             }
+            _ if follows("world.params.") => of_model(|model| {
+                model.params.iter().map(|param| Word::of_param(param, "the scenario")).collect()
+            }),
             _ if follows("world.state.") => {
                 of_model(|model| model.state.iter().map(|field| Word::of_field(field, "the world")).collect())
             }
@@ -108,9 +114,13 @@ impl Vocabulary<'_> {
             _ if follows("p.") || head.ends_with(":params().") => params(own),
             _ if follows("me.") => [fields(own), api(&["me."])].concat(),
             _ if follows("me:") => api(&["me:"]),
-            _ if follows("math.") || follows("string.") || follows("table.") || head.ends_with("..") => Vec::new(),
+            _ if follows("math.") || follows("string.") || follows("table.") || head.ends_with("..") => {
+                Vec::new()
+            }
             _ if head.ends_with(':') => api(&["group:", "me:", "cell:", "v:"]),
-            _ if head.ends_with('.') => [fields(all), of_model(layers), api(&["me.", "cell.", "v."])].concat(),
+            _ if head.ends_with('.') => {
+                [fields(all), of_model(layers), api(&["me.", "cell.", "v."])].concat()
+            }
             _ => api(&[""]),
         };
         let mut seen = std::collections::HashSet::new();
@@ -157,9 +167,10 @@ mod tests {
             ("x = 1.", &[]),
         ];
         for (line, expected) in cases {
-            let names: Vec<String> = vocabulary.completions(line).0.into_iter().map(|word| word.name).collect();
+            let names: Vec<String> =
+                vocabulary.completions(line).0.into_iter().map(|word| word.name).collect();
             assert_eq!(names, expected, "{line}");
         }
-        assert!(vocabulary.meaning("if p.hunger").unwrap().doc.contains("the energy that it uses"));
+        assert!(vocabulary.meaning("if p.hunger").unwrap().doc.contains("energy used"));
     }
 }

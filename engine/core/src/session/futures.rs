@@ -21,7 +21,8 @@ impl Session {
         let mut compiled =
             scenario::load(Loader::of(Files::clone(&version.files), None), &version.overrides, &scripts)?;
         compiled.share_with(&self.compiled);
-        let mut fork = Self::assemble(self.library.clone(), &self.options, scripts, compiled, self.world.clone());
+        let mut fork =
+            Self::assemble(self.library.clone(), &self.options, scripts, compiled, self.world.clone());
         (fork.timeline, fork.applied) = (self.timeline.clone(), self.applied);
         (fork.draft, fork.draft_files) = (self.draft.clone(), self.draft_files.clone());
         if branch.is_none() {

@@ -94,14 +94,29 @@ impl World3d {
     }
 
     /// Another future, through the same camera.
-    pub fn show_other(&mut self, ui: &Ui, response: &Response, index: usize, frame: &RenderFrame, progress: f32, context: &PanelContext<'_>) {
+    pub fn show_other(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        index: usize,
+        frame: &RenderFrame,
+        progress: f32,
+        context: &PanelContext<'_>,
+    ) {
         let (Some(last), Some(controller)) = (self.last, &mut self.controller) else { return };
         controller.turn(Vec2::new(response.drag_delta().x, response.drag_delta().y) * RADIANS_PER_POINT);
         let viewport = Viewport3d { screen: response.rect, progress, ..last };
         self.paint(&ui.painter_at(response.rect), viewport, index + 1, frame, context);
     }
 
-    fn paint(&mut self, painter: &Painter, viewport: Viewport3d, index: usize, frame: &RenderFrame, context: &PanelContext<'_>) {
+    fn paint(
+        &mut self,
+        painter: &Painter,
+        viewport: Viewport3d,
+        index: usize,
+        frame: &RenderFrame,
+        context: &PanelContext<'_>,
+    ) {
         let Viewport3d { screen, camera, progress } = viewport;
         if frame.scene.landscape.is_none() {
             painter.rect_filled(screen, 0.0, frame.scene.ground.map_or(theme::DARK.panel, theme::color));
@@ -111,7 +126,8 @@ impl World3d {
         while self.views.len() <= index {
             self.views.push(View3d::new(gpu));
         }
-        let params = DrawParams { frame, progress, camera, quality: context.state.quality.unwrap_or(gpu.quality) };
+        let params =
+            DrawParams { frame, progress, camera, quality: context.state.quality.unwrap_or(gpu.quality) };
         let texture = self.views[index].draw(&params);
         painter.image(texture, screen, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
     }
