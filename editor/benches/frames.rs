@@ -49,7 +49,7 @@ fn tracing() {
     for (scenario, sets) in [("boids", &boids[..]), ("wolf-sheep", &sheep)] {
         let folder = tempfile::tempdir().unwrap();
         let options = Options::new().seed(1).set("window.speed=1000").set("window.pause_at=128");
-        let options = sets.iter().fold(options, |options, set| options.set(*set));
+        let options = sets.iter().fold(options, |options, set| options.set(set));
         let mut window = open(scenario.as_ref(), &options, folder.path(), [1920.0, 1080.0]);
         wait_until(&mut window, |editor| editor.view().is_some_and(|view| view.tick == 128));
         window.key_press(Key::N);

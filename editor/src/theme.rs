@@ -167,27 +167,22 @@ pub fn nth_color(line: usize) -> faunarium::model::Color {
 
 /// Colours for lines that share a plot. One keeps its own, unless that is a grey or is close to an earlier one.
 pub fn distinct_colors(own: &[Option<Color>]) -> Vec<Color> {
-    const LEAST_DISTANCE: u32 = 110;
+    const LEAST_DISTANCE: u32 = 135;
     let is_grey =
         |color: &Color| color.iter().max().zip(color.iter().min()).is_some_and(|(high, low)| high - low < 40);
-    let is_apart = |color: &Color, taken: &[Option<Color>]| {
-        let distance =
+    let distance = |color: &Color, taken: &[Option<Color>]| {
+        let between =
             |other: &Color| (0..3).map(|part| u32::from(color[part].abs_diff(other[part]))).sum::<u32>();
-        taken.iter().flatten().all(|other| distance(other) >= LEAST_DISTANCE)
+        taken.iter().flatten().map(between).fold(LEAST_DISTANCE, u32::min)
     };
     let mut chosen = Vec::new();
     for color in own {
-        chosen.push(color.filter(|color| !is_grey(color) && is_apart(color, &chosen)));
+        chosen.push(color.filter(|color| !is_grey(color) && distance(color, &chosen) == LEAST_DISTANCE));
     }
     for line in 0..chosen.len() {
-        if chosen[line].is_none() {
-            chosen[line] = Some(
-                (0..SPARE_COLORS)
-                    .map(nth_color)
-                    .find(|color| is_apart(color, &chosen))
-                    .unwrap_or(nth_color(line)),
-            );
-        }
+        // The first spare that is far enough from all, or else the furthest.
+        let spare = (0..SPARE_COLORS).rev().map(nth_color).max_by_key(|color| distance(color, &chosen));
+        chosen[line] = chosen[line].or(spare);
     }
     chosen.into_iter().flatten().collect()
 }

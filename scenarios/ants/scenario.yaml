@@ -16,7 +16,7 @@ species:
 metrics:
   gathered: { sum: nest.store }
   food_left: { sum: food }
-  carrying: { count: ant, where: laden == true }
+  carrying: { count: ant, where: laden == true, unit: ants }
 window:
   speed: 40
   screen:

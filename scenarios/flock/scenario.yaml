@@ -22,7 +22,7 @@ metrics:
   score: { state: score }
   confidence: { state: confidence }
   health: { mean: bird.health }
-  distance: { state: distance }
+  distance: { state: distance, unit: m }
 window:
   speed: 30
   pause_at: 0

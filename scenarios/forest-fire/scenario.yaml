@@ -12,8 +12,8 @@ layers:
 species:
   fire: { count: 0 }
 metrics:
-  trees: { count: cells, where: forest == 1 }
-  burnt: { count: cells, where: forest == 2 }
+  trees: { count: cells, where: forest == 1, unit: cells }
+  burnt: { count: cells, where: forest == 2, unit: cells }
   crossed: { state: crossed }
 stop: fire == 0
 window:

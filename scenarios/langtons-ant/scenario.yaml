@@ -11,7 +11,7 @@ layers:
 species:
   ant: { count: 0 }
 metrics:
-  black: { sum: black }
+  black: { sum: black, unit: cells }
 window:
   speed: 500
   screen:

@@ -11,9 +11,9 @@ rules: rules.lua
 species:
   person: { count: 2000 }
 metrics:
-  susceptible: { count: person, where: health == susceptible }
-  infectious: { count: person, where: health == infectious }
-  recovered: { count: person, where: health == recovered }
+  susceptible: { count: person, where: health == susceptible, unit: people }
+  infectious: { count: person, where: health == infectious, unit: people }
+  recovered: { count: person, where: health == recovered, unit: people }
 stop: infectious == 0
 window:
   speed: 10

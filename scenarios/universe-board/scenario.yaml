@@ -23,8 +23,8 @@ species:
   cyber_sheep: { script: universe/cyber_sheep, count: 2 }
   human: { script: universe/human, count: 1, params: { duration: 5 } }
 metrics:
-  animals: { count: animal }
-  plants: { count: plant }
+  animals: { count: animal, unit: organisms }
+  plants: { count: plant, unit: organisms }
 window:
   speed: 5
   ground: "#39563c"

@@ -21,8 +21,8 @@ species:
   cyber_sheep: { script: universe/cyber_sheep }
   human: { script: universe/human, count: 1 }
 metrics:
-  animals: { count: animal }
-  plants: { count: plant }
+  animals: { count: animal, unit: organisms }
+  plants: { count: plant, unit: organisms }
 window:
   speed: 30
   pause_at: 0

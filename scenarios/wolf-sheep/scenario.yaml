@@ -11,7 +11,7 @@ species:
   sheep: { count: 1000, state: { energy: { integer: [1, 10] } } }
   wolf: { count: 500, state: { energy: { integer: [1, 26] } } }
 metrics:
-  grass: { count: cells, where: grass == 1 }
+  grass: { count: cells, where: grass == 1, unit: grown cells }
 window:
   screen:
     - { text: "Each peak of wolves follows a peak of sheep. Find settings under which both last." }

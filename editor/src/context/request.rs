@@ -53,7 +53,7 @@ pub enum Request {
     },
     Undo(u64),
     Redo(u64),
-    SetQuery(ViewQuery),
+    SetQuery(Box<ViewQuery>),
     /// Writes the model into a folder, and runs on from there.
     MoveTo {
         folder: PathBuf,

@@ -43,6 +43,10 @@ impl Panel for Genome {
             }
         });
     }
+
+    fn is_empty(&self, context: &PanelContext<'_>) -> bool {
+        !context.view.model.species.iter().any(|species| species.has_genes())
+    }
 }
 
 const NO_GENES: &str = "This species has no genes. Add one with New gene, in Build.";

@@ -32,14 +32,12 @@ macro_rules! panels {
     ($($pane:ident: $field:ident,)*) => {
         pub struct Panels {
             pub world: world::World,
-            /// Those that had something to show in the last frame.
-            pub wanted: Vec<Pane>,
             $(pub $field: $field::$pane,)*
         }
 
         impl Panels {
             pub fn new(gpu: Option<&Gpu>) -> Self {
-                Self { world: world::World::new(gpu), wanted: Vec::new(), $($field: Default::default(),)* }
+                Self { world: world::World::new(gpu), $($field: Default::default(),)* }
             }
 
             pub fn get(&mut self, pane: Pane) -> &mut dyn Panel {

@@ -64,7 +64,10 @@ fn show_turn(ui: &mut Ui, context: &mut PanelContext<'_>, turn: &Turn) {
     let frame = Frame::new().inner_margin(Margin::symmetric(theme::MARGIN, 6));
     let height = (0.22 * ui.available_height()).clamp(44.0, 96.0);
     egui::Panel::bottom("trace details").exact_size(height).frame(frame).show(ui, |ui| {
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| show_details(ui, context, turn, row));
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .min_scrolled_height(0.0)
+            .show(ui, |ui| show_details(ui, context, turn, row));
     });
 
     ui.spacing_mut().item_spacing.y = 0.0;

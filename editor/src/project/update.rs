@@ -186,7 +186,7 @@ impl Project {
         }
         if self.state.query != self.sent_query {
             self.sent_query = self.state.query.clone();
-            self.simulation.send(Request::SetQuery(self.sent_query.clone()));
+            self.simulation.send(Request::SetQuery(self.sent_query.clone().into()));
         }
         self.autosave(ctx);
     }

@@ -67,12 +67,14 @@ pub fn show_dock(
     let selected = (context.state.query.selection.first().copied(), context.state.query.cell);
     let is_wanted = |pane: &Pane| preferences.revealed.contains(pane) || !panels.get(*pane).is_empty(context);
     let wanted: Vec<Pane> = Pane::ALL.into_iter().filter(is_wanted).collect();
+    let shown = Some((preferences.workspace, wanted.clone()));
+    let is_new = std::mem::replace(&mut preferences.last_shown, shown.clone()) != shown;
     let tree = current_layout(preferences);
     // The layout itself keeps them, for when they have something to show.
     let groups = tree.tiles.iter().filter(|(_, tile)| tile.is_container()).map(|(&id, _)| id);
     let idle: Vec<TileId> = groups.filter(|&id| !holds_any(&tree.tiles, id, &wanted)).collect();
     idle.iter().for_each(|&id| tree.set_visible(id, false));
-    if std::mem::replace(&mut panels.wanted, wanted.clone()) != wanted {
+    if is_new {
         front_wanted_tabs(&mut tree.tiles, &wanted);
     }
     tree.ui(&mut Dock { palette: theme::of(ui), panels, context }, ui);

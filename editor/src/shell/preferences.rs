@@ -31,6 +31,9 @@ pub struct Preferences {
     /// The panels that have been asked for by name, which stay even when they have nothing to show.
     #[serde(skip)]
     pub revealed: Vec<Pane>,
+    /// The workspace of the last frame, and the panels that had something to show.
+    #[serde(skip)]
+    pub last_shown: Option<(Workspace, Vec<Pane>)>,
 }
 
 impl Default for Preferences {
@@ -46,6 +49,7 @@ impl Default for Preferences {
             layouts: BTreeMap::new(),
             console_history: Vec::new(),
             revealed: Vec::new(),
+            last_shown: None,
         }
     }
 }

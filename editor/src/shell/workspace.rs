@@ -60,7 +60,7 @@ impl Workspace {
                 (0.44, &[(0.62, &[World]), (0.38, &[Reference, Inspector, Plots])]),
             ],
             Self::Experiment => {
-                &[(0.42, &[(1.0, &[Experiments])]), (0.58, &[(0.64, &[World]), (0.36, &[Plots, Parameters])])]
+                &[(0.42, &[(1.0, &[Experiments])]), (0.58, &[(0.55, &[World]), (0.45, &[Plots, Parameters])])]
             }
             Self::Play => &[(1.0, &[(1.0, &[World])])],
             Self::Class => {

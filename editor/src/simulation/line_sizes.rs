@@ -8,7 +8,7 @@ use crate::context::{LineSizes, Stripe};
 /// A line gets a stripe of its own once it fills this share of the plot.
 const LEAST_SHARE: f64 = 1.0 / 24.0;
 /// Of the founders' lines, only the largest get one.
-const MAX_FOUNDERS: usize = 60;
+const MAX_FOUNDERS: usize = 20;
 
 struct Line {
     founder: Option<u64>,
@@ -76,6 +76,8 @@ fn stack(mut lines: Vec<Line>) -> Vec<Stripe> {
         lines[parent].whole.iter_mut().zip(whole).for_each(|(sum, size)| *sum += size);
         gaps[parent] += 1.0;
     }
+    // Those who are in no stripe lie together, at the top.
+    gaps[0] = f64::INFINITY;
 
     // For each line, the height up to which it has been filled.
     let mut levels: Vec<Vec<f64>> = Vec::new();

@@ -2,8 +2,8 @@
 
 use eframe::egui::{Color32, FontId, Response, RichText, Stroke, Ui, vec2};
 use egui_plot::{
-    AxisHints, Bar, BarChart, FilledArea, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, PlotUi,
-    Points, VLine,
+    AxisHints, Bar, BarChart, FilledArea, GridMark, HoverPosition, Line, LineStyle, Plot, PlotUi, Points,
+    VLine,
 };
 use faunarium::render::axis_step;
 use faunarium::text;
@@ -48,10 +48,12 @@ impl PlotArea<'_> {
             .grid_color(palette.rule)
             .grid_fade(0.0)
             .show_grid([across.categories.is_empty(), up.categories.is_empty()])
-            .custom_x_axes(vec![self.hints(ui, AxisHints::new_x(), across).min_thickness(16.0 * self.scale)])
-            .custom_y_axes(vec![self.hints(ui, AxisHints::new_y(), up).min_thickness(30.0 * self.scale)])
-            .x_grid_spacer(|input| grid_marks(&input, across, most[0], stride))
-            .y_grid_spacer(|input| grid_marks(&input, up, most[1], 1))
+            .custom_x_axes(vec![self.hints(ui, AxisHints::new_x(), across).min_thickness(34.0 * self.scale)])
+            .custom_y_axes(vec![
+                self.hints(ui, AxisHints::new_y(), up).min_thickness(self.side_width(ui, most[1])),
+            ])
+            .x_grid_spacer(|input| grid_marks(input.bounds, across, most[0], stride))
+            .y_grid_spacer(|input| grid_marks(input.bounds, up, most[1], 1))
             .allow_drag(false)
             .allow_zoom(false)
             .allow_scroll(false)
@@ -76,14 +78,22 @@ impl PlotArea<'_> {
         (drawn.response, pointed)
     }
 
-    fn hints<'a>(&self, ui: &Ui, hints: AxisHints<'a>, axis: &'a Axis) -> AxisHints<'a> {
-        let name = |mark: GridMark, _: &_| match axis.categories.is_empty() {
-            true => text::rounded(mark.value),
-            false => axis.categories.get(mark.value as usize).cloned().unwrap_or_default(),
+    /// The room for the upright axis. The library would measure it a frame late.
+    fn side_width(&self, ui: &Ui, most_marks: f64) -> f32 {
+        let axis = &self.figure.up;
+        let [low, high] = self.range(1);
+        let marks = grid_marks((low, high), axis, most_marks, 1);
+        let width = |mark: GridMark| {
+            let font = FontId::proportional(TICK_FONT * self.scale);
+            ui.painter().layout_no_wrap(name_of(axis, mark), font, Color32::PLACEHOLDER).size().x
         };
+        marks.into_iter().map(width).fold(14.0, f32::max) + 26.0 * self.scale
+    }
+
+    fn hints<'a>(&self, ui: &Ui, hints: AxisHints<'a>, axis: &'a Axis) -> AxisHints<'a> {
         let weak = theme::of(ui).weak;
         hints
-            .formatter(name)
+            .formatter(|mark, _| name_of(axis, mark))
             .label(RichText::new(&axis.title).size(11.5 * self.scale).color(weak))
             .label_spacing(0.0..=1.0)
             .tick_label_font(FontId::proportional(TICK_FONT * self.scale))
@@ -190,13 +200,19 @@ impl PlotArea<'_> {
     }
 }
 
+fn name_of(axis: &Axis, mark: GridMark) -> String {
+    match axis.categories.is_empty() {
+        true => text::rounded(mark.value),
+        false => axis.categories.get(mark.value as usize).cloned().unwrap_or_default(),
+    }
+}
+
 /// At most about `most` marks, at multiples of 1, 2 or 5 times a power of ten, or at every `stride`th name.
-fn grid_marks(input: &GridInput, axis: &Axis, most: f64, stride: usize) -> Vec<GridMark> {
+fn grid_marks((low, high): (f64, f64), axis: &Axis, most: f64, stride: usize) -> Vec<GridMark> {
     if !axis.categories.is_empty() {
         let mark = |place| GridMark { value: place as f64, step_size: 1.0 };
         return (0..axis.categories.len()).step_by(stride).map(mark).collect();
     }
-    let (low, high) = input.bounds;
     let step = axis_step((high - low) / (most + 1.0));
     if step.is_nan() {
         return Vec::new();

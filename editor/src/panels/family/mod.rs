@@ -14,7 +14,7 @@ const LEAST_PITCH: f32 = 4.0;
 
 #[derive(Default)]
 pub struct Family {
-    /// With none, it goes by whether all the living have ever been too many for a tree.
+    /// With none, it goes by whether all the living have ever been too many for a clear tree.
     shows_tree: Option<bool>,
     /// The run and the species for which they have.
     crowded: Option<(u64, usize)>,
@@ -26,7 +26,7 @@ impl Panel for Family {
         let view = context.view;
         let name = &view.model.species[id].name;
         let room = ((ui.available_height() - 60.0) / LEAST_PITCH).clamp(8.0, 300.0) as usize;
-        if view.frame.scene.species[id].count > room {
+        if view.frame.scene.species[id].count > room / 2 {
             self.crowded = Some((view.run, id));
         }
         let mut shows_tree = self.shows_tree.unwrap_or(self.crowded != Some((view.run, id)));

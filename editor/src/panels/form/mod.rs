@@ -290,7 +290,7 @@ fn part_at(path: &[&str]) -> Option<Part> {
 
 fn show_help(ui: &mut Ui, help: &str) {
     if !help.is_empty() {
-        ui.add_space(-3.0);
+        ui.add_space(-2.0);
         ui.add(Label::new(RichText::new(help.replace('`', "")).size(11.0).weak()).truncate());
         ui.add_space(2.0);
     }

@@ -52,7 +52,8 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, item: &ScreenItem) {
         }
         ScreenPart::Count(species, ends) => show_count(ui, context, *species, &label, *ends),
         ScreenPart::Button(function) => {
-            if ui.add_sized([ui.available_width(), 26.0], Button::new(&label)).clicked() {
+            let button = ui.add_sized([ui.available_width(), 26.0], Button::new(&label));
+            if button.clicked() {
                 context.edit(label, Change::World(vec![Command::Call { function: function.clone() }]));
             }
         }

@@ -44,7 +44,10 @@ pub fn select_next(ui: &Ui, context: &mut PanelContext<'_>) {
             return;
         }
         let current = context.state.query.selection.first().and_then(|&id| frame.index_of(id));
-        let next = current.map_or(0, |index| (index + if held.shift { count - 1 } else { 1 }) % count);
+        let next = match held.shift {
+            true => (current.unwrap_or(0) + count - 1) % count,
+            false => current.map_or(0, |index| (index + 1) % count),
+        };
         let sprite = &frame.scene.sprites[next];
         context.state.select(vec![sprite.id]);
         if context.state.tool != Tool::Spawn {

@@ -110,7 +110,7 @@ impl Runner {
             Request::Edit { id, edit } => self.edit(id, edit),
             Request::Undo(id) => self.undo(id),
             Request::Redo(id) => self.redo(id),
-            Request::SetQuery(query) => self.set_query(query),
+            Request::SetQuery(query) => self.set_query(*query),
             Request::MoveTo { folder, scenario } => self.move_to(folder, &scenario),
             Request::CaptureStart { whole } => {
                 self.notifications.push(Notification::Start(self.edit_log.capture(&self.session, whole)))

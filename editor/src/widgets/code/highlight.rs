@@ -9,6 +9,8 @@ use super::tokens::{Token, tokens};
 use crate::theme;
 
 const LINE_HEIGHT: f32 = 17.0;
+/// The rest of a wrapped line starts this far in, so that it is not taken for a line of its own.
+const HANGING_INDENT: f32 = 45.0;
 
 pub fn highlighted(ui: &Ui, text: &str, is_lua: bool) -> LayoutJob {
     let palette = theme::of(ui);
@@ -38,6 +40,15 @@ pub fn lay_out(ui: &Ui, id: Id, text: &str, is_lua: bool, width: f32) -> Arc<Gal
         ui.data_mut(|data| data.insert_temp(id, job.clone()));
         job
     });
-    job.wrap.max_width = width;
-    ui.painter().layout_job(job)
+    job.wrap.max_width = width - HANGING_INDENT;
+    let mut galley = ui.painter().layout_job(job);
+    let wrapped: Vec<usize> =
+        (1..galley.rows.len()).filter(|&row| !galley.rows[row - 1].ends_with_newline).collect();
+    if !wrapped.is_empty() {
+        let Galley { rows, rect, mesh_bounds, .. } = Arc::make_mut(&mut galley);
+        wrapped.into_iter().for_each(|row| rows[row].pos.x += HANGING_INDENT);
+        rect.max.x += HANGING_INDENT;
+        mesh_bounds.max.x += HANGING_INDENT;
+    }
+    galley
 }
