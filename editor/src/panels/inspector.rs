@@ -111,10 +111,10 @@ pub fn show_field(
     value: &Value,
 ) {
     let is_caught_up = context.is_caught_up;
+    let constraints =
+        Constraints { dimensions: context.view.model.space.dimensions(), ..Constraints::of_field(field) };
     let edited = traced_row(ui, context, (agent.id, &field.name), |ui| {
-        field_row(ui, field, |ui| {
-            value_editor(ui, &field.name, value, Constraints::of_field(field), is_caught_up)
-        })
+        field_row(ui, field, |ui| value_editor(ui, &field.name, value, constraints, is_caught_up))
     });
     let Some(edited) = edited else { return };
     let is_alike = |id: &&u64| {

@@ -9,6 +9,7 @@ mod form;
 mod genes;
 mod genome;
 mod inspector;
+mod labels;
 mod log;
 mod parameters;
 mod pauses;
@@ -23,7 +24,7 @@ mod trace;
 mod world;
 
 pub use form::{open_section, quantities};
-pub use screen::param_label;
+pub use labels::param_label;
 
 use crate::context::{Pane, Panel};
 use crate::gpu::Gpu;

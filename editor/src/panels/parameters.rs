@@ -62,6 +62,7 @@ pub fn show_param(ui: &mut Ui, context: &mut PanelContext<'_>, param: &Param) {
 
 pub fn edit_param(ui: &mut Ui, context: &mut PanelContext<'_>, param: &Param, constraints: Constraints<'_>) {
     let value = context.view.value_of(param);
+    let constraints = Constraints { dimensions: context.view.model.space.dimensions(), ..constraints };
     if let Some(new) = value_editor(ui, &param.path, value, constraints, context.is_caught_up) {
         let change = Change::Param { path: param.path.clone(), old: value.json(), new };
         context.edit(format!("Set {}", param.label), change);

@@ -64,8 +64,8 @@ impl Project {
                 taken.display()
             ));
         }
-        self.edit(format!("Add {name}"), Change::at(&["species", &name], Some(json!({ "count": count }))))?;
         self.state.documents.add_script(&key, script)?;
+        self.edit(format!("Add {name}"), Change::at(&["species", &name], Some(json!({ "count": count }))))?;
         self.state.open_document = key;
         self.state.tool = Tool::Select;
         self.awaited_species = Some(name);

@@ -39,6 +39,8 @@ pub struct Project {
     /// A new species, to take in hand once the model has it.
     pub(super) awaited_species: Option<String>,
     pub(super) used_start: UsedStart,
+    /// Whether this run came from a file with edits of its own, which undo knows nothing of.
+    pub(super) has_earlier_edits: bool,
     /// The edits to the world that have been saved in some way.
     pub(super) saved_edits: Vec<u64>,
     /// When the texts were last written for recovery.
@@ -51,6 +53,7 @@ impl Project {
     pub fn new(opened: Opened, recovery: Recovery, ctx: &Context) -> Self {
         let ctx = ctx.clone();
         let model = opened.session.model();
+        let has_earlier_edits = opened.session.timeline().changes().next().is_some();
         let is_empty = model.metrics.is_empty() && model.layers.is_empty();
         let playing = opened.session.tick() == 0 && !is_empty && !model.window.is_for_class;
         let simulation =
@@ -78,6 +81,7 @@ impl Project {
             saved_note: None,
             awaited_species: None,
             used_start: UsedStart::default(),
+            has_earlier_edits,
             saved_edits: Vec::new(),
             texts_autosaved: None,
             run_autosaved: None,
@@ -122,6 +126,7 @@ impl Project {
         }
         if matches!(request, Request::Restart { .. }) {
             self.accept_start();
+            self.has_earlier_edits = false;
         }
         self.simulation.send(request);
     }

@@ -162,8 +162,8 @@ impl Project {
     fn reload_or_restart(&mut self) {
         self.follow_start();
         let view = self.view();
-        let is_untouched =
-            view.last_tick == 0 && view.futures.is_empty() && self.undo.world_edits().count() == 0;
+        let has_edits = self.has_earlier_edits || self.undo.world_edits().next().is_some();
+        let is_untouched = view.last_tick == 0 && view.futures.is_empty() && !has_edits;
         match self.state.pending_restart.filter(|_| is_untouched) {
             Some(seed) => self.request(Request::Restart { seed }),
             None => self.simulation.send(Request::Reload { confirm: false }),

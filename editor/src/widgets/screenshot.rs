@@ -1,6 +1,6 @@
 //! Saving a part of the window as a picture.
 
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use eframe::egui::{ColorImage, Rect, Ui};
 use faunarium::render::Frame;
@@ -21,7 +21,7 @@ impl Screenshot {
 
     /// Whether what is to be in the picture should be on show.
     pub fn is_pending(&self) -> bool {
-        self.countdown.is_some()
+        self.countdown.is_some() || self.coming.is_some()
     }
 
     /// Gives the PNG once it has been taken.
@@ -31,16 +31,19 @@ impl Screenshot {
             ui.ctx().request_repaint();
             if left == 0 {
                 let (sender, coming) = mpsc::channel();
-                let ctx = ui.ctx().clone();
                 let density = ui.pixels_per_point();
                 self.coming = Some(coming);
                 ui.ctx().request_screenshot(move |whole| {
                     let _ = sender.send(whole.region(&area, Some(density)));
-                    ctx.request_repaint();
                 });
             }
         }
-        let image = self.coming.as_ref()?.try_recv().ok()?;
+        let coming = self.coming.as_ref()?;
+        // The GPU hands the picture over only while later frames are drawn.
+        ui.ctx().request_repaint();
+        let received = coming.try_recv();
+        self.coming.take_if(|_| !matches!(received, Err(TryRecvError::Empty)));
+        let image = received.ok()?;
         Frame::of(image.size.map(|side| side as u32), bytemuck::cast_slice(&image.pixels).to_vec())?
             .png()
             .ok()

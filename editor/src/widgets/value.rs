@@ -21,6 +21,8 @@ pub struct Constraints<'a> {
     pub labels: &'a [String],
     /// For a list: a name for each item, or none.
     pub item_names: &'a [String],
+    /// For a vec: how many of its parts are always on show.
+    pub dimensions: usize,
 }
 
 impl<'a> Constraints<'a> {
@@ -31,6 +33,7 @@ impl<'a> Constraints<'a> {
         choices: &[],
         labels: &[],
         item_names: &[],
+        dimensions: 2,
     };
 
     pub fn of(domain: &'a Domain) -> Self {
@@ -41,6 +44,7 @@ impl<'a> Constraints<'a> {
             choices: &domain.choices,
             labels: &domain.labels,
             item_names: &[],
+            dimensions: 2,
         }
     }
 
@@ -78,6 +82,10 @@ pub fn value_editor(
             picker(ui, name, &mut value, constraints.choices.iter().enumerate().map(text)).then_some(value)
         }
         Value::Number(number) => number_editor(ui, name, number, constraints).map(Value::Number),
+        Value::Vec(parts) => {
+            let shown = if parts[2] == 0.0 { constraints.dimensions } else { 3 };
+            list_editor(ui, name, &parts.map(Value::Number)[..shown], constraints)
+        }
         Value::Text(text) => text_field(ui, name, &text).map(Value::Text),
         Value::List(items)
             if !items.is_empty() && items.iter().all(|item| item.number().is_some()) && items.len() <= 64 =>

@@ -26,6 +26,12 @@ fn a_sweep_is_set_up_run_and_one_of_its_runs_is_watched() {
     (0..3).for_each(|_| alone.step().unwrap());
     assert_eq!(alone.hash(), hash);
 
+    driver.click("Save the plot of ant against heat");
+    driver.click("The numbers (CSV)…");
+    let numbers = "series,heat,ant,low,high\n,0,2,2,2\n,3,2,2,2\n,6,2,2,2\n,9,2,2,2\n";
+    assert_eq!(driver.written("sweep.csv"), numbers.as_bytes());
+    assert!(!driver.shows("still going"));
+
     driver.enter("Setting to watch", "3");
     driver.enter("Replicate to watch", "2");
     // It has to be scrolled to.

@@ -1,6 +1,7 @@
 //! Plots, and genetics that can be read.
 
 use eframe::egui::{Key, Modifiers};
+use egui_kittest::Harness;
 use faunarium_editor::Pane;
 
 use crate::driver::Driver;
@@ -71,4 +72,14 @@ fn a_panel_with_nothing_to_show_gives_up_its_room() {
     assert!(driver.shows("Giant ants #1"));
     driver.reveal(Pane::Parameters);
     assert!(driver.shows("gets a slider here"));
+}
+
+#[test]
+fn a_plot_is_saved_as_a_picture_in_the_shape_of_a_slide() {
+    let mut driver =
+        Driver::build(Harness::builder().wgpu(), &[("scenario.yaml", SCENARIO), ("giant_ant.lua", ANT)]);
+    driver.click("Save the plot of Giant ants");
+    driver.click("The picture (PNG)…");
+    // A PNG's width and height follow its first 16 bytes.
+    assert_eq!(driver.written("ants.png")[16..24], [1280_u32, 720].map(u32::to_be_bytes).concat());
 }

@@ -7,7 +7,8 @@ use faunarium::yaml::flow;
 use serde_json::{Value as Json, json};
 
 use crate::context::View;
-use crate::widgets::{Control, Icon, hint, picker, row};
+use crate::panels::labels::setting_label;
+use crate::widgets::{Control, Icon, hint, labelled, picker, row};
 
 /// About this many rows of each run's series.
 const SERIES_ROWS: u64 = 50;
@@ -98,10 +99,10 @@ impl Factor {
     }
 
     /// Says whether it is to be removed.
-    fn show(&mut self, ui: &mut Ui, sampling: Sampling) -> bool {
+    fn show(&mut self, ui: &mut Ui, view: &View, sampling: Sampling) -> bool {
         let heading = ui.horizontal(|ui| {
             let is_removed = Control::new("Do not vary it", Icon::Close).small().show(ui);
-            ui.add(eframe::egui::Label::new(&self.path).truncate());
+            ui.add(eframe::egui::Label::new(setting_label(&view.model, &self.path)).truncate());
             is_removed
         });
         ui.horizontal_wrapped(|ui| {
@@ -115,10 +116,10 @@ impl Factor {
                     .speed(speed)
                     .max_decimals(if self.is_whole { 0 } else { 6 })
                     .prefix(format!("{name} "));
-                labelled(ui, &format!("{} {name}", self.path), field);
+                add_number(ui, &format!("{} {name}", self.path), field);
             }
             if sampling == Sampling::Grid {
-                labelled(
+                add_number(
                     ui,
                     &format!("{} values", self.path),
                     DragValue::new(&mut self.steps).range(2..=1000).speed(0.1).suffix(" values"),
@@ -129,9 +130,8 @@ impl Factor {
     }
 }
 
-fn labelled(ui: &mut Ui, label: &str, field: DragValue<'_>) {
-    let id = ui.add(field.update_while_editing(false)).id;
-    ui.ctx().accesskit_node_builder(id, |node| node.set_label(label));
+fn add_number(ui: &mut Ui, label: &str, field: DragValue<'_>) {
+    labelled(ui.add(field.update_while_editing(false)), label);
 }
 
 impl SweepForm {
@@ -164,15 +164,17 @@ impl SweepForm {
         if self.factors.is_empty() {
             hint(ui, "Run this model many times over, and see what a value does to it.");
         }
-        self.factors.retain_mut(|factor| !factor.show(ui, self.sampling));
+        self.factors.retain_mut(|factor| !factor.show(ui, view, self.sampling));
         ui.menu_button("Vary a value…", |ui| {
             ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
             eframe::egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
                 let unused = Factor::offered(view)
                     .into_iter()
                     .filter(|offered| self.factors.iter().all(|factor| factor.path != offered.path));
-                let chosen: Vec<Factor> =
-                    unused.filter(|offered| ui.button(&offered.path).clicked()).collect();
+                let is_chosen = |offered: &Factor| {
+                    labelled(ui.button(setting_label(&view.model, &offered.path)), &offered.path).clicked()
+                };
+                let chosen: Vec<Factor> = unused.filter(is_chosen).collect();
                 self.factors.extend(chosen);
             });
         });
@@ -195,7 +197,7 @@ impl SweepForm {
             ("Ticks", &mut self.ticks, 1..=100_000_000),
         ];
         for (name, value, range) in numbers.into_iter().skip(usize::from(self.sampling == Sampling::Grid)) {
-            row(ui, name, None, |ui| labelled(ui, name, DragValue::new(value).range(range).speed(0.3)));
+            row(ui, name, None, |ui| add_number(ui, name, DragValue::new(value).range(range).speed(0.3)));
         }
     }
 

@@ -5,6 +5,7 @@ use faunarium::experiment::{Chart, Curve};
 use faunarium::model::Model;
 
 use crate::context::{Axis, Figure, Mark, PanelContext, Style};
+use crate::panels::labels::setting_label;
 use crate::theme;
 use crate::widgets::{hint, show_figure};
 
@@ -23,8 +24,8 @@ fn figure(chart: &Chart, model: &Model) -> Figure {
         model.metrics.iter().position(|name| *name == chart.metric).map(|index| &model.metric_labels[index]);
     let (up, up_unit) = metric.map_or((&chart.metric, None), |(label, unit)| (label, unit.as_deref()));
     let param = model.all_params().find(|param| param.path == chart.axis);
-    let (across, across_unit) =
-        param.map_or((&chart.axis, None), |param| (&param.label, param.unit.as_deref()));
+    let across = setting_label(model, &chart.axis);
+    let across_unit = param.and_then(|param| param.unit.as_deref());
 
     let mark = |(index, curve): (usize, &Curve)| {
         let from_middle = index as f64 - (chart.curves.len() - 1) as f64 / 2.0;
@@ -34,14 +35,12 @@ fn figure(chart: &Chart, model: &Model) -> Figure {
         let intervals = curve.points.iter().map(|&[.., low, high]| [low, high]).collect();
         Mark { intervals, ..Mark::new(&curve.name, theme::nth_color(index), style, means) }
     };
-    let short = |name: &String| {
-        model.all_params().find(|param| param.path == *name).map_or(name, |param| &param.label).clone()
-    };
+    let short = |name: &String| setting_label(model, name);
     Figure {
         title: format!("{up} against {across}"),
         across: Axis {
             categories: chart.categories.iter().map(short).collect(),
-            ..Axis::new(across, across_unit)
+            ..Axis::new(&across, across_unit)
         },
         up: Axis::new(up, up_unit),
         marks: chart.curves.iter().enumerate().map(mark).collect(),

@@ -5,8 +5,9 @@ use faunarium::Value;
 use faunarium::model::{ClassTool, Model, ScreenItem, ScreenPart};
 use serde_json::{Value as Json, json};
 
-use super::items::{param_label, round_end, usual_label};
+use super::items::{round_end, usual_label};
 use crate::context::{Action, Change, PanelContext};
+use crate::panels::labels::param_label;
 use crate::theme;
 use crate::widgets::{
     Constraints, Control, Icon, caption, hint, labelled, row, section, text_field, value_editor,

@@ -6,6 +6,7 @@ use faunarium::{Command, Value, text};
 
 use crate::context::{Axis, Change, PanelContext};
 use crate::panels::figures::of_metrics;
+use crate::panels::labels::{count_label, setting_label};
 use crate::panels::parameters::edit_param;
 use crate::theme;
 use crate::widgets::{Constraints, prose, row, show_figure, value_editor};
@@ -20,23 +21,13 @@ fn param<'a>(model: &'a Model, path: &str) -> Option<&'a Param> {
 pub fn usual_label(model: &Model, part: &ScreenPart) -> String {
     let metric = |&metric: &usize| model.metric_labels[metric].0.clone();
     match part {
-        ScreenPart::Param(path, _) => {
-            param(model, path).map_or(path.clone(), |param| param_label(model, param))
-        }
-        ScreenPart::Count(species, _) => format!("{} at the start", model.species[*species].label),
+        ScreenPart::Param(path, _) => setting_label(model, path),
+        ScreenPart::Count(species, _) => count_label(&model.species[*species]),
         ScreenPart::Button(function) => function.replace('_', " "),
         ScreenPart::Readout(index) => metric(index),
         ScreenPart::Plot(metrics) => metrics.iter().map(metric).collect::<Vec<_>>().join(", "),
         _ => String::new(),
     }
-}
-
-/// With its owner, since two species may each have a `speed`.
-pub fn param_label(model: &Model, param: &Param) -> String {
-    let holds = |params: &[Param]| params.iter().any(|own| own.path == param.path);
-    let species = model.species.iter().find(|species| holds(&species.params)).map(|species| &species.label);
-    let layer = model.layers.iter().find(|layer| holds(&layer.params)).map(|layer| &layer.name);
-    species.or(layer).map_or(param.label.clone(), |owner| format!("{owner}: {}", param.label))
 }
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, item: &ScreenItem) {

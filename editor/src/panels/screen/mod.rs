@@ -4,7 +4,6 @@ mod arranging;
 mod items;
 
 use eframe::egui::Ui;
-pub use items::param_label;
 
 use crate::context::{Action, Departure, Export, Panel, PanelContext, PathPurpose, Question};
 use crate::widgets::{banner, header, hint, page};

@@ -59,6 +59,6 @@ impl Runner {
         self.companions = Default::default();
         self.jump(|session| session.switch_branch(index));
         // It may have been run on beside another, which its own timeline does not know.
-        self.run_to(self.history.last_tick(None));
+        self.run_to(self.history.last_tick(None).max(self.session.tick()));
     }
 }
