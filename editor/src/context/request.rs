@@ -87,8 +87,11 @@ pub enum Export {
         scenario: String,
     },
     Metrics,
-    /// These columns of the metrics, in each future that is compared.
-    Series(Vec<String>),
+    /// These columns of the metrics, under a plot's title, in each future that is compared.
+    Series {
+        title: String,
+        names: Vec<String>,
+    },
     Log,
     Tree,
     Picture(Framing),

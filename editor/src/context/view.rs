@@ -1,7 +1,8 @@
 //! What the window knows of the simulation.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use faunarium::model::{File, Model, Param};
@@ -53,6 +54,8 @@ pub struct View {
     pub marks: Vec<(u64, MarkKind)>,
     /// The name of the course that the run is on.
     pub future_name: String,
+    /// Whether the user has named any course, and so would miss the others.
+    pub has_named_futures: bool,
     /// The other courses, in the order of the session's branches.
     pub futures: Vec<Future>,
 
@@ -143,6 +146,17 @@ impl Sources {
             readme: session.readme(),
             offered_species: session.offered_species().into_iter().collect(),
         }
+    }
+
+    /// It changes with any of the files on disk, or when one appears that would stand for a built-in one.
+    pub fn disk_digest(&self) -> u64 {
+        let folder = self.files[0].path.as_deref().and_then(Path::parent);
+        let mut hasher = DefaultHasher::new();
+        for file in &self.files {
+            let path = file.path.clone().or_else(|| Some(folder?.join(&file.local_path)));
+            path.and_then(|path| std::fs::read(path).ok()).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 }
 

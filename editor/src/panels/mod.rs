@@ -16,6 +16,7 @@ mod pauses;
 mod plots;
 mod profile;
 mod reference;
+mod restart;
 mod scenario;
 mod screen;
 mod scripts;

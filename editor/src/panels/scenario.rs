@@ -3,9 +3,10 @@
 use eframe::egui::{Button, Frame, Label, Margin, RichText, ScrollArea, Ui};
 
 use super::form::ScenarioForm;
-use crate::context::{Action, Departure, Pane, Panel, PanelContext, Part, Question, Request};
+use super::restart::offer_restart;
+use crate::context::{Action, Pane, Panel, PanelContext, Part, Question, Request};
 use crate::theme;
-use crate::widgets::{banner, hint, page, report_text};
+use crate::widgets::{hint, page, report_text};
 
 #[derive(Default)]
 pub struct Scenario {
@@ -17,18 +18,7 @@ impl Panel for Scenario {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         let margin = Margin { bottom: 0, ..Margin::same(theme::MARGIN) };
         Frame::new().inner_margin(margin).show(ui, |ui| show_new_buttons(ui, context));
-        // At the bottom, where its coming does not move the control that is being dragged.
-        if let Some(seed) = context.state.pending_restart {
-            let panel = eframe::egui::Panel::bottom("restart").resizable(false).show_separator_line(false);
-            let text = "A change to the start shows after a restart.";
-            if panel
-                .frame(Frame::new().inner_margin(8))
-                .show(ui, |ui| banner(ui, text, "Restart to see it"))
-                .inner
-            {
-                context.actions.push(Action::Leave(Departure::Restart { seed }));
-            }
-        }
+        offer_restart(ui, context);
         let tree = context.state.documents.tree();
         page(ui, |ui| {
             match &*tree {

@@ -30,7 +30,14 @@ impl Project {
                 self.undo.done.push(UndoStep { id, label, kind: UndoKind::Texts { texts, is_applied } });
                 return Ok(());
             }
-            Change::Scenario(edits) => (edits, None),
+            Change::Scenario(edits) => {
+                // In the past, a reload starts a new future, which is too much for a change to the display.
+                let view = self.view();
+                if view.tick < view.last_tick && edits.iter().all(|(path, _)| path[0] == "window") {
+                    self.simulation.send(Request::Scrub(view.last_tick));
+                }
+                (edits, None)
+            }
             Change::Param { path, old, new } => {
                 self.set(&path, &new);
                 (vec![(self.keys_of_param(&path), Some(new.clone()))], Some((path, Box::new([old, new]))))

@@ -7,7 +7,7 @@ use eframe::egui::Context;
 use faunarium::{Error, Reloaded};
 
 use super::state::Project;
-use crate::context::{Action, ConsoleLine, Notification, Pane, Request, Sought, Tool};
+use crate::context::{Action, ConsoleLine, Notification, Pane, Request, Sought};
 
 impl Project {
     /// Takes the simulation's latest view, and queues what its notifications call for.
@@ -55,7 +55,6 @@ impl Project {
         let model = &self.simulation.view().model;
         if let Some(name) = self.awaited_species.take_if(|name| model.species_named(name).is_some()) {
             self.state.choose_species(name);
-            self.state.tool = Tool::Spawn;
         }
     }
 

@@ -27,7 +27,7 @@ pub fn suggest_path(purpose: &PathPurpose, project: Option<&Project>, folders: &
         PathPurpose::Export(Export::Run) => ".fauna",
         PathPurpose::Export(Export::Class { .. }) => "-class.fauna",
         PathPurpose::Export(Export::Metrics) => "-metrics.csv",
-        PathPurpose::Export(Export::Series(_)) => "-plot.csv",
+        PathPurpose::Export(Export::Series { title, .. }) => &format!("-{}.csv", file_stem(title)),
         PathPurpose::Export(Export::Log) => "-log.csv",
         PathPurpose::Export(Export::Tree) => "-tree.nwk",
         PathPurpose::Export(Export::Picture(_)) => ".png",

@@ -10,7 +10,8 @@ use crate::widgets::{buttons, modal, primary_button};
 
 pub fn would_lose_work(project: &Project, departure: &Departure) -> bool {
     let keeps_files = matches!(departure, Departure::Restart { .. });
-    project.has_unsaved_edits() || (!keeps_files && project.unsaved_documents().next().is_some())
+    let loses_files = !keeps_files && project.unsaved_documents().next().is_some();
+    project.has_unsaved_edits() || project.view().has_named_futures || loses_files
 }
 
 pub fn ask_before_leaving(
@@ -31,11 +32,15 @@ pub fn ask_before_leaving(
     if project.has_unsaved_edits() {
         ui.label("The running world has been edited. Save the run to keep it as it is, or add what you placed and painted to the scenario's start.");
     }
+    if project.view().has_named_futures {
+        ui.label("The futures that you have named will go. A saved run holds one: to keep another, go to it and save its run.");
+    }
+    let has_run = project.has_unsaved_edits() || project.view().has_named_futures;
     buttons(ui, |ui| {
         if !files.is_empty() && primary_button(ui, "Save the files").clicked() {
             actions.push(Action::Keep);
         }
-        if project.has_unsaved_edits() && ui.button("Save the run…").clicked() {
+        if has_run && ui.button("Save the run…").clicked() {
             actions.push(Action::Ask(Question::Path(PathPurpose::Export(Export::Run))));
         }
         if project.has_unsaved_edits() && ui.button("Add to the start").clicked() {

@@ -21,7 +21,9 @@ impl Descendants {
         let lineage = session.state().lineage()?;
         // One that has died out is no longer on record.
         let species = lineage.get(founder).map_or("", |life| lineage.name(life.species)).to_owned();
-        let name = format!("{species} #{founder}").trim_start().to_owned();
+        let model = session.model();
+        let label = model.species_named(&species).map_or("", |id| &model.species[id].label);
+        let name = format!("{label} #{founder}").trim_start().to_owned();
         let series_name = format!("line of {name}");
         Some(Self { founder, name, series_name, species, living: HashSet::new(), seen: None })
     }

@@ -117,6 +117,11 @@ impl History {
         name.clone().unwrap_or_else(|| format!("future {}", number + 1))
     }
 
+    pub fn has_named_futures(&self) -> bool {
+        !self.branches.is_empty()
+            && self.branches.iter().chain([&self.present]).any(|branch| branch.name.is_some())
+    }
+
     pub fn set_name(&mut self, branch: Option<usize>, name: String) {
         let branch = branch.and_then(|index| self.branches.get_mut(index)).unwrap_or(&mut self.present);
         branch.name = Some(name).filter(|name| !name.trim().is_empty());

@@ -82,7 +82,7 @@ fn show_save_menu(ui: &mut Ui, context: &mut PanelContext<'_>, figure: &Figure, 
                 figure.csv(),
             );
         } else {
-            let export = Export::Series(figure.series.clone());
+            let export = Export::Series { title: figure.title.clone(), names: figure.series.clone() };
             context.actions.push(Action::Ask(Question::Path(PathPurpose::Export(export))));
         }
     });

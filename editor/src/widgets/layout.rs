@@ -1,8 +1,8 @@
 //! The parts that a panel is laid out with: pages, headers, rows and captions.
 
 use eframe::egui::{
-    Align, Button, Color32, Frame, Label, Layout, Response, RichText, ScrollArea, Sides, TextFormat,
-    TextStyle, Ui, vec2,
+    Align, Button, Color32, Frame, Label, Layout, Response, RichText, ScrollArea, TextFormat, TextStyle, Ui,
+    vec2,
 };
 
 use crate::theme;
@@ -70,17 +70,6 @@ pub fn prose(ui: &Ui, text: &str, color: Color32) -> eframe::egui::text::LayoutJ
 pub fn labelled(response: Response, name: &str) -> Response {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
     response
-}
-
-/// Something that waits for the user, with the button that deals with it. Says whether that was clicked.
-pub fn banner(ui: &mut Ui, text: &str, button: &str) -> bool {
-    let warning = theme::of(ui).warning;
-    let frame = Frame::new().fill(warning.gamma_multiply(0.14)).corner_radius(theme::RADIUS).inner_margin(8);
-    let sides = |ui: &mut Ui| {
-        let text = |ui: &mut Ui| ui.add(Label::new(RichText::new(text).size(12.5)).wrap());
-        Sides::new().shrink_left().show(ui, text, |ui| ui.button(button).clicked()).1
-    };
-    frame.show(ui, sides).inner
 }
 
 /// The button that a dialog is for.

@@ -21,7 +21,7 @@ pub use color_scale::color_scale;
 pub use control::{Control, take_shortcut};
 pub use figure::{paint_dashes, show_figure, show_printed_figure};
 pub use icon::Icon;
-pub use layout::{banner, caption, header, hint, labelled, page, primary_button, prose, row, section};
+pub use layout::{caption, header, hint, labelled, page, primary_button, prose, row, section};
 pub use modal::{buttons, confirm, modal};
 pub use picker::picker;
 pub use report::report_text;

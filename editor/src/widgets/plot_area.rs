@@ -92,9 +92,16 @@ impl PlotArea<'_> {
 
     fn hints<'a>(&self, ui: &Ui, hints: AxisHints<'a>, axis: &'a Axis) -> AxisHints<'a> {
         let weak = theme::of(ui).weak;
+        let room = if std::ptr::eq(axis, &self.figure.up) {
+            self.height - 30.0
+        } else {
+            ui.available_width() - 50.0
+        };
+        let cut = axis.title.char_indices().nth((room / (5.8 * self.scale)) as usize);
+        let title = cut.map_or(axis.title.clone(), |(end, _)| format!("{}…", axis.title[..end].trim_end()));
         hints
             .formatter(|mark, _| name_of(axis, mark))
-            .label(RichText::new(&axis.title).size(11.5 * self.scale).color(weak))
+            .label(RichText::new(title).size(11.5 * self.scale).color(weak))
             .label_spacing(0.0..=1.0)
             .tick_label_font(FontId::proportional(TICK_FONT * self.scale))
             .tick_label_color(weak)

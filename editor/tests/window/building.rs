@@ -8,6 +8,12 @@ use faunarium_editor::Pane;
 
 use crate::driver::{Driver, SCENARIO, ant};
 
+/// Opens or closes a section of the form. Tabs and plots, further right, may have the same name.
+fn fold(driver: &mut Driver, title: &str) {
+    driver.window.get_all_by_label(title).next().unwrap().click();
+    driver.settle();
+}
+
 #[test]
 fn from_an_empty_world_to_a_pond() {
     let mut driver = Driver::shipped(None);
@@ -49,7 +55,8 @@ fn from_an_empty_world_to_a_pond() {
     }
     let mut unskilled = pond(Options::new().seed(1).set("params.skill_factor=0"));
     assert_eq!(unskilled.metric("fish").unwrap(), Some(0.0), "the slider acts");
-    assert!(driver.read("scenario.yaml").contains("at: 100"));
+    let scenario = driver.read("scenario.yaml");
+    assert!(scenario.contains("at: 100") && scenario.lines().all(|line| line.len() < 110), "{scenario}");
 }
 
 #[test]
@@ -92,16 +99,16 @@ fn controls_write_sizes_regions_distributions_order_and_tests() {
     driver.reveal(Pane::Scenario);
     driver.press(Modifiers::COMMAND, Key::Num2);
     driver.enter("world.size wide", "40");
-    driver.click("World");
-    driver.click("moss");
+    fold(&mut driver, "World");
+    fold(&mut driver, "moss");
     driver.pick("Add to layers.moss", "At the start");
     driver.pick("How layers.moss.initial is drawn", "A whole number between");
     driver.enter("layers.moss.initial from", "1");
-    driver.click("Layers");
-    driver.window.get_all_by_label("ant").next().unwrap().click();
-    driver.settle();
+    fold(&mut driver, "Layers");
+    fold(&mut driver, "ant");
     driver.pick("Add to species.ant", "Where");
     driver.pick("species.ant.region", "In a box");
+    fold(&mut driver, "Species");
     driver.pick("Add to the scenario", "Turn order");
     driver.pick("order 1", "Highest size first");
     driver.pick("Add to the scenario", "The run ends when");
@@ -124,8 +131,7 @@ fn a_change_to_the_start_of_a_run_under_way_offers_a_restart() {
     let mut driver = Driver::with_files(&[("scenario.yaml", scenario), ("ant.lua", &ant(""))]);
     driver.step(1);
     driver.press(Modifiers::COMMAND, Key::Num2);
-    driver.window.get_all_by_label("ant").next().unwrap().click();
-    driver.settle();
+    fold(&mut driver, "ant");
     driver.enter("species.ant.count", "7");
     assert_eq!(driver.agents().len(), 3);
     driver.click("Restart to see it");

@@ -85,7 +85,8 @@ fn lines_are_commented_out_and_indented() {
 fn a_name_leads_to_its_definition_in_any_file_or_to_the_reference() {
     let mut driver = typing("local x = world.params.heat");
     driver.press(Modifiers::NONE, Key::F12);
-    assert_eq!(driver.code(), SCENARIO);
+    driver.type_text("#");
+    assert_eq!(driver.code(), SCENARIO.replace("  heat:", "#  heat:"));
 
     let mut driver = typing("local x = me:wander");
     driver.press(Modifiers::NONE, Key::F12);

@@ -1,6 +1,7 @@
 //! Comparing futures.
 
 use eframe::egui::{Key, Modifiers};
+use faunarium_editor::Pane;
 
 use crate::driver::Driver;
 
@@ -41,4 +42,23 @@ fn named_futures_run_to_one_tick_side_by_side_over_shared_plots() {
     driver.click("Go to cool, at tick 15");
     driver.wait_for_text("World of cool at tick 15");
     assert_eq!((driver.view().tick, driver.agents().len()), (15, 2));
+    driver.click("Restart");
+    assert!(driver.shows("The futures that you have named will go") && driver.view().tick == 15);
+}
+
+#[test]
+fn what_changes_no_rule_starts_no_future() {
+    let mut driver = Driver::new("");
+    driver.step(2);
+    driver.enter("params.heat", "8");
+    driver.step(2);
+    driver.press(Modifiers::NONE, Key::Comma);
+    driver.write("notes.csv", "a file that is no part of the model");
+    driver.wait_a_while();
+    driver.reveal(Pane::Screen);
+    driver.click("Add a text to the screen");
+    assert_eq!(
+        (driver.view().futures.len(), driver.view().last_tick, driver.view().model.window.screen.len()),
+        (0, 4, 1)
+    );
 }

@@ -52,7 +52,7 @@ fn a_marked_line_is_followed_and_a_crowd_is_drawn_by_its_lines() {
     assert!(driver.shows("sweet") && driver.shows("sour"));
     driver.click("Mark its line");
     driver.step(3);
-    let shares = table(&mut driver, "Line of giant_ant #1", "line.csv");
+    let shares = table(&mut driver, "Line of Giant ants #1", "line.csv");
     let shares: Vec<f64> =
         shares.lines().skip(1).map(|row| row[2..].parse::<f64>().unwrap().round()).collect();
     assert_eq!(shares, [33.0, 50.0, 67.0, 80.0], "1 of 3, 2 of 4, 4 of 6 and 8 of 10");

@@ -89,6 +89,10 @@ fn playing_pauses_at_a_line_whose_condition_holds_and_at_a_test() {
     let mut driver = chase();
     driver.reveal(Pane::Pauses);
     driver.click("Pause at line 4");
+    driver.enter("Condition at hare.lua, line 4", "enrgy == 8");
+    driver.press(Modifiers::NONE, Key::Space);
+    driver.wait_for_text("Mend or remove the breakpoint at line 4");
+    assert_eq!(driver.view().tick, 0);
     driver.enter("Condition at hare.lua, line 4", "me.energy == 8");
     driver.enter("Test to pause at", "hare == 0");
     driver.press(Modifiers::NONE, Key::Space);

@@ -18,6 +18,7 @@ fn make_a_new_species_and_spawn_it() {
     driver.pick("How it lives", "Wanders, and needs no food");
     driver.enter("How many", "0");
     driver.enter("Name", "stag beetle");
+    driver.click("Spawn");
     driver.stroke_cells(&[[5, 6]]);
     let run = driver.saved_run();
     let beetle = run.agent(3).unwrap();

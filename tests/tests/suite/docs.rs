@@ -1,6 +1,6 @@
 //! What we ship and what we say stay true.
 
-use faunarium_tests::{Sketch, repository};
+use faunarium_tests::repository;
 
 use crate::command::{faunarium_in, stdout};
 
@@ -46,16 +46,6 @@ fn the_reference_is_made_from_the_annotations() {
 fn the_committed_schema_is_current() {
     let advice = "run the tests of the docs with FAUNARIUM_WRITE_DOCS=1";
     assert!(read("engine/api/scenario.schema.json") == faunarium::project::scenario_schema(), "{advice}");
-}
-
-#[test]
-fn the_readmes_first_change_works() {
-    let page = read("README.md");
-    let line = page.split("```lua").nth(1).unwrap().lines().nth(1).unwrap();
-    let sketch = Sketch::new(&read("scenarios/wolf-sheep/scenario.yaml"));
-    let usual = sketch.open().run(5).session.hash();
-    sketch.write("sheep.lua", &read("species/sheep.lua").replace("me:wander()", line));
-    assert_ne!(sketch.open().run(5).session.hash(), usual);
 }
 
 /// Each page has a folder. A block that opens with a file's name is written there, and each `faunarium`

@@ -50,6 +50,15 @@ fn a_trace_has_the_lines_values_draws_neighbours_and_others_changes() {
 }
 
 #[test]
+fn a_lone_name_that_is_tested_and_a_sum_that_is_compared_are_shown() {
+    let step = "step = function(me)\nlocal n = 3\nif n then n = n end\nif n * 10 < 2 + n then end\nend";
+    let mut trial = Sketch::new("species: { ant: { count: 1 } }").species("ant", step).open();
+    let steps = trial.session.trace(1, 0).unwrap().steps;
+    assert_eq!(steps[1].values, ["n = 3", "n ← 3"]);
+    assert_eq!(steps[2].values, ["n * 10 = 30", "2 + n = 5", "n * 10 < 2 + n = false"]);
+}
+
+#[test]
 fn the_draw_that_is_shown_is_the_one_that_was_used() {
     let step = "state = { n = 0 }, step = function(me) math.random()\nme.n = math.random() end";
     let mut trial = Sketch::new("species: { a: { count: 3 } }").species("a", step).open();

@@ -51,8 +51,9 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, id: usize) {
 /// A line keeps its colour for as long as it is drawn.
 fn color_of(founder: u64) -> Color {
     let share = |ratio: f64| (founder as f64 * ratio).fract() as f32;
-    // Irrational steps keep neighbouring ids far apart.
-    let hsva = Hsva::new(share(0.618_034), 0.6 + 0.25 * share(0.414_214), 0.3 + 0.45 * share(0.732_051), 1.0);
+    // Irrational steps keep neighbouring ids far apart. The hues stop short of that of the marked line.
+    let hsva =
+        Hsva::new(0.75 * share(0.618_034), 0.6 + 0.25 * share(0.414_214), 0.3 + 0.45 * share(0.732_051), 1.0);
     let [red, green, blue, _] = Color32::from(hsva).to_array();
     [red, green, blue]
 }

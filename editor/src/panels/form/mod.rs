@@ -31,8 +31,8 @@ use crate::context::{Action, Change, Pane, PanelContext, Part, Question};
 use crate::widgets::{hint, labelled, row, text_field};
 
 const MAX_ITEMS: usize = 30;
-/// They are set with the Paint tool, and on the class's screen.
-const SET_ELSEWHERE: [&str; 3] = ["values", "screen", "tools"];
+/// They are set with the Paint tool, on the class's screen, or by Faunarium itself.
+const SET_ELSEWHERE: [&str; 4] = ["values", "screen", "tools", "format"];
 
 pub struct ScenarioForm<'a, 'b> {
     pub context: &'a mut PanelContext<'b>,

@@ -9,7 +9,7 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("time_step", "Time in a tick", "What each tick adds to the world's clock"),
     ("params", "Sliders", "Numbers that every script can read"),
     ("rules", "Rules script", "The file of the world's own rules"),
-    ("order", "Turn order", "Who acts first. Ties fall by chance."),
+    ("order", "Turn order", "Species go as listed, and ties fall by chance"),
     ("newborns", "Newborns act", "When a newborn has its first turn"),
     ("metrics", "Plots", "What is measured at every tick"),
     ("stop", "The run ends when", "Any one of these will do"),

@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>) {
     for kinds in KINDS.chunks(3) {
         ui.columns(3, |cells| {
             for (ui, &(kind, name)) in cells.iter_mut().zip(kinds) {
-                show_adder(ui, context, kind, name, written.len());
+                show_adder(ui, context, kind, name, &written);
             }
         });
     }
@@ -110,7 +110,7 @@ fn offers(model: &Model, kind: &str) -> Vec<(String, Json)> {
     }
 }
 
-fn show_adder(ui: &mut Ui, context: &mut PanelContext<'_>, kind: &str, name: &str, count: usize) {
+fn show_adder(ui: &mut Ui, context: &mut PanelContext<'_>, kind: &str, name: &str, written: &[Json]) {
     let mut added = None;
     let button = if kind == "text" {
         let button = ui.button(format!("+ {name}"));
@@ -134,9 +134,12 @@ fn show_adder(ui: &mut Ui, context: &mut PanelContext<'_>, kind: &str, name: &st
     };
     labelled(button, &format!("Add a {kind} to the screen"));
     if let Some(item) = added {
-        let change = match count {
-            0 => Change::at(&["window", "screen"], Some(json!([item]))),
-            _ => Change::at(&["window", "screen", &count.to_string()], Some(item)),
+        // A list that is on one line is written anew, so that it gets a line for each item as it grows.
+        let is_on_lines =
+            context.state.documents.scenario().text.lines().any(|line| line.trim_end().ends_with("screen:"));
+        let change = match is_on_lines && !written.is_empty() {
+            true => Change::at(&["window", "screen", &written.len().to_string()], Some(item)),
+            false => Change::at(&["window", "screen"], Some([written, &[item]].concat().into())),
         };
         context.edit(format!("Add a {kind} to the screen"), change);
     }

@@ -5,8 +5,9 @@ mod items;
 
 use eframe::egui::Ui;
 
-use crate::context::{Action, Departure, Export, Panel, PanelContext, PathPurpose, Question};
-use crate::widgets::{banner, header, hint, page};
+use crate::context::{Action, Export, Panel, PanelContext, PathPurpose, Question};
+use crate::panels::restart::offer_restart;
+use crate::widgets::{header, hint, page};
 
 #[derive(Default)]
 pub struct Screen {
@@ -22,14 +23,10 @@ impl Panel for Screen {
             self.is_arranging |= screen.is_empty();
             header(ui, |ui| self.show_header(ui, context));
         }
+        offer_restart(ui, context);
         page(ui, |ui| {
             if self.is_arranging && !is_for_class {
                 return arranging::show(ui, context);
-            }
-            if let Some(seed) = context.state.pending_restart.filter(|_| context.is_caught_up)
-                && banner(ui, "The new numbers are for the start.", "Restart now")
-            {
-                context.actions.push(Action::Leave(Departure::Restart { seed }));
             }
             for item in screen {
                 ui.push_id(item.index, |ui| items::show(ui, context, item));

@@ -44,6 +44,10 @@ impl Panel for Scripts {
     }
 }
 
+fn code_id(key: &Path) -> Id {
+    Id::unique(("code", key))
+}
+
 fn open_index(context: &PanelContext<'_>) -> usize {
     let all = &context.state.documents.all;
     all.iter().position(|document| document.key() == context.state.open_document).unwrap_or(0)
@@ -97,7 +101,7 @@ impl Scripts {
         };
         let (found, current) = self.search.found_in(document);
         let editor = CodeEditor {
-            id: Id::unique(("code", document.key())),
+            id: code_id(document.key()),
             vocabulary: Vocabulary { model: Some(&view.model), species, is_lua: document.is_lua() },
             text: &mut document.text,
             marks,
@@ -116,6 +120,7 @@ impl Scripts {
         }
         if let Some(name) = output.looked_up {
             definition::go_to(context, index, name);
+            ui.memory_mut(|memory| memory.request_focus(code_id(&context.state.open_document)));
         }
     }
 
@@ -175,8 +180,8 @@ fn show_header(ui: &mut Ui, context: &mut PanelContext<'_>, index: usize) {
     let key = all[chosen].key().to_owned();
 
     let (label, is_of_use) = match context.state.documents.model_folder() {
-        Some(_) => ("Save and reload", document.is_unsaved()),
-        None => ("Try it", document.is_untried()),
+        Some(_) => ("Save and reload", all.iter().any(Document::is_unsaved)),
+        None => ("Try it", all.iter().any(Document::is_untried)),
     };
     if ui.add_enabled(is_of_use, Button::new(label)).on_hover_text("Ctrl+S").clicked() {
         context.actions.push(Action::Save);

@@ -32,7 +32,7 @@ impl PartForm for EventForm {
         let model = subject.model;
         row(ui, "At tick", None, |ui| {
             labelled(ui.add(DragValue::new(&mut self.tick).range(1..=u32::MAX)), "Its tick");
-            ui.checkbox(&mut self.repeats, "and as often again");
+            ui.checkbox(&mut self.repeats, "and repeat at that interval");
         });
 
         let of_species = [("spawn", "Add"), ("kill", "Remove")].into_iter().flat_map(|(key, verb)| {

@@ -12,13 +12,28 @@ use crate::simulation::exports::{self, AnimationExport, Outcome};
 impl Runner {
     /// Text editors touch files that are no part of the model, so silence is usual when nothing has changed.
     pub(super) fn reload(&mut self, confirm: bool) {
+        let ending = self.session.stopped().map(str::to_owned);
         let outcome = self.session.reload();
         self.after_reloading(outcome, confirm);
+        // It would only take one more tick to end in the same way.
+        if ending.is_some_and(|ending| self.sources.files[0].source.text.contains(&ending)) {
+            self.pause();
+        }
+    }
+
+    /// A picture or a table that is saved beside the model must not reload it: in the past, that starts a future.
+    pub(super) fn follow_disk(&mut self) {
+        self.notifications.push(Notification::FilesChanged);
+        let is_in_the_past = self.session.tick() < self.session.timeline().last_tick();
+        if !is_in_the_past || self.reload_error.is_some() || self.disk_digest != self.sources.disk_digest() {
+            self.reload(false);
+        }
     }
 
     fn after_reloading(&mut self, outcome: Result<Reloaded, Error>, confirm: bool) {
         self.watch_folders();
         self.refresh_model();
+        self.disk_digest = self.sources.disk_digest();
         self.reload_error = outcome.as_ref().err().cloned();
         let Ok(reloaded) = outcome else { return };
         if !reloaded.changed.is_empty() {
@@ -72,7 +87,7 @@ impl Runner {
                 let outcome = exports::for_class(session, scenario, &path);
                 return self.report(outcome.map_err(|error| error.message().to_owned()), &path);
             }
-            Export::Series(names) => exports::series(&self.history, &names),
+            Export::Series { names, .. } => exports::series(&self.history, &names),
             Export::Metrics => exports::metrics(&self.history),
             Export::Log => exports::log(session),
             Export::Tree => Ok(session.family_tree().unwrap_or_default().into()),

@@ -28,10 +28,7 @@ impl Runner {
                     self.apply(request);
                     self.handled += 1;
                 }
-                Ok(Message::FilesChanged) => {
-                    self.notifications.push(Notification::FilesChanged);
-                    self.reload(false);
-                }
+                Ok(Message::FilesChanged) => self.follow_disk(),
                 Ok(Message::SavedHistory(saved)) if self.run + self.branches_seen == 0 => {
                     self.history = saved.followed_by(&self.history)
                 }

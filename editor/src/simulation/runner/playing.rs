@@ -22,20 +22,25 @@ impl Runner {
         let tick = self.session.tick();
         let is_watched = !self.query.breakpoints.is_empty() && self.paused_before != Some(tick);
         let hit = if is_watched { self.session.breakpoint_ahead(&self.query.breakpoints) } else { Ok(None) };
-        if let Ok(Some(hit)) = hit {
-            self.paused_before = Some(tick);
-            self.pause();
-            return self.notifications.push(Notification::Hit(hit));
+        match hit {
+            Ok(Some(hit)) => {
+                self.paused_before = Some(tick);
+                self.pause();
+                return self.notifications.push(Notification::Hit(hit));
+            }
+            // If the tick goes well without them, the fault is a breakpoint's.
+            Err(error) if self.session.breakpoint_ahead(&[]).is_ok() => {
+                self.pause();
+                let line = error.location().map(|(_, line)| format!(" at line {line}")).unwrap_or_default();
+                let problem = format!("Mend or remove the breakpoint{line}, in Pauses: {}", error.message());
+                return self.notifications.push(Notification::Problem(problem));
+            }
+            _ => {}
         }
 
         self.pace.tick(Instant::now());
         let passed = self.tests.clone();
         self.step();
-        // If the tick itself went well, the fault is a condition's.
-        if let Some(error) = hit.err().filter(|_| self.run_error.is_none()) {
-            self.pause();
-            self.report_error(&error);
-        }
         let outcomes = passed.iter().zip(&self.tests);
         if let Some(index) = { outcomes }.position(|pair| pair == (&Ok(false), &Ok(true))) {
             self.pause();

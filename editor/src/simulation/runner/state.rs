@@ -67,6 +67,8 @@ pub struct Runner {
     pub(super) reload_error: Option<Error>,
     pub(super) run_error: Option<Error>,
 
+    /// Of the model's files, at the last reload.
+    pub(super) disk_digest: u64,
     pub(super) to_self: Sender<Message>,
     pub(super) watcher: Result<Watcher, Error>,
 }
@@ -75,6 +77,7 @@ impl Runner {
     pub fn new(mut session: Session, play_requested: bool, to_self: Sender<Message>) -> Self {
         let model = session.model();
         let speed = model.window.speed.map_or(Speed::watchable(model.space.kind), Speed::at);
+        let sources = Arc::new(Sources::of(&mut session));
         let mut runner = Self {
             run: 0,
             handled: 0,
@@ -85,7 +88,6 @@ impl Runner {
             companions: Companions::default(),
             query: ViewQuery::default(),
             trails: Trails::default(),
-            sources: Arc::new(Sources::of(&mut session)),
             averaged_genes: AveragedGene::all(&model),
             frame: None,
             is_frame_stale: true,
@@ -103,6 +105,8 @@ impl Runner {
             reload_error: None,
             run_error: None,
 
+            disk_digest: sources.disk_digest(),
+            sources,
             watcher: watch(&session, to_self.clone()),
             to_self,
             model,

@@ -77,6 +77,7 @@ impl Runner {
             log: log.since(log.written().saturating_sub(LOG_LINES)).cloned().collect(),
             marks: marks(session.timeline()),
             future_name: self.history.name(None),
+            has_named_futures: self.history.has_named_futures(),
             futures,
             playing,
             awaits_key: playing && session.awaits_key(),

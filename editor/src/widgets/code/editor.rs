@@ -167,7 +167,7 @@ impl CodeEditor<'_> {
         }
         let caret = area_of(edit, cursor..cursor);
         let line = line_before(self.text, cursor);
-        let (words, _) = self.vocabulary.completions(line);
+        let (words, _) = self.vocabulary.completions(&self.text[..cursor]);
         let is_within_a_word = self.text[cursor..].starts_with(is_name_letter);
         typing.completion.take_if(|chosen| *chosen >= words.len() || is_within_a_word);
         match typing.completion {

@@ -43,7 +43,7 @@ fn take(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
 pub fn handle(ui: &Ui, id: Id, text: &mut String, vocabulary: &Vocabulary<'_>, chosen: &mut Option<usize>) {
     let Some(selected) = selection(ui.ctx(), id, text) else { return };
     let is_lua = vocabulary.is_lua;
-    let completion = choose_completion(ui, line_before(text, selected.start), vocabulary, chosen);
+    let completion = choose_completion(ui, &text[..selected.start], vocabulary, chosen);
 
     let lines = whole_lines(text, selected.clone());
     let old = &text[lines.clone()];
@@ -87,12 +87,12 @@ pub fn handle(ui: &Ui, id: Id, text: &mut String, vocabulary: &Vocabulary<'_>, c
 /// Gives the letters that the chosen completion lacks.
 fn choose_completion(
     ui: &Ui,
-    line: &str,
+    before: &str,
     vocabulary: &Vocabulary<'_>,
     chosen: &mut Option<usize>,
 ) -> Option<String> {
     let index = chosen.as_mut()?;
-    let (words, begun) = vocabulary.completions(line);
+    let (words, begun) = vocabulary.completions(before);
     if words.is_empty() || take(ui, Modifiers::NONE, Key::Escape) {
         *chosen = None;
         return None;

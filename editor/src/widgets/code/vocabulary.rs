@@ -8,6 +8,7 @@ use super::typing::is_name_letter;
 
 /// A bare name is completed from this many letters on.
 const LEAST_LETTERS: usize = 3;
+const LINES_OF_LOCALS: usize = 200;
 
 #[derive(Clone, Copy, Default)]
 pub struct Vocabulary<'a> {
@@ -70,14 +71,25 @@ fn api(owners: &[&str]) -> Vec<Word> {
 }
 
 impl Vocabulary<'_> {
-    /// What the name that a line ends in could become, and how many bytes of it are there.
-    pub fn completions(&self, line: &str) -> (Vec<Word>, usize) {
+    /// What the name that a text ends in could become, and how many bytes of it are there.
+    pub fn completions(&self, text: &str) -> (Vec<Word>, usize) {
+        let line = text.rsplit('\n').next().unwrap_or_default();
         let head = line.trim_end_matches(is_name_letter);
         let begun = &line[head.len()..];
-        let is_led = self.is_lua && head.ends_with(['.', ':', '"', '\'']) && !head.ends_with("..");
+        let place = self.place_after(head);
+        let is_member = head.ends_with(['.', ':']) && !head.ends_with("..");
+        let is_led = self.is_lua && (is_member || place == Some(Token::Text));
         let mut words = if is_led || begun.len() >= LEAST_LETTERS { self.after(head) } else { Vec::new() };
+        if self.is_lua && !is_led && begun.len() >= LEAST_LETTERS && place == Some(Token::Plain) {
+            words.splice(..0, locals(&text[..text.len() - begun.len()]));
+        }
         words.retain(|word| word.name.starts_with(begun) && (word.name != begun || word.is_function));
         (words, begun.len())
+    }
+
+    /// What kind of thing a letter would be part of, after the start of a line.
+    fn place_after(&self, head: &str) -> Option<Token> {
+        tokens(&format!("{head}x"), self.is_lua).last().map(|&(token, _)| token)
     }
 
     /// What the name that a line ends in means.
@@ -91,8 +103,7 @@ impl Vocabulary<'_> {
     }
 
     fn after(&self, head: &str) -> Vec<Word> {
-        // A letter more tells a string that is open from one that has just been closed.
-        let place = tokens(&format!("{head}x"), self.is_lua).last().map(|&(token, _)| token);
+        let place = self.place_after(head);
         let follows =
             |owner: &str| head.strip_suffix(owner).is_some_and(|rest| !rest.ends_with(is_name_letter));
         let all = self.model.map_or(&[][..], |model| &model.species);
@@ -128,6 +139,24 @@ impl Vocabulary<'_> {
     }
 }
 
+/// The variables that the last few lines of some Lua have declared, the latest first.
+fn locals(code: &str) -> Vec<Word> {
+    let recent = code.rmatch_indices('\n').nth(LINES_OF_LOCALS).map_or(code, |(start, _)| &code[start..]);
+    let (mut names, mut is_declaring) = (Vec::new(), false);
+    for (token, piece) in tokens(recent, true) {
+        match (token, piece) {
+            (Token::Keyword, _) => is_declaring = ["local", "for", "function"].contains(&piece),
+            (_, "=" | ")") => is_declaring = false,
+            (Token::Plain | Token::Name, _) if is_declaring && piece.starts_with(is_name_letter) => {
+                names.retain(|&known| known != piece);
+                names.push(piece);
+            }
+            _ => {}
+        }
+    }
+    names.into_iter().rev().map(|name| Word::declared(name, "A variable of this script", None)).collect()
+}
+
 fn fields(species: &[Species]) -> Vec<Word> {
     species.iter().flat_map(|one| one.fields.iter().map(|field| Word::of_field(field, &one.name))).collect()
 }
@@ -154,7 +183,7 @@ mod tests {
     fn names_come_from_the_reference_and_from_the_model() {
         let model = Model::open("pasture", &Default::default()).unwrap();
         let vocabulary = Vocabulary { model: Some(&model), species: model.species.first(), is_lua: true };
-        let cases: [(&str, &[&str]); 10] = [
+        let cases: [(&str, &[&str]); 11] = [
             ("  me:wan", &["wander"]),
             ("world.random_n", &["random_normal"]),
             ("me:nearby():max", &["max_by", "max"]),
@@ -165,6 +194,7 @@ mod tests {
             ("me:nearest(\"sheep\"", &[]),
             ("-- me:wan", &[]),
             ("x = 1.", &[]),
+            ("function flee(me, threat)\n  local three = through\n  me:move(thr", &["three", "threat"]),
         ];
         for (line, expected) in cases {
             let names: Vec<String> =

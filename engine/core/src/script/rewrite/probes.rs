@@ -1,10 +1,10 @@
 //! Probes: calls that are added to a script for a trace or a breakpoint, before it is rewritten as any other.
 //!
-//! A bare local is never wrapped, since that would change when Lua reads it.
+//! A bare local is wrapped only where it is a whole test. Elsewhere that would change when Lua reads it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use full_moon::ast::{self, Call, Expression, Parameter, Prefix, Suffix, Var};
+use full_moon::ast::{self, BinOp, Call, Expression, Parameter, Prefix, Suffix, Var};
 use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
@@ -130,7 +130,7 @@ impl Prober<'_> {
     }
 
     fn show_test(&mut self, test: &Expression) {
-        if !matches!(test, Expression::Var(Var::Name(_)) | Expression::Symbol(_)) {
+        if !matches!(test, Expression::Symbol(_)) {
             let span = [start(test), end(test)];
             self.wrap(span, line_of(test), &self.label(span));
         }
@@ -235,8 +235,23 @@ impl Visitor for Prober<'_> {
     }
 
     fn visit_expression(&mut self, expression: &Expression) {
-        if let Expression::Var(Var::Expression(path)) = expression {
-            self.show_chain(path.prefix(), path.suffixes(), true);
+        use BinOp::{GreaterThan, GreaterThanEqual, LessThan, LessThanEqual, TildeEqual, TwoEqual};
+        match expression {
+            Expression::Var(Var::Expression(path)) => self.show_chain(path.prefix(), path.suffixes(), true),
+            // A sum that is compared is shown, since its parts alone would leave the reader to work it out.
+            Expression::BinaryOperator {
+                lhs,
+                binop:
+                    LessThan(_) | LessThanEqual(_) | GreaterThan(_) | GreaterThanEqual(_) | TwoEqual(_)
+                    | TildeEqual(_),
+                rhs,
+            } => {
+                let sums = [lhs, rhs]
+                    .into_iter()
+                    .filter(|side| matches!(***side, Expression::BinaryOperator { .. }));
+                sums.for_each(|sum| self.show_test(sum));
+            }
+            _ => {}
         }
     }
 
