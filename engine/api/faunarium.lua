@@ -699,7 +699,7 @@ function math.clamp(x, low, high) end
 ---Example: `look = { images = { "calm.svg", "old.svg" }, image = function(me) return me.age > 9 and "old.svg" end }`
 ---@field images? string[]
 ---What the colours of a `color` function mean.
----Example: `look = { color = function(me) return me.age > 9 and "gray" or "green" end, legend = { old = "gray", young = "green" } }`
+---Example: `look = { color = function(me) return me.age > 9 and "gray" end, legend = { old = "gray" } }`
 ---@field legend? table<string, string>
 ---How it follows the way that the agent goes.
 ---Example: `look = { shape = "fish", turn = "flip" }`

@@ -1,7 +1,7 @@
 -- NAME wanders and eats FOOD. It breeds when it is well fed, and may starve.
 -- Change anything, and save: the world runs on with the new rules.
 return species {
-  look = { shape = "SHAPE", color = "COLOR" },
+  look = { shape = "circle", color = "COLOR" },
   params = {
     bite = param(0.3, { min = 0, max = 1, doc = "the most that it eats in a tick" }),
     hunger = param(0.1, { min = 0, max = 0.5, doc = "the energy that it uses in a tick" }),

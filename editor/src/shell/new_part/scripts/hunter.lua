@@ -1,7 +1,7 @@
 -- NAME hunts FOOD. It breeds when it is well fed, and may starve.
 -- Change anything, and save: the world runs on with the new rules.
 return species {
-  look = { shape = "SHAPE", color = "COLOR" },
+  look = { shape = "circle", color = "COLOR" },
   params = {
     skill = param(0.15, { min = 0, max = 1, doc = "its chance to catch what is next to it" }),
     sight = param(2, { min = 1, max = 10 }),

@@ -1,7 +1,7 @@
 -- NAME stays where it is, and seeds the ground beside it.
 -- Change anything, and save: the world runs on with the new rules.
 return species {
-  look = { shape = "SHAPE", color = "COLOR" },
+  look = { shape = "circle", color = "COLOR" },
   params = {
     seeding = param(0.15, { min = 0, max = 0.5, doc = "its chance to seed in a tick" }),
     lifespan = param(100, { min = 10, max = 500, unit = "ticks" }),

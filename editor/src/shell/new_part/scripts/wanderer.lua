@@ -2,7 +2,7 @@
 -- Change anything, and save: the world runs on with the new rules.
 return species {
   -- Or a picture: image = "sprites/fox.svg"
-  look = { shape = "SHAPE", color = "COLOR" },
+  look = { shape = "circle", color = "COLOR" },
   -- One value for the whole species. Each gets a slider.
   params = { fertility = param(0.01, { min = 0, max = 0.05 }) },
   -- Each one's own fields.

@@ -20,7 +20,9 @@ local newcomer
 ---@param name any
 ---@param is_birth boolean
 ---@return boolean
-local function is_field(name, is_birth) return name ~= "at" and not (is_birth and (name == "mate" or name == "generation")) end
+local function is_field(name, is_birth)
+  return name ~= "at" and not (is_birth and (name == "mate" or name == "generation"))
+end
 
 ---@param options table
 ---@param is_birth boolean

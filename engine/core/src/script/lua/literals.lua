@@ -17,7 +17,9 @@ local function literal(value, depth)
   value, depth = values.as_table(value), depth or 0
   local kind = type(value)
   if kind == "number" then
-    return value ~= value and "(0/0)" or value == math.huge and "(1/0)" or value == -math.huge and "(-1/0)"
+    return value ~= value and "(0/0)"
+      or value == math.huge and "(1/0)"
+      or value == -math.huge and "(-1/0)"
       or string.format("%.17g", value)
   elseif kind == "string" then
     return (string.gsub(string.format("%q", value), "\n", "n"))

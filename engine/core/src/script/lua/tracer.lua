@@ -12,9 +12,7 @@ local MOST_ITEMS, LONGEST_TEXT = 5, 60
 
 ---@param number number
 ---@return string
-local function short(number)
-  return (string.format(number % 1 == 0 and "%.15g" or "%.4g", number + 0))
-end
+local function short(number) return (string.format(number % 1 == 0 and "%.15g" or "%.4g", number + 0)) end
 
 ---@param count number
 ---@param noun string
