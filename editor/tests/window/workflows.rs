@@ -154,9 +154,9 @@ fn undo_the_console_a_slider_and_a_form() {
 
 #[test]
 fn the_readmes_edit_is_tried_with_no_folder_and_then_kept() {
-    let mut driver = Driver::shipped(None);
-    driver.click("Open pasture");
+    let mut driver = Driver::shipped(Some("pasture"));
     driver.click("Pause");
+    driver.click("Restart");
     driver.press(Modifiers::COMMAND, Key::Num3);
     let readme = include_str!("../../../README.md");
     let line = readme.split("```lua\n").nth(1).unwrap().lines().next().unwrap();
