@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Role};
+use eframe::App;
+use eframe::egui::{Event, Key, Modifiers, PointerButton, RawInput, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use faunarium::Options;
@@ -45,7 +46,7 @@ fn wait_until(window: &mut Harness<'_, Editor>, is_done: impl Fn(&Editor) -> boo
 fn tracing() {
     println!("\n| scenario | agents | a trace opens in, ms |\n|---|--:|--:|");
     let boids = ["species.boid.count=10000", "world.size=[550, 550]"];
-    let sheep = ["species.sheep.count=7000", "species.wolf.count=3000", "world.size=[230, 230]"];
+    let sheep = ["species.sheep.count=7000", "species.wolf.count=3000", "world.size=[160, 160]"];
     for (scenario, sets) in [("boids", &boids[..]), ("wolf-sheep", &sheep)] {
         let folder = tempfile::tempdir().unwrap();
         let options = Options::new().seed(1).set("window.speed=1000").set("window.pause_at=128");
@@ -83,12 +84,34 @@ fn typing() {
     window.get_by_role_and_label(Role::MultilineTextInput, "Code").focus();
     window.run_steps(30);
 
-    let letters = "local other = me:nearest(me.species, math.max(me.pace, 2)) ".chars().cycle();
-    let typed = |(frame, letter): (usize, char)| time_a_frame(&mut window, frame, Event::Text(letter.into()));
-    let mut times: Vec<f64> = letters.take(FRAMES).enumerate().map(typed).collect();
-    times.sort_by(f64::total_cmp);
-    println!("\n| lines | a keystroke's frame: median, ms | 99th percentile, ms |\n|--:|--:|--:|");
-    println!("| {} | {:.2} | {:.2} |", script.lines().count(), times[FRAMES / 2], times[FRAMES * 99 / 100]);
+    println!(
+        "\n| lines | screen reader | a keystroke's frame: median, ms | 99th percentile, ms |\n|--:|---|--:|--:|"
+    );
+    for has_reader in [true, false] {
+        let letters = "local other = me:nearest(me.species, math.max(me.pace, 2)) ".chars().cycle();
+        let typed = |(frame, letter): (usize, char)| match has_reader {
+            true => time_a_frame(&mut window, frame, Event::Text(letter.into())),
+            false => time_a_bare_frame(&mut window, Event::Text(letter.into())),
+        };
+        let mut times: Vec<f64> = letters.take(FRAMES).enumerate().map(typed).collect();
+        times.sort_by(f64::total_cmp);
+        let lines = script.lines().count();
+        println!("| {lines} | {has_reader} | {:.2} | {:.2} |", times[FRAMES / 2], times[FRAMES * 99 / 100]);
+    }
+}
+
+/// The harness always builds and reads a screen reader's tree. A window does so only for a screen reader.
+fn time_a_bare_frame(window: &mut Harness<'_, Editor>, event: Event) -> f64 {
+    let ctx = window.ctx.clone();
+    ctx.disable_accesskit();
+    let input = RawInput { events: vec![event], ..window.input().clone() };
+    let began = Instant::now();
+    let mut output = ctx.run_ui(input, |ui| window.state_mut().ui(ui, &mut eframe::Frame::_new_kittest()));
+    std::hint::black_box(ctx.tessellate(std::mem::take(&mut output.shapes), 1.0));
+    let time = began.elapsed();
+    output.textures_delta.clear();
+    std::thread::sleep(Duration::from_millis(16).saturating_sub(time));
+    time.as_secs_f64() * 1e3
 }
 
 /// A whole frame of Flock or Murmuration, paused, with the camera turning.

@@ -74,7 +74,11 @@ fn traced_row<T>(
     contents: impl FnOnce(&mut Ui) -> T,
 ) -> T {
     if context.state.is_for_class {
-        return ui.add_enabled_ui(false, contents).inner;
+        let readable = |ui: &mut Ui| {
+            ui.set_opacity(0.8);
+            contents(ui)
+        };
+        return ui.add_enabled_ui(false, readable).inner;
     }
     let size = [ui.available_width(), ui.spacing().interact_size.y];
     let row = ui.allocate_ui_with_layout(size.into(), Layout::right_to_left(Align::Min), |ui| {

@@ -1,12 +1,14 @@
 //! Editing any value that a field, a gene or a parameter can hold.
 
-use eframe::egui::{DragValue, Id, Slider, SliderClamping, TextEdit, Ui};
+use eframe::egui::{
+    Color32, DragValue, Id, Label, RichText, Slider, SliderClamping, TextEdit, TextStyle, Ui,
+};
 use faunarium::model::{Domain, Field};
 use faunarium::yaml::flow;
 use faunarium::{Source, Value, text, yaml};
 use serde_json::Value as Json;
 
-use super::layout::{labelled, row};
+use super::layout::labelled;
 use super::picker::picker;
 
 const NUMBER_WIDTH: f32 = 62.0;
@@ -170,21 +172,10 @@ fn number_field<'a>(number: &'a mut f64, constraints: Constraints<'_>) -> DragVa
 }
 
 fn list_editor(ui: &mut Ui, name: &str, items: &[Value], constraints: Constraints<'_>) -> Option<Value> {
-    let mut edited = None;
     if !constraints.item_names.is_empty() {
-        ui.vertical(|ui| {
-            for (index, (item, item_name)) in items.iter().zip(constraints.item_names).enumerate() {
-                let label = format!("{name}[{}]", index + 1);
-                let number = item.number().unwrap_or(0.0);
-                if let Some(number) =
-                    row(ui, item_name, None, |ui| number_editor(ui, &label, number, constraints))
-                {
-                    edited.get_or_insert_with(|| items.to_vec())[index] = Value::Number(number);
-                }
-            }
-        });
-        return edited.map(Value::List);
+        return named_items_editor(ui, name, items, constraints);
     }
+    let mut edited = None;
     // The parts of a vec stay on one line.
     let least = if items.len() <= 3 { items.len() } else { 1 };
     let per_line = (((ui.available_width() + 3.0) / (NUMBER_WIDTH + 11.0)) as usize).max(least);
@@ -201,7 +192,7 @@ fn list_editor(ui: &mut Ui, name: &str, items: &[Value], constraints: Constraint
                         ui.add_sized(
                             [width, 20.0],
                             number_field(&mut number, constraints)
-                                .prefix(eframe::egui::RichText::new(prefix).small().weak()),
+                                .prefix(RichText::new(prefix).small().weak()),
                         )
                     };
                     if labelled(field, &label).on_hover_text(label).changed() {
@@ -212,6 +203,35 @@ fn list_editor(ui: &mut Ui, name: &str, items: &[Value], constraints: Constraint
             });
         }
     });
+    edited.map(Value::List)
+}
+
+/// A row for each item, with the sliders in line.
+fn named_items_editor(
+    ui: &mut Ui,
+    name: &str,
+    items: &[Value],
+    constraints: Constraints<'_>,
+) -> Option<Value> {
+    let font = TextStyle::Small.resolve(ui.style());
+    let width = |text: &String| {
+        ui.painter().layout_no_wrap(text.clone(), font.clone(), Color32::PLACEHOLDER).size().x
+    };
+    let widest =
+        constraints.item_names.iter().map(width).fold(0.0, f32::max).min(ui.available_width() - 76.0);
+    let mut edited = None;
+    for (index, (item, item_name)) in items.iter().zip(constraints.item_names).enumerate() {
+        let line = ui.horizontal(|ui| {
+            ui.allocate_ui([widest + 1.0, ui.spacing().interact_size.y].into(), |ui| {
+                ui.set_min_width(widest + 1.0);
+                ui.add(Label::new(RichText::new(item_name).small()).truncate());
+            });
+            number_editor(ui, &format!("{name}[{}]", index + 1), item.number().unwrap_or(0.0), constraints)
+        });
+        if let Some(number) = line.inner {
+            edited.get_or_insert_with(|| items.to_vec())[index] = Value::Number(number);
+        }
+    }
     edited.map(Value::List)
 }
 

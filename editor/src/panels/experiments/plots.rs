@@ -33,7 +33,9 @@ fn figure(chart: &Chart, model: &Model) -> Figure {
             if chart.categories.is_empty() { Style::Band } else { Style::ErrorBars(0.12 * from_middle) };
         let means = curve.points.iter().map(|&[place, mean, ..]| [place, mean]).collect();
         let intervals = curve.points.iter().map(|&[.., low, high]| [low, high]).collect();
-        Mark { intervals, ..Mark::new(&curve.name, theme::nth_color(index), style, means) }
+        // Its name is such as `params.rain = 2, species.ant.count = 5`.
+        let name: Vec<String> = curve.name.split(' ').map(|word| setting_label(model, word)).collect();
+        Mark { intervals, ..Mark::new(&name.join(" "), theme::nth_color(index), style, means) }
     };
     let short = |name: &String| setting_label(model, name);
     Figure {
