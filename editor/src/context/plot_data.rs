@@ -1,5 +1,7 @@
 //! What the plots, the histograms and the family tree draw.
 
+use faunarium::model::Color;
+
 #[derive(Clone, Default)]
 pub struct Series {
     pub name: String,
@@ -42,6 +44,12 @@ pub enum Spread {
         points: Vec<[f64; 2]>,
         living: usize,
     },
+}
+
+/// What the colours of a species mean.
+pub enum Legend {
+    Entries(Vec<(String, Color)>),
+    Scale { field: String, colors: Vec<Color>, low: f64, high: f64 },
 }
 
 /// The descendants of one agent, by first parents.

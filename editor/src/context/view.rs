@@ -13,7 +13,7 @@ use rand::rngs::SmallRng;
 use serde_json::Value as Json;
 
 use super::inspection::Inspection;
-use super::plot_data::{FamilyTree, Histogram, LineSizes, MarkedLine, PlotData, Spread};
+use super::plot_data::{FamilyTree, Histogram, Legend, LineSizes, MarkedLine, PlotData, Spread};
 use super::speed::Speed;
 use super::turn::Turn;
 use crate::gpu::RenderFrame;
@@ -38,6 +38,8 @@ pub struct View {
 
     /// The same allocation from view to view for as long as the world is unchanged.
     pub frame: Arc<RenderFrame>,
+    /// For each species, what its colour function has been found to show.
+    pub legends: Vec<Option<Legend>>,
     pub shown: Vec<Shown>,
     pub inspection: Inspection,
     pub plots: PlotData,

@@ -7,7 +7,7 @@ use faunarium::model::{ClassTool, Color, Look};
 use faunarium::render::{ColorKey, Scene, USUAL_SCALE};
 use faunarium::text;
 
-use crate::context::{Action, Panel, PanelContext, Part, Question, Tool};
+use crate::context::{Action, Legend, Panel, PanelContext, Part, Question, Tool};
 use crate::theme;
 use crate::widgets::{color_scale, hint, page, picker, row, section};
 
@@ -68,20 +68,28 @@ pub fn show_species(ui: &mut Ui, context: &mut PanelContext<'_>) {
                 context.state.tool = if may_spawn { Tool::Spawn } else { Tool::Select };
             }
             if context.state.query.color_by.is_none() {
-                show_legend(ui, &declared.look);
+                show_legend(ui, &declared.look, context.view.legends[id].as_ref());
             }
         }
     });
 }
 
 /// What the colours mean that a species' own function gives it.
-fn show_legend(ui: &mut Ui, look: &Look) {
-    if !look.legend.is_empty() {
-        show_key(ui, &look.legend);
-        ui.add_space(4.0);
-    } else if look.has_color_function && look.colors.len() > 1 {
-        color_scale(ui, &look.colors.iter().copied().map(theme::color).collect::<Vec<_>>(), 0.0, 1.0);
+fn show_legend(ui: &mut Ui, look: &Look, found: Option<&Legend>) {
+    let painted = |colors: &[Color]| colors.iter().copied().map(theme::color).collect::<Vec<_>>();
+    match found {
+        _ if !look.legend.is_empty() => show_key(ui, &look.legend),
+        Some(Legend::Entries(entries)) => show_key(ui, entries),
+        Some(Legend::Scale { field, colors, low, high }) => {
+            ui.small(field);
+            color_scale(ui, &painted(colors), *low, *high);
+        }
+        None if look.has_color_function && look.colors.len() > 1 => {
+            color_scale(ui, &painted(&look.colors), 0.0, 1.0)
+        }
+        None => return,
     }
+    ui.add_space(4.0);
 }
 
 fn show_key(ui: &mut Ui, entries: &[(String, Color)]) {

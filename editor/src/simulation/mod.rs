@@ -9,6 +9,7 @@ mod family;
 mod genes;
 mod history;
 mod inspection;
+mod legends;
 mod line_sizes;
 mod pace;
 mod runner;

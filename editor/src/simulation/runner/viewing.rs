@@ -11,6 +11,7 @@ use crate::gpu::RenderFrame;
 use crate::simulation::descendants::Descendants;
 use crate::simulation::family::family_tree;
 use crate::simulation::inspection::inspect;
+use crate::simulation::legends::legends;
 use crate::simulation::line_sizes::line_sizes;
 use crate::simulation::spread::{gene_histograms, spread};
 
@@ -63,6 +64,7 @@ impl Runner {
             handled: self.handled,
             notifications: std::mem::take(&mut self.notifications),
             viewing_error: frame.scene.error.clone().or(shown.as_ref().err().cloned()),
+            legends: legends(session, &frame),
             frame,
             shown: shown.unwrap_or_default(),
             inspection: inspect(session, &self.query, &self.trails),
