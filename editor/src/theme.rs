@@ -155,6 +155,11 @@ pub fn color([red, green, blue]: Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// As a scenario writes a colour. A fourth part is its opacity.
+pub fn hex(parts: &[u8]) -> String {
+    parts.iter().fold("#".to_owned(), |text, part| format!("{text}{part:02x}"))
+}
+
 /// For lines that have no colour of their own. The first few are the easiest to tell apart.
 pub fn nth_color(line: usize) -> faunarium::model::Color {
     const FURTHER: [Color; 5] =

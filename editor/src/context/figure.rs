@@ -3,6 +3,8 @@
 use faunarium::model::Color;
 use faunarium::text;
 
+use crate::storage::{number_cell, table};
+
 #[derive(Clone, Default)]
 pub struct Figure {
     pub title: String,
@@ -58,10 +60,13 @@ pub enum Style {
     Area,
 }
 
+pub fn with_unit(label: &str, unit: Option<&str>) -> String {
+    unit.map_or(label.to_owned(), |unit| format!("{label} ({unit})"))
+}
+
 impl Axis {
     pub fn new(label: &str, unit: Option<&str>) -> Self {
-        let title = unit.map_or(label.to_owned(), |unit| format!("{label} ({unit})"));
-        Self { title, ..Self::default() }
+        Self { title: with_unit(label, unit), ..Self::default() }
     }
 
     pub fn counting(title: &str) -> Self {
@@ -81,10 +86,9 @@ impl Figure {
         let has_intervals =
             self.marks.iter().any(|mark| mark.style != Style::Area && !mark.intervals.is_empty());
         let width = if has_intervals { 5 } else { 3 };
-        let number = |value: f64| if value.is_nan() { String::new() } else { text::number(value) };
+        let number = |value: f64| number_cell(Some(&value));
         let safe = |name: &str| text::as_text(name).into_owned();
 
-        let mut writer = csv::Writer::from_writer(Vec::new());
         let heading = ["series", &self.across.title, &self.up.title, "low", "high"].map(safe);
         let rows = self.marks.iter().flat_map(|mark| {
             let name = match mark.style {
@@ -101,11 +105,8 @@ impl Figure {
                 [safe(&name), place(&self.across, x), place(&self.up, y), number(low), number(high)]
             })
         });
-        for row in [heading].into_iter().chain(rows) {
-            // Writing to memory does not fail.
-            let _ = writer.write_record(&row[..width]);
-        }
-        writer.into_inner().unwrap_or_default()
+        // Rows of one length are always written.
+        table([heading].into_iter().chain(rows).map(|row| row[..width].to_vec())).unwrap_or_default()
     }
 }
 

@@ -17,7 +17,7 @@ mod viewport;
 
 pub use action::{Action, Change, Departure};
 pub use documents::{Document, Documents};
-pub use figure::{Axis, Figure, Mark, Style};
+pub use figure::{Axis, Figure, Mark, Style, with_unit};
 pub use inspection::{AgentDetails, Inspection, Kinship, Relative};
 pub use pane::Pane;
 pub use panel::{Panel, PanelContext};

@@ -45,14 +45,6 @@ impl PanelContext<'_> {
         })));
     }
 
-    /// Opens the file that a message calls `file`, at a line.
-    pub fn go_to(&mut self, file: &str, line: usize) {
-        if let Some(key) = self.state.documents.named(file) {
-            self.state.open_document = key;
-            self.state.go_to_line = Some(line);
-        }
-    }
-
     /// A class may use only what the model's author has allowed.
     pub fn allows(&self, tool: ClassTool) -> bool {
         !self.state.is_for_class || self.view.model.window.tools.contains(&tool)

@@ -157,6 +157,26 @@ impl EditorState {
     }
 
     /// Takes up the spawn tool with a genome.
+    /// The open document's place among them all.
+    pub fn open_index(&self) -> usize {
+        self.documents.all.iter().position(|document| document.key() == self.open_document).unwrap_or(0)
+    }
+
+    /// Opens the file that a message calls `file`, at a line.
+    pub fn go_to(&mut self, file: &str, line: usize) {
+        if let Some(key) = self.documents.named(file) {
+            self.open_document = key;
+            self.go_to_line = Some(line);
+        }
+    }
+
+    /// Opens a document at the line that holds a byte.
+    pub fn go_to_byte(&mut self, key: PathBuf, byte: usize) {
+        self.go_to_line =
+            self.documents.get(&key).map(|document| document.text[..byte].matches('\n').count() + 1);
+        self.open_document = key;
+    }
+
     pub fn store_genome(&mut self, genome: StoredGenome) {
         self.genomes.retain(|kept| kept.name != genome.name);
         self.genomes.push(genome);

@@ -4,7 +4,7 @@ use eframe::egui::{self, Frame, Id, Key, Label, Margin, RichText, ScrollArea, Te
 
 use crate::context::{Change, ConsoleLine, Panel, PanelContext};
 use crate::theme;
-use crate::widgets::{hint, report_text};
+use crate::widgets::{hint, is_name_letter, report_text};
 
 const MAX_HISTORY: usize = 200;
 
@@ -96,7 +96,7 @@ fn run(code: String, context: &mut PanelContext<'_>) {
     history.retain(|line| *line != code);
     history.push(code.clone());
     history.drain(..history.len().saturating_sub(MAX_HISTORY));
-    let mut names = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let mut names = code.split(|letter| !is_name_letter(letter));
     let uses_me = names.any(|name| name == "me");
     let declares_me = code.contains("for me") || code.contains("local me");
     let code = match context.state.query.selection.first() {

@@ -5,7 +5,7 @@ use faunarium::model::{ClassTool, Field, SpaceKind};
 use faunarium::yaml::flow;
 use faunarium::{Command, Value, text};
 
-use crate::context::{Action, AgentDetails, Axis, Change, Pane, Panel, PanelContext, Relative, Request};
+use crate::context::{Action, AgentDetails, Change, Pane, Panel, PanelContext, Relative, Request, with_unit};
 use crate::widgets::{
     Constraints, Control, Icon, hint, labelled, page, primary_button, row, section, value_editor,
 };
@@ -93,7 +93,7 @@ fn traced_row<T>(
 
 /// A field's row. A list whose items have names takes a row for each, under its own name.
 pub fn field_row<T>(ui: &mut Ui, field: &Field, contents: impl FnOnce(&mut Ui) -> T) -> T {
-    let label = Axis::new(&field.label, field.unit.as_deref()).title;
+    let label = with_unit(&field.label, field.unit.as_deref());
     if field.item_names.is_empty() {
         return row(ui, &label, field.doc.as_deref(), contents);
     }

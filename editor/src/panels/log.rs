@@ -6,7 +6,7 @@ use faunarium::text;
 
 use crate::context::{Panel, PanelContext};
 use crate::theme;
-use crate::widgets::{header, hint, page, picker};
+use crate::widgets::{header, hint, labelled, page, picker};
 
 const LINE_HEIGHT: f32 = 16.0;
 
@@ -64,7 +64,7 @@ impl Log {
 
         let width = ui.available_size_before_wrap().x - 8.0;
         let field = ui.add(TextEdit::singleline(&mut self.filter).hint_text("Filter").desired_width(width));
-        ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Filter the log"));
+        labelled(field, "Filter the log");
     }
 
     fn lines<'a>(&self, context: &'a PanelContext<'_>) -> Vec<Line<'a>> {

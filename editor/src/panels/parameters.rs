@@ -3,7 +3,7 @@
 use eframe::egui::{CollapsingHeader, Ui};
 use faunarium::model::Param;
 
-use crate::context::{Axis, Change, Panel, PanelContext};
+use crate::context::{Change, Panel, PanelContext, with_unit};
 use crate::widgets::{Constraints, hint, page, row, value_editor};
 
 /// With more species than this, their sections start closed.
@@ -54,7 +54,7 @@ pub fn show_species_params(ui: &mut Ui, context: &mut PanelContext<'_>, id: usiz
 }
 
 pub fn show_param(ui: &mut Ui, context: &mut PanelContext<'_>, param: &Param) {
-    let label = Axis::new(&param.label, param.unit.as_deref()).title;
+    let label = with_unit(&param.label, param.unit.as_deref());
     row(ui, &label, param.doc.as_deref(), |ui| {
         edit_param(ui, context, param, Constraints::of(&param.domain))
     });

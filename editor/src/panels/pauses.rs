@@ -37,7 +37,7 @@ fn show_breakpoints(ui: &mut Ui, context: &mut PanelContext<'_>) {
         let place = format!("{file}, line {}", breakpoint.line);
         let (link, is_removed) = Sides::new().show(ui, |ui| ui.link(&place), |ui| REMOVE.show(ui));
         if link.clicked() {
-            context.go_to(&breakpoint.file, breakpoint.line);
+            context.state.go_to(&breakpoint.file, breakpoint.line);
             context.actions.push(Action::Reveal(Pane::Scripts));
         }
         let help = "Lua that must be true there, such as me.energy < 1";

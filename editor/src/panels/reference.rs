@@ -5,7 +5,7 @@ use faunarium::reference;
 
 use crate::context::{Panel, PanelContext};
 use crate::theme;
-use crate::widgets::{caption, header, hint, page};
+use crate::widgets::{caption, header, hint, labelled, page};
 
 #[derive(Default)]
 pub struct Reference {
@@ -23,7 +23,7 @@ impl Panel for Reference {
                     .hint_text("Search the Lua API")
                     .desired_width(f32::INFINITY),
             );
-            ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Search the reference"));
+            labelled(field, "Search the reference");
         });
         let search = self.search.to_lowercase();
         let is_wanted = |entry: &&reference::Entry| {

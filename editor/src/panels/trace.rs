@@ -90,7 +90,7 @@ fn show_turn(ui: &mut Ui, context: &mut PanelContext<'_>, turn: &Turn) {
 
     context.state.turn_cursor.row = row;
     if let Some(site) = turn.site(row).filter(|_| is_stepped || row != before.1) {
-        context.go_to(&site.file, site.line);
+        context.state.go_to(&site.file, site.line);
         ui.ctx().request_repaint();
     }
 }

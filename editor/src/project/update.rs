@@ -85,10 +85,7 @@ impl Project {
             Notification::Checked(mistakes) => self.state.mistakes = mistakes,
             Notification::Hit(hit) => {
                 self.state.select(hit.agent.into_iter().collect());
-                if let Some(key) = self.state.documents.named(&hit.site.file) {
-                    self.state.open_document = key;
-                    self.state.go_to_line = Some(hit.site.line);
-                }
+                self.state.go_to(&hit.site.file, hit.site.line);
                 if hit.agent.is_none() {
                     return Some(Action::Note(format!(
                         "Paused: the next tick reaches line {}",
@@ -144,11 +141,8 @@ impl Project {
             Action::NewRules => outcome = self.new_rules(follow_ups),
             Action::Screenshot => self.state.screenshot_requested = true,
             Action::ShowError => {
-                if let Some((file, line)) = self.simulation.view().error().and_then(Error::location)
-                    && let Some(key) = self.state.documents.named(file)
-                {
-                    self.state.open_document = key;
-                    self.state.go_to_line = Some(line);
+                if let Some((file, line)) = self.simulation.view().error().and_then(Error::location) {
+                    self.state.go_to(file, line);
                 }
                 follow_ups.push(Action::Reveal(Pane::Scripts));
             }

@@ -9,7 +9,7 @@ use faunarium::text;
 use super::futures::FuturesMenu;
 use super::timeline::Timeline;
 use crate::context::{Action, Departure, PanelContext, Request, Speed};
-use crate::widgets::{Control, Icon, take_shortcut};
+use crate::widgets::{Control, Icon, labelled, take_shortcut};
 
 const PLAY: Control = Control::new("Play", Icon::Play).key(Key::Space);
 const PAUSE: Control = Control::new("Pause", Icon::Pause).key(Key::Space);
@@ -133,8 +133,7 @@ impl PlaybackBar {
             .custom_formatter(|tick, _| if tick == 0.0 { "never".into() } else { tick.to_string() })
             .custom_parser(|text| Some(text.replace([',', ' '], "").parse().unwrap_or(0.0)));
         let field = ui.add(field).on_hover_text("The tick at which to pause. Click to type one.");
-        field.ctx.accesskit_node_builder(field.id, |node| node.set_label("Tick to pause at"));
-        if field.changed() {
+        if labelled(field, "Tick to pause at").changed() {
             self.pause_at = (tick > 0).then_some(tick);
             context.request(Request::PauseAt(self.pause_at));
         }

@@ -11,6 +11,7 @@ use faunarium::state::LogEntry;
 use faunarium::{Error, Session, Source, text, yaml};
 
 use super::history::History;
+use crate::storage::{number_cell, table};
 
 const FRAMES_PER_SECOND: f64 = 20.0;
 
@@ -21,20 +22,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
     write_file(path, bytes).map_err(|error| error.message().to_owned())
 }
 
-fn table(mut rows: impl Iterator<Item = Vec<String>>) -> Outcome<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.try_for_each(|row| writer.write_record(row)).map_err(|error| error.to_string())?;
-    writer.into_inner().map_err(|error| error.to_string())
-}
-
 pub fn metrics(history: &History) -> Outcome<Vec<u8>> {
     let names = history.columns().iter().map(|name| text::as_text(name).into_owned());
     let heading = once("tick".to_owned()).chain(names).collect();
     let rows = history.rows().map(|(tick, values)| {
-        let cells = (0..history.columns().len()).map(|column| match values.get(column) {
-            Some(&value) if !value.is_nan() => text::number(value),
-            _ => String::new(),
-        });
+        let cells = (0..history.columns().len()).map(|column| number_cell(values.get(column)));
         once(tick.to_string()).chain(cells).collect()
     });
     table(once(heading).chain(rows))
@@ -53,10 +45,8 @@ pub fn series(history: &History, names: &[String]) -> Outcome<Vec<u8>> {
     }
     let ticks: BTreeSet<u64> = columns.iter().flat_map(|column| column.keys().copied()).collect();
     let rows = ticks.into_iter().map(|tick| {
-        let values = columns.iter().map(|column| column.get(&tick).filter(|value| !value.is_nan()));
-        once(tick.to_string())
-            .chain(values.map(|value| value.map_or(String::new(), |&value| text::number(value))))
-            .collect()
+        let cells = columns.iter().map(|column| number_cell(column.get(&tick)));
+        once(tick.to_string()).chain(cells).collect()
     });
     table(once(heading).chain(rows))
 }

@@ -1,13 +1,15 @@
-//! What the editor reads and writes itself: texts, scores, and work to recover after a crash.
+//! What the editor reads and writes itself: texts, tables, scores, and work to recover after a crash.
 
 mod folders;
 mod json;
 mod recovery;
 mod scores;
+mod table;
 mod text_file;
 
 pub use folders::{Folders, file_stem};
 pub use json::write_json;
 pub use recovery::{Recovery, UnsavedWork};
 pub use scores::{Score, Scores};
+pub use table::{number_cell, table};
 pub use text_file::{read_text, write_text};

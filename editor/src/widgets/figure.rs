@@ -75,7 +75,9 @@ fn show_save_menu(ui: &mut Ui, context: &mut PanelContext<'_>, figure: &Figure, 
             context.actions.push(Action::Print(Box::new(Figure { marks, now: None, ..figure.clone() })));
         }
         if !ui.button("The numbers (CSV)…").clicked() {
-        } else if figure.series.is_empty() {
+            return;
+        }
+        if figure.series.is_empty() {
             context.offer_file(
                 "Save the numbers",
                 &format!("-{}.csv", file_stem(&figure.title)),

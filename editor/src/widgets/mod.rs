@@ -16,7 +16,9 @@ mod species_picker;
 mod value;
 
 pub use app_icon::app_icon;
-pub use code::{CodeEditor, LineMarks, LineNote, Token, Vocabulary, highlighted, tokens};
+pub use code::{
+    CodeEditor, LineMarks, LineNote, Token, Vocabulary, code_pieces, highlighted, is_name_letter, tokens,
+};
 pub use color_scale::color_scale;
 pub use control::{Control, take_shortcut};
 pub use figure::{paint_dashes, show_figure, show_printed_figure};

@@ -13,7 +13,7 @@ use crate::context::{Action, Departure, Documents, Panel, PanelContext, PathPurp
 use crate::storage::file_stem;
 use crate::sweep::{Results, SweepStatus};
 use crate::theme;
-use crate::widgets::{hint, page, picker, primary_button, report_text, row, section};
+use crate::widgets::{hint, labelled, page, picker, primary_button, report_text, row, section};
 
 #[derive(Default)]
 pub struct Experiments {
@@ -137,7 +137,7 @@ impl Experiments {
             let field = row(ui, name, None, |ui| {
                 ui.add(DragValue::new(chosen).range(1..=most).speed(0.05).suffix(format!(" of {most}")))
             });
-            ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(format!("{name} to watch")));
+            labelled(field, &format!("{name} to watch"));
         }
         let [setting, replicate] = self.chosen.map(|number| number.max(1) - 1);
         let run = replicate * plan.settings() + setting;

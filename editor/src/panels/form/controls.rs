@@ -5,6 +5,7 @@ use faunarium::Value;
 use faunarium::model::{Space, parse_color};
 use serde_json::{Value as Json, json};
 
+use crate::theme;
 use crate::widgets::{Constraints, Control, Icon, labelled, picker, text_field, value_editor};
 
 pub const REMOVE: Control = Control::new("Remove", Icon::Close).small();
@@ -58,7 +59,7 @@ pub fn color(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
     let mut color = value.as_str().and_then(|text| parse_color(text).ok()).unwrap_or_default();
     ui.spacing_mut().interact_size.x = 30.0;
     let is_changed = labelled(ui.color_edit_button_srgb(&mut color), name).changed();
-    is_changed.then(|| format!("#{:02x}{:02x}{:02x}", color[0], color[1], color[2]).into())
+    is_changed.then(|| theme::hex(&color).into())
 }
 
 /// A layer's colour, which may let what lies under it show.
@@ -70,7 +71,7 @@ fn layer_color(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
     ui.spacing_mut().interact_size.x = 30.0;
     let is_changed = labelled(ui.color_edit_button_srgba_unmultiplied(&mut color), name).changed();
     let parts = &color[..if color[3] == 255 { 3 } else { 4 }];
-    is_changed.then(|| parts.iter().fold("#".to_owned(), |text, part| format!("{text}{part:02x}")).into())
+    is_changed.then(|| theme::hex(parts).into())
 }
 
 /// A list from the least value to the most, or a map from values to colours.

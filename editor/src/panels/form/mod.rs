@@ -16,7 +16,8 @@ use dependent_edits::dependent_edits;
 use eframe::egui::collapsing_header::{CollapsingState, paint_default_icon};
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{
-    Align, Button, Id, Key, Label, Layout, PopupCloseBehavior, RichText, ScrollArea, Sense, TextEdit, Ui,
+    Align, Button, Id, Key, Label, Layout, PopupCloseBehavior, Response, RichText, ScrollArea, Sense,
+    TextEdit, Ui,
 };
 pub use genes::{gene_path, show_standard_genes};
 pub use names::quantities;
@@ -78,9 +79,8 @@ impl ScenarioForm<'_, '_> {
         let is_declared = |key: &str| species.is_some() && ["params", "genes"].contains(&key);
         for (key, inner) in value.as_object().into_iter().flatten().filter(|(key, _)| !is_declared(key)) {
             let path = [path, &[key]].concat();
-            ui.push_id(key, |ui| {
-                self.show_entry(ui, &path, inner, &schema.key(key), words_in(schema, &path))
-            });
+            let entry = Entry { model, path: &path, value: inner, schema: &schema.key(key) };
+            ui.push_id(key, |ui| self.show_entry(ui, entry, words_in(schema, &path)));
         }
         if let Some(blank) = self.blank.clone().filter(|blank| blank[..blank.len() - 1] == *path) {
             self.show_blank(ui, &blank.iter().map(String::as_str).collect::<Vec<_>>(), schema);
@@ -125,8 +125,7 @@ impl ScenarioForm<'_, '_> {
             ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
                 for key in offered {
                     let (label, help) = words_in(schema, &[path, &[key]].concat());
-                    let button = ui.button(label);
-                    if if help.is_empty() { button } else { button.on_hover_text(help) }.clicked() {
+                    if with_help(ui.button(label), help).clicked() {
                         added = Some(key.clone());
                     }
                 }
@@ -181,20 +180,12 @@ impl ScenarioForm<'_, '_> {
         }
     }
 
-    fn show_entry(
-        &mut self,
-        ui: &mut Ui,
-        path: &[&str],
-        value: &Json,
-        schema: &SchemaNode,
-        (label, help): (String, &str),
-    ) {
-        let model = &self.context.view.model;
-        let entry = Entry { model, path, value, schema };
+    fn show_entry(&mut self, ui: &mut Ui, entry: Entry<'_>, (label, help): (String, &str)) {
+        let Entry { model, path, value, schema } = entry;
         let is_map = value.is_object() || (value.is_null() && schema.is_map());
         let is_for_class = matches!(path, ["window", "screen" | "tools"]);
         if !is_for_class && !entry.is_wide() && (is_map || entry.is_list_of_maps()) {
-            return self.show_section(ui, path, value, schema, (label, help));
+            return self.show_section(ui, entry, (label, help));
         }
         let param = model.params.iter().find(
             |param| matches!(path, ["params", name] | ["params", name, "value"] if *name == param.name),
@@ -221,14 +212,8 @@ impl ScenarioForm<'_, '_> {
         }
     }
 
-    fn show_section(
-        &mut self,
-        ui: &mut Ui,
-        path: &[&str],
-        value: &Json,
-        schema: &SchemaNode,
-        (label, help): (String, &str),
-    ) {
+    fn show_section(&mut self, ui: &mut Ui, entry: Entry<'_>, (label, help): (String, &str)) {
+        let Entry { path, value, schema, .. } = entry;
         let is_open = path.len() == 1 && !["window", "metrics"].contains(&path[0]);
         let mut state =
             CollapsingState::load_with_default_open(ui.ctx(), Id::unique(("form", path)), is_open);
@@ -238,7 +223,7 @@ impl ScenarioForm<'_, '_> {
                 state.show_toggle_button(ui, paint_default_icon);
                 ui.add(Label::new(text).truncate().sense(Sense::CLICK))
             });
-            if help.is_empty() { title.inner } else { title.inner.on_hover_text(help) }
+            with_help(title.inner, help)
         });
         if title.clicked() {
             state.toggle(ui);
@@ -253,13 +238,14 @@ impl ScenarioForm<'_, '_> {
     }
 
     fn show_list(&mut self, ui: &mut Ui, path: &[&str], items: &[Json], schema: &SchemaNode) {
+        let model = &self.context.view.model;
         let noun = words::in_words(path[path.len() - 1].trim_end_matches('s'));
         for (index, item) in items.iter().enumerate().take(MAX_ITEMS) {
             let number = index.to_string();
             let words = (format!("{noun} {}", index + 1), "");
-            ui.push_id(index, |ui| {
-                self.show_section(ui, &[path, &[&number]].concat(), item, &schema.item(), words)
-            });
+            let entry =
+                Entry { model, path: &[path, &[&number]].concat(), value: item, schema: &schema.item() };
+            ui.push_id(index, |ui| self.show_section(ui, entry, words));
         }
         if items.len() > MAX_ITEMS {
             hint(ui, &format!("{} more are in the text.", items.len() - MAX_ITEMS));
@@ -286,6 +272,10 @@ fn part_at(path: &[&str]) -> Option<Part> {
         ["events"] => Some(Part::Event),
         _ => None,
     }
+}
+
+fn with_help(response: Response, help: &str) -> Response {
+    if help.is_empty() { response } else { response.on_hover_text(help) }
 }
 
 fn show_help(ui: &mut Ui, help: &str) {

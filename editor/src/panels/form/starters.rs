@@ -31,8 +31,6 @@ pub fn starter(model: &Model, path: &[&str], schema: &SchemaNode, species: &str)
         model.species[model.species_named(species)?].fields.iter().find(|field| field.name == key)
     };
     Some(match path {
-        ["events"] => json!([{ "at": 100, "spawn": { species: 10 } }]),
-        ["events", _] => json!({ "at": 100, "spawn": { species: 10 } }),
         ["events", _, "at"] => json!(100),
         ["events", _, "set", path] => model.all_params().find(|param| param.path == *path)?.default.json(),
         ["events", _, "spawn" | "kill"] => json!({ species: 10 }),

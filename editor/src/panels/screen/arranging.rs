@@ -5,7 +5,7 @@ use faunarium::Value;
 use faunarium::model::{ClassTool, Model, ScreenItem, ScreenPart};
 use serde_json::{Value as Json, json};
 
-use super::items::{round_end, usual_label};
+use super::items::{count_end, round_end, usual_label};
 use crate::context::{Action, Change, PanelContext};
 use crate::panels::labels::param_label;
 use crate::theme;
@@ -92,7 +92,7 @@ fn offers(model: &Model, kind: &str) -> Vec<(String, Json)> {
     match kind {
         "slider" => {
             let counts = model.species.iter().enumerate().map(|(id, species)| {
-                let max = round_end(species.count as f64).max(100.0) as u64;
+                let max = count_end(species) as u64;
                 let item = json!({ kind: format!("species.{}.count", species.name), "max": max });
                 (usual_label(model, &ScreenPart::Count(id, [None; 2])), item)
             });

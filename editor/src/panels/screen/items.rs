@@ -1,10 +1,10 @@
 //! One thing on a class's screen, as a pupil sees it.
 
 use eframe::egui::{Button, Label, RichText, Sides, Ui};
-use faunarium::model::{Model, Param, ScreenItem, ScreenPart};
+use faunarium::model::{Model, Param, ScreenItem, ScreenPart, Species};
 use faunarium::{Command, Value, text};
 
-use crate::context::{Axis, Change, PanelContext};
+use crate::context::{Change, PanelContext, with_unit};
 use crate::panels::figures::of_metrics;
 use crate::panels::labels::{count_label, setting_label};
 use crate::panels::parameters::edit_param;
@@ -80,7 +80,7 @@ fn show_param(
     label: &str,
     [min, max]: [Option<f64>; 2],
 ) {
-    let label = Axis::new(label, param.unit.as_deref()).title;
+    let label = with_unit(label, param.unit.as_deref());
     let declared = Constraints::of(&param.domain);
     let Some(start) = param.default.number().filter(|_| declared.choices.is_empty()) else {
         return row(ui, &label, param.doc.as_deref(), |ui| edit_param(ui, context, param, declared));
@@ -99,6 +99,11 @@ pub fn round_end(value: f64) -> f64 {
     if value == 0.0 { 1.0 } else { 10_f64.powf((2.0 * value).log10().ceil()) }
 }
 
+/// Where the slider of a starting number ends, unless the screen says.
+pub fn count_end(species: &Species) -> f64 {
+    round_end(species.count as f64).max(100.0)
+}
+
 fn show_count(
     ui: &mut Ui,
     context: &mut PanelContext<'_>,
@@ -108,7 +113,7 @@ fn show_count(
 ) {
     let species = &context.view.model.species[species];
     let min = min.unwrap_or(0.0).max(0.0);
-    let max = max.unwrap_or(round_end(species.count as f64).max(100.0)).max(min);
+    let max = max.unwrap_or(count_end(species)).max(min);
     let constraints = Constraints { min, max, whole: true, ..Constraints::NONE };
     let count = Value::Number(species.count as f64);
     under_label(ui, label, None, |ui| {

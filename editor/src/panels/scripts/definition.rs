@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::context::{Action, Document, Pane, PanelContext};
-use crate::widgets::{Token, Vocabulary, tokens};
+use crate::widgets::{Vocabulary, code_pieces};
 
 /// How a place declares a name. The later ones are the surer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,15 +17,7 @@ enum Declaration {
 
 /// Each place that declares a name, by its byte.
 fn declarations(text: &str, name: &str, is_lua: bool) -> Vec<(Declaration, usize)> {
-    let mut end = 0;
-    let placed = tokens(text, is_lua).into_iter().map(|(token, piece)| {
-        end += piece.len();
-        (token, piece, end - piece.len())
-    });
-    let words: Vec<(&str, usize)> = placed
-        .filter(|(token, piece, _)| *token != Token::Comment && !piece.trim().is_empty())
-        .map(|(_, piece, start)| (piece, start))
-        .collect();
+    let words = code_pieces(text, is_lua);
     let word = |index: usize| words.get(index).map_or("", |&(word, _)| word);
 
     let kind = |index: usize| {
@@ -98,12 +90,10 @@ pub fn go_to(context: &mut PanelContext<'_>, index: usize, bytes: Range<usize>) 
     if name.is_empty() {
         return;
     }
-    let found = find(context, open, &bytes).map(|(document, start)| {
-        (document.key().to_owned(), document.text[..start].matches('\n').count() + 1)
-    });
-    if let Some((key, line)) = found {
-        (context.state.open_document, context.state.go_to_line) = (key, Some(line));
-    } else if (Vocabulary { is_lua: open.is_lua(), ..Default::default() }).knows(line) {
+    let found = find(context, open, &bytes).map(|(document, start)| (document.key().to_owned(), start));
+    if let Some((key, start)) = found {
+        context.state.go_to_byte(key, start);
+    } else if (Vocabulary { is_lua: open.is_lua(), ..Default::default() }).meaning(line).is_some() {
         context.state.look_up = Some(name);
         context.actions.push(Action::Reveal(Pane::Reference));
     } else {

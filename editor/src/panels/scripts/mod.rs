@@ -32,11 +32,11 @@ pub struct Scripts {
 impl Panel for Scripts {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         header(ui, |ui| {
-            show_header(ui, context, open_index(context));
+            show_header(ui, context, context.state.open_index());
             self.search.show_button(ui);
         });
         self.search.show(ui, context);
-        let index = open_index(context);
+        let index = context.state.open_index();
         let faulty = self.show_problem(ui, context, index);
         ui.add_space(2.0);
         self.show_code(ui, context, index, faulty);
@@ -46,11 +46,6 @@ impl Panel for Scripts {
 
 fn code_id(key: &Path) -> Id {
     Id::unique(("code", key))
-}
-
-fn open_index(context: &PanelContext<'_>) -> usize {
-    let all = &context.state.documents.all;
-    all.iter().position(|document| document.key() == context.state.open_document).unwrap_or(0)
 }
 
 impl Scripts {
@@ -159,7 +154,7 @@ fn show_mistake(ui: &mut Ui, context: &mut PanelContext<'_>) {
             if let Some((file, line)) = mistake.error.location() {
                 let name = Path::new(file).file_name().unwrap_or_default().display();
                 if ui.link(format!("{name}, line {line}")).clicked() {
-                    context.go_to(file, line);
+                    context.state.go_to(file, line);
                 }
             }
             ui.add(Label::new(RichText::new(notes::describe(&mistake.error)).color(color)).truncate());

@@ -1,6 +1,6 @@
 //! What is written beside the lines of a document: a trace's values, and mistakes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use faunarium::Error;
 
@@ -17,10 +17,11 @@ pub fn for_lines<'a>(
 ) -> BTreeMap<usize, LineNote<'a>> {
     let mut notes = BTreeMap::new();
     if let Some((turn, current)) = turn {
-        let own = turn.trace.sources.iter().find(|source| document.is_named(&source.name));
+        let files: BTreeSet<&str> =
+            (0..turn.rows.len()).filter_map(|row| Some(&*turn.site(row)?.file)).collect();
+        let own = files.into_iter().find(|file| document.is_named(file));
         for row in (0..=current).rev().chain(current + 1..turn.rows.len()) {
-            let Some(site) = turn.site(row).filter(|site| own.is_some_and(|own| own.name == site.file))
-            else {
+            let Some(site) = turn.site(row).filter(|site| own == Some(&site.file)) else {
                 continue;
             };
             let color = if row <= current { palette.accent } else { palette.weak };

@@ -7,7 +7,7 @@ use eframe::egui::{Button, Id, Key, KeyboardShortcut, Modifiers, Response, TextE
 use faunarium::text;
 
 use crate::context::{Action, Change, Document, PanelContext};
-use crate::widgets::{Control, Icon, header, labelled, take_shortcut};
+use crate::widgets::{Control, Icon, header, is_name_letter, labelled, take_shortcut};
 
 const OPEN: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::F);
 const PREVIOUS: Control = Control::new("Previous match", Icon::Up).chord(Modifiers::SHIFT, Key::F3).small();
@@ -27,9 +27,8 @@ pub struct Search {
 }
 
 fn matches(text: &str, sought: &str, wants_whole_words: bool) -> Vec<Range<usize>> {
-    let in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let is_whole = |bytes: &Range<usize>| {
-        !text[..bytes.start].ends_with(in_word) && !text[bytes.end..].starts_with(in_word)
+        !text[..bytes.start].ends_with(is_name_letter) && !text[bytes.end..].starts_with(is_name_letter)
     };
     let all = text
         .match_indices(sought)
@@ -123,12 +122,7 @@ impl Search {
     fn go_on(&mut self, context: &mut PanelContext<'_>, step: isize) {
         let (all, current) = self.all(context);
         let state = &mut *context.state;
-        let open = state
-            .documents
-            .all
-            .iter()
-            .position(|document| document.key() == state.open_document)
-            .unwrap_or(0);
+        let open = state.open_index();
         let from = self
             .current
             .as_ref()
@@ -144,10 +138,9 @@ impl Search {
         let Some((index, bytes)) = all.get(next.rem_euclid(all.len().max(1) as isize) as usize) else {
             return;
         };
-        let document = &state.documents.all[*index];
-        self.current = Some((document.key().to_owned(), bytes.start));
-        state.open_document = document.key().to_owned();
-        state.go_to_line = Some(document.text[..bytes.start].matches('\n').count() + 1);
+        let key = state.documents.all[*index].key().to_owned();
+        self.current = Some((key.clone(), bytes.start));
+        state.go_to_byte(key, bytes.start);
     }
 
     /// It is one edit, which Undo takes back. With nothing to replace, it only finds.

@@ -6,7 +6,7 @@ use faunarium::render::LayerImage;
 
 use super::tools::Tools;
 use crate::context::{PanelContext, Tool};
-use crate::widgets::{Control, Icon, picker, species_picker, take_shortcut};
+use crate::widgets::{Control, Icon, labelled, picker, species_picker, take_shortcut};
 
 const TOOLS: [(Tool, ClassTool, Control); 5] = [
     (Tool::Select, ClassTool::Select, Control::new("Select", Icon::Pointer).key(Key::Num1)),
@@ -106,7 +106,7 @@ fn show_options(ui: &mut Ui, context: &mut PanelContext<'_>, tools: &mut Tools) 
 
     let brush = DragValue::new(&mut tools.brush).range(1..=25).speed(0.1).prefix("brush ");
     let field = ui.add(brush).on_hover_text("The brush's width, in cells or bodies. Drag this to change it.");
-    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Brush width"));
+    labelled(field, "Brush width");
 }
 
 fn advice(ui: &mut Ui, text: &str) {
@@ -135,5 +135,5 @@ fn show_paint_options(ui: &mut Ui, layers: &[LayerImage], tools: &mut Tools) {
     let value = tools.value.get_or_insert(if layer.high > layer.low { layer.high } else { 1.0 });
     let speed = (layer.high - layer.low).max(1.0) / 100.0;
     let field = ui.add(DragValue::new(value).speed(speed).max_decimals(3).prefix("to "));
-    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Value to paint"));
+    labelled(field, "Value to paint");
 }

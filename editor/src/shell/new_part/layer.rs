@@ -5,8 +5,9 @@ use faunarium::Value;
 use faunarium::model::{Color, SpaceKind};
 use serde_json::json;
 
-use super::form::{PartForm, Subject, free_name, hex, keys};
+use super::form::{PartForm, Subject, free_name, keys};
 use crate::context::{Action, Change};
+use crate::theme;
 use crate::widgets::{labelled, row};
 
 const COLORS: [Color; 3] = [[74, 140, 84], [70, 140, 220], [225, 120, 60]];
@@ -40,7 +41,7 @@ impl PartForm for LayerForm {
         }
         let regrow = Value::Number((1e6 / f64::from(self.ticks_to_regrow)).round() / 1e6).json();
         // Where there is none of it, what lies under it shows.
-        let colors = [format!("{}00", hex(self.color)), hex(self.color)];
+        let colors = [format!("{}00", theme::hex(&self.color)), theme::hex(&self.color)];
         let layer = json!({ "initial": 1, "max": 1, "regrow": regrow, "colors": colors });
         Ok((
             Action::Edit(format!("Add {name}"), Change::at(&["layers", name], Some(layer))),

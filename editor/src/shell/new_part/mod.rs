@@ -16,7 +16,7 @@ use crate::context::{Action, Pane, Part};
 use crate::panels::open_section;
 use crate::project::Project;
 use crate::theme;
-use crate::widgets::{Token, confirm, hint, labelled, row, tokens};
+use crate::widgets::{Token, confirm, hint, is_name_letter, labelled, row, tokens};
 
 pub struct NewPart {
     pub part: Part,
@@ -87,7 +87,7 @@ impl NewPart {
 
 /// Scripts write it as it is, so it must be a name in Lua.
 fn check_name(name: &str) -> Result<(), String> {
-    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    let is_plain = name.chars().all(is_name_letter);
     match tokens(name, true).first() {
         _ if !is_plain => Err("Use only letters, digits and underscores.".into()),
         Some((Token::Number, _)) => Err("A name starts with a letter.".into()),

@@ -1,41 +1,34 @@
 //! The two changes that a dialog makes to a species' script.
 
-use crate::widgets::{Token, tokens};
-
-/// Each piece of code, but for spaces and comments, with the byte at which it ends.
-fn words(code: &str) -> Vec<(&str, usize)> {
-    let mut end = 0;
-    let placed = tokens(code, true).into_iter().filter_map(|(token, piece)| {
-        end += piece.len();
-        (token != Token::Comment && !piece.trim().is_empty()).then_some((piece, end))
-    });
-    placed.collect()
-}
+use crate::widgets::code_pieces;
 
 /// Multiplies each `p.PARAM` by a factor.
 pub fn scaled(code: &str, param: &str, factor: &str) -> String {
-    let words = words(code);
+    let words = code_pieces(code, true);
     let mut text = code.to_owned();
     for five in words.windows(5).rev() {
-        let [(before, _), ("p", start), (".", _), (name, end), (after, _)] = *five else { continue };
+        let [(before, _), ("p", start), (".", _), (name, at), (after, _)] = *five else { continue };
         if name != param || before == "." {
             continue;
         }
         let binds_tighter = ["/", "%", "^"].contains(&before) || after == "^";
         let product = format!("p.{param} * {factor}");
-        text.replace_range(start - 1..end, &if binds_tighter { format!("({product})") } else { product });
+        text.replace_range(
+            start..at + name.len(),
+            &if binds_tighter { format!("({product})") } else { product },
+        );
     }
     text
 }
 
 /// None if the script does not write its own `species { ... }`.
 pub fn with_gene(code: &str, name: &str) -> Option<String> {
-    let words = words(code);
+    let words = code_pieces(code, true);
     let gene = format!("{name} = gene(1, {{ min = 0, max = 2, sd = 0.05 }})");
     let line_end = if code.contains("\r\n") { "\r\n" } else { "\n" };
     let after = |pattern: &[&str]| {
         let found = words.windows(pattern.len()).find(|run| run.iter().map(|word| &word.0).eq(pattern));
-        found.map(|run| run[run.len() - 1].1)
+        found.and_then(|run| run.last()).map(|(word, start)| start + word.len())
     };
     let (at, added) = match after(&["genes", "=", "{"]) {
         Some(at) if code[at..].starts_with(line_end) => (at, format!("{line_end}    {gene},")),

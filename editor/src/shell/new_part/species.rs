@@ -3,7 +3,7 @@
 use eframe::egui::{DragValue, Ui};
 use faunarium::model::{Color, SHAPES, SpaceKind};
 
-use super::form::{PartForm, Subject, free_name, hex, keys};
+use super::form::{PartForm, Subject, free_name, keys};
 use crate::context::Action;
 use crate::theme;
 use crate::widgets::{labelled, picker, row};
@@ -110,7 +110,7 @@ impl PartForm for SpeciesForm {
             Diet::Species(food) => (include_str!("scripts/hunter.lua"), food.as_str()),
         };
         // The user's own words go in last, so that none is taken for a blank.
-        let script = template.replace("circle", self.shape(name)).replace("COLOR", &hex(self.color));
+        let script = template.replace("circle", self.shape(name)).replace("COLOR", &theme::hex(&self.color));
         let food = food.escape_debug().to_string();
         let script =
             script.split("NAME").map(|part| part.replace("FOOD", &food)).collect::<Vec<_>>().join(name);

@@ -13,7 +13,7 @@ use super::help::{show_arguments, show_completions, show_meaning};
 use super::highlight::lay_out;
 use super::keys::{self, byte_of, cursor_at, line_before};
 use super::nesting::bracket_pair;
-use super::typing::is_name_letter;
+use super::tokens::is_name_letter;
 use super::vocabulary::Vocabulary;
 use crate::theme;
 use crate::widgets::control::take_shortcut;

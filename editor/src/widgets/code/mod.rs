@@ -14,5 +14,5 @@ mod vocabulary;
 pub use editor::CodeEditor;
 pub use gutter::{LineMarks, LineNote};
 pub use highlight::highlighted;
-pub use tokens::{Token, tokens};
+pub use tokens::{Token, code_pieces, is_name_letter, tokens};
 pub use vocabulary::Vocabulary;

@@ -28,10 +28,23 @@ pub fn tokens(mut rest: &str, is_lua: bool) -> Vec<(Token, &str)> {
     all
 }
 
+/// Each piece but for spaces and comments, with the byte at which it starts.
+pub fn code_pieces(text: &str, is_lua: bool) -> Vec<(&str, usize)> {
+    let mut end = 0;
+    let placed = tokens(text, is_lua).into_iter().filter_map(|(token, piece)| {
+        end += piece.len();
+        (token != Token::Comment && !piece.trim().is_empty()).then_some((piece, end - piece.len()))
+    });
+    placed.collect()
+}
+
+pub fn is_name_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
 fn next(text: &str, is_lua: bool, after_word: bool) -> (Token, usize) {
     let until = |stop: &dyn Fn(char) -> bool| text.find(stop).unwrap_or(text.len());
     let first = text.chars().next().unwrap_or(' ');
-    let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
     if is_lua && text.starts_with("--") {
         return (
             Token::Comment,
@@ -42,9 +55,9 @@ fn next(text: &str, is_lua: bool, after_word: bool) -> (Token, usize) {
         '#' if !is_lua && !after_word => (Token::Comment, until(&|letter| letter == '\n')),
         '[' if is_lua && let Some(length) = long_bracket(text) => (Token::Text, length),
         '"' | '\'' if is_lua || !after_word || first == '"' => (Token::Text, quoted(text, first)),
-        '0'..='9' => (Token::Number, until(&|letter| !in_name(letter) && letter != '.')),
-        _ if in_name(first) => {
-            let length = until(&|letter| !in_name(letter));
+        '0'..='9' => (Token::Number, until(&|letter| !is_name_letter(letter) && letter != '.')),
+        _ if is_name_letter(first) => {
+            let length = until(&|letter| !is_name_letter(letter));
             let follows = if is_lua {
                 text[length..].trim_start_matches(' ').starts_with(['(', '{'])
             } else {

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-pub const INDENT: &str = "  ";
+use super::tokens::is_name_letter;
 
-pub fn is_name_letter(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
-}
+pub const INDENT: &str = "  ";
 
 /// How a new line after this one is indented.
 pub fn indent_after(line: &str, is_lua: bool) -> String {

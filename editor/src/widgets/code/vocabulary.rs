@@ -3,8 +3,7 @@
 use faunarium::model::{Field, Model, Param, Species};
 use faunarium::reference;
 
-use super::tokens::{Token, tokens};
-use super::typing::is_name_letter;
+use super::tokens::{Token, is_name_letter, tokens};
 
 /// A bare name is completed from this many letters on.
 const LEAST_LETTERS: usize = 3;
@@ -96,10 +95,6 @@ impl Vocabulary<'_> {
     pub fn meaning(&self, line: &str) -> Option<Word> {
         let head = line.trim_end_matches(is_name_letter);
         self.after(head).into_iter().find(|word| word.name == line[head.len()..])
-    }
-
-    pub fn knows(&self, line: &str) -> bool {
-        self.meaning(line).is_some()
     }
 
     fn after(&self, head: &str) -> Vec<Word> {

@@ -22,10 +22,7 @@ impl Session {
             None if value.starts_with("function") && !last.contains("= function") => {
                 format!("local function {name}{}", &value["function".len()..])
             }
-            None => {
-                let evaluation = self.with_variables(&format!("{before}\nreturn {value}"));
-                format!("local {name} = (function() {evaluation}\nend)()")
-            }
+            None => format!("local {name} = (function() {}\nend)()", self.with_variables(&evaluation)),
         };
         self.variables.shift_remove(name);
         self.variables.insert(name.to_owned(), kept);

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Session;
-use crate::base::{Error, Result, Source};
+use crate::base::{Result, Source};
 use crate::formats::yaml::{self, Document};
-use crate::scenario::{self, Files, Loader};
+use crate::scenario;
 use crate::script::ScriptOptions;
 
 impl Session {
@@ -13,14 +13,9 @@ impl Session {
     /// course has reached it, and otherwise at its end. It has no branches, and prints nothing.
     pub fn fork(&self, branch: Option<usize>) -> Result<Self> {
         self.require_whole()?;
-        let missing = |index| Error::new(format!("there is no branch {index}"));
-        let timeline = branch
-            .map_or(Ok(&self.timeline), |index| self.branches.get(index).ok_or_else(|| missing(index)))?;
+        let timeline = branch.map_or(Ok(&self.timeline), |index| self.branch_at(index))?;
         let scripts = ScriptOptions { silences: Arc::new(1.into()), ..self.scripts.clone() };
-        let version = &self.compiled.version;
-        let mut compiled =
-            scenario::load(Loader::of(Files::clone(&version.files), None), &version.overrides, &scripts)?;
-        compiled.share_with(&self.compiled);
+        let compiled = self.load_version_with(&self.compiled.version, &scripts)?;
         let mut fork =
             Self::assemble(self.library.clone(), &self.options, scripts, compiled, self.world.clone());
         (fork.timeline, fork.applied) = (self.timeline.clone(), self.applied);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Session;
 use super::timeline::Moment;
-use crate::base::{Error, Result, Site, Source, words};
+use crate::base::{Error, Result, Site, words};
 use crate::script::{Probes, STORED, Tracer};
 use crate::{Value, tick};
 
@@ -29,8 +29,6 @@ pub struct Trace {
     pub changes: Vec<FieldChange>,
     /// Why the tick did not finish.
     pub error: Option<Error>,
-    /// The scripts that are named, as they were then.
-    pub sources: Vec<Source>,
     /// The hash of the copy after the tick, which is that of the run itself.
     pub hash: String,
 }
@@ -100,12 +98,7 @@ impl Session {
     /// Traces an agent through the tick that follows `tick`, which may be any that the run has reached.
     /// The run stays where it is, and is not changed.
     pub fn trace(&mut self, agent: u64, tick: u64) -> Result<Trace> {
-        if tick > self.timeline.last_tick {
-            return Err(Error::new(format!(
-                "this run has not reached tick {tick}, only {}",
-                self.timeline.last_tick
-            )));
-        }
+        self.require_reached(tick)?;
         self.and_come_back(|session| {
             session.scrub(tick)?;
             session.trace_ahead(agent)
@@ -184,12 +177,6 @@ impl Session {
             return Err(Error::new(format!("agent #{agent} {when} tick {tick}")));
         };
 
-        let places = tracer.steps.iter().map(|step| &step.place);
-        let places = places.chain(tracer.changes.iter().filter_map(|change| change.place.as_ref()));
-        let names: std::collections::BTreeSet<&str> = places.map(|(name, _)| &**name).collect();
-        let sources =
-            names.into_iter().filter_map(|name| self.compiled.scripts.source_named(name)).cloned().collect();
-
         let steps = tracer.steps.into_iter().filter_map(|step| {
             let value = |(label, text): (String, String)| match label.strip_prefix(STORED) {
                 Some(target) => format!("{target} ← {text}"),
@@ -226,7 +213,6 @@ impl Session {
             is_cut_short: tracer.is_cut_short,
             changes: changes.collect(),
             error: outcome.err(),
-            sources,
             hash: format!("{hash:016x}"),
         })
     }

@@ -7,6 +7,7 @@ use super::timeline::{ChangeKind, Entry, Moment};
 use super::{Session, Timeline};
 use crate::base::{Error, Result};
 use crate::scenario::{self, CompiledModel, Files, Loader, Version};
+use crate::script::ScriptOptions;
 
 /// Ticks between checkpoints. A copy and a hash cost about as much as one tick.
 const CHECKPOINT_INTERVAL: u64 = 64;
@@ -28,12 +29,7 @@ impl Session {
     /// Goes to the world and the scripts as they were when a tick was reached. That may be any tick
     /// up to the furthest so far. Nothing is forgotten.
     pub fn rewind(&mut self, tick: u64) -> Result<()> {
-        if tick > self.timeline.last_tick {
-            return Err(Error::new(format!(
-                "this run has not reached tick {tick}, only {}",
-                self.timeline.last_tick
-            )));
-        }
+        self.require_reached(tick)?;
         let floor = self.checkpoints.floor().filter(|floor| floor.tick == tick);
         self.travel(floor.unwrap_or(self.timeline.arrival(tick)))
     }
@@ -50,9 +46,7 @@ impl Session {
 
     /// Goes to the end of one of [`Self::branches`]. The present course takes its place there.
     pub fn switch_branch(&mut self, index: usize) -> Result<()> {
-        let branch =
-            self.branches.get(index).ok_or_else(|| Error::new(format!("there is no branch {index}")))?;
-        let fork = self.timeline.fork(branch);
+        let fork = self.timeline.fork(self.branch_at(index)?);
         self.travel(fork)?;
         self.checkpoints.forget_after(fork);
         std::mem::swap(&mut self.timeline, &mut self.branches[index]);
@@ -62,6 +56,20 @@ impl Session {
     /// Roughly the memory that checkpoints take.
     pub fn history_bytes(&self) -> usize {
         self.checkpoints.bytes()
+    }
+
+    pub(super) fn branch_at(&self, index: usize) -> Result<&Timeline> {
+        self.branches.get(index).ok_or_else(|| Error::new(format!("there is no branch {index}")))
+    }
+
+    pub(super) fn require_reached(&self, tick: u64) -> Result<()> {
+        if tick > self.timeline.last_tick {
+            return Err(Error::new(format!(
+                "this run has not reached tick {tick}, only {}",
+                self.timeline.last_tick
+            )));
+        }
+        Ok(())
     }
 
     pub(super) fn now(&self) -> Moment {
@@ -192,11 +200,16 @@ impl Session {
     }
 
     pub(super) fn load_version(&self, version: &Version) -> Result<CompiledModel> {
-        let mut model = scenario::load(
-            Loader::of(Files::clone(&version.files), None),
-            &version.overrides,
-            &self.scripts,
-        )?;
+        self.load_version_with(version, &self.scripts)
+    }
+
+    pub(super) fn load_version_with(
+        &self,
+        version: &Version,
+        scripts: &ScriptOptions,
+    ) -> Result<CompiledModel> {
+        let loader = Loader::of(Files::clone(&version.files), None);
+        let mut model = scenario::load(loader, &version.overrides, scripts)?;
         model.share_with(&self.compiled);
         Ok(model)
     }
