@@ -55,6 +55,11 @@ fn a_stop_condition_ends_the_run() {
     driver.wait_for_text("The run has ended");
     driver.wait_a_while();
     assert_eq!((driver.view().tick, driver.view().playing), (3, false));
+
+    driver.write("ant.lua", &ant("me:die()"));
+    driver.wait_for_text("Reloaded ant.lua");
+    driver.wait_a_while();
+    assert_eq!(driver.view().tick, 3, "a reload that keeps the condition takes no further tick");
 }
 
 #[test]
