@@ -1,12 +1,13 @@
 //! The event log, or what scripts have printed, with a filter.
 
 use eframe::egui::{Label, Response, RichText, ScrollArea, Sense, TextEdit, Ui};
+use faunarium::model::Model;
 use faunarium::state::LogEntry;
 use faunarium::text;
 
 use crate::context::{Panel, PanelContext};
 use crate::theme;
-use crate::widgets::{header, hint, labelled, page, picker};
+use crate::widgets::{header, hint, is_name_letter, labelled, page, picker};
 
 const LINE_HEIGHT: f32 = 16.0;
 
@@ -33,7 +34,8 @@ impl Panel for Log {
             return page(ui, |ui| hint(ui, &format!("Nothing yet. Scripts write here with {source}.")));
         }
         let filter = self.filter.to_lowercase();
-        lines.retain(|line| filter.split_whitespace().all(|word| line.text.to_lowercase().contains(word)));
+        let model = &context.view.model;
+        lines.retain(|line| filter.split_whitespace().all(|word| line.mentions(word, model)));
 
         let mut picked = None;
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -42,7 +44,7 @@ impl Panel for Log {
         let area = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
         area.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, range| {
             for line in &lines[range] {
-                if ui.horizontal(|ui| line.show(ui)).inner.clicked() {
+                if ui.horizontal(|ui| line.show(ui, model)).inner.clicked() {
                     picked = line.agent;
                 }
             }
@@ -82,12 +84,26 @@ impl<'a> Line<'a> {
         Self { tick: Some(entry.tick), text: &entry.text, agent }
     }
 
-    fn show(&self, ui: &mut Ui) -> Response {
+    /// An event's `sea_lion #3` reads as the species' label has it.
+    fn with_labels(&self, model: &Model) -> String {
+        let relabelled = |piece: &str| {
+            let head = piece.strip_suffix(" #").filter(|_| self.tick.is_some())?;
+            let (before, name) = head.split_at(head.trim_end_matches(is_name_letter).len());
+            Some(format!("{before}{} #", model.species[model.species_named(name)?].label))
+        };
+        self.text.split_inclusive(" #").map(|piece| relabelled(piece).unwrap_or(piece.to_owned())).collect()
+    }
+
+    fn mentions(&self, word: &str, model: &Model) -> bool {
+        self.text.to_lowercase().contains(word) || self.with_labels(model).to_lowercase().contains(word)
+    }
+
+    fn show(&self, ui: &mut Ui, model: &Model) -> Response {
         ui.add_space(theme::MARGIN.into());
         if let Some(tick) = self.tick {
             ui.label(RichText::new(text::grouped(tick)).small().weak());
         }
-        let text = RichText::new(self.text.replace(['\n', '\t'], "  ")).size(12.5);
+        let text = RichText::new(self.with_labels(model).replace(['\n', '\t'], "  ")).size(12.5);
         ui.add(Label::new(text).truncate().sense(Sense::CLICK))
     }
 }

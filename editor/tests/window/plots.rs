@@ -83,3 +83,16 @@ fn a_plot_is_saved_as_a_picture_in_the_shape_of_a_slide() {
     // A PNG's width and height follow its first 16 bytes.
     assert_eq!(driver.written("ants.png")[16..24], [1280_u32, 720].map(u32::to_be_bytes).concat());
 }
+
+#[test]
+fn the_log_calls_a_species_by_its_label() {
+    let script =
+        "return species { state = { mass = 0 }, step = function(me) me:log('is no giant_ant, nor', me) end }";
+    let mut driver = Driver::with_files(&[("scenario.yaml", SCENARIO), ("giant_ant.lua", script)]);
+    driver.step(1);
+    driver.reveal(Pane::Log);
+    for filter in ["ants #2", "giant_ant #2"] {
+        driver.fill("Filter the log", filter);
+        assert_eq!(driver.labels("Giant ants #"), ["Giant ants #2 is no giant_ant, nor Giant ants #2"]);
+    }
+}
