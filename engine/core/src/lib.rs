@@ -2,6 +2,7 @@
 #![warn(missing_docs, unnameable_types)]
 
 mod genetics;
+mod graph;
 mod kernel;
 mod landscape;
 pub mod model;

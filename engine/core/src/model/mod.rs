@@ -2,6 +2,7 @@
 
 mod bundle;
 mod landscape;
+mod network;
 mod param;
 mod space;
 mod species;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 pub use bundle::{Bundle, File, FileKind};
 pub use landscape::{Cover, Landscape, Tree};
+pub use network::Network;
 pub use param::{Domain, Param};
 pub use space::Space;
 pub use species::{Field, Look, Species};
@@ -46,6 +48,8 @@ pub struct Model {
     pub species: Vec<Species>,
     /// In the scenario's order.
     pub layers: Vec<Layer>,
+    /// In the scenario's order.
+    pub networks: Vec<Network>,
     /// The scenario's own `params`. See also [`Self::all_params`].
     pub params: Vec<Param>,
     /// Each species' head count, then the scenario's own.
@@ -132,6 +136,7 @@ impl Model {
             landscape: blueprint.landscape,
             species: (0..blueprint.species.len()).map(|id| Species::of(blueprint, id)).collect(),
             layers: (0..blueprint.layers.len()).map(|index| Layer::of(blueprint, index)).collect(),
+            networks: blueprint.networks.iter().map(|network| Network::of(blueprint, network)).collect(),
             params: (0..blueprint.params.len()).map(param).collect(),
             metrics: compiled.metrics.iter().map(|metric| metric.name.clone()).collect(),
             metric_labels: compiled

@@ -1,7 +1,7 @@
 //! The questions that a group answers.
 
 use super::reader::attribute_name;
-use super::{GroupId, Groups, Members, Reader};
+use super::{GroupId, Groups, Members};
 use crate::base::{Error, Result, Stream, Vec3};
 use crate::schema::FieldType;
 use crate::space::{NOBODY, Occupants, Search, SearchResult};
@@ -41,6 +41,9 @@ impl Groups {
                 .or_else(|| self.ranked_count(world, id))
                 .or_else(|| self.tallied_count(world, id)),
             Members::Agents(_) => self.tallied_count(world, id),
+            Members::Links(network) => {
+                self.is_of_the_whole_world(id).then(|| world.links[network].graph.link_count())
+            }
         };
         if let Some(count) = kept {
             return count;
@@ -97,6 +100,11 @@ impl Groups {
         {
             return picked;
         }
+        if let Members::Links(network) = self.members(id)
+            && let Some(link) = self.random_of_all_links(world, id, network, stream)
+        {
+            return Some(link);
+        }
         stream.pick(self.select(world, id).indexes()).copied()
     }
 
@@ -131,6 +139,7 @@ impl Groups {
         let kept = match self.members(id) {
             Members::Cells => self.tallied_cell_draw(world, id, attribute, stream),
             Members::Agents(_) => self.tallied_draw(world, id, attribute, stream),
+            Members::Links(_) => None,
         };
         if let Some(chosen) = kept {
             return Ok(chosen);
@@ -212,7 +221,7 @@ impl Groups {
         if self.is_everyone(world, id)
             && let Some(index) = self.looked_up_extreme(world, id, attribute, extreme).map(|tied| tied.nth(0))
         {
-            let reader = Reader::new(world, attribute, self.kind_of(id));
+            let reader = self.reader(world, id, attribute);
             return Ok(Some(reader.number(&SearchResult { index, ..SearchResult::default() }) + 0.0));
         }
         let mut least = f64::NAN;
@@ -222,7 +231,7 @@ impl Groups {
 
     #[inline(always)]
     pub fn total(&mut self, world: &World, id: GroupId, attribute: usize) -> Result<Total> {
-        let reader = Reader::new(world, attribute, self.kind_of(id));
+        let reader = self.reader(world, id, attribute);
         if reader.is_vec(self.groups[id].view.is_some())
             || self.attribute_type(world, id, attribute)? == FieldType::Vec
         {
@@ -272,13 +281,7 @@ impl Groups {
             let [low, high] = [rank as usize, last.min(rank as usize + 1)].map(|rank| ranked.number(rank));
             return Ok(Some(between(low, high, rank.fract())));
         }
-        let mut values = Vec::new();
-        self.numbers(world, id, attribute, |_, value| values.push(value))?;
-        let Some(last) = values.len().checked_sub(1) else { return Ok(None) };
-        let rank = share * last as f64;
-        let (_, &mut low, above) = values.select_nth_unstable_by(rank as usize, f64::total_cmp);
-        let high = above.iter().copied().reduce(f64::min).unwrap_or(low);
-        Ok(Some(between(low, high, rank.fract())))
+        Ok(self.score_by(world, id, attribute)?.quantile(share))
     }
 
     /// The way to the members' centre, or zero if there are none.
@@ -290,7 +293,7 @@ impl Groups {
 
     /// Visits each member that has a number in the attribute.
     #[inline]
-    fn numbers(
+    pub(super) fn numbers(
         &mut self,
         world: &World,
         id: GroupId,
@@ -298,7 +301,7 @@ impl Groups {
         mut visit: impl FnMut(&SearchResult, f64),
     ) -> Result<()> {
         self.require_numbers(world, id, attribute)?;
-        let reader = Reader::new(world, attribute, self.kind_of(id));
+        let reader = self.reader(world, id, attribute);
         self.select_in_batches(world, id, |batch| {
             reader.numbers(batch, |result, value| {
                 if !value.is_nan() {
@@ -311,12 +314,12 @@ impl Groups {
 }
 
 /// A zero has no sign, however it was found.
-fn between(low: f64, high: f64, share: f64) -> f64 {
+pub(super) fn between(low: f64, high: f64, share: f64) -> f64 {
     0.0 + if share == 0.0 || low == high { low } else { low + (high - low) * share }
 }
 
 impl Extreme {
-    fn sign(self) -> f64 {
+    pub(super) fn sign(self) -> f64 {
         match self {
             Self::Least => 1.0,
             Self::Greatest => -1.0,

@@ -12,7 +12,14 @@ pub struct Cursor {
     pub start: u32,
     pub next: u32,
     pub end: u32,
-    pub of_cells: u32,
+    /// What it goes through: agents, cells or links.
+    pub sort: u32,
+}
+
+impl Cursor {
+    pub const AGENTS: u32 = 0;
+    pub const CELLS: u32 = 1;
+    pub const LINKS: u32 = 2;
 }
 
 /// Places in `Groups::listed` are 32 bits wide, whatever the limit on memory.
@@ -26,7 +33,7 @@ impl Groups {
     #[inline]
     pub fn open(&mut self, world: &World, id: GroupId) -> Result<usize> {
         let start = self.list(world, id)?;
-        if world.agents.row_count() > MOST_ROWS_IN_CACHE && self.members(id) != Members::Cells {
+        if world.agents.row_count() > MOST_ROWS_IN_CACHE && matches!(self.members(id), Members::Agents(_)) {
             self.listed[start..].iter().take(16).for_each(|&row| world.agents.prefetch(row));
         }
         Ok(self.cursor_from(id, start))
@@ -58,10 +65,13 @@ impl Groups {
         while cursor.next < cursor.end {
             let index = self.listed[cursor.next as usize];
             cursor.next += 1;
-            if cursor.of_cells != 0 {
-                return Some((Members::Cells, index));
-            } else if world.agents.is_alive(index) {
-                return Some((Members::Agents(0), index));
+            let members = match cursor.sort {
+                Cursor::AGENTS => Members::Agents(0),
+                Cursor::CELLS => Members::Cells,
+                _ => Members::Links(0),
+            };
+            if members.holds(world, index) {
+                return Some((members, index));
             }
         }
         self.close(number);
@@ -106,7 +116,7 @@ impl Groups {
         // The ways to them are known, unless the filter searched or changed something.
         let (radius, changes) = (self.radius(id), world.changes());
         if self.found_for == Some((self.groups[id].base, radius, changes))
-            && self.members(id) != Members::Cells
+            && matches!(self.members(id), Members::Agents(_))
         {
             let is_whole = self.spare.copy_subset(&self.found, &self.listed[start..end]);
             self.spare_for = is_whole.then_some((filtered as u32, radius, changes));
@@ -127,11 +137,13 @@ impl Groups {
         if self.is_all_cells(id) && self.groups[id].filter == NOBODY {
             self.work += world.geometry().lattice.cell_count();
             self.listed.extend(0..world.geometry().lattice.cell_count() as u32);
-        } else if let Group { listed: Some((first, end)), members: Members::Cells, filter: NOBODY, .. } =
-            self.groups[id]
-        {
+        } else if let Group { listed: Some((first, end)), members, filter: NOBODY, .. } = self.groups[id] {
             self.work += (end - first) as usize;
             self.listed.extend_from_within(first as usize..end as usize);
+            if !self.listed[start..].iter().all(|&index| members.holds(world, index)) {
+                let copied = self.listed.split_off(start);
+                self.listed.extend(copied.into_iter().filter(|&index| members.holds(world, index)));
+            }
         } else if let Group {
             members: Members::Agents(kind), view: None, listed: None, filter: NOBODY, ..
         } = self.groups[id]
@@ -159,13 +171,18 @@ impl Groups {
 
     #[inline]
     fn cursor_from(&mut self, id: GroupId, start: usize) -> usize {
-        let (start, end, of_cells) =
-            (start as u32, self.listed.len() as u32, self.members(id) == Members::Cells);
-        self.cursors.push(Cursor { start, next: start, end, of_cells: of_cells.into() });
+        let (start, end) = (start as u32, self.listed.len() as u32);
+        let sort = match self.members(id) {
+            Members::Agents(_) => Cursor::AGENTS,
+            Members::Cells => Cursor::CELLS,
+            Members::Links(_) => Cursor::LINKS,
+        };
+        self.cursors.push(Cursor { start, next: start, end, sort });
         self.cursors.len() - 1
     }
 
-    fn group_from(&mut self, like: GroupId, start: usize) -> Result<GroupId> {
+    #[inline]
+    pub(super) fn group_from(&mut self, like: GroupId, start: usize) -> Result<GroupId> {
         self.listed_group(like, start, self.listed.len())
     }
 

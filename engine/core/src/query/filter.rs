@@ -230,7 +230,7 @@ pub(super) fn apply(
     found: &SearchResults,
     kept: &mut SearchResults,
 ) {
-    let reader = |attribute| Reader::new(world, attribute, group.members.kind(kinds));
+    let reader = |attribute| Reader::of(world, attribute, group.members, kinds);
     let mut next = filters.get(group.filter as usize);
     kept.clear();
     match next {

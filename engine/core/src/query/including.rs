@@ -39,6 +39,7 @@ impl Groups {
         let (agents, geometry, asker) = (&world.agents, world.geometry(), view.asker);
         let place = match group.members {
             Members::Cells => geometry.place_of(asker).with_z(view.origin.z),
+            Members::Links(_) => return false,
             Members::Agents(kind) => {
                 let is_of_kind = agents.is_alive(asker) && self.kinds[kind].contains(agents.species(asker));
                 if !is_of_kind || !view.reaches(world, agents.position(asker)) {

@@ -1,4 +1,4 @@
-//! Groups of agents or cells: described cheaply, and searched only when asked a question.
+//! Groups of agents, cells or links: described cheaply, and searched only when asked a question.
 
 mod aggregate;
 mod cell_tally;
@@ -6,10 +6,13 @@ mod cursor;
 mod filter;
 mod first_steps;
 mod including;
+mod links;
 mod lookup;
 mod nearest;
 mod ranking;
 mod reader;
+mod sampling;
+mod scores;
 mod sum_tree;
 mod tally;
 mod writes;
@@ -21,11 +24,12 @@ pub use aggregate::{Extreme, Total};
 pub use cursor::Cursor;
 pub use filter::Comparison;
 pub use reader::Reader;
+pub use scores::Scores;
 pub use writes::{WATCHED_SLOTS, Watched};
 
 use crate::base::{Error, Limits, Result, Value, Vec3};
 use crate::space::{Kind, NOBODY, Occupants, Search, SearchResult, SearchResults, SpaceKind};
-use crate::world::{Catalog, World};
+use crate::world::{Accessor, Attribute, Blueprint, Catalog, LinkRef, World};
 
 /// A group's number. It holds until the arena is cleared.
 pub type GroupId = usize;
@@ -35,6 +39,8 @@ pub enum Members {
     /// Agents of the kind with this number.
     Agents(usize),
     Cells,
+    /// Links of the network with this number, each as its code.
+    Links(usize),
 }
 
 impl Members {
@@ -42,7 +48,34 @@ impl Members {
     fn kind(self, kinds: &[Kind]) -> Option<&Kind> {
         match self {
             Self::Agents(kind) => Some(&kinds[kind]),
-            Self::Cells => None,
+            Self::Cells | Self::Links(_) => None,
+        }
+    }
+
+    /// How an attribute is read from the first sort of member that has it.
+    #[inline(always)]
+    pub fn accessor<'a>(self, attribute: &'a Attribute, kinds: &[Kind]) -> &'a Accessor {
+        match self {
+            Self::Links(network) => attribute.link_accessor(network),
+            _ => attribute.accessor(self.kind(kinds)),
+        }
+    }
+
+    #[cold]
+    pub fn no_attribute(self, name: &str, blueprint: &Blueprint, kinds: &[Kind]) -> Error {
+        match self {
+            Self::Links(network) => blueprint.no_link_field(name, network),
+            _ => blueprint.no_attribute(name, self.kind(kinds)),
+        }
+    }
+
+    /// Whether one that was listed is still there.
+    #[inline(always)]
+    fn holds(self, world: &World, index: u32) -> bool {
+        match self {
+            Self::Agents(_) => world.agents.is_alive(index),
+            Self::Cells => true,
+            Self::Links(_) => world.has_link(LinkRef::of_code(index)),
         }
     }
 }
@@ -80,6 +113,22 @@ struct Group {
     is_filtered: bool,
 }
 
+impl Group {
+    #[inline(always)]
+    fn way_to(&self, world: &World, index: u32) -> SearchResult {
+        let geometry = world.geometry();
+        match (&self.view, self.members) {
+            (None, _) | (_, Members::Links(_)) => SearchResult { index, ..SearchResult::default() },
+            (Some(view), Members::Agents(_)) => {
+                geometry.way(view.origin, world.agents.position(index), index)
+            }
+            (Some(view), Members::Cells) => {
+                geometry.way(view.origin, geometry.place_of(index).with_z(view.origin.z), index)
+            }
+        }
+    }
+}
+
 /// The groups of one callback.
 #[derive(Debug, Default)]
 pub struct Groups {
@@ -100,6 +149,8 @@ pub struct Groups {
     kept: SearchResults,
     /// Stays empty.
     none: SearchResults,
+    /// What the last members were found to be worth.
+    pub scores: Scores,
     /// Members looked at, for the caller to charge as fuel.
     pub work: usize,
     /// Those looked at in searches for the nearest that went far.
@@ -351,21 +402,18 @@ impl Groups {
             (None, Members::Cells, None) => {
                 results.append((0..geometry.lattice.cell_count() as u32).map(unplaced))
             }
-            (Some((start, end)), members, view) => {
+            (None, Members::Links(network), _) => results.extend(links::all(world, network).map(unplaced)),
+            (Some((start, end)), members, _) => {
                 let listed = self.listed[start as usize..end as usize].iter().copied();
-                let present = listed.filter(|&index| members == Members::Cells || agents.is_alive(index));
-                results.extend(present.map(|index| match (view, members) {
-                    (None, _) => unplaced(index),
-                    (Some(view), Members::Agents(_)) => {
-                        geometry.way(view.origin, agents.position(index), index)
-                    }
-                    (Some(view), Members::Cells) => {
-                        let place = geometry.place_of(index);
-                        geometry.way(view.origin, place.with_z(view.origin.z), index)
-                    }
-                }));
+                let present = listed.filter(|&index| members.holds(world, index));
+                results.extend(present.map(|index| group.way_to(world, index)));
             }
         }
+    }
+
+    /// One member, as a search from the group's viewpoint would give it.
+    pub fn way_to(&self, world: &World, id: GroupId, index: u32) -> SearchResult {
+        self.groups[id].way_to(world, index)
     }
 
     /// The kind and the asker of a group that distance does not limit.

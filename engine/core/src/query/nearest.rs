@@ -122,7 +122,7 @@ impl Groups {
     pub(super) fn next_radius(&self, world: &World, id: GroupId, previous: Option<f64>) -> f64 {
         let (group, geometry, limit) = (&self.groups[id], world.geometry(), self.radius(id));
         let (first, widest) = match (group.listed, group.members) {
-            (Some(_), _) => return limit,
+            (Some(_), _) | (_, Members::Links(_)) => return limit,
             (None, Members::Agents(kind)) => world.index().scales(&world.agents, &self.kinds[kind]),
             (None, Members::Cells) => (2.0 * geometry.cell_size, geometry.size.max_element()),
         };

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Comparison, GroupId, Groups};
-use crate::base::{Error, Result, Value, Vec3};
+use super::{Comparison, GroupId, Groups, Members};
+use crate::base::{AgentRef, Error, Result, Value, Vec3};
 use crate::schema::FieldType;
 use crate::space::{Kind, Occupants, SearchResult, SearchResults};
-use crate::world::{Accessor, Attribute, World};
+use crate::world::{Accessor, Attribute, LinkRef, World};
 
 pub struct Reader<'a> {
     world: &'a World,
@@ -29,6 +29,16 @@ impl<'a> Reader<'a> {
             }
         };
         Self { world, attribute, shared }
+    }
+
+    /// For members of any sort.
+    #[inline(always)]
+    pub(super) fn of(world: &'a World, attribute: usize, members: Members, kinds: &[Kind]) -> Self {
+        let Members::Links(network) = members else {
+            return Self::new(world, attribute, members.kind(kinds));
+        };
+        let attribute = &world.blueprint.catalog.attributes[attribute];
+        Self { world, attribute, shared: Some(attribute.link_accessor(network)) }
     }
 
     #[inline]
@@ -60,7 +70,19 @@ impl<'a> Reader<'a> {
             Accessor::Distance => result.distance_squared.sqrt(),
             Accessor::Layer(layer) => world.layers[layer][result.index as usize],
             Accessor::CellAxis(axis) => self.cell_place(result)[axis],
+            accessor @ (Accessor::LinkField(..) | Accessor::LinkLength) => {
+                link_number(world, accessor, result.index)
+            }
             _ => f64::NAN,
+        }
+    }
+
+    /// Of any type. Nil for a member that has none.
+    pub fn value(&self, result: &SearchResult) -> Value {
+        match (self.number(result), self.accessor(result).kind()) {
+            (missing, _) if missing.is_nan() => self.other(result).unwrap_or_default(),
+            (number, Some(FieldType::Boolean)) => Value::Boolean(number != 0.0),
+            (number, _) => Value::Number(number),
         }
     }
 
@@ -96,6 +118,13 @@ impl<'a> Reader<'a> {
             Accessor::SpeciesName => Some(Value::Text(
                 self.world.blueprint.species[agents.species(result.index)].name.as_str().into(),
             )),
+            Accessor::LinkField(FieldType::Text, slot) => {
+                Some(self.world.link_record(LinkRef::of_code(result.index)).read(FieldType::Text, slot))
+            }
+            Accessor::LinkEnd(end) => {
+                let row = self.world.link_ends(LinkRef::of_code(result.index))[end];
+                Some(Value::Agent(AgentRef { row, id: agents.id(row) }))
+            }
             _ => self.vector(result).map(Value::Vec),
         }
     }
@@ -169,7 +198,8 @@ impl Groups {
     /// The type of an attribute in the first species of the group that has it.
     #[inline(always)]
     pub fn attribute_type(&self, world: &World, group: GroupId, attribute: usize) -> Result<FieldType> {
-        let accessor = world.blueprint.catalog.attributes[attribute].accessor(self.kind_of(group));
+        let accessor =
+            self.members(group).accessor(&world.blueprint.catalog.attributes[attribute], &self.kinds);
         if matches!(accessor, Accessor::Distance | Accessor::Offset) {
             self.viewpoint(group)?;
         }
@@ -188,7 +218,12 @@ impl Groups {
         }
     }
 
-    /// None for a group of cells.
+    #[inline(always)]
+    pub fn reader<'a>(&self, world: &'a World, group: GroupId, attribute: usize) -> Reader<'a> {
+        Reader::of(world, attribute, self.members(group), &self.kinds)
+    }
+
+    /// None for a group of cells or links.
     #[inline]
     pub(super) fn kind_of(&self, group: GroupId) -> Option<&Kind> {
         self.members(group).kind(&self.kinds)
@@ -196,7 +231,16 @@ impl Groups {
 
     #[cold]
     pub fn no_attribute(&self, world: &World, group: GroupId, name: &str) -> Error {
-        world.blueprint.no_attribute(name, self.kind_of(group))
+        self.members(group).no_attribute(name, &world.blueprint, &self.kinds)
+    }
+}
+
+#[inline(never)]
+fn link_number(world: &World, accessor: Accessor, code: u32) -> f64 {
+    match accessor {
+        Accessor::LinkField(FieldType::Text, _) => f64::NAN,
+        Accessor::LinkField(_, slot) => world.link_record(LinkRef::of_code(code)).words[slot],
+        _ => world.link_length(LinkRef::of_code(code)),
     }
 }
 

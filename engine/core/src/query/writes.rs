@@ -79,6 +79,10 @@ impl Writes {
     }
 }
 
+pub(super) fn can_watch(world: &World, kind: &Kind, attribute: usize) -> bool {
+    slots_of(world, kind, attribute).is_some()
+}
+
 fn slots_of(world: &World, kind: &Kind, attribute: usize) -> Option<u64> {
     const ID_WORD: usize = std::mem::offset_of!(Header, id) / size_of::<f64>();
     let accessors = &world.blueprint.catalog.attributes[attribute].of_species;

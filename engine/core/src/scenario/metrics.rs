@@ -4,9 +4,9 @@ use super::condition::{Condition, Test, Typed};
 use super::{function, spec};
 use crate::base::{Error, Result, Site, Value};
 use crate::formats::yaml::At;
+use crate::graph::NetworkMeasure;
 use crate::query::{Extreme, Members};
 use crate::schema::FieldType;
-use crate::space::Kind;
 use crate::world::Blueprint;
 
 pub struct Metric {
@@ -18,7 +18,12 @@ pub struct Metric {
 
 pub enum Measure {
     /// A statistic of the members that pass the filter.
-    Of { members: Members, filter: Condition, statistic: Statistic },
+    Of {
+        members: Members,
+        filter: Condition,
+        statistic: Statistic,
+    },
+    Network(usize, NetworkMeasure),
     /// A field of the world's state.
     State(usize),
     /// A function of the rules script.
@@ -33,6 +38,7 @@ pub enum Statistic {
     Mean(usize),
     Extreme(usize, Extreme),
     Quantile(usize, f64),
+    Variance(usize),
 }
 
 /// A reason to end the run. A subject past the last metric stands for the tick.
@@ -41,7 +47,8 @@ pub struct Stop {
     pub text: String,
 }
 
-const KINDS: [&str; 8] = ["count", "sum", "mean", "min", "max", "quantile", "state", "call"];
+const KINDS: [&str; 10] =
+    ["count", "sum", "mean", "min", "max", "quantile", "variance", "network", "state", "call"];
 
 /// Each species' head count, then the scenario's own.
 pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Result<Vec<Metric>> {
@@ -79,7 +86,9 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
     let [of] = given[..] else {
         return Err(at.error(format!("a metric has one of {}", crate::base::words::quoted_list(&KINDS))));
     };
-    for (key, fits) in [("share", of.name == "quantile"), ("where", !["state", "call"].contains(&of.name))] {
+    for (key, fits) in
+        [("share", of.name == "quantile"), ("where", !["network", "state", "call"].contains(&of.name))]
+    {
         if at.key(key).is_present() && !fits {
             return Err(at.key(key).error(format!("`{key}` does not go with `{}`", of.name)));
         }
@@ -89,6 +98,7 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
         "call" => {
             return function(&of, &blueprint.rules).map(|function| Measure::Call(function.unwrap_or(0)));
         }
+        "network" => return network_measure(subject, blueprint).map_err(|error| of.locate(error)),
         "state" => return state(&of, subject, blueprint),
         "count" => (counted(subject, blueprint).map_err(|error| of.locate(error))?, Statistic::Count),
         _ => {
@@ -98,6 +108,7 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
             let statistic = match of.name {
                 "sum" => Statistic::Sum(attribute),
                 "mean" => Statistic::Mean(attribute),
+                "variance" => Statistic::Variance(attribute),
                 "min" => Statistic::Extreme(attribute, Extreme::Least),
                 "max" => Statistic::Extreme(attribute, Extreme::Greatest),
                 _ => Statistic::Quantile(attribute, share.unwrap_or(0.5)),
@@ -112,7 +123,8 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
 
 fn test_of_members(typed: Typed<'_>, members: Members, blueprint: &Blueprint) -> Result<Test> {
     let subject = attribute(typed.name, members, blueprint)?;
-    let held = blueprint.catalog.attributes[subject].accessor(kind_of(members, blueprint)).kind();
+    let held =
+        members.accessor(&blueprint.catalog.attributes[subject], &blueprint.catalog.numbered_kinds).kind();
     let value =
         if held == Some(FieldType::Text) { Value::Text(typed.value.into()) } else { typed.plain_value() };
     if held == Some(FieldType::Number) && attribute(typed.value, members, blueprint).is_ok() {
@@ -143,6 +155,14 @@ fn check_choices(condition: &Test, members: Members, blueprint: &Blueprint) -> R
     verdicts.reduce(Result::or).unwrap_or(Ok(()))
 }
 
+/// Reads `NETWORK.MEASURE`.
+fn network_measure(subject: &str, blueprint: &Blueprint) -> Result<Measure> {
+    let (network, measure) = subject.rsplit_once('.').ok_or_else(|| {
+        Error::new("this names no measure").note("write NETWORK.MEASURE, as in friends.clustering")
+    })?;
+    Ok(Measure::Network(blueprint.require_network(network)?, NetworkMeasure::named(measure)?))
+}
+
 fn state(at: &At<'_>, name: &str, blueprint: &Blueprint) -> Result<Measure> {
     let layout = &blueprint.rules.layout;
     match layout.position(name) {
@@ -154,9 +174,11 @@ fn state(at: &At<'_>, name: &str, blueprint: &Blueprint) -> Result<Measure> {
 
 fn kind(name: &str, blueprint: &Blueprint) -> Result<Members> {
     let names = blueprint.catalog.kinds.keys().filter(|name| !name.is_empty());
+    let names = names.chain(blueprint.networks.iter().map(|network| &network.name));
     let found = blueprint.catalog.kinds.get_index_of(name).filter(|_| !name.is_empty());
     found
         .map(Members::Agents)
+        .or(blueprint.network_named(name).map(Members::Links))
         .ok_or_else(|| Error::new(format!("there is no species or tag `{name}`")).suggest(name, names))
 }
 
@@ -190,20 +212,12 @@ fn quantity(subject: &str, blueprint: &Blueprint) -> Result<(Members, usize)> {
     Ok((members, attribute(name, members, blueprint).map_err(advised)?))
 }
 
-fn kind_of(members: Members, blueprint: &Blueprint) -> Option<&Kind> {
-    match members {
-        Members::Agents(kind) => Some(&blueprint.catalog.kinds[kind]),
-        Members::Cells => None,
-    }
-}
-
 fn attribute(name: &str, members: Members, blueprint: &Blueprint) -> Result<usize> {
-    let (catalog, kind) = (&blueprint.catalog, kind_of(members, blueprint));
-    let found = catalog
-        .attributes
+    let (attributes, kinds) = (&blueprint.catalog.attributes, &blueprint.catalog.numbered_kinds);
+    let found = attributes
         .get_full(name)
-        .filter(|(_, _, attribute)| attribute.accessor(kind).kind().is_some());
-    found.map(|(index, ..)| index).ok_or_else(|| blueprint.no_attribute(name, kind))
+        .filter(|(.., attribute)| members.accessor(attribute, kinds).kind().is_some());
+    found.map(|(index, ..)| index).ok_or_else(|| members.no_attribute(name, blueprint, kinds))
 }
 
 fn condition(at: &At<'_>, resolve: &mut dyn FnMut(Typed<'_>) -> Result<Test>) -> Result<Condition> {

@@ -16,8 +16,11 @@ mod loader;
 mod looks;
 mod map;
 mod metrics;
+mod network_files;
+mod networks;
 mod overrides;
 mod params;
+mod phases;
 mod placement;
 mod plugins;
 mod screen;
@@ -97,7 +100,7 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
         .map(|grid| glam::IVec2::new(grid.columns as i32, grid.rows as i32))
         .or(drawing.as_ref().map(map::Drawing::extent));
     let geometry = geometry::resolve(&spec, &at.key("world"), extent, &options.limits)?;
-    let (species, hidden_defaults) = species::resolve(
+    let (mut species, hidden_defaults) = species::resolve(
         &spec,
         &at.key("species"),
         &roles,
@@ -111,7 +114,9 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
         geometry,
         time_step: at.key("time_step").number_that(|step| step > 0.0, "a number above 0")?.unwrap_or(1.0),
         params: params::resolve(&at.key("params"))?,
+        phases: phases::resolve(&at.key("phases"), &mut species, &rules)?,
         catalog: Catalog::new(&species, &layers),
+        networks: Vec::new(),
         species,
         layers,
         rules,
@@ -132,6 +137,7 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
     if let Some(drawing) = &drawing {
         map::apply(drawing, &at, &mut blueprint)?;
     }
+    networks::resolve(&spec, &at, &mut blueprint, &mut loader)?;
     blueprint.events = events::resolve(&spec, &at.key("events"), &blueprint, &mut loader)?;
     let metrics = metrics::resolve(&spec, &at.key("metrics"), &blueprint)?;
     overrides::warn_of_new_types(&at, &overridden);

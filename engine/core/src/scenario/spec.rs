@@ -4,6 +4,10 @@
 //! so some fields are here only to be checked and described.
 #![expect(dead_code, reason = "see above")]
 
+mod networks;
+
+pub use networks::Network;
+
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
@@ -73,12 +77,16 @@ pub struct Scenario {
     pub rules: Option<String>,
     /// Who acts first: `shuffled`, `species`, or a list such as [species, -age].
     order: Option<Texts>,
+    /// The named parts of a tick, in order, such as [move, eat, breed].
+    phases: Option<PlainOr<Vec<PlainOr<Phase>>>>,
     /// When a newborn first acts.
     pub newborns: Option<Newborns>,
     /// Numbers that every cell holds, by name.
     pub layers: Named<Option<Layer>>,
     /// Who lives in the world, by name.
     pub species: Named<Option<Species>>,
+    /// Links between agents, by the name of each network.
+    pub networks: Named<Option<Network>>,
     /// Agents and layers, drawn in text.
     pub map: Option<Map>,
     /// What is measured besides each species' head count, by name.
@@ -93,6 +101,17 @@ pub struct Scenario {
     pub window: Option<Window>,
     /// The script that `faunarium import` runs, which returns `importer(...)`.
     import: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Phase {
+    /// A name under some species' `phases`, a function of the rules, or `step`.
+    name: Option<String>,
+    /// Left out: `sequential`.
+    pub update: Option<Update>,
+    /// It runs in the first tick, and then at this interval. Left out: 1.
+    every: Option<u64>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -181,6 +200,8 @@ pub enum ClassTool {
     Erase,
     /// Painting layers.
     Paint,
+    /// Linking and unlinking organisms.
+    Link,
     /// Going back on the timeline.
     Rewind,
     /// Leaving the screen for the whole editor.
@@ -464,11 +485,11 @@ pub struct Symbol {
     layers: Named<f64>,
 }
 
-/// Use one of `count`, `sum`, `mean`, `min`, `max`, `quantile`, `state` and `call`.
+/// Use one of `count`, `sum`, `mean`, `min`, `max`, `quantile`, `variance`, `network`, `state` and `call`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Metric {
-    /// A species, a tag, or `cells`.
+    /// A species, a tag, `cells`, or a network, for its links.
     count: Option<String>,
     /// A layer, or SPECIES.FIELD. Of vecs, the length of their sum.
     sum: Option<String>,
@@ -480,6 +501,10 @@ pub struct Metric {
     max: Option<String>,
     /// A layer, or SPECIES.FIELD.
     quantile: Option<String>,
+    /// A layer, or SPECIES.FIELD. It divides by n - 1.
+    variance: Option<String>,
+    /// NETWORK.MEASURE: mean_degree, max_degree, components, largest_component, clustering, path_length or diameter.
+    network: Option<String>,
     /// Which quantile, from 0 to 1. Left out: 0.5, the median.
     share: Option<f64>,
     /// Only those that pass a test such as `energy < 2 or energy > 7`, or all of a list of them.

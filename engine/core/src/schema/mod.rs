@@ -63,13 +63,21 @@ pub enum Callback {
     Step,
     Interact,
     Touch,
+    /// One of the scenario's phases.
+    Phase(usize),
 }
 
 impl Callback {
     pub const ALL: [Self; 4] = [Self::Init, Self::Step, Self::Interact, Self::Touch];
 
     pub fn name(self) -> &'static str {
-        ["init", "step", "interact", "touch"][self as usize]
+        match self {
+            Self::Init => "init",
+            Self::Step => "step",
+            Self::Interact => "interact",
+            Self::Touch => "touch",
+            Self::Phase(_) => "phases",
+        }
     }
 }
 
@@ -104,6 +112,8 @@ pub struct Species {
     pub layout: Layout,
     pub update: Update,
     pub callbacks: Vec<Callback>,
+    /// The names under its `phases`, each with where it is written.
+    pub phases: Vec<(String, crate::base::Site)>,
     pub keys: Vec<DeclaredKey>,
     pub has_display: bool,
     /// The spaces that its script is written for, by name. Empty if it does not say.

@@ -2,14 +2,14 @@
 
 use mlua::{LightUserData, Lua, Table};
 
-use super::calls::{self, maths, values};
+use super::calls::{self, groups, maths, values};
 use super::ffi::{Bridge, Call};
 use super::scripts::{ScriptOptions, ScriptRoles};
 use super::shared::{self, Mode};
 use crate::kernel;
 use crate::query::{Comparison, WATCHED_SLOTS};
 use crate::schema::{Field, FieldType, Gene, Layout, Param, SHAPES, Species, Varying};
-use crate::world::{Agents, Blueprint, HEADER_WORDS, wide_species};
+use crate::world::{Agents, Blueprint, HEADER_WORDS, MOST_NETWORKS, wide_species};
 
 /// What the prelude gets from `require("engine")`: every declaration and number that it shares with Rust.
 pub fn engine_module(bridge: &Bridge, options: &ScriptOptions) -> mlua::Result<Table> {
@@ -41,6 +41,8 @@ pub fn engine_module(bridge: &Bridge, options: &ScriptOptions) -> mlua::Result<T
     engine.set("LOADING", Mode::Loading as i32)?;
     engine.set("SIMULTANEOUS", Mode::Simultaneous as i32)?;
     engine.set("READ_WRITE", Mode::ReadWrite as i32)?;
+    engine.set("FIRST_LINK", groups::FIRST_LINK)?;
+    engine.set("MOST_NETWORKS", MOST_NETWORKS)?;
     engine.set("WORLD", values::WORLD as i32)?;
     engine.set("RETURNED", values::RETURNED as i32)?;
     Ok(engine)
@@ -70,6 +72,13 @@ pub fn describe(lua: &Lua, blueprint: &Blueprint, roles: &ScriptRoles) -> mlua::
         "layer_bounds",
         lua.create_sequence_from(blueprint.layers.iter().map(|layer| [layer.min, layer.max]))?,
     )?;
+    let networks = lua.create_table()?;
+    for network in &blueprint.networks {
+        let described = holder(lua, &network.layout, &[], None)?;
+        described.set("name", network.name.as_str())?;
+        networks.push(described)?;
+    }
+    model.set("networks", networks)?;
     model.set("columns", blueprint.geometry.lattice.columns)?;
     model.set("shapes", lua.create_table_from(SHAPES.iter().map(|shape| shape.0).zip(0..))?)?;
     let comparisons = Comparison::NAMED.map(|(name, comparison)| (name, comparison.0));

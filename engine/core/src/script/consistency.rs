@@ -82,7 +82,7 @@ fn reachable_functions() -> Names {
         for name, value in next, globals do
           if type(value) == "table" then add(name .. ".", value, _G[name]) end
         end
-        for class, file in pairs({ Agent = "agent", Group = "groups", Cell = "cell", Vec = "vec" }) do
+        for class, file in pairs({ Agent = "agent", Group = "groups", Cell = "cell", Link = "link", Vec = "vec" }) do
           add(class .. ":", require(file).methods)
         end
         globals.tests({ { check = function(t) add("TestHelpers.", t) end } }).default.functions["check 1"]()

@@ -16,7 +16,7 @@ use crate::query::{Groups, Watched};
 use crate::schema::{Color, Heard, Shown};
 use crate::space::{NOBODY, SpaceKind};
 use crate::tick::Contacts;
-use crate::world::{Agents, Header, LogEntry, RowStore, World, WriteBuffer};
+use crate::world::{Agents, Header, LogEntry, RowStore, Timer, World, WriteBuffer};
 
 /// What a look's functions gave for one agent. What is missing stays as the species has it.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +57,7 @@ pub enum Queue {
     /// Living agents whose `display` is to run.
     Display(Vec<Row>),
     Contacts(Contacts),
+    Timers(DueTimers),
     /// From `position` up to `end`.
     Cells {
         layer: usize,
@@ -64,6 +65,21 @@ pub enum Queue {
     },
     /// Values of an earlier type, each with its holder.
     Conversions(Vec<(Row, Value)>),
+}
+
+/// The timers that one task runs.
+pub struct DueTimers {
+    pub before: f64,
+    /// The one whose turn it is, with its serial number.
+    pub current: Option<(u64, Timer)>,
+    /// How many have run in all, and since time last went on.
+    pub counts: [u64; 2],
+}
+
+impl DueTimers {
+    pub fn before(time: f64) -> Self {
+        Self { before: time, current: None, counts: [0; 2] }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -178,6 +194,7 @@ impl Host {
         let mut size = 0;
         if let Some(world) = world {
             self.shared.tick = world.tick as f64;
+            self.shared.time = world.time();
             let has_cells = world.geometry().kind != SpaceKind::Continuous || !world.layers.is_empty();
             let cells = if has_cells { world.geometry().lattice.cell_count() } else { 0 };
             size = world.agents.rows_in_use() + cells;

@@ -71,6 +71,8 @@ pub struct Shared {
     pub text_length: f64,
     pub out: [f64; 4],
     pub tick: f64,
+    /// Within a timer, the exact time at which it fell due.
+    pub time: f64,
     /// Differs from one turn to the next.
     pub turn: f64,
     pub cached_count: u32,
@@ -108,6 +110,7 @@ impl Shared {
         text_length: 0.0,
         out: [0.0; 4],
         tick: 0.0,
+        time: 0.0,
         turn: 0.0,
         cached_count: 0,
         fuel: 0,
@@ -174,6 +177,7 @@ pub fn shared_members() -> Vec<Member> {
         text_length: "double text_length",
         out: "double x, y, z, w",
         tick: "double tick",
+        time: "double time",
         turn: "double turn",
         cached_count: "int32_t cached_count",
         fuel: "int32_t fuel",
@@ -205,7 +209,7 @@ pub fn cursor_members() -> Vec<Member> {
         start: "int32_t start",
         next: "int32_t next",
         end: "int32_t stop",
-        of_cells: "int32_t of_cells",
+        sort: "int32_t sort",
     })
 }
 

@@ -11,10 +11,41 @@ use super::program::{Program, Script, ScriptId, not_found};
 use super::rewrite::Lifted;
 use super::scripts::{ScriptOptions, ScriptRoles};
 use super::{binding, failure, prelude};
+use crate::base::random::StreamKey;
 use crate::base::{Error, Purpose, Result, SpeciesId, words};
 use crate::query::Groups;
+use crate::schema::Callback;
 use crate::space::Occupants;
 use crate::world::{Blueprint, Settings, World};
+
+/// One callback's turns in one tick: which function that is, and the streams that it draws from.
+#[derive(Clone, Copy)]
+pub struct Turns {
+    callback: &'static str,
+    phase: Option<&'static str>,
+    pub key: StreamKey,
+}
+
+impl Turns {
+    pub fn of(world: &World, callback: Callback) -> Self {
+        let (key, phase) = match callback {
+            Callback::Init => (world.key(Purpose::Init), None),
+            Callback::Step => (world.key(Purpose::Step), None),
+            Callback::Interact => (world.key(Purpose::Interact), None),
+            Callback::Touch => (world.key(Purpose::Touch), None),
+            Callback::Phase(index) => (
+                world.key(Purpose::Step).with(u64::MAX - index as u64),
+                Some(world.blueprint.phases[index].name),
+            ),
+        };
+        Self { callback: callback.name(), phase, key }
+    }
+
+    /// `only` is the species, if all are of one.
+    pub fn task(self, only: Option<SpeciesId>) -> impl IntoLuaMulti {
+        ("turns", self.callback, only, self.phase)
+    }
+}
 
 pub struct Vm {
     // These go before the bridge, since fields are dropped in order.
@@ -119,14 +150,20 @@ impl Vm {
     }
 
     /// Runs this VM's share of a simultaneous step. `only` is the species, if there is just one.
-    pub fn step_buffered(&mut self, world: &World, queue: Queue, only: Option<SpeciesId>) -> Result<()> {
+    pub fn step_buffered(
+        &mut self,
+        world: &World,
+        queue: Queue,
+        turns: Turns,
+        only: Option<SpeciesId>,
+    ) -> Result<()> {
         self.tell_tracer(world);
         let host = self.host();
         host.write_buffer.clear();
         host.logged.clear();
         host.heard.clear();
-        host.prepare(queue, world.key(Purpose::Step));
-        self.observe(world, Access::Simultaneous, ("turns", "step", only))?;
+        host.prepare(queue, turns.key);
+        self.observe(world, Access::Simultaneous, turns.task(only))?;
         self.host().write_buffer.finish(world);
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::schema::{Draw, FieldType};
 use crate::script::Scripts;
 use crate::space::Occupants;
 use crate::tick;
-use crate::world::{Single, World};
+use crate::world::{LinkRef, Single, World};
 
 /// A change to a running world. It is applied between ticks and recorded, so the run still repeats.
 ///
@@ -44,6 +44,12 @@ pub enum Command {
     Lua { code: String },
     /// Runs a function of the rules, as an event would.
     Call { function: String },
+    /// Links two agents, by their ids, unless they are linked already.
+    Link { network: String, from: u64, to: u64 },
+    /// Removes their link.
+    Unlink { network: String, from: u64, to: u64 },
+    /// Sets a field of their link.
+    EditLink { network: String, from: u64, to: u64, field: String, value: String },
 }
 
 impl Session {
@@ -103,6 +109,18 @@ impl Session {
                     value: blueprint.layers[index].bounded(point([*value; 3])?.x),
                 });
             }
+            Command::Link { network, from, to } => {
+                let ends = [row_of(world, *from)?, row_of(world, *to)?];
+                if from == to {
+                    return Err(Error::new("an agent cannot be linked to itself"));
+                }
+                let mut stream = world.key(Purpose::Command).with(*from).stream(*to);
+                world.link(blueprint.require_network(network)?, ends, &mut stream)?;
+            }
+            Command::Unlink { network, from, to } => _ = world.unlink(link_of(world, network, [*from, *to])?),
+            Command::EditLink { network, from, to, field, value } => {
+                edit_link(world, link_of(world, network, [*from, *to])?, field, parsed(value)?)?
+            }
             Command::Reseed { seed } => world.seed = *seed,
         }
         world.clear_dead();
@@ -134,6 +152,20 @@ fn point(parts: [f64; 3]) -> Result<Vec3> {
 
 fn row_of(world: &World, id: u64) -> Result<Row> {
     world.agents.find(id).ok_or_else(|| Error::new(format!("there is no living agent #{id}")))
+}
+
+fn link_of(world: &World, name: &str, [from, to]: [u64; 2]) -> Result<LinkRef> {
+    let network = world.blueprint.require_network(name)?;
+    let slot = world.links[network].graph.find(row_of(world, from)?, row_of(world, to)?);
+    let slot = slot.ok_or_else(|| Error::new(format!("`{name}` has no link from #{from} to #{to}")))?;
+    Ok(LinkRef { network, slot })
+}
+
+fn edit_link(world: &mut World, link: LinkRef, name: &str, value: Value) -> Result<()> {
+    let field = world.blueprint.networks[link.network].layout.field(name);
+    let field = field.ok_or_else(|| world.blueprint.no_link_field(name, link.network))?;
+    world.links[link.network].record_mut(link.slot).set(field, field.kind.accept(name, value)?);
+    Ok(())
 }
 
 fn edit(world: &mut World, row: Row, name: &str, value: Value) -> Result<()> {

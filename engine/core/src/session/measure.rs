@@ -17,6 +17,7 @@ impl CompiledModel {
         let metric = &self.metrics[index];
         let value = match metric.measure {
             Measure::Of { members, ref filter, statistic } => of_group(world, members, filter, statistic),
+            Measure::Network(network, measure) => world.measure_network(network, measure),
             Measure::State(field) => {
                 Ok(world.state().get(&self.blueprint.rules.layout.fields[field]).quantity())
             }
@@ -103,6 +104,9 @@ fn statistic_of(
         Statistic::Sum(attribute) => total(attribute).map(|(sum, _)| Some(sum)),
         Statistic::Mean(attribute) => {
             total(attribute).map(|(sum, count)| (count > 0).then(|| sum / count as f64))
+        }
+        Statistic::Variance(attribute) => {
+            groups.score_by(world, group, attribute).map(|scores| scores.variance())
         }
         Statistic::Count => Ok(Some(groups.count(world, group) as f64)),
         Statistic::Extreme(attribute, extreme) => groups.extreme(world, group, attribute, extreme),

@@ -12,8 +12,8 @@ use crate::world::World;
 /// A living agent.
 #[derive(Clone, Copy)]
 pub struct Agent<'a> {
-    world: &'a World,
-    row: Row,
+    pub(super) world: &'a World,
+    pub(super) row: Row,
 }
 
 impl<'a> Agent<'a> {

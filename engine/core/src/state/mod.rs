@@ -4,10 +4,12 @@ mod agent;
 mod appearance;
 mod column;
 mod layers;
+mod links;
 
 pub use agent::Agent;
 pub use appearance::Appearance;
 pub use column::Column;
+pub use links::Link;
 
 use crate::Value;
 use crate::base::{Result, Row};

@@ -1,21 +1,28 @@
 //! The phases of a tick. They know a [`Behavior`] trait, not Lua.
 
 mod contacts;
+mod node_matching;
 mod placement;
 mod schedule;
+mod wiring;
 
 use std::sync::Arc;
 
 pub use contacts::Contacts;
+pub use node_matching::value_for;
 pub use placement::{place, place_one};
 use schedule::Schedule;
 pub use schedule::{is_ready, takes_turns};
+pub use wiring::wire;
 
 use crate::base::random::StreamKey;
 use crate::base::{Purpose, Result, Row, SpeciesId, ThreadPool, Value, memory};
 use crate::schema::{Callback, Hook, Species, Update};
 use crate::space::{Occupants, SpaceKind};
 use crate::world::{Action, Blueprint, Timing, World};
+
+/// A time that rounding has left this near to the start of a tick, as a share of it, counts as that start.
+const SLACK: f64 = 1e-13;
 
 /// The behaviour of a model.
 pub trait Behavior {
@@ -36,8 +43,11 @@ pub trait Behavior {
     /// Fills `results` with what a function of the rules script gives for each cell of a layer.
     fn map_cells(&mut self, world: &World, layer: usize, function: usize, results: &mut [f64]) -> Result<()>;
 
-    /// Steps the species that `acts` marks, each agent seeing the others as they are now.
-    fn step_simultaneously(&mut self, world: &mut World, acts: &[bool]) -> Result<()>;
+    /// Runs a callback for the species that `acts` marks, each agent seeing the others as they are now.
+    fn step_simultaneously(&mut self, world: &mut World, callback: Callback, acts: &[bool]) -> Result<()>;
+
+    /// Runs the timers that fall due before this time, and any that those set for before it.
+    fn run_timers(&mut self, world: &mut World, before: f64) -> Result<()>;
 
     /// Runs a callback for each of these agents that has it and is still alive. `species` is
     /// given if they are all of one.
@@ -63,6 +73,7 @@ pub fn set_up(blueprint: Arc<Blueprint>, seed: u64, behavior: &mut impl Behavior
     }
     let key = world.key(Purpose::Placement);
     place(&mut world, behavior, blueprint.placements.iter(), key)?;
+    wire(&mut world, 0..blueprint.networks.len())?;
     world.clear_dead();
     behavior.hook(&mut world, Hook::Setup)?;
     world.clear_dead();
@@ -77,13 +88,13 @@ pub fn advance(world: &mut World, behavior: &mut impl Behavior) -> Result<()> {
     behavior.during("before_tick", |behavior| behavior.hook(world, Hook::BeforeTick))?;
     behavior.during("layers", |behavior| update_layers(world, behavior, Timing::BeforeAgents))?;
     behavior.during("before_agents", |behavior| behavior.hook(world, Hook::BeforeAgents))?;
-    behavior.during("simultaneous step", |behavior| step_simultaneous_species(world, behavior))?;
-    let mut schedule = behavior.during("ordering turns", |_| Schedule::new(world));
-    behavior.during("step", |behavior| schedule.run(world, behavior, Callback::Step))?;
+    run_timers(world, behavior, world.time() * (1.0 + SLACK) + f64::MIN_POSITIVE)?;
+    let mut schedule = run_phases(world, behavior)?;
     behavior.during("interact", |behavior| schedule.run(world, behavior, Callback::Interact))?;
     behavior.during("touch", |behavior| resolve_contacts(world, behavior, &schedule))?;
     behavior.during("layers", |behavior| update_layers(world, behavior, Timing::AfterAgents))?;
     behavior.during("after_tick", |behavior| behavior.hook(world, Hook::AfterTick))?;
+    run_timers(world, behavior, (world.tick + 1) as f64 * world.blueprint.time_step * (1.0 - SLACK))?;
     behavior.during("clearing the dead", |_| world.clear_dead());
     world.end_tick();
     world.tick += 1;
@@ -138,12 +149,65 @@ fn update_layers(world: &mut World, behavior: &mut impl Behavior, timing: Timing
     Ok(())
 }
 
-fn step_simultaneous_species(world: &mut World, behavior: &mut impl Behavior) -> Result<()> {
+fn run_timers(world: &mut World, behavior: &mut impl Behavior, before: f64) -> Result<()> {
+    match world.timers.next_time() {
+        Some(time) if time < before => {
+            behavior.during("timers", |behavior| behavior.run_timers(world, before))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Runs `step` and the named phases. Gives the order of turns for `interact` and `touch`.
+fn run_phases(world: &mut World, behavior: &mut impl Behavior) -> Result<Schedule> {
+    let (blueprint, mut schedule) = (world.blueprint.clone(), None);
+    if blueprint.phases.is_empty() {
+        return step(world, behavior);
+    }
+    for (index, phase) in blueprint.phases.iter().enumerate() {
+        if !world.tick.is_multiple_of(phase.every) {
+            continue;
+        } else if phase.name == Callback::Step.name() {
+            schedule = Some(step(world, behavior)?);
+        } else {
+            behavior.during(phase.name, |behavior| run_phase(world, behavior, index))?;
+        }
+    }
+    Ok(schedule.unwrap_or_else(|| Schedule::new(world)))
+}
+
+fn step(world: &mut World, behavior: &mut impl Behavior) -> Result<Schedule> {
+    let is_simultaneous = |species: &Species| species.update == Update::Simultaneous;
+    behavior.during("simultaneous step", |behavior| {
+        run_at_once(world, behavior, Callback::Step, is_simultaneous)
+    })?;
+    let mut schedule = behavior.during("ordering turns", |_| Schedule::new(world));
+    behavior.during("step", |behavior| schedule.run(world, behavior, Callback::Step))?;
+    Ok(schedule)
+}
+
+fn run_phase(world: &mut World, behavior: &mut impl Behavior, index: usize) -> Result<()> {
+    let (phase, callback) = (world.blueprint.phases[index], Callback::Phase(index));
+    if let Some(function) = phase.function {
+        behavior.call(world, function, world.key(Purpose::Hook).with(u64::MAX - index as u64))?;
+    }
+    match phase.update {
+        Update::Simultaneous => run_at_once(world, behavior, callback, |_| true),
+        Update::Sequential => Schedule::for_phase(world, index).run(world, behavior, callback),
+    }
+}
+
+fn run_at_once(
+    world: &mut World,
+    behavior: &mut impl Behavior,
+    callback: Callback,
+    takes_part: impl Fn(&Species) -> bool,
+) -> Result<()> {
     let acts = |(id, species): (SpeciesId, &Species)| {
-        species.update == Update::Simultaneous && species.has(Callback::Step) && world.agents.count(id) > 0
+        takes_part(species) && species.has(callback) && world.agents.count(id) > 0
     };
     let acts: Vec<bool> = world.blueprint.species.iter().enumerate().map(acts).collect();
-    if acts.contains(&true) { behavior.step_simultaneously(world, &acts) } else { Ok(()) }
+    if acts.contains(&true) { behavior.step_simultaneously(world, callback, &acts) } else { Ok(()) }
 }
 
 fn resolve_contacts(world: &mut World, behavior: &mut impl Behavior, schedule: &Schedule) -> Result<()> {

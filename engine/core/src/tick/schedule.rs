@@ -16,6 +16,8 @@ struct Round {
 
 pub struct Schedule {
     rounds: Vec<Round>,
+    /// Those who have any of these get a turn.
+    callbacks: Vec<Callback>,
     stream: Stream,
     /// Agents from this id on appeared after the last round was drawn up.
     next_id: u64,
@@ -23,8 +25,18 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn new(world: &World) -> Self {
-        let stream = world.key(Purpose::Order).stream(0);
-        let mut schedule = Self { rounds: Vec::new(), stream, next_id: world.agents.next_id() };
+        let callbacks = vec![Callback::Step, Callback::Interact, Callback::Touch];
+        Self::drawn_up(world, callbacks, world.key(Purpose::Order).stream(0))
+    }
+
+    /// Each phase has an order of its own.
+    pub fn for_phase(world: &World, phase: usize) -> Self {
+        let stream = world.key(Purpose::Order).with(u64::MAX).stream(phase as u64);
+        Self::drawn_up(world, vec![Callback::Phase(phase)], stream)
+    }
+
+    fn drawn_up(world: &World, callbacks: Vec<Callback>, stream: Stream) -> Self {
+        let mut schedule = Self { rounds: Vec::new(), callbacks, stream, next_id: world.agents.next_id() };
         schedule.rounds = schedule.make_rounds(world, |species, rows| add_actors(world, species, rows));
         schedule
     }
@@ -67,8 +79,7 @@ impl Schedule {
         let blueprint = &*world.blueprint;
         let mut rounds: Vec<Round> = Vec::new();
         for (id, species) in blueprint.species.iter().enumerate() {
-            let callbacks = [Callback::Step, Callback::Interact, Callback::Touch];
-            if !callbacks.into_iter().any(|callback| takes_turns(species, callback)) {
+            if !self.callbacks.iter().any(|&callback| takes_turns(species, callback)) {
                 continue;
             }
             if blueprint.order.by_species || rounds.is_empty() {

@@ -1,9 +1,9 @@
 //! A scenario and its scripts' declarations, checked and joined: all that a world is made from.
 
-use super::{Catalog, Layer};
+use super::{Catalog, Layer, Network};
 use crate::base::{Error, Limits, Result, Site, SpeciesId, Value, Vec3, words};
 use crate::landscape::LandscapeParams;
-use crate::schema::{DeclaredKey, Draw, Keys, Param, RulesDeclaration, Sound, Species};
+use crate::schema::{DeclaredKey, Draw, Keys, Param, RulesDeclaration, Sound, Species, Update};
 use crate::space::{Geometry, Kind};
 
 #[derive(Clone, Debug)]
@@ -16,15 +16,30 @@ pub struct Blueprint {
     pub params: Vec<Param>,
     pub species: Vec<Species>,
     pub layers: Vec<Layer>,
+    pub networks: Vec<Network>,
     pub rules: RulesDeclaration,
     pub catalog: Catalog,
     pub order: Order,
+    /// Empty in a model that has only `step`.
+    pub phases: Vec<Phase>,
     pub placements: Vec<Placement>,
     pub paint: Vec<Paint>,
     pub events: Vec<Event>,
     pub limits: Limits,
     /// The bytes that the lineage may take, if one is kept.
     pub lineage: Option<usize>,
+}
+
+/// A part of the tick that the scenario names.
+#[derive(Clone, Copy, Debug)]
+pub struct Phase {
+    /// `step` stands for the species' own `step`.
+    pub name: &'static str,
+    pub update: Update,
+    /// It runs when the ticks completed are a multiple of this.
+    pub every: u64,
+    /// The rules' function of the same name.
+    pub function: Option<usize>,
 }
 
 /// Who takes a turn when. Ties fall by chance.
@@ -175,6 +190,27 @@ impl Blueprint {
 
     pub fn layer_named(&self, name: &str) -> Option<usize> {
         self.layers.iter().position(|layer| layer.name == name)
+    }
+
+    pub fn network_named(&self, name: &str) -> Option<usize> {
+        self.networks.iter().position(|network| network.name == name)
+    }
+
+    /// The same, or an error that offers the others.
+    pub fn require_network(&self, name: &str) -> Result<usize> {
+        self.network_named(name).ok_or_else(|| {
+            Error::new(format!("there is no network `{name}`"))
+                .suggest(name, self.networks.iter().map(|network| &network.name))
+                .note("networks are declared under `networks` in the scenario")
+        })
+    }
+
+    #[cold]
+    pub fn no_link_field(&self, name: &str, network: usize) -> Error {
+        let network = &self.networks[network];
+        Error::new(format!("a link of `{}` has no field `{name}`", network.name))
+            .suggest(name, network.layout.names().chain(["from", "to", "length"]))
+            .note("its fields are declared under the network's `state`, in the scenario")
     }
 
     /// The error for a name that a kind of agent, or with no kind a cell, does not have.

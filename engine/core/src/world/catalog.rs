@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{HEADER_WORDS, Header, Layer, wide_species};
+use super::{HEADER_WORDS, Header, Layer, Network, wide_species};
 use crate::schema::{FieldType, Species};
 use crate::space::Kind;
 
-/// How one attribute is read from one species, or from cells.
+/// How one attribute is read from one species, from cells, or from a network's links.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Accessor {
     Missing,
@@ -29,6 +29,11 @@ pub enum Accessor {
     Layer(usize),
     CellPlace,
     CellAxis(usize),
+    /// A field of a link, by its type and slot.
+    LinkField(FieldType, usize),
+    /// 0 is the agent that a link is from, and 1 the other.
+    LinkEnd(usize),
+    LinkLength,
 }
 
 impl Accessor {
@@ -38,7 +43,8 @@ impl Accessor {
             Self::Missing => return None,
             Self::Boolean(_) => FieldType::Boolean,
             Self::Vec(_) | Self::Offset | Self::CellPlace => FieldType::Vec,
-            Self::Wide(kind, _) | Self::Other(kind, _) => kind,
+            Self::Wide(kind, _) | Self::Other(kind, _) | Self::LinkField(kind, _) => kind,
+            Self::LinkEnd(_) => FieldType::Ref,
             Self::SpeciesName => FieldType::Text,
             _ => FieldType::Number,
         })
@@ -49,9 +55,17 @@ impl Accessor {
 pub struct Attribute {
     pub of_species: Vec<Accessor>,
     pub of_cells: Accessor,
+    /// By network.
+    pub of_links: Vec<Accessor>,
 }
 
 impl Attribute {
+    /// How it is read from a network's links.
+    #[inline]
+    pub fn link_accessor(&self, network: usize) -> &Accessor {
+        self.of_links.get(network).unwrap_or(&Accessor::Missing)
+    }
+
     /// How it is read from the first species of a kind that has it, or with no kind, from cells.
     #[inline]
     pub fn accessor(&self, kind: Option<&Kind>) -> &Accessor {
@@ -87,6 +101,27 @@ impl Catalog {
         }
     }
 
+    /// Adds what can be read from links.
+    pub fn add_networks(&mut self, networks: &[Network]) {
+        let blank = self.attributes[0].of_species.iter().map(|_| Accessor::Missing).collect();
+        let nowhere = Attribute { of_species: blank, of_cells: Accessor::Missing, of_links: Vec::new() };
+        for (index, network) in networks.iter().enumerate() {
+            let built_in = [
+                ("from", Accessor::LinkEnd(0)),
+                ("to", Accessor::LinkEnd(1)),
+                ("length", Accessor::LinkLength),
+            ];
+            let fields = network.layout.fields.iter();
+            let declared =
+                fields.map(|field| (field.name.as_str(), Accessor::LinkField(field.kind, field.slot)));
+            for (name, accessor) in built_in.into_iter().chain(declared) {
+                let attribute = self.attributes.entry(name.to_owned()).or_insert_with(|| nowhere.clone());
+                attribute.of_links.resize(networks.len(), Accessor::Missing);
+                attribute.of_links[index] = accessor;
+            }
+        }
+    }
+
     pub fn anyone(&self) -> usize {
         self.kinds.len() - 1
     }
@@ -95,7 +130,11 @@ impl Catalog {
 fn attributes(species: &[Species], layers: &[Layer]) -> IndexMap<String, Attribute> {
     let word = |bytes: usize| bytes / size_of::<f64>();
     let position = word(offset_of!(Header, position));
-    let everywhere = |of_agents, of_cells| Attribute { of_species: vec![of_agents; species.len()], of_cells };
+    let everywhere = |of_agents, of_cells| Attribute {
+        of_species: vec![of_agents; species.len()],
+        of_cells,
+        of_links: Vec::new(),
+    };
     let built_in = [
         ("id", Accessor::Number(word(offset_of!(Header, id))), Accessor::Missing),
         ("species", Accessor::SpeciesName, Accessor::Missing),

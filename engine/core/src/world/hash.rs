@@ -45,6 +45,8 @@ impl World {
             digest.whole(self.keyboard.down.0);
             digest.whole(self.keyboard.pressed.0);
         }
+        self.hash_links(&mut digest);
+        self.timers.hash(&mut digest);
         digest.finish()
     }
 }

@@ -8,12 +8,15 @@ mod hash;
 mod keyboard;
 mod layer;
 mod limits;
+mod links;
 mod migration;
+mod network;
 mod record;
 mod reproduction;
 mod row_store;
 mod settings;
 mod spatial_sort;
+mod timers;
 mod wide_records;
 mod write_buffer;
 
@@ -23,12 +26,17 @@ use glam::IVec2;
 use smol_str::SmolStr;
 
 pub use agents::Agents;
-pub use blueprint::{Action, Blueprint, Event, Order, Paint, Placement, Region, Single, SortKey, Target};
+pub use blueprint::{
+    Action, Blueprint, Event, Order, Paint, Phase, Placement, Region, Single, SortKey, Target,
+};
 pub use catalog::{Accessor, Attribute, Catalog};
 pub use event_log::{EventLog, LogEntry};
 pub use keyboard::Keyboard;
 pub use layer::{Coloring, Layer, Rates, SpareLayers, Timing};
+pub use links::{LinkRef, Links, MOST_NETWORKS};
+pub use network::{Network, NetworkFile, Wiring};
 pub use row_store::{HEADER_WORDS, Header, RowStore};
+pub use timers::{RULES, Timer, TimerChange, TimerChoice, Timers};
 pub use wide_records::wide_species;
 
 pub use migration::{Conversion, Dormant, Migration};
@@ -54,6 +62,9 @@ pub struct World {
     pub agents: Agents,
     pub layers: Vec<Vec<f64>>,
     pub spare_layers: SpareLayers,
+    /// By network.
+    pub links: Vec<Links>,
+    pub timers: Timers,
     pub settings: Arc<Settings>,
     /// The fields that the rules script declares.
     pub state_words: Vec<f64>,
@@ -96,6 +107,8 @@ impl World {
             agents: Agents::new(&blueprint.species),
             layers: layers.map(|(layer, n)| layer.start(cell_count, &mut key.stream(n))).collect(),
             spare_layers: SpareLayers::default(),
+            links: blueprint.networks.iter().map(Links::new).collect(),
+            timers: Timers::default(),
             settings: Arc::new(Settings::new(&blueprint)),
             state_words: vec![0.0; blueprint.rules.layout.words],
             state_heap_values: vec![Value::Nil; blueprint.rules.layout.heap_values],
@@ -296,6 +309,12 @@ impl World {
         if self.lineage.is_some() {
             self.record_death(row, cause);
         }
+        if !self.links.is_empty() {
+            self.unlink_all(row);
+        }
+        if !self.timers.is_empty() {
+            self.cancel_timers(row);
+        }
         let causes = &mut self.deaths[species];
         let cause = if causes.len() < MOST_CAUSES { cause } else { known_or_other(causes, cause) };
         match causes.iter_mut().find(|(known, _)| known.as_bytes() == cause) {
@@ -308,6 +327,7 @@ impl World {
     /// Frees the rows of the dead and refits the index. Nothing may be running.
     pub fn clear_dead(&mut self) {
         self.agents.free_dead_rows();
+        self.links.iter_mut().for_each(Links::compact);
         self.index.refit(&self.agents);
         self.changes += 1;
     }
@@ -340,13 +360,16 @@ impl World {
             + self.agents.bytes()
             + self.heap_values().map(Value::heap_bytes).sum::<usize>()
             + self.event_log.bytes()
+            + self.links.iter().map(Links::bytes).sum::<usize>()
+            + self.timers.bytes()
             + self.lineage.as_ref().map_or(0, Lineage::bytes)
             + self.layers.iter().map(|layer| size_of_val(&layer[..])).sum::<usize>()
     }
 
     /// Every text, list and map in a field.
     pub fn heap_values(&self) -> impl Iterator<Item = &Value> {
-        self.agents.heap_values().chain(&self.state_heap_values)
+        let of_links = self.links.iter().flat_map(Links::heap_values);
+        self.agents.heap_values().chain(&self.state_heap_values).chain(of_links)
     }
 }
 

@@ -17,7 +17,7 @@ impl World {
         let blueprint = self.blueprint.clone();
         let layouts =
             || blueprint.species.iter().map(|species| &species.layout).chain([&blueprint.rules.layout]);
-        // A list, a map or a dormant field may name agents by their rows.
+        // A list, a map, a dormant field, a link or a timer may name agents by their rows.
         let may_hide_rows = |layout: &Layout| {
             layout.fields.iter().any(|field| field.kind.is_container() && field.gene.is_none())
         };
@@ -26,6 +26,8 @@ impl World {
             || self.geometry().kind != SpaceKind::Continuous
             || blueprint.species.iter().all(|species| species.update != Update::Simultaneous)
             || !self.dormant.is_empty()
+            || !self.links.is_empty()
+            || !self.timers.is_empty()
             || layouts().any(may_hide_rows)
         {
             return;

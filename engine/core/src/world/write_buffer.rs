@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::{HEADER_WORDS, RowStore, World};
+use super::{HEADER_WORDS, RowStore, TimerChange, World};
 use crate::base::{Row, ThreadPool, Value, Vec3};
 use crate::space::Move;
 
@@ -29,6 +29,8 @@ pub struct WriteBuffer {
     /// Items for the ends of lists, by row and slot. They are added when the lists are no longer shared.
     appended: Vec<(Row, usize, Vec<Value>)>,
     pub deaths: Vec<(Row, SmolStr)>,
+    /// Each agent's lie together.
+    pub timer_changes: Vec<(Row, TimerChange)>,
 }
 
 impl WriteBuffer {
@@ -111,6 +113,7 @@ impl WriteBuffer {
         self.wide_words.clear();
         self.heap_values.clear();
         self.deaths.clear();
+        self.timer_changes.clear();
     }
 }
 
@@ -174,6 +177,11 @@ impl World {
             extend(&mut self.agents.record_mut(row).heap_values[slot], items);
         }
         self.changes += 1;
+        let mut timer_changes: Vec<_> =
+            buffers.iter_mut().flat_map(|buffer| buffer.timer_changes.drain(..)).collect();
+        timer_changes.sort_by_key(|&(row, _)| self.agents.canonical_order(row));
+        timer_changes.into_iter().for_each(|(_, change)| _ = self.timers.apply(change));
+
         let mut deaths: Vec<_> = buffers.iter_mut().flat_map(|buffer| buffer.deaths.drain(..)).collect();
         deaths.sort_by_key(|&(row, _)| self.agents.canonical_order(row));
         for (row, cause) in deaths {

@@ -2,6 +2,7 @@
 
 mod agents;
 mod layers;
+mod links;
 mod log;
 mod metrics;
 mod names;
@@ -23,6 +24,7 @@ use crate::Session;
 use crate::model::Model;
 use agents::AgentsTable;
 use layers::LayerFile;
+use links::LinksTable;
 use log::LogTable;
 use metrics::MetricsTable;
 pub use names::Taken;
@@ -44,6 +46,10 @@ pub struct OutputFlags {
     /// Write the agents at every Nth tick as well, with a `tick` column
     #[arg(long, value_name = "N", requires = "agents", value_parser = clap::value_parser!(u64).range(1..))]
     agents_every: Option<u64>,
+    /// Write the final links, as CSV, .parquet or .graphml
+    #[arg(long, value_name = "FILE")]
+    links: Option<PathBuf>,
+
     /// Write every life, as CSV or .parquet: its parents, birth, death, offspring and genes
     #[arg(long, value_name = "FILE")]
     pedigree: Option<PathBuf>,
@@ -68,13 +74,15 @@ impl OutputFlags {
 
     /// Metrics come last, so that one that fails costs the others no rows.
     fn tables(&self, session: &Session) -> Vec<(&Path, Box<dyn Table>)> {
-        let all: [(_, Box<dyn Table>); 4] = [
-            (&self.pedigree, Box::new(PedigreeTable::default())),
-            (&self.log, Box::new(LogTable::new(session))),
-            (&self.agents, Box::new(AgentsTable::new(self.agents_every))),
-            (&self.metrics, Box::new(MetricsTable)),
+        let link_table = self.links.as_deref().filter(|path| !links::is_graphml(path));
+        let all: [(_, Box<dyn Table>); 5] = [
+            (link_table, Box::new(LinksTable::default())),
+            (self.pedigree.as_deref(), Box::new(PedigreeTable::default())),
+            (self.log.as_deref(), Box::new(LogTable::new(session))),
+            (self.agents.as_deref(), Box::new(AgentsTable::new(self.agents_every))),
+            (self.metrics.as_deref(), Box::new(MetricsTable)),
         ];
-        all.into_iter().filter_map(|(path, table)| Some((path.as_deref()?, table))).collect()
+        all.into_iter().filter_map(|(path, table)| Some((path?, table))).collect()
     }
 }
 
@@ -83,6 +91,7 @@ pub struct Recorder {
     /// The model that the tables' columns are for.
     model: Option<Arc<Model>>,
     tree: Option<Target>,
+    graphml: Option<Target>,
     layers: Vec<LayerFile>,
     warnings: WarningSink,
 }
@@ -103,7 +112,8 @@ impl Recorder {
         // Only `--save` may replace the saved run that is resumed.
         taken.0.extend(source.path.exists().then(|| source.path.to_owned()));
 
-        let mut recorder = Self { tables: Vec::new(), model: None, tree: None, layers: Vec::new(), warnings };
+        let mut recorder =
+            Self { tables: Vec::new(), model: None, tree: None, graphml: None, layers: Vec::new(), warnings };
         if let Some(warning) = lacking_ancestry(session).filter(|_| flags.need_lineage()) {
             recorder.warnings.warn(&warning)?;
         }
@@ -115,6 +125,13 @@ impl Recorder {
         if let Some(path) = &flags.tree {
             taken.claim(path)?;
             recorder.tree = Some(Target::probe(path)?);
+        }
+        if let Some(path) = &flags.links {
+            links::require_networks(&session.model())?;
+            if links::is_graphml(path) {
+                taken.claim(path)?;
+                recorder.graphml = Some(Target::probe(path)?);
+            }
         }
         for (path, table) in flags.tables(session) {
             taken.claim(path)?;
@@ -169,6 +186,7 @@ impl Recorder {
             outcomes.push(self.follow_model(session));
             outcomes.extend(self.tables.iter_mut().map(|(table, file)| table.finish(session, file)));
             outcomes.push(self.write_tree(session));
+            outcomes.extend(self.graphml.iter().map(|target| target.write_whole(&links::graphml(session)?)));
             outcomes.extend(self.layers.iter().map(|layer| layer.write(session.state())));
         }
         outcomes.extend(self.tables.iter_mut().map(|(_, file)| file.close()));

@@ -1,7 +1,7 @@
 //! Making groups and asking them questions.
 //!
 //! Lua holds a group as its number plus one, since a null pointer would equal nil. A member is a
-//! row, or for a cell, minus its number minus two.
+//! row; or for a cell, minus its number minus two; or for a link, `FIRST_LINK` minus its code.
 
 use super::finite;
 use crate::base::{Result, Row, Stream};
@@ -10,6 +10,8 @@ use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 use crate::space::{NOBODY, SpaceKind};
 use crate::world::World;
+
+pub const FIRST_LINK: f64 = -4_294_967_296.0;
 
 lua_calls!(
     fn kind_union(host: &mut Host, world_ref: &mut WorldRef, first: u32, second: u32) -> Result<f64> {
@@ -314,23 +316,24 @@ lua_calls!(
 );
 
 #[inline]
-fn group_handle(host: &mut Host, group: Result<GroupId>) -> Result<f64> {
+pub(super) fn group_handle(host: &mut Host, group: Result<GroupId>) -> Result<f64> {
     host.shared.fuel -= 2;
     group.map(|group| f64::from(group as u32 + 1))
 }
 
 #[inline]
-fn member_code(members: Members, index: Option<u32>) -> f64 {
+pub(super) fn member_code(members: Members, index: Option<u32>) -> f64 {
     match (members, index) {
         (_, None) => -1.0,
         (Members::Agents(_), Some(row)) => row.into(),
         (Members::Cells, Some(cell)) => -2.0 - f64::from(cell),
+        (Members::Links(_), Some(code)) => FIRST_LINK - f64::from(code),
     }
 }
 
 /// Asks a question of a group, and charges for the members looked at.
 #[inline]
-fn query<T>(
+pub(super) fn query<T>(
     host: &mut Host,
     world_ref: &WorldRef,
     group: usize,
@@ -346,7 +349,7 @@ fn query<T>(
 
 /// For every question that lists members, and so may move what Lua reads as `Shared::listed`.
 #[inline]
-fn query_listing<T>(
+pub(super) fn query_listing<T>(
     host: &mut Host,
     world_ref: &WorldRef,
     group: usize,
@@ -357,12 +360,12 @@ fn query_listing<T>(
     answer
 }
 
-fn extreme_of(greatest: u32) -> Extreme {
+pub(super) fn extreme_of(greatest: u32) -> Extreme {
     if greatest == 0 { Extreme::Least } else { Extreme::Greatest }
 }
 
 /// Gives whether there is a number, and the number beside it.
-fn return_optional(host: &mut Host, number: Option<f64>) -> f64 {
+pub(super) fn return_optional(host: &mut Host, number: Option<f64>) -> f64 {
     host.shared.out[0] = number.unwrap_or(0.0);
     number.is_some().into()
 }

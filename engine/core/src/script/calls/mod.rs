@@ -5,7 +5,7 @@
 
 mod cells;
 mod chance;
-mod groups;
+pub mod groups;
 mod kernel;
 mod landscape;
 mod life;
@@ -13,8 +13,11 @@ pub mod maps;
 pub mod maths;
 mod memory;
 mod motion;
+mod networks;
 mod player;
+mod scores;
 mod sound;
+mod timers;
 mod trace;
 pub mod turns;
 pub mod values;
@@ -34,8 +37,11 @@ pub fn all() -> Vec<Call> {
         maps::exports,
         maths::exports,
         motion::exports,
+        networks::exports,
         player::exports,
+        scores::exports,
         sound::exports,
+        timers::exports,
         trace::exports,
         turns::exports,
         values::exports,

@@ -1,10 +1,11 @@
 //! What the probes of a trace report. None of it changes a run.
 
 use crate::base::Result;
-use crate::query::Members;
+use crate::query::{Cursor, Members};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::{Actor, Host};
 use crate::space::Occupants;
+use crate::world::LinkRef;
 
 lua_calls!(
     /// Says whether the probe's values are wanted.
@@ -37,16 +38,25 @@ lua_calls!(
         Ok(0.0)
     }
 
-    /// Gives how many members it has. Beside that goes whether they are cells.
+    /// Gives how many members it has. Beside that goes 0 for agents, 1 for cells, or 2 for links.
     fn trace_group(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
         let world = world_ref.read()?;
-        let (members, are_cells) =
-            (host.groups.peek(world, group - 1), host.groups.members(group - 1) == Members::Cells);
+        let members = host.groups.peek(world, group - 1);
+        let (sort, shown) = match host.groups.members(group - 1) {
+            Members::Agents(_) => (Cursor::AGENTS, members.clone()),
+            Members::Cells => (Cursor::CELLS, members.clone()),
+            Members::Links(_) => (
+                Cursor::LINKS,
+                members.iter().flat_map(|&code| world.link_ends(LinkRef::of_code(code))).collect(),
+            ),
+        };
         // All the world, lit up, would show nothing.
         if !host.groups.is_of_the_whole_world(group - 1) {
-            host.tracer.iter_mut().for_each(|tracer| tracer.add_members(world, &members, are_cells));
+            host.tracer
+                .iter_mut()
+                .for_each(|tracer| tracer.add_members(world, &shown, sort == Cursor::CELLS));
         }
-        host.shared.out[0] = are_cells.into();
+        host.shared.out[0] = sort.into();
         Ok(members.len() as f64)
     }
 

@@ -6,7 +6,7 @@ use super::index_or_none;
 use crate::base::{Result, Row, words};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::{Actor, Host, Queue};
-use crate::space::Occupants;
+use crate::space::{NOBODY, Occupants};
 use crate::tick::is_ready;
 use crate::world::{Header, World};
 
@@ -139,7 +139,7 @@ fn next_cell(host: &mut Host, world: &World, layer: usize, end: usize) -> Option
 }
 
 #[inline(never)]
-fn other_turn(host: &mut Host, world: &World) -> Option<u32> {
+pub(super) fn other_turn(host: &mut Host, world: &World) -> Option<u32> {
     if host.tracer.is_some() && host.turns_taken > 0 {
         let stream = host.stream.clone();
         host.with_tracer(|tracer, buffered| {
@@ -198,6 +198,12 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
             host.stream = host.key.with(world.agents.id(me)).stream(world.agents.id(other));
             host.shared.out[0] = other.into();
             Some(me)
+        }
+        Queue::Timers(due) => {
+            host.shared.own_row = NOBODY;
+            let row = Some(due.current.as_ref()?.1.owner.row).filter(|&row| row != NOBODY)?;
+            begin(host, world.agents.header(row), row);
+            Some(row)
         }
         &mut Queue::Cells { layer, end } => next_cell(host, world, layer, end),
         Queue::Conversions(values) => {

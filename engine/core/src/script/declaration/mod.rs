@@ -10,16 +10,16 @@ pub use cases::{Case, read as cases};
 pub use entry::Entry;
 pub use import::{Imported, read as imported};
 
-use crate::base::{Error, Result, Value};
+use crate::base::{Error, Result, Site, Value};
 use crate::schema::{
     Body, Callback, DeclaredKey, Field, FieldType, Hook, Keys, Layout, Naming, Param, RESERVED_NAMES,
     RulesDeclaration, Species, Update,
 };
 use crate::space::SpaceKind;
 
-const SPECIES_KEYS: [&str; 19] = [
+const SPECIES_KEYS: [&str; 20] = [
     "extends", "look", "tags", "body", "params", "state", "genes", "methods", "update", "init", "born",
-    "step", "interact", "touch", "keys", "display", "spaces", "label", "unit",
+    "step", "phases", "interact", "touch", "keys", "display", "spaces", "label", "unit",
 ];
 const RULES_KEYS: [&str; 8] =
     ["state", "functions", "setup", "before_tick", "before_agents", "after_tick", "keys", "display"];
@@ -47,6 +47,7 @@ pub fn species(returned: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Specie
         layout: Layout::new(fields),
         update: table.read("update", update)?.unwrap_or_default(),
         callbacks: declared_callbacks(&table, Callback::ALL, Callback::name)?,
+        phases: table.read("phases", |phases| read_each(phases, phase))?.unwrap_or_default(),
         keys: table.read("keys", keys)?.unwrap_or_default(),
         has_display: table.read("display", Entry::function)?.is_some(),
         spaces: table.read("spaces", spaces)?.unwrap_or_default(),
@@ -111,6 +112,15 @@ fn declared_callbacks<T: Copy, const N: usize>(
         }
     }
     Ok(declared)
+}
+
+fn phase(entry: &Entry<'_>) -> Result<(String, Site)> {
+    if entry.name() == Callback::Step.name() {
+        return Err(entry
+            .error("`step` goes beside `phases`, not in it")
+            .note("the scenario's `phases` can list it"));
+    }
+    entry.function().map(|()| (entry.name().to_owned(), entry.site()))
 }
 
 fn require_unreserved(entry: &Entry<'_>) -> Result<()> {

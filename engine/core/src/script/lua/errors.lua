@@ -35,6 +35,7 @@ local NOUNS = {
   { native.agent_type, "an agent" },
   { vec_type, "a vec" },
   { native.cell_type, "a cell" },
+  { native.link_type, "a link" },
   { native.group_type, "a group" },
   { native.filtered_type, "a group" },
   { native.list_type, "a list" },

@@ -1,7 +1,7 @@
 -- `species { extends = base, ... }`: a species that starts from another.
 local errors = require("errors")
 
-local MERGED = { "look", "body", "params", "state", "genes", "methods", "keys" }
+local MERGED = { "look", "body", "params", "state", "genes", "methods", "phases", "keys" }
 
 ---@param value any
 ---@return boolean

@@ -1,6 +1,7 @@
 -- A filtered group has a Lua function among its filters. That is applied, to give a plain group, each time
 -- that it is asked a question.
 local closures = require("closures")
+local errors = require("errors")
 local ffi = require("ffi")
 local handles = require("handles")
 local native = require("native")
@@ -28,13 +29,13 @@ local function get_filter(filtered) return tests[address(filtered)], extras[addr
 
 -- Moves the members that pass to the front of a stretch, and gives where they end.
 local LOOP = [[
-local ctx, at, cell, unless_truth = ...
-return function(first, last, of_cells, test, extra)
+local ctx, listed, unless_truth = ...
+return function(first, last, sort, test, extra)
   local kept = first
   for position = first, last do
     local index = ctx.listed[position]
-    local is_there = of_cells or ctx.rows[index].alive ~= 0
-    local passes = is_there and test(of_cells and cell(index) or at(index), extra)
+    local is_there = sort ~= 0 or ctx.rows[index].alive ~= 0
+    local passes = is_there and test(listed(sort, index), extra)
     if passes then
       unless_truth("where", passes)
       ctx.listed[kept], kept = index, kept + 1
@@ -42,20 +43,29 @@ return function(first, last, of_cells, test, extra)
   end
   return kept
 end]]
-local loop_for = closures.specialised("filter", LOOP, ctx, handles.at, handles.cell, warnings.unless_truth)
+local loop_for = closures.specialised("filter", LOOP, ctx, handles.listed, warnings.unless_truth)
 
 ---@param filtered any
 ---@return any
 function filters.apply_filter(filtered)
   local number = ok(C.open_cursor(ctx, filtered))
   local cursor = ctx.cursors[number]
-  local first, last, of_cells = cursor.start, cursor.stop - 1, cursor.of_cells ~= 0
+  local first, last, sort = cursor.start, cursor.stop - 1, cursor.sort
   local kept = first
   if last >= first then
     local test, extra = get_filter(filtered)
-    kept = loop_for(test)(first, last, of_cells, test, extra)
+    kept = loop_for(test)(first, last, sort, test, extra)
   end
   return (cast(group_type, ok(C.filtered_group(ctx, filtered, number, kept))))
+end
+
+---The plain group that a method was called on.
+---@param name string
+---@param group any
+---@return any
+function filters.plain(name, group)
+  if istype(group_type, group) then return group end
+  return istype(filtered_type, group) and filters.apply_filter(group) or errors.receiver(name, "group")
 end
 
 ---Whether a member passes one group's function, and then another.

@@ -1,4 +1,4 @@
--- Groups of agents or cells. The engine does their loops.
+-- Groups of agents, cells or links. The engine does their loops.
 local closures = require("closures")
 local errors = require("errors")
 local ffi = require("ffi")
@@ -9,6 +9,7 @@ local hints = require("hints")
 local model = require("model")
 local native = require("native")
 local new_table = require("table.new")
+local scores = require("scores")
 local values = require("values")
 local warnings = require("warnings")
 
@@ -16,10 +17,13 @@ local C, ctx, ok = native.C, native.ctx, native.ok
 local group_type, filtered_type, vec_type = native.group_type, native.filtered_type, native.vec_type
 local cast, istype, type, huge = ffi.cast, ffi.istype, type, math.huge
 local at, cell, member = handles.at, handles.cell, handles.member
-local attributes, comparison_of = model.attributes, model.comparison
-local set_filter, get_filter, apply_filter, with_filter =
-  filters.set_filter, filters.get_filter, filters.apply_filter, filters.with_filter
+local attribute, comparison_of, is_function = scores.attribute, model.comparison, closures.is_function
+local set_filter, get_filter, plain, with_filter = filters.set_filter, filters.get_filter, filters.plain, filters.with_filter
 local not_negative, number = errors.not_negative, errors.number
+
+---The bits of a comparison: see query/filter.rs.
+local LESS, EQUAL, GREATER = 1, 2, 4
+local AGENTS, CELLS = 0, 1
 
 local methods = {}
 local groups = { methods = methods }
@@ -35,15 +39,6 @@ function groups.radius(name, radius) return radius == nil and huge or not_negati
 function groups.cells_near(place, radius)
   local x, y, z = handles.place("cells", place)
   return (cast(group_type, ok(C.cells_near(ctx, x, y, z, radius == nil and -1 or groups.radius("cells", radius)))))
-end
-
----The plain group that a method was called on.
----@param name string
----@param group any
----@return any
-local function plain(name, group)
-  if istype(group_type, group) then return group end
-  return istype(filtered_type, group) and apply_filter(group) or errors.receiver(name, "group")
 end
 
 ---@param name string
@@ -62,19 +57,28 @@ local function derived(parent, answer)
   return (cast(filtered_type, answer))
 end
 
----@param name string
----@param group any
----@param field any
----@return number
-local function attribute(name, group, field)
-  if type(field) ~= "string" then errors.argument(name, "the name of a field or layer", field) end
-  return attributes[field] or ok(C.no_attribute(ctx, group, field, #field))
+---@param other any
+---@param wanted { value_of: function, comparison: integer, value: any }
+---@return boolean
+local function compares(other, wanted)
+  local result, value = wanted.value_of(other), wanted.value
+  if result == nil then return false end
+  local is_ordered = type(result) == "number" and type(value) == "number"
+  if not is_ordered and wanted.comparison ~= EQUAL and wanted.comparison ~= LESS + GREATER then
+    errors.raise("`where` cannot put " .. errors.describe(result) .. " and " .. errors.describe(value) .. " in order")
+  end
+  local outcome = result == value and EQUAL or is_ordered and result > value and GREATER or LESS
+  return result == result and bit.band(outcome, wanted.comparison) ~= 0
 end
 
 function methods.where(group, field, operator, value)
   check("where", group)
-  if closures.is_function(field) then
-    if value ~= nil then warnings.extra_argument("where") end
+  if is_function(field) then
+    if value ~= nil and model.is_comparison(operator) then
+      return (with_filter(group, compares, { value_of = field, comparison = comparison_of(operator), value = value }))
+    elseif value ~= nil then
+      warnings.extra_argument("where")
+    end
     return (with_filter(group, field, operator))
   end
   local index, comparison = attribute("where", group, field), comparison_of(operator)
@@ -141,16 +145,16 @@ local function advance(loop)
     local position = cursor.next
     if position < cursor.stop then
       local index = ctx.listed[position]
-      if cursor.of_cells ~= 0 then
+      if cursor.sort == CELLS then
         cursor.next = position + 1
         return (cell(index))
-      elseif ctx.rows[index].alive ~= 0 then
+      elseif cursor.sort == AGENTS and ctx.rows[index].alive ~= 0 then
         cursor.next = position + 1
         return (at(index))
       end
     end
   end
-  -- The engine passes over the dead, and ends the loop.
+  -- The engine passes over the dead, goes through links, and ends the loop.
   return (member(ok(C.next_member(ctx, loop))))
 end
 
@@ -163,13 +167,17 @@ function methods.list(group)
   guards.burn(count)
   local list = new_table(count, 0)
   if count > 0 then
-    if cursor.of_cells ~= 0 then
+    if cursor.sort == CELLS then
       for position = 1, count do
         list[position] = cell(ctx.listed[first + position])
       end
-    else
+    elseif cursor.sort == AGENTS then
       for position = 1, count do
         list[position] = at(ctx.listed[first + position])
+      end
+    else
+      for position = 1, count do
+        list[position] = handles.link(ctx.listed[first + position])
       end
     end
   end
@@ -180,6 +188,10 @@ end
 function methods.random(group, field)
   group = plain("random", group)
   if field == nil then return (member(ok(C.random_member(ctx, group)))) end
+  if is_function(field) then
+    scores.load("random", group, field)
+    return (member(ok(C.draw_scored(ctx, group))))
+  end
   return (member(ok(C.weighted_member(ctx, group, attribute("random", group, field)))))
 end
 
@@ -212,6 +224,10 @@ end
 ---@return any
 local function extreme_member(name, greatest, group, field)
   group = plain(name, group)
+  if is_function(field) then
+    scores.load(name, group, field)
+    return (member(ok(C.best_scored(ctx, group, greatest))))
+  end
   return (member(ok(C.extreme_member(ctx, group, attribute(name, group, field), greatest))))
 end
 
@@ -220,12 +236,23 @@ function methods.min_by(group, field) return (extreme_member("min_by", 0, group,
 function methods.max_by(group, field) return (extreme_member("max_by", 1, group, field)) end
 
 ---@param name string
+---@param group any
+---@param value_of function
+---@param share number
+---@return number?
+local function quantile_of(name, group, value_of, share)
+  scores.load(name, group, value_of)
+  return ok(C.scores_quantile(ctx, share)) ~= 0 and ctx.x or nil
+end
+
+---@param name string
 ---@param greatest 0|1
 ---@param group any
 ---@param field any
 ---@return number?
 local function extreme_value(name, greatest, group, field)
   group = plain(name, group)
+  if is_function(field) then return (quantile_of(name, group, field, greatest)) end
   return ok(C.extreme_value(ctx, group, attribute(name, group, field), greatest)) ~= 0 and ctx.x or nil
 end
 
@@ -238,25 +265,87 @@ function methods.quantile(group, field, share)
   if errors.number("quantile", share) < 0 or share > 1 then
     errors.argument("quantile", "a share from 0 to 1", share)
   end
+  if is_function(field) then return (quantile_of("quantile", group, field, share)) end
   return ok(C.quantile(ctx, group, attribute("quantile", group, field), share)) ~= 0 and ctx.x or nil
 end
 
 function methods.sum(group, field)
   group = plain("sum", group)
+  if is_function(field) then return (scores.total("sum", group, field)) end
   ok(C.sum(ctx, group, attribute("sum", group, field)))
   return ctx.w == 0 and ctx.x or vec_type(ctx.x, ctx.y, ctx.z)
 end
 
 function methods.mean(group, field)
   group = plain("mean", group)
+  if is_function(field) then
+    local sum, given = scores.total("mean", group, field)
+    return given > 0 and sum / given or nil
+  end
   local count = ok(C.sum(ctx, group, attribute("mean", group, field)))
   if count == 0 then return nil end
   return ctx.w == 0 and ctx.x / count or vec_type(ctx.x / count, ctx.y / count, ctx.z / count)
 end
 
+function methods.variance(group, field)
+  scores.load("variance", plain("variance", group), field)
+  return ok(C.scores_variance(ctx)) ~= 0 and ctx.x or nil
+end
+
+---Whether some member's answer to a test is `wanted`. It stops at the first.
+---@param name string
+---@param group any
+---@param test function
+---@param extra any
+---@param wanted boolean
+---@return boolean
+local function any_answers(name, group, test, extra, wanted)
+  local loop = ok(C.open_cursor(ctx, group))
+  for other in advance, loop do
+    local answer = test(other, extra)
+    warnings.unless_truth(name, answer)
+    if (answer and true or false) == wanted then
+      ok(C.close_cursor(ctx, loop))
+      return true
+    end
+  end
+  return false
+end
+
+---Those that pass what `where` takes, or that have a field that is true.
+---@param group any
+---@param field any
+---@param operator any
+---@param value any
+---@return number
+local function count_passing(group, field, operator, value)
+  if operator == nil and value == nil then
+    operator, value = "==", true
+  end
+  return (methods.count(methods.where(group, field, operator, value)))
+end
+
+function methods.any(group, field, operator, value)
+  group = plain("any", group)
+  if field == nil then return methods.count(group) > 0 end
+  if is_function(field) and value == nil then return (any_answers("any", group, field, operator, true)) end
+  return count_passing(group, field, operator, value) > 0
+end
+
+function methods.all(group, field, operator, value)
+  group = plain("all", group)
+  if field == nil then errors.raise("`all` needs a test", { note = "for a table of the members, write group:list()" }) end
+  if is_function(field) and value == nil then return not any_answers("all", group, field, operator, false) end
+  return count_passing(group, field, operator, value) == methods.count(group)
+end
+
 function methods.mean_offset(group)
   ok(C.mean_offset(ctx, plain("mean_offset", group)))
   return (vec_type(ctx.x, ctx.y, ctx.z))
+end
+
+for name, method in pairs(require("selections").methods) do
+  methods[name] = method
 end
 
 local method_names = errors.names(methods)

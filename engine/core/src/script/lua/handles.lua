@@ -9,6 +9,7 @@ local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
 local agent_type, cell_type, vec_type = native.agent_type, native.cell_type, native.vec_type
 local cast, istype, rawequal, READ_WRITE = ffi.cast, ffi.istype, rawequal, native.READ_WRITE
 
+local link_type, FIRST_LINK = native.link_type, require("engine").FIRST_LINK
 local NO_ROW = 2 ^ 31 - 1
 
 local handles = {}
@@ -144,12 +145,27 @@ local FIRST_CELL = cast("char *", 1)
 local function cell(index) return index >= 0 and cast(cell_type, FIRST_CELL + index) or nil end
 handles.cell = cell
 
----The agent or cell that an engine call named, as calls/groups.rs writes them.
+---@param code number A link's, or -1.
+---@return any
+local function link(code) return code >= 0 and cast(link_type, FIRST_CELL + code) or nil end
+handles.link = link
+
+---A member as a loop lists it.
+---@param sort integer 0 for agents, 1 for cells and 2 for links.
+---@param index integer
+---@return any
+function handles.listed(sort, index)
+  if sort == 0 then return (at(index)) end
+  return sort == 1 and cell(index) or link(index)
+end
+
+---The agent, cell or link that an engine call named, as calls/groups.rs writes them.
 ---@param code number
 ---@return any
 function handles.member(code)
   if code >= 0 then return (at(code)) end
-  return (cell(-2 - code))
+  if code > FIRST_LINK then return (cell(-2 - code)) end
+  return (link(FIRST_LINK - code))
 end
 
 ---The coordinates of a vec, an agent or a cell.

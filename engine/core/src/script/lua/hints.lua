@@ -51,16 +51,16 @@ hints.string = by_name({
 })
 
 hints.group = by_name({
-  ["any"] = "write group:count() > 0, or group:random() for any one of them",
-  ["all"] = "write group:list()",
   ["size len length"] = "write group:count()",
-  ["first last"] = "a group has no order: use group:random(), group:nearest() or group:min_by(field)",
+  ["first last"] = "use group:random(), group:nearest(), group:min_by(field) or group:top(n, field)",
   ["filter with"] = "write group:where(...)",
-  ["sort sort_by sorted"] = "sort group:list() with table.sort, or use group:min_by(field)",
+  ["sort sort_by"] = "write group:sorted(field)",
+  ["group_by groupby partition"] = "write group:split(field)",
+  ["sd std var"] = "write group:variance(field)",
   ["map"] = "write for other in group:each() do",
   ["median"] = "write group:quantile(field, 0.5)",
   ["avg average"] = "write group:mean(field)",
-  ["sample pick choice"] = "write group:random(), or group:shuffled() for several",
+  ["pick choice n_of"] = "write group:random(), or group:sample(n) for several",
   ["empty is_empty"] = "write group:count() == 0, or for cells with nobody on them, group:vacant()",
 })
 

@@ -66,6 +66,8 @@ end
 function keys.assigned(key)
   if is_a_place(key) then
     errors.raise(errors.describe(key) .. " cannot be the key of a table", { note = BY_IDENTITY })
+  elseif type(key) == "cdata" and istype(native.link_type, key) then
+    errors.raise("a link cannot be the key of a table", { note = "use the agent at its end, or give it a field" })
   end
   return (admit(key))
 end

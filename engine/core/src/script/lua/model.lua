@@ -38,6 +38,9 @@ local model = {
   params = {},
   ---@type Holder
   world = nil,
+  ---By number, from 1. Each has a name and fields.
+  ---@type Holder[]
+  networks = {},
   ---@type string[]
   layer_names = {},
   ---The least and the greatest value of each.
@@ -97,6 +100,7 @@ function model.bind(description, declared)
   end
   complete(description.world, declared(description.world.script))
   model.world = description.world
+  model.networks = description.networks
   model.layer_names = description.layers
   model.layer_bounds = description.layer_bounds
   board.columns = (description.space == "grid" or description.space == "hex") and description.columns
@@ -200,6 +204,10 @@ function model.layer(caller, name)
   if type(name) ~= "string" then errors.argument(caller, "the name of a layer", name) end
   return layers[name] or model.unknown_layer(name)
 end
+
+---@param operator any
+---@return boolean
+function model.is_comparison(operator) return comparison_bits[operator] ~= nil end
 
 ---@param operator any
 ---@return integer

@@ -2,7 +2,7 @@
 local engine = require("engine")
 local ffi = require("ffi")
 
--- Cells and groups are numbers cast to pointers, which are never followed, because LuaJIT never has to
+-- Cells, links and groups are numbers cast to pointers, which are never followed, because LuaJIT never has to
 -- allocate a pointer.
 -- No script may write a name that begins with `_faunarium_`, so none reads where an agent is stored.
 ffi.cdef([[
@@ -14,6 +14,7 @@ ffi.cdef([[
   struct map { const int32_t _faunarium_row, _faunarium_slot; const double _faunarium_made; };
   struct exponent { double value; };
   struct cell;
+struct link;
   struct group;
   struct filtered_group;
 ]])
@@ -31,6 +32,7 @@ local native = {
   list_type = ffi.typeof("struct list"),
   map_type = ffi.typeof("struct map"),
   cell_type = ffi.typeof("struct cell *"),
+  link_type = ffi.typeof("struct link *"),
   group_type = ffi.typeof("struct group *"),
   filtered_type = ffi.typeof("struct filtered_group *"),
   LOADING = engine.LOADING,

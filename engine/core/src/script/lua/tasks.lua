@@ -22,6 +22,7 @@ local tasks = {
   read_params = world.read_params,
   turns = turns.run,
   init_with_given = require("life").init_with_given,
+  timers = require("timers").run,
   hook = turns.hook,
   call = turns.call,
   measure = turns.measure,
@@ -53,6 +54,8 @@ function tasks.bind(description)
   require("cell").bind()
   world.bind()
   require("life").bind()
+  require("networks").bind()
+  require("timers").bind()
 end
 
 local exports = {}

@@ -34,6 +34,8 @@ function text.of(value)
     return (row and model.species_names[row.species] or "dead agent") .. " #" .. handles.id(value)
   elseif istype(native.cell_type, value) then
     return "cell " .. coordinates(handles.place("tostring", value))
+  elseif istype(native.link_type, value) then
+    return value.network .. " link #" .. value.from.id .. " to #" .. value.to.id
   end
   return errors.describe(value)
 end

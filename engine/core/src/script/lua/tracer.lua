@@ -43,7 +43,7 @@ local function describe_ours(value)
     return "(" .. short(value.x) .. ", " .. short(value.y) .. (value.z == 0 and "" or ", " .. short(value.z)) .. ")"
   elseif istype(native.group_type, value) then
     local count = ok(C.trace_group(ctx, value))
-    return counted(count, ctx.x == 0 and "agent" or "cell")
+    return counted(count, ctx.x == 0 and "agent" or ctx.x == 1 and "cell" or "link")
   elseif istype(native.filtered_type, value) then
     return "those that pass"
   elseif values.is_view(value) then

@@ -29,12 +29,14 @@ local loops = {}
 
 ---@param callback string
 ---@param species? integer Given when all in the queue are of one species.
-function turns.run(callback, species)
-  local name = callback .. (species or "")
+---@param phase? string Its name, if the callback is one of the `phases`.
+function turns.run(callback, species, phase)
+  local name = callback .. (species or "") .. (phase and " " .. phase or "")
   if not loops[name] then
     local callbacks = {}
     for number, holder in pairs(model.species) do
-      callbacks[number] = rawget(holder.declared, callback) or false
+      local declared = rawget(holder.declared, callback) or false
+      callbacks[number] = phase and declared and (rawget(declared, phase) or false) or not phase and declared
     end
     local code = string.format(LOOP, callback == "touch" and PAIR or species and ONE_SPECIES or ANY_SPECIES)
     local make = assert(loadstring(code, "=faunarium/loop"))

@@ -19,7 +19,7 @@ local PARAMS_ARE_FIXED = "a parameter is set by the scenario; what a script chan
 
 local world = {}
 
-for _, file in ipairs({ "life", "player", "landscape" }) do
+for _, file in ipairs({ "life", "networks", "timers", "player", "landscape" }) do
   for name, action in pairs(require(file).world) do
     world[name] = action
   end
@@ -80,7 +80,7 @@ setmetatable(world, {
     if key == "tick" then
       return ctx.tick
     elseif key == "time" then
-      return ctx.tick * model.time_step
+      return ctx.time
     end
     return errors.unknown("the world has no", key, names, nil, hints.world)
   end,

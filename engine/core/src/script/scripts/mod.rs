@@ -14,10 +14,10 @@ use indexmap::IndexMap;
 use super::Appearance;
 use super::console;
 use super::ffi::Access;
-use super::host::Queue;
+use super::host::{DueTimers, Queue};
 use super::profile::Profile;
 use super::program::{Program, ScriptId};
-use super::vm::Vm;
+use super::vm::{Turns, Vm};
 use crate::base::random::StreamKey;
 use crate::base::signals::SamplerClaim;
 use crate::base::warnings::{WarningSink, identity};
@@ -304,8 +304,13 @@ impl Behavior for Scripts {
         self.run_rule(world, layer, function, results)
     }
 
-    fn step_simultaneously(&mut self, world: &mut World, acts: &[bool]) -> Result<()> {
-        self.step_on_every_thread(world, acts)
+    fn step_simultaneously(&mut self, world: &mut World, callback: Callback, acts: &[bool]) -> Result<()> {
+        self.step_on_every_thread(world, Turns::of(world, callback), acts)
+    }
+
+    fn run_timers(&mut self, world: &mut World, before: f64) -> Result<()> {
+        let key = world.key(Purpose::Event).with(u64::MAX);
+        self.change(world, Queue::Timers(DueTimers::before(before)), key, "timers")
     }
 
     fn take_turns(
@@ -316,12 +321,12 @@ impl Behavior for Scripts {
         rows: &[Row],
     ) -> Result<()> {
         let acts = world.blueprint.species.iter().map(|species| takes_turns(species, callback)).collect();
-        let purpose = [Purpose::Init, Purpose::Step, Purpose::Interact, Purpose::Touch][callback as usize];
+        let turns = Turns::of(world, callback);
         let rows = rows.to_vec();
         let queue =
             if self.is_watched() { Queue::TimedRows { rows, acts } } else { Queue::Rows { rows, acts } };
-        self.change(world, queue, world.key(purpose), ("turns", callback.name(), species))?;
-        if callback == Callback::Step {
+        self.change(world, queue, turns.key, turns.task(species))?;
+        if matches!(callback, Callback::Step | Callback::Phase(_)) {
             world.agent_steps += self.vms[0].host().turns_taken;
         }
         Ok(())

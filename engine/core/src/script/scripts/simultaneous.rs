@@ -8,7 +8,7 @@ use crate::base::{Error, Result, Row, SpeciesId};
 use crate::script::calls::turns::BLOCK;
 use crate::script::host::Queue;
 use crate::script::program::Program;
-use crate::script::vm::Vm;
+use crate::script::vm::{Turns, Vm};
 use crate::space::Occupants;
 use crate::tick::is_ready;
 use crate::world::{Blueprint, World};
@@ -17,7 +17,12 @@ use crate::world::{Blueprint, World};
 const SPARSE: usize = 8;
 
 impl Scripts {
-    pub(super) fn step_on_every_thread(&mut self, world: &mut World, acts: &[bool]) -> Result<()> {
+    pub(super) fn step_on_every_thread(
+        &mut self,
+        world: &mut World,
+        turns: Turns,
+        acts: &[bool],
+    ) -> Result<()> {
         let acting: Vec<SpeciesId> = (0..acts.len()).filter(|&species| acts[species]).collect();
         let only = (acting.len() == 1).then(|| acting[0]);
         let agents: usize = acting.iter().map(|&species| world.agents.count(species)).sum();
@@ -35,7 +40,7 @@ impl Scripts {
         let work = |(vm, failure): (&mut Vm, &mut Option<Error>)| {
             let (acts, listed) = (acts.to_vec(), listed.clone());
             let queue = Queue::Parallel { acts, listed, claimed: claimed.clone(), block_end: 0 };
-            *failure = vm.step_buffered(frozen, queue, only).err();
+            *failure = vm.step_buffered(frozen, queue, turns, only).err();
             if failure.is_some() {
                 // Leaves the other threads no rows to claim.
                 claimed.fetch_max(frozen.agents.row_count(), Ordering::Relaxed);
@@ -44,7 +49,7 @@ impl Scripts {
         let mut failures = vec![None; workers];
         self.thread_pool.for_each(self.vms.iter_mut().zip(&mut failures), work);
         if let Some(error) = failures.into_iter().flatten().next() {
-            return Err(self.first_failure(world, acts, only).unwrap_or(error));
+            return Err(self.first_failure(world, turns, acts, only).unwrap_or(error));
         }
 
         self.flush_prints();
@@ -70,12 +75,18 @@ impl Scripts {
     /// Goes through a simultaneous step that has failed once more, by species and id, so that the error
     /// and what is printed before it depend on neither threads nor storage.
     #[cold]
-    fn first_failure(&mut self, world: &World, acts: &[bool], only: Option<SpeciesId>) -> Option<Error> {
+    fn first_failure(
+        &mut self,
+        world: &World,
+        turns: Turns,
+        acts: &[bool],
+        only: Option<SpeciesId>,
+    ) -> Option<Error> {
         self.vms.iter_mut().for_each(|vm| vm.host().printed.clear());
         let acting =
             (0..acts.len()).filter(|&species| acts[species]).flat_map(|species| world.agents.living(species));
         let rows = acting.filter(|&row| is_ready(world, world.agents.header(row))).collect();
-        let failure = self.vms[0].step_buffered(world, Queue::Buffered(rows), only).err();
+        let failure = self.vms[0].step_buffered(world, Queue::Buffered(rows), turns, only).err();
         self.flush_prints();
         failure
     }

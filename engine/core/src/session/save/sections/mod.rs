@@ -4,7 +4,9 @@
 
 mod agents;
 mod history;
+mod links;
 mod records;
+mod timers;
 mod value;
 mod world;
 
@@ -12,7 +14,9 @@ use std::sync::Arc;
 
 use agents::Agents;
 pub use history::History;
+use links::Links;
 use records::{Keys, Lineage, Log};
+use timers::Timers;
 use world::{Clock, Dormant, Layers, Settings, State, Stopped, Terrain};
 
 use super::archive::{Checked, Reader, Section, Writer};
@@ -22,7 +26,7 @@ use crate::world::{Blueprint, World};
 const GREATEST_COUNT: u64 = 1 << 52;
 
 /// In the order in which they are restored.
-const WORLD: [Codec; 11] = [
+const WORLD: [Codec; 13] = [
     Codec::of::<Clock>(),
     Codec::of::<Agents>(),
     Codec::of::<Layers>(),
@@ -34,6 +38,8 @@ const WORLD: [Codec; 11] = [
     Codec::of::<Lineage>(),
     Codec::of::<Terrain>(),
     Codec::of::<Stopped>(),
+    Codec::of::<Links>(),
+    Codec::of::<Timers>(),
 ];
 
 /// A section that holds a part of the world.
