@@ -10,6 +10,12 @@
 ---@alias Member any
 ---A number, or a vec if the field holds vecs.
 ---@alias Amount any
+---The name of a field, or a function that gives a member's value. Nil leaves it out.
+---@alias Quantity string|fun(member: Member): any
+---Which links of a directed network are meant.
+---@alias Direction "out"|"in"|"any"
+---What `world.measure` takes.
+---@alias Measure "mean_degree"|"max_degree"|"components"|"largest_component"|"clustering"|"path_length"|"diameter"
 ---What `group:where` can test.
 ---@alias Comparison "=="|"~="|"<"|"<="|">"|">="
 ---Parameters by name. They are read-only.
@@ -284,7 +290,93 @@ function Agent:has(name) end
 ---@return Params
 function Agent:params() end
 
----Agents or cells, searched anew at each question. A field here is also a layer, `distance` or `offset`.
+---Links it to another, sets any of the link's fields, and gives the link. Nil if either is dead.
+---Example: `me:link("friends", wolf, { trust = 2 }).trust --> 2`
+---@param network string
+---@param other Agent
+---@param values? table<string, any>
+---@return Link
+function Agent:link(network, other, values) end
+
+---Removes its link to another, and says whether there was one.
+---Example: `me:unlink("friends", wolf) --> false`
+---@param network string
+---@param other Agent
+---@return boolean
+function Agent:unlink(network, other) end
+
+---Its link to another, or nil.
+---Example: `me:link_to("friends", wolf) --> nil`
+---@param network string
+---@param other Agent
+---@return Link?
+function Agent:link_to(network, other) end
+
+---Its neighbours in a network. In a directed one, those that its links lead to, unless `direction` says otherwise.
+---Example: `me:linked("friends"):list() --> {sheep #2}`
+---@param network string
+---@param direction? Direction
+---@return Group
+function Agent:linked(network, direction) end
+
+---Its links, as a group.
+---Example: `me:links("friends"):sum("trust") --> 1`
+---@param network string
+---@param direction? Direction
+---@return Group
+function Agent:links(network, direction) end
+
+---How many links it has.
+---Example: `me:degree("friends") --> 1`
+---@param network string
+---@param direction? Direction
+---@return integer
+function Agent:degree(network, direction) end
+
+---The share of the pairs of its neighbours that are linked to each other.
+---Example: `me:clustering("friends") --> 0`
+---@param network string
+---@return number
+function Agent:clustering(network) end
+
+---Those within so many links of it, or with no number, the rest of its component.
+---Example: `me:reachable("friends", 2):count() --> 1`
+---@param network string
+---@param steps? number
+---@param direction? Direction
+---@return Group
+function Agent:reachable(network, steps, direction) end
+
+---The agents on the shortest path to another, or nil; and its cost, in links or by one of their fields.
+---Example: `#me:route("friends", me:nearest("sheep"), "trust") --> 1`
+---@param network string
+---@param other Agent
+---@param cost? string
+---@return Agent[] path
+---@return number cost
+function Agent:route(network, other, cost) end
+
+---Sets a timer that runs one of its methods, with a value if one is given, once `world.time` has gone on by the delay.
+---Example: `me:after(2.5, "eat", 3)`
+---@param delay number
+---@param method string
+---@param value? any
+function Agent:after(delay, method, value) end
+
+---Cancels its timers: all, or those for a method, or those with a value too.
+---Example: `me:cancel("eat")`
+---@param method? string
+---@param value? any
+function Agent:cancel(method, value) end
+
+---The time until the first of the same falls due, or nil.
+---Example: `me:time_left("eat") --> nil`
+---@param method? string
+---@param value? any
+---@return number?
+function Agent:time_left(method, value) end
+
+---Agents, cells or links, searched anew at each question. A field here is also a layer, `distance` or `offset`.
 ---@class Group
 ---@operator len: integer
 local Group = {}
@@ -306,7 +398,7 @@ function Group:list() end
 
 ---Those whose field passes a comparison, or with `where(test)`, those for which `test(member)` is true.
 ---Example: `me:nearby():where("energy", ">", 20):count() --> 1`
----@param field string
+---@param field Quantity
 ---@param comparison Comparison
 ---@param value any
 ---@return Group
@@ -340,52 +432,108 @@ function Group:nearest() end
 
 ---One at random, or nil. With a field, the chance of each is in proportion to its value there.
 ---Example: `me:move_to(me:cells():random("grass"))`
----@param field? string
+---@param field? Quantity
 ---@return Member
 function Group:random(field) end
 
 ---The one with the least of a field, or nil.
 ---Example: `me:nearby():min_by("energy") --> sheep #2`
----@param field string
+---@param field Quantity
 ---@return Member
 function Group:min_by(field) end
 
 ---The one with the most of a field, or nil.
 ---Example: `me:nearby():max_by("energy") --> wolf #3`
----@param field string
+---@param field Quantity
 ---@return Member
 function Group:max_by(field) end
 
 ---The sum of a field: a number or a vec. True counts as 1.
 ---Example: `me:cells():sum("grass") --> 8`
----@param field string
+---@param field Quantity
 ---@return Amount
 function Group:sum(field) end
 
 ---The mean of a field, or nil for nobody.
 ---Example: `world.agents("sheep"):mean("energy") --> 7`
----@param field string
+---@param field Quantity
 ---@return Amount
 function Group:mean(field) end
 
 ---The least value of a field, or nil.
 ---Example: `me:nearby():min("distance") --> 1`
----@param field string
+---@param field Quantity
 ---@return number?
 function Group:min(field) end
 
 ---The greatest value of a field, or nil.
 ---Example: `world.agents():max("energy") --> 30`
----@param field string
+---@param field Quantity
 ---@return number?
 function Group:max(field) end
 
 ---The value that this share of the members lie below, or nil.
 ---Example: `world.agents():quantile("energy", 0.5) --> 10`
----@param field string
+---@param field Quantity
 ---@param share number
 ---@return number?
 function Group:quantile(field, share) end
+
+---The variance of a field, dividing by n - 1. Nil for fewer than two.
+---Example: `world.agents("sheep"):variance("x") --> 0.5`
+---@param field Quantity
+---@return number?
+function Group:variance(field) end
+
+---So many with the most of a field, the greatest first.
+---Example: `world.agents():top(2, "x"):list() --> {wolf #3, sheep #2}`
+---@param count integer
+---@param field Quantity
+---@return Group
+function Group:top(count, field) end
+
+---So many with the least of a field, the least first.
+---Example: `me:nearby():bottom(1, "distance"):list() --> {sheep #2}`
+---@param count integer
+---@param field Quantity
+---@return Group
+function Group:bottom(count, field) end
+
+---The present members in the order of a field, which may hold text.
+---Example: `world.agents():sorted("x", "descending"):list()[1] --> wolf #3`
+---@param field Quantity
+---@param order? "ascending"|"descending"
+---@return Group
+function Group:sorted(field, order) end
+
+---So many different members at random, or all if there are fewer. With `replace`, one can come again.
+---Example: `me:nearby():sample(5, { replace = true, weights = "energy" }):count() --> 5`
+---@param count integer
+---@param options? { replace?: boolean, weights?: Quantity|number[] }
+---@return Group
+function Group:sample(count, options) end
+
+---A table of groups, one under each value of a field.
+---Example: `world.agents():split("species").sheep:count() --> 2`
+---@param field Quantity
+---@return table<any, Group>
+function Group:split(field) end
+
+---Whether it has a member, or one that passes what `where` takes, or one whose field is true.
+---Example: `me:nearby():any("energy", ">", 20) --> true`
+---@param field? Quantity
+---@param comparison? Comparison
+---@param value? any
+---@return boolean
+function Group:any(field, comparison, value) end
+
+---Whether every member passes the same. True for nobody.
+---Example: `me:nearby():all("energy", ">", 20) --> false`
+---@param field Quantity
+---@param comparison? Comparison
+---@param value? any
+---@return boolean
+function Group:all(field, comparison, value) end
 
 ---The way to the members' centre. Zero for nobody.
 ---Example: `me:nearby():mean_offset() --> (2.5, 0)`
@@ -433,11 +581,42 @@ function Cell:cells(radius) end
 ---@return boolean
 function Cell:has_room() end
 
+---A link between two agents. Its declared fields are read and written by name.
+---@class Link
+---The agent that made it.
+---Example: `me:link("friends", wolf).from --> sheep #1`
+---@field from Agent
+---The agent that it was made to.
+---Example: `me:link("friends", wolf).to --> wolf #3`
+---@field to Agent
+---The distance between its ends.
+---Example: `me:link("friends", wolf).length --> 4`
+---@field length number
+---The name of its network.
+---Example: `me:link("friends", wolf).network --> friends`
+---@field network string
+---False once it has been removed.
+---Example: `me:link("friends", wolf).alive --> true`
+---@field alive boolean
+---@field [string] any
+local Link = {}
+
+---The agent at its far end from this one.
+---Example: `me:links("friends"):random():other(me) --> sheep #2`
+---@param agent Agent
+---@return Agent
+function Link:other(agent) end
+
+---Removes it, and says whether it was still there.
+---Example: `me:links("friends"):random():remove() --> true`
+---@return boolean
+function Link:remove() end
+
 ---@class World
 ---Ticks completed.
 ---Example: `world.tick --> 0`
 ---@field tick integer
----`tick` times the time step.
+---`tick` times the time step. Within a timer, the exact time at which it fell due.
 ---Example: `local is_night = world.time % 24 >= 18`
 ---@field time number
 ---How much time a tick takes.
@@ -462,6 +641,39 @@ world = {}
 ---@param kind? Kind
 ---@return Group
 function world.agents(kind) end
+
+---All the links of a network, as a group.
+---Example: `world.links("friends"):count() --> 1`
+---@param network string
+---@return Group
+function world.links(network) end
+
+---A number that describes a whole network.
+---Example: `world.measure("friends", "components") --> 1`
+---@param network string
+---@param measure Measure
+---@return number?
+function world.measure(network, measure) end
+
+---Sets a timer that runs one of the rules' functions.
+---Example: `world.after(30, "hungry")`
+---@param delay number
+---@param name string
+---@param value? any
+function world.after(delay, name, value) end
+
+---Cancels the rules' timers: all, or those for a function, or those with a value too.
+---Example: `world.cancel("hungry")`
+---@param name? string
+---@param value? any
+function world.cancel(name, value) end
+
+---The time until the first of the same falls due, or nil.
+---Example: `world.time_left("hungry") --> nil`
+---@param name? string
+---@param value? any
+---@return number?
+function world.time_left(name, value) end
 
 ---The agents around a place, or around the nearest point within the walls.
 ---Example: `world.nearby(vec(5, 3), "wolf", 1):count() --> 1`
@@ -789,6 +1001,9 @@ function math.clamp(x, low, high) end
 ---Once a tick.
 ---Example: `step = function(me) me:wander() end`
 ---@field step? fun(me: Agent, p: Params)
+---Parts of a tick, which the scenario lists in order.
+---Example: `phases = { graze = function(me, p) me:take("grass", 1) end }`
+---@field phases? table<string, fun(me: Agent, p: Params)>
 ---After every step, one agent at a time.
 ---Example: `interact = function(me) me.energy = me.energy + me:take("grass", 1) end`
 ---@field interact? fun(me: Agent, p: Params)
@@ -818,9 +1033,9 @@ function math.clamp(x, low, high) end
 ---At the end of each tick.
 ---Example: `after_tick = function() if world.count("sheep") == 0 then world.stop() end end`
 ---@field after_tick? fun()
----For metrics, events and layers' rules.
+---For metrics, events, timers, phases and layers' rules.
 ---Example: `functions = { hungry = function() return world.agents():where("energy", "<", 5):count() end }`
----@field functions? table<string, fun(cell: Cell): any>
+---@field functions? table<string, fun(given: any): any>
 
 ---@class FieldOptions
 ---What people read in place of its name.

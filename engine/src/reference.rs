@@ -24,6 +24,7 @@ const SECTIONS: &[Section] = &[
     section("Group", "A group", "group"),
     section("World", "The world", "world"),
     section("Cell", "A cell", "cell"),
+    section("Link", "A link", "link"),
     section("Vec", "A vec", "v"),
     section(GLOBAL, "Declaring, and maths", ""),
     section("Species", "In species { }", ""),

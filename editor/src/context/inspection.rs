@@ -23,6 +23,18 @@ pub struct AgentDetails {
     /// In the order of the species' fields.
     pub values: Vec<Value>,
     pub genome: String,
+    /// The first of them, network by network.
+    pub links: Vec<LinkDetails>,
+    pub link_count: usize,
+    /// The soonest of them: the time at which each falls due, and its method.
+    pub timers: Vec<(f64, String)>,
+}
+
+pub struct LinkDetails {
+    pub network: usize,
+    pub ends: [u64; 2],
+    /// In the order of the network's fields.
+    pub values: Vec<Value>,
 }
 
 pub struct Kinship {

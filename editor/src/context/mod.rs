@@ -18,7 +18,7 @@ mod viewport;
 pub use action::{Action, Change, Departure};
 pub use documents::{Document, Documents};
 pub use figure::{Axis, Figure, Mark, Style, with_unit};
-pub use inspection::{AgentDetails, Inspection, Kinship, Relative};
+pub use inspection::{AgentDetails, Inspection, Kinship, LinkDetails, Relative};
 pub use pane::Pane;
 pub use panel::{Panel, PanelContext};
 pub use plot_data::{

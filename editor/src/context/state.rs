@@ -26,6 +26,7 @@ pub enum Tool {
     Spawn,
     Erase,
     Paint,
+    Link,
 }
 
 /// A genome that has been taken from an organism or a file, to spawn more from.

@@ -42,7 +42,7 @@ pub struct RenderFrame {
 impl RenderFrame {
     pub fn of(session: &mut Session, color_by: Option<&str>, before: Option<&Arc<RenderFrame>>) -> Self {
         let model = session.model();
-        let mut scene = Scene::of(session);
+        let mut scene = Scene::after(session, before.map(|before| &before.scene));
         let color_key = color_by.and_then(|field| scene.color_by(session, field).ok());
         let instances =
             sprite_instance::instances(&scene, before.map(|before| (&before.scene, &before.instances[..])));

@@ -21,6 +21,7 @@ mod scenario;
 mod screen;
 mod scripts;
 mod species;
+mod ties;
 mod trace;
 mod world;
 

@@ -65,16 +65,18 @@ pub fn log(session: &Session) -> Outcome<Vec<u8>> {
     table(once(LogEntry::COLUMNS.map(String::from).into()).chain(rows))
 }
 
-/// What `faunarium render` would draw.
+/// What `faunarium render` would draw. A network is laid out as in `before`, which becomes this scene.
 pub fn picture(
     session: &mut Session,
     rasteriser: &mut Rasteriser,
+    before: &mut Option<Scene>,
     framing: Framing,
     color_by: Option<&str>,
 ) -> Outcome<Frame> {
-    let mut scene = Scene::of(session);
+    let latest = Scene::after(session, before.as_ref());
+    let scene = before.insert(latest);
     color_by.and_then(|field| scene.color_by(session, field).ok());
-    rasteriser.draw(&scene, framing).map_err(|error| error.message().to_owned())
+    rasteriser.draw(scene, framing).map_err(|error| error.message().to_owned())
 }
 
 /// An animation that is drawn a frame at a time, so that the window can show it and cancel it.
@@ -87,6 +89,7 @@ pub struct AnimationExport {
     every: u64,
     next: u64,
     rasteriser: Rasteriser,
+    scene: Option<Scene>,
     animation: Animation,
 }
 
@@ -108,6 +111,7 @@ impl AnimationExport {
             ticks,
             every: every.max(1),
             rasteriser: Rasteriser::default(),
+            scene: None,
             animation,
         })
     }
@@ -119,7 +123,7 @@ impl AnimationExport {
     /// Draws one frame, and says whether there are more.
     pub fn draw_next_frame(&mut self, session: &mut Session, color_by: Option<&str>) -> Outcome<bool> {
         session.scrub(self.next).map_err(|error| error.message().to_owned())?;
-        let picture = picture(session, &mut self.rasteriser, self.framing, color_by)?;
+        let picture = picture(session, &mut self.rasteriser, &mut self.scene, self.framing, color_by)?;
         self.animation.add(&picture).map_err(|error| error.message().to_owned())?;
         self.next += self.every;
         Ok(self.ticks.contains(&self.next))

@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use faunarium::model::Model;
-use faunarium::state::{Life, Lineage};
+use faunarium::state::{Life, Lineage, Link};
 use faunarium::{Agent, Session};
 
-use crate::context::{AgentDetails, Inspection, Kinship, Relative, ViewQuery};
+use crate::context::{AgentDetails, Inspection, Kinship, LinkDetails, Relative, ViewQuery};
 
 const MAX_TRAILS: usize = 50;
 const TRAIL_TICKS: usize = 150;
 const MAX_RELATIVES: usize = 40;
+const MAX_LINKS: usize = 200;
+const MAX_TIMERS: usize = 12;
 
 #[derive(Default)]
 pub struct Trails(BTreeMap<u64, VecDeque<(u64, [f64; 3])>>);
@@ -64,7 +66,23 @@ fn details(session: &Session, agent: &Agent<'_>) -> Option<AgentDetails> {
         generation: agent.generation(),
         values: fields.iter().map(|field| agent.value(&field.name).unwrap_or_default()).collect(),
         genome: agent.genome(),
+        links: agent.links().take(MAX_LINKS).filter_map(|link| link_details(&model, link)).collect(),
+        link_count: agent.links().count(),
+        timers: timers(agent),
     })
+}
+
+fn link_details(model: &Model, link: Link<'_>) -> Option<LinkDetails> {
+    let network = model.networks.iter().position(|network| network.name == link.network())?;
+    let values =
+        model.networks[network].fields.iter().map(|field| link.value(&field.name).unwrap_or_default());
+    Some(LinkDetails { network, ends: link.ends(), values: values.collect() })
+}
+
+fn timers(agent: &Agent<'_>) -> Vec<(f64, String)> {
+    let mut timers: Vec<(f64, &str)> = agent.timers().collect();
+    timers.sort_by(|a, b| a.0.total_cmp(&b.0));
+    timers.into_iter().take(MAX_TIMERS).map(|(time, method)| (time, method.to_owned())).collect()
 }
 
 fn kinship(model: &Model, lineage: &Lineage, id: u64) -> Option<Kinship> {

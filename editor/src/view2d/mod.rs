@@ -3,6 +3,7 @@
 mod atlas;
 mod edge;
 mod ground;
+pub mod links;
 mod quads;
 mod single_sprites;
 mod sprites;
@@ -45,6 +46,7 @@ impl View2d {
         progress: f32,
         textures: &mut TextureCache,
     ) {
+        self.uploaded.iter().for_each(|frame| links::paint(painter, viewport, frame, progress));
         self.sprites.paint(painter, viewport, progress);
         if let Some(frame) = &self.uploaded {
             single_sprites::paint(painter, viewport, frame, progress, textures);

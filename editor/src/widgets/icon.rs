@@ -18,6 +18,7 @@ pub enum Icon {
     Spawn,
     Eraser,
     Brush,
+    Link,
     Undo,
     Redo,
     Close,
@@ -87,6 +88,17 @@ impl Icon {
             Self::Eraser => {
                 pen.line(&[[7.5, 6.5], [-3.5, 6.5], [-7.0, 3.0], [2.0, -6.5], [7.0, -1.5], [-0.5, 6.5]]);
                 pen.fill(&[[-2.5, -1.5], [2.0, -6.5], [7.0, -1.5], [2.5, 3.5]]);
+            }
+            Self::Link => {
+                pen.line(&[[-3.0, 3.0], [3.0, -3.0]]);
+                for [x, y] in [[-5.0, 5.0], [5.0, -5.0]] {
+                    let corner = |step: u8| f32::from(step) * std::f32::consts::TAU / 12.0;
+                    let disc: Vec<_> = (0..12)
+                        .map(corner)
+                        .map(|angle| [x + 3.2 * angle.cos(), y + 3.2 * angle.sin()])
+                        .collect();
+                    pen.fill(&disc);
+                }
             }
             Self::Brush => {
                 pen.fill(&[[6.0, -8.0], [8.0, -6.0], [0.5, 2.5], [-2.5, -0.5]]);

@@ -12,4 +12,6 @@ pub use animation::Animation;
 pub use axis::axis_step;
 pub use color::{PALETTE, USUAL_SCALE};
 pub use raster::{Frame, Framing, Rasteriser};
-pub use scene::{ColorKey, Figure, LayerImage, Pose, Projection, Scene, SpeciesLook, Sprite};
+pub use scene::{
+    ColorKey, Figure, LayerImage, NetworkLook, Pose, Projection, Scene, SpeciesLook, Sprite, arrowhead,
+};

@@ -6,11 +6,11 @@ use faunarium_base::{Error, Result};
 use faunarium_core::model::{Color, Edges, SpaceKind, Turn};
 use glam::Vec2;
 use resvg::tiny_skia::{
-    FillRule, FilterQuality, IntSize, Paint, PathBuilder, Pixmap, PixmapPaint, Rect, Transform,
+    FillRule, FilterQuality, IntSize, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Rect, Stroke, Transform,
 };
 
 use crate::landscape::color_from_above;
-use crate::{Figure, Scene, Sprite};
+use crate::{Figure, NetworkLook, Scene, Sprite, arrowhead};
 
 const BACKDROP: Color = [0x0f, 0x12, 0x16];
 /// In pixels. Nobody is drawn smaller.
@@ -91,6 +91,7 @@ impl Rasteriser {
         let mut canvas = canvas
             .ok_or_else(|| Error::new(format!("a picture's sides must be 1 to {LONGEST_SIDE} pixels")))?;
         paint_ground(&mut canvas, scene, framing);
+        scene.networks.iter().for_each(|network| paint_links(&mut canvas, scene, network, framing));
         let mut now = HashMap::with_capacity(scene.sprites.len());
         for sprite in &scene.sprites {
             let figure = &scene.figures[usize::from(sprite.figure)];
@@ -160,6 +161,33 @@ fn paint_dot(canvas: &mut Pixmap, at: Vec2, width: f32, [red, green, blue]: Colo
     }) {
         canvas.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
     }
+}
+
+fn paint_links(canvas: &mut Pixmap, scene: &Scene, network: &NetworkLook, framing: Framing) {
+    let (mut paint, [red, green, blue]) = (Paint::default(), network.color);
+    paint.set_color_rgba8(red, green, blue, (network.opacity * 255.0) as u8);
+    for link in network.links.iter().filter(|_| network.opacity > 0.0) {
+        let [from, to] = link.map(|end| &scene.sprites[end as usize]);
+        let width = to.size * framing.scale;
+        let stroke = Stroke { width: (width / 12.0).clamp(1.0, 2.5), ..Stroke::default() };
+        let lines = scene.link_lines(from.position, to.position);
+        let lines: Vec<_> = lines.map(|ends| ends.map(|end| framing.pixel(end).to_array())).collect();
+        for line in lines.iter().filter_map(|ends| path_through(ends)) {
+            canvas.stroke_path(&line, &paint, &stroke, Transform::identity(), None);
+        }
+        let arriving = lines.last().filter(|_| network.is_directed);
+        let head = arriving.and_then(|&line| arrowhead(line, width / 2.0, (width / 2.0).clamp(5.0, 12.0)));
+        if let Some(head) = head.and_then(|corners| path_through(&corners)) {
+            canvas.fill_path(&head, &paint, FillRule::Winding, Transform::identity(), None);
+        }
+    }
+}
+
+fn path_through(points: &[[f32; 2]]) -> Option<Path> {
+    let (mut path, &[x, y]) = (PathBuilder::new(), points.first()?);
+    path.move_to(x, y);
+    points[1..].iter().for_each(|&[x, y]| path.line_to(x, y));
+    path.finish()
 }
 
 fn paint_ground(canvas: &mut Pixmap, scene: &Scene, framing: Framing) {

@@ -75,19 +75,21 @@ pub fn render(arguments: &Arguments) -> Result<()> {
     }
 
     let (mut rasteriser, mut framing, mut animation, mut frames) = (Rasteriser::default(), None, None, 0);
+    let mut before = None;
     progress.begin(Some(last));
     let contents = loop {
         let (tick, is_last) = (session.tick(), session.tick() == last || session.stopped().is_some());
         // The tick before a picture is drawn too, to learn which way each agent faces.
         if is_last || tick + 1 == first || (tick >= first && (tick - first).is_multiple_of(every)) {
-            let mut scene = Scene::of(&mut session);
+            let latest = Scene::after(&mut session, before.as_ref());
+            let scene = before.insert(latest);
             scene.error.take().map_or(Ok(()), Err)?;
             if let Some(field) = &arguments.color_by {
                 scene.color_by(&session, field)?;
             }
-            let whole = Framing::whole(&scene, arguments.size);
+            let whole = Framing::whole(scene, arguments.size);
             let picture =
-                rasteriser.draw(&scene, if is_animated { *framing.get_or_insert(whole) } else { whole })?;
+                rasteriser.draw(scene, if is_animated { *framing.get_or_insert(whole) } else { whole })?;
             if is_animated && (tick >= first || is_last) {
                 let mut gif = animation
                     .take()

@@ -116,6 +116,7 @@ fn model(example: &str) -> Sketch {
         "world: { size: [10, 10], edges: wall }"
     };
     let metrics = if example.starts_with("functions") { "hungry: { call: hungry }" } else { "" };
+    let phases = if example.starts_with("phases") { "graze" } else { "" };
     let scenario = format!(
         "{world}
 rules: rules.lua
@@ -123,6 +124,8 @@ import: importer.lua
 params: {{ rain: 0.5 }}
 layers: {{ grass: {{ initial: 1, max: 5 }} }}
 metrics: {{ {metrics} }}
+phases: [{phases}]
+networks: {{ friends: {{ among: sheep, complete: true, state: {{ trust: 1 }} }} }}
 species:
   sheep: {{ agents: [{{ at: [2, 3] }}, {{ at: [3, 3] }}] }}
   wolf: {{ agents: [{{ at: [6, 3] }}] }}

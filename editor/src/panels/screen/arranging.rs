@@ -21,12 +21,13 @@ const KINDS: [(&str, &str); 6] = [
     ("readout", "Readout"),
     ("plot", "Plot"),
 ];
-const TOOLS: [(ClassTool, &str, &str); 7] = [
+const TOOLS: [(ClassTool, &str, &str); 8] = [
     (ClassTool::Select, "select", "Look at an organism"),
     (ClassTool::Move, "move", "Move organisms"),
     (ClassTool::Spawn, "spawn", "Add organisms"),
     (ClassTool::Erase, "erase", "Remove organisms"),
     (ClassTool::Paint, "paint", "Paint layers"),
+    (ClassTool::Link, "link", "Link organisms"),
     (ClassTool::Rewind, "rewind", "Go back in time"),
     (ClassTool::Editor, "editor", "Open the whole editor"),
 ];

@@ -5,6 +5,7 @@ mod cursor;
 mod gestures;
 mod hud;
 mod keys;
+mod linking;
 mod meters;
 mod navigation;
 mod notices;
@@ -228,7 +229,7 @@ impl Panel for World {
         if context.state.shows_3d(context.view) {
             context.state.viewport =
                 Some(Viewport { screen, camera: Camera::fit(context.view.frame.bounds, screen) });
-            self.world3d.show(ui, &response, context, progress, self.tools.brush);
+            self.world3d.show(ui, &response, context, progress, &mut self.tools);
         } else {
             self.show_2d(ui, &response, context, progress);
         }

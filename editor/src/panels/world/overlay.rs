@@ -6,6 +6,7 @@ use faunarium::render::Scene;
 
 use crate::context::{AgentDetails, PanelContext, View, Viewport};
 use crate::theme;
+use crate::view2d::links;
 
 /// A field, gene or parameter with one of these names is drawn as the agent's sight.
 const SIGHT_NAMES: [&str; 4] = ["sight", "vision", "radius", "range"];
@@ -32,6 +33,8 @@ pub fn paint_under(painter: &Painter, viewport: Viewport, context: &PanelContext
             );
         }
     }
+    paint_selected_links(painter, viewport, view, progress);
+
     let sighted = view
         .inspection
         .agent
@@ -48,6 +51,15 @@ pub fn paint_under(painter: &Painter, viewport: Viewport, context: &PanelContext
             Color32::from_white_alpha(22),
             Stroke::new(1.0, Color32::from_white_alpha(150)),
         ));
+    }
+}
+
+fn paint_selected_links(painter: &Painter, viewport: Viewport, view: &View, progress: f32) {
+    for link in view.inspection.agent.iter().flat_map(|agent| &agent.links) {
+        let [Some(from), Some(to)] = link.ends.map(|id| view.frame.index_of(id)) else { continue };
+        let is_directed = view.model.networks[link.network].is_directed;
+        let lines = links::on_screen(viewport, &view.frame, [from as u32, to as u32], progress);
+        painter.extend(lines.flat_map(|line| links::shapes(&line, is_directed, Color32::WHITE, 1.5)));
     }
 }
 

@@ -8,12 +8,13 @@ use super::tools::Tools;
 use crate::context::{PanelContext, Tool};
 use crate::widgets::{Control, Icon, labelled, picker, species_picker, take_shortcut};
 
-const TOOLS: [(Tool, ClassTool, Control); 5] = [
+const TOOLS: [(Tool, ClassTool, Control); 6] = [
     (Tool::Select, ClassTool::Select, Control::new("Select", Icon::Pointer).key(Key::Num1)),
     (Tool::Move, ClassTool::Move, Control::new("Move", Icon::Move).key(Key::Num2)),
     (Tool::Spawn, ClassTool::Spawn, Control::new("Spawn", Icon::Spawn).key(Key::Num3)),
     (Tool::Erase, ClassTool::Erase, Control::new("Erase", Icon::Eraser).key(Key::Num4)),
     (Tool::Paint, ClassTool::Paint, Control::new("Paint", Icon::Brush).key(Key::Num5)),
+    (Tool::Link, ClassTool::Link, Control::new("Link", Icon::Link).key(Key::Num6)),
 ];
 const ZOOM_IN: Control = Control::new("Zoom in", Icon::Plus).key(Key::Plus).repeating();
 const ZOOM_OUT: Control = Control::new("Zoom out", Icon::Minus).key(Key::Minus).repeating();
@@ -35,6 +36,9 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, tools: &mut Tools) -> O
             for (tool, permission, control) in TOOLS {
                 // The first is also how the camera is moved.
                 if tool != Tool::Select && !context.allows(permission) {
+                    continue;
+                }
+                if tool == Tool::Link && context.view.model.networks.is_empty() {
                     continue;
                 }
                 let is_of_use = tool != Tool::Paint
@@ -99,6 +103,13 @@ fn show_options(ui: &mut Ui, context: &mut PanelContext<'_>, tools: &mut Tools) 
         }
         Tool::Select => return advice(ui, "Click to inspect, drag to pan, Shift-drag to select many"),
         Tool::Move => return advice(ui, "Drag an organism, or the selection, to another place"),
+        Tool::Link => {
+            let networks = &context.view.model.networks;
+            tools.linking.network = tools.linking.network.min(networks.len().saturating_sub(1));
+            let labels = networks.iter().map(|network| network.label.clone());
+            picker(ui, "Network to link in", &mut tools.linking.network, labels.enumerate());
+            return advice(ui, "Drag from one organism to another to link them, or to unlink them");
+        }
         Tool::Erase => {}
         Tool::Spawn => show_spawn_options(ui, context),
         Tool::Paint => show_paint_options(ui, &context.view.frame.scene.layers, tools),

@@ -9,6 +9,7 @@ use faunarium::render::{Scene, Sprite};
 use faunarium::yaml::flow;
 
 use super::gestures::{paint_brush, pick_into_selection, select_all, selection_box, spawn_commands};
+use super::linking::Linking;
 use crate::context::{Change, PanelContext, Tool, Viewport};
 use crate::widgets::caption;
 
@@ -21,6 +22,7 @@ pub struct Tools {
     pub brush: u32,
     pub layer: usize,
     pub value: Option<f64>,
+    pub linking: Linking,
     drag_state: Option<Drag>,
     /// Where the menu of species was opened.
     menu_place: Option<[f64; 3]>,
@@ -37,7 +39,14 @@ struct Drag {
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { brush: 1, layer: 0, value: None, drag_state: None, menu_place: None }
+        Self {
+            brush: 1,
+            layer: 0,
+            value: None,
+            linking: Linking::default(),
+            drag_state: None,
+            menu_place: None,
+        }
     }
 }
 
@@ -128,6 +137,14 @@ impl Tools {
             (Tool::Move, Some(at)) if pick(&context.view.frame.scene, viewport, at).is_some() => {
                 ui.ctx().set_cursor_icon(CursorIcon::Grab)
             }
+            (Tool::Link, at) => {
+                let scene = &context.view.frame.scene;
+                let picked = at.and_then(|at| pick(scene, viewport, at)).map(|sprite| sprite.id);
+                self.linking.handle_pointer((ui, response), picked, context, |index| {
+                    let sprite = &scene.sprites[index];
+                    Some((viewport.to_screen(sprite.position), sprite.size * viewport.camera.scale))
+                });
+            }
             (Tool::Spawn | Tool::Erase | Tool::Paint, Some(at)) => {
                 paint_brush(
                     ui,
@@ -163,6 +180,9 @@ impl Tools {
                     selected().map(|sprite| (sprite.id, Pos2::from(sprite.position) - first)).collect();
                 self.drag_state = Some(Drag { last: first, done: HashSet::new(), held });
                 self.drag(viewport, at, context);
+            }
+            Tool::Link => {
+                self.linking.pick(pick(&frame.scene, viewport, at).map(|sprite| sprite.id), context)
             }
             Tool::Spawn | Tool::Erase | Tool::Paint => self.brush(viewport, at, context),
         }

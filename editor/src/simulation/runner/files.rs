@@ -92,7 +92,8 @@ impl Runner {
             Export::Log => exports::log(session),
             Export::Tree => Ok(session.family_tree().unwrap_or_default().into()),
             Export::Picture(framing) => {
-                exports::picture(session, &mut Rasteriser::default(), framing, color_by)
+                let mut shown = self.frame.as_ref().map(|frame| frame.scene.clone());
+                exports::picture(session, &mut Rasteriser::default(), &mut shown, framing, color_by)
                     .and_then(|picture| picture.png().map_err(|error| error.message().to_owned()))
             }
         };

@@ -154,7 +154,9 @@ fn generated(spec: &spec::Network, at: &At<'_>, among: usize, blueprint: &Bluepr
             [true, false] => Generator::Random { degree: size("degree")? },
             [false, true] => Generator::Chance(chance("chance", None)?),
             _ => {
-                return Err(at.error("`random` has one of `degree` and `chance`").note("as in { degree: 6 }"));
+                return Err(at
+                    .error("`random` has one of `degree` and `chance`")
+                    .note("as in { degree: 6 }"));
             }
         },
         "small_world" => {

@@ -3,6 +3,8 @@
 mod coloring;
 mod figure;
 mod ground;
+mod layout;
+mod links;
 mod projection;
 mod sprites;
 
@@ -12,6 +14,7 @@ use faunarium_core::Session;
 use faunarium_core::model::{Color, Edges, Landscape, SpaceKind};
 pub use figure::Figure;
 pub use ground::LayerImage;
+pub use links::{NetworkLook, arrowhead};
 pub use projection::Projection;
 pub use sprites::{Pose, SpeciesLook, Sprite};
 
@@ -47,6 +50,10 @@ pub struct Scene {
     pub species: Vec<SpeciesLook>,
     /// Species by species, in order of id within each.
     pub sprites: Vec<Sprite>,
+    /// In the model's order.
+    pub networks: Vec<NetworkLook>,
+    /// In a world with no space, where a network has put each sprite, in links' lengths.
+    layout: Vec<glam::Vec2>,
     /// In a 3D world, one for each sprite. In any other, none.
     pub poses: Vec<Pose>,
     /// The terrain, if there is one.
@@ -61,10 +68,15 @@ impl Scene {
 
     /// The world as it is now. This runs the looks' functions, which cannot change the run.
     pub fn of(session: &mut Session) -> Self {
-        Self::build(session).expect("a model's own species and layers are in its world")
+        Self::after(session, None)
     }
 
-    fn build(session: &mut Session) -> Result<Self> {
+    /// The same, where a network in a world with no space stays laid out much as it was in an earlier scene.
+    pub fn after(session: &mut Session, before: Option<&Self>) -> Self {
+        Self::build(session, before).expect("a model's own species and layers are in its world")
+    }
+
+    fn build(session: &mut Session, before: Option<&Self>) -> Result<Self> {
         let model = session.model();
         let state = session.state();
         let projection = Projection::of(&model);
@@ -86,6 +98,8 @@ impl Scene {
             figures: Figure::shapes().to_vec(),
             species: Vec::new(),
             sprites: Vec::new(),
+            networks: Vec::new(),
+            layout: Vec::new(),
             poses: Vec::new(),
             landscape: state.landscape(),
             error: None,
@@ -97,6 +111,7 @@ impl Scene {
             });
             scene.add_species(session.state(), species, &appearances)?;
         }
+        scene.add_networks(session.state(), &model, before)?;
         Ok(scene)
     }
 }

@@ -5,6 +5,7 @@
 mod also_tuned;
 mod board;
 mod held_out;
+mod networks;
 mod random;
 mod tuned;
 
@@ -34,6 +35,7 @@ fn run(args: &[String]) -> Option<f64> {
         "fireflies" => held_out::fireflies,
         "hawk-dove" => held_out::hawk_dove,
         "courtship" => held_out::courtship,
+        "epidemic" => networks::epidemic,
         _ => return None,
     };
     Some(model(ticks.parse().ok()?, &mut Rng::new(seed.parse().ok()?)))

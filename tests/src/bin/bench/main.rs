@@ -8,6 +8,7 @@ mod everyday;
 mod growth;
 mod krabmaga;
 mod mesa;
+mod networks;
 mod overheads;
 mod process;
 mod python;
@@ -61,6 +62,10 @@ struct Arguments {
     #[arg(long)]
     growth: bool,
 
+    /// Time an epidemic on a large network, and waiting timers, in place of the comparison
+    #[arg(long)]
+    networks: bool,
+
     /// Time a reload and history at 100,000 agents, in place of the comparison
     #[arg(long)]
     overheads: bool,
@@ -89,6 +94,10 @@ struct Arguments {
     #[arg(long, hide = true)]
     weigh: bool,
 
+    /// What --networks runs in a process of its own, with this mean degree
+    #[arg(long, hide = true)]
+    weigh_links: Option<u64>,
+
     /// What --everyday runs in a process of its own: the hand-written Rust, for so many ticks
     #[arg(long, hide = true)]
     rust_ticks: Option<u64>,
@@ -113,14 +122,18 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
     if arguments.weigh {
         return scaling::weigh();
     }
+    if let Some(degree) = arguments.weigh_links {
+        return networks::weigh(degree);
+    }
     if let Some(ticks) = arguments.rust_ticks {
         println!("{:?}", baseline::run(arguments.models[0], ticks, 1));
         return Ok(());
     }
     let process_runs = arguments.runs.unwrap_or(RUNS_OF_PROCESSES);
-    let others: [(bool, &dyn Fn() -> Result<String>); 8] = [
+    let others: [(bool, &dyn Fn() -> Result<String>); 9] = [
         (arguments.everyday, &|| everyday::measure(process_runs, !arguments.no_mesa)),
         (arguments.growth, &|| growth::measure(process_runs)),
+        (arguments.networks, &|| networks::measure(process_runs)),
         (arguments.overheads, &|| overheads::measure(arguments.runs.unwrap_or(RUNS_WITH_MESA))),
         (arguments.krabmaga, &|| krabmaga::measure(arguments.runs.unwrap_or(RUNS_WITHOUT_MESA))),
         (arguments.scaling, &scaling::measure),

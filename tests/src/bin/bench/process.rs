@@ -58,3 +58,13 @@ pub fn run_command(faunarium: &Path, scenario: &Path, flags: &str) -> Command {
 pub fn verdict(target: &str, is_met: bool) -> String {
     format!("{target}: {}", if is_met { "met" } else { "MISSED" })
 }
+
+/// That of this process so far, in bytes.
+pub fn peak_memory() -> Result<u64> {
+    let status =
+        std::fs::read_to_string("/proc/self/status").map_err(|_| "only Linux tells its peak memory")?;
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok());
+    Ok(1024 * peak.ok_or("no peak memory was reported")?)
+}

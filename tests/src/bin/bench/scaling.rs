@@ -92,13 +92,7 @@ fn filtered(model: &str, species: &str, part: &str, replacement: &str) -> Result
 pub fn weigh() -> Result<()> {
     let mut session = scaled("boids", MILLION, 2)?;
     (0..TICKS).try_for_each(|_| session.step())?;
-    let status =
-        std::fs::read_to_string("/proc/self/status").map_err(|_| "only Linux tells its peak memory")?;
-    let peak = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok());
-    println!("{}", 1024 * peak.ok_or("no peak memory was reported")?);
-    Ok(())
+    crate::process::peak_memory().map(|bytes| println!("{bytes}"))
 }
 
 pub fn measure() -> Result<String> {

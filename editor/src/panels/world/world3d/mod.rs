@@ -12,6 +12,7 @@ use viewport::Viewport3d;
 use super::cursor::is_entered;
 use super::gestures::spawn_commands;
 use super::navigation::{SCROLL_PER_DOUBLING, is_key_down};
+use super::tools::Tools;
 use crate::audio::Listener;
 use crate::context::{Change, PanelContext, Tool};
 use crate::gpu::{Gpu, RenderFrame};
@@ -52,7 +53,7 @@ impl World3d {
         response: &Response,
         context: &mut PanelContext<'_>,
         progress: f32,
-        brush: u32,
+        shared_tools: &mut Tools,
     ) {
         let view = context.view;
         let screen = response.rect;
@@ -82,8 +83,9 @@ impl World3d {
         let distance = controller.distance;
         context.state.listener = Listener { place: camera.eye, right: camera.right, reach: 1.2 * distance };
         self.paint(&painter, viewport, 0, &view.frame, context);
+        overlay::paint_links(&painter, viewport, view);
         overlay::paint_selection(&painter, viewport, context);
-        self.tools.handle_pointer(ui, response, viewport, distance, brush, context);
+        self.tools.handle_pointer(ui, response, viewport, distance, shared_tools, context);
         // With no cursor to aim by, one is placed where the camera looks.
         if is_entered(ui) && context.state.tool == Tool::Spawn {
             let place = view.model.space.place((camera.eye + (camera.forward * distance).as_dvec3()).into());

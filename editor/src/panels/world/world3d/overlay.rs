@@ -6,6 +6,7 @@ use glam::DVec3;
 use super::viewport::Viewport3d;
 use crate::context::{PanelContext, View};
 use crate::panels::world::overlay::{MAX_RINGS, paint_involved, paint_ring, paint_trail_step, sight_radius};
+use crate::view2d::links::{self, ScreenLink};
 
 const FLOOR_LINES: u8 = 10;
 
@@ -34,6 +35,18 @@ pub fn paint_bounds(painter: &Painter, viewport: Viewport3d, view: &View) {
         let [along, first, second] = [0, 1, 2].map(|turn| DVec3::AXES[(edge / 4 + turn) % 3]);
         let start = first * (edge % 2) as f64 + second * (edge / 2 % 2) as f64;
         line([start, start + along], 70);
+    }
+}
+
+/// They lie over the agents, since nothing here knows what hides what.
+pub fn paint_links(painter: &Painter, viewport: Viewport3d, view: &View) {
+    for network in &view.frame.scene.networks {
+        links::paint_network(painter, network, |link| {
+            let ends = link.map(|end| view.frame.poses[end as usize].place(viewport.progress));
+            let scale = viewport.to_screen(ends[1]).map(|(.., scale)| scale);
+            let head_width = scale.map(|scale| view.frame.scene.sprites[link[1] as usize].size * scale);
+            on_screen(viewport, ends).map(|ends| ScreenLink { ends, head_width }).into_iter()
+        });
     }
 }
 

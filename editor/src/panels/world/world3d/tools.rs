@@ -12,7 +12,7 @@ use crate::gpu::RenderFrame;
 use crate::panels::world::gestures::{
     paint_brush, pick_into_selection, select_all, selection_box, spawn_commands,
 };
-use crate::panels::world::tools::PICK_RADIUS;
+use crate::panels::world::tools::{PICK_RADIUS, Tools};
 
 /// Points that the pointer goes between one spawn and the next.
 const SPACING: f32 = 18.0;
@@ -76,7 +76,7 @@ impl Tools3d {
         match context.state.tool {
             Tool::Select => !ui.input(|input| input.modifiers.shift),
             Tool::Move => self.last.is_some() && self.held.is_none(),
-            Tool::Spawn | Tool::Erase => false,
+            Tool::Spawn | Tool::Erase | Tool::Link => false,
             Tool::Paint => true,
         }
     }
@@ -88,15 +88,27 @@ impl Tools3d {
         response: &Response,
         viewport: Viewport3d,
         depth: f32,
-        brush: u32,
+        shared: &mut Tools,
         context: &mut PanelContext<'_>,
     ) {
+        let brush = shared.brush;
         let is_down = ui.input(|input| input.pointer.primary_down());
         let is_pressed = response.is_pointer_button_down_on() && is_down || response.clicked();
         let radius = PICK_RADIUS * brush as f32;
         match (context.state.tool, response.interact_pointer_pos().or(response.hover_pos())) {
             (Tool::Select, Some(at)) => select(ui, response, viewport, at, context),
             (Tool::Move, Some(at)) if is_pressed => self.drag(viewport, at, context),
+            (Tool::Link, at) => {
+                let frame = &*context.view.frame;
+                let picked = at
+                    .and_then(|at| pick(frame, viewport, at))
+                    .map(|agent| frame.scene.sprites[agent.index].id);
+                shared.linking.handle_pointer((ui, response), picked, context, |index| {
+                    let (centre, _, scale) =
+                        viewport.to_screen(frame.poses[index].place(viewport.progress))?;
+                    Some((centre, frame.scene.sprites[index].size * scale))
+                });
+            }
             (Tool::Spawn, Some(at)) => {
                 paint_brush(ui, response.rect, at, radius);
                 if is_pressed && self.advance(at, SPACING.max(radius)) {

@@ -18,7 +18,8 @@ local group_type, filtered_type, vec_type = native.group_type, native.filtered_t
 local cast, istype, type, huge = ffi.cast, ffi.istype, type, math.huge
 local at, cell, member = handles.at, handles.cell, handles.member
 local attribute, comparison_of, is_function = scores.attribute, model.comparison, closures.is_function
-local set_filter, get_filter, plain, with_filter = filters.set_filter, filters.get_filter, filters.plain, filters.with_filter
+local set_filter, get_filter, plain, with_filter =
+  filters.set_filter, filters.get_filter, filters.plain, filters.with_filter
 local not_negative, number = errors.not_negative, errors.number
 
 ---The bits of a comparison: see query/filter.rs.
@@ -334,7 +335,9 @@ end
 
 function methods.all(group, field, operator, value)
   group = plain("all", group)
-  if field == nil then errors.raise("`all` needs a test", { note = "for a table of the members, write group:list()" }) end
+  if field == nil then
+    errors.raise("`all` needs a test", { note = "for a table of the members, write group:list()" })
+  end
   if is_function(field) and value == nil then return not any_answers("all", group, field, operator, false) end
   return count_passing(group, field, operator, value) == methods.count(group)
 end

@@ -45,7 +45,8 @@ local function network_of(caller, name) return type(name) == "string" and known[
 ---@return integer
 local function direction_of(caller, direction)
   if direction == nil then return 0 end
-  return type(direction) == "string" and DIRECTIONS[direction] or errors.argument(caller, '"out", "in" or "any"', direction)
+  return type(direction) == "string" and DIRECTIONS[direction]
+    or errors.argument(caller, '"out", "in" or "any"', direction)
 end
 
 ---The rows of two agents, or nil if either has gone.
@@ -136,7 +137,9 @@ function world.links(name) return (cast(group_type, ok(C.all_links(ctx, network_
 
 function world.measure(name, measure)
   local network = network_of("measure", name)
-  if type(measure) ~= "string" then errors.argument("measure", 'the name of a measure, such as "clustering"', measure) end
+  if type(measure) ~= "string" then
+    errors.argument("measure", 'the name of a measure, such as "clustering"', measure)
+  end
   return ok(C.measure_network(ctx, network, measure, #measure)) ~= 0 and ctx.x or nil
 end
 

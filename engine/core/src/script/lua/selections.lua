@@ -56,7 +56,9 @@ local function sample_options(options)
   local replace, weights = rawget(options, "replace"), rawget(options, "weights")
   if keys.count(options) > (replace == nil and 0 or 1) + (weights == nil and 0 or 1) then
     for _, key in ipairs(keys.in_order(options)) do
-      if key ~= "replace" and key ~= "weights" then errors.unknown("`sample` has no option", key, { "replace", "weights" }) end
+      if key ~= "replace" and key ~= "weights" then
+        errors.unknown("`sample` has no option", key, { "replace", "weights" })
+      end
     end
   elseif replace ~= nil and type(replace) ~= "boolean" then
     errors.assignment("replace", "true or false", replace)
@@ -81,7 +83,14 @@ end
 ---@param value any
 local function require_a_label(value)
   local kind = type(value)
-  if not (kind == "string" or kind == "boolean" or kind == "number" and value == value or ffi.istype(native.agent_type, value)) then
+  if
+    not (
+      kind == "string"
+      or kind == "boolean"
+      or kind == "number" and value == value
+      or ffi.istype(native.agent_type, value)
+    )
+  then
     errors.raise("a group is split by numbers, truths, text or agents, not by " .. errors.describe(value))
   end
 end

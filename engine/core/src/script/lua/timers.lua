@@ -39,7 +39,8 @@ local function unknown(caller, owner, name)
   elseif type(name) ~= "string" then
     errors.argument(caller, "the name of one of the " .. part, name)
   end
-  local start = owner == RULES and "the rules have no function" or "`" .. model.species_names[owner] .. "` has no method"
+  local start = owner == RULES and "the rules have no function"
+    or "`" .. model.species_names[owner] .. "` has no method"
   return errors.unknown(start, name, errors.names(callable[owner]), note)
 end
 

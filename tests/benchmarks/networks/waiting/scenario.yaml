@@ -1,0 +1,2 @@
+species:
+  sleeper: { count: 1000000 }
