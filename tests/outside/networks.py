@@ -16,10 +16,10 @@ from scipy import stats
 COMMAND = Path(sys.argv[1]).resolve()
 MEASURES = ["mean_degree", "max_degree", "components", "largest_component", "clustering", "path_length", "diameter"]
 NODE = """return species {
-  state = { name = "", club = "", clustering = 0, near = 0, hops = -1, cost = -1 },
+  state = { name = "", club = "", closure = 0, near = 0, hops = -1, cost = -1 },
   step = function(me)
     local first = world.agents():min_by("id")
-    me.clustering, me.near = me:clustering("net"), me:reachable("net", 2):count()
+    me.closure, me.near = me:clustering("net"), me:reachable("net", 2):count()
     me.hops = select(2, first:route("net", me)) or -1
     me.cost = select(2, first:route("net", me, "weight")) or -1
   end,
@@ -68,7 +68,7 @@ def check_measures(folder: Path) -> None:
         hops = nx.single_source_shortest_path_length(graph, "1")
         costs = nx.single_source_dijkstra_path_length(graph, "1")
         for node, fields in graph.nodes(data=True):
-            assert math.isclose(fields["clustering"], nx.clustering(plain, node), abs_tol=1e-12), (network, node)
+            assert math.isclose(fields["closure"], nx.clustering(plain, node), abs_tol=1e-12), (network, node)
             assert fields["near"] == len(nx.single_source_shortest_path_length(graph, node, 2)) - 1, (network, node)
             assert fields["hops"] == hops.get(node, -1), (network, node)
             assert math.isclose(fields["cost"], costs.get(node, -1)), (network, node)

@@ -1,7 +1,8 @@
 //! The questions that a group answers.
 
 use super::reader::attribute_name;
-use super::{GroupId, Groups, Members};
+use super::treap::Summary;
+use super::{Comparison, GroupId, Groups, Members};
 use crate::base::{Error, Result, Stream, Vec3};
 use crate::schema::FieldType;
 use crate::space::{NOBODY, Occupants, Search, SearchResult};
@@ -189,6 +190,11 @@ impl Groups {
         self.groups[id].filter == NOBODY && self.unbounded(world, &self.groups[id]).is_some()
     }
 
+    #[inline]
+    fn is_narrowed_from_everyone(&self, world: &World, id: GroupId) -> bool {
+        self.groups[id].filter != NOBODY && self.unbounded(world, &self.groups[id]).is_some()
+    }
+
     /// The member with the least or greatest number in an attribute.
     pub fn best(
         &mut self,
@@ -203,6 +209,14 @@ impl Groups {
             && let Some(tied) = self.looked_up_extreme(world, id, attribute, extreme)
         {
             return Ok(Some(tied.nth(if tied.count() > 1 { stream.below(tied.count()) } else { 0 })));
+        }
+        if self.is_sequential
+            && self.is_narrowed_from_everyone(world, id)
+            && self.attribute_type(world, id, attribute)?.is_ordered()
+            && let Some(span) = self.span(world, id, attribute, false)
+        {
+            let tied = self.compare_number(world, id, attribute, Comparison::EQUAL, extreme.of(span))?;
+            return Ok(stream.pick(self.select(world, tied).indexes()).copied());
         }
         let mut best = Best::default();
         self.numbers(world, id, attribute, |result, value| {
@@ -223,6 +237,12 @@ impl Groups {
         {
             let reader = self.reader(world, id, attribute);
             return Ok(Some(reader.number(&SearchResult { index, ..SearchResult::default() }) + 0.0));
+        }
+        if self.is_narrowed_from_everyone(world, id)
+            && self.attribute_type(world, id, attribute)?.is_numeric()
+            && let Some(span) = self.span(world, id, attribute, false)
+        {
+            return Ok((span.count > 0).then_some(extreme.of(span) + 0.0));
         }
         let mut least = f64::NAN;
         self.numbers(world, id, attribute, |_, value| least = least.min(extreme.sign() * value))?;
@@ -319,6 +339,13 @@ pub(super) fn between(low: f64, high: f64, share: f64) -> f64 {
 }
 
 impl Extreme {
+    fn of(self, summary: Summary) -> f64 {
+        match self {
+            Self::Least => summary.min,
+            Self::Greatest => summary.max,
+        }
+    }
+
     pub(super) fn sign(self) -> f64 {
         match self {
             Self::Least => 1.0,

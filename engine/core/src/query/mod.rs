@@ -13,8 +13,10 @@ mod ranking;
 mod reader;
 mod sampling;
 mod scores;
+mod spans;
 mod sum_tree;
 mod tally;
+mod treap;
 mod writes;
 
 use std::collections::BTreeMap;
@@ -28,6 +30,7 @@ pub use scores::Scores;
 pub use writes::{WATCHED_SLOTS, Watched};
 
 use crate::base::{Error, Limits, Result, Value, Vec3};
+use crate::schema::Update;
 use crate::space::{Kind, NOBODY, Occupants, Search, SearchResult, SearchResults, SpaceKind};
 use crate::world::{Accessor, Attribute, Blueprint, Catalog, LinkRef, World};
 
@@ -159,9 +162,12 @@ pub struct Groups {
     cell_tallies: Vec<cell_tally::CellTally>,
     /// By kind and attribute.
     lookups: BTreeMap<(usize, usize), lookup::Lookup>,
+    /// By kind, the attribute that is bounded, and the one that is summed.
+    spans: BTreeMap<(usize, usize, usize), spans::Spans>,
     writes: writes::Writes,
     /// Whether this phase's turns all come here, in order. Only then may an answer depend on what was asked before.
     is_sequential: bool,
+    is_simultaneous: bool,
     limits: Limits,
 }
 
@@ -190,8 +196,12 @@ impl Groups {
     }
 
     /// Drops all that is remembered from one turn to the next, since the world may have changed unseen.
-    pub fn forget_world(&mut self, is_sequential: bool) {
-        (self.far_work, self.is_sequential) = (0, is_sequential);
+    ///
+    /// `update` is none where the world can only be read.
+    pub fn forget_world(&mut self, update: Option<Update>) {
+        self.far_work = 0;
+        self.is_sequential = update == Some(Update::Sequential);
+        self.is_simultaneous = update == Some(Update::Simultaneous);
         self.forget_writes();
     }
 

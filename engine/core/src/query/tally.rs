@@ -266,6 +266,13 @@ impl Groups {
     /// kept up to date from then on, which adds in another order.
     #[inline(never)]
     pub(super) fn tallied_total(&mut self, world: &World, id: GroupId, attribute: usize) -> Result<Total> {
+        // Where threads share the turns, how a sum is added up cannot depend on what was asked before.
+        if self.is_simultaneous || self.is_sequential && self.has_most_tallies() {
+            self.require_numbers(world, id, attribute)?;
+            if let Some(span) = self.span(world, id, attribute, self.is_simultaneous) {
+                return Ok(Total::Number(span.sum + 0.0, span.count));
+            }
+        }
         let Some((index, _)) = self.tally(world, id, Weight::Term(attribute)) else {
             return self.add_up(world, id, attribute);
         };

@@ -129,6 +129,7 @@ impl Groups {
     pub(super) fn forget_writes(&mut self) {
         self.tallies.clear();
         self.lookups.clear();
+        self.spans.clear();
         self.writes.rows.clear();
         self.cell_tallies.clear();
         self.writes.cells.clear();

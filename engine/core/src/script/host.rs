@@ -13,7 +13,7 @@ use crate::base::{Error, Limits, Result, Row, Stream, Value, Vec3, words};
 use crate::kernel::Draft;
 use crate::landscape::Tree;
 use crate::query::{Groups, Watched};
-use crate::schema::{Color, Heard, Shown};
+use crate::schema::{Color, Heard, Shown, Update};
 use crate::space::{NOBODY, SpaceKind};
 use crate::tick::Contacts;
 use crate::world::{Agents, Header, LogEntry, RowStore, Timer, World, WriteBuffer};
@@ -203,7 +203,11 @@ impl Host {
         self.shared.mode = mode;
         self.call_error = None;
         self.logged_bytes = 0;
-        self.groups.forget_world(mode == Mode::ReadWrite);
+        self.groups.forget_world(match mode {
+            Mode::ReadWrite => Some(Update::Sequential),
+            Mode::Simultaneous => Some(Update::Simultaneous),
+            Mode::Loading | Mode::ReadOnly => None,
+        });
         self.shared.watch(Watched::default());
         self.begin_turn(Actor::Nobody, self.key.stream(0));
     }

@@ -36,19 +36,22 @@ impl<'a> Layout<'a> {
         order.truncate((MOST_PAIRS / nodes.max(1)).max(FEWEST_PIVOTS));
         layout.pivots = order.into_iter().map(|pivot| (pivot, layout.distances_from(pivot))).collect();
 
-        // Parts that no link joins lie a little farther off than most that one does.
-        let finite = || layout.pivots.iter().flat_map(|(_, all)| all).filter(|distance| distance.is_finite());
-        let apart = 1.5 * finite().sum::<f32>() / finite().count() as f32 + 1.5;
-        let apart = apart.max(
-            0.6 * (nodes as f32).sqrt()
-                * (1.0 - finite().count() as f32 / (nodes * layout.pivots.len()) as f32),
-        );
+        let apart = layout.distance_between_parts();
         for distance in
             layout.pivots.iter_mut().flat_map(|(_, all)| all).filter(|distance| distance.is_infinite())
         {
             *distance = apart;
         }
         layout
+    }
+
+    /// A little more than most distances along links. Where few are linked, it is the room that all need.
+    fn distance_between_parts(&self) -> f32 {
+        let finite = || self.pivots.iter().flat_map(|(_, all)| all).filter(|distance| distance.is_finite());
+        let (nodes, connected) = (self.neighbors.len() as f32, finite().count() as f32);
+        let unconnected_share = 1.0 - connected / (nodes * self.pivots.len() as f32);
+        let usual = finite().sum::<f32>() / connected;
+        (1.1 * usual + 1.0).max(0.6 * nodes.sqrt() * unconnected_share)
     }
 
     fn distances_from(&self, start: usize) -> Vec<f32> {

@@ -15,6 +15,8 @@ const USUAL_COLORS: [Color; 4] =
 const FEW_LINKS: f32 = 300.0;
 /// Between the outermost nodes and the world's edge, in their widths.
 const MARGIN: f32 = 1.0;
+/// Nodes that are laid out are drawn smaller, so that the links between them show.
+const NODE_SIZE: f32 = 0.75;
 
 /// One network as it is drawn.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,6 +86,7 @@ impl Scene {
         let scale = ((extent - 2.0 * MARGIN) / (high - low).max(Vec2::splat(4.0))).min_element();
         for (sprite, &place) in self.sprites.iter_mut().zip(&self.layout) {
             sprite.position = (extent / 2.0 + (place - (low + high) / 2.0) * scale).into();
+            sprite.size *= NODE_SIZE;
         }
     }
 
