@@ -6,6 +6,9 @@ use clap::Parser;
 use faunarium::Options;
 use faunarium_editor::{Folders, Launch, Opened};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const STARTED_AGAIN: &str = "FAUNARIUM_STARTED_AGAIN";
 
 /// Build, watch and change a Faunarium world in a window.

@@ -1,5 +1,8 @@
 //! The `faunarium` command.
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     faunarium::cli::main()
 }

@@ -4,14 +4,20 @@
 /// Asks the processor to bring a value into its cache.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize) {
+    prefetch_address(items.as_ptr().wrapping_add(index).addr());
+}
+
+/// The same for whatever lies at an address, if anything does.
+#[inline(always)]
+pub fn prefetch_address(address: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 has the instruction, and it ignores an address that leads nowhere.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch(items.as_ptr().wrapping_add(index).cast(), _MM_HINT_T0);
+        _mm_prefetch(std::ptr::without_provenance(address), _MM_HINT_T0);
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (items, index);
+    let _ = address;
 }
 
 /// A copy with room for `capacity` items, in huge pages where it is large and the system has them.

@@ -10,7 +10,7 @@ mod routes;
 pub use generators::{Generator, pairs_by_chance};
 pub use measures::NetworkMeasure;
 
-use crate::base::Row;
+use crate::base::{Row, memory};
 use crate::space::NOBODY;
 use ranks::Ranks;
 
@@ -141,6 +141,15 @@ impl Graph {
     #[inline]
     pub fn degree(&self, row: Row, direction: Direction) -> usize {
         self.sides_of(row, direction).iter().map(|side| side.entries.len() - side.removed as usize).sum()
+    }
+
+    /// Starts to fetch where a node's links are kept, or with `is_deep`, the first of them.
+    #[inline(always)]
+    pub fn prefetch(&self, row: Row, is_deep: bool) {
+        match is_deep {
+            true => [0, 8].into_iter().for_each(|at| memory::prefetch(&self.side(0, row).entries, at)),
+            false => memory::prefetch(&self.sides[0], row as usize),
+        }
     }
 
     /// It looks from the end that has fewer links.

@@ -34,7 +34,7 @@ impl Groups {
     pub fn open(&mut self, world: &World, id: GroupId) -> Result<usize> {
         let start = self.list(world, id)?;
         if world.agents.row_count() > MOST_ROWS_IN_CACHE && matches!(self.members(id), Members::Agents(_)) {
-            self.listed[start..].iter().take(16).for_each(|&row| world.agents.prefetch(row));
+            self.listed[start..].iter().take(16).for_each(|&row| self.prefetch(world, row));
         }
         Ok(self.cursor_from(id, start))
     }

@@ -8,8 +8,6 @@ use crate::world::{LinkRef, World};
 
 /// So many blind tries of a link come before a pass over all.
 const TRIES: usize = 32;
-/// A script is likely to read the first of its neighbours next.
-const MOST_PREFETCHED: usize = 24;
 
 pub(super) fn all(world: &World, network: usize) -> impl Iterator<Item = u32> {
     world.links[network].graph.slots().map(move |slot| LinkRef { network, slot }.code())
@@ -30,7 +28,6 @@ impl Groups {
             self.room_for_list()?,
         );
         world.links[network].graph.add_neighbors(view.asker, direction, &mut self.listed);
-        self.listed[start..].iter().take(MOST_PREFETCHED).for_each(|&row| world.agents.prefetch(row));
         self.work += self.listed.len() - start;
         self.group_from(anyone, start)
     }

@@ -29,7 +29,7 @@ pub use reader::Reader;
 pub use scores::Scores;
 pub use writes::{WATCHED_SLOTS, Watched};
 
-use crate::base::{Error, Limits, Result, Value, Vec3};
+use crate::base::{Error, Limits, Result, Row, Value, Vec3, memory};
 use crate::schema::Update;
 use crate::space::{Kind, NOBODY, Occupants, Search, SearchResult, SearchResults, SpaceKind};
 use crate::world::{Accessor, Attribute, Blueprint, Catalog, LinkRef, World};
@@ -76,7 +76,8 @@ impl Members {
     #[inline(always)]
     fn holds(self, world: &World, index: u32) -> bool {
         match self {
-            Self::Agents(_) => world.agents.is_alive(index),
+            // Most often nobody has died in this tick, and then no row need be read.
+            Self::Agents(_) => world.agents.dead().is_empty() || world.agents.is_alive(index),
             Self::Cells => true,
             Self::Links(_) => world.has_link(LinkRef::of_code(index)),
         }
@@ -122,6 +123,7 @@ impl Group {
         let geometry = world.geometry();
         match (&self.view, self.members) {
             (None, _) | (_, Members::Links(_)) => SearchResult { index, ..SearchResult::default() },
+            _ if geometry.kind == SpaceKind::None => SearchResult { index, ..SearchResult::default() },
             (Some(view), Members::Agents(_)) => {
                 geometry.way(view.origin, world.agents.position(index), index)
             }
@@ -154,6 +156,8 @@ pub struct Groups {
     none: SearchResults,
     /// What the last members were found to be worth.
     pub scores: Scores,
+    /// By row, where Lua keeps each agent's handle. It is only for fetching ahead.
+    pub handles: Vec<usize>,
     /// Members looked at, for the caller to charge as fuel.
     pub work: usize,
     /// Those looked at in searches for the nearest that went far.
@@ -419,6 +423,18 @@ impl Groups {
                 results.extend(present.map(|index| group.way_to(world, index)));
             }
         }
+    }
+
+    /// Starts to fetch an agent that a script is about to be given.
+    #[inline(always)]
+    pub fn prefetch(&self, world: &World, row: Row) {
+        world.agents.prefetch(row);
+        self.prefetch_handle(row);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_handle(&self, row: Row) {
+        self.handles.get(row as usize).iter().for_each(|&&address| memory::prefetch_address(address));
     }
 
     /// One member, as a search from the group's viewpoint would give it.

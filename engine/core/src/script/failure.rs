@@ -183,6 +183,7 @@ fn reworded(message: &str, limits: &Limits) -> Error {
         ("'struct agent'", "an agent"),
         ("'struct vec'", "a vec"),
         ("'struct cell *'", "a cell"),
+        ("'struct link *'", "a link"),
         ("'struct group *'", "a group"),
         ("'struct filtered_group *'", "a group"),
         ("'struct list'", "a list"),
@@ -193,9 +194,12 @@ fn reworded(message: &str, limits: &Limits) -> Error {
         text = text.replace(inner, plain);
     }
     let about_nil = text.starts_with("attempt to index") && text.contains("nil");
+    let calls_a_field = text.starts_with("attempt to call method") && !text.contains("nil");
     let error = Error::new(text);
     if about_nil {
         error.note("a search that finds nobody gives nil, so test for it first: if other then ... end")
+    } else if calls_a_field {
+        error.note("a field hides any built-in method of the same name: give the field another")
     } else {
         error
     }

@@ -27,6 +27,9 @@ use faunarium_tests::models::{Model, Size};
 use crate::comparison::Comparison;
 use crate::mesa::Mesa;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Mesa takes seconds for a run, and the others milliseconds.

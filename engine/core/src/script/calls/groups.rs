@@ -14,6 +14,12 @@ use crate::world::World;
 pub const FIRST_LINK: f64 = -4_294_967_296.0;
 
 lua_calls!(
+    /// Lua has made the handle for the next row.
+    fn note_handle(host: &mut Host, _: &mut WorldRef, address: usize) -> Result<f64> {
+        host.groups.handles.push(address);
+        Ok(0.0)
+    }
+
     fn kind_union(host: &mut Host, world_ref: &mut WorldRef, first: u32, second: u32) -> Result<f64> {
         world_ref.read().map(|_| host.groups.union(first as usize, second as usize) as f64)
     }
@@ -180,6 +186,9 @@ lua_calls!(
     fn random_member(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
         query(host, world_ref, group, |groups, world, id, stream| {
             let (members, picked) = (groups.members(id), groups.random(world, id, stream));
+            if let (Members::Agents(_), Some(row)) = (members, picked) {
+                groups.prefetch_handle(row);
+            }
             if let (Members::Agents(_), Some(row), 1..) = (members, picked, world.agents.heap_width()) {
                 // The script is likely to read its lists next.
                 world.agents.prefetch_lists(row, true);

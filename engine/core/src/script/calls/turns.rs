@@ -96,13 +96,17 @@ fn prefetch_ahead(world: &World, rows: &[Row], position: usize) {
         world.agents.prefetch_lists(sooner, true);
     }
     if let Some(&next) = rows.get(position + 4).filter(|_| rows.len() > MOST_IN_CACHE) {
-        prefetch_cells(world, next);
+        prefetch_surroundings(world, next, rows[position + 1]);
     }
 }
 
 #[inline(never)]
-fn prefetch_cells(world: &World, row: Row) {
-    world.prefetch_cells(row);
+fn prefetch_surroundings(world: &World, later: Row, sooner: Row) {
+    world.prefetch_cells(later);
+    for links in world.links.iter().take(2) {
+        links.graph.prefetch(later, false);
+        links.graph.prefetch(sooner, true);
+    }
 }
 
 #[inline(always)]

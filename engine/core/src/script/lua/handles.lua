@@ -35,6 +35,7 @@ local function create(index)
   local wanted = math.floor(1.125 * math.max(index, ctx.row_count)) + 256
   for row = filled, wanted - 1 do
     agents[row] = agent_type(row)
+    C.note_handle(ctx, agents[row])
   end
   filled = wanted
   return agents[index]
