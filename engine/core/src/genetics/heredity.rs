@@ -31,6 +31,11 @@ fn inherit_single(gene: &Gene, rate: f64, parent: Value, mate: Option<Value>, st
         Some(mates) if stream.chance(0.5) && is_allowed(&mates) => gene.bounded(mates),
         _ => parent,
     };
+    mutated(gene, rate, value, stream)
+}
+
+/// One number or choice, which with chance `rate` has mutated.
+pub fn mutated(gene: &Gene, rate: f64, value: Value, stream: &mut Stream) -> Value {
     if gene.mutation == Mutation::None || !stream.chance(rate) {
         return value;
     }

@@ -1,8 +1,14 @@
-//! Inheritance, mutation, and who descends from whom.
+//! Inheritance, mutation, the alleles of a population, and who descends from whom.
 
+mod expression;
 mod heredity;
 mod lineage;
+mod meiosis;
 mod newick;
+mod population;
 
-pub use heredity::inherit;
+pub use expression::expressed;
+pub use heredity::{inherit, mutated};
 pub use lineage::{Death, Life, Lineage};
+pub use meiosis::{gamete, linkage_map};
+pub use population::{AlleleStatistic, Genotype, Label};

@@ -27,6 +27,19 @@ pub enum Rate {
     Param(usize),
 }
 
+/// What a field holds of an agent's genes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// A gene of which there is one copy.
+    Haploid,
+    /// The value of a diploid gene, which follows from its alleles.
+    Expressed,
+    /// Those alleles. The bounds, the choices and the mutation hold for each.
+    Alleles,
+    /// It is drawn for each child, and not inherited.
+    Sex,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gene {
     pub min: f64,
@@ -40,16 +53,45 @@ pub struct Gene {
     pub rate: Rate,
     /// Whether, as another gene's rate, it counts in percent.
     pub percent: bool,
+    pub role: Role,
+}
+
+impl Default for Gene {
+    fn default() -> Self {
+        Self {
+            min: f64::NEG_INFINITY,
+            max: f64::INFINITY,
+            whole: false,
+            choices: Vec::new(),
+            length: None,
+            mutation: Mutation::None,
+            rate: Rate::Fixed(1.0),
+            percent: false,
+            role: Role::Haploid,
+        }
+    }
 }
 
 impl Gene {
-    /// Whether some value of its type is not allowed.
+    /// Whether the script lists it under `genes`.
+    pub fn is_declared(&self) -> bool {
+        matches!(self.role, Role::Haploid | Role::Expressed)
+    }
+
+    /// Whether some value of its type is not allowed, or other fields depend on it.
     pub fn is_constrained(&self) -> bool {
         self.min.is_finite()
             || self.max.is_finite()
             || self.whole
             || self.length.is_some()
             || !self.choices.is_empty()
+            || self.role != Role::Haploid
+    }
+
+    /// The least and greatest draws that lie within its bounds, once a whole gene has rounded them.
+    pub fn draw_bounds(&self) -> [f64; 2] {
+        let margin = if self.whole { 0.5 } else { 0.0 };
+        [self.min - margin, self.max + margin]
     }
 
     /// The nearest number that is allowed.
@@ -71,6 +113,12 @@ impl Gene {
 
     /// Checks what bounding cannot mend: the choices, and the make-up of a list.
     pub fn check_form(&self, name: &str, value: &Value) -> Result<()> {
+        if let (Role::Alleles, Value::List(alleles)) = (self.role, value)
+            && !self.choices.is_empty()
+            && self.length == Some(alleles.len())
+        {
+            return alleles.iter().try_for_each(|allele| check_choice(name, allele, &self.choices));
+        }
         check_choice(name, value, &self.choices)?;
         match (self.length, value) {
             (Some(length), Value::List(items))
@@ -82,6 +130,11 @@ impl Gene {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether it allows this as one item of its list.
+    pub fn allows_item(&self, item: &Value) -> bool {
+        if self.choices.is_empty() { item.number().is_some() } else { self.choices.contains(item) }
     }
 
     /// Checks a value that a user wrote, which is refused rather than bounded.

@@ -1,9 +1,11 @@
 //! Births, and keeping the lineage in step with them.
 
+use std::sync::Arc;
+
 use super::{Header, World};
-use crate::base::{Result, Row, Stream, Vec3};
+use crate::base::{Error, Result, Row, Stream, Value, Vec3, words};
 use crate::genetics::{self, Death, Lineage};
-use crate::schema::{Gene, Rate, Species};
+use crate::schema::{FEMALE, Gene, MALE, Rate, Role, Species};
 use crate::space::Occupants;
 
 impl World {
@@ -24,12 +26,17 @@ impl World {
         };
         let Some(place) = place else { return Ok(None) };
         let species = self.agents.species(parent);
+        let has_genes = self.blueprint.species[species].layout.has_genes;
+        if has_genes {
+            self.check_mate(parent, mate)?;
+        }
         let child = self.spawn(species, place, stream)?;
         let mates_generation = mate.map_or(0, |mate| self.agents.header(mate).generation);
         let generation = generation.max(mates_generation).saturating_add(1);
         self.agents.header_mut(child).generation = generation;
-        if self.blueprint.species[species].layout.has_genes {
+        if has_genes {
             self.pass_on_genes(child, parent, mate, stream);
+            self.pass_on_alleles(child, parent, mate, stream);
         }
         if let Some(lineage) = &mut self.lineage {
             lineage.descend(self.agents.id(parent), mate.map(|mate| self.agents.id(mate)), generation);
@@ -47,7 +54,7 @@ impl World {
     #[inline(never)]
     fn pass_on_genes(&mut self, child: Row, parent: Row, mate: Option<Row>, stream: &mut Stream) {
         let species = &self.blueprint.species[self.agents.species(parent)];
-        for (field, gene) in species.layout.genes() {
+        for (field, gene) in species.layout.genes().filter(|(_, gene)| gene.role == Role::Haploid) {
             let mates = mate.and_then(|mate| {
                 let layout = &self.blueprint.species[self.agents.species(mate)].layout;
                 let same = layout.field(&field.name).filter(|same| same.gene.is_some());
@@ -57,6 +64,76 @@ impl World {
                 (self.agents.record(parent).get(field), self.mutation_rate(species, gene, parent));
             self.agents.record_mut(child).set(field, genetics::inherit(gene, rate, own, mates, stream));
         }
+    }
+
+    #[inline(never)]
+    fn check_mate(&self, parent: Row, mate: Option<Row>) -> Result<()> {
+        let species = &self.blueprint.species[self.agents.species(parent)];
+        let has_sexes = species.architecture.sex.is_some();
+        if !has_sexes && species.architecture.diploid_genes.is_empty() {
+            return Ok(());
+        }
+        let Some(mate) = mate else {
+            let alone = || {
+                Error::new(format!("{} needs a mate, since it has sexes", words::a(&species.name)))
+                    .note("write me:reproduce { mate = other }, once you know that `other` is not nil")
+            };
+            return if has_sexes { Err(alone()) } else { Ok(()) };
+        };
+
+        let mates = &self.blueprint.species[self.agents.species(mate)];
+        if !std::ptr::eq(species, mates) && !species.architecture.pairs_with(&mates.architecture) {
+            return Err(Error::new(format!("`{}` cannot breed with `{}`", species.name, mates.name))
+                .note("both must have sexes or neither, and the same diploid genes, loci and choices"));
+        }
+        if has_sexes && self.is_male(parent) == self.is_male(mate) {
+            let sex = if self.is_male(parent) { MALE } else { FEMALE };
+            return Err(Error::new(format!("both parents are {sex}"))
+                .note("choose the mate from a group narrowed with where(\"sex\", \"~=\", me.sex)"));
+        }
+        Ok(())
+    }
+
+    fn is_male(&self, row: Row) -> bool {
+        self.agents.record(row).is_male(&self.blueprint.species[self.agents.species(row)])
+    }
+
+    /// Joins a gamete of each parent. With no mate, the child is a clone.
+    #[inline(never)]
+    fn pass_on_alleles(&mut self, child: Row, parent: Row, mate: Option<Row>, stream: &mut Stream) {
+        let species = &self.blueprint.species[self.agents.species(parent)];
+        let genes = &species.architecture.diploid_genes;
+        if genes.is_empty() {
+            return;
+        }
+        let mut zygote: Vec<Vec<Value>> =
+            self.all_alleles(parent).into_iter().map(<[Value]>::to_vec).collect();
+        let donors = mate.map(|mate| if self.is_male(parent) { [mate, parent] } else { [parent, mate] });
+        for (side, donor) in donors.into_iter().flatten().enumerate() {
+            let alleles = self.all_alleles(donor);
+            genetics::gamete(&species.architecture, self.is_male(donor), stream, |gene, locus, copy| {
+                zygote[gene][2 * locus + side] = alleles[gene][2 * locus + copy].clone();
+            });
+        }
+
+        for (diploid, mut alleles) in genes.iter().zip(zygote) {
+            let field = &species.layout.fields[diploid.alleles];
+            let Some(gene) = &field.gene else { continue };
+            let rate = self.mutation_rate(species, gene, parent);
+            for allele in &mut alleles {
+                // A mate of another species may have wider bounds.
+                *allele = genetics::mutated(gene, rate, gene.bounded(std::mem::take(allele)), stream);
+            }
+            self.agents.record_mut(child).set(field, Value::List(Arc::new(alleles)));
+        }
+        self.express(child);
+    }
+
+    /// Those of each of its diploid genes.
+    fn all_alleles(&self, row: Row) -> Vec<&[Value]> {
+        let species = &self.blueprint.species[self.agents.species(row)];
+        let record = self.agents.record(row);
+        species.architecture.diploid_genes.iter().map(|gene| record.alleles(species, gene)).collect()
     }
 
     pub fn mutation_rate(&self, species: &Species, gene: &Gene, parent: Row) -> f64 {

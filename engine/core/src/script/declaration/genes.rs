@@ -4,11 +4,31 @@ use std::sync::Arc;
 
 use super::{Entry, bounds, default_and_options, field, not_negative};
 use crate::base::{Error, Result, Value};
-use crate::schema::{Draw, Field, FieldType, Gene, Mutation, Rate, Species};
+use crate::schema::{Draw, Field, FieldType, Gene, Mutation, Rate, Role, Species};
 
-const OPTIONS: [&str; 15] = [
-    "min", "max", "whole", "choices", "length", "step", "sd", "rate", "percent", "doc", "label", "unit",
-    "names", "was", "migrate",
+const OPTIONS: [&str; 22] = [
+    "min",
+    "max",
+    "whole",
+    "choices",
+    "length",
+    "step",
+    "sd",
+    "rate",
+    "percent",
+    "doc",
+    "label",
+    "unit",
+    "names",
+    "was",
+    "migrate",
+    "chromosome",
+    "position",
+    "loci",
+    "spacing",
+    "dominance",
+    "layers",
+    "activity",
 ];
 const NUMERIC_OPTIONS: [&str; 7] = ["step", "sd", "min", "max", "whole", "length", "percent"];
 const LONGEST_LIST: f64 = 100_000.0;
@@ -37,6 +57,7 @@ pub fn gene_field(entry: &Entry<'_>) -> Result<Field> {
         mutation: mutation(&options)?,
         rate: Rate::Fixed(rate.as_ref().map(fixed_rate).transpose()?.unwrap_or(1.0)),
         percent: options.read("percent", Entry::truth)?.unwrap_or(false),
+        role: Role::Haploid,
     };
     check_numeric_options(&options, &gene, field.kind)?;
     if let Some(option) = options.get("names").filter(|_| gene.length != Some(names.len())) {
@@ -117,8 +138,8 @@ pub fn link_rates(genes: &Entry<'_>, species: &mut Species) -> Result<()> {
         let Ok(name) = option.text() else { continue };
         let rate = named_rate(&name, species).map_err(|error| error.at(option.site()))?;
 
-        let field = species.layout.fields.iter_mut().find(|field| field.name == entry.name());
-        if let Some(Field { gene: Some(gene), .. }) = field {
+        let Some(field) = species.layout.position(entry.name()) else { continue };
+        if let Some(gene) = &mut species.layout.fields[species.architecture.inherited_field(field)].gene {
             gene.rate = rate;
         }
     }
