@@ -1,0 +1,7 @@
+//! The Genome panel.
+
+mod brain;
+mod chromosomes;
+mod panel;
+
+pub use panel::Genome;
