@@ -116,6 +116,17 @@ fn a_son_takes_his_only_x_from_his_mother() {
 }
 
 #[test]
+fn a_sex_that_is_only_compared_with_gets_no_warning() {
+    let mut trial =
+        Sketch::new("species: { a: { count: 9 } }\nmetrics: { m: { count: a, where: sex == female } }")
+            .species("a", "sexes = true, step = function(me) if me.sex == 'male' then me:die() end end")
+            .open();
+    trial.run(1);
+    assert_eq!(trial.metric("m"), trial.metric("a"));
+    assert_eq!(trial.warned(), "");
+}
+
+#[test]
 fn founders_take_frequencies_of_alleles_or_of_genotypes() {
     let measured = |start: &str| {
         let mut trial = Sketch::new(&format!(

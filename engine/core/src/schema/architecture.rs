@@ -91,6 +91,11 @@ impl GeneticArchitecture {
         self.diploid_genes.iter().find(|gene| gene.expressed == field || gene.alleles == field)
     }
 
+    /// The texts that `sex` may hold, though no script need write them.
+    pub(crate) fn sexes(&self) -> &'static [&'static str] {
+        if self.sex.is_some() { &[FEMALE, MALE] } else { &[] }
+    }
+
     pub(crate) fn named(&self, name: &str) -> Option<&DiploidGene> {
         self.diploid_genes.iter().find(|gene| gene.name == name)
     }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Record, RecordMut, World};
-use crate::base::{Result, Row, SpeciesId, Value};
+use crate::base::{Result, Row, Value};
 use crate::genetics;
-use crate::schema::{DiploidGene, Layout, MALE, Species};
+use crate::schema::{DiploidGene, Field, Layout, MALE, Species};
 use crate::space::Occupants;
 
 impl<'a> Record<'a> {
@@ -74,33 +74,25 @@ impl World {
         }
     }
 
-    /// The same after a reload. A gene that has become diploid leaves each agent homozygous for what it had.
-    pub(super) fn express_migrated(&mut self, id: SpeciesId, old: &Layout) {
-        let blueprint = self.blueprint.clone();
-        let species = &blueprint.species[id];
-        if species.architecture.diploid_genes.is_empty() {
-            return;
-        }
-        let was_there = |field: usize| {
-            let field = &species.layout.fields[field];
-            field.was.iter().chain([&field.name]).any(|name| old.field(name).is_some())
-        };
-        let genes = species.architecture.diploid_genes.iter();
-        let doubled: Vec<_> =
-            genes.filter(|gene| was_there(gene.expressed) && !was_there(gene.alleles)).collect();
+    /// The same for one whose fields were carried over from another layout. Of a gene that was not diploid
+    /// there, it becomes homozygous for what it had.
+    pub(super) fn express_carried(&mut self, row: Row, old: &Layout) {
+        let species = &self.blueprint.species[self.agents.species(row)];
+        let fields = &species.layout.fields;
+        let was_there =
+            |field: &Field| field.was.iter().chain([&field.name]).any(|name| old.field(name).is_some());
 
-        for row in self.agents.members(id).to_vec() {
-            let mut record = self.agents.record_mut(row);
-            for gene in &doubled {
-                // A value that is none of its alleles gives way to the starting one.
-                let kept = record.reading().get(&species.layout.fields[gene.expressed]);
-                if let Ok(alleles) = gene.genotype(kept) {
-                    let field = &species.layout.fields[gene.alleles];
-                    record.set(field, field.bounded(Value::List(Arc::new(alleles))));
-                }
+        for gene in &species.architecture.diploid_genes {
+            let (expressed, field) = (&fields[gene.expressed], &fields[gene.alleles]);
+            // A value that is none of its alleles gives way to the starting ones.
+            if was_there(expressed)
+                && !was_there(field)
+                && let Ok(alleles) = gene.genotype(self.agents.record(row).get(expressed))
+            {
+                self.agents.record_mut(row).set(field, field.bounded(Value::List(Arc::new(alleles))));
             }
-            record.express(species);
         }
+        self.express(row);
     }
 
     /// What a genome's file holds: each gene but the sex, and of a diploid one, its alleles.
