@@ -3,11 +3,13 @@
 use eframe::egui::Ui;
 use faunarium::Command;
 
-use super::form::{gene_path, show_standard_genes};
-use super::inspector::{show_field, show_heading};
+use super::brain::show_brain;
+use super::chromosomes::show_chromosomes;
 use crate::context::{
     Action, AgentDetails, Change, Panel, PanelContext, PathPurpose, Question, StoredGenome,
 };
+use crate::panels::form::{gene_path, show_standard_genes};
+use crate::panels::inspector::{show_field, show_heading};
 use crate::widgets::{caption, hint, page, row, species_picker};
 
 #[derive(Default)]
@@ -55,13 +57,19 @@ fn show_selection(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDeta
     let model = &context.view.model;
     let species = &model.species[agent.species];
     show_heading(ui, context, agent);
-    let genes = || species.fields.iter().zip(&agent.values).filter(|(field, _)| field.is_gene);
-    if genes().count() == 0 {
+    if !species.has_genes() {
         return hint(ui, NO_GENES);
     }
-    for (field, value) in genes() {
-        show_field(ui, context, agent, field, value);
+    let architecture = &species.architecture;
+    let genes =
+        || species.fields.iter().enumerate().filter(|(_, field)| field.is_gene && !field.holds_alleles);
+    for (index, field) in genes() {
+        if !architecture.brains.iter().any(|brain| brain.weights == index) {
+            show_field(ui, context, agent, field, &agent.values[index]);
+        }
     }
+    architecture.brains.iter().for_each(|brain| show_brain(ui, context, agent, brain));
+    show_chromosomes(ui, context, agent);
     ui.add_space(4.0);
     ui.horizontal_wrapped(|ui| {
         if ui.button("Clone").on_hover_text("Add one with the same genes").clicked() {
@@ -79,7 +87,11 @@ fn show_selection(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDeta
             });
         }
         if ui.button("Make standard").on_hover_text("Have founders start with these genes").clicked() {
-            let edits = genes().map(|(field, value)| (gene_path(&species.name, field), Some(value.json())));
+            let edits =
+                genes().filter(|&(index, _)| architecture.sex != Some(index)).map(|(index, field)| {
+                    let held_in = architecture.diploid_gene(index).map_or(index, |gene| gene.alleles);
+                    (gene_path(&species.name, field), Some(agent.values[held_in].json()))
+                });
             context.edit("Set the standard genome", Change::Scenario(edits.collect()));
         }
         if ui.button("Save the genome…").clicked() {
