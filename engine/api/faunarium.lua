@@ -239,6 +239,13 @@ function Agent:reproduce(options) end
 ---@param gene string
 function Agent:mutate(gene) end
 
+---How many of its alleles of a diploid gene are this one, over all the gene's loci.
+---Example: `me:copies("fleece", "black") --> 1`
+---@param gene string
+---@param allele number|string|boolean
+---@return integer
+function Agent:copies(gene, allele) end
+
 ---In `init` or `born`, the values that were given for this one agent, by name. Otherwise it is empty.
 ---Example: `me:given().energy or 10 --> 10`
 ---@return table<string, any>
@@ -534,6 +541,38 @@ function Group:any(field, comparison, value) end
 ---@param value? any
 ---@return boolean
 function Group:all(field, comparison, value) end
+
+---The share of the members' alleles of a diploid gene that are this one. Nil for nobody.
+---Example: `world.agents("sheep"):frequency("fleece", "black") --> 0.25`
+---@param gene string
+---@param allele number|string|boolean
+---@return number?
+function Group:frequency(gene, allele) end
+
+---The share of genotypes whose two alleles differ, in one diploid gene or in all.
+---Example: `world.agents("sheep"):heterozygosity("fleece") --> 0.5`
+---@param gene? string
+---@return number?
+function Group:heterozygosity(gene) end
+
+---The share that would differ if the members mated at random.
+---Example: `world.agents("sheep"):expected_heterozygosity() --> 0.375`
+---@param gene? string
+---@return number?
+function Group:expected_heterozygosity(gene) end
+
+---F_IS, which is 1 - observed / expected heterozygosity. Nil if no locus varies.
+---Example: `world.agents("sheep"):inbreeding() < 0 --> true`
+---@param gene? string
+---@return number?
+function Group:inbreeding(gene) end
+
+---Weir and Cockerham's F_ST between the members that share a field's value. Nil unless there are two such groups.
+---Example: `world.agents("sheep"):fst("species", "fleece") --> nil`
+---@param between string
+---@param gene? string
+---@return number?
+function Group:fst(between, gene) end
 
 ---The way to the members' centre. Zero for nobody.
 ---Example: `me:nearby():mean_offset() --> (2.5, 0)`
@@ -986,6 +1025,9 @@ function math.clamp(x, low, high) end
 ---Fields that children inherit.
 ---Example: `genes = { speed = 1 }`
 ---@field genes? table<string, any>
+---Gives each agent a `sex`, "female" or "male". A child then needs a parent of each.
+---Example: `sexes = false`
+---@field sexes? boolean
 ---Callable on its agents by anyone.
 ---Example: `methods = { eat = function(me, amount) me.energy = me.energy + amount end }`
 ---@field methods? table<string, fun(me: Agent, ...): any>
@@ -1082,6 +1124,27 @@ function math.clamp(x, low, high) end
 ---Makes a list of this many numbers.
 ---Example: `genes = { weights = gene(0, { length = 8, sd = 0.1 }) }`
 ---@field length? integer
+---Makes it diploid, and says where it lies. A list shares its loci among several.
+---Example: `genes = { horns = gene(false, { chromosome = 2 }) }`
+---@field chromosome? integer|string|(integer|string)[]
+---Centimorgans along the chromosome: of the first locus, or of each.
+---Example: `genes = { horns = gene(false, { chromosome = 2, position = 35 }) }`
+---@field position? number|number[]
+---Makes it diploid, and the mean of this many loci. With no `chromosome` they are unlinked.
+---Example: `genes = { size = gene(1, { loci = 20, sd = 0.1, rate = 0.001 }) }`
+---@field loci? integer
+---Centimorgans from each locus to the next.
+---Example: `genes = { size = gene(1, { chromosome = 1, loci = 20, spacing = 5 }) }`
+---@field spacing? number
+---How far a heterozygote lies from its lesser allele towards its greater, from 0 to 1.
+---Example: `genes = { size = gene(1, { loci = 1, dominance = 0.8 }) }`
+---@field dominance? number
+---The neurons' names, layer by layer, if the list is a brain's weights. The editor then draws it.
+---Example: `genes = { reflex = gene(0, { length = 2, layers = { { "light" }, { "turn" } } }) }`
+---@field layers? string[][]
+---The list under `state` that holds each of those neurons' last value.
+---Example: `state = { v = list() }, genes = { w = gene({ 0, 1 }, { layers = { { "a" }, { "b" } }, activity = "v" }) }`
+---@field activity? string
 ---As another gene's rate, it counts in percent.
 ---Example: `genes = { risk = gene(5, { percent = true }), speed = gene(1, { sd = 0.1, rate = "risk" }) }`
 ---@field percent? boolean

@@ -55,6 +55,8 @@ or for steering and trees, in a landscape:
 | `me` | sheep #1, whose parameter `sight` is 5 | (2, 3) | 10 |
 | | sheep #2 | (3, 3) | 4 |
 | `wolf` | wolf #3 | (6, 3) | 30 |
+
+Sheep have a diploid gene, `fleece`. Its alleles are all `white`, but for one `black` in `me`.
 ";
 
 /// One function or field.

@@ -94,6 +94,7 @@ pub enum Export {
     },
     Log,
     Tree,
+    Genotypes,
     Picture(Framing),
     Animation {
         framing: Framing,

@@ -109,17 +109,33 @@ pub fn show_field(
     field: &Field,
     value: &Value,
 ) {
+    if let Some(number) =
+        value.number().filter(|_| context.view.model.species[agent.species].is_blended(field))
+    {
+        let label = with_unit(&field.label, field.unit.as_deref());
+        return drop(row(ui, &label, field.doc.as_deref(), |ui| ui.label(text::rounded(number))));
+    }
     let is_caught_up = context.is_caught_up;
     let constraints =
         Constraints { dimensions: context.view.model.space.dimensions(), ..Constraints::of_field(field) };
     let edited = traced_row(ui, context, (agent.id, &field.name), |ui| {
         field_row(ui, field, |ui| value_editor(ui, &field.name, value, constraints, is_caught_up))
     });
-    let Some(edited) = edited else { return };
+    if let Some(edited) = edited {
+        set_field(context, agent, field, &edited);
+    }
+}
+
+pub fn set_field(
+    context: &mut PanelContext<'_>,
+    agent: &AgentDetails,
+    field: &Field,
+    edited: &serde_json::Value,
+) {
     let is_alike = |id: &&u64| {
         context.view.frame.sprite(**id).is_some_and(|sprite| usize::from(sprite.species) == agent.species)
     };
-    let command = |&id| Command::Edit { id, field: field.name.clone(), value: flow(&edited) };
+    let command = |&id| Command::Edit { id, field: field.name.clone(), value: flow(edited) };
     let commands = context.state.query.selection.iter().filter(is_alike).map(command).collect();
     context.edit(format!("Set {}", field.name), Change::World(commands));
 }
@@ -170,7 +186,7 @@ fn show_agent(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails)
     }
     if model.species[agent.species].has_genes() {
         section(ui, "Genes");
-        for (field, value) in fields().filter(|(field, _)| field.is_gene) {
+        for (field, value) in fields().filter(|(field, _)| field.is_gene && !field.holds_alleles) {
             show_field(ui, context, agent, field, value);
         }
     }

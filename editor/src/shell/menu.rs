@@ -124,6 +124,9 @@ fn export_items(project: Option<&Project>) -> Vec<Vec<Item>> {
     let framing =
         project.and_then(|project| project.state.viewport).map(|viewport| viewport.framing(PICTURE_SIDE));
     let scenario = project.map(|project| project.state.documents.scenario().text.clone());
+    let has_genotypes = project.is_some_and(|project| {
+        project.view().model.species.iter().any(|species| !species.architecture.diploid_genes.is_empty())
+    });
     let table = |what| project.map(|_| ask(PathPurpose::Export(what)));
     vec![
         vec![
@@ -142,6 +145,7 @@ fn export_items(project: Option<&Project>) -> Vec<Vec<Item>> {
             item("Metrics (CSV)…", None, table(Export::Metrics)),
             item("Event log (CSV)…", None, table(Export::Log)),
             item("Family tree (Newick)…", None, table(Export::Tree)),
+            item("Genotypes (VCF)…", None, table(Export::Genotypes).filter(|_| has_genotypes)),
         ],
         vec![item(
             "One file for a class…",

@@ -30,6 +30,7 @@ pub fn suggest_path(purpose: &PathPurpose, project: Option<&Project>, folders: &
         PathPurpose::Export(Export::Series { title, .. }) => &format!("-{}.csv", file_stem(title)),
         PathPurpose::Export(Export::Log) => "-log.csv",
         PathPurpose::Export(Export::Tree) => "-tree.nwk",
+        PathPurpose::Export(Export::Genotypes) => "-genotypes.vcf",
         PathPurpose::Export(Export::Picture(_)) => ".png",
         PathPurpose::Export(Export::Animation { .. }) => ".gif",
         PathPurpose::Write { ending, .. } => ending,

@@ -13,7 +13,10 @@ const MAX_POINTS: usize = 3000;
 
 pub fn gene_histograms(model: &Model, state: State<'_>, species: &str) -> Vec<Histogram> {
     let genes = model.species_named(species).into_iter().flat_map(|id| model.species[id].genes());
-    genes.filter_map(|gene| histogram(model, state, species, &gene.name)).collect()
+    genes
+        .filter(|gene| !gene.holds_alleles)
+        .filter_map(|gene| histogram(model, state, species, &gene.name))
+        .collect()
 }
 
 pub fn spread(

@@ -7,6 +7,7 @@ mod controls;
 mod driver;
 mod experiments;
 mod futures;
+mod genomes;
 mod keyboard;
 mod launch;
 mod plots;

@@ -2,11 +2,13 @@
 
 mod api;
 mod assets;
+mod brains;
 mod class_screens;
 mod closures;
 mod command;
 mod conditions;
 mod conversions;
+mod diploids;
 mod distributions;
 mod docs;
 mod errors;
@@ -43,6 +45,7 @@ mod outputs;
 mod phases;
 mod pictures;
 mod plugins;
+mod population_genetics;
 mod profile;
 mod random_models;
 mod reference;

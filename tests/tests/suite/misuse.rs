@@ -15,6 +15,7 @@ fn samples(kind: &str) -> (&'static str, Vec<&'static str>) {
         "Color" => ("'red'", &["1", "'no such colour'", "{}", "me"]),
         "Sound" => ("'pop'", &["1", "'no such sound'", "{}", "me", "huge_text"]),
         "number[]" => ("{ 1 }", &["1", "'text'", "me", "{ 'a' }"]),
+        "number|string|boolean" => ("1", &["{}", "print", "0/0"]),
         "Printable" => ("1", &[]),
         "Kind" => ("'a'", &["1", "'nobody'", "{}", "{ 'a', 2 }", "me", "huge_text"]),
         "Comparison" => ("'<'", &["1", "'<>'", "me"]),
@@ -171,6 +172,8 @@ fn no_call_crashes_and_every_wrong_one_fails() {
             let belongs_elsewhere = outcome.contains("needs a") && outcome.contains("world")
                 || outcome.contains("`vacant` picks")
                 || outcome.contains("has no gene `a`")
+                || outcome.contains("`a` is not a diploid gene")
+                || outcome.contains("no diploid genes")
                 || outcome.contains("only a `display`");
             assert!(
                 !call.starts_with("return true") || outcome.starts_with("true") || belongs_elsewhere,

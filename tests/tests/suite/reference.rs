@@ -146,6 +146,7 @@ species:
 const ANIMAL: &str = "return species {
   params = { sight = 5 },
   state = { energy = 10 },
+  genes = { fleece = gene('white', { choices = { 'white', 'black' }, loci = 1 }) },
   keys = { space = 'Act', arrows = 'Move' },
   methods = { eat = function() end },
 }";
@@ -188,7 +189,7 @@ fn run_in_callback(sketch: &Sketch, callback: &str, example: &str) -> Outcome {
     };
     let body = format!("local wolf = me:nearest('wolf')\n{code}");
     let keys = format!(
-        "init = function(me) if me.id == 2 then me.energy = 4 end end,
+        "init = function(me) if me.id == 2 then me.energy = 4 else me.fleece = {{ 'white', 'black' }} end end,
         {callback} = function(me, p) if me.id == 1 then {body}\nend end"
     );
     sketch.write("sheep.lua", &sheep(&keys));

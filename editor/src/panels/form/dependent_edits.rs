@@ -3,7 +3,21 @@
 use serde_json::{Value as Json, json};
 
 /// A metric has just one of these.
-const MEASURES: [&str; 8] = ["count", "sum", "mean", "min", "max", "quantile", "state", "call"];
+const MEASURES: [&str; 13] = [
+    "count",
+    "sum",
+    "mean",
+    "min",
+    "max",
+    "quantile",
+    "frequency",
+    "heterozygosity",
+    "expected_heterozygosity",
+    "inbreeding",
+    "fst",
+    "state",
+    "call",
+];
 /// A world that is larger than this is not painted by hand.
 const MAX_CELLS: f64 = 1e6;
 

@@ -4,6 +4,7 @@ use eframe::egui::Ui;
 use faunarium::model::{Field, FieldType};
 
 use super::distribution::distribution;
+use super::founders::show_founders_alleles;
 use crate::context::{Change, PanelContext};
 use crate::panels::inspector::field_row;
 use crate::widgets::{Constraints, hint, value_editor};
@@ -20,14 +21,26 @@ pub fn show_standard_genes(ui: &mut Ui, context: &mut PanelContext<'_>, id: usiz
         .as_ref()
         .map(|tree| tree["species"][&species.name]["genes"].clone())
         .unwrap_or_default();
-    for field in species.genes() {
+    let architecture = &species.architecture;
+    let declared =
+        species.fields.iter().enumerate().filter(|&(index, field)| {
+            field.is_gene && !field.holds_alleles && architecture.sex != Some(index)
+        });
+    for (index, field) in declared {
         let label = format!("standard {}", field.name);
         let written = &written[&field.name];
-        let edited = match &field.default {
-            Some(value) => field_row(ui, field, |ui| {
+        let edited = match (architecture.diploid_gene(index), &field.default) {
+            (Some(gene), _) => {
+                let choices = &species.fields[gene.alleles].domain.choices;
+                ui.push_id(&label, |ui| {
+                    show_founders_alleles(ui, field, choices, written, context.is_caught_up)
+                })
+                .inner
+            }
+            (None, Some(value)) => field_row(ui, field, |ui| {
                 value_editor(ui, &label, value, Constraints::of_field(field), context.is_caught_up)
             }),
-            None => {
+            (None, None) => {
                 ui.push_id(&label, |ui| {
                     ui.label(&field.label);
                     if written.is_null() {
@@ -48,7 +61,10 @@ pub fn show_standard_genes(ui: &mut Ui, context: &mut PanelContext<'_>, id: usiz
     }
 
     let can_vary = |field: &&Field| {
-        field.default.is_some() && field.kind == FieldType::Number && field.domain.choices.is_empty()
+        field.default.is_some()
+            && field.kind == FieldType::Number
+            && field.domain.choices.is_empty()
+            && !species.is_blended(field)
     };
     if species.genes().any(|field| can_vary(&field)) {
         ui.menu_button("Have founders differ in…", |ui| {

@@ -38,6 +38,19 @@ pub fn quantities(model: &Model) -> Names {
         .collect()
 }
 
+fn diploid_genes(model: &Model) -> Names {
+    let mut names = Names::new();
+    for species in &model.species {
+        for gene in species.architecture.diploid_genes.iter().map(|gene| &species.fields[gene.expressed]) {
+            names.push((
+                format!("{}.{}", species.name, gene.name),
+                format!("{} of {}", gene.label, species.label),
+            ));
+        }
+    }
+    names
+}
+
 /// For a value that must be one of them.
 pub fn for_value(model: &Model, path: &[&str]) -> Option<Names> {
     Some(match path {
@@ -47,6 +60,10 @@ pub fn for_value(model: &Model, path: &[&str]) -> Option<Names> {
             [species(model), as_they_are(tags), as_they_are(["cells"])].concat()
         }
         ["metrics", _, "sum" | "mean" | "min" | "max" | "quantile"] => quantities(model),
+        ["metrics", _, "frequency"] => diploid_genes(model),
+        ["metrics", _, "heterozygosity" | "expected_heterozygosity" | "inbreeding" | "fst"] => {
+            [diploid_genes(model), species(model)].concat()
+        }
         ["metrics", _, "state"] => as_they_are(model.state.iter().map(|field| &field.name)),
         ["metrics" | "events", _, "call"] | ["layers", _, "rule"] => as_they_are(&model.functions),
         ["events", _, "press"] => as_they_are(model.keys.iter().flat_map(|key| &key.names)),

@@ -91,6 +91,9 @@ impl Runner {
             Export::Metrics => exports::metrics(&self.history),
             Export::Log => exports::log(session),
             Export::Tree => Ok(session.family_tree().unwrap_or_default().into()),
+            Export::Genotypes => {
+                session.state().vcf().map(String::into_bytes).map_err(|error| error.message().to_owned())
+            }
             Export::Picture(framing) => {
                 let mut shown = self.frame.as_ref().map(|frame| frame.scene.clone());
                 exports::picture(session, &mut Rasteriser::default(), &mut shown, framing, color_by)

@@ -25,7 +25,8 @@ pub use crate::landscape::LandscapeParams;
 use crate::scenario::{self, CompiledModel, Library, Loader, Version};
 pub use crate::scenario::{Backdrop, CameraKind, ClassTool, Click, ScreenItem, ScreenPart, WindowAction};
 pub use crate::schema::{
-    Color, FieldType, Mesh, Motion, Picture, Rgba, SHAPES, Sound, Turn, Vertex, parse_color,
+    Brain, Color, DiploidGene, FieldType, GeneticArchitecture, Locus, Mesh, Motion, Picture, Rgba, SHAPES,
+    Sound, Turn, Vertex, parse_color,
 };
 pub use crate::space::{Edges, SpaceKind, Tiling};
 pub use crate::world::Coloring;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::param::{Domain, Param};
 use crate::Value;
 use crate::base::SpeciesId;
-use crate::schema::{self, Color, Draw, FieldType, Mesh, Motion, Picture, Turn};
+use crate::schema::{self, Color, Draw, FieldType, GeneticArchitecture, Mesh, Motion, Picture, Turn};
 use crate::world::{Blueprint, Setting};
 
 /// A kind of agent.
@@ -20,6 +20,8 @@ pub struct Species {
     pub tags: Vec<String>,
     /// Its `state` and its `genes`, in order of name.
     pub fields: Vec<Field>,
+    /// Its diploid genes, sexes and brains.
+    pub architecture: Arc<GeneticArchitecture>,
     /// Its script's, with the scenario's values.
     pub params: Vec<Param>,
     /// The scenario's `count`.
@@ -50,6 +52,8 @@ pub struct Field {
     pub default: Option<Value>,
     /// Whether offspring inherit it.
     pub is_gene: bool,
+    /// Whether it is the list of a diploid gene's alleles.
+    pub holds_alleles: bool,
     /// What it may be set to.
     pub domain: Domain,
     /// What it means, in its author's words.
@@ -95,6 +99,12 @@ impl Species {
         self.genes().next().is_some()
     }
 
+    /// Whether a field is a diploid gene that may hold numbers which none of its alleles can.
+    pub fn is_blended(&self, field: &Field) -> bool {
+        let gene = self.architecture.named(&field.name);
+        gene.is_some_and(|gene| gene.allele_type == FieldType::Number && !gene.allele.choices.is_empty())
+    }
+
     pub(super) fn of(blueprint: &Blueprint, id: SpeciesId) -> Self {
         let species = &blueprint.species[id];
         let param = |index| Param::of(blueprint, Setting::Species(id, index));
@@ -103,6 +113,7 @@ impl Species {
             label: species.naming.label_for(&species.name),
             tags: species.tags.clone(),
             fields: species.layout.fields.iter().map(Field::of).collect(),
+            architecture: species.architecture.clone(),
             params: (0..species.params.len()).map(param).collect(),
             count: blueprint.placements[id].count,
             founders: blueprint.founders(id),
@@ -126,6 +137,7 @@ impl Field {
             kind: field.kind,
             default,
             is_gene: field.gene.is_some(),
+            holds_alleles: field.gene.as_ref().is_some_and(|gene| gene.role == schema::Role::Alleles),
             domain: field.gene.as_ref().map(Domain::of_gene).unwrap_or_default(),
             doc: field.doc.clone(),
         }

@@ -1,13 +1,13 @@
 //! Reading `metrics` and `stop`.
 
 use super::condition::{Condition, Test, Typed};
-use super::{function, spec};
+use super::{allele_metrics, function, spec};
 use crate::base::{Error, Result, Site, Value};
 use crate::formats::yaml::At;
 use crate::graph::NetworkMeasure;
 use crate::query::{Extreme, Members};
 use crate::schema::FieldType;
-use crate::world::Blueprint;
+use crate::world::{AlleleSurvey, Blueprint};
 
 pub struct Metric {
     pub name: String,
@@ -22,6 +22,12 @@ pub enum Measure {
         members: Members,
         filter: Condition,
         statistic: Statistic,
+    },
+    /// The same for a statistic of their alleles.
+    Alleles {
+        members: Members,
+        filter: Condition,
+        survey: AlleleSurvey,
     },
     Network(usize, NetworkMeasure),
     /// A field of the world's state.
@@ -47,8 +53,23 @@ pub struct Stop {
     pub text: String,
 }
 
-const KINDS: [&str; 10] =
-    ["count", "sum", "mean", "min", "max", "quantile", "variance", "network", "state", "call"];
+const KINDS: [&str; 15] = [
+    "count",
+    "sum",
+    "mean",
+    "min",
+    "max",
+    "quantile",
+    "variance",
+    "network",
+    "frequency",
+    "heterozygosity",
+    "expected_heterozygosity",
+    "inbreeding",
+    "fst",
+    "state",
+    "call",
+];
 
 /// Each species' head count, then the scenario's own.
 pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Result<Vec<Metric>> {
@@ -93,6 +114,11 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
             return Err(at.key(key).error(format!("`{key}` does not go with `{}`", of.name)));
         }
     }
+    allele_metrics::check_keys(at, &of)?;
+    if let Some((kind, survey)) = allele_metrics::read(at, &of, blueprint)? {
+        let members = Members::Agents(kind);
+        return Ok(Measure::Alleles { members, filter: filter(at, members, blueprint)?, survey });
+    }
     let subject = of.text()?.unwrap_or_default();
     let (members, statistic) = match of.name {
         "call" => {
@@ -116,9 +142,13 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
             (members, statistic)
         }
     };
+    Ok(Measure::Of { members, filter: filter(at, members, blueprint)?, statistic })
+}
+
+fn filter(at: &At<'_>, members: Members, blueprint: &Blueprint) -> Result<Condition> {
     let filter = |at: &At<'_>| condition(at, &mut |typed| test_of_members(typed, members, blueprint));
     let filters = at.key("where").one_or_many().iter().map(filter).collect::<Result<_>>()?;
-    Ok(Measure::Of { members, filter: Condition::All(filters), statistic })
+    Ok(Condition::All(filters))
 }
 
 fn test_of_members(typed: Typed<'_>, members: Members, blueprint: &Blueprint) -> Result<Test> {

@@ -1,6 +1,7 @@
 //! From a scenario's files to a model that is ready to run.
 
 mod advice;
+mod allele_metrics;
 mod assets;
 mod bounds;
 mod condition;

@@ -485,7 +485,7 @@ pub struct Symbol {
     layers: Named<f64>,
 }
 
-/// Use one of `count`, `sum`, `mean`, `min`, `max`, `quantile`, `variance`, `network`, `state` and `call`.
+/// Use one of `count`, `sum`, `mean`, `min`, `max`, `quantile`, `variance`, `network`, `state`, `call` and the statistics of alleles.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Metric {
@@ -507,6 +507,20 @@ pub struct Metric {
     network: Option<String>,
     /// Which quantile, from 0 to 1. Left out: 0.5, the median.
     share: Option<f64>,
+    /// SPECIES.GENE: the share of a diploid gene's alleles that are `allele`.
+    frequency: Option<String>,
+    /// Which allele's frequency.
+    allele: Option<Anything>,
+    /// SPECIES or SPECIES.GENE: the share of genotypes whose two alleles differ.
+    heterozygosity: Option<String>,
+    /// SPECIES or SPECIES.GENE: the share that would differ under random mating.
+    expected_heterozygosity: Option<String>,
+    /// SPECIES or SPECIES.GENE: F_IS, which is 1 - observed / expected heterozygosity.
+    inbreeding: Option<String>,
+    /// SPECIES or SPECIES.GENE: Weir and Cockerham's F_ST.
+    fst: Option<String>,
+    /// For `fst`: the field that tells subpopulations apart, or `species`.
+    between: Option<String>,
     /// Only those that pass a test such as `energy < 2 or energy > 7`, or all of a list of them.
     r#where: Option<Texts>,
     /// A field of `world.state`.

@@ -4,7 +4,7 @@ use super::bounds::{self, Bounds, UNBOUNDED};
 use super::spec;
 use crate::base::{Result, Value, words};
 use crate::formats::yaml::At;
-use crate::schema::{Draw, FieldType, Species};
+use crate::schema::{DiploidGene, Draw, FieldType, Species};
 use crate::world::Target;
 
 /// Reads what a field of this type starts as. The caller checks the type of a plain value.
@@ -95,7 +95,11 @@ fn choice(
 
 /// Reads the starting value of the field, gene or `vel` that a key names.
 pub fn field_start(at: &At<'_>, species: &Species, dimensions: usize) -> Result<(Target, Draw)> {
-    let (target, checked) = match species.layout.position(at.name) {
+    let field = species.layout.position(at.name);
+    if let Some(gene) = field.and_then(|field| species.architecture.diploid_gene(field)) {
+        return alleles_start(at, species, gene);
+    }
+    let (target, checked) = match field {
         Some(index) => {
             let field = &species.layout.fields[index];
             let drawn = if field.gene.as_ref().is_some_and(|gene| gene.length.is_some()) {
@@ -103,11 +107,7 @@ pub fn field_start(at: &At<'_>, species: &Species, dimensions: usize) -> Result<
             } else {
                 field.kind
             };
-            let bounds = field.gene.as_ref().map_or(UNBOUNDED, |gene| {
-                // A whole gene's draws are rounded.
-                let margin = if gene.whole { 0.5 } else { 0.0 };
-                [gene.min - margin, gene.max + margin]
-            });
+            let bounds = field.gene.as_ref().map_or(UNBOUNDED, |gene| gene.draw_bounds());
             (Target::Field(index), field.accept(draw(at, drawn, dimensions, bounds)?))
         }
         None if at.name == "vel" => (
@@ -130,6 +130,14 @@ pub fn field_start(at: &At<'_>, species: &Species, dimensions: usize) -> Result<
         }
     };
     Ok((target, checked.map_err(|error| at.locate(error))?))
+}
+
+/// A distribution is drawn from for each allele.
+fn alleles_start(at: &At<'_>, species: &Species, gene: &DiploidGene) -> Result<(Target, Draw)> {
+    let bounds =
+        species.layout.fields[gene.expressed].gene.as_ref().map_or(UNBOUNDED, |gene| gene.draw_bounds());
+    let accepted = gene.accept(draw(at, gene.allele_type, 0, bounds)?);
+    Ok((Target::Field(gene.alleles), accepted.map_err(|error| at.locate(error))?))
 }
 
 pub fn field_starts(at: &At<'_>, species: &Species, dimensions: usize) -> Result<Vec<(Target, Draw)>> {

@@ -54,7 +54,9 @@ pub fn check(
     if tests.is_empty() {
         return Ok(Vec::new());
     }
-    let vocabulary = Vocabulary::of(scenario.parse()?, files);
+    let mut vocabulary = Vocabulary::of(scenario.parse()?, files);
+    let sexes = blueprint.species.iter().flat_map(|species| species.architecture.sexes());
+    vocabulary.texts.extend(sexes.map(|&sex| sex.to_owned()));
     let mut sought = Vec::new();
     for (members, attribute, text, site) in tests {
         let Members::Agents(kind) = members else { continue };
@@ -101,7 +103,10 @@ pub fn check(
 }
 
 fn texts_in(metric: &Metric) -> Vec<(Members, usize, &str, Option<Site>)> {
-    let Measure::Of { members, filter, .. } = &metric.measure else { return Vec::new() };
+    let (Measure::Of { members, filter, .. } | Measure::Alleles { members, filter, .. }) = &metric.measure
+    else {
+        return Vec::new();
+    };
     let tests = filter.tests().into_iter().filter_map(|test| match &test.value {
         Value::Text(text) => Some((*members, test.subject, text.as_str(), test.site.clone())),
         _ => None,

@@ -70,7 +70,7 @@ impl Field {
         let mut fresh = self.draw(stream);
         if let (Value::List(old), Value::List(new), Some(_)) = (&value, &mut fresh, gene.length) {
             for (new, old) in Arc::make_mut(new).iter_mut().zip(old.iter()) {
-                if old.number().is_some() {
+                if gene.allows_item(old) {
                     *new = gene.bounded(old.clone());
                 }
             }

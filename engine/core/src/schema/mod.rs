@@ -1,5 +1,6 @@
 //! What a script declares: fields, parameters, genes, body and look.
 
+mod architecture;
 mod color;
 mod digest;
 mod display;
@@ -15,6 +16,8 @@ mod param;
 mod picture;
 mod sound;
 
+pub(crate) use architecture::MappedLocus;
+pub use architecture::{Brain, DiploidGene, FEMALE, GeneticArchitecture, Locus, MALE, X};
 pub use color::{Color, Rgba, parse_color, parse_rgba};
 pub(crate) use digest::Digest;
 pub use display::Shown;
@@ -22,7 +25,7 @@ pub use draw::Draw;
 pub use field::{Field, Layout, RESERVED_NAMES};
 pub use field_type::FieldType;
 pub(crate) use field_type::Storage;
-pub use gene::{Gene, Mutation, Rate};
+pub use gene::{Gene, Mutation, Rate, Role};
 pub use keys::{DeclaredKey, Keys};
 pub use look::{Image, Look, ModelName, SHAPES, Shape, Turn, Varying};
 pub use mesh::{Mesh, Motion, Vertex};
@@ -110,6 +113,7 @@ pub struct Species {
     pub body: Body,
     pub params: Vec<Param>,
     pub layout: Layout,
+    pub architecture: std::sync::Arc<GeneticArchitecture>,
     pub update: Update,
     pub callbacks: Vec<Callback>,
     /// The names under its `phases`, each with where it is written.

@@ -48,8 +48,9 @@ pub fn never_held(
     blueprint: &Blueprint,
     is_named_elsewhere: impl Fn(&str) -> bool,
 ) -> Vec<Error> {
+    let sexes = blueprint.species.iter().flat_map(|species| species.architecture.sexes());
     let written: BTreeSet<&str> =
-        scripts.iter().flat_map(|texts| &texts.written).map(String::as_str).collect();
+        scripts.iter().flat_map(|texts| &texts.written).map(String::as_str).chain(sexes.copied()).collect();
     let choices: Vec<&str> = written.iter().copied().collect();
     let makes_texts = scripts.iter().any(|texts| texts.makes_texts);
     let species: Vec<&str> = blueprint.species.iter().map(|species| species.name.as_str()).collect();

@@ -196,7 +196,13 @@ fn edit(world: &mut World, row: Row, name: &str, value: Value) -> Result<()> {
         }
         (_, value) => value,
     };
-    let value = field.accept(Draw::Fixed(value))?.sample(&mut world.key(Purpose::Command).stream(0));
+    let architecture = &blueprint.species[species].architecture;
+    let (field, draw) = match layout.position(name).and_then(|index| architecture.diploid_gene(index)) {
+        Some(gene) => (&layout.fields[gene.alleles], gene.accept(Draw::Fixed(value))?),
+        None => (field, field.accept(Draw::Fixed(value))?),
+    };
+    let value = draw.sample(&mut world.key(Purpose::Command).stream(0));
     world.agents.record_mut(row).set(field, value);
+    world.express(row);
     Ok(())
 }

@@ -18,6 +18,9 @@ impl CompiledModel {
         let value = match metric.measure {
             Measure::Of { members, ref filter, statistic } => of_group(world, members, filter, statistic),
             Measure::Network(network, measure) => world.measure_network(network, measure),
+            Measure::Alleles { members, ref filter, ref survey } => {
+                passing(world, members, filter).map(|rows| survey.measure(world, &rows, &mut 0))
+            }
             Measure::State(field) => {
                 Ok(world.state().get(&self.blueprint.rules.layout.fields[field]).quantity())
             }
@@ -84,6 +87,13 @@ fn of_group(
     let mut groups = Groups::new(&world.blueprint.catalog, world.blueprint.limits);
     let all = groups.create(members, None)?;
     statistic_of(world, &mut groups, all, filter, statistic)
+}
+
+fn passing(world: &World, kind: Members, filter: &Condition) -> Result<Vec<u32>> {
+    let mut groups = Groups::new(&world.blueprint.catalog, world.blueprint.limits);
+    let all = groups.create(kind, None)?;
+    let group = narrowed(world, &mut groups, all, filter)?;
+    members(world, &mut groups, group)
 }
 
 fn statistic_of(

@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 use crate::Value;
 use crate::base::{self, Row, Vec3};
 use crate::scenario::Genome;
-use crate::schema::{Draw, FieldType};
+use crate::schema::{Draw, FieldType, Role};
 use crate::space::{Occupants, SpaceKind};
 use crate::world::World;
 
@@ -67,8 +67,7 @@ impl<'a> Agent<'a> {
 
     /// Its genes as the YAML of a genome's file, for [`Command::SpawnGenome`](crate::Command) or a scenario.
     pub fn genome(&self) -> String {
-        let genes = self.world.death_record(self.row).genes;
-        Genome::text(self.species(), genes.iter().map(|(name, value)| (name.as_str(), value.clone())))
+        Genome::text(self.species(), self.world.genome(self.row))
     }
 
     /// Any field or gene.
@@ -89,7 +88,8 @@ impl<'a> Agent<'a> {
         for field in &self.world.blueprint.species[usize::from(header.species)].layout.fields {
             let value = self.world.agents.record(self.row).get(field);
             let can_be_written = field.kind == FieldType::Vec || fits_a_scenario(&value);
-            if can_be_written && field.start != Draw::Fixed(value.clone()) {
+            let is_derived = field.gene.as_ref().is_some_and(|gene| gene.role == Role::Expressed);
+            if can_be_written && !is_derived && field.start != Draw::Fixed(value.clone()) {
                 entries.insert(field.name.clone(), value.json());
             }
         }

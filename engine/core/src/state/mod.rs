@@ -5,6 +5,7 @@ mod appearance;
 mod column;
 mod layers;
 mod links;
+mod vcf;
 
 pub use agent::Agent;
 pub use appearance::Appearance;

@@ -125,6 +125,7 @@ fn assign(world: &mut World, row: Row, values: &[(Target, Draw)], stream: &mut S
             (Target::Velocity, _) => {}
         }
     }
+    world.express(row);
 }
 
 fn no_room(world: &World, placement: &Placement) -> Error {

@@ -54,6 +54,7 @@ impl World {
             let new = &blueprint.species[id].layout;
             migration
                 .carry(self, &Owner { name: &old.name, species: Some(id), rows, old: &old.layout, new })?;
+            rows.iter().for_each(|&row| migration.world.express_carried(row, &old.layout));
         }
         let (old, new) = (&self.blueprint.rules.layout, &blueprint.rules.layout);
         migration.carry(self, &Owner { name: "", species: None, rows: &[0], old, new })?;

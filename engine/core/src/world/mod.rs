@@ -1,6 +1,8 @@
 //! All the state of a run, and the few ways in which it changes.
 
 mod agents;
+mod allele_survey;
+mod alleles;
 mod blueprint;
 mod catalog;
 mod event_log;
@@ -26,6 +28,7 @@ use glam::IVec2;
 use smol_str::SmolStr;
 
 pub use agents::Agents;
+pub use allele_survey::{AlleleSurvey, check_allele, diploid_genes};
 pub use blueprint::{
     Action, Blueprint, Event, Order, Paint, Phase, Placement, Region, Single, SortKey, Target,
 };
@@ -192,6 +195,9 @@ impl World {
         let mut record = self.agents.record_mut(row);
         for field in &declared.layout.fields {
             record.start(field, stream);
+        }
+        if declared.layout.has_genes {
+            record.express(declared);
         }
         self.index.insert(&self.agents, row, species);
         self.changes += 1;

@@ -56,6 +56,9 @@ pub struct OutputFlags {
     /// Write the final family tree of first parents as Newick
     #[arg(long, value_name = "FILE")]
     tree: Option<PathBuf>,
+    /// Write the final genotypes of diploid genes as VCF
+    #[arg(long, value_name = "FILE")]
+    vcf: Option<PathBuf>,
     /// Write the event log, as CSV or .parquet
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
@@ -92,6 +95,7 @@ pub struct Recorder {
     model: Option<Arc<Model>>,
     tree: Option<Target>,
     graphml: Option<Target>,
+    vcf: Option<Target>,
     layers: Vec<LayerFile>,
     warnings: WarningSink,
 }
@@ -112,8 +116,15 @@ impl Recorder {
         // Only `--save` may replace the saved run that is resumed.
         taken.0.extend(source.path.exists().then(|| source.path.to_owned()));
 
-        let mut recorder =
-            Self { tables: Vec::new(), model: None, tree: None, graphml: None, layers: Vec::new(), warnings };
+        let mut recorder = Self {
+            tables: Vec::new(),
+            model: None,
+            tree: None,
+            graphml: None,
+            vcf: None,
+            layers: Vec::new(),
+            warnings,
+        };
         if let Some(warning) = lacking_ancestry(session).filter(|_| flags.need_lineage()) {
             recorder.warnings.warn(&warning)?;
         }
@@ -132,6 +143,12 @@ impl Recorder {
                 taken.claim(path)?;
                 recorder.graphml = Some(Target::probe(path)?);
             }
+        }
+        if let Some(path) = &flags.vcf {
+            // A model with no diploid genes is refused now, and not after the run.
+            session.state().vcf()?;
+            taken.claim(path)?;
+            recorder.vcf = Some(Target::probe(path)?);
         }
         for (path, table) in flags.tables(session) {
             taken.claim(path)?;
@@ -187,6 +204,8 @@ impl Recorder {
             outcomes.extend(self.tables.iter_mut().map(|(table, file)| table.finish(session, file)));
             outcomes.push(self.write_tree(session));
             outcomes.extend(self.graphml.iter().map(|target| target.write_whole(&links::graphml(session)?)));
+            outcomes
+                .extend(self.vcf.iter().map(|target| target.write_whole(session.state().vcf()?.as_bytes())));
             outcomes.extend(self.layers.iter().map(|layer| layer.write(session.state())));
         }
         outcomes.extend(self.tables.iter_mut().map(|(_, file)| file.close()));

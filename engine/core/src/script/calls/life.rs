@@ -63,7 +63,9 @@ lua_calls!(
         let (world, name) = (world_ref.read()?, String::from_utf8_lossy(name));
         let blueprint = world.blueprint.clone();
         let species = &blueprint.species[world.agents.species(row)];
-        let Some((field, gene)) = species.layout.genes().find(|(field, _)| field.name == name) else {
+        let index = species.layout.position(&name).map(|index| species.architecture.inherited_field(index));
+        let field = index.map(|index| &species.layout.fields[index]);
+        let Some((field, gene)) = field.and_then(|field| Some((field, field.gene.as_ref()?))) else {
             let error = Error::new(format!("`{}` has no gene `{name}`", species.name));
             return Err(error.suggest(&name, species.layout.genes().map(|(field, _)| &field.name)));
         };
@@ -73,7 +75,9 @@ lua_calls!(
         let value = store.record(stored_row).get(field);
         let value =
             genetics::inherit(gene, world.mutation_rate(species, gene, row), value, None, &mut host.stream);
-        record_mut(host, world_ref, row)?.set(field, value);
+        let mut record = record_mut(host, world_ref, row)?;
+        record.set(field, value);
+        record.express(species);
         Ok(0.0)
     }
 

@@ -3,6 +3,7 @@
 //! The prelude has checked the arguments' types, and that each row holds the agent meant. Every
 //! answer is one number: a truth is 0 or 1, and nobody is -1.
 
+mod alleles;
 mod cells;
 mod chance;
 pub mod groups;
@@ -28,6 +29,7 @@ use crate::base::{Error, FARTHEST, Result, Vec3};
 /// The table of calls.
 pub fn all() -> Vec<Call> {
     let modules = [
+        alleles::exports,
         cells::exports,
         chance::exports,
         groups::exports,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::memory;
 use crate::base::{Error, Result, Row, Value};
-use crate::schema::{Field, FieldType, Gene};
+use crate::schema::{Field, FieldType, Gene, Role};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::{Host, Queue};
 use crate::space::{NOBODY, Occupants};
@@ -82,13 +82,10 @@ lua_calls!(
         let value = pop(host, world_ref)?;
         let world = world_ref.read()?;
         let blueprint = world.blueprint.clone();
-        let field = &blueprint.species[world.agents.species(row)].layout.fields[field as usize];
+        let species = &blueprint.species[world.agents.species(row)];
 
-        let value = field.kind.accept(&field.name, value)?;
-        if let Some(gene) = &field.gene {
-            gene.check_form(&field.name, &value)?;
-        }
-        record_mut(host, world_ref, row)?.set(field, field.bounded(value));
+        host.burn(2 * species.architecture.linkage_map.len())?;
+        record_mut(host, world_ref, row)?.set_gene(species, field as usize, value)?;
         Ok(0.0)
     }
 
@@ -137,6 +134,13 @@ lua_calls!(
     fn set_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
         let mut value = pop(host, world_ref)?;
         if let Some((field, gene)) = listed_gene(world_ref, row, slot) {
+            if gene.role != Role::Haploid {
+                let (name, blueprint) = (field.name.clone(), world_ref.read()?.blueprint.clone());
+                let species = &blueprint.species[world_ref.read()?.agents.species(row)];
+                host.burn(2 * species.architecture.linkage_map.len())?;
+                record_mut(host, world_ref, row)?.set_gene_item(species, &name, index as usize, value)?;
+                return Ok(0.0);
+            }
             value = gene.bounded(FieldType::Number.accept(&field.name, value)?);
         }
         edit_list(host, world_ref, row, slot, |items| {

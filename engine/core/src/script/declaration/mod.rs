@@ -1,5 +1,6 @@
 //! Reading the table that a script returns: here, those of `species { ... }` and `rules { ... }`.
 
+mod architecture;
 mod cases;
 mod entry;
 mod genes;
@@ -17,9 +18,9 @@ use crate::schema::{
 };
 use crate::space::SpaceKind;
 
-const SPECIES_KEYS: [&str; 20] = [
+const SPECIES_KEYS: [&str; 21] = [
     "extends", "look", "tags", "body", "params", "state", "genes", "methods", "update", "init", "born",
-    "step", "phases", "interact", "touch", "keys", "display", "spaces", "label", "unit",
+    "step", "phases", "interact", "touch", "keys", "display", "spaces", "label", "unit", "sexes",
 ];
 const RULES_KEYS: [&str; 8] =
     ["state", "functions", "setup", "before_tick", "before_agents", "after_tick", "keys", "display"];
@@ -45,6 +46,7 @@ pub fn species(returned: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Specie
         body: table.read("body", body)?.unwrap_or_default(),
         params: table.read("params", |params| read_each(params, param))?.unwrap_or_default(),
         layout: Layout::new(fields),
+        architecture: Default::default(),
         update: table.read("update", update)?.unwrap_or_default(),
         callbacks: declared_callbacks(&table, Callback::ALL, Callback::name)?,
         phases: table.read("phases", |phases| read_each(phases, phase))?.unwrap_or_default(),
@@ -52,6 +54,7 @@ pub fn species(returned: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Specie
         has_display: table.read("display", Entry::function)?.is_some(),
         spaces: table.read("spaces", spaces)?.unwrap_or_default(),
     };
+    architecture::complete(&table, &mut species)?;
     table.read("genes", |genes| genes::link_rates(genes, &mut species))?;
     Ok(species)
 }

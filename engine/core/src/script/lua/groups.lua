@@ -347,8 +347,10 @@ function methods.mean_offset(group)
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
-for name, method in pairs(require("selections").methods) do
-  methods[name] = method
+for _, file in ipairs({ "selections", "population" }) do
+  for name, method in pairs(require(file).methods) do
+    methods[name] = method
+  end
 end
 
 local method_names = errors.names(methods)

@@ -57,6 +57,8 @@ impl Value {
 
     pub fn restore_for(self, field: &Field, agents: &Agents) -> Checked<base::Value> {
         let value = self.restore(agents)?;
+        let alleles = field.gene.as_ref().filter(|gene| gene.role == crate::schema::Role::Alleles);
+        require(alleles.is_none_or(|gene| gene.check_form("", &value).is_ok()), "a gene lacks its alleles")?;
         require(FieldType::of(&value) == field.kind, "a field holds the wrong type").map(|()| value)
     }
 }
