@@ -9,6 +9,8 @@ pub struct Space {
     pub kind: SpaceKind,
     /// What happens at its edges.
     pub edges: Edges,
+    /// The same for x, y and z apart. In a flat world, the last means nothing.
+    pub axis_edges: [Edges; 3],
     /// `z` is 0 in a flat world.
     pub size: [f64; 3],
     /// Cells across. Cells are numbered row by row.
@@ -66,6 +68,7 @@ impl Space {
         Self {
             kind: geometry.kind,
             edges: geometry.edges,
+            axis_edges: geometry.axes,
             size: geometry.size.into(),
             columns: geometry.lattice.columns as usize,
             rows: geometry.lattice.rows as usize,

@@ -24,26 +24,19 @@ pub fn resolve(
     let world = spec.world.as_ref().unwrap_or(&nothing);
     let is_sized = at.key("size").is_present() || cells_drawn.is_some();
     let kind = world.space.unwrap_or(if is_sized { SpaceKind::Grid } else { SpaceKind::None });
-    let edges = world.edges.unwrap_or(Edges::Wrap);
-    check_keys(at, kind, edges)?;
+    let written_edges = edges(&at.key("edges"))?;
+    check_keys(at, kind, &written_edges)?;
     if kind == SpaceKind::None {
-        let lattice = Lattice { columns: 1, rows: 1, tiling: Tiling::Square8, wraps: false };
-        return Ok(Geometry {
-            kind,
-            edges: Edges::Wall,
-            size: Vec3::ZERO,
-            lattice,
-            cell_size: 1.0,
-            capacity: None,
-        });
+        return Ok(Geometry::new(kind, [Edges::Wall; 3], Vec3::ZERO));
     }
     let mut cell_size =
         at.key("cell_size").number_that(|size| size > 0.0, "a number above 0")?.unwrap_or(1.0);
     let size = match cells_drawn {
         Some(cells) if !at.key("size").is_present() => cells.as_dvec2().extend(0.0) * cell_size,
-        None if !is_sized && edges == Edges::Open => OPEN_SIZE,
+        None if !is_sized && written_edges == [Edges::Open] => OPEN_SIZE,
         _ => size(&at.key("size"), kind)?,
     };
+    let axes = axes(&at.key("edges"), &written_edges, size)?;
     let cells = |cell_size: f64| (size.truncate() / cell_size - 1e-9).ceil().max(glam::DVec2::ONE);
     let exceeds = |cell_size, most: u64| {
         cells(cell_size).element_product() > most as f64 || cells(cell_size).max_element() > LONGEST_SIDE
@@ -83,7 +76,7 @@ pub fn resolve(
         _ => return Err(at.key("neighbors").wrong("4 or 8")),
     };
     let cells = cells(cell_size).as_ivec2();
-    if kind == SpaceKind::Hex && edges == Edges::Wrap && cells.y % 2 == 1 {
+    if kind == SpaceKind::Hex && axes[1] == Edges::Wrap && cells.y % 2 == 1 {
         return Err(at
             .key("size")
             .error(format!("a hex world that wraps needs an even number of rows, not {}", cells.y))
@@ -93,17 +86,43 @@ pub fn resolve(
     if world.capacity == Some(0) {
         return Err(at.key("capacity").wrong("1 or more"));
     }
-    let lattice = Lattice { columns: cells.x, rows: cells.y, tiling, wraps: edges == Edges::Wrap };
-    Ok(Geometry { kind, edges, size, lattice, cell_size, capacity: world.capacity })
+    let mut geometry = Geometry::new(kind, axes, size);
+    geometry.lattice = Lattice { columns: cells.x, rows: cells.y, tiling, ..geometry.lattice };
+    geometry.cell_size = cell_size;
+    geometry.capacity = world.capacity;
+    Ok(geometry)
+}
+
+/// One for the whole world, or one for each axis.
+fn edges(at: &At<'_>) -> Result<Vec<Edges>> {
+    if !at.is_present() {
+        return Ok(vec![Edges::Wrap]);
+    }
+    let read = |item: &At<'_>| match item.text() {
+        Ok(Some(_)) => item.parse(),
+        _ => Err(item.wrong("a word such as `wall`, or one for each axis, as in [wrap, wall]")),
+    };
+    at.one_or_many().iter().map(read).collect()
+}
+
+fn axes(at: &At<'_>, written: &[Edges], size: Vec3) -> Result<[Edges; 3]> {
+    match (written, size.z > 0.0) {
+        (&[all], _) => Ok([all; 3]),
+        (&[x, y], false) => Ok([x, y, y]),
+        (&[x, y, z], true) => Ok([x, y, z]),
+        (_, false) => Err(at.wrong("one word, or two for x and y")),
+        (_, true) => Err(at.wrong("one word, or three for x, y and z")),
+    }
 }
 
 /// Refuses what means nothing in this kind of space.
-fn check_keys(at: &At<'_>, kind: SpaceKind, edges: Edges) -> Result<()> {
+fn check_keys(at: &At<'_>, kind: SpaceKind, edges: &[Edges]) -> Result<()> {
     let is_board = matches!(kind, SpaceKind::Grid | SpaceKind::Hex);
     for (key, fits, spaces) in [
         ("neighbors", kind == SpaceKind::Grid, "a grid"),
         ("capacity", is_board, "a grid or hex world"),
         ("cell_size", kind == SpaceKind::Continuous, "a continuous world"),
+        ("obstacles", kind != SpaceKind::None, "a world with a space"),
     ] {
         if at.key(key).is_present() && !fits {
             return Err(at
@@ -112,7 +131,7 @@ fn check_keys(at: &At<'_>, kind: SpaceKind, edges: Edges) -> Result<()> {
                 .with_hint("remove it, or change `space`"));
         }
     }
-    if is_board && edges == Edges::Open {
+    if is_board && edges.contains(&Edges::Open) {
         return Err(at
             .key("edges")
             .error("only a continuous world can be open")

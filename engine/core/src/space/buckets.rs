@@ -163,11 +163,11 @@ impl BucketIndex {
             let (at, size) = (origin[axis], geometry.size[axis]);
             (at <= 1.001 * radius + 1e-9 * size) | (size - at <= 1.001 * radius + 1e-9 * size)
         };
-        let wraps = geometry.edges == Edges::Wrap
+        let wraps = matches!(geometry.edges, Edges::Wrap | Edges::Mixed)
             && is_near_edge(0) | is_near_edge(1) | (!is_flat && is_near_edge(2));
         let query = ScanQuery {
             origin,
-            period: wraps.then_some(geometry.size),
+            period: wraps.then_some(geometry.period()),
             limit: results.limit(radius),
             asker,
             is_flat,

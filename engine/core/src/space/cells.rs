@@ -114,6 +114,10 @@ impl CellIndex {
         self.everyone.counts(self, agents).on(cell as usize)
     }
 
+    pub fn count_of(&self, agents: &impl Occupants, species: SpeciesId, cell: u32) -> u32 {
+        self.by_species[species].counts(self, agents).on(cell as usize)
+    }
+
     /// An agent has come to a cell, or gone from one, or moved between two different ones.
     #[inline(always)]
     pub fn record_move(&mut self, row: Row, species: SpeciesId, from: Option<u32>, to: Option<u32>) {

@@ -1,9 +1,10 @@
 //! The shape of a world: its places, its edges, and the ways between places.
 
-use glam::IVec2;
+use glam::{BVec3, IVec2};
 
+use super::edges::wrap;
 use super::lattice::nearest_whole;
-use super::{Lattice, SearchResult, SearchResults, Tiling};
+use super::{Edges, Lattice, SearchResult, SearchResults, Tiling};
 use crate::base::{Stream, Vec3};
 
 /// Where agents can be.
@@ -20,23 +21,13 @@ pub enum SpaceKind {
     None,
 }
 
-/// What happens at the edges of a world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Edges {
-    /// Opposite edges join.
-    Wrap,
-    /// Nothing leaves.
-    Wall,
-    /// No edges: a continuous world goes on for ever.
-    Open,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Geometry {
     pub kind: SpaceKind,
+    /// Those of every axis, or `Mixed`.
     pub edges: Edges,
+    /// The edges at the ends of x, y and z.
+    pub axes: [Edges; 3],
     /// `z` is 0 in a flat world.
     pub size: Vec3,
     /// The cells that layers are made of. On a board, agents stand on them too.
@@ -44,6 +35,7 @@ pub struct Geometry {
     pub cell_size: f64,
     /// The most agents that a cell of a board holds.
     pub capacity: Option<u32>,
+    period: Vec3,
 }
 
 impl SpaceKind {
@@ -56,6 +48,14 @@ impl SpaceKind {
 }
 
 impl Geometry {
+    /// With one cell, and no capacity. In a flat world, the edges of z are those of y.
+    pub fn new(kind: SpaceKind, axes: [Edges; 3], size: Vec3) -> Self {
+        let edges = if axes == [axes[0]; 3] { axes[0] } else { Edges::Mixed };
+        let period = Vec3::select(axes.map(|edges| edges == Edges::Wrap).into(), size, Vec3::INFINITY);
+        let lattice = Lattice { columns: 1, rows: 1, tiling: Tiling::Square8, edges: [axes[0], axes[1]] };
+        Self { kind, edges, axes, size, lattice, cell_size: 1.0, capacity: None, period }
+    }
+
     #[inline]
     pub fn is_board(&self) -> bool {
         matches!(self.kind, SpaceKind::Grid | SpaceKind::Hex)
@@ -84,7 +84,7 @@ impl Geometry {
     /// The length after which each axis repeats.
     #[inline(always)]
     pub fn period(&self) -> Vec3 {
-        if self.edges == Edges::Wrap { self.size } else { Vec3::INFINITY }
+        self.period
     }
 
     /// The place that a finite point stands for, or none if it is beyond a wall.
@@ -114,11 +114,36 @@ impl Geometry {
                 let size = self.size;
                 (Vec3::new(wrap(point.x, size.x), wrap(point.y, size.y), wrap(point.z, size.z)), true)
             }
-            Edges::Wall => {
+            Edges::Wall | Edges::Reflect | Edges::Absorb => {
                 let place = point.clamp(Vec3::ZERO, last);
                 (place, place == point)
             }
+            Edges::Mixed => {
+                let point = self.wrapped(point);
+                let is_closed = BVec3::from(self.axes.map(Edges::is_closed));
+                let place = Vec3::select(is_closed, point.clamp(Vec3::ZERO, last), point);
+                (place, place == point)
+            }
         }
+    }
+
+    /// A point, brought round each edge that wraps. It may still lie beyond others.
+    #[inline(always)]
+    pub fn wrapped(&self, point: Vec3) -> Vec3 {
+        let along = |axis: usize| match self.axes[axis] {
+            Edges::Wrap => wrap(point[axis], self.size[axis]),
+            _ => point[axis],
+        };
+        Vec3::new(along(0), along(1), along(2))
+    }
+
+    /// Where a place seems to be from another: beyond an edge, if the short way there goes round it.
+    pub fn unfolded(&self, from: Vec3, place: Vec3) -> Vec3 {
+        let offset = self.way(from, place, 0).offset;
+        if self.is_board() {
+            return self.displaced(from, offset);
+        }
+        Vec3::select(offset.cmpeq(place - from), place, from + offset)
     }
 
     /// The point `offset` away from a place, edges aside.
@@ -149,7 +174,7 @@ impl Geometry {
         if !self.is_board() {
             return stream.direction(self.dimensions());
         }
-        let unbounded = Lattice { wraps: false, ..self.lattice };
+        let unbounded = self.lattice.unbounded();
         let directions = unbounded.directions(IVec2::ZERO);
         let step = directions[stream.below(directions.len())];
         if self.kind == SpaceKind::Grid {
@@ -244,17 +269,4 @@ pub fn squared_limit(radius: f64) -> f64 {
     }
     // Only a square too small to hold exactly can be too large.
     if limit.sqrt() > radius { limit.next_down() } else { limit }
-}
-
-#[inline]
-fn wrap(value: f64, length: f64) -> f64 {
-    if (0.0..length).contains(&value) {
-        return value;
-    }
-    if length == 0.0 {
-        return 0.0;
-    }
-    // A tiny negative value rounds up to `length` itself, which is the same place as 0.
-    let wrapped = value.rem_euclid(length) + 0.0;
-    if wrapped < length { wrapped } else { 0.0 }
 }

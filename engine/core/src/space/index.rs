@@ -330,6 +330,11 @@ impl Index {
         self.board().map(|cells| cells.occupant_count(agents, cell))
     }
 
+    /// How many of a species stand at a place on a board.
+    pub fn count_of(&self, agents: &impl Occupants, species: SpeciesId, place: Vec3) -> u32 {
+        self.board().map_or(0, |cells| cells.count_of(agents, species, cell(&self.geometry, place)))
+    }
+
     #[inline]
     pub fn has_room(&self, agents: &impl Occupants, place: Vec3) -> bool {
         let fits = |capacity| {
@@ -359,8 +364,7 @@ impl Index {
         let directions = lattice.directions(from);
         let tried = from + directions[stream.below(directions.len())];
         // On a narrower torus two directions can lead to one cell, which would double its chance.
-        let is_fair = !lattice.wraps || lattice.columns.min(lattice.rows) > 2;
-        if is_fair
+        if lattice.has_distinct_neighbors()
             && let Some(to) = lattice.resolve(tried)
             && self.has_room(agents, to.as_dvec2().extend(0.0))
         {

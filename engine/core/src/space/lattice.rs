@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use glam::IVec2;
+use glam::{BVec2, DVec2, IVec2};
 
+use super::Edges;
+use super::edges::{mirror_cell, wrap};
 use crate::base::Vec3;
 
 /// The distance between rows of hexes whose centres are 1 apart: half the root of 3.
@@ -26,7 +28,18 @@ pub struct Lattice {
     pub columns: i32,
     pub rows: i32,
     pub tiling: Tiling,
-    pub wraps: bool,
+    /// At the ends of its rows, and of its columns.
+    pub edges: [Edges; 2],
+}
+
+/// What becomes of something that makes for a cell, which may be beyond the edges.
+#[derive(Clone, Copy, Debug)]
+pub enum Landing {
+    /// The cell, and the axes along which it has bounced back. Hexes have no mirror image at an edge, so there
+    /// it has no cell, and stays where it was.
+    On(Option<IVec2>, BVec2),
+    Walled,
+    Absorbed,
 }
 
 const fn steps<const N: usize>(pairs: [[i32; 2]; N]) -> [IVec2; N] {
@@ -44,6 +57,24 @@ const HEX_EVEN_ROW: [IVec2; 6] = steps([[1, 0], [0, 1], [-1, 1], [-1, 0], [-1, -
 const HEX_ODD_ROW: [IVec2; 6] = steps([[1, 0], [1, 1], [0, 1], [-1, 0], [0, -1], [1, -1]]);
 
 impl Lattice {
+    /// Whether it wraps from side to side, and from top to bottom.
+    #[inline(always)]
+    pub fn wraps(&self) -> BVec2 {
+        BVec2::new(self.edges[0] == Edges::Wrap, self.edges[1] == Edges::Wrap)
+    }
+
+    /// The same cells, with no way round.
+    #[inline]
+    pub fn unbounded(&self) -> Self {
+        Self { edges: [Edges::Open; 2], ..*self }
+    }
+
+    /// Whether no two directions lead from a cell to the same one, as they do on a narrow torus.
+    #[inline(always)]
+    pub fn has_distinct_neighbors(&self) -> bool {
+        self.columns.min(self.rows) > 2 || !self.wraps().any()
+    }
+
     #[inline]
     pub fn cell_count(&self) -> usize {
         self.columns as usize * self.rows as usize
@@ -85,19 +116,41 @@ impl Lattice {
         // Just over the edge is common, and needs no division.
         let near = at + IVec2::select(at.cmplt(IVec2::ZERO), size, IVec2::ZERO)
             - IVec2::select(at.cmpge(size), size, IVec2::ZERO);
-        self.wraps.then(|| if self.contains(near) { near } else { at.rem_euclid(size) })
+        let is_beyond_an_end = near.cmpne(at) & !self.wraps();
+        (!is_beyond_an_end.any()).then(|| if self.contains(near) { near } else { at.rem_euclid(size) })
+    }
+
+    /// For whole coordinates of any size. At a corner, a wall stops what the other edge would absorb.
+    pub fn landing(&self, at: DVec2) -> Landing {
+        let (mut cell, mut turned, mut has_bounced, mut is_absorbed) = (at, BVec2::FALSE, false, false);
+        for (axis, count) in [self.columns, self.rows].into_iter().enumerate() {
+            match self.edges[axis] {
+                _ if (0.0..f64::from(count)).contains(&at[axis]) => {}
+                Edges::Wrap => cell[axis] = wrap(at[axis], count.into()),
+                Edges::Reflect => {
+                    let (mirrored, is_turned) = mirror_cell(at[axis], count);
+                    cell[axis] = mirrored;
+                    turned.set(axis, is_turned || self.tiling == Tiling::Hex);
+                    has_bounced = true;
+                }
+                Edges::Absorb => is_absorbed = true,
+                _ => return Landing::Walled,
+            }
+        }
+        let has_cell = !(has_bounced && self.tiling == Tiling::Hex);
+        if is_absorbed { Landing::Absorbed } else { Landing::On(has_cell.then(|| cell.as_ivec2()), turned) }
     }
 
     /// The shortest way between two cells as drawn, and the steps that it takes.
     #[inline]
     pub fn path(&self, from: IVec2, to: IVec2) -> (Vec3, i32) {
-        let down = self.shortest(to.y - from.y, self.rows);
+        let down = self.shortest(1, to.y - from.y, self.rows);
         if self.tiling == Tiling::Hex {
-            let halves = self.shortest(half_columns(to) - half_columns(from), 2 * self.columns);
+            let halves = self.shortest(0, half_columns(to) - half_columns(from), 2 * self.columns);
             let offset = Vec3::new(f64::from(halves) / 2.0, f64::from(down) * HEX_ROW_HEIGHT, 0.0);
             return (offset, down.abs().max((down.abs() + halves.abs()) / 2));
         }
-        let across = self.shortest(to.x - from.x, self.columns);
+        let across = self.shortest(0, to.x - from.x, self.columns);
         let steps = match self.tiling {
             Tiling::Square4 => across.abs() + down.abs(),
             _ => across.abs().max(down.abs()),
@@ -106,8 +159,8 @@ impl Lattice {
     }
 
     #[inline]
-    fn shortest(&self, difference: i32, length: i32) -> i32 {
-        if self.wraps && 2 * difference.abs() > length {
+    fn shortest(&self, axis: usize, difference: i32, length: i32) -> i32 {
+        if self.edges[axis] == Edges::Wrap && 2 * difference.abs() > length {
             difference - length * difference.signum()
         } else {
             difference
@@ -149,14 +202,14 @@ impl Lattice {
     pub fn block(&self, center: IVec2, reach: i32) -> Option<(Range<i32>, Range<i32>)> {
         let (first, end) = (center - reach, center + reach + 1);
         let (low, high) = (first.max(IVec2::ZERO), end.min(IVec2::new(self.columns, self.rows)));
-        let is_whole = self.tiling == Tiling::Square8 && (!self.wraps || (low, high) == (first, end));
+        let is_whole = self.tiling == Tiling::Square8 && ((low, high) == (first, end) || !self.wraps().any());
         is_whole.then_some((low.y..high.y, low.x..high.x))
     }
 
     /// Visits each cell within `reach` steps once, as runs of columns in a row.
     #[inline]
     pub fn runs(&self, center: IVec2, reach: i32, mut visit: impl FnMut(i32, Range<i32>)) {
-        let (up, down) = if self.wraps {
+        let (up, down) = if self.wraps().y {
             (reach.min((self.rows - 1) / 2), reach.min(self.rows / 2))
         } else {
             (reach.min(center.y), reach.min(self.rows - 1 - center.y))
@@ -174,7 +227,7 @@ impl Lattice {
                     ((middle - half + 1) >> 1, (middle + half) >> 1)
                 }
             };
-            if !self.wraps || (first >= 0 && last < self.columns) {
+            if !self.wraps().x || (first >= 0 && last < self.columns) {
                 visit(row, first.max(0)..self.columns.min(last + 1));
             } else if last - first + 1 >= self.columns {
                 visit(row, 0..self.columns);

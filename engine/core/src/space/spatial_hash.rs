@@ -41,7 +41,7 @@ impl SpatialHash {
         for axis in 0..geometry.dimensions() {
             let (size, spread) = (geometry.size[axis], spread(agents, species, axis));
             let halvings = if spread > 0.0 { libm::log2(size / spread) } else { 0.0 };
-            let least = if geometry.edges == Edges::Open { -200.0 } else { 0.0 };
+            let least = if geometry.axes[axis] == Edges::Open { -200.0 } else { 0.0 };
             period[axis] = size / libm::exp2(halvings.floor().clamp(least, 30.0));
         }
         let mut counts = divide(period, population / AGENTS_PER_BUCKET);
@@ -129,7 +129,7 @@ impl SpatialHash {
         // The margin covers rounding, here and in the distances that are tested afterwards.
         let reach = radius + 1e-12 * (radius + center.abs() + geometry.size[axis]);
         let (mut low, mut high) = (center - reach, center + reach);
-        if geometry.edges == Edges::Wall {
+        if geometry.axes[axis].is_closed() {
             (low, high) = (low.max(0.0), high.min(geometry.size[axis]));
         }
         let (first, last) = (self.line(low, axis), self.line(high, axis));

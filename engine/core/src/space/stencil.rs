@@ -21,7 +21,7 @@ impl Stencil {
     /// On a hex board, odd rows have one of their own.
     pub fn new(lattice: &Lattice, reach: i32, is_odd_row: bool) -> Self {
         let side = 4 * reach + 4;
-        let open = Lattice { columns: side, rows: side, wraps: false, ..*lattice };
+        let open = Lattice { columns: side, rows: side, ..lattice.unbounded() };
         let center = IVec2::new(2 * reach, 2 * reach + i32::from(is_odd_row));
         let mut stencil = Self { steps: Vec::new(), ways: Default::default(), others: Default::default() };
         open.around(center, reach, |at| {

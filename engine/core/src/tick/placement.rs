@@ -4,8 +4,11 @@ use super::Behavior;
 use crate::base::random::StreamKey;
 use crate::base::{Error, Result, Row, SpeciesId, Stream, Value, Vec3, words};
 use crate::schema::{Callback, Draw};
-use crate::space::{Geometry, Occupants, SpaceKind};
+use crate::space::{Edges, Geometry, Occupants, SpaceKind};
 use crate::world::{Placement, Region, Single, Target, World};
+
+/// A region of a continuous world is taken to be all obstacle after so many draws have met one.
+const MOST_TRIES: usize = 100_000;
 
 /// Places every agent, then runs `init` for each, so that an `init` can see all the others.
 pub fn place<'a>(
@@ -20,7 +23,10 @@ pub fn place<'a>(
     for has_place in [true, false] {
         for placement in placements.clone() {
             for single in placement.singles.iter().filter(|single| single.at.is_some() == has_place) {
-                let place = find_place(world, single, &mut stream);
+                let place = find_place(world, placement.species, single, &mut stream);
+                if place.is_none() && placement.must_fit {
+                    require_no_obstacle(world, placement, single)?;
+                }
                 let row = add(world, placement, place, &mut stream)?;
                 singles.extend(row.map(|row| (row, single)));
             }
@@ -31,7 +37,7 @@ pub fn place<'a>(
         let mut places = Places::new(world.geometry(), placement.region);
         let mut rows = Vec::new();
         for _ in 0..placement.count {
-            let place = places.draw(world, &mut stream);
+            let place = places.draw(world, placement.species, &mut stream);
             let Some(row) = add(world, placement, place, &mut stream)? else { break };
             rows.push(row);
         }
@@ -51,16 +57,16 @@ pub fn place_one(
     single: &Single,
     stream: &mut Stream,
 ) -> Result<()> {
-    let place = find_place(world, single, stream)
+    let place = find_place(world, species, single, stream)
         .ok_or_else(|| Error::new("there is no room for another agent there"))?;
     let row = world.spawn(species, place, stream)?;
     finish_single(world, behavior, row, single, stream)
 }
 
-fn find_place(world: &World, single: &Single, stream: &mut Stream) -> Option<Vec3> {
+fn find_place(world: &World, species: SpeciesId, single: &Single, stream: &mut Stream) -> Option<Vec3> {
     match single.at {
-        Some(at) => world.room_at(at),
-        None => world.random_place_with_room(stream),
+        Some(at) => world.room_for(species, at),
+        None => world.random_room_for(species, stream, &mut 0),
     }
 }
 
@@ -127,12 +133,27 @@ fn assign(world: &mut World, row: Row, values: &[(Target, Draw)], stream: &mut S
     }
 }
 
+fn require_no_obstacle(world: &World, placement: &Placement, single: &Single) -> Result<()> {
+    let place = single.at.and_then(|at| world.geometry().place(at));
+    let Some(place) = place.filter(|&place| world.is_obstacle(place)) else { return Ok(()) };
+    let name = &world.blueprint.species[placement.species].name;
+    let [x, y, _] = place.to_array().map(words::number);
+    Err(Error::new(format!("`{name}` cannot be placed at [{x}, {y}], which is an obstacle"))
+        .at(placement.site.clone())
+        .note("move it, or clear that cell of the layer that `obstacles` names"))
+}
+
 fn no_room(world: &World, placement: &Placement) -> Error {
     let name = &world.blueprint.species[placement.species].name;
     let placed = words::grouped(world.agents.members(placement.species).len() as u64);
+    let advice = match (world.capacity_for(placement.species), world.geometry().capacity) {
+        (Some(_), _) => "place fewer, or give them more cells, or raise their `capacity`",
+        (None, Some(_)) => "place fewer, or give them more cells, or raise `capacity` under `world`",
+        (None, None) => "wherever it may be placed is an obstacle: see `obstacles` under `world`",
+    };
     Error::new(format!("there is no room for another `{name}` after the first {placed}"))
         .at(placement.site.clone())
-        .note("place fewer, or give them more cells, or raise `capacity` under `world`")
+        .note(advice)
 }
 
 /// Draws places with room from a region.
@@ -162,18 +183,20 @@ impl Places {
         Self::Cells((from.y as i32..=to.y as i32).flat_map(row).collect())
     }
 
-    fn draw(&mut self, world: &World, stream: &mut Stream) -> Option<Vec3> {
+    fn draw(&mut self, world: &World, species: SpeciesId, stream: &mut Stream) -> Option<Vec3> {
         match self {
-            Self::Anywhere => world.random_place_with_room(stream),
+            Self::Anywhere => world.random_room_for(species, stream, &mut 0),
             Self::Cells(cells) => loop {
                 let chosen = stream.below(cells.len());
                 let place = *cells.get(chosen)?;
-                if world.has_room(place) {
+                if world.has_room_for(species, place) {
                     return Some(place);
                 }
                 cells.swap_remove(chosen);
             },
-            Self::Within(region) => Some(world.above_ground(point_within(world.geometry(), *region, stream))),
+            Self::Within(region) => (0..MOST_TRIES)
+                .map(|_| world.above_ground(point_within(world.geometry(), *region, stream)))
+                .find(|&place| !world.is_obstacle(place)),
         }
     }
 }
@@ -188,7 +211,8 @@ fn point_within(geometry: &Geometry, region: Region, stream: &mut Stream) -> Vec
             // The ball's box, cut to the walls or to once round the world, is at least half ball.
             let reach = (geometry.period() / 2.0).min(Vec3::splat(radius));
             let reach = if geometry.dimensions() == 3 { reach } else { reach.with_z(0.0) };
-            let corner = |corner| geometry.place(corner).map_or(geometry.confine(corner).0, |_| corner);
+            let is_closed = geometry.axes.map(Edges::is_closed).into();
+            let corner = |corner| Vec3::select(is_closed, geometry.confine(corner).0, corner);
             let (from, to) = (corner(center - reach), corner(center + reach));
             let mut tries = (0..1000).map(|_| between(from, to));
             tries.find(|point| point.distance(center) <= radius).unwrap_or(center)

@@ -5,7 +5,7 @@ use glam::IVec2;
 use crate::base::vectors::with_widest;
 use crate::base::{Stream, ThreadPool, Value, memory};
 use crate::schema::{Draw, Rgba};
-use crate::space::Lattice;
+use crate::space::{Edges, Landing, Lattice};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -161,15 +161,39 @@ impl Layer {
                 for ((flow, own), other) in flows[to..].iter_mut().zip(&own[to..]).zip(&other[from..]) {
                     *flow += difference(*other, *own);
                 }
-                if lattice.wraps && direction.x != 0 {
+                if lattice.wraps().x && direction.x != 0 {
                     let (edge, opposite) = (from * (columns - 1), to * (columns - 1));
                     flows[edge] += difference(other[opposite], own[edge]);
                 }
+            }
+            if lattice.edges.iter().any(|edges| matches!(edges, Edges::Reflect | Edges::Absorb)) {
+                add_flows_at_edges(values, lattice, row, flows);
             }
             let part = share / directions.len() as f64;
             for (flow, own) in flows.iter_mut().zip(own) {
                 *flow = self.bounded(own + part * *flow);
             }
+        }
+    }
+}
+
+/// What the cells of a row lose over edges that absorb, and trade over those that reflect.
+#[cold]
+#[inline(never)]
+fn add_flows_at_edges(values: &[f64], lattice: &Lattice, row: i32, flows: &mut [f64]) {
+    let is_outermost = row == 0 || row == lattice.rows - 1;
+    let stride = if is_outermost { 1 } else { (flows.len() - 1).max(1) };
+    for (column, flow) in (0..lattice.columns).zip(flows).step_by(stride) {
+        let at = IVec2::new(column, row);
+        let own = values[lattice.cell(at) as usize];
+        let neighbors = lattice.directions(at).iter().map(|&step| at + step);
+        for beyond in neighbors.filter(|&to| lattice.resolve(to).is_none()) {
+            let other = match lattice.landing(beyond.as_dvec2()) {
+                Landing::Absorbed => 0.0,
+                Landing::On(Some(mirrored), _) => values[lattice.cell(mirrored) as usize],
+                Landing::On(None, _) | Landing::Walled => own,
+            };
+            *flow += if other.is_nan() { 0.0 } else { other - own };
         }
     }
 }

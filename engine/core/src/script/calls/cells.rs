@@ -5,7 +5,7 @@ use super::{finite, index_or_none};
 use crate::base::{Error, Result, Row};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
-use crate::space::board_coordinates;
+use crate::space::{NOBODY, board_coordinates};
 use crate::world::{Layer, World};
 
 lua_calls!(
@@ -70,9 +70,23 @@ lua_calls!(
         storable(&world_ref.write("change a cell")?.blueprint.layers[layer as usize], value)
     }
 
-    fn cell_has_room(_: &mut Host, world_ref: &mut WorldRef, cell: u32) -> Result<f64> {
+    /// For a species, or if that is nobody, for one with no capacity of its own.
+    fn cell_has_room(_: &mut Host, world_ref: &mut WorldRef, cell: u32, species: u32) -> Result<f64> {
         let world = world_ref.read()?;
-        Ok(world.has_room(world.geometry().place_of(cell)).into())
+        let place = world.geometry().place_of(cell);
+        let has_room = match species {
+            NOBODY => world.has_room(place) && !world.is_obstacle(place),
+            _ => world.has_room_for(species as usize, place),
+        };
+        Ok(has_room.into())
+    }
+
+    /// Gives whether there is a gradient, and that beside it.
+    fn gradient(host: &mut Host, world_ref: &mut WorldRef, cell: u32, layer: u32) -> Result<f64> {
+        let world = world_ref.read()?;
+        let gradient = world.geometry().gradient(&world.layers[layer as usize], cell);
+        host.return_vector(gradient.unwrap_or_default().extend(0.0));
+        Ok(gradient.is_some().into())
     }
 
     fn random_vacant_cell(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
@@ -82,7 +96,12 @@ lua_calls!(
                 Error::new("`random_vacant_cell` needs a grid or hex world").note("use world.random_place()")
             );
         }
-        Ok(index_or_none(world.random_vacant_cell(&mut host.stream)))
+        if world.obstacles().is_none() {
+            return Ok(index_or_none(world.random_vacant_cell(&mut host.stream)));
+        }
+        let mut work = 0;
+        let cell = world.random_open_vacant_cell(&mut host.stream, &mut work);
+        host.burn(work).map(|()| index_or_none(cell))
     }
 );
 
@@ -97,6 +116,7 @@ fn value_under<'a>(
     let header = world.agents.header(row);
     let cell = world.geometry().cell_at(header.position).filter(|_| header.alive != 0)?;
     host.groups.note_cell_write(cell);
+    host.shared.written_layers[layer as usize] = true;
     Some((&world.blueprint.layers[layer as usize], &mut world.layers[layer as usize][cell as usize]))
         .filter(|(_, value)| !value.is_nan())
 }

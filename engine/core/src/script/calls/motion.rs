@@ -3,6 +3,7 @@
 use glam::IVec2;
 
 use super::finite;
+use super::relocation::{arrive, header_mut, jump, set_position, travel, try_move, wander_on_board};
 use crate::base::{Error, Result, Row, Vec3};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
@@ -14,6 +15,7 @@ lua_calls!(
     #[inline]
     fn move_by(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
         if host.shared.mode == Mode::ReadWrite
+            && !world_ref.read()?.has_move_rules()
             && let Some(step) = whole_step(world_ref.read()?.geometry(), x, y, z)
         {
             return Ok(world_ref.write("move")?.step_by(row, step).into());
@@ -22,7 +24,15 @@ lua_calls!(
     }
 
     fn move_to(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-        try_move(host, world_ref, row, finite("a position", x, y, z)?).map(f64::from)
+        let to = finite("a position", x, y, z)?;
+        if world_ref.read()?.has_move_rules() {
+            return jump(host, world_ref, row, to).map(f64::from);
+        }
+        try_move(host, world_ref, row, to).map(f64::from)
+    }
+
+    fn swap_places(_: &mut Host, world_ref: &mut WorldRef, row: Row, other: Row) -> Result<f64> {
+        Ok(world_ref.write("swap places")?.swap([row, other]).into())
     }
 
     /// Moves towards a place if `sign` is 1, and away from it if -1. A board goes step by step.
@@ -51,6 +61,9 @@ lua_calls!(
             let to = if geometry.is_board() {
                 geometry.displaced(from, geometry.step_along(way.offset * sign))
             } else if sign > 0.0 && length >= way.distance_squared.sqrt() {
+                if world_ref.read()?.has_move_rules() {
+                    return arrive(host, world_ref, row, target).map(f64::from);
+                }
                 target
             } else {
                 from + way.offset * (sign * length.min(super::FARTHEST) / way.distance_squared.sqrt())
@@ -65,7 +78,8 @@ lua_calls!(
 
     #[inline]
     fn wander(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Result<f64> {
-        if host.shared.mode == Mode::ReadWrite && world_ref.read()?.geometry().is_board() {
+        let world = world_ref.read()?;
+        if host.shared.mode == Mode::ReadWrite && world.geometry().is_board() && !world.has_move_rules() {
             return Ok(world_ref.write("move")?.wander(row, &mut host.stream).into());
         }
         wander_elsewhere(host, world_ref, row)
@@ -93,6 +107,9 @@ lua_calls!(
 
         let [x, y, z] = (header.position + velocity * time_step).to_array();
         let to = finite("a position", x, y, z)?;
+        if world.has_move_rules() {
+            return steer_by_the_rules(host, world_ref, row, to, velocity);
+        }
         let (place, inside) = geometry.confine(to);
         // A wall takes the part of the velocity that went into it.
         let velocity = if inside { velocity } else { Vec3::select(place.cmpeq(to), velocity, Vec3::ZERO) };
@@ -165,63 +182,42 @@ fn wander_elsewhere(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Resu
         let to = position + host.stream.direction(geometry.dimensions());
         return try_move(host, world_ref, row, to).map(f64::from);
     }
+    if world.has_move_rules() {
+        return wander_on_board(host, world_ref, row).map(f64::from);
+    }
     match world.random_neighbor_with_room(position, &mut host.stream) {
         Some(place) if alive != 0 => set_position(host, world_ref, row, place).map(|()| 1.0),
         _ => Ok(0.0),
     }
 }
 
+#[cold]
+#[inline(never)]
+fn steer_by_the_rules(
+    host: &mut Host,
+    world_ref: &mut WorldRef,
+    row: Row,
+    to: Vec3,
+    velocity: Vec3,
+) -> Result<f64> {
+    let trip = travel(host, world_ref, row, to)?;
+    header_mut(host, world_ref, row)?.velocity =
+        Vec3::select(trip.stopped, Vec3::ZERO, trip.bounced(velocity));
+    Ok(trip.is_complete().into())
+}
+
 #[inline(always)]
-fn way_to(geometry: &Geometry, from: Vec3, point: Vec3) -> SearchResult {
+pub(super) fn way_to(geometry: &Geometry, from: Vec3, point: Vec3) -> SearchResult {
     let (place, is_inside) = geometry.confine(point);
     geometry.way(from, if is_inside { place } else { beyond_the_walls(geometry, point) }, 0)
 }
 
 #[inline(always)]
 fn beyond_the_walls(geometry: &Geometry, point: Vec3) -> Vec3 {
-    match geometry.is_board() {
+    let point = match geometry.is_board() {
         true => point.round().clamp(Vec3::splat(-1e8), Vec3::splat(1e8)),
         false if geometry.dimensions() == 2 => point.with_z(0.0),
         false => point,
-    }
-}
-
-/// Moves as far as the rules allow, and says whether that was all the way.
-#[inline(always)]
-fn try_move(host: &mut Host, world_ref: &mut WorldRef, row: Row, to: Vec3) -> Result<bool> {
-    let world = world_ref.read()?;
-    let geometry = world.geometry();
-    let header = host.header(world, row);
-    let (place, inside) = geometry.confine(to);
-    if header.alive == 0 || (geometry.is_board() && !inside) {
-        return Ok(false);
-    }
-    if place != header.position {
-        if row != host.shared.buffered_row && !world.has_room(place) {
-            return Ok(false);
-        }
-        set_position(host, world_ref, row, place)?;
-    }
-    Ok(inside)
-}
-
-#[inline(always)]
-fn set_position(host: &mut Host, world_ref: &mut WorldRef, row: Row, place: Vec3) -> Result<()> {
-    if row != host.shared.buffered_row {
-        world_ref.write("move an agent that is not its own")?.relocate(row, place);
-    } else if world_ref.read()?.geometry().capacity.is_some() {
-        return Err(host.shared.mode.refusal("enter a cell with a capacity"));
-    } else {
-        header_mut(host, world_ref, row)?.position = place;
-    }
-    Ok(())
-}
-
-#[inline]
-fn header_mut<'a>(host: &'a mut Host, world_ref: &'a mut WorldRef, row: Row) -> Result<&'a mut Header> {
-    if row != host.shared.buffered_row {
-        return Ok(world_ref.write("move an agent that is not its own")?.agents.header_mut(row));
-    }
-    let (store, copy) = host.write_buffer.open_row_mut();
-    Ok(store.header_mut(copy))
+    };
+    geometry.wrapped(point)
 }

@@ -38,7 +38,15 @@ function methods.cells(cell, radius)
   return (groups.cells_near(cell, radius))
 end
 
-function methods.has_room(cell) return ok(C.cell_has_room(ctx, number_of("has_room", cell))) ~= 0 end
+function methods.has_room(cell, species)
+  local number = number_of("has_room", cell)
+  return ok(C.cell_has_room(ctx, number, species == nil and -1 or model.species_named("has_room", species))) ~= 0
+end
+
+function methods.gradient(cell, layer)
+  if ok(C.gradient(ctx, number_of("gradient", cell), model.layer("gradient", layer))) == 0 then return nil end
+  return (vec_type(ctx.x, ctx.y, 0))
+end
 
 local other_names = { "id", "pos", "x", "y", unpack(errors.names(methods)) }
 
@@ -82,6 +90,7 @@ local function add_layer(name, layer, low, high)
     local values, index = ctx.layers[layer], address(cell) - 1
     -- A cell with no data stays so.
     if values[index] == values[index] then values[index] = value end
+    ctx.written_layers[layer] = 1
     if ctx.watches_cells ~= 0 then ok(C.note_cell_write(ctx, index)) end
   end
 end

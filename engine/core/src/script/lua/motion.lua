@@ -1,4 +1,4 @@
--- An agent's methods for moving, and for measuring the way to a place.
+-- An agent's methods for moving, for turning, and for measuring the way to a place.
 local errors = require("errors")
 local ffi = require("ffi")
 local handles = require("handles")
@@ -25,6 +25,22 @@ function methods.move_to(me, target)
   return row ~= nil and ok(C.move_to(ctx, row, x, y, z)) ~= 0
 end
 
+function methods.swap(me, other)
+  local row = actor(me, "swap")
+  if not istype(agent_type, other) then errors.argument("swap", "an agent", other) end
+  local other_row = actor(other, "swap")
+  return row ~= nil and other_row ~= nil and ok(C.swap_places(ctx, row, other_row)) ~= 0
+end
+
+---@param name string
+---@param length number
+local function warn_of_part_steps(name, length)
+  if math.floor(length) ~= length and (model.space == "grid" or model.space == "hex") then
+    local note = "the fraction is dropped; to move now and then, test me:chance(fraction)"
+    warnings.warn("on a board, `" .. name .. "` takes a whole number of steps", note, length)
+  end
+end
+
 ---@param name string
 ---@param sign 1|-1
 ---@param me any
@@ -35,10 +51,7 @@ local function move_along(name, sign, me, target, length)
   local row = actor(me, name)
   local x, y, z = place(name, target)
   length = length == nil and 1 or errors.not_negative(name, length, "a distance")
-  if math.floor(length) ~= length and (model.space == "grid" or model.space == "hex") then
-    local note = "the fraction is dropped; to move now and then, test me:chance(fraction)"
-    warnings.warn("on a board, `" .. name .. "` takes a whole number of steps", note, length)
-  end
+  warn_of_part_steps(name, length)
   return row ~= nil and ok(C.move_along(ctx, row, x, y, z, sign, length)) ~= 0
 end
 
@@ -55,6 +68,41 @@ function methods.steer(me, force)
   local row = actor(me, "steer")
   if not istype(vec_type, force) then errors.argument("steer", "a force, as a vec", force) end
   return row ~= nil and ok(C.steer(ctx, row, force.x, force.y, force.z)) ~= 0
+end
+
+---@param name string
+---@param angle any
+---@return number
+local function radians(name, angle)
+  local is_angle = type(angle) == "number" and abs(angle) < math.huge
+  if not is_angle then errors.argument(name, "an angle in radians", angle) end
+  return angle
+end
+
+function methods.heading(me) return (ok(C.heading(ctx, asker(me, "heading")))) end
+
+function methods.turn(me, angle)
+  local row = actor(me, "turn")
+  radians("turn", angle)
+  if row then ok(C.turn_by(ctx, row, angle)) end
+end
+
+function methods.face(me, target)
+  local row = actor(me, "face")
+  if type(target) == "number" then
+    radians("face", target)
+    if row then ok(C.face_angle(ctx, row, target)) end
+  else
+    local x, y, z = place("face", target)
+    if row then ok(C.face_place(ctx, row, x, y, z)) end
+  end
+end
+
+function methods.forward(me, length)
+  local row = actor(me, "forward")
+  length = length == nil and 1 or errors.number("forward", length)
+  warn_of_part_steps("forward", length)
+  return row ~= nil and ok(C.forward(ctx, row, length)) ~= 0
 end
 
 function methods.offset(me, target)
@@ -79,4 +127,4 @@ function methods.distance(me, target)
   return (sqrt(x * x + y * y + z * z))
 end
 
-return { methods = methods }
+return { methods = methods, warn_of_part_steps = warn_of_part_steps }

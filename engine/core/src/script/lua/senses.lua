@@ -31,6 +31,10 @@ function methods.nearest(me, kind, radius)
   return (member(ok(C.nearest_member(ctx, nearby("nearest", me, kind, radius)))))
 end
 
+function methods.can_see(me, target)
+  return ok(C.can_see(ctx, asker(me, "can_see"), handles.place("can_see", target))) ~= 0
+end
+
 function methods.cell(me, offset)
   local index = asker(me, "cell")
   if offset ~= nil then
@@ -55,6 +59,15 @@ function methods.sense(me, layer)
   local value = ctx.layers[index][cell]
   if value == value then return value end
   return nil
+end
+
+function methods.gradient(me, layer)
+  asker(me, "gradient")
+  local row, index = find(me), layer_of("gradient", layer)
+  local cell = ok(C.cell_at(ctx, row.x, row.y, row.z))
+  if cell < 0 then return (native.vec_type(0, 0, 0)) end
+  if ok(C.gradient(ctx, cell, index)) == 0 then return nil end
+  return (native.vec_type(ctx.x, ctx.y, 0))
 end
 
 function methods.take(me, layer, amount)
