@@ -118,17 +118,22 @@ impl Geometry {
                 let place = point.clamp(Vec3::ZERO, last);
                 (place, place == point)
             }
-            Edges::Mixed => {
-                let point = self.wrapped(point);
-                let is_closed = BVec3::from(self.axes.map(Edges::is_closed));
-                let place = Vec3::select(is_closed, point.clamp(Vec3::ZERO, last), point);
-                (place, place == point)
-            }
+            Edges::Mixed => self.confine_each_axis(point, last),
         }
     }
 
+    #[cold]
+    #[inline(never)]
+    fn confine_each_axis(&self, point: Vec3, last: Vec3) -> (Vec3, bool) {
+        let point = self.wrapped(point);
+        let is_closed = BVec3::from(self.axes.map(Edges::is_closed));
+        let place = Vec3::select(is_closed, point.clamp(Vec3::ZERO, last), point);
+        (place, place == point)
+    }
+
     /// A point, brought round each edge that wraps. It may still lie beyond others.
-    #[inline(always)]
+    #[cold]
+    #[inline(never)]
     pub fn wrapped(&self, point: Vec3) -> Vec3 {
         let along = |axis: usize| match self.axes[axis] {
             Edges::Wrap => wrap(point[axis], self.size[axis]),

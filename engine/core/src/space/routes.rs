@@ -11,6 +11,9 @@ use super::tiles::Tiles;
 use super::{LeastCosts, Terrain};
 use crate::base::Result;
 
+/// While there is room, a search is kept so long after it was last asked, for agents that rest between steps.
+const IDLE_TICKS: u64 = 100;
+
 /// What is asked of [`Routes`].
 pub struct RouteQuery<'a> {
     pub terrain: Terrain<'a>,
@@ -89,10 +92,10 @@ impl Routes {
         if self.tick == query.tick {
             return;
         }
-        // Only those that were asked in the last tick that asked anything.
         let last = std::mem::replace(&mut self.tick, query.tick);
+        let patience = if self.bytes > query.most_bytes / 2 { 0 } else { IDLE_TICKS };
         self.by_cost_layer.retain(|_, searches| {
-            searches.by_goal.retain(|_, search| search.last_asked == last);
+            searches.by_goal.retain(|_, search| search.last_asked.abs_diff(last) <= patience);
             !searches.by_goal.is_empty()
         });
         self.bytes = self.by_cost_layer.values().map(Searches::bytes).sum();
@@ -109,17 +112,15 @@ impl Searches {
         for &corner in corners {
             if !self.costs_read.is_stored(corner) {
                 for at in self.costs_read.cells(&terrain.geometry.lattice, corner) {
-                    *self.costs_read.get_mut(at) = terrain.cost(at);
+                    *self.costs_read.get_mut(at) = terrain.cost(terrain.geometry.lattice.cell(at));
                 }
             }
         }
     }
 
     fn are_current(&self, terrain: &Terrain<'_>, work: &mut usize) -> bool {
-        let (read, lattice) = (&self.costs_read, &terrain.geometry.lattice);
-        *work += read.capacity() / 4;
-        let is_current = |&corner| read.cells(lattice, corner).all(|at| read.get(at) == terrain.cost(at));
-        read.corners().iter().all(is_current)
+        *work += self.costs_read.capacity() / 4;
+        self.costs_read.all(&terrain.geometry.lattice, |cell, read| read == terrain.cost(cell))
     }
 
     fn bytes(&self) -> usize {

@@ -29,8 +29,7 @@ pub struct Terrain<'a> {
 impl Terrain<'_> {
     /// Endless for an obstacle, and where there is no data.
     #[inline]
-    pub fn cost(&self, at: IVec2) -> f64 {
-        let cell = self.geometry.lattice.cell(at);
+    pub fn cost(&self, cell: u32) -> f64 {
         let cost = self.costs.map_or(1.0, |costs| costs.values[cell as usize]);
         let is_closed = cost.is_nan() || self.obstacles.is_some_and(|obstacles| obstacles.blocks(cell));
         if is_closed { f64::INFINITY } else { cost }
@@ -92,7 +91,7 @@ impl Terrain<'_> {
 
     #[inline]
     fn checked_cost(&self, at: IVec2) -> Result<f64> {
-        let cost = self.cost(at);
+        let cost = self.cost(self.geometry.lattice.cell(at));
         if cost > 0.0 { Ok(cost) } else { Err(self.not_a_cost(at, cost)) }
     }
 

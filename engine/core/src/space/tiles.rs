@@ -79,6 +79,17 @@ impl<T: Copy> Tiles<T> {
         (corner.y..end.y).flat_map(move |y| (corner.x..end.x).map(move |x| IVec2::new(x, y)))
     }
 
+    /// Whether every cell of the stored tiles passes a test, given its number and its value.
+    pub fn all(&self, lattice: &Lattice, test: impl Fn(u32, T) -> bool) -> bool {
+        self.corners.iter().zip(self.values.chunks_exact(TILE)).all(|(&corner, tile)| {
+            let mut lines = (corner.y..lattice.rows).zip(tile.chunks_exact(1 << self.bits.x));
+            lines.all(|(y, line)| {
+                let cells = lattice.cell(corner.with_y(y))..lattice.cell(IVec2::new(lattice.columns, y));
+                cells.zip(line).all(|(cell, &value)| test(cell, value))
+            })
+        })
+    }
+
     /// How many cells have room.
     pub fn capacity(&self) -> usize {
         self.values.len()

@@ -14,12 +14,6 @@ use crate::space::{Geometry, Tiling};
 use crate::world::Header;
 
 lua_calls!(
-    fn heading(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Result<f64> {
-        let world = world_ref.read()?;
-        let ahead = ahead(world.geometry(), host.header(world, row));
-        Ok(libm::atan2(ahead.y + 0.0, ahead.x + 0.0))
-    }
-
     fn turn_by(host: &mut Host, world_ref: &mut WorldRef, row: Row, angle: f64) -> Result<f64> {
         let world = world_ref.read()?;
         let ahead = ahead(world.geometry(), host.header(world, row));

@@ -8,7 +8,7 @@ use crate::base::{Error, Result, Row, Vec3};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 use crate::script::shared::Mode;
-use crate::space::{Geometry, SearchResult, SpaceKind, board_coordinates};
+use crate::space::{Edges, Geometry, SearchResult, SpaceKind, board_coordinates};
 use crate::world::Header;
 
 lua_calls!(
@@ -219,5 +219,5 @@ fn beyond_the_walls(geometry: &Geometry, point: Vec3) -> Vec3 {
         false if geometry.dimensions() == 2 => point.with_z(0.0),
         false => point,
     };
-    geometry.wrapped(point)
+    if geometry.edges == Edges::Mixed { geometry.wrapped(point) } else { point }
 }

@@ -138,8 +138,7 @@ lua_calls!(
         neighbors: u32,
     ) -> Result<f64> {
         if host.groups.members(group - 1) != Members::Cells {
-            return Err(Error::new("`patches` splits a group of cells")
-                .note("write, for instance, world.cells():where(\"forest\", \">\", 0):patches()"));
+            return Err(Error::new("`patches` needs a group of cells, such as world.cells():where(...)"));
         }
         let lattice = world_ref.read()?.geometry().lattice;
         let tiling = match (lattice.tiling, neighbors) {
@@ -213,7 +212,7 @@ fn with_route<T>(
     question: impl FnOnce(&LeastCosts, IVec2) -> Result<T>,
 ) -> Result<Option<T>> {
     let (terrain, lattice) = (world.terrain(cost_layer), &world.geometry().lattice);
-    if ends.iter().any(|&end| end == NOBODY || terrain.cost(lattice.coordinates(end)) == f64::INFINITY) {
+    if ends.iter().any(|&end| end == NOBODY || terrain.cost(end) == f64::INFINITY) {
         return Ok(None);
     }
     let written = std::mem::replace(&mut host.shared.written_layers, [false; _]);

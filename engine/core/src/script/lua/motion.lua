@@ -79,8 +79,6 @@ local function radians(name, angle)
   return angle
 end
 
-function methods.heading(me) return (ok(C.heading(ctx, asker(me, "heading")))) end
-
 function methods.turn(me, angle)
   local row = actor(me, "turn")
   radians("turn", angle)
