@@ -158,6 +158,36 @@ function Agent:move_away(place, distance) end
 ---@return boolean
 function Agent:wander() end
 
+---Goes 1 unit or step, or `distance` of them, by the cheapest way to a place, or down a layer of distances.
+---Example: `me:navigate(wolf, "grass") --> true`
+---@param goal Place|string
+---@param costs? string
+---@param distance? number
+---@return boolean
+function Agent:navigate(goal, costs, distance) end
+
+---Changes places with another agent, even on a full board, and says whether it could.
+---Example: `me:swap(wolf) --> true`
+---@param other Agent
+---@return boolean
+function Agent:swap(other) end
+
+---Turns its heading, which is the direction of its `vel`, by an angle in radians: to its right if that is positive.
+---Example: `me:turn(math.rad(90))`
+---@param angle number
+function Agent:turn(angle) end
+
+---Points its heading at a place, or along an angle in radians.
+---Example: `me:face(wolf)`
+---@param target Place|number
+function Agent:face(target) end
+
+---Moves 1 unit or step, or `distance` of them, along its heading, and says whether it went all the way.
+---Example: `me:forward(2) --> true`
+---@param distance? number
+---@return boolean
+function Agent:forward(distance) end
+
 ---The shortest way to a place.
 ---Example: `me:offset(wolf) --> (4, 0)`
 ---@param place Place
@@ -196,6 +226,12 @@ function Agent:nearby(kind, radius) end
 ---@return Agent?
 function Agent:nearest(kind, radius) end
 
+---Whether no obstacle lies between it and a place.
+---Example: `me:can_see(wolf) --> true`
+---@param place Place
+---@return boolean
+function Agent:can_see(place) end
+
 ---The cell under it, or the one that a move by `offset` would reach. Nil beyond the world's cells.
 ---Example: `me:cell(vec(1, 0)) --> cell (3, 3)`
 ---@param offset? Vec
@@ -213,6 +249,12 @@ function Agent:cells(radius) end
 ---@param layer string
 ---@return number
 function Agent:sense(layer) end
+
+---The way in which a layer rises fastest from its cell, as long as the rise in one unit. Nil where a map has no data.
+---Example: `me:gradient("grass") --> (0, 0)`
+---@param layer string
+---@return Vec
+function Agent:gradient(layer) end
 
 ---Takes from a layer in its own cell, and gives what it got.
 ---Example: `me:take("grass", 3) --> 1`
@@ -432,6 +474,31 @@ function Group:shuffled() end
 ---@return Group
 function Group:first_steps() end
 
+---Those within a cone about an agent's heading. The angle is from side to side, in radians.
+---Example: `me:nearby():in_cone(me, math.rad(90)):count() --> 2`
+---@param viewer Agent
+---@param angle number
+---@return Group
+function Group:in_cone(viewer, angle) end
+
+---Those that no obstacle hides from a place.
+---Example: `me:nearby("wolf", 5):in_sight(me):count() --> 1`
+---@param eye Place
+---@return Group
+function Group:in_sight(eye) end
+
+---Splits cells into groups that are joined through neighbours, largest first.
+---Example: `#world.cells():where("grass", ">", 0):patches() --> 1`
+---@param neighbors? 4|8
+---@return Group[]
+function Group:patches(neighbors) end
+
+---Fills a layer with each cell's distance or least cost to the nearest member, or with no way there, its `max`.
+---Example: `world.agents("wolf"):map_distance("grass")`
+---@param layer string
+---@param costs? string
+function Group:map_distance(layer, costs) end
+
 ---The nearest, or nil.
 ---Example: `me:nearby():nearest() --> sheep #2`
 ---@return Member
@@ -615,10 +682,17 @@ function Cell:occupant(kind) end
 ---@return Group
 function Cell:cells(radius) end
 
----Whether another agent would fit.
+---The way in which a layer rises fastest from it, as long as the rise in one unit. Nil where a map has no data.
+---Example: `wolf:cell():gradient("grass") --> (0, 0)`
+---@param layer string
+---@return Vec
+function Cell:gradient(layer) end
+
+---Whether another agent would fit, or one of a species that has its own `capacity`. An obstacle has no room.
 ---Example: `me:cell(vec(0, 1)):has_room() --> true`
+---@param species? string
 ---@return boolean
-function Cell:has_room() end
+function Cell:has_room(species) end
 
 ---A link between two agents. Its declared fields are read and written by name.
 ---@class Link
@@ -738,6 +812,22 @@ function world.cells() end
 ---@param place Place
 ---@return Cell?
 function world.cell(place) end
+
+---The cells on the cheapest way between two places, in order and with both ends, or nil. `costs` names a layer.
+---Example: `world.path(me, wolf):count() --> 5`
+---@param from Place
+---@param to Place
+---@param costs? string
+---@return Group?
+function world.path(from, to, costs) end
+
+---What that way costs, or nil.
+---Example: `world.path_cost(me, wolf, "grass") --> 4`
+---@param from Place
+---@param to Place
+---@param costs? string
+---@return number?
+function world.path_cost(from, to, costs) end
 
 ---Places an agent at `at`, or at random, or gives nil if there is no room. Other keys set its fields.
 ---Example: `world.spawn("wolf", { at = vec(0, 0), energy = 20 }) --> wolf #4`

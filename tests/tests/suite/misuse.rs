@@ -9,6 +9,9 @@ fn samples(kind: &str) -> (&'static str, Vec<&'static str>) {
         "number" => ("0.5", &["'1'", "true", "{}", "me", "0/0"]),
         "Vec" => ("vec(1, 0)", &["1", "{ x = 1, y = 0 }", "me", "me:cell()"]),
         "Place" => ("vec(1, 0)", &["1", "{ 1, 0 }", "gone", "group", "vec(0/0, 0)", "vec(1e308, 1/0)"]),
+        "Place|string" | "Place|number" => ("vec(1, 0)", &["true", "{}", "'nothing'", "gone", "vec(0/0, 0)"]),
+        "4|8" => ("4", &["6", "'4'", "{}"]),
+        "costs" => ("'b'", &["1", "'nothing'", "{}", "me"]),
         "Agent" => ("me:nearest()", &["1", "{}", "me:cell()", "vec(1, 0)"]),
         "Group" => ("group", &["1", "{}", "me"]),
         "Key" => ("'j'", &["1", "'k'", "'no such key'", "{}", "me", "huge_text"]),
@@ -53,7 +56,7 @@ fn calls() -> Vec<(String, bool)> {
         let params: Vec<(bool, &str)> = block
             .lines()
             .filter_map(|line| line.strip_prefix("---@param ")?.split_once(' '))
-            .map(|(name, kind)| (name.ends_with('?'), kind))
+            .map(|(name, kind)| (name.ends_with('?'), if name == "costs?" { "costs" } else { kind }))
             .collect();
         let right: Vec<&str> = params.iter().map(|(_, kind)| samples(kind).0).collect();
         let with = |position: usize, value| {
@@ -150,7 +153,7 @@ fn no_call_crashes_and_every_wrong_one_fails() {
         "space: none",
     ] {
         let sketch = Sketch::new(&format!(
-            "world: {{ {world} }}\nparams: {{ case: 0 }}\nrules: rules.lua\nlayers: {{ a: }}\nspecies: {{ a: }}"
+            "world: {{ {world} }}\nparams: {{ case: 0 }}\nrules: rules.lua\nlayers: {{ a: , b: {{ initial: 1 }} }}\nspecies: {{ a: }}"
         ))
         .species("a", "state = { a = 1, all = list(), notes = map() }")
         .with("model/rules.lua", &rules);

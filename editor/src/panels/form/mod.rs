@@ -4,6 +4,7 @@ mod conditions;
 mod controls;
 mod dependent_edits;
 mod distribution;
+mod edges;
 mod founders;
 mod genes;
 mod names;

@@ -66,6 +66,7 @@ pub fn for_value(model: &Model, path: &[&str]) -> Option<Names> {
         }
         ["metrics", _, "state"] => as_they_are(model.state.iter().map(|field| &field.name)),
         ["metrics" | "events", _, "call"] | ["layers", _, "rule"] => as_they_are(&model.functions),
+        ["world", "obstacles"] => as_they_are(model.layers.iter().map(|layer| &layer.name)),
         ["events", _, "press"] => as_they_are(model.keys.iter().flat_map(|key| &key.names)),
         ["window", "follow"] | ["map", "legend", _] | ["map", "legend", _, "species"] => species(model),
         ["species", _, "look", "shape"] => as_they_are(SHAPES.map(|(shape, _)| shape)),

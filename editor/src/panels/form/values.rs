@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 use super::conditions::{conditions, order};
 use super::controls::{AXES, color, colors, items, list, name, number, numbers, plain, region};
 use super::distribution::distribution;
+use super::edges::edges;
 use super::names;
 use super::schema::SchemaNode;
 use super::words::in_words;
@@ -55,6 +56,7 @@ impl Entry<'_> {
             (["layers", _, "colors"], _) => colors(ui, label, value),
             (["order"], _) => order(ui, label, value, model),
             (["window", "plots"], _) => shared_plots(ui, label, value, model),
+            (["world", "edges"], _) => edges(ui, label, value, &choices, &model.space),
             (["world", "neighbors"], _) => {
                 let mut count = value.as_u64().unwrap_or(8);
                 picker(ui, label, &mut count, [4, 8].map(|count| (count, count.to_string())))

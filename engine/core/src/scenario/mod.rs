@@ -17,6 +17,7 @@ mod loader;
 mod looks;
 mod map;
 mod metrics;
+mod move_rules;
 mod network_files;
 mod networks;
 mod overrides;
@@ -113,6 +114,7 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
 
     let mut blueprint = Blueprint {
         geometry,
+        move_rules: Default::default(),
         time_step: at.key("time_step").number_that(|step| step > 0.0, "a number above 0")?.unwrap_or(1.0),
         params: params::resolve(&at.key("params"))?,
         phases: phases::resolve(&at.key("phases"), &mut species, &rules)?,
@@ -130,6 +132,7 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
         limits: options.limits,
         lineage: lineage(&at.key("lineage"), options.lineage)?,
     };
+    blueprint.move_rules = move_rules::resolve(&at, &blueprint)?;
     blueprint.order = order(&spec, &at.key("order"), &blueprint)?;
     let lattice = geometry.lattice;
     layer_files::check_alignment(&at, &blueprint.layers, [lattice.columns as usize, lattice.rows as usize])?;

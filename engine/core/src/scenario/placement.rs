@@ -83,7 +83,8 @@ fn place(at: &At<'_>, geometry: &Geometry) -> Result<Vec3> {
         return Err(at.error("a place on a grid or hex board is two whole numbers"));
     }
     let last = if geometry.is_board() { geometry.size - Vec3::new(1.0, 1.0, 0.0) } else { geometry.size };
-    if geometry.edges != Edges::Open && point.clamp(Vec3::ZERO, last) != point {
+    let within = point.clamp(Vec3::ZERO, last);
+    if (0..3).any(|axis| geometry.axes[axis] != Edges::Open && within[axis] != point[axis]) {
         let shown = |corner: Vec3| corner.to_array().map(words::number)[..geometry.dimensions()].join(", ");
         let error = at.error(format!("[{}] is outside the world", shown(point)));
         return Err(error.note(format!("places run from [{}] to [{}]", shown(Vec3::ZERO), shown(last))));

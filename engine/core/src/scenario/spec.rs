@@ -304,14 +304,24 @@ pub struct World {
     pub space: Option<SpaceKind>,
     /// [width, height], or [x, y, z] for a continuous world in 3D.
     size: Option<Vec<f64>>,
-    /// Left out: `wrap`.
-    pub edges: Option<Edges>,
+    /// One word, or one for each axis, as in [wrap, wall]. Left out: `wrap`.
+    #[schemars(with = "Option<EdgesByAxis>")]
+    edges: Option<IgnoredAny>,
+    /// A layer whose cells above 0 block moves, sight and paths, or a test of one, such as `depth > 2`.
+    obstacles: Option<String>,
     /// On a grid, 4 or 8. Left out: 8.
     pub neighbors: Option<u32>,
     /// On a grid or hex board, the most agents in one cell. Left out: any number.
     pub capacity: Option<u32>,
     /// In a continuous world, the width of the cells that layers are made of. Left out: 1.
     cell_size: Option<f64>,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+enum EdgesByAxis {
+    All(Edges),
+    Each(Vec<Edges>),
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -403,6 +413,8 @@ pub struct Species {
     count: Option<usize>,
     /// Where those are placed. Left out: anywhere.
     region: Option<Region>,
+    /// On a grid or hex board, the most of this species in one cell. Left out: any number.
+    capacity: Option<u32>,
     /// Overrides the script's.
     pub update: Option<Update>,
     /// Values for the script's parameters.

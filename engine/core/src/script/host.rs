@@ -14,7 +14,7 @@ use crate::kernel::Draft;
 use crate::landscape::Tree;
 use crate::query::{Groups, Watched};
 use crate::schema::{Color, Heard, Shown, Update};
-use crate::space::{NOBODY, SpaceKind};
+use crate::space::{NOBODY, Routes, SpaceKind};
 use crate::tick::Contacts;
 use crate::world::{Agents, Header, LogEntry, RowStore, Timer, World, WriteBuffer};
 
@@ -102,6 +102,7 @@ pub struct Host {
     pub key: StreamKey,
     pub stream: Stream,
     pub groups: Groups,
+    pub routes: Routes,
     pub write_buffer: WriteBuffer,
     /// Values on their way from Lua.
     pub stack: Vec<Value>,
@@ -154,6 +155,7 @@ impl Host {
             key,
             stream: key.stream(0),
             groups: Groups::default(),
+            routes: Routes::default(),
             write_buffer: WriteBuffer::default(),
             stack: Vec::new(),
             stack_bytes: 0,
@@ -209,6 +211,7 @@ impl Host {
             Mode::Loading | Mode::ReadOnly => None,
         });
         self.shared.watch(Watched::default());
+        self.shared.written_layers.fill(true);
         self.begin_turn(Actor::Nobody, self.key.stream(0));
     }
 

@@ -61,6 +61,8 @@ pub struct Shared {
     pub watched: [bool; WATCHED_SLOTS],
     /// The same for any layer.
     pub watches_cells: bool,
+    /// By layer: whether it may have changed since a path was last asked for.
+    pub written_layers: [bool; MOST_LAYERS],
     /// A group whose size is `cached_count` while `changes` is `cached_at`. Lua then need not make a call, across
     /// which LuaJIT would have to allocate every vec in hand.
     pub cached_group: usize,
@@ -103,6 +105,7 @@ impl Shared {
         cursor_count: 0,
         watched: [false; WATCHED_SLOTS],
         watches_cells: false,
+        written_layers: [true; MOST_LAYERS],
         cached_group: 0,
         cached_at: 0,
         changes: ptr::null(),
@@ -170,6 +173,7 @@ pub fn shared_members() -> Vec<Member> {
         cursor_count: "int32_t cursor_count",
         watched: "uint8_t watched[64]",
         watches_cells: "uint8_t watches_cells",
+        written_layers: "uint8_t written_layers[64]",
         cached_group: "struct group *cached_group",
         cached_at: "uint64_t cached_at",
         changes: "uint64_t *changes",

@@ -1,6 +1,6 @@
 //! A scenario and its scripts' declarations, checked and joined: all that a world is made from.
 
-use super::{Catalog, Layer, Network};
+use super::{Catalog, Layer, MoveRules, Network};
 use crate::base::{Error, Limits, Result, Site, SpeciesId, Value, Vec3, words};
 use crate::landscape::LandscapeParams;
 use crate::schema::{DeclaredKey, Draw, Keys, Param, RulesDeclaration, Sound, Species, Update};
@@ -9,6 +9,7 @@ use crate::space::{Geometry, Kind};
 #[derive(Clone, Debug)]
 pub struct Blueprint {
     pub geometry: Geometry,
+    pub move_rules: MoveRules,
     pub landscape: Option<LandscapeParams>,
     pub sounds: Vec<Sound>,
     /// What a tick adds to `world.time`.

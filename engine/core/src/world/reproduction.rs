@@ -20,6 +20,7 @@ impl World {
     ) -> Result<Option<Row>> {
         let Header { position, generation, .. } = *self.agents.header(parent);
         let place = match at {
+            _ if self.has_move_rules() => self.birthplace(parent, at, stream),
             Some(at) => self.room_at(at),
             None if self.has_room(position) => Some(position),
             None => self.random_neighbor_with_room(position, stream),

@@ -30,6 +30,8 @@ pub struct Scene {
     pub space: SpaceKind,
     /// What happens at its edges.
     pub edges: Edges,
+    /// The same for its left and right, and for its top and bottom.
+    pub axis_edges: [Edges; 2],
     /// The world spans from (0, 0) to here. An open one has agents outside too.
     pub extent: [f32; 2],
     /// Cells across.
@@ -88,6 +90,7 @@ impl Scene {
         let mut scene = Self {
             space: model.space.kind,
             edges: model.space.edges,
+            axis_edges: [model.space.axis_edges[0], model.space.axis_edges[1]],
             extent: projection.extent.as_vec2().to_array(),
             columns: model.space.columns as u32,
             rows: model.space.rows as u32,

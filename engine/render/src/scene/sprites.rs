@@ -75,7 +75,8 @@ impl Scene {
     /// Whether a move is worth showing as travel. A jump, or a wrap to the far side, is not.
     pub fn is_a_walk(&self, step: [f32; 2]) -> bool {
         let (step, extent) = (Vec2::from(step), Vec2::from(self.extent));
-        let wrapped = self.edges == Edges::Wrap && (step.abs() - extent / 2.0).max_element() > 0.0;
+        let wraps = |axis: usize| self.axis_edges[axis] == Edges::Wrap;
+        let wrapped = (0..2).any(|axis| wraps(axis) && step[axis].abs() > extent[axis] / 2.0);
         let longest = match self.space {
             SpaceKind::Grid | SpaceKind::Hex => 4.5,
             _ => extent.max_element() / 8.0,
@@ -88,7 +89,7 @@ impl Scene {
         let roamers = self
             .sprites
             .iter()
-            .filter(|_| self.edges == Edges::Open)
+            .filter(|_| self.axis_edges.contains(&Edges::Open))
             .map(|sprite| Vec2::from(sprite.position));
         // A landscape has no home to keep in sight.
         let first = self

@@ -32,8 +32,7 @@ lua_calls!(
     }
 
     fn random_place(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-        let world = world_ref.read()?;
-        let place = world.above_ground(world.geometry().random_place(&mut host.stream));
+        let place = super::relocation::random_place(host, world_ref.read()?)?;
         host.return_vector(place);
         Ok(0.0)
     }

@@ -140,7 +140,9 @@ lua_calls!(
     }
 
     fn vacant_cells(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-        let group = host.groups.empty_cells(world_ref.read()?, group - 1);
+        let world = world_ref.read()?;
+        let empty = host.groups.empty_cells(world, group - 1)?;
+        let group = super::sight::open_cells(host, world, empty);
         group_handle(host, group)
     }
 

@@ -22,6 +22,7 @@ lua_calls!(
         let world = world_ref.write("spawn")?;
         charge_for_birth(host, world, species as usize)?;
         let place = match optional_place(placed, x, y, z)? {
+            at if world.has_move_rules() => super::relocation::spawning_place(host, world, species, at)?,
             Some(at) => world.room_at(at),
             None => world.random_place_with_room(&mut host.stream),
         };

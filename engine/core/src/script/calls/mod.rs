@@ -7,16 +7,21 @@ mod alleles;
 mod cells;
 mod chance;
 pub mod groups;
+mod headings;
 mod kernel;
 mod landscape;
 mod life;
 pub mod maps;
 pub mod maths;
+mod members;
 mod memory;
 mod motion;
 mod networks;
+mod paths;
 mod player;
+mod relocation;
 mod scores;
+mod sight;
 mod sound;
 mod timers;
 mod trace;
@@ -33,6 +38,7 @@ pub fn all() -> Vec<Call> {
         cells::exports,
         chance::exports,
         groups::exports,
+        headings::exports,
         kernel::exports,
         landscape::exports,
         life::exports,
@@ -40,8 +46,10 @@ pub fn all() -> Vec<Call> {
         maths::exports,
         motion::exports,
         networks::exports,
+        paths::exports,
         player::exports,
         scores::exports,
+        sight::exports,
         sound::exports,
         timers::exports,
         trace::exports,

@@ -40,7 +40,7 @@ function methods.params(me)
   return params[find(me).species]
 end
 
-for _, file in ipairs({ "motion", "senses", "life", "given", "networks", "timers", "alleles", "player" }) do
+for _, file in ipairs({ "motion", "paths", "senses", "life", "given", "networks", "timers", "alleles", "player" }) do
   for name, method in pairs(require(file).methods) do
     methods[name] = method
   end

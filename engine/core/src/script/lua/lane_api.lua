@@ -66,7 +66,7 @@ local function cells_around(radius)
   local first = ctx.x
   if count == 0 then lanes.refuse("a radius this wide, or in this space") end
   for neighbor = first, first + count - 1 do
-    local exists = model.period[1] < math.huge or ok(C.kernel_exists(ctx, neighbor))
+    local exists = math.max(model.period[1], model.period[2]) < math.huge or ok(C.kernel_exists(ctx, neighbor))
     table.insert(members, { cell = api.cell(neighbor), mask = exists })
   end
   return setmetatable({ members = members, has_self = false }, Group)
