@@ -160,9 +160,9 @@ species: { tree: { script: dot, capacity: 1, count: 3 }, bird: { script: dot, ca
     );
     let mut trial = sketch.open();
     assert_eq!((trial.run(30).metric("tree"), trial.metric("bird")), (20.0, 40.0));
-    let at_once =
-        sketch.open_with(Options::new().seed(1).set("species.tree.update=simultaneous")).session.step();
-    assert_says(&at_once.unwrap_err(), &["a simultaneous step cannot enter a cell with a capacity"]);
+
+    sketch.write_species("dot", "update = 'simultaneous', step = function(me) me:wander() end, interact = function(me) me:reproduce() end");
+    assert_eq!(sketch.open().run(30).metric("tree"), 20.0, "and so it does when all move at once");
 }
 
 #[test]

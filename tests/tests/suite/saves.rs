@@ -189,8 +189,8 @@ fn sections_are_found_by_name_and_one_from_a_later_release_is_refused() {
 
     let refusal = |change| open(change).unwrap_err();
     assert_says(
-        &refusal(|sections| sections.push(("links".into(), 1, Vec::new()))),
-        &["newer Faunarium", "version 1 of its section `links`"],
+        &refusal(|sections| sections.push(("weather".into(), 1, Vec::new()))),
+        &["newer Faunarium", "version 1 of its section `weather`"],
     );
     assert_says(&refusal(|sections| sections[2].1 = 99), &["version 99 of its section `agents`"]);
     assert_says(&refusal(|sections| drop(sections.remove(2))), &["is damaged", "lacks a section"]);

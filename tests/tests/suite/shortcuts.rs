@@ -69,7 +69,9 @@ fn a_count_by_position_follows_moves_within_a_phase() {
     let step = "local west = 0
         for other in world.agents():each() do if other.x < 5 then west = west + 1 end end
         assert(world.agents():where('x', '<', 5):count() == west)
-        me:wander()";
+        local way = math.random(4)
+        if way == 1 then me:wander() elseif way == 2 then me:move(vec(2, 0))
+        elseif way == 3 then me:nearby():random():move_to(world.random_place()) else me:swap(me:nearby():random()) end";
     let sketch = Sketch::new("world: { size: [10, 10] }\nspecies: { a: { count: 80 } }");
     sketch.species("a", &format!("step = function(me) {step} end")).open().run(2);
 }

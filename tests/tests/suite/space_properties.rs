@@ -173,8 +173,7 @@ proptest! {
              species: {{ a: {{ count: {crowd} }}, b: {{ script: a, count: {} }} }}",
             crowd / 10
         );
-        // A simultaneous step cannot enter a cell with a capacity.
-        let step = if extra.contains("capacity") { "" } else { "update = 'simultaneous', step = function(me) me:wander() end" };
+        let step = "update = 'simultaneous', step = function(me) me:wander() end";
         let sketch = Sketch::new(&scenario).species("a", &format!("tags = {{ 'both' }}, {step}")).rules(RULES);
         let lines = sketch.open_with(Options::new().seed(seed.into())).run(3).lines();
         prop_assert!(lines.len() > 10);

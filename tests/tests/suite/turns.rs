@@ -92,10 +92,6 @@ fn a_simultaneous_step_may_change_only_itself() {
             &["a simultaneous step cannot", "`interact`", "a.lua:1"],
         );
     }
-    assert_says(
-        &sketch("size: [5, 5], capacity: 1", "me:wander()").failure(),
-        &["enter a cell with a capacity", "`interact`"],
-    );
     assert_eq!(sketch("size: [5, 5]", "me:wander() me:die()").open().run(1).metric("a"), 0.0);
 }
 

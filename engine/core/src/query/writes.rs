@@ -25,6 +25,8 @@ impl Watched {
     }
 }
 
+/// x, y and z, which open a row.
+const POSITION_WORDS: usize = 3;
 const MOST_WRITES: usize = 1 << 22;
 
 #[derive(Debug, Default)]
@@ -32,6 +34,8 @@ pub(super) struct Writes {
     rows: Vec<Row>,
     cells: Vec<u32>,
     is_wanted: bool,
+    /// Whether a move counts as a write.
+    wants_moves: bool,
     watched: Watched,
     watches_more: bool,
 }
@@ -70,7 +74,11 @@ impl Writes {
 
     /// Says whether it can: some attributes change unseen.
     pub fn watch(&mut self, world: &World, kind: &Kind, attributes: impl IntoIterator<Item = usize>) -> bool {
-        let add = |slots, attribute| Some(slots | slots_of(world, kind, attribute)?);
+        let add = |slots, attribute: usize| {
+            let accessor = world.blueprint.catalog.attributes[attribute].accessor(Some(kind));
+            self.wants_moves |= matches!(accessor, Accessor::Number(..POSITION_WORDS));
+            Some(slots | slots_of(world, kind, attribute)?)
+        };
         let Some(slots) = attributes.into_iter().try_fold(0, add) else { return false };
         self.watches_more |= slots & !self.watched.slots != 0;
         self.watched.slots |= slots;
@@ -93,8 +101,8 @@ fn slots_of(world: &World, kind: &Kind, attribute: usize) -> Option<u64> {
         }
         Accessor::Wide(FieldType::Number | FieldType::Boolean, slot)
         | Accessor::Other(FieldType::Ref, slot) => Some(slots | bit(slot)),
-        // The engine makes every change to a text, and the rest cannot change within a phase.
-        Accessor::Number(ID_WORD)
+        // The engine makes every move and every change to a text, and the rest cannot change within a phase.
+        Accessor::Number(..POSITION_WORDS | ID_WORD)
         | Accessor::Other(FieldType::Text, _)
         | Accessor::Missing
         | Accessor::Age
@@ -112,6 +120,13 @@ impl Groups {
             self.forget_writes();
         } else if self.writes.is_wanted {
             self.writes.rows.push(row);
+        }
+    }
+
+    #[inline(always)]
+    pub fn note_move(&mut self, row: Row) {
+        if self.writes.wants_moves {
+            self.note_write(row);
         }
     }
 
@@ -133,6 +148,7 @@ impl Groups {
         self.writes.rows.clear();
         self.cell_tallies.clear();
         self.writes.cells.clear();
+        self.writes.wants_moves = false;
         (self.writes.is_wanted, self.writes.watched) = (false, Watched::default());
     }
 

@@ -112,10 +112,10 @@ impl CompiledModel {
         let joining: Vec<Placement> =
             joining.map(|placement| Placement { must_fit: false, ..placement.clone() }).collect();
         let key = world.key(Purpose::Placement).with(world.agents.next_id());
-        tick::place(&mut world, &mut self.scripts, joining.iter(), key)?;
         let networks = &self.blueprint.networks;
         let is_new_network = |&index: &usize| old.blueprint.network_named(&networks[index].name).is_none();
-        tick::wire(&mut world, (0..networks.len()).filter(is_new_network))?;
+        let new_networks: Vec<usize> = (0..networks.len()).filter(is_new_network).collect();
+        tick::place(&mut world, &mut self.scripts, joining.iter(), &new_networks, key)?;
         world.clear_dead();
         world.stopped = None;
         notes.extend(

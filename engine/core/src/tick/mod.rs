@@ -13,7 +13,6 @@ pub use node_matching::value_for;
 pub use placement::{place, place_one};
 use schedule::Schedule;
 pub use schedule::{is_ready, takes_turns};
-pub use wiring::wire;
 
 use crate::base::random::StreamKey;
 use crate::base::{Purpose, Result, Row, SpeciesId, ThreadPool, Value, memory};
@@ -72,8 +71,8 @@ pub fn set_up(blueprint: Arc<Blueprint>, seed: u64, behavior: &mut impl Behavior
         world.paint(*paint);
     }
     let key = world.key(Purpose::Placement);
-    place(&mut world, behavior, blueprint.placements.iter(), key)?;
-    wire(&mut world, 0..blueprint.networks.len())?;
+    let networks: Vec<usize> = (0..blueprint.networks.len()).collect();
+    place(&mut world, behavior, blueprint.placements.iter(), &networks, key)?;
     world.clear_dead();
     behavior.hook(&mut world, Hook::Setup)?;
     world.clear_dead();
@@ -117,7 +116,7 @@ fn apply_scheduled_events(world: &mut World, behavior: &mut impl Behavior) -> Re
                     world.kill(row, b"event");
                 }
             }
-            Action::Spawn(placement) => place(world, behavior, [placement].into_iter(), key)?,
+            Action::Spawn(placement) => place(world, behavior, [placement].into_iter(), &[], key)?,
             Action::Press(keys) => world.keyboard.tap(*keys),
             Action::Call(function) => behavior.call(world, *function, key)?,
         }

@@ -111,6 +111,7 @@ fn give(world: &mut World, row: Row, name: &str, datum: &Datum) -> Result<()> {
     if let Some(field) = field.filter(is_plain) {
         let value = value_for(field, datum)?;
         world.agents.record_mut(row).set(field, value);
+        world.express(row);
     }
     Ok(())
 }
@@ -138,7 +139,10 @@ fn move_to_places(world: &mut World, rows: &[Row], file: &NetworkFile) {
     let is_inside = |place: &Vec3| place.is_finite() && geometry.place(*place) == Some(*place);
     if geometry.kind != SpaceKind::None && places.iter().all(is_inside) {
         for (&row, place) in rows.iter().zip(places) {
-            world.room_at(place).into_iter().for_each(|place| world.relocate(row, place));
+            world
+                .room_for(world.agents.species(row), place)
+                .into_iter()
+                .for_each(|place| world.relocate(row, place));
         }
     }
 }

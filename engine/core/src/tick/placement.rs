@@ -1,6 +1,7 @@
 //! Putting a scenario's agents into the world.
 
 use super::Behavior;
+use super::wiring::wire;
 use crate::base::random::StreamKey;
 use crate::base::{Error, Result, Row, SpeciesId, Stream, Value, Vec3, words};
 use crate::schema::{Callback, Draw};
@@ -10,11 +11,12 @@ use crate::world::{Placement, Region, Single, Target, World};
 /// A region of a continuous world is taken to be all obstacle after so many draws have met one.
 const MOST_TRIES: usize = 100_000;
 
-/// Places every agent, then runs `init` for each, so that an `init` can see all the others.
+/// Places every agent and makes the first links of `networks`. Then it runs each `init`, which can see all that.
 pub fn place<'a>(
     world: &mut World,
     behavior: &mut impl Behavior,
     placements: impl Iterator<Item = &'a Placement> + Clone,
+    networks: &[usize],
     key: StreamKey,
 ) -> Result<()> {
     let mut stream = key.stream(0);
@@ -42,6 +44,16 @@ pub fn place<'a>(
             rows.push(row);
         }
         crowds.push((placement.species, rows));
+    }
+    if !networks.is_empty() {
+        // A network may go by their values. A copy of the stream draws what `finish_single` will.
+        let mut ahead = stream.clone();
+        for &(row, single) in &singles {
+            [&single.genome, &single.genome, &single.values]
+                .into_iter()
+                .for_each(|values| assign(world, row, values, &mut ahead));
+        }
+        wire(world, networks)?;
     }
     for (row, single) in singles {
         finish_single(world, behavior, row, single, &mut stream)?;

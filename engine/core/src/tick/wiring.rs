@@ -11,9 +11,9 @@ use crate::space::{Occupants, Search, SearchResult, SearchResults};
 use crate::world::{NetworkFile, Wiring, World};
 
 /// Makes the first links of some networks, which have none yet.
-pub fn wire(world: &mut World, networks: impl Iterator<Item = usize>) -> Result<()> {
+pub fn wire(world: &mut World, networks: &[usize]) -> Result<()> {
     let blueprint = world.blueprint.clone();
-    for index in networks {
+    for &index in networks {
         let network = &blueprint.networks[index];
         let Some(start) = &network.start else { continue };
         let mut stream = world.key(Purpose::Placement).with(u64::MAX).stream(index as u64);

@@ -1,7 +1,7 @@
 //! Who may stand where, in a world that has obstacles or a capacity for some species.
 
 use super::World;
-use crate::base::{Row, SpeciesId, Stream, Vec3};
+use crate::base::{Purpose, Row, SpeciesId, Stream, Vec3};
 use crate::space::{CostLayer, ObstacleMap, Obstacles, Occupants, Terrain, board_coordinates};
 
 /// What a move must heed besides walls and the world's own capacity.
@@ -39,6 +39,21 @@ impl World {
 
     pub fn capacity_for(&self, species: SpeciesId) -> Option<u32> {
         self.blueprint.move_rules.capacities.get(species).copied().flatten()
+    }
+
+    pub(super) fn has_capacity_for(&self, species: SpeciesId) -> bool {
+        self.geometry().capacity.or(self.capacity_for(species)).is_some()
+    }
+
+    /// Makes moves that were asked for at one time. Where more make for a cell than fit, chance picks.
+    pub(super) fn enter_by_lot(&mut self, mut moves: Vec<(Row, Vec3)>) {
+        moves.sort_unstable_by_key(|&(row, _)| self.agents.id(row));
+        self.key(Purpose::Order).with(u64::MAX - 1).stream(moves.len() as u64).shuffle(&mut moves);
+        for (row, place) in moves {
+            if self.agents.is_alive(row) && self.has_room_for(self.agents.species(row), place) {
+                self.relocate(row, place);
+            }
+        }
     }
 
     /// Whether one more of a species could stand at a place.

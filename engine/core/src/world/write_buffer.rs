@@ -28,6 +28,8 @@ pub struct WriteBuffer {
     heap_values: Vec<Value>,
     /// Items for the ends of lists, by row and slot. They are added when the lists are no longer shared.
     appended: Vec<(Row, usize, Vec<Value>)>,
+    /// Moves into cells that have a capacity, which wait until all have been asked for.
+    entries: Vec<(Row, Vec3)>,
     pub deaths: Vec<(Row, SmolStr)>,
     /// Each agent's lie together.
     pub timer_changes: Vec<(Row, TimerChange)>,
@@ -52,7 +54,13 @@ impl WriteBuffer {
     #[inline]
     pub fn finish(&mut self, world: &World) {
         let Some(row) = self.open.take() else { return };
-        let (before, after) = (world.agents.header(row), self.store.header(0));
+        let (before, after) = (world.agents.header(row), self.store.header_mut(0));
+        if world.geometry().is_board()
+            && after.position != before.position
+            && world.has_capacity_for(before.species.into())
+        {
+            self.entries.push((row, std::mem::replace(&mut after.position, before.position)));
+        }
         self.moves.push(world.index().plan_move(row, before.species.into(), before.position, after.position));
         let (words, heap_values) = self.store.whole_row_mut(0);
         self.words.extend_from_slice(&words[..MOTION_WORDS]);
@@ -112,6 +120,7 @@ impl WriteBuffer {
         self.words.clear();
         self.wide_words.clear();
         self.heap_values.clear();
+        self.entries.clear();
         self.deaths.clear();
         self.timer_changes.clear();
     }
@@ -187,5 +196,6 @@ impl World {
         for (row, cause) in deaths {
             self.kill(row, cause.as_bytes());
         }
+        self.enter_by_lot(buffers.iter_mut().flat_map(|buffer| buffer.entries.drain(..)).collect());
     }
 }

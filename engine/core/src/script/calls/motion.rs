@@ -18,6 +18,7 @@ lua_calls!(
             && !world_ref.read()?.has_move_rules()
             && let Some(step) = whole_step(world_ref.read()?.geometry(), x, y, z)
         {
+            host.groups.note_move(row);
             return Ok(world_ref.write("move")?.step_by(row, step).into());
         }
         move_by_any(host, world_ref, row, x, y, z)
@@ -31,7 +32,8 @@ lua_calls!(
         try_move(host, world_ref, row, to).map(f64::from)
     }
 
-    fn swap_places(_: &mut Host, world_ref: &mut WorldRef, row: Row, other: Row) -> Result<f64> {
+    fn swap_places(host: &mut Host, world_ref: &mut WorldRef, row: Row, other: Row) -> Result<f64> {
+        [row, other].into_iter().for_each(|row| host.groups.note_move(row));
         Ok(world_ref.write("swap places")?.swap([row, other]).into())
     }
 
@@ -80,6 +82,7 @@ lua_calls!(
     fn wander(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Result<f64> {
         let world = world_ref.read()?;
         if host.shared.mode == Mode::ReadWrite && world.geometry().is_board() && !world.has_move_rules() {
+            host.groups.note_move(row);
             return Ok(world_ref.write("move")?.wander(row, &mut host.stream).into());
         }
         wander_elsewhere(host, world_ref, row)

@@ -5,7 +5,7 @@ use glam::IVec2;
 use crate::base::{Result, Row, SpeciesId, Vec3};
 use crate::script::ffi::WorldRef;
 use crate::script::host::Host;
-use crate::space::{Trip, board_coordinates};
+use crate::space::{Occupants, Trip, board_coordinates};
 use crate::world::{Header, World};
 
 /// The cause of death of those who leave by an edge that absorbs.
@@ -25,7 +25,7 @@ pub fn try_move(host: &mut Host, world_ref: &mut WorldRef, row: Row, to: Vec3) -
         return Ok(false);
     }
     if place != header.position {
-        if row != host.shared.buffered_row && !world.has_room(place) {
+        if !world.has_room(place) && place != world.agents.position(row) {
             return Ok(false);
         }
         set_position(host, world_ref, row, place)?;
@@ -117,11 +117,9 @@ fn finish(host: &mut Host, world_ref: &mut WorldRef, row: Row, trip: Trip) -> Re
         return Ok(Trip::refused(position));
     }
     if trip.place != position {
-        let is_buffered = row == host.shared.buffered_row;
-        if is_buffered && world.capacity_for(species.into()).is_some() {
-            return Err(host.shared.mode.refusal("enter a cell with a capacity"));
-        }
-        if !is_buffered && world.geometry().is_board() && !world.has_room_for(species.into(), trip.place) {
+        // In a simultaneous step, the world still has it where it began.
+        let is_back = trip.place == world.agents.position(row);
+        if !is_back && world.geometry().is_board() && !world.has_room_for(species.into(), trip.place) {
             return Ok(Trip::refused(position));
         }
         set_position(host, world_ref, row, trip.place)?;
@@ -172,8 +170,7 @@ pub fn random_place(host: &mut Host, world: &World) -> Result<Vec3> {
 pub fn set_position(host: &mut Host, world_ref: &mut WorldRef, row: Row, place: Vec3) -> Result<()> {
     if row != host.shared.buffered_row {
         world_ref.write("move an agent that is not its own")?.relocate(row, place);
-    } else if world_ref.read()?.geometry().capacity.is_some() {
-        return Err(host.shared.mode.refusal("enter a cell with a capacity"));
+        host.groups.note_move(row);
     } else {
         header_mut(host, world_ref, row)?.position = place;
     }

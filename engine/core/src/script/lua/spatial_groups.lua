@@ -9,18 +9,9 @@ local new_table = require("table.new")
 local warnings = require("warnings")
 
 local C, ctx, ok, group_type = native.C, native.ctx, native.ok, native.group_type
-local cast, istype = ffi.cast, ffi.istype
+local cast, istype, plain = ffi.cast, ffi.istype, filters.plain
 
 local methods = {}
-
----The group that a method was called on, with any Lua filter applied.
----@param name string
----@param group any
----@return any
-local function plain(name, group)
-  if istype(group_type, group) then return group end
-  return istype(native.filtered_type, group) and filters.apply_filter(group) or errors.receiver(name, "group")
-end
 
 function methods.in_cone(group, viewer, angle)
   group = plain("in_cone", group)
