@@ -3,6 +3,8 @@
 //! The generator and the sampling routines are written out here: a run depends on every draw, and
 //! `rand` may change its own between versions.
 
+mod variates;
+
 use std::f64::consts::TAU;
 
 use crate::Vec3;

@@ -3,56 +3,78 @@
 use eframe::egui::Ui;
 use serde_json::{Value as Json, json};
 
-use super::controls::{items, list, number, numbers, plain};
+use super::controls::{items, list, number, plain};
 use crate::widgets::{Constraints, picker};
 
 const FIXED: &str = "";
-const KINDS: [(&str, &str); 8] = [
-    (FIXED, "The same for all"),
-    ("uniform", "Anywhere between"),
-    ("integer", "A whole number between"),
-    ("normal", "A bell curve"),
-    ("exponential", "Exponential"),
-    ("chance", "1 by chance, or else 0"),
-    ("direction", "Any direction"),
-    ("choice", "One of"),
+
+/// Each key, with what people read, and the words before its numbers.
+const KINDS: [(&str, &str, &[&str]); 19] = [
+    (FIXED, "The same for all", &[]),
+    ("uniform", "Anywhere between", &["from", "to"]),
+    ("integer", "A whole number between", &["from", "to"]),
+    ("normal", "A bell curve", &["mean", "spread"]),
+    ("chance", "1 by chance, or else 0", &["chance"]),
+    ("direction", "Any direction", &["length"]),
+    ("choice", "One of", &[]),
+    ("exponential", "Exponential", &["mean"]),
+    ("gamma", "Gamma", &["shape", "scale"]),
+    ("lognormal", "Log-normal", &["mu", "sigma"]),
+    ("weibull", "Weibull", &["shape", "scale"]),
+    ("triangular", "Triangular", &["from", "peak", "to"]),
+    ("beta", "A share: beta", &["a", "b"]),
+    ("poisson", "A count: Poisson", &["mean"]),
+    ("binomial", "A count: binomial", &["trials", "chance"]),
+    ("geometric", "A count: geometric", &["chance"]),
+    ("negative_binomial", "A count: negative binomial", &["successes", "chance"]),
+    ("von_mises", "An angle: von Mises", &["mean", "kappa"]),
+    ("wrapped_cauchy", "An angle: wrapped Cauchy", &["mean", "rho"]),
 ];
 
 pub fn distribution(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
-    let before = KINDS.iter().map(|&(kind, _)| kind).find(|kind| value.get(kind).is_some()).unwrap_or(FIXED);
+    let &(before, _, words) = KINDS.iter().find(|(kind, ..)| value.get(kind).is_some()).unwrap_or(&KINDS[0]);
     let mut kind = before;
-    if picker(
-        ui,
-        &format!("How {name} is drawn"),
-        &mut kind,
-        KINDS.map(|(kind, words)| (kind, words.to_owned())),
-    ) {
+    let options = KINDS.map(|(kind, label, _)| (kind, label.to_owned()));
+    if picker(ui, &format!("How {name} is drawn"), &mut kind, options) {
         return Some(usual(kind, typical(before, value)));
     } else if kind == FIXED {
         return plain(ui, name, value);
+    } else if kind == "choice" {
+        return choices(ui, name, value);
     }
 
-    let given = &value[kind];
-    let (any, from_zero) = (Constraints::NONE, Constraints { min: 0.0, ..Constraints::NONE });
     let mut edited = value.clone();
-    if given.is_array() {
-        ui.end_row();
-    }
-    edited[kind] = match kind {
-        "uniform" => numbers(ui, name, given, &["from", "to"], any),
-        "integer" => numbers(ui, name, given, &["from", "to"], Constraints { whole: true, ..any }),
-        "normal" => numbers(ui, name, given, &["mean", "spread"], any),
-        "choice" => return choices(ui, name, value),
-        _ => {
-            ui.weak(match kind {
-                "chance" => "chance",
-                "direction" => "length",
-                _ => "mean",
-            });
-            number(ui, name, given, from_zero)
-        }
-    }?;
+    edited[kind] = parameters(ui, name, kind, words, &value[kind])?;
     Some(edited)
+}
+
+fn parameters(ui: &mut Ui, name: &str, kind: &str, words: &[&str], given: &Json) -> Option<Json> {
+    if let [word] = words {
+        ui.weak(*word);
+        return number(ui, name, &items(given).pop().unwrap_or_default(), limits(kind, word));
+    }
+    ui.end_row();
+    let mut all = items(given);
+    // Only a scale can be left out.
+    all.resize(words.len(), json!(1));
+    let before = all.clone();
+    for (part, word) in all.iter_mut().zip(words) {
+        ui.weak(*word);
+        if let Some(edited) = number(ui, &format!("{name} {word}"), part, limits(kind, word)) {
+            *part = edited;
+        }
+    }
+    (all != before).then(|| all.into())
+}
+
+fn limits(kind: &str, word: &str) -> Constraints<'static> {
+    let is_signed = matches!(word, "from" | "peak" | "to" | "mu")
+        || word == "mean" && !matches!(kind, "exponential" | "poisson");
+    Constraints {
+        min: if is_signed { f64::NEG_INFINITY } else { 0.0 },
+        whole: kind == "integer" || word == "trials",
+        ..Constraints::NONE
+    }
 }
 
 fn choices(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
@@ -78,8 +100,16 @@ fn choices(ui: &mut Ui, name: &str, value: &Json) -> Option<Json> {
 /// A value of about the size that it gives.
 fn typical(kind: &str, value: &Json) -> f64 {
     let given = if kind == FIXED { value } else { &value[kind] };
-    let part = if matches!(kind, "uniform" | "integer") { 1 } else { 0 };
-    given.as_f64().or(given[part].as_f64()).unwrap_or(1.0)
+    let part = |index: usize| given.as_f64().or(given[index].as_f64()).unwrap_or(1.0);
+    match kind {
+        "uniform" | "integer" | "triangular" | "weibull" => part(1),
+        "gamma" | "binomial" => part(0) * part(1),
+        "negative_binomial" => part(0),
+        "lognormal" => part(0).exp().round(),
+        "geometric" => (1.0 / part(0)).round(),
+        "beta" | "von_mises" | "wrapped_cauchy" => 1.0,
+        _ => part(0),
+    }
 }
 
 fn usual(kind: &str, typical: f64) -> Json {
@@ -90,7 +120,34 @@ fn usual(kind: &str, typical: f64) -> Json {
         "uniform" | "choice" => json!({ kind: [0, written(size)] }),
         "integer" => json!({ kind: [0, written(size.ceil())] }),
         "normal" => json!({ kind: [written(typical), written(size / 10.0)] }),
-        "chance" => json!({ kind: 0.5 }),
+        "chance" | "geometric" => json!({ kind: 0.5 }),
+        "gamma" => json!({ kind: [2, written(size / 2.0)] }),
+        "lognormal" => json!({ kind: [written((size.ln() * 100.0).round() / 100.0), 0.5] }),
+        "weibull" => json!({ kind: [2, written(size)] }),
+        "triangular" => json!({ kind: [0, written(size), written(2.0 * size)] }),
+        "beta" => json!({ kind: [2, 2] }),
+        "binomial" => json!({ kind: [written((2.0 * size).ceil()), 0.5] }),
+        "negative_binomial" => json!({ kind: [written(size), 0.5] }),
+        "von_mises" => json!({ kind: [0, 2] }),
+        "wrapped_cauchy" => json!({ kind: [0, 0.5] }),
         _ => json!({ kind: written(size) }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::schema::SchemaNode;
+    use super::*;
+
+    #[test]
+    fn every_distribution_of_the_schema_is_offered_with_a_word_for_each_number() {
+        let schema = SchemaNode::root().key("layers").key("grass").key("initial");
+        let mut keys = schema.keys();
+        keys.retain(|key| !["weights", "outside"].contains(key));
+        assert_eq!(keys.len(), KINDS.len() - 1);
+        for (kind, _, words) in KINDS.into_iter().filter(|(_, _, words)| !words.is_empty()) {
+            assert!(keys.contains(&kind), "{kind}");
+            assert_eq!(items(&usual(kind, 10.0)[kind]).len(), words.len(), "{kind}");
+        }
     }
 }

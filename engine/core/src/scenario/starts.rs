@@ -4,7 +4,7 @@ use super::bounds::{self, Bounds, UNBOUNDED};
 use super::spec;
 use crate::base::{Result, Value, words};
 use crate::formats::yaml::At;
-use crate::schema::{Draw, FieldType, Species};
+use crate::schema::{Distribution, Draw, Family, FieldType, Species};
 use crate::world::Target;
 
 /// Reads what a field of this type starts as. The caller checks the type of a plain value.
@@ -31,25 +31,12 @@ fn distribution(at: &At<'_>, kind: FieldType, dimensions: usize, bounds: Bounds)
             .error("a distribution has one key")
             .note("as in { uniform: [0, 1] }, { integer: [1, 6] } or { choice: [a, b] }"));
     };
-    let pair = |wanted, test: fn(f64, f64) -> bool| match given.numbers(2, 2, wanted)?[..] {
-        [first, second] if test(first, second) => Ok((first, second)),
-        _ => Err(given.error(format!("`{name}` must be {wanted}"))),
-    };
+    if let Some(family) = Family::named(name) {
+        return of_numbers(&given, family).map(Draw::Number);
+    }
     let number =
         |wanted, test: fn(f64) -> bool| given.number_that(test, wanted)?.ok_or_else(|| given.wrong(wanted));
     Ok(match name {
-        "uniform" => pair("[low, high], in that order", |low, high| low <= high)
-            .map(|(low, high)| Draw::Uniform { low, high })?,
-        "integer" => {
-            let are_whole = |low: f64, high: f64| {
-                low <= high && low.fract() == 0.0 && high.fract() == 0.0 && high - low < 1e15
-            };
-            pair("two whole numbers, [low, high]", are_whole)
-                .map(|(low, high)| Draw::Integer { low, high })?
-        }
-        "normal" => pair("[mean, standard deviation], the second 0 or more", |_, deviation| deviation >= 0.0)
-            .map(|(mean, deviation)| Draw::Normal { mean, deviation })?,
-        "exponential" => Draw::Exponential { mean: number("a mean above 0", |mean| mean > 0.0)? },
         "direction" => {
             Draw::Direction { length: number("a length, 0 or more", |length| length >= 0.0)?, dimensions }
         }
@@ -64,6 +51,22 @@ fn distribution(at: &At<'_>, kind: FieldType, dimensions: usize, bounds: Bounds)
         "choice" => choice(&given.called(at.name), &at.key("weights"), kind, dimensions, bounds)?,
         _ => return Err(given.error("`weights` goes with `choice`")),
     })
+}
+
+fn of_numbers(at: &At<'_>, family: &'static Family) -> Result<Distribution> {
+    let wanted = match family.parameters {
+        [only] => format!("{}, {}", if *only == "p" { "a probability" } else { "a mean" }, family.condition),
+        several => format!("[{}], {}", several.join(", "), family.condition),
+    };
+    let mut given = match at.number_that(|_| true, &wanted) {
+        Ok(Some(only)) if family.fewest_parameters() == 1 => vec![only],
+        _ => at.numbers(family.fewest_parameters(), family.parameters.len(), &wanted)?,
+    };
+    if given.len() < family.parameters.len() {
+        given.extend(family.last_by_default);
+    }
+    let parameters = std::array::from_fn(|index| given.get(index).copied().unwrap_or(0.0));
+    family.with(parameters).ok_or_else(|| at.error(format!("`{}` must be {wanted}", family.name)))
 }
 
 fn choice(

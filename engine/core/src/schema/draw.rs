@@ -2,28 +2,13 @@
 
 use std::sync::Arc;
 
-use super::FieldType;
+use super::{Distribution, FieldType};
 use crate::base::{Result, Stream, Value, Vec3};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Draw {
     Fixed(Value),
-    Uniform {
-        low: f64,
-        high: f64,
-    },
-    /// A whole number, both ends included.
-    Integer {
-        low: f64,
-        high: f64,
-    },
-    Normal {
-        mean: f64,
-        deviation: f64,
-    },
-    Exponential {
-        mean: f64,
-    },
+    Number(Distribution),
     /// True with this probability.
     Chance(f64),
     /// A vec of this length that points anywhere.
@@ -65,12 +50,7 @@ impl Draw {
     pub fn sample_number(&self, stream: &mut Stream) -> Option<f64> {
         Some(match *self {
             Self::Fixed(Value::Number(number)) => number,
-            Self::Uniform { low, high } => stream.between(low, high),
-            Self::Integer { low, high } => {
-                low + stream.below((high - low + 1.0) as i64 as usize) as i64 as f64
-            }
-            Self::Normal { mean, deviation } => mean + deviation * stream.normal(),
-            Self::Exponential { mean } => mean * stream.exponential(),
+            Self::Number(ref distribution) => distribution.draw(stream),
             _ => return None,
         })
     }
@@ -102,10 +82,12 @@ impl Draw {
                     |(weight, draw): (f64, Draw)| draw.checked(name, kind, allow).map(|draw| (weight, draw));
                 return options.into_iter().map(option).collect::<Result<_>>().map(Self::Choice);
             }
-            Self::Uniform { low, high } | Self::Integer { low, high } => {
-                check(Value::Number(low)).and(check(Value::Number(high)))?
-            }
-            Self::Normal { mean, .. } | Self::Exponential { mean } => check(Value::Number(mean))?,
+            Self::Number(Distribution { family, parameters: [first, second, third] }) => match family.name {
+                "uniform" | "integer" => check(Value::Number(first)).and(check(Value::Number(second)))?,
+                "triangular" => check(Value::Number(first)).and(check(Value::Number(third)))?,
+                "normal" | "exponential" => check(Value::Number(first))?,
+                _ => kind.accept(name, Value::Number(first))?,
+            },
             Self::Within { .. } => kind.accept(name, Value::Number(0.0))?,
             Self::Each(..) => check(Value::List(Arc::default()))?,
             Self::Chance(_) => check(Value::Boolean(true))?,

@@ -1,6 +1,7 @@
 //! Draws from the stream of the present turn.
 
-use crate::base::Result;
+use crate::base::{Error, FARTHEST, Result, words};
+use crate::schema::{FAMILIES, Family};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 
@@ -25,6 +26,20 @@ lua_calls!(
         world_ref.read().map(|_| host.stream.normal())
     }
 
+    fn random_from(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        family: u32,
+        first: f64,
+        second: f64,
+        third: f64,
+    ) -> Result<f64> {
+        world_ref.read()?;
+        let (family, parameters) = (&FAMILIES[family as usize], [first, second, third]);
+        let distribution = family.with(parameters).ok_or_else(|| not_allowed(family, &parameters))?;
+        Ok(distribution.draw(&mut host.stream))
+    }
+
     fn random_direction(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
         let direction = host.stream.direction(world_ref.read()?.geometry().dimensions());
         host.return_vector(direction);
@@ -44,3 +59,30 @@ lua_calls!(
         Ok(0.0)
     }
 );
+
+#[cold]
+fn not_allowed(family: &Family, parameters: &[f64]) -> Error {
+    let given: Vec<String> =
+        parameters[..family.parameters.len()].iter().copied().map(words::number).collect();
+    let call = format!("random_{}({})", family.name, given.join(", "));
+    if parameters.iter().any(|parameter| parameter.abs() > FARTHEST) {
+        return Error::new(format!("`{call}` is given a number beyond 10^100"))
+            .note("look for a division by zero");
+    }
+    Error::new(format!("`{call}` cannot be drawn")).note(format!(
+        "it takes ({}), {}",
+        family.parameters.join(", "),
+        family.condition
+    ))
+}
+
+/// For each family in turn, what `lua/chance.lua` makes its function from.
+pub fn describe_families(lua: &mlua::Lua) -> mlua::Result<Vec<mlua::Table>> {
+    let describe = |family: &Family| {
+        let table = lua.create_table_from([("name", family.name)])?;
+        table.set("parameters", family.parameters)?;
+        table.set("default", family.last_by_default)?;
+        Ok(table)
+    };
+    FAMILIES.iter().map(describe).collect()
+}
