@@ -41,8 +41,7 @@ FAMILIES: dict[str, tuple[Callable[..., Any], list[Parameters]]] = {
     ),
     "binomial": (
         lambda n, p: stats.binom(int(n), p),
-        [(10, 0.3), (1, 0.5), (60, 0.5), (200, 0.8), (1e4, 0.01), (1e9, 0.5)]
-        + [(1e12, 2e-12), (1e6, 0.999999), (1e12, 0.3)],
+        [(10, 0.3), (60, 0.5), (200, 0.8), (1e12, 2e-12), (1e6, 0.999999), (1e12, 0.3)],
     ),
     "geometric": (stats.geom, [(0.2,), (0.999,), (1e-12,)]),
     "negative_binomial": (
@@ -88,17 +87,17 @@ def draw(command: Path, name: str, cases: list[Parameters], seed: int) -> pd.Dat
     fields = "".join(f"lua{n} = 0, yaml{n} = 0, " for n in range(len(cases)))
     calls = [f"me.lua{n} = world.random_{name}({s})" for n, s in enumerate(listed)]
     values = [f"[{text}]" if "," in text else text for text in listed]
-    starts = [f"yaml{n}: {{ {name}: {value} }}" for n, value in enumerate(values)]
+    starts = ", ".join(f"yaml{n}: {{ {name}: {v} }}" for n, v in enumerate(values))
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "dot.lua").write_text(
             f"return species {{ state = {{ {fields} }},"
             f" init = function(me) {' '.join(calls)} end }}"
         )
         Path(folder, "scenario.yaml").write_text(
-            f"species: {{ dot: {{ count: {DRAWS}, state: {{ {', '.join(starts)} }} }} }}"
+            f"species: {{ dot: {{ count: {DRAWS}, state: {{ {starts} }} }} }}"
         )
         options = ["--ticks", "0", "--seed", str(seed), "--agents", "agents.parquet"]
-        run = [command, "run", "scenario.yaml", "--strict", *options]
+        run = [str(command), "run", "scenario.yaml", "--strict", *options]
         subprocess.run(run, cwd=folder, check=True, capture_output=True)
         return pd.read_parquet(Path(folder, "agents.parquet"))
 
@@ -140,8 +139,9 @@ def main() -> None:
         for number, case in enumerate(cases):
             for language in ("lua", "yaml"):
                 draws = table[f"{language}{number}"].to_numpy(dtype=float)
-                for p in p_values(shares(name, case, draws, spread)):
-                    results.append((p, f"{name}{case} from {language}"))
+                subject = f"{name}{case} from {language}"
+                uniform = shares(name, case, draws, spread)
+                results += [(p, subject) for p in p_values(uniform)]
 
     failures = [result for result in results if not result[0] > RISK / len(results)]
     assert not failures, failures

@@ -1,10 +1,11 @@
 //! Every field of the selected agent or cell, live and editable.
 
 use eframe::egui::{Align, Label, Layout, RichText, Ui};
-use faunarium::model::{ClassTool, Field, SpaceKind};
+use faunarium::model::{ClassTool, Field, FieldType, SpaceKind};
 use faunarium::yaml::flow;
 use faunarium::{Command, Value, text};
 
+use super::records;
 use crate::context::{Action, AgentDetails, Change, Pane, Panel, PanelContext, Relative, Request, with_unit};
 use crate::widgets::{
     Constraints, Control, Icon, hint, labelled, page, primary_button, row, section, value_editor,
@@ -109,9 +110,18 @@ pub fn show_field(
     field: &Field,
     value: &Value,
 ) {
+    if records::holds_records(value) {
+        let size = text::counted(records::count(value) as u64, "item");
+        traced_row(ui, context, (agent.id, &field.name), |ui| field_row(ui, field, |ui| ui.weak(size)));
+        return records::show_records(ui, context, agent.id, field, value);
+    }
     let is_caught_up = context.is_caught_up;
-    let constraints =
+    let mut constraints =
         Constraints { dimensions: context.view.model.space.dimensions(), ..Constraints::of_field(field) };
+    if matches!(field.kind, FieldType::List | FieldType::Map) {
+        // They are for its items.
+        constraints.choices = &[];
+    }
     let edited = traced_row(ui, context, (agent.id, &field.name), |ui| {
         field_row(ui, field, |ui| value_editor(ui, &field.name, value, constraints, is_caught_up))
     });

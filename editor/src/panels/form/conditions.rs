@@ -4,7 +4,9 @@ use eframe::egui::Ui;
 use faunarium::model::{FieldType, Model};
 use serde_json::{Value as Json, json};
 
+use super::choices::choice_in_words;
 use super::controls::{items, list, name, number};
+use super::names::choices_of;
 use crate::widgets::{Constraints, text_field};
 
 const COMPARISONS: [(&str, &str); 6] = [
@@ -17,11 +19,22 @@ const COMPARISONS: [(&str, &str); 6] = [
 ];
 
 /// One that is more than a single comparison with a number is edited as it is written.
-pub fn conditions(ui: &mut Ui, label: &str, value: &Json, names: &[(String, String)]) -> Option<Json> {
+pub fn conditions(
+    ui: &mut Ui,
+    label: &str,
+    value: &Json,
+    names: &[(String, String)],
+    model: &Model,
+) -> Option<Json> {
     let further = |_: &[Json]| format!("{} > 0", names.first().map_or("tick", |(name, _)| name)).into();
     list(ui, label, value, "test", further, |ui, label, test| {
         let text = test.as_str().unwrap_or_default();
         let words: Vec<&str> = text.split_whitespace().collect();
+        if let [subject, comparison @ ("==" | "~="), choice] = words[..]
+            && let Some(choices) = choices_for_test(model, subject)
+        {
+            return choice_test(ui, label, [subject, comparison, choice], names, choices, model);
+        }
         let limit = words.get(2).and_then(|limit| limit.parse::<f64>().ok());
         let (&[subject, comparison, _], Some(limit)) = (&words[..], limit) else {
             return text_field(ui, label, text).map(Json::from);
@@ -37,11 +50,56 @@ pub fn conditions(ui: &mut Ui, label: &str, value: &Json, names: &[(String, Stri
             Some(number) => number.to_string(),
             None => (*old).to_owned(),
         };
+        if let Some(test) = edits[0].as_ref().and_then(|subject| first_choice_test(model, subject.as_str()?))
+        {
+            return Some(test);
+        }
         edits
             .iter()
             .any(Option::is_some)
             .then(|| edits.iter().zip(&words).map(written).collect::<Vec<_>>().join(" ").into())
     })
+}
+
+/// The choices of the fields of this name, if each is one word.
+fn choices_for_test(model: &Model, subject: &str) -> Option<Vec<(String, String)>> {
+    let fields =
+        model.species.iter().flat_map(|species| &species.fields).filter(|field| field.name == subject);
+    let mut all = Vec::new();
+    for word in fields.flat_map(choices_of).map(|choice| choice_in_words(&choice)) {
+        if !all.contains(&(word.clone(), word.clone())) {
+            all.push((word.clone(), word));
+        }
+    }
+    let is_a_word =
+        |word: &str| word.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter));
+    (!all.is_empty() && all.iter().all(|(word, _)| is_a_word(word))).then_some(all)
+}
+
+fn first_choice_test(model: &Model, subject: &str) -> Option<Json> {
+    Some(format!("{subject} == {}", choices_for_test(model, subject)?[0].0).into())
+}
+
+fn choice_test(
+    ui: &mut Ui,
+    label: &str,
+    [subject, comparison, choice]: [&str; 3],
+    names: &[(String, String)],
+    choices: Vec<(String, String)>,
+    model: &Model,
+) -> Option<Json> {
+    let comparisons = COMPARISONS[..2].iter().map(|&(sign, words)| (sign.to_owned(), words.to_owned()));
+    let new_subject = name(ui, &format!("{label} subject"), &subject.into(), names.to_vec());
+    let new_comparison = name(ui, &format!("{label} comparison"), &comparison.into(), comparisons.collect());
+    let new_choice = name(ui, &format!("{label} choice"), &choice.into(), choices);
+    match (new_subject, new_comparison, new_choice) {
+        (Some(Json::String(subject)), ..) => {
+            first_choice_test(model, &subject).or(Some(format!("{subject} > 0").into()))
+        }
+        (_, Some(Json::String(comparison)), _) => Some(format!("{subject} {comparison} {choice}").into()),
+        (.., Some(Json::String(choice))) => Some(format!("{subject} {comparison} {choice}").into()),
+        _ => None,
+    }
 }
 
 pub fn order(ui: &mut Ui, label: &str, value: &Json, model: &Model) -> Option<Json> {

@@ -1,6 +1,8 @@
 //! The names that can stand at a place in a scenario, each with what people read.
 
-use faunarium::model::{FieldType, Model, SHAPES};
+use faunarium::Value;
+use faunarium::model::{Field, FieldType, Model, SHAPES};
+use serde_json::Value as Json;
 
 pub type Names = Vec<(String, String)>;
 
@@ -38,6 +40,26 @@ pub fn quantities(model: &Model) -> Names {
         .collect()
 }
 
+/// Whether agents can be counted or coloured by a field.
+pub fn is_category(field: &Field) -> bool {
+    field.kind == FieldType::Boolean || !choices_of(field).is_empty()
+}
+
+/// A field's choices as a scenario writes them. Those of a list or a map are not for the field itself.
+pub fn choices_of(field: &Field) -> Vec<Json> {
+    match field.kind {
+        FieldType::List | FieldType::Map => Vec::new(),
+        _ if field.domain.labels.is_empty() => field.domain.choices.iter().map(Value::json).collect(),
+        _ => field.domain.labels.iter().map(|label| label.as_str().into()).collect(),
+    }
+}
+
+/// The field whose start a path gives.
+pub fn started_field<'a>(model: &'a Model, path: &[&str]) -> Option<&'a Field> {
+    let ([.., species, "state", name] | [.., species, "agents", _, name]) = path else { return None };
+    model.species[model.species_named(species)?].fields.iter().find(|field| field.name == *name)
+}
+
 /// For a value that must be one of them.
 pub fn for_value(model: &Model, path: &[&str]) -> Option<Names> {
     Some(match path {
@@ -47,6 +69,12 @@ pub fn for_value(model: &Model, path: &[&str]) -> Option<Names> {
             [species(model), as_they_are(tags), as_they_are(["cells"])].concat()
         }
         ["metrics", _, "sum" | "mean" | "min" | "max" | "quantile"] => quantities(model),
+        ["metrics", _, "by"] => {
+            let fields =
+                model.species.iter().flat_map(|species| &species.fields).filter(|field| is_category(field));
+            let names: std::collections::BTreeSet<&str> = fields.map(|field| field.name.as_str()).collect();
+            as_they_are(names.into_iter().chain(["species"]))
+        }
         ["metrics", _, "state"] => as_they_are(model.state.iter().map(|field| &field.name)),
         ["metrics" | "events", _, "call"] | ["layers", _, "rule"] => as_they_are(&model.functions),
         ["events", _, "press"] => as_they_are(model.keys.iter().flat_map(|key| &key.names)),
@@ -77,9 +105,11 @@ pub fn for_keys(model: &Model, path: &[&str]) -> Vec<String> {
     };
     match path {
         ["species", name, "state"] | ["events", _, "spawn", name, "state"] => {
-            fields(name).chain(["vel".into()]).collect()
+            fields(name).chain(["vel".into(), "age".into()]).collect()
         }
-        ["species", name, "agents", _] => ["at".into()].into_iter().chain(fields(name)).collect(),
+        ["species", name, "agents", _] => {
+            ["at".into(), "age".into()].into_iter().chain(fields(name)).collect()
+        }
         ["events", _, "spawn" | "kill"] => model.species.iter().map(|species| species.name.clone()).collect(),
         ["events", _, "set"] => model.all_params().map(|param| param.path.clone()).collect(),
         _ => Vec::new(),

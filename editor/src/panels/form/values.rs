@@ -1,9 +1,10 @@
 //! Which control suits each value of a scenario.
 
 use eframe::egui::Ui;
-use faunarium::model::Model;
+use faunarium::model::{Field, Model};
 use serde_json::{Value as Json, json};
 
+use super::choices::{look_color, start_among_choices};
 use super::conditions::{conditions, order};
 use super::controls::{AXES, color, colors, items, list, name, number, numbers, plain, region};
 use super::distribution::distribution;
@@ -26,12 +27,20 @@ impl Entry<'_> {
         self.schema.keys().contains(&"uniform") && (self.value.is_number() || self.value.is_object())
     }
 
+    fn field_with_choices(&self) -> Option<&Field> {
+        names::started_field(self.model, self.path).filter(|field| !names::choices_of(field).is_empty())
+    }
+
     /// Whether its control needs a line of its own. A map that has such a control is no section.
     pub fn is_wide(&self) -> bool {
         let is_list = self.value.is_array() && !self.is_list_of_maps();
         let is_known =
             matches!(self.path, ["order" | "stop"] | ["metrics", _, "where"] | ["layers", _, "colors"]);
-        is_list || is_known || self.is_drawn() || self.schema.keys().contains(&"center")
+        is_list
+            || is_known
+            || self.field_with_choices().is_some()
+            || self.is_drawn()
+            || self.schema.keys().contains(&"center")
     }
 
     pub fn is_list_of_maps(&self) -> bool {
@@ -51,7 +60,9 @@ impl Entry<'_> {
                 numbers(ui, label, value, &["wide", "high", "deep"], constraints)
             }
             ([.., "at" | "vel"], Json::Array(_)) => numbers(ui, label, value, &AXES, Constraints::NONE),
-            (["species", _, "look", "color"] | ["window", "ground"], _) => color(ui, label, value),
+            (["species", name, "look", "color"], _) => look_color(ui, label, value, model, name),
+            (["window", "ground"], _) => color(ui, label, value),
+            _ if let Some(field) = self.field_with_choices() => start_among_choices(ui, label, value, field),
             (["layers", _, "colors"], _) => colors(ui, label, value),
             (["order"], _) => order(ui, label, value, model),
             (["window", "plots"], _) => shared_plots(ui, label, value, model),
@@ -73,7 +84,9 @@ impl Entry<'_> {
             ([.., "seed"], _) => {
                 text_field(ui, label, &value.to_string())?.trim().parse::<u64>().ok().map(Json::from)
             }
-            _ if let Some(names) = names::for_test(model, path) => conditions(ui, label, value, &names),
+            _ if let Some(names) = names::for_test(model, path) => {
+                conditions(ui, label, value, &names, model)
+            }
             (_, Json::String(_)) if let Some(names) = names::for_value(model, path) => {
                 name(ui, label, value, names)
             }
@@ -86,7 +99,9 @@ impl Entry<'_> {
                 choices.into_iter().map(|choice| (choice.to_owned(), in_words(choice))).collect(),
             ),
             (_, Json::Number(_)) if schema.allows("integer") => number(ui, label, value, counting()),
-            (_, Json::Array(rows)) if rows.len() > MAX_LISTED || rows.iter().any(Json::is_array) => {
+            (_, Json::Array(rows))
+                if rows.len() > MAX_LISTED || rows.iter().any(|row| row.is_array() || row.is_object()) =>
+            {
                 ui.weak(faunarium::text::counted(rows.len() as u64, "row"));
                 None
             }

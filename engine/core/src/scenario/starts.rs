@@ -2,10 +2,10 @@
 
 use super::bounds::{self, Bounds, UNBOUNDED};
 use super::spec;
-use crate::base::{Result, Value, words};
+use crate::base::{Error, Result, Value, words};
 use crate::formats::yaml::At;
 use crate::schema::{Distribution, Draw, Family, FieldType, Species};
-use crate::world::Target;
+use crate::world::{GREATEST_AGE, Target};
 
 /// Reads what a field of this type starts as. The caller checks the type of a plain value.
 pub fn draw(at: &At<'_>, kind: FieldType, dimensions: usize, bounds: Bounds) -> Result<Draw> {
@@ -17,7 +17,7 @@ pub fn draw(at: &At<'_>, kind: FieldType, dimensions: usize, bounds: Bounds) -> 
         return Ok(Draw::Fixed(Value::List(Default::default())));
     }
     if !at.is_map() || kind == FieldType::Map {
-        return if kind == FieldType::Text { at.text_value() } else { at.value() }.map(Draw::Fixed);
+        return if kind == FieldType::Text { at.text_value() } else { at.field_value() }.map(Draw::Fixed);
     }
     let outside = at.parse::<spec::Distribution>()?.outside;
     bounds::apply(at, distribution(at, kind, dimensions, bounds)?, outside, bounds)
@@ -60,6 +60,7 @@ fn of_numbers(at: &At<'_>, family: &'static Family) -> Result<Distribution> {
     };
     let mut given = match at.number_that(|_| true, &wanted) {
         Ok(Some(only)) if family.fewest_parameters() == 1 => vec![only],
+        _ if at.is_map() => return Err(at.wrong(&wanted)),
         _ => at.numbers(family.fewest_parameters(), family.parameters.len(), &wanted)?,
     };
     if given.len() < family.parameters.len() {
@@ -96,7 +97,7 @@ fn choice(
     Ok(Draw::Choice(shares.into_iter().zip(draws).filter(|(share, _)| *share > 0.0).collect()))
 }
 
-/// Reads the starting value of the field, gene or `vel` that a key names.
+/// Reads the starting value of the field, gene, `vel` or `age` that a key names.
 pub fn field_start(at: &At<'_>, species: &Species, dimensions: usize) -> Result<(Target, Draw)> {
     let (target, checked) = match species.layout.position(at.name) {
         Some(index) => {
@@ -113,6 +114,7 @@ pub fn field_start(at: &At<'_>, species: &Species, dimensions: usize) -> Result<
             });
             (Target::Field(index), field.accept(draw(at, drawn, dimensions, bounds)?))
         }
+        None if at.name == "age" => (Target::Age, age(at)),
         None if at.name == "vel" => (
             Target::Velocity,
             draw(at, FieldType::Vec, dimensions, UNBOUNDED)?.checked("vel", FieldType::Vec, &|_| Ok(())),
@@ -128,11 +130,25 @@ pub fn field_start(at: &At<'_>, species: &Species, dimensions: usize) -> Result<
                 let advice = "a place is given by `region`, or for one of the `agents`, by `at: [x, y]`";
                 return Err(at.unknown(&start, [""; 0]).note(advice));
             }
-            let error = at.unknown(&start, species.layout.names().chain(["vel"]));
+            let error = at.unknown(&start, species.layout.names().chain(["vel", "age"]));
             return Err(error.note("fields are declared under `state` or `genes` in the species' script"));
         }
     };
     Ok((target, checked.map_err(|error| at.locate(error))?))
+}
+
+fn age(at: &At<'_>) -> Result<Draw> {
+    let is_possible = |value: &Value| match value.number() {
+        Some(age) if (0.0..=GREATEST_AGE).contains(&age) => Ok(()),
+        _ => Err(Error::new(format!("`age` must be from 0 to 10^15 ticks, not {value}"))),
+    };
+    draw(at, FieldType::Number, 0, [0.0, f64::INFINITY])?.checked("age", FieldType::Number, &is_possible)
+}
+
+/// What a species' `state` says of the age of those who are there at the start. Later ones start at 0.
+pub fn founders_age(species: &At<'_>) -> Result<Vec<(Target, Draw)>> {
+    let at = species.key("state").key("age");
+    at.is_present().then(|| Ok((Target::Age, age(&at)?))).into_iter().collect()
 }
 
 pub fn field_starts(at: &At<'_>, species: &Species, dimensions: usize) -> Result<Vec<(Target, Draw)>> {

@@ -60,6 +60,10 @@ pub fn check(
         let Members::Agents(kind) = members else { continue };
         let kind = &blueprint.catalog.kinds[kind];
         let Some((name, held)) = blueprint.catalog.attributes.get_index(attribute) else { continue };
+        // A test that has no place was made by `by`, and declared choices have been checked already.
+        if site.is_none() || blueprint.choices_among(kind, name).is_some() {
+            continue;
+        }
         let warning = |message| Error::new(message).at(site.clone());
 
         if *held.accessor(Some(kind)) == Accessor::SpeciesName {

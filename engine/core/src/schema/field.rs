@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Draw, FieldType, Gene, Storage};
-use crate::base::{Error, Result, Site, Stream, Value};
+use super::{Choices, Draw, FieldType, Gene, Storage};
+use crate::base::{Result, Site, Stream, Value};
 
 /// No field or method may take these names, or one that begins with `_`.
 pub const RESERVED_NAMES: [&str; 11] =
@@ -16,6 +16,8 @@ pub struct Field {
     /// What a new agent starts with.
     pub start: Draw,
     pub gene: Option<Gene>,
+    /// A gene keeps its own.
+    pub choices: Choices,
     pub doc: Option<String>,
     pub naming: super::Naming,
     /// For a list gene: a name for each item, or none.
@@ -37,6 +39,7 @@ impl Field {
             kind: FieldType::of(&default),
             start: Draw::Fixed(default),
             gene: None,
+            choices: Choices::default(),
             doc: None,
             naming: Default::default(),
             item_names: Vec::new(),
@@ -61,9 +64,29 @@ impl Field {
         }
     }
 
-    /// A value from before a reload, made to fit the gene as it is now declared.
+    /// The few values that agents can be told apart by: its choices, its gene's, or false and true.
+    pub fn categories(&self) -> Option<Choices> {
+        match &self.gene {
+            _ if self.kind.is_container() => None,
+            Some(gene) if !gene.choices.is_empty() => Some(Choices::unnamed(gene.choices.clone())),
+            _ if !self.choices.is_empty() => Some(self.choices.clone()),
+            _ if self.kind == FieldType::Boolean => {
+                Some(Choices::unnamed([false, true].map(Value::Boolean).into()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether its choices allow all that it would hold.
+    pub fn allows(&self, value: &Value) -> bool {
+        self.choices.check(&self.name, value).is_ok()
+    }
+
+    /// A value from before a reload or a change of species, made to fit the field as it is now declared.
     pub fn refitted(&self, value: Value, stream: &mut Stream) -> Value {
-        let Some(gene) = &self.gene else { return value };
+        let Some(gene) = &self.gene else {
+            return if self.allows(&value) { value } else { self.draw(stream) };
+        };
         if gene.check_form(&self.name, &value).is_ok() {
             return gene.bounded(value);
         }
@@ -82,13 +105,15 @@ impl Field {
     pub fn accept(&self, draw: Draw) -> Result<Draw> {
         let name = &self.name;
         let Some(gene) = &self.gene else {
-            return draw.checked(name, self.kind, &|_| Ok(()));
+            return match self.choices.is_empty() {
+                true => draw.checked(name, self.kind, &|_| Ok(())),
+                false => self.choices.accept(name, self.kind, draw),
+            };
         };
         match (draw, gene.length) {
             (draw @ Draw::Fixed(Value::List(_)), _) | (draw, None) => {
                 if !gene.choices.is_empty() && !draw.is_listed() {
-                    let error = Error::new(format!("`{name}` can only be one of its choices"));
-                    return Err(error.note("draw it with { choice: [a, b] }"));
+                    return Err(super::choices::only_listed(name));
                 }
                 draw.checked(name, self.kind, &|value| gene.check(name, value))
             }
@@ -108,6 +133,8 @@ pub struct Layout {
     pub words: usize,
     pub heap_values: usize,
     pub has_genes: bool,
+    /// Whether a list or a map has choices for its items.
+    pub has_item_choices: bool,
 }
 
 impl Layout {
@@ -127,7 +154,15 @@ impl Layout {
             field.slot = *next;
             *next += size;
         }
-        Self { has_genes: fields.iter().any(|field| field.gene.is_some()), fields, words, heap_values }
+        Self {
+            has_genes: fields.iter().any(|field| field.gene.is_some()),
+            has_item_choices: fields
+                .iter()
+                .any(|field| field.kind.is_container() && !field.choices.is_empty()),
+            fields,
+            words,
+            heap_values,
+        }
     }
 
     pub fn genes(&self) -> impl Iterator<Item = (&Field, &Gene)> {

@@ -22,7 +22,7 @@ pub enum FieldType {
     Ref,
     /// UTF-8 text.
     Text,
-    /// A list of values that are neither lists nor maps.
+    /// A list of plain values, and of records: maps of plain values under names.
     List,
     /// The same values, under keys that are numbers, text or agents.
     Map,

@@ -1,5 +1,6 @@
 //! The agents of a world: which row each has, and which rows are free.
 
+use super::transfers::Transfers;
 use super::{Header, RowStore};
 use crate::base::{Row, SpeciesId, Vec3};
 use crate::schema::Species;
@@ -10,6 +11,9 @@ pub struct Agents {
     store: RowStore,
     row_count: usize,
     members: Vec<Vec<Row>>,
+    /// By species. It is empty unless someone has changed species since rows were last freed.
+    transfers: Vec<Transfers>,
+    are_in_order_of_birth: bool,
     living: Vec<usize>,
     dead: Vec<Row>,
     free: Vec<Row>,
@@ -38,6 +42,8 @@ impl Agents {
             store: RowStore::new(species),
             row_count: 0,
             members: vec![Vec::new(); species.len()],
+            transfers: Vec::new(),
+            are_in_order_of_birth: true,
             living: vec![0; species.len()],
             dead: Vec::new(),
             free: Vec::new(),
@@ -61,6 +67,7 @@ impl Agents {
             agents.living[usize::from(header.species)] += 1;
         }
         agents.free = (0..row_count as Row).rev().filter(|&row| !agents.is_alive(row)).collect();
+        agents.are_in_order_of_birth = agents.in_id_order().is_sorted_by_key(|&row| agents.header(row).born);
         agents
     }
 
@@ -84,6 +91,12 @@ impl Agents {
         self.living[species]
     }
 
+    /// Whether a higher id is sure to be no older. A starting age ends that.
+    #[inline]
+    pub fn are_in_order_of_birth(&self) -> bool {
+        self.are_in_order_of_birth
+    }
+
     /// Those who have died since rows were last freed, in order of death.
     #[inline]
     pub fn dead(&self) -> &[Row] {
@@ -101,10 +114,10 @@ impl Agents {
 
     /// The dead keep their rows until the tick ends.
     pub fn find_even_if_dead(&self, id: u64) -> Option<Row> {
-        let among = |members: &Vec<Row>| {
+        let among = |members: &[Row]| {
             members.binary_search_by_key(&id, |&row| self.id(row)).ok().map(|found| members[found])
         };
-        self.members.iter().find_map(among)
+        (0..self.members.len()).find_map(|species| among(self.members(species)))
     }
 
     /// Orders agents by species, and then by id.
@@ -135,9 +148,49 @@ impl Agents {
         (header.generation, header.species, header.alive) = (0, species as u16, 1);
         self.store.occupy(row);
         self.next_id += 1;
+        if let Some(transfers) = self.transfers.get_mut(species) {
+            transfers.adopt_merged(&mut self.members[species]);
+        }
         self.members[species].push(row);
         self.living[species] += 1;
         row
+    }
+
+    pub(super) fn set_born(&mut self, row: Row, born: f64) {
+        self.store.header_mut(row).born = born;
+        self.are_in_order_of_birth = false;
+    }
+
+    /// Moves a living agent to another species, with its fields blank.
+    pub(super) fn transfer(&mut self, row: Row, species: SpeciesId) {
+        let (id, former, header) = (self.id(row), self.species(row), *self.header(row));
+        self.store.vacate(row);
+        *self.store.header_mut(row) = Header { species: species as u16, ..header };
+        self.store.occupy(row);
+
+        self.transfers.resize_with(self.members.len(), Transfers::default);
+        self.transfers[former].note(&mut self.members[former], id, None);
+        self.transfers[species].note(&mut self.members[species], id, Some(row));
+        self.living[former] -= 1;
+        self.living[species] += 1;
+    }
+
+    /// How many members have been copied on account of changes of species, and would be again after another.
+    pub fn recopied_members(&self, species: SpeciesId) -> usize {
+        self.transfers.get(species).map_or(0, Transfers::merged_count)
+    }
+
+    #[cold]
+    fn members_with_transfers(&self, species: SpeciesId) -> &[Row] {
+        self.transfers[species].applied_to(&self.members[species], |row| self.id(row))
+    }
+
+    fn settle_transfers(&mut self) {
+        for species in 0..self.transfers.len() {
+            self.members_with_transfers(species);
+            self.transfers[species].adopt_merged(&mut self.members[species]);
+        }
+        self.transfers.clear();
     }
 
     #[inline]
@@ -149,6 +202,7 @@ impl Agents {
     }
 
     pub(super) fn free_dead_rows(&mut self) {
+        self.settle_transfers();
         for (members, &living) in self.members.iter_mut().zip(&self.living) {
             if members.len() > living {
                 // `retain` would branch on each life and death, which nothing predicts.
@@ -193,7 +247,13 @@ impl Agents {
 impl Occupants for Agents {
     #[inline]
     fn members(&self, species: SpeciesId) -> &[Row] {
-        &self.members[species]
+        if self.transfers.is_empty() { &self.members[species] } else { self.members_with_transfers(species) }
+    }
+
+    #[inline]
+    fn member_count(&self, species: SpeciesId) -> usize {
+        let members = &self.members[species];
+        self.transfers.get(species).map_or(members.len(), |transfers| transfers.count(members))
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! Births and deaths.
+//! Births, deaths and changes of species.
 
 use super::values::record_mut;
 use super::{finite, index_or_none};
@@ -55,6 +55,31 @@ lua_calls!(
     /// For the child that has just been born.
     fn set_generation(_: &mut Host, world_ref: &mut WorldRef, child: Row, generation: f64) -> Result<f64> {
         world_ref.write("reproduce")?.set_newborns_generation(child, generation as u32);
+        Ok(0.0)
+    }
+
+    /// For the agent that has just been spawned.
+    fn set_age(_: &mut Host, world_ref: &mut WorldRef, row: Row, age: f64) -> Result<f64> {
+        world_ref.write("spawn")?.set_age(row, age);
+        Ok(0.0)
+    }
+
+    /// For a living agent of some other species.
+    fn change_species(host: &mut Host, world_ref: &mut WorldRef, row: Row, species: u32) -> Result<f64> {
+        let (world, species) = (world_ref.write("become another species")?, species as usize);
+        charge_for_birth(host, world, species)?;
+        let recopied =
+            [world.agents.species(row), species].map(|species| world.agents.recopied_members(species));
+        let fields = world.blueprint.species[species].layout.fields.len();
+        host.burn(32 + 8 * fields + (recopied[0] + recopied[1]) / 32)?;
+        host.groups.note_species_change();
+
+        // They are known by slots, which are about to mean other fields.
+        for ((_, slot), changes) in host.map_changes.extract_if((row, 0)..=(row, u32::MAX), |_, _| true) {
+            changes.apply(&mut world.agents.record_mut(row).heap_values[slot as usize]);
+        }
+        world.change_species(row, species, &mut host.stream)?;
+        host.follow_rows(world);
         Ok(0.0)
     }
 

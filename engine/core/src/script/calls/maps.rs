@@ -3,7 +3,10 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::values::{WORLD, charge_for_copy, for_lua, give, heap_value, heap_value_mut, pop, return_value};
+use super::values::{
+    WORLD, charge_for_copy, check_item, field_with_choices, for_lua, give, heap_value, heap_value_mut, pop,
+    return_value,
+};
 use crate::base::{AgentRef, Result, Row, Value};
 use crate::schema::FieldType;
 use crate::script::ffi::{WorldRef, lua_calls};
@@ -42,7 +45,7 @@ lua_calls!(
         let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else {
             return Ok(return_value(host, Value::Nil));
         };
-        let key = Key { kind: FieldType::ALL[tag as usize], number, text };
+        let key = Key::new(tag, number, text);
         let found = key.find(entries, host.last_entry);
         let value = for_lua(match found {
             Ok(index) => Some(&entries[index].1),
@@ -64,7 +67,10 @@ lua_calls!(
         text: &[u8],
     ) -> Result<f64> {
         host.burn(8 + text.len())?;
-        let (key, near) = (Key { kind: FieldType::ALL[tag as usize], number, text }, host.last_entry);
+        if field_with_choices(world_ref, row, slot).is_some() {
+            return Ok(0.0);
+        }
+        let (key, near) = (Key::new(tag, number, text), host.last_entry);
         let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
         let Ok(index) = key.find(entries, near) else { return Ok(0.0) };
         let Some(Value::Number(held)) = Arc::get_mut(entries).map(|entries| &mut entries[index].1) else {
@@ -79,6 +85,9 @@ lua_calls!(
     fn map_set(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
         let value = pop(host, world_ref)?;
         let key = pop(host, world_ref)?;
+        if value != Value::Nil {
+            check_item(world_ref, row, slot, &value)?;
+        }
         charge_for_copy(host, world_ref, row, slot)?;
         // Refused here if at all, so that nothing that waits is lost.
         heap_value_mut(host, world_ref, row, slot)?;
@@ -105,15 +114,25 @@ pub fn apply_changes(host: &mut Host, world: &mut World) {
 }
 
 #[derive(Clone, Copy)]
-struct Key<'a> {
+pub(super) struct Key<'a> {
     kind: FieldType,
-    number: f64,
+    pub number: f64,
     text: &'a [u8],
 }
 
-impl Key<'_> {
+impl<'a> Key<'a> {
+    #[inline(always)]
+    pub fn new(tag: u32, number: f64, text: &'a [u8]) -> Self {
+        Self { kind: FieldType::ALL[tag as usize], number, text }
+    }
+
+    #[inline(always)]
+    pub fn named(text: &'a [u8]) -> Self {
+        Self { kind: FieldType::Text, number: 0.0, text }
+    }
+
     #[cold]
-    fn value(self) -> Option<Value> {
+    pub fn value(self) -> Option<Value> {
         Some(match self.kind {
             FieldType::Text => Value::Text(str::from_utf8(self.text).ok()?.into()),
             FieldType::Number => Value::Number(self.number),
@@ -123,7 +142,7 @@ impl Key<'_> {
 
     /// As a binary search, which first looks at `near` and the entry after it.
     #[inline(always)]
-    fn find(self, entries: &[(Value, Value)], near: usize) -> std::result::Result<usize, usize> {
+    pub fn find(self, entries: &[(Value, Value)], near: usize) -> std::result::Result<usize, usize> {
         /// Among so few, most texts are told apart by their lengths.
         const FEW: usize = 8;
         match self.kind {

@@ -72,7 +72,11 @@ lua_calls!(
     }
 
     fn set_heap_value(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-        *heap_value_mut(host, world_ref, row, slot)? = pop(host, world_ref)?;
+        let value = pop(host, world_ref)?;
+        if let Some(field) = field_with_choices(world_ref, row, slot) {
+            field.choices.check(&field.name, &value)?;
+        }
+        *heap_value_mut(host, world_ref, row, slot)? = value;
         host.map_changes.remove(&(row, slot));
         Ok(0.0)
     }
@@ -136,6 +140,7 @@ lua_calls!(
 
     fn set_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
         let mut value = pop(host, world_ref)?;
+        check_item(world_ref, row, slot, &value)?;
         if let Some((field, gene)) = listed_gene(world_ref, row, slot) {
             value = gene.bounded(FieldType::Number.accept(&field.name, value)?);
         }
@@ -153,6 +158,7 @@ lua_calls!(
         index: u32,
     ) -> Result<f64> {
         let value = pop(host, world_ref)?;
+        check_item(world_ref, row, slot, &value)?;
         require_free_length(world_ref, row, slot)?;
         edit_list(host, world_ref, row, slot, |items| {
             items.insert(index as usize, value);
@@ -162,6 +168,7 @@ lua_calls!(
 
     fn append_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
         let value = pop(host, world_ref)?;
+        check_item(world_ref, row, slot, &value)?;
         require_free_length(world_ref, row, slot)?;
         // The world still holds the list, so to add to it now would copy it.
         if row == host.shared.buffered_row && row != WORLD {
@@ -197,7 +204,9 @@ lua_calls!(
         index: u32,
         value: f64,
     ) -> Result<f64> {
-        if row == host.shared.buffered_row && row != WORLD || listed_gene(world_ref, row, slot).is_some() {
+        let is_checked =
+            listed_gene(world_ref, row, slot).is_some() || field_with_choices(world_ref, row, slot).is_some();
+        if row == host.shared.buffered_row && row != WORLD || is_checked {
             return Ok(0.0);
         }
         host.burn(8)?;
@@ -209,6 +218,15 @@ lua_calls!(
             None => items.push(Value::Number(value)),
         }
         Ok(1.0)
+    }
+
+    /// Fails if the value that was pushed is none of the choices that a group's members have.
+    fn check_choice(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
+        let value = host.stack.pop().unwrap_or_default();
+        if let Some(kind) = host.groups.kind_of_members(group - 1) {
+            world_ref.read()?.blueprint.check_choice(kind, attribute as usize, &value)?;
+        }
+        Ok(0.0)
     }
 
     /// A parameter of a species, or of the world.
@@ -247,6 +265,8 @@ pub(super) fn for_lua(value: Option<&Value>) -> Outgoing {
         Some(Value::Agent(agent)) => {
             Outgoing::Plain(FieldType::Ref, [agent.row.into(), agent.id as i64 as f64])
         }
+        // A record stays where it is.
+        Some(Value::Map(_)) => Outgoing::Plain(FieldType::Map, [0.0; 2]),
         Some(other) => Outgoing::Other(other.clone()),
     }
 }
@@ -279,7 +299,7 @@ pub(super) fn return_value(host: &mut Host, value: Value) -> f64 {
 
 /// What a simultaneous step has added to the end of its own list.
 #[inline(always)]
-fn appended(host: &Host, row: Row, slot: u32) -> &[Value] {
+pub(super) fn appended(host: &Host, row: Row, slot: u32) -> &[Value] {
     if row == host.shared.buffered_row && row != WORLD {
         host.write_buffer.appended(slot as usize)
     } else {
@@ -349,6 +369,24 @@ fn listed_gene(world_ref: &WorldRef, row: Row, slot: u32) -> Option<(&Field, &Ge
         .has_genes
         .then(|| layout.genes())?
         .find(|(field, gene)| gene.length.is_some() && field.slot == slot as usize)
+}
+
+/// The list or map in a slot, if it has choices.
+#[inline(always)]
+pub(super) fn field_with_choices(world_ref: &WorldRef, row: Row, slot: u32) -> Option<&Field> {
+    let world = world_ref.read().ok()?;
+    let layout = match row {
+        WORLD => &world.blueprint.rules.layout,
+        _ => &world.blueprint.species[world.agents.species(row)].layout,
+    };
+    let mut fields = layout.has_item_choices.then(|| layout.fields.iter())?;
+    fields.find(|field| field.kind.is_container() && field.slot == slot as usize && !field.choices.is_empty())
+}
+
+#[inline(always)]
+pub(super) fn check_item(world_ref: &WorldRef, row: Row, slot: u32, item: &Value) -> Result<()> {
+    field_with_choices(world_ref, row, slot)
+        .map_or(Ok(()), |field| field.choices.check_item(&field.name, item))
 }
 
 fn require_free_length(world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> {

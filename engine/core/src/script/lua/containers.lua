@@ -6,6 +6,8 @@ local handles = require("handles")
 local heap = require("heap")
 local native = require("native")
 local new_table = require("table.new")
+local record_views = require("record_views")
+local records = require("records")
 local values = require("values")
 local warnings = require("warnings")
 
@@ -15,9 +17,12 @@ local check_view, push_item, type = values.check_view, values.push_item, type
 
 local floor, tobit, tonumber, WORLD = math.floor, bit.tobit, tonumber, require("engine").WORLD
 local heap_value, holds, known_text, referred = heap.value, heap.holds, heap.known_text, handles.referred
-local AGENT, LIST, NUMBER, TEXT = heap.AGENT, heap.LIST, heap.NUMBER, heap.TEXT
+local AGENT, LIST, MAP, NUMBER, TEXT = heap.AGENT, heap.LIST, heap.MAP, heap.NUMBER, heap.TEXT
 
-local key_parts = values.key_parts
+local key_parts, copy_record, species_changes = values.key_parts, values.copy_record, values.species_changes
+local has_record_views, new_record_view = record_views.exist, record_views.new
+local tags = require("engine").tags
+local IN_A_LIST, RECORD = tags.list, tags.map
 
 ---An index that is past the end of any list.
 local END = -1
@@ -75,11 +80,14 @@ local function item_at(row, slot, index)
     if index < items.length then
       local item = read_in_place(items.first + index)
       if item ~= nil then return item end
+      if items.first[index].tag == MAP then return (new_record_view(row, slot, IN_A_LIST, index)) end
     elseif row ~= ctx.buffered_row then
       return nil
     end
   end
-  local item = receive(C.container_item(ctx, row, slot, index))
+  local tag = ok(C.container_item(ctx, row, slot, index))
+  if tag == RECORD then return (new_record_view(row, slot, IN_A_LIST, index)) end
+  local item = receive(tag)
   if type(item) == "string" and list and list.tag == LIST and index < list.items.length then
     heap.learn_text(list.items.first + index, item)
   end
@@ -91,7 +99,7 @@ end
 ---@param b any
 ---@return boolean
 local function are_one(a, b)
-  if not (values.is_view(a) and values.is_view(b)) then return false end
+  if not (values.is_view(a) and values.is_view(b)) or ffi.istype(native.record_type, b) then return false end
   if a._faunarium_row == b._faunarium_row and a._faunarium_slot == b._faunarium_slot then return true end
   warnings.warn("lists and maps are compared by identity, not by their contents", "compare their items in a loop")
   return false
@@ -112,7 +120,9 @@ end
 ---@param item any
 function containers.insert(list, index, item)
   push_item(item)
-  ok(C.insert_item(ctx, list._faunarium_row, list._faunarium_slot, index - 1))
+  local row, slot = list._faunarium_row, list._faunarium_slot
+  ok(C.insert_item(ctx, row, slot, index - 1))
+  if has_record_views() then record_views.note_edit(row, slot, { index = index - 1, shift = 1 }) end
 end
 
 ---@param list any
@@ -133,6 +143,7 @@ local ROWS = 2 ^ 32
 local function next_item(place, index)
   local row, slot = tobit(place) - 1, tobit(floor(place / ROWS))
   index = tobit(index)
+  if species_changes[row] then record_views.refuse_outdated() end
   if not (index >= 0 and (row == WORLD or row >= 0 and holds(row, slot))) then
     errors.argument("ipairs", "a list", place)
   end
@@ -140,11 +151,21 @@ local function next_item(place, index)
   if item ~= nil then return index + 1, item end
 end
 
+---The same for a row whose agent has changed its species, where only a view can tell if it does so again.
+---@param list any
+---@param index number
+---@return number?, any
+local function next_in_view(list, index)
+  local item = list[index + 1]
+  if item ~= nil then return index + 1, item end
+end
+
 ---`ipairs` for a list.
 ---@param list any
----@return function, number, number
+---@return function, any, number
 function containers.loop_over(list)
   check_view(list)
+  if species_changes[list._faunarium_row] then return next_in_view, list, 0 end
   local value = ctx.row_count > MOST_ROWS_IN_CACHE and heap_value(list._faunarium_row, list._faunarium_slot)
   if value and value.tag == LIST and value.items.length > 0 and value.items.first.tag == AGENT then
     C.prefetch_agents(ctx, list._faunarium_row, list._faunarium_slot)
@@ -156,12 +177,14 @@ end
 ---@param slot integer
 ---@param place integer Keys and values are counted in turn, from 0.
 ---@param fetch function The engine's call that gives it.
----@return any
+---@return any # Nil for a record.
 local function part_of_map(row, slot, place, fetch)
   local map = heap_value(row, slot)
   local part = map and read_in_place(map.items.first + place)
   if part ~= nil then return part end
-  part = receive(fetch(ctx, row, slot, floor(place / 2)))
+  local tag = ok(fetch(ctx, row, slot, floor(place / 2)))
+  if tag == RECORD then return nil end
+  part = receive(tag)
   if map and type(part) == "string" then heap.learn_text(map.items.first + place, part) end
   return part
 end
@@ -176,19 +199,105 @@ function containers.entries(map)
   local entries = new_table(2 * count + 1, 0)
   entries[1] = 2
   for index = 0, count - 1 do
-    entries[2 * index + 2] = part_of_map(row, slot, 2 * index, C.map_key)
-    entries[2 * index + 3] = part_of_map(row, slot, 2 * index + 1, C.container_item)
+    local key = part_of_map(row, slot, 2 * index, C.map_key)
+    local item = part_of_map(row, slot, 2 * index + 1, C.container_item)
+    if item == nil then item = new_record_view(row, slot, key_parts(key)) end
+    entries[2 * index + 2], entries[2 * index + 3] = key, item
   end
   return entries
 end
 
+---@param row integer
+---@param slot integer
+---@param index number From 0.
+---@return boolean
+local function may_be_a_record(row, slot, index)
+  local list = heap_value(row, slot)
+  return not (list and index < list.items.length) or list.items.first[index].tag == MAP
+end
+
+---A record comes out as a table.
 ---@param list any
 ---@param index number
 ---@return any
 function containers.remove(list, index)
-  local item = list[index]
-  ok(C.remove_item(ctx, list._faunarium_row, list._faunarium_slot, index - 1))
+  local row, slot = list._faunarium_row, list._faunarium_slot
+  check_view(list)
+  local record = may_be_a_record(row, slot, index - 1) and copy_record(row, slot, IN_A_LIST, index - 1, "", 0) or nil
+  local item = record or list[index]
+  ok(C.remove_item(ctx, row, slot, index - 1))
+  if has_record_views() then
+    record_views.note_edit(row, slot, { index = index - 1, shift = -1, old = record, is_removal = true })
+  end
   return item
+end
+
+---Sorts a list of records apart from its field, since each view would have to follow every move.
+---@param list any
+---@param count number
+---@param sort fun(items: any, count: number, before: function): any
+---@param before function
+---@return any # What `sort` gives.
+function containers.sort(list, count, sort, before)
+  if not ffi.istype(native.record_type, list[1]) then return (sort(list, count, before)) end
+  local items = values.as_table(list)
+  local answer = sort(items, count, before)
+  check_view(list)
+  values.push_container("list", items, false)
+  values.replace_contents(list._faunarium_row, list._faunarium_slot, true)
+  return answer
+end
+
+---@param list any
+---@param index number From 0.
+---@param item any
+local function put_item(list, index, item)
+  if put_number(list, index, item) then return end
+  push_item(item)
+  ok(C.set_item(ctx, list._faunarium_row, list._faunarium_slot, index))
+end
+
+---The same in a turn that may hold a view of what is there.
+---@param list any
+---@param index number From 0.
+---@param item any
+local function replace_item(list, index, item)
+  local row, slot = list._faunarium_row, list._faunarium_slot
+  if records.is_at(item, row, slot, IN_A_LIST, index, "") then return end
+  local old = copy_record(row, slot, IN_A_LIST, index, "", 0)
+  put_item(list, index, item)
+  if old then record_views.note_edit(row, slot, { index = index, shift = 0, old = old }) end
+end
+
+---@param row integer
+---@param slot integer
+---@param key any
+---@param item any
+local function put_entry(row, slot, key, item)
+  if is_number(item) and ok(C.map_replace(ctx, row, slot, item, key_parts(key))) ~= 0 then return end
+  values.push_key(key)
+  if item == nil then
+    values.push(nil)
+  else
+    push_item(item)
+  end
+  ok(C.map_set(ctx, row, slot))
+end
+
+---The same in a turn that may hold a view of what is there.
+---@param row integer
+---@param slot integer
+---@param key any
+---@param item any
+local function replace_entry(row, slot, key, item)
+  local tag, number, text, text_length = key_parts(key)
+  if records.is_at(item, row, slot, tag, number, text) then return end
+  local old = copy_record(row, slot, tag, number, text, text_length)
+  put_entry(row, slot, key, item)
+  if old then
+    local edit = { old = old, is_removal = item == nil }
+    record_views.note_edit_of_key(row, slot, tag, tag == tags.text and text or number, edit)
+  end
 end
 
 ffi.metatype(native.list_type, {
@@ -213,11 +322,11 @@ ffi.metatype(native.list_type, {
       return index == last and containers.remove(list, index)
     elseif index > last then
       return containers.append(list, item)
-    elseif put_number(list, index - 1, item) then
-      return
+    elseif has_record_views() then
+      replace_item(list, index - 1, item)
+    else
+      put_item(list, index - 1, item)
     end
-    push_item(item)
-    ok(C.set_item(ctx, list._faunarium_row, list._faunarium_slot, index - 1))
   end,
 })
 
@@ -226,18 +335,15 @@ ffi.metatype(native.map_type, {
   __eq = are_one,
   __index = function(map, key)
     check_view(map)
-    return (receive(C.map_get(ctx, map._faunarium_row, map._faunarium_slot, key_parts(key))))
+    local row, slot = map._faunarium_row, map._faunarium_slot
+    local tag = ok(C.map_get(ctx, row, slot, key_parts(key)))
+    if tag == RECORD then return (new_record_view(row, slot, key_parts(key))) end
+    return (receive(tag))
   end,
   __newindex = function(map, key, item)
-    local row, slot = map._faunarium_row, map._faunarium_slot
-    if is_number(item) and ok(C.map_replace(ctx, row, slot, item, key_parts(key))) ~= 0 then return end
-    values.push_key(key)
-    if item == nil then
-      values.push(nil)
-    else
-      push_item(item)
-    end
-    ok(C.map_set(ctx, row, slot))
+    if values.is_outdated(map) then record_views.refuse_outdated() end
+    local put = has_record_views() and replace_entry or put_entry
+    put(map._faunarium_row, map._faunarium_slot, key, item)
   end,
 })
 

@@ -1,6 +1,7 @@
 -- Reading and writing declared fields in place.
 --
 -- Each name has a function of its own, in a table of constants, so a trace looks it up once.
+local choices = require("choices")
 local engine = require("engine")
 local errors = require("errors")
 local ffi = require("ffi")
@@ -114,6 +115,17 @@ local function gene_writer(genes, otherwise)
   end
 end
 
+---@param all_choices table<integer, Choices> By species.
+---@param write Accessor
+---@return Accessor
+local function choice_writer(all_choices, write)
+  return function(agent, key, value)
+    local declared = all_choices[writable(agent, key).species]
+    if declared and not declared.has[value] then choices.check(declared, key, value) end
+    return (write(agent, key, value))
+  end
+end
+
 ---By name, what each species has under it.
 ---@param of_holder fun(holder: Holder): table<string, any>
 ---@return table<string, table<integer, any>>
@@ -167,6 +179,10 @@ function fields.of_agents(readers, writers, missing)
   for name, genes in pairs(by_name(constrained_genes)) do
     writers[name] = gene_writer(genes, writers[name])
   end
+  choices.bind()
+  for name, all_choices in pairs(by_name(choices.of)) do
+    writers[name] = choice_writer(all_choices, writers[name])
+  end
   return fields.dispatcher(readers, missing.get), fields.dispatcher(writers, missing.set)
 end
 
@@ -174,7 +190,9 @@ end
 ---@return any
 function fields.of_world()
   local readers, writers, WORLD = {}, {}, engine.WORLD
+  local all_choices = choices.of(model.world)
   for _, field in ipairs(model.world.fields) do
+    local declared = all_choices[field.name]
     local get, set, slot = values.types[field.type].get, values.types[field.type].set, field.slot
     readers[field.name] = function()
       model.require_world()
@@ -182,6 +200,7 @@ function fields.of_world()
     end
     writers[field.name] = function(_, key, value)
       if ctx.mode ~= native.READ_WRITE then handles.refuse("change `world.state`") end
+      if declared and not declared.has[value] then choices.check(declared, key, value) end
       set(ctx.state, slot, WORLD, key, value)
     end
   end

@@ -21,7 +21,8 @@ local newcomer
 ---@param is_birth boolean
 ---@return boolean
 local function is_field(name, is_birth)
-  return name ~= "at" and not (is_birth and (name == "mate" or name == "generation"))
+  if is_birth then return name ~= "at" and name ~= "mate" and name ~= "generation" end
+  return name ~= "at" and name ~= "age"
 end
 
 ---@param options table
@@ -64,12 +65,14 @@ end
 
 ---@param first any
 ---@param second any
+---@param depth? integer No field holds more than a list or a map of records.
 ---@return boolean
-local function are_equal(first, second)
+local function are_equal(first, second, depth)
+  if depth == 3 then return false end
   first, second = values.as_table(first), values.as_table(second)
   if type(first) ~= "table" or type(second) ~= "table" then return first == second end
   for key, item in next, first do
-    if rawget(second, key) ~= item then return false end
+    if not are_equal(item, rawget(second, key), (depth or 0) + 1) then return false end
   end
   return keys.count(first) == keys.count(second)
 end

@@ -55,7 +55,7 @@ local function sample(name) return cast("struct value *", samples[name]) end
 local first_key = sample("map").items.first
 assert(bytes_between(first_key, samples.its_key) == 0, "a map is not laid out as a list is")
 
-for _, name in ipairs({ "number", "agent", "text", "list" }) do
+for _, name in ipairs({ "number", "agent", "text", "list", "map" }) do
   heap[string.upper(name)] = sample(name).tag
 end
 

@@ -1,8 +1,9 @@
--- Births and deaths.
+-- Births, deaths and changes of species.
 local errors = require("errors")
 local ffi = require("ffi")
 local given = require("given")
 local handles = require("handles")
+local keys = require("keys")
 local model = require("model")
 local native = require("native")
 local values = require("values")
@@ -10,6 +11,8 @@ local values = require("values")
 local C, ctx, ok, agent_type = native.C, native.ctx, native.ok, native.agent_type
 local actor, at, find, istype, type = handles.actor, handles.at, handles.find, ffi.istype, type
 local params = model.params
+
+local GREATEST_AGE = 1e15
 
 local methods, world = {}, {}
 local life = { methods = methods, world = world }
@@ -92,8 +95,13 @@ function world.spawn(name, options)
   if options ~= nil then
     placed, x, y, z = wanted_place("spawn", options)
   end
+  local age = options and options.age
+  if age ~= nil and not (type(age) == "number" and age >= 0 and age <= GREATEST_AGE) then
+    errors.assignment("age", "from 0 to 10^15 ticks", age)
+  end
   local index = ok(C.spawn(ctx, species, placed, x, y, z))
   if index < 0 then return nil end
+  if age then ok(C.set_age(ctx, index, age)) end
   local agent, init = at(index), inits[species]
   if options then
     given.finish_spawn(init, agent, params[species], options)
@@ -101,6 +109,46 @@ function world.spawn(name, options)
     init(agent, params[species])
   end
   return agent
+end
+
+---A value with a table for each view in it, since a view does not outlast its agent's change of species.
+---@param value any
+---@return any
+local function without_views(value)
+  local contents = values.as_table(value)
+  if type(contents) ~= "table" then return contents end
+  local copy = {}
+  for _, key in ipairs(keys.in_order(contents)) do
+    copy[key] = values.as_table(rawget(contents, key))
+  end
+  return copy
+end
+
+local NO_VALUES = {}
+
+function methods.become(me, name, new_values)
+  local row, species = actor(me, "become"), model.species_named("become", name)
+  if new_values ~= nil and type(new_values) ~= "table" then
+    errors.argument("become", "a table of fields, such as { energy = 5 }", new_values)
+  end
+  if not row or find(me).alive == 0 then return false end
+  if ctx.mode ~= native.READ_WRITE then handles.refuse("become another species") end
+
+  local fields, copies = NO_VALUES, NO_VALUES
+  if new_values then
+    fields, copies = keys.in_order(new_values), {}
+    for position, field in ipairs(fields) do
+      copies[position] = without_views(rawget(new_values, field))
+    end
+  end
+  if find(me).species ~= species then
+    ok(C.change_species(ctx, row, species))
+    values.note_species_change(row)
+  end
+  for position = 1, #fields do
+    me[fields[position]] = copies[position]
+  end
+  return true
 end
 
 ---@param name string

@@ -165,15 +165,16 @@ local function read_options(caller, options)
   if options == nil then return false, nil end
   if type(options) ~= "table" or closures.is_function(options) then
     errors.argument(caller, 'options such as { replace = true, weights = "size" }', options)
-  elseif rawget(options, 1) ~= nil then
-    errors.raise("the options of `" .. caller .. "` need names", { note = "write { weights = { 3, 1 } }" })
   end
   local replace, weights = rawget(options, "replace"), rawget(options, "weights")
   if replace ~= nil and type(replace) ~= "boolean" then errors.assignment("replace", "true or false", replace) end
 
   local unknown
   for name in next, options do
-    local is_unknown = type(name) == "string" and name ~= "replace" and name ~= "weights"
+    if type(name) ~= "string" then
+      errors.raise("the options of `" .. caller .. "` need names", { note = "write { weights = { 3, 1 } }" })
+    end
+    local is_unknown = name ~= "replace" and name ~= "weights"
     if is_unknown and (unknown == nil or name < unknown) then unknown = name end
   end
   if unknown then errors.unknown("`" .. caller .. "` has no option", unknown, OPTIONS) end

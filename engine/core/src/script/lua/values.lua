@@ -9,14 +9,19 @@ local handles = require("handles")
 local heap = require("heap")
 local keys = require("keys")
 local native = require("native")
+local new_table = require("table.new")
+local record_views = require("record_views")
 local warnings = require("warnings")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
 local agent_type, vec_type, list_type, map_type = native.agent_type, native.vec_type, native.list_type, native.map_type
+local record_type = native.record_type
 local band, istype, type, LAST_WATCHED = bit.band, ffi.istype, type, engine.WATCHED_SLOTS - 1
 
 local tags = engine.tags
 local NUMBER, BOOLEAN, VEC, REF, TEXT, LIST = tags.number, tags.boolean, tags.vec, tags.ref, tags.text, tags.list
+---For an item of a list or a map, this tag means a record, which stays in the engine.
+local RECORD = tags.map
 ---The row that stands for the list or map that the engine gave last.
 local RETURNED = engine.RETURNED
 local STORABLE = "a number, true or false, text, a vec or an agent"
@@ -47,11 +52,76 @@ local function push(value)
 end
 values.push = push
 
+---@param name any
+function values.refuse_name(name)
+  errors.raise("the parts of a record have names, and " .. errors.describe(name) .. " is not one", {
+    note = "a list or a map can hold records, such as { place = me.pos, food = 3 }, but not lists",
+  })
+end
+
+---Pushes a name and a value, for a record.
+---@param name any
+---@param value any
+local function push_part(name, value)
+  if type(name) ~= "string" then values.refuse_name(name) end
+  push(name)
+  if not push(value) then
+    errors.raise("`" .. name .. "` in a record can be " .. STORABLE .. ", not " .. errors.describe(value))
+  end
+end
+values.push_part = push_part
+
+---Pushes the part after `previous`, and gives its name and how many there now are.
+---@param parts table
+---@param previous any
+---@param count number
+---@param fuel number What there was before the first.
+---@return any, number
+local function push_next_part(parts, previous, count, fuel)
+  local name, part = next(parts, previous)
+  if name == nil then return nil, count end
+  if not (type(name) == "string" and push(name) and push(part)) then
+    -- Neither the mistake that is named nor its cost may depend on the order that `next` happens to have.
+    ctx.fuel = fuel
+    for _, key in ipairs(keys.in_order(parts)) do
+      push_part(key, rawget(parts, key))
+    end
+  end
+  return name, count + 1
+end
+
+---The first few parts take no loop, since LuaJIT compiles one that is so short badly.
+---@param parts table
+local function push_record(parts)
+  local fuel = ctx.fuel
+  local name, count = push_next_part(parts, nil, 0, fuel)
+  if name then
+    name, count = push_next_part(parts, name, count, fuel)
+  end
+  if name then
+    name, count = push_next_part(parts, name, count, fuel)
+  end
+  if name then
+    name, count = push_next_part(parts, name, count, fuel)
+  end
+  if name then
+    name, count = push_next_part(parts, name, count, fuel)
+  end
+  while name do
+    name, count = push_next_part(parts, name, count, fuel)
+  end
+  ok(C.pack_container(ctx, 2 * count, 1))
+end
+
 ---@param item any
 function values.push_item(item)
-  if item == nil or not push(item) then
-    errors.raise("a list or a map can hold " .. STORABLE .. ", not " .. errors.describe(item))
+  if item ~= nil and push(item) then return end
+  local parts = istype(record_type, item) and values.as_table(item) or item
+  if type(parts) ~= "table" or closures.is_function(parts) then
+    local wanted = "a number, true or false, text, a vec, an agent or a record"
+    errors.raise("a list or a map can hold " .. wanted .. ", not " .. errors.describe(item))
   end
+  push_record(parts)
 end
 
 ---A map's key as the engine's calls take it.
@@ -92,22 +162,70 @@ local function receive(tag)
   elseif tag == VEC then
     return (vec_type(ctx.x, ctx.y, ctx.z))
   end
-  return (values.copy(RETURNED, 0, tag == LIST))
+  return (values.copy(RETURNED, 0, tag == LIST, true))
 end
 values.receive = receive
+
+---@param copy table
+local function pop_part(copy)
+  local name = receive(C.pop_value(ctx))
+  copy[name] = receive(C.pop_value(ctx))
+end
+
+---A stored record as a table, or nil if the item is no record.
+---@param row integer
+---@param slot integer
+---@param tag integer
+---@param number number
+---@param text string
+---@param length integer
+---@return table?
+local function copy_record(row, slot, tag, number, text, length)
+  local count = ok(C.unpack_record(ctx, row, slot, tag, number, text, length))
+  if count < 0 then return nil end
+  local copy = new_table(0, 4)
+  -- As in `push_record`.
+  if count > 0 then pop_part(copy) end
+  if count > 1 then pop_part(copy) end
+  if count > 2 then pop_part(copy) end
+  if count > 3 then pop_part(copy) end
+  for _ = 5, count do
+    pop_part(copy)
+  end
+  return copy
+end
+values.copy_record = copy_record
+
+---An item of a stored list, with a record as a table.
+---@param row integer
+---@param slot integer
+---@param index integer From 0.
+---@return any
+function values.item_copy(row, slot, index)
+  return copy_record(row, slot, LIST, index, "", 0) or receive(C.container_item(ctx, row, slot, index))
+end
 
 ---A stored list or map as a table.
 ---@param row integer
 ---@param slot integer
 ---@param is_list boolean
+---@param is_deep? boolean Whether its records are copied too. Otherwise they are views.
 ---@return table
-function values.copy(row, slot, is_list)
+function values.copy(row, slot, is_list, is_deep)
   local copy, size = {}, ok(C.container_size(ctx, row, slot))
   ok(C.settle(ctx, row, slot))
   guards.burn(size)
+  local take_record = is_deep and copy_record or record_views.new
   for index = 0, size - 1 do
     local key = is_list and index + 1 or receive(C.map_key(ctx, row, slot, index))
-    copy[key] = receive(C.container_item(ctx, row, slot, index))
+    local tag = ok(C.container_item(ctx, row, slot, index))
+    if tag ~= RECORD then
+      copy[key] = receive(tag)
+    elseif is_list then
+      copy[key] = take_record(row, slot, LIST, index, "", 0)
+    else
+      copy[key] = take_record(row, slot, key_parts(key))
+    end
   end
 
   return copy
@@ -115,7 +233,9 @@ end
 
 ---@param value any
 ---@return boolean
-local function is_view(value) return istype(list_type, value) or istype(map_type, value) end
+local function is_view(value)
+  return type(value) == "cdata" and (istype(list_type, value) or istype(map_type, value) or istype(record_type, value))
+end
 values.is_view = is_view
 
 ---How many lists and maps have been assigned. Each view holds the count at which it was made.
@@ -123,22 +243,56 @@ local assigned = 0
 ---By slot, the row that was assigned last, and that count just after.
 local assigned_rows, assigned_at = {}, {}
 
+---By row, that count just after the last change of species, which gives the row's slots to other fields.
+local species_changes = {}
+values.species_changes = species_changes
+
+---@param row integer
+function values.note_species_change(row)
+  assigned = assigned + 1
+  species_changes[row] = assigned
+  if record_views.exist() then record_views.note_species_change(row) end
+end
+
+---Whether a view of a list or a map is from before its agent's change of species.
+---@param view any
+---@return boolean
+local function is_outdated(view) return (species_changes[view._faunarium_row] or 0) > view._faunarium_made end
+values.is_outdated = is_outdated
+
 ---Warns of a view whose field has been given other contents, since in plain Lua it would keep the old ones.
 ---@param view any
 local function check_view(view)
   local made, slot = view._faunarium_made, view._faunarium_slot
-  if made ~= assigned and assigned_rows[slot] == view._faunarium_row and assigned_at[slot] > made then
+  if made == assigned then return end
+  if is_outdated(view) then record_views.refuse_outdated() end
+  if assigned_rows[slot] == view._faunarium_row and assigned_at[slot] > made then
     local note = "reading a field gives a view of it; to keep a list's items, copy them first: { unpack(me.items) }"
     warnings.warn("this list or map was read from a field that has been assigned since", note)
   end
 end
 values.check_view = check_view
 
----A table with the contents of a list or map, or the value itself if it is neither.
+---@param record any
+---@return table
+local function record_as_table(record)
+  local held = record_views.copy_in(record)
+  if not held then
+    return copy_record(record._faunarium_row, record._faunarium_slot, record_views.key_parts(record)) or {}
+  end
+  local copy = {}
+  for name, part in next, held do
+    copy[name] = part
+  end
+  return copy
+end
+
+---A table with the contents of a list, a map or a record, or the value itself if it is none of them.
 ---@param value any
 ---@return any
 function values.as_table(value)
   if not is_view(value) then return value end
+  if istype(record_type, value) then return (record_as_table(value)) end
   check_view(value)
   return (values.copy(value._faunarium_row, value._faunarium_slot, istype(list_type, value)))
 end
@@ -183,10 +337,40 @@ function values.push_container(name, value, as_map)
   ok(C.pack_container(ctx, count, as_map and 1 or 0))
 end
 
+---A field's records by tag and key, for the views that are about to lose them.
 ---@param row integer
 ---@param slot integer
-local function store_container(row, slot)
+---@param is_list boolean
+---@return table
+local function records_in(row, slot, is_list)
+  local all = { [LIST] = {}, [NUMBER] = {}, [TEXT] = {}, [REF] = {} }
+  for key, item in next, values.copy(row, slot, is_list, true) do
+    if type(item) == "table" and is_list then
+      all[LIST][key - 1] = item
+    elseif type(item) == "table" then
+      local tag, number, text = key_parts(key)
+      all[tag][tag == TEXT and text or number] = item
+    end
+  end
+  return all
+end
+
+---Stores the list or map that has been pushed.
+---@param row integer
+---@param slot integer
+---@param is_list boolean
+local function replace_contents(row, slot, is_list)
+  local records = record_views.exist() and records_in(row, slot, is_list)
   ok(C.set_heap_value(ctx, row, slot))
+  if records then record_views.note_edit(row, slot, { all = records }) end
+end
+values.replace_contents = replace_contents
+
+---@param row integer
+---@param slot integer
+---@param is_list boolean
+local function store_container(row, slot, is_list)
+  replace_contents(row, slot, is_list)
   assigned = assigned + 1
   assigned_rows[slot], assigned_at[slot] = row, assigned
 end
@@ -289,7 +473,7 @@ types.list = {
   get = function(_, slot, row) return (list_type(row, slot, assigned)) end,
   set = function(_, slot, row, name, value)
     values.push_container(name, value, false)
-    store_container(row, slot)
+    store_container(row, slot, true)
   end,
 }
 
@@ -298,7 +482,7 @@ types.map = {
   get = function(_, slot, row) return (map_type(row, slot, assigned)) end,
   set = function(_, slot, row, name, value)
     values.push_container(name, value, true)
-    store_container(row, slot)
+    store_container(row, slot, false)
   end,
 }
 

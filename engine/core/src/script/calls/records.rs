@@ -1,0 +1,124 @@
+//! Records: the items of a list or a map that have named parts. Each is stored as a map with text keys.
+//!
+//! Lua says which by a row, a slot, and the key of a map. For a list, the key's number counts its items from 0.
+
+use std::sync::Arc;
+
+use super::maps::Key;
+use super::memory;
+use super::values::{appended, charge_for_copy, for_lua, give, heap_value, heap_value_mut, pop};
+use crate::base::{Result, Row, Value};
+use crate::schema::FieldType;
+use crate::script::ffi::{WorldRef, lua_calls};
+use crate::script::host::Host;
+
+lua_calls!(
+    /// A key that is text has been pushed, since a call takes only one.
+    fn record_get(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        tag: u32,
+        number: f64,
+        name: &[u8],
+    ) -> Result<f64> {
+        host.burn(8 + name.len())?;
+        let pushed = if tag == FieldType::Text as u32 { host.stack.pop() } else { None };
+        let text = if let Some(Value::Text(text)) = &pushed { text.as_bytes() } else { &[] };
+        let parts = parts(host, world_ref, (row, slot), Key::new(tag, number, text))?;
+        let value = for_lua(Key::named(name).find(parts, 0).ok().map(|index| &parts[index].1));
+        Ok(give(host, value))
+    }
+
+    /// Sets a name to a value, pushed in that order. Nil removes it.
+    fn record_set(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        tag: u32,
+        number: f64,
+        text: &[u8],
+    ) -> Result<f64> {
+        let value = pop(host, world_ref)?;
+        let name = pop(host, world_ref)?;
+        let key = Key::new(tag, number, text);
+        let bytes = size_of_val(parts(host, world_ref, (row, slot), key)?);
+        host.burn(8 + bytes / 64 + text.len())?;
+        // The record may be shared, and then it is copied.
+        memory::charge(host, world_ref, bytes)?;
+        charge_for_copy(host, world_ref, row, slot)?;
+
+        let near = host.last_entry;
+        let record = match heap_value_mut(host, world_ref, row, slot)? {
+            Value::List(items) => Arc::make_mut(items).get_mut(number as usize),
+            Value::Map(entries) => match key.find(entries, near) {
+                Ok(index) => Some(&mut Arc::make_mut(entries)[index].1),
+                Err(_) => {
+                    host.map_changes.get_mut(&(row, slot)).and_then(|waiting| waiting.added_mut(key.value()?))
+                }
+            },
+            _ => None,
+        };
+        if let Some(Value::Map(parts)) = record {
+            crate::script::map_changes::set(Arc::make_mut(parts), (name, value), None);
+        }
+        Ok(0.0)
+    }
+
+    /// Pushes each value and then its name, and gives how many. It is -1 if the item is no record.
+    fn unpack_record(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        tag: u32,
+        number: f64,
+        text: &[u8],
+    ) -> Result<f64> {
+        let Some(Value::Map(parts)) = item(host, world_ref, (row, slot), Key::new(tag, number, text))? else {
+            return Ok(-1.0);
+        };
+        let parts = parts.clone();
+        host.burn(16 * parts.len())?;
+        host.stack.extend(parts.iter().flat_map(|(name, value)| [value.clone(), name.clone()]));
+        Ok(parts.len() as f64)
+    }
+
+    fn pop_value(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
+        let value = for_lua(host.stack.pop().as_ref());
+        Ok(give(host, value))
+    }
+);
+
+#[inline(always)]
+fn item<'a>(
+    host: &'a Host,
+    world_ref: &'a WorldRef,
+    (row, slot): (Row, u32),
+    key: Key<'_>,
+) -> Result<Option<&'a Value>> {
+    let index = key.number as usize;
+    Ok(match heap_value(host, world_ref, row, slot)? {
+        Value::List(items) => items.get(index).or_else(|| appended(host, row, slot).get(index - items.len())),
+        Value::Map(entries) => match key.find(entries, host.last_entry) {
+            Ok(index) => Some(&entries[index].1),
+            Err(_) => host.map_changes.get(&(row, slot)).and_then(|waiting| waiting.added(key.value()?)),
+        },
+        _ => None,
+    })
+}
+
+#[inline(always)]
+fn parts<'a>(
+    host: &'a Host,
+    world_ref: &'a WorldRef,
+    place: (Row, u32),
+    key: Key<'_>,
+) -> Result<&'a [(Value, Value)]> {
+    Ok(match item(host, world_ref, place, key)? {
+        Some(Value::Map(parts)) => parts,
+        _ => &[],
+    })
+}

@@ -1,0 +1,77 @@
+-- Reading and writing the parts of a record, through a view.
+local errors = require("errors")
+local ffi = require("ffi")
+local native = require("native")
+local values = require("values")
+local views = require("record_views")
+local warnings = require("warnings")
+
+local C, ctx, ok, record_type = native.C, native.ctx, native.ok, native.record_type
+local copy_in, key_parts, receive, istype, type = views.copy_in, views.key_parts, values.receive, ffi.istype, type
+local TEXT = require("engine").tags.text
+
+local records = {}
+
+---Whether a value is a view of the record that is now at this place.
+---@param value any
+---@param row integer
+---@param slot integer
+---@param tag integer
+---@param number number
+---@param text string
+---@return boolean
+function records.is_at(value, row, slot, tag, number, text)
+  if not istype(record_type, value) or copy_in(value) then return false end
+  if value._faunarium_row ~= row or value._faunarium_slot ~= slot then return false end
+  local own_tag, own_number, own_text = key_parts(value)
+  return own_tag == tag and own_number == number and own_text == text
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function are_one(a, b)
+  if not (istype(record_type, a) and istype(record_type, b)) then return false end
+  local copy = copy_in(a)
+  if copy then return rawequal(copy, (copy_in(b))) end
+  return (records.is_at(b, a._faunarium_row, a._faunarium_slot, key_parts(a)))
+end
+
+---@param record any
+---@param name any
+---@return any
+local function get(record, name)
+  if type(name) ~= "string" then values.refuse_name(name) end
+  local copy = copy_in(record)
+  if copy then return copy[name] end
+  local tag, number, text = key_parts(record)
+  if tag == TEXT then values.push(text) end
+  return (receive(C.record_get(ctx, record._faunarium_row, record._faunarium_slot, tag, number, name, #name)))
+end
+
+---@param record any
+---@param name any
+---@param value any
+local function set(record, name, value)
+  local copy, was_removed = copy_in(record)
+  if not copy then
+    values.push_part(name, value)
+    ok(C.record_set(ctx, record._faunarium_row, record._faunarium_slot, key_parts(record)))
+    return
+  end
+  if type(name) ~= "string" then values.refuse_name(name) end
+  if not was_removed then
+    local note = "storing or sorting records copies them: read this one from its field again"
+    warnings.warn("this record has been replaced in its field, which this change does not reach", note)
+  end
+  copy[name] = value
+end
+
+ffi.metatype(record_type, {
+  __index = get,
+  __newindex = set,
+  __eq = are_one,
+  __len = function() errors.raise("a record has no length", { note = "go through its parts with pairs(record)" }) end,
+})
+
+return records
