@@ -2,10 +2,10 @@
 
 use super::bounds::{self, Bounds, UNBOUNDED};
 use super::spec;
-use crate::base::{Result, Value, words};
+use crate::base::{Error, Result, Value, words};
 use crate::formats::yaml::At;
-use crate::schema::{DiploidGene, Draw, FieldType, Species};
-use crate::world::Target;
+use crate::schema::{DiploidGene, Distribution, Draw, Family, FieldType, Species};
+use crate::world::{GREATEST_AGE, Target};
 
 /// Reads what a field of this type starts as. The caller checks the type of a plain value.
 pub fn draw(at: &At<'_>, kind: FieldType, dimensions: usize, bounds: Bounds) -> Result<Draw> {
@@ -17,7 +17,7 @@ pub fn draw(at: &At<'_>, kind: FieldType, dimensions: usize, bounds: Bounds) -> 
         return Ok(Draw::Fixed(Value::List(Default::default())));
     }
     if !at.is_map() || kind == FieldType::Map {
-        return if kind == FieldType::Text { at.text_value() } else { at.value() }.map(Draw::Fixed);
+        return if kind == FieldType::Text { at.text_value() } else { at.field_value() }.map(Draw::Fixed);
     }
     let outside = at.parse::<spec::Distribution>()?.outside;
     bounds::apply(at, distribution(at, kind, dimensions, bounds)?, outside, bounds)
@@ -31,25 +31,12 @@ fn distribution(at: &At<'_>, kind: FieldType, dimensions: usize, bounds: Bounds)
             .error("a distribution has one key")
             .note("as in { uniform: [0, 1] }, { integer: [1, 6] } or { choice: [a, b] }"));
     };
-    let pair = |wanted, test: fn(f64, f64) -> bool| match given.numbers(2, 2, wanted)?[..] {
-        [first, second] if test(first, second) => Ok((first, second)),
-        _ => Err(given.error(format!("`{name}` must be {wanted}"))),
-    };
+    if let Some(family) = Family::named(name) {
+        return of_numbers(&given, family).map(Draw::Number);
+    }
     let number =
         |wanted, test: fn(f64) -> bool| given.number_that(test, wanted)?.ok_or_else(|| given.wrong(wanted));
     Ok(match name {
-        "uniform" => pair("[low, high], in that order", |low, high| low <= high)
-            .map(|(low, high)| Draw::Uniform { low, high })?,
-        "integer" => {
-            let are_whole = |low: f64, high: f64| {
-                low <= high && low.fract() == 0.0 && high.fract() == 0.0 && high - low < 1e15
-            };
-            pair("two whole numbers, [low, high]", are_whole)
-                .map(|(low, high)| Draw::Integer { low, high })?
-        }
-        "normal" => pair("[mean, standard deviation], the second 0 or more", |_, deviation| deviation >= 0.0)
-            .map(|(mean, deviation)| Draw::Normal { mean, deviation })?,
-        "exponential" => Draw::Exponential { mean: number("a mean above 0", |mean| mean > 0.0)? },
         "direction" => {
             Draw::Direction { length: number("a length, 0 or more", |length| length >= 0.0)?, dimensions }
         }
@@ -64,6 +51,23 @@ fn distribution(at: &At<'_>, kind: FieldType, dimensions: usize, bounds: Bounds)
         "choice" => choice(&given.called(at.name), &at.key("weights"), kind, dimensions, bounds)?,
         _ => return Err(given.error("`weights` goes with `choice`")),
     })
+}
+
+fn of_numbers(at: &At<'_>, family: &'static Family) -> Result<Distribution> {
+    let wanted = match family.parameters {
+        [only] => format!("{}, {}", if *only == "p" { "a probability" } else { "a mean" }, family.condition),
+        several => format!("[{}], {}", several.join(", "), family.condition),
+    };
+    let mut given = match at.number_that(|_| true, &wanted) {
+        Ok(Some(only)) if family.fewest_parameters() == 1 => vec![only],
+        _ if at.is_map() => return Err(at.wrong(&wanted)),
+        _ => at.numbers(family.fewest_parameters(), family.parameters.len(), &wanted)?,
+    };
+    if given.len() < family.parameters.len() {
+        given.extend(family.last_by_default);
+    }
+    let parameters = std::array::from_fn(|index| given.get(index).copied().unwrap_or(0.0));
+    family.with(parameters).ok_or_else(|| at.error(format!("`{}` must be {wanted}", family.name)))
 }
 
 fn choice(
@@ -93,7 +97,7 @@ fn choice(
     Ok(Draw::Choice(shares.into_iter().zip(draws).filter(|(share, _)| *share > 0.0).collect()))
 }
 
-/// Reads the starting value of the field, gene or `vel` that a key names.
+/// Reads the starting value of the field, gene, `vel` or `age` that a key names.
 pub fn field_start(at: &At<'_>, species: &Species, dimensions: usize) -> Result<(Target, Draw)> {
     let field = species.layout.position(at.name);
     if let Some(gene) = field.and_then(|field| species.architecture.diploid_gene(field)) {
@@ -110,6 +114,7 @@ pub fn field_start(at: &At<'_>, species: &Species, dimensions: usize) -> Result<
             let bounds = field.gene.as_ref().map_or(UNBOUNDED, |gene| gene.draw_bounds());
             (Target::Field(index), field.accept(draw(at, drawn, dimensions, bounds)?))
         }
+        None if at.name == "age" => (Target::Age, age(at)),
         None if at.name == "vel" => (
             Target::Velocity,
             draw(at, FieldType::Vec, dimensions, UNBOUNDED)?.checked("vel", FieldType::Vec, &|_| Ok(())),
@@ -125,7 +130,7 @@ pub fn field_start(at: &At<'_>, species: &Species, dimensions: usize) -> Result<
                 let advice = "a place is given by `region`, or for one of the `agents`, by `at: [x, y]`";
                 return Err(at.unknown(&start, [""; 0]).note(advice));
             }
-            let error = at.unknown(&start, species.layout.names().chain(["vel"]));
+            let error = at.unknown(&start, species.layout.names().chain(["vel", "age"]));
             return Err(error.note("fields are declared under `state` or `genes` in the species' script"));
         }
     };
@@ -138,6 +143,20 @@ fn alleles_start(at: &At<'_>, species: &Species, gene: &DiploidGene) -> Result<(
         species.layout.fields[gene.expressed].gene.as_ref().map_or(UNBOUNDED, |gene| gene.draw_bounds());
     let accepted = gene.accept(draw(at, gene.allele_type, 0, bounds)?);
     Ok((Target::Field(gene.alleles), accepted.map_err(|error| at.locate(error))?))
+}
+
+fn age(at: &At<'_>) -> Result<Draw> {
+    let is_possible = |value: &Value| match value.number() {
+        Some(age) if (0.0..=GREATEST_AGE).contains(&age) => Ok(()),
+        _ => Err(Error::new(format!("`age` must be from 0 to 10^15 ticks, not {value}"))),
+    };
+    draw(at, FieldType::Number, 0, [0.0, f64::INFINITY])?.checked("age", FieldType::Number, &is_possible)
+}
+
+/// What a species' `state` says of the age of those who are there at the start. Later ones start at 0.
+pub fn founders_age(species: &At<'_>) -> Result<Vec<(Target, Draw)>> {
+    let at = species.key("state").key("age");
+    at.is_present().then(|| Ok((Target::Age, age(&at)?))).into_iter().collect()
 }
 
 pub fn field_starts(at: &At<'_>, species: &Species, dimensions: usize) -> Result<Vec<(Target, Draw)>> {
