@@ -293,6 +293,13 @@ function Agent:copies(gene, allele) end
 ---@return table<string, any>
 function Agent:given() end
 
+---Joins another species, keeping its id, place, age and the fields that both have. False if it is dead.
+---Example: `if me.age > 20 then return me:become("wolf", { energy = 30 }) end`
+---@param species string
+---@param values? table<string, any>
+---@return boolean
+function Agent:become(species, values) end
+
 ---Dies. Write `return me:die(...)` to end the turn too.
 ---Example: `if me.energy < 20 then return me:die("starved") end`
 ---@param cause? string
@@ -829,10 +836,10 @@ function world.path(from, to, costs) end
 ---@return number?
 function world.path_cost(from, to, costs) end
 
----Places an agent at `at`, or at random, or gives nil if there is no room. Other keys set its fields.
+---Places an agent at `at`, or at random, or gives nil if there is no room. Other keys set its fields, or its `age`.
 ---Example: `world.spawn("wolf", { at = vec(0, 0), energy = 20 }) --> wolf #4`
 ---@param species string
----@param values? { at?: Place, [string]: any }
+---@param values? { at?: Place, age?: number, [string]: any }
 ---@return Agent?
 function world.spawn(species, values) end
 
@@ -975,6 +982,123 @@ function world.nearest_tree(place, radius) end
 ---@return number
 function world.random_normal(mean, deviation) end
 
+---Any number from `low` to `high`.
+---Example: `me.energy = world.random_uniform(5, 15)`
+---@param low number
+---@param high number
+---@return number
+function world.random_uniform(low, high) end
+
+---A whole number, both ends included.
+---Example: `me.energy = world.random_integer(1, 6)`
+---@param low integer
+---@param high integer
+---@return integer
+function world.random_integer(low, high) end
+
+---The wait for something that happens at the rate 1 / `mean`.
+---Example: `me.energy = world.random_exponential(10)`
+---@param mean number
+---@return number
+function world.random_exponential(mean) end
+
+---A count of events that happen independently.
+---Example: `for _ = 1, world.random_poisson(2) do me:reproduce() end`
+---@param mean number
+---@return integer
+function world.random_poisson(mean) end
+
+---The successes in `n` trials, each with probability `p`.
+---Example: `world.random_binomial(20, 1) --> 20`
+---@param n integer
+---@param p number
+---@return integer
+function world.random_binomial(n, p) end
+
+---The trials up to and including the first success.
+---Example: `world.random_geometric(1) --> 1`
+---@param p number
+---@return integer
+function world.random_geometric(p) end
+
+---The failures before the `n`th success. For a mean m and a dispersion k, `n` is k and `p` is k / (k + m).
+---Example: `local cases = world.random_negative_binomial(0.16, 0.16 / (0.16 + 3))`
+---@param n number
+---@param p number
+---@return integer
+function world.random_negative_binomial(n, p) end
+
+---A draw from a gamma distribution, whose mean is `shape` times `scale`. Left out, `scale` is 1.
+---Example: `me.energy = world.random_gamma(4, 2.5)`
+---@param shape number
+---@param scale? number
+---@return number
+function world.random_gamma(shape, scale) end
+
+---A share from 0 to 1, whose mean is a / (a + b).
+---Example: `me.energy = 20 * world.random_beta(2, 5)`
+---@param a number
+---@param b number
+---@return number
+function world.random_beta(a, b) end
+
+---A number whose logarithm is normal, with mean `mu` and standard deviation `sigma`.
+---Example: `me.energy = world.random_lognormal(2, 0.5)`
+---@param mu number
+---@param sigma number
+---@return number
+function world.random_lognormal(mu, sigma) end
+
+---A lifetime or a step length from a Weibull distribution. Left out, `scale` is 1.
+---Example: `me.energy = world.random_weibull(1.5, 10)`
+---@param shape number
+---@param scale? number
+---@return number
+function world.random_weibull(shape, scale) end
+
+---A number from `left` to `right`, most often near `mode`.
+---Example: `me.energy = world.random_triangular(5, 8, 20)`
+---@param left number
+---@param mode number
+---@param right number
+---@return number
+function world.random_triangular(left, mode, right) end
+
+---An angle from -pi to pi around `mean`. With a `kappa` of 0, every angle is as likely.
+---Example: `me.vel = vec(1, 0):rotate(world.random_von_mises(0, 4))`
+---@param mean number
+---@param kappa number
+---@return number
+function world.random_von_mises(mean, kappa) end
+
+---An angle from -pi to pi around `mean`. `rho` runs from 0, for any angle, to 1, for `mean` itself.
+---Example: `me.vel = vec(1, 0):rotate(world.random_wrapped_cauchy(0, 0.8))`
+---@param mean number
+---@param rho number
+---@return number
+function world.random_wrapped_cauchy(mean, rho) end
+
+---A new table of the items of a table or a list, in random order.
+---Example: `#world.shuffled({ "north", "south", "east" }) --> 3`
+---@param list any[]
+---@return any[]
+function world.shuffled(list) end
+
+---One item of a table or a list, or nil. `weights` is a list, a function of an item, or the name of its field.
+---Example: `world.pick({ "rest", "feed" }, { 0, 3 }) --> feed`
+---@param list any[]
+---@param weights? number[]|string|(fun(item: any): number)
+---@return any
+function world.pick(list, weights) end
+
+---A new table of `count` different items, or all that can be drawn. With `replace`, an item can come again.
+---Example: `#world.sample({ 1, 2, 3 }, 5, { replace = true, weights = { 3, 1, 1 } }) --> 5`
+---@param list any[]
+---@param count integer
+---@param options? { replace?: boolean, weights?: number[]|string|(fun(item: any): number) }
+---@return any[]
+function world.sample(list, count, options) end
+
 ---Ends the run after this tick.
 ---Example: `world.stop("the flock is safe")`
 ---@param reason? string
@@ -1054,7 +1178,7 @@ function math.clamp(x, low, high) end
 ---Whether the image is multiplied by the colour.
 ---Example: `look = { image = "sprites/sheep.svg", tint = true, color = "pink" }`
 ---@field tint? boolean
----Its colour. A function may also give 0 to 1 on `colors`.
+---Its colour, or the name of a field with choices. A function may also give 0 to 1 on `colors`.
 ---Example: `look = { color = "#f4f1e8" }`
 ---@field color? Color|(fun(me: Agent, p: Params): any)
 ---A scale, from 0 to 1.
@@ -1170,6 +1294,9 @@ function math.clamp(x, low, high) end
 ---@field functions? table<string, fun(given: any): any>
 
 ---@class FieldOptions
+---The only values that it can hold, or the only items of a list or a map. A table by name gives each a name.
+---Example: `state = { health = field("well", { choices = { "well", "sick" } }) }`
+---@field choices? any[]|table<string, any>
 ---What people read in place of its name.
 ---Example: `state = { bm = field(0, { label = "Body mass" }) }`
 ---@field label? string
@@ -1305,7 +1432,7 @@ function field(default, options) end
 ---@return table
 function ref(options) end
 
----A field that holds a list.
+---A field that holds a list of plain values, or of records such as `{ place = me.pos, food = 3 }`.
 ---Example: `state = { meals = list({ 1, 2 }) }`
 ---@param default? any[]
 ---@param options? FieldOptions

@@ -1,8 +1,6 @@
 -- Passes the infection along its links, until it recovers for good.
-local COLORS = { susceptible = "#56b4e9", infectious = "#e69f00", immune = "#009e73" }
-
 return species {
-  look = { shape = "circle", color = function(me) return COLORS[me.health] end, legend = COLORS },
+  look = { shape = "circle", color = "health", colors = { "#56b4e9", "#e69f00", "#009e73" } },
   params = {
     transmission = param(0.2, { min = 0, max = 1, doc = "the chance in a tick of infecting each contact" }),
     recovery = param(0.1, { min = 0, max = 1, doc = "the chance in a tick of recovering" }),

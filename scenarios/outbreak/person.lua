@@ -1,5 +1,4 @@
 -- Does nothing until it is infected. Then it meets others at random moments, until it recovers.
-local COLORS = { susceptible = "#56b4e9", infectious = "#e69f00", immune = "#009e73" }
 
 local function wait_for_a_meeting(me)
   local p = me:params()
@@ -7,7 +6,7 @@ local function wait_for_a_meeting(me)
 end
 
 return species {
-  look = { shape = "person", color = function(me) return COLORS[me.health] end, legend = COLORS },
+  look = { shape = "person", color = "health", colors = { "#56b4e9", "#e69f00", "#009e73" } },
   params = {
     r0 = param(2, { min = 0.1, max = 10, doc = "how many one case infects when everyone else is susceptible" }),
     duration = param(7, { min = 0.1, max = 30, unit = "days", doc = "the mean time for which a case is infectious" }),

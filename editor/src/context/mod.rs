@@ -22,7 +22,8 @@ pub use inspection::{AgentDetails, Inspection, Kinship, LinkDetails, Relative};
 pub use pane::Pane;
 pub use panel::{Panel, PanelContext};
 pub use plot_data::{
-    Bar, FamilyTree, Histogram, Lane, Legend, LineSizes, MarkedLine, PlotData, Series, Spread, Stripe,
+    Bar, ChoiceCounts, FamilyTree, Histogram, Lane, Legend, LineSizes, MarkedLine, PlotData, Series, Spread,
+    Stripe,
 };
 pub use question::{Part, PathKind, PathPurpose, Question};
 pub use request::{Export, Request, ViewQuery, WorldEdit};

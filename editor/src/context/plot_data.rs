@@ -19,7 +19,17 @@ pub struct PlotData {
     pub metrics: Vec<Series>,
     /// Each named `SPECIES.GENE`.
     pub gene_means: Vec<Series>,
+    pub choice_counts: Vec<ChoiceCounts>,
     pub ticks: [u64; 2],
+}
+
+/// How many of a species hold each choice of a field.
+pub struct ChoiceCounts {
+    pub species: usize,
+    pub field: String,
+    pub label: String,
+    pub choices: Vec<String>,
+    pub series: Vec<Series>,
 }
 
 /// How a field is spread among the living.

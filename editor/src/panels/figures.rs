@@ -1,9 +1,10 @@
 //! The figures that several panels draw of a run.
 
-use faunarium::model::{Color, Species};
+use faunarium::model::{Color, Species, Split};
 use faunarium::text;
 
-use crate::context::{Axis, Figure, Histogram, Mark, Series, Style, View};
+use super::choice_colors::choice_colors;
+use crate::context::{Axis, ChoiceCounts, Figure, Histogram, Mark, Series, Style, View};
 use crate::theme;
 
 /// A young run grows into this many ticks, instead of being stretched over the whole plot.
@@ -59,6 +60,9 @@ pub fn metric_axis(view: &View, metric: usize) -> Axis {
 /// These metrics in one plot, by their places in the model.
 pub fn of_metrics(view: &View, metrics: &[usize], title: Option<&str>) -> Figure {
     let model = &view.model;
+    if let Some(split) = model.splits.iter().find(|split| split.metrics.clone().eq(metrics.iter().copied())) {
+        return of_split(view, split, title);
+    }
     let of_species = species_colors(view);
     let colors = theme::distinct_colors(
         &metrics.iter().map(|&metric| of_species.get(metric).copied()).collect::<Vec<_>>(),
@@ -85,6 +89,41 @@ pub fn of_metrics(view: &View, metrics: &[usize], title: Option<&str>) -> Figure
         figure.marks.iter_mut().for_each(|mark| mark.name.clone_from(&figure.title));
     }
     figure
+}
+
+fn of_split(view: &View, split: &Split, title: Option<&str>) -> Figure {
+    let up = match (&view.model.metric_labels[split.metrics.start].1, split.is_count) {
+        (None, true) => Axis::counting("number alive"),
+        (Some(unit), has_zero) => Axis { has_zero, ..Axis::new(unit, None) },
+        (None, false) => Axis::new(&split.label, None),
+    };
+    let colors = choice_colors(&view.model, &split.species, &split.field, &split.choices);
+    let series = &view.plots.metrics[split.metrics.clone()];
+    over_time(view, title.unwrap_or(&split.label), up, &lines_of(series, &split.choices, colors))
+}
+
+pub fn of_choice_counts(view: &View, counts: &ChoiceCounts) -> Figure {
+    let title = format!("{} by {}", view.model.species[counts.species].label, counts.label);
+    let colors = choice_colors(&view.model, &[counts.species], &counts.field, &counts.choices);
+    over_time(
+        view,
+        &title,
+        Axis::counting("number alive"),
+        &lines_of(&counts.series, &counts.choices, colors),
+    )
+}
+
+fn lines_of<'a>(
+    series: &'a [Series],
+    names: &'a [String],
+    colors: Vec<Color>,
+) -> Vec<(&'a Series, &'a str, Color)> {
+    series
+        .iter()
+        .zip(names)
+        .zip(colors)
+        .map(|((series, name), color)| (series, name.as_str(), color))
+        .collect()
 }
 
 /// For a field of a species, or one that every agent has.

@@ -5,7 +5,7 @@ use faunarium::model::{ClassTool, Field, FieldType, SpaceKind};
 use faunarium::yaml::flow;
 use faunarium::{Command, Value, text};
 
-use super::records;
+use super::{records, ties};
 use crate::context::{Action, AgentDetails, Change, Pane, Panel, PanelContext, Relative, Request, with_unit};
 use crate::widgets::{
     Constraints, Control, Icon, hint, labelled, page, primary_button, row, section, value_editor,
@@ -25,6 +25,7 @@ impl Panel for Inspector {
         page(ui, |ui| match (&inspection.agent, subject, context.state.query.cell) {
             (Some(agent), Some(_), _) => {
                 ui.push_id(agent.id, |ui| show_agent(ui, context, agent));
+                ui.push_id(("ties", agent.id), |ui| ties::show(ui, context, agent));
                 show_life(ui, context, agent.id);
             }
             (None, Some(id), _) => {

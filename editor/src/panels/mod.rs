@@ -1,6 +1,7 @@
 //! The parts of the window. A panel reads a view and queues actions; it never has the session.
 
 mod about;
+mod choice_colors;
 mod console;
 mod experiments;
 mod family;
@@ -15,6 +16,7 @@ mod parameters;
 mod pauses;
 mod plots;
 mod profile;
+mod records;
 mod reference;
 mod restart;
 mod scenario;

@@ -5,7 +5,8 @@ use faunarium::model::FieldType;
 use faunarium::text;
 
 use super::figures::{
-    field_axis, future_names, metric_axis, of_histogram, of_marked_line, of_metrics, species_colors,
+    field_axis, future_names, metric_axis, of_choice_counts, of_histogram, of_marked_line, of_metrics,
+    species_colors,
 };
 use crate::context::{Figure, Mark, Panel, PanelContext, Spread, Style, View};
 use crate::theme;
@@ -92,18 +93,29 @@ fn show_figures(ui: &mut Ui, context: &mut PanelContext<'_>, figures: &[Figure],
     }
 }
 
-/// Head counts share a plot, as do the metrics that the scenario groups.
+/// Head counts share a plot, as do the metrics that the scenario groups, and the parts of one that has `by`.
 fn all_over_time(view: &View) -> Vec<Figure> {
     let mut groups = view.model.window.plots.clone();
+    let listed = groups.concat();
+    let splits = view.model.splits.iter().map(|split| split.metrics.clone().collect::<Vec<_>>());
+    groups.extend(splits.filter(|parts| parts.iter().any(|part| !listed.contains(part))));
     let grouped = groups.concat();
     let (counts, others): (Vec<usize>, Vec<usize>) = (0..view.plots.metrics.len())
         .filter(|metric| !grouped.contains(metric))
         .partition(|&metric| metric < view.model.species.len());
+    let arranged = groups.len();
     groups.push(counts);
     groups.extend(others.into_iter().map(|metric| vec![metric]));
     let of_groups =
         groups.iter().filter(|group| !group.is_empty()).map(|group| of_metrics(view, group, None));
-    of_marked_line(view).into_iter().chain(of_groups).collect()
+    let mut figures: Vec<Figure> = of_groups.collect();
+    // Counts that nobody asked for come after the plots that the scenario arranges, and before the head counts.
+    let arranged = groups[..arranged].iter().filter(|group| !group.is_empty()).count();
+    figures.splice(
+        arranged..arranged,
+        view.plots.choice_counts.iter().map(|counts| of_choice_counts(view, counts)),
+    );
+    of_marked_line(view).into_iter().chain(figures).collect()
 }
 
 impl Plots {

@@ -51,7 +51,10 @@ impl History {
     ) -> Result<(), Error> {
         let values = session.metrics()?;
         let means = averaged.iter().map(|gene| (gene.series_name.as_str(), gene.mean(session.state())));
-        self.record(session.tick(), names.iter().map(String::as_str).zip(values).chain(means).chain(further));
+        let counts = super::choice_counts::measure(&session.model(), session.state());
+        let others =
+            means.chain(counts.iter().map(|(name, count)| (name.as_str(), Some(*count)))).chain(further);
+        self.record(session.tick(), names.iter().map(String::as_str).zip(values).chain(others));
         self.present.ancestry.sample(session);
         Ok(())
     }

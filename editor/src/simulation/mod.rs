@@ -1,6 +1,7 @@
 //! The session on its own thread: requests go in, immutable views come out.
 
 mod ancestry;
+mod choice_counts;
 mod companions;
 mod descendants;
 mod edit_log;

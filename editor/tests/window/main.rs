@@ -1,6 +1,7 @@
 //! Drives the real widgets, found by their labels, over a small model in a temporary folder.
 
 mod building;
+mod choices;
 mod class;
 mod code;
 mod controls;

@@ -21,7 +21,7 @@ pub enum Value {
     Vec([f64; 3]),
     /// The id of an agent, which may have died.
     Agent(u64),
-    /// Plain values, in order.
+    /// Plain values or records, in order. A record is a map with text keys.
     List(Vec<Value>),
     /// Keys with their values: numbers first, then text, then agents.
     Map(Vec<(Value, Value)>),

@@ -1,17 +1,7 @@
 //! Palettes, and scales of colour.
 
 use faunarium_core::model::Color;
-
-/// Okabe and Ito's colours, which stay apart for colour-blind eyes.
-pub const PALETTE: [Color; 7] = [
-    [230, 159, 0],
-    [86, 180, 233],
-    [0, 158, 115],
-    [213, 94, 0],
-    [204, 121, 167],
-    [240, 228, 66],
-    [0, 114, 178],
-];
+pub use faunarium_core::model::PALETTE;
 
 /// A scale that stays in order for colour-blind eyes and in grey: five stops of viridis.
 pub const USUAL_SCALE: [Color; 5] =

@@ -38,7 +38,7 @@ fn a_wrong_value_is_refused_where_it_is_set() {
         ("me.v = { 1, 2 }", "`v` must be a vec, not a table"),
         ("me.vel = vec(1, 0) / 0", "`vel` cannot hold NaN"),
         ("me.friend = 3", "`friend` must be an agent or nil"),
-        ("me.items = { {} }", "a list or a map can hold"),
+        ("me.items = { print }", "a list or a map can hold"),
         ("me.items[5] = 1", "must be from 1 to 1"),
         ("me.age = 3", "`age` is read-only"),
         ("me.pos = vec(0, 0)", "me:move_to(v)"),

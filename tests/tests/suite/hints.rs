@@ -33,7 +33,7 @@ fn a_hint_never_leads_to_something_that_means_another_thing() {
         ("steps: 5", "`ticks`", "mean `stop`"),
         ("speed: 5", "`window`", "mean `seed`"),
         ("species: { ant: }\nmetrics: { m: { median: ant.seed } }", "`quantile`", "mean `mean`"),
-        ("species: { ant: { state: { seed: { lognormal: [0, 1] } } } }", "choices", "mean `normal`"),
+        ("species: { ant: { state: { seed: { bernoulli: 0.5 } } } }", "choices", "mean `binomial`"),
     ] {
         let sketch = Sketch::new(scenario).species("ant", "params = { speed = 1 }, state = { seed = 0 }");
         let report = sketch.failure();

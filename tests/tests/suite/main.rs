@@ -2,7 +2,10 @@
 
 mod api;
 mod assets;
+mod becoming;
 mod brains;
+mod chance;
+mod choices;
 mod class_screens;
 mod closures;
 mod command;
@@ -51,6 +54,7 @@ mod plugins;
 mod population_genetics;
 mod profile;
 mod random_models;
+mod records;
 mod reference;
 mod released;
 mod reload;
@@ -71,6 +75,7 @@ mod space;
 mod space_properties;
 mod spatial_sort;
 mod species_tests;
+mod starting_age;
 mod steering;
 mod sweep_results;
 mod table_layout;

@@ -19,6 +19,17 @@ fn samples(kind: &str) -> (&'static str, Vec<&'static str>) {
         "Sound" => ("'pop'", &["1", "'no such sound'", "{}", "me", "huge_text"]),
         "number[]" => ("{ 1 }", &["1", "'text'", "me", "{ 'a' }"]),
         "number|string|boolean" => ("1", &["{}", "print", "0/0"]),
+        "integer" => ("1", &["'1'", "0.5", "{}", "me", "0/0"]),
+        "any[]" => ("{ 1 }", &["1", "'text'", "me", "group", "{ a = 1 }"]),
+        weights if weights.starts_with("number[]|") => ("{ 1 }", &["1", "'text'", "me", "{}", "{ -1 }"]),
+        "network" => ("'net'", &["1", "'nothing'", "{}", "me"]),
+        "cost" => ("'length'", &["1", "'nothing'", "{}", "me"]),
+        "timer" => ("'ring'", &["1", "'nothing'", "{}", "print", "huge_text"]),
+        "Direction" => ("'in'", &["1", "'up'", "{}"]),
+        "Measure" => ("'clustering'", &["1", "'nothing'", "{}"]),
+        "Quantity" => ("'a'", &["1", "'nothing'", "{}", "me", "true"]),
+        order if order.starts_with("\"ascending") => ("'descending'", &["1", "'up'", "true"]),
+        "passed" => ("1", &["{}", "print", "0/0"]),
         "Printable" => ("1", &[]),
         "Kind" => ("'a'", &["1", "'nobody'", "{}", "{ 'a', 2 }", "me", "huge_text"]),
         "Comparison" => ("'<'", &["1", "'<>'", "me"]),
@@ -27,6 +38,17 @@ fn samples(kind: &str) -> (&'static str, Vec<&'static str>) {
         _ => ("{}", &["1", "'text'", "me", "{ at = 1 }", "{ at = gone }", "{ nothing = 1 }", "{ [me] = 1 }"]),
     };
     (right, wrong.to_vec())
+}
+
+/// For a parameter that takes fewer values than its type says, or more.
+fn narrower_kind<'a>(function: &str, param: &'a str) -> Option<&'a str> {
+    let is_of_timers = ["after", "cancel", "time_left"].iter().any(|name| function.ends_with(name));
+    match param {
+        "costs" | "cost" | "network" => Some(param),
+        "method" | "name" if is_of_timers => Some("timer"),
+        "value" if is_of_timers => Some("passed"),
+        _ => None,
+    }
 }
 
 /// Each call, and whether it must fail. The rest are extreme, and need only not crash.
@@ -56,7 +78,9 @@ fn calls() -> Vec<(String, bool)> {
         let params: Vec<(bool, &str)> = block
             .lines()
             .filter_map(|line| line.strip_prefix("---@param ")?.split_once(' '))
-            .map(|(name, kind)| (name.ends_with('?'), if name == "costs?" { "costs" } else { kind }))
+            .map(|(param, kind)| {
+                (param.ends_with('?'), narrower_kind(name, param.trim_end_matches('?')).unwrap_or(kind))
+            })
             .collect();
         let right: Vec<&str> = params.iter().map(|(_, kind)| samples(kind).0).collect();
         let with = |position: usize, value| {
@@ -137,7 +161,7 @@ fn no_call_crashes_and_every_wrong_one_fails() {
         calls.iter().map(|(call, _)| format!("function(me, gone, group, cell, v) {call} end,\n")).collect();
     let rules = format!(
         "local huge_text = string.rep('a', 2^20)\nlocal cases = {{ {cases} }}
-        return rules {{ keys = {{ j = 'jump', arrows = 'walk' }}, state = {{ gone = ref() }},
+        return rules {{ keys = {{ j = 'jump', arrows = 'walk' }}, state = {{ gone = ref() }}, functions = {{ ring = function() end }},
           setup = function() world.state.gone = world.spawn('a') world.state.gone:die() end,
           after_tick = function()
             for agent in world.agents():each() do agent:die() end
@@ -153,9 +177,9 @@ fn no_call_crashes_and_every_wrong_one_fails() {
         "space: none",
     ] {
         let sketch = Sketch::new(&format!(
-            "world: {{ {world} }}\nparams: {{ case: 0 }}\nrules: rules.lua\nlayers: {{ a: , b: {{ initial: 1 }} }}\nspecies: {{ a: }}"
+            "world: {{ {world} }}\nparams: {{ case: 0 }}\nrules: rules.lua\nlayers: {{ a: , b: {{ initial: 1 }} }}\nspecies: {{ a: }}\nnetworks: {{ net: }}"
         ))
-        .species("a", "state = { a = 1, all = list(), notes = map() }")
+        .species("a", "state = { a = 1, all = list(), notes = map() }, methods = { ring = function() end }")
         .with("model/rules.lua", &rules);
         let mut trial = sketch.open_with(Options::new().seed(1).limit("fuel=500000"));
         for (case, (call, must_fail)) in (1..).zip(&calls) {

@@ -116,7 +116,6 @@ fn model(example: &str) -> Sketch {
         "world: { size: [10, 10], edges: wall }"
     };
     let metrics = if example.starts_with("functions") { "hungry: { call: hungry }" } else { "" };
-    let phases = if example.starts_with("phases") { "graze" } else { "" };
     let scenario = format!(
         "{world}
 rules: rules.lua
@@ -124,7 +123,7 @@ import: importer.lua
 params: {{ rain: 0.5 }}
 layers: {{ grass: {{ initial: 1, max: 5 }} }}
 metrics: {{ {metrics} }}
-phases: [{phases}]
+phases: [graze]
 networks: {{ friends: {{ among: sheep, complete: true, state: {{ trust: 1 }} }} }}
 species:
   sheep: {{ agents: [{{ at: [2, 3] }}, {{ at: [3, 3] }}] }}
@@ -145,6 +144,7 @@ species:
 
 const ANIMAL: &str = "return species {
   params = { sight = 5 },
+  phases = { graze = function() end },
   state = { energy = 10 },
   genes = { fleece = gene('white', { choices = { 'white', 'black' }, loci = 1 }) },
   keys = { space = 'Act', arrows = 'Move' },

@@ -1,5 +1,6 @@
 //! A form for any part of a scenario. It follows the file's schema, so it knows every key.
 
+mod choices;
 mod conditions;
 mod controls;
 mod dependent_edits;

@@ -71,6 +71,7 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("metrics.fst", "Fst of", "How much subpopulations differ"),
     ("metrics.between", "Between", "The field that tells subpopulations apart"),
     ("metrics.state", "The world's field", ""),
+    ("metrics.by", "A line for each", "A field that has choices"),
     ("where", "Only those with", "All of these must hold"),
     ("call", "Calls", "A function of the rules script"),
     ("events.at", "At tick", ""),

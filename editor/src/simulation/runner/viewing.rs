@@ -6,8 +6,11 @@ use std::time::{Duration, Instant};
 use faunarium::{Command, Timeline};
 
 use super::state::Runner;
-use crate::context::{FamilyTree, Future, LineSizes, MarkKind, MarkedLine, PlotData, View, ViewQuery};
+use crate::context::{
+    ChoiceCounts, FamilyTree, Future, LineSizes, MarkKind, MarkedLine, PlotData, View, ViewQuery,
+};
 use crate::gpu::RenderFrame;
+use crate::simulation::choice_counts::Counted;
 use crate::simulation::descendants::Descendants;
 use crate::simulation::family::family_tree;
 use crate::simulation::inspection::inspect;
@@ -102,7 +105,19 @@ impl Runner {
         let metrics = self.model.metrics.iter().map(String::as_str);
         let genes =
             self.averaged_genes.iter().filter(|gene| Some(&gene.species) == self.query.genes.as_ref());
+        let counts = |counted: Counted<'_>| ChoiceCounts {
+            species: counted.species,
+            field: counted.field.name.clone(),
+            label: counted.field.label.clone(),
+            choices: counted.choices(),
+            series: self.history.series(
+                counted.series_names(&self.model).iter().map(String::as_str),
+                now,
+                ticks,
+            ),
+        };
         PlotData {
+            choice_counts: Counted::all(&self.model).map(counts).collect(),
             metrics: self.history.series(metrics, now, ticks),
             gene_means: self.history.series(genes.map(|gene| gene.series_name.as_str()), now, ticks),
             ticks,

@@ -180,7 +180,7 @@ mod tests {
         let vocabulary = Vocabulary { model: Some(&model), species: model.species.first(), is_lua: true };
         let cases: [(&str, &[&str]); 11] = [
             ("  me:wan", &["wander"]),
-            ("world.random_n", &["random_normal"]),
+            ("world.random_no", &["random_normal"]),
             ("me:nearby():max", &["max_by", "max"]),
             ("me.en", &["energy"]),
             ("x = p.", &["hunger"]),

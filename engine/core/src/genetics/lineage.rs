@@ -106,6 +106,13 @@ impl Lineage {
         }
     }
 
+    pub(crate) fn set_species(&mut self, id: u64, species: &str) {
+        let species = self.number_of(species);
+        if let Some(index) = self.position(id) {
+            self.lives[index].species = species;
+        }
+    }
+
     pub(crate) fn end(&mut self, death: Death, tick: u64, cause: &str) {
         let cause = self.number_of(cause);
         if let Some(index) = self.position(death.id) {

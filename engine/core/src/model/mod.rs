@@ -6,6 +6,7 @@ mod network;
 mod param;
 mod space;
 mod species;
+mod split;
 mod window;
 
 use std::path::Path;
@@ -17,6 +18,7 @@ pub use network::Network;
 pub use param::{Domain, Param};
 pub use space::Space;
 pub use species::{Field, Look, Species};
+pub use split::Split;
 pub use window::{Key, Window};
 
 use crate::Options;
@@ -25,8 +27,8 @@ pub use crate::landscape::LandscapeParams;
 use crate::scenario::{self, CompiledModel, Library, Loader, Version};
 pub use crate::scenario::{Backdrop, CameraKind, ClassTool, Click, ScreenItem, ScreenPart, WindowAction};
 pub use crate::schema::{
-    Brain, Color, DiploidGene, FieldType, GeneticArchitecture, Locus, Mesh, Motion, Picture, Rgba, SHAPES,
-    Sound, Turn, Vertex, parse_color,
+    Brain, Color, DiploidGene, FieldType, GeneticArchitecture, Locus, Mesh, Motion, PALETTE, Picture, Rgba,
+    SHAPES, Sound, Turn, Vertex, parse_color,
 };
 pub use crate::space::{Edges, SpaceKind, Tiling};
 pub use crate::world::Coloring;
@@ -57,6 +59,8 @@ pub struct Model {
     pub metrics: Vec<String>,
     /// For each of those, what people read, and what it is measured in.
     pub metric_labels: Vec<(String, Option<String>)>,
+    /// Those that are measured `by` a field.
+    pub splits: Vec<Split>,
     /// The rules' own functions.
     pub functions: Vec<String>,
     /// The fields of `world.state`.
@@ -145,6 +149,7 @@ impl Model {
                 .iter()
                 .map(|metric| (metric.naming.label_for(&metric.name), metric.naming.unit.clone()))
                 .collect(),
+            splits: Split::all(compiled),
             functions: blueprint.rules.functions.clone(),
             state: blueprint.rules.layout.fields.iter().map(Field::of).collect(),
             keys: Key::all(blueprint, &compiled.window),

@@ -34,7 +34,7 @@ pub struct Domain {
     pub max: f64,
     /// Whether numbers must be whole.
     pub whole: bool,
-    /// The only values allowed. Empty for any.
+    /// The only values allowed, or for a list or a map, the only items. Empty for any.
     pub choices: Vec<Value>,
     /// A name for each choice, or none.
     pub labels: Vec<String>,
@@ -77,6 +77,11 @@ impl Param {
 }
 
 impl Domain {
+    pub(super) fn of_choices(choices: &crate::schema::Choices) -> Self {
+        let values = choices.values.iter().map(Value::of).collect();
+        Self { choices: values, labels: choices.labels.clone(), ..Self::default() }
+    }
+
     pub(super) fn of_gene(gene: &Gene) -> Self {
         Self {
             min: gene.min,

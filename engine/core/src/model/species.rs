@@ -82,7 +82,9 @@ pub struct Look {
     pub colors: Vec<Color>,
     /// Whether a function gives each agent's colour.
     pub has_color_function: bool,
-    /// What that function's colours mean.
+    /// The field whose choices give each agent's colour.
+    pub color_field: Option<String>,
+    /// What the colours of that function or field mean.
     pub legend: Vec<(String, Color)>,
     /// Its width, in the world's units.
     pub size: Option<f64>,
@@ -118,7 +120,7 @@ impl Species {
             count: blueprint.placements[id].count,
             founders: blueprint.founders(id),
             radius: species.body.radius,
-            look: Look::of(&species.look),
+            look: Look::of(species),
         }
     }
 }
@@ -138,14 +140,14 @@ impl Field {
             default,
             is_gene: field.gene.is_some(),
             holds_alleles: field.gene.as_ref().is_some_and(|gene| gene.role == schema::Role::Alleles),
-            domain: field.gene.as_ref().map(Domain::of_gene).unwrap_or_default(),
+            domain: field.gene.as_ref().map_or_else(|| Domain::of_choices(&field.choices), Domain::of_gene),
             doc: field.doc.clone(),
         }
     }
 }
 
 impl Look {
-    fn of(look: &schema::Look) -> Self {
+    fn of(schema::Species { look, layout, .. }: &schema::Species) -> Self {
         Self {
             shape: look.shape.0,
             images: look.images.iter().filter_map(|image| image.picture.clone()).collect(),
@@ -156,6 +158,7 @@ impl Look {
             color: look.color,
             colors: look.colors.clone(),
             has_color_function: look.varying.color,
+            color_field: look.color_field.map(|index| layout.fields[index].name.clone()),
             legend: look.legend.clone(),
             size: look.size,
         }

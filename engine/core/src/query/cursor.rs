@@ -14,6 +14,10 @@ pub struct Cursor {
     pub end: u32,
     /// What it goes through: agents, cells or links.
     pub sort: u32,
+    /// For agents, the number of their kind.
+    pub kind: u32,
+    /// The world's count of changes when it began. While that stands, every member is still there.
+    pub opened_at: u64,
 }
 
 impl Cursor {
@@ -36,7 +40,7 @@ impl Groups {
         if world.agents.row_count() > MOST_ROWS_IN_CACHE && matches!(self.members(id), Members::Agents(_)) {
             self.listed[start..].iter().take(16).for_each(|&row| self.prefetch(world, row));
         }
-        Ok(self.cursor_from(id, start))
+        Ok(self.cursor_from(world, id, start))
     }
 
     /// Starts a loop over those beyond `inner` and within the next radius of an outward search,
@@ -55,7 +59,7 @@ impl Groups {
         ring.sort_by(|a, b| a.distance_squared.total_cmp(&b.distance_squared));
         let start = self.room_for_list()?;
         self.listed.extend(ring.iter().map(|result| result.index));
-        Ok((self.cursor_from(id, start), (outer != limit).then_some(outer)))
+        Ok((self.cursor_from(world, id, start), (outer != limit).then_some(outer)))
     }
 
     /// The next member of a loop that is still there.
@@ -66,11 +70,11 @@ impl Groups {
             let index = self.listed[cursor.next as usize];
             cursor.next += 1;
             let members = match cursor.sort {
-                Cursor::AGENTS => Members::Agents(0),
+                Cursor::AGENTS => Members::Agents(cursor.kind as usize),
                 Cursor::CELLS => Members::Cells,
                 _ => Members::Links(0),
             };
-            if members.holds(world, index) {
+            if members.holds(world, &self.kinds, index) {
                 return Some((members, index));
             }
         }
@@ -140,9 +144,10 @@ impl Groups {
         } else if let Group { listed: Some((first, end)), members, filter: NOBODY, .. } = self.groups[id] {
             self.work += (end - first) as usize;
             self.listed.extend_from_within(first as usize..end as usize);
-            if !self.listed[start..].iter().all(|&index| members.holds(world, index)) {
+            if members.may_have_left(world, self.has_species_changed) {
                 let copied = self.listed.split_off(start);
-                self.listed.extend(copied.into_iter().filter(|&index| members.holds(world, index)));
+                self.listed
+                    .extend(copied.into_iter().filter(|&index| members.holds(world, &self.kinds, index)));
             }
         } else if let Group {
             members: Members::Agents(kind), view: None, listed: None, filter: NOBODY, ..
@@ -170,14 +175,14 @@ impl Groups {
     }
 
     #[inline]
-    fn cursor_from(&mut self, id: GroupId, start: usize) -> usize {
+    fn cursor_from(&mut self, world: &World, id: GroupId, start: usize) -> usize {
         let (start, end) = (start as u32, self.listed.len() as u32);
-        let sort = match self.members(id) {
-            Members::Agents(_) => Cursor::AGENTS,
-            Members::Cells => Cursor::CELLS,
-            Members::Links(_) => Cursor::LINKS,
+        let (sort, kind) = match self.members(id) {
+            Members::Agents(kind) => (Cursor::AGENTS, kind as u32),
+            Members::Cells => (Cursor::CELLS, 0),
+            Members::Links(_) => (Cursor::LINKS, 0),
         };
-        self.cursors.push(Cursor { start, next: start, end, sort });
+        self.cursors.push(Cursor { start, next: start, end, sort, kind, opened_at: world.changes() });
         self.cursors.len() - 1
     }
 

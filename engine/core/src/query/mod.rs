@@ -48,7 +48,7 @@ pub enum Members {
 
 impl Members {
     #[inline]
-    fn kind(self, kinds: &[Kind]) -> Option<&Kind> {
+    pub fn kind(self, kinds: &[Kind]) -> Option<&Kind> {
         match self {
             Self::Agents(kind) => Some(&kinds[kind]),
             Self::Cells | Self::Links(_) => None,
@@ -74,12 +74,23 @@ impl Members {
 
     /// Whether one that was listed is still there.
     #[inline(always)]
-    fn holds(self, world: &World, index: u32) -> bool {
+    fn holds(self, world: &World, kinds: &[Kind], index: u32) -> bool {
         match self {
-            // Most often nobody has died in this tick, and then no row need be read.
-            Self::Agents(_) => world.agents.dead().is_empty() || world.agents.is_alive(index),
+            Self::Agents(kind) => {
+                world.agents.is_alive(index) && kinds[kind].contains(world.agents.species(index))
+            }
             Self::Cells => true,
             Self::Links(_) => world.has_link(LinkRef::of_code(index)),
+        }
+    }
+
+    /// Most often none can have, and then no member's row need be read.
+    #[inline(always)]
+    fn may_have_left(self, world: &World, has_species_changed: bool) -> bool {
+        match self {
+            Self::Agents(_) => has_species_changed || !world.agents.dead().is_empty(),
+            Self::Cells => false,
+            Self::Links(_) => true,
         }
     }
 }
@@ -172,6 +183,8 @@ pub struct Groups {
     /// Whether this phase's turns all come here, in order. Only then may an answer depend on what was asked before.
     is_sequential: bool,
     is_simultaneous: bool,
+    /// Whether any agent has become another species in this phase.
+    has_species_changed: bool,
     limits: Limits,
 }
 
@@ -203,9 +216,15 @@ impl Groups {
     ///
     /// `update` is none where the world can only be read.
     pub fn forget_world(&mut self, update: Option<Update>) {
-        self.far_work = 0;
+        (self.far_work, self.has_species_changed) = (0, false);
         self.is_sequential = update == Some(Update::Sequential);
         self.is_simultaneous = update == Some(Update::Simultaneous);
+        self.forget_writes();
+    }
+
+    /// Tallies and lookups count on each member's place in its species, so they start again.
+    pub fn note_species_change(&mut self) {
+        self.has_species_changed = true;
         self.forget_writes();
     }
 
@@ -384,7 +403,7 @@ impl Groups {
                 if world.geometry().is_board() || !radius.is_finite() =>
             {
                 let species = self.kinds[kind].species().iter();
-                let rows: usize = species.map(|&species| world.agents.members(species).len()).sum();
+                let rows: usize = species.map(|&species| world.agents.member_count(species)).sum();
                 rows.min((4.0 * radius * radius) as usize)
             }
             _ => 0,
@@ -419,7 +438,8 @@ impl Groups {
             (None, Members::Links(network), _) => results.extend(links::all(world, network).map(unplaced)),
             (Some((start, end)), members, _) => {
                 let listed = self.listed[start as usize..end as usize].iter().copied();
-                let present = listed.filter(|&index| members.holds(world, index));
+                let is_whole = !members.may_have_left(world, self.has_species_changed);
+                let present = listed.filter(|&index| is_whole || members.holds(world, &self.kinds, index));
                 results.extend(present.map(|index| group.way_to(world, index)));
             }
         }
@@ -428,7 +448,10 @@ impl Groups {
     /// Starts to fetch an agent that a script is about to be given.
     #[inline(always)]
     pub fn prefetch(&self, world: &World, row: Row) {
-        world.agents.prefetch(row);
+        match world.geometry().kind {
+            SpaceKind::None => world.agents.prefetch_fields(row),
+            _ => world.agents.prefetch(row),
+        }
         self.prefetch_handle(row);
     }
 

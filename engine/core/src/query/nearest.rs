@@ -71,7 +71,7 @@ impl Groups {
     /// How many agents a search could find, or 0 for cells and for members that are picked already.
     pub(super) fn population(&self, world: &World, id: GroupId) -> usize {
         let kind = self.kind_of(id).filter(|_| self.groups[id].listed.is_none());
-        kind.map_or(0, |kind| kind.species().iter().map(|&species| world.agents.members(species).len()).sum())
+        kind.map_or(0, |kind| kind.species().iter().map(|&species| world.agents.member_count(species)).sum())
     }
 
     /// Goes on widening until that has cost as much as a tree of boxes would, and from then on uses one.

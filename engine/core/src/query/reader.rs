@@ -225,7 +225,7 @@ impl Groups {
 
     /// None for a group of cells or links.
     #[inline]
-    pub(super) fn kind_of(&self, group: GroupId) -> Option<&Kind> {
+    pub fn kind_of(&self, group: GroupId) -> Option<&Kind> {
         self.members(group).kind(&self.kinds)
     }
 

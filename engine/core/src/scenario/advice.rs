@@ -37,9 +37,9 @@ const ADVICE: &[(&[&str], &str, &str)] = &[
     (&["avg", "average"], "quantile", "an average is `mean`"),
     (&["sd", "std", "mode", "ratio"], "quantile", "for that, `call` a function of the rules"),
     (
-        &["lognormal", "binomial", "poisson", "gamma", "beta"],
+        &["cauchy", "pareto", "bernoulli", "multinomial"],
         "normal",
-        "the choices are `uniform`, `integer`, `normal`, `exponential`, `chance`, `direction` and `choice`; draw from any other in `init`",
+        "the choices are in docs/chance.md, with `chance` and `choice`; draw from any other in `init`",
     ),
     (
         &["min", "max", "truncate", "truncated"],

@@ -21,7 +21,8 @@ pub struct Part {
 /// `at` is the `by`, which may be left out.
 pub fn split(at: &At<'_>, metric: Metric, blueprint: &Blueprint) -> Result<Vec<Metric>> {
     let Some(field) = at.text()? else { return Ok(vec![metric]) };
-    let Measure::Of { members: members @ Members::Agents(kind), ref filter, statistic } = metric.measure
+    let (Measure::Of { members: Members::Agents(kind), ref filter, .. }
+    | Measure::Alleles { members: Members::Agents(kind), ref filter, .. }) = metric.measure
     else {
         return Err(at
             .error("`by` goes with a metric of agents")
@@ -37,7 +38,7 @@ pub fn split(at: &At<'_>, metric: Metric, blueprint: &Blueprint) -> Result<Vec<M
         Metric {
             name: format!("{}.{choice}", metric.name),
             naming: Naming { label: Some(format!("{whole_label}: {choice}")), ..metric.naming.clone() },
-            measure: Measure::Of { members, filter, statistic },
+            measure: metric.measure.with_filter(filter),
             site: metric.site.clone(),
             part: Some(Part {
                 whole: metric.name.clone(),

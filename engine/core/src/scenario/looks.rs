@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Loader, Request, spec};
 use crate::base::{Error, Result};
 use crate::formats::yaml::At;
-use crate::schema::{Color, Image, Look, Mesh, ModelName, Picture, Rgba, Shape, parse_rgba};
+use crate::schema::{Color, Image, Look, Mesh, ModelName, Picture, Rgba, Shape, Species, parse_rgba};
 
 pub fn rgba(at: &At<'_>) -> Result<Option<Rgba>> {
     if at.is_blank() {
@@ -23,7 +23,7 @@ pub fn color(at: &At<'_>) -> Result<Option<Color>> {
 /// `script` is the name of the species' file, beside which its images are looked for first.
 pub fn resolve(
     at: &At<'_>,
-    look: &mut Look,
+    Species { look, layout, .. }: &mut Species,
     script: &str,
     loader: &mut Loader<'_>,
     warnings: &mut Vec<Error>,
@@ -41,8 +41,13 @@ pub fn resolve(
         look.images = vec![Image { name: name.to_owned(), site: at.key("image").site(), picture: None }];
         (look.varying.shape, look.varying.image, from) = (false, false, "");
     }
-    if let Some(color) = color(&at.key("color"))? {
+    if let Some(name) = at.key("color").text()?.filter(|name| layout.field(name).is_some()) {
+        look.set_color(name, layout).map_err(|error| error.at(at.key("color").site()))?;
+    } else if let Some(color) = color(&at.key("color"))? {
         (look.color, look.varying.color) = (Some(color), false);
+        if look.color_field.take().is_some() {
+            look.legend.clear();
+        }
     }
     if let Some(size) = at.key("size").number_that(|size| size > 0.0, "a number above 0")? {
         (look.size, look.varying.size) = (Some(size), false);

@@ -1,11 +1,11 @@
 //! Reading `metrics` and `stop`.
 
 use super::condition::{Condition, Test, Typed};
-use super::{allele_metrics, function, spec};
+use super::{allele_metrics, by_choice, function, spec};
 use crate::base::{Error, Result, Site, Value};
 use crate::formats::yaml::At;
 use crate::graph::NetworkMeasure;
-use crate::query::{Extreme, Members};
+use crate::query::{Comparison, Extreme, Members};
 use crate::schema::FieldType;
 use crate::world::{AlleleSurvey, Blueprint};
 
@@ -14,8 +14,10 @@ pub struct Metric {
     pub naming: crate::schema::Naming,
     pub measure: Measure,
     pub site: Option<Site>,
+    pub part: Option<by_choice::Part>,
 }
 
+#[derive(Clone)]
 pub enum Measure {
     /// A statistic of the members that pass the filter.
     Of {
@@ -34,6 +36,17 @@ pub enum Measure {
     State(usize),
     /// A function of the rules script.
     Call(usize),
+}
+
+impl Measure {
+    /// The same, of those who pass another filter.
+    pub fn with_filter(&self, other: Condition) -> Self {
+        let mut narrowed = self.clone();
+        if let Self::Of { filter, .. } | Self::Alleles { filter, .. } = &mut narrowed {
+            *filter = other;
+        }
+        narrowed
+    }
 }
 
 /// Each but the count names an attribute.
@@ -82,6 +95,7 @@ pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Res
             statistic: Statistic::Count,
         },
         site: None,
+        part: None,
     };
     let mut metrics: Vec<Metric> = blueprint.species.iter().enumerate().map(head_count).collect();
     for name in spec.metrics.iter().flat_map(|metrics| metrics.keys()) {
@@ -92,14 +106,16 @@ pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Res
                 .with_hint("choose another name");
             return Err(error.note("`tick` and each species' head count are always measured"));
         }
-        metrics.push(Metric {
+        let metric = Metric {
             name: name.clone(),
             naming: super::naming(&at, Default::default())?,
             measure: measure(&at, blueprint)?,
             site: Some(at.key_site()),
-        });
+            part: None,
+        };
+        metrics.extend(by_choice::split(&at.key("by"), metric, blueprint)?);
     }
-    Ok(metrics)
+    by_choice::require_distinct_names(&metrics).map(|()| metrics)
 }
 
 fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
@@ -164,6 +180,11 @@ fn test_of_members(typed: Typed<'_>, members: Members, blueprint: &Blueprint) ->
         ))
         .note("to compare one field with another, `call` a function of the rules"));
     }
+    let is_equality = [Comparison::EQUAL, Comparison::UNEQUAL].contains(&typed.comparison);
+    let value = match members.kind(&blueprint.catalog.numbered_kinds) {
+        Some(kind) => blueprint.compared_choice(kind, subject, is_equality, value)?,
+        None => value,
+    };
     let test = Test { subject, comparison: typed.comparison, value, site: None };
     check_choices(&test, members, blueprint).map(|()| test)
 }

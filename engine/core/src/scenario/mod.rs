@@ -4,6 +4,7 @@ mod advice;
 mod allele_metrics;
 mod assets;
 mod bounds;
+mod by_choice;
 mod condition;
 mod events;
 mod folder;
@@ -180,12 +181,21 @@ fn naming(at: &At<'_>, declared: Naming) -> Result<Naming> {
 
 /// A value that is written as in a scenario.
 pub fn parse_value(text: &str, limits: &Limits) -> Result<Value> {
+    parse_with(text, limits, |at| at.value())
+}
+
+/// The same for a field, which may hold records.
+pub fn parse_field_value(text: &str, limits: &Limits) -> Result<Value> {
+    parse_with(text, limits, |at| at.field_value())
+}
+
+fn parse_with(text: &str, limits: &Limits, read: fn(&At<'_>) -> Result<Value>) -> Result<Value> {
     let document = Document::new(
         Source { name: "value".into(), text: text.to_owned() },
         overrides::read_value(text.trim(), limits)?,
     );
     let at = document.root().called("value");
-    if at.is_present() { at.value() } else { Ok(Value::Nil) }
+    if at.is_present() { read(&at) } else { Ok(Value::Nil) }
 }
 
 /// Checks one script by itself, and says what it is.

@@ -8,9 +8,11 @@ use crate::world::{Blueprint, Placement, Region, Single};
 
 pub fn at_start(at: &At<'_>, blueprint: &Blueprint, loader: &mut Loader<'_>) -> Result<Vec<Placement>> {
     let entries = at.entries()?;
-    let placements =
-        entries.iter().enumerate().map(|(species, (_, entry))| read(entry, species, blueprint, loader));
-    placements.map(|placement| placement.map(|placement| Placement { must_fit: true, ..placement })).collect()
+    let placement = |(species, (_, entry)): (SpeciesId, &(&str, At<'_>))| {
+        let values = starts::founders_age(entry)?;
+        Ok(Placement { must_fit: true, values, ..read(entry, species, blueprint, loader)? })
+    };
+    entries.iter().enumerate().map(placement).collect()
 }
 
 /// The species that a key or a value names.

@@ -67,9 +67,7 @@ fn part(
     Ok(match at.name {
         "text" => ScreenPart::Text(text()?),
         "readout" => ScreenPart::Readout(metric(at, metrics)?),
-        "plot" => {
-            ScreenPart::Plot(at.one_or_many().iter().map(|at| metric(at, metrics)).collect::<Result<_>>()?)
-        }
+        "plot" => ScreenPart::Plot(super::by_choice::metrics_named(at, metrics)?),
         "button" => {
             blueprint.function_named(&text()?)?;
             ScreenPart::Button(text()?)

@@ -344,6 +344,28 @@ pub struct Distribution {
     normal: Option<Vec<f64>>,
     /// The mean.
     exponential: Option<f64>,
+    /// The mean count.
+    poisson: Option<f64>,
+    /// [n, p]: the successes in n trials.
+    binomial: Option<Vec<f64>>,
+    /// p: the trials up to and including the first success.
+    geometric: Option<f64>,
+    /// [n, p]: the failures before the nth success.
+    negative_binomial: Option<Vec<f64>>,
+    /// [shape, scale]. Left out, the scale is 1.
+    gamma: Option<Anything>,
+    /// [a, b]: a share from 0 to 1.
+    beta: Option<Vec<f64>>,
+    /// [mu, sigma]: the mean and standard deviation of its logarithm.
+    lognormal: Option<Vec<f64>>,
+    /// [shape, scale]. Left out, the scale is 1.
+    weibull: Option<Anything>,
+    /// [left, mode, right]
+    triangular: Option<Vec<f64>>,
+    /// [mean, kappa]: an angle from -pi to pi.
+    von_mises: Option<Vec<f64>>,
+    /// [mean, rho]: an angle from -pi to pi.
+    wrapped_cauchy: Option<Vec<f64>>,
     /// The probability of true, or for a number, of 1 rather than 0.
     chance: Option<f64>,
     /// The length of a vec that points anywhere.
@@ -535,6 +557,8 @@ pub struct Metric {
     between: Option<String>,
     /// Only those that pass a test such as `energy < 2 or energy > 7`, or all of a list of them.
     r#where: Option<Texts>,
+    /// A field that has choices, or `species`. The metric then has a column NAME.VALUE for each.
+    by: Option<String>,
     /// A field of `world.state`.
     state: Option<String>,
     /// A function of the rules script that returns a number.

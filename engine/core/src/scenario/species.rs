@@ -35,7 +35,7 @@ pub fn resolve(
         override_params(&at.key("params"), &mut species)?;
         let standard = genome::named(&at.key("genome"), &species, loader, &loaded.limits())?;
         override_starts(&at, standard, &mut species, geometry.dimensions())?;
-        looks::resolve(&at.key("look"), &mut species.look, loaded.name_of(script), loader, warnings)?;
+        looks::resolve(&at.key("look"), &mut species, loaded.name_of(script), loader, warnings)?;
         override_body(&at.key("body"), &mut species)?;
         check_space(&at, &species, geometry.kind, warnings)?;
         all.push(species);
@@ -122,6 +122,7 @@ fn override_starts(
     }
     for (target, draw) in starts {
         match target {
+            Target::Age => {}
             Target::Velocity => species.velocity = Some(draw),
             Target::Field(index) => species.layout.fields[index].start = draw,
         }

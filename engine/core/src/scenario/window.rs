@@ -46,13 +46,8 @@ pub fn resolve(
         }
         Ok((keys, *action))
     };
-    let metric = |at: &At<'_>| screen::metric(at, metrics);
-    let plots = at
-        .key("plots")
-        .one_or_many()
-        .iter()
-        .map(|plot| plot.one_or_many().iter().map(metric).collect())
-        .collect::<Result<_>>()?;
+    let plot = |at: &At<'_>| super::by_choice::metrics_named(at, metrics);
+    let plots = at.key("plots").one_or_many().iter().map(plot).collect::<Result<_>>()?;
     Ok(WindowOptions {
         plots,
         backdrop: window.backdrop,

@@ -84,6 +84,8 @@ pub struct Look {
     pub model: Option<ModelName>,
     pub motion: Option<Motion>,
     pub color: Option<Color>,
+    /// The field whose choices give the colour, by its place. The legend then has one for each.
+    pub color_field: Option<usize>,
     /// The scale on which a `color` function's number is read.
     pub colors: Vec<Color>,
     /// What the colours of a `color` function mean.

@@ -1,9 +1,12 @@
 //! What a script declares: fields, parameters, genes, body and look.
 
 mod architecture;
+mod choice_colors;
+mod choices;
 mod color;
 mod digest;
 mod display;
+mod distribution;
 mod draw;
 mod field;
 mod field_type;
@@ -18,9 +21,12 @@ mod sound;
 
 pub(crate) use architecture::MappedLocus;
 pub use architecture::{Brain, DiploidGene, FEMALE, GeneticArchitecture, Locus, MALE, X};
+pub use choice_colors::PALETTE;
+pub use choices::Choices;
 pub use color::{Color, Rgba, parse_color, parse_rgba};
 pub(crate) use digest::Digest;
 pub use display::Shown;
+pub use distribution::{Distribution, FAMILIES, Family};
 pub use draw::Draw;
 pub use field::{Field, Layout, RESERVED_NAMES};
 pub use field_type::FieldType;

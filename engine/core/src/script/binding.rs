@@ -30,6 +30,7 @@ pub fn engine_module(bridge: &Bridge, options: &ScriptOptions) -> mlua::Result<T
 
     let tags = FieldType::ALL.iter().map(|&kind| (kind.name(), kind as u8));
     engine.set("tags", lua.create_table_from(tags)?)?;
+    engine.set("distributions", calls::chance::describe_families(lua)?)?;
     engine.set("unary", maths::UNARY.map(|(name, _)| name))?;
     let unary =
         kernel::Unary::NAMED.map(|(name, _)| name).into_iter().chain(maths::UNARY.map(|(name, _)| name));

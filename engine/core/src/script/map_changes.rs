@@ -52,6 +52,10 @@ impl MapChanges {
         self.added.get(&Key(key))
     }
 
+    pub fn added_mut(&mut self, key: Value) -> Option<&mut Value> {
+        self.added.get_mut(&Key(key))
+    }
+
     /// The size that a map of so many entries has with them.
     pub fn size(&self, entries: usize) -> usize {
         entries + self.added.len() - self.removed

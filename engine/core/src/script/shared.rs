@@ -214,6 +214,8 @@ pub fn cursor_members() -> Vec<Member> {
         next: "int32_t next",
         end: "int32_t stop",
         sort: "int32_t sort",
+        kind: "int32_t kind",
+        opened_at: "uint64_t opened_at",
     })
 }
 

@@ -6,7 +6,7 @@ use full_moon::ast::{self, BinOp, Expression, Field, FunctionArgs, Index, Suffix
 use full_moon::tokenizer::{Token, TokenType};
 use full_moon::visitors::Visitor;
 
-use crate::base::{Error, Site, Source, words};
+use crate::base::{Error, Site, Source, Value, words};
 use crate::schema::FieldType;
 use crate::world::Blueprint;
 
@@ -32,6 +32,10 @@ pub struct Texts {
     /// Its texts that are not merely compared with, and its tables' keys.
     written: BTreeSet<String>,
     makes_texts: bool,
+    /// Each `me.field` that is compared with a number.
+    numbers: Vec<(String, f64, Site)>,
+    /// Each `name = "text"` in a table, which may be no agent's field.
+    entries: BTreeSet<(String, String)>,
 }
 
 impl Texts {
@@ -70,7 +74,21 @@ pub fn never_held(
             warnings.push(Error::new(message).at(site.clone()));
         }
     }
+    let refusal = |name: &str, value: Value| {
+        let verdicts =
+            layouts().filter_map(|layout| Some(layout.field(name)?.choices.check_one(name, &value)));
+        verdicts.reduce(Result::or)?.err()
+    };
+    for (name, number, site) in scripts.iter().flat_map(|texts| &texts.numbers) {
+        warnings.extend(refusal(name, Value::Number(*number)).map(|warning| warning.at(site.clone())));
+    }
     for Comparison { field, text, site } in scripts.iter().flat_map(|texts| &texts.comparisons) {
+        let is_of_another = params().any(|param| param.name == *field)
+            || scripts.iter().any(|texts| texts.entries.contains(&(field.clone(), text.clone())));
+        if let Some(warning) = refusal(field, Value::Text(text.into())).filter(|_| !is_of_another) {
+            warnings.push(warning.at(site.clone()));
+            continue;
+        }
         let meant = if field == "species" {
             // A script may well know of a species that this scenario leaves out.
             let near = words::closest(text, &species).filter(|_| !species.contains(&text.as_str()));
@@ -112,7 +130,10 @@ impl Finder<'_> {
         let Some(name) = field_read(field) else { return };
         if field.to_string().trim() == format!("me.{name}") {
             let start = token.token().start_position();
-            self.texts.typed.push((name, kind, self.source.stretch(start.line(), start.character(), 1)));
+            let site = self.source.stretch(start.line(), start.character(), 1);
+            let number = token.token().to_string().parse().ok();
+            self.texts.numbers.extend(number.map(|number| (name.clone(), number, site.clone())));
+            self.texts.typed.push((name, kind, site));
         }
     }
 
@@ -149,7 +170,8 @@ impl Visitor for Finder<'_> {
     }
 
     fn visit_field(&mut self, field: &Field) {
-        if let Field::NameKey { key, .. } = field {
+        if let Field::NameKey { key, value, .. } = field {
+            self.texts.entries.extend(literal(value).map(|text| (key.token().to_string(), text)));
             self.texts.written.insert(key.token().to_string());
         }
     }

@@ -54,7 +54,7 @@ pub struct Tracer {
 
     /// It holds for one task.
     row: Option<Row>,
-    /// `alive`, `pos`, `vel`, and then the declared fields.
+    /// `alive`, `pos`, `vel`, `species`, and then the declared fields.
     held: Vec<Value>,
     /// The last probe of this turn, and whose the turn is.
     last: Option<(Place, Actor)>,
@@ -158,11 +158,19 @@ impl Tracer {
             _ => return,
         };
         let (header, record) = (store.header(row), store.record(row));
-        let species = *self.species.insert(header.species.into());
+        let species = usize::from(header.species);
+        let former = self.species.replace(species).filter(|&former| former != species);
         let fields = &world.blueprint.species[species].layout.fields;
         let own =
             [Value::Boolean(header.alive != 0), Value::Vec(header.position), Value::Vec(header.velocity)];
-        let values = own.into_iter().chain(fields.iter().map(|field| record.get(field)));
+        let name = Value::Text(world.blueprint.species[species].name.as_str().into());
+        let values = own.into_iter().chain([name]).chain(fields.iter().map(|field| record.get(field)));
+        if let Some(former) = former {
+            // What it has kept is compared with what it had.
+            let (had, layout) = (self.held.split_off(4), &world.blueprint.species[former].layout);
+            let before = |name: &str| layout.position(name).map_or(Value::Nil, |index| had[index].clone());
+            self.held.extend(fields.iter().map(|field| before(&field.name)));
+        }
         if self.held.is_empty() {
             self.held = values.collect();
             // It has just been born.
@@ -170,7 +178,9 @@ impl Tracer {
             return self.look_for_changes(world, buffered);
         }
 
-        let names = ["alive", "pos", "vel"].into_iter().chain(fields.iter().map(|field| field.name.as_str()));
+        let names = ["alive", "pos", "vel", "species"]
+            .into_iter()
+            .chain(fields.iter().map(|field| field.name.as_str()));
         for ((held, value), name) in self.held.iter_mut().zip(values).zip(names) {
             if !is_same(held, &value) && self.changes.len() < MOST_STEPS {
                 let by = self.last.as_ref().and_then(|(_, actor)| match *actor {

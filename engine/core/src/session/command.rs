@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
+use super::record_edit::RecordPath;
 use super::timeline::ChangeKind;
 use crate::base::{AgentRef, Error, FARTHEST, Purpose, Result, Row, Source, Value, Vec3};
-use crate::scenario::{Genome, parse_value, species_named};
+use crate::scenario::{Genome, parse_field_value, parse_value, species_named};
 use crate::schema::{Draw, FieldType};
 use crate::script::Scripts;
 use crate::space::Occupants;
@@ -30,6 +31,7 @@ pub enum Command {
     /// Removes an agent.
     Kill { id: u64 },
     /// Sets a field or gene of an agent, or its `vel` or `pos`. A reference is set to an id.
+    /// A part of a record is named as in `memory[1].food`, `notes["home"].x` or `friends[#12].trust`.
     Edit { id: u64, field: String, value: String },
     /// Sets a layer's value in the cell at a place.
     Paint { layer: String, at: [f64; 3], value: f64 },
@@ -96,7 +98,9 @@ impl Session {
             }
             Command::Key { key, down } => world.keyboard.set(blueprint.key_named(key)?, *down),
             Command::Kill { id } => drop(world.kill(row_of(world, *id)?, b"removed")),
-            Command::Edit { id, field, value } => edit(world, row_of(world, *id)?, field, parsed(value)?)?,
+            Command::Edit { id, field, value } => {
+                edit(world, row_of(world, *id)?, field, parse_field_value(value, &blueprint.limits)?)?
+            }
             Command::Paint { layer, at, value } => {
                 let index =
                     blueprint.layer_named(layer).ok_or_else(|| blueprint.no_attribute(layer, None))?;
@@ -185,6 +189,9 @@ fn edit(world: &mut World, row: Row, name: &str, value: Value) -> Result<()> {
         return Ok(());
     }
     let layout = &blueprint.species[species].layout;
+    if let Some(path) = RecordPath::parse(name).filter(|_| layout.field(name).is_none()) {
+        return path.set(world, row, value);
+    }
     let field = layout.field(name).ok_or_else(|| {
         let error = Error::new(format!(
             "`{name}` is not a field of `{}` that can be set",

@@ -9,6 +9,7 @@ mod futures;
 mod measure;
 mod notes;
 mod profile;
+mod record_edit;
 mod reload;
 mod rerun;
 mod save;

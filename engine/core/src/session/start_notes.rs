@@ -48,7 +48,7 @@ fn of_species(old: &Blueprint, id: SpeciesId, world: &World, notes: &mut Vec<Str
     let Some(old_id) = old.species_named(name) else { return };
     if new.founders(id) != old.founders(old_id) {
         notes.push(format!("the new number of `{name}` takes effect at a restart"));
-    } else if founders(new, id) != founders(old, old_id) {
+    } else if founders(new, id) != founders(old, old_id) || ages(new, id) != ages(old, old_id) {
         notes.push(format!("the new places and values of the first `{name}` take effect at a restart"));
     }
     if world.agents.count(id) > 0 {
@@ -79,6 +79,10 @@ fn founders(blueprint: &Blueprint, species: SpeciesId) -> (Vec<Region>, Vec<Foun
         (single.at, single.genome.iter().chain(&single.values).map(|(_, draw)| draw).collect())
     });
     (placements().filter_map(|placement| placement.region).collect(), singles.collect())
+}
+
+fn ages(blueprint: &Blueprint, species: SpeciesId) -> Vec<&Draw> {
+    blueprint.placements[species].values.iter().map(|(_, draw)| draw).collect()
 }
 
 fn changed_layers<'a>(old: &'a Blueprint, new: &'a Blueprint) -> impl Iterator<Item = &'a str> {

@@ -3,13 +3,14 @@
 use super::Session;
 use crate::base::Result;
 use crate::scenario::{CompiledModel, species_named};
-use crate::schema::{Shown, Varying};
+use crate::schema::{Shown, Species, Varying};
 use crate::script;
+use crate::space::Occupants;
 use crate::state::Appearance;
 use crate::world::World;
 
 impl Session {
-    /// What a species' `look` gives for each living agent, in order of id. Empty if it has no functions.
+    /// What a species' `look` gives for each living agent, in order of id. Empty if all look alike.
     pub fn appearances(&mut self, species: &str) -> Result<Vec<Appearance>> {
         let species = species_named(species, &self.world.blueprint)?;
         Ok(self.compiled.appearances(&self.world, species)?.into_iter().map(Appearance::of).collect())
@@ -28,10 +29,21 @@ impl Session {
 
 impl CompiledModel {
     fn appearances(&mut self, world: &World, species: usize) -> Result<Vec<script::Appearance>> {
-        if world.blueprint.species[species].look.varying == Varying::default() {
-            return Ok(Vec::new());
+        let Species { look, layout, .. } = &world.blueprint.species[species];
+        let mut all = match look.varying == Varying::default() {
+            true => Vec::new(),
+            false => self.scripts.appearances(world, species)?,
+        };
+        if let Some(field) = look.color_field.map(|index| &layout.fields[index]) {
+            let choices = field.categories().unwrap_or_default();
+            let plain = script::Appearance { color: None, shade: None, size: None, figure: None };
+            all.resize(world.agents.count(species), plain);
+            for (appearance, row) in all.iter_mut().zip(world.agents.living(species)) {
+                let choice = choices.position(&world.agents.record(row).get(field));
+                appearance.color = choice.map(|index| look.legend[index].1);
+            }
         }
-        self.scripts.appearances(world, species)
+        Ok(all)
     }
 
     /// Runs all that only a viewer would, to find its mistakes.

@@ -86,15 +86,21 @@ impl BucketIndex {
         }
     }
 
-    /// Enters the newest agent, which `agents` already holds.
-    pub fn insert(&mut self, geometry: &Geometry, agents: &impl Occupants, row: Row) {
-        if agents.members(self.species).len() > 4 * self.hash.population {
+    /// Enters an agent that `agents` already holds, after those of its bucket that are older.
+    pub fn insert(
+        &mut self,
+        geometry: &Geometry,
+        agents: &impl Occupants,
+        row: Row,
+        is_older: impl Fn(Row) -> bool,
+    ) {
+        if agents.member_count(self.species) > 4 * self.hash.population {
             self.refit(geometry, agents);
         }
         let position = agents.position(row);
         let bucket = self.hash.bucket(position);
         if let Some(strips) = self.strips_to_change(bucket) {
-            strips[bucket / BUCKETS].insert(bucket % BUCKETS, row, position, |_| true);
+            strips[bucket / BUCKETS].insert(bucket % BUCKETS, row, position, is_older);
         }
     }
 

@@ -215,7 +215,7 @@ impl CellIndex {
         // Where most cells are taken, it is quicker to copy every way than to pick some.
         if self.capacity == 1
             && !is_mixed
-            && 4 * agents.members(search.kind.species()[0]).len() > lattice.cell_count()
+            && 4 * agents.member_count(search.kind.species()[0]) > lattice.cell_count()
         {
             let row_at = |shift: u32| lists.first(own.wrapping_add(shift)).unwrap_or(search.asker);
             return results.append_occupants(ways, row_at, search.asker);

@@ -105,9 +105,21 @@ impl Index {
             Store::Board(cells) => {
                 cells.record_move(row, species, None, Some(cell(&self.geometry, agents.position(row))))
             }
-            Store::Continuous(indexes) => indexes[species].insert(&self.geometry, agents, row),
+            Store::Continuous(indexes) => indexes[species].insert(&self.geometry, agents, row, |_| true),
             Store::WellMixed => {}
         }
+    }
+
+    /// Follows an agent that `agents` already holds as its new species.
+    pub fn transfer(&mut self, agents: &impl Occupants, row: Row, former: SpeciesId, species: SpeciesId) {
+        self.remove(row, former, agents.position(row));
+        // A tree passes over the dead, but not over those who have left.
+        if let Some(trees) = self.trees.get_mut() {
+            trees[former].take();
+        }
+        let Store::Continuous(indexes) = &mut self.store else { return self.insert(agents, row, species) };
+        indexes[species].insert(&self.geometry, agents, row, |other| agents.id(other) < agents.id(row));
+        self.tell_tree(row, species, agents.position(row));
     }
 
     #[inline(always)]
@@ -403,7 +415,7 @@ fn cell(geometry: &Geometry, place: Vec3) -> u32 {
 
 #[inline]
 fn population(agents: &impl Occupants, kind: &Kind) -> usize {
-    kind.species().iter().map(|&species| agents.members(species).len()).sum()
+    kind.species().iter().map(|&species| agents.member_count(species)).sum()
 }
 
 /// Whether a search of a board has more cells to visit than there are agents to ask.

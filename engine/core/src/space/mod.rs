@@ -87,6 +87,11 @@ pub trait Occupants {
     fn id(&self, row: Row) -> u64;
     fn species(&self, row: Row) -> SpeciesId;
 
+    /// How many those are, which after a change of species is quicker to ask.
+    fn member_count(&self, species: SpeciesId) -> usize {
+        self.members(species).len()
+    }
+
     fn living(&self, species: SpeciesId) -> impl Iterator<Item = Row> {
         self.members(species).iter().copied().filter(|&row| self.is_alive(row))
     }

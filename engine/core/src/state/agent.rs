@@ -45,9 +45,9 @@ impl<'a> Agent<'a> {
         self.world.agents.header(self.row).velocity.to_array()
     }
 
-    /// Ticks completed since it appeared.
+    /// Ticks completed since it appeared, on top of any age that it started with.
     pub fn age(&self) -> u64 {
-        self.world.tick - self.world.agents.header(self.row).born as u64
+        (self.world.tick as f64 - self.world.agents.header(self.row).born) as u64
     }
 
     /// 0 for a founder, and for any other, one more than its parent.
@@ -84,6 +84,9 @@ impl<'a> Agent<'a> {
         }
         if header.velocity != Vec3::ZERO {
             entries.insert("vel".into(), self.coordinates(header.velocity));
+        }
+        if self.world.blueprint.placements[usize::from(header.species)].gives_ages() {
+            entries.insert("age".into(), self.age().into());
         }
         for field in &self.world.blueprint.species[usize::from(header.species)].layout.fields {
             let value = self.world.agents.record(self.row).get(field);

@@ -2,6 +2,7 @@
 
 mod agent;
 mod appearance;
+mod choices;
 mod column;
 mod layers;
 mod links;

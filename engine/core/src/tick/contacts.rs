@@ -33,7 +33,9 @@ impl Contacts {
         loop {
             while let Some(other) = self.partners.pop() {
                 let me = self.touchers[self.begun - 1];
-                if overlap(world, me, other) {
+                // It may have become a species that does not touch.
+                let touches = world.blueprint.species[world.agents.species(me)].has(Callback::Touch);
+                if touches && overlap(world, me, other) {
                     return Some((me, other));
                 }
             }

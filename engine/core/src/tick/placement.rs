@@ -30,7 +30,7 @@ pub fn place<'a>(
                     require_no_obstacle(world, placement, single)?;
                 }
                 let row = add(world, placement, place, &mut stream)?;
-                singles.extend(row.map(|row| (row, single)));
+                singles.extend(row.map(|row| (row, placement.species, single)));
             }
         }
     }
@@ -48,15 +48,13 @@ pub fn place<'a>(
     if !networks.is_empty() {
         // A network may go by their values. A copy of the stream draws what `finish_single` will.
         let mut ahead = stream.clone();
-        for &(row, single) in &singles {
-            [&single.genome, &single.genome, &single.values]
-                .into_iter()
-                .for_each(|values| assign(world, row, values, &mut ahead));
+        for &(row, species, single) in &singles {
+            assign(world, (row, species), single.before_init().chain(single.after_init()), &mut ahead);
         }
         wire(world, networks)?;
     }
-    for (row, single) in singles {
-        finish_single(world, behavior, row, single, &mut stream)?;
+    for (row, species, single) in singles {
+        finish_single(world, behavior, (row, species), single, &mut stream)?;
     }
     crowds.iter().try_for_each(|(species, rows)| init(world, behavior, *species, rows))
 }
@@ -72,7 +70,7 @@ pub fn place_one(
     let place = find_place(world, species, single, stream)
         .ok_or_else(|| Error::new("there is no room for another agent there"))?;
     let row = world.spawn(species, place, stream)?;
-    finish_single(world, behavior, row, single, stream)
+    finish_single(world, behavior, (row, species), single, stream)
 }
 
 fn find_place(world: &World, species: SpeciesId, single: &Single, stream: &mut Stream) -> Option<Vec3> {
@@ -93,34 +91,33 @@ fn add(
     };
     let row =
         world.spawn(placement.species, place, stream).map_err(|error| error.at(placement.site.clone()))?;
-    assign(world, row, &placement.values, stream);
+    assign(world, (row, placement.species), &placement.values, stream);
     Ok(Some(row))
 }
 
 fn finish_single(
     world: &mut World,
     behavior: &mut impl Behavior,
-    row: Row,
+    agent: (Row, SpeciesId),
     single: &Single,
     stream: &mut Stream,
 ) -> Result<()> {
-    assign(world, row, &single.genome, stream);
-    let species = &world.blueprint.species[world.agents.species(row)];
-    if species.has(Callback::Init) {
+    assign(world, agent, single.before_init(), stream);
+    let species = &world.blueprint.species[agent.1];
+    if species.has(Callback::Init) && world.agents.species(agent.0) == agent.1 {
         // A copy of the stream draws what is about to be assigned.
         let mut ahead = stream.clone();
-        let given = single.genome.iter().chain(&single.values).map(|(target, draw)| match *target {
+        let given = single.after_init().map(|(target, draw)| match *target {
             Target::Field(index) => {
                 let field = &species.layout.fields[index];
                 (field.name.clone(), field.bounded(draw.sample(&mut ahead)))
             }
-            Target::Velocity => ("vel".to_owned(), draw.sample(&mut ahead)),
+            _ => ("vel".to_owned(), draw.sample(&mut ahead)),
         });
         let given = given.collect();
-        behavior.init_with_given(world, row, given)?;
+        behavior.init_with_given(world, agent.0, given)?;
     }
-    assign(world, row, &single.genome, stream);
-    assign(world, row, &single.values, stream);
+    assign(world, agent, single.after_init(), stream);
     Ok(())
 }
 
@@ -131,16 +128,29 @@ fn init(world: &mut World, behavior: &mut impl Behavior, species: SpeciesId, row
     behavior.take_turns(world, Callback::Init, Some(species), rows)
 }
 
-fn assign(world: &mut World, row: Row, values: &[(Target, Draw)], stream: &mut Stream) {
-    let layout = &world.blueprint.species[world.agents.species(row)].layout;
+/// The values are for a species that an `init` may since have had the agent leave.
+fn assign<'a>(
+    world: &mut World,
+    (row, species): (Row, SpeciesId),
+    values: impl IntoIterator<Item = &'a (Target, Draw)>,
+    stream: &mut Stream,
+) {
     for (target, draw) in values {
         match (*target, draw.sample(stream)) {
             (Target::Field(index), value) => {
-                let field = &layout.fields[index];
-                world.agents.record_mut(row).set(field, field.bounded(value));
+                let all = &world.blueprint.species;
+                let (field, now) = (&all[species].layout.fields[index], world.agents.species(row));
+                if now == species {
+                    world.agents.record_mut(row).set(field, field.bounded(value));
+                } else if let Some(same) =
+                    all[now].layout.field(&field.name).filter(|same| same.kind == field.kind)
+                {
+                    world.agents.record_mut(row).set(same, same.refitted(value, stream));
+                }
             }
             (Target::Velocity, Value::Vec(velocity)) => world.agents.header_mut(row).velocity = velocity,
-            (Target::Velocity, _) => {}
+            (Target::Age, Value::Number(age)) => world.set_age(row, age),
+            (Target::Velocity | Target::Age, _) => {}
         }
     }
     world.express(row);

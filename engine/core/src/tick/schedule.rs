@@ -107,7 +107,8 @@ pub fn takes_turns(species: &Species, callback: Callback) -> bool {
 fn add_actors(world: &World, species: SpeciesId, rows: &mut Vec<Row>) {
     let (agents, now) = (&world.agents, world.tick as f64);
     let members = agents.members(species);
-    let (older, new) = members.split_at(members.partition_point(|&row| agents.header(row).born < now));
+    let is_older = |&row: &Row| agents.are_in_order_of_birth() && agents.header(row).born < now;
+    let (older, new) = members.split_at(members.partition_point(is_older));
     rows.extend_from_slice(older);
     rows.extend(new.iter().filter(|&&row| is_ready(world, agents.header(row))));
 }

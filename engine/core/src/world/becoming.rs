@@ -40,6 +40,7 @@ impl World {
         self.agents.transfer(row, species);
         let mut record = self.agents.record_mut(row);
         new.fields.iter().zip(values).for_each(|(field, value)| record.set(field, value));
+        self.express_carried(row, old);
         self.index.transfer(&self.agents, row, former, species);
         self.changes += 1;
         if let Some(lineage) = &mut self.lineage {

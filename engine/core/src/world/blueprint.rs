@@ -82,10 +82,21 @@ pub struct Single {
     pub values: Vec<(Target, Draw)>,
 }
 
+impl Single {
+    pub fn before_init(&self) -> impl Iterator<Item = &(Target, Draw)> {
+        self.values.iter().filter(|(target, _)| matches!(target, Target::Age)).chain(&self.genome)
+    }
+
+    pub fn after_init(&self) -> impl Iterator<Item = &(Target, Draw)> {
+        self.genome.iter().chain(&self.values).filter(|(target, _)| !matches!(target, Target::Age))
+    }
+}
+
 /// What a starting value is for.
 #[derive(Clone, Copy, Debug)]
 pub enum Target {
     Velocity,
+    Age,
     Field(usize),
 }
 

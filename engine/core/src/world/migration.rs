@@ -139,7 +139,7 @@ impl Migration {
                     (None, None) => None,
                 };
                 let value = match kept {
-                    Some(value) if FieldType::of(&value) == field.kind => {
+                    Some(value) if FieldType::of(&value) == field.kind && field.allows(&value) => {
                         field.refitted(value, &mut streams.stream(id(row)))
                     }
                     other => {
@@ -203,9 +203,11 @@ impl Migration {
 fn retyped(owner: &Owner<'_>, field: &Field, old_value: &Value) -> Error {
     let holder = if owner.name.is_empty() { "the world" } else { owner.name };
     let (name, old, new) = (&field.name, FieldType::of(old_value).described(), field.kind.described());
-    Error::new(format!("`{name}` of {holder} held {old} and would now hold {new}"))
-        .at(field.site.clone())
-        .note(format!(
-            "say how to convert it: {name} = field(default, {{ migrate = function(old) return ... end }})"
-        ))
+    let message = match old == new {
+        true => format!("`{name}` of {holder} holds `{old_value}`, which its choices would no longer allow"),
+        false => format!("`{name}` of {holder} held {old} and would now hold {new}"),
+    };
+    Error::new(message).at(field.site.clone()).note(format!(
+        "say how to convert it: {name} = field(default, {{ migrate = function(old) return ... end }})"
+    ))
 }

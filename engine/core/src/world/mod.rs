@@ -3,8 +3,10 @@
 mod agents;
 mod allele_survey;
 mod alleles;
+mod becoming;
 mod blueprint;
 mod catalog;
+mod compared_choices;
 mod event_log;
 mod hash;
 mod keyboard;
@@ -20,6 +22,7 @@ mod row_store;
 mod settings;
 mod spatial_sort;
 mod timers;
+mod transfers;
 mod wide_records;
 mod write_buffer;
 
@@ -30,6 +33,7 @@ use smol_str::SmolStr;
 
 pub use agents::Agents;
 pub use allele_survey::{AlleleSurvey, check_allele, diploid_genes};
+pub use becoming::GREATEST_AGE;
 pub use blueprint::{
     Action, Blueprint, Event, Order, Paint, Phase, Placement, Region, Single, SortKey, Target,
 };
@@ -188,7 +192,7 @@ impl World {
             limits::require_room_for_wide_records(&self.blueprint, &self.agents)?;
         }
         if declared.layout.has_genes {
-            limits::require_room_for_genes(&self.blueprint, species, self.agents.members(species).len())?;
+            limits::require_room_for_genes(&self.blueprint, species, self.agents.member_count(species))?;
         }
         let row = self.agents.add(species, place, self.tick);
         if let Some(Value::Vec(velocity)) = declared.velocity.as_ref().map(|draw| draw.sample(stream)) {

@@ -61,7 +61,7 @@ impl World {
         !self.is_obstacle(place) && self.has_room(place) && !self.is_full_of(species, place)
     }
 
-    fn is_full_of(&self, species: SpeciesId, place: Vec3) -> bool {
+    pub fn is_full_of(&self, species: SpeciesId, place: Vec3) -> bool {
         self.capacity_for(species)
             .is_some_and(|most| self.index.count_of(&self.agents, species, place) >= most)
     }

@@ -188,6 +188,20 @@ impl RowStore {
         }
     }
 
+    /// The same without its header. Each line that is asked for holds up the next, so this asks for few.
+    #[inline(always)]
+    pub fn prefetch_fields(&self, row: Row) {
+        if self.width() > HEADER_WORDS {
+            memory::prefetch(&self.words, row as usize * self.width() + HEADER_WORDS);
+        }
+        if self.heap_width > 0 {
+            memory::prefetch(&self.heap_values, row as usize * self.heap_width as usize);
+        }
+        if self.heap_width > 1 {
+            memory::prefetch(&self.heap_values, (row as usize + 1) * self.heap_width as usize - 1);
+        }
+    }
+
     /// Starts to fetch a row's lists and maps, or with `is_deep`, their first items. Each needs the step before it.
     #[inline(never)]
     pub fn prefetch_lists(&self, row: Row, is_deep: bool) {

@@ -165,12 +165,26 @@ impl<'a> At<'a> {
 
     /// A plain value, or a list or map of plain values and vecs.
     pub fn value(&self) -> Result<Value> {
+        self.value_with(Self::item)
+    }
+
+    /// The same, or a list or map that holds records.
+    pub fn field_value(&self) -> Result<Value> {
+        self.value_with(|item| if item.is_map() { item.record() } else { item.item() })
+    }
+
+    fn record(&self) -> Result<Value> {
+        let part = |(name, at): &(&str, Self)| Ok((Value::Text((*name).into()), at.item()?));
+        Ok(Value::map(self.entries()?.iter().map(part).collect::<Result<_>>()?))
+    }
+
+    fn value_with(&self, item: fn(&Self) -> Result<Value>) -> Result<Value> {
         match self.content() {
             Some(Content::List(_)) => {
-                Ok(Value::List(Arc::new(self.one_or_many().iter().map(Self::item).collect::<Result<_>>()?)))
+                Ok(Value::List(Arc::new(self.one_or_many().iter().map(item).collect::<Result<_>>()?)))
             }
             Some(Content::Map(_)) => {
-                let entry = |(_, at): &(&str, Self)| Ok((at.key_value(), at.item()?));
+                let entry = |(_, at): &(&str, Self)| Ok((at.key_value(), item(at)?));
                 Ok(Value::map(self.entries()?.iter().map(entry).collect::<Result<_>>()?))
             }
             _ => self.item(),

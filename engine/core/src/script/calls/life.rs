@@ -65,9 +65,12 @@ lua_calls!(
         Ok(0.0)
     }
 
-    /// For a living agent of some other species.
+    /// For a living agent of some other species. Says whether its cell has room for one more of the new.
     fn change_species(host: &mut Host, world_ref: &mut WorldRef, row: Row, species: u32) -> Result<f64> {
         let (world, species) = (world_ref.write("become another species")?, species as usize);
+        if world.is_full_of(species, world.agents.position(row)) {
+            return Ok(0.0);
+        }
         charge_for_birth(host, world, species)?;
         let recopied =
             [world.agents.species(row), species].map(|species| world.agents.recopied_members(species));
@@ -81,7 +84,7 @@ lua_calls!(
         }
         world.change_species(row, species, &mut host.stream)?;
         host.follow_rows(world);
-        Ok(0.0)
+        Ok(1.0)
     }
 
     /// Gives a gene the chance to mutate that it has at a birth.

@@ -5,7 +5,7 @@
 
 mod alleles;
 mod cells;
-mod chance;
+pub mod chance;
 pub mod groups;
 mod headings;
 mod kernel;
@@ -19,6 +19,7 @@ mod motion;
 mod networks;
 mod paths;
 mod player;
+mod records;
 mod relocation;
 mod scores;
 mod sight;
@@ -50,6 +51,7 @@ pub fn all() -> Vec<Call> {
         player::exports,
         scores::exports,
         sight::exports,
+        records::exports,
         sound::exports,
         timers::exports,
         trace::exports,

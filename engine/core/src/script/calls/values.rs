@@ -110,6 +110,7 @@ lua_calls!(
             for item in items.iter().take(16) {
                 if let Value::Agent(agent) = item {
                     world_ref.read()?.agents.prefetch(agent.row);
+                    host.groups.prefetch_handle(agent.row);
                 }
             }
         }
@@ -227,7 +228,7 @@ lua_calls!(
     /// Fails if the value that was pushed is none of the choices that a group's members have.
     fn check_choice(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
         let value = host.stack.pop().unwrap_or_default();
-        if let Some(kind) = host.groups.kind_of_members(group - 1) {
+        if let Some(kind) = host.groups.kind_of(group - 1) {
             world_ref.read()?.blueprint.check_choice(kind, attribute as usize, &value)?;
         }
         Ok(0.0)

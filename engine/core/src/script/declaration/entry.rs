@@ -174,14 +174,35 @@ impl<'a> Entry<'a> {
 
     /// A plain value, or a list or map of plain values.
     pub fn value(&self) -> Result<Value> {
+        self.value_with(Self::scalar)
+    }
+
+    /// The same, or a list or map that holds records.
+    pub fn field_value(&self) -> Result<Value> {
+        let note = "a list or a map may also hold records of those, such as { food = 3 }";
+        let advised = |error: Error| if self.value.is_table() { error.note(note) } else { error };
+        self.value_with(|item| item.scalar().or_else(|| item.record())).map_err(advised)
+    }
+
+    fn record(&self) -> Option<Value> {
+        let is_name = |key: &Value| matches!(key, Value::Text(name) if name != "_marker");
+        match self.value().ok()? {
+            Value::List(items) if items.is_empty() => Some(Value::map(Vec::new())),
+            Value::Map(parts) if parts.iter().all(|(key, _)| is_name(key)) => Some(Value::Map(parts)),
+            _ => None,
+        }
+    }
+
+    fn value_with(&self, read_item: fn(&Self) -> Option<Value>) -> Result<Value> {
         let Lua::Table(table) = &self.value else {
             return self.scalar().ok_or_else(|| self.wrong("a number, true or false, text, a vec or a list"));
         };
 
         let scalar = |value| Self { value, ..self.clone() }.scalar();
+        let item = |value| read_item(&Self { value, ..self.clone() });
         let mut entries = Vec::new();
         for (key, value) in table.pairs::<Lua, Lua>().flatten() {
-            let (Some(key @ (Value::Number(_) | Value::Text(_))), Some(value)) = (scalar(key), scalar(value))
+            let (Some(key @ (Value::Number(_) | Value::Text(_))), Some(value)) = (scalar(key), item(value))
             else {
                 let name = self.name();
                 return Err(

@@ -2,12 +2,12 @@
 
 use super::{Entry, positive};
 use crate::base::{Error, Result};
-use crate::schema::{Color, Image, Look, ModelName, Motion, Shape, Turn, Varying, parse_color};
+use crate::schema::{Color, Image, Layout, Look, ModelName, Motion, Shape, Turn, Varying, parse_color};
 
 const KEYS: [&str; 11] =
     ["shape", "image", "images", "turn", "tint", "color", "colors", "legend", "size", "model", "motion"];
 
-pub fn read(entry: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Look> {
+pub fn read(entry: &Entry<'_>, layout: &Layout, warnings: &mut Vec<Error>) -> Result<Look> {
     entry.allow("part of a look", &KEYS)?;
     let varies = |key| entry.get(key).is_some_and(|part| part.function().is_ok());
     let fixed = |key| entry.get(key).filter(|_| !varies(key));
@@ -26,13 +26,17 @@ pub fn read(entry: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Look> {
         model: entry.read("model", model)?,
         motion: entry.read("motion", motion)?,
         tint: entry.read("tint", Entry::truth)?.unwrap_or(false),
-        color: fixed("color").as_ref().map(color).transpose()?,
+        color: None,
+        color_field: None,
         colors: items(entry, "colors")?.iter().map(color).collect::<Result<_>>()?,
         legend: entry.read("legend", legend)?.unwrap_or_default(),
         size: fixed("size").as_ref().map(positive).transpose()?,
         varying,
     };
 
+    if let Some(color) = fixed("color") {
+        look.set_color(&color.text()?, layout).map_err(|error| error.at(color.site()))?;
+    }
     if let Some(shape) = fixed("shape") {
         match Shape::parse(&shape.text()?) {
             Ok(known) => look.shape = known,

@@ -13,8 +13,8 @@ pub use import::{Imported, read as imported};
 
 use crate::base::{Error, Result, Site, Value};
 use crate::schema::{
-    Body, Callback, DeclaredKey, Field, FieldType, Hook, Keys, Layout, Naming, Param, RESERVED_NAMES,
-    RulesDeclaration, Species, Update,
+    Body, Callback, Choices, DeclaredKey, Field, FieldType, Hook, Keys, Layout, Naming, Param,
+    RESERVED_NAMES, RulesDeclaration, Species, Update,
 };
 use crate::space::SpaceKind;
 
@@ -37,15 +37,16 @@ pub fn species(returned: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Specie
     })?;
     table.read("born", Entry::function)?;
 
+    let layout = Layout::new(fields);
     let mut species = Species {
         name: String::new(),
         naming: naming(&table)?,
         velocity: None,
-        look: table.read("look", |entry| look::read(entry, warnings))?.unwrap_or_default(),
+        look: table.read("look", |entry| look::read(entry, &layout, warnings))?.unwrap_or_default(),
         tags: table.read("tags", tags)?.unwrap_or_default(),
         body: table.read("body", body)?.unwrap_or_default(),
         params: table.read("params", |params| read_each(params, param))?.unwrap_or_default(),
-        layout: Layout::new(fields),
+        layout,
         architecture: Default::default(),
         update: table.read("update", update)?.unwrap_or_default(),
         callbacks: declared_callbacks(&table, Callback::ALL, Callback::name)?,
@@ -258,8 +259,14 @@ fn choices(entry: &Entry<'_>) -> Result<(Vec<String>, Vec<Value>)> {
 }
 
 fn field(default: &Entry<'_>, options: &Entry<'_>) -> Result<Field> {
+    field_read_by(Entry::value, default, options)
+}
+
+type Reader<'a> = fn(&Entry<'a>) -> Result<Value>;
+
+fn field_read_by<'a>(read: Reader<'a>, default: &Entry<'a>, options: &Entry<'_>) -> Result<Field> {
     require_unreserved(default)?;
-    let value = default_value(default)?;
+    let value = default_value(default, read)?;
     Ok(Field {
         doc: options.read("doc", Entry::text)?,
         naming: naming(options)?,
@@ -270,12 +277,12 @@ fn field(default: &Entry<'_>, options: &Entry<'_>) -> Result<Field> {
     })
 }
 
-fn default_value(default: &Entry<'_>) -> Result<Value> {
+fn default_value<'a>(default: &Entry<'a>, read: Reader<'a>) -> Result<Value> {
     if let Some(kind) = default.marker().as_deref().and_then(FieldType::with_constructor) {
         let argument = Some(default.part("default")).filter(|argument| !argument.is_nil());
-        return kind.constructed(default.name(), argument.as_ref().map(Entry::value));
+        return kind.constructed(default.name(), argument.as_ref().map(read));
     }
-    match default.value()? {
+    match read(default)? {
         Value::List(items) if items.is_empty() => Err(default
             .error(format!("is `{}` a list or a map?", default.name()))
             .with_hint("write list() or map()")),
@@ -285,6 +292,13 @@ fn default_value(default: &Entry<'_>) -> Result<Value> {
 
 fn state_field(entry: &Entry<'_>) -> Result<Field> {
     let (default, options) =
-        default_and_options(entry, "field", &["doc", "label", "unit", "was", "migrate"])?;
-    field(&default, &options)
+        default_and_options(entry, "field", &["choices", "doc", "label", "unit", "was", "migrate"])?;
+    let mut field = field_read_by(Entry::field_value, &default, &options)?;
+    let declared = |entry: &Entry<'_>| {
+        let (labels, values) = choices(entry)?;
+        Choices::new(&field.name, field.kind, values, labels)
+    };
+    field.choices = options.read("choices", declared)?.unwrap_or_default();
+    field.start = field.accept(field.start.clone())?;
+    Ok(field)
 }

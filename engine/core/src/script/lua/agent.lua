@@ -92,6 +92,7 @@ end
 local writers = {}
 for _, name in ipairs(PROPERTIES) do
   local note = (name == "pos" or #name == 1) and "move with me:move(v) or me:move_to(v)" or nil
+  if name == "species" then note = "write me:become(species)" end
   writers[name] = function() errors.raise("`" .. name .. "` is read-only", { note = note }) end
 end
 

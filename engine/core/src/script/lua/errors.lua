@@ -40,6 +40,7 @@ local NOUNS = {
   { native.filtered_type, "a group" },
   { native.list_type, "a list" },
   { native.map_type, "a map" },
+  { native.record_type, "a record" },
 }
 
 ---@param value any

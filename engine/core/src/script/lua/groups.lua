@@ -1,4 +1,5 @@
 -- Groups of agents, cells or links. The engine does their loops.
+local choices = require("choices")
 local closures = require("closures")
 local errors = require("errors")
 local ffi = require("ffi")
@@ -83,6 +84,9 @@ function methods.where(group, field, operator, value)
     return (with_filter(group, field, operator))
   end
   local index, comparison = attribute("where", group, field), comparison_of(operator)
+  if choices.are_in_doubt(field, value) and (operator == "==" or operator == "~=") and values.push(value) then
+    ok(C.check_choice(ctx, group, index))
+  end
   if type(value) == "number" and value == value then
     return (derived(group, C.where_number(ctx, group, index, comparison, value)))
   elseif not values.push(value) then
@@ -138,6 +142,12 @@ function methods.count(group, surplus)
   return (ok(C.count(ctx, group)))
 end
 
+local species_changes = values.species_changes
+
+---@param row integer
+---@return boolean
+local function is_still_there(row) return ctx.rows[row].alive ~= 0 and not species_changes[row] end
+
 ---@param loop any The number of a cursor.
 ---@return any
 local function advance(loop)
@@ -149,13 +159,13 @@ local function advance(loop)
       if cursor.sort == CELLS then
         cursor.next = position + 1
         return (cell(index))
-      elseif cursor.sort == AGENTS and ctx.rows[index].alive ~= 0 then
+      elseif cursor.sort == AGENTS and (cursor.opened_at == ctx.changes[0] or is_still_there(index)) then
         cursor.next = position + 1
         return (at(index))
       end
     end
   end
-  -- The engine passes over the dead, goes through links, and ends the loop.
+  -- The engine passes over the dead and those who have left the kind, goes through links, and ends the loop.
   return (member(ok(C.next_member(ctx, loop))))
 end
 

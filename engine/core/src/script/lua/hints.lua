@@ -40,7 +40,8 @@ hints.table = by_name({
   ["append push add"] = "write table.insert(items, item)",
   ["pop"] = "write table.remove(items)",
   ["count len length size"] = "write #items",
-  ["contains find index copy clone clear reverse shuffle keys"] = "write a loop over its entries",
+  ["contains find index copy clone clear reverse keys"] = "write a loop over its entries",
+  ["shuffle sample pick choice"] = "write world.shuffled(list), world.sample(list, n) or world.pick(list)",
 })
 
 hints.string = by_name({

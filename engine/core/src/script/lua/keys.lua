@@ -54,6 +54,8 @@ local function admit(key)
   elseif kind == "table" or kind == "function" or kind == "thread" or (kind == "cdata" and rank(key) == OBJECT) then
     if istype(native.list_type, key) or istype(native.map_type, key) then
       warnings.warn("a list or a map is the key of a table", "each read of a field is another key: use table.concat")
+    elseif istype(native.record_type, key) then
+      warnings.warn("a record is the key of a table", "each read of a record is another key: use one of its parts")
     end
     give_serial(key)
   end

@@ -142,7 +142,7 @@ function methods.become(me, name, new_values)
     end
   end
   if find(me).species ~= species then
-    ok(C.change_species(ctx, row, species))
+    if ok(C.change_species(ctx, row, species)) == 0 then return false end
     values.note_species_change(row)
   end
   for position = 1, #fields do

@@ -12,6 +12,11 @@ ffi.cdef([[
   struct vec { const double x, y, z; };
   struct list { const int32_t _faunarium_row, _faunarium_slot; const double _faunarium_made; };
   struct map { const int32_t _faunarium_row, _faunarium_slot; const double _faunarium_made; };
+  struct record {
+    const int32_t _faunarium_row, _faunarium_slot, _faunarium_tag;
+    int32_t _faunarium_copy;
+    double _faunarium_key, _faunarium_seen;
+  };
   struct exponent { double value; };
   struct cell;
 struct link;
@@ -31,6 +36,7 @@ local native = {
   vec_type = ffi.typeof("struct vec"),
   list_type = ffi.typeof("struct list"),
   map_type = ffi.typeof("struct map"),
+  record_type = ffi.typeof("struct record"),
   cell_type = ffi.typeof("struct cell *"),
   link_type = ffi.typeof("struct link *"),
   group_type = ffi.typeof("struct group *"),

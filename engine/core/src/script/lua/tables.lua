@@ -166,7 +166,12 @@ function library.sort(list, before)
   burn(count * (count <= 8 and 3 or select(2, math.frexp(count - 1))))
 
   local next_draw = C.peek_random(ctx)
-  local answer = merge_sort(list, count, before or less)
+  local answer
+  if type(list) == "table" then
+    answer = merge_sort(list, count, before or less)
+  else
+    answer = containers.sort(list, count, merge_sort, before or less)
+  end
   warnings.unless_truth("sort", answer)
   if answer == nil then
     warnings.warn("the function given to `sort` returns nothing", "write `return` before its comparison")

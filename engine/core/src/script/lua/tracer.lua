@@ -46,11 +46,13 @@ local function describe_ours(value)
     return counted(count, ctx.x == 0 and "agent" or ctx.x == 1 and "cell" or "link")
   elseif istype(native.filtered_type, value) then
     return "those that pass"
-  elseif values.is_view(value) then
+  elseif istype(native.record_type, value) then
+    return "a record"
+  elseif values.is_view(value) and not values.is_outdated(value) then
     local row, slot = value._faunarium_row, value._faunarium_slot
     local count = ok(C.container_size(ctx, row, slot))
     if istype(native.map_type, value) then return "a map of " .. counted(count, "key") end
-    return listed(count, function(index) return values.receive(C.container_item(ctx, row, slot, index - 1)) end)
+    return listed(count, function(index) return values.item_copy(row, slot, index - 1) end)
   elseif istype(native.cell_type, value) then
     ok(C.trace_member(ctx, native.address(value) - 1, 1))
   elseif istype(native.agent_type, value) and handles.find(value) then

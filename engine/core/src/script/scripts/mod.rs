@@ -320,7 +320,9 @@ impl Behavior for Scripts {
         species: Option<SpeciesId>,
         rows: &[Row],
     ) -> Result<()> {
-        let acts = world.blueprint.species.iter().map(|species| takes_turns(species, callback)).collect();
+        // One who has become another species since the rows were listed is not for this species' loop.
+        let acts = |(id, declared)| species.is_none_or(|only| only == id) && takes_turns(declared, callback);
+        let acts = world.blueprint.species.iter().enumerate().map(acts).collect();
         let turns = Turns::of(world, callback);
         let rows = rows.to_vec();
         let queue =

@@ -28,6 +28,7 @@ struct Species {
 #[derive(Serialize, Deserialize)]
 struct Agent {
     id: u64,
+    /// Before tick 0, it counts back from 2^64.
     born: u64,
     generation: u32,
     position: [f64; 3],
@@ -60,7 +61,7 @@ impl Agents {
         let mut headers = Vec::new();
         let mut ids = HashSet::new();
         for (number, species) in (0..).zip(&self.0) {
-            let is_in_order = species.agents.is_sorted_by(|a, b| a.id < b.id && a.born <= b.born);
+            let is_in_order = species.agents.is_sorted_by(|a, b| a.id < b.id);
             require(is_in_order, "its agents are out of order")?;
             for agent in &species.agents {
                 require(ids.insert(agent.id), "two agents have one id")?;
@@ -118,7 +119,7 @@ impl Agent {
         let header = world.agents.header(row);
         Self {
             id: world.agents.id(row),
-            born: header.born as u64,
+            born: header.born as i64 as u64,
             generation: header.generation,
             position: header.position.into(),
             velocity: header.velocity.into(),
@@ -126,7 +127,9 @@ impl Agent {
     }
 
     fn header(&self, species: u16, world: &World) -> Checked<Header> {
-        let is_possible = (1..world.agents.next_id()).contains(&self.id) && self.born <= world.tick;
+        let born = self.born as i64 as f64;
+        let is_possible = (1..world.agents.next_id()).contains(&self.id)
+            && (-world::GREATEST_AGE..=world.tick as f64).contains(&born);
         require(is_possible, "an agent's id or age is impossible")?;
 
         let position = Vec3::from(self.position);
@@ -137,7 +140,7 @@ impl Agent {
             position,
             velocity,
             id: self.id as f64,
-            born: self.born as f64,
+            born,
             generation: self.generation,
             species,
             alive: 1,

@@ -18,6 +18,15 @@ pub enum Value {
     Plain(Plain),
     List(Vec<Plain>),
     Map(Vec<(Plain, Plain)>),
+    /// Only for those that hold a record.
+    Records(Vec<Item>),
+    KeyedRecords(Vec<(Plain, Item)>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Item {
+    Plain(Plain),
+    Record(Vec<(String, Plain)>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,7 +46,16 @@ pub fn require_fields<T>(layout: &Layout, saved: &[(String, T)]) -> Checked<()> 
 impl Value {
     pub fn capture(value: &base::Value) -> Self {
         let entry = |(key, value): &(base::Value, base::Value)| (Plain::capture(key), Plain::capture(value));
+        let is_record = |item: &base::Value| matches!(item, base::Value::Map(_));
         match value {
+            base::Value::List(items) if items.iter().any(is_record) => {
+                Self::Records(items.iter().map(Item::capture).collect())
+            }
+            base::Value::Map(entries) if entries.iter().any(|entry| is_record(&entry.1)) => {
+                Self::KeyedRecords(
+                    entries.iter().map(|(key, item)| (Plain::capture(key), Item::capture(item))).collect(),
+                )
+            }
             base::Value::List(items) => Self::List(items.iter().map(Plain::capture).collect()),
             base::Value::Map(entries) => Self::Map(entries.iter().map(entry).collect()),
             other => Self::Plain(Plain::capture(other)),
@@ -51,7 +69,12 @@ impl Value {
                 let items = items.into_iter().map(|item| item.restore_item(agents));
                 Ok(base::Value::List(Arc::new(items.collect::<Checked<_>>()?)))
             }
-            Self::Map(entries) => restore_map(entries, agents),
+            Self::Map(entries) => restore_map(entries, agents, Plain::restore_item),
+            Self::Records(items) => {
+                let items = items.into_iter().map(|item| item.restore(agents));
+                Ok(base::Value::List(Arc::new(items.collect::<Checked<_>>()?)))
+            }
+            Self::KeyedRecords(entries) => restore_map(entries, agents, Item::restore),
         }
     }
 
@@ -63,14 +86,35 @@ impl Value {
     }
 }
 
-fn restore_map(entries: Vec<(Plain, Plain)>, agents: &Agents) -> Checked<base::Value> {
+fn restore_map<T>(
+    entries: Vec<(Plain, T)>,
+    agents: &Agents,
+    restore: fn(T, &Agents) -> Checked<base::Value>,
+) -> Checked<base::Value> {
     let are_keys =
         entries.iter().all(|(key, _)| matches!(key, Plain::Number(_) | Plain::Text(_) | Plain::Agent(_)));
-    let entry = |(key, value): (Plain, Plain)| Ok((key.restore_item(agents)?, value.restore_item(agents)?));
+    let entry = |(key, value): (Plain, T)| Ok((key.restore_item(agents)?, restore(value, agents)?));
     let entries: Vec<_> = entries.into_iter().map(entry).collect::<Checked<_>>()?;
     let is_sorted = entries.is_sorted_by(|a, b| a.0.key_order(&b.0).is_lt());
     require(are_keys && is_sorted, "a map's keys are wrong")?;
     Ok(base::Value::Map(Arc::new(entries)))
+}
+
+impl Item {
+    fn capture(item: &base::Value) -> Self {
+        let base::Value::Map(parts) = item else { return Self::Plain(Plain::capture(item)) };
+        Self::Record(parts.iter().map(|(name, value)| (name.to_string(), Plain::capture(value))).collect())
+    }
+
+    fn restore(self, agents: &Agents) -> Checked<base::Value> {
+        match self {
+            Self::Plain(plain) => plain.restore_item(agents),
+            Self::Record(parts) => {
+                let parts = parts.into_iter().map(|(name, value)| (Plain::Text(name), value));
+                restore_map(parts.collect(), agents, Plain::restore_item)
+            }
+        }
+    }
 }
 
 impl Plain {
