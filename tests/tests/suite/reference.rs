@@ -116,6 +116,7 @@ fn model(example: &str) -> Sketch {
         "world: { size: [10, 10], edges: wall }"
     };
     let metrics = if example.starts_with("functions") { "hungry: { call: hungry }" } else { "" };
+    let phases = if example.starts_with("phases") { "graze" } else { "" };
     let scenario = format!(
         "{world}
 rules: rules.lua
@@ -123,7 +124,7 @@ import: importer.lua
 params: {{ rain: 0.5 }}
 layers: {{ grass: {{ initial: 1, max: 5 }} }}
 metrics: {{ {metrics} }}
-phases: [graze]
+phases: [{phases}]
 networks: {{ friends: {{ among: sheep, complete: true, state: {{ trust: 1 }} }} }}
 species:
   sheep: {{ agents: [{{ at: [2, 3] }}, {{ at: [3, 3] }}] }}
@@ -144,7 +145,6 @@ species:
 
 const ANIMAL: &str = "return species {
   params = { sight = 5 },
-  phases = { graze = function() end },
   state = { energy = 10 },
   genes = { fleece = gene('white', { choices = { 'white', 'black' }, loci = 1 }) },
   keys = { space = 'Act', arrows = 'Move' },
@@ -160,7 +160,7 @@ fn rules(keys: &str) -> String {
     format!(
         "return rules {{
           state = {{ births = 0 }},
-          functions = {{ hungry = function() return 0 end }},
+          functions = {{ hungry = function() return 0 end, graze = function() end }},
           before_agents = function()
             if world.tick ~= 1 then return end
             local newcomer = world.spawn('sheep')
