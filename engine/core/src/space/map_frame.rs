@@ -1,0 +1,73 @@
+//! Where on the earth a world lies.
+
+use super::{Geometry, SpaceKind};
+use crate::base::Vec3;
+use crate::formats::crs::Crs;
+
+/// Cells whose sides differ by less than this share are taken to be square.
+const SQUARE_TOLERANCE: f64 = 1e-3;
+
+/// The world's cells as a map. Row 0 is its northern edge, so the world's y runs south.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MapFrame {
+    /// None if no map and no key names the system.
+    pub crs: Option<Crs>,
+    /// The north-west corner, in the map's units.
+    pub north_west: [f64; 2],
+    /// A cell's width and height, in the map's units.
+    pub cell_size: [f64; 2],
+    /// Columns and rows.
+    pub extent: [usize; 2],
+    /// A cell's width in the world's units.
+    units_per_cell: f64,
+    /// How far into its cell a place of no fraction lies. On a board that is the middle.
+    inset: f64,
+}
+
+impl MapFrame {
+    pub fn new(crs: Option<Crs>, north_west: [f64; 2], cell_size: [f64; 2], geometry: &Geometry) -> Self {
+        Self {
+            crs,
+            north_west,
+            cell_size,
+            extent: [geometry.lattice.columns as usize, geometry.lattice.rows as usize],
+            units_per_cell: geometry.cell_size,
+            inset: if geometry.kind == SpaceKind::Continuous { 0.0 } else { 0.5 },
+        }
+    }
+
+    pub fn to_map(&self, place: Vec3) -> [f64; 2] {
+        self.cells_to_map([place.x, place.y].map(|part| part / self.units_per_cell + self.inset))
+    }
+
+    /// It may be outside the world, and is not rounded: on a board, `Geometry::place` gives its cell.
+    #[expect(clippy::wrong_self_convention, reason = "it is the inverse of `to_map`")]
+    pub fn from_map(&self, point: [f64; 2]) -> Vec3 {
+        let [x, y] = self.map_to_cells(point).map(|part| (part - self.inset) * self.units_per_cell);
+        Vec3::new(x, y, 0.0)
+    }
+
+    pub fn cell_center(&self, column: usize, row: usize) -> [f64; 2] {
+        self.cells_to_map([column as f64 + 0.5, row as f64 + 0.5])
+    }
+
+    /// Columns and rows from the north-west corner, with their fractions.
+    pub fn map_to_cells(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [(x - self.north_west[0]) / self.cell_size[0], (self.north_west[1] - y) / self.cell_size[1]]
+    }
+
+    fn cells_to_map(&self, [column, row]: [f64; 2]) -> [f64; 2] {
+        [self.north_west[0] + column * self.cell_size[0], self.north_west[1] - row * self.cell_size[1]]
+    }
+
+    pub fn is_geographic(&self) -> bool {
+        self.crs.as_ref().is_some_and(Crs::is_geographic)
+    }
+
+    /// The length of one of the world's units. None if the system is unknown or in degrees, or cells are oblong.
+    pub fn metres_per_unit(&self) -> Option<f64> {
+        let [width, height] = self.cell_size;
+        let metres = width * self.crs.as_ref()?.metres_per_unit()? / self.units_per_cell;
+        ((width / height - 1.0).abs() < SQUARE_TOLERANCE).then_some(metres)
+    }
+}
