@@ -955,6 +955,46 @@ function world.loop_sound(name, volume, pitch) end
 ---@param place? Place
 function world.sound(name, place) end
 
+---The map coordinates of a place, east and then north, in a world that has a place on the earth.
+---Example: `local east, north = world.to_map(me)`
+---@param place Place
+---@return number x
+---@return number y
+function world.to_map(place) end
+
+---The place at these map coordinates, or nil if that is outside the world.
+---Example: `local den = world.from_map(500150, 4100090)`
+---@param x number
+---@param y number
+---@return Vec?
+function world.from_map(x, y) end
+
+---The longitude and latitude of a place, in degrees as a GPS gives them.
+---Example: `local longitude, latitude = world.to_lonlat(me)`
+---@param place Place
+---@return number longitude
+---@return number latitude
+function world.to_lonlat(place) end
+
+---The place at this longitude and latitude, or nil if that is outside the world.
+---Example: `local den = world.from_lonlat(15.001, 37.047)`
+---@param longitude number
+---@param latitude number
+---@return Vec?
+function world.from_lonlat(longitude, latitude) end
+
+---The level distance between two places in metres, in a straight line on any kind of space.
+---Example: `local from_the_corner = world.metres_between(me, vec(0, 0))`
+---@param from Place
+---@param to Place
+---@return number
+function world.metres_between(from, to) end
+
+---The metres in one cell of a board, or in one unit of a continuous world.
+---Example: `local reach = 500 / world.metres_per_unit()`
+---@return number
+function world.metres_per_unit() end
+
 ---The height of the landscape's land or water under a place. With no landscape it is 0.
 ---Example: `local altitude = me.z - world.ground_height(me)`
 ---@param place Place

@@ -1,6 +1,7 @@
 //! What every other crate is built from: errors, source text, values and random streams.
 
-pub mod error;
+pub mod contents;
+mod error;
 pub mod file_kind;
 mod files;
 mod json;
@@ -16,6 +17,7 @@ pub mod vectors;
 pub mod warnings;
 pub mod words;
 
+pub use contents::Contents;
 pub use error::{Error, ErrorKind, Result};
 pub use files::{AtomicFile, destination, write_file};
 pub use glam::DVec3 as Vec3;

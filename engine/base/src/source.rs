@@ -39,7 +39,10 @@ impl Source {
 
     /// A file that is not text. A model's files are all kept as text, so this is in base 64.
     pub fn binary(name: String, media_type: &str, bytes: &[u8]) -> Self {
-        Self { name, text: format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(bytes)) }
+        let mut text = format!("data:{media_type};base64,");
+        text.reserve_exact(bytes.len().div_ceil(3) * 4);
+        bytes.chunks(3 << 14).for_each(|part| BASE64_STANDARD.encode_string(part, &mut text));
+        Self { name, text }
     }
 
     /// The file's contents, whether or not it is [`Self::binary`].

@@ -1,6 +1,7 @@
 //! The formats of users' files, each read and written in one place.
 
 mod columns;
+pub mod crs;
 pub mod graph;
 #[cfg(feature = "parquet")]
 pub mod parquet;

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod landscape;
+mod map_frame;
 mod network;
 mod param;
 mod space;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use bundle::{Bundle, File, FileKind};
 pub use landscape::{Cover, Landscape, Tree};
+pub use map_frame::MapFrame;
 pub use network::Network;
 pub use param::{Domain, Param};
 pub use space::Space;
@@ -45,6 +47,8 @@ pub struct Model {
     pub ticks: Option<u64>,
     /// Where agents can be.
     pub space: Space,
+    /// Where the world lies on the earth, if a map or the scenario says.
+    pub map_frame: Option<MapFrame>,
     /// What the scenario says of its terrain. [`State::landscape`](crate::state::State::landscape) measures it.
     pub landscape: Option<LandscapeParams>,
     /// In the scenario's order.
@@ -138,6 +142,7 @@ impl Model {
             seed: compiled.seed,
             ticks: compiled.usual_ticks(),
             space: Space::of(blueprint.geometry),
+            map_frame: blueprint.map_frame.clone().map(MapFrame),
             landscape: blueprint.landscape,
             species: (0..blueprint.species.len()).map(|id| Species::of(blueprint, id)).collect(),
             layers: (0..blueprint.layers.len()).map(|index| Layer::of(blueprint, index)).collect(),

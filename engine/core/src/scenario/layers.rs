@@ -1,23 +1,17 @@
 //! Reading `layers`.
 
-use std::sync::Arc;
-
-use super::{Loader, function, layer_files, looks, spec, starts};
-use crate::base::{Error, Limits, Result, Value, words};
+use super::{function, looks, spec, starts};
+use crate::base::{Error, Result, Value, words};
 use crate::formats::yaml::At;
 use crate::schema::{Draw, FieldType, RulesDeclaration};
-use crate::world::{Blueprint, Coloring, Layer, MOST_LAYERS, Paint, Rates};
+use crate::space::SpaceKind;
+use crate::world::{Blueprint, Coloring, Layer, MOST_LAYERS, MapSeries, Paint, Rates};
 
 /// What a cell or a group of cells already answers to.
 const RESERVED: [&str; 8] = ["", "id", "pos", "x", "y", "z", "distance", "offset"];
 
-pub fn resolve(
-    spec: &spec::Scenario,
-    at: &At<'_>,
-    rules: &RulesDeclaration,
-    loader: &mut Loader<'_>,
-    limits: &Limits,
-) -> Result<Vec<Layer>> {
+/// Their maps come later, from `layer_files`.
+pub fn resolve(spec: &spec::Scenario, at: &At<'_>, rules: &RulesDeclaration) -> Result<Vec<Layer>> {
     if spec.layers.iter().flatten().count() > MOST_LAYERS {
         return Err(at.error(format!("a scenario can have at most {MOST_LAYERS} layers")));
     }
@@ -25,12 +19,20 @@ pub fn resolve(
     spec.layers
         .iter()
         .flatten()
-        .map(|(name, spec)| {
-            let (spec, at) = (spec.as_ref().unwrap_or(&nothing), at.key(name));
-            let layer = resolve_one(spec, &at, rules)?;
-            Ok(Layer { grid: layer_files::read(spec, &at, &layer, loader, limits)?.map(Arc::new), ..layer })
-        })
+        .map(|(name, spec)| resolve_one(spec.as_ref().unwrap_or(&nothing), &at.key(name), rules))
         .collect()
+}
+
+/// The layer that a key such as `density` names.
+pub fn named(at: &At<'_>, blueprint: &Blueprint) -> Result<Option<usize>> {
+    let Some(name) = at.text()? else { return Ok(None) };
+    if blueprint.geometry.kind == SpaceKind::None {
+        return Err(at.error(format!("`{}` is only for a world with a space", at.name)));
+    }
+    blueprint.layer_named(name).map(Some).ok_or_else(|| {
+        at.error(format!("there is no layer `{name}`"))
+            .suggest(name, blueprint.layers.iter().map(|layer| &layer.name))
+    })
 }
 
 fn resolve_one(spec: &spec::Layer, at: &At<'_>, rules: &RulesDeclaration) -> Result<Layer> {
@@ -54,6 +56,7 @@ fn resolve_one(spec: &spec::Layer, at: &At<'_>, rules: &RulesDeclaration) -> Res
         name: at.name.to_owned(),
         initial,
         grid: None,
+        series: MapSeries::default(),
         min,
         max,
         rates: Rates {

@@ -297,8 +297,13 @@ impl Library {
             ))
             .note("copy the file in"));
         }
-        if real.metadata().is_ok_and(|metadata| metadata.len() > self.limits.file << 20) {
-            return Err(Error::new(format!("`{}` is larger than {} MiB", shown.display(), self.limits.file))
+        // A GeoTIFF may take 8 bytes for each cell of the largest world.
+        let is_geotiff = path
+            .extension()
+            .is_some_and(|end| ["tif", "tiff"].iter().any(|tif| end.eq_ignore_ascii_case(tif)));
+        let most = self.limits.file * if is_geotiff { 4 } else { 1 };
+        if real.metadata().is_ok_and(|metadata| metadata.len() > most << 20) {
+            return Err(Error::new(format!("`{}` is larger than {most} MiB", shown.display()))
                 .over_limit("file", self.limits.file));
         }
         let bytes = std::fs::read(&real).map_err(|error| unreadable(&shown, &error))?;

@@ -133,6 +133,7 @@ pub fn apply(drawing: &Drawing, scenario: &At<'_>, blueprint: &mut Blueprint) ->
         species,
         count: 0,
         region: None,
+        density: None,
         values: Vec::new(),
         singles,
         must_fit: true,

@@ -6,17 +6,20 @@ mod assets;
 mod bounds;
 mod by_choice;
 mod condition;
+mod earth;
 mod events;
 mod folder;
 mod genome;
 mod geometry;
 mod landscape;
 mod layer_files;
+mod layer_series;
 mod layers;
 mod library;
 mod loader;
 mod looks;
 mod map;
+mod map_alignment;
 mod metrics;
 mod move_rules;
 mod network_files;
@@ -97,12 +100,11 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
     warnings.extend(loaded.take_warnings());
     let rules = roles.rules.map_or(Ok(RulesDeclaration::default()), |script| loaded.rules(script))?;
     let drawing = spec.map.as_ref().map(|map| map::read(map, &at.key("map"), &mut loader)).transpose()?;
-    let layers = layers::resolve(&spec, &at.key("layers"), &rules, &mut loader, &options.limits)?;
-    let grid = layers.iter().find_map(|layer| layer.grid.as_ref());
-    let extent = grid
-        .map(|grid| glam::IVec2::new(grid.columns as i32, grid.rows as i32))
-        .or(drawing.as_ref().map(map::Drawing::extent));
+    let mut layers = layers::resolve(&spec, &at.key("layers"), &rules)?;
+    let files = layer_files::LayerFiles::read(&spec, &at, &mut loader, &options.limits)?;
+    let extent = files.extent().or(drawing.as_ref().map(map::Drawing::extent));
     let geometry = geometry::resolve(&spec, &at.key("world"), extent, &options.limits)?;
+    let map_frame = files.fill(&mut layers, &geometry, &mut loader)?;
     let (mut species, hidden_defaults) = species::resolve(
         &spec,
         &at.key("species"),
@@ -115,6 +117,7 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
 
     let mut blueprint = Blueprint {
         geometry,
+        map_frame,
         move_rules: Default::default(),
         time_step: at.key("time_step").number_that(|step| step > 0.0, "a number above 0")?.unwrap_or(1.0),
         params: params::resolve(&at.key("params"))?,
@@ -135,8 +138,6 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
     };
     blueprint.move_rules = move_rules::resolve(&at, &blueprint)?;
     blueprint.order = order(&spec, &at.key("order"), &blueprint)?;
-    let lattice = geometry.lattice;
-    layer_files::check_alignment(&at, &blueprint.layers, [lattice.columns as usize, lattice.rows as usize])?;
     blueprint.paint = layers::values(&at.key("layers"), &blueprint)?;
     blueprint.placements = placement::at_start(&at.key("species"), &blueprint, &mut loader)?;
     if let Some(drawing) = &drawing {

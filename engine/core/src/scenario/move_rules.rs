@@ -1,6 +1,7 @@
-//! Reading `obstacles`, and each species' `capacity`.
+//! Reading `obstacles`, `mask`, and each species' `capacity`.
 
 use super::condition::{Condition, Test, Typed};
+use super::layers;
 use crate::base::{Error, Result, Value};
 use crate::formats::yaml::At;
 use crate::query::Comparison;
@@ -10,7 +11,11 @@ use crate::world::{Blueprint, MoveRules};
 const FORM: &str = "write a layer's name, or one test of a layer such as `depth > 2`";
 
 pub fn resolve(at: &At<'_>, blueprint: &Blueprint) -> Result<MoveRules> {
-    let obstacles = obstacles(&at.key("world").key("obstacles"), blueprint)?;
+    let mask = mask(&at.key("world").key("mask"), blueprint)?;
+    let obstacles = match obstacles(&at.key("world").key("obstacles"), blueprint)? {
+        Some(obstacles) => Some(Obstacles { mask, ..obstacles }),
+        None => mask.map(|layer| Obstacles { layer, threshold: 0.0, is_open: [true; 3], mask: None }),
+    };
     let entries = at.key("species").entries()?;
     let capacities = entries.iter().map(|(_, entry)| capacity(&entry.key("capacity"), blueprint));
     let capacities = capacities.collect::<Result<Vec<_>>>()?;
@@ -39,7 +44,25 @@ fn obstacles(at: &At<'_>, blueprint: &Blueprint) -> Result<Option<Obstacles>> {
     };
     require_whole_cells(at, blueprint)?;
     let is_open = [-1.0, 0.0, 1.0].map(|side| !test.comparison.holds(side, 0.0));
-    Ok(Some(Obstacles { layer: test.subject, threshold, is_open }))
+    Ok(Some(Obstacles { layer: test.subject, threshold, is_open, mask: None }))
+}
+
+/// The layer whose cells with no data are out of bounds.
+fn mask(at: &At<'_>, blueprint: &Blueprint) -> Result<Option<usize>> {
+    let Some(index) = layers::named(at, blueprint)? else { return Ok(None) };
+    let layer = &blueprint.layers[index];
+    if layer.grid.is_none() {
+        return Err(at
+            .error(format!("`{}` has no `file`, so all its cells have data", layer.name))
+            .note("to keep agents out of some of its cells, use `obstacles`"));
+    }
+    if !layer.series.maps.is_empty() {
+        return Err(at
+            .error(format!("`{}` follows a series of maps, and a mask cannot change", layer.name))
+            .note("read one of them as a layer of its own, or use `obstacles`, which may change"));
+    }
+    require_whole_cells(at, blueprint)?;
+    Ok(Some(index))
 }
 
 fn test(text: &str, blueprint: &Blueprint) -> Result<Test> {
@@ -71,7 +94,7 @@ fn require_whole_cells(at: &At<'_>, blueprint: &Blueprint) -> Result<()> {
     };
     if [geometry.lattice.columns, geometry.lattice.rows].into_iter().enumerate().any(is_cut) {
         return Err(at
-            .error("`obstacles` needs whole cells where the edges wrap or reflect")
+            .error(format!("`{}` needs whole cells where the edges wrap or reflect", at.name))
             .note("make `size` a multiple of `cell_size`"));
     }
     Ok(())

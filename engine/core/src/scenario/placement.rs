@@ -46,6 +46,7 @@ pub fn read(
             .is_present()
             .then(|| region(&at.key("region"), &blueprint.geometry))
             .transpose()?,
+        density: super::layers::named(&at.key("density"), blueprint)?,
         values: Vec::new(),
         singles: singles
             .iter()

@@ -309,6 +309,14 @@ pub struct World {
     edges: Option<IgnoredAny>,
     /// A layer whose cells above 0 block moves, sight and paths, or a test of one, such as `depth > 2`.
     obstacles: Option<String>,
+    /// A layer whose cells with no data are out of bounds, for placing and for moving.
+    mask: Option<String>,
+    /// Its coordinate system, such as EPSG:32633. Left out: that of the first map.
+    crs: Option<String>,
+    /// [x, y] of its south-west corner, in that system. Left out: that of the first map.
+    corner: Option<Vec<f64>>,
+    /// The width of a cell in that system, or [width, height]. Left out: that of the first map.
+    resolution: Option<PlainOr<Vec<f64>>>,
     /// On a grid, 4 or 8. Left out: 8.
     pub neighbors: Option<u32>,
     /// On a grid or hex board, the most agents in one cell. Left out: any number.
@@ -387,6 +395,25 @@ pub enum Outside {
     Clamp,
 }
 
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Resample {
+    /// The value at the cell's centre.
+    Nearest,
+    /// Blends the four values around the cell's centre.
+    Bilinear,
+    /// The mean of what the cell covers.
+    Average,
+    /// The class that covers most of the cell.
+    Mode,
+    /// The least that the cell touches.
+    Min,
+    /// The most that the cell touches.
+    Max,
+    /// Shares out counts, and keeps their total.
+    Sum,
+}
+
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Layer {
@@ -394,8 +421,21 @@ pub struct Layer {
     initial: Option<PlainOr<Distribution>>,
     /// What the cells start with, in place of `initial`: a list of rows, each a list of numbers.
     values: Option<PlainOr<Vec<Vec<f64>>>>,
-    /// What the cells start with, from an ESRI ASCII grid, a CSV table or a PNG.
+    /// What the cells start with, from a GeoTIFF, an ESRI ASCII grid, a CSV table or a PNG.
     file: Option<String>,
+    /// Which band of a GeoTIFF, from 1. Left out: the first.
+    band: Option<u32>,
+    /// How to put a map that has another grid or system on the world's.
+    pub resample: Option<Resample>,
+    /// Whether the numbers name classes, which are never blended. Left out: they do if it has a legend or a palette.
+    pub classes: Option<bool>,
+    /// The maps that replace the cells, by tick or date. Each is a file, or a band of `file`.
+    #[schemars(with = "Named<Anything>")]
+    series: Option<IgnoredAny>,
+    /// In place of `series`, the ticks after which the next band of `file` replaces the cells.
+    every: Option<u64>,
+    /// The ticks after which its maps begin again.
+    repeat: Option<u64>,
     /// Whether the first row of a CSV file holds headings. Left out: it does if it is text.
     pub header: Option<bool>,
     /// Whether its first column only names the rows. Left out: it does if its heading is empty.
@@ -435,6 +475,8 @@ pub struct Species {
     count: Option<usize>,
     /// Where those are placed. Left out: anywhere.
     region: Option<Region>,
+    /// A layer in proportion to which those are placed. Left out: evenly.
+    density: Option<String>,
     /// On a grid or hex board, the most of this species in one cell. Left out: any number.
     capacity: Option<u32>,
     /// Overrides the script's.
@@ -595,6 +637,8 @@ pub struct Event {
 pub struct Spawn {
     count: Option<usize>,
     region: Option<Region>,
+    /// A layer in proportion to which they are placed.
+    density: Option<String>,
     /// A genome's file, beside the scenario.
     genome: Option<String>,
     /// What their fields and genes start as.

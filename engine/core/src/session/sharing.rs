@@ -23,6 +23,11 @@ fn share_assets(new: &mut Blueprint, old: &Blueprint) {
     for grid in new.layers.iter_mut().flat_map(|layer| &mut layer.grid) {
         share(grid, old.layers.iter().flat_map(|layer| &layer.grid), PartialEq::eq);
     }
+    for (layer, before) in new.layers.iter_mut().zip(&old.layers) {
+        for ((_, map), (_, earlier)) in layer.series.maps.iter_mut().zip(&before.series.maps) {
+            share(map, [earlier], PartialEq::eq);
+        }
+    }
     for (_, bytes) in new.sounds.iter_mut().flat_map(|sound| &mut sound.file) {
         share(bytes, old.sounds.iter().flat_map(|sound| &sound.file).map(|(_, bytes)| bytes), PartialEq::eq);
     }

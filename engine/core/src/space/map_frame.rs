@@ -1,8 +1,9 @@
 //! Where on the earth a world lies.
 
-use super::{Geometry, SpaceKind};
+use super::{Edges, Geometry, SpaceKind, geodesic};
 use crate::base::Vec3;
 use crate::formats::crs::Crs;
+use crate::formats::raster::Grid;
 
 /// Cells whose sides differ by less than this share are taken to be square.
 const SQUARE_TOLERANCE: f64 = 1e-3;
@@ -22,11 +23,14 @@ pub struct MapFrame {
     units_per_cell: f64,
     /// How far into its cell a place of no fraction lies. On a board that is the middle.
     inset: f64,
+    /// The metres in one of the map's units, if those are known and are not degrees.
+    map_unit: Option<f64>,
 }
 
 impl MapFrame {
     pub fn new(crs: Option<Crs>, north_west: [f64; 2], cell_size: [f64; 2], geometry: &Geometry) -> Self {
         Self {
+            map_unit: crs.as_ref().and_then(Crs::metres_per_unit),
             crs,
             north_west,
             cell_size,
@@ -47,6 +51,40 @@ impl MapFrame {
         Vec3::new(x, y, 0.0)
     }
 
+    /// The place at a point of the map, if that is in the world. On a board it is a cell's.
+    pub fn place_at(&self, point: [f64; 2], geometry: &Geometry) -> Option<Vec3> {
+        let cells = self.map_to_cells(point);
+        let place = if geometry.is_board() {
+            Vec3::new(cells[0].floor(), cells[1].floor(), 0.0)
+        } else {
+            self.from_map(point)
+        };
+        let last = geometry.size - 2.0 * self.inset;
+        let is_inside =
+            |axis: usize| geometry.axes[axis] == Edges::Open || (0.0..=last[axis]).contains(&place[axis]);
+        (is_inside(0) && is_inside(1)).then(|| geometry.confine(place).0)
+    }
+
+    pub fn grid(&self) -> Grid {
+        Grid {
+            crs: self.crs.clone(),
+            north_west: self.north_west,
+            cell_size: self.cell_size,
+            extent: self.extent,
+        }
+    }
+
+    /// On the map if that is projected, and otherwise over the earth. None if the system is unknown.
+    pub fn metres_between(&self, from: Vec3, to: Vec3) -> Option<f64> {
+        let Some(unit) = self.map_unit else {
+            return self
+                .is_geographic()
+                .then(|| geodesic::metres_between(self.to_map(from), self.to_map(to)));
+        };
+        let way = (to - from).truncate() * glam::DVec2::from(self.cell_size) / self.units_per_cell;
+        Some(way.length() * unit)
+    }
+
     pub fn cell_center(&self, column: usize, row: usize) -> [f64; 2] {
         self.cells_to_map([column as f64 + 0.5, row as f64 + 0.5])
     }
@@ -61,13 +99,13 @@ impl MapFrame {
     }
 
     pub fn is_geographic(&self) -> bool {
-        self.crs.as_ref().is_some_and(Crs::is_geographic)
+        self.crs.is_some() && self.map_unit.is_none()
     }
 
     /// The length of one of the world's units. None if the system is unknown or in degrees, or cells are oblong.
     pub fn metres_per_unit(&self) -> Option<f64> {
         let [width, height] = self.cell_size;
-        let metres = width * self.crs.as_ref()?.metres_per_unit()? / self.units_per_cell;
+        let metres = width * self.map_unit? / self.units_per_cell;
         ((width / height - 1.0).abs() < SQUARE_TOLERANCE).then_some(metres)
     }
 }

@@ -7,6 +7,8 @@ pub struct Obstacles {
     pub threshold: f64,
     /// Whether a cell is open if its value is less than the threshold, equal to it, and greater.
     pub is_open: [bool; 3],
+    /// Another layer, whose cells with no data are obstacles too.
+    pub mask: Option<usize>,
 }
 
 /// The obstacles as they stand.
@@ -14,6 +16,8 @@ pub struct Obstacles {
 pub struct ObstacleMap<'a> {
     pub test: &'a Obstacles,
     pub values: &'a [f64],
+    /// Empty if there is none.
+    pub mask: &'a [f64],
 }
 
 impl ObstacleMap<'_> {
@@ -22,5 +26,6 @@ impl ObstacleMap<'_> {
         let (value, threshold) = (self.values[cell as usize], self.test.threshold);
         let [less, equal, greater] = self.test.is_open;
         !(less & (value < threshold) | equal & (value == threshold) | greater & (value > threshold))
+            || self.mask.get(cell as usize).is_some_and(|value| value.is_nan())
     }
 }

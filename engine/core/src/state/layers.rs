@@ -1,7 +1,7 @@
 //! Reading a layer, and writing it as a map.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::State;
 use crate::base::{Error, Result};
@@ -13,12 +13,12 @@ impl<'a> State<'a> {
         Ok(Cow::Borrowed(&self.world.layers[self.layer_index(name)?]))
     }
 
-    /// What a file of a layer would hold. The name's extension decides the format: `.asc`, `.csv` or `.png`.
+    /// What a file of a layer would hold. The name's extension decides the format: `.tif`, `.asc`, `.csv` or `.png`.
     pub fn export_layer(self, name: &str, file: &Path) -> Result<Vec<u8>> {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         if !raster::EXTENSIONS.contains(&extension.as_str()) {
             return Err(Error::new(format!("a layer cannot be written as `{}`", file.display()))
-                .note("end its name with .asc, .csv or .png"));
+                .note("end its name with .tif, .asc, .csv or .png"));
         }
         let index = self.layer_index(name)?;
         let layer = &self.world.blueprint.layers[index];
@@ -28,9 +28,19 @@ impl<'a> State<'a> {
         let white = if layer.max.is_finite() { layer.max } else { 1.0 };
         if extension == "png" && raster.cells.iter().any(|&value| value < black || value > white) {
             return Err(Error::new(format!("the layer `{name}` has values that a PNG cannot hold"))
-                .note("give it a `min` and a `max`, or write .asc or .csv"));
+                .note("give it a `min` and a `max`, or write .tif, .asc or .csv"));
         }
         raster::write(&raster, &extension, [black, white])
+    }
+
+    /// The files that go beside a layer's, each with what it holds. An ESRI grid names its system in a `.prj`.
+    pub fn export_layer_sidecars(self, file: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+        let is_esri = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("asc"));
+        let crs = self.world.blueprint.map_frame.as_ref().and_then(|frame| frame.crs.as_ref());
+        crs.filter(|_| is_esri)
+            .map(|crs| (file.with_extension("prj"), crs.wkt().into()))
+            .into_iter()
+            .collect()
     }
 
     fn layer_index(self, name: &str) -> Result<usize> {
@@ -38,19 +48,27 @@ impl<'a> State<'a> {
         blueprint.layer_named(name).ok_or_else(|| blueprint.no_attribute(name, None))
     }
 
-    /// It lies on the earth where the layer's own file did, or else where the world's first map does.
+    /// It lies on the earth where the layer's own file did, or else where the world does.
     fn raster(self, index: usize) -> Raster {
-        let geometry = self.world.geometry();
-        let layers = &self.world.blueprint.layers;
-        let original = layers[index].grid.as_deref();
-        let mut maps = original.into_iter().chain(layers.iter().filter_map(|layer| layer.grid.as_deref()));
-        let georeference = maps.find_map(|map| map.georeference.clone());
+        let (geometry, blueprint) = (self.world.geometry(), &self.world.blueprint);
+        let rows = geometry.lattice.rows as usize;
+        let original = blueprint.layers[index].grid.as_ref().map(|map| &map.raster);
+        let others = blueprint.layers.iter().filter_map(|layer| Some(&layer.grid.as_ref()?.raster));
+
+        // A map's own header is kept, since a corner that is worked out again may differ in its last digit.
+        let of_map = original.into_iter().chain(others).find_map(|map| map.georeference.clone());
+        let frame = blueprint.map_frame.as_ref();
+        let of_world =
+            frame.map(|frame| Georeference::from_north_west(frame.north_west, frame.cell_size, rows));
         Raster {
             columns: geometry.lattice.columns as usize,
-            rows: geometry.lattice.rows as usize,
+            rows,
             cells: self.world.layers[index].clone(),
-            georeference: georeference.or(Some(Georeference::at_origin(geometry.cell_size))),
+            georeference: of_map.or(of_world).or(Some(Georeference::at_origin(geometry.cell_size))),
+            crs: frame.and_then(|frame| frame.crs.clone()),
             no_data: original.and_then(|raster| raster.no_data),
+            bands: original.and_then(|raster| raster.bands),
+            has_classes: false,
         }
     }
 }

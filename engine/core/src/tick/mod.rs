@@ -1,6 +1,7 @@
 //! The phases of a tick. They know a [`Behavior`] trait, not Lua.
 
 mod contacts;
+mod density;
 mod node_matching;
 mod placement;
 mod schedule;
@@ -97,6 +98,7 @@ pub fn advance(world: &mut World, behavior: &mut impl Behavior) -> Result<()> {
     behavior.during("clearing the dead", |_| world.clear_dead());
     world.end_tick();
     world.tick += 1;
+    world.take_due_maps();
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! Putting a scenario's agents into the world.
 
 use super::Behavior;
+use super::density::Density;
 use super::wiring::wire;
 use crate::base::random::StreamKey;
 use crate::base::{Error, Result, Row, SpeciesId, Stream, Value, Vec3, words};
@@ -36,7 +37,7 @@ pub fn place<'a>(
     }
     let mut crowds = Vec::new();
     for placement in placements {
-        let mut places = Places::new(world.geometry(), placement.region);
+        let mut places = Places::new(world.geometry(), placement.region).weighted(world, placement)?;
         let mut rows = Vec::new();
         for _ in 0..placement.count {
             let place = places.draw(world, placement.species, &mut stream);
@@ -161,6 +162,15 @@ fn require_no_obstacle(world: &World, placement: &Placement, single: &Single) ->
     let Some(place) = place.filter(|&place| world.is_obstacle(place)) else { return Ok(()) };
     let name = &world.blueprint.species[placement.species].name;
     let [x, y, _] = place.to_array().map(words::number);
+    let cell = world.geometry().cell_at(place).unwrap_or(0) as usize;
+    let has_no_data = |values: &[f64]| values.get(cell).is_some_and(|value| value.is_nan());
+    if world.obstacles().is_some_and(|map| has_no_data(map.values) || has_no_data(map.mask)) {
+        return Err(Error::new(format!(
+            "`{name}` cannot be placed at [{x}, {y}], which is an obstacle: it has no data"
+        ))
+        .at(placement.site.clone())
+        .note("move it to where the layer that `mask` or `obstacles` names has data"));
+    }
     Err(Error::new(format!("`{name}` cannot be placed at [{x}, {y}], which is an obstacle"))
         .at(placement.site.clone())
         .note("move it, or clear that cell of the layer that `obstacles` names"))
@@ -172,7 +182,10 @@ fn no_room(world: &World, placement: &Placement) -> Error {
     let advice = match (world.capacity_for(placement.species), world.geometry().capacity) {
         (Some(_), _) => "place fewer, or give them more cells, or raise their `capacity`",
         (None, Some(_)) => "place fewer, or give them more cells, or raise `capacity` under `world`",
-        (None, None) => "wherever it may be placed is an obstacle: see `obstacles` under `world`",
+        (None, None) if placement.density.is_some() => {
+            "its `density` is above 0 in no cell that it may be placed in"
+        }
+        (None, None) => "wherever it may be placed is an obstacle: see `obstacles` and `mask` under `world`",
     };
     Error::new(format!("there is no room for another `{name}` after the first {placed}"))
         .at(placement.site.clone())
@@ -185,6 +198,7 @@ enum Places {
     /// The cells of a board's region that may still have room.
     Cells(Vec<Vec3>),
     Within(Region),
+    Weighted(Density),
 }
 
 impl Places {
@@ -206,9 +220,21 @@ impl Places {
         Self::Cells((from.y as i32..=to.y as i32).flat_map(row).collect())
     }
 
+    /// The same places, in proportion to the placement's `density` if it has one.
+    fn weighted(self, world: &World, placement: &Placement) -> Result<Self> {
+        let Some(layer) = placement.density.filter(|_| placement.count > 0) else { return Ok(self) };
+        let density = match self {
+            Self::Cells(places) => Density::new(world, layer, Some(&places), None),
+            Self::Within(region) => Density::new(world, layer, None, Some(region)),
+            Self::Anywhere | Self::Weighted(_) => Density::new(world, layer, None, None),
+        };
+        density.map(Self::Weighted).map_err(|error| error.at(placement.site.clone()))
+    }
+
     fn draw(&mut self, world: &World, species: SpeciesId, stream: &mut Stream) -> Option<Vec3> {
         match self {
             Self::Anywhere => world.random_room_for(species, stream, &mut 0),
+            Self::Weighted(density) => density.draw(world, species, stream),
             Self::Cells(cells) => loop {
                 let chosen = stream.below(cells.len());
                 let place = *cells.get(chosen)?;

@@ -4,11 +4,13 @@ use super::{Catalog, Layer, MoveRules, Network};
 use crate::base::{Error, Limits, Result, Site, SpeciesId, Value, Vec3, words};
 use crate::landscape::LandscapeParams;
 use crate::schema::{DeclaredKey, Draw, Keys, Param, RulesDeclaration, Sound, Species, Update};
-use crate::space::{Geometry, Kind};
+use crate::space::{Geometry, Kind, MapFrame};
 
 #[derive(Clone, Debug)]
 pub struct Blueprint {
     pub geometry: Geometry,
+    /// Where the world lies on the earth, if a map or the scenario says.
+    pub map_frame: Option<MapFrame>,
     pub move_rules: MoveRules,
     pub landscape: Option<LandscapeParams>,
     pub sounds: Vec<Sound>,
@@ -64,6 +66,8 @@ pub struct Placement {
     pub species: SpeciesId,
     pub count: usize,
     pub region: Option<Region>,
+    /// The layer in proportion to which they are placed.
+    pub density: Option<usize>,
     /// Starting values for all of them, set before `init`.
     pub values: Vec<(Target, Draw)>,
     pub singles: Vec<Single>,

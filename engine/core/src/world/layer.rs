@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 
+use super::{LayerMap, MapSeries};
 use crate::base::vectors::with_widest;
 use crate::base::{Stream, ThreadPool, Value, memory};
 use crate::schema::{Draw, Rgba};
@@ -28,12 +29,14 @@ pub struct Rates {
     pub diffuse: f64,
 }
 
-/// A cell that holds NaN has no data. Only a file can make one, and nothing changes it.
+/// A cell that holds NaN has no data. Only a map can make one, and only the next of a series changes it.
 #[derive(Clone, Debug)]
 pub struct Layer {
     pub name: String,
     pub initial: Draw,
-    pub grid: Option<std::sync::Arc<crate::formats::raster::Raster>>,
+    /// The map that it starts from.
+    pub grid: Option<std::sync::Arc<LayerMap>>,
+    pub series: MapSeries,
     pub min: f64,
     pub max: f64,
     pub rates: Rates,
@@ -60,7 +63,7 @@ pub enum Coloring {
 impl Layer {
     pub fn start(&self, cell_count: usize, stream: &mut Stream) -> Vec<f64> {
         if let Some(grid) = &self.grid {
-            return grid.cells.iter().map(|&value| self.bounded(value)).collect();
+            return self.values_of(grid);
         }
         if let Draw::Choice(options) = &self.initial
             && let [
@@ -80,6 +83,18 @@ impl Layer {
             number.or_else(|| self.initial.sample(stream).number()).unwrap_or(0.0)
         };
         memory::with_huge_pages((0..cell_count).map(|_| self.bounded(draw())), cell_count)
+    }
+
+    pub fn values_of(&self, map: &LayerMap) -> Vec<f64> {
+        let mut cells = map.cells();
+        if !self.is_unbounded() {
+            cells.iter_mut().for_each(|cell| *cell = self.bounded(*cell));
+        }
+        cells
+    }
+
+    pub fn is_unbounded(&self) -> bool {
+        (self.min, self.max) == (f64::NEG_INFINITY, f64::INFINITY)
     }
 
     /// Comparisons, unlike `min` and `max`, keep NaN and become plain vector instructions.

@@ -171,6 +171,7 @@ impl Migration {
 
     fn carry_layers(&mut self, from: &World) {
         let blueprint = self.world.blueprint.clone();
+        self.world.take_maps_of(from.tick);
         for paint in &blueprint.paint {
             self.world.paint(*paint);
         }

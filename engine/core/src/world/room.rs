@@ -23,7 +23,8 @@ impl World {
     #[inline]
     pub fn obstacles(&self) -> Option<ObstacleMap<'_>> {
         let test = self.blueprint.move_rules.obstacles.as_ref()?;
-        Some(ObstacleMap { test, values: &self.layers[test.layer] })
+        let mask = test.mask.map_or(&[][..], |layer| &self.layers[layer]);
+        Some(ObstacleMap { test, values: &self.layers[test.layer], mask })
     }
 
     pub fn terrain(&self, cost_layer: Option<usize>) -> Terrain<'_> {

@@ -51,7 +51,7 @@ pub fn read(source: &Source) -> Result<Raster> {
     }
     require_size(&grid).map_err(|error| error.at(source.line(1)))?;
     blank_out(&mut grid.cells, grid.no_data.unwrap_or(USUAL_NO_DATA));
-    Ok(Raster { georeference: (!place.is_empty()).then_some(Georeference(place)), ..grid })
+    Ok(Raster { georeference: (!place.is_empty()).then(|| Georeference::from_header(place)), ..grid })
 }
 
 /// R writes `NA`, and GDAL `nan`, where there is no marker.

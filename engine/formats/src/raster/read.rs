@@ -1,7 +1,7 @@
 //! Reading a raster, whose format is told by its contents.
 
-use super::{Raster, USUAL_NO_DATA, from_csv, from_esri, from_png};
-use crate::base::{Error, Limits, Result, Source, file_kind, words};
+use super::{Raster, USUAL_NO_DATA, from_csv, from_esri, from_png, geotiff};
+use crate::base::{Contents, Error, Limits, Result, Source, file_kind, words};
 
 /// Beyond this, a number is surely the extreme of a 32-bit float.
 const VAST: f64 = 1e38;
@@ -19,10 +19,48 @@ pub struct ReadOptions {
     pub row_names: Option<bool>,
     /// A number that marks no data, besides the format's own mark.
     pub no_data: Option<f64>,
+    /// Of a GeoTIFF, from 1.
+    pub band: Option<usize>,
+}
+
+/// A colour with no data is NaN, which must equal itself.
+impl PartialEq for ReadOptions {
+    fn eq(&self, other: &Self) -> bool {
+        let bits = |&(color, value): &([u8; 3], f64)| (color, value.to_bits());
+        let plain = |of: &Self| (of.span, of.header, of.row_names, of.no_data, of.band);
+        plain(self) == plain(other) && self.legend.iter().map(bits).eq(other.legend.iter().map(bits))
+    }
 }
 
 /// Where the file could be meant another way, a warning says so.
 pub fn read(
+    file: &Source,
+    options: &ReadOptions,
+    limits: &Limits,
+    warnings: &mut Vec<Error>,
+) -> Result<Raster> {
+    let (name, contents) = (&file.name, Contents::of(file));
+    let raster = if geotiff::is_tiff(contents) {
+        geotiff::read(name, contents, options, limits, warnings)?
+    } else {
+        read_whole(name, &file.bytes(), options, limits, warnings)?
+    };
+    if raster.bands.is_some() && !options.legend.is_empty() {
+        return Err(Error::new(format!("a `legend` is for the colours of a PNG, and `{name}` is a GeoTIFF"))
+            .note("its numbers are read as they are; if they name classes, write `classes: true`"));
+    }
+    // A file that names its marker means any other number.
+    if options.no_data.or(raster.no_data).is_none() {
+        warnings.extend(unmarked_no_data(name, &raster));
+    }
+    if raster.cells.iter().all(|cell| cell.is_nan()) {
+        warnings.push(Error::new(format!("no cell of `{name}` has data")));
+    }
+    Ok(raster)
+}
+
+/// The formats that have one band, and are decoded from a copy of the whole file.
+fn read_whole(
     name: &str,
     bytes: &[u8],
     options: &ReadOptions,
@@ -34,12 +72,11 @@ pub fn read(
     } else {
         read_text(name, bytes, options, warnings)?
     };
-    match options.no_data {
-        Some(marker) => blank_out(&mut raster.cells, marker),
-        None => warnings.extend(unmarked_no_data(name, &raster)),
+    if let Some(band) = options.band.filter(|&band| band != 1) {
+        return Err(Error::new(format!("`{name}` has no band {band}")).note("only a GeoTIFF has several"));
     }
-    if raster.cells.iter().all(|cell| cell.is_nan()) {
-        warnings.push(Error::new(format!("no cell of `{name}` has data")));
+    if let Some(marker) = options.no_data {
+        blank_out(&mut raster.cells, marker);
     }
     Ok(raster)
 }
@@ -77,9 +114,9 @@ fn foreign(name: &str, kind: &str) -> Error {
     } else if mentions(&["Excel", "spreadsheet", "table", "R data", "pickle", "MATLAB"]) {
         "save it as CSV"
     } else if mentions(&["shapefile", "GeoJSON", "vector", "KMZ"]) {
-        "make a raster of it, with QGIS's Rasterize or gdal_rasterize, and save that as .asc"
-    } else if mentions(&["TIFF", "raster", "grid", "NetCDF", "GRIB", "GeoPackage", "XYZ"]) {
-        "export it from QGIS as .asc, or run: gdal_translate -of AAIGrid FILE map.asc"
+        "make a raster of it, with QGIS's Rasterize or gdal_rasterize, and save that as a GeoTIFF"
+    } else if mentions(&["raster", "grid", "NetCDF", "GRIB", "GeoPackage", "XYZ"]) {
+        "export it from QGIS as a GeoTIFF, or run: gdal_translate FILE map.tif"
     } else if mentions(&["archive"]) {
         "unpack it first"
     } else if mentions(&["image", "SVG"]) {
@@ -87,7 +124,7 @@ fn foreign(name: &str, kind: &str) -> Error {
     } else {
         "name one of those"
     };
-    file_kind::mismatch(name, kind, "an ESRI ASCII grid, a CSV table or a PNG").note(advice)
+    file_kind::mismatch(name, kind, "a GeoTIFF, an ESRI ASCII grid, a CSV table or a PNG").note(advice)
 }
 
 /// GIS programs keep 32 bits of a marker, and print it to any number of digits.
@@ -104,9 +141,9 @@ pub(super) fn blank_out(cells: &mut [f64], marker: f64) {
 fn unmarked_no_data(name: &str, raster: &Raster) -> Option<Error> {
     let is_usual_marker =
         |value: &&f64| **value == USUAL_NO_DATA || (VAST..=4.0 * VAST).contains(&value.abs());
-    // A file that names its marker means any other number.
-    let marker =
-        words::number(*raster.cells.iter().find(is_usual_marker).filter(|_| raster.no_data.is_none())?);
+    // A count, unlike a search, becomes vector instructions.
+    let stretch = raster.cells.chunks(4096).find(|cells| cells.iter().filter(is_usual_marker).count() > 0)?;
+    let marker = words::number(*stretch.iter().find(is_usual_marker)?);
     let warning = Error::new(format!("`{name}` holds {marker}, which is read as a number like any other"));
     Some(warning.note(format!("if it marks cells with no data, give the layer `no_data: {marker}`")))
 }

@@ -1,13 +1,14 @@
 //! Writing a raster, in the format that a file's extension names.
 
-use super::{Raster, USUAL_NO_DATA};
+use super::{Raster, USUAL_NO_DATA, geotiff};
 use crate::base::{Error, Result, words};
 
-pub const EXTENSIONS: [&str; 3] = ["asc", "csv", "png"];
+pub const EXTENSIONS: [&str; 5] = ["tif", "tiff", "asc", "csv", "png"];
 
 /// `extension` is one of [`EXTENSIONS`]. `span` holds the values of a PNG's black and white.
 pub fn write(raster: &Raster, extension: &str, span: [f64; 2]) -> Result<Vec<u8>> {
     match extension {
+        "tif" | "tiff" => geotiff::write(raster),
         "png" => png(raster, span),
         "csv" => Ok(lines(raster, ",", "NA").into()),
         _ => Ok(esri(raster).into()),
@@ -21,14 +22,17 @@ fn lines(raster: &Raster, separator: &str, no_data: &str) -> String {
 }
 
 fn esri(raster: &Raster) -> String {
-    let mut no_data = raster.no_data.filter(|value| !value.is_nan()).unwrap_or(USUAL_NO_DATA);
+    let mut no_data = raster
+        .no_data
+        .filter(|value| value.abs() < 1e30 || raster.bands.is_none() && !value.is_nan())
+        .unwrap_or(USUAL_NO_DATA);
     if raster.cells.contains(&no_data) {
         no_data = 2.0 * raster.cells.iter().copied().fold(USUAL_NO_DATA, f64::min).floor();
     }
     let no_data = words::number(no_data);
 
     let mut text = format!("ncols {}\nnrows {}\n", raster.columns, raster.rows);
-    for (key, value) in raster.georeference.iter().flat_map(|place| &place.0) {
+    for (key, value) in raster.georeference.iter().flat_map(|place| &place.lines) {
         text += &format!("{key} {}\n", words::number(*value));
     }
     text + &format!("NODATA_value {no_data}\n") + &lines(raster, " ", &no_data)

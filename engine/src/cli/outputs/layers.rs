@@ -27,6 +27,9 @@ impl LayerFile {
     }
 
     pub fn write(&self, state: State<'_>) -> Result<()> {
+        for (path, bytes) in state.export_layer_sidecars(&self.path) {
+            write_file(&path, &bytes)?;
+        }
         write_file(&self.path, &state.export_layer(&self.name, &self.path).map_err(Error::while_running)?)
     }
 }
