@@ -751,6 +751,12 @@ function Link:remove() end
 ---The scenario's `params`.
 ---Example: `me:deposit("grass", world.params.rain)`
 ---@field params Params
+---The scenario's `tables`. Each gives a read-only row by its number or its `key`, or nil. A row has its cells by heading.
+---Example: `world.tables.traits["oak"].height --> 30`
+---@field tables table<string, table<any, table<string, any>>>
+---When this tick begins by the scenario's `calendar`: `year`, `month`, `day`, `day_of_year` (1 January is 1), `weekday` (Monday is 1), `hour` and `minute`. As text, it is ISO 8601.
+---Example: `world.date.month --> 3`
+---@field date { year: integer, month: integer, day: integer, day_of_year: integer, weekday: integer, hour: integer, minute: integer }
 ---The fields that the rules script declares.
 ---Example: `world.state.births = world.state.births + 1`
 ---@field state table<string, any>
@@ -868,6 +874,12 @@ function world.random_step() end
 ---@param time number
 ---@return integer
 function world.to_ticks(time) end
+
+---The last row at or before the present, in a table that has a `time`. Before its first row, nil.
+---Example: `world.now("weather").rain --> 4.5`
+---@param name string
+---@return table<string, any>
+function world.now(name) end
 
 ---Whether a declared key is down, or has been since the last tick.
 ---Example: `if world.key_held("space") then me:wander() end`

@@ -1,6 +1,9 @@
 //! The formats of users' files, each read and written in one place.
 
 mod columns;
+pub mod dates;
+mod delimited;
+pub mod frame;
 pub mod graph;
 #[cfg(feature = "parquet")]
 pub mod parquet;

@@ -1,6 +1,7 @@
-//! Reading a CSV file as spreadsheets and statistics programs write it.
+//! A table in text with every cell as it was typed, for files that may have no headings: maps, samples and edge lists.
 
 use crate::base::{Error, Result, Site, Source, words};
+use crate::delimited::{Dialect, is_preamble, ungrouped_number};
 
 pub struct Table<'a> {
     source: &'a Source,
@@ -14,40 +15,16 @@ pub struct Table<'a> {
     has_decimal_commas: bool,
 }
 
-/// A spreadsheet's `#N/A` is no comment.
-fn is_preamble(line: &str) -> bool {
-    line.starts_with("sep=")
-        || line.strip_prefix('#').is_some_and(|rest| {
-            !rest.starts_with("N/A")
-                && !rest
-                    .split(['!', '?'])
-                    .next()
-                    .is_some_and(|word| word.len() < rest.len() && !word.contains(' '))
-        })
-}
-
 /// Whether these are `first`, `first + 1` and so on, written as whole numbers.
 pub(crate) fn counts<'a>(first: usize, cells: impl IntoIterator<Item = &'a String>) -> bool {
     (first..).zip(cells).all(|(number, cell)| *cell == number.to_string())
 }
 
-fn separator(text: &str) -> u8 {
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty() && !is_preamble(line));
-    let unquoted = |line: &str| line.split('"').step_by(2).collect::<Vec<_>>().join("x");
-    let first = unquoted(lines.next().unwrap_or_default());
-    let last = lines.next_back().map_or_else(|| first.clone(), unquoted);
-    match [b'\t', b';', b','].into_iter().find(|&sign| first.contains(char::from(sign))) {
-        Some(sign) => sign,
-        None if first.trim().contains(' ') && last.trim().contains(' ') => b' ',
-        // With one column there is no separator, and any comma further down is a decimal one.
-        None => b';',
-    }
-}
-
 impl<'a> Table<'a> {
     /// Cells may be parted by commas, semicolons, tabs or spaces.
     pub fn read(source: &'a Source) -> Result<Self> {
-        let separator = separator(&source.text);
+        let dialect = Dialect::of(&source.text);
+        let separator = dialect.separator;
         let mut table = Self {
             source,
             rows: Vec::new(),
@@ -56,11 +33,9 @@ impl<'a> Table<'a> {
             separator,
             has_decimal_commas: false,
         };
-        table.read_rows()?;
+        table.read_rows(dialect)?;
 
-        let has_comma = |cell: &String| {
-            cell.contains(',') && cell.replace('−', "-").replacen(',', ".", 1).parse::<f64>().is_ok()
-        };
+        let has_comma = |cell: &String| cell.contains(',') && ungrouped_number(cell, ',').is_some();
         table.has_decimal_commas = separator != b',' && table.cells().any(|(_, cell)| has_comma(cell));
         if table.lacks_heading_of_row_names() {
             table.rows[0].1.insert(0, String::new());
@@ -70,30 +45,16 @@ impl<'a> Table<'a> {
         table.require_one_width().map(|()| table)
     }
 
-    fn read_rows(&mut self) -> Result<()> {
-        let Source { name, text } = self.source;
-        let mut reader = csv::ReaderBuilder::new();
-        reader.delimiter(self.separator).has_headers(false).flexible(true).trim(csv::Trim::All);
-        let (mut counted_to, mut line) = (0, 1);
-        for record in reader.from_reader(text.as_bytes()).records() {
-            let record =
-                record.map_err(|error| Error::new(format!("`{name}` cannot be read as CSV: {error}")))?;
-            // The reader's own position lies before any blank lines.
-            let start = record.position().map_or(0, |position| position.byte() as usize);
-            let start = text.len() - text[start..].trim_start_matches('\n').len();
-            line += text[counted_to..start].matches('\n').count();
-            counted_to = start;
-
-            // Any number of spaces is one separator.
-            let cells = record.iter().filter(|cell| self.separator != b' ' || !cell.is_empty());
-            let cells: Vec<String> = cells.map(str::to_owned).collect();
+    fn read_rows(&mut self, dialect: Dialect) -> Result<()> {
+        dialect.read(self.source, |row| {
+            let cells: Vec<String> = row.cells().map(str::to_owned).collect();
             if cells.iter().all(String::is_empty) {
-                self.empty_rows.extend((cells.len() > 1 || text[start..].starts_with('"')).then_some(line));
+                self.empty_rows.extend((cells.len() > 1 || row.is_quoted).then_some(row.line));
             } else if !self.is_comment(&cells) {
-                self.rows.push((line, cells));
+                self.rows.push((row.line, cells));
             }
-        }
-        Ok(())
+            Ok(true)
+        })
     }
 
     /// Below the first row, a cell may begin with `#`. NumPy's footer is told by its width.
@@ -152,13 +113,9 @@ impl<'a> Table<'a> {
     }
 
     pub fn number(&self, cell: &str) -> Option<f64> {
-        let plain = cell.replace('−', "-");
-        // Beside decimal commas, a point may part thousands.
-        if self.has_decimal_commas && plain.contains('.') {
-            return None;
-        }
-        let plain = if self.has_decimal_commas { plain.replacen(',', ".", 1) } else { plain };
-        plain.parse().ok().filter(|number: &f64| number.is_finite())
+        // Beside decimal commas, a point may part thousands, so it makes no number.
+        let mark = if self.has_decimal_commas { ',' } else { '.' };
+        ungrouped_number(cell, mark).filter(|number| number.is_finite())
     }
 
     /// A warning if what was read as a decimal mark may be what parts thousands, as in `1.200;35`.

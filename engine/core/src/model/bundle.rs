@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::Source;
+use crate::formats::frame;
 use crate::scenario::{self, Files, Loader, Request};
 
 /// The text of all a model's files, from which it opens anywhere with nothing on disk.
@@ -83,7 +84,8 @@ impl Bundle {
             Request::Scenario => (FileKind::Scenario, "scenario.yaml".to_owned()),
             Request::Script(name) => (FileKind::Script, self.script_path(name, source)),
             Request::Module { name, .. } => (FileKind::Module, self.script_path(name, source)),
-            Request::Beside(name) => (FileKind::Data, name.clone()),
+            Request::Table(name) if frame::is_binary(source) => (FileKind::Asset, name.clone()),
+            Request::Beside(name) | Request::Table(name) => (FileKind::Data, name.clone()),
             Request::Image { name, .. } | Request::Asset { name, .. } => {
                 (FileKind::Asset, format!("assets/{name}"))
             }

@@ -7,6 +7,7 @@ mod param;
 mod space;
 mod species;
 mod split;
+mod table;
 mod window;
 
 use std::path::Path;
@@ -19,10 +20,12 @@ pub use param::{Domain, Param};
 pub use space::Space;
 pub use species::{Field, Look, Species};
 pub use split::Split;
+pub use table::Table;
 pub use window::{Key, Window};
 
 use crate::Options;
 use crate::base::Result;
+pub use crate::formats::frame::ColumnType;
 pub use crate::landscape::LandscapeParams;
 use crate::scenario::{self, CompiledModel, Library, Loader, Version};
 pub use crate::scenario::{Backdrop, CameraKind, ClassTool, Click, ScreenItem, ScreenPart, WindowAction};
@@ -31,8 +34,8 @@ pub use crate::schema::{
     SHAPES, Sound, Turn, Vertex, parse_color,
 };
 pub use crate::space::{Edges, SpaceKind, Tiling};
-pub use crate::world::Coloring;
 use crate::world::{Blueprint, Setting};
+pub use crate::world::{Calendar, Coloring};
 
 /// A description of a model: its space, species, layers, parameters and metrics.
 #[derive(Clone, Debug)]
@@ -43,6 +46,10 @@ pub struct Model {
     pub seed: Option<u64>,
     /// How long a run lasts if nobody says. With none, until it stops.
     pub ticks: Option<u64>,
+    /// The date of each tick, if the scenario gives them.
+    pub calendar: Option<Calendar>,
+    /// In the scenario's order.
+    pub tables: Vec<Table>,
     /// Where agents can be.
     pub space: Space,
     /// What the scenario says of its terrain. [`State::landscape`](crate::state::State::landscape) measures it.
@@ -137,6 +144,8 @@ impl Model {
             name: compiled.name.clone(),
             seed: compiled.seed,
             ticks: compiled.usual_ticks(),
+            calendar: blueprint.calendar,
+            tables: blueprint.tables.iter().map(|table| Table::of(table)).collect(),
             space: Space::of(blueprint.geometry),
             landscape: blueprint.landscape,
             species: (0..blueprint.species.len()).map(|id| Species::of(blueprint, id)).collect(),

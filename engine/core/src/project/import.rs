@@ -111,6 +111,7 @@ fn files_beside(scenario: &Source, model: &CompiledModel) -> Vec<String> {
     let is_beside = |request: &Request, source: &Source| match request {
         Request::Script(name)
         | Request::Beside(name)
+        | Request::Table(name)
         | Request::Module { name, .. }
         | Request::Image { name, .. }
         | Request::Asset { name, .. } => {

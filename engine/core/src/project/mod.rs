@@ -2,12 +2,14 @@
 
 mod import;
 mod listing;
+mod table_preview;
 mod testing;
 
 use std::path::Path;
 
 pub use import::{Import, import};
 pub use listing::{Listed, scenarios, species};
+pub use table_preview::preview_table;
 pub use testing::{Test, tests};
 
 use crate::Options;

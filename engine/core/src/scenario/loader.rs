@@ -31,6 +31,8 @@ pub enum Request {
         name: String,
         from: String,
     },
+    /// Text, or a workbook or Parquet in base 64.
+    Table(String),
 }
 
 /// Versions of a model share the files that they have in common.
@@ -46,10 +48,9 @@ pub struct Version {
 impl Version {
     /// Whether a text occurs in the scenario, in a file that it names, or in an override.
     pub fn mentions(&self, text: &str) -> bool {
-        let data = self
-            .files
-            .iter()
-            .filter(|(request, _)| matches!(request, Request::Scenario | Request::Beside(_)));
+        let data = self.files.iter().filter(|(request, _)| {
+            matches!(request, Request::Scenario | Request::Beside(_) | Request::Table(_))
+        });
         let data = data.map(|(_, source)| source).filter(|source| !source.name.ends_with(".lua"));
         data.map(|source| &*source.text)
             .chain(self.overrides.iter().map(String::as_str))
@@ -102,6 +103,7 @@ impl<'a> Loader<'a> {
                 Request::Scenario => library.scenario()?,
                 Request::Script(name) => library.script(name)?,
                 Request::Beside(file) => library.beside(file)?,
+                Request::Table(file) => library.table(file)?,
                 Request::Module { name, from } => library.module(name, from)?,
                 Request::Image { name, from } => library.image(name, from)?,
                 Request::Asset { name, from } => library.asset(name, from)?,

@@ -1,13 +1,14 @@
 //! Reading `metrics` and `stop`.
 
 use super::condition::{Condition, Test, Typed};
-use super::{allele_metrics, by_choice, function, spec};
+use super::{allele_metrics, by_choice, calendar, function, spec};
 use crate::base::{Error, Result, Site, Value};
+use crate::formats::dates::Moment;
 use crate::formats::yaml::At;
 use crate::graph::NetworkMeasure;
 use crate::query::{Comparison, Extreme, Members};
 use crate::schema::FieldType;
-use crate::world::{AlleleSurvey, Blueprint};
+use crate::world::{AlleleSurvey, Blueprint, Calendar};
 
 pub struct Metric {
     pub name: String,
@@ -277,10 +278,15 @@ fn condition(at: &At<'_>, resolve: &mut dyn FnMut(Typed<'_>) -> Result<Test>) ->
     Condition::parse(text, &mut placed).map_err(|error| error.at(at.site()))
 }
 
-pub fn stop_conditions(at: &At<'_>, metrics: &[Metric]) -> Result<Vec<Stop>> {
+pub fn stop_conditions(at: &At<'_>, metrics: &[Metric], dates: Option<Calendar>) -> Result<Vec<Stop>> {
     let names = || metrics.iter().map(|metric| metric.name.as_str()).chain(["tick"]);
     let mut test = |typed: Typed<'_>| {
-        let (name, value) = (typed.name, typed.plain_value());
+        let (name, value) = match typed.name {
+            "date" if names().all(|name| name != "date") => {
+                ("tick", Value::Number(calendar::tick_in_test(typed, dates)?))
+            }
+            name => (name, typed.plain_value()),
+        };
         let subject = names()
             .position(|known| known == name)
             .ok_or_else(|| Error::new(format!("there is no metric `{name}`")).suggest(name, names()))?;
@@ -294,7 +300,13 @@ pub fn stop_conditions(at: &At<'_>, metrics: &[Metric]) -> Result<Vec<Stop>> {
         Ok(Test { subject, comparison: typed.comparison, value, site: None })
     };
     let stop = |at: &At<'_>| {
-        Ok(Stop { condition: condition(at, &mut test)?, text: at.text()?.unwrap_or_default().to_owned() })
+        let condition = match at.text().ok().flatten().filter(|text| Moment::readings(text) != [None; 2]) {
+            Some(date) => {
+                Condition::parse(&format!("date >= '{date}'"), &mut test).map_err(|error| at.locate(error))?
+            }
+            None => condition(at, &mut test)?,
+        };
+        Ok(Stop { condition, text: at.text()?.unwrap_or_default().to_owned() })
     };
     at.one_or_many().iter().map(stop).collect()
 }

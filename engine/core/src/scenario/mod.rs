@@ -1,11 +1,14 @@
 //! From a scenario's files to a model that is ready to run.
 
 mod advice;
+mod agent_tables;
 mod allele_metrics;
 mod assets;
 mod bounds;
 mod by_choice;
+mod calendar;
 mod condition;
+mod event_times;
 mod events;
 mod folder;
 mod genome;
@@ -25,12 +28,15 @@ mod overrides;
 mod params;
 mod phases;
 mod placement;
+mod places;
 mod plugins;
 mod screen;
 mod sounds;
 mod spec;
 mod species;
 mod starts;
+mod table_files;
+mod tables;
 mod texts;
 mod window;
 
@@ -117,6 +123,9 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
         geometry,
         move_rules: Default::default(),
         time_step: at.key("time_step").number_that(|step| step > 0.0, "a number above 0")?.unwrap_or(1.0),
+        calendar: calendar::resolve(&at.key("calendar"))?,
+        tables: Vec::new(),
+        followers: Vec::new(),
         params: params::resolve(&at.key("params"))?,
         phases: phases::resolve(&at.key("phases"), &mut species, &rules)?,
         catalog: Catalog::new(&species, &layers),
@@ -138,21 +147,26 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
     let lattice = geometry.lattice;
     layer_files::check_alignment(&at, &blueprint.layers, [lattice.columns as usize, lattice.rows as usize])?;
     blueprint.paint = layers::values(&at.key("layers"), &blueprint)?;
-    blueprint.placements = placement::at_start(&at.key("species"), &blueprint, &mut loader)?;
+    let row_sites = tables::resolve(&at, &mut blueprint, &mut loader)?;
+    blueprint.placements = placement::at_start(&at, &blueprint, &mut loader)?;
     if let Some(drawing) = &drawing {
         map::apply(drawing, &at, &mut blueprint)?;
     }
     networks::resolve(&spec, &at, &mut blueprint, &mut loader)?;
-    blueprint.events = events::resolve(&spec, &at.key("events"), &blueprint, &mut loader)?;
+    blueprint.events = events::resolve(&at.key("events"), &blueprint, &row_sites, &mut loader)?;
     let metrics = metrics::resolve(&spec, &at.key("metrics"), &blueprint)?;
     overrides::warn_of_new_types(&at, &overridden);
+    tables::warn_of_overrides(&at.key("tables"), &overridden);
     let sought = texts::check(&at, &metrics, &blueprint, loader.used())?;
     let mut model = CompiledModel {
         name: at.key("name").label()?.unwrap_or_else(|| loader.title()),
         seed: spec.seed,
         ticks: spec.ticks,
         sought,
-        stop: metrics::stop_conditions(&at.key("stop"), &metrics)?.into_iter().map(Arc::new).collect(),
+        stop: metrics::stop_conditions(&at.key("stop"), &metrics, blueprint.calendar)?
+            .into_iter()
+            .map(Arc::new)
+            .collect(),
         window: window::resolve(&spec, &at.key("window"), &blueprint, &metrics)?,
         metrics,
         scripts: loaded.bind(&blueprint, roles)?,

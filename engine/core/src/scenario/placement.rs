@@ -1,16 +1,30 @@
 //! Reading where agents are placed: by count, in a region, or one by one.
 
-use super::{Loader, genome, starts};
+use super::{Loader, agent_tables, genome, places, starts};
 use crate::base::{Result, SpeciesId, Vec3, words};
 use crate::formats::yaml::At;
-use crate::space::{Edges, Geometry, SpaceKind};
+use crate::space::{Geometry, SpaceKind};
 use crate::world::{Blueprint, Placement, Region, Single};
 
+/// `at` is the whole scenario.
 pub fn at_start(at: &At<'_>, blueprint: &Blueprint, loader: &mut Loader<'_>) -> Result<Vec<Placement>> {
-    let entries = at.entries()?;
+    let entries = at.key("species").entries()?;
     let placement = |(species, (_, entry)): (SpeciesId, &(&str, At<'_>))| {
         let values = starts::founders_age(entry)?;
-        Ok(Placement { must_fit: true, values, ..read(entry, species, blueprint, loader)? })
+        let mut placement = Placement { must_fit: true, values, ..read(entry, species, blueprint, loader)? };
+        let file = entry.key("file");
+        if file.is_present() {
+            let declared = &blueprint.species[species];
+            placement.singles.extend(agent_tables::read(
+                &file,
+                &at.key("tables"),
+                declared,
+                blueprint,
+                loader,
+            )?);
+            placement.site = Some(file.site());
+        }
+        Ok(placement)
     };
     entries.iter().enumerate().map(placement).collect()
 }
@@ -24,6 +38,11 @@ pub fn species_named(name: &str, blueprint: &Blueprint) -> Result<SpeciesId> {
     })
 }
 
+/// Where the number of agents is written.
+pub fn count_of<'a>(at: &At<'a>) -> At<'a> {
+    if at.is_map() { at.key("count") } else { *at }
+}
+
 /// Reads `count`, `region` and `agents` from a map, or a count from a plain number.
 pub fn read(
     at: &At<'_>,
@@ -31,12 +50,23 @@ pub fn read(
     blueprint: &Blueprint,
     loader: &mut Loader<'_>,
 ) -> Result<Placement> {
-    let counted = if at.is_map() { at.key("count") } else { *at };
+    let counted = count_of(at);
     let (count, limit) = (counted.parse::<Option<usize>>()?.unwrap_or(0), blueprint.limits.agents);
     if count as u64 > limit {
         let error = counted.error(format!("this is more than the limit of {} agents", words::grouped(limit)));
         return Err(error.over_limit("agents", limit));
     }
+    with_count(at, count, species, blueprint, loader)
+}
+
+/// The same, where the count is known already.
+pub fn with_count(
+    at: &At<'_>,
+    count: usize,
+    species: SpeciesId,
+    blueprint: &Blueprint,
+    loader: &mut Loader<'_>,
+) -> Result<Placement> {
     let singles = at.key("agents").one_or_many();
     Ok(Placement {
         species,
@@ -52,7 +82,7 @@ pub fn read(
             .map(|agent| single(agent, species, blueprint, loader))
             .collect::<Result<_>>()?,
         must_fit: false,
-        site: Some(if count > 0 { counted.site() } else { at.key("agents").site() }),
+        site: Some(if count > 0 { count_of(at).site() } else { at.key("agents").site() }),
     })
 }
 
@@ -74,24 +104,11 @@ fn single(at: &At<'_>, species: SpeciesId, blueprint: &Blueprint, loader: &mut L
     })
 }
 
-/// A place that lies in the world as it is written. In a file, one outside is likelier a slip than
-/// a wish to wrap.
 fn place(at: &At<'_>, geometry: &Geometry) -> Result<Vec3> {
     if geometry.kind == SpaceKind::None {
         return at.point(3).map(|_| Vec3::ZERO);
     }
-    let point = at.point(geometry.dimensions())?;
-    if geometry.is_board() && point != point.round() {
-        return Err(at.error("a place on a grid or hex board is two whole numbers"));
-    }
-    let last = if geometry.is_board() { geometry.size - Vec3::new(1.0, 1.0, 0.0) } else { geometry.size };
-    let within = point.clamp(Vec3::ZERO, last);
-    if (0..3).any(|axis| geometry.axes[axis] != Edges::Open && within[axis] != point[axis]) {
-        let shown = |corner: Vec3| corner.to_array().map(words::number)[..geometry.dimensions()].join(", ");
-        let error = at.error(format!("[{}] is outside the world", shown(point)));
-        return Err(error.note(format!("places run from [{}] to [{}]", shown(Vec3::ZERO), shown(last))));
-    }
-    Ok(point)
+    places::within(at.point(geometry.dimensions())?, geometry).map_err(|error| at.locate(error))
 }
 
 fn region(at: &At<'_>, geometry: &Geometry) -> Result<Region> {

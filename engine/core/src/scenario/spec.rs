@@ -5,8 +5,10 @@
 #![expect(dead_code, reason = "see above")]
 
 mod networks;
+mod tables;
 
 pub use networks::Network;
+pub use tables::{DateOrder, DecimalMark, Table};
 
 use std::borrow::Cow;
 use std::marker::PhantomData;
@@ -65,6 +67,10 @@ pub struct Scenario {
     pub ticks: Option<u64>,
     /// What a tick adds to `world.time`, and the step of `me:steer`. Left out: 1.
     time_step: Option<f64>,
+    /// The date of tick 0, and how long a tick is.
+    calendar: Option<tables::Calendar>,
+    /// Files of rows and columns, by the names that scripts read them by in `world.tables`.
+    tables: Named<Table>,
     /// What scripts read as `world.params`: each a value, or a value with its range.
     params: Named<PlainOr<WorldParam>>,
     /// The space that agents live in.
@@ -431,6 +437,8 @@ pub struct Species {
     label: Option<PlainOr<String>>,
     /// What its head count is in, such as herds.
     unit: Option<PlainOr<String>>,
+    /// A table with an agent in each row: its place under `x`, `y` and `z`, and a column for any field.
+    file: Option<String>,
     /// How many are placed at random.
     count: Option<usize>,
     /// Where those are placed. Left out: anywhere.
@@ -572,12 +580,14 @@ pub struct Metric {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Event {
-    /// It happens once this many ticks are complete, as the next begins.
-    pub at: Option<u64>,
-    /// It repeats at this interval.
-    pub every: Option<u64>,
-    /// The last tick at which it may repeat.
-    pub until: Option<u64>,
+    /// It happens once this many ticks are complete, as the next begins; or on a date; or each year on a day such as 1 March.
+    at: Option<PlainOr<u64>>,
+    /// It repeats at this interval: ticks, or a span such as 1 year.
+    every: Option<PlainOr<u64>>,
+    /// The last tick or date at which it may repeat.
+    until: Option<PlainOr<u64>>,
+    /// It happens at the time of each row of this table, whose columns may stand for its numbers and values.
+    table: Option<String>,
     /// New values by path: params.NAME, species.NAME.params.NAME, or layers.NAME.regrow, decay or diffuse.
     set: Named<Anything>,
     /// By species, how many die at random, or `all`.
@@ -593,7 +603,7 @@ pub struct Event {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Spawn {
-    count: Option<usize>,
+    count: Option<PlainOr<usize>>,
     region: Option<Region>,
     /// A genome's file, beside the scenario.
     genome: Option<String>,

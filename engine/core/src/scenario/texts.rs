@@ -57,6 +57,8 @@ pub fn check(
     let mut vocabulary = Vocabulary::of(scenario.parse()?, files);
     let sexes = blueprint.species.iter().flat_map(|species| species.architecture.sexes());
     vocabulary.texts.extend(sexes.map(|&sex| sex.to_owned()));
+    let is_tested = |known: &&str| tests.iter().any(|(_, _, text, _)| text == known);
+    vocabulary.texts.extend(super::tables::texts(blueprint).filter(is_tested).map(str::to_owned));
     let mut sought = Vec::new();
     for (members, attribute, text, site) in tests {
         let Members::Agents(kind) = members else { continue };

@@ -80,6 +80,7 @@ pub fn describe(lua: &Lua, blueprint: &Blueprint, roles: &ScriptRoles) -> mlua::
         networks.push(described)?;
     }
     model.set("networks", networks)?;
+    model.set("tables", calls::data::describe_tables(lua, blueprint)?)?;
     model.set("columns", blueprint.geometry.lattice.columns)?;
     model.set("shapes", lua.create_table_from(SHAPES.iter().map(|shape| shape.0).zip(0..))?)?;
     let comparisons = Comparison::NAMED.map(|(name, comparison)| (name, comparison.0));

@@ -41,7 +41,11 @@ impl Session {
     pub fn passes(&mut self, test: &str) -> Result<bool> {
         let source = Source { name: "test".into(), text: yaml::flow(&test.into()) };
         let document = Document::new(source.clone(), yaml::parse(&source, &self.scripts.limits)?);
-        let tests = scenario::stop_conditions(&document.root().called("test"), &self.compiled.metrics)?;
+        let tests = scenario::stop_conditions(
+            &document.root().called("test"),
+            &self.compiled.metrics,
+            self.compiled.blueprint.calendar,
+        )?;
         tests
             .iter()
             .try_fold(false, |passes, test| Ok(passes || self.compiled.holds(&self.world, &test.condition)?))

@@ -26,6 +26,9 @@ fn share_assets(new: &mut Blueprint, old: &Blueprint) {
     for (_, bytes) in new.sounds.iter_mut().flat_map(|sound| &mut sound.file) {
         share(bytes, old.sounds.iter().flat_map(|sound| &sound.file).map(|(_, bytes)| bytes), PartialEq::eq);
     }
+    for table in &mut new.tables {
+        share(table, &old.tables, |a, b| (&a.name, &a.file, a.digest) == (&b.name, &b.file, b.digest));
+    }
     for species in &mut new.species {
         if let Some(id) = old.species_named(&species.name) {
             share_look(&mut species.look, &old.species[id].look);

@@ -78,6 +78,7 @@ impl<'a> State<'a> {
         let edits = self.world.settings.edits.iter();
         edits
             .filter(|(path, value)| !self.world.blueprint.has_event_that_sets(path, value))
+            .filter(|(path, _)| !self.world.blueprint.is_set_by_table(path))
             .map(|(path, _)| &**path)
     }
 

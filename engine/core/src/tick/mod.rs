@@ -67,6 +67,7 @@ pub trait Behavior {
 /// The world at tick 0.
 pub fn set_up(blueprint: Arc<Blueprint>, seed: u64, behavior: &mut impl Behavior) -> Result<World> {
     let mut world = World::new(blueprint.clone(), seed);
+    world.follow_tables()?;
     for paint in &blueprint.paint {
         world.paint(*paint);
     }
@@ -97,15 +98,15 @@ pub fn advance(world: &mut World, behavior: &mut impl Behavior) -> Result<()> {
     behavior.during("clearing the dead", |_| world.clear_dead());
     world.end_tick();
     world.tick += 1;
-    Ok(())
+    world.follow_tables()
 }
 
 fn apply_scheduled_events(world: &mut World, behavior: &mut impl Behavior) -> Result<()> {
     let (blueprint, tick) = (world.blueprint.clone(), world.tick);
-    let due = blueprint.events.iter().filter(|event| event.is_due(tick));
-    for (action, number) in due.flat_map(|event| &event.actions).zip(0..) {
+    let due = blueprint.events.iter().flat_map(|event| event.actions_at(tick, &blueprint));
+    for (action, number) in due.zip(0..) {
         let key = world.key(Purpose::Event).with(number);
-        match action {
+        match &*action {
             Action::Set { path, value } => {
                 Arc::make_mut(&mut world.settings).set(&blueprint, path, value.clone())?
             }

@@ -1,6 +1,8 @@
 //! A scenario and its scripts' declarations, checked and joined: all that a world is made from.
 
-use super::{Catalog, Layer, MoveRules, Network};
+use std::sync::Arc;
+
+use super::{Calendar, Catalog, DataTable, Follower, Layer, MoveRules, Network, Occasions};
 use crate::base::{Error, Limits, Result, Site, SpeciesId, Value, Vec3, words};
 use crate::landscape::LandscapeParams;
 use crate::schema::{DeclaredKey, Draw, Keys, Param, RulesDeclaration, Sound, Species, Update};
@@ -14,6 +16,9 @@ pub struct Blueprint {
     pub sounds: Vec<Sound>,
     /// What a tick adds to `world.time`.
     pub time_step: f64,
+    pub calendar: Option<Calendar>,
+    pub tables: Vec<Arc<DataTable>>,
+    pub followers: Vec<Follower>,
     pub params: Vec<Param>,
     pub species: Vec<Species>,
     pub layers: Vec<Layer>,
@@ -119,6 +124,7 @@ pub struct Event {
     pub first: u64,
     pub every: Option<u64>,
     pub last: u64,
+    pub occasions: Option<Occasions>,
     pub actions: Vec<Action>,
 }
 

@@ -46,6 +46,7 @@ impl World {
             digest.whole(self.keyboard.pressed.0);
         }
         self.hash_links(&mut digest);
+        self.hash_data(&mut digest);
         self.timers.hash(&mut digest);
         digest.finish()
     }

@@ -60,6 +60,7 @@ impl World {
         migration.carry(self, &Owner { name: "", species: None, rows: &[0], old, new })?;
         migration.carry_layers(self);
         migration.carry_settings(self);
+        migration.world.follow_changed_tables(&self.blueprint)?;
         migration.world.carry_timers(self);
         let lost = migration.world.carry_links(self, &mut self.key(Purpose::Migration).stream(u64::MAX));
         migration.notes.extend(lost);

@@ -5,9 +5,12 @@ mod allele_survey;
 mod alleles;
 mod becoming;
 mod blueprint;
+mod calendar;
 mod catalog;
 mod compared_choices;
+mod data_table;
 mod event_log;
+mod following;
 mod hash;
 mod keyboard;
 mod layer;
@@ -37,8 +40,11 @@ pub use becoming::GREATEST_AGE;
 pub use blueprint::{
     Action, Blueprint, Event, Order, Paint, Phase, Placement, Region, Single, SortKey, Target,
 };
+pub use calendar::{Calendar, Span};
 pub use catalog::{Accessor, Attribute, Catalog};
+pub use data_table::{DataTable, RowTimes};
 pub use event_log::{EventLog, LogEntry};
+pub use following::{Follower, Occasions};
 pub use keyboard::Keyboard;
 pub use layer::{Coloring, Layer, Rates, SpareLayers, Timing};
 pub use links::{LinkRef, Links, MOST_NETWORKS};

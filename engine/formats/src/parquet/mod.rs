@@ -1,10 +1,12 @@
 //! Tables as Parquet.
 
+mod frame;
 mod read;
 mod write;
 
 use std::path::Path;
 
+pub(crate) use frame::read as read_frame;
 pub use read::{Reader, is_parquet};
 pub use write::Writer;
 

@@ -78,7 +78,7 @@ fn cell(field: Field) -> Cell {
 }
 
 /// The library panics at some kinds of damage.
-fn guarded<T>(path: &Path, read: impl FnOnce() -> parquet::errors::Result<T>) -> Result<T> {
+pub(super) fn guarded<T>(path: &Path, read: impl FnOnce() -> parquet::errors::Result<T>) -> Result<T> {
     let outcome = catch_unwind(AssertUnwindSafe(read)).map_err(|_| unreadable(path, &"it is damaged"))?;
     outcome.map_err(|error| unreadable(path, &error))
 }

@@ -6,6 +6,7 @@
 mod alleles;
 mod cells;
 pub mod chance;
+pub mod data;
 pub mod groups;
 mod headings;
 mod kernel;
@@ -38,6 +39,7 @@ pub fn all() -> Vec<Call> {
         alleles::exports,
         cells::exports,
         chance::exports,
+        data::exports,
         groups::exports,
         headings::exports,
         kernel::exports,

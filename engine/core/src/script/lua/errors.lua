@@ -38,6 +38,8 @@ local NOUNS = {
   { native.link_type, "a link" },
   { native.group_type, "a group" },
   { native.filtered_type, "a group" },
+  { native.data_table_type, "a table of the scenario" },
+  { native.data_row_type, "a row of a table" },
   { native.list_type, "a list" },
   { native.map_type, "a map" },
   { native.record_type, "a record" },

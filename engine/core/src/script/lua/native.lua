@@ -17,6 +17,8 @@ ffi.cdef([[
     int32_t _faunarium_copy;
     double _faunarium_key, _faunarium_seen;
   };
+  struct data_table { const int32_t _faunarium_table, _faunarium_level, _faunarium_row; };
+  struct data_row { const int32_t _faunarium_table, _faunarium_row; };
   struct exponent { double value; };
   struct cell;
 struct link;
@@ -37,6 +39,8 @@ local native = {
   list_type = ffi.typeof("struct list"),
   map_type = ffi.typeof("struct map"),
   record_type = ffi.typeof("struct record"),
+  data_table_type = ffi.typeof("struct data_table"),
+  data_row_type = ffi.typeof("struct data_row"),
   cell_type = ffi.typeof("struct cell *"),
   link_type = ffi.typeof("struct link *"),
   group_type = ffi.typeof("struct group *"),

@@ -1,6 +1,7 @@
 -- `pairs`, `next`, `ipairs` and `table` for scripts: in a fixed order, and on lists and maps too.
 local closures = require("closures")
 local containers = require("containers")
+local data = require("data")
 local errors = require("errors")
 local ffi = require("ffi")
 local guards = require("guards")
@@ -78,6 +79,7 @@ end
 function tables.ipairs(value)
   if istype(list_type, value) then return loop_over(value) end
   if istype(map_type, value) then return next_entry, value, 0 end
+  if istype(native.data_table_type, value) then return data.next_row, value, 0 end
   return ipairs(type(value) == "table" and value or as_table("ipairs", value))
 end
 

@@ -15,7 +15,7 @@ local world = sandbox.world
 require("jit").off(true, true)
 
 local MOST_NODES, DEEPEST_CALL = 20000, 16
-local CHANGING = { tick = true, time = true, state = true, count = true }
+local CHANGING = { tick = true, time = true, state = true, count = true, date = true, now = true, tables = true }
 
 ---@class Scope
 ---@field outer? Scope
@@ -106,6 +106,8 @@ local function call(target, arguments)
     return setmetatable({ arguments[1] }, Items)
   elseif target == world.count and arguments.n == 1 and type(arguments[1]) == "string" then
     return (world.count(arguments[1]))
+  elseif target == world.now and arguments.n == 1 and type(arguments[1]) == "string" then
+    return (world.now(arguments[1]))
   end
   local callee, outer, live, chunk = callee_of(target), state.frame, lanes.live, state.chunk
   if outer.depth == DEEPEST_CALL then refuse("a function that calls itself") end

@@ -1,6 +1,7 @@
 -- All that depends on a value's type: declaring, reading and writing a field, and passing a value to or from
 -- the engine. schema/field_type.rs is the same for Rust.
 local closures = require("closures")
+local data = require("data")
 local engine = require("engine")
 local errors = require("errors")
 local ffi = require("ffi")
@@ -291,7 +292,8 @@ end
 ---@param value any
 ---@return any
 function values.as_table(value)
-  if not is_view(value) then return value end
+  if type(value) ~= "cdata" then return value end
+  if not is_view(value) then return (data.as_table(value)) end
   if istype(record_type, value) then return (record_as_table(value)) end
   check_view(value)
   return (values.copy(value._faunarium_row, value._faunarium_slot, istype(list_type, value)))

@@ -1,4 +1,6 @@
 -- The global `world`, and the tables of parameters.
+local data = require("data")
+local date = require("date")
 local errors = require("errors")
 local ffi = require("ffi")
 local fields = require("fields")
@@ -19,7 +21,7 @@ local PARAMS_ARE_FIXED = "a parameter is set by the scenario; what a script chan
 
 local world = {}
 
-for _, file in ipairs({ "life", "networks", "timers", "paths", "chance", "player", "landscape" }) do
+for _, file in ipairs({ "life", "networks", "timers", "data", "paths", "chance", "player", "landscape" }) do
   for name, action in pairs(require(file).world) do
     world[name] = action
   end
@@ -71,7 +73,7 @@ function world.stop(reason)
   ok(C.stop(ctx, reason, #reason))
 end
 
-local names = { "tick", "time", "time_step", "size", "space", "params", "state", unpack(errors.names(world)) }
+local names = { "tick", "time", "time_step", "size", "space", "params", "state", "tables", "date", unpack(errors.names(world)) }
 
 setmetatable(world, {
   __metatable = false,
@@ -81,6 +83,8 @@ setmetatable(world, {
       return ctx.tick
     elseif key == "time" then
       return ctx.time
+    elseif key == "date" then
+      return (date())
     end
     return errors.unknown("the world has no", key, names, nil, hints.world)
   end,
@@ -123,12 +127,13 @@ return {
   global = world,
   names = names,
 
-  bind = function()
+  bind = function(description)
     for species, holder in pairs(model.species) do
       model.params[species] = params_of(holder, "the species' script")
     end
     world.params = params_of(model.world, "the scenario")
     world.state = fields.of_world()
+    world.tables = data.bind(description.tables)
     world.space = model.space
     world.time_step = model.time_step
     world.size = vec_type(unpack(model.size))

@@ -1,0 +1,203 @@
+//! What every table in text is read with: its separator, its title, its rows and its numbers.
+
+use crate::base::{Error, Result, Source};
+
+const SEPARATORS: [u8; 3] = *b"\t;,";
+const MOST_TITLE_LINES: usize = 20;
+/// The rows below a line that are looked at to tell whether the table begins there.
+const ROWS_COMPARED: usize = 5;
+
+/// A spreadsheet's `#N/A` is no comment.
+pub fn is_preamble(line: &str) -> bool {
+    line.starts_with("sep=")
+        || line.strip_prefix('#').is_some_and(|rest| {
+            !rest.starts_with("N/A")
+                && !rest
+                    .split(['!', '?'])
+                    .next()
+                    .is_some_and(|word| word.len() < rest.len() && !word.contains(' '))
+        })
+}
+
+/// A number with this decimal mark, and nothing between its thousands.
+#[inline]
+pub fn plain_number(cell: &str, mark: char) -> Option<f64> {
+    if mark == '.' {
+        return cell.parse().ok();
+    }
+    let mut buffer = [0; 64];
+    let copy = buffer.get_mut(..cell.len()).filter(|_| !cell.contains('.'))?;
+    for (place, byte) in copy.iter_mut().zip(cell.bytes()) {
+        *place = if byte == b',' { b'.' } else { byte };
+    }
+    str::from_utf8(copy).ok()?.parse().ok()
+}
+
+/// The same, with a printer's minus too.
+pub fn ungrouped_number(cell: &str, mark: char) -> Option<f64> {
+    plain_number(cell, mark).or_else(|| plain_number(&cell.replace('−', "-"), mark))
+}
+
+/// The same, with its thousands parted too.
+pub fn number(cell: &str, mark: char) -> Option<f64> {
+    ungrouped_number(cell, mark).or_else(|| {
+        let parts_thousands = |letter: char| letter != mark && ".,'’ \u{a0}\u{202f}".contains(letter);
+        let (whole, decimals) = cell.split_once(mark).unwrap_or((cell, ""));
+        let mut groups = whole.trim_start_matches(['-', '+', '−']).split(parts_thousands);
+        let first = groups.next()?;
+        let is_grouped = (1..=3).contains(&first.len())
+            && first.starts_with(|digit| ('1'..='9').contains(&digit))
+            && groups.all(|group| group.len() == 3)
+            && !decimals.contains(parts_thousands);
+        is_grouped.then(|| ungrouped_number(&cell.replace(parts_thousands, ""), mark))?
+    })
+}
+
+fn is_number(cell: &str) -> bool {
+    number(cell, '.').or_else(|| number(cell, ',')).is_some()
+}
+
+/// Where a table begins in its file, and what parts its cells.
+#[derive(Clone, Copy)]
+pub struct Dialect {
+    pub separator: u8,
+    /// The bytes of its title.
+    start: usize,
+}
+
+/// One row of a file.
+pub struct Row<'a> {
+    pub line: usize,
+    /// Whether its first cell is in quotes.
+    pub is_quoted: bool,
+    record: &'a csv::StringRecord,
+    separator: u8,
+}
+
+impl<'a> Row<'a> {
+    #[inline]
+    pub fn cells(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        // Any number of spaces is one separator.
+        let keeps_empty = self.separator != b' ';
+        self.record.iter().map(trimmed).filter(move |cell| keeps_empty || !cell.is_empty())
+    }
+
+    #[inline]
+    pub fn width(&self) -> usize {
+        if self.separator == b' ' { self.cells().count() } else { self.record.len() }
+    }
+}
+
+#[inline]
+fn trimmed(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+        _ => cell.trim(),
+    }
+}
+
+impl Dialect {
+    /// Cells may be parted by commas, semicolons, tabs or spaces.
+    pub fn of(text: &str) -> Self {
+        let holds_cells = |line: &&str| !line.trim().is_empty() && !is_preamble(line);
+        let is_filled = |line: &&str| line.contains(|letter: char| !"\t;, \"".contains(letter));
+        let head: Vec<&str> = text
+            .lines()
+            .filter(holds_cells)
+            .filter(is_filled)
+            .take(MOST_TITLE_LINES + ROWS_COMPARED)
+            .collect();
+        let last = text.lines().rfind(holds_cells).unwrap_or_default();
+
+        let begins = |&index: &usize| begins_table(&head[index..], separator(head[index], last));
+        let first = (0..head.len().min(MOST_TITLE_LINES)).find(begins).unwrap_or(0);
+        if first > 0 && is_title(&head[..first], &head[first..], separator(head[first], last)) {
+            let start = head[first].as_ptr().addr() - text.as_ptr().addr();
+            return Self { separator: separator(head[first], last), start };
+        }
+        Self { separator: separator(text.lines().find(holds_cells).unwrap_or_default(), last), start: 0 }
+    }
+
+    /// Gives each row below the title to `take`, until that answers false.
+    pub fn read(self, source: &Source, mut take: impl FnMut(&Row<'_>) -> Result<bool>) -> Result<()> {
+        let (title, body) = source.text.as_bytes().split_at(self.start);
+        let title_lines = title.iter().filter(|&&byte| byte == b'\n').count();
+        let mut reader = reader(body, self.separator, 1 << 16);
+        let mut record = csv::StringRecord::new();
+        let unreadable = |error| Error::new(format!("`{}` cannot be read as CSV: {error}", source.name));
+        while reader.read_record(&mut record).map_err(unreadable)? {
+            // The reader's own position lies before any blank lines.
+            let (byte, line) =
+                record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
+            let blanks = body[byte..].iter().take_while(|&&byte| byte == b'\n').count();
+            let row = Row {
+                line: title_lines + line + blanks,
+                is_quoted: body.get(byte + blanks) == Some(&b'"'),
+                record: &record,
+                separator: self.separator,
+            };
+            if !take(&row)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn reader(text: &[u8], separator: u8, buffer: usize) -> csv::Reader<&[u8]> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true).buffer_capacity(buffer).from_reader(text)
+}
+
+fn separator(first: &str, last: &str) -> u8 {
+    let [first, last] = [first, last].map(|line| line.split('"').step_by(2).collect::<Vec<_>>().join("x"));
+    match SEPARATORS.into_iter().find(|&sign| first.contains(char::from(sign))) {
+        Some(sign) => sign,
+        None if first.trim().contains(' ') && last.trim().contains(' ') => b' ',
+        // With one column there is no separator, and any comma further down is a decimal one.
+        None => b';',
+    }
+}
+
+fn cells_of(line: &str, separator: u8) -> Vec<String> {
+    let record =
+        reader(line.as_bytes(), separator, 1 << 10).into_records().flatten().next().unwrap_or_default();
+    let row = Row { line: 0, is_quoted: false, record: &record, separator };
+    row.cells().map(str::to_owned).collect()
+}
+
+fn filled(cells: &[String]) -> usize {
+    cells.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+/// Whether the first line has several cells, and most of the next have as many.
+fn begins_table(lines: &[&str], separator: u8) -> bool {
+    let cells = cells_of(lines[0], separator);
+    let below = &lines[1..lines.len().min(1 + ROWS_COMPARED)];
+    let alike = below.iter().filter(|line| cells_of(line, separator).len() == cells.len()).count();
+    // A spreadsheet pads its title with separators, and perhaps a note or two.
+    let is_padded = !cells[0].is_empty()
+        && cells.last().is_some_and(String::is_empty)
+        && !is_number(&cells[0])
+        && below.iter().any(|line| filled(&cells_of(line, separator)) >= 2 * filled(&cells));
+    cells.len() > 1 && !is_padded && 2 * alike >= below.len()
+}
+
+/// Whether the lines above are surely no part of the table: neither short rows, nor headings that lack one.
+fn is_title(above: &[&str], table: &[&str], separator: u8) -> bool {
+    let first = cells_of(table[0], separator);
+    let above: Vec<Vec<String>> = above.iter().map(|line| cells_of(line, separator)).collect();
+    let are_words = |cells: &Vec<String>| !cells.iter().take(1).any(|cell| is_number(cell));
+    let has_digits_below =
+        table.get(1).is_some_and(|line| line.contains(|letter: char| letter.is_ascii_digit()));
+    let are_headings = has_digits_below && !first.iter().any(|cell| is_number(cell));
+    let most_filled = above.iter().map(|cells| filled(cells)).max().unwrap_or(0);
+    // Under a single heading, `1,5` is one number.
+    let is_one_column = table.iter().all(|line| is_number(line.trim()));
+
+    SEPARATORS.contains(&separator)
+        && above.iter().all(are_words)
+        && !is_one_column
+        && most_filled < filled(&first)
+        && (most_filled == 1 || are_headings)
+}

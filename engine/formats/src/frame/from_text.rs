@@ -1,0 +1,222 @@
+//! Reading CSV and TSV into typed columns.
+//!
+//! Plain numbers and dates go straight into their columns. Any other column is gathered as texts and then
+//! refined, and one that turns out to be such only further down costs a second pass.
+
+use std::sync::Arc;
+
+use super::column::{Cells, ColumnType, TypedColumn};
+use super::inference::{Spelling, is_missing, looks_like_a_code};
+use super::options::{ReadOptions, RowSites, require_room};
+use crate::base::{Error, Limits, Result, Source, words};
+use crate::dates::Moment;
+use crate::delimited::{Dialect, Row, is_preamble, number, plain_number};
+
+/// The rows that are searched for a sign of the decimal mark.
+const ROWS_SAMPLED: usize = 200;
+
+/// What the top of a file tells.
+struct Head {
+    /// One may be empty.
+    headings: Vec<String>,
+    line: usize,
+    decimal: Option<char>,
+}
+
+struct Builder {
+    column: TypedColumn,
+    is_empty: bool,
+    /// Whether a cell did not fit those above it.
+    is_mixed: bool,
+}
+
+pub fn read(
+    source: &Arc<Source>,
+    options: &ReadOptions,
+    limits: &Limits,
+    warnings: &mut Vec<Error>,
+) -> Result<(Vec<TypedColumn>, RowSites)> {
+    let dialect = Dialect::of(&source.text);
+    let head = Head::read(source, dialect)?;
+    let decimal = options.decimal.or(head.decimal);
+    let has_semicolons = dialect.separator == b';' && head.headings.len() > 1;
+    let mark = decimal.unwrap_or(if has_semicolons { ',' } else { '.' });
+
+    let most_rows = source.text.len() / head.headings.len() + 1;
+    let rows = most_rows.min(source.text.bytes().filter(|&byte| byte == b'\n').count() + 1);
+    require_room(&source.name, rows, head.headings.len(), limits)?;
+    let builder = |name: &String| Builder::new(name, options.text.contains(name), rows);
+    let mut builders: Vec<Builder> = head.headings.iter().map(builder).collect();
+    let sites = head.for_each_cell(source, dialect, |index, cell| builders[index].push(cell, mark))?;
+
+    let are_mixed: Vec<bool> = builders.iter().map(|builder| builder.is_mixed).collect();
+    if are_mixed.contains(&true) {
+        for builder in builders.iter_mut().filter(|builder| builder.is_mixed) {
+            *builder = Builder::new(&builder.column.name, true, rows);
+        }
+        head.for_each_cell(source, dialect, |index, cell| {
+            if are_mixed[index] {
+                builders[index].push(cell, mark);
+            }
+        })?;
+    }
+
+    let spelling =
+        Spelling { decimal, points_may_group: has_semicolons, dates: options.dates, sites: &sites };
+    let mut columns = Vec::new();
+    for (index, Builder { mut column, is_empty, .. }) in builders.into_iter().enumerate() {
+        if column.name.is_empty() && is_empty {
+            continue;
+        } else if column.name.is_empty() {
+            column.name = format!("column_{}", index + 1);
+        }
+        let is_settled = column.kind != ColumnType::Text || options.text.contains(&column.name);
+        columns.push(if is_settled { column } else { spelling.refine(column, warnings)? });
+    }
+    Ok((columns, sites))
+}
+
+impl Builder {
+    fn new(name: &str, is_text: bool, rows: usize) -> Self {
+        let kind = if is_text { ColumnType::Text } else { ColumnType::Number };
+        Self {
+            column: TypedColumn::new(name, kind, Cells::with_capacity(rows)),
+            is_empty: true,
+            is_mixed: false,
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, cell: &str, mark: char) {
+        let value = match self.column.kind {
+            _ if self.is_mixed => return,
+            ColumnType::Number => plain_number(cell, mark).filter(|_| !looks_like_a_code(cell)),
+            ColumnType::Date => year_first_date(cell),
+            _ => {
+                self.is_empty &= cell.is_empty();
+                return self.column.push_text(cell);
+            }
+        };
+        match value {
+            Some(value) => {
+                self.is_empty = false;
+                self.column.cells.push(value);
+            }
+            None if is_missing(cell) => self.column.cells.push(f64::NAN),
+            None if self.is_empty => {
+                self.column.kind = year_first_date(cell).map_or(ColumnType::Text, |_| ColumnType::Date);
+                self.push(cell, mark);
+            }
+            None => self.is_mixed = true,
+        }
+    }
+}
+
+/// Other dates wait until the whole column has shown whether its days or its months come first.
+#[inline]
+fn year_first_date(cell: &str) -> Option<f64> {
+    let digit = |byte: u8| byte.is_ascii_digit().then(|| i64::from(byte - b'0'));
+    let pair = |tens: u8, ones: u8| Some(10 * digit(tens)? + digit(ones)?);
+    let moment = match *cell.as_bytes() {
+        [a, b, c, d, b'-', e, f, b'-', g, h] => {
+            Moment::of_date(100 * pair(a, b)? + pair(c, d)?, pair(e, f)?, pair(g, h)?)
+        }
+        [a, b, c, d, ..] if pair(a, b).and(pair(c, d)).is_some() => Moment::parse(cell),
+        _ => None,
+    };
+    moment.map(Moment::days)
+}
+
+impl Head {
+    fn read(source: &Source, dialect: Dialect) -> Result<Self> {
+        let mut head = Self { headings: Vec::new(), line: 0, decimal: None };
+        let (mut sampled, mut has_points, mut has_commas) = (0, false, false);
+        dialect.read(source, |row| {
+            if row.cells().all(str::is_empty) || row.cells().next().is_some_and(is_preamble) {
+                return Ok(true);
+            }
+            if head.line == 0 {
+                head.headings = row.cells().map(str::to_owned).collect();
+                head.line = row.line;
+                return Ok(true);
+            }
+            if sampled == 0 && head.lacks_heading_of_row_names(row, dialect) {
+                head.headings.insert(0, String::new());
+            }
+            for cell in row.cells() {
+                let [with_point, with_comma] = ['.', ','].map(|mark| number(cell, mark).is_some());
+                has_points |= with_point && !with_comma;
+                has_commas |= with_comma && !with_point;
+            }
+            sampled += 1;
+            Ok(sampled < ROWS_SAMPLED)
+        })?;
+        head.decimal = (has_points != has_commas).then_some(if has_commas { ',' } else { '.' });
+        head.check(source).map(|()| head)
+    }
+
+    /// As R's `write.table` leaves it.
+    fn lacks_heading_of_row_names(&self, first: &Row<'_>, dialect: Dialect) -> bool {
+        first.width() == self.headings.len() + 1
+            && first.is_quoted
+            && dialect.separator != b','
+            && first.cells().last().is_some_and(|cell| !cell.is_empty())
+    }
+
+    fn check(&self, source: &Source) -> Result<()> {
+        if self.line == 0 {
+            return Err(Error::new(format!("`{}` is empty", source.name)));
+        }
+        let mut headings = self.headings.iter().filter(|heading| !heading.is_empty());
+        let is_value = |cell: &String| {
+            number(cell, '.').or(number(cell, ',')).is_some() || Moment::parse(cell).is_some()
+        };
+        if !self.headings[0].is_empty() && headings.clone().all(is_value) {
+            return Err(Error::new("this table has no headings")
+                .at(source.line(self.line))
+                .note("add a first row that names each column, with no # before it"));
+        }
+        let mut seen = std::collections::HashSet::new();
+        headings.find(|heading| !seen.insert(*heading)).map_or(Ok(()), |heading| {
+            Err(Error::new(format!("two columns are called `{}`", words::printable(heading)))
+                .at(source.line(self.line))
+                .note("rename one of them"))
+        })
+    }
+
+    /// Gives each cell below the headings to `take`, with the number of its column.
+    fn for_each_cell(
+        &self,
+        source: &Arc<Source>,
+        dialect: Dialect,
+        mut take: impl FnMut(usize, &str),
+    ) -> Result<RowSites> {
+        let (mut sites, mut rows) = (RowSites::new(source.clone()), 0);
+        let width = self.headings.len();
+        let named = self.headings.iter().rposition(|heading| !heading.is_empty()).map_or(0, |last| last + 1);
+        dialect.read(source, |row| {
+            if row.line <= self.line || row.cells().all(str::is_empty) {
+                return Ok(true);
+            }
+            let given = row.width();
+            // A separator at the end of a row does no harm.
+            if given < named || given > width && row.cells().skip(width).any(|cell| !cell.is_empty()) {
+                let is_comment = row.cells().next().is_some_and(is_preamble);
+                return if is_comment { Ok(true) } else { Err(wrong_width(source, row, width)) };
+            }
+            row.cells().take(width).enumerate().for_each(|(index, cell)| take(index, cell));
+            (given..width).for_each(|index| take(index, ""));
+            sites.add(rows, row.line);
+            rows += 1;
+            Ok(true)
+        })?;
+        Ok(sites)
+    }
+}
+
+fn wrong_width(source: &Source, row: &Row<'_>, width: usize) -> Error {
+    let cells = words::counted(row.width() as u64, "cell");
+    Error::new(format!("this row has {cells}, and the table has {}", words::counted(width as u64, "heading")))
+        .at(source.line(row.line))
+        .note("remove any notes or totals; if numbers have decimal commas, part the cells with semicolons")
+}

@@ -1,0 +1,97 @@
+//! A table with headings, from CSV, TSV, Parquet or a workbook, as columns that have types.
+
+pub(crate) mod column;
+mod from_text;
+mod from_workbook;
+pub(crate) mod inference;
+pub(crate) mod options;
+mod slots;
+
+use std::sync::Arc;
+
+pub use column::{Cells, ColumnType, TypedColumn};
+pub use options::{ReadOptions, RowSites};
+pub use slots::Slots;
+
+use crate::base::{Error, Limits, Result, Source, file_kind};
+
+const WORKBOOKS: [&str; 2] = ["an Excel workbook", "an OpenDocument spreadsheet"];
+const PARQUET: &str = "a Parquet table";
+
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// How messages name its file.
+    pub file: String,
+    pub rows: usize,
+    pub columns: Vec<TypedColumn>,
+}
+
+/// A table's file as a model keeps it. Plain UTF-8 is not copied, since it may be large.
+pub fn source(name: String, bytes: Vec<u8>) -> Result<Source> {
+    match file_kind::of_binary(&name, &bytes) {
+        Some(kind) if kind == PARQUET || WORKBOOKS.contains(&kind) => {
+            return Ok(Source::binary(name, "", &bytes));
+        }
+        Some(kind) => {
+            return Err(
+                file_kind::mismatch(&name, kind, "a table").note("a table is CSV, TSV, Parquet or Excel")
+            );
+        }
+        None => {}
+    }
+    let mut text = match String::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') && text.contains('\n') => text,
+        Ok(text) => return Ok(Source::decode(name, text.as_bytes())),
+        Err(error) => return Ok(Source::decode(name, error.as_bytes())),
+    };
+    if text.contains('\r') || text.starts_with('\u{feff}') {
+        text.retain(|letter| letter != '\r' && letter != '\u{feff}');
+    }
+    Ok(Source { name, text })
+}
+
+/// Whether [`source`] found a file to be other than text.
+pub fn is_binary(source: &Source) -> bool {
+    source.text.starts_with("data:;base64,")
+}
+
+impl Frame {
+    pub fn read(
+        source: &Arc<Source>,
+        options: &ReadOptions,
+        limits: &Limits,
+        warnings: &mut Vec<Error>,
+    ) -> Result<(Self, RowSites)> {
+        let name = &source.name;
+        let (columns, sites) = match is_binary(source).then(|| source.bytes()) {
+            Some(bytes) if !bytes.starts_with(b"PAR1") => {
+                let sheet = from_workbook::as_text(name, &bytes, options.sheet.as_deref(), warnings)?;
+                from_text::read(&Arc::new(sheet), options, limits, warnings)?
+            }
+            _ if options.sheet.is_some() => {
+                return Err(Error::new(format!("`{name}` is no workbook, so it has no sheets")));
+            }
+            #[cfg(feature = "parquet")]
+            Some(bytes) => crate::parquet::read_frame(name, bytes, options, limits, warnings)?,
+            #[cfg(not(feature = "parquet"))]
+            Some(_) => {
+                return Err(Error::new(format!("`{name}` is {PARQUET}, which this build cannot read")));
+            }
+            None => from_text::read(source, options, limits, warnings)?,
+        };
+        let rows = columns.first().map_or(0, |column| column.cells.count());
+        Ok((Self { file: name.clone(), rows, columns }, sites))
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name)
+    }
+
+    /// The same, or an error that offers the others.
+    pub fn require(&self, name: &str) -> Result<usize> {
+        self.position(name).ok_or_else(|| {
+            Error::new(format!("`{}` has no column `{name}`", self.file))
+                .suggest(name, self.columns.iter().map(|column| &column.name))
+        })
+    }
+}
