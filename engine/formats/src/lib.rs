@@ -2,6 +2,9 @@
 
 mod columns;
 pub mod crs;
+pub mod dates;
+mod delimited;
+pub mod frame;
 pub mod graph;
 #[cfg(feature = "parquet")]
 pub mod parquet;

@@ -7,6 +7,7 @@ mod alleles;
 mod cells;
 pub mod chance;
 mod earth;
+pub mod data;
 pub mod groups;
 mod headings;
 mod kernel;
@@ -40,6 +41,7 @@ pub fn all() -> Vec<Call> {
         cells::exports,
         chance::exports,
         earth::exports,
+        data::exports,
         groups::exports,
         headings::exports,
         kernel::exports,
