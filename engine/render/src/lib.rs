@@ -13,5 +13,6 @@ pub use axis::axis_step;
 pub use color::{PALETTE, USUAL_SCALE};
 pub use raster::{Frame, Framing, Rasteriser};
 pub use scene::{
-    ColorKey, Figure, LayerImage, NetworkLook, Pose, Projection, Scene, SpeciesLook, Sprite, arrowhead,
+    ColorKey, Figure, LayerImage, NetworkLook, Outline, Pose, Projection, Scene, SpeciesLook, Sprite,
+    arrowhead,
 };

@@ -6,11 +6,12 @@ use faunarium_base::{Error, Result};
 use faunarium_core::model::{Color, Edges, SpaceKind, Turn};
 use glam::Vec2;
 use resvg::tiny_skia::{
-    FillRule, FilterQuality, IntSize, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Rect, Stroke, Transform,
+    FillRule, FilterQuality, IntSize, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Rect,
+    Stroke, Transform,
 };
 
 use crate::landscape::color_from_above;
-use crate::{Figure, NetworkLook, Scene, Sprite, arrowhead};
+use crate::{Figure, NetworkLook, Outline, Scene, Sprite, arrowhead};
 
 const BACKDROP: Color = [0x0f, 0x12, 0x16];
 /// In pixels. Nobody is drawn smaller.
@@ -91,6 +92,7 @@ impl Rasteriser {
         let mut canvas = canvas
             .ok_or_else(|| Error::new(format!("a picture's sides must be 1 to {LONGEST_SIDE} pixels")))?;
         paint_ground(&mut canvas, scene, framing);
+        scene.outlines.iter().for_each(|outline| paint_outline(&mut canvas, outline, framing));
         scene.networks.iter().for_each(|network| paint_links(&mut canvas, scene, network, framing));
         let mut now = HashMap::with_capacity(scene.sprites.len());
         for sprite in &scene.sprites {
@@ -160,6 +162,24 @@ fn paint_dot(canvas: &mut Pixmap, at: Vec2, width: f32, [red, green, blue]: Colo
         if is_square { Some(PathBuilder::from_rect(square)) } else { PathBuilder::from_oval(square) }
     }) {
         canvas.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
+    }
+}
+
+/// A dark line lies under the coloured one, so that it shows on any ground.
+fn paint_outline(canvas: &mut Pixmap, outline: &Outline, framing: Framing) {
+    let in_pixels = |line: &Vec<[f32; 2]>| {
+        path_through(&line.iter().map(|&point| framing.pixel(point).to_array()).collect::<Vec<_>>())
+    };
+    let paths: Vec<Path> = outline.lines.iter().filter_map(in_pixels).collect();
+
+    for ([red, green, blue], opacity, width) in [(BACKDROP, 120, 3.5), (outline.color, 255, 1.5)] {
+        let mut paint = Paint::default();
+        paint.set_color_rgba8(red, green, blue, opacity);
+        let stroke =
+            Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
+        for path in &paths {
+            canvas.stroke_path(path, &paint, &stroke, Transform::identity(), None);
+        }
     }
 }
 

@@ -5,16 +5,20 @@ mod figure;
 mod ground;
 mod layout;
 mod links;
+mod outlines;
 mod projection;
 mod sprites;
+
+use std::sync::{Arc, Weak};
 
 pub use coloring::ColorKey;
 use faunarium_base::{Error, Result};
 use faunarium_core::Session;
-use faunarium_core::model::{Color, Edges, Landscape, SpaceKind};
+use faunarium_core::model::{Color, Edges, Landscape, Model, SpaceKind};
 pub use figure::Figure;
 pub use ground::LayerImage;
 pub use links::{NetworkLook, arrowhead};
+pub use outlines::Outline;
 pub use projection::Projection;
 pub use sprites::{Pose, SpeciesLook, Sprite};
 
@@ -54,6 +58,10 @@ pub struct Scene {
     pub sprites: Vec<Sprite>,
     /// In the model's order.
     pub networks: Vec<NetworkLook>,
+    /// Those of the visible regions, in the model's order. They lie over the layers, and under links and sprites.
+    pub outlines: Vec<Outline>,
+    /// The model that those were made for.
+    outlined: Weak<Model>,
     /// In a world with no space, where a network has put each sprite, in links' lengths.
     layout: Vec<glam::Vec2>,
     /// In a 3D world, one for each sprite. In any other, none.
@@ -102,6 +110,11 @@ impl Scene {
             species: Vec::new(),
             sprites: Vec::new(),
             networks: Vec::new(),
+            outlines: match before.filter(|before| before.outlined.ptr_eq(&Arc::downgrade(&model))) {
+                Some(before) => before.outlines.clone(),
+                None => outlines::all(&model, &projection),
+            },
+            outlined: Arc::downgrade(&model),
             layout: Vec::new(),
             poses: Vec::new(),
             landscape: state.landscape(),
