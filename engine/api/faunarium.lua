@@ -494,6 +494,12 @@ function Group:in_cone(viewer, angle) end
 ---@return Group
 function Group:in_sight(eye) end
 
+---The agents or cells that are in one of the scenario's `regions`.
+---Example: `world.agents("sheep"):within("fold"):count() --> 2`
+---@param region string
+---@return Group
+function Group:within(region) end
+
 ---Splits cells into groups that are joined through neighbours, largest first.
 ---Example: `#world.cells():where("grass", ">", 0):patches() --> 1`
 ---@param neighbors? 4|8
@@ -819,6 +825,13 @@ function world.cells() end
 ---@param place Place
 ---@return Cell?
 function world.cell(place) end
+
+---Whether a place is in one of the scenario's `regions`.
+---Example: `world.is_within(wolf, "fold") --> false`
+---@param place Place
+---@param region string
+---@return boolean
+function world.is_within(place, region) end
 
 ---The cells on the cheapest way between two places, in order and with both ends, or nil. `costs` names a layer.
 ---Example: `world.path(me, wolf):count() --> 5`

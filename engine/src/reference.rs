@@ -56,7 +56,7 @@ or for steering and trees, in a landscape:
 | | sheep #2 | (3, 3) | 4 |
 | `wolf` | wolf #3 | (6, 3) | 30 |
 
-Sheep have a diploid gene, `fleece`. Its alleles are all `white`, but for one `black` in `me`.
+The region `fold` runs from (0, 0) to (4, 4). Sheep have a diploid gene, `fleece`. Its alleles are all `white`, but for one `black` in `me`.
 ";
 
 /// One function or field.

@@ -148,7 +148,9 @@ def check_burning(source: str, *options: str) -> None:
     for layer, keys in layers.items():
         differs = np.loadtxt(folder / f"{layer}.csv", delimiter=",") != expected
         for row, column in np.argwhere(differs):
-            around = expected[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
+            around = expected[
+                max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2
+            ]
             assert np.ptp(around) > 0, f"{keys} differs at {column}, {row}"
         worst = max(worst, int(differs.sum()))
     assert worst <= 3, f"{worst} cells of {source} differ"

@@ -123,7 +123,9 @@ impl Crs {
     /// Whether a point has the same coordinates in both, however they were written.
     pub fn is_same_as(&self, other: &Self) -> bool {
         let is_alike = || {
-            Node::parse(&self.wkt).zip(Node::parse(&other.wkt)).is_some_and(|(a, b)| identify::are_alike(&a, &b))
+            Node::parse(&self.wkt)
+                .zip(Node::parse(&other.wkt))
+                .is_some_and(|(a, b)| identify::are_alike(&a, &b))
         };
         self == other || self.proj.is_some() && self.proj == other.proj || is_alike()
     }

@@ -1,11 +1,13 @@
 //! The formats of users' files, each read and written in one place.
 
 mod columns;
+pub mod crs;
 pub mod graph;
 #[cfg(feature = "parquet")]
 pub mod parquet;
 pub mod raster;
 mod table;
+pub mod vector;
 mod whole_rows;
 pub mod yaml;
 

@@ -172,7 +172,7 @@ fn paint_outline(canvas: &mut Pixmap, outline: &Outline, framing: Framing) {
     };
     let paths: Vec<Path> = outline.lines.iter().filter_map(in_pixels).collect();
 
-    for ([red, green, blue], opacity, width) in [(BACKDROP, 120, 3.5), (outline.color, 255, 1.5)] {
+    for ([red, green, blue], opacity, width) in [(BACKDROP, 130, 4.0), (outline.color, 255, 2.0)] {
         let mut paint = Paint::default();
         paint.set_color_rgba8(red, green, blue, opacity);
         let stroke =

@@ -82,6 +82,7 @@ mod table_layout;
 mod timers;
 mod traces;
 mod turns;
+mod vectors;
 mod watch;
 mod worlds;
 mod yaml_edits;

@@ -123,6 +123,7 @@ rules: rules.lua
 import: importer.lua
 params: {{ rain: 0.5 }}
 layers: {{ grass: {{ initial: 1, max: 5 }} }}
+regions: {{ fold: {{ from: [0, 0], to: [4, 4] }} }}
 metrics: {{ {metrics} }}
 phases: [{phases}]
 networks: {{ friends: {{ among: sheep, complete: true, state: {{ trust: 1 }} }} }}

@@ -150,6 +150,38 @@ fn a_point_in_degrees_lands_on_a_utm_map() {
 }
 
 #[test]
+fn a_world_is_laid_around_its_only_map() {
+    let land = |world: &str| {
+        let sketch = Sketch::new(&format!("world: {{ {world} }}\nlayers: {{ land: {{ file: a.geojson }} }}"));
+        drawing(&sketch.with("model/a.geojson", collection(&stands()[1..])).open().session)
+    };
+    // The block is 300 m wide and 500 m high.
+    assert_eq!(land("size: [7, 5]"), ["0011100"; 5].join("/"));
+    assert_eq!(land("resolution: 50"), ["111111"; 10].join("/"));
+    // This zone differs only in its false northing.
+    assert_eq!(land("size: [5, 5], crs: EPSG:32733"), ["01110"; 5].join("/"));
+}
+
+#[test]
+fn shapes_land_on_a_raster_and_narrow_a_density() {
+    let scenario = "
+world: { space: continuous }
+layers: { food: { file: food.asc }, land: { file: shapes.geojson } }
+regions: { oaks: { file: shapes.geojson, where: kind == oak } }
+species: { sheep: { count: 200, region: oaks, density: food } }
+metrics: { inside: { count: sheep, in: oaks } }";
+    let header = "ncols 8\nnrows 6\nxllcorner 499800\nyllcorner -300\ncellsize 100\n";
+    let mut trial = Sketch::new(scenario)
+        .with("model/food.asc", header.to_owned() + &"1 0 0 0 0 0 0 0\n".repeat(6))
+        .with("model/food.prj", "EPSG:32633")
+        .with("model/shapes.geojson", collection(&stands()))
+        .open();
+    assert_eq!(drawing(&trial.session), burnt("", &stands()));
+    assert_eq!(trial.metric("inside"), 200.0);
+    assert!(places(&trial).iter().all(|[x, _]| (0.9..1.0).contains(x)));
+}
+
+#[test]
 fn a_shapefile_is_read_with_its_companions_and_kept_in_a_save() {
     assert_says(&collars("").failure(), &["there is no file `collars.prj`", "crs: EPSG:"]);
     assert_eq!(places(&collars("crs: EPSG:32633").open()), [[0.0, 0.0], [2.0, 2.0]]);

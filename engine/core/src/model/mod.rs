@@ -4,6 +4,7 @@ mod bundle;
 mod landscape;
 mod network;
 mod param;
+mod region;
 mod space;
 mod species;
 mod split;
@@ -16,6 +17,7 @@ pub use bundle::{Bundle, File, FileKind};
 pub use landscape::{Cover, Landscape, Tree};
 pub use network::Network;
 pub use param::{Domain, Param};
+pub use region::{Region, RegionShape};
 pub use space::Space;
 pub use species::{Field, Look, Species};
 pub use split::Split;
@@ -51,6 +53,8 @@ pub struct Model {
     pub species: Vec<Species>,
     /// In the scenario's order.
     pub layers: Vec<Layer>,
+    /// In the scenario's order.
+    pub regions: Vec<Region>,
     /// In the scenario's order.
     pub networks: Vec<Network>,
     /// The scenario's own `params`. See also [`Self::all_params`].
@@ -141,6 +145,7 @@ impl Model {
             landscape: blueprint.landscape,
             species: (0..blueprint.species.len()).map(|id| Species::of(blueprint, id)).collect(),
             layers: (0..blueprint.layers.len()).map(|index| Layer::of(blueprint, index)).collect(),
+            regions: blueprint.regions.iter().map(Region::of).collect(),
             networks: blueprint.networks.iter().map(|network| Network::of(blueprint, network)).collect(),
             params: (0..blueprint.params.len()).map(param).collect(),
             metrics: compiled.metrics.iter().map(|metric| metric.name.clone()).collect(),

@@ -17,6 +17,7 @@ mod spans;
 mod sum_tree;
 mod tally;
 mod treap;
+mod within;
 mod writes;
 
 use std::collections::BTreeMap;

@@ -2,6 +2,7 @@
 
 use crate::base::{Error, Result, Site, Value};
 use crate::query::Comparison;
+use crate::world::Region;
 
 const DEEPEST_BRACKETS: usize = 32;
 const FORM: &str = "write a name, one of == ~= < <= > >=, and a value, as in `energy > 5`";
@@ -10,6 +11,8 @@ const FORM: &str = "write a name, one of == ~= < <= > >=, and a value, as in `en
 #[derive(Clone)]
 pub enum Condition {
     Test(Test),
+    /// A metric's `in`.
+    Within(Region),
     All(Vec<Condition>),
     Any(Vec<Condition>),
 }
@@ -50,6 +53,7 @@ impl Condition {
     pub fn tests(&self) -> Vec<&Test> {
         match self {
             Self::Test(test) => vec![test],
+            Self::Within(_) => Vec::new(),
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::tests).collect(),
         }
     }

@@ -18,6 +18,9 @@ pub fn read(
     loader: &mut Loader<'_>,
     limits: &Limits,
 ) -> Result<Option<Raster>> {
+    if super::shape_files::is_named_by(at) {
+        return Ok(None);
+    }
     let named = at.key("file");
     let Some(name) = named.text()? else {
         let stray = READING_KEYS.iter().map(|key| at.key(key)).find(At::is_present);

@@ -1,7 +1,7 @@
 //! Reading `metrics` and `stop`.
 
 use super::condition::{Condition, Test, Typed};
-use super::{allele_metrics, by_choice, function, spec};
+use super::{allele_metrics, by_choice, function, regions, spec};
 use crate::base::{Error, Result, Site, Value};
 use crate::formats::yaml::At;
 use crate::graph::NetworkMeasure;
@@ -123,9 +123,8 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
     let [of] = given[..] else {
         return Err(at.error(format!("a metric has one of {}", crate::base::words::quoted_list(&KINDS))));
     };
-    for (key, fits) in
-        [("share", of.name == "quantile"), ("where", !["network", "state", "call"].contains(&of.name))]
-    {
+    let has_members = !["network", "state", "call"].contains(&of.name);
+    for (key, fits) in [("share", of.name == "quantile"), ("where", has_members), ("in", has_members)] {
         if at.key(key).is_present() && !fits {
             return Err(at.key(key).error(format!("`{key}` does not go with `{}`", of.name)));
         }
@@ -163,8 +162,9 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
 
 fn filter(at: &At<'_>, members: Members, blueprint: &Blueprint) -> Result<Condition> {
     let filter = |at: &At<'_>| condition(at, &mut |typed| test_of_members(typed, members, blueprint));
-    let filters = at.key("where").one_or_many().iter().map(filter).collect::<Result<_>>()?;
-    Ok(Condition::All(filters))
+    let filters = at.key("where").one_or_many().iter().map(filter).collect::<Result<Vec<_>>>()?;
+    let within = regions::metric_condition(&at.key("in"), members, blueprint)?;
+    Ok(Condition::All(within.into_iter().chain(filters).collect()))
 }
 
 fn test_of_members(typed: Typed<'_>, members: Members, blueprint: &Blueprint) -> Result<Test> {

@@ -26,7 +26,11 @@ mod params;
 mod phases;
 mod placement;
 mod plugins;
+mod regions;
 mod screen;
+mod shape_agents;
+mod shape_files;
+mod shape_layers;
 mod sounds;
 mod spec;
 mod species;
@@ -115,11 +119,13 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
 
     let mut blueprint = Blueprint {
         geometry,
+        map_frame: shape_files::frame_around_first(&at, None, &geometry, &mut loader)?,
         move_rules: Default::default(),
         time_step: at.key("time_step").number_that(|step| step > 0.0, "a number above 0")?.unwrap_or(1.0),
         params: params::resolve(&at.key("params"))?,
         phases: phases::resolve(&at.key("phases"), &mut species, &rules)?,
         catalog: Catalog::new(&species, &layers),
+        regions: Vec::new(),
         networks: Vec::new(),
         species,
         layers,
@@ -137,6 +143,8 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
     blueprint.order = order(&spec, &at.key("order"), &blueprint)?;
     let lattice = geometry.lattice;
     layer_files::check_alignment(&at, &blueprint.layers, [lattice.columns as usize, lattice.rows as usize])?;
+    shape_layers::burn_all(&at.key("layers"), &mut blueprint, &mut loader)?;
+    blueprint.regions = regions::resolve(&at.key("regions"), &blueprint, &mut loader)?;
     blueprint.paint = layers::values(&at.key("layers"), &blueprint)?;
     blueprint.placements = placement::at_start(&at.key("species"), &blueprint, &mut loader)?;
     if let Some(drawing) = &drawing {

@@ -1,6 +1,6 @@
 //! Reading where agents are placed: by count, in a region, or one by one.
 
-use super::{Loader, genome, starts};
+use super::{Loader, genome, shape_agents, starts};
 use crate::base::{Result, SpeciesId, Vec3, words};
 use crate::formats::yaml::At;
 use crate::space::{Edges, Geometry, SpaceKind};
@@ -10,7 +10,9 @@ pub fn at_start(at: &At<'_>, blueprint: &Blueprint, loader: &mut Loader<'_>) -> 
     let entries = at.entries()?;
     let placement = |(species, (_, entry)): (SpeciesId, &(&str, At<'_>))| {
         let values = starts::founders_age(entry)?;
-        Ok(Placement { must_fit: true, values, ..read(entry, species, blueprint, loader)? })
+        let mut placement = read(entry, species, blueprint, loader)?;
+        placement.singles.extend(shape_agents::read(entry, species, blueprint, loader)?);
+        Ok(Placement { must_fit: true, values, ..placement })
     };
     entries.iter().enumerate().map(placement).collect()
 }
@@ -44,7 +46,7 @@ pub fn read(
         region: at
             .key("region")
             .is_present()
-            .then(|| region(&at.key("region"), &blueprint.geometry))
+            .then(|| named_or_plain_region(&at.key("region"), blueprint))
             .transpose()?,
         values: Vec::new(),
         singles: singles
@@ -94,7 +96,15 @@ fn place(at: &At<'_>, geometry: &Geometry) -> Result<Vec3> {
     Ok(point)
 }
 
-fn region(at: &At<'_>, geometry: &Geometry) -> Result<Region> {
+pub fn named_or_plain_region(at: &At<'_>, blueprint: &Blueprint) -> Result<Region> {
+    if at.is_map() {
+        return at.parse::<super::spec::Region>().and_then(|_| region(at, blueprint));
+    }
+    let name = at.label().map_err(|_| at.wrong("the name of a region, or a box or a disc"))?;
+    blueprint.require_region(&name.unwrap_or_default()).cloned().map_err(|error| error.at(at.site()))
+}
+
+pub fn region(at: &At<'_>, Blueprint { geometry, .. }: &Blueprint) -> Result<Region> {
     let radius = at.key("radius").number_that(|radius| radius >= 0.0, "a number, 0 or more")?;
     match (["from", "to", "center"].map(|key| at.key(key).is_present()), radius) {
         ([true, true, false], None) => {

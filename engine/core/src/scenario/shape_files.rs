@@ -7,7 +7,7 @@ use crate::formats::crs::{Crs, Projector};
 use crate::formats::vector::{self, Feature, System, Vector};
 use crate::formats::yaml::At;
 use crate::query::Comparison;
-use crate::space::{Geometry, MapFrame, SpaceKind};
+use crate::space::{Geometry, SpaceKind};
 use crate::world::Blueprint;
 
 /// The keys that say how to read any vector file.
@@ -39,45 +39,12 @@ pub fn refuse_keys(at: &At<'_>, keys: &[&'static str]) -> Result<()> {
     })
 }
 
-/// For a world that nothing else has placed: square cells that just cover its first vector file, which lies in
-/// the middle. `at` is the whole scenario, and `crs` a system that it asks for.
-pub fn frame_around_first(
-    at: &At<'_>,
-    crs: Option<Crs>,
-    geometry: &Geometry,
-    loader: &mut Loader<'_>,
-) -> Result<Option<MapFrame>> {
-    let mut entries = Vec::new();
-    for section in ["layers", "regions", "species"] {
-        entries.extend(at.key(section).entries()?.into_iter().map(|(_, entry)| entry));
-    }
-    let Some(first) = entries.into_iter().find(is_named_by) else { return Ok(None) };
-    let mut file = ShapeFile::whole(&first, loader)?;
-    require_space(&first, geometry)?;
-
-    let own = file.system(crs.is_some())?;
-    if let Some((own, wanted)) = own.as_ref().zip(crs.as_ref()) {
-        file.project(own, wanted)?;
-    }
-    let vertices = file.vector.features.iter().flat_map(|feature| feature.shape.vertices());
-    let [low, high] = vector::bounds(vertices).filter(|[low, high]| low != high).ok_or_else(|| {
-        file.error(format!("`{}` covers no ground, so the world cannot take its place from it", file.name))
-            .note("place the world with another map, or under `world`")
-    })?;
-
-    let cells = geometry.size.truncate() / geometry.cell_size;
-    let side = ((high[0] - low[0]) / cells.x).max((high[1] - low[1]) / cells.y);
-    let margin = |axis: usize| ((side * cells[axis] - (high[axis] - low[axis])) / 2.0).max(0.0);
-    let north_west = [low[0] - margin(0), high[1] + margin(1)];
-    Ok(Some(MapFrame::new(crs.or(own), north_west, [side; 2], geometry)))
-}
-
 fn require_space(at: &At<'_>, geometry: &Geometry) -> Result<()> {
     if geometry.kind == SpaceKind::None {
         return Err(at
             .key("file")
             .error("shapes need a world with a size")
-            .note("give `world` a `size`, as in { size: [200, 150] }, or give a layer a raster"));
+            .note("give `world` a `size` in cells, or a `resolution` for the width of a cell"));
     }
     Ok(())
 }
@@ -90,7 +57,7 @@ impl<'a> ShapeFile<'a> {
         file.select()?;
         let frame = blueprint.map_frame.as_ref().ok_or_else(|| {
             file.error("this world has no place on the earth")
-                .note("give it a map, or place it under `world`")
+                .note("give it a map, or a `corner` and a `resolution`")
         })?;
 
         match (file.system(frame.crs.is_some())?, &frame.crs) {
@@ -109,7 +76,8 @@ impl<'a> ShapeFile<'a> {
         Ok(file)
     }
 
-    fn whole(at: &At<'a>, loader: &mut Loader<'_>) -> Result<Self> {
+    /// All its features, in its own coordinates.
+    pub fn whole(at: &At<'a>, loader: &mut Loader<'_>) -> Result<Self> {
         let named = at.key("file");
         let name = named.text()?.unwrap_or_default();
         let layer = at.key("layer").label()?;
@@ -189,7 +157,7 @@ impl<'a> ShapeFile<'a> {
     }
 
     /// None if it is not known, which is an error where it `is_needed`.
-    fn system(&self, is_needed: bool) -> Result<Option<Crs>> {
+    pub fn system(&self, is_needed: bool) -> Result<Option<Crs>> {
         let written = self.at.key("crs");
         if let Some(text) = written.label()? {
             return Crs::parse(&text).map(Some).map_err(|error| error.at(written.site()));
@@ -218,7 +186,7 @@ impl<'a> ShapeFile<'a> {
     }
 
     /// A feature that the new system cannot reach, such as one on the far side of the earth, is left out.
-    fn project(&mut self, from: &Crs, to: &Crs) -> Result<()> {
+    pub fn project(&mut self, from: &Crs, to: &Crs) -> Result<()> {
         if from.is_same_as(to) {
             return Ok(());
         }

@@ -13,13 +13,13 @@ use crate::space::canvas_of;
 use crate::world::{Blueprint, Layer};
 
 /// The keys that only a raster or a table can use.
-const FOREIGN_KEYS: [&str; 4] = ["header", "row_names", "band", "resample"];
+const FOREIGN_KEYS: [&str; 7] = ["header", "row_names", "band", "resample", "series", "every", "repeat"];
 
 /// `at` is the scenario's `layers`.
 pub fn burn_all(at: &At<'_>, blueprint: &mut Blueprint, loader: &mut Loader<'_>) -> Result<()> {
     for (index, (_, entry)) in at.entries()?.iter().enumerate() {
         if !shape_files::is_named_by(entry) {
-            shape_files::refuse_keys(entry, &["field", "layer", "where"])?;
+            shape_files::refuse_keys(entry, &["field", "layer", "where", "crs"])?;
             continue;
         }
         if let Some(key) = FOREIGN_KEYS.iter().map(|key| entry.key(key)).find(At::is_present) {
@@ -28,7 +28,7 @@ pub fn burn_all(at: &At<'_>, blueprint: &mut Blueprint, loader: &mut Loader<'_>)
         let file = ShapeFile::read(entry, blueprint, loader)?;
         let raster = burn(entry, &file, blueprint)?;
         warn_of_bounds(&file, &raster, &blueprint.layers[index]);
-        blueprint.layers[index].grid = Some(Arc::new(raster));
+        blueprint.layers[index].grid = Some(Arc::new(raster.into()));
     }
     Ok(())
 }

@@ -5,6 +5,7 @@
 #![expect(dead_code, reason = "see above")]
 
 mod networks;
+mod regions;
 
 pub use networks::Network;
 
@@ -83,6 +84,8 @@ pub struct Scenario {
     pub newborns: Option<Newborns>,
     /// Numbers that every cell holds, by name.
     pub layers: Named<Option<Layer>>,
+    /// Parts of the world, by name, for placing and measuring.
+    regions: Named<regions::NamedRegion>,
     /// Who lives in the world, by name.
     pub species: Named<Option<Species>>,
     /// Links between agents, by the name of each network.
@@ -396,6 +399,14 @@ pub struct Layer {
     values: Option<PlainOr<Vec<Vec<f64>>>>,
     /// What the cells start with, from an ESRI ASCII grid, a CSV table or a PNG.
     file: Option<String>,
+    /// The attribute of a file's shapes that is burnt into cells. Left out: 1 inside.
+    field: Option<PlainOr<String>>,
+    /// Which layer of a GeoPackage.
+    layer: Option<PlainOr<String>>,
+    /// Only the features that pass a test of their attributes, such as `kind == oak`.
+    r#where: Option<Texts>,
+    /// The file's coordinate reference system, such as EPSG:32633. Left out: what the file says.
+    crs: Option<PlainOr<String>>,
     /// Whether the first row of a CSV file holds headings. Left out: it does if it is text.
     pub header: Option<bool>,
     /// Whether its first column only names the rows. Left out: it does if its heading is empty.
@@ -433,8 +444,16 @@ pub struct Species {
     unit: Option<PlainOr<String>>,
     /// How many are placed at random.
     count: Option<usize>,
-    /// Where those are placed. Left out: anywhere.
-    region: Option<Region>,
+    /// Where those are placed: one of the `regions`, a box or a disc. Left out: anywhere.
+    region: Option<PlainOr<Region>>,
+    /// A file of shapes, with an agent for each feature.
+    file: Option<String>,
+    /// Which layer of a GeoPackage.
+    layer: Option<PlainOr<String>>,
+    /// Only the features that pass a test of their attributes, such as `kind == oak`.
+    r#where: Option<Texts>,
+    /// The file's coordinate reference system, such as EPSG:32633. Left out: what the file says.
+    crs: Option<PlainOr<String>>,
     /// On a grid or hex board, the most of this species in one cell. Left out: any number.
     capacity: Option<u32>,
     /// Overrides the script's.
@@ -557,6 +576,8 @@ pub struct Metric {
     between: Option<String>,
     /// Only those that pass a test such as `energy < 2 or energy > 7`, or all of a list of them.
     r#where: Option<Texts>,
+    /// Only those in one of the `regions`, or in a box or a disc.
+    r#in: Option<PlainOr<Region>>,
     /// A field that has choices, or `species`. The metric then has a column NAME.VALUE for each.
     by: Option<String>,
     /// A field of `world.state`.
@@ -594,7 +615,7 @@ pub struct Event {
 #[serde(deny_unknown_fields)]
 pub struct Spawn {
     count: Option<usize>,
-    region: Option<Region>,
+    region: Option<PlainOr<Region>>,
     /// A genome's file, beside the scenario.
     genome: Option<String>,
     /// What their fields and genes start as.

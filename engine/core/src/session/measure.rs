@@ -60,6 +60,7 @@ impl CompiledModel {
     pub(super) fn holds(&mut self, world: &World, condition: &Condition) -> Result<bool> {
         let (parts, deciding) = match condition {
             Condition::Test(test) => return self.passes(world, test),
+            Condition::Within(_) => return Ok(true),
             Condition::All(parts) => (parts, false),
             Condition::Any(parts) => (parts, true),
         };
@@ -130,6 +131,7 @@ fn narrowed(world: &World, groups: &mut Groups, group: GroupId, condition: &Cond
         Condition::Test(test) => {
             groups.compare(world, group, test.subject, test.comparison, test.value.clone())
         }
+        Condition::Within(region) => groups.within(world, group, region),
         Condition::All(parts) => {
             parts.iter().try_fold(group, |group, part| narrowed(world, groups, group, part))
         }

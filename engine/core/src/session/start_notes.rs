@@ -78,7 +78,7 @@ fn founders(blueprint: &Blueprint, species: SpeciesId) -> (Vec<Region>, Vec<Foun
     let singles = placements().flat_map(|placement| &placement.singles).map(|single| {
         (single.at, single.genome.iter().chain(&single.values).map(|(_, draw)| draw).collect())
     });
-    (placements().filter_map(|placement| placement.region).collect(), singles.collect())
+    (placements().filter_map(|placement| placement.region.clone()).collect(), singles.collect())
 }
 
 fn ages(blueprint: &Blueprint, species: SpeciesId) -> Vec<&Draw> {

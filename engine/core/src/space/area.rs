@@ -51,7 +51,7 @@ impl Area {
 
     /// Whether none of it is within the world's size.
     pub fn is_empty(&self) -> bool {
-        self.exact.as_ref().map_or(&self.cells, |exact| &exact.touched).runs.is_empty()
+        self.reached().runs.is_empty()
     }
 
     /// In order.
@@ -61,6 +61,15 @@ impl Area {
 
     pub fn has_cell(&self, cell: u32) -> bool {
         self.cells.contains(cell)
+    }
+
+    /// Whether any part of it lies in a cell.
+    pub fn touches(&self, cell: u32) -> bool {
+        self.reached().contains(cell)
+    }
+
+    fn reached(&self) -> &CellSet {
+        self.exact.as_ref().map_or(&self.cells, |exact| &exact.touched)
     }
 
     /// `work` gains the sides that were tried.

@@ -3,6 +3,7 @@
 //! A [`Geometry`] measures; an [`Index`] remembers. Whatever an index answers depends only on
 //! where the agents are, never on how they got there, so a restored world goes on the same way.
 
+mod area;
 mod box_tree;
 mod buckets;
 mod cell_counts;
@@ -14,6 +15,7 @@ mod gradient;
 mod index;
 mod lattice;
 mod least_cost;
+mod map_frame;
 mod obstacles;
 mod patches;
 mod ray;
@@ -28,11 +30,13 @@ mod tiles;
 mod travel;
 mod vacancies;
 
+pub use area::{Area, canvas_of};
 pub use edges::Edges;
 pub use geometry::{Geometry, SpaceKind, board_coordinates, squared_limit};
 pub use index::{Index, Move, Search};
 pub use lattice::{HEX_ROW_HEIGHT, Landing, Lattice, Tiling};
 pub use least_cost::LeastCosts;
+pub use map_frame::MapFrame;
 pub use obstacles::{ObstacleMap, Obstacles};
 pub use patches::patches;
 pub use routes::{RouteQuery, Routes};

@@ -6,12 +6,14 @@ mod choices;
 mod column;
 mod layers;
 mod links;
+mod locator;
 mod vcf;
 
 pub use agent::Agent;
 pub use appearance::Appearance;
 pub use column::Column;
 pub use links::Link;
+pub use locator::Locator;
 
 use crate::Value;
 use crate::base::{Result, Row};

@@ -36,7 +36,7 @@ pub fn place<'a>(
     }
     let mut crowds = Vec::new();
     for placement in placements {
-        let mut places = Places::new(world.geometry(), placement.region);
+        let mut places = Places::new(world.geometry(), placement.region.clone());
         let mut rows = Vec::new();
         for _ in 0..placement.count {
             let place = places.draw(world, placement.species, &mut stream);
@@ -172,6 +172,7 @@ fn no_room(world: &World, placement: &Placement) -> Error {
     let advice = match (world.capacity_for(placement.species), world.geometry().capacity) {
         (Some(_), _) => "place fewer, or give them more cells, or raise their `capacity`",
         (None, Some(_)) => "place fewer, or give them more cells, or raise `capacity` under `world`",
+        (None, None) if world.obstacles().is_none() => "its `region` covers none of the world",
         (None, None) => "wherever it may be placed is an obstacle: see `obstacles` under `world`",
     };
     Error::new(format!("there is no room for another `{name}` after the first {placed}"))
@@ -195,6 +196,9 @@ impl Places {
         }
         let (from, to) = match region {
             Region::Box { from, to } => (from, to),
+            Region::Shapes(area) => {
+                return Self::Cells(area.cells().map(|cell| geometry.place_of(cell)).collect());
+            }
             Region::Ball { center, radius } => {
                 let mut results = crate::space::SearchResults::default();
                 geometry.cells_near(center, radius, &mut results);
@@ -218,17 +222,18 @@ impl Places {
                 cells.swap_remove(chosen);
             },
             Self::Within(region) => (0..MOST_TRIES)
-                .map(|_| world.above_ground(point_within(world.geometry(), *region, stream)))
+                .filter_map(|_| Some(world.above_ground(point_within(world.geometry(), region, stream)?)))
                 .find(|&place| !world.is_obstacle(place)),
         }
     }
 }
 
 /// The corners or the centre of the region must be in the world.
-fn point_within(geometry: &Geometry, region: Region, stream: &mut Stream) -> Vec3 {
+fn point_within(geometry: &Geometry, region: &Region, stream: &mut Stream) -> Option<Vec3> {
     let mut between =
         |from: Vec3, to: Vec3| Vec3::from_array([0, 1, 2].map(|axis| stream.between(from[axis], to[axis])));
-    let point = match region {
+    let point = match *region {
+        Region::Shapes(ref area) => area.try_place(geometry, stream)?,
         Region::Box { from, to } => between(from, to),
         Region::Ball { center, radius } => {
             // The ball's box, cut to the walls or to once round the world, is at least half ball.
@@ -241,5 +246,5 @@ fn point_within(geometry: &Geometry, region: Region, stream: &mut Stream) -> Vec
             tries.find(|point| point.distance(center) <= radius).unwrap_or(center)
         }
     };
-    geometry.confine(point).0
+    Some(geometry.confine(point).0)
 }

@@ -1,14 +1,17 @@
 //! A scenario and its scripts' declarations, checked and joined: all that a world is made from.
 
-use super::{Catalog, Layer, MoveRules, Network};
+use std::sync::Arc;
+
+use super::{Catalog, Layer, MoveRules, NamedRegion, Network};
 use crate::base::{Error, Limits, Result, Site, SpeciesId, Value, Vec3, words};
 use crate::landscape::LandscapeParams;
 use crate::schema::{DeclaredKey, Draw, Keys, Param, RulesDeclaration, Sound, Species, Update};
-use crate::space::{Geometry, Kind};
+use crate::space::{Area, Geometry, Kind, MapFrame};
 
 #[derive(Clone, Debug)]
 pub struct Blueprint {
     pub geometry: Geometry,
+    pub map_frame: Option<MapFrame>,
     pub move_rules: MoveRules,
     pub landscape: Option<LandscapeParams>,
     pub sounds: Vec<Sound>,
@@ -17,6 +20,7 @@ pub struct Blueprint {
     pub params: Vec<Param>,
     pub species: Vec<Species>,
     pub layers: Vec<Layer>,
+    pub regions: Vec<NamedRegion>,
     pub networks: Vec<Network>,
     pub rules: RulesDeclaration,
     pub catalog: Catalog,
@@ -100,10 +104,11 @@ pub enum Target {
     Field(usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Region {
     Box { from: Vec3, to: Vec3 },
     Ball { center: Vec3, radius: f64 },
+    Shapes(Arc<Area>),
 }
 
 /// A starting value that a map gives to one cell of a layer.

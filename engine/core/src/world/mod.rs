@@ -16,6 +16,7 @@ mod links;
 mod migration;
 mod network;
 mod record;
+mod region;
 mod reproduction;
 mod room;
 mod row_store;
@@ -50,6 +51,7 @@ pub use wide_records::wide_species;
 
 pub use migration::{Conversion, Dormant, Migration};
 pub use record::{Record, RecordMut};
+pub use region::NamedRegion;
 pub use settings::{Setting, Settings};
 pub use write_buffer::WriteBuffer;
 

@@ -169,7 +169,8 @@ fn geographic_wkt(text: &str) -> String {
 /// The radius at the equator, and the inverse of the flattening, which is 0 for a sphere.
 fn ellipsoid(text: &str) -> (f64, f64) {
     if let Some(radius) = number(text, "a").or(number(text, "R")) {
-        let from_pole = number(text, "b").filter(|&polar| polar != radius).map(|polar| radius / (radius - polar));
+        let from_pole =
+            number(text, "b").filter(|&polar| polar != radius).map(|polar| radius / (radius - polar));
         return (radius, number(text, "rf").or(from_pole).unwrap_or(0.0));
     }
     match value(text, "ellps").or(value(text, "datum")) {

@@ -1,6 +1,7 @@
 //! The files that a run writes.
 
 mod agents;
+mod geojson;
 mod layers;
 mod links;
 mod log;
@@ -23,6 +24,7 @@ use super::tell;
 use crate::Session;
 use crate::model::Model;
 use agents::AgentsTable;
+use geojson::{GeoJsonFiles, TrackFlags};
 use layers::LayerFile;
 use links::LinksTable;
 use log::LogTable;
@@ -40,12 +42,14 @@ pub struct OutputFlags {
     /// Write every metric at every tick, as CSV or .parquet
     #[arg(long, value_name = "FILE")]
     metrics: Option<PathBuf>,
-    /// Write the final agents, as CSV or .parquet
+    /// Write the final agents, as CSV, .parquet or .geojson
     #[arg(long, value_name = "FILE")]
     agents: Option<PathBuf>,
     /// Write the agents at every Nth tick as well, with a `tick` column
     #[arg(long, value_name = "N", requires = "agents", value_parser = clap::value_parser!(u64).range(1..))]
     agents_every: Option<u64>,
+    #[command(flatten)]
+    tracks: TrackFlags,
     /// Write the final links, as CSV, .parquet or .graphml
     #[arg(long, value_name = "FILE")]
     links: Option<PathBuf>,
@@ -78,11 +82,12 @@ impl OutputFlags {
     /// Metrics come last, so that one that fails costs the others no rows.
     fn tables(&self, session: &Session) -> Vec<(&Path, Box<dyn Table>)> {
         let link_table = self.links.as_deref().filter(|path| !links::is_graphml(path));
+        let agent_table = self.agents.as_deref().filter(|path| !geojson::is_geojson(path));
         let all: [(_, Box<dyn Table>); 5] = [
             (link_table, Box::new(LinksTable::default())),
             (self.pedigree.as_deref(), Box::new(PedigreeTable::default())),
             (self.log.as_deref(), Box::new(LogTable::new(session))),
-            (self.agents.as_deref(), Box::new(AgentsTable::new(self.agents_every))),
+            (agent_table, Box::new(AgentsTable::new(self.agents_every))),
             (self.metrics.as_deref(), Box::new(MetricsTable)),
         ];
         all.into_iter().filter_map(|(path, table)| Some((path?, table))).collect()
@@ -96,6 +101,7 @@ pub struct Recorder {
     tree: Option<Target>,
     graphml: Option<Target>,
     vcf: Option<Target>,
+    geojson: GeoJsonFiles,
     layers: Vec<LayerFile>,
     warnings: WarningSink,
 }
@@ -122,6 +128,14 @@ impl Recorder {
             tree: None,
             graphml: None,
             vcf: None,
+            geojson: GeoJsonFiles::open(
+                flags.agents.as_deref(),
+                flags.agents_every,
+                &flags.tracks,
+                session,
+                &mut taken,
+                &warnings,
+            )?,
             layers: Vec::new(),
             warnings,
         };
@@ -188,6 +202,7 @@ impl Recorder {
 
     pub fn record(&mut self, session: &mut Session) -> Result<()> {
         self.follow_model(session)?;
+        self.geojson.record(session)?;
         self.tables.iter_mut().try_for_each(|(table, file)| table.record(session, file))
     }
 
@@ -208,6 +223,7 @@ impl Recorder {
                 .extend(self.vcf.iter().map(|target| target.write_whole(session.state().vcf()?.as_bytes())));
             outcomes.extend(self.layers.iter().map(|layer| layer.write(session.state())));
         }
+        outcomes.push(self.geojson.finish(session));
         outcomes.extend(self.tables.iter_mut().map(|(_, file)| file.close()));
         let warnings = self.tables.iter().filter_map(|(table, _)| table.warning());
         outcomes.extend(warnings.map(|warning| self.warnings.warn(&warning).map_err(Error::while_running)));

@@ -20,6 +20,7 @@ mod networks;
 mod paths;
 mod player;
 mod records;
+mod regions;
 mod relocation;
 mod scores;
 mod sight;
@@ -52,6 +53,7 @@ pub fn all() -> Vec<Call> {
         scores::exports,
         sight::exports,
         records::exports,
+        regions::exports,
         sound::exports,
         timers::exports,
         trace::exports,

@@ -357,7 +357,7 @@ function methods.mean_offset(group)
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
-for _, file in ipairs({ "selections", "spatial_groups", "population" }) do
+for _, file in ipairs({ "selections", "spatial_groups", "regions", "population" }) do
   for name, method in pairs(require(file).methods) do
     methods[name] = method
   end

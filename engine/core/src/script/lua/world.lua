@@ -19,7 +19,7 @@ local PARAMS_ARE_FIXED = "a parameter is set by the scenario; what a script chan
 
 local world = {}
 
-for _, file in ipairs({ "life", "networks", "timers", "paths", "chance", "player", "landscape" }) do
+for _, file in ipairs({ "life", "networks", "timers", "paths", "regions", "chance", "player", "landscape" }) do
   for name, action in pairs(require(file).world) do
     world[name] = action
   end
