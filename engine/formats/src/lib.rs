@@ -10,6 +10,7 @@ pub mod graph;
 pub mod parquet;
 pub mod raster;
 mod table;
+pub mod vector;
 mod whole_rows;
 pub mod yaml;
 

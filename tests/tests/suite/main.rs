@@ -85,6 +85,7 @@ mod tables;
 mod timers;
 mod traces;
 mod turns;
+mod vectors;
 mod watch;
 mod worlds;
 mod yaml_edits;

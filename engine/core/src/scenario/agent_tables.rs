@@ -12,14 +12,15 @@ const AXES: [&str; 3] = ["x", "y", "z"];
 /// What other programs call a place's first column.
 const OTHER_AXES: [&str; 5] = ["lon", "long", "longitude", "easting", "xcor"];
 
-/// `named` holds the file's name, and `tables` is the scenario's key.
+/// `entry` is the species, and `tables` is the scenario's key.
 pub fn read(
-    named: &At<'_>,
+    entry: &At<'_>,
     tables: &At<'_>,
     species: &Species,
     blueprint: &Blueprint,
     loader: &mut Loader<'_>,
 ) -> Result<Vec<Single>> {
+    let named = &entry.key("file");
     let (frame, sites) =
         table_files::read(named, &options(named, tables, species)?, loader, &blueprint.limits)?;
     let limit = blueprint.limits.agents;

@@ -1,5 +1,7 @@
 //! Reading where the world lies on the earth: `crs`, `corner` and `resolution`, or else what its first map says.
 
+use super::Loader;
+use super::shape_extent::ShapeExtent;
 use crate::base::{Error, Result};
 use crate::formats::crs::Crs;
 use crate::formats::raster::{Grid, Raster};
@@ -20,11 +22,14 @@ pub struct Place {
     fixed_extent: Option<[usize; 2]>,
     /// Whether `first` is that of a map which is resampled, and so only says what to cover.
     is_elastic: bool,
+    /// What the first vector file covers, if nothing else says where the world lies.
+    shapes: Option<ShapeExtent>,
 }
 
 impl Place {
-    /// `at` is `world`. Each map comes with whether it is to be resampled.
-    pub fn read(at: &At<'_>, maps: &[(&Raster, bool)]) -> Result<Self> {
+    /// Each map comes with whether it is to be resampled.
+    pub fn read(scenario: &At<'_>, maps: &[(&Raster, bool)], loader: &mut Loader<'_>) -> Result<Self> {
+        let at = scenario.key("world");
         let mut maps = maps.to_vec();
         maps.sort_by_key(|&(_, is_resampled)| is_resampled);
 
@@ -41,8 +46,11 @@ impl Place {
         let first = placed.map(|(grid, _)| if is_elastic { grid.projected(crs.as_ref()) } else { Ok(grid) });
         let first = first.transpose().map_err(|error| error.at(named.site()))?;
         let fixed = maps.first().filter(|&&(_, is_resampled)| !is_resampled || first.is_none());
+        let corner = corner(&at.key("corner"))?;
+        let is_placed = first.is_some() || corner.is_some();
         Ok(Self {
-            corner: corner(&at.key("corner"))?,
+            shapes: if is_placed { None } else { ShapeExtent::of_first(scenario, crs.as_ref(), loader)? },
+            corner,
             resolution: resolution(&at.key("resolution"))?,
             fixed_extent: fixed.map(|(map, _)| [map.columns, map.rows]),
             crs,
@@ -53,7 +61,8 @@ impl Place {
 
     /// The columns and rows of a world that has no `size`.
     pub fn extent(&self) -> Option<glam::IVec2> {
-        let extent = self.fixed_extent.or_else(|| {
+        let of_shapes = || Some(self.shapes.as_ref()?.cells(self.resolution?));
+        let extent = self.fixed_extent.or_else(of_shapes).or_else(|| {
             let (lengths, size) =
                 (self.lengths()?, self.resolution.or(self.first.as_ref().map(|grid| grid.cell_size))?);
             Some([0, 1].map(|axis| (lengths[axis] / size[axis] - 1e-6).ceil() as usize))
@@ -87,6 +96,9 @@ impl Place {
     }
 
     fn placed(&self, geometry: &Geometry) -> Option<MapFrame> {
+        if let Some(shapes) = &self.shapes {
+            return Some(shapes.frame(self.resolution, geometry));
+        }
         let extent = [geometry.lattice.columns, geometry.lattice.rows].map(|count| count as usize);
         let cell_size = self.resolution.or_else(|| {
             let (grid, lengths) = (self.first.as_ref()?, self.lengths()?);

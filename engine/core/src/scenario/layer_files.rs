@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::earth::Place;
 use super::layer_series::{self, Entry};
 use super::map_alignment::Alignment;
-use super::{Loader, Request, spec};
+use super::{Loader, Request, calendar, shape_files, spec};
 use crate::base::{Error, Limits, Result, Source, words};
 use crate::formats::crs::Crs;
 use crate::formats::raster::{Grid, Raster, ReadOptions, Resampling};
@@ -51,12 +51,16 @@ impl<'a> LayerFiles<'a> {
         loader: &mut Loader<'_>,
         limits: &Limits,
     ) -> Result<Self> {
+        let calendar = calendar::resolve(&at.key("calendar"))?;
         let nothing = spec::Layer::default();
         let specs = spec.layers.iter().flatten().map(|(_, spec)| spec.as_ref().unwrap_or(&nothing));
 
         let mut layers = Vec::new();
         for (index, (spec, (_, at))) in specs.zip(at.key("layers").entries()?).enumerate() {
-            let mut entries = layer_series::entries(&at)?;
+            if shape_files::is_named_by(&at) {
+                continue;
+            }
+            let mut entries = layer_series::entries(&at, calendar)?;
             let Some(&start) = entries.first() else {
                 refuse_reading_keys(&at)?;
                 continue;
@@ -69,7 +73,7 @@ impl<'a> LayerFiles<'a> {
 
         let maps: Vec<_> =
             layers.iter().map(|layer| (&layer.first.1, layer.reader.resampling.is_some())).collect();
-        Ok(Self { at: *at, place: Place::read(&at.key("world"), &maps)?, layers })
+        Ok(Self { at: *at, place: Place::read(at, &maps, loader)?, layers })
     }
 
     /// The columns and rows that the maps give a world with no `size`.

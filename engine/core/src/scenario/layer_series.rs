@@ -1,7 +1,9 @@
 //! Reading which map a layer has when: its `file`, `band`, `series`, `every` and `repeat`.
 
+use super::calendar;
 use crate::base::{Error, Result};
 use crate::formats::yaml::At;
+use crate::world::Calendar;
 
 /// One map of a layer.
 #[derive(Clone, Copy)]
@@ -14,7 +16,7 @@ pub struct Entry<'a> {
 }
 
 /// In order of tick, from 0. `at` is the layer, which has no maps if this is empty.
-pub fn entries<'a>(at: &At<'a>) -> Result<Vec<Entry<'a>>> {
+pub fn entries<'a>(at: &At<'a>, calendar: Option<Calendar>) -> Result<Vec<Entry<'a>>> {
     let (named, series) = (at.key("file"), at.key("series"));
     if at.key("every").is_present() && series.is_present() {
         return Err(at
@@ -29,7 +31,7 @@ pub fn entries<'a>(at: &At<'a>) -> Result<Vec<Entry<'a>>> {
 
     let mut timed = Vec::new();
     for (when, given) in series.entries()? {
-        let tick = tick_of(when).map_err(|error| error.at(given.key_site()))?;
+        let tick = tick_of(when, calendar).map_err(|error| error.at(given.key_site()))?;
         if timed.iter().rev().take(1).any(|&(earlier, _)| earlier >= tick) {
             let error = Error::new(format!("`{when}` is not at a later tick than the map before it"));
             return Err(error
@@ -88,9 +90,9 @@ fn count(at: &At<'_>) -> Result<Option<u64>> {
 }
 
 /// The first tick at or after a key of `series`. It is negative for a date before the start.
-fn tick_of(when: &str) -> Result<i64> {
-    when.parse().map_err(|_| {
-        Error::new(format!("`{when}` is not a tick"))
-            .note("write a whole number, or a date if there is a `calendar`")
+fn tick_of(when: &str, calendar: Option<Calendar>) -> Result<i64> {
+    when.parse().or_else(|_| {
+        let date = calendar::date(when)?;
+        Ok(calendar::require(calendar, "a series by date")?.first_from(date))
     })
 }

@@ -33,7 +33,11 @@ mod phases;
 mod placement;
 mod places;
 mod plugins;
+mod regions;
 mod screen;
+mod shape_agents;
+mod shape_files;
+mod shape_layers;
 mod sounds;
 mod spec;
 mod species;
@@ -132,6 +136,7 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
         params: params::resolve(&at.key("params"))?,
         phases: phases::resolve(&at.key("phases"), &mut species, &rules)?,
         catalog: Catalog::new(&species, &layers),
+        regions: Vec::new(),
         networks: Vec::new(),
         species,
         layers,
@@ -147,6 +152,8 @@ pub fn load(mut loader: Loader<'_>, overrides: &[String], options: &ScriptOption
     };
     blueprint.move_rules = move_rules::resolve(&at, &blueprint)?;
     blueprint.order = order(&spec, &at.key("order"), &blueprint)?;
+    shape_layers::burn_all(&at.key("layers"), &mut blueprint, &mut loader)?;
+    blueprint.regions = regions::resolve(&at.key("regions"), &blueprint, &mut loader)?;
     blueprint.paint = layers::values(&at.key("layers"), &blueprint)?;
     let row_sites = tables::resolve(&at, &mut blueprint, &mut loader)?;
     blueprint.placements = placement::at_start(&at, &blueprint, &mut loader)?;

@@ -1,6 +1,6 @@
 //! Reading where agents are placed: by count, in a region, or one by one.
 
-use super::{Loader, agent_tables, genome, places, starts};
+use super::{Loader, agent_tables, genome, places, shape_agents, shape_files, starts};
 use crate::base::{Result, SpeciesId, Vec3, words};
 use crate::formats::yaml::At;
 use crate::space::{Geometry, SpaceKind};
@@ -12,17 +12,14 @@ pub fn at_start(at: &At<'_>, blueprint: &Blueprint, loader: &mut Loader<'_>) -> 
     let placement = |(species, (_, entry)): (SpeciesId, &(&str, At<'_>))| {
         let values = starts::founders_age(entry)?;
         let mut placement = Placement { must_fit: true, values, ..read(entry, species, blueprint, loader)? };
+        placement.singles.extend(shape_agents::read(entry, species, blueprint, loader)?);
         let file = entry.key("file");
         if file.is_present() {
-            let declared = &blueprint.species[species];
-            placement.singles.extend(agent_tables::read(
-                &file,
-                &at.key("tables"),
-                declared,
-                blueprint,
-                loader,
-            )?);
             placement.site = Some(file.site());
+        }
+        if file.is_present() && !shape_files::is_named_by(entry) {
+            let declared = &blueprint.species[species];
+            placement.singles.extend(agent_tables::read(entry, &at.key("tables"), declared, blueprint, loader)?);
         }
         Ok(placement)
     };
@@ -74,7 +71,7 @@ pub fn with_count(
         region: at
             .key("region")
             .is_present()
-            .then(|| region(&at.key("region"), &blueprint.geometry))
+            .then(|| named_or_plain_region(&at.key("region"), blueprint))
             .transpose()?,
         density: super::layers::named(&at.key("density"), blueprint)?,
         values: Vec::new(),
@@ -112,7 +109,15 @@ fn place(at: &At<'_>, geometry: &Geometry) -> Result<Vec3> {
     places::within(at.point(geometry.dimensions())?, geometry).map_err(|error| at.locate(error))
 }
 
-fn region(at: &At<'_>, geometry: &Geometry) -> Result<Region> {
+pub fn named_or_plain_region(at: &At<'_>, blueprint: &Blueprint) -> Result<Region> {
+    if at.is_map() {
+        return at.parse::<super::spec::Region>().and_then(|_| region(at, blueprint));
+    }
+    let name = at.label().map_err(|_| at.wrong("the name of a region, or a box or a disc"))?;
+    blueprint.require_region(&name.unwrap_or_default()).cloned().map_err(|error| error.at(at.site()))
+}
+
+pub fn region(at: &At<'_>, Blueprint { geometry, .. }: &Blueprint) -> Result<Region> {
     let radius = at.key("radius").number_that(|radius| radius >= 0.0, "a number, 0 or more")?;
     match (["from", "to", "center"].map(|key| at.key(key).is_present()), radius) {
         ([true, true, false], None) => {

@@ -5,6 +5,7 @@
 #![expect(dead_code, reason = "see above")]
 
 mod networks;
+mod regions;
 mod tables;
 
 pub use networks::Network;
@@ -89,6 +90,8 @@ pub struct Scenario {
     pub newborns: Option<Newborns>,
     /// Numbers that every cell holds, by name.
     pub layers: Named<Option<Layer>>,
+    /// Parts of the world, by name, for placing and measuring.
+    regions: Named<regions::NamedRegion>,
     /// Who lives in the world, by name.
     pub species: Named<Option<Species>>,
     /// Links between agents, by the name of each network.
@@ -427,7 +430,7 @@ pub struct Layer {
     initial: Option<PlainOr<Distribution>>,
     /// What the cells start with, in place of `initial`: a list of rows, each a list of numbers.
     values: Option<PlainOr<Vec<Vec<f64>>>>,
-    /// What the cells start with, from a GeoTIFF, an ESRI ASCII grid, a CSV table or a PNG.
+    /// What the cells start with, from a GeoTIFF, an ESRI ASCII grid, a CSV table, a PNG or a file of shapes.
     file: Option<String>,
     /// Which band of a GeoTIFF, from 1. Left out: the first.
     band: Option<u32>,
@@ -442,6 +445,14 @@ pub struct Layer {
     every: Option<u64>,
     /// The ticks after which its maps begin again.
     repeat: Option<u64>,
+    /// The attribute of a file's shapes that is burnt into cells. Left out: 1 inside.
+    field: Option<PlainOr<String>>,
+    /// Which layer of a GeoPackage.
+    layer: Option<PlainOr<String>>,
+    /// Only the features that pass a test of their attributes, such as `kind == oak`.
+    r#where: Option<Texts>,
+    /// The file's coordinate reference system, such as EPSG:32633. Left out: what the file says.
+    crs: Option<PlainOr<String>>,
     /// Whether the first row of a CSV file holds headings. Left out: it does if it is text.
     pub header: Option<bool>,
     /// Whether its first column only names the rows. Left out: it does if its heading is empty.
@@ -477,14 +488,20 @@ pub struct Species {
     label: Option<PlainOr<String>>,
     /// What its head count is in, such as herds.
     unit: Option<PlainOr<String>>,
-    /// A table with an agent in each row: its place under `x`, `y` and `z`, and a column for any field.
+    /// A table or a file of shapes, with an agent for each row or feature: its place, and a column for any field.
     file: Option<String>,
     /// How many are placed at random.
     count: Option<usize>,
-    /// Where those are placed. Left out: anywhere.
-    region: Option<Region>,
+    /// Where those are placed: one of the `regions`, a box or a disc. Left out: anywhere.
+    region: Option<PlainOr<Region>>,
     /// A layer in proportion to which those are placed. Left out: evenly.
     density: Option<String>,
+    /// Which layer of a GeoPackage.
+    layer: Option<PlainOr<String>>,
+    /// Only the features that pass a test of their attributes, such as `kind == oak`.
+    r#where: Option<Texts>,
+    /// The file's coordinate reference system, such as EPSG:32633. Left out: what the file says.
+    crs: Option<PlainOr<String>>,
     /// On a grid or hex board, the most of this species in one cell. Left out: any number.
     capacity: Option<u32>,
     /// Overrides the script's.
@@ -607,6 +624,8 @@ pub struct Metric {
     between: Option<String>,
     /// Only those that pass a test such as `energy < 2 or energy > 7`, or all of a list of them.
     r#where: Option<Texts>,
+    /// Only those in one of the `regions`, or in a box or a disc.
+    r#in: Option<PlainOr<Region>>,
     /// A field that has choices, or `species`. The metric then has a column NAME.VALUE for each.
     by: Option<String>,
     /// A field of `world.state`.
@@ -646,7 +665,7 @@ pub struct Event {
 #[serde(deny_unknown_fields)]
 pub struct Spawn {
     count: Option<PlainOr<usize>>,
-    region: Option<Region>,
+    region: Option<PlainOr<Region>>,
     /// A layer in proportion to which they are placed.
     density: Option<String>,
     /// A genome's file, beside the scenario.

@@ -3,6 +3,7 @@
 //! A [`Geometry`] measures; an [`Index`] remembers. Whatever an index answers depends only on
 //! where the agents are, never on how they got there, so a restored world goes on the same way.
 
+mod area;
 mod box_tree;
 mod buckets;
 mod cell_counts;
@@ -30,6 +31,7 @@ mod tiles;
 mod travel;
 mod vacancies;
 
+pub use area::{Area, canvas_of};
 pub use edges::Edges;
 pub use geometry::{Geometry, SpaceKind, board_coordinates, squared_limit};
 pub use index::{Index, Move, Search};

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Calendar, Catalog, DataTable, Follower, Layer, MoveRules, Network, Occasions};
+use super::{Calendar, Catalog, DataTable, Follower, Layer, MoveRules, NamedRegion, Network, Occasions};
 use crate::base::{Error, Limits, Result, Site, SpeciesId, Value, Vec3, words};
 use crate::landscape::LandscapeParams;
 use crate::schema::{DeclaredKey, Draw, Keys, Param, RulesDeclaration, Sound, Species, Update};
-use crate::space::{Geometry, Kind, MapFrame};
+use crate::space::{Area, Geometry, Kind, MapFrame};
 
 #[derive(Clone, Debug)]
 pub struct Blueprint {
@@ -24,6 +24,7 @@ pub struct Blueprint {
     pub params: Vec<Param>,
     pub species: Vec<Species>,
     pub layers: Vec<Layer>,
+    pub regions: Vec<NamedRegion>,
     pub networks: Vec<Network>,
     pub rules: RulesDeclaration,
     pub catalog: Catalog,
@@ -109,10 +110,11 @@ pub enum Target {
     Field(usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Region {
     Box { from: Vec3, to: Vec3 },
     Ball { center: Vec3, radius: f64 },
+    Shapes(Arc<Area>),
 }
 
 /// A starting value that a map gives to one cell of a layer.

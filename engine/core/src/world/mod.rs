@@ -21,6 +21,7 @@ mod map_series;
 mod migration;
 mod network;
 mod record;
+mod region;
 mod reproduction;
 mod room;
 mod row_store;
@@ -59,6 +60,7 @@ pub use wide_records::wide_species;
 
 pub use migration::{Conversion, Dormant, Migration};
 pub use record::{Record, RecordMut};
+pub use region::NamedRegion;
 pub use settings::{Setting, Settings};
 pub use write_buffer::WriteBuffer;
 

@@ -22,6 +22,7 @@ mod networks;
 mod paths;
 mod player;
 mod records;
+mod regions;
 mod relocation;
 mod scores;
 mod sight;
@@ -56,6 +57,7 @@ pub fn all() -> Vec<Call> {
         scores::exports,
         sight::exports,
         records::exports,
+        regions::exports,
         sound::exports,
         timers::exports,
         trace::exports,

@@ -21,7 +21,9 @@ local PARAMS_ARE_FIXED = "a parameter is set by the scenario; what a script chan
 
 local world = {}
 
-for _, file in ipairs({ "life", "networks", "timers", "data", "paths", "earth", "chance", "player", "landscape" }) do
+local PARTS = { "life", "networks", "timers", "data", "paths", "earth", "regions", "chance", "player", "landscape" }
+
+for _, file in ipairs(PARTS) do
   for name, action in pairs(require(file).world) do
     world[name] = action
   end
