@@ -19,7 +19,13 @@ pub fn at_start(at: &At<'_>, blueprint: &Blueprint, loader: &mut Loader<'_>) -> 
         }
         if file.is_present() && !shape_files::is_named_by(entry) {
             let declared = &blueprint.species[species];
-            placement.singles.extend(agent_tables::read(entry, &at.key("tables"), declared, blueprint, loader)?);
+            placement.singles.extend(agent_tables::read(
+                entry,
+                &at.key("tables"),
+                declared,
+                blueprint,
+                loader,
+            )?);
         }
         Ok(placement)
     };

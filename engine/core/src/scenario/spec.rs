@@ -604,6 +604,11 @@ pub struct Metric {
     quantile: Option<String>,
     /// A layer, or SPECIES.FIELD. It divides by n - 1.
     variance: Option<String>,
+    /// A layer, or SPECIES.FIELD. The metric has a column NAME.FROM-TO for each of `bins`, with its count.
+    histogram: Option<String>,
+    /// For `histogram`: the edges, as in [0, 10, 50], or { from: 0, to: 100, count: 10 }.
+    #[schemars(with = "Option<Anything>")]
+    bins: Option<IgnoredAny>,
     /// NETWORK.MEASURE: mean_degree, max_degree, components, largest_component, clustering, path_length or diameter.
     network: Option<String>,
     /// Which quantile, from 0 to 1. Left out: 0.5, the median.

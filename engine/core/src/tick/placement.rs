@@ -37,7 +37,8 @@ pub fn place<'a>(
     }
     let mut crowds = Vec::new();
     for placement in placements {
-        let mut places = Places::new(world.geometry(), placement.region.clone()).weighted(world, placement)?;
+        let mut places =
+            Places::new(world.geometry(), placement.region.clone()).weighted(world, placement)?;
         let mut rows = Vec::new();
         for _ in 0..placement.count {
             let place = places.draw(world, placement.species, &mut stream);

@@ -6,8 +6,8 @@
 mod alleles;
 mod cells;
 pub mod chance;
-mod earth;
 pub mod data;
+mod earth;
 pub mod groups;
 mod headings;
 mod kernel;
