@@ -21,6 +21,7 @@ pub mod experiment {
 pub mod project {
     pub use faunarium_base::write_file;
     pub use faunarium_core::project::*;
+    pub use faunarium_formats::write_table;
 
     pub use crate::template::{Template, copy, create};
 }

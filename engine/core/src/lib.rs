@@ -1,6 +1,7 @@
 //! Faunarium's simulation. Programs use it through the `faunarium` crate, which documents it.
 #![warn(missing_docs, unnameable_types)]
 
+pub mod cells;
 mod genetics;
 mod graph;
 mod kernel;

@@ -6,9 +6,13 @@ pub type Cell = Option<String>;
 /// What a column holds, in a format that says so.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CellType {
+    /// 64-bit integers.
     Whole,
+    /// 64-bit floats.
     Number,
+    /// `true` and `false`.
     Boolean,
+    /// Anything.
     Text,
 }
 
@@ -23,13 +27,17 @@ impl CellType {
     }
 }
 
+/// A column of a table of results.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Column {
+    /// Its heading.
     pub name: String,
+    /// What it holds.
     pub kind: CellType,
 }
 
 impl Column {
+    /// With this heading and type.
     pub fn new(name: impl Into<String>, kind: CellType) -> Self {
         Self { name: name.into(), kind }
     }

@@ -12,9 +12,13 @@ pub mod raster;
 mod table;
 pub mod vector;
 mod whole_rows;
+#[cfg(feature = "parquet")]
+mod write_table;
 pub mod yaml;
 
 pub use columns::{Cell, CellType, Column};
 use faunarium_base as base;
 pub use table::Table;
 pub use whole_rows::WholeRows;
+#[cfg(feature = "parquet")]
+pub use write_table::write_table;

@@ -1,6 +1,7 @@
 //! What a scenario and its scripts declare. Nothing here changes as the world runs.
 
 mod bundle;
+mod histogram;
 mod landscape;
 mod map_frame;
 mod network;
@@ -16,6 +17,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use bundle::{Bundle, File, FileKind};
+pub use histogram::Histogram;
 pub use landscape::{Cover, Landscape, Tree};
 pub use map_frame::MapFrame;
 pub use network::Network;
@@ -76,6 +78,8 @@ pub struct Model {
     pub metric_labels: Vec<(String, Option<String>)>,
     /// Those that are measured `by` a field.
     pub splits: Vec<Split>,
+    /// The metrics that are bins of one histogram.
+    pub histograms: Vec<Histogram>,
     /// The rules' own functions.
     pub functions: Vec<String>,
     /// The fields of `world.state`.
@@ -169,6 +173,7 @@ impl Model {
                 .map(|metric| (metric.naming.label_for(&metric.name), metric.naming.unit.clone()))
                 .collect(),
             splits: Split::all(compiled),
+            histograms: Histogram::all(compiled),
             functions: blueprint.rules.functions.clone(),
             state: blueprint.rules.layout.fields.iter().map(Field::of).collect(),
             keys: Key::all(blueprint, &compiled.window),

@@ -22,6 +22,7 @@ pub struct Part {
 pub fn split(at: &At<'_>, metric: Metric, blueprint: &Blueprint) -> Result<Vec<Metric>> {
     let Some(field) = at.text()? else { return Ok(vec![metric]) };
     let (Measure::Of { members: Members::Agents(kind), ref filter, .. }
+    | Measure::Bin { members: Members::Agents(kind), ref filter, .. }
     | Measure::Alleles { members: Members::Agents(kind), ref filter, .. }) = metric.measure
     else {
         return Err(at

@@ -1,7 +1,9 @@
 //! Reading `metrics` and `stop`.
 
+use std::sync::Arc;
+
 use super::condition::{Condition, Test, Typed};
-use super::{allele_metrics, by_choice, calendar, function, regions, spec};
+use super::{allele_metrics, by_choice, calendar, function, histogram, regions, spec};
 use crate::base::{Error, Result, Site, Value};
 use crate::formats::dates::Moment;
 use crate::formats::yaml::At;
@@ -32,6 +34,14 @@ pub enum Measure {
         filter: Condition,
         survey: AlleleSurvey,
     },
+    /// How many of them have an attribute between two of the edges of a histogram.
+    Bin {
+        members: Members,
+        filter: Condition,
+        attribute: usize,
+        edges: Arc<[f64]>,
+        bin: usize,
+    },
     Network(usize, NetworkMeasure),
     /// A field of the world's state.
     State(usize),
@@ -43,7 +53,9 @@ impl Measure {
     /// The same, of those who pass another filter.
     pub fn with_filter(&self, other: Condition) -> Self {
         let mut narrowed = self.clone();
-        if let Self::Of { filter, .. } | Self::Alleles { filter, .. } = &mut narrowed {
+        if let Self::Of { filter, .. } | Self::Alleles { filter, .. } | Self::Bin { filter, .. } =
+            &mut narrowed
+        {
             *filter = other;
         }
         narrowed
@@ -67,7 +79,7 @@ pub struct Stop {
     pub text: String,
 }
 
-const KINDS: [&str; 15] = [
+const KINDS: [&str; 16] = [
     "count",
     "sum",
     "mean",
@@ -75,6 +87,7 @@ const KINDS: [&str; 15] = [
     "max",
     "quantile",
     "variance",
+    "histogram",
     "network",
     "frequency",
     "heterozygosity",
@@ -101,7 +114,8 @@ pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Res
     let mut metrics: Vec<Metric> = blueprint.species.iter().enumerate().map(head_count).collect();
     for name in spec.metrics.iter().flat_map(|metrics| metrics.keys()) {
         let at = at.key(name);
-        if name == "tick" || blueprint.species_named(name).is_some() {
+        let is_time = name == "tick" || name == "date" && blueprint.calendar.is_some();
+        if is_time || blueprint.species_named(name).is_some() {
             let error = Error::new(format!("there is a metric called `{name}` already"))
                 .at(at.key_site())
                 .with_hint("choose another name");
@@ -114,7 +128,9 @@ pub fn resolve(spec: &spec::Scenario, at: &At<'_>, blueprint: &Blueprint) -> Res
             site: Some(at.key_site()),
             part: None,
         };
-        metrics.extend(by_choice::split(&at.key("by"), metric, blueprint)?);
+        metrics.extend(
+            by_choice::split(&at.key("by"), metric, blueprint)?.into_iter().flat_map(histogram::split),
+        );
     }
     by_choice::require_distinct_names(&metrics).map(|()| metrics)
 }
@@ -125,7 +141,13 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
         return Err(at.error(format!("a metric has one of {}", crate::base::words::quoted_list(&KINDS))));
     };
     let has_members = !["network", "state", "call"].contains(&of.name);
-    for (key, fits) in [("share", of.name == "quantile"), ("where", has_members), ("in", has_members)] {
+    let options = [
+        ("share", of.name == "quantile"),
+        ("bins", of.name == "histogram"),
+        ("where", has_members),
+        ("in", has_members),
+    ];
+    for (key, fits) in options {
         if at.key(key).is_present() && !fits {
             return Err(at.key(key).error(format!("`{key}` does not go with `{}`", of.name)));
         }
@@ -142,6 +164,7 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
         }
         "network" => return network_measure(subject, blueprint).map_err(|error| of.locate(error)),
         "state" => return state(&of, subject, blueprint),
+        "histogram" => return first_bin(at, &of, subject, blueprint),
         "count" => (counted(subject, blueprint).map_err(|error| of.locate(error))?, Statistic::Count),
         _ => {
             let (members, attribute) = quantity(subject, blueprint).map_err(|error| of.locate(error))?;
@@ -159,6 +182,15 @@ fn measure(at: &At<'_>, blueprint: &Blueprint) -> Result<Measure> {
         }
     };
     Ok(Measure::Of { members, filter: filter(at, members, blueprint)?, statistic })
+}
+
+fn first_bin(at: &At<'_>, of: &At<'_>, subject: &str, blueprint: &Blueprint) -> Result<Measure> {
+    let (members, attribute) = quantity(subject, blueprint).map_err(|error| of.locate(error))?;
+    if !at.key("bins").is_present() {
+        return Err(of.error("a histogram needs `bins`").note("as in bins: { from: 0, to: 100, count: 10 }"));
+    }
+    let edges = histogram::edges(&at.key("bins"))?;
+    Ok(Measure::Bin { members, filter: filter(at, members, blueprint)?, attribute, edges, bin: 0 })
 }
 
 fn filter(at: &At<'_>, members: Members, blueprint: &Blueprint) -> Result<Condition> {

@@ -16,7 +16,7 @@ use crate::query::{Groups, Watched};
 use crate::schema::{Color, Heard, Shown, Update};
 use crate::space::{NOBODY, Routes, SpaceKind};
 use crate::tick::Contacts;
-use crate::world::{Agents, Header, LogEntry, RowStore, Timer, World, WriteBuffer};
+use crate::world::{Agents, Header, LogEntry, RowStore, Timer, UserRecord, World, WriteBuffer};
 
 /// What a look's functions gave for one agent. What is missing stays as the species has it.
 #[derive(Clone, Copy, Debug)]
@@ -126,7 +126,9 @@ pub struct Host {
     pub printed_bytes: usize,
     /// The same for what a simultaneous step logs.
     pub logged: Vec<(u64, LogEntry)>,
-    /// The bytes logged in this task.
+    /// And for what it records.
+    pub recorded: Vec<(u64, UserRecord)>,
+    /// The bytes logged and recorded in this task.
     pub logged_bytes: usize,
     pub heard: Vec<Heard>,
     /// What the last search for trees found.
@@ -170,6 +172,7 @@ impl Host {
             printed: Vec::new(),
             printed_bytes: 0,
             logged: Vec::new(),
+            recorded: Vec::new(),
             logged_bytes: 0,
             heard: Vec::new(),
             trees: Vec::new(),

@@ -161,6 +161,7 @@ impl Vm {
         let host = self.host();
         host.write_buffer.clear();
         host.logged.clear();
+        host.recorded.clear();
         host.heard.clear();
         host.prepare(queue, turns.key);
         self.observe(world, Access::Simultaneous, turns.task(only))?;

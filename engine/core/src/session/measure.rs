@@ -10,13 +10,26 @@ use crate::world::World;
 
 impl CompiledModel {
     pub(super) fn measure_all(&mut self, world: &World) -> Result<Vec<Option<f64>>> {
-        (0..self.metrics.len()).map(|index| self.measure(world, index)).collect()
+        let mut values = Vec::with_capacity(self.metrics.len());
+        while let Some(metric) = self.metrics.get(values.len()) {
+            // A histogram's bins follow each other, and take one pass together.
+            if let Measure::Bin { members, ref filter, attribute, ref edges, .. } = metric.measure {
+                let counts = histogram(world, members, filter, attribute, edges);
+                values.extend(counts.map_err(|error| error.at(metric.site.clone()))?.into_iter().map(Some));
+            } else {
+                values.push(self.measure(world, values.len())?);
+            }
+        }
+        Ok(values)
     }
 
     pub(super) fn measure(&mut self, world: &World, index: usize) -> Result<Option<f64>> {
         let metric = &self.metrics[index];
         let value = match metric.measure {
             Measure::Of { members, ref filter, statistic } => of_group(world, members, filter, statistic),
+            Measure::Bin { members, ref filter, attribute, ref edges, bin } => {
+                histogram(world, members, filter, attribute, edges).map(|counts| Some(counts[bin]))
+            }
             Measure::Network(network, measure) => world.measure_network(network, measure),
             Measure::Alleles { members, ref filter, ref survey } => {
                 passing(world, members, filter).map(|rows| survey.measure(world, &rows, &mut 0))
@@ -35,15 +48,19 @@ impl CompiledModel {
 
     /// Finds a metric that asks for the impossible, such as the mean of text, before the run starts.
     pub(super) fn check_metrics(&self, world: &World) -> Result<()> {
-        self.metrics.iter().try_for_each(|metric| match metric.measure {
-            Measure::Of { members, ref filter, statistic } => {
-                let mut groups = Groups::new(&world.blueprint.catalog, world.blueprint.limits);
-                let nobody = groups.create(members, None).and_then(|all| groups.picked(all, &[]))?;
-                statistic_of(world, &mut groups, nobody, filter, statistic)
-                    .map(drop)
-                    .map_err(|error: Error| error.at(metric.site.clone()))
-            }
-            _ => Ok(()),
+        self.metrics.iter().try_for_each(|metric| {
+            let (members, filter, statistic) = match metric.measure {
+                Measure::Of { members, ref filter, statistic } => (members, filter, statistic),
+                Measure::Bin { members, ref filter, attribute, bin: 0, .. } => {
+                    (members, filter, Statistic::Variance(attribute))
+                }
+                _ => return Ok(()),
+            };
+            let mut groups = Groups::new(&world.blueprint.catalog, world.blueprint.limits);
+            let nobody = groups.create(members, None).and_then(|all| groups.picked(all, &[]))?;
+            statistic_of(world, &mut groups, nobody, filter, statistic)
+                .map(drop)
+                .map_err(|error: Error| error.at(metric.site.clone()))
         })
     }
 
@@ -88,6 +105,28 @@ fn of_group(
     let mut groups = Groups::new(&world.blueprint.catalog, world.blueprint.limits);
     let all = groups.create(members, None)?;
     statistic_of(world, &mut groups, all, filter, statistic)
+}
+
+/// As in NumPy, a bin holds its lower edge, and the last holds its upper edge too.
+fn histogram(
+    world: &World,
+    members: Members,
+    filter: &Condition,
+    attribute: usize,
+    edges: &[f64],
+) -> Result<Vec<f64>> {
+    let mut groups = Groups::new(&world.blueprint.catalog, world.blueprint.limits);
+    let all = groups.create(members, None)?;
+    let group = narrowed(world, &mut groups, all, filter)?;
+
+    let last = edges.len() - 1;
+    let mut counts = vec![0.0; last];
+    for &(_, value) in &groups.score_by(world, group, attribute)?.0 {
+        if (edges[0]..=edges[last]).contains(&value) {
+            counts[edges[1..last].partition_point(|&edge| edge <= value)] += 1.0;
+        }
+    }
+    Ok(counts)
 }
 
 fn passing(world: &World, kind: Members, filter: &Condition) -> Result<Vec<u32>> {

@@ -7,6 +7,7 @@ mod column;
 mod layers;
 mod links;
 mod locator;
+mod tables;
 mod vcf;
 
 pub use agent::Agent;
@@ -14,15 +15,17 @@ pub use appearance::Appearance;
 pub use column::Column;
 pub use links::Link;
 pub use locator::Locator;
+pub use tables::{AgentTable, LayerTable, RecordTable, TimeColumns};
 
 use crate::Value;
 use crate::base::{Result, Row};
+pub use crate::formats::{CellType, Column as TableColumn};
 pub use crate::genetics::{Life, Lineage};
 use crate::model::Landscape;
 use crate::scenario::species_named;
 pub use crate::schema::{Heard, Shown};
 use crate::space::Occupants;
-pub use crate::world::{EventLog, LogEntry};
+pub use crate::world::{EventLog, LogEntry, UserRecord};
 use crate::world::{Setting, World};
 
 /// The world between two ticks, from [`Session::state`](crate::Session::state).
@@ -105,6 +108,11 @@ impl<'a> State<'a> {
     /// What scripts have written with `world.log`.
     pub fn log(self) -> &'a EventLog {
         &self.world.event_log
+    }
+
+    /// What scripts added with `world.record` in the last tick, or at tick 0 in set-up.
+    pub fn records(self) -> impl Iterator<Item = &'a UserRecord> {
+        self.world.user_records.of_last_tick().iter()
     }
 
     /// The sounds that the last tick raised.

@@ -110,5 +110,6 @@ fn is_within(geometry: &Geometry, region: &Region, place: Vec3, margin: f64) -> 
             let place = if margin > 0.0 { place.with_z(center.z) } else { place };
             geometry.way(center, place, 0).distance_squared.sqrt() <= radius + margin
         }
+        Region::Shapes(_) => margin > 0.0 || region.contains(geometry, place, &mut 0),
     }
 }

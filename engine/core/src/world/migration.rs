@@ -89,6 +89,7 @@ impl World {
         world.stopped.clone_from(&self.stopped);
         world.dormant.clone_from(&self.dormant);
         world.event_log.clone_from(&self.event_log);
+        world.user_records.clone_from(&self.user_records);
         world.keyboard = self.keyboard;
         world.continue_lineage(self.lineage.clone());
         world

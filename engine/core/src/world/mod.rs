@@ -29,6 +29,7 @@ mod settings;
 mod spatial_sort;
 mod timers;
 mod transfers;
+mod user_records;
 mod wide_records;
 mod write_buffer;
 
@@ -56,6 +57,7 @@ pub use network::{Network, NetworkFile, Wiring};
 pub use room::MoveRules;
 pub use row_store::{HEADER_WORDS, Header, RowStore};
 pub use timers::{RULES, Timer, TimerChange, TimerChoice, Timers};
+pub use user_records::{RecordCell, UserRecord, UserRecords};
 pub use wide_records::wide_species;
 
 pub use migration::{Conversion, Dormant, Migration};
@@ -97,6 +99,7 @@ pub struct World {
     pub deaths: Vec<Vec<(SmolStr, u64)>>,
     pub keyboard: Keyboard,
     pub event_log: EventLog,
+    pub user_records: UserRecords,
     /// The sounds of the last tick. No script can read them.
     pub heard: Vec<Heard>,
     pub lineage: Option<Lineage>,
@@ -141,6 +144,7 @@ impl World {
             most_agents: limits::most_agents(&blueprint),
             keyboard: Keyboard::default(),
             event_log: EventLog::default(),
+            user_records: UserRecords::default(),
             heard: Vec::new(),
             lineage: blueprint.lineage.map(|_| Lineage::default()),
             blueprint: blueprint.clone(),
@@ -366,6 +370,7 @@ impl World {
         self.spatial_sort_if_due();
         self.keyboard.is_awaited = false;
         self.event_log.begin_tick();
+        self.user_records.begin_tick();
         self.heard.clear();
         if let (Some(lineage), Some(budget)) = (&mut self.lineage, self.blueprint.lineage) {
             lineage.begin_tick(budget);
@@ -374,6 +379,7 @@ impl World {
 
     pub fn end_tick(&mut self) {
         self.keyboard.pressed = Default::default();
+        self.user_records.end_tick();
         self.lineage.iter_mut().for_each(Lineage::end_tick);
     }
 
@@ -383,6 +389,7 @@ impl World {
             + self.agents.bytes()
             + self.heap_values().map(Value::heap_bytes).sum::<usize>()
             + self.event_log.bytes()
+            + self.user_records.bytes()
             + self.links.iter().map(Links::bytes).sum::<usize>()
             + self.timers.bytes()
             + self.lineage.as_ref().map_or(0, Lineage::bytes)

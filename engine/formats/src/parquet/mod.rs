@@ -35,3 +35,7 @@ pub fn from_csv(table: &Path, target: &Path, columns: &[Column]) -> Result<()> {
     }
     writer.finish()
 }
+
+pub fn is_named_parquet(path: &std::path::Path) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("parquet"))
+}

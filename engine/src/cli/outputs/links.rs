@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use faunarium_base::{Error, Result, words};
+use faunarium_core::cells::{add_fields, text_cell, value_cell, whole_cell};
 use faunarium_formats::CellType::{Number, Text, Whole};
 use faunarium_formats::graph::write_graphml;
 use faunarium_formats::{Cell, Column};
 
 use super::stored::StoredTable;
-use super::table::{Save, Table, Verdict, add_fields, text_cell, value_cell, whole_cell};
+use super::table::{Save, Table, Verdict};
 use super::table_file::TableFile;
 use crate::model::{Model, SpaceKind};
 use crate::state::Link;

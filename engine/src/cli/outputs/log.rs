@@ -3,13 +3,15 @@
 use std::collections::VecDeque;
 
 use faunarium_base::{Error, Result, words};
+use faunarium_core::cells::{id_cell, text_cell, whole_cell};
 use faunarium_formats::CellType::{Text, Whole};
 use faunarium_formats::Column;
 
 use super::stored::{Row, StoredTable, text, whole};
-use super::table::{Save, Table, Verdict, id_cell, text_cell, whole_cell};
+use super::table::{Save, Table, Verdict};
 use super::table_file::TableFile;
 use crate::Session;
+use crate::model::Calendar;
 use crate::state::LogEntry;
 
 /// Of the entries that a saved run remembers, the last so many are looked for in the file.
@@ -19,6 +21,7 @@ pub struct LogTable {
     seen: u64,
     /// Those that the engine dropped before they could be written.
     lost: u64,
+    calendar: Option<Calendar>,
 }
 
 impl LogTable {
@@ -28,14 +31,19 @@ impl LogTable {
         Self {
             seen: if session.tick() == 0 { 0 } else { log.written().saturating_sub(of_this_tick) },
             lost: 0,
+            calendar: None,
         }
     }
 }
 
 impl Table for LogTable {
-    fn columns(&mut self, _: &Session) -> Vec<Column> {
+    fn columns(&mut self, session: &Session) -> Vec<Column> {
+        self.calendar = session.model().calendar;
         let columns = LogEntry::COLUMNS.into_iter().zip([Whole, Whole, Whole, Text]);
-        columns.map(|(name, kind)| Column::new(name, kind)).collect()
+        columns
+            .chain(self.calendar.map(|_| ("date", Text)))
+            .map(|(name, kind)| Column::new(name, kind))
+            .collect()
     }
 
     fn record(&mut self, session: &mut Session, file: &mut TableFile) -> Result<()> {
@@ -43,7 +51,12 @@ impl Table for LogTable {
         let seen = std::mem::replace(&mut self.seen, log.written());
         self.lost += log.written().saturating_sub(seen) - log.since(seen).count() as u64;
         file.begin()?;
-        log.since(seen).try_for_each(|entry| file.write(&row(entry)))
+        for entry in log.since(seen) {
+            let mut row = row(entry);
+            row.extend(self.calendar.map(|calendar| Some(calendar.date_text(entry.tick))));
+            file.write(&row)?;
+        }
+        Ok(())
     }
 
     fn resume(&self, stored: &mut StoredTable, session: &mut Session, _: &Save<'_>) -> Result<Verdict> {

@@ -1,28 +1,50 @@
 //! `--metrics`: a row a tick.
 
 use faunarium_base::{Result, words};
+use faunarium_core::cells::add_column;
 use faunarium_formats::{CellType, Column};
 
 use super::series::{Sample, Series};
 use super::stored::{Row, StoredTable};
-use super::table::{Save, Table, Verdict, whole_cell};
+use super::table::{Save, Table, Verdict};
 use super::table_file::TableFile;
 use crate::Session;
+use crate::state::TimeColumns;
 
-pub struct MetricsTable;
+pub struct MetricsTable {
+    time: TimeColumns,
+}
+
+impl MetricsTable {
+    pub fn new(session: &Session) -> Self {
+        Self { time: TimeColumns::new(&session.model()) }
+    }
+
+    fn row(&self, session: &mut Session) -> Result<Row> {
+        let mut row = self.time.cells(session.tick());
+        row.extend(session.metrics()?.into_iter().map(|value| value.map(words::number)));
+        Ok(row)
+    }
+}
 
 impl Table for MetricsTable {
     fn columns(&mut self, session: &Session) -> Vec<Column> {
-        let column = |name: String| {
+        *self = Self::new(session);
+        let mut columns = self.time.columns();
+        for name in session.metric_names() {
             let is_head_count = session.state().count(&name).is_ok();
-            Column::new(name, if is_head_count { CellType::Whole } else { CellType::Number })
-        };
-        let metrics = session.metric_names().into_iter().map(column);
-        [Column::new("tick", CellType::Whole)].into_iter().chain(metrics).collect()
+            add_column(
+                &mut columns,
+                &name,
+                if is_head_count { CellType::Whole } else { CellType::Number },
+                "count.",
+            );
+        }
+        columns
     }
 
     fn record(&mut self, session: &mut Session, file: &mut TableFile) -> Result<()> {
-        file.write(&row(session)?)
+        file.write(&self.row(session)?)
     }
 
     fn resume(&self, stored: &mut StoredTable, session: &mut Session, save: &Save<'_>) -> Result<Verdict> {
@@ -30,13 +52,9 @@ impl Table for MetricsTable {
             return Ok(Verdict::Foreign);
         }
         let sample = |session: &mut Session| {
-            Ok(Sample { columns: Self.columns(session), rows: vec![row(session)?], count: 1 })
+            let mut table = Self::new(session);
+            Ok(Sample { columns: table.columns(session), rows: vec![table.row(session)?], count: 1 })
         };
         Series { every: 1, sample: &sample }.resume(stored, session, save)
     }
-}
-
-fn row(session: &mut Session) -> Result<Row> {
-    let values = session.metrics()?.into_iter().map(|value| value.map(words::number));
-    Ok([whole_cell(session.tick())].into_iter().chain(values).collect())
 }

@@ -1,6 +1,5 @@
 //! The files that a run writes.
 
-mod agents;
 mod geojson;
 mod layers;
 mod links;
@@ -8,7 +7,9 @@ mod log;
 mod metrics;
 mod names;
 mod pedigree;
+mod records;
 mod series;
+mod snapshots;
 mod stored;
 mod table;
 mod table_file;
@@ -18,19 +19,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use faunarium_base::warnings::WarningSink;
-use faunarium_base::{AtomicFile, Error, Result, destination, words};
+use faunarium_base::{AtomicFile, Error, Result, words};
 
 use super::tell;
 use crate::Session;
 use crate::model::Model;
-use agents::AgentsTable;
 use geojson::{GeoJsonFiles, TrackFlags};
-use layers::LayerFile;
+use layers::{LayerFile, LayerFlags};
 use links::LinksTable;
 use log::LogTable;
 use metrics::MetricsTable;
 pub use names::Taken;
 use pedigree::PedigreeTable;
+use records::{RecordFiles, RecordFlags};
+use snapshots::{Snapshots, Subject};
 use stored::StoredTable;
 pub use table::Save;
 use table::{Table, Verdict};
@@ -48,6 +50,14 @@ pub struct OutputFlags {
     /// Write the agents at every Nth tick as well, with a `tick` column
     #[arg(long, value_name = "N", requires = "agents", value_parser = clap::value_parser!(u64).range(1..))]
     agents_every: Option<u64>,
+    /// Write only the agents of these species or tags, as in deer,wolf
+    #[arg(long, value_name = "NAMES", requires = "agents", value_delimiter = ',')]
+    agents_species: Vec<String>,
+    /// Write only `id` and these of their columns, as in x,y,mass
+    #[arg(long, value_name = "NAMES", requires = "agents", value_delimiter = ',')]
+    agents_fields: Vec<String>,
+    #[command(flatten)]
+    records: RecordFlags,
     #[command(flatten)]
     tracks: TrackFlags,
     /// Write the final links, as CSV, .parquet or .graphml
@@ -66,9 +76,8 @@ pub struct OutputFlags {
     /// Write the event log, as CSV or .parquet
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
-    /// Write a layer's final cells, as in grass=grass.asc: an ESRI grid, CSV or PNG (may be repeated)
-    #[arg(long = "layer", value_name = "NAME=FILE")]
-    layers: Vec<String>,
+    #[command(flatten)]
+    layers: LayerFlags,
     /// Save the run at its end, to resume or replay. If a script fails, the last whole tick is saved
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
@@ -80,17 +89,30 @@ impl OutputFlags {
     }
 
     /// Metrics come last, so that one that fails costs the others no rows.
-    fn tables(&self, session: &Session) -> Vec<(&Path, Box<dyn Table>)> {
-        let link_table = self.links.as_deref().filter(|path| !links::is_graphml(path));
-        let agent_table = self.agents.as_deref().filter(|path| !geojson::is_geojson(path));
-        let all: [(_, Box<dyn Table>); 5] = [
-            (link_table, Box::new(LinksTable::default())),
-            (self.pedigree.as_deref(), Box::new(PedigreeTable::default())),
-            (self.log.as_deref(), Box::new(LogTable::new(session))),
-            (agent_table, Box::new(AgentsTable::new(self.agents_every))),
-            (self.metrics.as_deref(), Box::new(MetricsTable)),
-        ];
-        all.into_iter().filter_map(|(path, table)| Some((path?, table))).collect()
+    fn tables(&self, session: &Session) -> Result<Vec<(&Path, Box<dyn Table>)>> {
+        let mut all: Vec<(&Path, Box<dyn Table>)> = Vec::new();
+        if let Some(path) = self.links.as_deref().filter(|path| !links::is_graphml(path)) {
+            all.push((path, Box::new(LinksTable::default())));
+        }
+        if let Some(path) = &self.pedigree {
+            all.push((path, Box::new(PedigreeTable::default())));
+        }
+        if let Some(path) = &self.log {
+            all.push((path, Box::new(LogTable::new(session))));
+        }
+        if let Some(path) = self.agents.as_deref().filter(|path| !geojson::is_geojson(path)) {
+            let agents =
+                Subject::Agents { species: self.agents_species.clone(), fields: self.agents_fields.clone() };
+            all.push((path, Box::new(Snapshots::new(agents, self.agents_every, session)?)));
+        }
+        for (name, path) in self.layers.tables()? {
+            let layer = Subject::Layer(name.to_owned());
+            all.push((path, Box::new(Snapshots::new(layer, self.layers.layers_every, session)?)));
+        }
+        if let Some(path) = &self.metrics {
+            all.push((path, Box::new(MetricsTable::new(session))));
+        }
+        Ok(all)
     }
 }
 
@@ -103,6 +125,7 @@ pub struct Recorder {
     vcf: Option<Target>,
     geojson: GeoJsonFiles,
     layers: Vec<LayerFile>,
+    records: Option<RecordFiles>,
     warnings: WarningSink,
 }
 
@@ -137,16 +160,13 @@ impl Recorder {
                 &warnings,
             )?,
             layers: Vec::new(),
+            records: None,
             warnings,
         };
         if let Some(warning) = lacking_ancestry(session).filter(|_| flags.need_lineage()) {
             recorder.warnings.warn(&warning)?;
         }
-        for request in &flags.layers {
-            let layer = LayerFile::parse(request, session.state())?;
-            taken.claim(&layer.path)?;
-            recorder.layers.push(layer);
-        }
+        recorder.layers = flags.layers.maps(session.state(), &mut taken)?;
         if let Some(path) = &flags.tree {
             taken.claim(path)?;
             recorder.tree = Some(Target::probe(path)?);
@@ -164,10 +184,12 @@ impl Recorder {
             taken.claim(path)?;
             recorder.vcf = Some(Target::probe(path)?);
         }
-        for (path, table) in flags.tables(session) {
+        for (path, table) in flags.tables(session)? {
             taken.claim(path)?;
             recorder.tables.push((table, TableFile::probe(path)?));
         }
+        recorder.records =
+            RecordFiles::open(&flags.records, session, taken.clone(), recorder.warnings.clone())?;
         if session.tick() > 0 {
             recorder.resume(session, source, &taken)?;
         }
@@ -197,16 +219,19 @@ impl Recorder {
                 }
             }
         }
-        foreign.iter().try_for_each(|path| set_aside(path, taken, &self.warnings))
+        foreign.iter().try_for_each(|path| taken.set_aside(path, &self.warnings))
     }
 
     pub fn record(&mut self, session: &mut Session) -> Result<()> {
         self.follow_model(session)?;
         self.geojson.record(session)?;
+        self.records.iter_mut().try_for_each(|records| records.record(session))?;
+        self.layers.iter_mut().try_for_each(|layer| layer.record(session))?;
         self.tables.iter_mut().try_for_each(|(table, file)| table.record(session, file))
     }
 
     pub fn flush(&mut self) -> Result<()> {
+        self.records.iter_mut().try_for_each(RecordFiles::flush)?;
         self.tables.iter_mut().try_for_each(|(_, file)| file.flush())
     }
 
@@ -221,9 +246,10 @@ impl Recorder {
             outcomes.extend(self.graphml.iter().map(|target| target.write_whole(&links::graphml(session)?)));
             outcomes
                 .extend(self.vcf.iter().map(|target| target.write_whole(session.state().vcf()?.as_bytes())));
-            outcomes.extend(self.layers.iter().map(|layer| layer.write(session.state())));
+            outcomes.extend(self.layers.iter_mut().map(|layer| layer.write(session)));
         }
         outcomes.push(self.geojson.finish(session));
+        outcomes.extend(self.records.iter_mut().map(RecordFiles::finish));
         outcomes.extend(self.tables.iter_mut().map(|(_, file)| file.close()));
         let warnings = self.tables.iter().filter_map(|(table, _)| table.warning());
         outcomes.extend(warnings.map(|warning| self.warnings.warn(&warning).map_err(Error::while_running)));
@@ -258,21 +284,6 @@ impl Recorder {
         }
         target.write_whole(session.family_tree().unwrap_or_default().as_bytes())
     }
-}
-
-/// Moves a file out of the way, unless warnings are errors.
-fn set_aside(path: &Path, taken: &Taken, warnings: &WarningSink) -> Result<()> {
-    let real = if path.is_symlink() { destination(path) } else { path.to_owned() };
-    let spare = taken.spare_name(&real);
-    let problem = format!("`{}` is not a table that this run can add to", path.display());
-    let remedy = match warnings.strict {
-        true => "name another file".to_owned(),
-        false => format!("it is kept as `{}`, and a new one begins here", spare.display()),
-    };
-    warnings.warn(&Error::new(&problem).note(remedy))?;
-    std::fs::rename(&real, &spare).map_err(|error| {
-        Error::io(format!("{problem}, and cannot be moved: {error}")).note("name another file")
-    })
 }
 
 /// A run that was saved with no lineage has forgotten the parents of the living.

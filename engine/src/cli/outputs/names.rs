@@ -2,24 +2,46 @@
 
 use std::path::{Path, PathBuf};
 
+use faunarium_base::warnings::WarningSink;
 use faunarium_base::{Error, Result, destination};
 
 /// The files that a command reads or writes.
+#[derive(Clone)]
 pub struct Taken(pub Vec<PathBuf>);
 
 impl Taken {
     /// Takes a file for an output, unless it is taken.
     pub fn claim(&mut self, path: &Path) -> Result<()> {
-        if self.holds(path) {
-            let message = format!("`{}` is one of the model's files, or is named twice", path.display());
-            return Err(Error::new(message).note("results need a file of their own"));
-        }
+        self.require_free(path)?;
         self.0.push(path.to_owned());
         Ok(())
     }
 
+    pub fn require_free(&self, path: &Path) -> Result<()> {
+        if self.holds(path) {
+            let message = format!("`{}` is one of the model's files, or is named twice", path.display());
+            return Err(Error::new(message).note("results need a file of their own"));
+        }
+        Ok(())
+    }
+
+    /// Moves a file out of the way, unless warnings are errors.
+    pub fn set_aside(&self, path: &Path, warnings: &WarningSink) -> Result<()> {
+        let real = if path.is_symlink() { destination(path) } else { path.to_owned() };
+        let spare = self.spare_name(&real);
+        let problem = format!("`{}` is not a table that this run can add to", path.display());
+        let remedy = match warnings.strict {
+            true => "name another file".to_owned(),
+            false => format!("it is kept as `{}`, and a new one begins here", spare.display()),
+        };
+        warnings.warn(&Error::new(&problem).note(remedy))?;
+        std::fs::rename(&real, &spare).map_err(|error| {
+            Error::io(format!("{problem}, and cannot be moved: {error}")).note("name another file")
+        })
+    }
+
     /// An unused name beside a file: `m.old.csv`, then `m.old-2.csv`.
-    pub fn spare_name(&self, path: &Path) -> PathBuf {
+    fn spare_name(&self, path: &Path) -> PathBuf {
         let extension = path.extension().map(|end| format!(".{}", end.display())).unwrap_or_default();
         let name = |number| match number {
             1 => path.with_extension(format!("old{extension}")),
@@ -29,7 +51,7 @@ impl Taken {
         (1..u64::MAX).map(name).find(is_free).unwrap_or_default()
     }
 
-    fn holds(&self, path: &Path) -> bool {
+    pub fn holds(&self, path: &Path) -> bool {
         self.0.iter().any(|other| is_same_file(path, other))
     }
 }

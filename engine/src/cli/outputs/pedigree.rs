@@ -1,11 +1,12 @@
 //! `--pedigree`: a row a life, written when it ends. The living follow at the end of the run.
 
 use faunarium_base::Result;
+use faunarium_core::cells::{add_fields, id_cell, text_cell, value_cell, whole_cell};
 use faunarium_formats::CellType::{Text, Whole};
 use faunarium_formats::{CellType, Column};
 
 use super::stored::{Row, StoredTable, text, whole};
-use super::table::{Save, Table, Verdict, add_fields, id_cell, text_cell, value_cell, whole_cell};
+use super::table::{Save, Table, Verdict};
 use super::table_file::TableFile;
 use crate::state::{Life, Lineage};
 use crate::{Session, Value};

@@ -5,6 +5,7 @@ use std::io::{Seek, SeekFrom};
 use std::path::Path;
 
 use faunarium_base::{AtomicFile, Error, Result, words};
+use faunarium_formats::parquet::is_named_parquet;
 use faunarium_formats::{CellType, Column, parquet};
 
 use super::stored::{Kept, Row, StoredTable, text};
@@ -182,10 +183,6 @@ impl Writer {
             Self::Parquet(writer) => writer.add(cells.map(|cell| cell.map(words::from_cell))),
         }
     }
-}
-
-fn is_named_parquet(path: &Path) -> bool {
-    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("parquet"))
 }
 
 /// The columns that hold the rows of both, with those that are new at the end.

@@ -30,6 +30,7 @@ mod sound;
 mod timers;
 mod trace;
 pub mod turns;
+mod user_records;
 pub mod values;
 
 use super::ffi::Call;
@@ -45,6 +46,7 @@ pub fn all() -> Vec<Call> {
         data::exports,
         groups::exports,
         headings::exports,
+        user_records::exports,
         kernel::exports,
         landscape::exports,
         life::exports,

@@ -1,4 +1,5 @@
--- What passes between a model and its player: keys, the log, the display and sounds.
+-- What passes between a model and its player: keys, the log, records, the display and sounds.
+local closures = require("closures")
 local errors = require("errors")
 local ffi = require("ffi")
 local handles = require("handles")
@@ -47,6 +48,16 @@ local function line(caller, words)
 end
 
 function world.log(words) ok(C.log(ctx, -1, -1, line("log", words), #words)) end
+
+function world.record(name, row)
+  if type(name) ~= "string" then errors.argument("record", 'the name of a table, such as "kills"', name) end
+  local parts = values.as_table(row)
+  if type(parts) ~= "table" or closures.is_function(parts) then
+    errors.argument("record", "a value for each column, such as { prey = other.id, mass = 3 }", row)
+  end
+  values.push_record(parts)
+  ok(C.add_record(ctx, name, #name))
+end
 
 function methods.log(me, words, other)
   local row, other_row = handles.asker(me, "log"), -1

@@ -113,6 +113,7 @@ local function push_record(parts)
   end
   ok(C.pack_container(ctx, 2 * count, 1))
 end
+values.push_record = push_record
 
 ---@param item any
 function values.push_item(item)

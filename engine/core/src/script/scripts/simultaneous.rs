@@ -60,15 +60,19 @@ impl Scripts {
     /// Applies what the workers buffered to the world.
     fn commit(&mut self, world: &mut World, workers: usize) {
         let mut logged = Vec::new();
+        let mut recorded = Vec::new();
         let mut buffers = Vec::new();
         for host in self.vms[..workers].iter_mut().map(Vm::host) {
             world.agent_steps += host.turns_taken;
             host.heard.drain(..).for_each(|heard| world.hear(heard));
             logged.append(&mut host.logged);
+            recorded.append(&mut host.recorded);
             buffers.push(&mut host.write_buffer);
         }
         logged.sort_by_key(|&(turn, _)| turn);
         logged.into_iter().for_each(|(_, entry)| world.event_log.write(entry));
+        recorded.sort_by_key(|&(turn, _)| turn);
+        world.user_records.all.extend(recorded.into_iter().map(|(_, record)| record));
         world.commit(&mut buffers, &self.thread_pool);
     }
 

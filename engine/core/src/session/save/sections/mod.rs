@@ -7,6 +7,7 @@ mod history;
 mod links;
 mod records;
 mod timers;
+mod user_records;
 mod value;
 mod world;
 
@@ -17,6 +18,7 @@ pub use history::History;
 use links::Links;
 use records::{Keys, Lineage, Log};
 use timers::Timers;
+use user_records::UserRecords;
 use world::{Clock, Dormant, Layers, Settings, State, Stopped, Terrain};
 
 use super::archive::{Checked, Reader, Section, Writer};
@@ -26,7 +28,7 @@ use crate::world::{Blueprint, World};
 const GREATEST_COUNT: u64 = 1 << 52;
 
 /// In the order in which they are restored.
-const WORLD: [Codec; 13] = [
+const WORLD: [Codec; 14] = [
     Codec::of::<Clock>(),
     Codec::of::<Agents>(),
     Codec::of::<Layers>(),
@@ -40,6 +42,7 @@ const WORLD: [Codec; 13] = [
     Codec::of::<Stopped>(),
     Codec::of::<Links>(),
     Codec::of::<Timers>(),
+    Codec::of::<UserRecords>(),
 ];
 
 /// A section that holds a part of the world.
