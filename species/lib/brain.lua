@@ -107,8 +107,11 @@ local function thinker(layers)
     end
     local neurons, weights = me.neurons, me.brain
     for index = 1, inputs do
-      if type(senses[index]) ~= "number" then error("the input `" .. layers[1][index] .. "` must be a number", 2) end
-      neurons[index] = senses[index]
+      local sense = senses[index]
+      if type(sense) ~= "number" or sense ~= sense then
+        error("the input `" .. layers[1][index] .. "` must be a number, not " .. tostring(sense), 2)
+      end
+      neurons[index] = sense
     end
     for index, neuron in ipairs(wiring) do
       local sum, shift = weights[neuron.bias], neuron.bias + 1 - neuron.first

@@ -158,3 +158,19 @@ fn a_trace_shows_the_change() {
     assert_says(&trace, &["species: ", "legs: "]);
     assert!(!trace.contains(" n:"), "{trace}");
 }
+
+#[test]
+fn a_gene_of_another_length_starts_afresh() {
+    let sketch = Sketch::new("species: { a: { count: 1 }, b: }")
+        .species("a", "genes = { same = gene({ 1, 2 }), other = gene({ 1, 2 }) }, step = function(me) me:become('b') print(me.same, me.other) end")
+        .species("b", "genes = { same = gene({ 7, 8 }), other = gene({ 7, 8, 9 }) }");
+    assert_eq!(sketch.open().run(1).printed(), "[1,2] [7,8,9]");
+}
+
+#[test]
+fn a_full_cell_refuses_it() {
+    let sketch = Sketch::new("world: { size: [1, 1] }\nspecies: { a: { count: 2 }, b: { capacity: 1 } }")
+        .species("a", "step = function(me) print(me:become('b')) end")
+        .species("b", "");
+    assert_eq!(sketch.open().run(1).lines(), ["true", "false"]);
+}

@@ -173,3 +173,12 @@ fn mistakes_with_edges_are_explained() {
         assert_says(&refusal(world, ""), &[pieces, &["scenario.yaml:1"]].concat());
     }
 }
+
+#[test]
+fn one_that_has_never_turned_bounces_too() {
+    let sketch = faunarium_tests::Sketch::new(
+        "world: { size: [3, 1], edges: reflect }\nspecies: { a: { agents: [{ at: [1, 0] }] } }",
+    )
+    .species("a", "step = function(me) me:forward() print(me.x) end");
+    assert_eq!(sketch.open().run(4).lines(), ["2", "2", "1", "0"]);
+}

@@ -123,3 +123,11 @@ fn the_outbreak_dies_out_or_reaches_its_final_size() {
         assert_near(large.iter().sum::<f64>() / large.len() as f64, final_size, 0.01);
     }
 }
+
+#[test]
+fn a_timer_can_name_die() {
+    let sketch = Sketch::new("species: { a: { count: 3 } }")
+        .species("a", "init = function(me) me:after(me.id - 0.5, 'die', 'age') end");
+    let mut trial = sketch.open();
+    assert_eq!(trial.run(2).session.state().deaths("a").unwrap().collect::<Vec<_>>(), [("age", 2)]);
+}

@@ -32,8 +32,11 @@ impl ShapeExtent {
         let vertices = file.vector.features.iter().flat_map(|feature| feature.shape.vertices());
         let corners = vector::bounds(vertices).filter(|[low, high]| low != high);
         let [south_west, north_east] = corners.ok_or_else(|| {
-            file.error(format!("`{}` covers no ground, so the world cannot take its place from it", file.name))
-                .note("give the world another map, or a `crs`, a `corner` and a `resolution`")
+            file.error(format!(
+                "`{}` covers no ground, so the world cannot take its place from it",
+                file.name
+            ))
+            .note("give the world another map, or a `crs`, a `corner` and a `resolution`")
         })?;
         Ok(Some(Self { crs: wanted.cloned().or(own), south_west, north_east }))
     }

@@ -110,6 +110,9 @@ fn is_within(geometry: &Geometry, region: &Region, place: Vec3, margin: f64) -> 
             let place = if margin > 0.0 { place.with_z(center.z) } else { place };
             geometry.way(center, place, 0).distance_squared.sqrt() <= radius + margin
         }
-        Region::Shapes(_) => margin > 0.0 || region.contains(geometry, place, &mut 0),
+        Region::Shapes(ref area) if margin > 0.0 => {
+            geometry.cell_at(place).is_some_and(|cell| area.touches(cell))
+        }
+        Region::Shapes(_) => region.contains(geometry, place, &mut 0),
     }
 }

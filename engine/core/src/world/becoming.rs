@@ -30,8 +30,11 @@ impl World {
         limits::require_room_for_genes(&blueprint, species, self.agents.member_count(species))?;
 
         let (old, new) = (&blueprint.species[former].layout, &blueprint.species[species].layout);
-        let mut carried = |field: &Field| match old.field(&field.name).filter(|same| same.kind == field.kind)
-        {
+        let length = |field: &Field| field.gene.as_ref().and_then(|gene| gene.length);
+        // The same items would mean other things in a brain or a trait of another size.
+        let is_alike =
+            |a: &Field, b: &Field| a.kind == b.kind && length(a).zip(length(b)).is_none_or(|(a, b)| a == b);
+        let mut carried = |field: &Field| match old.field(&field.name).filter(|same| is_alike(same, field)) {
             Some(same) => field.refitted(self.agents.record(row).get(same), stream),
             None => field.draw(stream),
         };

@@ -17,12 +17,18 @@ use crate::state::Link;
 use crate::{Agent, Session, Value};
 
 const HEADINGS: [&str; 3] = ["network", "from", "to"];
+const OTHER_FORMATS: [&str; 6] = ["gml", "gexf", "dot", "gv", "net", "json"];
 
 pub fn is_graphml(path: &Path) -> bool {
     path.extension().is_some_and(|end| end.eq_ignore_ascii_case("graphml"))
 }
 
-pub fn require_networks(model: &Model) -> Result<()> {
+pub fn require_writable(path: &Path, model: &Model) -> Result<()> {
+    if path.extension().is_some_and(|end| OTHER_FORMATS.iter().any(|other| end.eq_ignore_ascii_case(other))) {
+        return Err(Error::new(format!("links cannot be written as `{}`", path.display())).note(
+            "end its name with .graphml, which NetworkX, igraph and Gephi read, or with .csv or .parquet",
+        ));
+    }
     match model.networks.is_empty() {
         true => Err(Error::new("--links has nothing to write, since this scenario has no `networks`")),
         false => Ok(()),

@@ -172,7 +172,7 @@ impl Recorder {
             recorder.tree = Some(Target::probe(path)?);
         }
         if let Some(path) = &flags.links {
-            links::require_networks(&session.model())?;
+            links::require_writable(path, &session.model())?;
             if links::is_graphml(path) {
                 taken.claim(path)?;
                 recorder.graphml = Some(Target::probe(path)?);

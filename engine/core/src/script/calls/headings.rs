@@ -10,7 +10,7 @@ use super::relocation::{header_mut, try_move};
 use crate::base::{FARTHEST, Result, Row, Vec3};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
-use crate::space::{Geometry, Tiling};
+use crate::space::{Edges, Geometry, Tiling};
 use crate::world::Header;
 
 lua_calls!(
@@ -39,6 +39,11 @@ lua_calls!(
 
     /// Backwards if `length` is negative. A board goes step by step, and may bounce between steps.
     fn forward(host: &mut Host, world_ref: &mut WorldRef, row: Row, length: f64) -> Result<f64> {
+        let world = world_ref.read()?;
+        // A bounce turns `vel` round, so there must be one.
+        if world.geometry().axes.contains(&Edges::Reflect) && host.header(world, row).velocity == Vec3::ZERO {
+            point_along(host, world_ref, row, Vec3::X)?;
+        }
         let world = world_ref.read()?;
         let header = host.header(world, row);
         if !world.geometry().is_board() {

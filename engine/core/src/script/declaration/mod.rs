@@ -27,7 +27,12 @@ const RULES_KEYS: [&str; 8] =
 
 pub fn species(returned: &Entry<'_>, warnings: &mut Vec<Error>) -> Result<Species> {
     let table = declared_table(returned, "species")?;
-    table.allow("part of a species", &SPECIES_KEYS)?;
+    table.allow("part of a species", &SPECIES_KEYS).map_err(|error| match error.hint() {
+        Some(hint) if hint.starts_with("did you mean") => error,
+        _ => {
+            error.note("a function of your own goes under `methods`, or to run in every tick, under `phases`")
+        }
+    })?;
     let mut fields = table.read("state", |state| read_each(state, state_field))?.unwrap_or_default();
     let genes = table.read("genes", |genes| read_each(genes, genes::gene_field))?.unwrap_or_default();
     require_distinct_names(&table, &fields)?;

@@ -79,6 +79,8 @@ hints.agent = by_name({
   ["left right rotate"] = "write me:turn(radians), which is to the right if positive",
   ["neighbors neighbours"] = "write me:nearby(kind, radius)",
   ["position place"] = "write me.pos",
+  ["start_at set_out travel"] = 'give the species extends = require("lib.traveller")',
+  ["think"] = "give the species a brain: see lib.brain",
   ["velocity"] = "write me.vel",
 })
 

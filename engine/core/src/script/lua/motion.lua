@@ -76,6 +76,9 @@ end
 local function radians(name, angle)
   local is_angle = type(angle) == "number" and abs(angle) < math.huge
   if not is_angle then errors.argument(name, "an angle in radians", angle) end
+  if abs(angle) >= 10 and angle % 5 == 0 then
+    warnings.warn("`" .. name .. "` takes an angle in radians", "for degrees, write math.rad(angle)", angle)
+  end
   return angle
 end
 

@@ -20,6 +20,16 @@ local timers = { methods = methods, world = world }
 ---@type table<integer, table<string, function>>
 local callable = {}
 
+---@param me any
+---@param cause string?
+local function die(me, cause) me:die(cause) end
+
+---Of the engine's own methods, a timer can name `die`.
+---@param owner integer
+---@param name string
+---@return function?
+local function find(owner, name) return rawget(callable[owner], name) or name == "die" and owner ~= RULES and die or nil end
+
 function timers.bind()
   for species, holder in pairs(model.species) do
     callable[species] = rawget(holder.declared, "methods") or {}
@@ -52,7 +62,7 @@ end
 local function push(caller, row, name, value)
   model.require_world()
   local owner = row == RULES and RULES or ctx.rows[row].species
-  if not (name == nil and caller ~= "after" or type(name) == "string" and rawget(callable[owner], name)) then
+  if not (name == nil and caller ~= "after" or type(name) == "string" and find(owner, name)) then
     unknown(caller, owner, name)
   elseif not values.push(value) then
     errors.argument(caller, "a number, true or false, text, a vec or an agent to pass on", value)
@@ -102,10 +112,11 @@ function timers.run()
     local row = ok(C.next_timer(ctx))
     if row < RULES then return end
     local name = ffi.string(ctx.text, ctx.text_length)
-    local method = rawget(callable[row == RULES and RULES or ctx.species], name)
+    local method = find(row == RULES and RULES or ctx.species, name)
     if not method then
       local note = "it was set before a reload or a change of species; cancel it first, or declare that name again"
-      warnings.warn("a timer for `" .. name .. "` fell due, but its owner has nothing of that name", note)
+      local owner = row == RULES and "the rules have" or "`" .. model.species_names[ctx.species] .. "` has"
+      warnings.warn("a timer for `" .. name .. "` fell due, but " .. owner .. " nothing of that name", note)
     elseif row == RULES then
       method(values.receive(C.timer_value(ctx)))
     else

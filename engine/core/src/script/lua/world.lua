@@ -75,7 +75,8 @@ function world.stop(reason)
   ok(C.stop(ctx, reason, #reason))
 end
 
-local names = { "tick", "time", "time_step", "size", "space", "params", "state", "tables", "date", unpack(errors.names(world)) }
+local names =
+  { "tick", "time", "time_step", "size", "space", "params", "state", "tables", "date", unpack(errors.names(world)) }
 
 setmetatable(world, {
   __metatable = false,
