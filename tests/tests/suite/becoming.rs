@@ -164,7 +164,7 @@ fn a_gene_of_another_length_starts_afresh() {
     let sketch = Sketch::new("species: { a: { count: 1 }, b: }")
         .species("a", "genes = { same = gene({ 1, 2 }), other = gene({ 1, 2 }) }, step = function(me) me:become('b') print(me.same, me.other) end")
         .species("b", "genes = { same = gene({ 7, 8 }), other = gene({ 7, 8, 9 }) }");
-    assert_eq!(sketch.open().run(1).printed(), "[1,2] [7,8,9]");
+    assert_eq!(sketch.open().run(1).printed(), "{1, 2} {7, 8, 9}");
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn records_depend_on_neither_threads_nor_the_compiler_nor_a_break() {
         stdout(&run(&sketch, &format!(". --ticks {saved_at} --records parts --save s.fauna")));
         // The second time, the file goes on past the save.
         for _ in 0..2 {
-            stdout(&run(&sketch, "s.fauna --ticks 6 --records parts"));
+            stdout(&run(&sketch, &format!("s.fauna --ticks {} --records parts", 6 - saved_at)));
             assert_eq!(read(&sketch, "parts/seen.csv"), whole);
         }
     }
@@ -96,7 +96,7 @@ fn a_rewound_run_has_that_ticks_records() {
 #[test]
 fn records_spare_other_files_and_name_stale_ones() {
     let sketch = herd("", "world.record('notes', { id = me.id })");
-    let sketch = sketch.with("notes.csv", "name,age\nAda,36\n").with("kills.csv", "tick,prey\n0,1\n");
+    let sketch = sketch.with("model/notes.csv", "name,age\nAda,36\n").with("model/kills.csv", "tick,prey\n0,1\n");
     let output = run(&sketch, ". --ticks 1 --records .");
     assert_says(
         &String::from_utf8_lossy(&output.stderr),
@@ -107,7 +107,7 @@ fn records_spare_other_files_and_name_stale_ones() {
 
 #[test]
 fn a_wrong_record_is_explained() {
-    let world = "{ size: [3, 3] }";
+    let world = "size: [3, 3]";
     assert_says(&refusal(world, "world.record('../up', {})"), &["cannot be called `../up`"]);
     assert_says(&refusal(world, "world.record('t', 3)"), &["a value for each column"]);
     assert_says(&refusal(world, "world.record('t', { 3 })"), &["have names"]);
@@ -161,7 +161,7 @@ fn agents_can_be_chosen_by_species_and_field() {
     assert_eq!(written(&sketch, &format!("--ticks 2 {flags}"), "a.csv"), whole);
 
     stdout(&run(&sketch, ". --ticks 1 --save s.fauna"));
-    stdout(&run(&sketch, &format!("s.fauna --ticks 2 {flags}")));
+    stdout(&run(&sketch, &format!("s.fauna --ticks 1 {flags}")));
     assert_eq!(read(&sketch, "a.csv"), whole);
 
     assert_eq!(
