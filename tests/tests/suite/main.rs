@@ -82,7 +82,6 @@ mod spatial_sort;
 mod species_tests;
 mod starting_age;
 mod steering;
-mod study;
 mod sweep_results;
 mod table_files;
 mod table_layout;
