@@ -21,7 +21,7 @@ pub struct Crs {
 }
 
 impl Crs {
-    /// Reads `EPSG:n`, WKT (ESRI's too) or a PROJ string.
+    /// Reads `EPSG:n` or just its number, WKT (ESRI's too) or a PROJ string.
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}').trim();
         let unreadable = || {
@@ -39,7 +39,7 @@ impl Crs {
         if name.ends_with("CRS84") {
             return Ok(Self::wgs84());
         }
-        let code = name.rsplit([':', '/']).next().filter(|_| name.contains("EPSG"));
+        let code = name.rsplit([':', '/']).next().filter(|&code| code == name || name.contains("EPSG"));
         let code = code.and_then(|code| code.trim().parse().ok()).ok_or_else(unreadable)?;
         Self::from_epsg(code).ok_or_else(|| {
             Error::new(format!("there is no system EPSG:{code} in Faunarium's list"))
@@ -92,8 +92,8 @@ impl Crs {
     }
 
     /// What a `.prj` file holds.
-    pub fn wkt(&self) -> String {
-        self.wkt.clone()
+    pub fn wkt(&self) -> &str {
+        &self.wkt
     }
 
     pub(crate) fn proj_string(&self) -> Option<&str> {

@@ -365,3 +365,15 @@ fn agents_and_tracks_are_written_in_degrees() {
     let last_longitude = straight["geometry"]["coordinates"][3][0].as_f64().unwrap();
     assert_near(last_longitude, 15.0 + 225.0 / 0.9996 / 111_319.49, 1e-8);
 }
+
+#[test]
+fn shapes_can_be_the_mask() {
+    let masked = |keys: &str| {
+        let rest =
+            format!("  land: {{ file: shapes.geojson, {keys} }}\nspecies: {{ deer: {{ count: 50 }} }}");
+        sketch("mask: land", &rest, &stands()[1..])
+    };
+    let is_in_block = |&[x, y]: &[f64; 2]| (4.0..7.0).contains(&x) && y >= 4.0;
+    assert!(places(&masked("no_data: 0").open()).iter().all(is_in_block));
+    assert_says(&masked("").failure(), &["has data outside its shapes", "`no_data: 0`"]);
+}

@@ -2,6 +2,7 @@
 
 use super::Loader;
 use super::shape_extent::ShapeExtent;
+use super::shape_files::written_crs;
 use crate::base::{Error, Result};
 use crate::formats::crs::Crs;
 use crate::formats::raster::{Grid, Raster};
@@ -33,18 +34,15 @@ impl Place {
         let mut maps = maps.to_vec();
         maps.sort_by_key(|&(_, is_resampled)| is_resampled);
 
-        let named = at.key("crs");
-        let written = named.text().map_err(|_| named.wrong("a text such as EPSG:32633"))?;
-        let written = written.map(Crs::parse).transpose().map_err(|error| error.at(named.site()))?;
         let placed = maps.iter().find_map(|&(map, is_resampled)| Some((map.grid()?, is_resampled)));
         let is_elastic = placed.as_ref().is_none_or(|&(_, is_resampled)| is_resampled);
-        let crs = written.or_else(|| {
-            let on_the_grid = maps.iter().filter(|&&(_, is_resampled)| is_elastic || !is_resampled);
-            on_the_grid.into_iter().find_map(|(map, _)| map.crs.clone())
+        let crs = written_crs(&at)?.or_else(|| {
+            let mut on_the_grid = maps.iter().filter(|&&(_, is_resampled)| is_elastic || !is_resampled);
+            on_the_grid.find_map(|(map, _)| map.crs.clone())
         });
 
         let first = placed.map(|(grid, _)| if is_elastic { grid.projected(crs.as_ref()) } else { Ok(grid) });
-        let first = first.transpose().map_err(|error| error.at(named.site()))?;
+        let first = first.transpose().map_err(|error| error.at(at.key("crs").site()))?;
         let fixed = maps.first().filter(|&&(_, is_resampled)| !is_resampled || first.is_none());
         let corner = corner(&at.key("corner"))?;
         let is_placed = first.is_some() || corner.is_some();
@@ -80,27 +78,31 @@ impl Place {
 
     /// None for a world that lies nowhere in particular.
     pub fn frame(&self, at: &At<'_>, geometry: &Geometry) -> Result<Option<MapFrame>> {
+        // A vast continuous world has wider cells than it asked for, and `resolution` is of those that it asked for.
+        let widening = geometry.cell_size / at.key("cell_size").number()?.unwrap_or(1.0);
+        let placed = self.placed(self.resolution.map(|sides| sides.map(|side| side * widening)), geometry);
+
         let Some(key) = KEYS.map(|key| at.key(key)).into_iter().find(At::is_present) else {
-            return Ok(self.placed(geometry).filter(|_| geometry.kind != SpaceKind::None));
+            return Ok(placed.filter(|_| geometry.kind != SpaceKind::None));
         };
         if geometry.kind == SpaceKind::None {
             return Err(key
                 .error(format!("`{}` is only for a world with a space", key.name))
                 .note("give it a `size`"));
         }
-        self.placed(geometry).map(Some).ok_or_else(|| {
+        placed.map(Some).ok_or_else(|| {
             Error::new("with no map to say where it lies, the world needs both `corner` and `resolution`")
                 .at(key.key_site())
                 .note("as in corner: [500000, 4100000] for its south-west corner, and resolution: 30 for a cell")
         })
     }
 
-    fn placed(&self, geometry: &Geometry) -> Option<MapFrame> {
+    fn placed(&self, resolution: Option<[f64; 2]>, geometry: &Geometry) -> Option<MapFrame> {
         if let Some(shapes) = &self.shapes {
-            return Some(shapes.frame(self.resolution, geometry));
+            return Some(shapes.frame(resolution, geometry));
         }
         let extent = [geometry.lattice.columns, geometry.lattice.rows].map(|count| count as usize);
-        let cell_size = self.resolution.or_else(|| {
+        let cell_size = resolution.or_else(|| {
             let (grid, lengths) = (self.first.as_ref()?, self.lengths()?);
             let is_stretched = self.is_elastic && self.corner.is_none() && extent != grid.extent;
             Some(if is_stretched {
@@ -109,8 +111,10 @@ impl Place {
                 grid.cell_size
             })
         })?;
+        // The last row of a continuous world may be a part of one.
+        let rows = (geometry.size.y / geometry.cell_size * 1e9).round() / 1e9;
         let north_west = match self.corner {
-            Some([west, south]) => [west, south + extent[1] as f64 * cell_size[1]],
+            Some([west, south]) => [west, south + rows * cell_size[1]],
             None => self.first.as_ref()?.north_west,
         };
         let is_sound = cell_size.iter().all(|&side| side > 0.0);

@@ -1,22 +1,24 @@
-//! Reading the maps that layers start from and follow, and putting them on the world's grid.
+//! Giving layers the maps that they start from and follow, on the world's grid.
+
+mod reader;
 
 use std::sync::Arc;
 
+use reader::{MapReader, ReadMap};
+
 use super::earth::Place;
-use super::layer_series::{self, Entry};
+use super::layer_series::{Entry, Schedule};
 use super::map_alignment::Alignment;
-use super::{Loader, Request, calendar, shape_files, spec};
-use crate::base::{Error, Limits, Result, Source, words};
-use crate::formats::crs::Crs;
-use crate::formats::raster::{Grid, Raster, ReadOptions, Resampling};
+use super::{Loader, calendar, shape_files, spec};
+use crate::base::{Error, Limits, Result, words};
+use crate::formats::raster::{self, Grid, Raster, Resampling};
 use crate::formats::yaml::At;
-use crate::schema::parse_color;
 use crate::space::{Geometry, MapFrame};
-use crate::world::{Layer, LayerMap, MOST_KEPT_CELLS, MapRecipe, MapSeries};
+use crate::world::{Layer, LayerMap, MOST_KEPT_CELLS};
 
 /// The keys that say how to read a `file`.
-const READING_KEYS: [&str; 9] =
-    ["header", "row_names", "no_data", "legend", "band", "resample", "classes", "every", "repeat"];
+const READING_KEYS: [&str; 10] =
+    ["header", "row_names", "no_data", "legend", "crs", "band", "resample", "classes", "every", "repeat"];
 
 /// The maps of every layer, while the world has no size yet. Only the first of each has been read.
 pub struct LayerFiles<'a> {
@@ -28,19 +30,10 @@ pub struct LayerFiles<'a> {
 
 struct LayerFile<'a> {
     index: usize,
-    reader: Reader<'a>,
+    reader: MapReader<'a>,
+    schedule: Schedule<'a>,
     entries: Vec<Entry<'a>>,
-    first: (MapRecipe, Raster),
-}
-
-/// What a layer says of all its maps.
-struct Reader<'a> {
-    /// The layer.
-    at: At<'a>,
-    options: ReadOptions,
-    resampling: Option<Resampling>,
-    has_classes: bool,
-    limits: Limits,
+    first: ReadMap,
 }
 
 impl<'a> LayerFiles<'a> {
@@ -60,19 +53,20 @@ impl<'a> LayerFiles<'a> {
             if shape_files::is_named_by(&at) {
                 continue;
             }
-            let mut entries = layer_series::entries(&at, calendar)?;
+            let schedule = Schedule { at, calendar };
+            let mut entries = schedule.entries()?;
             let Some(&start) = entries.first() else {
                 refuse_reading_keys(&at)?;
                 continue;
             };
-            let reader = Reader::new(spec, at, limits)?;
-            let first = reader.read(start, loader)?;
-            entries.extend(layer_series::later_bands(&at, start, first.1.bands.unwrap_or(1))?);
-            layers.push(LayerFile { index, reader, entries, first });
+            let reader = MapReader::new(spec, at, limits)?;
+            let first = reader.read(&[start], loader)?.remove(0);
+            entries.extend(schedule.later_bands(start, first.raster.bands.unwrap_or(1))?);
+            layers.push(LayerFile { index, reader, schedule, entries, first });
         }
 
         let maps: Vec<_> =
-            layers.iter().map(|layer| (&layer.first.1, layer.reader.resampling.is_some())).collect();
+            layers.iter().map(|layer| (&layer.first.raster, layer.reader.resampling.is_some())).collect();
         Ok(Self { at: *at, place: Place::read(at, &maps, loader)?, layers })
     }
 
@@ -113,151 +107,111 @@ impl<'a> LayerFile<'a> {
     where
         'a: 'b,
     {
-        let Self { reader, entries, first, .. } = self;
-        let are_kept = entries.len() * grid.extent[0] * grid.extent[1] <= MOST_KEPT_CELLS;
-        let mut first = Some(first);
+        let Self { reader, schedule, entries, first, .. } = self;
+        let mut fitter = Fitter { layer, grid, method: reader.resampling, count: entries.len(), tried: None };
+        let mut first = Some(vec![first]);
         let mut maps = Vec::new();
 
-        for entry in entries {
-            let (mut recipe, raster) = first.take().map_or_else(|| reader.read(entry, loader), Ok)?;
-            match reader.resampling {
-                Some(method) => recipe.resampling = Some((method, grid.clone())),
-                None => alignment.check(entry.file, &entry.at, &raster)?,
+        let later =
+            entries[1..].chunk_by(|one, next| one.file == next.file && one.band.and(next.band).is_some());
+        for of_one_file in [&entries[..1]].into_iter().chain(later) {
+            let read = first.take().map_or_else(|| reader.read(of_one_file, loader), Ok)?;
+            for (entry, map) in of_one_file.iter().zip(read) {
+                if reader.resampling.is_none() {
+                    alignment.check(entry.file, &entry.at, &map.raster)?;
+                }
+                let map =
+                    fitter.fit(entry, map, maps.is_empty()).map_err(|error| error.at(entry.at.site()))?;
+                maps.push((entry.begins, Arc::new(map)));
             }
-            let mut raster = recipe.fit(raster).map_err(|error| error.at(entry.at.site()))?;
-            if recipe.resampling.is_some() {
-                // It is now on the world's grid, which is what it will be written with.
-                raster.georeference = None;
-            }
-            beyond_bounds(entry.file, &raster, layer).into_iter().for_each(|warning| entry.at.warn(warning));
-            let map =
-                if are_kept { raster.into() } else { LayerMap::reread(raster, recipe, maps.is_empty()) };
-            maps.push((entry.tick, Arc::new(map)));
         }
 
-        let period = layer_series::period(&reader.at, maps.last().map_or(0, |&(tick, _)| tick))?;
-        layer.grid = maps.first().map(|(_, map)| map.clone());
-        if maps.len() > 1 || period.is_some() {
-            layer.series = MapSeries { maps, period };
+        let series = schedule.series(maps)?;
+        layer.grid = series.at(0).cloned();
+        if series.maps.len() > 1 || series.period.is_some() {
+            layer.series = series;
         }
         Ok(())
     }
 }
 
-impl<'a> Reader<'a> {
-    fn new(spec: &spec::Layer, at: At<'a>, limits: &Limits) -> Result<Self> {
-        if at.key("initial").is_present() {
-            at.key("initial")
-                .warn(Error::new("`initial` has no effect beside `file`").with_hint("remove one of them"));
-        }
-        let options = ReadOptions {
-            span: [at.key("min").number()?.unwrap_or(0.0), at.key("max").number()?.unwrap_or(1.0)],
-            legend: legend(&at.key("legend"))?,
-            header: spec.header,
-            row_names: spec.row_names,
-            no_data: at.key("no_data").number()?,
-            band: None,
-        };
-        let has_classes = spec.classes == Some(true) || !options.legend.is_empty();
-        Ok(Self { at, options, resampling: spec.resample.map(resampling), has_classes, limits: *limits })
-    }
-
-    fn read(&self, entry: Entry<'_>, loader: &mut Loader<'_>) -> Result<(MapRecipe, Raster)> {
-        let locate = |error: Error| error.at(entry.at.site());
-        let mut recipe = MapRecipe {
-            file: fetch(entry.file, loader).map_err(locate)?,
-            options: ReadOptions { band: entry.band, ..self.options.clone() },
-            crs: None,
-            resampling: None,
-            limits: self.limits,
-        };
-        let mut warnings = Vec::new();
-        let mut raster = recipe.read(&mut warnings).map_err(locate)?;
-        if raster.georeference.is_some() && raster.crs.is_none() {
-            recipe.crs = system_beside(entry.file, loader, &mut warnings);
-            raster.crs.clone_from(&recipe.crs);
-        }
-        warnings.into_iter().for_each(|warning| entry.at.warn(warning));
-
-        let is_declared_plain = self.at.key("classes").parse::<Option<bool>>()? == Some(false);
-        let has_classes = (self.has_classes || raster.has_classes) && !is_declared_plain;
-        if has_classes && self.resampling.is_some_and(Resampling::blends) {
-            return Err(self
-                .at
-                .key("resample")
-                .error(format!("`{}` holds classes, which this would blend", entry.file))
-                .note(
-                    "use `nearest` or `mode`; if its numbers are amounts, give the layer `classes: false`",
-                ));
-        }
-        Ok((recipe, raster))
-    }
+/// Puts one layer's maps on the world's grid: now if they are small, and otherwise as each is needed.
+struct Fitter<'a> {
+    layer: &'a Layer,
+    grid: &'a Grid,
+    method: Option<Resampling>,
+    /// Of the layer's maps.
+    count: usize,
+    /// The grid of the last map that was resampled, which shows that another on it can be.
+    tried: Option<Option<Grid>>,
 }
 
-fn resampling(written: spec::Resample) -> Resampling {
-    match written {
-        spec::Resample::Nearest => Resampling::Nearest,
-        spec::Resample::Bilinear => Resampling::Bilinear,
-        spec::Resample::Average => Resampling::Average,
-        spec::Resample::Mode => Resampling::Mode,
-        spec::Resample::Min => Resampling::Min,
-        spec::Resample::Max => Resampling::Max,
-        spec::Resample::Sum => Resampling::Sum,
+impl Fitter<'_> {
+    fn are_kept(&self, cells: usize) -> bool {
+        self.count.saturating_mul(cells) <= MOST_KEPT_CELLS
+    }
+
+    fn fit(&mut self, entry: &Entry<'_>, map: ReadMap, is_first: bool) -> Result<LayerMap> {
+        let ReadMap { mut raster, recipe } = map;
+        let recipe = recipe.filter(|_| !self.are_kept(raster.cells.len()));
+        let Some(method) = self.method else {
+            self.warn_of_bounds(entry, &raster.cells);
+            let made = (is_first && recipe.is_some()).then(|| std::mem::take(&mut raster.cells));
+            return Ok(LayerMap::on_demand(raster, recipe, None, made));
+        };
+
+        let [columns, rows] = self.grid.extent;
+        if self.are_kept(columns * rows) {
+            let cells = self.resample(entry, &raster, method)?;
+            return Ok(Raster { columns, rows, cells, georeference: None, ..raster }.into());
+        }
+        let is_untried = self.tried.replace(raster.grid()) != Some(raster.grid());
+        let made = is_untried.then(|| self.resample(entry, &raster, method)).transpose()?;
+        Ok(LayerMap::on_demand(raster, recipe, Some((method, self.grid.clone())), made.filter(|_| is_first)))
+    }
+
+    fn resample(&self, entry: &Entry<'_>, raster: &Raster, method: Resampling) -> Result<Vec<f64>> {
+        let name_it = "name it beside `file`, as in crs: EPSG:32633";
+        let cells = raster::resample(raster, self.grid, method)?;
+        if cells.iter().all(|cell| cell.is_nan()) && raster::lies_outside(raster, self.grid)? {
+            let advice = match (&raster.crs, &self.grid.crs) {
+                (None, _) => format!("its coordinate system is not known: {name_it}"),
+                (_, None) => "the world's coordinate system is not known: give `world` a `crs`".to_owned(),
+                _ => "check its place, and the world's `corner`".to_owned(),
+            };
+            return Err(Error::new(format!("`{}` lies wholly outside the world", entry.file)).note(advice));
+        }
+        if let (Some(_), None, Some(crs)) = (&raster.georeference, &raster.crs, &self.grid.crs) {
+            let message =
+                format!("`{}` has no .prj file or system, and is taken to be in {}", entry.file, crs.name());
+            entry.at.warn(Error::new(message).note(name_it));
+        }
+        self.warn_of_bounds(entry, &cells);
+        Ok(cells)
+    }
+
+    fn warn_of_bounds(&self, entry: &Entry<'_>, cells: &[f64]) {
+        let layer = self.layer;
+        if layer.is_unbounded() {
+            return;
+        }
+        let beyond = || cells.iter().filter(|&&value| value < layer.min || value > layer.max);
+        let Some(&first) = beyond().next() else { return };
+        let warning = Error::new(format!(
+            "`{}` has {} beyond the layer's bounds: {} becomes {}",
+            entry.file,
+            words::counted(beyond().count() as u64, "cell"),
+            words::number(first),
+            words::number(layer.bounded(first)),
+        ));
+        let bound = if first < layer.min { "min" } else { "max" };
+        let advice =
+            format!("change the layer's `{bound}`, or if that number marks no data, name it as `no_data`");
+        entry.at.warn(warning.note(advice));
     }
 }
 
 fn refuse_reading_keys(at: &At<'_>) -> Result<()> {
     let stray = READING_KEYS.iter().map(|key| at.key(key)).find(At::is_present);
     stray.map_or(Ok(()), |key| Err(key.error(format!("`{}` goes with `file`", key.name))))
-}
-
-fn fetch(name: &str, loader: &mut Loader<'_>) -> Result<Arc<Source>> {
-    loader.fetch(Request::Asset { name: name.to_owned(), from: String::new() })
-}
-
-/// The system in the `.prj` file of a map, if it has one.
-fn system_beside(map: &str, loader: &mut Loader<'_>, warnings: &mut Vec<Error>) -> Option<Crs> {
-    let stem = map.rsplit_once('.').map_or(map, |(stem, _)| stem);
-    let file = ["prj", "PRJ"].iter().find_map(|ending| fetch(&format!("{stem}.{ending}"), loader).ok())?;
-    let crs = Crs::parse(&Source::decode("", &file.bytes()).text).ok();
-    if crs.is_none() {
-        let warning =
-            Error::new(format!("`{}` is not understood, so `{map}` has no coordinate system", file.name));
-        warnings.push(warning.note("replace its text with WKT, or with a code such as EPSG:32633"));
-    }
-    crs
-}
-
-fn legend(at: &At<'_>) -> Result<Vec<([u8; 3], f64)>> {
-    if at.is_blank() {
-        return Err(at
-            .error("this legend is empty")
-            .note("put each colour in quotes: in YAML, # starts a comment"));
-    }
-    let class = |(color, entry): &(&str, At<'_>)| {
-        let color = parse_color(color).map_err(|error| error.at(entry.key_site()))?;
-        // A colour with no value has no data.
-        Ok((color, entry.number()?.unwrap_or(f64::NAN)))
-    };
-    at.entries()?.iter().map(class).collect()
-}
-
-fn beyond_bounds(name: &str, raster: &Raster, layer: &Layer) -> Option<Error> {
-    if layer.is_unbounded() {
-        return None;
-    }
-    let beyond = || raster.cells.iter().filter(|&&value| value < layer.min || value > layer.max);
-    let first = *beyond().next()?;
-    let bound = if first < layer.min { "min" } else { "max" };
-    let warning = Error::new(format!(
-        "`{name}` has {} beyond the layer's bounds: {} becomes {}",
-        words::counted(beyond().count() as u64, "cell"),
-        words::number(first),
-        words::number(layer.bounded(first)),
-    ));
-    Some(
-        warning.note(format!(
-            "change the layer's `{bound}`, or if that number marks no data, name it as `no_data`"
-        )),
-    )
 }

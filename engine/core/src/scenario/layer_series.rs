@@ -1,98 +1,145 @@
 //! Reading which map a layer has when: its `file`, `band`, `series`, `every` and `repeat`.
 
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
 use super::calendar;
 use crate::base::{Error, Result};
+use crate::formats::dates::Moment;
 use crate::formats::yaml::At;
-use crate::world::Calendar;
+use crate::world::{Calendar, LayerMap, MapSeries, Span};
+
+const LIKELY_YEARS: RangeInclusive<i64> = 1900..=2100;
 
 /// One map of a layer.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
-    pub tick: u64,
+    pub begins: Moment,
     pub file: &'a str,
     pub band: Option<usize>,
     /// Where the scenario names it.
     pub at: At<'a>,
 }
 
-/// In order of tick, from 0. `at` is the layer, which has no maps if this is empty.
-pub fn entries<'a>(at: &At<'a>, calendar: Option<Calendar>) -> Result<Vec<Entry<'a>>> {
-    let (named, series) = (at.key("file"), at.key("series"));
-    if at.key("every").is_present() && series.is_present() {
-        return Err(at
-            .key("every")
-            .error("`every` goes through the bands of `file`, so it takes no `series`"));
-    }
-    let band = count(&at.key("band"))?.or(count(&at.key("every"))?.map(|_| 1)).map(|band| band as usize);
-    let start = named.text()?.map(|file| Entry { tick: 0, file, band, at: named });
-    if series.is_present() && !series.is_map() {
-        return Err(series.wrong("ticks or dates with their files, as in { 0: may.tif, 31: june.tif }"));
+/// The times of one layer's maps.
+pub struct Schedule<'a> {
+    /// The layer.
+    pub at: At<'a>,
+    pub calendar: Option<Calendar>,
+}
+
+impl<'a> Schedule<'a> {
+    /// With no calendar, a moment is just the number of a tick.
+    fn clock(&self) -> Calendar {
+        self.calendar.unwrap_or(Calendar::new(Moment(0), Span::Seconds(1)))
     }
 
-    let mut timed = Vec::new();
-    for (when, given) in series.entries()? {
-        let tick = tick_of(when, calendar).map_err(|error| error.at(given.key_site()))?;
-        if timed.iter().rev().take(1).any(|&(earlier, _)| earlier >= tick) {
-            let error = Error::new(format!("`{when}` is not at a later tick than the map before it"));
-            return Err(error
-                .at(given.key_site())
-                .note("list the maps in order, with at most one for a tick"));
+    /// In order, from the start of the run or before. It is empty if the layer has no maps.
+    pub fn entries(&self) -> Result<Vec<Entry<'a>>> {
+        let [named, series, every] = ["file", "series", "every"].map(|key| self.at.key(key));
+        if every.is_present() && series.is_present() {
+            return Err(every.error("`every` goes through the bands of `file`, so it takes no `series`"));
         }
-        timed.push((tick, listed(given, tick.max(0) as u64, start, band)?));
-    }
-
-    // Of those at or before the start, only the last is ever seen.
-    let started = timed.partition_point(|&(tick, _)| tick <= 0);
-    let first = timed[..started].last().map(|&(_, entry)| entry).or(start);
-    if first.is_none() && series.is_present() {
-        return Err(series
-            .error("this series has no map for the start of the run")
-            .note("begin it at tick 0, or give the layer a `file` to start from"));
-    }
-    Ok(first.into_iter().chain(timed[started..].iter().map(|&(_, entry)| entry)).collect())
-}
-
-/// A value of `series` is a file, or a band of the layer's own.
-fn listed<'a>(at: At<'a>, tick: u64, start: Option<Entry<'a>>, band: Option<usize>) -> Result<Entry<'a>> {
-    match (at.text(), count(&at), start) {
-        (Ok(Some(file)), ..) => Ok(Entry { tick, file, band, at }),
-        (_, Ok(Some(band)), Some(start)) => Ok(Entry { tick, band: Some(band as usize), at, ..start }),
-        _ => Err(at.wrong("a file, or the number of a band of the layer's `file`")),
-    }
-}
-
-/// The bands after the first, if `every` says how long each lasts.
-pub fn later_bands<'a>(at: &At<'a>, first: Entry<'a>, bands: usize) -> Result<Vec<Entry<'a>>> {
-    let Some(every) = count(&at.key("every"))? else { return Ok(Vec::new()) };
-    if bands < 2 {
-        return Err(at
-            .key("every")
-            .error(format!("`every` goes through bands, and `{}` has only one", first.file)));
-    }
-    let later = (1..).zip(first.band.unwrap_or(1) + 1..=bands);
-    Ok(later.map(|(turn, band)| Entry { tick: turn * every, band: Some(band), ..first }).collect())
-}
-
-/// `last` is the tick of the layer's last map.
-pub fn period(at: &At<'_>, last: u64) -> Result<Option<u64>> {
-    let repeat = at.key("repeat");
-    match count(&repeat)? {
-        Some(period) if period <= last => {
-            Err(repeat.wrong(&format!("more than {last}, the tick of the last map")))
+        let band = count(&self.at.key("band"))?.or(every.is_present().then_some(1));
+        let start = self.clock().moment(0);
+        let own = named.text()?.map(|file| Entry { begins: start, file, band, at: named });
+        if !series.is_present() {
+            return Ok(own.into_iter().collect());
         }
-        period => Ok(period),
+
+        let mut entries = self.listed(&series, own, band)?;
+        match entries.partition_point(|entry| entry.begins <= start) {
+            0 => entries.insert(0, own.ok_or_else(|| no_start(&series))?),
+            // Unless they come round again, only the last of those before the start is ever seen.
+            started if !self.at.key("repeat").is_present() => drop(entries.drain(..started - 1)),
+            _ => {}
+        }
+        Ok(entries)
     }
-}
 
-fn count(at: &At<'_>) -> Result<Option<u64>> {
-    let is_count = |number: f64| (1.0..1e12).contains(&number) && number.fract() == 0.0;
-    Ok(at.number_that(is_count, "a whole number, 1 or more")?.map(|number| number as u64))
-}
+    /// A value of `series` is a file, or a band of the layer's own.
+    fn listed(&self, series: &At<'a>, own: Option<Entry<'a>>, band: Option<usize>) -> Result<Vec<Entry<'a>>> {
+        if !series.is_map() {
+            return Err(series.wrong("ticks or dates with their files, as in { 0: may.tif, 31: june.tif }"));
+        }
+        let written = series.entries()?;
+        let is_year = |when: &str| when.parse().is_ok_and(|number| LIKELY_YEARS.contains(&number));
+        if self.calendar.is_some() && !written.is_empty() && written.iter().all(|(when, _)| is_year(when)) {
+            let warning = Error::new("these numbers are ticks, not years");
+            series.warn(warning.note("write each as a date, as in 2020-01-01"));
+        }
 
-/// The first tick at or after a key of `series`. It is negative for a date before the start.
-fn tick_of(when: &str, calendar: Option<Calendar>) -> Result<i64> {
-    when.parse().or_else(|_| {
+        let mut entries: Vec<Entry<'a>> = Vec::new();
+        for (when, at) in written {
+            let begins = self.moment(when).map_err(|error| error.at(at.key_site()))?;
+            if entries.last().is_some_and(|earlier| earlier.begins >= begins) {
+                let error = Error::new(format!("`{when}` is not later than the map before it"));
+                return Err(error.at(at.key_site()).note("list the maps in order"));
+            }
+            entries.push(match (at.text(), count(&at), own) {
+                (Ok(Some(file)), ..) => Entry { begins, file, band, at },
+                (_, Ok(band @ Some(_)), Some(own)) => Entry { begins, band, at, ..own },
+                _ => return Err(at.wrong("a file, or the number of a band of the layer's `file`")),
+            });
+        }
+        Ok(entries)
+    }
+
+    /// A key of `series` is a tick or a date.
+    fn moment(&self, when: &str) -> Result<Moment> {
+        if let Ok(tick) = when.parse::<i32>() {
+            return Ok(self.clock().moment(tick.into()));
+        }
         let date = calendar::date(when)?;
-        Ok(calendar::require(calendar, "a series by date")?.first_from(date))
-    })
+        calendar::require(self.calendar, "a series by date").map(|_| date)
+    }
+
+    /// The bands after the first, if `every` says how long each lasts.
+    pub fn later_bands(&self, first: Entry<'a>, bands: usize) -> Result<Vec<Entry<'a>>> {
+        let every = self.at.key("every");
+        let Some(span) = self.span(&every)? else { return Ok(Vec::new()) };
+        if bands < 2 {
+            return Err(every.error(format!("`every` goes through bands, and `{}` has only one", first.file)));
+        }
+        let turns = Calendar::new(first.begins, span);
+        let later = (1..).zip(first.band.unwrap_or(1) + 1..=bands);
+        Ok(later
+            .map(|(turn, band)| Entry { begins: turns.moment(turn), band: Some(band), ..first })
+            .collect())
+    }
+
+    /// `maps` are those of its entries.
+    pub fn series(&self, maps: Vec<(Moment, Arc<LayerMap>)>) -> Result<MapSeries> {
+        let repeat = self.at.key("repeat");
+        let period = self.span(&repeat)?;
+        if let (Some(period), [(first, _), .., (last, _)]) = (period, &maps[..])
+            && Calendar::new(*first, period).moment(1) <= *last
+        {
+            return Err(repeat.error("these maps would begin again before the last of them is reached"));
+        }
+        Ok(MapSeries { maps, clock: Some(self.clock()), period })
+    }
+
+    /// A number of ticks, or a span such as `1 month`.
+    fn span(&self, at: &At<'_>) -> Result<Option<Span>> {
+        if let Ok(Some(_)) = at.text() {
+            calendar::require(self.calendar, "a span of time").map_err(|error| at.locate(error))?;
+            return calendar::span(at).map(Some);
+        }
+        Ok(count(at)?.map(|ticks| match self.clock().step() {
+            Span::Seconds(seconds) => Span::Seconds(seconds.saturating_mul(ticks as i64)),
+            Span::Months(months) => Span::Months((months * ticks as i64).min(i32::MAX.into())),
+        }))
+    }
+}
+
+fn no_start(series: &At<'_>) -> Error {
+    series
+        .error("this series has no map for the start of the run")
+        .note("begin it at tick 0 or by the calendar's start, or give the layer a `file` to start from")
+}
+
+fn count(at: &At<'_>) -> Result<Option<usize>> {
+    let is_count = |number: f64| (1.0..=1e9).contains(&number) && number.fract() == 0.0;
+    Ok(at.number_that(is_count, "a whole number from 1 to 1,000,000,000")?.map(|number| number as usize))
 }

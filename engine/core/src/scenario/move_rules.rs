@@ -1,7 +1,7 @@
 //! Reading `obstacles`, `mask`, and each species' `capacity`.
 
 use super::condition::{Condition, Test, Typed};
-use super::layers;
+use super::{layers, shape_files};
 use crate::base::{Error, Result, Value};
 use crate::formats::yaml::At;
 use crate::query::Comparison;
@@ -11,7 +11,7 @@ use crate::world::{Blueprint, MoveRules};
 const FORM: &str = "write a layer's name, or one test of a layer such as `depth > 2`";
 
 pub fn resolve(at: &At<'_>, blueprint: &Blueprint) -> Result<MoveRules> {
-    let mask = mask(&at.key("world").key("mask"), blueprint)?;
+    let mask = mask(at, blueprint)?;
     let obstacles = match obstacles(&at.key("world").key("obstacles"), blueprint)? {
         Some(obstacles) => Some(Obstacles { mask, ..obstacles }),
         None => mask.map(|layer| Obstacles { layer, threshold: 0.0, is_open: [true; 3], mask: None }),
@@ -48,10 +48,17 @@ fn obstacles(at: &At<'_>, blueprint: &Blueprint) -> Result<Option<Obstacles>> {
 }
 
 /// The layer whose cells with no data are out of bounds.
-fn mask(at: &At<'_>, blueprint: &Blueprint) -> Result<Option<usize>> {
+fn mask(scenario: &At<'_>, blueprint: &Blueprint) -> Result<Option<usize>> {
+    let at = &scenario.key("world").key("mask");
     let Some(index) = layers::named(at, blueprint)? else { return Ok(None) };
     let layer = &blueprint.layers[index];
-    if layer.grid.is_none() {
+    let declared = scenario.key("layers").key(&layer.name);
+    if shape_files::is_named_by(&declared) && !declared.key("no_data").is_present() {
+        return Err(at
+            .error(format!("`{}` has data outside its shapes too, so it keeps nobody in them", layer.name))
+            .note("give that layer `no_data: 0`"));
+    }
+    if layer.grid.is_none() && !shape_files::is_named_by(&declared) {
         return Err(at
             .error(format!("`{}` has no `file`, so all its cells have data", layer.name))
             .note("to keep agents out of some of its cells, use `obstacles`"));

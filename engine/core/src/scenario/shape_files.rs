@@ -39,6 +39,13 @@ pub fn refuse_keys(at: &At<'_>, keys: &[&'static str]) -> Result<()> {
     })
 }
 
+/// The `crs` of the world, or of something that has a `file`.
+pub fn written_crs(at: &At<'_>) -> Result<Option<Crs>> {
+    let named = at.key("crs");
+    let text = named.label().map_err(|_| named.wrong("a text such as EPSG:32633"))?;
+    text.as_deref().map(Crs::parse).transpose().map_err(|error| error.at(named.site()))
+}
+
 fn require_space(at: &At<'_>, geometry: &Geometry) -> Result<()> {
     if geometry.kind == SpaceKind::None {
         return Err(at
@@ -158,9 +165,8 @@ impl<'a> ShapeFile<'a> {
 
     /// None if it is not known, which is an error where it `is_needed`.
     pub fn system(&self, is_needed: bool) -> Result<Option<Crs>> {
-        let written = self.at.key("crs");
-        if let Some(text) = written.label()? {
-            return Crs::parse(&text).map(Some).map_err(|error| error.at(written.site()));
+        if let Some(written) = written_crs(&self.at)? {
+            return Ok(Some(written));
         }
         let reason = match &self.vector.system {
             System::Named(text) => {

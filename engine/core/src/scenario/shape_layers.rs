@@ -19,7 +19,7 @@ const FOREIGN_KEYS: [&str; 7] = ["header", "row_names", "band", "resample", "ser
 pub fn burn_all(at: &At<'_>, blueprint: &mut Blueprint, loader: &mut Loader<'_>) -> Result<()> {
     for (index, (_, entry)) in at.entries()?.iter().enumerate() {
         if !shape_files::is_named_by(entry) {
-            shape_files::refuse_keys(entry, &["field", "layer", "where", "crs"])?;
+            shape_files::refuse_keys(entry, &["field", "layer", "where"])?;
             continue;
         }
         if let Some(key) = FOREIGN_KEYS.iter().map(|key| entry.key(key)).find(At::is_present) {

@@ -321,7 +321,7 @@ pub struct World {
     /// A layer whose cells with no data are out of bounds, for placing and for moving.
     mask: Option<String>,
     /// Its coordinate system, such as EPSG:32633. Left out: that of the first map.
-    crs: Option<String>,
+    crs: Option<PlainOr<String>>,
     /// [x, y] of its south-west corner, in that system. Left out: that of the first map.
     corner: Option<Vec<f64>>,
     /// The width of a cell in that system, or [width, height]. Left out: that of the first map.
@@ -409,7 +409,7 @@ pub enum Outside {
 pub enum Resample {
     /// The value at the cell's centre.
     Nearest,
-    /// Blends the four values around the cell's centre.
+    /// Blends the values around the cell's centre.
     Bilinear,
     /// The mean of what the cell covers.
     Average,
@@ -441,10 +441,10 @@ pub struct Layer {
     /// The maps that replace the cells, by tick or date. Each is a file, or a band of `file`.
     #[schemars(with = "Named<Anything>")]
     series: Option<IgnoredAny>,
-    /// In place of `series`, the ticks after which the next band of `file` replaces the cells.
-    every: Option<u64>,
-    /// The ticks after which its maps begin again.
-    repeat: Option<u64>,
+    /// In place of `series`, how long each band of `file` lasts: ticks, or a span such as 1 month.
+    every: Option<PlainOr<u64>>,
+    /// When its maps begin again: after so many ticks, or a span such as 1 year.
+    repeat: Option<PlainOr<u64>>,
     /// The attribute of a file's shapes that is burnt into cells. Left out: 1 inside.
     field: Option<PlainOr<String>>,
     /// Which layer of a GeoPackage.

@@ -6,6 +6,8 @@ use super::{Geometry, SpaceKind};
 use crate::base::{Stream, Vec3};
 use crate::formats::vector::{Canvas, Point, PolygonIndex, Shape, bounds};
 
+const EVERYWHERE: [Point; 2] = [[f64::MIN; 2], [f64::MAX; 2]];
+
 /// On a board it is the cells that the shapes burn. In a continuous world it is exactly the polygons, with the
 /// cells that lines and points touch.
 #[derive(Debug, PartialEq)]
@@ -44,7 +46,7 @@ impl Area {
             polygons: PolygonIndex::new(&shape.polygons),
             of_lines_and_points: CellSet::new(thin),
             touched: CellSet::new(runs),
-            corners: corners.unwrap_or([[f64::MIN; 2], [f64::MAX; 2]]),
+            corners: corners.unwrap_or(EVERYWHERE),
         };
         Self { cells, exact: Some(exact) }
     }
@@ -66,6 +68,11 @@ impl Area {
     /// Whether any part of it lies in a cell.
     pub fn touches(&self, cell: u32) -> bool {
         self.reached().contains(cell)
+    }
+
+    /// In columns and rows, a box that holds it. It may be far larger.
+    pub fn corners(&self) -> [Point; 2] {
+        self.exact.as_ref().map_or(EVERYWHERE, |exact| exact.corners)
     }
 
     fn reached(&self) -> &CellSet {

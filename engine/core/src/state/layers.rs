@@ -33,14 +33,10 @@ impl<'a> State<'a> {
         raster::write(&raster, &extension, [black, white])
     }
 
-    /// The files that go beside a layer's, each with what it holds. An ESRI grid names its system in a `.prj`.
+    /// The files that go beside a layer's, each with what it holds: an ESRI grid's `.prj`, or a PNG's `.aux.xml`.
     pub fn export_layer_sidecars(self, file: &Path) -> Vec<(PathBuf, Vec<u8>)> {
-        let is_esri = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("asc"));
-        let crs = self.world.blueprint.map_frame.as_ref().and_then(|frame| frame.crs.as_ref());
-        crs.filter(|_| is_esri)
-            .map(|crs| (file.with_extension("prj"), crs.wkt().into()))
-            .into_iter()
-            .collect()
+        let frame = self.world.blueprint.map_frame.as_ref();
+        frame.map_or_else(Vec::new, |frame| raster::sidecars::write(&frame.grid(), file))
     }
 
     fn layer_index(self, name: &str) -> Result<usize> {
@@ -52,11 +48,11 @@ impl<'a> State<'a> {
     fn raster(self, index: usize) -> Raster {
         let (geometry, blueprint) = (self.world.geometry(), &self.world.blueprint);
         let rows = geometry.lattice.rows as usize;
-        let original = blueprint.layers[index].grid.as_ref().map(|map| &map.raster);
-        let others = blueprint.layers.iter().filter_map(|layer| Some(&layer.grid.as_ref()?.raster));
+        let original = blueprint.layers[index].grid.as_ref();
+        let others = blueprint.layers.iter().filter_map(|layer| layer.grid.as_ref());
 
         // A map's own header is kept, since a corner that is worked out again may differ in its last digit.
-        let of_map = original.into_iter().chain(others).find_map(|map| map.georeference.clone());
+        let of_map = original.into_iter().chain(others).find_map(|map| map.own_place().cloned());
         let frame = blueprint.map_frame.as_ref();
         let of_world =
             frame.map(|frame| Georeference::from_north_west(frame.north_west, frame.cell_size, rows));
@@ -66,8 +62,8 @@ impl<'a> State<'a> {
             cells: self.world.layers[index].clone(),
             georeference: of_map.or(of_world).or(Some(Georeference::at_origin(geometry.cell_size))),
             crs: frame.and_then(|frame| frame.crs.clone()),
-            no_data: original.and_then(|raster| raster.no_data),
-            bands: original.and_then(|raster| raster.bands),
+            no_data: original.and_then(|map| map.raster.no_data),
+            bands: original.and_then(|map| map.raster.bands),
             has_classes: false,
         }
     }

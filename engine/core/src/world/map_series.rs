@@ -6,7 +6,7 @@ impl World {
     /// Replaces each layer whose series has a map for the tick that has just been reached.
     pub fn take_due_maps(&mut self) {
         for (layer, values) in self.blueprint.layers.iter().zip(&mut self.layers) {
-            if let Some((map, true)) = layer.series.at(self.tick) {
+            if let Some(map) = layer.series.beginning_at(self.tick) {
                 *values = layer.values_of(map);
             }
         }
@@ -15,7 +15,7 @@ impl World {
     /// Gives a new world the maps that are in force at a tick.
     pub(super) fn take_maps_of(&mut self, tick: u64) {
         for (layer, values) in self.blueprint.layers.iter().zip(&mut self.layers) {
-            if let Some((map, _)) = layer.series.at(tick) {
+            if let Some(map) = layer.series.at(tick) {
                 *values = layer.values_of(map);
             }
         }

@@ -1,4 +1,4 @@
-//! Between WKT 1 and PROJ strings. proj4wkt drops the parameters that ESRI names in its own way.
+//! Between WKT 1 and PROJ strings. proj4wkt writes no WKT, and does not know ESRI's names for methods and parameters.
 
 use super::wkt::Node;
 

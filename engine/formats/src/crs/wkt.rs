@@ -1,4 +1,4 @@
-//! Well-known text, as a tree.
+//! Well-known text, as a tree. proj4wkt keeps only what projects, and not the names that identify a system.
 
 /// No real system nests half as deeply.
 const DEEPEST: usize = 16;

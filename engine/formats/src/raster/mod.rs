@@ -8,12 +8,13 @@ mod geotiff;
 mod grid;
 mod read;
 mod resample;
+pub mod sidecars;
 mod write;
 
 pub use georeference::Georeference;
 pub use grid::Grid;
-pub use read::{ReadOptions, read};
-pub use resample::{Resampling, resample};
+pub use read::{ReadOptions, read, read_bands};
+pub use resample::{Resampling, lies_outside, resample};
 pub use write::{EXTENSIONS, write};
 
 use crate::crs::Crs;
@@ -38,6 +39,11 @@ pub struct Raster {
 }
 
 impl Raster {
+    /// Whether no cell has data.
+    pub fn is_blank(&self) -> bool {
+        self.cells.iter().all(|cell| cell.is_nan())
+    }
+
     /// None if it lies nowhere in particular.
     pub fn grid(&self) -> Option<Grid> {
         let place = self.georeference.as_ref()?;

@@ -2,9 +2,11 @@
 
 use super::{Raster, USUAL_NO_DATA, from_csv, from_esri, from_png, geotiff};
 use crate::base::{Contents, Error, Limits, Result, Source, file_kind, words};
+use crate::crs::Crs;
 
 /// Beyond this, a number is surely the extreme of a 32-bit float.
 const VAST: f64 = 1e38;
+const PNG: &[u8] = b"\x89PNG";
 
 /// What a scenario says of a map's file.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +23,8 @@ pub struct ReadOptions {
     pub no_data: Option<f64>,
     /// Of a GeoTIFF, from 1.
     pub band: Option<usize>,
+    /// Its system, in place of any that it names.
+    pub crs: Option<Crs>,
 }
 
 /// A colour with no data is NaN, which must equal itself.
@@ -28,7 +32,9 @@ impl PartialEq for ReadOptions {
     fn eq(&self, other: &Self) -> bool {
         let bits = |&(color, value): &([u8; 3], f64)| (color, value.to_bits());
         let plain = |of: &Self| (of.span, of.header, of.row_names, of.no_data, of.band);
-        plain(self) == plain(other) && self.legend.iter().map(bits).eq(other.legend.iter().map(bits))
+        plain(self) == plain(other)
+            && self.crs == other.crs
+            && self.legend.iter().map(bits).eq(other.legend.iter().map(bits))
     }
 }
 
@@ -39,24 +45,40 @@ pub fn read(
     limits: &Limits,
     warnings: &mut Vec<Error>,
 ) -> Result<Raster> {
+    read_bands(file, options.band.as_slice(), options, limits, warnings).map(|mut rasters| rasters.remove(0))
+}
+
+/// The same for several bands in one pass, in place of the options' own. With none, it gives the first.
+pub fn read_bands(
+    file: &Source,
+    bands: &[usize],
+    options: &ReadOptions,
+    limits: &Limits,
+    warnings: &mut Vec<Error>,
+) -> Result<Vec<Raster>> {
     let (name, contents) = (&file.name, Contents::of(file));
-    let raster = if geotiff::is_tiff(contents) {
-        geotiff::read(name, contents, options, limits, warnings)?
-    } else {
-        read_whole(name, &file.bytes(), options, limits, warnings)?
-    };
-    if raster.bands.is_some() && !options.legend.is_empty() {
-        return Err(Error::new(format!("a `legend` is for the colours of a PNG, and `{name}` is a GeoTIFF"))
+    if !options.legend.is_empty() && contents.part(0, 4).is_none_or(|head| head != PNG) {
+        return Err(Error::new(format!("a `legend` is for the colours of a PNG, and `{name}` is none"))
             .note("its numbers are read as they are; if they name classes, write `classes: true`"));
     }
-    // A file that names its marker means any other number.
-    if options.no_data.or(raster.no_data).is_none() {
-        warnings.extend(unmarked_no_data(name, &raster));
+    let mut rasters = if geotiff::is_tiff(contents) {
+        geotiff::read(name, contents, bands, options, limits, warnings)?
+    } else if let Some(band) = bands.iter().find(|&&band| band != 1) {
+        return Err(Error::new(format!("`{name}` has no band {band}")).note("only a GeoTIFF has several"));
+    } else {
+        vec![read_whole(name, &file.bytes(), options, limits, warnings)?; bands.len().max(1)]
+    };
+
+    for raster in &mut rasters {
+        raster.crs = options.crs.clone().or(raster.crs.take());
     }
-    if raster.cells.iter().all(|cell| cell.is_nan()) {
+    // A file that names its marker means any other number.
+    let unmarked = rasters.iter().filter(|raster| options.no_data.or(raster.no_data).is_none());
+    warnings.extend(unmarked.filter_map(|raster| unmarked_no_data(name, raster)).take(1));
+    if rasters.iter().all(Raster::is_blank) {
         warnings.push(Error::new(format!("no cell of `{name}` has data")));
     }
-    Ok(raster)
+    Ok(rasters)
 }
 
 /// The formats that have one band, and are decoded from a copy of the whole file.
@@ -67,14 +89,11 @@ fn read_whole(
     limits: &Limits,
     warnings: &mut Vec<Error>,
 ) -> Result<Raster> {
-    let mut raster = if bytes.starts_with(b"\x89PNG") {
+    let mut raster = if bytes.starts_with(PNG) {
         from_png::read(name, bytes, options, limits, warnings)?
     } else {
         read_text(name, bytes, options, warnings)?
     };
-    if let Some(band) = options.band.filter(|&band| band != 1) {
-        return Err(Error::new(format!("`{name}` has no band {band}")).note("only a GeoTIFF has several"));
-    }
     if let Some(marker) = options.no_data {
         blank_out(&mut raster.cells, marker);
     }
@@ -114,7 +133,7 @@ fn foreign(name: &str, kind: &str) -> Error {
     } else if mentions(&["Excel", "spreadsheet", "table", "R data", "pickle", "MATLAB"]) {
         "save it as CSV"
     } else if mentions(&["shapefile", "GeoJSON", "vector", "KMZ"]) {
-        "make a raster of it, with QGIS's Rasterize or gdal_rasterize, and save that as a GeoTIFF"
+        "shapes are read from a file whose name ends in .geojson, .shp or .gpkg"
     } else if mentions(&["raster", "grid", "NetCDF", "GRIB", "GeoPackage", "XYZ"]) {
         "export it from QGIS as a GeoTIFF, or run: gdal_translate FILE map.tif"
     } else if mentions(&["archive"]) {

@@ -1,7 +1,7 @@
 //! Putting a raster on another grid, which may be in another system.
 
-use super::{Georeference, Grid, Raster};
-use crate::base::{Error, Result};
+use super::{Grid, Raster};
+use crate::base::Result;
 use crate::crs::Projector;
 
 /// A sliver of a cell this thin comes from rounding, and does not count as an overlap.
@@ -26,36 +26,23 @@ impl Resampling {
     }
 }
 
-/// A raster with no place of its own is stretched over the grid.
-pub fn resample(raster: &Raster, target: &Grid, method: Resampling) -> Result<Raster> {
-    let [columns, rows] = target.extent;
-    let stretch = [columns as f64 / raster.columns as f64, rows as f64 / raster.rows as f64];
-    let grid = raster.grid().unwrap_or_else(|| Grid {
-        cell_size: [0, 1].map(|axis| target.cell_size[axis] * stretch[axis]),
-        extent: [raster.columns, raster.rows],
-        ..target.clone()
-    });
-    let is_geographic = grid.crs.as_ref().is_some_and(|crs| crs.is_geographic());
-    let sampler =
-        Sampler { projector: target.projector_to(grid.crs.as_ref())?, raster, grid, target, is_geographic };
-
-    let cells = match method {
+/// Gives the target's cells. It fails only if one system cannot be projected into the other.
+pub fn resample(raster: &Raster, target: &Grid, method: Resampling) -> Result<Vec<f64>> {
+    let sampler = Sampler::new(raster, target)?;
+    Ok(match method {
         Resampling::Nearest => sampler.at_centers(|position| sampler.nearest(position)),
-        Resampling::Bilinear => sampler.at_centers(|position| sampler.bilinear(position)),
+        Resampling::Bilinear => {
+            let reach = sampler.reach();
+            sampler.at_centers(|position| sampler.bilinear(position, reach))
+        }
         _ => sampler.over_areas(method),
-    };
-    if cells.iter().all(|cell| cell.is_nan()) && !sampler.overlaps() {
-        return Err(Error::new("this map lies wholly outside the world")
-            .note("check its coordinate system, which an ESRI grid takes from the .prj file beside it"));
-    }
-    Ok(Raster {
-        georeference: Some(Georeference::from_north_west(target.north_west, target.cell_size, rows)),
-        crs: target.crs.clone(),
-        columns,
-        rows,
-        cells,
-        ..*raster
     })
+}
+
+/// Whether it is under the centre of none of the target's cells.
+pub fn lies_outside(raster: &Raster, target: &Grid) -> Result<bool> {
+    let sampler = Sampler::new(raster, target)?;
+    Ok(sampler.centers().flatten().all(|[x, y]| sampler.cell(x.floor(), y.floor()).is_none()))
 }
 
 struct Sampler<'a> {
@@ -68,7 +55,21 @@ struct Sampler<'a> {
     is_geographic: bool,
 }
 
-impl Sampler<'_> {
+impl<'a> Sampler<'a> {
+    /// A raster with no place of its own is stretched over the target.
+    fn new(raster: &'a Raster, target: &'a Grid) -> Result<Self> {
+        let extent = [raster.columns, raster.rows];
+        let stretched =
+            |axis: usize| target.cell_size[axis] * target.extent[axis] as f64 / extent[axis] as f64;
+        let grid = raster.grid().unwrap_or_else(|| Grid {
+            cell_size: [0, 1].map(stretched),
+            extent,
+            ..target.clone()
+        });
+        let is_geographic = grid.crs.as_ref().is_some_and(|crs| crs.is_geographic());
+        Ok(Self { projector: target.projector_to(grid.crs.as_ref())?, raster, grid, target, is_geographic })
+    }
+
     /// Where a position in the target's columns and rows is in the raster's.
     fn locate(&self, position: [f64; 2]) -> Option<[f64; 2]> {
         let point = self.target.point(position);
@@ -84,10 +85,6 @@ impl Sampler<'_> {
         let [columns, rows] = self.target.extent;
         let center = move |cell: usize| [(cell % columns) as f64 + 0.5, (cell / columns) as f64 + 0.5];
         (0..columns * rows).map(move |cell| self.locate(center(cell)))
-    }
-
-    fn overlaps(&self) -> bool {
-        self.centers().flatten().any(|[x, y]| self.cell(x.floor(), y.floor()).is_some())
     }
 
     fn cell(&self, column: f64, row: f64) -> Option<f64> {
@@ -106,20 +103,32 @@ impl Sampler<'_> {
         self.cell(column, row).filter(|value| !value.is_nan())
     }
 
-    /// Of the four cells around a position, those with data count.
-    fn bilinear(&self, position: [f64; 2]) -> Option<f64> {
+    /// How many of the raster's columns and rows one of the target's cells spans, but at least 1.
+    fn reach(&self) -> [f64; 2] {
+        let [x, y] = self.target.extent.map(|count| count as f64 / 2.0);
+        let span = |step: [f64; 2]| {
+            let (from, to) = (self.locate([x, y])?, self.locate([x + step[0], y + step[1]])?);
+            let [across, down] = [to[0] - from[0], to[1] - from[1]];
+            Some((across * across + down * down).sqrt())
+        };
+        [[1.0, 0.0], [0.0, 1.0]].map(|step| span(step).filter(|&span| span > 1.0 + SLIVER).unwrap_or(1.0))
+    }
+
+    /// The cells with data count by their nearness. As in GDAL, it reaches further where the target is coarser.
+    fn bilinear(&self, position: [f64; 2], reach: [f64; 2]) -> Option<f64> {
         self.nearest(position)?;
-        let [across, down] = position.map(|part| {
-            let before = (part - 0.5).floor();
-            [(before, before + 1.5 - part), (before + 1.0, part - 0.5 - before)]
-        });
+        let weights = |axis: usize| {
+            let (middle, reach) = (position[axis] - 0.5, reach[axis]);
+            let within = (middle - reach).ceil() as usize
+                ..((middle + reach).ceil() as usize).min(self.grid.extent[axis]);
+            within.map(move |index| (index, 1.0 - (index as f64 - middle).abs() / reach))
+        };
         let (mut sum, mut total) = (0.0, 0.0);
-        for (row, height) in down {
-            for (column, width) in across {
-                if let Some(value) = self.cell(column, row).filter(|value| !value.is_nan()) {
-                    sum += value * width * height;
-                    total += width * height;
-                }
+        for (row, height) in weights(1) {
+            let cells = &self.raster.cells[row * self.raster.columns..];
+            for (column, width) in weights(0).filter(|&(column, _)| !cells[column].is_nan()) {
+                sum += cells[column] * width * height;
+                total += width * height;
             }
         }
         Some(sum / total)

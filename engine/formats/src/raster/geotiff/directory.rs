@@ -1,4 +1,5 @@
-//! The tags of one image in a TIFF or BigTIFF file.
+//! The tags of one image in a TIFF or BigTIFF file. The `tiff` crate refuses a text that is not UTF-8, as older
+//! programs write them, and an image that does not say how it is coloured.
 
 use std::collections::BTreeMap;
 

@@ -1,5 +1,7 @@
 //! The strips or tiles of one image, decoded straight into a map's cells.
 
+use std::sync::{Mutex, PoisonError};
+
 use tiff::tags::Tag;
 
 use super::decompress::{self, JPEG, NONE, WITH_PREDICTORS};
@@ -11,7 +13,7 @@ use crate::base::Contents;
 const CELLS_FOR_A_THREAD: usize = 1 << 20;
 
 /// A strip or tile may be this large whatever the size of the image, in bytes.
-const ORDINARY_BLOCK: usize = 64 << 20;
+const ORDINARY_BLOCK: usize = 256 << 20;
 
 const YCBCR: u64 = 6;
 
@@ -46,6 +48,19 @@ struct Buffers {
     spare: Vec<u8>,
     values: Vec<f64>,
 }
+
+/// The bands that one pass decodes, and what becomes of their numbers.
+pub struct Wanted<'a, Store> {
+    /// From 0.
+    pub bands: &'a [usize],
+    /// What a block holds that a sparse file leaves out.
+    pub blank: f64,
+    /// It is given a band, a stretch of its numbers, and the cells that those are for.
+    pub store: Store,
+}
+
+/// The cells of each wanted band that lie in one strip, or in one row of tiles.
+type Stripe<'a> = Vec<&'a mut [f64]>;
 
 impl<'a> Image<'a> {
     pub fn of(directory: &Directory<'a>) -> Decoded<Self> {
@@ -88,36 +103,36 @@ impl<'a> Image<'a> {
         })
     }
 
-    /// Calls `store` with each stretch of a band's values, and the cells that they are for. A block that a sparse
-    /// file leaves out holds `blank`.
+    /// `maps` holds the cells of each wanted band. A block is decompressed once, however many of them it holds.
     pub fn decode(
         &self,
-        band: usize,
-        blank: f64,
-        cells: &mut [f64],
-        store: impl Fn(&[f64], &mut [f64]) + Sync,
+        wanted: &Wanted<'_, impl Fn(usize, &[f64], &mut [f64]) + Sync>,
+        maps: &mut [Vec<f64>],
     ) -> Decoded<()> {
-        let block_bytes = self.row_bytes().saturating_mul(self.block[1]);
-        if block_bytes > ORDINARY_BLOCK.max(16 * cells.len()) {
+        let cells = self.columns * self.rows * maps.len();
+        let block_rows = self.block[1].min(self.rows);
+        if self.row_bytes().saturating_mul(block_rows) > ORDINARY_BLOCK.max(16 * cells) {
             return Err(Fault::Unsupported("has strips or tiles that are too large".to_owned()));
         }
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = cores.min(cells.len() / CELLS_FOR_A_THREAD).max(1);
-        let share = self.rows.div_ceil(self.block[1]).div_ceil(threads);
 
-        let work = |(first, cells): (usize, &mut [f64])| {
+        let mut parts: Vec<_> =
+            maps.iter_mut().map(|map| map.chunks_mut(block_rows * self.columns)).collect();
+        let stripes = (0..self.rows.div_ceil(block_rows))
+            .map(|down| (down, parts.iter_mut().filter_map(Iterator::next).collect::<Stripe<'_>>()));
+        let queue = Mutex::new(stripes);
+        let work = || {
             let mut buffers = Buffers::default();
-            let mut block_rows = (first..).zip(cells.chunks_mut(self.block[1] * self.columns));
-            block_rows.try_for_each(|(down, cells)| {
-                self.decode_across(band, down, blank, cells, &store, &mut buffers)
-            })
+            std::iter::from_fn(|| queue.lock().unwrap_or_else(PoisonError::into_inner).next())
+                .try_for_each(|(down, stripe)| self.decode_stripe(wanted, down, stripe, &mut buffers))
         };
-        let mut jobs = (0..).step_by(share).zip(cells.chunks_mut(share * self.block[1] * self.columns));
+
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let outcome = std::thread::scope(|scope| {
-            let own = jobs.next()?;
-            let others: Vec<_> = jobs.map(|job| scope.spawn(|| work(job))).collect();
-            work(own)?;
-            others.into_iter().try_for_each(|thread| thread.join().ok()?)
+            // If a thread cannot start, the others do its share.
+            let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            let helpers: Vec<_> = (1..cores.min(cells / CELLS_FOR_A_THREAD)).filter_map(start).collect();
+            let own = work();
+            helpers.into_iter().map(|helper| helper.join().ok().flatten()).fold(own, Option::and)
         });
         outcome.ok_or(Fault::Damaged)
     }
@@ -126,33 +141,42 @@ impl<'a> Image<'a> {
         (self.block[0] * self.samples.interleaved * self.samples.bits).div_ceil(8)
     }
 
-    /// Decodes one strip, or one row of tiles.
-    fn decode_across(
+    fn decode_stripe(
         &self,
-        band: usize,
+        wanted: &Wanted<'_, impl Fn(usize, &[f64], &mut [f64])>,
         down: usize,
-        blank: f64,
-        cells: &mut [f64],
-        store: &impl Fn(&[f64], &mut [f64]),
+        mut stripe: Stripe<'_>,
         buffers: &mut Buffers,
     ) -> Option<()> {
-        let (plane, sample) = (band / self.samples.interleaved, band % self.samples.interleaved);
+        let rows = stripe.first()?.len() / self.columns;
         let across = self.columns.div_ceil(self.block[0]);
-        let first = (plane * self.rows.div_ceil(self.block[1]) + down) * across;
+        let together = if self.samples.interleaved == 1 { 1 } else { stripe.len() };
 
-        for (index, left) in (first..).zip((0..self.columns).step_by(self.block[0])) {
-            let width = self.block[0].min(self.columns - left);
-            let is_stored = self.load(index, cells.len() / self.columns, buffers)?;
-            buffers.values.clear();
-            buffers.values.resize(width, blank);
+        for (bands, maps) in wanted.bands.chunks(together).zip(stripe.chunks_mut(together)) {
+            let plane = bands[0] / self.samples.interleaved;
+            let first = (plane * self.rows.div_ceil(self.block[1]) + down) * across;
 
-            let rows = buffers.block.chunks_exact_mut(self.row_bytes());
-            for (row, cells) in rows.zip(cells.chunks_exact_mut(self.columns)) {
-                if is_stored {
-                    self.samples.restore(row, &mut buffers.spare);
-                    self.samples.convert(row, sample, &mut buffers.values);
+            for (index, left) in (first..).zip((0..self.columns).step_by(self.block[0])) {
+                let width = self.block[0].min(self.columns - left);
+                let is_stored = self.load(index, rows, buffers)?;
+                buffers.values.clear();
+                buffers.values.resize(width, wanted.blank);
+
+                for (row, bytes) in buffers.block.chunks_exact_mut(self.row_bytes()).enumerate() {
+                    if is_stored {
+                        self.samples.restore(bytes, &mut buffers.spare);
+                    }
+                    for (&band, cells) in bands.iter().zip(&mut *maps) {
+                        if is_stored {
+                            self.samples.convert(bytes, band % self.samples.interleaved, &mut buffers.values);
+                        }
+                        (wanted.store)(
+                            band,
+                            &buffers.values,
+                            &mut cells[row * self.columns + left..][..width],
+                        );
+                    }
                 }
-                store(&buffers.values, &mut cells[left..left + width]);
             }
         }
         Some(())

@@ -1,4 +1,5 @@
-//! GeoTIFF. The `tiff` crate only decompresses here, since it refuses palettes, odd widths of sample and sparse files.
+//! GeoTIFF. The `tiff` crate writes it. In reading, it only decompresses: it refuses palettes, odd widths of sample
+//! and sparse files, and would hold a whole image beside our copy.
 
 mod decompress;
 mod directory;

@@ -1,10 +1,10 @@
-//! Reading one band of a GeoTIFF, and its place.
+//! Reading the bands of a GeoTIFF, and its place.
 
 use tiff::tags::Tag;
 
 use super::directory::Directory;
 use super::geo_keys::GeoKeys;
-use super::image::{Decoded, Fault, Image};
+use super::image::{Decoded, Fault, Image, Wanted};
 use super::samples::Format;
 use crate::base::{Contents, Error, Limits, Result, words};
 use crate::raster::{Georeference, Raster, ReadOptions};
@@ -19,55 +19,70 @@ pub fn is_tiff(file: Contents<'_>) -> bool {
     file.part(0, 4).is_some_and(|head| matches!(&head[..], b"II*\0" | b"MM\0*" | b"II+\0" | b"MM\0+"))
 }
 
+/// `asked` are bands, from 1. With none, it gives the first.
 pub fn read(
     name: &str,
     file: Contents<'_>,
+    asked: &[usize],
     options: &ReadOptions,
     limits: &Limits,
     warnings: &mut Vec<Error>,
-) -> Result<Raster> {
+) -> Result<Vec<Raster>> {
     let explain = |fault| explain(name, fault);
     let directory = Directory::first(file).ok_or(Fault::Damaged).map_err(explain)?;
     let image = Image::of(&directory).map_err(explain)?;
-    let (columns, rows) = (image.columns, image.rows);
-    if columns as u64 * rows as u64 > limits.cells {
-        let message = format!("`{name}` has more than {} cells", words::grouped(limits.cells));
-        return Err(Error::new(message).over_limit("cells", limits.cells));
-    }
     let has_alpha = image.bands > 1 && matches!(directory.wholes(Tag::ExtraSamples).last(), Some(1 | 2));
-    let bands = image.bands - usize::from(has_alpha);
-    let band = chosen_band(name, options.band, bands, warnings)?;
+    let count = image.bands - usize::from(has_alpha);
+    let bands = chosen_bands(name, asked, count, warnings)?;
+    require_room(name, &image, bands.len(), limits)?;
 
     let keys = GeoKeys::of(&directory);
     let place = place(&directory, &keys).map_err(|fault| {
         Error::new(format!("`{name}` {fault}")).note("give it a north-up grid: gdalwarp FILE map.tif")
     })?;
     let crs = keys.crs();
-    if crs.is_none() && keys.name_a_system() {
+    if crs.is_none() && options.crs.is_none() && keys.name_a_system() {
         let warning = Error::new(format!("the coordinate system of `{name}` is not understood"));
-        warnings.push(warning.note("write it as `crs` under `world`"));
+        warnings.push(warning.note("name it beside `file`, as in crs: EPSG:32633"));
     }
 
     let no_data = directory.text(Tag::GdalNodata).and_then(|text| text.trim().parse().ok());
-    let mut cells = values(&directory, &image, band, [no_data, options.no_data]).map_err(explain)?;
+    let mut maps = values(&directory, &image, &bands, [no_data, options.no_data]).map_err(explain)?;
     if has_alpha {
-        apply_mask(&image, bands, &mut cells).map_err(explain)?;
+        apply_mask(&image, count, &mut maps).map_err(explain)?;
     }
     if let Some(mask) = directory.others().find(|other| other.whole(Tag::NewSubfileType) == Some(MASK)) {
-        let mask = Image::of(&mask).ok().filter(|mask| (mask.columns, mask.rows) == (columns, rows));
-        mask.map_or(Err(Fault::Damaged), |mask| apply_mask(&mask, 0, &mut cells)).map_err(explain)?;
+        let mask =
+            Image::of(&mask).ok().filter(|mask| (mask.columns, mask.rows) == (image.columns, image.rows));
+        mask.map_or(Err(Fault::Damaged), |mask| apply_mask(&mask, 0, &mut maps)).map_err(explain)?;
     }
 
-    Ok(Raster {
-        georeference: place.map(|place| place.north_up(&mut cells, columns)),
-        has_classes: directory.whole(Tag::PhotometricInterpretation) == Some(PALETTE),
-        bands: Some(bands),
-        columns,
-        rows,
+    let has_classes = directory.whole(Tag::PhotometricInterpretation) == Some(PALETTE);
+    let raster = |mut cells: Vec<f64>| Raster {
+        georeference: place.map(|place| place.north_up(&mut cells, image.columns)),
+        crs: crs.clone(),
+        columns: image.columns,
+        rows: image.rows,
+        bands: Some(count),
+        has_classes,
         cells,
-        crs,
         no_data,
-    })
+    };
+    Ok(maps.into_iter().map(raster).collect())
+}
+
+fn require_room(name: &str, image: &Image<'_>, bands: usize, limits: &Limits) -> Result<()> {
+    let cells = image.columns as u64 * image.rows as u64;
+    if cells > limits.cells {
+        let message = format!("`{name}` has more than {} cells", words::grouped(limits.cells));
+        return Err(Error::new(message).over_limit("cells", limits.cells));
+    }
+    if bands > 1 && cells.saturating_mul(8 * bands as u64) > limits.memory << 20 {
+        return Err(Error::new(format!("these bands of `{name}` take more than {} MiB", limits.memory))
+            .note("a `series` with a file for each map reads each only when it is due")
+            .over_limit("memory", limits.memory));
+    }
+    Ok(())
 }
 
 fn explain(name: &str, fault: Fault) -> Error {
@@ -80,15 +95,19 @@ fn explain(name: &str, fault: Fault) -> Error {
     }
 }
 
-/// `asked` counts from 1, and the result from 0.
-fn chosen_band(name: &str, asked: Option<usize>, bands: usize, warnings: &mut Vec<Error>) -> Result<usize> {
-    let has = format!("`{name}` has {}", words::counted(bands as u64, "band"));
-    if asked.is_none() && bands > 1 {
-        warnings.push(Error::new(format!("{has}, and the first is read")).note("say which, as in `band: 1`"));
+/// `asked` count from 1, and the result from 0.
+fn chosen_bands(name: &str, asked: &[usize], count: usize, warnings: &mut Vec<Error>) -> Result<Vec<usize>> {
+    let has = format!("`{name}` has {}", words::counted(count as u64, "band"));
+    if asked.is_empty() {
+        let warning = Error::new(format!("{has}, and the first is read")).note("say which, as in `band: 1`");
+        warnings.extend((count > 1).then_some(warning));
+        return Ok(vec![0]);
     }
-    match asked.unwrap_or(1) {
-        band if (1..=bands).contains(&band) => Ok(band - 1),
-        band => Err(Error::new(format!("{has}, so there is no band {band}")).note("bands count from 1")),
+    match asked.iter().find(|band| !(1..=count).contains(band)) {
+        Some(band) => {
+            Err(Error::new(format!("{has}, so there is no band {band}")).note("bands count from 1"))
+        }
+        None => Ok(asked.iter().map(|band| band - 1).collect()),
     }
 }
 
@@ -96,9 +115,9 @@ fn chosen_band(name: &str, asked: Option<usize>, bands: usize, warnings: &mut Ve
 fn values(
     directory: &Directory<'_>,
     image: &Image<'_>,
-    band: usize,
+    bands: &[usize],
     markers: [Option<f64>; 2],
-) -> Decoded<Vec<f64>> {
+) -> Decoded<Vec<Vec<f64>>> {
     let is_single = (image.samples.format, image.samples.bits) == (Format::Float, 32);
     let [marker, other] = markers.map(|marker| match marker.unwrap_or(f64::NAN) {
         // Programs print the extreme of a 32-bit float to any number of digits.
@@ -108,8 +127,9 @@ fn values(
         marker if is_single => f64::from(marker as f32),
         marker => marker,
     });
-    let (scale, offset) = scale_and_offset(directory, band);
-    let store = move |values: &[f64], cells: &mut [f64]| {
+    let scalings = scalings(directory, image.bands);
+    let store = |band: usize, values: &[f64], cells: &mut [f64]| {
+        let ([scale, offset], marker, other) = (scalings[band], marker, other);
         for (cell, &value) in cells.iter_mut().zip(values) {
             let scaled = value * scale + offset;
             let has_data = (value != marker) & (value != other) & (scaled.abs() < f64::INFINITY);
@@ -117,32 +137,40 @@ fn values(
         }
     };
 
-    let mut cells = vec![0.0; image.columns * image.rows];
-    image.decode(band, if markers[0].is_some() { marker } else { 0.0 }, &mut cells, store)?;
-    Ok(cells)
+    let mut maps: Vec<_> = bands.iter().map(|_| vec![0.0; image.columns * image.rows]).collect();
+    let blank = if markers[0].is_some() { marker } else { 0.0 };
+    image.decode(&Wanted { bands, blank, store }, &mut maps)?;
+    Ok(maps)
 }
 
-fn apply_mask(image: &Image<'_>, band: usize, cells: &mut [f64]) -> Decoded<()> {
-    image.decode(band, 0.0, cells, |mask, cells| {
+fn apply_mask(image: &Image<'_>, band: usize, maps: &mut [Vec<f64>]) -> Decoded<()> {
+    let store = |_, mask: &[f64], cells: &mut [f64]| {
         for (cell, _) in cells.iter_mut().zip(mask).filter(|(_, opacity)| **opacity == 0.0) {
             *cell = f64::NAN;
         }
-    })
+    };
+    image.decode(&Wanted { bands: &vec![band; maps.len()], blank: 0.0, store }, maps)
 }
 
-/// What GDAL says the stored numbers of a band stand for.
-fn scale_and_offset(directory: &Directory<'_>, band: usize) -> (f64, f64) {
+/// For each band, the scale and the offset by which GDAL says what its stored numbers stand for.
+fn scalings(directory: &Directory<'_>, bands: usize) -> Vec<[f64; 2]> {
     let text = directory.text(GDAL_METADATA).unwrap_or_default();
-    let item = |role: &str| {
-        let marks = [format!("role=\"{role}\""), format!("sample=\"{band}\"")];
-        let mut elements = text.split('<').filter_map(|element| element.split_once('>'));
-        let (_, value) = elements.find(|(tag, _)| marks.iter().all(|mark| tag.contains(mark)))?;
-        value.trim().parse().ok()
+    let document = roxmltree::Document::parse(&text);
+    let read = |item: roxmltree::Node<'_, '_>| {
+        let part = ["scale", "offset"].iter().position(|&role| item.attribute("role") == Some(role))?;
+        let band = item.attribute("sample")?.parse().ok().filter(|&band: &usize| band < bands)?;
+        Some((band, part, item.text()?.trim().parse::<f64>().ok()?))
     };
-    (item("scale").unwrap_or(1.0), item("offset").unwrap_or(0.0))
+
+    let mut scalings = vec![[1.0, 0.0]; bands];
+    for (band, part, number) in document.iter().flat_map(roxmltree::Document::descendants).filter_map(read) {
+        scalings[band][part] = number;
+    }
+    scalings
 }
 
 /// The outer corner of a file's first cell, and how x and y change with each column and row.
+#[derive(Clone, Copy)]
 struct Place {
     origin: [f64; 2],
     step: [f64; 2],
