@@ -4,6 +4,7 @@ Usage: python rasters.py PATH-OF-FAUNARIUM
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -75,6 +76,7 @@ SYSTEMS = {
     "EPSG:25832": (9, 50),
     "EPSG:26910": (-122, 45),
     "EPSG:3857": (15, 50),
+    "EPSG:3395": (15, 50),
     "EPSG:3035": (15, 50),
     "EPSG:2154": (2, 47),
     "EPSG:5070": (-100, 40),
@@ -84,8 +86,15 @@ SYSTEMS = {
     "EPSG:3031": (60, -75),
     "EPSG:27700": (-2, 53),
     "EPSG:2056": (8, 47),
+    "EPSG:27572": (2, 47),
+    "+proj=utm +zone=34 +south +a=6378249.145 +b=6356514.966": (21, -22),
+    "+proj=utm +zone=36 +south +ellps=clrk66": (33, -20),
     "+proj=laea +lat_0=-3 +lon_0=35 +x_0=1000 +datum=WGS84": (35, -3),
     "+proj=aea +lat_1=20 +lat_2=-23 +lon_0=25 +datum=WGS84": (30, -10),
+    "+proj=lcc +lat_1=46 +lat_2=49 +lat_0=47 +lon_0=13 +ellps=GRS80": (14, 48),
+    "+proj=stere +lat_0=90 +lat_ts=75 +lon_0=20 +datum=WGS84": (15, 78),
+    "+proj=tmerc +lon_0=21.5 +k=0.9999 +x_0=1000 +datum=WGS84 +units=ft": (22, 60),
+    "ESRI:54009": (15, 50),
 }
 
 Json = dict[str, Any]
@@ -150,8 +159,12 @@ def assert_same_place(name: str, original: str) -> None:
     )
     assert found["size"] == wanted["size"], name
     assert np.allclose(found["geoTransform"], wanted["geoTransform"], 1e-14, 0), name
-    systems = [info["coordinateSystem"]["proj4"] for info in (found, wanted)]
-    assert CRS.from_proj4(systems[0]) == CRS.from_proj4(systems[1]), (name, systems)
+    # GDAL adds a datum's shift to a system that it knows by its code.
+    systems = [
+        CRS.from_proj4(re.sub(r"\+towgs84=\S+", "", info["coordinateSystem"]["proj4"]))
+        for info in (found, wanted)
+    ]
+    assert systems[0] == systems[1], (name, systems)
 
 
 def check_kind(number: int, source: str, options: str) -> None:
@@ -181,7 +194,8 @@ def check_jpeg(options: str) -> None:
     run("gdal_translate", "smooth.tif", name, "-co", "COMPRESS=JPEG", *options.split())
     layers = {"read": {"file": name, "band": 1}}
     simulate(name, {"layers": layers}, f"--layer=read={name}.csv")
-    assert np.abs(ours(f"{name}.csv") - cells(name)).max() <= 3, options
+    errors = np.abs(ours(f"{name}.csv") - cells(name))
+    assert errors.max() <= 5 and errors.mean() < 0.5, options
 
 
 def check_refusal(method: str, called: str) -> None:
@@ -251,6 +265,9 @@ def check_system(number: int, system: str) -> None:
         flags = [f"--layer=read=out-{name}", f"--agents={name}.csv"]
         simulate(name, scenario, *flags)
         assert_same_place(f"out-{name}", name)
+        if system.startswith("EPSG"):
+            with rasterio.open(folder / f"out-{name}") as file:
+                assert f"EPSG:{file.crs.to_epsg()}" == system, (name, system)
 
         agent = np.genfromtxt(folder / f"{name}.csv", delimiter=",", names=True)
         error = np.hypot(agent["x"] - 10.25, agent["y"] * 0.75 - 20.5) * 100

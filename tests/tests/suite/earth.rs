@@ -158,6 +158,10 @@ fn what_is_not_known_is_said() {
         assert_says(&sketch(world, layers).failure(), pieces);
     }
 
+    // These differ only in whether the earth is taken for a sphere.
+    let web = sketch("crs: EPSG:3395", "land: { file: a.tif, crs: EPSG:3857 }");
+    assert_says(&web.failure(), &["EPSG:3395 and EPSG:3857"]);
+
     let unnamed = sketch("", "land: { file: a.tif }, rain: { file: bare.asc, resample: average }");
     assert_says(&unnamed.open().warned(), &["`bare.asc` has no .prj", "taken to be in EPSG:32633"]);
     assert_is_in_place(&unnamed.open_with(Options::new().set("layers.rain.crs=EPSG:32633")));

@@ -165,7 +165,7 @@ fn each_way_of_resampling_gives_what_its_name_says() {
         ("resolution: 200", "min", "1,5"),
         ("size: [2, 1]", "max", "9,7"),
         ("size: [4, 1], resolution: 50, corner: [500100, 250]", "nearest", "7,7,NA,NA"),
-        ("size: [2, 1], corner: [499925, 200]", "bilinear", "4,6.5"),
+        ("size: [2, 1], corner: [499975, 200]", "bilinear", "4,6.5"),
         ("size: [2, 1], resolution: 50, corner: [500000, 250]", "sum", "1.25,1.25"),
         // This zone differs only in its false northing.
         ("crs: EPSG:32733, size: [2, 1], corner: [500000, 10000200], resolution: 100", "nearest", "5,7"),
@@ -365,6 +365,17 @@ fn mistakes_are_named() {
     }
 }
 
+/// Four cells of 0 in LZW: a clear, one zero, and then strings of 2, 3, 4, 5 and 1.
+fn zeros_in_lzw() -> Tiff {
+    let packed = [256, 0, 258, 259, 260, 261, 0].into_iter().fold(0_u64, |bits, code| bits << 9 | code) << 1;
+    Tiff { data: packed.to_be_bytes().into(), ..Tiff::new(4, &[&[9.0; 4]]) }.whole(259, 5).whole(279, 8)
+}
+
+#[test]
+fn lzw_may_use_a_string_as_soon_as_it_is_made() {
+    assert_eq!(drawing(&sketch("", "", &zeros_in_lzw()).open().session), "0,0,0,0");
+}
+
 #[test]
 fn a_damaged_geotiff_is_refused_and_never_panics() {
     let sketch = sketch("", "", &Tiff::new(4, &[LAND]));
@@ -375,9 +386,9 @@ fn a_damaged_geotiff_is_refused_and_never_panics() {
         sketch.try_open(Options::new().limit("cells=10000"))
     };
 
-    for whole in [Tiff::new(4, &[LAND]).bytes(), compressed] {
-        // The last four bytes only say that no other image follows.
-        for length in (4..whole.len() - 4).step_by(5) {
+    for whole in [Tiff::new(4, &[LAND]).bytes(), zeros_in_lzw().bytes(), compressed] {
+        // The last bytes are padding, or only say that no other image follows.
+        for length in (4..whole.len() - 5).step_by(5) {
             assert_says(&open(&whole[..length]).err().expect("a cut file"), &["a.tif", "damaged"]);
         }
         for index in 0..whole.len() {

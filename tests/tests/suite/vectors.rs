@@ -341,7 +341,7 @@ fn regions_are_drawn_as_outlines_within_the_world() {
 #[test]
 fn agents_and_tracks_are_written_in_degrees() {
     let rest = "species: { deer: { agents: [{ at: [2, 3] }, { at: [7, 1] }, { at: [0, 0], mass: 0 }] } }";
-    let step = "state = { mass = 1 }, step = function(me) if me.mass == 0 then me:die() else me:move(vec(0.75, 0)) end end";
+    let step = "state = { mass = 1, tag = '=A1' }, step = function(me) if me.mass == 0 then me:die() else me:move(vec(0.75, 0)) end end";
     let sketch = sketch("space: continuous", rest, &[]).species("deer", step);
     let flags = "run . --ticks 3 --agents a.geojson --agents-every 3 --tracks t.geojson";
     stdout(&faunarium_in(&sketch.path(), &flags.split(' ').collect::<Vec<_>>()));
@@ -357,6 +357,10 @@ fn agents_and_tracks_are_written_in_degrees() {
     );
     assert_eq!(agents[0]["geometry"]["coordinates"], json!([15.0, 0.0]));
     assert_eq!(agents[0]["properties"]["mass"], 1);
+
+    let flags = "run . --ticks 0 --agents b.geojson --agents-fields map_x,tag";
+    stdout(&faunarium_in(&sketch.path(), &flags.split(' ').collect::<Vec<_>>()));
+    assert_eq!(features("b.geojson")[0]["properties"], json!({ "id": 1, "map_x": 500_000, "tag": "=A1" }));
 
     let [dead, straight, wrapped] = &features("t.geojson")[..] else { panic!("three have lived") };
     assert_eq!(dead["properties"]["last_tick"], 0);

@@ -1,5 +1,7 @@
 //! Between WKT 1 and PROJ strings. proj4wkt writes no WKT, and does not know ESRI's names for methods and parameters.
 
+use proj4rs::Proj;
+
 use super::wkt::Node;
 
 /// PROJ's name for a projection, then GDAL's, then others'.
@@ -10,7 +12,10 @@ const METHODS: [(&str, &[&str]); 13] = [
     ("laea", &["Lambert_Azimuthal_Equal_Area"]),
     ("merc", &["Mercator_1SP", "Mercator_2SP", "Mercator"]),
     ("sterea", &["Oblique_Stereographic", "Double_Stereographic"]),
-    ("stere", &["Stereographic"]),
+    (
+        "stere",
+        &["Stereographic", "Polar_Stereographic", "Stereographic_North_Pole", "Stereographic_South_Pole"],
+    ),
     ("aeqd", &["Azimuthal_Equidistant"]),
     ("cea", &["Cylindrical_Equal_Area"]),
     ("eqc", &["Equirectangular", "Equidistant_Cylindrical"]),
@@ -41,16 +46,21 @@ pub fn projection(system: &Node<'_>) -> Option<(&'static str, Vec<(&'static str,
         let is_known = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
         table.iter().find(|(_, names)| is_known(names)).map(|&(key, _)| key)
     };
-    let method = look_up(&METHODS, system.child("PROJECTION")?.name())?;
+    let name = system.child("PROJECTION")?.name();
+    let (method, is_polar) =
+        (look_up(&METHODS, name)?, name.contains("Pol") && name.contains("Stereographic"));
     let parameter = |(name, value): (String, f64)| match look_up(&PARAMETERS, &name)? {
         "lat_1" if matches!(method, "merc" | "cea" | "eqc") => Some(("lat_ts", value)),
+        "lat_0" | "lat_1" if is_polar => Some(("lat_ts", value)),
         key => Some((key, value)),
     };
     let mut parameters = system.parameters().map(parameter).collect::<Option<Vec<_>>>()?;
 
     let get = |key| parameters.iter().find(|(known, _)| *known == key).map(|&(_, value)| value);
-    if let ("lcc", None, Some(origin)) = (method, get("lat_1"), get("lat_0")) {
-        parameters.push(("lat_1", origin));
+    match (method, get("lat_0"), get("lat_1"), get("lat_ts")) {
+        ("lcc", Some(origin), None, _) => parameters.push(("lat_1", origin)),
+        ("stere", None, _, Some(parallel)) => parameters.push(("lat_0", 90_f64.copysign(parallel))),
+        _ => {}
     }
     Some((method, parameters))
 }
@@ -100,6 +110,26 @@ fn number(text: &str, key: &str) -> Option<f64> {
     value(text, key)?.parse().ok()
 }
 
+/// proj4rs passes over `k_0`, takes a wrong flattening from a polar radius, and takes a prime meridian's degrees for
+/// radians. So each is put to it in another way.
+pub fn to_proj(text: &str) -> proj4rs::errors::Result<Proj> {
+    let mut text = text.replace("+k_0=", "+k=");
+    let shape = value(&text, "ellps").or(value(&text, "datum"));
+    let goes_by_pole = number(&text, "b").is_some() || matches!(shape, Some("clrk66" | "mod_airy" | "ire65"));
+    let (_, flattening) = ellipsoid(&text);
+    if goes_by_pole && flattening > 0.0 {
+        text += &format!(" +rf={flattening}");
+    }
+
+    let proj = Proj::from_proj_string(&text)?;
+    let Some(meridian) = value(&text, "pm").filter(|_| proj.from_greenwich() != 0.0) else { return Ok(proj) };
+    if proj.is_latlong() {
+        return Err(proj4rs::errors::Error::InvalidParameterValue("longitudes must be from Greenwich"));
+    }
+    let in_radians = format!("+pm={}", proj.from_greenwich().to_radians());
+    Proj::from_proj_string(&text.replace(&format!("+pm={meridian}"), &in_radians))
+}
+
 pub fn to_wkt(text: &str) -> String {
     let geographic = geographic_wkt(text);
     let method = value(text, "proj").unwrap_or_default();
@@ -134,8 +164,8 @@ fn projection_wkt(text: &str, unit: f64) -> Option<String> {
     let method = value(text, "proj").filter(|_| !text.contains("+axis") && !text.contains("+pm"))?;
     let names = METHODS.iter().find(|(known, _)| *known == method)?.1;
     let name = match (method, number(text, "lat_2"), number(text, "lat_ts")) {
-        ("lcc", None, _) | ("merc", _, Some(_)) => names[1],
-        ("stere", _, Some(_)) | ("omerc", ..) => return None,
+        ("lcc", None, _) | ("merc" | "stere", _, Some(_)) => names[1],
+        ("omerc", ..) => return None,
         _ => names[0],
     };
     let has_center = matches!(method, "aea" | "laea" | "aeqd" | "sinu");
@@ -143,7 +173,8 @@ fn projection_wkt(text: &str, unit: f64) -> Option<String> {
     let mut wkt = format!("PROJECTION[\"{name}\"]");
     for (key, names) in PARAMETERS {
         let given = match key {
-            "lat_1" if name == "Lambert_Conformal_Conic_1SP" => None,
+            "lat_0" if name == "Polar_Stereographic" => number(text, "lat_ts"),
+            "lat_1" if matches!(name, "Lambert_Conformal_Conic_1SP" | "Polar_Stereographic") => None,
             "lat_1" => number(text, key).or(number(text, "lat_ts")),
             "k_0" => number(text, key).or(number(text, "k")),
             "x_0" | "y_0" => Some(number(text, key).unwrap_or(0.0) / unit),
@@ -178,6 +209,7 @@ fn ellipsoid(text: &str) -> (f64, f64) {
         Some("clrk66" | "NAD27") => (6_378_206.4, 294.978_698_213_898),
         Some("clrk80") => (6_378_249.145, 293.4663),
         Some("airy" | "OSGB36") => (6_377_563.396, 299.324_964_6),
+        Some("mod_airy" | "ire65") => (6_377_340.189, 299.324_937_365_482),
         Some("bessel" | "potsdam" | "hermannskogel") => (6_377_397.155, 299.152_812_8),
         Some("intl" | "nzgd49") => (6_378_388.0, 297.0),
         Some("krass") => (6_378_245.0, 298.3),

@@ -82,3 +82,11 @@ impl<'a> Node<'a> {
         parameters.filter_map(|parameter| Some((parameter.name().to_lowercase(), parameter.number(1)?)))
     }
 }
+
+/// Leaves out every node of a kind that has no children.
+pub fn without(text: &str, keyword: &str) -> String {
+    let start = format!(",{keyword}[");
+    let mut parts = text.split(&start);
+    let first = parts.next();
+    first.into_iter().chain(parts.map(|part| part.split_once(']').map_or(part, |(_, rest)| rest))).collect()
+}

@@ -89,7 +89,7 @@ fn north_up([west, width, x_skew, north, y_skew, height]: Transform, rows: usize
 pub fn write(grid: &Grid, file: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let ending = file.extension().unwrap_or_default().to_string_lossy();
     let sidecar = match ending.to_lowercase().as_str() {
-        "asc" => grid.crs.as_ref().map(|crs| ("prj".to_owned(), crs.wkt().to_owned())),
+        "asc" => grid.crs.as_ref().map(|crs| ("prj".to_owned(), crs.prj())),
         "png" => Some((format!("{ending}.aux.xml"), auxiliary(grid))),
         _ => None,
     };
@@ -99,7 +99,7 @@ pub fn write(grid: &Grid, file: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 fn auxiliary(grid: &Grid) -> String {
     let ([west, north], [width, height]) = (grid.north_west, grid.cell_size);
     let transform = [west, width, 0.0, north, 0.0, -height].map(words::number).join(", ");
-    let system = grid.crs.as_ref().map(|crs| format!("  <SRS>{}</SRS>\n", partial_escape(crs.wkt())));
+    let system = grid.crs.as_ref().map(|crs| format!("  <SRS>{}</SRS>\n", partial_escape(crs.prj())));
     format!(
         "<PAMDataset>\n{}  <GeoTransform>{transform}</GeoTransform>\n</PAMDataset>\n",
         system.unwrap_or_default()

@@ -9,10 +9,12 @@ use super::projection::Projection;
 
 /// Light, so that they show on the ground and on most layers.
 const COLORS: [Color; 5] =
-    [[0xff, 0xff, 0xff], [0xff, 0xd1, 0x66], [0x7f, 0xdb, 0xff], [0xff, 0x9e, 0xc4], [0xc9, 0xb6, 0xff]];
+    [[0xff, 0xff, 0xff], [0x7f, 0xdb, 0xff], [0xff, 0x9e, 0xc4], [0xc9, 0xb6, 0xff], [0xff, 0xd1, 0x66]];
 const SIDES_OF_A_CIRCLE: usize = 96;
 /// In cells, from a point to the corners of the diamond that marks it.
 const MARK: f64 = 0.45;
+/// In a large world it is this share of the longer side, so that it still shows when all is in view.
+const LEAST_MARK: f64 = 0.007;
 
 /// A region, as it is drawn.
 #[derive(Clone, Debug)]
@@ -66,8 +68,9 @@ fn drawn(cells: DVec2, space: &Space) -> DVec2 {
 }
 
 fn drawn_path(path: &[[f64; 2]], space: &Space) -> Vec<DVec2> {
+    let mark = MARK.max(LEAST_MARK * space.size[0].max(space.size[1]) / space.cell_size);
     let points = match *path {
-        [point] => ring(point.into(), MARK, 4),
+        [point] => ring(point.into(), mark, 4),
         _ => path.iter().map(|&point| point.into()).collect(),
     };
     points.into_iter().map(|point| drawn(point, space)).collect()

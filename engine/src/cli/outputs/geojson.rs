@@ -7,17 +7,20 @@ use std::path::{Path, PathBuf};
 
 use faunarium_base::warnings::WarningSink;
 use faunarium_base::{AtomicFile, Error, Result, words};
+use faunarium_formats::{Cell, CellType, Column};
 use serde_json::{Map, Value as Json, json};
 
 use super::names::Taken;
-use crate::model::{Edges, Model, Space, SpaceKind};
-use crate::state::Locator;
-use crate::{Agent, Session, Value};
+use crate::model::{Edges, Space, SpaceKind};
+use crate::state::{AgentTable, Locator};
+use crate::{Agent, Session};
 
 /// The points of the living that are kept until they can be written: about 2.4 GB.
 const MOST_POINTS: usize = 100_000_000;
 /// Degrees are written to nine decimals, which is a tenth of a millimetre.
 const STEPS_TO_A_DEGREE: f64 = 1e9;
+
+type Properties = Map<String, Json>;
 
 #[derive(clap::Args)]
 pub struct TrackFlags {
@@ -53,7 +56,9 @@ impl GeoJsonFiles {
         let mut files = Self::default();
         if let Some(path) = agents.filter(|path| is_geojson(path)) {
             let file = Collection::open(path, session, taken, warnings)?;
-            files.points = Some(Points { file, every, last_recorded: None });
+            let table = AgentTable::new(&session.model(), &[], &[])?;
+            files.points =
+                Some(Points { file, every, chosen: Default::default(), table, last_recorded: None });
         }
         if let Some(path) = &flags.tracks {
             if !is_geojson(path) && path.extension().is_none_or(|extension| extension != "json") {
@@ -70,6 +75,15 @@ impl GeoJsonFiles {
             files.tracks = Some(Tracks { file, every, living: BTreeMap::new(), points: 0 });
         }
         Ok(files)
+    }
+
+    /// Gives the points only these species and fields, as `--agents-species` and `--agents-fields` ask.
+    pub fn choosing(mut self, species: &[String], fields: &[String], session: &Session) -> Result<Self> {
+        if let Some(points) = &mut self.points {
+            points.table = AgentTable::new(&session.model(), species, fields)?;
+            points.chosen = [species.to_vec(), fields.to_vec()];
+        }
+        Ok(self)
     }
 
     pub fn record(&mut self, session: &Session) -> Result<()> {
@@ -154,6 +168,9 @@ fn failure(path: &Path, cause: &std::io::Error) -> Error {
 struct Points {
     file: Collection,
     every: Option<u64>,
+    /// The species and the fields. An empty list stands for all.
+    chosen: [Vec<String>; 2],
+    table: AgentTable,
     last_recorded: Option<u64>,
 }
 
@@ -162,12 +179,24 @@ impl Points {
         if self.last_recorded.replace(session.tick()) == Some(session.tick()) {
             return Ok(());
         }
-        let model = session.model();
-        for agent in session.agents() {
+        // If a reload has taken away what was chosen, the rest is still written.
+        let (model, [species, fields]) = (session.model(), &self.chosen);
+        if let Ok(table) = AgentTable::new(&model, species, fields) {
+            self.table = table;
+        }
+        let mut when = Map::new();
+        if self.every.is_some() {
+            when.insert("tick".into(), session.tick().into());
+            when.extend(
+                model.calendar.map(|calendar| ("date".into(), calendar.date_text(session.tick()).into())),
+            );
+        }
+
+        for (agent, row) in self.table.agents(session.state()).zip(self.table.rows(session.state())) {
             let point =
                 self.file.position(agent.pos()).map(|point| json!({ "type": "Point", "coordinates": point }));
-            let properties = properties(&agent, &model, self.every.map(|_| session.tick()));
-            self.file.add(&properties, &point.unwrap_or_default())?;
+            let properties = with_row(when.clone(), &agent, self.table.columns(), row);
+            self.file.add(&properties.into(), &point.unwrap_or_default())?;
         }
         Ok(())
     }
@@ -182,29 +211,24 @@ impl Points {
     }
 }
 
-/// As the columns of a table of agents.
-fn properties(agent: &Agent<'_>, model: &Model, tick: Option<u64>) -> Json {
-    let mut all = Map::from_iter(tick.map(|tick| ("tick".to_owned(), tick.into())));
-    let parts = |names: [&str; 3], vector: [f64; 3]| {
-        let numbers = vector.map(|part| Value::Number(part).json());
-        names.map(str::to_owned).into_iter().zip(numbers).take(model.space.dimensions())
-    };
-    all.insert("id".into(), agent.id().into());
-    all.insert("species".into(), agent.species().into());
-    all.extend(parts(["x", "y", "z"], agent.pos()));
-    all.insert("age".into(), agent.age().into());
-    all.insert("generation".into(), agent.generation().into());
-    all.extend(parts(["vel.x", "vel.y", "vel.z"], agent.vel()));
-
-    let species = model.species_named(agent.species()).map(|index| &model.species[index]);
-    for field in species.into_iter().flat_map(|species| &species.fields) {
-        let mut name = field.name.clone();
-        while all.contains_key(&name) {
+/// Adds an agent's row of the table to its properties, less its empty cells.
+fn with_row(mut properties: Properties, agent: &Agent<'_>, columns: &[Column], row: Vec<Cell>) -> Properties {
+    for (column, text) in columns.iter().zip(row).filter_map(|(column, cell)| Some((column, cell?))) {
+        let value = match (column.kind, column.name.as_str()) {
+            (_, "species") => agent.species().into(),
+            // A cell flattens a list, and guards a text against spreadsheets.
+            (CellType::Text, name) => {
+                agent.value(name.trim_start_matches("state.")).unwrap_or_default().json()
+            }
+            _ => text.parse().unwrap_or_default(),
+        };
+        let mut name = column.name.clone();
+        while properties.contains_key(&name) {
             name.insert_str(0, "state.");
         }
-        all.insert(name, agent.value(&field.name).unwrap_or_default().json());
+        properties.insert(name, value);
     }
-    all.into()
+    properties
 }
 
 struct Tracks {

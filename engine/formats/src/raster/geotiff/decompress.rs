@@ -6,10 +6,11 @@ use tiff::decoder::{Decoder, Limits};
 use tiff::tags::Tag;
 
 pub const NONE: u64 = 1;
+const LZW: u64 = 5;
 pub const JPEG: u64 = 7;
 
 /// LZW, Deflate under both its numbers, and Zstandard.
-pub const WITH_PREDICTORS: [u64; 4] = [5, 8, 32946, 50000];
+pub const WITH_PREDICTORS: [u64; 4] = [LZW, 8, 32946, 50000];
 const PACK_BITS: u64 = 32773;
 
 /// What to call a compression that cannot be read.
@@ -29,6 +30,9 @@ pub fn unsupported(compression: u64) -> Option<String> {
 
 /// Fills `bytes`. The `tiff` crate is given the data as a file of its own: one grey row of that length.
 pub fn decompress(compression: u64, data: &[u8], jpeg_tables: &[u8], bytes: &mut [u8]) -> Option<()> {
+    if compression == LZW {
+        return super::lzw::decode(data, bytes);
+    }
     // The tables and the data are each a JPEG stream, so the marks between them go.
     let parts = match jpeg_tables.len().checked_sub(2) {
         Some(length) if compression == JPEG => [&jpeg_tables[..length], data.get(2..)?],

@@ -36,9 +36,13 @@ impl<'a> Directory<'a> {
         header.following()
     }
 
-    /// The images after this one.
-    pub fn others(&self) -> impl Iterator<Item = Self> {
-        std::iter::successors(self.following(), Self::following).take(MOST_IMAGES)
+    /// The images after this one. None if one is damaged.
+    pub fn others(&self) -> Option<Vec<Self>> {
+        let mut others: Vec<Self> = Vec::new();
+        while others.last().unwrap_or(self).next > 0 && others.len() < MOST_IMAGES {
+            others.push(others.last().unwrap_or(self).following()?);
+        }
+        Some(others)
     }
 
     fn following(&self) -> Option<Self> {
@@ -54,8 +58,10 @@ impl<'a> Directory<'a> {
     fn entry_at(&self, at: u64) -> Option<(u16, Entry)> {
         let (kind, count) = (self.whole_at(at + 2, 2)?, self.whole_at(at + 4, self.width)?);
         let field = at + 4 + self.width;
-        let fits_in_field = count.saturating_mul(value_width(kind)) <= self.width;
-        let start = if fits_in_field { field } else { self.whole_at(field, self.width)? };
+        let length = count.saturating_mul(value_width(kind));
+        let start = if length <= self.width { field } else { self.whole_at(field, self.width)? };
+        // A tag that has been cut off must not pass for one that was never there.
+        self.file.part(start.checked_add(length.saturating_sub(1))?, 1)?;
         Some((self.whole_at(at, 2)? as u16, Entry { kind, count, start }))
     }
 

@@ -182,7 +182,7 @@ impl GeoKeys {
 
 /// The directory of keys that names a system, and the text that it refers to.
 pub fn encode(crs: &Crs) -> (Vec<u16>, Option<String>) {
-    let code = crs.epsg().and_then(|code| u16::try_from(code).ok());
+    let code = crs.epsg();
     let citation =
         code.is_none().then(|| format!("{WKT_MARK}{}|", crs.wkt().replace(|c: char| !c.is_ascii(), "_")));
     let (model, system) = match code {

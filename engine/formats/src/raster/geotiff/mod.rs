@@ -5,6 +5,7 @@ mod decompress;
 mod directory;
 mod geo_keys;
 mod image;
+mod lzw;
 mod read;
 mod samples;
 mod write;

@@ -51,7 +51,8 @@ pub fn read(
     if has_alpha {
         apply_mask(&image, count, &mut maps).map_err(explain)?;
     }
-    if let Some(mask) = directory.others().find(|other| other.whole(Tag::NewSubfileType) == Some(MASK)) {
+    let others = directory.others().ok_or(Fault::Damaged).map_err(explain)?;
+    if let Some(mask) = others.into_iter().find(|other| other.whole(Tag::NewSubfileType) == Some(MASK)) {
         let mask =
             Image::of(&mask).ok().filter(|mask| (mask.columns, mask.rows) == (image.columns, image.rows));
         mask.map_or(Err(Fault::Damaged), |mask| apply_mask(&mask, 0, &mut maps)).map_err(explain)?;
