@@ -1,8 +1,9 @@
 //! Reading parts of a large file that is kept as a [`Source`], with no copy of the whole.
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
+use base64::Engine;
 
 use crate::Source;
+use crate::source::BASE_64;
 
 /// The bytes of a file, which may be held in base 64.
 #[derive(Clone, Copy)]
@@ -34,7 +35,7 @@ impl<'a> Contents<'a> {
         // Three bytes are four letters.
         let letters = self.held.get(start / 3 * 4..end.div_ceil(3) * 4)?;
         buffer.resize(letters.len() / 4 * 3, 0);
-        let decoded = BASE64_STANDARD.decode_slice(letters, buffer).ok()?;
+        let decoded = BASE_64.decode_slice(letters, buffer).ok()?;
         buffer[..decoded].get(start % 3..start % 3 + length)
     }
 }

@@ -1,9 +1,20 @@
 //! The text of a user's file, and places in it.
 
+use std::io::Read;
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
+use base64::engine::{self, Engine as _, general_purpose};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(crate) static BASE_64: LazyLock<engine::Simd> =
+    LazyLock::new(|| engine::Simd::standard(general_purpose::PAD));
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+pub(crate) static BASE_64: LazyLock<engine::GeneralPurpose> = LazyLock::new(|| general_purpose::STANDARD);
+
+/// The bytes that are encoded at a time. Base 64 takes them in threes.
+const PART: u64 = 3 << 14;
 
 /// The text of one of a model's files.
 // Saves hold this by position: change nothing.
@@ -39,17 +50,26 @@ impl Source {
 
     /// A file that is not text. A model's files are all kept as text, so this is in base 64.
     pub fn binary(name: String, media_type: &str, bytes: &[u8]) -> Self {
-        let mut text = format!("data:{media_type};base64,");
-        text.reserve_exact(bytes.len().div_ceil(3) * 4);
-        bytes.chunks(3 << 14).for_each(|part| BASE64_STANDARD.encode_string(part, &mut text));
-        Self { name, text }
+        Self { name, text: format!("data:{media_type};base64,{}", BASE_64.encode(bytes)) }
+    }
+
+    /// The same for a file that may be large, which is then never in memory twice.
+    pub fn read_binary(name: String, mut file: impl Read, size: usize) -> std::io::Result<Self> {
+        let mut text = String::from("data:;base64,");
+        text.reserve_exact(size.div_ceil(3) * 4);
+        let mut part = Vec::with_capacity(PART as usize);
+        while file.by_ref().take(PART).read_to_end(&mut part)? > 0 {
+            text += &BASE_64.encode(&part);
+            part.clear();
+        }
+        Ok(Self { name, text })
     }
 
     /// The file's contents, whether or not it is [`Self::binary`].
     pub fn bytes(&self) -> Vec<u8> {
         let encoded = self.text.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
         encoded
-            .and_then(|(_, encoded)| BASE64_STANDARD.decode(encoded).ok())
+            .and_then(|(_, encoded)| BASE_64.decode(encoded).ok())
             .unwrap_or_else(|| self.text.clone().into())
     }
 

@@ -237,5 +237,5 @@ fn say(text: &str) -> Result<()> {
 
 /// The model's files on disk.
 fn files_of(session: &crate::Session) -> Vec<PathBuf> {
-    session.model_files().into_iter().filter_map(|file| file.path).collect()
+    session.model_paths()
 }

@@ -70,13 +70,17 @@ impl Bundle {
             // A saved run may name anything.
             let Ok(local_path) = scenario::checked(&local_path) else { continue };
             if files.iter().all(|known| known.source.name != source.name) {
-                let path =
-                    std::path::absolute(&source.name).ok().filter(|_| is_on_disk && !source.is_built_in());
+                let path = path_of(source).filter(|_| is_on_disk);
                 files.push(File { kind, source: Source::clone(source), path, local_path: local_path.into() });
             }
         }
         files.sort_by_key(|file| file.kind);
         files
+    }
+
+    /// Where its files were read from, with no copy of what they hold.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        self.sources().filter_map(path_of).collect()
     }
 
     fn role(&self, request: &Request, source: &Source) -> (FileKind, String) {
@@ -98,6 +102,10 @@ impl Bundle {
         let is_beside = home.is_some_and(|home| home.join(&file) == Path::new(&source.name));
         if is_beside { file } else { format!("species/{file}") }
     }
+}
+
+fn path_of(source: &Source) -> Option<PathBuf> {
+    std::path::absolute(&source.name).ok().filter(|_| !source.is_built_in())
 }
 
 // As a list of pairs, since a key of JSON can only be text.

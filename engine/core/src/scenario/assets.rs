@@ -1,10 +1,12 @@
 //! Where images, sounds and 3D models are looked for.
 
+use std::io::Read;
+
 use faunarium_content::ASSETS;
 
 use super::Library;
 use super::folder::{Folder, checked, current_folder};
-use super::library::project_roots;
+use super::library::{project_roots, whole_file};
 use super::plugins;
 use crate::base::{Error, Result, Source};
 use crate::schema::Picture;
@@ -12,17 +14,24 @@ use crate::schema::Picture;
 impl Library {
     /// `from` names the script that asks for it, or is empty for the scenario.
     pub fn image(&mut self, name: &str, from: &str) -> Result<Source> {
-        self.find_asset("image", name, from).and_then(|(shown, bytes)| Picture::source(shown, &bytes))
+        self.find_asset("image", name, from, whole_file)
+            .and_then(|(shown, bytes)| Picture::source(shown, &bytes))
     }
 
     pub fn asset(&mut self, name: &str, from: &str) -> Result<Source> {
-        self.find_asset("file", name, from).map(|(shown, bytes)| Source::binary(shown, "", &bytes))
+        self.find_asset("file", name, from, |shown, file, size| Source::read_binary(shown, file, size))
     }
 
-    fn find_asset(&mut self, what: &str, name: &str, from: &str) -> Result<(String, Vec<u8>)> {
+    fn find_asset<T>(
+        &mut self,
+        what: &str,
+        name: &str,
+        from: &str,
+        read: fn(String, &mut dyn Read, usize) -> std::io::Result<T>,
+    ) -> Result<T> {
         let (file, folders) = (checked(name)?, self.asset_folders(from));
         for folder in &folders {
-            if let Some(found) = self.read_bytes(folder, &file)? {
+            if let Some(found) = self.read_with(folder, &file, read)? {
                 return Ok(found);
             }
         }

@@ -1,6 +1,7 @@
 //! Where a model's files are looked for. Nothing is loaded from anywhere else.
 
 use std::collections::BTreeSet;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use faunarium_content::{SCENARIOS, SPECIES};
@@ -276,12 +277,23 @@ impl Library {
 
     /// A file's name as messages give it, and its contents.
     pub(super) fn read_bytes(&mut self, folder: &Folder, file: &str) -> Result<Option<(String, Vec<u8>)>> {
+        self.read_with(folder, file, whole_file)
+    }
+
+    /// `read` is given a file's name as messages give it, its contents and its size.
+    pub(super) fn read_with<T>(
+        &mut self,
+        folder: &Folder,
+        file: &str,
+        read: impl FnOnce(String, &mut dyn Read, usize) -> std::io::Result<T>,
+    ) -> Result<Option<T>> {
         let (path, root) = match folder {
             Folder::Disk { path, root } => (path.join(file), root),
             Folder::BuiltIn { folder, label } => {
-                let name = |path: &Path| format!("{}{label}/{}", Source::BUILT_IN, path.display());
-                let found = folder.get_file(folder.path().join(file));
-                return Ok(found.map(|file| (name(file.path()), file.contents().to_vec())));
+                let Some(found) = folder.get_file(folder.path().join(file)) else { return Ok(None) };
+                let name = format!("{}{label}/{}", Source::BUILT_IN, found.path().display());
+                let contents = read(name, &mut found.contents(), found.contents().len());
+                return contents.map(Some).map_err(|error| unreadable(found.path(), &error));
             }
         };
         self.looked_at.insert(path.clone());
@@ -302,14 +314,26 @@ impl Library {
             .extension()
             .is_some_and(|end| ["tif", "tiff"].iter().any(|tif| end.eq_ignore_ascii_case(tif)));
         let most = self.limits.file * if is_geotiff { 4 } else { 1 };
-        if real.metadata().is_ok_and(|metadata| metadata.len() > most << 20) {
+        let size = real.metadata().map_or(0, |metadata| metadata.len());
+        if size > most << 20 {
             return Err(Error::new(format!("`{}` is larger than {most} MiB", shown.display()))
                 .over_limit("file", self.limits.file));
         }
-        let bytes = std::fs::read(&real).map_err(|error| unreadable(&shown, &error))?;
+        let name = shown.to_string_lossy().into_owned();
+        let contents = std::fs::File::open(&real).and_then(|mut file| read(name, &mut file, size as usize));
+        let contents = contents.map_err(|error| unreadable(&shown, &error))?;
         self.looked_at.insert(real);
-        Ok(Some((shown.to_string_lossy().into_owned(), bytes)))
+        Ok(Some(contents))
     }
+}
+
+pub(super) fn whole_file(
+    name: String,
+    file: &mut dyn Read,
+    size: usize,
+) -> std::io::Result<(String, Vec<u8>)> {
+    let mut bytes = Vec::with_capacity(size);
+    file.read_to_end(&mut bytes).map(|_| (name, bytes))
 }
 
 /// A folder and the two above it. For one deep in a `species` folder, as tests are, that project too.

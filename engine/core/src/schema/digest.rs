@@ -37,6 +37,19 @@ impl Digest {
         self.whole((number + 0.0).to_bits());
     }
 
+    /// The same as `number` for each, but with vector instructions.
+    pub fn numbers(&mut self, numbers: &[f64]) {
+        let mut bytes = [[0; 8]; 512];
+        self.hasher.update(&self.pending);
+        self.pending.clear();
+        for part in numbers.chunks(bytes.len()) {
+            for (bytes, number) in bytes.iter_mut().zip(part) {
+                *bytes = (number + 0.0).to_le_bytes();
+            }
+            self.hasher.update(bytes[..part.len()].as_flattened());
+        }
+    }
+
     pub fn vector(&mut self, vector: Vec3) {
         vector.to_array().into_iter().for_each(|part| self.number(part));
     }

@@ -15,6 +15,11 @@ impl Session {
         self.model().bundle().files(self.library.is_some())
     }
 
+    /// Where those of them that are on disk lie. It is quick however large they are.
+    pub fn model_paths(&self) -> Vec<std::path::PathBuf> {
+        if self.library.is_some() { self.model().bundle().paths() } else { Vec::new() }
+    }
+
     /// Reads what a run does not need, and so has not read: the whole of each sound, and any importer.
     pub fn check_files(&mut self) -> Result<()> {
         scenario::check_unused(&self.compiled, self.library.as_mut(), &self.scripts)

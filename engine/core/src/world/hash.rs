@@ -35,7 +35,7 @@ impl World {
         for ((layer, values), rates) in blueprint.layers.iter().zip(&self.layers).zip(&self.settings.rates) {
             digest.text(&layer.name);
             digest.vector(Vec3::new(rates.regrow, rates.decay, rates.diffuse));
-            values.iter().for_each(|&value| digest.number(value));
+            digest.numbers(values);
         }
         hash_params(&blueprint.params, &self.settings.world, &mut digest);
         blueprint.rules.layout.names().for_each(|name| digest.text(name));

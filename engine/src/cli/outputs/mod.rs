@@ -158,7 +158,8 @@ impl Recorder {
                 session,
                 &mut taken,
                 &warnings,
-            )?,
+            )?
+            .choosing(&flags.agents_species, &flags.agents_fields, session)?,
             layers: Vec::new(),
             records: None,
             warnings,
