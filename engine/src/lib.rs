@@ -8,8 +8,8 @@ mod template;
 pub use faunarium_base::{Error, ErrorKind, Limits, Result, Site, Source};
 pub use faunarium_core::state::Agent;
 pub use faunarium_core::{
-    BEHAVIOR, Breakpoint, Change, Command, FieldChange, Hit, Options, Profile, ProfiledLine, Reloaded,
-    Replay, Session, Snapshot, Timeline, Trace, TraceStep, Value, Watcher, model, state,
+    BEHAVIOR, Breakpoint, Change, ColumnValues, Command, FieldChange, Hit, Options, Profile, ProfiledLine,
+    Reloaded, Replay, Session, Snapshot, Timeline, Trace, TraceStep, Value, Watcher, model, state,
 };
 
 /// Sweeps: many runs of one model, with their results, on one machine or in shards.

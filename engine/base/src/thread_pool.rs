@@ -7,23 +7,27 @@ pub const CELLS_FOR_A_THREAD: usize = 16_384;
 
 /// With no threads of its own, it does every job on the caller's.
 #[derive(Default)]
-pub struct ThreadPool(Option<rayon::ThreadPool>);
+pub struct ThreadPool {
+    pool: Option<rayon::ThreadPool>,
+    /// The process that has its threads. A child that is forked from it has none.
+    process: u32,
+}
 
 impl ThreadPool {
-    pub const EMPTY: Self = Self(None);
+    pub const EMPTY: Self = Self { pool: None, process: 0 };
 
     /// Starts threads, unless it has some. `size` counts the caller's.
     pub fn start(&mut self, size: usize) -> Result<()> {
-        if self.0.is_none() {
+        if self.pool.is_none() {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(size - 1).build().map_err(no_threads)?;
-            self.0 = Some(pool);
+            *self = Self { pool: Some(pool), process: std::process::id() };
         }
         Ok(())
     }
 
     /// With the caller's.
     pub fn size(&self) -> usize {
-        self.0.as_ref().map_or(1, |pool| pool.current_num_threads() + 1)
+        self.pool.as_ref().map_or(1, |pool| pool.current_num_threads() + 1)
     }
 
     /// Shares the rows of a grid among the threads. `work` gets the number of its first row, and its cells.
@@ -42,7 +46,8 @@ impl ThreadPool {
     pub fn for_each<T: Send>(&self, jobs: impl IntoIterator<Item = T>, work: impl Fn(T) + Sync) {
         let mut jobs = jobs.into_iter();
         // A worker of the program's own pool would take up its other runs as it waited, until its stack ran out.
-        let pool = self.0.as_ref().filter(|_| rayon::current_thread_index().is_none());
+        let pool = self.pool.as_ref().filter(|_| rayon::current_thread_index().is_none());
+        let pool = pool.filter(|_| self.process == std::process::id());
         let Some(pool) = pool else { return jobs.for_each(work) };
         let (first, work) = (jobs.next(), &work);
         pool.in_place_scope(|scope| {

@@ -24,7 +24,7 @@ use faunarium_base as base;
 use faunarium_formats as formats;
 pub use options::Options;
 pub use session::{
-    BEHAVIOR, Breakpoint, Change, Command, FieldChange, Hit, Profile, ProfiledLine, Reloaded, Replay,
-    Session, Snapshot, Timeline, Trace, TraceStep, Watcher,
+    BEHAVIOR, Breakpoint, Change, ColumnValues, Command, FieldChange, Hit, Profile, ProfiledLine, Reloaded,
+    Replay, Session, Snapshot, Timeline, Trace, TraceStep, Watcher,
 };
 pub use value::Value;

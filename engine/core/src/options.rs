@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::base::warnings::WarningSink;
 use crate::base::{Error, Limits, Result};
+use crate::scenario::{GivenFiles, Library};
 use crate::script::{Printer, ScriptOptions};
 
 const MOST_THREADS: usize = 1024;
@@ -24,6 +25,8 @@ pub struct Options {
     /// In bytes.
     pub(crate) history: usize,
     pub(crate) series: bool,
+    pub(crate) records: bool,
+    pub(crate) files: GivenFiles,
     pub(crate) scripts: Option<PathBuf>,
     pub(crate) draft: Option<String>,
     pub(crate) poll: Option<Duration>,
@@ -43,6 +46,8 @@ impl Default for Options {
             overrides: Vec::new(),
             history: USUAL_HISTORY << 20,
             series: false,
+            records: false,
+            files: GivenFiles::new(),
             scripts: None,
             draft: None,
             poll: None,
@@ -106,6 +111,19 @@ impl Options {
         Self { series: on, ..self }
     }
 
+    /// Whether every tick's records are kept, for [`Timeline::records`](crate::Timeline::records).
+    pub fn records(self, on: bool) -> Self {
+        Self { records: on, ..self }
+    }
+
+    /// Has these bytes stand for a file beside the scenario, such as `sheep.lua`, whether or not there is one.
+    ///
+    /// A scenario can be given so too, and then opened by that name as if it were in the current folder.
+    pub fn file(mut self, name: &str, contents: impl Into<Arc<[u8]>>) -> Self {
+        self.files.insert(name.to_owned(), contents.into());
+        self
+    }
+
     /// Whether the lineage is kept even if the scenario does not ask for it. It never changes the run.
     pub fn lineage(self, on: bool) -> Self {
         Self { lineage: on, ..self }
@@ -158,6 +176,11 @@ impl Options {
     /// How many threads a session may use.
     pub fn thread_count(&self) -> usize {
         self.threads.unwrap_or_else(granted).clamp(1, MOST_THREADS)
+    }
+
+    /// Where a scenario's files are.
+    pub(crate) fn library(&self, scenario: &Path) -> Result<Library> {
+        Library::with_given(scenario, self.files.clone(), self.limits()?)
     }
 
     pub(crate) fn for_scripts(&self) -> Result<ScriptOptions> {

@@ -17,6 +17,7 @@ mod test;
 mod trace;
 mod watching;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -185,7 +186,22 @@ impl EngineFlags {
 
 /// Runs the command with the process's arguments, and gives its exit code.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    run_command(Cli::parse())
+}
+
+/// The same for a host, such as Python, whose own program is not this command.
+///
+/// `program` starts the command in another process, as Slurm's tasks must. Like `main`, this catches
+/// Ctrl-C, and ends the process if the arguments are wrong.
+pub fn main_within(program: PathBuf, arguments: Vec<OsString>) -> u8 {
+    slurm::PROGRAM.set(program).ok();
+    let code = run_command(Cli::parse_from([OsString::from("faunarium")].into_iter().chain(arguments)));
+    // An `ExitCode` does not tell its number.
+    (0..=u8::MAX).find(|&number| code == number.into()).unwrap_or(1)
+}
+
+fn run_command(cli: Cli) -> ExitCode {
+    let outcome = match cli.command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Sweep(arguments) => sweep::sweep(&arguments),
         Command::Merge { dir } => sweep::merge(&dir),

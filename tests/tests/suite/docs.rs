@@ -53,7 +53,7 @@ fn the_committed_schema_is_current() {
 #[test]
 fn the_examples_in_the_manual_run() {
     let pages = std::fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    for page in pages.filter(|path| path.is_file()).chain([repository().join("README.md")]) {
+    for page in pages.filter(|path| path.extension().is_some_and(|end| end == "md")).chain([repository().join("README.md")]) {
         let (text, folder) = (std::fs::read_to_string(&page).unwrap(), tempfile::tempdir().unwrap());
         let run = |line: &str| {
             let words: Vec<&str> = line.split(" #").next().unwrap().split_whitespace().collect();
@@ -77,6 +77,8 @@ fn the_examples_in_the_manual_run() {
                     .for_each(|line| drop(run(line))),
                 // What a command prints.
                 "console" => {}
+                // The Python package's tests run these.
+                "python" | "r" => {}
                 "lua" if page.ends_with("README.md") => {}
                 _ => {
                     let name = code.lines().next().unwrap().trim_start_matches(['-', '#', ' ']);

@@ -33,7 +33,7 @@ use crate::Options;
 use crate::base::Result;
 pub use crate::formats::frame::ColumnType;
 pub use crate::landscape::LandscapeParams;
-use crate::scenario::{self, CompiledModel, Library, Loader, Version};
+use crate::scenario::{self, CompiledModel, Loader, Version};
 pub use crate::scenario::{Backdrop, CameraKind, ClassTool, Click, ScreenItem, ScreenPart, WindowAction};
 pub use crate::schema::{
     Brain, Color, DiploidGene, FieldType, GeneticArchitecture, Locus, Mesh, Motion, PALETTE, Picture, Rgba,
@@ -118,7 +118,7 @@ impl Model {
     /// [`Session::open`](crate::Session::open).
     pub fn open(scenario: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let scripts = options.for_scripts()?;
-        let mut library = Library::locate(scenario.as_ref(), scripts.limits)?;
+        let mut library = options.library(scenario.as_ref())?;
         Ok(Self::of(&scenario::load(Loader::new(&mut library), &options.overrides, &scripts)?))
     }
 

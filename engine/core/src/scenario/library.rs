@@ -1,7 +1,8 @@
 //! Where a model's files are looked for. Nothing is loaded from anywhere else.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use faunarium_content::{SCENARIOS, SPECIES};
 
@@ -10,6 +11,9 @@ use super::plugins::{self, MANIFEST, Plugins};
 use crate::base::{Error, Limits, Result, Source, file_kind};
 
 const SCENARIO_FILES: [&str; 2] = ["scenario.yaml", "scenario.yml"];
+
+/// What a program has given in place of files beside the scenario, by their names.
+pub type GivenFiles = BTreeMap<String, Arc<[u8]>>;
 
 #[derive(Clone, Debug)]
 pub struct Library {
@@ -23,6 +27,7 @@ pub struct Library {
     pub draft: Option<String>,
     /// The same for other files. One with a built-in species' name need have no file.
     pub draft_files: Vec<Source>,
+    pub given: GivenFiles,
 }
 
 fn built_in_scenarios() -> Vec<String> {
@@ -71,7 +76,16 @@ impl Library {
             }
             (None, None) => return Err(no_scenario(wanted)),
         };
-        Ok(Self { home, file, limits, looked_at: BTreeSet::new(), draft: None, draft_files: Vec::new() })
+        Ok(Self { home, file, ..Self::here(limits) })
+    }
+
+    /// The same, where `wanted` may also be one of the given files.
+    pub fn with_given(wanted: &Path, given: GivenFiles, limits: Limits) -> Result<Self> {
+        let library = match wanted.to_str().filter(|name| given.contains_key(*name)) {
+            Some(name) => Self { file: name.to_owned(), ..Self::here(limits) },
+            None => Self::locate(wanted, limits)?,
+        };
+        Ok(Self { given, ..library })
     }
 
     /// What a scenario in the current folder would see.
@@ -84,6 +98,7 @@ impl Library {
             looked_at: BTreeSet::new(),
             draft: None,
             draft_files: Vec::new(),
+            given: GivenFiles::new(),
         }
     }
 
@@ -276,6 +291,9 @@ impl Library {
 
     /// A file's name as messages give it, and its contents.
     pub(super) fn read_bytes(&mut self, folder: &Folder, file: &str) -> Result<Option<(String, Vec<u8>)>> {
+        if let Some(contents) = self.given.get(file).filter(|_| folder.shown() == self.home.shown()) {
+            return Ok(Some((file.to_owned(), contents.to_vec())));
+        }
         let (path, root) = match folder {
             Folder::Disk { path, root } => (path.join(file), root),
             Folder::BuiltIn { folder, label } => {

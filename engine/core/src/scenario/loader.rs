@@ -35,6 +35,21 @@ pub enum Request {
     Table(String),
 }
 
+impl Request {
+    /// Whether a file of this name, beside the scenario, would be the answer.
+    pub fn is_for(&self, file: &str) -> bool {
+        match self {
+            Self::Scenario => file == "scenario.yaml",
+            Self::Script(name) | Self::Module { name, .. } => {
+                file.strip_suffix(".lua") == Some(name.trim_end_matches(".lua"))
+            }
+            Self::Beside(name) | Self::Table(name) | Self::Image { name, .. } | Self::Asset { name, .. } => {
+                name == file
+            }
+        }
+    }
+}
+
 /// Versions of a model share the files that they have in common.
 pub type Files = BTreeMap<Request, Arc<Source>>;
 

@@ -54,7 +54,7 @@ use std::sync::Arc;
 pub use condition::{Condition, Test};
 pub use folder::{checked, unreadable};
 pub use genome::Genome;
-pub use library::{Library, scenario_names};
+pub use library::{GivenFiles, Library, scenario_names};
 pub use loader::{Files, Loader, Request, Version};
 pub use metrics::{Measure, Metric, Statistic, Stop, stop_conditions};
 pub use overrides::read_document;

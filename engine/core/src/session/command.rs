@@ -5,15 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use super::record_edit::RecordPath;
+use super::bulk_commands::{self, ColumnValues};
+use super::edits::{edit, edit_link, link_of, point, row_of, spawn};
 use super::timeline::ChangeKind;
-use crate::base::{AgentRef, Error, FARTHEST, Purpose, Result, Row, Source, Value, Vec3};
-use crate::scenario::{Genome, parse_field_value, parse_value, species_named};
-use crate::schema::{Draw, FieldType};
-use crate::script::Scripts;
-use crate::space::Occupants;
+use crate::base::{Error, Purpose, Result, Source};
+use crate::scenario::{Genome, parse_field_value, parse_value};
 use crate::tick;
-use crate::world::{LinkRef, Single, World};
 
 /// A change to a running world. It is applied between ticks and recorded, so the run still repeats.
 ///
@@ -52,6 +49,14 @@ pub enum Command {
     Unlink { network: String, from: u64, to: u64 },
     /// Sets a field of their link.
     EditLink { network: String, from: u64, to: u64, field: String, value: String },
+    /// Sets every cell of a layer, row by row. A cell with no data keeps none, and only such a cell may be given NaN.
+    SetLayer { layer: String, values: Vec<f64> },
+    /// Sets a field, `x`, `y`, `z`, `pos` or `vel` of every living agent of a species, in order of id.
+    SetColumn { species: String, field: String, values: ColumnValues },
+    /// Places agents as `Spawn` does, and then edits each of these fields. It gives the first one's id.
+    SpawnMany { species: String, count: u64, at: Option<[f64; 3]>, fields: Vec<(String, String)> },
+    /// Removes agents.
+    KillMany { ids: Vec<u64> },
 }
 
 impl Session {
@@ -61,7 +66,7 @@ impl Session {
     /// to be spawned may have joined it.
     pub fn command(&mut self, command: Command) -> Result<Option<u64>> {
         self.require_whole()?;
-        if let Command::Spawn { species, .. } = &command
+        if let Command::Spawn { species, .. } | Command::SpawnMany { species, .. } = &command
             && self.world.blueprint.species_named(species).is_none()
             && self.offered_species().contains(species)
         {
@@ -125,93 +130,20 @@ impl Session {
             Command::EditLink { network, from, to, field, value } => {
                 edit_link(world, link_of(world, network, [*from, *to])?, field, parsed(value)?)?
             }
+            Command::SetLayer { layer, values } => bulk_commands::set_layer(world, layer, values)?,
+            Command::SetColumn { species, field, values } => {
+                bulk_commands::set_column(world, species, field, values)?
+            }
+            Command::SpawnMany { species, count, at, fields } => {
+                spawned = bulk_commands::spawn_many(world, scripts, species, *count, *at, fields)?
+            }
+            Command::KillMany { ids } => {
+                let rows = ids.iter().map(|&id| row_of(world, id)).collect::<Result<Vec<_>>>()?;
+                rows.into_iter().for_each(|row| _ = world.kill(row, b"removed"));
+            }
             Command::Reseed { seed } => world.seed = *seed,
         }
         world.clear_dead();
         Ok(spawned)
     }
-}
-
-fn spawn(
-    world: &mut World,
-    scripts: &mut Scripts,
-    species: &str,
-    genome: Option<&Genome>,
-    at: Option<[f64; 3]>,
-) -> Result<u64> {
-    let species = species_named(species, &world.blueprint)?;
-    let genome = genome.map(|genome| genome.starts(&world.blueprint.species[species])).transpose()?;
-    let single =
-        Single { at: at.map(point).transpose()?, genome: genome.unwrap_or_default(), values: Vec::new() };
-    let (id, key) = (world.agents.next_id(), world.key(Purpose::Command));
-    tick::place_one(world, scripts, species, &single, &mut key.stream(id)).map(|()| id)
-}
-
-fn point(parts: [f64; 3]) -> Result<Vec3> {
-    let is_ordinary = parts.iter().all(|part| part.abs() <= FARTHEST);
-    is_ordinary
-        .then(|| Vec3::from(parts))
-        .ok_or_else(|| Error::new("a command cannot hold NaN or an endless number"))
-}
-
-fn row_of(world: &World, id: u64) -> Result<Row> {
-    world.agents.find(id).ok_or_else(|| Error::new(format!("there is no living agent #{id}")))
-}
-
-fn link_of(world: &World, name: &str, [from, to]: [u64; 2]) -> Result<LinkRef> {
-    let network = world.blueprint.require_network(name)?;
-    let slot = world.links[network].graph.find(row_of(world, from)?, row_of(world, to)?);
-    let slot = slot.ok_or_else(|| Error::new(format!("`{name}` has no link from #{from} to #{to}")))?;
-    Ok(LinkRef { network, slot })
-}
-
-fn edit_link(world: &mut World, link: LinkRef, name: &str, value: Value) -> Result<()> {
-    let field = world.blueprint.networks[link.network].layout.field(name);
-    let field = field.ok_or_else(|| world.blueprint.no_link_field(name, link.network))?;
-    world.links[link.network].record_mut(link.slot).set(field, field.kind.accept(name, value)?);
-    Ok(())
-}
-
-fn edit(world: &mut World, row: Row, name: &str, value: Value) -> Result<()> {
-    let (blueprint, species) = (world.blueprint.clone(), world.agents.species(row));
-    if let "vel" | "pos" = name {
-        let Value::Vec(vector) = FieldType::Vec.accept(name, value)? else { return Ok(()) };
-        if name == "vel" {
-            world.agents.header_mut(row).velocity = vector;
-        } else if world.geometry().place(vector) != Some(world.agents.position(row)) {
-            world.relocate(
-                row,
-                world
-                    .room_for(species, vector)
-                    .ok_or_else(|| Error::new("there is no room at that place"))?,
-            );
-        }
-        return Ok(());
-    }
-    let layout = &blueprint.species[species].layout;
-    if let Some(path) = RecordPath::parse(name).filter(|_| layout.field(name).is_none()) {
-        return path.set(world, row, value);
-    }
-    let field = layout.field(name).ok_or_else(|| {
-        let error = Error::new(format!(
-            "`{name}` is not a field of `{}` that can be set",
-            blueprint.species[species].name
-        ));
-        error.suggest(name, layout.names().chain(["vel", "pos"]))
-    })?;
-    let value = match (field.kind, value) {
-        (FieldType::Ref, Value::Number(id)) => {
-            Value::Agent(AgentRef { row: row_of(world, id as u64)?, id: id as u64 })
-        }
-        (_, value) => value,
-    };
-    let architecture = &blueprint.species[species].architecture;
-    let (field, draw) = match layout.position(name).and_then(|index| architecture.diploid_gene(index)) {
-        Some(gene) => (&layout.fields[gene.alleles], gene.accept(Draw::Fixed(value))?),
-        None => (field, field.accept(Draw::Fixed(value))?),
-    };
-    let value = draw.sample(&mut world.key(Purpose::Command).stream(0));
-    world.agents.record_mut(row).set(field, value);
-    world.express(row);
-    Ok(())
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Session;
 use crate::base::{Error, Result, Source};
 use crate::model::File;
-use crate::scenario::{self, Files, Library, Loader, Request};
+use crate::scenario::{self, Files, Loader, Request};
 use crate::script::ScriptOptions;
 
 impl Session {
@@ -76,7 +76,7 @@ impl Session {
 
     /// Has the next reload read the model from another place, and forgets any draft.
     pub fn relocate(&mut self, scenario: impl AsRef<Path>) -> Result<()> {
-        self.library = Some(Library::locate(scenario.as_ref(), self.scripts.limits)?);
+        self.library = Some(self.options.library(scenario.as_ref())?);
         (self.draft, self.draft_files) = Default::default();
         Ok(())
     }

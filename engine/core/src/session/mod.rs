@@ -1,9 +1,11 @@
 //! A running model. The window, the command line and the tests all drive this.
 
+mod bulk_commands;
 mod checkpoints;
 mod command;
 mod console;
 mod editing;
+mod edits;
 mod files;
 mod futures;
 mod measure;
@@ -26,6 +28,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub use bulk_commands::ColumnValues;
 use checkpoints::Checkpoints;
 pub use command::Command;
 pub use profile::{Profile, ProfiledLine};
@@ -89,8 +92,7 @@ impl Session {
         if options.scripts.is_some() {
             return Err(Error::new("only a saved run can be given newer scripts"));
         }
-        let library = Library::locate(scenario.as_ref(), options.limits()?)?;
-        Self::start(library, Files::new(), options)
+        Self::start(options.library(scenario.as_ref())?, Files::new(), options)
     }
 
     /// Sets up a world from files that are in hand. Nothing is read from disk.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::timeline::ChangeKind;
 use super::{Session, notes, start_notes};
 use crate::base::{Error, Purpose, Result, Source};
-use crate::scenario::{self, CompiledModel, Files, Loader};
+use crate::scenario::{self, CompiledModel, Files, Library, Loader};
 use crate::tick;
 use crate::world::{Migration, Placement, World};
 
@@ -53,6 +53,24 @@ impl Session {
         );
         self.offered = offered;
         Ok(reloaded)
+    }
+
+    /// Reloads with these contents in place of files beside the scenario, as for [`Options::file`](crate::Options::file),
+    /// and with more overrides. The other files stay as they were last read. On an error nothing has changed.
+    pub fn reload_given(&mut self, files: &[(String, Vec<u8>)], overrides: &[String]) -> Result<Reloaded> {
+        let mut known = Files::clone(&self.compiled.version.files);
+        known.retain(|request, _| !files.iter().any(|(name, _)| request.is_for(name)));
+        let mut library = self.library.clone().unwrap_or_else(|| Library::here(self.scripts.limits));
+        library.given.extend(files.iter().map(|(name, contents)| (name.clone(), contents[..].into())));
+        let is_new = |set: &&String| !self.compiled.version.overrides.contains(set);
+        let overrides: Vec<String> = overrides.iter().filter(is_new).cloned().collect();
+
+        let earlier = self.library.replace(library);
+        let outcome = self.swap_in(known, &overrides);
+        if outcome.is_err() || earlier.is_none() {
+            (self.library, self.waiting) = (earlier, None);
+        }
+        outcome
     }
 
     /// Reloads the same files with more overrides.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Command;
 use crate::scenario::Version;
+use crate::world::UserRecord;
 
 /// A point in a run. Changes happen between ticks, so the tick alone does not name one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -68,6 +69,8 @@ pub struct Timeline {
     /// The hash of the world at some moments, for a replay to check.
     pub(super) hashes: BTreeMap<Moment, u64>,
     pub(super) series: BTreeMap<String, BTreeMap<u64, Option<f64>>>,
+    /// By the tick that was reached when they had all been made.
+    pub(super) records: BTreeMap<u64, Arc<[UserRecord]>>,
     pub(super) last_tick: u64,
 }
 
@@ -92,8 +95,21 @@ impl Timeline {
         self.series.get(metric).into_iter().flatten().map(|(&tick, &value)| (tick, value))
     }
 
+    /// What scripts had recorded when a tick was reached, if [`Options::records`](crate::Options::records) is on.
+    pub fn records(&self, tick: u64) -> impl Iterator<Item = &UserRecord> {
+        self.records.range(..=tick).flat_map(|(_, records)| records.iter())
+    }
+
     pub(super) fn new(origin: Arc<Version>, seed: u64) -> Self {
-        Self { origin, seed, log: Vec::new(), hashes: BTreeMap::new(), series: BTreeMap::new(), last_tick: 0 }
+        Self {
+            origin,
+            seed,
+            log: Vec::new(),
+            hashes: BTreeMap::new(),
+            series: BTreeMap::new(),
+            records: BTreeMap::new(),
+            last_tick: 0,
+        }
     }
 
     pub(super) fn change(&self, index: usize) -> Change {
@@ -138,6 +154,7 @@ impl Timeline {
         self.log.truncate(now.applied);
         self.hashes.retain(|&moment, _| moment <= now);
         self.series.values_mut().for_each(|series| series.retain(|&tick, _| tick <= now.tick));
+        self.records.retain(|&tick, _| tick <= now.tick);
         self.last_tick = now.tick;
     }
 

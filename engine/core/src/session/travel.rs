@@ -154,6 +154,10 @@ impl Session {
     }
 
     pub(super) fn record_series(&mut self) -> Result<()> {
+        let records = self.world.user_records.of_last_tick();
+        if self.options.records && !records.is_empty() {
+            self.timeline.records.insert(self.world.tick, records.into());
+        }
         if self.options.series {
             for (value, metric) in
                 self.compiled.measure_all(&self.world)?.into_iter().zip(&self.compiled.metrics)

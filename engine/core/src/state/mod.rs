@@ -15,7 +15,7 @@ pub use appearance::Appearance;
 pub use column::Column;
 pub use links::Link;
 pub use locator::Locator;
-pub use tables::{AgentTable, LayerTable, RecordTable, TimeColumns};
+pub use tables::{AgentTable, LayerTable, RecordTable, TimeColumns, Values};
 
 use crate::Value;
 use crate::base::{Result, Row};

@@ -114,7 +114,7 @@ impl Submitter {
         std::fs::create_dir_all(home.join("logs")).map_err(failed)?;
         Ok(Self {
             home,
-            program: std::env::current_exe().map_err(failed)?,
+            program: PROGRAM.get().cloned().map_or_else(std::env::current_exe, Ok).map_err(failed)?,
             user: UserOptions::read(&arguments.sbatch),
             count,
             submission: Submission { shards: Some(count), ..Submission::default() },
@@ -183,3 +183,6 @@ impl Submitter {
         Ok(job.id)
     }
 }
+
+/// What starts the command, where this process's own program would not.
+pub static PROGRAM: std::sync::OnceLock<PathBuf> = std::sync::OnceLock::new();

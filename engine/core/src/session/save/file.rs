@@ -9,7 +9,7 @@ use flate2::Compression;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::base::{AtomicFile, Error, Limits, Result, file_kind};
+use crate::base::{Error, Limits, Result, file_kind};
 
 /// Its line end shows when something has taken the file for text.
 const MARK: &[u8; 12] = b"\x89FAUNARIUM\r\n";
@@ -31,24 +31,26 @@ pub fn damaged(path: &Path, how: &str) -> Error {
         .note("use another copy of it, or run its scenario again with the same seed")
 }
 
-/// The format and the contents, checked and unpacked.
-pub fn read(path: &Path, limits: &Limits) -> Result<(u32, Vec<u8>)> {
-    let most = limits.memory << 20;
-    let too_large = || {
-        Error::new(format!("`{}` holds more than {} MiB", path.display(), limits.memory))
-            .over_limit("memory", limits.memory)
-    };
-    let mut bytes = Vec::new();
+fn too_large(path: &Path, limits: &Limits) -> Error {
+    Error::new(format!("`{}` holds more than {} MiB", path.display(), limits.memory))
+        .over_limit("memory", limits.memory)
+}
+
+pub fn read(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
+    let (most, mut bytes) = (limits.memory << 20, Vec::new());
     let read = std::fs::File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| Error::io(format!("`{}` cannot be read: {error}", path.display())))? as u64 > most
-    {
-        return Err(too_large());
-    }
+    let length = read.map_err(|error| Error::io(format!("`{}` cannot be read: {error}", path.display())))?;
+    if length as u64 > most { Err(too_large(path, limits)) } else { Ok(bytes) }
+}
+
+/// The format and the contents, checked and unpacked. `path` is for messages.
+pub fn unseal(path: &Path, bytes: &[u8], limits: &Limits) -> Result<(u32, Vec<u8>)> {
+    let most = limits.memory << 20;
     let Some(rest) = bytes.strip_prefix(MARK) else {
-        let is_a_start = MARK.starts_with(&bytes) || bytes.starts_with(&MARK[..MARK.len() - 2]);
+        let is_a_start = MARK.starts_with(bytes) || bytes.starts_with(&MARK[..MARK.len() - 2]);
         let other = || {
             let name = path.to_string_lossy();
-            file_kind::of(&name, &bytes)
+            file_kind::of(&name, bytes)
                 .map_or_else(
                     || Error::new(format!("`{name}` is not a saved run")),
                     |kind| file_kind::mismatch(&name, kind, "a saved run"),
@@ -82,16 +84,16 @@ pub fn read(path: &Path, limits: &Limits) -> Result<(u32, Vec<u8>)> {
     let mut contents = Vec::new();
     let unpacked = flate2::read::DeflateDecoder::new(packed).take(most + 1).read_to_end(&mut contents);
     if unpacked.map_err(|_| damaged(path, "it cannot be unpacked"))? as u64 > most {
-        Err(too_large())
+        Err(too_large(path, limits))
     } else {
         Ok((format, contents))
     }
 }
 
-/// Writes a saved run's contents in their envelope.
-pub(super) fn seal(file: AtomicFile, contents: &[u8]) -> Result<()> {
+/// A saved run's contents in their envelope.
+pub(super) fn seal(contents: &[u8]) -> Result<Vec<u8>> {
     let mut packer = flate2::write::DeflateEncoder::new(FORMAT.to_le_bytes().to_vec(), Compression::fast());
     let sealed = packer.write_all(contents).and_then(|()| packer.finish());
     let sealed = sealed.map_err(|error| Error::new(format!("the run cannot be packed: {error}")))?;
-    file.write(&[MARK, &xxh3_64(&sealed).to_le_bytes()[..], &sealed].concat())
+    Ok([MARK, &xxh3_64(&sealed).to_le_bytes()[..], &sealed].concat())
 }

@@ -12,7 +12,7 @@ use sections::History;
 use super::{Command, Session};
 use crate::Options;
 use crate::base::{AtomicFile, Error, Result, words};
-use crate::scenario::{self, Files, Library, Loader};
+use crate::scenario::{self, Files, Loader};
 
 /// The version of the engine's behaviour. It goes up whenever the same model and seed could give another run.
 pub const BEHAVIOR: u32 = 3;
@@ -40,13 +40,27 @@ impl Session {
     ///
     /// An earlier file of that name is replaced only once the new one is whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let bytes = self.save_to_bytes()?;
+        AtomicFile::new(path.as_ref())?.write(&bytes)
+    }
+
+    /// What [`Self::save`] would write.
+    pub fn save_to_bytes(&self) -> Result<Vec<u8>> {
         self.require_whole()?;
         let is_repeatable = self.checkpoints.floor().is_none();
         let history =
             History::capture(&self.timeline, self.now(), self.world.hash(), BEHAVIOR, is_repeatable);
         let contents = sections::write(&history, &self.world)
             .map_err(|error| Error::new(format!("the run cannot be saved: {error}")))?;
-        file::seal(AtomicFile::new(path.as_ref())?, &contents)
+        file::seal(&contents)
+    }
+
+    /// The run that [`Self::save_to_bytes`] gave, just as it stood: one that had stopped is still stopped.
+    pub fn from_saved_bytes(bytes: &[u8], options: &Options) -> Result<Self> {
+        let name = Path::new("the saved run");
+        let (mut session, same_behavior) = Self::unpack(name, bytes, options)?;
+        session.checkpoints.add(session.checkpoint(!same_behavior), options.history);
+        Ok(session)
     }
 
     /// Whether a file is meant as a saved run, by its name or its first bytes.
@@ -97,8 +111,7 @@ impl Session {
             session.compiled.scripts.warn(warning)?;
         }
         let stopped = session.world.stopped.take();
-        session.library =
-            options.scripts.as_ref().map(|path| Library::locate(path, session.scripts.limits)).transpose()?;
+        session.library = options.scripts.as_ref().map(|path| options.library(path)).transpose()?;
         session.draft_scenario(options.draft.clone());
         session.offered = session.offered_species();
         if session.library.is_some() || !options.overrides.is_empty() {
@@ -129,8 +142,13 @@ impl Session {
 
     /// The session at the moment of saving, and whether its past would come out the same here.
     fn read(path: &Path, options: &Options) -> Result<(Self, bool)> {
+        Self::unpack(path, &file::read(path, &options.limits()?)?, options)
+    }
+
+    /// `path` is for messages.
+    fn unpack(path: &Path, bytes: &[u8], options: &Options) -> Result<(Self, bool)> {
         let scripts = options.for_scripts()?;
-        let (format, contents) = file::read(path, &scripts.limits)?;
+        let (format, contents) = file::unseal(path, bytes, &scripts.limits)?;
         let refuse = |fault| refusal(path, fault);
         let reader = sections::open(format, &contents).map_err(refuse)?;
         let history: History = reader.read().map_err(refuse)?;

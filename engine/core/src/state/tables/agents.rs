@@ -1,11 +1,14 @@
 //! A row for each agent.
 
-use crate::base::{Error, Result, words};
+use super::values::{Reader, Source, Values};
+use crate::base::{Error, Result, Row, SpeciesId, words};
 use crate::cells::{add_fields, text_cell, value_cell, whole_cell};
 use crate::formats::CellType::{Number, Text, Whole};
 use crate::formats::{Cell, CellType, Column};
 use crate::model::{MapFrame, Model};
+use crate::space::Occupants;
 use crate::state::{Agent, State};
+use crate::world::World;
 
 /// What every agent has.
 const COMMON: [(&str, CellType, Source); 10] = [
@@ -20,18 +23,6 @@ const COMMON: [(&str, CellType, Source); 10] = [
     ("vel.y", Number, Source::Velocity(1)),
     ("vel.z", Number, Source::Velocity(2)),
 ];
-
-#[derive(Clone, Debug)]
-enum Source {
-    Id,
-    Species,
-    Position(usize),
-    Age,
-    Generation,
-    Velocity(usize),
-    Field(String),
-    Map(usize),
-}
 
 /// The table that `--agents` writes.
 #[derive(Clone, Debug)]
@@ -94,13 +85,41 @@ impl AgentTable {
 
     /// Those who have a row, in order of id.
     pub fn agents<'a>(&'a self, state: State<'a>) -> impl Iterator<Item = Agent<'a>> {
-        let all = state.world.agents.in_id_order().into_iter().map(move |row| Agent::new(state.world, row));
-        all.filter(|agent| self.species.is_empty() || self.species.iter().any(|name| name == agent.species()))
+        self.rows_in_order(state.world).into_iter().map(move |row| Agent::new(state.world, row))
     }
 
     /// A cell for each column, as CSV has it.
     pub fn rows<'a>(&'a self, state: State<'a>) -> impl Iterator<Item = Vec<Cell>> {
         self.agents(state).map(|agent| self.sources.iter().map(|source| self.cell(&agent, source)).collect())
+    }
+
+    /// The same by columns, each with its type.
+    pub fn values(&self, state: State<'_>) -> Vec<Values> {
+        let world = state.world;
+        let rows = self.rows_in_order(world);
+        let chosen: Vec<SpeciesId> = self.chosen(world).collect();
+        let reader = |source| Reader::new(source, world, &chosen, rows.len());
+        let mut readers: Vec<Reader<'_>> = self.sources.iter().map(reader).collect();
+        // A stretch of rows stays in the cache while each column takes its part.
+        for stretch in rows.chunks(256) {
+            readers.iter_mut().for_each(|reader| reader.add(world, stretch));
+        }
+        readers.into_iter().map(Reader::finish).collect()
+    }
+
+    fn rows_in_order(&self, world: &World) -> Vec<Row> {
+        let mut rows = Vec::new();
+        self.chosen(world).for_each(|species| rows.extend(world.agents.living(species)));
+        if self.chosen(world).count() > 1 {
+            // A stable sort merges the species' runs, which are sorted already.
+            rows.sort_by_key(|&row| world.agents.id(row));
+        }
+        rows
+    }
+
+    fn chosen(&self, world: &World) -> impl Iterator<Item = SpeciesId> {
+        let all = &world.blueprint.species;
+        (0..all.len()).filter(|&id| self.species.is_empty() || self.species.contains(&all[id].name))
     }
 
     fn cell(&self, agent: &Agent<'_>, source: &Source) -> Cell {

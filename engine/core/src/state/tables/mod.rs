@@ -4,8 +4,10 @@ mod agents;
 mod layers;
 mod records;
 mod time;
+mod values;
 
 pub use agents::AgentTable;
 pub use layers::LayerTable;
 pub use records::RecordTable;
 pub use time::TimeColumns;
+pub use values::Values;

@@ -4,8 +4,9 @@ use indexmap::IndexMap;
 use smol_str::SmolStr;
 
 use super::time::TimeColumns;
-use crate::base::{Error, Result, words};
-use crate::cells::{add_column, text_cell, whole_cell};
+use crate::Value;
+use crate::base::{Error, Result};
+use crate::cells::{add_column, value_cell};
 use crate::formats::{Cell, CellType, Column};
 use crate::model::Model;
 use crate::world::{RecordCell, UserRecord};
@@ -54,18 +55,23 @@ impl RecordTable {
         &self.columns
     }
 
+    /// The places among [`Self::columns`] for which a learnt record has a value, with those values.
+    pub fn values(&self, record: &UserRecord) -> impl Iterator<Item = (usize, Value)> {
+        let value = |cell: &RecordCell| match cell {
+            RecordCell::Number(number) => Value::Number(*number),
+            RecordCell::Boolean(truth) => Value::Boolean(*truth),
+            RecordCell::Text(text) => Value::Text(text.to_string()),
+            RecordCell::Agent(id) => Value::Agent(*id),
+        };
+        record.cells.iter().filter_map(move |(name, cell)| Some((*self.places.get(name)?, value(cell))))
+    }
+
     /// A cell for each column, as CSV has it, of a record that has been learnt.
     pub fn row(&self, record: &UserRecord) -> Vec<Cell> {
         let mut row = self.time.cells(record.tick);
         row.resize(self.columns.len(), None);
-        for (name, cell) in &record.cells {
-            let Some(&place) = self.places.get(name) else { continue };
-            row[place] = match cell {
-                RecordCell::Number(number) => Some(words::number(*number)),
-                RecordCell::Boolean(truth) => Some(truth.to_string()),
-                RecordCell::Text(text) => text_cell(text),
-                RecordCell::Agent(id) => whole_cell(*id),
-            };
+        for (place, value) in self.values(record) {
+            row[place] = value_cell(Some(&value));
         }
         row
     }

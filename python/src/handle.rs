@@ -1,0 +1,81 @@
+//! A session that any Python thread may use, one at a time.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use faunarium::{Result, Session};
+use pyo3::prelude::*;
+
+use crate::calls::{Messages, fault};
+
+/// How long the engine works before Python hears of Ctrl-C, and of what scripts have printed.
+const SLICE: Duration = Duration::from_millis(100);
+
+pub struct Held {
+    pub session: Session,
+    /// Whether it keeps the metrics and records of each tick that it takes.
+    pub keeps_series: bool,
+    /// Whether it has those of every tick from 0.
+    pub knows_past: bool,
+}
+
+impl Held {
+    pub fn with_past(&mut self) -> Result<&Session> {
+        if !self.knows_past {
+            self.session.measure_past()?;
+            self.knows_past = self.keeps_series;
+        }
+        Ok(&self.session)
+    }
+}
+
+pub struct Handle {
+    held: Mutex<Held>,
+    pub messages: Messages,
+}
+
+impl Handle {
+    pub fn new(held: Held, messages: Messages) -> Self {
+        Self { held: Mutex::new(held), messages }
+    }
+
+    /// The lock is only ever taken without the GIL, so no thread waits for one while it has the other.
+    pub fn hold<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut Held) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        self.messages.during(py, || work(&mut *self.held.lock().map_err(|_| fault())?))
+    }
+
+    pub fn with<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut Session) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        self.hold(py, |held| work(&mut held.session))
+    }
+
+    /// Does some work again and again until it gives an answer, or Ctrl-C is pressed.
+    pub fn until<T: Send>(
+        &self,
+        py: Python<'_>,
+        mut work: impl FnMut(&mut Session) -> Result<Option<T>> + Send,
+    ) -> PyResult<T> {
+        loop {
+            let slice = |session: &mut Session| {
+                let began = Instant::now();
+                loop {
+                    match work(session)? {
+                        None if began.elapsed() < SLICE => {}
+                        outcome => return Ok(outcome),
+                    }
+                }
+            };
+            if let Some(answer) = self.with(py, slice)? {
+                return Ok(answer);
+            }
+            py.check_signals()?;
+        }
+    }
+}
