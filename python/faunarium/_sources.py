@@ -1,5 +1,6 @@
 """A scenario and its files, given as Python values."""
 
+import difflib
 import io
 import os
 from collections.abc import Mapping
@@ -9,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from faunarium import _values
+from faunarium import _values, errors
 from faunarium.errors import InputError
 
 Scenario = str | os.PathLike[str] | Mapping[str, Any]
@@ -94,15 +95,25 @@ class Given:
         return given
 
     def locate(self, scenario: Scenario) -> str:
-        """What the engine is to open. A dict, or YAML of several lines, becomes one of the files."""
+        """What the engine is to open. A dict, or YAML, becomes one of the files."""
         if isinstance(scenario, Mapping):
             scenario = _values.written("the scenario", scenario) + "\n"
-        if isinstance(scenario, str) and "\n" in scenario:
+        if isinstance(scenario, str) and (
+            "\n" in scenario or (": " in scenario and not os.path.exists(scenario))
+        ):
             self.files.append((SCENARIO_FILE, contents(SCENARIO_FILE, scenario)))
             return SCENARIO_FILE
         if not isinstance(scenario, str | os.PathLike):
             raise _values.wrong("the scenario", "a name, a path, a dict or YAML", scenario)
         return _values.path("the scenario", scenario)
+
+    def warn_of_unused(self, used: list[str]) -> None:
+        """`used` has the names of the model's files."""
+        for name, _ in self.files:
+            if name not in used:
+                near = difflib.get_close_matches(name, [Path(file).name for file in used], n=1, cutoff=0.75)
+                hint = f": did you mean `{near[0]}`?" if near else ""
+                errors.warn(f"`{name}` is given, but the model does not use it{hint}")
 
     def write_into(self, folder: Path) -> None:
         for name, held in self.files:

@@ -5,11 +5,13 @@ import json
 import math
 import operator
 import os
+import re
 import reprlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from faunarium.errors import InputError
@@ -37,6 +39,8 @@ def whole(what: str, value: Any, least: int = 0, most: int = GREATEST_WHOLE) -> 
 def text(what: str, value: object) -> str:
     if not isinstance(value, str):
         raise wrong(what, "text", value)
+    if not value.isascii() and re.search("[\ud800-\udfff]", value):
+        raise wrong(what, "text with no lone surrogate", value)
     return value
 
 
@@ -72,10 +76,10 @@ def written(what: str, value: Any, depth: int = 0) -> str:
     elif isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
 
-    if isinstance(value, float) and math.isnan(value):
-        raise InputError(f"{what} cannot be NaN")
-    if isinstance(value, float) and math.isinf(value):
-        return ".inf" if value > 0 else "-.inf"
+    if isinstance(value, float) and not math.isfinite(value):
+        raise InputError(f"{what} cannot be {'NaN' if math.isnan(value) else 'endless'}")
+    if isinstance(value, str):
+        text(what, value)
     if value is None or isinstance(value, bool | int | float | str):
         return json.dumps(value, ensure_ascii=False)
     if isinstance(value, datetime.date | os.PathLike):
@@ -124,6 +128,10 @@ def column(field: str, values: Any, count: int) -> NDArray[Any] | list[str]:
         or getattr(values, "ndim", 1) == 0
     ):
         values = [values] * count
+    if isinstance(values, pd.Series | pd.DataFrame) and not values.index.is_monotonic_increasing:
+        raise InputError(
+            f"the values for {what} are taken in order of id, and these have been sorted otherwise: call `sort_index()`, or `to_numpy()` if the order is right"
+        )
     if hasattr(values, "to_numpy"):
         values = values.to_numpy()
     if not isinstance(values, np.ndarray) or values.ndim > 1 or values.dtype.kind not in "biuf":

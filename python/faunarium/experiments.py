@@ -69,11 +69,7 @@ class Results:
             raise InputError(f"these results have no table `{name}`, only {', '.join(sorted(known))}")
 
         file = known[name]
-        table = (
-            pd.read_parquet(file)
-            if file.suffix == ".parquet"
-            else pd.read_csv(file, float_precision="round_trip")
-        )
+        table = pd.read_parquet(file) if file.suffix == ".parquet" else pd.read_csv(file)
         if list(table.columns).count("date") == 1 and table.columns.get_loc("date") == _after_tick(table):
             table["date"] = table["date"].to_numpy(na_value="NaT").astype("datetime64[s]")
         return table

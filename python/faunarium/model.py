@@ -4,6 +4,7 @@ import dataclasses
 import json
 import secrets
 import threading
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,6 +16,13 @@ from faunarium._engine import Session
 from faunarium._sources import Files, Given, Scenario, Settings
 from faunarium.errors import Error, InputError
 from faunarium.run import Names
+
+
+def _short_names(paths: list[str]) -> dict[str, str]:
+    """Each path by its last word, unless another ends in that too."""
+    endings = [path.rpartition(".")[2] for path in paths]
+    counts = Counter(endings)
+    return {ending: path for ending, path in zip(endings, paths, strict=True) if counts[ending] == 1}
 
 
 class Model:
@@ -72,6 +80,7 @@ class Model:
             strict=bool(strict),
         )
         session = Session.open(location, settings)
+        given.warn_of_unused(session.file_names())
         facts = json.loads(session.describe())
 
         if isinstance(parameters, Mapping):
@@ -81,6 +90,7 @@ class Model:
             }
         else:
             self._paths = {path: path for path in _values.names("a path", parameters)}
+        self._short_names = _short_names(list(session.params())) | self._paths
         self._metrics: list[str] = _values.names("a metric", metrics) or facts["metrics"]
         self._is_single = isinstance(metrics, str)
         for name in self._metrics:
@@ -100,7 +110,7 @@ class Model:
             values: A dict by path or short name, or a list in the order of `parameters`. An array with such
                 a list in each row makes a run for each, and gives an array with a row for each.
             seed: Decides every chance.
-            **named: More values, by short name.
+            **named: More values, by short name. A parameter's own name will do, if no other has it.
         """
         if isinstance(values, np.ndarray) and values.ndim == 2:
             rows = [self._run(self._by_path(row) | self._by_path(named), seed) for row in values]
@@ -112,7 +122,8 @@ class Model:
     def _by_path(self, values: Any) -> dict[str, Any]:
         if values is None or hasattr(values, "items"):
             return {
-                self._paths.get(name, name): value for name, value in _values.entries("the values", values)
+                self._short_names.get(name, name): value
+                for name, value in _values.entries("the values", values)
             }
         if (
             not isinstance(values, list | tuple | np.ndarray)

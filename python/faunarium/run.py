@@ -45,7 +45,7 @@ def open(
 
     Args:
         scenario: A shipped model's name, a folder, a YAML file or a saved run. Or the scenario itself, as a
-            dict or as lines of YAML, whose other files are looked for in the current folder.
+            dict or as YAML, whose other files are looked for in the current folder.
         seed: Decides every chance. Left out: the scenario's, or a new one.
         set: Overrides values of the scenario by their paths, as in `{"species.wolf.count": 300}`.
         scripts: Lua by name, in place of files: `{"sheep": "return species { ... }"}`.
@@ -79,6 +79,7 @@ def open(
         run.reload(scripts=scripts, tables=tables, files=files)
     else:
         run = Run(Session.open(location, settings), settings)
+        given.warn_of_unused(run._session.file_names())
     run.watch = watch
     return run
 
@@ -327,6 +328,7 @@ class Run:
         watch = Watch(self._session.paths())
         if given.files:
             changed, notes = self._session.reload_given(given.files, given.overrides)
+            given.warn_of_unused(self._session.file_names())
         else:
             changed, notes = self._session.reload()
             if self._watch is not None:

@@ -124,6 +124,12 @@ impl Session {
         })
     }
 
+    fn file_names(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        self.0.with(py, |session| {
+            Ok(session.model().bundle().sources().map(|source| source.name.clone()).collect())
+        })
+    }
+
     /// Those of the model's files that are on disk.
     fn paths(&self, py: Python<'_>) -> PyResult<Vec<PathBuf>> {
         self.0

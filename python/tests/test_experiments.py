@@ -59,7 +59,7 @@ def test_salib_finds_the_ishigami_indices():
 
 
 def test_optuna_finds_the_best_value():
-    model = faunarium.Model(SCENARIO, {"gain": "params.gain"}, "total", scripts={"deer": DEER})
+    model = faunarium.Model(SCENARIO, metrics="total", scripts={"deer": DEER})
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=1))
     study.optimize(lambda trial: abs(model(gain=trial.suggest_int("gain", 0, 9)) - 145), n_trials=30)
     assert study.best_params == {"gain": 7}

@@ -38,6 +38,9 @@ MISTAKES = [
     ("set_column", ["deer", "mood", ["wary", "weary"]], "weary"),
     ("set_column", ["deer", "mas", [1, 2]], "did you mean `mass`"),
     ("set_column", ["deer", "x", [1, 99]], "no room"),
+    ("set_column", ["deer", "mass", pd.Series([1, 2], [1, 0])], "sort_index"),
+    ("set", ["params.gain", np.inf], "endless"),
+    ("agents", ["\ud800"], "surrogate"),
     ("spawn", ["dear"], "did you mean `deer`"),
     ("spawn", ["deer", 10**12], "too many"),
     ("kill", [[1, 77]], "#77"),
@@ -91,3 +94,10 @@ def test_a_scripts_error_has_its_line():
         run.step(5)
     error = pickle.loads(pickle.dumps(raised.value))
     assert (error.file, error.line, run.tick, run.metric("total")) == ("deer.lua", 8, 2, 9)
+
+
+def test_a_script_that_nothing_uses_is_named(herd):
+    with pytest.warns(faunarium.ModelWarning, match="did you mean `sheep.lua`"):
+        faunarium.open("wolf-sheep", scripts={"shep": "return species {}"})
+    with pytest.warns(faunarium.ModelWarning, match="did you mean `deer.lua`"):
+        assert herd.reload(scripts={"dear": DEER}) == []

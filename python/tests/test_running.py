@@ -20,7 +20,7 @@ def test_the_hash_and_the_tables_are_the_commands():
     printed = command("run", "wolf-sheep", "--seed=1", "--ticks=20", *flags)
 
     def read(name):
-        return pd.read_csv(name, float_precision="round_trip")
+        return pd.read_csv(name)
 
     assert (run.tick, run.hash) == (20, printed["hash"])
     pd.testing.assert_frame_equal(run.metrics(), read("m.csv"), check_dtype=False)

@@ -53,7 +53,10 @@ fn the_committed_schema_is_current() {
 #[test]
 fn the_examples_in_the_manual_run() {
     let pages = std::fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    for page in pages.filter(|path| path.extension().is_some_and(|end| end == "md")).chain([repository().join("README.md")]) {
+    for page in pages
+        .filter(|path| path.extension().is_some_and(|end| end == "md"))
+        .chain([repository().join("README.md")])
+    {
         let (text, folder) = (std::fs::read_to_string(&page).unwrap(), tempfile::tempdir().unwrap());
         let run = |line: &str| {
             let words: Vec<&str> = line.split(" #").next().unwrap().split_whitespace().collect();
