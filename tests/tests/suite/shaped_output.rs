@@ -96,7 +96,8 @@ fn a_rewound_run_has_that_ticks_records() {
 #[test]
 fn records_spare_other_files_and_name_stale_ones() {
     let sketch = herd("", "world.record('notes', { id = me.id })");
-    let sketch = sketch.with("model/notes.csv", "name,age\nAda,36\n").with("model/kills.csv", "tick,prey\n0,1\n");
+    let sketch =
+        sketch.with("model/notes.csv", "name,age\nAda,36\n").with("model/kills.csv", "tick,prey\n0,1\n");
     let output = run(&sketch, ". --ticks 1 --records .");
     assert_says(
         &String::from_utf8_lossy(&output.stderr),
@@ -207,4 +208,13 @@ fn metrics_and_the_log_have_dates() {
         read(&sketch, "l.csv"),
         "tick,agent,other,text,date\n0,,,hello,2020-02-28\n1,,,hello,2020-02-29\n"
     );
+}
+
+#[test]
+fn a_layers_prj_spares_a_file_of_the_model() {
+    let sketch = Sketch::new("layers: { h: { file: dem.asc } }")
+        .with("model/dem.asc", "ncols 1\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n5\n")
+        .with("model/dem.prj", "EPSG:32633");
+    assert_says(&refused(&run(&sketch, ". --ticks 0 --layer h=dem.ASC"), 2), &["one of the model's files"]);
+    assert_eq!(read(&sketch, "dem.prj"), "EPSG:32633");
 }

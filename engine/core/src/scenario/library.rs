@@ -1,8 +1,9 @@
 //! Where a model's files are looked for. Nothing is loaded from anywhere else.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use faunarium_content::{SCENARIOS, SPECIES};
 
@@ -11,6 +12,9 @@ use super::plugins::{self, MANIFEST, Plugins};
 use crate::base::{Error, Limits, Result, Source, file_kind};
 
 const SCENARIO_FILES: [&str; 2] = ["scenario.yaml", "scenario.yml"];
+
+/// What a program has given in place of files beside the scenario, by their names.
+pub type GivenFiles = BTreeMap<String, Arc<[u8]>>;
 
 #[derive(Clone, Debug)]
 pub struct Library {
@@ -24,6 +28,7 @@ pub struct Library {
     pub draft: Option<String>,
     /// The same for other files. One with a built-in species' name need have no file.
     pub draft_files: Vec<Source>,
+    pub given: GivenFiles,
 }
 
 fn built_in_scenarios() -> Vec<String> {
@@ -72,7 +77,16 @@ impl Library {
             }
             (None, None) => return Err(no_scenario(wanted)),
         };
-        Ok(Self { home, file, limits, looked_at: BTreeSet::new(), draft: None, draft_files: Vec::new() })
+        Ok(Self { home, file, ..Self::here(limits) })
+    }
+
+    /// The same, where `wanted` may also be one of the given files.
+    pub fn with_given(wanted: &Path, given: GivenFiles, limits: Limits) -> Result<Self> {
+        let library = match wanted.to_str().filter(|name| given.contains_key(*name)) {
+            Some(name) => Self { file: name.to_owned(), ..Self::here(limits) },
+            None => Self::locate(wanted, limits)?,
+        };
+        Ok(Self { given, ..library })
     }
 
     /// What a scenario in the current folder would see.
@@ -85,6 +99,7 @@ impl Library {
             looked_at: BTreeSet::new(),
             draft: None,
             draft_files: Vec::new(),
+            given: GivenFiles::new(),
         }
     }
 
@@ -287,6 +302,10 @@ impl Library {
         file: &str,
         read: impl FnOnce(String, &mut dyn Read, usize) -> std::io::Result<T>,
     ) -> Result<Option<T>> {
+        if let Some(given) = self.given.get(file).filter(|_| folder.shown() == self.home.shown()) {
+            let contents = read(file.to_owned(), &mut &given[..], given.len());
+            return contents.map(Some).map_err(|error| unreadable(Path::new(file), &error));
+        }
         let (path, root) = match folder {
             Folder::Disk { path, root } => (path.join(file), root),
             Folder::BuiltIn { folder, label } => {
