@@ -1,13 +1,15 @@
 //! The whole window: the gallery or an open model, with any dialog over it.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 
 use eframe::egui::{self, CentralPanel, Context, Frame, Margin, Ui, ViewportCommand};
+use faunarium::project::DataFile;
 use faunarium::{Error, Options};
 
 use crate::audio::Speaker;
-use crate::context::{Action, Departure, Pane, Request, View};
+use crate::context::{Action, Departure, Pane, Question, Request, View};
 use crate::gallery::Gallery;
 use crate::gpu::Gpu;
 use crate::panels::Panels;
@@ -55,6 +57,8 @@ pub struct Editor {
     open: Option<OpenModel>,
     opening: Option<Opening>,
     dialog: Option<Dialog>,
+    /// Tables and maps that wait their turn to be added.
+    dropped: VecDeque<DataFile>,
     toasts: Toasts,
     printout: Printout,
     title: String,
@@ -83,6 +87,7 @@ impl Editor {
             gallery: Gallery::default(),
             open: None,
             opening: None,
+            dropped: VecDeque::new(),
             toasts: Toasts::default(),
             printout: Printout::default(),
             title: String::new(),
@@ -101,7 +106,8 @@ impl Editor {
 
     /// Whether everything that has been asked for is on show.
     pub fn is_settled(&self) -> bool {
-        self.opening.is_none() && self.project().is_none_or(Project::is_caught_up)
+        let is_idle = self.opening.is_none() && !self.dialog.as_ref().is_some_and(Dialog::is_busy);
+        is_idle && self.project().is_none_or(Project::is_caught_up)
     }
 
     /// Where on the screen a point of the world's drawing is.
@@ -234,7 +240,9 @@ impl Editor {
                 Action::Problem(text) => self.toasts.problem(text),
                 Action::Reveal(_) if project.is_some_and(|project| project.state.is_for_class) => {}
                 Action::Reveal(pane) => shell::reveal(&mut self.preferences, pane),
-                Action::Ask(question) => self.dialog = Some(Dialog::ask(question, project, &self.folders)),
+                Action::Ask(question) => {
+                    self.dialog = Some(Dialog::ask(question, project, &self.folders, &self.options))
+                }
                 Action::Leave(departure)
                     if project.is_some_and(|project| shell::would_lose_work(project, &departure)) =>
                 {
@@ -317,8 +325,7 @@ impl Editor {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             actions.push(Action::Leave(Departure::Quit));
         }
-        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        actions.extend(dropped.map(|path| Action::Leave(Departure::Open(path))));
+        self.take_dropped_files(ctx, actions);
         let title = match self.project() {
             Some(project) => {
                 let mark = if project.unsaved_documents().next().is_some() { "* " } else { "" };
@@ -328,6 +335,45 @@ impl Editor {
         };
         if std::mem::replace(&mut self.title, title.clone()) != title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+
+    /// A scenario or a save is opened. Tables and maps are added, one dialog after another.
+    fn take_dropped_files(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
+        let paths: Vec<PathBuf> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        let mut others = Vec::new();
+        for path in &paths {
+            match DataFile::at(path).filter(|_| !path.is_dir()) {
+                // Each of a shapefile's files stands for it.
+                Some(data) if self.dropped.contains(&data) => {}
+                Some(data) if self.dialog.as_ref().is_some_and(|dialog| dialog.is_adding(&data)) => {}
+                Some(data) => self.dropped.push_back(data),
+                None => others.push(path.clone()),
+            }
+        }
+        // A GIS leaves files of its own beside a map, which come along when all are dragged.
+        let has_data = others.len() < paths.len();
+        let is_model = |path: &PathBuf| {
+            path.is_dir()
+                || path.extension().is_some_and(|end| end == "yaml" || end == "yml" || end == "fauna")
+        };
+        if let Some(path) = others.into_iter().find(|path| !has_data || is_model(path)) {
+            self.dropped.clear();
+            actions.push(Action::Leave(Departure::Open(path)));
+        }
+
+        if self.dropped.is_empty() || self.dialog.is_some() || !self.is_settled() {
+            return;
+        }
+        match self.project().map(|project| project.state.is_for_class) {
+            Some(false) => actions.extend(self.dropped.pop_front().map(Question::AddData).map(Action::Ask)),
+            Some(true) => self.dropped.clear(),
+            None => {
+                self.dropped.clear();
+                self.toasts
+                    .problem("Open a model, or make a new empty world, and then drop the file on it.".into());
+            }
         }
     }
 

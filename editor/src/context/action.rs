@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use faunarium::Command;
 use serde_json::Value as Json;
 
+use super::addition::{Addition, Edits};
 use super::figure::Figure;
 use super::pane::Pane;
 use super::question::Question;
@@ -26,6 +27,11 @@ pub enum Action {
         count: u32,
     },
     NewRules,
+    /// Copies a table or a map into the model's folder, and names it in the scenario.
+    AddData {
+        addition: Box<Addition>,
+        restarts: bool,
+    },
     OpenResults(PathBuf),
     Reveal(Pane),
     /// Opens the file and line that the present error names.
@@ -49,8 +55,7 @@ pub enum Change {
         old: Json,
         new: Json,
     },
-    /// Values in the scenario's text, each set or removed.
-    Scenario(Vec<(Vec<String>, Option<Json>)>),
+    Scenario(Edits),
     /// New texts for documents, by their keys.
     Texts {
         texts: Vec<(PathBuf, String)>,

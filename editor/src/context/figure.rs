@@ -1,6 +1,6 @@
 //! A plot as data, so that one description is drawn in a panel, printed for a slide, and written as a table.
 
-use faunarium::model::Color;
+use faunarium::model::{Calendar, Color};
 use faunarium::text;
 
 use crate::storage::{number_cell, table};
@@ -31,6 +31,8 @@ pub struct Axis {
     pub is_whole: bool,
     /// If it is not a number, the name of each place from 0 on.
     pub categories: Vec<String>,
+    /// If it counts ticks that have dates.
+    pub calendar: Option<Calendar>,
 }
 
 #[derive(Clone)]
@@ -99,8 +101,9 @@ impl Figure {
             };
             mark.points.iter().enumerate().map(move |(index, &[x, y])| {
                 let [low, high] = mark.intervals.get(index).copied().unwrap_or([f64::NAN; 2]);
-                let place = |axis: &Axis, at: f64| {
-                    axis.categories.get(at as usize).map_or(number(at), |name| safe(name))
+                let place = |axis: &Axis, at: f64| match axis.calendar {
+                    Some(calendar) => calendar.date_text(at as u64),
+                    None => axis.categories.get(at as usize).map_or(number(at), |name| safe(name)),
                 };
                 [safe(&name), place(&self.across, x), place(&self.up, y), number(low), number(high)]
             })

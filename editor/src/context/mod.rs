@@ -1,6 +1,7 @@
 //! What panels read, and what they may ask for. Nothing here can change a run.
 
 mod action;
+mod addition;
 mod documents;
 mod figure;
 mod inspection;
@@ -16,6 +17,7 @@ mod view;
 mod viewport;
 
 pub use action::{Action, Change, Departure};
+pub use addition::{Addition, Edits};
 pub use documents::{Document, Documents};
 pub use figure::{Axis, Figure, Mark, Style, with_unit};
 pub use inspection::{AgentDetails, Inspection, Kinship, LinkDetails, Relative};
@@ -25,7 +27,7 @@ pub use plot_data::{
     Bar, ChoiceCounts, FamilyTree, Histogram, Lane, Legend, LineSizes, MarkedLine, PlotData, Series, Spread,
     Stripe,
 };
-pub use question::{Part, PathKind, PathPurpose, Question};
+pub use question::{ExportKind, Part, PathKind, PathPurpose, Question};
 pub use request::{Export, Request, ViewQuery, WorldEdit};
 pub use speed::Speed;
 pub use state::{ConsoleLine, EditorState, StoredGenome, Tool};

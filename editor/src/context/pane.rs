@@ -36,4 +36,5 @@ panes! {
     Trace,
     Pauses,
     Screen,
+    Tables,
 }

@@ -1,15 +1,31 @@
 //! What a panel can have the user asked.
 
-use faunarium::project::Template;
+use faunarium::project::{DataFile, Template};
 
 use super::request::Export;
 
 pub enum Question {
     Path(PathPurpose),
     New(Part),
+    AddData(DataFile),
     Animation,
+    Export(ExportKind),
     Shortcuts,
 }
+
+/// An export that has choices to be made first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExportKind {
+    Agents,
+    Records,
+    Layer,
+}
+
+/// The endings of the tables and maps that are offered.
+const DATA_FILES: [&str; 14] = [
+    "csv", "tsv", "parquet", "xlsx", "xls", "ods", "tif", "tiff", "asc", "png", "geojson", "json", "shp",
+    "gpkg",
+];
 
 /// Something that can be added to a model.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +66,7 @@ pub enum PathPurpose {
     Open,
     NewModel(Template),
     OwnCopy,
+    AddData,
     Export(Export),
     /// Contents that are ready, with the dialog's title and the end of a name for them.
     Write {
@@ -79,11 +96,23 @@ impl PathPurpose {
         self.labels().1
     }
 
+    /// What the name's ending decides.
+    pub fn formats(&self) -> Option<&'static str> {
+        match self {
+            Self::Export(
+                Export::Metrics | Export::Series { .. } | Export::Agents { .. } | Export::Records(_),
+            ) => Some("End the name in `.csv` or `.parquet`."),
+            Self::Export(Export::Layer(_)) => Some("End the name in `.tif`, `.asc`, `.csv` or `.png`."),
+            _ => None,
+        }
+    }
+
     fn labels(&self) -> (&'static str, &'static str) {
         match self {
             Self::Open => ("Open a scenario, its folder, or a saved run", "Open"),
             Self::NewModel(_) => ("Make a new model in this folder", "Create"),
             Self::OwnCopy => ("Save your own copy of the model in this folder", "Save the copy"),
+            Self::AddData => ("Choose a table or a map", "Continue"),
             Self::Export(Export::Run) => ("Save the run, to resume or replay it", "Write"),
             Self::Export(Export::Class { .. }) => ("Export one file for a class", "Write"),
             Self::Export(_) => ("Export", "Write"),
@@ -96,6 +125,7 @@ impl PathPurpose {
     pub fn kind(&self) -> PathKind {
         match self {
             Self::Open => PathKind::Existing(&["yaml", "yml", "fauna"]),
+            Self::AddData => PathKind::Existing(&DATA_FILES),
             Self::Results => PathKind::Existing(&["json"]),
             Self::LoadGenome => PathKind::Existing(&["yaml", "yml"]),
             Self::NewModel(_) | Self::OwnCopy => PathKind::NewFolder,

@@ -92,6 +92,14 @@ pub enum Export {
         title: String,
         names: Vec<String>,
     },
+    /// The living of these species, with these of their fields.
+    Agents {
+        species: Vec<String>,
+        fields: Vec<String>,
+    },
+    /// A table that scripts write with `world.record`.
+    Records(String),
+    Layer(String),
     Log,
     Tree,
     Genotypes,

@@ -71,6 +71,8 @@ pub struct EditorState {
     pub tool: Tool,
     /// The species that is spawned, and whose genes are on show.
     pub species: String,
+    /// The scenario's table that is on show.
+    pub table: String,
     pub genomes: Vec<StoredGenome>,
     /// Which of them the spawn tool uses, if not the standard one.
     pub genome: Option<usize>,
@@ -120,6 +122,7 @@ impl EditorState {
             turn_cursor: TurnCursor::default(),
             tool: Tool::Select,
             species,
+            table: String::new(),
             genomes: Vec::new(),
             genome: None,
             go_to_line: None,

@@ -53,6 +53,8 @@ pub struct View {
     /// Whether each of the query's tests passes, or why it cannot be read.
     pub tests: Vec<Result<bool, String>>,
     pub log: Vec<LogEntry>,
+    /// The tables that scripts have written records in.
+    pub record_tables: Vec<String>,
     pub marks: Vec<(u64, MarkKind)>,
     /// The name of the course that the run is on.
     pub future_name: String,

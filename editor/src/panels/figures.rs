@@ -1,6 +1,6 @@
 //! The figures that several panels draw of a run.
 
-use faunarium::model::{Color, Species, Split};
+use faunarium::model::{self, Color, Species, Split};
 use faunarium::text;
 
 use super::choice_colors::choice_colors;
@@ -12,8 +12,10 @@ const LEAST_TICKS: u64 = 50;
 /// More names than this would not fit along the bottom.
 const MAX_NAMES_ACROSS: usize = 3;
 
-pub fn tick_axis([first, last]: [u64; 2]) -> Axis {
-    Axis { range: Some([first as f64, last.max(first + LEAST_TICKS) as f64]), ..Axis::counting("tick") }
+pub fn tick_axis(view: &View, [first, last]: [u64; 2]) -> Axis {
+    let calendar = view.model.calendar;
+    let range = Some([first as f64, last.max(first + LEAST_TICKS) as f64]);
+    Axis { range, calendar, ..Axis::counting(if calendar.is_some() { "date" } else { "tick" }) }
 }
 
 /// The names of the present future and of those that are compared with it, if any is.
@@ -38,7 +40,7 @@ pub fn over_time(view: &View, title: &str, up: Axis, lines: &[(&Series, &str, Co
             [(series, ..)] => series.value.map_or("none".to_owned(), text::rounded),
             _ => String::new(),
         },
-        across: tick_axis(view.plots.ticks),
+        across: tick_axis(view, view.plots.ticks),
         up,
         marks,
         futures: future_names(view),
@@ -62,6 +64,10 @@ pub fn of_metrics(view: &View, metrics: &[usize], title: Option<&str>) -> Figure
     let model = &view.model;
     if let Some(split) = model.splits.iter().find(|split| split.metrics.clone().eq(metrics.iter().copied())) {
         return of_split(view, split, title);
+    }
+    if let Some(bins) = model.histograms.iter().find(|bins| bins.metrics.clone().eq(metrics.iter().copied()))
+    {
+        return of_bins(view, bins, title);
     }
     let of_species = species_colors(view);
     let colors = theme::distinct_colors(
@@ -89,6 +95,36 @@ pub fn of_metrics(view: &View, metrics: &[usize], title: Option<&str>) -> Figure
         figure.marks.iter_mut().for_each(|mark| mark.name.clone_from(&figure.title));
     }
     figure
+}
+
+/// A scenario's histogram, at the present tick. Bins of unequal widths stand side by side, each with its name.
+fn of_bins(view: &View, bins: &model::Histogram, title: Option<&str>) -> Figure {
+    let series = &view.plots.metrics[bins.metrics.clone()];
+    let width = bins.edges[1] - bins.edges[0];
+    let is_even = bins.edges.windows(2).all(|ends| (ends[1] - ends[0] - width).abs() < 1e-6 * width);
+    let mut across = Axis::new(&bins.label, view.model.metric_labels[bins.metrics.start].1.as_deref());
+    if !is_even {
+        let name = |ends: &[f64]| format!("{} to {}", text::rounded(ends[0]), text::rounded(ends[1]));
+        across.categories = bins.edges.windows(2).map(name).collect();
+    }
+
+    let [first, width] = if is_even { [bins.edges[0] + width / 2.0, width] } else { [0.0, 1.0] };
+    let bar =
+        |(place, series): (u32, &Series)| [first + f64::from(place) * width, series.value.unwrap_or(0.0)];
+    let title = title.unwrap_or(&bins.label);
+    Figure {
+        title: title.to_owned(),
+        across,
+        up: Axis::counting("number"),
+        marks: vec![Mark::new(
+            title,
+            theme::nth_color(0),
+            Style::Bars(width),
+            (0..).zip(series).map(bar).collect(),
+        )],
+        series: series.iter().map(|series| series.name.clone()).collect(),
+        ..Figure::default()
+    }
 }
 
 fn of_split(view: &View, split: &Split, title: Option<&str>) -> Figure {

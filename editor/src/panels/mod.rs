@@ -23,6 +23,7 @@ mod scenario;
 mod screen;
 mod scripts;
 mod species;
+mod tables;
 mod ties;
 mod trace;
 mod world;
@@ -74,4 +75,5 @@ panels! {
     Trace: trace,
     Pauses: pauses,
     Screen: screen,
+    Tables: tables,
 }

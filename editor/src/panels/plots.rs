@@ -93,12 +93,14 @@ fn show_figures(ui: &mut Ui, context: &mut PanelContext<'_>, figures: &[Figure],
     }
 }
 
-/// Head counts share a plot, as do the metrics that the scenario groups, and the parts of one that has `by`.
+/// Head counts share a plot, as do the metrics that the scenario groups, and the parts of one that has `by` or bins.
 fn all_over_time(view: &View) -> Vec<Figure> {
     let mut groups = view.model.window.plots.clone();
     let listed = groups.concat();
-    let splits = view.model.splits.iter().map(|split| split.metrics.clone().collect::<Vec<_>>());
-    groups.extend(splits.filter(|parts| parts.iter().any(|part| !listed.contains(part))));
+    let splits = view.model.splits.iter().map(|split| split.metrics.clone());
+    let histograms = view.model.histograms.iter().map(|histogram| histogram.metrics.clone());
+    let wholes = splits.chain(histograms).map(|parts| parts.collect::<Vec<_>>());
+    groups.extend(wholes.filter(|parts| parts.iter().any(|part| !listed.contains(part))));
     let grouped = groups.concat();
     let (counts, others): (Vec<usize>, Vec<usize>) = (0..view.plots.metrics.len())
         .filter(|metric| !grouped.contains(metric))

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value as Json, json};
 
 use super::state::Project;
-use crate::context::{Action, Change, Document, PathPurpose, Question, Request, Start, Tool};
-use crate::storage::read_text;
+use crate::context::{
+    Action, Addition, Change, Departure, Document, Pane, PathPurpose, Question, Request, Start, Tool,
+};
+use crate::storage::{copy_into, read_text};
 
 const RULES: &str = "rules.lua";
 
@@ -54,6 +56,11 @@ impl Project {
     }
 
     pub(super) fn new_species(&mut self, name: String, script: &str, count: u32) -> Result<(), String> {
+        self.add_species_script(&name, script)?;
+        self.edit(format!("Add {name}"), Change::at(&["species", &name], Some(json!({ "count": count }))))
+    }
+
+    fn add_species_script(&mut self, name: &str, script: &str) -> Result<(), String> {
         let beside = PathBuf::from(format!("{name}.lua"));
         let key = Path::new("species").join(&beside);
         let folder = self.state.documents.model_folder();
@@ -65,10 +72,33 @@ impl Project {
             ));
         }
         self.state.documents.add_script(&key, script)?;
-        self.edit(format!("Add {name}"), Change::at(&["species", &name], Some(json!({ "count": count }))))?;
         self.state.open_document = key;
         self.state.tool = Tool::Select;
-        self.awaited_species = Some(name);
+        self.awaited_species = Some(name.to_owned());
+        Ok(())
+    }
+
+    pub(super) fn add_data(
+        &mut self,
+        addition: Box<Addition>,
+        restarts: bool,
+        follow_ups: &mut Vec<Action>,
+    ) -> Result<(), String> {
+        let again = Action::AddData { addition: addition.clone(), restarts };
+        let Some(model_folder) = self.require_model_folder(again, follow_ups) else { return Ok(()) };
+        let tree = Result::clone(&self.state.documents.tree())?;
+        let [section, name] = addition.path();
+        if let Some(script) = &addition.script {
+            self.add_species_script(name, script)?;
+        }
+        let file = copy_into(&model_folder, &addition.data)?;
+        self.edit(format!("Add {file}"), Change::Scenario(addition.edits(&file, &tree)))?;
+
+        if section == "tables" {
+            self.state.table = name.to_owned();
+            follow_ups.push(Action::Reveal(Pane::Tables));
+        }
+        follow_ups.extend(restarts.then(|| Action::Leave(Departure::Restart { seed: self.view().seed })));
         Ok(())
     }
 

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 const OF_SCENARIO: [&str; 4] = ["world", "map", "landscape", "seed"];
-const OF_SPECIES: [&str; 6] = ["count", "region", "state", "genes", "genome", "agents"];
+const OF_SPECIES: [&str; 11] =
+    ["count", "region", "density", "file", "layer", "where", "crs", "state", "genes", "genome", "agents"];
 const OF_LAYER: [&str; 7] = ["initial", "values", "file", "header", "row_names", "no_data", "legend"];
+const OF_LAYER_MAP: [&str; 6] = ["band", "resample", "field", "layer", "where", "crs"];
 
 /// What only set-up reads, as it stood when each part joined the run.
 #[derive(Default)]
@@ -17,7 +19,9 @@ impl UsedStart {
     pub fn differs_from(&mut self, tree: &Json) -> bool {
         let picked = |from: &Json, keys: &[&str]| keys.iter().map(|&key| from[key].clone()).collect::<Json>();
         let mut parts = BTreeMap::from(OF_SCENARIO.map(|key| ((key, String::new()), tree[key].clone())));
-        for (section, keys) in [("species", &OF_SPECIES[..]), ("layers", &OF_LAYER)] {
+        for (section, keys) in
+            [("species", &OF_SPECIES[..]), ("layers", &[&OF_LAYER[..], &OF_LAYER_MAP].concat())]
+        {
             let named = tree[section].as_object().into_iter().flatten();
             parts.extend(named.map(|(name, part)| ((section, name.clone()), picked(part, keys))));
         }

@@ -139,6 +139,7 @@ impl Project {
             Action::Keep => outcome = self.keep(follow_ups),
             Action::NewSpecies { name, script, count } => outcome = self.new_species(name, &script, count),
             Action::NewRules => outcome = self.new_rules(follow_ups),
+            Action::AddData { addition, restarts } => outcome = self.add_data(addition, restarts, follow_ups),
             Action::Screenshot => self.state.screenshot_requested = true,
             Action::ShowError => {
                 if let Some((file, line)) = self.simulation.view().error().and_then(Error::location) {

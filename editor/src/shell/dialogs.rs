@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use eframe::egui::{Context, DragValue, Label, Ui};
-use faunarium::Error;
+use faunarium::project::DataFile;
+use faunarium::{Error, Options};
 
+use super::add_data::AddData;
+use super::export_forms::ExportForm;
 use super::failure::Failure;
 use super::new_part::NewPart;
 use super::path_actions::{suggest_path, use_path};
@@ -20,6 +23,8 @@ use crate::widgets::{buttons, confirm, hint, modal, primary_button, row};
 pub enum Dialog {
     Path(PathDialog),
     New(NewPart),
+    AddData(Box<AddData>),
+    Export(ExportForm),
     Animation(AnimationForm),
     Shortcuts,
     Leave(Departure),
@@ -28,12 +33,11 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    pub fn ask(question: Question, project: Option<&Project>, folders: &Folders) -> Self {
+    pub fn ask(question: Question, project: Option<&Project>, folders: &Folders, options: &Options) -> Self {
         match question {
-            Question::Path(purpose) => {
-                let suggestion = suggest_path(&purpose, project, folders);
-                Self::Path(PathDialog::new(purpose, &suggestion))
-            }
+            Question::Path(purpose) => Self::for_path(purpose, project, folders),
+            Question::AddData(data) => Self::AddData(Box::new(AddData::new(data, options))),
+            Question::Export(kind) => Self::Export(ExportForm::new(kind)),
             Question::New(part) => Self::New(NewPart::new(part)),
             Question::Shortcuts => Self::Shortcuts,
             Question::Animation => {
@@ -41,6 +45,20 @@ impl Dialog {
                 Self::Animation(AnimationForm { from: to.saturating_sub(100), to, every: 1, width: 640 })
             }
         }
+    }
+
+    fn for_path(purpose: PathPurpose, project: Option<&Project>, folders: &Folders) -> Self {
+        let suggestion = suggest_path(&purpose, project, folders);
+        Self::Path(PathDialog::new(purpose, &suggestion))
+    }
+
+    /// Whether it waits for work on another thread.
+    pub fn is_busy(&self) -> bool {
+        matches!(self, Self::AddData(dialog) if dialog.is_busy())
+    }
+
+    pub fn is_adding(&self, data: &DataFile) -> bool {
+        matches!(self, Self::AddData(dialog) if dialog.data == *data)
     }
 
     pub fn failure(source: PathBuf, error: &Error, recovery: Option<Recovery>) -> Self {
@@ -65,6 +83,8 @@ impl Dialog {
         let (title, width) = match self {
             Self::Path(dialog) => (dialog.purpose.title(), WIDTH),
             Self::New(dialog) => (dialog.part.title(), 420.0),
+            Self::AddData(dialog) => (dialog.title(), 640.0),
+            Self::Export(form) => (form.title(), 420.0),
             Self::Animation(_) => ("Export an animation", 380.0),
             Self::Shortcuts => ("Keys and mouse", 780.0),
             Self::Leave(_) => ("There is unsaved work", WIDTH),
@@ -95,9 +115,15 @@ impl Dialog {
                 }
             }
             (Self::New(dialog), Some(project)) => return dialog.show(ui, project, actions),
+            (Self::AddData(dialog), Some(project)) => return dialog.show(ui, project, actions),
+            (Self::Export(form), Some(project)) => {
+                if let Some(export) = form.show(ui, project.view()) {
+                    *self = Self::for_path(PathPurpose::Export(export), Some(project), folders);
+                }
+            }
             (Self::Animation(form), Some(project)) => {
                 if let Some(animation) = form.show(ui, project) {
-                    *self = Self::ask(Question::Path(PathPurpose::Export(animation)), Some(project), folders);
+                    *self = Self::for_path(PathPurpose::Export(animation), Some(project), folders);
                 }
             }
             (Self::Shortcuts, _) => {

@@ -7,7 +7,9 @@ use eframe::egui::{
 use super::preferences::Preferences;
 use super::workspace::Workspace;
 use super::{dock, shortcuts, warnings};
-use crate::context::{Action, Departure, Export, Pane, Part, PathPurpose, Question, Request};
+use crate::context::{
+    Action, Departure, Export, ExportKind, Pane, Part, PathPurpose, Question, Request, View,
+};
 use crate::gpu::Quality;
 use crate::project::Project;
 use crate::theme;
@@ -113,6 +115,7 @@ fn edit_items(project: Option<&Project>) -> Vec<Vec<Item>> {
                 item(&format!("{}…", part.title()), None, project.map(|_| Action::Ask(Question::New(part))))
             })
             .into(),
+        vec![item("Add a table or a map…", None, project.map(|_| ask(PathPurpose::AddData)))],
         vec![
             item("Add what I placed and painted to the start", None, start(false)),
             item("Make the whole world the start", None, start(true)),
@@ -128,6 +131,9 @@ fn export_items(project: Option<&Project>) -> Vec<Vec<Item>> {
         project.view().model.species.iter().any(|species| !species.architecture.diploid_genes.is_empty())
     });
     let table = |what| project.map(|_| ask(PathPurpose::Export(what)));
+    let choose = |kind, is_possible: fn(&View) -> bool| {
+        project.filter(|project| is_possible(project.view())).map(|_| Action::Ask(Question::Export(kind)))
+    };
     vec![
         vec![
             item(
@@ -142,7 +148,12 @@ fn export_items(project: Option<&Project>) -> Vec<Vec<Item>> {
             item("Animation (GIF)…", None, framing.map(|_| Action::Ask(Question::Animation))),
         ],
         vec![
-            item("Metrics (CSV)…", None, table(Export::Metrics)),
+            item("Metrics…", None, table(Export::Metrics)),
+            item("Agents…", None, choose(ExportKind::Agents, |view| !view.model.species.is_empty())),
+            item("Records…", None, choose(ExportKind::Records, |view| !view.record_tables.is_empty())),
+            item("A layer, as a map…", None, choose(ExportKind::Layer, |view| !view.model.layers.is_empty())),
+        ],
+        vec![
             item("Event log (CSV)…", None, table(Export::Log)),
             item("Family tree (Newick)…", None, table(Export::Tree)),
             item("Genotypes (VCF)…", None, table(Export::Genotypes).filter(|_| has_genotypes)),

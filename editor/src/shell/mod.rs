@@ -1,8 +1,10 @@
 //! What surrounds the panels: the menu, the dock, the controls of time, dialogs and passing notes.
 
+mod add_data;
 mod class;
 mod dialogs;
 mod dock;
+mod export_forms;
 mod failure;
 mod futures;
 mod menu;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use faunarium::project::{check_genome, create, write_file};
+use faunarium::project::{DataFile, check_genome, create, write_file};
 
-use crate::context::{Action, Departure, Export, PathKind, PathPurpose, Request, StoredGenome};
+use crate::context::{Action, Departure, Export, PathKind, PathPurpose, Question, Request, StoredGenome};
 use crate::project::Project;
 use crate::storage::{Folders, file_stem, read_text};
 
@@ -21,13 +21,18 @@ pub fn suggest_path(purpose: &PathPurpose, project: Option<&Project>, folders: &
                 .unwrap_or(model_folder)
                 .join("");
         }
-        PathPurpose::LoadGenome | PathPurpose::Results => return model_folder.join(""),
+        PathPurpose::AddData | PathPurpose::LoadGenome | PathPurpose::Results => {
+            return model_folder.join("");
+        }
         PathPurpose::NewModel(_) => return folders.unused("my-model"),
         PathPurpose::OwnCopy => return folders.unused(name),
         PathPurpose::Export(Export::Run) => ".fauna",
         PathPurpose::Export(Export::Class { .. }) => "-class.fauna",
         PathPurpose::Export(Export::Metrics) => "-metrics.csv",
         PathPurpose::Export(Export::Series { title, .. }) => &format!("-{}.csv", file_stem(title)),
+        PathPurpose::Export(Export::Agents { .. }) => "-agents.csv",
+        PathPurpose::Export(Export::Records(table)) => &format!("-{}.csv", file_stem(table)),
+        PathPurpose::Export(Export::Layer(layer)) => &format!("-{}.tif", file_stem(layer)),
         PathPurpose::Export(Export::Log) => "-log.csv",
         PathPurpose::Export(Export::Tree) => "-tree.nwk",
         PathPurpose::Export(Export::Genotypes) => "-genotypes.vcf",
@@ -46,7 +51,8 @@ pub fn use_path(
     let message = |error: faunarium::Error| error.message().to_owned();
     if purpose.kind() == PathKind::NewFile {
         let is_model_file = |project: &Project| {
-            project.state.documents.all.iter().any(|document| document.file.path.as_ref() == Some(&path))
+            let documents = project.state.documents.all.iter().map(|document| &document.file);
+            documents.chain(&project.view().sources.files).any(|file| file.path.as_ref() == Some(&path))
         };
         if project.as_deref().is_some_and(is_model_file) {
             return Err("That is one of the model's own files. Choose another name.".into());
@@ -57,6 +63,11 @@ pub fn use_path(
         (PathPurpose::Open, _) => Some(Action::Leave(Departure::Open(path))),
         (PathPurpose::NewModel(template), _) => {
             Some(Action::Leave(Departure::Open(create(&path, template).map_err(message)?)))
+        }
+        (PathPurpose::AddData, _) => {
+            let data = DataFile::at(&path).filter(|data| data.path().is_file());
+            let data = data.ok_or(format!("`{}` is not the file of a table or a map.", path.display()))?;
+            Some(Action::Ask(Question::AddData(data)))
         }
         (PathPurpose::Export(what), _) => Some(Action::Request(Request::Export(what, path))),
         (PathPurpose::Write { contents, .. }, _) => {

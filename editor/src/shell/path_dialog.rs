@@ -62,6 +62,7 @@ impl PathDialog {
             self.problem = None;
         }
         self.show_listing(ui);
+        self.purpose.formats().into_iter().for_each(|formats| hint(ui, formats));
         self.poll_native_dialog();
         if let Some(problem) = &self.problem {
             ui.colored_label(theme::of(ui).error, problem);

@@ -9,7 +9,7 @@ use faunarium::text;
 use super::futures::FuturesMenu;
 use super::timeline::Timeline;
 use crate::context::{Action, Departure, PanelContext, Request, Speed};
-use crate::widgets::{Control, Icon, labelled, take_shortcut};
+use crate::widgets::{Control, Icon, date_in_words, labelled, take_shortcut};
 
 const PLAY: Control = Control::new("Play", Icon::Play).key(Key::Space);
 const PAUSE: Control = Control::new("Pause", Icon::Pause).key(Key::Space);
@@ -54,6 +54,9 @@ impl PlaybackBar {
                     readout(ui, "Pause at", 62.0, |ui| self.show_pause_at(ui, context));
                 }
                 readout(ui, "Tick", 56.0, |ui| drop(ui.strong(text::grouped(view.tick))));
+                if let Some(date) = view.model.calendar.map(|calendar| date_in_words(&calendar, view.tick)) {
+                    readout(ui, "Date", 7.6 * date.len() as f32, |ui| drop(ui.strong(date)));
+                }
                 if context.allows(ClassTool::Rewind) {
                     self.futures.show(ui, context);
                     ui.add_space(8.0);

@@ -1,10 +1,12 @@
 //! The strip to scrub back through, with a mark for each reload and edit.
 
 use eframe::egui::{Align2, Rect, Response, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2};
+use faunarium::model::Calendar;
 use faunarium::text;
 
 use crate::context::{MarkKind, PanelContext, Request};
 use crate::theme;
+use crate::widgets::date_in_words;
 
 const HANDLE: f32 = 6.0;
 
@@ -19,9 +21,15 @@ pub struct Timeline {
 struct Track {
     rect: Rect,
     last_tick: u64,
+    calendar: Option<Calendar>,
 }
 
 impl Track {
+    fn name_of(self, tick: u64) -> String {
+        let date = self.calendar.map(|calendar| format!(", {}", date_in_words(&calendar, tick)));
+        format!("tick {}{}", text::grouped(tick), date.unwrap_or_default())
+    }
+
     fn x_of(self, tick: u64) -> f32 {
         self.rect.left() + self.rect.width() * (tick as f64 / self.last_tick.max(1) as f64) as f32
     }
@@ -37,7 +45,8 @@ impl Timeline {
         let view = context.view;
         let size = vec2((ui.available_width() - 12.0).max(40.0), 32.0);
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
-        let track = Track { rect: rect.shrink2(vec2(HANDLE, 0.0)), last_tick: view.last_tick };
+        let rect = rect.shrink2(vec2(HANDLE, 0.0));
+        let track = Track { rect, last_tick: view.last_tick, calendar: view.model.calendar };
 
         self.scrub(&response, track, context);
         let now = self.wanted.map_or(view.tick, |(tick, _)| tick);
@@ -89,12 +98,26 @@ fn paint(ui: &Ui, track: Track, now: u64, marks: &[(u64, MarkKind)]) {
         }
     }
     painter.circle_filled(pos2(track.x_of(now), y), HANDLE, palette.accent);
+    paint_titles(ui, track, marks);
+}
 
-    let has_room_for_title =
-        marks.iter().all(|&(tick, kind)| kind == MarkKind::Edit || track.x_of(tick) > left + 56.0);
-    if has_room_for_title {
-        let font = TextStyle::Small.resolve(ui.style());
-        painter.text(track.rect.left_top(), Align2::LEFT_TOP, "Timeline", font, palette.weak);
+/// Its name, or the dates of its two ends, wherever no mark is in the way.
+fn paint_titles(ui: &Ui, track: Track, marks: &[(u64, MarkKind)]) {
+    let date = |tick| track.calendar.map(|calendar| date_in_words(&calendar, tick));
+    let titles = [
+        (Align2::LEFT_TOP, date(0).or(Some("Timeline".into()))),
+        (Align2::RIGHT_TOP, date(track.last_tick).filter(|_| track.last_tick > 0)),
+    ];
+    let reloads = marks.iter().filter(|(_, kind)| *kind == MarkKind::Reload);
+    let mut taken: Vec<f32> = reloads.map(|&(tick, _)| track.x_of(tick)).collect();
+    let weak = theme::of(ui).weak;
+    for (corner, title) in titles.into_iter().filter_map(|(corner, title)| Some((corner, title?))) {
+        let galley = ui.painter().layout_no_wrap(title, TextStyle::Small.resolve(ui.style()), weak);
+        let area = corner.align_size_within_rect(galley.size(), track.rect);
+        if taken.iter().all(|&x| !area.expand(6.0).x_range().contains(x)) {
+            ui.painter().galley(area.min, galley, weak);
+            taken.push(area.right());
+        }
     }
 }
 
@@ -102,8 +125,8 @@ fn tooltip(track: Track, x: f32, marks: &[(u64, MarkKind)]) -> String {
     let pointed = track.tick_at(x);
     let near = marks.iter().filter(|&&(tick, _)| (track.x_of(tick) - x).abs() < 5.0);
     match near.min_by_key(|(tick, _)| tick.abs_diff(pointed)) {
-        Some(&(tick, MarkKind::Reload)) => format!("Reloaded at tick {}", text::grouped(tick)),
-        Some(&(tick, MarkKind::Edit)) => format!("Edited at tick {}", text::grouped(tick)),
-        None => format!("Go to tick {}", text::grouped(pointed)),
+        Some(&(tick, MarkKind::Reload)) => format!("Reloaded at {}", track.name_of(tick)),
+        Some(&(tick, MarkKind::Edit)) => format!("Edited at {}", track.name_of(tick)),
+        None => format!("Go to {}", track.name_of(pointed)),
     }
 }

@@ -52,7 +52,7 @@ impl Workspace {
             ],
             Self::Build => &[
                 (0.3, &[(1.0, &[Scenario])]),
-                (0.46, &[(1.0, &[World])]),
+                (0.46, &[(0.68, &[World]), (0.32, &[Tables])]),
                 (0.24, &[(0.4, &[Species, About]), (0.6, &[Plots, Inspector, Parameters])]),
             ],
             Self::Code => &[

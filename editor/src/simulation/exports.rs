@@ -1,6 +1,5 @@
 //! The files that the window writes from a run.
 
-use std::collections::BTreeSet;
 use std::iter::once;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -8,10 +7,9 @@ use std::path::{Path, PathBuf};
 use faunarium::project::write_file;
 use faunarium::render::{Animation, Frame, Framing, Rasteriser, Scene};
 use faunarium::state::LogEntry;
-use faunarium::{Error, Session, Source, text, yaml};
+use faunarium::{Error, Session, Source, yaml};
 
-use super::history::History;
-use crate::storage::{number_cell, table};
+use crate::storage::table;
 
 const FRAMES_PER_SECOND: f64 = 20.0;
 
@@ -22,33 +20,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
     write_file(path, bytes).map_err(|error| error.message().to_owned())
 }
 
-pub fn metrics(history: &History) -> Outcome<Vec<u8>> {
-    let names = history.columns().iter().map(|name| text::as_text(name).into_owned());
-    let heading = once("tick".to_owned()).chain(names).collect();
-    let rows = history.rows().map(|(tick, values)| {
-        let cells = (0..history.columns().len()).map(|column| number_cell(values.get(column)));
-        once(tick.to_string()).chain(cells).collect()
-    });
-    table(once(heading).chain(rows))
-}
-
-/// A column for each of these series, in the present future and in each that is compared with it.
-pub fn series(history: &History, names: &[String]) -> Outcome<Vec<u8>> {
-    let futures: Vec<Option<usize>> = once(None).chain(history.compared().into_iter().map(Some)).collect();
-    let mut heading = vec!["tick".to_owned()];
-    let mut columns = Vec::new();
-    for (&future, name) in futures.iter().flat_map(|future| names.iter().map(move |name| (future, name))) {
-        let title =
-            if futures.len() > 1 { format!("{name} in {}", history.name(future)) } else { name.clone() };
-        heading.push(text::as_text(&title).into_owned());
-        columns.push(history.values(future, name));
-    }
-    let ticks: BTreeSet<u64> = columns.iter().flat_map(|column| column.keys().copied()).collect();
-    let rows = ticks.into_iter().map(|tick| {
-        let cells = columns.iter().map(|column| number_cell(column.get(&tick)));
-        once(tick.to_string()).chain(cells).collect()
-    });
-    table(once(heading).chain(rows))
+/// Its format follows the file's name.
+pub fn layer(session: &Session, name: &str, path: &Path) -> Result<(), Error> {
+    let state = session.state();
+    write_file(path, &state.export_layer(name, path)?)?;
+    state.export_layer_sidecars(path).iter().try_for_each(|(path, contents)| write_file(path, contents))
 }
 
 /// Saves the start of a run of this scenario, which opens on the class's screen.

@@ -1,6 +1,6 @@
 //! Every metric, and the mean of every gene, at each tick of a run and of its branches.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use faunarium::{Error, Session};
@@ -38,6 +38,8 @@ pub struct History {
     /// As the session's branches are, the oldest first.
     branches: Vec<Branch>,
     branches_made: usize,
+    /// The tables that scripts have written records in, on any branch.
+    pub record_tables: BTreeSet<String>,
 }
 
 impl History {
@@ -49,6 +51,11 @@ impl History {
         averaged: &[AveragedGene],
         further: Option<(&str, Option<f64>)>,
     ) -> Result<(), Error> {
+        for record in session.state().records() {
+            if !self.record_tables.contains(record.table.as_str()) {
+                self.record_tables.insert(record.table.to_string());
+            }
+        }
         let values = session.metrics()?;
         let means = averaged.iter().map(|gene| (gene.series_name.as_str(), gene.mean(session.state())));
         let counts = super::choice_counts::measure(&session.model(), session.state());
@@ -71,6 +78,7 @@ impl History {
     /// This history, carried on by a later one that has no branches.
     pub fn followed_by(mut self, later: &Self) -> Self {
         self.present.ancestry.follow_with(&later.present.ancestry);
+        self.record_tables.extend(later.record_tables.iter().cloned());
         for (tick, row) in later.rows() {
             self.record(tick, later.columns.iter().map(String::as_str).zip(row.iter().copied().map(Some)));
         }

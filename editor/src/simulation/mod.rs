@@ -16,6 +16,7 @@ mod pace;
 mod runner;
 mod saved_history;
 mod spread;
+mod table_exports;
 
 use std::path::PathBuf;
 use std::sync::Arc;

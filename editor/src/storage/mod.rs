@@ -1,5 +1,6 @@
 //! What the editor reads and writes itself: texts, tables, scores, and work to recover after a crash.
 
+mod data_copy;
 mod folders;
 mod json;
 mod recovery;
@@ -7,6 +8,7 @@ mod scores;
 mod table;
 mod text_file;
 
+pub use data_copy::{copy_into, name_in};
 pub use folders::{Folders, file_stem};
 pub use json::write_json;
 pub use recovery::{Recovery, UnsavedWork};

@@ -4,6 +4,7 @@ mod atlas;
 mod edge;
 mod ground;
 pub mod links;
+mod outlines;
 mod quads;
 mod single_sprites;
 mod sprites;
@@ -37,6 +38,7 @@ impl View2d {
         }
         self.ground.paint(painter, viewport);
         edge::paint(painter, viewport, &frame.scene);
+        outlines::paint(painter, viewport, &frame.scene);
     }
 
     pub fn paint_agents(

@@ -8,6 +8,7 @@ use egui_plot::{
 use faunarium::render::axis_step;
 use faunarium::text;
 
+use super::date_marks::{date_in_words, date_marks};
 use crate::context::{Axis, Figure, Mark, Style};
 use crate::theme;
 
@@ -41,6 +42,22 @@ impl PlotArea<'_> {
         let widths = (ui.available_width() - 60.0) / (self.scale * (6.0 * longest as f32 + 6.0));
         let stride = (across.categories.len() as f32 / widths.max(1.0)).ceil().max(1.0) as usize;
 
+        let dates = across.calendar.map(|calendar| {
+            date_marks(&calendar, self.range(0).map(|tick| tick as u64), most[0].round().max(3.0) as usize)
+        });
+        let mut bottom = self.hints(ui, AxisHints::new_x(), across).min_thickness(34.0 * self.scale);
+        if let Some(dates) = &dates {
+            let named = |value: f64| dates.iter().find(|(tick, _)| *tick as f64 == value);
+            bottom = bottom.formatter(move |mark, _| named(mark.value).cloned().unwrap_or_default().1);
+        }
+        let across_marks = |bounds: (f64, f64)| match &dates {
+            Some(dates) => {
+                let step_size = (bounds.1 - bounds.0) / dates.len() as f64;
+                dates.iter().map(|&(tick, _)| GridMark { value: tick as f64, step_size }).collect()
+            }
+            None => grid_marks(bounds, across, most[0], stride),
+        };
+
         let plot = Plot::new("plot")
             .height(self.height)
             .min_size(vec2(0.0, 0.0))
@@ -48,11 +65,11 @@ impl PlotArea<'_> {
             .grid_color(palette.rule)
             .grid_fade(0.0)
             .show_grid([across.categories.is_empty(), up.categories.is_empty()])
-            .custom_x_axes(vec![self.hints(ui, AxisHints::new_x(), across).min_thickness(34.0 * self.scale)])
+            .custom_x_axes(vec![bottom])
             .custom_y_axes(vec![
                 self.hints(ui, AxisHints::new_y(), up).min_thickness(self.side_width(ui, most[1])),
             ])
-            .x_grid_spacer(|input| grid_marks(input.bounds, across, most[0], stride))
+            .x_grid_spacer(|input| across_marks(input.bounds))
             .y_grid_spacer(|input| grid_marks(input.bounds, up, most[1], 1))
             .allow_drag(false)
             .allow_zoom(false)
@@ -200,7 +217,12 @@ impl PlotArea<'_> {
 
     fn describe(&self, hover: &HoverPosition<'_>) -> Option<String> {
         let HoverPosition::NearDataPoint { plot_name, position, .. } = hover else { return None };
-        let part = |axis: &Axis, value| format!("{}: {}", axis.title, text::rounded(value));
+        let part = |axis: &Axis, value: f64| match &axis.calendar {
+            Some(calendar) => {
+                format!("{}, tick {}", date_in_words(calendar, value as u64), text::rounded(value))
+            }
+            None => format!("{}: {}", axis.title, text::rounded(value)),
+        };
         let lines =
             [plot_name.to_string(), part(&self.figure.across, position.x), part(&self.figure.up, position.y)];
         Some(lines.join("\n").trim_start().to_owned())

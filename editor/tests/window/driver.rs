@@ -1,10 +1,11 @@
 //! A window with no screen, on a model whose files a test can change.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
+use eframe::egui::{DroppedFile, DroppedFileHandle, Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, HarnessBuilder, Node};
 use faunarium::{Options, Session};
@@ -33,6 +34,19 @@ pub fn ant(step: &str) -> String {
     format!(
         "return species {{\n  step = function(me)\n    {step}\n  end,\n  genes = {{ size = gene(2, {{ min = 0, max = 9 }}) }},\n}}\n"
     )
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        fs::read(&self.0).map_err(|error| error.to_string())
+    }
 }
 
 pub struct Driver {
@@ -145,6 +159,21 @@ impl Driver {
     pub fn pick(&mut self, list: &str, option: &str) {
         self.click(list);
         self.click(option);
+    }
+
+    /// Drops files on the window, all at once.
+    pub fn drop_files(&mut self, paths: &[PathBuf]) {
+        let handles = paths.iter().map(|path| Arc::new(Dropped(path.clone())) as DroppedFileHandle);
+        self.window.input_mut().dropped_files.extend(handles);
+        self.settle();
+        self.settle();
+    }
+
+    /// Writes a file outside the model's folder.
+    pub fn download(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.root.path().join(name);
+        fs::write(&path, contents).unwrap();
+        path
     }
 
     pub fn type_text(&mut self, text: &str) {

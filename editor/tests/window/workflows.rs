@@ -214,7 +214,7 @@ fn export_metrics_a_picture_and_an_animation() {
     let mut driver = Driver::new("me:wander()");
     driver.step(3);
     for (item, file, start) in [
-        ("Metrics (CSV)", "m.csv", &b"tick,ant,ant.size\n0,2,2\n1,2,2\n2,2,2\n3,2,2\n"[..]),
+        ("Metrics…", "m.csv", &b"tick,ant,ant.size\n0,2,2\n1,2,2\n2,2,2\n3,2,2\n"[..]),
         ("Picture of", "p.png", b"\x89PNG"),
         ("Animation", "a.gif", b"GIF89a"),
     ] {

@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext<'_>, id: usize) {
     };
     let figure = Figure {
         title: format!("Lines of descent of {}", species.label),
-        across: tick_axis([sizes.ticks.first().map_or(0, |&tick| tick as u64), view.last_tick]),
+        across: tick_axis(view, [sizes.ticks.first().map_or(0, |&tick| tick as u64), view.last_tick]),
         up: Axis::counting("number alive"),
         marks: sizes.stripes.iter().map(mark).collect(),
         now: (view.tick < view.last_tick).then_some(view.tick as f64),

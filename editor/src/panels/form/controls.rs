@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, Ui};
 use faunarium::Value;
-use faunarium::model::{Space, parse_color};
+use faunarium::model::{Region, Space, parse_color};
 use serde_json::{Value as Json, json};
 
 use crate::theme;
@@ -118,12 +118,16 @@ pub fn usual_region(space: &Space, is_disc: bool) -> Json {
     }
 }
 
-pub fn region(ui: &mut Ui, name: &str, value: &Json, space: &Space) -> Option<Json> {
-    let mut is_disc = value.get("center").is_some();
+/// A disc, a box, or one of the `named` regions.
+pub fn region(ui: &mut Ui, name: &str, value: &Json, space: &Space, named: &[Region]) -> Option<Json> {
+    // A truth says whether it is a disc.
+    let mut kind = if value.is_string() { value.clone() } else { value.get("center").is_some().into() };
+    let plain = [(json!(true), "In a disc".to_owned()), (json!(false), "In a box".to_owned())];
+    let named = named.iter().map(|region| (json!(region.name), format!("In {}", region.name)));
     let mut edited = None;
     ui.vertical(|ui| {
-        if picker(ui, name, &mut is_disc, [(true, "In a disc".into()), (false, "In a box".into())]) {
-            edited = Some(usual_region(space, is_disc));
+        if picker(ui, name, &mut kind, plain.into_iter().chain(named)) {
+            edited = Some(kind.as_bool().map_or(kind.clone(), |is_disc| usual_region(space, is_disc)));
         }
         for (key, word) in [("center", "Middle"), ("radius", "Radius"), ("from", "From"), ("to", "To")] {
             let Some(part) = value.get(key) else { continue };

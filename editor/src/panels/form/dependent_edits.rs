@@ -2,14 +2,19 @@
 
 use serde_json::{Value as Json, json};
 
+use crate::context::Edits;
+
 /// A metric has just one of these.
-const MEASURES: [&str; 13] = [
+const MEASURES: [&str; 16] = [
     "count",
     "sum",
     "mean",
     "min",
     "max",
     "quantile",
+    "variance",
+    "histogram",
+    "network",
     "frequency",
     "heterozygosity",
     "expected_heterozygosity",
@@ -18,17 +23,63 @@ const MEASURES: [&str; 13] = [
     "state",
     "call",
 ];
+/// A network starts from just one of these.
+const NETWORK_STARTS: [&str; 12] = [
+    "random",
+    "small_world",
+    "scale_free",
+    "regular",
+    "ring",
+    "lattice",
+    "tree",
+    "star",
+    "complete",
+    "nearby",
+    "blocks",
+    "file",
+];
 /// A world that is larger than this is not painted by hand.
 const MAX_CELLS: f64 = 1e6;
 
-pub fn dependent_edits(tree: &Json, path: &[&str], value: &Json) -> Vec<(Vec<String>, Option<Json>)> {
-    let owned = |path: &[&str]| path.iter().map(|&key| key.to_owned()).collect();
+/// The edits that set a value, or with none, remove it.
+pub fn with_dependents(tree: &Json, path: &[&str], value: Option<Json>) -> Edits {
+    let mut edits = value.as_ref().map(|value| dependent_edits(tree, path, value)).unwrap_or_default();
+    edits.push((owned(path), value));
+    edits
+}
+
+fn owned(path: &[&str]) -> Vec<String> {
+    path.iter().map(|&key| key.to_owned()).collect()
+}
+
+fn dependent_edits(tree: &Json, path: &[&str], value: &Json) -> Edits {
+    let Some((key, above)) = path.split_last() else { return Edits::new() };
+    let siblings = above.iter().fold(tree, |tree, key| &tree[key]);
+    let sibling = |key: &str, value| (owned(&[above, &[key]].concat()), value);
+    let without = |rivals: &[&str]| -> Edits {
+        let present = rivals.iter().filter(|rival| *rival != key && siblings.get(rival).is_some());
+        present.map(|rival| sibling(rival, None)).collect()
+    };
+    let with = |key: &str, value: Json| siblings.get(key).is_none().then(|| sibling(key, Some(value)));
     match path {
-        ["metrics", metric, measure] if MEASURES.contains(measure) => {
-            let others = MEASURES
-                .iter()
-                .filter(|other| *other != measure && tree["metrics"][metric].get(other).is_some());
-            others.map(|other| (owned(&["metrics", metric, other]), None)).collect()
+        ["metrics", _, "histogram"] => {
+            let bins = with("bins", json!({ "from": 0, "to": 10, "count": 10 }));
+            without(&[&MEASURES[..], &["share"]].concat()).into_iter().chain(bins).collect()
+        }
+        ["metrics", _, measure] if MEASURES.contains(measure) => {
+            without(&[&MEASURES[..], &["bins"]].concat())
+        }
+        ["networks", _, start] if NETWORK_STARTS.contains(start) => without(&NETWORK_STARTS),
+        ["networks", _, "random", _] => without(&["degree", "chance"]),
+        ["regions", _, "file"] => without(&["from", "to", "center", "radius"]),
+        // With no map to say where the world lies, each of these needs the others.
+        ["world", "crs" | "corner" | "resolution"] if !names_a_map(tree) => {
+            let needed = [("corner", json!([500_000, 5_000_000])), ("resolution", json!(100))];
+            needed
+                .into_iter()
+                .filter(|(other, _)| other != key)
+                .filter_map(|(key, value)| with(key, value))
+                .collect()
         }
         // A painted layer is cut to the new size, or filled out with its edge.
         ["world", "size"] => {
@@ -46,6 +97,11 @@ pub fn dependent_edits(tree: &Json, path: &[&str], value: &Json) -> Vec<(Vec<Str
         }
         _ => Vec::new(),
     }
+}
+
+fn names_a_map(tree: &Json) -> bool {
+    let mut entries = ["layers", "regions"].iter().filter_map(|section| tree[section].as_object()).flatten();
+    entries.any(|(_, entry)| entry.get("file").or(entry.get("series")).is_some())
 }
 
 fn resized(list: &Json, length: f64) -> Vec<Json> {

@@ -9,13 +9,17 @@ mod edges;
 mod founders;
 mod genes;
 mod names;
+mod phases;
 mod schema;
 mod starters;
+mod suiting;
+#[cfg(test)]
+mod tests;
 mod values;
 mod words;
 
 use controls::REMOVE;
-use dependent_edits::dependent_edits;
+use dependent_edits::with_dependents;
 use eframe::egui::collapsing_header::{CollapsingState, paint_default_icon};
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{
@@ -27,11 +31,12 @@ pub use names::quantities;
 use schema::SchemaNode;
 use serde_json::{Value as Json, json};
 use starters::starter;
+use suiting::suits;
 use values::Entry;
 use words::words;
 
 use super::parameters::{show_param, show_species_params};
-use crate::context::{Action, Change, Pane, PanelContext, Part, Question};
+use crate::context::{Action, Change, Pane, PanelContext, Part, PathPurpose, Question};
 use crate::widgets::{hint, labelled, row, text_field};
 
 const MAX_ITEMS: usize = 30;
@@ -69,9 +74,7 @@ impl ScenarioForm<'_, '_> {
     fn set(&mut self, path: &[&str], value: Option<Json>) {
         let verb = if value.is_some() { "Set" } else { "Remove" };
         let tree = self.context.state.documents.tree();
-        let both = tree.as_ref().as_ref().ok().zip(value.as_ref());
-        let mut edits = both.map(|(tree, value)| dependent_edits(tree, path, value)).unwrap_or_default();
-        edits.push((path.iter().map(|&key| key.to_owned()).collect(), value));
+        let edits = with_dependents(tree.as_ref().as_ref().unwrap_or(&Json::Null), path, value);
         self.context.edit(format!("{verb} {}", path.join(".")), Change::Scenario(edits));
     }
 
@@ -102,11 +105,18 @@ impl ScenarioForm<'_, '_> {
         if path == ["species"] {
             offered.clone_from(&self.context.view.sources.offered_species);
         }
-        let has_no_name_to_take = |key: &str| {
-            names::for_value(model, &[path, &[key]].concat()).is_some_and(|names| names.is_empty())
-        };
-        offered.retain(|key| value.get(key).is_none() && !has_no_name_to_take(key));
-        if !offered.is_empty() || (schema.is_named() && part_at(path).is_none()) {
+        offered.retain(|key| value.get(key).is_none() && suits(model, path, value, key));
+        if let ["tables", name] = path
+            && ui.small_button("Look at its rows").clicked()
+        {
+            self.context.state.table = (*name).to_owned();
+            self.context.actions.push(Action::Reveal(Pane::Tables));
+        }
+        if path == ["tables"] {
+            if ui.add(adder("+ Another table")).clicked() {
+                self.add_key(path, schema);
+            }
+        } else if !offered.is_empty() || (schema.is_named() && part_at(path).is_none()) {
             self.show_adder(ui, path, &offered, schema);
         }
     }
@@ -119,8 +129,7 @@ impl ScenarioForm<'_, '_> {
             _ => "+ More",
         };
         let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        let button = Button::new(RichText::new(text).small().weak()).frame_when_inactive(false);
-        let (button, _) = MenuButton::from_button(button).config(config).ui(ui, |ui| {
+        let (button, _) = MenuButton::from_button(adder(text)).config(config).ui(ui, |ui| {
             if schema.is_named() && offered.is_empty() {
                 added = ask_for_name(ui);
             }
@@ -159,6 +168,7 @@ impl ScenarioForm<'_, '_> {
                 Some((_, name)) => self.set(&["species", name], Some(json!({ "script": key, "count": 10 }))),
                 None => self.set(path, Some(json!({ "count": 10 }))),
             },
+            ["tables"] => self.context.actions.push(Action::Ask(Question::Path(PathPurpose::AddData))),
             ["rules"] => self.context.actions.push(Action::NewRules),
             _ if let Some(part) = part_at(path) => {
                 self.context.actions.push(Action::Ask(Question::New(part)))
@@ -253,9 +263,8 @@ impl ScenarioForm<'_, '_> {
         if items.len() > MAX_ITEMS {
             hint(ui, &format!("{} more are in the text.", items.len() - MAX_ITEMS));
         }
-        let button = Button::new(RichText::new("+ Another").small().weak()).frame_when_inactive(false);
         if part_at(path).is_none()
-            && labelled(ui.add(button), &format!("Add to {}", path.join("."))).clicked()
+            && labelled(ui.add(adder("+ Another")), &format!("Add to {}", path.join("."))).clicked()
         {
             let number = items.len().to_string();
             let path = [path, &[&number]].concat();
@@ -275,6 +284,10 @@ fn part_at(path: &[&str]) -> Option<Part> {
         ["events"] => Some(Part::Event),
         _ => None,
     }
+}
+
+fn adder(text: &str) -> Button<'_> {
+    Button::new(RichText::new(text).small().weak()).frame_when_inactive(false)
 }
 
 fn with_help(response: Response, help: &str) -> Response {

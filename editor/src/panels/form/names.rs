@@ -1,10 +1,13 @@
 //! The names that can stand at a place in a scenario, each with what people read.
 
 use faunarium::Value;
-use faunarium::model::{Field, FieldType, Model, SHAPES};
+use faunarium::model::{ColumnType, Field, FieldType, Model, SHAPES};
 use serde_json::Value as Json;
 
 pub type Names = Vec<(String, String)>;
+
+const NETWORK_MEASURES: [&str; 7] =
+    ["mean_degree", "max_degree", "components", "largest_component", "clustering", "path_length", "diameter"];
 
 fn as_they_are<T: ToString>(names: impl IntoIterator<Item = T>) -> Names {
     names.into_iter().map(|name| (name.to_string(), name.to_string().replace('_', " "))).collect()
@@ -12,6 +15,28 @@ fn as_they_are<T: ToString>(names: impl IntoIterator<Item = T>) -> Names {
 
 fn species(model: &Model) -> Names {
     model.species.iter().map(|species| (species.name.clone(), species.label.clone())).collect()
+}
+
+fn tags(model: &Model) -> Names {
+    as_they_are(
+        model.species.iter().flat_map(|species| &species.tags).collect::<std::collections::BTreeSet<_>>(),
+    )
+}
+
+/// The headings of one of the scenario's tables.
+fn columns(model: &Model, table: &str, is_wanted: impl Fn(ColumnType) -> bool) -> Names {
+    let all = model.tables.iter().filter(|known| known.name == table).flat_map(|table| &table.columns);
+    all.filter(|(_, kind)| is_wanted(*kind)).map(|(name, _)| (name.clone(), name.clone())).collect()
+}
+
+fn network_measures(model: &Model) -> Names {
+    let mut names = Names::new();
+    for network in &model.networks {
+        for (measure, words) in as_they_are(NETWORK_MEASURES) {
+            names.push((format!("{}.{measure}", network.name), format!("{words} of {}", network.label)));
+        }
+    }
+    names
 }
 
 pub fn metrics(model: &Model) -> Names {
@@ -77,16 +102,31 @@ pub fn started_field<'a>(model: &'a Model, path: &[&str]) -> Option<&'a Field> {
 pub fn for_value(model: &Model, path: &[&str]) -> Option<Names> {
     Some(match path {
         ["metrics", _, "count"] => {
-            let tags: std::collections::BTreeSet<&str> =
-                model.species.iter().flat_map(|species| &species.tags).map(String::as_str).collect();
-            [species(model), as_they_are(tags), as_they_are(["cells"])].concat()
+            let networks = as_they_are(model.networks.iter().map(|network| &network.name));
+            [species(model), tags(model), as_they_are(["cells"]), networks].concat()
         }
-        ["metrics", _, "sum" | "mean" | "min" | "max" | "quantile"] => quantities(model),
+        ["metrics", _, "sum" | "mean" | "min" | "max" | "quantile" | "variance" | "histogram"] => {
+            quantities(model)
+        }
+        ["metrics", _, "network"] => network_measures(model),
+        ["networks", _, "among"] => [species(model), tags(model)].concat(),
+        ["tables", table, "key" | "text"] => columns(model, table, |_| true),
+        ["tables", table, "time"] => {
+            let of_kind = |wanted| columns(model, table, |kind| kind == wanted);
+            [of_kind(ColumnType::Date), of_kind(ColumnType::Number)].concat()
+        }
+        ["tables", table, "set", _] => columns(model, table, |kind| kind != ColumnType::Date),
+        ["events", _, "table"] => {
+            as_they_are(model.tables.iter().filter(|table| !table.time.is_empty()).map(|table| &table.name))
+        }
+        ["world", "mask"] => {
+            as_they_are(model.layers.iter().filter(|layer| layer.has_file).map(|layer| &layer.name))
+        }
         ["metrics", _, "frequency"] => diploid_genes(model),
         ["metrics", _, "heterozygosity" | "expected_heterozygosity" | "inbreeding" | "fst"] => {
             [diploid_genes(model), species(model)].concat()
         }
-        ["metrics", _, "by"] => {
+        ["metrics", _, "by"] | ["networks", _, "blocks", "by"] => {
             let fields =
                 model.species.iter().flat_map(|species| &species.fields).filter(|field| is_category(field));
             let names: std::collections::BTreeSet<&str> = fields.map(|field| field.name.as_str()).collect();
@@ -94,7 +134,9 @@ pub fn for_value(model: &Model, path: &[&str]) -> Option<Names> {
         }
         ["metrics", _, "state"] => as_they_are(model.state.iter().map(|field| &field.name)),
         ["metrics" | "events", _, "call"] | ["layers", _, "rule"] => as_they_are(&model.functions),
-        ["world", "obstacles"] => as_they_are(model.layers.iter().map(|layer| &layer.name)),
+        ["world", "obstacles"] | ["species", _, "density"] | ["events", _, "spawn", _, "density"] => {
+            as_they_are(model.layers.iter().map(|layer| &layer.name))
+        }
         ["events", _, "press"] => as_they_are(model.keys.iter().flat_map(|key| &key.names)),
         ["window", "follow"] | ["map", "legend", _] | ["map", "legend", _, "species"] => species(model),
         ["species", _, "look", "shape"] => as_they_are(SHAPES.map(|(shape, _)| shape)),
@@ -129,7 +171,7 @@ pub fn for_keys(model: &Model, path: &[&str]) -> Vec<String> {
             ["at".into(), "age".into()].into_iter().chain(fields(name)).collect()
         }
         ["events", _, "spawn" | "kill"] => model.species.iter().map(|species| species.name.clone()).collect(),
-        ["events", _, "set"] => model.all_params().map(|param| param.path.clone()).collect(),
+        ["events" | "tables", _, "set"] => model.all_params().map(|param| param.path.clone()).collect(),
         _ => Vec::new(),
     }
 }

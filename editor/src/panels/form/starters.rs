@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::controls::usual_region;
 use super::names;
+use super::phases::usual_phases;
 use super::schema::SchemaNode;
 
 /// For those whose help does not say what they are when left out.
@@ -22,6 +23,8 @@ const NUMBERS: [(&str, f64); 12] = [
     ("distance", 50.0),
     ("no_data", -9999.0),
 ];
+
+const USUAL_START: &str = "2020-01-01";
 
 /// None if the user must type a text first, such as a file's name. `species` is the one in hand.
 pub fn starter(model: &Model, path: &[&str], schema: &SchemaNode, species: &str) -> Option<Json> {
@@ -42,7 +45,23 @@ pub fn starter(model: &Model, path: &[&str], schema: &SchemaNode, species: &str)
         [.., species, "state", _] | [.., species, "agents", _, _] if let Some(field) = field(species) => {
             field.default.as_ref().map_or(json!(0), |default| default.json())
         }
-        [.., "region"] => usual_region(space, true),
+        [.., "region"] | ["metrics", _, "in"] if let Some(named) = model.regions.first() => json!(named.name),
+        [.., "region"] | ["metrics", _, "in"] | ["regions", _] => usual_region(space, true),
+        ["regions"] => json!({ "middle": usual_region(space, true) }),
+        ["calendar"] => json!({ "start": USUAL_START, "tick": "1 day" }),
+        ["calendar", "start"] => USUAL_START.into(),
+        ["calendar", "tick"] => "1 day".into(),
+        ["world", "crs" | "corner" | "resolution"] => place_on_earth(model, key),
+        ["phases"] => json!(usual_phases(model)),
+        ["networks"] => json!({ "links": { "random": { "degree": 2 } } }),
+        ["networks", _, generator] if let Some(start) = generator_start(generator) => start,
+        ["networks", _, "random", "chance"] => json!(0.01),
+        ["metrics", _, "bins"] => json!({ "from": 0, "to": 10, "count": 10 }),
+        // They depend on what the file holds.
+        [.., "crs" | "layer" | "field" | "sheet"] | ["layers" | "regions" | "species", _, "where"] => {
+            return None;
+        }
+        ["layers", _, "series"] => json!({}),
         ["world", "size"] => json!([50, 40]),
         ["map"] => json!({ "rows": ". .\n. .\n" }),
         ["order"] => json!(["species"]),
@@ -67,6 +86,38 @@ pub fn starter(model: &Model, path: &[&str], schema: &SchemaNode, species: &str)
             faunarium::Value::Number(left_out.or(listed).unwrap_or(1.0)).json()
         }
         _ if schema.allows("boolean") => true.into(),
+        _ => return None,
+    })
+}
+
+/// Where a map has put the world already, or else somewhere in the Alps.
+fn place_on_earth(model: &Model, key: &str) -> Json {
+    let space = &model.space;
+    let number = |number: f64| faunarium::Value::Number((number * 1e8).round() / 1e8).json();
+    let Some(frame) = &model.map_frame else {
+        return json!({ "crs": "EPSG:32632", "corner": [500_000, 5_000_000], "resolution": 100 })[key]
+            .clone();
+    };
+    let [x, y, _] = space.place_of((space.rows - 1) * space.columns);
+    let centre = frame.to_map([x, y, 0.0]);
+    let next = frame.to_map([x + space.cell_size, y - space.cell_size, 0.0]);
+    let sides = [0, 1].map(|axis| next[axis] - centre[axis]);
+    match key {
+        "crs" => frame.system().unwrap_or_else(|| "EPSG:32632".into()).into(),
+        "corner" => json!([0, 1].map(|axis| number(centre[axis] - sides[axis] / 2.0))),
+        _ if number(sides[0]) == number(sides[1]) => number(sides[0]),
+        _ => json!(sides.map(number)),
+    }
+}
+
+/// For those that need numbers.
+fn generator_start(name: &str) -> Option<Json> {
+    Some(match name {
+        "random" | "regular" => json!({ "degree": 2 }),
+        "small_world" => json!({ "neighbors": 4, "rewire": 0.1 }),
+        "scale_free" => json!({ "links": 2 }),
+        "nearby" => json!({ "radius": 2 }),
+        "blocks" => json!({ "by": "species", "within": 0.05, "between": 0.005 }),
         _ => return None,
     })
 }

@@ -10,11 +10,13 @@ use super::controls::{AXES, color, colors, items, list, name, number, numbers, p
 use super::distribution::distribution;
 use super::edges::edges;
 use super::names;
+use super::phases::phases;
 use super::schema::SchemaNode;
 use super::words::in_words;
 use crate::widgets::{Constraints, picker, text_field};
 
 const MAX_LISTED: usize = 24;
+const SPANS: [&str; 7] = ["1 minute", "1 hour", "6 hours", "1 day", "1 week", "1 month", "1 year"];
 
 pub struct Entry<'a> {
     pub model: &'a Model,
@@ -35,13 +37,16 @@ impl Entry<'_> {
     /// Whether its control needs a line of its own. A map that has such a control is no section.
     pub fn is_wide(&self) -> bool {
         let is_list = self.value.is_array() && !self.is_list_of_maps();
-        let is_known =
-            matches!(self.path, ["order" | "stop"] | ["metrics", _, "where"] | ["layers", _, "colors"]);
-        is_list
-            || is_known
-            || self.field_with_choices().is_some()
-            || self.is_drawn()
-            || self.schema.keys().contains(&"center")
+        let is_known = matches!(
+            self.path,
+            ["order" | "stop" | "phases"] | ["metrics", _, "where"] | ["layers", _, "colors"]
+        );
+        is_list || is_known || self.field_with_choices().is_some() || self.is_drawn() || self.is_region()
+    }
+
+    /// A named one has keys of its own besides, so it is a section.
+    fn is_region(&self) -> bool {
+        self.schema.keys().contains(&"center") && self.path[0] != "regions"
     }
 
     pub fn is_list_of_maps(&self) -> bool {
@@ -60,9 +65,22 @@ impl Entry<'_> {
                     Constraints { min: 1.0, whole: model.space.is_board(), ..Constraints::NONE };
                 numbers(ui, label, value, &["wide", "high", "deep"], constraints)
             }
-            ([.., "at" | "vel"], Json::Array(_)) => numbers(ui, label, value, &AXES, Constraints::NONE),
+            (
+                [.., "at" | "vel"] | ["regions", _, "from" | "to" | "center"] | ["world", "corner"],
+                Json::Array(_),
+            ) => numbers(ui, label, value, &AXES, Constraints::NONE),
+            (["phases"], _) => phases(ui, label, value, model),
+            (["calendar", "tick"], _) => {
+                name(ui, label, value, SPANS.map(|span| (span.into(), span.into())).into())
+            }
+            // Each is a tick, or with a calendar, a date or a span.
+            (["events", _, "at" | "every" | "until"], _) if model.calendar.is_some() => {
+                let typed =
+                    text_field(ui, label, &value.as_str().map_or_else(|| value.to_string(), str::to_owned))?;
+                Some(typed.trim().parse::<u64>().map_or_else(|_| typed.trim().into(), Json::from))
+            }
             (["species", name, "look", "color"], _) => look_color(ui, label, value, model, name),
-            (["window", "ground"], _) => color(ui, label, value),
+            (["window", "ground"] | ["networks" | "regions", _, "color"], _) => color(ui, label, value),
             _ if let Some(field) = self.field_with_choices() => start_among_choices(ui, label, value, field),
             (["layers", _, "colors"], _) => colors(ui, label, value),
             (["order"], _) => order(ui, label, value, model),
@@ -92,7 +110,7 @@ impl Entry<'_> {
             (_, Json::String(_)) if let Some(names) = names::for_value(model, path) => {
                 name(ui, label, value, names)
             }
-            _ if schema.keys().contains(&"center") => region(ui, label, value, &model.space),
+            _ if self.is_region() => region(ui, label, value, &model.space, &model.regions),
             _ if self.is_drawn() => distribution(ui, label, value),
             _ if !choices.is_empty() => name(
                 ui,

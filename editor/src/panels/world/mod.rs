@@ -6,6 +6,7 @@ mod gestures;
 mod hud;
 mod keys;
 mod linking;
+mod map_guides;
 mod meters;
 mod navigation;
 mod notices;
@@ -114,6 +115,7 @@ impl World {
             view2d.paint_agents(&painter, viewport, progress, &mut context.state.textures);
         }
         overlay::paint_over(&painter, viewport, context, progress);
+        map_guides::show(ui, response, viewport, context.view);
         self.tools.handle_pointer(ui, response, viewport, context);
         if let Some(place) = self.cursor.show(ui, &painter, viewport, context) {
             self.tools.use_at(ui, place, viewport, context);

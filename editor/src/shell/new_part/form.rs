@@ -5,6 +5,7 @@ use faunarium::model::Model;
 use serde_json::Value as Json;
 
 use crate::context::{Action, Documents};
+use crate::widgets::{Token, is_name_letter, tokens};
 
 /// The model that a part is added to.
 pub struct Subject<'a> {
@@ -47,4 +48,15 @@ pub fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
 
 pub fn keys(path: &[&str]) -> Vec<String> {
     path.iter().map(|&key| key.to_owned()).collect()
+}
+
+/// Scripts write it as it is, so it must be a name in Lua.
+pub fn check_name(name: &str) -> Result<(), String> {
+    let is_plain = name.chars().all(is_name_letter);
+    match tokens(name, true).first() {
+        _ if !is_plain => Err("Use only letters, digits and underscores.".into()),
+        Some((Token::Number, _)) => Err("A name starts with a letter.".into()),
+        Some((Token::Keyword, _)) => Err("That word belongs to Lua. Choose another.".into()),
+        _ => Ok(()),
+    }
 }

@@ -9,14 +9,15 @@ mod script_edits;
 mod species;
 
 use eframe::egui::{Key, TextEdit, Ui};
-use form::{PartForm, Subject};
+use form::PartForm;
+pub use form::{Subject, check_name, free_name};
 
 use super::reply::Reply;
 use crate::context::{Action, Pane, Part};
 use crate::panels::open_section;
 use crate::project::Project;
 use crate::theme;
-use crate::widgets::{Token, confirm, hint, is_name_letter, labelled, row, tokens};
+use crate::widgets::{confirm, hint, labelled, row};
 
 pub struct NewPart {
     pub part: Part,
@@ -82,16 +83,5 @@ impl NewPart {
             }
             _ => Reply::Wait,
         }
-    }
-}
-
-/// Scripts write it as it is, so it must be a name in Lua.
-fn check_name(name: &str) -> Result<(), String> {
-    let is_plain = name.chars().all(is_name_letter);
-    match tokens(name, true).first() {
-        _ if !is_plain => Err("Use only letters, digits and underscores.".into()),
-        Some((Token::Number, _)) => Err("A name starts with a letter.".into()),
-        Some((Token::Keyword, _)) => Err("That word belongs to Lua. Choose another.".into()),
-        _ => Ok(()),
     }
 }

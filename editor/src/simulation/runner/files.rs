@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use faunarium::render::Rasteriser;
 use faunarium::{Error, Reloaded, Source};
 
-use super::state::Runner;
+use super::state::{Message, Runner};
 use crate::context::{Export, Mistake, Notification};
 use crate::simulation::exports::{self, AnimationExport, Outcome};
+use crate::simulation::table_exports;
+use crate::threads;
 
 impl Runner {
     /// Text editors touch files that are no part of the model, so silence is usual when nothing has changed.
@@ -69,7 +71,8 @@ impl Runner {
     pub(super) fn export(&mut self, what: Export, path: PathBuf) {
         let session = &mut self.session;
         let color_by = self.query.color_by.as_deref();
-        let contents = match what {
+        let write = |contents: Vec<u8>| exports::write(&path, &contents);
+        let outcome = match what {
             Export::Run => {
                 let saved = session.save(&path).map(|()| Notification::RunSaved(path));
                 return self
@@ -83,30 +86,47 @@ impl Runner {
                 }
                 return;
             }
-            Export::Class { scenario } => {
-                let outcome = exports::for_class(session, scenario, &path);
-                return self.report(outcome.map_err(|error| error.message().to_owned()), &path);
+            Export::Records(table) => return self.export_records(table, path),
+            Export::Class { scenario } => exports::for_class(session, scenario, &path).map_err(in_words),
+            Export::Series { names, .. } => {
+                table_exports::series(&self.history, &self.model, &names, &path).map_err(in_words)
             }
-            Export::Series { names, .. } => exports::series(&self.history, &names),
-            Export::Metrics => exports::metrics(&self.history),
-            Export::Log => exports::log(session),
-            Export::Tree => Ok(session.family_tree().unwrap_or_default().into()),
+            Export::Metrics => table_exports::metrics(&self.history, &self.model, &path).map_err(in_words),
+            Export::Agents { species, fields } => {
+                table_exports::agents(session, &species, &fields, &path).map_err(in_words)
+            }
+            Export::Layer(name) => exports::layer(session, &name, &path).map_err(in_words),
+            Export::Log => exports::log(session).and_then(write),
+            Export::Tree => write(session.family_tree().unwrap_or_default().into()),
             Export::Genotypes => {
-                session.state().vcf().map(String::into_bytes).map_err(|error| error.message().to_owned())
+                session.state().vcf().map(String::into_bytes).map_err(in_words).and_then(write)
             }
             Export::Picture(framing) => {
                 let mut shown = self.frame.as_ref().map(|frame| frame.scene.clone());
                 exports::picture(session, &mut Rasteriser::default(), &mut shown, framing, color_by)
-                    .and_then(|picture| picture.png().map_err(|error| error.message().to_owned()))
+                    .and_then(|picture| picture.png().map_err(in_words))
+                    .and_then(write)
             }
         };
-        self.report(contents.and_then(|contents| exports::write(&path, &contents)), &path);
+        self.report(outcome, &path);
+    }
+
+    /// It takes as long as the run did, so it has a thread of its own.
+    fn export_records(&mut self, table: String, path: PathBuf) {
+        let fork = self.session.fork(None);
+        let to_runner = self.to_self.clone();
+        self.notifications.push(Notification::Note(format!("Gathering the records of {table}")));
+        let export = move || {
+            let outcome = fork.and_then(|fork| table_exports::records(fork, &table, &path));
+            let _ = to_runner.send(Message::Notify(notification(outcome.map_err(in_words), &path)));
+        };
+        if let Err(error) = threads::spawn("records", export) {
+            self.notifications.push(Notification::Problem(format!("They cannot be gathered: {error}")));
+        }
     }
 
     fn report(&mut self, outcome: Outcome, path: &Path) {
-        self.notifications.push(outcome.map_or_else(Notification::Problem, |()| {
-            Notification::Note(format!("Wrote {}", path.display()))
-        }));
+        self.notifications.push(notification(outcome, path));
     }
 
     pub(super) fn draw_next_frame(&mut self) {
@@ -125,4 +145,13 @@ impl Runner {
         self.report(outcome.and_then(|()| animation.finish()), &path);
         self.jump(|session| session.scrub(return_tick));
     }
+}
+
+fn notification(outcome: Outcome, path: &Path) -> Notification {
+    outcome.map_or_else(Notification::Problem, |()| Notification::Note(format!("Wrote {}", path.display())))
+}
+
+/// Its message, and its advice.
+fn in_words(error: Error) -> String {
+    error.notes().iter().fold(error.message().to_owned(), |words, note| format!("{words}\n{note}"))
 }

@@ -33,6 +33,7 @@ impl Runner {
                     self.history = saved.followed_by(&self.history)
                 }
                 Ok(Message::SavedHistory(_)) => {}
+                Ok(Message::Notify(notification)) => self.notifications.push(notification),
                 Ok(Message::ViewTaken) => window_is_ready = true,
                 Ok(Message::Quit) | Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => self.advance(),

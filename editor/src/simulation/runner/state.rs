@@ -23,6 +23,8 @@ pub enum Message {
     FilesChanged,
     /// What came before the tick at which a saved run was opened.
     SavedHistory(History),
+    /// What has come of work on another thread.
+    Notify(Notification),
     ViewTaken,
     Quit,
 }

@@ -80,6 +80,7 @@ impl Runner {
             turn,
             tests: self.tests.clone(),
             log: log.since(log.written().saturating_sub(LOG_LINES)).cloned().collect(),
+            record_tables: self.history.record_tables.iter().cloned().collect(),
             marks: marks(session.timeline()),
             future_name: self.history.name(None),
             has_named_futures: self.history.has_named_futures(),

@@ -1,15 +1,18 @@
 //! Working with models' files: finding, checking, importing and testing them.
 
+mod data_file;
 mod import;
 mod listing;
+mod map_preview;
 mod table_preview;
 mod testing;
 
 use std::path::Path;
 
+pub use data_file::{DataFile, DataKind, Preview};
 pub use import::{Import, import};
 pub use listing::{Listed, scenarios, species};
-pub use table_preview::preview_table;
+pub use map_preview::MapPreview;
 pub use testing::{Test, tests};
 
 use crate::Options;

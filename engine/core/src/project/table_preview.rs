@@ -1,23 +1,60 @@
-//! A look at a table's file before a scenario names it.
+//! A look at a table's file, or at the attributes of shapes, before a scenario names it.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::{Limits, Result};
-use crate::formats::frame::{Frame, ReadOptions};
-use crate::scenario::{self, Library};
+use serde_json::Value as Json;
 
-/// A table's headings, up to `rows` of its first rows, and how many it has in all.
-///
-/// The cells are as a scenario would read them, so a file that one would refuse is an error here too.
-pub fn preview_table(path: impl AsRef<Path>, rows: usize) -> Result<(Vec<String>, Vec<Vec<String>>, usize)> {
-    let (path, limits) = (path.as_ref(), Limits::default());
-    let real = dunce::canonicalize(path).map_err(|error| scenario::unreadable(path, &error))?;
-    let name = real.file_name().unwrap_or_default().to_string_lossy();
-    let source = Arc::new(Library::locate(&real, limits)?.table(&name)?);
-    let (frame, _) = Frame::read(&source, &ReadOptions::default(), &limits, &mut Vec::new())?;
+use crate::base::{Limits, Result, Source, Value};
+use crate::formats::dates::Order;
+use crate::formats::frame::{Cells, ColumnType, Frame, ReadOptions, TypedColumn};
+use crate::formats::vector::Vector;
+use crate::model::Table;
+use crate::world::DataTable;
 
-    let headings = frame.columns.iter().map(|column| column.name.clone()).collect();
-    let cells = |row| frame.columns.iter().map(|column| column.shown(row)).collect();
-    Ok((headings, (0..rows.min(frame.rows)).map(cells).collect(), frame.rows))
+pub fn preview_table(source: Source, keys: &Json, limits: &Limits) -> Result<Table> {
+    let order = |written| if written == "month_first" { Order::MonthFirst } else { Order::DayFirst };
+    let options = ReadOptions {
+        sheet: keys["sheet"].as_str().map(str::to_owned),
+        decimal: keys["decimal"].as_str().map(|mark| if mark == "comma" { ',' } else { '.' }),
+        dates: keys["dates"].as_str().map(order),
+        ..ReadOptions::default()
+    };
+    let (frame, _) = Frame::read(&Arc::new(source), &options, limits, &mut Vec::new())?;
+    Ok(unnamed(frame))
+}
+
+/// A row for each feature.
+pub fn attribute_table(file: &str, shapes: &Vector) -> Table {
+    let column = |(field, name): (usize, &String)| {
+        let values: Vec<_> = shapes.features.iter().map(|feature| feature.value(field)).collect();
+        attribute_column(name, &values)
+    };
+    let columns = shapes.fields.iter().enumerate().map(column).collect();
+    unnamed(Frame { file: file.to_owned(), rows: shapes.features.len(), columns })
+}
+
+fn attribute_column(name: &str, values: &[Option<&Value>]) -> TypedColumn {
+    let are_all = |test: fn(&Value) -> bool| values.iter().flatten().all(|value| test(value));
+    let kind = if are_all(|value| matches!(value, Value::Number(_))) {
+        ColumnType::Number
+    } else if are_all(|value| matches!(value, Value::Boolean(_))) {
+        ColumnType::Boolean
+    } else {
+        ColumnType::Text
+    };
+
+    let mut column = TypedColumn::new(name, kind, Cells::with_capacity(values.len()));
+    for value in values {
+        let cell = value.and_then(|value| match kind {
+            ColumnType::Text => Some(column.texts.intern(&value.to_string()).into()),
+            _ => value.quantity(),
+        });
+        column.cells.push(cell.unwrap_or(f64::NAN));
+    }
+    column
+}
+
+fn unnamed(frame: Frame) -> Table {
+    let file = frame.file.clone();
+    Table::of(&Arc::new(DataTable::new("", &file, frame, None)))
 }
