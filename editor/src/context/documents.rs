@@ -7,7 +7,7 @@ use faunarium::model::{File, FileKind, Model, Species};
 use faunarium::{Source, yaml};
 use serde_json::Value as Json;
 
-use crate::storage::{read_text, write_text};
+use crate::storage::{is_bulky, read_text, write_text};
 
 pub struct Document {
     pub file: File,
@@ -129,7 +129,9 @@ impl Documents {
     /// Takes the files that the running model uses. One that it no longer does stays while it is unsaved.
     pub fn follow(&mut self, files: &[File]) {
         let mut old = std::mem::take(&mut self.all);
-        for file in files.iter().filter(|file| file.kind != FileKind::Asset) {
+        let is_editable =
+            |file: &&File| file.kind != FileKind::Asset && !file.path.as_deref().is_some_and(is_bulky);
+        for file in files.iter().filter(is_editable) {
             let known = old
                 .iter()
                 .position(|document| document.key() == file.local_path)
@@ -155,7 +157,8 @@ impl Documents {
 
     /// The document for a file that an error names. One that failed to join the model is opened from disk.
     pub fn named(&mut self, name: &str) -> Option<PathBuf> {
-        if !self.all.iter().any(|document| document.is_named(name)) && Path::new(name).is_file() {
+        let can_be_opened = Path::new(name).is_file() && !is_bulky(name.as_ref());
+        if !self.all.iter().any(|document| document.is_named(name)) && can_be_opened {
             let file = self.file_named(name, FileKind::Module, name.as_ref(), std::path::absolute(name).ok());
             self.all.push(Document::new(&file));
         }

@@ -159,7 +159,10 @@ pub fn show_heading(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDe
         |id: &&u64| frame.sprite(**id).is_some_and(|sprite| usize::from(sprite.species) == agent.species);
     let others = context.state.query.selection.iter().filter(is_alike).count().saturating_sub(1);
     ui.horizontal(|ui| {
-        context.state.textures.portrait(ui, &frame.scene, agent.species, 34.0);
+        match frame.sprite(agent.id) {
+            Some(sprite) => context.state.textures.own_portrait(ui, &frame.scene, sprite, 34.0),
+            None => context.state.textures.portrait(ui, &frame.scene, agent.species, 34.0),
+        };
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.add(Label::new(RichText::new(format!("{name} #{}", agent.id)).size(16.0).strong()).truncate());
@@ -201,14 +204,19 @@ fn show_agent(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails)
             show_field(ui, context, agent, field, value);
         }
     }
+    show_further_buttons(ui, context, agent);
+}
+
+fn show_further_buttons(ui: &mut Ui, context: &mut PanelContext<'_>, agent: &AgentDetails) {
+    let scene = &context.view.frame.scene;
+    let has_genome = context.view.model.species[agent.species].has_genes() && !context.state.is_for_class;
+    if !has_genome && scene.layers.is_empty() {
+        return;
+    }
     ui.horizontal_wrapped(|ui| {
-        if model.species[agent.species].has_genes()
-            && !context.state.is_for_class
-            && ui.button("Genome…").on_hover_text("Clone, save or standardise it").clicked()
-        {
+        if has_genome && ui.button("Genome…").on_hover_text("Clone, save or standardise it").clicked() {
             context.actions.push(Action::Reveal(Pane::Genome));
         }
-        let scene = &context.view.frame.scene;
         if !scene.layers.is_empty() && ui.button("Its cell").clicked() {
             context.state.select(Vec::new());
             context.state.query.cell = scene.projection.cell(scene.projection.point(agent.position));

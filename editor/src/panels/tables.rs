@@ -1,6 +1,6 @@
 //! The scenario's tables, as scripts see them.
 
-use eframe::egui::{Frame, Ui};
+use eframe::egui::{Frame, Margin, Ui};
 
 use crate::context::{Action, Panel, PanelContext, PathPurpose, Question};
 use crate::theme;
@@ -32,7 +32,7 @@ impl Panel for Tables {
                 context.actions.push(Action::Ask(Question::Path(PathPurpose::AddData)));
             }
         });
-        Frame::new().inner_margin([theme::MARGIN, 4]).show(ui, |ui| match table {
+        Frame::new().inner_margin(Margin::symmetric(theme::MARGIN, 4)).show(ui, |ui| match table {
             Some(table) => {
                 table_grid(ui, table, ((ui.available_height() - FIXED_HEIGHT) / ROW_HEIGHT).max(1.0) as usize)
             }

@@ -6,7 +6,7 @@ use eframe::egui::{Id, Label, ScrollArea, Ui, vec2};
 use faunarium::Error;
 
 use super::reply::Reply;
-use crate::storage::{Recovery, read_text, write_text};
+use crate::storage::{Recovery, is_bulky, read_text, write_text};
 use crate::widgets::{CodeEditor, LineMarks, Vocabulary, buttons, confirm, primary_button, report_text};
 
 /// A model that would not open, with the file at fault so that it can be mended on the spot.
@@ -23,6 +23,7 @@ impl Failure {
     pub fn new(source: PathBuf, error: &Error, recovery: Option<Recovery>) -> Self {
         let file = error
             .location()
+            .filter(|(file, _)| !is_bulky(file.as_ref()))
             .and_then(|(file, line)| Some((PathBuf::from(file), read_text(file.as_ref())?, line)));
         let file = file.filter(|(_, text, _)| !text.contains('\0'));
         Self { source, report: error.to_string(), file, is_new: true, recovery }

@@ -14,4 +14,4 @@ pub use json::write_json;
 pub use recovery::{Recovery, UnsavedWork};
 pub use scores::{Score, Scores};
 pub use table::{number_cell, table};
-pub use text_file::{read_text, write_text};
+pub use text_file::{is_bulky, read_text, write_text};

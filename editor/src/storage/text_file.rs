@@ -5,6 +5,13 @@ use std::path::Path;
 use faunarium::Source;
 use faunarium::project::write_file;
 
+/// Whether a file is a table or a map that is far too long to edit as text.
+pub fn is_bulky(path: &Path) -> bool {
+    const MOST_BYTES: u64 = 2 << 20;
+    let is_data = faunarium::project::DataFile::at(path).is_some();
+    is_data && path.metadata().is_ok_and(|metadata| metadata.len() > MOST_BYTES)
+}
+
 /// None if it cannot be read.
 pub fn read_text(path: &Path) -> Option<String> {
     std::fs::read(path).ok().map(|bytes| Source::decode("", &bytes).text)

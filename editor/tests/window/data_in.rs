@@ -75,7 +75,7 @@ fn a_table_from_the_menu_becomes_a_species_in_a_model_that_had_no_folder() {
     driver.click("Pause");
     let path = driver.download("Collars 2020.csv", "id,x,y,mass,end\n7,1,2,61.5,a\n8,3,4,48,b\n");
     driver.click("Edit");
-    driver.click("Add a table or a map…");
+    driver.click_containing("Add a table or a map…");
     driver.enter("Path", path.to_str().unwrap());
     driver.settle();
     driver.pick("Add it as", "A new species, one for each row");

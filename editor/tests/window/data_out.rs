@@ -31,7 +31,7 @@ fn ants() -> Driver {
 
 fn begin_export(driver: &mut Driver, item: &str) {
     driver.click("Export");
-    driver.click(item);
+    driver.click_containing(item);
 }
 
 fn text_of(driver: &mut Driver, file: &str) -> String {

@@ -40,6 +40,8 @@ use crate::context::{Action, Change, Pane, PanelContext, Part, PathPurpose, Ques
 use crate::widgets::{hint, labelled, row, text_field};
 
 const MAX_ITEMS: usize = 30;
+/// More keys than this are offered in two columns.
+const LONGEST_LIST: usize = 14;
 /// They are set with the Paint tool, on the class's screen, or by Faunarium itself.
 const SET_ELSEWHERE: [&str; 4] = ["values", "screen", "tools", "format"];
 
@@ -134,13 +136,25 @@ impl ScenarioForm<'_, '_> {
                 added = ask_for_name(ui);
             }
             ui.set_min_width(170.0);
-            ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
-                for key in offered {
+            let is_long = offered.len() > LONGEST_LIST;
+            if is_long {
+                ui.set_width(380.0);
+            }
+            let mut show_list = |ui: &mut Ui, keys: &[String]| {
+                for key in keys {
                     let (label, help) = words_in(schema, &[path, &[key]].concat());
                     if with_help(ui.button(label), help).clicked() {
                         added = Some(key.clone());
                     }
                 }
+            };
+            ScrollArea::vertical().max_height(420.0).show(ui, |ui| match is_long {
+                true => ui.columns_const(|[one, other]| {
+                    let (left, right) = offered.split_at(offered.len().div_ceil(2));
+                    show_list(one, left);
+                    show_list(other, right);
+                }),
+                false => show_list(ui, offered),
             });
             if added.is_some() {
                 ui.close();

@@ -8,6 +8,7 @@ use faunarium::model::{Key, WindowAction};
 use faunarium::state::Shown;
 use faunarium::text;
 
+use super::map_guides;
 use super::meters::{self, INSET, backing};
 use crate::context::{PanelContext, View};
 use crate::theme::{self, DARK};
@@ -72,7 +73,8 @@ pub fn show(ui: &mut Ui, screen: Rect, context: &mut PanelContext<'_>) -> HudExt
     meters::show_radar(ui, screen, &view.shown);
     let bottom = banner.or(invitation).map(|(title, text)| show_banner(ui, screen, title, text));
     meters::show_scores(ui, [screen.center().x, bottom.unwrap_or(screen.top()) + INSET].into(), context);
-    HudExtent { corner, bottom: show_keys(ui, screen, view) }
+    let guides = if view.model.map_frame.is_some() { map_guides::HEIGHT } else { 0.0 };
+    HudExtent { corner, bottom: show_keys(ui, screen, view).max(guides) }
 }
 
 fn show_line(ui: &mut Ui, shown: &Shown) {

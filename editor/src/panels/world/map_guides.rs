@@ -8,6 +8,8 @@ use super::meters::{INSET, backing};
 use crate::context::{View, Viewport};
 use crate::theme::{self, DARK};
 
+/// What a fitted world leaves clear for them, besides its margin.
+pub const HEIGHT: f32 = 26.0;
 const LONGEST_BAR: f64 = 130.0;
 const PADDING: Vec2 = vec2(9.0, 5.0);
 

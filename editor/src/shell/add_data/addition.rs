@@ -65,7 +65,7 @@ pub fn addition(
         }
         (Role::Region, _) => "regions",
         (Role::NewSpecies, Some(table)) => {
-            script = Some(species_script(&name, table, subject));
+            script = (!has_script(&name, subject)).then(|| species_script(&name, table, subject));
             "species"
         }
         (Role::Species(_), _) => "species",
@@ -160,6 +160,12 @@ fn burn_attribute(keys: &mut Json, table: &Table, attribute: usize) -> Result<()
     }
     keys["legend"] = classes().cloned().zip(1..).collect();
     Ok(())
+}
+
+/// One that the user has written is used, and not replaced.
+fn has_script(species: &str, subject: &Subject<'_>) -> bool {
+    let folders = subject.documents.model_folder().map(|folder| [folder.to_owned(), folder.join("species")]);
+    folders.iter().flatten().any(|folder| folder.join(format!("{species}.lua")).exists())
 }
 
 /// It has a field for each column that can be one, and does nothing yet.

@@ -72,7 +72,8 @@ impl AddData {
             Subject { model: &view.model, documents: &project.state.documents, tree, tick: view.tick };
 
         self.follow_reading(ui, &subject);
-        ui.add(Label::new(text::printable(&self.data.path().display().to_string())).truncate());
+        let name = self.data.path().file_name().unwrap_or_default().to_string_lossy();
+        ui.add(Label::new(text::printable(&name)).truncate());
         let room = ui.ctx().content_rect().height() - 190.0;
         ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
             self.show_file(ui, &subject);
@@ -151,7 +152,7 @@ impl AddData {
             (_, Some(Err(error))) => show_report(ui, &error.to_string()),
             (_, Some(Ok(trial))) => {
                 trial.warnings.iter().for_each(|warning| show_report(ui, warning));
-                hint(ui, &trial.remarks.join(" "));
+                hint(ui, &trial.remarks.join("\n"));
             }
             (_, None) => {}
         }
