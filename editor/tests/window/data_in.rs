@@ -134,6 +134,38 @@ fn shapes_become_a_layer_a_region_and_a_species() {
 }
 
 #[test]
+fn a_shapefile_comes_with_its_sidecars_and_needs_a_system() {
+    let mut driver = mapped_world();
+    let files = [
+        driver.download("nest.dbf", one_row_of_dbase()),
+        driver.download("nest.shp", one_point([500_350.0, 4_100_050.0])),
+    ];
+    driver.drop_files(&files);
+    assert!(driver.shows("1 feature") && driver.shows("there is no file nest.prj"));
+    driver.fill("Its system", "EPSG:32633");
+    driver.pick("Cells take", "eggs");
+    driver.click("Add");
+    assert!(!driver.shows("Add a map") && driver.path("nest.dbf").exists());
+    assert_eq!(*saved(&mut driver).state().layer("nest").unwrap(), [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 6.0]);
+}
+
+/// A .shp: a header of 100 bytes, and one record. Lengths are in pairs of bytes.
+fn one_point(point: [f64; 2]) -> Vec<u8> {
+    let place = point.map(f64::to_le_bytes).concat();
+    let code_and_length = [9994, 0, 0, 0, 0, 0, 64].map(i32::to_be_bytes).concat();
+    let version_and_type = [1000, 1].map(i32::to_le_bytes).concat();
+    let record = [[1, 10].map(i32::to_be_bytes).concat(), 1_i32.to_le_bytes().into(), place.clone()].concat();
+    [code_and_length, version_and_type, place.repeat(2), vec![0; 32], record].concat()
+}
+
+/// A .dbf in which `eggs` is 6.
+fn one_row_of_dbase() -> Vec<u8> {
+    let header = [&[3, 120, 1, 1, 1, 0, 0, 0, 65, 0, 2, 0][..], &[0; 20]].concat();
+    let field = [&b"eggs"[..], &[0; 7], b"N", &[0; 4], &[1], &[0; 15]].concat();
+    [header, field, b"\r 6\x1a".into()].concat()
+}
+
+#[test]
 fn a_bad_file_shows_its_error_and_a_scenario_still_opens() {
     let mut driver = Driver::new("");
     drop_file(&mut driver, "cut.asc", &DEM.replace("6 7", "six 7"));

@@ -49,8 +49,8 @@ pub fn addition(
 ) -> Result<Addition, String> {
     let name = name(data, choices, subject)?;
     let mut keys = keys.clone();
-    if !choices.system.is_empty() {
-        keys["crs"] = choices.system.as_str().into();
+    if !choices.system.trim().is_empty() {
+        keys["crs"] = choices.system.trim().into();
     }
     let mut others = world_size(data.kind(), preview, choices.fit, subject);
     let mut script = None;

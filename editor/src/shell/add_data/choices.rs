@@ -4,7 +4,7 @@ use eframe::egui::{TextEdit, Ui};
 use faunarium::model::{ColumnType, Model, SpaceKind, Table};
 use faunarium::project::{DataKind, MapPreview, Preview};
 
-use crate::widgets::{labelled, picker, row, text_field};
+use crate::widgets::{labelled, picker, row};
 
 const METHODS: [(&str, &str); 5] = [
     ("bilinear", "Resample: blend, for heights and the like"),
@@ -96,13 +96,9 @@ impl Choices {
             _ => {}
         }
         if kind == DataKind::Shapes && preview.map.as_ref().is_some_and(|map| map.system.is_none()) {
-            let typed = row(ui, "Its system", Some("such as EPSG:32633"), |ui| {
-                ui.set_max_width(220.0);
-                text_field(ui, "Its system", &self.system)
-            });
-            if let Some(typed) = typed {
-                self.system = typed.trim().to_owned();
-            }
+            let field =
+                TextEdit::singleline(&mut self.system).hint_text("such as EPSG:32633").desired_width(220.0);
+            row(ui, "Its system", None, |ui| labelled(ui.add(field), "Its system"));
         }
     }
 

@@ -4,6 +4,7 @@ mod addition;
 mod choices;
 mod job;
 mod picture;
+mod problems;
 mod reading;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use eframe::egui::{Label, ScrollArea, TextureHandle, Ui};
 use faunarium::project::{DataFile, DataKind, Preview};
 use faunarium::{Error, Options, Source, text};
 use job::Job;
+use problems::{show_error, show_warning};
 use reading::Reading;
 use serde_json::{Value as Json, json};
 
@@ -23,8 +25,7 @@ use crate::context::{Action, Addition};
 use crate::panels::open_section;
 use crate::project::Project;
 use crate::storage::name_in;
-use crate::theme;
-use crate::widgets::{buttons, hint, primary_button, report_text, table_grid};
+use crate::widgets::{buttons, hint, primary_button, table_grid};
 
 /// What came of loading the model with the file.
 struct Trial {
@@ -33,7 +34,7 @@ struct Trial {
     needs_restart: bool,
     /// What will happen besides, in words.
     remarks: Vec<String>,
-    warnings: Vec<String>,
+    warnings: Vec<Error>,
 }
 
 pub struct AddData {
@@ -78,7 +79,7 @@ impl AddData {
         ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
             self.show_file(ui, &subject);
             self.follow_trial(ui, &subject);
-            self.show_outcome(ui);
+            self.show_outcome(ui, &subject.documents.scenario().file.source.name);
         });
 
         let trial = self.passed_trial();
@@ -121,7 +122,7 @@ impl AddData {
         let Some((reading, choices, texture)) = &mut self.shown else { return hint(ui, "Reading it…") };
         match &reading.preview {
             Ok(preview) => show_preview(ui, preview, texture.as_ref()),
-            Err(error) => show_report(ui, &error.to_string()),
+            Err(error) => show_error(ui, error, ""),
         }
         reading.show_choices(ui, &self.data, &mut self.keys);
         if let Ok(preview) = &reading.preview {
@@ -143,15 +144,12 @@ impl AddData {
         });
     }
 
-    fn show_outcome(&self, ui: &mut Ui) {
+    fn show_outcome(&self, ui: &mut Ui, scenario: &str) {
         let is_readable = self.shown.as_ref().is_some_and(|(reading, ..)| reading.preview.is_ok());
         match (self.reading.latest(), self.trial.latest().filter(|_| is_readable)) {
-            (Some(Err(error)), _) | (_, Some(Err(error))) if error.site().is_none() => {
-                ui.colored_label(theme::of(ui).error, error.message());
-            }
-            (_, Some(Err(error))) => show_report(ui, &error.to_string()),
+            (Some(Err(error)), _) | (_, Some(Err(error))) => show_error(ui, error, scenario),
             (_, Some(Ok(trial))) => {
-                trial.warnings.iter().for_each(|warning| show_report(ui, warning));
+                trial.warnings.iter().for_each(|warning| show_warning(ui, warning, scenario));
                 hint(ui, &trial.remarks.join("\n"));
             }
             (_, None) => {}
@@ -176,11 +174,6 @@ fn show_preview(ui: &mut Ui, preview: &Preview, texture: Option<&TextureHandle>)
     ui.add_space(2.0);
 }
 
-fn show_report(ui: &mut Ui, report: &str) {
-    let text = ui.painter().layout_job(report_text(ui, report));
-    ScrollArea::horizontal().id_salt(report).show(ui, |ui| ui.add(Label::new(text).selectable(true)));
-}
-
 /// Gives the slow part, to be run on another thread.
 fn prepare_trial(
     addition: Addition,
@@ -201,7 +194,7 @@ fn prepare_trial(
     }];
     let (before, options) = (subject.model.clone(), options.clone());
     Ok(move || {
-        let (after, warnings) = addition.data.try_in(&before, &file, scenario, script, &options)?;
+        let (after, mut warnings) = addition.data.try_in(&before, &file, scenario, script, &options)?;
         if let Some(calendar) = after.calendar.filter(|_| before.calendar.is_none()) {
             remarks.push(format!("The scenario gets a calendar that starts on {}.", calendar.date_text(0)));
         }
@@ -210,8 +203,9 @@ fn prepare_trial(
             remarks
                 .push(format!("The world will have {} × {} cells.", after.space.columns, after.space.rows));
         }
-        let reports = warnings.iter().map(Error::as_warning);
-        let warnings = reports.filter(|report| report.contains(&file)).collect();
+        warnings.retain(|warning| {
+            warning.message().contains(&file) || warning.location().is_some_and(|(name, _)| name == file)
+        });
         Ok(Trial { addition, needs_restart, remarks, warnings })
     })
 }

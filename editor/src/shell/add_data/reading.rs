@@ -23,15 +23,23 @@ fn part_key(data: &DataFile) -> (&'static str, &'static str) {
     if data.kind() == DataKind::Table { ("sheet", "Sheet") } else { ("layer", "Layer of the file") }
 }
 
+fn bands(preview: &Result<Preview, Error>) -> usize {
+    preview.as_ref().ok().and_then(|preview| preview.map.as_ref()).map_or(0, |map| map.bands)
+}
+
 impl Reading {
-    /// Of several parts it takes the first, unless `keys` name another.
+    /// Of several parts or bands it takes the first, unless `keys` name another.
     pub fn of(data: &DataFile, mut keys: Json, options: &Options) -> Self {
         let parts = data.parts(options);
         let (key, _) = part_key(data);
         if parts.len() > 1 && keys.get(key).is_none() {
             keys[key] = parts[0].as_str().into();
         }
-        Self { preview: data.preview(&keys, options), parts, keys }
+        let preview = data.preview(&keys, options);
+        if bands(&preview) > 1 && keys.get("band").is_none() {
+            keys["band"] = 1.into();
+        }
+        Self { parts, keys, preview }
     }
 
     /// Offers only the choices that this file leaves open, and writes them in `keys`.
@@ -47,11 +55,8 @@ impl Reading {
             choose(key, label, self.parts.iter().map(|part| (json!(part), part.clone())).collect());
         }
 
-        let bands = self.preview.iter().flat_map(|preview| &preview.map).map(|map| map.bands).max();
-        if let Some(bands @ 2..) = bands {
-            let others = (2..=bands).map(|band| (json!(band), band.to_string()));
-            let first = if self.keys["band"] == 1 { json!(1) } else { Json::Null };
-            choose("band", "Band", [(first, "1".to_owned())].into_iter().chain(others).collect());
+        if let bands @ 2.. = bands(&self.preview) {
+            choose("band", "Band", (1..=bands).map(|band| (json!(band), band.to_string())).collect());
         }
 
         for (key, label, options) in
