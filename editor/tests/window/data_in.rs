@@ -94,6 +94,7 @@ fn a_table_from_the_menu_becomes_a_species_in_a_model_that_had_no_folder() {
 fn a_first_raster_gives_the_world_its_cells_and_a_coarser_one_is_resampled() {
     let mut driver = mapped_world();
     assert_eq!(driver.view().model.map_frame.as_ref().unwrap().system().unwrap(), "EPSG:32633");
+    driver.download("soil.prj", "EPSG:32633");
     drop_file(
         &mut driver,
         "soil.asc",

@@ -45,7 +45,7 @@ pub struct Choices {
     pub time: Option<usize>,
     pub attribute: Option<usize>,
     pub fit: Fit,
-    /// For shapes that name no system. It may be empty.
+    /// For a map that names no system. It may be empty.
     pub system: String,
 }
 
@@ -95,7 +95,7 @@ impl Choices {
             (Role::Layer, None, Some(map)) if !is_on_grid(map, model) => self.choose_fit(ui, model),
             _ => {}
         }
-        if kind == DataKind::Shapes && preview.map.as_ref().is_some_and(|map| map.system.is_none()) {
+        if preview.map.as_ref().is_some_and(|map| map.corners.is_some() && map.system.is_none()) {
             let field =
                 TextEdit::singleline(&mut self.system).hint_text("such as EPSG:32633").desired_width(220.0);
             row(ui, "Its system", None, |ui| labelled(ui.add(field), "Its system"));
