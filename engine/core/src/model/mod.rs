@@ -157,7 +157,7 @@ impl Model {
             seed: compiled.seed,
             ticks: compiled.usual_ticks(),
             calendar: blueprint.calendar,
-            tables: blueprint.tables.iter().map(|table| Table::of(table)).collect(),
+            tables: blueprint.tables.iter().map(Table::of).collect(),
             space: Space::of(blueprint.geometry),
             map_frame: blueprint.map_frame.clone().map(MapFrame),
             landscape: blueprint.landscape,

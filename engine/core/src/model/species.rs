@@ -24,6 +24,8 @@ pub struct Species {
     pub architecture: Arc<GeneticArchitecture>,
     /// Its script's, with the scenario's values.
     pub params: Vec<Param>,
+    /// The names of its `phases`.
+    pub phases: Vec<String>,
     /// The scenario's `count`.
     pub count: usize,
     /// How many there are at the start: the `count`, and those that are placed one by one.
@@ -117,6 +119,7 @@ impl Species {
             fields: species.layout.fields.iter().map(Field::of).collect(),
             architecture: species.architecture.clone(),
             params: (0..species.params.len()).map(param).collect(),
+            phases: species.phases.iter().map(|(name, _)| name.clone()).collect(),
             count: blueprint.placements[id].count,
             founders: blueprint.founders(id),
             radius: species.body.radius,

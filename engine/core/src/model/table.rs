@@ -1,5 +1,7 @@
 //! What a model says of its tables.
 
+use std::sync::Arc;
+
 use crate::formats::frame::ColumnType;
 use crate::world::DataTable;
 
@@ -19,10 +21,16 @@ pub struct Table {
     pub key: Vec<String>,
     /// The headings of its `time`.
     pub time: Vec<String>,
+    data: Arc<DataTable>,
 }
 
 impl Table {
-    pub(super) fn of(table: &DataTable) -> Self {
+    /// A cell as people read it. Rows and columns count from 0.
+    pub fn cell(&self, row: usize, column: usize) -> String {
+        self.data.frame.columns[column].shown(row)
+    }
+
+    pub(crate) fn of(table: &Arc<DataTable>) -> Self {
         let columns = &table.frame.columns;
         Self {
             name: table.name.clone(),
@@ -31,6 +39,7 @@ impl Table {
             columns: columns.iter().map(|column| (column.name.clone(), column.kind)).collect(),
             key: table.keys.iter().map(|key| columns[key.column].name.clone()).collect(),
             time: table.time_columns.iter().map(|&column| columns[column].name.clone()).collect(),
+            data: table.clone(),
         }
     }
 }

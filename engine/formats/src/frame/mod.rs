@@ -5,12 +5,14 @@ mod from_text;
 mod from_workbook;
 pub(crate) mod inference;
 pub(crate) mod options;
+mod sheets;
 mod slots;
 
 use std::sync::Arc;
 
 pub use column::{Cells, ColumnType, TypedColumn};
 pub use options::{ReadOptions, RowSites};
+pub use sheets::sheet_names;
 pub use slots::Slots;
 
 use crate::base::{Error, Limits, Result, Source, file_kind};

@@ -29,6 +29,12 @@ pub fn read(name: &str, bytes: Vec<u8>, wanted: Option<&str>) -> Result<Vector> 
     package.read(&layer)
 }
 
+/// Those of shapes. A damaged GeoPackage has none.
+pub fn layer_names(bytes: Vec<u8>) -> Vec<String> {
+    let layers = Package::open("", bytes).and_then(|package| package.layers());
+    layers.unwrap_or_default().into_iter().map(|layer| layer.table).collect()
+}
+
 fn chosen(name: &str, mut layers: Vec<Layer>, wanted: Option<&str>) -> Result<Layer> {
     let names: Vec<&str> = layers.iter().map(|layer| layer.table.as_str()).collect();
     let index = match (wanted, names.len()) {

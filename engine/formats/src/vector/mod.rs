@@ -13,6 +13,7 @@ mod wkb;
 
 pub use burn::Canvas;
 pub use feature::{Feature, System, Vector};
+pub use from_geopackage::layer_names;
 pub use polygon_index::PolygonIndex;
 pub use read::{is_vector, read};
 pub use shape::{Point, Shape, bounds};
