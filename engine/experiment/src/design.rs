@@ -1,10 +1,14 @@
 //! Which runs an experiment has. Each is worked out from its number, so a plan takes no room.
+//!
+//! A fit's run also needs its round's proposal, which follows from the distances of the rounds before.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use crate::fit::observations::Observations;
+use crate::fit::proposal::Proposal;
 use faunarium_base::random::StreamKey;
 use faunarium_base::{Purpose, Value};
 
@@ -22,9 +26,21 @@ pub struct Design {
     pub set: Vec<String>,
     pub factors: Vec<Factor>,
     pub sample: Option<Sample>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fit: Option<Fit>,
     /// For each span of a Latin hypercube, the stratum of each row.
     #[serde(skip)]
     pub strata: OnceLock<Vec<Vec<u32>>>,
+    /// Those that are known, from the second round on.
+    #[serde(skip)]
+    pub proposals: RwLock<Vec<Arc<Proposal>>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Fit {
+    pub observations: Observations,
+    /// How many of the nearest runs.
+    pub accept: u64,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -56,6 +72,12 @@ pub enum Sample {
         paths: Vec<String>,
         rows: Vec<Vec<Json>>,
     },
+    /// A fit's: `count` rows in each round, with the spans for priors.
+    Rounds {
+        count: u64,
+        rounds: u64,
+        spans: Vec<Span>,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -64,6 +86,9 @@ pub struct Span {
     pub from: f64,
     pub to: f64,
     pub whole: bool,
+    /// Whether equal ratios get equal shares.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub log: bool,
 }
 
 /// Twelve digits of the scale, which is too few for rounding to show.
@@ -93,12 +118,14 @@ impl Levels {
 impl Span {
     /// `share` runs from 0 up to 1.
     pub fn at(&self, share: f64) -> Json {
-        let value = match self.whole {
-            true => (self.from + (self.to - self.from + 1.0) * share).floor(),
-            false => tidy(self.from + (self.to - self.from) * share, self.from.abs().max(self.to.abs()))
-                .as_f64()
-                .unwrap_or(self.from),
+        let width = self.to - self.from + f64::from(self.whole);
+        let (exact, scale) = if self.log {
+            let exact = self.from * libm::pow(1.0 + width / self.from, share);
+            (exact, exact)
+        } else {
+            (self.from + width * share, self.from.abs().max(self.to.abs()))
         };
+        let value = if self.whole { exact.floor() } else { tidy(exact, scale).as_f64().unwrap_or(self.from) };
         Value::Number(value.max(self.from).min(self.to)).json()
     }
 }
@@ -107,13 +134,19 @@ impl Design {
     /// The factors' paths, then the sample's.
     pub fn paths(&self) -> Vec<&str> {
         let sampled: Vec<&String> = match &self.sample {
-            Some(Sample::Latin { spans, .. } | Sample::Sobol { spans, .. }) => {
-                spans.iter().map(|span| &span.path).collect()
-            }
             Some(Sample::Rows { paths, .. }) => paths.iter().collect(),
-            None => Vec::new(),
+            _ => self.spans().iter().map(|span| &span.path).collect(),
         };
         self.factors.iter().map(|factor| &factor.path).chain(sampled).map(String::as_str).collect()
+    }
+
+    pub fn spans(&self) -> &[Span] {
+        match &self.sample {
+            Some(
+                Sample::Latin { spans, .. } | Sample::Sobol { spans, .. } | Sample::Rounds { spans, .. },
+            ) => spans,
+            Some(Sample::Rows { .. }) | None => &[],
+        }
     }
 
     pub fn sample_rows(&self) -> u64 {
@@ -121,6 +154,7 @@ impl Design {
             Some(Sample::Latin { count, .. }) => *count,
             Some(Sample::Sobol { count, spans }) => count.saturating_mul(spans.len() as u64 + 2),
             Some(Sample::Rows { rows, .. }) => rows.len() as u64,
+            Some(Sample::Rounds { count, rounds, .. }) => count.saturating_mul(*rounds),
             None => 1,
         }
     }
@@ -159,7 +193,7 @@ impl Design {
         levels
     }
 
-    /// In the order of [`Self::paths`].
+    /// In the order of [`Self::paths`]. There are none in a round that has not been drawn.
     pub fn values(&self, setting: u64) -> Vec<Json> {
         let row = setting % self.sample_rows();
         let mut values: Vec<Json> = self
@@ -187,6 +221,10 @@ impl Design {
                 }));
             }
             Some(Sample::Rows { rows, .. }) => values.extend_from_slice(&rows[row as usize]),
+            Some(Sample::Rounds { spans, .. }) => {
+                let shares = self.shares(row).unwrap_or_default();
+                values.extend(spans.iter().zip(shares).map(|(span, share)| span.at(share)));
+            }
             None => {}
         }
         values
@@ -210,9 +248,6 @@ impl Design {
             });
         }
         match &self.sample {
-            Some(Sample::Latin { spans, .. } | Sample::Sobol { spans, .. }) => {
-                all.extend(spans.iter().map(|span| [0.0, 0.377, 1.0].map(|share| span.at(share)).into()))
-            }
             Some(Sample::Rows { paths, rows }) => all.extend((0..paths.len()).map(|column| {
                 let (mut numbers, mut others): (Vec<Json>, Vec<Json>) =
                     rows.iter().map(|row| row[column].clone()).partition(Json::is_number);
@@ -221,8 +256,74 @@ impl Design {
                 others.dedup();
                 others.into_iter().chain(numbers.first().cloned()).chain(numbers.pop()).collect()
             })),
-            None => {}
+            _ => all
+                .extend(self.spans().iter().map(|span| [0.0, 0.377, 1.0].map(|share| span.at(share)).into())),
         }
         all
+    }
+
+    fn observed_ticks(&self) -> &[u64] {
+        self.fit.as_ref().map_or(&[], |fit| &fit.observations.ticks)
+    }
+
+    pub fn has_series(&self) -> bool {
+        self.series.is_some() || !self.observed_ticks().is_empty()
+    }
+
+    /// The ticks of a series that begins at `first`. A run adds the one at which it ends.
+    pub fn series_ticks(&self, first: u64) -> impl Iterator<Item = u64> {
+        let observed = self.observed_ticks();
+        std::iter::successors(self.has_series().then_some(first), move |&tick| {
+            let regular = self.series.and_then(|every| (tick - (tick - first) % every).checked_add(every));
+            let next_observed = observed.get(observed.partition_point(|&earlier| earlier <= tick));
+            regular.into_iter().chain(next_observed.copied()).min()
+        })
+    }
+
+    pub fn is_in_rounds(&self) -> bool {
+        matches!(self.sample, Some(Sample::Rounds { .. }))
+    }
+
+    /// Any other design is one round.
+    pub fn rounds(&self) -> u64 {
+        if let Some(Sample::Rounds { rounds, .. }) = self.sample { rounds } else { 1 }
+    }
+
+    pub fn runs_a_round(&self) -> u64 {
+        self.runs() / self.rounds()
+    }
+
+    /// From 0.
+    pub fn round_of(&self, run: u64) -> u64 {
+        run / self.runs_a_round()
+    }
+
+    /// None until the rounds before it have been read.
+    pub fn proposal(&self, round: u64) -> Option<Arc<Proposal>> {
+        let Some(index) = round.checked_sub(1) else { return Some(Arc::default()) };
+        self.proposals.read().unwrap_or_else(PoisonError::into_inner).get(index as usize).cloned()
+    }
+
+    /// A round that is known stays as it is, since the same runs give the same proposal.
+    pub fn propose(&self, round: u64, proposal: Proposal) {
+        let mut proposals = self.proposals.write().unwrap_or_else(PoisonError::into_inner);
+        if proposals.len() as u64 + 1 == round {
+            proposals.push(proposal.into());
+        }
+    }
+
+    pub fn is_drawn(&self, run: u64) -> bool {
+        !self.is_in_rounds() || self.proposal(self.round_of(run)).is_some()
+    }
+
+    /// Where a fit's run lies in each prior, from 0 to 1.
+    pub fn shares(&self, run: u64) -> Option<Vec<f64>> {
+        let proposal = self.proposal(self.round_of(run))?;
+        Some(proposal.draw(self.spans().len(), &mut self.key().with(3).stream(run)))
+    }
+
+    /// A random number of the run's own, from 0 up to 1.
+    pub fn lot(&self, run: u64) -> f64 {
+        self.key().with(4).stream(run).unit()
     }
 }

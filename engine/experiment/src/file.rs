@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 
 use super::design::{Design, Factor, Levels, Sample, Span};
 use crate::errors::unreadable;
+use crate::fit::keys::{self as fit_keys, FitRequest};
 use faunarium_base::{Error, Limits, Result, Site, Source, Value, file_kind, words};
 use faunarium_formats::Table;
 use faunarium_formats::yaml::{self, At, Content, Document, flow};
@@ -32,6 +33,7 @@ struct Keys {
     set: Option<IgnoredAny>,
     vary: Option<IgnoredAny>,
     sample: Option<SampleKeys>,
+    fit: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +52,7 @@ struct RangeKeys {
     step: Option<f64>,
     count: Option<u64>,
     whole: Option<bool>,
+    log: Option<bool>,
 }
 
 pub struct Experiment {
@@ -57,7 +60,9 @@ pub struct Experiment {
     pub scenario: String,
     pub scenario_site: Site,
     pub has_seed: bool,
+    /// It has no `fit` until the model is open.
     pub design: Design,
+    pub fit: Option<FitRequest>,
     /// Where each path is written.
     pub sites: Vec<(String, Site)>,
     /// Where each row of a sample's file is.
@@ -104,7 +109,14 @@ pub fn read(source: Source, folder: &Path, limits: &Limits, text_paths: &[String
         }
     }
     let mut row_sites = Vec::new();
-    let sample = sample(&at.key("sample"), spans, folder, text_paths, (&mut sites, &mut row_sites))?;
+    let fit = Some(at.key("fit")).filter(|fit| fit.is_present() || fit.is_blank());
+    if let Some(fit) = fit.filter(|fit| !fit.is_map()) {
+        return Err(fit.wrong("a map, such as { file: counts.csv }"));
+    }
+    let sample = match fit {
+        Some(_) if keys.sample.is_none() && !spans.is_empty() => Some(rounds(&at, &factors, spans)?),
+        _ => sample(&at.key("sample"), spans, folder, text_paths, (&mut sites, &mut row_sites))?,
+    };
     for (index, (path, site)) in sites.iter().enumerate() {
         let objection = match path.as_str() {
             "seed" => "is the experiment's own: write it at the top, and use `replicates` for more seeds",
@@ -119,13 +131,15 @@ pub fn read(source: Source, folder: &Path, limits: &Limits, text_paths: &[String
     let design = Design {
         seed: keys.seed.unwrap_or(1),
         replicates: positive("replicates")?.unwrap_or(1),
-        paired: keys.paired.unwrap_or(true),
+        paired: keys.paired.unwrap_or(fit.is_none()),
         ticks: keys.ticks,
         series: positive("series")?,
         set,
         factors,
         sample,
+        fit: None,
         strata: Default::default(),
+        proposals: Default::default(),
     };
     if design.runs() > MOST_RUNS {
         return Err(at
@@ -133,7 +147,9 @@ pub fn read(source: Source, folder: &Path, limits: &Limits, text_paths: &[String
             .error(format!("this is more than {} runs", words::grouped(MOST_RUNS)))
             .note("take larger steps, or a `sample`"));
     }
+    let fit = fit.map(|fit| fit_keys::read(&fit, folder, design.runs_a_round(), design.is_in_rounds()));
     Ok(Experiment {
+        fit: fit.transpose()?,
         name: at.key("name").label()?,
         scenario: scenario.to_owned(),
         scenario_site: at.key("scenario").site(),
@@ -167,7 +183,7 @@ fn varied(at: &At<'_>, text_paths: &[String]) -> Result<Varied> {
         }
         return Ok(Varied::Levels(Levels::List(values)));
     }
-    let RangeKeys { from: Some(from), to: Some(to), step, count, whole } = at.parse()? else {
+    let RangeKeys { from: Some(from), to: Some(to), step, count, whole, log } = at.parse()? else {
         return Err(at.error("a range needs `from` and `to`"));
     };
     let (step, count) = match (step, count) {
@@ -175,7 +191,9 @@ fn varied(at: &At<'_>, text_paths: &[String]) -> Result<Varied> {
             at.key("to").number_that(|to| to > from, "more than `from`")?;
             let whole = whole.unwrap_or(at.name.ends_with(".count"));
             let [from, to] = if whole { [from.ceil(), to.floor()] } else { [from, to] };
-            return Ok(Varied::Span(Span { path: at.name.to_owned(), from, to, whole }));
+            let log = log.unwrap_or(false);
+            at.key("from").number_that(|from| !log || from > 0.0, "above 0 in a range with `log`")?;
+            return Ok(Varied::Span(Span { path: at.name.to_owned(), from, to, whole, log }));
         }
         (Some(step), None) => {
             at.key("step").number_that(
@@ -190,6 +208,12 @@ fn varied(at: &At<'_>, text_paths: &[String]) -> Result<Varied> {
         }
         (Some(_), Some(_)) => return Err(at.error("a range has a `step` or a `count`, not both")),
     };
+    if log.is_some() {
+        return Err(at
+            .key("log")
+            .error("`log` is for a range that is sampled")
+            .with_hint("list the values instead"));
+    }
     match whole {
         Some(_) => Err(at
             .key("whole")
@@ -197,6 +221,26 @@ fn varied(at: &At<'_>, text_paths: &[String]) -> Result<Varied> {
             .with_hint("use a whole `step` instead")),
         None => Ok(Varied::Levels(Levels::Range { from, step, count })),
     }
+}
+
+/// `at` is the whole experiment.
+fn rounds(at: &At<'_>, factors: &[Factor], spans: Vec<(Span, At<'_>)>) -> Result<Sample> {
+    let other_way = "or compare a design of your own with the data, by adding sample: { latin: 1000 }";
+    if let Some(factor) = factors.first() {
+        let entry = at.key("vary").key(&factor.path);
+        return Err(entry
+            .error("a fit draws each value from a range, such as { from: 0, to: 1 }")
+            .note(format!("give it one, or move it to `set`, {other_way}")));
+    }
+    let is_repeated = at.key("replicates").number()?.is_some_and(|count| count > 1.0);
+    if is_repeated || at.key("paired").parse::<Option<bool>>()? == Some(true) {
+        return Err(at
+            .key(if is_repeated { "replicates" } else { "paired" })
+            .error("each run of a fit has values and a seed of its own")
+            .note(format!("remove this and raise the fit's `runs`, {other_way}")));
+    }
+    let (count, rounds) = fit_keys::rounds(&at.key("fit"))?;
+    Ok(Sample::Rounds { count, rounds, spans: spans.into_iter().map(|(span, _)| span).collect() })
 }
 
 fn sample(

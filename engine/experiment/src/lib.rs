@@ -1,9 +1,11 @@
-//! Sweeps: many runs of one model, with their results, on one machine or in shards.
+//! Sweeps: many runs of one model, with their results and their fit to data, on one machine or in shards.
 #![warn(missing_docs, unnameable_types)]
 
 mod design;
 mod errors;
 mod file;
+mod fit;
+mod names;
 mod plan;
 mod report;
 mod results;
@@ -12,7 +14,7 @@ mod sweep;
 mod verify;
 
 pub use plan::Plan;
-pub use report::{Chart, Curve, Summary};
+pub use report::{Chart, Curve, Estimate, FitSummary, Summary};
 pub use results::{Folder, Shard};
 pub use sweep::{Progress, finish, merge, sweep};
 pub use verify::verify;

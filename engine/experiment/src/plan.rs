@@ -7,16 +7,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::design::{Design, Sample};
+use super::design::{Design, Fit, Sample};
 use super::file::{self, Experiment};
 use crate::errors::unreadable;
+use crate::fit::observation_file::{self, Runs};
 use faunarium_base::{Error, Result, Site, Source, file_kind};
 use faunarium_core::model::{Bundle, FieldType, Model};
 use faunarium_core::{BEHAVIOR, Command, Options, Session, Value};
 use faunarium_formats::yaml::flow;
 
-/// The format of a results folder.
-pub const FORMAT: u32 = 1;
+/// The latest format of a results folder. One that needs nothing of it is written as format 1.
+pub const FORMAT: u32 = 2;
 pub const MANIFEST: &str = "manifest.json";
 /// In a results folder, the saved run that every run starts from.
 pub const START: &str = "start.fauna";
@@ -46,12 +47,17 @@ pub struct Plan {
     pub(crate) design: Design,
     /// Those that any of its settings has.
     pub metrics: Vec<String>,
+    /// Whether its tables have a `date`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_dates: bool,
     files: Bundle,
     /// The checksum of the saved run that every run starts from, if there is one.
     pub(crate) start: Option<String>,
     /// Where that is.
     #[serde(skip)]
     pub(crate) start_path: PathBuf,
+    #[serde(skip)]
+    warnings: Vec<Error>,
 }
 
 /// `was_strict` is of the runs that the folder holds.
@@ -92,8 +98,7 @@ impl Plan {
         let quiet = options.clone().overrides([]).history(0).on_print(|_| {});
         if Session::is_save(&scenario) {
             let session = Session::open(&scenario, &quiet)?;
-            let plan = Self::from_save(read(&text_paths(&session.model()))?, &scenario, session)?;
-            return Ok(Self { strict: options.is_strict(), ..plan });
+            return Self::from_save(read(&text_paths(&session.model()))?, &scenario, session, options);
         }
         let quiet = quiet.on_warning(|_| {}).strict(false);
         // If it loads neither way, the error is told below, with its place in the experiment.
@@ -169,10 +174,17 @@ impl Plan {
         let design = &mut experiment.design;
         design.ticks = design.ticks.or(model.ticks);
         design.seed = model.seed.filter(|_| !experiment.has_seed).unwrap_or(design.seed);
-        Ok(Self { strict: options.is_strict(), ..Self::new(experiment, &model.name, metrics, files, None) })
+        let warnings = join_observations(&mut experiment, &model, &metrics, 0, &options)?;
+        let plan = Self::new(experiment, &model.name, model.calendar.is_some(), metrics, files, None);
+        Ok(Self { strict: options.is_strict(), warnings, ..plan })
     }
 
-    fn from_save(mut experiment: Experiment, path: &Path, mut session: Session) -> Result<Self> {
+    fn from_save(
+        mut experiment: Experiment,
+        path: &Path,
+        mut session: Session,
+        options: &Options,
+    ) -> Result<Self> {
         let design = &experiment.design;
         let varied = design.paths().into_iter().zip(design.probe_values()).flat_map(|(path, values)| {
             values.into_iter().map(move |value| format!("{path}={}", flow(&value)))
@@ -186,20 +198,25 @@ impl Plan {
         }
         experiment.design.ticks = design.ticks.or(session.ticks_to_run());
         let start = Some(checksum(path)?);
-        let plan = Self::new(experiment, session.name(), session.metric_names(), Bundle::default(), start);
-        Ok(Self { start_path: path.to_owned(), ..plan })
+        let (model, metrics) = (session.model(), session.metric_names());
+        let warnings = join_observations(&mut experiment, &model, &metrics, session.tick(), options)?;
+        let has_dates = model.calendar.is_some();
+        let plan = Self::new(experiment, session.name(), has_dates, metrics, Bundle::default(), start);
+        Ok(Self { strict: options.is_strict(), start_path: path.to_owned(), warnings, ..plan })
     }
 
     fn new(
         experiment: Experiment,
         model_name: &str,
+        has_dates: bool,
         metrics: Vec<String>,
         files: Bundle,
         start: Option<String>,
     ) -> Self {
         let Experiment { name, scenario, design, .. } = experiment;
+        let is_plain = !has_dates && design.fit.is_none() && design.spans().iter().all(|span| !span.log);
         let plan = Self {
-            format: FORMAT,
+            format: if is_plain { 1 } else { FORMAT },
             faunarium: env!("CARGO_PKG_VERSION").into(),
             behavior: BEHAVIOR,
             strict: false,
@@ -210,9 +227,11 @@ impl Plan {
             first_seed: design.seed_of(0),
             design,
             metrics,
+            has_dates,
             files,
             start,
             start_path: PathBuf::new(),
+            warnings: Vec::new(),
         };
         Self { id: plan.identity(), ..plan }
     }
@@ -246,7 +265,19 @@ impl Plan {
         self.design.settings()
     }
 
+    /// How many rounds a fit has. Any other experiment has one.
+    pub fn rounds(&self) -> u64 {
+        self.design.rounds()
+    }
+
+    /// What was doubtful in the table of observations.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+
     /// The paths that vary, with their values in one run.
+    ///
+    /// A fit's later round has none until a sweep or a [`Summary`](crate::Summary) has read those before it.
     pub fn values(&self, run: u64) -> Vec<(&str, Json)> {
         self.design.paths().into_iter().zip(self.design.values(self.design.place(run).0)).collect()
     }
@@ -258,6 +289,9 @@ impl Plan {
 
     /// One run at its start, made afresh as `faunarium run` would make it.
     pub fn session(&self, run: u64, options: &Options) -> Result<Session> {
+        if !self.design.is_drawn(run) {
+            return Err(Error::new(format!("run {} is drawn from rounds that have not been made", run + 1)));
+        }
         if self.start.is_none() {
             return Session::from_bundle(
                 &self.files,
@@ -283,6 +317,34 @@ impl Plan {
         }
         session.command(Command::Reseed { seed: self.seed(run) }).map(drop)
     }
+}
+
+/// Gives the design its `fit`, if the experiment has one. Returns the warnings.
+fn join_observations(
+    experiment: &mut Experiment,
+    model: &Model,
+    metrics: &[String],
+    first_tick: u64,
+    options: &Options,
+) -> Result<Vec<Error>> {
+    let Some(request) = &experiment.fit else { return Ok(Vec::new()) };
+    let design = &mut experiment.design;
+    let is_varied_calendar =
+        |path: &str| path.split('.').next() == Some("calendar") && design.paths().contains(&path);
+    if let Some((_, site)) = experiment.sites.iter().find(|(path, _)| is_varied_calendar(path)) {
+        return Err(Error::new("a fit cannot vary the calendar, which gives each observation its tick")
+            .at(site.clone()));
+    }
+
+    let runs = Runs { metrics, calendar: model.calendar, first_tick, ticks: design.ticks };
+    let mut warnings = Vec::new();
+    let observations = observation_file::read(request, &runs, &options.limits()?, &mut warnings)?;
+    if options.is_strict() && !warnings.is_empty() {
+        return Err(warnings.remove(0));
+    }
+    design.ticks = design.ticks.or(observations.ticks.last().map(|last| last - first_tick));
+    design.fit = Some(Fit { observations, accept: request.accept });
+    Ok(warnings)
 }
 
 /// The parameters and fields that hold text, where 007 is not the number 7.

@@ -117,6 +117,7 @@ fn play(
     stop: &AtomicBool,
 ) -> Option<(Record, Option<Error>)> {
     let mut record = Record { run, ..Record::default() };
+    let mut calendar = None;
     let outcome = session.and_then(|session| {
         let (names, first) = (session.metric_names(), session.tick());
         let columns: Vec<_> =
@@ -124,13 +125,16 @@ fn play(
         let measure = |session: &mut Session| {
             session.metrics().map(|values| columns.iter().map(|column| values[(*column)?]).collect())
         };
+        calendar = plan.has_dates.then(|| session.model().calendar).flatten();
+        let date = |tick| calendar.map(|calendar| calendar.date_text(tick));
+        let mut series_ticks = plan.design.series_ticks(first).peekable();
         loop {
             record.tick = session.tick();
             let is_over = plan.design.ticks == Some(record.tick - first)
                 || (record.tick > first && session.stopped().is_some());
-            if plan.design.series.is_some_and(|every| is_over || (record.tick - first).is_multiple_of(every))
-            {
+            if series_ticks.next_if_eq(&record.tick).is_some() || is_over && plan.design.has_series() {
                 record.series.push((record.tick, measure(session)?));
+                record.series_dates.extend(date(record.tick));
             }
             if is_over || stop.load(Ordering::Relaxed) {
                 record.stopped = session.stopped().filter(|_| record.tick > first).map(str::to_owned);
@@ -140,6 +144,7 @@ fn play(
             session.step()?;
         }
     });
+    record.date = calendar.map(|calendar| calendar.date_text(record.tick));
     match outcome {
         Ok(is_over) => is_over.then_some((record, None)),
         Err(error) => Some((record, Some(error))),

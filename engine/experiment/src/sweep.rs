@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::results::{Record, Shards, Sink, Tables};
+use super::results::{Record, Shards, Sink, Tables, history};
 use super::runner::Runner;
 use crate::plan::Plan;
 use crate::report::{self, Summary};
@@ -26,7 +26,7 @@ const STACK_BYTES: usize = 16 << 20;
 pub struct Progress {
     /// Those that have been made.
     pub done: u64,
-    /// Those of the experiment, or of the shard.
+    /// Those of the experiment, or of the shard up to the end of its round.
     pub total: u64,
     /// Those that an earlier sweep had made.
     pub resumed: u64,
@@ -34,6 +34,8 @@ pub struct Progress {
     pub failed: u64,
     /// How many are made at once.
     pub threads: usize,
+    /// The round of a fit that is being made, from 1.
+    pub round: u64,
 }
 
 struct HaltOnPanic<'a>(&'a AtomicBool);
@@ -45,6 +47,8 @@ impl Drop for HaltOnPanic<'_> {
 }
 
 /// Makes the runs that a folder lacks, of the whole experiment or of one shard, until done or told to stop.
+///
+/// A shard of a fit goes only to the end of the first round that is not whole, since the next needs every shard.
 pub fn sweep(
     plan: &Plan,
     folder: &Folder,
@@ -62,15 +66,20 @@ pub fn sweep(
     // Runs that another division into shards has made are copied.
     let mut others = Shards::open(plan, folder, shard.map(|shard| shard.count))?;
     let elsewhere = others.holdings();
+    let rounds = match shard {
+        Some(_) if plan.rounds() > 1 => plan.rounds().min(history::draw_rounds(plan, folder)? + 1),
+        _ => plan.rounds(),
+    };
     let (shard, granted) = (shard.unwrap_or(Shard::WHOLE), options.thread_count());
-    let total = shard.share_of(plan.runs);
+    let total = shard.share_of(rounds * plan.design.runs_a_round()).max(done);
+    let round_at = |position: u64| rounds.min(plan.design.round_of(shard.run_at(position)) + 1);
     let is_made = |position: u64| elsewhere.hold(shard.run_at(position));
     let copied =
         if elsewhere.is_empty() { 0 } else { (done..total).filter(|&position| is_made(position)).count() };
     let resumed = done + copied as u64;
     let workers = granted.min((total - resumed) as usize).max(1);
     let options = options.clone().strict(plan.strict).history(0).threads(granted / workers);
-    let mut progress = Progress { done, total, resumed, failed: 0, threads: workers };
+    let mut progress = Progress { done, total, resumed, failed: 0, threads: workers, round: round_at(done) };
     let (claimed, written, halt) = (AtomicU64::new(done), AtomicU64::new(done), AtomicBool::new(false));
     let (sender, finished) = mpsc::channel::<(u64, Record)>();
     let work = |sender: mpsc::Sender<_>| {
@@ -81,7 +90,14 @@ pub fn sweep(
             .take_while(|&position| position < total)
             .filter(|&position| !is_made(position))
         {
-            while position > written.load(Ordering::Relaxed) + MOST_AHEAD && !halt.load(Ordering::Relaxed) {
+            let must_wait = || {
+                position > written.load(Ordering::Relaxed) + MOST_AHEAD
+                    || !plan.design.is_drawn(shard.run_at(position))
+            };
+            while must_wait() {
+                if halt.load(Ordering::Relaxed) {
+                    return;
+                }
                 std::thread::sleep(Duration::from_millis(1));
             }
             match runner.run(shard.run_at(position), &halt).filter(|_| !halt.load(Ordering::Relaxed)) {
@@ -107,6 +123,7 @@ pub fn sweep(
                 match next {
                     Some(record) => {
                         progress.done += 1;
+                        progress.round = round_at(progress.done);
                         progress.failed += u64::from(record.error.is_some());
                         sink.add(&record);
                     }
@@ -131,7 +148,7 @@ pub fn sweep(
     Ok(progress)
 }
 
-/// Writes what is made from a whole `runs.csv`: the Parquet files, the Sobol indices and the report.
+/// Writes what is made from a whole `runs.csv`: the Parquet files, the Sobol indices, a fit's tables and the report.
 pub fn finish(plan: &Plan, folder: &Folder) -> Result<Summary> {
     folder.write_parquet(plan)?;
     let summary = Summary::of(plan, folder)?;
@@ -147,14 +164,17 @@ pub fn merge(plan: &Plan, folder: &Folder) -> Result<()> {
     let mut shards = Shards::open(plan, folder, None)?;
     let missing = shards.missing(whole..plan.runs);
     if !missing.is_empty() {
-        let unfinished =
-            Shard::holding(&missing, shards.finest_division()).into_iter().map(|shard| shard.to_string());
+        let unfinished = folder.unfinished_shards(plan, shards.finest_division())?;
         let error = Error::new(format!(
             "{} missing: {}",
             words::counted(missing.len() as u64, "run"),
             first_few(words::stretches(missing.iter().map(|run| run + 1)))
         ));
-        let error = error.note(format!("the shards to run are {}", first_few(unfinished.collect())));
+        let unfinished = first_few(unfinished.iter().map(Shard::to_string).collect());
+        let error = error.note(match (plan.design.round_of(missing[0]) + 1, plan.rounds()) {
+            (_, 1) => format!("the shards to run are {unfinished}"),
+            (round, rounds) => format!("for round {round} of {rounds}, the shards to run are {unfinished}"),
+        });
         return Err(error
             .note("the same `faunarium sweep` command makes only what is missing")
             .while_running());

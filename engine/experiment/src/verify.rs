@@ -24,8 +24,9 @@ pub fn verify(
 ) -> Result<()> {
     let options = options.clone().strict(plan.strict).history(0);
     let (run_columns, series_columns) = (results::run_columns(plan), results::series_columns(plan));
+    results::history::from_table(plan, folder, plan.runs - plan.design.runs_a_round())?;
     let mut rows = (0..plan.runs).zip(folder.rows()?);
-    let has_series = plan.design.series.is_some() && folder.path().join(SERIES).exists();
+    let has_series = plan.design.has_series() && folder.path().join(SERIES).exists();
     let mut series = has_series.then(|| folder.rows_of(SERIES)).transpose()?.into_iter().flatten().peekable();
     for &run in runs {
         let absent = || Error::new(format!("these results have no run {}", run + 1));

@@ -10,7 +10,7 @@ use indicatif::HumanDuration;
 use super::progress::Progress;
 use super::signals::{INTERRUPTED, INTERRUPTED_CODE, catch_interruptions};
 use super::{EngineFlags, say, slurm};
-use crate::experiment::{self, Folder, Plan, Shard};
+use crate::experiment::{self, FitSummary, Folder, Plan, Shard};
 use faunarium_base::{Result, words};
 
 /// With no terminal, as in a cluster's log, progress is a line now and then.
@@ -45,12 +45,14 @@ pub fn sweep(arguments: &Arguments) -> Result<ExitCode> {
     let printer = progress.clone();
     let options = arguments.engine.options().on_print(move |line| printer.tell(line));
     let plan = Plan::open(&arguments.experiment, &options)?;
+    plan.warnings().iter().for_each(|warning| super::tell(&warning.as_warning()));
     let folder = Folder::new(&arguments.out.clone().unwrap_or_else(|| usual_folder(&arguments.experiment)));
     if arguments.slurm {
         return slurm::submit(&plan, &folder, arguments).map(|()| ExitCode::SUCCESS);
     }
     catch_interruptions();
     let (mut has_begun, mut last_line) = (false, began);
+    let mut last_round = 0;
     let mut tell = |sweep: experiment::Progress| {
         if !std::mem::replace(&mut has_begun, true) {
             let resumed = if sweep.resumed > 0 {
@@ -64,6 +66,9 @@ pub fn sweep(arguments: &Arguments) -> Result<ExitCode> {
                 words::counted(sweep.threads as u64, "thread")
             ));
             progress.begin_runs(sweep.resumed, sweep.total);
+        }
+        if plan.rounds() > 1 && std::mem::replace(&mut last_round, sweep.round) != sweep.round {
+            progress.tell(&format!("round {} of {}", sweep.round, plan.rounds()));
         }
         progress.show_runs(sweep.done, sweep.failed);
         if !std::io::stderr().is_terminal()
@@ -79,7 +84,7 @@ pub fn sweep(arguments: &Arguments) -> Result<ExitCode> {
     };
     let sweep = experiment::sweep(&plan, &folder, arguments.shard, &options, &INTERRUPTED, &mut tell);
     progress.clear();
-    let experiment::Progress { done, total, failed, .. } = sweep?;
+    let experiment::Progress { done, total, failed, round, .. } = sweep?;
     if done < total {
         say(&format!(
             "Stopped after {} of {} runs. The same command carries on.",
@@ -90,7 +95,13 @@ pub fn sweep(arguments: &Arguments) -> Result<ExitCode> {
     }
     match arguments.shard {
         Some(shard) => {
-            say(&format!("Shard {shard} is whole.")).map(|()| ExitCode::from(u8::from(failed > 0)))
+            let message = match plan.rounds() {
+                rounds if round < rounds => format!(
+                    "Shard {shard} has made round {round} of {rounds}. When every shard has, the same command makes the next."
+                ),
+                _ => format!("Shard {shard} is whole."),
+            };
+            say(&message).map(|()| ExitCode::from(u8::from(failed > 0)))
         }
         None => finish(&plan, &folder),
     }
@@ -107,6 +118,7 @@ fn usual_folder(experiment: &Path) -> PathBuf {
 fn finish(plan: &Plan, folder: &Folder) -> Result<ExitCode> {
     let summary = experiment::finish(plan, folder)?;
     summary.failures().take(5).for_each(|line| super::tell(&words::printable(&line)));
+    summary.fit.iter().try_for_each(tell_fit)?;
     let [table, report] = ["runs.csv", "report.html"].map(|name| folder.path().join(name));
     say(&format!(
         "{} in {}. See {}",
@@ -114,7 +126,26 @@ fn finish(plan: &Plan, folder: &Folder) -> Result<ExitCode> {
         table.display(),
         report.display()
     ))?;
-    Ok(ExitCode::from(u8::from(summary.failures().next().is_some())))
+    let found_nothing = summary.fit.as_ref().is_some_and(|fit| fit.accepted == 0);
+    Ok(ExitCode::from(u8::from(summary.failures().next().is_some() || found_nothing)))
+}
+
+fn tell_fit(fit: &FitSummary) -> Result<()> {
+    fit.cautions.iter().for_each(|caution| super::tell(&format!("note: {}", words::printable(caution))));
+    if fit.accepted == 0 {
+        return Ok(());
+    }
+    say(&format!(
+        "{} accepted, within a distance of {} (effective sample size {:.0})",
+        words::counted(fit.accepted, "run"),
+        words::rounded(fit.tolerance),
+        fit.effective_size
+    ))?;
+    let width = fit.estimates.iter().map(|estimate| estimate.path.chars().count()).max().unwrap_or(0);
+    fit.estimates.iter().try_for_each(|estimate| {
+        let [median, low, high] = [estimate.median, estimate.low, estimate.high].map(words::rounded);
+        say(&format!("  {:width$}  {median}  (95%: {low} to {high})", words::printable(&estimate.path)))
+    })
 }
 
 pub fn merge(path: &Path) -> Result<ExitCode> {

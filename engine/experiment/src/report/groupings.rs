@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
+use super::chart::{Chart, Curve};
 use super::statistics::Moments;
-use super::summary::{Chart, Curve};
 use crate::design::{Design, Factor};
 use crate::plan::Plan;
-use crate::results::{tick_column, value_text};
+use crate::results::{metric_column, value_text};
 use faunarium_base::words;
 
 /// More curves than there are colours would only confuse.
@@ -163,5 +163,5 @@ pub(super) fn groupings(design: &Design) -> Vec<(usize, Scale, Option<usize>, Gr
 }
 
 pub(super) fn metrics_of(plan: &Plan, row: &csv::StringRecord) -> Vec<Option<f64>> {
-    row.iter().skip(tick_column(plan) + 1).take(plan.metrics.len()).map(|cell| cell.parse().ok()).collect()
+    row.iter().skip(metric_column(plan)).take(plan.metrics.len()).map(|cell| cell.parse().ok()).collect()
 }

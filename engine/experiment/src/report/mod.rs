@@ -1,47 +1,33 @@
-//! `report.html`, which needs nothing beside it, and `sobol.csv`.
+//! `report.html`, which needs nothing beside it, `sobol.csv`, and a fit's tables.
 
+mod chart;
+mod fit_page;
+mod fit_plots;
+mod fit_summary;
+mod fit_tables;
 mod groupings;
+mod html;
 mod over_time;
+mod plot;
 mod statistics;
 mod summary;
 mod svg;
 
-pub use summary::{Chart, Curve, Summary};
+pub use chart::{Chart, Curve};
+pub use fit_summary::{Estimate, FitSummary};
+pub use summary::Summary;
 
 use super::design::Sample;
 use super::results::value_text;
 use crate::plan::Plan;
 use crate::results::Folder;
 use faunarium_base::{Result, words};
+use html::{escaped, table};
 
 const STYLE: &str = include_str!("report.css");
 
-fn escaped(text: &str) -> String {
-    words::printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-}
-
-fn tagged(tag: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    texts.into_iter().map(|text| format!("<{tag}>{}</{tag}>", escaped(text.as_ref()))).collect()
-}
-
-fn table(
-    headings: impl IntoIterator<Item = impl AsRef<str>>,
-    rows: impl Iterator<Item = Vec<String>>,
-) -> String {
-    let rows: String = rows.map(|cells| format!("<tr>{}</tr>\n", tagged("td", cells))).collect();
-    format!(
-        "<div class=\"table\"><table><thead><tr>{}</tr></thead><tbody>\n{rows}</tbody></table></div>\n",
-        tagged("th", headings)
-    )
-}
-
 pub fn write(plan: &Plan, summary: &Summary, folder: &Folder) -> Result<()> {
     if !summary.sensitivities.is_empty() {
-        let mut writer = csv::Writer::from_writer(Vec::new());
         let headings = [
             "metric",
             "given",
@@ -57,22 +43,17 @@ pub fn write(plan: &Plan, summary: &Summary, folder: &Folder) -> Result<()> {
             cells[..3].iter_mut().for_each(|cell| *cell = words::as_text(cell).into_owned());
             cells
         });
-        // Writing to memory cannot fail.
-        let _ = [headings.map(str::to_owned).into()]
-            .into_iter()
-            .chain(rows)
-            .try_for_each(|cells: Vec<String>| writer.write_record(cells));
-        folder.write("sobol.csv", &writer.into_inner().unwrap_or_default())?;
+        folder.write_csv("sobol.csv", &headings, rows)?;
     }
     let name = escaped(&plan.name);
-    let body = [
-        overview(plan, summary),
-        failures(summary),
-        charts(summary),
-        settings(plan, summary),
-        sensitivities(plan, summary),
-    ]
-    .concat();
+    let mut body = overview(plan, summary) + &failures(summary);
+    if let Some(fit) = &summary.fit {
+        fit_tables::write(plan, fit, folder)?;
+        body += &fit_page::sections(plan, fit);
+    }
+    if !plan.design.is_in_rounds() {
+        body.extend([charts(summary), settings(plan, summary), sensitivities(plan, summary)]);
+    }
     let page = format!(
         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
@@ -92,8 +73,9 @@ fn overview(plan: &Plan, summary: &Summary) -> String {
         Some(Sample::Latin { .. }) => "Latin hypercube",
         Some(Sample::Sobol { .. }) => "Sobol",
         Some(Sample::Rows { .. }) => "Rows of a table",
+        Some(Sample::Rounds { .. }) => "Approximate Bayesian computation",
     };
-    let facts = [
+    let mut facts = vec![
         ("Runs", words::grouped(summary.runs)),
         ("Failed", words::grouped(summary.errors.values().map(|(count, _)| count).sum())),
         ("Settings", words::grouped(design.settings())),
@@ -104,16 +86,17 @@ fn overview(plan: &Plan, summary: &Summary) -> String {
         ("Ticks", design.ticks.map_or("until it stops".into(), words::grouped)),
         ("Design", kind.into()),
     ];
-    let facts: String =
-        facts.iter().map(|(name, value)| format!("<div><dt>{name}</dt><dd>{value}</dd></div>")).collect();
+    let mut reading = "Lines and dots are means. Bands and bars are their 95% intervals. A run that failed, or has no value for a metric, is left out.";
+    if design.is_in_rounds() {
+        facts.splice(2..4, [("Rounds", design.rounds().to_string())]);
+        reading = "The first round is drawn from the priors, and each later one around the runs that were nearest to the data.";
+    }
     let fixed = if design.set.is_empty() {
         String::new()
     } else {
-        format!(" Every run has {}.", escaped(&design.set.join(", ")))
+        format!(" Every run has {}.", design.set.join(", "))
     };
-    format!(
-        "<dl>{facts}</dl>\n<p class=\"note\">Lines and dots are means. Bands and bars are their 95% intervals. A run that failed, or has no value for a metric, is left out.{fixed}</p>\n"
-    )
+    html::facts(&facts) + &html::note(&format!("{reading}{fixed}"))
 }
 
 fn failures(summary: &Summary) -> String {
@@ -131,24 +114,11 @@ fn failures(summary: &Summary) -> String {
 fn charts(summary: &Summary) -> String {
     let one = |chart: &Chart| {
         let named = chart.curves.iter().enumerate().filter(|(_, curve)| !curve.name.is_empty());
-        let key: String = named
-            .map(|(index, curve)| {
-                format!("<li><i style=\"background:{}\"></i>{}</li>", svg::color(index), escaped(&curve.name))
-            })
-            .collect();
-        format!(
-            "<figure><figcaption>{}</figcaption>{}<ul>{key}</ul></figure>\n",
-            escaped(&chart.caption),
-            svg::draw(chart)
-        )
+        let key = named.map(|(index, curve)| (format!("background:{}", plot::color(index)), &curve.name[..]));
+        html::figure(&chart.caption, &svg::draw(chart), &key.collect::<Vec<_>>())
     };
-    let section = |charts: &[Chart]| {
-        format!(
-            "<h2>{}</h2>\n<section>\n{}</section>\n",
-            escaped(&charts[0].metric),
-            charts.iter().map(one).collect::<String>()
-        )
-    };
+    let section =
+        |charts: &[Chart]| html::section(&charts[0].metric, &charts.iter().map(one).collect::<String>());
     summary.charts.chunk_by(|a, b| a.metric == b.metric).map(section).collect()
 }
 

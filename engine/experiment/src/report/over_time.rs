@@ -60,12 +60,7 @@ type Endings = BTreeMap<(usize, u64), Vec<Moments>>;
 /// The mean at each tick of the runs that `counts` accepts.
 ///
 /// A run that stopped early stays at its last values. Left out, it would leave the mean of the survivors.
-pub(super) fn over_time(
-    plan: &Plan,
-    folder: &Folder,
-    every: u64,
-    counts: impl Fn(u64) -> bool,
-) -> Result<Grouping> {
+pub(super) fn over_time(plan: &Plan, folder: &Folder, counts: impl Fn(u64) -> bool) -> Result<Grouping> {
     let curves = Curves::new(&plan.design);
     let mut grouping = Grouping::new("tick", curves.names(), "Over time");
     let mut endings = Endings::new();
@@ -96,7 +91,8 @@ pub(super) fn over_time(
 
     let first = first.unwrap_or(0);
     let last = endings.keys().map(|&(_, tick)| tick).max().unwrap_or(first);
-    carry_on(&mut grouping, &endings, &(first..last).step_by(every as usize).chain([last]).collect());
+    let ticks = plan.design.series_ticks(first).take_while(|&tick| tick < last).chain([last]);
+    carry_on(&mut grouping, &endings, &ticks.collect());
     if curves.is_pooled() || curves.count < plan.design.settings() {
         grouping.caption += ", with all other values pooled";
     }

@@ -1,4 +1,4 @@
-//! Means with their intervals, and Sobol indices.
+//! Means with their intervals, weighted quantiles, and Sobol indices.
 
 use faunarium_base::Stream;
 
@@ -44,6 +44,23 @@ impl Moments {
             .unwrap_or(1.959964 + (2.372272 + (2.822499 + 2.55585 / n) / n) / n);
         Some(t * (self.squares / n / self.count as f64).sqrt())
     }
+}
+
+/// The median and the ends of the central 95%, of values with their weights. None with no values.
+pub fn median_and_interval(values: impl Iterator<Item = (f64, f64)>) -> Option<[f64; 3]> {
+    let mut values: Vec<(f64, f64)> = values.collect();
+    values.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let greatest = values.last()?.0;
+    let total: f64 = values.iter().map(|(_, weight)| weight).sum();
+    let quantile = |share: f64| {
+        let mut below = 0.0;
+        let reaching = values.iter().find(|(_, weight)| {
+            below += weight;
+            below >= share * total
+        });
+        reaching.map_or(greatest, |(value, _)| *value)
+    };
+    Some([0.5, 0.025, 0.975].map(quantile))
 }
 
 /// For each input, its first-order and its total index, each with the ends of its 95% interval.

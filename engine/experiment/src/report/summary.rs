@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::chart::{Chart, Curve};
+use super::fit_summary::FitSummary;
 use super::groupings::{Scale, add_each, groupings, label, metrics_of};
 use super::over_time::over_time;
 use super::statistics::{Moments, sobol_indices};
@@ -13,32 +15,6 @@ use faunarium_base::Result;
 
 const MOST_TABLED: usize = 200;
 const MOST_SOBOL_OUTCOMES: u64 = 50_000_000;
-
-/// One line of a chart.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Curve {
-    /// Empty if it is the only one.
-    pub name: String,
-    /// Each is a place along the axis, a mean, and the ends of its 95% interval.
-    pub points: Vec<[f64; 4]>,
-}
-
-/// One metric against one thing that varies.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Chart {
-    /// What runs up it.
-    pub metric: String,
-    /// What runs along it.
-    pub axis: String,
-    /// If that is not a number, the name of each place from 0 on.
-    pub categories: Vec<String>,
-    /// Its lines.
-    pub curves: Vec<Curve>,
-    /// How to read it.
-    pub caption: String,
-}
 
 /// The indices of one metric, at one combination of the values that are not sampled.
 pub struct Sensitivity {
@@ -56,6 +32,8 @@ pub struct Summary {
     pub(super) errors: BTreeMap<String, (u64, u64)>,
     /// Metric by metric.
     pub charts: Vec<Chart>,
+    /// What a fit has found, once it has a whole round.
+    pub fit: Option<FitSummary>,
     /// For the first settings, each metric.
     pub(super) table: Vec<Vec<Moments>>,
     pub(super) sensitivities: Vec<Sensitivity>,
@@ -65,7 +43,9 @@ impl Summary {
     /// It takes the runs that are there, so it serves for a sweep that was stopped too.
     pub fn of(plan: &Plan, folder: &Folder) -> Result<Self> {
         let (design, width) = (&plan.design, plan.metrics.len());
-        let (mut summary, mut groupings) = (Self::default(), groupings(design));
+        let mut summary = Self { fit: FitSummary::of(plan, folder)?, ..Self::default() };
+        // A fit's runs crowd where it looked, so means over them would say nothing of the model.
+        let mut groupings = if design.is_in_rounds() { Vec::new() } else { groupings(design) };
         let has_indices = matches!(design.sample, Some(Sample::Sobol { .. }))
             && design.settings() * width as u64 <= MOST_SOBOL_OUTCOMES;
         let mut by_setting = vec![
@@ -78,7 +58,7 @@ impl Summary {
             let (row, setting) = (row?, design.place(run).0);
             summary.runs += 1;
             if let Some(error) = row.iter().next_back().filter(|error| !error.is_empty()) {
-                failed.extend(design.series.map(|_| run));
+                failed.extend(design.has_series().then_some(run));
                 // Without who was acting and when, many runs share one error.
                 let general = error.rsplit_once("; ").map_or(error, |(general, _)| general);
                 let general = if summary.errors.len() < MOST_TABLED || summary.errors.contains_key(general) {
@@ -109,7 +89,11 @@ impl Summary {
             }
         }
         let counts = |run: u64| run < summary.runs && !failed.contains(&run);
-        let over_time = design.series.map(|every| over_time(plan, folder, every, counts)).transpose()?;
+        let over_time = design
+            .series
+            .filter(|_| !design.is_in_rounds())
+            .map(|_| over_time(plan, folder, counts))
+            .transpose()?;
         for (index, metric) in plan.metrics.iter().enumerate() {
             summary.charts.extend(
                 groupings
@@ -121,6 +105,9 @@ impl Summary {
             has_indices.then(|| {
                 summary.add_sensitivities(design, metric, by_setting.iter().map(|all| all[index]).collect())
             });
+        }
+        if let Some(fit) = summary.fit.as_ref().filter(|_| design.is_in_rounds()) {
+            summary.charts = fit.charts();
         }
         by_setting.truncate(MOST_TABLED);
         Ok(Self { table: by_setting, ..summary })

@@ -1,6 +1,8 @@
 //! A folder of results. docs/experiments.md describes its files.
 
+mod columns;
 mod growing_file;
+pub mod history;
 mod shards;
 mod survey;
 mod tables;
@@ -12,13 +14,19 @@ use serde::{Deserialize, Serialize};
 use crate::errors::{unreadable, unwritable};
 use crate::plan::Plan;
 use crate::plan::{MANIFEST, START, checksum};
+pub use columns::{
+    identity_cells, metric_column, run_cells, run_columns, series_cells, series_columns, tick_column,
+    value_text,
+};
 use faunarium_base::{Error, Result, write_file};
 use faunarium_formats::{WholeRows, parquet};
 pub use shards::{Shard, ShardWriter, Shards};
-pub use tables::{Tables, run_cells, run_columns, series_cells, series_columns, tick_column, value_text};
+pub use tables::Tables;
 
 pub const RUNS: &str = "runs.csv";
 pub const SERIES: &str = "series.csv";
+pub const ACCEPTED: &str = "accepted.csv";
+pub const ESTIMATES: &str = "estimates.csv";
 
 /// What came of one run. A shard's file holds these as JSON.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -31,6 +39,10 @@ pub struct Record {
     pub stopped: Option<String>,
     pub error: Option<String>,
     pub series: Vec<(u64, Vec<Option<f64>>)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub series_dates: Vec<String>,
 }
 
 /// Takes records in order.
@@ -77,9 +89,20 @@ impl Folder {
     }
 
     /// The shards of a division into `count` that have a run which neither the tables nor any shard holds.
+    ///
+    /// Of a fit, only the first round that lacks a run counts.
     pub fn unfinished_shards(&self, plan: &Plan, count: u64) -> Result<Vec<Shard>> {
         let missing = Shards::open(plan, self, None)?.missing(self.whole_runs(plan)?..plan.runs);
-        Ok(Shard::holding(&missing, count))
+        let round = |run: &u64| plan.design.round_of(*run);
+        let of_first_round = missing.chunk_by(|a, b| round(a) == round(b)).next();
+        Ok(Shard::holding(of_first_round.unwrap_or_default(), count))
+    }
+
+    /// How many times shards have yet to be run: the rounds from the first that lacks a run.
+    pub fn unfinished_rounds(&self, plan: &Plan) -> Result<u64> {
+        let holdings = Shards::open(plan, self, None)?.holdings();
+        let first_missing = (self.whole_runs(plan)?..plan.runs).find(|&run| !holdings.hold(run));
+        Ok(first_missing.map_or(0, |run| plan.rounds() - plan.design.round_of(run)))
     }
 
     /// Makes it this experiment's folder, unless it is another's.
@@ -103,7 +126,9 @@ impl Folder {
         }
         let is_ours = |name: &str| name == START && plan.start == checksum(&self.0.join(START)).ok();
         let names = [RUNS, SERIES, "runs.parquet", "series.parquet", "sobol.csv", "report.html"];
-        let mut names = names.into_iter().chain(plan.start.is_some().then_some(START));
+        let of_fit =
+            [ACCEPTED, "accepted.parquet", ESTIMATES].into_iter().filter(|_| plan.design.fit.is_some());
+        let mut names = names.into_iter().chain(of_fit).chain(plan.start.is_some().then_some(START));
         if let Some(taken) = names.find(|name| self.0.join(name).exists() && !is_ours(name)) {
             return Err(Error::new(format!(
                 "`{}` exists already, and is no experiment's",
@@ -125,9 +150,21 @@ impl Folder {
         write_file(&self.0.join(name), contents)
     }
 
+    pub(crate) fn write_csv(
+        &self,
+        name: &str,
+        headings: &[&str],
+        mut rows: impl Iterator<Item = Vec<String>>,
+    ) -> Result<()> {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        // Writing to memory cannot fail.
+        writer.write_record(headings).and_then(|()| rows.try_for_each(|row| writer.write_record(row))).ok();
+        self.write(name, &writer.into_inner().unwrap_or_default())
+    }
+
     /// Writes each table again as Parquet.
     pub(crate) fn write_parquet(&self, plan: &Plan) -> Result<()> {
-        let series = plan.design.series.map(|_| (SERIES, series_columns(plan)));
+        let series = plan.design.has_series().then(|| (SERIES, series_columns(plan)));
         [(RUNS, run_columns(plan))].into_iter().chain(series).try_for_each(|(name, columns)| {
             let table = self.0.join(name);
             parquet::from_csv(&table, &table.with_extension("parquet"), &columns)

@@ -6,7 +6,7 @@ use csv::StringRecord;
 use faunarium_base::{Error, Result};
 use faunarium_formats::{Column, WholeRows};
 
-use super::tables::{heading_cells, numbering, run_columns, series_columns, tick_column};
+use super::columns::{heading_cells, metric_column, numbering, run_columns, series_columns, tick_column};
 use super::{Folder, RUNS, SERIES};
 use crate::plan::Plan;
 
@@ -23,8 +23,8 @@ pub fn survey(plan: &Plan, folder: &Folder) -> Result<Held> {
     // Series are written first, so they are opened last.
     let mut runs = Reader::open(folder, RUNS, &run_columns(plan))?;
     let mut series =
-        plan.design.series.map(|_| Reader::open(folder, SERIES, &series_columns(plan))).transpose()?;
-    if runs.next.is_some() && plan.design.series.is_some() && !folder.path().join(SERIES).exists() {
+        plan.design.has_series().then(|| Reader::open(folder, SERIES, &series_columns(plan))).transpose()?;
+    if runs.next.is_some() && plan.design.has_series() && !folder.path().join(SERIES).exists() {
         return Err(Error::new(format!("`{}` is missing", folder.path().join(SERIES).display()))
             .note(format!("move {RUNS} away too, to have both made again")));
     }
@@ -36,8 +36,9 @@ pub fn survey(plan: &Plan, folder: &Folder) -> Result<Held> {
         let last_tick =
             runs.tick(plan, held.runs).filter(|_| held.runs < plan.runs).ok_or_else(|| runs.changed())?;
         runs.advance()?;
-        if let Some((series, every)) = series.as_mut().zip(plan.design.series) {
-            let ticks = (first_tick.unwrap_or(0)..last_tick).step_by(every as usize);
+        if let Some(series) = &mut series {
+            let ticks =
+                plan.design.series_ticks(first_tick.unwrap_or(0)).take_while(|&tick| tick < last_tick);
             if !series.pass(plan, held.runs, ticks)? {
                 break;
             }
@@ -90,7 +91,7 @@ impl Reader {
         let column = tick_column(plan);
         let is_of_the_run =
             numbering(plan, run).iter().zip(row).all(|(&number, cell)| cell.parse() == Ok(number));
-        let mut metrics = row.iter().skip(column + 1).take(plan.metrics.len());
+        let mut metrics = row.iter().skip(metric_column(plan)).take(plan.metrics.len());
         let are_numbers = metrics.all(|cell| cell.is_empty() || cell.parse().is_ok_and(f64::is_finite));
         row[column].parse().ok().filter(|_| is_of_the_run && are_numbers)
     }
