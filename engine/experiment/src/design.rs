@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 
 use crate::fit::observations::Observations;
 use crate::fit::proposal::Proposal;
+use crate::output::choice::Output;
 use faunarium_base::random::StreamKey;
 use faunarium_base::{Purpose, Value};
 
@@ -28,6 +29,8 @@ pub struct Design {
     pub sample: Option<Sample>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fit: Option<Fit>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<Output>,
     /// For each span of a Latin hypercube, the stratum of each row.
     #[serde(skip)]
     pub strata: OnceLock<Vec<Vec<u32>>>,

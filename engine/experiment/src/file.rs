@@ -10,6 +10,8 @@ use serde_json::Value as Json;
 use super::design::{Design, Factor, Levels, Sample, Span};
 use crate::errors::unreadable;
 use crate::fit::keys::{self as fit_keys, FitRequest};
+use crate::names::Named;
+use crate::output::choice::{self, Output};
 use faunarium_base::{Error, Limits, Result, Site, Source, Value, file_kind, words};
 use faunarium_formats::Table;
 use faunarium_formats::yaml::{self, At, Content, Document, flow};
@@ -34,6 +36,7 @@ struct Keys {
     vary: Option<IgnoredAny>,
     sample: Option<SampleKeys>,
     fit: Option<IgnoredAny>,
+    output: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -60,9 +63,10 @@ pub struct Experiment {
     pub scenario: String,
     pub scenario_site: Site,
     pub has_seed: bool,
-    /// It has no `fit` until the model is open.
+    /// It has no `fit` or `output` until the model is open.
     pub design: Design,
     pub fit: Option<FitRequest>,
+    pub output: Option<Output<Named>>,
     /// Where each path is written.
     pub sites: Vec<(String, Site)>,
     /// Where each row of a sample's file is.
@@ -138,6 +142,7 @@ pub fn read(source: Source, folder: &Path, limits: &Limits, text_paths: &[String
         factors,
         sample,
         fit: None,
+        output: None,
         strata: Default::default(),
         proposals: Default::default(),
     };
@@ -150,6 +155,7 @@ pub fn read(source: Source, folder: &Path, limits: &Limits, text_paths: &[String
     let fit = fit.map(|fit| fit_keys::read(&fit, folder, design.runs_a_round(), design.is_in_rounds()));
     Ok(Experiment {
         fit: fit.transpose()?,
+        output: choice::read(&at.key("output"))?,
         name: at.key("name").label()?,
         scenario: scenario.to_owned(),
         scenario_site: at.key("scenario").site(),

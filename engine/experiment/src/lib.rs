@@ -6,6 +6,7 @@ mod errors;
 mod file;
 mod fit;
 mod names;
+mod output;
 mod plan;
 mod report;
 mod results;

@@ -11,6 +11,7 @@ use super::design::{Design, Fit, Sample};
 use super::file::{self, Experiment};
 use crate::errors::unreadable;
 use crate::fit::observation_file::{self, Runs};
+use faunarium_base::warnings::as_error;
 use faunarium_base::{Error, Result, Site, Source, file_kind};
 use faunarium_core::model::{Bundle, FieldType, Model};
 use faunarium_core::{BEHAVIOR, Command, Options, Session, Value};
@@ -174,7 +175,7 @@ impl Plan {
         let design = &mut experiment.design;
         design.ticks = design.ticks.or(model.ticks);
         design.seed = model.seed.filter(|_| !experiment.has_seed).unwrap_or(design.seed);
-        let warnings = join_observations(&mut experiment, &model, &metrics, 0, &options)?;
+        let warnings = join_with_model(&mut experiment, &model, &metrics, 0, &options)?;
         let plan = Self::new(experiment, &model.name, model.calendar.is_some(), metrics, files, None);
         Ok(Self { strict: options.is_strict(), warnings, ..plan })
     }
@@ -199,7 +200,7 @@ impl Plan {
         experiment.design.ticks = design.ticks.or(session.ticks_to_run());
         let start = Some(checksum(path)?);
         let (model, metrics) = (session.model(), session.metric_names());
-        let warnings = join_observations(&mut experiment, &model, &metrics, session.tick(), options)?;
+        let warnings = join_with_model(&mut experiment, &model, &metrics, session.tick(), options)?;
         let has_dates = model.calendar.is_some();
         let plan = Self::new(experiment, session.name(), has_dates, metrics, Bundle::default(), start);
         Ok(Self { strict: options.is_strict(), start_path: path.to_owned(), warnings, ..plan })
@@ -214,7 +215,10 @@ impl Plan {
         start: Option<String>,
     ) -> Self {
         let Experiment { name, scenario, design, .. } = experiment;
-        let is_plain = !has_dates && design.fit.is_none() && design.spans().iter().all(|span| !span.log);
+        let is_plain = !has_dates
+            && design.fit.is_none()
+            && design.output.is_none()
+            && design.spans().iter().all(|span| !span.log);
         let plan = Self {
             format: if is_plain { 1 } else { FORMAT },
             faunarium: env!("CARGO_PKG_VERSION").into(),
@@ -319,14 +323,15 @@ impl Plan {
     }
 }
 
-/// Gives the design its `fit`, if the experiment has one. Returns the warnings.
-fn join_observations(
+/// Gives the design the experiment's `output` and `fit`. Returns the warnings.
+fn join_with_model(
     experiment: &mut Experiment,
     model: &Model,
     metrics: &[String],
     first_tick: u64,
     options: &Options,
 ) -> Result<Vec<Error>> {
+    experiment.design.output = experiment.output.as_ref().map(|output| output.checked(model)).transpose()?;
     let Some(request) = &experiment.fit else { return Ok(Vec::new()) };
     let design = &mut experiment.design;
     let is_varied_calendar =
@@ -340,7 +345,7 @@ fn join_observations(
     let mut warnings = Vec::new();
     let observations = observation_file::read(request, &runs, &options.limits()?, &mut warnings)?;
     if options.is_strict() && !warnings.is_empty() {
-        return Err(warnings.remove(0));
+        return Err(as_error(warnings.remove(0)));
     }
     design.ticks = design.ticks.or(observations.ticks.last().map(|last| last - first_tick));
     design.fit = Some(Fit { observations, accept: request.accept });

@@ -7,6 +7,8 @@ use faunarium_base::{Error, ErrorKind, Result};
 use faunarium_core::{Options, Session, Snapshot};
 use faunarium_formats::yaml::flow;
 
+use crate::output::recorder::Recorder;
+use crate::output::run_files::RunFiles;
 use crate::plan::Plan;
 use crate::results::Record;
 
@@ -17,6 +19,8 @@ const LARGEST_KEPT: usize = 8 << 20;
 pub struct Runner<'a> {
     plan: &'a Plan,
     options: &'a Options,
+    /// Where the rows of the plan's `output` go, if they are wanted.
+    run_files: Option<&'a RunFiles>,
     /// The varied paths that a restart can set without loading the model again.
     cheap_paths: Vec<String>,
     /// By the values of the other paths.
@@ -27,10 +31,11 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(plan: &'a Plan, options: &'a Options) -> Self {
+    pub fn new(plan: &'a Plan, options: &'a Options, run_files: Option<&'a RunFiles>) -> Self {
         Self {
             plan,
             options,
+            run_files,
             cheap_paths: Vec::new(),
             kept: HashMap::new(),
             last_key: String::new(),
@@ -38,23 +43,39 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// None if it was told to stop.
-    pub fn run(&mut self, run: u64, stop: &AtomicBool) -> Option<Record> {
+    /// None if it was told to stop. An error is the sweep's: the run's own is in its record.
+    pub fn run(&mut self, run: u64, stop: &AtomicBool) -> Result<Option<Record>> {
         let is_reused = self.resumed.is_some() || self.kept.contains_key(&self.key(run));
-        let (mut record, mut failure) = self.attempt(run, stop)?;
+        let mut recorder = self.recorder(run)?;
+        let mut outcome = self.attempt(run, recorder.as_mut(), stop);
         // What earlier runs left in a session counts against its limits, and a restart words some
         // refusals in its own way. Only a fresh session gives the same error on every thread.
-        if is_reused && failure.as_ref().is_some_and(|error| error.kind() != ErrorKind::Script) {
-            (record, failure) = self.attempt(run, stop)?;
+        if is_reused && matches!(&outcome, Some((_, Some(error))) if error.kind() != ErrorKind::Script) {
+            recorder = self.recorder(run)?;
+            outcome = self.attempt(run, recorder.as_mut(), stop);
         }
-        Some(Record { error: failure.as_ref().map(in_one_line), ..record })
+        let Some((record, failure)) = outcome else { return Ok(None) };
+        recorder.map(Recorder::finish).transpose()?;
+        Ok(Some(Record { error: failure.as_ref().map(in_one_line), ..record }))
+    }
+
+    fn recorder(&self, run: u64) -> Result<Option<Recorder<'a>>> {
+        let Some((output, files)) = self.plan.design.output.as_ref().zip(self.run_files) else {
+            return Ok(None);
+        };
+        Ok(Some(Recorder::new(output, files.create(run)?)))
     }
 
     /// A session that has failed is not used again.
-    fn attempt(&mut self, run: u64, stop: &AtomicBool) -> Option<(Record, Option<Error>)> {
+    fn attempt(
+        &mut self,
+        run: u64,
+        recorder: Option<&mut Recorder<'_>>,
+        stop: &AtomicBool,
+    ) -> Option<(Record, Option<Error>)> {
         let plan = self.plan;
         let session = if plan.start.is_some() { self.resume(run) } else { self.restart(run) };
-        let (record, failure) = play(plan, run, session, stop)?;
+        let (record, failure) = play(plan, run, session, recorder, stop)?;
         if failure.is_some() {
             self.resumed = None;
             self.kept.remove(&self.key(run));
@@ -114,6 +135,7 @@ fn play(
     plan: &Plan,
     run: u64,
     session: Result<&mut Session>,
+    mut recorder: Option<&mut Recorder<'_>>,
     stop: &AtomicBool,
 ) -> Option<(Record, Option<Error>)> {
     let mut record = Record { run, ..Record::default() };
@@ -135,6 +157,9 @@ fn play(
             if series_ticks.next_if_eq(&record.tick).is_some() || is_over && plan.design.has_series() {
                 record.series.push((record.tick, measure(session)?));
                 record.series_dates.extend(date(record.tick));
+            }
+            if let Some(recorder) = &mut recorder {
+                recorder.record(session, first, is_over)?;
             }
             if is_over || stop.load(Ordering::Relaxed) {
                 record.stopped = session.stopped().filter(|_| record.tick > first).map(str::to_owned);

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::results::{Record, Shards, Sink, Tables, history};
 use super::runner::Runner;
+use crate::output::join::join;
+use crate::output::run_files::RunFiles;
 use crate::plan::Plan;
 use crate::report::{self, Summary};
 use crate::results::{self, Folder, Shard};
@@ -81,9 +83,10 @@ pub fn sweep(
     let options = options.clone().strict(plan.strict).history(0).threads(granted / workers);
     let mut progress = Progress { done, total, resumed, failed: 0, threads: workers, round: round_at(done) };
     let (claimed, written, halt) = (AtomicU64::new(done), AtomicU64::new(done), AtomicBool::new(false));
-    let (sender, finished) = mpsc::channel::<(u64, Record)>();
+    let (sender, finished) = mpsc::channel::<(u64, Result<Record>)>();
+    let run_files = Some(RunFiles::new(folder.path())).filter(|files| files.joined().is_none());
     let work = |sender: mpsc::Sender<_>| {
-        let mut runner = Runner::new(plan, &options);
+        let mut runner = Runner::new(plan, &options, run_files.as_ref());
         // If this thread panics, the others must not wait for its run.
         let _guard = HaltOnPanic(&halt);
         for position in std::iter::repeat_with(|| claimed.fetch_add(1, Ordering::Relaxed))
@@ -100,7 +103,11 @@ pub fn sweep(
                 }
                 std::thread::sleep(Duration::from_millis(1));
             }
-            match runner.run(shard.run_at(position), &halt).filter(|_| !halt.load(Ordering::Relaxed)) {
+            match runner
+                .run(shard.run_at(position), &halt)
+                .transpose()
+                .filter(|_| !halt.load(Ordering::Relaxed))
+            {
                 Some(record) => drop(sender.send((position, record))),
                 None => break,
             }
@@ -128,7 +135,7 @@ pub fn sweep(
                         sink.add(&record);
                     }
                     None => match finished.recv_timeout(HEARTBEAT) {
-                        Ok((position, record)) => drop(early.insert(position, record)),
+                        Ok((position, record)) => drop(early.insert(position, record?)),
                         Err(RecvTimeoutError::Timeout) => {}
                         Err(RecvTimeoutError::Disconnected) => break,
                     },
@@ -148,9 +155,12 @@ pub fn sweep(
     Ok(progress)
 }
 
-/// Writes what is made from a whole `runs.csv`: the Parquet files, the Sobol indices, a fit's tables and the report.
+/// Writes what is made from a whole `runs.csv`: the Parquet files, those of `output`, the Sobol indices, a fit's tables and the report.
 pub fn finish(plan: &Plan, folder: &Folder) -> Result<Summary> {
     folder.write_parquet(plan)?;
+    if let Some(output) = &plan.design.output {
+        join(output, folder.path(), plan.runs)?;
+    }
     let summary = Summary::of(plan, folder)?;
     report::write(plan, &summary, folder).map(|()| summary)
 }

@@ -32,7 +32,7 @@ pub fn verify(
         let absent = || Error::new(format!("these results have no run {}", run + 1));
         let stored = rows.find(|(place, _)| *place == run).ok_or_else(absent)?.1?;
         let stored_series = rows_of_run(&mut series, run, plan)?;
-        let record = Runner::new(plan, &options).run(run, &AtomicBool::new(false)).unwrap_or_default();
+        let record = Runner::new(plan, &options, None).run(run, &AtomicBool::new(false))?.unwrap_or_default();
         let in_runs = difference(&run_columns, &results::run_cells(plan, &record), &stored, RUNS);
         let found = in_runs.or_else(|| series_difference(plan, &series_columns, &record, &stored_series));
         tell(run, found.map(|found| words::printable(&found)));

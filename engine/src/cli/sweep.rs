@@ -119,6 +119,9 @@ fn finish(plan: &Plan, folder: &Folder) -> Result<ExitCode> {
     let summary = experiment::finish(plan, folder)?;
     summary.failures().take(5).for_each(|line| super::tell(&words::printable(&line)));
     summary.fit.iter().try_for_each(tell_fit)?;
+    for table in folder.output_tables() {
+        say(&format!("Wrote {}", words::printable(&table.to_string_lossy())))?;
+    }
     let [table, report] = ["runs.csv", "report.html"].map(|name| folder.path().join(name));
     say(&format!(
         "{} in {}. See {}",

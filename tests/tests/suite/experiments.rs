@@ -39,9 +39,9 @@ pub fn refusal(output: &Output, code: i32) -> String {
     said
 }
 
-type Row = BTreeMap<String, String>;
+pub type Row = BTreeMap<String, String>;
 
-fn table(path: &Path) -> Vec<Row> {
+pub fn table(path: &Path) -> Vec<Row> {
     csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
 }
 
@@ -51,11 +51,11 @@ fn results(sketch: &Sketch) -> Vec<Row> {
     table(&sketch.root().join("out/runs.csv"))
 }
 
-fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
+pub fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
     rows.iter().map(|row| row[name].as_str()).collect()
 }
 
-fn lines_in(path: &Path) -> usize {
+pub fn lines_in(path: &Path) -> usize {
     std::fs::read(path).unwrap_or_default().iter().filter(|&&byte| byte == b'\n').count()
 }
 

@@ -8,7 +8,7 @@ use faunarium_tests::Sketch;
 use parquet::record::Field;
 
 use crate::command::{faunarium_in, stdout};
-use crate::experiments::{assert_same_results, coins, refusal, sweep};
+use crate::experiments::{assert_same_results, coins, column, refusal, sweep, table};
 use crate::outputs::read_parquet;
 use crate::{assert_near, assert_says};
 
@@ -207,4 +207,125 @@ fn a_users_own_start_is_not_overwritten() {
     assert_eq!(read(&sketch, "out/start.fauna"), "mine");
     stdout(&sweep(&sketch, "other", &[]));
     assert_says(&refusal(&sweep(&sketch, "other", &[]), 0), &["1 were made before"]);
+}
+
+/// Each goat's `mass` grows by `gain`, the moss by 1, and the rules note both. Only a gain of 2 has `twice`.
+fn goats(experiment: &str) -> Sketch {
+    Sketch::new(
+        "ticks: 3\ncalendar: { start: 2020-02-28 }\nparams: { gain: 1 }\nworld: { size: [2, 1] }\nrules: rules.lua
+layers: { moss: { regrow: 1, max: 9, initial: 0 }, rock: {} }\nspecies: { goat: { count: 2 }, crow: { count: 1 } }",
+    )
+    .species("crow", "")
+    .species(
+        "goat",
+        "state = { mass = 0, run = 0 }, step = function(me)
+          if world.params.gain > 90 and world.tick == 2 then error('too fat') end
+          me.mass = me.mass + world.params.gain
+        end",
+    )
+    .rules(
+        "before_tick = function()
+          if world.tick == 1 then world.record('notes', { twice = world.params.gain == 2 or nil, what = '=a,\\n' }) end
+        end",
+    )
+    .with("study.yaml", format!("scenario: model\n{experiment}"))
+}
+
+const ALL_OUTPUT: &str = "vary: { params.gain: [1, 2] }\nseries: 2
+output: { agents: { species: goat, fields: [mass, run], every: 2 }, records: true, layers: moss }";
+const OUTPUT_TABLES: [&str; 3] = ["agents.csv", "layers/moss.csv", "records/notes.csv"];
+
+#[test]
+fn a_calendar_puts_a_date_beside_each_tick() {
+    let sketch = goats("series: 2\nvary: { calendar.start: [2020-02-28, 2021-02-28] }");
+    stdout(&sweep(&sketch, "out", &[]));
+    assert_says(
+        &read(&sketch, "out/runs.csv"),
+        &[",tick,date,goat,", ",3,2020-03-02,2,", ",3,2021-03-03,2,"],
+    );
+    let series = table(&sketch.root().join("out/series.csv"));
+    assert_eq!(column(&series[..3], "date"), ["2020-02-28", "2020-03-01", "2020-03-02"]);
+    stdout(&verify(&sketch));
+}
+
+#[test]
+fn agents_records_and_layers_are_gathered_from_every_run() {
+    let sketch = goats(ALL_OUTPUT);
+    assert_says(&stdout(&sweep(&sketch, "out", &[])), &["notes.csv"]);
+    let mut agents = "run,tick,date,id,mass,state.run\n".to_owned();
+    for gain in [1, 2] {
+        for (tick, date) in [(0, "2020-02-28"), (2, "2020-03-01"), (3, "2020-03-02")] {
+            agents.extend([1, 2].map(|id| format!("{gain},{tick},{date},{id},{},0\n", gain * tick)));
+        }
+    }
+    assert_eq!(read(&sketch, "out/agents.csv"), agents);
+    assert_eq!(
+        read(&sketch, "out/records/notes.csv"),
+        "run,tick,date,what,twice\n1,1,2020-02-29,\"'=a,\n\",\n2,1,2020-02-29,\"'=a,\n\",true\n"
+    );
+    let moss =
+        [(1, 0), (1, 1), (2, 0), (2, 1)].map(|(run, column)| format!("{run},3,2020-03-02,{column},0,3\n"));
+    assert_eq!(
+        read(&sketch, "out/layers/moss.csv"),
+        format!("run,tick,date,column,row,moss\n{}", moss.concat())
+    );
+    assert!(["layers/rock.csv", "shards"].iter().all(|name| !sketch.root().join("out").join(name).exists()));
+}
+
+#[test]
+fn output_can_be_parquet_and_a_failed_run_keeps_its_earlier_rows() {
+    let sketch = goats(
+        "vary: { params.gain: [99, 2] }\noutput: { agents: { every: 2 }, records: true, format: parquet }",
+    );
+    refusal(&sweep(&sketch, "out", &[]), 1);
+    // Three animals, at ticks 0 and 2 of the first run, and 0, 2 and 3 of the second.
+    assert_eq!(read_parquet(&sketch.root().join("out/agents.parquet")).1.len(), 15);
+    let (columns, rows) = read_parquet(&sketch.root().join("out/records/notes.parquet"));
+    assert_eq!(columns.join(", "), "run INT64, tick INT64, date BYTE_ARRAY, what BYTE_ARRAY, twice BOOLEAN");
+    assert_eq!(rows[0][3..], [Field::Str("=a,\n".into()), Field::Null]);
+}
+
+#[test]
+fn output_outlasts_shards_cut_tables_and_lost_files() {
+    let sketch = goats(&format!("replicates: 3\n{ALL_OUTPUT}"));
+    let assert_whole = || {
+        assert_same_results(sketch.root(), "out", "whole");
+        for name in OUTPUT_TABLES {
+            assert_eq!(read(&sketch, &format!("out/{name}")), read(&sketch, &format!("whole/{name}")));
+        }
+    };
+    stdout(&sweep(&sketch, "whole", &["--threads=1"]));
+    for shard in ["--shard=2/2", "--shard=1/2"] {
+        stdout(&sweep(&sketch, "out", &[shard]));
+    }
+    std::fs::remove_file(sketch.root().join("out/shards/output/6.rows")).unwrap();
+    assert_says(&refusal(&faunarium_in(sketch.root(), &["merge", "out"]), 1), &["1 run missing: 6", "2/2"]);
+    stdout(&sweep(&sketch, "out", &["--shard=2/2"]));
+    stdout(&faunarium_in(sketch.root(), &["merge", "out"]));
+    assert_whole();
+
+    let runs = read(&sketch, "out/runs.csv");
+    write(&sketch, "out/runs.csv", &runs[..runs.len() / 2]);
+    stdout(&sweep(&sketch, "out", &[]));
+    assert_whole();
+    std::fs::remove_file(sketch.root().join("out/records/notes.csv")).unwrap();
+    stdout(&sweep(&sketch, "out", &["--threads=3"]));
+    assert_whole();
+}
+
+#[test]
+fn mistakes_in_output_are_named_before_any_run() {
+    for (output, piece) in [
+        ("agents: gaot", "`goat`"),
+        ("agents: { species: crow, fields: mass }", "no field `mass`"),
+        ("agents: { every: 0 }", "1 or more"),
+        ("agents: { field: mass }", "`fields`"),
+        ("layers: [mos]", "`moss`"),
+        ("format: xlsx", "parquet"),
+    ] {
+        let sketch = goats(&format!("output:\n  {output}"));
+        assert_says(&refusal(&sweep(&sketch, "out", &[]), 2), &["study.yaml:3", piece]);
+    }
+    let sketch = goats(ALL_OUTPUT).with("out/agents.csv", "mine");
+    assert_says(&refusal(&sweep(&sketch, "out", &[]), 2), &["agents.csv", "exists already"]);
 }

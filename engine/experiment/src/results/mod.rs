@@ -12,6 +12,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::errors::{unreadable, unwritable};
+use crate::output::choice::Output;
+use crate::output::run_files::{JOINED, RunFiles};
 use crate::plan::Plan;
 use crate::plan::{MANIFEST, START, checksum};
 pub use columns::{
@@ -83,6 +85,11 @@ impl Folder {
         Ok(self.rows()?.count() as u64)
     }
 
+    /// The tables that the experiment's `output` has given, once it is finished.
+    pub fn output_tables(&self) -> Vec<PathBuf> {
+        RunFiles::new(&self.0).joined().unwrap_or_default()
+    }
+
     /// How many runs, from the first on, are whole in `runs.csv` and in any `series.csv`.
     pub fn whole_runs(&self, plan: &Plan) -> Result<u64> {
         survey::survey(plan, self).map(|held| held.runs)
@@ -128,7 +135,11 @@ impl Folder {
         let names = [RUNS, SERIES, "runs.parquet", "series.parquet", "sobol.csv", "report.html"];
         let of_fit =
             [ACCEPTED, "accepted.parquet", ESTIMATES].into_iter().filter(|_| plan.design.fit.is_some());
-        let mut names = names.into_iter().chain(of_fit).chain(plan.start.is_some().then_some(START));
+        let of_output = plan.design.output.as_ref().map_or(Vec::new(), Output::files_and_folders);
+        let of_output =
+            of_output.iter().map(String::as_str).chain(plan.design.output.is_some().then_some(JOINED));
+        let mut names =
+            names.into_iter().chain(of_fit).chain(of_output).chain(plan.start.is_some().then_some(START));
         if let Some(taken) = names.find(|name| self.0.join(name).exists() && !is_ours(name)) {
             return Err(Error::new(format!(
                 "`{}` exists already, and is no experiment's",

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::growing_file::GrowingFile;
 use super::{Folder, Record, Sink};
 use crate::errors::{unreadable, unwritable};
+use crate::output::run_files::RunFiles;
 use crate::plan::Plan;
 use faunarium_base::{Error, Result};
 
@@ -72,7 +73,7 @@ struct Heading {
     shard: Shard,
 }
 
-/// What a shard's file holds, up to any line that was cut short.
+/// What a shard's file holds, up to any line that was cut short, or whose run has lost its `output`.
 struct ShardFile {
     path: PathBuf,
     shard: Shard,
@@ -84,7 +85,9 @@ struct ShardFile {
 
 impl ShardFile {
     /// None if not even its heading was written.
-    fn survey(plan: &Plan, path: &Path) -> Result<Option<Self>> {
+    fn survey(plan: &Plan, folder: &Folder, path: &Path) -> Result<Option<Self>> {
+        let run_files = plan.design.output.as_ref().map(|_| RunFiles::new(folder.path()));
+        let is_whole = |run: u64| run < plan.runs && run_files.as_ref().is_none_or(|files| files.hold(run));
         let file = File::open(path).map_err(|error| unreadable(path, error))?;
         let (mut heading, mut first, mut is_foreign) = (None::<Heading>, 0, false);
         let (lines, end) = whole_lines(&file, |number, line| match &heading {
@@ -96,7 +99,7 @@ impl ShardFile {
                 !is_foreign
             }
             Some(Heading { shard, .. }) => serde_json::from_slice::<Record>(line)
-                .is_ok_and(|record| record.run == shard.run_at(number - 1) && record.run < plan.runs),
+                .is_ok_and(|record| record.run == shard.run_at(number - 1) && is_whole(record.run)),
         })
         .map_err(|error| unreadable(path, error))?;
         if is_foreign {
@@ -146,7 +149,7 @@ impl ShardWriter {
         std::fs::create_dir_all(&shards).map_err(unwritable(&shards))?;
         let path = shards.join(format!("{}{}", shard.index, name_ending(shard.count)));
         let mut writer = Self(GrowingFile::open(&path)?);
-        match ShardFile::survey(plan, &path)? {
+        match ShardFile::survey(plan, folder, &path)? {
             None => {
                 writer.append(&Heading { experiment: plan.id.clone(), shard });
                 Ok((writer, 0))
@@ -218,7 +221,7 @@ impl Shards {
 
         let mut divisions = Divisions::<ShardFile>::new();
         for path in paths {
-            let Some(file) = ShardFile::survey(plan, &path)? else { continue };
+            let Some(file) = ShardFile::survey(plan, folder, &path)? else { continue };
             let division = divisions.entry(file.shard.count).or_default();
             if division.get(&file.shard.index).is_none_or(|copy| copy.done < file.done) {
                 division.insert(file.shard.index, file);

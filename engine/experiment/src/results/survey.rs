@@ -8,6 +8,7 @@ use faunarium_formats::{Column, WholeRows};
 
 use super::columns::{heading_cells, metric_column, numbering, run_columns, series_columns, tick_column};
 use super::{Folder, RUNS, SERIES};
+use crate::output::run_files::RunFiles;
 use crate::plan::Plan;
 
 #[derive(Default)]
@@ -18,7 +19,8 @@ pub struct Held {
     pub bytes: [u64; 2],
 }
 
-/// A table that is cut short holds fewer runs. One that has been changed in any other way is refused.
+/// A table that is cut short, or whose runs have lost their `output`, holds fewer runs.
+/// One that has been changed in any other way is refused.
 pub fn survey(plan: &Plan, folder: &Folder) -> Result<Held> {
     // Series are written first, so they are opened last.
     let mut runs = Reader::open(folder, RUNS, &run_columns(plan))?;
@@ -30,11 +32,15 @@ pub fn survey(plan: &Plan, folder: &Folder) -> Result<Held> {
     }
     let first_tick = series.as_ref().filter(|_| plan.start.is_some()).and_then(|series| series.tick(plan, 0));
 
+    let run_files = plan.design.output.as_ref().map(|_| RunFiles::new(folder.path()));
     let mut held = Held::default();
     while let Some(row) = &runs.next {
         let has_failed = row.iter().next_back().is_some_and(|error| !error.is_empty());
         let last_tick =
             runs.tick(plan, held.runs).filter(|_| held.runs < plan.runs).ok_or_else(|| runs.changed())?;
+        if run_files.as_ref().is_some_and(|files| !files.hold(held.runs)) {
+            break;
+        }
         runs.advance()?;
         if let Some(series) = &mut series {
             let ticks =
