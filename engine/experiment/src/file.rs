@@ -8,12 +8,11 @@ use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use super::design::{Design, Factor, Levels, Sample, Span};
-use crate::errors::unreadable;
 use crate::fit::keys::{self as fit_keys, FitRequest};
 use crate::names::Named;
 use crate::output::choice::{self, Output};
-use faunarium_base::{Error, Limits, Result, Site, Source, Value, file_kind, words};
-use faunarium_formats::Table;
+use crate::sample_file::{self, SampleFile};
+use faunarium_base::{Error, Limits, Result, Site, Source, words};
 use faunarium_formats::yaml::{self, At, Content, Document, flow};
 
 const MOST_RUNS: u64 = 1 << 30;
@@ -117,9 +116,16 @@ pub fn read(source: Source, folder: &Path, limits: &Limits, text_paths: &[String
     if let Some(fit) = fit.filter(|fit| !fit.is_map()) {
         return Err(fit.wrong("a map, such as { file: counts.csv }"));
     }
+    let read_rows = |named: &At<'_>| {
+        let SampleFile { paths, heading_site, rows, row_sites: lines } =
+            sample_file::read(named, folder, limits, text_paths)?;
+        sites.extend(paths.iter().map(|path| (path.clone(), heading_site.clone())));
+        row_sites = lines;
+        Ok(Sample::Rows { paths, rows })
+    };
     let sample = match fit {
         Some(_) if keys.sample.is_none() && !spans.is_empty() => Some(rounds(&at, &factors, spans)?),
-        _ => sample(&at.key("sample"), spans, folder, text_paths, (&mut sites, &mut row_sites))?,
+        _ => sample(&at.key("sample"), spans, read_rows)?,
     };
     for (index, (path, site)) in sites.iter().enumerate() {
         let objection = match path.as_str() {
@@ -165,9 +171,6 @@ pub fn read(source: Source, folder: &Path, limits: &Limits, text_paths: &[String
         row_sites,
     })
 }
-
-/// To be added to: those of paths, and those of rows.
-type Sites<'a> = (&'a mut Vec<(String, Site)>, &'a mut Vec<Site>);
 
 enum Varied {
     Levels(Levels),
@@ -252,9 +255,7 @@ fn rounds(at: &At<'_>, factors: &[Factor], spans: Vec<(Span, At<'_>)>) -> Result
 fn sample(
     at: &At<'_>,
     spans: Vec<(Span, At<'_>)>,
-    folder: &Path,
-    text_paths: &[String],
-    sites: Sites<'_>,
+    read_rows: impl FnOnce(&At<'_>) -> Result<Sample>,
 ) -> Result<Option<Sample>> {
     let kinds = at.entries()?;
     let is_sampled = kinds.iter().any(|(kind, _)| *kind != "file");
@@ -274,7 +275,7 @@ fn sample(
     };
     Ok(Some(match kinds[..] {
         [] => return Ok(None),
-        [("file", given)] => return rows(&given, folder, text_paths, sites).map(Some),
+        [("file", given)] => return read_rows(&given).map(Some),
         [_] if spans.is_empty() => {
             return Err(at
                 .error("there is nothing to sample")
@@ -287,42 +288,4 @@ fn sample(
         [_] => return Err(at.error(format!("a Sobol design has at most {MOST_SOBOL_SPANS} ranges"))),
         _ => return Err(at.error("a sample has one of `latin`, `sobol` and `file`")),
     }))
-}
-
-fn rows(at: &At<'_>, folder: &Path, text_paths: &[String], (sites, row_sites): Sites<'_>) -> Result<Sample> {
-    let path = folder.join(at.text()?.unwrap_or_default());
-    let bytes = std::fs::read(&path).map_err(|error| unreadable(&path, error).at(at.site()))?;
-    if let Some(kind) = file_kind::of_binary(&path.to_string_lossy(), &bytes) {
-        let error = file_kind::mismatch(&path.to_string_lossy(), kind, "a CSV table");
-        return Err(error.at(at.site()).note("save it as CSV"));
-    }
-    let source = Source::decode(path.display().to_string(), &bytes);
-    let table = Table::read(&source)?;
-    let ((line, headings), body) = (&table.rows[0], &table.rows[1..]);
-    if body.is_empty() || headings.iter().any(|heading| table.number(heading).is_some()) {
-        return Err(Error::new("this table needs a row of paths, and then a row for each setting")
-            .at(table.site(*line))
-            .note("as in params.rain,species.sheep.count"));
-    }
-    // R and pandas number the rows in a column that has no heading.
-    let columns: Vec<usize> = (0..headings.len()).filter(|&column| !headings[column].is_empty()).collect();
-    let paths: Vec<String> = columns.iter().map(|&column| headings[column].clone()).collect();
-    sites.extend(paths.iter().map(|path| (path.clone(), table.site(*line))));
-    row_sites.extend(body.iter().map(|(line, _)| table.site(*line)));
-    let value = |line: usize, column: usize, cell: &str| match (
-        table.number(cell),
-        cell.to_lowercase().parse::<bool>(),
-    ) {
-        _ if !cell.is_empty() && text_paths.contains(&headings[column]) => Ok(cell.into()),
-        (Some(number), _) => Ok(Value::Number(number).json()),
-        (_, Ok(truth)) => Ok(truth.into()),
-        _ if cell.is_empty() => {
-            Err(Error::new(format!("this row has no `{}`", headings[column])).at(table.site(line)))
-        }
-        _ => Ok(serde_json::from_str(cell).ok().filter(Json::is_array).unwrap_or(cell.into())),
-    };
-    let row = |(line, cells): &(usize, Vec<String>)| {
-        columns.iter().map(|&column| value(*line, column, &cells[column])).collect()
-    };
-    Ok(Sample::Rows { paths, rows: body.iter().map(row).collect::<Result<_>>()? })
 }

@@ -11,6 +11,7 @@ mod plan;
 mod report;
 mod results;
 mod runner;
+mod sample_file;
 mod sweep;
 mod verify;
 

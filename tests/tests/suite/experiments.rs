@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::{Output, Stdio};
 
+use faunarium::state::{CellType, TableColumn};
 use faunarium_tests::{Sketch, repository};
 
 use crate::command::{command, faunarium_in, json, stdout, wait_until};
@@ -270,6 +271,17 @@ fn rows_come_from_a_table_however_it_was_saved() {
     assert_says(&refusal(&sweep(&bad, "out", &[]), 2), &["rows.csv:3"]);
     let ambiguous = coins("sample: { file: rows.csv }").with("rows.csv", "params.gain,params.toil\n0,5,3\n");
     assert_says(&refusal(&sweep(&ambiguous, "out", &[]), 2), &["rows.csv:2", "decimal commas"]);
+}
+
+#[test]
+fn rows_come_from_parquet_too() {
+    let sketch = coins("sample: { file: rows.parquet }");
+    let columns =
+        [TableColumn::new("params.gain", CellType::Number), TableColumn::new("params.note", CellType::Text)];
+    let cells = [["0.5", "007"], ["2", "b"]].map(|row| row.map(|cell| Some(cell.to_owned())).to_vec());
+    faunarium::project::write_table(&sketch.root().join("rows.parquet"), &columns, cells).unwrap();
+    let rows = results(&sketch);
+    assert_eq!([column(&rows, "params.gain"), column(&rows, "params.note")], [["0.5", "2"], ["007", "b"]]);
 }
 
 #[test]
