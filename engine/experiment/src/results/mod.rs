@@ -132,15 +132,9 @@ impl Folder {
             return Ok(());
         }
         let is_ours = |name: &str| name == START && plan.start == checksum(&self.0.join(START)).ok();
-        let names = [RUNS, SERIES, "runs.parquet", "series.parquet", "sobol.csv", "report.html"];
-        let of_fit =
-            [ACCEPTED, "accepted.parquet", ESTIMATES].into_iter().filter(|_| plan.design.fit.is_some());
-        let of_output = plan.design.output.as_ref().map_or(Vec::new(), Output::files_and_folders);
-        let of_output =
-            of_output.iter().map(String::as_str).chain(plan.design.output.is_some().then_some(JOINED));
-        let mut names =
-            names.into_iter().chain(of_fit).chain(of_output).chain(plan.start.is_some().then_some(START));
-        if let Some(taken) = names.find(|name| self.0.join(name).exists() && !is_ours(name)) {
+        if let Some(taken) =
+            names_in_use(plan).into_iter().find(|name| self.0.join(name).exists() && !is_ours(name))
+        {
             return Err(Error::new(format!(
                 "`{}` exists already, and is no experiment's",
                 self.0.join(taken).display()
@@ -194,4 +188,16 @@ impl Folder {
     ) -> Result<impl Iterator<Item = Result<csv::StringRecord>> + use<>> {
         Ok(WholeRows::open(&self.0.join(name))?.skip(1))
     }
+}
+
+/// The files and folders that a sweep would write over.
+fn names_in_use(plan: &Plan) -> Vec<String> {
+    let mut names = vec![RUNS, SERIES, "runs.parquet", "series.parquet", "sobol.csv", "report.html"];
+    names.extend(plan.start.is_some().then_some(START));
+    names.extend(plan.design.output.is_some().then_some(JOINED));
+    if plan.design.fit.is_some() {
+        names.extend([ACCEPTED, "accepted.parquet", ESTIMATES]);
+    }
+    let of_output = plan.design.output.iter().flat_map(Output::files_and_folders);
+    names.into_iter().map(str::to_owned).chain(of_output).collect()
 }
