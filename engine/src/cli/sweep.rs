@@ -146,7 +146,7 @@ fn tell_fit(fit: &FitSummary) -> Result<()> {
     ))?;
     let width = fit.estimates.iter().map(|estimate| estimate.path.chars().count()).max().unwrap_or(0);
     fit.estimates.iter().try_for_each(|estimate| {
-        let [median, low, high] = [estimate.median, estimate.low, estimate.high].map(words::rounded);
+        let [median, low, high] = estimate.rounded();
         say(&format!("  {:width$}  {median}  (95%: {low} to {high})", words::printable(&estimate.path)))
     })
 }

@@ -159,6 +159,13 @@ fn a_distance_is_the_root_mean_square_of_scaled_differences() {
 }
 
 #[test]
+fn a_narrow_interval_is_printed_with_enough_digits() {
+    let study = "vary: { params.b: [1000.21, 1000.25, 1000.29] }\nfit: { file: seen.csv, accept: 3 }";
+    let printed = stdout(&sweep(&line("", study, "y\n4001\n"), "out", &[]));
+    assert_says(&printed, &["params.b  1000.250  (95%: 1000.210 to 1000.290)"]);
+}
+
+#[test]
 fn a_run_that_stopped_is_compared_at_its_last_value() {
     let study = "fit: { file: seen.csv, scale: { y: 1 } }";
     assert_eq!(distances(&line("stop: y >= 2", study, "tick,y\n4,7\n")), [5.0]);

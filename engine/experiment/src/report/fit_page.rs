@@ -48,6 +48,9 @@ pub fn sections(plan: &Plan, fit: &FitSummary) -> String {
     page += &note(&how_it_is_measured(plan, observations));
     if !axes.is_empty() {
         page += &section("Accepted parameters", &parameter_figures(&axes, accepted));
+        page += &note(
+            "A bar's height is its percentage of the weight. A dot is an accepted run, and its area is its weight.",
+        );
     }
     if plan.rounds() > 1 {
         page += &rounds(plan, fit);
@@ -56,7 +59,12 @@ pub fn sections(plan: &Plan, fit: &FitSummary) -> String {
 }
 
 fn interval(estimate: &Estimate) -> String {
-    format!("{} to {}", words::rounded(estimate.low), words::rounded(estimate.high))
+    estimate.rounded()[1..].join(" to ")
+}
+
+fn median(estimate: &Estimate) -> String {
+    let [median, ..] = estimate.rounded();
+    median
 }
 
 fn estimate_row(Axis { estimate, prior }: &Axis<'_>) -> Vec<String> {
@@ -65,7 +73,7 @@ fn estimate_row(Axis { estimate, prior }: &Axis<'_>) -> Vec<String> {
         format!("{kind}, {} to {}", words::rounded(prior.from), words::rounded(prior.to))
     };
     let prior = prior.map_or("as listed".into(), described);
-    vec![estimate.path.clone(), words::rounded(estimate.median), interval(estimate), prior]
+    vec![estimate.path.clone(), median(estimate), interval(estimate), prior]
 }
 
 fn how_it_is_measured(plan: &Plan, observations: &Observations) -> String {
@@ -95,8 +103,7 @@ fn rounds(plan: &Plan, fit: &FitSummary) -> String {
         let fresh = accepted.iter().filter(|accepted| plan.design.round_of(accepted.run) == round).count();
         let size = effective_size(accepted.iter().map(|run| run.weight));
         cells.extend([farthest.distance, fresh as f64, size.round()].map(words::rounded));
-        let shown =
-            |estimate: &Estimate| format!("{} ({})", words::rounded(estimate.median), interval(estimate));
+        let shown = |estimate: &Estimate| format!("{} ({})", median(estimate), interval(estimate));
         cells.extend(estimates(&plan.design, accepted).iter().map(shown));
         cells
     };

@@ -161,16 +161,16 @@ pub fn distribution(axis: &Axis<'_>, accepted: &[Accepted]) -> String {
         (swatch(1, ""), "median"),
     ];
     key.extend(axis.prior.map(|_| ("height:0;border-top:2px dashed var(--weak)".to_owned(), "prior")));
-    let [median, low, high] = [median, low, high].map(words::rounded);
-    figure(&format!("{median} ({low} to {high}). Bars are in percent of the weight."), &svg(drawing()), &key)
+    let [median, low, high] = axis.estimate.rounded();
+    figure(&format!("{}: {median} ({low} to {high})", axis.estimate.path), &svg(drawing()), &key)
 }
 
 pub fn pair([along, up]: [&Axis<'_>; 2], accepted: &[Accepted]) -> String {
-    let caption = format!("{} against {}. A dot's area is its weight.", up.name(), along.name());
+    let label = format!("{} against {}", up.name(), along.name());
     let drawing = || {
         let [places, values] = [along, up].map(Axis::places);
         let mut plot =
-            Plot::new(&caption, padded(extent(places.iter().copied())?), extent(values.iter().copied())?);
+            Plot::new(&label, padded(extent(places.iter().copied())?), extent(values.iter().copied())?);
         plot.label_along(&along.name(), plot.numbered_places());
         let usual_radius = if accepted.len() > 300 { 2.2 } else { 3.5 };
         let dots = places.iter().zip(&values).zip(accepted);
@@ -184,7 +184,7 @@ pub fn pair([along, up]: [&Axis<'_>; 2], accepted: &[Accepted]) -> String {
         }
         Ok(plot)
     };
-    figure(&caption, &svg(drawing()), &[])
+    figure(&up.name(), &svg(drawing()), &[])
 }
 
 /// A histogram, in percent of the weight.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use faunarium_base::Result;
+use faunarium_base::{Result, words};
 
 use super::chart::{Chart, Curve};
 use super::groupings::metrics_of;
@@ -33,6 +33,17 @@ pub struct Estimate {
     pub high: f64,
     /// That of each accepted run.
     pub(super) values: Vec<f64>,
+}
+
+impl Estimate {
+    /// The median, the low end and the high end, with the digits that it takes to tell them apart.
+    pub fn rounded(&self) -> [String; 3] {
+        let (width, size) = (self.high - self.low, self.median.abs());
+        let is_narrow = width > 0.0 && width < size / 100.0 && size < 1e15;
+        let places = if is_narrow { (1.0 - libm::log10(width).floor()).max(0.0) as usize } else { 0 };
+        let shown = |value: f64| if places > 0 { format!("{value:.places$}") } else { words::rounded(value) };
+        [self.median, self.low, self.high].map(shown)
+    }
 }
 
 /// One metric of the accepted runs, and its observations.
