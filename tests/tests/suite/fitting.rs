@@ -81,14 +81,13 @@ fn a_fit_finds_the_two_parameters_that_made_its_data() {
             widths[index] += (high[index] - low[index]) / 20.0;
         }
     }
-    println!("covered {covered:?}, mean widths {widths:?}");
     assert!(covered.iter().all(|&count| count >= 17), "{covered:?}");
     // The priors' own intervals, which are 95 and 0.95 wide, would cover them too.
     assert!(widths[0] < 30.0 && widths[1] < 0.3, "{widths:?}");
 }
 
 /// After 3 heads in 20, a uniform prior gives Beta(4, 18). A log-uniform one gives Beta(3, 18), since
-/// next to none of that lies below 0.001. Unweighted, the later rounds would be a quarter too narrow.
+/// next to none of that lies below 0.001. Unweighted, the accepted runs are a seventh too narrow.
 #[test]
 fn the_posterior_of_a_coin_is_the_beta_distribution() {
     // The quantiles are SciPy's.
