@@ -97,6 +97,7 @@ pub fn read(at: &At<'_>, folder: &Path, runs: u64, is_in_rounds: bool) -> Result
             DateOrder::MonthFirst => Order::MonthFirst,
         }),
         text: names(&at.key("text"))?.into_iter().map(|column| column.text).collect(),
+        ..ReadOptions::default()
     };
     Ok(FitRequest {
         path: folder.join(&file.text),
