@@ -8,9 +8,11 @@ use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use super::design::{Design, Factor, Levels, Sample, Span};
-use crate::errors::unreadable;
-use faunarium_base::{Error, Limits, Result, Site, Source, Value, file_kind, words};
-use faunarium_formats::Table;
+use crate::fit::keys::{self as fit_keys, FitRequest};
+use crate::names::Named;
+use crate::output::choice::{self, Output};
+use crate::sample_file::{self, SampleFile};
+use faunarium_base::{Error, Limits, Result, Site, Source, words};
 use faunarium_formats::yaml::{self, At, Content, Document, flow};
 
 const MOST_RUNS: u64 = 1 << 30;
@@ -32,6 +34,8 @@ struct Keys {
     set: Option<IgnoredAny>,
     vary: Option<IgnoredAny>,
     sample: Option<SampleKeys>,
+    fit: Option<IgnoredAny>,
+    output: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +54,7 @@ struct RangeKeys {
     step: Option<f64>,
     count: Option<u64>,
     whole: Option<bool>,
+    log: Option<bool>,
 }
 
 pub struct Experiment {
@@ -57,7 +62,10 @@ pub struct Experiment {
     pub scenario: String,
     pub scenario_site: Site,
     pub has_seed: bool,
+    /// It has no `fit` or `output` until the model is open.
     pub design: Design,
+    pub fit: Option<FitRequest>,
+    pub output: Option<Output<Named>>,
     /// Where each path is written.
     pub sites: Vec<(String, Site)>,
     /// Where each row of a sample's file is.
@@ -104,7 +112,21 @@ pub fn read(source: Source, folder: &Path, limits: &Limits, text_paths: &[String
         }
     }
     let mut row_sites = Vec::new();
-    let sample = sample(&at.key("sample"), spans, folder, text_paths, (&mut sites, &mut row_sites))?;
+    let fit = Some(at.key("fit")).filter(|fit| fit.is_present() || fit.is_blank());
+    if let Some(fit) = fit.filter(|fit| !fit.is_map()) {
+        return Err(fit.wrong("a map, such as { file: counts.csv }"));
+    }
+    let read_rows = |named: &At<'_>| {
+        let SampleFile { paths, heading_site, rows, row_sites: lines } =
+            sample_file::read(named, folder, limits, text_paths)?;
+        sites.extend(paths.iter().map(|path| (path.clone(), heading_site.clone())));
+        row_sites = lines;
+        Ok(Sample::Rows { paths, rows })
+    };
+    let sample = match fit {
+        Some(_) if keys.sample.is_none() && !spans.is_empty() => Some(rounds(&at, &factors, spans)?),
+        _ => sample(&at.key("sample"), spans, read_rows)?,
+    };
     for (index, (path, site)) in sites.iter().enumerate() {
         let objection = match path.as_str() {
             "seed" => "is the experiment's own: write it at the top, and use `replicates` for more seeds",
@@ -119,13 +141,16 @@ pub fn read(source: Source, folder: &Path, limits: &Limits, text_paths: &[String
     let design = Design {
         seed: keys.seed.unwrap_or(1),
         replicates: positive("replicates")?.unwrap_or(1),
-        paired: keys.paired.unwrap_or(true),
+        paired: keys.paired.unwrap_or(fit.is_none()),
         ticks: keys.ticks,
         series: positive("series")?,
         set,
         factors,
         sample,
+        fit: None,
+        output: None,
         strata: Default::default(),
+        proposals: Default::default(),
     };
     if design.runs() > MOST_RUNS {
         return Err(at
@@ -133,7 +158,10 @@ pub fn read(source: Source, folder: &Path, limits: &Limits, text_paths: &[String
             .error(format!("this is more than {} runs", words::grouped(MOST_RUNS)))
             .note("take larger steps, or a `sample`"));
     }
+    let fit = fit.map(|fit| fit_keys::read(&fit, folder, design.runs_a_round(), design.is_in_rounds()));
     Ok(Experiment {
+        fit: fit.transpose()?,
+        output: choice::read(&at.key("output"))?,
         name: at.key("name").label()?,
         scenario: scenario.to_owned(),
         scenario_site: at.key("scenario").site(),
@@ -143,9 +171,6 @@ pub fn read(source: Source, folder: &Path, limits: &Limits, text_paths: &[String
         row_sites,
     })
 }
-
-/// To be added to: those of paths, and those of rows.
-type Sites<'a> = (&'a mut Vec<(String, Site)>, &'a mut Vec<Site>);
 
 enum Varied {
     Levels(Levels),
@@ -167,7 +192,7 @@ fn varied(at: &At<'_>, text_paths: &[String]) -> Result<Varied> {
         }
         return Ok(Varied::Levels(Levels::List(values)));
     }
-    let RangeKeys { from: Some(from), to: Some(to), step, count, whole } = at.parse()? else {
+    let RangeKeys { from: Some(from), to: Some(to), step, count, whole, log } = at.parse()? else {
         return Err(at.error("a range needs `from` and `to`"));
     };
     let (step, count) = match (step, count) {
@@ -175,7 +200,9 @@ fn varied(at: &At<'_>, text_paths: &[String]) -> Result<Varied> {
             at.key("to").number_that(|to| to > from, "more than `from`")?;
             let whole = whole.unwrap_or(at.name.ends_with(".count"));
             let [from, to] = if whole { [from.ceil(), to.floor()] } else { [from, to] };
-            return Ok(Varied::Span(Span { path: at.name.to_owned(), from, to, whole }));
+            let log = log.unwrap_or(false);
+            at.key("from").number_that(|from| !log || from > 0.0, "above 0 in a range with `log`")?;
+            return Ok(Varied::Span(Span { path: at.name.to_owned(), from, to, whole, log }));
         }
         (Some(step), None) => {
             at.key("step").number_that(
@@ -190,6 +217,12 @@ fn varied(at: &At<'_>, text_paths: &[String]) -> Result<Varied> {
         }
         (Some(_), Some(_)) => return Err(at.error("a range has a `step` or a `count`, not both")),
     };
+    if log.is_some() {
+        return Err(at
+            .key("log")
+            .error("`log` is for a range that is sampled")
+            .with_hint("list the values instead"));
+    }
     match whole {
         Some(_) => Err(at
             .key("whole")
@@ -199,12 +232,30 @@ fn varied(at: &At<'_>, text_paths: &[String]) -> Result<Varied> {
     }
 }
 
+/// `at` is the whole experiment.
+fn rounds(at: &At<'_>, factors: &[Factor], spans: Vec<(Span, At<'_>)>) -> Result<Sample> {
+    let other_way = "or compare a design of your own with the data, by adding sample: { latin: 1000 }";
+    if let Some(factor) = factors.first() {
+        let entry = at.key("vary").key(&factor.path);
+        return Err(entry
+            .error("a fit draws each value from a range, such as { from: 0, to: 1 }")
+            .note(format!("give it one, or move it to `set`, {other_way}")));
+    }
+    let is_repeated = at.key("replicates").number()?.is_some_and(|count| count > 1.0);
+    if is_repeated || at.key("paired").parse::<Option<bool>>()? == Some(true) {
+        return Err(at
+            .key(if is_repeated { "replicates" } else { "paired" })
+            .error("each run of a fit has values and a seed of its own")
+            .note(format!("remove this and raise the fit's `runs`, {other_way}")));
+    }
+    let (count, rounds) = fit_keys::rounds(&at.key("fit"))?;
+    Ok(Sample::Rounds { count, rounds, spans: spans.into_iter().map(|(span, _)| span).collect() })
+}
+
 fn sample(
     at: &At<'_>,
     spans: Vec<(Span, At<'_>)>,
-    folder: &Path,
-    text_paths: &[String],
-    sites: Sites<'_>,
+    read_rows: impl FnOnce(&At<'_>) -> Result<Sample>,
 ) -> Result<Option<Sample>> {
     let kinds = at.entries()?;
     let is_sampled = kinds.iter().any(|(kind, _)| *kind != "file");
@@ -224,7 +275,7 @@ fn sample(
     };
     Ok(Some(match kinds[..] {
         [] => return Ok(None),
-        [("file", given)] => return rows(&given, folder, text_paths, sites).map(Some),
+        [("file", given)] => return read_rows(&given).map(Some),
         [_] if spans.is_empty() => {
             return Err(at
                 .error("there is nothing to sample")
@@ -237,42 +288,4 @@ fn sample(
         [_] => return Err(at.error(format!("a Sobol design has at most {MOST_SOBOL_SPANS} ranges"))),
         _ => return Err(at.error("a sample has one of `latin`, `sobol` and `file`")),
     }))
-}
-
-fn rows(at: &At<'_>, folder: &Path, text_paths: &[String], (sites, row_sites): Sites<'_>) -> Result<Sample> {
-    let path = folder.join(at.text()?.unwrap_or_default());
-    let bytes = std::fs::read(&path).map_err(|error| unreadable(&path, error).at(at.site()))?;
-    if let Some(kind) = file_kind::of_binary(&path.to_string_lossy(), &bytes) {
-        let error = file_kind::mismatch(&path.to_string_lossy(), kind, "a CSV table");
-        return Err(error.at(at.site()).note("save it as CSV"));
-    }
-    let source = Source::decode(path.display().to_string(), &bytes);
-    let table = Table::read(&source)?;
-    let ((line, headings), body) = (&table.rows[0], &table.rows[1..]);
-    if body.is_empty() || headings.iter().any(|heading| table.number(heading).is_some()) {
-        return Err(Error::new("this table needs a row of paths, and then a row for each setting")
-            .at(table.site(*line))
-            .note("as in params.rain,species.sheep.count"));
-    }
-    // R and pandas number the rows in a column that has no heading.
-    let columns: Vec<usize> = (0..headings.len()).filter(|&column| !headings[column].is_empty()).collect();
-    let paths: Vec<String> = columns.iter().map(|&column| headings[column].clone()).collect();
-    sites.extend(paths.iter().map(|path| (path.clone(), table.site(*line))));
-    row_sites.extend(body.iter().map(|(line, _)| table.site(*line)));
-    let value = |line: usize, column: usize, cell: &str| match (
-        table.number(cell),
-        cell.to_lowercase().parse::<bool>(),
-    ) {
-        _ if !cell.is_empty() && text_paths.contains(&headings[column]) => Ok(cell.into()),
-        (Some(number), _) => Ok(Value::Number(number).json()),
-        (_, Ok(truth)) => Ok(truth.into()),
-        _ if cell.is_empty() => {
-            Err(Error::new(format!("this row has no `{}`", headings[column])).at(table.site(line)))
-        }
-        _ => Ok(serde_json::from_str(cell).ok().filter(Json::is_array).unwrap_or(cell.into())),
-    };
-    let row = |(line, cells): &(usize, Vec<String>)| {
-        columns.iter().map(|&column| value(*line, column, &cells[column])).collect()
-    };
-    Ok(Sample::Rows { paths, rows: body.iter().map(row).collect::<Result<_>>()? })
 }

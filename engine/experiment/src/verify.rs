@@ -24,14 +24,15 @@ pub fn verify(
 ) -> Result<()> {
     let options = options.clone().strict(plan.strict).history(0);
     let (run_columns, series_columns) = (results::run_columns(plan), results::series_columns(plan));
+    results::history::from_table(plan, folder, plan.runs - plan.design.runs_a_round())?;
     let mut rows = (0..plan.runs).zip(folder.rows()?);
-    let has_series = plan.design.series.is_some() && folder.path().join(SERIES).exists();
+    let has_series = plan.design.has_series() && folder.path().join(SERIES).exists();
     let mut series = has_series.then(|| folder.rows_of(SERIES)).transpose()?.into_iter().flatten().peekable();
     for &run in runs {
         let absent = || Error::new(format!("these results have no run {}", run + 1));
         let stored = rows.find(|(place, _)| *place == run).ok_or_else(absent)?.1?;
         let stored_series = rows_of_run(&mut series, run, plan)?;
-        let record = Runner::new(plan, &options).run(run, &AtomicBool::new(false)).unwrap_or_default();
+        let record = Runner::new(plan, &options, None).run(run, &AtomicBool::new(false))?.unwrap_or_default();
         let in_runs = difference(&run_columns, &results::run_cells(plan, &record), &stored, RUNS);
         let found = in_runs.or_else(|| series_difference(plan, &series_columns, &record, &stored_series));
         tell(run, found.map(|found| words::printable(&found)));
