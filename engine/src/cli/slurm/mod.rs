@@ -38,7 +38,8 @@ pub fn submit(plan: &Plan, folder: &Folder, arguments: &Arguments) -> Result<()>
     }
 
     let count = arguments.shards.or(earlier.shards).unwrap_or(USUAL_SHARDS).clamp(1, plan.runs);
-    let lacking: Vec<u64> = folder.unfinished_shards(plan, count)?.iter().map(|shard| shard.index).collect();
+    let mut lacking: Vec<u64> =
+        folder.unfinished_shards(plan, count)?.iter().map(|shard| shard.index).collect();
     let mut submitter = Submitter::new(folder, arguments, count)?;
     if let Some(tasks) = submitter.user.tasks.as_ref().filter(|tasks| **tasks != format!("1-{count}")) {
         tell(&format!(
@@ -47,13 +48,17 @@ pub fn submit(plan: &Plan, folder: &Folder, arguments: &Arguments) -> Result<()>
         ));
     }
     let longest = cluster::longest_array()?;
-    for shards in lacking.chunk_by(|a, b| (a - 1) / longest == (b - 1) / longest) {
-        let array = submitter.array(shards, (shards[0] - 1) / longest * longest, arguments)?;
-        let named = words::stretches(shards.iter().copied()).join(",");
-        say(&format!(
-            "Job {array} runs {} of {count}: {named}",
-            words::counted(shards.len() as u64, "shard")
-        ))?;
+    for round in plan.rounds() - folder.unfinished_rounds(plan)? + 1..=plan.rounds() {
+        let of_round = if plan.rounds() > 1 { format!(", for round {round}") } else { String::new() };
+        let after_last_round = submitter.after_the_rest();
+        for shards in lacking.chunk_by(|a, b| (a - 1) / longest == (b - 1) / longest) {
+            let offset = (shards[0] - 1) / longest * longest;
+            let array = submitter.array(shards, offset, after_last_round.clone(), arguments)?;
+            let named = words::stretches(shards.iter().copied()).join(",");
+            let shards = words::counted(shards.len() as u64, "shard");
+            say(&format!("Job {array} runs {shards} of {count}: {named}{of_round}"))?;
+        }
+        lacking = (1..=count).collect();
     }
     let merge = submitter.merge()?;
     say(&format!(
@@ -122,12 +127,18 @@ impl Submitter {
     }
 
     /// A task's index is its shard's less `offset`, which keeps it within the cluster's `MaxArraySize`.
-    fn array(&mut self, shards: &[u64], offset: u64, arguments: &Arguments) -> Result<String> {
+    fn array(
+        &mut self,
+        shards: &[u64],
+        offset: u64,
+        dependency: Option<String>,
+        arguments: &Arguments,
+    ) -> Result<String> {
         let tasks = words::stretches(shards.iter().map(|shard| shard - offset)).join(",");
         let throttle = self.user.throttle.as_ref().map(|most| format!("%{most}"));
         let mut required = vec![format!("--array={tasks}{}", throttle.as_deref().unwrap_or_default())];
         // A throttle holds for one array, so several take turns.
-        required.extend(throttle.and_then(|_| self.after_the_rest()));
+        required.extend(throttle.and_then(|_| self.after_the_rest()).or(dependency));
 
         let command =
             self.command(["sweep".into(), ".".into()].into_iter().chain(arguments.engine.as_words()));
