@@ -921,7 +921,7 @@ function world.await_key() end
 function world.log(text) end
 
 ---Adds a row, with the tick, to a table of your own. `--records DIR` writes each table to a file.
----Example: `world.record("kills", { prey = other.id, mass = 3 })`
+---Example: `world.record("kills", { prey = wolf.id, mass = 3 })`
 ---@param table string Its name, and its file's
 ---@param row table<string, any> A value for each column
 function world.record(table, row) end

@@ -53,6 +53,14 @@ pub fn number(cell: &str, mark: char) -> Option<f64> {
     })
 }
 
+/// A cell of a CSV file, which no reader can take for several.
+pub fn quoted(text: &str) -> String {
+    match text.contains([',', ';', '\t', '"', '\n', '\r', ' ', '#']) {
+        true => format!("\"{}\"", text.replace('"', "\"\"")),
+        false => text.to_owned(),
+    }
+}
+
 fn is_number(cell: &str) -> bool {
     number(cell, '.').or_else(|| number(cell, ',')).is_some()
 }
@@ -70,6 +78,8 @@ pub struct Row<'a> {
     pub line: usize,
     /// Whether its first cell is in quotes.
     pub is_quoted: bool,
+    /// Whether a quote has swallowed the rest of the file.
+    pub has_open_quote: bool,
     record: &'a csv::StringRecord,
     separator: u8,
 }
@@ -130,7 +140,11 @@ impl Dialect {
             let (byte, line) =
                 record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
             let blanks = body[byte..].iter().take_while(|&&byte| byte == b'\n').count();
+            let has_open_quote = reader.position().byte() as usize == body.len()
+                && record.iter().next_back().is_some_and(|cell| cell.contains('\n'))
+                && body[byte..].iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
             let row = Row {
+                has_open_quote,
                 line: title_lines + line + blanks,
                 is_quoted: body.get(byte + blanks) == Some(&b'"'),
                 record: &record,
@@ -162,7 +176,7 @@ fn separator(first: &str, last: &str) -> u8 {
 fn cells_of(line: &str, separator: u8) -> Vec<String> {
     let record =
         reader(line.as_bytes(), separator, 1 << 10).into_records().flatten().next().unwrap_or_default();
-    let row = Row { line: 0, is_quoted: false, record: &record, separator };
+    let row = Row { line: 0, is_quoted: false, has_open_quote: false, record: &record, separator };
     row.cells().map(str::to_owned).collect()
 }
 

@@ -13,7 +13,9 @@ pub fn vocabulary() -> &'static str {
 /// Each file's name and text.
 pub fn files(seed: u64) -> Vec<(&'static str, String)> {
     let mut generator = Generator { state: seed, facts: Vec::new() };
-    ["scenario.yaml", "a.lua", "b.lua", "rules.lua"].map(|file| (file, generator.expand(file, 0))).into()
+    ["scenario.yaml", "a.lua", "b.lua", "rules.lua", "weather.csv", "traits.csv"]
+        .map(|file| (file, generator.expand(file, 0)))
+        .into()
 }
 
 /// A line of the grammar: `name if fact fact => text`.

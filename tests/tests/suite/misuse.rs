@@ -24,6 +24,7 @@ fn samples(kind: &str) -> (&'static str, Vec<&'static str>) {
         weights if weights.starts_with("number[]|") => ("{ 1 }", &["1", "'text'", "me", "{}", "{ -1 }"]),
         "network" => ("'net'", &["1", "'nothing'", "{}", "me"]),
         "cost" => ("'length'", &["1", "'nothing'", "{}", "me"]),
+        "data_table" => ("'t'", &["1", "'nothing'", "{}", "me", "huge_text"]),
         "timer" => ("'ring'", &["1", "'nothing'", "{}", "print", "huge_text"]),
         "Direction" => ("'in'", &["1", "'up'", "{}"]),
         "Measure" => ("'clustering'", &["1", "'nothing'", "{}"]),
@@ -46,6 +47,7 @@ fn narrower_kind<'a>(function: &str, param: &'a str) -> Option<&'a str> {
     match param {
         "costs" | "cost" | "network" => Some(param),
         "method" | "name" if is_of_timers => Some("timer"),
+        "name" if function == "world.now" => Some("data_table"),
         "value" if is_of_timers => Some("passed"),
         _ => None,
     }
@@ -148,7 +150,24 @@ fn calls() -> Vec<(String, bool)> {
         "group:each()('x')",
         "math.random(2^60)",
     ];
-    calls.extend([&stale[..], &containers, &others].concat().into_iter().map(|call| (call.to_owned(), true)));
+    let tables = [
+        "world.tables.t[1] = 1",
+        "world.tables.t[1].n = 1",
+        "print(world.tables.t[1][1])",
+        "print(world.tables.t[me])",
+        "print(world.tables.t[huge_text].n)",
+        "print(world.tables.t[2^31].n)",
+        "print(world.tables.t[0/0].n)",
+        "print(world.tables.t._faunarium_table)",
+        "print(select(2, ipairs(world.tables.t)(world.tables.t, 1e99)).n)",
+        "print(select(2, ipairs(world.tables.t)(world.tables.t, -2)).n)",
+        "print(select(2, ipairs(world.tables.t)(me, 0)).n)",
+        "me.a = world.tables.t[1]",
+        "world.date.year = 1",
+    ];
+    calls.extend(
+        [&stale[..], &containers, &tables, &others].concat().into_iter().map(|call| (call.to_owned(), true)),
+    );
     calls.push(("group:each()(2^31 - 1)".to_owned(), false));
     calls
 }
@@ -173,12 +192,14 @@ fn no_call_crashes_and_every_wrong_one_fails() {
     for world in [
         "space: continuous, size: [9, 9], edges: wall",
         "space: hex, size: [8, 8], capacity: 2",
-        "size: [9, 9]",
+        "size: [9, 9], crs: EPSG:32633, corner: [500000, 4100000], resolution: 30",
         "space: none",
     ] {
         let sketch = Sketch::new(&format!(
-            "world: {{ {world} }}\nparams: {{ case: 0 }}\nrules: rules.lua\nlayers: {{ a: , b: {{ initial: 1 }} }}\nspecies: {{ a: }}\nnetworks: {{ net: }}"
+            "world: {{ {world} }}\nparams: {{ case: 0 }}\nrules: rules.lua\nlayers: {{ a: , b: {{ initial: 1 }} }}\nspecies: {{ a: }}\nnetworks: {{ net: }}
+calendar: {{ start: 2020-01-01 }}\ntables: {{ t: {{ file: t.csv, key: name, time: tick }} }}"
         ))
+        .with("model/t.csv", "name,tick,n\na,0,1\n")
         .species("a", "state = { a = 1, all = list(), notes = map() }, methods = { ring = function() end }")
         .with("model/rules.lua", &rules);
         let mut trial = sketch.open_with(Options::new().seed(1).limit("fuel=500000"));
@@ -197,6 +218,7 @@ fn no_call_crashes_and_every_wrong_one_fails() {
             assert!(!must_fail || outcome.starts_with("false"), "{call} in {world} should fail");
             // The wrong calls prove something only if the right one, which they differ from, works.
             let belongs_elsewhere = outcome.contains("needs a") && outcome.contains("world")
+                || outcome.contains("no place on the earth")
                 || outcome.contains("`vacant` picks")
                 || outcome.contains("has no gene `a`")
                 || outcome.contains("`a` is not a diploid gene")

@@ -113,7 +113,7 @@ fn model(example: &str) -> Sketch {
     let world = if needs_landscape {
         "world: { space: continuous, size: [10, 10, 10], edges: open }\nlandscape: { trees: 1, water: -100 }"
     } else {
-        "world: { size: [10, 10], edges: wall }"
+        "world: { size: [10, 10], edges: wall, crs: EPSG:32633, corner: [500000, 4100000], resolution: 30 }"
     };
     let metrics = if example.starts_with("functions") { "hungry: { call: hungry }" } else { "" };
     let phases = if example.starts_with("phases") { "graze" } else { "" };
@@ -122,6 +122,8 @@ fn model(example: &str) -> Sketch {
 rules: rules.lua
 import: importer.lua
 params: {{ rain: 0.5 }}
+calendar: {{ start: 2021-03-01 }}
+tables: {{ weather: {{ file: weather.csv, time: date }}, traits: {{ file: traits.csv, key: name }} }}
 layers: {{ grass: {{ initial: 1, max: 5 }} }}
 regions: {{ fold: {{ from: [0, 0], to: [4, 4] }} }}
 metrics: {{ {metrics} }}
@@ -139,6 +141,8 @@ species:
         .with("model/rules.lua", rules(""))
         .species("wolf", "state = { energy = 30 }")
         .with("model/importer.lua", "return importer(function() end)")
+        .with("model/weather.csv", "date,rain\n2021-03-01,4.5\n")
+        .with("model/traits.csv", "name,height\noak,30\n")
         .with("model/calm.svg", &picture)
         .with("model/old.svg", &picture)
         .with("model/crow.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")

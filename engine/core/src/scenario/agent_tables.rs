@@ -1,16 +1,14 @@
 //! A species' `file`, when it is a table: an agent for each row.
 
+use super::row_places::{self, Place, RowPlaces};
 use super::{Loader, table_files};
-use crate::base::{Error, Result, Value, Vec3, words};
-use crate::formats::frame::{ColumnType, Frame, ReadOptions, TypedColumn};
+use crate::base::{Error, Limits, Result, Value, Vec3, words};
+use crate::formats::frame::{ColumnType, Frame, ReadOptions, RowSites, TypedColumn};
 use crate::formats::yaml::At;
 use crate::schema::{Draw, FieldType, Species};
-use crate::space::{Geometry, SpaceKind};
 use crate::world::{Blueprint, GREATEST_AGE, Single, Target};
 
-const AXES: [&str; 3] = ["x", "y", "z"];
-/// What other programs call a place's first column.
-const OTHER_AXES: [&str; 5] = ["lon", "long", "longitude", "easting", "xcor"];
+const VELOCITY: [&str; 3] = ["vel.x", "vel.y", "vel.z"];
 
 /// `entry` is the species, and `tables` is the scenario's key.
 pub fn read(
@@ -23,96 +21,144 @@ pub fn read(
     let named = &entry.key("file");
     let (frame, sites) =
         table_files::read(named, &options(named, tables, species)?, loader, &blueprint.limits)?;
-    let limit = blueprint.limits.agents;
-    if frame.rows as u64 > limit {
-        let error =
-            named.error(format!("this has more rows than the limit of {} agents", words::grouped(limit)));
-        return Err(error.over_limit("agents", limit));
-    }
-    let axes = axes(named, &frame, &blueprint.geometry)?;
-    let is_field =
-        |column: &&TypedColumn| column.name == "age" || species.layout.field(&column.name).is_some();
-    let fields: Vec<&TypedColumn> = frame.columns.iter().filter(is_field).collect();
+    let rows = own_rows(named, &frame, species, blueprint)?;
+    let places = RowPlaces::find(entry, &frame, &sites, blueprint)?;
+    let fields = field_columns(&frame, species);
+    let velocity = VELOCITY.map(|name| frame.position(name).map(|column| &frame.columns[column]));
     warn_of_near_misses(named, &frame, species);
 
-    let single = |row| {
+    let (mut singles, mut unplaced, mut outside) = (Vec::new(), Vec::new(), Vec::new());
+    for row in rows {
+        let locate = |error: Error| error.at(sites.site(row));
+        let at = match places.as_ref().map(|places| places.of(row)).transpose().map_err(locate)? {
+            Some(Place::At(place)) => Some(place),
+            Some(Place::Outside) => {
+                outside.push(row);
+                continue;
+            }
+            Some(Place::Unknown) | None => None,
+        };
+        unplaced.extend(at.is_none().then_some(row));
+
         let filled = fields.iter().filter(|column| !column.cells.get(row).is_nan());
-        let values = filled.map(|column| start(species, &column.name, column.value(row)));
-        Ok(Single {
-            at: place_of_row(&axes, row, blueprint)?,
-            genome: Vec::new(),
-            values: values.collect::<Result<_>>()?,
-        })
-    };
-    (0..frame.rows).map(|row| single(row).map_err(|error: Error| error.at(sites.site(row)))).collect()
+        let values = filled.map(|column| start(species, &column.name, column.value(row), &blueprint.limits));
+        let mut values: Vec<_> = values.collect::<Result<_>>().map_err(locate)?;
+        values.extend(velocity_start(velocity, row, blueprint.geometry.dimensions()));
+        singles.push(Single { at, values, ..Single::default() });
+    }
+
+    if let Some(places) = places.filter(RowPlaces::are_on_earth) {
+        if let Some(&first) = outside.first().filter(|_| singles.len() == unplaced.len()) {
+            return Err(places.lies_elsewhere(first).at(sites.site(first)));
+        }
+        warn_of_rows(named, &sites, &outside, "this row is outside the world, and is left out");
+        warn_of_rows(named, &sites, &unplaced, "this row has no coordinates, and is placed at random");
+    }
+    Ok(singles)
 }
 
-/// Those of an entry of `tables` with the same file. A field of text takes its column as it was typed.
+/// Those of an entry of `tables` with the same file. Only the columns that are used as numbers or truths get a
+/// type, so that a flaw in any other does no harm.
 fn options(named: &At<'_>, tables: &At<'_>, species: &Species) -> Result<ReadOptions> {
     let file = named.text()?;
     let listed = tables.entries()?.into_iter().find(|(_, table)| table.key("file").text().ok() == Some(file));
-    let mut options = listed.map_or(Ok(ReadOptions::default()), |(_, table)| table_files::options(&table))?;
-    let of_text = species.layout.fields.iter().filter(|field| field.kind == FieldType::Text);
-    options.text.extend(of_text.map(|field| field.name.clone()));
-    Ok(options)
+    let options = listed.map_or(Ok(ReadOptions::default()), |(_, table)| table_files::options(&table))?;
+
+    let fields = species.layout.fields.iter();
+    let fields = fields.filter(|field| matches!(field.kind, FieldType::Number | FieldType::Boolean));
+    let built_in = row_places::headings().chain(VELOCITY).chain(["age"]).map(str::to_owned);
+    let typed = fields.map(|field| field.name.clone()).chain(built_in).collect();
+    Ok(ReadOptions { typed: Some(typed), ..options })
 }
 
-/// The columns of a place: none, or x, y and perhaps z.
-fn axes<'a>(named: &At<'_>, frame: &'a Frame, geometry: &Geometry) -> Result<Vec<&'a TypedColumn>> {
-    if geometry.kind == SpaceKind::None {
-        return Ok(Vec::new());
+/// All, unless a column `species` names any of the scenario's, as in what `--agents` writes.
+fn own_rows(named: &At<'_>, frame: &Frame, species: &Species, blueprint: &Blueprint) -> Result<Vec<usize>> {
+    let column = frame.position("species").map(|column| &frame.columns[column]);
+    let column =
+        column.filter(|column| column.texts.iter().any(|name| blueprint.species_named(name).is_some()));
+    let own = column.and_then(|column| column.cell_of_text(&species.name));
+    let is_own = |&row: &usize| column.is_none_or(|column| Some(column.cells.get(row)) == own);
+    let rows: Vec<usize> = (0..frame.rows).filter(is_own).collect();
+
+    let limit = blueprint.limits.agents;
+    if rows.len() as u64 > limit {
+        let message = format!("this has more rows than the limit of {} agents", words::grouped(limit));
+        return Err(named.error(message).over_limit("agents", limit));
     }
-    let called = |name: &&str| frame.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name));
-    let axes: Vec<&TypedColumn> = AXES[..geometry.dimensions()].iter().map_while(called).collect();
-    if axes.len() < 2 && AXES[..2].iter().any(|axis| called(axis).is_some()) {
-        return Err(named.error(format!("`{}` has only one of the columns `x` and `y`", frame.file)));
+    if column.is_some() && rows.is_empty() {
+        named.warn(Error::new(format!("no row of `{}` has the `species` `{}`", frame.file, species.name)));
     }
-    if let Some(column) = axes.iter().find(|column| column.kind != ColumnType::Number) {
-        return Err(
-            named.error(format!("the column `{}` of `{}` does not hold numbers", column.name, frame.file))
-        );
-    }
-    if let Some(other) = OTHER_AXES.iter().find_map(called).filter(|_| axes.is_empty()) {
-        let message = format!("these agents are placed at random, and not by `{}`", other.name);
-        named.warn(Error::new(message).note("a place is in the columns `x` and `y`"));
-    }
-    Ok(axes)
+    Ok(rows)
 }
 
-/// None if the row leaves it to chance.
-fn place_of_row(axes: &[&TypedColumn], row: usize, blueprint: &Blueprint) -> Result<Option<Vec3>> {
-    let mut parts = [0.0; 3];
-    parts.iter_mut().zip(axes).for_each(|(part, axis)| *part = axis.cells.get(row));
-    match parts.map(f64::is_nan) {
-        _ if axes.is_empty() => Ok(None),
-        [true, true, _] => Ok(None),
-        [false, false, false] => place(Vec3::from_array(parts), blueprint).map(Some),
-        _ => Err(Error::new("this row has only a part of its place")
-            .note("with no `x` and no `y`, it is placed at random")),
-    }
+/// An id of another run refers to nobody here, and alleles say more than the value that they express.
+fn field_columns<'a>(frame: &'a Frame, species: &Species) -> Vec<&'a TypedColumn> {
+    let is_used = |column: &&TypedColumn| {
+        let Some(index) = species.layout.position(&column.name) else { return column.name == "age" };
+        let gene = species.architecture.diploid_gene(index).filter(|gene| gene.alleles != index);
+        let has_alleles =
+            gene.is_some_and(|gene| frame.position(&species.layout.fields[gene.alleles].name).is_some());
+        species.layout.fields[index].kind != FieldType::Ref && !has_alleles
+    };
+    frame.columns.iter().filter(is_used).collect()
 }
 
-/// Where a row's `x`, `y` and `z` are in the world.
-fn place(written: Vec3, blueprint: &Blueprint) -> Result<Vec3> {
-    super::places::within(written, &blueprint.geometry)
-}
-
-fn start(species: &Species, name: &str, value: Value) -> Result<(Target, Draw)> {
+fn start(species: &Species, name: &str, value: Value, limits: &Limits) -> Result<(Target, Draw)> {
     let Some(index) = species.layout.position(name) else {
         return match value.number() {
             Some(age) if (0.0..=GREATEST_AGE).contains(&age) => Ok((Target::Age, Draw::Fixed(value))),
             _ => Err(Error::new(format!("`age` must be from 0 to 10^15 ticks, not {}", value.described()))),
         };
     };
-    if let Some(gene) = species.architecture.diploid_gene(index) {
-        return Ok((Target::Field(gene.alleles), gene.accept(Draw::Fixed(value))?));
-    }
     let field = &species.layout.fields[index];
-    let value = match (field.kind, value) {
-        (FieldType::Boolean, Value::Number(bit @ (0.0 | 1.0))) => Value::Boolean(bit == 1.0),
-        (_, value) => value,
+    let value = Draw::Fixed(converted(value, field.kind, limits));
+    Ok(match species.architecture.diploid_gene(index) {
+        Some(gene) => (Target::Field(gene.alleles), gene.accept(value)?),
+        None => (Target::Field(index), field.accept(value)?),
+    })
+}
+
+/// A truth may be 0 or 1, and a vec, a list or a map is JSON. Anything else is left for the field to refuse.
+fn converted(value: Value, kind: FieldType, limits: &Limits) -> Value {
+    let parsed = |text: &str| super::parse_field_value(text, limits).ok();
+    let converted = match (kind, &value) {
+        (FieldType::Boolean, Value::Number(bit @ (0.0 | 1.0))) => Some(Value::Boolean(*bit == 1.0)),
+        (FieldType::Vec, Value::Text(text)) => parsed(text).and_then(vector),
+        (FieldType::List | FieldType::Map, Value::Text(text)) => parsed(text),
+        _ => None,
     };
-    Ok((Target::Field(index), field.accept(Draw::Fixed(value))?))
+    converted.unwrap_or(value)
+}
+
+fn vector(list: Value) -> Option<Value> {
+    let Value::List(parts) = list else { return None };
+    match parts.iter().map(Value::number).collect::<Option<Vec<f64>>>()?[..] {
+        [x, y] => Some(Value::Vec(Vec3::new(x, y, 0.0))),
+        [x, y, z] => Some(Value::Vec(Vec3::new(x, y, z))),
+        _ => None,
+    }
+}
+
+fn velocity_start(
+    columns: [Option<&TypedColumn>; 3],
+    row: usize,
+    dimensions: usize,
+) -> Option<(Target, Draw)> {
+    let part = |axis: usize| {
+        let column = columns[axis].filter(|column| column.kind == ColumnType::Number && axis < dimensions);
+        column.map(|column| column.cells.get(row)).filter(|part| part.is_finite())
+    };
+    let velocity = Vec3::new(part(0)?, part(1)?, part(2).unwrap_or(0.0));
+    Some((Target::Velocity, Draw::Fixed(Value::Vec(velocity))))
+}
+
+fn warn_of_rows(named: &At<'_>, sites: &RowSites, rows: &[usize], message: &str) {
+    let Some(&first) = rows.first() else { return };
+    let warning = Error::new(message).at(sites.site(first));
+    named.warn(match rows.len() {
+        1 => warning,
+        count => warning.note(format!("the same goes for {} in all", words::counted(count as u64, "row"))),
+    });
 }
 
 /// A column that is no field is passed over, which is a slip if it is nearly the name of one that has no column.

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Loader, spec};
+use super::{Loader, Request, spec};
 use crate::base::{Error, Result, Source, Value};
+use crate::formats::frame;
 use crate::formats::graph::{self, Datum, GraphFile};
 use crate::formats::yaml::At;
-use crate::schema::{Field, Layout};
+use crate::schema::{Field, FieldType, Layout};
 use crate::tick::value_for;
 use crate::world::{Blueprint, Network, NetworkFile, Wiring};
 
@@ -21,9 +22,11 @@ pub fn read(
 ) -> Result<()> {
     let named = at.key("file");
     let name = named.text()?.ok_or_else(|| named.wrong("the name of a file"))?;
-    let source = loader.beside(name).map_err(|error| error.at(named.site()))?;
-    let mut graph =
-        graph::read(&source, &network.name, spec.header).map_err(|error| error.at(named.site()))?;
+    let locate = |error: Error| error.at(named.site());
+    let mut warnings = Vec::new();
+    let source = loader.fetch(Request::Table(name.to_owned())).map_err(locate)?;
+    let source = frame::as_text(&source, &blueprint.limits, &mut warnings).map_err(locate)?;
+    let mut graph = graph::read(&source, &network.name, spec.header, &mut warnings).map_err(locate)?;
     network.is_directed = spec.directed.or(graph.is_directed).unwrap_or(false);
     if let Some(key) = &spec.key {
         let kind = &blueprint.catalog.kinds[network.among];
@@ -35,34 +38,59 @@ pub fn read(
     let data = std::mem::take(&mut graph.edge_data);
     let undeclared =
         data.iter().filter(|(name, _)| network.layout.field(name).is_none() && !Network::is_reserved(name));
-    let added = undeclared.map(|(name, values)| Field::new(name, blank_for(values)));
+    let added: Vec<Field> = undeclared.map(|(name, values)| Field::new(name, blank_for(values))).collect();
+    warnings.extend(added.iter().filter_map(|field| first_gap(field, &data[&field.name], &source, &graph)));
     network.layout = Layout::new(network.layout.fields.iter().cloned().chain(added).collect());
     let column = |field: &Field| {
         let mut values = vec![Value::Nil; data.get(&field.name).map_or(0, |_| graph.edges.len())];
         for (edge, datum) in data.get(&field.name).into_iter().flatten() {
-            values[*edge] =
-                value_for(field, datum).map_err(|error| error.at(source.line(graph.edge_lines[*edge])))?;
+            values[*edge] = value_for(field, datum).map_err(|error| {
+                let advice = format!(
+                    "a column has the type that `state` declares, as in `{}: \"\"` for text",
+                    field.name
+                );
+                error.at(source.line(graph.edge_lines[*edge])).note(advice)
+            })?;
         }
         Ok(values)
     };
     let values = network.layout.fields.iter().map(column).collect::<Result<Vec<_>>>()?;
 
-    let (kept, warnings) = distinct_edges(&source, &graph, &values, network.is_directed);
-    warnings.into_iter().flatten().for_each(|warning| named.warn(warning));
+    let (kept, left_out) = distinct_edges(&source, &graph, &values, network.is_directed);
+    warnings.into_iter().chain(left_out.into_iter().flatten()).for_each(|warning| named.warn(warning));
     let file = NetworkFile { source, graph, kept, values, key: spec.key.clone() };
     network.start = Some(Wiring::File(Arc::new(file)));
     Ok(())
 }
 
-/// The default of a field that only the file declares. One that is mostly numbers is meant as numbers.
+/// The default of a field that only the file declares. One that is half numbers is meant as numbers.
 fn blank_for(values: &[(usize, Datum)]) -> Value {
-    if 2 * values.iter().filter(|(_, datum)| datum.number.is_some()).count() > values.len() {
+    if 2 * values.iter().filter(|(_, datum)| datum.number.is_some()).count() >= values.len() {
         Value::Number(0.0)
     } else if values.iter().all(|(_, datum)| datum.truth().is_some()) {
         Value::Boolean(false)
     } else {
         Value::Text("".into())
     }
+}
+
+/// A link's number or truth cannot be empty, and nobody has said what an empty cell stands for.
+fn first_gap(field: &Field, values: &[(usize, Datum)], source: &Source, graph: &GraphFile) -> Option<Error> {
+    let blank = match field.kind {
+        FieldType::Number => "0",
+        FieldType::Boolean => "false",
+        _ => return None,
+    };
+    let edge =
+        (0..graph.edges.len()).find(|&edge| values.get(edge).is_none_or(|(owner, _)| *owner != edge))?;
+    let name = &field.name;
+    Some(
+        Error::new(format!("this link has no `{name}`, and gets {blank}"))
+            .at(source.line(graph.edge_lines[edge]))
+            .note(format!(
+                "fill it in, or say what an empty cell stands for, as in `state: {{ {name}: {blank} }}`"
+            )),
+    )
 }
 
 /// Also warns of the first loop, and of the first repeat that says something else.

@@ -1,7 +1,7 @@
 //! Reading `networks`.
 
 use super::bounds::UNBOUNDED;
-use super::{Loader, network_files, spec, starts};
+use super::{Loader, network_files, node_numbers, spec, starts};
 use crate::base::{Error, Result, Value, words};
 use crate::formats::yaml::At;
 use crate::graph::Generator;
@@ -35,6 +35,11 @@ pub fn resolve(
         let entry = at.key("networks").key(name);
         check_name(&entry, blueprint)?;
         let network = network(spec.as_ref().unwrap_or(&usual), &entry, blueprint, loader)?;
+        if let Some(Wiring::File(file)) = &network.start {
+            node_numbers::stray(file, network.among, blueprint)
+                .into_iter()
+                .for_each(|warning| entry.warn(warning));
+        }
         if let (Some(Wiring::File(file)), &[only]) =
             (&network.start, blueprint.catalog.kinds[network.among].species())
             && blueprint.founders(only) == 0

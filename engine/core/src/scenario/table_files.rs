@@ -41,6 +41,7 @@ pub fn options(at: &At<'_>) -> Result<ReadOptions> {
             spec::DateOrder::MonthFirst => Order::MonthFirst,
         }),
         text: names(&at.key("text"))?,
+        typed: None,
     })
 }
 

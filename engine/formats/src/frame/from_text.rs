@@ -45,7 +45,7 @@ pub fn read(
     let most_rows = source.text.len() / head.headings.len() + 1;
     let rows = most_rows.min(source.text.bytes().filter(|&byte| byte == b'\n').count() + 1);
     require_room(&source.name, rows, head.headings.len(), limits)?;
-    let builder = |name: &String| Builder::new(name, options.text.contains(name), rows);
+    let builder = |name: &String| Builder::new(name, options.keeps_as_text(name), rows);
     let mut builders: Vec<Builder> = head.headings.iter().map(builder).collect();
     let sites = head.for_each_cell(source, dialect, |index, cell| builders[index].push(cell, mark))?;
 
@@ -70,7 +70,7 @@ pub fn read(
         } else if column.name.is_empty() {
             column.name = format!("column_{}", index + 1);
         }
-        let is_settled = column.kind != ColumnType::Text || options.text.contains(&column.name);
+        let is_settled = column.kind != ColumnType::Text || options.keeps_as_text(&column.name);
         columns.push(if is_settled { column } else { spelling.refine(column, warnings)? });
     }
     Ok((columns, sites))
@@ -94,7 +94,7 @@ impl Builder {
             ColumnType::Date => year_first_date(cell),
             _ => {
                 self.is_empty &= cell.is_empty();
-                return self.column.push_text(cell);
+                return self.column.push_text(words::from_cell(cell));
             }
         };
         match value {
@@ -127,18 +127,43 @@ fn year_first_date(cell: &str) -> Option<f64> {
     moment.map(Moment::days)
 }
 
+fn is_value(cell: &str) -> bool {
+    number(cell, '.').or(number(cell, ',')).is_some() || Moment::parse(cell).is_some()
+}
+
+/// NumPy writes its headings as a comment, and people head a column of numbers `#`.
+fn commented_headings(comment: &[String], first: &Row<'_>) -> Option<Vec<String>> {
+    let (mark, rest) = comment.split_first()?;
+    let first_heading = match mark.strip_prefix('#')?.trim() {
+        "" if rest.len() == first.width() => None,
+        "" => Some("#"),
+        name => Some(name),
+    };
+    let headings: Vec<String> =
+        first_heading.map(str::to_owned).into_iter().chain(rest.iter().cloned()).collect();
+    (headings.len() == first.width() && first.cells().next().is_some_and(is_value)).then_some(headings)
+}
+
 impl Head {
     fn read(source: &Source, dialect: Dialect) -> Result<Self> {
         let mut head = Self { headings: Vec::new(), line: 0, decimal: None };
         let (mut sampled, mut has_points, mut has_commas) = (0, false, false);
+        let mut comment = (0, Vec::new());
         dialect.read(source, |row| {
-            if row.cells().all(str::is_empty) || row.cells().next().is_some_and(is_preamble) {
+            let cells = || row.cells().map(str::to_owned).collect();
+            if row.cells().all(str::is_empty) {
+                return Ok(true);
+            }
+            if row.cells().next().is_some_and(is_preamble) {
+                comment = (row.line, cells());
                 return Ok(true);
             }
             if head.line == 0 {
-                head.headings = row.cells().map(str::to_owned).collect();
-                head.line = row.line;
-                return Ok(true);
+                let Some(headings) = commented_headings(&comment.1, row) else {
+                    (head.line, head.headings) = (row.line, cells());
+                    return Ok(true);
+                };
+                (head.line, head.headings) = (comment.0, headings);
             }
             if sampled == 0 && head.lacks_heading_of_row_names(row, dialect) {
                 head.headings.insert(0, String::new());
@@ -168,13 +193,10 @@ impl Head {
             return Err(Error::new(format!("`{}` is empty", source.name)));
         }
         let mut headings = self.headings.iter().filter(|heading| !heading.is_empty());
-        let is_value = |cell: &String| {
-            number(cell, '.').or(number(cell, ',')).is_some() || Moment::parse(cell).is_some()
-        };
-        if !self.headings[0].is_empty() && headings.clone().all(is_value) {
+        if !self.headings[0].is_empty() && headings.clone().all(|heading| is_value(heading)) {
             return Err(Error::new("this table has no headings")
                 .at(source.line(self.line))
-                .note("add a first row that names each column, with no # before it"));
+                .note("add a first row that names each column"));
         }
         let mut seen = std::collections::HashSet::new();
         headings.find(|heading| !seen.insert(*heading)).map_or(Ok(()), |heading| {
@@ -197,6 +219,11 @@ impl Head {
         dialect.read(source, |row| {
             if row.line <= self.line || row.cells().all(str::is_empty) {
                 return Ok(true);
+            }
+            if row.has_open_quote {
+                return Err(Error::new("a quote in this row is never closed")
+                    .at(source.line(row.line))
+                    .note("close it, or remove it"));
             }
             let given = row.width();
             // A separator at the end of a row does no harm.

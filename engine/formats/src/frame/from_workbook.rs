@@ -7,6 +7,7 @@ use calamine::{Data, Range, Reader, SheetVisible};
 
 use crate::base::{Error, Result, Source, words};
 use crate::dates::Moment;
+use crate::delimited::quoted;
 
 /// Each line is the row of that number.
 pub fn as_text(name: &str, bytes: &[u8], sheet: Option<&str>, warnings: &mut Vec<Error>) -> Result<Source> {
@@ -61,9 +62,7 @@ fn cell_text(cell: &Data) -> String {
             let moment = midnight.map(|midnight| Moment(midnight.0 + seconds + i64::from(milli >= 500)));
             moment.map_or_else(|| format!("{year}-{month}-{day}"), |moment| moment.to_string())
         }
-        Data::String(text) if text.contains([',', ';', '\t', '"', '\n', '\r', ' ', '#']) => {
-            format!("\"{}\"", text.replace('"', "\"\""))
-        }
+        Data::String(text) => quoted(text),
         other => other.to_string(),
     }
 }

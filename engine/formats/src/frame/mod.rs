@@ -14,6 +14,7 @@ pub use options::{ReadOptions, RowSites};
 pub use slots::Slots;
 
 use crate::base::{Error, Limits, Result, Source, file_kind};
+use crate::delimited::quoted;
 
 const WORKBOOKS: [&str; 2] = ["an Excel workbook", "an OpenDocument spreadsheet"];
 const PARQUET: &str = "a Parquet table";
@@ -39,15 +40,48 @@ pub fn source(name: String, bytes: Vec<u8>) -> Result<Source> {
         }
         None => {}
     }
-    let mut text = match String::from_utf8(bytes) {
-        Ok(text) if !text.contains('\0') && text.contains('\n') => text,
-        Ok(text) => return Ok(Source::decode(name, text.as_bytes())),
-        Err(error) => return Ok(Source::decode(name, error.as_bytes())),
-    };
-    if text.contains('\r') || text.starts_with('\u{feff}') {
-        text.retain(|letter| letter != '\r' && letter != '\u{feff}');
+    if bytes.contains(&0) {
+        return Ok(Source::decode(name, &bytes));
     }
-    Ok(Source { name, text })
+    Ok(match String::from_utf8(with_unix_line_ends(bytes)) {
+        Ok(mut text) => {
+            text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+            Source { name, text }
+        }
+        Err(error) => Source::decode(name, error.as_bytes()),
+    })
+}
+
+fn with_unix_line_ends(mut bytes: Vec<u8>) -> Vec<u8> {
+    if bytes.contains(&b'\r') {
+        let mut follows_return = false;
+        bytes.retain_mut(|byte| {
+            let is_kept = !(follows_return && *byte == b'\n');
+            follows_return = *byte == b'\r';
+            *byte = if follows_return { b'\n' } else { *byte };
+            is_kept
+        });
+    }
+    bytes
+}
+
+/// What [`source`] gave as CSV, for a [`Table`](crate::Table), which need not have headings.
+pub fn as_text(source: &Arc<Source>, limits: &Limits, warnings: &mut Vec<Error>) -> Result<Source> {
+    if !is_binary(source) {
+        return Ok(Source::clone(source));
+    }
+    let bytes = source.bytes();
+    if !bytes.starts_with(b"PAR1") {
+        return from_workbook::as_text(&source.name, &bytes, None, warnings);
+    }
+    let options = ReadOptions { typed: Some(Vec::new()), ..ReadOptions::default() };
+    let (frame, _) = Frame::read(source, &options, limits, warnings)?;
+    let line = |cell: &dyn Fn(&TypedColumn) -> String| {
+        frame.columns.iter().map(|column| quoted(&cell(column))).collect::<Vec<_>>().join(",") + "\n"
+    };
+    let mut text = line(&|column| column.name.clone());
+    text.extend((0..frame.rows).map(|row| line(&|column| column.shown(row))));
+    Ok(Source { name: frame.file, text })
 }
 
 /// Whether [`source`] found a file to be other than text.

@@ -14,6 +14,15 @@ pub struct ReadOptions {
     pub dates: Option<Order>,
     /// Columns that are kept as they were typed.
     pub text: Vec<String>,
+    /// If given, every column but these, in any case, is kept so too.
+    pub typed: Option<Vec<String>>,
+}
+
+impl ReadOptions {
+    pub(crate) fn keeps_as_text(&self, heading: &str) -> bool {
+        let lacks = |names: &Vec<String>| !names.iter().any(|name| name.eq_ignore_ascii_case(heading));
+        self.text.iter().any(|name| name == heading) || self.typed.as_ref().is_some_and(lacks)
+    }
 }
 
 pub(crate) fn require_room(name: &str, rows: usize, columns: usize, limits: &Limits) -> Result<()> {

@@ -5,7 +5,7 @@ mod graphml;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::base::{Result, Source};
+use crate::base::{Error, Result, Source};
 
 pub use graphml::write as write_graphml;
 
@@ -34,11 +34,16 @@ pub struct GraphFile {
 }
 
 /// `network` picks the edges of a file that holds several networks, as `--links` writes them.
-pub fn read(source: &Source, network: &str, header: Option<bool>) -> Result<GraphFile> {
+pub fn read(
+    source: &Source,
+    network: &str,
+    header: Option<bool>,
+    warnings: &mut Vec<Error>,
+) -> Result<GraphFile> {
     if source.text.trim_start().starts_with('<') {
         graphml::read(source, network)
     } else {
-        edge_list::read(source, network, header)
+        edge_list::read(source, network, header, warnings)
     }
 }
 

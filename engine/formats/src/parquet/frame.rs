@@ -51,7 +51,7 @@ pub fn read(
                 "if it is compressed otherwise than with Snappy, write it again with compression=\"snappy\"",
             )
         })?;
-        columns.push(match (kind, options.text.contains(&column.name)) {
+        columns.push(match (kind, options.keeps_as_text(&column.name)) {
             (ColumnType::Text, true) => column,
             (ColumnType::Text, false) => spelling.dates(&column)?.unwrap_or(column),
             (_, true) => as_text(&column),

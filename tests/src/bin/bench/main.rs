@@ -7,6 +7,7 @@ mod engine;
 mod everyday;
 mod growth;
 mod krabmaga;
+mod loading;
 mod mesa;
 mod networks;
 mod overheads;
@@ -19,6 +20,7 @@ mod sweeps;
 mod table;
 mod worlds;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -69,6 +71,10 @@ struct Arguments {
     #[arg(long)]
     networks: bool,
 
+    /// Time loading a large table and a large GeoTIFF beside pandas and rasterio, in place of the comparison
+    #[arg(long)]
+    loading: bool,
+
     /// Time a reload and history at 100,000 agents, in place of the comparison
     #[arg(long)]
     overheads: bool,
@@ -101,6 +107,10 @@ struct Arguments {
     #[arg(long, hide = true)]
     weigh_links: Option<u64>,
 
+    /// What --loading runs in a process of its own, with this scenario
+    #[arg(long, hide = true)]
+    load: Option<PathBuf>,
+
     /// What --everyday runs in a process of its own: the hand-written Rust, for so many ticks
     #[arg(long, hide = true)]
     rust_ticks: Option<u64>,
@@ -128,15 +138,19 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
     if let Some(degree) = arguments.weigh_links {
         return networks::weigh(degree);
     }
+    if let Some(scenario) = &arguments.load {
+        return loading::load(scenario);
+    }
     if let Some(ticks) = arguments.rust_ticks {
         println!("{:?}", baseline::run(arguments.models[0], ticks, 1));
         return Ok(());
     }
     let process_runs = arguments.runs.unwrap_or(RUNS_OF_PROCESSES);
-    let others: [(bool, &dyn Fn() -> Result<String>); 9] = [
+    let others: [(bool, &dyn Fn() -> Result<String>); 10] = [
         (arguments.everyday, &|| everyday::measure(process_runs, !arguments.no_mesa)),
         (arguments.growth, &|| growth::measure(process_runs)),
         (arguments.networks, &|| networks::measure(process_runs)),
+        (arguments.loading, &|| loading::measure(process_runs)),
         (arguments.overheads, &|| overheads::measure(arguments.runs.unwrap_or(RUNS_WITH_MESA))),
         (arguments.krabmaga, &|| krabmaga::measure(arguments.runs.unwrap_or(RUNS_WITHOUT_MESA))),
         (arguments.scaling, &scaling::measure),
