@@ -4,24 +4,31 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use faunarium_base::{Error, Result, words};
+use faunarium_core::cells::{add_fields, text_cell, value_cell, whole_cell};
 use faunarium_formats::CellType::{Number, Text, Whole};
 use faunarium_formats::graph::write_graphml;
 use faunarium_formats::{Cell, Column};
 
 use super::stored::StoredTable;
-use super::table::{Save, Table, Verdict, add_fields, text_cell, value_cell, whole_cell};
+use super::table::{Save, Table, Verdict};
 use super::table_file::TableFile;
 use crate::model::{Model, SpaceKind};
 use crate::state::Link;
 use crate::{Agent, Session, Value};
 
 const HEADINGS: [&str; 3] = ["network", "from", "to"];
+const OTHER_FORMATS: [&str; 6] = ["gml", "gexf", "dot", "gv", "net", "json"];
 
 pub fn is_graphml(path: &Path) -> bool {
     path.extension().is_some_and(|end| end.eq_ignore_ascii_case("graphml"))
 }
 
-pub fn require_networks(model: &Model) -> Result<()> {
+pub fn require_writable(path: &Path, model: &Model) -> Result<()> {
+    if path.extension().is_some_and(|end| OTHER_FORMATS.iter().any(|other| end.eq_ignore_ascii_case(other))) {
+        return Err(Error::new(format!("links cannot be written as `{}`", path.display())).note(
+            "end its name with .graphml, which NetworkX, igraph and Gephi read, or with .csv or .parquet",
+        ));
+    }
     match model.networks.is_empty() {
         true => Err(Error::new("--links has nothing to write, since this scenario has no `networks`")),
         false => Ok(()),
