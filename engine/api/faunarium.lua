@@ -922,8 +922,8 @@ function world.log(text) end
 
 ---Adds a row, with the tick, to a table of your own. `--records DIR` writes each table to a file.
 ---Example: `world.record("kills", { prey = wolf.id, mass = 3 })`
----@param table string Its name, and its file's
----@param row table<string, any> A value for each column
+---@param table string
+---@param row table<string, any>
 function world.record(table, row) end
 
 ---In `display`: shows a line of text, with a value beside it.

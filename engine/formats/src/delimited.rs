@@ -6,6 +6,8 @@ const SEPARATORS: [u8; 3] = *b"\t;,";
 const MOST_TITLE_LINES: usize = 20;
 /// The rows below a line that are looked at to tell whether the table begins there.
 const ROWS_COMPARED: usize = 5;
+const POWERS_OF_TEN: [f64; 15] =
+    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 
 /// A spreadsheet's `#N/A` is no comment.
 pub fn is_preamble(line: &str) -> bool {
@@ -22,6 +24,29 @@ pub fn is_preamble(line: &str) -> bool {
 /// A number with this decimal mark, and nothing between its thousands.
 #[inline]
 pub fn plain_number(cell: &str, mark: char) -> Option<f64> {
+    short_decimal(cell.as_bytes(), mark as u8).or_else(|| any_plain_number(cell, mark))
+}
+
+/// Most cells are such. Its digits and its power of ten are both exact, so their quotient is rounded rightly.
+#[inline]
+fn short_decimal(cell: &[u8], mark: u8) -> Option<f64> {
+    let digits = cell.strip_prefix(b"-").unwrap_or(cell);
+    if digits.len() > POWERS_OF_TEN.len() || !digits.first()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut whole, mut decimals) = (0_i64, None);
+    for (place, &byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => whole = 10 * whole + i64::from(byte - b'0'),
+            _ if byte == mark && decimals.is_none() => decimals = Some(digits.len() - 1 - place),
+            _ => return None,
+        }
+    }
+    let size = whole as f64 / POWERS_OF_TEN[decimals.unwrap_or(0)];
+    Some(if digits.len() < cell.len() { -size } else { size })
+}
+
+fn any_plain_number(cell: &str, mark: char) -> Option<f64> {
     if mark == '.' {
         return cell.parse().ok();
     }
@@ -92,16 +117,35 @@ impl<'a> Row<'a> {
         self.record.iter().map(trimmed).filter(move |cell| keeps_empty || !cell.is_empty())
     }
 
+    /// The first `count` of [`Self::cells`], with their numbers. This is the inner loop of loading a table.
+    #[inline(always)]
+    pub fn for_each_cell(&self, count: usize, mut take: impl FnMut(usize, &str)) {
+        let mut index = 0;
+        for cell in self.record {
+            let cell = trimmed(cell);
+            if index < count && (self.separator != b' ' || !cell.is_empty()) {
+                take(index, cell);
+                index += 1;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        !self.record.as_slice().starts_with(|letter: char| letter.is_ascii_graphic())
+            && self.cells().all(str::is_empty)
+    }
+
     #[inline]
     pub fn width(&self) -> usize {
         if self.separator == b' ' { self.cells().count() } else { self.record.len() }
     }
 }
 
-#[inline]
+#[inline(always)]
 fn trimmed(cell: &str) -> &str {
     match cell.as_bytes() {
-        [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+        [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => cell,
         _ => cell.trim(),
     }
 }
@@ -214,4 +258,23 @@ fn is_title(above: &[&str], table: &[&str], separator: u8) -> bool {
         && !is_one_column
         && most_filled < filled(&first)
         && (most_filled == 1 || are_headings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_decimal_has_the_bits_that_the_standard_parser_gives() {
+        for step in 0..50_000_u64 {
+            let digits = (step.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (step % 64)).to_string();
+            let (whole, decimals) = digits.split_at(step as usize % 23 % (digits.len() + 1));
+            for text in [format!("{whole}.{decimals}"), format!("-{digits}"), format!("{whole}.{decimals}.")]
+            {
+                let expected = text.parse().ok().map(f64::to_bits);
+                assert_eq!(plain_number(&text, '.').map(f64::to_bits), expected, "{text}");
+                assert_eq!(plain_number(&text.replace('.', ","), ',').map(f64::to_bits), expected, "{text}");
+            }
+        }
+    }
 }

@@ -25,6 +25,7 @@ fn samples(kind: &str) -> (&'static str, Vec<&'static str>) {
         "network" => ("'net'", &["1", "'nothing'", "{}", "me"]),
         "cost" => ("'length'", &["1", "'nothing'", "{}", "me"]),
         "data_table" => ("'t'", &["1", "'nothing'", "{}", "me", "huge_text"]),
+        "record" => ("{ n = 1 }", &["1", "'text'", "me", "{ n = {} }", "{ n = print }", "{ [me] = 1 }"]),
         "timer" => ("'ring'", &["1", "'nothing'", "{}", "print", "huge_text"]),
         "Direction" => ("'in'", &["1", "'up'", "{}"]),
         "Measure" => ("'clustering'", &["1", "'nothing'", "{}"]),
@@ -48,6 +49,7 @@ fn narrower_kind<'a>(function: &str, param: &'a str) -> Option<&'a str> {
         "costs" | "cost" | "network" => Some(param),
         "method" | "name" if is_of_timers => Some("timer"),
         "name" if function == "world.now" => Some("data_table"),
+        "row" if function == "world.record" => Some("record"),
         "value" if is_of_timers => Some("passed"),
         _ => None,
     }
@@ -158,7 +160,7 @@ fn calls() -> Vec<(String, bool)> {
         "print(world.tables.t[huge_text].n)",
         "print(world.tables.t[2^31].n)",
         "print(world.tables.t[0/0].n)",
-        "print(world.tables.t._faunarium_table)",
+        "world.tables.t[1]['_faunarium' .. '_row'] = 2^30",
         "print(select(2, ipairs(world.tables.t)(world.tables.t, 1e99)).n)",
         "print(select(2, ipairs(world.tables.t)(world.tables.t, -2)).n)",
         "print(select(2, ipairs(world.tables.t)(me, 0)).n)",
@@ -195,9 +197,10 @@ fn no_call_crashes_and_every_wrong_one_fails() {
         "size: [9, 9], crs: EPSG:32633, corner: [500000, 4100000], resolution: 30",
         "space: none",
     ] {
+        let regions = if world.contains("size") { "a: { from: [0, 0], to: [4, 4] }" } else { "" };
         let sketch = Sketch::new(&format!(
             "world: {{ {world} }}\nparams: {{ case: 0 }}\nrules: rules.lua\nlayers: {{ a: , b: {{ initial: 1 }} }}\nspecies: {{ a: }}\nnetworks: {{ net: }}
-calendar: {{ start: 2020-01-01 }}\ntables: {{ t: {{ file: t.csv, key: name, time: tick }} }}"
+regions: {{ {regions} }}\ncalendar: {{ start: 2020-01-01 }}\ntables: {{ t: {{ file: t.csv, key: name, time: tick }} }}"
         ))
         .with("model/t.csv", "name,tick,n\na,0,1\n")
         .species("a", "state = { a = 1, all = list(), notes = map() }, methods = { ring = function() end }")
@@ -219,6 +222,7 @@ calendar: {{ start: 2020-01-01 }}\ntables: {{ t: {{ file: t.csv, key: name, time
             // The wrong calls prove something only if the right one, which they differ from, works.
             let belongs_elsewhere = outcome.contains("needs a") && outcome.contains("world")
                 || outcome.contains("no place on the earth")
+                || regions.is_empty() && outcome.contains("no region")
                 || outcome.contains("`vacant` picks")
                 || outcome.contains("has no gene `a`")
                 || outcome.contains("`a` is not a diploid gene")

@@ -96,6 +96,15 @@ fn keys_settle_what_a_file_leaves_open() {
 }
 
 #[test]
+fn a_row_of_totals_gets_a_warning() {
+    assert_says(
+        &listing("", "site,n\nhill,1\nvale,2\nTotal,3\n").open().warned(),
+        &["t.csv:4", "row of totals"],
+    );
+    assert_eq!(listing("", "part,n\ntotal,1\nsome,2\ntotal,3\n").open().warned(), "");
+}
+
+#[test]
 fn a_wrong_or_ambiguous_file_is_named_with_its_row_and_cause() {
     for (file, pieces) in [
         (

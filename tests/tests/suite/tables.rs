@@ -138,6 +138,11 @@ fn keys_and_times_that_cannot_serve_are_named_with_their_rows() {
     }
     let undated = Sketch::new("tables: { t: { file: t.csv, time: date } }").with("model/t.csv", WEATHER);
     assert_says(&undated.failure(), &["needs a calendar"]);
+    for (heading, advice) in [("year", "time: [year]"), ("Date", "format the cells as dates")] {
+        let numbered =
+            sketch(&format!("time: {heading}"), &format!("{heading},n\n2021,1\n"), "setup", "").open();
+        assert_says(&numbered.warned(), &["read as ticks", advice]);
+    }
     let tied = sketch("time: tick", "tick,n\n1,1\n1,2\n", "setup", "").open();
     assert_says(&tied.warned(), &["t.csv:3", "same time as the one at line 2"]);
 }

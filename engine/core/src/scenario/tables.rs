@@ -106,8 +106,7 @@ impl Reading<'_> {
             [only] if only.kind == ColumnType::Date => only.cells.clone(),
             [only] if only.kind != ColumnType::Number || are_days(only) => self.days_in_texts(only)?,
             [only] if !is_list => {
-                if calendar.is_some() && only.name.eq_ignore_ascii_case("year") {
-                    let advice = format!("if they are years, write `time: [{}]`", only.name);
+                if let Some(advice) = advice_on_ticks(&only.name).filter(|_| calendar.is_some()) {
                     at.warn(
                         Error::new(format!("the numbers under `{}` are read as ticks", only.name))
                             .note(advice),
@@ -170,6 +169,17 @@ impl Reading<'_> {
                 })
         };
         (0..self.frame.rows).map(days).collect()
+    }
+}
+
+/// For a column of numbers whose heading says that they are no ticks.
+fn advice_on_ticks(heading: &str) -> Option<String> {
+    match heading.to_lowercase().as_str() {
+        "year" => Some(format!("if they are years, write `time: [{heading}]`")),
+        "date" => {
+            Some("if they are a spreadsheet's dates, format the cells as dates and save it again".into())
+        }
+        _ => None,
     }
 }
 

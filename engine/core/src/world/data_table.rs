@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
-use crate::formats::frame::{Cells, Frame, Slots};
+use crate::formats::frame::{Cells, ColumnType, Frame, Slots};
 
 #[derive(Debug)]
 pub struct DataTable {
@@ -101,7 +101,7 @@ impl DataTable {
         self.digest = columns.iter().fold(self.digest, |seed, &column| mixed(seed, column as f64));
         let times = times.filter(|_| self.follows_time());
         for level in 0..columns.len() {
-            let mut slots = Slots::with_room_for(rows);
+            let mut slots = Slots::with_room_for(self.most_keys(level));
             for row in 0..rows {
                 let cell = self.cell(level, row);
                 let is_alike = |other| self.matches(level, row, cell, other as usize);
@@ -115,6 +115,14 @@ impl DataTable {
             self.keys[level].slots = slots;
         }
         times.map_or(Ok(()), |times| self.sort_series(times))
+    }
+
+    /// At most how many keys differ, up to this column.
+    fn most_keys(&self, level: usize) -> usize {
+        let columns = self.keys[..=level].iter().map(|key| &self.frame.columns[key.column]);
+        let counts = columns
+            .map(|column| if column.kind == ColumnType::Text { column.texts.count() } else { usize::MAX });
+        counts.fold(1, usize::saturating_mul).min(self.frame.rows)
     }
 
     fn sort_series(&mut self, times: &Cells) -> Result<(), [usize; 2]> {

@@ -45,7 +45,7 @@ impl Cells {
         Self::Narrow(Vec::with_capacity(rows))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, number: f64) {
         match self {
             // There is one zero and one NaN, so that equal tables have equal bytes.
@@ -55,11 +55,17 @@ impl Cells {
                 cells.push(number as i32)
             }
             Self::Narrow(cells) => {
-                let mut wide = Vec::with_capacity(cells.capacity());
-                wide.extend(self.iter().chain([number]));
-                *self = Self::Wide(wide);
+                let capacity = cells.capacity();
+                self.widen(capacity, number);
             }
         }
+    }
+
+    #[cold]
+    fn widen(&mut self, capacity: usize, next: f64) {
+        let mut wide = Vec::with_capacity(capacity);
+        wide.extend(self.iter().chain([next]));
+        *self = Self::Wide(wide);
     }
 
     #[inline]
@@ -98,7 +104,8 @@ pub struct Texts {
     joined: String,
     ends: Vec<usize>,
     slots: Slots,
-    hasher: RandomState,
+    /// Random, so that no file can be made to fill one slot.
+    seed: u64,
 }
 
 impl Default for Texts {
@@ -107,7 +114,7 @@ impl Default for Texts {
             joined: String::new(),
             ends: Vec::new(),
             slots: Slots::with_room_for(0),
-            hasher: RandomState::new(),
+            seed: RandomState::new().hash_one(0),
         }
     }
 }
@@ -123,19 +130,33 @@ impl Texts {
         (0..self.ends.len() as u32).map(|code| self.get(code))
     }
 
+    pub fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The standard hasher is slow on short texts.
+    #[inline]
+    fn hash(&self, text: &str) -> u64 {
+        text.as_bytes().chunks(8).fold(self.seed ^ text.len() as u64, |hash, chunk| {
+            let word = chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
+            (product >> 64) as u64 ^ product as u64
+        })
+    }
+
     pub fn code_of(&self, text: &str) -> Option<u32> {
-        self.slots.find(self.hasher.hash_one(text), |code| self.get(code) == text)
+        self.slots.find(self.hash(text), |code| self.get(code) == text)
     }
 
     pub fn intern(&mut self, text: &str) -> u32 {
-        let hash = self.hasher.hash_one(text);
+        let hash = self.hash(text);
         if let Some(code) = self.slots.find(hash, |code| self.get(code) == text) {
             return code;
         }
         if !self.slots.has_room_for(self.ends.len() + 1) {
             let mut slots = Slots::with_room_for(self.ends.len() + 1);
             for (code, known) in (0..).zip(self.iter()) {
-                slots.find_or_add(self.hasher.hash_one(known), code, |_| false);
+                slots.find_or_add(self.hash(known), code, |_| false);
             }
             self.slots = slots;
         }

@@ -28,6 +28,8 @@ struct Builder {
     is_empty: bool,
     /// Whether a cell did not fit those above it.
     is_mixed: bool,
+    /// The last `2020-03-01` that was read, since rows often share one.
+    last_day: ([u8; 10], Option<Moment>),
 }
 
 pub fn read(
@@ -43,7 +45,7 @@ pub fn read(
     let mark = decimal.unwrap_or(if has_semicolons { ',' } else { '.' });
 
     let most_rows = source.text.len() / head.headings.len() + 1;
-    let rows = most_rows.min(source.text.bytes().filter(|&byte| byte == b'\n').count() + 1);
+    let rows = most_rows.min(line_count(&source.text));
     require_room(&source.name, rows, head.headings.len(), limits)?;
     let builder = |name: &String| Builder::new(name, options.keeps_as_text(name), rows);
     let mut builders: Vec<Builder> = head.headings.iter().map(builder).collect();
@@ -83,15 +85,16 @@ impl Builder {
             column: TypedColumn::new(name, kind, Cells::with_capacity(rows)),
             is_empty: true,
             is_mixed: false,
+            last_day: Default::default(),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, cell: &str, mark: char) {
         let value = match self.column.kind {
             _ if self.is_mixed => return,
             ColumnType::Number => plain_number(cell, mark).filter(|_| !looks_like_a_code(cell)),
-            ColumnType::Date => year_first_date(cell),
+            ColumnType::Date => self.year_first_date(cell),
             _ => {
                 self.is_empty &= cell.is_empty();
                 return self.column.push_text(words::from_cell(cell));
@@ -102,29 +105,56 @@ impl Builder {
                 self.is_empty = false;
                 self.column.cells.push(value);
             }
-            None if is_missing(cell) => self.column.cells.push(f64::NAN),
-            None if self.is_empty => {
-                self.column.kind = year_first_date(cell).map_or(ColumnType::Text, |_| ColumnType::Date);
-                self.push(cell, mark);
-            }
-            None => self.is_mixed = true,
+            None => self.push_other(cell, mark),
         }
+    }
+
+    #[inline(never)]
+    fn push_other(&mut self, cell: &str, mark: char) {
+        if is_missing(cell) {
+            self.column.cells.push(f64::NAN);
+        } else if self.is_empty {
+            self.column.kind = self.year_first_date(cell).map_or(ColumnType::Text, |_| ColumnType::Date);
+            self.push(cell, mark);
+        } else {
+            self.is_mixed = true;
+        }
+    }
+
+    /// Other dates wait until the whole column has shown whether its days or its months come first.
+    #[inline(never)]
+    fn year_first_date(&mut self, cell: &str) -> Option<f64> {
+        let iso = cell.as_bytes().split_first_chunk().and_then(|(&day, time)| {
+            if day != self.last_day.0 {
+                self.last_day = (day, iso_day(day));
+            }
+            Some(Moment(self.last_day.1?.0 + iso_seconds(time)?))
+        });
+        let begins_with_year = || cell.bytes().take_while(u8::is_ascii_digit).count() == 4;
+        iso.or_else(|| begins_with_year().then(|| Moment::parse(cell))?).map(Moment::days)
     }
 }
 
-/// Other dates wait until the whole column has shown whether its days or its months come first.
-#[inline]
-fn year_first_date(cell: &str) -> Option<f64> {
-    let digit = |byte: u8| byte.is_ascii_digit().then(|| i64::from(byte - b'0'));
-    let pair = |tens: u8, ones: u8| Some(10 * digit(tens)? + digit(ones)?);
-    let moment = match *cell.as_bytes() {
-        [a, b, c, d, b'-', e, f, b'-', g, h] => {
-            Moment::of_date(100 * pair(a, b)? + pair(c, d)?, pair(e, f)?, pair(g, h)?)
-        }
-        [a, b, c, d, ..] if pair(a, b).and(pair(c, d)).is_some() => Moment::parse(cell),
-        _ => None,
-    };
-    moment.map(Moment::days)
+fn two_digits(tens: u8, ones: u8) -> Option<i64> {
+    (tens.is_ascii_digit() && ones.is_ascii_digit()).then(|| i64::from(10 * (tens - b'0') + (ones - b'0')))
+}
+
+fn iso_day(text: [u8; 10]) -> Option<Moment> {
+    let [a, b, c, d, b'-', e, f, b'-', g, h] = text else { return None };
+    Moment::of_date(100 * two_digits(a, b)? + two_digits(c, d)?, two_digits(e, f)?, two_digits(g, h)?)
+}
+
+/// Of what follows an ISO date, if that is nothing or a plain time of day.
+fn iso_seconds(text: &[u8]) -> Option<i64> {
+    let [b' ' | b'T', a, b, b':', c, d, b':', e, f] = *text else { return text.is_empty().then_some(0) };
+    let [hour, minute, second] = [two_digits(a, b)?, two_digits(c, d)?, two_digits(e, f)?];
+    (hour < 24 && minute < 60 && second < 60).then_some(3600 * hour + 60 * minute + second)
+}
+
+fn line_count(text: &str) -> usize {
+    // Sums of bytes are done many at a time.
+    let in_chunk = |chunk: &[u8]| usize::from(chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>());
+    1 + text.as_bytes().chunks(128).map(in_chunk).sum::<usize>()
 }
 
 fn is_value(cell: &str) -> bool {
@@ -151,7 +181,7 @@ impl Head {
         let mut comment = (0, Vec::new());
         dialect.read(source, |row| {
             let cells = || row.cells().map(str::to_owned).collect();
-            if row.cells().all(str::is_empty) {
+            if row.is_empty() {
                 return Ok(true);
             }
             if row.cells().next().is_some_and(is_preamble) {
@@ -217,7 +247,7 @@ impl Head {
         let width = self.headings.len();
         let named = self.headings.iter().rposition(|heading| !heading.is_empty()).map_or(0, |last| last + 1);
         dialect.read(source, |row| {
-            if row.line <= self.line || row.cells().all(str::is_empty) {
+            if row.line <= self.line || row.is_empty() {
                 return Ok(true);
             }
             if row.has_open_quote {
@@ -231,7 +261,7 @@ impl Head {
                 let is_comment = row.cells().next().is_some_and(is_preamble);
                 return if is_comment { Ok(true) } else { Err(wrong_width(source, row, width)) };
             }
-            row.cells().take(width).enumerate().for_each(|(index, cell)| take(index, cell));
+            row.for_each_cell(width, &mut take);
             (given..width).for_each(|index| take(index, ""));
             sites.add(rows, row.line);
             rows += 1;

@@ -18,6 +18,7 @@ use crate::delimited::quoted;
 
 const WORKBOOKS: [&str; 2] = ["an Excel workbook", "an OpenDocument spreadsheet"];
 const PARQUET: &str = "a Parquet table";
+const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
 #[derive(Clone, Debug)]
 pub struct Frame {
@@ -114,7 +115,23 @@ impl Frame {
             None => from_text::read(source, options, limits, warnings)?,
         };
         let rows = columns.first().map_or(0, |column| column.cells.count());
-        Ok((Self { file: name.clone(), rows, columns }, sites))
+        let frame = Self { file: name.clone(), rows, columns };
+        warnings.extend(frame.has_row_of_totals().then(|| {
+            Error::new("this looks like a row of totals, but is read as any other")
+                .at(sites.site(rows - 1))
+                .note("remove it; if it belongs, move it up")
+        }));
+        Ok((frame, sites))
+    }
+
+    /// Whether the last row begins with a word such as `Total`, which no other row has.
+    fn has_row_of_totals(&self) -> bool {
+        let Some(last) = self.rows.checked_sub(1).filter(|&last| last > 0) else { return false };
+        let first_filled = self.columns.iter().find(|column| !column.cells.get(last).is_nan());
+        first_filled.is_some_and(|column| {
+            TOTALS.contains(&column.shown(last).trim_end_matches(':').to_lowercase().as_str())
+                && column.cells.iter().position(|cell| cell == column.cells.get(last)) == Some(last)
+        })
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {

@@ -140,7 +140,10 @@ fn read_column(
                 filler.fill(reader, |column, bytes| match column.kind {
                     ColumnType::Number => decimal(bytes.data()),
                     _ if bytes.data().is_empty() => f64::NAN,
-                    _ => column.texts.intern(&String::from_utf8_lossy(bytes.data())).into(),
+                    _ => match str::from_utf8(bytes.data()) {
+                        Ok(text) => column.texts.intern(text).into(),
+                        Err(_) => column.texts.intern(&String::from_utf8_lossy(bytes.data())).into(),
+                    },
                 })
             }
             ColumnReader::FixedLenByteArrayColumnReader(reader) => {
