@@ -173,6 +173,15 @@ def check_what_pandas_writes(folder: Path) -> None:
     typed["day"] = table["day"].dt.date
     typed["mass"] = [None if pd.isna(m) else Decimal(f"{m:.5f}") for m in table["mass"]]
     typed.to_parquet(folder / "typed.parquet", data_page_version="2.0")
+    convert = [
+        "ogr2ogr",
+        "plain.ods",
+        "plain.xlsx",
+        "--config",
+        "OGR_XLSX_HEADERS",
+        "FORCE",
+    ]
+    subprocess.run(convert, cwd=folder, check=True)
     for file in sorted(folder.iterdir()):
         assert_reads(folder, file.name, table)
 
@@ -193,9 +202,11 @@ def check_workbooks(folder: Path) -> None:
     ):
         sheet.append(row)
     sheet.merge_cells("A1:B1")
-    sheet["C3"], sheet["C4"], sheet["C6"], sheet["C7"] = "n", 1, 2, 3
+    sheet["C3"], sheet["C4"], sheet["C6"], sheet["C7"] = "fawns\nseen", 1, 2, 3
     book.save(folder / "book.xlsx")
-    counts = pd.DataFrame({"day": [day] * 3, "deer": [5, None, 7], "n": [1, 2, 3]})
+    counts = pd.DataFrame(
+        {"day": [day] * 3, "deer": [5, None, 7], "fawns seen": [1, 2, 3]}
+    )
     assert_reads(folder, "book.xlsx", counts, sheet="counts")
     assert "and not `counts`" in read_by_us(folder, "book.xlsx")
     assert "did you mean `counts`" in read_by_us(folder, "book.xlsx", sheet="count")

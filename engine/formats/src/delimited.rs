@@ -6,6 +6,8 @@ const SEPARATORS: [u8; 3] = *b"\t;,";
 const MOST_TITLE_LINES: usize = 20;
 /// The rows below a line that are looked at to tell whether the table begins there.
 const ROWS_COMPARED: usize = 5;
+/// A quote that is still open after so many lines is taken for a stray one.
+const MOST_CELL_LINES: usize = 10;
 const POWERS_OF_TEN: [f64; 15] =
     [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 
@@ -155,8 +157,7 @@ impl Dialect {
     pub fn of(text: &str) -> Self {
         let holds_cells = |line: &&str| !line.trim().is_empty() && !is_preamble(line);
         let is_filled = |line: &&str| line.contains(|letter: char| !"\t;, \"".contains(letter));
-        let head: Vec<&str> = text
-            .lines()
+        let head: Vec<&str> = whole_lines(text)
             .filter(holds_cells)
             .filter(is_filled)
             .take(MOST_TITLE_LINES + ROWS_COMPARED)
@@ -169,7 +170,7 @@ impl Dialect {
             let start = head[first].as_ptr().addr() - text.as_ptr().addr();
             return Self { separator: separator(head[first], last), start };
         }
-        Self { separator: separator(text.lines().find(holds_cells).unwrap_or_default(), last), start: 0 }
+        Self { separator: separator(whole_lines(text).find(holds_cells).unwrap_or_default(), last), start: 0 }
     }
 
     /// Gives each row below the title to `take`, until that answers false.
@@ -200,6 +201,18 @@ impl Dialect {
         }
         Ok(())
     }
+}
+
+/// The lines, with those that a cell in quotes runs over as one.
+fn whole_lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut ends = text.match_indices('\n').map(|(end, _)| end).chain([text.len()]);
+        let is_whole = |&end: &usize| text[..end].matches('"').count().is_multiple_of(2);
+        let end = ends.clone().take(MOST_CELL_LINES).find(is_whole).or(ends.next())?;
+        let line = (!text.is_empty()).then_some(&text[..end]);
+        text = text.get(end + 1..).unwrap_or_default();
+        line
+    })
 }
 
 fn reader(text: &[u8], separator: u8, buffer: usize) -> csv::Reader<&[u8]> {

@@ -96,7 +96,8 @@ fn a_rewound_run_has_that_ticks_records() {
 #[test]
 fn records_spare_other_files_and_name_stale_ones() {
     let sketch = herd("", "world.record('notes', { id = me.id })");
-    let sketch = sketch.with("model/notes.csv", "name,age\nAda,36\n").with("model/kills.csv", "tick,prey\n0,1\n");
+    let sketch =
+        sketch.with("model/notes.csv", "name,age\nAda,36\n").with("model/kills.csv", "tick,prey\n0,1\n");
     let output = run(&sketch, ". --ticks 1 --records .");
     assert_says(
         &String::from_utf8_lossy(&output.stderr),

@@ -75,6 +75,8 @@ fn headings_are_found_as_other_programs_leave_them() {
         ("\"a\" \"b\"\n\"1\" 5 \"x y\"\n", "a=5 b=<x y> column_1=1"),
         ("site,2019,2020\nhill,1,2\n", "2019=1 2020=2 site=<hill>"),
         ("rain\n1,5\n2\n", "rain=1.5; rain=2"),
+        ("\"rain\n(mm)\",\"sun\n(h)\"\n1,2\n3,4\n", "rain\n(mm)=1 sun\n(h)=2; rain\n(mm)=3 sun\n(h)=4"),
+        ("nail,n\n2\" long,1\n3\" long,2\n", "n=1 nail=<2\" long>; n=2 nail=<3\" long>"),
         ("a,b\n", ""),
     ] {
         assert_eq!(listed("", file), expected, "{file}");

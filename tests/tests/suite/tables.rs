@@ -59,6 +59,12 @@ fn a_table_and_a_row_can_be_gone_through() {
 }
 
 #[test]
+fn a_table_may_have_very_many_columns() {
+    let line = |start: &str| (0..20_000).map(|n| format!("{start}{n}")).collect::<Vec<_>>().join(",") + "\n";
+    assert_eq!(printed("", &(line("locus") + &line("")), 1, "print(t[1].locus19999)"), "19999");
+}
+
+#[test]
 fn a_key_finds_its_row_or_nil() {
     assert_eq!(printed("key: name", TRAITS, 1, "print(t['yew'].height, t.elm, t[3].name)"), "12.5 nil ash");
     let by_number = "age,survival\n0,0.2\n5,0.9\n1,0.6\n";

@@ -62,7 +62,8 @@ fn cell_text(cell: &Data) -> String {
             let moment = midnight.map(|midnight| Moment(midnight.0 + seconds + i64::from(milli >= 500)));
             moment.map_or_else(|| format!("{year}-{month}-{day}"), |moment| moment.to_string())
         }
-        Data::String(text) => quoted(text),
+        // With no breaks within cells, messages can name the sheet's rows.
+        Data::String(text) => quoted(&text.trim().lines().collect::<Vec<_>>().join(" ")),
         other => other.to_string(),
     }
 }

@@ -181,9 +181,10 @@ impl Filler<'_> {
                 return Ok(());
             }
             let mut given = values.iter();
-            for row in 0..count {
-                let is_present = self.present == 0 || levels[row] == self.present;
-                let value = is_present.then(|| given.next()).flatten();
+            // A column that cannot have gaps has no levels.
+            levels.resize(count, self.present);
+            for &level in &levels {
+                let value = (level == self.present).then(|| given.next()).flatten();
                 let cell = value.map_or(f64::NAN, |value| convert(self.column, value));
                 self.column.cells.push(cell);
             }

@@ -19,10 +19,15 @@ pub fn describe_tables(lua: &Lua, blueprint: &Blueprint) -> mlua::Result<Table> 
 }
 
 fn describe_table(lua: &Lua, table: &DataTable) -> mlua::Result<Table> {
-    let columns = table.frame.columns.iter().map(|column| describe_column(lua, column));
+    // One at a time, since Rust can hold only some thousands of Lua's tables.
+    let columns = lua.create_table()?;
+    for column in &table.frame.columns {
+        columns.push(describe_column(lua, column)?)?;
+    }
+
     let described = lua.create_table_from([("name", table.name.as_str())])?;
     described.set("rows", table.frame.rows)?;
-    described.set("columns", columns.collect::<mlua::Result<Vec<_>>>()?)?;
+    described.set("columns", columns)?;
     described.set("keys", table.keys.iter().map(|key| key.column + 1).collect::<Vec<_>>())?;
     described.set("has_time", table.timeline.is_some())?;
     described.set("follows_time", table.follows_time())?;
