@@ -757,12 +757,13 @@ function Link:remove() end
 ---The scenario's `params`.
 ---Example: `me:deposit("grass", world.params.rain)`
 ---@field params Params
----The scenario's `tables`. Each gives a read-only row by its number or its `key`, or nil. A row has its cells by heading.
+---The scenario's `tables`. Each gives a read-only row by its number or its `key`, or nil. A row's cells go by heading.
 ---Example: `world.tables.traits["oak"].height --> 30`
 ---@field tables table<string, table<any, table<string, any>>>
----When this tick begins by the scenario's `calendar`: `year`, `month`, `day`, `day_of_year` (1 January is 1), `weekday` (Monday is 1), `hour` and `minute`. As text, it is ISO 8601.
+---When this tick begins by the scenario's `calendar`: `year`, `month`, `day`, `day_of_year` (1 January is 1),
+---`weekday` (Monday is 1), `hour` and `minute`. As text, it is ISO 8601.
 ---Example: `world.date.month --> 3`
----@field date { year: integer, month: integer, day: integer, day_of_year: integer, weekday: integer, hour: integer, minute: integer }
+---@field date table<"year"|"month"|"day"|"day_of_year"|"weekday"|"hour"|"minute", integer>
 ---The fields that the rules script declares.
 ---Example: `world.state.births = world.state.births + 1`
 ---@field state table<string, any>

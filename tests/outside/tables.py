@@ -173,17 +173,12 @@ def check_what_pandas_writes(folder: Path) -> None:
     typed["day"] = table["day"].dt.date
     typed["mass"] = [None if pd.isna(m) else Decimal(f"{m:.5f}") for m in table["mass"]]
     typed.to_parquet(folder / "typed.parquet", data_page_version="2.0")
-    convert = [
-        "ogr2ogr",
-        "plain.ods",
-        "plain.xlsx",
-        "--config",
-        "OGR_XLSX_HEADERS",
-        "FORCE",
-    ]
-    subprocess.run(convert, cwd=folder, check=True)
     for file in sorted(folder.iterdir()):
         assert_reads(folder, file.name, table)
+
+    # GDAL writes an OpenDocument spreadsheet, with its truths as numbers.
+    subprocess.run(["ogr2ogr", "plain.ods", "plain.xlsx"], cwd=folder, check=True)
+    assert_reads(folder, "plain.ods", table.astype({"tame": int}))
 
 
 def check_workbooks(folder: Path) -> None:
