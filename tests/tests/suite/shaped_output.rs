@@ -209,3 +209,12 @@ fn metrics_and_the_log_have_dates() {
         "tick,agent,other,text,date\n0,,,hello,2020-02-28\n1,,,hello,2020-02-29\n"
     );
 }
+
+#[test]
+fn a_layers_prj_spares_a_file_of_the_model() {
+    let sketch = Sketch::new("layers: { h: { file: dem.asc } }")
+        .with("model/dem.asc", "ncols 1\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n5\n")
+        .with("model/dem.prj", "EPSG:32633");
+    assert_says(&refused(&run(&sketch, ". --ticks 0 --layer h=dem.ASC"), 2), &["one of the model's files"]);
+    assert_eq!(read(&sketch, "dem.prj"), "EPSG:32633");
+}

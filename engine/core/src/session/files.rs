@@ -6,13 +6,18 @@ use std::sync::Arc;
 use super::Session;
 use crate::base::{Error, Result, Source};
 use crate::model::File;
-use crate::scenario::{self, Files, Library, Loader, Request};
+use crate::scenario::{self, Files, Loader, Request};
 use crate::script::ScriptOptions;
 
 impl Session {
     /// Each of the model's files once, the scenario first.
     pub fn model_files(&self) -> Vec<File> {
         self.model().bundle().files(self.library.is_some())
+    }
+
+    /// Where those of them that are on disk lie. It is quick however large they are.
+    pub fn model_paths(&self) -> Vec<std::path::PathBuf> {
+        if self.library.is_some() { self.model().bundle().paths() } else { Vec::new() }
     }
 
     /// Reads what a run does not need, and so has not read: the whole of each sound, and any importer.
@@ -76,7 +81,7 @@ impl Session {
 
     /// Has the next reload read the model from another place, and forgets any draft.
     pub fn relocate(&mut self, scenario: impl AsRef<Path>) -> Result<()> {
-        self.library = Some(Library::locate(scenario.as_ref(), self.scripts.limits)?);
+        self.library = Some(self.options.library(scenario.as_ref())?);
         (self.draft, self.draft_files) = Default::default();
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Well-known text, as a tree.
+//! Well-known text, as a tree. proj4wkt keeps only what projects, and not the names that identify a system.
 
 /// No real system nests half as deeply.
 const DEEPEST: usize = 16;
@@ -81,4 +81,12 @@ impl<'a> Node<'a> {
         let parameters = self.children.iter().filter(|child| child.keyword == "PARAMETER");
         parameters.filter_map(|parameter| Some((parameter.name().to_lowercase(), parameter.number(1)?)))
     }
+}
+
+/// Leaves out every node of a kind that has no children.
+pub fn without(text: &str, keyword: &str) -> String {
+    let start = format!(",{keyword}[");
+    let mut parts = text.split(&start);
+    let first = parts.next();
+    first.into_iter().chain(parts.map(|part| part.split_once(']').map_or(part, |(_, rest)| rest))).collect()
 }

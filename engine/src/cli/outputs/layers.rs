@@ -65,6 +65,12 @@ impl LayerFile {
         state.export_layer(name, path)?;
         AtomicFile::new(path)?;
         let inputs = taken.clone();
+        if every.is_none() {
+            state
+                .export_layer_sidecars(path)
+                .iter()
+                .try_for_each(|(sidecar, _)| inputs.require_free(sidecar))?;
+        }
         taken.claim(path)?;
         Ok(Self { name: name.to_owned(), path: path.to_owned(), every, last_written: None, inputs })
     }
@@ -81,6 +87,7 @@ impl LayerFile {
         let path = self.path_at(session.tick());
         self.inputs.require_free(&path).map_err(Error::while_running)?;
         for (sidecar, bytes) in session.state().export_layer_sidecars(&path) {
+            self.inputs.require_free(&sidecar).map_err(Error::while_running)?;
             write_file(&sidecar, &bytes)?;
         }
         write_file(&path, &session.state().export_layer(&self.name, &path).map_err(Error::while_running)?)
