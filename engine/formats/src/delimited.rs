@@ -6,6 +6,10 @@ const SEPARATORS: [u8; 3] = *b"\t;,";
 const MOST_TITLE_LINES: usize = 20;
 /// The rows below a line that are looked at to tell whether the table begins there.
 const ROWS_COMPARED: usize = 5;
+/// A quote that is still open after so many lines is taken for a stray one.
+const MOST_CELL_LINES: usize = 10;
+const POWERS_OF_TEN: [f64; 15] =
+    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 
 /// A spreadsheet's `#N/A` is no comment.
 pub fn is_preamble(line: &str) -> bool {
@@ -22,6 +26,29 @@ pub fn is_preamble(line: &str) -> bool {
 /// A number with this decimal mark, and nothing between its thousands.
 #[inline]
 pub fn plain_number(cell: &str, mark: char) -> Option<f64> {
+    short_decimal(cell.as_bytes(), mark as u8).or_else(|| any_plain_number(cell, mark))
+}
+
+/// Most cells are such. Its digits and its power of ten are both exact, so their quotient is rounded rightly.
+#[inline]
+fn short_decimal(cell: &[u8], mark: u8) -> Option<f64> {
+    let digits = cell.strip_prefix(b"-").unwrap_or(cell);
+    if digits.len() > POWERS_OF_TEN.len() || !digits.first()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut whole, mut decimals) = (0_i64, None);
+    for (place, &byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => whole = 10 * whole + i64::from(byte - b'0'),
+            _ if byte == mark && decimals.is_none() => decimals = Some(digits.len() - 1 - place),
+            _ => return None,
+        }
+    }
+    let size = whole as f64 / POWERS_OF_TEN[decimals.unwrap_or(0)];
+    Some(if digits.len() < cell.len() { -size } else { size })
+}
+
+fn any_plain_number(cell: &str, mark: char) -> Option<f64> {
     if mark == '.' {
         return cell.parse().ok();
     }
@@ -53,6 +80,14 @@ pub fn number(cell: &str, mark: char) -> Option<f64> {
     })
 }
 
+/// A cell of a CSV file, which no reader can take for several.
+pub fn quoted(text: &str) -> String {
+    match text.contains([',', ';', '\t', '"', '\n', '\r', ' ', '#']) {
+        true => format!("\"{}\"", text.replace('"', "\"\"")),
+        false => text.to_owned(),
+    }
+}
+
 fn is_number(cell: &str) -> bool {
     number(cell, '.').or_else(|| number(cell, ',')).is_some()
 }
@@ -70,6 +105,8 @@ pub struct Row<'a> {
     pub line: usize,
     /// Whether its first cell is in quotes.
     pub is_quoted: bool,
+    /// Whether a quote has swallowed the rest of the file.
+    pub has_open_quote: bool,
     record: &'a csv::StringRecord,
     separator: u8,
 }
@@ -82,16 +119,35 @@ impl<'a> Row<'a> {
         self.record.iter().map(trimmed).filter(move |cell| keeps_empty || !cell.is_empty())
     }
 
+    /// The first `count` of [`Self::cells`], with their numbers. This is the inner loop of loading a table.
+    #[inline(always)]
+    pub fn for_each_cell(&self, count: usize, mut take: impl FnMut(usize, &str)) {
+        let mut index = 0;
+        for cell in self.record {
+            let cell = trimmed(cell);
+            if index < count && (self.separator != b' ' || !cell.is_empty()) {
+                take(index, cell);
+                index += 1;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        !self.record.as_slice().starts_with(|letter: char| letter.is_ascii_graphic())
+            && self.cells().all(str::is_empty)
+    }
+
     #[inline]
     pub fn width(&self) -> usize {
         if self.separator == b' ' { self.cells().count() } else { self.record.len() }
     }
 }
 
-#[inline]
+#[inline(always)]
 fn trimmed(cell: &str) -> &str {
     match cell.as_bytes() {
-        [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+        [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => cell,
         _ => cell.trim(),
     }
 }
@@ -101,8 +157,7 @@ impl Dialect {
     pub fn of(text: &str) -> Self {
         let holds_cells = |line: &&str| !line.trim().is_empty() && !is_preamble(line);
         let is_filled = |line: &&str| line.contains(|letter: char| !"\t;, \"".contains(letter));
-        let head: Vec<&str> = text
-            .lines()
+        let head: Vec<&str> = whole_lines(text)
             .filter(holds_cells)
             .filter(is_filled)
             .take(MOST_TITLE_LINES + ROWS_COMPARED)
@@ -115,7 +170,7 @@ impl Dialect {
             let start = head[first].as_ptr().addr() - text.as_ptr().addr();
             return Self { separator: separator(head[first], last), start };
         }
-        Self { separator: separator(text.lines().find(holds_cells).unwrap_or_default(), last), start: 0 }
+        Self { separator: separator(whole_lines(text).find(holds_cells).unwrap_or_default(), last), start: 0 }
     }
 
     /// Gives each row below the title to `take`, until that answers false.
@@ -130,7 +185,11 @@ impl Dialect {
             let (byte, line) =
                 record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
             let blanks = body[byte..].iter().take_while(|&&byte| byte == b'\n').count();
+            let has_open_quote = reader.position().byte() as usize == body.len()
+                && record.iter().next_back().is_some_and(|cell| cell.contains('\n'))
+                && body[byte..].iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
             let row = Row {
+                has_open_quote,
                 line: title_lines + line + blanks,
                 is_quoted: body.get(byte + blanks) == Some(&b'"'),
                 record: &record,
@@ -142,6 +201,18 @@ impl Dialect {
         }
         Ok(())
     }
+}
+
+/// The lines, with those that a cell in quotes runs over as one.
+fn whole_lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut ends = text.match_indices('\n').map(|(end, _)| end).chain([text.len()]);
+        let is_whole = |&end: &usize| text[..end].matches('"').count().is_multiple_of(2);
+        let end = ends.clone().take(MOST_CELL_LINES).find(is_whole).or(ends.next())?;
+        let line = (!text.is_empty()).then_some(&text[..end]);
+        text = text.get(end + 1..).unwrap_or_default();
+        line
+    })
 }
 
 fn reader(text: &[u8], separator: u8, buffer: usize) -> csv::Reader<&[u8]> {
@@ -162,7 +233,7 @@ fn separator(first: &str, last: &str) -> u8 {
 fn cells_of(line: &str, separator: u8) -> Vec<String> {
     let record =
         reader(line.as_bytes(), separator, 1 << 10).into_records().flatten().next().unwrap_or_default();
-    let row = Row { line: 0, is_quoted: false, record: &record, separator };
+    let row = Row { line: 0, is_quoted: false, has_open_quote: false, record: &record, separator };
     row.cells().map(str::to_owned).collect()
 }
 
@@ -200,4 +271,23 @@ fn is_title(above: &[&str], table: &[&str], separator: u8) -> bool {
         && !is_one_column
         && most_filled < filled(&first)
         && (most_filled == 1 || are_headings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_decimal_has_the_bits_that_the_standard_parser_gives() {
+        for step in 0..50_000_u64 {
+            let digits = (step.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (step % 64)).to_string();
+            let (whole, decimals) = digits.split_at(step as usize % 23 % (digits.len() + 1));
+            for text in [format!("{whole}.{decimals}"), format!("-{digits}"), format!("{whole}.{decimals}.")]
+            {
+                let expected = text.parse().ok().map(f64::to_bits);
+                assert_eq!(plain_number(&text, '.').map(f64::to_bits), expected, "{text}");
+                assert_eq!(plain_number(&text.replace('.', ","), ',').map(f64::to_bits), expected, "{text}");
+            }
+        }
+    }
 }

@@ -16,9 +16,11 @@ pub use sheets::sheet_names;
 pub use slots::Slots;
 
 use crate::base::{Error, Limits, Result, Source, file_kind};
+use crate::delimited::quoted;
 
 const WORKBOOKS: [&str; 2] = ["an Excel workbook", "an OpenDocument spreadsheet"];
 const PARQUET: &str = "a Parquet table";
+const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
 #[derive(Clone, Debug)]
 pub struct Frame {
@@ -41,15 +43,48 @@ pub fn source(name: String, bytes: Vec<u8>) -> Result<Source> {
         }
         None => {}
     }
-    let mut text = match String::from_utf8(bytes) {
-        Ok(text) if !text.contains('\0') && text.contains('\n') => text,
-        Ok(text) => return Ok(Source::decode(name, text.as_bytes())),
-        Err(error) => return Ok(Source::decode(name, error.as_bytes())),
-    };
-    if text.contains('\r') || text.starts_with('\u{feff}') {
-        text.retain(|letter| letter != '\r' && letter != '\u{feff}');
+    if bytes.contains(&0) {
+        return Ok(Source::decode(name, &bytes));
     }
-    Ok(Source { name, text })
+    Ok(match String::from_utf8(with_unix_line_ends(bytes)) {
+        Ok(mut text) => {
+            text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+            Source { name, text }
+        }
+        Err(error) => Source::decode(name, error.as_bytes()),
+    })
+}
+
+fn with_unix_line_ends(mut bytes: Vec<u8>) -> Vec<u8> {
+    if bytes.contains(&b'\r') {
+        let mut follows_return = false;
+        bytes.retain_mut(|byte| {
+            let is_kept = !(follows_return && *byte == b'\n');
+            follows_return = *byte == b'\r';
+            *byte = if follows_return { b'\n' } else { *byte };
+            is_kept
+        });
+    }
+    bytes
+}
+
+/// What [`source`] gave as CSV, for a [`Table`](crate::Table), which need not have headings.
+pub fn as_text(source: &Arc<Source>, limits: &Limits, warnings: &mut Vec<Error>) -> Result<Source> {
+    if !is_binary(source) {
+        return Ok(Source::clone(source));
+    }
+    let bytes = source.bytes();
+    if !bytes.starts_with(b"PAR1") {
+        return from_workbook::as_text(&source.name, &bytes, None, warnings);
+    }
+    let options = ReadOptions { typed: Some(Vec::new()), ..ReadOptions::default() };
+    let (frame, _) = Frame::read(source, &options, limits, warnings)?;
+    let line = |cell: &dyn Fn(&TypedColumn) -> String| {
+        frame.columns.iter().map(|column| quoted(&cell(column))).collect::<Vec<_>>().join(",") + "\n"
+    };
+    let mut text = line(&|column| column.name.clone());
+    text.extend((0..frame.rows).map(|row| line(&|column| column.shown(row))));
+    Ok(Source { name: frame.file, text })
 }
 
 /// Whether [`source`] found a file to be other than text.
@@ -82,7 +117,23 @@ impl Frame {
             None => from_text::read(source, options, limits, warnings)?,
         };
         let rows = columns.first().map_or(0, |column| column.cells.count());
-        Ok((Self { file: name.clone(), rows, columns }, sites))
+        let frame = Self { file: name.clone(), rows, columns };
+        warnings.extend(frame.has_row_of_totals().then(|| {
+            Error::new("this looks like a row of totals, but is read as any other")
+                .at(sites.site(rows - 1))
+                .note("remove it; if it belongs, move it up")
+        }));
+        Ok((frame, sites))
+    }
+
+    /// Whether the last row begins with a word such as `Total`, which no other row has.
+    fn has_row_of_totals(&self) -> bool {
+        let Some(last) = self.rows.checked_sub(1).filter(|&last| last > 0) else { return false };
+        let first_filled = self.columns.iter().find(|column| !column.cells.get(last).is_nan());
+        first_filled.is_some_and(|column| {
+            TOTALS.contains(&column.shown(last).trim_end_matches(':').to_lowercase().as_str())
+                && column.cells.iter().position(|cell| cell == column.cells.get(last)) == Some(last)
+        })
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {

@@ -51,7 +51,7 @@ pub fn read(
                 "if it is compressed otherwise than with Snappy, write it again with compression=\"snappy\"",
             )
         })?;
-        columns.push(match (kind, options.text.contains(&column.name)) {
+        columns.push(match (kind, options.keeps_as_text(&column.name)) {
             (ColumnType::Text, true) => column,
             (ColumnType::Text, false) => spelling.dates(&column)?.unwrap_or(column),
             (_, true) => as_text(&column),
@@ -140,7 +140,10 @@ fn read_column(
                 filler.fill(reader, |column, bytes| match column.kind {
                     ColumnType::Number => decimal(bytes.data()),
                     _ if bytes.data().is_empty() => f64::NAN,
-                    _ => column.texts.intern(&String::from_utf8_lossy(bytes.data())).into(),
+                    _ => match str::from_utf8(bytes.data()) {
+                        Ok(text) => column.texts.intern(text).into(),
+                        Err(_) => column.texts.intern(&String::from_utf8_lossy(bytes.data())).into(),
+                    },
                 })
             }
             ColumnReader::FixedLenByteArrayColumnReader(reader) => {
@@ -178,9 +181,10 @@ impl Filler<'_> {
                 return Ok(());
             }
             let mut given = values.iter();
-            for row in 0..count {
-                let is_present = self.present == 0 || levels[row] == self.present;
-                let value = is_present.then(|| given.next()).flatten();
+            // A column that cannot have gaps has no levels.
+            levels.resize(count, self.present);
+            for &level in &levels {
+                let value = (level == self.present).then(|| given.next()).flatten();
                 let cell = value.map_or(f64::NAN, |value| convert(self.column, value));
                 self.column.cells.push(cell);
             }
