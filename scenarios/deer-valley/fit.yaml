@@ -4,4 +4,4 @@ scenario: scenario.yaml
 vary:
   params.calving: { from: 0.2, to: 1 }
   params.hunting: { from: 0, to: 0.6 }
-fit: { file: counts.csv, runs: 250, rounds: 4 }
+fit: { file: counts.csv, runs: 250, rounds: 4, accept: 50 }

@@ -324,3 +324,17 @@ fn with_no_space_a_ring_is_laid_out_as_a_circle_and_then_stays_put() {
         assert!((was.position[0] - is.position[0]).hypot(was.position[1] - is.position[1]) < 2.0);
     }
 }
+
+#[test]
+fn blocks_go_by_what_the_scenario_gives() {
+    let network = "networks: { n: { blocks: { by: village, within: 1 } } }\nmetrics: { links: { count: n } }";
+    let script = "state = { village = 0 }, init = function(me) me.village = me.id % 2 end";
+    let from_init = Sketch::new(&format!("species: {{ a: {{ count: 4 }} }}\n{network}")).species("a", script);
+    assert_says(&from_init.open().warned(), &["there is one block"]);
+
+    let from_table = Sketch::new(&format!("species: {{ a: {{ file: a.csv }} }}\n{network}"))
+        .species("a", "state = { village = 0 }")
+        .with("model/a.csv", "village\n1\n1\n1\n2\n2\n");
+    let mut trial = from_table.open();
+    assert_eq!((trial.metric("links"), trial.warned()), (3.0 + 1.0, String::new()));
+}

@@ -75,3 +75,13 @@ fn a_list_that_is_shared_counts_once() {
     let sketch = Sketch::new("species: { a: { count: 5000 } }").with("model/a.lua", script);
     assert_eq!(sketch.open_with(Options::new().limit("memory=8")).run(10).session.tick(), 10);
 }
+
+#[test]
+fn large_texts_that_are_thrown_away_do_not_fill_the_memory() {
+    let sketch = Sketch::new("species: { a: { count: 1 } }").species(
+        "a",
+        "state = { n = 0 }, step = function(me) me.n = me.n + #string.rep('x', 1e6 + world.tick) end",
+    );
+    let mut trial = sketch.open_with(faunarium::Options::new().limit("memory=16"));
+    assert_eq!(trial.run(200).numbers("n"), [200e6 + 199.0 * 100.0]);
+}

@@ -6,7 +6,7 @@ use crate::base::{Error, Result, Value, words};
 use crate::formats::yaml::At;
 use crate::graph::Generator;
 use crate::schema::{Draw, Field, FieldType, Layout, parse_color};
-use crate::world::{Blueprint, MOST_NETWORKS, Network, Wiring};
+use crate::world::{Blueprint, MOST_NETWORKS, Network, Target, Wiring};
 
 const STARTS: [&str; 12] = [
     "random",
@@ -194,5 +194,33 @@ fn block_attribute(at: &At<'_>, among: usize, blueprint: &Blueprint) -> Result<u
     let kind = Some(&blueprint.catalog.kinds[among]);
     let found = blueprint.catalog.attributes.get_full(name);
     let found = found.filter(|(.., attribute)| attribute.accessor(kind).kind().is_some());
-    found.map(|(index, ..)| index).ok_or_else(|| at.locate(blueprint.no_attribute(name, kind)))
+    let (index, ..) = found.ok_or_else(|| at.locate(blueprint.no_attribute(name, kind)))?;
+
+    if let [species] = blueprint.catalog.kinds[among].species()[..]
+        && starts_alike(name, species, blueprint)
+    {
+        let warning = Error::new(format!("everyone starts with the same `{name}`, so there is one block"));
+        at.warn(
+            warning.note(
+                "links are made before `init` runs: give it under the species' `state` in the scenario",
+            ),
+        );
+    }
+    Ok(index)
+}
+
+/// Whether nothing but a script could give two of a species different values of a field.
+fn starts_alike(name: &str, species: usize, blueprint: &Blueprint) -> bool {
+    let layout = &blueprint.species[species].layout;
+    let Some(index) = layout.position(name) else { return false };
+    let is_for_it = |(target, _): &&(Target, Draw)| *target == Target::Field(index);
+    let placements = || blueprint.placements.iter().filter(|placement| placement.species == species);
+
+    let mut own =
+        placements().flat_map(|placement| &placement.singles).flat_map(|single| single.after_init());
+    let shared = placements().flat_map(|placement| &placement.values).filter(is_for_it).map(|(_, draw)| draw);
+    let is_fixed = |draw: &Draw| matches!(draw, Draw::Fixed(_));
+    layout.fields[index].gene.is_none()
+        && shared.chain([&layout.fields[index].start]).all(is_fixed)
+        && !own.any(|start| is_for_it(&start))
 }

@@ -186,6 +186,8 @@ fn reworded(message: &str, limits: &Limits) -> Error {
         ("'struct link *'", "a link"),
         ("'struct group *'", "a group"),
         ("'struct filtered_group *'", "a group"),
+        ("'struct data_table'", "a table of the scenario"),
+        ("'struct data_row'", "a row of a table"),
         ("'struct list'", "a list"),
         ("'struct map'", "a map"),
         ("cdata", "an agent, vec, cell, group, list or map"),

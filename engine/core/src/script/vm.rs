@@ -56,6 +56,7 @@ pub struct Vm {
     program: Arc<Program>,
     /// The settings that this VM last read.
     seen_settings: Option<Arc<Settings>>,
+    bytes_after_collecting: usize,
     /// Those that have not been passed on yet.
     pub warnings: Vec<Error>,
 }
@@ -99,6 +100,7 @@ impl Vm {
             bridge,
             program,
             seen_settings: None,
+            bytes_after_collecting: 0,
             warnings: Vec::new(),
         })
     }
@@ -177,6 +179,16 @@ impl Vm {
         Ok(())
     }
 
+    /// Lua's collector takes a small step for each allocation, so it falls far behind a few large texts.
+    fn collect_large_garbage(&mut self, limit: usize) -> Result<()> {
+        let lua = &self.bridge.lua;
+        if lua.used_memory() > self.bytes_after_collecting + limit / 4 {
+            lua.gc_collect().map_err(lua_error)?;
+            self.bytes_after_collecting = lua.used_memory();
+        }
+        Ok(())
+    }
+
     pub fn call(&mut self, access: Access<'_>, task: impl IntoLuaMulti) -> Result<mlua::Value> {
         let limits = self.bridge.host().limits;
         self.bridge.lua.set_memory_limit(limits.memory_bytes()).map_err(lua_error)?;
@@ -184,6 +196,7 @@ impl Vm {
             self.bridge.lend(access, || self.run.call::<(bool, mlua::Value, Option<Vec<Table>>)>(task));
         // Explaining a lack of memory takes some.
         self.bridge.lua.set_memory_limit(0).map_err(lua_error)?;
+        self.collect_large_garbage(limits.memory_bytes())?;
         if let Ok((_, _, Some(reports))) = &outcome {
             let warnings = reports.iter().map(|report| failure::of_run(report, None, &self.program, &limits));
             self.warnings.extend(warnings.flatten());

@@ -56,6 +56,8 @@ local function admit(key)
       warnings.warn("a list or a map is the key of a table", "each read of a field is another key: use table.concat")
     elseif istype(native.record_type, key) then
       warnings.warn("a record is the key of a table", "each read of a record is another key: use one of its parts")
+    elseif istype(native.data_row_type, key) then
+      warnings.warn("a row is the key of a table", "each read of a row is another key: use one of its cells")
     end
     give_serial(key)
   end
