@@ -48,7 +48,9 @@ A `?` marks what may be left out or nil.
 
 The tests run every example. What follows `-->` is its value, as `print` shows it. \
 Those that use `me` run in the first tick, on a 10 x 10 grid with 1 `grass` in each cell, \
-or for steering and trees, in a landscape:
+or for steering and trees, in a landscape. \
+The calendar starts on 2021-03-01, there are tables `weather` and `traits`, \
+and the grid lies in UTM zone 33 with cells of 30 m.
 
 | In the examples | Is | At | `energy` |
 |---|---|---|---|

@@ -131,7 +131,7 @@ def column(field: str, values: Any, count: int) -> NDArray[Any] | list[str]:
     if isinstance(values, pd.Series | pd.DataFrame) and not values.index.is_monotonic_increasing:
         raise InputError(
             f"the values for {what} are taken in order of id, and these have been sorted otherwise: "
-"call `sort_index()`, or `to_numpy()` if the order is right"
+            "call `sort_index()`, or `to_numpy()` if the order is right"
         )
     if hasattr(values, "to_numpy"):
         values = values.to_numpy()

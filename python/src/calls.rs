@@ -50,7 +50,11 @@ impl Messages {
         let (for_prints, for_warnings) = (self.clone(), self.clone());
         options
             .on_print(move |line| for_prints.add(Message::Printed(line.to_owned())))
-            .on_warning(move |warning| for_warnings.add(Message::Warning(warning.as_warning())))
+            .on_warning(move |warning| for_warnings.warn(warning))
+    }
+
+    pub fn warn(&self, warning: &Error) {
+        self.add(Message::Warning(warning.as_warning()));
     }
 
     fn add(&self, message: Message) {

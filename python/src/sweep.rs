@@ -37,6 +37,7 @@ pub fn sweep(
     };
     let failures = messages.during(py, || {
         let (plan, folder) = (Plan::open(&file, &options)?, Folder::new(&out));
+        plan.warnings().iter().for_each(|warning| messages.warn(warning));
         let progress = experiment::sweep(&plan, &folder, None, &options, &stop, &mut on_progress)?;
         if progress.done < progress.total {
             return Ok(Vec::new());

@@ -18,7 +18,13 @@ local function appeal(cell) return food(cell) - math.abs(temperature(cell) - COM
 
 return species {
   spaces = { "grid" },
-  look = { image = "deer.svg", tint = true, color = "sex", legend = { female = "#ffd9a0", male = "#e2683c" }, size = 2.4 },
+  look = {
+    image = "deer.svg",
+    tint = true,
+    color = "sex",
+    legend = { female = "#ffd9a0", male = "#e2683c" },
+    size = 2.4,
+  },
   state = {
     collar = field("", { doc = "the name of its GPS collar, if it has one" }),
     sex = field("female", { choices = { "female", "male" } }),

@@ -1,6 +1,7 @@
-"""Makes up the maps and tables of scenarios/deer-valley. Give it the path of `faunarium`.
+"""Makes up the maps and tables of scenarios/deer-valley. Takes the command's path.
 
-The valley is nowhere. Its counts come from a run of the model itself, with noise, so that a fit has a known answer.
+Its counts come from a run of the model itself, with noise, so that a fit has a known
+answer.
 """
 
 import json
@@ -65,23 +66,43 @@ def write_heights() -> None:
         file.write(cells, 1)
 
 
-def blob(column: float, row: float, width: float, height: float, properties: dict[str, object]) -> str:
+def blob(
+    column: float,
+    row: float,
+    width: float,
+    height: float,
+    properties: dict[str, object],
+) -> str:
     angles = np.linspace(0, -2 * np.pi, 12, endpoint=False)
     reach = chance.uniform(0.8, 1.1, len(angles))
-    ring = to_degrees(column + width * reach * np.cos(angles), row + height * reach * np.sin(angles)).tolist()
+    ring = to_degrees(
+        column + width * reach * np.cos(angles), row + height * reach * np.sin(angles)
+    ).tolist()
     geometry = {"type": "Polygon", "coordinates": [ring + ring[:1]]}
-    return json.dumps({"type": "Feature", "properties": properties, "geometry": geometry})
+    return json.dumps(
+        {"type": "Feature", "properties": properties, "geometry": geometry}
+    )
 
 
 def write_shapes(name: str, features: list[str]) -> None:
-    (FOLDER / name).write_text('{"type": "FeatureCollection", "features": [\n' + ",\n".join(features) + "\n]}\n")
+    (FOLDER / name).write_text(
+        '{"type": "FeatureCollection", "features": [\n'
+        + ",\n".join(features)
+        + "\n]}\n"
+    )
 
 
 def write_stands() -> None:
     columns = np.linspace(8, 112, 16)
     rows = river(columns) + np.resize([-11, 11], 16) + chance.uniform(-2, 2, 16)
     ages = chance.integers(20, 140, 16).tolist()
-    write_shapes("stands.geojson", [blob(x, y, 7, 5, {"age": age}) for x, y, age in zip(columns, rows, ages)])
+    write_shapes(
+        "stands.geojson",
+        [
+            blob(x, y, 7, 5, {"age": age})
+            for x, y, age in zip(columns, rows, ages, strict=True)
+        ],
+    )
 
 
 def write_collars() -> None:
@@ -101,22 +122,37 @@ def write_weather() -> None:
     dates = pd.date_range("2011-04-04", "2021-04-05", freq="7D")
     winters = chance.normal(0, 1.5, 12)[(dates + pd.DateOffset(months=6)).year - 2011]
     season = -np.cos(2 * np.pi * (dates.day_of_year.to_numpy() - 15) / 365)
-    temperature = 8 + 10 * season + winters * (season < 0) + chance.normal(0, 2, len(dates))
+    temperature = (
+        8 + 10 * season + winters * (season < 0) + chance.normal(0, 2, len(dates))
+    )
     growth = np.clip(temperature - 4, 0, None) / 1500
-    weather = {"date": dates, "temperature": temperature.round(1), "growth": growth.round(4)}
+    weather = {
+        "date": dates,
+        "temperature": temperature.round(1),
+        "growth": growth.round(4),
+    }
     pd.DataFrame(weather).to_csv(FOLDER / "weather.csv", index=False)
 
 
 def write_counts(program: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         metrics = Path(folder) / "metrics.csv"
-        settings = [f"--set=params.{name}={value}" for name, value in TRUE_VALUES.items()]
-        subprocess.run([program, "run", FOLDER, "--seed=99", "--metrics", metrics, *settings], check=True)
+        settings = [
+            f"--set=params.{name}={value}" for name, value in TRUE_VALUES.items()
+        ]
+        subprocess.run(
+            [program, "run", FOLDER, "--seed=99", "--metrics", metrics, *settings],
+            check=True,
+        )
         run = pd.read_csv(metrics, parse_dates=["date"])
 
-    is_counted = run.date.dt.month.isin([4, 9]) & (run.date.dt.day <= 7) & (run.tick > 0)
+    is_counted = (
+        run.date.dt.month.isin([4, 9]) & (run.date.dt.day <= 7) & (run.tick > 0)
+    )
     counts = run.loc[is_counted, ["date", "deer", "in_park"]].set_index("date")
-    (counts * chance.normal(1, 0.04, counts.shape)).round().astype(int).to_csv(FOLDER / "counts.csv")
+    (counts * chance.normal(1, 0.04, counts.shape)).round().astype(int).to_csv(
+        FOLDER / "counts.csv"
+    )
 
 
 if __name__ == "__main__":

@@ -25,14 +25,20 @@ def follow_the_page(program: Path) -> None:
     for line in re.findall(r"^faunarium (.*)$", page, re.MULTILINE):
         subprocess.run([program, *shlex.split(line)], check=True, capture_output=True)
     [script] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    subprocess.run([sys.executable, "-c", script], check=True, env=os.environ | {"MPLBACKEND": "agg"})
+    subprocess.run(
+        [sys.executable, "-c", script],
+        check=True,
+        env=os.environ | {"MPLBACKEND": "agg"},
+    )
     assert Path("figure.png").exists()
 
 
 def check_places() -> None:
     deer, collars = pd.read_parquet("deer.parquet"), pd.read_csv(STUDY / "collars.csv")
     with rasterio.open(STUDY / "dem.tif") as heights:
-        under = np.array(list(heights.sample(zip(deer.map_x, deer.map_y, strict=True))))[:, 0]
+        under = np.array(
+            list(heights.sample(zip(deer.map_x, deer.map_y, strict=True)))
+        )[:, 0]
         assert (under != heights.nodata).all(), "a deer is in the lake"
         east, north = transform("EPSG:4326", heights.crs, collars.lon, collars.lat)
 
@@ -42,12 +48,16 @@ def check_places() -> None:
         assert mass in first.mass[is_there].to_numpy(), f"no deer starts at {x}, {y}"
 
     altitudes = pd.Series(under, dtype=float).groupby(deer.tick).mean()
-    np.testing.assert_allclose(pd.read_csv("metrics.csv").altitude[altitudes.index], altitudes)
+    np.testing.assert_allclose(
+        pd.read_csv("metrics.csv").altitude[altitudes.index], altitudes
+    )
 
 
 def check_dates() -> None:
     metrics = pd.read_csv("metrics.csv", parse_dates=["date"])
-    assert list(metrics.date) == list(pd.date_range("2011-04-04", "2021-04-05", freq="7D"))
+    assert list(metrics.date) == list(
+        pd.date_range("2011-04-04", "2021-04-05", freq="7D")
+    )
     deaths = pd.read_csv("records/deaths.csv", parse_dates=["date"])
     hunts = deaths.date[deaths.cause == "hunter"].drop_duplicates()
     assert list(hunts.dt.year) == list(range(2011, 2021))

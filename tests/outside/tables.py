@@ -168,6 +168,8 @@ def check_what_pandas_writes(folder: Path) -> None:
     table.to_excel(folder / "inset.xlsx", index=False, startrow=3, startcol=2)
     table.to_parquet(folder / "plain.parquet")
     table.to_parquet(folder / "groups.parquet", row_group_size=70, compression=None)
+    table.to_parquet(folder / "zstd.parquet", compression="zstd")
+    table.to_parquet(folder / "gzip.parquet", compression="gzip")
     table.to_parquet(folder / "old.parquet", use_deprecated_int96_timestamps=True)
     typed = table.astype({"word": "category", "n": "Int64", "fix": "datetime64[ns]"})
     typed["day"] = table["day"].dt.date

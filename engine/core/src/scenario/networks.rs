@@ -213,7 +213,7 @@ fn block_attribute(at: &At<'_>, among: usize, blueprint: &Blueprint) -> Result<u
 fn starts_alike(name: &str, species: usize, blueprint: &Blueprint) -> bool {
     let layout = &blueprint.species[species].layout;
     let Some(index) = layout.position(name) else { return false };
-    let is_for_it = |(target, _): &&(Target, Draw)| *target == Target::Field(index);
+    let is_for_it = |(target, _): &&(Target, Draw)| matches!(target, Target::Field(field) if *field == index);
     let placements = || blueprint.placements.iter().filter(|placement| placement.species == species);
 
     let mut own =

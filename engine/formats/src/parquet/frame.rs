@@ -48,7 +48,7 @@ pub fn read(
         let column = TypedColumn::new(described.name(), kind, Cells::with_capacity(rows));
         let column = guarded(path, || read_column(&reader, index, column, rows)).map_err(|error| {
             error.note(
-                "if it is compressed otherwise than with Snappy, write it again with compression=\"snappy\"",
+                "if it is compressed otherwise than with Snappy, ZSTD or gzip, write it again with compression=\"snappy\"",
             )
         })?;
         columns.push(match (kind, options.keeps_as_text(&column.name)) {

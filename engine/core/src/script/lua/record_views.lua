@@ -61,7 +61,7 @@ end
 ---@return any
 function views.new(row, slot, tag, number, text)
   if ctx.turn ~= turn then begin_turn() end
-  return (record_type(row, slot, tag, 0, tag == TEXT and number_of(text) or number, serial))
+  return (record_type(row, slot, tag, 0, tag == TEXT and text and number_of(text) or number, serial))
 end
 
 ---Whether edits must be noted.

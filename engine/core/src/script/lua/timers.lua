@@ -28,7 +28,9 @@ local function die(me, cause) me:die(cause) end
 ---@param owner integer
 ---@param name string
 ---@return function?
-local function find(owner, name) return rawget(callable[owner], name) or name == "die" and owner ~= RULES and die or nil end
+local function find(owner, name)
+  return rawget(callable[owner], name) or name == "die" and owner ~= RULES and die or nil
+end
 
 function timers.bind()
   for species, holder in pairs(model.species) do
