@@ -2,6 +2,7 @@
 
 import difflib
 import io
+import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -45,6 +46,19 @@ def threads(given: object) -> int | None:
     return None if given is None else _values.whole("`threads`", given, 1, 1024)
 
 
+def _plain(heading: object, cells: "pd.Series[Any]") -> Any:
+    """As a table's file would have them: times by the local clock, and vecs, lists and maps as JSON."""
+    if isinstance(cells.dtype, pd.DatetimeTZDtype):
+        return cells.dt.tz_localize(None)
+    if isinstance(cells.dtype, pd.PeriodDtype):
+        return cells.dt.to_timestamp()
+    if pd.api.types.is_timedelta64_dtype(cells):
+        raise ValueError(f"`{heading}` holds spans of time; make them numbers, as with `.dt.days`")
+    if cells.dtype == object:
+        return cells.map(lambda cell: json.dumps(cell) if isinstance(cell, tuple | list | dict) else cell)
+    return cells
+
+
 def contents(name: str, given: object) -> bytes:
     """A DataFrame is CSV if the name says so, and otherwise Parquet."""
     if isinstance(given, str):
@@ -57,9 +71,12 @@ def contents(name: str, given: object) -> bytes:
     is_indexed = any(level is not None for level in given.index.names)
     file = io.BytesIO()
     try:
+        if given.columns.has_duplicates:
+            raise ValueError("two of its columns have one name")
         table = given.reset_index(drop=not is_indexed).rename(columns=str)
+        table = pd.DataFrame({heading: _plain(heading, cells) for heading, cells in table.items()})
         if name.lower().endswith(".csv"):
-            table.to_csv(file, index=False)
+            table.to_csv(file, index=False, na_rep="NA")
         else:
             table.to_parquet(file, index=False, compression="snappy")
     except (ValueError, TypeError, NotImplementedError) as cause:

@@ -7,7 +7,7 @@ import operator
 import os
 import re
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -119,22 +119,35 @@ def place(what: str, value: Any) -> list[float] | None:
     return [*parts.tolist(), 0.0][:3]
 
 
-def column(field: str, values: Any, count: int) -> NDArray[Any] | list[str]:
-    """What the engine takes for a field of `count` agents. A single value serves for all."""
+def column(field: str, values: Any, ids: NDArray[Any]) -> NDArray[Any] | list[str]:
+    """What the engine takes for a field of these agents. A single value serves for all."""
     what = f"`{field}`"
-    if (
-        isinstance(values, str | Mapping)
-        or not isinstance(values, Iterable)
-        or getattr(values, "ndim", 1) == 0
-    ):
-        values = [values] * count
-    if isinstance(values, pd.Series | pd.DataFrame) and not values.index.is_monotonic_increasing:
+    if isinstance(values, Set | bytes):
+        raise wrong(f"the values for {what}", "an array, a Series or a list", values)
+    if isinstance(values, pd.Series | pd.DataFrame):
+        _require_order(what, values.index, ids)
+    if hasattr(values, "to_numpy"):
+        values = values.to_numpy()
+    is_single = isinstance(values, str | tuple | Mapping) or not isinstance(values, Iterable)
+    if is_single or getattr(values, "ndim", 1) == 0:
+        values = [values] * len(ids)
+    if getattr(values, "shape", ())[1:] == (1,):
+        values = values[:, 0]
+
+    if not isinstance(values, np.ndarray) or values.ndim > 1 or values.dtype.kind not in "biuf":
+        return [written(f"{what} at index {index}", _or_none(value)) for index, value in enumerate(values)]
+    return values.astype(np.uint8) if values.dtype.kind == "b" else numbers(what, values)
+
+
+def _or_none(value: object) -> object:
+    return None if value is pd.NA else value
+
+
+def _require_order(what: str, index: "pd.Index[Any]", ids: NDArray[Any]) -> None:
+    if index.name == "id" and not np.array_equal(index, ids):
+        raise InputError(f"the values for {what} have other ids than the living agents, or another order")
+    if not index.is_monotonic_increasing:
         raise InputError(
             f"the values for {what} are taken in order of id, and these have been sorted otherwise: "
             "call `sort_index()`, or `to_numpy()` if the order is right"
         )
-    if hasattr(values, "to_numpy"):
-        values = values.to_numpy()
-    if not isinstance(values, np.ndarray) or values.ndim > 1 or values.dtype.kind not in "biuf":
-        return [written(f"{what} at index {index}", value) for index, value in enumerate(values)]
-    return values.astype(np.uint8) if values.dtype.kind == "b" else numbers(what, values)

@@ -1,7 +1,6 @@
 """Sweeps and fits."""
 
 import os
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from tqdm import tqdm
 
 from faunarium import _engine, _sources, _values, errors
 from faunarium._sources import Files, Given, Settings
+from faunarium._temporary import TemporaryFolder
 from faunarium.errors import FileError, InputError
 
 EXPERIMENT_FILE = "experiment.yaml"
@@ -18,7 +18,7 @@ EXPERIMENT_FILE = "experiment.yaml"
 PARTS_WITH_FILES = ("sample", "fit")
 
 # The folders of sweeps that named none and were interrupted, by their files.
-_unfinished: dict[object, "tempfile.TemporaryDirectory[str]"] = {}
+_unfinished: dict[object, TemporaryFolder] = {}
 
 
 class Results:
@@ -31,7 +31,7 @@ class Results:
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         """Opens the folder of a finished experiment."""
         self.folder = Path(_values.path("the folder", folder)).absolute()
-        self._temporary: object = None
+        self._temporary: TemporaryFolder | None = None
         if not (self.folder / "runs.parquet").is_file():
             raise InputError(f"`{folder}` holds no finished experiment; `faunarium.sweep` carries one on")
 
@@ -73,6 +73,11 @@ class Results:
         if list(table.columns).count("date") == 1 and table.columns.get_loc("date") == _after_tick(table):
             table["date"] = table["date"].to_numpy(na_value="NaT").astype("datetime64[s]")
         return table
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self._temporary is not None:
+            self.folder = self._temporary.path
 
     def __repr__(self) -> str:
         return f"<Results in {self.folder}>"
@@ -131,9 +136,9 @@ def sweep(
         return _run(_write_inputs(given, folder), folder, settings, progress)
 
     key = tuple(given.files)
-    temporary = _unfinished.pop(key, None) or tempfile.TemporaryDirectory(prefix="faunarium-")
+    temporary = _unfinished.pop(key, None) or TemporaryFolder()
     try:
-        results = _run(_write_inputs(given, Path(temporary.name)), Path(temporary.name), settings, progress)
+        results = _run(_write_inputs(given, temporary.path), temporary.path, settings, progress)
     except KeyboardInterrupt:
         _unfinished[key] = temporary
         raise

@@ -25,6 +25,22 @@ def _short_names(paths: list[str]) -> dict[str, str]:
     return {ending: path for ending, path in zip(endings, paths, strict=True) if counts[ending] == 1}
 
 
+def _settable(path: str) -> str:
+    if path in ("seed", "ticks"):
+        raise InputError(f"`{path}` is no parameter: give it as `Model(..., {path}=N)`")
+    return path
+
+
+def _rows(values: Any) -> list[Any] | None:
+    """None if these are the values of one run."""
+    if isinstance(values, pd.DataFrame):
+        return values.to_dict("records")
+    if isinstance(values, np.ndarray):
+        return list(values) if values.ndim == 2 else None
+    is_nested = isinstance(values, list) and all(isinstance(row, list | tuple | np.ndarray) for row in values)
+    return values if is_nested and values else None
+
+
 class Model:
     """Runs a scenario to its end for any values, as SALib, Optuna, pyABC and SciPy ask.
 
@@ -56,7 +72,7 @@ class Model:
                 short name too: `{"meal": "species.wolf.params.meal"}`.
             metrics: Those to give. For one name and no list, a call gives that number alone. Left out: all.
             ticks: How long a run is, unless it stops. Left out: as the scenario says.
-            seed: For a call that names none. Left out: a new one each time.
+            seed: For a call that names none. Left out: a new one each time, whatever the scenario says.
             set: Values for every run.
             scripts: Lua by name.
             tables: DataFrames by name.
@@ -83,14 +99,12 @@ class Model:
         given.warn_of_unused(session.file_names())
         facts = json.loads(session.describe())
 
-        if isinstance(parameters, Mapping):
-            self._paths = {
-                name: _values.text("a path", path)
-                for name, path in _values.entries("`parameters`", parameters)
-            }
-        else:
-            self._paths = {path: path for path in _values.names("a path", parameters)}
-        self._short_names = _short_names(list(session.params())) | self._paths
+        aliases = _values.entries("`parameters`", parameters if isinstance(parameters, Mapping) else None)
+        self._short_names = _short_names(list(session.params()))
+        self._short_names.update((name, _values.text("a path", path)) for name, path in aliases)
+        self._parameters = _values.names("a path", parameters)
+        if "seed" in dict(_values.entries("`set`", set)):
+            _settable("seed")
         self._metrics: list[str] = _values.names("a metric", metrics) or facts["metrics"]
         self._is_single = isinstance(metrics, str)
         for name in self._metrics:
@@ -103,37 +117,38 @@ class Model:
         self._settings = dataclasses.replace(settings, files=[])
         self._local = threading.local()
 
-    def __call__(self, values: Any = None, /, seed: int | None = None, **named: Any) -> Any:
+    def __call__(self, values: Any = None, /, seed: Any = None, **named: Any) -> Any:
         """Makes a run, and gives its metrics at the end as a dict. One with no value is NaN.
 
         Args:
-            values: A dict by path or short name, or a list in the order of `parameters`. An array with such
-                a list in each row makes a run for each, and gives an array with a row for each.
-            seed: Decides every chance.
+            values: A dict by path or short name, or a list in the order of `parameters`. With such a list in
+                each row of an array or a DataFrame, it makes a run for each, and gives a row for each.
+            seed: Decides every chance. For several rows it is one for all, or a list with one for each.
             **named: More values, by short name. A parameter's own name will do, if no other has it.
         """
-        if isinstance(values, np.ndarray) and values.ndim == 2:
-            rows = [self._run(self._by_path(row) | self._by_path(named), seed) for row in values]
-            table = np.array(rows).reshape(len(values), len(self._metrics))
-            return table[:, 0] if self._is_single else table
-        results = self._run(self._by_path(values) | self._by_path(named), seed)
-        return results[0] if self._is_single else dict(zip(self._metrics, results, strict=True))
+        rows = _rows(values)
+        if rows is None:
+            results = self._run(self._by_path(values) | self._by_path(named), seed)
+            return results[0] if self._is_single else dict(zip(self._metrics, results, strict=True))
+
+        seeds = list(seed) if np.ndim(seed) == 1 else [seed] * len(rows)
+        if len(seeds) != len(rows):
+            raise InputError(f"{len(seeds)} seeds are given for {len(rows)} rows")
+        jobs = [self._by_path(row) | self._by_path(named) for row in rows]
+        table = np.array(list(map(self._run, jobs, seeds))).reshape(len(rows), len(self._metrics))
+        if isinstance(values, pd.DataFrame):
+            frame = pd.DataFrame(table, values.index, self._metrics)
+            return frame.iloc[:, 0] if self._is_single else frame
+        return table[:, 0] if self._is_single else table
 
     def _by_path(self, values: Any) -> dict[str, Any]:
-        if values is None or hasattr(values, "items"):
-            return {
-                self._short_names.get(name, name): value
-                for name, value in _values.entries("the values", values)
-            }
-        if (
-            not isinstance(values, list | tuple | np.ndarray)
-            or np.isscalar(values)
-            or getattr(values, "ndim", 1) != 1
-        ):
-            raise _values.wrong("the values", "a dict or a list", values)
-        if len(values) != len(self._paths):
-            raise InputError(f"{len(values)} values are given for the `parameters` {list(self._paths)}")
-        return dict(zip(self._paths.values(), values, strict=True))
+        if values is not None and not hasattr(values, "items"):
+            items = values if isinstance(values, list | tuple) else np.atleast_1d(values).tolist()
+            if len(items) != len(self._parameters):
+                raise InputError(f"{len(items)} values are given for the `parameters` {self._parameters}")
+            values = dict(zip(self._parameters, items, strict=True))
+        pairs = _values.entries("the values", values)
+        return {_settable(self._short_names.get(name, name)): value for name, value in pairs}
 
     def _run(self, values: dict[str, Any], seed: int | None) -> list[float]:
         seed = self._seed if seed is None else _values.whole("`seed`", seed)
@@ -162,4 +177,4 @@ class Model:
         vars(self).update(state, _local=threading.local())
 
     def __repr__(self) -> str:
-        return f"<Model from {list(self._paths)} to {self._metrics}>"
+        return f"<Model from {self._parameters} to {self._metrics}>"

@@ -180,8 +180,9 @@ class Run:
         return self._run_until(test, None if ticks is None else _values.whole("`ticks`", ticks))
 
     def finish(self) -> None:
-        """Runs for as long as `faunarium run` would: to the scenario's `ticks`, or until it stops."""
-        self._run_until(None, self._fact("ticks_to_run"))
+        """Runs to where `faunarium run` would end: the scenario's `ticks`, or its stop."""
+        last_tick = self._fact("ticks") or self._fact("ticks_to_run")
+        self._run_until(None, None if last_tick is None else max(last_tick - self.tick, 0))
 
     def _run_until(self, test: "str | Callable[[Run], object] | None", ticks: int | None) -> bool:
         endless = _values.GREATEST_WHOLE
@@ -266,16 +267,19 @@ class Run:
         Args:
             species: Its name.
             field: What to set.
-            values: One for each row of `agents(species)`, in that order, or a single number, truth or text.
+            values: One for each row of `agents(species)`, in that order, or a single value. A vec is a tuple.
         """
-        count = self._session.count(_values.text("the species", species))
-        self._session.set_column(
-            species, _values.text("the field", field), _values.column(field, values, count)
-        )
+        is_vec = _values.text("the field", field) in ("pos", "vel")
+        # Asking for the field has a wrong name refused even if nobody is alive.
+        ids = self._session.agents([_values.text("the species", species)], ["id" if is_vec else field])[0][1]
+        self._session.set_column(species, field, _values.column(field, values, np.asarray(ids)))
 
     def set_table(self, name: str, table: pd.DataFrame) -> None:
         """Has a DataFrame stand for one of the scenario's `tables`, or adds it to them."""
+        known = self._fact("tables")
         self.reload(tables={name: table})
+        for near in difflib.get_close_matches(name, [] if name in known else known, n=1, cutoff=0.7):
+            errors.warn(f"`{name}` is a new table: did you mean `{near}`?")
 
     def spawn(self, species: str, count: int = 1, *, at: ArrayLike | None = None, **fields: Any) -> list[int]:
         """Places agents, at random unless `at` is a place, sets their fields, and gives their ids."""
@@ -291,8 +295,10 @@ class Run:
         ids = np.asarray(self._session.agents([species], ["id"])[0][1])
         return list(ids[ids >= first].tolist())
 
-    def kill(self, ids: int | Iterable[int]) -> None:
-        """Removes an agent, or several, by id."""
+    def kill(self, ids: int | Iterable[int] | pd.DataFrame) -> None:
+        """Removes an agent, or several, by id or as rows of `agents()`."""
+        if isinstance(ids, pd.DataFrame) and "id" in ids:
+            ids = ids["id"]
         several = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
         self._command("KillMany", ids=sorted({_values.whole("an id", one) for one in several}))
 

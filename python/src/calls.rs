@@ -31,9 +31,24 @@ pub fn exception(py: Python<'_>, error: &Error) -> PyErr {
     };
     let report = error.to_string();
     let (file, line) = error.location().unzip();
-    let arguments = (report.trim_start_matches("error: "), error.message(), file, line);
+    let report = in_pythons_words(report.trim_start_matches("error: "));
+    let arguments = (report, error.message(), file, line);
     let made = py.import("faunarium.errors").and_then(|errors| errors.getattr(class)?.call1(arguments));
     made.map_or_else(|failure| failure, PyErr::from_value)
+}
+
+/// The engine's advice names the command's flags.
+fn in_pythons_words(report: &str) -> String {
+    let reworded = |line: &str| match line
+        .split_once("--limit ")
+        .and_then(|(start, rest)| Some((start, rest.split_once('=')?)))
+    {
+        Some((start, (name, most))) => format!("{start}limits={{\"{name}\": {most}}}"),
+        None => line
+            .replace("with --out", "with `out`")
+            .replace("--> command line:", "--> the values that were set:"),
+    };
+    report.lines().map(reworded).collect::<Vec<_>>().join("\n")
 }
 
 enum Message {

@@ -1,9 +1,10 @@
 //! A session that any Python thread may use, one at a time.
 
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::{Duration, Instant};
 
-use faunarium::{Result, Session};
+use faunarium::{Error, Result, Session};
 use pyo3::prelude::*;
 
 use crate::calls::{Messages, fault};
@@ -31,12 +32,27 @@ impl Held {
 
 pub struct Handle {
     held: Mutex<Held>,
+    /// The last process to have had the lock.
+    process: AtomicU32,
     pub messages: Messages,
 }
 
 impl Handle {
     pub fn new(held: Held, messages: Messages) -> Self {
-        Self { held: Mutex::new(held), messages }
+        Self { held: Mutex::new(held), process: std::process::id().into(), messages }
+    }
+
+    fn lock(&self) -> Result<MutexGuard<'_, Held>> {
+        let process = std::process::id();
+        if self.process.load(Ordering::Relaxed) != process {
+            // The thread that had it is not in this process, and left the world half changed.
+            if let Err(TryLockError::WouldBlock) = self.held.try_lock() {
+                return Err(Error::new("another thread was using this run when the process was forked")
+                    .note("pass the run to the child as an argument of a pool, which pickles it"));
+            }
+            self.process.store(process, Ordering::Relaxed);
+        }
+        self.held.lock().map_err(|_| fault())
     }
 
     /// The lock is only ever taken without the GIL, so no thread waits for one while it has the other.
@@ -45,7 +61,7 @@ impl Handle {
         py: Python<'_>,
         work: impl FnOnce(&mut Held) -> Result<T> + Send,
     ) -> PyResult<T> {
-        self.messages.during(py, || work(&mut *self.held.lock().map_err(|_| fault())?))
+        self.messages.during(py, || work(&mut *self.lock()?))
     }
 
     pub fn with<T: Send>(

@@ -1,6 +1,7 @@
 """Models as functions, sweeps and fits."""
 
 import math
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -23,11 +24,14 @@ def test_a_model_takes_values_in_any_form():
     assert model([2]) == model(gain=2) == model({"params.gain": 2}) == {"deer": 2, "total": 17}
     assert model()["total"] == 11
     assert model(np.array([[0], [10]])).tolist() == [[2, 5], [2, 65]]
+    assert model([[0], [10]], seed=[1, 2]).tolist() == [[2, 5], [2, 65]]
+    assert model(pd.DataFrame({"gain": [0, 10]})).total.tolist() == [5, 65]
+    assert model(2)["total"] == 17
     for values, complaint in [
         ([1, 2], "2 values"),
         ([np.nan], "NaN"),
         ({"params.gian": 1}, "gain"),
-        (3, "a list"),
+        ({"seed": 1}, "no parameter"),
     ]:
         with pytest.raises(faunarium.InputError, match=complaint):
             model(values)
@@ -114,3 +118,11 @@ def test_a_fit_to_a_dataframe():
     results = faunarium.sweep(experiment, scripts={"deer": DEER}, progress=False)
     assert results.estimates["median"].item() == pytest.approx(3, abs=0.05)
     assert results.accepted.weight.sum() == pytest.approx(1)
+
+
+def test_temporary_results_can_be_pickled():
+    results = faunarium.sweep(GAINS, scripts={"deer": DEER}, progress=False)
+    folder, pickled = results.folder, pickle.dumps(results)
+    del results
+    assert not folder.exists()
+    assert pickle.loads(pickled).runs.total.tolist() == [11, 17, 35]

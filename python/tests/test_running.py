@@ -70,6 +70,7 @@ def test_running_until_a_test(herd):
     assert (herd.run_until(lambda run: run.agents().mass.max() > 8), herd.tick) == (True, 5)
     assert (herd.run_until("total < 0", ticks=2), herd.tick) == (False, 7)
     herd.finish()
+    herd.finish()
     assert herd.tick == 10
 
 
@@ -122,4 +123,28 @@ def test_the_package_is_the_command_too():
         0,
         2,
         2,
+    ]
+
+
+@pytest.mark.parametrize(
+    "days",
+    [pd.date_range("2020-02-28", periods=2, tz="America/New_York"), pd.period_range("2020-02-28", periods=2)],
+)
+def test_dates_are_by_the_local_clock(days):
+    scenario = SCENARIO | {"tables": {"rain": {"time": "day"}}}
+    run = faunarium.open(
+        scenario, scripts={"deer": DEER}, tables={"rain": pd.DataFrame({"day": days, "mm": [1, 2]})}
+    )
+    run.step()
+    assert run.lua("world.now('rain').mm") == "2"
+
+
+def test_agents_can_start_another_run(herd):
+    herd.set_column("deer", "home", (1, 2))
+    herd.set_column("deer", "vel.x", np.array([[3], [4]]))
+    scenario = SCENARIO | {"species": {"deer": {"file": "herd.csv"}}}
+    other = faunarium.open(scenario, scripts={"deer": DEER}, files={"herd.csv": herd.agents()})
+    assert other.agents(fields=["home", "vel.x"]).to_numpy().tolist() == [
+        [1, (1, 2, 0), 3],
+        [2, (1, 2, 0), 4],
     ]

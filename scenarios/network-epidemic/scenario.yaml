@@ -19,3 +19,9 @@ stop: people.infectious == 0
 window:
   speed: 6
   ground: "#1b2230"
+  screen:
+    - { text: "Most people meet only their neighbours. Who should get the few vaccines? Change the numbers, and restart." }
+    - { slider: params.vaccinated }
+    - { switch: params.hubs_first }
+    - { slider: species.person.params.transmission }
+    - { plot: people }

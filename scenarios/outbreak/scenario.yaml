@@ -14,3 +14,9 @@ stop: people.infectious == 0
 window:
   speed: 10
   ground: "#1b2230"
+  screen:
+    - { text: "Each case infects r0 others, on average. With one first case, how often does it die out? Restart, and count." }
+    - { slider: params.first_cases }
+    - { slider: species.person.params.r0 }
+    - { slider: species.person.params.duration }
+    - { plot: people }

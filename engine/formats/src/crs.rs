@@ -114,6 +114,11 @@ impl Crs {
         self.wkt.starts_with("GEOG") || self.proj.as_ref().is_some_and(|proj| proj.contains("+proj=longlat"))
     }
 
+    /// Whether lengths on its map grow far beyond those on the ground, away from the equator.
+    pub fn is_mercator(&self) -> bool {
+        self.proj.as_ref().is_some_and(|proj| proj.contains("+proj=merc") || proj.contains("+proj=webmerc"))
+    }
+
     /// The length of its unit. None for degrees.
     pub fn metres_per_unit(&self) -> Option<f64> {
         let unit = || Node::parse(&self.wkt)?.horizontal()?.linear_unit();

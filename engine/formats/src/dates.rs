@@ -136,6 +136,11 @@ impl Moment {
             4 => Self::of_date(number(0..4)?, 1, 1),
             7 if matches!(text.as_bytes()[4], b'-' | b'/') => Self::of_date(number(0..4)?, number(5..7)?, 1),
             8 => Self::of_date(number(0..4)?, number(4..6)?, number(6..8)?),
+            10 | 12 => {
+                let (hour, minute) = (number(8..10)?, number(10..12).or((text.len() == 10).then_some(0))?);
+                let midnight = Self::of_date(number(0..4)?, number(4..6)?, number(6..8)?)?;
+                (hour < 24 && minute < 60).then_some(Self(midnight.0 + 3600 * hour + 60 * minute))
+            }
             _ => None,
         })
     }

@@ -158,3 +158,29 @@ fn dates_need_a_calendar() {
         assert_says(&sketch.failure(), &["needs a calendar", "calendar: { start:"]);
     }
 }
+
+#[test]
+fn a_time_can_be_spread_over_columns_or_run_together() {
+    for (time, file) in [
+        ("[date, time]", "date,time,v\n2020-02-29,18:00,1\n2020-03-01,00:00,2\n2020-03-01,06:00,3\n"),
+        ("[date, hour]", "date,hour,v\n2020-02-29,18,1\n2020-03-01,0,2\n2020-03-01,6,3\n"),
+        ("[year, doy, hour]", "year,doy,hour,v\n2020,60,18,1\n2020,61,0,2\n2020,61,6,3\n"),
+        ("stamp", "stamp,v\n2020022918,1\n2020030100,2\n2020030106,3\n"),
+    ] {
+        let scenario = "rules: rules.lua\ncalendar: { start: 2020-02-29 18:00, tick: 6 hours }";
+        let sketch = Sketch::new(&format!("{scenario}\ntables: {{ t: {{ file: t.csv, time: {time} }} }}"))
+            .with("model/t.csv", file)
+            .rules("before_tick = function() print(world.now('t').v, world.date) end");
+        let lines = sketch.open().run(3).lines().join(" ").replace('\t', " ");
+        assert_eq!(lines, "1 2020-02-29T18:00:00 2 2020-03-01 3 2020-03-01T06:00:00", "{time}");
+    }
+}
+
+#[test]
+fn doubtful_times_are_warned_of() {
+    let scenario =
+        "calendar: { start: 2020-01-01 }\nparams: { a: 1 }\ntables: { t: { file: t.csv, time: date } }
+events: [{ at: 2021, set: { params.a: 2 } }]";
+    let sketch = Sketch::new(scenario).with("model/t.csv", "date,v\n2019-01-01,1\n2019-01-02,2\n");
+    assert_says(&sketch.open().warned(), &["2021 is a tick, not a year", "ends on 2019-01-02"]);
+}

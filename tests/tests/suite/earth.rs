@@ -168,3 +168,11 @@ fn what_is_not_known_is_said() {
     let unread = sketch("", "land: { file: a.asc }").with("model/a.prj", "Projection UTM").open();
     assert_says(&unread.warned(), &["`a.prj` is not understood"]);
 }
+
+#[test]
+fn metres_on_web_mercator_are_those_on_the_ground() {
+    // 8,399,738 m is 60 degrees north, where the map doubles lengths. The ellipsoid adds a quarter of a percent.
+    let world = "size: [2, 2], crs: 'EPSG:3857', corner: [0, 8399638], resolution: 100";
+    let metres = faunarium_tests::ask(world, "print(world.metres_per_unit())");
+    crate::assert_near(metres.parse().unwrap(), 50.126, 0.01);
+}

@@ -381,3 +381,35 @@ fn the_links_that_a_run_writes_as_parquet_start_another() {
     let ends: Vec<[u64; 2]> = again.session.state().links("net").unwrap().map(|link| link.ends()).collect();
     assert_eq!((ends, weights(&again)), (vec![[1, 3], [3, 2]], "0.5 7".to_owned()));
 }
+
+#[test]
+fn lines_can_be_skipped() {
+    let clean = listed("", "day,temp\n1,2.5\n2,3\n");
+    assert_eq!(listed("skip: 2", "Station:,Alta\nHeight:,12\nday,temp\n1,2.5\n2,3\n"), clean);
+    assert_eq!(listed("skip: [2, -1]", "day,temp\n,degC\n1,2.5\n2,3\n\nSource: us\n\n"), clean);
+    assert_eq!(listed("", "# site,temp\nA1,2.5\n"), "site=<A1> temp=2.5");
+    assert_says(&listing("", "day,temp\n,degC\n1,2.5\n2,3\n").failure(), &["skip: [2]"]);
+}
+
+#[test]
+fn a_code_for_a_gap_is_named_or_warned_of() {
+    let file = "day,temp\n1,-999\n2,-3\n";
+    assert_eq!(listed("no_data: -999", file), listed("", "day,temp\n1,\n2,-3\n"));
+    assert_says(&listed("no_data: []", file), &["temp=-999"]);
+    assert_says(&listing("", file).open().warned(), &["-999 under `temp`", "t.csv:2"]);
+    assert_says(&listed("", "day,depth\n1,-999\n2,-870\n"), &["depth=-999"]);
+}
+
+#[test]
+fn any_two_columns_can_be_the_coordinates() {
+    let sketch = |keys: &str| {
+        let world = "{ size: [4, 4], crs: 'EPSG:32633', corner: [499850, 0], resolution: 100 }";
+        Sketch::new(&format!("world: {world}\nspecies: {{ a: {{ file: a.csv, {keys} }} }}"))
+            .species("a", "")
+            .with("model/a.csv", "GPS Lon,GPS Lat\n15,0.0005\n")
+    };
+    // The zone's meridian is at 500,000 m, and the point is 55 m north of the equator.
+    let trial = sketch("coordinates: [GPS Lon, GPS Lat]").open_with(Options::new().strict(true));
+    assert_eq!(trial.session.agents().next().unwrap().pos(), [1.0, 3.0, 0.0]);
+    assert_says(&sketch("").open().warned(), &["not by `GPS Lon`", "coordinates:"]);
+}

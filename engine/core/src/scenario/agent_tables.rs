@@ -20,7 +20,7 @@ pub fn read(
 ) -> Result<Vec<Single>> {
     let named = &entry.key("file");
     let (frame, sites) =
-        table_files::read(named, &options(named, tables, species)?, loader, &blueprint.limits)?;
+        table_files::read(named, &options(entry, tables, species)?, loader, &blueprint.limits)?;
     let rows = own_rows(named, &frame, species, blueprint)?;
     let places = RowPlaces::find(entry, &frame, &sites, blueprint)?;
     let fields = field_columns(&frame, species);
@@ -59,15 +59,19 @@ pub fn read(
 
 /// Those of an entry of `tables` with the same file. Only the columns that are used as numbers or truths get a
 /// type, so that a flaw in any other does no harm.
-fn options(named: &At<'_>, tables: &At<'_>, species: &Species) -> Result<ReadOptions> {
-    let file = named.text()?;
+fn options(entry: &At<'_>, tables: &At<'_>, species: &Species) -> Result<ReadOptions> {
+    let file = entry.key("file").text()?;
     let listed = tables.entries()?.into_iter().find(|(_, table)| table.key("file").text().ok() == Some(file));
     let options = listed.map_or(Ok(ReadOptions::default()), |(_, table)| table_files::options(&table))?;
 
     let fields = species.layout.fields.iter();
     let fields = fields.filter(|field| matches!(field.kind, FieldType::Number | FieldType::Boolean));
     let built_in = row_places::headings().chain(VELOCITY).chain(["age"]).map(str::to_owned);
-    let typed = fields.map(|field| field.name.clone()).chain(built_in).collect();
+    let typed = fields
+        .map(|field| field.name.clone())
+        .chain(built_in)
+        .chain(table_files::names(&entry.key("coordinates"))?)
+        .collect();
     Ok(ReadOptions { typed: Some(typed), ..options })
 }
 
@@ -84,6 +88,12 @@ fn own_rows(named: &At<'_>, frame: &Frame, species: &Species, blueprint: &Bluepr
     if rows.len() as u64 > limit {
         let message = format!("this has more rows than the limit of {} agents", words::grouped(limit));
         return Err(named.error(message).over_limit("agents", limit));
+    }
+    let is_misspelt = |name: &&str| *name != species.name && name.eq_ignore_ascii_case(&species.name);
+    if let Some(name) = column.and_then(|column| column.texts.iter().find(is_misspelt)) {
+        let warning =
+            Error::new(format!("the rows of `{}` whose `species` is `{name}` are left out", frame.file));
+        named.warn(warning.with_hint(format!("did you mean `{}`?", species.name)));
     }
     if column.is_some() && rows.is_empty() {
         named.warn(Error::new(format!("no row of `{}` has the `species` `{}`", frame.file, species.name)));

@@ -9,6 +9,8 @@ use crate::formats::raster::{Grid, Raster};
 use crate::formats::yaml::At;
 use crate::space::{Geometry, MapFrame, SpaceKind};
 
+/// A wider cell was surely meant in metres.
+const WIDEST_IN_DEGREES: f64 = 10.0;
 const KEYS: [&str; 3] = ["crs", "corner", "resolution"];
 
 /// What is known of the world's place before its size is.
@@ -81,6 +83,13 @@ impl Place {
         // A vast continuous world has wider cells than it asked for, and `resolution` is of those that it asked for.
         let widening = geometry.cell_size / at.key("cell_size").number()?.unwrap_or(1.0);
         let placed = self.placed(self.resolution.map(|sides| sides.map(|side| side * widening)), geometry);
+
+        let is_in_degrees = placed.as_ref().is_some_and(MapFrame::is_geographic);
+        if is_in_degrees && self.resolution.is_some_and(|[width, _]| width > WIDEST_IN_DEGREES) {
+            let warning = Error::new("this world is in degrees, and so is its `resolution`");
+            at.key("resolution")
+                .warn(warning.note("for metres, give `world` a projected `crs`, such as a UTM zone's"));
+        }
 
         let Some(key) = KEYS.map(|key| at.key(key)).into_iter().find(At::is_present) else {
             return Ok(placed.filter(|_| geometry.kind != SpaceKind::None));

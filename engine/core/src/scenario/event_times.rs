@@ -94,7 +94,11 @@ pub fn read(at: &At<'_>, blueprint: &Blueprint) -> Result<Event> {
 }
 
 fn time(at: &At<'_>, blueprint: &Blueprint) -> Result<Option<Time>> {
-    let Ok(Some(text)) = at.text() else { return Ok(at.parse::<Option<u64>>()?.map(Time::Tick)) };
+    let Ok(Some(text)) = at.text() else {
+        let tick = at.parse::<Option<u64>>()?;
+        tick.zip(blueprint.calendar).into_iter().for_each(|(tick, dates)| warn_of_year(at, tick, dates));
+        return Ok(tick.map(Time::Tick));
+    };
     let yearly = day_of_any_year(text).and_then(|[month, day]| Moment::of_date(2000, month, day));
     let time = match yearly {
         Some(day) => Time::Yearly(day),
@@ -105,6 +109,19 @@ fn time(at: &At<'_>, blueprint: &Blueprint) -> Result<Option<Time>> {
     };
     calendar::require(blueprint.calendar, "a date").map_err(|error| at.locate(error))?;
     Ok(Some(time))
+}
+
+/// Of a tick that would also be a year of the calendar's first century.
+fn warn_of_year(at: &At<'_>, tick: u64, calendar: Calendar) {
+    let start = calendar.moment(0);
+    let as_year = (1000..10_000).contains(&tick).then(|| Moment::of_date(tick as i64, 12, 31)).flatten();
+    if as_year.is_some_and(|end| (start..start.months_later(1200)).contains(&end)) {
+        let advice = format!(
+            "write a date: {tick}-01-01 for that year, or {} for that tick",
+            calendar.date_text(tick)
+        );
+        at.warn(Error::new(format!("{tick} is a tick, not a year")).note(advice));
+    }
 }
 
 fn interval(at: &At<'_>, blueprint: &Blueprint) -> Result<Option<Interval>> {

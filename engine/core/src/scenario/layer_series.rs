@@ -101,6 +101,16 @@ impl<'a> Schedule<'a> {
         if bands < 2 {
             return Err(every.error(format!("`every` goes through bands, and `{}` has only one", first.file)));
         }
+        let is_january = first.begins.to_string().contains("-01-");
+        if span == Span::Months(1) && bands == 12 && !is_january {
+            let warning = Error::new(format!(
+                "band 1 of `{}` serves for {}, and not for January",
+                first.file, first.begins
+            ));
+            every.warn(
+                warning.note("to give each band its month, list them by date under `series`, from a January"),
+            );
+        }
         let turns = Calendar::new(first.begins, span);
         let later = (1..).zip(first.band.unwrap_or(1) + 1..=bands);
         Ok(later

@@ -1,6 +1,6 @@
 //! Where the rows of a table lie: which columns say so, and whether in cells, on the map or in degrees.
 
-use super::places;
+use super::{places, table_files};
 use crate::base::{Error, Result, Vec3, words};
 use crate::formats::crs::{Crs, Projector};
 use crate::formats::frame::{ColumnType, Frame, RowSites, TypedColumn};
@@ -24,6 +24,20 @@ const DEGREES: [Headings; 6] = [
     ["longitude", "latitude"],
     ["location-long", "location-lat"],
     ["decimalLongitude", "decimalLatitude"],
+];
+const PLACE_WORDS: [&str; 12] = [
+    "lon",
+    "long",
+    "longitude",
+    "lat",
+    "latitude",
+    "easting",
+    "northing",
+    "utm",
+    "x",
+    "xcor",
+    "coord",
+    "rechtswert",
 ];
 /// The rows that are tried, to tell what `x` and `y` are in.
 const ROWS_SAMPLED: usize = 1000;
@@ -62,6 +76,8 @@ struct Search<'a, 'b> {
     table: &'a Frame,
     sites: &'a RowSites,
     geometry: &'a Geometry,
+    /// Its `coordinates`, which stand for `x` and `y`, and hide every other pair.
+    named: Option<Pair<'a>>,
 }
 
 impl<'a> RowPlaces<'a> {
@@ -73,7 +89,7 @@ impl<'a> RowPlaces<'a> {
         blueprint: &'a Blueprint,
     ) -> Result<Option<Self>> {
         let geometry = &blueprint.geometry;
-        let search = Search { entry: *entry, table, sites, geometry };
+        let search = Search { entry: *entry, table, sites, geometry, named: named_pair(entry, table)? };
         let found = match (entry.key("crs").label()?, &blueprint.map_frame) {
             (Some(_), None) => {
                 let error = entry.key("crs").error("this world has no place on the earth");
@@ -126,6 +142,7 @@ impl<'a> RowPlaces<'a> {
         error
             .note(span(map))
             .note("if the file has another system, name it beside `file`, as in crs: EPSG:32633")
+            .note("the first is east or longitude, and the second north or latitude")
     }
 }
 
@@ -136,6 +153,9 @@ impl<'a> Search<'a, '_> {
 
     /// The first of these that the table has.
     fn pair(&self, choices: &[Headings]) -> Option<Pair<'a>> {
+        if self.named.is_some() {
+            return self.named.filter(|_| choices.contains(&PLAIN[0]));
+        }
         choices.iter().find_map(|[x, y]| Some([self.column(x)?, self.column(y)?]))
     }
 
@@ -272,18 +292,38 @@ impl<'a> Search<'a, '_> {
         if PLAIN[0].iter().any(|axis| self.column(axis).is_some()) {
             return Err(self.error(format!("`{}` has only one of the columns `x` and `y`", self.table.file)));
         }
-        let unused = headings()
-            .chain(["xcor"])
-            .filter(|heading| *heading != "z")
-            .find_map(|heading| self.column(heading));
+        let unused = headings().filter(|heading| *heading != "z").find_map(|heading| self.column(heading));
+        let unused =
+            unused.or_else(|| self.table.columns.iter().find(|column| suggests_a_place(&column.name)));
         if let Some(column) = unused {
             self.entry.key("file").warn(
                 Error::new(format!("these agents are placed at random, and not by `{}`", column.name))
-                    .note("a place is in `x` and `y`, or if the world has a place on the earth, in a pair such as `lon` and `lat`"),
+                    .note("a place is in `x` and `y`, or if the world has a place on the earth, in a pair such as `lon` and `lat`")
+                    .note("name any other pair beside `file`, as in coordinates: [Lon_dd, Lat_dd]"),
             );
         }
         Ok(())
     }
+}
+
+fn named_pair<'a>(entry: &At<'_>, table: &'a Frame) -> Result<Option<Pair<'a>>> {
+    let at = entry.key("coordinates");
+    let column = |name: &String| -> Result<_> {
+        Ok(&table.columns[table.require(name).map_err(|error| error.at(at.site()))?])
+    };
+    match &table_files::names(&at)?[..] {
+        [] => Ok(None),
+        [east, north] => Ok(Some([column(east)?, column(north)?])),
+        _ => Err(at.wrong("two headings, east and then north, as in [Lon_dd, Lat_dd]")),
+    }
+}
+
+/// Whether a heading has a word such as `lon` or `easting` in it.
+fn suggests_a_place(heading: &str) -> bool {
+    heading
+        .to_lowercase()
+        .split(|letter: char| !letter.is_alphabetic())
+        .any(|word| PLACE_WORDS.contains(&word))
 }
 
 fn point(pair: Pair<'_>, row: usize) -> [f64; 2] {

@@ -490,6 +490,8 @@ pub struct Species {
     unit: Option<PlainOr<String>>,
     /// A table or a file of shapes, with an agent for each row or feature: its place, and a column for any field.
     file: Option<String>,
+    /// The two columns of a table that hold its places, east and then north. Left out: found by their headings.
+    coordinates: Option<Texts>,
     /// How many are placed at random.
     count: Option<usize>,
     /// Where those are placed: one of the `regions`, a box or a disc. Left out: anywhere.

@@ -30,7 +30,7 @@ pub fn names(at: &At<'_>) -> Result<Vec<String>> {
 /// `at` is an entry of `tables`.
 pub fn options(at: &At<'_>) -> Result<ReadOptions> {
     let table: spec::Table = at.parse()?;
-    Ok(ReadOptions {
+    let options = ReadOptions {
         sheet: at.key("sheet").label()?,
         decimal: table.decimal.map(|mark| match mark {
             spec::DecimalMark::Point => '.',
@@ -41,8 +41,9 @@ pub fn options(at: &At<'_>) -> Result<ReadOptions> {
             spec::DateOrder::MonthFirst => Order::MonthFirst,
         }),
         text: names(&at.key("text"))?,
-        typed: None,
-    })
+        ..ReadOptions::default()
+    };
+    options.with_omissions(at)
 }
 
 /// `named` holds the file's name.

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use super::{Loader, calendar, table_files};
 use crate::base::{Error, Result, Value, words};
-use crate::formats::dates::Moment;
+use crate::formats::dates::{DAY, Moment};
 use crate::formats::frame::{Cells, ColumnType, Frame, RowSites, TypedColumn};
 use crate::formats::yaml::At;
 use crate::schema::Draw;
 use crate::world::{Blueprint, Calendar, DataTable, Follower, RowTimes, Setting};
+
+/// Headings that stand in place of a month and a day.
+const DAY_OF_YEAR: [&str; 6] = ["doy", "yday", "jday", "julian", "julian_day", "day_of_year"];
 
 /// A table as it is being read.
 struct Reading<'a> {
@@ -27,10 +30,18 @@ pub fn resolve(at: &At<'_>, blueprint: &mut Blueprint, loader: &mut Loader<'_>) 
         if let Some([first, second]) = table.timeline.as_ref().and_then(|times| times.tie)
             && (!may_tie || entry.key("set").is_present())
         {
+            let advice = match table.keys.is_empty() {
+                true => {
+                    "the later row counts; if they are of different places or things, give the table a `key`"
+                }
+                false => {
+                    "`set` knows no `key`, so the later row counts; for each key's own, read the table in a script"
+                }
+            };
             entry.warn(
                 Error::new(format!("this row has the same time as the one at line {}", sites.line(first)))
                     .at(sites.site(second))
-                    .note("the later row counts; if they are of different places or things, give the table a `key`"),
+                    .note(advice),
             );
         }
         for (_, column) in entry.key("set").entries()? {
@@ -115,6 +126,7 @@ impl Reading<'_> {
                 let tick_of = |tick: f64| if tick < 0.0 { -1.0 } else { tick.ceil() };
                 return Ok((only.cells.clone(), RowTimes::new(&only.cells, tick_of)));
             }
+            [date, time] if date.kind == ColumnType::Date => self.days_with_times(date, time)?,
             _ => self.days_in_parts(&columns)?,
         };
 
@@ -125,6 +137,14 @@ impl Reading<'_> {
             moment if moment < start => -1.0,
             moment => calendar.first_from(moment) as f64,
         };
+        let last = days.iter().fold(f64::NEG_INFINITY, f64::max);
+        if days.count() > 1 && Moment::of_days(last) < start {
+            let warning = Error::new(format!(
+                "this table ends on {}, before the calendar's start",
+                Moment::of_days(last)
+            ));
+            at.warn(warning.note("its last row holds for the whole run"));
+        }
         let timeline = RowTimes::new(&days, tick_of);
         Ok((days, timeline))
     }
@@ -145,19 +165,42 @@ impl Reading<'_> {
         (0..self.frame.rows).map(days).collect()
     }
 
+    /// From a date, and a time of day or an hour.
+    fn days_with_times(&self, date: &TypedColumn, time: &TypedColumn) -> Result<Cells> {
+        let days = |row| {
+            let minutes = if time.kind == ColumnType::Number { ":00" } else { "" };
+            Moment::parse(&format!("{} {}{minutes}", date.shown(row), time.shown(row)))
+                .map(Moment::days)
+                .ok_or_else(|| {
+                    Error::new(format!(
+                        "`{}` under `{}` is no time of day",
+                        words::printable(&time.shown(row)),
+                        time.name
+                    ))
+                    .at(self.sites.site(row))
+                    .note("write it as 06:30, or as a whole hour")
+                })
+        };
+        (0..self.frame.rows).map(days).collect()
+    }
+
     /// From a year, and perhaps a month, a day, an hour and a minute.
     fn days_in_parts(&self, columns: &[&TypedColumn]) -> Result<Cells> {
         if columns.len() > 5 || columns.iter().any(|column| column.kind != ColumnType::Number) {
             let wanted = "one column, or columns of numbers in the order [year, month, day, hour, minute]";
             return Err(self.at.key("time").wrong(wanted));
         }
+        let counts_days =
+            columns.get(1).is_some_and(|second| DAY_OF_YEAR.contains(&second.name.to_lowercase().as_str()));
         let days = |row| {
             let mut parts = [0.0, 1.0, 1.0, 0.0, 0.0];
-            parts.iter_mut().zip(columns).for_each(|(part, column)| *part = column.cells.get(row));
+            let places = (0..parts.len()).filter(|&place| !(counts_days && place == 1));
+            places.zip(columns).for_each(|(place, column)| parts[place] = column.cells.get(row));
             let are_whole = parts.iter().all(|part| part.fract() == 0.0 && (0.0..1e6).contains(part));
             let [year, month, day, hour, minute] = parts.map(|part| part as i64);
-            let midnight =
-                (are_whole && hour <= 24 && minute < 60).then(|| Moment::of_date(year, month, day));
+            let date =
+                || if counts_days { day_of_year(year, day) } else { Moment::of_date(year, month, day) };
+            let midnight = (are_whole && hour <= 24 && minute < 60).then(date);
             midnight
                 .flatten()
                 .map(|midnight| Moment(midnight.0 + 3600 * hour + 60 * minute).days())
@@ -170,6 +213,11 @@ impl Reading<'_> {
         };
         (0..self.frame.rows).map(days).collect()
     }
+}
+
+fn day_of_year(year: i64, day: i64) -> Option<Moment> {
+    let moment = Moment(Moment::of_date(year, 1, 1)?.0 + (day - 1) * DAY);
+    (day >= 1 && moment <= Moment::of_date(year, 12, 31)?).then_some(moment)
 }
 
 /// For a column of numbers whose heading says that they are no ticks.

@@ -79,14 +79,18 @@ pub fn set_column(world: &mut World, species: &str, field: &str, values: &Column
     })
 }
 
-/// As `edit`, where `x`, `y` and `z` are parts of `pos`.
+/// As `edit`, where `x` is a part of `pos`, and `vel.x` of `vel`.
 fn edit_column(world: &mut World, row: Row, field: &str, value: Value) -> Result<()> {
-    let Some(axis) = ["x", "y", "z"].iter().position(|&axis| axis == field) else {
+    let (whole, part) = field.strip_prefix("vel.").map_or(("pos", field), |part| ("vel", part));
+    let Some(axis) =
+        ["x", "y", "z"][..world.geometry().dimensions().max(2)].iter().position(|&axis| axis == part)
+    else {
         return edit(world, row, field, value);
     };
-    let mut position = world.agents.position(row);
-    position[axis] = FieldType::Number.accept(field, value)?.number().unwrap_or_default();
-    edit(world, row, "pos", Value::Vec(position))
+    let header = world.agents.header(row);
+    let mut vector = if whole == "pos" { header.position } else { header.velocity };
+    vector[axis] = FieldType::Number.accept(field, value)?.number().unwrap_or_default();
+    edit(world, row, whole, Value::Vec(vector))
 }
 
 pub fn spawn_many(
@@ -114,7 +118,7 @@ pub fn spawn_many(
             // Its `init` may have ended it.
             let Ok(row) = row_of(world, id) else { continue };
             for ((field, _), value) in fields.iter().zip(&values) {
-                edit(world, row, field, value.clone())?;
+                edit_column(world, row, field, value.clone())?;
             }
         }
         Ok(first)

@@ -58,9 +58,10 @@ pub fn edit(world: &mut World, row: Row, name: &str, value: Value) -> Result<()>
         } else if world.geometry().place(vector) != Some(world.agents.position(row)) {
             world.relocate(
                 row,
-                world
-                    .room_for(species, vector)
-                    .ok_or_else(|| Error::new("there is no room at that place"))?,
+                world.room_for(species, vector).ok_or_else(|| {
+                    Error::new("there is no room at that place")
+                        .note("it is full, an obstacle, or outside the world")
+                })?,
             );
         }
         return Ok(());

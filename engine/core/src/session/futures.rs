@@ -48,6 +48,7 @@ impl Session {
             Self::assemble(self.library.clone(), &self.options, scripts, compiled, self.world.clone());
         (fork.timeline, fork.applied) = (self.timeline.clone(), self.applied);
         (fork.draft, fork.draft_files) = (self.draft.clone(), self.draft_files.clone());
+        fork.offered.clone_from(&self.offered);
         if branch.is_none() {
             fork.checkpoints = self.checkpoints.needed_for(self.now());
             return Ok(fork);

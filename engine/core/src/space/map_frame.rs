@@ -2,7 +2,7 @@
 
 use super::{Edges, Geometry, SpaceKind, geodesic};
 use crate::base::Vec3;
-use crate::formats::crs::Crs;
+use crate::formats::crs::{Crs, Projector};
 use crate::formats::raster::Grid;
 
 /// Cells whose sides differ by less than this share are taken to be square.
@@ -29,7 +29,7 @@ pub struct MapFrame {
 
 impl MapFrame {
     pub fn new(crs: Option<Crs>, north_west: [f64; 2], cell_size: [f64; 2], geometry: &Geometry) -> Self {
-        Self {
+        let frame = Self {
             map_unit: crs.as_ref().and_then(Crs::metres_per_unit),
             crs,
             north_west,
@@ -37,7 +37,17 @@ impl MapFrame {
             extent: [geometry.lattice.columns as usize, geometry.lattice.rows as usize],
             units_per_cell: geometry.cell_size,
             inset: if geometry.kind == SpaceKind::Continuous { 0.0 } else { 0.5 },
-        }
+        };
+        Self { map_unit: frame.mercator_unit().or(frame.map_unit), ..frame }
+    }
+
+    /// The ground under one unit of a Mercator map, in the middle of the world.
+    fn mercator_unit(&self) -> Option<f64> {
+        let crs = self.crs.as_ref().filter(|crs| crs.is_mercator())?;
+        let projector = Projector::new(crs, &Crs::wgs84()).ok()?;
+        let [x, y] = self.cells_to_map(self.extent.map(|count| count as f64 / 2.0));
+        let [west, east] = [-50.0, 50.0].map(|step| projector.try_project([x + step, y]));
+        Some(geodesic::metres_between(west?, east?) / 100.0)
     }
 
     pub fn to_map(&self, place: Vec3) -> [f64; 2] {

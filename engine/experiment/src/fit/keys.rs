@@ -34,6 +34,8 @@ struct Keys {
     decimal: Option<DecimalMark>,
     dates: Option<DateOrder>,
     text: Option<IgnoredAny>,
+    skip: Option<IgnoredAny>,
+    no_data: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -102,7 +104,7 @@ pub fn read(at: &At<'_>, folder: &Path, runs: u64, is_in_rounds: bool) -> Result
     Ok(FitRequest {
         path: folder.join(&file.text),
         file,
-        reading,
+        reading: reading.with_omissions(at)?,
         time: name(&at.key("time"))?,
         matches: matches(&at.key("match"))?,
         scales: at.key("scale").entries()?.iter().map(|(_, entry)| scale(entry)).collect::<Result<_>>()?,

@@ -45,6 +45,7 @@ pub fn read(
     let reader = Reader { request, runs, frame, sites };
 
     let time = reader.time_column()?;
+    warnings.extend(time.and_then(|time| reader.ignored_months(time)));
     let matches = match request.matches.is_empty() {
         true => reader.matches_by_heading(time, warnings)?,
         false => reader.named_matches()?,
@@ -82,12 +83,21 @@ impl Reader<'_> {
             return self.column(name).map(Some);
         }
         let headed = |name| self.frame.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name));
-        match headed("tick").or(headed("date")) {
+        let years = headed("year").filter(|_| self.runs.calendar.is_some());
+        match headed("tick").or(headed("date")).or(years) {
             None if self.frame.rows > 1 => Err(self
                 .error(format!("`{}` has no column `tick` or `date`", self.frame.file))
                 .note("name the column that says when each row was observed, as in `time: day`")),
             found => Ok(found),
         }
+    }
+
+    fn ignored_months(&self, time: &TypedColumn) -> Option<Error> {
+        let has_months = self.frame.columns.iter().any(|column| column.name.eq_ignore_ascii_case("month"));
+        (has_months && time.name.eq_ignore_ascii_case("year")).then(|| {
+            self.error("each row is compared with 1 January of its year, whatever its month".into())
+                .note("give the table a column `date`, as in 2020-09 or 2020-09-15")
+        })
     }
 
     fn named_matches(&self) -> Result<Vec<(usize, &TypedColumn)>> {

@@ -171,7 +171,9 @@ fn commented_headings(comment: &[String], first: &Row<'_>) -> Option<Vec<String>
     };
     let headings: Vec<String> =
         first_heading.map(str::to_owned).into_iter().chain(rest.iter().cloned()).collect();
-    (headings.len() == first.width() && first.cells().next().is_some_and(is_value)).then_some(headings)
+    let are_names = headings.len() > 1 && !headings.iter().any(|heading| heading.contains(' '));
+    let is_data = first.cells().take(if are_names { usize::MAX } else { 1 }).any(is_value);
+    (headings.len() == first.width() && is_data).then_some(headings)
 }
 
 impl Head {
@@ -275,5 +277,6 @@ fn wrong_width(source: &Source, row: &Row<'_>, width: usize) -> Error {
     let cells = words::counted(row.width() as u64, "cell");
     Error::new(format!("this row has {cells}, and the table has {}", words::counted(width as u64, "heading")))
         .at(source.line(row.line))
-        .note("remove any notes or totals; if numbers have decimal commas, part the cells with semicolons")
+        .note("leave out any notes, above or below, with the table's `skip`, as in skip: [1, 2, -1]")
+        .note("if numbers have decimal commas, part the cells with semicolons")
 }

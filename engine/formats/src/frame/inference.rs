@@ -6,7 +6,7 @@ use crate::base::{Error, Result, words};
 use crate::dates::{Moment, Order};
 use crate::delimited::number;
 
-const MISSING: [&str; 10] = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL"];
+const MISSING: [&str; 11] = ["", "NAN", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL"];
 /// Past this, not every whole number can be held.
 const MOST_DIGITS: usize = 15;
 
@@ -155,15 +155,26 @@ impl Spelling<'_> {
 
     fn stray(&self, column: &TypedColumn, code: usize, fault: &str) -> Error {
         self.error(column, code, fault)
-            .note("for no value, leave the cell empty or write NA; remove any row of units or totals")
+            .note("for no value, leave the cell empty or write NA")
+            .note(format!(
+                "if the row holds units, a title or totals, give the table `skip: [{}]`",
+                self.line_of(column, code)
+            ))
             .note(format!("if the column is meant as text, give the table `text: [{}]`", column.name))
+    }
+
+    fn first_row(column: &TypedColumn, code: usize) -> usize {
+        column.cells.iter().position(|cell| cell == code as f64).unwrap_or(0)
+    }
+
+    fn line_of(&self, column: &TypedColumn, code: usize) -> usize {
+        self.sites.line(Self::first_row(column, code))
     }
 
     /// Points at the first row that has this text.
     fn error(&self, column: &TypedColumn, code: usize, fault: &str) -> Error {
         let text = column.texts.get(code as u32);
-        let row = column.cells.iter().position(|cell| cell == code as f64).unwrap_or(0);
-        let mut site = self.sites.site(row);
+        let mut site = self.sites.site(Self::first_row(column, code));
         site.span = site.text.find(text).map_or(site.span, |start| start..start + text.len());
         let shown: String = words::printable(text).chars().take(60).collect();
         Error::new(format!("`{shown}` under `{}` {fault}", column.name)).at(site)

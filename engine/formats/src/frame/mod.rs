@@ -4,6 +4,7 @@ pub(crate) mod column;
 mod from_text;
 mod from_workbook;
 pub(crate) mod inference;
+mod omissions;
 pub(crate) mod options;
 mod sheets;
 mod slots;
@@ -100,10 +101,11 @@ impl Frame {
         warnings: &mut Vec<Error>,
     ) -> Result<(Self, RowSites)> {
         let name = &source.name;
-        let (columns, sites) = match is_binary(source).then(|| source.bytes()) {
+        let kept = |text: &Arc<Source>| omissions::without_lines(text, &options.skip);
+        let (mut columns, sites) = match is_binary(source).then(|| source.bytes()) {
             Some(bytes) if !bytes.starts_with(b"PAR1") => {
                 let sheet = from_workbook::as_text(name, &bytes, options.sheet.as_deref(), warnings)?;
-                from_text::read(&Arc::new(sheet), options, limits, warnings)?
+                from_text::read(&kept(&Arc::new(sheet)), options, limits, warnings)?
             }
             _ if options.sheet.is_some() => {
                 return Err(Error::new(format!("`{name}` is no workbook, so it has no sheets")));
@@ -114,8 +116,14 @@ impl Frame {
             Some(_) => {
                 return Err(Error::new(format!("`{name}` is {PARQUET}, which this build cannot read")));
             }
-            None => from_text::read(source, options, limits, warnings)?,
+            None => from_text::read(&kept(source), options, limits, warnings)?,
         };
+        for column in &mut columns {
+            match &options.no_data {
+                Some(codes) => omissions::empty_codes(column, codes),
+                None => warnings.extend(omissions::likely_code(column, &sites)),
+            }
+        }
         let rows = columns.first().map_or(0, |column| column.cells.count());
         let frame = Self { file: name.clone(), rows, columns };
         warnings.extend(frame.has_row_of_totals().then(|| {

@@ -187,6 +187,7 @@ impl Recorder {
         }
         for (path, table) in flags.tables(session)? {
             taken.claim(path)?;
+            names::misleading(path).map_or(Ok(()), |warning| recorder.warnings.warn(&warning))?;
             recorder.tables.push((table, TableFile::probe(path)?));
         }
         recorder.records =
@@ -250,7 +251,7 @@ impl Recorder {
             outcomes.extend(self.layers.iter_mut().map(|layer| layer.write(session)));
         }
         outcomes.push(self.geojson.finish(session));
-        outcomes.extend(self.records.iter_mut().map(RecordFiles::finish));
+        outcomes.extend(self.records.iter_mut().map(|records| records.finish(session)));
         outcomes.extend(self.tables.iter_mut().map(|(_, file)| file.close()));
         let warnings = self.tables.iter().filter_map(|(table, _)| table.warning());
         outcomes.extend(warnings.map(|warning| self.warnings.warn(&warning).map_err(Error::while_running)));

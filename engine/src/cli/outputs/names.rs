@@ -56,6 +56,15 @@ impl Taken {
     }
 }
 
+/// A warning for a table whose name promises another format.
+pub fn misleading(path: &Path) -> Option<Error> {
+    let ending = path.extension()?.to_string_lossy().to_lowercase();
+    ["gpkg", "json", "ods", "shp", "tsv", "xls", "xlsx"].contains(&ending.as_str()).then(|| {
+        Error::new(format!("`{}` will hold CSV, whatever its name says", path.display()))
+            .note("end it with .csv or .parquet, or for agents, .geojson")
+    })
+}
+
 /// A terminal, a pipe or `/dev/null` can take any number of outputs.
 fn is_same_file(first: &Path, second: &Path) -> bool {
     if first.is_file() && second.is_file() {

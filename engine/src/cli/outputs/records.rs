@@ -117,8 +117,8 @@ impl RecordFiles {
         self.tables.values_mut().try_for_each(|(_, file)| file.flush())
     }
 
-    pub fn finish(&mut self) -> Result<()> {
-        if self.tables.is_empty() {
+    pub fn finish(&mut self, session: &Session) -> Result<()> {
+        if self.tables.is_empty() && session.is_whole() {
             tell("note: no script called `world.record`, so there are no records to write");
         }
         if self.first_tick == 0 {

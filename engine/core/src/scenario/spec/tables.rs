@@ -30,6 +30,12 @@ pub struct Table {
     sheet: Option<super::PlainOr<String>>,
     /// Columns that are text whatever they look like, such as codes with leading zeros.
     text: Option<super::Texts>,
+    /// Lines to leave out: so many at the top, or a list such as [1, 3, -1], where -1 is the last.
+    #[schemars(with = "Option<super::Anything>")]
+    skip: Option<serde::de::IgnoredAny>,
+    /// A number that marks a gap, such as -999, or a list of them.
+    #[schemars(with = "Option<super::Anything>")]
+    no_data: Option<serde::de::IgnoredAny>,
     /// Which comes first in 03/04/2020, if the file does not show it.
     pub dates: Option<DateOrder>,
     /// The decimal mark, if the file does not show it.

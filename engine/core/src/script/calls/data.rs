@@ -121,6 +121,8 @@ lua_calls!(
 
     fn date_text(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
         let world = world_ref.read()?;
-        Ok(return_value(host, Value::Text(calendar(world)?.date_text(world.tick).into())))
+        // As a table's cells are, with no time of day at midnight, so that the two compare.
+        let text = calendar(world)?.moment(world.tick.try_into().unwrap_or(i64::MAX)).to_string();
+        Ok(return_value(host, Value::Text(text.into())))
     }
 );
