@@ -34,12 +34,14 @@ pub struct Handle {
     held: Mutex<Held>,
     /// The last process to have had the lock.
     process: AtomicU32,
+    /// Threads that want it.
+    waiting: AtomicU32,
     pub messages: Messages,
 }
 
 impl Handle {
     pub fn new(held: Held, messages: Messages) -> Self {
-        Self { held: Mutex::new(held), process: std::process::id().into(), messages }
+        Self { held: Mutex::new(held), process: std::process::id().into(), waiting: 0.into(), messages }
     }
 
     fn lock(&self) -> Result<MutexGuard<'_, Held>> {
@@ -52,7 +54,10 @@ impl Handle {
             }
             self.process.store(process, Ordering::Relaxed);
         }
-        self.held.lock().map_err(|_| fault())
+        self.waiting.fetch_add(1, Ordering::Relaxed);
+        let held = self.held.lock().map_err(|_| fault());
+        self.waiting.fetch_sub(1, Ordering::Relaxed);
+        held
     }
 
     /// The lock is only ever taken without the GIL, so no thread waits for one while it has the other.
@@ -92,6 +97,10 @@ impl Handle {
                 return Ok(answer);
             }
             py.check_signals()?;
+            // The lock is not fair, and would be taken again before another thread had woken.
+            if self.waiting.load(Ordering::Relaxed) > 0 {
+                py.detach(|| std::thread::sleep(Duration::from_millis(1)));
+            }
         }
     }
 }

@@ -100,7 +100,10 @@ def test_python_runs_during_a_step_and_ctrl_c_ends_it(herd):
             pass
         signal.raise_signal(signal.SIGINT)
 
+    # A process that a script starts in the background has no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         threading.Thread(target=interrupt).start()
-        herd.step(10**15)
+        herd.step(10**7)
+    assert herd.tick < 10**7
     assert herd.metric("total") == 5 + 2 * herd.tick

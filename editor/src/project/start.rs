@@ -5,8 +5,20 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 const OF_SCENARIO: [&str; 4] = ["world", "map", "landscape", "seed"];
-const OF_SPECIES: [&str; 11] =
-    ["count", "region", "density", "file", "layer", "where", "crs", "state", "genes", "genome", "agents"];
+const OF_SPECIES: [&str; 12] = [
+    "count",
+    "region",
+    "density",
+    "file",
+    "layer",
+    "where",
+    "crs",
+    "coordinates",
+    "state",
+    "genes",
+    "genome",
+    "agents",
+];
 const OF_LAYER: [&str; 7] = ["initial", "values", "file", "header", "row_names", "no_data", "legend"];
 const OF_LAYER_MAP: [&str; 6] = ["band", "resample", "field", "layer", "where", "crs"];
 

@@ -71,7 +71,7 @@ fn an_event_happens_in_the_first_tick_that_begins_on_or_after_its_date() {
     assert_eq!(occasions("start: 2021-02-20", "at: 2021-03-01", 30), "2021-03-01");
     assert_eq!(occasions("start: 2021-02-20", "at: 2021-02-20", 30), "2021-02-20");
     assert_eq!(occasions("start: 2021-02-20, tick: 1 week", "at: 2021-03-01", 9), "2021-03-06");
-    assert_eq!(occasions("start: 2021-02-28, tick: 6 hours", "at: 2021-03-01", 9), "2021-03-01T00:00:00");
+    assert_eq!(occasions("start: 2021-02-28, tick: 6 hours", "at: 2021-03-01", 9), "2021-03-01");
 }
 
 #[test]

@@ -21,6 +21,7 @@ pub fn suits(model: &Model, path: &[&str], siblings: &Json, key: &str) -> bool {
         (["layers", _], "band" | "resample" | "classes" | "header" | "row_names" | "every") => {
             has("file") && !has_shapes
         }
+        (["species", _], "coordinates") => has("file") && !has_shapes,
         (["layers", _], "repeat") => has("series") || has("every"),
         (["layers", _], "series") => !has_shapes,
         (["regions", _], "from" | "to" | "center" | "radius") => false,

@@ -43,6 +43,7 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("tables.set", "What follows it", "Each takes a column's value as time passes"),
     ("tables.text", "Keep as text", "Such as codes with leading zeros"),
     ("dates", "Order of dates", "Whether 03/04/2020 has its day first, or its month"),
+    ("skip", "Lines to skip", "A count, or a list such as [1, 3, -1]"),
     ("decimal", "Decimal mark", ""),
     ("regions", "Regions", "Named parts of the world, for placing and measuring"),
     ("regions.file", "From a file", "GeoJSON, a shapefile or a GeoPackage"),
