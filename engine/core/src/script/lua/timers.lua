@@ -29,7 +29,8 @@ local function die(me, cause) me:die(cause) end
 ---@param name string
 ---@return function?
 local function find(owner, name)
-  return rawget(callable[owner], name) or name == "die" and owner ~= RULES and die or nil
+  local own = rawget(callable[owner], name)
+  return own or name == "die" and owner ~= RULES and die or nil
 end
 
 function timers.bind()
