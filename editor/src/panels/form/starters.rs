@@ -62,6 +62,8 @@ pub fn starter(model: &Model, path: &[&str], schema: &SchemaNode, species: &str)
             return None;
         }
         ["layers", _, "series"] => json!({}),
+        ["tables", _, "skip"] => json!(0),
+        ["tables", _, "no_data"] => json!(-9999),
         ["world", "size"] => json!([50, 40]),
         ["map"] => json!({ "rows": ". .\n. .\n" }),
         ["order"] => json!(["species"]),
