@@ -75,7 +75,7 @@ fn weighed(degree: u64) -> Result<u64> {
 
 /// The least of several spells, in nanoseconds a tick.
 fn idle_tick(waits: bool) -> Result<f64> {
-    let options = Options::new().threads(1).set(&format!("species.sleeper.params.waits={waits}"));
+    let options = Options::new().threads(1).history(0).set(&format!("species.sleeper.params.waits={waits}"));
     let (mut session, mut least) =
         (Session::open(model_folder("networks").join("waiting"), &options)?, f64::INFINITY);
     for _ in 0..9 {
