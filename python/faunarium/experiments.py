@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from faunarium.errors import FileError, InputError
 EXPERIMENT_FILE = "experiment.yaml"
 # The keys of an experiment that have a `file`.
 PARTS_WITH_FILES = ("sample", "fit")
+FILES_NEED_A_DICT = "`scripts`, `tables` and `files` go with an experiment whose scenario is a dict"
 
 # The folders of sweeps that named none and were interrupted, by their files.
 _unfinished: dict[object, TemporaryFolder] = {}
@@ -70,7 +72,7 @@ class Results:
 
         file = known[name]
         table = pd.read_parquet(file) if file.suffix == ".parquet" else pd.read_csv(file)
-        if list(table.columns).count("date") == 1 and table.columns.get_loc("date") == _after_tick(table):
+        if _has_calendar_dates(table):
             table["date"] = table["date"].to_numpy(na_value="NaT").astype("datetime64[s]")
         return table
 
@@ -83,11 +85,11 @@ class Results:
         return f"<Results in {self.folder}>"
 
 
-def _after_tick(table: pd.DataFrame) -> int | None:
+def _has_calendar_dates(table: pd.DataFrame) -> bool:
     """A calendar's dates follow the ticks, and are text. Any other `date` is the user's own."""
     headings = list(table.columns)
-    is_text = not pd.api.types.is_numeric_dtype(table["date"])
-    return headings.index("tick") + 1 if "tick" in headings and is_text else None
+    follows_ticks = headings.count("date") == 1 and ("tick", "date") in pairwise(headings)
+    return follows_ticks and not pd.api.types.is_numeric_dtype(table["date"])
 
 
 def sweep(
@@ -125,7 +127,7 @@ def sweep(
 
     if not isinstance(experiment, Mapping):
         if given.files:
-            raise InputError("`scripts`, `tables` and `files` go with an experiment whose scenario is a dict")
+            raise InputError(FILES_NEED_A_DICT)
         file = Path(_values.path("the experiment", experiment))
         is_results = (file / "manifest.json").is_file()
         usual = file if is_results else Path(f"{file.absolute().stem}-results")
@@ -149,13 +151,14 @@ def sweep(
 def _add_experiment(experiment: Mapping[str, Any], given: Given) -> None:
     """Makes the experiment, and what it holds, files among those that are given."""
     keys = dict(experiment)
-    has_own_files = bool(given.files)
-    location = given.locate(keys["scenario"]) if "scenario" in keys else None
-    if location is None:
+    if "scenario" not in keys:
         raise InputError("an experiment needs a `scenario`")
-    if has_own_files and location not in dict(given.files):
-        raise InputError("`scripts`, `tables` and `files` go with an experiment whose scenario is a dict")
-    is_on_disk = location not in dict(given.files) and os.path.exists(location)
+    has_own_files = bool(given.files)
+    location = given.locate(keys["scenario"])
+    is_given = location in dict(given.files)
+    if has_own_files and not is_given:
+        raise InputError(FILES_NEED_A_DICT)
+    is_on_disk = not is_given and os.path.exists(location)
     keys["scenario"] = os.path.abspath(location) if is_on_disk else location
 
     for name, file in given.tables.items():
