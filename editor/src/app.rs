@@ -325,6 +325,13 @@ impl Editor {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             actions.push(Action::Leave(Departure::Quit));
         }
+        #[cfg(target_os = "macos")]
+        {
+            let is_unsaved =
+                self.project().is_some_and(|project| shell::would_lose_work(project, &Departure::Quit));
+            let file = crate::desktop::macos::exchange_news(ctx, is_unsaved);
+            actions.extend(file.map(Departure::Open).map(Action::Leave));
+        }
         self.take_dropped_files(ctx, actions);
         let title = match self.project() {
             Some(project) => {

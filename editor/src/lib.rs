@@ -6,6 +6,7 @@
 mod app;
 mod audio;
 mod context;
+pub mod desktop;
 mod gallery;
 mod gpu;
 mod panels;

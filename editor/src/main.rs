@@ -1,10 +1,13 @@
+// On Windows, a click then opens no console behind the window.
+#![cfg_attr(not(test), windows_subsystem = "windows")]
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::Duration;
 
 use clap::Parser;
 use faunarium::Options;
-use faunarium_editor::{Folders, Launch, Opened};
+use faunarium_editor::{Folders, Launch, Opened, desktop};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -56,6 +59,7 @@ impl Arguments {
 }
 
 fn main() -> ExitCode {
+    desktop::join_terminal();
     let arguments = Arguments::parse();
     let mut opened = None;
     let mut broken = None;
@@ -63,11 +67,12 @@ fn main() -> ExitCode {
         match Opened::open(scenario, &arguments.options()) {
             Ok(model) => opened = Some(model),
             Err(error) => {
-                eprintln!("{error}");
                 // Only a mistake in a file can be mended in the window.
                 if !error.location().is_some_and(|(file, _)| Path::new(file).is_file()) {
+                    desktop::report(&error);
                     return ExitCode::from(error.exit_code());
                 }
+                eprintln!("{error}");
                 broken = Some((scenario.clone(), error));
             }
         }
@@ -81,7 +86,7 @@ fn main() -> ExitCode {
     }) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("{error}");
+            desktop::report(&error);
             if error.is_passing() { start_again() } else { ExitCode::FAILURE }
         }
     }

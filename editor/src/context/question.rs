@@ -115,6 +115,7 @@ impl PathPurpose {
             Self::AddData => ("Choose a table or a map", "Continue"),
             Self::Export(Export::Run) => ("Save the run, to resume or replay it", "Write"),
             Self::Export(Export::Class { .. }) => ("Export one file for a class", "Write"),
+            Self::Export(Export::Page) => ("Export the run as a web page", "Write"),
             Self::Export(_) => ("Export", "Write"),
             Self::Write { title, .. } => (title, "Write"),
             Self::Results => ("Open a folder of results", "Open"),

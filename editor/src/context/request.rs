@@ -104,6 +104,8 @@ pub enum Export {
     Tree,
     Genotypes,
     Picture(Framing),
+    /// The whole run, as a web page.
+    Page,
     Animation {
         framing: Framing,
         ticks: std::ops::RangeInclusive<u64>,

@@ -93,30 +93,12 @@ fn show_figures(ui: &mut Ui, context: &mut PanelContext<'_>, figures: &[Figure],
     }
 }
 
-/// Head counts share a plot, as do the metrics that the scenario groups, and the parts of one that has `by` or bins.
 fn all_over_time(view: &View) -> Vec<Figure> {
-    let mut groups = view.model.window.plots.clone();
-    let listed = groups.concat();
-    let splits = view.model.splits.iter().map(|split| split.metrics.clone());
-    let histograms = view.model.histograms.iter().map(|histogram| histogram.metrics.clone());
-    let wholes = splits.chain(histograms).map(|parts| parts.collect::<Vec<_>>());
-    groups.extend(wholes.filter(|parts| parts.iter().any(|part| !listed.contains(part))));
-    let grouped = groups.concat();
-    let (counts, others): (Vec<usize>, Vec<usize>) = (0..view.plots.metrics.len())
-        .filter(|metric| !grouped.contains(metric))
-        .partition(|&metric| metric < view.model.species.len());
-    let arranged = groups.len();
-    groups.push(counts);
-    groups.extend(others.into_iter().map(|metric| vec![metric]));
-    let of_groups =
-        groups.iter().filter(|group| !group.is_empty()).map(|group| of_metrics(view, group, None));
-    let mut figures: Vec<Figure> = of_groups.collect();
+    let [arranged, others] = view.model.plots();
+    let figure = |metrics: &Vec<usize>| of_metrics(view, metrics, None);
     // Counts that nobody asked for come after the plots that the scenario arranges, and before the head counts.
-    let arranged = groups[..arranged].iter().filter(|group| !group.is_empty()).count();
-    figures.splice(
-        arranged..arranged,
-        view.plots.choice_counts.iter().map(|counts| of_choice_counts(view, counts)),
-    );
+    let choice_counts = view.plots.choice_counts.iter().map(|counts| of_choice_counts(view, counts));
+    let figures = arranged.iter().map(figure).chain(choice_counts).chain(others.iter().map(figure));
     of_marked_line(view).into_iter().chain(figures).collect()
 }
 

@@ -146,6 +146,7 @@ fn export_items(project: Option<&Project>) -> Vec<Vec<Item>> {
                 },
             ),
             item("Animation (GIF)…", None, framing.map(|_| Action::Ask(Question::Animation))),
+            item("Web page (HTML)…", None, table(Export::Page)),
         ],
         vec![
             item("Metrics…", None, table(Export::Metrics)),

@@ -37,6 +37,7 @@ pub fn suggest_path(purpose: &PathPurpose, project: Option<&Project>, folders: &
         PathPurpose::Export(Export::Tree) => "-tree.nwk",
         PathPurpose::Export(Export::Genotypes) => "-genotypes.vcf",
         PathPurpose::Export(Export::Picture(_)) => ".png",
+        PathPurpose::Export(Export::Page) => ".html",
         PathPurpose::Export(Export::Animation { .. }) => ".gif",
         PathPurpose::Write { ending, .. } => ending,
     };

@@ -5,13 +5,15 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use faunarium::project::write_file;
-use faunarium::render::{Animation, Frame, Framing, Rasteriser, Scene};
+use faunarium::render::{Animation, Frame, Framing, Page, PageOptions, Rasteriser, Scene};
 use faunarium::state::LogEntry;
 use faunarium::{Error, Session, Source, yaml};
 
 use crate::storage::table;
 
 const FRAMES_PER_SECOND: f64 = 20.0;
+/// For the page of a run that has not begun, if its scenario does not say.
+const USUAL_TICKS: u64 = 100;
 
 /// An error, ready to show.
 pub type Outcome<T = ()> = Result<T, String>;
@@ -34,6 +36,21 @@ pub fn for_class(session: &Session, scenario: String, path: &Path) -> Result<(),
     copy.draft_scenario(Some(yaml::edit(&source, &["window", "class"], Some(&true.into()))?));
     copy.restart_afresh(session.seed())?;
     copy.save(path)
+}
+
+/// Writes all of a run as a web page, and gives what the page leaves out.
+pub fn page(mut session: Session, color_by: Option<String>, path: &Path) -> Result<Vec<String>, Error> {
+    let last = match session.timeline().last_tick() {
+        0 => session.planned_ticks().unwrap_or(USUAL_TICKS),
+        reached => reached,
+    };
+    let mut options = PageOptions::default();
+    options.color_by = color_by;
+    let mut page = Page::new(&mut session, 1, options);
+    session.scrub(0)?;
+    page.record(&mut session, last, &[], &mut |_| {})?;
+    write_file(path, page.html()?.as_bytes())?;
+    Ok(page.omissions())
 }
 
 pub fn log(session: &Session) -> Outcome<Vec<u8>> {

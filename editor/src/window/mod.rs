@@ -37,6 +37,8 @@ impl NoWindow {
 
 /// Opens the editor's window, and returns when the user closes it.
 pub fn open_window(launch: Launch) -> Result<(), NoWindow> {
+    #[cfg(target_os = "macos")]
+    crate::desktop::macos::answer_appkit();
     let rgba = app_icon(128).pixels.iter().flat_map(|pixel| pixel.to_srgba_unmultiplied()).collect();
     let options = eframe::NativeOptions {
         viewport: ViewportBuilder::default()

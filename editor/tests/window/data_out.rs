@@ -1,8 +1,9 @@
 //! A world that has dates and a place on the earth: what the window shows of them, and what it exports.
 
 use eframe::egui::{Event, Key, Modifiers};
-use faunarium::Options;
 use faunarium::project::DataFile;
+use faunarium::render::{Page, PageOptions};
+use faunarium::{Options, Session};
 use faunarium_editor::Pane;
 
 use crate::driver::Driver;
@@ -111,4 +112,22 @@ fn a_layer_is_exported_with_its_place() {
     let words: Vec<&str> = grid.split_whitespace().collect();
     assert_eq!(words[..10].join(" "), "ncols 20 nrows 10 xllcorner 500000 yllcorner 4100000 cellsize 250");
     assert!(words.ends_with(&["3"; 200]) && driver.read("moss.prj").contains("UTM zone 33N"));
+}
+
+#[test]
+fn a_web_page_is_the_one_that_the_library_makes_of_the_whole_run() {
+    let mut driver = ants();
+    driver.step(4);
+    driver.press(Modifiers::NONE, Key::Comma);
+    begin_export(&mut driver, "Web page (HTML)…");
+    let exported = text_of(&mut driver, "run.html");
+    assert_eq!((driver.view().tick, driver.view().last_tick), (3, 4));
+
+    let mut session =
+        Session::open(driver.path("scenario.yaml"), &Options::new().seed(driver.view().seed)).unwrap();
+    let mut page = Page::new(&mut session, 1, PageOptions::default());
+    page.record(&mut session, 4, &[], &mut |_| {}).unwrap();
+    // The saved runs come last, and differ: the editor's keeps the lineage.
+    let before_the_run = |html: &str| html.split("<script").take(2).collect::<String>();
+    assert_eq!(before_the_run(&exported), before_the_run(&page.html().unwrap()));
 }

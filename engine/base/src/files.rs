@@ -1,13 +1,13 @@
 //! Writing a file so that a failure loses nothing, and a kill leaves nothing behind.
 
-use std::fs::File;
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use crate::{Error, Result};
+use crate::{Error, Result, file_names};
 
 const TEMPORARY_PREFIX: &str = ".saving-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
@@ -27,6 +27,7 @@ impl AtomicFile {
         let failed = |cause: &dyn std::fmt::Display| {
             Error::io(format!("`{}` cannot be written: {cause}", path.display()))
         };
+        file_names::require_usable(path)?;
         let target = destination(path);
         if path.exists() && !path.is_file() || path.to_string_lossy().ends_with(std::path::is_separator) {
             return Err(failed(&"it is not an ordinary file"));
@@ -44,8 +45,10 @@ impl AtomicFile {
     /// Adds the last bytes, and puts the file in place.
     pub fn write(mut self, bytes: &[u8]) -> Result<()> {
         self.file.write_all(bytes).and_then(|()| self.replace_target()).map_err(|error| {
+            let remedy =
+                if is_in_use(&error) { "close any program that has it open" } else { "free some space" };
             Error::io(format!("`{}` could not be saved: {error}", self.target.display()))
-                .note("any earlier file there is untouched; free some space, or save somewhere else")
+                .note(format!("any earlier file there is untouched; {remedy}, or save somewhere else"))
                 .while_running()
         })
     }
@@ -61,7 +64,47 @@ impl AtomicFile {
         if let Ok(earlier) = self.target.metadata() {
             named.as_file().set_permissions(earlier.permissions())?;
         }
-        named.persist(&self.target).map(drop).map_err(|error| error.error)
+        // `persist` cannot replace a file that is being read on Windows, and this can.
+        let mut named = named.into_temp_path();
+        rename(&named, &self.target)?;
+        named.disable_cleanup(true);
+        Ok(())
+    }
+}
+
+/// On Windows, a virus scanner or a search index holds a new file for a moment.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    for milliseconds in [10, 40, 150, 500] {
+        match std::fs::rename(from, to) {
+            Err(error) if is_in_use(&error) => std::thread::sleep(Duration::from_millis(milliseconds)),
+            outcome => return outcome,
+        }
+    }
+    std::fs::rename(from, to)
+}
+
+/// Windows says that access is denied to a file that cannot be replaced just now.
+fn is_in_use(error: &io::Error) -> bool {
+    cfg!(windows) && (error.kind() == io::ErrorKind::PermissionDenied || is_sharing_violation(error))
+}
+
+fn is_sharing_violation(error: &io::Error) -> bool {
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && error.raw_os_error() == Some(ERROR_SHARING_VIOLATION)
+}
+
+/// Opens or makes a file, which others may read but not write until it is closed. None if another is writing it.
+pub fn open_alone(path: &Path, options: &mut OpenOptions) -> io::Result<Option<File>> {
+    // There a lock would keep out those who only read.
+    #[cfg(windows)]
+    {
+        const FILE_SHARE_READ_AND_DELETE: u32 = 1 | 4;
+        std::os::windows::fs::OpenOptionsExt::share_mode(options, FILE_SHARE_READ_AND_DELETE);
+    }
+    match options.write(true).create(true).truncate(false).open(path) {
+        Ok(file) if cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) => Ok(None),
+        Err(error) if is_sharing_violation(&error) => Ok(None),
+        outcome => outcome.map(Some),
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod contents;
 mod error;
 pub mod file_kind;
+pub mod file_names;
 mod files;
 mod json;
 pub mod limits;
@@ -19,7 +20,7 @@ pub mod words;
 
 pub use contents::Contents;
 pub use error::{Error, ErrorKind, Result};
-pub use files::{AtomicFile, destination, write_file};
+pub use files::{AtomicFile, destination, open_alone, write_file};
 pub use glam::DVec3 as Vec3;
 pub use limits::Limits;
 pub use random::{Purpose, Stream};

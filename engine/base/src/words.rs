@@ -33,6 +33,11 @@ pub fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && !"\n\t".contains(letter), "\u{FFFD}")
 }
 
+/// A user's text as it goes into a web page.
+pub fn escaped(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
 /// Keeps a spreadsheet from taking a user's text for a formula, by an apostrophe before it.
 ///
 /// Text that already looks like the result gets one too, so that no two texts give the same cell.

@@ -7,6 +7,7 @@ mod file;
 mod fit;
 mod names;
 mod output;
+mod page;
 mod plan;
 mod report;
 mod results;
@@ -15,6 +16,7 @@ mod sample_file;
 mod sweep;
 mod verify;
 
+pub use page::page;
 pub use plan::Plan;
 pub use report::{Chart, Curve, Estimate, FitSummary, Summary};
 pub use results::{Folder, Shard};

@@ -15,7 +15,7 @@ use faunarium_base::warnings::as_error;
 use faunarium_base::{Error, Result, Site, Source, file_kind};
 use faunarium_core::model::{Bundle, FieldType, Model};
 use faunarium_core::{BEHAVIOR, Command, Options, Session, Value};
-use faunarium_formats::yaml::flow;
+use faunarium_formats::yaml::{self, flow};
 
 /// The latest format of a results folder. One that needs nothing of it is written as format 1.
 pub const FORMAT: u32 = 2;
@@ -107,6 +107,18 @@ impl Plan {
             .or_else(|_| Model::open(&scenario, &quiet));
         let experiment = model.map_or(Ok(experiment), |model| read(&text_paths(&model)))?;
         Self::from_scenario(experiment, options, |options| Model::open(&scenario, options))
+    }
+
+    /// Whether a path is meant as an experiment or its results, and not as a scenario.
+    pub fn is_at(path: &Path) -> bool {
+        if path.is_dir() {
+            let has = |name: &str| path.join(name).is_file();
+            return has(MANIFEST) || has("experiment.yaml") && !has("scenario.yaml") && !has("scenario.yml");
+        }
+        let bytes =
+            Some(path).filter(|path| !Session::is_save(path)).and_then(|path| std::fs::read(path).ok());
+        let keys = bytes.and_then(|bytes| yaml::read(&Source::decode("", &bytes)).ok());
+        keys.is_some_and(|keys| keys.get("scenario").is_some())
     }
 
     /// An experiment's text, for a model that is open. Its `scenario` is only a label.

@@ -93,7 +93,7 @@ enum Command {
         #[command(flatten)]
         engine: EngineFlags,
     },
-    /// Draw a picture or an animation of a run, with no display and no GPU
+    /// Make a picture, an animation or a web page of a run, with no display and no GPU
     Render(Box<render::Arguments>),
     /// Turn another program's file into a scenario, through that scenario's importer
     Import {
@@ -201,6 +201,11 @@ pub fn main_within(program: PathBuf, arguments: Vec<OsString>) -> u8 {
 }
 
 fn run_command(cli: Cli) -> ExitCode {
+    // What Linux gives a program. Windows gives 1 MiB, which deep scripts would overflow.
+    stacker::maybe_grow(6 << 20, 8 << 20, || dispatch(cli))
+}
+
+fn dispatch(cli: Cli) -> ExitCode {
     let outcome = match cli.command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Sweep(arguments) => sweep::sweep(&arguments),

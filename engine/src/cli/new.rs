@@ -9,7 +9,7 @@ use faunarium_base::Result;
 pub fn new(folder: &Path, template: Template) -> Result<()> {
     let model = project::create(folder, template)?;
     let model = model.display().to_string();
-    let typed = shlex::try_quote(&model).map_or(model.clone(), String::from);
+    let typed = quoted(&model);
     if template == Template::Empty {
         return say(&format!("Made {model}, with no species yet.\n\n  faunarium-editor {typed}"));
     }
@@ -23,4 +23,14 @@ pub fn new(folder: &Path, template: Template) -> Result<()> {
         folder.display(),
         folder.join("species").join("rabbit.lua").display()
     ))
+}
+
+/// As the system's own shells take it.
+fn quoted(path: &str) -> String {
+    let is_plain = path.chars().all(|letter| letter.is_alphanumeric() || r"\/:._-".contains(letter));
+    match cfg!(windows) {
+        true if is_plain => path.to_owned(),
+        true => format!("\"{path}\""),
+        false => shlex::try_quote(path).map_or(path.to_owned(), String::from),
+    }
 }

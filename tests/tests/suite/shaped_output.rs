@@ -107,6 +107,18 @@ fn records_spare_other_files_and_name_stale_ones() {
 }
 
 #[test]
+fn a_resumed_run_names_later_rows_in_a_table_that_it_adds_nothing_to() {
+    let sketch = herd("", "if world.tick % 3 == 0 then world.record('notes', { id = me.id }) end");
+    run(&sketch, ". --ticks 1 --save early.fauna");
+    run(&sketch, ". --ticks 4 --records out");
+    let output = run(&sketch, "early.fauna --ticks 1 --records out");
+    assert_says(
+        &String::from_utf8_lossy(&output.stderr),
+        &["notes.csv` from tick 3 on are not from this run"],
+    );
+}
+
+#[test]
 fn a_wrong_record_is_explained() {
     let world = "size: [3, 3]";
     assert_says(&refusal(world, "world.record('../up', {})"), &["cannot be called `../up`"]);

@@ -452,3 +452,91 @@ fn sums_beyond_a_limit_burn_no_pass_each() {
     // The sum of the first n - 1 triangular numbers is (n - 1) n (n + 1) / 6.
     assert_eq!(sketch.species("a", "state = { n = 1 }").rules(setup).open().printed(), "1333333330000");
 }
+
+#[test]
+fn a_long_queue_holds_what_a_table_does_through_any_changes() {
+    let step = "local holder = math.random(2) == 1 and me or world.state
+        local queue, plain = holder.queue, {}
+        local function number(item) return type(item) == 'number' and item or item and item.n end
+        for i, item in ipairs(queue) do plain[i] = number(item) end
+        for turn = 1, 3000 do
+          local deed, at = math.random(8), math.random(#plain + 1)
+          if #plain < 400 or deed == 1 then
+            table.insert(queue, turn % 3 == 0 and { n = turn } or turn) table.insert(plain, turn)
+          elseif deed == 2 then
+            table.insert(queue, 1, turn) table.insert(plain, 1, turn)
+          elseif deed == 3 then
+            table.insert(queue, at, turn) table.insert(plain, at, turn)
+          elseif deed == 4 then
+            assert(number(table.remove(queue)) == table.remove(plain))
+          elseif deed == 5 and type(queue[at] or 0) ~= 'number' then
+            queue[at].n, plain[at] = -turn, -turn
+          elseif deed == 5 then
+            queue[at], plain[at] = -turn, -turn
+          else
+            assert(number(table.remove(queue, 1)) == table.remove(plain, 1))
+          end
+          assert(#queue == #plain and number(queue[at]) == plain[at])
+        end
+        local total = 0
+        for i, item in ipairs(queue) do total = total + i * number(item) assert(number(item) == plain[i]) end
+        holder.total = total
+        if me.id == 1 then holder.queue, holder.total = { 7 }, 7 end
+        if me.id == 2 then me:become(me.species == 'a' and 'b' or 'a') end";
+    let check = "for _, holder in ipairs { world.state, unpack(world.agents():list()) } do
+          local total = 0
+          for i, item in ipairs(holder.queue) do total = total + i * (type(item) == 'number' and item or item.n) end
+          assert(total == holder.total)
+        end";
+    let state = "state = { queue = list(), total = 0 }";
+    Sketch::new("rules: rules.lua\nspecies: { a: { count: 4 }, b: { script: a } }")
+        .species("a", &format!("{state}, step = function(me) {step} end"))
+        .rules(&format!("{state}, after_tick = function() {check} end"))
+        .open()
+        .run(6);
+}
+
+#[test]
+fn emptying_a_long_list_from_the_front_burns_no_pass_for_each_item() {
+    // Moving the rest for each would be 20 billion moves, far more than a callback's fuel.
+    let rules = "state = { queue = list() }, setup = function()
+          local queue, total = world.state.queue, 0
+          for i = 1, 200000 do table.insert(queue, 1, i) end
+          while #queue > 1 do total = total + table.remove(queue, 1) end
+          print(total, queue[1])
+        end";
+    assert_eq!(Sketch::new("rules: rules.lua").rules(rules).open().printed(), "20000099999 1");
+}
+
+#[test]
+fn a_filter_by_distance_finds_what_a_loop_does_without_a_pass_over_everyone() {
+    let compare = "for _, reach in ipairs { -1, 0, 1, 2, 2.5, 1000 } do
+          local within, nearer = 0, 0
+          for other in me:nearby():each() do
+            within = within + (me:distance(other) <= reach and 1 or 0)
+            nearer = nearer + (me:distance(other) < reach and 1 or 0)
+          end
+          local all = me:nearby()
+          assert(all:where('distance', '<=', reach):count() == within)
+          assert(all:where('distance', '<', reach):count() == nearer)
+          assert(all:where('distance', '==', reach):count() == within - nearer)
+          assert(all:where('distance', '>', reach):count() == all:count() - within)
+        end";
+    for space in ["grid", "grid, neighbors: 4", "hex", "continuous"] {
+        let scenario = |side, count| {
+            format!(
+                "world: {{ size: [{side}, {side}], space: {space} }}\nspecies: {{ a: {{ count: {count} }} }}"
+            )
+        };
+        Sketch::new(&scenario(12, 90))
+            .species("a", &format!("step = function(me) {compare} end"))
+            .open()
+            .run(1);
+
+        // A pass for each would be 200 million steps.
+        let ask = "step = function(me)
+            for _ = 1, me.id == 1 and 10000 or 0 do me:move(vec(1, 0)) me:nearby():where('distance', '<', 2):count() end
+          end";
+        Sketch::new(&scenario(200, 20_000)).species("a", ask).open().run(1);
+    }
+}

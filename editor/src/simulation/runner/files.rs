@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use faunarium::render::Rasteriser;
-use faunarium::{Error, Reloaded, Source};
+use faunarium::{Error, Reloaded, Session, Source};
 
 use super::state::{Message, Runner};
 use crate::context::{Export, Mistake, Notification};
@@ -86,7 +86,17 @@ impl Runner {
                 }
                 return;
             }
-            Export::Records(table) => return self.export_records(table, path),
+            Export::Records(table) => {
+                let note = format!("Gathering the records of {table}");
+                return self.export_apart(note, path, move |fork, path| {
+                    table_exports::records(fork, &table, path).map(|()| Vec::new())
+                });
+            }
+            Export::Page => {
+                let color_by = color_by.map(str::to_owned);
+                let note = "Recording the run for the page".to_owned();
+                return self.export_apart(note, path, move |fork, path| exports::page(fork, color_by, path));
+            }
             Export::Class { scenario } => exports::for_class(session, scenario, &path).map_err(in_words),
             Export::Series { names, .. } => {
                 table_exports::series(&self.history, &self.model, &names, &path).map_err(in_words)
@@ -111,17 +121,25 @@ impl Runner {
         self.report(outcome, &path);
     }
 
-    /// It takes as long as the run did, so it has a thread of its own.
-    fn export_records(&mut self, table: String, path: PathBuf) {
+    /// For what takes as long as the run did, and so has a thread of its own. `work` gives what the user should know.
+    fn export_apart(
+        &mut self,
+        note: String,
+        path: PathBuf,
+        work: impl FnOnce(Session, &Path) -> Result<Vec<String>, Error> + Send + 'static,
+    ) {
         let fork = self.session.fork(None);
         let to_runner = self.to_self.clone();
-        self.notifications.push(Notification::Note(format!("Gathering the records of {table}")));
+        self.notifications.push(Notification::Note(note));
         let export = move || {
-            let outcome = fork.and_then(|fork| table_exports::records(fork, &table, &path));
-            let _ = to_runner.send(Message::Notify(notification(outcome.map_err(in_words), &path)));
+            let outcome = fork.and_then(|fork| work(fork, &path)).map_err(in_words);
+            let notes = outcome.clone().unwrap_or_default().into_iter().map(Notification::Note);
+            for notification in notes.chain([notification(outcome.map(drop), &path)]) {
+                let _ = to_runner.send(Message::Notify(notification));
+            }
         };
-        if let Err(error) = threads::spawn("records", export) {
-            self.notifications.push(Notification::Problem(format!("They cannot be gathered: {error}")));
+        if let Err(error) = threads::spawn("export", export) {
+            self.notifications.push(Notification::Problem(format!("It cannot be exported: {error}")));
         }
     }
 

@@ -46,8 +46,9 @@ pub fn binary(operation: Binary, out: &mut [f64], a: &[f64], b: &[f64]) {
         Binary::Add => zip(out, a, b, |a, b| a + b),
         Binary::Subtract => zip(out, a, b, |a, b| a - b),
         Binary::Multiply => zip(out, a, b, |a, b| a * b),
-        Binary::Divide => zip(out, a, b, |a, b| a / b),
-        Binary::Power => zip(out, a, b, |a, b| if b == 2.0 { a * a } else { libm::pow(a, b) }),
+        // A zero has no sign, as in scripts.
+        Binary::Divide => zip(out, a, b, |a, b| a / (b + 0.0)),
+        Binary::Power => zip(out, a, b, |a, b| if b == 2.0 { a * a } else { libm::pow(a + 0.0, b) }),
         // As LuaJIT's, which give the second if neither is less.
         Binary::Min => zip(out, a, b, |a, b| if a < b { a } else { b }),
         Binary::Max => zip(out, a, b, |a, b| if a > b { a } else { b }),

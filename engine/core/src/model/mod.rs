@@ -149,6 +149,23 @@ impl Model {
         self.params.iter().chain(of_species).chain(of_layers)
     }
 
+    /// The metrics that share each plot, by their places. First come the plots that the scenario arranges, with
+    /// the parts of any metric that has `by` or bins. Then come the head counts together, and each other metric.
+    pub fn plots(&self) -> [Vec<Vec<usize>>; 2] {
+        let mut arranged = self.window.plots.clone();
+        let listed = arranged.concat();
+        let splits = self.splits.iter().map(|split| split.metrics.clone());
+        let histograms = self.histograms.iter().map(|histogram| histogram.metrics.clone());
+        let wholes = splits.chain(histograms).map(Vec::from_iter);
+        arranged.extend(wholes.filter(|parts| parts.iter().any(|part| !listed.contains(part))));
+
+        let placed = arranged.concat();
+        let left = (0..self.metrics.len()).filter(|metric| !placed.contains(metric));
+        let (counts, others): (Vec<_>, Vec<_>) = left.partition(|&metric| metric < self.species.len());
+        let rest = [counts].into_iter().chain(others.into_iter().map(|metric| vec![metric])).collect();
+        [arranged, rest].map(|plots| plots.into_iter().filter(|plot| !plot.is_empty()).collect())
+    }
+
     pub(crate) fn of(compiled: &CompiledModel) -> Self {
         let blueprint = &*compiled.blueprint;
         let param = |index| Param::of(blueprint, Setting::World(index));

@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use include_dir::Dir;
 
+use crate::base::file_names::IGNORES_CASE;
 use crate::base::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -48,7 +49,7 @@ impl Folder {
 
     pub fn shown(&self) -> String {
         match self {
-            Self::Disk { path, .. } => format!("{}", Path::new(".").join(display_path(path)).display()),
+            Self::Disk { path, .. } => with_forward_slashes(&Path::new(".").join(display_path(path))),
             Self::BuiltIn { label, .. } => format!("the built-in {label}"),
         }
     }
@@ -61,6 +62,26 @@ pub fn current_folder() -> PathBuf {
 /// A path as short as it can be from where the user stands.
 pub fn display_path(path: &Path) -> PathBuf {
     path.strip_prefix(current_folder()).unwrap_or(path).to_owned()
+}
+
+/// A file's name as saves and manifests keep it, so that it has the same parts on every system.
+pub fn with_forward_slashes(path: &Path) -> String {
+    let name = path.to_string_lossy();
+    // Windows takes a path that begins so just as it is written.
+    if name.starts_with(r"\\?\") { name.into() } else { name.replace(std::path::MAIN_SEPARATOR, "/") }
+}
+
+/// Both have had their links followed. On Windows, only a long one is written with a prefix.
+pub fn is_within(file: &Path, folder: &Path) -> bool {
+    let in_one_form = || Some(file.canonicalize().ok()?.starts_with(folder.canonicalize().ok()?));
+    file.starts_with(folder) || cfg!(windows) && in_one_form() == Some(true)
+}
+
+/// Whether a file was found only because the system ignores letter case. On Linux the model would get another
+/// file, or none.
+pub fn differs_in_case(real: &Path, wanted: &str) -> bool {
+    let lower = |text: &str| PathBuf::from(text.to_lowercase());
+    IGNORES_CASE && !real.ends_with(wanted) && lower(&real.to_string_lossy()).ends_with(lower(wanted))
 }
 
 pub fn scripts_in(folder: &Folder) -> Vec<String> {

@@ -7,7 +7,10 @@ use std::sync::Arc;
 
 use faunarium_content::{SCENARIOS, SPECIES};
 
-use super::folder::{Folder, checked, current_folder, display_path, is_relative, scripts_in, unreadable};
+use super::folder::{
+    Folder, checked, current_folder, differs_in_case, display_path, is_relative, is_within, scripts_in,
+    unreadable, with_forward_slashes,
+};
 use super::plugins::{self, MANIFEST, Plugins};
 use crate::base::{Error, Limits, Result, Source, file_kind};
 
@@ -321,7 +324,10 @@ impl Library {
         }
         let shown = display_path(&path);
         let real = dunce::canonicalize(&path).map_err(|error| unreadable(&shown, &error))?;
-        if !real.starts_with(root) {
+        if differs_in_case(&real, file) {
+            return Ok(None);
+        }
+        if !is_within(&real, root) {
             return Err(Error::new(format!(
                 "`{}` is a link that leads out of the model's folders",
                 shown.display()
@@ -338,7 +344,7 @@ impl Library {
             return Err(Error::new(format!("`{}` is larger than {most} MiB", shown.display()))
                 .over_limit("file", self.limits.file));
         }
-        let name = shown.to_string_lossy().into_owned();
+        let name = with_forward_slashes(&shown);
         let contents = std::fs::File::open(&real).and_then(|mut file| read(name, &mut file, size as usize));
         let contents = contents.map_err(|error| unreadable(&shown, &error))?;
         self.looked_at.insert(real);

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicUsize;
 
 use super::map_changes::{MapChanges, Place};
 use super::profile::TurnTimer;
+use super::queues::Queues;
 use super::shared::{Mode, Shared};
 use super::tracer::{Buffered, Tracer};
 use crate::base::random::StreamKey;
@@ -109,6 +110,7 @@ pub struct Host {
     /// The bytes of text that have been pushed since it was empty.
     pub stack_bytes: usize,
     pub map_changes: BTreeMap<Place, MapChanges>,
+    pub queues: Queues,
     /// Where the last key was found in a map. The next is often there, or just after.
     pub last_entry: usize,
     /// What a scenario or a command gives the agent whose `init` is running.
@@ -162,6 +164,7 @@ impl Host {
             stack: Vec::new(),
             stack_bytes: 0,
             map_changes: BTreeMap::new(),
+            queues: Queues::default(),
             last_entry: 0,
             given: Vec::new(),
 

@@ -19,6 +19,7 @@ mod map_changes;
 mod prelude;
 mod profile;
 mod program;
+mod queues;
 mod rewrite;
 
 mod scripts;

@@ -61,6 +61,8 @@ pub struct Shared {
     pub watched: [bool; WATCHED_SLOTS],
     /// The same for any layer.
     pub watches_cells: bool,
+    /// Whether any list may have its items among the `Queues`, where Lua cannot read them in place.
+    pub has_queues: bool,
     /// By layer: whether it may have changed since a path was last asked for.
     pub written_layers: [bool; MOST_LAYERS],
     /// A group whose size is `cached_count` while `changes` is `cached_at`. Lua then need not make a call, across
@@ -105,6 +107,7 @@ impl Shared {
         cursor_count: 0,
         watched: [false; WATCHED_SLOTS],
         watches_cells: false,
+        has_queues: false,
         written_layers: [true; MOST_LAYERS],
         cached_group: 0,
         cached_at: 0,
@@ -173,6 +176,7 @@ pub fn shared_members() -> Vec<Member> {
         cursor_count: "int32_t cursor_count",
         watched: "uint8_t watched[64]",
         watches_cells: "uint8_t watches_cells",
+        has_queues: "uint8_t has_queues",
         written_layers: "uint8_t written_layers[64]",
         cached_group: "struct group *cached_group",
         cached_at: "uint64_t cached_at",

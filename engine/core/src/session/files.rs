@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Session;
 use crate::base::{Error, Result, Source};
 use crate::model::File;
-use crate::scenario::{self, Files, Loader, Request};
+use crate::scenario::{self, Files, Library, Loader, Request};
 use crate::script::ScriptOptions;
 
 impl Session {
@@ -25,9 +25,18 @@ impl Session {
         scenario::check_unused(&self.compiled, self.library.as_mut(), &self.scripts)
     }
 
-    /// The README beside the scenario.
+    /// The README beside the scenario. A saved run has one only if its scenario is still where it was.
     pub fn readme(&mut self) -> Option<String> {
-        Some(self.library.as_mut()?.beside("README.md").ok()?.text)
+        let mut library = self.library.clone().or_else(|| self.original_library())?;
+        Some(library.beside("README.md").ok()?.text)
+    }
+
+    fn original_library(&self) -> Option<Library> {
+        let held = self.compiled.version.files.get(&Request::Scenario)?;
+        let built_in = held.name.strip_prefix(Source::BUILT_IN).and_then(|name| name.split('/').nth(1));
+        let mut library =
+            Library::locate(built_in.unwrap_or(&held.name).as_ref(), self.scripts.limits).ok()?;
+        (library.scenario().ok()?.text == held.text).then_some(library)
     }
 
     /// Has this text stand for the scenario's file at the next reload or fresh start.

@@ -8,7 +8,7 @@ use super::recorder::run_column;
 use super::run_files::{Heading, RunFiles};
 use crate::errors::unwritable;
 use faunarium_base::random::fresh_seed;
-use faunarium_base::{Error, Result};
+use faunarium_base::{Error, Result, file_names};
 use faunarium_formats::{Cell, Column, write_table};
 
 /// What all the runs have of one table.
@@ -42,11 +42,16 @@ fn write_tables(output: &Output, results: &Path, files: &RunFiles, runs: u64) ->
             tables.entry(table).or_insert_with(Joined::new).add(run, headings);
         }
     }
-    let mut names = Vec::new();
+    let mut names = Vec::<String>::new();
     for (table, joined) in &tables {
         let name = output.file_of(table);
         if !Path::new(&name).components().all(|part| matches!(part, Component::Normal(_))) {
             return Err(Error::new(format!("`{name}` is no name for a file within the results")));
+        }
+        file_names::require_usable(&results.join(&name))?;
+        if let Some(other) = names.iter().find(|other| file_names::are_one(Path::new(other), name.as_ref())) {
+            return Err(Error::new(format!("`{other}` and `{name}` are one file on this system"))
+                .note("give the tables names that differ in more than letter case, or merge on Linux"));
         }
         // A table whose rows could not all be read must not take the place of a whole one.
         let draft = files.folder().join(output.file_of(&format!("joining-{}", fresh_seed())));

@@ -1,14 +1,6 @@
 //! Pieces of a page, with users' text kept as text.
 
-use faunarium_base::words;
-
-pub fn escaped(text: &str) -> String {
-    words::printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-}
+pub use faunarium_base::words::escaped;
 
 fn tagged(tag: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     texts.into_iter().map(|text| format!("<{tag}>{}</{tag}>", escaped(text.as_ref()))).collect()

@@ -4,11 +4,11 @@
 //! write one file. Both have the same bytes for each place in it. So each writes at its own position,
 //! never at the file's end, and cuts off only what differs: then no row comes twice.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use faunarium_base::{Error, Result};
+use faunarium_base::{Error, Result, open_alone};
 
 use crate::errors::unwritable;
 
@@ -23,13 +23,10 @@ pub struct GrowingFile {
 impl GrowingFile {
     /// It refuses one that another sweep is known to be writing.
     pub fn open(path: &Path) -> Result<Self> {
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-        let file = file.map_err(unwritable(path))?;
-        // On Windows a lock would keep out those who only read.
-        if cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        let Some(file) = open_alone(path, File::options().read(true)).map_err(unwritable(path))? else {
             return Err(Error::new(format!("another sweep is writing `{}`", path.display()))
-                .note("wait for it to end"));
-        }
+                .note("wait for it to end, or close any program that has the file open"));
+        };
         Ok(Self { path: path.to_owned(), file, position: 0, waiting: Vec::new() })
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use faunarium_base::warnings::WarningSink;
-use faunarium_base::{Error, Result, destination};
+use faunarium_base::{Error, Result, destination, file_names};
 
 /// The files that a command reads or writes.
 #[derive(Clone)]
@@ -67,10 +67,11 @@ pub fn misleading(path: &Path) -> Option<Error> {
 
 /// A terminal, a pipe or `/dev/null` can take any number of outputs.
 fn is_same_file(first: &Path, second: &Path) -> bool {
+    let are_named_alike = || file_names::are_one(&destination(first), &destination(second));
     if first.is_file() && second.is_file() {
         // One that cannot be read is still known by its name.
-        same_file::is_same_file(first, second).unwrap_or_else(|_| destination(first) == destination(second))
+        same_file::is_same_file(first, second).unwrap_or_else(|_| are_named_alike())
     } else {
-        !first.exists() && destination(first) == destination(second)
+        !first.exists() && !file_names::is_device(first) && are_named_alike()
     }
 }

@@ -121,16 +121,30 @@ impl RecordFiles {
         if self.tables.is_empty() && session.is_whole() {
             tell("note: no script called `world.record`, so there are no records to write");
         }
-        if self.first_tick == 0 {
-            for path in self.leftovers() {
-                tell(&format!(
+        for path in self.leftovers() {
+            match self.first_tick {
+                0 => tell(&format!(
                     "note: `{}` is not from this run, which recorded nothing in it",
                     path.display()
-                ));
+                )),
+                _ => self.tell_of_later_rows(&path)?,
             }
         }
         let outcomes: Vec<_> = self.tables.values_mut().map(|(_, file)| file.close()).collect();
         outcomes.into_iter().collect()
+    }
+
+    /// It may be another run's table, so its rows stay.
+    fn tell_of_later_rows(&self, path: &Path) -> Result<()> {
+        let mut stored = StoredTable::open(path)?;
+        while let Some(row) = stored.next_row()? {
+            if let Some(tick) = whole(&row[0]).filter(|&tick| tick >= self.first_tick) {
+                let path = path.display();
+                tell(&format!("note: the rows of `{path}` from tick {tick} on are not from this run"));
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// The folder's other tables of ticks, which could be mistaken for this run's.

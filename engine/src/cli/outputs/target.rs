@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use faunarium_base::{AtomicFile, Error, Result, write_file};
+use faunarium_base::{AtomicFile, Error, Result, file_names, open_alone, write_file};
 use same_file::Handle;
 
 pub struct Target {
@@ -17,9 +17,13 @@ impl Target {
     /// Finds out now, and not after the run, if it cannot be written. Nothing is made or changed.
     pub fn probe(path: &Path) -> Result<Self> {
         let mut target = Self { path: path.to_owned(), stream: None };
-        if !path.exists() {
+        let is_device = file_names::is_device(path);
+        if !is_device {
+            file_names::require_usable(path)?;
+        }
+        if !is_device && !path.exists() {
             AtomicFile::new(path)?;
-        } else if !path.is_file() {
+        } else if is_device || !path.is_file() {
             target.stream =
                 Some(File::options().write(true).open(path).map_err(|error| target.refusal(&error))?);
         } else if let Some(standard) = standard_stream(path) {
@@ -32,14 +36,11 @@ impl Target {
 
     /// Opens the file as it is, for this run alone.
     pub fn open(&self) -> Result<File> {
-        let file = File::options().write(true).create(true).truncate(false).open(&self.path);
-        let file = file.map_err(|error| self.refusal(&error))?;
-        // On Windows a lock would keep out those who only read.
-        if cfg!(unix) && matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
-            let error = Error::io(format!("another run is writing `{}`", self.path.display()));
-            return Err(error.note("wait for it to end, or name another file"));
-        }
-        Ok(file)
+        let file = open_alone(&self.path, &mut File::options()).map_err(|error| self.refusal(&error))?;
+        file.ok_or_else(|| {
+            Error::io(format!("another run is writing `{}`", self.path.display()))
+                .note("wait for it to end, close any program that has the file open, or name another file")
+        })
     }
 
     pub fn write_whole(&self, contents: &[u8]) -> Result<()> {

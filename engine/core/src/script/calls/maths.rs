@@ -1,4 +1,6 @@
 //! Maths that gives the same bits on every system. Here NaN is an answer, not a failure.
+//!
+//! Adding 0 takes the sign from a zero: `unsigned` in `lua/guards.lua` says why.
 
 use crate::base::Result;
 use crate::script::ffi::{WorldRef, lua_calls};
@@ -28,10 +30,10 @@ lua_calls!(
     }
 
     fn pow(_: &mut Host, _: &mut WorldRef, base: f64, exponent: f64) -> Result<f64> {
-        Ok(libm::pow(base, exponent))
+        Ok(libm::pow(base + 0.0, exponent))
     }
 
     fn atan2(_: &mut Host, _: &mut WorldRef, y: f64, x: f64) -> Result<f64> {
-        Ok(libm::atan2(y, x))
+        Ok(libm::atan2(y + 0.0, x + 0.0))
     }
 );

@@ -13,6 +13,7 @@ mod headings;
 mod kernel;
 mod landscape;
 mod life;
+pub mod lists;
 pub mod maps;
 pub mod maths;
 mod members;
@@ -50,6 +51,7 @@ pub fn all() -> Vec<Call> {
         kernel::exports,
         landscape::exports,
         life::exports,
+        lists::exports,
         maps::exports,
         maths::exports,
         motion::exports,

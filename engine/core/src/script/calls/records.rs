@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::maps::Key;
 use super::memory;
-use super::values::{appended, charge_for_copy, for_lua, give, heap_value, heap_value_mut, pop};
+use super::values::{charge_for_copy, for_lua, give, heap_value, heap_value_mut, list_item, pop};
 use crate::base::{Result, Row, Value};
 use crate::schema::FieldType;
 use crate::script::ffi::{WorldRef, lua_calls};
@@ -52,6 +52,9 @@ lua_calls!(
 
         let near = host.last_entry;
         let record = match heap_value_mut(host, world_ref, row, slot)? {
+            Value::List(items) if items.is_empty() => {
+                host.queues.get_mut((row, slot)).and_then(|queue| queue.get_mut(number as usize))
+            }
             Value::List(items) => Arc::make_mut(items).get_mut(number as usize),
             Value::Map(entries) => match key.find(entries, near) {
                 Ok(index) => Some(&mut Arc::make_mut(entries)[index].1),
@@ -101,7 +104,7 @@ fn item<'a>(
 ) -> Result<Option<&'a Value>> {
     let index = key.number as usize;
     Ok(match heap_value(host, world_ref, row, slot)? {
-        Value::List(items) => items.get(index).or_else(|| appended(host, row, slot).get(index - items.len())),
+        Value::List(items) => list_item(host, (row, slot), items, index),
         Value::Map(entries) => match key.find(entries, host.last_entry) {
             Ok(index) => Some(&entries[index].1),
             Err(_) => host.map_changes.get(&(row, slot)).and_then(|waiting| waiting.added(key.value()?)),

@@ -3,13 +3,15 @@
 //! Lua pushes what it sends onto a stack. What it receives comes as a tag, which is its type's number,
 //! with the parts beside it. `lua/values.lua` is the other half.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::memory;
 use crate::base::{Error, Result, Row, Value};
-use crate::schema::{Field, FieldType, Gene, Role};
+use crate::schema::{Field, FieldType};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::{Host, Queue};
+use crate::script::map_changes::Place;
 use crate::space::{NOBODY, Occupants};
 use crate::world::RecordMut;
 
@@ -78,6 +80,7 @@ lua_calls!(
         }
         *heap_value_mut(host, world_ref, row, slot)? = value;
         host.map_changes.remove(&(row, slot));
+        host.queues.discard((row, slot));
         Ok(0.0)
     }
 
@@ -95,7 +98,7 @@ lua_calls!(
 
     fn container_size(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
         Ok(match heap_value(host, world_ref, row, slot)? {
-            Value::List(items) => f64::from((items.len() + appended(host, row, slot).len()) as u32),
+            Value::List(items) => f64::from((items.len() + count_apart(host, (row, slot))) as u32),
             Value::Map(entries) => {
                 let changes = host.map_changes.get(&(row, slot));
                 f64::from(changes.map_or(entries.len(), |changes| changes.size(entries.len())) as u32)
@@ -126,103 +129,12 @@ lua_calls!(
         index: u32,
     ) -> Result<f64> {
         let item = match heap_value(host, world_ref, row, slot)? {
-            Value::List(items) => items
-                .get(index as usize)
-                .or_else(|| appended(host, row, slot).get(index as usize - items.len())),
+            Value::List(items) => list_item(host, (row, slot), items, index as usize),
             Value::Map(entries) => entries.get(index as usize).map(|entry| &entry.1),
             _ => None,
         };
         let item = for_lua(item);
         Ok(give(host, item))
-    }
-
-    fn set_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
-        let mut value = pop(host, world_ref)?;
-        check_item(world_ref, row, slot, &value)?;
-        if let Some((field, gene)) = listed_gene(world_ref, row, slot) {
-            if gene.role != Role::Haploid {
-                let (name, blueprint) = (field.name.clone(), world_ref.read()?.blueprint.clone());
-                let species = &blueprint.species[world_ref.read()?.agents.species(row)];
-                host.burn(2 * species.architecture.linkage_map.len())?;
-                record_mut(host, world_ref, row)?.set_gene_item(species, &name, index as usize, value)?;
-                return Ok(0.0);
-            }
-            value = gene.bounded(FieldType::Number.accept(&field.name, value)?);
-        }
-        edit_list(host, world_ref, row, slot, |items| {
-            items[index as usize] = value;
-            0
-        })
-    }
-
-    fn insert_item(
-        host: &mut Host,
-        world_ref: &mut WorldRef,
-        row: Row,
-        slot: u32,
-        index: u32,
-    ) -> Result<f64> {
-        let value = pop(host, world_ref)?;
-        check_item(world_ref, row, slot, &value)?;
-        require_free_length(world_ref, row, slot)?;
-        edit_list(host, world_ref, row, slot, |items| {
-            items.insert(index as usize, value);
-            items.len() - index as usize
-        })
-    }
-
-    fn append_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
-        let value = pop(host, world_ref)?;
-        check_item(world_ref, row, slot, &value)?;
-        require_free_length(world_ref, row, slot)?;
-        // The world still holds the list, so to add to it now would copy it.
-        if row == host.shared.buffered_row && row != WORLD {
-            host.write_buffer.append(slot as usize, value);
-            return Ok(0.0);
-        }
-        edit_list(host, world_ref, row, slot, |items| {
-            items.push(value);
-            0
-        })
-    }
-
-    fn remove_item(
-        host: &mut Host,
-        world_ref: &mut WorldRef,
-        row: Row,
-        slot: u32,
-        index: u32,
-    ) -> Result<f64> {
-        require_free_length(world_ref, row, slot)?;
-        edit_list(host, world_ref, row, slot, |items| {
-            items.remove(index as usize);
-            items.len() - index as usize
-        })
-    }
-
-    /// The quick way to give an item of a list a number, or to add one at its end. Says whether it could.
-    fn put_number(
-        host: &mut Host,
-        world_ref: &mut WorldRef,
-        row: Row,
-        slot: u32,
-        index: u32,
-        value: f64,
-    ) -> Result<f64> {
-        let is_checked =
-            listed_gene(world_ref, row, slot).is_some() || field_with_choices(world_ref, row, slot).is_some();
-        if row == host.shared.buffered_row && row != WORLD || is_checked {
-            return Ok(0.0);
-        }
-        host.burn(8)?;
-        memory::charge(host, world_ref, size_of::<Value>())?;
-        let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
-        let Some(items) = Arc::get_mut(items) else { return Ok(0.0) };
-        match items.get_mut(index as usize) {
-            Some(item) => *item = Value::Number(value),
-            None => items.push(Value::Number(value)),
-        }
-        Ok(1.0)
     }
 
     /// Fails if the value that was pushed is none of the choices that a group's members have.
@@ -302,13 +214,29 @@ pub(super) fn return_value(host: &mut Host, value: Value) -> f64 {
     f64::from(kind as u8)
 }
 
-/// What a simultaneous step has added to the end of its own list.
+/// How many items a list has after those in its field: a queue's, or what a simultaneous step has added.
 #[inline(always)]
-pub(super) fn appended(host: &Host, row: Row, slot: u32) -> &[Value] {
+fn count_apart(host: &Host, (row, slot): Place) -> usize {
     if row == host.shared.buffered_row && row != WORLD {
-        host.write_buffer.appended(slot as usize)
+        host.write_buffer.appended(slot as usize).len()
     } else {
-        &[]
+        host.queues.get((row, slot)).map_or(0, VecDeque::len)
+    }
+}
+
+/// `items` are those in its field.
+#[inline(always)]
+pub(super) fn list_item<'a>(
+    host: &'a Host,
+    (row, slot): Place,
+    items: &'a [Value],
+    index: usize,
+) -> Option<&'a Value> {
+    let Some(beyond) = index.checked_sub(items.len()) else { return Some(&items[index]) };
+    if row == host.shared.buffered_row && row != WORLD {
+        host.write_buffer.appended(slot as usize).get(beyond)
+    } else {
+        host.queues.get((row, slot))?.get(beyond)
     }
 }
 
@@ -366,16 +294,6 @@ pub(super) fn record_mut<'a>(
     Ok(store.record_mut(copy))
 }
 
-/// The gene in a slot, if it is a list of numbers.
-fn listed_gene(world_ref: &WorldRef, row: Row, slot: u32) -> Option<(&Field, &Gene)> {
-    let world = world_ref.read().ok().filter(|world| (row as usize) < world.agents.row_count())?;
-    let layout = &world.blueprint.species[world.agents.species(row)].layout;
-    layout
-        .has_genes
-        .then(|| layout.genes())?
-        .find(|(field, gene)| gene.length.is_some() && field.slot == slot as usize)
-}
-
 /// The list or map in a slot, if it has choices.
 #[inline(always)]
 pub(super) fn field_with_choices(world_ref: &WorldRef, row: Row, slot: u32) -> Option<&Field> {
@@ -394,13 +312,6 @@ pub(super) fn check_item(world_ref: &WorldRef, row: Row, slot: u32, item: &Value
         .map_or(Ok(()), |field| field.choices.check_item(&field.name, item))
 }
 
-fn require_free_length(world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> {
-    listed_gene(world_ref, row, slot).map_or(Ok(()), |(field, _)| {
-        Err(Error::new(format!("the gene `{}` cannot change its length", field.name))
-            .note("a list under `state` can"))
-    })
-}
-
 /// Takes a value that is about to be stored.
 #[inline(always)]
 pub(super) fn pop(host: &mut Host, world_ref: &WorldRef) -> Result<Value> {
@@ -416,18 +327,4 @@ pub(super) fn charge_for_copy(host: &mut Host, world_ref: &WorldRef, row: Row, s
         _ => return Ok(()),
     };
     memory::charge(host, world_ref, bytes)
-}
-
-/// Changes a list at an index that the prelude has checked, and charges for the items that shift.
-fn edit_list(
-    host: &mut Host,
-    world_ref: &mut WorldRef,
-    row: Row,
-    slot: u32,
-    change: impl FnOnce(&mut Vec<Value>) -> usize,
-) -> Result<f64> {
-    charge_for_copy(host, world_ref, row, slot)?;
-    let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
-    let shifted = change(Arc::make_mut(items));
-    host.burn(shifted / 4).map(|()| 0.0)
 }

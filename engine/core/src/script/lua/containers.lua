@@ -50,12 +50,16 @@ local function size(view)
   return (ok(C.container_size(ctx, view._faunarium_row, view._faunarium_slot)))
 end
 
+---What a simultaneous step adds to its own list is kept apart, and so is a queue: see queues.rs.
+---@param row integer
+---@return boolean
+local function may_have_items_apart(row) return row == ctx.buffered_row or ctx.has_queues ~= 0 end
+
 ---@param list any
 ---@return number
 local function length(list)
   local row = list._faunarium_row
-  -- What a simultaneous step adds to its own list is kept apart.
-  if row < 0 or row == ctx.buffered_row then return (size(list)) end
+  if row < 0 or may_have_items_apart(row) then return (size(list)) end
   check_view(list)
   return heap_value(row, list._faunarium_slot).items.length
 end
@@ -81,7 +85,7 @@ local function item_at(row, slot, index)
       local item = read_in_place(items.first + index)
       if item ~= nil then return item end
       if items.first[index].tag == MAP then return (new_record_view(row, slot, IN_A_LIST, index)) end
-    elseif row ~= ctx.buffered_row then
+    elseif not may_have_items_apart(row) then
       return nil
     end
   end

@@ -77,6 +77,21 @@ function guards.spread(...)
   return ...
 end
 
+---On ARM64, LuaJIT multiplies whole numbers as integers, so `-1 * 0` is 0 there and -0 elsewhere. Whatever
+---could tell the two apart takes its operand through here.
+---@generic T
+---@param value T
+---@param action? string What is about to be done with it.
+---@param name? string What the script calls it. Lua's own error could no longer say.
+---@return T
+function guards.unsigned(value, action, name)
+  if type(value) == "number" then return value + 0 end
+  if name and (value == nil or type(value) == "boolean") then
+    error("attempt to " .. action .. " '" .. name .. "', a " .. type(value) .. " value", 0)
+  end
+  return value
+end
+
 ---`^` would call the system's library, whose last digit differs from one system to the next.
 ---@param base number
 ---@param exponent number

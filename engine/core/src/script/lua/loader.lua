@@ -52,6 +52,7 @@ local GUARDS = {
   stored_with_others = assignments.stored_with_others,
   tested = globals.tested,
   under = closures.under,
+  unsigned = guards.unsigned,
   writable = guards.writable,
 }
 

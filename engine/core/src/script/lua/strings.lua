@@ -14,7 +14,7 @@ local strings = { char = string.char, len = string.len }
 ---@return string
 local function text_argument(name, value)
   if type(value) ~= "string" and type(value) ~= "number" then errors.argument(name, "text", value) end
-  return tostring(value)
+  return (text_of(value))
 end
 
 for _, name in ipairs({ "lower", "upper", "reverse" }) do
@@ -62,7 +62,8 @@ function strings.format(format, ...)
   check_conversions(tostring(format), arguments, count)
   local length = #tostring(format)
   for index = 1, count do
-    if type(arguments[index]) ~= "number" then arguments[index] = text_of(arguments[index]) end
+    local argument = arguments[index]
+    arguments[index] = type(argument) == "number" and argument + 0 or text_of(argument)
     length = length + 64 + (type(arguments[index]) == "string" and #arguments[index] or 0)
   end
   make_text(length)

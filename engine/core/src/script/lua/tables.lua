@@ -199,17 +199,20 @@ local function range(name, items, first, last)
 end
 
 function library.concat(list, separator, from, to)
-  local items, size = as_table("concat", list), 0
+  local items, size, pieces = as_table("concat", list), 0, {}
   local first, last = range("concat", items, from, to)
   for index = first, last do
     local item = rawget(items, index)
     if type(item) ~= "string" and type(item) ~= "number" then
       errors.argument("concat", "a list of text and numbers", item)
     end
-    size = size + 16 + #tostring(item) + #tostring(separator or "")
+    local piece = tostring(guards.unsigned(item))
+    pieces[#pieces + 1] = piece
+    size = size + 16 + #piece + #tostring(separator or "")
+    guards.check_length(size)
   end
   guards.make_text(size)
-  return table.concat(items, separator, first, last)
+  return table.concat(pieces, separator)
 end
 
 function library.unpack(list, first, last)

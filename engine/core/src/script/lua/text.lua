@@ -25,6 +25,8 @@ function text.of(value)
     return convert and text.of((convert(value))) or kind
   elseif kind == "function" then
     return kind
+  elseif kind == "number" then
+    return tostring(value + 0)
   elseif kind ~= "cdata" then
     return tostring(value)
   elseif istype(native.vec_type, value) then

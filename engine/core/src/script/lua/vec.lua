@@ -57,7 +57,7 @@ end
 
 function methods.angle(v)
   receiver("angle", v)
-  return maths.atan2(v.y + 0, v.x + 0)
+  return (maths.atan2(v.y, v.x))
 end
 
 function methods.rotate(v, angle)

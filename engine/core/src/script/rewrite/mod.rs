@@ -32,7 +32,7 @@ use super::failure::syntax_error;
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
-const GUARDS: [&str; 26] = [
+const GUARDS: [&str; 27] = [
     "aliased",
     "assign",
     "burn",
@@ -57,6 +57,7 @@ const GUARDS: [&str; 26] = [
     "stored_with_others",
     "tested",
     "under",
+    "unsigned",
     "value",
     "writable",
 ];
@@ -285,12 +286,15 @@ impl Rewriter<'_> {
     fn guard_operator(&mut self, lhs: &Expression, operator: &BinOp, rhs: &Expression) {
         match operator {
             BinOp::Caret(_) => self.edits.wrap(start(rhs), end(rhs), "exponent", ""),
+            BinOp::Slash(_) => self.drop_sign_of_zero(rhs, "perform arithmetic on"),
             BinOp::TwoDots(_) => {
                 // Once for a whole chain, which LuaJIT joins in one go.
                 let from = start(lhs);
                 if !self.text[..from].trim_end().ends_with("..") {
                     self.edits.wrap(from, end(rhs), "joined", "");
                 }
+                self.drop_sign_of_zero(lhs, "concatenate");
+                self.drop_sign_of_zero(rhs, "concatenate");
             }
             BinOp::LessThan(_)
             | BinOp::LessThanEqual(_)
@@ -305,6 +309,19 @@ impl Rewriter<'_> {
                 self.allow_missing(lhs, "tested")
             }
             _ => {}
+        }
+    }
+
+    fn drop_sign_of_zero(&mut self, operand: &Expression, action: &str) {
+        let is_settled = matches!(
+            operand,
+            Expression::Number(_)
+                | Expression::String(_)
+                | Expression::BinaryOperator { binop: BinOp::TwoDots(_), .. }
+        );
+        if !is_settled {
+            let stretch @ [from, to] = [start(operand), end(operand)];
+            self.edits.wrap(from, to, "unsigned", &format!(", \"{action}\"{}", self.name_argument(stretch)));
         }
     }
 

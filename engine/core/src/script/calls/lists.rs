@@ -1,0 +1,195 @@
+//! Changing lists in fields. The prelude has checked each index, which counts from 0.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::memory;
+use super::values::{
+    WORLD, charge_for_copy, check_item, field_with_choices, heap_value_mut, pop, record_mut,
+};
+use crate::base::{Error, Result, Row, Value};
+use crate::schema::{Field, FieldType, Gene, Role};
+use crate::script::ffi::{WorldRef, lua_calls};
+use crate::script::host::Host;
+use crate::script::map_changes::Place;
+use crate::script::queues::FEWEST_MOVED;
+use crate::script::shared::Mode;
+use crate::space::Occupants;
+use crate::world::World;
+
+lua_calls!(
+    fn set_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
+        let mut value = pop(host, world_ref)?;
+        check_item(world_ref, row, slot, &value)?;
+        if let Some((field, gene)) = listed_gene(world_ref, row, slot) {
+            if gene.role != Role::Haploid {
+                let (name, blueprint) = (field.name.clone(), world_ref.read()?.blueprint.clone());
+                let species = &blueprint.species[world_ref.read()?.agents.species(row)];
+                host.burn(2 * species.architecture.linkage_map.len())?;
+                record_mut(host, world_ref, row)?.set_gene_item(species, &name, index as usize, value)?;
+                return Ok(0.0);
+            }
+            value = gene.bounded(FieldType::Number.accept(&field.name, value)?);
+        }
+        edit(host, world_ref, (row, slot), Edit::Set(index as usize, value))
+    }
+
+    fn insert_item(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        index: u32,
+    ) -> Result<f64> {
+        let value = pop(host, world_ref)?;
+        check_item(world_ref, row, slot, &value)?;
+        require_free_length(world_ref, row, slot)?;
+        edit(host, world_ref, (row, slot), Edit::Insert(index as usize, value))
+    }
+
+    fn append_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        let value = pop(host, world_ref)?;
+        check_item(world_ref, row, slot, &value)?;
+        require_free_length(world_ref, row, slot)?;
+        // The world still holds the list, so to add to it now would copy it.
+        if row == host.shared.buffered_row && row != WORLD {
+            host.write_buffer.append(slot as usize, value);
+            return Ok(0.0);
+        }
+        edit(host, world_ref, (row, slot), Edit::Append(value))
+    }
+
+    fn remove_item(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        index: u32,
+    ) -> Result<f64> {
+        require_free_length(world_ref, row, slot)?;
+        edit(host, world_ref, (row, slot), Edit::Remove(index as usize))
+    }
+
+    /// The quick way to give an item of a list a number, or to add one at its end. Says whether it could.
+    fn put_number(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        index: u32,
+        value: f64,
+    ) -> Result<f64> {
+        let is_checked =
+            listed_gene(world_ref, row, slot).is_some() || field_with_choices(world_ref, row, slot).is_some();
+        if row == host.shared.buffered_row && row != WORLD
+            || is_checked
+            || host.queues.get((row, slot)).is_some()
+        {
+            return Ok(0.0);
+        }
+        host.burn(8)?;
+        memory::charge(host, world_ref, size_of::<Value>())?;
+        let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
+        let Some(items) = Arc::get_mut(items) else { return Ok(0.0) };
+        match items.get_mut(index as usize) {
+            Some(item) => *item = Value::Number(value),
+            None => items.push(Value::Number(value)),
+        }
+        Ok(1.0)
+    }
+);
+
+/// Puts the queues of some rows back in their fields.
+pub fn restore_queues(host: &mut Host, world: &mut World, rows: [Row; 2]) {
+    for ((row, slot), list) in host.queues.take(rows) {
+        let record = if row == WORLD { world.state_mut() } else { world.agents.record_mut(row) };
+        record.heap_values[slot as usize] = list;
+    }
+}
+
+enum Edit {
+    Set(usize, Value),
+    Append(Value),
+    Insert(usize, Value),
+    Remove(usize),
+}
+
+impl Edit {
+    /// Gives how many items it moved.
+    #[inline(always)]
+    fn apply(self, items: &mut Vec<Value>) -> usize {
+        let moved = match self {
+            Self::Set(..) | Self::Append(_) => 0,
+            Self::Insert(index, _) | Self::Remove(index) => items.len() - index,
+        };
+        match self {
+            Self::Set(index, value) => items[index] = value,
+            Self::Append(value) => items.push(value),
+            Self::Insert(index, value) => items.insert(index, value),
+            Self::Remove(index) => _ = items.remove(index),
+        }
+        moved
+    }
+
+    fn apply_to_queue(self, items: &mut VecDeque<Value>) -> usize {
+        let moved = match self {
+            Self::Set(..) | Self::Append(_) => 0,
+            Self::Insert(index, _) | Self::Remove(index) => index.min(items.len() - index),
+        };
+        match self {
+            Self::Set(index, value) => items[index] = value,
+            Self::Append(value) => items.push_back(value),
+            Self::Insert(index, value) => items.insert(index, value),
+            Self::Remove(index) => _ = items.remove(index),
+        }
+        moved
+    }
+}
+
+/// Makes a change, and charges for the items that move.
+#[inline(always)]
+fn edit(host: &mut Host, world_ref: &mut WorldRef, place @ (row, slot): Place, edit: Edit) -> Result<f64> {
+    if let Some(queue) = host.queues.get_mut(place) {
+        let moved = edit.apply_to_queue(queue);
+        return host.burn(moved / 4).map(|()| 0.0);
+    }
+    charge_for_copy(host, world_ref, row, slot)?;
+    let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
+    let moved = edit.apply(Arc::make_mut(items));
+    if moved >= FEWEST_MOVED {
+        consider_queueing(host, world_ref, place)?;
+    }
+    host.burn(moved / 4).map(|()| 0.0)
+}
+
+#[cold]
+fn consider_queueing(host: &mut Host, world_ref: &mut WorldRef, place @ (row, slot): Place) -> Result<()> {
+    // A trace shows the fields as they are in the middle of a turn.
+    let can_wait = host.shared.mode == Mode::ReadWrite && host.tracer.is_none();
+    if can_wait
+        && host.queues.note_costly_change(place)
+        && let Value::List(items) = heap_value_mut(host, world_ref, row, slot)?
+    {
+        let items = std::mem::take(Arc::make_mut(items));
+        host.queues.insert(place, items);
+        host.shared.has_queues = true;
+    }
+    Ok(())
+}
+
+/// The gene in a slot, if it is a list of numbers.
+fn listed_gene(world_ref: &WorldRef, row: Row, slot: u32) -> Option<(&Field, &Gene)> {
+    let world = world_ref.read().ok().filter(|world| (row as usize) < world.agents.row_count())?;
+    let layout = &world.blueprint.species[world.agents.species(row)].layout;
+    layout
+        .has_genes
+        .then(|| layout.genes())?
+        .find(|(field, gene)| gene.length.is_some() && field.slot == slot as usize)
+}
+
+fn require_free_length(world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> {
+    listed_gene(world_ref, row, slot).map_or(Ok(()), |(field, _)| {
+        Err(Error::new(format!("the gene `{}` cannot change its length", field.name))
+            .note("a list under `state` can"))
+    })
+}
