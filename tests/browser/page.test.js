@@ -36,7 +36,7 @@ async function visit(words, check, settings = {}) {
   page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
   page.setDefaultTimeout(60_000);
   await page.goto(url);
-  await page.locator("#legend li").first().waitFor();
+  await page.locator("#tick", { hasText: "tick" }).waitFor();
   await check(page);
   await page.close();
   assert.deepEqual(faults, []);
@@ -115,7 +115,7 @@ test("the world, the plots and the fields follow the timeline", () =>
     await goTo(page, 0);
     assert.equal(await textOf(page, "#fields"), "place (0, 2) age 0 generation 0 food empty mass 0 path empty");
 
-    const plot = page.getByRole("img", { name: "A plot of Population" });
+    const plot = page.getByRole("img", { name: "A plot of population" });
     await plot.click({ position: { x: (await plot.boundingBox()).width - 3, y: 50 } });
     assert.equal(await textOf(page, "#tick"), "tick 8");
     assert.equal(await textOf(page, "#plots .key b"), "2 16");
@@ -294,7 +294,8 @@ test("every shipped scenario is drawn, and fits a phone", async () => {
       const countColors = (canvas) =>
         new Set(new Int32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer))
           .size;
-      assert.ok((await page.locator("#world").evaluate(countColors)) > 1, scenario);
+      const isEmpty = (await page.locator("#legend li").count()) === 0;
+      assert.equal((await page.locator("#world").evaluate(countColors)) === 1, isEmpty, scenario);
     };
     await visit(`${scenario} --seed 1 --ticks 4`, check, phone);
   }

@@ -32,7 +32,7 @@ fn no_script_can_tell_the_sign_of_a_zero() {
 #[test]
 fn nor_can_a_layers_rule() {
     let sketch = Sketch::new(
-        "world: { size: [8, 8] }\nrules: rules.lua\nlayers: { a: { rule: sign } }\nmetrics: { least: { min: cells.a } }",
+        "world: { size: [8, 8] }\nrules: rules.lua\nlayers: { a: { rule: sign } }\nmetrics: { least: { min: a } }",
     )
     .rules(
         "functions = { sign = function(cell)

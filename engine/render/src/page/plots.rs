@@ -68,7 +68,7 @@ impl Series {
         let mut taken = Vec::new();
         let mut line = |(&metric, label): (&usize, &&str)| {
             let of_choice = legend.iter().find(|(choice, _)| choice == label).map(|(_, color)| *color);
-            let wished = of_choice.or(species_colors.get(metric).copied());
+            let wished = of_choice.or(species_colors.get(metric).copied()).filter(|&color| !is_grey(color));
             let color = wished.into_iter().chain(PALETTE).find(|color| !taken.contains(color));
             taken.push(color.unwrap_or(PALETTE[taken.len() % PALETTE.len()]));
             json!({ "label": label, "color": css(taken[taken.len() - 1]), "values": self.of(&model.metrics[metric]) })
@@ -78,7 +78,7 @@ impl Series {
         let title = split.map(|split| split.label.clone()).or(histogram.map(|bins| bins.label.clone()));
         let unit = |&metric: &usize| model.metric_labels[metric].1.as_ref();
         json!({
-            "title": title.unwrap_or_else(|| if are_counts { "Population".into() } else { labels.join(", ") }),
+            "title": title.unwrap_or_else(|| if are_counts { "population".into() } else { labels.join(", ") }),
             "unit": unit(&metrics[0]).filter(|first| metrics.iter().all(|metric| unit(metric) == Some(first))),
             "edges": histogram.map(|histogram| &histogram.edges),
             "lines": lines,
@@ -92,4 +92,9 @@ impl Series {
         };
         self.ticks.iter().map(|tick| self.values.get(metric)?.get(tick).copied().map(short)).collect()
     }
+}
+
+/// White sheep and grey wolves are clear on grass, but as lines they look alike.
+fn is_grey([red, green, blue]: Color) -> bool {
+    red.max(green).max(blue) - red.min(green).min(blue) < 32
 }

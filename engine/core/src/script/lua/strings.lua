@@ -7,7 +7,7 @@ local warnings = require("warnings")
 
 local burn, make_text, search, sub = guards.burn, guards.make_text, patterns.search, string.sub
 
-local strings = { char = string.char, len = string.len }
+local strings = { char = string.char }
 
 ---@param name string
 ---@param value any
@@ -16,6 +16,8 @@ local function text_argument(name, value)
   if type(value) ~= "string" and type(value) ~= "number" then errors.argument(name, "text", value) end
   return (text_of(value))
 end
+
+function strings.len(text) return #text_argument("len", text) end
 
 for _, name in ipairs({ "lower", "upper", "reverse" }) do
   local convert = string[name]
@@ -30,14 +32,15 @@ end
 
 function strings.byte(text, first, last)
   warnings.unless_whole("byte", first)
-  burn(last and #text_argument("byte", text) / 16 or 0)
+  text = text_argument("byte", text)
+  burn(last and #text / 16 or 0)
   return string.byte(text, first, last)
 end
 
 function strings.rep(text, count, separator)
   warnings.unless_whole("rep", count)
-  local each = #text_argument("rep", text) + #text_argument("rep", separator or "")
-  make_text(math.max(each, 1) * math.max(errors.number("rep", count), 0))
+  text, separator = text_argument("rep", text), text_argument("rep", separator or "")
+  make_text(math.max(#text + #separator, 1) * math.max(errors.number("rep", count), 0))
   return string.rep(text, count, separator)
 end
 

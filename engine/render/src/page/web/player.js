@@ -118,6 +118,7 @@ class Player {
     this.charts = plots.plots.map(
       (plot) => new Chart(plot, plots.ticks, all, (tick) => this.goTo(this.frameAt(Math.round(tick)))),
     );
+    this.charts.sort((a, b) => Number(a.isFlat) - Number(b.isFlat));
     byId("plots", HTMLElement).replaceChildren(...this.charts.map((chart) => chart.figure));
     this.refresh();
   }

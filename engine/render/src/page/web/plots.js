@@ -23,7 +23,7 @@ function roundNumbers(low, high, steps, least) {
 }
 
 /**
- * The same hue, light or dark enough for a line on the page. A sheep is nearly white.
+ * The same hue, light or dark enough for a line on the page.
  * @param {string} color
  */
 function legible(color) {
@@ -56,7 +56,9 @@ export class Chart {
   constructor(plot, ticks, all, seek) {
     this.plot = plot;
     this.ticks = ticks;
-    this.levels = levelsOf(all.flatMap(({ plots }) => plots.filter(({ title }) => title === plot.title)));
+    const alike = all.flatMap(({ plots }) => plots.filter(({ title }) => title === plot.title));
+    this.levels = levelsOf(alike);
+    this.isFlat = alike.every(({ lines }) => lines.every(({ values }) => values.every((value) => value === values[0])));
     const last = Math.max(ticks[0] + 1, ...all.map((run) => run.ticks[run.ticks.length - 1]));
     this.span = plot.edges ? [plot.edges[0], plot.edges[plot.edges.length - 1]] : [ticks[0], last];
     this.left = 10 + 7 * Math.max(...this.levels.map((level) => numeral(level).length));
@@ -65,7 +67,7 @@ export class Chart {
     this.drawing = shape("svg", { role: "img", "aria-label": `A plot of ${plot.title}` });
     this.moving = shape("g", {});
     this.values = plot.lines.map(() => element("b"));
-    const unit = element("span", plot.unit ? ` (${plot.unit})` : "");
+    const unit = element("span", plot.unit && plot.unit !== plot.title ? ` (${plot.unit})` : "");
     unit.className = "note";
     const key = element("ul");
     key.className = "key";

@@ -54,10 +54,11 @@ export class World {
     if (this.isFollowing && row >= 0)
       this.middle = span.map((length, axis) => (points[2 * row + axis] - corner[axis]) / length);
 
-    canvas.style.setProperty("--shape", String(frame.stage.extent[0] / frame.stage.extent[1]));
+    canvas.parentElement?.style.setProperty("--shape", String(frame.stage.extent[0] / frame.stage.extent[1]));
     const density = Math.min(devicePixelRatio, 3);
     const room = [canvas.clientWidth, canvas.clientHeight];
-    const scale = Math.min(room[0] / span[0], room[1] / span[1]) * this.zoom;
+    // Terrain has no edge, so it fills the canvas.
+    const scale = (run.terrain ? Math.max : Math.min)(room[0] / span[0], room[1] / span[1]) * this.zoom;
     this.size = span.map((length) => length * scale);
     this.middle = this.middle.map((share, axis) => {
       const margin = Math.min(room[axis] / this.size[axis] / 2, 0.5);
