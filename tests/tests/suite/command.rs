@@ -162,7 +162,9 @@ fn ctrl_c_keeps_what_was_written() {
 fn a_new_model_checks_runs_lives_and_is_never_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &[&str]| faunarium_in(folder.path(), arguments);
-    assert_says(&stdout(&run(&["new", "my première"])), &["faunarium run 'my première'"]);
+    let advice =
+        if cfg!(windows) { "faunarium run \"my première\"" } else { "faunarium run 'my première'" };
+    assert_says(&stdout(&run(&["new", "my première"])), &[advice]);
     assert_says(&stdout(&run(&["check", "my première"])), &["ok:"]);
     assert_says(&stdout(&run(&["check", "my première/species/fox.lua"])), &["is a species"]);
     assert_says(&stdout(&run(&["test", "my première"])), &["2 passed, 0 failed"]);

@@ -350,14 +350,14 @@ fn changed_observations_or_distances_are_not_carried_on_from() {
 
 #[test]
 fn the_report_shows_the_data_and_keeps_text_as_text() {
-    let study = "vary: { params.a: { from: 0, to: 9 } }\nfit: { file: '<b>.csv', runs: 200, rounds: 3 }";
-    let sketch =
-        line("calendar: { start: 2020-01-01 }", study, "").with("<b>.csv", "tick,y\n1,12.5\n3,14.5\n");
+    // Windows allows no `<` in a name.
+    let (file, shown) = if cfg!(windows) { ("&lt.csv", "&amp;lt.csv") } else { ("<b>.csv", "&lt;b&gt;.csv") };
+    let study = format!(
+        "vary: {{ params.a: {{ from: 0, to: 9 }} }}\nfit: {{ file: '{file}', runs: 200, rounds: 3 }}"
+    );
+    let sketch = line("calendar: { start: 2020-01-01 }", &study, "").with(file, "tick,y\n1,12.5\n3,14.5\n");
     assert_says(&refusal(&sweep(&sketch, "out", &[]), 0), &["`params.a` lies near an end of its range"]);
     let page = std::fs::read_to_string(sketch.root().join("out/report.html")).unwrap();
-    assert_says(
-        &page,
-        &["<title>12.5</title>", ">2020-01-02<", "the distribution of params.a", "&lt;b&gt;.csv"],
-    );
+    assert_says(&page, &["<title>12.5</title>", ">2020-01-02<", "the distribution of params.a", shown]);
     assert!(!page.contains("<b>") && !page.contains("NaN"));
 }

@@ -46,6 +46,7 @@ pub fn read_parquet(path: &Path) -> (Vec<String>, Vec<Vec<Field>>) {
     (columns, rows.collect())
 }
 
+#[cfg(unix)]
 fn listing(sketch: &Sketch) -> Vec<String> {
     let names =
         sketch.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());

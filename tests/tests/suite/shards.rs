@@ -1,7 +1,5 @@
 //! A sweep in pieces. `tests/outside/slurm` does the same under a real Slurm.
 
-use std::process::Stdio;
-
 use faunarium_tests::Sketch;
 
 use crate::assert_says;
@@ -105,7 +103,12 @@ fn where_there_are_no_locks_sweeps_and_merges_at_once_repeat_no_row() {
     let thrice_at_once = |arguments: &[&str]| {
         let start = |_| {
             let mut command = command(sketch.root(), arguments);
-            command.env("LD_PRELOAD", &library).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+            command
+                .env("LD_PRELOAD", &library)
+                .stdout(std::process::Stdio::piped())
+                .stderr(std::process::Stdio::piped())
+                .spawn()
+                .unwrap()
         };
         for child in [(); 3].map(start) {
             stdout(&child.wait_with_output().unwrap());

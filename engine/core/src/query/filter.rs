@@ -5,7 +5,7 @@ use super::tally::Condition;
 use super::{Group, GroupId, Groups, Members, Reader};
 use crate::base::{Error, Result, Value};
 use crate::schema::FieldType;
-use crate::space::{Kind, NOBODY, SearchResult, SearchResults, SpaceKind};
+use crate::space::{Kind, NOBODY, SearchResult, SearchResults};
 use crate::world::{Accessor, World};
 
 /// Which of less, equal and greater pass, a bit for each.
@@ -82,7 +82,7 @@ impl Groups {
         let kind = self.attribute_type(world, group, attribute)?;
         match (kind, value) {
             (_, Value::Number(number)) if kind.is_ordered() => {
-                self.compare_number(world, group, attribute, comparison, number)
+                self.narrow(group, Test::Number { attribute, comparison, number })
             }
             (_, value) => {
                 let test = equality(
@@ -109,27 +109,8 @@ impl Groups {
         number: f64,
     ) -> Result<GroupId> {
         match self.attribute_type(world, group, attribute)? {
-            kind if kind.is_ordered() => {
-                let narrowed = self.narrow(group, Test::Number { attribute, comparison, number })?;
-                if comparison.0 & Comparison::GREATER.0 == 0 && self.radius(group) == f64::INFINITY {
-                    self.limit_radius(world, narrowed, attribute, number);
-                }
-                Ok(narrowed)
-            }
+            kind if kind.is_ordered() => self.narrow(group, Test::Number { attribute, comparison, number }),
             _ => self.compare(world, group, attribute, comparison, Value::Number(number)),
-        }
-    }
-
-    /// Has a search stop where a filter by `distance` would refuse all.
-    #[inline(never)]
-    fn limit_radius(&mut self, world: &World, id: GroupId, attribute: usize, most: f64) {
-        let is_distance = self.reader(world, id, attribute).is_distance();
-        if let Group { members: Members::Agents(_), listed: None, view: Some(view), base, .. } =
-            &mut self.groups[id]
-            && is_distance
-            && world.geometry().kind != SpaceKind::None
-        {
-            (view.radius, *base) = (most.max(0.0), id as u32);
         }
     }
 

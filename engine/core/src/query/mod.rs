@@ -3,6 +3,7 @@
 mod aggregate;
 mod cell_tally;
 mod cursor;
+mod distance;
 mod filter;
 mod first_steps;
 mod including;
@@ -305,7 +306,7 @@ impl Groups {
         }
         if self.groups[group].filter != NOBODY
             && self.unbounded(world, &self.groups[group]).is_some()
-            && self.find_by_lookup(world, group)
+            && (self.find_by_lookup(world, group) || self.find_by_distance(world, group))
         {
             return self.filter_found(world, group);
         }
