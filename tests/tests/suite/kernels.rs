@@ -46,7 +46,7 @@ end }} }}"
 
 fn report(sketch: &Sketch) -> String {
     let _turn = crate::profilers_turn();
-    sketch.open().session.profile_ahead(Duration::from_nanos(1000)).unwrap().report()
+    sketch.open().session.profile_ahead(Duration::ZERO).unwrap().report()
 }
 
 #[test]

@@ -54,19 +54,22 @@ impl Session {
         Ok(Profile { measurements, blueprint: self.world.blueprint.clone(), time })
     }
 
-    /// Measures the coming ticks for about this long, on a copy of the world. The run stays where it is.
+    /// Measures the coming ticks for about this long, and at least one, on a copy of the world. The run stays where it is.
     pub fn profile_ahead(&mut self, time: Duration) -> Result<Profile> {
         self.require_whole()?;
         let _silence = self.scripts.silence();
-        let (mut copy, mut outcome) = (self.world.clone(), Ok(()));
+        let mut copy = self.world.clone();
         self.begin_profile()?;
         let began = Instant::now();
-        while outcome.is_ok() && began.elapsed() < time {
-            outcome = self.compiled.advance(&mut copy);
+        let outcome = loop {
+            let outcome = self.compiled.advance(&mut copy);
+            if outcome.is_err() || began.elapsed() >= time {
+                break outcome;
+            }
             if copy.stopped.is_some() {
                 copy = self.world.clone();
             }
-        }
+        };
         let profile = self.end_profile();
         outcome.and(profile)
     }
