@@ -237,6 +237,72 @@ test("a thinned run says so, and keeps its last tick and each agent's own fields
   });
 });
 
+test("in a long run, each frame has its own values in the plots", async () => {
+  write("clock", {
+    "scenario.yaml": "ticks: 5000\nspecies: { a: { count: 1 } }\nmetrics: { oldest: { max: a.age } }",
+    "a.lua": "return species {}",
+  });
+  await visit("clock", async (page) => {
+    for (const frame of [1, 11, 333]) {
+      await goTo(page, frame);
+      assert.equal(await textOf(page, "#tick"), `tick ${await textOf(page, "figure:first-child .key b")}`);
+    }
+  });
+});
+
+test("it says which seeds and settings the run had, and from when", async () => {
+  faunarium("run", "ants", "--ticks", "3", "--seed", "3", "--set", "params.meal=5", "--save", "three.fauna");
+  const says = (status, overrides) => async (page) =>
+    assert.deepEqual([await textOf(page, "#status"), await textOf(page, "#overrides ul")], [status, overrides]);
+  await visit("three.fauna --seed 9 --set params.meal=7", says("Ticks 0 to 3, seed 3", "params.meal=5"));
+  await visit(
+    "three.fauna --seed 9 --set params.meal=7 --from 0 --ticks 2",
+    says("Ticks 0 to 5, seed 3, then 9 from tick 3", "params.meal=5 params.meal=7 from tick 3"),
+  );
+});
+
+test("a run that ends early has all its ticks, says why, and does not lose the reader's place", async () => {
+  write("brief", {
+    "scenario.yaml": "params: { fail: 0 }\nspecies: { a: { count: 1 } }",
+    "a.lua": `return species { step = function()
+      assert(world.params.fail == 0 or world.tick < 3, "too late")
+      if world.tick == 9 then world.stop("enough") end
+    end }`,
+    "study.yaml": "scenario: .\nticks: 100000\nvary: { params.fail: [0, 1] }",
+  });
+  await visit("brief/study.yaml", async (page) => {
+    await goTo(page, 7);
+    await page.getByLabel("fail", { exact: true }).fill("1");
+    await page.locator("#ending", { hasText: /^Tick 3. The run failed in .*a.lua, line 2: too late/ }).waitFor();
+    assert.doesNotMatch(await textOf(page, "#notes, #saved"), /room/);
+    await page.getByLabel("fail", { exact: true }).fill("0");
+    await page.locator("#ending", { hasText: "enough" }).waitFor();
+    assert.equal(await textOf(page, "#tick"), "tick 7");
+  });
+});
+
+test("a swipe across a plot moves the timeline, and one along the page does not", () =>
+  visit(
+    "ants",
+    async (page) => {
+      const plot = page.getByRole("img", { name: "A plot of population" });
+      const screen = await page.context().newCDPSession(page);
+      const swipe = async (right, down) => {
+        await plot.scrollIntoViewIfNeeded();
+        const { x, y } = await plot.boundingBox();
+        const at = (share) => [{ x: x + 180 + share * right, y: y + 80 + share * down }];
+        await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: at(0) });
+        for (const share of [0.1, 0.3, 0.6, 1])
+          await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at(share) });
+        await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+        return textOf(page, "#tick");
+      };
+      assert.equal(await swipe(140, 4), "tick 8");
+      assert.equal(await swipe(4, -70), "tick 8");
+    },
+    { viewport: { width: 340, height: 640 }, hasTouch: true, isMobile: true },
+  ));
+
 test("users' text stays text", async () => {
   const text = "</script></title><!--data--><img src=x onerror=alert(1)>";
   write("marked", {
@@ -259,11 +325,12 @@ species: { a: { count: 1, label: '${text}' } }\nmetrics: { '${text}': { sum: a.a
       "#ending",
       "#plots",
       "#choices",
-      "#about",
       "#scripts",
+      "#overrides",
     ]) {
       assert.ok((await page.locator(place).textContent()).includes(text), place);
     }
+    assert.ok((await page.locator("#about").textContent()).includes(text.replace("<!--data-->", "")));
     assert.equal(await page.locator("img, #about a").count(), 0);
   });
 });

@@ -72,12 +72,9 @@ fn notes(plan: &Plan, recorded: u64, failures: &[(u64, Error)]) -> Vec<String> {
         (plan.behavior != BEHAVIOR)
             .then(|| "Its runs differ from the tables, which an earlier Faunarium made.".into()),
         failures.first().map(|(run, error)| {
-            format!(
-                "{} failed. Run {}: {}",
-                words::counted(failures.len() as u64, "run"),
-                run + 1,
-                error.message()
-            )
+            let place = error.location().map(|(file, line)| format!(", in {file}, line {line}"));
+            let count = words::counted(failures.len() as u64, "run");
+            format!("{count} failed. Run {}{}: {}", run + 1, place.unwrap_or_default(), error.message())
         }),
     ];
     notes.into_iter().flatten().collect()

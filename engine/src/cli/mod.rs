@@ -156,6 +156,10 @@ struct EngineFlags {
 }
 
 impl ModelFlags {
+    fn changes_the_run(&self) -> bool {
+        self.seed.is_some() || !self.overrides.is_empty()
+    }
+
     fn options(&self) -> Options {
         let options = self.seed.into_iter().fold(self.engine.options(), Options::seed);
         self.overrides.iter().map(String::as_str).fold(options, Options::set)

@@ -35,7 +35,7 @@ pub struct Arguments {
     /// Frames a second [default: 20; for a page, the scenario's speed]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=50))]
     fps: Option<u8>,
-    /// The largest that a page may be. Its runs are thinned to fit [default: 15]
+    /// The largest that a page may be, in whole megabytes. Its runs are thinned to fit [default: 15]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u16).range(1..=400))]
     megabytes: Option<u16>,
     /// Pixels along the longer side
@@ -107,6 +107,11 @@ fn of_run(arguments: &Arguments, out: &Path, format: Format, progress: &Progress
     if first > last {
         return Err(Error::new(format!("--from {first} is after the last tick, which is {last}")));
     }
+    if last == session.tick() && last > 0 && arguments.model.changes_the_run() {
+        progress.tell(
+            "note: --seed and --set change a saved run only from its last tick on: add --ticks to see that",
+        );
+    }
     if first < session.tick() {
         session.rewind(first)?;
     }
@@ -174,12 +179,17 @@ fn page(
     }
     let last = if session.tick() < *ticks.start() { session.tick() } else { *ticks.end() };
     let mut page = Page::new(session, 1, page_options(arguments));
-    page.record(session, last, &[], &mut |session| progress.show(session.tick(), session))?;
+    page.record(session, last, &[], &mut |session| progress.show(session.tick(), session)).map_err(
+        |error| match session.tick() {
+            0 => error,
+            _ => error.note("no page was written: fewer --ticks would show the run until just before this"),
+        },
+    )?;
     finished(&page, progress).map(|(contents, what)| (contents, format!("{what}, up to")))
 }
 
 fn of_experiment(arguments: &Arguments, out: &Path, progress: &Progress) -> Result<Rendered> {
-    if arguments.from.is_some() || arguments.model.seed.is_some() || !arguments.model.overrides.is_empty() {
+    if arguments.from.is_some() || arguments.model.changes_the_run() {
         return Err(Error::new("--from, --seed and --set are for a single run")
             .note("an experiment's file has its own `seed` and `set`"));
     }

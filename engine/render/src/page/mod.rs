@@ -8,6 +8,7 @@ mod markup;
 mod packing;
 mod plots;
 mod recording;
+mod settings;
 mod stage;
 
 use faunarium_base::{Error, Result, words};
@@ -17,6 +18,7 @@ use serde_json::{Value as Json, json};
 
 use plots::Series;
 use recording::Recording;
+use settings::Settings;
 use stage::Pictures;
 
 /// How runs are recorded for a [`Page`].
@@ -70,7 +72,7 @@ struct RecordedRun {
     summary: Json,
     packed: String,
     notes: Vec<String>,
-    has_save: bool,
+    lacks_room_for_save: bool,
 }
 
 /// What the page's own code, its pictures and its plots may take, besides the runs.
@@ -107,10 +109,15 @@ impl Page {
         // Base 64 takes four bytes for three.
         let share = self.room.0 / self.room.1.max(1) / 4 * 3;
         let PageOptions { every, color_by, fps, .. } = self.options.clone();
-        let mut recording = Recording::new(session.tick(), last, share, every, color_by, fps);
-        let mut series = Series::new(session.tick(), share);
+        let (first, every) = (session.tick(), every.max(1));
+        let mut recording = Recording::new(first, share, every, color_by, fps);
+        let (mut series, mut settings) = (Series::new(first, share, every), Settings::default());
         let outcome = play(session, last, &mut |session, is_last| {
             on_tick(session);
+            // What is set at the last tick has done nothing yet.
+            if !is_last || session.tick() == first {
+                settings.add(session);
+            }
             series.add(session, is_last)?;
             recording.add(session, is_last)
         });
@@ -120,30 +127,35 @@ impl Page {
 
         let plots = series.plots(session, recording.species_colors());
         let plot_bytes = packing::deflated(plots.to_string().as_bytes()).len();
-        let save = session.save_to_bytes().ok().filter(|save| save.len() < share / 3);
+        let save = session.save_to_bytes().ok();
+        let lacks_room_for_save = save.as_ref().is_some_and(|save| save.len() >= share / 3);
+        let save = save.filter(|_| !lacks_room_for_save);
         let room = share.saturating_sub(plot_bytes + save.as_ref().map_or(0, Vec::len));
         let (packed, notes) = recording.pack(room, save.as_deref(), &mut self.pictures);
         let ending = match &outcome {
-            Err(error) => Some(format!("The run failed: {}", error.message())),
+            Err(error) => {
+                let place = error.location().map(|(file, line)| format!(" in {file}, line {line}"));
+                Some(format!("The run failed{}: {}", place.unwrap_or_default(), error.message()))
+            }
             Ok(()) => session.stopped().map(|reason| format!("The run stopped: {reason}")),
         };
         let summary = json!({
             "choices": choices,
-            "seed": session.seed().to_string(),
+            "settings": settings,
             "ending": ending,
             "notes": notes,
             "plots": plots,
         });
         self.room =
             (self.room.0.saturating_sub(packed.len() + plot_bytes / 3 * 4), self.room.1.saturating_sub(1));
-        self.runs.push(RecordedRun { summary, packed, notes, has_save: save.is_some() });
+        self.runs.push(RecordedRun { summary, packed, notes, lacks_room_for_save });
         outcome
     }
 
     /// All that the page says of what it leaves out. Of its runs, it gives the one with the most to say.
     pub fn omissions(&self) -> Vec<String> {
         let most = self.runs.iter().map(|run| &run.notes).max_by_key(|notes| notes.len());
-        let unsaved = self.runs.iter().filter(|run| !run.has_save).count() as u64;
+        let unsaved = self.runs.iter().filter(|run| run.lacks_room_for_save).count() as u64;
         let saves =
             (unsaved > 0).then(|| format!("There is no room for {}.", words::counted(unsaved, "saved run")));
         self.notes.iter().chain(most.into_iter().flatten()).cloned().chain(saves).collect()

@@ -7,10 +7,12 @@ use faunarium_core::Session;
 use faunarium_core::model::{Color, Model, PALETTE};
 use serde_json::{Value as Json, json};
 
+use super::recording::MOST_FRAMES;
 use super::stage::css;
 
-const MOST_POINTS: usize = 2001;
 const MOST_PLOTS: usize = 24;
+/// For a line that is alone in its plot, so that it is not taken for a species.
+const SLATE: Color = [96, 112, 132];
 
 pub struct Series {
     first: u64,
@@ -23,24 +25,24 @@ pub struct Series {
 }
 
 impl Series {
-    /// It takes a small part of `bytes`.
-    pub fn new(first: u64, bytes: usize) -> Self {
-        Self { first, every: 1, most: bytes / 24, ticks: Vec::new(), values: BTreeMap::new() }
+    /// It takes a small part of `bytes`. It is thinned as the frames are, so that each has its own values.
+    pub fn new(first: u64, bytes: usize, every: u64) -> Self {
+        Self { first, every, most: bytes / 24, ticks: Vec::new(), values: BTreeMap::new() }
     }
 
     pub fn add(&mut self, session: &mut Session, is_last: bool) -> Result<()> {
         let (first, tick) = (self.first, session.tick());
-        if self.ticks.len() >= (self.most / self.values.len().max(1)).clamp(50, MOST_POINTS) {
-            self.every *= 2;
-            let is_due = |tick: &u64| (tick - first).is_multiple_of(self.every);
-            self.ticks.retain(is_due);
-            self.values.values_mut().for_each(|values| values.retain(|tick, _| is_due(tick)));
-        }
         if is_last || (tick - first).is_multiple_of(self.every) {
             for (name, value) in session.metric_names().into_iter().zip(session.metrics()?) {
                 self.values.entry(name).or_default().extend(value.map(|value| (tick, value)));
             }
             self.ticks.push(tick);
+        }
+        if !is_last && self.ticks.len() > (self.most / self.values.len().max(1)).clamp(50, MOST_FRAMES) {
+            self.every *= 2;
+            let is_due = |tick: &u64| (tick - first).is_multiple_of(self.every);
+            self.ticks.retain(is_due);
+            self.values.values_mut().for_each(|values| values.retain(|tick, _| is_due(tick)));
         }
         Ok(())
     }
@@ -65,11 +67,11 @@ impl Series {
             split.iter().flat_map(|split| &split.species).map(|&species| &model.species[species].look);
         let legend: Vec<_> = looks.flat_map(|look| &look.legend).collect();
 
-        let mut taken = Vec::new();
+        let (mut taken, alone) = (Vec::new(), (metrics.len() == 1).then_some(SLATE));
         let mut line = |(&metric, label): (&usize, &&str)| {
             let of_choice = legend.iter().find(|(choice, _)| choice == label).map(|(_, color)| *color);
             let wished = of_choice.or(species_colors.get(metric).copied()).filter(|&color| !is_grey(color));
-            let color = wished.into_iter().chain(PALETTE).find(|color| !taken.contains(color));
+            let color = wished.into_iter().chain(alone).chain(PALETTE).find(|color| !taken.contains(color));
             taken.push(color.unwrap_or(PALETTE[taken.len() % PALETTE.len()]));
             json!({ "label": label, "color": css(taken[taken.len() - 1]), "values": self.of(&model.metrics[metric]) })
         };

@@ -13,7 +13,7 @@ use super::packing;
 use super::stage::{Pictures, Stage, css};
 use crate::{ColorKey, Scene, USUAL_SCALE};
 
-const MOST_FRAMES: u64 = 2000;
+pub const MOST_FRAMES: usize = 2001;
 /// What a phone can draw several times a second.
 const MOST_AGENTS: usize = 50_000;
 const MOST_CELLS: usize = 512 * 512;
@@ -40,19 +40,10 @@ pub struct Recording {
 
 impl Recording {
     /// It should come to about `bytes` when packed.
-    pub fn new(
-        first: u64,
-        last: u64,
-        bytes: usize,
-        every: u64,
-        color_by: Option<String>,
-        fps: Option<f64>,
-    ) -> Self {
-        let asked_every = every.max(1);
-        let every = asked_every.max(last.saturating_sub(first).div_ceil(MOST_FRAMES).min(MOST_FRAMES));
+    pub fn new(first: u64, bytes: usize, every: u64, color_by: Option<String>, fps: Option<f64>) -> Self {
         Self {
             first,
-            asked_every,
+            asked_every: every,
             every,
             fields_every: every,
             // These leave room for some dozens of frames.
@@ -105,7 +96,7 @@ impl Recording {
 
     fn stay_within_memory(&mut self, keeps_last: bool) {
         let frames: usize = self.frames.iter().map(Frame::bytes).sum();
-        if frames > MOST_UNPACKED || self.frames.len() as u64 > MOST_FRAMES + 1 {
+        if frames > MOST_UNPACKED || self.frames.len() > MOST_FRAMES {
             self.thin(2 * self.every, self.fields_every, keeps_last);
         }
         if self.frames.iter().flat_map(|frame| &frame.fields).map(Fields::bytes).sum::<usize>()

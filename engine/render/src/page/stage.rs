@@ -83,7 +83,7 @@ impl Stage {
             let legend = species.look.legend.iter().map(|(label, color)| json!([label, css(*color)]));
             json!({
                 "label": species.label,
-                "color": css(look.color),
+                "color": (!species.look.has_color_function).then(|| css(look.color)),
                 "legend": Vec::from_iter(legend),
                 "fields": Vec::from_iter(fields::shown(model, species).into_iter().map(|(_, label)| label)),
             })
@@ -91,7 +91,8 @@ impl Stage {
         let networks = scene
             .networks
             .iter()
-            .map(|one| json!({ "color": css(one.color), "isDirected": one.is_directed }));
+            .zip(&model.networks)
+            .map(|(look, network)| json!({ "label": network.label, "color": css(look.color), "isDirected": look.is_directed }));
         let outlines = scene
             .outlines
             .iter()

@@ -5,7 +5,10 @@ import { byId, element, numeral } from "./dom.js";
 
 /** @param {unknown} value */
 function textOf(value) {
-  if (typeof value === "number") return Math.abs(value) < 1000 ? String(Number(value.toPrecision(6))) : numeral(value);
+  if (typeof value === "number") {
+    // One that was typed stays as it is. One that was drawn is rounded.
+    return Math.abs(value) < 1000 && Number(value.toPrecision(6)) === value ? String(value) : numeral(value);
+  }
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 

@@ -11,7 +11,7 @@
  *
  * @typedef {object} Summary What is known of a run before it is unpacked.
  * @property {{label: string, value: unknown}[]} choices
- * @property {string} seed
+ * @property {Record<"seeds" | "overrides", [number, string][]>} settings Each with the tick from which it held.
  * @property {?string} ending
  * @property {string[]} notes
  * @property {Plots} plots
@@ -29,8 +29,8 @@
  * @property {number[]} ground
  * @property {string[]} layers
  * @property {{picture: ?number, rotates: boolean, tint: boolean, isSquare: boolean}[]} figures
- * @property {{label: string, color: string, legend: string[][], fields: string[]}[]} species
- * @property {{color: string, isDirected: boolean}[]} networks
+ * @property {{label: string, color: ?string, legend: string[][], fields: string[]}[]} species
+ * @property {{label: string, color: string, isDirected: boolean}[]} networks
  * @property {{color: string, lines: number[][][]}[]} outlines
  *
  * @typedef {object} Frame

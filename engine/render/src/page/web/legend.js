@@ -21,18 +21,21 @@ function scaleOf(palette, ground) {
  * @param {Run} run
  * @param {Frame} frame
  */
-export function showLegend({ colorBy }, { stage, counts, colorKey, layers, ranges }) {
+export function showLegend({ colorBy }, { stage, counts, colorKey, layers, ranges, opacities }) {
   const entry = (/** @type {string[]} */ [label, color]) => element("li", swatch(color), label);
   const ofSpecies = stage.species.flatMap(({ label, color, legend }, species) => {
     const count = element("b", numeral(counts[species]));
     if (colorKey) return [element("li", label, count)];
-    if (legend.length === 0) return [element("li", swatch(color), label, count)];
+    if (color && legend.length === 0) return [element("li", swatch(color), label, count)];
     return [element("li", label, count), ...legend.map(entry)];
   });
   const ofField = colorKey ? [element("li", `${colorBy}:`), ...colorKey.map(entry)] : [];
+  const ofLinks = stage.networks
+    .filter((_, network) => opacities[network] > 0)
+    .map(({ label, color }) => element("li", Object.assign(swatch(color), { className: "link" }), label));
   const ofLayers = layers.map(({ palette }, layer) => {
     const [low, high] = ranges[layer];
     return element("li", `${stage.layers[layer]}: ${low}`, scaleOf(palette, stage.ground), high);
   });
-  byId("legend", HTMLElement).replaceChildren(...ofSpecies, ...ofField, ...ofLayers);
+  byId("legend", HTMLElement).replaceChildren(...ofSpecies, ...ofField, ...ofLinks, ...ofLayers);
 }

@@ -1,13 +1,13 @@
 // Which run is shown, and how far it has come.
 import { showChoices } from "./choices.js";
 import { readOverview, readRun } from "./data.js";
-import { byId, numeral } from "./dom.js";
+import { byId, element, numeral } from "./dom.js";
 import { Inspector } from "./inspector.js";
 import { showLegend } from "./legend.js";
 import { Chart, DARK } from "./plots.js";
 import { World } from "./world.js";
 
-/** @import { Frame, Overview, Run } from "./data.js" */
+/** @import { Frame, Overview, Run, Summary } from "./data.js" */
 
 const statusLine = byId("status", HTMLElement);
 const timeline = byId("timeline", HTMLInputElement);
@@ -19,6 +19,20 @@ const playButton = byId("play", HTMLButtonElement);
  */
 function say(id, text) {
   Object.assign(byId(id, HTMLElement), { textContent: text, hidden: !text });
+}
+
+/**
+ * @param {Summary["settings"]} settings
+ * @returns {string} Its seeds, in words.
+ */
+function showSettings({ seeds, overrides }) {
+  const since = (/** @type {number} */ tick) => (tick > seeds[0][0] ? ` from tick ${numeral(tick)}` : "");
+  const list = byId("overrides", HTMLElement);
+  list.hidden = overrides.length === 0;
+  list.lastElementChild?.replaceChildren(
+    ...overrides.map(([tick, text]) => element("li", element("code", text), since(tick))),
+  );
+  return seeds.map(([tick, seed]) => seed + since(tick)).join(", then ");
 }
 
 /** @param {Run} run */
@@ -35,7 +49,9 @@ function offerSave({ save }) {
   link.style.display = save.length > 0 ? "" : "none";
   say(
     "saved-note",
-    save.length > 0 ? "Faunarium can rewind it, change it and run it on." : "There was no room for the saved run.",
+    save.length > 0
+      ? "Faunarium can rewind it, change it and run it on."
+      : "The page does not hold this run as a file.",
   );
   byId("saved", HTMLElement).hidden = false;
 }
@@ -53,6 +69,8 @@ class Player {
     this.wanted = 0;
     /** A frame's number, with part of the way to the next. */
     this.time = 0;
+    /** @type {?number} The tick that was shown before a run was chosen that may lack it. */
+    this.heldTick = null;
     this.isPlaying = false;
     /** @type {?number} When the last picture was drawn, if it is playing. */
     this.clock = null;
@@ -72,6 +90,13 @@ class Player {
     timeline.addEventListener("input", () => this.goTo(timeline.valueAsNumber));
     byId("previous-agent", HTMLElement).addEventListener("click", () => this.pickNeighbor(-1));
     byId("next-agent", HTMLElement).addEventListener("click", () => this.pickNeighbor(1));
+    document.addEventListener("keydown", (event) => {
+      if (event.key === "Escape") this.pick(null);
+      // Further down, it is for scrolling.
+      if (event.key !== " " || event.target !== document.body || scrollY > 0) return;
+      event.preventDefault();
+      this.toggle();
+    });
     DARK.addEventListener("change", () => this.introduce());
     showChoices(overview.runs, (number) => this.choose(number));
     this.introduce();
@@ -94,8 +119,8 @@ class Player {
     this.wanted = number;
     const run = await readRun(number);
     if (this.wanted !== number) return;
-    const { tick } = this.frame();
-    Object.assign(this, { run, number, inspector: new Inspector(run, null) });
+    const tick = this.heldTick ?? this.frame().tick;
+    Object.assign(this, { run, number, heldTick: this.isPlaying ? null : tick, inspector: new Inspector(run, null) });
     this.time = this.frameAt(tick);
     this.introduce();
   }
@@ -103,11 +128,11 @@ class Player {
   /** Shows all that belongs to the run as a whole. */
   introduce() {
     const { runs, notes } = this.overview;
-    const { seed, ending, plots, notes: ownNotes } = runs[this.number];
+    const { settings, ending, plots, notes: ownNotes } = runs[this.number];
     const { frames } = this.run;
     const [first, last] = [frames[0], frames[frames.length - 1]].map(({ tick }) => numeral(tick));
     const among = runs.length > 1 ? `One of ${runs.length} runs: ticks` : "Ticks";
-    statusLine.textContent = `${among} ${first} to ${last}, seed ${seed}`;
+    statusLine.textContent = `${among} ${first} to ${last}, seed ${showSettings(settings)}`;
     timeline.max = String(frames.length - 1);
     byId("tick", HTMLElement).style.minWidth = `${4 + last.length}ch`;
     say("ending", ending && `Tick ${last}. ${ending}`);
@@ -125,7 +150,7 @@ class Player {
 
   /** @param {boolean} isPlaying */
   play(isPlaying) {
-    Object.assign(this, { isPlaying, clock: null, time: Math.floor(this.time) });
+    Object.assign(this, { isPlaying, clock: null, heldTick: null, time: Math.floor(this.time) });
     playButton.setAttribute("aria-label", isPlaying ? "Pause" : "Play");
     this.refresh();
   }

@@ -5,6 +5,8 @@ import { clamp, element, numeral, shape, swatch } from "./dom.js";
 
 export const DARK = matchMedia("(prefers-color-scheme: dark)");
 const HEIGHT = 160;
+/** How far a finger may stray sideways as it begins to scroll the page. */
+const STRAY = 12;
 const MARGIN = { top: 10, right: 14, bottom: 22 };
 
 /**
@@ -69,9 +71,10 @@ export class Chart {
     this.values = plot.lines.map(() => element("b"));
     const unit = element("span", plot.unit && plot.unit !== plot.title ? ` (${plot.unit})` : "");
     unit.className = "note";
+    this.when = Object.assign(element("span"), { className: "note" });
     const key = element("ul");
     key.className = "key";
-    this.figure = element("figure", element("figcaption", plot.title, unit), this.drawing, key);
+    this.figure = element("figure", element("figcaption", plot.title, unit, this.when), this.drawing, key);
     if (plot.edges) return;
 
     key.append(
@@ -82,7 +85,15 @@ export class Chart {
       seek(this.span[0] + clamp(share, 0, 1) * (this.span[1] - this.span[0]));
     };
     this.drawing.addEventListener("click", drag);
-    this.drawing.addEventListener("pointermove", (event) => event.buttons === 1 && drag(event));
+    let [from, isDragged] = [[0, 0], false];
+    this.drawing.addEventListener("pointerdown", (event) => {
+      [from, isDragged] = [[event.clientX, event.clientY], false];
+    });
+    this.drawing.addEventListener("pointermove", (event) => {
+      if (event.buttons !== 1) return;
+      isDragged ||= Math.abs(event.clientX - from[0]) > Math.max(STRAY, Math.abs(event.clientY - from[1]));
+      if (isDragged) drag(event);
+    });
   }
 
   room() {
@@ -107,18 +118,21 @@ export class Chart {
       shape("text", { x: this.left - 6, y: this.y(level) + 4, "text-anchor": "end" }, numeral(level)),
     ]);
     const [first, last] = this.span;
-    const marks = roundNumbers(first, last, Math.max(this.room() / 80, 2), this.plot.edges ? 0 : 1);
+    const { edges } = this.plot;
+    const areEdgesApart = edges?.slice(1).every((edge, bin) => this.x(edge) - this.x(edges[bin]) > 40);
+    const marks =
+      edges && areEdgesApart ? edges : roundNumbers(first, last, Math.max(this.room() / 80, 2), edges ? 0 : 1);
     const labels = marks
       .filter((mark) => mark >= first && mark <= last)
       .map((mark, index) => {
-        const text = index === 0 && !this.plot.edges ? `tick ${numeral(mark)}` : numeral(mark);
+        const text = index === 0 && !edges ? `tick ${numeral(mark)}` : numeral(mark);
         return shape(
           "text",
           { x: this.x(mark), y: HEIGHT - 5, "text-anchor": this.x(mark) > this.width - 22 ? "end" : "middle" },
           text,
         );
       });
-    const lines = (this.plot.edges ? [] : this.plot.lines).map(({ color, values }) => {
+    const lines = (edges ? [] : this.plot.lines).map(({ color, values }) => {
       const step = (/** @type {?number} */ value, /** @type {number} */ point) => {
         const begins = point === 0 || values[point - 1] === null;
         return value === null
@@ -142,6 +156,7 @@ export class Chart {
       this.ticks.findLastIndex((known) => known <= tick),
       0,
     );
+    this.when.textContent = this.ticks[point] === tick ? "" : ` at tick ${numeral(this.ticks[point])}`;
     const now = this.plot.lines.map(({ values }) => values[point]);
     const [floor, { edges }] = [HEIGHT - MARGIN.bottom, this.plot];
     if (edges) {

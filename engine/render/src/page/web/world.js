@@ -150,7 +150,6 @@ export class World {
       "-": () => this.zoomBy(0.5),
       " ": player.toggle,
       Enter: () => player.pick(this.agentAt(canvas.clientWidth / 2, canvas.clientHeight / 2, Infinity)),
-      Escape: () => player.pick(null),
     };
     for (const [key, way] of Object.entries(ARROWS)) keys[key] = () => this.panBy(way.map((sign) => 40 * sign));
     canvas.addEventListener("keydown", (event) => {
