@@ -125,6 +125,12 @@ impl fmt::Display for NoWindow {
         if cfg!(target_os = "linux") {
             writeln!(f, "  = help: on Debian or Ubuntu it needs: sudo apt install {packages}")?;
         }
+        if matches!(self, Self::Gpu(_)) {
+            writeln!(
+                f,
+                "  = help: if one driver fails, choose another: set WGPU_BACKEND to vulkan, dx12 or gl"
+            )?;
+        }
         write!(f, "  = help: `faunarium run SCENARIO` needs no window")
     }
 }

@@ -12,7 +12,7 @@ use super::stage::css;
 
 const MOST_PLOTS: usize = 24;
 /// For a line that is alone in its plot, so that it is not taken for a species.
-const SLATE: Color = [96, 112, 132];
+const SLATE: Color = [122, 140, 164];
 
 pub struct Series {
     first: u64,
