@@ -28,7 +28,7 @@ fn copy_folder(from: &Path, to: &Path) {
     }
 }
 
-fn assert_every_road_gives_one_hash(folder: &Path, ticks_between_reloads: usize) {
+fn assert_every_road_gives_one_hash(folder: &Path) {
     const END: u64 = 80;
     let open = || Session::open(folder, &Options::new().seed(5).on_print(|_| {})).unwrap();
     let mut straight = open();
@@ -56,7 +56,7 @@ fn assert_every_road_gives_one_hash(folder: &Path, ticks_between_reloads: usize)
     }
 
     let (mut reloaded, scenario) = (open(), folder.join("scenario.yaml"));
-    for tick in (0..=END).step_by(ticks_between_reloads).skip(1) {
+    for tick in 1..=END {
         // With no difference at all, a reload would have nothing to do.
         std::fs::write(&scenario, std::fs::read_to_string(&scenario).unwrap() + "\n").unwrap();
         assert_eq!(reloaded.reload().unwrap().changed.len(), 1);
@@ -100,12 +100,12 @@ fn every_shipped_scenario_survives_saving_reloading_and_rewinding() {
     }
     let scenarios: Vec<_> = project.path().join("scenarios").read_dir().unwrap().flatten().collect();
     assert!(scenarios.len() >= 3);
-    scenarios.iter().for_each(|scenario| assert_every_road_gives_one_hash(&scenario.path(), 5));
+    scenarios.iter().for_each(|scenario| assert_every_road_gives_one_hash(&scenario.path()));
 }
 
 #[test]
 fn so_does_a_world_of_lists_references_and_threads() {
-    assert_every_road_gives_one_hash(&busy_world().path(), 1);
+    assert_every_road_gives_one_hash(&busy_world().path());
 }
 
 #[test]
