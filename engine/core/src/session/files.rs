@@ -27,8 +27,11 @@ impl Session {
 
     /// The README beside the scenario. A saved run has one only if its scenario is still where it was.
     pub fn readme(&mut self) -> Option<String> {
-        let mut library = self.library.clone().or_else(|| self.original_library())?;
-        Some(library.beside("README.md").ok()?.text)
+        let read = |library: &mut Library| Some(library.beside("README.md").ok()?.text);
+        match &mut self.library {
+            Some(library) => read(library),
+            None => read(&mut self.original_library()?),
+        }
     }
 
     fn original_library(&self) -> Option<Library> {
