@@ -38,6 +38,11 @@ pub fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
+/// A colour as `#rrggbb`.
+pub fn hex_color([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 /// Keeps a spreadsheet from taking a user's text for a formula, by an apostrophe before it.
 ///
 /// Text that already looks like the result gets one too, so that no two texts give the same cell.

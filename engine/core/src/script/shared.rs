@@ -128,6 +128,12 @@ impl Shared {
         own_row: NOBODY,
     };
 
+    /// Whether a row is the one that a simultaneous step is writing a private copy of.
+    #[inline(always)]
+    pub fn is_buffered(&self, row: Row) -> bool {
+        row == self.buffered_row && row != NOBODY
+    }
+
     #[cold]
     pub fn watch(&mut self, watched: Watched) {
         (self.watched, self.watches_cells) = (watched.slots(), watched.cells);

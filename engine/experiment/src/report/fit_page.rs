@@ -1,10 +1,10 @@
 //! A fit's part of the report.
 
-use faunarium_base::words;
+use faunarium_base::words::{self, escaped};
 
 use super::fit_plots::{self, Axis, BEST_RUNS};
 use super::fit_summary::{Comparison, Estimate, FitSummary, estimates};
-use super::html::{escaped, facts, note, section, table};
+use super::html::{facts, note, section, table};
 use crate::design::Span;
 use crate::fit::observations::{Observations, Observed};
 use crate::fit::posterior::Accepted;

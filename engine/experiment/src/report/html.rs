@@ -1,6 +1,6 @@
 //! Pieces of a page, with users' text kept as text.
 
-pub use faunarium_base::words::escaped;
+use faunarium_base::words::escaped;
 
 fn tagged(tag: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     texts.into_iter().map(|text| format!("<{tag}>{}</{tag}>", escaped(text.as_ref()))).collect()

@@ -21,8 +21,9 @@ use super::design::Sample;
 use super::results::value_text;
 use crate::plan::Plan;
 use crate::results::Folder;
-use faunarium_base::{Result, words};
-use html::{escaped, table};
+use faunarium_base::Result;
+use faunarium_base::words::{self, escaped};
+use html::table;
 
 const STYLE: &str = include_str!("report.css");
 

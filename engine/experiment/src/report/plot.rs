@@ -1,7 +1,6 @@
 //! The axes of an SVG plot, and the marks that go between them.
 
-use super::html::escaped;
-use faunarium_base::words;
+use faunarium_base::words::{self, escaped};
 use faunarium_render::{PALETTE, axis_step};
 
 const SIZE: [f64; 2] = [520.0, 290.0];
@@ -17,8 +16,7 @@ pub const MOST_POINTS: usize = 500;
 
 /// Blue and vermilion come first, and yellow, which is faint on white, last.
 pub fn color(curve: usize) -> String {
-    let [red, green, blue] = PALETTE[[6, 3, 2, 4, 0, 1, 5][curve % PALETTE.len()]];
-    format!("#{red:02x}{green:02x}{blue:02x}")
+    words::hex_color(PALETTE[[6, 3, 2, 4, 0, 1, 5][curve % PALETTE.len()]])
 }
 
 /// The least and the greatest, or else a note that says why they cannot be drawn.

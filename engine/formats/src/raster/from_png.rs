@@ -69,8 +69,7 @@ fn eight_bits(color: Color) -> [u8; 3] {
 }
 
 fn hex(color: Color) -> String {
-    let [red, green, blue] = eight_bits(color);
-    format!("#{red:02x}{green:02x}{blue:02x}")
+    words::hex_color(eight_bits(color))
 }
 
 fn by_legend(name: &str, image: &Image, legend: &[([u8; 3], f64)]) -> Result<Vec<f64>> {

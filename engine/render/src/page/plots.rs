@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use faunarium_base::Result;
+use faunarium_base::words::hex_color;
 use faunarium_core::Session;
 use faunarium_core::model::{Color, Model, PALETTE};
 use serde_json::{Value as Json, json};
 
 use super::recording::MOST_FRAMES;
-use super::stage::css;
 
 const MOST_PLOTS: usize = 24;
 /// For a line that is alone in its plot, so that it is not taken for a species.
@@ -73,7 +73,7 @@ impl Series {
             let wished = of_choice.or(species_colors.get(metric).copied()).filter(|&color| !is_grey(color));
             let color = wished.into_iter().chain(alone).chain(PALETTE).find(|color| !taken.contains(color));
             taken.push(color.unwrap_or(PALETTE[taken.len() % PALETTE.len()]));
-            json!({ "label": label, "color": css(taken[taken.len() - 1]), "values": self.of(&model.metrics[metric]) })
+            json!({ "label": label, "color": hex_color(taken[taken.len() - 1]), "values": self.of(&model.metrics[metric]) })
         };
         let lines: Vec<Json> = metrics.iter().zip(&labels).map(&mut line).collect();
         let are_counts = metrics.iter().all(|&metric| metric < model.species.len());

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use faunarium_base::{Result, words};
+use faunarium_base::Result;
+use faunarium_base::words::{self, hex_color};
 use faunarium_core::Session;
 use faunarium_core::model::Color;
 use serde_json::{Value as Json, json};
@@ -10,7 +11,7 @@ use serde_json::{Value as Json, json};
 use super::fields::Fields;
 use super::frame::{Camera, Frame, is_sampled};
 use super::packing;
-use super::stage::{Pictures, Stage, css};
+use super::stage::{Pictures, Stage};
 use crate::{ColorKey, Scene, USUAL_SCALE};
 
 pub const MOST_FRAMES: usize = 2001;
@@ -126,13 +127,14 @@ impl Recording {
         pictures: &mut Pictures,
     ) -> (String, Vec<String>) {
         let terrain = self.terrain(room);
-        let room = room.saturating_sub(terrain.to_string().len() / 4 * 3);
+        let terrain_bytes = terrain.to_string().len();
+        let room = room.saturating_sub(terrain_bytes / 4 * 3);
         let (description, frames) = loop {
             let description = packing::deflated(self.describe(&terrain, pictures).to_string().as_bytes());
             let frames = packing::frames(&self.frames);
             // A quarter is kept for the fields.
-            let excess = (description.len() + frames.len()).saturating_sub(terrain.to_string().len())
-                / (room / 4 * 3).max(1);
+            let excess =
+                (description.len() + frames.len()).saturating_sub(terrain_bytes) / (room / 4 * 3).max(1);
             if excess == 0 || self.frames.len() <= 2 {
                 break (description, frames);
             }
@@ -226,10 +228,10 @@ fn legend(key: &ColorKey) -> Vec<(String, String)> {
     match key {
         ColorKey::Scale { low, high } => {
             let value = |stop: usize| low + (high - low) * stop as f64 / (USUAL_SCALE.len() - 1) as f64;
-            [0, 2, 4].map(|stop| (words::rounded(value(stop)), css(USUAL_SCALE[stop]))).into()
+            [0, 2, 4].map(|stop| (words::rounded(value(stop)), hex_color(USUAL_SCALE[stop]))).into()
         }
         ColorKey::Values(values) => {
-            values.iter().map(|(label, color)| (label.clone(), css(*color))).collect()
+            values.iter().map(|(label, color)| (label.clone(), hex_color(*color))).collect()
         }
     }
 }

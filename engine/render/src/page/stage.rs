@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use faunarium_core::model::{Color, Edges, Model, Picture, SpaceKind, Turn};
+use faunarium_base::words::hex_color;
+use faunarium_core::model::{Edges, Model, Picture, SpaceKind, Turn};
 use glam::{DVec2, Vec2};
 use serde_json::{Value as Json, json};
 
@@ -33,10 +34,6 @@ impl Pictures {
 
 fn png(size: [u32; 2], rgba: Vec<u8>) -> String {
     packing::as_text(&Frame::of(size, rgba).and_then(|frame| frame.png().ok()).unwrap_or_default())
-}
-
-pub fn css([red, green, blue]: Color) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 pub struct Stage {
@@ -80,10 +77,10 @@ impl Stage {
             })
         });
         let species = model.species.iter().zip(&scene.species).map(|(species, look)| {
-            let legend = species.look.legend.iter().map(|(label, color)| json!([label, css(*color)]));
+            let legend = species.look.legend.iter().map(|(label, color)| json!([label, hex_color(*color)]));
             json!({
                 "label": species.label,
-                "color": (!species.look.has_color_function).then(|| css(look.color)),
+                "color": (!species.look.has_color_function).then(|| hex_color(look.color)),
                 "legend": Vec::from_iter(legend),
                 "fields": Vec::from_iter(fields::shown(model, species).into_iter().map(|(_, label)| label)),
             })
@@ -92,11 +89,11 @@ impl Stage {
             .networks
             .iter()
             .zip(&model.networks)
-            .map(|(look, network)| json!({ "label": network.label, "color": css(look.color), "isDirected": look.is_directed }));
+            .map(|(look, network)| json!({ "label": network.label, "color": hex_color(look.color), "isDirected": look.is_directed }));
         let outlines = scene
             .outlines
             .iter()
-            .map(|one| json!({ "color": css(one.color), "lines": self.coarse(&one.lines) }));
+            .map(|one| json!({ "color": hex_color(one.color), "lines": self.coarse(&one.lines) }));
         json!({
             "space": match scene.space {
                 SpaceKind::Grid => "grid",

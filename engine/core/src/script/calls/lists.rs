@@ -52,7 +52,7 @@ lua_calls!(
         check_item(world_ref, row, slot, &value)?;
         require_free_length(world_ref, row, slot)?;
         // The world still holds the list, so to add to it now would copy it.
-        if row == host.shared.buffered_row && row != WORLD {
+        if host.shared.is_buffered(row) {
             host.write_buffer.append(slot as usize, value);
             return Ok(0.0);
         }
@@ -81,10 +81,7 @@ lua_calls!(
     ) -> Result<f64> {
         let is_checked =
             listed_gene(world_ref, row, slot).is_some() || field_with_choices(world_ref, row, slot).is_some();
-        if row == host.shared.buffered_row && row != WORLD
-            || is_checked
-            || host.queues.get((row, slot)).is_some()
-        {
+        if host.shared.is_buffered(row) || is_checked || host.queues.get((row, slot)).is_some() {
             return Ok(0.0);
         }
         host.burn(8)?;

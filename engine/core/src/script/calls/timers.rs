@@ -127,7 +127,7 @@ fn choice(host: &mut Host, world_ref: &WorldRef, row: Row, method: &[u8]) -> Res
 }
 
 fn change(host: &mut Host, world_ref: &mut WorldRef, row: Row, change: TimerChange) -> Result<()> {
-    if row == host.shared.buffered_row && row != NOBODY {
+    if host.shared.is_buffered(row) {
         host.write_buffer.timer_changes.push((row, change));
         return Ok(());
     }

@@ -217,7 +217,7 @@ pub(super) fn return_value(host: &mut Host, value: Value) -> f64 {
 /// How many items a list has after those in its field: a queue's, or what a simultaneous step has added.
 #[inline(always)]
 fn count_apart(host: &Host, (row, slot): Place) -> usize {
-    if row == host.shared.buffered_row && row != WORLD {
+    if host.shared.is_buffered(row) {
         host.write_buffer.appended(slot as usize).len()
     } else {
         host.queues.get((row, slot)).map_or(0, VecDeque::len)
@@ -233,7 +233,7 @@ pub(super) fn list_item<'a>(
     index: usize,
 ) -> Option<&'a Value> {
     let Some(beyond) = index.checked_sub(items.len()) else { return Some(&items[index]) };
-    if row == host.shared.buffered_row && row != WORLD {
+    if host.shared.is_buffered(row) {
         host.write_buffer.appended(slot as usize).get(beyond)
     } else {
         host.queues.get((row, slot))?.get(beyond)
@@ -270,7 +270,7 @@ pub(super) fn heap_value_mut<'a>(
     row: Row,
     slot: u32,
 ) -> Result<&'a mut Value> {
-    if row == host.shared.buffered_row && row != WORLD {
+    if host.shared.is_buffered(row) {
         host.write_buffer.settle_appended(slot as usize);
     }
     let heap_values = match row {
