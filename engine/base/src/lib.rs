@@ -27,7 +27,7 @@ pub use random::{Purpose, Stream};
 pub use source::{Site, Source};
 pub use thread_pool::{CELLS_FOR_A_THREAD, ThreadPool, no_threads};
 
-pub use value::{AgentRef, HeapCounter, Value};
+pub use value::{AgentRef, HeapCounter, Items, Value};
 
 /// Where an agent is stored. Rows are reused, so only an id names an agent for good.
 pub type Row = u32;

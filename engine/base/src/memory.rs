@@ -7,6 +7,14 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     prefetch_address(items.as_ptr().wrapping_add(index).addr());
 }
 
+/// The same for the first few lines of the cache that some items fill.
+#[inline(always)]
+pub fn prefetch_first<T, const LINES: usize>(items: &[T]) {
+    // The last is asked for again and again, since a loop of any other length would be mispredicted.
+    let last = size_of_val(items).saturating_sub(1);
+    (0..LINES).for_each(|line| prefetch_address(items.as_ptr().addr() + last.min(64 * line)));
+}
+
 /// The same for whatever lies at an address, if anything does.
 #[inline(always)]
 pub fn prefetch_address(address: usize) {

@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
-use std::sync::Arc;
-
 use smol_str::SmolStr;
 
 use crate::{Row, Vec3};
+
+/// The items of a list or a map, shared until they change. The standard `Arc` would take a lock at each change.
+pub type Items<T> = triomphe::Arc<Vec<T>>;
 
 /// An agent, dead or alive. The row is only a shortcut: it counts while it still holds this id.
 #[derive(Clone, Copy, Debug)]
@@ -33,9 +34,9 @@ pub enum Value {
     Text(SmolStr),
     Vec(Vec3),
     Agent(AgentRef),
-    List(Arc<Vec<Value>>),
+    List(Items<Value>),
     /// Sorted by [`Value::key_order`].
-    Map(Arc<Vec<(Value, Value)>>),
+    Map(Items<(Value, Value)>),
 }
 
 impl Value {
@@ -75,7 +76,7 @@ impl Value {
     /// A map from entries in any order.
     pub fn map(mut entries: Vec<(Value, Value)>) -> Self {
         entries.sort_by(|a, b| a.0.key_order(&b.0));
-        Self::Map(Arc::new(entries))
+        Self::Map(Items::new(entries))
     }
 
     /// For messages: `the text "ten"`.
@@ -130,8 +131,8 @@ impl HeapCounter {
         }
     }
 
-    fn is_new<T>(&mut self, shared: &Arc<T>) -> bool {
-        Arc::strong_count(shared) == 1 || self.seen.insert(Arc::as_ptr(shared).addr())
+    fn is_new<T>(&mut self, shared: &Items<T>) -> bool {
+        shared.is_unique() || self.seen.insert(Items::as_ptr(shared).addr())
     }
 
     pub fn bytes(&self) -> usize {

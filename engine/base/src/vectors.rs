@@ -28,3 +28,19 @@ pub fn with_widest<T>(work: impl FnOnce() -> T) -> T {
     }
     work()
 }
+
+/// Writes a vec so that its x and y can be read together at once. After two stores, such a read stalls.
+#[inline(always)]
+pub fn store(place: &mut crate::Vec3, vector: crate::Vec3) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has the instructions, and a vec begins with its x and y.
+    unsafe {
+        use std::arch::x86_64::{_mm_set_pd, _mm_storeu_pd};
+        _mm_storeu_pd(std::ptr::from_mut(place).cast(), _mm_set_pd(vector.y, vector.x));
+        place.z = vector.z;
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        *place = vector;
+    }
+}

@@ -126,6 +126,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     } else {
         summary::as_text(&session, &outcome)
     })?;
+    // The process ends now, and the system takes back a large world much sooner than it is freed piece by piece.
+    std::mem::forget(session);
     Ok(if outcome.interrupted { INTERRUPTED_CODE.into() } else { ExitCode::SUCCESS })
 }
 

@@ -540,3 +540,86 @@ fn a_filter_by_distance_finds_what_a_loop_does_without_a_pass_over_everyone() {
         Sketch::new(&scenario(200, 20_000)).species("a", ask).open().run(1);
     }
 }
+
+#[test]
+fn a_loop_with_each_gives_cells_and_whatever_a_scripts_own_object_gives() {
+    let code = "local readers = {}
+        for cell in world.cells():each() do table.insert(readers, function() return cell.id end) end
+        local own = { each = function() return ipairs({ 'a', 'b' }) end }
+        local seen = {}
+        for index in own:each() do table.insert(seen, index) end
+        for cell, more in world.cells():each() do assert(cell.id >= 0 and more == nil) end
+        print(#readers, readers[1](), readers[400](), table.concat(seen))";
+    assert_eq!(ask("space: grid, size: [20, 20]", code), "400 0 399 12");
+}
+
+#[test]
+fn neighbours_on_a_board_of_single_cells_are_those_in_reach_through_moves_swaps_and_deaths() {
+    let step = "local radius, near, best = math.random(2), {}, -1
+        for other in world.agents('a'):each() do
+          if other ~= me and me:distance(other) <= radius then near[other], best = true, math.max(best, other.n) end
+        end
+        local group = me:nearby('a', radius)
+        local drawn, top = group:random(), group:max_by('n')
+        assert(best < 0 and not drawn and not top or near[drawn] and near[top] and top.n == best)
+        for other in group:each() do assert(near[other]) near[other] = nil end
+        assert(next(near) == nil)
+        me.n = math.random(3)
+        local change = math.random(8)
+        if change == 1 and drawn then me:kill(drawn)
+        elseif change == 2 then me:reproduce()
+        elseif change <= 5 and drawn then me:swap(drawn)
+        else me:wander() end";
+    for world in ["space: grid", "space: grid, neighbors: 4, edges: wall", "space: hex"] {
+        let scenario =
+            format!("world: {{ {world}, size: [14, 14], capacity: 1 }}\nspecies: {{ a: {{ count: 110 }} }}");
+        let species = format!("state = {{ n = 0 }}, step = function(me) {step} end");
+        Sketch::new(&scenario).species("a", &species).open().run(8);
+    }
+}
+
+#[test]
+fn a_step_towards_a_cell_of_a_grid_follows_the_signs_of_the_way_there() {
+    let code = |along_one_axis: bool| {
+        format!(
+            "local function sign(part) return part > 0 and 1 or part < 0 and -1 or 0 end
+            local me, wrong = put(1, 5), 0
+            for cell in world.cells():each() do
+              local way = me:offset(cell)
+              local x, y = sign(way.x), sign(way.y)
+              if {along_one_axis} then
+                if math.abs(way.x) >= math.abs(way.y) then y = 0 else x = 0 end
+              end
+              if me:direction(cell) ~= vec(x, y) or me:direction(cell.pos + vec(0.2, 0)) ~= vec(x, y) then
+                wrong = wrong + 1
+              end
+            end
+            print(wrong)"
+        )
+    };
+    for edges in ["wrap", "wall"] {
+        for neighbors in [4, 8] {
+            let world = format!("space: grid, size: [9, 8], edges: {edges}, neighbors: {neighbors}");
+            assert_eq!(ask(&world, &code(neighbors == 4)), "0", "{world}");
+        }
+    }
+}
+
+#[test]
+fn turns_are_sorted_alike_by_whole_numbers_and_by_fractions() {
+    let order = |scale: f64| {
+        let species = format!(
+            "state = {{ rank = 0 }}, init = function(me) me.rank = math.random(-9, 9) * {scale} end,
+             step = function(me) print(me.rank / {scale}, me.id) end"
+        );
+        Sketch::new("order: [-rank]\nspecies: { a: { count: 200 } }")
+            .species("a", &species)
+            .open()
+            .run(1)
+            .lines()
+    };
+    let ranks: Vec<i32> =
+        order(1.0).iter().map(|line| line.split(' ').next().unwrap().parse().unwrap()).collect();
+    assert!(ranks.len() == 200 && ranks.is_sorted_by(|a, b| a >= b));
+    assert_eq!(order(1.0), order(0.25));
+}

@@ -98,3 +98,43 @@ fn a_value_that_was_read_before_a_call_is_not_read_again_after_it() {
         assert_repeats("", step);
     }
 }
+
+#[test]
+fn a_new_list_has_nothing_of_an_earlier_turns() {
+    let step = "local items, others = {}, me:nearby('a', 2):list()
+        for _, new in ipairs({ items, others }) do
+          assert(getmetatable(new) == nil and new.name == nil and new[90] == nil and new[#new + 1] == nil)
+        end
+        assert(next(items) == nil and #items == 0 and #others == me:nearby('a', 2):count())
+        for n = 1, math.random(0, 100) do table.insert(items, n) end
+        local count, use = #items, math.random(6)
+        assert(count < 2 or next(items, 1) == 2)
+        if use == 1 then items.name, others.name = 'x', 'y'
+        elseif use == 2 then setmetatable(items, { __index = function() return 1 end, __metatable = false })
+        elseif use == 3 and count > 0 then assert(table.remove(items) == count and #items == count - 1)
+        elseif use == 4 then items[90], others[90] = 1, 1
+        elseif use == 5 then items[count + 2] = 1 end
+        add(me, #items)";
+    assert_repeats("", step);
+}
+
+#[test]
+fn lists_that_are_in_use_in_one_turn_stay_apart() {
+    let step = "local all = {}
+        for n = 1, 40 do
+          local one = {}
+          for _ = 1, n do table.insert(one, n) end
+          table.insert(all, one)
+        end
+        for n, one in ipairs(all) do assert(#one == n and one[1] == n and one[n] == n) end";
+    assert_repeats("", step);
+}
+
+#[test]
+fn a_list_that_is_made_as_a_script_loads_lasts() {
+    let top = "local SQUARES = {} for n = 1, 5 do table.insert(SQUARES, n * n) end";
+    let step = "local mine = {} table.insert(mine, 0)
+        assert(table.concat(SQUARES, ' ') == '1 4 9 16 25')
+        for n, square in pairs(SQUARES) do assert(square == n * n) end";
+    assert_repeats(top, step);
+}

@@ -180,11 +180,20 @@ impl Job<'_> {
             match operation {
                 Operation::Constant(value) => out.fill(value),
                 Operation::Layer { layer, neighbor } => {
-                    let value = |at: IVec2| self.world.layers[layer][lattice.cell(at) as usize];
-                    cells.fill(out, |cell| self.beside(cell, neighbor).map_or(f64::NAN, value));
+                    let (values, beside) = (&self.world.layers[layer][..], self.beside(neighbor));
+                    cells.fill(
+                        out,
+                        #[inline(always)]
+                        |cell| values.get(beside(cell)).map_or(f64::NAN, |&value| value),
+                    );
                 }
                 Operation::Exists { neighbor } => {
-                    cells.fill(out, |cell| lanes::mask(self.beside(cell, neighbor).is_some()))
+                    let beside = self.beside(neighbor);
+                    cells.fill(
+                        out,
+                        #[inline(always)]
+                        |cell| lanes::mask(beside(cell) < lattice.cell_count()),
+                    );
                 }
                 Operation::Axis(axis) => cells.fill(out, |cell| geometry.cell_place(cell)[axis]),
                 Operation::Id => cells.fill(out, |cell| lattice.cell(cell).into()),
@@ -218,9 +227,19 @@ impl Job<'_> {
         self.kernel.neighbors[neighbor][from.y as usize & 1]
     }
 
+    /// Gives the number of a cell's neighbour, which is past the last if that lies beyond a wall.
     #[inline(always)]
-    fn beside(&self, cell: IVec2, neighbor: usize) -> Option<IVec2> {
-        self.world.geometry().lattice.resolve(cell + self.step(cell, neighbor))
+    fn beside(&self, neighbor: usize) -> impl Fn(IVec2) -> usize + use<> {
+        let (lattice, steps) = (self.world.geometry().lattice, self.kernel.neighbors[neighbor]);
+        let size = IVec2::new(lattice.columns, lattice.rows);
+        let period = IVec2::select(lattice.wraps(), size, IVec2::ZERO);
+        // No step is as long as the board, and no branch is needed.
+        #[inline(always)]
+        move |cell| {
+            let at = cell + steps[cell.y as usize & 1];
+            let at = at + (period & at >> 31) - (period & (size - 1 - at) >> 31);
+            if lattice.contains(at) { lattice.cell(at) as usize } else { usize::MAX }
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The questions that a group answers.
 
+use std::hint::select_unpredictable;
+
 use super::reader::attribute_name;
 use super::treap::Summary;
 use super::{Comparison, GroupId, Groups, Members};
@@ -85,7 +87,13 @@ impl Groups {
 
     #[inline(always)]
     pub fn random(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
-        if self.is_certainly_empty(world, id) { None } else { self.pick(world, id, stream) }
+        if self.is_certainly_empty(world, id) {
+            return None;
+        }
+        match self.select_rows(world, id) {
+            Some(rows) => stream.pick(rows).copied(),
+            None => self.pick(world, id, stream),
+        }
     }
 
     #[inline(never)]
@@ -94,12 +102,6 @@ impl Groups {
             && let Some(member) = self.random_of_all(world, id, stream)
         {
             return member;
-        }
-        if world.geometry().capacity.is_some()
-            && let Some(search) = self.search_of(id).filter(|_| self.groups[id].filter == NOBODY)
-            && let Some(picked) = world.index().quick_pick(&world.agents, &search, stream)
-        {
-            return picked;
         }
         if let Members::Links(network) = self.members(id)
             && let Some(link) = self.random_of_all_links(world, id, network, stream)
@@ -204,6 +206,11 @@ impl Groups {
         extreme: Extreme,
         stream: &mut Stream,
     ) -> Result<Option<u32>> {
+        if let Some(word) = self.reader(world, id, attribute).word()
+            && let Some(rows) = self.select_rows(world, id)
+        {
+            return Ok(best_of_few(rows, |row| extreme.sign() * world.agents.word(row, word), stream));
+        }
         if self.is_sequential
             && self.is_everyone(world, id)
             && let Some(tied) = self.looked_up_extreme(world, id, attribute, extreme)
@@ -372,6 +379,45 @@ impl Best {
             if stream.below(self.ties) == 0 {
                 self.index = Some(result.index);
             }
+        }
+    }
+}
+
+/// What [`Best`] comes to, by the same draws. It has no branches, which among a few would be coin tosses.
+#[inline(always)]
+fn best_of_few(members: &[u32], score_of: impl Fn(u32) -> f64, stream: &mut Stream) -> Option<u32> {
+    let (&first, others) = members.split_first()?;
+    let (mut best, mut least, mut ties, mut drawn) = (first, score_of(first), 1, stream.clone());
+    for &member in others {
+        let (score, mut further) = (score_of(member), drawn.clone());
+        let (is_better, is_tied) = (score < least, score == least);
+        let wins_tie = further.below(ties + 1) == 0;
+        drawn = select_unpredictable(is_tied, further, drawn);
+        ties = select_unpredictable(is_better, 1, ties + usize::from(is_tied));
+        best = select_unpredictable(is_better | is_tied & wins_tie, member, best);
+        least = if is_better { score } else { least };
+    }
+    *stream = drawn;
+    Some(best)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_of_a_few_is_found_by_the_same_draws() {
+        let mut source = Stream::from_seed(1);
+        for seed in 0..2000 {
+            let scores: Vec<f64> = (0..source.below(10)).map(|_| source.below(3) as f64).collect();
+            let members: Vec<u32> = (0..scores.len() as u32).collect();
+            let (mut plain, mut quick, mut best) =
+                (Stream::from_seed(seed), Stream::from_seed(seed), Best::default());
+            for &index in &members {
+                best.offer(&SearchResult { index, ..Default::default() }, scores[index as usize], &mut plain);
+            }
+            assert_eq!(best_of_few(&members, |index| scores[index as usize], &mut quick), best.index);
+            assert_eq!(quick, plain);
         }
     }
 }

@@ -36,7 +36,10 @@ impl Groups {
     /// Starts a loop over the members that the group has now, and gives its number.
     #[inline]
     pub fn open(&mut self, world: &World, id: GroupId) -> Result<usize> {
-        let start = self.list(world, id)?;
+        let start = match self.select_rows(world, id).map(<[_]>::len) {
+            Some(count) => self.list_few_rows(count)?,
+            None => self.list(world, id)?,
+        };
         if world.agents.row_count() > MOST_ROWS_IN_CACHE && matches!(self.members(id), Members::Agents(_)) {
             self.listed[start..].iter().take(16).for_each(|&row| self.prefetch(world, row));
         }
@@ -135,6 +138,14 @@ impl Groups {
         self.group_from(id, start)
     }
 
+    #[inline(always)]
+    fn list_few_rows(&mut self, count: usize) -> Result<usize> {
+        let start = self.room_for_list()?;
+        // Singly, since a wide read of what has just been written singly would stall.
+        self.few_rows[..count].iter().for_each(|&row| self.listed.push(row));
+        Ok(start)
+    }
+
     #[inline]
     fn list(&mut self, world: &World, id: GroupId) -> Result<usize> {
         let start = self.room_for_list()?;
@@ -174,7 +185,7 @@ impl Groups {
         Ok(self.listed.len())
     }
 
-    #[inline]
+    #[inline(always)]
     fn cursor_from(&mut self, world: &World, id: GroupId, start: usize) -> usize {
         let (start, end) = (start as u32, self.listed.len() as u32);
         let (sort, kind) = match self.members(id) {

@@ -8,6 +8,9 @@ use crate::base::{Error, Result, Vec3};
 use crate::space::{NOBODY, SpaceKind, board_coordinates};
 use crate::world::World;
 
+/// How many columns are tested at a time.
+const LANES: usize = 16;
+
 impl Groups {
     /// The cells beside the viewpoint that lie on the way to some member, each once.
     pub fn first_steps(&mut self, world: &World, id: GroupId) -> Result<GroupId> {
@@ -15,13 +18,14 @@ impl Groups {
         if !geometry.is_board() {
             return Err(Error::new("`first_steps` needs a grid or hex world").note("use group:mean_offset()"));
         }
-        if let Some((cells, count)) = with_widest(
+        let mut cells = [0; 9];
+        if let Some(count) = with_widest(
             #[inline(always)]
-            || self.first_steps_over_a_layer(world, id),
+            || self.first_steps_over_a_layer(world, id, &mut cells),
         ) {
             return self.cells_beside(origin, &cells[..count]);
         }
-        let (mut cells, mut count, mut tried) = ([0; 8], 0, 0_u16);
+        let (mut count, mut tried) = (0, 0_u16);
         for result in self.select(world, id).iter().filter(|result| result.distance_squared > 0.0) {
             let step = geometry.step_along(result.offset);
             let bit = 1 << (3.0 * step.x + step.y + 4.0) as u32;
@@ -31,7 +35,7 @@ impl Groups {
             tried |= bit;
             let cell =
                 geometry.place(geometry.displaced(origin, step)).and_then(|place| geometry.cell_at(place));
-            if let Some(cell) = cell.filter(|cell| count < cells.len() && !cells[..count].contains(cell)) {
+            if let Some(cell) = cell.filter(|cell| count < 8 && !cells[..count].contains(cell)) {
                 (cells[count], count) = (cell, count + 1);
             }
         }
@@ -45,7 +49,12 @@ impl Groups {
 
     /// The same for a block of square cells with one test of a layer, which needs only a bit for each cell.
     #[inline(always)]
-    fn first_steps_over_a_layer(&mut self, world: &World, id: GroupId) -> Option<([u32; 9], usize)> {
+    fn first_steps_over_a_layer(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        cells: &mut [u32; 9],
+    ) -> Option<usize> {
         let (lattice, group) = (&world.geometry().lattice, &self.groups[id]);
         let (view, (layer, comparison, number)) = (group.view?, self.only_test_of_a_layer(world, id)?);
         let (center, reach) = (board_coordinates(view.origin), lattice.reach(view.radius));
@@ -54,20 +63,23 @@ impl Groups {
         self.work += rows.len() * columns.len();
 
         // For each side, a bit for each row in which some cell on that side passes.
-        let (middle, mut rows_by_side) = (center.x - columns.start, [0_u64; 3]);
-        let sides = [(1 << middle) - 1, 1 << middle, u64::MAX << (middle + 1)];
-        for row in rows.clone().rev() {
-            let first = lattice.cell(IVec2::new(columns.start, row)) as usize;
-            let passing = passing(&world.layers[layer][first..], columns.len(), comparison, number);
+        let mut rows_by_side = [0_u64; 3];
+        for first in columns.clone().step_by(LANES) {
+            let starts = rows.clone().map(|row| lattice.cell(IVec2::new(first, row)) as usize);
+            let by_column = passing_rows(&world.layers[layer], starts, comparison, number);
+            let sides = [first..center.x, center.x..center.x + 1, center.x + 1..columns.end];
             for (rows, side) in rows_by_side.iter_mut().zip(sides) {
-                *rows = *rows << 1 | u64::from(passing & side != 0);
+                let (from, to) = (i64::from(side.start - first), i64::from(side.end - first));
+                for (lane, &bits) in (0..).zip(&by_column) {
+                    *rows |= if (from <= lane) & (lane < to) { bits } else { 0 };
+                }
             }
         }
         let level = center.y - rows.start;
         rows_by_side[1] &= !(1 << level);
 
         // Steps come in the order of their first members, row by row. No branch here depends on the cells.
-        let (mut cells, mut count) = ([0; 9], 0);
+        let mut count = 0;
         for (down, band) in (-1..).zip([(1 << level) - 1, 1 << level, u64::MAX << (level + 1)]) {
             let [a, b, c] =
                 [0, 1, 2].map(|side| (rows_by_side[side] & band).trailing_zeros() * 4 + side as u32);
@@ -76,23 +88,33 @@ impl Groups {
                 count += usize::from(key < 4 * u64::BITS);
             }
         }
-        Some((cells, count))
+        Some(count)
     }
 }
 
-/// A bit for each of the first `count` values that compares so with a number.
+/// For each of some columns, a bit for each row whose value there compares so with a number.
 #[inline(always)]
-fn passing(values: &[f64], count: usize, comparison: Comparison, number: f64) -> u64 {
-    const LANES: usize = 12;
-    #[inline(always)]
-    fn bits(values: &[f64], holds: impl Fn(f64) -> bool) -> u64 {
-        values.iter().zip(0..).fold(0, |bits, (&value, place)| bits | u64::from(holds(value)) << place)
+fn passing_rows(
+    values: &[f64],
+    starts: impl DoubleEndedIterator<Item = usize>,
+    comparison: Comparison,
+    number: f64,
+) -> [u64; LANES] {
+    let [less, equal, greater] = [Comparison::LESS, Comparison::EQUAL, Comparison::GREATER]
+        .map(|case| u64::from(comparison.0 & case.0 != 0));
+    let (mut by_column, mut padded) = ([0; LANES], [f64::NAN; LANES]);
+    for start in starts.rev() {
+        let rest = &values[start..];
+        let lanes = rest.first_chunk().unwrap_or_else(|| {
+            padded[..rest.len()].copy_from_slice(rest);
+            &padded
+        });
+        for (bits, &value) in by_column.iter_mut().zip::<&[f64; LANES]>(lanes) {
+            let holds = u64::from(value < number) & less
+                | u64::from(value == number) & equal
+                | u64::from(value > number) & greater;
+            *bits = *bits << 1 | holds;
+        }
     }
-    // A fixed length becomes vector instructions.
-    let all = match (values.first_chunk::<LANES>().filter(|_| count <= LANES), comparison) {
-        (Some(lanes), Comparison::GREATER) => bits(lanes, |value| value > number),
-        (Some(lanes), Comparison::LESS) => bits(lanes, |value| value < number),
-        _ => bits(&values[..count], |value| comparison.holds(value, number)),
-    };
-    all & ((1 << count) - 1)
+    by_column
 }

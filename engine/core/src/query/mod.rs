@@ -33,7 +33,7 @@ pub use writes::{WATCHED_SLOTS, Watched};
 
 use crate::base::{Error, Limits, Result, Row, Value, Vec3, memory};
 use crate::schema::Update;
-use crate::space::{Kind, NOBODY, Occupants, Search, SearchResult, SearchResults, SpaceKind};
+use crate::space::{FewRows, Kind, NOBODY, Occupants, Search, SearchResult, SearchResults, SpaceKind};
 use crate::world::{Accessor, Attribute, Blueprint, Catalog, LinkRef, World};
 
 /// A group's number. It holds until the arena is cleared.
@@ -165,6 +165,7 @@ pub struct Groups {
     spare: SearchResults,
     spare_for: Option<(u32, f64, u64)>,
     kept: SearchResults,
+    few_rows: FewRows,
     /// Stays empty.
     none: SearchResults,
     /// What the last members were found to be worth.
@@ -313,6 +314,22 @@ impl Groups {
         self.select_within(world, group, self.radius(group))
     }
 
+    /// The same without the ways to them, where that is quicker.
+    #[inline(always)]
+    fn select_rows(&mut self, world: &World, group: GroupId) -> Option<&[Row]> {
+        let Group {
+            members: Members::Agents(kind), view: Some(ref view), listed: None, filter: NOBODY, ..
+        } = self.groups[group]
+        else {
+            return None;
+        };
+        let search =
+            Search { origin: view.origin, radius: view.radius, kind: &self.kinds[kind], asker: view.asker };
+        let rows = world.index().find_rows(&world.agents, &search, &mut self.few_rows)?;
+        self.work += rows.len();
+        Some(rows)
+    }
+
     /// Whether a group is drawn from every cell of the world.
     #[inline]
     fn is_all_cells(&self, id: GroupId) -> bool {
@@ -451,8 +468,8 @@ impl Groups {
     #[inline(always)]
     pub fn prefetch(&self, world: &World, row: Row) {
         match world.geometry().kind {
-            SpaceKind::None => world.agents.prefetch_fields(row),
-            _ => world.agents.prefetch(row),
+            SpaceKind::Continuous => world.agents.prefetch(row),
+            _ => world.agents.prefetch_fields(row),
         }
         self.prefetch_handle(row);
     }

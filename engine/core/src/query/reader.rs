@@ -46,6 +46,15 @@ impl<'a> Reader<'a> {
         matches!(self.shared, Some(Accessor::Distance))
     }
 
+    /// Where in its row every member has it, if as a number.
+    #[inline(always)]
+    pub(super) fn word(&self) -> Option<usize> {
+        match self.shared {
+            Some(&Accessor::Number(word) | &Accessor::Boolean(word)) => Some(word),
+            _ => None,
+        }
+    }
+
     /// Whether every member has it, as a vec.
     #[inline(always)]
     pub(super) fn is_vec(&self, has_view: bool) -> bool {

@@ -76,11 +76,14 @@ impl SumTree {
     #[inline]
     pub fn find(&self, mut target: f64) -> usize {
         let mut index = 0;
+        target += 0.0;
         for level in self.levels.iter().rev() {
             let Node { weights, before } = &level[index];
-            let mut way = before[1..].iter().filter(|&&sum| sum <= target).count();
+            // By their signs, which vector instructions count sooner than they do comparisons.
+            let beyond: u64 = before.iter().map(|sum| (target - sum).to_bits() >> 63).sum();
+            let mut way = (WAYS - 1).saturating_sub(beyond as usize);
             // Rounding can carry the target past the last weight.
-            while way > 0 && weights[way] == 0.0 {
+            while weights[way] == 0.0 && way > 0 {
                 way -= 1;
             }
             target -= before[way];

@@ -1,9 +1,7 @@
 //! A starting value: fixed, or drawn from a distribution.
 
-use std::sync::Arc;
-
 use super::{Distribution, FieldType};
-use crate::base::{Result, Stream, Value, Vec3};
+use crate::base::{Items, Result, Stream, Value, Vec3};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Draw {
@@ -36,7 +34,7 @@ impl Draw {
             Self::Direction { length, dimensions } => Value::Vec(stream.direction(dimensions) * length),
             Self::Choice(ref options) => Self::choose(options, stream),
             Self::Each(length, ref each) => {
-                Value::List(Arc::new((0..length).map(|_| each.sample(stream)).collect()))
+                Value::List(Items::new((0..length).map(|_| each.sample(stream)).collect()))
             }
             Self::Within { low, high, ref draw } => std::iter::from_fn(|| draw.sample_number(stream))
                 .find(|number| (low..=high).contains(number))
@@ -89,7 +87,7 @@ impl Draw {
                 _ => kind.accept(name, Value::Number(first))?,
             },
             Self::Within { .. } => kind.accept(name, Value::Number(0.0))?,
-            Self::Each(..) => check(Value::List(Arc::default()))?,
+            Self::Each(..) => check(Value::List(Items::default()))?,
             Self::Chance(_) => check(Value::Boolean(true))?,
             Self::Direction { .. } => check(Value::Vec(Vec3::X))?,
         };

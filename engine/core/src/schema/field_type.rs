@@ -2,10 +2,8 @@
 //!
 //! `script/lua/values.lua` is the same for Lua.
 
-use std::sync::Arc;
-
 use super::Digest;
-use crate::base::{AgentRef, Error, Result, Value, Vec3};
+use crate::base::{AgentRef, Error, Items, Result, Value, Vec3};
 
 /// What a field holds.
 // The hash of a world holds each type's number, so a new one goes last.
@@ -123,7 +121,7 @@ impl FieldType {
             return Ok(Value::Nil);
         }
         match argument.transpose()? {
-            None => self.accept(name, Value::List(Arc::default())),
+            None => self.accept(name, Value::List(Items::default())),
             Some(Value::List(items)) if self == Self::Map => {
                 let keys = (1..).map(|key| Value::Number(f64::from(key)));
                 Ok(Value::map(keys.zip(items.to_vec()).collect()))
@@ -142,7 +140,7 @@ impl FieldType {
             }
         }
         match &value {
-            Value::List(items) if self == Self::Map && items.is_empty() => Ok(Value::Map(Arc::default())),
+            Value::List(items) if self == Self::Map && items.is_empty() => Ok(Value::Map(Items::default())),
             _ if Self::of(&value) == self => Ok(value),
             _ => Err(Error::new(format!("`{name}` must be {}, not {}", self.described(), value.described()))),
         }
@@ -214,7 +212,7 @@ mod tests {
             FieldType::Vec => Value::Vec(Vec3::new(1.0, 2.0, 3.0)),
             FieldType::Ref => Value::Agent(AgentRef { row: 4, id: 5 }),
             FieldType::Text => Value::Text("word".into()),
-            FieldType::List => Value::List(Arc::new(vec![Value::Number(1.0)])),
+            FieldType::List => Value::List(Items::new(vec![Value::Number(1.0)])),
             FieldType::Map => Value::map(vec![(Value::Number(1.0), Value::Boolean(true))]),
         }
     }

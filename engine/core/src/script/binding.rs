@@ -11,6 +11,9 @@ use crate::query::{Comparison, WATCHED_SLOTS};
 use crate::schema::{Field, FieldType, Gene, Layout, Param, SHAPES, Species, Varying};
 use crate::world::{Agents, Blueprint, HEADER_WORDS, MOST_NETWORKS, wide_species};
 
+/// Bytes that a VM holds only to slow its collector: see `lua/tasks.lua`.
+pub const BALLAST: usize = 2 << 20;
+
 /// What the prelude gets from `require("engine")`: every declaration and number that it shares with Rust.
 pub fn engine_module(bridge: &Bridge, options: &ScriptOptions) -> mlua::Result<Table> {
     let lua = &bridge.lua;
@@ -38,6 +41,7 @@ pub fn engine_module(bridge: &Bridge, options: &ScriptOptions) -> mlua::Result<T
     let binary = kernel::Binary::NAMED.map(|(name, _)| name);
     engine.set("kernel_binary", lua.create_table_from(binary.into_iter().zip(0..))?)?;
     engine.set("samples", super::heap_layout::describe(lua)?)?;
+    engine.set("BALLAST", BALLAST)?;
     engine.set("FARTHEST", crate::base::FARTHEST)?;
     engine.set("LOADING", Mode::Loading as i32)?;
     engine.set("SIMULTANEOUS", Mode::Simultaneous as i32)?;

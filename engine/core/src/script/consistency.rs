@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use include_dir::{Dir, include_dir};
+
 use super::calls;
-use super::prelude::PRELUDE;
 use super::program::Program;
 use super::shared::{Member, Shared, cursor_members, header_members, shared_members};
 use super::vm::Vm;
@@ -13,6 +14,8 @@ use crate::schema::FieldType;
 use crate::world::Header;
 
 type Names = BTreeSet<String>;
+
+static PRELUDE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/script/lua");
 
 /// Runs Lua beside the prelude, outside the sandbox.
 fn evaluate<T: mlua::FromLuaMulti>(code: &str) -> T {

@@ -3,11 +3,11 @@
 //! Rust promises only a value's first byte. The rest is measured here, and in `lua/heap.lua`, on samples.
 
 use std::ptr::from_ref;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use mlua::{LightUserData, Lua, Table};
 
-use crate::base::{AgentRef, Value, Vec3};
+use crate::base::{AgentRef, Items, Value, Vec3};
 
 static SAMPLES: LazyLock<[Value; 5]> = LazyLock::new(|| {
     // Its length differs from its capacity, so that the two can be told apart.
@@ -17,8 +17,8 @@ static SAMPLES: LazyLock<[Value; 5]> = LazyLock::new(|| {
         Value::Number(0.0),
         Value::Agent(AgentRef { row: 0, id: 0 }),
         Value::Text("".into()),
-        Value::List(Arc::new(items)),
-        Value::Map(Arc::new(vec![(Value::Nil, Value::Nil); 5])),
+        Value::List(Items::new(items)),
+        Value::Map(Items::new(vec![(Value::Nil, Value::Nil); 5])),
     ]
 });
 

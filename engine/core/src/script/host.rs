@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicUsize;
 use super::map_changes::{MapChanges, Place};
 use super::profile::TurnTimer;
 use super::queues::Queues;
+use super::row_queue::RowQueue;
 use super::shared::{Mode, Shared};
 use super::tracer::{Buffered, Tracer};
 use crate::base::random::StreamKey;
@@ -18,6 +19,8 @@ use crate::schema::{Color, Heard, Shown, Update};
 use crate::space::{NOBODY, Routes, SpaceKind};
 use crate::tick::Contacts;
 use crate::world::{Agents, Header, LogEntry, RowStore, Timer, UserRecord, World, WriteBuffer};
+
+const MOST_FUEL_TO_KEEP_TABLES: i32 = 1000;
 
 /// What a look's functions gave for one agent. What is missing stays as the species has it.
 #[derive(Clone, Copy, Debug)]
@@ -35,11 +38,7 @@ pub struct Appearance {
 pub enum Queue {
     #[default]
     Empty,
-    /// `acts` says, by species, who has the callback.
-    Rows {
-        rows: Vec<Row>,
-        acts: Vec<bool>,
-    },
+    Rows(RowQueue),
     /// The same, kept apart so that only a profile or a trace pays for watching each turn.
     TimedRows {
         rows: Vec<Row>,
@@ -207,7 +206,9 @@ impl Host {
             let cells = if has_cells { world.geometry().lattice.cell_count() } else { 0 };
             size = world.agents.rows_in_use() + cells;
         }
+        self.end_turn();
         self.fuel_budget = (self.limits.fuel + 100 * size as u64).min(i32::MAX as u64) as i32;
+        self.shared.fuel = self.fuel_budget;
         self.shared.mode = mode;
         self.call_error = None;
         self.logged_bytes = 0;
@@ -262,17 +263,26 @@ impl Host {
         self.shared.own = rows.wrapping_add(self.shared.own_row as usize * agents.width());
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn begin_turn(&mut self, actor: Actor, stream: Stream) {
         self.actor = actor;
         self.stream = stream;
-        self.shared.fuel = self.fuel_budget;
+        self.end_turn();
+        (self.shared.fuel, self.shared.tables_taken) = (self.fuel_budget, 0);
         self.shared.turn += 1.0;
         self.groups.clear();
         (self.shared.cached_group, self.shared.cursor_count) = (0, 0);
         // It holds something only after a script has caught an error.
         if !self.stack.is_empty() {
             self.drop_leftovers();
+        }
+    }
+
+    /// A long turn may have grown its tables so far that emptying them would be slow.
+    #[inline(always)]
+    fn end_turn(&mut self) {
+        if self.shared.fuel < self.fuel_budget - MOST_FUEL_TO_KEEP_TABLES {
+            self.shared.tables_kept = 0;
         }
     }
 

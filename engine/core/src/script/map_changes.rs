@@ -4,9 +4,8 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use crate::base::{Row, Value};
+use crate::base::{Items, Row, Value};
 
 /// Moving fewer entries is as quick as noting a change.
 const FEWEST_MOVED: usize = 256;
@@ -67,7 +66,7 @@ impl MapChanges {
 
     pub fn apply(self, map: &mut Value) {
         if let Value::Map(entries) = map {
-            self.apply_to(Arc::make_mut(entries));
+            self.apply_to(Items::make_mut(entries));
         }
     }
 

@@ -21,6 +21,7 @@ mod profile;
 mod program;
 mod queues;
 mod rewrite;
+mod row_queue;
 
 mod scripts;
 mod shared;

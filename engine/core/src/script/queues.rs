@@ -4,10 +4,9 @@
 //! task ends, and the field holds an empty list meanwhile.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 
 use super::map_changes::Place;
-use crate::base::{Row, Value};
+use crate::base::{Items, Row, Value};
 
 /// Moving fewer items is as quick as noting a change.
 pub const FEWEST_MOVED: usize = 256;
@@ -51,7 +50,7 @@ impl Queues {
         let places = (first, 0)..=(last, u32::MAX);
         self.costly_changes.extract_if(places.clone(), |_, _| true).for_each(drop);
         let taken = self.moved.extract_if(places, |_, _| true);
-        taken.map(|(place, items)| (place, Value::List(Arc::new(items.into()))))
+        taken.map(|(place, items)| (place, Value::List(Items::new(items.into()))))
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {

@@ -80,6 +80,9 @@ pub struct Shared {
     /// Differs from one turn to the next.
     pub turn: f64,
     pub cached_count: u32,
+    /// How many of the spare tables this turn has taken, and how many are fit to take: see `lua/sequences.lua`.
+    pub tables_taken: u32,
+    pub tables_kept: u32,
     pub fuel: i32,
     /// Written after every call, and never read: see `native.ok`.
     pub fence: i32,
@@ -119,6 +122,8 @@ impl Shared {
         time: 0.0,
         turn: 0.0,
         cached_count: 0,
+        tables_taken: 0,
+        tables_kept: 0,
         fuel: 0,
         fence: 0,
         row_count: 0,
@@ -194,6 +199,8 @@ pub fn shared_members() -> Vec<Member> {
         time: "double time",
         turn: "double turn",
         cached_count: "int32_t cached_count",
+        tables_taken: "int32_t tables_taken",
+        tables_kept: "int32_t tables_kept",
         fuel: "int32_t fuel",
         fence: "int32_t fence",
         row_count: "int32_t row_count",

@@ -100,7 +100,7 @@ impl Vm {
             bridge,
             program,
             seen_settings: None,
-            bytes_after_collecting: 0,
+            bytes_after_collecting: binding::BALLAST,
             warnings: Vec::new(),
         })
     }
@@ -193,7 +193,8 @@ impl Vm {
 
     pub fn call(&mut self, access: Access<'_>, task: impl IntoLuaMulti) -> Result<mlua::Value> {
         let limits = self.bridge.host().limits;
-        self.bridge.lua.set_memory_limit(limits.memory_bytes()).map_err(lua_error)?;
+        // The ballast lets as much garbage gather again.
+        self.bridge.lua.set_memory_limit(limits.memory_bytes() + 2 * binding::BALLAST).map_err(lua_error)?;
         let outcome =
             self.bridge.lend(access, || self.run.call::<(bool, mlua::Value, Option<Vec<Table>>)>(task));
         // Explaining a lack of memory takes some.

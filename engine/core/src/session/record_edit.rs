@@ -1,8 +1,6 @@
 //! A command's change to one part of a record, named as in `memory[1].food` or `friends[#12].trust`.
 
-use std::sync::Arc;
-
-use crate::base::{AgentRef, Error, Result, Row, Value};
+use crate::base::{AgentRef, Error, Items, Result, Row, Value};
 use crate::schema::FieldType;
 use crate::space::Occupants;
 use crate::world::World;
@@ -52,7 +50,9 @@ impl<'a> RecordPath<'a> {
 
     fn find_in<'v>(&self, whole: &'v mut Value) -> Option<&'v mut Value> {
         let record = match whole {
-            Value::List(items) => Arc::make_mut(items).get_mut((self.key.number()? as usize).checked_sub(1)?),
+            Value::List(items) => {
+                Items::make_mut(items).get_mut((self.key.number()? as usize).checked_sub(1)?)
+            }
             Value::Map(entries) => entry(entries, &self.key),
             _ => None,
         };
@@ -61,6 +61,6 @@ impl<'a> RecordPath<'a> {
     }
 }
 
-fn entry<'a>(entries: &'a mut Arc<Vec<(Value, Value)>>, key: &Value) -> Option<&'a mut Value> {
-    Arc::make_mut(entries).iter_mut().find(|entry| entry.0 == *key).map(|entry| &mut entry.1)
+fn entry<'a>(entries: &'a mut Items<(Value, Value)>, key: &Value) -> Option<&'a mut Value> {
+    Items::make_mut(entries).iter_mut().find(|entry| entry.0 == *key).map(|entry| &mut entry.1)
 }

@@ -1,78 +1,103 @@
-//! For each cell of a board, a circular linked list of the agents on it.
+//! For each cell of a board, the agents on it.
 
+use super::NOBODY;
 use crate::base::{Row, memory};
 
 /// A circular list is entered and left without a branch, however crowded its cell.
 #[derive(Clone, Copy, Debug, Default)]
-struct Node {
+pub struct Node {
     next: u32,
     previous: u32,
 }
 
 #[derive(Clone, Debug)]
-pub struct CellLists {
+pub enum CellLists {
+    /// Where a cell holds only one: its row, or nobody.
+    Single(Vec<Row>),
     /// The cells' own links, then one for each row.
-    nodes: Vec<Node>,
-    cell_count: u32,
+    Many { nodes: Vec<Node>, cell_count: u32 },
 }
 
 impl CellLists {
-    pub fn new(cell_count: u32) -> Self {
+    pub fn new(cell_count: u32, capacity: u32) -> Self {
+        if capacity == 1 {
+            return Self::Single(memory::with_huge_pages(
+                (0..cell_count).map(|_| NOBODY),
+                cell_count as usize,
+            ));
+        }
         let nodes = (0..cell_count).map(|cell| Node { next: cell, previous: cell });
-        Self { nodes: memory::with_huge_pages(nodes, 2 * cell_count as usize), cell_count }
+        Self::Many { nodes: memory::with_huge_pages(nodes, 2 * cell_count as usize), cell_count }
     }
 
     #[inline(always)]
     pub fn insert(&mut self, row: Row, cell: u32) {
-        let node = self.cell_count + row;
-        if node as usize >= self.nodes.len() {
-            self.grow(node);
+        let (nodes, node) = match self {
+            Self::Single(rows) => return rows[cell as usize] = row,
+            Self::Many { nodes, cell_count } => (nodes, *cell_count + row),
+        };
+        if node as usize >= nodes.len() {
+            grow(nodes, node);
         }
-        let next = std::mem::replace(&mut self.nodes[cell as usize].next, node);
-        self.nodes[node as usize] = Node { next, previous: cell };
-        self.nodes[next as usize].previous = node;
+        let next = std::mem::replace(&mut nodes[cell as usize].next, node);
+        nodes[node as usize] = Node { next, previous: cell };
+        nodes[next as usize].previous = node;
     }
 
-    #[cold]
-    fn grow(&mut self, last: u32) {
-        memory::resize(&mut self.nodes, last as usize + 1, Node::default());
-    }
-
-    #[inline]
-    pub fn remove(&mut self, row: Row) {
-        let Node { next, previous } = self.nodes[(self.cell_count + row) as usize];
-        self.nodes[previous as usize].next = next;
-        self.nodes[next as usize].previous = previous;
+    #[inline(always)]
+    pub fn remove(&mut self, row: Row, cell: u32) {
+        match self {
+            // In a swap, or among simultaneous moves, another may have come already.
+            Self::Single(rows) if rows[cell as usize] != row => {}
+            Self::Single(rows) => rows[cell as usize] = NOBODY,
+            Self::Many { nodes, cell_count } => {
+                let Node { next, previous } = nodes[(*cell_count + row) as usize];
+                nodes[previous as usize].next = next;
+                nodes[next as usize].previous = previous;
+            }
+        }
     }
 
     #[inline(always)]
     pub fn prefetch_cell(&self, cell: usize) {
-        memory::prefetch(&self.nodes, cell);
+        match self {
+            Self::Single(rows) => memory::prefetch(rows, cell),
+            Self::Many { nodes, .. } => memory::prefetch(nodes, cell),
+        }
     }
 
     #[inline(always)]
     pub fn prefetch_row(&self, row: Row) {
-        memory::prefetch(&self.nodes, (self.cell_count + row) as usize);
+        if let Self::Many { nodes, cell_count } = self {
+            memory::prefetch(nodes, (cell_count + row) as usize);
+        }
     }
 
     #[inline(always)]
     pub fn is_occupied(&self, cell: u32) -> bool {
-        self.nodes[cell as usize].next != cell
-    }
-
-    #[inline(always)]
-    pub fn first(&self, cell: u32) -> Option<Row> {
-        self.nodes[cell as usize].next.checked_sub(self.cell_count)
+        match self {
+            Self::Single(rows) => rows[cell as usize] != NOBODY,
+            Self::Many { nodes, .. } => nodes[cell as usize].next != cell,
+        }
     }
 
     /// In an order that depends on how they came.
-    #[inline]
+    #[inline(always)]
     pub fn on(&self, cell: u32) -> impl Iterator<Item = Row> {
-        let mut node = self.nodes[cell as usize].next;
-        std::iter::from_fn(move || {
-            let row = node.checked_sub(self.cell_count)?;
-            node = self.nodes[node as usize].next;
-            Some(row)
+        let row_of =
+            |nodes: &[Node], cell_count: u32, node: u32| nodes[node as usize].next.checked_sub(cell_count);
+        let first = match self {
+            Self::Single(rows) => Some(rows[cell as usize]).filter(|&row| row != NOBODY),
+            Self::Many { nodes, cell_count } => row_of(nodes, *cell_count, cell),
+        };
+        std::iter::successors(first, move |row| match self {
+            Self::Single(_) => None,
+            Self::Many { nodes, cell_count } => row_of(nodes, *cell_count, cell_count + row),
         })
     }
+}
+
+#[cold]
+fn grow(nodes: &mut Vec<Node>, last: u32) {
+    memory::resize(nodes, last as usize + 1, Node::default());
 }

@@ -12,8 +12,11 @@ use super::cell_counts::CellCounts;
 use super::cell_lists::CellLists;
 use super::stencil::{Stencil, WIDEST};
 use super::vacancies::Vacancies;
-use super::{Geometry, Lattice, Occupants, Search, SearchResult, SearchResults, board_coordinates};
+use super::{Geometry, Lattice, NOBODY, Occupants, Search, SearchResult, SearchResults, board_coordinates};
 use crate::base::{Row, SpeciesId, Stream, Vec3};
+
+/// Room for the rows on the cells round one.
+pub type FewRows = [Row; 32];
 
 /// What is known about one species, or about everyone.
 #[derive(Clone, Debug)]
@@ -44,8 +47,8 @@ impl Occupancy {
     #[inline(always)]
     fn record_move(&mut self, row: Row, from: Option<u32>, to: Option<u32>) {
         if let Some(lists) = self.lists.get_mut() {
-            if from.is_some() {
-                lists.remove(row);
+            if let Some(cell) = from {
+                lists.remove(row, cell);
             }
             if let Some(cell) = to {
                 lists.insert(row, cell);
@@ -66,16 +69,16 @@ impl Occupancy {
         rows.map(|row| (row, lattice.cell(board_coordinates(agents.position(row)))))
     }
 
-    #[inline]
-    fn lists(&self, lattice: &Lattice, agents: &impl Occupants) -> &CellLists {
+    #[inline(always)]
+    fn lists(&self, board: &CellIndex, agents: &impl Occupants) -> &CellLists {
         self.lists.get_or_init(|| {
-            let mut lists = CellLists::new(lattice.cell_count() as u32);
-            self.places(lattice, agents).for_each(|(row, cell)| lists.insert(row, cell));
+            let mut lists = CellLists::new(board.lattice.cell_count() as u32, board.capacity);
+            self.places(&board.lattice, agents).for_each(|(row, cell)| lists.insert(row, cell));
             lists
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn counts(&self, board: &CellIndex, agents: &impl Occupants) -> &CellCounts {
         self.counts.get_or_init(|| {
             CellCounts::new(
@@ -103,13 +106,16 @@ impl CellIndex {
     /// None near an edge.
     #[inline(always)]
     pub fn stencil(&self, center: IVec2, reach: i32) -> Option<&Stencil> {
-        let known = self.stencils.get(reach as usize).filter(|_| self.lattice.is_inland(center, reach))?;
+        let known = self.stencils.get(reach as usize)?;
+        if !self.lattice.is_inland(center, reach) {
+            return None;
+        }
         let both =
             known.get_or_init(|| [false, true].map(|is_odd| Stencil::new(&self.lattice, reach, is_odd)));
         Some(&both[center.y as usize & 1])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn occupant_count(&self, agents: &impl Occupants, cell: u32) -> u32 {
         self.everyone.counts(self, agents).on(cell as usize)
     }
@@ -124,6 +130,9 @@ impl CellIndex {
         self.by_species[species].record_move(row, from, to);
         self.everyone.record_move(row, from, to);
         let Some(counts) = self.everyone.counts.get_mut() else { return };
+        if self.empty.get().is_none() && self.with_room.get().is_none() {
+            return;
+        }
         for (set, full) in [(&mut self.empty, 1), (&mut self.with_room, self.capacity)] {
             if let Some(set) = set.get_mut() {
                 let opened = from.filter(|&cell| counts.on(cell as usize) + 1 == full);
@@ -196,8 +205,8 @@ impl CellIndex {
     ) {
         let (lattice, center) = (&self.lattice, board_coordinates(search.origin));
         let (lists, is_mixed) = match *search.kind.species() {
-            [only] => (self.by_species[only].lists(lattice, agents), false),
-            _ => (self.everyone.lists(lattice, agents), true),
+            [only] => (self.by_species[only].lists(self, agents), false),
+            _ => (self.everyone.lists(self, agents), true),
         };
         let is_wanted = |row| row != search.asker && (!is_mixed || search.kind.contains(agents.species(row)));
         let (reach, own) = (lattice.reach(search.radius), lattice.cell(center));
@@ -213,11 +222,11 @@ impl CellIndex {
             });
         };
         // Where most cells are taken, it is quicker to copy every way than to pick some.
-        if self.capacity == 1
+        if let CellLists::Single(rows) = lists
             && !is_mixed
             && 4 * agents.member_count(search.kind.species()[0]) > lattice.cell_count()
         {
-            let row_at = |shift: u32| lists.first(own.wrapping_add(shift)).unwrap_or(search.asker);
+            let row_at = |shift: u32| rows[own.wrapping_add(shift) as usize];
             return results.append_occupants(ways, row_at, search.asker);
         }
         for (first, shifts) in (0..).step_by(64).zip(ways.indexes().chunks(64)) {
@@ -233,36 +242,36 @@ impl CellIndex {
         }
     }
 
-    /// The one that [`Stream::pick`] would take of what [`Self::find`] finds, if no cell can hold two.
+    /// The rows that [`Self::find`] finds, if no cell can hold two and the cells are few.
     #[inline(always)]
-    pub fn pick(
+    pub fn find_rows<'a>(
         &self,
         agents: &impl Occupants,
         search: &Search<'_>,
-        stream: &mut Stream,
-    ) -> Option<Option<Row>> {
+        rows: &'a mut FewRows,
+    ) -> Option<&'a [Row]> {
         let (lattice, center) = (&self.lattice, board_coordinates(search.origin));
         let (&[only], 1) = (search.kind.species(), self.capacity) else { return None };
-        let stencil = self.stencil(center, lattice.reach(search.radius));
-        let shifts = stencil.map(|stencil| stencil.ways.indexes()).filter(|shifts| shifts.len() <= 64)?;
-        let (lists, own) = (self.by_species[only].lists(lattice, agents), lattice.cell(center));
-        let row_at = |shift: u32| lists.first(own.wrapping_add(shift)).filter(|&row| row != search.asker);
-        let mut found =
-            shifts.iter().rev().fold(0_u64, |bits, &shift| bits << 1 | u64::from(row_at(shift).is_some()));
-        let count = found.count_ones() as usize;
-        let rank = if count > 1 { stream.below(count) } else { 0 };
-        // As many turns whatever the rank, so that no branch depends on the draw.
-        for passed in 1..count {
-            found &= found - u64::from(passed <= rank);
+        let shifts = self.stencil(center, lattice.reach(search.radius))?.ways.indexes();
+        if shifts.len() > rows.len() {
+            return None;
         }
-        Some(shifts.get(found.trailing_zeros() as usize).and_then(|&shift| row_at(shift)))
+        let CellLists::Single(occupants) = self.by_species[only].lists(self, agents) else { return None };
+        let (own, asker, mut count) = (lattice.cell(center), search.asker, 0);
+        for &shift in shifts {
+            // Write each and keep some: a branch here would be a coin toss to the processor.
+            let row = occupants[own.wrapping_add(shift) as usize];
+            rows[count % rows.len()] = row;
+            count += usize::from((row != asker) & (row != NOBODY));
+        }
+        Some(&rows[..count])
     }
 
     /// Whether a species is absent from the cell at a place.
     #[inline(always)]
     pub fn lacks(&self, agents: &impl Occupants, species: SpeciesId, place: Vec3) -> bool {
-        let lists = self.by_species[species].lists(&self.lattice, agents);
-        lists.on(self.lattice.cell(board_coordinates(place))).next().is_none()
+        let lists = self.by_species[species].lists(self, agents);
+        !lists.is_occupied(self.lattice.cell(board_coordinates(place)))
     }
 
     /// How many of a kind stand within reach, the asker among them, without visiting any.

@@ -1,6 +1,6 @@
 //! The shape of a world: its places, its edges, and the ways between places.
 
-use glam::{BVec3, IVec2};
+use glam::IVec2;
 
 use super::edges::wrap;
 use super::lattice::nearest_whole;
@@ -118,17 +118,24 @@ impl Geometry {
                 let place = point.clamp(Vec3::ZERO, last);
                 (place, place == point)
             }
-            Edges::Mixed => self.confine_each_axis(point, last),
+            Edges::Mixed => {
+                let x = self.confine_along(0, point.x, last.x);
+                let y = self.confine_along(1, point.y, last.y);
+                let z = self.confine_along(2, point.z, last.z);
+                (Vec3::new(x.0, y.0, z.0), x.1 && y.1 && z.1)
+            }
         }
     }
 
+    /// One part at a time comes back in registers. A vec would send every kind of edge through memory.
     #[cold]
     #[inline(never)]
-    fn confine_each_axis(&self, point: Vec3, last: Vec3) -> (Vec3, bool) {
-        let point = self.wrapped(point);
-        let is_closed = BVec3::from(self.axes.map(Edges::is_closed));
-        let place = Vec3::select(is_closed, point.clamp(Vec3::ZERO, last), point);
-        (place, place == point)
+    fn confine_along(&self, axis: usize, part: f64, last: f64) -> (f64, bool) {
+        match self.axes[axis] {
+            Edges::Wrap => (wrap(part, self.size[axis]), true),
+            edges if edges.is_closed() => (part.max(0.0).min(last), (0.0..=last).contains(&part)),
+            _ => (part, true),
+        }
     }
 
     /// A point, brought round each edge that wraps. It may still lie beyond others.
@@ -173,6 +180,18 @@ impl Geometry {
         }
     }
 
+    /// The same on a grid, from one cell towards another.
+    #[inline(always)]
+    pub fn step_towards(&self, from: IVec2, to: IVec2) -> IVec2 {
+        let way = self.lattice.steps_between(from, to);
+        let sign = |part: i32| i32::from(part > 0) - i32::from(part < 0);
+        match self.lattice.tiling {
+            Tiling::Square4 if way.x.abs() >= way.y.abs() => IVec2::X * sign(way.x),
+            Tiling::Square4 => IVec2::Y * sign(way.y),
+            _ => IVec2::new(sign(way.x), sign(way.y)),
+        }
+    }
+
     /// The offset to a neighbouring cell of a board, or else a unit vector, each as likely as another.
     #[inline]
     pub fn random_step(&self, stream: &mut Stream) -> Vec3 {
@@ -195,9 +214,8 @@ impl Geometry {
         if self.kind != SpaceKind::Continuous {
             return Some(self.lattice.cell(board_coordinates(place)));
         }
-        let inside = |axis: usize| (0.0..=self.size[axis]).contains(&place[axis]);
         let last = IVec2::new(self.lattice.columns - 1, self.lattice.rows - 1);
-        (inside(0) && inside(1))
+        ((0.0..=self.size.x).contains(&place.x) && (0.0..=self.size.y).contains(&place.y))
             .then(|| self.lattice.cell((place.truncate() / self.cell_size).as_ivec2().min(last)))
     }
 

@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::box_tree::BoxTree;
 use super::buckets::{BucketIndex, StripRange};
-use super::cells::CellIndex;
+use super::cells::{CellIndex, FewRows};
 use super::{
     Geometry, Kind, Occupants, SearchResult, SearchResults, SpaceKind, board_coordinates, squared_limit,
 };
@@ -259,8 +259,16 @@ impl Index {
     /// An agent has come to a place, by birth or by moving.
     #[inline(always)]
     fn tell_tree(&mut self, row: Row, species: SpeciesId, to: Vec3) {
+        if self.trees.get_mut().is_some() {
+            self.tell_built_tree(row, species, to.x, to.y, to.z);
+        }
+    }
+
+    /// It takes parts, since a vec would go by way of memory even where there is no tree.
+    #[inline(never)]
+    fn tell_built_tree(&mut self, row: Row, species: SpeciesId, x: f64, y: f64, z: f64) {
         if let Some(trees) = self.trees.get_mut()
-            && trees[species].get_mut().is_some_and(|tree| !tree.follow(row, to))
+            && trees[species].get_mut().is_some_and(|tree| !tree.follow(row, Vec3::new(x, y, z)))
         {
             trees[species].take();
         }
@@ -304,15 +312,20 @@ impl Index {
         }
     }
 
-    /// One at random of those that a search would find, where that is quicker than finding them.
+    /// The rows that a search would find, where they are quicker to find without the ways to them.
     #[inline(always)]
-    pub fn quick_pick(
+    pub fn find_rows<'a>(
         &self,
         agents: &impl Occupants,
         search: &Search<'_>,
-        stream: &mut Stream,
-    ) -> Option<Option<Row>> {
-        self.board().filter(|_| !has_more_cells_than_agents(agents, search))?.pick(agents, search, stream)
+        rows: &'a mut FewRows,
+    ) -> Option<&'a [Row]> {
+        match &self.store {
+            Store::Board(cells) if !has_more_cells_than_agents(agents, search) => {
+                cells.find_rows(agents, search, rows)
+            }
+            _ => None,
+        }
     }
 
     /// For searching outward: the radius to start with, and that beyond which widening by steps
@@ -349,10 +362,16 @@ impl Index {
 
     #[inline]
     pub fn has_room(&self, agents: &impl Occupants, place: Vec3) -> bool {
-        let fits = |capacity| {
-            self.occupant_count(agents, cell(&self.geometry, place)).is_none_or(|count| count < capacity)
+        self.has_room_on_board(agents, board_coordinates(place))
+    }
+
+    /// The same by coordinates.
+    #[inline(always)]
+    pub fn has_room_on_board(&self, agents: &impl Occupants, at: IVec2) -> bool {
+        let (Some(capacity), Store::Board(cells)) = (self.geometry.capacity, &self.store) else {
+            return true;
         };
-        self.geometry.capacity.is_none_or(fits)
+        cells.occupant_count(agents, self.geometry.lattice.cell(at)) < capacity
     }
 
     pub fn random_vacant_cell(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<u32> {
@@ -378,7 +397,7 @@ impl Index {
         // On a narrower torus two directions can lead to one cell, which would double its chance.
         if lattice.has_distinct_neighbors()
             && let Some(to) = lattice.resolve(tried)
-            && self.has_room(agents, to.as_dvec2().extend(0.0))
+            && self.has_room_on_board(agents, to)
         {
             return Some(to);
         }

@@ -158,6 +158,12 @@ impl Lattice {
         (Vec3::new(across.into(), down.into(), 0.0), steps)
     }
 
+    /// The columns and rows of the shortest way between two square cells.
+    #[inline(always)]
+    pub fn steps_between(&self, from: IVec2, to: IVec2) -> IVec2 {
+        IVec2::new(self.shortest(0, to.x - from.x, self.columns), self.shortest(1, to.y - from.y, self.rows))
+    }
+
     #[inline]
     fn shortest(&self, axis: usize, difference: i32, length: i32) -> i32 {
         if self.edges[axis] == Edges::Wrap && 2 * difference.abs() > length {

@@ -1,6 +1,6 @@
 //! What a search has found, kept as an array for each part, so that it can be worked on several at a time.
 
-use super::squared_limit;
+use super::{NOBODY, squared_limit};
 use crate::base::Vec3;
 
 /// How many are worked on at a time. Sums are grouped by it on every processor, so it is part of
@@ -144,7 +144,7 @@ impl SearchResults {
         }
     }
 
-    /// Adds a flat world's `ways`, each with the row that its index leads to, unless that is `left_out`.
+    /// Adds a flat world's `ways`, each with the row that its index leads to, unless that is nobody or `left_out`.
     #[inline(always)]
     pub(super) fn append_occupants(&mut self, ways: &Self, row_at: impl Fn(u32) -> u32, left_out: u32) {
         self.reserve(ways.len);
@@ -156,7 +156,7 @@ impl SearchResults {
             let row = row_at(way.index);
             (x[kept], y[kept], squares[kept], indexes[kept]) =
                 (way.offset.x, way.offset.y, way.distance_squared, row);
-            kept += usize::from(row != left_out);
+            kept += usize::from((row != left_out) & (row != NOBODY));
         }
         self.len += kept;
     }

@@ -130,7 +130,30 @@ fn sort(world: &World, rows: &mut [Row]) {
             value => (0.0 + value, index),
         };
         let mut ranked: Vec<(f64, Row)> = rows.iter().map(rank).collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        rows.iter_mut().zip(ranked).for_each(|(row, ranked)| *row = ranked.1);
+        if !sort_by_counting(&ranked, rows) {
+            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+            rows.iter_mut().zip(ranked).for_each(|(row, ranked)| *row = ranked.1);
+        }
     }
+}
+
+/// The same in linear time, if the ranks are whole and close together, as ages are. Says whether they were.
+fn sort_by_counting(ranked: &[(f64, Row)], rows: &mut [Row]) -> bool {
+    let (mut least, mut most, mut are_whole) = (i32::MAX, i32::MIN, true);
+    for &(rank, _) in ranked {
+        (least, most) = (least.min(rank as i32), most.max(rank as i32));
+        are_whole &= f64::from(rank as i32) == rank;
+    }
+    if !are_whole || most.abs_diff(least) as usize > 4 * rows.len() {
+        return false;
+    }
+    let bin = |rank: f64| (rank as i32).abs_diff(least) as usize;
+    let mut starts = vec![0_u32; bin(most.into()) + 2];
+    ranked.iter().for_each(|&(rank, _)| starts[bin(rank) + 1] += 1);
+    (1..starts.len()).for_each(|later| starts[later] += starts[later - 1]);
+    for &(rank, row) in ranked {
+        rows[starts[bin(rank)] as usize] = row;
+        starts[bin(rank)] += 1;
+    }
+    true
 }

@@ -1,9 +1,7 @@
 //! Reading and writing an agent's alleles, and keeping what they express in step with them.
 
-use std::sync::Arc;
-
 use super::{Record, RecordMut, World};
-use crate::base::{Result, Row, Value};
+use crate::base::{Items, Result, Row, Value};
 use crate::genetics;
 use crate::schema::{DiploidGene, Field, Layout, MALE, Species};
 use crate::space::Occupants;
@@ -40,7 +38,7 @@ impl RecordMut<'_> {
     /// Sets a gene as a script does: to the nearest value that it allows.
     pub fn set_gene(&mut self, species: &Species, field: usize, value: Value) -> Result<()> {
         let value = match species.architecture.diploid_gene(field) {
-            Some(gene) => Value::List(Arc::new(gene.genotype(value)?)),
+            Some(gene) => Value::List(Items::new(gene.genotype(value)?)),
             None => value,
         };
         let field = &species.layout.fields[species.architecture.inherited_field(field)];
@@ -60,7 +58,7 @@ impl RecordMut<'_> {
         let mut alleles = self.reading().alleles(species, gene).to_vec();
         let changed = if field == gene.alleles { index..index + 1 } else { 2 * index..2 * index + 2 };
         alleles[changed].fill(value);
-        self.set_gene(species, field, Value::List(Arc::new(alleles)))
+        self.set_gene(species, field, Value::List(Items::new(alleles)))
     }
 }
 
@@ -89,7 +87,7 @@ impl World {
                 && !was_there(field)
                 && let Ok(alleles) = gene.genotype(self.agents.record(row).get(expressed))
             {
-                self.agents.record_mut(row).set(field, field.bounded(Value::List(Arc::new(alleles))));
+                self.agents.record_mut(row).set(field, field.bounded(Value::List(Items::new(alleles))));
             }
         }
         self.express(row);

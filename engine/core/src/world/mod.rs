@@ -67,7 +67,7 @@ pub use settings::{Setting, Settings};
 pub use write_buffer::WriteBuffer;
 
 use crate::base::random::StreamKey;
-use crate::base::{Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, memory};
+use crate::base::{Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, memory, vectors};
 use crate::genetics::Lineage;
 use crate::landscape::Landscape;
 use crate::schema::Heard;
@@ -286,8 +286,7 @@ impl World {
     pub fn relocate(&mut self, row: Row, to: Vec3) {
         let header = self.agents.header_mut(row);
         let (from, species) = (header.position, header.species.into());
-        // Part by part: a whole vec would be read back from the stack too soon after its parts were written.
-        (header.position.x, header.position.y, header.position.z) = (to.x, to.y, to.z);
+        vectors::store(&mut header.position, to);
         self.index.shift(&self.agents, row, species, from, to);
         self.changes += 1;
     }
@@ -309,7 +308,7 @@ impl World {
         let from = board_coordinates(position);
         match self.geometry().lattice.resolve(from + step) {
             Some(to) if to == from => true,
-            Some(to) if self.has_room(to.as_dvec2().extend(0.0)) => {
+            Some(to) if self.index.has_room_on_board(&self.agents, to) => {
                 self.relocate_on_board(row, species.into(), from, to);
                 true
             }
@@ -319,14 +318,13 @@ impl World {
 
     #[inline(always)]
     fn relocate_on_board(&mut self, row: Row, species: SpeciesId, from: IVec2, to: IVec2) {
-        let position = &mut self.agents.header_mut(row).position;
-        (position.x, position.y) = (to.x.into(), to.y.into());
+        vectors::store(&mut self.agents.header_mut(row).position, to.as_dvec2().extend(0.0));
         self.index.shift_on_board(row, species, from, to);
         self.changes += 1;
     }
 
     /// Says whether the agent was alive. It stays readable until the dead are cleared.
-    #[inline]
+    #[inline(always)]
     pub fn kill(&mut self, row: Row, cause: &[u8]) -> bool {
         let &Header { position, species, alive: 1, .. } = self.agents.header(row) else { return false };
         let species = usize::from(species);
@@ -344,7 +342,7 @@ impl World {
         }
         let causes = &mut self.deaths[species];
         let cause = if causes.len() < MOST_CAUSES { cause } else { known_or_other(causes, cause) };
-        match causes.iter_mut().find(|(known, _)| known.as_bytes() == cause) {
+        match causes.iter_mut().find(|(known, _)| is_same_text(known.as_bytes(), cause)) {
             Some((_, count)) => *count += 1,
             None => causes.push((String::from_utf8_lossy(cause).into(), 1)),
         }
@@ -401,6 +399,13 @@ impl World {
         let of_links = self.links.iter().flat_map(Links::heap_values);
         self.agents.heap_values().chain(&self.state_heap_values).chain(of_links)
     }
+}
+
+/// A cause is a few letters, which a call to compare them would take longer over.
+#[inline(always)]
+fn is_same_text(a: &[u8], b: &[u8]) -> bool {
+    let ends = |text: &[u8]| Some([*text.first_chunk::<4>()?, *text.last_chunk::<4>()?]);
+    a.len() == b.len() && if (4..=8).contains(&a.len()) { ends(a) == ends(b) } else { a == b }
 }
 
 fn known_or_other<'a>(causes: &[(SmolStr, u64)], cause: &'a [u8]) -> &'a [u8] {

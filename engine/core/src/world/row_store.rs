@@ -1,5 +1,7 @@
 //! Rows of numbers, which Lua reads and writes in place.
 
+use std::mem::offset_of;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::wide_records::{Starts, WideRecords, wide_species};
@@ -23,6 +25,9 @@ pub struct Header {
 }
 
 pub const HEADER_WORDS: usize = size_of::<Header>() / size_of::<f64>();
+
+/// A row of so many seldom lies across three lines of the cache.
+const WORDS_IN_TWO_LINES: usize = 10;
 
 /// Rows of one width: a header, then the declared fields, and heap values for what has no fixed size.
 #[derive(Clone, Debug, Default)]
@@ -147,7 +152,7 @@ impl RowStore {
         &bytemuck::cast_slice(&self.words[start..start + HEADER_WORDS])[0]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn header_mut(&mut self, row: Row) -> &mut Header {
         let start = row as usize * self.width();
         &mut bytemuck::cast_slice_mut(&mut self.words[start..start + HEADER_WORDS])[0]
@@ -182,6 +187,10 @@ impl RowStore {
     pub fn prefetch(&self, row: Row) {
         memory::prefetch(&self.words, row as usize * self.width());
         memory::prefetch(&self.words, (row as usize + 1) * self.width() - 1);
+        if self.width() > WORDS_IN_TWO_LINES {
+            let within = |word: usize| row as usize * self.width() + word.min(self.width() - 1);
+            [8, 16, 24].into_iter().for_each(|word| memory::prefetch(&self.words, within(word)));
+        }
         if self.heap_width > 0 {
             memory::prefetch(&self.heap_values, row as usize * self.heap_width as usize);
             memory::prefetch(&self.heap_values, (row as usize + 1) * self.heap_width as usize - 1);
@@ -202,19 +211,35 @@ impl RowStore {
         }
     }
 
-    /// Starts to fetch a row's lists and maps, or with `is_deep`, their first items. Each needs the step before it.
-    #[inline(never)]
-    pub fn prefetch_lists(&self, row: Row, is_deep: bool) {
-        for value in self.record(row).heap_values {
+    /// The same for a row that a reference leads to, of whose header only the id is read.
+    #[inline(always)]
+    pub fn prefetch_referred(&self, row: Row) {
+        memory::prefetch(
+            &self.words,
+            row as usize * self.width() + offset_of!(Header, id) / size_of::<f64>(),
+        );
+        self.prefetch_fields(row);
+    }
+
+    /// Starts to fetch where a row's lists and maps keep their items.
+    #[inline(always)]
+    pub fn prefetch_lists(&self, row: Row) {
+        for value in &self.heap_values[self.ranges(row).1] {
             match value {
-                Value::List(items) if is_deep => {
-                    (0..items.len().min(12)).step_by(2).for_each(|at| memory::prefetch(items, at))
-                }
                 Value::List(items) => memory::prefetch(std::slice::from_ref(&**items), 0),
-                Value::Map(entries) if is_deep => {
-                    (0..entries.len().min(20)).for_each(|at| memory::prefetch(entries, at))
-                }
                 Value::Map(entries) => memory::prefetch(std::slice::from_ref(&**entries), 0),
+                _ => {}
+            }
+        }
+    }
+
+    /// Starts to fetch the first of those items.
+    #[inline(always)]
+    pub fn prefetch_items(&self, row: Row) {
+        for value in &self.heap_values[self.ranges(row).1] {
+            match value {
+                Value::List(items) => memory::prefetch_first::<_, 6>(items),
+                Value::Map(entries) => memory::prefetch_first::<_, 16>(entries),
                 _ => {}
             }
         }
@@ -249,17 +274,22 @@ impl RowStore {
         Record { words: &self.words[words][HEADER_WORDS..], heap_values: &self.heap_values[heap_values] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn record_mut(&mut self, row: Row) -> RecordMut<'_> {
         if self.is_wide(row) {
-            let (species, starts) = self.wide_place(row);
-            return self.wide.record_mut(species, starts);
+            return self.wide_record_mut(row);
         }
         let (words, heap_values) = self.ranges(row);
         RecordMut {
             words: &mut self.words[words][HEADER_WORDS..],
             heap_values: &mut self.heap_values[heap_values],
         }
+    }
+
+    #[inline(never)]
+    fn wide_record_mut(&mut self, row: Row) -> RecordMut<'_> {
+        let (species, starts) = self.wide_place(row);
+        self.wide.record_mut(species, starts)
     }
 
     #[inline]

@@ -1,11 +1,9 @@
 //! What one thread's agents have done to themselves in a simultaneous step, while everyone reads the originals.
 
-use std::sync::Arc;
-
 use smol_str::SmolStr;
 
 use super::{HEADER_WORDS, RowStore, TimerChange, World};
-use crate::base::{Row, ThreadPool, Value, Vec3};
+use crate::base::{Items, Row, ThreadPool, Value, Vec3};
 use crate::space::Move;
 
 /// The position and the velocity, which open a row. The rest of its header cannot change.
@@ -93,10 +91,10 @@ impl WriteBuffer {
     pub fn append(&mut self, slot: usize, item: Value) {
         match (self.find_appended(slot), &mut self.store.record_mut(0).heap_values[slot], self.open) {
             (Some(index), ..) => self.appended[index].2.push(item),
-            (None, Value::List(items), Some(row)) if Arc::strong_count(items) > 1 => {
+            (None, Value::List(items), Some(row)) if Items::strong_count(items) > 1 => {
                 self.appended.push((row, slot, vec![item]));
             }
-            (None, Value::List(items), _) => Arc::make_mut(items).push(item),
+            (None, Value::List(items), _) => Items::make_mut(items).push(item),
             _ => {}
         }
     }
@@ -128,7 +126,7 @@ impl WriteBuffer {
 
 fn extend(list: &mut Value, more: Vec<Value>) {
     if let Value::List(items) = list {
-        Arc::make_mut(items).extend(more);
+        Items::make_mut(items).extend(more);
     }
 }
 

@@ -193,7 +193,7 @@ lua_calls!(
             }
             if let (Members::Agents(_), Some(row), 1..) = (members, picked, world.agents.heap_width()) {
                 // The script is likely to read its lists next.
-                world.agents.prefetch_lists(row, true);
+                world.agents.prefetch_items(row);
             }
             Ok(member_code(members, picked))
         })

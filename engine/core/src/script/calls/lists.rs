@@ -1,13 +1,12 @@
 //! Changing lists in fields. The prelude has checked each index, which counts from 0.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use super::memory;
 use super::values::{
     WORLD, charge_for_copy, check_item, field_with_choices, heap_value_mut, pop, record_mut,
 };
-use crate::base::{Error, Result, Row, Value};
+use crate::base::{AgentRef, Error, Items, Result, Row, Value};
 use crate::schema::{Field, FieldType, Gene, Role};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
@@ -79,22 +78,51 @@ lua_calls!(
         index: u32,
         value: f64,
     ) -> Result<f64> {
-        let is_checked =
-            listed_gene(world_ref, row, slot).is_some() || field_with_choices(world_ref, row, slot).is_some();
-        if host.shared.is_buffered(row) || is_checked || host.queues.get((row, slot)).is_some() {
-            return Ok(0.0);
-        }
-        host.burn(8)?;
-        memory::charge(host, world_ref, size_of::<Value>())?;
-        let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
-        let Some(items) = Arc::get_mut(items) else { return Ok(0.0) };
-        match items.get_mut(index as usize) {
-            Some(item) => *item = Value::Number(value),
-            None => items.push(Value::Number(value)),
-        }
-        Ok(1.0)
+        put_plainly(host, world_ref, (row, slot), index, || Value::Number(value))
+    }
+
+    /// The same for an agent.
+    fn put_agent(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        index: u32,
+        its_row: Row,
+        id: f64,
+    ) -> Result<f64> {
+        put_plainly(host, world_ref, (row, slot), index, || {
+            Value::Agent(AgentRef { row: its_row, id: id as i64 as u64 })
+        })
     }
 );
+
+/// The item is made where it is to lie: a copy of it would stall until every earlier store was done.
+#[inline(always)]
+fn put_plainly(
+    host: &mut Host,
+    world_ref: &mut WorldRef,
+    (row, slot): Place,
+    index: u32,
+    item: impl Fn() -> Value,
+) -> Result<f64> {
+    let is_checked =
+        listed_gene(world_ref, row, slot).is_some() || field_with_choices(world_ref, row, slot).is_some();
+    if host.shared.is_buffered(row) || is_checked || host.queues.get((row, slot)).is_some() {
+        return Ok(0.0);
+    }
+    host.burn(8)?;
+    memory::charge(host, world_ref, size_of::<Value>())?;
+    charge_for_copy(host, world_ref, row, slot)?;
+    let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
+    let items = Items::make_mut(items);
+    if index as usize >= items.len() {
+        items.push(Value::Nil);
+    }
+    let last = items.len() - 1;
+    items[last.min(index as usize)] = item();
+    Ok(1.0)
+}
 
 /// Puts the queues of some rows back in their fields.
 pub fn restore_queues(host: &mut Host, world: &mut World, rows: [Row; 2]) {
@@ -152,7 +180,7 @@ fn edit(host: &mut Host, world_ref: &mut WorldRef, place @ (row, slot): Place, e
     }
     charge_for_copy(host, world_ref, row, slot)?;
     let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
-    let moved = edit.apply(Arc::make_mut(items));
+    let moved = edit.apply(Items::make_mut(items));
     if moved >= FEWEST_MOVED {
         consider_queueing(host, world_ref, place)?;
     }
@@ -167,7 +195,7 @@ fn consider_queueing(host: &mut Host, world_ref: &mut WorldRef, place @ (row, sl
         && host.queues.note_costly_change(place)
         && let Value::List(items) = heap_value_mut(host, world_ref, row, slot)?
     {
-        let items = std::mem::take(Arc::make_mut(items));
+        let items = std::mem::take(Items::make_mut(items));
         host.queues.insert(place, items);
         host.shared.has_queues = true;
     }

@@ -1,13 +1,12 @@
 //! Maps in fields. A key comes from Lua as a tag with a number, a text, or an agent's id.
 
 use std::cmp::Ordering;
-use std::sync::Arc;
 
 use super::values::{
     WORLD, charge_for_copy, check_item, field_with_choices, for_lua, give, heap_value, heap_value_mut, pop,
     return_value,
 };
-use crate::base::{AgentRef, Result, Row, Value};
+use crate::base::{AgentRef, Items, Result, Row, Value};
 use crate::schema::FieldType;
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
@@ -73,7 +72,7 @@ lua_calls!(
         let (key, near) = (Key::new(tag, number, text), host.last_entry);
         let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
         let Ok(index) = key.find(entries, near) else { return Ok(0.0) };
-        let Some(Value::Number(held)) = Arc::get_mut(entries).map(|entries| &mut entries[index].1) else {
+        let Some(Value::Number(held)) = Items::get_mut(entries).map(|entries| &mut entries[index].1) else {
             return Ok(0.0);
         };
         *held = value;
@@ -96,7 +95,7 @@ lua_calls!(
         let moved = match heap_value_mut(host, world_ref, row, slot)? {
             Value::Map(entries) => {
                 let waiting = can_wait.then_some((&mut waiting, (row, slot)));
-                map_changes::set(Arc::make_mut(entries), (key, value), waiting)
+                map_changes::set(Items::make_mut(entries), (key, value), waiting)
             }
             _ => 0,
         };

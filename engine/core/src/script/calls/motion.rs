@@ -158,7 +158,36 @@ lua_calls!(
         });
         Ok(0.0)
     }
+
+    /// The same on a grid, as a [`step_number`].
+    #[inline]
+    fn step_to(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+        let world = world_ref.read()?;
+        let (geometry, from) = (world.geometry(), board_coordinates(host.header(world, row).position));
+        match whole_step(geometry, x, y, z).filter(|&to| geometry.lattice.contains(to)) {
+            Some(to) => Ok(step_number(geometry.step_towards(from, to))),
+            None => step_to_any(host, world_ref, row, x, y, z),
+        }
+    }
+
+    /// One at random on a grid, as a [`step_number`].
+    fn random_step_number(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
+        let directions = world_ref.read()?.geometry().lattice.directions(IVec2::ZERO);
+        Ok(step_number(directions[host.stream.below(directions.len())]))
+    }
 );
+
+/// Its place in `grid_steps` of `lua/native.lua`.
+#[inline(always)]
+fn step_number(step: IVec2) -> f64 {
+    (3 * step.y + step.x + 5).into()
+}
+
+#[inline(never)]
+fn step_to_any(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
+    direction_to(host, world_ref, row, x, y, z)?;
+    Ok(step_number(board_coordinates(Vec3::from_slice(&host.shared.out))))
+}
 
 /// The commonest move on a grid, which needs no rounding.
 #[inline(always)]

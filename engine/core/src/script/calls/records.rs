@@ -2,12 +2,10 @@
 //!
 //! Lua says which by a row, a slot, and the key of a map. For a list, the key's number counts its items from 0.
 
-use std::sync::Arc;
-
 use super::maps::Key;
 use super::memory;
 use super::values::{charge_for_copy, for_lua, give, heap_value, heap_value_mut, list_item, pop};
-use crate::base::{Result, Row, Value};
+use crate::base::{Items, Result, Row, Value};
 use crate::schema::FieldType;
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
@@ -55,9 +53,9 @@ lua_calls!(
             Value::List(items) if items.is_empty() => {
                 host.queues.get_mut((row, slot)).and_then(|queue| queue.get_mut(number as usize))
             }
-            Value::List(items) => Arc::make_mut(items).get_mut(number as usize),
+            Value::List(items) => Items::make_mut(items).get_mut(number as usize),
             Value::Map(entries) => match key.find(entries, near) {
-                Ok(index) => Some(&mut Arc::make_mut(entries)[index].1),
+                Ok(index) => Some(&mut Items::make_mut(entries)[index].1),
                 Err(_) => {
                     host.map_changes.get_mut(&(row, slot)).and_then(|waiting| waiting.added_mut(key.value()?))
                 }
@@ -65,7 +63,7 @@ lua_calls!(
             _ => None,
         };
         if let Some(Value::Map(parts)) = record {
-            crate::script::map_changes::set(Arc::make_mut(parts), (name, value), None);
+            crate::script::map_changes::set(Items::make_mut(parts), (name, value), None);
         }
         Ok(0.0)
     }

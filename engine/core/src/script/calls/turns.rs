@@ -3,20 +3,16 @@
 use std::sync::atomic::Ordering;
 
 use super::index_or_none;
-use crate::base::{Result, Row, words};
+use crate::base::{Result, Row, Stream, words};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::{Actor, Host, Queue};
+use crate::script::row_queue::stream_of;
 use crate::space::{NOBODY, Occupants};
 use crate::tick::is_ready;
 use crate::world::{Header, World};
 
 /// Rows that a thread claims at once in a simultaneous step.
 pub const BLOCK: usize = 128;
-
-/// With more agents than this, their surroundings are worth fetching ahead too.
-const MOST_IN_CACHE: usize = 30_000;
-
-const MOST_LISTS_IN_CACHE: usize = 1500;
 
 /// Bytes kept from one phase of one thread. A model that prints more is running away.
 const MOST_PRINTED: usize = 64 << 20;
@@ -26,19 +22,12 @@ lua_calls!(
     #[inline]
     fn next_turn(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
         let world = world_ref.read()?;
-        let Queue::Rows { rows, acts } = &host.queue else {
+        let Queue::Rows(queue) = &mut host.queue else {
             return Ok(index_or_none(other_turn(host, world)));
         };
-        while let Some(&row) = rows.get(host.position) {
-            host.position += 1;
-            prefetch_ahead(world, rows, host.position);
-            let header = world.agents.header(row);
-            if header.alive != 0 && acts[usize::from(header.species)] {
-                begin(host, header, row);
-                return Ok(row.into());
-            }
-        }
-        Ok(-1.0)
+        let Some((row, header, stream)) = queue.pop(world) else { return Ok(-1.0) };
+        begin_with(host, header, row, stream);
+        Ok(row.into())
     }
 
     /// Takes what a layer's rule gave for the present cell, and begins the next cell's turn.
@@ -82,39 +71,16 @@ lua_calls!(
     }
 );
 
-/// Turns come in random order, so without this each would start by waiting for memory.
-#[inline(always)]
-fn prefetch_ahead(world: &World, rows: &[Row], position: usize) {
-    if let Some(&later) = rows.get(position + 10) {
-        world.agents.prefetch(later);
-    }
-    if rows.len() > MOST_LISTS_IN_CACHE
-        && world.agents.heap_width() > 0
-        && let Some(&[sooner, _, _, later]) = rows.get(position + 1..position + 5)
-    {
-        world.agents.prefetch_lists(later, false);
-        world.agents.prefetch_lists(sooner, true);
-    }
-    if let Some(&next) = rows.get(position + 4).filter(|_| rows.len() > MOST_IN_CACHE) {
-        prefetch_surroundings(world, next, rows[position + 1]);
-    }
-}
-
-#[inline(never)]
-fn prefetch_surroundings(world: &World, later: Row, sooner: Row) {
-    world.prefetch_cells(later);
-    for links in world.links.iter().take(2) {
-        links.graph.prefetch(later, false);
-        links.graph.prefetch(sooner, true);
-    }
-}
-
 #[inline(always)]
 fn begin(host: &mut Host, header: &Header, row: Row) {
+    begin_with(host, header, row, stream_of(host.key, header));
+}
+
+#[inline(always)]
+fn begin_with(host: &mut Host, header: &Header, row: Row, stream: Stream) {
     host.shared.own_row = row;
     // Derived from `rows`, since Lua may write through it and `header` is a shared reference.
     host.shared.own = host.shared.rows.with_addr(std::ptr::from_ref(header).addr());
-    let stream = host.key.stream(header.id as i64 as u64);
     host.shared.species = header.species.into();
     host.turns_taken += 1;
     host.begin_turn(Actor::Agent(row), stream);
@@ -169,7 +135,7 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
             begin(host, world.agents.header(row), row);
             Some(row)
         }
-        Queue::Empty | Queue::Rows { .. } => None,
+        Queue::Empty | Queue::Rows(_) => None,
         Queue::Display(rows) => {
             let row = *rows.get(host.position)?;
             host.position += 1;

@@ -4,10 +4,9 @@
 //! with the parts beside it. `lua/values.lua` is the other half.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use super::memory;
-use crate::base::{Error, Result, Row, Value};
+use crate::base::{Error, Items, Result, Row, Value};
 use crate::schema::{Field, FieldType};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::{Host, Queue};
@@ -43,7 +42,7 @@ lua_calls!(
     fn pack_container(host: &mut Host, _: &mut WorldRef, count: u32, as_map: u32) -> Result<f64> {
         let items = host.stack.split_off(host.stack.len() - count as usize);
         host.stack.push(match as_map {
-            0 => Value::List(Arc::new(items)),
+            0 => Value::List(Items::new(items)),
             _ => Value::map(items.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()),
         });
         Ok(0.0)
@@ -112,7 +111,7 @@ lua_calls!(
         if let Value::List(items) = heap_value(host, world_ref, row, slot)? {
             for item in items.iter().take(16) {
                 if let Value::Agent(agent) = item {
-                    world_ref.read()?.agents.prefetch(agent.row);
+                    world_ref.read()?.agents.prefetch_referred(agent.row);
                     host.groups.prefetch_handle(agent.row);
                 }
             }
@@ -320,10 +319,11 @@ pub(super) fn pop(host: &mut Host, world_ref: &WorldRef) -> Result<Value> {
 }
 
 /// A list or a map that is shared is copied by the first change to it.
+#[inline(always)]
 pub(super) fn charge_for_copy(host: &mut Host, world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> {
     let bytes = match heap_value(host, world_ref, row, slot)? {
-        Value::List(items) if Arc::strong_count(items) > 1 => size_of_val(&items[..]),
-        Value::Map(entries) if Arc::strong_count(entries) > 1 => size_of_val(&entries[..]),
+        Value::List(items) if Items::strong_count(items) > 1 => size_of_val(&items[..]),
+        Value::Map(entries) if Items::strong_count(entries) > 1 => size_of_val(&entries[..]),
         _ => return Ok(()),
     };
     memory::charge(host, world_ref, bytes)

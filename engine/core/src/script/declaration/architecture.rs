@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Entry, not_negative};
-use crate::base::{Error, FARTHEST, Result, Value, words};
+use crate::base::{Error, FARTHEST, Items, Result, Value, words};
 use crate::genetics;
 use crate::schema::{
     Brain, DiploidGene, Draw, FEMALE, Field, FieldType, Gene, GeneticArchitecture, Layout, Locus, MALE, Role,
@@ -229,7 +229,7 @@ fn alleles_field(gene: &DiploidGene, declared: &Field) -> Result<Field> {
         doc: Some(format!("the two alleles at each locus of `{}`", gene.name)),
         was: declared.was.as_deref().map(alleles_name),
         site: declared.site.clone(),
-        ..Field::new(&alleles_name(&gene.name), Value::List(Arc::default()))
+        ..Field::new(&alleles_name(&gene.name), Value::List(Items::default()))
     })
 }
 

@@ -20,6 +20,9 @@ local compiler = {
   ---Told of each event too, since LuaJIT keeps only one listener.
   ---@type function?
   listener = nil,
+  ---By a function, what to do when its trace is given up for meeting an inner loop.
+  ---@type table<function, function>
+  on_inner_loop = {},
 }
 
 ---Hoisting from a loop doubles its trace, so a loop that has proved too large is compiled without.
@@ -30,7 +33,8 @@ local origin
 
 ---LuaJIT bans a loop for good after a dozen failures, with all code that leads to it. But these two may pass:
 ---the loop was over too soon, as over a list that is still short, or it met an inner loop.
-local PASSING = { [8] = true, [9] = true }
+local LEFT_LOOP, INNER_LOOP = 8, 9
+local PASSING = { [LEFT_LOOP] = true, [INNER_LOOP] = true }
 
 ---A loop at which traces meet: see rewrite/joins.rs.
 local JOIN = "return function(turns) for _ = 1, turns do end end"
@@ -75,6 +79,7 @@ local function on_trace(event, trace, func, position, detail)
     unhoisted[origin] = true
   elseif event == "abort" and PASSING[detail] then
     jit.on(origin)
+    if detail == INNER_LOOP and compiler.on_inner_loop[origin] then compiler.on_inner_loop[origin]() end
   elseif event == "flush" then
     for joins in pairs(tables_of_joins) do
       require("table.clear")(joins)

@@ -1,19 +1,22 @@
 -- Lists and maps in fields. A script holds a view; the contents stay in the engine.
+--
+-- A view is read before any engine call, across which LuaJIT would have to allocate it.
 local errors = require("errors")
 local ffi = require("ffi")
 local guards = require("guards")
 local handles = require("handles")
 local heap = require("heap")
 local native = require("native")
-local new_table = require("table.new")
 local record_views = require("record_views")
 local records = require("records")
+local roomy = require("sequences").roomy
 local values = require("values")
 local warnings = require("warnings")
 
 local C, ctx, ok, receive = native.C, native.ctx, native.ok, values.receive
 
 local check_view, push_item, type = values.check_view, values.push_item, type
+local agent_type, istype = native.agent_type, ffi.istype
 
 local floor, tobit, tonumber, WORLD = math.floor, bit.tobit, tonumber, require("engine").WORLD
 local heap_value, holds, known_text, referred = heap.value, heap.holds, heap.known_text, handles.referred
@@ -35,12 +38,15 @@ local containers = {}
 local function is_number(item) return type(item) == "number" and item == item end
 
 ---The quick way to store an item. Says whether it could be taken.
----@param list any
+---@param row integer
+---@param slot integer
 ---@param index number From 0.
 ---@param item any
 ---@return boolean
-local function put_number(list, index, item)
-  return is_number(item) and ok(C.put_number(ctx, list._faunarium_row, list._faunarium_slot, index, item)) ~= 0
+local function put_plainly(row, slot, index, item)
+  if is_number(item) then return ok(C.put_number(ctx, row, slot, index, item)) ~= 0 end
+  if not istype(agent_type, item) then return false end
+  return ok(C.put_agent(ctx, row, slot, index, item._faunarium_row, handles.id(item))) ~= 0
 end
 
 ---@param view any
@@ -123,8 +129,8 @@ end
 ---@param index number
 ---@param item any
 function containers.insert(list, index, item)
-  push_item(item)
   local row, slot = list._faunarium_row, list._faunarium_slot
+  push_item(item)
   ok(C.insert_item(ctx, row, slot, index - 1))
   if has_record_views() then record_views.note_edit(row, slot, { index = index - 1, shift = 1 }) end
 end
@@ -133,9 +139,10 @@ end
 ---@param item any
 function containers.append(list, item)
   check_view(list)
-  if put_number(list, END, item) then return end
+  local row, slot = list._faunarium_row, list._faunarium_slot
+  if put_plainly(row, slot, END, item) then return end
   push_item(item)
-  ok(C.append_item(ctx, list._faunarium_row, list._faunarium_slot))
+  ok(C.append_item(ctx, row, slot))
 end
 
 ---A loop over a list keeps its row, plus 1, and its slot in one number, so that it need not keep a view.
@@ -169,12 +176,13 @@ end
 ---@return function, any, number
 function containers.loop_over(list)
   check_view(list)
-  if species_changes[list._faunarium_row] then return next_in_view, list, 0 end
-  local value = ctx.row_count > MOST_ROWS_IN_CACHE and heap_value(list._faunarium_row, list._faunarium_slot)
+  local row, slot = list._faunarium_row, list._faunarium_slot
+  if species_changes[row] then return next_in_view, list, 0 end
+  local value = ctx.row_count > MOST_ROWS_IN_CACHE and heap_value(row, slot)
   if value and value.tag == LIST and value.items.length > 0 and value.items.first.tag == AGENT then
-    C.prefetch_agents(ctx, list._faunarium_row, list._faunarium_slot)
+    C.prefetch_agents(ctx, row, slot)
   end
-  return next_item, list._faunarium_slot * ROWS + list._faunarium_row + 1, 0
+  return next_item, slot * ROWS + row + 1, 0
 end
 
 ---@param row integer
@@ -197,10 +205,11 @@ end
 ---@param map any
 ---@return any[]
 function containers.entries(map)
-  local count, row, slot = size(map), map._faunarium_row, map._faunarium_slot
+  local row, slot = map._faunarium_row, map._faunarium_slot
+  local count = size(map)
   ok(C.settle(ctx, row, slot))
   guards.burn(count)
-  local entries = new_table(2 * count + 1, 0)
+  local entries = roomy(2 * count + 1)
   entries[1] = 2
   for index = 0, count - 1 do
     local key = part_of_map(row, slot, 2 * index, C.map_key)
@@ -256,9 +265,10 @@ end
 ---@param index number From 0.
 ---@param item any
 local function put_item(list, index, item)
-  if put_number(list, index, item) then return end
+  local row, slot = list._faunarium_row, list._faunarium_slot
+  if put_plainly(row, slot, index, item) then return end
   push_item(item)
-  ok(C.set_item(ctx, list._faunarium_row, list._faunarium_slot, index))
+  ok(C.set_item(ctx, row, slot, index))
 end
 
 ---The same in a turn that may hold a view of what is there.

@@ -9,14 +9,14 @@ local handles = require("handles")
 local hints = require("hints")
 local model = require("model")
 local native = require("native")
-local new_table = require("table.new")
+local roomy = require("sequences").roomy
 local scores = require("scores")
 local values = require("values")
 local warnings = require("warnings")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
 local group_type, filtered_type, vec_type = native.group_type, native.filtered_type, native.vec_type
-local cast, istype, type, huge = ffi.cast, ffi.istype, type, math.huge
+local cast, istype, rawequal, type, huge = ffi.cast, ffi.istype, rawequal, type, math.huge
 local at, cell, member = handles.at, handles.cell, handles.member
 local attribute, comparison_of, is_function = scores.attribute, model.comparison, closures.is_function
 local set_filter, get_filter, plain, with_filter =
@@ -148,9 +148,12 @@ local species_changes = values.species_changes
 ---@return boolean
 local function is_still_there(row) return ctx.rows[row].alive ~= 0 and not species_changes[row] end
 
+---Marks the number beside it as a cell's. No script can get hold of it.
+local IS_CELL = {}
+
 ---@param loop any The number of a cursor.
----@return any
-local function advance(loop)
+---@return any member, table? mark
+local function advance_unboxed(loop)
   if number("each", loop) >= 0 and loop < ctx.cursor_count then
     local cursor = ctx.cursors[loop]
     local position = cursor.next
@@ -158,7 +161,7 @@ local function advance(loop)
       local index = ctx.listed[position]
       if cursor.sort == CELLS then
         cursor.next = position + 1
-        return (cell(index))
+        return index, IS_CELL
       elseif cursor.sort == AGENTS and (cursor.opened_at == ctx.changes[0] or is_still_there(index)) then
         cursor.next = position + 1
         return (at(index))
@@ -169,6 +172,25 @@ local function advance(loop)
   return (member(ok(C.next_member(ctx, loop))))
 end
 
+---@param value any
+---@param mark any
+---@return any
+local function boxed(value, mark)
+  if rawequal(mark, IS_CELL) then return (cell(value)) end
+  return value
+end
+groups.boxed = boxed
+
+---@param loop any
+---@return any
+local function advance(loop) return (boxed(advance_unboxed(loop))) end
+
+---A loop that carries a cell from one trace to another must allocate it. So rewrite/ has it carry the number.
+---@param iterator any
+---@param ... any
+---@return any ...
+function groups.unboxed(iterator, ...) return rawequal(iterator, advance) and advance_unboxed or iterator, ... end
+
 function methods.each(group) return advance, ok(C.open_cursor(ctx, plain("each", group))) end
 
 function methods.list(group)
@@ -176,7 +198,7 @@ function methods.list(group)
   local cursor = ctx.cursors[loop]
   local first, count = cursor.start - 1, cursor.stop - cursor.start
   guards.burn(count)
-  local list = new_table(count, 0)
+  local list = roomy(count)
   if count > 0 then
     if cursor.sort == CELLS then
       for position = 1, count do

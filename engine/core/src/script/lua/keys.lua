@@ -127,7 +127,7 @@ local orders = setmetatable({}, { __mode = "k" })
 ---@return any[]
 local function in_order(entries)
   if orders[entries] then return orders[entries] end
-  local ordered, count, is_array = sequences.roomy(), 0, true
+  local ordered, count, is_array = frozen[entries] and {} or sequences.roomy(), 0, true
   for key in next, entries do
     count = count + 1
     ordered[count], is_array = key, is_array and key == count
@@ -147,7 +147,7 @@ keys.in_order = in_order
 require("closures").lasting[before] = true
 
 ---For each table that `next` is going through: its keys when that began, and how far it has come.
----@type table<table, { keys: any[], position: integer }>
+---@type table<table, { keys: any[], position: integer, turn: number }>
 local walks = setmetatable({}, { __mode = "k" })
 
 ---@param ordered any[]
@@ -171,7 +171,9 @@ end
 ---@param previous any
 ---@return any
 local function walk_on(entries, previous)
-  local walk = walks[entries] or { keys = in_order(entries), position = 0 }
+  local walk = walks[entries]
+  -- A table may be an earlier turn's, emptied.
+  if not (walk and walk.turn == ctx.turn) then walk = { keys = in_order(entries), position = 0, turn = ctx.turn } end
   local ordered = walk.keys
   local start = ordered[walk.position] == previous and walk.position + 1 or search_after(ordered, previous)
   for position = start, #ordered do

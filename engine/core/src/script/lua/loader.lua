@@ -5,6 +5,7 @@ local compiler = require("compiler")
 local errors = require("errors")
 local ffi = require("ffi")
 local globals = require("globals")
+local groups = require("groups")
 local guards = require("guards")
 local keys = require("keys")
 local model = require("model")
@@ -34,6 +35,7 @@ local wanted
 local GUARDS = {
   aliased = globals.aliased,
   assign = guards.assign,
+  boxed = groups.boxed,
   burn = guards.burn,
   closure = closures.new,
   compared = guards.compared,
@@ -52,6 +54,7 @@ local GUARDS = {
   stored_with_others = assignments.stored_with_others,
   tested = globals.tested,
   under = closures.under,
+  unboxed = groups.unboxed,
   unsigned = guards.unsigned,
   writable = guards.writable,
 }

@@ -58,7 +58,7 @@ local model = {
   modules = {},
 }
 
-local board = { columns = false }
+local board = { columns = false, is_grid = false }
 ---Its `columns` is false in a world that is no board.
 model.board = native.constants(board)
 
@@ -104,6 +104,7 @@ function model.bind(description, declared)
   model.layer_names = description.layers
   model.layer_bounds = description.layer_bounds
   board.columns = (description.space == "grid" or description.space == "hex") and description.columns
+  board.is_grid = description.space == "grid"
   model.size = description.size
   model.period = description.period
   model.time_step = description.time_step

@@ -10,6 +10,7 @@ local C, ctx, ok, vec_type = native.C, native.ctx, native.ok, native.vec_type
 local actor, asker, place, istype = handles.actor, handles.asker, handles.place, ffi.istype
 
 local agent_type, readable, abs, min, sqrt = native.agent_type, handles.readable, math.abs, math.min, math.sqrt
+local board, grid_steps = model.board, native.grid_steps
 
 local methods = {}
 
@@ -112,6 +113,7 @@ function methods.offset(me, target)
 end
 
 function methods.direction(me, target)
+  if board.is_grid then return grid_steps[ok(C.step_to(ctx, asker(me, "direction"), place("direction", target)))] end
   ok(C.direction_to(ctx, asker(me, "direction"), place("direction", target)))
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end

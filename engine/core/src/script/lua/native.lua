@@ -70,6 +70,14 @@ function native.address(pointer)
   return (tonumber(cast(int32, pointer))) --[[@as number]]
 end
 
+---The steps of a grid, row by row. Each is made once, since a loop that carries a new vec must allocate it.
+native.grid_steps = {}
+for y = -1, 1 do
+  for x = -1, 1 do
+    table.insert(native.grid_steps, native.vec_type(x, y, 0))
+  end
+end
+
 ---Completes `struct row`.
 ---@param words integer How many numbers follow the header.
 function native.define_row(words)

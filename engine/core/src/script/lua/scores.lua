@@ -7,7 +7,7 @@ local guards = require("guards")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
-local new_table = require("table.new")
+local roomy = require("sequences").roomy
 local values = require("values")
 
 local C, ctx, ok, vec_type, type = native.C, native.ctx, native.ok, native.vec_type, type
@@ -53,7 +53,7 @@ end
 function scores.evaluate(name, group, by)
   local field = not closures.is_function(by) and attribute(name, group, by)
   local loop, first, count, sort = open(group)
-  local results = new_table(count, 0)
+  local results = roomy(count)
   if field then
     for position = 1, count do
       results[position] = values.receive(C.member_value(ctx, group, field, ctx.listed[first + position]))

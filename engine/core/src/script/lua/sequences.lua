@@ -2,9 +2,11 @@
 --
 -- Lua may give any place before a nil. Which one depends on the table's layout, and once an entry has been
 -- removed, that depends on hashes which differ by process. So such a table's length is followed here.
+local clear = require("table.clear")
+local native = require("native")
 local new_table = require("table.new")
 
-local rawget, type = rawget, type
+local ctx, LOADING, metatable_of, rawget, rawset, type = native.ctx, native.LOADING, debug.getmetatable, rawget, rawset, type
 
 local sequences = {}
 
@@ -14,6 +16,15 @@ local lengths, removals = setmetatable({}, { __mode = "k" }), setmetatable({}, {
 ---The most entries that each of them may have held at once.
 ---@type table<table, number>
 local peaks = setmetatable({}, { __mode = "k" })
+
+---Nothing outlasts a turn, so the first few lists of each are the last turn's, emptied. That spares the
+---collector, and keeps them in the cache.
+---@type table[]
+local spares = setmetatable({}, { __mode = "v" })
+local MOST_SPARES, LONGEST_SPARE = 16, 64
+---Their layout depends on earlier turns, so their lengths are followed too: here, until one loses an entry.
+---@type table<table, number>
+local counts = setmetatable({}, { __mode = "k" })
 
 local barrier = { [0.5] = 0 }
 
@@ -58,25 +69,57 @@ function sequences.length(value, name)
     error("attempt to get length of " .. (name and "'" .. name .. "', " or "") .. "a " .. kind .. " value", 0)
   end
 
-  local last = lengths[value]
+  local followed = counts[value] and counts or lengths
+  local last = followed[value]
   if not last then return (raw_length(value)) end
   if ends_at(value, last) then return last end
   -- One step, as after a push or a pop, needs no loop.
   last = last > 0 and rawget(value, last) == nil and last - 1 or last + 1
   if not ends_at(value, last) then last = nearest_end(value, last) end
-  lengths[value] = last
+  followed[value] = last
   return last
 end
 
----An empty table with room for a short list.
+---@param items table
+---@param item any Not nil.
+function sequences.append(items, item)
+  local count = counts[items]
+  if count and rawget(items, count + 1) == nil then
+    counts[items] = count + 1
+    rawset(items, count + 1, item)
+  else
+    rawset(items, sequences.length(items) + 1, item)
+  end
+end
+
+---An empty table that lasts for this turn, with room for a list.
+---@param count? number How many items it is about to be given, if that is known.
 ---@return table
-function sequences.roomy() return (new_table(12, 0)) end
+function sequences.roomy(count)
+  local place = ctx.tables_taken + 1
+  if place > MOST_SPARES or ctx.mode == LOADING or count and count > LONGEST_SPARE then
+    return (new_table(count or 12, 0))
+  end
+  ctx.tables_taken = place
+  local spare = place <= ctx.tables_kept and spares[place]
+  if spare and counts[spare] and rawget(spare, LONGEST_SPARE + 1) == nil and not metatable_of(spare) then
+    clear(spare)
+  else
+    spare = new_table(12, 0)
+    spares[place], ctx.tables_kept = spare, math.max(ctx.tables_kept, place)
+  end
+  counts[spare] = count or 0
+  return spare
+end
 
 ---Called before nil is stored in a table.
 ---@param entries table
 function sequences.before_removal(entries)
   local removed = removals[entries]
-  if not removed then lengths[entries] = raw_length(entries) end
+  if not removed then
+    lengths[entries] = sequences.length(entries)
+    if counts[entries] then counts[entries] = nil end
+  end
   removals[entries] = (removed or 0) + 1
 end
 

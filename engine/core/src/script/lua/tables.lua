@@ -15,7 +15,7 @@ local warnings = require("warnings")
 local C, ctx, list_type, map_type = native.C, native.ctx, native.list_type, native.map_type
 local burn, writable, length = guards.burn, guards.writable, sequences.length
 local istype, type, rawget, rawset, select, ipairs = ffi.istype, type, rawget, rawset, select, ipairs
-local append, loop_over = containers.append, containers.loop_over
+local append, loop_over, append_to_table = containers.append, containers.loop_over, sequences.append
 
 local tables = { library = {} }
 local library = tables.library
@@ -116,7 +116,8 @@ function library.insert(list, ...)
     if istype(list_type, list) then
       append(list, only)
     else
-      rawset(list, changing("insert", list) + 1, only)
+      if type(list) ~= "table" then errors.argument("insert", "a table or a list", list) end
+      append_to_table(writable(list), only)
     end
     return
   end

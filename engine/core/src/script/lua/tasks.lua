@@ -112,6 +112,9 @@ function exports.vec_parts(value)
   if ffi.istype(native.vec_type, value) then return value.x, value.y, value.z end
 end
 
+-- The collector starts when the heap has doubled, so memory that is never touched makes it start less often.
+exports.ballast = require("string.buffer").new(require("engine").BALLAST)
+
 compiler.start()
 
 return exports

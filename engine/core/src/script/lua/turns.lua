@@ -1,4 +1,5 @@
 -- The loops that give agents and cells their turns.
+local compiler = require("compiler")
 local errors = require("errors")
 local handles = require("handles")
 local model = require("model")
@@ -9,17 +10,19 @@ local C, ctx, ok = native.C, native.ctx, native.ok
 
 local turns = {}
 
--- Compiled afresh for each callback and species, so that each has traces of its own.
+-- Compiled afresh for each callback and species, so that each has traces of its own. Round an inner loop,
+-- LuaJIT would compile the next turn again after every way through this one, so there they meet at a join.
 local LOOP = [[
-local C, ctx, ok, me, at, callbacks, params, only = ...
-local callback, p = callbacks[only], params[only]
+local C, ctx, ok, me, at, callbacks, params, only, joins = ...
+local callback, p, has_inner_loop = callbacks[only], params[only], false
 return function()
   while true do
+    if has_inner_loop then joins[1](1) end
     local row = C.next_turn(ctx)
     if not (row >= 0) then return ok(row) end
     %s
   end
-end]]
+end, function() has_inner_loop = true end]]
 local ONE_SPECIES = "callback(me, p)"
 local ANY_SPECIES = "callbacks[ctx.species](me, params[ctx.species])"
 local PAIR = "callbacks[ctx.species](me, at(ctx.x), params[ctx.species])"
@@ -40,7 +43,9 @@ function turns.run(callback, species, phase)
     end
     local code = string.format(LOOP, callback == "touch" and PAIR or species and ONE_SPECIES or ANY_SPECIES)
     local make = assert(loadstring(code, "=faunarium/loop"))
-    loops[name] = make(C, ctx, ok, handles.own, handles.at, callbacks, model.params, species)
+    local joins = compiler.new_joins()
+    local loop, use_join = make(C, ctx, ok, handles.own, handles.at, callbacks, model.params, species, joins)
+    loops[name], compiler.on_inner_loop[loop] = loop, use_join
   end
   loops[name]()
 end

@@ -7,6 +7,7 @@ mod closures;
 mod edits;
 mod globals;
 mod joins;
+mod loops;
 mod outline;
 mod probes;
 mod scopes;
@@ -32,9 +33,10 @@ use super::failure::syntax_error;
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
-const GUARDS: [&str; 27] = [
+const GUARDS: [&str; 29] = [
     "aliased",
     "assign",
+    "boxed",
     "burn",
     "closure",
     "compared",
@@ -56,6 +58,7 @@ const GUARDS: [&str; 27] = [
     "stored",
     "stored_with_others",
     "tested",
+    "unboxed",
     "under",
     "unsigned",
     "value",
@@ -479,6 +482,7 @@ impl Visitor for Rewriter<'_> {
     fn visit_generic_for(&mut self, repeat: &ast::GenericFor) {
         self.scopes.announce(repeat.block(), repeat.names().iter().map(name).collect(), false);
         self.burn_fuel(end(repeat.do_token()), Some(repeat.block()));
+        self.unbox_cells(repeat);
     }
 
     fn visit_while(&mut self, repeat: &ast::While) {

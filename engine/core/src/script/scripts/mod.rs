@@ -17,6 +17,7 @@ use super::ffi::Access;
 use super::host::{DueTimers, Queue};
 use super::profile::Profile;
 use super::program::{Program, ScriptId};
+use super::row_queue::RowQueue;
 use super::vm::{Turns, Vm};
 use crate::base::random::StreamKey;
 use crate::base::signals::SamplerClaim;
@@ -147,9 +148,8 @@ impl Scripts {
 
     /// What the functions of a species' look give for each of its living agents, in order of id.
     pub fn appearances(&mut self, world: &World, species: SpeciesId) -> Result<Vec<Appearance>> {
-        let rows = world.agents.members(species).to_vec();
-        let acts = vec![true; world.blueprint.species.len()];
-        let outcome = self.view(world, Queue::Rows { rows, acts }, ("looks", species));
+        let rows = RowQueue::of_all(world, world.agents.members(species), world.key(Purpose::Viewing));
+        let outcome = self.view(world, Queue::Rows(rows), ("looks", species));
         let appearances = std::mem::take(&mut self.vms[0].host().appearances);
         outcome.map(|()| appearances)
     }
@@ -324,9 +324,10 @@ impl Behavior for Scripts {
         let acts = |(id, declared)| species.is_none_or(|only| only == id) && takes_turns(declared, callback);
         let acts = world.blueprint.species.iter().enumerate().map(acts).collect();
         let turns = Turns::of(world, callback);
-        let rows = rows.to_vec();
-        let queue =
-            if self.is_watched() { Queue::TimedRows { rows, acts } } else { Queue::Rows { rows, acts } };
+        let queue = match self.is_watched() {
+            true => Queue::TimedRows { rows: rows.to_vec(), acts },
+            false => Queue::Rows(RowQueue::new(world, rows, acts, turns.key)),
+        };
         self.change(world, queue, turns.key, turns.task(species))?;
         if matches!(callback, Callback::Step | Callback::Phase(_)) {
             world.agent_steps += self.vms[0].host().turns_taken;
@@ -337,8 +338,8 @@ impl Behavior for Scripts {
     fn init_with_given(&mut self, world: &mut World, row: Row, given: Vec<(String, Value)>) -> Result<()> {
         let (names, values): (Vec<String>, Vec<Value>) = given.into_iter().unzip();
         self.vms[0].host().given = values;
-        let queue = Queue::Rows { rows: vec![row], acts: vec![true; world.blueprint.species.len()] };
-        self.change(world, queue, world.key(Purpose::Init), ("init_with_given", names))
+        let key = world.key(Purpose::Init);
+        self.change(world, Queue::Rows(RowQueue::of_all(world, &[row], key)), key, ("init_with_given", names))
     }
 
     fn touch(&mut self, world: &mut World, contacts: Contacts) -> Result<()> {

@@ -1,10 +1,8 @@
 //! A field's value as sections hold it. A reference is an id, and finds its new row when it is read.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
-use crate::base::{self, AgentRef, Row, Vec3};
+use crate::base::{self, AgentRef, Items, Row, Vec3};
 use crate::schema::{Field, FieldType, Layout};
 use crate::session::save::archive::{Checked, Fault, require};
 use crate::world::Agents;
@@ -67,12 +65,12 @@ impl Value {
             Self::Plain(plain) => plain.restore(agents),
             Self::List(items) => {
                 let items = items.into_iter().map(|item| item.restore_item(agents));
-                Ok(base::Value::List(Arc::new(items.collect::<Checked<_>>()?)))
+                Ok(base::Value::List(Items::new(items.collect::<Checked<_>>()?)))
             }
             Self::Map(entries) => restore_map(entries, agents, Plain::restore_item),
             Self::Records(items) => {
                 let items = items.into_iter().map(|item| item.restore(agents));
-                Ok(base::Value::List(Arc::new(items.collect::<Checked<_>>()?)))
+                Ok(base::Value::List(Items::new(items.collect::<Checked<_>>()?)))
             }
             Self::KeyedRecords(entries) => restore_map(entries, agents, Item::restore),
         }
@@ -97,7 +95,7 @@ fn restore_map<T>(
     let entries: Vec<_> = entries.into_iter().map(entry).collect::<Checked<_>>()?;
     let is_sorted = entries.is_sorted_by(|a, b| a.0.key_order(&b.0).is_lt());
     require(are_keys && is_sorted, "a map's keys are wrong")?;
-    Ok(base::Value::Map(Arc::new(entries)))
+    Ok(base::Value::Map(Items::new(entries)))
 }
 
 impl Item {
