@@ -32,6 +32,7 @@ pub enum Purpose {
 
 /// SplitMix64, whose whole state is one number, so that a stream for each turn costs next to nothing.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(transparent)]
 pub struct Stream(u64);
 
 /// A family of streams: one for each agent, cell or event.
@@ -57,6 +58,8 @@ impl StreamKey {
 }
 
 impl Stream {
+    pub const UNSEEDED: Self = Self(0);
+
     /// For chance that is no part of a run.
     pub fn from_seed(seed: u64) -> Self {
         StreamKey::default().stream(seed)

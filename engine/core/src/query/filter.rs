@@ -27,6 +27,17 @@ impl Comparison {
         (">", Self::GREATER),
     ];
 
+    /// The least and the greatest finite number that compare so with another, unless there is a gap between.
+    #[inline(always)]
+    pub(super) fn bounds(self, number: f64) -> Option<[f64; 2]> {
+        let includes = |case: Self| self.0 & case.0 != 0;
+        let [above, below] =
+            if includes(Self::EQUAL) { [number; 2] } else { [number.next_up(), number.next_down()] };
+        let low = if includes(Self::LESS) { f64::MIN } else { above };
+        let high = if includes(Self::GREATER) { f64::MAX } else { below };
+        (self != Self::UNEQUAL).then_some([low, high])
+    }
+
     /// Nothing holds of NaN.
     #[inline]
     pub fn holds(self, left: f64, right: f64) -> bool {

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::{Comparison, GroupId, Groups, Members, Viewpoint};
+use super::{GroupId, Groups, Members, Viewpoint};
 use crate::base::vectors::with_widest;
 use crate::base::{Error, Result, Vec3};
 use crate::space::{NOBODY, SpaceKind, board_coordinates};
@@ -60,13 +60,14 @@ impl Groups {
         let (center, reach) = (board_coordinates(view.origin), lattice.reach(view.radius));
         let (rows, columns) =
             lattice.block(center, reach).filter(|_| group.listed.is_none() && reach < 32)?;
+        let bounds = comparison.bounds(number)?;
         self.work += rows.len() * columns.len();
 
         // For each side, a bit for each row in which some cell on that side passes.
         let mut rows_by_side = [0_u64; 3];
         for first in columns.clone().step_by(LANES) {
             let starts = rows.clone().map(|row| lattice.cell(IVec2::new(first, row)) as usize);
-            let by_column = passing_rows(&world.layers[layer], starts, comparison, number);
+            let by_column = passing_rows(&world.layers[layer], starts, bounds);
             let sides = [first..center.x, center.x..center.x + 1, center.x + 1..columns.end];
             for (rows, side) in rows_by_side.iter_mut().zip(sides) {
                 let (from, to) = (i64::from(side.start - first), i64::from(side.end - first));
@@ -92,16 +93,13 @@ impl Groups {
     }
 }
 
-/// For each of some columns, a bit for each row whose value there compares so with a number.
+/// For each of some columns, a bit for each row whose value there lies within some bounds.
 #[inline(always)]
 fn passing_rows(
     values: &[f64],
     starts: impl DoubleEndedIterator<Item = usize>,
-    comparison: Comparison,
-    number: f64,
+    [low, high]: [f64; 2],
 ) -> [u64; LANES] {
-    let [less, equal, greater] = [Comparison::LESS, Comparison::EQUAL, Comparison::GREATER]
-        .map(|case| u64::from(comparison.0 & case.0 != 0));
     let (mut by_column, mut padded) = ([0; LANES], [f64::NAN; LANES]);
     for start in starts.rev() {
         let rest = &values[start..];
@@ -110,10 +108,7 @@ fn passing_rows(
             &padded
         });
         for (bits, &value) in by_column.iter_mut().zip::<&[f64; LANES]>(lanes) {
-            let holds = u64::from(value < number) & less
-                | u64::from(value == number) & equal
-                | u64::from(value > number) & greater;
-            *bits = *bits << 1 | holds;
+            *bits = *bits << 1 | u64::from((low <= value) & (value <= high));
         }
     }
     by_column

@@ -189,6 +189,7 @@ pub struct Groups {
     /// Whether any agent has become another species in this phase.
     has_species_changed: bool,
     limits: Limits,
+    most_groups: usize,
 }
 
 /// What a group counts for against the `memory` limit, with its filter or its loop.
@@ -196,14 +197,17 @@ const GROUP_BYTES: usize = 128;
 
 impl Groups {
     pub fn new(catalog: &Catalog, limits: Limits) -> Self {
-        Self { kinds: catalog.numbered_kinds.clone(), limits, ..Self::default() }
+        let most_groups = limits.memory_bytes() / GROUP_BYTES;
+        Self { kinds: catalog.numbered_kinds.clone(), limits, most_groups, ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn holds_no_values(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    #[inline(always)]
     pub fn clear(&mut self) {
-        if self.groups.is_empty() {
-            return;
-        }
         self.groups.clear();
         self.listed.clear();
         self.cursors.clear();
@@ -273,6 +277,7 @@ impl Groups {
             filters: self.filters.clone(),
             values: self.values.clone(),
             listed: self.listed.clone(),
+            most_groups: self.most_groups,
             ..Self::default()
         };
         copy.select(world, group).indexes().to_vec()
@@ -284,7 +289,9 @@ impl Groups {
 
     #[inline(always)]
     fn add(&mut self, group: Group) -> Result<GroupId> {
-        self.require_within(self.groups.len() * GROUP_BYTES, "groups")?;
+        if self.groups.len() > self.most_groups {
+            return Err(too_many("groups", self.limits.memory));
+        }
         self.groups.push(group);
         Ok(self.groups.len() - 1)
     }

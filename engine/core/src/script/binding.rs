@@ -9,6 +9,7 @@ use super::shared::{self, Mode};
 use crate::kernel;
 use crate::query::{Comparison, WATCHED_SLOTS};
 use crate::schema::{Field, FieldType, Gene, Layout, Param, SHAPES, Species, Varying};
+use crate::space::Tiling;
 use crate::world::{Agents, Blueprint, HEADER_WORDS, MOST_NETWORKS, wide_species};
 
 /// Bytes that a VM holds only to slow its collector: see `lua/tasks.lua`.
@@ -86,6 +87,7 @@ pub fn describe(lua: &Lua, blueprint: &Blueprint, roles: &ScriptRoles) -> mlua::
     model.set("networks", networks)?;
     model.set("tables", calls::data::describe_tables(lua, blueprint)?)?;
     model.set("columns", blueprint.geometry.lattice.columns)?;
+    model.set("has_diagonals", blueprint.geometry.lattice.tiling == Tiling::Square8)?;
     model.set("shapes", lua.create_table_from(SHAPES.iter().map(|shape| shape.0).zip(0..))?)?;
     let comparisons = Comparison::NAMED.map(|(name, comparison)| (name, comparison.0));
     model.set("comparisons", lua.create_table_from(comparisons)?)?;

@@ -100,7 +100,6 @@ pub struct Host {
     pub turns_taken: u64,
     pub actor: Actor,
     pub key: StreamKey,
-    pub stream: Stream,
     pub groups: Groups,
     pub routes: Routes,
     pub write_buffer: WriteBuffer,
@@ -147,7 +146,6 @@ pub struct Host {
 
 impl Host {
     pub fn new(limits: Limits) -> Self {
-        let key = StreamKey::default();
         Self {
             shared: Shared::NO_WORLD,
             limits,
@@ -155,8 +153,7 @@ impl Host {
             position: 0,
             turns_taken: 0,
             actor: Actor::Nobody,
-            key,
-            stream: key.stream(0),
+            key: StreamKey::default(),
             groups: Groups::default(),
             routes: Routes::default(),
             write_buffer: WriteBuffer::default(),
@@ -266,7 +263,7 @@ impl Host {
     #[inline(always)]
     pub fn begin_turn(&mut self, actor: Actor, stream: Stream) {
         self.actor = actor;
-        self.stream = stream;
+        self.shared.stream = stream;
         self.end_turn();
         (self.shared.fuel, self.shared.tables_taken) = (self.fuel_budget, 0);
         self.shared.turn += 1.0;
@@ -276,6 +273,12 @@ impl Host {
         if !self.stack.is_empty() {
             self.drop_leftovers();
         }
+    }
+
+    /// Whether the next turn can begin with nothing to drop.
+    #[inline(always)]
+    pub fn has_no_leftovers(&self) -> bool {
+        self.stack.is_empty() && self.groups.holds_no_values()
     }
 
     /// A long turn may have grown its tables so far that emptying them would be slow.

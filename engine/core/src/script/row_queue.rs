@@ -1,10 +1,8 @@
 //! Agents that take their turns one after another.
 //!
-//! Turns come in random order, so each would start by waiting for memory, and then for its stream.
-//! Both are got ready some turns before.
+//! Turns come in random order, so each would start by waiting for memory. That is fetched some turns before.
 
-use crate::base::random::StreamKey;
-use crate::base::{Row, Stream};
+use crate::base::Row;
 use crate::world::{Header, World};
 
 /// With more agents than this, their surroundings are worth fetching ahead too.
@@ -20,59 +18,53 @@ pub struct RowQueue {
     next: usize,
     /// By species, who has the callback.
     acts: Vec<bool>,
-    key: StreamKey,
-    next_stream: Stream,
+    /// Whether there is more to fetch than the two ends of a row.
+    pub fetches_more: bool,
     fetches_lists: bool,
     fetches_surroundings: bool,
 }
 
 impl RowQueue {
-    pub fn new(world: &World, rows: &[Row], acts: Vec<bool>, key: StreamKey) -> Self {
+    pub fn new(world: &World, rows: &[Row], acts: Vec<bool>) -> Self {
         let has_lists = |row: &Row| {
             let species = &world.blueprint.species[usize::from(world.agents.header(*row).species)];
             species.layout.fields.iter().any(|field| field.kind.is_container())
         };
-        let padding = rows.last().map(|&last| [last; LEAD]);
+        let (padding, is_large) = (rows.last().map(|&last| [last; LEAD]), rows.len() > MOST_IN_CACHE);
+        let are_many = rows.len() > MOST_LISTS_IN_CACHE;
         Self {
             rows: [rows, padding.as_slice().as_flattened()].concat(),
             next: 0,
             acts,
-            key,
-            next_stream: rows.first().map_or(key.stream(0), |&row| stream_of(key, world.agents.header(row))),
+            fetches_more: is_large || are_many && !world.agents.is_narrow(),
             // The first few are a fair sample.
-            fetches_lists: rows.len() > MOST_LISTS_IN_CACHE && rows[..LEAD].iter().any(has_lists),
-            fetches_surroundings: rows.len() > MOST_IN_CACHE,
+            fetches_lists: are_many && rows[..LEAD].iter().any(has_lists),
+            fetches_surroundings: is_large,
         }
     }
 
     /// The same for those of any species.
-    pub fn of_all(world: &World, rows: &[Row], key: StreamKey) -> Self {
-        Self::new(world, rows, vec![true; world.blueprint.species.len()], key)
+    pub fn of_all(world: &World, rows: &[Row]) -> Self {
+        Self::new(world, rows, vec![true; world.blueprint.species.len()])
     }
 
-    /// The next that is still to act, with its stream.
+    /// The next, and its header if it is still to act.
     #[inline(always)]
-    pub fn pop<'a>(&mut self, world: &'a World) -> Option<(Row, &'a Header, Stream)> {
-        loop {
-            let ahead: &[Row; LEAD + 1] = self.rows.get(self.next..)?.first_chunk()?;
-            self.next += 1;
-            world.agents.prefetch(ahead[LEAD]);
-            if self.fetches_lists | self.fetches_surroundings {
-                self.prefetch_further(world, ahead);
-            }
-            let following = stream_of(self.key, world.agents.header(ahead[1]));
-            let (header, stream) =
-                (world.agents.header(ahead[0]), std::mem::replace(&mut self.next_stream, following));
-            if header.alive != 0 && self.acts[usize::from(header.species)] {
-                return Some((ahead[0], header, stream));
-            }
-        }
+    pub fn pop<'a>(&mut self, world: &'a World) -> Option<(Row, Option<&'a Header>)> {
+        let (&later, row) = (self.rows.get(self.next + LEAD)?, *self.rows.get(self.next)?);
+        self.next += 1;
+        world.agents.prefetch_ends(later);
+        let header = world.agents.header(row);
+        Some((row, (header.alive != 0 && self.acts[usize::from(header.species)]).then_some(header)))
     }
 
     /// Each step needs what the one before it has fetched.
-    #[inline(never)]
-    fn prefetch_further(&self, world: &World, ahead: &[Row; LEAD + 1]) {
-        let (sooner, later) = (ahead[2], ahead[5]);
+    #[inline(always)]
+    pub fn prefetch_more(&self, world: &World) {
+        let Some(&[_, sooner, _, _, later, .., last]) = self.rows.get(self.next..self.next + LEAD) else {
+            return;
+        };
+        world.agents.prefetch(last);
         if self.fetches_lists {
             world.agents.prefetch_lists(later);
             world.agents.prefetch_items(sooner);
@@ -85,9 +77,4 @@ impl RowQueue {
             }
         }
     }
-}
-
-#[inline(always)]
-pub fn stream_of(key: StreamKey, agent: &Header) -> Stream {
-    key.stream(agent.id as i64 as u64)
 }

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 use std::ptr;
 
-use crate::base::{Error, Row, Value};
+use crate::base::{Error, Row, Stream, Value};
 use crate::query::{Cursor, WATCHED_SLOTS, Watched};
 use crate::space::NOBODY;
 use crate::world::{Header, MOST_LAYERS};
@@ -79,6 +79,8 @@ pub struct Shared {
     pub time: f64,
     /// Differs from one turn to the next.
     pub turn: f64,
+    /// What this turn draws from. `lua/native.lua` moves it on too.
+    pub stream: Stream,
     pub cached_count: u32,
     /// How many of the spare tables this turn has taken, and how many are fit to take: see `lua/sequences.lua`.
     pub tables_taken: u32,
@@ -121,6 +123,7 @@ impl Shared {
         tick: 0.0,
         time: 0.0,
         turn: 0.0,
+        stream: Stream::UNSEEDED,
         cached_count: 0,
         tables_taken: 0,
         tables_kept: 0,
@@ -198,6 +201,7 @@ pub fn shared_members() -> Vec<Member> {
         tick: "double tick",
         time: "double time",
         turn: "double turn",
+        stream: "uint64_t stream",
         cached_count: "int32_t cached_count",
         tables_taken: "int32_t tables_taken",
         tables_kept: "int32_t tables_kept",

@@ -1,8 +1,9 @@
 //! Where the agents of one species are in a continuous world.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use once_cell::sync::OnceCell;
 
 use super::scan::{Positions, Runs, ScanQuery, scan};
 use super::spatial_hash::SpatialHash;
@@ -48,14 +49,14 @@ pub struct BucketIndex {
     species: SpeciesId,
     hash: SpatialHash,
     /// Filled when first searched: many species never are.
-    strips: OnceLock<Vec<Strip>>,
+    strips: OnceCell<Vec<Strip>>,
     /// The agents that changes to crowded strips have shifted since the last search.
     upkeep: AtomicUsize,
 }
 
 impl BucketIndex {
     pub fn new(species: SpeciesId) -> Self {
-        Self { species, hash: SpatialHash::WHOLE, strips: OnceLock::new(), upkeep: AtomicUsize::new(0) }
+        Self { species, hash: SpatialHash::WHOLE, strips: OnceCell::new(), upkeep: AtomicUsize::new(0) }
     }
 
     /// The strips, for a change to a bucket. They are dropped once that has cost more than filling them again.
@@ -82,7 +83,7 @@ impl BucketIndex {
     pub fn refit(&mut self, geometry: &Geometry, agents: &impl Occupants) {
         let hash = SpatialHash::fit(geometry, agents, self.species);
         if hash != self.hash {
-            (self.hash, self.strips) = (hash, OnceLock::new());
+            (self.hash, self.strips) = (hash, OnceCell::new());
         }
     }
 

@@ -93,8 +93,11 @@ where
     };
     // A narrow block is added up a whole vector to a row, and cut to its width at the end.
     let mut totals = masks[1];
-    for row in rows {
-        let run = &counts[row as usize * lattice.columns as usize + columns.start as usize..][..LANES];
+    // In 32 bits, so that the compiler knows that its end does not overflow.
+    let mut first = lattice.cell(IVec2::new(columns.start, rows.start));
+    for _ in rows {
+        let run = &counts[first as usize..first as usize + LANES];
+        first += lattice.columns as u32;
         totals.iter_mut().zip(run).for_each(|(total, &count)| *total = *total + count);
     }
     let wanted = &masks.as_flattened()[LANES - columns.len()..][..LANES];

@@ -4,9 +4,9 @@
 //! for a species that nobody looks for.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use glam::IVec2;
+use once_cell::sync::OnceCell;
 
 use super::cell_counts::CellCounts;
 use super::cell_lists::CellLists;
@@ -22,8 +22,8 @@ pub type FewRows = [Row; 32];
 #[derive(Clone, Debug)]
 struct Occupancy {
     species: Range<SpeciesId>,
-    lists: OnceLock<CellLists>,
-    counts: OnceLock<CellCounts>,
+    lists: OnceCell<CellLists>,
+    counts: OnceCell<CellCounts>,
 }
 
 #[derive(Debug)]
@@ -32,15 +32,15 @@ pub struct CellIndex {
     capacity: u32,
     by_species: Vec<Occupancy>,
     everyone: Occupancy,
-    empty: OnceLock<Vacancies>,
-    with_room: OnceLock<Vacancies>,
+    empty: OnceCell<Vacancies>,
+    with_room: OnceCell<Vacancies>,
     /// By reach, for even rows and odd.
-    stencils: Vec<OnceLock<[Stencil; 2]>>,
+    stencils: Vec<OnceCell<[Stencil; 2]>>,
 }
 
 impl Occupancy {
     fn new(species: Range<SpeciesId>) -> Self {
-        Self { species, lists: OnceLock::new(), counts: OnceLock::new() }
+        Self { species, lists: OnceCell::new(), counts: OnceCell::new() }
     }
 
     /// An agent has come to a cell, or gone from one, or both.
@@ -97,9 +97,9 @@ impl CellIndex {
             capacity: geometry.capacity.unwrap_or(u32::MAX),
             by_species: (0..species_count).map(|species| Occupancy::new(species..species + 1)).collect(),
             everyone: Occupancy::new(0..species_count),
-            empty: OnceLock::new(),
-            with_room: OnceLock::new(),
-            stencils: (0..=WIDEST).map(|_| OnceLock::new()).collect(),
+            empty: OnceCell::new(),
+            with_room: OnceCell::new(),
+            stencils: (0..=WIDEST).map(|_| OnceCell::new()).collect(),
         }
     }
 
@@ -130,7 +130,7 @@ impl CellIndex {
         self.by_species[species].record_move(row, from, to);
         self.everyone.record_move(row, from, to);
         let Some(counts) = self.everyone.counts.get_mut() else { return };
-        if self.empty.get().is_none() && self.with_room.get().is_none() {
+        if self.empty.get_mut().is_none() && self.with_room.get_mut().is_none() {
             return;
         }
         for (set, full) in [(&mut self.empty, 1), (&mut self.with_room, self.capacity)] {
@@ -181,7 +181,7 @@ impl CellIndex {
     fn random_cell_below(
         &self,
         limit: u32,
-        set: &OnceLock<Vacancies>,
+        set: &OnceCell<Vacancies>,
         agents: &impl Occupants,
         stream: &mut Stream,
     ) -> Option<u32> {

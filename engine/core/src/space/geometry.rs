@@ -180,18 +180,6 @@ impl Geometry {
         }
     }
 
-    /// The same on a grid, from one cell towards another.
-    #[inline(always)]
-    pub fn step_towards(&self, from: IVec2, to: IVec2) -> IVec2 {
-        let way = self.lattice.steps_between(from, to);
-        let sign = |part: i32| i32::from(part > 0) - i32::from(part < 0);
-        match self.lattice.tiling {
-            Tiling::Square4 if way.x.abs() >= way.y.abs() => IVec2::X * sign(way.x),
-            Tiling::Square4 => IVec2::Y * sign(way.y),
-            _ => IVec2::new(sign(way.x), sign(way.y)),
-        }
-    }
-
     /// The offset to a neighbouring cell of a board, or else a unit vector, each as likely as another.
     #[inline]
     pub fn random_step(&self, stream: &mut Stream) -> Vec3 {

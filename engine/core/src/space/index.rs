@@ -1,8 +1,7 @@
 //! The few operations that every space offers. Everything else is built on them.
 
-use std::sync::OnceLock;
-
 use glam::IVec2;
+use once_cell::sync::OnceCell;
 
 use super::box_tree::BoxTree;
 use super::buckets::{BucketIndex, StripRange};
@@ -56,7 +55,7 @@ pub struct Index {
     store: Store,
     species_count: usize,
     /// By species, for finding the nearest from afar. They last until the end of the tick.
-    trees: OnceLock<Vec<OnceLock<BoxTree>>>,
+    trees: OnceCell<Vec<OnceCell<BoxTree>>>,
 }
 
 #[derive(Debug)]
@@ -78,7 +77,7 @@ impl Clone for Index {
             }
             Store::WellMixed => Store::WellMixed,
         };
-        Self { store, trees: OnceLock::new(), ..*self }
+        Self { store, trees: OnceCell::new(), ..*self }
     }
 }
 
@@ -89,7 +88,7 @@ impl Index {
             SpaceKind::Continuous => Store::Continuous((0..species_count).map(BucketIndex::new).collect()),
             SpaceKind::None => Store::WellMixed,
         };
-        Self { geometry, store, species_count, trees: OnceLock::new() }
+        Self { geometry, store, species_count, trees: OnceCell::new() }
     }
 
     #[inline]
@@ -251,7 +250,7 @@ impl Index {
         limit: f64,
         visit: impl FnMut(SearchResult) -> f64,
     ) {
-        let trees = self.trees.get_or_init(|| (0..self.species_count).map(|_| OnceLock::new()).collect());
+        let trees = self.trees.get_or_init(|| (0..self.species_count).map(|_| OnceCell::new()).collect());
         let tree = trees[species].get_or_init(|| BoxTree::new(agents, species));
         tree.visit_nearest(&self.geometry, agents, origin, limit, visit);
     }

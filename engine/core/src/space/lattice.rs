@@ -158,12 +158,6 @@ impl Lattice {
         (Vec3::new(across.into(), down.into(), 0.0), steps)
     }
 
-    /// The columns and rows of the shortest way between two square cells.
-    #[inline(always)]
-    pub fn steps_between(&self, from: IVec2, to: IVec2) -> IVec2 {
-        IVec2::new(self.shortest(0, to.x - from.x, self.columns), self.shortest(1, to.y - from.y, self.rows))
-    }
-
     #[inline]
     fn shortest(&self, axis: usize, difference: i32, length: i32) -> i32 {
         if self.edges[axis] == Edges::Wrap && 2 * difference.abs() > length {
@@ -194,7 +188,8 @@ impl Lattice {
     /// A radius in whole steps, no more than any two cells can be apart.
     #[inline]
     pub fn reach(&self, radius: f64) -> i32 {
-        (radius as i32).min(self.columns + self.rows)
+        let most = f64::from(self.columns + self.rows);
+        (if radius < most { radius } else { most }) as i32
     }
 
     /// Whether all within `reach` steps of a cell lie on the board, with no edge between.
@@ -208,7 +203,7 @@ impl Lattice {
     pub fn block(&self, center: IVec2, reach: i32) -> Option<(Range<i32>, Range<i32>)> {
         let (first, end) = (center - reach, center + reach + 1);
         let (low, high) = (first.max(IVec2::ZERO), end.min(IVec2::new(self.columns, self.rows)));
-        let is_whole = self.tiling == Tiling::Square8 && ((low, high) == (first, end) || !self.wraps().any());
+        let is_whole = self.tiling == Tiling::Square8 && (!self.wraps().any() || (low, high) == (first, end));
         is_whole.then_some((low.y..high.y, low.x..high.x))
     }
 

@@ -218,11 +218,7 @@ impl SearchResults {
     /// Adds those of some others whose squared distance is no more than `limit`.
     #[inline]
     pub fn take_within(&mut self, others: &Self, limit: f64) {
-        for first in (0..others.len).step_by(64) {
-            let count = (others.len - first).min(64);
-            let squares = others.squares[first..first + count.next_multiple_of(LANES)].as_chunks().0;
-            self.take(others, first, super::scan::at_most(squares, limit) & u64::MAX >> (64 - count));
-        }
+        super::scan::take_within(others, limit, self);
     }
 
     /// Sorts those from `first` on, which differ in nothing but their indexes.

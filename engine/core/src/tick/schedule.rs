@@ -139,21 +139,24 @@ fn sort(world: &World, rows: &mut [Row]) {
 
 /// The same in linear time, if the ranks are whole and close together, as ages are. Says whether they were.
 fn sort_by_counting(ranked: &[(f64, Row)], rows: &mut [Row]) -> bool {
-    let (mut least, mut most, mut are_whole) = (i32::MAX, i32::MIN, true);
-    for &(rank, _) in ranked {
-        (least, most) = (least.min(rank as i32), most.max(rank as i32));
-        are_whole &= f64::from(rank as i32) == rank;
-    }
-    if !are_whole || most.abs_diff(least) as usize > 4 * rows.len() {
+    let (mut least, mut most, mut are_whole) = (i16::MAX, i16::MIN, true);
+    let mut as_whole = |&(rank, _): &(f64, Row)| {
+        let whole = rank as i16;
+        (least, most, are_whole) =
+            (least.min(whole), most.max(whole), are_whole & (f64::from(whole) == rank));
+        whole
+    };
+    let wholes: Vec<i16> = ranked.iter().map(&mut as_whole).collect();
+    let bin = |whole: i16| usize::from(whole.abs_diff(least));
+    if !are_whole || bin(most) > 4 * rows.len() {
         return false;
     }
-    let bin = |rank: f64| (rank as i32).abs_diff(least) as usize;
-    let mut starts = vec![0_u32; bin(most.into()) + 2];
-    ranked.iter().for_each(|&(rank, _)| starts[bin(rank) + 1] += 1);
+    let mut starts = vec![0_u32; bin(most) + 2];
+    wholes.iter().for_each(|&whole| starts[bin(whole) + 1] += 1);
     (1..starts.len()).for_each(|later| starts[later] += starts[later - 1]);
-    for &(rank, row) in ranked {
-        rows[starts[bin(rank)] as usize] = row;
-        starts[bin(rank)] += 1;
+    for (whole, &(_, row)) in wholes.into_iter().zip(ranked) {
+        rows[starts[bin(whole)] as usize] = row;
+        starts[bin(whole)] += 1;
     }
     true
 }

@@ -140,7 +140,7 @@ impl Agents {
             self.store.grow(self.row_count);
             self.row_count as Row - 1
         });
-        self.free.last().iter().for_each(|&&next| self.store.prefetch(next));
+        self.free.last().iter().for_each(|&&next| self.store.prefetch_ends(next));
         // Field by field: a whole header is built on the stack first, and read back too soon.
         let header = self.store.header_mut(row);
         (header.position, header.velocity) = (position, Vec3::ZERO);

@@ -24,6 +24,15 @@ pub struct Header {
     pub alive: u16,
 }
 
+impl Header {
+    #[inline(always)]
+    pub fn whole_id(&self) -> u64 {
+        // Adding 2^52 leaves it in the low bits. `as` would check its range first.
+        const SHIFT: f64 = 4_503_599_627_370_496.0;
+        (self.id + SHIFT).to_bits() ^ SHIFT.to_bits()
+    }
+}
+
 pub const HEADER_WORDS: usize = size_of::<Header>() / size_of::<f64>();
 
 /// A row of so many seldom lies across three lines of the cache.
@@ -182,11 +191,22 @@ impl RowStore {
         space::vector_sum(self.wide.words.get(slot..).unwrap_or_default(), 1, &starts)
     }
 
+    /// Whether a row's two ends are all that there is to fetch.
+    pub fn is_narrow(&self) -> bool {
+        self.width() <= WORDS_IN_TWO_LINES && self.heap_width == 0
+    }
+
+    /// Starts to fetch them.
+    #[inline(always)]
+    pub fn prefetch_ends(&self, row: Row) {
+        memory::prefetch(&self.words, row as usize * self.width());
+        memory::prefetch(&self.words, row as usize * self.width() + self.width() - 1);
+    }
+
     /// Starts to fetch a row.
     #[inline(always)]
     pub fn prefetch(&self, row: Row) {
-        memory::prefetch(&self.words, row as usize * self.width());
-        memory::prefetch(&self.words, (row as usize + 1) * self.width() - 1);
+        self.prefetch_ends(row);
         if self.width() > WORDS_IN_TWO_LINES {
             let within = |word: usize| row as usize * self.width() + word.min(self.width() - 1);
             [8, 16, 24].into_iter().for_each(|word| memory::prefetch(&self.words, within(word)));

@@ -97,10 +97,10 @@ lua_calls!(
             );
         }
         if world.obstacles().is_none() {
-            return Ok(index_or_none(world.random_vacant_cell(&mut host.stream)));
+            return Ok(index_or_none(world.random_vacant_cell(&mut host.shared.stream)));
         }
         let mut work = 0;
-        let cell = world.random_open_vacant_cell(&mut host.stream, &mut work);
+        let cell = world.random_open_vacant_cell(&mut host.shared.stream, &mut work);
         host.burn(work).map(|()| index_or_none(cell))
     }
 );

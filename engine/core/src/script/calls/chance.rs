@@ -10,20 +10,20 @@ use crate::script::host::Host;
 lua_calls!(
     #[inline]
     fn random_unit(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-        world_ref.read().map(|_| host.stream.unit())
+        world_ref.read().map(|_| host.shared.stream.unit())
     }
 
     /// Tells whether anything has been drawn between two calls.
     fn peek_random(host: &mut Host, _: &mut WorldRef) -> Result<f64> {
-        Ok(host.stream.clone().unit())
+        Ok(host.shared.stream.clone().unit())
     }
 
     fn random_below(host: &mut Host, world_ref: &mut WorldRef, count: f64) -> Result<f64> {
-        world_ref.read().map(|_| host.stream.below(count as usize) as f64)
+        world_ref.read().map(|_| host.shared.stream.below(count as usize) as f64)
     }
 
     fn random_normal(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-        world_ref.read().map(|_| host.stream.normal())
+        world_ref.read().map(|_| host.shared.stream.normal())
     }
 
     fn random_from(
@@ -37,11 +37,11 @@ lua_calls!(
         world_ref.read()?;
         let (family, parameters) = (&FAMILIES[family as usize], [first, second, third]);
         let distribution = family.with(parameters).ok_or_else(|| not_allowed(family, &parameters))?;
-        Ok(distribution.draw(&mut host.stream))
+        Ok(distribution.draw(&mut host.shared.stream))
     }
 
     fn random_direction(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-        let direction = host.stream.direction(world_ref.read()?.geometry().dimensions());
+        let direction = host.shared.stream.direction(world_ref.read()?.geometry().dimensions());
         host.return_vector(direction);
         Ok(0.0)
     }
@@ -53,7 +53,7 @@ lua_calls!(
     }
 
     fn random_step(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-        let step = world_ref.read()?.geometry().random_step(&mut host.stream);
+        let step = world_ref.read()?.geometry().random_step(&mut host.shared.stream);
         host.return_vector(step);
         Ok(0.0)
     }

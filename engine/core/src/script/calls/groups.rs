@@ -350,7 +350,7 @@ pub(super) fn query<T>(
     group: usize,
     question: impl FnOnce(&mut Groups, &World, GroupId, &mut Stream) -> Result<T>,
 ) -> Result<T> {
-    let answer = question(&mut host.groups, world_ref.read()?, group - 1, &mut host.stream)?;
+    let answer = question(&mut host.groups, world_ref.read()?, group - 1, &mut host.shared.stream)?;
     let work = std::mem::take(&mut host.groups.work);
     if let Some(watched) = host.groups.newly_watched() {
         host.shared.watch(watched);

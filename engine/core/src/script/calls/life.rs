@@ -24,9 +24,10 @@ lua_calls!(
         let place = match optional_place(placed, x, y, z)? {
             at if world.has_move_rules() => super::relocation::spawning_place(host, world, species, at)?,
             Some(at) => world.room_at(at),
-            None => world.random_place_with_room(&mut host.stream),
+            None => world.random_place_with_room(&mut host.shared.stream),
         };
-        let row = place.map(|place| world.spawn(species as usize, place, &mut host.stream)).transpose()?;
+        let row =
+            place.map(|place| world.spawn(species as usize, place, &mut host.shared.stream)).transpose()?;
         host.follow_rows(world);
         Ok(index_or_none(row))
     }
@@ -48,7 +49,8 @@ lua_calls!(
         let world = world_ref.write("reproduce")?;
         charge_for_birth(host, world, world.agents.species(parent))?;
         let mate = (mate != NOBODY).then_some(mate);
-        let child = world.reproduce(parent, mate, optional_place(placed, x, y, z)?, &mut host.stream)?;
+        let child =
+            world.reproduce(parent, mate, optional_place(placed, x, y, z)?, &mut host.shared.stream)?;
         host.follow_rows(world);
         Ok(index_or_none(child))
     }
@@ -83,7 +85,7 @@ lua_calls!(
             changes.apply(&mut world.agents.record_mut(row).heap_values[slot as usize]);
         }
         super::lists::restore_queues(host, world, [row; 2]);
-        world.change_species(row, species, &mut host.stream)?;
+        world.change_species(row, species, &mut host.shared.stream)?;
         host.follow_rows(world);
         Ok(1.0)
     }
@@ -103,8 +105,13 @@ lua_calls!(
 
         let (store, stored_row) = host.source(world, row);
         let value = store.record(stored_row).get(field);
-        let value =
-            genetics::inherit(gene, world.mutation_rate(species, gene, row), value, None, &mut host.stream);
+        let value = genetics::inherit(
+            gene,
+            world.mutation_rate(species, gene, row),
+            value,
+            None,
+            &mut host.shared.stream,
+        );
         let mut record = record_mut(host, world_ref, row)?;
         record.set(field, value);
         record.express(species);

@@ -83,7 +83,7 @@ lua_calls!(
         let world = world_ref.read()?;
         if host.shared.mode == Mode::ReadWrite && world.geometry().is_board() && !world.has_move_rules() {
             host.groups.note_move(row);
-            return Ok(world_ref.write("move")?.wander(row, &mut host.stream).into());
+            return Ok(world_ref.write("move")?.wander(row, &mut host.shared.stream).into());
         }
         wander_elsewhere(host, world_ref, row)
     }
@@ -159,43 +159,24 @@ lua_calls!(
         Ok(0.0)
     }
 
-    /// The same on a grid, as a [`step_number`].
-    #[inline]
-    fn step_to(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-        let world = world_ref.read()?;
-        let (geometry, from) = (world.geometry(), board_coordinates(host.header(world, row).position));
-        match whole_step(geometry, x, y, z).filter(|&to| geometry.lattice.contains(to)) {
-            Some(to) => Ok(step_number(geometry.step_towards(from, to))),
-            None => step_to_any(host, world_ref, row, x, y, z),
-        }
-    }
-
-    /// One at random on a grid, as a [`step_number`].
+    /// One at random on a grid, as its place in `grid_steps` of `lua/native.lua`.
     fn random_step_number(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
         let directions = world_ref.read()?.geometry().lattice.directions(IVec2::ZERO);
-        Ok(step_number(directions[host.stream.below(directions.len())]))
+        let step = directions[host.shared.stream.below(directions.len())];
+        Ok((3 * step.y + step.x + 5).into())
     }
 );
-
-/// Its place in `grid_steps` of `lua/native.lua`.
-#[inline(always)]
-fn step_number(step: IVec2) -> f64 {
-    (3 * step.y + step.x + 5).into()
-}
-
-#[inline(never)]
-fn step_to_any(host: &mut Host, world_ref: &mut WorldRef, row: Row, x: f64, y: f64, z: f64) -> Result<f64> {
-    direction_to(host, world_ref, row, x, y, z)?;
-    Ok(step_number(board_coordinates(Vec3::from_slice(&host.shared.out))))
-}
 
 /// The commonest move on a grid, which needs no rounding.
 #[inline(always)]
 pub(super) fn whole_step(geometry: &Geometry, x: f64, y: f64, z: f64) -> Option<IVec2> {
     let step = board_coordinates(Vec3::new(x, y, 0.0));
-    let is_short = step.x.unsigned_abs() | step.y.unsigned_abs() < 1 << 16;
-    let is_whole = (f64::from(step.x) == x) & (f64::from(step.y) == y) & (z == 0.0);
-    (geometry.kind == SpaceKind::Grid && is_short & is_whole).then_some(step)
+    // Cut to 16 bits, a long step is no longer the same.
+    let short = IVec2::new((step.x as i16).into(), (step.y as i16).into());
+    // One test of the bits serves all three.
+    let differing = f64::from(short.x).to_bits() ^ (x + 0.0).to_bits()
+        | f64::from(short.y).to_bits() ^ (y + 0.0).to_bits();
+    (geometry.kind == SpaceKind::Grid && differing | z.to_bits() << 1 == 0).then_some(short)
 }
 
 #[inline(never)]
@@ -211,13 +192,13 @@ fn wander_elsewhere(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> Resu
     let geometry = world.geometry();
     let &Header { position, alive, .. } = host.header(world, row);
     if !geometry.is_board() {
-        let to = position + host.stream.direction(geometry.dimensions());
+        let to = position + host.shared.stream.direction(geometry.dimensions());
         return try_move(host, world_ref, row, to).map(f64::from);
     }
     if world.has_move_rules() {
         return wander_on_board(host, world_ref, row).map(f64::from);
     }
-    match world.random_neighbor_with_room(position, &mut host.stream) {
+    match world.random_neighbor_with_room(position, &mut host.shared.stream) {
         Some(place) if alive != 0 => set_position(host, world_ref, row, place).map(|()| 1.0),
         _ => Ok(0.0),
     }

@@ -23,7 +23,7 @@ lua_calls!(
             return Ok(-1.0);
         }
         host.burn(16 + search_work(world, network, from, to))?;
-        world.link(network as usize, [from, to], &mut host.stream).map(|link| link.code().into())
+        world.link(network as usize, [from, to], &mut host.shared.stream).map(|link| link.code().into())
     }
 
     fn find_link(host: &mut Host, world_ref: &mut WorldRef, network: u32, from: Row, to: Row) -> Result<f64> {

@@ -86,7 +86,7 @@ pub fn wander_on_board(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> R
 
     // On a narrower torus two directions can lead to one cell, which would double its chance.
     let first_try =
-        host.stream.pick(directions).filter(|_| lattice.has_distinct_neighbors()).and_then(possible);
+        host.shared.stream.pick(directions).filter(|_| lattice.has_distinct_neighbors()).and_then(possible);
     let trip = first_try.or_else(|| {
         let mut trips: Vec<Trip> = Vec::new();
         for trip in directions.iter().filter_map(possible) {
@@ -95,7 +95,7 @@ pub fn wander_on_board(host: &mut Host, world_ref: &mut WorldRef, row: Row) -> R
                 trips.push(trip);
             }
         }
-        host.stream.pick(&trips).copied()
+        host.shared.stream.pick(&trips).copied()
     });
     trip.map_or(Ok(false), |trip| finish(host, world_ref, row, trip).map(|trip| trip.is_complete()))
 }
@@ -154,7 +154,7 @@ pub fn spawning_place(
     let mut work = 0;
     let place = match at {
         Some(at) => world.room_for(species as usize, at),
-        None => world.random_room_for(species as usize, &mut host.stream, &mut work),
+        None => world.random_room_for(species as usize, &mut host.shared.stream, &mut work),
     };
     host.burn(work).map(|()| place)
 }
@@ -162,7 +162,7 @@ pub fn spawning_place(
 /// Any place, and not one in an obstacle unless all are.
 pub fn random_place(host: &mut Host, world: &World) -> Result<Vec3> {
     let mut work = 0;
-    let place = world.random_open_place(&mut host.stream, &mut work);
+    let place = world.random_open_place(&mut host.shared.stream, &mut work);
     host.burn(work).map(|()| place.unwrap_or(Vec3::ZERO))
 }
 

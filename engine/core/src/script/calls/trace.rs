@@ -17,7 +17,7 @@ lua_calls!(
         script: &[u8],
     ) -> Result<f64> {
         let Ok(world) = world_ref.read() else { return Ok(0.0) };
-        let (turn, place) = ((host.actor, &host.stream.clone()), (script, line as usize));
+        let (turn, place) = ((host.actor, &host.shared.stream.clone()), (script, line as usize));
         let is_wanted = host
             .with_tracer(|tracer, buffered| tracer.pass((world, buffered), turn, place, begins_line != 0));
         Ok((is_wanted == Some(true)).into())

@@ -3,10 +3,9 @@
 use std::sync::atomic::Ordering;
 
 use super::index_or_none;
-use crate::base::{Result, Row, Stream, words};
+use crate::base::{Result, Row, words};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::{Actor, Host, Queue};
-use crate::script::row_queue::stream_of;
 use crate::space::{NOBODY, Occupants};
 use crate::tick::is_ready;
 use crate::world::{Header, World};
@@ -22,12 +21,19 @@ lua_calls!(
     #[inline]
     fn next_turn(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
         let world = world_ref.read()?;
-        let Queue::Rows(queue) = &mut host.queue else {
-            return Ok(index_or_none(other_turn(host, world)));
-        };
-        let Some((row, header, stream)) = queue.pop(world) else { return Ok(-1.0) };
-        begin_with(host, header, row, stream);
-        Ok(row.into())
+        // The usual turn makes no call that it must come back from, and so has no registers to save.
+        if host.has_no_leftovers()
+            && let Queue::Rows(queue) = &mut host.queue
+            && !queue.fetches_more
+            && let Some((row, Some(header))) = queue.pop(world)
+        {
+            begin(host, header, row);
+            return Ok(row.into());
+        }
+        Ok(index_or_none(match host.queue {
+            Queue::Rows(_) => queued_turn(host, world),
+            _ => other_turn(host, world),
+        }))
     }
 
     /// Takes what a layer's rule gave for the present cell, and begins the next cell's turn.
@@ -73,17 +79,12 @@ lua_calls!(
 
 #[inline(always)]
 fn begin(host: &mut Host, header: &Header, row: Row) {
-    begin_with(host, header, row, stream_of(host.key, header));
-}
-
-#[inline(always)]
-fn begin_with(host: &mut Host, header: &Header, row: Row, stream: Stream) {
     host.shared.own_row = row;
     // Derived from `rows`, since Lua may write through it and `header` is a shared reference.
     host.shared.own = host.shared.rows.with_addr(std::ptr::from_ref(header).addr());
     host.shared.species = header.species.into();
     host.turns_taken += 1;
-    host.begin_turn(Actor::Agent(row), stream);
+    host.begin_turn(Actor::Agent(row), host.key.stream(header.whole_id()));
 }
 
 #[inline(always)]
@@ -109,9 +110,24 @@ fn next_cell(host: &mut Host, world: &World, layer: usize, end: usize) -> Option
 }
 
 #[inline(never)]
+fn queued_turn(host: &mut Host, world: &World) -> Option<u32> {
+    let Queue::Rows(queue) = &mut host.queue else { return None };
+    loop {
+        let (row, header) = queue.pop(world)?;
+        if queue.fetches_more {
+            queue.prefetch_more(world);
+        }
+        if let Some(header) = header {
+            begin(host, header, row);
+            return Some(row);
+        }
+    }
+}
+
+#[inline(never)]
 pub(super) fn other_turn(host: &mut Host, world: &World) -> Option<u32> {
     if host.tracer.is_some() && host.turns_taken > 0 {
-        let stream = host.stream.clone();
+        let stream = host.shared.stream.clone();
         host.with_tracer(|tracer, buffered| {
             tracer.note_draws(&stream);
             tracer.end_turn(world, buffered);
@@ -165,7 +181,7 @@ fn dequeue(host: &mut Host, world: &World) -> Option<u32> {
         Queue::Contacts(contacts) => {
             let (me, other) = contacts.next(world)?;
             begin(host, world.agents.header(me), me);
-            host.stream = host.key.with(world.agents.id(me)).stream(world.agents.id(other));
+            host.shared.stream = host.key.with(world.agents.id(me)).stream(world.agents.id(other));
             host.shared.out[0] = other.into();
             Some(me)
         }

@@ -55,13 +55,13 @@ lua_calls!(
 
     fn set_text(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, text: &[u8]) -> Result<f64> {
         host.burn(text.len())?;
-        if !matches!(heap_value(host, world_ref, row, slot)?, Value::Text(held) if held.as_bytes() == text) {
-            memory::charge(host, world_ref, text.len())?;
-            let text = str::from_utf8(text).map_err(|_| not_text())?;
-            *heap_value_mut(host, world_ref, row, slot)? = Value::Text(text.into());
+        match heap_value_mut(host, world_ref, row, slot)? {
+            Value::Text(held) if held.as_bytes() == text => Ok(0.0),
+            held => {
+                *held = Value::Text(str::from_utf8(text).map_err(|_| not_text())?.into());
+                memory::charge(host, world_ref, text.len()).map(|()| 0.0)
+            }
         }
-        // Even so, it must be allowed.
-        heap_value_mut(host, world_ref, row, slot).map(|_| 0.0)
     }
 
     /// Lua has changed a field that is watched.

@@ -85,7 +85,7 @@ for _, name in ipairs({ "generation", "x", "y", "z" }) do
   readers[name] = function(agent, key) return readable(agent, key)[key] end
 end
 for name, method in pairs(methods) do
-  readers[name] = function() return method end
+  readers[name] = fields.reader_of(method)
 end
 
 ---@type table<string, Accessor>

@@ -70,7 +70,7 @@ function readers.x(cell) return (handles.place("x", cell)) end
 function readers.y(cell) return (select(2, handles.place("y", cell))) end
 
 for name, method in pairs(methods) do
-  readers[name] = function() return method end
+  readers[name] = fields.reader_of(method)
 end
 
 ---@param name string

@@ -77,6 +77,19 @@ function closures.under(key, value)
   return value
 end
 
+---@type table<function, string>
+local bytecode = {}
+
+---A function that captures nothing, with code of its own. From the third closure of one piece of code on, every
+---trace that calls one checks which it is.
+---@generic F: function
+---@param original F
+---@return F
+function closures.copy(original)
+  bytecode[original] = bytecode[original] or string.dump(original)
+  return (assert(loadstring(bytecode[original])))
+end
+
 ---LuaJIT makes a tight loop only of the first path that it meets. So code that calls a script's function
 ---in a loop is compiled afresh for each such function.
 ---@param name string

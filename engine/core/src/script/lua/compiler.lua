@@ -20,7 +20,7 @@ local compiler = {
   ---Told of each event too, since LuaJIT keeps only one listener.
   ---@type function?
   listener = nil,
-  ---By a function, what to do when its trace is given up for meeting an inner loop.
+  ---By a function, what to do when its trace is given up for meeting a loop in what it calls.
   ---@type table<function, function>
   on_inner_loop = {},
 }
@@ -79,7 +79,8 @@ local function on_trace(event, trace, func, position, detail)
     unhoisted[origin] = true
   elseif event == "abort" and PASSING[detail] then
     jit.on(origin)
-    if detail == INNER_LOOP and compiler.on_inner_loop[origin] then compiler.on_inner_loop[origin]() end
+    local react = detail == INNER_LOOP and func ~= origin and compiler.on_inner_loop[origin]
+    if react then react() end
   elseif event == "flush" then
     for joins in pairs(tables_of_joins) do
       require("table.clear")(joins)

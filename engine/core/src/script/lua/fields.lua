@@ -12,7 +12,7 @@ local values = require("values")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
 local istype, type, list_type = ffi.istype, type, native.list_type
-local readable, writable = handles.readable, handles.writable
+local copy, readable, writable = require("closures").copy, handles.readable, handles.writable
 
 local fields = {}
 
@@ -22,7 +22,6 @@ local fields = {}
 ---@class Variant
 ---@field type string
 ---@field slots table<integer, integer>
----@field count integer
 ---@field is_wide boolean Whether their fields are apart from their rows: see wide_records.rs.
 
 ---@return table<string, Variant[]>
@@ -33,29 +32,94 @@ local function gather_variants()
       local is_wide = model.species[species].is_wide
       local key = field.type .. (is_wide and " wide " or " ") .. field.name
       if not known[key] then
-        known[key] = { type = field.type, slots = {}, count = 0, is_wide = is_wide }
+        known[key] = { type = field.type, slots = {}, is_wide = is_wide }
         by_name[field.name] = by_name[field.name] or {}
         table.insert(by_name[field.name], known[key])
       end
-      known[key].slots[species], known[key].count = field.slot, known[key].count + 1
+      known[key].slots[species] = field.slot
     end
   end
   return by_name
 end
 
----The slot, if every species has the field in the same one.
----@param variant Variant
----@return integer?
-local function common_slot(variant)
-  if variant.count <= #model.species_names then return nil end
-  for _, slot in pairs(variant.slots) do
-    if slot ~= variant.slots[0] then return nil end
+---What all of some species have, if that is the same.
+---@generic T
+---@param by_species table<integer, T>
+---@return T?
+local function common(by_species)
+  local _, first = next(by_species)
+  for _, other in pairs(by_species) do
+    if other ~= first then return nil end
   end
-  return variant.slots[0]
+  return first
 end
 
 ---A pointer alone would not keep its array alive.
 local arrays = {}
+
+---An array of a number for each species, and -1 for those that have none. Equal ones are one, so that a trace
+---reads it once.
+---@param numbers table<integer, integer>
+---@return any
+local function array_of(numbers)
+  local all = {}
+  for species = 0, #model.species_names do
+    all[species + 1] = numbers[species] or -1
+  end
+  local key = table.concat(all, " ")
+  if not arrays[key] then
+    local array = ffi.new("int32_t[?]", #all, all)
+    arrays[key] = { array, ffi.cast("int32_t *", array) }
+  end
+  return arrays[key][2]
+end
+
+---An array that is negative for the species that lack something, or false if none does.
+---@param by_species table<integer, any>
+---@return any
+local function presence(by_species)
+  local present, count = {}, 0
+  for species in pairs(by_species) do
+    present[species], count = 0, count + 1
+  end
+  return count <= #model.species_names and array_of(present)
+end
+
+-- These make accessors. Each is copied first, and so can capture nothing.
+
+local function in_one_slot(access, row_of, otherwise, present, slot)
+  return function(agent, key, value)
+    local row = row_of(agent, key)
+    if present and present[row.species] < 0 then return (otherwise(agent, key, value)) end
+    return (access(row.words, slot, agent._faunarium_row, key, value))
+  end
+end
+
+local function in_various_slots(access, row_of, otherwise, slots, wide_context)
+  return function(agent, key, value)
+    local row, index = row_of(agent, key), agent._faunarium_row
+    local slot = slots[row.species]
+    if slot < 0 then return (otherwise(agent, key, value)) end
+    local is_apart = wide_context and index ~= wide_context.buffered_row
+    return (access(is_apart and wide_context.wide_words + row.words[0] or row.words, slot, index, key, value))
+  end
+end
+
+local function one_method(row_of, otherwise, present, method)
+  return function(agent, key)
+    local row = row_of(agent, key)
+    if present and present[row.species] < 0 then return (otherwise(agent, key)) end
+    return method
+  end
+end
+
+local function constant(value)
+  return function() return value end
+end
+
+---@param value any
+---@return Accessor
+function fields.reader_of(value) return (copy(constant)(value)) end
 
 ---@param variant Variant
 ---@param operation "get"|"set"
@@ -63,38 +127,17 @@ local arrays = {}
 ---@return Accessor
 local function accessor(variant, operation, otherwise)
   local access, row_of = values.types[variant.type][operation], operation == "get" and readable or writable
-  local common = common_slot(variant)
-  if common then
-    return function(agent, key, value)
-      return (access(row_of(agent, key).words, common, agent._faunarium_row, key, value))
-    end
-  end
-  local array = ffi.new("int32_t[?]", #model.species_names + 1, -1)
-  for species, slot in pairs(variant.slots) do
-    array[species] = slot
-  end
-  table.insert(arrays, array)
-  local slots = ffi.cast("int32_t *", array)
-  if variant.is_wide then
-    return function(agent, key, value)
-      local row, index = row_of(agent, key), agent._faunarium_row
-      local slot = slots[row.species]
-      if slot < 0 then return (otherwise(agent, key, value)) end
-      return (access(index == ctx.buffered_row and row.words or ctx.wide_words + row.words[0], slot, index, key, value))
-    end
-  end
-  return function(agent, key, value)
-    local row = row_of(agent, key)
-    local slot = slots[row.species]
-    if slot < 0 then return (otherwise(agent, key, value)) end
-    return (access(row.words, slot, agent._faunarium_row, key, value))
-  end
+  local slot = not variant.is_wide and common(variant.slots)
+  if slot then return (copy(in_one_slot)(access, row_of, otherwise, presence(variant.slots), slot)) end
+  return (copy(in_various_slots)(access, row_of, otherwise, array_of(variant.slots), variant.is_wide and ctx))
 end
 
 ---@param methods table<integer, function> By species.
 ---@param otherwise Accessor
 ---@return Accessor
 local function method_reader(methods, otherwise)
+  local method = common(methods)
+  if method then return (copy(one_method)(readable, otherwise, presence(methods), method)) end
   return function(agent, key) return methods[readable(agent, key).species] or otherwise(agent, key) end
 end
 
@@ -150,15 +193,18 @@ local function constrained_genes(holder)
   return genes
 end
 
+local function dispatching(accessors, missing, type_of)
+  return function(holder, key, value)
+    local access = type_of(key) == "string" and accessors[key] or missing
+    return (access(holder, key, value))
+  end
+end
+
 ---@param accessors table<string, Accessor>
 ---@param missing Accessor
 ---@return Accessor
 function fields.dispatcher(accessors, missing)
-  local constant = native.constants(accessors)
-  return function(holder, key, value)
-    local access = type(key) == "string" and constant[key] or missing
-    return (access(holder, key, value))
-  end
+  return (copy(dispatching)(native.constants(accessors), missing, type))
 end
 
 ---`__index` and `__newindex` for agents. What species declare is laid over what is built in.

@@ -27,9 +27,9 @@ guards.libraries = {}
 local function out_of_fuel() ok(C.out_of_fuel(ctx)) end
 
 function guards.fuel()
-  local fuel = ctx.fuel - 1
-  ctx.fuel = fuel
-  if fuel < 0 then out_of_fuel() end
+  -- Kept in a local, the difference would be worked out again to check it for overflow.
+  ctx.fuel = ctx.fuel - 1
+  if ctx.fuel < 0 then out_of_fuel() end
 end
 
 ---Charges for work that a C function of Lua's is about to do.

@@ -7,7 +7,7 @@ local warnings = require("warnings")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
 local abs, ceil, floor, sqrt, type = math.abs, math.ceil, math.floor, math.sqrt, type
-local pow = require("guards").pow
+local pow, random_unit = require("guards").pow, native.random_unit
 
 -- These are exact, so every system agrees on them already.
 local maths = {}
@@ -102,7 +102,7 @@ end
 ---@return number
 local function fraction()
   if loading_state and ctx.mode == native.LOADING then return (draw_while_loading()) end
-  return (ok(C.random_unit(ctx)))
+  return (random_unit())
 end
 
 ---@param count number

@@ -58,7 +58,7 @@ local model = {
   modules = {},
 }
 
-local board = { columns = false, is_grid = false }
+local board = { columns = false, is_grid = false, has_diagonals = false, period_x = 0, period_y = 0 }
 ---Its `columns` is false in a world that is no board.
 model.board = native.constants(board)
 
@@ -105,6 +105,8 @@ function model.bind(description, declared)
   model.layer_bounds = description.layer_bounds
   board.columns = (description.space == "grid" or description.space == "hex") and description.columns
   board.is_grid = description.space == "grid"
+  board.has_diagonals = description.has_diagonals
+  board.period_x, board.period_y = description.period[1], description.period[2]
   model.size = description.size
   model.period = description.period
   model.time_step = description.time_step

@@ -10,7 +10,7 @@ local C, ctx, ok, vec_type = native.C, native.ctx, native.ok, native.vec_type
 local actor, asker, place, istype = handles.actor, handles.asker, handles.place, ffi.istype
 
 local agent_type, readable, abs, min, sqrt = native.agent_type, handles.readable, math.abs, math.min, math.sqrt
-local board, grid_steps = model.board, native.grid_steps
+local board, grid_steps, find, huge, max = model.board, native.grid_steps, handles.find, math.huge, math.max
 
 local methods = {}
 
@@ -112,9 +112,35 @@ function methods.offset(me, target)
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
+---@param whole number
+---@return number
+local function sign_of(whole) return (max(-1, min(1, whole))) end
+
+---The way along one axis of a grid, with no branch.
+---@param apart number
+---@param period number
+---@return number sign, number length
+local function shorter_way(apart, period)
+  if period == huge then return sign_of(apart), abs(apart) end
+  return sign_of(apart) * sign_of(2 * period + 1 - 4 * abs(apart)), min(abs(apart), period - abs(apart))
+end
+
+---What `direction_to` gives between two cells of a grid.
+---@param from any A row.
+---@param x number
+---@param y number
+---@return any
+local function step_towards(from, x, y)
+  local across, columns = shorter_way(x - from.x, board.period_x)
+  local down, rows = shorter_way(y - from.y, board.period_y)
+  if board.has_diagonals then return grid_steps[3 * down + across + 5] end
+  return grid_steps[columns >= rows and across + 5 or 3 * down + 5]
+end
+
 function methods.direction(me, target)
-  if board.is_grid then return grid_steps[ok(C.step_to(ctx, asker(me, "direction"), place("direction", target)))] end
-  ok(C.direction_to(ctx, asker(me, "direction"), place("direction", target)))
+  local row, x, y, z = asker(me, "direction"), place("direction", target)
+  if board.is_grid and not istype(vec_type, target) then return (step_towards(find(me), x, y)) end
+  ok(C.direction_to(ctx, row, x, y, z))
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 

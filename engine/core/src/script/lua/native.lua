@@ -63,6 +63,25 @@ function native.ok(answer)
   return answer
 end
 
+---@param high number
+---@param low number
+---@return any
+local function uint64(high, low) return cast("uint64_t", high) * 2 ^ 32 + low end
+
+local GAMMA, FIRST_MIX, SECOND_MIX = uint64(0x9E3779B9, 0x7F4A7C15), uint64(0xBF58476D, 0x1CE4E5B9), uint64(0x94D049BB, 0x133111EB)
+local bxor, rshift, int64, is_compiled, LOADING = bit.bxor, bit.rshift, ffi.typeof("int64_t"), engine.jit, engine.LOADING
+
+---From 0 up to 1. Compiled, it is `Stream::unit` with no call, which would cost twice as much.
+---@return number
+function native.random_unit()
+  if not is_compiled or ctx.mode == LOADING then return (native.ok(native.C.random_unit(ctx))) end
+  local bits = ctx.stream + GAMMA
+  ctx.stream = bits
+  bits = bxor(bits, rshift(bits, 30)) * FIRST_MIX
+  bits = bxor(bits, rshift(bits, 27)) * SECOND_MIX
+  return tonumber(cast(int64, rshift(bxor(bits, rshift(bits, 31)), 11))) * 2 ^ -53
+end
+
 ---The number that a cell or a group was cast from.
 ---@param pointer any
 ---@return number

@@ -12,7 +12,7 @@ local C, ctx, ok, group_type = native.C, native.ctx, native.ok, native.group_typ
 local actor, asker, find, member = handles.actor, handles.asker, handles.find, handles.member
 local cast, kind_of, layer_of, radius_of = ffi.cast, model.kind, model.layer, groups.radius
 local not_negative, number = errors.not_negative, errors.number
-local agent_type, istype = native.agent_type, ffi.istype
+local agent_type, istype, random_unit = native.agent_type, ffi.istype, native.random_unit
 
 local methods = {}
 
@@ -84,7 +84,7 @@ end
 
 function methods.chance(me, probability)
   if not istype(agent_type, me) then errors.receiver("chance", "me") end
-  local drawn = ok(C.random_unit(ctx))
+  local drawn = random_unit()
   if number("chance", probability) < 0 or probability > 1 then
     local note = "divide a percentage by 100; if more than 1 is meant as certain, write math.clamp(p, 0, 1)"
     note = probability < 0 and "if less than 0 is meant as never, write math.clamp(p, 0, 1)" or note

@@ -148,7 +148,7 @@ impl Scripts {
 
     /// What the functions of a species' look give for each of its living agents, in order of id.
     pub fn appearances(&mut self, world: &World, species: SpeciesId) -> Result<Vec<Appearance>> {
-        let rows = RowQueue::of_all(world, world.agents.members(species), world.key(Purpose::Viewing));
+        let rows = RowQueue::of_all(world, world.agents.members(species));
         let outcome = self.view(world, Queue::Rows(rows), ("looks", species));
         let appearances = std::mem::take(&mut self.vms[0].host().appearances);
         outcome.map(|()| appearances)
@@ -326,7 +326,7 @@ impl Behavior for Scripts {
         let turns = Turns::of(world, callback);
         let queue = match self.is_watched() {
             true => Queue::TimedRows { rows: rows.to_vec(), acts },
-            false => Queue::Rows(RowQueue::new(world, rows, acts, turns.key)),
+            false => Queue::Rows(RowQueue::new(world, rows, acts)),
         };
         self.change(world, queue, turns.key, turns.task(species))?;
         if matches!(callback, Callback::Step | Callback::Phase(_)) {
@@ -338,8 +338,8 @@ impl Behavior for Scripts {
     fn init_with_given(&mut self, world: &mut World, row: Row, given: Vec<(String, Value)>) -> Result<()> {
         let (names, values): (Vec<String>, Vec<Value>) = given.into_iter().unzip();
         self.vms[0].host().given = values;
-        let key = world.key(Purpose::Init);
-        self.change(world, Queue::Rows(RowQueue::of_all(world, &[row], key)), key, ("init_with_given", names))
+        let queue = Queue::Rows(RowQueue::of_all(world, &[row]));
+        self.change(world, queue, world.key(Purpose::Init), ("init_with_given", names))
     }
 
     fn touch(&mut self, world: &mut World, contacts: Contacts) -> Result<()> {

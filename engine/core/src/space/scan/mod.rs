@@ -1,0 +1,210 @@
+//! The inner loops of a search. With vector instructions they take several agents at a time, to the same bits.
+#![allow(unsafe_code, reason = "vector instructions are chosen at run time, and load through pointers")]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+
+use std::ops::Range;
+
+use super::geometry::shortest;
+use super::search_results::{LANES, SearchResult, SearchResults};
+use crate::base::{Row, Vec3};
+
+/// What a search wants.
+pub struct ScanQuery {
+    pub origin: Vec3,
+    /// None if nobody can be nearer the other way round.
+    pub period: Option<Vec3>,
+    /// Of the squared distance.
+    pub limit: f64,
+    pub asker: Row,
+    pub is_flat: bool,
+}
+
+/// Agents, with an array for each axis. After the last come `PADDING` more, which are read and ignored.
+#[derive(Clone, Debug, Default)]
+pub struct Positions {
+    /// In a flat world, the third is empty.
+    pub axes: [Vec<f64>; 3],
+    pub rows: Vec<Row>,
+}
+
+pub const PADDING: usize = LANES - 1;
+
+/// Stretches of agents to look through.
+pub trait Runs {
+    fn each(&self, visit: impl FnMut(&Positions, Range<usize>));
+}
+
+/// Adds those of some agents that a query wants, in order.
+#[inline(always)]
+pub fn scan(query: &ScanQuery, runs: &impl Runs, results: &mut SearchResults) {
+    #[cfg(target_arch = "x86_64")]
+    if avx512::is_there() {
+        // SAFETY: the processor has the instructions.
+        return unsafe { avx512::scan_any(query, runs, results) };
+    }
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_there() {
+        // SAFETY: the processor has the instructions.
+        return unsafe { avx2::scan_any(query, runs, results) };
+    }
+    runs.each(|positions, among| scan_singly(query, positions, among, results));
+}
+
+#[inline(never)]
+fn scan_singly(query: &ScanQuery, positions: &Positions, among: Range<usize>, results: &mut SearchResults) {
+    results.reserve(among.len());
+    let [xs, ys, zs] = &positions.axes;
+    for at in among {
+        let apart =
+            Vec3::new(xs[at], ys[at], if query.is_flat { query.origin.z } else { zs[at] }) - query.origin;
+        let offset = query.period.map_or(apart, |period| shortest(apart, period));
+        let result =
+            SearchResult { offset, distance_squared: offset.length_squared(), index: positions.rows[at] };
+        results.set(results.len, result);
+        results.len += usize::from((result.distance_squared <= query.limit) & (result.index != query.asker));
+    }
+}
+
+/// Adds those of `found` whose squared distance is no more than `limit`.
+#[inline(always)]
+pub fn take_within(found: &SearchResults, limit: f64, kept: &mut SearchResults) {
+    #[cfg(target_arch = "x86_64")]
+    if avx512::is_there() {
+        // SAFETY: the processor has the instructions.
+        return unsafe { avx512::take_within(found, limit, kept) };
+    }
+    take_within_by_bits(found, limit, kept);
+}
+
+#[inline]
+fn take_within_by_bits(found: &SearchResults, limit: f64, kept: &mut SearchResults) {
+    for first in (0..found.len).step_by(64) {
+        let count = (found.len - first).min(64);
+        let squares = found.squares[first..first + count.next_multiple_of(LANES)].as_chunks().0;
+        kept.take(found, first, at_most(squares, limit) & u64::MAX >> (64 - count));
+    }
+}
+
+/// A bit for each of up to 64 numbers, set if it is no more than `limit`.
+#[inline(always)]
+fn at_most(numbers: &[[f64; LANES]], limit: f64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_there() {
+        // SAFETY: the processor has the instructions.
+        return unsafe { avx2::at_most(numbers, limit) };
+    }
+    at_most_singly(numbers, limit)
+}
+
+fn at_most_singly(numbers: &[[f64; LANES]], limit: f64) -> u64 {
+    numbers.as_flattened().iter().rev().fold(0, |bits, &number| bits << 1 | u64::from(number <= limit))
+}
+
+/// The sum of each of three arrays, lane by lane. `wanted` masks the last chunks, which are taken first.
+#[inline(always)]
+pub fn array_sums(arrays: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> Vec3 {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_there() {
+        // SAFETY: the processor has the instructions.
+        return unsafe { avx2::array_sums(arrays[0], arrays[1], arrays[2], wanted) };
+    }
+    array_sums_singly(arrays, wanted)
+}
+
+#[inline(never)]
+fn array_sums_singly(arrays: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> Vec3 {
+    Vec3::from_array(arrays.map(|array| {
+        let Some((last, rest)) = array.split_last() else { return 0.0 };
+        let masked = |lane: usize| f64::from_bits(last[lane].to_bits() & wanted[lane]);
+        across(std::array::from_fn(|lane| rest.iter().fold(masked(lane), |sum, chunk| sum + chunk[lane])))
+    }))
+}
+
+#[inline(always)]
+fn across([a, b, c, d]: [f64; LANES]) -> f64 {
+    // Adding zero turns -0 into 0.
+    (a + c) + (b + d) + 0.0
+}
+
+/// The sum of the vecs that start each of some rows. Even and odd ones are added apart, so
+/// that an addition need not wait for the last.
+#[inline(always)]
+pub fn vector_sum(words: &[f64], width: usize, rows: &[Row]) -> Vec3 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the processor has the instructions.
+    if let Some(sum) = avx2::is_there().then(|| unsafe { avx2::vector_sum(words, width, rows) }).flatten() {
+        return sum;
+    }
+    vector_sum_singly(words, width, rows)
+}
+
+#[inline(never)]
+fn vector_sum_singly(words: &[f64], width: usize, rows: &[Row]) -> Vec3 {
+    let mut sums = [Vec3::ZERO; 2];
+    for (number, &row) in rows.iter().enumerate() {
+        sums[number % 2] += Vec3::from_slice(&words[row as usize * width..]);
+    }
+    sums[0] + sums[1]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Stream;
+
+    impl Runs for (&Positions, Range<usize>) {
+        fn each(&self, mut visit: impl FnMut(&Positions, Range<usize>)) {
+            visit(self.0, self.1.clone());
+        }
+    }
+
+    /// It can fail only on a processor that has the vector instructions.
+    #[test]
+    fn several_at_a_time_gives_the_bits_of_one_at_a_time() {
+        let mut stream = Stream::from_seed(1);
+        for round in 0..2000 {
+            let (count, is_flat) = (stream.below(60), round % 2 == 0);
+            // Whole numbers make ties: at the limit, at the origin, and at half the period.
+            let mut part =
+                || if round % 3 == 0 { stream.below(10) as f64 } else { stream.between(0.0, 10.0) };
+            let origin = Vec3::new(part(), part(), if is_flat { 0.0 } else { part() });
+            let axes = [(); 3].map(|()| (0..count + PADDING).map(|_| part()).collect());
+            let positions = Positions { axes, rows: (0..(count + PADDING) as Row).collect() };
+            let period = (round % 4 < 2).then_some(Vec3::splat(10.0));
+            let query = ScanQuery { origin, period, limit: 25.0, asker: 7, is_flat };
+            let (among, mut fast, mut plain) =
+                (stream.below(count + 1)..count, SearchResults::default(), SearchResults::default());
+            scan(&query, &(&positions, among.clone()), &mut fast);
+            scan_singly(&query, &positions, among.clone(), &mut plain);
+            let text = |results: &SearchResults| format!("{:?}", results.iter().collect::<Vec<_>>());
+            assert_eq!(text(&fast), text(&plain));
+            #[cfg(target_arch = "x86_64")]
+            if avx2::is_there() {
+                // A processor with wider instructions would not come here otherwise.
+                let mut by_fours = SearchResults::default();
+                // SAFETY: the processor has the instructions.
+                unsafe { avx2::scan_any(&query, &(&positions, among), &mut by_fours) };
+                assert_eq!(text(&by_fours), text(&plain));
+            }
+            plain.retain(|result| result.distance_squared <= 9.0);
+            for take in [take_within, take_within_by_bits] {
+                let mut near = SearchResults::default();
+                take(&fast, 9.0, &mut near);
+                assert_eq!(text(&near), text(&plain));
+            }
+            let rows: Vec<Row> = (0..stream.below(9)).map(|_| stream.below(count / 3 + 1) as Row).collect();
+            assert_eq!(
+                vector_sum(&positions.axes[0], 3, &rows),
+                vector_sum_singly(&positions.axes[0], 3, &rows)
+            );
+            let numbers = positions.axes[0].as_chunks().0;
+            assert_eq!(at_most(numbers, 5.0), at_most_singly(numbers, 5.0));
+            let (all, wanted) = (positions.axes.each_ref().map(|axis| axis.as_chunks().0), [!0, !0, 0, 0]);
+            assert_eq!(array_sums(all, &wanted), array_sums_singly(all, &wanted));
+        }
+    }
+}
