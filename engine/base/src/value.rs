@@ -6,8 +6,8 @@ use smol_str::SmolStr;
 
 use crate::{Row, Vec3};
 
-/// The items of a list or a map, shared until they change. The standard `Arc` would take a lock at each change.
-pub type Items<T> = triomphe::Arc<Vec<T>>;
+/// The items of a list or a map, shared until they change. Unlike an `Arc<Vec>`, they are one load away.
+pub type Items<T> = ecow::EcoVec<T>;
 
 /// An agent, dead or alive. The row is only a shortcut: it counts while it still holds this id.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +76,7 @@ impl Value {
     /// A map from entries in any order.
     pub fn map(mut entries: Vec<(Value, Value)>) -> Self {
         entries.sort_by(|a, b| a.0.key_order(&b.0));
-        Self::Map(Items::new(entries))
+        Self::Map(entries.into())
     }
 
     /// For messages: `the text "ten"`.
@@ -131,8 +131,8 @@ impl HeapCounter {
         }
     }
 
-    fn is_new<T>(&mut self, shared: &Items<T>) -> bool {
-        shared.is_unique() || self.seen.insert(Items::as_ptr(shared).addr())
+    fn is_new<T>(&mut self, shared: &[T]) -> bool {
+        !shared.is_empty() && self.seen.insert(shared.as_ptr().addr())
     }
 
     pub fn bytes(&self) -> usize {

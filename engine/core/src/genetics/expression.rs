@@ -1,6 +1,6 @@
 //! The value that a diploid gene's alleles give it.
 
-use crate::base::{Items, Value};
+use crate::base::Value;
 use crate::schema::{DiploidGene, FieldType};
 
 pub fn expressed(gene: &DiploidGene, alleles: &[Value], is_male: bool) -> Value {
@@ -21,7 +21,7 @@ pub fn expressed(gene: &DiploidGene, alleles: &[Value], is_male: bool) -> Value 
     let values = (0..gene.loci.len()).map(value_at);
     let allowed = |number| Value::Number(gene.allele.nearest(number));
     if gene.is_list {
-        return Value::List(Items::new(values.map(allowed).collect()));
+        return Value::List(values.map(allowed).collect());
     }
     // Adding up would round, and a value that was given to every allele must read back as it is.
     let first = value_at(0);

@@ -1,6 +1,6 @@
 //! What a child inherits.
 
-use crate::base::{Items, Stream, Value};
+use crate::base::{Stream, Value};
 use crate::schema::{Gene, Mutation};
 
 /// A child's value for one gene: either parent's with equal chance, and then with chance `rate`,
@@ -16,7 +16,7 @@ pub fn inherit(gene: &Gene, rate: f64, parent: Value, mate: Option<Value>, strea
                 let mates = mates.get(index).filter(|mates| mates.number().is_some());
                 inherit_single(gene, rate, own.clone(), mates.cloned(), stream)
             };
-            Value::List(Items::new(items.iter().enumerate().map(item).collect()))
+            Value::List(items.iter().enumerate().map(item).collect())
         }
         (parent, mate) => inherit_single(gene, rate, parent, mate, stream),
     }

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::aggregate::Extreme;
@@ -37,6 +38,15 @@ impl Key {
         }
     }
 
+    fn held_by(world: &World, reader: &Reader<'_>, row: Row) -> Option<Self> {
+        let member = SearchResult { index: row, ..SearchResult::default() };
+        match reader.number(&member) {
+            _ if !world.agents.is_alive(row) => None,
+            missing if missing.is_nan() => Self::of(reader.other(&member)?),
+            number => Self::of(Value::Number(number)),
+        }
+    }
+
     fn entry(&self, world: &World, row: Row) -> Option<Entry> {
         let &Self::Number(bits) = self else { return None };
         Some((bits, world.agents.canonical_order(row), row))
@@ -46,12 +56,14 @@ impl Key {
 #[derive(Debug, Default)]
 pub(super) struct Lookup {
     passes: u32,
-    /// Each list is in the order of a search.
-    members: BTreeMap<Key, Vec<Row>>,
+    /// Each list is in the order of a search. Where values are fractions, it holds just one.
+    members: BTreeMap<Key, SmallVec<[Row; 4]>>,
     /// Built when first needed.
     ranking: Option<Ranking>,
     /// By row.
     keys: Vec<Option<Key>>,
+    /// By row too, its place in a search. Reading that from the rows would wait for memory at every step.
+    orders: Vec<u64>,
     /// For each species of the kind, how many members it has taken in.
     known: Vec<usize>,
     seen: Seen,
@@ -75,7 +87,11 @@ impl Lookup {
 
         let reader = Reader::new(world, attribute, Some(kind));
         self.keys.resize(world.agents.row_count(), None);
+        self.orders.resize(world.agents.row_count(), 0);
         self.known.resize(kind.species().len(), 0);
+        if !is_built {
+            self.file_everyone(world, kind, &reader);
+        }
         for (position, &species) in kind.species().iter().enumerate() {
             let members = world.agents.members(species);
             let newcomers = &members[std::mem::replace(&mut self.known[position], members.len())..];
@@ -89,18 +105,31 @@ impl Lookup {
         true
     }
 
+    /// Sorting them is quicker than finding each one's place, which is anywhere in memory.
+    fn file_everyone(&mut self, world: &World, kind: &Kind, reader: &Reader<'_>) {
+        let mut keyed = Vec::new();
+        for (known, &species) in self.known.iter_mut().zip(kind.species()) {
+            let members = world.agents.members(species);
+            *known = members.len();
+            keyed.extend(members.iter().filter_map(|&row| Some((Key::held_by(world, reader, row)?, row))));
+        }
+        for (key, row) in &keyed {
+            self.keys[*row as usize] = Some(key.clone());
+            self.orders[*row as usize] = world.agents.canonical_order(*row);
+        }
+        keyed.sort_by(|a, b| a.0.cmp(&b.0));
+        let sharers = keyed.chunk_by(|a, b| a.0 == b.0);
+        self.members = sharers.map(|all| (all[0].0.clone(), all.iter().map(|one| one.1).collect())).collect();
+    }
+
     /// Puts an agent where it now belongs.
     fn file(&mut self, world: &World, reader: &Reader<'_>, row: Row) {
-        let member = SearchResult { index: row, ..SearchResult::default() };
-        let value = match reader.number(&member) {
-            _ if !world.agents.is_alive(row) => None,
-            missing if missing.is_nan() => reader.other(&member),
-            number => Some(Value::Number(number)),
-        };
-        let key = value.and_then(Key::of);
+        let key = Key::held_by(world, reader, row);
         if key == self.keys[row as usize] {
             return;
         }
+        let order = world.agents.canonical_order(row);
+        self.orders[row as usize] = order;
         if let Some(ranking) = &mut self.ranking {
             let [old, new] = [&self.keys[row as usize], &key].map(|key| key.as_ref()?.entry(world, row));
             old.iter().for_each(|entry| _ = ranking.remove(entry));
@@ -109,32 +138,28 @@ impl Lookup {
         if let Some(old) = std::mem::replace(&mut self.keys[row as usize], key.clone())
             && let Some(rows) = self.members.get_mut(&old)
         {
-            rows.remove(place_among(world, rows, row));
+            rows.remove(place_among(&self.orders, rows, order));
             if rows.is_empty() {
                 self.members.remove(&old);
             }
         }
         if let Some(key) = key {
             let rows = self.members.entry(key).or_default();
-            rows.insert(place_among(world, rows, row), row);
+            rows.insert(place_among(&self.orders, rows, order), row);
         }
     }
 }
 
-fn place_among(world: &World, rows: &[Row], row: Row) -> usize {
-    let order = |row| world.agents.canonical_order(row);
-    if rows.last().is_none_or(|&last| order(last) < order(row)) {
-        return rows.len();
-    }
-    rows.partition_point(|&other| order(other) < order(row))
+fn place_among(orders: &[u64], rows: &[Row], order: u64) -> usize {
+    rows.partition_point(|&other| orders[other as usize] < order)
 }
 
 /// Those who share a value, but for the asker.
 pub(super) struct Sharers<'a>([&'a [Row]; 2]);
 
 impl<'a> Sharers<'a> {
-    fn new(world: &World, rows: &'a [Row], asker: Row) -> Self {
-        let place = (asker != NOBODY).then(|| place_among(world, rows, asker));
+    fn new(world: &World, orders: &[u64], rows: &'a [Row], asker: Row) -> Self {
+        let place = (asker != NOBODY).then(|| place_among(orders, rows, world.agents.canonical_order(asker)));
         match place.filter(|&place| rows.get(place) == Some(&asker)) {
             Some(place) => Self([&rows[..place], &rows[place + 1..]]),
             None => Self([rows, &[]]),
@@ -180,8 +205,8 @@ impl Groups {
     pub(super) fn looked_up_count(&mut self, world: &World, id: GroupId) -> Option<usize> {
         let (attribute, key) = self.equality(id).filter(|_| self.conditions(id).count() == 1)?;
         let name = self.lookup(world, id, attribute)?;
-        let rows = self.lookups[&name].members.get(&key);
-        Some(rows.map_or(0, |rows| Sharers::new(world, rows, self.asker(id)).count()))
+        let Lookup { members, orders, .. } = &self.lookups[&name];
+        Some(members.get(&key).map_or(0, |rows| Sharers::new(world, orders, rows, self.asker(id)).count()))
     }
 
     /// All of a group's kind who have a number in an attribute, whatever its filters.
@@ -255,8 +280,9 @@ impl Groups {
         extreme: Extreme,
     ) -> Option<Sharers<'_>> {
         let name = self.lookup(world, id, attribute)?;
-        let numbers = self.lookups[&name].members.range(..=Key::Number(i64::MAX));
-        let mut all = numbers.map(|(_, rows)| Sharers::new(world, rows, self.asker(id)));
+        let Lookup { members, orders, .. } = &self.lookups[&name];
+        let numbers = members.range(..=Key::Number(i64::MAX));
+        let mut all = numbers.map(|(_, rows)| Sharers::new(world, orders, rows, self.asker(id)));
         match extreme {
             Extreme::Least => all.find(|sharers| sharers.count() > 0),
             Extreme::Greatest => all.rfind(|sharers| sharers.count() > 0),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Draw, FieldType, Gene};
-use crate::base::{Error, Items, Result, Value};
+use crate::base::{Error, Result, Value};
 
 pub const FEMALE: &str = "female";
 pub const MALE: &str = "male";
@@ -147,7 +147,7 @@ impl DiploidGene {
             Draw::Fixed(value) => {
                 let alleles = self.genotype(value)?;
                 alleles.iter().try_for_each(|allele| self.allele.check(name, allele))?;
-                Ok(Draw::Fixed(Value::List(Items::new(alleles))))
+                Ok(Draw::Fixed(Value::List(alleles.into())))
             }
             Draw::Choice(options) if options.iter().any(is_genotype) => {
                 let accepted = options.into_iter().map(|(weight, draw)| Ok((weight, self.accept(draw)?)));

@@ -33,9 +33,7 @@ impl Draw {
             Self::Chance(probability) => Value::Boolean(stream.chance(probability)),
             Self::Direction { length, dimensions } => Value::Vec(stream.direction(dimensions) * length),
             Self::Choice(ref options) => Self::choose(options, stream),
-            Self::Each(length, ref each) => {
-                Value::List(Items::new((0..length).map(|_| each.sample(stream)).collect()))
-            }
+            Self::Each(length, ref each) => Value::List((0..length).map(|_| each.sample(stream)).collect()),
             Self::Within { low, high, ref draw } => std::iter::from_fn(|| draw.sample_number(stream))
                 .find(|number| (low..=high).contains(number))
                 .map_or(Value::Nil, Value::Number),
@@ -87,7 +85,7 @@ impl Draw {
                 _ => kind.accept(name, Value::Number(first))?,
             },
             Self::Within { .. } => kind.accept(name, Value::Number(0.0))?,
-            Self::Each(..) => check(Value::List(Items::default()))?,
+            Self::Each(..) => check(Value::List(Items::new()))?,
             Self::Chance(_) => check(Value::Boolean(true))?,
             Self::Direction { .. } => check(Value::Vec(Vec3::X))?,
         };

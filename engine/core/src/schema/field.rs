@@ -1,7 +1,7 @@
 //! Declared fields, and where each is stored.
 
 use super::{Choices, Draw, FieldType, Gene, Storage};
-use crate::base::{Items, Result, Site, Stream, Value};
+use crate::base::{Result, Site, Stream, Value};
 
 /// No field or method may take these names, or one that begins with `_`.
 pub const RESERVED_NAMES: [&str; 11] =
@@ -90,7 +90,7 @@ impl Field {
         }
         let mut fresh = self.draw(stream);
         if let (Value::List(old), Value::List(new), Some(_)) = (&value, &mut fresh, gene.length) {
-            for (new, old) in Items::make_mut(new).iter_mut().zip(old.iter()) {
+            for (new, old) in new.make_mut().iter_mut().zip(old.iter()) {
                 if gene.allows_item(old) {
                     *new = gene.bounded(old.clone());
                 }

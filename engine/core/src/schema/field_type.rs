@@ -121,7 +121,7 @@ impl FieldType {
             return Ok(Value::Nil);
         }
         match argument.transpose()? {
-            None => self.accept(name, Value::List(Items::default())),
+            None => self.accept(name, Value::List(Items::new())),
             Some(Value::List(items)) if self == Self::Map => {
                 let keys = (1..).map(|key| Value::Number(f64::from(key)));
                 Ok(Value::map(keys.zip(items.to_vec()).collect()))
@@ -140,7 +140,7 @@ impl FieldType {
             }
         }
         match &value {
-            Value::List(items) if self == Self::Map && items.is_empty() => Ok(Value::Map(Items::default())),
+            Value::List(items) if self == Self::Map && items.is_empty() => Ok(Value::Map(Items::new())),
             _ if Self::of(&value) == self => Ok(value),
             _ => Err(Error::new(format!("`{name}` must be {}, not {}", self.described(), value.described()))),
         }
@@ -212,7 +212,7 @@ mod tests {
             FieldType::Vec => Value::Vec(Vec3::new(1.0, 2.0, 3.0)),
             FieldType::Ref => Value::Agent(AgentRef { row: 4, id: 5 }),
             FieldType::Text => Value::Text("word".into()),
-            FieldType::List => Value::List(Items::new(vec![Value::Number(1.0)])),
+            FieldType::List => Value::List(vec![Value::Number(1.0)].into()),
             FieldType::Map => Value::map(vec![(Value::Number(1.0), Value::Boolean(true))]),
         }
     }

@@ -1,7 +1,7 @@
 //! What a gene may hold, and how it mutates.
 
 use super::param::{check_choice, check_range};
-use crate::base::{Error, Items, Result, Value};
+use crate::base::{Error, Result, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Mutation {
@@ -103,7 +103,7 @@ impl Gene {
         match value {
             Value::Number(number) => Value::Number(self.nearest(number)),
             Value::List(items) if self.length.is_some() => {
-                Value::List(Items::new(items.iter().map(|item| self.bounded(item.clone())).collect()))
+                Value::List(items.iter().map(|item| self.bounded(item.clone())).collect())
             }
             other => other,
         }

@@ -7,18 +7,15 @@ use std::sync::LazyLock;
 
 use mlua::{LightUserData, Lua, Table};
 
-use crate::base::{AgentRef, Items, Value, Vec3};
+use crate::base::{AgentRef, Value};
 
 static SAMPLES: LazyLock<[Value; 5]> = LazyLock::new(|| {
-    // Its length differs from its capacity, so that the two can be told apart.
-    let mut items = Vec::with_capacity(9);
-    items.resize(3, Value::Vec(Vec3::ZERO));
     [
         Value::Number(0.0),
         Value::Agent(AgentRef { row: 0, id: 0 }),
         Value::Text("".into()),
-        Value::List(Items::new(items)),
-        Value::Map(Items::new(vec![(Value::Nil, Value::Nil); 5])),
+        Value::List([Value::Nil, Value::Nil, Value::Nil].into()),
+        Value::Map([(Value::Nil, Value::Nil)].into()),
     ]
 });
 
@@ -42,11 +39,11 @@ pub fn describe(lua: &Lua) -> mlua::Result<Table> {
             Value::Text(text) => vec![("text", address(sample)), ("its_text", address(text))],
             Value::List(items) => {
                 table.set("length", items.len())?;
-                let inner = [("its_vec", address(&**items)), ("its_items", address(&items[0]))];
-                [("list", address(sample)), ("its_pointer", address(items))]
-                    .into_iter()
-                    .chain(inner)
-                    .collect()
+                vec![
+                    ("list", address(sample)),
+                    ("its_items", address(items)),
+                    ("its_first", address(&items[0])),
+                ]
             }
             Value::Map(entries) => vec![("map", address(sample)), ("its_key", address(&entries[0].0))],
             _ => Vec::new(),

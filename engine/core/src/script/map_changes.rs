@@ -66,18 +66,18 @@ impl MapChanges {
 
     pub fn apply(self, map: &mut Value) {
         if let Value::Map(entries) = map {
-            self.apply_to(Items::make_mut(entries));
+            self.apply_to(entries);
         }
     }
 
-    fn apply_to(self, entries: &mut Vec<(Value, Value)>) {
+    fn apply_to(self, entries: &mut Items<(Value, Value)>) {
         if self.removed > 0 {
             entries.retain(|entry| entry.1 != Value::Nil);
         }
         if !self.added.is_empty() {
             entries.extend(self.added.into_iter().map(|(key, value)| (key.0, value)));
             // A stable sort only merges the two runs.
-            entries.sort_by(|a, b| a.0.key_order(&b.0));
+            entries.make_mut().sort_by(|a, b| a.0.key_order(&b.0));
         }
     }
 }
@@ -85,7 +85,7 @@ impl MapChanges {
 /// Gives a key a value, or removes it if that is nil. Returns how many entries that moved.
 /// `waiting` is None if the change cannot wait.
 pub fn set(
-    entries: &mut Vec<(Value, Value)>,
+    entries: &mut Items<(Value, Value)>,
     (key, value): (Value, Value),
     waiting: Option<(&mut BTreeMap<Place, MapChanges>, Place)>,
 ) -> usize {
@@ -103,7 +103,7 @@ pub fn set(
         Some(changes) if changes.made_singly == CHANGES_BEFORE_WAITING => {
             match found {
                 Ok(index) => {
-                    let old = std::mem::replace(&mut entries[index].1, value);
+                    let old = std::mem::replace(&mut entries.make_mut()[index].1, value);
                     changes.removed =
                         changes.removed + usize::from(is_removal) - usize::from(old == Value::Nil);
                 }
@@ -117,7 +117,7 @@ pub fn set(
     }
     match found {
         Ok(index) if is_removal => _ = entries.remove(index),
-        Ok(index) => entries[index].1 = value,
+        Ok(index) => entries.make_mut()[index].1 = value,
         Err(_) if is_removal => {}
         Err(index) => entries.insert(index, (key, value)),
     }

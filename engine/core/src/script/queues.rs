@@ -37,8 +37,8 @@ impl Queues {
         *count >= CHANGES_BEFORE_MOVING
     }
 
-    pub fn insert(&mut self, place: Place, items: Vec<Value>) {
-        self.moved.insert(place, items.into());
+    pub fn insert(&mut self, place: Place, items: Items<Value>) {
+        self.moved.insert(place, items.into_iter().collect());
     }
 
     pub fn discard(&mut self, place: Place) {
@@ -50,7 +50,7 @@ impl Queues {
         let places = (first, 0)..=(last, u32::MAX);
         self.costly_changes.extract_if(places.clone(), |_, _| true).for_each(drop);
         let taken = self.moved.extract_if(places, |_, _| true);
-        taken.map(|(place, items)| (place, Value::List(Items::new(items.into()))))
+        taken.map(|(place, items)| (place, Value::List(items.into_iter().collect())))
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {

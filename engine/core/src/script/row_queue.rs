@@ -66,8 +66,7 @@ impl RowQueue {
         };
         world.agents.prefetch(last);
         if self.fetches_lists {
-            world.agents.prefetch_lists(later);
-            world.agents.prefetch_items(sooner);
+            world.agents.prefetch_items(later);
         }
         if self.fetches_surroundings {
             world.prefetch_cells(later);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::host::Actor;
-use crate::base::{Items, Row, Stream, Value};
+use crate::base::{Row, Stream, Value};
 use crate::space::Occupants;
 use crate::world::{RowStore, World};
 
@@ -203,8 +203,8 @@ impl Tracer {
 /// A list that is still shared need not be gone through.
 fn is_same(held: &Value, value: &Value) -> bool {
     match (held, value) {
-        (Value::List(held), Value::List(items)) if Items::ptr_eq(held, items) => true,
-        (Value::Map(held), Value::Map(entries)) if Items::ptr_eq(held, entries) => true,
+        (Value::List(held), Value::List(items)) if std::ptr::eq(&**held, &**items) => true,
+        (Value::Map(held), Value::Map(entries)) if std::ptr::eq(&**held, &**entries) => true,
         _ => held == value,
     }
 }

@@ -50,9 +50,7 @@ impl<'a> RecordPath<'a> {
 
     fn find_in<'v>(&self, whole: &'v mut Value) -> Option<&'v mut Value> {
         let record = match whole {
-            Value::List(items) => {
-                Items::make_mut(items).get_mut((self.key.number()? as usize).checked_sub(1)?)
-            }
+            Value::List(items) => items.make_mut().get_mut((self.key.number()? as usize).checked_sub(1)?),
             Value::Map(entries) => entry(entries, &self.key),
             _ => None,
         };
@@ -62,5 +60,5 @@ impl<'a> RecordPath<'a> {
 }
 
 fn entry<'a>(entries: &'a mut Items<(Value, Value)>, key: &Value) -> Option<&'a mut Value> {
-    Items::make_mut(entries).iter_mut().find(|entry| entry.0 == *key).map(|entry| &mut entry.1)
+    entries.make_mut().iter_mut().find(|entry| entry.0 == *key).map(|entry| &mut entry.1)
 }

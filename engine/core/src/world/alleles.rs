@@ -1,7 +1,7 @@
 //! Reading and writing an agent's alleles, and keeping what they express in step with them.
 
 use super::{Record, RecordMut, World};
-use crate::base::{Items, Result, Row, Value};
+use crate::base::{Result, Row, Value};
 use crate::genetics;
 use crate::schema::{DiploidGene, Field, Layout, MALE, Species};
 use crate::space::Occupants;
@@ -38,7 +38,7 @@ impl RecordMut<'_> {
     /// Sets a gene as a script does: to the nearest value that it allows.
     pub fn set_gene(&mut self, species: &Species, field: usize, value: Value) -> Result<()> {
         let value = match species.architecture.diploid_gene(field) {
-            Some(gene) => Value::List(Items::new(gene.genotype(value)?)),
+            Some(gene) => Value::List(gene.genotype(value)?.into()),
             None => value,
         };
         let field = &species.layout.fields[species.architecture.inherited_field(field)];
@@ -58,7 +58,7 @@ impl RecordMut<'_> {
         let mut alleles = self.reading().alleles(species, gene).to_vec();
         let changed = if field == gene.alleles { index..index + 1 } else { 2 * index..2 * index + 2 };
         alleles[changed].fill(value);
-        self.set_gene(species, field, Value::List(Items::new(alleles)))
+        self.set_gene(species, field, Value::List(alleles.into()))
     }
 }
 
@@ -87,7 +87,7 @@ impl World {
                 && !was_there(field)
                 && let Ok(alleles) = gene.genotype(self.agents.record(row).get(expressed))
             {
-                self.agents.record_mut(row).set(field, field.bounded(Value::List(Items::new(alleles))));
+                self.agents.record_mut(row).set(field, field.bounded(Value::List(alleles.into())));
             }
         }
         self.express(row);

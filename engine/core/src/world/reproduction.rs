@@ -1,7 +1,7 @@
 //! Births, and keeping the lineage in step with them.
 
 use super::{Header, World};
-use crate::base::{Error, Items, Result, Row, Stream, Value, Vec3, words};
+use crate::base::{Error, Result, Row, Stream, Value, Vec3, words};
 use crate::genetics::{self, Death, Lineage};
 use crate::schema::{FEMALE, Gene, MALE, Rate, Role, Species};
 use crate::space::Occupants;
@@ -123,7 +123,7 @@ impl World {
                 // A mate of another species may have wider bounds.
                 *allele = genetics::mutated(gene, rate, gene.bounded(std::mem::take(allele)), stream);
             }
-            self.agents.record_mut(child).set(field, Value::List(Items::new(alleles)));
+            self.agents.record_mut(child).set(field, Value::List(alleles.into()));
         }
         self.express(child);
     }

@@ -241,19 +241,7 @@ impl RowStore {
         self.prefetch_fields(row);
     }
 
-    /// Starts to fetch where a row's lists and maps keep their items.
-    #[inline(always)]
-    pub fn prefetch_lists(&self, row: Row) {
-        for value in &self.heap_values[self.ranges(row).1] {
-            match value {
-                Value::List(items) => memory::prefetch(std::slice::from_ref(&**items), 0),
-                Value::Map(entries) => memory::prefetch(std::slice::from_ref(&**entries), 0),
-                _ => {}
-            }
-        }
-    }
-
-    /// Starts to fetch the first of those items.
+    /// Starts to fetch the first items of a row's lists and maps.
     #[inline(always)]
     pub fn prefetch_items(&self, row: Row) {
         for value in &self.heap_values[self.ranges(row).1] {

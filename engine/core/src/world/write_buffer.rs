@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::{HEADER_WORDS, RowStore, TimerChange, World};
-use crate::base::{Items, Row, ThreadPool, Value, Vec3};
+use crate::base::{Row, ThreadPool, Value, Vec3};
 use crate::space::Move;
 
 /// The position and the velocity, which open a row. The rest of its header cannot change.
@@ -91,10 +91,10 @@ impl WriteBuffer {
     pub fn append(&mut self, slot: usize, item: Value) {
         match (self.find_appended(slot), &mut self.store.record_mut(0).heap_values[slot], self.open) {
             (Some(index), ..) => self.appended[index].2.push(item),
-            (None, Value::List(items), Some(row)) if Items::strong_count(items) > 1 => {
-                self.appended.push((row, slot, vec![item]));
-            }
-            (None, Value::List(items), _) => Items::make_mut(items).push(item),
+            (None, Value::List(items), open) => match open.filter(|_| !items.is_unique()) {
+                Some(row) => self.appended.push((row, slot, vec![item])),
+                None => items.push(item),
+            },
             _ => {}
         }
     }
@@ -126,7 +126,7 @@ impl WriteBuffer {
 
 fn extend(list: &mut Value, more: Vec<Value>) {
     if let Value::List(items) = list {
-        Items::make_mut(items).extend(more);
+        items.extend(more);
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use serde_path_to_error::Segment;
 
 use super::tree::{Content, Node, Origin};
-use crate::base::{Error, FARTHEST, Items, Result, Site, Source, Value, Vec3, words};
+use crate::base::{Error, FARTHEST, Result, Site, Source, Value, Vec3, words};
 
 /// What to say of a key that a map cannot have, given those that it can.
 type Advice = fn(&str, &[&str]) -> Option<&'static str>;
@@ -180,7 +180,7 @@ impl<'a> At<'a> {
     fn value_with(&self, item: fn(&Self) -> Result<Value>) -> Result<Value> {
         match self.content() {
             Some(Content::List(_)) => {
-                Ok(Value::List(Items::new(self.one_or_many().iter().map(item).collect::<Result<_>>()?)))
+                Ok(Value::List(self.one_or_many().iter().map(item).collect::<Result<_>>()?))
             }
             Some(Content::Map(_)) => {
                 let entry = |(_, at): &(&str, Self)| Ok((at.key_value(), item(at)?));

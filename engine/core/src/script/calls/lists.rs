@@ -112,16 +112,14 @@ fn put_plainly(
         return Ok(0.0);
     }
     host.burn(8)?;
-    memory::charge(host, world_ref, size_of::<Value>())?;
-    charge_for_copy(host, world_ref, row, slot)?;
     let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
-    let items = Items::make_mut(items);
+    let copied = if items.is_unique() { 0 } else { items.len() };
     if index as usize >= items.len() {
         items.push(Value::Nil);
     }
     let last = items.len() - 1;
-    items[last.min(index as usize)] = item();
-    Ok(1.0)
+    items.make_mut()[last.min(index as usize)] = item();
+    memory::charge(host, world_ref, (1 + copied) * size_of::<Value>()).map(|()| 1.0)
 }
 
 /// Puts the queues of some rows back in their fields.
@@ -142,13 +140,13 @@ enum Edit {
 impl Edit {
     /// Gives how many items it moved.
     #[inline(always)]
-    fn apply(self, items: &mut Vec<Value>) -> usize {
+    fn apply(self, items: &mut Items<Value>) -> usize {
         let moved = match self {
             Self::Set(..) | Self::Append(_) => 0,
             Self::Insert(index, _) | Self::Remove(index) => items.len() - index,
         };
         match self {
-            Self::Set(index, value) => items[index] = value,
+            Self::Set(index, value) => items.make_mut()[index] = value,
             Self::Append(value) => items.push(value),
             Self::Insert(index, value) => items.insert(index, value),
             Self::Remove(index) => _ = items.remove(index),
@@ -180,7 +178,7 @@ fn edit(host: &mut Host, world_ref: &mut WorldRef, place @ (row, slot): Place, e
     }
     charge_for_copy(host, world_ref, row, slot)?;
     let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
-    let moved = edit.apply(Items::make_mut(items));
+    let moved = edit.apply(items);
     if moved >= FEWEST_MOVED {
         consider_queueing(host, world_ref, place)?;
     }
@@ -195,7 +193,7 @@ fn consider_queueing(host: &mut Host, world_ref: &mut WorldRef, place @ (row, sl
         && host.queues.note_costly_change(place)
         && let Value::List(items) = heap_value_mut(host, world_ref, row, slot)?
     {
-        let items = std::mem::take(Items::make_mut(items));
+        let items = std::mem::take(items);
         host.queues.insert(place, items);
         host.shared.has_queues = true;
     }

@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
+use super::memory;
 use super::values::{
     WORLD, charge_for_copy, check_item, field_with_choices, for_lua, give, heap_value, heap_value_mut, pop,
     return_value,
 };
-use crate::base::{AgentRef, Items, Result, Row, Value};
+use crate::base::{AgentRef, Result, Row, Value};
 use crate::schema::FieldType;
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
@@ -72,12 +73,15 @@ lua_calls!(
         let (key, near) = (Key::new(tag, number, text), host.last_entry);
         let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
         let Ok(index) = key.find(entries, near) else { return Ok(0.0) };
-        let Some(Value::Number(held)) = Items::get_mut(entries).map(|entries| &mut entries[index].1) else {
+        if entries[index].1.number().is_none() {
             return Ok(0.0);
-        };
-        *held = value;
+        }
+        let copied = if entries.is_unique() { 0 } else { size_of_val(&entries[..]) };
+        if let Value::Number(held) = &mut entries.make_mut()[index].1 {
+            *held = value;
+        }
         host.last_entry = index;
-        Ok(1.0)
+        memory::charge(host, world_ref, copied).map(|()| 1.0)
     }
 
     /// Sets a key to a value, pushed in that order. Nil removes the key.
@@ -95,7 +99,7 @@ lua_calls!(
         let moved = match heap_value_mut(host, world_ref, row, slot)? {
             Value::Map(entries) => {
                 let waiting = can_wait.then_some((&mut waiting, (row, slot)));
-                map_changes::set(Items::make_mut(entries), (key, value), waiting)
+                map_changes::set(entries, (key, value), waiting)
             }
             _ => 0,
         };

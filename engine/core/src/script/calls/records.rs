@@ -5,7 +5,7 @@
 use super::maps::Key;
 use super::memory;
 use super::values::{charge_for_copy, for_lua, give, heap_value, heap_value_mut, list_item, pop};
-use crate::base::{Items, Result, Row, Value};
+use crate::base::{Result, Row, Value};
 use crate::schema::FieldType;
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
@@ -53,9 +53,9 @@ lua_calls!(
             Value::List(items) if items.is_empty() => {
                 host.queues.get_mut((row, slot)).and_then(|queue| queue.get_mut(number as usize))
             }
-            Value::List(items) => Items::make_mut(items).get_mut(number as usize),
+            Value::List(items) => items.make_mut().get_mut(number as usize),
             Value::Map(entries) => match key.find(entries, near) {
-                Ok(index) => Some(&mut Items::make_mut(entries)[index].1),
+                Ok(index) => Some(&mut entries.make_mut()[index].1),
                 Err(_) => {
                     host.map_changes.get_mut(&(row, slot)).and_then(|waiting| waiting.added_mut(key.value()?))
                 }
@@ -63,7 +63,7 @@ lua_calls!(
             _ => None,
         };
         if let Some(Value::Map(parts)) = record {
-            crate::script::map_changes::set(Items::make_mut(parts), (name, value), None);
+            crate::script::map_changes::set(parts, (name, value), None);
         }
         Ok(0.0)
     }

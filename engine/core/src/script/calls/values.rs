@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::memory;
-use crate::base::{Error, Items, Result, Row, Value};
+use crate::base::{Error, Result, Row, Value};
 use crate::schema::{Field, FieldType};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::{Host, Queue};
@@ -42,7 +42,7 @@ lua_calls!(
     fn pack_container(host: &mut Host, _: &mut WorldRef, count: u32, as_map: u32) -> Result<f64> {
         let items = host.stack.split_off(host.stack.len() - count as usize);
         host.stack.push(match as_map {
-            0 => Value::List(Items::new(items)),
+            0 => Value::List(items.into()),
             _ => Value::map(items.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()),
         });
         Ok(0.0)
@@ -320,11 +320,11 @@ pub(super) fn pop(host: &mut Host, world_ref: &WorldRef) -> Result<Value> {
 
 /// A list or a map that is shared is copied by the first change to it.
 #[inline(always)]
-pub(super) fn charge_for_copy(host: &mut Host, world_ref: &WorldRef, row: Row, slot: u32) -> Result<()> {
-    let bytes = match heap_value(host, world_ref, row, slot)? {
-        Value::List(items) if Items::strong_count(items) > 1 => size_of_val(&items[..]),
-        Value::Map(entries) if Items::strong_count(entries) > 1 => size_of_val(&entries[..]),
-        _ => return Ok(()),
+pub(super) fn charge_for_copy(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<()> {
+    let (is_unique, bytes) = match heap_value_mut(host, world_ref, row, slot)? {
+        Value::List(items) => (items.is_unique(), size_of_val(&items[..])),
+        Value::Map(entries) => (entries.is_unique(), size_of_val(&entries[..])),
+        _ => (true, 0),
     };
-    memory::charge(host, world_ref, bytes)
+    if is_unique { Ok(()) } else { memory::charge(host, world_ref, bytes) }
 }

@@ -229,7 +229,7 @@ fn alleles_field(gene: &DiploidGene, declared: &Field) -> Result<Field> {
         doc: Some(format!("the two alleles at each locus of `{}`", gene.name)),
         was: declared.was.as_deref().map(alleles_name),
         site: declared.site.clone(),
-        ..Field::new(&alleles_name(&gene.name), Value::List(Items::default()))
+        ..Field::new(&alleles_name(&gene.name), Value::List(Items::new()))
     })
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mlua::Value as Lua;
 
-use crate::base::{Error, Items, Result, Site, Source, Value, Vec3};
+use crate::base::{Error, Result, Site, Source, Value, Vec3};
 use crate::script::failure::find_word;
 
 #[derive(Clone)]
@@ -213,7 +213,7 @@ impl<'a> Entry<'a> {
 
         entries.sort_by(|a, b| a.0.key_order(&b.0));
         if entries.iter().zip(1..).all(|(entry, index)| entry.0 == Value::Number(f64::from(index))) {
-            return Ok(Value::List(Items::new(entries.into_iter().map(|entry| entry.1).collect())));
+            return Ok(Value::List(entries.into_iter().map(|entry| entry.1).collect()));
         }
         Ok(Value::map(entries))
     }

@@ -1,7 +1,7 @@
 //! Reading what `gene(...)` declares.
 
 use super::{Entry, bounds, default_and_options, field, not_negative};
-use crate::base::{Error, Items, Result, Value};
+use crate::base::{Error, Result, Value};
 use crate::schema::{Draw, Field, FieldType, Gene, Mutation, Rate, Role, Species};
 
 const OPTIONS: [&str; 22] = [
@@ -39,7 +39,7 @@ pub fn gene_field(entry: &Entry<'_>) -> Result<Field> {
     field.item_names = names.iter().map(Value::to_string).collect();
     let length = options.read("length", length)?;
     if let (Some(length), Draw::Fixed(each @ Value::Number(_))) = (length, &field.start) {
-        let list = Value::List(Items::new(vec![each.clone(); length]));
+        let list = Value::List(vec![each.clone(); length].into());
         field.kind = FieldType::List;
         field.start = Draw::Fixed(list);
     }

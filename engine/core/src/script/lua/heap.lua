@@ -21,30 +21,15 @@ local function at(declaration, offset)
   return string.format("struct { char before_%s[%d]; %s; };", string.match(declaration, "%w+$"), offset, declaration)
 end
 
----Where a list's vector keeps a word, from where a value points.
----@param word any
----@return integer
-local function offset_in_list(word)
-  local pointed = cast("void **", samples.its_pointer)[0]
-  for index = 0, 2 do
-    if cast("intptr_t *", samples.its_vec)[index] == cast("intptr_t", word) then
-      return bytes_between(pointed, samples.its_vec) + 8 * index
-    end
-  end
-  error("a list is not laid out as expected")
-end
-
 ffi.cdef(table.concat({
-  "struct items { union {",
-  at("struct value *first", offset_in_list(samples.its_items)),
-  -- The low half, as every supported processor is little-endian.
-  at("int32_t length", offset_in_list(samples.length)),
-  "}; }; struct value { union { uint8_t tag; char whole[" .. samples.size .. "];",
+  -- The low half of the length, as every supported processor is little-endian.
+  "struct items { struct value *first; int32_t length; };",
+  "struct value { union { uint8_t tag; char whole[" .. samples.size .. "];",
   at("double number", bytes_between(samples.number, samples.its_number)),
   at("int32_t row", bytes_between(samples.agent, samples.its_row)),
   at("int64_t id", bytes_between(samples.agent, samples.its_id)),
   at("int64_t a, b, c", bytes_between(samples.text, samples.its_text)),
-  at("struct items *items", bytes_between(samples.list, samples.its_pointer)),
+  at("struct items items", bytes_between(samples.list, samples.its_items)),
   "}; };",
 }))
 
@@ -52,6 +37,8 @@ ffi.cdef(table.concat({
 ---@return any
 local function sample(name) return cast("struct value *", samples[name]) end
 
+local items = sample("list").items
+assert(bytes_between(items.first, samples.its_first) == 0 and items.length == samples.length, "a list is not a slice")
 local first_key = sample("map").items.first
 assert(bytes_between(first_key, samples.its_key) == 0, "a map is not laid out as a list is")
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{self, AgentRef, Items, Row, Vec3};
+use crate::base::{self, AgentRef, Row, Vec3};
 use crate::schema::{Field, FieldType, Layout};
 use crate::session::save::archive::{Checked, Fault, require};
 use crate::world::Agents;
@@ -65,12 +65,12 @@ impl Value {
             Self::Plain(plain) => plain.restore(agents),
             Self::List(items) => {
                 let items = items.into_iter().map(|item| item.restore_item(agents));
-                Ok(base::Value::List(Items::new(items.collect::<Checked<_>>()?)))
+                Ok(base::Value::List(items.collect::<Checked<_>>()?))
             }
             Self::Map(entries) => restore_map(entries, agents, Plain::restore_item),
             Self::Records(items) => {
                 let items = items.into_iter().map(|item| item.restore(agents));
-                Ok(base::Value::List(Items::new(items.collect::<Checked<_>>()?)))
+                Ok(base::Value::List(items.collect::<Checked<_>>()?))
             }
             Self::KeyedRecords(entries) => restore_map(entries, agents, Item::restore),
         }
@@ -95,7 +95,7 @@ fn restore_map<T>(
     let entries: Vec<_> = entries.into_iter().map(entry).collect::<Checked<_>>()?;
     let is_sorted = entries.is_sorted_by(|a, b| a.0.key_order(&b.0).is_lt());
     require(are_keys && is_sorted, "a map's keys are wrong")?;
-    Ok(base::Value::Map(Items::new(entries)))
+    Ok(base::Value::Map(entries.into()))
 }
 
 impl Item {
