@@ -623,3 +623,84 @@ fn turns_are_sorted_alike_by_whole_numbers_and_by_fractions() {
     assert!(ranks.len() == 200 && ranks.is_sorted_by(|a, b| a >= b));
     assert_eq!(order(1.0), order(0.25));
 }
+
+#[test]
+fn the_leaders_among_agents_follow_writes_births_and_deaths_within_a_phase() {
+    let step = "local numbers = {}
+        for other in world.agents('any'):each() do
+          if other ~= me and other.side == 'left' then table.insert(numbers, other.n) end
+        end
+        table.sort(numbers)
+        local left = me:nearby('any'):where('side', '==', 'left')
+        local best, top = left:max_by('n'), left:top(3, 'n'):list()
+        assert(best ~= me and best.alive and best.side == 'left' and best.n == numbers[#numbers])
+        assert(left:min('n') == numbers[1] and left:bottom(1, 'n'):list()[1].n == numbers[1])
+        assert(#top == 3 and top[1] ~= top[2] and top[2] ~= top[3] and top[1] ~= top[3])
+        for place, one in ipairs(top) do assert(one ~= me and one.n == numbers[#numbers + 1 - place]) end
+        local nobody = left:where('n', '>', 99)
+        assert(nobody:max_by('n') == nil and nobody:max('n') == nil and nobody:top(2, 'n'):count() == 0)
+        local change = math.random(6)
+        if change == 1 then best.n = math.random(-20, 20)
+        elseif change == 2 then me.side = me.side == 'left' and 'right' or 'left'
+        elseif change == 3 then me:kill(best)
+        elseif change == 4 then me:reproduce().n = math.random(-20, 20) end";
+    let species = format!(
+        "tags = {{ 'any' }}, state = {{ n = 0, side = 'left' }}, init = function(me) me.n = math.random(-20, 20) end,
+         step = function(me) {step} end"
+    );
+    let sketch =
+        Sketch::new("world: { space: none }\nspecies: { a: { count: 127 }, b: { count: 60, script: a } }");
+    sketch.species("a", &species).open().run(5);
+}
+
+#[test]
+fn the_leaders_among_cells_follow_writes_within_a_phase() {
+    let code = "local wrong = 0
+        for cell in world.cells():each() do cell.food = math.random(0, 20) / 4 end
+        for _ = 1, 400 do
+          local most = -1
+          for cell in world.cells():each() do
+            if cell.x < 10 then most = math.max(most, cell.food) end
+          end
+          local west = world.cells():where('x', '<', 10)
+          local best = west:max_by('food')
+          if best.food ~= most or best.x >= 10 or west:max('food') ~= most then wrong = wrong + 1 end
+          best.food = best.food / 2
+        end
+        print(wrong)";
+    assert_eq!(ask("size: [20, 20]", code), "0");
+}
+
+#[test]
+fn asking_for_the_leaders_burns_no_pass_each() {
+    // A pass for each question would be 400 million members, far more than a callback's fuel.
+    let setup = "setup = function()
+          for dot in world.agents():each() do dot.n, dot.is_even = dot.id, dot.id % 2 == 0 end
+          for cell in world.cells():each() do cell.food = cell.id end
+          local dots, cells, tops = 0, 0, 0
+          for _ = 1, 10000 do
+            local dot, cell = world.agents():where('is_even', '==', true):max_by('n'), world.cells():max_by('food')
+            dots, cells, tops = dots + dot.n, cells + cell.food, tops + world.agents():top(2, 'n'):count()
+            dot.n, cell.food = 0, 0
+          end
+          print(dots, cells, tops)
+        end";
+    let sketch = Sketch::new(
+        "world: { size: [200, 100] }\nrules: rules.lua\nlayers: { food: }\nspecies: { a: { count: 20000 } }",
+    );
+    // The even numbers up to 20,000, and the numbers from 10,000 to 19,999.
+    let printed = sketch.species("a", "state = { n = 0, is_even = false }").rules(setup).open().printed();
+    assert_eq!(printed, "100010000 149995000 20000");
+}
+
+#[test]
+fn a_tie_among_the_leaders_falls_the_same_on_any_threads() {
+    let species = "update = 'simultaneous', state = { n = 0, seen = 0 }, step = function(me)
+        local all = world.agents()
+        me.seen = all:max_by('n').id + all:top(2, 'n'):list()[2].id + all:where('n', '<', 2):max_by('n').id
+        me.n = math.random(0, 2) end";
+    let sketch =
+        Sketch::new("world: { size: [30, 30] }\nspecies: { a: { count: 600 } }").species("a", species);
+    let hash = |threads| sketch.open_with(Options::new().seed(1).threads(threads)).run(4).session.hash();
+    assert_eq!(hash(1), hash(3));
+}

@@ -20,7 +20,7 @@ pub enum Total {
     Vec(Vec3, usize),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Extreme {
     Least,
     Greatest,
@@ -211,11 +211,8 @@ impl Groups {
         {
             return Ok(best_of_few(rows, |row| extreme.sign() * world.agents.word(row, word), stream));
         }
-        if self.is_sequential
-            && self.is_everyone(world, id)
-            && let Some(tied) = self.looked_up_extreme(world, id, attribute, extreme)
-        {
-            return Ok(Some(tied.nth(if tied.count() > 1 { stream.below(tied.count()) } else { 0 })));
+        if let Some(first) = self.leading_members(world, id, (attribute, extreme), 1, stream) {
+            return Ok(first.first().copied());
         }
         if self.is_sequential
             && self.is_narrowed_from_everyone(world, id)
@@ -239,11 +236,8 @@ impl Groups {
         attribute: usize,
         extreme: Extreme,
     ) -> Result<Option<f64>> {
-        if self.is_everyone(world, id)
-            && let Some(index) = self.looked_up_extreme(world, id, attribute, extreme).map(|tied| tied.nth(0))
-        {
-            let reader = self.reader(world, id, attribute);
-            return Ok(Some(reader.number(&SearchResult { index, ..SearchResult::default() }) + 0.0));
+        if let Some(number) = self.leading_number(world, id, attribute, extreme) {
+            return Ok(number);
         }
         if self.is_narrowed_from_everyone(world, id)
             && self.attribute_type(world, id, attribute)?.is_numeric()

@@ -24,10 +24,16 @@ pub(super) struct CellTally {
 }
 
 impl Groups {
+    /// Whether a group is drawn from enough cells, by what they hold, for its answers to be worth keeping.
+    pub(super) fn is_of_many_cells(&self, world: &World, id: GroupId) -> bool {
+        self.is_all_cells(id)
+            && world.geometry().lattice.cell_count() >= FEWEST_CELLS
+            && !self.asks_for_vacancy(id)
+    }
+
     /// None if the group can have none.
     fn cell_tally(&mut self, world: &World, id: GroupId, weight: Weight) -> Option<usize> {
-        let is_of_many = self.is_all_cells(id) && world.geometry().lattice.cell_count() >= FEWEST_CELLS;
-        if !is_of_many || self.asks_for_vacancy(id) {
+        if !self.is_of_many_cells(world, id) {
             return None;
         }
         let conditions: Vec<Condition> = self.conditions(id).collect();

@@ -8,7 +8,6 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::aggregate::Extreme;
 use super::ranking::{Entry, Ranked, Ranking, ordered_bits};
 use super::writes::Seen;
 use super::{Comparison, GroupId, Groups, Members, Reader};
@@ -154,27 +153,6 @@ fn place_among(orders: &[u64], rows: &[Row], order: u64) -> usize {
     rows.partition_point(|&other| orders[other as usize] < order)
 }
 
-/// Those who share a value, but for the asker.
-pub(super) struct Sharers<'a>([&'a [Row]; 2]);
-
-impl<'a> Sharers<'a> {
-    fn new(world: &World, orders: &[u64], rows: &'a [Row], asker: Row) -> Self {
-        let place = (asker != NOBODY).then(|| place_among(orders, rows, world.agents.canonical_order(asker)));
-        match place.filter(|&place| rows.get(place) == Some(&asker)) {
-            Some(place) => Self([&rows[..place], &rows[place + 1..]]),
-            None => Self([rows, &[]]),
-        }
-    }
-
-    pub fn count(&self) -> usize {
-        self.0[0].len() + self.0[1].len()
-    }
-
-    pub fn nth(&self, rank: usize) -> Row {
-        self.0[0].get(rank).copied().unwrap_or_else(|| self.0[1][rank - self.0[0].len()])
-    }
-}
-
 impl Groups {
     /// Brings the lookup of a group's kind up to date, and gives its name. None if a pass must do.
     fn lookup(&mut self, world: &World, id: GroupId, attribute: usize) -> Option<(usize, usize)> {
@@ -206,7 +184,9 @@ impl Groups {
         let (attribute, key) = self.equality(id).filter(|_| self.conditions(id).count() == 1)?;
         let name = self.lookup(world, id, attribute)?;
         let Lookup { members, orders, .. } = &self.lookups[&name];
-        Some(members.get(&key).map_or(0, |rows| Sharers::new(world, orders, rows, self.asker(id)).count()))
+        let (rows, asker) = (members.get(&key).map_or(&[][..], |rows| rows), self.asker(id));
+        let place = (asker != NOBODY).then(|| place_among(orders, rows, world.agents.canonical_order(asker)));
+        Some(rows.len() - usize::from(place.is_some_and(|place| rows.get(place) == Some(&asker))))
     }
 
     /// All of a group's kind who have a number in an attribute, whatever its filters.
@@ -268,24 +248,5 @@ impl Groups {
             None => SearchResult { index, ..SearchResult::default() },
         }));
         true
-    }
-
-    /// Those of a group with no filter who have the least or the greatest number.
-    #[inline(never)]
-    pub(super) fn looked_up_extreme(
-        &mut self,
-        world: &World,
-        id: GroupId,
-        attribute: usize,
-        extreme: Extreme,
-    ) -> Option<Sharers<'_>> {
-        let name = self.lookup(world, id, attribute)?;
-        let Lookup { members, orders, .. } = &self.lookups[&name];
-        let numbers = members.range(..=Key::Number(i64::MAX));
-        let mut all = numbers.map(|(_, rows)| Sharers::new(world, orders, rows, self.asker(id)));
-        match extreme {
-            Extreme::Least => all.find(|sharers| sharers.count() > 0),
-            Extreme::Greatest => all.rfind(|sharers| sharers.count() > 0),
-        }
     }
 }

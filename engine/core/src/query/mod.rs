@@ -7,9 +7,12 @@ mod distance;
 mod filter;
 mod first_steps;
 mod including;
+mod leaders;
 mod links;
 mod lookup;
+mod min_tree;
 mod nearest;
+mod places;
 mod ranking;
 mod reader;
 mod sampling;
@@ -178,6 +181,7 @@ pub struct Groups {
     far_work: usize,
     tallies: Vec<tally::Tally>,
     cell_tallies: Vec<cell_tally::CellTally>,
+    leaders: Vec<leaders::Leaders>,
     /// By kind and attribute.
     lookups: BTreeMap<(usize, usize), lookup::Lookup>,
     /// By kind, the attribute that is bounded, and the one that is summed.

@@ -3,6 +3,7 @@
 //! A tally lasts for one phase.
 
 use super::lookup::PASSES_BEFORE_BUILDING;
+use super::places::Places;
 use super::sum_tree::SumTree;
 use super::writes::Seen;
 use super::{Comparison, GroupId, Groups, Members, Reader, Total};
@@ -46,8 +47,7 @@ pub(super) struct Tally {
     weight: Weight,
     /// For each species of the kind, its members' weights. Built when first needed.
     trees: Vec<SumTree>,
-    /// Those members' ids. Searching their rows for one would wait for memory at every step.
-    ids: Vec<Vec<u64>>,
+    places: Places,
     /// The sum in the members' own order, while nothing has changed.
     total: Option<Total>,
     /// How often that has been added up.
@@ -99,13 +99,13 @@ impl Tally {
         if self.trees.is_empty() {
             return;
         }
-        self.note_newcomers(world, kind);
+        self.places.note_newcomers(world, kind);
         let (mut trees, weigh) = (std::mem::take(&mut self.trees), self.weigher(world, kind));
         for (tree, &species) in trees.iter_mut().zip(kind.species()) {
             agents.members(species)[tree.len()..].iter().for_each(|&row| tree.push(weigh(row)));
         }
         for row in seen.changes(world, written) {
-            if let Some((tree, position)) = self.place_of(world, kind, row) {
+            if let Some((tree, position)) = self.places.of(world, kind, row) {
                 trees[tree].replace(position, weigh(row));
             }
         }
@@ -121,26 +121,13 @@ impl Tally {
         asker: Row,
         work: impl FnOnce(&[SumTree]) -> T,
     ) -> T {
-        let place = (asker != NOBODY).then(|| self.place_of(world, kind, asker)).flatten();
+        let place = (asker != NOBODY).then(|| self.places.of(world, kind, asker)).flatten();
         let removed = place.map(|(tree, position)| (tree, position, self.trees[tree].replace(position, 0.0)));
         let answer = work(&self.trees);
         if let Some((tree, position, weight)) = removed {
             self.trees[tree].replace(position, weight);
         }
         answer
-    }
-
-    fn note_newcomers(&mut self, world: &World, kind: &Kind) {
-        self.ids.resize(kind.species().len(), Vec::new());
-        for (ids, &species) in self.ids.iter_mut().zip(kind.species()) {
-            ids.extend(world.agents.members(species)[ids.len()..].iter().map(|&row| world.agents.id(row)));
-        }
-    }
-
-    /// An agent's species among those of a kind, and its place among that species' members.
-    fn place_of(&self, world: &World, kind: &Kind, row: Row) -> Option<(usize, usize)> {
-        let tree = kind.species().binary_search(&world.agents.species(row)).ok()?;
-        Some((tree, self.ids[tree].binary_search(&world.agents.id(row)).ok()?))
     }
 }
 
@@ -203,7 +190,7 @@ impl Groups {
             conditions,
             weight,
             trees: Vec::new(),
-            ids: Vec::new(),
+            places: Places::default(),
             total: None,
             passes: 0,
             seen,
@@ -232,7 +219,7 @@ impl Groups {
             let trees = kind.species().iter().map(tree).collect();
             drop(weigh);
             tally.trees = trees;
-            tally.note_newcomers(world, kind);
+            tally.places.note_newcomers(world, kind);
         }
         let asker = self.groups[id].view.map_or(NOBODY, |view| view.asker);
         tally.without(world, kind, asker, |trees| work(kind, trees))

@@ -147,6 +147,7 @@ impl Groups {
         self.spans.clear();
         self.writes.rows.clear();
         self.cell_tallies.clear();
+        self.leaders.clear();
         self.writes.cells.clear();
         self.writes.wants_moves = false;
         (self.writes.is_wanted, self.writes.watched) = (false, Watched::default());

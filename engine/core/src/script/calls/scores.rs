@@ -94,6 +94,23 @@ lua_calls!(
         group_handle(host, group)
     }
 
+    /// The same by a field, with no scores, where the engine keeps the answer. Otherwise it gives 0.
+    fn first_kept(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        group: usize,
+        attribute: u32,
+        count: f64,
+        greatest: u32,
+    ) -> Result<f64> {
+        let kept = query_listing(host, world_ref, group, |groups, world, id, stream| {
+            let by = (attribute as usize, extreme_of(greatest));
+            let first = groups.leading_members(world, id, by, count as usize, stream);
+            first.map(|first| groups.picked(id, &first)).transpose()
+        })?;
+        kept.map_or(Ok(0.0), |group| group_handle(host, Ok(group)))
+    }
+
     fn sample_scored(
         host: &mut Host,
         world_ref: &mut WorldRef,

@@ -87,6 +87,12 @@ end
 
 -- These make accessors. Each is copied first, and so can capture nothing.
 
+---@param access function
+---@param row_of fun(agent: any, name: any): any
+---@param otherwise Accessor
+---@param present any
+---@param slot integer
+---@return Accessor
 local function in_one_slot(access, row_of, otherwise, present, slot)
   return function(agent, key, value)
     local row = row_of(agent, key)
@@ -95,6 +101,12 @@ local function in_one_slot(access, row_of, otherwise, present, slot)
   end
 end
 
+---@param access function
+---@param row_of fun(agent: any, name: any): any
+---@param otherwise Accessor
+---@param slots any
+---@param wide_context any `ctx` for wide species, and otherwise false.
+---@return Accessor
 local function in_various_slots(access, row_of, otherwise, slots, wide_context)
   return function(agent, key, value)
     local row, index = row_of(agent, key), agent._faunarium_row
@@ -105,6 +117,11 @@ local function in_various_slots(access, row_of, otherwise, slots, wide_context)
   end
 end
 
+---@param row_of fun(agent: any, name: any): any
+---@param otherwise Accessor
+---@param present any
+---@param method function
+---@return Accessor
 local function one_method(row_of, otherwise, present, method)
   return function(agent, key)
     local row = row_of(agent, key)
@@ -113,6 +130,8 @@ local function one_method(row_of, otherwise, present, method)
   end
 end
 
+---@param value any
+---@return Accessor
 local function constant(value)
   return function() return value end
 end
@@ -193,6 +212,11 @@ local function constrained_genes(holder)
   return genes
 end
 
+---Copied too.
+---@param accessors any
+---@param missing Accessor
+---@param type_of fun(value: any): string
+---@return Accessor
 local function dispatching(accessors, missing, type_of)
   return function(holder, key, value)
     local access = type_of(key) == "string" and accessors[key] or missing
@@ -204,7 +228,8 @@ end
 ---@param missing Accessor
 ---@return Accessor
 function fields.dispatcher(accessors, missing)
-  return (copy(dispatching)(native.constants(accessors), missing, type))
+  local constants = native.constants(accessors)
+  return (copy(dispatching)(constants, missing, type))
 end
 
 ---`__index` and `__newindex` for agents. What species declare is laid over what is built in.

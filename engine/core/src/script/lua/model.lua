@@ -59,7 +59,7 @@ local model = {
 }
 
 local board = { columns = false, is_grid = false, has_diagonals = false, period_x = 0, period_y = 0 }
----Its `columns` is false in a world that is no board.
+---Its `columns` is false in a world that is no board, and a period is endless where the edges do not wrap.
 model.board = native.constants(board)
 
 local kinds, kind_names, unions, anyone = {}, {}, {}, 0

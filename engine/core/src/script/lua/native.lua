@@ -68,8 +68,10 @@ end
 ---@return any
 local function uint64(high, low) return cast("uint64_t", high) * 2 ^ 32 + low end
 
-local GAMMA, FIRST_MIX, SECOND_MIX = uint64(0x9E3779B9, 0x7F4A7C15), uint64(0xBF58476D, 0x1CE4E5B9), uint64(0x94D049BB, 0x133111EB)
-local bxor, rshift, int64, is_compiled, LOADING = bit.bxor, bit.rshift, ffi.typeof("int64_t"), engine.jit, engine.LOADING
+local GAMMA = uint64(0x9E3779B9, 0x7F4A7C15)
+local FIRST_MIX, SECOND_MIX = uint64(0xBF58476D, 0x1CE4E5B9), uint64(0x94D049BB, 0x133111EB)
+local bxor, rshift, int64 = bit.bxor, bit.rshift, ffi.typeof("int64_t")
+local is_compiled, LOADING = engine.jit, engine.LOADING
 
 ---From 0 up to 1. Compiled, it is `Stream::unit` with no call, which would cost twice as much.
 ---@return number

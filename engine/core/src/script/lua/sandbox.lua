@@ -81,6 +81,7 @@ local function use_true_function(metatable, event)
 end
 
 function globals.setmetatable(target, metatable)
+  if type(target) ~= "table" then errors.argument("setmetatable", "a table", target) end
   -- See closures.under.
   if type(metatable) == "table" then
     use_true_function(metatable, "__index")

@@ -32,6 +32,8 @@ end
 ---@return any
 local function first(name, group, count, by, greatest)
   group = plain(name, group)
+  local kept = type(by) == "string" and ok(C.first_kept(ctx, group, scores.attribute(name, group, by), count, greatest))
+  if kept and kept > 0 then return (cast(group_type, kept)) end
   scores.load(name, group, by, true)
   return (cast(group_type, ok(C.first_scored(ctx, group, count, greatest))))
 end

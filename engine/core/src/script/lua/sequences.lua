@@ -1,4 +1,4 @@
--- The length of a table, the same in every run even if it has holes.
+-- Tables as lists: new ones, and a length that is the same in every run even if they have holes.
 --
 -- Lua may give any place before a nil. Which one depends on the table's layout, and once an entry has been
 -- removed, that depends on hashes which differ by process. So such a table's length is followed here.
@@ -6,7 +6,8 @@ local clear = require("table.clear")
 local native = require("native")
 local new_table = require("table.new")
 
-local ctx, LOADING, metatable_of, rawget, rawset, type = native.ctx, native.LOADING, debug.getmetatable, rawget, rawset, type
+local ctx, LOADING = native.ctx, native.LOADING
+local metatable_of, rawget, rawset, type = debug.getmetatable, rawget, rawset, type
 
 local sequences = {}
 
@@ -102,6 +103,7 @@ function sequences.roomy(count)
   end
   ctx.tables_taken = place
   local spare = place <= ctx.tables_kept and spares[place]
+  -- One that has lost an entry has no count.
   if spare and counts[spare] and rawget(spare, LONGEST_SPARE + 1) == nil and not metatable_of(spare) then
     clear(spare)
   else

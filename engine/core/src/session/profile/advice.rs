@@ -16,44 +16,49 @@ const FEW_RUNS: u64 = 4;
 const LOOP_OVER_CELLS: &str =
     "if this loop only works out each cell's next value, a layer's `rule` does so many times faster";
 const KEPT_CLOSURE: &str = "not compiled, since this function is a metamethod, or shares too much with the code around it: make it at the top of the file";
+const COROUTINE: &str =
+    "not compiled, since a coroutine is made here: a plain loop that fills a table is quicker";
 const TOO_LONG: &str =
     "not compiled, since the code that leads here is too long for one stretch: put repeated lines in a loop";
 
 const FILTER: &str = "the function runs for every member at each question: use group:where(field, op, value), or keep group:list()";
 const EVERYONE: &str = "this goes through everyone, or every cell, each time: ask once in `before_agents`, and keep the answer in `world.state`";
+const EARLY_REMOVAL: &str =
+    "removing an early item moves all after it: remove the last, or write over the oldest in a ring";
+const NEW_KEY: &str =
+    "a new key moves those after it in a map: keep maps to some thousands of keys, or mark cells in a layer";
 const INTERPRETED: &str =
     "mostly not compiled: look here, and in what leads here, for `pcall`, `unpack`, coroutines and patterns";
 
 /// A question that takes this long has gone through hundreds.
 const VERY_COSTLY: Duration = Duration::from_micros(5);
-const QUESTIONS: [&str; 8] =
-    [":count(", ":max(", ":max_by(", ":mean(", ":min(", ":min_by(", ":quantile(", ":sum("];
+const QUESTIONS: [&str; 10] = [
+    ":bottom(",
+    ":count(",
+    ":max(",
+    ":max_by(",
+    ":mean(",
+    ":min(",
+    ":min_by(",
+    ":quantile(",
+    ":sum(",
+    ":top(",
+];
 
 /// What a costly line may hold, and what to write instead. The first that fits is taken.
-const BY_TEXT: [(&[&str], &str); 6] = [
+const BY_TEXT: [(&[&str], &str); 4] = [
     (
         &[":nearby(", ":cells(", ":nearest("],
         "the search takes in many: give it a smaller radius, or keep the group in a local and ask that",
     ),
     (
         &["sort("],
-        "a sort calls its function many times: if only the first is wanted, a loop or group:min_by finds it",
+        "a sort compares each item many times: if only the first is wanted, a loop or group:min_by finds it",
     ),
-    (
-        &["remove("],
-        "removing an early item moves all after it: remove the last, or write over the oldest in a ring",
-    ),
-    (
-        &["pairs("],
-        "`pairs` first lists the keys in order: a list with `ipairs` is quicker, and so is a table that is made at the top of the file",
-    ),
+    (&["pairs("], "`pairs` first lists the keys in order: a list with `ipairs` is quicker"),
     (
         &["gsub(", "match(", "find(", "format(", "concat(", "sub(", ".."],
         "each new text is copied and hashed: keep a list of numbers or words in place of a long text",
-    ),
-    (
-        &["] = "],
-        "a new key moves those after it in a map: keep maps to some thousands of keys, or mark cells in a layer",
     ),
 ];
 
@@ -69,6 +74,7 @@ pub fn for_line(
     let cost = cost.unwrap_or_default();
     match line.obstacle {
         // LuaJIT also gives up where a block that made a function ends, which says nothing new.
+        Some(Obstacle::Closure) if text.contains("coroutine.") => Some(COROUTINE),
         Some(Obstacle::Closure) if text.contains("function") => Some(KEPT_CLOSURE),
         Some(Obstacle::Length) if is_interpreted => Some(TOO_LONG),
         _ if share < LEAST_SHARE || line.samples < LEAST_SAMPLES => None,
@@ -82,6 +88,15 @@ pub fn for_line(
         {
             Some(EVERYONE)
         }
+        // Only a long list or a large map costs so much, and only a field holds a map.
+        _ if cost >= VERY_COSTLY && holds(&["remove("]) => Some(EARLY_REMOVAL),
+        _ if cost >= VERY_COSTLY && is_store_in_a_field(&text) => Some(NEW_KEY),
         _ => BY_TEXT.iter().find(|(signs, _)| holds(signs)).map(|&(_, advice)| advice),
     }
+}
+
+/// Whether a line holds something like `me.seen[key] = value`.
+fn is_store_in_a_field(line: &str) -> bool {
+    let target = line.split_once("] = ").and_then(|(before, _)| before.split_once('['));
+    target.and_then(|(holder, _)| holder.split_whitespace().last()).is_some_and(|holder| holder.contains('.'))
 }

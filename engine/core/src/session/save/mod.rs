@@ -15,7 +15,7 @@ use crate::base::{AtomicFile, Error, Result, words};
 use crate::scenario::{self, Files, Loader};
 
 /// The version of the engine's behaviour. It goes up whenever the same model and seed could give another run.
-pub const BEHAVIOR: u32 = 3;
+pub const BEHAVIOR: u32 = 4;
 
 /// What came of repeating a saved run from its start.
 #[derive(Clone, Debug)]
