@@ -31,23 +31,8 @@ const fn packings(width: usize) -> [[u32; 8]; 16] {
 static NUMBERS: [[u32; 8]; 16] = packings(2);
 static ROWS: [[u32; 8]; 16] = packings(1);
 
-/// # Safety
-/// The processor must have the instructions.
-#[inline(always)]
-pub unsafe fn scan_any(query: &ScanQuery, runs: &impl Runs, results: &mut SearchResults) {
-    // SAFETY: the caller has checked.
-    unsafe {
-        match (query.is_flat, query.period.is_some()) {
-            (true, false) => scan::<2, false>(query, runs, results),
-            (true, true) => scan::<2, true>(query, runs, results),
-            (false, false) => scan::<3, false>(query, runs, results),
-            (false, true) => scan::<3, true>(query, runs, results),
-        }
-    }
-}
-
 #[target_feature(enable = "avx2,popcnt")]
-fn scan<const AXES: usize, const WRAPS: bool>(
+pub fn scan<const AXES: usize, const WRAPS: bool>(
     query: &ScanQuery,
     runs: &impl Runs,
     results: &mut SearchResults,

@@ -38,18 +38,31 @@ pub trait Runs {
     fn each(&self, visit: impl FnMut(&Positions, Range<usize>));
 }
 
+/// Calls the one of a module's scans that suits a query.
+#[cfg(target_arch = "x86_64")]
+macro_rules! scan_with {
+    ($module:ident, $query:expr, $runs:expr, $results:expr) => {
+        match ($query.is_flat, $query.period.is_some()) {
+            (true, false) => $module::scan::<2, false>($query, $runs, $results),
+            (true, true) => $module::scan::<2, true>($query, $runs, $results),
+            (false, false) => $module::scan::<3, false>($query, $runs, $results),
+            (false, true) => $module::scan::<3, true>($query, $runs, $results),
+        }
+    };
+}
+
 /// Adds those of some agents that a query wants, in order.
 #[inline(always)]
 pub fn scan(query: &ScanQuery, runs: &impl Runs, results: &mut SearchResults) {
     #[cfg(target_arch = "x86_64")]
     if avx512::is_there() {
         // SAFETY: the processor has the instructions.
-        return unsafe { avx512::scan_any(query, runs, results) };
+        return unsafe { scan_with!(avx512, query, runs, results) };
     }
     #[cfg(target_arch = "x86_64")]
     if avx2::is_there() {
         // SAFETY: the processor has the instructions.
-        return unsafe { avx2::scan_any(query, runs, results) };
+        return unsafe { scan_with!(avx2, query, runs, results) };
     }
     runs.each(|positions, among| scan_singly(query, positions, among, results));
 }
@@ -187,7 +200,7 @@ mod tests {
                 // A processor with wider instructions would not come here otherwise.
                 let mut by_fours = SearchResults::default();
                 // SAFETY: the processor has the instructions.
-                unsafe { avx2::scan_any(&query, &(&positions, among), &mut by_fours) };
+                unsafe { scan_with!(avx2, &query, &(&positions, among), &mut by_fours) };
                 assert_eq!(text(&by_fours), text(&plain));
             }
             plain.retain(|result| result.distance_squared <= 9.0);
