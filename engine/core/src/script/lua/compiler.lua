@@ -1,6 +1,7 @@
 -- How LuaJIT's compiler is set for scripts.
 local engine = require("engine")
 local jit = require("jit") --[[@as { attach: function, off: function, on: function }]]
+local trace_info = require("jit.util").traceinfo
 local set = require("jit.opt").start
 
 ---How often a trace is left at one place before what follows is compiled.
@@ -35,6 +36,19 @@ local origin
 ---the loop was over too soon, as over a list that is still short, or it met an inner loop.
 local LEFT_LOOP, INNER_LOOP = 8, 9
 local PASSING = { [LEFT_LOOP] = true, [INNER_LOOP] = true }
+
+---LuaJIT waits twice as long after each such failure. Meanwhile the traces that lead to the loop take in one turn
+---of it after another, in every variant, and grow long. So after a long trace, loops get some quick tries.
+local LONG_TRACE, QUICK_TRIES = 400, 8
+local tries_left = 0
+
+local function try_loops_again()
+  if tries_left == 0 then return end
+  tries_left = tries_left - 1
+  -- This starts all its counts afresh.
+  jit.off()
+  jit.on()
+end
 
 ---A loop at which traces meet: see rewrite/joins.rs.
 local JOIN = "return function(turns) for _ = 1, turns do end end"
@@ -79,8 +93,12 @@ local function on_trace(event, trace, func, position, detail)
     unhoisted[origin] = true
   elseif event == "abort" and PASSING[detail] then
     jit.on(origin)
+    if detail == LEFT_LOOP then try_loops_again() end
     local react = detail == INNER_LOOP and func ~= origin and compiler.on_inner_loop[origin]
     if react then react() end
+  elseif event == "stop" and trace_info(trace).nins > LONG_TRACE then
+    tries_left = QUICK_TRIES
+    try_loops_again()
   elseif event == "flush" then
     for joins in pairs(tables_of_joins) do
       require("table.clear")(joins)
