@@ -113,6 +113,21 @@ pub fn rounded(value: f64) -> String {
     }
 }
 
+/// `a == b`. A state or a cause is a few letters, which a call to compare them would take longer over.
+#[inline(always)]
+pub fn is_same_text(a: &[u8], b: &[u8]) -> bool {
+    fn have_same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        (a.first_chunk::<N>() == b.first_chunk()) & (a.last_chunk::<N>() == b.last_chunk())
+    }
+    match a.len() {
+        length if length != b.len() => false,
+        4..8 => have_same_ends::<4>(a, b),
+        8..=16 => have_same_ends::<8>(a, b),
+        1 => a[0] == b[0],
+        _ => a == b,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

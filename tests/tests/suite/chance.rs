@@ -179,3 +179,18 @@ fn a_wrong_draw_from_a_list_is_explained() {
         assert_says(&refusal("", code), &[piece, "rules.lua:1"]);
     }
 }
+
+#[test]
+fn a_whole_number_is_drawn_alike_by_compiled_code_and_by_the_engine() {
+    // `ask` compares the two. The counts lie on both sides of each limit of the compiled way.
+    let code = "local total = 0
+        for _, count in ipairs { 1, 2, 3, 1000, 2 ^ 31 - 1, 2 ^ 31, 2 ^ 32 + 1, 2 ^ 53 } do
+          for _ = 1, 300 do
+            local drawn = math.random(count)
+            assert(drawn >= 1 and drawn <= count and drawn % 1 == 0)
+            total = (31 * total + drawn % 1000003) % 1000003
+          end
+        end
+        print(total)";
+    assert_ne!(ask("space: none", code), "0");
+}

@@ -100,3 +100,16 @@ fn a_save_holds_a_module_whose_name_was_worked_out() {
     std::fs::remove_dir_all(sketch.path()).unwrap();
     assert_eq!(Session::replay(&save, &Options::new().on_print(|_| {})).unwrap().mismatch, None);
 }
+
+#[test]
+fn a_callback_calls_its_own_locals_and_what_was_added_to_a_library_as_it_does_built_in_functions() {
+    let rules = "function math.twice(x) return 2 * x end
+        local function own(math, ipairs) return math.floor() .. ipairs() end
+        return rules { setup = function()
+          local total = 0
+          for i = 1, 500 do total = total + math.twice(math.floor(i / 500)) end
+          local world = { count = function() return 'c' end }
+          print(total, own({ floor = function() return 'a' end }, function() return 'b' end), world.count())
+        end }";
+    assert_eq!(Sketch::new("rules: rules.lua").with("model/rules.lua", rules).open().printed(), "2 ab c");
+}

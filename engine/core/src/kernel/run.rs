@@ -212,14 +212,15 @@ impl Job<'_> {
 
         let inputs = Inputs { job: self, program, buffers: [buffers, &[]], cells };
         let (values, faults) = (inputs.read(program.outputs[0]), inputs.read(program.outputs[1]));
-        let (layer, mut has_fault) = (&self.world.blueprint.layers[self.layer], false);
+        let (layer, mut all_faults) = (&self.world.blueprint.layers[self.layer], 0);
         for (((result, own), &value), &fault) in results.iter_mut().zip(own).zip(values).zip(faults) {
             let value = layer.bounded(value);
-            let is_storable = value.abs() <= FARTHEST;
-            has_fault |= !own.is_nan() & (lanes::is_set(fault) | !is_storable);
+            // As masks, since truths would be packed and unpacked again.
+            let is_storable = lanes::mask(value.abs() <= FARTHEST).to_bits();
+            all_faults |= lanes::mask(!own.is_nan()).to_bits() & (fault.to_bits() | !is_storable);
             *result = if own.is_nan() { f64::NAN } else { value };
         }
-        has_fault
+        lanes::is_set(f64::from_bits(all_faults))
     }
 
     #[inline(always)]

@@ -5,9 +5,9 @@ use std::hint::select_unpredictable;
 use super::reader::attribute_name;
 use super::treap::Summary;
 use super::{Comparison, GroupId, Groups, Members};
-use crate::base::{Error, Result, Stream, Vec3};
+use crate::base::{Error, Result, Row, SpeciesId, Stream, Vec3};
 use crate::schema::FieldType;
-use crate::space::{NOBODY, Occupants, Search, SearchResult};
+use crate::space::{NOBODY, Occupants, SearchResult};
 use crate::world::{Accessor, World};
 
 /// One blind try of a cell costs about as much as looking at so many in a row.
@@ -34,6 +34,9 @@ impl Groups {
 
     #[inline(never)]
     fn count_singly(&mut self, world: &World, id: GroupId) -> usize {
+        if let Some(few) = self.select_few(world, id) {
+            return few.len();
+        }
         if self.is_all_cells(id) && self.groups[id].filter == NOBODY {
             return world.geometry().lattice.cell_count();
         }
@@ -73,8 +76,7 @@ impl Groups {
             return Some(all - usize::from(asker.is_some()));
         }
         let view = view?;
-        let search = Search { origin: view.origin, radius: view.radius, kind, asker: view.asker };
-        let all = world.index().quick_count(agents, &search)?;
+        let all = world.index().quick_count(agents, &view.search(kind))?;
         self.work += all;
         match asker {
             // It may have moved since it made the group.
@@ -90,8 +92,8 @@ impl Groups {
         if self.is_certainly_empty(world, id) {
             return None;
         }
-        match self.select_rows(world, id) {
-            Some(rows) => stream.pick(rows).copied(),
+        match self.select_few(world, id) {
+            Some(few) => stream.pick(few).copied(),
             None => self.pick(world, id, stream),
         }
     }
@@ -121,12 +123,15 @@ impl Groups {
                 .or_else(|| self.ranked_pick(world, id, stream))
                 .or_else(|| self.tallied_pick(world, id, stream));
         }
-        let (group, count) = (self.groups[id], world.geometry().lattice.cell_count());
-        let tries =
-            if group.filter == NOBODY { usize::from(count > 1) } else { count / FEWEST_CELLS_FOR_A_TRY };
+        let count = world.geometry().lattice.cell_count();
+        let tries = if self.groups[id].filter == NOBODY {
+            usize::from(count > 1)
+        } else {
+            count / FEWEST_CELLS_FOR_A_TRY
+        };
         let tried =
             (0..tries).map(|_| SearchResult { index: stream.below(count) as u32, ..Default::default() });
-        let found = tried.into_iter().find(|&cell| self.passes(world, &group, cell));
+        let found = tried.into_iter().find(|&cell| self.passes(world, id, cell));
         found.map(|cell| Some(cell.index)).or_else(|| self.tallied_cell_pick(world, id, stream))
     }
 
@@ -167,21 +172,42 @@ impl Groups {
     /// Tries a few agents blindly, so that a pick among everyone does not list everyone.
     #[inline(never)]
     fn rejection_sample(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
-        let (group, agents) = (self.groups[id], &world.agents);
+        let (agents, asker) = (&world.agents, self.unbounded(world, &self.groups[id])?.1);
+        let Members::Agents(kind) = self.members(id) else { return None };
+        if self.has_species_changed {
+            self.rosters.catch_up(world, &self.kinds[kind]);
+        }
+        // Most often nobody has gone, and then the pick need not wait for its row.
+        let is_whole = !self.members(id).may_have_left(world, self.has_species_changed);
         for _ in 0..32 {
-            let (kind, asker) = self.unbounded(world, &group)?;
-            let lists = || kind.species().iter().map(|&species| agents.members(species));
-            let mut rank = stream.below(lists().map(<[_]>::len).sum());
-            let row = *lists().find_map(|list| {
-                list.get(rank).or_else(|| {
-                    rank -= list.len();
-                    None
-                })
-            })?;
-            let origin = group.view.map_or(Vec3::ZERO, |view| view.origin);
-            let result = world.geometry().way(origin, agents.position(row), row);
-            if row != asker && agents.is_alive(row) && self.passes(world, &group, result) {
+            let (species, row) = self.blind_pick(world, kind, stream)?;
+            if row == asker || !(is_whole || agents.is_alive(row) && agents.species(row) == species) {
+                continue;
+            }
+            if self.groups[id].filter == NOBODY || self.passes(world, id, self.way_to(world, id, row)) {
                 return Some(row);
+            }
+        }
+        None
+    }
+
+    /// Any of those who are listed under a kind, with the species that lists it. It may have died or left.
+    #[inline(always)]
+    fn blind_pick(&self, world: &World, kind: usize, stream: &mut Stream) -> Option<(SpeciesId, Row)> {
+        let listed = |species| match self.has_species_changed {
+            true => self.rosters.rows(species),
+            false => world.agents.members(species),
+        };
+        let all_species = self.kinds[kind].species();
+        if let &[only] = all_species {
+            let rows = listed(only);
+            return Some((only, *rows.get(stream.below(rows.len()))?));
+        }
+        let mut rank = stream.below(all_species.iter().map(|&species| listed(species).len()).sum());
+        for &species in all_species {
+            match rank.checked_sub(listed(species).len()) {
+                Some(beyond) => rank = beyond,
+                None => return Some((species, listed(species)[rank])),
             }
         }
         None
@@ -206,10 +232,10 @@ impl Groups {
         extreme: Extreme,
         stream: &mut Stream,
     ) -> Result<Option<u32>> {
-        if let Some(word) = self.reader(world, id, attribute).word()
-            && let Some(rows) = self.select_rows(world, id)
+        if let Some(column) = self.reader(world, id, attribute).column()
+            && let Some(few) = self.select_few(world, id)
         {
-            return Ok(best_of_few(rows, |row| extreme.sign() * world.agents.word(row, word), stream));
+            return Ok(best_of_few(few, |member| extreme.sign() * column.of(member), stream));
         }
         if let Some(first) = self.leading_members(world, id, (attribute, extreme), 1, stream) {
             return Ok(first.first().copied());
@@ -253,6 +279,13 @@ impl Groups {
     #[inline(always)]
     pub fn total(&mut self, world: &World, id: GroupId, attribute: usize) -> Result<Total> {
         let reader = self.reader(world, id, attribute);
+        if let Some(column) = reader.column()
+            && let Some(few) = self.select_few(world, id)
+        {
+            let numbers = few.iter().map(|&member| column.of(member)).filter(|number| !number.is_nan());
+            let (sum, count) = numbers.fold((0.0, 0), |(sum, count), number| (sum + number, count + 1));
+            return Ok(Total::Number(sum, count));
+        }
         if reader.is_vec(self.groups[id].view.is_some())
             || self.attribute_type(world, id, attribute)? == FieldType::Vec
         {
@@ -309,7 +342,7 @@ impl Groups {
     pub fn mean_offset(&mut self, world: &World, id: GroupId) -> Result<Vec3> {
         self.viewpoint(id)?;
         let results = self.select(world, id);
-        Ok(results.offset_sum() / results.len().max(1) as f64)
+        Ok(results.offset_sum(world.geometry().dimensions()) / results.len().max(1) as f64)
     }
 
     /// Visits each member that has a number in the attribute.
@@ -377,12 +410,13 @@ impl Best {
     }
 }
 
-/// What [`Best`] comes to, by the same draws. It has no branches, which among a few would be coin tosses.
+/// What [`Best`] comes to, by the same draws. NaN is no score. It has no branches, which among a few would be coin tosses.
 #[inline(always)]
 fn best_of_few(members: &[u32], score_of: impl Fn(u32) -> f64, stream: &mut Stream) -> Option<u32> {
-    let (&first, others) = members.split_first()?;
-    let (mut best, mut least, mut ties, mut drawn) = (first, score_of(first), 1, stream.clone());
-    for &member in others {
+    let start = members.iter().position(|&member| !score_of(member).is_nan())?;
+    let (mut best, mut least, mut ties, mut drawn) =
+        (members[start], score_of(members[start]), 1, stream.clone());
+    for &member in &members[start + 1..] {
         let (score, mut further) = (score_of(member), drawn.clone());
         let (is_better, is_tied) = (score < least, score == least);
         let wins_tie = further.below(ties + 1) == 0;
@@ -403,11 +437,12 @@ mod tests {
     fn the_best_of_a_few_is_found_by_the_same_draws() {
         let mut source = Stream::from_seed(1);
         for seed in 0..2000 {
-            let scores: Vec<f64> = (0..source.below(10)).map(|_| source.below(3) as f64).collect();
+            let scores: Vec<f64> =
+                (0..source.below(10)).map(|_| [0.0, 1.0, 2.0, f64::NAN][source.below(4)]).collect();
             let members: Vec<u32> = (0..scores.len() as u32).collect();
             let (mut plain, mut quick, mut best) =
                 (Stream::from_seed(seed), Stream::from_seed(seed), Best::default());
-            for &index in &members {
+            for &index in members.iter().filter(|&&index| !scores[index as usize].is_nan()) {
                 best.offer(&SearchResult { index, ..Default::default() }, scores[index as usize], &mut plain);
             }
             assert_eq!(best_of_few(&members, |index| scores[index as usize], &mut quick), best.index);

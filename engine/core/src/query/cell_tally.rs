@@ -1,8 +1,9 @@
 //! Answers about all cells that are kept up through a phase, as tallies keep those about all agents.
 
+use super::forest::Tree;
 use super::lookup::PASSES_BEFORE_BUILDING;
 use super::sum_tree::SumTree;
-use super::tally::{Condition, MOST_TALLIES, Weight, weigher};
+use super::tally::{Conditions, Weight, find_or_add, weigher};
 use super::{GroupId, Groups, Total};
 use crate::base::{Result, Stream};
 use crate::world::World;
@@ -12,7 +13,7 @@ const FEWEST_CELLS: usize = 256;
 
 #[derive(Debug)]
 pub(super) struct CellTally {
-    conditions: Vec<Condition>,
+    conditions: Conditions,
     weight: Weight,
     /// How often it has been asked.
     passes: u32,
@@ -36,17 +37,21 @@ impl Groups {
         if !self.is_of_many_cells(world, id) {
             return None;
         }
-        let conditions: Vec<Condition> = self.conditions(id).collect();
-        let is_same = |tally: &CellTally| tally.weight == weight && tally.conditions == conditions;
+        let conditions: Conditions = self.conditions(id).collect();
         let tallies = &mut self.cell_tallies;
-        let index = tallies.iter().position(is_same).unwrap_or_else(|| {
-            if tallies.len() == MOST_TALLIES {
-                // One that has been asked least goes first.
-                tallies.remove((0..MOST_TALLIES).min_by_key(|&index| tallies[index].passes).unwrap_or(0));
-            }
-            tallies.push(CellTally { conditions, weight, passes: 0, tree: None, seen: 0, total: None });
-            tallies.len() - 1
-        });
+        let index = find_or_add(
+            tallies,
+            |tally| tally.weight == weight && tally.conditions == conditions,
+            |tally| tally.passes,
+            || CellTally {
+                conditions: conditions.clone(),
+                weight,
+                passes: 0,
+                tree: None,
+                seen: 0,
+                total: None,
+            },
+        );
         tallies[index].passes = tallies[index].passes.saturating_add(1);
         Some(index)
     }

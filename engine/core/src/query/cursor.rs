@@ -36,8 +36,9 @@ impl Groups {
     /// Starts a loop over the members that the group has now, and gives its number.
     #[inline]
     pub fn open(&mut self, world: &World, id: GroupId) -> Result<usize> {
-        let start = match self.select_rows(world, id).map(<[_]>::len) {
-            Some(count) => self.list_few_rows(count)?,
+        let is_listed = self.groups[id].listed.is_some();
+        let start = match (!is_listed).then(|| self.select_few(world, id)).flatten().map(<[_]>::len) {
+            Some(count) => self.list_few(count)?,
             None => self.list(world, id)?,
         };
         if world.agents.row_count() > MOST_ROWS_IN_CACHE && matches!(self.members(id), Members::Agents(_)) {
@@ -134,15 +135,15 @@ impl Groups {
     /// A group like another, of members picked from it.
     pub fn picked(&mut self, id: GroupId, members: &[u32]) -> Result<GroupId> {
         let start = self.room_for_list()?;
-        self.listed.extend_from_slice(members);
+        members.iter().for_each(|&member| self.listed.push(member));
         self.group_from(id, start)
     }
 
     #[inline(always)]
-    fn list_few_rows(&mut self, count: usize) -> Result<usize> {
+    fn list_few(&mut self, count: usize) -> Result<usize> {
         let start = self.room_for_list()?;
         // Singly, since a wide read of what has just been written singly would stall.
-        self.few_rows[..count].iter().for_each(|&row| self.listed.push(row));
+        self.few[..count].iter().for_each(|&member| self.listed.push(member));
         Ok(start)
     }
 
@@ -154,7 +155,8 @@ impl Groups {
             self.listed.extend(0..world.geometry().lattice.cell_count() as u32);
         } else if let Group { listed: Some((first, end)), members, filter: NOBODY, .. } = self.groups[id] {
             self.work += (end - first) as usize;
-            self.listed.extend_from_within(first as usize..end as usize);
+            // Singly, as in `list_few`.
+            (first..end).for_each(|at| self.listed.push(self.listed[at as usize]));
             if members.may_have_left(world, self.has_species_changed) {
                 let copied = self.listed.split_off(start);
                 self.listed

@@ -196,14 +196,45 @@ impl Groups {
         })
     }
 
+    /// Whether those are what a group has. Making them to compare would take longer than most questions do.
+    #[inline]
+    pub(super) fn has_conditions(&self, group: GroupId, conditions: &[Condition]) -> bool {
+        let mut filters = self.filters_of(group).filter(|filter| !matches!(filter.test, Test::Empty));
+        let is_next = |(tested, wanted, held): &Condition| match filters.next().map(|filter| filter.test) {
+            Some(Test::Number { attribute, comparison, number }) => {
+                (attribute, comparison, Some(number)) == (*tested, *wanted, held.number())
+            }
+            Some(Test::Equality { attribute, equal, value }) => {
+                (attribute, equal) == (*tested, *wanted == Comparison::EQUAL) && self.values[value] == *held
+            }
+            _ => false,
+        };
+        conditions.iter().all(is_next) && filters.next().is_none()
+    }
+
     /// Whether one member passes all of a group's filters.
-    pub(super) fn passes(&mut self, world: &World, group: &Group, result: SearchResult) -> bool {
-        self.work += self.filters.get(group.filter as usize).map_or(0, |filter| filter.work(1));
-        self.found_for = None;
-        self.found.clear();
-        self.found.push(result);
-        apply(world, &self.kinds, (&self.filters, &self.values), group, &self.found, &mut self.kept);
-        !self.kept.is_empty()
+    #[inline(always)]
+    pub(super) fn passes(&mut self, world: &World, id: GroupId, member: SearchResult) -> bool {
+        self.work += self.filters.get(self.groups[id].filter as usize).map_or(0, |filter| filter.work(1));
+        let reader = |attribute| self.reader(world, id, attribute);
+        for filter in self.filters_of(id) {
+            let passes = match filter.test {
+                Test::Number { attribute, comparison, number } => {
+                    let reader = reader(attribute);
+                    let held =
+                        reader.column().map_or_else(|| reader.number(&member), |all| all.of(member.index));
+                    comparison.holds(held, number)
+                }
+                Test::Equality { attribute, equal, value } => {
+                    reader(attribute).equals(&member, &self.values[value]) == Some(equal)
+                }
+                Test::Empty => world.occupant_count(member.index) == Some(0),
+            };
+            if !passes {
+                return false;
+            }
+        }
+        true
     }
 }
 
@@ -232,6 +263,57 @@ fn equality(
     })
 }
 
+/// Moves those that pass a group's filters to the front, and gives how many they are. None if a filter needs
+/// the ways to them.
+#[inline(never)]
+pub(super) fn keep_passing(
+    world: &World,
+    kinds: &[Kind],
+    (filters, values): (&[Filter], &[Value]),
+    group: &Group,
+    mut members: &mut [u32],
+) -> Option<usize> {
+    let reader =
+        |attribute| Some(Reader::of(world, attribute, group.members, kinds)).filter(|it| !it.may_need_ways());
+    let unplaced = |index| SearchResult { index, ..SearchResult::default() };
+    let mut next = filters.get(group.filter as usize);
+    while let Some(Filter { test, previous, .. }) = next {
+        members = match *test {
+            Test::Number { attribute, comparison, number } => {
+                let reader = reader(attribute)?;
+                match reader.column() {
+                    Some(column) => retain(members, |index| comparison.holds(column.of(index), number)),
+                    None => {
+                        retain(members, |index| comparison.holds(reader.number(&unplaced(index)), number))
+                    }
+                }
+            }
+            Test::Equality { attribute, equal, value } => {
+                let reader = reader(attribute)?;
+                retain(members, |index| reader.equals(&unplaced(index), &values[value]) == Some(equal))
+            }
+            Test::Empty => {
+                let counts = world.index().occupant_counts(&world.agents)?;
+                retain(members, |cell| counts.on(cell as usize) == 0)
+            }
+        };
+        next = filters.get(*previous as usize);
+    }
+    Some(members.len())
+}
+
+#[inline(always)]
+fn retain(members: &mut [u32], passes: impl Fn(u32) -> bool) -> &mut [u32] {
+    let mut count = 0;
+    for at in 0..members.len() {
+        // Write each and keep some: a branch here would be a coin toss to the processor.
+        let member = members[at];
+        members[count] = member;
+        count += usize::from(passes(member));
+    }
+    &mut members[..count]
+}
+
 /// Fills `kept` with those of `found` that pass a group's filters.
 pub(super) fn apply(
     world: &World,
@@ -256,7 +338,7 @@ pub(super) fn apply(
                 // Nearer than something: no root need be taken.
                 let limit =
                     kept.limit(if comparison.holds(number, number) { number } else { number.next_down() });
-                kept.take_within(found, limit);
+                kept.take_within(found, limit, world.geometry().dimensions());
             } else {
                 // A bit for each: a branch here would be a coin toss to the processor.
                 for first in (0..found.len()).step_by(64) {

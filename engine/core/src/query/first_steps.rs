@@ -9,7 +9,7 @@ use crate::space::{NOBODY, SpaceKind, board_coordinates};
 use crate::world::World;
 
 /// How many columns are tested at a time.
-const LANES: usize = 16;
+const LANES: usize = 12;
 
 impl Groups {
     /// The cells beside the viewpoint that lie on the way to some member, each once.
@@ -58,23 +58,24 @@ impl Groups {
         let (lattice, group) = (&world.geometry().lattice, &self.groups[id]);
         let (view, (layer, comparison, number)) = (group.view?, self.only_test_of_a_layer(world, id)?);
         let (center, reach) = (board_coordinates(view.origin), lattice.reach(view.radius));
-        let (rows, columns) =
-            lattice.block(center, reach).filter(|_| group.listed.is_none() && reach < 32)?;
-        let bounds = comparison.bounds(number)?;
+        let (rows, columns) = lattice
+            .block(center, reach)
+            .filter(|_| group.listed.is_none() && reach < LANES as i32 && lattice.contains(center))?;
+        let bounds = comparison.bounds(number).filter(|[low, high]| low <= high)?;
         self.work += rows.len() * columns.len();
 
         // For each side, a bit for each row in which some cell on that side passes.
-        let mut rows_by_side = [0_u64; 3];
-        for first in columns.clone().step_by(LANES) {
-            let starts = rows.clone().map(|row| lattice.cell(IVec2::new(first, row)) as usize);
-            let by_column = passing_rows(&world.layers[layer], starts, bounds);
-            let sides = [first..center.x, center.x..center.x + 1, center.x + 1..columns.end];
-            for (rows, side) in rows_by_side.iter_mut().zip(sides) {
-                let (from, to) = (i64::from(side.start - first), i64::from(side.end - first));
-                for (lane, &bits) in (0..).zip(&by_column) {
-                    *rows |= if (from <= lane) & (lane < to) { bits } else { 0 };
-                }
-            }
+        let mut by_column = [0; 2 * LANES];
+        for first in (0..columns.len()).step_by(LANES) {
+            let start_of = |row| lattice.cell(IVec2::new(columns.start, row)) as usize + first;
+            let bits = passing_rows(&world.layers[layer], rows.clone().map(start_of), bounds);
+            by_column[first..first + LANES].copy_from_slice(&bits);
+        }
+        let middle = (center.x - columns.start) as usize;
+        let mut rows_by_side = [0, by_column[middle], 0];
+        for apart in 1..=reach as usize {
+            rows_by_side[0] |= by_column[..middle].get(middle.wrapping_sub(apart)).unwrap_or(&0);
+            rows_by_side[2] |= by_column[..columns.len()].get(middle + apart).unwrap_or(&0);
         }
         let level = center.y - rows.start;
         rows_by_side[1] &= !(1 << level);
@@ -108,7 +109,10 @@ fn passing_rows(
             &padded
         });
         for (bits, &value) in by_column.iter_mut().zip::<&[f64; LANES]>(lanes) {
-            *bits = *bits << 1 | u64::from((low <= value) & (value <= high));
+            // With one comparison, since the compiler makes poor vector code of two.
+            let raised = if value > low { value } else { low };
+            let bounded = if raised < high { raised } else { high };
+            *bits = *bits << 1 | u64::from(bounded == value);
         }
     }
     by_column

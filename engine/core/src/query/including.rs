@@ -51,7 +51,7 @@ impl Groups {
         let mut source = group.source;
         while let Some(&earlier) = self.groups.get(source as usize) {
             self.work += 4;
-            if !self.passes(world, &earlier, geometry.way(view.origin, place, asker)) {
+            if !self.passes(world, source as usize, geometry.way(view.origin, place, asker)) {
                 return false;
             }
             source = earlier.source;

@@ -1,22 +1,21 @@
 //! Who has the least or the most among all agents of a kind or all cells, kept up through a phase as tallies are.
 
+use super::forest::{Forest, Tree};
 use super::lookup::PASSES_BEFORE_BUILDING;
 use super::min_tree::{Least, MinTree};
-use super::places::Places;
-use super::tally::{Condition, MOST_TALLIES, Weight, weigher};
-use super::writes::Seen;
+use super::tally::{Conditions, Weight, find_or_add, weigher};
 use super::{Extreme, GroupId, Groups, Members, Reader};
-use crate::base::{Row, Stream};
+use crate::base::Stream;
 use crate::space::{Kind, NOBODY, Occupants, SearchResult};
 use crate::world::World;
 
 /// For more, a pass is as quick.
 const MOST_ASKED_FOR: usize = 64;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 struct Question {
     members: Members,
-    conditions: Vec<Condition>,
+    conditions: Conditions,
     attribute: usize,
     extreme: Extreme,
 }
@@ -27,9 +26,7 @@ pub(super) struct Leaders {
     /// How often it has been asked.
     passes: u32,
     /// One for each species, or one for the cells. Built when first needed.
-    trees: Vec<MinTree>,
-    places: Places,
-    seen: Seen,
+    scores: Forest<MinTree>,
     seen_cells: usize,
 }
 
@@ -46,52 +43,27 @@ impl Question {
 }
 
 impl Leaders {
-    fn catch_up_with_agents(&mut self, world: &World, kind: &Kind, written: &[Row]) {
-        let now = Seen::now(world, written);
-        let (seen, is_built) = (std::mem::replace(&mut self.seen, now), !self.trees.is_empty());
-        if is_built && seen == now {
-            return;
-        }
-        let score = self.question.scorer(world, Some(kind));
-        let scores =
-            |species, first: usize| world.agents.members(species)[first..].iter().map(|&row| score(row));
-        self.places.note_newcomers(world, kind);
-        if !is_built {
-            self.trees =
-                kind.species().iter().map(|&species| MinTree::new(scores(species, 0).collect())).collect();
-            return;
-        }
-        for (tree, &species) in self.trees.iter_mut().zip(kind.species()) {
-            scores(species, tree.len()).for_each(|score| tree.push(score));
-        }
-        for row in seen.changes(world, written) {
-            if let Some((tree, place)) = self.places.of(world, kind, row) {
-                self.trees[tree].replace(place, score(row));
-            }
-        }
-    }
-
     fn catch_up_with_cells(&mut self, world: &World, written: &[u32]) {
         let score = self.question.scorer(world, None);
         let changed = &written[std::mem::replace(&mut self.seen_cells, written.len())..];
-        match self.trees.first_mut() {
+        match self.scores.trees.first_mut() {
             Some(tree) => changed.iter().for_each(|&cell| _ = tree.replace(cell as usize, score(cell))),
             None => {
                 let cells = 0..world.geometry().lattice.cell_count() as u32;
-                self.trees.push(MinTree::new(cells.map(score).collect()));
+                self.scores.trees.push(MinTree::new(cells.map(score).collect()));
             }
         }
     }
 
     fn least(&self) -> Least {
-        self.trees.iter().map(MinTree::least).fold(Least::NONE, Least::and)
+        self.scores.trees.iter().map(MinTree::least).fold(Least::NONE, Least::and)
     }
 
     /// The tree and the place of a leader. Of those that tie, each is as likely.
     fn draw(&self, stream: &mut Stream) -> Option<(usize, usize)> {
         let Least { score, count } = self.least();
         let mut rank = if count > 1 { stream.below(count) } else { 0 };
-        for (number, tree) in self.trees.iter().enumerate() {
+        for (number, tree) in self.scores.trees.iter().enumerate() {
             match rank.checked_sub(tree.least().count_at(score)) {
                 Some(beyond) => rank = beyond,
                 None => return Some((number, tree.nth_least(rank)?)),
@@ -106,7 +78,7 @@ impl Leaders {
         asker.into_iter().for_each(|place| contest.withdraw(place));
         let answer = work(&mut contest);
         for ((tree, place), score) in contest.withdrawn {
-            self.trees[tree].replace(place, score);
+            self.scores.trees[tree].replace(place, score);
         }
         answer
     }
@@ -120,7 +92,7 @@ struct Contest<'a> {
 
 impl Contest<'_> {
     fn withdraw(&mut self, (tree, place): (usize, usize)) {
-        self.withdrawn.push(((tree, place), self.leaders.trees[tree].replace(place, f64::NAN)));
+        self.withdrawn.push(((tree, place), self.leaders.scores.trees[tree].replace(place, f64::NAN)));
     }
 }
 
@@ -133,16 +105,12 @@ impl Groups {
             return None;
         }
         let question = Question { members, conditions: self.conditions(id).collect(), attribute, extreme };
-        let index = self.leaders.iter().position(|known| known.question == question).unwrap_or_else(|| {
-            if self.leaders.len() == MOST_TALLIES {
-                // One that has been asked least goes first.
-                self.leaders
-                    .remove((0..MOST_TALLIES).min_by_key(|&index| self.leaders[index].passes).unwrap_or(0));
-            }
-            let (trees, places, seen) = Default::default();
-            self.leaders.push(Leaders { question, passes: 0, trees, places, seen, seen_cells: 0 });
-            self.leaders.len() - 1
-        });
+        let index = find_or_add(
+            &mut self.leaders,
+            |known| known.question == question,
+            |known| known.passes,
+            || Leaders { question: question.clone(), passes: 0, scores: Forest::default(), seen_cells: 0 },
+        );
         let leaders = &mut self.leaders[index];
         leaders.passes = leaders.passes.saturating_add(1);
         let is_at_once = self.is_simultaneous && leaders.question.conditions.is_empty();
@@ -150,16 +118,19 @@ impl Groups {
             return None;
         }
 
-        let was_built = !leaders.trees.is_empty();
+        let was_built = !leaders.scores.trees.is_empty();
         if let Some(kind) = members.kind(&self.kinds) {
             let tested = leaders.question.conditions.iter().map(|&(attribute, ..)| attribute);
             self.writes.watch(world, kind, tested.chain([attribute])).then_some(())?;
-            leaders.catch_up_with_agents(world, kind, self.writes.rows());
+            if !leaders.scores.is_up_to_date(world, &self.writes) {
+                let score = leaders.question.scorer(world, Some(kind));
+                leaders.scores.catch_up(world, kind, (&mut self.rosters, &self.writes), score);
+            }
         } else {
             self.writes.watch_cells();
             leaders.catch_up_with_cells(world, self.writes.cells());
         }
-        self.work += if was_built { 16 } else { leaders.trees.iter().map(MinTree::len).sum() };
+        self.work += if was_built { 16 } else { leaders.scores.trees.iter().map(MinTree::len).sum() };
         Some(index)
     }
 
@@ -168,12 +139,12 @@ impl Groups {
         world: &World,
         id: GroupId,
         index: usize,
-        work: impl FnOnce(&mut Contest<'_>, Option<&Kind>) -> T,
+        work: impl FnOnce(&mut Contest<'_>) -> T,
     ) -> T {
-        let (leaders, kind) = (&mut self.leaders[index], self.groups[id].members.kind(&self.kinds));
-        let asker = self.groups[id].view.map(|view| view.asker).filter(|&asker| asker != NOBODY);
-        let asker = asker.zip(kind).and_then(|(row, kind)| leaders.places.of(world, kind, row));
-        leaders.sparing(asker, |contest| work(contest, kind))
+        let asker = Some(self.asker(id)).filter(|&asker| asker != NOBODY);
+        let place = |(row, kind)| self.rosters.place(world, kind, row, world.agents.species(row));
+        let place = asker.zip(self.kind_of(id)).and_then(place);
+        self.leaders[index].sparing(place, work)
     }
 
     /// The least or greatest number, if there is any. None if a pass must do.
@@ -186,7 +157,7 @@ impl Groups {
         extreme: Extreme,
     ) -> Option<Option<f64>> {
         let index = self.leaders(world, id, attribute, extreme)?;
-        let least = self.with_leaders(world, id, index, |contest, _| contest.leaders.least());
+        let least = self.with_leaders(world, id, index, |contest| contest.leaders.least());
         Some((least.count > 0).then_some(extreme.sign() * least.score + 0.0))
     }
 
@@ -207,19 +178,22 @@ impl Groups {
         }
         let index = self.leaders(world, id, attribute, extreme)?;
         self.work += 16 * count;
-        Some(self.with_leaders(world, id, index, |contest, kind| {
-            let mut found = Vec::with_capacity(count);
-            while found.len() < count
-                && let Some((tree, place)) = contest.leaders.draw(stream)
+        let places = self.with_leaders(world, id, index, |contest| {
+            let mut places = Vec::with_capacity(count);
+            while places.len() < count
+                && let Some(place) = contest.leaders.draw(stream)
             {
-                found.push(
-                    kind.map_or(place as u32, |kind| world.agents.members(kind.species()[tree])[place]),
-                );
-                if found.len() < count {
-                    contest.withdraw((tree, place));
+                places.push(place);
+                if places.len() < count {
+                    contest.withdraw(place);
                 }
             }
-            found
-        }))
+            places
+        });
+        let member = |(tree, place): (usize, usize)| match self.kind_of(id) {
+            Some(kind) => self.rosters.rows(kind.species()[tree])[place],
+            None => place as u32,
+        };
+        Some(places.into_iter().map(member).collect())
     }
 }

@@ -61,7 +61,7 @@ impl Groups {
             .map(|_| LinkRef { network, slot: graph.nth_slot(stream.below(graph.link_count())) }.code());
         tried.find(|&index| {
             group.filter == NOBODY
-                || self.passes(world, &group, SearchResult { index, ..SearchResult::default() })
+                || self.passes(world, id, SearchResult { index, ..SearchResult::default() })
         })
     }
 }

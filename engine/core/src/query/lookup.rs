@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::ranking::{Entry, Ranked, Ranking, ordered_bits};
-use super::writes::Seen;
+use super::writes::{Seen, Writes};
 use super::{Comparison, GroupId, Groups, Members, Reader};
 use crate::base::{Row, Stream, Value};
 use crate::space::{Kind, NOBODY, Occupants, SearchResult};
@@ -37,18 +37,17 @@ impl Key {
         }
     }
 
-    fn held_by(world: &World, reader: &Reader<'_>, row: Row) -> Option<Self> {
+    fn held_by(reader: &Reader<'_>, row: Row) -> Option<Self> {
         let member = SearchResult { index: row, ..SearchResult::default() };
         match reader.number(&member) {
-            _ if !world.agents.is_alive(row) => None,
             missing if missing.is_nan() => Self::of(reader.other(&member)?),
             number => Self::of(Value::Number(number)),
         }
     }
 
-    fn entry(&self, world: &World, row: Row) -> Option<Entry> {
+    fn entry(&self, order: u64, row: Row) -> Option<Entry> {
         let &Self::Number(bits) = self else { return None };
-        Some((bits, world.agents.canonical_order(row), row))
+        Some((bits, order, row))
     }
 }
 
@@ -63,55 +62,41 @@ pub(super) struct Lookup {
     keys: Vec<Option<Key>>,
     /// By row too, its place in a search. Reading that from the rows would wait for memory at every step.
     orders: Vec<u64>,
-    /// For each species of the kind, how many members it has taken in.
-    known: Vec<usize>,
-    seen: Seen,
+    /// None until it is built.
+    seen: Option<Seen>,
 }
 
 impl Lookup {
     /// Says whether it can be used.
-    fn catch_up(&mut self, world: &World, kind: &Kind, attribute: usize, written: &[Row]) -> bool {
-        let (now, is_built) = (Seen::now(world, written), !self.known.is_empty());
-        if is_built && self.seen.changes(world, written).count() > MOST_CHANGES {
+    fn catch_up(&mut self, world: &World, kind: &Kind, attribute: usize, writes: &Writes) -> bool {
+        if self.seen.is_some_and(|seen| seen.changes(world, writes).nth(MOST_CHANGES).is_some()) {
             *self = Self::default();
         }
         self.passes = self.passes.saturating_add(1);
         if self.passes <= PASSES_BEFORE_BUILDING {
             return false;
         }
-        let seen = std::mem::replace(&mut self.seen, now);
-        if is_built && seen == now {
+        let seen = self.seen.replace(Seen::now(world, writes));
+        if seen == self.seen {
             return true;
         }
 
         let reader = Reader::new(world, attribute, Some(kind));
         self.keys.resize(world.agents.row_count(), None);
         self.orders.resize(world.agents.row_count(), 0);
-        self.known.resize(kind.species().len(), 0);
-        if !is_built {
-            self.file_everyone(world, kind, &reader);
-        }
-        for (position, &species) in kind.species().iter().enumerate() {
-            let members = world.agents.members(species);
-            let newcomers = &members[std::mem::replace(&mut self.known[position], members.len())..];
-            newcomers.iter().for_each(|&row| self.file(world, &reader, row));
-        }
-        if is_built {
-            let changed =
-                seen.changes(world, written).filter(|&row| kind.contains(world.agents.species(row)));
-            changed.for_each(|row| self.file(world, &reader, row));
+        match seen {
+            Some(seen) => {
+                seen.changes_to(world, writes, kind).for_each(|row| self.file(world, kind, &reader, row))
+            }
+            None => self.file_everyone(world, kind, &reader),
         }
         true
     }
 
     /// Sorting them is quicker than finding each one's place, which is anywhere in memory.
     fn file_everyone(&mut self, world: &World, kind: &Kind, reader: &Reader<'_>) {
-        let mut keyed = Vec::new();
-        for (known, &species) in self.known.iter_mut().zip(kind.species()) {
-            let members = world.agents.members(species);
-            *known = members.len();
-            keyed.extend(members.iter().filter_map(|&row| Some((Key::held_by(world, reader, row)?, row))));
-        }
+        let living = kind.species().iter().flat_map(|&species| world.agents.living(species));
+        let mut keyed: Vec<_> = living.filter_map(|row| Some((Key::held_by(reader, row)?, row))).collect();
         for (key, row) in &keyed {
             self.keys[*row as usize] = Some(key.clone());
             self.orders[*row as usize] = world.agents.canonical_order(*row);
@@ -122,26 +107,27 @@ impl Lookup {
     }
 
     /// Puts an agent where it now belongs.
-    fn file(&mut self, world: &World, reader: &Reader<'_>, row: Row) {
-        let key = Key::held_by(world, reader, row);
-        if key == self.keys[row as usize] {
+    fn file(&mut self, world: &World, kind: &Kind, reader: &Reader<'_>, row: Row) {
+        let is_member = world.agents.is_alive(row) && kind.contains(world.agents.species(row));
+        let key = is_member.then(|| Key::held_by(reader, row)).flatten();
+        let (old_order, order) = (self.orders[row as usize], world.agents.canonical_order(row));
+        if key == self.keys[row as usize] && order == old_order {
             return;
         }
-        let order = world.agents.canonical_order(row);
-        self.orders[row as usize] = order;
         if let Some(ranking) = &mut self.ranking {
-            let [old, new] = [&self.keys[row as usize], &key].map(|key| key.as_ref()?.entry(world, row));
+            let old = self.keys[row as usize].as_ref().and_then(|old| old.entry(old_order, row));
             old.iter().for_each(|entry| _ = ranking.remove(entry));
-            new.iter().for_each(|&entry| _ = ranking.insert(entry));
+            key.iter().filter_map(|new| new.entry(order, row)).for_each(|entry| _ = ranking.insert(entry));
         }
         if let Some(old) = std::mem::replace(&mut self.keys[row as usize], key.clone())
             && let Some(rows) = self.members.get_mut(&old)
         {
-            rows.remove(place_among(&self.orders, rows, order));
+            rows.remove(place_among(&self.orders, rows, old_order));
             if rows.is_empty() {
                 self.members.remove(&old);
             }
         }
+        self.orders[row as usize] = order;
         if let Some(key) = key {
             let rows = self.members.entry(key).or_default();
             rows.insert(place_among(&self.orders, rows, order), row);
@@ -162,11 +148,7 @@ impl Groups {
         }
         self.work += 16;
         let lookup = self.lookups.entry((kind, attribute)).or_default();
-        lookup.catch_up(world, &self.kinds[kind], attribute, self.writes.rows()).then_some((kind, attribute))
-    }
-
-    fn asker(&self, id: GroupId) -> Row {
-        self.groups[id].view.map_or(NOBODY, |view| view.asker)
+        lookup.catch_up(world, &self.kinds[kind], attribute, &self.writes).then_some((kind, attribute))
     }
 
     /// One of a group's filters that asks for a single value.
@@ -192,13 +174,15 @@ impl Groups {
     /// All of a group's kind who have a number in an attribute, whatever its filters.
     pub(super) fn ranked(&mut self, world: &World, id: GroupId, attribute: usize) -> Option<Ranked<'_>> {
         let (name, asker) = (self.lookup(world, id, attribute)?, self.asker(id));
-        let Lookup { members, ranking, keys, .. } = self.lookups.get_mut(&name)?;
+        let Lookup { members, ranking, keys, orders, .. } = self.lookups.get_mut(&name)?;
         let ranking = ranking.get_or_insert_with(|| {
-            let entries =
-                members.iter().flat_map(|(key, rows)| rows.iter().map(|&row| key.entry(world, row)));
+            let entries = members
+                .iter()
+                .flat_map(|(key, rows)| rows.iter().map(|&row| key.entry(orders[row as usize], row)));
             entries.flatten().collect()
         });
-        let asker = keys.get(asker as usize).and_then(|key| key.as_ref()?.entry(world, asker));
+        let asker =
+            keys.get(asker as usize).and_then(|key| key.as_ref()?.entry(orders[asker as usize], asker));
         Some(Ranked::new(ranking, asker))
     }
 

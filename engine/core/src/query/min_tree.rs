@@ -1,5 +1,7 @@
 //! Scores that can be changed, with the least of them and all who have it, in logarithmic time.
 
+use super::forest::Tree;
+
 /// How many scores a leaf stands for.
 const BLOCK: usize = 8;
 
@@ -35,8 +37,10 @@ pub struct MinTree {
     nodes: Vec<Least>,
 }
 
-impl MinTree {
-    pub fn new(scores: Vec<f64>) -> Self {
+impl Tree for MinTree {
+    const ABSENT: f64 = f64::NAN;
+
+    fn new(scores: Vec<f64>) -> Self {
         let leaves = scores.len().div_ceil(BLOCK).next_power_of_two();
         let mut nodes = vec![Least::NONE; 2 * leaves];
         nodes[leaves..]
@@ -47,16 +51,11 @@ impl MinTree {
         Self { scores, nodes }
     }
 
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.scores.len()
     }
 
-    pub fn least(&self) -> Least {
-        self.nodes[1]
-    }
-
-    /// Gives the score that was there.
-    pub fn replace(&mut self, index: usize, score: f64) -> f64 {
+    fn replace(&mut self, index: usize, score: f64) -> f64 {
         let old = std::mem::replace(&mut self.scores[index], score);
         let (mut node, mut least) = (self.leaves() + index / BLOCK, least_of(self.block(index / BLOCK)));
         while node > 0 && self.nodes[node] != least {
@@ -66,12 +65,18 @@ impl MinTree {
         old
     }
 
-    pub fn push(&mut self, score: f64) {
+    fn push(&mut self, score: f64) {
         self.scores.push(f64::NAN);
         if self.len() > BLOCK * self.leaves() {
             *self = Self::new(std::mem::take(&mut self.scores));
         }
         self.replace(self.len() - 1, score);
+    }
+}
+
+impl MinTree {
+    pub fn least(&self) -> Least {
+        self.nodes[1]
     }
 
     /// The place of one of those that have the least score, counted from the first.

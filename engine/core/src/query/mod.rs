@@ -4,17 +4,19 @@ mod aggregate;
 mod cell_tally;
 mod cursor;
 mod distance;
+mod few;
 mod filter;
 mod first_steps;
+mod forest;
 mod including;
 mod leaders;
 mod links;
 mod lookup;
 mod min_tree;
 mod nearest;
-mod places;
 mod ranking;
 mod reader;
+mod roster;
 mod sampling;
 mod scores;
 mod spans;
@@ -36,7 +38,7 @@ pub use writes::{WATCHED_SLOTS, Watched};
 
 use crate::base::{Error, Limits, Result, Row, Value, Vec3, memory};
 use crate::schema::Update;
-use crate::space::{FewRows, Kind, NOBODY, Occupants, Search, SearchResult, SearchResults, SpaceKind};
+use crate::space::{Few, Kind, NOBODY, Occupants, Search, SearchResult, SearchResults, SpaceKind};
 use crate::world::{Accessor, Attribute, Blueprint, Catalog, LinkRef, World};
 
 /// A group's number. It holds until the arena is cleared.
@@ -110,6 +112,11 @@ pub struct Viewpoint {
 }
 
 impl Viewpoint {
+    #[inline(always)]
+    fn search<'a>(&self, kind: &'a Kind) -> Search<'a> {
+        Search { origin: self.origin, radius: self.radius, kind, asker: self.asker }
+    }
+
     #[cold]
     fn reaches(&self, world: &World, place: Vec3) -> bool {
         world.geometry().way(self.origin, place, 0).distance_squared.sqrt() <= self.radius
@@ -168,7 +175,7 @@ pub struct Groups {
     spare: SearchResults,
     spare_for: Option<(u32, f64, u64)>,
     kept: SearchResults,
-    few_rows: FewRows,
+    few: Few,
     /// Stays empty.
     none: SearchResults,
     /// What the last members were found to be worth.
@@ -186,6 +193,7 @@ pub struct Groups {
     lookups: BTreeMap<(usize, usize), lookup::Lookup>,
     /// By kind, the attribute that is bounded, and the one that is summed.
     spans: BTreeMap<(usize, usize, usize), spans::Spans>,
+    rosters: roster::Rosters,
     writes: writes::Writes,
     /// Whether this phase's turns all come here, in order. Only then may an answer depend on what was asked before.
     is_sequential: bool,
@@ -230,12 +238,6 @@ impl Groups {
         (self.far_work, self.has_species_changed) = (0, false);
         self.is_sequential = update == Some(Update::Sequential);
         self.is_simultaneous = update == Some(Update::Simultaneous);
-        self.forget_writes();
-    }
-
-    /// Tallies and lookups count on each member's place in its species, so they start again.
-    pub fn note_species_change(&mut self) {
-        self.has_species_changed = true;
         self.forget_writes();
     }
 
@@ -325,22 +327,6 @@ impl Groups {
         self.select_within(world, group, self.radius(group))
     }
 
-    /// The same without the ways to them, where that is quicker.
-    #[inline(always)]
-    fn select_rows(&mut self, world: &World, group: GroupId) -> Option<&[Row]> {
-        let Group {
-            members: Members::Agents(kind), view: Some(ref view), listed: None, filter: NOBODY, ..
-        } = self.groups[group]
-        else {
-            return None;
-        };
-        let search =
-            Search { origin: view.origin, radius: view.radius, kind: &self.kinds[kind], asker: view.asker };
-        let rows = world.index().find_rows(&world.agents, &search, &mut self.few_rows)?;
-        self.work += rows.len();
-        Some(rows)
-    }
-
     /// Whether a group is drawn from every cell of the world.
     #[inline]
     fn is_all_cells(&self, id: GroupId) -> bool {
@@ -380,7 +366,13 @@ impl Groups {
         else {
             return None;
         };
-        Some(Search { origin: view.origin, radius: view.radius, kind: &self.kinds[kind], asker: view.asker })
+        Some(view.search(&self.kinds[kind]))
+    }
+
+    /// The row or the cell that a group leaves out.
+    #[inline]
+    fn asker(&self, id: GroupId) -> u32 {
+        self.groups[id].view.as_ref().map_or(NOBODY, |view| view.asker)
     }
 
     #[inline]

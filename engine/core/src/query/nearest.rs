@@ -93,8 +93,7 @@ impl Groups {
             for species in species {
                 world.index().visit_nearest(&world.agents, species, view.origin, limit, |way| {
                     self.work += 4;
-                    if way.index != view.asker && (group.filter == NOBODY || self.passes(world, &group, way))
-                    {
+                    if way.index != view.asker && (group.filter == NOBODY || self.passes(world, id, way)) {
                         limit = nearest.offer(world, way);
                     }
                     limit

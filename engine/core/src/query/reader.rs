@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Comparison, GroupId, Groups, Members};
-use crate::base::{AgentRef, Error, Result, Value, Vec3};
+use crate::base::{AgentRef, Error, Result, Value, Vec3, words::is_same_text};
 use crate::schema::FieldType;
 use crate::space::{Kind, Occupants, SearchResult, SearchResults};
 use crate::world::{Accessor, Attribute, LinkRef, World};
@@ -13,6 +13,20 @@ pub struct Reader<'a> {
     attribute: &'a Attribute,
     /// The accessor that all members share, if they do: then a loop need not ask each.
     shared: Option<&'a Accessor>,
+}
+
+/// Numbers that lie evenly spaced in memory: a field through the rows, or a layer.
+#[derive(Clone, Copy)]
+pub(super) struct Column<'a> {
+    numbers: &'a [f64],
+    stride: usize,
+}
+
+impl Column<'_> {
+    #[inline(always)]
+    pub fn of(self, index: u32) -> f64 {
+        self.numbers[index as usize * self.stride]
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -46,11 +60,20 @@ impl<'a> Reader<'a> {
         matches!(self.shared, Some(Accessor::Distance))
     }
 
-    /// Where in its row every member has it, if as a number.
+    #[inline]
+    pub(super) fn may_need_ways(&self) -> bool {
+        matches!(self.shared, None | Some(Accessor::Distance | Accessor::Offset))
+    }
+
+    /// Every member's number, if they lie so. Only a layer has NaN, where there is no data.
     #[inline(always)]
-    pub(super) fn word(&self) -> Option<usize> {
-        match self.shared {
-            Some(&Accessor::Number(word) | &Accessor::Boolean(word)) => Some(word),
+    pub(super) fn column(&self) -> Option<Column<'a>> {
+        let world = self.world;
+        match *self.shared? {
+            Accessor::Number(word) | Accessor::Boolean(word) => {
+                Some(Column { numbers: world.agents.words_from(word), stride: world.agents.width() })
+            }
+            Accessor::Layer(layer) => Some(Column { numbers: &world.layers[layer], stride: 1 }),
             _ => None,
         }
     }
@@ -109,11 +132,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether a member's value, which is neither a number nor a boolean, is this one. None if it has none.
-    #[inline]
+    #[inline(always)]
     pub fn equals(&self, result: &SearchResult, value: &Value) -> Option<bool> {
         match (self.accessor(result), value) {
             (Accessor::Other(FieldType::Text, slot), Value::Text(text)) => Some(
-                matches!(self.world.agents.heap_value(result.index, slot), Value::Text(held) if held == text),
+                matches!(self.world.agents.heap_value(result.index, slot), Value::Text(held) if is_same_text(held.as_bytes(), text.as_bytes())),
             ),
             _ => self.other(result).map(|held| held == *value),
         }
@@ -146,19 +169,12 @@ impl<'a> Reader<'a> {
     /// Visits every member with its number. The commonest attributes get loops of their own.
     #[inline]
     pub fn numbers(&self, results: &SearchResults, mut visit: impl FnMut(&SearchResult, f64)) {
-        let world = self.world;
-        match self.shared {
-            Some(&Accessor::Number(word) | &Accessor::Boolean(word)) => {
-                results.iter().for_each(|result| visit(&result, world.agents.word(result.index, word)));
-            }
-            Some(&Accessor::Layer(layer)) => {
-                let values = &world.layers[layer];
-                results.iter().for_each(|result| visit(&result, values[result.index as usize]));
-            }
-            Some(Accessor::Distance) => {
+        match self.column() {
+            Some(column) => results.iter().for_each(|result| visit(&result, column.of(result.index))),
+            None if self.is_distance() => {
                 results.iter().for_each(|result| visit(&result, result.distance_squared.sqrt()))
             }
-            _ => results.iter().for_each(|result| visit(&result, self.number(&result))),
+            None => results.iter().for_each(|result| visit(&result, self.number(&result))),
         }
     }
 
@@ -173,15 +189,9 @@ impl<'a> Reader<'a> {
     ) -> u64 {
         let add = |bits: u64, value: f64| bits << 1 | u64::from(comparison.holds(value, number));
         let indexes = results.indexes()[among.clone()].iter().rev();
-        match self.shared {
-            Some(&Accessor::Number(word) | &Accessor::Boolean(word)) => {
-                indexes.map(|&row| self.world.agents.word(row, word)).fold(0, add)
-            }
-            Some(&Accessor::Layer(layer)) => {
-                let values = &self.world.layers[layer];
-                indexes.map(|&cell| values[cell as usize]).fold(0, add)
-            }
-            _ => among.rev().map(|at| self.number(&results.get(at))).fold(0, add),
+        match self.column() {
+            Some(column) => indexes.map(|&index| column.of(index)).fold(0, add),
+            None => among.rev().map(|at| self.number(&results.get(at))).fold(0, add),
         }
     }
 
@@ -190,7 +200,7 @@ impl<'a> Reader<'a> {
     pub fn vector_sum(&self, results: &SearchResults) -> (Vec3, usize) {
         let agents = &self.world.agents;
         match self.shared {
-            Some(Accessor::Offset) => (results.offset_sum(), results.len()),
+            Some(Accessor::Offset) => (results.offset_sum(self.world.geometry().dimensions()), results.len()),
             Some(&Accessor::Vec(word)) => (agents.vector_sum(results.indexes(), word), results.len()),
             Some(&Accessor::Wide(FieldType::Vec, slot)) => {
                 (agents.wide_vector_sum(results.indexes(), slot), results.len())

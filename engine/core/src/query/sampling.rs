@@ -10,7 +10,18 @@ use crate::world::World;
 /// A few from over so many times as many are drawn one by one, with no list of all.
 const SPARSE: usize = 8;
 
+/// Among fewer, a Lua filter is run on all.
+const FEWEST_FOR_BLIND_TRIES: usize = 64;
+/// One blind try costs about as much as running a filter on so many in a row.
+const MEMBERS_FOR_A_TRY: usize = 8;
+
 impl Groups {
+    /// How many members are worth drawing one by one in search of one that passes a test.
+    pub fn blind_tries(&mut self, world: &World, id: GroupId) -> usize {
+        let count = if self.is_quick_to_draw_from(world, id, None) { self.count(world, id) } else { 0 };
+        if count < FEWEST_FOR_BLIND_TRIES { 0 } else { count / MEMBERS_FOR_A_TRY }
+    }
+
     /// So many members, or without replacement, all if there are fewer. `weights` is an attribute.
     pub fn sample(
         &mut self,

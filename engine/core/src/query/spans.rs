@@ -5,10 +5,10 @@
 use super::lookup::PASSES_BEFORE_BUILDING;
 use super::ranking::ordered_bits;
 use super::treap::{Key, Summary, Treap};
-use super::writes::Seen;
+use super::writes::{Seen, Writes};
 use super::{Comparison, GroupId, Groups, Members, Reader};
 use crate::base::Row;
-use crate::space::{Kind, NOBODY, Occupants, SearchResult};
+use crate::space::{Kind, Occupants, SearchResult};
 use crate::world::World;
 
 /// The agents of one kind, by one attribute, with the values of another.
@@ -16,34 +16,32 @@ use crate::world::World;
 pub(super) struct Spans {
     passes: u32,
     treap: Treap,
-    /// For each species of the kind, how many members it has taken in.
-    known: Vec<usize>,
     seen: Option<Seen>,
 }
 
 impl Spans {
-    fn catch_up(&mut self, world: &World, kind: &Kind, attributes: [usize; 2], written: &[Row]) {
-        let seen = self.seen.replace(Seen::now(world, written));
+    fn catch_up(&mut self, world: &World, kind: &Kind, attributes: [usize; 2], writes: &Writes) {
+        let seen = self.seen.replace(Seen::now(world, writes));
         if seen == self.seen {
             return;
         }
         let readers = attributes.map(|attribute| Reader::new(world, attribute, Some(kind)));
-        let mut file = |index: Row| {
+        let file = |index: Row| {
+            if !world.agents.is_alive(index) || !kind.contains(world.agents.species(index)) {
+                return self.treap.set(index, None);
+            }
             let [key, value] =
                 readers.each_ref().map(|reader| reader.number(&SearchResult { index, ..Default::default() }));
-            let counts = world.agents.is_alive(index) && !key.is_nan() && !value.is_nan();
+            let counts = !key.is_nan() && !value.is_nan();
             self.treap.set(
                 index,
                 counts.then(|| ((ordered_bits(key), world.agents.canonical_order(index)), value)),
             );
         };
-        self.known.resize(kind.species().len(), 0);
-        for (known, &species) in self.known.iter_mut().zip(kind.species()) {
-            let members = world.agents.members(species);
-            members[std::mem::replace(known, members.len())..].iter().for_each(|&row| file(row));
+        match seen {
+            Some(seen) => seen.changes_to(world, writes, kind).for_each(file),
+            None => kind.species().iter().flat_map(|&species| world.agents.living(species)).for_each(file),
         }
-        let changed = seen.into_iter().flat_map(|seen| seen.changes(world, written));
-        changed.filter(|&row| kind.contains(world.agents.species(row))).for_each(file);
     }
 }
 
@@ -80,6 +78,7 @@ impl Groups {
             return None;
         };
         let (bounded, [low, high]) = self.bounds(id)?;
+        let asker = self.asker(id);
         let spans = self.spans.entry((kind, bounded, attribute)).or_default();
         spans.passes = spans.passes.saturating_add(1);
         if !at_once && spans.passes <= PASSES_BEFORE_BUILDING
@@ -87,10 +86,9 @@ impl Groups {
         {
             return None;
         }
-        spans.catch_up(world, &self.kinds[kind], [bounded, attribute], self.writes.rows());
+        spans.catch_up(world, &self.kinds[kind], [bounded, attribute], &self.writes);
         self.work += 64;
 
-        let asker = self.groups[id].view.map_or(NOBODY, |view| view.asker);
         Some(match spans.treap.key_of(asker).filter(|own| (low..=high).contains(own)) {
             // No id is 0, so each key has one before it.
             Some((bits, place)) => {

@@ -1,5 +1,7 @@
 //! Weights that can be changed, added up and drawn from in logarithmic time.
 
+use super::forest::Tree;
+
 const WAYS: usize = 8;
 
 /// Each sum is worked out afresh from its parts, so what it holds does not depend on how it came to.
@@ -34,22 +36,18 @@ impl Node {
     }
 }
 
-impl SumTree {
-    pub fn new(weights: Vec<f64>) -> Self {
+impl Tree for SumTree {
+    const ABSENT: f64 = 0.0;
+
+    fn new(weights: Vec<f64>) -> Self {
         Self { len: weights.len(), levels: levels_over(weights) }
     }
 
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.len
     }
 
-    #[inline]
-    pub fn total(&self) -> f64 {
-        self.levels.last().map_or(0.0, |root| root[0].total())
-    }
-
-    /// Gives the weight that was there.
-    pub fn replace(&mut self, mut index: usize, mut weight: f64) -> f64 {
+    fn replace(&mut self, mut index: usize, mut weight: f64) -> f64 {
         let old = self.levels[0][index / WAYS].weights[index % WAYS];
         if old.to_bits() == weight.to_bits() {
             return old;
@@ -62,7 +60,7 @@ impl SumTree {
         old
     }
 
-    pub fn push(&mut self, weight: f64) {
+    fn push(&mut self, weight: f64) {
         if self.len == WAYS * self.levels[0].len() {
             let mut weights: Vec<f64> = self.levels[0].iter().flat_map(|node| node.weights).collect();
             weights.resize(2 * self.len, 0.0);
@@ -70,6 +68,13 @@ impl SumTree {
         }
         self.len += 1;
         self.replace(self.len - 1, weight);
+    }
+}
+
+impl SumTree {
+    #[inline]
+    pub fn total(&self) -> f64 {
+        self.levels.last().map_or(0.0, |root| root[0].total())
     }
 
     /// The weight within which the running sum passes `target`. It is never one of 0, unless all are.

@@ -2,8 +2,11 @@
 //!
 //! A tally lasts for one phase.
 
+use smallvec::SmallVec;
+
+use super::forest::{Forest, Tree};
 use super::lookup::PASSES_BEFORE_BUILDING;
-use super::places::Places;
+use super::roster::Rosters;
 use super::sum_tree::SumTree;
 use super::writes::Seen;
 use super::{Comparison, GroupId, Groups, Members, Reader, Total};
@@ -18,6 +21,9 @@ pub(super) const MOST_TALLIES: usize = 16;
 
 /// A filter: an attribute, and what it is compared with.
 pub(super) type Condition = (usize, Comparison, Value);
+
+/// One is the usual number, and then asking a question allocates nothing.
+pub(super) type Conditions = SmallVec<[Condition; 1]>;
 
 /// What each member counts for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,16 +49,30 @@ impl Weight {
 #[derive(Debug)]
 pub(super) struct Tally {
     kind: usize,
-    conditions: Vec<Condition>,
+    conditions: Conditions,
     weight: Weight,
-    /// For each species of the kind, its members' weights. Built when first needed.
-    trees: Vec<SumTree>,
-    places: Places,
-    /// The sum in the members' own order, while nothing has changed.
-    total: Option<Total>,
+    /// The members' weights. Built when first needed.
+    weights: Forest<SumTree>,
+    /// The sum in the members' own order, and the state of the world that it is for.
+    total: Option<(Total, Seen)>,
     /// How often that has been added up.
     passes: u32,
-    seen: Seen,
+}
+
+/// The place of a question that has been asked before. A new one is added, and may drive out the one asked least.
+pub(super) fn find_or_add<T>(
+    kept: &mut Vec<T>,
+    is_same: impl Fn(&T) -> bool,
+    times_asked: impl Fn(&T) -> u32,
+    new: impl FnOnce() -> T,
+) -> usize {
+    kept.iter().position(is_same).unwrap_or_else(|| {
+        if kept.len() == MOST_TALLIES {
+            kept.remove((0..MOST_TALLIES).min_by_key(|&index| times_asked(&kept[index])).unwrap_or(0));
+        }
+        kept.push(new());
+        kept.len() - 1
+    })
 }
 
 /// What each agent of a kind counts for, or with no kind, each cell. NaN for a weight that no draw can take.
@@ -62,7 +82,7 @@ pub(super) fn weigher<'a>(
     conditions: &'a [Condition],
     weight: Weight,
 ) -> impl Fn(u32) -> f64 + use<'a> {
-    let readers: Vec<Reader<'_>> =
+    let readers: SmallVec<[Reader<'_>; 2]> =
         conditions.iter().map(|&(attribute, ..)| Reader::new(world, attribute, kind)).collect();
     let weights = weight.attribute().map(|attribute| Reader::new(world, attribute, kind));
     let of_agents = kind.is_some();
@@ -84,59 +104,12 @@ pub(super) fn weigher<'a>(
     }
 }
 
-impl Tally {
-    fn weigher<'a>(&'a self, world: &'a World, kind: &Kind) -> impl Fn(Row) -> f64 + use<'a> {
-        weigher(world, Some(kind), &self.conditions, self.weight)
-    }
-
-    fn catch_up(&mut self, world: &World, kind: &Kind, written: &[Row]) {
-        let (agents, now) = (&world.agents, Seen::now(world, written));
-        let seen = std::mem::replace(&mut self.seen, now);
-        if seen == now {
-            return;
-        }
-        self.total = None;
-        if self.trees.is_empty() {
-            return;
-        }
-        self.places.note_newcomers(world, kind);
-        let (mut trees, weigh) = (std::mem::take(&mut self.trees), self.weigher(world, kind));
-        for (tree, &species) in trees.iter_mut().zip(kind.species()) {
-            agents.members(species)[tree.len()..].iter().for_each(|&row| tree.push(weigh(row)));
-        }
-        for row in seen.changes(world, written) {
-            if let Some((tree, position)) = self.places.of(world, kind, row) {
-                trees[tree].replace(position, weigh(row));
-            }
-        }
-        drop(weigh);
-        self.trees = trees;
-    }
-
-    /// Runs something on the trees as they would be without one agent.
-    fn without<T>(
-        &mut self,
-        world: &World,
-        kind: &Kind,
-        asker: Row,
-        work: impl FnOnce(&[SumTree]) -> T,
-    ) -> T {
-        let place = (asker != NOBODY).then(|| self.places.of(world, kind, asker)).flatten();
-        let removed = place.map(|(tree, position)| (tree, position, self.trees[tree].replace(position, 0.0)));
-        let answer = work(&self.trees);
-        if let Some((tree, position, weight)) = removed {
-            self.trees[tree].replace(position, weight);
-        }
-        answer
-    }
-}
-
 fn total_of(trees: &[SumTree]) -> f64 {
     trees.iter().map(SumTree::total).sum()
 }
 
 /// The member at whom the running sum of weights passes `target`.
-fn member_at(world: &World, kind: &Kind, trees: &[SumTree], mut target: f64) -> Option<Row> {
+fn member_at(rosters: &Rosters, kind: &Kind, trees: &[SumTree], mut target: f64) -> Option<Row> {
     let last = trees.iter().rposition(|tree| tree.total() > 0.0)?;
     let passed = |tree: &&SumTree| {
         let is_passed = target >= tree.total();
@@ -144,7 +117,7 @@ fn member_at(world: &World, kind: &Kind, trees: &[SumTree], mut target: f64) -> 
         is_passed
     };
     let chosen = trees[..last].iter().take_while(passed).count();
-    Some(world.agents.members(kind.species()[chosen])[trees[chosen].find(target)])
+    Some(rosters.rows(kind.species()[chosen])[trees[chosen].find(target)])
 }
 
 impl Groups {
@@ -157,17 +130,16 @@ impl Groups {
         self.tallies.len() == MOST_TALLIES
     }
 
-    /// A group's tally, brought up to date, and whether it is new. None if the group can have none.
+    /// A group's tally, and whether it is new. None if the group can have none.
     fn tally(&mut self, world: &World, id: GroupId, weight: Weight) -> Option<(usize, bool)> {
         let (Members::Agents(kind), true) = (self.members(id), self.is_of_many(world, id)) else {
             return None;
         };
-        let conditions: Vec<Condition> = self.conditions(id).collect();
-        let is_same =
-            |tally: &Tally| (tally.kind, tally.weight) == (kind, weight) && tally.conditions == conditions;
+        let is_same = |tally: &Tally| {
+            (tally.kind, tally.weight) == (kind, weight) && self.has_conditions(id, &tally.conditions)
+        };
         if let Some(index) = self.tallies.iter().position(is_same) {
             self.work += 16;
-            self.tallies[index].catch_up(world, &self.kinds[kind], self.writes.rows());
             return Some((index, false));
         }
 
@@ -176,59 +148,66 @@ impl Groups {
         if is_full && !matches!(weight, Weight::Chance(_)) && self.has_equality(id) {
             return None;
         }
+        let conditions: Conditions = self.conditions(id).collect();
         let attributes = conditions.iter().map(|&(attribute, ..)| attribute).chain(weight.attribute());
         if !self.writes.watch(world, &self.kinds[kind], attributes) {
             return None;
         }
         if is_full {
             // One that was asked only once goes first.
-            self.tallies.remove(self.tallies.iter().position(|tally| tally.trees.is_empty()).unwrap_or(0));
+            let unbuilt = self.tallies.iter().position(|tally| tally.weights.trees.is_empty());
+            self.tallies.remove(unbuilt.unwrap_or(0));
         }
-        let seen = Seen::now(world, self.writes.rows());
         self.tallies.push(Tally {
             kind,
             conditions,
             weight,
-            trees: Vec::new(),
-            places: Places::default(),
+            weights: Forest::default(),
             total: None,
             passes: 0,
-            seen,
         });
         Some((self.tallies.len() - 1, true))
     }
 
-    /// Runs something on a tally's trees, without the group's asker.
+    /// Runs something on a tally's trees, up to date and without the group's asker.
+    #[inline(always)]
     fn with_trees<T>(
         &mut self,
         world: &World,
         id: GroupId,
         index: usize,
-        work: impl FnOnce(&Kind, &[SumTree]) -> T,
+        work: impl FnOnce(&Rosters, &Kind, &[SumTree]) -> T,
     ) -> T {
-        if self.tallies[index].trees.is_empty() {
+        if !self.tallies[index].weights.is_up_to_date(world, &self.writes) {
+            self.catch_up_tally(world, id, index);
+        }
+        let (asker, tally) = (self.asker(id), &mut self.tallies[index]);
+        let (kind, trees) = (&self.kinds[tally.kind], &mut tally.weights.trees);
+        let place =
+            (asker != NOBODY).then(|| self.rosters.place(world, kind, asker, world.agents.species(asker)));
+        let removed = place.flatten().map(|(tree, place)| (tree, place, trees[tree].replace(place, 0.0)));
+        let answer = work(&self.rosters, kind, trees);
+        if let Some((tree, place, weight)) = removed {
+            trees[tree].replace(place, weight);
+        }
+        answer
+    }
+
+    #[inline(never)]
+    fn catch_up_tally(&mut self, world: &World, id: GroupId, index: usize) {
+        if self.tallies[index].weights.trees.is_empty() {
             self.work += self.population(world, id) * (1 + self.tallies[index].conditions.len());
         }
-        let tally = &mut self.tallies[index];
-        let kind = &self.kinds[tally.kind];
-        if tally.trees.is_empty() {
-            let weigh = tally.weigher(world, kind);
-            let tree = |&species| {
-                SumTree::new(world.agents.members(species).iter().map(|&row| weigh(row)).collect())
-            };
-            let trees = kind.species().iter().map(tree).collect();
-            drop(weigh);
-            tally.trees = trees;
-            tally.places.note_newcomers(world, kind);
-        }
-        let asker = self.groups[id].view.map_or(NOBODY, |view| view.asker);
-        tally.without(world, kind, asker, |trees| work(kind, trees))
+        let Tally { kind, conditions, weight, weights, .. } = &mut self.tallies[index];
+        let kind = &self.kinds[*kind];
+        let weigh = weigher(world, Some(kind), conditions, *weight);
+        weights.catch_up(world, kind, (&mut self.rosters, &self.writes), weigh);
     }
 
     /// The count, from the second time that it is asked for.
     pub(super) fn tallied_count(&mut self, world: &World, id: GroupId) -> Option<usize> {
         let (index, false) = self.tally(world, id, Weight::One)? else { return None };
-        Some(self.with_trees(world, id, index, |_, trees| total_of(trees) as usize))
+        Some(self.with_trees(world, id, index, |_, _, trees| total_of(trees) as usize))
     }
 
     /// The same for the member that [`Stream::pick`] would take from a list of all.
@@ -239,9 +218,9 @@ impl Groups {
         stream: &mut Stream,
     ) -> Option<Option<Row>> {
         let (index, false) = self.tally(world, id, Weight::One)? else { return None };
-        Some(self.with_trees(world, id, index, |kind, trees| {
+        Some(self.with_trees(world, id, index, |rosters, kind, trees| {
             let count = total_of(trees) as usize;
-            member_at(world, kind, trees, if count > 1 { stream.below(count) as f64 } else { 0.0 })
+            member_at(rosters, kind, trees, if count > 1 { stream.below(count) as f64 } else { 0.0 })
         }))
     }
 
@@ -254,9 +233,9 @@ impl Groups {
         stream: &mut Stream,
     ) -> Option<Option<Row>> {
         let (index, _) = self.tally(world, id, Weight::Chance(weight))?;
-        self.with_trees(world, id, index, |kind, trees| {
+        self.with_trees(world, id, index, |rosters, kind, trees| {
             let total = total_of(trees);
-            total.is_finite().then(|| member_at(world, kind, trees, stream.unit() * total))
+            total.is_finite().then(|| member_at(rosters, kind, trees, stream.unit() * total))
         })
     }
 
@@ -274,9 +253,9 @@ impl Groups {
         let Some((index, _)) = self.tally(world, id, Weight::Term(attribute)) else {
             return self.add_up(world, id, attribute);
         };
-        let has_asker = self.groups[id].view.is_some_and(|view| view.asker != NOBODY);
+        let (has_asker, now) = (self.asker(id) != NOBODY, Seen::now(world, &self.writes));
         let tally = &mut self.tallies[index];
-        if let Some(total) = tally.total.filter(|_| !has_asker) {
+        if let Some((total, _)) = tally.total.filter(|&(_, seen)| seen == now && !has_asker) {
             return Ok(total);
         }
         tally.passes = tally.passes.saturating_add(1);
@@ -286,11 +265,11 @@ impl Groups {
             && self.is_sequential
             && self.kinds[tally.kind].species().iter().all(has_it)
         {
-            let sum = self.with_trees(world, id, index, |_, trees| total_of(trees));
+            let sum = self.with_trees(world, id, index, |_, _, trees| total_of(trees));
             return Ok(Total::Number(sum + 0.0, self.count(world, id)));
         }
         let total = self.add_up(world, id, attribute)?;
-        self.tallies[index].total = (!has_asker).then_some(total);
+        self.tallies[index].total = (!has_asker).then_some((total, now));
         Ok(total)
     }
 }

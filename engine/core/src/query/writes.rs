@@ -3,9 +3,9 @@
 //! Lua tells of each write to a field or a cell that is watched. Births and deaths are read off the world's own lists.
 
 use super::Groups;
-use crate::base::Row;
+use crate::base::{Row, SpeciesId};
 use crate::schema::FieldType;
-use crate::space::Kind;
+use crate::space::{Kind, Occupants};
 use crate::world::{Accessor, HEADER_WORDS, Header, World};
 
 /// Fields whose slots are this far apart are watched together.
@@ -33,6 +33,8 @@ const MOST_WRITES: usize = 1 << 22;
 pub(super) struct Writes {
     rows: Vec<Row>,
     cells: Vec<u32>,
+    /// Those who have become another species, each with the one that it left.
+    departures: Vec<(Row, SpeciesId)>,
     is_wanted: bool,
     /// Whether a move counts as a write.
     wants_moves: bool,
@@ -40,30 +42,52 @@ pub(super) struct Writes {
     watches_more: bool,
 }
 
-/// How many writes, deaths and births something has taken in.
+/// How many writes, deaths, departures and births something has taken in.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Seen {
     writes: usize,
     deaths: usize,
+    departures: usize,
     next_id: u64,
 }
 
 impl Seen {
-    pub fn now(world: &World, written: &[Row]) -> Self {
-        Self { writes: written.len(), deaths: world.agents.dead().len(), next_id: world.agents.next_id() }
+    #[inline]
+    pub fn now(world: &World, writes: &Writes) -> Self {
+        Self {
+            writes: writes.rows.len(),
+            deaths: world.agents.dead().len(),
+            departures: writes.departures.len(),
+            next_id: world.agents.next_id(),
+        }
     }
 
-    /// Those who have been written to or have died since.
-    pub fn changes<'a>(self, world: &'a World, written: &'a [Row]) -> impl Iterator<Item = Row> + use<'a> {
-        written[self.writes..].iter().chain(&world.agents.dead()[self.deaths..]).copied()
+    /// Those who have been written to, died, joined a species or left one since, each with that species.
+    pub fn changes<'a>(
+        self,
+        world: &'a World,
+        writes: &'a Writes,
+    ) -> impl Iterator<Item = (Row, SpeciesId)> + use<'a> {
+        let changed = writes.rows[self.writes..].iter().chain(&world.agents.dead()[self.deaths..]);
+        let departed = writes.departures[self.departures..].iter().copied();
+        changed.map(|&row| (row, world.agents.species(row))).chain(departed)
+    }
+
+    /// Those of them who are or were of a kind, after its newborns.
+    pub fn changes_to<'a>(
+        self,
+        world: &'a World,
+        writes: &'a Writes,
+        kind: &'a Kind,
+    ) -> impl Iterator<Item = Row> + use<'a> {
+        let newborns =
+            kind.species().iter().flat_map(move |&species| world.agents.born_since(species, self.next_id));
+        let changed = self.changes(world, writes).filter(|&(_, species)| kind.contains(species));
+        newborns.chain(changed.map(|(row, _)| row))
     }
 }
 
 impl Writes {
-    pub fn rows(&self) -> &[Row] {
-        &self.rows
-    }
-
     pub fn cells(&self) -> &[u32] {
         &self.cells
     }
@@ -130,7 +154,17 @@ impl Groups {
         }
     }
 
-    /// The same for a cell's layer.
+    /// An agent has just become another species.
+    pub fn note_species_change(&mut self, world: &World, row: Row, former: SpeciesId) {
+        self.has_species_changed = true;
+        self.rosters.note_joiner(world, row);
+        self.note_write(row);
+        if self.writes.is_wanted {
+            self.writes.departures.push((row, former));
+        }
+    }
+
+    /// A cell's layer has been changed.
     #[inline(always)]
     pub fn note_cell_write(&mut self, cell: u32) {
         if self.writes.cells.len() > MOST_WRITES {
@@ -145,7 +179,9 @@ impl Groups {
         self.tallies.clear();
         self.lookups.clear();
         self.spans.clear();
+        self.rosters.clear();
         self.writes.rows.clear();
+        self.writes.departures.clear();
         self.cell_tallies.clear();
         self.leaders.clear();
         self.writes.cells.clear();

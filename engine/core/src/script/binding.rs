@@ -1,5 +1,6 @@
 //! Telling a VM about the engine, and about the model that it is to run.
 
+use glam::IVec2;
 use mlua::{LightUserData, Lua, Table};
 
 use super::calls::{self, groups, maths, values};
@@ -62,7 +63,6 @@ pub fn describe(lua: &Lua, blueprint: &Blueprint, roles: &ScriptRoles) -> mlua::
     for ((species, &script), is_wide) in blueprint.species.iter().zip(&roles.species).zip(wide) {
         let described = describe_species(lua, species, script)?;
         described.set("is_wide", is_wide)?;
-        described.set("heap_width", species.layout.heap_values)?;
         all_species.push(described)?;
     }
     model.set("species", all_species)?;
@@ -87,6 +87,8 @@ pub fn describe(lua: &Lua, blueprint: &Blueprint, roles: &ScriptRoles) -> mlua::
     model.set("networks", networks)?;
     model.set("tables", calls::data::describe_tables(lua, blueprint)?)?;
     model.set("columns", blueprint.geometry.lattice.columns)?;
+    let steps = blueprint.geometry.lattice.directions(IVec2::ZERO).iter().map(|step| step.to_array());
+    model.set("steps", lua.create_sequence_from(steps)?)?;
     model.set("has_diagonals", blueprint.geometry.lattice.tiling == Tiling::Square8)?;
     model.set("shapes", lua.create_table_from(SHAPES.iter().map(|shape| shape.0).zip(0..))?)?;
     let comparisons = Comparison::NAMED.map(|(name, comparison)| (name, comparison.0));
@@ -119,6 +121,7 @@ fn holder(lua: &Lua, layout: &Layout, params: &[Param], script: Option<usize>) -
     let table = lua.create_table()?;
     table.set("fields", fields.collect::<mlua::Result<Vec<Table>>>()?)?;
     table.set("params", names(lua, params.iter().map(|param| &param.name))?)?;
+    table.set("heap_width", layout.heap_values)?;
     table.set("script", script)?;
     Ok(table)
 }
@@ -127,6 +130,8 @@ fn describe_field(lua: &Lua, field: &Field) -> mlua::Result<Table> {
     let table = lua.create_table_from([("name", field.name.as_str()), ("type", field.kind.name())])?;
     table.set("slot", field.slot)?;
     table.set("is_constrained", field.gene.as_ref().is_some_and(Gene::is_constrained))?;
+    let is_checked = field.gene.is_some() || !field.choices.is_empty();
+    table.set("has_checked_items", field.kind.is_container() && is_checked)?;
     Ok(table)
 }
 

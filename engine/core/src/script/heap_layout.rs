@@ -1,4 +1,4 @@
-//! Where the parts of a [`Value`] lie, so that Lua can read lists, maps and text in place.
+//! Where the parts of a [`Value`] lie, so that Lua can reach lists, maps and text in place.
 //!
 //! Rust promises only a value's first byte. The rest is measured here, and in `lua/heap.lua`, on samples.
 
@@ -9,12 +9,15 @@ use mlua::{LightUserData, Lua, Table};
 
 use crate::base::{AgentRef, Value};
 
-static SAMPLES: LazyLock<[Value; 5]> = LazyLock::new(|| {
+static SAMPLES: LazyLock<[Value; 6]> = LazyLock::new(|| {
+    let list = Value::List([Value::Nil, Value::Nil, Value::Nil].into());
     [
         Value::Number(0.0),
         Value::Agent(AgentRef { row: 0, id: 0 }),
         Value::Text("".into()),
-        Value::List([Value::Nil, Value::Nil, Value::Nil].into()),
+        // Twice, so that Lua can tell the count of its sharers from its capacity.
+        list.clone(),
+        list,
         Value::Map([(Value::Nil, Value::Nil)].into()),
     ]
 });

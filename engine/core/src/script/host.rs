@@ -109,8 +109,6 @@ pub struct Host {
     pub stack_bytes: usize,
     pub map_changes: BTreeMap<Place, MapChanges>,
     pub queues: Queues,
-    /// Where the last key was found in a map. The next is often there, or just after.
-    pub last_entry: usize,
     /// What a scenario or a command gives the agent whose `init` is running.
     pub given: Vec<Value>,
 
@@ -161,7 +159,6 @@ impl Host {
             stack_bytes: 0,
             map_changes: BTreeMap::new(),
             queues: Queues::default(),
-            last_entry: 0,
             given: Vec::new(),
 
             returned_value: Value::Nil,
@@ -229,6 +226,7 @@ impl Host {
     /// Shows Lua a world that it may only read.
     pub fn expose(&mut self, world: &World) {
         self.shared.state = world.state_words.as_ptr();
+        self.shared.state_heap = world.state_heap_values.as_ptr();
         self.shared.layers.iter_mut().zip(&world.layers).for_each(|(shown, layer)| *shown = layer.as_ptr());
         self.point_at_rows(world.agents.as_ptr(), &world.agents);
     }
@@ -236,6 +234,7 @@ impl Host {
     /// Shows Lua a world that it may write to.
     pub fn expose_mut(&mut self, world: &mut World) {
         self.shared.state = world.state_words.as_mut_ptr();
+        self.shared.state_heap = world.state_heap_values.as_ptr();
         self.shared
             .layers
             .iter_mut()
@@ -292,6 +291,24 @@ impl Host {
     #[cold]
     fn drop_leftovers(&mut self) {
         self.stack.clear();
+    }
+
+    /// Puts away the private copy of the last agent in a simultaneous step.
+    #[inline(always)]
+    pub fn finish_buffered(&mut self, world: &World) {
+        if !self.queues.is_empty() {
+            self.restore_own_queues();
+        }
+        self.write_buffer.finish(world);
+    }
+
+    #[cold]
+    fn restore_own_queues(&mut self) {
+        let (store, copy) = self.write_buffer.open_row_mut();
+        for ((_, slot), list) in self.queues.take([0, Row::MAX]) {
+            store.record_mut(copy).heap_values[slot as usize] = list;
+        }
+        self.shared.has_queues = false;
     }
 
     /// Gives the tracer, if there is one, the row that a simultaneous step is changing.

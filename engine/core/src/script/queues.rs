@@ -1,7 +1,7 @@
 //! Long lists whose first items keep being taken or added.
 //!
 //! A list is an array, so each such change moves all after it. After a few, the items move to a deque until the
-//! task ends, and the field holds an empty list meanwhile.
+//! task ends, or in a simultaneous step the turn, and the field holds an empty list meanwhile.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -28,6 +28,11 @@ impl Queues {
     #[inline(always)]
     pub fn get_mut(&mut self, place: Place) -> Option<&mut VecDeque<Value>> {
         self.moved.get_mut(&place)
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.costly_changes.is_empty()
     }
 
     /// Notes a change that moved many items, and says whether that list has had enough of them.

@@ -46,9 +46,11 @@ pub struct Shared {
     /// The row of `own_row`. In a simultaneous step, its private copy.
     pub own: *const f64,
     pub state: *const f64,
-    /// The agents' texts, lists and maps, and those of the private copy. Lua only reads them.
+    /// The texts, lists and maps of the agents, of the private copy and of the world. Lua only reads them, but for
+    /// a number in a list or a map that nothing else shares.
     pub heap: *const Value,
     pub own_heap: *const Value,
+    pub state_heap: *const Value,
     /// The fields of wide species.
     pub wide_words: *const f64,
     pub wide_heap: *const Value,
@@ -82,6 +84,8 @@ pub struct Shared {
     /// What this turn draws from. `lua/native.lua` moves it on too.
     pub stream: Stream,
     pub cached_count: u32,
+    /// Where the last key was found in a map. The next is often there, or just after.
+    pub last_entry: u32,
     /// How many of the spare tables this turn has taken, and how many are fit to take: see `lua/sequences.lua`.
     pub tables_taken: u32,
     pub tables_kept: u32,
@@ -104,6 +108,7 @@ impl Shared {
         state: ptr::null(),
         heap: ptr::null(),
         own_heap: ptr::null(),
+        state_heap: ptr::null(),
         wide_words: ptr::null(),
         wide_heap: ptr::null(),
         layers: [ptr::null(); MOST_LAYERS],
@@ -125,6 +130,7 @@ impl Shared {
         turn: 0.0,
         stream: Stream::UNSEEDED,
         cached_count: 0,
+        last_entry: 0,
         tables_taken: 0,
         tables_kept: 0,
         fuel: 0,
@@ -182,6 +188,7 @@ pub fn shared_members() -> Vec<Member> {
         state: "double *state",
         heap: "struct value *heap",
         own_heap: "struct value *own_heap",
+        state_heap: "struct value *state_heap",
         wide_words: "double *wide_words",
         wide_heap: "struct value *wide_heap",
         layers: "double *layers[64]",
@@ -203,6 +210,7 @@ pub fn shared_members() -> Vec<Member> {
         turn: "double turn",
         stream: "uint64_t stream",
         cached_count: "int32_t cached_count",
+        last_entry: "int32_t last_entry",
         tables_taken: "int32_t tables_taken",
         tables_kept: "int32_t tables_kept",
         fuel: "int32_t fuel",

@@ -168,9 +168,9 @@ impl Vm {
         host.recorded.clear();
         host.heard.clear();
         host.prepare(queue, turns.key);
-        self.observe(world, Access::Simultaneous, turns.task(only))?;
-        self.host().write_buffer.finish(world);
-        Ok(())
+        let outcome = self.observe(world, Access::Simultaneous, turns.task(only));
+        self.host().finish_buffered(world);
+        outcome.map(drop)
     }
 
     fn refresh_params(&mut self, world: &World) -> Result<()> {

@@ -1,6 +1,6 @@
 //! One species in a tree of bounding boxes, for finding the nearest from far away.
 //!
-//! An agent that moves stays in its leaf, whose box grows to follow it.
+//! An agent that moves stays in its leaf, whose box grows to follow it. So does one that dies or leaves the species.
 
 use std::ops::Range;
 
@@ -17,6 +17,7 @@ struct Bounds {
 
 #[derive(Debug)]
 pub struct BoxTree {
+    species: SpeciesId,
     /// The root is at 1, and the halves of `n` are at `2n` and `2n + 1`.
     boxes: Vec<Bounds>,
     rows: Vec<Row>,
@@ -62,6 +63,7 @@ impl BoxTree {
             agents.living(species).map(|row| (agents.position(row), row)).collect();
         let last_row = placed.iter().map(|&(_, row)| row).max().unwrap_or(0);
         let mut tree = Self {
+            species,
             boxes: vec![Bounds::EMPTY; 2 * placed.len().div_ceil(LEAF_SIZE).next_power_of_two()],
             rows: Vec::new(),
             leaf_of_row: vec![NOBODY; last_row as usize + 1],
@@ -117,7 +119,10 @@ impl BoxTree {
         let mut visit_all = |rows: &[Row], limit: &mut f64| {
             for &row in rows {
                 let way = geometry.way(origin, agents.position(row), row);
-                if way.distance_squared <= *limit && agents.is_alive(row) {
+                if way.distance_squared <= *limit
+                    && agents.is_alive(row)
+                    && agents.species(row) == self.species
+                {
                     *limit = visit(way);
                 }
             }

@@ -3,6 +3,7 @@
 //! Each part is built when it is first asked for, and kept up from then on. So moving costs nothing
 //! for a species that nobody looks for.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use glam::IVec2;
@@ -12,11 +13,13 @@ use super::cell_counts::CellCounts;
 use super::cell_lists::CellLists;
 use super::stencil::{Stencil, WIDEST};
 use super::vacancies::Vacancies;
-use super::{Geometry, Lattice, NOBODY, Occupants, Search, SearchResult, SearchResults, board_coordinates};
+use super::{
+    Geometry, Kind, Lattice, NOBODY, Occupants, Search, SearchResult, SearchResults, board_coordinates,
+};
 use crate::base::{Row, SpeciesId, Stream, Vec3};
 
-/// Room for the rows on the cells round one.
-pub type FewRows = [Row; 32];
+/// Room for the cells round one, or for the rows on them.
+pub type Few = [u32; 32];
 
 /// What is known about one species, or about everyone.
 #[derive(Clone, Debug)]
@@ -106,18 +109,92 @@ impl CellIndex {
     /// None near an edge.
     #[inline(always)]
     pub fn stencil(&self, center: IVec2, reach: i32) -> Option<&Stencil> {
+        self.lattice.is_inland(center, reach).then(|| self.stencil_for_row(center.y, reach))?
+    }
+
+    #[inline(always)]
+    fn stencil_for_row(&self, row: i32, reach: i32) -> Option<&Stencil> {
         let known = self.stencils.get(reach as usize)?;
-        if !self.lattice.is_inland(center, reach) {
-            return None;
-        }
         let both =
             known.get_or_init(|| [false, true].map(|is_odd| Stencil::new(&self.lattice, reach, is_odd)));
-        Some(&both[center.y as usize & 1])
+        Some(&both[row as usize & 1])
+    }
+
+    /// Visits the cells within reach in the order of [`Lattice::around`], if they are few.
+    #[inline(always)]
+    fn visit_few(&self, center: IVec2, reach: i32, mut visit: impl FnMut(u32)) -> Option<()> {
+        let (lattice, stencil) = (&self.lattice, self.stencil_for_row(center.y, reach)?);
+        if stencil.steps.len() > Few::default().len() {
+            return None;
+        }
+        if lattice.is_inland(center, reach) {
+            let own = lattice.cell(center);
+            for &shift in stencil.ways.indexes() {
+                visit(own.wrapping_add(shift));
+            }
+        } else {
+            let mut cells = Few::default();
+            let count = self.cells_by_an_edge(center, reach, &mut cells)?;
+            for &cell in &cells[..count] {
+                visit(cell);
+            }
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn cells_by_an_edge(&self, center: IVec2, reach: i32, cells: &mut Few) -> Option<usize> {
+        let (lattice, mut count) = (&self.lattice, 0);
+        lattice.contains(center).then_some(())?;
+        lattice.runs(center, reach, |row, columns| {
+            for column in columns {
+                cells[count] = lattice.cell(IVec2::new(column, row));
+                count += 1;
+            }
+        });
+        Some(count)
+    }
+
+    /// Fills `kept` from the cells within reach, if they are few. `pick` gives something, and whether to keep it.
+    #[inline(always)]
+    pub fn pick_few(
+        &self,
+        center: IVec2,
+        reach: i32,
+        kept: &mut Few,
+        pick: impl Fn(u32) -> (u32, bool),
+    ) -> Option<usize> {
+        let mut count = 0;
+        self.visit_few(
+            center,
+            reach,
+            #[inline(always)]
+            |cell| {
+                // Write each and keep some: a branch here would be a coin toss to the processor.
+                let (picked, is_kept) = pick(cell);
+                kept[count % kept.len()] = picked;
+                count += usize::from(is_kept);
+            },
+        )?;
+        Some(count)
+    }
+
+    /// Fills `cells` with the neighbours of one that have room, and gives how many they are.
+    pub fn neighbors_with_room(&self, agents: &impl Occupants, from: IVec2, cells: &mut Few) -> usize {
+        let own = self.lattice.cell(from);
+        let counts = (self.capacity != u32::MAX).then(|| self.everyone.counts(self, agents));
+        let has_room = |cell| counts.is_none_or(|counts| counts.on(cell as usize) < self.capacity);
+        self.pick_few(from, 1, cells, |cell| (cell, (cell != own) & has_room(cell))).unwrap_or(0)
     }
 
     #[inline(always)]
     pub fn occupant_count(&self, agents: &impl Occupants, cell: u32) -> u32 {
-        self.everyone.counts(self, agents).on(cell as usize)
+        self.occupant_counts(agents).on(cell as usize)
+    }
+
+    #[inline(always)]
+    pub fn occupant_counts(&self, agents: &impl Occupants) -> &CellCounts {
+        self.everyone.counts(self, agents)
     }
 
     pub fn count_of(&self, agents: &impl Occupants, species: SpeciesId, cell: u32) -> u32 {
@@ -204,10 +281,7 @@ impl CellIndex {
         results: &mut SearchResults,
     ) {
         let (lattice, center) = (&self.lattice, board_coordinates(search.origin));
-        let (lists, is_mixed) = match *search.kind.species() {
-            [only] => (self.by_species[only].lists(self, agents), false),
-            _ => (self.everyone.lists(self, agents), true),
-        };
+        let (lists, is_mixed) = self.lists_of(agents, search.kind);
         let is_wanted = |row| row != search.asker && (!is_mixed || search.kind.contains(agents.species(row)));
         let (reach, own) = (lattice.reach(search.radius), lattice.cell(center));
         if reach == 0 {
@@ -242,29 +316,70 @@ impl CellIndex {
         }
     }
 
-    /// The rows that [`Self::find`] finds, if no cell can hold two and the cells are few.
+    /// The rows that [`Self::find`] finds, if they and the cells are few.
     #[inline(always)]
-    pub fn find_rows<'a>(
+    pub fn find_few(&self, agents: &impl Occupants, search: &Search<'_>, rows: &mut Few) -> Option<usize> {
+        let (center, reach) = (board_coordinates(search.origin), self.lattice.reach(search.radius));
+        if let &[only] = search.kind.species()
+            && let CellLists::Single(occupants) = self.by_species[only].lists(self, agents)
+        {
+            let (occupants, asker) = (&occupants[..], search.asker);
+            return self.pick_few(center, reach, rows, |cell| {
+                let row = occupants[cell as usize];
+                (row, (row != asker) & (row != NOBODY))
+            });
+        }
+        self.find_few_in_lists(agents, search, (center, reach), rows)
+    }
+
+    #[inline(always)]
+    fn find_few_in_lists(
         &self,
         agents: &impl Occupants,
         search: &Search<'_>,
-        rows: &'a mut FewRows,
-    ) -> Option<&'a [Row]> {
-        let (lattice, center) = (&self.lattice, board_coordinates(search.origin));
-        let (&[only], 1) = (search.kind.species(), self.capacity) else { return None };
-        let shifts = self.stencil(center, lattice.reach(search.radius))?.ways.indexes();
-        if shifts.len() > rows.len() {
+        (center, reach): (IVec2, i32),
+        rows: &mut Few,
+    ) -> Option<usize> {
+        let (lists, is_mixed) = self.lists_of(agents, search.kind);
+        let (mut occupied, mut count) = (Few::default(), 0);
+        let cell_count =
+            self.pick_few(center, reach, &mut occupied, |cell| (cell, lists.is_occupied(cell)))?;
+        for &cell in &occupied[..cell_count] {
+            let first = count;
+            for row in lists.on(cell) {
+                *rows.get_mut(count)? = row;
+                count += usize::from(
+                    (row != search.asker) & (!is_mixed || search.kind.contains(agents.species(row))),
+                );
+            }
+            match &mut rows[first..count] {
+                [] | [_] => {}
+                [a, b] => (*a, *b) = select_unpredictable(agents.id(*a) < agents.id(*b), (*a, *b), (*b, *a)),
+                sharers => sharers.sort_unstable_by_key(|&row| agents.id(row)),
+            }
+        }
+        Some(count)
+    }
+
+    /// The lists that hold a kind, and whether they hold others too.
+    #[inline(always)]
+    fn lists_of(&self, agents: &impl Occupants, kind: &Kind) -> (&CellLists, bool) {
+        match *kind.species() {
+            [only] => (self.by_species[only].lists(self, agents), false),
+            _ => (self.everyone.lists(self, agents), true),
+        }
+    }
+
+    /// See [`super::Index::sole_occupant`].
+    #[inline(always)]
+    pub fn sole_occupant(&self, agents: &impl Occupants, kind: &Kind, cell: u32) -> Option<Row> {
+        let (CellLists::Single(rows), is_mixed) =
+            (self.capacity == 1).then(|| self.lists_of(agents, kind))?
+        else {
             return None;
-        }
-        let CellLists::Single(occupants) = self.by_species[only].lists(self, agents) else { return None };
-        let (own, asker, mut count) = (lattice.cell(center), search.asker, 0);
-        for &shift in shifts {
-            // Write each and keep some: a branch here would be a coin toss to the processor.
-            let row = occupants[own.wrapping_add(shift) as usize];
-            rows[count % rows.len()] = row;
-            count += usize::from((row != asker) & (row != NOBODY));
-        }
-        Some(&rows[..count])
+        };
+        let row = rows[cell as usize];
+        Some(if is_mixed && row != NOBODY && !kind.contains(agents.species(row)) { NOBODY } else { row })
     }
 
     /// Whether a species is absent from the cell at a place.

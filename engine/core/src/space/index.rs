@@ -5,10 +5,9 @@ use once_cell::sync::OnceCell;
 
 use super::box_tree::BoxTree;
 use super::buckets::{BucketIndex, StripRange};
-use super::cells::{CellIndex, FewRows};
-use super::{
-    Geometry, Kind, Occupants, SearchResult, SearchResults, SpaceKind, board_coordinates, squared_limit,
-};
+use super::cell_counts::CellCounts;
+use super::cells::{CellIndex, Few};
+use super::{Geometry, Kind, Occupants, SearchResult, SearchResults, SpaceKind, board_coordinates};
 use crate::base::{Row, SpeciesId, Stream, Vec3};
 
 /// The living agents of a kind within `radius` of `origin`, but for the asker.
@@ -112,10 +111,6 @@ impl Index {
     /// Follows an agent that `agents` already holds as its new species.
     pub fn transfer(&mut self, agents: &impl Occupants, row: Row, former: SpeciesId, species: SpeciesId) {
         self.remove(row, former, agents.position(row));
-        // A tree passes over the dead, but not over those who have left.
-        if let Some(trees) = self.trees.get_mut() {
-            trees[former].take();
-        }
         let Store::Continuous(indexes) = &mut self.store else { return self.insert(agents, row, species) };
         indexes[species].insert(&self.geometry, agents, row, |other| agents.id(other) < agents.id(row));
         self.tell_tree(row, species, agents.position(row));
@@ -274,16 +269,18 @@ impl Index {
     }
 
     /// True only if a search is sure to find nobody. It counts where that is likely, and the cells are few.
-    #[inline]
+    #[inline(always)]
     pub fn is_counted_empty(&self, agents: &impl Occupants, search: &Search<'_>) -> bool {
         let Some(cells) = self.board().filter(|_| (2.0..=8.0).contains(&search.radius)) else { return false };
         let area = (2.0 * search.radius + 1.0) * (2.0 * search.radius + 1.0);
-        area * (population(agents, search.kind) as f64) < self.geometry.lattice.cell_count() as f64
-            && cells.count(agents, search) == 0
+        // As 32 bits, which become floats in one step.
+        let [population, cell_count] = [population(agents, search.kind), self.geometry.lattice.cell_count()]
+            .map(|count| f64::from(count as u32));
+        area * population < cell_count && cells.count(agents, search) == 0
     }
 
     fn find_among_all(&self, agents: &impl Occupants, search: &Search<'_>, results: &mut SearchResults) {
-        let limit = squared_limit(search.radius);
+        let limit = results.limit(search.radius);
         for &species in search.kind.species() {
             let others = agents.living(species).filter(|&row| row != search.asker);
             let ways = others.map(|row| self.geometry.way(search.origin, agents.position(row), row));
@@ -311,20 +308,23 @@ impl Index {
         }
     }
 
-    /// The rows that a search would find, where they are quicker to find without the ways to them.
+    /// The rows that a search would find, without the ways to them. Gives how many, unless they may not be few.
     #[inline(always)]
-    pub fn find_rows<'a>(
-        &self,
-        agents: &impl Occupants,
-        search: &Search<'_>,
-        rows: &'a mut FewRows,
-    ) -> Option<&'a [Row]> {
-        match &self.store {
-            Store::Board(cells) if !has_more_cells_than_agents(agents, search) => {
-                cells.find_rows(agents, search, rows)
-            }
-            _ => None,
-        }
+    pub fn find_few(&self, agents: &impl Occupants, search: &Search<'_>, rows: &mut Few) -> Option<usize> {
+        self.board().filter(|_| !has_more_cells_than_agents(agents, search))?.find_few(agents, search, rows)
+    }
+
+    /// The same for [`Self::find_cells`].
+    #[inline(always)]
+    pub fn find_few_cells(&self, origin: Vec3, radius: f64, asker: u32, cells: &mut Few) -> Option<usize> {
+        let (center, reach) = (board_coordinates(origin), self.geometry.lattice.reach(radius));
+        self.board()?.pick_few(center, reach, cells, |cell| (cell, cell != asker))
+    }
+
+    /// Who stands on a cell, if it can hold only one. Nobody is `NOBODY`.
+    #[inline]
+    pub fn sole_occupant(&self, agents: &impl Occupants, kind: &Kind, cell: u32) -> Option<Row> {
+        self.board()?.sole_occupant(agents, kind, cell)
     }
 
     /// For searching outward: the radius to start with, and that beyond which widening by steps
@@ -352,6 +352,12 @@ impl Index {
     #[inline]
     pub fn occupant_count(&self, agents: &impl Occupants, cell: u32) -> Option<u32> {
         self.board().map(|cells| cells.occupant_count(agents, cell))
+    }
+
+    /// The same for every cell.
+    #[inline]
+    pub fn occupant_counts(&self, agents: &impl Occupants) -> Option<&CellCounts> {
+        self.board().map(|cells| cells.occupant_counts(agents))
     }
 
     /// How many of a species stand at a place on a board.
@@ -404,16 +410,10 @@ impl Index {
         self.pick_neighbor(agents, from, stream).map(|cell| lattice.coordinates(cell))
     }
 
-    #[cold]
     #[inline(never)]
     fn pick_neighbor(&self, agents: &impl Occupants, from: IVec2, stream: &mut Stream) -> Option<u32> {
-        let (mut free, mut count) = ([0; 8], 0);
-        self.geometry.lattice.around(from, 1, |to| {
-            if to != from && self.has_room(agents, self.geometry.cell_place(to)) {
-                free[count] = self.geometry.lattice.cell(to);
-                count += 1;
-            }
-        });
+        let mut free = Few::default();
+        let count = self.board()?.neighbors_with_room(agents, from, &mut free);
         stream.pick(&free[..count]).copied()
     }
 
@@ -431,13 +431,17 @@ fn cell(geometry: &Geometry, place: Vec3) -> u32 {
     geometry.lattice.cell(board_coordinates(place))
 }
 
-#[inline]
+#[inline(always)]
 fn population(agents: &impl Occupants, kind: &Kind) -> usize {
-    kind.species().iter().map(|&species| agents.member_count(species)).sum()
+    match *kind.species() {
+        [only] => agents.member_count(only),
+        ref several => several.iter().map(|&species| agents.member_count(species)).sum(),
+    }
 }
 
 /// Whether a search of a board has more cells to visit than there are agents to ask.
-#[inline]
+#[inline(always)]
 fn has_more_cells_than_agents(agents: &impl Occupants, search: &Search<'_>) -> bool {
-    search.radius > 2.0 && 4.0 * search.radius * search.radius > population(agents, search.kind) as f64
+    search.radius > 2.0
+        && 4.0 * search.radius * search.radius > f64::from(population(agents, search.kind) as u32)
 }

@@ -112,12 +112,24 @@ impl Lattice {
         if self.contains(at) {
             return Some(at);
         }
+        let (x, y) = self.round_the_edge(at.x, at.y);
+        (x >= 0).then_some(IVec2::new(x, y))
+    }
+
+    /// Negative beyond an edge that does not wrap. An option would come back by way of memory, on the usual path too.
+    #[inline(never)]
+    fn round_the_edge(&self, x: i32, y: i32) -> (i32, i32) {
+        let at = IVec2::new(x, y);
         let size = IVec2::new(self.columns, self.rows);
         // Just over the edge is common, and needs no division.
         let near = at + IVec2::select(at.cmplt(IVec2::ZERO), size, IVec2::ZERO)
             - IVec2::select(at.cmpge(size), size, IVec2::ZERO);
         let is_beyond_an_end = near.cmpne(at) & !self.wraps();
-        (!is_beyond_an_end.any()).then(|| if self.contains(near) { near } else { at.rem_euclid(size) })
+        match is_beyond_an_end.any() {
+            true => (-1, -1),
+            false if self.contains(near) => near.into(),
+            false => at.rem_euclid(size).into(),
+        }
     }
 
     /// For whole coordinates of any size. At a corner, a wall stops what the other edge would absorb.
@@ -188,8 +200,7 @@ impl Lattice {
     /// A radius in whole steps, no more than any two cells can be apart.
     #[inline]
     pub fn reach(&self, radius: f64) -> i32 {
-        let most = f64::from(self.columns + self.rows);
-        (if radius < most { radius } else { most }) as i32
+        (radius as i32).min(self.columns + self.rows)
     }
 
     /// Whether all within `reach` steps of a cell lie on the board, with no edge between.

@@ -32,7 +32,7 @@ mod travel;
 mod vacancies;
 
 pub use area::{Area, canvas_of};
-pub use cells::FewRows;
+pub use cells::Few;
 pub use edges::Edges;
 pub use geometry::{Geometry, SpaceKind, board_coordinates, squared_limit};
 pub use index::{Index, Move, Search};

@@ -1,5 +1,8 @@
 //! What a search has found, kept as an array for each part, so that it can be worked on several at a time.
 
+use glam::DVec2;
+
+use super::scan::array_sums;
 use super::{NOBODY, squared_limit};
 use crate::base::Vec3;
 
@@ -217,8 +220,8 @@ impl SearchResults {
 
     /// Adds those of some others whose squared distance is no more than `limit`.
     #[inline]
-    pub fn take_within(&mut self, others: &Self, limit: f64) {
-        super::scan::take_within(others, limit, self);
+    pub fn take_within(&mut self, others: &Self, limit: f64, dimensions: usize) {
+        super::scan::take_within(others, limit, dimensions, self);
     }
 
     /// Sorts those from `first` on, which differ in nothing but their indexes.
@@ -228,12 +231,16 @@ impl SearchResults {
     }
 
     #[inline(always)]
-    pub fn offset_sum(&self) -> Vec3 {
+    pub fn offset_sum(&self, dimensions: usize) -> Vec3 {
         // The last lanes are masked, since a loop over what is left would be mispredicted.
         const WANTED: [[u64; LANES]; LANES] = [[!0; LANES], [!0, 0, 0, 0], [!0, !0, 0, 0], [!0, !0, !0, 0]];
         let chunks = self.len.div_ceil(LANES);
-        let arrays = [&self.x, &self.y, &self.z].map(|array| &array.as_chunks().0[..chunks]);
-        super::scan::array_sums(arrays, &WANTED[self.len % LANES])
+        let [x, y, z] = [&self.x, &self.y, &self.z].map(|array| &array.as_chunks().0[..chunks]);
+        let wanted = &WANTED[self.len % LANES];
+        match dimensions {
+            2 => DVec2::from_array(array_sums([x, y], wanted)).extend(0.0),
+            _ => Vec3::from_array(array_sums([x, y, z], wanted)),
+        }
     }
 }
 

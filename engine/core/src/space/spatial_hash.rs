@@ -105,16 +105,24 @@ impl SpatialHash {
             let line = stretch.first + step;
             if line >= self.counts[axis] { line - self.counts[axis] } else { line }
         };
+        // Whole rows lie one after another, and few long runs are quicker than many short ones.
+        let has_whole_rows = xs.count == self.counts[0];
+        let (along, row_count) = match has_whole_rows {
+            true => (Stretch { first: ys.first * xs.count, count: ys.count * xs.count }, 1),
+            false => (xs, ys.count),
+        };
+        let length = if has_whole_rows { self.counts[0] * self.counts[1] } else { self.counts[0] };
         for z in 0..zs.count {
-            for y in 0..ys.count {
-                let start = (line(zs, z, 2) * self.counts[1] + line(ys, y, 1)) * self.counts[0];
-                let (mut first, mut end) = (xs.first, xs.first + xs.count);
+            for y in 0..row_count {
+                let row = if has_whole_rows { 0 } else { line(ys, y, 1) };
+                let start = (line(zs, z, 2) * self.counts[1] + row) * self.counts[0];
+                let (mut first, mut end) = (along.first, along.first + along.count);
                 loop {
-                    visit(start + first, start + end.min(self.counts[0]));
-                    if end <= self.counts[0] {
+                    visit(start + first, start + end.min(length));
+                    if end <= length {
                         break;
                     }
-                    (first, end) = (0, end - self.counts[0]);
+                    (first, end) = (0, end - length);
                 }
             }
         }

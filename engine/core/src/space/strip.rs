@@ -36,7 +36,11 @@ impl Strip {
     #[inline(always)]
     pub fn slot_of(&self, bucket: usize, row: Row) -> Option<usize> {
         let slots = self.slots(bucket..bucket + 1);
-        Some(slots.start + self.positions.rows[slots].iter().position(|&held| held == row)?)
+        let rows = &self.positions.rows[slots.clone()];
+        // A crowd is passed over several at a time.
+        let lacks = |some: &&[Row; 8]| !some.iter().fold(false, |found, &held| found | (held == row));
+        let passed = 8 * rows.as_chunks().0.iter().take_while(lacks).count();
+        Some(slots.start + passed + rows[passed..].iter().position(|&held| held == row)?)
     }
 
     #[inline(always)]
@@ -51,7 +55,7 @@ impl Strip {
     /// `is_older` says whether another row's agent goes before this one.
     pub fn insert(&mut self, bucket: usize, row: Row, position: Vec3, is_older: impl Fn(Row) -> bool) {
         let slots = self.slots(bucket..bucket + 1);
-        let slot = slots.start + self.positions.rows[slots].iter().filter(|&&other| is_older(other)).count();
+        let slot = slots.start + self.positions.rows[slots].partition_point(|&other| is_older(other));
         insert(&mut self.positions.rows, slot, row);
         (0..self.axes).for_each(|axis| insert(&mut self.positions.axes[axis], slot, position[axis]));
         self.shift_starts(bucket, 1);

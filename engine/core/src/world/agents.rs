@@ -120,6 +120,13 @@ impl Agents {
         (0..self.members.len()).find_map(|species| among(self.members(species)))
     }
 
+    /// Those who were born into a species from an id on and still belong to it, and maybe some who have joined it.
+    pub fn born_since(&self, species: SpeciesId, first_id: u64) -> impl Iterator<Item = Row> {
+        let members = &self.members[species];
+        let count = members.iter().rev().take_while(|&&row| self.id(row) >= first_id).count();
+        members[members.len() - count..].iter().copied().filter(move |&row| self.species(row) == species)
+    }
+
     /// Orders agents by species, and then by id.
     pub fn canonical_order(&self, row: Row) -> u64 {
         (self.species(row) as u64) << 48 | self.id(row)

@@ -67,6 +67,7 @@ pub use settings::{Setting, Settings};
 pub use write_buffer::WriteBuffer;
 
 use crate::base::random::StreamKey;
+use crate::base::words::is_same_text;
 use crate::base::{Purpose, Result, Row, SpeciesId, Stream, Value, Vec3, memory, vectors};
 use crate::genetics::Lineage;
 use crate::landscape::Landscape;
@@ -301,18 +302,24 @@ impl World {
         true
     }
 
-    /// Moves an agent on a grid by whole cells, and says whether it could.
+    /// Where a living agent on a grid would stand after moving by whole cells, if it can.
     #[inline(always)]
-    pub fn step_by(&mut self, row: Row, step: IVec2) -> bool {
-        let &Header { position, species, alive: 1, .. } = self.agents.header(row) else { return false };
+    pub fn place_after_step(&self, row: Row, step: IVec2) -> Option<IVec2> {
+        let &Header { position, alive: 1, .. } = self.agents.header(row) else { return None };
         let from = board_coordinates(position);
-        match self.geometry().lattice.resolve(from + step) {
-            Some(to) if to == from => true,
-            Some(to) if self.index.has_room_on_board(&self.agents, to) => {
-                self.relocate_on_board(row, species.into(), from, to);
-                true
-            }
-            _ => false,
+        let to = self.geometry().lattice.resolve(from + step)?;
+        // With one branch, since the processor could not guess either part.
+        let is_staying = (to.x ^ from.x) | (to.y ^ from.y) == 0;
+        (self.index.has_room_on_board(&self.agents, to) | is_staying).then_some(to)
+    }
+
+    /// Takes it there.
+    #[inline(always)]
+    pub fn step_to(&mut self, row: Row, to: IVec2) {
+        let &Header { position, species, .. } = self.agents.header(row);
+        let from = board_coordinates(position);
+        if (to.x ^ from.x) | (to.y ^ from.y) != 0 {
+            self.relocate_on_board(row, species.into(), from, to);
         }
     }
 
@@ -399,13 +406,6 @@ impl World {
         let of_links = self.links.iter().flat_map(Links::heap_values);
         self.agents.heap_values().chain(&self.state_heap_values).chain(of_links)
     }
-}
-
-/// A cause is a few letters, which a call to compare them would take longer over.
-#[inline(always)]
-fn is_same_text(a: &[u8], b: &[u8]) -> bool {
-    let ends = |text: &[u8]| Some([*text.first_chunk::<4>()?, *text.last_chunk::<4>()?]);
-    a.len() == b.len() && if (4..=8).contains(&a.len()) { ends(a) == ends(b) } else { a == b }
 }
 
 fn known_or_other<'a>(causes: &[(SmolStr, u64)], cause: &'a [u8]) -> &'a [u8] {

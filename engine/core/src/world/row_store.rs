@@ -173,6 +173,12 @@ impl RowStore {
         self.words[row as usize * self.width() + word]
     }
 
+    /// All the rows' numbers, from that word of the first.
+    #[inline(always)]
+    pub fn words_from(&self, word: usize) -> &[f64] {
+        self.words.get(word..).unwrap_or_default()
+    }
+
     #[inline]
     pub fn vector(&self, row: Row, word: usize) -> Vec3 {
         let start = row as usize * self.width() + word;
@@ -181,7 +187,7 @@ impl RowStore {
 
     #[inline(always)]
     pub fn vector_sum(&self, rows: &[Row], word: usize) -> Vec3 {
-        space::vector_sum(self.words.get(word..).unwrap_or_default(), self.width(), rows)
+        space::vector_sum(self.words_from(word), self.width(), rows)
     }
 
     /// The same for a field of a wide species, added in the same order.

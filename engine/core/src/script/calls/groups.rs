@@ -44,6 +44,9 @@ lua_calls!(
     }
 
     fn occupant(host: &mut Host, world_ref: &mut WorldRef, cell: u32, kind: u32) -> Result<f64> {
+        if let Some(row) = host.groups.sole_occupant(world_ref.read()?, kind as usize, cell) {
+            return Ok((row as i32).into());
+        }
         if world_ref.read()?.occupant_count(cell) == Some(0) {
             return Ok(-1.0);
         }
@@ -139,6 +142,20 @@ lua_calls!(
         group_handle(host, group)
     }
 
+    fn where_text(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        group: usize,
+        attribute: u32,
+        comparison: u32,
+        text: &[u8],
+    ) -> Result<f64> {
+        host.burn(8 + text.len())?;
+        let (value, comparison) = (super::values::text_value(text)?, Comparison(comparison as u8));
+        let group = host.groups.compare(world_ref.read()?, group - 1, attribute as usize, comparison, value);
+        group_handle(host, group)
+    }
+
     fn vacant_cells(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
         let world = world_ref.read()?;
         let empty = host.groups.empty_cells(world, group - 1)?;
@@ -196,6 +213,13 @@ lua_calls!(
                 world.agents.prefetch_items(row);
             }
             Ok(member_code(members, picked))
+        })
+    }
+
+    /// How many members are worth drawing blindly for a Lua filter to try, before it is run on them all.
+    fn blind_tries(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        query(host, world_ref, group, |groups, world, id, _| {
+            Ok(f64::from(groups.blind_tries(world, id) as u32))
         })
     }
 

@@ -74,11 +74,10 @@ lua_calls!(
             return Ok(0.0);
         }
         charge_for_birth(host, world, species)?;
-        let recopied =
-            [world.agents.species(row), species].map(|species| world.agents.recopied_members(species));
+        let former = world.agents.species(row);
+        let recopied = [former, species].map(|species| world.agents.recopied_members(species));
         let fields = world.blueprint.species[species].layout.fields.len();
         host.burn(32 + 8 * fields + (recopied[0] + recopied[1]) / 32)?;
-        host.groups.note_species_change();
 
         // They are known by slots, which are about to mean other fields.
         for ((_, slot), changes) in host.map_changes.extract_if((row, 0)..=(row, u32::MAX), |_, _| true) {
@@ -86,6 +85,7 @@ lua_calls!(
         }
         super::lists::restore_queues(host, world, [row; 2]);
         world.change_species(row, species, &mut host.shared.stream)?;
+        host.groups.note_species_change(world, row, former);
         host.follow_rows(world);
         Ok(1.0)
     }

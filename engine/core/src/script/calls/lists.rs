@@ -12,7 +12,6 @@ use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 use crate::script::map_changes::Place;
 use crate::script::queues::FEWEST_MOVED;
-use crate::script::shared::Mode;
 use crate::space::Occupants;
 use crate::world::World;
 
@@ -51,7 +50,7 @@ lua_calls!(
         check_item(world_ref, row, slot, &value)?;
         require_free_length(world_ref, row, slot)?;
         // The world still holds the list, so to add to it now would copy it.
-        if host.shared.is_buffered(row) {
+        if host.shared.is_buffered(row) && host.queues.get((row, slot)).is_none() {
             host.write_buffer.append(slot as usize, value);
             return Ok(0.0);
         }
@@ -111,7 +110,6 @@ fn put_plainly(
     if host.shared.is_buffered(row) || is_checked || host.queues.get((row, slot)).is_some() {
         return Ok(0.0);
     }
-    host.burn(8)?;
     let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
     let copied = if items.is_unique() { 0 } else { items.len() };
     if index as usize >= items.len() {
@@ -188,8 +186,7 @@ fn edit(host: &mut Host, world_ref: &mut WorldRef, place @ (row, slot): Place, e
 #[cold]
 fn consider_queueing(host: &mut Host, world_ref: &mut WorldRef, place @ (row, slot): Place) -> Result<()> {
     // A trace shows the fields as they are in the middle of a turn.
-    let can_wait = host.shared.mode == Mode::ReadWrite && host.tracer.is_none();
-    if can_wait
+    if host.tracer.is_none()
         && host.queues.note_costly_change(place)
         && let Value::List(items) = heap_value_mut(host, world_ref, row, slot)?
     {

@@ -7,6 +7,7 @@ use super::values::{
     WORLD, charge_for_copy, check_item, field_with_choices, for_lua, give, heap_value, heap_value_mut, pop,
     return_value,
 };
+use crate::base::words::is_same_text;
 use crate::base::{AgentRef, Result, Row, Value};
 use crate::schema::FieldType;
 use crate::script::ffi::{WorldRef, lua_calls};
@@ -32,6 +33,7 @@ lua_calls!(
         Ok(give(host, key))
     }
 
+    /// The last number beside the value says whether the key is at `last_entry`.
     fn map_get(
         host: &mut Host,
         world_ref: &mut WorldRef,
@@ -41,17 +43,18 @@ lua_calls!(
         number: f64,
         text: &[u8],
     ) -> Result<f64> {
-        host.burn(8 + text.len())?;
+        burn_for_key(host, text)?;
         let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else {
             return Ok(return_value(host, Value::Nil));
         };
         let key = Key::new(tag, number, text);
-        let found = key.find(entries, host.last_entry);
+        let found = key.find(entries, host.shared.last_entry as usize);
         let value = for_lua(match found {
             Ok(index) => Some(&entries[index].1),
             Err(_) => host.map_changes.get(&(row, slot)).and_then(|changes| changes.added(key.value()?)),
         });
-        host.last_entry = found.unwrap_or_else(|index| index);
+        host.shared.last_entry = found.unwrap_or_else(|index| index) as u32;
+        host.shared.out[3] = found.is_ok().into();
         Ok(give(host, value))
     }
 
@@ -66,11 +69,11 @@ lua_calls!(
         number: f64,
         text: &[u8],
     ) -> Result<f64> {
-        host.burn(8 + text.len())?;
+        burn_for_key(host, text)?;
         if field_with_choices(world_ref, row, slot).is_some() {
             return Ok(0.0);
         }
-        let (key, near) = (Key::new(tag, number, text), host.last_entry);
+        let (key, near) = (Key::new(tag, number, text), host.shared.last_entry as usize);
         let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
         let Ok(index) = key.find(entries, near) else { return Ok(0.0) };
         if entries[index].1.number().is_none() {
@@ -80,7 +83,7 @@ lua_calls!(
         if let Value::Number(held) = &mut entries.make_mut()[index].1 {
             *held = value;
         }
-        host.last_entry = index;
+        host.shared.last_entry = index as u32;
         memory::charge(host, world_ref, copied).map(|()| 1.0)
     }
 
@@ -107,6 +110,12 @@ lua_calls!(
         host.burn(moved / 4).map(|()| 0.0)
     }
 );
+
+/// Lua finds a short key without a call when it has met it lately, and fuel must not depend on that.
+#[inline(always)]
+fn burn_for_key(host: &mut Host, text: &[u8]) -> Result<()> {
+    host.burn(text.len().saturating_sub(size_of::<smol_str::SmolStr>()))
+}
 
 /// Makes the changes that a task has left waiting.
 pub fn apply_changes(host: &mut Host, world: &mut World) {
@@ -150,7 +159,7 @@ impl<'a> Key<'a> {
         const FEW: usize = 8;
         match self.kind {
             FieldType::Text if entries.len() <= FEW => {
-                let is_it = |entry: &(Value, Value)| matches!(&entry.0, Value::Text(key) if key.as_bytes() == self.text);
+                let is_it = |entry: &(Value, Value)| matches!(&entry.0, Value::Text(key) if is_same_text(key.as_bytes(), self.text));
                 entries.iter().position(is_it).ok_or(0)
             }
             FieldType::Text => entries.binary_search_by(|entry| match &entry.0 {

@@ -8,8 +8,8 @@ use crate::base::{Error, Result, Row, Vec3};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 use crate::script::shared::Mode;
-use crate::space::{Edges, Geometry, SearchResult, SpaceKind, board_coordinates};
-use crate::world::Header;
+use crate::space::{Edges, Geometry, SearchResult, SpaceKind};
+use crate::world::{Header, World};
 
 lua_calls!(
     #[inline]
@@ -18,8 +18,9 @@ lua_calls!(
             && !world_ref.read()?.has_move_rules()
             && let Some(step) = whole_step(world_ref.read()?.geometry(), x, y, z)
         {
-            host.groups.note_move(row);
-            return Ok(world_ref.write("move")?.step_by(row, step).into());
+            let Some(to) = world_ref.read()?.place_after_step(row, step) else { return Ok(0.0) };
+            finish_step(host, world_ref.write("move")?, row, to);
+            return Ok(1.0);
         }
         move_by_any(host, world_ref, row, x, y, z)
     }
@@ -158,25 +159,24 @@ lua_calls!(
         });
         Ok(0.0)
     }
-
-    /// One at random on a grid, as its place in `grid_steps` of `lua/native.lua`.
-    fn random_step_number(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
-        let directions = world_ref.read()?.geometry().lattice.directions(IVec2::ZERO);
-        let step = directions[host.shared.stream.below(directions.len())];
-        Ok((3 * step.y + step.x + 5).into())
-    }
 );
+
+/// Apart, so that a step that is blocked has few registers to save.
+#[inline(never)]
+fn finish_step(host: &mut Host, world: &mut World, row: Row, to: IVec2) {
+    host.groups.note_move(row);
+    world.step_to(row, to);
+}
 
 /// The commonest move on a grid, which needs no rounding.
 #[inline(always)]
 pub(super) fn whole_step(geometry: &Geometry, x: f64, y: f64, z: f64) -> Option<IVec2> {
-    let step = board_coordinates(Vec3::new(x, y, 0.0));
-    // Cut to 16 bits, a long step is no longer the same.
-    let short = IVec2::new((step.x as i16).into(), (step.y as i16).into());
-    // One test of the bits serves all three.
-    let differing = f64::from(short.x).to_bits() ^ (x + 0.0).to_bits()
-        | f64::from(short.y).to_bits() ^ (y + 0.0).to_bits();
-    (geometry.kind == SpaceKind::Grid && differing | z.to_bits() << 1 == 0).then_some(short)
+    /// Adding it leaves the nearest whole number in the low bits.
+    const SHIFT: f64 = 6_755_399_441_055_744.0;
+    let (across, down) = (x + SHIFT, y + SHIFT);
+    let step = IVec2::new(across.to_bits() as i32, down.to_bits() as i32);
+    let is_whole = (across - SHIFT == x) & (down - SHIFT == y) & (z == 0.0);
+    (geometry.kind == SpaceKind::Grid && is_whole && x.abs() + y.abs() < 32768.0).then_some(step)
 }
 
 #[inline(never)]

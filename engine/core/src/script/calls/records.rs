@@ -48,7 +48,7 @@ lua_calls!(
         memory::charge(host, world_ref, bytes)?;
         charge_for_copy(host, world_ref, row, slot)?;
 
-        let near = host.last_entry;
+        let near = host.shared.last_entry as usize;
         let record = match heap_value_mut(host, world_ref, row, slot)? {
             Value::List(items) if items.is_empty() => {
                 host.queues.get_mut((row, slot)).and_then(|queue| queue.get_mut(number as usize))
@@ -103,7 +103,7 @@ fn item<'a>(
     let index = key.number as usize;
     Ok(match heap_value(host, world_ref, row, slot)? {
         Value::List(items) => list_item(host, (row, slot), items, index),
-        Value::Map(entries) => match key.find(entries, host.last_entry) {
+        Value::Map(entries) => match key.find(entries, host.shared.last_entry as usize) {
             Ok(index) => Some(&entries[index].1),
             Err(_) => host.map_changes.get(&(row, slot)).and_then(|waiting| waiting.added(key.value()?)),
         },

@@ -3,9 +3,8 @@
 //! Lua pushes what it sends onto a stack. What it receives comes as a tag, which is its type's number,
 //! with the parts beside it. `lua/values.lua` is the other half.
 
-use std::collections::VecDeque;
-
 use super::memory;
+use crate::base::words::is_same_text;
 use crate::base::{Error, Result, Row, Value};
 use crate::schema::{Field, FieldType};
 use crate::script::ffi::{WorldRef, lua_calls};
@@ -32,19 +31,30 @@ lua_calls!(
         host.stack_bytes = text.len() + if host.stack.is_empty() { 0 } else { host.stack_bytes };
         memory::require_within(host, host.stack_bytes, "lists, maps and text in fields")?;
         host.stack.push(match FieldType::ALL[tag as usize] {
-            FieldType::Text => Value::Text(str::from_utf8(text).map_err(|_| not_text())?.into()),
+            FieldType::Text => text_value(text)?,
             kind => kind.read(&[x, y, z], &[], 0),
         });
         Ok(0.0)
     }
 
+    /// The same for a number, which is the commonest.
+    fn push_number(host: &mut Host, _: &mut WorldRef, number: f64) -> Result<f64> {
+        host.burn(8)?;
+        host.stack_bytes = if host.stack.is_empty() { 0 } else { host.stack_bytes };
+        host.stack.push(Value::Number(number));
+        Ok(0.0)
+    }
+
     /// Joins the top of the stack into a list, or from keys and values in turn, a map.
     fn pack_container(host: &mut Host, _: &mut WorldRef, count: u32, as_map: u32) -> Result<f64> {
-        let items = host.stack.split_off(host.stack.len() - count as usize);
-        host.stack.push(match as_map {
+        let first = host.stack.len() - count as usize;
+        let items = &host.stack[first..];
+        let container = match as_map {
             0 => Value::List(items.into()),
             _ => Value::map(items.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()),
-        });
+        };
+        host.stack.truncate(first);
+        host.stack.push(container);
         Ok(0.0)
     }
 
@@ -56,9 +66,9 @@ lua_calls!(
     fn set_text(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, text: &[u8]) -> Result<f64> {
         host.burn(text.len())?;
         match heap_value_mut(host, world_ref, row, slot)? {
-            Value::Text(held) if held.as_bytes() == text => Ok(0.0),
+            Value::Text(held) if is_same_text(held.as_bytes(), text) => Ok(0.0),
             held => {
-                *held = Value::Text(str::from_utf8(text).map_err(|_| not_text())?.into());
+                *held = text_value(text)?;
                 memory::charge(host, world_ref, text.len()).map(|()| 0.0)
             }
         }
@@ -216,10 +226,10 @@ pub(super) fn return_value(host: &mut Host, value: Value) -> f64 {
 /// How many items a list has after those in its field: a queue's, or what a simultaneous step has added.
 #[inline(always)]
 fn count_apart(host: &Host, (row, slot): Place) -> usize {
-    if host.shared.is_buffered(row) {
-        host.write_buffer.appended(slot as usize).len()
-    } else {
-        host.queues.get((row, slot)).map_or(0, VecDeque::len)
+    match host.queues.get((row, slot)) {
+        Some(queue) => queue.len(),
+        None if host.shared.is_buffered(row) => host.write_buffer.appended(slot as usize).len(),
+        None => 0,
     }
 }
 
@@ -232,13 +242,19 @@ pub(super) fn list_item<'a>(
     index: usize,
 ) -> Option<&'a Value> {
     let Some(beyond) = index.checked_sub(items.len()) else { return Some(&items[index]) };
-    if host.shared.is_buffered(row) {
-        host.write_buffer.appended(slot as usize).get(beyond)
-    } else {
-        host.queues.get((row, slot))?.get(beyond)
+    match host.queues.get((row, slot)) {
+        Some(queue) => queue.get(beyond),
+        None if host.shared.is_buffered(row) => host.write_buffer.appended(slot as usize).get(beyond),
+        None => None,
     }
 }
 
+#[inline(always)]
+pub(super) fn text_value(text: &[u8]) -> Result<Value> {
+    Ok(Value::Text(str::from_utf8(text).map_err(|_| not_text())?.into()))
+}
+
+#[cold]
 fn not_text() -> Error {
     Error::new("only whole UTF-8 text can be stored")
         .note("string.sub counts bytes, so it can cut an accented letter in two")

@@ -12,6 +12,7 @@ local values = require("values")
 local ctx, vec_type = native.ctx, native.vec_type
 local find, readable, asker = handles.find, handles.readable, handles.asker
 local species_names, params = model.species_names, model.params
+local check_vec, writable = values.check_vec, handles.writable
 
 local PROPERTIES = { "id", "species", "age", "generation", "alive", "pos", "vel", "x", "y", "z" }
 
@@ -97,8 +98,8 @@ for _, name in ipairs(PROPERTIES) do
 end
 
 function writers.vel(agent, key, value)
-  values.check_vec(key, value)
-  local row = handles.writable(agent, key)
+  check_vec(key, value)
+  local row = writable(agent, key)
   row.vx, row.vy, row.vz = value.x, value.y, value.z
 end
 

@@ -6,6 +6,7 @@ local ffi = require("ffi")
 local guards = require("guards")
 local handles = require("handles")
 local heap = require("heap")
+local key_places = require("key_places")
 local native = require("native")
 local record_views = require("record_views")
 local records = require("records")
@@ -18,8 +19,9 @@ local C, ctx, ok, receive = native.C, native.ctx, native.ok, values.receive
 local check_view, push_item, type = values.check_view, values.push_item, type
 local agent_type, istype = native.agent_type, ffi.istype
 
-local floor, tobit, tonumber, WORLD = math.floor, bit.tobit, tonumber, require("engine").WORLD
+local floor, tobit, tonumber = math.floor, bit.tobit, tonumber
 local heap_value, holds, known_text, referred = heap.value, heap.holds, heap.known_text, handles.referred
+local is_open, value_at_last_place, note_place = heap.is_open, key_places.value, key_places.note
 local AGENT, LIST, MAP, NUMBER, TEXT = heap.AGENT, heap.LIST, heap.MAP, heap.NUMBER, heap.TEXT
 
 local key_parts, copy_record, species_changes = values.key_parts, values.copy_record, values.species_changes
@@ -59,13 +61,13 @@ end
 ---What a simultaneous step adds to its own list is kept apart, and so is a queue: see queues.rs.
 ---@param row integer
 ---@return boolean
-local function may_have_items_apart(row) return row == ctx.buffered_row or ctx.has_queues ~= 0 end
+local function may_have_items_apart(row) return row >= 0 and row == ctx.buffered_row or ctx.has_queues ~= 0 end
 
 ---@param list any
 ---@return number
 local function length(list)
   local row = list._faunarium_row
-  if row < 0 or may_have_items_apart(row) then return (size(list)) end
+  if may_have_items_apart(row) then return (size(list)) end
   check_view(list)
   return heap_value(row, list._faunarium_slot).items.length
 end
@@ -85,7 +87,7 @@ end
 ---@return any
 local function item_at(row, slot, index)
   local list = heap_value(row, slot)
-  if list and list.tag == LIST then
+  if list.tag == LIST then
     local items = list.items
     if index < items.length then
       local item = read_in_place(items.first + index)
@@ -98,7 +100,7 @@ local function item_at(row, slot, index)
   local tag = ok(C.container_item(ctx, row, slot, index))
   if tag == RECORD then return (new_record_view(row, slot, IN_A_LIST, index)) end
   local item = receive(tag)
-  if type(item) == "string" and list and list.tag == LIST and index < list.items.length then
+  if type(item) == "string" and list.tag == LIST and index < list.items.length then
     heap.learn_text(list.items.first + index, item)
   end
   return item
@@ -155,7 +157,7 @@ local function next_item(place, index)
   local row, slot = tobit(place) - 1, tobit(floor(place / ROWS))
   index = tobit(index)
   if species_changes[row] then record_views.refuse_outdated() end
-  if not (index >= 0 and (row == WORLD or row >= 0 and holds(row, slot))) then
+  if not (index >= 0 and holds(row, slot)) then
     errors.argument("ipairs", "a list", place)
   end
   local item = item_at(row, slot, index)
@@ -192,12 +194,12 @@ end
 ---@return any # Nil for a record.
 local function part_of_map(row, slot, place, fetch)
   local map = heap_value(row, slot)
-  local part = map and read_in_place(map.items.first + place)
+  local part = read_in_place(map.items.first + place)
   if part ~= nil then return part end
   local tag = ok(fetch(ctx, row, slot, floor(place / 2)))
   if tag == RECORD then return nil end
   part = receive(tag)
-  if map and type(part) == "string" then heap.learn_text(map.items.first + place, part) end
+  if type(part) == "string" then heap.learn_text(map.items.first + place, part) end
   return part
 end
 
@@ -226,7 +228,7 @@ end
 ---@return boolean
 local function may_be_a_record(row, slot, index)
   local list = heap_value(row, slot)
-  return not (list and index < list.items.length) or list.items.first[index].tag == MAP
+  return index >= list.items.length or list.items.first[index].tag == MAP
 end
 
 ---A record comes out as a table.
@@ -288,7 +290,9 @@ end
 ---@param key any
 ---@param item any
 local function put_entry(row, slot, key, item)
-  if is_number(item) and ok(C.map_replace(ctx, row, slot, item, key_parts(key))) ~= 0 then return end
+  if is_number(item) and ok(C.map_replace(ctx, row, slot, item, key_parts(key))) ~= 0 then
+    return note_place(heap_value(row, slot), slot, key)
+  end
   values.push_key(key)
   if item == nil then
     values.push(nil)
@@ -314,6 +318,22 @@ local function replace_entry(row, slot, key, item)
   end
 end
 
+---Replaces one number of a list by another with no call, and says whether it could.
+---@param list any
+---@param index any
+---@param item any
+---@return boolean
+local function replace_number(list, index, item)
+  if not (is_number(item) and type(index) == "number" and tobit(index) == index and index >= 1) then return false end
+  check_view(list)
+  local value = heap_value(list._faunarium_row, list._faunarium_slot)
+  if tobit(index) > value.items.length then return false end
+  local held = value.items.first + (tobit(index) - 1)
+  if held.tag ~= NUMBER or not is_open(value, list._faunarium_slot) then return false end
+  held.number = item
+  return true
+end
+
 ffi.metatype(native.list_type, {
   __len = length,
   __eq = are_one,
@@ -330,6 +350,7 @@ ffi.metatype(native.list_type, {
     end
   end,
   __newindex = function(list, index, item)
+    if replace_number(list, index, item) then return end
     local last = length(list)
     containers.position(index, last + 1)
     if item == nil and index >= last then
@@ -350,14 +371,24 @@ ffi.metatype(native.map_type, {
   __index = function(map, key)
     check_view(map)
     local row, slot = map._faunarium_row, map._faunarium_slot
+    local held = value_at_last_place(heap_value(row, slot), slot, key)
+    if held and held.tag == NUMBER then return held.number end
     local tag = ok(C.map_get(ctx, row, slot, key_parts(key)))
+    if ctx.w ~= 0 then note_place(heap_value(row, slot), slot, key) end
     if tag == RECORD then return (new_record_view(row, slot, key_parts(key))) end
     return (receive(tag))
   end,
   __newindex = function(map, key, item)
     if values.is_outdated(map) then record_views.refuse_outdated() end
+    local row, slot = map._faunarium_row, map._faunarium_slot
+    local value = heap_value(row, slot)
+    local held = is_number(item) and value_at_last_place(value, slot, key)
+    if held and held.tag == NUMBER and is_open(value, slot) then
+      held.number = item
+      return
+    end
     local put = has_record_views() and replace_entry or put_entry
-    put(map._faunarium_row, map._faunarium_slot, key, item)
+    put(row, slot, key, item)
   end,
 })
 

@@ -3,7 +3,7 @@ local closures = require("closures")
 local ffi = require("ffi")
 local native = require("native")
 
-local istype, type, huge = ffi.istype, type, math.huge
+local istype, type, abs, huge = ffi.istype, type, math.abs, math.huge
 local vec_type = native.vec_type
 
 ---@class Advice
@@ -148,7 +148,7 @@ end
 ---@param value any
 ---@return boolean
 function errors.is_finite_vec(value)
-  return istype(vec_type, value) and math.abs(value.x) + math.abs(value.y) + math.abs(value.z) < huge
+  return istype(vec_type, value) and abs(value.x) + abs(value.y) + abs(value.z) < huge
 end
 
 ---The text keys of a table, in order.

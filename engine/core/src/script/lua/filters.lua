@@ -59,6 +59,26 @@ function filters.apply_filter(filtered)
   return (cast(group_type, ok(C.filtered_group(ctx, filtered, number, kept))))
 end
 
+---A member that passes, if the group is large and trying some at random finds one. Each is as likely as another.
+---@param filtered any
+---@return any
+function filters.try_blindly(filtered)
+  local test, extra = get_filter(filtered)
+  local tries = ok(C.blind_tries(ctx, filtered))
+  if tries == 0 then return nil end
+  for _ = 1, tries do
+    local other = handles.member(ok(C.random_member(ctx, filtered)))
+    local next_draw = C.peek_random(ctx)
+    local passes = other and test(other, extra)
+    -- A filter that draws must give each member just one chance.
+    if C.peek_random(ctx) ~= next_draw then return nil end
+    if passes then
+      warnings.unless_truth("where", passes)
+      return other
+    end
+  end
+end
+
 ---The plain group that a method was called on.
 ---@param name string
 ---@param group any

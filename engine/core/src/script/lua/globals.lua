@@ -3,6 +3,7 @@ local agent = require("agent")
 local errors = require("errors")
 local guards = require("guards")
 local hints = require("hints")
+local native = require("native")
 local sandbox = require("sandbox")
 local world = require("world")
 
@@ -25,6 +26,17 @@ local OF_LUAJIT = set_of("ffi jit")
 ---Other versions and hosts of Lua have these, so a library expects that they may be nil.
 local ELSEWHERE = set_of("_ENV arg bit32 love ngx utf8")
 local MEMBERS_ELSEWHERE = set_of("clear dump foreach gfind maxinteger mininteger mod new pack tointeger type unpack")
+
+---Where rewrite/globals.rs has callbacks find these. No script can replace one.
+globals.fixed = native.fixed({
+  ipairs = sandbox.ipairs,
+  pairs = sandbox.pairs,
+  type = sandbox.type,
+  vec = sandbox.vec,
+  math = native.fixed(sandbox.math),
+  table = native.fixed(sandbox.table),
+  world = native.fixed(sandbox.world),
+})
 
 local built_in = set_of(table.concat(errors.names(sandbox), " "))
 

@@ -17,11 +17,12 @@ local warnings = require("warnings")
 local C, ctx, ok = native.C, native.ctx, native.ok
 local group_type, filtered_type, vec_type = native.group_type, native.filtered_type, native.vec_type
 local cast, istype, rawequal, type, huge = ffi.cast, ffi.istype, rawequal, type, math.huge
-local at, cell, member = handles.at, handles.cell, handles.member
+local at, cell, member, coordinates = handles.at, handles.cell, handles.member, handles.place
 local attribute, comparison_of, is_function = scores.attribute, model.comparison, closures.is_function
 local set_filter, get_filter, plain, with_filter =
   filters.set_filter, filters.get_filter, filters.plain, filters.with_filter
-local not_negative, number = errors.not_negative, errors.number
+local are_in_doubt = choices.are_in_doubt
+local not_negative, number, try_blindly = errors.not_negative, errors.number, filters.try_blindly
 
 ---The bits of a comparison: see query/filter.rs.
 local LESS, EQUAL, GREATER = 1, 2, 4
@@ -39,8 +40,8 @@ function groups.radius(name, radius) return radius == nil and huge or not_negati
 ---@param radius any
 ---@return any
 function groups.cells_near(place, radius)
-  local x, y, z = handles.place("cells", place)
-  return (cast(group_type, ok(C.cells_near(ctx, x, y, z, radius == nil and -1 or groups.radius("cells", radius)))))
+  local x, y, z = coordinates("cells", place)
+  return (cast(group_type, ok(C.cells_near(ctx, x, y, z, radius == nil and -1 or not_negative("cells", radius, "a radius")))))
 end
 
 ---@param name string
@@ -84,11 +85,13 @@ function methods.where(group, field, operator, value)
     return (with_filter(group, field, operator))
   end
   local index, comparison = attribute("where", group, field), comparison_of(operator)
-  if choices.are_in_doubt(field, value) and (operator == "==" or operator == "~=") and values.push(value) then
+  if are_in_doubt(field, value) and (operator == "==" or operator == "~=") and values.push(value) then
     ok(C.check_choice(ctx, group, index))
   end
   if type(value) == "number" and value == value then
     return (derived(group, C.where_number(ctx, group, index, comparison, value)))
+  elseif type(value) == "string" then
+    return (derived(group, C.where_text(ctx, group, index, comparison, value, #value)))
   elseif not values.push(value) then
     errors.argument("where", "a value to compare with", value)
   end
@@ -219,6 +222,8 @@ function methods.list(group)
 end
 
 function methods.random(group, field)
+  local found = field == nil and istype(filtered_type, group) and try_blindly(group)
+  if found then return found end
   group = plain("random", group)
   if field == nil then return (member(ok(C.random_member(ctx, group)))) end
   if is_function(field) then
@@ -358,7 +363,18 @@ local function count_passing(group, field, operator, value)
   return (methods.count(methods.where(group, field, operator, value)))
 end
 
+---Whether some member is soon found to pass a group's function. It leaves no sign of its draws.
+---@param filtered any
+---@return boolean
+local function soon_has_any(filtered)
+  local stream = ctx.stream
+  local found = try_blindly(filtered)
+  ctx.stream = stream
+  return found ~= nil
+end
+
 function methods.any(group, field, operator, value)
+  if field == nil and istype(filtered_type, group) and soon_has_any(group) then return true end
   group = plain("any", group)
   if field == nil then return methods.count(group) > 0 end
   if is_function(field) and value == nil then return (any_answers("any", group, field, operator, true)) end

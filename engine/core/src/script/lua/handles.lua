@@ -9,6 +9,7 @@ local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
 local agent_type, cell_type, vec_type = native.agent_type, native.cell_type, native.vec_type
 local cast, istype, rawequal, READ_WRITE = ffi.cast, ffi.istype, rawequal, native.READ_WRITE
 
+local floor = math.floor
 local link_type, FIRST_LINK = native.link_type, require("engine").FIRST_LINK
 local NO_ROW = 2 ^ 31 - 1
 
@@ -184,7 +185,8 @@ function handles.place(caller, place)
   end
   if board.columns then
     local index = address(place) - 1
-    local y = math.floor(index / board.columns)
+    -- The half keeps rounding from reaching a whole number, so a slow division is not needed.
+    local y = floor((index + 0.5) * (1 / board.columns))
     return index - y * board.columns, y, 0
   end
   ok(C.cell_place(ctx, address(place) - 1))

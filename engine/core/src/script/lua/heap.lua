@@ -1,9 +1,10 @@
--- Agents' lists, maps and texts, read where the engine keeps them. See heap_layout.rs.
+-- Lists, maps and texts in fields, reached where the engine keeps them. See heap_layout.rs.
+local engine = require("engine")
 local ffi = require("ffi")
 local native = require("native")
-local samples = require("engine").samples
 
-local ctx, cast = native.ctx, ffi.cast
+local ctx, cast, samples = native.ctx, ffi.cast, engine.samples
+local READ_WRITE, WORLD = engine.READ_WRITE, engine.WORLD
 
 local heap = {}
 
@@ -42,6 +43,11 @@ assert(bytes_between(items.first, samples.its_first) == 0 and items.length == sa
 local first_key = sample("map").items.first
 assert(bytes_between(first_key, samples.its_key) == 0, "a map is not laid out as a list is")
 
+-- The two words before the items are the capacity and the count of sharers, which for this sample is 2.
+local words = ffi.typeof("int64_t *")
+local SHARERS = cast(words, items.first)[-1] == 2 and -1 or -2
+assert(cast(words, items.first)[SHARERS] == 2 and cast(words, first_key)[SHARERS] == 1, "sharers are not counted")
+
 for _, name in ipairs({ "number", "agent", "text", "list", "map" }) do
   heap[string.upper(name)] = sample(name).tag
 end
@@ -54,22 +60,38 @@ local layout = native.constants(sizes)
 ---@type table<integer, integer|false>
 local wide_widths = {}
 
----@param width integer How many values each row has.
----@param all_species { is_wide: boolean, heap_width: integer }[]
-function heap.bind(width, all_species)
-  sizes.width, sizes.any_wide = width, false
-  for position, species in ipairs(all_species) do
-    wide_widths[position - 1] = species.is_wide and species.heap_width
-    sizes.any_wide = sizes.any_wide or species.is_wide
+---The slots in which some holder has a list or a map whose items are checked.
+---@type table<integer, true>
+local checked_slots = {}
+
+---@param holder Holder
+local function note_checked_slots(holder)
+  for _, field in ipairs(holder.fields) do
+    if field.has_checked_items then
+      checked_slots[field.slot], sizes.any_checked = true, true
+    end
   end
 end
 
----One of an agent's values, or nil for the world's. Valid until the next engine call.
+---@param width integer How many values each row has.
+---@param all_species Holder[]
+---@param world Holder
+function heap.bind(width, all_species, world)
+  sizes.width, sizes.world_width, sizes.any_wide, sizes.any_checked = width, world.heap_width, false, false
+  for position, species in ipairs(all_species) do
+    wide_widths[position - 1] = species.is_wide and species.heap_width
+    sizes.any_wide = sizes.any_wide or species.is_wide
+    note_checked_slots(species)
+  end
+  note_checked_slots(world)
+end
+
+---One of the values of an agent or of the world. Valid until the next engine call.
 ---@param row integer
 ---@param slot integer
 ---@return any
 function heap.value(row, slot)
-  if row < 0 then return nil end
+  if row < 0 then return ctx.state_heap + slot end
   if row == ctx.buffered_row then return ctx.own_heap + slot end
   if layout.any_wide and wide_widths[ctx.rows[row].species] then
     return ctx.wide_heap + (ctx.rows[row].words[1] + slot)
@@ -82,10 +104,21 @@ end
 ---@param slot integer
 ---@return boolean
 function heap.holds(row, slot)
-  if not (row < ctx.row_count and slot >= 0) then return false end
-  local wide_width = layout.any_wide and row >= 0 and wide_widths[ctx.rows[row].species]
+  if row == WORLD then return slot >= 0 and slot < layout.world_width end
+  if not (row >= 0 and row < ctx.row_count and slot >= 0) then return false end
+  local wide_width = layout.any_wide and wide_widths[ctx.rows[row].species]
   if wide_width then return ctx.rows[row].id ~= 0 and slot < wide_width end
   return slot < layout.width
+end
+
+---Whether a number among the items of a list or a map may be replaced with no call. It must have some.
+---@param container any
+---@param slot integer
+---@return boolean
+function heap.is_open(container, slot)
+  if ctx.mode ~= READ_WRITE or layout.any_checked and checked_slots[slot] then return false end
+  -- A checkpoint or another field may share them.
+  return cast(words, container.items.first)[SHARERS] == 1
 end
 
 -- A short text lies wholly within its value, so those bytes stand for it.

@@ -42,6 +42,7 @@ local GUARDS = {
   constructed_key = keys.constructed,
   define = globals.define,
   exponent = guards.exponent,
+  fixed = globals.fixed,
   fuel = guards.fuel,
   is_loading = guards.is_loading,
   joined = guards.joined,

@@ -5,9 +5,10 @@ local model = require("model")
 local native = require("native")
 local warnings = require("warnings")
 
-local C, ctx, ok = native.C, native.ctx, native.ok
+local C, ctx = native.C, native.ctx
 local abs, ceil, floor, sqrt, type = math.abs, math.ceil, math.floor, math.sqrt, type
-local pow, random_unit = require("guards").pow, native.random_unit
+local proper_number = errors.number
+local pow, random_below, random_unit = require("guards").pow, native.random_below, native.random_unit
 
 -- These are exact, so every system agrees on them already.
 local maths = {}
@@ -109,7 +110,7 @@ end
 ---@return number
 local function whole_below(count)
   if loading_state and ctx.mode == native.LOADING then return (floor(draw_while_loading() * count)) end
-  return (ok(C.random_below(ctx, count)))
+  return (random_below(count))
 end
 
 function maths.random(low, high)
@@ -118,7 +119,7 @@ function maths.random(low, high)
   elseif high == nil then
     low, high = 1, low
   end
-  local first, last = ceil(errors.number("random", low)), floor(errors.number("random", high))
+  local first, last = ceil(proper_number("random", low)), floor(proper_number("random", high))
   if first ~= low or last ~= high then
     local note = "to draw a fraction, write low + (high - low) * math.random()"
     warnings.warn("`random` draws whole numbers, but a bound here is a fraction", note, first ~= low and low or high)

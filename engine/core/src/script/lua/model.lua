@@ -11,6 +11,7 @@ local C, ctx, ok, type = native.C, native.ctx, native.ok, type
 ---@field type string
 ---@field slot integer
 ---@field is_constrained boolean Whether it is a gene that does not allow every value.
+---@field has_checked_items boolean Whether it is a list or a map whose items the engine must check.
 
 ---A species, or the world. binding.rs writes all but the last three.
 ---@class Holder
@@ -20,6 +21,7 @@ local C, ctx, ok, type = native.C, native.ctx, native.ok, type
 ---@field tags string[]
 ---@field max_speed number
 ---@field is_wide boolean
+---@field heap_width integer How many texts, lists and maps it has.
 ---@field varying table<string, boolean> Which parts of its look are functions.
 ---@field images table<string, integer> The number of each image that its look lists.
 ---@field script? integer
@@ -49,6 +51,8 @@ local model = {
   size = { 0, 0, 0 },
   ---The length after which each axis repeats.
   period = { 0, 0, 0 },
+  ---On a grid, the vec to each neighbour, in the engine's order.
+  steps = {},
   time_step = 1,
   space = "none",
   ---@type table<string, integer>
@@ -58,7 +62,7 @@ local model = {
   modules = {},
 }
 
-local board = { columns = false, is_grid = false, has_diagonals = false, period_x = 0, period_y = 0 }
+local board = { columns = false, is_grid = false, has_diagonals = false, step_count = 0, period_x = 0, period_y = 0 }
 ---Its `columns` is false in a world that is no board, and a period is endless where the edges do not wrap.
 model.board = native.constants(board)
 
@@ -106,6 +110,9 @@ function model.bind(description, declared)
   board.columns = (description.space == "grid" or description.space == "hex") and description.columns
   board.is_grid = description.space == "grid"
   board.has_diagonals = description.has_diagonals
+  for position, step in ipairs(description.steps) do
+    model.steps[position], board.step_count = native.grid_steps[3 * step[2] + step[1] + 5], position
+  end
   board.period_x, board.period_y = description.period[1], description.period[2]
   model.size = description.size
   model.period = description.period

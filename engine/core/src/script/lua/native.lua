@@ -70,18 +70,37 @@ local function uint64(high, low) return cast("uint64_t", high) * 2 ^ 32 + low en
 
 local GAMMA = uint64(0x9E3779B9, 0x7F4A7C15)
 local FIRST_MIX, SECOND_MIX = uint64(0xBF58476D, 0x1CE4E5B9), uint64(0x94D049BB, 0x133111EB)
-local bxor, rshift, int64 = bit.bxor, bit.rshift, ffi.typeof("int64_t")
+local LOW_HALF = uint64(0, 0xFFFFFFFF)
+local band, bxor, rshift, tobit, int64 = bit.band, bit.bxor, bit.rshift, bit.tobit, ffi.typeof("int64_t")
 local is_compiled, LOADING = engine.jit, engine.LOADING
 
----From 0 up to 1. Compiled, it is `Stream::unit` with no call, which would cost twice as much.
----@return number
-function native.random_unit()
-  if not is_compiled or ctx.mode == LOADING then return (native.ok(native.C.random_unit(ctx))) end
+---`Stream::next`, with no call, which would cost twice as much.
+---@return any
+local function random_bits()
   local bits = ctx.stream + GAMMA
   ctx.stream = bits
   bits = bxor(bits, rshift(bits, 30)) * FIRST_MIX
   bits = bxor(bits, rshift(bits, 27)) * SECOND_MIX
-  return tonumber(cast(int64, rshift(bxor(bits, rshift(bits, 31)), 11))) * 2 ^ -53
+  return (bxor(bits, rshift(bits, 31)))
+end
+
+---From 0 up to 1.
+---@return number
+function native.random_unit()
+  if not is_compiled or ctx.mode == LOADING then return (native.ok(native.C.random_unit(ctx))) end
+  return tonumber(cast(int64, rshift(random_bits(), 11))) * 2 ^ -53
+end
+
+---A whole number from 0 to `count - 1`.
+---@param count number Whole, and at least 1.
+---@return number
+function native.random_below(count)
+  if not is_compiled or ctx.mode == LOADING or count >= 2 ^ 31 then
+    return (native.ok(native.C.random_below(ctx, count)))
+  end
+  -- The high half of a product of 128 bits, in two parts.
+  local bits, factor = random_bits(), tobit(count)
+  return (tobit(rshift(rshift(bits, 32) * factor + rshift(band(bits, LOW_HALF) * factor, 32), 32)))
 end
 
 ---The number that a cell or a group was cast from.
@@ -105,15 +124,19 @@ function native.define_row(words)
   ffi.cdef(string.format("struct row { %s double words[%d]; };", engine.header_members, words))
 end
 
----Wraps a table that will not change, so that a trace looks its text keys up once, when compiled.
----A missing key gives false, but only in the interpreter.
+---Wraps a table whose entries will not change, so that a trace looks its text keys up once, when compiled.
+---A key that is missing is left to the interpreter.
+---@param entries table
+---@return any
+function native.fixed(entries) return ffi.metatype(ffi.typeof("struct {}"), { __index = entries })() end
+
+---The same, where a missing key gives false.
 ---@param entries table
 ---@return any
 function native.constants(entries)
-  setmetatable(entries, {
+  return (native.fixed(setmetatable(entries, {
     __index = function() return false end,
-  })
-  return ffi.metatype(ffi.typeof("struct {}"), { __index = entries })()
+  })))
 end
 
 -- As constants, a trace calls them directly.

@@ -40,7 +40,7 @@ end
 
 ---@param count number
 ---@return number # From 1 to `count`.
-local function any_place(count) return ok(C.random_below(ctx, count)) + 1 end
+local function any_place(count) return native.random_below(count) + 1 end
 
 ---@param caller string
 ---@param items any

@@ -13,6 +13,7 @@ local actor, asker, find, member = handles.actor, handles.asker, handles.find, h
 local cast, kind_of, layer_of, radius_of = ffi.cast, model.kind, model.layer, groups.radius
 local not_negative, number = errors.not_negative, errors.number
 local agent_type, istype, random_unit = native.agent_type, ffi.istype, native.random_unit
+local cells_near, vec_type = groups.cells_near, native.vec_type
 
 local methods = {}
 
@@ -38,7 +39,7 @@ end
 function methods.cell(me, offset)
   local index = asker(me, "cell")
   if offset ~= nil then
-    if not istype(native.vec_type, offset) then errors.argument("cell", "a vec", offset) end
+    if not istype(vec_type, offset) then errors.argument("cell", "a vec", offset) end
     return (handles.cell(ok(C.cell_beside(ctx, index, offset.x, offset.y, offset.z))))
   end
   local row = find(me)
@@ -48,7 +49,7 @@ end
 
 function methods.cells(me, radius)
   asker(me, "cells")
-  return (groups.cells_near(me, radius))
+  return (cells_near(me, radius))
 end
 
 function methods.sense(me, layer)
@@ -65,9 +66,9 @@ function methods.gradient(me, layer)
   asker(me, "gradient")
   local row, index = find(me), layer_of("gradient", layer)
   local cell = ok(C.cell_at(ctx, row.x, row.y, row.z))
-  if cell < 0 then return (native.vec_type(0, 0, 0)) end
+  if cell < 0 then return (vec_type(0, 0, 0)) end
   if ok(C.gradient(ctx, cell, index)) == 0 then return nil end
-  return (native.vec_type(ctx.x, ctx.y, 0))
+  return (vec_type(ctx.x, ctx.y, 0))
 end
 
 function methods.take(me, layer, amount)

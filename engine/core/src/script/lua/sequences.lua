@@ -81,16 +81,16 @@ function sequences.length(value, name)
   return last
 end
 
----@param items table
+---The quick way to add to one of this turn's spare lists. Says whether it was one.
+---@param items any
 ---@param item any Not nil.
-function sequences.append(items, item)
+---@return boolean
+function sequences.append_to_spare(items, item)
   local count = counts[items]
-  if count and rawget(items, count + 1) == nil then
-    counts[items] = count + 1
-    rawset(items, count + 1, item)
-  else
-    rawset(items, sequences.length(items) + 1, item)
-  end
+  if not count or rawget(items, count + 1) ~= nil then return false end
+  counts[items] = count + 1
+  rawset(items, count + 1, item)
+  return true
 end
 
 ---An empty table that lasts for this turn, with room for a list.

@@ -15,7 +15,7 @@ local warnings = require("warnings")
 local C, ctx, list_type, map_type = native.C, native.ctx, native.list_type, native.map_type
 local burn, writable, length = guards.burn, guards.writable, sequences.length
 local istype, type, rawget, rawset, select, ipairs = ffi.istype, type, rawget, rawset, select, ipairs
-local append, loop_over, append_to_table = containers.append, containers.loop_over, sequences.append
+local append, loop_over, append_to_spare = containers.append, containers.loop_over, sequences.append_to_spare
 
 local tables = { library = {} }
 local library = tables.library
@@ -115,9 +115,9 @@ function library.insert(list, ...)
   if select("#", ...) == 1 and only ~= nil then
     if istype(list_type, list) then
       append(list, only)
-    else
-      if type(list) ~= "table" then errors.argument("insert", "a table or a list", list) end
-      append_to_table(writable(list), only)
+    elseif not append_to_spare(list, only) then
+      local last = changing("insert", list)
+      rawset(list, last + 1, only)
     end
     return
   end

@@ -48,7 +48,7 @@ function tasks.import(script, lines) require("importing").run(loader.declared(sc
 
 function tasks.bind(description)
   native.define_row(description.row_words)
-  require("heap").bind(description.heap_width, description.species)
+  require("heap").bind(description.heap_width, description.species, description.world)
   model.bind(description, loader.declared)
   agent.bind()
   require("cell").bind()

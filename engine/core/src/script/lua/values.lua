@@ -18,6 +18,7 @@ local C, ctx, ok = native.C, native.ctx, native.ok
 local agent_type, vec_type, list_type, map_type = native.agent_type, native.vec_type, native.list_type, native.map_type
 local record_type = native.record_type
 local band, istype, type, LAST_WATCHED = bit.band, ffi.istype, type, engine.WATCHED_SLOTS - 1
+local is_finite_vec, referred = errors.is_finite_vec, handles.referred
 
 local tags = engine.tags
 local NUMBER, BOOLEAN, VEC, REF, TEXT, LIST = tags.number, tags.boolean, tags.vec, tags.ref, tags.text, tags.list
@@ -35,7 +36,7 @@ local values = {}
 local function push(value)
   local kind = type(value)
   if kind == "number" and value == value then
-    ok(C.push_value(ctx, NUMBER, value, 0, 0, "", 0))
+    ok(C.push_number(ctx, value))
   elseif kind == "string" then
     ok(C.push_value(ctx, TEXT, 0, 0, 0, value, #value))
   elseif kind == "boolean" then
@@ -44,7 +45,7 @@ local function push(value)
     ok(C.push_value(ctx, REF, 0, 0, 0, "", 0))
   elseif istype(agent_type, value) then
     ok(C.push_value(ctx, REF, value._faunarium_row, handles.id(value), 0, "", 0))
-  elseif errors.is_finite_vec(value) then
+  elseif is_finite_vec(value) then
     ok(C.push_value(ctx, VEC, value.x, value.y, value.z, "", 0))
   else
     return false
@@ -158,7 +159,7 @@ local function receive(tag)
     if ctx.text_length > 256 then guards.burn(ctx.text_length / 256) end
     return (ffi.string(ctx.text, ctx.text_length))
   elseif tag == REF then
-    return (handles.referred(ctx.x, ctx.y))
+    return (referred(ctx.x, ctx.y))
   elseif tag == BOOLEAN then
     return ctx.x ~= 0
   elseif tag == VEC then
@@ -380,8 +381,8 @@ end
 
 ---@param name string
 ---@param value any
-function values.check_vec(name, value)
-  if not errors.is_finite_vec(value) then
+local function check_vec(name, value)
+  if not is_finite_vec(value) then
     if istype(vec_type, value) then
       errors.raise("`" .. name .. "` cannot hold NaN or an endless number: this is " .. value, {
         note = "look for a division by zero, such as a mean over nobody",
@@ -390,6 +391,7 @@ function values.check_vec(name, value)
     errors.assignment(name, "a vec", value)
   end
 end
+values.check_vec = check_vec
 
 ---`words` are the numbers of an agent or of the world, and `row` says whose they are.
 ---@class FieldType
@@ -429,14 +431,14 @@ types.boolean = {
 types.vec = {
   get = function(words, slot) return (vec_type(words[slot], words[slot + 1], words[slot + 2])) end,
   set = function(words, slot, _, name, value)
-    values.check_vec(name, value)
+    check_vec(name, value)
     words[slot], words[slot + 1], words[slot + 2] = value.x, value.y, value.z
   end,
 }
 
 types.ref = {
   constructor = function(options) return { _marker = "ref", options = options } end,
-  get = function(words, slot) return (handles.referred(words[slot], words[slot + 1])) end,
+  get = function(words, slot) return (referred(words[slot], words[slot + 1])) end,
   set = function(words, slot, row, name, value)
     if istype(agent_type, value) then
       words[slot], words[slot + 1] = value._faunarium_row, handles.id(value)
@@ -456,15 +458,12 @@ local heap_value, known_text = heap.value, heap.known_text
 ---@return string
 local function fetch_text(row, slot)
   local text = receive(C.get_heap_value(ctx, row, slot))
-  if row >= 0 then heap.learn_text(heap_value(row, slot), text) end
+  heap.learn_text(heap_value(row, slot), text)
   return text
 end
 
 types.text = {
-  get = function(_, slot, row)
-    local value = heap_value(row, slot)
-    return value and known_text(value) or fetch_text(row, slot)
-  end,
+  get = function(_, slot, row) return known_text(heap_value(row, slot)) or fetch_text(row, slot) end,
   set = function(_, slot, row, name, value)
     if type(value) ~= "string" then errors.assignment(name, "text", value) end
     ok(C.set_text(ctx, row, slot, value, #value))

@@ -14,7 +14,7 @@ local values = require("values")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
 local cast, group_type, vec_type = ffi.cast, native.group_type, native.vec_type
-local board, grid_steps, require_world = model.board, native.grid_steps, model.require_world
+local board, steps, random_below, require_world = model.board, model.steps, native.random_below, model.require_world
 
 local WORLD = require("engine").WORLD
 local PARAMS_ARE_FIXED = "a parameter is set by the scenario; what a script changes is declared under `state`"
@@ -58,7 +58,7 @@ function world.random_direction()
 end
 
 function world.random_step()
-  if board.is_grid then return grid_steps[ok(C.random_step_number(ctx))] end
+  if board.is_grid then return steps[random_below(board.step_count) + 1] end
   ok(C.random_step(ctx))
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end

@@ -1,10 +1,10 @@
-//! Globals: those that a script assigns, and those that it only tests for or keeps in a local.
+//! Globals: those that a script assigns, those that it only tests for or keeps in a local, and those that it calls.
 //!
 //! `lua/globals.lua` is the other half.
 
 use std::collections::HashMap;
 
-use full_moon::ast::{self, BinOp, Expression, Field, Index, Prefix, Suffix, Var};
+use full_moon::ast::{self, BinOp, Call, Expression, Field, Index, Prefix, Suffix, Var};
 use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::{Visit, Visitor};
@@ -16,6 +16,10 @@ use crate::base::Error;
 /// The globals whose members a library may look for.
 const LIBRARIES: [&str; 10] =
     ["_G", "bit", "coroutine", "debug", "io", "math", "os", "package", "string", "table"];
+
+/// The built-in functions that steps call most, and the tables of them. `lua/globals.lua` has the same.
+const FIXED_FUNCTIONS: [&str; 4] = ["ipairs", "pairs", "type", "vec"];
+const FIXED_LIBRARIES: [&str; 3] = ["math", "table", "world"];
 
 /// What a file declares, as far as its text shows.
 #[derive(Default)]
@@ -116,6 +120,29 @@ impl Rewriter<'_> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Has a callback find a built-in function among constants, which a trace looks up once, when compiled.
+    pub(super) fn fix_built_in<'a>(
+        &mut self,
+        prefix: &Prefix,
+        mut suffixes: impl Iterator<Item = &'a Suffix>,
+    ) {
+        let Prefix::Name(token) = prefix else { return };
+        let root = name(token);
+        let is_fixed = match (suffixes.next(), suffixes.next()) {
+            (Some(Suffix::Call(Call::AnonymousCall(_))), _) => FIXED_FUNCTIONS.contains(&root.as_str()),
+            (Some(Suffix::Index(Index::Dot { .. })), Some(Suffix::Call(Call::AnonymousCall(_)))) => {
+                FIXED_LIBRARIES.contains(&root.as_str())
+            }
+            (Some(Suffix::Index(Index::Dot { name: member, .. })), Some(Suffix::Index(_))) => {
+                root == "world" && ["params", "state"].contains(&name(member).as_str())
+            }
+            _ => false,
+        };
+        if is_fixed && self.scopes.depth() > 0 && self.scopes.owner(&root).is_none() {
+            self.edits.replace(token, &format!("{OURS}fixed.{root}"));
         }
     }
 

@@ -33,7 +33,7 @@ use super::failure::syntax_error;
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
-const GUARDS: [&str; 29] = [
+const GUARDS: [&str; 30] = [
     "aliased",
     "assign",
     "boxed",
@@ -44,6 +44,7 @@ const GUARDS: [&str; 29] = [
     "count",
     "define",
     "exponent",
+    "fixed",
     "fuel",
     "hit",
     "is_loading",
@@ -194,7 +195,7 @@ struct Rewriter<'a> {
 /// Code as `lua/loader.lua` runs it, with the guards that it names in reach.
 fn chunk(code: &str) -> String {
     let is_named =
-        |guard: &&&str| ['(', '['].iter().any(|next| code.contains(&format!("{OURS}{guard}{next}")));
+        |guard: &&&str| ['(', '[', '.'].iter().any(|next| code.contains(&format!("{OURS}{guard}{next}")));
     let named = GUARDS.iter().filter(is_named);
     let guards: String = named.map(|guard| format!("local {OURS}{guard} = {OURS}guards.{guard}; ")).collect();
     format!("local require, {OURS}guards, {OURS}lifted = ...; {guards}{code}")
@@ -535,11 +536,13 @@ impl Visitor for Rewriter<'_> {
 
     fn visit_function_call(&mut self, call: &ast::FunctionCall) {
         self.note_require(call.prefix(), call.suffixes().next());
+        self.fix_built_in(call.prefix(), call.suffixes());
         self.note_built_in_call(call.prefix(), call.suffixes().next());
     }
 
     fn visit_var_expression(&mut self, variable: &ast::VarExpression) {
         self.note_require(variable.prefix(), variable.suffixes().next());
+        self.fix_built_in(variable.prefix(), variable.suffixes());
     }
 
     fn visit_identifier(&mut self, token: &Token) {

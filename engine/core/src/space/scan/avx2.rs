@@ -9,8 +9,11 @@ use super::{LANES, PADDING, Positions, Range, Row, Runs, ScanQuery, SearchResult
 
 #[inline(always)]
 pub fn is_there() -> bool {
-    static IS_THERE: LazyLock<bool> =
-        LazyLock::new(|| is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt"));
+    static IS_THERE: LazyLock<bool> = LazyLock::new(|| {
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("popcnt")
+    });
     *IS_THERE
 }
 
@@ -27,6 +30,10 @@ const fn packings(width: usize) -> [[u32; 8]; 16] {
     }
     all
 }
+
+/// A run of so many may lie in a crowd that is wholly within reach.
+const CROWD: usize = 16;
+const ALL_LANES: usize = (1 << LANES) - 1;
 
 static NUMBERS: [[u32; 8]; 16] = packings(2);
 static ROWS: [[u32; 8]; 16] = packings(1);
@@ -59,64 +66,126 @@ fn scan_run<const AXES: usize, const WRAPS: bool>(
     let (sources, rows) = (positions.axes.each_ref().map(Vec::as_ptr), positions.rows.as_ptr());
     let offsets = [results.x.as_mut_ptr(), results.y.as_mut_ptr(), results.z.as_mut_ptr()];
     let (squares, indexes) = (results.squares.as_mut_ptr(), results.indexes.as_mut_ptr());
-    let (mut at, mut kept) = (among.start, results.len);
-    // Negative in the lanes that are short of the end.
-    let mut beyond = _mm256_sub_epi64(_mm256_setr_epi64x(0, 1, 2, 3), _mm256_set1_epi64x(among.len() as i64));
-    while at < among.end {
-        // SAFETY: by the assertion and the room reserved, four can be read from `at` and written from `kept`, which has
-        // grown no more than `at` has. All the arrays of `results` are of one length.
-        unsafe {
-            let (mut apart, mut square) = ([_mm256_setzero_pd(); AXES], _mm256_setzero_pd());
-            for axis in 0..AXES {
-                let mut part =
-                    _mm256_sub_pd(_mm256_loadu_pd(sources[axis].add(at)), _mm256_set1_pd(origin[axis]));
-                if WRAPS {
-                    let (size, half) = (_mm256_andnot_pd(sign, part), _mm256_set1_pd(period[axis] / 2.0));
-                    let around =
-                        _mm256_and_pd(_mm256_cmp_pd::<_CMP_GT_OQ>(size, half), _mm256_set1_pd(period[axis]));
-                    part = _mm256_sub_pd(part, _mm256_or_pd(around, _mm256_and_pd(sign, part)));
-                }
-                let squared = _mm256_mul_pd(part, part);
-                (apart[axis], square) =
-                    (part, if axis == 0 { squared } else { _mm256_add_pd(square, squared) });
+    let measure = |at: usize| {
+        let (mut apart, mut square) = ([_mm256_setzero_pd(); AXES], _mm256_setzero_pd());
+        for axis in 0..AXES {
+            // SAFETY: by the assertion, four can be read from any place in the run.
+            let place = unsafe { _mm256_loadu_pd(sources[axis].add(at)) };
+            let mut part = _mm256_sub_pd(place, _mm256_set1_pd(origin[axis]));
+            if WRAPS {
+                let (size, half) = (_mm256_andnot_pd(sign, part), _mm256_set1_pd(period[axis] / 2.0));
+                let around =
+                    _mm256_and_pd(_mm256_cmp_pd::<_CMP_GT_OQ>(size, half), _mm256_set1_pd(period[axis]));
+                part = _mm256_sub_pd(part, _mm256_or_pd(around, _mm256_and_pd(sign, part)));
             }
-            let four = _mm_loadu_si128(rows.add(at).cast());
-            let own = _mm256_cvtepi32_epi64(_mm_cmpeq_epi32(four, asker));
-            let others = _mm256_castsi256_pd(_mm256_andnot_si256(own, beyond));
-            let set = _mm256_movemask_pd(_mm256_and_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(square, limit), others))
-                as usize
-                & 15;
-            beyond = _mm256_add_epi64(beyond, _mm256_set1_epi64x(LANES as i64));
-            let packed = |numbers| {
-                _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(numbers), cast(NUMBERS[set])))
-            };
-            for axis in 0..AXES {
-                _mm256_storeu_pd(offsets[axis].add(kept), packed(apart[axis]));
-            }
-            _mm256_storeu_pd(squares.add(kept), packed(square));
-            let order = _mm256_castsi256_si128(cast(ROWS[set]));
-            _mm_storeu_ps(indexes.add(kept).cast(), _mm_permutevar_ps(_mm_castsi128_ps(four), order));
-            (at, kept) = (at + LANES, kept + set.count_ones() as usize);
+            let squared = _mm256_mul_pd(part, part);
+            (apart[axis], square) = (part, if axis == 0 { squared } else { _mm256_add_pd(square, squared) });
         }
+        // SAFETY: as above.
+        let rows = unsafe { _mm_loadu_si128(rows.add(at).cast()) };
+        let own = _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(rows, asker)));
+        let near = _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(square, limit));
+        (Four { apart, square, rows }, (near & !own) as usize & ALL_LANES)
+    };
+    // SAFETY: by the room reserved, four can be written from `kept`, which has grown no more than `at` has.
+    // All the arrays of `results` are of one length.
+    let store = |four: Four<AXES>, kept: usize| unsafe {
+        (0..AXES).for_each(|axis| _mm256_storeu_pd(offsets[axis].add(kept), four.apart[axis]));
+        _mm256_storeu_pd(squares.add(kept), four.square);
+        _mm_storeu_si128(indexes.add(kept).cast(), four.rows);
+    };
+
+    let (mut at, mut kept) = (among.start, results.len);
+    // While all are wanted, none need be moved to the front. The asker makes one exception.
+    let mut exceptions = if among.len() >= CROWD { 0 } else { 2 };
+    while exceptions < 2 && at + LANES <= among.end {
+        let (four, set) = measure(at);
+        if set == ALL_LANES {
+            store(four, kept);
+            kept += LANES;
+        } else {
+            store(four.packed(set), kept);
+            (kept, exceptions) = (kept + set.count_ones() as usize, exceptions + 1);
+        }
+        at += LANES;
+    }
+    while at < among.end {
+        let (four, set) = measure(at);
+        let set = set & ALL_LANES >> (at + LANES).saturating_sub(among.end);
+        store(four.packed(set), kept);
+        (at, kept) = (at + LANES, kept + set.count_ones() as usize);
     }
     results.len = kept;
 }
 
-#[target_feature(enable = "avx2")]
-pub fn array_sums(
-    xs: &[[f64; LANES]],
-    ys: &[[f64; LANES]],
-    zs: &[[f64; LANES]],
-    wanted: &[u64; LANES],
-) -> Vec3 {
-    let mut chunks = xs.iter().zip(ys).zip(zs).map(|((&x, &y), &z)| cast::<_, [__m256d; 3]>([x, y, z]));
-    let Some([x, y, z]) = chunks.next_back() else { return Vec3::ZERO };
-    let wanted = cast(*wanted);
-    let mut sums = [_mm256_and_pd(x, wanted), _mm256_and_pd(y, wanted), _mm256_and_pd(z, wanted)];
-    for [x, y, z] in chunks {
-        sums = [_mm256_add_pd(sums[0], x), _mm256_add_pd(sums[1], y), _mm256_add_pd(sums[2], z)];
+/// Four agents, with the ways to them.
+#[derive(Clone, Copy)]
+struct Four<const AXES: usize> {
+    apart: [__m256d; AXES],
+    square: __m256d,
+    rows: __m128i,
+}
+
+impl<const AXES: usize> Four<AXES> {
+    /// With a set of lanes moved to the front.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn packed(mut self, set: usize) -> Self {
+        let order = cast(NUMBERS[set]);
+        let pack = |numbers| _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(numbers), order));
+        for axis in 0..AXES {
+            self.apart[axis] = pack(self.apart[axis]);
+        }
+        let rows = _mm_permutevar_ps(_mm_castsi128_ps(self.rows), _mm256_castsi256_si128(cast(ROWS[set])));
+        Self { apart: self.apart, square: pack(self.square), rows: _mm_castps_si128(rows) }
     }
-    Vec3::new(across(cast(sums[0])), across(cast(sums[1])), across(cast(sums[2])))
+}
+
+/// With two axes, `z` is left as it is.
+#[target_feature(enable = "avx2,bmi1")]
+pub fn take_within<const AXES: usize>(found: &SearchResults, limit: f64, kept: &mut SearchResults) {
+    kept.reserve(found.len);
+    let sources = [&found.x, &found.y, &found.z].map(|array| array[..found.len].as_ptr());
+    let targets = [kept.x.as_mut_ptr(), kept.y.as_mut_ptr(), kept.z.as_mut_ptr()];
+    let (kept_squares, indexes, mut len) = (kept.squares.as_mut_ptr(), kept.indexes.as_mut_ptr(), kept.len);
+    let passing = |four| _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(cast(four), _mm256_set1_pd(limit)));
+    let mark = |bits: u64, (place, &four): (usize, &[f64; LANES])| bits | (passing(four) as u64) << place;
+    for first in (0..found.len).step_by(64) {
+        let count = (found.len - first).min(64);
+        let squares = &found.squares[first..first + count.next_multiple_of(LANES)];
+        let mut bits = match squares.first_chunk::<64>() {
+            // The same, unrolled.
+            Some(all) => (0..).step_by(LANES).zip(all.as_chunks().0).fold(0, mark),
+            None => (0..).step_by(LANES).zip(squares.as_chunks().0).fold(0, mark),
+        };
+        bits &= u64::MAX >> (64 - count);
+        while bits != 0 {
+            let at = first + bits.trailing_zeros() as usize;
+            // SAFETY: `at` is short of the length of `found`, and there is room for all of that.
+            unsafe {
+                (0..AXES).for_each(|axis| *targets[axis].add(len) = *sources[axis].add(at));
+                *kept_squares.add(len) = *found.squares.get_unchecked(at);
+                *indexes.add(len) = *found.indexes.get_unchecked(at);
+            }
+            (bits, len) = (bits & (bits - 1), len + 1);
+        }
+    }
+    kept.len = len;
+}
+
+#[target_feature(enable = "avx2")]
+pub fn array_sums<const N: usize>(arrays: [&[[f64; LANES]]; N], wanted: &[u64; LANES]) -> [f64; N] {
+    let Some(last) = arrays[0].len().checked_sub(1) else { return [0.0; N] };
+    let mut sums = [_mm256_setzero_pd(); N];
+    for (sum, array) in sums.iter_mut().zip(arrays) {
+        *sum = _mm256_and_pd(cast(array[last]), cast(*wanted));
+    }
+    for chunk in 0..last {
+        for (sum, array) in sums.iter_mut().zip(arrays) {
+            *sum = _mm256_add_pd(*sum, cast(array[chunk]));
+        }
+    }
+    std::array::from_fn(|axis| across(cast(sums[axis])))
 }
 
 /// It reads a fourth number with each vec, and gives up if the words end before that.
@@ -136,10 +205,4 @@ pub fn vector_sum(words: &[f64], width: usize, rows: &[Row]) -> Option<Vec3> {
     let wanted = _mm256_castsi256_pd(_mm256_set1_epi64x(-(rest.len() as i64)));
     let extra = _mm256_and_pd(load(*rows.last()?)?, wanted);
     Some(Vec3::from_slice(&cast::<_, [f64; LANES]>(_mm256_add_pd(_mm256_add_pd(sums[0], extra), sums[1]))))
-}
-
-#[target_feature(enable = "avx2")]
-pub fn at_most(numbers: &[[f64; LANES]], limit: f64) -> u64 {
-    let passing = |four| _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(cast(four), _mm256_set1_pd(limit)));
-    numbers.iter().rev().fold(0, |bits, &four| bits << LANES | passing(four) as u64)
 }

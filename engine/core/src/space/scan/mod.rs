@@ -84,57 +84,57 @@ fn scan_singly(query: &ScanQuery, positions: &Positions, among: Range<usize>, re
 
 /// Adds those of `found` whose squared distance is no more than `limit`.
 #[inline(always)]
-pub fn take_within(found: &SearchResults, limit: f64, kept: &mut SearchResults) {
+pub fn take_within(found: &SearchResults, limit: f64, dimensions: usize, kept: &mut SearchResults) {
     #[cfg(target_arch = "x86_64")]
     if avx512::is_there() {
         // SAFETY: the processor has the instructions.
         return unsafe { avx512::take_within(found, limit, kept) };
     }
-    take_within_by_bits(found, limit, kept);
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_there() {
+        // SAFETY: the processor has the instructions.
+        return unsafe {
+            match dimensions {
+                2 => avx2::take_within::<2>(found, limit, kept),
+                _ => avx2::take_within::<3>(found, limit, kept),
+            }
+        };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = dimensions;
+    take_within_singly(found, limit, kept);
 }
 
-#[inline]
-fn take_within_by_bits(found: &SearchResults, limit: f64, kept: &mut SearchResults) {
+#[inline(never)]
+fn take_within_singly(found: &SearchResults, limit: f64, kept: &mut SearchResults) {
     for first in (0..found.len).step_by(64) {
-        let count = (found.len - first).min(64);
-        let squares = found.squares[first..first + count.next_multiple_of(LANES)].as_chunks().0;
-        kept.take(found, first, at_most(squares, limit) & u64::MAX >> (64 - count));
+        let squares = &found.squares[first..found.len.min(first + 64)];
+        kept.take(
+            found,
+            first,
+            squares.iter().rev().fold(0, |bits, &square| bits << 1 | u64::from(square <= limit)),
+        );
     }
 }
 
-/// A bit for each of up to 64 numbers, set if it is no more than `limit`.
+/// The sum of each of some arrays, lane by lane. `wanted` masks the last chunks, which are taken first.
 #[inline(always)]
-fn at_most(numbers: &[[f64; LANES]], limit: f64) -> u64 {
+pub fn array_sums<const N: usize>(arrays: [&[[f64; LANES]]; N], wanted: &[u64; LANES]) -> [f64; N] {
     #[cfg(target_arch = "x86_64")]
     if avx2::is_there() {
         // SAFETY: the processor has the instructions.
-        return unsafe { avx2::at_most(numbers, limit) };
-    }
-    at_most_singly(numbers, limit)
-}
-
-fn at_most_singly(numbers: &[[f64; LANES]], limit: f64) -> u64 {
-    numbers.as_flattened().iter().rev().fold(0, |bits, &number| bits << 1 | u64::from(number <= limit))
-}
-
-/// The sum of each of three arrays, lane by lane. `wanted` masks the last chunks, which are taken first.
-#[inline(always)]
-pub fn array_sums(arrays: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> Vec3 {
-    #[cfg(target_arch = "x86_64")]
-    if avx2::is_there() {
-        // SAFETY: the processor has the instructions.
-        return unsafe { avx2::array_sums(arrays[0], arrays[1], arrays[2], wanted) };
+        return unsafe { avx2::array_sums(arrays, wanted) };
     }
     array_sums_singly(arrays, wanted)
 }
 
 #[inline(never)]
-fn array_sums_singly(arrays: [&[[f64; LANES]]; 3], wanted: &[u64; LANES]) -> Vec3 {
-    Vec3::from_array(arrays.map(|array| {
+fn array_sums_singly<const N: usize>(arrays: [&[[f64; LANES]]; N], wanted: &[u64; LANES]) -> [f64; N] {
+    arrays.map(|array| {
         let Some((last, rest)) = array.split_last() else { return 0.0 };
         let masked = |lane: usize| f64::from_bits(last[lane].to_bits() & wanted[lane]);
         across(std::array::from_fn(|lane| rest.iter().fold(masked(lane), |sum, chunk| sum + chunk[lane])))
-    }))
+    })
 }
 
 #[inline(always)]
@@ -180,7 +180,7 @@ mod tests {
     fn several_at_a_time_gives_the_bits_of_one_at_a_time() {
         let mut stream = Stream::from_seed(1);
         for round in 0..2000 {
-            let (count, is_flat) = (stream.below(60), round % 2 == 0);
+            let (count, is_flat) = (stream.below(150), round % 2 == 0);
             // Whole numbers make ties: at the limit, at the origin, and at half the period.
             let mut part =
                 || if round % 3 == 0 { stream.below(10) as f64 } else { stream.between(0.0, 10.0) };
@@ -188,7 +188,8 @@ mod tests {
             let axes = [(); 3].map(|()| (0..count + PADDING).map(|_| part()).collect());
             let positions = Positions { axes, rows: (0..(count + PADDING) as Row).collect() };
             let period = (round % 4 < 2).then_some(Vec3::splat(10.0));
-            let query = ScanQuery { origin, period, limit: 25.0, asker: 7, is_flat };
+            let query =
+                ScanQuery { origin, period, limit: [25.0, 90.0, 400.0][round / 4 % 3], asker: 7, is_flat };
             let (among, mut fast, mut plain) =
                 (stream.below(count + 1)..count, SearchResults::default(), SearchResults::default());
             scan(&query, &(&positions, among.clone()), &mut fast);
@@ -204,18 +205,22 @@ mod tests {
                 assert_eq!(text(&by_fours), text(&plain));
             }
             plain.retain(|result| result.distance_squared <= 9.0);
-            for take in [take_within, take_within_by_bits] {
-                let mut near = SearchResults::default();
-                take(&fast, 9.0, &mut near);
-                assert_eq!(text(&near), text(&plain));
+            let mut near = [(); 2].map(|()| SearchResults::default());
+            take_within(&fast, 9.0, if is_flat { 2 } else { 3 }, &mut near[0]);
+            take_within_singly(&fast, 9.0, &mut near[1]);
+            near.iter().for_each(|near| assert_eq!(text(near), text(&plain)));
+            #[cfg(target_arch = "x86_64")]
+            if avx2::is_there() {
+                let mut by_fours = SearchResults::default();
+                // SAFETY: the processor has the instructions.
+                unsafe { avx2::take_within::<3>(&fast, 9.0, &mut by_fours) };
+                assert_eq!(text(&by_fours), text(&plain));
             }
             let rows: Vec<Row> = (0..stream.below(9)).map(|_| stream.below(count / 3 + 1) as Row).collect();
             assert_eq!(
                 vector_sum(&positions.axes[0], 3, &rows),
                 vector_sum_singly(&positions.axes[0], 3, &rows)
             );
-            let numbers = positions.axes[0].as_chunks().0;
-            assert_eq!(at_most(numbers, 5.0), at_most_singly(numbers, 5.0));
             let (all, wanted) = (positions.axes.each_ref().map(|axis| axis.as_chunks().0), [!0, !0, 0, 0]);
             assert_eq!(array_sums(all, &wanted), array_sums_singly(all, &wanted));
         }

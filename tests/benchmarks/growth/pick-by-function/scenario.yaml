@@ -1,0 +1,4 @@
+ticks: 20
+world: { space: none }
+species:
+  a: { count: 100 }
