@@ -5,6 +5,7 @@ mod error;
 pub mod file_kind;
 pub mod file_names;
 mod files;
+mod items;
 mod json;
 pub mod limits;
 pub mod memory;
@@ -22,12 +23,13 @@ pub use contents::Contents;
 pub use error::{Error, ErrorKind, Result};
 pub use files::{AtomicFile, destination, open_alone, write_file};
 pub use glam::DVec3 as Vec3;
+pub use items::Items;
 pub use limits::Limits;
 pub use random::{Purpose, Stream};
 pub use source::{Site, Source};
 pub use thread_pool::{CELLS_FOR_A_THREAD, ThreadPool, no_threads};
 
-pub use value::{AgentRef, HeapCounter, Items, Value};
+pub use value::{AgentRef, HeapCounter, Value};
 
 /// Where an agent is stored. Rows are reused, so only an id names an agent for good.
 pub type Row = u32;

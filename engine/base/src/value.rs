@@ -4,10 +4,7 @@ use std::cmp::Ordering;
 
 use smol_str::SmolStr;
 
-use crate::{Row, Vec3};
-
-/// The items of a list or a map, shared until they change. Unlike an `Arc<Vec>`, they are one load away.
-pub type Items<T> = ecow::EcoVec<T>;
+use crate::{Items, Row, Vec3};
 
 /// An agent, dead or alive. The row is only a shortcut: it counts while it still holds this id.
 #[derive(Clone, Copy, Debug)]

@@ -278,3 +278,36 @@ fn a_simultaneous_step_empties_its_own_long_list_from_the_front_with_no_pass_for
     // The numbers up to 100,000.
     assert_eq!(sketch.open().run(2).numbers("total"), [5_000_050_000.0; 3]);
 }
+
+#[test]
+fn next_goes_through_a_list_or_a_map_in_order_with_no_pass_for_each_step() {
+    // A copy at each step would be 5 billion entries, far more than a callback's fuel.
+    let code = "local dot, total, seen = put(0, 0), 0, {}
+        print(next(dot.notes), next(dot.items))
+        dot.notes, dot.items = { [2] = 'two', b = false, [dot] = { n = 1 }, a = 1 }, { 'x', false }
+        for key, value in next, dot.notes do table.insert(seen, key == dot and value.n or key .. tostring(value)) end
+        for key, value in next, dot.items do table.insert(seen, key .. tostring(value)) end
+        print(table.concat(seen, ' '), (next(dot.notes, 2.5)))
+        dot.notes = {}
+        for i = 1, 100000 do dot.notes[i] = i end
+        while next(dot.notes) do
+          local key, value = next(dot.notes)
+          total, dot.notes[key] = total + value, nil
+        end
+        print(total)";
+    assert_eq!(ask("space: none", code), "nil nil; 2two a1 bfalse 1 1x 2false a; 5000050000");
+}
+
+#[test]
+fn a_long_queue_burns_no_pass_in_each_tick() {
+    // One pass would be more than this fuel.
+    let rules = "state = { queue = list(), served = 0 }, after_tick = function()
+          table.insert(world.state.queue, 0)
+          world.state.served = world.state.served + table.remove(world.state.queue, 1)
+          print(world.state.served)
+        end";
+    let items: Vec<String> = (1..=100_000).map(|n| n.to_string()).collect();
+    let sketch = Sketch::new("world: { space: none }\nrules: rules.lua")
+        .rules(&rules.replace("list()", &format!("list({{ {} }})", items.join(","))));
+    assert_eq!(sketch.open_with(Options::new().limit("fuel=2000")).run(3).printed(), "1; 3; 6");
+}

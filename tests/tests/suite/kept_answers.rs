@@ -441,3 +441,78 @@ fn asking_whether_any_pass_a_function_leaves_later_draws_as_they_were() {
     };
     assert_eq!(after("world.agents():where(function(dot) return dot.id > 50 end):any()"), after(""));
 }
+
+#[test]
+fn a_sum_does_not_depend_on_whether_a_list_was_shared_with_a_checkpoint() {
+    // A sum that is added up again and again is later kept in a tree, which rounds otherwise.
+    let species = "state = { size = 0, seen = 0, items = list({ 0 }), marks = map({ a = 0 }), word = 'a' },
+        init = function(me) me.size, me.items[1], me.marks.a = math.random() / 3, 1, 1 end,
+        step = function(me)
+          me.items[1], me.marks.a, me.word = me.id, me.id, 'a'
+          me.seen = world.agents():sum('size')
+          local plain = 0
+          for other in world.agents():each() do plain = plain + other.size end
+          assert(me.seen == plain)
+        end";
+    Sketch::new("species: { a: { count: 300 } }").species("a", species).open().run(2);
+}
+
+#[test]
+fn counts_of_the_unlike_and_of_vacant_cells_and_the_centre_follow_every_change() {
+    let step = "local unlike, vacant, centre, speed = 0, 0, vec(0, 0), vec(0, 0)
+        for other in world.agents():each() do
+          unlike = unlike + (other ~= me and other.species ~= 'c' and other.n ~= me.id % 40 and 1 or 0)
+          centre, speed = centre + other.pos, speed + other.vel
+        end
+        for cell in world.cells():each() do vacant = vacant + (cell:occupant() and 0 or 1) end
+        assert(me:nearby({ 'a', 'b' }):where('n', '~=', me.id % 40):count() == unlike)
+        assert(me:nearby():where('n', '~=', me.id % 40):count() == unlike)
+        assert(world.cells():vacant():count() == vacant)
+        assert(world.agents():sum('pos') == centre and world.agents():sum('vel') == speed)
+        me.n, me.vel = math.random(40), world.random_step()
+        me:move(me.vel)
+        if me:chance(0.1) then me:die() end";
+    for (update, more) in [("sequential", "if me:chance(0.1) then me:reproduce() end"), ("simultaneous", "")]
+    {
+        let species =
+            format!("update = '{update}', state = {{ n = 0 }}, step = function(me) {step} {more} end");
+        Sketch::new("world: { size: [12, 12] }\nspecies: { a: { count: 100 }, b: { count: 50, script: a }, c: { count: 9 } }")
+            .species("a", &species)
+            .species("c", "state = { n = 'text' }")
+            .open()
+            .run(3);
+    }
+}
+
+#[test]
+fn questions_that_few_members_settle_burn_no_pass_each() {
+    // A pass for each question would be 400 million members, far more than a callback's fuel.
+    let setup = "setup = function()
+          local all, total = world.agents(), 0
+          for dot in all:each() do dot.n = dot.id end
+          for dot in all:each() do
+            dot:move(vec(1, 0))
+            assert(all:any(function(other) return other.n > 40 end) and not all:all(function(other) return other.n < 3 end))
+            assert(world.cells():vacant():any() and all:mean('pos').y > 0)
+            total = total + all:where('n', '~=', dot.n):count()
+          end
+          print(total)
+        end";
+    let sketch =
+        Sketch::new("world: { size: [200, 200] }\nrules: rules.lua\nspecies: { a: { count: 20000 } }");
+    assert_eq!(sketch.species("a", "state = { n = 0 }").rules(setup).open().printed(), "399980000");
+}
+
+#[test]
+fn any_and_all_ask_each_member_once_and_in_order() {
+    let code = "for n = 1, 1000 do put(0, 0).n = n end
+        for _, wanted in ipairs { 1, 32, 33, 512, 513, 1000, 1001 } do
+          local asked = 0
+          local found = world.agents():any(function(dot) asked = asked + 1 assert(dot.n == asked) return dot.n == wanted end)
+          print(found, asked)
+        end";
+    assert_eq!(
+        ask("space: none", code),
+        "true 1; true 32; true 33; true 512; true 513; true 1000; false 1000"
+    );
+}

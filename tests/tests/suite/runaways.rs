@@ -18,7 +18,11 @@ fn a_costly_turn_burns_much_fuel() {
         ),
         ("me.word = ('x'):rep(1e5)", "local _ = me.word"),
         ("me.items = { ('x'):rep(1e5) }", "local _ = me.items[1]"),
-        ("for i = 1, 2000 do me.notes['k' .. i] = i end", "next(me.notes)"),
+        ("for i = 1, 2000 do me.notes['k' .. i] = i end", "pairs(me.notes)"),
+        (
+            "for i = 1, 2000 do me.notes['k' .. i] = i end",
+            "me.notes.k5x = not me.notes.k5x or nil next(me.notes)",
+        ),
         ("local a, b = ('x'):rep(1e5) .. 'a', ('x'):rep(1e5) .. 'b'", "local _ = a < b"),
         ("local pattern = ('x'):rep(1e5)", "string.find('', pattern)"),
         ("local kinds = {} for i = 1, 5000 do kinds[i] = 'a' end", "me:nearby(kinds)"),

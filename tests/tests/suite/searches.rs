@@ -240,3 +240,19 @@ species: { a: { count: 300 }, b: { count: 200, region: { from: [2, 2], to: [14, 
     .open()
     .run(2);
 }
+
+#[test]
+fn a_step_on_a_crowded_grid_is_blocked_just_where_the_cell_is_taken() {
+    let step = "for _ = 1, 20 do
+          local step = ({ vec(0, 0), vec(1, 0), vec(-1, 1), vec(0, -9), vec(10, 0), vec(0.6, 0), vec(2 ^ 32 + 1, 0) })[math.random(7)]
+          local cell = me:cell(step)
+          local is_free = cell ~= nil and (cell:occupant() or me) == me
+          assert(me:move(step) == is_free and (not is_free or me:cell() == cell))
+        end";
+    for edges in ["wrap", "wall"] {
+        let scenario = format!(
+            "world: {{ size: [10, 9], capacity: 1, edges: {edges} }}\nspecies: {{ a: {{ count: 60 }} }}"
+        );
+        Sketch::new(&scenario).species("a", &format!("step = function(me) {step} end")).open().run(3);
+    }
+}

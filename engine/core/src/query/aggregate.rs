@@ -41,6 +41,7 @@ impl Groups {
             return world.geometry().lattice.cell_count();
         }
         let kept = match self.members(id) {
+            Members::Cells if self.is_all_vacant_cells(id) => world.index().vacant_count(&world.agents),
             Members::Cells => self.tallied_cell_count(world, id),
             Members::Agents(_) if self.has_most_tallies() => self
                 .looked_up_count(world, id)
@@ -289,6 +290,9 @@ impl Groups {
         if reader.is_vec(self.groups[id].view.is_some())
             || self.attribute_type(world, id, attribute)? == FieldType::Vec
         {
+            if self.is_of_many(world, id) {
+                return self.tallied_vector_total(world, id, attribute);
+            }
             let (sum, count) = reader.vector_sum(self.select(world, id));
             return Ok(Total::Vec(sum, count));
         }

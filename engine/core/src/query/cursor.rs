@@ -32,6 +32,12 @@ const MOST_LISTED: usize = 1 << 30;
 /// With more, a loop's first members are worth fetching together.
 const MOST_ROWS_IN_CACHE: usize = 4000;
 
+/// An empty one does not keep the list from being cut short of its place.
+#[inline(always)]
+pub(super) fn stretch(start: usize, end: usize) -> (u32, u32) {
+    if start == end { (0, 0) } else { (start as u32, end as u32) }
+}
+
 impl Groups {
     /// Starts a loop over the members that the group has now, and gives its number.
     #[inline]
@@ -45,6 +51,20 @@ impl Groups {
             self.listed[start..].iter().take(16).for_each(|&row| self.prefetch(world, row));
         }
         Ok(self.cursor_from(world, id, start))
+    }
+
+    /// The same for only the first so many, where it would take a pass to find the rest. Says whether it left any out.
+    pub fn open_first(&mut self, world: &World, id: GroupId, most: usize) -> Result<(usize, bool)> {
+        let group = &self.groups[id];
+        let (Members::Agents(kind), NOBODY, true) = (group.members, group.filter, self.is_of_many(world, id))
+        else {
+            return Ok((self.open(world, id)?, false));
+        };
+        let (start, asker) = (self.room_for_list()?, self.asker(id));
+        let living = self.kinds[kind].species().iter().flat_map(|&species| world.agents.living(species));
+        self.listed.extend(living.filter(|&row| row != asker).take(most));
+        self.work += self.listed.len() - start;
+        Ok((self.cursor_from(world, id, start), self.listed.len() - start == most))
     }
 
     /// Starts a loop over those beyond `inner` and within the next radius of an outward search,
@@ -135,7 +155,7 @@ impl Groups {
     /// A group like another, of members picked from it.
     pub fn picked(&mut self, id: GroupId, members: &[u32]) -> Result<GroupId> {
         let start = self.room_for_list()?;
-        members.iter().for_each(|&member| self.listed.push(member));
+        self.listed.extend_from_slice(members);
         self.group_from(id, start)
     }
 
@@ -147,16 +167,33 @@ impl Groups {
         Ok(start)
     }
 
-    #[inline]
+    #[inline(always)]
     fn list(&mut self, world: &World, id: GroupId) -> Result<usize> {
+        const FEW: usize = 8;
         let start = self.room_for_list()?;
+        if let Group { listed: Some((first, end)), members: Members::Cells, filter: NOBODY, .. } =
+            self.groups[id]
+            && let (first, count @ ..=FEW) = (first as usize, (end - first) as usize)
+        {
+            // A copy of one length needs no call and no loop.
+            let copy: [u32; FEW] = std::array::from_fn(|at| *self.listed.get(first + at).unwrap_or(&0));
+            self.listed.extend_from_slice(&copy);
+            self.listed.truncate(start + count);
+            self.work += count;
+            return Ok(start);
+        }
+        self.list_any(world, id);
+        Ok(start)
+    }
+
+    fn list_any(&mut self, world: &World, id: GroupId) {
+        let start = self.listed.len();
         if self.is_all_cells(id) && self.groups[id].filter == NOBODY {
             self.work += world.geometry().lattice.cell_count();
             self.listed.extend(0..world.geometry().lattice.cell_count() as u32);
         } else if let Group { listed: Some((first, end)), members, filter: NOBODY, .. } = self.groups[id] {
             self.work += (end - first) as usize;
-            // Singly, as in `list_few`.
-            (first..end).for_each(|at| self.listed.push(self.listed[at as usize]));
+            self.listed.extend_from_within(first as usize..end as usize);
             if members.may_have_left(world, self.has_species_changed) {
                 let copied = self.listed.split_off(start);
                 self.listed
@@ -174,7 +211,6 @@ impl Groups {
             let results = if self.groups[id].filter == NOBODY { &self.found } else { &self.kept };
             self.listed.extend_from_slice(results.indexes());
         }
-        Ok(start)
     }
 
     #[inline]
@@ -206,8 +242,7 @@ impl Groups {
 
     #[inline]
     fn listed_group(&mut self, like: GroupId, start: usize, end: usize) -> Result<GroupId> {
-        // An empty stretch does not keep the list from being cut short of its place.
-        let listed = Some(if start == end { (0, 0) } else { (start as u32, end as u32) });
+        let listed = Some(stretch(start, end));
         let (base, source) = (self.groups.len() as u32, like as u32);
         self.add(Group { listed, filter: NOBODY, base, source, is_filtered: false, ..self.groups[like] })
     }

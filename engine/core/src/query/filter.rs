@@ -17,26 +17,17 @@ impl Comparison {
     pub const GREATER: Self = Self(0b100);
     pub const EQUAL: Self = Self(0b010);
     pub const UNEQUAL: Self = Self(0b101);
+    pub const AT_MOST: Self = Self(0b011);
+    pub const AT_LEAST: Self = Self(0b110);
     pub const NAMED: [(&str, Self); 7] = [
         ("==", Self::EQUAL),
         ("~=", Self::UNEQUAL),
         ("!=", Self::UNEQUAL),
-        ("<=", Self(0b011)),
-        (">=", Self(0b110)),
+        ("<=", Self::AT_MOST),
+        (">=", Self::AT_LEAST),
         ("<", Self::LESS),
         (">", Self::GREATER),
     ];
-
-    /// The least and the greatest finite number that compare so with another, unless there is a gap between.
-    #[inline(always)]
-    pub(super) fn bounds(self, number: f64) -> Option<[f64; 2]> {
-        let includes = |case: Self| self.0 & case.0 != 0;
-        let [above, below] =
-            if includes(Self::EQUAL) { [number; 2] } else { [number.next_up(), number.next_down()] };
-        let low = if includes(Self::LESS) { f64::MIN } else { above };
-        let high = if includes(Self::GREATER) { f64::MAX } else { below };
-        (self != Self::UNEQUAL).then_some([low, high])
-    }
 
     /// Nothing holds of NaN.
     #[inline]
@@ -175,6 +166,10 @@ impl Groups {
     fn filters_of(&self, group: GroupId) -> impl Iterator<Item = &Filter> {
         let last = self.filters.get(self.groups[group].filter as usize);
         std::iter::successors(last, |filter| self.filters.get(filter.previous as usize))
+    }
+
+    pub(super) fn is_all_vacant_cells(&self, group: GroupId) -> bool {
+        self.is_all_cells(group) && self.filters_of(group).all(|filter| matches!(filter.test, Test::Empty))
     }
 
     pub(super) fn asks_for_vacancy(&self, group: GroupId) -> bool {

@@ -2,7 +2,8 @@
 
 use glam::IVec2;
 
-use super::{GroupId, Groups, Members, Viewpoint};
+use super::cursor::stretch;
+use super::{Comparison, GroupId, Groups, Members, Viewpoint};
 use crate::base::vectors::with_widest;
 use crate::base::{Error, Result, Vec3};
 use crate::space::{NOBODY, SpaceKind, board_coordinates};
@@ -18,12 +19,12 @@ impl Groups {
         if !geometry.is_board() {
             return Err(Error::new("`first_steps` needs a grid or hex world").note("use group:mean_offset()"));
         }
-        let mut cells = [0; 9];
+        let mut cells = [0; 8];
         if let Some(count) = with_widest(
             #[inline(always)]
             || self.first_steps_over_a_layer(world, id, &mut cells),
         ) {
-            return self.cells_beside(origin, &cells[..count]);
+            return self.cells_beside(origin, cells, count);
         }
         let (mut count, mut tried) = (0, 0_u16);
         for result in self.select(world, id).iter().filter(|result| result.distance_squared > 0.0) {
@@ -39,12 +40,17 @@ impl Groups {
                 (cells[count], count) = (cell, count + 1);
             }
         }
-        self.cells_beside(origin, &cells[..count])
+        self.cells_beside(origin, cells, count)
     }
 
-    fn cells_beside(&mut self, origin: Vec3, cells: &[u32]) -> Result<GroupId> {
+    #[inline(always)]
+    fn cells_beside(&mut self, origin: Vec3, cells: [u32; 8], count: usize) -> Result<GroupId> {
+        let start = self.room_for_list()?;
+        self.listed.extend_from_slice(&cells);
+        self.listed.truncate(start + count);
         let beside = self.create(Members::Cells, Some(Viewpoint { origin, radius: 1.0, asker: NOBODY }))?;
-        self.picked(beside, cells)
+        self.groups[beside].listed = Some(stretch(start, start + count));
+        Ok(beside)
     }
 
     /// The same for a block of square cells with one test of a layer, which needs only a bit for each cell.
@@ -53,7 +59,7 @@ impl Groups {
         &mut self,
         world: &World,
         id: GroupId,
-        cells: &mut [u32; 9],
+        cells: &mut [u32; 8],
     ) -> Option<usize> {
         let (lattice, group) = (&world.geometry().lattice, &self.groups[id]);
         let (view, (layer, comparison, number)) = (group.view?, self.only_test_of_a_layer(world, id)?);
@@ -61,14 +67,22 @@ impl Groups {
         let (rows, columns) = lattice
             .block(center, reach)
             .filter(|_| group.listed.is_none() && reach < LANES as i32 && lattice.contains(center))?;
-        let bounds = comparison.bounds(number).filter(|[low, high]| low <= high)?;
         self.work += rows.len() * columns.len();
 
         // For each side, a bit for each row in which some cell on that side passes.
         let mut by_column = [0; 2 * LANES];
         for first in (0..columns.len()).step_by(LANES) {
             let start_of = |row| lattice.cell(IVec2::new(columns.start, row)) as usize + first;
-            let bits = passing_rows(&world.layers[layer], rows.clone().map(start_of), bounds);
+            let (values, starts) = (&world.layers[layer][..], rows.clone().map(start_of));
+            // One comparison each, since the compiler makes poor vector code of two.
+            let bits = match comparison {
+                Comparison::GREATER => passing_rows(values, starts, |value| value > number),
+                Comparison::LESS => passing_rows(values, starts, |value| value < number),
+                Comparison::AT_LEAST => passing_rows(values, starts, |value| value >= number),
+                Comparison::AT_MOST => passing_rows(values, starts, |value| value <= number),
+                Comparison::EQUAL => passing_rows(values, starts, |value| value == number),
+                _ => return None,
+            };
             by_column[first..first + LANES].copy_from_slice(&bits);
         }
         let middle = (center.x - columns.start) as usize;
@@ -78,28 +92,36 @@ impl Groups {
             rows_by_side[2] |= by_column[..columns.len()].get(middle + apart).unwrap_or(&0);
         }
         let level = center.y - rows.start;
-        rows_by_side[1] &= !(1 << level);
 
         // Steps come in the order of their first members, row by row. No branch here depends on the cells.
         let mut count = 0;
-        for (down, band) in (-1..).zip([(1 << level) - 1, 1 << level, u64::MAX << (level + 1)]) {
+        let mut add = |across: i32, down: i32, is_there: bool| {
+            cells[count % cells.len()] = lattice.cell(center + IVec2::new(across, down));
+            count += usize::from(is_there);
+        };
+        let in_order = |band: u64| {
             let [a, b, c] =
                 [0, 1, 2].map(|side| (rows_by_side[side] & band).trailing_zeros() * 4 + side as u32);
-            for key in [a.min(b).min(c), a.max(b).min(a.min(b).max(c)), a.max(b).max(c)] {
-                cells[count] = lattice.cell(center + IVec2::new(key as i32 % 4 - 1, down));
-                count += usize::from(key < 4 * u64::BITS);
-            }
+            [a.min(b).min(c), a.max(b).min(a.min(b).max(c)), a.max(b).max(c)]
+        };
+        for key in in_order((1 << level) - 1) {
+            add(key as i32 % 4 - 1, -1, key < 4 * u64::BITS);
+        }
+        add(-1, 0, rows_by_side[0] >> level & 1 == 1);
+        add(1, 0, rows_by_side[2] >> level & 1 == 1);
+        for key in in_order(u64::MAX << (level + 1)) {
+            add(key as i32 % 4 - 1, 1, key < 4 * u64::BITS);
         }
         Some(count)
     }
 }
 
-/// For each of some columns, a bit for each row whose value there lies within some bounds.
+/// For each of some columns, a bit for each row whose value there passes a test.
 #[inline(always)]
 fn passing_rows(
     values: &[f64],
     starts: impl DoubleEndedIterator<Item = usize>,
-    [low, high]: [f64; 2],
+    passes: impl Fn(f64) -> bool,
 ) -> [u64; LANES] {
     let (mut by_column, mut padded) = ([0; LANES], [f64::NAN; LANES]);
     for start in starts.rev() {
@@ -109,10 +131,7 @@ fn passing_rows(
             &padded
         });
         for (bits, &value) in by_column.iter_mut().zip::<&[f64; LANES]>(lanes) {
-            // With one comparison, since the compiler makes poor vector code of two.
-            let raised = if value > low { value } else { low };
-            let bounded = if raised < high { raised } else { high };
-            *bits = *bits << 1 | u64::from(bounded == value);
+            *bits = *bits << 1 | u64::from(passes(value));
         }
     }
     by_column

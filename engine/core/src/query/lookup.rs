@@ -12,7 +12,8 @@ use super::ranking::{Entry, Ranked, Ranking, ordered_bits};
 use super::writes::{Seen, Writes};
 use super::{Comparison, GroupId, Groups, Members, Reader};
 use crate::base::{Row, Stream, Value};
-use crate::space::{Kind, NOBODY, Occupants, SearchResult};
+use crate::schema::FieldType;
+use crate::space::{Kind, Occupants, SearchResult};
 use crate::world::World;
 
 /// Building one costs about as much as so many passes over everyone.
@@ -56,6 +57,8 @@ pub(super) struct Lookup {
     passes: u32,
     /// Each list is in the order of a search. Where values are fractions, it holds just one.
     members: BTreeMap<Key, SmallVec<[Row; 4]>>,
+    /// How many those are.
+    count: usize,
     /// Built when first needed.
     ranking: Option<Ranking>,
     /// By row.
@@ -101,6 +104,7 @@ impl Lookup {
             self.keys[*row as usize] = Some(key.clone());
             self.orders[*row as usize] = world.agents.canonical_order(*row);
         }
+        self.count = keyed.len();
         keyed.sort_by(|a, b| a.0.cmp(&b.0));
         let sharers = keyed.chunk_by(|a, b| a.0 == b.0);
         self.members = sharers.map(|all| (all[0].0.clone(), all.iter().map(|one| one.1).collect())).collect();
@@ -114,6 +118,7 @@ impl Lookup {
         if key == self.keys[row as usize] && order == old_order {
             return;
         }
+        self.count = self.count + usize::from(key.is_some()) - usize::from(self.keys[row as usize].is_some());
         if let Some(ranking) = &mut self.ranking {
             let old = self.keys[row as usize].as_ref().and_then(|old| old.entry(old_order, row));
             old.iter().for_each(|entry| _ = ranking.remove(entry));
@@ -161,14 +166,22 @@ impl Groups {
         self.equality(id).is_some()
     }
 
-    /// The size of a group that has no other filter.
+    /// The size of a group whose one filter asks for a value, or for any but one.
     pub(super) fn looked_up_count(&mut self, world: &World, id: GroupId) -> Option<usize> {
-        let (attribute, key) = self.equality(id).filter(|_| self.conditions(id).count() == 1)?;
-        let name = self.lookup(world, id, attribute)?;
-        let Lookup { members, orders, .. } = &self.lookups[&name];
-        let (rows, asker) = (members.get(&key).map_or(&[][..], |rows| rows), self.asker(id));
-        let place = (asker != NOBODY).then(|| place_among(orders, rows, world.agents.canonical_order(asker)));
-        Some(rows.len() - usize::from(place.is_some_and(|place| rows.get(place) == Some(&asker))))
+        let (attribute, comparison, value) =
+            self.conditions(id).next().filter(|_| self.conditions(id).count() == 1)?;
+        let key = Key::of(value)?;
+        // Nil is unequal to any agent, and is not filed. A value of another type is filed, and is not unequal.
+        let accessors = &world.blueprint.catalog.attributes[attribute].of_species;
+        let types = self.kind_of(id)?.species().iter().filter_map(|&species| accessors[species].kind());
+        let is_unequal = comparison == Comparison::UNEQUAL
+            && types.clone().all(|kind| kind != FieldType::Ref && Some(kind) == types.clone().next());
+        let name =
+            (is_unequal || comparison == Comparison::EQUAL).then(|| self.lookup(world, id, attribute))??;
+        let Lookup { members, keys, count, .. } = &self.lookups[&name];
+        let own = keys.get(self.asker(id) as usize).and_then(Option::as_ref);
+        let equal = members.get(&key).map_or(0, SmallVec::len) - usize::from(own == Some(&key));
+        Some(if is_unequal { count - usize::from(own.is_some()) - equal } else { equal })
     }
 
     /// All of a group's kind who have a number in an attribute, whatever its filters.

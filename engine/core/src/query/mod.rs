@@ -188,6 +188,7 @@ pub struct Groups {
     far_work: usize,
     tallies: Vec<tally::Tally>,
     cell_tallies: Vec<cell_tally::CellTally>,
+    vector_sums: Vec<tally::VectorSum>,
     leaders: Vec<leaders::Leaders>,
     /// By kind and attribute.
     lookups: BTreeMap<(usize, usize), lookup::Lookup>,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Comparison, GroupId, Groups, Members};
-use crate::base::{AgentRef, Error, Result, Value, Vec3, words::is_same_text};
+use crate::base::{AgentRef, Error, Result, Row, Value, Vec3, words::is_same_text};
 use crate::schema::FieldType;
 use crate::space::{Kind, Occupants, SearchResult, SearchResults};
 use crate::world::{Accessor, Attribute, LinkRef, World};
@@ -106,6 +106,17 @@ impl<'a> Reader<'a> {
                 link_number(world, accessor, result.index)
             }
             _ => f64::NAN,
+        }
+    }
+
+    /// What `convert` makes of each of some agents and its number.
+    pub fn map_rows<T>(&self, rows: &[Row], convert: impl Fn(Row, f64) -> T) -> Vec<T> {
+        let (rows, agents, now) = (rows.iter().copied(), &self.world.agents, self.world.tick as f64);
+        let number = |index| self.number(&SearchResult { index, ..SearchResult::default() });
+        match (self.column(), self.shared) {
+            (Some(column), _) => rows.map(|row| convert(row, column.of(row))).collect(),
+            (_, Some(Accessor::Age)) => rows.map(|row| convert(row, now - agents.header(row).born)).collect(),
+            _ => rows.map(|row| convert(row, number(row))).collect(),
         }
     }
 

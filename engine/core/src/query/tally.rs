@@ -6,11 +6,12 @@ use smallvec::SmallVec;
 
 use super::forest::{Forest, Tree};
 use super::lookup::PASSES_BEFORE_BUILDING;
+use super::reader::attribute_name;
 use super::roster::Rosters;
 use super::sum_tree::SumTree;
 use super::writes::Seen;
 use super::{Comparison, GroupId, Groups, Members, Reader, Total};
-use crate::base::{Result, Row, Stream, Value};
+use crate::base::{Result, Row, Stream, Value, Vec3};
 use crate::schema::FieldType;
 use crate::space::{Kind, NOBODY, Occupants, SearchResult};
 use crate::world::World;
@@ -57,6 +58,18 @@ pub(super) struct Tally {
     total: Option<(Total, Seen)>,
     /// How often that has been added up.
     passes: u32,
+}
+
+/// A question about the sum of a vec.
+#[derive(Debug)]
+pub(super) struct VectorSum {
+    members: Members,
+    attribute: usize,
+    conditions: Conditions,
+    /// How often it has been asked.
+    passes: u32,
+    /// The answer, where no member can change.
+    total: Option<Total>,
 }
 
 /// The place of a question that has been asked before. A new one is added, and may drive out the one asked least.
@@ -271,5 +284,49 @@ impl Groups {
         let total = self.add_up(world, id, attribute)?;
         self.tallies[index].total = (!has_asker).then_some((total, now));
         Ok(total)
+    }
+
+    /// A sum of vecs. It is kept while no member can change. Where they can, only their places are kept up to date.
+    #[inline(never)]
+    pub(super) fn tallied_vector_total(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        attribute: usize,
+    ) -> Result<Total> {
+        let (reader, members) = (self.reader(world, id, attribute), self.members(id));
+        let add_up = |groups: &mut Self| {
+            let (sum, count) = reader.vector_sum(groups.select(world, id));
+            Total::Vec(sum, count)
+        };
+        if self.groups[id].view.is_some() {
+            return Ok(add_up(self));
+        }
+        let conditions: Conditions = self.conditions(id).collect();
+        let index = find_or_add(
+            &mut self.vector_sums,
+            |known| {
+                (known.members, known.attribute) == (members, attribute) && known.conditions == conditions
+            },
+            |known| known.passes,
+            || VectorSum { members, attribute, conditions: conditions.clone(), passes: 0, total: None },
+        );
+        let known = &mut self.vector_sums[index];
+        known.passes = known.passes.saturating_add(1);
+        if !self.is_sequential {
+            let total = known.total.unwrap_or_else(|| add_up(self));
+            return Ok(*self.vector_sums[index].total.insert(total));
+        }
+        if known.passes <= PASSES_BEFORE_BUILDING || attribute_name(world, attribute) != "pos" {
+            return Ok(add_up(self));
+        }
+        let mut sum = Vec3::ZERO;
+        for (axis, name) in ["x", "y", "z"].into_iter().enumerate().take(world.geometry().dimensions()) {
+            let part = world.blueprint.catalog.attributes.get_index_of(name).unwrap_or_default();
+            if let Total::Number(along, _) = self.tallied_total(world, id, part)? {
+                sum[axis] = along;
+            }
+        }
+        Ok(Total::Vec(sum, self.count(world, id)))
     }
 }

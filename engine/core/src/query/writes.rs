@@ -184,6 +184,7 @@ impl Groups {
         self.writes.departures.clear();
         self.cell_tallies.clear();
         self.leaders.clear();
+        self.vector_sums.clear();
         self.writes.cells.clear();
         self.writes.wants_moves = false;
         (self.writes.is_wanted, self.writes.watched) = (false, Watched::default());

@@ -89,6 +89,11 @@ pub fn describe(lua: &Lua, blueprint: &Blueprint, roles: &ScriptRoles) -> mlua::
     model.set("columns", blueprint.geometry.lattice.columns)?;
     let steps = blueprint.geometry.lattice.directions(IVec2::ZERO).iter().map(|step| step.to_array());
     model.set("steps", lua.create_sequence_from(steps)?)?;
+    model.set("rows", blueprint.geometry.lattice.rows)?;
+    model.set(
+        "has_single_cells",
+        blueprint.geometry.capacity == Some(1) && !blueprint.move_rules.are_in_use,
+    )?;
     model.set("has_diagonals", blueprint.geometry.lattice.tiling == Tiling::Square8)?;
     model.set("shapes", lua.create_table_from(SHAPES.iter().map(|shape| shape.0).zip(0..))?)?;
     let comparisons = Comparison::NAMED.map(|(name, comparison)| (name, comparison.0));

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use mlua::{LightUserData, Lua, Table};
 
-use crate::base::{AgentRef, Value};
+use crate::base::{AgentRef, Items, Value};
 
 static SAMPLES: LazyLock<[Value; 6]> = LazyLock::new(|| {
     let list = Value::List([Value::Nil, Value::Nil, Value::Nil].into());
@@ -58,5 +58,7 @@ pub fn describe(lua: &Lua) -> mlua::Result<Table> {
 
 /// `lua/heap.lua` compares a text as three words.
 const _: () = assert!(size_of::<smol_str::SmolStr>() == 24);
+/// It finds the gap before some items just after their pointer and their length.
+const _: () = assert!(size_of::<Items<Value>>() == 24);
 /// It reads a map as a list of keys and values in turn.
 const _: () = assert!(std::mem::offset_of!((Value, Value), 1) == size_of::<Value>());

@@ -1,12 +1,12 @@
 //! The engine's side of one VM: whose turn it is, and what that turn has made so far.
 
 use std::collections::BTreeMap;
+use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use super::map_changes::{MapChanges, Place};
 use super::profile::TurnTimer;
-use super::queues::Queues;
 use super::row_queue::RowQueue;
 use super::shared::{Mode, Shared};
 use super::tracer::{Buffered, Tracer};
@@ -108,7 +108,6 @@ pub struct Host {
     /// The bytes of text that have been pushed since it was empty.
     pub stack_bytes: usize,
     pub map_changes: BTreeMap<Place, MapChanges>,
-    pub queues: Queues,
     /// What a scenario or a command gives the agent whose `init` is running.
     pub given: Vec<Value>,
 
@@ -158,7 +157,6 @@ impl Host {
             stack: Vec::new(),
             stack_bytes: 0,
             map_changes: BTreeMap::new(),
-            queues: Queues::default(),
             given: Vec::new(),
 
             returned_value: Value::Nil,
@@ -240,6 +238,8 @@ impl Host {
             .iter_mut()
             .zip(&mut world.layers)
             .for_each(|(shown, layer)| *shown = layer.as_mut_ptr());
+        self.shared.occupant_counts =
+            world.index().single_counts(&world.agents).map_or(ptr::null(), <[_]>::as_ptr);
         self.follow_rows(world);
     }
 
@@ -291,24 +291,6 @@ impl Host {
     #[cold]
     fn drop_leftovers(&mut self) {
         self.stack.clear();
-    }
-
-    /// Puts away the private copy of the last agent in a simultaneous step.
-    #[inline(always)]
-    pub fn finish_buffered(&mut self, world: &World) {
-        if !self.queues.is_empty() {
-            self.restore_own_queues();
-        }
-        self.write_buffer.finish(world);
-    }
-
-    #[cold]
-    fn restore_own_queues(&mut self) {
-        let (store, copy) = self.write_buffer.open_row_mut();
-        for ((_, slot), list) in self.queues.take([0, Row::MAX]) {
-            store.record_mut(copy).heap_values[slot as usize] = list;
-        }
-        self.shared.has_queues = false;
     }
 
     /// Gives the tracer, if there is one, the row that a simultaneous step is changing.

@@ -1,6 +1,6 @@
 //! Changes to large maps that wait until a task ends, or the map is gone through.
 //!
-//! A map is a sorted array, so each new or removed key moves all after it. Made together, they take one pass.
+//! A map is a sorted array, so each new or removed key moves all between it and the nearer end. Made together, they take one pass.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -92,7 +92,7 @@ pub fn set(
     let found = entries.binary_search_by(|entry| entry.0.key_order(&key));
     let is_removal = value == Value::Nil;
     let moved = match found {
-        Ok(index) | Err(index) if found.is_ok() == is_removal => entries.len() - index,
+        Ok(index) | Err(index) if found.is_ok() == is_removal => entries.moved_by_a_change_at(index),
         _ => 0,
     };
     let changes = waiting.and_then(|(all, place)| match moved >= FEWEST_MOVED {

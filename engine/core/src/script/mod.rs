@@ -19,7 +19,6 @@ mod map_changes;
 mod prelude;
 mod profile;
 mod program;
-mod queues;
 mod rewrite;
 mod row_queue;
 

@@ -55,6 +55,8 @@ pub struct Shared {
     pub wide_words: *const f64,
     pub wide_heap: *const Value,
     pub layers: [*const f64; MOST_LAYERS],
+    /// Where a cell of a board holds only one, how many stand on each. Lua reads it only in [`Mode::ReadWrite`].
+    pub occupant_counts: *const u8,
     /// The members of the loops over groups, and how far each loop has come.
     pub listed: *mut u32,
     pub cursors: *mut Cursor,
@@ -63,8 +65,6 @@ pub struct Shared {
     pub watched: [bool; WATCHED_SLOTS],
     /// The same for any layer.
     pub watches_cells: bool,
-    /// Whether any list may have its items among the `Queues`, where Lua cannot read them in place.
-    pub has_queues: bool,
     /// By layer: whether it may have changed since a path was last asked for.
     pub written_layers: [bool; MOST_LAYERS],
     /// A group whose size is `cached_count` while `changes` is `cached_at`. Lua then need not make a call, across
@@ -112,12 +112,12 @@ impl Shared {
         wide_words: ptr::null(),
         wide_heap: ptr::null(),
         layers: [ptr::null(); MOST_LAYERS],
+        occupant_counts: ptr::null(),
         listed: ptr::null_mut(),
         cursors: ptr::null_mut(),
         cursor_count: 0,
         watched: [false; WATCHED_SLOTS],
         watches_cells: false,
-        has_queues: false,
         written_layers: [true; MOST_LAYERS],
         cached_group: 0,
         cached_at: 0,
@@ -192,12 +192,12 @@ pub fn shared_members() -> Vec<Member> {
         wide_words: "double *wide_words",
         wide_heap: "struct value *wide_heap",
         layers: "double *layers[64]",
+        occupant_counts: "uint8_t *occupant_counts",
         listed: "int32_t *listed",
         cursors: "struct cursor *cursors",
         cursor_count: "int32_t cursor_count",
         watched: "uint8_t watched[64]",
         watches_cells: "uint8_t watches_cells",
-        has_queues: "uint8_t has_queues",
         written_layers: "uint8_t written_layers[64]",
         cached_group: "struct group *cached_group",
         cached_at: "uint64_t cached_at",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mlua::{Function, IntoLuaMulti, Table};
 
-use super::calls::{lists, maps};
+use super::calls::maps;
 use super::ffi::{Access, Bridge};
 use super::host::{Actor, Host, Queue};
 use super::program::{Program, Script, ScriptId, not_found};
@@ -12,7 +12,7 @@ use super::rewrite::Lifted;
 use super::scripts::{ScriptOptions, ScriptRoles};
 use super::{binding, failure, prelude};
 use crate::base::random::StreamKey;
-use crate::base::{Error, Purpose, Result, Row, SpeciesId, words};
+use crate::base::{Error, Purpose, Result, SpeciesId, words};
 use crate::query::Groups;
 use crate::schema::Callback;
 use crate::space::Occupants;
@@ -132,8 +132,6 @@ impl Vm {
         self.tell_tracer(world);
         let outcome = self.call(Access::ReadWrite(world), task);
         maps::apply_changes(self.host(), world);
-        lists::restore_queues(self.host(), world, [0, Row::MAX]);
-        self.host().shared.has_queues = false;
         self.tell_tracer(world);
         outcome.map_err(|error| self.in_context(error, world))
     }
@@ -168,9 +166,9 @@ impl Vm {
         host.recorded.clear();
         host.heard.clear();
         host.prepare(queue, turns.key);
-        let outcome = self.observe(world, Access::Simultaneous, turns.task(only));
-        self.host().finish_buffered(world);
-        outcome.map(drop)
+        self.observe(world, Access::Simultaneous, turns.task(only))?;
+        self.host().write_buffer.finish(world);
+        Ok(())
     }
 
     fn refresh_params(&mut self, world: &World) -> Result<()> {

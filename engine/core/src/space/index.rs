@@ -360,6 +360,19 @@ impl Index {
         self.board().map(|cells| cells.occupant_counts(agents))
     }
 
+    /// The same as bytes, where a cell holds only one. They stay where they are for as long as the index does.
+    pub fn single_counts(&self, agents: &impl Occupants) -> Option<&[u8]> {
+        match (self.geometry.capacity == Some(1)).then(|| self.occupant_counts(agents))?? {
+            CellCounts::Single(counts) => Some(counts),
+            CellCounts::Many(_) => None,
+        }
+    }
+
+    /// How many cells of a board have nobody on them.
+    pub fn vacant_count(&self, agents: &impl Occupants) -> Option<usize> {
+        self.board().map(|cells| cells.vacant_count(agents))
+    }
+
     /// How many of a species stand at a place on a board.
     pub fn count_of(&self, agents: &impl Occupants, species: SpeciesId, place: Vec3) -> u32 {
         self.board().map_or(0, |cells| cells.count_of(agents, species, cell(&self.geometry, place)))

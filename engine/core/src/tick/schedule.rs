@@ -4,7 +4,7 @@ use super::Behavior;
 use crate::base::{Purpose, Result, Row, SpeciesId, Stream};
 use crate::query::Reader;
 use crate::schema::{Callback, Species, Update};
-use crate::space::{Occupants, SearchResult};
+use crate::space::Occupants;
 use crate::world::{Header, World};
 
 /// Agents that go one after another.
@@ -124,12 +124,11 @@ fn sort(world: &World, rows: &mut [Row]) {
     let catalog = &world.blueprint.catalog;
     for key in world.blueprint.order.keys.iter().rev() {
         let reader = Reader::new(world, key.attribute, Some(&catalog.kinds[catalog.anyone()]));
-        let rank = |&index: &Row| match reader.number(&SearchResult { index, ..SearchResult::default() }) {
-            missing if missing.is_nan() => (f64::INFINITY, index),
-            value if key.descending => (0.0 - value, index),
-            value => (0.0 + value, index),
-        };
-        let mut ranked: Vec<(f64, Row)> = rows.iter().map(rank).collect();
+        let mut ranked = reader.map_rows(rows, |row, number| match number {
+            missing if missing.is_nan() => (f64::INFINITY, row),
+            value if key.descending => (0.0 - value, row),
+            value => (0.0 + value, row),
+        });
         if !sort_by_counting(&ranked, rows) {
             ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
             rows.iter_mut().zip(ranked).for_each(|(row, ranked)| *row = ranked.1);

@@ -302,24 +302,19 @@ impl World {
         true
     }
 
-    /// Where a living agent on a grid would stand after moving by whole cells, if it can.
+    /// Moves an agent on a grid by whole cells, and says whether it could.
     #[inline(always)]
-    pub fn place_after_step(&self, row: Row, step: IVec2) -> Option<IVec2> {
-        let &Header { position, alive: 1, .. } = self.agents.header(row) else { return None };
+    pub fn step_by(&mut self, row: Row, step: IVec2) -> bool {
+        let &Header { position, species, alive: 1, .. } = self.agents.header(row) else { return false };
         let from = board_coordinates(position);
-        let to = self.geometry().lattice.resolve(from + step)?;
-        // With one branch, since the processor could not guess either part.
-        let is_staying = (to.x ^ from.x) | (to.y ^ from.y) == 0;
-        (self.index.has_room_on_board(&self.agents, to) | is_staying).then_some(to)
-    }
-
-    /// Takes it there.
-    #[inline(always)]
-    pub fn step_to(&mut self, row: Row, to: IVec2) {
-        let &Header { position, species, .. } = self.agents.header(row);
-        let from = board_coordinates(position);
-        if (to.x ^ from.x) | (to.y ^ from.y) != 0 {
-            self.relocate_on_board(row, species.into(), from, to);
+        match self.geometry().lattice.resolve(from + step) {
+            // With one branch, since the processor could not guess either part.
+            Some(to) if (to.x ^ from.x) | (to.y ^ from.y) == 0 => true,
+            Some(to) if self.index.has_room_on_board(&self.agents, to) => {
+                self.relocate_on_board(row, species.into(), from, to);
+                true
+            }
+            _ => false,
         }
     }
 

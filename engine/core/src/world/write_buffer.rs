@@ -39,9 +39,10 @@ impl WriteBuffer {
         self.store.heap_values().chain(&self.heap_values).chain(appended)
     }
 
-    /// Copies an agent, once the last is finished, and gives the address of the copy.
+    /// Copies an agent, and gives the address of the copy.
     #[inline]
     pub fn begin(&mut self, world: &World, row: Row) -> *mut f64 {
+        self.finish(world);
         self.open = Some(row);
         self.store.become_copy_of(&world.agents, row);
         self.store.as_mut_ptr()

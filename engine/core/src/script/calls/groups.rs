@@ -314,6 +314,15 @@ lua_calls!(
         })
     }
 
+    /// Beside the loop goes whether it may have left some out.
+    fn open_first(host: &mut Host, world_ref: &mut WorldRef, group: usize, most: f64) -> Result<f64> {
+        let (cursor, is_cut) = query_listing(host, world_ref, group, |groups, world, id, _| {
+            groups.open_first(world, id, most as usize)
+        })?;
+        host.shared.out[0] = is_cut.into();
+        Ok(cursor as f64)
+    }
+
     /// `inner` is negative for the first ring. So is the radius given beside the last.
     fn open_ring(host: &mut Host, world_ref: &mut WorldRef, group: usize, inner: f64) -> Result<f64> {
         let inner = (inner >= 0.0).then_some(inner);

@@ -83,7 +83,6 @@ lua_calls!(
         for ((_, slot), changes) in host.map_changes.extract_if((row, 0)..=(row, u32::MAX), |_, _| true) {
             changes.apply(&mut world.agents.record_mut(row).heap_values[slot as usize]);
         }
-        super::lists::restore_queues(host, world, [row; 2]);
         world.change_species(row, species, &mut host.shared.stream)?;
         host.groups.note_species_change(world, row, former);
         host.follow_rows(world);

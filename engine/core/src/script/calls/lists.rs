@@ -1,19 +1,13 @@
 //! Changing lists in fields. The prelude has checked each index, which counts from 0.
 
-use std::collections::VecDeque;
-
 use super::memory;
-use super::values::{
-    WORLD, charge_for_copy, check_item, field_with_choices, heap_value_mut, pop, record_mut,
-};
+use super::values::{charge_for_copy, check_item, field_with_choices, heap_value_mut, pop, record_mut};
 use crate::base::{AgentRef, Error, Items, Result, Row, Value};
 use crate::schema::{Field, FieldType, Gene, Role};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 use crate::script::map_changes::Place;
-use crate::script::queues::FEWEST_MOVED;
 use crate::space::Occupants;
-use crate::world::World;
 
 lua_calls!(
     fn set_item(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, index: u32) -> Result<f64> {
@@ -50,7 +44,7 @@ lua_calls!(
         check_item(world_ref, row, slot, &value)?;
         require_free_length(world_ref, row, slot)?;
         // The world still holds the list, so to add to it now would copy it.
-        if host.shared.is_buffered(row) && host.queues.get((row, slot)).is_none() {
+        if host.shared.is_buffered(row) {
             host.write_buffer.append(slot as usize, value);
             return Ok(0.0);
         }
@@ -107,7 +101,7 @@ fn put_plainly(
 ) -> Result<f64> {
     let is_checked =
         listed_gene(world_ref, row, slot).is_some() || field_with_choices(world_ref, row, slot).is_some();
-    if host.shared.is_buffered(row) || is_checked || host.queues.get((row, slot)).is_some() {
+    if host.shared.is_buffered(row) || is_checked {
         return Ok(0.0);
     }
     let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
@@ -118,14 +112,6 @@ fn put_plainly(
     let last = items.len() - 1;
     items.make_mut()[last.min(index as usize)] = item();
     memory::charge(host, world_ref, (1 + copied) * size_of::<Value>()).map(|()| 1.0)
-}
-
-/// Puts the queues of some rows back in their fields.
-pub fn restore_queues(host: &mut Host, world: &mut World, rows: [Row; 2]) {
-    for ((row, slot), list) in host.queues.take(rows) {
-        let record = if row == WORLD { world.state_mut() } else { world.agents.record_mut(row) };
-        record.heap_values[slot as usize] = list;
-    }
 }
 
 enum Edit {
@@ -141,7 +127,7 @@ impl Edit {
     fn apply(self, items: &mut Items<Value>) -> usize {
         let moved = match self {
             Self::Set(..) | Self::Append(_) => 0,
-            Self::Insert(index, _) | Self::Remove(index) => items.len() - index,
+            Self::Insert(index, _) | Self::Remove(index) => items.moved_by_a_change_at(index),
         };
         match self {
             Self::Set(index, value) => items.make_mut()[index] = value,
@@ -151,50 +137,15 @@ impl Edit {
         }
         moved
     }
-
-    fn apply_to_queue(self, items: &mut VecDeque<Value>) -> usize {
-        let moved = match self {
-            Self::Set(..) | Self::Append(_) => 0,
-            Self::Insert(index, _) | Self::Remove(index) => index.min(items.len() - index),
-        };
-        match self {
-            Self::Set(index, value) => items[index] = value,
-            Self::Append(value) => items.push_back(value),
-            Self::Insert(index, value) => items.insert(index, value),
-            Self::Remove(index) => _ = items.remove(index),
-        }
-        moved
-    }
 }
 
 /// Makes a change, and charges for the items that move.
 #[inline(always)]
-fn edit(host: &mut Host, world_ref: &mut WorldRef, place @ (row, slot): Place, edit: Edit) -> Result<f64> {
-    if let Some(queue) = host.queues.get_mut(place) {
-        let moved = edit.apply_to_queue(queue);
-        return host.burn(moved / 4).map(|()| 0.0);
-    }
+fn edit(host: &mut Host, world_ref: &mut WorldRef, (row, slot): Place, edit: Edit) -> Result<f64> {
     charge_for_copy(host, world_ref, row, slot)?;
     let Value::List(items) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
     let moved = edit.apply(items);
-    if moved >= FEWEST_MOVED {
-        consider_queueing(host, world_ref, place)?;
-    }
     host.burn(moved / 4).map(|()| 0.0)
-}
-
-#[cold]
-fn consider_queueing(host: &mut Host, world_ref: &mut WorldRef, place @ (row, slot): Place) -> Result<()> {
-    // A trace shows the fields as they are in the middle of a turn.
-    if host.tracer.is_none()
-        && host.queues.note_costly_change(place)
-        && let Value::List(items) = heap_value_mut(host, world_ref, row, slot)?
-    {
-        let items = std::mem::take(items);
-        host.queues.insert(place, items);
-        host.shared.has_queues = true;
-    }
-    Ok(())
 }
 
 /// The gene in a slot, if it is a list of numbers.

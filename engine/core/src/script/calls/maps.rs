@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use super::memory;
 use super::values::{
-    WORLD, charge_for_copy, check_item, field_with_choices, for_lua, give, heap_value, heap_value_mut, pop,
-    return_value,
+    WORLD, burn_for_long_text, charge_for_copy, check_item, field_with_choices, for_lua, give, heap_value,
+    heap_value_mut, pop, return_value,
 };
 use crate::base::words::is_same_text;
 use crate::base::{AgentRef, Result, Row, Value};
@@ -33,6 +33,25 @@ lua_calls!(
         Ok(give(host, key))
     }
 
+    /// How many keys of a settled map come before a key, or are it.
+    fn keys_up_to(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        tag: u32,
+        number: f64,
+        text: &[u8],
+    ) -> Result<f64> {
+        burn_for_long_text(host, text)?;
+        let (Value::Map(entries), Some(key)) =
+            (heap_value(host, world_ref, row, slot)?, Key::new(tag, number, text).value())
+        else {
+            return Ok(0.0);
+        };
+        Ok(entries.partition_point(|entry| entry.0.key_order(&key).is_le()) as f64)
+    }
+
     /// The last number beside the value says whether the key is at `last_entry`.
     fn map_get(
         host: &mut Host,
@@ -43,7 +62,7 @@ lua_calls!(
         number: f64,
         text: &[u8],
     ) -> Result<f64> {
-        burn_for_key(host, text)?;
+        burn_for_long_text(host, text)?;
         let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else {
             return Ok(return_value(host, Value::Nil));
         };
@@ -69,7 +88,7 @@ lua_calls!(
         number: f64,
         text: &[u8],
     ) -> Result<f64> {
-        burn_for_key(host, text)?;
+        burn_for_long_text(host, text)?;
         if field_with_choices(world_ref, row, slot).is_some() {
             return Ok(0.0);
         }
@@ -110,12 +129,6 @@ lua_calls!(
         host.burn(moved / 4).map(|()| 0.0)
     }
 );
-
-/// Lua finds a short key without a call when it has met it lately, and fuel must not depend on that.
-#[inline(always)]
-fn burn_for_key(host: &mut Host, text: &[u8]) -> Result<()> {
-    host.burn(text.len().saturating_sub(size_of::<smol_str::SmolStr>()))
-}
 
 /// Makes the changes that a task has left waiting.
 pub fn apply_changes(host: &mut Host, world: &mut World) {

@@ -17,7 +17,7 @@ fn add_up(host: &mut Host, world_ref: &WorldRef) -> Result<()> {
     host.unchecked_bytes = 0;
     let mut counter = HeapCounter::default();
     let stored = world_ref.read()?.heap_values().chain(host.write_buffer.heap_values());
-    let waiting = || host.map_changes.values().flat_map(MapChanges::values).chain(host.queues.values());
+    let waiting = || host.map_changes.values().flat_map(MapChanges::values);
     stored.chain(waiting()).for_each(|value| counter.add(value));
     require_within(
         host,

@@ -8,8 +8,8 @@ use crate::base::{Error, Result, Row, Vec3};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 use crate::script::shared::Mode;
-use crate::space::{Edges, Geometry, SearchResult, SpaceKind};
-use crate::world::{Header, World};
+use crate::space::{Edges, Geometry, SearchResult, SpaceKind, board_coordinates};
+use crate::world::Header;
 
 lua_calls!(
     #[inline]
@@ -18,9 +18,8 @@ lua_calls!(
             && !world_ref.read()?.has_move_rules()
             && let Some(step) = whole_step(world_ref.read()?.geometry(), x, y, z)
         {
-            let Some(to) = world_ref.read()?.place_after_step(row, step) else { return Ok(0.0) };
-            finish_step(host, world_ref.write("move")?, row, to);
-            return Ok(1.0);
+            host.groups.note_move(row);
+            return Ok(world_ref.write("move")?.step_by(row, step).into());
         }
         move_by_any(host, world_ref, row, x, y, z)
     }
@@ -161,22 +160,15 @@ lua_calls!(
     }
 );
 
-/// Apart, so that a step that is blocked has few registers to save.
-#[inline(never)]
-fn finish_step(host: &mut Host, world: &mut World, row: Row, to: IVec2) {
-    host.groups.note_move(row);
-    world.step_to(row, to);
-}
-
 /// The commonest move on a grid, which needs no rounding.
 #[inline(always)]
 pub(super) fn whole_step(geometry: &Geometry, x: f64, y: f64, z: f64) -> Option<IVec2> {
-    /// Adding it leaves the nearest whole number in the low bits.
-    const SHIFT: f64 = 6_755_399_441_055_744.0;
-    let (across, down) = (x + SHIFT, y + SHIFT);
-    let step = IVec2::new(across.to_bits() as i32, down.to_bits() as i32);
-    let is_whole = (across - SHIFT == x) & (down - SHIFT == y) & (z == 0.0);
-    (geometry.kind == SpaceKind::Grid && is_whole && x.abs() + y.abs() < 32768.0).then_some(step)
+    let step = board_coordinates(Vec3::new(x, y, 0.0));
+    // Cut to 16 bits, a long step is no longer the same.
+    let short = IVec2::new((step.x as i16).into(), (step.y as i16).into());
+    // One test of the bits, without the signs, serves all three.
+    let left_over = (x - f64::from(short.x)).to_bits() | (y - f64::from(short.y)).to_bits() | z.to_bits();
+    (geometry.kind == SpaceKind::Grid && left_over << 1 == 0).then_some(short)
 }
 
 #[inline(never)]

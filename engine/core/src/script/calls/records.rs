@@ -50,9 +50,6 @@ lua_calls!(
 
         let near = host.shared.last_entry as usize;
         let record = match heap_value_mut(host, world_ref, row, slot)? {
-            Value::List(items) if items.is_empty() => {
-                host.queues.get_mut((row, slot)).and_then(|queue| queue.get_mut(number as usize))
-            }
             Value::List(items) => items.make_mut().get_mut(number as usize),
             Value::Map(entries) => match key.find(entries, near) {
                 Ok(index) => Some(&mut entries.make_mut()[index].1),

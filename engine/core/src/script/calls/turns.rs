@@ -89,7 +89,6 @@ fn begin(host: &mut Host, header: &Header, row: Row) {
 
 #[inline(always)]
 fn begin_buffered(host: &mut Host, world: &World, row: Row) -> Row {
-    host.finish_buffered(world);
     begin(host, world.agents.header(row), row);
     host.shared.buffered_row = row;
     host.shared.own = host.write_buffer.begin(world, row);

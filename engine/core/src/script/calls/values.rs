@@ -64,17 +64,19 @@ lua_calls!(
     }
 
     fn set_text(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, text: &[u8]) -> Result<f64> {
-        host.burn(text.len())?;
+        burn_for_long_text(host, text)?;
         match heap_value_mut(host, world_ref, row, slot)? {
             Value::Text(held) if is_same_text(held.as_bytes(), text) => Ok(0.0),
             held => {
                 *held = text_value(text)?;
+                note_write(host, world_ref, row)?;
                 memory::charge(host, world_ref, text.len()).map(|()| 0.0)
             }
         }
     }
 
-    /// Lua has changed a field that is watched.
+    /// A field has been changed that may be watched.
+    #[inline]
     fn note_write(host: &mut Host, _: &mut WorldRef, row: Row) -> Result<f64> {
         if host.shared.buffered_row == NOBODY && row < host.shared.row_count {
             host.groups.note_write(row);
@@ -89,7 +91,6 @@ lua_calls!(
         }
         *heap_value_mut(host, world_ref, row, slot)? = value;
         host.map_changes.remove(&(row, slot));
-        host.queues.discard((row, slot));
         Ok(0.0)
     }
 
@@ -107,7 +108,7 @@ lua_calls!(
 
     fn container_size(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
         Ok(match heap_value(host, world_ref, row, slot)? {
-            Value::List(items) => f64::from((items.len() + count_apart(host, (row, slot))) as u32),
+            Value::List(items) => f64::from((items.len() + appended(host, (row, slot)).len()) as u32),
             Value::Map(entries) => {
                 let changes = host.map_changes.get(&(row, slot));
                 f64::from(changes.map_or(entries.len(), |changes| changes.size(entries.len())) as u32)
@@ -223,30 +224,27 @@ pub(super) fn return_value(host: &mut Host, value: Value) -> f64 {
     f64::from(kind as u8)
 }
 
-/// How many items a list has after those in its field: a queue's, or what a simultaneous step has added.
+/// The items that a simultaneous step has added to its own list, which come after those in its field.
 #[inline(always)]
-fn count_apart(host: &Host, (row, slot): Place) -> usize {
-    match host.queues.get((row, slot)) {
-        Some(queue) => queue.len(),
-        None if host.shared.is_buffered(row) => host.write_buffer.appended(slot as usize).len(),
-        None => 0,
-    }
+fn appended(host: &Host, (row, slot): Place) -> &[Value] {
+    if host.shared.is_buffered(row) { host.write_buffer.appended(slot as usize) } else { &[] }
 }
 
 /// `items` are those in its field.
 #[inline(always)]
 pub(super) fn list_item<'a>(
     host: &'a Host,
-    (row, slot): Place,
+    place: Place,
     items: &'a [Value],
     index: usize,
 ) -> Option<&'a Value> {
-    let Some(beyond) = index.checked_sub(items.len()) else { return Some(&items[index]) };
-    match host.queues.get((row, slot)) {
-        Some(queue) => queue.get(beyond),
-        None if host.shared.is_buffered(row) => host.write_buffer.appended(slot as usize).get(beyond),
-        None => None,
-    }
+    items.get(index).or_else(|| appended(host, place).get(index - items.len()))
+}
+
+/// Lua deals with a short text without a call when it has met it lately, and fuel must not depend on that.
+#[inline(always)]
+pub(super) fn burn_for_long_text(host: &mut Host, text: &[u8]) -> Result<()> {
+    host.burn(text.len().saturating_sub(size_of::<smol_str::SmolStr>()))
 }
 
 #[inline(always)]
@@ -278,6 +276,7 @@ pub(super) fn heap_value<'a>(
     })
 }
 
+/// It notes no write. Lua makes some changes in place when it can, and no kept answer may depend on whether it did.
 #[inline(always)]
 pub(super) fn heap_value_mut<'a>(
     host: &'a mut Host,
@@ -290,7 +289,7 @@ pub(super) fn heap_value_mut<'a>(
     }
     let heap_values = match row {
         WORLD => &mut world_ref.write("change `world.state`")?.state_heap_values[..],
-        _ => record_mut(host, world_ref, row)?.heap_values,
+        _ => unwatched_record(host, world_ref, row)?.heap_values,
     };
     Ok(&mut heap_values[slot as usize])
 }
@@ -301,8 +300,13 @@ pub(super) fn record_mut<'a>(
     world_ref: &'a mut WorldRef,
     row: Row,
 ) -> Result<RecordMut<'a>> {
+    note_write(host, world_ref, row)?;
+    unwatched_record(host, world_ref, row)
+}
+
+#[inline(always)]
+fn unwatched_record<'a>(host: &'a mut Host, world_ref: &'a mut WorldRef, row: Row) -> Result<RecordMut<'a>> {
     if row != host.shared.buffered_row {
-        host.groups.note_write(row);
         return Ok(world_ref.write("change an agent that is not its own")?.agents.record_mut(row));
     }
     let (store, copy) = host.write_buffer.open_row_mut();

@@ -1,7 +1,7 @@
 -- How LuaJIT's compiler is set for scripts.
 local engine = require("engine")
 local jit = require("jit") --[[@as { attach: function, off: function, on: function }]]
-local trace_info = require("jit.util").traceinfo
+local trace_info = require("jit.util").traceinfo --[[@as fun(trace: integer): { nins: integer }]]
 local set = require("jit.opt").start
 
 ---How often a trace is left at one place before what follows is compiled.

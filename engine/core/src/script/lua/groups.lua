@@ -27,6 +27,7 @@ local not_negative, number, try_blindly = errors.not_negative, errors.number, fi
 ---The bits of a comparison: see query/filter.rs.
 local LESS, EQUAL, GREATER = 1, 2, 4
 local AGENTS, CELLS = 0, 1
+local FIRST_STRETCH = 32
 
 local methods = {}
 local groups = { methods = methods }
@@ -41,7 +42,9 @@ function groups.radius(name, radius) return radius == nil and huge or not_negati
 ---@return any
 function groups.cells_near(place, radius)
   local x, y, z = coordinates("cells", place)
-  return (cast(group_type, ok(C.cells_near(ctx, x, y, z, radius == nil and -1 or not_negative("cells", radius, "a radius")))))
+  return (
+    cast(group_type, ok(C.cells_near(ctx, x, y, z, radius == nil and -1 or not_negative("cells", radius, "a radius"))))
+  )
 end
 
 ---@param name string
@@ -338,16 +341,23 @@ end
 ---@param wanted boolean
 ---@return boolean
 local function any_answers(name, group, test, extra, wanted)
-  local loop = ok(C.open_cursor(ctx, group))
-  for other in advance, loop do
-    local answer = test(other, extra)
-    warnings.unless_truth(name, answer)
-    if (answer and true or false) == wanted then
-      ok(C.close_cursor(ctx, loop))
-      return true
+  -- The first few often settle it, so a whole species is listed only a stretch at a time.
+  local most, asked, changes = FIRST_STRETCH, 0, ctx.changes[0]
+  while true do
+    local loop = ok(C.open_first(ctx, group, most))
+    local is_cut = ctx.x ~= 0
+    if asked > 0 and ctx.changes[0] == changes then ctx.cursors[loop].next = ctx.cursors[loop].start + asked end
+    for other in advance, loop do
+      local answer = test(other, extra)
+      warnings.unless_truth(name, answer)
+      if (answer and true or false) == wanted then
+        ok(C.close_cursor(ctx, loop))
+        return true
+      end
     end
+    if not is_cut then return false end
+    most, asked = 16 * most, most
   end
-  return false
 end
 
 ---Those that pass what `where` takes, or that have a field that is true.

@@ -4,6 +4,7 @@ local ffi = require("ffi")
 local native = require("native")
 
 local ctx, cast, samples = native.ctx, ffi.cast, engine.samples
+local band, rshift, tobit = bit.band, bit.rshift, bit.tobit
 local READ_WRITE, WORLD = engine.READ_WRITE, engine.WORLD
 
 local heap = {}
@@ -23,8 +24,8 @@ local function at(declaration, offset)
 end
 
 ffi.cdef(table.concat({
-  -- The low half of the length, as every supported processor is little-endian.
-  "struct items { struct value *first; int32_t length; };",
+  -- `Items` in base/items.rs. Only the low halves of its sizes are read, as every supported processor is little-endian.
+  "struct items { struct value *all; int32_t length, _, gap; };",
   "struct value { union { uint8_t tag; char whole[" .. samples.size .. "];",
   at("double number", bytes_between(samples.number, samples.its_number)),
   at("int32_t row", bytes_between(samples.agent, samples.its_row)),
@@ -39,14 +40,14 @@ ffi.cdef(table.concat({
 local function sample(name) return cast("struct value *", samples[name]) end
 
 local items = sample("list").items
-assert(bytes_between(items.first, samples.its_first) == 0 and items.length == samples.length, "a list is not a slice")
-local first_key = sample("map").items.first
+assert(bytes_between(items.all, samples.its_first) == 0 and items.length == samples.length, "a list is not a slice")
+local first_key = sample("map").items.all
 assert(bytes_between(first_key, samples.its_key) == 0, "a map is not laid out as a list is")
 
 -- The two words before the items are the capacity and the count of sharers, which for this sample is 2.
 local words = ffi.typeof("int64_t *")
-local SHARERS = cast(words, items.first)[-1] == 2 and -1 or -2
-assert(cast(words, items.first)[SHARERS] == 2 and cast(words, first_key)[SHARERS] == 1, "sharers are not counted")
+local SHARERS = cast(words, items.all)[-1] == 2 and -1 or -2
+assert(cast(words, items.all)[SHARERS] == 2 and cast(words, first_key)[SHARERS] == 1, "sharers are not counted")
 
 for _, name in ipairs({ "number", "agent", "text", "list", "map" }) do
   heap[string.upper(name)] = sample(name).tag
@@ -111,6 +112,22 @@ function heap.holds(row, slot)
   return slot < layout.width
 end
 
+---How many items a list has, or how many entries a map.
+---@param container any
+---@return integer
+function heap.count(container) return (tobit(container.items.length - container.items.gap)) end
+
+---@param list any
+---@param index integer From 0.
+---@return any
+function heap.item(list, index) return list.items.all + list.items.gap + index end
+
+---A key of a map. Its value follows it.
+---@param map any
+---@param index integer From 0.
+---@return any
+function heap.key(map, index) return map.items.all + 2 * tobit(map.items.gap + index) end
+
 ---Whether a number among the items of a list or a map may be replaced with no call. It must have some.
 ---@param container any
 ---@param slot integer
@@ -118,14 +135,13 @@ end
 function heap.is_open(container, slot)
   if ctx.mode ~= READ_WRITE or layout.any_checked and checked_slots[slot] then return false end
   -- A checkpoint or another field may share them.
-  return cast(words, container.items.first)[SHARERS] == 1
+  return cast(words, container.items.all)[SHARERS] == 1
 end
 
 -- A short text lies wholly within its value, so those bytes stand for it.
 local SHORT, SLOTS = 23, 256
 local known_array = ffi.new("struct { int64_t a, b, c; }[?]", SLOTS)
 local known, texts = known_array + 0, require("table.new")(SLOTS, 0)
-local band, rshift, tobit = bit.band, bit.rshift, bit.tobit
 heap.known_array = known_array
 local SCATTER = cast("uint64_t", 0x9E3779B9) * 2 ^ 32 + 0x7F4A7C15
 

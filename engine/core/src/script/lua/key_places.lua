@@ -7,6 +7,7 @@ local native = require("native")
 
 local ctx, agent_type, istype, type = native.ctx, native.agent_type, ffi.istype, type
 local band, byte, tobit, known_text, id_of = bit.band, string.byte, bit.tobit, heap.known_text, handles.id
+local count_of, key_at = heap.count, heap.key
 local AGENT, NUMBER, TEXT, learn_text = heap.AGENT, heap.NUMBER, heap.TEXT, heap.learn_text
 
 local key_places = {}
@@ -48,8 +49,8 @@ end
 ---@return any
 function key_places.value(map, slot, key)
   local place = places[hash(slot, key)]
-  if place >= map.items.length then return nil end
-  local held = map.items.first + 2 * place
+  if place >= count_of(map) then return nil end
+  local held = key_at(map, place)
   return is_key(held, key) and held + 1 or nil
 end
 
@@ -60,7 +61,7 @@ end
 function key_places.note(map, slot, key)
   local place = ctx.last_entry
   places[hash(slot, key)] = place
-  if type(key) == "string" then learn_text(map.items.first + 2 * place, key) end
+  if type(key) == "string" then learn_text(key_at(map, place), key) end
 end
 
 return key_places

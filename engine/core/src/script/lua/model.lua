@@ -62,7 +62,17 @@ local model = {
   modules = {},
 }
 
-local board = { columns = false, is_grid = false, has_diagonals = false, step_count = 0, period_x = 0, period_y = 0 }
+local board = {
+  columns = false,
+  rows = 0,
+  is_grid = false,
+  has_diagonals = false,
+  ---Whether it is a grid on which nothing but one other agent or an edge can block a move.
+  has_single_cells = false,
+  step_count = 0,
+  period_x = 0,
+  period_y = 0,
+}
 ---Its `columns` is false in a world that is no board, and a period is endless where the edges do not wrap.
 model.board = native.constants(board)
 
@@ -109,6 +119,7 @@ function model.bind(description, declared)
   model.layer_bounds = description.layer_bounds
   board.columns = (description.space == "grid" or description.space == "hex") and description.columns
   board.is_grid = description.space == "grid"
+  board.rows, board.has_single_cells = description.rows, board.is_grid and description.has_single_cells
   board.has_diagonals = description.has_diagonals
   for position, step in ipairs(description.steps) do
     model.steps[position], board.step_count = native.grid_steps[3 * step[2] + step[1] + 5], position

@@ -11,12 +11,27 @@ local actor, asker, place, istype = handles.actor, handles.asker, handles.place,
 
 local agent_type, readable, abs, min, sqrt = native.agent_type, handles.readable, math.abs, math.min, math.sqrt
 local board, grid_steps, find, huge, max = model.board, native.grid_steps, handles.find, math.huge, math.max
+local bor, tobit, READ_WRITE = bit.bor, bit.tobit, native.READ_WRITE
 
 local methods = {}
+
+---True only if a step leads to a cell that another has taken. In a crowd most do, and this needs no call.
+---@param me any
+---@param step any
+---@return boolean
+local function is_blocked(me, step)
+  local from, across, down = find(me), tobit(step.x), tobit(step.y)
+  if across ~= step.x or down ~= step.y or step.z ~= 0 or bor(across, down) == 0 then return false end
+  local x, y = tobit(tobit(from.x) + across), tobit(tobit(from.y) + down)
+  -- One branch serves all four edges.
+  if bor(x, y, board.columns - 1 - x, board.rows - 1 - y) < 0 then return false end
+  return ctx.occupant_counts[tobit(y * board.columns + x)] ~= 0
+end
 
 function methods.move(me, offset)
   local row = actor(me, "move")
   if not istype(vec_type, offset) then errors.argument("move", "a vec", offset) end
+  if row and board.has_single_cells and ctx.mode == READ_WRITE and is_blocked(me, offset) then return false end
   return row ~= nil and ok(C.move_by(ctx, row, offset.x, offset.y, offset.z)) ~= 0
 end
 

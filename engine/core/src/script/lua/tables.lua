@@ -1,11 +1,12 @@
 -- `pairs`, `next`, `ipairs` and `table` for scripts: in a fixed order, and on lists and maps too.
 local closures = require("closures")
-local containers = require("containers")
 local data = require("data")
 local errors = require("errors")
 local ffi = require("ffi")
 local guards = require("guards")
 local keys = require("keys")
+local lists = require("lists")
+local maps = require("maps")
 local merge_sort = require("merge_sort")
 local native = require("native")
 local sequences = require("sequences")
@@ -15,7 +16,7 @@ local warnings = require("warnings")
 local C, ctx, list_type, map_type = native.C, native.ctx, native.list_type, native.map_type
 local burn, writable, length = guards.burn, guards.writable, sequences.length
 local istype, type, rawget, rawset, select, ipairs = ffi.istype, type, rawget, rawset, select, ipairs
-local append, loop_over, append_to_spare = containers.append, containers.loop_over, sequences.append_to_spare
+local append, loop_over, append_to_spare = lists.append, lists.loop_over, sequences.append_to_spare
 
 local tables = { library = {} }
 local library = tables.library
@@ -56,29 +57,33 @@ local function walk_on_copy(walk)
 end
 
 function tables.pairs(value)
-  if istype(map_type, value) then return walk_on_copy, containers.entries(value) end
+  if istype(map_type, value) then return walk_on_copy, maps.entries(value) end
   local entries = as_table("pairs", value)
   return walk_on, { entries = entries, keys = keys.in_order(entries), position = 0 }
 end
 
+---@param key any
+---@return boolean
+local function may_be_a_key(key)
+  return key == nil or type(key) == "string" or type(key) == "number" and key == key or istype(native.agent_type, key)
+end
+
 function tables.next(value, previous)
+  if istype(map_type, value) and may_be_a_key(previous) then return maps.next(value, previous) end
+  if istype(list_type, value) and (previous == nil or type(previous) == "number" and previous >= 1) then
+    local index = math.floor(previous or 0) + 1
+    if index > length(value) then return nil end
+    return index, value[index]
+  end
   local entries = as_table("next", value)
   local key = keys.after(entries, previous)
   if key == nil then return nil end
   return key, rawget(entries, key)
 end
 
----@param map any
----@param index integer
----@return integer?, any
-local function next_entry(map, index)
-  local item = map[index + 1]
-  if item ~= nil then return index + 1, item end
-end
-
 function tables.ipairs(value)
   if istype(list_type, value) then return loop_over(value) end
-  if istype(map_type, value) then return next_entry, value, 0 end
+  if istype(map_type, value) then return lists.next_in_view, value, 0 end
   if istype(native.data_table_type, value) then return data.next_row, value, 0 end
   return ipairs(type(value) == "table" and value or as_table("ipairs", value))
 end
@@ -127,8 +132,8 @@ function library.insert(list, ...)
   elseif select("#", ...) > 2 then
     warnings.extra_argument("insert")
   end
-  containers.position(index, last + 1)
-  if type(list) ~= "table" then return containers.insert(list, index, item) end
+  lists.position(index, last + 1)
+  if type(list) ~= "table" then return lists.insert(list, index, item) end
   if index <= last then
     burn((last + 1 - index) / 8)
     for position = last, index, -1 do
@@ -141,8 +146,8 @@ end
 function library.remove(list, index)
   local last = changing("remove", list)
   if index == last + 1 or (last == 0 and (index == nil or index == 0)) then return nil end
-  index = index == nil and last or containers.position(index, last)
-  if type(list) ~= "table" then return containers.remove(list, index) end
+  index = index == nil and last or lists.position(index, last)
+  if type(list) ~= "table" then return lists.remove(list, index) end
   local removed = rawget(list, index)
   if index < last then
     burn((last - index) / 8)
@@ -173,7 +178,7 @@ function library.sort(list, before)
   if type(list) == "table" then
     answer = merge_sort(list, count, before or less)
   else
-    answer = containers.sort(list, count, merge_sort, before or less)
+    answer = lists.sort(list, count, merge_sort, before or less)
   end
   warnings.unless_truth("sort", answer)
   if answer == nil then

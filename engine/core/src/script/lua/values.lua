@@ -466,7 +466,7 @@ types.text = {
   get = function(_, slot, row) return known_text(heap_value(row, slot)) or fetch_text(row, slot) end,
   set = function(_, slot, row, name, value)
     if type(value) ~= "string" then errors.assignment(name, "text", value) end
-    ok(C.set_text(ctx, row, slot, value, #value))
+    if known_text(heap_value(row, slot)) ~= value then ok(C.set_text(ctx, row, slot, value, #value)) end
   end,
 }
 

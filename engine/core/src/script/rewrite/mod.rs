@@ -27,9 +27,8 @@ use full_moon::visitors::Visitor;
 use globals::Declared;
 pub use probes::STORED;
 use scopes::Scopes;
-use syntax::{check_chains, check_syntax};
+use syntax::{check_chains, check_syntax, parse};
 
-use super::failure::syntax_error;
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
@@ -126,17 +125,6 @@ fn probed(source: &Source, text: &str, extra: Extra<'_>) -> Result<String> {
     probes::for_breakpoints(text, &code, conditions).map_err(|line| {
         let error = Error::new("a run cannot pause at this line").at(source.line(line));
         error.note("choose a line on which a statement of a function starts")
-    })
-}
-
-fn parse(source: &Source, text: &str) -> Result<ast::Ast> {
-    full_moon::parse_fallible(text, full_moon::LuaVersion::luajit()).into_result().map_err(|errors| {
-        let (start, message) = (errors[0].range().0, errors[0].error_message());
-        // LuaJIT takes a few forms that are not Lua 5.1, and that we could not check.
-        syntax_error(
-            message.split(" (").next().unwrap_or_default(),
-            source.stretch(start.line(), start.character(), 1),
-        )
     })
 }
 

@@ -1,4 +1,4 @@
-//! What a script must pass before our own parser may read it.
+//! Parsing a script, and what it must pass before our own parser may read it.
 
 use full_moon::tokenizer::{Lexer, LexerResult, TokenType};
 
@@ -47,4 +47,15 @@ pub fn check_chains(source: &Source, text: &str) -> Result<()> {
         }
     }
     Ok(())
+}
+
+pub fn parse(source: &Source, text: &str) -> Result<full_moon::ast::Ast> {
+    full_moon::parse_fallible(text, full_moon::LuaVersion::luajit()).into_result().map_err(|errors| {
+        let (start, message) = (errors[0].range().0, errors[0].error_message());
+        // LuaJIT takes a few forms that are not Lua 5.1, and that we could not check.
+        failure::syntax_error(
+            message.split(" (").next().unwrap_or_default(),
+            source.stretch(start.line(), start.character(), 1),
+        )
+    })
 }

@@ -23,10 +23,9 @@ const TOO_LONG: &str =
 
 const FILTER: &str = "the function runs for every member at each question: use group:where(field, op, value), or keep group:list()";
 const EVERYONE: &str = "this goes through everyone, or every cell, each time: ask once in `before_agents`, and keep the answer in `world.state`";
-const EARLY_REMOVAL: &str =
-    "removing an early item moves all after it: remove the last, or write over the oldest in a ring";
-const NEW_KEY: &str =
-    "a new key moves those after it in a map: keep maps to some thousands of keys, or mark cells in a layer";
+const EARLY_REMOVAL: &str = "removing an early item of a table moves all after it: remove the last, or keep the queue in a list field";
+const BY_DISTANCE: &str = "this measures the way to everyone: use me:nearest, or give the search a radius";
+const NEW_KEY: &str = "a new key moves others in a map, and a simultaneous step copies a list or a map to change it: keep them to some hundreds of items, or mark cells in a layer";
 const INTERPRETED: &str =
     "mostly not compiled: look here, and in what leads here, for `pcall`, `unpack`, coroutines and patterns";
 
@@ -49,7 +48,7 @@ const QUESTIONS: [&str; 10] = [
 const BY_TEXT: [(&[&str], &str); 4] = [
     (
         &[":nearby(", ":cells(", ":nearest("],
-        "the search takes in many: give it a smaller radius, or keep the group in a local and ask that",
+        "a search costs as much as it takes in: if it need not, give it a smaller radius",
     ),
     (
         &["sort("],
@@ -82,6 +81,7 @@ pub fn for_line(
         _ if runs_each_tick < FEW_RUNS => holds(&["world.cells():each()"]).then_some(LOOP_OVER_CELLS),
         _ if cost < COSTLY => None,
         _ if holds(&[":where(function"]) => Some(FILTER),
+        _ if holds(&["_by(\"distance\")", ", \"distance\")"]) => Some(BY_DISTANCE),
         _ if cost >= VERY_COSTLY
             && (holds(&QUESTIONS) || holds(&["world.agents(", "world.cells("]))
             && !holds(&[":nearby(", "me:cells("]) =>
@@ -99,4 +99,31 @@ pub fn for_line(
 fn is_store_in_a_field(line: &str) -> bool {
     let target = line.split_once("] = ").and_then(|(before, _)| before.split_once('['));
     target.and_then(|(holder, _)| holder.split_whitespace().last()).is_some_and(|holder| holder.contains('.'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Site;
+
+    #[test]
+    fn a_costly_line_gets_the_advice_for_what_it_does_and_a_cheap_one_none() {
+        let advice = |text: &str, nanoseconds| {
+            let site = Site { file: "a.lua".into(), line: 1, text: text.into(), span: 0..0 };
+            let line = LineMeasures { site, samples: 100, interpreted: 0, runs: 1000, obstacle: None };
+            for_line(&line, 0.5, Some(Duration::from_nanos(nanoseconds)), 100)
+        };
+        for (text, fitting) in [
+            ("local near = me:nearby():min_by(\"distance\")", BY_DISTANCE),
+            ("local near = me:nearby():bottom(3, \"distance\")", BY_DISTANCE),
+            ("local spread = world.agents():quantile(\"x\", 0.5)", EVERYONE),
+            ("local n = me:nearby():where(function(other) return other.sick end):count()", FILTER),
+            ("local first = table.remove(queue, 1)", EARLY_REMOVAL),
+            ("me.seen[key] = true", NEW_KEY),
+        ] {
+            assert_eq!(advice(text, 9000), Some(fitting), "{text}");
+            assert_eq!(advice(text, 90), None, "{text}");
+        }
+        assert_eq!(advice("for _, item in ipairs(items) do seen[item] = true end", 9000), None);
+    }
 }

@@ -3,12 +3,14 @@
 //! Each part is built when it is first asked for, and kept up from then on. So moving costs nothing
 //! for a species that nobody looks for.
 
-use std::hint::select_unpredictable;
+mod few;
+
 use std::ops::Range;
 
 use glam::IVec2;
 use once_cell::sync::OnceCell;
 
+pub use self::few::Few;
 use super::cell_counts::CellCounts;
 use super::cell_lists::CellLists;
 use super::stencil::{Stencil, WIDEST};
@@ -17,9 +19,6 @@ use super::{
     Geometry, Kind, Lattice, NOBODY, Occupants, Search, SearchResult, SearchResults, board_coordinates,
 };
 use crate::base::{Row, SpeciesId, Stream, Vec3};
-
-/// Room for the cells round one, or for the rows on them.
-pub type Few = [u32; 32];
 
 /// What is known about one species, or about everyone.
 #[derive(Clone, Debug)]
@@ -120,73 +119,6 @@ impl CellIndex {
         Some(&both[row as usize & 1])
     }
 
-    /// Visits the cells within reach in the order of [`Lattice::around`], if they are few.
-    #[inline(always)]
-    fn visit_few(&self, center: IVec2, reach: i32, mut visit: impl FnMut(u32)) -> Option<()> {
-        let (lattice, stencil) = (&self.lattice, self.stencil_for_row(center.y, reach)?);
-        if stencil.steps.len() > Few::default().len() {
-            return None;
-        }
-        if lattice.is_inland(center, reach) {
-            let own = lattice.cell(center);
-            for &shift in stencil.ways.indexes() {
-                visit(own.wrapping_add(shift));
-            }
-        } else {
-            let mut cells = Few::default();
-            let count = self.cells_by_an_edge(center, reach, &mut cells)?;
-            for &cell in &cells[..count] {
-                visit(cell);
-            }
-        }
-        Some(())
-    }
-
-    #[inline(never)]
-    fn cells_by_an_edge(&self, center: IVec2, reach: i32, cells: &mut Few) -> Option<usize> {
-        let (lattice, mut count) = (&self.lattice, 0);
-        lattice.contains(center).then_some(())?;
-        lattice.runs(center, reach, |row, columns| {
-            for column in columns {
-                cells[count] = lattice.cell(IVec2::new(column, row));
-                count += 1;
-            }
-        });
-        Some(count)
-    }
-
-    /// Fills `kept` from the cells within reach, if they are few. `pick` gives something, and whether to keep it.
-    #[inline(always)]
-    pub fn pick_few(
-        &self,
-        center: IVec2,
-        reach: i32,
-        kept: &mut Few,
-        pick: impl Fn(u32) -> (u32, bool),
-    ) -> Option<usize> {
-        let mut count = 0;
-        self.visit_few(
-            center,
-            reach,
-            #[inline(always)]
-            |cell| {
-                // Write each and keep some: a branch here would be a coin toss to the processor.
-                let (picked, is_kept) = pick(cell);
-                kept[count % kept.len()] = picked;
-                count += usize::from(is_kept);
-            },
-        )?;
-        Some(count)
-    }
-
-    /// Fills `cells` with the neighbours of one that have room, and gives how many they are.
-    pub fn neighbors_with_room(&self, agents: &impl Occupants, from: IVec2, cells: &mut Few) -> usize {
-        let own = self.lattice.cell(from);
-        let counts = (self.capacity != u32::MAX).then(|| self.everyone.counts(self, agents));
-        let has_room = |cell| counts.is_none_or(|counts| counts.on(cell as usize) < self.capacity);
-        self.pick_few(from, 1, cells, |cell| (cell, (cell != own) & has_room(cell))).unwrap_or(0)
-    }
-
     #[inline(always)]
     pub fn occupant_count(&self, agents: &impl Occupants, cell: u32) -> u32 {
         self.occupant_counts(agents).on(cell as usize)
@@ -243,6 +175,20 @@ impl CellIndex {
         }
     }
 
+    pub fn vacant_count(&self, agents: &impl Occupants) -> usize {
+        self.cells_below(1, &self.empty, agents).len()
+    }
+
+    fn cells_below<'a>(
+        &self,
+        limit: u32,
+        set: &'a OnceCell<Vacancies>,
+        agents: &impl Occupants,
+    ) -> &'a Vacancies {
+        let counts = self.occupant_counts(agents);
+        set.get_or_init(|| Vacancies::new(self.lattice.cell_count(), |cell| counts.on(cell) < limit))
+    }
+
     pub fn random_vacant_cell(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<u32> {
         self.random_cell_below(1, &self.empty, agents, stream)
     }
@@ -266,7 +212,7 @@ impl CellIndex {
         // A few blind tries are quicker on most boards, and as fair.
         let sampled = (0..32).map(|_| stream.below(cell_count)).find(|&cell| counts.on(cell) < limit);
         sampled.map(|cell| cell as u32).or_else(|| {
-            let set = set.get_or_init(|| Vacancies::new(cell_count, |cell| counts.on(cell) < limit));
+            let set = self.cells_below(limit, set, agents);
             (set.len() > 0).then(|| set.nth(stream.below(set.len())))
         })
     }
@@ -314,51 +260,6 @@ impl CellIndex {
                 occupied &= occupied - 1;
             }
         }
-    }
-
-    /// The rows that [`Self::find`] finds, if they and the cells are few.
-    #[inline(always)]
-    pub fn find_few(&self, agents: &impl Occupants, search: &Search<'_>, rows: &mut Few) -> Option<usize> {
-        let (center, reach) = (board_coordinates(search.origin), self.lattice.reach(search.radius));
-        if let &[only] = search.kind.species()
-            && let CellLists::Single(occupants) = self.by_species[only].lists(self, agents)
-        {
-            let (occupants, asker) = (&occupants[..], search.asker);
-            return self.pick_few(center, reach, rows, |cell| {
-                let row = occupants[cell as usize];
-                (row, (row != asker) & (row != NOBODY))
-            });
-        }
-        self.find_few_in_lists(agents, search, (center, reach), rows)
-    }
-
-    #[inline(always)]
-    fn find_few_in_lists(
-        &self,
-        agents: &impl Occupants,
-        search: &Search<'_>,
-        (center, reach): (IVec2, i32),
-        rows: &mut Few,
-    ) -> Option<usize> {
-        let (lists, is_mixed) = self.lists_of(agents, search.kind);
-        let (mut occupied, mut count) = (Few::default(), 0);
-        let cell_count =
-            self.pick_few(center, reach, &mut occupied, |cell| (cell, lists.is_occupied(cell)))?;
-        for &cell in &occupied[..cell_count] {
-            let first = count;
-            for row in lists.on(cell) {
-                *rows.get_mut(count)? = row;
-                count += usize::from(
-                    (row != search.asker) & (!is_mixed || search.kind.contains(agents.species(row))),
-                );
-            }
-            match &mut rows[first..count] {
-                [] | [_] => {}
-                [a, b] => (*a, *b) = select_unpredictable(agents.id(*a) < agents.id(*b), (*a, *b), (*b, *a)),
-                sharers => sharers.sort_unstable_by_key(|&row| agents.id(row)),
-            }
-        }
-        Some(count)
     }
 
     /// The lists that hold a kind, and whether they hold others too.

@@ -1,0 +1,143 @@
+-- Maps in fields, as containers.lua describes them.
+local containers = require("containers")
+local ffi = require("ffi")
+local guards = require("guards")
+local heap = require("heap")
+local key_places = require("key_places")
+local native = require("native")
+local record_views = require("record_views")
+local records = require("records")
+local roomy = require("sequences").roomy
+local values = require("values")
+
+local C, ctx, ok, receive, type = native.C, native.ctx, native.ok, values.receive, type
+local are_one, is_number, read_in_place, size =
+  containers.are_one, containers.is_number, containers.read_in_place, containers.size
+local heap_value, key_at, is_open, NUMBER = heap.value, heap.key, heap.is_open, heap.NUMBER
+local value_at_last_place, note_place = key_places.value, key_places.note
+local check_view, key_parts, push_item, copy_record =
+  values.check_view, values.key_parts, values.push_item, values.copy_record
+local has_record_views, new_record_view = record_views.exist, record_views.new
+local tags = require("engine").tags
+local RECORD = tags.map
+
+local maps = {}
+
+---@param row integer
+---@param slot integer
+---@param index integer From 0.
+---@param half 0|1 Its key or its value.
+---@param fetch function The engine's call that gives it.
+---@return any # Nil for a record.
+local function part_of_entry(row, slot, index, half, fetch)
+  local part = read_in_place(key_at(heap_value(row, slot), index) + half)
+  if part ~= nil then return part end
+  local tag = ok(fetch(ctx, row, slot, index))
+  if tag == RECORD then return nil end
+  part = receive(tag)
+  if type(part) == "string" then heap.learn_text(key_at(heap_value(row, slot), index) + half, part) end
+  return part
+end
+
+---An entry of a settled map.
+---@param row integer
+---@param slot integer
+---@param index integer From 0.
+---@return any key, any value
+local function entry_at(row, slot, index)
+  local key, item = part_of_entry(row, slot, index, 0, C.map_key), part_of_entry(row, slot, index, 1, C.container_item)
+  if item == nil then item = new_record_view(row, slot, key_parts(key)) end
+  return key, item
+end
+
+---`next` for a map.
+---@param map any
+---@param previous any Nil, or a number, a text or an agent.
+---@return any key, any value
+function maps.next(map, previous)
+  local row, slot = map._faunarium_row, map._faunarium_slot
+  local count = size(map)
+  ok(C.settle(ctx, row, slot))
+  local index = previous == nil and 0 or ok(C.keys_up_to(ctx, row, slot, key_parts(previous)))
+  if index >= count then return nil end
+  local key, item = entry_at(row, slot, index)
+  return key, item
+end
+
+---A copy of a map for `pairs`: the number 2, and then each key and its value, in order.
+---@param map any
+---@return any[]
+function maps.entries(map)
+  local row, slot = map._faunarium_row, map._faunarium_slot
+  local count = size(map)
+  ok(C.settle(ctx, row, slot))
+  guards.burn(count)
+  local entries = roomy(2 * count + 1)
+  entries[1] = 2
+  for index = 0, count - 1 do
+    entries[2 * index + 2], entries[2 * index + 3] = entry_at(row, slot, index)
+  end
+  return entries
+end
+
+---@param row integer
+---@param slot integer
+---@param key any
+---@param item any
+local function put_entry(row, slot, key, item)
+  if is_number(item) and ok(C.map_replace(ctx, row, slot, item, key_parts(key))) ~= 0 then
+    return note_place(heap_value(row, slot), slot, key)
+  end
+  values.push_key(key)
+  if item == nil then
+    values.push(nil)
+  else
+    push_item(item)
+  end
+  ok(C.map_set(ctx, row, slot))
+end
+
+---The same in a turn that may hold a view of what is there.
+---@param row integer
+---@param slot integer
+---@param key any
+---@param item any
+local function replace_entry(row, slot, key, item)
+  local tag, number, text, text_length = key_parts(key)
+  if records.is_at(item, row, slot, tag, number, text) then return end
+  local old = copy_record(row, slot, tag, number, text, text_length)
+  put_entry(row, slot, key, item)
+  if old then
+    local edit = { old = old, is_removal = item == nil }
+    record_views.note_edit_of_key(row, slot, tag, tag == tags.text and text or number, edit)
+  end
+end
+
+ffi.metatype(native.map_type, {
+  __len = size,
+  __eq = are_one,
+  __index = function(map, key)
+    check_view(map)
+    local row, slot = map._faunarium_row, map._faunarium_slot
+    local held = value_at_last_place(heap_value(row, slot), slot, key)
+    if held and held.tag == NUMBER then return held.number end
+    local tag = ok(C.map_get(ctx, row, slot, key_parts(key)))
+    if ctx.w ~= 0 then note_place(heap_value(row, slot), slot, key) end
+    if tag == RECORD then return (new_record_view(row, slot, key_parts(key))) end
+    return (receive(tag))
+  end,
+  __newindex = function(map, key, item)
+    if values.is_outdated(map) then record_views.refuse_outdated() end
+    local row, slot = map._faunarium_row, map._faunarium_slot
+    local value = heap_value(row, slot)
+    local held = is_number(item) and value_at_last_place(value, slot, key)
+    if held and held.tag == NUMBER and is_open(value, slot) then
+      held.number = item
+      return
+    end
+    local put = has_record_views() and replace_entry or put_entry
+    put(row, slot, key, item)
+  end,
+})
+
+return maps
