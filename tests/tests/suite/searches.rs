@@ -48,6 +48,52 @@ species: { a: { count: 2000, region: { from: [300, 0], to: [399, 9] } }, b: { co
 }
 
 #[test]
+fn each_of_many_who_tie_from_afar_has_the_same_chance() {
+    // Those on the line x = 9 are nearest, and 40 of them pass. With many behind them, blind tries mostly fail.
+    for behind in [0, 400, 20_000] {
+        let setup = format!(
+            "setup = function()
+              for n = 1, 60 do world.spawn('b', {{ at = vec(9, n % 3) }}).n = n end
+              for n = 1, {behind} do world.spawn('b', {{ at = vec(n % 9, n % 10) }}).n = 1 end
+              for other in world.agents('b'):where('n', '>', 50):each() do
+                if other.n > 55 then other:die() else other:become('c') end
+              end
+              local asker, drawn, squares = world.spawn('a', {{ at = vec(99, 0) }}), {{}}, 0
+              for _ = 1, 4000 do
+                local found = asker:nearby('b'):where('n', '<=', 40):nearest()
+                assert(found.x == 9 and found.n <= 40)
+                drawn[found.n] = (drawn[found.n] or 0) + 1
+                assert(asker:nearest('b').n <= 50)
+              end
+              for n = 1, 40 do squares = squares + (drawn[n] - 100) ^ 2 / 100 end
+              print(squares)
+            end"
+        );
+        let scenario = "world: { size: [100, 10], edges: wall }\nrules: rules.lua\nspecies: { a: {}, b: {}, c: { script: b } }";
+        let sketch = Sketch::new(scenario).species("a", "").species("b", "state = { n = 0 }").rules(&setup);
+        let chi_squared: f64 = sketch.open().printed().parse().unwrap();
+        // With 39 degrees of freedom, it is over 72 once in a thousand.
+        assert!(chi_squared < 72.0, "{chi_squared} with {behind} behind");
+    }
+}
+
+#[test]
+fn a_crowd_that_ties_from_afar_burns_no_pass_for_each_asker() {
+    // A pass for each question would be 400 million members, far more than a callback's fuel.
+    let setup = "setup = function()
+          local total = 0
+          for asker in world.agents('a'):each() do total = total + asker:nearest('b').x end
+          print(total)
+        end";
+    let scenario = "world: { size: [100, 10], edges: wall }\nrules: rules.lua
+species: { a: { count: 20000, region: { from: [90, 0], to: [99, 9] } }, b: { count: 20000, region: { from: [1, 0], to: [1, 9] } } }";
+    assert_eq!(
+        Sketch::new(scenario).species("a", "").species("b", "").rules(setup).open().printed(),
+        "20000"
+    );
+}
+
+#[test]
 fn first_steps_over_a_layer_are_those_of_any_other_filter() {
     let step = "for _, op in ipairs { '>', '<', '==' } do
           local cells = me:cells(math.random(7)):where('height', op, math.random(0, 9))

@@ -194,7 +194,12 @@ impl Groups {
 
     /// Any of those who are listed under a kind, with the species that lists it. It may have died or left.
     #[inline(always)]
-    fn blind_pick(&self, world: &World, kind: usize, stream: &mut Stream) -> Option<(SpeciesId, Row)> {
+    pub(super) fn blind_pick(
+        &self,
+        world: &World,
+        kind: usize,
+        stream: &mut Stream,
+    ) -> Option<(SpeciesId, Row)> {
         let listed = |species| match self.has_species_changed {
             true => self.rosters.rows(species),
             false => world.agents.members(species),

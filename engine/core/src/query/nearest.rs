@@ -12,26 +12,26 @@ const NEAR_RADII: usize = 3;
 /// Among so few, or so near on a board, no search is costly.
 const FEW: usize = 32;
 const NEAR_STEPS: f64 = 16.0;
+/// With so many tied, a blind try may find one sooner than all can be listed.
+const MANY_TIES: usize = 16;
 
-/// The nearest so far. Of those that tie, which wins does not depend on the order in which they come.
+/// The nearest so far. If fewer than `most_ties` tie, which wins does not depend on the order in which they come.
 struct Nearest {
     found: Option<(f64, StreamKey, u32)>,
-    is_tied: bool,
+    ties: usize,
+    most_ties: usize,
     lots: StreamKey,
 }
 
 impl Nearest {
-    /// Gives the squared distance of the nearest.
+    /// Takes one within the last limit, and gives the next: the greatest squared distance that still matters.
     fn offer(&mut self, world: &World, way: SearchResult) -> f64 {
         let lot = self.lots.with(world.agents.id(way.index));
         let offered = (way.distance_squared, lot, way.index);
         let found = self.found.unwrap_or(offered);
-        self.is_tied = if offered.0 < found.0 {
-            false
-        } else {
-            self.is_tied || self.found.is_some() && offered.0 == found.0
-        };
-        self.found.insert(if offered < found { offered } else { found }).0
+        self.ties = if offered.0 < found.0 { 1 } else { self.ties + usize::from(offered.0 == found.0) };
+        let least = self.found.insert(if offered < found { offered } else { found }).0;
+        if self.ties < self.most_ties { least } else { least.next_down() }
     }
 }
 
@@ -74,18 +74,64 @@ impl Groups {
         kind.map_or(0, |kind| kind.species().iter().map(|&species| world.agents.member_count(species)).sum())
     }
 
-    /// Goes on widening until that has cost as much as a tree of boxes would, and from then on uses one.
+    /// Lists more and more of those who tie, with as many blind tries between, until one or the other settles it.
     #[inline(never)]
     fn nearest_from_afar(
         &mut self,
         world: &World,
         id: GroupId,
-        mut radius: Option<f64>,
+        radius: Option<f64>,
         stream: &mut Stream,
     ) -> Result<Option<u32>> {
-        let (group, view) = (self.groups[id], self.viewpoint(id)?);
         let lots = StreamKey::default().with(stream.clone().unit().to_bits());
-        let mut nearest = Nearest { found: None, is_tied: false, lots };
+        let (mut most_ties, mut tries) = (MANY_TIES, lots.stream(0));
+        loop {
+            let mut nearest = Nearest { found: None, ties: 0, most_ties, lots };
+            self.offer_from_afar(world, id, radius, &mut nearest)?;
+            let Some((least, _, listed)) = nearest.found else { return Ok(None) };
+            let chosen = if nearest.ties < most_ties {
+                Some(listed)
+            } else {
+                (0..2 * most_ties).find_map(|_| self.blind_try_at(world, id, least, &mut tries))
+            };
+            if chosen.is_some() {
+                if nearest.ties > 1 {
+                    stream.unit();
+                }
+                return Ok(chosen);
+            }
+            most_ties *= 4;
+        }
+    }
+
+    /// Anyone of the group's kind, if that happens to be a member at just this distance.
+    fn blind_try_at(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        distance_squared: f64,
+        stream: &mut Stream,
+    ) -> Option<u32> {
+        let Members::Agents(kind) = self.members(id) else { return None };
+        if self.has_species_changed {
+            self.rosters.catch_up(world, &self.kinds[kind]);
+        }
+        self.work += 4;
+        let (species, row) = self.blind_pick(world, kind, stream)?;
+        let is_there = world.agents.is_alive(row) && world.agents.species(row) == species;
+        let way = (is_there && row != self.asker(id)).then(|| self.way_to(world, id, row))?;
+        (way.distance_squared == distance_squared && self.passes(world, id, way)).then_some(row)
+    }
+
+    /// Goes on widening until that has cost as much as a tree of boxes would, and from then on uses one.
+    fn offer_from_afar(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        mut radius: Option<f64>,
+        nearest: &mut Nearest,
+    ) -> Result<()> {
+        let (group, view) = (self.groups[id], self.viewpoint(id)?);
         let species = self.kind_of(id).map_or(Vec::new(), |kind| kind.species().to_vec());
         let has_trees = species.iter().all(|&species| world.index().has_tree(species));
         if has_trees || self.far_work > 16 * self.population(world, id) {
@@ -111,10 +157,7 @@ impl Groups {
                 self.far_work += self.work - work;
             }
         }
-        if nearest.is_tied {
-            stream.unit();
-        }
-        Ok(nearest.found.map(|(.., row)| row))
+        Ok(())
     }
 
     /// The next radius of an outward search. The last is the group's own.
