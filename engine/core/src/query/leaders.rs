@@ -6,7 +6,7 @@ use super::min_tree::{Least, MinTree};
 use super::tally::{Conditions, Weight, find_or_add, weigher};
 use super::{Extreme, GroupId, Groups, Members, Reader};
 use crate::base::Stream;
-use crate::space::{Kind, NOBODY, Occupants, SearchResult};
+use crate::space::{Kind, NOBODY, SearchResult};
 use crate::world::World;
 
 /// For more, a pass is as quick.
@@ -141,9 +141,7 @@ impl Groups {
         index: usize,
         work: impl FnOnce(&mut Contest<'_>) -> T,
     ) -> T {
-        let asker = Some(self.asker(id)).filter(|&asker| asker != NOBODY);
-        let place = |(row, kind)| self.rosters.place(world, kind, row, world.agents.species(row));
-        let place = asker.zip(self.kind_of(id)).and_then(place);
+        let place = self.askers_place(world, id);
         self.leaders[index].sparing(place, work)
     }
 

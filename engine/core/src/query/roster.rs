@@ -4,8 +4,9 @@
 
 use std::collections::BTreeMap;
 
+use super::{GroupId, Groups};
 use crate::base::{Row, SpeciesId};
-use crate::space::{Kind, Occupants};
+use crate::space::{Kind, NOBODY, Occupants};
 use crate::world::World;
 
 /// The dead stay on it, and so do those who have become another species.
@@ -77,5 +78,14 @@ impl Rosters {
 
     pub fn clear(&mut self) {
         self.0.clear();
+    }
+}
+
+impl Groups {
+    /// Where a group's asker is on the rosters, which must be up to date. None if it is not of the group's kind.
+    #[inline(always)]
+    pub(super) fn askers_place(&self, world: &World, id: GroupId) -> Option<(usize, usize)> {
+        let asker = Some(self.asker(id)).filter(|&asker| asker != NOBODY)?;
+        self.rosters.place(world, self.kind_of(id)?, asker, world.agents.species(asker))
     }
 }

@@ -194,11 +194,9 @@ impl Groups {
         if !self.tallies[index].weights.is_up_to_date(world, &self.writes) {
             self.catch_up_tally(world, id, index);
         }
-        let (asker, tally) = (self.asker(id), &mut self.tallies[index]);
+        let (place, tally) = (self.askers_place(world, id), &mut self.tallies[index]);
         let (kind, trees) = (&self.kinds[tally.kind], &mut tally.weights.trees);
-        let place =
-            (asker != NOBODY).then(|| self.rosters.place(world, kind, asker, world.agents.species(asker)));
-        let removed = place.flatten().map(|(tree, place)| (tree, place, trees[tree].replace(place, 0.0)));
+        let removed = place.map(|(tree, place)| (tree, place, trees[tree].replace(place, 0.0)));
         let answer = work(&self.rosters, kind, trees);
         if let Some((tree, place, weight)) = removed {
             trees[tree].replace(place, weight);
