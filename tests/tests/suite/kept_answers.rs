@@ -516,3 +516,16 @@ fn any_and_all_ask_each_member_once_and_in_order() {
         "true 1; true 32; true 33; true 512; true 513; true 1000; false 1000"
     );
 }
+
+#[test]
+fn any_asks_each_member_once_though_its_test_changes_the_world() {
+    for change in ["dot:move(vec(1, 0))", "dot:die()", "dot:reproduce()"] {
+        let code = format!(
+            "for n = 1, 1000 do put(0, 0).n = n end
+            local asked = 0
+            world.agents():any(function(dot) asked = asked + 1 assert(dot.n == asked) {change} return false end)
+            print(asked)"
+        );
+        assert_eq!(ask("size: [9, 9]", &code), "1000", "{change}");
+    }
+}

@@ -314,12 +314,13 @@ lua_calls!(
         })
     }
 
-    /// Beside the loop goes whether it may have left some out.
+    /// Beside the loop go whether it may have left some out, and the id of the next to be born.
     fn open_first(host: &mut Host, world_ref: &mut WorldRef, group: usize, most: f64) -> Result<f64> {
         let (cursor, is_cut) = query_listing(host, world_ref, group, |groups, world, id, _| {
             groups.open_first(world, id, most as usize)
         })?;
         host.shared.out[0] = is_cut.into();
+        host.shared.out[1] = world_ref.read()?.agents.next_id() as f64;
         Ok(cursor as f64)
     }
 

@@ -21,7 +21,7 @@ local at, cell, member, coordinates = handles.at, handles.cell, handles.member, 
 local attribute, comparison_of, is_function = scores.attribute, model.comparison, closures.is_function
 local set_filter, get_filter, plain, with_filter =
   filters.set_filter, filters.get_filter, filters.plain, filters.with_filter
-local are_in_doubt = choices.are_in_doubt
+local are_in_doubt, id_of = choices.are_in_doubt, handles.id
 local not_negative, number, try_blindly = errors.not_negative, errors.number, filters.try_blindly
 
 ---The bits of a comparison: see query/filter.rs.
@@ -333,6 +333,16 @@ function methods.variance(group, field)
   return ok(C.scores_variance(ctx)) ~= 0 and ctx.x or nil
 end
 
+---@param ids number[]
+---@return table<number, true>
+local function set_of(ids)
+  local set = {}
+  for _, id in ipairs(ids) do
+    set[id] = true
+  end
+  return set
+end
+
 ---Whether some member's answer to a test is `wanted`. It stops at the first.
 ---@param name string
 ---@param group any
@@ -342,21 +352,28 @@ end
 ---@return boolean
 local function any_answers(name, group, test, extra, wanted)
   -- The first few often settle it, so a whole species is listed only a stretch at a time.
-  local most, asked, changes = FIRST_STRETCH, 0, ctx.changes[0]
+  local most, changes = FIRST_STRETCH, ctx.changes[0]
+  local loop = ok(C.open_first(ctx, group, most))
+  local asked, first_unborn, skipped = ctx.x ~= 0 and {}, ctx.y, nil
   while true do
-    local loop = ok(C.open_first(ctx, group, most))
-    local is_cut = ctx.x ~= 0
-    if asked > 0 and ctx.changes[0] == changes then ctx.cursors[loop].next = ctx.cursors[loop].start + asked end
     for other in advance, loop do
-      local answer = test(other, extra)
-      warnings.unless_truth(name, answer)
-      if (answer and true or false) == wanted then
-        ok(C.close_cursor(ctx, loop))
-        return true
+      if not (skipped and (skipped[id_of(other)] or id_of(other) >= first_unborn)) then
+        if asked then asked[#asked + 1] = id_of(other) end
+        local answer = test(other, extra)
+        warnings.unless_truth(name, answer)
+        if (answer and true or false) == wanted then
+          ok(C.close_cursor(ctx, loop))
+          return true
+        end
       end
     end
-    if not is_cut then return false end
-    most, asked = 16 * most, most
+    if not asked then return false end
+    -- If the test has changed the world, those who were asked may no longer be listed first.
+    local passed = most
+    most, skipped = 16 * most, ctx.changes[0] ~= changes and set_of(asked) or nil
+    loop = ok(C.open_first(ctx, group, most))
+    asked = ctx.x ~= 0 and asked
+    if not skipped then ctx.cursors[loop].next = ctx.cursors[loop].start + passed end
   end
 end
 
