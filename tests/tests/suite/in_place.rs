@@ -42,6 +42,35 @@ fn texts_that_are_read_in_place_are_never_mixed_up() {
 }
 
 #[test]
+fn a_field_equals_a_text_in_the_code_only_if_it_holds_just_that() {
+    let mut texts: Vec<String> = [0, 1, 7, 8, 15, 16, 22, 23, 24, 40].map(|length| "a".repeat(length)).into();
+    texts.extend([6, 14, 22, 23].map(|length| "a".repeat(length) + "b"));
+    texts.extend([r"a\0", "é", r"\n  "].map(String::from));
+    let quoted: Vec<String> = texts.iter().map(|text| format!("'{text}'")).collect();
+    let check = |text: &String| {
+        format!(
+            "assert((me.word == {text}) == (held == {text}) and ({text} ~= me.word) == (held ~= {text}))\n"
+        )
+    };
+    let step = format!(
+        "for _, held in ipairs {{ {} }} do me.word = held {} assert(me.word ~= '\\255') end
+        for other in me:nearby():each() do assert((other.word == '1') == false and other.species ~= 'c') end",
+        quoted.join(", "),
+        quoted.iter().map(check).collect::<String>()
+    );
+    for update in ["sequential", "simultaneous"] {
+        Sketch::new("species: { a: { count: 90 }, b: { count: 3 } }")
+            .species(
+                "a",
+                &format!("update = '{update}', state = {{ word = '' }}, step = function(me) {step} end"),
+            )
+            .species("b", "state = { word = 1 }")
+            .open()
+            .run(2);
+    }
+}
+
+#[test]
 fn a_loop_with_next_costs_what_pairs_does() {
     let code = "local t, count, last = {}, 0, 0
         for i = 1, 30000 do t[2 * i] = i end

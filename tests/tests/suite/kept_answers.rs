@@ -125,6 +125,24 @@ fn lookups_follow_writes_births_and_deaths_within_a_phase() {
 }
 
 #[test]
+fn a_draw_among_those_who_share_one_of_many_values_falls_to_each_but_the_asker_alike() {
+    // Each value is held by four, 500 ids apart.
+    let code = "local all, seen = {}, { 0, 0, 0 }
+        for id = 1, 2000 do all[id] = put(0, 0) all[id].n = id % 500 end
+        local lone = put(0, 0) lone.n = -1
+        for round = 0, 11999 do
+          local me = all[round % 2000 + 1]
+          local apart = (me:nearby():where('n', '==', me.n):random().id - me.id) % 2000 / 500
+          seen[apart] = seen[apart] + 1
+        end
+        assert(not lone:nearby():where('n', '==', -1):random() and not lone:nearby():where('n', '==', -2):random())
+        print(seen[1], seen[2], seen[3])";
+    // Four standard errors are 207.
+    let printed = ask("space: none", code);
+    assert!(printed.split(' ').all(|count| count.parse::<u32>().unwrap().abs_diff(4000) < 207), "{printed}");
+}
+
+#[test]
 fn a_tie_for_the_most_that_is_asked_for_often_falls_to_each_alike() {
     let code = "for i = 1, 100 do world.spawn('a').n = i % 25 end
         local seen = {}

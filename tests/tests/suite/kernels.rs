@@ -34,7 +34,7 @@ layers:
     .with(
         "model/rules.lua",
         format!(
-            "local WEIGHTS, EMPTY = {{ 0.5, 0.25 }}, 0
+            "local WEIGHTS, EMPTY, NAMES, NEXT = {{ 0.5, 0.25 }}, 0, {{ 'x' }}, {{ [0] = 1, 2, false, [true] = 4, k = 'x' }}
 local function sign(x) if x > 0 then return 1 elseif x < 0 then return -1 end return EMPTY end
 return rules {{ state = {{ n = 2 }}, after_tick = function() world.state.n = world.state.n + 1 end, functions = {{
 next = function(cell)
@@ -63,6 +63,7 @@ fn a_translated_rule_gives_what_lua_gives() {
         "if cell.map == nil then return 7 elseif cell.map > 2 then return not (cell.a > 0) end return cell.b == 1",
         "local x, y = cell.a, cell.b if x > y then x, y = y, x end return sign(x) + y / 4",
         "local sum = 0 for i, w in ipairs(WEIGHTS) do sum = sum + w * i * cell.a end for i = 1, #WEIGHTS do sum = sum + i end return sum",
+        "return (WEIGHTS[cell.b] or 3) + (NEXT[cell.map] or 5) + (NEXT[cell.a > 0] or 6) + (NEXT[cell.b] == false and 7 or 0)",
         "return math.sin(cell.x) + math.floor(cell.y / 3) * 0.1 + cell.id % 3 + math.exp(-math.abs(cell.a)) + math.abs(cell.a) ^ 0.7",
         "return math.clamp(math.round(3 * cell.a), -2, 1) + math.max(cell.a, 0, cell.b - 1) + math.min(-cell.a, 0.5)",
         "return cell.a > 0 and world.random_normal(cell.a, 0.5) or cell.b > 0 and math.random(-2, 2) or math.random()",
@@ -105,6 +106,7 @@ layers: {{ a: {{ initial: {{ uniform: [0, 1] }}, rule: next, diffuse: 0.3, decay
 fn a_rule_that_goes_wrong_in_one_cell_fails_as_in_lua() {
     for body in [
         "return cell.map + 1",
+        "return WEIGHTS[cell.b]",
         "if cell.id ~= 400 then return 1 end",
         "return cell.id == 400 and 0 / 0 or 1",
         "return math.sqrt(cell.a)",
@@ -131,7 +133,8 @@ fn a_new_parameter_reaches_a_translated_rule() {
 #[test]
 fn the_profile_says_why_a_rule_was_not_translated() {
     for (body, obstacle) in [
-        ("return WEIGHTS[cell.b] or 0", "a look-up that differs from cell to cell"),
+        ("return cell.id < 0 and world.params[cell.b] or 0", "a look-up that differs from cell to cell"),
+        ("return NAMES[cell.b] and 1 or 0", "a choice between things other than numbers"),
         ("return cell:cells():random().a", "`random`"),
         ("local n = 0 while n < cell.b do n = n + 1 end return n", "a loop of no fixed length"),
     ] {

@@ -33,6 +33,8 @@ fn storing_a_record_copies_it() {
         me.items[1].n, plain.n = 7, 7
         print(other.items[1].n, other.notes.a.n, other.notes.b.n)";
     assert_eq!(ask("", &with_dot(code)), "1 1 9");
+    let code = "table.insert(me.items, me.items[1]) me.items[4].n = 4 me.items[2] = me.items[3] me.items[3].n = 5 print(me.items)";
+    assert_eq!(ask("", &with_dot(code)), "{{n = 1}, {n = 3}, {n = 5}, {n = 4}}");
 }
 
 /// Plain Lua is the reference: the same code runs on tables.
@@ -47,6 +49,9 @@ fn a_record_in_hand_behaves_as_a_table_would() {
         "table.sort(me.items, function(a, b) return a.n > b.n end)",
         "local kept = {} for _, r in ipairs(me.items) do if r.n > 1 then table.insert(kept, r) end end me.items = kept print(kept[1].n)",
         "me.items = world.sample(me.items, 1, { weights = function(r) return r.n == 2 end })",
+        "local a, b, c = me.items[2], me.items[2], me.items[3] me.items = { c } me.items = {} print(a == b, a == c, a.n, c.n)",
+        "me.items = { { a = 1, n = 2 }, { n = 3 }, { b = false, n = 'x' }, {} } local seen = ''
+            for _ = 1, 99 do for _, r in ipairs(me.items) do seen = seen .. tostring(r.n) .. tostring(r.b) end end print(seen)",
         "local r = me.items[2] r.n = 5 me.items[2] = r r.n = 6",
         "me.notes.a = { n = 1 } local r = me.notes.a me.notes.a = r r.n = 2 me.notes.a = nil me.notes.a = { n = 3 } print(r.n)",
         "me.notes = { a = { n = 1 }, { n = 2 } } local a, b = me.notes.a, me.notes[1] me.notes = {} print(a.n, b.n)",

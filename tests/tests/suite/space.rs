@@ -212,6 +212,6 @@ fn nearest_with_no_radius_does_not_scan_everyone() {
             .map(drop)
         };
         outcome("me:nearest('dot') and me:nearby('dot'):where('n', '>', 0):nearest()").unwrap();
-        assert_says(&outcome("me:nearby('dot'):min_by('distance')").unwrap_err(), &["did not finish"]);
+        assert_says(&outcome("me:nearby('dot'):max_by('distance')").unwrap_err(), &["did not finish"]);
     }
 }

@@ -20,10 +20,43 @@ fn map(out: &mut [f64], a: &[f64], function: impl Fn(f64) -> f64) {
     }
 }
 
+/// A number for each cell, or one for all, which then stays in a register.
+pub trait Operand: Copy {
+    /// With its length known, a loop needs no checks.
+    fn cut(self, length: usize) -> Self;
+    fn at(self, lane: usize) -> f64;
+}
+
+impl Operand for &[f64] {
+    #[inline(always)]
+    fn cut(self, length: usize) -> Self {
+        &self[..length]
+    }
+
+    #[inline(always)]
+    fn at(self, lane: usize) -> f64 {
+        self[lane]
+    }
+}
+
+impl Operand for f64 {
+    #[inline(always)]
+    fn cut(self, _: usize) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn at(self, _: usize) -> f64 {
+        self
+    }
+}
+
 #[inline(always)]
-fn zip(out: &mut [f64], a: &[f64], b: &[f64], function: impl Fn(f64, f64) -> f64) {
-    for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
-        *out = function(a, b);
+#[expect(clippy::needless_range_loop, reason = "with `enumerate`, a check of the bounds stays in the loop")]
+fn zip(out: &mut [f64], a: impl Operand, b: impl Operand, function: impl Fn(f64, f64) -> f64) {
+    let (a, b) = (a.cut(out.len()), b.cut(out.len()));
+    for lane in 0..out.len() {
+        out[lane] = function(a.at(lane), b.at(lane));
     }
 }
 
@@ -41,7 +74,7 @@ pub fn unary(operation: Unary, out: &mut [f64], a: &[f64]) {
 }
 
 #[inline(always)]
-pub fn binary(operation: Binary, out: &mut [f64], a: &[f64], b: &[f64]) {
+pub fn binary(operation: Binary, out: &mut [f64], a: impl Operand, b: impl Operand) {
     match operation {
         Binary::Add => zip(out, a, b, |a, b| a + b),
         Binary::Subtract => zip(out, a, b, |a, b| a - b),
@@ -65,6 +98,12 @@ pub fn select(out: &mut [f64], [masks, within, outside]: [&[f64]; 3]) {
     for (((out, mask), within), outside) in out.iter_mut().zip(masks).zip(within).zip(outside) {
         *out = f64::from_bits(mask.to_bits() & within.to_bits() | !mask.to_bits() & outside.to_bits());
     }
+}
+
+#[inline(always)]
+pub fn select_constant(out: &mut [f64], masks: &[f64], [within, outside]: [f64; 2]) {
+    let difference = within.to_bits() ^ outside.to_bits();
+    map(out, masks, |mask| f64::from_bits(mask.to_bits() & difference ^ outside.to_bits()));
 }
 
 #[inline(always)]

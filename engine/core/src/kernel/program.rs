@@ -20,6 +20,8 @@ pub struct Program {
     pub steps: Vec<(Operation, usize)>,
     /// By register.
     pub sources: Vec<Source>,
+    /// By register too, for those that are the same in every cell.
+    pub constants: Vec<Option<f64>>,
     /// What each buffer holds to begin with.
     pub buffers: Vec<f64>,
     /// The value, and the mask of cells where the rule would fail or warn.
@@ -56,6 +58,11 @@ impl Program {
                 }
             };
             program.sources.push(source);
+            program.constants.push(if let Operation::Constant(value) = operation {
+                Some(value)
+            } else {
+                None
+            });
         }
         program
     }
@@ -104,7 +111,7 @@ fn folded(
             Operation::Binary(kind, [a, b]) => match (kept[a], kept[b]) {
                 (Operation::Constant(a), Operation::Constant(b)) => {
                     let mut result = [0.0];
-                    lanes::binary(kind, &mut result, &[a], &[b]);
+                    lanes::binary(kind, &mut result, a, b);
                     Operation::Constant(result[0])
                 }
                 _ => operation,

@@ -199,10 +199,15 @@ impl Job<'_> {
                 Operation::Id => cells.fill(out, |cell| lattice.cell(cell).into()),
                 Operation::Draw(kind, mask) => lanes::draw(kind, out, inputs.read(mask), streams),
                 Operation::Unary(kind, a) => lanes::unary(kind, out, inputs.read(a)),
-                Operation::Binary(kind, [a, b]) => lanes::binary(kind, out, inputs.read(a), inputs.read(b)),
-                Operation::Select([mask, a, b]) => {
-                    lanes::select(out, [inputs.read(mask), inputs.read(a), inputs.read(b)])
-                }
+                Operation::Binary(kind, [a, b]) => match (program.constants[a], program.constants[b]) {
+                    (_, Some(b)) => lanes::binary(kind, out, inputs.read(a), b),
+                    (Some(a), _) => lanes::binary(kind, out, a, inputs.read(b)),
+                    _ => lanes::binary(kind, out, inputs.read(a), inputs.read(b)),
+                },
+                Operation::Select([mask, a, b]) => match (program.constants[a], program.constants[b]) {
+                    (Some(a), Some(b)) => lanes::select_constant(out, inputs.read(mask), [a, b]),
+                    _ => lanes::select(out, [inputs.read(mask), inputs.read(a), inputs.read(b)]),
+                },
                 Operation::Sum([a, b, c, d, e]) => lanes::sum(
                     out,
                     [inputs.read(a), inputs.read(b), inputs.read(c), inputs.read(d), inputs.read(e)],

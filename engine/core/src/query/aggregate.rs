@@ -121,6 +121,7 @@ impl Groups {
             return self
                 .rejection_sample(world, id, stream)
                 .map(Some)
+                .or_else(|| self.looked_up_pick(world, id, stream))
                 .or_else(|| self.ranked_pick(world, id, stream))
                 .or_else(|| self.tallied_pick(world, id, stream));
         }
@@ -296,7 +297,7 @@ impl Groups {
             || self.attribute_type(world, id, attribute)? == FieldType::Vec
         {
             if self.is_of_many(world, id) {
-                return self.tallied_vector_total(world, id, attribute);
+                return Ok(self.vector_total_of_many(world, id, attribute));
             }
             let (sum, count) = reader.vector_sum(self.select(world, id));
             return Ok(Total::Vec(sum, count));

@@ -16,6 +16,8 @@ pub struct Cursor {
     pub sort: u32,
     /// For agents, the number of their kind.
     pub kind: u32,
+    /// Its place in `Groups::unlisted`, if more members are to come after this stretch.
+    pub unlisted: u32,
     /// The world's count of changes when it began. While that stands, every member is still there.
     pub opened_at: u64,
 }
@@ -53,20 +55,6 @@ impl Groups {
         Ok(self.cursor_from(world, id, start))
     }
 
-    /// The same for only the first so many, where it would take a pass to find the rest. Says whether it left any out.
-    pub fn open_first(&mut self, world: &World, id: GroupId, most: usize) -> Result<(usize, bool)> {
-        let group = &self.groups[id];
-        let (Members::Agents(kind), NOBODY, true) = (group.members, group.filter, self.is_of_many(world, id))
-        else {
-            return Ok((self.open(world, id)?, false));
-        };
-        let (start, asker) = (self.room_for_list()?, self.asker(id));
-        let living = self.kinds[kind].species().iter().flat_map(|&species| world.agents.living(species));
-        self.listed.extend(living.filter(|&row| row != asker).take(most));
-        self.work += self.listed.len() - start;
-        Ok((self.cursor_from(world, id, start), self.listed.len() - start == most))
-    }
-
     /// Starts a loop over those beyond `inner` and within the next radius of an outward search,
     /// nearest first. Also gives that radius, unless it is the last.
     pub fn open_ring(
@@ -86,7 +74,7 @@ impl Groups {
         Ok((self.cursor_from(world, id, start), (outer != limit).then_some(outer)))
     }
 
-    /// The next member of a loop that is still there.
+    /// The next member of a loop's stretch that is still there.
     #[inline]
     pub fn advance(&mut self, world: &World, number: usize) -> Option<(Members, u32)> {
         let cursor = self.cursors.get_mut(number)?;
@@ -102,13 +90,19 @@ impl Groups {
                 return Some((members, index));
             }
         }
-        self.close(number);
+        self.drop_stretch(number);
         None
     }
 
     /// Ends a loop.
     #[inline]
     pub fn close(&mut self, number: usize) {
+        self.drop_stretch(number);
+        self.cursors[number].unlisted = NOBODY;
+    }
+
+    #[inline]
+    fn drop_stretch(&mut self, number: usize) {
         let cursor = &mut self.cursors[number];
         // Inner loops end first, so this keeps the arena as small as the nesting is deep.
         if cursor.start < cursor.end && cursor.end as usize == self.listed.len() {
@@ -224,14 +218,22 @@ impl Groups {
     }
 
     #[inline(always)]
-    fn cursor_from(&mut self, world: &World, id: GroupId, start: usize) -> usize {
+    pub(super) fn cursor_from(&mut self, world: &World, id: GroupId, start: usize) -> usize {
         let (start, end) = (start as u32, self.listed.len() as u32);
         let (sort, kind) = match self.members(id) {
             Members::Agents(kind) => (Cursor::AGENTS, kind as u32),
             Members::Cells => (Cursor::CELLS, 0),
             Members::Links(_) => (Cursor::LINKS, 0),
         };
-        self.cursors.push(Cursor { start, next: start, end, sort, kind, opened_at: world.changes() });
+        self.cursors.push(Cursor {
+            start,
+            next: start,
+            end,
+            sort,
+            kind,
+            unlisted: NOBODY,
+            opened_at: world.changes(),
+        });
         self.cursors.len() - 1
     }
 

@@ -1,6 +1,7 @@
 //! A small group on a board as bare rows or cells. That is quicker than a search, which also finds the way to each.
 
-use super::{GroupId, Groups, Members, filter};
+use super::sieve::Sieve;
+use super::{GroupId, Groups, Members};
 use crate::base::Row;
 use crate::space::NOBODY;
 use crate::world::World;
@@ -47,6 +48,7 @@ impl Groups {
             return Some(count);
         }
         self.work += self.filters[group.filter as usize].work(count);
-        filter::keep_passing(world, &self.kinds, (&self.filters, &self.values), group, &mut self.few[..count])
+        let (kinds, filters, values) = (&self.kinds[..], &self.filters[..], &self.values[..]);
+        Sieve { world, kinds, filters, values, group }.keep_passing(&mut self.few[..count])
     }
 }

@@ -2,10 +2,10 @@
 
 use super::reader::attribute_name;
 use super::tally::Condition;
-use super::{Group, GroupId, Groups, Members, Reader};
+use super::{GroupId, Groups, Members};
 use crate::base::{Error, Result, Value};
 use crate::schema::FieldType;
-use crate::space::{Kind, NOBODY, SearchResult, SearchResults};
+use crate::space::NOBODY;
 use crate::world::{Accessor, World};
 
 /// Which of less, equal and greater pass, a bit for each.
@@ -32,13 +32,15 @@ impl Comparison {
     /// Nothing holds of NaN.
     #[inline]
     pub fn holds(self, left: f64, right: f64) -> bool {
-        let outcome = u8::from(left < right) | u8::from(left == right) << 1 | u8::from(left > right) << 2;
-        outcome & self.0 != 0
+        // By whether it is at most and at least the other: neither, less, greater, equal.
+        let by_outcome =
+            (self.0 & Self::LESS.0) << 1 | self.0 & Self::GREATER.0 | (self.0 & Self::EQUAL.0) << 2;
+        u32::from(by_outcome) >> (u32::from(left <= right) + 2 * u32::from(left >= right)) & 1 == 1
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Test {
+pub(super) enum Test {
     Number {
         attribute: usize,
         comparison: Comparison,
@@ -56,8 +58,8 @@ enum Test {
 
 #[derive(Clone, Debug)]
 pub(super) struct Filter {
-    test: Test,
-    previous: u32,
+    pub test: Test,
+    pub previous: u32,
     /// How many tests the chain up to here is worth, not counting one.
     weight: usize,
 }
@@ -163,7 +165,7 @@ impl Groups {
     }
 
     /// From the last to the first.
-    fn filters_of(&self, group: GroupId) -> impl Iterator<Item = &Filter> {
+    pub(super) fn filters_of(&self, group: GroupId) -> impl Iterator<Item = &Filter> {
         let last = self.filters.get(self.groups[group].filter as usize);
         std::iter::successors(last, |filter| self.filters.get(filter.previous as usize))
     }
@@ -206,31 +208,6 @@ impl Groups {
         };
         conditions.iter().all(is_next) && filters.next().is_none()
     }
-
-    /// Whether one member passes all of a group's filters.
-    #[inline(always)]
-    pub(super) fn passes(&mut self, world: &World, id: GroupId, member: SearchResult) -> bool {
-        self.work += self.filters.get(self.groups[id].filter as usize).map_or(0, |filter| filter.work(1));
-        let reader = |attribute| self.reader(world, id, attribute);
-        for filter in self.filters_of(id) {
-            let passes = match filter.test {
-                Test::Number { attribute, comparison, number } => {
-                    let reader = reader(attribute);
-                    let held =
-                        reader.column().map_or_else(|| reader.number(&member), |all| all.of(member.index));
-                    comparison.holds(held, number)
-                }
-                Test::Equality { attribute, equal, value } => {
-                    reader(attribute).equals(&member, &self.values[value]) == Some(equal)
-                }
-                Test::Empty => world.occupant_count(member.index) == Some(0),
-            };
-            if !passes {
-                return false;
-            }
-        }
-        true
-    }
 }
 
 fn equality(
@@ -256,107 +233,4 @@ fn equality(
             Test::Equality { attribute, equal: comparison == Comparison::EQUAL, value: values.len() - 1 }
         }
     })
-}
-
-/// Moves those that pass a group's filters to the front, and gives how many they are. None if a filter needs
-/// the ways to them.
-#[inline(never)]
-pub(super) fn keep_passing(
-    world: &World,
-    kinds: &[Kind],
-    (filters, values): (&[Filter], &[Value]),
-    group: &Group,
-    mut members: &mut [u32],
-) -> Option<usize> {
-    let reader =
-        |attribute| Some(Reader::of(world, attribute, group.members, kinds)).filter(|it| !it.may_need_ways());
-    let unplaced = |index| SearchResult { index, ..SearchResult::default() };
-    let mut next = filters.get(group.filter as usize);
-    while let Some(Filter { test, previous, .. }) = next {
-        members = match *test {
-            Test::Number { attribute, comparison, number } => {
-                let reader = reader(attribute)?;
-                match reader.column() {
-                    Some(column) => retain(members, |index| comparison.holds(column.of(index), number)),
-                    None => {
-                        retain(members, |index| comparison.holds(reader.number(&unplaced(index)), number))
-                    }
-                }
-            }
-            Test::Equality { attribute, equal, value } => {
-                let reader = reader(attribute)?;
-                retain(members, |index| reader.equals(&unplaced(index), &values[value]) == Some(equal))
-            }
-            Test::Empty => {
-                let counts = world.index().occupant_counts(&world.agents)?;
-                retain(members, |cell| counts.on(cell as usize) == 0)
-            }
-        };
-        next = filters.get(*previous as usize);
-    }
-    Some(members.len())
-}
-
-#[inline(always)]
-fn retain(members: &mut [u32], passes: impl Fn(u32) -> bool) -> &mut [u32] {
-    let mut count = 0;
-    for at in 0..members.len() {
-        // Write each and keep some: a branch here would be a coin toss to the processor.
-        let member = members[at];
-        members[count] = member;
-        count += usize::from(passes(member));
-    }
-    &mut members[..count]
-}
-
-/// Fills `kept` with those of `found` that pass a group's filters.
-pub(super) fn apply(
-    world: &World,
-    kinds: &[Kind],
-    (filters, values): (&[Filter], &[Value]),
-    group: &Group,
-    found: &SearchResults,
-    kept: &mut SearchResults,
-) {
-    let reader = |attribute| Reader::of(world, attribute, group.members, kinds);
-    let mut next = filters.get(group.filter as usize);
-    kept.clear();
-    match next {
-        // The usual filter picks as it copies.
-        Some(&Filter { test: Test::Number { attribute, comparison, number }, previous, .. }) => {
-            let reader = reader(attribute);
-            if reader.is_distance()
-                && comparison.0 & Comparison::GREATER.0 == 0
-                && comparison != Comparison::EQUAL
-                && number > 0.0
-            {
-                // Nearer than something: no root need be taken.
-                let limit =
-                    kept.limit(if comparison.holds(number, number) { number } else { number.next_down() });
-                kept.take_within(found, limit, world.geometry().dimensions());
-            } else {
-                // A bit for each: a branch here would be a coin toss to the processor.
-                for first in (0..found.len()).step_by(64) {
-                    let batch = first..found.len().min(first + 64);
-                    kept.take(found, first, reader.passing(found, batch, comparison, number));
-                }
-            }
-            next = filters.get(previous as usize);
-        }
-        _ => kept.append(found.iter()),
-    }
-    while let Some(Filter { test, previous, .. }) = next {
-        match *test {
-            Test::Number { attribute, comparison, number } => {
-                let reader = reader(attribute);
-                kept.retain(|result| comparison.holds(reader.number(result), number));
-            }
-            Test::Equality { attribute, equal, value } => {
-                let reader = reader(attribute);
-                kept.retain(|result| reader.equals(result, &values[value]) == Some(equal));
-            }
-            Test::Empty => kept.retain(|result| world.occupant_count(result.index) == Some(0)),
-        }
-        next = filters.get(*previous as usize);
-    }
 }

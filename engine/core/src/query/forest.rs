@@ -61,7 +61,7 @@ impl<T: Tree> Forest<T> {
             numbers_from(tree.len(), species).for_each(|number| tree.push(number));
         }
         for (row, species) in seen.changes(world, writes) {
-            if let Some((tree, place)) = rosters.place(world, kind, row, species) {
+            if let Some((tree, place)) = rosters.place(kind, row, species) {
                 self.trees[tree].replace(place, number(row, species));
             }
         }

@@ -154,6 +154,10 @@ impl Groups {
         attribute: usize,
         extreme: Extreme,
     ) -> Option<Option<f64>> {
+        if self.asks_for_the_nearest(world, id, (attribute, extreme)) {
+            let nearest = self.nearest(world, id, &mut Stream::from_seed(0)).ok()?;
+            return Some(nearest.map(|row| self.way_to(world, id, row).distance_squared.sqrt()));
+        }
         let index = self.leaders(world, id, attribute, extreme)?;
         let least = self.with_leaders(world, id, index, |contest| contest.leaders.least());
         Some((least.count > 0).then_some(extreme.sign() * least.score + 0.0))
@@ -169,6 +173,9 @@ impl Groups {
         count: usize,
         stream: &mut Stream,
     ) -> Option<Vec<u32>> {
+        if count <= MOST_ASKED_FOR && self.asks_for_the_nearest(world, id, (attribute, extreme)) {
+            return self.nearest_few(world, id, count, stream).ok();
+        }
         // A pass draws otherwise among ties. So where threads share the turns, it is made always or never.
         let can_draw = self.is_sequential || self.is_simultaneous && self.groups[id].filter == NOBODY;
         if !can_draw || count > MOST_ASKED_FOR {

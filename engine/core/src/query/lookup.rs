@@ -184,6 +184,25 @@ impl Groups {
         Some(if is_unequal { count - usize::from(own.is_some()) - equal } else { equal })
     }
 
+    /// The member that [`Stream::pick`] would take from a list of all, if the group's one filter asks for a value.
+    pub(super) fn looked_up_pick(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        stream: &mut Stream,
+    ) -> Option<Option<Row>> {
+        let (attribute, key) =
+            self.equality(id).filter(|_| self.has_most_tallies() && self.conditions(id).count() == 1)?;
+        let (name, asker) = (self.lookup(world, id, attribute)?, self.asker(id) as usize);
+        let Lookup { members, keys, orders, .. } = &self.lookups[&name];
+        let rows = members.get(&key).map_or(&[][..], |rows| rows);
+        let is_among_them = keys.get(asker).is_some_and(|own| own.as_ref() == Some(&key));
+        let count = rows.len() - usize::from(is_among_them);
+        let rank = if count > 1 { stream.below(count) } else { 0 };
+        let is_past_asker = is_among_them && orders[rows[rank] as usize] >= orders[asker];
+        Some(rows.get(rank + usize::from(is_past_asker)).copied())
+    }
+
     /// All of a group's kind who have a number in an attribute, whatever its filters.
     pub(super) fn ranked(&mut self, world: &World, id: GroupId, attribute: usize) -> Option<Ranked<'_>> {
         let (name, asker) = (self.lookup(world, id, attribute)?, self.asker(id));

@@ -13,16 +13,19 @@ mod leaders;
 mod links;
 mod lookup;
 mod min_tree;
+mod moments;
 mod nearest;
 mod ranking;
 mod reader;
 mod roster;
 mod sampling;
 mod scores;
+mod sieve;
 mod spans;
 mod sum_tree;
 mod tally;
 mod treap;
+mod unlisted;
 mod within;
 mod writes;
 
@@ -168,6 +171,7 @@ pub struct Groups {
     value_bytes: usize,
     listed: Vec<u32>,
     cursors: Vec<cursor::Cursor>,
+    unlisted: Vec<unlisted::Unlisted>,
     found: SearchResults,
     /// The base, radius and state of the world that `found` is for.
     found_for: Option<(u32, f64, u64)>,
@@ -188,7 +192,7 @@ pub struct Groups {
     far_work: usize,
     tallies: Vec<tally::Tally>,
     cell_tallies: Vec<cell_tally::CellTally>,
-    vector_sums: Vec<tally::VectorSum>,
+    moments: Vec<moments::Moments>,
     leaders: Vec<leaders::Leaders>,
     /// By kind and attribute.
     lookups: BTreeMap<(usize, usize), lookup::Lookup>,
@@ -224,6 +228,7 @@ impl Groups {
         self.groups.clear();
         self.listed.clear();
         self.cursors.clear();
+        self.unlisted.clear();
         (self.found_for, self.spare_for) = (None, None);
         self.filters.clear();
         if !self.values.is_empty() {
@@ -398,7 +403,8 @@ impl Groups {
             return &self.found;
         }
         self.work += self.filters[group.filter as usize].work(self.found.len());
-        filter::apply(world, &self.kinds, (&self.filters, &self.values), group, &self.found, &mut self.kept);
+        let (kinds, filters, values) = (&self.kinds[..], &self.filters[..], &self.values[..]);
+        sieve::Sieve { world, kinds, filters, values, group }.apply(&self.found, &mut self.kept);
         &self.kept
     }
 
@@ -475,7 +481,6 @@ impl Groups {
             SpaceKind::Continuous => world.agents.prefetch(row),
             _ => world.agents.prefetch_fields(row),
         }
-        self.prefetch_handle(row);
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Finding a group's nearest member.
 
 use super::aggregate::Best;
-use super::{GroupId, Groups, Members};
+use super::{Extreme, GroupId, Groups, Members, Scores};
 use crate::base::random::StreamKey;
 use crate::base::{Result, Stream};
 use crate::space::{NOBODY, Occupants, SearchResult, SpaceKind, squared_limit};
@@ -66,6 +66,35 @@ impl Groups {
             radius = Some(wider);
         }
         Ok(None)
+    }
+
+    /// Whether the least or most of an attribute is best found by searching outward.
+    pub(super) fn asks_for_the_nearest(&self, world: &World, id: GroupId, by: (usize, Extreme)) -> bool {
+        by.1 == Extreme::Least
+            && self.reader(world, id, by.0).is_distance()
+            && self.groups[id].view.is_some()
+            && world.geometry().kind != SpaceKind::None
+            && self.is_of_many(world, id)
+    }
+
+    /// So many members, nearest first.
+    pub(super) fn nearest_few(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        count: usize,
+        stream: &mut Stream,
+    ) -> Result<Vec<u32>> {
+        if count == 1 {
+            return Ok(self.nearest(world, id, stream)?.into_iter().collect());
+        }
+        let mut radius = self.next_radius(world, id, None);
+        while self.select_within(world, id, radius).len() < count && radius.is_finite() {
+            radius = self.next_radius(world, id, Some(radius));
+        }
+        let ways = self.select_within(world, id, radius).iter();
+        let mut scores = Scores(ways.map(|way| (way.index, way.distance_squared.sqrt())).collect());
+        Ok(scores.first(count, Extreme::Least, stream))
     }
 
     /// How many agents a search could find, or 0 for cells and for members that are picked already.

@@ -1,8 +1,6 @@
 //! Reading one attribute from the members of a group.
 
-use std::ops::Range;
-
-use super::{Comparison, GroupId, Groups, Members};
+use super::{GroupId, Groups, Members};
 use crate::base::{AgentRef, Error, Result, Row, Value, Vec3, words::is_same_text};
 use crate::schema::FieldType;
 use crate::space::{Kind, Occupants, SearchResult, SearchResults};
@@ -130,7 +128,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn vector(&self, result: &SearchResult) -> Option<Vec3> {
+    pub(super) fn vector(&self, result: &SearchResult) -> Option<Vec3> {
         match self.accessor(result) {
             Accessor::Vec(word) => Some(self.world.agents.vector(result.index, word)),
             Accessor::Wide(FieldType::Vec, slot) => {
@@ -186,23 +184,6 @@ impl<'a> Reader<'a> {
                 results.iter().for_each(|result| visit(&result, result.distance_squared.sqrt()))
             }
             None => results.iter().for_each(|result| visit(&result, self.number(&result))),
-        }
-    }
-
-    /// A bit for each of some members, up to 64, whose number compares so with another.
-    #[inline(always)]
-    pub(super) fn passing(
-        &self,
-        results: &SearchResults,
-        among: Range<usize>,
-        comparison: Comparison,
-        number: f64,
-    ) -> u64 {
-        let add = |bits: u64, value: f64| bits << 1 | u64::from(comparison.holds(value, number));
-        let indexes = results.indexes()[among.clone()].iter().rev();
-        match self.column() {
-            Some(column) => indexes.map(|&index| column.of(index)).fold(0, add),
-            None => among.rev().map(|at| self.number(&results.get(at))).fold(0, add),
         }
     }
 

@@ -6,12 +6,11 @@ use smallvec::SmallVec;
 
 use super::forest::{Forest, Tree};
 use super::lookup::PASSES_BEFORE_BUILDING;
-use super::reader::attribute_name;
 use super::roster::Rosters;
 use super::sum_tree::SumTree;
 use super::writes::Seen;
 use super::{Comparison, GroupId, Groups, Members, Reader, Total};
-use crate::base::{Result, Row, Stream, Value, Vec3};
+use crate::base::{Result, Row, Stream, Value};
 use crate::schema::FieldType;
 use crate::space::{Kind, NOBODY, Occupants, SearchResult};
 use crate::world::World;
@@ -36,13 +35,23 @@ pub(super) enum Weight {
     Chance(usize),
     /// The same in a sum.
     Term(usize),
+    /// An axis of its vec in an attribute.
+    Part(usize, usize),
+    /// How far its number is from another.
+    Deviation(usize, f64),
+    SquaredDeviation(usize, f64),
 }
 
 impl Weight {
     fn attribute(self) -> Option<usize> {
         match self {
             Self::One => None,
-            Self::Presence(attribute) | Self::Chance(attribute) | Self::Term(attribute) => Some(attribute),
+            Self::Presence(attribute)
+            | Self::Chance(attribute)
+            | Self::Term(attribute)
+            | Self::Part(attribute, _)
+            | Self::Deviation(attribute, _)
+            | Self::SquaredDeviation(attribute, _) => Some(attribute),
         }
     }
 }
@@ -58,18 +67,6 @@ pub(super) struct Tally {
     total: Option<(Total, Seen)>,
     /// How often that has been added up.
     passes: u32,
-}
-
-/// A question about the sum of a vec.
-#[derive(Debug)]
-pub(super) struct VectorSum {
-    members: Members,
-    attribute: usize,
-    conditions: Conditions,
-    /// How often it has been asked.
-    passes: u32,
-    /// The answer, where no member can change.
-    total: Option<Total>,
 }
 
 /// The place of a question that has been asked before. A new one is added, and may drive out the one asked least.
@@ -108,10 +105,15 @@ pub(super) fn weigher<'a>(
         if of_agents && !world.agents.is_alive(index) || !readers.iter().zip(conditions).all(passes) {
             return 0.0;
         }
+        if let (Some(reader), Weight::Part(_, axis)) = (&weights, weight) {
+            return reader.vector(&member).map_or(0.0, |vector| vector[axis]);
+        }
         match (weights.as_ref().map_or(1.0, |reader| reader.number(&member)), weight) {
             (missing, _) if missing.is_nan() => 0.0,
             (_, Weight::Presence(_)) => 1.0,
             (negative, Weight::Chance(_)) if negative < 0.0 => f64::NAN,
+            (number, Weight::Deviation(_, center)) => number - center,
+            (number, Weight::SquaredDeviation(_, center)) => (number - center) * (number - center),
             (number, _) => number,
         }
     }
@@ -215,6 +217,31 @@ impl Groups {
         weights.catch_up(world, kind, (&mut self.rosters, &self.writes), weigh);
     }
 
+    /// The sum of the members' weights, if the group can have a tally.
+    pub(super) fn tallied_sum(&mut self, world: &World, id: GroupId, weight: Weight) -> Option<f64> {
+        let (index, _) = self.tally(world, id, weight)?;
+        Some(self.with_trees(world, id, index, |_, _, trees| total_of(trees)) + 0.0)
+    }
+
+    /// Whether every species of a group has an attribute of a suitable type.
+    pub(super) fn all_have(
+        &self,
+        world: &World,
+        id: GroupId,
+        attribute: usize,
+        suits: fn(FieldType) -> bool,
+    ) -> bool {
+        let accessors = &world.blueprint.catalog.attributes[attribute].of_species;
+        let has_it = |&species: &usize| accessors[species].kind().is_some_and(suits);
+        self.kind_of(id).is_some_and(|kind| kind.species().iter().all(has_it))
+    }
+
+    /// Whether sums come from a tally from the first, as they must if at all where threads share the turns.
+    /// With no asker to leave out, one pass serves all.
+    pub(super) fn is_tallied_at_once(&self, id: GroupId) -> bool {
+        self.is_simultaneous && self.asker(id) != NOBODY && !self.has_equality(id)
+    }
+
     /// The count, from the second time that it is asked for.
     pub(super) fn tallied_count(&mut self, world: &World, id: GroupId) -> Option<usize> {
         let (index, false) = self.tally(world, id, Weight::One)? else { return None };
@@ -270,61 +297,14 @@ impl Groups {
             return Ok(total);
         }
         tally.passes = tally.passes.saturating_add(1);
-        let accessors = &world.blueprint.catalog.attributes[attribute].of_species;
-        let has_it = |&species: &usize| accessors[species].kind().is_some_and(FieldType::is_numeric);
-        if tally.passes > PASSES_BEFORE_BUILDING
-            && self.is_sequential
-            && self.kinds[tally.kind].species().iter().all(has_it)
-        {
+        let is_due =
+            self.is_sequential && tally.passes > PASSES_BEFORE_BUILDING || self.is_tallied_at_once(id);
+        if is_due && self.all_have(world, id, attribute, FieldType::is_numeric) {
             let sum = self.with_trees(world, id, index, |_, _, trees| total_of(trees));
             return Ok(Total::Number(sum + 0.0, self.count(world, id)));
         }
         let total = self.add_up(world, id, attribute)?;
         self.tallies[index].total = (!has_asker).then_some((total, now));
         Ok(total)
-    }
-
-    /// A sum of vecs. It is kept while no member can change. Where they can, only their places are kept up to date.
-    #[inline(never)]
-    pub(super) fn tallied_vector_total(
-        &mut self,
-        world: &World,
-        id: GroupId,
-        attribute: usize,
-    ) -> Result<Total> {
-        let (reader, members) = (self.reader(world, id, attribute), self.members(id));
-        let add_up = |groups: &mut Self| {
-            let (sum, count) = reader.vector_sum(groups.select(world, id));
-            Total::Vec(sum, count)
-        };
-        if self.groups[id].view.is_some() {
-            return Ok(add_up(self));
-        }
-        let conditions: Conditions = self.conditions(id).collect();
-        let index = find_or_add(
-            &mut self.vector_sums,
-            |known| {
-                (known.members, known.attribute) == (members, attribute) && known.conditions == conditions
-            },
-            |known| known.passes,
-            || VectorSum { members, attribute, conditions: conditions.clone(), passes: 0, total: None },
-        );
-        let known = &mut self.vector_sums[index];
-        known.passes = known.passes.saturating_add(1);
-        if !self.is_sequential {
-            let total = known.total.unwrap_or_else(|| add_up(self));
-            return Ok(*self.vector_sums[index].total.insert(total));
-        }
-        if known.passes <= PASSES_BEFORE_BUILDING || attribute_name(world, attribute) != "pos" {
-            return Ok(add_up(self));
-        }
-        let mut sum = Vec3::ZERO;
-        for (axis, name) in ["x", "y", "z"].into_iter().enumerate().take(world.geometry().dimensions()) {
-            let part = world.blueprint.catalog.attributes.get_index_of(name).unwrap_or_default();
-            if let Total::Number(along, _) = self.tallied_total(world, id, part)? {
-                sum[axis] = along;
-            }
-        }
-        Ok(Total::Vec(sum, self.count(world, id)))
     }
 }

@@ -17,6 +17,8 @@ pub struct Watched {
     /// A bit for each.
     slots: u64,
     pub cells: bool,
+    /// Changes to `pos` and `vel`.
+    pub moves: bool,
 }
 
 impl Watched {
@@ -25,8 +27,8 @@ impl Watched {
     }
 }
 
-/// x, y and z, which open a row.
-const POSITION_WORDS: usize = 3;
+/// The position and the velocity, which open a row.
+const MOTION_WORDS: usize = 6;
 const MOST_WRITES: usize = 1 << 22;
 
 #[derive(Debug, Default)]
@@ -36,8 +38,6 @@ pub(super) struct Writes {
     /// Those who have become another species, each with the one that it left.
     departures: Vec<(Row, SpeciesId)>,
     is_wanted: bool,
-    /// Whether a move counts as a write.
-    wants_moves: bool,
     watched: Watched,
     watches_more: bool,
 }
@@ -100,7 +100,9 @@ impl Writes {
     pub fn watch(&mut self, world: &World, kind: &Kind, attributes: impl IntoIterator<Item = usize>) -> bool {
         let add = |slots, attribute: usize| {
             let accessor = world.blueprint.catalog.attributes[attribute].accessor(Some(kind));
-            self.wants_moves |= matches!(accessor, Accessor::Number(..POSITION_WORDS));
+            if matches!(accessor, Accessor::Number(..MOTION_WORDS) | Accessor::Vec(..MOTION_WORDS)) {
+                self.watches_more |= !std::mem::replace(&mut self.watched.moves, true);
+            }
             Some(slots | slots_of(world, kind, attribute)?)
         };
         let Some(slots) = attributes.into_iter().try_fold(0, add) else { return false };
@@ -120,13 +122,14 @@ fn slots_of(world: &World, kind: &Kind, attribute: usize) -> Option<u64> {
     let accessors = &world.blueprint.catalog.attributes[attribute].of_species;
     let bit = |slot: usize| 1 << (slot % WATCHED_SLOTS);
     kind.species().iter().try_fold(0, |slots, &species| match accessors[species] {
-        Accessor::Number(word) | Accessor::Boolean(word) if word >= HEADER_WORDS => {
+        Accessor::Number(word) | Accessor::Boolean(word) | Accessor::Vec(word) if word >= HEADER_WORDS => {
             Some(slots | bit(word - HEADER_WORDS))
         }
-        Accessor::Wide(FieldType::Number | FieldType::Boolean, slot)
+        Accessor::Wide(FieldType::Number | FieldType::Boolean | FieldType::Vec, slot)
         | Accessor::Other(FieldType::Ref, slot) => Some(slots | bit(slot)),
-        // The engine makes every move and every change to a text, and the rest cannot change within a phase.
-        Accessor::Number(..POSITION_WORDS | ID_WORD)
+        // Moves are watched apart, the engine makes every change to a text, and the rest cannot change in a phase.
+        Accessor::Number(..MOTION_WORDS | ID_WORD)
+        | Accessor::Vec(_)
         | Accessor::Other(FieldType::Text, _)
         | Accessor::Missing
         | Accessor::Age
@@ -149,7 +152,7 @@ impl Groups {
 
     #[inline(always)]
     pub fn note_move(&mut self, row: Row) {
-        if self.writes.wants_moves {
+        if self.writes.watched.moves {
             self.note_write(row);
         }
     }
@@ -184,9 +187,8 @@ impl Groups {
         self.writes.departures.clear();
         self.cell_tallies.clear();
         self.leaders.clear();
-        self.vector_sums.clear();
+        self.moments.clear();
         self.writes.cells.clear();
-        self.writes.wants_moves = false;
         (self.writes.is_wanted, self.writes.watched) = (false, Watched::default());
     }
 

@@ -12,44 +12,15 @@ use mlua::ffi::{lua_Alloc, lua_State, lua_getallocf, lua_setallocf};
 /// Blocks of 8, 16 and so on up to 512 bytes are kept.
 const GRAIN: usize = 8;
 const SIZES: usize = 64;
-/// Of each size.
+/// Of each size, no more room is made beyond this.
 const MOST_BYTES_KEPT: usize = 4 << 20;
 
 pub struct BlockCache {
     state: *mut lua_State,
     inner: lua_Alloc,
     inner_data: *mut c_void,
-    spare: [Spare; SIZES],
-}
-
-/// The free blocks of one size. They are handed out in order of address, which the processor can fetch ahead:
-/// as Lua fills them, and again as its collector walks them.
-#[derive(Default)]
-struct Spare {
-    sorted: Vec<*mut c_void>,
-    freed: Vec<*mut c_void>,
-}
-
-impl Spare {
-    #[inline]
-    fn take(&mut self) -> Option<*mut c_void> {
-        if self.sorted.is_empty() && !self.freed.is_empty() {
-            self.sort();
-        }
-        self.sorted.pop()
-    }
-
-    #[cold]
-    fn sort(&mut self) {
-        std::mem::swap(&mut self.sorted, &mut self.freed);
-        // They come back in long runs, which a stable sort only merges.
-        self.sorted.sort();
-    }
-
-    #[inline]
-    fn len(&self) -> usize {
-        self.sorted.len() + self.freed.len()
-    }
+    /// The free blocks of each size.
+    spare: [Vec<*mut c_void>; SIZES],
 }
 
 impl BlockCache {
@@ -59,7 +30,7 @@ impl BlockCache {
         let (state, mut inner_data) = (lua.current_thread().state(), ptr::null_mut());
         // SAFETY: `state` is the main thread of a live VM.
         let inner = unsafe { lua_getallocf(state, &raw mut inner_data) };
-        Self { state, inner, inner_data, spare: std::array::from_fn(|_| Spare::default()) }
+        Self { state, inner, inner_data, spare: std::array::from_fn(|_| Vec::new()) }
     }
 
     /// Runs Lua with the cache in front of mlua's allocator. It cannot stay there, because mlua
@@ -79,7 +50,7 @@ impl BlockCache {
     }
 
     #[inline]
-    fn spare(&mut self, size: usize) -> Option<&mut Spare> {
+    fn spare(&mut self, size: usize) -> Option<&mut Vec<*mut c_void>> {
         self.spare.get_mut((size / GRAIN).wrapping_sub(1)).filter(|_| size.is_multiple_of(GRAIN))
     }
 }
@@ -92,14 +63,33 @@ unsafe extern "C" fn allocate(
 ) -> *mut c_void {
     // SAFETY: `during` set this pointer, and holds the only borrow of the cache.
     let cache = unsafe { &mut *cache.cast::<BlockCache>() };
+    // The usual cases make no call, and so have no registers to save.
     if block.is_null() {
-        if let Some(block) = cache.spare(size).and_then(Spare::take) {
+        if let Some(block) = cache.spare(size).and_then(Vec::pop) {
             return block;
         }
     } else if size == 0
+        && let Some(spare) = cache.spare(old_size).filter(|spare| spare.len() < spare.capacity())
+    {
+        spare.push(block);
+        return ptr::null_mut();
+    }
+    // SAFETY: these are Lua's own arguments.
+    unsafe { allocate_otherwise(cache, block, old_size, size) }
+}
+
+#[inline(never)]
+unsafe extern "C" fn allocate_otherwise(
+    cache: &mut BlockCache,
+    block: *mut c_void,
+    old_size: usize,
+    size: usize,
+) -> *mut c_void {
+    if size == 0
+        && !block.is_null()
         && let Some(spare) = cache.spare(old_size).filter(|spare| spare.len() * old_size < MOST_BYTES_KEPT)
     {
-        spare.freed.push(block);
+        spare.push(block);
         return ptr::null_mut();
     }
     // SAFETY: these are Lua's own arguments, and a kept block has exactly the size that it was made with.
@@ -109,7 +99,7 @@ unsafe extern "C" fn allocate(
 impl Drop for BlockCache {
     fn drop(&mut self) {
         for (index, spare) in self.spare.iter().enumerate() {
-            for &block in spare.sorted.iter().chain(&spare.freed) {
+            for &block in spare {
                 // SAFETY: Lua gave the block up, it has this size, and the VM is still there.
                 unsafe { (self.inner)(self.inner_data, block, (index + 1) * GRAIN, 0) };
             }

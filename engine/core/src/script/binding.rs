@@ -51,6 +51,7 @@ pub fn engine_module(bridge: &Bridge, options: &ScriptOptions) -> mlua::Result<T
     engine.set("FIRST_LINK", groups::FIRST_LINK)?;
     engine.set("MOST_NETWORKS", MOST_NETWORKS)?;
     engine.set("WORLD", values::WORLD as i32)?;
+    engine.set("RETIRED", values::RETIRED as i32)?;
     engine.set("RETURNED", values::RETURNED as i32)?;
     Ok(engine)
 }

@@ -114,6 +114,8 @@ pub struct Host {
     /// Keep what Lua is reading alive: one value, and a list or map that it is copying.
     pub returned_value: Value,
     pub returned_container: Value,
+    /// Lists and maps that this turn has replaced, of whose records it may still hold views.
+    pub retired: Vec<Value>,
     /// A layer's next values.
     pub rule_results: Vec<f64>,
     /// The kernel that a rule is being translated into.
@@ -161,6 +163,7 @@ impl Host {
 
             returned_value: Value::Nil,
             returned_container: Value::Nil,
+            retired: Vec::new(),
             rule_results: Vec::new(),
             draft: Draft::default(),
             printed: Vec::new(),
@@ -254,9 +257,16 @@ impl Host {
     fn point_at_rows(&mut self, rows: *const f64, agents: &Agents) {
         self.shared.rows = rows;
         self.shared.heap = agents.heap_ptr();
+        self.shared.living = agents.counts().as_ptr();
         (self.shared.wide_words, self.shared.wide_heap) = agents.wide_ptrs();
         self.shared.row_count = agents.row_count() as u32;
         self.shared.own = rows.wrapping_add(self.shared.own_row as usize * agents.width());
+    }
+
+    /// Called whenever the members of loops may have moved.
+    #[inline]
+    pub fn follow_loops(&mut self) {
+        (self.shared.listed, self.shared.cursors, self.shared.cursor_count) = self.groups.loops();
     }
 
     #[inline(always)]
@@ -268,8 +278,7 @@ impl Host {
         self.shared.turn += 1.0;
         self.groups.clear();
         (self.shared.cached_group, self.shared.cursor_count) = (0, 0);
-        // It holds something only after a script has caught an error.
-        if !self.stack.is_empty() {
+        if self.holds_values() {
             self.drop_leftovers();
         }
     }
@@ -277,7 +286,13 @@ impl Host {
     /// Whether the next turn can begin with nothing to drop.
     #[inline(always)]
     pub fn has_no_leftovers(&self) -> bool {
-        self.stack.is_empty() && self.groups.holds_no_values()
+        !self.holds_values() && self.groups.holds_no_values()
+    }
+
+    /// The stack holds some only after a script has caught an error.
+    #[inline(always)]
+    fn holds_values(&self) -> bool {
+        self.stack.len() | self.retired.len() != 0
     }
 
     /// A long turn may have grown its tables so far that emptying them would be slow.
@@ -291,6 +306,7 @@ impl Host {
     #[cold]
     fn drop_leftovers(&mut self) {
         self.stack.clear();
+        self.retired.clear();
     }
 
     /// Gives the tracer, if there is one, the row that a simultaneous step is changing.

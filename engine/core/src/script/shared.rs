@@ -55,6 +55,8 @@ pub struct Shared {
     pub wide_words: *const f64,
     pub wide_heap: *const Value,
     pub layers: [*const f64; MOST_LAYERS],
+    /// By species, how many are alive.
+    pub living: *const usize,
     /// Where a cell of a board holds only one, how many stand on each. Lua reads it only in [`Mode::ReadWrite`].
     pub occupant_counts: *const u8,
     /// The members of the loops over groups, and how far each loop has come.
@@ -65,6 +67,8 @@ pub struct Shared {
     pub watched: [bool; WATCHED_SLOTS],
     /// The same for any layer.
     pub watches_cells: bool,
+    /// The same for `pos` and `vel`.
+    pub watches_moves: bool,
     /// By layer: whether it may have changed since a path was last asked for.
     pub written_layers: [bool; MOST_LAYERS],
     /// A group whose size is `cached_count` while `changes` is `cached_at`. Lua then need not make a call, across
@@ -112,12 +116,14 @@ impl Shared {
         wide_words: ptr::null(),
         wide_heap: ptr::null(),
         layers: [ptr::null(); MOST_LAYERS],
+        living: ptr::null(),
         occupant_counts: ptr::null(),
         listed: ptr::null_mut(),
         cursors: ptr::null_mut(),
         cursor_count: 0,
         watched: [false; WATCHED_SLOTS],
         watches_cells: false,
+        watches_moves: false,
         written_layers: [true; MOST_LAYERS],
         cached_group: 0,
         cached_at: 0,
@@ -150,7 +156,8 @@ impl Shared {
 
     #[cold]
     pub fn watch(&mut self, watched: Watched) {
-        (self.watched, self.watches_cells) = (watched.slots(), watched.cells);
+        (self.watched, self.watches_cells, self.watches_moves) =
+            (watched.slots(), watched.cells, watched.moves);
     }
 }
 
@@ -192,12 +199,14 @@ pub fn shared_members() -> Vec<Member> {
         wide_words: "double *wide_words",
         wide_heap: "struct value *wide_heap",
         layers: "double *layers[64]",
+        living: "int64_t *living",
         occupant_counts: "uint8_t *occupant_counts",
         listed: "int32_t *listed",
         cursors: "struct cursor *cursors",
         cursor_count: "int32_t cursor_count",
         watched: "uint8_t watched[64]",
         watches_cells: "uint8_t watches_cells",
+        watches_moves: "uint8_t watches_moves",
         written_layers: "uint8_t written_layers[64]",
         cached_group: "struct group *cached_group",
         cached_at: "uint64_t cached_at",
@@ -244,6 +253,7 @@ pub fn cursor_members() -> Vec<Member> {
         end: "int32_t stop",
         sort: "int32_t sort",
         kind: "int32_t kind",
+        unlisted: "int32_t unlisted",
         opened_at: "uint64_t opened_at",
     })
 }

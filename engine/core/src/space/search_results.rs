@@ -172,16 +172,6 @@ impl SearchResults {
         self.len -= 1;
     }
 
-    #[inline]
-    pub fn retain(&mut self, mut keeps: impl FnMut(&SearchResult) -> bool) {
-        for at in 0..std::mem::take(&mut self.len) {
-            // Write each and keep some: a branch here would be a coin toss to the processor.
-            let result = self.get(at);
-            self.set(self.len, result);
-            self.len += usize::from(keeps(&result));
-        }
-    }
-
     /// Becomes those of some others that `indexes` names, and says whether all were there, in that order.
     #[inline]
     pub fn copy_subset(&mut self, others: &Self, indexes: &[u32]) -> bool {

@@ -91,6 +91,12 @@ impl Agents {
         self.living[species]
     }
 
+    /// By species.
+    #[inline]
+    pub fn counts(&self) -> &[usize] {
+        &self.living
+    }
+
     /// Whether a higher id is sure to be no older. A starting age ends that.
     #[inline]
     pub fn are_in_order_of_birth(&self) -> bool {

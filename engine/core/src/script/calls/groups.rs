@@ -281,6 +281,13 @@ lua_calls!(
         Ok(return_optional(host, number))
     }
 
+    fn variance(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
+        let number = query(host, world_ref, group, |groups, world, id, _| {
+            groups.variance(world, id, attribute as usize)
+        })?;
+        Ok(return_optional(host, number))
+    }
+
     /// Gives how many were added up. Beside it go the sum, and last, whether that is a vec.
     #[inline]
     fn sum(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
@@ -314,14 +321,12 @@ lua_calls!(
         })
     }
 
-    /// Beside the loop go whether it may have left some out, and the id of the next to be born.
-    fn open_first(host: &mut Host, world_ref: &mut WorldRef, group: usize, most: f64) -> Result<f64> {
-        let (cursor, is_cut) = query_listing(host, world_ref, group, |groups, world, id, _| {
-            groups.open_first(world, id, most as usize)
-        })?;
-        host.shared.out[0] = is_cut.into();
-        host.shared.out[1] = world_ref.read()?.agents.next_id() as f64;
-        Ok(cursor as f64)
+    /// The same for a loop that may end early, and that reads on past its stretch only by `next_member`.
+    #[inline]
+    fn open_loop(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
+        query_listing(host, world_ref, group, |groups, world, id, _| {
+            Ok(f64::from(groups.open_loop(world, id)? as u32))
+        })
     }
 
     /// `inner` is negative for the first ring. So is the radius given beside the last.
@@ -336,8 +341,17 @@ lua_calls!(
 
     #[inline]
     fn next_member(host: &mut Host, world_ref: &mut WorldRef, cursor: u32) -> Result<f64> {
-        let next = host.groups.advance(world_ref.read()?, cursor as usize);
-        Ok(next.map_or(-1.0, |(members, index)| member_code(members, Some(index))))
+        loop {
+            if let Some((members, index)) = host.groups.advance(world_ref.read()?, cursor as usize) {
+                return Ok(member_code(members, Some(index)));
+            }
+            if !host.groups.has_unlisted(cursor as usize) {
+                return Ok(-1.0);
+            }
+            query_listing(host, world_ref, 1, |groups, world, _, _| {
+                groups.list_more(world, cursor as usize)
+            })?;
+        }
     }
 
     #[inline]
@@ -401,7 +415,7 @@ pub(super) fn query_listing<T>(
     question: impl FnOnce(&mut Groups, &World, GroupId, &mut Stream) -> Result<T>,
 ) -> Result<T> {
     let answer = query(host, world_ref, group, question);
-    (host.shared.listed, host.shared.cursors, host.shared.cursor_count) = host.groups.loops();
+    host.follow_loops();
     answer
 }
 

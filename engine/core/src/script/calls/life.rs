@@ -79,6 +79,10 @@ lua_calls!(
         let fields = world.blueprint.species[species].layout.fields.len();
         host.burn(32 + 8 * fields + (recopied[0] + recopied[1]) / 32)?;
 
+        let listed = host.groups.list_the_rest(world);
+        host.follow_loops();
+        listed?;
+
         // They are known by slots, which are about to mean other fields.
         for ((_, slot), changes) in host.map_changes.extract_if((row, 0)..=(row, u32::MAX), |_, _| true) {
             changes.apply(&mut world.agents.record_mut(row).heap_values[slot as usize]);

@@ -16,7 +16,7 @@ pub fn charge(host: &mut Host, world_ref: &WorldRef, bytes: usize) -> Result<()>
 fn add_up(host: &mut Host, world_ref: &WorldRef) -> Result<()> {
     host.unchecked_bytes = 0;
     let mut counter = HeapCounter::default();
-    let stored = world_ref.read()?.heap_values().chain(host.write_buffer.heap_values());
+    let stored = world_ref.read()?.heap_values().chain(host.write_buffer.heap_values()).chain(&host.retired);
     let waiting = || host.map_changes.values().flat_map(MapChanges::values);
     stored.chain(waiting()).for_each(|value| counter.add(value));
     require_within(

@@ -4,14 +4,16 @@
 
 use super::maps::Key;
 use super::memory;
-use super::values::{charge_for_copy, for_lua, give, heap_value, heap_value_mut, list_item, pop};
+use super::values::{
+    burn_for_long_text, charge_for_copy, for_lua, give, heap_value, heap_value_mut, list_item, pop,
+};
 use crate::base::{Result, Row, Value};
 use crate::schema::FieldType;
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
 
 lua_calls!(
-    /// A key that is text has been pushed, since a call takes only one.
+    /// A key that is text has been pushed, since a call takes only one. As `map_get` does, it says where it found it.
     fn record_get(
         host: &mut Host,
         world_ref: &mut WorldRef,
@@ -21,11 +23,14 @@ lua_calls!(
         number: f64,
         name: &[u8],
     ) -> Result<f64> {
-        host.burn(8 + name.len())?;
+        burn_for_long_text(host, name)?;
         let pushed = if tag == FieldType::Text as u32 { host.stack.pop() } else { None };
         let text = if let Some(Value::Text(text)) = &pushed { text.as_bytes() } else { &[] };
         let parts = parts(host, world_ref, (row, slot), Key::new(tag, number, text))?;
-        let value = for_lua(Key::named(name).find(parts, 0).ok().map(|index| &parts[index].1));
+        let found = Key::named(name).find(parts, 0).ok();
+        let value = for_lua(found.map(|index| &parts[index].1));
+        host.shared.last_entry = found.unwrap_or(0) as u32;
+        host.shared.out[3] = found.is_some().into();
         Ok(give(host, value))
     }
 
@@ -82,6 +87,31 @@ lua_calls!(
         host.burn(16 * parts.len())?;
         host.stack.extend(parts.iter().flat_map(|(name, value)| [value.clone(), name.clone()]));
         Ok(parts.len() as f64)
+    }
+
+    /// Pushes a record as it is stored. It is shared until either is changed.
+    fn push_record(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        tag: u32,
+        number: f64,
+        text: &[u8],
+    ) -> Result<f64> {
+        let record = item(host, world_ref, (row, slot), Key::new(tag, number, text))?.cloned();
+        let record = record.unwrap_or_else(|| Value::map(Vec::new()));
+        host.burn(16 + record.heap_bytes() / 16)?;
+        host.stack.push(record);
+        Ok(0.0)
+    }
+
+    /// Keeps what a settled field holds until the turn ends, and gives its slot in the row `RETIRED`.
+    fn retire(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        let contents = heap_value_mut(host, world_ref, row, slot)?.clone();
+        host.retired.push(contents);
+        memory::charge(host, world_ref, size_of::<Value>())?;
+        Ok((host.retired.len() - 1) as f64)
     }
 
     fn pop_value(host: &mut Host, _: &mut WorldRef) -> Result<f64> {

@@ -180,7 +180,9 @@ pub fn set_position(host: &mut Host, world_ref: &mut WorldRef, row: Row, place: 
 #[inline]
 pub fn header_mut<'a>(host: &'a mut Host, world_ref: &'a mut WorldRef, row: Row) -> Result<&'a mut Header> {
     if row != host.shared.buffered_row {
-        return Ok(world_ref.write("move an agent that is not its own")?.agents.header_mut(row));
+        let world = world_ref.write("move an agent that is not its own")?;
+        host.groups.note_move(row);
+        return Ok(world.agents.header_mut(row));
     }
     let (store, copy) = host.write_buffer.open_row_mut();
     Ok(store.header_mut(copy))

@@ -16,6 +16,8 @@ use crate::world::RecordMut;
 /// Rows that stand for the world's own fields, and for the list or map that was given last.
 pub const WORLD: Row = NOBODY;
 pub const RETURNED: Row = NOBODY - 1;
+/// The row whose slots are `Host::retired`.
+pub const RETIRED: Row = NOBODY - 2;
 
 lua_calls!(
     fn push_value(
@@ -61,6 +63,14 @@ lua_calls!(
     fn get_heap_value(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
         let value = for_lua(Some(heap_value(host, world_ref, row, slot)?));
         Ok(give(host, value))
+    }
+
+    /// Says whether a text can be stored. Beside that goes the address of a value that holds it.
+    fn stored_text(host: &mut Host, _: &mut WorldRef, text: &[u8]) -> Result<f64> {
+        let Ok(value) = text_value(text) else { return Ok(0.0) };
+        host.returned_value = value;
+        host.shared.text = std::ptr::from_ref(&host.returned_value).cast();
+        Ok(1.0)
     }
 
     fn set_text(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, text: &[u8]) -> Result<f64> {
@@ -268,6 +278,7 @@ pub(super) fn heap_value<'a>(
     let world = world_ref.read()?;
     Ok(match row {
         RETURNED => &host.returned_container,
+        RETIRED => &host.retired[slot as usize],
         WORLD => &world.state_heap_values[slot as usize],
         _ => {
             let (store, row) = host.source(world, row);

@@ -9,7 +9,7 @@ local native = require("native")
 local sequences = require("sequences")
 local values = require("values")
 
-local ctx, vec_type = native.ctx, native.vec_type
+local C, ctx, ok, vec_type = native.C, native.ctx, native.ok, native.vec_type
 local find, readable, asker = handles.find, handles.readable, handles.asker
 local species_names, params = model.species_names, model.params
 local check_vec, writable = values.check_vec, handles.writable
@@ -101,6 +101,7 @@ function writers.vel(agent, key, value)
   check_vec(key, value)
   local row = writable(agent, key)
   row.vx, row.vy, row.vz = value.x, value.y, value.z
+  if ctx.watches_moves ~= 0 then ok(C.note_write(ctx, agent._faunarium_row)) end
 end
 
 local agent = { methods = methods, properties = PROPERTIES }
@@ -111,6 +112,7 @@ function agent.bind()
     get = function(holder, key) missing(holder, key, true) end,
     set = function(holder, key) missing(holder, key, false) end,
   })
+  ffi.metatype(native.glance_type, { __index = index, __newindex = newindex })
   ffi.metatype(native.agent_type, { __index = index, __newindex = newindex, __concat = require("text").join })
 end
 

@@ -11,7 +11,8 @@ local native = require("native")
 local values = require("values")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
-local istype, type, list_type = ffi.istype, type, native.list_type
+local istype, type = ffi.istype, type
+local agent_type, glance_type, list_type = native.agent_type, native.glance_type, native.list_type
 local copy, readable, writable = require("closures").copy, handles.readable, handles.writable
 
 local fields = {}
@@ -141,11 +142,11 @@ end
 function fields.reader_of(value) return (copy(constant)(value)) end
 
 ---@param variant Variant
----@param operation "get"|"set"
+---@param operation "get"|"set"|"match"
 ---@param otherwise Accessor For the species that lack it.
 ---@return Accessor
 local function accessor(variant, operation, otherwise)
-  local access, row_of = values.types[variant.type][operation], operation == "get" and readable or writable
+  local access, row_of = values.types[variant.type][operation], operation == "set" and writable or readable
   local slot = not variant.is_wide and common(variant.slots)
   if slot then return (copy(in_one_slot)(access, row_of, otherwise, presence(variant.slots), slot)) end
   return (copy(in_various_slots)(access, row_of, otherwise, array_of(variant.slots), variant.is_wide and ctx))
@@ -232,6 +233,23 @@ function fields.dispatcher(accessors, missing)
   return (copy(dispatching)(constants, missing, type))
 end
 
+local function unknown() return nil end
+
+---By name, for the fields that hold text.
+---@type table<string, Accessor>
+local matchers = {}
+local matcher_named = native.remembered(matchers, function() return unknown end)
+
+---Stands for `holder[name]` where that is compared with a text: see rewrite/operators.rs.
+---@param holder any
+---@param name string
+---@param text string
+---@return string|true? # That text, or true for any other. Nil if the field must be read.
+function fields.matched(holder, name, text)
+  if not (istype(agent_type, holder) or istype(glance_type, holder)) then return nil end
+  return (matcher_named[name](holder, name, text))
+end
+
 ---`__index` and `__newindex` for agents. What species declare is laid over what is built in.
 ---@param readers table<string, Accessor>
 ---@param writers table<string, Accessor>
@@ -245,6 +263,7 @@ function fields.of_agents(readers, writers, missing)
     for _, variant in ipairs(variants) do
       readers[name] = accessor(variant, "get", readers[name] or missing.get)
       writers[name] = accessor(variant, "set", writers[name] or missing.set)
+      if variant.type == "text" and engine.jit then matchers[name] = accessor(variant, "match", matchers[name]) end
     end
   end
   for name, genes in pairs(by_name(constrained_genes)) do

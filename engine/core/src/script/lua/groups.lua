@@ -7,6 +7,7 @@ local filters = require("filters")
 local guards = require("guards")
 local handles = require("handles")
 local hints = require("hints")
+local loops = require("loops")
 local model = require("model")
 local native = require("native")
 local roomy = require("sequences").roomy
@@ -16,18 +17,17 @@ local warnings = require("warnings")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
 local group_type, filtered_type, vec_type = native.group_type, native.filtered_type, native.vec_type
-local cast, istype, rawequal, type, huge = ffi.cast, ffi.istype, rawequal, type, math.huge
+local cast, istype, type, huge = ffi.cast, ffi.istype, type, math.huge
 local at, cell, member, coordinates = handles.at, handles.cell, handles.member, handles.place
 local attribute, comparison_of, is_function = scores.attribute, model.comparison, closures.is_function
 local set_filter, get_filter, plain, with_filter =
   filters.set_filter, filters.get_filter, filters.plain, filters.with_filter
-local are_in_doubt, id_of = choices.are_in_doubt, handles.id
+local are_in_doubt = choices.are_in_doubt
+local AGENTS, CELLS, advance = loops.AGENTS, loops.CELLS, loops.advance
 local not_negative, number, try_blindly = errors.not_negative, errors.number, filters.try_blindly
 
 ---The bits of a comparison: see query/filter.rs.
 local LESS, EQUAL, GREATER = 1, 2, 4
-local AGENTS, CELLS = 0, 1
-local FIRST_STRETCH = 32
 
 local methods = {}
 local groups = { methods = methods }
@@ -148,56 +148,7 @@ function methods.count(group, surplus)
   return (ok(C.count(ctx, group)))
 end
 
-local species_changes = values.species_changes
-
----@param row integer
----@return boolean
-local function is_still_there(row) return ctx.rows[row].alive ~= 0 and not species_changes[row] end
-
----Marks the number beside it as a cell's. No script can get hold of it.
-local IS_CELL = {}
-
----@param loop any The number of a cursor.
----@return any member, table? mark
-local function advance_unboxed(loop)
-  if number("each", loop) >= 0 and loop < ctx.cursor_count then
-    local cursor = ctx.cursors[loop]
-    local position = cursor.next
-    if position < cursor.stop then
-      local index = ctx.listed[position]
-      if cursor.sort == CELLS then
-        cursor.next = position + 1
-        return index, IS_CELL
-      elseif cursor.sort == AGENTS and (cursor.opened_at == ctx.changes[0] or is_still_there(index)) then
-        cursor.next = position + 1
-        return (at(index))
-      end
-    end
-  end
-  -- The engine passes over the dead and those who have left the kind, goes through links, and ends the loop.
-  return (member(ok(C.next_member(ctx, loop))))
-end
-
----@param value any
----@param mark any
----@return any
-local function boxed(value, mark)
-  if rawequal(mark, IS_CELL) then return (cell(value)) end
-  return value
-end
-groups.boxed = boxed
-
----@param loop any
----@return any
-local function advance(loop) return (boxed(advance_unboxed(loop))) end
-
----A loop that carries a cell from one trace to another must allocate it. So rewrite/ has it carry the number.
----@param iterator any
----@param ... any
----@return any ...
-function groups.unboxed(iterator, ...) return rawequal(iterator, advance) and advance_unboxed or iterator, ... end
-
-function methods.each(group) return advance, ok(C.open_cursor(ctx, plain("each", group))) end
+function methods.each(group) return advance, ok(C.open_loop(ctx, plain("each", group))) end
 
 function methods.list(group)
   local loop = ok(C.open_cursor(ctx, plain("list", group)))
@@ -329,18 +280,12 @@ function methods.mean(group, field)
 end
 
 function methods.variance(group, field)
-  scores.load("variance", plain("variance", group), field)
-  return ok(C.scores_variance(ctx)) ~= 0 and ctx.x or nil
-end
-
----@param ids number[]
----@return table<number, true>
-local function set_of(ids)
-  local set = {}
-  for _, id in ipairs(ids) do
-    set[id] = true
+  group = plain("variance", group)
+  if not is_function(field) then
+    return ok(C.variance(ctx, group, attribute("variance", group, field))) ~= 0 and ctx.x or nil
   end
-  return set
+  scores.load("variance", group, field)
+  return ok(C.scores_variance(ctx)) ~= 0 and ctx.x or nil
 end
 
 ---Whether some member's answer to a test is `wanted`. It stops at the first.
@@ -351,30 +296,16 @@ end
 ---@param wanted boolean
 ---@return boolean
 local function any_answers(name, group, test, extra, wanted)
-  -- The first few often settle it, so a whole species is listed only a stretch at a time.
-  local most, changes = FIRST_STRETCH, ctx.changes[0]
-  local loop = ok(C.open_first(ctx, group, most))
-  local asked, first_unborn, skipped = ctx.x ~= 0 and {}, ctx.y, nil
-  while true do
-    for other in advance, loop do
-      if not (skipped and (skipped[id_of(other)] or id_of(other) >= first_unborn)) then
-        if asked then asked[#asked + 1] = id_of(other) end
-        local answer = test(other, extra)
-        warnings.unless_truth(name, answer)
-        if (answer and true or false) == wanted then
-          ok(C.close_cursor(ctx, loop))
-          return true
-        end
-      end
+  local loop = ok(C.open_loop(ctx, group))
+  for other in advance, loop do
+    local answer = test(other, extra)
+    warnings.unless_truth(name, answer)
+    if (answer and true or false) == wanted then
+      ok(C.close_cursor(ctx, loop))
+      return true
     end
-    if not asked then return false end
-    -- If the test has changed the world, those who were asked may no longer be listed first.
-    local passed = most
-    most, skipped = 16 * most, ctx.changes[0] ~= changes and set_of(asked) or nil
-    loop = ok(C.open_first(ctx, group, most))
-    asked = ctx.x ~= 0 and asked
-    if not skipped then ctx.cursors[loop].next = ctx.cursors[loop].start + passed end
   end
+  return false
 end
 
 ---Those that pass what `where` takes, or that have a field that is true.

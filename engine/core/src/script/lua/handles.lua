@@ -9,7 +9,7 @@ local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
 local agent_type, cell_type, vec_type = native.agent_type, native.cell_type, native.vec_type
 local cast, istype, rawequal, READ_WRITE = ffi.cast, ffi.istype, rawequal, native.READ_WRITE
 
-local floor = math.floor
+local coordinates, tobit, glance_type = model.coordinates, bit.tobit, native.glance_type
 local link_type, FIRST_LINK = native.link_type, require("engine").FIRST_LINK
 local NO_ROW = 2 ^ 31 - 1
 
@@ -50,6 +50,14 @@ local function at(index)
 end
 handles.at = at
 
+---Stands in for an agent's handle while one field is read or set. A trace makes none, and so fetches nothing.
+---@param index number A row.
+---@return any
+function handles.glance(index)
+  if index == own._faunarium_row then return own end
+  return (glance_type(index))
+end
+
 ---The agent that a stored reference means.
 ---@param index number
 ---@param id number
@@ -69,7 +77,8 @@ end
 ---@param agent any
 ---@return any
 local function find(agent)
-  if rawequal(agent, own) then return ctx.own end
+  -- To be compared, a glance would have to be made.
+  if not istype(glance_type, agent) and rawequal(agent, own) then return ctx.own end
   local index = agent._faunarium_row
   if index < ctx.row_count then return ctx.rows + index end
 end
@@ -165,7 +174,7 @@ end
 ---@param code number
 ---@return any
 function handles.member(code)
-  if code >= 0 then return (at(code)) end
+  if code >= 0 then return (at(tobit(code))) end
   if code > FIRST_LINK then return (cell(-2 - code)) end
   return (link(FIRST_LINK - code))
 end
@@ -184,10 +193,8 @@ function handles.place(caller, place)
     errors.argument(caller, "a place: a vec, an agent or a cell", place)
   end
   if board.columns then
-    local index = address(place) - 1
-    -- The half keeps rounding from reaching a whole number, so a slow division is not needed.
-    local y = floor((index + 0.5) * (1 / board.columns))
-    return index - y * board.columns, y, 0
+    local x, y = coordinates(tobit(address(place) - 1))
+    return x, y, 0
   end
   ok(C.cell_place(ctx, address(place) - 1))
   return ctx.x, ctx.y, ctx.z

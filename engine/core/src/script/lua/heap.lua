@@ -3,7 +3,7 @@ local engine = require("engine")
 local ffi = require("ffi")
 local native = require("native")
 
-local ctx, cast, samples = native.ctx, ffi.cast, engine.samples
+local C, ctx, cast, samples = native.C, native.ctx, ffi.cast, engine.samples
 local band, rshift, tobit = bit.band, bit.rshift, bit.tobit
 local READ_WRITE, WORLD = engine.READ_WRITE, engine.WORLD
 
@@ -139,7 +139,7 @@ function heap.is_open(container, slot)
 end
 
 -- A short text lies wholly within its value, so those bytes stand for it.
-local SHORT, SLOTS = 23, 256
+local SHORT, SLOTS = 23, 4096
 local known_array = ffi.new("struct { int64_t a, b, c; }[?]", SLOTS)
 local known, texts = known_array + 0, require("table.new")(SLOTS, 0)
 heap.known_array = known_array
@@ -147,7 +147,7 @@ local SCATTER = cast("uint64_t", 0x9E3779B9) * 2 ^ 32 + 0x7F4A7C15
 
 ---@param value any
 ---@return integer
-local function slot_of(value) return band(tobit(rshift((value.a + value.b) * SCATTER, 56)), SLOTS - 1) end
+local function slot_of(value) return band(tobit(rshift((value.a + value.b) * SCATTER, 52)), SLOTS - 1) end
 
 ---The text in a value, if that has been met lately.
 ---@param value any
@@ -164,6 +164,24 @@ function heap.learn_text(value, text)
   if #text > SHORT then return end
   local slot = slot_of(value)
   known[slot].a, known[slot].b, known[slot].c, texts[slot] = value.a, value.b, value.c, text
+end
+
+local bytes_type = ffi.typeof("struct { int64_t a, b, c; }")
+
+---How each text of a script's code would be stored, or false if not within its value.
+local stored_forms = native.remembered({}, function(text)
+  if #text > SHORT or native.ok(C.stored_text(ctx, text, #text)) == 0 then return false end
+  local value = cast("struct value *", ctx.text)
+  return bytes_type(value.a, value.b, value.c)
+end)
+
+---@param value any One that holds text.
+---@param text string
+---@return string|true? # That text if it is the one held, and true if not. Nil if its bytes cannot tell.
+function heap.match(value, text)
+  local form = stored_forms[text]
+  if not form then return nil end
+  return value.a == form.a and value.b == form.b and value.c == form.c and text or true
 end
 
 return heap

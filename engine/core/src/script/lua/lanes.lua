@@ -227,6 +227,28 @@ function lanes.operate(operator, a, b)
   return lanes.compute(operator, a, b)
 end
 
+---Each entry adds a comparison and a choice to the kernel.
+local MOST_ENTRIES = 32
+
+---`entries[key]`, for a small table of numbers and truths.
+---@param entries table
+---@param key Varying
+---@return any
+function lanes.look_up(entries, key)
+  local listed = {}
+  for one in next, entries do
+    if #listed == MOST_ENTRIES then lanes.refuse("a look-up in a table of over " .. MOST_ENTRIES .. " entries") end
+    listed[#listed + 1] = one
+  end
+  local value
+  for _, one in ipairs(listed) do
+    if type(one) == "number" or type(one) == "boolean" then
+      value = lanes.choose(equality(key, one), entries[one], value)
+    end
+  end
+  return value
+end
+
 ---Runs something for only those of the live cells that are within a mask.
 ---@generic T
 ---@param mask Mask

@@ -185,7 +185,7 @@ function lists.sort(list, count, sort, before)
   local answer = sort(items, count, before)
   check_view(list)
   values.push_container("list", items, false)
-  values.replace_contents(list._faunarium_row, list._faunarium_slot, true)
+  values.replace_contents(list._faunarium_row, list._faunarium_slot)
   return answer
 end
 

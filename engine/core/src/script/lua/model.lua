@@ -5,6 +5,7 @@ local native = require("native")
 local sequences = require("sequences")
 
 local C, ctx, ok, type = native.C, native.ctx, native.ok, type
+local int64, rshift, tobit = require("ffi").typeof("int64_t"), bit.rshift, bit.tobit
 
 ---@class FieldInfo
 ---@field name string
@@ -65,6 +66,9 @@ local model = {
 local board = {
   columns = false,
   rows = 0,
+  ---For dividing by the columns: see `model.coordinates`.
+  reciprocal = 0,
+  shift = 0,
   is_grid = false,
   has_diagonals = false,
   ---Whether it is a grid on which nothing but one other agent or an edge can block a move.
@@ -75,6 +79,23 @@ local board = {
 }
 ---Its `columns` is false in a world that is no board, and a period is endless where the edges do not wrap.
 model.board = native.constants(board)
+
+local constant_board = model.board
+
+-- LuaJIT multiplies plain numbers as floats. A branch that waits for those conversions is settled far later.
+
+---The number of a board's cell.
+---@param x integer
+---@param y integer
+---@return integer
+function model.cell_number(x, y) return (tobit(int64(y) * constant_board.columns + x)) end
+
+---@param cell integer
+---@return integer x, integer y
+function model.coordinates(cell)
+  local y = rshift(int64(cell) * constant_board.reciprocal, constant_board.shift)
+  return tobit(cell - y * constant_board.columns), tobit(y)
+end
 
 local kinds, kind_names, unions, anyone = {}, {}, {}, 0
 local layer_numbers, attribute_numbers, comparison_bits = {}, {}, {}
@@ -118,6 +139,8 @@ function model.bind(description, declared)
   model.layer_names = description.layers
   model.layer_bounds = description.layer_bounds
   board.columns = (description.space == "grid" or description.space == "hex") and description.columns
+  board.shift = 31 + select(2, math.frexp(description.columns))
+  board.reciprocal = tonumber(bit.lshift(int64(1), board.shift) / description.columns) + 1
   board.is_grid = description.space == "grid"
   board.rows, board.has_single_cells = description.rows, board.is_grid and description.has_single_cells
   board.has_diagonals = description.has_diagonals

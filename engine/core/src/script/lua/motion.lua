@@ -10,8 +10,9 @@ local C, ctx, ok, vec_type = native.C, native.ctx, native.ok, native.vec_type
 local actor, asker, place, istype = handles.actor, handles.asker, handles.place, ffi.istype
 
 local agent_type, readable, abs, min, sqrt = native.agent_type, handles.readable, math.abs, math.min, math.sqrt
-local board, grid_steps, find, huge, max = model.board, native.grid_steps, handles.find, math.huge, math.max
-local bor, tobit, READ_WRITE = bit.bor, bit.tobit, native.READ_WRITE
+local board, grid_steps, find, huge = model.board, native.grid_steps, handles.find, math.huge
+local arshift, bor, rshift, tobit = bit.arshift, bit.bor, bit.rshift, bit.tobit
+local cell_number, READ_WRITE = model.cell_number, native.READ_WRITE
 
 local methods = {}
 
@@ -25,7 +26,7 @@ local function is_blocked(me, step)
   local x, y = tobit(tobit(from.x) + across), tobit(tobit(from.y) + down)
   -- One branch serves all four edges.
   if bor(x, y, board.columns - 1 - x, board.rows - 1 - y) < 0 then return false end
-  return ctx.occupant_counts[tobit(y * board.columns + x)] ~= 0
+  return ctx.occupant_counts[cell_number(x, y)] ~= 0
 end
 
 function methods.move(me, offset)
@@ -122,14 +123,30 @@ function methods.forward(me, length)
   return row ~= nil and ok(C.forward(ctx, row, length)) ~= 0
 end
 
-function methods.offset(me, target)
-  ok(C.distance_to(ctx, asker(me, "offset"), place("offset", target)))
-  return (vec_type(ctx.x, ctx.y, ctx.z))
+---`shortest` in geometry.rs, for one axis.
+---@param apart number
+---@param period number
+---@return number
+local function shortest(apart, period)
+  if 2 * abs(apart) <= period then return apart end
+  return apart > 0 and apart - period or apart + period
 end
 
----@param whole number
----@return number
-local function sign_of(whole) return (max(-1, min(1, whole))) end
+function methods.offset(me, target)
+  local row = asker(me, "offset")
+  if model.space ~= "continuous" or not istype(agent_type, target) then
+    ok(C.distance_to(ctx, row, place("offset", target)))
+    return (vec_type(ctx.x, ctx.y, ctx.z))
+  end
+  -- With no call, the vecs that a loop over neighbours has in hand need not be allocated.
+  local from, to, period = readable(me, "offset"), readable(target, "offset"), model.period
+  local x, y = shortest(to.x - from.x, period[1]), shortest(to.y - from.y, period[2])
+  return (vec_type(x, y, shortest(to.z - from.z, period[3])))
+end
+
+---@param whole integer
+---@return integer
+local function sign_of(whole) return (bor(arshift(whole, 31), rshift(tobit(0 - whole), 31))) end
 
 ---The way along one axis of a grid, with no branch.
 ---@param apart number
@@ -146,9 +163,9 @@ end
 ---@param y number
 ---@return any
 local function step_towards(from, x, y)
-  local across, columns = shorter_way(x - from.x, board.period_x)
-  local down, rows = shorter_way(y - from.y, board.period_y)
-  if board.has_diagonals then return grid_steps[3 * down + across + 5] end
+  local across, columns = shorter_way(tobit(x - tobit(from.x)), board.period_x)
+  local down, rows = shorter_way(tobit(y - tobit(from.y)), board.period_y)
+  if board.has_diagonals then return grid_steps[tobit(down + down + down + across + 5)] end
   return grid_steps[columns >= rows and across + 5 or 3 * down + 5]
 end
 

@@ -9,6 +9,7 @@ ffi.cdef([[
   struct row;
   struct value;
   struct agent { const int32_t _faunarium_row; };
+  struct glance { const int32_t _faunarium_row; };
   struct vec { const double x, y, z; };
   struct list { const int32_t _faunarium_row, _faunarium_slot; const double _faunarium_made; };
   struct map { const int32_t _faunarium_row, _faunarium_slot; const double _faunarium_made; };
@@ -35,6 +36,7 @@ ffi.cdef("struct calls {" .. engine.call_members .. "};")
 local native = {
   ctx = ffi.cast("struct shared *", engine.context),
   agent_type = ffi.typeof("struct agent"),
+  glance_type = ffi.typeof("struct glance"),
   vec_type = ffi.typeof("struct vec"),
   list_type = ffi.typeof("struct list"),
   map_type = ffi.typeof("struct map"),
@@ -136,6 +138,19 @@ function native.fixed(entries) return ffi.metatype(ffi.typeof("struct {}"), { __
 function native.constants(entries)
   return (native.fixed(setmetatable(entries, {
     __index = function() return false end,
+  })))
+end
+
+---The same, where each key is given its value when first met.
+---@param entries table
+---@param value_for fun(key: any): any Not nil.
+---@return any
+function native.remembered(entries, value_for)
+  return (native.fixed(setmetatable(entries, {
+    __index = function(_, key)
+      rawset(entries, key, value_for(key))
+      return rawget(entries, key)
+    end,
   })))
 end
 

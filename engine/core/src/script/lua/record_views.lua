@@ -18,7 +18,9 @@ local views = {}
 ---@field index? number Of a list, from 0.
 ---@field shift? number What it adds to the places of the later items.
 ---@field old? table The record that was there.
----@field all? table<integer, table<any, table>> For a whole field: its records, by tag and key.
+---@field retired? integer For a whole field: where the engine keeps what it held.
+---@field copy_from? fun(retired: integer, ...: any): table? Gives a record of that, by its key.
+---@field copies? table<integer, table<any, table>> Those that it has given, by tag and key.
 ---@field is_removal? boolean
 
 local turn, serial, serial_at_reset = -1, 0, 0
@@ -131,7 +133,7 @@ local NONE = {}
 local function follow(view, log)
   for position = first_after(log, view._faunarium_seen), #log do
     local edit, index = log[position], view._faunarium_key
-    if edit.all or edit.old and edit.index == index then return edit end
+    if edit.retired or edit.old and edit.index == index then return edit end
     if index >= edit.index then view._faunarium_key = index + edit.shift end
   end
 end
@@ -139,6 +141,16 @@ end
 ---@param view any
 ---@return number|string
 local function key_of(view) return view._faunarium_tag == TEXT and texts[view._faunarium_key] or view._faunarium_key end
+
+---Views of one record get one copy.
+---@param edit Edit
+---@param view any
+---@return table?
+local function retired_record(edit, view)
+  local known, key = within(within(edit, "copies"), view._faunarium_tag), key_of(view)
+  known[key] = known[key] or edit.copy_from(edit.retired, views.key_parts(view))
+  return known[key]
+end
 
 ---@param view any
 local function catch_up(view)
@@ -155,7 +167,7 @@ local function catch_up(view)
   if changed_at and changed_at > seen and not (last and last.serial < changed_at) then views.refuse_outdated() end
   if last then
     local number = #copies + 1
-    copies[number], removals[number] = last.old or last.all[tag][key_of(view)], last.is_removal
+    copies[number], removals[number] = last.old or retired_record(last, view), last.is_removal
     view._faunarium_copy = number
   end
   view._faunarium_seen = serial

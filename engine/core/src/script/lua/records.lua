@@ -1,6 +1,8 @@
 -- Reading and writing the parts of a record, through a view.
 local errors = require("errors")
 local ffi = require("ffi")
+local heap = require("heap")
+local key_places = require("key_places")
 local native = require("native")
 local values = require("values")
 local views = require("record_views")
@@ -8,7 +10,12 @@ local warnings = require("warnings")
 
 local C, ctx, ok, record_type = native.C, native.ctx, native.ok, native.record_type
 local copy_in, key_parts, receive, istype, type = views.copy_in, views.key_parts, values.receive, ffi.istype, type
-local TEXT = require("engine").tags.text
+local heap_value, count_of, held_item, LIST, MAP = heap.value, heap.count, heap.item, heap.LIST, heap.MAP
+local read_in_place, value_at_last_place = require("containers").read_in_place, key_places.value
+local TEXT, IN_A_LIST = require("engine").tags.text, require("engine").tags.list
+
+---Added to a slot, it keeps the places of records' parts apart from those of maps' keys.
+local PARTS = 512
 
 local records = {}
 
@@ -37,6 +44,18 @@ local function are_one(a, b)
   return (records.is_at(b, a._faunarium_row, a._faunarium_slot, key_parts(a)))
 end
 
+---Where the engine keeps a record of a list, unless a simultaneous step has just added it.
+---@param row integer
+---@param slot integer
+---@param index integer From 0.
+---@return any
+local function stored_record(row, slot, index)
+  local list = heap_value(row, slot)
+  if list.tag ~= LIST or index >= count_of(list) then return nil end
+  local item = held_item(list, index)
+  return item.tag == MAP and item or nil
+end
+
 ---@param record any
 ---@param name any
 ---@return any
@@ -44,9 +63,16 @@ local function get(record, name)
   if type(name) ~= "string" then values.refuse_name(name) end
   local copy = copy_in(record)
   if copy then return copy[name] end
-  local tag, number, text = key_parts(record)
+  local row, slot, tag, number, text = record._faunarium_row, record._faunarium_slot, key_parts(record)
+  local stored = tag == IN_A_LIST and stored_record(row, slot, bit.tobit(number))
+  local held = stored and value_at_last_place(stored, PARTS + slot, name)
+  local part = held and read_in_place(held)
+  if part then return part end
+
   if tag == TEXT then values.push(text) end
-  return (receive(C.record_get(ctx, record._faunarium_row, record._faunarium_slot, tag, number, name, #name)))
+  local found = ok(C.record_get(ctx, row, slot, tag, number, name, #name))
+  if stored and ctx.w ~= 0 then key_places.note(stored, PARTS + slot, name) end
+  return (receive(found))
 end
 
 ---@param record any

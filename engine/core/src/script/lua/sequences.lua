@@ -93,6 +93,27 @@ function sequences.append_to_spare(items, item)
   return true
 end
 
+---The quick way to take the last item of a list that has lost one before. Gives nil if it cannot.
+---@param items table
+---@return any
+function sequences.pop(items)
+  local last = lengths[items]
+  local item = last and last > 0 and rawget(items, last + 1) == nil and rawget(items, last)
+  if not item then return nil end
+  lengths[items], removals[items] = last - 1, removals[items] + 1
+  rawset(items, last, nil)
+  return item
+end
+
+---Adds an item after the last. A length that is followed is then known, and need not be sought.
+---@param items table
+---@param last number
+---@param item any Not nil.
+function sequences.append(items, last, item)
+  if lengths[items] then lengths[items] = last + 1 end
+  rawset(items, last + 1, item)
+end
+
 ---An empty table that lasts for this turn, with room for a list.
 ---@param count? number How many items it is about to be given, if that is known.
 ---@return table

@@ -121,8 +121,7 @@ function library.insert(list, ...)
     if istype(list_type, list) then
       append(list, only)
     elseif not append_to_spare(list, only) then
-      local last = changing("insert", list)
-      rawset(list, last + 1, only)
+      sequences.append(list, changing("insert", list), only)
     end
     return
   end
@@ -144,6 +143,8 @@ function library.insert(list, ...)
 end
 
 function library.remove(list, index)
+  local popped = index == nil and type(list) == "table" and sequences.pop(writable(list))
+  if popped then return popped end
   local last = changing("remove", list)
   if index == last + 1 or (last == 0 and (index == nil or index == 0)) then return nil end
   index = index == nil and last or lists.position(index, last)

@@ -151,6 +151,9 @@ end
 
 function expressions.index(scope, holder_node, key_node)
   local holder, key = evaluate(holder_node, scope), evaluate(key_node, scope)
+  if lanes.varies(key) and type(holder) == "table" and not debug.getmetatable(holder) then
+    return (lanes.look_up(holder, key))
+  end
   if lanes.varies(holder) or type(key) == "table" then refuse("a look-up that differs from cell to cell") end
   local value = api.index(holder, key)
   if value then return value end

@@ -26,6 +26,8 @@ local NUMBER, BOOLEAN, VEC, REF, TEXT, LIST = tags.number, tags.boolean, tags.ve
 local RECORD = tags.map
 ---The row that stands for the list or map that the engine gave last.
 local RETURNED = engine.RETURNED
+---The row whose slots are the lists and maps that this turn has replaced.
+local RETIRED = engine.RETIRED
 local STORABLE = "a number, true or false, text, a vec or an agent"
 
 local values = {}
@@ -119,7 +121,12 @@ values.push_record = push_record
 ---@param item any
 function values.push_item(item)
   if item ~= nil and push(item) then return end
-  local parts = istype(record_type, item) and values.as_table(item) or item
+  local is_record = istype(record_type, item)
+  if is_record and not record_views.copy_in(item) then
+    ok(C.push_record(ctx, item._faunarium_row, item._faunarium_slot, record_views.key_parts(item)))
+    return
+  end
+  local parts = is_record and values.as_table(item) or item
   if type(parts) ~= "table" or closures.is_function(parts) then
     local wanted = "a number, true or false, text, a vec, an agent or a record"
     errors.raise("a list or a map can hold " .. wanted .. ", not " .. errors.describe(item))
@@ -341,40 +348,25 @@ function values.push_container(name, value, as_map)
   ok(C.pack_container(ctx, count, as_map and 1 or 0))
 end
 
----A field's records by tag and key, for the views that are about to lose them.
----@param row integer
----@param slot integer
----@param is_list boolean
----@return table
-local function records_in(row, slot, is_list)
-  local all = { [LIST] = {}, [NUMBER] = {}, [TEXT] = {}, [REF] = {} }
-  for key, item in next, values.copy(row, slot, is_list, true) do
-    if type(item) == "table" and is_list then
-      all[LIST][key - 1] = item
-    elseif type(item) == "table" then
-      local tag, number, text = key_parts(key)
-      all[tag][tag == TEXT and text or number] = item
-    end
-  end
-  return all
-end
+---@param retired integer
+---@param ... any A key, as the engine's calls take it.
+---@return table?
+local function copy_retired_record(retired, ...) return (copy_record(RETIRED, retired, ...)) end
 
----Stores the list or map that has been pushed.
+---Stores the list or map that has been pushed. The engine keeps the old one for any views of its records.
 ---@param row integer
 ---@param slot integer
----@param is_list boolean
-local function replace_contents(row, slot, is_list)
-  local records = record_views.exist() and records_in(row, slot, is_list)
+local function replace_contents(row, slot)
+  local retired = record_views.exist() and ok(C.settle(ctx, row, slot)) and ok(C.retire(ctx, row, slot))
   ok(C.set_heap_value(ctx, row, slot))
-  if records then record_views.note_edit(row, slot, { all = records }) end
+  if retired then record_views.note_edit(row, slot, { retired = retired, copy_from = copy_retired_record }) end
 end
 values.replace_contents = replace_contents
 
 ---@param row integer
 ---@param slot integer
----@param is_list boolean
-local function store_container(row, slot, is_list)
-  replace_contents(row, slot, is_list)
+local function store_container(row, slot)
+  replace_contents(row, slot)
   assigned = assigned + 1
   assigned_rows[slot], assigned_at[slot] = row, assigned
 end
@@ -397,6 +389,7 @@ values.check_vec = check_vec
 ---@class FieldType
 ---@field get fun(words: any, slot: integer, row: integer): any
 ---@field set fun(words: any, slot: integer, row: integer, name: string, value: any)
+---@field match? fun(words: any, slot: integer, row: integer, name: string, text: string): string|true?
 ---@field constructor? function The global that declares such a field, if no plain default does.
 
 ---@type table<string, FieldType>
@@ -430,9 +423,10 @@ types.boolean = {
 
 types.vec = {
   get = function(words, slot) return (vec_type(words[slot], words[slot + 1], words[slot + 2])) end,
-  set = function(words, slot, _, name, value)
+  set = function(words, slot, row, name, value)
     check_vec(name, value)
     words[slot], words[slot + 1], words[slot + 2] = value.x, value.y, value.z
+    note_write(slot, row)
   end,
 }
 
@@ -451,7 +445,7 @@ types.ref = {
   end,
 }
 
-local heap_value, known_text = heap.value, heap.known_text
+local heap_value, known_text, match = heap.value, heap.known_text, heap.match
 
 ---@param row integer
 ---@param slot integer
@@ -464,6 +458,7 @@ end
 
 types.text = {
   get = function(_, slot, row) return known_text(heap_value(row, slot)) or fetch_text(row, slot) end,
+  match = function(_, slot, row, _, text) return (match(heap_value(row, slot), text)) end,
   set = function(_, slot, row, name, value)
     if type(value) ~= "string" then errors.assignment(name, "text", value) end
     if known_text(heap_value(row, slot)) ~= value then ok(C.set_text(ctx, row, slot, value, #value)) end
@@ -475,7 +470,7 @@ types.list = {
   get = function(_, slot, row) return (list_type(row, slot, assigned)) end,
   set = function(_, slot, row, name, value)
     values.push_container(name, value, false)
-    store_container(row, slot, true)
+    store_container(row, slot)
   end,
 }
 
@@ -484,7 +479,7 @@ types.map = {
   get = function(_, slot, row) return (map_type(row, slot, assigned)) end,
   set = function(_, slot, row, name, value)
     values.push_container(name, value, true)
-    store_container(row, slot, false)
+    store_container(row, slot)
   end,
 }
 

@@ -37,8 +37,10 @@ end
 function world.agents(kind) return (cast(group_type, ok(C.all_agents(ctx, model.kind("agents", kind))))) end
 
 function world.count(kind)
-  local all = cast(group_type, ok(C.all_agents(ctx, model.kind("count", kind))))
-  return (ok(C.count(ctx, all)))
+  local number = model.kind("count", kind)
+  -- The first kinds are the species.
+  if model.species[number] and ctx.mode ~= native.LOADING then return tonumber(ctx.living[number]) end
+  return (ok(C.count(ctx, cast(group_type, ok(C.all_agents(ctx, number))))))
 end
 
 function world.cells() return (cast(group_type, ok(C.all_cells(ctx)))) end

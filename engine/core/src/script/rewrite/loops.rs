@@ -1,24 +1,61 @@
-//! Loops over groups, which carry a cell as its number: see `unboxed` in `lua/groups.lua`.
+//! Loops over groups, which carry a member as its number: see `lua/loops.lua`.
+
+use std::collections::HashMap;
 
 use full_moon::ast::{self, Call, Expression, Suffix};
+use full_moon::tokenizer::TokenReference;
 
 use super::edits::{OURS, end, name, start};
+use super::variables::Variables;
 use super::{Rewriter, WEAK_MODE};
 
+/// The variables of loops that stay numbers, and are boxed anew at each use.
+#[derive(Default)]
+pub struct Unboxed {
+    /// Found at the first loop over a group.
+    variables: Option<Variables>,
+    /// By where each use starts, what takes its place.
+    uses: HashMap<usize, String>,
+}
+
 impl Rewriter<'_> {
-    /// Turns `for a in b:each() do` into `for a, mark in unboxed(b:each()) do local a = boxed(a, mark)`.
-    pub(super) fn unbox_cells(&mut self, repeat: &ast::GenericFor) {
+    /// Turns `for a in b:each() do f(a, a.x) end` into
+    /// `for a, mark in unboxed(b:each()) do f(boxed(a, mark), glanced(a, mark).x) end`.
+    pub(super) fn unbox_members(&mut self, repeat: &ast::GenericFor) {
         let (names, sources): (Vec<_>, Vec<_>) =
             (repeat.names().iter().collect(), repeat.expressions().iter().collect());
-        let ([variable], [Expression::FunctionCall(call)]) = (&names[..], &sources[..]) else { return };
+        let ([token], [Expression::FunctionCall(call)]) = (&names[..], &sources[..]) else { return };
         let Some(Suffix::Call(Call::MethodCall(method))) = call.suffixes().last() else { return };
-        let member = name(variable);
+        let member = name(token);
         if name(method.name()) != "each" || member == WEAK_MODE {
             return;
         }
-        self.edits.close(end(*variable), format!(", {OURS}mark"));
+        let mark = format!("{OURS}mark_{member}");
+        self.edits.close(end(*token), format!(", {mark}"));
         self.edits.wrap(start(call), end(call), "unboxed", "");
-        self.edits
-            .open(end(repeat.do_token()), format!(" local {member} = {OURS}boxed({member}, {OURS}mark); "));
+
+        let variables = self.unboxed.variables.get_or_insert_with(|| Variables::of(self.ast));
+        let variable = variables.declared_at(start(*token));
+        let Some(variable) =
+            variable.filter(|it| !it.is_assigned && !it.is_given_functions && !self.is_probed)
+        else {
+            let boxing = format!(" local {member} = {OURS}boxed({member}, {mark}); ");
+            return self.edits.open(end(repeat.do_token()), boxing);
+        };
+        for &[from, _] in &variable.uses {
+            let guard = if variables.before_dots.contains(&from) { "glanced" } else { "boxed" };
+            self.unboxed.uses.insert(from, format!("{OURS}{guard}({member}, {mark})"));
+        }
+    }
+
+    pub(super) fn box_member(&mut self, token: &TokenReference) {
+        if let Some(boxing) = self.unboxed.uses.get(&start(token)) {
+            self.edits.replace(token, boxing);
+        }
+    }
+
+    /// What a use of a local has become.
+    pub(super) fn rewritten_name(&self, token: &TokenReference) -> String {
+        self.unboxed.uses.get(&start(token)).cloned().unwrap_or_else(|| name(token))
     }
 }

@@ -8,6 +8,7 @@ mod edits;
 mod globals;
 mod joins;
 mod loops;
+mod operators;
 mod outline;
 mod probes;
 mod scopes;
@@ -19,12 +20,13 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use closures::Lifted;
 use edits::{Edits, OURS, end, name, start};
 use full_moon::ast::{
-    self, BinOp, Block, Call, Expression, Field, FunctionArgs, Parameter, Prefix, Suffix, UnOp,
+    self, Block, Call, Expression, Field, FunctionArgs, Parameter, Prefix, Suffix, UnOp, Var,
 };
 use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 use globals::Declared;
+use loops::Unboxed;
 pub use probes::STORED;
 use scopes::Scopes;
 use syntax::{check_chains, check_syntax, parse};
@@ -32,7 +34,7 @@ use syntax::{check_chains, check_syntax, parse};
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
-const GUARDS: [&str; 30] = [
+const GUARDS: [&str; 32] = [
     "aliased",
     "assign",
     "boxed",
@@ -45,6 +47,7 @@ const GUARDS: [&str; 30] = [
     "exponent",
     "fixed",
     "fuel",
+    "glanced",
     "hit",
     "is_loading",
     "joined",
@@ -53,6 +56,7 @@ const GUARDS: [&str; 30] = [
     "key",
     "length",
     "line",
+    "matched",
     "roomy",
     "spread",
     "stored",
@@ -137,6 +141,8 @@ fn rewrite_valid(source: &Source, text: &str, extra: Extra<'_>) -> Result<Rewrit
     let mut rewriter = Rewriter {
         source,
         text,
+        ast: &ast,
+        unboxed: Unboxed::default(),
         scopes: Scopes::default(),
         functions: vec![0],
         captured_scopes: BTreeSet::new(),
@@ -154,12 +160,14 @@ fn rewrite_valid(source: &Source, text: &str, extra: Extra<'_>) -> Result<Rewrit
     for (number, at) in (1..).zip(joins::places(&ast)) {
         rewriter.edits.open_first(at, format!(" {OURS}joins[{number}](1); "));
     }
-    rewriter.finish(&ast)
+    rewriter.finish()
 }
 
 struct Rewriter<'a> {
     source: &'a Source,
     text: &'a str,
+    ast: &'a ast::Ast,
+    unboxed: Unboxed,
     scopes: Scopes,
     /// Where the body of each enclosing function starts.
     functions: Vec<usize>,
@@ -190,7 +198,8 @@ fn chunk(code: &str) -> String {
 }
 
 impl Rewriter<'_> {
-    fn finish(mut self, ast: &ast::Ast) -> Result<Rewritten> {
+    fn finish(mut self) -> Result<Rewritten> {
+        let ast = self.ast;
         if let Some(error) = self.error {
             return Err(error);
         }
@@ -275,48 +284,6 @@ impl Rewriter<'_> {
         self.error.get_or_insert(error);
     }
 
-    fn guard_operator(&mut self, lhs: &Expression, operator: &BinOp, rhs: &Expression) {
-        match operator {
-            BinOp::Caret(_) => self.edits.wrap(start(rhs), end(rhs), "exponent", ""),
-            BinOp::Slash(_) => self.drop_sign_of_zero(rhs, "perform arithmetic on"),
-            BinOp::TwoDots(_) => {
-                // Once for a whole chain, which LuaJIT joins in one go.
-                let from = start(lhs);
-                if !self.text[..from].trim_end().ends_with("..") {
-                    self.edits.wrap(from, end(rhs), "joined", "");
-                }
-                self.drop_sign_of_zero(lhs, "concatenate");
-                self.drop_sign_of_zero(rhs, "concatenate");
-            }
-            BinOp::LessThan(_)
-            | BinOp::LessThanEqual(_)
-            | BinOp::GreaterThan(_)
-            | BinOp::GreaterThanEqual(_)
-                if may_be_long_text(lhs) && may_be_long_text(rhs) =>
-            {
-                self.edits.wrap(start(rhs), end(rhs), "compared", "")
-            }
-            BinOp::And(_) | BinOp::Or(_) => self.allow_missing(lhs, "tested"),
-            BinOp::TwoEqual(_) | BinOp::TildeEqual(_) if matches!(rhs, Expression::Symbol(_)) => {
-                self.allow_missing(lhs, "tested")
-            }
-            _ => {}
-        }
-    }
-
-    fn drop_sign_of_zero(&mut self, operand: &Expression, action: &str) {
-        let is_settled = matches!(
-            operand,
-            Expression::Number(_)
-                | Expression::String(_)
-                | Expression::BinaryOperator { binop: BinOp::TwoDots(_), .. }
-        );
-        if !is_settled {
-            let stretch @ [from, to] = [start(operand), end(operand)];
-            self.edits.wrap(from, to, "unsigned", &format!(", \"{action}\"{}", self.name_argument(stretch)));
-        }
-    }
-
     /// Looks for `type(name)` and `select(n, ...)`.
     fn note_built_in_call(&mut self, prefix: &Prefix, first: Option<&Suffix>) {
         let (Prefix::Name(function), Some(Suffix::Call(Call::AnonymousCall(arguments)))) = (prefix, first)
@@ -354,14 +321,6 @@ impl Rewriter<'_> {
 
 fn line_of(node: &impl Node) -> usize {
     node.start_position().map_or(0, |start| start.line())
-}
-
-fn may_be_long_text(operand: &Expression) -> bool {
-    match operand {
-        Expression::Number(_) | Expression::UnaryOperator { .. } => false,
-        Expression::BinaryOperator { binop, .. } => matches!(binop, BinOp::TwoDots(_)),
-        _ => true,
-    }
 }
 
 impl Visitor for Rewriter<'_> {
@@ -471,7 +430,7 @@ impl Visitor for Rewriter<'_> {
     fn visit_generic_for(&mut self, repeat: &ast::GenericFor) {
         self.scopes.announce(repeat.block(), repeat.names().iter().map(name).collect(), false);
         self.burn_fuel(end(repeat.do_token()), Some(repeat.block()));
-        self.unbox_cells(repeat);
+        self.unbox_members(repeat);
     }
 
     fn visit_while(&mut self, repeat: &ast::While) {
@@ -531,6 +490,18 @@ impl Visitor for Rewriter<'_> {
     fn visit_var_expression(&mut self, variable: &ast::VarExpression) {
         self.note_require(variable.prefix(), variable.suffixes().next());
         self.fix_built_in(variable.prefix(), variable.suffixes());
+    }
+
+    fn visit_prefix(&mut self, prefix: &Prefix) {
+        if let Prefix::Name(token) = prefix {
+            self.box_member(token);
+        }
+    }
+
+    fn visit_var(&mut self, variable: &Var) {
+        if let Var::Name(token) = variable {
+            self.box_member(token);
+        }
     }
 
     fn visit_identifier(&mut self, token: &Token) {

@@ -16,6 +16,8 @@ pub struct Variable {
     /// Where a statement can go that sees it before anything else does.
     pub ready_at: Option<usize>,
     pub is_assigned: bool,
+    /// Whether it begins the name in a `function` statement.
+    pub is_given_functions: bool,
     /// How many functions enclose it.
     depth: usize,
     is_assigned_within: bool,
@@ -81,6 +83,8 @@ pub struct Variables {
     depth: usize,
     /// The ends of statements that are followed by one which starts with a bracket.
     pub before_brackets: HashSet<usize>,
+    /// Where each name starts that is followed by a dot.
+    pub before_dots: HashSet<usize>,
 }
 
 impl Variables {
@@ -90,12 +94,17 @@ impl Variables {
         variables
     }
 
+    pub fn declared_at(&self, place: usize) -> Option<&Variable> {
+        self.all.iter().find(|variable| variable.declared_at == place)
+    }
+
     fn add(&mut self, name: String, declared_at: usize, ready_at: Option<usize>) -> usize {
         self.all.push(Variable {
             name,
             declared_at,
             ready_at,
             is_assigned: false,
+            is_given_functions: false,
             depth: self.depth,
             is_assigned_within: false,
             is_read_late: false,
@@ -146,9 +155,12 @@ impl Variables {
         }
     }
 
-    fn note_call(&mut self, prefix: &Prefix, first: Option<&Suffix>) {
-        if let (Prefix::Name(token), Some(Suffix::Call(Call::AnonymousCall(_)))) = (prefix, first) {
-            self.passed.push(start(token));
+    fn note_first_suffix(&mut self, prefix: &Prefix, first: Option<&Suffix>) {
+        let Prefix::Name(token) = prefix else { return };
+        match first {
+            Some(Suffix::Call(Call::AnonymousCall(_))) => self.passed.push(start(token)),
+            Some(Suffix::Index(ast::Index::Dot { .. })) => _ = self.before_dots.insert(start(token)),
+            _ => {}
         }
     }
 }
@@ -213,6 +225,7 @@ impl Visitor for Variables {
         let (path, body) = (function.name(), function.body());
         if let Some(first) = path.names().iter().next() {
             self.note_use(first);
+            self.find(first).into_iter().for_each(|variable| variable.is_given_functions = true);
             if path.names().len() == 1 && path.method_name().is_none() {
                 self.note_assignment(first);
             }
@@ -280,11 +293,11 @@ impl Visitor for Variables {
     }
 
     fn visit_function_call(&mut self, call: &ast::FunctionCall) {
-        self.note_call(call.prefix(), call.suffixes().next());
+        self.note_first_suffix(call.prefix(), call.suffixes().next());
     }
 
     fn visit_var_expression(&mut self, path: &ast::VarExpression) {
-        self.note_call(path.prefix(), path.suffixes().next());
+        self.note_first_suffix(path.prefix(), path.suffixes().next());
     }
 
     fn visit_assignment(&mut self, assignment: &ast::Assignment) {

@@ -204,7 +204,9 @@ mod tests {
                 unsafe { scan_with!(avx2, &query, &(&positions, among), &mut by_fours) };
                 assert_eq!(text(&by_fours), text(&plain));
             }
-            plain.retain(|result| result.distance_squared <= 9.0);
+            let within: Vec<_> = plain.iter().filter(|result| result.distance_squared <= 9.0).collect();
+            plain.clear();
+            plain.extend(within);
             let mut near = [(); 2].map(|()| SearchResults::default());
             take_within(&fast, 9.0, if is_flat { 2 } else { 3 }, &mut near[0]);
             take_within_singly(&fast, 9.0, &mut near[1]);

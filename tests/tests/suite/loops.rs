@@ -1,0 +1,96 @@
+//! A loop over a group gives the members that the group had, as ordinary values, however the engine hands them out.
+
+use faunarium_tests::{Sketch, ask, refusal};
+
+use crate::assert_says;
+
+/// A loop over `group:list()` is the reference, since that is a plain table of handles.
+fn as_over_a_list(setup: &str, group: &str, body: &str) {
+    let run = |head: String| {
+        let code =
+            format!("{setup} local seen, sum = {{}}, 0 {head} {body} end print(sum, #seen, world.count())");
+        ask("size: [30, 20]", &code)
+    };
+    let listed = format!("for _, it in ipairs({group}:list()) do");
+    assert_eq!(run(format!("for it in {group}:each() do")), run(listed), "{body} over {group}");
+}
+
+#[test]
+fn a_loops_variable_is_an_ordinary_handle() {
+    let dots = "local all = {} for n = 1, 300 do all[n] = put(n % 30, 0) all[n].n = n end";
+    for body in [
+        "it.n = it.n + 1 sum = sum + it.n + it.x + it.pos.x + it.id",
+        "assert(it == all[it.n] and rawequal(it, all[it.n]) and it.alive) seen[it] = it.n sum = sum + seen[all[it.n]]",
+        "table.insert(seen, function() return it end) assert(seen[1]() == all[1])",
+        "it.friend, it.word = it, it.word .. 'b' sum = sum + it.friend.n + #it.word",
+        "table.insert(it.items, 4) it.notes[it] = 2 sum = sum + it.items[1] + it.notes[all[it.n]]",
+        "local it = it.n sum = sum + it",
+        "it = all[1] sum = sum + it.n",
+        "for it in it:nearby('dot', 0):each() do sum = sum + it.n end sum = sum + it.n",
+        "for other in it:nearby('dot', 0):each() do sum = sum + (other.n - it.n) ^ 2 end",
+        "it.move(it, vec(0, 1)) it:move(vec(0, 1)) sum = sum + it.y",
+    ] {
+        as_over_a_list(dots, "world.agents()", body);
+    }
+    as_over_a_list(
+        "",
+        "world.cells()",
+        "it.food = it.x % 5 seen[#seen + 1] = it assert(seen[#seen] == it) sum = sum + it.food",
+    );
+}
+
+#[test]
+fn a_scripts_own_each_is_left_as_it_is() {
+    let code =
+        "local bag = { each = function(self) return next, { [self.item] = 'second' } end, item = { n = 3 } }
+        for it in bag:each() do print(it.n, it == bag.item, it.word == 'a') end
+        for it in bag:each() do function it.twice() return 2 * it.n end print(it.twice()) end";
+    assert_eq!(ask("", code), "3 true false; 6");
+}
+
+#[test]
+fn a_mistake_with_a_loops_variable_is_explained() {
+    for (body, piece) in
+        [("print(it.nn)", "has no field"), ("it.n = 'x'", "must be a number"), ("it.x = 1", "read-only")]
+    {
+        let code = format!("put(0, 0) for it in world.agents():each() do {body} end");
+        assert_says(&refusal("", &code), &[piece, "rules.lua:1"]);
+    }
+}
+
+#[test]
+fn a_loop_over_everyone_visits_those_who_were_there_when_it_began_and_still_are() {
+    let crowd = "local all = {} for n = 1, 2500 do all[n] = n % 3 == 0 and put_mote(0, 0) or put(0, 0) end";
+    for change in [
+        "",
+        "all[it.id * 7 % 2500 + 1]:die()",
+        "it:reproduce() put_mote(1, 1)",
+        "if it.id % 500 == 7 then all[it.id + 302]:become('mote') all[it.id + 404]:become('dot') end",
+        "for inner in world.agents('dot'):each() do if inner.id > it.id % 90 then sum = sum + inner.id break end end",
+    ] {
+        for (group, kind) in
+            [("world.agents()", "thing"), ("world.agents('dot')", "dot"), ("all[5]:nearby()", "thing")]
+        {
+            let body = format!(
+                "if it.alive and it:is('{kind}') then sum = (3 * sum + it.id) % 1000003 {change} end"
+            );
+            as_over_a_list(crowd, group, &body);
+        }
+    }
+}
+
+#[test]
+fn a_loop_over_everyone_that_ends_early_burns_no_pass() {
+    // A pass for each loop would be 400 million members, far more than a callback's fuel.
+    let setup = "setup = function()
+          local total = 0
+          for _ = 1, 20000 do
+            for other in world.agents():each() do if other.id == 3 then total = total + 1 break end end
+            for cell in world.cells():each() do if cell.id == 3 then total = total + 1 break end end
+          end
+          print(total)
+        end";
+    let sketch =
+        Sketch::new("world: { size: [200, 200] }\nrules: rules.lua\nspecies: { a: { count: 20000 } }");
+    assert_eq!(sketch.species("a", "").rules(setup).open().printed(), "40000");
+}
