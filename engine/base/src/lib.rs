@@ -8,6 +8,7 @@ mod files;
 mod items;
 mod json;
 pub mod limits;
+pub mod memo;
 pub mod memory;
 pub mod random;
 pub mod signals;

@@ -71,6 +71,34 @@ fn a_field_equals_a_text_in_the_code_only_if_it_holds_just_that() {
 }
 
 #[test]
+fn vecs_truths_letters_and_offsets_that_need_no_call_are_what_a_call_gives() {
+    let code =
+        "local me = put(1, 1, 1) me.items = { vec(1, 2, 3), false, true, { at = vec(4, 5), is = false } }
+        for round = 1, 200 do
+          assert(me.items[1] == vec(1, 2, 3) and me.items[2] == false and me.items[3] == true)
+          assert(me.items[4].at == vec(4, 5) and me.items[4].is == false and me.items[4].other == nil)
+          local other, at = put(round % 11, round % 7 + 0.25, round % 4), round % 9 - 4
+          assert(me:offset(other) == me:offset(other.pos) and other:offset(me) == other:offset(me.pos))
+          assert(('a\\0\\255'):sub(at, at) == (({ 'a', '\\0', '\\255' })[at < 0 and at + 4 or at] or ''))
+        end";
+    for edges in ["wrap", "wall", "[wrap, wall, wrap]"] {
+        assert_eq!(ask(&format!("space: continuous, size: [10, 8, 4], edges: {edges}"), code), "");
+    }
+}
+
+#[test]
+fn a_cells_number_and_its_coordinates_lead_to_each_other_on_a_board_of_any_width() {
+    let code = "for cell in world.cells():each() do
+          assert(cell.x == cell.id % world.size.x and cell.y == math.floor(cell.id / world.size.x))
+          assert(world.cell(cell.pos) == cell and world.cell(cell.pos + vec(0.2, -0.2)) == cell)
+        end
+        print(world.cell(vec(-1, 0)), world.cell(vec(world.size.x, 0)), world.cell(vec(0, 2 ^ 32)))";
+    for size in ["[1, 9]", "[64, 300]", "[65, 300]", "[49, 3000]", "[9999, 20]"] {
+        assert_eq!(ask(&format!("size: {size}, edges: wall"), code), "nil nil nil");
+    }
+}
+
+#[test]
 fn a_loop_with_next_costs_what_pairs_does() {
     let code = "local t, count, last = {}, 0, 0
         for i = 1, 30000 do t[2 * i] = i end

@@ -49,6 +49,12 @@ fn report(sketch: &Sketch) -> String {
     sketch.open().session.profile_ahead(Duration::ZERO).unwrap().report()
 }
 
+fn assert_is_as_in_lua(world: &str, body: &str) {
+    let sketch = with_rule(world, body);
+    let hash = |jit| sketch.open_with(Options::new().seed(3).jit(jit)).run(3).session.hash();
+    assert_eq!(hash(true), hash(false), "{body} in {world}");
+}
+
 #[test]
 fn a_translated_rule_gives_what_lua_gives() {
     for body in [
@@ -64,19 +70,40 @@ fn a_translated_rule_gives_what_lua_gives() {
         "local x, y = cell.a, cell.b if x > y then x, y = y, x end return sign(x) + y / 4",
         "local sum = 0 for i, w in ipairs(WEIGHTS) do sum = sum + w * i * cell.a end for i = 1, #WEIGHTS do sum = sum + i end return sum",
         "return (WEIGHTS[cell.b] or 3) + (NEXT[cell.map] or 5) + (NEXT[cell.a > 0] or 6) + (NEXT[cell.b] == false and 7 or 0)",
+        "return (cell:cells():any('map', '>', 3) and 1 or 0) + (cell:cells():all('map', '~=', 1) and 2 or 0) + (cell:cells():where('b', '==', 2):any() and 4 or 0)",
+        "return cell:cells():any(function(other) return other.a > 0.9 end) or cell:cells():all(function(other, least) return other.b > least end, 0)",
         "return math.sin(cell.x) + math.floor(cell.y / 3) * 0.1 + cell.id % 3 + math.exp(-math.abs(cell.a)) + math.abs(cell.a) ^ 0.7",
         "return math.clamp(math.round(3 * cell.a), -2, 1) + math.max(cell.a, 0, cell.b - 1) + math.min(-cell.a, 0.5)",
         "return cell.a > 0 and world.random_normal(cell.a, 0.5) or cell.b > 0 and math.random(-2, 2) or math.random()",
         "return (world.tick + world.state.n) % 3 + (world.params.on and world.params.mode == 'wet' and cell.a or 5)",
         "local function twice(x) return 2 * x * cell.b end local v = cell.a > 0 and cell.map return v and twice(v) or v == nil",
     ] {
-        for world in WORLDS {
-            let sketch = with_rule(world, body);
-            let hash = |jit| sketch.open_with(Options::new().seed(3).jit(jit)).run(3).session.hash();
-            assert_eq!(hash(true), hash(false), "{body} in {world}");
-        }
+        WORLDS.iter().for_each(|world| assert_is_as_in_lua(world, body));
         let report = report(&with_rule(WORLDS[2], body));
         assert!(report.contains("The rule `next` runs on whole rows"), "{body}: {report}");
+    }
+}
+
+#[test]
+fn so_it_does_with_the_cell_at_a_fixed_step() {
+    for body in [
+        "local up = world.cell(cell.pos + vec(0, -1)) if not up then return 5 end return up.a + (up.map or 2)",
+        "local far = world.cell(vec(cell.x - 3 + 1, cell.y + 8)) return far and far.b or far == nil",
+        "local sum = 0 for dx = -1, 1 do local other = world.cell(cell.pos - vec(dx, 1)) if other ~= nil then sum = sum + dx * other.a end end return sum",
+    ] {
+        for world in WORLDS[..6].iter().chain(&["size: [37, 24], edges: [wrap, reflect]"]) {
+            assert_is_as_in_lua(world, body);
+            assert_says(&report(&with_rule(world, body)), &["The rule `next` runs on whole rows"]);
+        }
+    }
+    for body in [
+        "return (world.cell(cell.pos + vec(1, 0)) or cell).a",
+        "return (world.cell(vec(cell.y, cell.x)) or cell).a",
+        "local other = world.cell(cell.pos + vec(0.6, 0)) return other and other.a or 0",
+        "local other = world.cell(vec(cell.x + 2 ^ 60 - 2 ^ 60, cell.y)) return other and other.a or 0",
+        "return world.cell(cell.pos + vec(1, 0)) == true or world.cell(cell.pos) == cell",
+    ] {
+        WORLDS.iter().for_each(|world| assert_is_as_in_lua(world, body));
     }
 }
 
@@ -115,6 +142,15 @@ fn a_rule_that_goes_wrong_in_one_cell_fails_as_in_lua() {
         let sketch = with_rule(WORLDS[0], body);
         let failure =
             |jit| sketch.open_with(Options::new().seed(3).jit(jit)).session.step().unwrap_err().to_string();
+        assert_eq!(failure(true), failure(false));
+    }
+}
+
+#[test]
+fn so_does_one_that_reads_beyond_a_wall_or_gives_a_cell() {
+    for body in ["return world.cell(cell.pos + vec(1, 0)).a", "return world.cell(cell.pos + vec(0, 0))"] {
+        let sketch = with_rule(WORLDS[2], body);
+        let failure = |jit| sketch.open_with(Options::new().jit(jit)).session.step().unwrap_err().to_string();
         assert_eq!(failure(true), failure(false));
     }
 }

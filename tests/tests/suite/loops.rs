@@ -40,6 +40,14 @@ fn a_loops_variable_is_an_ordinary_handle() {
 }
 
 #[test]
+fn cells_that_are_picked_already_can_be_gone_through_again_and_within_each_other() {
+    let code = "local some, seen = put(5, 5):cells():shuffled(), 0
+        for a in some:each() do for b in some:each() do seen = seen + a.id * b.id world.cells():list() end end
+        print(seen == some:sum(function(cell) return cell.id end) ^ 2, #some:list())";
+    assert_eq!(ask("size: [9, 9]", code), "true 8");
+}
+
+#[test]
 fn a_scripts_own_each_is_left_as_it_is() {
     let code =
         "local bag = { each = function(self) return next, { [self.item] = 'second' } end, item = { n = 3 } }

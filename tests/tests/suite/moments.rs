@@ -48,6 +48,41 @@ fn sums_of_vecs_follow_every_kind_of_change() {
 }
 
 #[test]
+fn the_way_to_everyones_centre_is_the_mean_of_the_shortest_ways() {
+    let step = "for _, group in ipairs { me:nearby(), me:nearby():where('id', '>', 40) } do
+          local sum = vec(0, 0)
+          for other in group:each() do sum = sum + me:offset(other) end
+          assert((group:sum('offset') - sum):length() < 1e-9 and (group:mean_offset() - sum / #group):length() < 1e-9)
+        end
+        me:wander()";
+    for world in [
+        "size: [12, 9]",
+        "size: [12, 8], edges: [wall, wrap]",
+        "space: hex, size: [12, 8]",
+        "space: continuous, size: [12, 9, 5]",
+        "space: continuous, size: [12, 9], edges: open",
+    ] {
+        for update in ["sequential", "simultaneous"] {
+            let sketch = Sketch::new(&format!("world: {{ {world} }}\nspecies: {{ a: {{ count: 120 }} }}"));
+            sketch
+                .species("a", &format!("update = '{update}', step = function(me) {step} end"))
+                .open()
+                .run(2);
+        }
+    }
+}
+
+#[test]
+fn a_field_named_offset_does_not_change_the_way_to_the_centre() {
+    let step = "local sum = vec(0, 0) for other in me:nearby():each() do sum = sum + other.pos - me.pos end
+        assert((me:nearby():mean_offset() - sum / 119):length() < 1e-9)";
+    Sketch::new("world: { size: [9, 9], edges: wall }\nspecies: { a: { count: 120 } }")
+        .species("a", &format!("state = {{ offset = vec(7, 7) }}, step = function(me) {step} end"))
+        .open()
+        .run(1);
+}
+
+#[test]
 fn sums_that_leave_out_the_asker_are_the_same_on_any_threads() {
     let step =
         format!("{CHECK_SUMS} me.vel, me.n = me:nearby():mean('vel') + me.v, me:nearby():mean('n') + me.x");
@@ -91,6 +126,7 @@ fn asking_them_between_changes_burns_no_pass_each() {
           for dot in all:each() do
             dot.vel, dot.n = vec(1, 0), dot.id % 2
             assert(all:mean('vel').x == dot.id / 20000 and all:variance('n') > 0)
+            assert(dot:nearby():mean_offset():length() < 9)
             assert(#dot:nearby():bottom(7, 'distance') == 7 and dot:nearby():min_by('distance') ~= dot)
           end
           print(math.round(all:variance('n') * 19999, 6))

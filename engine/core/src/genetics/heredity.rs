@@ -13,8 +13,20 @@ pub fn inherit(gene: &Gene, rate: f64, parent: Value, mate: Option<Value>, strea
                 _ => &[],
             };
             let item = |(index, own): (usize, &Value)| {
-                let mates = mates.get(index).filter(|mates| mates.number().is_some());
-                inherit_single(gene, rate, own.clone(), mates.cloned(), stream)
+                let mates = mates.get(index).and_then(Value::number);
+                match *own {
+                    // As plain numbers, which are far quicker to pass about.
+                    Value::Number(own) if gene.choices.is_empty() => {
+                        let number =
+                            mates.filter(|_| stream.chance(0.5)).map_or(own, |mates| gene.nearest(mates));
+                        Value::Number(if mutates(gene, rate, stream) {
+                            shifted(gene, number, stream)
+                        } else {
+                            number
+                        })
+                    }
+                    _ => inherit_single(gene, rate, own.clone(), mates.map(Value::Number), stream),
+                }
             };
             Value::List(items.iter().enumerate().map(item).collect())
         }
@@ -34,17 +46,27 @@ fn inherit_single(gene: &Gene, rate: f64, parent: Value, mate: Option<Value>, st
 
 /// One number or choice, which with chance `rate` has mutated.
 pub fn mutated(gene: &Gene, rate: f64, value: Value, stream: &mut Stream) -> Value {
-    if gene.mutation == Mutation::None || !stream.chance(rate) {
+    if !mutates(gene, rate, stream) {
         return value;
     }
-    let change = match gene.mutation {
-        Mutation::Step(step) if stream.chance(0.5) => step,
-        Mutation::Step(step) => -step,
-        Mutation::Gaussian(deviation) => deviation * stream.normal(),
-        Mutation::Switch | Mutation::None => {
-            let others: Vec<&Value> = gene.choices.iter().filter(|&choice| *choice != value).collect();
-            return stream.pick(&others).map_or(value, |&other| other.clone());
-        }
-    };
-    value.number().map_or(value, |number| Value::Number(gene.nearest(number + change)))
+    if gene.mutation == Mutation::Switch {
+        let others: Vec<&Value> = gene.choices.iter().filter(|&choice| *choice != value).collect();
+        return stream.pick(&others).map_or(value, |&other| other.clone());
+    }
+    value.number().map_or(value, |number| Value::Number(shifted(gene, number, stream)))
+}
+
+#[inline(always)]
+fn mutates(gene: &Gene, rate: f64, stream: &mut Stream) -> bool {
+    gene.mutation != Mutation::None && stream.chance(rate)
+}
+
+/// A number after a mutation.
+fn shifted(gene: &Gene, number: f64, stream: &mut Stream) -> f64 {
+    match gene.mutation {
+        Mutation::Step(step) if stream.chance(0.5) => gene.nearest(number + step),
+        Mutation::Step(step) => gene.nearest(number - step),
+        Mutation::Gaussian(deviation) => gene.nearest(number + deviation * stream.normal()),
+        Mutation::Switch | Mutation::None => number,
+    }
 }

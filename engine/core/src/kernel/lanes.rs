@@ -2,6 +2,7 @@
 
 use super::{Binary, Draw, Unary};
 use crate::base::Stream;
+use crate::base::memo::Memo;
 
 #[inline(always)]
 pub fn mask(holds: bool) -> f64 {
@@ -14,7 +15,7 @@ pub fn is_set(mask: f64) -> bool {
 }
 
 #[inline(always)]
-fn map(out: &mut [f64], a: &[f64], function: impl Fn(f64) -> f64) {
+fn map(out: &mut [f64], a: &[f64], mut function: impl FnMut(f64) -> f64) {
     for (out, &a) in out.iter_mut().zip(a) {
         *out = function(a);
     }
@@ -61,7 +62,7 @@ fn zip(out: &mut [f64], a: impl Operand, b: impl Operand, function: impl Fn(f64,
 }
 
 #[inline(always)]
-pub fn unary(operation: Unary, out: &mut [f64], a: &[f64]) {
+pub fn unary(operation: Unary, out: &mut [f64], a: &[f64], memo: &mut Memo) {
     match operation {
         Unary::Negate => map(out, a, |a| -a),
         Unary::Abs => map(out, a, f64::abs),
@@ -69,7 +70,9 @@ pub fn unary(operation: Unary, out: &mut [f64], a: &[f64]) {
         Unary::Ceil => map(out, a, f64::ceil),
         Unary::Sqrt => map(out, a, f64::sqrt),
         Unary::Not => map(out, a, |a| f64::from_bits(!a.to_bits())),
-        Unary::Call(function) => map(out, a, function),
+        Unary::Call(function) => {
+            map(out, a, |a| memo.answer([a.to_bits(), function as usize as u64], || function(a)))
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use glam::IVec2;
 pub use operation::{Binary, Draw, Operation, Unary};
 pub use run::Kernel;
 
-use crate::space::{Geometry, SpaceKind, Stencil};
+use crate::space::{Geometry, Lattice, SpaceKind, Stencil};
 
 /// A rule that looks farther costs so much for each cell that Lua's share is small.
 const FARTHEST_REACH: i32 = 8;
@@ -58,8 +58,7 @@ impl Draft {
             }
             SpaceKind::None => false,
         };
-        // On a narrow torus, two steps lead to one cell.
-        if !is_regular || reach > FARTHEST_REACH || lattice.columns.min(lattice.rows) <= 2 * reach + 6 {
+        if !is_regular || !can_reach(&lattice, reach) {
             return None;
         }
         let [even, odd] = [false, true].map(|is_odd| Stencil::new(&lattice, reach, is_odd).steps);
@@ -67,4 +66,17 @@ impl Draft {
         self.neighbors.extend(even.into_iter().zip(odd).map(|(even, odd)| [even, odd]));
         Some(first..self.neighbors.len())
     }
+
+    /// Adds the cell of a board whose coordinates are so far from each cell's own, and gives its number.
+    pub fn add_neighbor(&mut self, geometry: &Geometry, step: IVec2) -> Option<usize> {
+        (geometry.is_board() && can_reach(&geometry.lattice, step.abs().max_element())).then(|| {
+            self.neighbors.push([step; 2]);
+            self.neighbors.len() - 1
+        })
+    }
+}
+
+/// On a narrow torus, two steps lead to one cell.
+fn can_reach(lattice: &Lattice, reach: i32) -> bool {
+    reach <= FARTHEST_REACH && lattice.columns.min(lattice.rows) > 2 * reach + 6
 }

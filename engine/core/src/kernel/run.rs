@@ -8,6 +8,7 @@ use glam::IVec2;
 
 use super::program::{Program, Source};
 use super::{Draft, Neighbor, Operation, Register, lanes};
+use crate::base::memo::Memo;
 use crate::base::random::StreamKey;
 use crate::base::vectors::with_widest;
 use crate::base::{FARTHEST, Stream, ThreadPool};
@@ -114,12 +115,13 @@ struct Machine<'a> {
     program: &'a Program,
     buffers: Vec<Buffer>,
     streams: Vec<Stream>,
+    memo: Memo,
 }
 
 impl<'a> Machine<'a> {
     fn new(program: &'a Program) -> Self {
         let buffers = program.buffers.iter().map(|&value| Buffer([value; BLOCK + 8])).collect();
-        Self { program, buffers, streams: vec![Stream::from_seed(0); BLOCK] }
+        Self { program, buffers, streams: vec![Stream::from_seed(0); BLOCK], memo: Memo::default() }
     }
 }
 
@@ -166,7 +168,7 @@ impl Job<'_> {
         own: &[f64],
         results: &mut [f64],
     ) -> bool {
-        let Machine { program, buffers, streams } = machine;
+        let Machine { program, buffers, streams, memo } = machine;
         let (geometry, length) = (self.world.geometry(), cells.len());
         let lattice = &geometry.lattice;
         if self.kernel.draws {
@@ -198,7 +200,7 @@ impl Job<'_> {
                 Operation::Axis(axis) => cells.fill(out, |cell| geometry.cell_place(cell)[axis]),
                 Operation::Id => cells.fill(out, |cell| lattice.cell(cell).into()),
                 Operation::Draw(kind, mask) => lanes::draw(kind, out, inputs.read(mask), streams),
-                Operation::Unary(kind, a) => lanes::unary(kind, out, inputs.read(a)),
+                Operation::Unary(kind, a) => lanes::unary(kind, out, inputs.read(a), memo),
                 Operation::Binary(kind, [a, b]) => match (program.constants[a], program.constants[b]) {
                     (_, Some(b)) => lanes::binary(kind, out, inputs.read(a), b),
                     (Some(a), _) => lanes::binary(kind, out, a, inputs.read(b)),

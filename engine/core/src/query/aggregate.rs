@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::reader::attribute_name;
+use super::reader::{attribute_name, built_in};
 use super::treap::Summary;
 use super::{Comparison, GroupId, Groups, Members};
 use crate::base::{Error, Result, Row, SpeciesId, Stream, Vec3};
@@ -297,7 +297,7 @@ impl Groups {
             || self.attribute_type(world, id, attribute)? == FieldType::Vec
         {
             if self.is_of_many(world, id) {
-                return Ok(self.vector_total_of_many(world, id, attribute));
+                return self.vector_total_of_many(world, id, attribute);
             }
             let (sum, count) = reader.vector_sum(self.select(world, id));
             return Ok(Total::Vec(sum, count));
@@ -351,6 +351,14 @@ impl Groups {
     /// The way to the members' centre, or zero if there are none.
     pub fn mean_offset(&mut self, world: &World, id: GroupId) -> Result<Vec3> {
         self.viewpoint(id)?;
+        if self.is_of_many(world, id)
+            && let offset = built_in(world, "offset")
+            // A field may have taken the name.
+            && self.reader(world, id, offset).is_offset()
+            && let Total::Vec(sum, count) = self.vector_total_of_many(world, id, offset)?
+        {
+            return Ok(sum / count.max(1) as f64);
+        }
         let results = self.select(world, id);
         Ok(results.offset_sum(world.geometry().dimensions()) / results.len().max(1) as f64)
     }

@@ -24,7 +24,7 @@ impl Groups {
             #[inline(always)]
             || self.first_steps_over_a_layer(world, id, &mut cells),
         ) {
-            return self.cells_beside(origin, cells, count);
+            return self.cells_beside(origin, &cells, count);
         }
         let (mut count, mut tried) = (0, 0_u16);
         for result in self.select(world, id).iter().filter(|result| result.distance_squared > 0.0) {
@@ -40,13 +40,14 @@ impl Groups {
                 (cells[count], count) = (cell, count + 1);
             }
         }
-        self.cells_beside(origin, cells, count)
+        self.cells_beside(origin, &cells, count)
     }
 
     #[inline(always)]
-    fn cells_beside(&mut self, origin: Vec3, cells: [u32; 8], count: usize) -> Result<GroupId> {
+    fn cells_beside(&mut self, origin: Vec3, cells: &[u32; 8], count: usize) -> Result<GroupId> {
         let start = self.room_for_list()?;
-        self.listed.extend_from_slice(&cells);
+        // Singly, since a wide read of what has just been written singly would stall.
+        cells.iter().for_each(|&cell| self.listed.push(cell));
         self.listed.truncate(start + count);
         let beside = self.create(Members::Cells, Some(Viewpoint { origin, radius: 1.0, asker: NOBODY }))?;
         self.groups[beside].listed = Some(stretch(start, start + count));

@@ -211,6 +211,7 @@ pub struct Groups {
 
 /// What a group counts for against the `memory` limit, with its filter or its loop.
 const GROUP_BYTES: usize = 128;
+const MOST_HANDLES_IN_CACHE: usize = 30_000;
 
 impl Groups {
     pub fn new(catalog: &Catalog, limits: Limits) -> Self {
@@ -480,6 +481,10 @@ impl Groups {
         match world.geometry().kind {
             SpaceKind::Continuous => world.agents.prefetch(row),
             _ => world.agents.prefetch_fields(row),
+        }
+        // A loop that reads only fields needs no handles, so they are fetched only where a wait would be long.
+        if world.agents.row_count() > MOST_HANDLES_IN_CACHE {
+            self.prefetch_handle(row);
         }
     }
 

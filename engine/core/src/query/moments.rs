@@ -1,11 +1,12 @@
 //! The sum of a vec and the variance of a number over all agents of a kind. Each takes several tallies.
 
 use super::lookup::PASSES_BEFORE_BUILDING;
+use super::reader::built_in;
 use super::tally::{Conditions, Weight, find_or_add};
-use super::{GroupId, Groups, Members, Total};
+use super::{Comparison, GroupId, Groups, Members, Total};
 use crate::base::{Result, Vec3};
 use crate::schema::FieldType;
-use crate::space::NOBODY;
+use crate::space::{NOBODY, SpaceKind};
 use crate::world::World;
 
 /// Where less than this share of the squares is left once the mean is taken out, too few digits are.
@@ -68,24 +69,57 @@ impl Groups {
     }
 
     #[inline(never)]
-    pub(super) fn vector_total_of_many(&mut self, world: &World, id: GroupId, attribute: usize) -> Total {
-        let (index, is_due) = self.note_moments(world, id, attribute);
+    pub(super) fn vector_total_of_many(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        attribute: usize,
+    ) -> Result<Total> {
+        let reader = self.reader(world, id, attribute);
+        let has_straight_ways = matches!(world.geometry().kind, SpaceKind::Continuous | SpaceKind::Grid);
+        let summed = if reader.is_offset() && has_straight_ways { built_in(world, "pos") } else { attribute };
+        let (index, is_due) = self.note_moments(world, id, summed);
         if (is_due || self.is_tallied_at_once(id))
-            && self.all_have(world, id, attribute, |kind| kind == FieldType::Vec)
+            && self.all_have(world, id, summed, |kind| kind == FieldType::Vec)
             && let [Some(x), Some(y), Some(z)] =
-                [0, 1, 2].map(|axis| self.tallied_sum(world, id, Weight::Part(attribute, axis)))
+                [0, 1, 2].map(|axis| self.tallied_sum(world, id, Weight::Part(summed, axis)))
         {
-            return Total::Vec(Vec3::new(x, y, z), self.count(world, id));
+            let (sum, count) = (Vec3::new(x, y, z), self.count(world, id));
+            let sum = if summed == attribute { sum } else { self.offset_sum(world, id, sum, count)? };
+            return Ok(Total::Vec(sum, count));
         }
+
         let is_unchanging = self.is_unchanging(world, id, attribute);
         if let Some(total) = self.moments[index].total.filter(|_| is_unchanging) {
-            return total;
+            return Ok(total);
         }
-        let (sum, count) = self.reader(world, id, attribute).vector_sum(self.select(world, id));
+        let (sum, count) = reader.vector_sum(self.select(world, id));
         if is_unchanging {
             self.moments[index].total = Some(Total::Vec(sum, count));
         }
-        Total::Vec(sum, count)
+        Ok(Total::Vec(sum, count))
+    }
+
+    /// From the sum of the members' places. Those who are over half a period away are nearer the other way round.
+    fn offset_sum(&mut self, world: &World, id: GroupId, places: Vec3, count: usize) -> Result<Vec3> {
+        let (origin, period) = (self.viewpoint(id)?.origin, world.geometry().period());
+        let mut sum = places - origin * count as f64;
+        for (axis, name) in ["x", "y", "z"].into_iter().enumerate().take(world.geometry().dimensions()) {
+            let half = period[axis] / 2.0;
+            if half.is_finite() {
+                let (side, beyond) =
+                    if origin[axis] < half { (1.0, Comparison::GREATER) } else { (-1.0, Comparison::LESS) };
+                let far = self.compare_number(
+                    world,
+                    id,
+                    built_in(world, name),
+                    beyond,
+                    origin[axis] + side * half,
+                )?;
+                sum[axis] -= side * period[axis] * self.count(world, far) as f64;
+            }
+        }
+        Ok(sum)
     }
 
     /// That of a sample.

@@ -59,6 +59,11 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
+    pub(super) fn is_offset(&self) -> bool {
+        matches!(self.shared, Some(Accessor::Offset))
+    }
+
+    #[inline]
     pub(super) fn may_need_ways(&self) -> bool {
         matches!(self.shared, None | Some(Accessor::Distance | Accessor::Offset))
     }
@@ -253,6 +258,11 @@ fn link_number(world: &World, accessor: Accessor, code: u32) -> f64 {
         Accessor::LinkField(_, slot) => world.link_record(LinkRef::of_code(code)).words[slot],
         _ => world.link_length(LinkRef::of_code(code)),
     }
+}
+
+/// The number of an attribute that every model has.
+pub(super) fn built_in(world: &World, name: &str) -> usize {
+    world.blueprint.catalog.attributes.get_index_of(name).unwrap_or_default()
 }
 
 pub(super) fn attribute_name(world: &World, attribute: usize) -> &str {

@@ -1,7 +1,7 @@
 //! Loops over everyone, whose members are listed a stretch at a time. One that ends early then takes no pass.
 
 use super::cursor::Cursor;
-use super::{GroupId, Groups};
+use super::{Group, GroupId, Groups, Members};
 use crate::base::{Result, Row};
 use crate::space::{NOBODY, Occupants};
 use crate::world::World;
@@ -25,6 +25,14 @@ impl Groups {
     /// As [`Self::open`], but the cursor may cover only the first stretch.
     #[inline]
     pub fn open_loop(&mut self, world: &World, id: GroupId) -> Result<usize> {
+        if let Group { members: Members::Cells, listed: Some((first, end)), filter: NOBODY, .. } =
+            self.groups[id]
+        {
+            // It reads the group's own stretch. Its start is put at the end, so that it drops none of that.
+            let cursor = self.cursor_from(world, id, self.listed.len());
+            self.cursors[cursor] = Cursor { start: end, next: first, end, ..self.cursors[cursor] };
+            return Ok(cursor);
+        }
         if self.groups[id].filter != NOBODY || !self.is_of_many(world, id) && !self.is_all_cells(id) {
             return self.open(world, id);
         }

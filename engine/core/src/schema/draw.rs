@@ -33,7 +33,10 @@ impl Draw {
             Self::Chance(probability) => Value::Boolean(stream.chance(probability)),
             Self::Direction { length, dimensions } => Value::Vec(stream.direction(dimensions) * length),
             Self::Choice(ref options) => Self::choose(options, stream),
-            Self::Each(length, ref each) => Value::List((0..length).map(|_| each.sample(stream)).collect()),
+            Self::Each(length, ref each) => {
+                let item = |_| each.sample_number(stream).map_or_else(|| each.sample(stream), Value::Number);
+                Value::List((0..length).map(item).collect())
+            }
             Self::Within { low, high, ref draw } => std::iter::from_fn(|| draw.sample_number(stream))
                 .find(|number| (low..=high).contains(number))
                 .map_or(Value::Nil, Value::Number),

@@ -100,9 +100,10 @@ impl Gene {
 
     /// The same for a number or a list of them. Anything else stays as it is.
     pub fn bounded(&self, value: Value) -> Value {
+        let is_beyond = |item: &Value| item.number().is_some_and(|number| self.nearest(number) != number);
         match value {
             Value::Number(number) => Value::Number(self.nearest(number)),
-            Value::List(items) if self.length.is_some() => {
+            Value::List(items) if self.length.is_some() && items.iter().any(is_beyond) => {
                 Value::List(items.iter().map(|item| self.bounded(item.clone())).collect())
             }
             other => other,

@@ -7,12 +7,14 @@ use std::sync::LazyLock;
 
 use mlua::{LightUserData, Lua, Table};
 
-use crate::base::{AgentRef, Items, Value};
+use crate::base::{AgentRef, Items, Value, Vec3};
 
-static SAMPLES: LazyLock<[Value; 6]> = LazyLock::new(|| {
+static SAMPLES: LazyLock<[Value; 8]> = LazyLock::new(|| {
     let list = Value::List([Value::Nil, Value::Nil, Value::Nil].into());
     [
         Value::Number(0.0),
+        Value::Boolean(false),
+        Value::Vec(Vec3::ZERO),
         Value::Agent(AgentRef { row: 0, id: 0 }),
         Value::Text("".into()),
         // Twice, so that Lua can tell the count of its sharers from its capacity.
@@ -32,6 +34,8 @@ pub fn describe(lua: &Lua) -> mlua::Result<Table> {
     for sample in &*SAMPLES {
         let parts = match sample {
             Value::Number(number) => vec![("number", address(sample)), ("its_number", address(number))],
+            Value::Boolean(truth) => vec![("boolean", address(sample)), ("its_truth", address(truth))],
+            Value::Vec(vector) => vec![("vec", address(sample)), ("its_vec", address(vector))],
             Value::Agent(agent) => {
                 vec![
                     ("agent", address(sample)),

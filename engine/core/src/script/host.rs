@@ -10,6 +10,7 @@ use super::profile::TurnTimer;
 use super::row_queue::RowQueue;
 use super::shared::{Mode, Shared};
 use super::tracer::{Buffered, Tracer};
+use crate::base::memo::Memo;
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Result, Row, Stream, Value, Vec3, words};
 use crate::kernel::Draft;
@@ -141,6 +142,7 @@ pub struct Host {
     pub timer: Option<TurnTimer>,
     pub tracer: Option<Box<Tracer>>,
     fuel_budget: i32,
+    pub powers: Memo,
 }
 
 impl Host {
@@ -180,6 +182,7 @@ impl Host {
             timer: None,
             tracer: None,
             fuel_budget: 0,
+            powers: Memo::default(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Putting a kernel together. Each call that adds an operation gives its register.
 
+use glam::IVec2;
+
 use super::maths::UNARY;
 use crate::base::Result;
 use crate::kernel::{Binary, Draw, Operation, Unary};
@@ -60,6 +62,12 @@ lua_calls!(
         let neighbors = host.draft.add_neighbors(world_ref.read()?.geometry(), radius).unwrap_or_default();
         host.shared.out[0] = neighbors.start as f64;
         Ok(neighbors.len() as f64)
+    }
+
+    /// The number of the neighbour that is so many columns and rows away, or -1 if a kernel cannot reach it.
+    fn kernel_neighbor(host: &mut Host, world_ref: &mut WorldRef, x: f64, y: f64) -> Result<f64> {
+        let step = IVec2::new((x as i16).into(), (y as i16).into());
+        Ok(host.draft.add_neighbor(world_ref.read()?.geometry(), step).map_or(-1.0, |number| number as f64))
     }
 );
 

@@ -29,8 +29,8 @@ lua_calls!(
         Ok(UNARY[function as usize].1(x))
     }
 
-    fn pow(_: &mut Host, _: &mut WorldRef, base: f64, exponent: f64) -> Result<f64> {
-        Ok(libm::pow(base + 0.0, exponent))
+    fn pow(host: &mut Host, _: &mut WorldRef, base: f64, exponent: f64) -> Result<f64> {
+        Ok(host.powers.answer([base, exponent].map(f64::to_bits), || libm::pow(base + 0.0, exponent)))
     }
 
     fn atan2(_: &mut Host, _: &mut WorldRef, y: f64, x: f64) -> Result<f64> {

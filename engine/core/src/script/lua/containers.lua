@@ -9,7 +9,8 @@ local values = require("values")
 local warnings = require("warnings")
 
 local C, ctx, ok, check_view, tonumber, type = native.C, native.ctx, native.ok, values.check_view, tonumber, type
-local AGENT, NUMBER, TEXT, known_text = heap.AGENT, heap.NUMBER, heap.TEXT, heap.known_text
+local AGENT, BOOLEAN, NUMBER, TEXT, VEC = heap.AGENT, heap.BOOLEAN, heap.NUMBER, heap.TEXT, heap.VEC
+local known_text, vec_type = heap.known_text, native.vec_type
 
 local containers = {}
 
@@ -40,6 +41,8 @@ end
 function containers.read_in_place(value)
   if value.tag == NUMBER then return value.number end
   if value.tag == AGENT then return (referred(value.row, tonumber(value.id) or 0)) end
+  if value.tag == BOOLEAN then return value.truth ~= 0 end
+  if value.tag == VEC then return (vec_type(value.x, value.y, value.z)) end
   return value.tag == TEXT and known_text(value) or nil
 end
 

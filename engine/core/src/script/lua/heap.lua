@@ -28,6 +28,8 @@ ffi.cdef(table.concat({
   "struct items { struct value *all; int32_t length, _, gap; };",
   "struct value { union { uint8_t tag; char whole[" .. samples.size .. "];",
   at("double number", bytes_between(samples.number, samples.its_number)),
+  at("uint8_t truth", bytes_between(samples.boolean, samples.its_truth)),
+  at("double x, y, z", bytes_between(samples.vec, samples.its_vec)),
   at("int32_t row", bytes_between(samples.agent, samples.its_row)),
   at("int64_t id", bytes_between(samples.agent, samples.its_id)),
   at("int64_t a, b, c", bytes_between(samples.text, samples.its_text)),
@@ -49,7 +51,7 @@ local words = ffi.typeof("int64_t *")
 local SHARERS = cast(words, items.all)[-1] == 2 and -1 or -2
 assert(cast(words, items.all)[SHARERS] == 2 and cast(words, first_key)[SHARERS] == 1, "sharers are not counted")
 
-for _, name in ipairs({ "number", "agent", "text", "list", "map" }) do
+for _, name in ipairs({ "number", "boolean", "vec", "agent", "text", "list", "map" }) do
   heap[string.upper(name)] = sample(name).tag
 end
 

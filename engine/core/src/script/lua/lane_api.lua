@@ -1,9 +1,11 @@
 -- The part of the API that a translated rule may use: cells, their neighbours, maths and draws.
 local engine = require("engine")
+local ffi = require("ffi")
 local lanes = require("lanes")
 local maths = require("maths")
 local model = require("model")
 local native = require("native")
+local vec = require("vec").construct
 local world = require("world").global
 
 local C, ctx, ok = native.C, native.ctx, native.ok
@@ -19,6 +21,12 @@ local Cell = {}
 ---@field is_opened? boolean Whether `each` has been called on it.
 ---@field is_tested? boolean Whether a function has picked its members.
 local Group = {}
+
+---The place of a cell that lies so far from the one that the rule is run for.
+---@class LanePlace
+---@field across number
+---@field down number
+local Place = {}
 
 local api = {
   ---By layer, from 1, whether any cell has no data.
@@ -48,14 +56,42 @@ local PLACE_PARTS = { x = 0, y = 1, id = 2 }
 ---`holder[key]`, if the holder is one of ours.
 ---@param holder any
 ---@param key any
----@return Varying?
+---@return Varying|LanePlace?
 function api.index(holder, key)
   local class = debug.getmetatable(holder)
   if class == Group then lanes.refuse("a group's method used as a value") end
+  if class == Place then lanes.refuse("a part of a place") end
+  if lanes.varies(holder) and holder.cell then
+    lanes.fail(holder.is_nil)
+    return (layer_of(holder.cell, key))
+  end
   if class ~= Cell then return nil end
   if type(key) == "string" and model.layers[key] then return layer_of(holder, key) end
+  if key == "pos" and holder.neighbor == 0 then return setmetatable({ across = 0, down = 0 }, Place) end
   local part = holder.neighbor == 0 and PLACE_PARTS[key] or lanes.refuse("this part of a cell")
-  return lanes.of_number(ok(C.kernel_place(ctx, part)))
+  local value = lanes.of_number(ok(C.kernel_place(ctx, part)))
+  if key ~= "id" then
+    value.axis, value.shift = part, 0
+  end
+  return value
+end
+
+---`place + vec` or `place - vec`, if it is one of those.
+---@param operator string
+---@param place any
+---@param step any
+---@return LanePlace?
+function api.shifted(operator, place, step)
+  local sign = operator == "+" and 1 or operator == "-" and -1
+  if not (sign and debug.getmetatable(place) == Place and ffi.istype(native.vec_type, step)) then return nil end
+  if step.x % 1 ~= 0 or step.y % 1 ~= 0 or step.z ~= 0 then lanes.refuse("a step that is not of whole cells") end
+  return setmetatable({ across = place.across + sign * step.x, down = place.down + sign * step.y }, Place)
+end
+
+---@param neighbor integer
+---@return Mask
+local function existence(neighbor)
+  return math.max(model.period[1], model.period[2]) < math.huge or ok(C.kernel_exists(ctx, neighbor))
 end
 
 ---@param radius any
@@ -66,8 +102,7 @@ local function cells_around(radius)
   local first = ctx.x
   if count == 0 then lanes.refuse("a radius this wide, or in this space") end
   for neighbor = first, first + count - 1 do
-    local exists = math.max(model.period[1], model.period[2]) < math.huge or ok(C.kernel_exists(ctx, neighbor))
-    table.insert(members, { cell = api.cell(neighbor), mask = exists })
+    table.insert(members, { cell = api.cell(neighbor), mask = existence(neighbor) })
   end
   return setmetatable({ members = members, has_self = false }, Group)
 end
@@ -172,6 +207,20 @@ methods.where = function(group, call, test, operator, bound)
   )
 end
 
+methods.any = function(group, call, test, operator, bound)
+  ---@type Mask
+  local has_any = false
+  for _, member in ipairs(members_of(test == nil and group or methods.where(group, call, test, operator, bound))) do
+    has_any = lanes.either(has_any, member.mask)
+  end
+  return lanes.of_mask(has_any)
+end
+
+methods.all = function(group, call, test, operator, bound)
+  local passing = methods.where(group, call, test, operator, bound)
+  return operate("==", methods.count(passing, call), methods.count(group, call))
+end
+
 ---`holder:name(...)`
 ---@param holder any
 ---@param name string
@@ -235,6 +284,23 @@ api.functions[maths.round] = function(count, x)
   local whole = compute("floor", size)
   whole = choose(truth(operate(">=", operate("-", size, whole), 0.5)), operate("+", whole, 1), whole)
   return choose(truth(operate("<", x, 0)), operate("-", 0, whole), whole)
+end
+
+api.functions[vec] = function(count, x, y)
+  expect(count, 2, 2)
+  if type(x) == "number" and type(y) == "number" then return vec(x, y) end
+  if not (lanes.varies(x) and x.axis == 0 and lanes.varies(y) and y.axis == 1) then
+    lanes.refuse("a vec that is not a fixed step from the cell")
+  end
+  return setmetatable({ across = x.shift, down = y.shift }, Place)
+end
+
+api.functions[world.cell] = function(count, place)
+  expect(count, 1, 1)
+  local neighbor = debug.getmetatable(place) == Place and ok(C.kernel_neighbor(ctx, place.across, place.down)) or -1
+  if neighbor < 0 then lanes.refuse("a cell that is not a few fixed steps away on a board") end
+  local exists = existence(neighbor)
+  return exists == true and api.cell(neighbor) or lanes.of_cell(api.cell(neighbor), exists)
 end
 
 ---How many draws have been added.

@@ -15,6 +15,9 @@ local C, ctx, ok = native.C, native.ctx, native.ok
 ---@field is_number Mask
 ---@field is_true Mask
 ---@field is_nil Mask
+---@field axis? 0|1 If the number is the cell's x or y, plus `shift`.
+---@field shift? number
+---@field cell? table If it is a cell, or nil beyond a wall.
 local Varying = {}
 
 local lanes = {
@@ -84,6 +87,13 @@ function lanes.of_number(number, is_present)
   )
 end
 
+---@param cell table
+---@param exists Mask
+---@return Varying
+function lanes.of_cell(cell, exists)
+  return setmetatable({ cell = cell, is_number = false, is_true = exists, is_nil = opposite(exists) }, Varying)
+end
+
 ---@param mask Mask
 ---@return Varying|boolean
 function lanes.of_mask(mask)
@@ -99,7 +109,7 @@ lanes.varies = varies
 ---@param value any
 ---@return Varying
 local function widened(value)
-  if varies(value) then return value end
+  if varies(value) and not value.cell then return value end
   if type(value) == "number" then return lanes.of_number(ok(C.kernel_constant(ctx, value))) end
   if value ~= nil and type(value) ~= "boolean" then lanes.refuse("a choice between things other than numbers") end
   return { is_number = false, is_true = value or false, is_nil = value == nil }
@@ -157,6 +167,7 @@ function lanes.settle(operator, a, b)
   end
   local is_only_number = a.is_number == a.is_true
   local as_true = { number = a.number, is_number = is_only_number or a.is_number, is_true = true, is_nil = false }
+  as_true.cell = a.cell
   return lanes.choose(a.is_true, setmetatable(as_true, Varying), b)
 end
 
@@ -185,6 +196,8 @@ local ON_CONSTANTS = {
 ---@param b any
 ---@return Mask
 local function equality(a, b)
+  if b == nil and varies(a) then return a.is_nil end
+  if b == nil then return rawequal(a, nil) end
   local kinds = {}
   for _, side in ipairs({ { a }, { b } }) do
     local kind = varies(side[1]) and "varying" or type(side[1])
@@ -224,7 +237,11 @@ function lanes.operate(operator, a, b)
   elseif operator == "^" and b == 2 then
     return lanes.compute("*", a, a)
   end
-  return lanes.compute(operator, a, b)
+  local result = lanes.compute(operator, a, b)
+  if varies(a) and a.axis and type(b) == "number" and b % 1 == 0 and (operator == "+" or operator == "-") then
+    result.axis, result.shift = a.axis, math.abs(a.shift) < 2 ^ 31 and ON_CONSTANTS[operator](a.shift, b) or math.huge
+  end
+  return result
 end
 
 ---Each entry adds a comparison and a choice to the kernel.

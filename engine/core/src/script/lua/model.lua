@@ -82,9 +82,13 @@ model.board = native.constants(board)
 
 local constant_board = model.board
 
--- LuaJIT multiplies plain numbers as floats. A branch that waits for those conversions is settled far later.
+---With one branch for all four edges.
+---@param x integer
+---@param y integer
+---@return boolean
+function model.is_on_board(x, y) return bit.bor(x, y, constant_board.columns - 1 - x, constant_board.rows - 1 - y) >= 0 end
 
----The number of a board's cell.
+---The number of a board's cell. LuaJIT would multiply plain numbers as floats, and have to convert them.
 ---@param x integer
 ---@param y integer
 ---@return integer

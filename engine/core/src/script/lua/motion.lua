@@ -12,7 +12,7 @@ local actor, asker, place, istype = handles.actor, handles.asker, handles.place,
 local agent_type, readable, abs, min, sqrt = native.agent_type, handles.readable, math.abs, math.min, math.sqrt
 local board, grid_steps, find, huge = model.board, native.grid_steps, handles.find, math.huge
 local arshift, bor, rshift, tobit = bit.arshift, bit.bor, bit.rshift, bit.tobit
-local cell_number, READ_WRITE = model.cell_number, native.READ_WRITE
+local cell_number, is_on_board, READ_WRITE = model.cell_number, model.is_on_board, native.READ_WRITE
 
 local methods = {}
 
@@ -24,9 +24,7 @@ local function is_blocked(me, step)
   local from, across, down = find(me), tobit(step.x), tobit(step.y)
   if across ~= step.x or down ~= step.y or step.z ~= 0 or bor(across, down) == 0 then return false end
   local x, y = tobit(tobit(from.x) + across), tobit(tobit(from.y) + down)
-  -- One branch serves all four edges.
-  if bor(x, y, board.columns - 1 - x, board.rows - 1 - y) < 0 then return false end
-  return ctx.occupant_counts[cell_number(x, y)] ~= 0
+  return is_on_board(x, y) and ctx.occupant_counts[cell_number(x, y)] ~= 0
 end
 
 function methods.move(me, offset)

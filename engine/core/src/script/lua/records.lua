@@ -66,8 +66,10 @@ local function get(record, name)
   local row, slot, tag, number, text = record._faunarium_row, record._faunarium_slot, key_parts(record)
   local stored = tag == IN_A_LIST and stored_record(row, slot, bit.tobit(number))
   local held = stored and value_at_last_place(stored, PARTS + slot, name)
-  local part = held and read_in_place(held)
-  if part then return part end
+  if held then
+    local part = read_in_place(held)
+    if part ~= nil then return part end
+  end
 
   if tag == TEXT then values.push(text) end
   local found = ok(C.record_get(ctx, row, slot, tag, number, name, #name))

@@ -67,6 +67,10 @@ local function weight_of(caller, items, place, weights)
   return weight
 end
 
+---The table of the last tree, unless that is in use. Making one costs as much as filling it.
+---@type { tree: number[]? }
+local spare = setmetatable({}, { __mode = "v" })
+
 ---Sums of weights, in which node N is the sum of 2N and 2N + 1, and the items' own come last.
 ---@param caller string
 ---@param items any
@@ -75,7 +79,8 @@ end
 ---@return number[]
 local function tree_of(caller, items, length, weights)
   burn(2 * length)
-  local tree = new_table(2 * length, 0)
+  local tree = spare.tree or new_table(2 * length, 0)
+  spare.tree = nil
   for place = 1, length do
     tree[length - 1 + place] = weight_of(caller, items, place, weights)
   end
@@ -223,6 +228,7 @@ function sampling.pick(caller, items, weights)
   if length == 0 then return nil end
   if weights == nil then return items[any_place(length)] end
   local tree = tree_of(caller, items, length, weights)
+  spare.tree = tree
   if tree[1] > 0 then return items[weighted_place(tree, length)] end
   return nil
 end

@@ -24,10 +24,20 @@ for _, name in ipairs({ "lower", "upper", "reverse" }) do
   strings[name] = function(text) return guards.joined(convert(text_argument(name, text))) end
 end
 
+---By its code, each text of one byte. Lua would look for it among all texts.
+local letters = require("table.new")(255, 0)
+for code = 0, 255 do
+  letters[code] = string.char(code)
+end
+
 function strings.sub(text, first, last)
   warnings.unless_whole("sub", first)
   warnings.unless_whole("sub", last)
-  return guards.joined(sub(text_argument("sub", text), first, last))
+  text = text_argument("sub", text)
+  if first == last and type(first) == "number" and first >= 1 and first <= #text then
+    return letters[string.byte(text, first)]
+  end
+  return guards.joined(sub(text, first, last))
 end
 
 function strings.byte(text, first, last)

@@ -154,7 +154,9 @@ function expressions.index(scope, holder_node, key_node)
   if lanes.varies(key) and type(holder) == "table" and not debug.getmetatable(holder) then
     return (lanes.look_up(holder, key))
   end
-  if lanes.varies(holder) or type(key) == "table" then refuse("a look-up that differs from cell to cell") end
+  if lanes.varies(holder) and not holder.cell or type(key) == "table" then
+    refuse("a look-up that differs from cell to cell")
+  end
   local value = api.index(holder, key)
   if value then return value end
   if rawequal(holder, world) then
@@ -188,7 +190,10 @@ end
 
 function expressions.binary(scope, operator, left, right)
   local a = evaluate(left, scope)
-  if operator ~= "and" and operator ~= "or" then return lanes.operate(operator, a, evaluate(right, scope)) end
+  if operator ~= "and" and operator ~= "or" then
+    local b = evaluate(right, scope)
+    return api.shifted(operator, a, b) or lanes.operate(operator, a, b)
+  end
   local goes_on = truth(a)
   if operator == "or" then goes_on = opposite(goes_on) end
   local b = lanes.within(goes_on, function() return evaluate(right, scope) end)
@@ -308,7 +313,7 @@ end
 local function translate(rule)
   local result = call(rule, { api.cell(0), n = 1 })
   if type(result) == "boolean" then result = result and 1 or 0 end
-  if lanes.varies(result) then
+  if lanes.varies(result) and not result.cell then
     -- True and false count as 1 and 0.
     lanes.fail(result.is_nil)
     local truth_as_number = choose(result.is_true, 1, 0)

@@ -13,7 +13,7 @@ local native = require("native")
 local values = require("values")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
-local cast, group_type, vec_type = ffi.cast, native.group_type, native.vec_type
+local cast, tobit, group_type, vec_type = ffi.cast, bit.tobit, native.group_type, native.vec_type
 local board, steps, random_below, require_world = model.board, model.steps, native.random_below, model.require_world
 
 local WORLD = require("engine").WORLD
@@ -45,7 +45,14 @@ end
 
 function world.cells() return (cast(group_type, ok(C.all_cells(ctx)))) end
 
-function world.cell(place) return (handles.cell(ok(C.cell_at(ctx, handles.place("cell", place))))) end
+function world.cell(place)
+  local x, y, z = handles.place("cell", place)
+  local column, row = tobit(x), tobit(y)
+  if board.columns and column == x and row == y and z == 0 and model.is_on_board(column, row) then
+    return (handles.cell(model.cell_number(column, row)))
+  end
+  return (handles.cell(ok(C.cell_at(ctx, x, y, z))))
+end
 
 function world.random_vacant_cell() return (handles.cell(ok(C.random_vacant_cell(ctx)))) end
 

@@ -24,7 +24,9 @@ const TOO_LONG: &str =
 const FILTER: &str = "the function runs for every member at each question: use group:where(field, op, value), or keep group:list()";
 const EVERYONE: &str = "this goes through everyone, or every cell, each time: ask once in `before_agents`, and keep the answer in `world.state`";
 const EARLY_REMOVAL: &str = "removing an early item of a table moves all after it: remove the last, or keep the queue in a list field";
-const BY_DISTANCE: &str = "this measures the way to everyone: use me:nearest, or give the search a radius";
+const BY_DISTANCE: &str =
+    "this measures the way to every member: use me:nearest, or give the search a small radius";
+const WEIGHTED_PICK: &str = "each pick weighs the whole list: draw all at once with world.sample(items, n, { weights = ..., replace = true })";
 const NEW_KEY: &str = "a new key moves others in a map, and a simultaneous step copies a list or a map to change it: keep them to some hundreds of items, or mark cells in a layer";
 const INTERPRETED: &str =
     "mostly not compiled: look here, and in what leads here, for `pcall`, `unpack`, coroutines and patterns";
@@ -81,7 +83,8 @@ pub fn for_line(
         _ if runs_each_tick < FEW_RUNS => holds(&["world.cells():each()"]).then_some(LOOP_OVER_CELLS),
         _ if cost < COSTLY => None,
         _ if holds(&[":where(function"]) => Some(FILTER),
-        _ if holds(&["_by(\"distance\")", ", \"distance\")"]) => Some(BY_DISTANCE),
+        _ if cost >= VERY_COSTLY && holds(&["_by(\"distance\")", ", \"distance\")"]) => Some(BY_DISTANCE),
+        _ if holds(&["world.pick("]) && text.contains(',') => Some(WEIGHTED_PICK),
         _ if cost >= VERY_COSTLY
             && (holds(&QUESTIONS) || holds(&["world.agents(", "world.cells("]))
             && !holds(&[":nearby(", "me:cells("]) =>
@@ -116,6 +119,7 @@ mod tests {
         for (text, fitting) in [
             ("local near = me:nearby():min_by(\"distance\")", BY_DISTANCE),
             ("local near = me:nearby():bottom(3, \"distance\")", BY_DISTANCE),
+            ("local mother = world.pick(parents, \"fitness\")", WEIGHTED_PICK),
             ("local spread = world.agents():quantile(\"x\", 0.5)", EVERYONE),
             ("local n = me:nearby():where(function(other) return other.sick end):count()", FILTER),
             ("local first = table.remove(queue, 1)", EARLY_REMOVAL),
