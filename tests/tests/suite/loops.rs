@@ -64,6 +64,7 @@ fn a_mistake_with_a_loops_variable_is_explained() {
         let code = format!("put(0, 0) for it in world.agents():each() do {body} end");
         assert_says(&refusal("", &code), &[piece, "rules.lua:1"]);
     }
+    assert_says(&refusal("", "local next_one = world.agents():each() next_one()"), &["only in a loop"]);
 }
 
 #[test]
@@ -73,6 +74,7 @@ fn a_loop_over_everyone_visits_those_who_were_there_when_it_began_and_still_are(
         "",
         "all[it.id * 7 % 2500 + 1]:die()",
         "it:reproduce() put_mote(1, 1)",
+        "for oldest in world.agents():each() do oldest:die() break end if it.id == 900 then all[2]:become('mote') all[2400]:become('dot') end",
         "if it.id % 500 == 7 then all[it.id + 302]:become('mote') all[it.id + 404]:become('dot') end",
         "for inner in world.agents('dot'):each() do if inner.id > it.id % 90 then sum = sum + inner.id break end end",
     ] {
@@ -96,9 +98,12 @@ fn a_loop_over_everyone_that_ends_early_burns_no_pass() {
             for other in world.agents():each() do if other.id == 3 then total = total + 1 break end end
             for cell in world.cells():each() do if cell.id == 3 then total = total + 1 break end end
           end
-          print(total)
+          for _ = 1, 20000 do
+            for other in world.agents():each() do total = total + 1 other:die() break end
+          end
+          print(total, world.count())
         end";
     let sketch =
         Sketch::new("world: { size: [200, 200] }\nrules: rules.lua\nspecies: { a: { count: 20000 } }");
-    assert_eq!(sketch.species("a", "").rules(setup).open().printed(), "40000");
+    assert_eq!(sketch.species("a", "").rules(setup).open().printed(), "60000 0");
 }

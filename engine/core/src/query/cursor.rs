@@ -31,9 +31,6 @@ impl Cursor {
 /// Places in `Groups::listed` are 32 bits wide, whatever the limit on memory.
 const MOST_LISTED: usize = 1 << 30;
 
-/// With more, a loop's first members are worth fetching together.
-const MOST_ROWS_IN_CACHE: usize = 4000;
-
 /// An empty one does not keep the list from being cut short of its place.
 #[inline(always)]
 pub(super) fn stretch(start: usize, end: usize) -> (u32, u32) {
@@ -49,10 +46,9 @@ impl Groups {
             Some(count) => self.list_few(count)?,
             None => self.list(world, id)?,
         };
-        if world.agents.row_count() > MOST_ROWS_IN_CACHE && matches!(self.members(id), Members::Agents(_)) {
-            self.listed[start..].iter().take(16).for_each(|&row| self.prefetch(world, row));
-        }
-        Ok(self.cursor_from(world, id, start))
+        let cursor = self.cursor_from(world, id, start);
+        self.prefetch_rows(world, cursor);
+        Ok(cursor)
     }
 
     /// Starts a loop over those beyond `inner` and within the next radius of an outward search,

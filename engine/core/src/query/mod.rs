@@ -15,6 +15,7 @@ mod lookup;
 mod min_tree;
 mod moments;
 mod nearest;
+mod prefetch;
 mod ranking;
 mod reader;
 mod roster;
@@ -39,7 +40,7 @@ pub use reader::Reader;
 pub use scores::Scores;
 pub use writes::{WATCHED_SLOTS, Watched};
 
-use crate::base::{Error, Limits, Result, Row, Value, Vec3, memory};
+use crate::base::{Error, Limits, Result, Value, Vec3};
 use crate::schema::Update;
 use crate::space::{Few, Kind, NOBODY, Occupants, Search, SearchResult, SearchResults, SpaceKind};
 use crate::world::{Accessor, Attribute, Blueprint, Catalog, LinkRef, World};
@@ -172,6 +173,8 @@ pub struct Groups {
     listed: Vec<u32>,
     cursors: Vec<cursor::Cursor>,
     unlisted: Vec<unlisted::Unlisted>,
+    /// By species, how many of its first members have been found dead in this phase.
+    leading_dead: Vec<usize>,
     found: SearchResults,
     /// The base, radius and state of the world that `found` is for.
     found_for: Option<(u32, f64, u64)>,
@@ -211,7 +214,6 @@ pub struct Groups {
 
 /// What a group counts for against the `memory` limit, with its filter or its loop.
 const GROUP_BYTES: usize = 128;
-const MOST_HANDLES_IN_CACHE: usize = 30_000;
 
 impl Groups {
     pub fn new(catalog: &Catalog, limits: Limits) -> Self {
@@ -245,6 +247,7 @@ impl Groups {
         (self.far_work, self.has_species_changed) = (0, false);
         self.is_sequential = update == Some(Update::Sequential);
         self.is_simultaneous = update == Some(Update::Simultaneous);
+        self.leading_dead.clear();
         self.forget_writes();
     }
 
@@ -473,24 +476,6 @@ impl Groups {
                 results.extend(present.map(|index| group.way_to(world, index)));
             }
         }
-    }
-
-    /// Starts to fetch an agent that a script is about to be given.
-    #[inline(always)]
-    pub fn prefetch(&self, world: &World, row: Row) {
-        match world.geometry().kind {
-            SpaceKind::Continuous => world.agents.prefetch(row),
-            _ => world.agents.prefetch_fields(row),
-        }
-        // A loop that reads only fields needs no handles, so they are fetched only where a wait would be long.
-        if world.agents.row_count() > MOST_HANDLES_IN_CACHE {
-            self.prefetch_handle(row);
-        }
-    }
-
-    #[inline(always)]
-    pub fn prefetch_handle(&self, row: Row) {
-        self.handles.get(row as usize).iter().for_each(|&&address| memory::prefetch_address(address));
     }
 
     /// One member, as a search from the group's viewpoint would give it.

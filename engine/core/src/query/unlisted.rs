@@ -8,7 +8,7 @@ use crate::world::World;
 
 const FIRST_STRETCH: usize = 64;
 /// Each stretch is so many times as long as the last.
-const GROWTH: usize = 16;
+const GROWTH: usize = 4;
 
 /// The members that a loop has still to list.
 #[derive(Clone, Copy, Debug)]
@@ -17,8 +17,12 @@ pub(super) struct Unlisted {
     asker: Row,
     /// Agents from this id on were born after the loop began.
     first_unborn: u64,
-    /// How many have been passed, of all cells, or of the lists of the kind's species one after another.
-    passed: usize,
+    /// The next cell, or the next place in a species' list.
+    place: usize,
+    /// Which of the kind's species that is.
+    species: usize,
+    /// How long the next stretch is.
+    length: usize,
 }
 
 impl Groups {
@@ -39,7 +43,14 @@ impl Groups {
         let cursor = self.cursor_from(world, id, self.listed.len());
         self.cursors[cursor].unlisted = self.unlisted.len() as u32;
         let (asker, first_unborn) = (self.asker(id), world.agents.next_id());
-        self.unlisted.push(Unlisted { cursor, asker, first_unborn, passed: 0 });
+        self.unlisted.push(Unlisted {
+            cursor,
+            asker,
+            first_unborn,
+            place: 0,
+            species: 0,
+            length: FIRST_STRETCH,
+        });
         self.list_more(world, cursor).map(|()| cursor)
     }
 
@@ -51,8 +62,9 @@ impl Groups {
     /// Gives a loop its next stretch.
     #[inline(never)]
     pub fn list_more(&mut self, world: &World, cursor: usize) -> Result<()> {
-        let passed = self.unlisted[self.cursors[cursor].unlisted as usize].passed;
-        self.lengthen(world, cursor, FIRST_STRETCH.max(GROWTH * passed))
+        let length = &mut self.unlisted[self.cursors[cursor].unlisted as usize].length;
+        let most = std::mem::replace(length, GROWTH * *length);
+        self.lengthen(world, cursor, most)
     }
 
     /// Must come before a change of species, which moves agents from one list to another.
@@ -64,38 +76,54 @@ impl Groups {
             }
         }
         self.unlisted.clear();
+        self.leading_dead.clear();
         Ok(())
     }
 
     /// Moves what is left of a loop's stretch to the end of the list, and adds up to `most` members.
     fn lengthen(&mut self, world: &World, number: usize, most: usize) -> Result<()> {
-        let start = self.room_for_list()? as u32;
-        let cursor = &mut self.cursors[number];
-        let unlisted = &mut self.unlisted[cursor.unlisted as usize];
-        let (first, end) = (unlisted.passed, unlisted.passed.saturating_add(most));
+        let (start, cursor) = (self.room_for_list()? as u32, self.cursors[number]);
         self.listed.extend_from_within(cursor.next as usize..cursor.end as usize);
-
-        let mut count = 0;
-        if cursor.sort == Cursor::CELLS {
-            count = world.geometry().lattice.cell_count();
-            self.listed.extend(first as u32..end.min(count) as u32);
-        } else {
-            for &species in self.kinds[cursor.kind as usize].species() {
-                let (agents, members) = (&world.agents, world.agents.members(species));
-                let older =
-                    &members[..members.partition_point(|&row| agents.id(row) < unlisted.first_unborn)];
-                let [from, to] = [first, end].map(|place| place.saturating_sub(count).min(older.len()));
-                let is_member = |&&row: &&Row| row != unlisted.asker && agents.is_alive(row);
-                self.listed.extend(older[from..to].iter().filter(is_member));
-                count += older.len();
-            }
-        }
-        unlisted.passed = end.min(count);
-        self.work += unlisted.passed - first;
-        (cursor.start, cursor.next, cursor.end) = (start, start, self.listed.len() as u32);
-        if end >= count {
-            cursor.unlisted = NOBODY;
-        }
+        let mut unlisted = self.unlisted[cursor.unlisted as usize];
+        let has_more = match cursor.sort {
+            Cursor::CELLS => self.list_cells(world, &mut unlisted, most),
+            _ => self.list_agents(world, cursor.kind as usize, &mut unlisted, most),
+        };
+        self.unlisted[cursor.unlisted as usize] = unlisted;
+        let (end, unlisted) = (self.listed.len() as u32, if has_more { cursor.unlisted } else { NOBODY });
+        self.cursors[number] = Cursor { start, next: start, end, unlisted, ..cursor };
         Ok(())
+    }
+
+    /// Says whether any are left.
+    fn list_cells(&mut self, world: &World, unlisted: &mut Unlisted, most: usize) -> bool {
+        let count = world.geometry().lattice.cell_count();
+        let end = unlisted.place.saturating_add(most).min(count);
+        self.listed.extend(unlisted.place as u32..end as u32);
+        self.work += end - std::mem::replace(&mut unlisted.place, end);
+        end < count
+    }
+
+    /// The same for agents.
+    fn list_agents(&mut self, world: &World, kind: usize, unlisted: &mut Unlisted, mut most: usize) -> bool {
+        let agents = &world.agents;
+        self.leading_dead.resize(world.blueprint.species.len(), 0);
+        while let Some(&species) = self.kinds[kind].species().get(unlisted.species) {
+            let members = agents.members(species);
+            let older = members.partition_point(|&row| agents.id(row) < unlisted.first_unborn);
+            let dead = &mut self.leading_dead[species];
+            *dead += members[*dead..].iter().take_while(|&&row| !agents.is_alive(row)).count();
+
+            let first = unlisted.place.max(*dead).min(older);
+            let end = first.saturating_add(most).min(older);
+            let is_member = |&&row: &&Row| row != unlisted.asker && agents.is_alive(row);
+            self.listed.extend(members[first..end].iter().filter(is_member));
+            (self.work, most, unlisted.place) = (self.work + end - first, most - (end - first), end);
+            if end < older {
+                return true;
+            }
+            (unlisted.species, unlisted.place) = (unlisted.species + 1, 0);
+        }
+        false
     }
 }

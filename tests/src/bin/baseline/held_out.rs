@@ -2,326 +2,367 @@
 
 use std::f64::consts::TAU;
 
-use crate::board::{STEPS, beside};
+use crate::board::{STEPS, beside, shifted};
 use crate::random::Rng;
 
-/// The cell that a step leads to, on a wrapping board of `n` by `n`.
-fn shifted(cell: usize, (dx, dy): (i32, i32), n: usize) -> usize {
-    let line = |c: usize, step: i32| (c as i32 + step).rem_euclid(n as i32) as usize;
-    line(cell / n, dy) * n + line(cell % n, dx)
+/// One of the items at random, if there are any. They are gone through twice, so as not to collect them.
+fn pick<T>(mut items: impl Iterator<Item = T> + Clone, rng: &mut Rng) -> Option<T> {
+    let count = items.clone().count();
+    items.nth(rng.below(count))
 }
 
-/// How many chips lie beside a chip, on average.
-pub fn termites(ticks: usize, rng: &mut Rng) -> f64 {
-    const N: usize = 150;
-    const TERMITES: usize = 1000;
-    enum Task {
-        Search,
-        Carry,
-        Drop,
-        Leave,
-    }
-    struct Termite {
-        cell: usize,
-        task: Task,
-    }
-    let chips_beside = |has_chip: &[bool], cell: usize| {
-        STEPS.into_iter().filter(|&step| has_chip[shifted(cell, step, N)]).count()
-    };
-    let mut has_chip: Vec<bool> = (0..N * N).map(|_| rng.chance(0.2)).collect();
-    let mut termites: Vec<Termite> =
-        (0..TERMITES).map(|_| Termite { cell: rng.below(N * N), task: Task::Search }).collect();
-    for _ in 0..ticks {
-        rng.shuffle(&mut termites);
-        for me in &mut termites {
-            me.cell = shifted(me.cell, STEPS[rng.below(STEPS.len())], N);
-            match me.task {
-                Task::Search if has_chip[me.cell] => {
-                    has_chip[me.cell] = false;
-                    me.task = Task::Carry;
-                }
-                Task::Carry if has_chip[me.cell] => me.task = Task::Drop,
-                Task::Drop if !has_chip[me.cell] => {
-                    has_chip[me.cell] = true;
-                    me.task = Task::Leave;
-                }
-                Task::Leave if chips_beside(&has_chip, me.cell) == 0 => me.task = Task::Search,
-                _ => {}
-            }
-        }
-    }
-    let chips: Vec<usize> = (0..N * N).filter(|&cell| has_chip[cell]).collect();
-    chips.iter().map(|&cell| chips_beside(&has_chip, cell)).sum::<usize>() as f64 / chips.len() as f64
-}
-
-/// The mean sugar left standing in a cell.
-pub fn sugarscape(ticks: usize, rng: &mut Rng) -> f64 {
+/// How far a bug is from its ideal temperature, on average.
+pub fn heatbugs(ticks: usize, rng: &mut Rng) -> f64 {
     const N: usize = 100;
-    const CITIZENS: usize = 1500;
-    const PEAKS: [(f64, f64); 2] = [(30.0, 70.0), (70.0, 30.0)];
-    struct Citizen {
+    const BUGS: usize = 1000;
+    const DIFFUSION: f64 = 0.9;
+    const DECAY: f64 = 0.05;
+    const RESTLESSNESS: f64 = 0.05;
+    struct Bug {
         cell: usize,
-        vision: i32,
-        metabolism: i32,
-        ticks_left: i32,
-        wealth: i32,
-    }
-    let stranger = |is_taken: &mut [bool], rng: &mut Rng| {
-        let mut cell = rng.below(N * N);
-        while is_taken[cell] {
-            cell = rng.below(N * N);
-        }
-        is_taken[cell] = true;
-        let mut between = |low: usize, high: usize| (low + rng.below(high - low + 1)) as i32;
-        Citizen {
-            cell,
-            vision: between(1, 6),
-            metabolism: between(1, 4),
-            ticks_left: between(60, 100),
-            wealth: between(5, 25),
-        }
-    };
-    let fertility: Vec<i32> = (0..N * N)
-        .map(|cell| {
-            let [a, b] = PEAKS.map(|(x, y)| ((cell % N) as f64 - x).hypot((cell / N) as f64 - y));
-            (4 - (a.min(b) / 11.0) as i32).max(0)
-        })
-        .collect();
-    let mut sugar = fertility.clone();
-    let mut is_taken = vec![false; N * N];
-    let mut citizens: Vec<Citizen> = (0..CITIZENS).map(|_| stranger(&mut is_taken, rng)).collect();
-    let mut sweetest = Vec::new();
-    for _ in 0..ticks {
-        sugar.iter_mut().zip(&fertility).for_each(|(sugar, &most)| *sugar = most.min(*sugar + 1));
-        rng.shuffle(&mut citizens);
-        for me in &mut citizens {
-            // Only a cell that beats its own is worth the move.
-            let mut most = sugar[me.cell] + 1;
-            sweetest.clear();
-            for dy in -me.vision..=me.vision {
-                let reach = me.vision - dy.abs();
-                for dx in -reach..=reach {
-                    let cell = shifted(me.cell, (dx, dy), N);
-                    if sugar[cell] >= most && !is_taken[cell] {
-                        if sugar[cell] > most {
-                            most = sugar[cell];
-                            sweetest.clear();
-                        }
-                        sweetest.push(cell);
-                    }
-                }
-            }
-            if !sweetest.is_empty() {
-                is_taken[me.cell] = false;
-                me.cell = sweetest[rng.below(sweetest.len())];
-                is_taken[me.cell] = true;
-            }
-            me.wealth += std::mem::take(&mut sugar[me.cell]) - me.metabolism;
-            if me.wealth <= 0 || me.ticks_left == 0 {
-                is_taken[me.cell] = false;
-                *me = stranger(&mut is_taken, rng);
-            } else {
-                me.ticks_left -= 1;
-            }
-        }
-    }
-    f64::from(sugar.iter().sum::<i32>()) / (N * N) as f64
-}
-
-/// The share of a firefly's neighbours whose clocks agree with its own, on average.
-pub fn fireflies(ticks: usize, rng: &mut Rng) -> f64 {
-    const SIDE: f64 = 100.0;
-    const SIGHT: f64 = 2.0;
-    const PLOTS: usize = (SIDE / SIGHT) as usize;
-    const FIREFLIES: usize = 5000;
-    const CYCLE: usize = 10;
-    const FLASHES_TO_RESET: usize = 2;
-    const SPEED: f64 = 0.5;
-    const TURNING: f64 = 0.5;
-    struct Firefly {
-        x: f64,
-        y: f64,
-        heading: f64,
-        clock: usize,
-        is_lit: bool,
-        agreement: f64,
-    }
-    let wrap = |c: f64| if (0.0..SIDE).contains(&c) { c } else { c.rem_euclid(SIDE) };
-    let apart = |a: f64, b: f64| (a - b).abs().min(SIDE - (a - b).abs());
-    let line = |c: f64| ((c / SIGHT) as usize).min(PLOTS - 1);
-    let plot = |fly: &Firefly| line(fly.y) * PLOTS + line(fly.x);
-    let mut flies: Vec<Firefly> = (0..FIREFLIES)
-        .map(|_| Firefly {
-            x: rng.unit() * SIDE,
-            y: rng.unit() * SIDE,
-            heading: rng.unit() * TAU,
-            clock: rng.below(CYCLE),
-            is_lit: false,
-            agreement: 0.0,
-        })
-        .collect();
-    let mut plots = vec![Vec::new(); PLOTS * PLOTS];
-    let mut others: Vec<usize> = Vec::new();
-    for _ in 0..ticks {
-        rng.shuffle(&mut flies);
-        plots.iter_mut().for_each(Vec::clear);
-        for (i, me) in flies.iter_mut().enumerate() {
-            me.heading += TURNING * rng.normal();
-            let (sin, cos) = me.heading.sin_cos();
-            (me.x, me.y) = (wrap(me.x + SPEED * cos), wrap(me.y + SPEED * sin));
-            me.clock = (me.clock + 1) % CYCLE;
-            me.is_lit = me.clock == 0;
-            plots[plot(me)].push(i);
-        }
-        for i in 0..FIREFLIES {
-            let (me, home) = (&flies[i], plot(&flies[i]));
-            others.clear();
-            for step in STEPS.into_iter().chain([(0, 0)]) {
-                others.extend(plots[shifted(home, step, PLOTS)].iter().filter(|&&j| {
-                    j != i
-                        && apart(me.x, flies[j].x).powi(2) + apart(me.y, flies[j].y).powi(2) <= SIGHT * SIGHT
-                }));
-            }
-            if others.iter().filter(|&&j| flies[j].is_lit).count() >= FLASHES_TO_RESET {
-                flies[i].clock = 0;
-            }
-            let agreeing = others.iter().filter(|&&j| flies[j].clock == flies[i].clock).count();
-            flies[i].agreement = agreeing as f64 / others.len().max(1) as f64;
-        }
-    }
-    flies.iter().map(|fly| fly.agreement).sum::<f64>() / FIREFLIES as f64
-}
-
-/// The number of hawks.
-pub fn hawk_dove(ticks: usize, rng: &mut Rng) -> f64 {
-    const N: usize = 80;
-    const FOUNDERS: usize = 3000;
-    const PRIZE: f64 = 2.0;
-    const INJURY: f64 = 5.0;
-    const FORAGE: f64 = 0.2;
-    const MORTALITY: f64 = 0.05;
-    const BREEDING_ENERGY: f64 = 10.0;
-    const MUTATION: f64 = 0.02;
-    struct Bird {
-        cell: usize,
-        energy: f64,
-        is_hawk: bool,
-        is_alive: bool,
-    }
-    /// A random one of the six cells around, among those that pass a test.
-    fn pick_beside(cell: usize, rng: &mut Rng, test: impl Fn(usize) -> bool) -> Option<usize> {
-        let (x, y) = (cell % N, cell / N);
-        let ((l, r), (up, down)) = (beside(x, N), beside(y, N));
-        // Odd rows lie half a cell to the right.
-        let slant = if y % 2 == 1 { r } else { l };
-        let (mut passed, mut count) = ([0; 6], 0);
-        for (x, y) in [(l, y), (r, y), (x, up), (slant, up), (x, down), (slant, down)] {
-            if test(y * N + x) {
-                passed[count] = y * N + x;
-                count += 1;
-            }
-        }
-        (count > 0).then(|| passed[rng.below(count)])
+        ideal: f64,
+        output: f64,
+        unhappiness: f64,
     }
     let mut cells: Vec<usize> = (0..N * N).collect();
     rng.shuffle(&mut cells);
-    let mut birds: Vec<Bird> = cells[..FOUNDERS]
+    let mut bugs: Vec<Bug> = cells[..BUGS]
         .iter()
-        .map(|&cell| Bird { cell, energy: 5.0, is_hawk: false, is_alive: true })
+        .map(|&cell| Bug {
+            cell,
+            ideal: 10.0 + 30.0 * rng.unit(),
+            output: 5.0 + 20.0 * rng.unit(),
+            unhappiness: 0.0,
+        })
         .collect();
-    let mut occupants: Vec<Option<usize>> = vec![None; N * N];
+    let mut is_taken = vec![false; N * N];
+    bugs.iter().for_each(|bug| is_taken[bug.cell] = true);
+    let mut heat = vec![0.0; N * N];
+    let mut next = heat.clone();
     for _ in 0..ticks {
-        rng.shuffle(&mut birds);
-        birds.iter().enumerate().for_each(|(i, bird)| occupants[bird.cell] = Some(i));
-        for i in 0..birds.len() {
-            if let Some(cell) = pick_beside(birds[i].cell, rng, |cell| occupants[cell].is_none()) {
-                occupants.swap(birds[i].cell, cell);
-                birds[i].cell = cell;
-            }
-            birds[i].energy += FORAGE;
-            let contested = pick_beside(birds[i].cell, rng, |cell| occupants[cell].is_some());
-            if let Some(j) = contested.and_then(|cell| occupants[cell]) {
-                let (mine, theirs) = match (birds[i].is_hawk, birds[j].is_hawk) {
-                    (false, false) => (PRIZE / 2.0, PRIZE / 2.0),
-                    (true, false) => (PRIZE, 0.0),
-                    (false, true) => (0.0, PRIZE),
-                    (true, true) if rng.chance(0.5) => (-INJURY, PRIZE),
-                    (true, true) => (PRIZE, -INJURY),
-                };
-                birds[i].energy += mine;
-                birds[j].energy += theirs;
-            }
-            let me = &mut birds[i];
-            if me.energy <= 0.0 || rng.chance(MORTALITY) {
-                me.is_alive = false;
-                occupants[me.cell] = None;
-            } else if me.energy >= BREEDING_ENERGY
-                && let Some(cell) = pick_beside(me.cell, rng, |cell| occupants[cell].is_none())
-            {
-                me.energy /= 2.0;
-                let child = Bird { cell, is_hawk: me.is_hawk != rng.chance(MUTATION), ..*me };
-                occupants[cell] = Some(birds.len());
-                birds.push(child);
+        for y in 0..N {
+            let (up, down) = beside(y, N);
+            for x in 0..N {
+                let (l, r) = beside(x, N);
+                let around = [(l, up), (x, up), (r, up), (l, y), (r, y), (l, down), (x, down), (r, down)];
+                let mean = around.iter().map(|(x, y)| heat[y * N + x]).sum::<f64>() / 8.0;
+                next[y * N + x] = (1.0 - DECAY) * ((1.0 - DIFFUSION) * heat[y * N + x] + DIFFUSION * mean);
             }
         }
-        birds.retain(|bird| bird.is_alive);
+        std::mem::swap(&mut heat, &mut next);
+        rng.shuffle(&mut bugs);
+        for me in &mut bugs {
+            let around = STEPS.map(|step| shifted(me.cell, step, N));
+            let lack = me.ideal - heat[me.cell];
+            me.unhappiness = lack.abs();
+            let mut target = if rng.chance(RESTLESSNESS) {
+                around[rng.below(around.len())]
+            } else {
+                let appeal = |cell: usize| lack.signum() * heat[cell];
+                around
+                    .into_iter()
+                    .fold(me.cell, |best, cell| if appeal(cell) > appeal(best) { cell } else { best })
+            };
+            if target != me.cell && is_taken[target] {
+                target = pick(around.into_iter().filter(|&cell| !is_taken[cell]), rng).unwrap_or(me.cell);
+            }
+            is_taken.swap(me.cell, target);
+            me.cell = target;
+            heat[me.cell] += me.output;
+        }
     }
-    birds.iter().filter(|bird| bird.is_hawk).count() as f64
+    bugs.iter().map(|bug| bug.unhappiness).sum::<f64>() / BUGS as f64
 }
 
-/// How far apart two partners' looks are, on average.
-pub fn courtship(ticks: usize, rng: &mut Rng) -> f64 {
-    const EACH_SEX: usize = 1000;
-    const CHOOSINESS: f64 = 3.0;
-    const PATIENCE: f64 = 50.0;
-    const PARTING: f64 = 0.01;
-    struct Person {
-        looks: f64,
-        dates: u32,
-        partner: Option<usize>,
+/// The number of molecules of product.
+pub fn enzymes(ticks: usize, rng: &mut Rng) -> f64 {
+    const SIDE: f64 = 100.0;
+    const REACH: f64 = 1.0;
+    const PLOTS: usize = (SIDE / REACH) as usize;
+    const ENZYMES: usize = 400;
+    const SUBSTRATES: usize = 5000;
+    const BINDING: f64 = 0.5;
+    const RELEASE: f64 = 0.05;
+    const CATALYSIS: f64 = 0.05;
+    type Place = [f64; 2];
+    struct Enzyme {
+        place: Place,
+        is_bound: bool,
     }
-    let sex = |i: usize| i / EACH_SEX;
-    let accepts = |me: &Person, other: &Person, rng: &mut Rng| {
-        let fussiness = CHOOSINESS * (1.0 - f64::from(me.dates) / PATIENCE).max(0.0);
-        rng.chance((other.looks / 10.0).powf(fussiness))
+    struct Substrate {
+        place: Place,
+        is_free: bool,
+    }
+    let anywhere = |rng: &mut Rng| [rng.unit() * SIDE, rng.unit() * SIDE];
+    let wrap = |c: f64| if (0.0..SIDE).contains(&c) { c } else { c.rem_euclid(SIDE) };
+    let wander = |place: &mut Place, rng: &mut Rng| {
+        let (sin, cos) = (rng.unit() * TAU).sin_cos();
+        *place = [wrap(place[0] + cos), wrap(place[1] + sin)];
     };
-    let mut people: Vec<Person> = (0..2 * EACH_SEX)
-        .map(|_| Person { looks: (1 + rng.below(10)) as f64, dates: 0, partner: None })
-        .collect();
-    let mut order: Vec<usize> = (0..people.len()).collect();
-    let mut singles = [order[..EACH_SEX].to_vec(), order[EACH_SEX..].to_vec()];
+    let apart = |a: f64, b: f64| (a - b).abs().min(SIDE - (a - b).abs());
+    let squared_distance = |a: Place, b: Place| apart(a[0], b[0]).powi(2) + apart(a[1], b[1]).powi(2);
+    let line = |c: f64| ((c / REACH) as usize).min(PLOTS - 1);
+    let plot = |[x, y]: Place| line(y) * PLOTS + line(x);
+    let mut enzymes: Vec<Enzyme> =
+        (0..ENZYMES).map(|_| Enzyme { place: anywhere(rng), is_bound: false }).collect();
+    let mut substrates: Vec<Substrate> =
+        (0..SUBSTRATES).map(|_| Substrate { place: anywhere(rng), is_free: true }).collect();
+    let mut products: Vec<Place> = Vec::new();
+    let mut plots: Vec<Vec<usize>> = vec![Vec::new(); PLOTS * PLOTS];
     for _ in 0..ticks {
-        rng.shuffle(&mut order);
-        for &i in &order {
-            if let Some(j) = people[i].partner {
-                if rng.chance(PARTING) {
-                    for k in [i, j] {
-                        people[k].partner = None;
-                        singles[sex(k)].push(k);
+        enzymes.iter_mut().for_each(|enzyme| wander(&mut enzyme.place, rng));
+        products.iter_mut().for_each(|place| wander(place, rng));
+        plots.iter_mut().for_each(Vec::clear);
+        for (i, substrate) in substrates.iter_mut().enumerate() {
+            wander(&mut substrate.place, rng);
+            plots[plot(substrate.place)].push(i);
+        }
+        rng.shuffle(&mut enzymes);
+        for me in &mut enzymes {
+            let home = plot(me.place);
+            if !me.is_bound {
+                let nearest = STEPS
+                    .into_iter()
+                    .chain([(0, 0)])
+                    .flat_map(|step| &plots[shifted(home, step, PLOTS)])
+                    .filter(|&&i| substrates[i].is_free)
+                    .map(|&i| (i, squared_distance(me.place, substrates[i].place)))
+                    .min_by(|a, b| a.1.total_cmp(&b.1));
+                if let Some((i, squared)) = nearest
+                    && squared <= REACH * REACH
+                    && rng.chance(BINDING)
+                {
+                    substrates[i].is_free = false;
+                    me.is_bound = true;
+                }
+            } else if rng.chance(CATALYSIS) {
+                products.push(me.place);
+                me.is_bound = false;
+            } else if rng.chance(RELEASE) {
+                plots[home].push(substrates.len());
+                substrates.push(Substrate { place: me.place, is_free: true });
+                me.is_bound = false;
+            }
+        }
+        substrates.retain(|substrate| substrate.is_free);
+    }
+    products.len() as f64
+}
+
+/// The number of authors in the largest connected part of the network.
+pub fn team_assembly(ticks: usize, rng: &mut Rng) -> f64 {
+    const FOUNDERS: usize = 100;
+    const TEAMS: usize = 20;
+    const TEAM_SIZE: usize = 4;
+    const INCUMBENCY: f64 = 0.4;
+    const LOYALTY: f64 = 0.65;
+    const PATIENCE: u32 = 40;
+    #[derive(Clone, Default)]
+    struct Author {
+        idle: u32,
+        coauthors: Vec<usize>,
+    }
+    // The retired keep their places, so that an index always means the same author.
+    let mut authors = vec![Author::default(); FOUNDERS];
+    let mut active: Vec<usize> = (0..FOUNDERS).collect();
+    let mut team: Vec<usize> = Vec::new();
+    for _ in 0..ticks {
+        active.retain(|&i| {
+            authors[i].idle += 1;
+            let stays = authors[i].idle <= PATIENCE;
+            if !stays {
+                for j in std::mem::take(&mut authors[i].coauthors) {
+                    authors[j].coauthors.retain(|&k| k != i);
+                }
+            }
+            stays
+        });
+        for _ in 0..TEAMS {
+            team.clear();
+            for _ in 0..TEAM_SIZE {
+                let member = if !rng.chance(INCUMBENCY) {
+                    active.push(authors.len());
+                    authors.push(Author::default());
+                    authors.len() - 1
+                } else if !team.is_empty()
+                    && rng.chance(LOYALTY)
+                    && let known = &authors[team[rng.below(team.len())]].coauthors
+                    && let Some(&i) = pick(known.iter().filter(|i| !team.contains(i)), rng)
+                {
+                    i
+                } else {
+                    loop {
+                        let i = active[rng.below(active.len())];
+                        if !team.contains(&i) {
+                            break i;
+                        }
+                    }
+                };
+                team.push(member);
+            }
+            for &i in &team {
+                authors[i].idle = 0;
+                for &j in &team {
+                    if j != i && !authors[i].coauthors.contains(&j) {
+                        authors[i].coauthors.push(j);
                     }
                 }
-                continue;
-            }
-            // The sexes are equal in number, so a single always finds a date.
-            let candidates = &singles[1 - sex(i)];
-            let j = candidates[rng.below(candidates.len())];
-            if accepts(&people[i], &people[j], rng) && accepts(&people[j], &people[i], rng) {
-                for (k, partner) in [(i, j), (j, i)] {
-                    people[k].partner = Some(partner);
-                    people[k].dates = 0;
-                    let pool = &mut singles[sex(k)];
-                    let place = pool.iter().position(|&single| single == k).expect("both were single");
-                    pool.swap_remove(place);
-                }
-            } else {
-                people[i].dates += 1;
-                people[j].dates += 1;
             }
         }
     }
-    let gaps: Vec<f64> = people[..EACH_SEX]
-        .iter()
-        .filter_map(|man| Some((man.looks - people[man.partner?].looks).abs()))
-        .collect();
-    gaps.iter().sum::<f64>() / gaps.len() as f64
+    let mut is_seen = vec![false; authors.len()];
+    let mut largest = 0;
+    for start in active {
+        let (mut size, mut waiting) = (0, vec![start]);
+        while let Some(i) = waiting.pop() {
+            if !std::mem::replace(&mut is_seen[i], true) {
+                size += 1;
+                waiting.extend(&authors[i].coauthors);
+            }
+        }
+        largest = largest.max(size);
+    }
+    f64::from(largest)
+}
+
+/// The share of all meetings in which the donor helped.
+pub fn image_scoring(ticks: usize, rng: &mut Rng) -> f64 {
+    const PLAYERS: usize = 100;
+    const ROUNDS: usize = 10;
+    const ONLOOKERS: usize = 20;
+    const BENEFIT: f64 = 1.0;
+    const COST: f64 = 0.1;
+    const MUTATION: f64 = 0.05;
+    struct Player {
+        threshold: i32,
+        payoff: f64,
+        images: [i32; PLAYERS],
+    }
+    let newborn = |threshold: i32| Player { threshold, payoff: 0.0, images: [0; PLAYERS] };
+    let mut players: Vec<Player> = (0..PLAYERS).map(|_| newborn(rng.below(12) as i32 - 5)).collect();
+    let mut order: Vec<usize> = (0..PLAYERS).collect();
+    let mut witnesses = Vec::new();
+    let mut gifts = 0;
+    for tick in 1..=ticks {
+        rng.shuffle(&mut order);
+        for &donor in &order {
+            // The first witness is the recipient.
+            witnesses.clear();
+            while witnesses.len() <= ONLOOKERS {
+                let i = rng.below(PLAYERS);
+                if i != donor && !witnesses.contains(&i) {
+                    witnesses.push(i);
+                }
+            }
+            let recipient = witnesses[0];
+            let helps = players[donor].images[recipient] >= players[donor].threshold;
+            if helps {
+                players[recipient].payoff += BENEFIT;
+                gifts += 1;
+            } else {
+                players[donor].payoff += COST;
+            }
+            for &i in &witnesses {
+                let image = &mut players[i].images[donor];
+                *image = (*image + if helps { 1 } else { -1 }).clamp(-5, 5);
+            }
+        }
+        if tick % ROUNDS == 0 {
+            let mut total = 0.0;
+            let running_totals: Vec<f64> = players
+                .iter()
+                .map(|player| {
+                    total += player.payoff;
+                    total
+                })
+                .collect();
+            players = (0..PLAYERS)
+                .map(|_| {
+                    let draw = rng.unit() * total;
+                    let mut threshold = players[running_totals.partition_point(|&sum| sum <= draw)].threshold;
+                    if rng.chance(MUTATION) {
+                        // Any of the other eleven, from -5 to 6.
+                        let other = rng.below(11) as i32 - 5;
+                        threshold = other + i32::from(other >= threshold);
+                    }
+                    newborn(threshold)
+                })
+                .collect();
+        }
+    }
+    f64::from(gifts) / (ticks * PLAYERS) as f64
+}
+
+/// The number of cancer cells.
+pub fn tumour(ticks: usize, rng: &mut Rng) -> f64 {
+    const N: usize = 200;
+    const FOUNDERS: usize = 25;
+    const MARGIN: usize = 60;
+    const DIVISION: f64 = 0.25;
+    const SYMMETRY: f64 = 0.1;
+    const MIGRATION: f64 = 0.6;
+    const DEATH: f64 = 0.02;
+    const DIVISIONS: u32 = 10;
+    #[derive(Clone, Copy)]
+    enum Kind {
+        Stem,
+        Progenitor { divisions_left: u32 },
+    }
+    struct Cancer {
+        x: usize,
+        y: usize,
+        kind: Kind,
+    }
+    let mut is_taken = vec![[false; N]; N];
+    let mut cancers = Vec::new();
+    while cancers.len() < FOUNDERS {
+        let [x, y] = [(); 2].map(|()| MARGIN + rng.below(N - 2 * MARGIN));
+        if !is_taken[y][x] {
+            is_taken[y][x] = true;
+            cancers.push(Cancer { x, y, kind: Kind::Stem });
+        }
+    }
+    let (mut spaces, mut daughters) = (Vec::new(), Vec::new());
+    for _ in 0..ticks {
+        rng.shuffle(&mut cancers);
+        cancers.retain_mut(|me| {
+            spaces.clear();
+            for (dx, dy) in STEPS {
+                let (x, y) = (me.x.wrapping_add_signed(dx as isize), me.y.wrapping_add_signed(dy as isize));
+                if x < N && y < N && !is_taken[y][x] {
+                    spaces.push((x, y));
+                }
+            }
+            if spaces.is_empty() {
+                return true;
+            }
+            let (x, y) = spaces[rng.below(spaces.len())];
+            let divides = rng.chance(DIVISION);
+            if let Kind::Progenitor { divisions_left } = me.kind
+                && (rng.chance(DEATH) || divides && divisions_left == 0)
+            {
+                is_taken[me.y][me.x] = false;
+                return false;
+            }
+            if divides {
+                let kind = match &mut me.kind {
+                    Kind::Stem if rng.chance(SYMMETRY) => Kind::Stem,
+                    Kind::Stem => Kind::Progenitor { divisions_left: DIVISIONS },
+                    Kind::Progenitor { divisions_left } => {
+                        *divisions_left -= 1;
+                        me.kind
+                    }
+                };
+                is_taken[y][x] = true;
+                daughters.push(Cancer { x, y, kind });
+            } else if rng.chance(MIGRATION) {
+                is_taken[me.y][me.x] = false;
+                is_taken[y][x] = true;
+                (me.x, me.y) = (x, y);
+            }
+            true
+        });
+        cancers.append(&mut daughters);
+    }
+    cancers.len() as f64
 }

@@ -8,6 +8,7 @@ mod held_out;
 mod networks;
 mod random;
 mod tuned;
+mod tuned_last;
 
 use std::process::ExitCode;
 
@@ -30,11 +31,16 @@ fn run(args: &[String]) -> Option<f64> {
         "market" => also_tuned::market,
         "slime" => also_tuned::slime,
         "woodland" => also_tuned::woodland,
-        "termites" => held_out::termites,
-        "sugarscape" => held_out::sugarscape,
-        "fireflies" => held_out::fireflies,
-        "hawk-dove" => held_out::hawk_dove,
-        "courtship" => held_out::courtship,
+        "termites" => tuned_last::termites,
+        "sugarscape" => tuned_last::sugarscape,
+        "fireflies" => tuned_last::fireflies,
+        "hawk-dove" => tuned_last::hawk_dove,
+        "courtship" => tuned_last::courtship,
+        "heatbugs" => held_out::heatbugs,
+        "enzymes" => held_out::enzymes,
+        "team-assembly" => held_out::team_assembly,
+        "image-scoring" => held_out::image_scoring,
+        "tumour" => held_out::tumour,
         "epidemic" => networks::epidemic,
         _ => return None,
     };

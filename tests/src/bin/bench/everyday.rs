@@ -18,11 +18,21 @@ const TUNED: [(&str, u64); 7] = [
     ("foragers", 30),
     ("territories", 60),
 ];
-const ALSO_TUNED: [(&str, u64); 5] =
-    [("traffic", 200), ("dilemma", 60), ("market", 100), ("slime", 80), ("woodland", 80)];
+const ALSO_TUNED: [(&str, u64); 10] = [
+    ("traffic", 200),
+    ("dilemma", 60),
+    ("market", 100),
+    ("slime", 80),
+    ("woodland", 80),
+    ("termites", 800),
+    ("sugarscape", 400),
+    ("fireflies", 150),
+    ("hawk-dove", 150),
+    ("courtship", 300),
+];
 /// Tune the engine on none of these, or write five others first.
 const HELD_OUT: [(&str, u64); 5] =
-    [("termites", 800), ("sugarscape", 400), ("fireflies", 150), ("hawk-dove", 150), ("courtship", 300)];
+    [("heatbugs", 500), ("enzymes", 250), ("team-assembly", 1500), ("image-scoring", 3000), ("tumour", 400)];
 /// The shipped models, whose Rust is in `baseline/`, with their ticks and targets.
 const SHIPPED: [(&str, u64, f64); 3] =
     [("boids", 1000, 1.0), ("wolf-sheep", 2000, 2.5), ("schelling", 600, 2.0)];

@@ -317,7 +317,9 @@ lua_calls!(
     #[inline]
     fn open_cursor(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
         query_listing(host, world_ref, group, |groups, world, id, _| {
-            Ok(f64::from(groups.open(world, id)? as u32))
+            let cursor = groups.open(world, id)?;
+            groups.prefetch_handles(world, cursor);
+            Ok(f64::from(cursor as u32))
         })
     }
 
@@ -327,6 +329,12 @@ lua_calls!(
         query_listing(host, world_ref, group, |groups, world, id, _| {
             Ok(f64::from(groups.open_loop(world, id)? as u32))
         })
+    }
+
+    #[inline]
+    fn prefetch_handles(host: &mut Host, world_ref: &mut WorldRef, cursor: u32) -> Result<f64> {
+        host.groups.prefetch_handles(world_ref.read()?, cursor as usize);
+        Ok(0.0)
     }
 
     /// `inner` is negative for the first ring. So is the radius given beside the last.

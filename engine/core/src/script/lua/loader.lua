@@ -59,6 +59,7 @@ local GUARDS = {
   tested = globals.tested,
   under = closures.under,
   unboxed = loops.unboxed,
+  unboxed_for_handles = loops.unboxed_for_handles,
   unsigned = guards.unsigned,
   writable = guards.writable,
 }

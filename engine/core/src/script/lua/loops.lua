@@ -7,7 +7,7 @@ local handles = require("handles")
 local native = require("native")
 local values = require("values")
 
-local C, ctx, ok, number = native.C, native.ctx, native.ok, errors.number
+local C, ctx, ok = native.C, native.ctx, native.ok
 local rawequal, tobit, type = rawequal, bit.tobit, type
 local at, cell, glance, member = handles.at, handles.cell, handles.glance, handles.member
 local species_changes = values.species_changes
@@ -35,7 +35,10 @@ end
 ---@param loop any The number of a cursor.
 ---@return any member, table? mark
 local function advance_unboxed(loop)
-  loop = type(loop) == "number" and tobit(loop) or number("each", loop)
+  if type(loop) ~= "number" then
+    errors.raise("what `each` gives works only in a loop", { note = "write: for other in group:each() do ... end" })
+  end
+  loop = tobit(loop)
   if loop >= 0 and loop < ctx.cursor_count then
     local cursor = ctx.cursors[loop]
     local position = cursor.next
@@ -82,5 +85,16 @@ loops.advance = advance
 ---@param ... any
 ---@return any ...
 function loops.unboxed(iterator, ...) return rawequal(iterator, advance) and advance_unboxed or iterator, ... end
+
+---The same for a loop that needs its members' handles.
+---@param iterator any
+---@param loop any
+---@param ... any
+---@return any ...
+function loops.unboxed_for_handles(iterator, loop, ...)
+  if not rawequal(iterator, advance) then return iterator, loop, ... end
+  if type(loop) == "number" then C.prefetch_handles(ctx, loop) end
+  return advance_unboxed, loop, ...
+end
 
 return loops

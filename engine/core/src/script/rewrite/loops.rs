@@ -6,7 +6,7 @@ use full_moon::ast::{self, Call, Expression, Suffix};
 use full_moon::tokenizer::TokenReference;
 
 use super::edits::{OURS, end, name, start};
-use super::variables::Variables;
+use super::variables::{Variable, Variables};
 use super::{Rewriter, WEAK_MODE};
 
 /// The variables of loops that stay numbers, and are boxed anew at each use.
@@ -32,19 +32,26 @@ impl Rewriter<'_> {
         }
         let mark = format!("{OURS}mark_{member}");
         self.edits.close(end(*token), format!(", {mark}"));
-        self.edits.wrap(start(call), end(call), "unboxed", "");
 
         let variables = self.unboxed.variables.get_or_insert_with(|| Variables::of(self.ast));
-        let variable = variables.declared_at(start(*token));
-        let Some(variable) =
-            variable.filter(|it| !it.is_assigned && !it.is_given_functions && !self.is_probed)
-        else {
+        let can_stay =
+            |variable: &&Variable| !(variable.is_assigned || variable.is_given_functions || self.is_probed);
+        let variable = variables.declared_at(start(*token)).filter(can_stay);
+        let is_dotted = |span: &[usize; 2]| variables.before_dots.contains(&span[0]);
+        let only_glances = variable.is_some_and(|variable| variable.uses.iter().all(is_dotted));
+        self.edits.wrap(
+            start(call),
+            end(call),
+            if only_glances { "unboxed" } else { "unboxed_for_handles" },
+            "",
+        );
+        let Some(variable) = variable else {
             let boxing = format!(" local {member} = {OURS}boxed({member}, {mark}); ");
             return self.edits.open(end(repeat.do_token()), boxing);
         };
-        for &[from, _] in &variable.uses {
-            let guard = if variables.before_dots.contains(&from) { "glanced" } else { "boxed" };
-            self.unboxed.uses.insert(from, format!("{OURS}{guard}({member}, {mark})"));
+        for span in &variable.uses {
+            let guard = if is_dotted(span) { "glanced" } else { "boxed" };
+            self.unboxed.uses.insert(span[0], format!("{OURS}{guard}({member}, {mark})"));
         }
     }
 

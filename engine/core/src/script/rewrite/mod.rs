@@ -34,7 +34,7 @@ use syntax::{check_chains, check_syntax, parse};
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
-const GUARDS: [&str; 32] = [
+const GUARDS: [&str; 33] = [
     "aliased",
     "assign",
     "boxed",
@@ -63,6 +63,7 @@ const GUARDS: [&str; 32] = [
     "stored_with_others",
     "tested",
     "unboxed",
+    "unboxed_for_handles",
     "under",
     "unsigned",
     "value",

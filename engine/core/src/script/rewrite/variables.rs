@@ -69,6 +69,7 @@ pub struct Function {
 pub struct Variables {
     pub all: Vec<Variable>,
     pub functions: Vec<Function>,
+    by_declaration: HashMap<usize, usize>,
     scopes: Vec<Vec<usize>>,
     /// Parameters and loop variables, by the address of the block that they belong to.
     pending: HashMap<*const Block, Vec<usize>>,
@@ -95,10 +96,11 @@ impl Variables {
     }
 
     pub fn declared_at(&self, place: usize) -> Option<&Variable> {
-        self.all.iter().find(|variable| variable.declared_at == place)
+        self.all.get(*self.by_declaration.get(&place)?)
     }
 
     fn add(&mut self, name: String, declared_at: usize, ready_at: Option<usize>) -> usize {
+        self.by_declaration.insert(declared_at, self.all.len());
         self.all.push(Variable {
             name,
             declared_at,
