@@ -368,3 +368,44 @@ fn a_long_queue_burns_no_pass_in_each_tick() {
         .rules(&rules.replace("list()", &format!("list({{ {} }})", items.join(","))));
     assert_eq!(sketch.open_with(Options::new().limit("fuel=2000")).run(3).printed(), "1; 3; 6");
 }
+
+#[test]
+fn a_new_key_with_a_number_or_a_truth_takes_its_place_in_order_and_a_copy_stays_without_it() {
+    let step = "local keys, plain = { -math.huge, -2.5, 0, 1, 2, 1e300, math.huge, '', 'b' }, {}
+        for other in world.agents('a'):each() do table.insert(keys, other) end
+        me.marks = {}
+        for turn = 1, 150 do
+          local place = math.random(#keys)
+          local is_new = plain[place] == nil
+          me.copy = me.marks
+          plain[place] = ({ turn, true, false, 'text' })[math.random(4)]
+          me.marks[keys[place]] = plain[place]
+          assert(#me.marks - #me.copy == (is_new and 1 or 0))
+        end
+        local place = 0
+        for key, value in pairs(me.marks) do
+          repeat place = place + 1 until plain[place] ~= nil
+          assert(key == keys[place] and value == plain[place] and me.marks[key] == value)
+          assert(place <= 9 or key.id == place - 9)
+          me.seen = me.seen + 1
+        end
+        for _ in pairs(plain) do me.seen = me.seen - 1 end";
+    for update in ["sequential", "simultaneous"] {
+        let state = "marks = map(), copy = map(), seen = 0";
+        let species = format!("update = '{update}', state = {{ {state} }}, step = function(me) {step} end");
+        let sketch = Sketch::new("species: { a: { count: 100 } }").species("a", &species);
+        assert_eq!(sketch.open().run(3).numbers("seen"), [0.0; 100]);
+    }
+}
+
+#[test]
+fn with_no_space_everyone_else_is_nearby_at_no_distance_also_after_a_filter_function() {
+    let code = "local dots = {}
+        for i = 1, 300 do dots[i] = put(0, 0) end
+        dots[2]:die()
+        local me = dots[1]
+        local even = me:nearby():where(function(other) return other.id % 2 == 0 end)
+        print(#me:nearby():list(), even:count(), even:sum('id'), even:max('distance'), even:mean_offset():length())";
+    // The even numbers from 4 to 300.
+    assert_eq!(ask("space: none", code), "298 149 22648 0 0");
+}

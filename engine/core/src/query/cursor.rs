@@ -2,7 +2,7 @@
 
 use super::{Group, GroupId, Groups, Members};
 use crate::base::{Result, Stream};
-use crate::space::{NOBODY, Occupants};
+use crate::space::{NOBODY, Occupants, SpaceKind};
 use crate::world::World;
 
 /// A stretch of `Groups::listed`, and how far through it the loop is. Lua moves it on in place.
@@ -136,7 +136,13 @@ impl Groups {
         if self.found_for == Some((self.groups[id].base, radius, changes))
             && matches!(self.members(id), Members::Agents(_))
         {
-            let is_whole = self.spare.copy_subset(&self.found, &self.listed[start..end]);
+            let is_whole = if world.geometry().kind == SpaceKind::None {
+                self.spare.clear();
+                self.spare.append_at_origin(self.listed[start..end].iter().copied(), end - start);
+                true
+            } else {
+                self.spare.copy_subset(&self.found, &self.listed[start..end])
+            };
             self.spare_for = is_whole.then_some((filtered as u32, radius, changes));
         }
         Ok(filtered)

@@ -118,6 +118,7 @@ impl Groups {
         }
     }
 
+    #[inline(always)]
     pub fn empty_cells(&mut self, world: &World, group: GroupId) -> Result<GroupId> {
         if self.members(group) != Members::Cells || !world.geometry().is_board() {
             return Err(Error::new("`vacant` picks among the cells of a grid or hex world")

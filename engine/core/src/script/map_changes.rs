@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use crate::base::{Items, Row, Value};
 
 /// Moving fewer entries is as quick as noting a change.
-const FEWEST_MOVED: usize = 256;
+pub const FEWEST_MOVED: usize = 256;
 /// One pass costs about as much as so many changes made singly.
 const CHANGES_BEFORE_WAITING: u32 = 16;
 

@@ -212,6 +212,12 @@ impl Index {
                     indexes[species].find(&self.geometry, agents, search, results);
                 }
             }
+            Store::WellMixed if search.radius >= 0.0 => {
+                for &species in search.kind.species() {
+                    let others = agents.living(species).filter(|&row| row != search.asker);
+                    results.append_at_origin(others, agents.members(species).len());
+                }
+            }
             _ => self.find_among_all(agents, search, results),
         }
     }

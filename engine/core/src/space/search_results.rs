@@ -131,6 +131,18 @@ impl SearchResults {
         }
     }
 
+    /// For a world with no space, where every way is the zero that the arrays hold already.
+    #[inline(always)]
+    pub fn append_at_origin(&mut self, rows: impl Iterator<Item = u32>, most: usize) {
+        self.reserve(most);
+        let mut count = 0;
+        for (index, row) in self.indexes[self.len..].iter_mut().zip(rows) {
+            *index = row;
+            count += 1;
+        }
+        self.len += count;
+    }
+
     /// Becomes a flat world's `ways`, with `shift` added to each index.
     #[inline(always)]
     pub(super) fn become_shifted(&mut self, ways: &Self, shift: u32) {

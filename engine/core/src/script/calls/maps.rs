@@ -77,13 +77,15 @@ lua_calls!(
         Ok(give(host, value))
     }
 
-    /// The quick way to give a number to a key that has one. Says whether it had.
-    fn map_replace(
+    /// The quick way to give a key a number or a truth. Says whether it could, and the key is then at `last_entry`.
+    fn map_put(
         host: &mut Host,
         world_ref: &mut WorldRef,
         row: Row,
         slot: u32,
+        is_truth: u32,
         value: f64,
+        key_row: Row,
         tag: u32,
         number: f64,
         text: &[u8],
@@ -93,17 +95,27 @@ lua_calls!(
             return Ok(0.0);
         }
         let (key, near) = (Key::new(tag, number, text), host.shared.last_entry as usize);
+        let value = if is_truth == 0 { Value::Number(value) } else { Value::Boolean(value != 0.0) };
+        let is_settled = host.map_changes.is_empty();
         let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
-        let Ok(index) = key.find(entries, near) else { return Ok(0.0) };
-        if entries[index].1.number().is_none() {
-            return Ok(0.0);
-        }
-        let copied = if entries.is_unique() { 0 } else { size_of_val(&entries[..]) };
-        if let Value::Number(held) = &mut entries.make_mut()[index].1 {
-            *held = value;
-        }
+        let mut bytes = if entries.is_unique() { 0 } else { size_of_val(&entries[..]) };
+        let index = match key.find(entries, near) {
+            Ok(index) if matches!(entries[index].1, Value::Number(_) | Value::Boolean(_)) => {
+                entries.make_mut()[index].1 = value;
+                index
+            }
+            Err(index) if is_settled && entries.moved_by_a_change_at(index) < map_changes::FEWEST_MOVED => {
+                let Some(key) = key.number_or_agent(key_row) else { return Ok(0.0) };
+                let moved = entries.moved_by_a_change_at(index);
+                entries.insert(index, (key, value));
+                bytes += size_of::<(Value, Value)>();
+                host.burn(16 + moved / 4)?;
+                index
+            }
+            _ => return Ok(0.0),
+        };
         host.shared.last_entry = index as u32;
-        memory::charge(host, world_ref, copied).map(|()| 1.0)
+        memory::charge(host, world_ref, bytes).map(|()| 1.0)
     }
 
     /// Sets a key to a value, pushed in that order. Nil removes the key.
@@ -165,7 +177,21 @@ impl<'a> Key<'a> {
         })
     }
 
-    /// As a binary search, which first looks at `near` and the entry after it.
+    #[inline(always)]
+    fn number_or_agent(self, row: Row) -> Option<Value> {
+        match self.kind {
+            FieldType::Text => None,
+            FieldType::Number => Some(Value::Number(self.number)),
+            _ => Some(Value::Agent(AgentRef { row, id: self.id() })),
+        }
+    }
+
+    #[inline(always)]
+    fn id(self) -> u64 {
+        self.number as i64 as u64
+    }
+
+    /// As a binary search, which first looks at `near` and the entry after it. A missing text is given no place.
     #[inline(always)]
     pub fn find(self, entries: &[(Value, Value)], near: usize) -> std::result::Result<usize, usize> {
         /// Among so few, most texts are told apart by their lengths.
@@ -180,33 +206,25 @@ impl<'a> Key<'a> {
                 Value::Text(key) => key.as_bytes().cmp(self.text),
                 _ => Ordering::Greater,
             }),
-            FieldType::Number => search(entries, near, |key| {
-                key.number().map_or(Ordering::Greater, |key| (key + 0.0).total_cmp(&(self.number + 0.0)))
-            }),
-            _ => search(entries, near, |key| match key {
-                Value::Agent(key) => key.id.cmp(&(self.number as i64 as u64)),
-                _ => Ordering::Less,
-            }),
+            // Numbers come before all other keys, and agents after. No agent has the id 0.
+            FieldType::Number => search(entries, near, self.number, |key| key.number().unwrap_or(f64::NAN)),
+            _ => search(entries, near, self.id(), |key| if let Value::Agent(key) = key { key.id } else { 0 }),
         }
     }
 }
 
+/// Keys are compared by their ranks, which takes no branch.
 #[inline(always)]
-fn search(
+fn search<Rank: PartialOrd + Copy>(
     entries: &[(Value, Value)],
     near: usize,
-    order: impl Fn(&Value) -> Ordering,
+    wanted: Rank,
+    rank: impl Fn(&Value) -> Rank,
 ) -> std::result::Result<usize, usize> {
-    let at = |index: usize| entries.get(index).map_or(Ordering::Greater, |entry| order(&entry.0));
-    match at(near) {
-        Ordering::Equal => return Ok(near),
-        Ordering::Less => match at(near + 1) {
-            Ordering::Equal => return Ok(near + 1),
-            Ordering::Greater => return Err(near + 1),
-            Ordering::Less => {}
-        },
-        Ordering::Greater if near == 0 || at(near - 1).is_lt() => return Err(near),
-        Ordering::Greater => {}
-    }
-    entries.binary_search_by(|entry| order(&entry.0))
+    let rank_at = |index: usize| entries.get(index).map(|entry| rank(&entry.0));
+    let is_before = |index: usize| rank_at(index).is_some_and(|rank| rank < wanted);
+    let guess = near + usize::from(is_before(near));
+    let is_right = !is_before(guess) & (guess == 0 || is_before(guess - 1));
+    let index = if is_right { guess } else { entries.partition_point(|entry| rank(&entry.0) < wanted) };
+    if rank_at(index) == Some(wanted) { Ok(index) } else { Err(index) }
 }

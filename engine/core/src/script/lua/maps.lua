@@ -11,6 +11,7 @@ local roomy = require("sequences").roomy
 local values = require("values")
 
 local C, ctx, ok, receive, type = native.C, native.ctx, native.ok, values.receive, type
+local agent_type, istype = native.agent_type, ffi.istype
 local are_one, is_number, read_in_place, size =
   containers.are_one, containers.is_number, containers.read_in_place, containers.size
 local heap_value, key_at, is_open, NUMBER = heap.value, heap.key, heap.is_open, heap.NUMBER
@@ -85,8 +86,12 @@ end
 ---@param key any
 ---@param item any
 local function put_entry(row, slot, key, item)
-  if is_number(item) and ok(C.map_replace(ctx, row, slot, item, key_parts(key))) ~= 0 then
-    return note_place(heap_value(row, slot), slot, key)
+  local is_truth = type(item) == "boolean"
+  if is_truth or is_number(item) then
+    local key_row = istype(agent_type, key) and key._faunarium_row or 0
+    if ok(C.map_put(ctx, row, slot, is_truth, item, key_row, key_parts(key))) ~= 0 then
+      return note_place(heap_value(row, slot), slot, key)
+    end
   end
   values.push_key(key)
   if item == nil then

@@ -146,12 +146,14 @@ end
 ---@param value_for fun(key: any): any Not nil.
 ---@return any
 function native.remembered(entries, value_for)
-  return (native.fixed(setmetatable(entries, {
-    __index = function(_, key)
-      rawset(entries, key, value_for(key))
-      return rawget(entries, key)
-    end,
-  })))
+  return (
+    native.fixed(setmetatable(entries, {
+      __index = function(_, key)
+        rawset(entries, key, value_for(key))
+        return rawget(entries, key)
+      end,
+    }))
+  )
 end
 
 -- As constants, a trace calls them directly.
