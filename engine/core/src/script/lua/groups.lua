@@ -24,7 +24,7 @@ local set_filter, get_filter, plain, with_filter =
   filters.set_filter, filters.get_filter, filters.plain, filters.with_filter
 local are_in_doubt = choices.are_in_doubt
 local AGENTS, CELLS, advance = loops.AGENTS, loops.CELLS, loops.advance
-local not_negative, number, try_blindly = errors.not_negative, errors.number, filters.try_blindly
+local not_negative, try_blindly = errors.not_negative, filters.try_blindly
 
 ---The bits of a comparison: see query/filter.rs.
 local LESS, EQUAL, GREATER = 1, 2, 4

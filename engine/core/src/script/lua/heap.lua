@@ -173,7 +173,7 @@ local bytes_type = ffi.typeof("struct { int64_t a, b, c; }")
 ---How each text of a script's code would be stored, or false if not within its value.
 local stored_forms = native.remembered({}, function(text)
   if #text > SHORT or native.ok(C.stored_text(ctx, text, #text)) == 0 then return false end
-  local value = cast("struct value *", ctx.text)
+  local value = cast("struct value *", ctx.text) --[[@as any]]
   return bytes_type(value.a, value.b, value.c)
 end)
 

@@ -24,7 +24,7 @@ local function is_still_there(row) return ctx.rows[row].alive ~= 0 and not speci
 
 ---The engine passes over the dead and those who have left the kind, goes through links, and ends the loop.
 ---@param loop any
----@return any member, table? mark
+---@return any member, function? mark
 local function advance_in_engine(loop)
   local code = ok(C.next_member(ctx, loop))
   if code >= 0 then return code, IS_AGENT end
@@ -33,7 +33,7 @@ local function advance_in_engine(loop)
 end
 
 ---@param loop any The number of a cursor.
----@return any member, table? mark
+---@return any member, function? mark
 local function advance_unboxed(loop)
   if type(loop) ~= "number" then
     errors.raise("what `each` gives works only in a loop", { note = "write: for other in group:each() do ... end" })

@@ -86,7 +86,10 @@ local constant_board = model.board
 ---@param x integer
 ---@param y integer
 ---@return boolean
-function model.is_on_board(x, y) return bit.bor(x, y, constant_board.columns - 1 - x, constant_board.rows - 1 - y) >= 0 end
+function model.is_on_board(x, y)
+  local last_x, last_y = constant_board.columns - 1, constant_board.rows - 1
+  return bit.bor(x, y, last_x - x, last_y - y) >= 0
+end
 
 ---The number of a board's cell. LuaJIT would multiply plain numbers as floats, and have to convert them.
 ---@param x integer
@@ -144,7 +147,7 @@ function model.bind(description, declared)
   model.layer_bounds = description.layer_bounds
   board.columns = (description.space == "grid" or description.space == "hex") and description.columns
   board.shift = 31 + select(2, math.frexp(description.columns))
-  board.reciprocal = tonumber(bit.lshift(int64(1), board.shift) / description.columns) + 1
+  board.reciprocal = tonumber(bit.lshift(int64(1) --[[@as integer]], board.shift) / description.columns) + 1
   board.is_grid = description.space == "grid"
   board.rows, board.has_single_cells = description.rows, board.is_grid and description.has_single_cells
   board.has_diagonals = description.has_diagonals
