@@ -2,13 +2,13 @@
 //!
 //! `faunarium-baseline NAME TICKS SEED` prints the outcome.
 
-mod also_tuned;
 mod board;
-mod held_out;
 mod networks;
 mod random;
-mod tuned;
-mod tuned_last;
+mod set_1;
+mod set_2;
+mod set_3;
+mod set_4;
 
 use std::process::ExitCode;
 
@@ -19,28 +19,28 @@ fn run(args: &[String]) -> Option<f64> {
         return None;
     };
     let model = match name.as_str() {
-        "life" => tuned::life,
-        "gray-scott" => tuned::gray_scott,
-        "axelrod" => tuned::axelrod,
-        "network-sir" => tuned::network_sir,
-        "wright-fisher" => tuned::wright_fisher,
-        "foragers" => tuned::foragers,
-        "territories" => tuned::territories,
-        "traffic" => also_tuned::traffic,
-        "dilemma" => also_tuned::dilemma,
-        "market" => also_tuned::market,
-        "slime" => also_tuned::slime,
-        "woodland" => also_tuned::woodland,
-        "termites" => tuned_last::termites,
-        "sugarscape" => tuned_last::sugarscape,
-        "fireflies" => tuned_last::fireflies,
-        "hawk-dove" => tuned_last::hawk_dove,
-        "courtship" => tuned_last::courtship,
-        "heatbugs" => held_out::heatbugs,
-        "enzymes" => held_out::enzymes,
-        "team-assembly" => held_out::team_assembly,
-        "image-scoring" => held_out::image_scoring,
-        "tumour" => held_out::tumour,
+        "life" => set_1::life,
+        "gray-scott" => set_1::gray_scott,
+        "axelrod" => set_1::axelrod,
+        "network-sir" => set_1::network_sir,
+        "wright-fisher" => set_1::wright_fisher,
+        "foragers" => set_1::foragers,
+        "territories" => set_1::territories,
+        "traffic" => set_2::traffic,
+        "dilemma" => set_2::dilemma,
+        "market" => set_2::market,
+        "slime" => set_2::slime,
+        "woodland" => set_2::woodland,
+        "termites" => set_3::termites,
+        "sugarscape" => set_3::sugarscape,
+        "fireflies" => set_3::fireflies,
+        "hawk-dove" => set_3::hawk_dove,
+        "courtship" => set_3::courtship,
+        "heatbugs" => set_4::heatbugs,
+        "enzymes" => set_4::enzymes,
+        "team-assembly" => set_4::team_assembly,
+        "image-scoring" => set_4::image_scoring,
+        "tumour" => set_4::tumour,
         "epidemic" => networks::epidemic,
         _ => return None,
     };

@@ -8,31 +8,21 @@ use serde_json::Value as Json;
 use crate::process::{self, Timed, in_turn, model_folder, run_command, verdict};
 use crate::{Result, python, table};
 
-/// Each with its ticks.
-const TUNED: [(&str, u64); 7] = [
-    ("life", 40),
-    ("gray-scott", 50),
-    ("axelrod", 60),
-    ("network-sir", 50),
-    ("wright-fisher", 100),
-    ("foragers", 30),
-    ("territories", 60),
+/// Each model with its ticks. Each set has a mean of its own.
+const SETS: [&[(&str, u64)]; 4] = [
+    &[
+        ("life", 40),
+        ("gray-scott", 50),
+        ("axelrod", 60),
+        ("network-sir", 50),
+        ("wright-fisher", 100),
+        ("foragers", 30),
+        ("territories", 60),
+    ],
+    &[("traffic", 200), ("dilemma", 60), ("market", 100), ("slime", 80), ("woodland", 80)],
+    &[("termites", 800), ("sugarscape", 400), ("fireflies", 150), ("hawk-dove", 150), ("courtship", 300)],
+    &[("heatbugs", 500), ("enzymes", 250), ("team-assembly", 1500), ("image-scoring", 3000), ("tumour", 400)],
 ];
-const ALSO_TUNED: [(&str, u64); 10] = [
-    ("traffic", 200),
-    ("dilemma", 60),
-    ("market", 100),
-    ("slime", 80),
-    ("woodland", 80),
-    ("termites", 800),
-    ("sugarscape", 400),
-    ("fireflies", 150),
-    ("hawk-dove", 150),
-    ("courtship", 300),
-];
-/// Written by a model that knew only the manual.
-const LATEST: [(&str, u64); 5] =
-    [("heatbugs", 500), ("enzymes", 250), ("team-assembly", 1500), ("image-scoring", 3000), ("tumour", 400)];
 /// The shipped models, whose Rust is in `baseline/`, with their ticks and targets.
 const SHIPPED: [(&str, u64, f64); 3] =
     [("boids", 1000, 1.0), ("wolf-sheep", 2000, 2.5), ("schelling", 600, 2.0)];
@@ -42,7 +32,7 @@ const TICKS_ON_THREADS: u64 = 2000;
 pub fn measure(runs: u64, with_numpy: bool) -> Result<String> {
     let (faunarium, baseline) = (process::program("faunarium")?, process::program("faunarium-baseline")?);
     let mut tables = Vec::new();
-    for models in [&TUNED[..], &ALSO_TUNED, &LATEST] {
+    for models in SETS {
         tables.push(beside_rust(&faunarium, &baseline, models, runs)?);
     }
     tables.push(shipped(&faunarium, runs)?);
@@ -126,7 +116,7 @@ fn shipped(faunarium: &Path, runs: u64) -> Result<String> {
 fn beside_numpy(faunarium: &Path, runs: u64) -> Result<String> {
     let (interpreter, script) = (python::interpreter()?, python::peer_file("numpy_layers.py"));
     let mut rows = Vec::new();
-    for (name, ticks) in [TUNED[0], TUNED[1]] {
+    for (name, ticks) in [SETS[0][0], SETS[0][1]] {
         eprintln!("timing {name} beside NumPy");
         let numpy = with_arguments(&interpreter, &[&script.to_string_lossy(), name, &ticks.to_string(), "1"]);
         let [ours, numpy] = in_turn([everyday(faunarium, name, ticks, 1), numpy], runs)?;

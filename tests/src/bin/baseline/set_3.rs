@@ -1,4 +1,4 @@
-//! The last five models that the engine was tuned on.
+//! Termites, Sugarscape, fireflies, hawks and doves, and courtship.
 
 use std::f64::consts::TAU;
 

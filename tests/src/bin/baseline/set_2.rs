@@ -1,4 +1,4 @@
-//! Five more models that the engine was tuned on.
+//! Traffic, the prisoner's dilemma, a market, slime and woodland.
 
 use std::f64::consts::TAU;
 

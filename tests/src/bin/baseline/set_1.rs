@@ -1,4 +1,4 @@
-//! The seven models that the engine was tuned on.
+//! Life, Gray-Scott, Axelrod, an epidemic on a network, Wright-Fisher, foragers and territories.
 
 use std::f64::consts::TAU;
 use std::mem::swap;

@@ -1,4 +1,4 @@
-//! Five models that the engine was not tuned on.
+//! Heatbugs, enzymes, team assembly, image scoring and a tumour.
 
 use std::f64::consts::TAU;
 
