@@ -14,13 +14,33 @@ const GRAIN: usize = 8;
 const SIZES: usize = 64;
 /// Of each size, no more room is made beyond this.
 const MOST_BYTES_KEPT: usize = 4 << 20;
+/// Fewer stay in the processor's cache, in whatever order.
+const FEWEST_BYTES_SORTED: usize = 1 << 20;
 
 pub struct BlockCache {
     state: *mut lua_State,
     inner: lua_Alloc,
     inner_data: *mut c_void,
-    /// The free blocks of each size.
-    spare: [Vec<*mut c_void>; SIZES],
+    spare: [Spare; SIZES],
+}
+
+/// The free blocks of one size. Many are handed out in order of address, which the processor can fetch ahead:
+/// as Lua fills them, and again as its collector walks them.
+#[derive(Default)]
+struct Spare {
+    ready: Vec<*mut c_void>,
+    freed: Vec<*mut c_void>,
+}
+
+impl Spare {
+    fn take_freed(&mut self, size: usize) -> Option<*mut c_void> {
+        std::mem::swap(&mut self.ready, &mut self.freed);
+        if self.ready.len() * size >= FEWEST_BYTES_SORTED {
+            // They come back in long runs, which a stable sort only merges.
+            self.ready.sort();
+        }
+        self.ready.pop()
+    }
 }
 
 impl BlockCache {
@@ -30,7 +50,7 @@ impl BlockCache {
         let (state, mut inner_data) = (lua.current_thread().state(), ptr::null_mut());
         // SAFETY: `state` is the main thread of a live VM.
         let inner = unsafe { lua_getallocf(state, &raw mut inner_data) };
-        Self { state, inner, inner_data, spare: std::array::from_fn(|_| Vec::new()) }
+        Self { state, inner, inner_data, spare: std::array::from_fn(|_| Spare::default()) }
     }
 
     /// Runs Lua with the cache in front of mlua's allocator. It cannot stay there, because mlua
@@ -50,7 +70,7 @@ impl BlockCache {
     }
 
     #[inline]
-    fn spare(&mut self, size: usize) -> Option<&mut Vec<*mut c_void>> {
+    fn spare(&mut self, size: usize) -> Option<&mut Spare> {
         self.spare.get_mut((size / GRAIN).wrapping_sub(1)).filter(|_| size.is_multiple_of(GRAIN))
     }
 }
@@ -65,13 +85,14 @@ unsafe extern "C" fn allocate(
     let cache = unsafe { &mut *cache.cast::<BlockCache>() };
     // The usual cases make no call, and so have no registers to save.
     if block.is_null() {
-        if let Some(block) = cache.spare(size).and_then(Vec::pop) {
+        if let Some(block) = cache.spare(size).and_then(|spare| spare.ready.pop()) {
             return block;
         }
     } else if size == 0
-        && let Some(spare) = cache.spare(old_size).filter(|spare| spare.len() < spare.capacity())
+        && let Some(Spare { freed, .. }) = cache.spare(old_size)
+        && freed.len() < freed.capacity()
     {
-        spare.push(block);
+        freed.push(block);
         return ptr::null_mut();
     }
     // SAFETY: these are Lua's own arguments.
@@ -85,11 +106,15 @@ unsafe extern "C" fn allocate_otherwise(
     old_size: usize,
     size: usize,
 ) -> *mut c_void {
-    if size == 0
-        && !block.is_null()
-        && let Some(spare) = cache.spare(old_size).filter(|spare| spare.len() * old_size < MOST_BYTES_KEPT)
+    if block.is_null() {
+        if let Some(block) = cache.spare(size).and_then(|spare| spare.take_freed(size)) {
+            return block;
+        }
+    } else if size == 0
+        && let Some(Spare { ready, freed }) = cache.spare(old_size)
+        && (ready.len() + freed.len()) * old_size < MOST_BYTES_KEPT
     {
-        spare.push(block);
+        freed.push(block);
         return ptr::null_mut();
     }
     // SAFETY: these are Lua's own arguments, and a kept block has exactly the size that it was made with.
@@ -99,7 +124,7 @@ unsafe extern "C" fn allocate_otherwise(
 impl Drop for BlockCache {
     fn drop(&mut self) {
         for (index, spare) in self.spare.iter().enumerate() {
-            for &block in spare {
+            for &block in spare.ready.iter().chain(&spare.freed) {
                 // SAFETY: Lua gave the block up, it has this size, and the VM is still there.
                 unsafe { (self.inner)(self.inner_data, block, (index + 1) * GRAIN, 0) };
             }
