@@ -138,11 +138,11 @@ impl Groups {
             return Ok(Some(variance));
         }
 
-        let has_all = self.all_have(world, id, attribute, FieldType::is_numeric);
+        let needs_center = is_due && self.all_have(world, id, attribute, FieldType::is_numeric);
         let scores = self.score_by(world, id, attribute)?;
         let variance = scores.variance();
         // The median is within a standard deviation of the mean, and is exact where all are equal.
-        let center = (is_due && has_all).then(|| scores.quantile(0.5)).flatten();
+        let center = needs_center.then(|| scores.quantile(0.5)).flatten();
         self.moments[index].center = center.filter(|center| center.is_finite());
         if is_unchanging {
             self.moments[index].variance = Some(variance);

@@ -104,9 +104,11 @@ lua_calls!(
                 entries.make_mut()[index].1 = value;
                 index
             }
-            Err(index) if is_settled && entries.moved_by_a_change_at(index) < map_changes::FEWEST_MOVED => {
-                let Some(key) = key.number_or_agent(key_row) else { return Ok(0.0) };
-                let moved = entries.moved_by_a_change_at(index);
+            Err(index)
+                if is_settled
+                    && let moved @ ..map_changes::FEWEST_MOVED = entries.moved_by_a_change_at(index)
+                    && let Some(key) = key.number_or_agent(key_row) =>
+            {
                 entries.insert(index, (key, value));
                 bytes += size_of::<(Value, Value)>();
                 host.burn(16 + moved / 4)?;
@@ -170,11 +172,7 @@ impl<'a> Key<'a> {
 
     #[cold]
     pub fn value(self) -> Option<Value> {
-        Some(match self.kind {
-            FieldType::Text => Value::Text(str::from_utf8(self.text).ok()?.into()),
-            FieldType::Number => Value::Number(self.number),
-            _ => Value::Agent(AgentRef { row: 0, id: self.number as u64 }),
-        })
+        self.number_or_agent(0).or_else(|| Some(Value::Text(str::from_utf8(self.text).ok()?.into())))
     }
 
     #[inline(always)]
