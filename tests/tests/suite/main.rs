@@ -12,6 +12,7 @@ mod closures;
 mod command;
 mod conditions;
 mod conversions;
+mod crowds;
 mod diploids;
 mod distributions;
 mod docs;

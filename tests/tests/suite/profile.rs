@@ -33,7 +33,7 @@ fn a_profile_counts_each_lines_runs_and_gives_it_the_engines_time() {
           me.n = me.n + 1
         end
         if me.id <= 100 then
-          me.n = world.agents():variance('x')
+          me.n = world.agents():sorted('x'):count()
         end end";
     let mut trial =
         Sketch::new("world: { size: [99, 99] }\nspecies: { a: { count: 20000 } }").species("a", step).open();

@@ -37,6 +37,9 @@ impl Groups {
         if let Some(few) = self.select_few(world, id) {
             return few.len();
         }
+        if let Some(sum) = self.crowd_sum(world, id) {
+            return sum.count;
+        }
         if self.is_all_cells(id) && self.groups[id].filter == NOBODY {
             return world.geometry().lattice.cell_count();
         }
@@ -299,7 +302,7 @@ impl Groups {
             if self.is_of_many(world, id) {
                 return self.vector_total_of_many(world, id, attribute);
             }
-            let (sum, count) = reader.vector_sum(self.select(world, id));
+            let (sum, count) = self.sum_of_vecs(world, id, &reader);
             return Ok(Total::Vec(sum, count));
         }
         if self.unbounded(world, &self.groups[id]).is_some() {
@@ -359,8 +362,8 @@ impl Groups {
         {
             return Ok(sum / count.max(1) as f64);
         }
-        let results = self.select(world, id);
-        Ok(results.offset_sum(world.geometry().dimensions()) / results.len().max(1) as f64)
+        let (sum, count) = self.sum_of_ways(world, id);
+        Ok(sum / count.max(1) as f64)
     }
 
     /// Visits each member that has a number in the attribute.

@@ -44,7 +44,11 @@ impl Groups {
         let is_listed = self.groups[id].listed.is_some();
         let start = match (!is_listed).then(|| self.select_few(world, id)).flatten().map(<[_]>::len) {
             Some(count) => self.list_few(count)?,
-            None => self.list(world, id)?,
+            None => {
+                let start = self.list(world, id)?;
+                self.groups[id].was_crowd = self.has_found_crowd(world, id);
+                start
+            }
         };
         let cursor = self.cursor_from(world, id, start);
         self.prefetch_rows(world, cursor);

@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod cell_tally;
+mod crowds;
 mod cursor;
 mod distance;
 mod few;
@@ -142,6 +143,8 @@ struct Group {
     source: u32,
     /// Whether a Lua filter picked them.
     is_filtered: bool,
+    /// Whether its search found a crowd, when a loop over it was last begun.
+    was_crowd: bool,
 }
 
 impl Group {
@@ -183,6 +186,7 @@ pub struct Groups {
     spare_for: Option<(u32, f64, u64)>,
     kept: SearchResults,
     few: Few,
+    crowds: crowds::Crowds,
     /// Stays empty.
     none: SearchResults,
     /// What the last members were found to be worth.
@@ -232,7 +236,7 @@ impl Groups {
         self.listed.clear();
         self.cursors.clear();
         self.unlisted.clear();
-        (self.found_for, self.spare_for) = (None, None);
+        (self.found_for, self.spare_for, self.crowds.last_for) = (None, None, None);
         self.filters.clear();
         if !self.values.is_empty() {
             self.values.clear();
@@ -244,7 +248,7 @@ impl Groups {
     ///
     /// `update` is none where the world can only be read.
     pub fn forget_world(&mut self, update: Option<Update>) {
-        (self.far_work, self.has_species_changed) = (0, false);
+        (self.far_work, self.has_species_changed, self.crowds.need_ways) = (0, false, false);
         self.is_sequential = update == Some(Update::Sequential);
         self.is_simultaneous = update == Some(Update::Simultaneous);
         self.leading_dead.clear();
@@ -271,6 +275,7 @@ impl Groups {
             base,
             source: NOBODY,
             is_filtered: false,
+            was_crowd: false,
         })
     }
 
@@ -364,8 +369,11 @@ impl Groups {
     /// The size of a group that has just been searched, if only a birth, a death or a move could change it.
     #[inline]
     pub fn cached_count(&self, world: &World, id: GroupId) -> Option<usize> {
-        let is_found = self.found_for == Some((self.groups[id].base, self.radius(id), world.changes()));
-        (is_found && self.groups[id].filter == NOBODY).then(|| self.found.len())
+        if self.groups[id].filter != NOBODY {
+            return None;
+        }
+        let key = (self.groups[id].base, self.radius(id), world.changes());
+        if self.found_for == Some(key) { Some(self.found.len()) } else { self.crowd_count(key) }
     }
 
     /// The search behind a group of agents that is seen from somewhere.
@@ -419,6 +427,7 @@ impl Groups {
             std::mem::swap(&mut self.found, &mut self.spare);
             self.spare_for = self.found_for;
         } else {
+            self.crowds.need_ways |= self.crowds.last_for == key;
             self.search(world, id, radius);
             if radius > 8.0 {
                 self.charge_for_wide_search(world, id, radius);

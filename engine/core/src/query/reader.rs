@@ -63,6 +63,12 @@ impl<'a> Reader<'a> {
         matches!(self.shared, Some(Accessor::Offset))
     }
 
+    /// Where in its row every member has it as a vec.
+    #[inline]
+    pub(super) fn vec_word(&self) -> Option<usize> {
+        if let Some(&Accessor::Vec(word)) = self.shared { Some(word) } else { None }
+    }
+
     #[inline]
     pub(super) fn may_need_ways(&self) -> bool {
         matches!(self.shared, None | Some(Accessor::Distance | Accessor::Offset))

@@ -104,7 +104,7 @@ impl Sieve<'_> {
 
     /// The greatest distance that passes, if nothing else is tested.
     #[inline(always)]
-    fn only_radius(&self) -> Option<f64> {
+    pub fn only_radius(&self) -> Option<f64> {
         let mut tests = self.tests();
         let (Some(Test::Number { attribute, comparison, number }), None) = (tests.next(), tests.next())
         else {

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use once_cell::sync::OnceCell;
 
-use super::scan::{Positions, Runs, ScanQuery, scan};
+use super::scan::{Positions, Runs, ScanQuery};
 use super::spatial_hash::SpatialHash;
 use super::strip::{BUCKETS, Strip};
-use super::{Edges, Geometry, Occupants, Search, SearchResults};
+use super::{Edges, Geometry, Occupants, Search};
 use crate::base::{Row, SpeciesId, Vec3};
 
 /// A strip of more agents than this is slow to change, as when many stand on one spot.
@@ -24,17 +24,20 @@ impl StripRange<'_> {
     /// Does as much of a move between two buckets as falls within it.
     #[inline(always)]
     pub fn shift(&mut self, agents: &impl Occupants, row: Row, [old, new]: [usize; 2], to: Vec3) {
+        let is_older = |other| agents.id(other) < agents.id(row);
         if let Some(strip) = self.strip(old)
             && let Some(slot) = strip.slot_of(old % BUCKETS, row)
         {
             if old == new {
                 return strip.put(slot, row, to);
             }
+            if old / BUCKETS == new / BUCKETS {
+                return strip.shift(slot, [old % BUCKETS, new % BUCKETS], to, is_older);
+            }
             strip.remove(old % BUCKETS, slot);
         }
         if let Some(strip) = self.strip(new) {
-            let id = agents.id(row);
-            strip.insert(new % BUCKETS, row, to, |other| agents.id(other) < id);
+            strip.insert(new % BUCKETS, row, to, is_older);
         }
     }
 
@@ -150,14 +153,15 @@ impl BucketIndex {
         }
     }
 
-    #[inline]
-    pub fn find(
-        &self,
-        geometry: &Geometry,
+    /// What a search wants, and the agents that it must look through. `limit` is that of its squared distances.
+    #[inline(always)]
+    pub fn reach<'a>(
+        &'a self,
+        geometry: &'a Geometry,
         agents: &impl Occupants,
-        search: &Search<'_>,
-        results: &mut SearchResults,
-    ) {
+        search: &'a Search<'a>,
+        limit: f64,
+    ) -> (ScanQuery, Reach<'a>) {
         let strips = self.strips.get_or_init(|| self.fill(geometry, agents));
         // Threads search at once, so it is written only when it must be.
         if self.upkeep.load(Ordering::Relaxed) > 0 {
@@ -172,14 +176,8 @@ impl BucketIndex {
         };
         let wraps = matches!(geometry.edges, Edges::Wrap | Edges::Mixed)
             && is_near_edge(0) | is_near_edge(1) | (!is_flat && is_near_edge(2));
-        let query = ScanQuery {
-            origin,
-            period: wraps.then_some(geometry.period()),
-            limit: results.limit(radius),
-            asker,
-            is_flat,
-        };
-        scan(&query, &Reach { hash: &self.hash, strips, geometry, search }, results);
+        let query = ScanQuery { origin, period: wraps.then_some(geometry.period()), limit, asker, is_flat };
+        (query, Reach { hash: &self.hash, strips, geometry, search })
     }
 
     #[cold]
@@ -203,7 +201,7 @@ impl BucketIndex {
 }
 
 /// The parts of strips that a search can reach.
-struct Reach<'a> {
+pub struct Reach<'a> {
     hash: &'a SpatialHash,
     strips: &'a [Strip],
     geometry: &'a Geometry,

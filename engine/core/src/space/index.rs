@@ -7,7 +7,9 @@ use super::box_tree::BoxTree;
 use super::buckets::{BucketIndex, StripRange};
 use super::cell_counts::CellCounts;
 use super::cells::{CellIndex, Few};
-use super::{Geometry, Kind, Occupants, SearchResult, SearchResults, SpaceKind, board_coordinates};
+use super::{
+    Crowd, Geometry, Kind, Occupants, SearchResult, SearchResults, SpaceKind, board_coordinates, scan,
+};
 use crate::base::{Row, SpeciesId, Stream, Vec3};
 
 /// The living agents of a kind within `radius` of `origin`, but for the asker.
@@ -209,7 +211,9 @@ impl Index {
             }
             Store::Continuous(indexes) if search.radius.is_finite() => {
                 for &species in search.kind.species() {
-                    indexes[species].find(&self.geometry, agents, search, results);
+                    let limit = results.limit(search.radius);
+                    let (query, runs) = indexes[species].reach(&self.geometry, agents, search, limit);
+                    scan::scan(&query, &runs, results);
                 }
             }
             Store::WellMixed if search.radius >= 0.0 => {
@@ -219,6 +223,16 @@ impl Index {
                 }
             }
             _ => self.find_among_all(agents, search, results),
+        }
+    }
+
+    /// Adds what a search of a continuous world finds to a crowd. `limit` is that of its squared distances.
+    #[inline(always)]
+    pub fn add_up(&self, agents: &impl Occupants, search: &Search<'_>, limit: f64, crowd: &mut Crowd) {
+        let Store::Continuous(indexes) = &self.store else { return };
+        for &species in search.kind.species() {
+            let (query, runs) = indexes[species].reach(&self.geometry, agents, search, limit);
+            scan::add_up(&query, &runs, crowd);
         }
     }
 

@@ -9,6 +9,7 @@ mod buckets;
 mod cell_counts;
 mod cell_lists;
 mod cells;
+mod crowd;
 mod edges;
 mod geodesic;
 mod geometry;
@@ -33,6 +34,7 @@ mod vacancies;
 
 pub use area::{Area, canvas_of};
 pub use cells::Few;
+pub use crowd::{CROWD_SIZES, Crowd, FixedPoint, OffsetSum};
 pub use edges::Edges;
 pub use geometry::{Geometry, SpaceKind, board_coordinates, squared_limit};
 pub use index::{Index, Move, Search};

@@ -64,6 +64,11 @@ impl SearchResults {
         self.last_limit = (radius, squared_limit(radius));
     }
 
+    pub fn are_within(&mut self, radius: f64) -> bool {
+        let limit = self.limit(radius);
+        self.squares[..self.len].iter().fold(true, |all, &square| all & (square <= limit))
+    }
+
     #[inline]
     pub fn indexes(&self) -> &[u32] {
         &self.indexes[..self.len]

@@ -54,11 +54,31 @@ impl Strip {
 
     /// `is_older` says whether another row's agent goes before this one.
     pub fn insert(&mut self, bucket: usize, row: Row, position: Vec3, is_older: impl Fn(Row) -> bool) {
-        let slots = self.slots(bucket..bucket + 1);
-        let slot = slots.start + self.positions.rows[slots].partition_point(|&other| is_older(other));
+        let slot = self.slot_for(bucket, is_older);
         insert(&mut self.positions.rows, slot, row);
         (0..self.axes).for_each(|axis| insert(&mut self.positions.axes[axis], slot, position[axis]));
         self.shift_starts(bucket, 1);
+    }
+
+    /// Moves an agent between two of its buckets, which shifts only those who lie between.
+    pub fn shift(&mut self, slot: usize, [old, new]: [usize; 2], to: Vec3, is_older: impl Fn(Row) -> bool) {
+        let (row, before) = (self.positions.rows[slot], self.slot_for(new, is_older));
+        let (between, start, target) =
+            if old < new { (slot + 1..before, slot, before - 1) } else { (before..slot, before + 1, before) };
+        self.positions.rows.copy_within(between.clone(), start);
+        for axis in &mut self.positions.axes[..self.axes] {
+            axis.copy_within(between.clone(), start);
+        }
+        self.put(target, row, to);
+        self.shift_starts(old, -1);
+        self.shift_starts(new, 1);
+    }
+
+    /// That of the first in a bucket who is not older.
+    #[inline(always)]
+    fn slot_for(&self, bucket: usize, is_older: impl Fn(Row) -> bool) -> usize {
+        let slots = self.slots(bucket..bucket + 1);
+        slots.start + self.positions.rows[slots].partition_point(|&other| is_older(other))
     }
 
     pub fn remove(&mut self, bucket: usize, slot: usize) {

@@ -286,6 +286,6 @@ impl Occupants for Agents {
 
     #[inline]
     fn id(&self, row: Row) -> u64 {
-        self.header(row).id as i64 as u64
+        self.header(row).whole_id()
     }
 }

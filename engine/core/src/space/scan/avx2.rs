@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use bytemuck::cast;
 
-use super::{LANES, PADDING, Positions, Range, Row, Runs, ScanQuery, SearchResults, Vec3, across};
+use super::{
+    Crowd, LANES, PADDING, Positions, Range, Row, Runs, ScanQuery, SearchResults, Vec3, across, make_room,
+};
 
 #[inline(always)]
 pub fn is_there() -> bool {
@@ -31,8 +33,8 @@ const fn packings(width: usize) -> [[u32; 8]; 16] {
     all
 }
 
-/// A run of so many may lie in a crowd that is wholly within reach.
-const CROWD: usize = 16;
+/// A run of so many may well be wholly within reach.
+const LONG_RUN: usize = 16;
 const ALL_LANES: usize = (1 << LANES) - 1;
 
 static NUMBERS: [[u32; 8]; 16] = packings(2);
@@ -55,37 +57,17 @@ fn scan_run<const AXES: usize, const WRAPS: bool>(
     among: Range<usize>,
     results: &mut SearchResults,
 ) {
-    let readable = among.end + PADDING;
-    assert!(
-        readable <= positions.rows.len() && positions.axes[..AXES].iter().all(|axis| readable <= axis.len())
-    );
     results.reserve(among.len() + LANES);
-    let (origin, period) = (query.origin.to_array(), query.period.unwrap_or_default().to_array());
-    let (limit, asker, sign) =
-        (_mm256_set1_pd(query.limit), _mm_set1_epi32(query.asker as i32), _mm256_set1_pd(-0.0));
-    let (sources, rows) = (positions.axes.each_ref().map(Vec::as_ptr), positions.rows.as_ptr());
     let offsets = [results.x.as_mut_ptr(), results.y.as_mut_ptr(), results.z.as_mut_ptr()];
     let (squares, indexes) = (results.squares.as_mut_ptr(), results.indexes.as_mut_ptr());
+    let (arrays, limit) = (positions.pointers(among.end + PADDING), _mm256_set1_pd(query.limit));
     let measure = |at: usize| {
-        let (mut apart, mut square) = ([_mm256_setzero_pd(); AXES], _mm256_setzero_pd());
-        for axis in 0..AXES {
-            // SAFETY: by the assertion, four can be read from any place in the run.
-            let place = unsafe { _mm256_loadu_pd(sources[axis].add(at)) };
-            let mut part = _mm256_sub_pd(place, _mm256_set1_pd(origin[axis]));
-            if WRAPS {
-                let (size, half) = (_mm256_andnot_pd(sign, part), _mm256_set1_pd(period[axis] / 2.0));
-                let around =
-                    _mm256_and_pd(_mm256_cmp_pd::<_CMP_GT_OQ>(size, half), _mm256_set1_pd(period[axis]));
-                part = _mm256_sub_pd(part, _mm256_or_pd(around, _mm256_and_pd(sign, part)));
-            }
-            let squared = _mm256_mul_pd(part, part);
-            (apart[axis], square) = (part, if axis == 0 { squared } else { _mm256_add_pd(square, squared) });
-        }
-        // SAFETY: as above.
-        let rows = unsafe { _mm_loadu_si128(rows.add(at).cast()) };
-        let own = _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(rows, asker)));
-        let near = _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(square, limit));
-        (Four { apart, square, rows }, (near & !own) as usize & ALL_LANES)
+        // SAFETY: `pointers` has checked that four can be read from any place in the run.
+        let four = unsafe { Four::<AXES>::measure::<WRAPS>(query, arrays, at) };
+        let own =
+            _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(four.rows, _mm_set1_epi32(query.asker as i32))));
+        let near = _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(four.square, limit));
+        (four, (near & !own) as usize & ALL_LANES)
     };
     // SAFETY: by the room reserved, four can be written from `kept`, which has grown no more than `at` has.
     // All the arrays of `results` are of one length.
@@ -97,7 +79,7 @@ fn scan_run<const AXES: usize, const WRAPS: bool>(
 
     let (mut at, mut kept) = (among.start, results.len);
     // While all are wanted, none need be moved to the front. The asker makes one exception.
-    let mut exceptions = if among.len() >= CROWD { 0 } else { 2 };
+    let mut exceptions = if among.len() >= LONG_RUN { 0 } else { 2 };
     while exceptions < 2 && at + LANES <= among.end {
         let (four, set) = measure(at);
         if set == ALL_LANES {
@@ -118,6 +100,48 @@ fn scan_run<const AXES: usize, const WRAPS: bool>(
     results.len = kept;
 }
 
+#[target_feature(enable = "avx2,popcnt")]
+pub fn add_up<const AXES: usize, const WRAPS: bool>(query: &ScanQuery, runs: &impl Runs, crowd: &mut Crowd) {
+    /// By how many are left of a run, the lanes that lie beyond it.
+    static BEYOND: [[i32; LANES]; LANES + 1] =
+        [[-1; LANES], [0, -1, -1, -1], [0, 0, -1, -1], [0, 0, 0, -1], [0; LANES]];
+    let [limit, inner_limit, bias] =
+        [query.limit, crowd.inner_limit, crowd.scale.bias].map(|number| _mm256_set1_pd(number));
+    let (mut all, mut inner) = ([_mm256_setzero_si256(); AXES], [_mm256_setzero_si256(); AXES]);
+    let (mut count, mut inner_count) = (crowd.all.count, 0);
+    runs.each(|positions, among| {
+        make_room(&mut crowd.rows, count + among.len() + LANES);
+        let (arrays, rows) = (positions.pointers(among.end + PADDING), crowd.rows.as_mut_ptr());
+        let mut at = among.start;
+        while at < among.end {
+            // SAFETY: `pointers` has checked that four can be read from any place in the run.
+            let four = unsafe { Four::<AXES>::measure::<WRAPS>(query, arrays, at) };
+            let own = _mm_cmpeq_epi32(four.rows, _mm_set1_epi32(query.asker as i32));
+            let unwanted =
+                _mm256_cvtepi32_epi64(_mm_or_si128(own, cast(BEYOND[(among.end - at).min(LANES)])));
+            // All ones are NaN, which is within no limit.
+            let square = _mm256_or_pd(four.square, _mm256_castsi256_pd(unwanted));
+            let is_near = _mm256_cmp_pd::<_CMP_LE_OQ>(square, limit);
+            let is_inner = _mm256_cmp_pd::<_CMP_LE_OQ>(square, _mm256_min_pd(limit, inner_limit));
+            for axis in 0..AXES {
+                let biased = _mm256_add_pd(four.apart[axis], bias);
+                all[axis] = _mm256_add_epi64(all[axis], _mm256_castpd_si256(_mm256_and_pd(biased, is_near)));
+                inner[axis] =
+                    _mm256_add_epi64(inner[axis], _mm256_castpd_si256(_mm256_and_pd(biased, is_inner)));
+            }
+            let set = _mm256_movemask_pd(is_near) as usize & ALL_LANES;
+            // SAFETY: there is room for four beyond the whole run.
+            unsafe { _mm_storeu_si128(rows.add(count).cast(), packed_rows(four.rows, set)) };
+            count += set.count_ones() as usize;
+            inner_count += _mm256_movemask_pd(is_inner).count_ones() as usize;
+            at += LANES;
+        }
+    });
+    let total = |sums| cast::<_, [u64; LANES]>(sums).into_iter().fold(0, u64::wrapping_add);
+    crowd.all.add(all.map(total), count - crowd.all.count);
+    crowd.inner.add(inner.map(total), inner_count);
+}
+
 /// Four agents, with the ways to them.
 #[derive(Clone, Copy)]
 struct Four<const AXES: usize> {
@@ -127,6 +151,33 @@ struct Four<const AXES: usize> {
 }
 
 impl<const AXES: usize> Four<AXES> {
+    /// # Safety
+    /// Each array must hold four from `at` on.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn measure<const WRAPS: bool>(
+        query: &ScanQuery,
+        (sources, rows): ([*const f64; AXES], *const Row),
+        at: usize,
+    ) -> Self {
+        let (mut apart, mut square) = ([_mm256_setzero_pd(); AXES], _mm256_setzero_pd());
+        for axis in 0..AXES {
+            // SAFETY: the caller has seen to it.
+            let place = unsafe { _mm256_loadu_pd(sources[axis].add(at)) };
+            let mut part = _mm256_sub_pd(place, _mm256_set1_pd(query.origin[axis]));
+            if WRAPS {
+                let ((half, around), size) =
+                    (query.wraps()[axis], _mm256_andnot_pd(_mm256_set1_pd(-0.0), part));
+                let is_far = _mm256_cmp_pd::<_CMP_GT_OQ>(size, _mm256_set1_pd(half));
+                part = _mm256_sub_pd(part, _mm256_and_pd(is_far, _mm256_set1_pd(around)));
+            }
+            let squared = _mm256_mul_pd(part, part);
+            (apart[axis], square) = (part, if axis == 0 { squared } else { _mm256_add_pd(square, squared) });
+        }
+        // SAFETY: as above.
+        Self { apart, square, rows: unsafe { _mm_loadu_si128(rows.add(at).cast()) } }
+    }
+
     /// With a set of lanes moved to the front.
     #[inline]
     #[target_feature(enable = "avx2")]
@@ -136,9 +187,14 @@ impl<const AXES: usize> Four<AXES> {
         for axis in 0..AXES {
             self.apart[axis] = pack(self.apart[axis]);
         }
-        let rows = _mm_permutevar_ps(_mm_castsi128_ps(self.rows), _mm256_castsi256_si128(cast(ROWS[set])));
-        Self { apart: self.apart, square: pack(self.square), rows: _mm_castps_si128(rows) }
+        Self { apart: self.apart, square: pack(self.square), rows: packed_rows(self.rows, set) }
     }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn packed_rows(rows: __m128i, set: usize) -> __m128i {
+    _mm_castps_si128(_mm_permutevar_ps(_mm_castsi128_ps(rows), _mm256_castsi256_si128(cast(ROWS[set]))))
 }
 
 /// With two axes, `z` is left as it is.

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::sync::LazyLock;
 
-use super::{Positions, Range, Runs, ScanQuery, SearchResults};
+use super::{Crowd, Positions, Range, Runs, ScanQuery, SearchResults, make_room};
 
 const WIDTH: usize = 8;
 
@@ -19,56 +19,100 @@ pub fn is_there() -> bool {
     *IS_THERE
 }
 
+/// Eight agents, with the ways to them.
+struct Eight<const AXES: usize> {
+    apart: [__m512d; AXES],
+    square: __m512d,
+    rows: __m256i,
+    wanted: __mmask8,
+}
+
+/// Measures the way to each of a run.
+#[inline]
+#[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
+fn measure<const AXES: usize, const WRAPS: bool>(
+    query: &ScanQuery,
+    positions: &Positions,
+    among: Range<usize>,
+    mut visit: impl FnMut(Eight<AXES>),
+) {
+    let ((sources, rows), wraps) = (positions.pointers::<AXES>(among.end), query.wraps());
+    let (limit, asker) = (_mm512_set1_pd(query.limit), _mm256_set1_epi32(query.asker as i32));
+    let mut measure_lanes = |at: usize, lanes: __mmask8| {
+        let (mut apart, mut square) = ([_mm512_setzero_pd(); AXES], _mm512_setzero_pd());
+        for axis in 0..AXES {
+            // SAFETY: `pointers` has checked that those lanes lie within the array.
+            let place = unsafe { _mm512_maskz_loadu_pd(lanes, sources[axis].add(at)) };
+            let mut part = _mm512_sub_pd(place, _mm512_set1_pd(query.origin[axis]));
+            if WRAPS {
+                let (half, around) = wraps[axis];
+                let is_far = _mm512_cmp_pd_mask::<_CMP_GT_OQ>(_mm512_abs_pd(part), _mm512_set1_pd(half));
+                part = _mm512_mask_sub_pd(part, is_far, part, _mm512_set1_pd(around));
+            }
+            let squared = _mm512_mul_pd(part, part);
+            (apart[axis], square) = (part, if axis == 0 { squared } else { _mm512_add_pd(square, squared) });
+        }
+        // SAFETY: as above.
+        let rows = unsafe { _mm256_maskz_loadu_epi32(lanes, rows.add(at).cast()) };
+        let others = _mm256_mask_cmpneq_epi32_mask(lanes, rows, asker);
+        visit(Eight {
+            apart,
+            square,
+            rows,
+            wanted: _mm512_mask_cmp_pd_mask::<_CMP_LE_OQ>(others, square, limit),
+        });
+    };
+    let mut at = among.start;
+    while at + WIDTH < among.end {
+        measure_lanes(at, !0);
+        at += WIDTH;
+    }
+    measure_lanes(at, first_lanes(among.end - at));
+}
+
 #[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
 pub fn scan<const AXES: usize, const WRAPS: bool>(
     query: &ScanQuery,
     runs: &impl Runs,
     results: &mut SearchResults,
 ) {
-    runs.each(|positions, among| scan_run::<AXES, WRAPS>(query, positions, among, results));
+    runs.each(|positions, among| {
+        let mut output = Output::with_room(results, among.len());
+        measure::<AXES, WRAPS>(query, positions, among, |eight| {
+            // SAFETY: no more are added than there is room for.
+            unsafe { output.add(eight.wanted, eight.apart, eight.square, eight.rows) }
+        });
+        results.len = output.len;
+    });
 }
 
-#[inline]
 #[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
-fn scan_run<const AXES: usize, const WRAPS: bool>(
-    query: &ScanQuery,
-    positions: &Positions,
-    among: Range<usize>,
-    results: &mut SearchResults,
-) {
-    assert!(
-        among.end <= positions.rows.len()
-            && positions.axes[..AXES].iter().all(|axis| among.end <= axis.len())
-    );
-    let (origin, period) = (query.origin.to_array(), query.period.unwrap_or_default().to_array());
-    let (limit, asker) = (_mm512_set1_pd(query.limit), _mm256_set1_epi32(query.asker as i32));
-    let (sources, rows) = (positions.axes.each_ref().map(Vec::as_ptr), positions.rows.as_ptr());
-    let (mut at, mut output) = (among.start, Output::with_room(results, among.len()));
-    while at < among.end {
-        let lanes = first_lanes(among.end - at);
-        let (mut apart, mut square) = ([_mm512_setzero_pd(); AXES], _mm512_setzero_pd());
-        for axis in 0..AXES {
-            // SAFETY: by the assertion, those lanes lie within the array.
-            let place = unsafe { _mm512_maskz_loadu_pd(lanes, sources[axis].add(at)) };
-            let mut part = _mm512_sub_pd(place, _mm512_set1_pd(origin[axis]));
-            if WRAPS {
-                let is_far =
-                    _mm512_cmp_pd_mask::<_CMP_GT_OQ>(_mm512_abs_pd(part), _mm512_set1_pd(period[axis] / 2.0));
-                let size = _mm512_maskz_mov_pd(is_far, _mm512_set1_pd(period[axis]));
-                part = _mm512_sub_pd(part, _mm512_or_pd(size, _mm512_and_pd(_mm512_set1_pd(-0.0), part)));
+pub fn add_up<const AXES: usize, const WRAPS: bool>(query: &ScanQuery, runs: &impl Runs, crowd: &mut Crowd) {
+    let (bias, inner_limit) = (_mm512_set1_pd(crowd.scale.bias), _mm512_set1_pd(crowd.inner_limit));
+    let (mut all, mut inner) = ([_mm512_setzero_si512(); AXES], [_mm512_setzero_si512(); AXES]);
+    let (mut count, mut inner_count) = (crowd.all.count, _mm512_setzero_si512());
+    runs.each(|positions, among| {
+        make_room(&mut crowd.rows, count + among.len() + WIDTH);
+        let rows = crowd.rows.as_mut_ptr();
+        measure::<AXES, WRAPS>(query, positions, among, |eight| {
+            let is_inner = _mm512_mask_cmp_pd_mask::<_CMP_LE_OQ>(eight.wanted, eight.square, inner_limit);
+            for axis in 0..AXES {
+                let biased = _mm512_castpd_si512(_mm512_add_pd(eight.apart[axis], bias));
+                all[axis] = _mm512_mask_add_epi64(all[axis], eight.wanted, all[axis], biased);
+                inner[axis] = _mm512_mask_add_epi64(inner[axis], is_inner, inner[axis], biased);
             }
-            let squared = _mm512_mul_pd(part, part);
-            (apart[axis], square) = (part, if axis == 0 { squared } else { _mm512_add_pd(square, squared) });
-        }
-        // SAFETY: as above, and no more are added than there is room for.
-        unsafe {
-            let eight = _mm256_maskz_loadu_epi32(lanes, rows.add(at).cast());
-            let others = _mm256_mask_cmpneq_epi32_mask(lanes, eight, asker);
-            output.add(_mm512_mask_cmp_pd_mask::<_CMP_LE_OQ>(others, square, limit), apart, square, eight);
-        }
-        at += WIDTH;
-    }
-    results.len = output.len;
+            let wanted = _mm256_maskz_compress_epi32(eight.wanted, eight.rows);
+            // SAFETY: there is room for eight beyond the whole run.
+            unsafe { _mm256_storeu_si256(rows.add(count).cast(), wanted) };
+            count += eight.wanted.count_ones() as usize;
+            inner_count = _mm512_mask_add_epi64(inner_count, is_inner, inner_count, _mm512_set1_epi64(1));
+        });
+    });
+    crowd.all.add(all.map(|sums| _mm512_reduce_add_epi64(sums) as u64), count - crowd.all.count);
+    crowd.inner.add(
+        inner.map(|sums| _mm512_reduce_add_epi64(sums) as u64),
+        _mm512_reduce_add_epi64(inner_count) as usize,
+    );
 }
 
 #[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]

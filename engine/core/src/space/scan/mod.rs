@@ -8,6 +8,7 @@ mod avx512;
 
 use std::ops::Range;
 
+use super::crowd::{Crowd, make_room};
 use super::geometry::shortest;
 use super::search_results::{LANES, SearchResult, SearchResults};
 use crate::base::{Row, Vec3};
@@ -23,12 +24,47 @@ pub struct ScanQuery {
     pub is_flat: bool,
 }
 
+impl ScanQuery {
+    #[inline(always)]
+    fn way_to(&self, positions: &Positions, at: usize) -> SearchResult {
+        let [xs, ys, zs] = &positions.axes;
+        let apart =
+            Vec3::new(xs[at], ys[at], if self.is_flat { self.origin.z } else { zs[at] }) - self.origin;
+        let offset = self.period.map_or(apart, |period| shortest(apart, period));
+        SearchResult { offset, distance_squared: offset.length_squared(), index: positions.rows[at] }
+    }
+
+    #[inline(always)]
+    fn wants(&self, result: &SearchResult) -> bool {
+        (result.distance_squared <= self.limit) & (result.index != self.asker)
+    }
+
+    /// By axis, half the period, and what to take from a way that is longer than that.
+    /// From one origin, all such ways point the same way.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn wraps(&self) -> [(f64, f64); 3] {
+        let period = self.period.unwrap_or_default();
+        [0, 1, 2]
+            .map(|axis| (period[axis] / 2.0, period[axis].copysign(period[axis] / 2.0 - self.origin[axis])))
+    }
+}
+
 /// Agents, with an array for each axis. After the last come `PADDING` more, which are read and ignored.
 #[derive(Clone, Debug, Default)]
 pub struct Positions {
     /// In a flat world, the third is empty.
     pub axes: [Vec<f64>; 3],
     pub rows: Vec<Row>,
+}
+
+impl Positions {
+    /// Where each array begins. It checks that all reach as far as `end`.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn pointers<const AXES: usize>(&self, end: usize) -> ([*const f64; AXES], *const Row) {
+        (std::array::from_fn(|axis| self.axes[axis][..end].as_ptr()), self.rows[..end].as_ptr())
+    }
 }
 
 pub const PADDING: usize = LANES - 1;
@@ -38,15 +74,15 @@ pub trait Runs {
     fn each(&self, visit: impl FnMut(&Positions, Range<usize>));
 }
 
-/// Calls the one of a module's scans that suits a query.
+/// Calls the form of a scan that suits a query.
 #[cfg(target_arch = "x86_64")]
 macro_rules! scan_with {
-    ($module:ident, $query:expr, $runs:expr, $results:expr) => {
+    ($module:ident::$scan:ident, $query:expr, $runs:expr, $results:expr) => {
         match ($query.is_flat, $query.period.is_some()) {
-            (true, false) => $module::scan::<2, false>($query, $runs, $results),
-            (true, true) => $module::scan::<2, true>($query, $runs, $results),
-            (false, false) => $module::scan::<3, false>($query, $runs, $results),
-            (false, true) => $module::scan::<3, true>($query, $runs, $results),
+            (true, false) => $module::$scan::<2, false>($query, $runs, $results),
+            (true, true) => $module::$scan::<2, true>($query, $runs, $results),
+            (false, false) => $module::$scan::<3, false>($query, $runs, $results),
+            (false, true) => $module::$scan::<3, true>($query, $runs, $results),
         }
     };
 }
@@ -57,12 +93,12 @@ pub fn scan(query: &ScanQuery, runs: &impl Runs, results: &mut SearchResults) {
     #[cfg(target_arch = "x86_64")]
     if avx512::is_there() {
         // SAFETY: the processor has the instructions.
-        return unsafe { scan_with!(avx512, query, runs, results) };
+        return unsafe { scan_with!(avx512::scan, query, runs, results) };
     }
     #[cfg(target_arch = "x86_64")]
     if avx2::is_there() {
         // SAFETY: the processor has the instructions.
-        return unsafe { scan_with!(avx2, query, runs, results) };
+        return unsafe { scan_with!(avx2::scan, query, runs, results) };
     }
     runs.each(|positions, among| scan_singly(query, positions, among, results));
 }
@@ -70,16 +106,43 @@ pub fn scan(query: &ScanQuery, runs: &impl Runs, results: &mut SearchResults) {
 #[inline(never)]
 fn scan_singly(query: &ScanQuery, positions: &Positions, among: Range<usize>, results: &mut SearchResults) {
     results.reserve(among.len());
-    let [xs, ys, zs] = &positions.axes;
     for at in among {
-        let apart =
-            Vec3::new(xs[at], ys[at], if query.is_flat { query.origin.z } else { zs[at] }) - query.origin;
-        let offset = query.period.map_or(apart, |period| shortest(apart, period));
-        let result =
-            SearchResult { offset, distance_squared: offset.length_squared(), index: positions.rows[at] };
+        let result = query.way_to(positions, at);
         results.set(results.len, result);
-        results.len += usize::from((result.distance_squared <= query.limit) & (result.index != query.asker));
+        results.len += usize::from(query.wants(&result));
     }
+}
+
+/// Adds the same agents to a crowd.
+#[inline(always)]
+pub fn add_up(query: &ScanQuery, runs: &impl Runs, crowd: &mut Crowd) {
+    #[cfg(target_arch = "x86_64")]
+    if avx512::is_there() {
+        // SAFETY: the processor has the instructions.
+        return unsafe { scan_with!(avx512::add_up, query, runs, crowd) };
+    }
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_there() {
+        // SAFETY: the processor has the instructions.
+        return unsafe { scan_with!(avx2::add_up, query, runs, crowd) };
+    }
+    runs.each(|positions, among| add_up_singly(query, positions, among, crowd));
+}
+
+#[inline(never)]
+fn add_up_singly(query: &ScanQuery, positions: &Positions, among: Range<usize>, crowd: &mut Crowd) {
+    make_room(&mut crowd.rows, crowd.all.count + among.len());
+    let (mut all, mut inner) = (crowd.all, crowd.inner);
+    for at in among {
+        let result = query.way_to(positions, at);
+        let (is_wanted, biased) =
+            (query.wants(&result), result.offset.to_array().map(|part| crowd.scale.biased(part)));
+        crowd.rows[all.count] = result.index;
+        all.add(biased.map(|part| part * u64::from(is_wanted)), is_wanted.into());
+        let is_inner = is_wanted & (result.distance_squared <= crowd.inner_limit);
+        inner.add(biased.map(|part| part * u64::from(is_inner)), is_inner.into());
+    }
+    (crowd.all, crowd.inner) = (all, inner);
 }
 
 /// Adds those of `found` whose squared distance is no more than `limit`.
@@ -168,10 +231,58 @@ fn vector_sum_singly(words: &[f64], width: usize, rows: &[Row]) -> Vec3 {
 mod tests {
     use super::*;
     use crate::base::Stream;
+    use crate::space::FixedPoint;
 
     impl Runs for (&Positions, Range<usize>) {
         fn each(&self, mut visit: impl FnMut(&Positions, Range<usize>)) {
             visit(self.0, self.1.clone());
+        }
+    }
+
+    fn random_search(round: usize, stream: &mut Stream) -> (ScanQuery, Positions, Range<usize>) {
+        let (count, is_flat) = (stream.below(150), round.is_multiple_of(2));
+        // Whole numbers make ties: at the limit, at the origin, and at half the period.
+        let mut part =
+            || if round.is_multiple_of(5) { stream.below(10) as f64 } else { stream.between(0.0, 10.0) };
+        let origin = Vec3::new(part(), part(), if is_flat { 0.0 } else { part() });
+        let axes = [(); 3].map(|()| (0..count + PADDING).map(|_| part()).collect());
+        let positions = Positions { axes, rows: (0..(count + PADDING) as Row).collect() };
+        let period = (round % 4 < 2).then_some(Vec3::splat(10.0));
+        let query =
+            ScanQuery { origin, period, limit: [25.0, 90.0, 400.0][round / 4 % 3], asker: 7, is_flat };
+        (query, positions, stream.below(count + 1)..count)
+    }
+
+    #[test]
+    fn a_crowd_comes_to_the_same_however_it_is_added_up() {
+        let mut stream = Stream::from_seed(2);
+        for round in 0..2000 {
+            let (query, positions, among) = random_search(round, &mut stream);
+            let (dimensions, inner_limit) = (if query.is_flat { 2 } else { 3 }, [9.0, 100.0][round % 7 / 6]);
+            let (scale, [mut all, mut inner]) = (FixedPoint::new(20.0), <[SearchResults; 2]>::default());
+            // Twice, as for two species.
+            (0..2).for_each(|_| scan_singly(&query, &positions, among.clone(), &mut all));
+            take_within_singly(&all, inner_limit, &mut inner);
+
+            let check = |add_up: &dyn Fn(&mut Crowd)| {
+                let mut crowd = Crowd { scale, inner_limit, ..Crowd::default() };
+                (0..2).for_each(|_| add_up(&mut crowd));
+                assert_eq!(crowd.rows(), all.indexes());
+                for (sum, found) in [(crowd.all, &all), (crowd.inner, &inner)] {
+                    let total = scale.to_vec(&sum, dimensions);
+                    assert_eq!(total, scale.to_vec(&scale.add_up(found, dimensions), dimensions));
+                    assert!(total.abs_diff_eq(found.iter().map(|way| way.offset).sum(), 1e-11));
+                    assert_eq!(sum.count, found.len());
+                }
+            };
+            let runs = (&positions, among.clone());
+            check(&|crowd| add_up(&query, &runs, crowd));
+            check(&|crowd| add_up_singly(&query, &positions, among.clone(), crowd));
+            #[cfg(target_arch = "x86_64")]
+            if avx2::is_there() {
+                // SAFETY: the processor has the instructions.
+                check(&|crowd| unsafe { scan_with!(avx2::add_up, &query, &runs, crowd) });
+            }
         }
     }
 
@@ -180,18 +291,9 @@ mod tests {
     fn several_at_a_time_gives_the_bits_of_one_at_a_time() {
         let mut stream = Stream::from_seed(1);
         for round in 0..2000 {
-            let (count, is_flat) = (stream.below(150), round % 2 == 0);
-            // Whole numbers make ties: at the limit, at the origin, and at half the period.
-            let mut part =
-                || if round % 3 == 0 { stream.below(10) as f64 } else { stream.between(0.0, 10.0) };
-            let origin = Vec3::new(part(), part(), if is_flat { 0.0 } else { part() });
-            let axes = [(); 3].map(|()| (0..count + PADDING).map(|_| part()).collect());
-            let positions = Positions { axes, rows: (0..(count + PADDING) as Row).collect() };
-            let period = (round % 4 < 2).then_some(Vec3::splat(10.0));
-            let query =
-                ScanQuery { origin, period, limit: [25.0, 90.0, 400.0][round / 4 % 3], asker: 7, is_flat };
-            let (among, mut fast, mut plain) =
-                (stream.below(count + 1)..count, SearchResults::default(), SearchResults::default());
+            let (query, positions, among) = random_search(round, &mut stream);
+            let (count, is_flat) = (among.end, query.is_flat);
+            let [mut fast, mut plain] = <[SearchResults; 2]>::default();
             scan(&query, &(&positions, among.clone()), &mut fast);
             scan_singly(&query, &positions, among.clone(), &mut plain);
             let text = |results: &SearchResults| format!("{:?}", results.iter().collect::<Vec<_>>());
@@ -201,7 +303,7 @@ mod tests {
                 // A processor with wider instructions would not come here otherwise.
                 let mut by_fours = SearchResults::default();
                 // SAFETY: the processor has the instructions.
-                unsafe { scan_with!(avx2, &query, &(&positions, among), &mut by_fours) };
+                unsafe { scan_with!(avx2::scan, &query, &(&positions, among), &mut by_fours) };
                 assert_eq!(text(&by_fours), text(&plain));
             }
             let within: Vec<_> = plain.iter().filter(|result| result.distance_squared <= 9.0).collect();
