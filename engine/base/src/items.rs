@@ -6,6 +6,8 @@ use ecow::EcoVec;
 
 /// A shorter list moves its items sooner than it would keep a gap.
 const FEWEST_FOR_A_GAP: usize = 64;
+/// Making a gap copies all, which takes a longer one to repay.
+const FEWEST_TO_MAKE_A_GAP: usize = 256;
 
 /// An array that is shared until it changes, and that is quick to change at either end.
 ///
@@ -52,7 +54,7 @@ impl<T: Clone + Default> Items<T> {
     }
 
     pub fn insert(&mut self, index: usize, item: T) {
-        if !self.is_near_the_front(index) {
+        if !self.is_near_the_front(index) || self.gap == 0 && self.len() < FEWEST_TO_MAKE_A_GAP {
             return self.all.insert(self.gap + index, item);
         }
         if self.gap == 0 {

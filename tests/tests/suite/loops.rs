@@ -107,3 +107,77 @@ fn a_loop_over_everyone_that_ends_early_burns_no_pass() {
         Sketch::new("world: { size: [200, 200] }\nrules: rules.lua\nspecies: { a: { count: 20000 } }");
     assert_eq!(sketch.species("a", "").rules(setup).open().printed(), "60000 0");
 }
+
+#[test]
+fn a_loop_over_those_who_pass_a_filter_visits_those_who_passed_when_it_began() {
+    let check = "local function check(group, depth)
+          local expected, place, most = group:list(), 0, math.random(depth == 0 and 60 or 4)
+          local function skip_the_gone()
+            repeat place = place + 1 until not expected[place] or expected[place].alive and expected[place]:is('any')
+          end
+          for other in group:each() do
+            skip_the_gone()
+            assert(other == expected[place])
+            local anyone, change = world.agents():random(), math.random(12)
+            if change <= 4 then anyone.n = math.random(4)
+            elseif change == 5 then anyone.status = anyone.status == 'sick' and 'well' or 'sick'
+            elseif change == 6 and anyone ~= me then anyone:reproduce().n = 3 anyone:die()
+            elseif change == 7 and world.tick > 0 then anyone:become(world.pick({ 'a', 'b', 'c' }))
+            elseif change == 8 and depth == 0 then check(group, 1) end
+            if place >= most then return end
+          end
+          skip_the_gone()
+          assert(expected[place] == nil)
+        end";
+    let step = format!(
+        "step = function(me)
+          {check}
+          check(me:nearby('any'):where('n', '>', 2), 0)
+          check(world.agents('any'):where('status', '==', 'sick'):where('n', '==', 1), 0)
+          check(world.agents('any'), 0)
+        end"
+    );
+    let state = "state = { n = 1, status = 'well' }";
+    let scenario = "world: { space: none }\nspecies: { a: { count: 300 }, b: { count: 200, script: a }, c: }";
+    Sketch::new(scenario)
+        .species("a", &format!("tags = {{ 'any' }}, {state}, {step}"))
+        .species("c", state)
+        .open()
+        .run(3);
+}
+
+#[test]
+fn a_loop_over_cells_that_pass_a_filter_visits_those_that_passed_when_it_began() {
+    let step = "step = function()
+          local group = world.cells():where('food', '>', 0.5)
+          local expected, place, most = group:list(), 0, math.random(400)
+          for cell in group:each() do
+            place = place + 1
+            assert(cell == expected[place])
+            world.cells():random().food = math.random()
+            if place % 20 == 5 then for _ in group:each() do break end end
+            if place == most then return end
+          end
+          assert(place == #expected)
+        end";
+    let scenario = "world: { size: [20, 20] }\nlayers: { food: { initial: { uniform: [0, 1] } } }\nspecies: { a: { count: 200 } }";
+    Sketch::new(scenario).species("a", step).open().run(2);
+}
+
+#[test]
+fn a_loop_after_a_filter_or_a_change_of_species_that_ends_early_burns_no_pass() {
+    // A pass for each would be billions of members, far more than a callback's fuel.
+    let setup = "setup = function()
+          for _ = 1, 30000 do
+            for free in world.agents('a'):where('n', '==', 0):each() do free.n = 1 break end
+            for cell in world.cells():where('food', '<', 1):each() do cell.food = 1 break end
+          end
+          for _ = 1, 20000 do
+            for first in world.agents('a'):each() do first:become('b') break end
+          end
+          print(world.agents('a'):sum('n'), world.count('b'), world.cells():sum('food'))
+        end";
+    let scenario = "world: { size: [200, 200] }\nlayers: { food: }\nrules: rules.lua\nspecies: { a: { count: 40000 }, b: { script: a } }";
+    let sketch = Sketch::new(scenario).species("a", "state = { n = 0 }").rules(setup);
+    assert_eq!(sketch.open().printed(), "10000 20000 30000");
+}

@@ -35,6 +35,7 @@ mod hints;
 mod history;
 mod in_place;
 mod kept_answers;
+mod kept_weights;
 mod kernels;
 mod known_results;
 mod landscapes;

@@ -93,9 +93,6 @@ impl Groups {
 
     #[inline(always)]
     pub fn random(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
-        if self.is_certainly_empty(world, id) {
-            return None;
-        }
         match self.select_few(world, id) {
             Some(few) => stream.pick(few).copied(),
             None => self.pick(world, id, stream),

@@ -12,6 +12,7 @@ mod forest;
 mod including;
 mod leaders;
 mod links;
+mod listing;
 mod lookup;
 mod min_tree;
 mod moments;
@@ -201,6 +202,7 @@ pub struct Groups {
     cell_tallies: Vec<cell_tally::CellTally>,
     moments: Vec<moments::Moments>,
     leaders: Vec<leaders::Leaders>,
+    listings: Vec<listing::Listing>,
     /// By kind and attribute.
     lookups: BTreeMap<(usize, usize), lookup::Lookup>,
     /// By kind, the attribute that is bounded, and the one that is summed.
@@ -252,6 +254,7 @@ impl Groups {
         self.is_sequential = update == Some(Update::Sequential);
         self.is_simultaneous = update == Some(Update::Simultaneous);
         self.leading_dead.clear();
+        self.listings.clear();
         self.forget_writes();
     }
 
@@ -323,7 +326,7 @@ impl Groups {
     }
 
     #[inline(always)]
-    fn is_certainly_empty(&self, world: &World, group: GroupId) -> bool {
+    pub fn is_certainly_empty(&self, world: &World, group: GroupId) -> bool {
         self.search_of(group).is_some_and(|search| world.index().is_certainly_empty(&world.agents, &search))
     }
 

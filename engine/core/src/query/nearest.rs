@@ -1,7 +1,7 @@
 //! Finding a group's nearest member.
 
 use super::aggregate::Best;
-use super::{Extreme, GroupId, Groups, Members, Scores};
+use super::{Extreme, GroupId, Groups, Members, Scores, Viewpoint};
 use crate::base::random::StreamKey;
 use crate::base::{Result, Stream};
 use crate::space::{NOBODY, Occupants, SearchResult, SpaceKind, squared_limit};
@@ -36,14 +36,17 @@ impl Nearest {
 }
 
 impl Groups {
+    /// True only if nobody of a kind is in sight, which is quick to tell where that is likely.
+    #[inline(always)]
+    pub fn sees_nobody(&self, world: &World, kind: usize, view: &Viewpoint) -> bool {
+        world.index().is_counted_empty(&world.agents, &view.search(&self.kinds[kind]))
+    }
+
     /// Searches outward, and stops at the first radius that holds somebody.
     pub fn nearest(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Result<Option<u32>> {
         let (limit, mut radius) = (self.viewpoint(id)?.radius, None);
         if world.geometry().kind == SpaceKind::None && self.population(world, id) > FEW {
             return Ok(self.random(world, id, stream));
-        }
-        if self.search_of(id).is_some_and(|search| world.index().is_counted_empty(&world.agents, &search)) {
-            return Ok(None);
         }
         for tries in 0.. {
             if radius == Some(limit) {

@@ -3,6 +3,7 @@
 //! Lua tells of each write to a field or a cell that is watched. Births and deaths are read off the world's own lists.
 
 use super::Groups;
+use super::listing::Listing;
 use crate::base::{Row, SpeciesId};
 use crate::schema::FieldType;
 use crate::space::{Kind, Occupants};
@@ -34,6 +35,8 @@ const MOST_WRITES: usize = 1 << 22;
 #[derive(Debug, Default)]
 pub(super) struct Writes {
     rows: Vec<Row>,
+    /// How many came before those, with one more for each time that they were forgotten.
+    forgotten: usize,
     cells: Vec<u32>,
     /// Those who have become another species, each with the one that it left.
     departures: Vec<(Row, SpeciesId)>,
@@ -177,12 +180,26 @@ impl Groups {
         }
     }
 
+    /// Watches a field of every species that has it, if it can, and gives the count of writes so far.
+    pub fn watch_field(&mut self, world: &World, attribute: usize) -> Option<usize> {
+        let anyone = &self.kinds[world.blueprint.catalog.anyone()];
+        self.writes.watch(world, anyone, [attribute]).then(|| self.writes.forgotten + self.writes.rows.len())
+    }
+
+    /// The count of writes, if all since an earlier count were to agents from an id on.
+    pub fn writes_if_only_to_newborns(&self, world: &World, earlier: usize, first_id: u64) -> Option<usize> {
+        let since = self.writes.rows.get(earlier.checked_sub(self.writes.forgotten)?..)?;
+        since.iter().all(|&row| world.agents.id(row) >= first_id).then_some(earlier + since.len())
+    }
+
     /// And with them all that depends on them.
     pub(super) fn forget_writes(&mut self) {
         self.tallies.clear();
         self.lookups.clear();
         self.spans.clear();
         self.rosters.clear();
+        self.listings.iter_mut().for_each(Listing::miss_writes);
+        self.writes.forgotten += self.writes.rows.len() + 1;
         self.writes.rows.clear();
         self.writes.departures.clear();
         self.cell_tallies.clear();

@@ -272,6 +272,14 @@ impl Host {
         (self.shared.listed, self.shared.cursors, self.shared.cursor_count) = self.groups.loops();
     }
 
+    /// Called whenever more may be watched.
+    #[inline(always)]
+    pub fn follow_watched(&mut self) {
+        if let Some(watched) = self.groups.newly_watched() {
+            self.shared.watch(watched);
+        }
+    }
+
     #[inline(always)]
     pub fn begin_turn(&mut self, actor: Actor, stream: Stream) {
         self.actor = actor;

@@ -301,8 +301,16 @@ impl Index {
 
     fn find_among_all(&self, agents: &impl Occupants, search: &Search<'_>, results: &mut SearchResults) {
         let limit = results.limit(search.radius);
+        // On a board, nobody is in reach who is more columns or rows away. That is quicker to tell than the way.
+        let reach = if self.geometry.is_board() { search.radius } else { f64::INFINITY };
+        let (origin, period) =
+            (board_coordinates(search.origin).as_dvec2(), self.geometry.period().truncate());
+        let may_be_in_reach = |row| {
+            let apart = (agents.position(row).truncate() - origin).abs();
+            apart.min(period - apart).max_element() <= reach
+        };
         for &species in search.kind.species() {
-            let others = agents.living(species).filter(|&row| row != search.asker);
+            let others = agents.living(species).filter(|&row| may_be_in_reach(row) && row != search.asker);
             let ways = others.map(|row| self.geometry.way(search.origin, agents.position(row), row));
             results.extend(ways.filter(|result| result.distance_squared <= limit));
         }

@@ -100,7 +100,5 @@ pub trait Occupants {
         self.members(species).len()
     }
 
-    fn living(&self, species: SpeciesId) -> impl Iterator<Item = Row> {
-        self.members(species).iter().copied().filter(|&row| self.is_alive(row))
-    }
+    fn living(&self, species: SpeciesId) -> impl Iterator<Item = Row>;
 }

@@ -270,6 +270,14 @@ impl Occupants for Agents {
     }
 
     #[inline]
+    fn living(&self, species: SpeciesId) -> impl Iterator<Item = Row> {
+        let members = self.members(species);
+        // Most often none has died, and then no row need be read.
+        let are_all_alive = members.len() == self.living[species];
+        members.iter().copied().filter(move |&row| are_all_alive || self.is_alive(row))
+    }
+
+    #[inline]
     fn is_alive(&self, row: Row) -> bool {
         self.header(row).alive != 0
     }

@@ -22,6 +22,27 @@ lua_calls!(
         world_ref.read().map(|_| host.shared.stream.below(count as usize) as f64)
     }
 
+    /// For weights that are to be kept. Gives the count of writes so far, or -1, and beside it the next id.
+    fn watch_field(host: &mut Host, world_ref: &mut WorldRef, attribute: u32) -> Result<f64> {
+        let world = world_ref.read()?;
+        let writes = host.groups.watch_field(world, attribute as usize);
+        host.follow_watched();
+        host.shared.out[0] = world.agents.next_id() as f64;
+        Ok(writes.map_or(-1.0, |count| count as f64))
+    }
+
+    /// The count of writes, or -1 if one since an earlier count was to an agent from before an id.
+    fn writes_if_only_to_newborns(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        earlier: f64,
+        first_id: f64,
+    ) -> Result<f64> {
+        let writes =
+            host.groups.writes_if_only_to_newborns(world_ref.read()?, earlier as usize, first_id as u64);
+        Ok(writes.map_or(-1.0, |count| count as f64))
+    }
+
     fn random_normal(host: &mut Host, world_ref: &mut WorldRef) -> Result<f64> {
         world_ref.read().map(|_| host.shared.stream.normal())
     }

@@ -201,19 +201,12 @@ lua_calls!(
         query(host, world_ref, group, |groups, world, id, _| Ok(f64::from(groups.count(world, id) as u32)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn random_member(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-        query(host, world_ref, group, |groups, world, id, stream| {
-            let (members, picked) = (groups.members(id), groups.random(world, id, stream));
-            if let (Members::Agents(_), Some(row)) = (members, picked) {
-                groups.prefetch_handle(row);
-            }
-            if let (Members::Agents(_), Some(row), 1..) = (members, picked, world.agents.heap_width()) {
-                // The script is likely to read its lists next.
-                world.agents.prefetch_items(row);
-            }
-            Ok(member_code(members, picked))
-        })
+        if host.groups.is_certainly_empty(world_ref.read()?, group - 1) {
+            return Ok(-1.0);
+        }
+        draw_member(host, world_ref, group)
     }
 
     /// How many members are worth drawing blindly for a Lua filter to try, before it is run on them all.
@@ -238,6 +231,22 @@ lua_calls!(
         query(host, world_ref, group, |groups, world, id, stream| {
             Ok(member_code(groups.members(id), groups.nearest(world, id, stream)?))
         })
+    }
+
+    fn nearest_agent(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        kind: u32,
+        radius: f64,
+    ) -> Result<f64> {
+        let (world, kind) = (world_ref.read()?, kind as usize);
+        let view = Viewpoint { origin: host.header(world, row).position, radius, asker: row };
+        if host.groups.sees_nobody(world, kind, &view) {
+            return Ok(-1.0);
+        }
+        let group = nearby(host, world_ref, row, kind as u32, radius)?;
+        nearest_member(host, world_ref, group as usize)
     }
 
     fn extreme_member(
@@ -382,6 +391,21 @@ lua_calls!(
     }
 );
 
+#[inline(never)]
+fn draw_member(host: &mut Host, world_ref: &WorldRef, group: usize) -> Result<f64> {
+    query(host, world_ref, group, |groups, world, id, stream| {
+        let (members, picked) = (groups.members(id), groups.random(world, id, stream));
+        if let (Members::Agents(_), Some(row)) = (members, picked) {
+            groups.prefetch_handle(row);
+        }
+        if let (Members::Agents(_), Some(row), 1..) = (members, picked, world.agents.heap_width()) {
+            // The script is likely to read its lists next.
+            world.agents.prefetch_items(row);
+        }
+        Ok(member_code(members, picked))
+    })
+}
+
 #[inline]
 pub(super) fn group_handle(host: &mut Host, group: Result<GroupId>) -> Result<f64> {
     host.shared.fuel -= 2;
@@ -408,9 +432,7 @@ pub(super) fn query<T>(
 ) -> Result<T> {
     let answer = question(&mut host.groups, world_ref.read()?, group - 1, &mut host.shared.stream)?;
     let work = std::mem::take(&mut host.groups.work);
-    if let Some(watched) = host.groups.newly_watched() {
-        host.shared.watch(watched);
-    }
+    host.follow_watched();
     host.burn(work).map(|()| answer)
 }
 

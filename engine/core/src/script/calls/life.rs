@@ -121,7 +121,7 @@ lua_calls!(
         Ok(0.0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn die(host: &mut Host, world_ref: &mut WorldRef, row: Row, cause: &[u8]) -> Result<f64> {
         if row != host.shared.buffered_row {
             return Ok(world_ref.write("kill")?.kill(row, cause).into());

@@ -11,12 +11,14 @@ local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
 local FARTHEST, READ_WRITE = require("engine").FARTHEST, native.READ_WRITE
 local cell_type, group_type, vec_type = native.cell_type, native.group_type, native.vec_type
 local abs, max, min, type = math.abs, math.max, math.min, type
+local cast, istype, cells_near, radius_of = ffi.cast, ffi.istype, groups.cells_near, groups.radius
+local member, place, kind_of = handles.member, handles.place, model.kind
 
 ---@param name string
 ---@param cell any
 ---@return number
 local function number_of(name, cell)
-  if not ffi.istype(cell_type, cell) then errors.receiver(name, "cell") end
+  if not istype(cell_type, cell) then errors.receiver(name, "cell") end
   return address(cell) - 1
 end
 
@@ -25,17 +27,17 @@ local methods = {}
 function methods.nearby(cell, kind, radius)
   local number = number_of("nearby", cell)
   return (
-    ffi.cast(group_type, ok(C.near_cell(ctx, number, model.kind("nearby", kind), groups.radius("nearby", radius))))
+    cast(group_type, ok(C.near_cell(ctx, number, kind_of("nearby", kind), radius_of("nearby", radius))))
   )
 end
 
 function methods.occupant(cell, kind)
-  return (handles.member(ok(C.occupant(ctx, number_of("occupant", cell), model.kind("occupant", kind)))))
+  return (member(ok(C.occupant(ctx, number_of("occupant", cell), kind_of("occupant", kind)))))
 end
 
 function methods.cells(cell, radius)
   number_of("cells", cell)
-  return (groups.cells_near(cell, radius))
+  return (cells_near(cell, radius))
 end
 
 function methods.has_room(cell, species)
@@ -63,11 +65,11 @@ local readers, writers = {}, {}
 
 function readers.id(cell) return address(cell) - 1 end
 
-function readers.pos(cell) return (vec_type(handles.place("pos", cell))) end
+function readers.pos(cell) return (vec_type(place("pos", cell))) end
 
-function readers.x(cell) return (handles.place("x", cell)) end
+function readers.x(cell) return (place("x", cell)) end
 
-function readers.y(cell) return (select(2, handles.place("y", cell))) end
+function readers.y(cell) return (select(2, place("y", cell))) end
 
 for name, method in pairs(methods) do
   readers[name] = fields.reader_of(method)

@@ -47,7 +47,7 @@ function world.random_exponential(mean) return mean == huge and huge or exponent
 
 function world.shuffled(list) return (sampling.shuffled("shuffled", list)) end
 
-function world.pick(list, weights) return (sampling.pick("pick", list, weights)) end
+function world.pick(list, weights) return (sampling.pick(list, weights)) end
 
 function world.sample(list, count, options) return (sampling.sample("sample", list, count, options)) end
 

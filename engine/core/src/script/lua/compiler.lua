@@ -32,10 +32,10 @@ local unhoisted = setmetatable({}, { __mode = "k" })
 ---The function in which the present trace began.
 local origin
 
----LuaJIT bans a loop for good after a dozen failures, with all code that leads to it. But these two may pass:
----the loop was over too soon, as over a list that is still short, or it met an inner loop.
-local LEFT_LOOP, INNER_LOOP = 8, 9
-local PASSING = { [LEFT_LOOP] = true, [INNER_LOOP] = true }
+---LuaJIT bans a loop for good after a dozen failures, with all code that leads to it. But these may pass: the
+---loop was over too soon, as over a list that is still short, or it met an inner loop, or went round one.
+local LEFT_LOOP, INNER_LOOP, UNROLLED_LOOP = 8, 9, 10
+local PASSING = { [LEFT_LOOP] = true, [INNER_LOOP] = true, [UNROLLED_LOOP] = true }
 
 ---LuaJIT waits twice as long after each such failure. Meanwhile the traces that lead to the loop take in one turn
 ---of it after another, in every variant, and grow long. So after a long trace, loops get some quick tries.

@@ -9,6 +9,7 @@ local warnings = require("warnings")
 
 local C, ctx, ok, address = native.C, native.ctx, native.ok, native.address
 local group_type, filtered_type, cast, istype = native.group_type, native.filtered_type, ffi.cast, ffi.istype
+local member, unless_truth = handles.member, warnings.unless_truth
 
 local filters = {}
 
@@ -43,7 +44,7 @@ return function(first, last, sort, test, extra)
   end
   return kept
 end]]
-local loop_for = closures.specialised("filter", LOOP, ctx, handles.listed, warnings.unless_truth)
+local loop_for = closures.specialised("filter", LOOP, ctx, handles.listed, unless_truth)
 
 ---@param filtered any
 ---@return any
@@ -67,13 +68,13 @@ function filters.try_blindly(filtered)
   local tries = ok(C.blind_tries(ctx, filtered))
   if tries == 0 then return nil end
   for _ = 1, tries do
-    local other = handles.member(ok(C.random_member(ctx, filtered)))
+    local other = member(ok(C.random_member(ctx, filtered)))
     local next_draw = C.peek_random(ctx)
     local passes = other and test(other, extra)
     -- A filter that draws must give each member just one chance.
     if C.peek_random(ctx) ~= next_draw then return nil end
     if passes then
-      warnings.unless_truth("where", passes)
+      unless_truth("where", passes)
       return other
     end
   end
@@ -96,7 +97,7 @@ local function passes_both(other, both)
   local test, extra = get_filter(both[1])
   local passes = test(other, extra)
   if not passes then return false end
-  warnings.unless_truth("where", passes)
+  unless_truth("where", passes)
   test, extra = get_filter(both[2])
   return (test(other, extra))
 end

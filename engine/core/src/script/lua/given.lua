@@ -25,15 +25,29 @@ local function is_field(name, is_birth)
   return name ~= "at" and name ~= "age"
 end
 
+---Counts a name if it is a field's, and gives the next.
+---@param options table
+---@param is_birth boolean
+---@param name any Nil after the last.
+---@param count number
+---@param last any
+---@return any name, number count, any last
+local function tally_next(options, is_birth, name, count, last)
+  if name == nil then return nil, count, last end
+  if is_field(name, is_birth) then return next(options, name), count + 1, name end
+  return next(options, name), count, last
+end
+
 ---@param options table
 ---@param is_birth boolean
 ---@return number count, any last
 local function count_fields(options, is_birth)
-  local count, last = 0, nil
-  for name in next, options do
-    if is_field(name, is_birth) then
-      count, last = count + 1, name
-    end
+  local name, count, last = tally_next(options, is_birth, next(options), 0, nil)
+  -- The first few take no loop, since LuaJIT compiles one that is so short badly.
+  name, count, last = tally_next(options, is_birth, name, count, last)
+  name, count, last = tally_next(options, is_birth, name, count, last)
+  while name ~= nil do
+    name, count, last = tally_next(options, is_birth, name, count, last)
   end
   return count, last
 end

@@ -25,6 +25,7 @@ local set_filter, get_filter, plain, with_filter =
 local are_in_doubt = choices.are_in_doubt
 local AGENTS, CELLS, advance = loops.AGENTS, loops.CELLS, loops.advance
 local not_negative, try_blindly = errors.not_negative, filters.try_blindly
+local burn, unless_truth, load_scores = guards.burn, warnings.unless_truth, scores.load
 
 ---The bits of a comparison: see query/filter.rs.
 local LESS, EQUAL, GREATER = 1, 2, 4
@@ -154,7 +155,7 @@ function methods.list(group)
   local loop = ok(C.open_cursor(ctx, plain("list", group)))
   local cursor = ctx.cursors[loop]
   local first, count = cursor.start - 1, cursor.stop - cursor.start
-  guards.burn(count)
+  burn(count)
   local list = roomy(count)
   if count > 0 then
     if cursor.sort == CELLS then
@@ -181,7 +182,7 @@ function methods.random(group, field)
   group = plain("random", group)
   if field == nil then return (member(ok(C.random_member(ctx, group)))) end
   if is_function(field) then
-    scores.load("random", group, field)
+    load_scores("random", group, field)
     return (member(ok(C.draw_scored(ctx, group))))
   end
   return (member(ok(C.weighted_member(ctx, group, attribute("random", group, field)))))
@@ -197,7 +198,7 @@ local function nearest_passing(filtered)
     radius = ctx.x
     for other in advance, cursor do
       local passes = test(other, extra)
-      warnings.unless_truth("where", passes)
+      unless_truth("where", passes)
       if passes then return other end
     end
   until radius < 0
@@ -217,7 +218,7 @@ end
 local function extreme_member(name, greatest, group, field)
   group = plain(name, group)
   if is_function(field) then
-    scores.load(name, group, field)
+    load_scores(name, group, field)
     return (member(ok(C.best_scored(ctx, group, greatest))))
   end
   return (member(ok(C.extreme_member(ctx, group, attribute(name, group, field), greatest))))
@@ -233,7 +234,7 @@ function methods.max_by(group, field) return (extreme_member("max_by", 1, group,
 ---@param share number
 ---@return number?
 local function quantile_of(name, group, value_of, share)
-  scores.load(name, group, value_of)
+  load_scores(name, group, value_of)
   return ok(C.scores_quantile(ctx, share)) ~= 0 and ctx.x or nil
 end
 
@@ -284,7 +285,7 @@ function methods.variance(group, field)
   if not is_function(field) then
     return ok(C.variance(ctx, group, attribute("variance", group, field))) ~= 0 and ctx.x or nil
   end
-  scores.load("variance", group, field)
+  load_scores("variance", group, field)
   return ok(C.scores_variance(ctx)) ~= 0 and ctx.x or nil
 end
 
@@ -299,7 +300,7 @@ local function any_answers(name, group, test, extra, wanted)
   local loop = ok(C.open_loop(ctx, group))
   for other in advance, loop do
     local answer = test(other, extra)
-    warnings.unless_truth(name, answer)
+    unless_truth(name, answer)
     if (answer and true or false) == wanted then
       ok(C.close_cursor(ctx, loop))
       return true

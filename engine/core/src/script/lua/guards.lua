@@ -15,8 +15,9 @@ local LONGEST_CHAIN = 100
 
 local guards = {}
 
----Tables that scripts may not change, each with true or with a note that says why not.
----@type table<table, true|string>
+---Tables that scripts may not change, each with true or with a note that says why not. One that is only watched
+---has false, so that a single look-up guards an assignment.
+---@type table<table, boolean|string>
 local frozen = setmetatable({}, { __mode = "k" })
 guards.frozen = frozen
 
@@ -138,6 +139,23 @@ local function refuse_change(target, name, member)
   })
 end
 
+local watched = { changes = 0 }
+
+---Has the next change to a table counted.
+---@param target table
+function guards.watch(target) frozen[target] = frozen[target] or false end
+
+---@return number
+function guards.watched_changes() return watched.changes end
+
+---@param target table One that is frozen or watched.
+---@param name any
+---@param member? string
+local function note_change(target, name, member)
+  if frozen[target] then return refuse_change(target, name, member) end
+  frozen[target], watched.changes = nil, watched.changes + 1
+end
+
 ---@param target table
 ---@return table? # Where Lua puts a new key in its place.
 local function forwarded_to(target)
@@ -151,7 +169,7 @@ local function check_forwarding(target)
   for _ = 1, LONGEST_CHAIN do
     target = target and forwarded_to(target)
     if not target then return end
-    if frozen[target] then refuse_change(target, "__newindex") end
+    if frozen[target] ~= nil then note_change(target, "__newindex") end
   end
 end
 
@@ -163,7 +181,7 @@ end
 function guards.writable(target, name, member)
   local kind = type(target)
   if kind == "table" then
-    if frozen[target] then refuse_change(target, name, member) end
+    if frozen[target] ~= nil then note_change(target, name, member) end
     if forwarded_to(target) then check_forwarding(target) end
   elseif kind ~= "cdata" then
     local subject = type(name) == "string" and "`" .. name .. "`" or "this"

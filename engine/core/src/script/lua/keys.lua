@@ -10,6 +10,8 @@ local warnings = require("warnings")
 
 local ctx, agent_type, vec_type, cell_type = native.ctx, native.agent_type, native.vec_type, native.cell_type
 local burn, frozen, istype, type = guards.burn, guards.frozen, ffi.istype, type
+local data_row_type, link_type, list_type = native.data_row_type, native.link_type, native.list_type
+local map_type, record_type, roomy = native.map_type, native.record_type, sequences.roomy
 
 local BY_IDENTITY = "two equal ones are different keys to Lua: use cell.id, or tostring(v)"
 local AGENT, OBJECT = 3, 5
@@ -52,11 +54,11 @@ local function admit(key)
     -- What the collector takes from a weak table differs by run, so no table is weak. rewrite/ does the same.
     return key == "__mode" and "_faunarium_mode" or key
   elseif kind == "table" or kind == "function" or kind == "thread" or (kind == "cdata" and rank(key) == OBJECT) then
-    if istype(native.list_type, key) or istype(native.map_type, key) then
+    if istype(list_type, key) or istype(map_type, key) then
       warnings.warn("a list or a map is the key of a table", "each read of a field is another key: use table.concat")
-    elseif istype(native.record_type, key) then
+    elseif istype(record_type, key) then
       warnings.warn("a record is the key of a table", "each read of a record is another key: use one of its parts")
-    elseif istype(native.data_row_type, key) then
+    elseif istype(data_row_type, key) then
       warnings.warn("a row is the key of a table", "each read of a row is another key: use one of its cells")
     end
     give_serial(key)
@@ -70,7 +72,7 @@ end
 function keys.assigned(key)
   if is_a_place(key) then
     errors.raise(errors.describe(key) .. " cannot be the key of a table", { note = BY_IDENTITY })
-  elseif type(key) == "cdata" and istype(native.link_type, key) then
+  elseif type(key) == "cdata" and istype(link_type, key) then
     errors.raise("a link cannot be the key of a table", { note = "use the agent at its end, or give it a field" })
   end
   return (admit(key))
@@ -127,7 +129,7 @@ local orders = setmetatable({}, { __mode = "k" })
 ---@return any[]
 local function in_order(entries)
   if orders[entries] then return orders[entries] end
-  local ordered, count, is_array = frozen[entries] and {} or sequences.roomy(), 0, true
+  local ordered, count, is_array = frozen[entries] and {} or roomy(), 0, true
   for key in next, entries do
     count = count + 1
     ordered[count], is_array = key, is_array and key == count

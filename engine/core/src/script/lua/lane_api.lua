@@ -91,7 +91,7 @@ end
 ---@param neighbor integer
 ---@return Mask
 local function existence(neighbor)
-  return math.max(model.period[1], model.period[2]) < math.huge or ok(C.kernel_exists(ctx, neighbor))
+  return math.max(model.board.period_x, model.board.period_y) < math.huge or ok(C.kernel_exists(ctx, neighbor))
 end
 
 ---@param radius any

@@ -11,6 +11,7 @@ local values = require("values")
 local C, ctx, ok, agent_type = native.C, native.ctx, native.ok, native.agent_type
 local actor, at, find, istype, type = handles.actor, handles.at, handles.find, ffi.istype, type
 local params = model.params
+local place, species_named, finish_with_options = handles.place, model.species_named, given.finish_birth
 
 local GREATEST_AGE = 1e15
 
@@ -37,7 +38,7 @@ local function wanted_place(name, options)
   elseif options.at == nil then
     return 0, 0, 0, 0
   end
-  return 1, handles.place("at", options.at)
+  return 1, place("at", options.at)
 end
 
 ---@param parent any
@@ -50,7 +51,7 @@ local function finish_birth(parent, index, options)
   local species = ctx.rows[index].species
   local born = borns[species]
   if options then
-    given.finish_birth(born, child, parent, params[species], options)
+    finish_with_options(born, child, parent, params[species], options)
   elseif born then
     born(child, parent, params[species])
   end
@@ -91,7 +92,7 @@ function life.init_with_given(names)
 end
 
 function world.spawn(name, options)
-  local species, placed, x, y, z = model.species_named("spawn", name), 0, 0, 0, 0
+  local species, placed, x, y, z = species_named("spawn", name), 0, 0, 0, 0
   if options ~= nil then
     placed, x, y, z = wanted_place("spawn", options)
   end
@@ -127,7 +128,7 @@ end
 local NO_VALUES = {}
 
 function methods.become(me, name, new_values)
-  local row, species = actor(me, "become"), model.species_named("become", name)
+  local row, species = actor(me, "become"), species_named("become", name)
   if new_values ~= nil and type(new_values) ~= "table" then
     errors.argument("become", "a table of fields, such as { energy = 5 }", new_values)
   end

@@ -9,6 +9,7 @@ local native = require("native")
 local values = require("values")
 
 local C, ctx, ok, address, at = native.C, native.ctx, native.ok, native.address, handles.at
+local agent_type, istype, link_type = native.agent_type, ffi.istype, native.link_type
 local band, LAST_NETWORK = bit.band, require("engine").MOST_NETWORKS - 1
 
 ---@param link any
@@ -19,7 +20,7 @@ local function code_of(link) return address(link) - 1 end
 ---@param link any
 ---@return number
 local function receiver(name, link)
-  if not ffi.istype(native.link_type, link) then errors.receiver(name, "link") end
+  if not istype(link_type, link) then errors.receiver(name, "link") end
   return (code_of(link))
 end
 
@@ -27,7 +28,7 @@ local methods = {}
 
 function methods.other(link, agent)
   ok(C.link_ends(ctx, receiver("other", link)))
-  local row = ffi.istype(native.agent_type, agent) and agent._faunarium_row
+  local row = istype(agent_type, agent) and agent._faunarium_row
   if row ~= ctx.x and row ~= ctx.y then errors.argument("other", "the agent at one end of this link", agent) end
   return (at(row == ctx.x and ctx.y or ctx.x))
 end

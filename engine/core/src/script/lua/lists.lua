@@ -18,6 +18,7 @@ local heap_value, holds, count_of, held_item, is_open = heap.value, heap.holds, 
 local AGENT, LIST, MAP, NUMBER = heap.AGENT, heap.LIST, heap.MAP, heap.NUMBER
 local check_view, push_item, copy_record = values.check_view, values.push_item, values.copy_record
 local species_changes, has_record_views, new_record_view = values.species_changes, record_views.exist, record_views.new
+local id_of = handles.id
 local tags = require("engine").tags
 local IN_A_LIST, RECORD = tags.list, tags.map
 
@@ -36,7 +37,7 @@ local lists = {}
 local function put_plainly(row, slot, index, item)
   if is_number(item) then return ok(C.put_number(ctx, row, slot, index, item)) ~= 0 end
   if not istype(agent_type, item) then return false end
-  return ok(C.put_agent(ctx, row, slot, index, item._faunarium_row, handles.id(item))) ~= 0
+  return ok(C.put_agent(ctx, row, slot, index, item._faunarium_row, id_of(item))) ~= 0
 end
 
 ---What a simultaneous step adds to its own list is kept apart.
@@ -238,7 +239,7 @@ ffi.metatype(native.list_type, {
     elseif index >= 1 and tobit(index) == index then
       check_view(list)
       return (item_at(list._faunarium_row, list._faunarium_slot, tobit(index) - 1))
-    elseif math.floor(index) ~= index then
+    elseif floor(index) ~= index then
       warnings.warn("a list has nothing at a fraction", "use math.round or math.floor", index)
     end
   end,

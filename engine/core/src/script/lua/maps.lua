@@ -19,6 +19,7 @@ local value_at_last_place, note_place = key_places.value, key_places.note
 local check_view, key_parts, push_item, copy_record =
   values.check_view, values.key_parts, values.push_item, values.copy_record
 local has_record_views, new_record_view = record_views.exist, record_views.new
+local is_outdated, burn = values.is_outdated, guards.burn
 local tags = require("engine").tags
 local RECORD = tags.map
 
@@ -72,7 +73,7 @@ function maps.entries(map)
   local row, slot = map._faunarium_row, map._faunarium_slot
   local count = size(map)
   ok(C.settle(ctx, row, slot))
-  guards.burn(count)
+  burn(count)
   local entries = roomy(2 * count + 1)
   entries[1] = 2
   for index = 0, count - 1 do
@@ -132,7 +133,7 @@ ffi.metatype(native.map_type, {
     return (receive(tag))
   end,
   __newindex = function(map, key, item)
-    if values.is_outdated(map) then record_views.refuse_outdated() end
+    if is_outdated(map) then record_views.refuse_outdated() end
     local row, slot = map._faunarium_row, map._faunarium_slot
     local value = heap_value(row, slot)
     local held = is_number(item) and value_at_last_place(value, slot, key)

@@ -9,6 +9,7 @@ local C, ctx = native.C, native.ctx
 local abs, ceil, floor, sqrt, type = math.abs, math.ceil, math.floor, math.sqrt, type
 local proper_number = errors.number
 local pow, random_below, random_unit = require("guards").pow, native.random_below, native.random_unit
+local max, min, LOADING = math.max, math.min, native.LOADING
 
 -- These are exact, so every system agrees on them already.
 local maths = {}
@@ -75,7 +76,7 @@ function maths.round(x, digits)
     warnings.warn("`round` takes a whole number of digits", "without one it rounds to a whole number", digits)
     return (nearest_whole(x))
   end
-  local scale = pow(10, math.min(abs(digits), 308))
+  local scale = pow(10, min(abs(digits), 308))
   if digits < 0 then return nearest_whole(x / scale) * scale end
   -- From here on a number has no fraction to round.
   if abs(x * scale) >= 2 ^ 52 then return x end
@@ -86,7 +87,7 @@ function maths.clamp(x, low, high)
   if number("clamp", low) > number("clamp", high) then
     warnings.warn("`clamp` is given a low bound above its high one", "write math.clamp(x, low, high)")
   end
-  return (math.min(math.max(number("clamp", x), low), high))
+  return (min(max(number("clamp", x), low), high))
 end
 
 -- A module may seed a generator of its own as it loads, to make a constant such as a table of noise.
@@ -102,14 +103,14 @@ end
 
 ---@return number
 local function fraction()
-  if loading_state and ctx.mode == native.LOADING then return (draw_while_loading()) end
+  if loading_state and ctx.mode == LOADING then return (draw_while_loading()) end
   return (random_unit())
 end
 
 ---@param count number
 ---@return number
 local function whole_below(count)
-  if loading_state and ctx.mode == native.LOADING then return (floor(draw_while_loading() * count)) end
+  if loading_state and ctx.mode == LOADING then return (floor(draw_while_loading() * count)) end
   return (random_below(count))
 end
 
@@ -135,7 +136,7 @@ end
 
 function maths.randomseed(seed)
   local caller = string.sub(debug.getinfo(2, "S").source, 2)
-  if ctx.mode ~= native.LOADING or not model.modules[caller] then
+  if ctx.mode ~= LOADING or not model.modules[caller] then
     errors.raise("`randomseed` is not needed: all chance comes from the run's seed", {
       note = "set `seed` in the scenario, or pass --seed",
     })

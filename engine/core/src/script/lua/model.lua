@@ -5,7 +5,7 @@ local native = require("native")
 local sequences = require("sequences")
 
 local C, ctx, ok, type = native.C, native.ctx, native.ok, type
-local int64, rshift, tobit = require("ffi").typeof("int64_t"), bit.rshift, bit.tobit
+local int64, bor, rshift, tobit = require("ffi").typeof("int64_t"), bit.bor, bit.rshift, bit.tobit
 
 ---@class FieldInfo
 ---@field name string
@@ -50,8 +50,6 @@ local model = {
   ---@type number[][]
   layer_bounds = {},
   size = { 0, 0, 0 },
-  ---The length after which each axis repeats.
-  period = { 0, 0, 0 },
   ---On a grid, the vec to each neighbour, in the engine's order.
   steps = {},
   time_step = 1,
@@ -76,6 +74,8 @@ local board = {
   step_count = 0,
   period_x = 0,
   period_y = 0,
+  period_z = 0,
+  is_continuous = false,
 }
 ---Its `columns` is false in a world that is no board, and a period is endless where the edges do not wrap.
 model.board = native.constants(board)
@@ -88,7 +88,7 @@ local constant_board = model.board
 ---@return boolean
 function model.is_on_board(x, y)
   local last_x, last_y = constant_board.columns - 1, constant_board.rows - 1
-  return bit.bor(x, y, last_x - x, last_y - y) >= 0
+  return bor(x, y, last_x - x, last_y - y) >= 0
 end
 
 ---The number of a board's cell. LuaJIT would multiply plain numbers as floats, and have to convert them.
@@ -154,9 +154,9 @@ function model.bind(description, declared)
   for position, step in ipairs(description.steps) do
     model.steps[position], board.step_count = native.grid_steps[3 * step[2] + step[1] + 5], position
   end
-  board.period_x, board.period_y = description.period[1], description.period[2]
+  board.period_x, board.period_y, board.period_z = unpack(description.period)
+  board.is_continuous = description.space == "continuous"
   model.size = description.size
-  model.period = description.period
   model.time_step = description.time_step
   model.space = description.space
   model.shapes = description.shapes

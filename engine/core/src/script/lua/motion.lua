@@ -13,6 +13,7 @@ local agent_type, readable, abs, min, sqrt = native.agent_type, handles.readable
 local board, grid_steps, find, huge = model.board, native.grid_steps, handles.find, math.huge
 local arshift, bor, rshift, tobit = bit.arshift, bit.bor, bit.rshift, bit.tobit
 local cell_number, is_on_board, READ_WRITE = model.cell_number, model.is_on_board, native.READ_WRITE
+local floor, not_negative, number = math.floor, errors.not_negative, errors.number
 
 local methods = {}
 
@@ -50,7 +51,7 @@ end
 ---@param name string
 ---@param length number
 local function warn_of_part_steps(name, length)
-  if math.floor(length) ~= length and (model.space == "grid" or model.space == "hex") then
+  if board.columns and floor(length) ~= length then
     local note = "the fraction is dropped; to move now and then, test me:chance(fraction)"
     warnings.warn("on a board, `" .. name .. "` takes a whole number of steps", note, length)
   end
@@ -65,7 +66,7 @@ end
 local function move_along(name, sign, me, target, length)
   local row = actor(me, name)
   local x, y, z = place(name, target)
-  length = length == nil and 1 or errors.not_negative(name, length, "a distance")
+  length = length == nil and 1 or not_negative(name, length, "a distance")
   warn_of_part_steps(name, length)
   return row ~= nil and ok(C.move_along(ctx, row, x, y, z, sign, length)) ~= 0
 end
@@ -89,7 +90,7 @@ end
 ---@param angle any
 ---@return number
 local function radians(name, angle)
-  local is_angle = type(angle) == "number" and abs(angle) < math.huge
+  local is_angle = type(angle) == "number" and abs(angle) < huge
   if not is_angle then errors.argument(name, "an angle in radians", angle) end
   if abs(angle) >= 10 and angle % 5 == 0 then
     warnings.warn("`" .. name .. "` takes an angle in radians", "for degrees, write math.rad(angle)", angle)
@@ -116,7 +117,7 @@ end
 
 function methods.forward(me, length)
   local row = actor(me, "forward")
-  length = length == nil and 1 or errors.number("forward", length)
+  length = length == nil and 1 or number("forward", length)
   warn_of_part_steps("forward", length)
   return row ~= nil and ok(C.forward(ctx, row, length)) ~= 0
 end
@@ -132,14 +133,14 @@ end
 
 function methods.offset(me, target)
   local row = asker(me, "offset")
-  if model.space ~= "continuous" or not istype(agent_type, target) then
+  if not (board.is_continuous and istype(agent_type, target)) then
     ok(C.distance_to(ctx, row, place("offset", target)))
     return (vec_type(ctx.x, ctx.y, ctx.z))
   end
   -- With no call, the vecs that a loop over neighbours has in hand need not be allocated.
-  local from, to, period = readable(me, "offset"), readable(target, "offset"), model.period
-  local x, y = shortest(to.x - from.x, period[1]), shortest(to.y - from.y, period[2])
-  return (vec_type(x, y, shortest(to.z - from.z, period[3])))
+  local from, to = readable(me, "offset"), readable(target, "offset")
+  local x, y = shortest(to.x - from.x, board.period_x), shortest(to.y - from.y, board.period_y)
+  return (vec_type(x, y, shortest(to.z - from.z, board.period_z)))
 end
 
 ---@param whole integer
@@ -176,13 +177,13 @@ end
 
 function methods.distance(me, target)
   local row = asker(me, "distance")
-  if model.space ~= "continuous" or not istype(agent_type, target) then
+  if not (board.is_continuous and istype(agent_type, target)) then
     return (ok(C.distance_to(ctx, row, place("distance", target))))
   end
   -- A filter asks this of every neighbour. It gives the bits of `Geometry::way`, with no call and no branch.
-  local from, to, period = readable(me, "distance"), readable(target, "distance"), model.period
+  local from, to = readable(me, "distance"), readable(target, "distance")
   local x, y, z = abs(to.x - from.x), abs(to.y - from.y), abs(to.z - from.z)
-  x, y, z = min(x, period[1] - x), min(y, period[2] - y), min(z, period[3] - z)
+  x, y, z = min(x, board.period_x - x), min(y, board.period_y - y), min(z, board.period_z - z)
   return (sqrt(x * x + y * y + z * z))
 end
 

@@ -10,6 +10,7 @@ local native = require("native")
 
 local C, ctx, ok, group_type, agent_type = native.C, native.ctx, native.ok, native.group_type, native.agent_type
 local actor, asker, cast, type = handles.actor, handles.asker, ffi.cast, type
+local istype, link_at = ffi.istype, handles.link
 
 local methods, world = {}, {}
 local networks = { methods = methods, world = world }
@@ -56,7 +57,7 @@ end
 ---@return integer?, integer?
 local function rows_of(caller, me, other)
   local from = actor(me, caller)
-  if not ffi.istype(agent_type, other) then errors.argument(caller, "an agent", other) end
+  if not istype(agent_type, other) then errors.argument(caller, "an agent", other) end
   local to = actor(other, caller)
   if from and to then return from, to end
 end
@@ -79,7 +80,7 @@ function methods.link(me, name, other, given)
   local network = network_of("link", name)
   local from, to = rows_of("link", me, other)
   if given ~= nil and type(given) ~= "table" then errors.argument("link", "a table of the link's fields", given) end
-  local link = from and handles.link(ok(C.link(ctx, network, from, to)))
+  local link = from and link_at(ok(C.link(ctx, network, from, to)))
   if link and given then
     for _, field in ipairs(keys.in_order(given)) do
       link[field] = rawget(given, field)
@@ -93,7 +94,7 @@ function methods.unlink(me, name, other)
   return code >= 0 and ok(C.remove_link(ctx, code)) ~= 0
 end
 
-function methods.link_to(me, name, other) return (handles.link(find("link_to", me, name, other))) end
+function methods.link_to(me, name, other) return (link_at(find("link_to", me, name, other))) end
 
 function methods.linked(me, name, direction)
   local row, network = asker(me, "linked"), network_of("linked", name)

@@ -3,22 +3,27 @@ local closures = require("closures")
 local errors = require("errors")
 local ffi = require("ffi")
 local guards = require("guards")
+local kept_weights = require("kept_weights")
 local native = require("native")
 local new_table = require("table.new")
 local sequences = require("sequences")
 
-local C, ctx, ok, list_type = native.C, native.ctx, native.ok, native.list_type
+local list_type = native.list_type
 local burn, istype, type, floor, huge = guards.burn, ffi.istype, type, math.floor, math.huge
+local is_function, random_below, random_unit = closures.is_function, native.random_below, native.random_unit
+local raw_length = sequences.length
 
 local WEIGHTS = "weights as a list, a function or the name of a field"
 local OPTIONS = { "replace", "weights" }
+---Fewer are weighed as quickly as their sums are looked up.
+local FEWEST_KEPT = 24
 
 local sampling = {}
 
 ---@param value any
 ---@return boolean
 local function is_list(value)
-  return istype(list_type, value) or type(value) == "table" and not closures.is_function(value)
+  return istype(list_type, value) or type(value) == "table" and not is_function(value)
 end
 
 ---@param caller string
@@ -29,7 +34,7 @@ local function length_of(caller, items)
     local is_group = istype(native.group_type, items) or istype(native.filtered_type, items)
     errors.argument(caller, is_group and "a table, such as group:list() gives" or "a table or a list", items)
   end
-  local length = sequences.length(items)
+  local length = raw_length(items)
   if length == 0 and type(items) == "table" and next(items) ~= nil then
     errors.raise("`" .. caller .. "` needs a list, but this table has no item 1", {
       note = 'a list\'s items count from 1, as in { "north", "south" }',
@@ -40,7 +45,7 @@ end
 
 ---@param count number
 ---@return number # From 1 to `count`.
-local function any_place(count) return native.random_below(count) + 1 end
+local function any_place(count) return random_below(count) + 1 end
 
 ---@param caller string
 ---@param items any
@@ -76,11 +81,12 @@ local spare = setmetatable({}, { __mode = "v" })
 ---@param items any
 ---@param length number 1 or more.
 ---@param weights any
+---@param old? number[]|false A table to use.
 ---@return number[]
-local function tree_of(caller, items, length, weights)
+local function tree_of(caller, items, length, weights, old)
   burn(2 * length)
-  local tree = spare.tree or new_table(2 * length, 0)
-  spare.tree = nil
+  local tree = old or spare.tree or new_table(2 * length, 0)
+  if not old then spare.tree = nil end
   for place = 1, length do
     tree[length - 1 + place] = weight_of(caller, items, place, weights)
   end
@@ -95,7 +101,7 @@ end
 ---@param length number
 ---@return number place
 local function weighted_place(tree, length)
-  local node, target = 1, ok(C.random_unit(ctx)) * tree[1]
+  local node, target = 1, random_unit() * tree[1]
   while node < length do
     node = 2 * node
     -- Rounding must not lead to what has no weight.
@@ -122,11 +128,11 @@ end
 ---@param weights any
 local function check_weights(caller, length, weights)
   if not is_list(weights) then
-    if type(weights) ~= "string" and not closures.is_function(weights) then
+    if type(weights) ~= "string" and not is_function(weights) then
       errors.argument(caller, WEIGHTS, weights)
     end
   elseif length_of(caller, weights) ~= length then
-    local counts = sequences.length(weights) .. " for " .. length
+    local counts = raw_length(weights) .. " for " .. length
     errors.raise("`" .. caller .. "` needs a weight for each item, and is given " .. counts)
   end
 end
@@ -168,7 +174,7 @@ end
 ---@return boolean? replace, any weights
 local function read_options(caller, options)
   if options == nil then return false, nil end
-  if type(options) ~= "table" or closures.is_function(options) then
+  if type(options) ~= "table" or is_function(options) then
     errors.argument(caller, 'options such as { replace = true, weights = "size" }', options)
   end
   local replace, weights = rawget(options, "replace"), rawget(options, "weights")
@@ -217,18 +223,29 @@ end
 ---@return any[]
 function sampling.shuffled(caller, items) return (sampling.sample(caller, items, huge)) end
 
+---@param items any
+---@param length number
+---@param weights any
+---@param old number[]|false
+---@return number[]
+local function tree_for_pick(items, length, weights, old) return (tree_of("pick", items, length, weights, old)) end
+
 ---One item, or nil if there is none with any weight.
----@param caller string
 ---@param items any
 ---@param weights any
 ---@return any
-function sampling.pick(caller, items, weights)
-  local length = length_of(caller, items)
-  if weights ~= nil then check_weights(caller, length, weights) end
+function sampling.pick(items, weights)
+  local length = length_of("pick", items)
+  if weights ~= nil then check_weights("pick", length, weights) end
   if length == 0 then return nil end
   if weights == nil then return items[any_place(length)] end
-  local tree = tree_of(caller, items, length, weights)
-  spare.tree = tree
+  local tree, is_kept
+  if length < FEWEST_KEPT then
+    tree = tree_for_pick(items, length, weights, false)
+  else
+    tree, is_kept = kept_weights.tree(items, length, weights, tree_for_pick)
+  end
+  if not is_kept then spare.tree = tree end
   if tree[1] > 0 then return items[weighted_place(tree, length)] end
   return nil
 end

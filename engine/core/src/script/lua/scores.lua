@@ -12,6 +12,7 @@ local values = require("values")
 
 local C, ctx, ok, vec_type, type = native.C, native.ctx, native.ok, native.vec_type, type
 local attributes = model.attributes
+local burn, is_function, istype = guards.burn, closures.is_function, ffi.istype
 
 local scores = {}
 
@@ -41,7 +42,7 @@ local function open(group)
   local loop = ok(C.open_cursor(ctx, group))
   local cursor = ctx.cursors[loop]
   local count = cursor.stop - cursor.start
-  guards.burn(count)
+  burn(count)
   return loop, cursor.start - 1, count, cursor.sort
 end
 
@@ -51,7 +52,7 @@ end
 ---@param by any
 ---@return number loop, integer first, integer count, any[] results
 function scores.evaluate(name, group, by)
-  local field = not closures.is_function(by) and attribute(name, group, by)
+  local field = not is_function(by) and attribute(name, group, by)
   local loop, first, count, sort = open(group)
   local results = roomy(count)
   if field then
@@ -95,7 +96,7 @@ end
 ---@param by any A field or a function.
 ---@param for_sorting? boolean Whether a field may hold text.
 function scores.load(name, group, by, for_sorting)
-  if closures.is_function(by) then
+  if is_function(by) then
     hand_over(name, scores.evaluate(name, group, by))
   else
     ok(C.score_by_field(ctx, group, attribute(name, group, by), for_sorting and 1 or 0))
@@ -130,7 +131,7 @@ function scores.total(name, group, value_of)
   local x, y, z, numbers, vecs = 0, 0, 0, 0, 0
   for position = 1, count do
     local result = results[position]
-    if ffi.istype(vec_type, result) then
+    if istype(vec_type, result) then
       x, y, z, vecs = x + result.x, y + result.y, z + result.z, vecs + 1
     elseif result ~= nil then
       x, numbers = x + as_number(name, result), numbers + 1

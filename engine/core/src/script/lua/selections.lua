@@ -11,6 +11,7 @@ local values = require("values")
 
 local C, ctx, ok, group_type, cast, type = native.C, native.ctx, native.ok, native.group_type, ffi.cast, type
 local plain = filters.plain
+local floor, is_function = math.floor, closures.is_function
 
 local methods = {}
 
@@ -18,7 +19,7 @@ local methods = {}
 ---@param count any
 ---@return number
 local function whole(name, count)
-  if type(count) ~= "number" or count < 0 or math.floor(count) ~= count then
+  if type(count) ~= "number" or count < 0 or floor(count) ~= count then
     errors.argument(name, "a whole number of members, 0 or more", count)
   end
   return count
@@ -52,7 +53,7 @@ end
 ---@return 0|1 replace, any weights
 local function sample_options(options)
   if options == nil then return 0, nil end
-  if type(options) ~= "table" or closures.is_function(options) then
+  if type(options) ~= "table" or is_function(options) then
     errors.argument("sample", 'a table such as { weights = "size", replace = true }', options)
   end
   local replace, weights = rawget(options, "replace"), rawget(options, "weights")
@@ -71,7 +72,7 @@ end
 function methods.sample(group, count, options)
   group, count = plain("sample", group), whole("sample", count)
   local replace, weights = sample_options(options)
-  if closures.is_function(weights) then
+  if is_function(weights) then
     scores.load("sample", group, weights)
   elseif type(weights) == "table" or values.is_view(weights) then
     scores.load_list("sample", group, weights)

@@ -14,22 +14,18 @@ local cast, kind_of, layer_of, radius_of = ffi.cast, model.kind, model.layer, gr
 local not_negative, number = errors.not_negative, errors.number
 local agent_type, istype, random_unit = native.agent_type, ffi.istype, native.random_unit
 local cells_near, vec_type = groups.cells_near, native.vec_type
+local cell_at = handles.cell
 
 local methods = {}
 
----@param name string
----@param me any
----@param kind any
----@param radius any
----@return any
-local function nearby(name, me, kind, radius)
-  return (cast(group_type, ok(C.nearby(ctx, asker(me, name), kind_of(name, kind), radius_of(name, radius)))))
+function methods.nearby(me, kind, radius)
+  local row = asker(me, "nearby")
+  return (cast(group_type, ok(C.nearby(ctx, row, kind_of("nearby", kind), radius_of("nearby", radius)))))
 end
 
-function methods.nearby(me, kind, radius) return (nearby("nearby", me, kind, radius)) end
-
 function methods.nearest(me, kind, radius)
-  return (member(ok(C.nearest_member(ctx, nearby("nearest", me, kind, radius)))))
+  local row = asker(me, "nearest")
+  return (member(ok(C.nearest_agent(ctx, row, kind_of("nearest", kind), radius_of("nearest", radius)))))
 end
 
 function methods.can_see(me, target)
@@ -40,11 +36,11 @@ function methods.cell(me, offset)
   local index = asker(me, "cell")
   if offset ~= nil then
     if not istype(vec_type, offset) then errors.argument("cell", "a vec", offset) end
-    return (handles.cell(ok(C.cell_beside(ctx, index, offset.x, offset.y, offset.z))))
+    return (cell_at(ok(C.cell_beside(ctx, index, offset.x, offset.y, offset.z))))
   end
   local row = find(me)
-  if board.columns then return (handles.cell(row.y * board.columns + row.x)) end
-  return (handles.cell(ok(C.cell_at(ctx, row.x, row.y, row.z))))
+  if board.columns then return (cell_at(row.y * board.columns + row.x)) end
+  return (cell_at(ok(C.cell_at(ctx, row.x, row.y, row.z))))
 end
 
 function methods.cells(me, radius)

@@ -17,6 +17,9 @@ local C, ctx, list_type, map_type = native.C, native.ctx, native.list_type, nati
 local burn, writable, length = guards.burn, guards.writable, sequences.length
 local istype, type, rawget, rawset, select, ipairs = ffi.istype, type, rawget, rawset, select, ipairs
 local append, loop_over, append_to_spare = lists.append, lists.loop_over, sequences.append_to_spare
+local is_function, compared, fuel, in_order = closures.is_function, guards.compared, guards.fuel, keys.in_order
+local append_at, pop, data_table_type = sequences.append, sequences.pop, native.data_table_type
+local unless_truth = warnings.unless_truth
 
 local tables = { library = {} }
 local library = tables.library
@@ -44,7 +47,7 @@ local function walk_on(walk)
       walk.position = position
       return ordered[position], value
     end
-    guards.fuel()
+    fuel()
   end
 end
 
@@ -59,7 +62,7 @@ end
 function tables.pairs(value)
   if istype(map_type, value) then return walk_on_copy, maps.entries(value) end
   local entries = as_table("pairs", value)
-  return walk_on, { entries = entries, keys = keys.in_order(entries), position = 0 }
+  return walk_on, { entries = entries, keys = in_order(entries), position = 0 }
 end
 
 ---@param key any
@@ -84,7 +87,7 @@ end
 function tables.ipairs(value)
   if istype(list_type, value) then return loop_over(value) end
   if istype(map_type, value) then return lists.next_in_view, value, 0 end
-  if istype(native.data_table_type, value) then return data.next_row, value, 0 end
+  if istype(data_table_type, value) then return data.next_row, value, 0 end
   return ipairs(type(value) == "table" and value or as_table("ipairs", value))
 end
 
@@ -121,7 +124,7 @@ function library.insert(list, ...)
     if istype(list_type, list) then
       append(list, only)
     elseif not append_to_spare(list, only) then
-      sequences.append(list, changing("insert", list), only)
+      append_at(list, changing("insert", list), only)
     end
     return
   end
@@ -143,7 +146,7 @@ function library.insert(list, ...)
 end
 
 function library.remove(list, index)
-  local popped = index == nil and type(list) == "table" and sequences.pop(writable(list))
+  local popped = index == nil and type(list) == "table" and pop(writable(list))
   if popped then return popped end
   local last = changing("remove", list)
   if index == last + 1 or (last == 0 and (index == nil or index == 0)) then return nil end
@@ -163,12 +166,12 @@ end
 ---@param a any
 ---@param b any
 ---@return boolean
-local function less(a, b) return a < guards.compared(b) end
+local function less(a, b) return a < compared(b) end
 closures.lasting[less] = true
 
 function library.sort(list, before)
   local count = changing("sort", list)
-  if before ~= nil and not closures.is_function(before) then
+  if before ~= nil and not is_function(before) then
     errors.argument("sort", "a function that says whether a goes before b", before)
   end
   if count < 2 then return end
@@ -178,10 +181,12 @@ function library.sort(list, before)
   local answer
   if type(list) == "table" then
     answer = merge_sort(list, count, before or less)
+    -- `before` may have had it watched.
+    writable(list)
   else
     answer = lists.sort(list, count, merge_sort, before or less)
   end
-  warnings.unless_truth("sort", answer)
+  unless_truth("sort", answer)
   if answer == nil then
     warnings.warn("the function given to `sort` returns nothing", "write `return` before its comparison")
   elseif C.peek_random(ctx) ~= next_draw then
@@ -233,8 +238,8 @@ function library.getn(list) return (length(as_table("getn", list))) end
 
 function library.maxn(list)
   local greatest = 0
-  for _, key in ipairs(keys.in_order(as_table("maxn", list))) do
-    guards.fuel()
+  for _, key in ipairs(in_order(as_table("maxn", list))) do
+    fuel()
     if type(key) == "number" then greatest = math.max(greatest, key) end
   end
   return greatest

@@ -19,6 +19,7 @@ local agent_type, vec_type, list_type, map_type = native.agent_type, native.vec_
 local record_type = native.record_type
 local band, istype, type, LAST_WATCHED = bit.band, ffi.istype, type, engine.WATCHED_SLOTS - 1
 local is_finite_vec, referred = errors.is_finite_vec, handles.referred
+local id_of, has_record_views = handles.id, record_views.exist
 
 local tags = engine.tags
 local NUMBER, BOOLEAN, VEC, REF, TEXT, LIST = tags.number, tags.boolean, tags.vec, tags.ref, tags.text, tags.list
@@ -46,7 +47,7 @@ local function push(value)
   elseif kind == "nil" then
     ok(C.push_value(ctx, REF, 0, 0, 0, "", 0))
   elseif istype(agent_type, value) then
-    ok(C.push_value(ctx, REF, value._faunarium_row, handles.id(value), 0, "", 0))
+    ok(C.push_value(ctx, REF, value._faunarium_row, id_of(value), 0, "", 0))
   elseif is_finite_vec(value) then
     ok(C.push_value(ctx, VEC, value.x, value.y, value.z, "", 0))
   else
@@ -145,7 +146,7 @@ local function key_parts(key)
   elseif not istype(agent_type, key) then
     errors.raise("the key of a map must be a number, text or an agent, not " .. errors.describe(key))
   end
-  return REF, handles.id(key), "", 0
+  return REF, id_of(key), "", 0
 end
 values.key_parts = key_parts
 
@@ -261,7 +262,7 @@ values.species_changes = species_changes
 function values.note_species_change(row)
   assigned = assigned + 1
   species_changes[row] = assigned
-  if record_views.exist() then record_views.note_species_change(row) end
+  if has_record_views() then record_views.note_species_change(row) end
 end
 
 ---Whether a view of a list or a map is from before its agent's change of species.
@@ -357,7 +358,7 @@ local function copy_retired_record(retired, ...) return (copy_record(RETIRED, re
 ---@param row integer
 ---@param slot integer
 local function replace_contents(row, slot)
-  local retired = record_views.exist() and ok(C.settle(ctx, row, slot)) and ok(C.retire(ctx, row, slot))
+  local retired = has_record_views() and ok(C.settle(ctx, row, slot)) and ok(C.retire(ctx, row, slot))
   ok(C.set_heap_value(ctx, row, slot))
   if retired then record_views.note_edit(row, slot, { retired = retired, copy_from = copy_retired_record }) end
 end
@@ -435,7 +436,7 @@ types.ref = {
   get = function(words, slot) return (referred(words[slot], words[slot + 1])) end,
   set = function(words, slot, row, name, value)
     if istype(agent_type, value) then
-      words[slot], words[slot + 1] = value._faunarium_row, handles.id(value)
+      words[slot], words[slot + 1] = value._faunarium_row, id_of(value)
     elseif value == nil then
       words[slot], words[slot + 1] = 0, 0
     else

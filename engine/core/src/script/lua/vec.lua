@@ -8,6 +8,7 @@ local warnings = require("warnings")
 
 local istype, type, sqrt = ffi.istype, type, math.sqrt
 local new = native.vec_type
+local not_negative, number, atan2, cosine, sine = errors.not_negative, errors.number, maths.atan2, maths.cos, maths.sin
 
 ---@param name string
 ---@param value any
@@ -39,7 +40,7 @@ end
 function methods.limit(v, most)
   receiver("limit", v)
   local size = length(v)
-  if size <= errors.not_negative("limit", most, "a length") then return v end
+  if size <= not_negative("limit", most, "a length") then return v end
   return v * (most / size)
 end
 
@@ -57,12 +58,12 @@ end
 
 function methods.angle(v)
   receiver("angle", v)
-  return (maths.atan2(v.y, v.x))
+  return (atan2(v.y, v.x))
 end
 
 function methods.rotate(v, angle)
   receiver("rotate", v)
-  local sin, cos = maths.sin(errors.number("rotate", angle)), maths.cos(angle)
+  local sin, cos = sine(number("rotate", angle)), cosine(angle)
   return (new(v.x * cos - v.y * sin, v.x * sin + v.y * cos, v.z))
 end
 

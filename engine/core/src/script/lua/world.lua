@@ -15,6 +15,9 @@ local values = require("values")
 local C, ctx, ok = native.C, native.ctx, native.ok
 local cast, tobit, group_type, vec_type = ffi.cast, bit.tobit, native.group_type, native.vec_type
 local board, steps, random_below, require_world = model.board, model.steps, native.random_below, model.require_world
+local cell_at, place_of, cell_number, is_on_board = handles.cell, handles.place, model.cell_number, model.is_on_board
+local kind_of, radius_of, not_negative, proper_number = model.kind, groups.radius, errors.not_negative, errors.number
+local LOADING = native.LOADING
 
 local WORLD = require("engine").WORLD
 local PARAMS_ARE_FIXED = "a parameter is set by the scenario; what a script changes is declared under `state`"
@@ -30,31 +33,31 @@ for _, file in ipairs(PARTS) do
 end
 
 function world.nearby(place, kind, radius)
-  local x, y, z = handles.place("nearby", place)
-  return (cast(group_type, ok(C.near_place(ctx, x, y, z, model.kind("nearby", kind), groups.radius("nearby", radius)))))
+  local x, y, z = place_of("nearby", place)
+  return (cast(group_type, ok(C.near_place(ctx, x, y, z, kind_of("nearby", kind), radius_of("nearby", radius)))))
 end
 
-function world.agents(kind) return (cast(group_type, ok(C.all_agents(ctx, model.kind("agents", kind))))) end
+function world.agents(kind) return (cast(group_type, ok(C.all_agents(ctx, kind_of("agents", kind))))) end
 
 function world.count(kind)
-  local number = model.kind("count", kind)
+  local number = kind_of("count", kind)
   -- The first kinds are the species.
-  if model.species[number] and ctx.mode ~= native.LOADING then return tonumber(ctx.living[number]) end
+  if model.species[number] and ctx.mode ~= LOADING then return tonumber(ctx.living[number]) end
   return (ok(C.count(ctx, cast(group_type, ok(C.all_agents(ctx, number))))))
 end
 
 function world.cells() return (cast(group_type, ok(C.all_cells(ctx)))) end
 
 function world.cell(place)
-  local x, y, z = handles.place("cell", place)
+  local x, y, z = place_of("cell", place)
   local column, row = tobit(x), tobit(y)
-  if board.columns and column == x and row == y and z == 0 and model.is_on_board(column, row) then
-    return (handles.cell(model.cell_number(column, row)))
+  if board.columns and column == x and row == y and z == 0 and is_on_board(column, row) then
+    return (cell_at(cell_number(column, row)))
   end
-  return (handles.cell(ok(C.cell_at(ctx, x, y, z))))
+  return (cell_at(ok(C.cell_at(ctx, x, y, z))))
 end
 
-function world.random_vacant_cell() return (handles.cell(ok(C.random_vacant_cell(ctx)))) end
+function world.random_vacant_cell() return (cell_at(ok(C.random_vacant_cell(ctx)))) end
 
 function world.random_place()
   ok(C.random_place(ctx))
@@ -72,11 +75,11 @@ function world.random_step()
   return (vec_type(ctx.x, ctx.y, ctx.z))
 end
 
-function world.to_ticks(time) return (math.floor(errors.number("to_ticks", time) / model.time_step + 0.5)) end
+function world.to_ticks(time) return (math.floor(proper_number("to_ticks", time) / model.time_step + 0.5)) end
 
 function world.random_normal(mean, deviation)
-  errors.number("random_normal", mean)
-  return mean + errors.not_negative("random_normal", deviation, "a standard deviation") * ok(C.random_normal(ctx))
+  proper_number("random_normal", mean)
+  return mean + not_negative("random_normal", deviation, "a standard deviation") * ok(C.random_normal(ctx))
 end
 
 function world.stop(reason)

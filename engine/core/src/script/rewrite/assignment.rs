@@ -36,8 +36,12 @@ impl Rewriter<'_> {
             || values.iter().any(may_be_nil_or_a_view)
             || values.iter().any(is_function) && targets.iter().flatten().any(Target::may_be_a_metamethod);
         let is_renamed = |target: &Target<'_>| matches!(target.index, Index::Dot { name: key, .. } if name(key) == WEAK_MODE);
-        if needs_values && targets.iter().any(Option::is_some) && !targets.iter().flatten().any(is_renamed) {
-            return self.assign_through_locals(assignment, &targets);
+        // An item's table may be watched, and no script may run between the guard that tells of it and the change.
+        let is_item = |target: &Target<'_>| matches!(target.index, Index::Brackets { .. });
+        if targets.iter().flatten().any(|target| needs_values || is_item(target))
+            && !targets.iter().flatten().any(is_renamed)
+        {
+            return self.assign_through_locals(assignment, &targets, needs_values);
         }
         for Target { holder: [from, to], index, description } in targets.into_iter().flatten() {
             self.edits.wrap(from, to, "writable", &description);
@@ -83,7 +87,12 @@ impl Rewriter<'_> {
 
     /// Turns `a.b, c[d] = x, y` into `do local h0, h1, k1, v0, v1 = a, c, d, x, y; h0.b, h1[k1] = v0, v1 end`,
     /// so that a guard can see a value together with its holder.
-    fn assign_through_locals(&mut self, assignment: &ast::Assignment, targets: &[Option<Target<'_>>]) {
+    fn assign_through_locals(
+        &mut self,
+        assignment: &ast::Assignment,
+        targets: &[Option<Target<'_>>],
+        guards_values: bool,
+    ) {
         let guard = if targets.len() > 1 { "stored_with_others" } else { "stored" };
         let (mut locals, mut places, mut values) = (Vec::new(), Vec::new(), Vec::new());
         for (number, (variable, target)) in assignment.variables().iter().zip(targets).enumerate() {
@@ -111,7 +120,7 @@ impl Rewriter<'_> {
                     stored = format!("{OURS}under(\"{}\", {stored})", name(key));
                 }
             }
-            values.push(stored);
+            values.push(if guards_values { stored } else { value });
         }
         locals.extend((0..targets.len()).map(|number| format!("{OURS}value{number}")));
 

@@ -1,0 +1,5 @@
+ticks: 10
+world: { space: none }
+rules: rules.lua
+species:
+  a: { count: 100 }
