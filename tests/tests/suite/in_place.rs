@@ -409,3 +409,22 @@ fn with_no_space_everyone_else_is_nearby_at_no_distance_also_after_a_filter_func
     // The even numbers from 4 to 300.
     assert_eq!(ask("space: none", code), "298 149 22648 0 0");
 }
+
+#[test]
+fn a_list_or_a_map_that_is_assigned_from_another_field_changes_apart_from_it() {
+    let state = "state = { items = list({ 1, 2 }), copy = list(), seen = map({ a = 1 }), other = map() }";
+    let step = "step = function(me)
+          table.insert(me.items, 3)
+          for key = 1, 600 do me.seen[key * 7 % 601] = key end
+          me.copy, me.other = {}, {}
+          me.copy = me.items
+          me.other = me.seen
+          me.items[1], me.copy[2], me.seen.a, me.other[7] = 7, 8, 2, 0
+          print(table.concat(me.items), table.concat(me.copy), me.seen.a, me.other.a, me.seen[7], me.other[7], #me.other)
+        end";
+    for update in ["sequential", "simultaneous"] {
+        let body = format!("update = '{update}', {state}, {step}");
+        let sketch = Sketch::new("species: { a: { count: 1 } }").species("a", &body);
+        assert_eq!(sketch.open().run(1).printed(), "723 183 2 1 1 0 601", "{update}");
+    }
+}

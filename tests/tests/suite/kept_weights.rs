@@ -33,6 +33,7 @@ fn picks_by_a_list_follow_every_way_of_changing_it() {
         "weights[pick()] = 500",
         "weights[pick() + pick() * 0 + pick() * 0] = 400 + pick() + pick() + pick()",
         "weights[1], weights[pick()] = -(-pick()), 300 + pick() + pick()",
+        "local holder = { weights } holder[1][pick()] = 400 + pick() + pick()",
         "rawset(weights, pick(), 500)",
         "table.insert(weights, 500) places[#places + 1] = #places + 1",
         "table.remove(weights, 1) table.insert(weights, 500)",

@@ -44,6 +44,7 @@ mod libraries;
 mod life;
 mod limits_and_results;
 mod lineage;
+mod lookups;
 mod loops;
 mod lua;
 mod lua_hints;

@@ -5,13 +5,10 @@ use std::hint::select_unpredictable;
 use super::reader::{attribute_name, built_in};
 use super::treap::Summary;
 use super::{Comparison, GroupId, Groups, Members};
-use crate::base::{Error, Result, Row, SpeciesId, Stream, Vec3};
+use crate::base::{Error, Result, Stream, Vec3};
 use crate::schema::FieldType;
-use crate::space::{NOBODY, Occupants, SearchResult};
+use crate::space::{NOBODY, SearchResult};
 use crate::world::{Accessor, World};
-
-/// One blind try of a cell costs about as much as looking at so many in a row.
-const FEWEST_CELLS_FOR_A_TRY: usize = 32;
 
 /// A sum, and how many members went into it.
 #[derive(Clone, Copy, Debug)]
@@ -91,52 +88,6 @@ impl Groups {
         }
     }
 
-    #[inline(always)]
-    pub fn random(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
-        match self.select_few(world, id) {
-            Some(few) => stream.pick(few).copied(),
-            None => self.pick(world, id, stream),
-        }
-    }
-
-    #[inline(never)]
-    fn pick(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
-        if (self.unbounded(world, &self.groups[id]).is_some() || self.is_all_cells(id))
-            && let Some(member) = self.random_of_all(world, id, stream)
-        {
-            return member;
-        }
-        if let Members::Links(network) = self.members(id)
-            && let Some(link) = self.random_of_all_links(world, id, network, stream)
-        {
-            return Some(link);
-        }
-        stream.pick(self.select(world, id).indexes()).copied()
-    }
-
-    /// A pick that does not list everyone, if one can be had.
-    #[inline(never)]
-    fn random_of_all(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<Option<u32>> {
-        if !self.is_all_cells(id) {
-            return self
-                .rejection_sample(world, id, stream)
-                .map(Some)
-                .or_else(|| self.looked_up_pick(world, id, stream))
-                .or_else(|| self.ranked_pick(world, id, stream))
-                .or_else(|| self.tallied_pick(world, id, stream));
-        }
-        let count = world.geometry().lattice.cell_count();
-        let tries = if self.groups[id].filter == NOBODY {
-            usize::from(count > 1)
-        } else {
-            count / FEWEST_CELLS_FOR_A_TRY
-        };
-        let tried =
-            (0..tries).map(|_| SearchResult { index: stream.below(count) as u32, ..Default::default() });
-        let found = tried.into_iter().find(|&cell| self.passes(world, id, cell));
-        found.map(|cell| Some(cell.index)).or_else(|| self.tallied_cell_pick(world, id, stream))
-    }
-
     /// A member, each as likely as its number in an attribute is large. None if all are 0.
     pub fn weighted(
         &mut self,
@@ -169,55 +120,6 @@ impl Groups {
             .note(format!("leave those out: group:where(\"{name}\", \">\", 0)")));
         }
         Ok(chosen)
-    }
-
-    /// Tries a few agents blindly, so that a pick among everyone does not list everyone.
-    #[inline(never)]
-    fn rejection_sample(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<u32> {
-        let (agents, asker) = (&world.agents, self.unbounded(world, &self.groups[id])?.1);
-        let Members::Agents(kind) = self.members(id) else { return None };
-        if self.has_species_changed {
-            self.rosters.catch_up(world, &self.kinds[kind]);
-        }
-        // Most often nobody has gone, and then the pick need not wait for its row.
-        let is_whole = !self.members(id).may_have_left(world, self.has_species_changed);
-        for _ in 0..32 {
-            let (species, row) = self.blind_pick(world, kind, stream)?;
-            if row == asker || !(is_whole || agents.is_alive(row) && agents.species(row) == species) {
-                continue;
-            }
-            if self.groups[id].filter == NOBODY || self.passes(world, id, self.way_to(world, id, row)) {
-                return Some(row);
-            }
-        }
-        None
-    }
-
-    /// Any of those who are listed under a kind, with the species that lists it. It may have died or left.
-    #[inline(always)]
-    pub(super) fn blind_pick(
-        &self,
-        world: &World,
-        kind: usize,
-        stream: &mut Stream,
-    ) -> Option<(SpeciesId, Row)> {
-        let listed = |species| match self.has_species_changed {
-            true => self.rosters.rows(species),
-            false => world.agents.members(species),
-        };
-        let all_species = self.kinds[kind].species();
-        if let &[only] = all_species {
-            let rows = listed(only);
-            return Some((only, *rows.get(stream.below(rows.len()))?));
-        }
-        let mut rank = stream.below(all_species.iter().map(|&species| listed(species).len()).sum());
-        for &species in all_species {
-            match rank.checked_sub(listed(species).len()) {
-                Some(beyond) => rank = beyond,
-                None => return Some((species, listed(species)[rank])),
-            }
-        }
-        None
     }
 
     #[inline]

@@ -3,13 +3,18 @@
 use super::forest::Tree;
 use super::lookup::PASSES_BEFORE_BUILDING;
 use super::sum_tree::SumTree;
-use super::tally::{Conditions, Weight, find_or_add, weigher};
+use super::tally::{Conditions, MOST_TALLIES, Weight, find_or_add, weigher};
 use super::{GroupId, Groups, Total};
 use crate::base::{Result, Stream};
+use crate::space::{NOBODY, SearchResult};
 use crate::world::World;
 
 /// A pass over fewer is as quick.
 const FEWEST_CELLS: usize = 256;
+/// One blind try of a cell costs about as much as looking at so many in a row.
+const CELLS_FOR_A_TRY: usize = 32;
+/// So many blind tries are as quick as a kept answer.
+const FIRST_TRIES: usize = 8;
 
 #[derive(Debug)]
 pub(super) struct CellTally {
@@ -17,6 +22,8 @@ pub(super) struct CellTally {
     weight: Weight,
     /// How often it has been asked.
     passes: u32,
+    /// Blind tries that have been made for want of it, and are not yet counted as a pass.
+    tries: usize,
     tree: Option<SumTree>,
     /// How many writes the tree has taken in.
     seen: usize,
@@ -37,6 +44,14 @@ impl Groups {
         if !self.is_of_many_cells(world, id) {
             return None;
         }
+        // Where each of many values is asked for, one lookup serves better than a tally for each.
+        if self.is_sequential
+            && self.cell_tallies.len() == MOST_TALLIES
+            && self.known_cell_tally(id, weight).is_none()
+            && self.rare_cells(world, id).is_some()
+        {
+            return None;
+        }
         let conditions: Conditions = self.conditions(id).collect();
         let tallies = &mut self.cell_tallies;
         let index = find_or_add(
@@ -47,6 +62,7 @@ impl Groups {
                 conditions: conditions.clone(),
                 weight,
                 passes: 0,
+                tries: 0,
                 tree: None,
                 seen: 0,
                 total: None,
@@ -80,13 +96,71 @@ impl Groups {
         self.busy_cell_tree(world, id, Weight::One).map(|tree| tree.total() as usize)
     }
 
-    /// The cell that [`Stream::pick`] would take from a list of all.
-    pub(super) fn tallied_cell_pick(
+    /// A pick from all cells that does not list them, if one can be had.
+    pub(super) fn random_cell(
         &mut self,
         world: &World,
         id: GroupId,
         stream: &mut Stream,
     ) -> Option<Option<u32>> {
+        let count = world.geometry().lattice.cell_count();
+        let tries =
+            if self.groups[id].filter == NOBODY { usize::from(count > 1) } else { count / CELLS_FOR_A_TRY };
+        // Where threads share the turns, a draw cannot depend on what was asked before.
+        let first_tries = if self.is_sequential { tries.min(FIRST_TRIES) } else { tries };
+        if let Some((cell, _)) = self.try_cells(world, id, first_tries, stream) {
+            return Some(Some(cell));
+        }
+        if first_tries < tries && !self.keeps_cells_of(world, id) {
+            let found = self.try_cells(world, id, tries - first_tries, stream);
+            self.note_tries(world, id, found.map_or(tries, |(_, made)| made));
+            if let Some((cell, _)) = found {
+                return Some(Some(cell));
+            }
+        }
+        self.tallied_cell_pick(world, id, stream)
+    }
+
+    /// The first of some cells at random that is a member, and how many tries that took.
+    fn try_cells(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        most: usize,
+        stream: &mut Stream,
+    ) -> Option<(u32, usize)> {
+        let count = world.geometry().lattice.cell_count();
+        let mut tried = (1..=most).map(|made| (stream.below(count) as u32, made));
+        tried.find(|&(index, _)| self.passes(world, id, SearchResult { index, ..SearchResult::default() }))
+    }
+
+    fn known_cell_tally(&self, id: GroupId, weight: Weight) -> Option<usize> {
+        let is_same = |it: &CellTally| it.weight == weight && self.has_conditions(id, &it.conditions);
+        self.cell_tallies.iter().position(is_same)
+    }
+
+    /// Whether a group's members can be had with no pass.
+    fn keeps_cells_of(&mut self, world: &World, id: GroupId) -> bool {
+        let is_due = |index: usize| self.cell_tallies[index].passes > PASSES_BEFORE_BUILDING;
+        self.is_of_many_cells(world, id)
+            && (self.known_cell_tally(id, Weight::One).is_some_and(is_due)
+                || self.rare_cells(world, id).is_some())
+    }
+
+    /// Enough of them repay a tally or a lookup, as passes do.
+    fn note_tries(&mut self, world: &World, id: GroupId, tries: usize) {
+        self.note_cells_looked_at(world, id, CELLS_FOR_A_TRY * tries);
+        let known = self.known_cell_tally(id, Weight::One).filter(|_| self.is_of_many_cells(world, id));
+        let Some(index) = known.or_else(|| self.cell_tally(world, id, Weight::One)) else { return };
+        let tally = &mut self.cell_tallies[index];
+        tally.tries += tries;
+        if CELLS_FOR_A_TRY * tally.tries >= world.geometry().lattice.cell_count() {
+            (tally.passes, tally.tries) = (tally.passes + 1, 0);
+        }
+    }
+
+    /// The cell that [`Stream::pick`] would take from a list of all.
+    fn tallied_cell_pick(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<Option<u32>> {
         let tree = self.busy_cell_tree(world, id, Weight::One)?;
         let count = tree.total() as usize;
         let rank = if count > 1 { stream.below(count) } else { 0 };

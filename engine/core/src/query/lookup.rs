@@ -166,6 +166,13 @@ impl Groups {
         self.equality(id).is_some()
     }
 
+    /// How many have the value that one of a group's filters asks for, if that is known.
+    pub(super) fn sharers_of_its_value(&mut self, world: &World, id: GroupId) -> Option<usize> {
+        let (attribute, key) = self.equality(id)?;
+        let name = self.lookup(world, id, attribute)?;
+        Some(self.lookups[&name].members.get(&key).map_or(0, SmallVec::len))
+    }
+
     /// The size of a group whose one filter asks for a value, or for any but one.
     pub(super) fn looked_up_count(&mut self, world: &World, id: GroupId) -> Option<usize> {
         let (attribute, comparison, value) =

@@ -203,6 +203,7 @@ impl Groups {
         self.writes.rows.clear();
         self.writes.departures.clear();
         self.cell_tallies.clear();
+        self.cell_lookups.clear();
         self.leaders.clear();
         self.moments.clear();
         self.writes.cells.clear();

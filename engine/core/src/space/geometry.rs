@@ -246,10 +246,19 @@ impl Geometry {
         let nearest = self.cell_at(origin.clamp(Vec3::ZERO, self.size)).unwrap_or(0);
         let limit = squared_limit(radius);
         let reach = lattice.reach(radius / self.cell_size + 2.0);
-        lattice.around(lattice.coordinates(nearest), reach, |at| {
-            let result = self.way(origin, self.cell_place(at).with_z(origin.z), lattice.cell(at));
-            if result.distance_squared <= limit || Some(result.index) == own {
-                results.push(result);
+        let (center, period) = (lattice.coordinates(nearest), self.period());
+        let offset_to = |at| shortest(self.cell_place(at) - origin, period).with_z(0.0);
+        lattice.runs(center, reach, |row, columns| {
+            // The reach has room to spare, so many of its rows hold nothing.
+            let down = offset_to(IVec2::new(center.x, row)).y;
+            if down * down > limit && row != center.y {
+                return;
+            }
+            for at in columns.map(|column| IVec2::new(column, row)) {
+                let (offset, index) = (offset_to(at), lattice.cell(at));
+                if offset.length_squared() <= limit || Some(index) == own {
+                    results.push(SearchResult { offset, distance_squared: offset.length_squared(), index });
+                }
             }
         });
     }

@@ -6,7 +6,7 @@ use crate::process::{self, in_turn, model_folder, run_command, verdict};
 use crate::{Result, table};
 
 /// A folder of tests/benchmarks/growth, and flags in which each `#` is nothing for the small size and 0 for the large.
-const CASES: [(&str, &str); 26] = [
+const CASES: [(&str, &str); 27] = [
     ("after-die-off", "--set species.a.count=10000#"),
     ("count-by-value", "--set species.a.count=5000#"),
     ("mean-and-richest", "--set species.a.count=5000#"),
@@ -14,6 +14,7 @@ const CASES: [(&str, &str); 26] = [
     ("sum-of-the-richer", "--set species.a.count=2500#"),
     ("count-by-position", "--set species.a.count=2500#"),
     ("mean-of-cells", "--set species.a.count=2500# --set world.size=[100#,100]"),
+    ("own-cells", "--set species.a.count=2500# --set world.size=[100#,100]"),
     ("leaders", "--set species.a.count=2500# --set world.size=[100#,100]"),
     ("mean-field", "--set species.a.count=2500#"),
     ("first-found", "--set species.a.count=5000#"),

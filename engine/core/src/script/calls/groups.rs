@@ -211,8 +211,8 @@ lua_calls!(
 
     /// How many members are worth drawing blindly for a Lua filter to try, before it is run on them all.
     fn blind_tries(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-        query(host, world_ref, group, |groups, world, id, _| {
-            Ok(f64::from(groups.blind_tries(world, id) as u32))
+        query(host, world_ref, group, |groups, world, id, stream| {
+            Ok(f64::from(groups.blind_tries(world, id, stream) as u32))
         })
     }
 

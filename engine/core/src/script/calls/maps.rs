@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::memory;
 use super::values::{
     WORLD, burn_for_long_text, charge_for_copy, check_item, field_with_choices, for_lua, give, heap_value,
-    heap_value_mut, pop, return_value,
+    heap_value_mut, pop, return_value, text_value,
 };
 use crate::base::words::is_same_text;
 use crate::base::{AgentRef, Result, Row, Value};
@@ -77,13 +77,14 @@ lua_calls!(
         Ok(give(host, value))
     }
 
-    /// The quick way to give a key a number or a truth. Says whether it could, and the key is then at `last_entry`.
+    /// The quick way to give a key a number, a truth, or if the key is no text, a short text. Says whether it
+    /// could, and the key is then at `last_entry`.
     fn map_put(
         host: &mut Host,
         world_ref: &mut WorldRef,
         row: Row,
         slot: u32,
-        is_truth: u32,
+        value_tag: u32,
         value: f64,
         key_row: Row,
         tag: u32,
@@ -95,12 +96,18 @@ lua_calls!(
             return Ok(0.0);
         }
         let (key, near) = (Key::new(tag, number, text), host.shared.last_entry as usize);
-        let value = if is_truth == 0 { Value::Number(value) } else { Value::Boolean(value != 0.0) };
+        let value = match FieldType::ALL[value_tag as usize] {
+            FieldType::Number => Value::Number(value),
+            FieldType::Boolean => Value::Boolean(value != 0.0),
+            _ => text_value(text)?,
+        };
         let is_settled = host.map_changes.is_empty();
         let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
         let mut bytes = if entries.is_unique() { 0 } else { size_of_val(&entries[..]) };
         let index = match key.find(entries, near) {
-            Ok(index) if matches!(entries[index].1, Value::Number(_) | Value::Boolean(_)) => {
+            Ok(index)
+                if matches!(entries[index].1, Value::Number(_) | Value::Boolean(_) | Value::Text(_)) =>
+            {
                 entries.make_mut()[index].1 = value;
                 index
             }

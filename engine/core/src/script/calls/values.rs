@@ -60,6 +60,17 @@ lua_calls!(
         Ok(0.0)
     }
 
+    /// Pushes a settled list or map that is in a field. The two share their items until one changes.
+    fn push_stored(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
+        let copy = match (heap_value(host, world_ref, row, slot)?, appended(host, (row, slot))) {
+            (Value::List(items), more @ [_, ..]) => Value::List(items.iter().chain(more).cloned().collect()),
+            (stored, _) => stored.clone(),
+        };
+        host.stack_bytes = if host.stack.is_empty() { 0 } else { host.stack_bytes };
+        host.stack.push(copy);
+        Ok(0.0)
+    }
+
     fn get_heap_value(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32) -> Result<f64> {
         let value = for_lua(Some(heap_value(host, world_ref, row, slot)?));
         Ok(give(host, value))

@@ -11,6 +11,7 @@ local given = { methods = methods }
 ---@class Newcomer
 ---@field agent any
 ---@field values table<string, any>
+---@field warned? string The field last warned of. Comparing a list again at each of its items would be slow.
 ---@field read? table<string, true> For a child, the given fields that `born` has read.
 
 ---The one whose `init` or `born` is running.
@@ -101,10 +102,12 @@ local function on_read(agent, name)
     newcomer.read[name] = true
     return
   end
+  if newcomer.warned == name then return end
   handles.watch(nil)
   local is_replaced = not are_equal(agent[name], value)
   handles.watch(on_read)
   if is_replaced then
+    newcomer.warned = name
     local note = "given values are set after `init`; to see this one, read me:given()." .. name
     warnings.warn("`init` reads `" .. name .. "`, which is then replaced by the value that was given", note)
   end

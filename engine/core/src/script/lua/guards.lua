@@ -149,11 +149,25 @@ function guards.watch(target) frozen[target] = frozen[target] or false end
 function guards.watched_changes() return watched.changes end
 
 ---@param target table One that is frozen or watched.
----@param name any
+---@param name? any
 ---@param member? string
 local function note_change(target, name, member)
   if frozen[target] then return refuse_change(target, name, member) end
   frozen[target], watched.changes = nil, watched.changes + 1
+end
+
+---Comes between the last call in an assignment to an item, and the change.
+---@generic T
+---@param value T
+---@param target any Nil if it is not known.
+---@return T
+function guards.about_to_store(value, target)
+  if target == nil then
+    watched.changes = watched.changes + 1
+  elseif type(target) == "table" and frozen[target] == false then
+    note_change(target)
+  end
+  return value
 end
 
 ---@param target table

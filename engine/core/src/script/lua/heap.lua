@@ -142,6 +142,7 @@ end
 
 -- A short text lies wholly within its value, so those bytes stand for it.
 local SHORT, SLOTS = 23, 4096
+heap.SHORT_TEXT = SHORT
 local known_array = ffi.new("struct { int64_t a, b, c; }[?]", SLOTS)
 local known, texts = known_array + 0, require("table.new")(SLOTS, 0)
 heap.known_array = known_array

@@ -34,6 +34,7 @@ local wanted
 
 ---What rewritten code calls, by the names in `GUARDS` of rewrite/mod.rs.
 local GUARDS = {
+  about_to_store = guards.about_to_store,
   aliased = globals.aliased,
   assign = guards.assign,
   boxed = loops.boxed,

@@ -21,7 +21,8 @@ local check_view, key_parts, push_item, copy_record =
 local has_record_views, new_record_view = record_views.exist, record_views.new
 local is_outdated, burn = values.is_outdated, guards.burn
 local tags = require("engine").tags
-local RECORD = tags.map
+local BOOLEAN_TAG, NUMBER_TAG, TEXT_TAG, RECORD = tags.boolean, tags.number, tags.text, tags.map
+local SHORT_TEXT, learn_text = heap.SHORT_TEXT, heap.learn_text
 
 local maps = {}
 
@@ -37,7 +38,7 @@ local function part_of_entry(row, slot, index, half, fetch)
   local tag = ok(fetch(ctx, row, slot, index))
   if tag == RECORD then return nil end
   part = receive(tag)
-  if type(part) == "string" then heap.learn_text(key_at(heap_value(row, slot), index) + half, part) end
+  if type(part) == "string" then learn_text(key_at(heap_value(row, slot), index) + half, part) end
   return part
 end
 
@@ -82,18 +83,28 @@ function maps.entries(map)
   return entries
 end
 
+---The quick way to store an entry. Says whether it could be taken.
+---@param row integer
+---@param slot integer
+---@param key any
+---@param item any
+---@return boolean
+local function put_plainly(row, slot, key, item)
+  local key_row, tag, number, text, length = istype(agent_type, key) and key._faunarium_row or 0, key_parts(key)
+  if type(item) == "boolean" or is_number(item) then
+    local item_tag = type(item) == "boolean" and BOOLEAN_TAG or NUMBER_TAG
+    return ok(C.map_put(ctx, row, slot, item_tag, item, key_row, tag, number, text, length)) ~= 0
+  end
+  if type(item) ~= "string" or #item > SHORT_TEXT or tag == TEXT_TAG then return false end
+  return ok(C.map_put(ctx, row, slot, TEXT_TAG, 0, key_row, tag, number, item, #item)) ~= 0
+end
+
 ---@param row integer
 ---@param slot integer
 ---@param key any
 ---@param item any
 local function put_entry(row, slot, key, item)
-  local is_truth = type(item) == "boolean"
-  if is_truth or is_number(item) then
-    local key_row = istype(agent_type, key) and key._faunarium_row or 0
-    if ok(C.map_put(ctx, row, slot, is_truth, item, key_row, key_parts(key))) ~= 0 then
-      return note_place(heap_value(row, slot), slot, key)
-    end
-  end
+  if put_plainly(row, slot, key, item) then return note_place(heap_value(row, slot), slot, key) end
   values.push_key(key)
   if item == nil then
     values.push(nil)
@@ -115,7 +126,7 @@ local function replace_entry(row, slot, key, item)
   put_entry(row, slot, key, item)
   if old then
     local edit = { old = old, is_removal = item == nil }
-    record_views.note_edit_of_key(row, slot, tag, tag == tags.text and text or number, edit)
+    record_views.note_edit_of_key(row, slot, tag, tag == TEXT_TAG and text or number, edit)
   end
 end
 
@@ -126,11 +137,15 @@ ffi.metatype(native.map_type, {
     check_view(map)
     local row, slot = map._faunarium_row, map._faunarium_slot
     local held = value_at_last_place(heap_value(row, slot), slot, key)
-    if held and held.tag == NUMBER then return held.number end
+    local item = held and read_in_place(held)
+    if item ~= nil then return item end
     local tag = ok(C.map_get(ctx, row, slot, key_parts(key)))
-    if ctx.w ~= 0 then note_place(heap_value(row, slot), slot, key) end
+    local is_in_place = ctx.w ~= 0
+    if is_in_place then note_place(heap_value(row, slot), slot, key) end
     if tag == RECORD then return (new_record_view(row, slot, key_parts(key))) end
-    return (receive(tag))
+    item = receive(tag)
+    if tag == TEXT_TAG and is_in_place then learn_text(key_at(heap_value(row, slot), ctx.last_entry) + 1, item) end
+    return item
   end,
   __newindex = function(map, key, item)
     if is_outdated(map) then record_views.refuse_outdated() end

@@ -19,7 +19,8 @@ local istype, type, rawget, rawset, select, ipairs = ffi.istype, type, rawget, r
 local append, loop_over, append_to_spare = lists.append, lists.loop_over, sequences.append_to_spare
 local is_function, compared, fuel, in_order = closures.is_function, guards.compared, guards.fuel, keys.in_order
 local append_at, pop, data_table_type = sequences.append, sequences.pop, native.data_table_type
-local unless_truth = warnings.unless_truth
+local unless_truth, roomy, concat = warnings.unless_truth, sequences.roomy, table.concat
+local check_length, unsigned = guards.check_length, guards.unsigned
 
 local tables = { library = {} }
 local library = tables.library
@@ -211,20 +212,22 @@ local function range(name, items, first, last)
 end
 
 function library.concat(list, separator, from, to)
-  local items, size, pieces = as_table("concat", list), 0, {}
+  local items, size = as_table("concat", list), 0
   local first, last = range("concat", items, from, to)
+  local pieces, count, between = roomy(), 0, #tostring(separator or "")
   for index = first, last do
     local item = rawget(items, index)
     if type(item) ~= "string" and type(item) ~= "number" then
       errors.argument("concat", "a list of text and numbers", item)
     end
-    local piece = tostring(guards.unsigned(item))
-    pieces[#pieces + 1] = piece
-    size = size + 16 + #piece + #tostring(separator or "")
-    guards.check_length(size)
+    count = count + 1
+    pieces[count] = unsigned(item)
+    -- A number is left for Lua to write, and counts as short.
+    size = size + 16 + (type(item) == "string" and #item or 1) + between
+    check_length(size)
   end
   guards.make_text(size)
-  return table.concat(pieces, separator)
+  return (concat(pieces, separator, 1, count))
 end
 
 function library.unpack(list, first, last)

@@ -20,6 +20,8 @@ local record_type = native.record_type
 local band, istype, type, LAST_WATCHED = bit.band, ffi.istype, type, engine.WATCHED_SLOTS - 1
 local is_finite_vec, referred = errors.is_finite_vec, handles.referred
 local id_of, has_record_views = handles.id, record_views.exist
+local burn, WORLD = guards.burn, engine.WORLD
+local heap_value, count_of, held_item, HELD_NUMBER = heap.value, heap.count, heap.item, heap.NUMBER
 
 local tags = engine.tags
 local NUMBER, BOOLEAN, VEC, REF, TEXT, LIST = tags.number, tags.boolean, tags.vec, tags.ref, tags.text, tags.list
@@ -164,7 +166,7 @@ local function receive(tag)
   if tag == NUMBER then
     return ctx.x
   elseif tag == TEXT then
-    if ctx.text_length > 256 then guards.burn(ctx.text_length / 256) end
+    if ctx.text_length > 256 then burn(ctx.text_length / 256) end
     return (ffi.string(ctx.text, ctx.text_length))
   elseif tag == REF then
     return (referred(ctx.x, ctx.y))
@@ -216,6 +218,19 @@ function values.item_copy(row, slot, index)
   return copy_record(row, slot, LIST, index, "", 0) or receive(C.container_item(ctx, row, slot, index))
 end
 
+---Most lists hold only numbers, which take no call. Gives how many it copied.
+---@param copy table
+---@param list any Where the engine keeps it.
+---@return integer
+local function copy_leading_numbers(copy, list)
+  for index = 0, count_of(list) - 1 do
+    local item = held_item(list, index)
+    if item.tag ~= HELD_NUMBER then return index end
+    copy[index + 1] = item.number
+  end
+  return (count_of(list))
+end
+
 ---A stored list or map as a table.
 ---@param row integer
 ---@param slot integer
@@ -223,11 +238,13 @@ end
 ---@param is_deep? boolean Whether its records are copied too. Otherwise they are views.
 ---@return table
 function values.copy(row, slot, is_list, is_deep)
-  local copy, size = {}, ok(C.container_size(ctx, row, slot))
+  local size = ok(C.container_size(ctx, row, slot))
   ok(C.settle(ctx, row, slot))
-  guards.burn(size)
+  burn(size)
+  local copy = is_list and new_table(size, 0) or {}
+  local numbers = is_list and row >= WORLD and copy_leading_numbers(copy, heap_value(row, slot)) or 0
   local take_record = is_deep and copy_record or record_views.new
-  for index = 0, size - 1 do
+  for index = numbers, size - 1 do
     local key = is_list and index + 1 or receive(C.map_key(ctx, row, slot, index))
     local tag = ok(C.container_item(ctx, row, slot, index))
     if tag ~= RECORD then
@@ -341,6 +358,14 @@ end
 ---@param value any
 ---@param as_map boolean
 function values.push_container(name, value, as_map)
+  if istype(as_map and map_type or list_type, value) then
+    check_view(value)
+    local row, slot = value._faunarium_row, value._faunarium_slot
+    ok(C.settle(ctx, row, slot))
+    burn(ok(C.container_size(ctx, row, slot)))
+    ok(C.push_stored(ctx, row, slot))
+    return
+  end
   local contents = values.as_table(value)
   if type(contents) ~= "table" or closures.is_function(contents) then
     errors.assignment(name, as_map and "a map or a table" or "a list or a table", value)
@@ -446,7 +471,7 @@ types.ref = {
   end,
 }
 
-local heap_value, known_text, match = heap.value, heap.known_text, heap.match
+local known_text, match = heap.known_text, heap.match
 
 ---@param row integer
 ---@param slot integer

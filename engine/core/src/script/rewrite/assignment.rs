@@ -2,6 +2,7 @@
 
 use full_moon::ast::{self, BinOp, Expression, Index, Prefix, Suffix, Var};
 use full_moon::tokenizer::TokenReference;
+use full_moon::visitors::{Visit, Visitor};
 
 use super::edits::{OURS, end, is_metamethod, name, start};
 use super::{Rewriter, WEAK_MODE};
@@ -36,19 +37,34 @@ impl Rewriter<'_> {
             || values.iter().any(may_be_nil_or_a_view)
             || values.iter().any(is_function) && targets.iter().flatten().any(Target::may_be_a_metamethod);
         let is_renamed = |target: &Target<'_>| matches!(target.index, Index::Dot { name: key, .. } if name(key) == WEAK_MODE);
-        // An item's table may be watched, and no script may run between the guard that tells of it and the change.
-        let is_item = |target: &Target<'_>| matches!(target.index, Index::Brackets { .. });
-        if targets.iter().flatten().any(|target| needs_values || is_item(target))
-            && !targets.iter().flatten().any(is_renamed)
-        {
-            return self.assign_through_locals(assignment, &targets, needs_values);
+        if needs_values && targets.iter().any(Option::is_some) && !targets.iter().flatten().any(is_renamed) {
+            return self.assign_through_locals(assignment, &targets);
         }
+        self.guard_after_calls(assignment, &targets);
         for Target { holder: [from, to], index, description } in targets.into_iter().flatten() {
             self.edits.wrap(from, to, "writable", &description);
             if let Index::Brackets { expression, .. } = index {
                 self.edits.wrap(start(expression), end(expression), "key", "");
             }
         }
+    }
+
+    /// A call may have a table watched between the guard on one of its items and the change. So that is told of again.
+    fn guard_after_calls(&mut self, assignment: &ast::Assignment, targets: &[Option<Target<'_>>]) {
+        let is_item = |target: &Target<'_>| matches!(target.index, Index::Brackets { .. });
+        let Some(last) = assignment.expressions().iter().last() else { return };
+        if !targets.iter().flatten().any(is_item)
+            || matches!(last, Expression::Function(_))
+            || !makes_a_call(assignment)
+        {
+            return;
+        }
+        let holder = match targets {
+            [Some(Target { holder: [from, to], .. })] => &self.text[*from..*to],
+            _ => "",
+        };
+        let known = if self.scopes.owner(holder).is_some() { holder } else { "nil" };
+        self.edits.wrap(start(last), end(last), "about_to_store", &format!(", {known}"));
     }
 
     /// A local may be assigned from an inner function only if both belong to the same callback.
@@ -87,12 +103,7 @@ impl Rewriter<'_> {
 
     /// Turns `a.b, c[d] = x, y` into `do local h0, h1, k1, v0, v1 = a, c, d, x, y; h0.b, h1[k1] = v0, v1 end`,
     /// so that a guard can see a value together with its holder.
-    fn assign_through_locals(
-        &mut self,
-        assignment: &ast::Assignment,
-        targets: &[Option<Target<'_>>],
-        guards_values: bool,
-    ) {
+    fn assign_through_locals(&mut self, assignment: &ast::Assignment, targets: &[Option<Target<'_>>]) {
         let guard = if targets.len() > 1 { "stored_with_others" } else { "stored" };
         let (mut locals, mut places, mut values) = (Vec::new(), Vec::new(), Vec::new());
         for (number, (variable, target)) in assignment.variables().iter().zip(targets).enumerate() {
@@ -120,7 +131,7 @@ impl Rewriter<'_> {
                     stored = format!("{OURS}under(\"{}\", {stored})", name(key));
                 }
             }
-            values.push(if guards_values { stored } else { value });
+            values.push(stored);
         }
         locals.extend((0..targets.len()).map(|number| format!("{OURS}value{number}")));
 
@@ -129,6 +140,18 @@ impl Rewriter<'_> {
         let ending = format!("; {} = {} end ", places.join(", "), values.join(", "));
         self.edits.close(end(assignment.expressions()), ending);
     }
+}
+
+fn makes_a_call(assignment: &ast::Assignment) -> bool {
+    struct Finder(bool);
+    impl Visitor for Finder {
+        fn visit_call(&mut self, _: &ast::Call) {
+            self.0 = true;
+        }
+    }
+    let mut finder = Finder(false);
+    assignment.visit(&mut finder);
+    finder.0
 }
 
 /// An operator on a script's own objects could give anything, but such a result is never relied on to be nil.

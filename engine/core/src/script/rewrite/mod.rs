@@ -34,7 +34,8 @@ use syntax::{check_chains, check_syntax, parse};
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
-const GUARDS: [&str; 33] = [
+const GUARDS: [&str; 34] = [
+    "about_to_store",
     "aliased",
     "assign",
     "boxed",

@@ -22,6 +22,7 @@ const TOO_LONG: &str =
     "not compiled, since the code that leads here is too long for one stretch: put repeated lines in a loop";
 
 const FILTER: &str = "the function runs for every member at each question: use group:where(field, op, value), or keep group:list()";
+const SCORE: &str = "the function runs for every member at each question: keep its number in a field, and give the field's name";
 const EVERYONE: &str = "this goes through everyone, or every cell, each time: ask once in `before_agents`, and keep the answer in `world.state`";
 const EARLY_REMOVAL: &str = "removing an early item of a table moves all after it: remove the last, or keep the queue in a list field";
 const BY_DISTANCE: &str =
@@ -45,6 +46,9 @@ const QUESTIONS: [&str; 10] = [
     ":sum(",
     ":top(",
 ];
+
+const SCORED_BY_A_FUNCTION: [&str; 6] =
+    ["_by(function", ":max(function", ":mean(function", ":min(function", ":random(function", ":sum(function"];
 
 /// What a costly line may hold, and what to write instead. The first that fits is taken.
 const BY_TEXT: [(&[&str], &str); 4] = [
@@ -83,6 +87,7 @@ pub fn for_line(
         _ if runs_each_tick < FEW_RUNS => holds(&["world.cells():each()"]).then_some(LOOP_OVER_CELLS),
         _ if cost < COSTLY => None,
         _ if holds(&[":where(function"]) => Some(FILTER),
+        _ if holds(&SCORED_BY_A_FUNCTION) && holds(&["world.agents(", "world.cells("]) => Some(SCORE),
         _ if cost >= VERY_COSTLY && holds(&["_by(\"distance\")", ", \"distance\")"]) => Some(BY_DISTANCE),
         _ if holds(&["world.pick("]) && text.contains(',') => Some(WEIGHTED_PICK),
         _ if cost >= VERY_COSTLY
@@ -122,6 +127,7 @@ mod tests {
             ("local mother = world.pick(parents, \"fitness\")", WEIGHTED_PICK),
             ("local spread = world.agents():quantile(\"x\", 0.5)", EVERYONE),
             ("local n = me:nearby():where(function(other) return other.sick end):count()", FILTER),
+            ("local mother = world.agents():random(function(it) return it.size ^ 2 end)", SCORE),
             ("local first = table.remove(queue, 1)", EARLY_REMOVAL),
             ("me.seen[key] = true", NEW_KEY),
         ] {
