@@ -26,9 +26,7 @@ local methods = {}
 
 function methods.nearby(cell, kind, radius)
   local number = number_of("nearby", cell)
-  return (
-    cast(group_type, ok(C.near_cell(ctx, number, kind_of("nearby", kind), radius_of("nearby", radius))))
-  )
+  return (cast(group_type, ok(C.near_cell(ctx, number, kind_of("nearby", kind), radius_of("nearby", radius)))))
 end
 
 function methods.occupant(cell, kind)

@@ -48,7 +48,7 @@ end
 ---@param length number
 ---@return boolean
 local function still_holds(entry, length)
-  if not entry.tree or entry.length ~= length or entry.changes ~= watched_changes() then return false end
+  if entry.length ~= length or entry.changes ~= watched_changes() then return false end
   if not entry.field then return true end
   entry.writes = ok(C.writes_if_only_to_newborns(ctx, entry.writes, entry.first_unborn))
   return entry.writes >= 0
@@ -96,10 +96,8 @@ function kept_weights.tree(items, length, weights, make)
     entry.source, entry.field, entry.tree = source, field, false
     return make(items, length, weights, false), false
   end
-  if still_holds(entry, length) then
-    return entry.tree --[[@as number[] ]], true
-  end
   local old = entry.tree
+  if old and still_holds(entry, length) then return old, true end
   entry.tree = false
   local tree = make(items, length, weights, old)
   -- An item's metamethod may have asked other questions meanwhile.

@@ -11,7 +11,7 @@ local sequences = require("sequences")
 local list_type = native.list_type
 local burn, istype, type, floor, huge = guards.burn, ffi.istype, type, math.floor, math.huge
 local is_function, random_below, random_unit = closures.is_function, native.random_below, native.random_unit
-local raw_length = sequences.length
+local count_of = sequences.length
 
 local WEIGHTS = "weights as a list, a function or the name of a field"
 local OPTIONS = { "replace", "weights" }
@@ -22,9 +22,7 @@ local sampling = {}
 
 ---@param value any
 ---@return boolean
-local function is_list(value)
-  return istype(list_type, value) or type(value) == "table" and not is_function(value)
-end
+local function is_list(value) return istype(list_type, value) or type(value) == "table" and not is_function(value) end
 
 ---@param caller string
 ---@param items any
@@ -34,7 +32,7 @@ local function length_of(caller, items)
     local is_group = istype(native.group_type, items) or istype(native.filtered_type, items)
     errors.argument(caller, is_group and "a table, such as group:list() gives" or "a table or a list", items)
   end
-  local length = raw_length(items)
+  local length = count_of(items)
   if length == 0 and type(items) == "table" and next(items) ~= nil then
     errors.raise("`" .. caller .. "` needs a list, but this table has no item 1", {
       note = 'a list\'s items count from 1, as in { "north", "south" }',
@@ -128,11 +126,9 @@ end
 ---@param weights any
 local function check_weights(caller, length, weights)
   if not is_list(weights) then
-    if type(weights) ~= "string" and not is_function(weights) then
-      errors.argument(caller, WEIGHTS, weights)
-    end
+    if type(weights) ~= "string" and not is_function(weights) then errors.argument(caller, WEIGHTS, weights) end
   elseif length_of(caller, weights) ~= length then
-    local counts = raw_length(weights) .. " for " .. length
+    local counts = count_of(weights) .. " for " .. length
     errors.raise("`" .. caller .. "` needs a weight for each item, and is given " .. counts)
   end
 end
