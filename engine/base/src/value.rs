@@ -55,7 +55,7 @@ impl Value {
     }
 
     /// The order of a map's keys: numbers, then text, then agents by id.
-    #[inline]
+    #[inline(always)]
     pub fn key_order(&self, other: &Self) -> Ordering {
         let rank = |key: &Self| match key {
             Self::Number(_) => 0,

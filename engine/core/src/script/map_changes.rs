@@ -12,6 +12,9 @@ pub const FEWEST_MOVED: usize = 256;
 /// One pass costs about as much as so many changes made singly.
 const CHANGES_BEFORE_WAITING: u32 = 16;
 
+/// Each entry takes a line of it.
+const MOST_IN_CACHE: usize = 8192;
+
 /// A row, and a slot among its heap values.
 pub type Place = (Row, u32);
 
@@ -89,7 +92,9 @@ pub fn set(
     (key, value): (Value, Value),
     waiting: Option<(&mut BTreeMap<Place, MapChanges>, Place)>,
 ) -> usize {
-    let found = entries.binary_search_by(|entry| entry.0.key_order(&key));
+    let index = count_before(entries, |entry| entry.0.key_order(&key).is_lt());
+    let is_there = entries.get(index).is_some_and(|entry| entry.0.key_order(&key).is_eq());
+    let found = if is_there { Ok(index) } else { Err(index) };
     let is_removal = value == Value::Nil;
     let moved = match found {
         Ok(index) | Err(index) if found.is_ok() == is_removal => entries.moved_by_a_change_at(index),
@@ -122,4 +127,40 @@ pub fn set(
         Err(index) => entries.insert(index, (key, value)),
     }
     moved
+}
+
+/// As `partition_point`, but quicker beyond the cache.
+#[inline(always)]
+pub fn count_before<T>(entries: &[T], is_before: impl Fn(&T) -> bool) -> usize {
+    if entries.len() <= MOST_IN_CACHE {
+        entries.partition_point(is_before)
+    } else {
+        count_by_quarters(entries, is_before)
+    }
+}
+
+/// Three entries are fetched as soon as one is.
+#[inline(never)]
+fn count_by_quarters<T>(entries: &[T], is_before: impl Fn(&T) -> bool) -> usize {
+    let (mut first, mut length) = (0, entries.len());
+    while length >= 4 {
+        let quarter = length / 4;
+        let passed = [1, 2, 3].map(|part| usize::from(is_before(&entries[first + part * quarter])));
+        first += quarter * passed.iter().sum::<usize>();
+        length -= 3 * quarter;
+    }
+    first + entries[first..first + length].iter().filter(|entry| is_before(entry)).count()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_search_by_quarters_finds_every_place() {
+        for length in 0..300 {
+            let entries: Vec<usize> = (0..length).collect();
+            for wanted in 0..=length {
+                assert_eq!(super::count_by_quarters(&entries, |&entry| entry < wanted), wanted);
+            }
+        }
+    }
 }
