@@ -53,6 +53,7 @@ impl<T: Clone + Default> Items<T> {
         self.all.push(item);
     }
 
+    #[inline]
     pub fn insert(&mut self, index: usize, item: T) {
         if !self.is_near_the_front(index) || self.gap == 0 && self.len() < FEWEST_TO_MAKE_A_GAP {
             return self.all.insert(self.gap + index, item);

@@ -65,9 +65,15 @@ impl Stream {
         StreamKey::default().stream(seed)
     }
 
+    /// Goes on as if so many had been drawn.
+    #[inline]
+    pub fn skip(&mut self, draws: usize) {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15_u64.wrapping_mul(draws as u64));
+    }
+
     #[inline]
     fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        self.skip(1);
         let bits = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         let bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
         bits ^ bits >> 31

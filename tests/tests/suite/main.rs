@@ -55,6 +55,7 @@ mod moments;
 mod movement;
 mod networks;
 mod newcomers;
+mod open_boards;
 mod outcomes;
 mod outputs;
 mod pages;

@@ -7,7 +7,7 @@ use super::treap::Summary;
 use super::{Comparison, GroupId, Groups, Members};
 use crate::base::{Error, Result, Stream, Vec3};
 use crate::schema::FieldType;
-use crate::space::{NOBODY, SearchResult};
+use crate::space::{Few, NOBODY, SearchResult};
 use crate::world::{Accessor, World};
 
 /// A sum, and how many members went into it.
@@ -330,23 +330,24 @@ impl Best {
     }
 }
 
-/// What [`Best`] comes to, by the same draws. NaN is no score. It has no branches, which among a few would be coin tosses.
+/// What [`Best`] comes to, by the same draws. NaN is no score. It compares with no branch, which among a few would be
+/// a coin toss.
 #[inline(always)]
 fn best_of_few(members: &[u32], score_of: impl Fn(u32) -> f64, stream: &mut Stream) -> Option<u32> {
-    let start = members.iter().position(|&member| !score_of(member).is_nan())?;
-    let (mut best, mut least, mut ties, mut drawn) =
-        (members[start], score_of(members[start]), 1, stream.clone());
-    for &member in &members[start + 1..] {
-        let (score, mut further) = (score_of(member), drawn.clone());
-        let (is_better, is_tied) = (score < least, score == least);
-        let wins_tie = further.below(ties + 1) == 0;
-        drawn = select_unpredictable(is_tied, further, drawn);
-        ties = select_unpredictable(is_better, 1, ties + usize::from(is_tied));
-        best = select_unpredictable(is_better | is_tied & wins_tie, member, best);
-        least = if is_better { score } else { least };
+    let (mut tied, mut ties, mut least, mut draws) = (Few::default(), 0, f64::INFINITY, 0);
+    for &member in members {
+        let score = score_of(member);
+        draws += usize::from((score == least) & (ties > 0));
+        ties = select_unpredictable(score < least, 0, ties);
+        tied[ties % tied.len()] = member;
+        ties += usize::from(score <= least);
+        least = if score < least { score } else { least };
     }
-    *stream = drawn;
-    Some(best)
+    // The others settled ties between members that were beaten later.
+    stream.skip(draws - ties.checked_sub(1)?);
+    let winner =
+        (1..ties).fold(0, |winner, tie| select_unpredictable(stream.below(tie + 1) == 0, tie, winner));
+    Some(tied[winner])
 }
 
 #[cfg(test)]
@@ -355,10 +356,11 @@ mod tests {
 
     #[test]
     fn the_best_of_a_few_is_found_by_the_same_draws() {
+        const SCORES: [f64; 5] = [f64::INFINITY, f64::NAN, 2.0, 1.0, 0.0];
         let mut source = Stream::from_seed(1);
         for seed in 0..2000 {
             let scores: Vec<f64> =
-                (0..source.below(10)).map(|_| [0.0, 1.0, 2.0, f64::NAN][source.below(4)]).collect();
+                (0..source.below(33)).map(|_| SCORES[source.below(1 + seed as usize % 5)]).collect();
             let members: Vec<u32> = (0..scores.len() as u32).collect();
             let (mut plain, mut quick, mut best) =
                 (Stream::from_seed(seed), Stream::from_seed(seed), Best::default());

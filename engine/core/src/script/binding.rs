@@ -5,8 +5,9 @@ use mlua::{LightUserData, Lua, Table};
 
 use super::calls::{self, groups, maths, values};
 use super::ffi::{Bridge, Call};
+use super::host::MOST_FUEL_TO_KEEP_TABLES;
 use super::scripts::{ScriptOptions, ScriptRoles};
-use super::shared::{self, Mode};
+use super::shared::{self, Cellmates, Mode};
 use crate::kernel;
 use crate::query::{Comparison, WATCHED_SLOTS};
 use crate::schema::{Field, FieldType, Gene, Layout, Param, SHAPES, Species, Varying};
@@ -20,7 +21,7 @@ pub const BALLAST: usize = 2 << 20;
 pub fn engine_module(bridge: &Bridge, options: &ScriptOptions) -> mlua::Result<Table> {
     let lua = &bridge.lua;
     let engine = lua.create_table()?;
-    engine.set("context", bridge.address())?;
+    engine.set("shared", bridge.shared()?)?;
     engine.set("jit", options.jit)?;
     engine.set("strict", options.warnings.strict)?;
 
@@ -28,8 +29,8 @@ pub fn engine_module(bridge: &Bridge, options: &ScriptOptions) -> mlua::Result<T
     engine.set("call_members", calls.iter().map(Call::declaration).collect::<String>())?;
     engine
         .set("addresses", lua.create_sequence_from(calls.iter().map(|call| LightUserData(call.address)))?)?;
-    engine.set("shared_members", shared::c_body(&shared::shared_members()))?;
-    engine.set("cursor_members", shared::c_body(&shared::cursor_members()))?;
+    engine.set("CELLMATES", Cellmates::HANDLE)?;
+    engine.set("MOST_FUEL_TO_KEEP_TABLES", MOST_FUEL_TO_KEEP_TABLES)?;
     engine.set("WATCHED_SLOTS", WATCHED_SLOTS)?;
     engine.set("header_members", shared::c_body(&shared::header_members()))?;
 
@@ -95,6 +96,8 @@ pub fn describe(lua: &Lua, blueprint: &Blueprint, roles: &ScriptRoles) -> mlua::
         "has_single_cells",
         blueprint.geometry.capacity == Some(1) && !blueprint.move_rules.are_in_use,
     )?;
+    model.set("has_open_cells", blueprint.geometry.capacity.is_none() && !blueprint.move_rules.are_in_use)?;
+    model.set("has_distinct_neighbors", blueprint.geometry.lattice.has_distinct_neighbors())?;
     model.set("has_diagonals", blueprint.geometry.lattice.tiling == Tiling::Square8)?;
     model.set("shapes", lua.create_table_from(SHAPES.iter().map(|shape| shape.0).zip(0..))?)?;
     let comparisons = Comparison::NAMED.map(|(name, comparison)| (name, comparison.0));

@@ -7,10 +7,14 @@ use include_dir::{Dir, include_dir};
 
 use super::calls;
 use super::program::Program;
-use super::shared::{Member, Shared, cursor_members, header_members, shared_members};
+use super::shared::{
+    Cellmates, Member, Shared, cellmates_members, cursor_members, header_members, node_members,
+    shared_members, upkeep_members,
+};
 use super::vm::Vm;
 
 use crate::schema::FieldType;
+use crate::space::{Node, Upkeep};
 use crate::world::Header;
 
 type Names = BTreeSet<String>;
@@ -137,12 +141,15 @@ fn assert_layout(c_type: &str, members: &[Member], whole_size: usize) {
         assert_eq!(ask(format!("ffi.offsetof('{c_type}', '{first_name}')")), *offset, "{declaration}");
         assert_eq!(ask(format!("ffi.sizeof('struct {{ {declaration}; }}')")), *size, "{declaration}");
     }
-    assert_eq!(ask(format!("ffi.sizeof('{c_type}')")), whole_size);
+    assert_eq!(ask(format!("ffi.offsetof('{c_type}', 'rest') or ffi.sizeof('{c_type}')")), whole_size);
 }
 
 #[test]
 fn lua_lays_the_shared_structs_out_as_rust_does() {
     assert_layout("struct shared", &shared_members(), size_of::<Shared>());
     assert_layout("struct cursor", &cursor_members(), size_of::<crate::query::Cursor>());
+    assert_layout("struct cellmates", &cellmates_members(), size_of::<Cellmates>());
+    assert_layout("struct upkeep", &upkeep_members(), size_of::<Upkeep>());
+    assert_layout("struct node", &node_members(), size_of::<Node>());
     assert_layout("struct row", &header_members(), size_of::<Header>());
 }

@@ -4,6 +4,7 @@
 //! call from Lua borrows it for that call alone. No call runs Lua, so calls never nest.
 #![allow(unsafe_code, reason = "LuaJIT's FFI calls C functions with raw pointers")]
 
+use std::alloc::Layout;
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::{self, NonNull};
@@ -12,7 +13,7 @@ use mlua::{Lua, LuaOptions, StdLib};
 
 use super::allocator::BlockCache;
 use super::host::Host;
-use super::shared::Mode;
+use super::shared::{self, Cellmates, Mode};
 use crate::base::{Error, Result};
 use crate::world::World;
 
@@ -64,26 +65,37 @@ pub struct Bridge {
     /// Before `lua`, so that it is dropped first.
     cache: BlockCache,
     pub lua: Lua,
+    /// It lies within a C struct that Lua holds, where a JIT trace reaches any member with one instruction.
     context: NonNull<Context>,
 }
+
+/// The key of that struct in Lua's registry.
+const SHARED: &str = "shared";
 
 // SAFETY: the bridge alone owns the context and the cache. Their raw pointers lead into it, or into a
 // world that is lent for one call on one thread.
 unsafe impl Send for Bridge {}
 
 impl Bridge {
-    pub fn new(host: Host) -> Self {
+    pub fn new(host: Host) -> mlua::Result<Self> {
         let libraries = StdLib::ALL_SAFE | StdLib::FFI | StdLib::DEBUG | StdLib::JIT;
         // SAFETY: `ffi` and `debug` are for the prelude. Scripts get an environment without them.
         let lua = unsafe { Lua::unsafe_new_with(libraries, LuaOptions::new()) };
-        let context = Box::leak(Box::new(Context { host, world_ref: WorldRef::NONE }));
+        let make = "local ffi = require('ffi') ffi.cdef(...) return ffi.new('struct shared')";
+        let room: mlua::Value = lua.load(make).call(shared::declarations(Layout::new::<Context>()))?;
+        let context = NonNull::new(room.to_pointer().cast_mut().cast::<Context>())
+            .ok_or_else(|| mlua::Error::runtime("a C struct has no address"))?;
+        lua.set_named_registry_value(SHARED, room)?;
+        // SAFETY: the struct has a context's size and alignment. Lua never moves it, and keeps it until it closes.
+        unsafe { context.write(Context { host, world_ref: WorldRef::NONE }) };
         // SAFETY: the bridge owns both, and drops the cache first.
         let cache = unsafe { BlockCache::new(&lua) };
-        Self { cache, lua, context: context.into() }
+        Ok(Self { cache, lua, context })
     }
 
-    pub fn address(&self) -> mlua::LightUserData {
-        mlua::LightUserData(self.context.as_ptr().cast())
+    /// The context, as Lua's `struct shared`.
+    pub fn shared(&self) -> mlua::Result<mlua::Value> {
+        self.lua.named_registry_value(SHARED)
     }
 
     pub fn host(&mut self) -> &mut Host {
@@ -129,8 +141,8 @@ impl Bridge {
 
 impl Drop for Bridge {
     fn drop(&mut self) {
-        // SAFETY: it came from a box. Closing Lua afterwards calls nothing: there are no finalisers.
-        drop(unsafe { Box::from_raw(self.context.as_ptr()) });
+        // SAFETY: Lua is closed after this, which calls nothing: there are no finalisers.
+        unsafe { self.context.drop_in_place() };
     }
 }
 
@@ -140,7 +152,7 @@ pub(super) fn run_call(
     context: *mut Context,
     call: impl FnOnce(&mut Host, &mut WorldRef) -> Result<f64>,
 ) -> f64 {
-    // SAFETY: the prelude passes the address that `Bridge::address` gave it, and scripts see neither.
+    // SAFETY: the prelude passes the address of what `Bridge::shared` gave it, and scripts see neither.
     let Context { host, world_ref } = unsafe { &mut *context };
     match catch_unwind(AssertUnwindSafe(|| call(host, world_ref))) {
         Ok(Ok(answer)) => answer,
@@ -154,6 +166,15 @@ pub(super) fn run_call(
 /// What a call can take from Lua.
 pub trait CType {
     const NAME: &str;
+
+    /// The same value, unless it stands for another.
+    #[inline(always)]
+    fn resolved(self, _: &mut Host, _: &WorldRef) -> Result<Self>
+    where
+        Self: Sized,
+    {
+        Ok(self)
+    }
 }
 
 impl CType for u32 {
@@ -168,6 +189,11 @@ impl CType for f64 {
 impl CType for usize {
     /// A group, which Lua holds as a number cast to a pointer.
     const NAME: &str = "void *";
+
+    #[inline(always)]
+    fn resolved(self, host: &mut Host, world_ref: &WorldRef) -> Result<Self> {
+        if self == Cellmates::HANDLE { host.cellmates(world_ref.read()?) } else { Ok(self) }
+    }
 }
 
 impl CType for [u8] {
@@ -185,7 +211,7 @@ pub struct Call {
 impl Call {
     /// As a member of `struct calls`.
     pub fn declaration(&self) -> String {
-        let parameters = [&["struct shared *"], self.parameters].concat().join(", ");
+        let parameters = [&["struct context *"], self.parameters].concat().join(", ");
         format!("double (*{})({parameters});", self.name)
     }
 }
@@ -226,7 +252,10 @@ macro_rules! lua_calls {
                         // SAFETY: the prelude passes a string and its own length, which outlive the call.
                         let $argument: &[$byte] = unsafe { std::slice::from_raw_parts($argument, length as usize) };
                     )?)*
-                    ffi::run_call(context, |host, world| self::$name(host, world $(, $argument)*))
+                    ffi::run_call(context, |host, world| {
+                        $($(let $argument = <$number as ffi::CType>::resolved($argument, host, world)?;)?)*
+                        self::$name(host, world $(, $argument)*)
+                    })
                 }
                 ffi::Call {
                     name: stringify!($name),

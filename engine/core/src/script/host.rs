@@ -8,20 +8,20 @@ use std::sync::atomic::AtomicUsize;
 use super::map_changes::{MapChanges, Place};
 use super::profile::TurnTimer;
 use super::row_queue::RowQueue;
-use super::shared::{Mode, Shared};
+use super::shared::{Cellmates, Mode, Shared};
 use super::tracer::{Buffered, Tracer};
 use crate::base::memo::Memo;
 use crate::base::random::StreamKey;
 use crate::base::{Error, Limits, Result, Row, Stream, Value, Vec3, words};
 use crate::kernel::Draft;
 use crate::landscape::Tree;
-use crate::query::{Groups, Watched};
+use crate::query::{Groups, Members, Viewpoint, Watched};
 use crate::schema::{Color, Heard, Shown, Update};
 use crate::space::{NOBODY, Routes, SpaceKind};
 use crate::tick::Contacts;
 use crate::world::{Agents, Header, LogEntry, RowStore, Timer, UserRecord, World, WriteBuffer};
 
-const MOST_FUEL_TO_KEEP_TABLES: i32 = 1000;
+pub const MOST_FUEL_TO_KEEP_TABLES: i32 = 1000;
 
 /// What a look's functions gave for one agent. What is missing stays as the species has it.
 #[derive(Clone, Copy, Debug)]
@@ -98,7 +98,6 @@ pub struct Host {
     pub queue: Queue,
     /// The place in the queue after the present turn.
     pub position: usize,
-    pub turns_taken: u64,
     pub actor: Actor,
     pub key: StreamKey,
     pub groups: Groups,
@@ -141,7 +140,6 @@ pub struct Host {
     /// Times turns, in a profile.
     pub timer: Option<TurnTimer>,
     pub tracer: Option<Box<Tracer>>,
-    fuel_budget: i32,
     pub powers: Memo,
 }
 
@@ -152,7 +150,6 @@ impl Host {
             limits,
             queue: Queue::Empty,
             position: 0,
-            turns_taken: 0,
             actor: Actor::Nobody,
             key: StreamKey::default(),
             groups: Groups::default(),
@@ -181,7 +178,6 @@ impl Host {
             unchecked_bytes: 0,
             timer: None,
             tracer: None,
-            fuel_budget: 0,
             powers: Memo::default(),
         }
     }
@@ -191,7 +187,7 @@ impl Host {
         self.queue = queue;
         self.key = key;
         self.position = 0;
-        self.turns_taken = 0;
+        (self.shared.next_queued, self.shared.turns_taken) = (0, 0);
     }
 
     pub fn enter(&mut self, world: Option<&World>, mode: Mode) {
@@ -205,9 +201,14 @@ impl Host {
             size = world.agents.rows_in_use() + cells;
         }
         self.end_turn();
-        self.fuel_budget = (self.limits.fuel + 100 * size as u64).min(i32::MAX as u64) as i32;
-        self.shared.fuel = self.fuel_budget;
+        self.shared.fuel_budget = (self.limits.fuel + 100 * size as u64).min(i32::MAX as u64) as i32;
+        self.shared.fuel = self.shared.fuel_budget;
         self.shared.mode = mode;
+        self.shared.has_called = 1;
+        match &self.queue {
+            Queue::Rows(queue) => queue.show(&mut self.shared),
+            _ => self.shared.queue_end = 0,
+        }
         self.call_error = None;
         self.logged_bytes = 0;
         self.groups.forget_world(match mode {
@@ -221,6 +222,10 @@ impl Host {
     }
 
     pub fn leave(&mut self) {
+        if let (Actor::Agent(row), Queue::Rows(_)) = (&mut self.actor, &self.queue) {
+            // Lua may have begun the last turn.
+            *row = self.shared.own_row;
+        }
         self.shared.mode = Mode::Loading;
         self.shared.row_count = 0;
         self.shared.cached_group = 0;
@@ -246,6 +251,7 @@ impl Host {
             .for_each(|(shown, layer)| *shown = layer.as_mut_ptr());
         self.shared.occupant_counts =
             world.index().single_counts(&world.agents).map_or(ptr::null(), <[_]>::as_ptr);
+        self.shared.upkeep = world.index().upkeep().as_ptr();
         self.follow_rows(world);
     }
 
@@ -285,7 +291,7 @@ impl Host {
         self.actor = actor;
         self.shared.stream = stream;
         self.end_turn();
-        (self.shared.fuel, self.shared.tables_taken) = (self.fuel_budget, 0);
+        (self.shared.fuel, self.shared.tables_taken) = (self.shared.fuel_budget, 0);
         self.shared.turn += 1.0;
         self.groups.clear();
         (self.shared.cached_group, self.shared.cursor_count) = (0, 0);
@@ -309,7 +315,7 @@ impl Host {
     /// A long turn may have grown its tables so far that emptying them would be slow.
     #[inline(always)]
     fn end_turn(&mut self) {
-        if self.shared.fuel < self.fuel_budget - MOST_FUEL_TO_KEEP_TABLES {
+        if self.shared.fuel < self.shared.fuel_budget - MOST_FUEL_TO_KEEP_TABLES {
             self.shared.tables_kept = 0;
         }
     }
@@ -318,6 +324,17 @@ impl Host {
     fn drop_leftovers(&mut self) {
         self.stack.clear();
         self.retired.clear();
+    }
+
+    /// The handle of the group that Lua has noted, which is made when a call first needs it.
+    #[inline(never)]
+    pub fn cellmates(&mut self, world: &World) -> Result<usize> {
+        let Cellmates { cell, kind, asker, ref mut group, .. } = self.shared.cellmates;
+        if *group == 0 {
+            let view = Viewpoint { origin: world.geometry().place_of(cell), radius: 0.0, asker };
+            *group = self.groups.create(Members::Agents(kind as usize), Some(view))? as u32 + 1;
+        }
+        Ok(*group as usize)
     }
 
     /// Gives the tracer, if there is one, the row that a simultaneous step is changing.
@@ -369,7 +386,7 @@ impl Host {
 
     #[cold]
     pub fn out_of_fuel(&self) -> Error {
-        let fuel_budget = words::grouped(self.fuel_budget as u64);
+        let fuel_budget = words::grouped(self.shared.fuel_budget as u64);
         Error::new(format!("this code did not finish within {fuel_budget} steps"))
             .with_hint("does it ever end?")
             .over_limit("fuel", self.limits.fuel)

@@ -1,11 +1,12 @@
 //! The structs that Lua reads and writes in place, and their declarations in C.
 
+use std::alloc::Layout;
 use std::mem::offset_of;
 use std::ptr;
 
 use crate::base::{Error, Row, Stream, Value};
 use crate::query::{Cursor, WATCHED_SLOTS, Watched};
-use crate::space::NOBODY;
+use crate::space::{NOBODY, Node, Upkeep};
 use crate::world::{Header, MOST_LAYERS};
 
 #[repr(i32)]
@@ -38,8 +39,8 @@ impl Mode {
 
 /// What Lua reads without a call.
 ///
-/// Lua writes through `rows`, `wide_words`, `own`, `state` and `layers` only when they came from an exclusive
-/// borrow: all in [`Mode::ReadWrite`], and `own` in [`Mode::Simultaneous`], where it leads into the write buffer.
+/// Lua writes through `rows`, `wide_words`, `own`, `state`, `layers`, `changes` and the nodes of `upkeep` only while
+/// the world is borrowed exclusively: all in [`Mode::ReadWrite`], and `own` in [`Mode::Simultaneous`], where it leads into the write buffer.
 #[repr(C)]
 pub struct Shared {
     pub rows: *const f64,
@@ -59,6 +60,18 @@ pub struct Shared {
     pub living: *const usize,
     /// Where a cell of a board holds only one, how many stand on each. Lua reads it only in [`Mode::ReadWrite`].
     pub occupant_counts: *const u8,
+    /// By species, on a board. Lua reads it only in [`Mode::ReadWrite`].
+    pub upkeep: *const Upkeep,
+    /// The rows of a [`RowQueue`](super::row_queue::RowQueue), their streams, and by species, who acts.
+    pub queued: *const Row,
+    pub streams: *const Stream,
+    pub acts: *const bool,
+    /// The place in that queue after the present turn, and how far Lua may begin turns by itself: see `lua/queue.lua`.
+    pub next_queued: u32,
+    pub queue_end: u32,
+    pub turns_taken: u64,
+    /// A group that Lua has only noted: see `lua/cellmates.lua`.
+    pub cellmates: Cellmates,
     /// The members of the loops over groups, and how far each loop has come.
     pub listed: *mut u32,
     pub cursors: *mut Cursor,
@@ -94,7 +107,11 @@ pub struct Shared {
     pub tables_taken: u32,
     pub tables_kept: u32,
     pub fuel: i32,
-    /// Written after every call, and never read: see `native.ok`.
+    /// What each turn begins with.
+    pub fuel_budget: i32,
+    /// Whether this turn may have left the engine something to clear.
+    pub has_called: i32,
+    /// Written after the calls that leave nothing, and never read: see `native.ok`.
     pub fence: i32,
     pub row_count: u32,
     pub buffered_row: Row,
@@ -103,6 +120,23 @@ pub struct Shared {
     pub mode: Mode,
     /// Whose turn it is, if an agent's. Lua uses it as that agent's handle.
     pub own_row: Row,
+}
+
+/// Those of a kind who stand on the asker's own cell.
+#[repr(C)]
+pub struct Cellmates {
+    /// The one in which it was noted.
+    pub turn: f64,
+    pub cell: u32,
+    pub kind: u32,
+    pub asker: Row,
+    /// The handle of their group in the engine, or 0 until a call has needed that.
+    pub group: u32,
+}
+
+impl Cellmates {
+    /// What Lua holds for them. No turn can make so many other groups.
+    pub const HANDLE: usize = i32::MAX as usize;
 }
 
 impl Shared {
@@ -118,6 +152,14 @@ impl Shared {
         layers: [ptr::null(); MOST_LAYERS],
         living: ptr::null(),
         occupant_counts: ptr::null(),
+        upkeep: ptr::null(),
+        queued: ptr::null(),
+        acts: ptr::null(),
+        next_queued: 0,
+        queue_end: 0,
+        streams: ptr::null(),
+        turns_taken: 0,
+        cellmates: Cellmates { turn: -1.0, cell: 0, kind: 0, asker: NOBODY, group: 0 },
         listed: ptr::null_mut(),
         cursors: ptr::null_mut(),
         cursor_count: 0,
@@ -140,6 +182,8 @@ impl Shared {
         tables_taken: 0,
         tables_kept: 0,
         fuel: 0,
+        fuel_budget: 0,
+        has_called: 0,
         fence: 0,
         row_count: 0,
         buffered_row: NOBODY,
@@ -175,7 +219,7 @@ fn size_of_field<S, T>(_: fn(&S) -> &T) -> usize {
 
 /// The members of a struct, in Rust's order. It does not compile unless every field is given.
 macro_rules! members {
-    ($type:ident { $($field:ident: $declaration:literal,)* }) => {{
+    ($type:ident { $($field:ident: $declaration:literal),* $(,)? }) => {{
         let _ = |$type { $($field: _),* }: $type| ();
         let mut members = vec![$(Member {
             declaration: $declaration,
@@ -201,6 +245,14 @@ pub fn shared_members() -> Vec<Member> {
         layers: "double *layers[64]",
         living: "int64_t *living",
         occupant_counts: "uint8_t *occupant_counts",
+        upkeep: "struct upkeep *upkeep",
+        queued: "int32_t *queued",
+        acts: "uint8_t *acts",
+        next_queued: "int32_t next_queued",
+        queue_end: "int32_t queue_end",
+        streams: "uint64_t *streams",
+        turns_taken: "uint64_t turns_taken",
+        cellmates: "struct cellmates cellmates",
         listed: "int32_t *listed",
         cursors: "struct cursor *cursors",
         cursor_count: "int32_t cursor_count",
@@ -223,12 +275,14 @@ pub fn shared_members() -> Vec<Member> {
         tables_taken: "int32_t tables_taken",
         tables_kept: "int32_t tables_kept",
         fuel: "int32_t fuel",
+        fuel_budget: "int32_t fuel_budget",
+        has_called: "int32_t has_called",
         fence: "int32_t fence",
         row_count: "int32_t row_count",
         buffered_row: "int32_t buffered_row",
         species: "int32_t species",
         mode: "int32_t mode",
-        own_row: "struct agent actor",
+        own_row: "int32_t own_row",
     })
 }
 
@@ -256,6 +310,44 @@ pub fn cursor_members() -> Vec<Member> {
         unlisted: "int32_t unlisted",
         opened_at: "uint64_t opened_at",
     })
+}
+
+/// Those of `struct cellmates`.
+pub fn cellmates_members() -> Vec<Member> {
+    members!(Cellmates {
+        turn: "double turn",
+        cell: "int32_t cell",
+        kind: "int32_t kind",
+        asker: "int32_t asker",
+        group: "int32_t group",
+    })
+}
+
+/// Those of `struct upkeep`.
+pub fn upkeep_members() -> Vec<Member> {
+    members!(Upkeep { nodes: "struct node *nodes", keeps_more: "uint8_t keeps_more" })
+}
+
+/// Those of `struct node`.
+pub fn node_members() -> Vec<Member> {
+    members!(Node { next: "int32_t next", previous: "int32_t previous" })
+}
+
+/// `struct shared` and what it leads to, in C. It is padded to hold a `whole` that begins with it.
+pub fn declarations(whole: Layout) -> String {
+    let parts = [
+        ("cursor", cursor_members()),
+        ("node", node_members()),
+        ("upkeep", upkeep_members()),
+        ("cellmates", cellmates_members()),
+    ];
+    let parts = parts.map(|(name, members)| format!("struct {name} {{ {} }};", c_body(&members))).concat();
+    let (shared, rest) = (c_body(&shared_members()), whole.size() - size_of::<Shared>());
+    let alignment = whole.align();
+    format!(
+        "{parts} struct shared {{ {shared} uint64_t rest[{}]; }} __attribute__((aligned({alignment})));",
+        rest.div_ceil(8)
+    )
 }
 
 /// What stands between the braces of a C struct.

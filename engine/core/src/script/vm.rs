@@ -82,7 +82,7 @@ impl Vm {
     }
 
     fn with_prelude(program: Arc<Program>, options: &ScriptOptions) -> mlua::Result<Self> {
-        let bridge = Bridge::new(Host::new(options.limits));
+        let bridge = Bridge::new(Host::new(options.limits))?;
         let lua = &bridge.lua;
         let engine = binding::engine_module(&bridge, options)?;
         engine.set("is_probed", program.is_probed)?;

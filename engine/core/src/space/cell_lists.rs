@@ -4,10 +4,11 @@ use super::NOBODY;
 use crate::base::{Row, memory};
 
 /// A circular list is entered and left without a branch, however crowded its cell.
+#[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Node {
-    next: u32,
-    previous: u32,
+    pub next: u32,
+    pub previous: u32,
 }
 
 #[derive(Clone, Debug)]

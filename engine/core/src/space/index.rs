@@ -6,7 +6,7 @@ use once_cell::sync::OnceCell;
 use super::box_tree::BoxTree;
 use super::buckets::{BucketIndex, StripRange};
 use super::cell_counts::CellCounts;
-use super::cells::{CellIndex, Few};
+use super::cells::{CellIndex, Few, Upkeep};
 use super::{
     Crowd, Geometry, Kind, Occupants, SearchResult, SearchResults, SpaceKind, board_coordinates, scan,
 };
@@ -218,8 +218,13 @@ impl Index {
             }
             Store::WellMixed if search.radius >= 0.0 => {
                 for &species in search.kind.species() {
-                    let others = agents.living(species).filter(|&row| row != search.asker);
-                    results.append_at_origin(others, agents.members(species).len());
+                    let members = agents.members(species);
+                    if agents.are_all_alive(species) {
+                        results.append_all_but(members, search.asker);
+                    } else {
+                        let others = agents.living(species).filter(|&row| row != search.asker);
+                        results.append_at_origin(others, members.len());
+                    }
                 }
             }
             _ => self.find_among_all(agents, search, results),
@@ -266,7 +271,10 @@ impl Index {
         visit: impl FnMut(SearchResult) -> f64,
     ) {
         let trees = self.trees.get_or_init(|| (0..self.species_count).map(|_| OnceCell::new()).collect());
-        let tree = trees[species].get_or_init(|| BoxTree::new(agents, species));
+        let tree = trees[species].get_or_init(|| {
+            self.board().iter().for_each(|board| board.keep_more_for(species));
+            BoxTree::new(agents, species)
+        });
         tree.visit_nearest(&self.geometry, agents, origin, limit, visit);
     }
 
@@ -394,6 +402,11 @@ impl Index {
             CellCounts::Single(counts) => Some(counts),
             CellCounts::Many(_) => None,
         }
+    }
+
+    /// See [`CellIndex::upkeep`]. It is empty in a world that is no board.
+    pub fn upkeep(&self) -> &[Upkeep] {
+        self.board().map_or(&[], CellIndex::upkeep)
     }
 
     /// How many cells of a board have nobody on them.

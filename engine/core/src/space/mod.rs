@@ -33,7 +33,8 @@ mod travel;
 mod vacancies;
 
 pub use area::{Area, canvas_of};
-pub use cells::Few;
+pub use cell_lists::Node;
+pub use cells::{Few, Upkeep};
 pub use crowd::{CROWD_SIZES, Crowd, FixedPoint, OffsetSum};
 pub use edges::Edges;
 pub use geometry::{Geometry, SpaceKind, board_coordinates, squared_limit};
@@ -99,6 +100,9 @@ pub trait Occupants {
     fn member_count(&self, species: SpeciesId) -> usize {
         self.members(species).len()
     }
+
+    /// Whether none of those has died.
+    fn are_all_alive(&self, species: SpeciesId) -> bool;
 
     fn living(&self, species: SpeciesId) -> impl Iterator<Item = Row>;
 }

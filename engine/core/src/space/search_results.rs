@@ -148,6 +148,17 @@ impl SearchResults {
         self.len += count;
     }
 
+    /// The same for all of some rows but one.
+    #[inline(always)]
+    pub(super) fn append_all_but(&mut self, rows: &[u32], left_out: u32) {
+        self.reserve(rows.len());
+        let (before, rest) = rows.split_at(position_of(rows, left_out).unwrap_or(rows.len()));
+        for part in [before, rest.get(1..).unwrap_or_default()] {
+            self.indexes[self.len..][..part.len()].copy_from_slice(part);
+            self.len += part.len();
+        }
+    }
+
     /// Becomes a flat world's `ways`, with `shift` added to each index.
     #[inline(always)]
     pub(super) fn become_shifted(&mut self, ways: &Self, shift: u32) {
@@ -256,4 +267,12 @@ impl Extend<SearchResult> for SearchResults {
     fn extend<T: IntoIterator<Item = SearchResult>>(&mut self, results: T) {
         results.into_iter().for_each(|result| self.push(result));
     }
+}
+
+/// It passes over several at a time.
+#[inline(always)]
+pub(super) fn position_of(rows: &[u32], row: u32) -> Option<usize> {
+    let lacks = |some: &&[u32; 8]| !some.iter().fold(false, |found, &held| found | (held == row));
+    let passed = 8 * rows.as_chunks().0.iter().take_while(lacks).count();
+    Some(passed + rows[passed..].iter().position(|&held| held == row)?)
 }

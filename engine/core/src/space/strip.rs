@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::scan::{PADDING, Positions};
+use super::search_results::position_of;
 use crate::base::{Row, Vec3};
 
 /// Few enough that a move shifts little, and enough that a search seldom crosses into another strip.
@@ -36,11 +37,7 @@ impl Strip {
     #[inline(always)]
     pub fn slot_of(&self, bucket: usize, row: Row) -> Option<usize> {
         let slots = self.slots(bucket..bucket + 1);
-        let rows = &self.positions.rows[slots.clone()];
-        // A crowd is passed over several at a time.
-        let lacks = |some: &&[Row; 8]| !some.iter().fold(false, |found, &held| found | (held == row));
-        let passed = 8 * rows.as_chunks().0.iter().take_while(lacks).count();
-        Some(slots.start + passed + rows[passed..].iter().position(|&held| held == row)?)
+        Some(slots.start + position_of(&self.positions.rows[slots], row)?)
     }
 
     #[inline(always)]

@@ -16,6 +16,8 @@ pub struct Agents {
     are_in_order_of_birth: bool,
     living: Vec<usize>,
     dead: Vec<Row>,
+    /// By row, only while the dead are freed. It is quicker to read than the rows are.
+    has_died: Vec<bool>,
     free: Vec<Row>,
     next_id: u64,
 }
@@ -46,6 +48,7 @@ impl Agents {
             are_in_order_of_birth: true,
             living: vec![0; species.len()],
             dead: Vec::new(),
+            has_died: Vec::new(),
             free: Vec::new(),
             next_id: 1,
         }
@@ -109,6 +112,12 @@ impl Agents {
         &self.dead
     }
 
+    /// The row that the next newcomer will get, unless that is a new one.
+    #[inline]
+    pub fn next_free_row(&self) -> Option<Row> {
+        self.free.last().copied()
+    }
+
     pub fn bytes(&self) -> usize {
         self.store.bytes() + self.row_count * size_of::<Row>()
     }
@@ -153,7 +162,7 @@ impl Agents {
             self.store.grow(self.row_count);
             self.row_count as Row - 1
         });
-        self.free.last().iter().for_each(|&&next| self.store.prefetch_ends(next));
+        self.next_free_row().into_iter().for_each(|next| self.store.prefetch_ends(next));
         // Field by field: a whole header is built on the stack first, and read back too soon.
         let header = self.store.header_mut(row);
         (header.position, header.velocity) = (position, Vec3::ZERO);
@@ -216,25 +225,27 @@ impl Agents {
 
     pub(super) fn free_dead_rows(&mut self) {
         self.settle_transfers();
+        if self.dead.is_empty() {
+            return;
+        }
+        self.has_died.resize(self.row_count, false);
+        for &row in &self.dead {
+            self.has_died[row as usize] = true;
+            self.store.vacate(row);
+        }
         for (members, &living) in self.members.iter_mut().zip(&self.living) {
             if members.len() > living {
                 // `retain` would branch on each life and death, which nothing predicts.
-                let mut kept = 0;
-                for start in (0..members.len()).step_by(64) {
-                    let mut survivors = 0_u64;
-                    for (bit, &row) in members[start..].iter().take(64).enumerate() {
-                        survivors |= u64::from(self.store.header(row).alive) << bit;
-                    }
-                    while survivors != 0 {
-                        members[kept] = members[start + survivors.trailing_zeros() as usize];
-                        survivors &= survivors - 1;
-                        kept += 1;
-                    }
+                let (all, has_died, mut kept) = (&mut members[..], &self.has_died[..], 0);
+                for place in 0..all.len() {
+                    let row = all[place];
+                    all[kept] = row;
+                    kept += usize::from(!has_died[row as usize]);
                 }
                 members.truncate(kept);
             }
         }
-        self.dead.iter().for_each(|&row| self.store.vacate(row));
+        self.dead.iter().for_each(|&row| self.has_died[row as usize] = false);
         self.free.append(&mut self.dead);
     }
 
@@ -270,10 +281,15 @@ impl Occupants for Agents {
     }
 
     #[inline]
+    fn are_all_alive(&self, species: SpeciesId) -> bool {
+        self.members(species).len() == self.living[species]
+    }
+
+    #[inline]
     fn living(&self, species: SpeciesId) -> impl Iterator<Item = Row> {
         let members = self.members(species);
         // Most often none has died, and then no row need be read.
-        let are_all_alive = members.len() == self.living[species];
+        let are_all_alive = self.are_all_alive(species);
         members.iter().copied().filter(move |&row| are_all_alive || self.is_alive(row))
     }
 

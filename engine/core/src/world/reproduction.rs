@@ -8,7 +8,7 @@ use crate::space::Occupants;
 
 impl World {
     /// Adds a child at `at`, or else with its parent or beside it. There may be no room.
-    #[inline]
+    #[inline(always)]
     pub fn reproduce(
         &mut self,
         parent: Row,

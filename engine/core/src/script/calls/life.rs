@@ -32,7 +32,13 @@ lua_calls!(
         Ok(index_or_none(row))
     }
 
+    /// With no mate and no place, as most births are.
     #[inline]
+    fn reproduce_plainly(host: &mut Host, world_ref: &mut WorldRef, parent: Row) -> Result<f64> {
+        reproduce(host, world_ref, parent, NOBODY, 0, 0.0, 0.0, 0.0)
+    }
+
+    #[inline(always)]
     fn reproduce(
         host: &mut Host,
         world_ref: &mut WorldRef,
@@ -52,6 +58,7 @@ lua_calls!(
         let child =
             world.reproduce(parent, mate, optional_place(placed, x, y, z)?, &mut host.shared.stream)?;
         host.follow_rows(world);
+        world.agents.next_free_row().into_iter().for_each(|row| host.groups.prefetch_handle(row));
         Ok(index_or_none(child))
     }
 
@@ -156,6 +163,7 @@ fn charge_for_birth(host: &mut Host, world: &World, species: SpeciesId) -> Resul
     if layout.has_genes { host.burn(layout.listed_genes()) } else { Ok(()) }
 }
 
+#[inline(always)]
 fn optional_place(placed: u32, x: f64, y: f64, z: f64) -> Result<Option<Vec3>> {
     (placed != 0).then(|| finite("a position", x, y, z)).transpose()
 }

@@ -12,7 +12,7 @@ use crate::base::{AgentRef, Result, Row, Value};
 use crate::schema::FieldType;
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
-use crate::script::map_changes::{self, count_before};
+use crate::script::map_changes::{self, Place, count_before};
 use crate::script::shared::Mode;
 use crate::world::World;
 
@@ -50,6 +50,24 @@ lua_calls!(
             return Ok(0.0);
         };
         Ok(entries.partition_point(|entry| entry.0.key_order(&key).is_le()) as f64)
+    }
+
+    /// Whether an agent is a key, which is then at `last_entry`. Negative if only `map_get` can tell.
+    #[inline]
+    fn has_agent_key(host: &mut Host, world_ref: &mut WorldRef, row: Row, slot: u32, id: f64) -> Result<f64> {
+        has_key(host, world_ref, (row, slot), Key { kind: FieldType::Ref, number: id, text: &[] })
+    }
+
+    /// The same for a number.
+    #[inline]
+    fn has_number_key(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        number: f64,
+    ) -> Result<f64> {
+        has_key(host, world_ref, (row, slot), Key { kind: FieldType::Number, number, text: &[] })
     }
 
     /// The last number beside the value says whether the key is at `last_entry`.
@@ -92,39 +110,27 @@ lua_calls!(
         text: &[u8],
     ) -> Result<f64> {
         burn_for_long_text(host, text)?;
-        if field_with_choices(world_ref, row, slot).is_some() {
-            return Ok(0.0);
-        }
-        let (key, near) = (Key::new(tag, number, text), host.shared.last_entry as usize);
         let value = match FieldType::ALL[value_tag as usize] {
             FieldType::Number => Value::Number(value),
             FieldType::Boolean => Value::Boolean(value != 0.0),
             _ => text_value(text)?,
         };
-        let is_settled = host.map_changes.is_empty();
-        let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
-        let mut bytes = if entries.is_unique() { 0 } else { size_of_val(&entries[..]) };
-        let index = match key.find(entries, near) {
-            Ok(index)
-                if matches!(entries[index].1, Value::Number(_) | Value::Boolean(_) | Value::Text(_)) =>
-            {
-                entries.make_mut()[index].1 = value;
-                index
-            }
-            Err(index)
-                if is_settled
-                    && let moved @ ..map_changes::FEWEST_MOVED = entries.moved_by_a_change_at(index)
-                    && let Some(key) = key.number_or_agent(key_row) =>
-            {
-                entries.insert(index, (key, value));
-                bytes += size_of::<(Value, Value)>();
-                host.burn(16 + moved / 4)?;
-                index
-            }
-            _ => return Ok(0.0),
-        };
-        host.shared.last_entry = index as u32;
-        memory::charge(host, world_ref, bytes).map(|()| 1.0)
+        put(host, world_ref, (row, slot), (Key::new(tag, number, text), key_row), || value)
+    }
+
+    /// The same for a number under an agent.
+    #[inline]
+    fn put_under_agent(
+        host: &mut Host,
+        world_ref: &mut WorldRef,
+        row: Row,
+        slot: u32,
+        value: f64,
+        key_row: Row,
+        id: f64,
+    ) -> Result<f64> {
+        let key = Key { kind: FieldType::Ref, number: id, text: &[] };
+        put(host, world_ref, (row, slot), (key, key_row), || Value::Number(value))
     }
 
     /// Sets a key to a value, pushed in that order. Nil removes the key.
@@ -150,6 +156,50 @@ lua_calls!(
         host.burn(moved / 4).map(|()| 0.0)
     }
 );
+
+#[inline(always)]
+fn has_key(host: &mut Host, world_ref: &WorldRef, (row, slot): Place, key: Key<'_>) -> Result<f64> {
+    let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else { return Ok(-1.0) };
+    let found = key.find(entries, host.shared.last_entry as usize);
+    host.shared.last_entry = found.unwrap_or_else(|index| index) as u32;
+    Ok(if host.map_changes.is_empty() { found.is_ok().into() } else { -1.0 })
+}
+
+/// The key comes with its row, if it is an agent.
+#[inline(always)]
+fn put(
+    host: &mut Host,
+    world_ref: &mut WorldRef,
+    (row, slot): Place,
+    (key, key_row): (Key<'_>, Row),
+    value: impl FnOnce() -> Value,
+) -> Result<f64> {
+    if field_with_choices(world_ref, row, slot).is_some() {
+        return Ok(0.0);
+    }
+    let (is_settled, near) = (host.map_changes.is_empty(), host.shared.last_entry as usize);
+    let Value::Map(entries) = heap_value_mut(host, world_ref, row, slot)? else { return Ok(0.0) };
+    let mut bytes = if entries.is_unique() { 0 } else { size_of_val(&entries[..]) };
+    let index = match key.find(entries, near) {
+        Ok(index) if matches!(entries[index].1, Value::Number(_) | Value::Boolean(_) | Value::Text(_)) => {
+            entries.make_mut()[index].1 = value();
+            index
+        }
+        Err(index)
+            if is_settled
+                && let moved @ ..map_changes::FEWEST_MOVED = entries.moved_by_a_change_at(index)
+                && let Some(key) = key.number_or_agent(key_row) =>
+        {
+            entries.insert(index, (key, value()));
+            bytes += size_of::<(Value, Value)>();
+            host.burn(16 + moved / 4)?;
+            index
+        }
+        _ => return Ok(0.0),
+    };
+    host.shared.last_entry = index as u32;
+    memory::charge(host, world_ref, bytes).map(|()| 1.0)
+}
 
 /// Makes the changes that a task has left waiting.
 pub fn apply_changes(host: &mut Host, world: &mut World) {

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use super::index_or_none;
-use crate::base::{Result, Row, words};
+use crate::base::{Result, Row, Stream, words};
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::{Actor, Host, Queue};
 use crate::space::{NOBODY, Occupants};
@@ -23,11 +23,11 @@ lua_calls!(
         let world = world_ref.read()?;
         // The usual turn makes no call that it must come back from, and so has no registers to save.
         if host.has_no_leftovers()
-            && let Queue::Rows(queue) = &mut host.queue
-            && !queue.fetches_more
-            && let Some((row, Some(header))) = queue.pop(world)
+            && let Queue::Rows(queue) = &host.queue
+            && let Some(stream) = queue.stream(host.shared.next_queued)
+            && let Some((row, Some(header))) = queue.pop(world, &mut host.shared.next_queued)
         {
-            begin(host, header, row);
+            begin_with(host, header, row, stream);
             return Ok(row.into());
         }
         Ok(index_or_none(match host.queue {
@@ -79,12 +79,17 @@ lua_calls!(
 
 #[inline(always)]
 fn begin(host: &mut Host, header: &Header, row: Row) {
+    begin_with(host, header, row, host.key.stream(header.whole_id()));
+}
+
+#[inline(always)]
+fn begin_with(host: &mut Host, header: &Header, row: Row, stream: Stream) {
     host.shared.own_row = row;
     // Derived from `rows`, since Lua may write through it and `header` is a shared reference.
     host.shared.own = host.shared.rows.with_addr(std::ptr::from_ref(header).addr());
     host.shared.species = header.species.into();
-    host.turns_taken += 1;
-    host.begin_turn(Actor::Agent(row), host.key.stream(header.whole_id()));
+    host.shared.turns_taken += 1;
+    host.begin_turn(Actor::Agent(row), stream);
 }
 
 #[inline(always)]
@@ -111,11 +116,11 @@ fn next_cell(host: &mut Host, world: &World, layer: usize, end: usize) -> Option
 
 #[inline(never)]
 fn queued_turn(host: &mut Host, world: &World) -> Option<u32> {
-    let Queue::Rows(queue) = &mut host.queue else { return None };
+    let Queue::Rows(queue) = &host.queue else { return None };
     loop {
-        let (row, header) = queue.pop(world)?;
+        let (row, header) = queue.pop(world, &mut host.shared.next_queued)?;
         if queue.fetches_more {
-            queue.prefetch_more(world);
+            queue.prefetch_more(world, host.shared.next_queued as usize);
         }
         if let Some(header) = header {
             begin(host, header, row);
@@ -126,7 +131,7 @@ fn queued_turn(host: &mut Host, world: &World) -> Option<u32> {
 
 #[inline(never)]
 pub(super) fn other_turn(host: &mut Host, world: &World) -> Option<u32> {
-    if host.tracer.is_some() && host.turns_taken > 0 {
+    if host.tracer.is_some() && host.shared.turns_taken > 0 {
         let stream = host.shared.stream.clone();
         host.with_tracer(|tracer, buffered| {
             tracer.note_draws(&stream);

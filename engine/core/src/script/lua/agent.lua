@@ -80,7 +80,7 @@ local readers = {
   end,
   id = handles.id,
   species = function(agent, key) return species_names[readable(agent, key).species] end,
-  age = function(agent, key) return ctx.tick - readable(agent, key).born end,
+  age = function(agent, key) return ctx.shared.tick - readable(agent, key).born end,
 }
 for _, name in ipairs({ "generation", "x", "y", "z" }) do
   readers[name] = function(agent, key) return readable(agent, key)[key] end
@@ -101,7 +101,7 @@ function writers.vel(agent, key, value)
   check_vec(key, value)
   local row = writable(agent, key)
   row.vx, row.vy, row.vz = value.x, value.y, value.z
-  if ctx.watches_moves ~= 0 then ok(C.note_write(ctx, agent._faunarium_row)) end
+  if ctx.shared.watches_moves ~= 0 then ok(C.note_write(ctx, agent._faunarium_row)) end
 end
 
 local agent = { methods = methods, properties = PROPERTIES }

@@ -12,7 +12,7 @@ local FARTHEST, READ_WRITE = require("engine").FARTHEST, native.READ_WRITE
 local cell_type, group_type, vec_type = native.cell_type, native.group_type, native.vec_type
 local abs, max, min, type = math.abs, math.max, math.min, type
 local cast, istype, cells_near, radius_of = ffi.cast, ffi.istype, groups.cells_near, groups.radius
-local member, place, kind_of = handles.member, handles.place, model.kind
+local if_any, place, kind_of, tobit = handles.if_any, handles.place, model.kind, bit.tobit
 
 ---@param name string
 ---@param cell any
@@ -30,7 +30,7 @@ function methods.nearby(cell, kind, radius)
 end
 
 function methods.occupant(cell, kind)
-  return (member(ok(C.occupant(ctx, number_of("occupant", cell), kind_of("occupant", kind)))))
+  return (if_any(tobit(ok(C.occupant(ctx, number_of("occupant", cell), kind_of("occupant", kind))))))
 end
 
 function methods.cells(cell, radius)
@@ -45,7 +45,7 @@ end
 
 function methods.gradient(cell, layer)
   if ok(C.gradient(ctx, number_of("gradient", cell), model.layer("gradient", layer))) == 0 then return nil end
-  return (vec_type(ctx.x, ctx.y, 0))
+  return (vec_type(ctx.shared.x, ctx.shared.y, 0))
 end
 
 local other_names = { "id", "pos", "x", "y", unpack(errors.names(methods)) }
@@ -79,19 +79,19 @@ end
 ---@param high number
 local function add_layer(name, layer, low, high)
   readers[name] = function(cell)
-    local value = ctx.layers[layer][address(cell) - 1]
+    local value = ctx.shared.layers[layer][address(cell) - 1]
     if value == value then return value end
     return nil
   end
   writers[name] = function(cell, _, value)
     if type(value) ~= "number" or value ~= value then errors.assignment(name, "a number", value) end
     value = min(high, max(low, value))
-    if ctx.mode ~= READ_WRITE or abs(value) > FARTHEST then ok(C.refuse_cell_value(ctx, layer, value)) end
-    local values, index = ctx.layers[layer], address(cell) - 1
+    if ctx.shared.mode ~= READ_WRITE or abs(value) > FARTHEST then ok(C.refuse_cell_value(ctx, layer, value)) end
+    local values, index = ctx.shared.layers[layer], address(cell) - 1
     -- A cell with no data stays so.
     if values[index] == values[index] then values[index] = value end
-    ctx.written_layers[layer] = 1
-    if ctx.watches_cells ~= 0 then ok(C.note_cell_write(ctx, index)) end
+    ctx.shared.written_layers[layer] = 1
+    if ctx.shared.watches_cells ~= 0 then ok(C.note_cell_write(ctx, index)) end
   end
 end
 

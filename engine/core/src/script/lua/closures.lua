@@ -40,7 +40,7 @@ end
 ---@param captured table
 ---@return any
 function closures.new(kind, captured)
-  if ctx.mode == LOADING then return (kind.make(captured)) end
+  if ctx.shared.mode == LOADING then return (kind.make(captured)) end
   return (setmetatable(captured, kind))
 end
 

@@ -57,7 +57,7 @@ data.world = world
 ---@return string
 local function fetch_text(column, row, cell)
   ok(C.table_text(ctx, column.table, column.number, row))
-  local text = ffi.string(ctx.text, ctx.text_length)
+  local text = ffi.string(ctx.shared.text, ctx.shared.text_length)
   if column.kept < MOST_KEPT and #text <= 256 then
     column.texts[cell], column.kept = text, column.kept + 1
   end
@@ -233,13 +233,13 @@ local function find_present(described)
       note = "name its column of dates or ticks in the scenario, as in `time: date`",
     })
   end
-  described.present, described.tick = ok(C.present_row(ctx, described.number)), ctx.tick
+  described.present, described.tick = ok(C.present_row(ctx, described.number)), ctx.shared.tick
 end
 
 function world.now(name)
   if type(name) ~= "string" then errors.argument("now", "the name of a table", name) end
   local described = by_name[name] or unknown_table(name)
-  if described.tick ~= ctx.tick then find_present(described) end
+  if described.tick ~= ctx.shared.tick then find_present(described) end
   return described.present ~= NO_ROW and row_type(described.number + 1, described.present) or nil
 end
 

@@ -15,7 +15,7 @@ local Date = {
   __index = function(_, key) errors.unknown("a date has no", key, PARTS) end,
   __tostring = function()
     ok(C.date_text(ctx))
-    return (ffi.string(ctx.text, ctx.text_length))
+    return (ffi.string(ctx.shared.text, ctx.shared.text_length))
   end,
 }
 
@@ -27,11 +27,11 @@ local function renew()
     date[name] = ok(C.date_part(ctx, number))
   end
   guards.frozen[date] = "the date follows the scenario's `calendar`"
-  last.tick, last.date = ctx.tick, setmetatable(date, Date)
+  last.tick, last.date = ctx.shared.tick, setmetatable(date, Date)
 end
 
 ---@return table
 return function()
-  if last.tick ~= ctx.tick then renew() end
+  if last.tick ~= ctx.shared.tick then renew() end
   return last.date
 end

@@ -73,7 +73,7 @@ function display.run()
   if own then own() end
   local row = ok(C.next_turn(ctx))
   while row >= 0 do
-    model.species[ctx.species].declared.display(handles.own, model.params[ctx.species])
+    model.species[ctx.shared.species].declared.display(handles.own, model.params[ctx.shared.species])
     row = ok(C.next_turn(ctx))
   end
 end

@@ -17,7 +17,7 @@ local world = {}
 local function point_of(caller, place, system)
   local x, y, z = handles.place(caller, place)
   ok(C.to_map(ctx, x, y, z, system))
-  return ctx.x, ctx.y
+  return ctx.shared.x, ctx.shared.y
 end
 
 ---@param caller string
@@ -27,7 +27,7 @@ end
 ---@return ffi.cdata*?
 local function place_at(caller, x, y, system)
   local is_inside = ok(C.from_map(ctx, errors.number(caller, x), errors.number(caller, y), system)) == 1
-  return is_inside and native.vec_type(ctx.x, ctx.y, 0) or nil
+  return is_inside and native.vec_type(ctx.shared.x, ctx.shared.y, 0) or nil
 end
 
 function world.to_map(place)

@@ -113,8 +113,8 @@ local function in_various_slots(access, row_of, otherwise, slots, wide_context)
     local row, index = row_of(agent, key), agent._faunarium_row
     local slot = slots[row.species]
     if slot < 0 then return (otherwise(agent, key, value)) end
-    local is_apart = wide_context and index ~= wide_context.buffered_row
-    return (access(is_apart and wide_context.wide_words + row.words[0] or row.words, slot, index, key, value))
+    local is_apart = wide_context and index ~= wide_context.shared.buffered_row
+    return (access(is_apart and wide_context.shared.wide_words + row.words[0] or row.words, slot, index, key, value))
   end
 end
 
@@ -286,12 +286,12 @@ function fields.of_world()
     local get, set, slot = values.types[field.type].get, values.types[field.type].set, field.slot
     readers[field.name] = function()
       model.require_world()
-      return (get(ctx.state, slot, WORLD))
+      return (get(ctx.shared.state, slot, WORLD))
     end
     writers[field.name] = function(_, key, value)
-      if ctx.mode ~= native.READ_WRITE then handles.refuse("change `world.state`") end
+      if ctx.shared.mode ~= native.READ_WRITE then handles.refuse("change `world.state`") end
       if declared and not declared.has[value] then choices.check(declared, key, value) end
-      set(ctx.state, slot, WORLD, key, value)
+      set(ctx.shared.state, slot, WORLD, key, value)
     end
   end
   local function missing(_, key)

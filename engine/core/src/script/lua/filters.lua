@@ -34,12 +34,12 @@ local ctx, listed, unless_truth = ...
 return function(first, last, sort, test, extra)
   local kept = first
   for position = first, last do
-    local index = ctx.listed[position]
-    local is_there = sort ~= 0 or ctx.rows[index].alive ~= 0
+    local index = ctx.shared.listed[position]
+    local is_there = sort ~= 0 or ctx.shared.rows[index].alive ~= 0
     local passes = is_there and test(listed(sort, index), extra)
     if passes then
       unless_truth("where", passes)
-      ctx.listed[kept], kept = index, kept + 1
+      ctx.shared.listed[kept], kept = index, kept + 1
     end
   end
   return kept
@@ -50,7 +50,7 @@ local loop_for = closures.specialised("filter", LOOP, ctx, handles.listed, unles
 ---@return any
 function filters.apply_filter(filtered)
   local number = ok(C.open_cursor(ctx, filtered))
-  local cursor = ctx.cursors[number]
+  local cursor = ctx.shared.cursors[number]
   local first, last, sort = cursor.start, cursor.stop - 1, cursor.sort
   local kept = first
   if last >= first then

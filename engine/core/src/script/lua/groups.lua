@@ -1,4 +1,5 @@
 -- Groups of agents, cells or links. The engine does their loops.
+local cellmates = require("cellmates")
 local choices = require("choices")
 local closures = require("closures")
 local errors = require("errors")
@@ -22,7 +23,7 @@ local at, cell, member, coordinates = handles.at, handles.cell, handles.member, 
 local attribute, comparison_of, is_function = scores.attribute, model.comparison, closures.is_function
 local set_filter, get_filter, plain, with_filter =
   filters.set_filter, filters.get_filter, filters.plain, filters.with_filter
-local are_in_doubt = choices.are_in_doubt
+local are_in_doubt, sole_member = choices.are_in_doubt, cellmates.sole_member
 local AGENTS, CELLS, advance = loops.AGENTS, loops.CELLS, loops.advance
 local not_negative, try_blindly = errors.not_negative, filters.try_blindly
 local burn, unless_truth, load_scores = guards.burn, warnings.unless_truth, scores.load
@@ -125,7 +126,7 @@ end
 function methods.including_self(group)
   check("including_self", group)
   local widened = ok(C.including_self(ctx, group))
-  local added = member(ctx.x)
+  local added = member(ctx.shared.x)
   if added and not passes_applied_filters(group, added) then return group end
   return (derived(group, widened))
 end
@@ -145,7 +146,9 @@ end
 function methods.count(group, surplus)
   if surplus ~= nil then refuse_argument("count") end
   group = plain("count", group)
-  if group == ctx.cached_group and ctx.cached_at == ctx.changes[0] then return ctx.cached_count end
+  if group == ctx.shared.cached_group and ctx.shared.cached_at == ctx.shared.changes[0] then
+    return ctx.shared.cached_count
+  end
   return (ok(C.count(ctx, group)))
 end
 
@@ -153,22 +156,22 @@ function methods.each(group) return advance, ok(C.open_loop(ctx, plain("each", g
 
 function methods.list(group)
   local loop = ok(C.open_cursor(ctx, plain("list", group)))
-  local cursor = ctx.cursors[loop]
+  local cursor = ctx.shared.cursors[loop]
   local first, count = cursor.start - 1, cursor.stop - cursor.start
   burn(count)
   local list = roomy(count)
   if count > 0 then
     if cursor.sort == CELLS then
       for position = 1, count do
-        list[position] = cell(ctx.listed[first + position])
+        list[position] = cell(ctx.shared.listed[first + position])
       end
     elseif cursor.sort == AGENTS then
       for position = 1, count do
-        list[position] = at(ctx.listed[first + position])
+        list[position] = at(ctx.shared.listed[first + position])
       end
     else
       for position = 1, count do
-        list[position] = handles.link(ctx.listed[first + position])
+        list[position] = handles.link(ctx.shared.listed[first + position])
       end
     end
   end
@@ -180,7 +183,7 @@ function methods.random(group, field)
   local found = field == nil and istype(filtered_type, group) and try_blindly(group)
   if found then return found end
   group = plain("random", group)
-  if field == nil then return (member(ok(C.random_member(ctx, group)))) end
+  if field == nil then return (member(sole_member(group) or ok(C.random_member(ctx, group)))) end
   if is_function(field) then
     load_scores("random", group, field)
     return (member(ok(C.draw_scored(ctx, group))))
@@ -195,7 +198,7 @@ local function nearest_passing(filtered)
   local radius, test, extra = -1, get_filter(filtered)
   repeat
     local cursor = ok(C.open_ring(ctx, filtered, radius))
-    radius = ctx.x
+    radius = ctx.shared.x
     for other in advance, cursor do
       local passes = test(other, extra)
       unless_truth("where", passes)
@@ -235,7 +238,7 @@ function methods.max_by(group, field) return (extreme_member("max_by", 1, group,
 ---@return number?
 local function quantile_of(name, group, value_of, share)
   load_scores(name, group, value_of)
-  return ok(C.scores_quantile(ctx, share)) ~= 0 and ctx.x or nil
+  return ok(C.scores_quantile(ctx, share)) ~= 0 and ctx.shared.x or nil
 end
 
 ---@param name string
@@ -246,7 +249,7 @@ end
 local function extreme_value(name, greatest, group, field)
   group = plain(name, group)
   if is_function(field) then return (quantile_of(name, group, field, greatest)) end
-  return ok(C.extreme_value(ctx, group, attribute(name, group, field), greatest)) ~= 0 and ctx.x or nil
+  return ok(C.extreme_value(ctx, group, attribute(name, group, field), greatest)) ~= 0 and ctx.shared.x or nil
 end
 
 function methods.min(group, field) return (extreme_value("min", 0, group, field)) end
@@ -259,14 +262,14 @@ function methods.quantile(group, field, share)
     errors.argument("quantile", "a share from 0 to 1", share)
   end
   if is_function(field) then return (quantile_of("quantile", group, field, share)) end
-  return ok(C.quantile(ctx, group, attribute("quantile", group, field), share)) ~= 0 and ctx.x or nil
+  return ok(C.quantile(ctx, group, attribute("quantile", group, field), share)) ~= 0 and ctx.shared.x or nil
 end
 
 function methods.sum(group, field)
   group = plain("sum", group)
   if is_function(field) then return (scores.total("sum", group, field)) end
   ok(C.sum(ctx, group, attribute("sum", group, field)))
-  return ctx.w == 0 and ctx.x or vec_type(ctx.x, ctx.y, ctx.z)
+  return ctx.shared.w == 0 and ctx.shared.x or vec_type(ctx.shared.x, ctx.shared.y, ctx.shared.z)
 end
 
 function methods.mean(group, field)
@@ -277,16 +280,17 @@ function methods.mean(group, field)
   end
   local count = ok(C.sum(ctx, group, attribute("mean", group, field)))
   if count == 0 then return nil end
-  return ctx.w == 0 and ctx.x / count or vec_type(ctx.x / count, ctx.y / count, ctx.z / count)
+  return ctx.shared.w == 0 and ctx.shared.x / count
+    or vec_type(ctx.shared.x / count, ctx.shared.y / count, ctx.shared.z / count)
 end
 
 function methods.variance(group, field)
   group = plain("variance", group)
   if not is_function(field) then
-    return ok(C.variance(ctx, group, attribute("variance", group, field))) ~= 0 and ctx.x or nil
+    return ok(C.variance(ctx, group, attribute("variance", group, field))) ~= 0 and ctx.shared.x or nil
   end
   load_scores("variance", group, field)
-  return ok(C.scores_variance(ctx)) ~= 0 and ctx.x or nil
+  return ok(C.scores_variance(ctx)) ~= 0 and ctx.shared.x or nil
 end
 
 ---Whether some member's answer to a test is `wanted`. It stops at the first.
@@ -326,9 +330,9 @@ end
 ---@param filtered any
 ---@return boolean
 local function soon_has_any(filtered)
-  local stream = ctx.stream
+  local stream = ctx.shared.stream
   local found = try_blindly(filtered)
-  ctx.stream = stream
+  ctx.shared.stream = stream
   return found ~= nil
 end
 
@@ -351,7 +355,7 @@ end
 
 function methods.mean_offset(group)
   ok(C.mean_offset(ctx, plain("mean_offset", group)))
-  return (vec_type(ctx.x, ctx.y, ctx.z))
+  return (vec_type(ctx.shared.x, ctx.shared.y, ctx.shared.z))
 end
 
 for _, file in ipairs({ "selections", "spatial_groups", "regions", "population" }) do

@@ -29,15 +29,15 @@ local function out_of_fuel() ok(C.out_of_fuel(ctx)) end
 
 function guards.fuel()
   -- Kept in a local, the difference would be worked out again to check it for overflow.
-  ctx.fuel = ctx.fuel - 1
-  if ctx.fuel < 0 then out_of_fuel() end
+  ctx.shared.fuel = ctx.shared.fuel - 1
+  if ctx.shared.fuel < 0 then out_of_fuel() end
 end
 
 ---Charges for work that a C function of Lua's is about to do.
 ---@param amount number
 function guards.burn(amount)
-  if amount > ctx.fuel then out_of_fuel() end
-  ctx.fuel = ctx.fuel - amount
+  if amount > ctx.shared.fuel then out_of_fuel() end
+  ctx.shared.fuel = ctx.shared.fuel - amount
 end
 
 ---@param length number
@@ -126,7 +126,9 @@ function guards.keep(...) return ... end
 ---@param name any
 ---@param member? string
 local function refuse_change(target, name, member)
-  if member and guards.libraries[target] and ctx.mode == LOADING and rawget(target, member) == nil then return end
+  if member and guards.libraries[target] and ctx.shared.mode == LOADING and rawget(target, member) == nil then
+    return
+  end
   local subject = type(name) == "string" and "`" .. name .. "`" or "this table"
   if frozen[target] == true then
     errors.raise(
@@ -210,12 +212,12 @@ end
 
 ---Whether what is being made now will outlive every callback.
 ---@return boolean
-function guards.is_loading() return ctx.mode == LOADING end
+function guards.is_loading() return ctx.shared.mode == LOADING end
 
 ---@param made_while_loading boolean
 ---@param name string
 function guards.assign(made_while_loading, name)
-  if made_while_loading and ctx.mode ~= LOADING then
+  if made_while_loading and ctx.shared.mode ~= LOADING then
     errors.raise(
       "`" .. name .. "` was made while the script loaded, so a callback cannot change it",
       { note = HIDDEN_STATE }

@@ -11,6 +11,7 @@ local cast, istype, rawequal, READ_WRITE = ffi.cast, ffi.istype, rawequal, nativ
 
 local coordinates, tobit, glance_type = model.coordinates, bit.tobit, native.glance_type
 local link_type, FIRST_LINK = native.link_type, require("engine").FIRST_LINK
+local row_pointer_type = ffi.typeof("int32_t *")
 local NO_ROW = 2 ^ 31 - 1
 
 local handles = {}
@@ -22,7 +23,7 @@ local agents = {}
 local filled = 0
 
 ---The handle of the agent whose turn it is. It is always the same, so a trace need not look it up.
-local own = ctx.actor
+local own = cast("struct agent *", cast("char *", ctx) + ffi.offsetof("struct shared", "own_row"))[0]
 handles.own = own
 
 ---Handles of agents that have gone, by id, and their ids, for as long as a script holds them.
@@ -33,7 +34,7 @@ local dead_handles, dead_ids = setmetatable({}, { __mode = "v" }), setmetatable(
 ---@param index number
 ---@return any
 local function create(index)
-  local wanted = math.floor(1.125 * math.max(index, ctx.row_count)) + 256
+  local wanted = math.floor(1.125 * math.max(index, ctx.shared.row_count)) + 256
   for row = filled, wanted - 1 do
     agents[row] = agent_type(row)
     C.note_handle(ctx, agents[row])
@@ -45,16 +46,27 @@ end
 ---@param index number A row.
 ---@return any
 local function at(index)
-  if index == own._faunarium_row then return own end
-  return agents[index] or create(index)
+  if index == ctx.shared.own_row then return own end
+  local agent = agents[index] or create(index)
+  -- It holds that already. But a trace then reads the agent's fields without waiting for the handle to be fetched.
+  cast(row_pointer_type, agent)[0] = index
+  return agent
 end
 handles.at = at
+
+---The same for an agent that a script may only test for, whose handle is then never fetched.
+---@param index number A row, or -1.
+---@return any
+function handles.if_any(index)
+  if index < 0 then return nil end
+  return index == ctx.shared.own_row and own or agents[index] or create(index)
+end
 
 ---Stands in for an agent's handle while one field is read or set. A trace makes none, and so fetches nothing.
 ---@param index number A row.
 ---@return any
 function handles.glance(index)
-  if index == own._faunarium_row then return own end
+  if index == ctx.shared.own_row then return own end
   return (glance_type(index))
 end
 
@@ -65,7 +77,7 @@ end
 function handles.referred(index, id)
   if id == 0 then
     return nil
-  elseif index < ctx.row_count and ctx.rows[index].id == id then
+  elseif index < ctx.shared.row_count and ctx.shared.rows[index].id == id then
     return (at(index))
   end
   local handle = dead_handles[id] or agent_type(NO_ROW)
@@ -78,9 +90,9 @@ end
 ---@return any
 local function find(agent)
   -- To be compared, a glance would have to be made.
-  if not istype(glance_type, agent) and rawequal(agent, own) then return ctx.own end
+  if not istype(glance_type, agent) and rawequal(agent, own) then return ctx.shared.own end
   local index = agent._faunarium_row
-  if index < ctx.row_count then return ctx.rows + index end
+  if index < ctx.shared.row_count then return ctx.shared.rows + index end
 end
 handles.find = find
 
@@ -125,8 +137,8 @@ function handles.refuse(action) return (ok(C.refuse(ctx, action, #action))) end
 ---@param name any
 ---@return any
 function handles.writable(agent, name)
-  if ctx.mode ~= READ_WRITE and agent._faunarium_row ~= ctx.buffered_row then
-    handles.refuse(ctx.buffered_row < 0 and "change an agent" or "change another agent")
+  if ctx.shared.mode ~= READ_WRITE and agent._faunarium_row ~= ctx.shared.buffered_row then
+    handles.refuse(ctx.shared.buffered_row < 0 and "change an agent" or "change another agent")
   end
   return find(agent) or gone(agent, name)
 end
@@ -136,9 +148,9 @@ end
 ---@param method string
 ---@return integer?
 local function actor(agent, method)
-  if rawequal(agent, own) then return own._faunarium_row end
+  if rawequal(agent, own) then return ctx.shared.own_row end
   if not istype(agent_type, agent) then errors.receiver(method, "me") end
-  return agent._faunarium_row < ctx.row_count and agent._faunarium_row or nil
+  return agent._faunarium_row < ctx.shared.row_count and agent._faunarium_row or nil
 end
 handles.actor = actor
 
@@ -197,7 +209,7 @@ function handles.place(caller, place)
     return x, y, 0
   end
   ok(C.cell_place(ctx, address(place) - 1))
-  return ctx.x, ctx.y, ctx.z
+  return ctx.shared.x, ctx.shared.y, ctx.shared.z
 end
 
 return handles

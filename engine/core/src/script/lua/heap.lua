@@ -94,12 +94,12 @@ end
 ---@param slot integer
 ---@return any
 function heap.value(row, slot)
-  if row < 0 then return ctx.state_heap + slot end
-  if row == ctx.buffered_row then return ctx.own_heap + slot end
-  if layout.any_wide and wide_widths[ctx.rows[row].species] then
-    return ctx.wide_heap + (ctx.rows[row].words[1] + slot)
+  if row < 0 then return ctx.shared.state_heap + slot end
+  if row == ctx.shared.buffered_row then return ctx.shared.own_heap + slot end
+  if layout.any_wide and wide_widths[ctx.shared.rows[row].species] then
+    return ctx.shared.wide_heap + (ctx.shared.rows[row].words[1] + slot)
   end
-  return ctx.heap + (row * layout.width + slot)
+  return ctx.shared.heap + (row * layout.width + slot)
 end
 
 ---Whether a row and a slot that a script may have made up lead to a value.
@@ -108,9 +108,9 @@ end
 ---@return boolean
 function heap.holds(row, slot)
   if row == WORLD then return slot >= 0 and slot < layout.world_width end
-  if not (row >= 0 and row < ctx.row_count and slot >= 0) then return false end
-  local wide_width = layout.any_wide and wide_widths[ctx.rows[row].species]
-  if wide_width then return ctx.rows[row].id ~= 0 and slot < wide_width end
+  if not (row >= 0 and row < ctx.shared.row_count and slot >= 0) then return false end
+  local wide_width = layout.any_wide and wide_widths[ctx.shared.rows[row].species]
+  if wide_width then return ctx.shared.rows[row].id ~= 0 and slot < wide_width end
   return slot < layout.width
 end
 
@@ -135,7 +135,7 @@ function heap.key(map, index) return map.items.all + 2 * tobit(map.items.gap + i
 ---@param slot integer
 ---@return boolean
 function heap.is_open(container, slot)
-  if ctx.mode ~= READ_WRITE or layout.any_checked and checked_slots[slot] then return false end
+  if ctx.shared.mode ~= READ_WRITE or layout.any_checked and checked_slots[slot] then return false end
   -- A checkpoint or another field may share them.
   return cast(words, container.items.all)[SHARERS] == 1
 end
@@ -174,7 +174,7 @@ local bytes_type = ffi.typeof("struct { int64_t a, b, c; }")
 ---How each text of a script's code would be stored, or false if not within its value.
 local stored_forms = native.remembered({}, function(text)
   if #text > SHORT or native.ok(C.stored_text(ctx, text, #text)) == 0 then return false end
-  local value = cast("struct value *", ctx.text) --[[@as any]]
+  local value = cast("struct value *", ctx.shared.text) --[[@as any]]
   return bytes_type(value.a, value.b, value.c)
 end)
 

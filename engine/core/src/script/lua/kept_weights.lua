@@ -36,8 +36,8 @@ local lasting = setmetatable({}, { __mode = "k" })
 ---@param field string|false
 ---@return KeptWeights?
 local function find(source, field)
-  if asked.turn ~= ctx.turn then
-    asked.turn, asked.count = ctx.turn, 0
+  if asked.turn ~= ctx.shared.turn then
+    asked.turn, asked.count = ctx.shared.turn, 0
   end
   for place = 1, math.min(asked.count, MOST_KEPT) do
     if rawequal(kept[place].source, source) and kept[place].field == field then return kept[place] end
@@ -59,13 +59,13 @@ end
 ---@return boolean
 local function watch_weights(entry)
   if entry.field then
-    local attribute = ctx.mode == READ_WRITE and attributes[entry.field]
+    local attribute = ctx.shared.mode == READ_WRITE and attributes[entry.field]
     if not attribute then return false end
     for place = 1, entry.length do
       if not istype(agent_type, entry.source[place]) then return false end
     end
     entry.writes = ok(C.watch_field(ctx, attribute))
-    entry.first_unborn = ctx.x
+    entry.first_unborn = ctx.shared.x
   end
   watch(entry.source)
   entry.changes = watched_changes()
@@ -84,9 +84,9 @@ function kept_weights.tree(items, length, weights, make)
   if type(source) ~= "table" or metatable_of(source) then return make(items, length, weights, false), false end
   if frozen[source] and not field then
     -- Making it is not charged for, since whether that has been done yet depends on the thread.
-    local fuel = ctx.fuel
+    local fuel = ctx.shared.fuel
     lasting[source] = lasting[source] or make(items, length, weights, {})
-    ctx.fuel = fuel
+    ctx.shared.fuel = fuel
     return lasting[source], true
   end
 

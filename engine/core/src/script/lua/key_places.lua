@@ -59,7 +59,7 @@ end
 ---@param slot integer
 ---@param key any
 function key_places.note(map, slot, key)
-  local place = ctx.last_entry
+  local place = ctx.shared.last_entry
   places[hash(slot, key)] = place
   if type(key) == "string" then learn_text(key_at(map, place), key) end
 end

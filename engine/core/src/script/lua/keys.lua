@@ -27,15 +27,15 @@ local turn, last_before_turn = -1, 0
 
 ---@param object any
 local function give_serial(object)
-  if ctx.turn ~= turn then
-    turn, last_before_turn = ctx.turn, last_serial
+  if ctx.shared.turn ~= turn then
+    turn, last_before_turn = ctx.shared.turn, last_serial
   end
   local serial = serials[object]
   -- What an earlier turn did on this thread must not show.
   if serial and (serial <= last_while_loading or serial > last_before_turn) then return end
   last_serial = last_serial + 1
   serials[object] = last_serial
-  if ctx.mode == native.LOADING then last_while_loading = last_serial end
+  if ctx.shared.mode == native.LOADING then last_while_loading = last_serial end
 end
 
 ---@param key any
@@ -175,7 +175,9 @@ end
 local function walk_on(entries, previous)
   local walk = walks[entries]
   -- A table may be an earlier turn's, emptied.
-  if not (walk and walk.turn == ctx.turn) then walk = { keys = in_order(entries), position = 0, turn = ctx.turn } end
+  if not (walk and walk.turn == ctx.shared.turn) then
+    walk = { keys = in_order(entries), position = 0, turn = ctx.shared.turn }
+  end
   local ordered = walk.keys
   local start = ordered[walk.position] == previous and walk.position + 1 or search_after(ordered, previous)
   for position = start, #ordered do

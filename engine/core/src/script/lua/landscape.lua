@@ -22,7 +22,7 @@ end
 ---@return table
 local function found(number)
   local radius = ok(C.tree(ctx, number - 1))
-  return { pos = native.vec_type(ctx.x, ctx.y, ctx.z), height = ctx.w, radius = radius }
+  return { pos = native.vec_type(ctx.shared.x, ctx.shared.y, ctx.shared.z), height = ctx.shared.w, radius = radius }
 end
 
 function world.nearest_tree(place, radius) return find("nearest_tree", place, radius) > 0 and found(1) or nil end

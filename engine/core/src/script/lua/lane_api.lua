@@ -99,7 +99,7 @@ end
 local function cells_around(radius)
   if radius ~= nil and not (type(radius) == "number" and radius >= 0) then lanes.refuse("a radius that varies") end
   local count, members = ok(C.kernel_neighbors(ctx, radius or -1)), {}
-  local first = ctx.x
+  local first = ctx.shared.x
   if count == 0 then lanes.refuse("a radius this wide, or in this space") end
   for neighbor = first, first + count - 1 do
     table.insert(members, { cell = api.cell(neighbor), mask = existence(neighbor) })

@@ -10,7 +10,7 @@ local values = require("values")
 
 local C, ctx, ok, agent_type = native.C, native.ctx, native.ok, native.agent_type
 local actor, at, find, istype, type = handles.actor, handles.at, handles.find, ffi.istype, type
-local params = model.params
+local params, tidy = model.params, native.tidy
 local place, species_named, finish_with_options = handles.place, model.species_named, given.finish_birth
 
 local GREATEST_AGE = 1e15
@@ -48,7 +48,7 @@ end
 local function finish_birth(parent, index, options)
   if index < 0 then return nil end
   local child = at(index)
-  local species = ctx.rows[index].species
+  local species = ctx.shared.rows[index].species
   local born = borns[species]
   if options then
     finish_with_options(born, child, parent, params[species], options)
@@ -60,7 +60,7 @@ end
 
 function methods.reproduce(me, options)
   local row = actor(me, "reproduce")
-  if options == nil then return row and finish_birth(me, ok(C.reproduce(ctx, row, -1, 0, 0, 0, 0))) end
+  if options == nil then return row and finish_birth(me, tidy(C.reproduce_plainly(ctx, row))) end
   local placed, x, y, z = wanted_place("reproduce", options)
   local mate = options.mate
   if mate ~= nil and not istype(agent_type, mate) then errors.assignment("mate", "an agent", mate) end
@@ -84,7 +84,7 @@ end
 ---@param names string[]
 function life.init_with_given(names)
   if ok(C.next_turn(ctx)) < 0 then return end
-  local species, options = ctx.species, {}
+  local species, options = ctx.shared.species, {}
   for position, name in ipairs(names) do
     options[name] = values.receive(C.given_value(ctx, position - 1))
   end
@@ -133,7 +133,7 @@ function methods.become(me, name, new_values)
     errors.argument("become", "a table of fields, such as { energy = 5 }", new_values)
   end
   if not row or find(me).alive == 0 then return false end
-  if ctx.mode ~= native.READ_WRITE then handles.refuse("become another species") end
+  if ctx.shared.mode ~= native.READ_WRITE then handles.refuse("become another species") end
 
   local fields, copies = NO_VALUES, NO_VALUES
   if new_values then
@@ -167,13 +167,13 @@ end
 
 function methods.die(me, cause)
   local row, text = actor(me, "die"), cause_of("die", cause, "died")
-  if row then ok(C.die(ctx, row, text, #text)) end
+  if row then tidy(C.die(ctx, row, text, #text)) end
 end
 
 function methods.kill(me, other, cause)
   local row, text = actor(me, "kill"), cause_of("kill", cause, "killed")
   if not istype(agent_type, other) then errors.argument("kill", "an agent", other) end
-  return row ~= nil and find(other) ~= nil and ok(C.kill(ctx, row, other._faunarium_row, text, #text)) ~= 0
+  return row ~= nil and find(other) ~= nil and tidy(C.kill(ctx, row, other._faunarium_row, text, #text)) ~= 0
 end
 
 return life

@@ -29,8 +29,10 @@ local methods = {}
 function methods.other(link, agent)
   ok(C.link_ends(ctx, receiver("other", link)))
   local row = istype(agent_type, agent) and agent._faunarium_row
-  if row ~= ctx.x and row ~= ctx.y then errors.argument("other", "the agent at one end of this link", agent) end
-  return (at(row == ctx.x and ctx.y or ctx.x))
+  if row ~= ctx.shared.x and row ~= ctx.shared.y then
+    errors.argument("other", "the agent at one end of this link", agent)
+  end
+  return (at(row == ctx.shared.x and ctx.shared.y or ctx.shared.x))
 end
 
 function methods.remove(link) return ok(C.remove_link(ctx, receiver("remove", link))) ~= 0 end
@@ -52,7 +54,7 @@ function readers.network(link) return model.networks[band(code_of(link), LAST_NE
 for name, side in pairs({ from = "x", to = "y" }) do
   readers[name] = function(link)
     ok(C.link_ends(ctx, code_of(link)))
-    return (at(ctx[side]))
+    return (at(ctx.shared[side]))
   end
 end
 

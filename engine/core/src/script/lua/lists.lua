@@ -43,7 +43,7 @@ end
 ---What a simultaneous step adds to its own list is kept apart.
 ---@param row integer
 ---@return boolean
-local function may_have_items_apart(row) return row >= 0 and row == ctx.buffered_row end
+local function may_have_items_apart(row) return row >= 0 and row == ctx.shared.buffered_row end
 
 ---@param list any
 ---@return number
@@ -142,7 +142,7 @@ function lists.loop_over(list)
   check_view(list)
   local row, slot = list._faunarium_row, list._faunarium_slot
   if species_changes[row] then return next_in_view, list, 0 end
-  local value = ctx.row_count > MOST_ROWS_IN_CACHE and heap_value(row, slot)
+  local value = ctx.shared.row_count > MOST_ROWS_IN_CACHE and heap_value(row, slot)
   if value and value.tag == LIST and count_of(value) > 0 and held_item(value, 0).tag == AGENT then
     C.prefetch_agents(ctx, row, slot)
   end

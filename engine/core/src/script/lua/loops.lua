@@ -20,7 +20,7 @@ local loops = { AGENTS = AGENTS, CELLS = CELLS }
 
 ---@param row integer
 ---@return boolean
-local function is_still_there(row) return ctx.rows[row].alive ~= 0 and not species_changes[row] end
+local function is_still_there(row) return ctx.shared.rows[row].alive ~= 0 and not species_changes[row] end
 
 ---The engine passes over the dead and those who have left the kind, goes through links, and ends the loop.
 ---@param loop any
@@ -28,7 +28,7 @@ local function is_still_there(row) return ctx.rows[row].alive ~= 0 and not speci
 local function advance_in_engine(loop)
   local code = ok(C.next_member(ctx, loop))
   if code >= 0 then return code, IS_AGENT end
-  if code < -1 and ctx.cursors[loop].sort == CELLS then return -2 - code, IS_CELL end
+  if code < -1 and ctx.shared.cursors[loop].sort == CELLS then return -2 - code, IS_CELL end
   return (member(code))
 end
 
@@ -39,15 +39,15 @@ local function advance_unboxed(loop)
     errors.raise("what `each` gives works only in a loop", { note = "write: for other in group:each() do ... end" })
   end
   loop = tobit(loop)
-  if loop >= 0 and loop < ctx.cursor_count then
-    local cursor = ctx.cursors[loop]
+  if loop >= 0 and loop < ctx.shared.cursor_count then
+    local cursor = ctx.shared.cursors[loop]
     local position = cursor.next
     if position < cursor.stop then
-      local index = ctx.listed[position]
+      local index = ctx.shared.listed[position]
       if cursor.sort == CELLS then
         cursor.next = position + 1
         return index, IS_CELL
-      elseif cursor.sort == AGENTS and (cursor.opened_at == ctx.changes[0] or is_still_there(index)) then
+      elseif cursor.sort == AGENTS and (cursor.opened_at == ctx.shared.changes[0] or is_still_there(index)) then
         cursor.next = position + 1
         return index, IS_AGENT
       end

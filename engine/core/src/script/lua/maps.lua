@@ -3,6 +3,7 @@ local containers = require("containers")
 local ffi = require("ffi")
 local guards = require("guards")
 local heap = require("heap")
+local id_of = require("handles").id
 local key_places = require("key_places")
 local native = require("native")
 local record_views = require("record_views")
@@ -25,6 +26,16 @@ local BOOLEAN_TAG, NUMBER_TAG, TEXT_TAG, RECORD = tags.boolean, tags.number, tag
 local SHORT_TEXT, learn_text = heap.SHORT_TEXT, heap.learn_text
 
 local maps = {}
+
+---1 if a map has a key, which is then at `last_entry`, and 0 if not. Negative if only `map_get` can tell.
+---@param row integer
+---@param slot integer
+---@param key any
+---@return number
+local function has_key(row, slot, key)
+  if istype(agent_type, key) then return (ok(C.has_agent_key(ctx, row, slot, id_of(key)))) end
+  return is_number(key) and ok(C.has_number_key(ctx, row, slot, key)) or -1
+end
 
 ---@param row integer
 ---@param slot integer
@@ -90,6 +101,9 @@ end
 ---@param item any
 ---@return boolean
 local function put_plainly(row, slot, key, item)
+  if istype(agent_type, key) and is_number(item) then
+    return ok(C.put_under_agent(ctx, row, slot, item, key._faunarium_row, id_of(key))) ~= 0
+  end
   local key_row, tag, number, text, length = istype(agent_type, key) and key._faunarium_row or 0, key_parts(key)
   if type(item) == "boolean" or is_number(item) then
     local item_tag = type(item) == "boolean" and BOOLEAN_TAG or NUMBER_TAG
@@ -139,12 +153,21 @@ ffi.metatype(native.map_type, {
     local held = value_at_last_place(heap_value(row, slot), slot, key)
     local item = held and read_in_place(held)
     if item ~= nil then return item end
+    local answer = has_key(row, slot, key)
+    if answer == 0 then return nil end
+    if answer > 0 then
+      note_place(heap_value(row, slot), slot, key)
+      item = read_in_place(key_at(heap_value(row, slot), ctx.shared.last_entry) + 1)
+      if item ~= nil then return item end
+    end
     local tag = ok(C.map_get(ctx, row, slot, key_parts(key)))
-    local is_in_place = ctx.w ~= 0
+    local is_in_place = ctx.shared.w ~= 0
     if is_in_place then note_place(heap_value(row, slot), slot, key) end
     if tag == RECORD then return (new_record_view(row, slot, key_parts(key))) end
     item = receive(tag)
-    if tag == TEXT_TAG and is_in_place then learn_text(key_at(heap_value(row, slot), ctx.last_entry) + 1, item) end
+    if tag == TEXT_TAG and is_in_place then
+      learn_text(key_at(heap_value(row, slot), ctx.shared.last_entry) + 1, item)
+    end
     return item
   end,
   __newindex = function(map, key, item)

@@ -103,14 +103,14 @@ end
 
 ---@return number
 local function fraction()
-  if loading_state and ctx.mode == LOADING then return (draw_while_loading()) end
+  if loading_state and ctx.shared.mode == LOADING then return (draw_while_loading()) end
   return (random_unit())
 end
 
 ---@param count number
 ---@return number
 local function whole_below(count)
-  if loading_state and ctx.mode == LOADING then return (floor(draw_while_loading() * count)) end
+  if loading_state and ctx.shared.mode == LOADING then return (floor(draw_while_loading() * count)) end
   return (random_below(count))
 end
 
@@ -136,7 +136,7 @@ end
 
 function maths.randomseed(seed)
   local caller = string.sub(debug.getinfo(2, "S").source, 2)
-  if ctx.mode ~= LOADING or not model.modules[caller] then
+  if ctx.shared.mode ~= LOADING or not model.modules[caller] then
     errors.raise("`randomseed` is not needed: all chance comes from the run's seed", {
       note = "set `seed` in the scenario, or pass --seed",
     })

@@ -64,6 +64,7 @@ local model = {
 local board = {
   columns = false,
   rows = 0,
+  cell_count = 0,
   ---For dividing by the columns: see `model.coordinates`.
   reciprocal = 0,
   shift = 0,
@@ -71,6 +72,11 @@ local board = {
   has_diagonals = false,
   ---Whether it is a grid on which nothing but one other agent or an edge can block a move.
   has_single_cells = false,
+  ---Whether it is a board on which only an edge can.
+  has_open_cells = false,
+  ---Whether it is such a grid, and no two directions lead round its edges to one cell.
+  is_open_grid = false,
+  species_count = 0,
   step_count = 0,
   period_x = 0,
   period_y = 0,
@@ -150,6 +156,10 @@ function model.bind(description, declared)
   board.reciprocal = tonumber(bit.lshift(int64(1) --[[@as integer]], board.shift) / description.columns) + 1
   board.is_grid = description.space == "grid"
   board.rows, board.has_single_cells = description.rows, board.is_grid and description.has_single_cells
+  board.cell_count = description.columns * description.rows
+  board.has_open_cells = board.columns and description.has_open_cells
+  board.is_open_grid = board.is_grid and board.has_open_cells and description.has_distinct_neighbors
+  board.species_count = #description.species
   board.has_diagonals = description.has_diagonals
   for position, step in ipairs(description.steps) do
     model.steps[position], board.step_count = native.grid_steps[3 * step[2] + step[1] + 5], position
@@ -175,7 +185,7 @@ end
 
 ---Fails while scripts are loading, when no name can be resolved yet.
 function model.require_world()
-  if ctx.mode == native.LOADING then ok(C.refuse(ctx, "", 0)) end
+  if ctx.shared.mode == native.LOADING then ok(C.refuse(ctx, "", 0)) end
 end
 
 ---@param caller string

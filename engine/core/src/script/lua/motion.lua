@@ -4,6 +4,7 @@ local ffi = require("ffi")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
+local wandering = require("wandering")
 local warnings = require("warnings")
 
 local C, ctx, ok, vec_type = native.C, native.ctx, native.ok, native.vec_type
@@ -14,6 +15,7 @@ local board, grid_steps, find, huge = model.board, native.grid_steps, handles.fi
 local arshift, bor, rshift, tobit = bit.arshift, bit.bor, bit.rshift, bit.tobit
 local cell_number, is_on_board, READ_WRITE = model.cell_number, model.is_on_board, native.READ_WRITE
 local floor, not_negative, number = math.floor, errors.not_negative, errors.number
+local tidy, try_to_wander = native.tidy, wandering.try
 
 local methods = {}
 
@@ -25,13 +27,13 @@ local function is_blocked(me, step)
   local from, across, down = find(me), tobit(step.x), tobit(step.y)
   if across ~= step.x or down ~= step.y or step.z ~= 0 or bor(across, down) == 0 then return false end
   local x, y = tobit(tobit(from.x) + across), tobit(tobit(from.y) + down)
-  return is_on_board(x, y) and ctx.occupant_counts[cell_number(x, y)] ~= 0
+  return is_on_board(x, y) and ctx.shared.occupant_counts[cell_number(x, y)] ~= 0
 end
 
 function methods.move(me, offset)
   local row = actor(me, "move")
   if not istype(vec_type, offset) then errors.argument("move", "a vec", offset) end
-  if row and board.has_single_cells and ctx.mode == READ_WRITE and is_blocked(me, offset) then return false end
+  if row and board.has_single_cells and ctx.shared.mode == READ_WRITE and is_blocked(me, offset) then return false end
   return row ~= nil and ok(C.move_by(ctx, row, offset.x, offset.y, offset.z)) ~= 0
 end
 
@@ -77,7 +79,7 @@ function methods.move_away(me, target, length) return (move_along("move_away", -
 
 function methods.wander(me)
   local row = actor(me, "wander")
-  return row ~= nil and ok(C.wander(ctx, row)) ~= 0
+  return row ~= nil and (try_to_wander(me, row) or tidy(C.wander(ctx, row)) ~= 0)
 end
 
 function methods.steer(me, force)
@@ -135,7 +137,7 @@ function methods.offset(me, target)
   local row = asker(me, "offset")
   if not (board.is_continuous and istype(agent_type, target)) then
     ok(C.distance_to(ctx, row, place("offset", target)))
-    return (vec_type(ctx.x, ctx.y, ctx.z))
+    return (vec_type(ctx.shared.x, ctx.shared.y, ctx.shared.z))
   end
   -- With no call, the vecs that a loop over neighbours has in hand need not be allocated.
   local from, to = readable(me, "offset"), readable(target, "offset")
@@ -172,7 +174,7 @@ function methods.direction(me, target)
   local row, x, y, z = asker(me, "direction"), place("direction", target)
   if board.is_grid and not istype(vec_type, target) then return (step_towards(find(me), x, y)) end
   ok(C.direction_to(ctx, row, x, y, z))
-  return (vec_type(ctx.x, ctx.y, ctx.z))
+  return (vec_type(ctx.shared.x, ctx.shared.y, ctx.shared.z))
 end
 
 function methods.distance(me, target)

@@ -6,8 +6,7 @@ local ffi = require("ffi")
 -- allocate a pointer.
 -- No script may write a name that begins with `_faunarium_`, so none reads where an agent is stored.
 ffi.cdef([[
-  struct row;
-  struct value;
+  struct context {};
   struct agent { const int32_t _faunarium_row; };
   struct glance { const int32_t _faunarium_row; };
   struct vec { const double x, y, z; };
@@ -22,19 +21,20 @@ ffi.cdef([[
   struct data_row { const int32_t _faunarium_table, _faunarium_row; };
   struct exponent { double value; };
   struct cell;
-struct link;
-  struct group;
+  struct link;
   struct filtered_group;
 ]])
-ffi.cdef("struct cursor {" .. engine.cursor_members .. "};")
-ffi.cdef("struct shared {" .. engine.shared_members .. "};")
 ffi.cdef("struct calls {" .. engine.call_members .. "};")
 
+-- A trace would take a large struct in a local for a variable, and what a pointer leads to for an address that it
+-- must first load. This way alone, it reaches each member with one instruction and knows that no two overlap.
+ffi.metatype("struct context", { __index = { shared = engine.shared } })
+
 ---@class Native
----@field ctx any What the engine shares: `Shared` in shared.rs.
+---@field ctx any Its `shared` is `Shared` in shared.rs.
 ---@field C any The engine's functions. Each takes `ctx` first and gives NaN if it fails.
 local native = {
-  ctx = ffi.cast("struct shared *", engine.context),
+  ctx = ffi.cast("struct context *", engine.shared),
   agent_type = ffi.typeof("struct agent"),
   glance_type = ffi.typeof("struct glance"),
   vec_type = ffi.typeof("struct vec"),
@@ -53,14 +53,23 @@ local native = {
 
 local ctx, cast, int32, tonumber = native.ctx, ffi.cast, ffi.typeof("int32_t"), tonumber
 
-local function raise() error(ffi.string(ctx.text, ctx.text_length), 0) end
+local function raise() error(ffi.string(ctx.shared.text, ctx.shared.text_length), 0) end
 
 ---Passes on the answer of an engine call, or raises its error.
 ---@param answer number
 ---@return number
 function native.ok(answer)
   -- LuaJIT puts off a load until its use, even past a call that changes the memory, but never past a store.
-  ctx.fence = 0
+  ctx.shared.has_called = 1
+  if answer ~= answer then raise() end
+  return answer
+end
+
+---The same for a call that makes no group and leaves no value behind, so that the next turn has nothing to clear.
+---@param answer number
+---@return number
+function native.tidy(answer)
+  ctx.shared.fence = 0
   if answer ~= answer then raise() end
   return answer
 end
@@ -79,17 +88,18 @@ local is_compiled, LOADING = engine.jit, engine.LOADING
 ---`Stream::next`, with no call, which would cost twice as much.
 ---@return any
 local function random_bits()
-  local bits = ctx.stream + GAMMA
-  ctx.stream = bits
+  local bits = ctx.shared.stream + GAMMA
+  ctx.shared.stream = bits
   bits = bxor(bits, rshift(bits, 30)) * FIRST_MIX
   bits = bxor(bits, rshift(bits, 27)) * SECOND_MIX
   return (bxor(bits, rshift(bits, 31)))
 end
+native.random_bits = random_bits
 
 ---From 0 up to 1.
 ---@return number
 function native.random_unit()
-  if not is_compiled or ctx.mode == LOADING then return (native.ok(native.C.random_unit(ctx))) end
+  if not is_compiled or ctx.shared.mode == LOADING then return (native.ok(native.C.random_unit(ctx))) end
   return tonumber(cast(int64, rshift(random_bits(), 11))) * 2 ^ -53
 end
 
@@ -97,7 +107,7 @@ end
 ---@param count number Whole, and at least 1.
 ---@return number
 function native.random_below(count)
-  if not is_compiled or ctx.mode == LOADING or count >= 2 ^ 31 then
+  if not is_compiled or ctx.shared.mode == LOADING or count >= 2 ^ 31 then
     return (native.ok(native.C.random_below(ctx, count)))
   end
   -- The high half of a product of 128 bits, in two parts.

@@ -130,7 +130,7 @@ function methods.route(me, name, other, cost)
   end
   local way = from and ok(C.route(ctx, network, from, to, costs)) or 0
   if way == 0 then return nil end
-  local total = ctx.x
+  local total = ctx.shared.x
   return groups.methods.list(cast(group_type, way)), total
 end
 
@@ -141,7 +141,7 @@ function world.measure(name, measure)
   if type(measure) ~= "string" then
     errors.argument("measure", 'the name of a measure, such as "clustering"', measure)
   end
-  return ok(C.measure_network(ctx, network, measure, #measure)) ~= 0 and ctx.x or nil
+  return ok(C.measure_network(ctx, network, measure, #measure)) ~= 0 and ctx.shared.x or nil
 end
 
 return networks

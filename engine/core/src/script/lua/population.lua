@@ -25,7 +25,7 @@ local function survey(statistic, group, gene, detail)
   local loop = ok(C.open_cursor(ctx, group))
   values.push(gene)
   if not values.push(detail) then errors.argument(statistic, "an allele", detail) end
-  return ok(C.survey_alleles(ctx, loop, statistic, #statistic)) ~= 0 and ctx.x or nil
+  return ok(C.survey_alleles(ctx, loop, statistic, #statistic)) ~= 0 and ctx.shared.x or nil
 end
 
 function methods.frequency(group, gene, allele)

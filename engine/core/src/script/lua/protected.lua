@@ -27,7 +27,7 @@ end
 ---@return boolean, any ...
 local function unless_fatal(succeeded, ...)
   if not succeeded then
-    if ctx.fuel < 0 then ok(C.out_of_fuel(ctx)) end
+    if ctx.shared.fuel < 0 then ok(C.out_of_fuel(ctx)) end
     if is_fatal((...)) then error((...), 0) end
     guards.burn(200)
   end

@@ -35,7 +35,7 @@ local copies, removals = {}, {}
 local texts, text_numbers = {}, {}
 
 local function begin_turn()
-  turn = ctx.turn
+  turn = ctx.shared.turn
   if serial ~= serial_at_reset then
     serial_at_reset = serial
     edits, edits_by_key, species_changes, copies, removals = {}, {}, {}, {}, {}
@@ -62,13 +62,13 @@ end
 ---@param text? string
 ---@return any
 function views.new(row, slot, tag, number, text)
-  if ctx.turn ~= turn then begin_turn() end
+  if ctx.shared.turn ~= turn then begin_turn() end
   return (record_type(row, slot, tag, 0, tag == TEXT and text and number_of(text) or number, serial))
 end
 
 ---Whether edits must be noted.
 ---@return boolean
-function views.exist() return ctx.turn == turn end
+function views.exist() return ctx.shared.turn == turn end
 
 ---@param holder table
 ---@param key any

@@ -73,7 +73,7 @@ local function get(record, name)
 
   if tag == TEXT then values.push(text) end
   local found = ok(C.record_get(ctx, row, slot, tag, number, name, #name))
-  if stored and ctx.w ~= 0 then key_places.note(stored, PARTS + slot, name) end
+  if stored and ctx.shared.w ~= 0 then key_places.note(stored, PARTS + slot, name) end
   return (receive(found))
 end
 

@@ -30,7 +30,7 @@ local LOOP = [[
   local ctx, listed = ...
   return function(first, count, sort, value_of, results)
     for position = 1, count do
-      results[position] = value_of(listed(sort, ctx.listed[first + position]))
+      results[position] = value_of(listed(sort, ctx.shared.listed[first + position]))
     end
   end]]
 local loop_for = closures.specialised("scores", LOOP, ctx, handles.listed)
@@ -40,7 +40,7 @@ local loop_for = closures.specialised("scores", LOOP, ctx, handles.listed)
 ---@return number loop, integer first, integer count, integer sort # The members are listed after `first`.
 local function open(group)
   local loop = ok(C.open_cursor(ctx, group))
-  local cursor = ctx.cursors[loop]
+  local cursor = ctx.shared.cursors[loop]
   local count = cursor.stop - cursor.start
   burn(count)
   return loop, cursor.start - 1, count, cursor.sort
@@ -57,7 +57,7 @@ function scores.evaluate(name, group, by)
   local results = roomy(count)
   if field then
     for position = 1, count do
-      results[position] = values.receive(C.member_value(ctx, group, field, ctx.listed[first + position]))
+      results[position] = values.receive(C.member_value(ctx, group, field, ctx.shared.listed[first + position]))
     end
   elseif count > 0 then
     loop_for(by)(first, count, sort, by, results)
@@ -85,7 +85,7 @@ local function hand_over(name, loop, first, count, results)
   ok(C.clear_scores(ctx))
   for position = 1, count do
     local result = results[position]
-    if result ~= nil then ok(C.add_score(ctx, ctx.listed[first + position], as_number(name, result))) end
+    if result ~= nil then ok(C.add_score(ctx, ctx.shared.listed[first + position], as_number(name, result))) end
   end
   ok(C.close_cursor(ctx, loop))
 end

@@ -109,7 +109,7 @@ function methods.split(group, by)
         require_a_label(label)
         members[label], order[#order + 1] = {}, label
       end
-      table.insert(members[label], ctx.listed[before + position])
+      table.insert(members[label], ctx.shared.listed[before + position])
     end
   end
   ok(C.close_cursor(ctx, loop))

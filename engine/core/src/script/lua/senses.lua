@@ -1,4 +1,5 @@
 -- An agent's methods for finding others, for the ground under it, and for chance.
+local cellmates = require("cellmates")
 local errors = require("errors")
 local ffi = require("ffi")
 local groups = require("groups")
@@ -14,13 +15,14 @@ local cast, kind_of, layer_of, radius_of = ffi.cast, model.kind, model.layer, gr
 local not_negative, number = errors.not_negative, errors.number
 local agent_type, istype, random_unit = native.agent_type, ffi.istype, native.random_unit
 local cells_near, vec_type = groups.cells_near, native.vec_type
-local cell_at = handles.cell
+local cell_at, note_cellmates, tidy = handles.cell, cellmates.note, native.tidy
 
 local methods = {}
 
 function methods.nearby(me, kind, radius)
   local row = asker(me, "nearby")
-  return (cast(group_type, ok(C.nearby(ctx, row, kind_of("nearby", kind), radius_of("nearby", radius)))))
+  kind, radius = kind_of("nearby", kind), radius_of("nearby", radius)
+  return radius == 0 and note_cellmates(row, find(me), kind) or cast(group_type, ok(C.nearby(ctx, row, kind, radius)))
 end
 
 function methods.nearest(me, kind, radius)
@@ -53,7 +55,7 @@ function methods.sense(me, layer)
   local row, index = find(me), layer_of("sense", layer)
   local cell = board.columns and row.y * board.columns + row.x or ok(C.cell_at(ctx, row.x, row.y, row.z))
   if cell < 0 then return 0 end
-  local value = ctx.layers[index][cell]
+  local value = ctx.shared.layers[index][cell]
   if value == value then return value end
   return nil
 end
@@ -64,19 +66,19 @@ function methods.gradient(me, layer)
   local cell = ok(C.cell_at(ctx, row.x, row.y, row.z))
   if cell < 0 then return (vec_type(0, 0, 0)) end
   if ok(C.gradient(ctx, cell, index)) == 0 then return nil end
-  return (vec_type(ctx.x, ctx.y, 0))
+  return (vec_type(ctx.shared.x, ctx.shared.y, 0))
 end
 
 function methods.take(me, layer, amount)
   local row, index = actor(me, "take"), layer_of("take", layer)
   not_negative("take", amount, "an amount")
-  return row and ok(C.take(ctx, row, index, amount)) or 0
+  return row and tidy(C.take(ctx, row, index, amount)) or 0
 end
 
 function methods.deposit(me, layer, amount)
   local row, index = actor(me, "deposit"), layer_of("deposit", layer)
   not_negative("deposit", amount, "an amount")
-  return row and ok(C.deposit(ctx, row, index, amount)) or 0
+  return row and tidy(C.deposit(ctx, row, index, amount)) or 0
 end
 
 function methods.chance(me, probability)

@@ -118,18 +118,18 @@ end
 ---@param count? number How many items it is about to be given, if that is known.
 ---@return table
 function sequences.roomy(count)
-  local place = ctx.tables_taken + 1
-  if place > MOST_SPARES or ctx.mode == LOADING or count and count > LONGEST_SPARE then
+  local place = ctx.shared.tables_taken + 1
+  if place > MOST_SPARES or ctx.shared.mode == LOADING or count and count > LONGEST_SPARE then
     return (new_table(count or 12, 0))
   end
-  ctx.tables_taken = place
-  local spare = place <= ctx.tables_kept and spares[place]
+  ctx.shared.tables_taken = place
+  local spare = place <= ctx.shared.tables_kept and spares[place]
   -- One that has lost an entry has no count.
   if spare and counts[spare] and rawget(spare, LONGEST_SPARE + 1) == nil and not metatable_of(spare) then
     clear(spare)
   else
     spare = new_table(12, 0)
-    spares[place], ctx.tables_kept = spare, math.max(ctx.tables_kept, place)
+    spares[place], ctx.shared.tables_kept = spare, math.max(ctx.shared.tables_kept, place)
   end
   counts[spare] = count or 0
   return spare

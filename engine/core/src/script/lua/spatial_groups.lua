@@ -41,7 +41,7 @@ function methods.patches(group, neighbors)
     errors.argument("patches", "4 or 8 neighbours", neighbors)
   end
   local count = ok(C.split_into_patches(ctx, group, neighbors or 0))
-  local first, patches = ctx.x, new_table(count, 0)
+  local first, patches = ctx.shared.x, new_table(count, 0)
   for position = 1, count do
     patches[position] = cast(group_type, first + position - 1)
   end

@@ -54,6 +54,7 @@ function tasks.bind(description)
   require("cell").bind()
   world.bind(description)
   require("life").bind()
+  require("wandering").bind()
   require("networks").bind()
   require("timers").bind()
 end

@@ -64,7 +64,7 @@ end
 ---@param value any
 local function push(caller, row, name, value)
   model.require_world()
-  local owner = row == RULES and RULES or ctx.rows[row].species
+  local owner = row == RULES and RULES or ctx.shared.rows[row].species
   if not (name == nil and caller ~= "after" or type(name) == "string" and find(owner, name)) then
     unknown(caller, owner, name)
   elseif not values.push(value) then
@@ -99,7 +99,7 @@ end
 local function time_left(row, name, value)
   if not row then return nil end
   push("time_left", row, name, value)
-  return ok(C.time_left(ctx, row, name or "", #(name or ""))) ~= 0 and ctx.x or nil
+  return ok(C.time_left(ctx, row, name or "", #(name or ""))) ~= 0 and ctx.shared.x or nil
 end
 
 function methods.after(me, delay, name, value) after(actor(me, "after"), delay, name, value) end
@@ -114,11 +114,11 @@ function timers.run()
   while true do
     local row = ok(C.next_timer(ctx))
     if row < RULES then return end
-    local name = ffi.string(ctx.text, ctx.text_length)
-    local method = find(row == RULES and RULES or ctx.species, name)
+    local name = ffi.string(ctx.shared.text, ctx.shared.text_length)
+    local method = find(row == RULES and RULES or ctx.shared.species, name)
     if not method then
       local note = "it was set before a reload or a change of species; cancel it first, or declare that name again"
-      local owner = row == RULES and "the rules have" or "`" .. model.species_names[ctx.species] .. "` has"
+      local owner = row == RULES and "the rules have" or "`" .. model.species_names[ctx.shared.species] .. "` has"
       warnings.warn("a timer for `" .. name .. "` fell due, but " .. owner .. " nothing of that name", note)
     elseif row == RULES then
       method(values.receive(C.timer_value(ctx)))

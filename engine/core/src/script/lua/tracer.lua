@@ -43,7 +43,7 @@ local function describe_ours(value)
     return "(" .. short(value.x) .. ", " .. short(value.y) .. (value.z == 0 and "" or ", " .. short(value.z)) .. ")"
   elseif istype(native.group_type, value) then
     local count = ok(C.trace_group(ctx, value))
-    return counted(count, ctx.x == 0 and "agent" or ctx.x == 1 and "cell" or "link")
+    return counted(count, ctx.shared.x == 0 and "agent" or ctx.shared.x == 1 and "cell" or "link")
   elseif istype(native.filtered_type, value) then
     return "those that pass"
   elseif istype(native.record_type, value) then
@@ -85,14 +85,14 @@ end
 ---@param label string
 ---@param value any
 local function record(label, value)
-  local fuel = ctx.fuel
-  ctx.fuel = 2 ^ 30
+  local fuel = ctx.shared.fuel
+  ctx.shared.fuel = 2 ^ 30
   local description = describe(value)
   if description then
     local both = label .. "\n" .. description
     ok(C.trace_value(ctx, both, #both))
   end
-  ctx.fuel = fuel
+  ctx.shared.fuel = fuel
 end
 require("jit").off(record, true)
 

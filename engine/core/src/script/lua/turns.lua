@@ -4,6 +4,7 @@ local errors = require("errors")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
+local queue = require("queue")
 local values = require("values")
 
 local C, ctx, ok = native.C, native.ctx, native.ok
@@ -13,19 +14,22 @@ local turns = {}
 -- Compiled afresh for each callback and species, so that each has traces of its own. Round an inner loop,
 -- LuaJIT would compile the next turn again after every way through this one, so there they meet at a join.
 local LOOP = [[
-local C, ctx, ok, me, at, callbacks, params, only, joins = ...
+local C, ctx, ok, me, at, callbacks, params, only, joins, begin_turn = ...
 local callback, p, has_inner_loop = callbacks[only], params[only], false
 return function()
   while true do
     if has_inner_loop then joins[1](1) end
-    local row = C.next_turn(ctx)
-    if not (row >= 0) then return ok(row) end
+    if not begin_turn(only) then
+      local row = C.next_turn(ctx)
+      ctx.shared.has_called = 0
+      if not (row >= 0) then return ok(row) end
+    end
     %s
   end
 end, function() has_inner_loop = true end]]
 local ONE_SPECIES = "callback(me, p)"
-local ANY_SPECIES = "callbacks[ctx.species](me, params[ctx.species])"
-local PAIR = "callbacks[ctx.species](me, at(ctx.x), params[ctx.species])"
+local ANY_SPECIES = "callbacks[ctx.shared.species](me, params[ctx.shared.species])"
+local PAIR = "callbacks[ctx.shared.species](me, at(ctx.shared.x), params[ctx.shared.species])"
 
 ---@type table<string, function>
 local loops = {}
@@ -44,7 +48,8 @@ function turns.run(callback, species, phase)
     local code = string.format(LOOP, callback == "touch" and PAIR or species and ONE_SPECIES or ANY_SPECIES)
     local make = assert(loadstring(code, "=faunarium/loop"))
     local joins = compiler.new_joins()
-    local loop, use_join = make(C, ctx, ok, handles.own, handles.at, callbacks, model.params, species, joins)
+    local loop, use_join =
+      make(C, ctx, ok, handles.own, handles.at, callbacks, model.params, species, joins, queue.begin_turn)
     loops[name], compiler.on_inner_loop[loop] = loop, use_join
   end
   loops[name]()

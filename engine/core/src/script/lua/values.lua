@@ -89,7 +89,7 @@ local function push_next_part(parts, previous, count, fuel)
   if name == nil then return nil, count end
   if not (type(name) == "string" and push(name) and push(part)) then
     -- Neither the mistake that is named nor its cost may depend on the order that `next` happens to have.
-    ctx.fuel = fuel
+    ctx.shared.fuel = fuel
     for _, key in ipairs(keys.in_order(parts)) do
       push_part(key, rawget(parts, key))
     end
@@ -100,7 +100,7 @@ end
 ---The first few parts take no loop, since LuaJIT compiles one that is so short badly.
 ---@param parts table
 local function push_record(parts)
-  local fuel = ctx.fuel
+  local fuel = ctx.shared.fuel
   local name, count = push_next_part(parts, nil, 0, fuel)
   if name then
     name, count = push_next_part(parts, name, count, fuel)
@@ -164,16 +164,16 @@ end
 local function receive(tag)
   ok(tag)
   if tag == NUMBER then
-    return ctx.x
+    return ctx.shared.x
   elseif tag == TEXT then
-    if ctx.text_length > 256 then burn(ctx.text_length / 256) end
-    return (ffi.string(ctx.text, ctx.text_length))
+    if ctx.shared.text_length > 256 then burn(ctx.shared.text_length / 256) end
+    return (ffi.string(ctx.shared.text, ctx.shared.text_length))
   elseif tag == REF then
-    return (referred(ctx.x, ctx.y))
+    return (referred(ctx.shared.x, ctx.shared.y))
   elseif tag == BOOLEAN then
-    return ctx.x ~= 0
+    return ctx.shared.x ~= 0
   elseif tag == VEC then
-    return (vec_type(ctx.x, ctx.y, ctx.z))
+    return (vec_type(ctx.shared.x, ctx.shared.y, ctx.shared.z))
   end
   return (values.copy(RETURNED, 0, tag == LIST, true))
 end
@@ -426,7 +426,7 @@ values.types = types
 ---@param slot integer
 ---@param row integer
 local function note_write(slot, row)
-  if ctx.watched[band(slot, LAST_WATCHED)] ~= 0 then ok(C.note_write(ctx, row)) end
+  if ctx.shared.watched[band(slot, LAST_WATCHED)] ~= 0 then ok(C.note_write(ctx, row)) end
 end
 
 types.number = {

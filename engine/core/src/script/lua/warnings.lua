@@ -40,7 +40,8 @@ end
 ---@param value any
 local function report(message, note, value)
   -- Which value a simultaneous step meets first depends on the threads.
-  local hint = value ~= nil and ctx.mode ~= engine.SIMULTANEOUS and "this gives " .. errors.describe(value) or nil
+  local hint = value ~= nil and ctx.shared.mode ~= engine.SIMULTANEOUS and "this gives " .. errors.describe(value)
+    or nil
   if engine.strict then errors.raise(message, { note = note, hint = hint, is_warning = true }) end
 
   local frames = script_frames()

@@ -42,7 +42,7 @@ function world.agents(kind) return (cast(group_type, ok(C.all_agents(ctx, kind_o
 function world.count(kind)
   local number = kind_of("count", kind)
   -- The first kinds are the species.
-  if model.species[number] and ctx.mode ~= LOADING then return tonumber(ctx.living[number]) end
+  if model.species[number] and ctx.shared.mode ~= LOADING then return tonumber(ctx.shared.living[number]) end
   return (ok(C.count(ctx, cast(group_type, ok(C.all_agents(ctx, number))))))
 end
 
@@ -61,18 +61,18 @@ function world.random_vacant_cell() return (cell_at(ok(C.random_vacant_cell(ctx)
 
 function world.random_place()
   ok(C.random_place(ctx))
-  return (vec_type(ctx.x, ctx.y, ctx.z))
+  return (vec_type(ctx.shared.x, ctx.shared.y, ctx.shared.z))
 end
 
 function world.random_direction()
   ok(C.random_direction(ctx))
-  return (vec_type(ctx.x, ctx.y, ctx.z))
+  return (vec_type(ctx.shared.x, ctx.shared.y, ctx.shared.z))
 end
 
 function world.random_step()
   if board.is_grid then return steps[random_below(board.step_count) + 1] end
   ok(C.random_step(ctx))
-  return (vec_type(ctx.x, ctx.y, ctx.z))
+  return (vec_type(ctx.shared.x, ctx.shared.y, ctx.shared.z))
 end
 
 function world.to_ticks(time) return (math.floor(proper_number("to_ticks", time) / model.time_step + 0.5)) end
@@ -96,9 +96,9 @@ setmetatable(world, {
   __index = function(_, key)
     require_world()
     if key == "tick" then
-      return ctx.tick
+      return ctx.shared.tick
     elseif key == "time" then
-      return ctx.time
+      return ctx.shared.time
     elseif key == "date" then
       return (date())
     end

@@ -148,7 +148,7 @@ impl Scripts {
 
     /// What the functions of a species' look give for each of its living agents, in order of id.
     pub fn appearances(&mut self, world: &World, species: SpeciesId) -> Result<Vec<Appearance>> {
-        let rows = RowQueue::of_all(world, world.agents.members(species));
+        let rows = RowQueue::of_all(world, world.agents.members(species), world.key(Purpose::Viewing));
         let outcome = self.view(world, Queue::Rows(rows), ("looks", species));
         let appearances = std::mem::take(&mut self.vms[0].host().appearances);
         outcome.map(|()| appearances)
@@ -322,15 +322,17 @@ impl Behavior for Scripts {
     ) -> Result<()> {
         // One who has become another species since the rows were listed is not for this species' loop.
         let acts = |(id, declared)| species.is_none_or(|only| only == id) && takes_turns(declared, callback);
-        let acts = world.blueprint.species.iter().enumerate().map(acts).collect();
+        let acts: Vec<bool> = world.blueprint.species.iter().enumerate().map(acts).collect();
+        let mut acting = (0..acts.len()).filter(|&species| acts[species]);
+        let only = acting.next().filter(|_| acting.next().is_none());
         let turns = Turns::of(world, callback);
         let queue = match self.is_watched() {
             true => Queue::TimedRows { rows: rows.to_vec(), acts },
-            false => Queue::Rows(RowQueue::new(world, rows, acts)),
+            false => Queue::Rows(RowQueue::new(world, rows, acts, turns.key)),
         };
-        self.change(world, queue, turns.key, turns.task(species))?;
+        self.change(world, queue, turns.key, turns.task(only))?;
         if matches!(callback, Callback::Step | Callback::Phase(_)) {
-            world.agent_steps += self.vms[0].host().turns_taken;
+            world.agent_steps += self.vms[0].host().shared.turns_taken;
         }
         Ok(())
     }
@@ -338,8 +340,9 @@ impl Behavior for Scripts {
     fn init_with_given(&mut self, world: &mut World, row: Row, given: Vec<(String, Value)>) -> Result<()> {
         let (names, values): (Vec<String>, Vec<Value>) = given.into_iter().unzip();
         self.vms[0].host().given = values;
-        let queue = Queue::Rows(RowQueue::of_all(world, &[row]));
-        self.change(world, queue, world.key(Purpose::Init), ("init_with_given", names))
+        let key = world.key(Purpose::Init);
+        let queue = Queue::Rows(RowQueue::of_all(world, &[row], key));
+        self.change(world, queue, key, ("init_with_given", names))
     }
 
     fn touch(&mut self, world: &mut World, contacts: Contacts) -> Result<()> {

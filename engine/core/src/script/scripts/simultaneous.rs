@@ -63,7 +63,7 @@ impl Scripts {
         let mut recorded = Vec::new();
         let mut buffers = Vec::new();
         for host in self.vms[..workers].iter_mut().map(Vm::host) {
-            world.agent_steps += host.turns_taken;
+            world.agent_steps += host.shared.turns_taken;
             host.heard.drain(..).for_each(|heard| world.hear(heard));
             logged.append(&mut host.logged);
             recorded.append(&mut host.recorded);

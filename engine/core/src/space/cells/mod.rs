@@ -4,6 +4,7 @@
 //! for a species that nobody looks for.
 
 mod few;
+mod upkeep;
 
 use std::ops::Range;
 
@@ -11,6 +12,7 @@ use glam::IVec2;
 use once_cell::sync::OnceCell;
 
 pub use self::few::Few;
+pub use self::upkeep::Upkeep;
 use super::cell_counts::CellCounts;
 use super::cell_lists::CellLists;
 use super::stencil::{Stencil, WIDEST};
@@ -34,6 +36,8 @@ pub struct CellIndex {
     capacity: u32,
     by_species: Vec<Occupancy>,
     everyone: Occupancy,
+    /// By species.
+    upkeep: Box<[Upkeep]>,
     empty: OnceCell<Vacancies>,
     with_room: OnceCell<Vacancies>,
     /// By reach, for even rows and odd.
@@ -76,6 +80,10 @@ impl Occupancy {
         self.lists.get_or_init(|| {
             let mut lists = CellLists::new(board.lattice.cell_count() as u32, board.capacity);
             self.places(&board.lattice, agents).for_each(|(row, cell)| lists.insert(row, cell));
+            match board.upkeep_of(self) {
+                [only] if !std::ptr::eq(self, &board.everyone) => only.follow(&mut lists),
+                all => all.iter().for_each(Upkeep::keep_more),
+            }
             lists
         })
     }
@@ -83,6 +91,7 @@ impl Occupancy {
     #[inline(always)]
     fn counts(&self, board: &CellIndex, agents: &impl Occupants) -> &CellCounts {
         self.counts.get_or_init(|| {
+            board.upkeep_of(self).iter().for_each(Upkeep::keep_more);
             CellCounts::new(
                 &board.lattice,
                 board.capacity,
@@ -99,10 +108,25 @@ impl CellIndex {
             capacity: geometry.capacity.unwrap_or(u32::MAX),
             by_species: (0..species_count).map(|species| Occupancy::new(species..species + 1)).collect(),
             everyone: Occupancy::new(0..species_count),
+            upkeep: (0..species_count).map(|_| Upkeep::default()).collect(),
             empty: OnceCell::new(),
             with_room: OnceCell::new(),
             stencils: (0..=WIDEST).map(|_| OnceCell::new()).collect(),
         }
+    }
+
+    /// By species. They stay where they are for as long as the index does.
+    pub fn upkeep(&self) -> &[Upkeep] {
+        &self.upkeep
+    }
+
+    fn upkeep_of(&self, occupancy: &Occupancy) -> &[Upkeep] {
+        &self.upkeep[occupancy.species.clone()]
+    }
+
+    /// Something outside this index must hear of every move of a species from now on.
+    pub fn keep_more_for(&self, species: SpeciesId) {
+        self.upkeep[species].keep_more();
     }
 
     /// None near an edge.
@@ -137,6 +161,10 @@ impl CellIndex {
     #[inline(always)]
     pub fn record_move(&mut self, row: Row, species: SpeciesId, from: Option<u32>, to: Option<u32>) {
         self.by_species[species].record_move(row, from, to);
+        if let (None, Some(lists)) = (from, self.by_species[species].lists.get_mut()) {
+            // A newcomer may have made them grow.
+            self.upkeep[species].follow(lists);
+        }
         self.everyone.record_move(row, from, to);
         let Some(counts) = self.everyone.counts.get_mut() else { return };
         if self.empty.get_mut().is_none() && self.with_room.get_mut().is_none() {

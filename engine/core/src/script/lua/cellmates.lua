@@ -1,0 +1,47 @@
+-- Those who stand on an agent's own cell. Most often they are none or one, and that takes no call to find out.
+--
+-- So a turn's first such group is only noted, and the engine makes it when a call needs it.
+local engine = require("engine")
+local ffi = require("ffi")
+local model = require("model")
+local native = require("native")
+
+local ctx, board, cell_number, tobit = native.ctx, model.board, model.cell_number, bit.tobit
+local READ_WRITE, is_compiled = native.READ_WRITE, engine.jit
+local HANDLE = ffi.cast(native.group_type, engine.CELLMATES)
+---As `group_handle` in calls/groups.rs charges.
+local FUEL = 2
+
+local cellmates = {}
+
+---Nil if the engine must make the group.
+---@param asker integer
+---@param row any
+---@param kind integer
+---@return any
+function cellmates.note(asker, row, kind)
+  if not (is_compiled and board.has_open_cells and kind < board.species_count) then return nil end
+  local shared = ctx.shared
+  local noted = shared.cellmates
+  if shared.mode ~= READ_WRITE or noted.turn == shared.turn then return nil end
+  noted.turn, noted.cell = shared.turn, cell_number(tobit(row.x), tobit(row.y))
+  noted.kind, noted.asker, noted.group = kind, asker, 0
+  shared.fuel = shared.fuel - FUEL
+  return HANDLE
+end
+
+---@param group any
+---@return integer? # The row of its only member, or -1 if it has none. Nil if the engine must be asked.
+function cellmates.sole_member(group)
+  local noted = board.has_open_cells and group == HANDLE and ctx.shared.cellmates
+  if not noted or noted.turn ~= ctx.shared.turn then return nil end
+  local nodes, cell = ctx.shared.upkeep[noted.kind].nodes, noted.cell
+  if nodes == nil then return nil end
+  local first = nodes[cell].next
+  if first == cell then return -1 end
+  if first ~= nodes[cell].previous then return nil end
+  local row = tobit(first - board.cell_count)
+  return row == noted.asker and -1 or row
+end
+
+return cellmates
