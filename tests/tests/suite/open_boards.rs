@@ -15,8 +15,9 @@ const BOARDS: [&str; 6] = [
 ];
 
 /// Each has the engine keep something more from then on, and checks it against a loop over everyone.
-const QUESTIONS: [&str; 7] = [
+const QUESTIONS: [&str; 8] = [
     "",
+    "assert(here:count() == count_within('prey', me, 0))",
     "assert(me:nearby('prey', 1):count() == count_within('prey', me, 1))",
     "assert(me:nearby(nil, 0):count() == count_within(nil, me, 0))",
     "assert((me:nearby(nil, 0):random() ~= nil) == (count_within(nil, me, 0) > 0))",
@@ -39,7 +40,8 @@ fn hunt(board: &str, question: &str) -> Sketch {
         "step = function(me) {COUNT_WITHIN}
           local from = me.pos
           assert(me:wander() == (me:distance(from) == 1))
-          local prey = me:nearby('prey', 0):random()
+          local here = me:nearby('prey', 0)
+          local prey = here:random()
           if me.id % 4 == 0 then assert((prey ~= nil) == (count_within('prey', me, 0) > 0)) end
           if prey then assert(prey.pos == me.pos and prey.species == 'prey' and prey.alive) end
           if prey and me:chance(0.1) then me:kill(prey) end
@@ -82,7 +84,11 @@ fn a_group_of_a_cell_keeps_its_cell_and_follows_who_comes_and_goes() {
         assert(here:where('id', '==', child.id):count() == 1 and here:count() == others + 1)
         assert(there:including_self():count() == me:cell():nearby('a', 0):count() and there:random() ~= child)
         child:die()
-        assert((here:random() ~= nil) == (others > 0))";
+        assert((here:random() ~= nil) == (others > 0))
+        if me:chance(0.02) and me:move_to(cell) then
+          me:die()
+          assert(here:count() == others)
+        end";
     Sketch::new("world: { size: [10, 10] }\nspecies: { a: { count: 60 } }")
         .species("a", &format!("step = function(me) {step} end"))
         .open()
@@ -131,4 +137,17 @@ fn the_nearest_of_a_far_crowd_is_found_while_it_wanders() {
 world: { size: [160, 160], edges: wall }
 species: { seeker: { count: 200 }, stray: { count: 2000 } }";
     Sketch::new(scenario).species("stray", stray).species("seeker", seeker).open().run(3);
+}
+
+#[test]
+fn counting_a_crowded_cell_burns_the_same_fuel_with_no_call() {
+    let step = "local here = me:nearby('a', 0) for _ = 1, 1e9 do assert(here:count() == 49) print() end";
+    let sketch = Sketch::new("world: { size: [1, 1] }\nspecies: { a: { count: 50 } }")
+        .species("a", &format!("step = function(me) {step} end"));
+    let [quick, plain] = [true, false].map(|jit| {
+        let mut trial = sketch.open_with(Options::new().jit(jit).limit("fuel=1000000"));
+        assert_says(&trial.session.step().unwrap_err(), &["did not finish"]);
+        trial.lines().len()
+    });
+    assert!(quick == plain && plain > 500, "{quick} and {plain}");
 }

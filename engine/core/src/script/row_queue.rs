@@ -11,13 +11,16 @@ use crate::world::{Header, World};
 const MOST_IN_CACHE: usize = 30_000;
 const MOST_LISTS_IN_CACHE: usize = 1500;
 
+/// Fewer are made sooner one by one.
+const FEWEST_STREAMS: usize = 16;
+
 /// How many turns ahead a row is fetched.
 const LEAD: usize = 10;
 
 pub struct RowQueue {
     /// After the last, it comes `LEAD` times more.
     rows: Vec<Row>,
-    /// That of each turn, unless there is more to fetch. Made together, they hold up no turn's first draw.
+    /// That of each turn, unless they are few or there is more to fetch. Made together, they hold up no turn's first draw.
     streams: Vec<Stream>,
     /// By species, who has the callback.
     acts: Vec<bool>,
@@ -37,7 +40,11 @@ impl RowQueue {
         let are_many = rows.len() > MOST_LISTS_IN_CACHE;
         let fetches_more = is_large || are_many && !world.agents.is_narrow();
         Self {
-            streams: if fetches_more { Vec::new() } else { streams_of(world, rows, key) },
+            streams: if fetches_more || rows.len() < FEWEST_STREAMS {
+                Vec::new()
+            } else {
+                streams_of(world, rows, key)
+            },
             rows: [rows, padding.as_slice().as_flattened()].concat(),
             acts,
             fetches_more,

@@ -39,7 +39,7 @@ impl Mode {
 
 /// What Lua reads without a call.
 ///
-/// Lua writes through `rows`, `wide_words`, `own`, `state`, `layers`, `changes` and the nodes of `upkeep` only while
+/// Lua writes through `rows`, `wide_words`, `own`, `state`, `layers`, `changes` and `upkeep` only while
 /// the world is borrowed exclusively: all in [`Mode::ReadWrite`], and `own` in [`Mode::Simultaneous`], where it leads into the write buffer.
 #[repr(C)]
 pub struct Shared {
@@ -325,7 +325,11 @@ pub fn cellmates_members() -> Vec<Member> {
 
 /// Those of `struct upkeep`.
 pub fn upkeep_members() -> Vec<Member> {
-    members!(Upkeep { nodes: "struct node *nodes", keeps_more: "uint8_t keeps_more" })
+    members!(Upkeep {
+        nodes: "struct node *nodes",
+        counts: "int32_t *counts",
+        keeps_more: "uint8_t keeps_more"
+    })
 }
 
 /// Those of `struct node`.

@@ -1,13 +1,14 @@
--- Those who stand on an agent's own cell. Most often they are none or one, and that takes no call to find out.
+-- Those who stand on an agent's own cell. It takes no call to count them, or to pick from none or one.
 --
 -- So a turn's first such group is only noted, and the engine makes it when a call needs it.
 local engine = require("engine")
 local ffi = require("ffi")
+local guards = require("guards")
 local model = require("model")
 local native = require("native")
 
 local ctx, board, cell_number, tobit = native.ctx, model.board, model.cell_number, bit.tobit
-local READ_WRITE, is_compiled = native.READ_WRITE, engine.jit
+local READ_WRITE, burn, is_compiled, rshift = native.READ_WRITE, guards.burn, engine.jit, bit.rshift
 local HANDLE = ffi.cast(native.group_type, engine.CELLMATES)
 ---As `group_handle` in calls/groups.rs charges.
 local FUEL = 2
@@ -31,10 +32,32 @@ function cellmates.note(asker, row, kind)
 end
 
 ---@param group any
+---@return any # What was noted of it in this turn, or false.
+local function note_of(group)
+  local shared = ctx.shared
+  return board.has_open_cells and group == HANDLE and shared.cellmates.turn == shared.turn and shared.cellmates
+end
+
+---See `quick_count` in query/aggregate.rs.
+---@param group any
+---@return integer? # Nil if the engine must be asked.
+function cellmates.count(group)
+  local noted = note_of(group)
+  if not noted then return nil end
+  local counts = ctx.shared.upkeep[noted.kind].counts
+  if counts == nil then return nil end
+  local all, asker = counts[noted.cell], ctx.shared.rows[noted.asker]
+  -- As `Host::burn` charges.
+  burn(rshift(all, 2))
+  local is_of_them = asker.species == noted.kind and asker.alive ~= 0
+  return is_of_them and cell_number(tobit(asker.x), tobit(asker.y)) == noted.cell and all - 1 or all
+end
+
+---@param group any
 ---@return integer? # The row of its only member, or -1 if it has none. Nil if the engine must be asked.
 function cellmates.sole_member(group)
-  local noted = board.has_open_cells and group == HANDLE and ctx.shared.cellmates
-  if not noted or noted.turn ~= ctx.shared.turn then return nil end
+  local noted = note_of(group)
+  if not noted then return nil end
   local nodes, cell = ctx.shared.upkeep[noted.kind].nodes, noted.cell
   if nodes == nil then return nil end
   local first = nodes[cell].next

@@ -23,7 +23,7 @@ local at, cell, member, coordinates = handles.at, handles.cell, handles.member, 
 local attribute, comparison_of, is_function = scores.attribute, model.comparison, closures.is_function
 local set_filter, get_filter, plain, with_filter =
   filters.set_filter, filters.get_filter, filters.plain, filters.with_filter
-local are_in_doubt, sole_member = choices.are_in_doubt, cellmates.sole_member
+local are_in_doubt, count_cellmates, sole_member = choices.are_in_doubt, cellmates.count, cellmates.sole_member
 local AGENTS, CELLS, advance = loops.AGENTS, loops.CELLS, loops.advance
 local not_negative, try_blindly = errors.not_negative, filters.try_blindly
 local burn, unless_truth, load_scores = guards.burn, warnings.unless_truth, scores.load
@@ -149,7 +149,7 @@ function methods.count(group, surplus)
   if group == ctx.shared.cached_group and ctx.shared.cached_at == ctx.shared.changes[0] then
     return ctx.shared.cached_count
   end
-  return (ok(C.count(ctx, group)))
+  return count_cellmates(group) or ok(C.count(ctx, group))
 end
 
 function methods.each(group) return advance, ok(C.open_loop(ctx, plain("each", group))) end

@@ -33,6 +33,14 @@ local function relink(nodes, node, cell)
   nodes[cell].next, own.next, own.previous, nodes[first].previous = node, first, cell, node
 end
 
+---@param counts any
+---@param from integer
+---@param to integer
+local function recount(counts, from, to)
+  counts[from] = counts[from] - 1
+  counts[to] = counts[to] + 1
+end
+
 ---True only if the agent has moved. Otherwise nothing has changed.
 ---@param agent any
 ---@param index integer Its row's number.
@@ -45,13 +53,15 @@ function wandering.try(agent, index)
   if upkeep.keeps_more ~= 0 then return false end
   -- With four or eight to choose from, a draw is the top bits.
   local step = steps[rshift(random_bits(), board.has_diagonals and 61 or 62)]
-  local x, y = tobit(tobit(row.x) + step.x), tobit(tobit(row.y) + step.y)
+  local from_x, from_y = tobit(row.x), tobit(row.y)
+  local x, y = tobit(from_x + step.x), tobit(from_y + step.y)
   if not is_on_board(x, y) then
     ctx.shared.stream = stream
     return false
   end
   row.x, row.y, ctx.shared.changes[0] = x, y, ctx.shared.changes[0] + 1
   if upkeep.nodes ~= nil then relink(upkeep.nodes, tobit(board.cell_count + index), cell_number(x, y)) end
+  if upkeep.counts ~= nil then recount(upkeep.counts, cell_number(from_x, from_y), cell_number(x, y)) end
   return true
 end
 

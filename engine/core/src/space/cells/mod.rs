@@ -80,10 +80,7 @@ impl Occupancy {
         self.lists.get_or_init(|| {
             let mut lists = CellLists::new(board.lattice.cell_count() as u32, board.capacity);
             self.places(&board.lattice, agents).for_each(|(row, cell)| lists.insert(row, cell));
-            match board.upkeep_of(self) {
-                [only] if !std::ptr::eq(self, &board.everyone) => only.follow(&mut lists),
-                all => all.iter().for_each(Upkeep::keep_more),
-            }
+            board.note_built(self, |upkeep| upkeep.follow_lists(&mut lists));
             lists
         })
     }
@@ -91,12 +88,10 @@ impl Occupancy {
     #[inline(always)]
     fn counts(&self, board: &CellIndex, agents: &impl Occupants) -> &CellCounts {
         self.counts.get_or_init(|| {
-            board.upkeep_of(self).iter().for_each(Upkeep::keep_more);
-            CellCounts::new(
-                &board.lattice,
-                board.capacity,
-                self.places(&board.lattice, agents).map(|(_, cell)| cell),
-            )
+            let cells = self.places(&board.lattice, agents).map(|(_, cell)| cell);
+            let mut counts = CellCounts::new(&board.lattice, board.capacity, cells);
+            board.note_built(self, |upkeep| upkeep.follow_counts(&mut counts));
+            counts
         })
     }
 }
@@ -120,8 +115,13 @@ impl CellIndex {
         &self.upkeep
     }
 
-    fn upkeep_of(&self, occupancy: &Occupancy) -> &[Upkeep] {
-        &self.upkeep[occupancy.species.clone()]
+    /// Lua keeps up a species' own parts, and leaves everyone's to the engine.
+    fn note_built(&self, occupancy: &Occupancy, follow: impl FnOnce(&Upkeep)) {
+        if std::ptr::eq(occupancy, &self.everyone) {
+            self.upkeep.iter().for_each(Upkeep::keep_more);
+        } else {
+            follow(&self.upkeep[occupancy.species.start]);
+        }
     }
 
     /// Something outside this index must hear of every move of a species from now on.
@@ -163,7 +163,7 @@ impl CellIndex {
         self.by_species[species].record_move(row, from, to);
         if let (None, Some(lists)) = (from, self.by_species[species].lists.get_mut()) {
             // A newcomer may have made them grow.
-            self.upkeep[species].follow(lists);
+            self.upkeep[species].follow_lists(lists);
         }
         self.everyone.record_move(row, from, to);
         let Some(counts) = self.everyone.counts.get_mut() else { return };
@@ -324,7 +324,8 @@ impl CellIndex {
         let (lattice, center) = (&self.lattice, board_coordinates(search.origin));
         let reach = lattice.reach(search.radius);
         match search.kind.species() {
-            &[only] if self.by_species.len() > 1 => {
+            // With a capacity, everyone's are kept in any case.
+            &[only] if self.by_species.len() > 1 || self.capacity == u32::MAX => {
                 self.by_species[only].counts(self, agents).around(lattice, center, reach)
             }
             several => self.count_several(agents, several, center, reach),
