@@ -6,9 +6,9 @@ use faunarium_tests::Sketch;
 use crate::assert_says;
 
 const BOARDS: [&str; 6] = [
-    "size: [12, 9], edges: wall",
-    "size: [12, 9], edges: wrap",
-    "size: [12, 9], neighbors: 4",
+    "size: [33, 32], edges: wall",
+    "size: [33, 32], edges: wrap",
+    "size: [32, 33], neighbors: 4",
     "size: [2, 40], edges: wrap",
     "size: [1, 1], edges: wall",
     "size: [12, 10], space: hex",
@@ -51,11 +51,11 @@ fn hunt(board: &str, question: &str) -> Sketch {
     );
     let prey = "step = function(me)
           me:wander()
-          if world.count('prey') < 4 * world.tick and me:chance(0.3) then me:reproduce():wander() end
+          if world.count('prey') < 10 * world.tick and me:chance(0.3) then me:reproduce():wander() end
           if me:chance(0.01) then me:die() assert(not me:wander()) end
         end";
     Sketch::new(&format!(
-        "seed: 1\nworld: {{ {board} }}\nspecies: {{ hunter: {{ count: 60 }}, prey: {{ count: 10 }} }}"
+        "seed: 1\nworld: {{ {board} }}\nspecies: {{ hunter: {{ count: 60 }}, prey: {{ count: 50 }} }}"
     ))
     .species("hunter", &hunter)
     .species("prey", prey)
@@ -89,7 +89,7 @@ fn a_group_of_a_cell_keeps_its_cell_and_follows_who_comes_and_goes() {
           me:die()
           assert(here:count() == others)
         end";
-    Sketch::new("world: { size: [10, 10] }\nspecies: { a: { count: 60 } }")
+    Sketch::new("world: { size: [32, 32] }\nspecies: { a: { count: 600 } }")
         .species("a", &format!("step = function(me) {step} end"))
         .open()
         .run(20);

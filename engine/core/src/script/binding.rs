@@ -97,7 +97,6 @@ pub fn describe(lua: &Lua, blueprint: &Blueprint, roles: &ScriptRoles) -> mlua::
         blueprint.geometry.capacity == Some(1) && !blueprint.move_rules.are_in_use,
     )?;
     model.set("has_open_cells", blueprint.geometry.capacity.is_none() && !blueprint.move_rules.are_in_use)?;
-    model.set("has_distinct_neighbors", blueprint.geometry.lattice.has_distinct_neighbors())?;
     model.set("has_diagonals", blueprint.geometry.lattice.tiling == Tiling::Square8)?;
     model.set("shapes", lua.create_table_from(SHAPES.iter().map(|shape| shape.0).zip(0..))?)?;
     let comparisons = Comparison::NAMED.map(|(name, comparison)| (name, comparison.0));

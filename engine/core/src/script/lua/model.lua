@@ -74,7 +74,7 @@ local board = {
   has_single_cells = false,
   ---Whether it is a board on which only an edge can.
   has_open_cells = false,
-  ---Whether it is such a grid, and no two directions lead round its edges to one cell.
+  ---Whether it is such a grid, and few of its cells lie by an edge.
   is_open_grid = false,
   species_count = 0,
   step_count = 0,
@@ -158,7 +158,7 @@ function model.bind(description, declared)
   board.rows, board.has_single_cells = description.rows, board.is_grid and description.has_single_cells
   board.cell_count = description.columns * description.rows
   board.has_open_cells = board.columns and description.has_open_cells
-  board.is_open_grid = board.is_grid and board.has_open_cells and description.has_distinct_neighbors
+  board.is_open_grid = board.is_grid and board.has_open_cells and math.min(description.columns, description.rows) >= 32
   board.species_count = #description.species
   board.has_diagonals = description.has_diagonals
   for position, step in ipairs(description.steps) do

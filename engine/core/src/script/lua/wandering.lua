@@ -1,5 +1,6 @@
 -- A step to a random neighbouring cell with no call, on a grid where only an edge can be in the way.
--- See `World::wander`, which `--no-jit` leaves every step to.
+-- See `World::wander`, which `--no-jit` leaves every step to. So does a small grid: there, steps over an edge are
+-- common enough to have the rest of the turn compiled twice.
 local ffi = require("ffi")
 local handles = require("handles")
 local model = require("model")
