@@ -39,8 +39,9 @@ impl Mode {
 
 /// What Lua reads without a call.
 ///
-/// Lua writes through `rows`, `wide_words`, `own`, `state`, `layers`, `changes` and `upkeep` only while
-/// the world is borrowed exclusively: all in [`Mode::ReadWrite`], and `own` in [`Mode::Simultaneous`], where it leads into the write buffer.
+/// Lua writes through `rows`, `wide_words`, `own`, `state`, `layers`, `changes` and `upkeep` only in
+/// [`Mode::ReadWrite`], where the world is borrowed exclusively. It also writes through `own` in
+/// [`Mode::Simultaneous`], where that leads into the write buffer.
 #[repr(C)]
 pub struct Shared {
     pub rows: *const f64,

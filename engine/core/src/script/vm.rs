@@ -41,7 +41,7 @@ impl Turns {
         Self { callback: callback.name(), phase, key }
     }
 
-    /// `only` is the species, if all are of one.
+    /// `only` is the species, if no other acts.
     pub fn task(self, only: Option<SpeciesId>) -> impl IntoLuaMulti {
         ("turns", self.callback, only, self.phase)
     }

@@ -159,10 +159,13 @@ lua_calls!(
 
 #[inline(always)]
 fn has_key(host: &mut Host, world_ref: &WorldRef, (row, slot): Place, key: Key<'_>) -> Result<f64> {
+    if !host.map_changes.is_empty() {
+        return Ok(-1.0);
+    }
     let Value::Map(entries) = heap_value(host, world_ref, row, slot)? else { return Ok(-1.0) };
     let found = key.find(entries, host.shared.last_entry as usize);
     host.shared.last_entry = found.unwrap_or_else(|index| index) as u32;
-    Ok(if host.map_changes.is_empty() { found.is_ok().into() } else { -1.0 })
+    Ok(found.is_ok().into())
 }
 
 /// The key comes with its row, if it is an agent.

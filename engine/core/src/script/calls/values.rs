@@ -30,7 +30,7 @@ lua_calls!(
         text: &[u8],
     ) -> Result<f64> {
         host.burn(8 + text.len())?;
-        host.stack_bytes = text.len() + if host.stack.is_empty() { 0 } else { host.stack_bytes };
+        note_pushed_text(host, text.len());
         memory::require_within(host, host.stack_bytes, "lists, maps and text in fields")?;
         host.stack.push(match FieldType::ALL[tag as usize] {
             FieldType::Text => text_value(text)?,
@@ -42,7 +42,7 @@ lua_calls!(
     /// The same for a number, which is the commonest.
     fn push_number(host: &mut Host, _: &mut WorldRef, number: f64) -> Result<f64> {
         host.burn(8)?;
-        host.stack_bytes = if host.stack.is_empty() { 0 } else { host.stack_bytes };
+        note_pushed_text(host, 0);
         host.stack.push(Value::Number(number));
         Ok(0.0)
     }
@@ -66,7 +66,7 @@ lua_calls!(
             (Value::List(items), more @ [_, ..]) => Value::List(items.iter().chain(more).cloned().collect()),
             (stored, _) => stored.clone(),
         };
-        host.stack_bytes = if host.stack.is_empty() { 0 } else { host.stack_bytes };
+        note_pushed_text(host, 0);
         host.stack.push(copy);
         Ok(0.0)
     }
@@ -197,6 +197,12 @@ lua_calls!(
         Ok(return_value(host, value))
     }
 );
+
+/// Comes before every push, since the count begins again when the stack has been emptied.
+#[inline(always)]
+fn note_pushed_text(host: &mut Host, bytes: usize) {
+    host.stack_bytes = bytes + if host.stack.is_empty() { 0 } else { host.stack_bytes };
+}
 
 /// A value on its way to Lua. The commonest need no copy.
 pub(super) enum Outgoing {

@@ -15,6 +15,10 @@ local FUEL = 2
 
 local cellmates = {}
 
+---@param row any
+---@return integer
+local function cell_of(row) return (cell_number(tobit(row.x), tobit(row.y))) end
+
 ---Nil if the engine must make the group.
 ---@param asker integer
 ---@param row any
@@ -25,7 +29,7 @@ function cellmates.note(asker, row, kind)
   local shared = ctx.shared
   local noted = shared.cellmates
   if shared.mode ~= READ_WRITE or noted.turn == shared.turn then return nil end
-  noted.turn, noted.cell = shared.turn, cell_number(tobit(row.x), tobit(row.y))
+  noted.turn, noted.cell = shared.turn, cell_of(row)
   noted.kind, noted.asker, noted.group = kind, asker, 0
   shared.fuel = shared.fuel - FUEL
   return HANDLE
@@ -50,7 +54,7 @@ function cellmates.count(group)
   -- As `Host::burn` charges.
   burn(rshift(all, 2))
   local is_of_them = asker.species == noted.kind and asker.alive ~= 0
-  return is_of_them and cell_number(tobit(asker.x), tobit(asker.y)) == noted.cell and all - 1 or all
+  return is_of_them and cell_of(asker) == noted.cell and all - 1 or all
 end
 
 ---@param group any

@@ -61,6 +61,9 @@ local model = {
   modules = {},
 }
 
+---It must be over 2, or two directions could lead round a torus to one cell.
+local NARROWEST_OPEN_GRID = 32
+
 local board = {
   columns = false,
   rows = 0,
@@ -158,7 +161,8 @@ function model.bind(description, declared)
   board.rows, board.has_single_cells = description.rows, board.is_grid and description.has_single_cells
   board.cell_count = description.columns * description.rows
   board.has_open_cells = board.columns and description.has_open_cells
-  board.is_open_grid = board.is_grid and board.has_open_cells and math.min(description.columns, description.rows) >= 32
+  local side = math.min(description.columns, description.rows)
+  board.is_open_grid = board.is_grid and board.has_open_cells and side >= NARROWEST_OPEN_GRID
   board.species_count = #description.species
   board.has_diagonals = description.has_diagonals
   for position, step in ipairs(description.steps) do

@@ -35,7 +35,7 @@ local PAIR = "callbacks[ctx.shared.species](me, at(ctx.shared.x), params[ctx.sha
 local loops = {}
 
 ---@param callback string
----@param species? integer Given when all in the queue are of one species.
+---@param species? integer Given when no other acts.
 ---@param phase? string Its name, if the callback is one of the `phases`.
 function turns.run(callback, species, phase)
   local name = callback .. (species or "") .. (phase and " " .. phase or "")
