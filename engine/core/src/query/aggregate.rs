@@ -201,7 +201,7 @@ impl Groups {
             if self.is_of_many(world, id) {
                 return self.vector_total_of_many(world, id, attribute);
             }
-            let (sum, count) = self.sum_of_vecs(world, id, &reader);
+            let (sum, count) = self.sum_of_vecs(world, id, attribute, &reader);
             return Ok(Total::Vec(sum, count));
         }
         if self.unbounded(world, &self.groups[id]).is_some() {

@@ -3,49 +3,64 @@
 //! Whether that search is made depends on what this thread was asked before. So it must give the answer, and
 //! count the work, that a search for each member's way would.
 
+use super::packs::VecField;
 use super::sieve::Sieve;
 use super::{GroupId, Groups, Reader};
 use crate::base::Vec3;
-use crate::space::{CROWD_SIZES, Crowd, FixedPoint, NOBODY, OffsetSum};
+use crate::space::{CROWD_SIZES, Crowd, FixedPoint, NOBODY, OffsetSum, ScanQuery};
 use crate::world::World;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Crowds {
-    last: Crowd,
+    pub last: Crowd,
+    /// The pack that `last` came from. Then it has no rows.
+    pack: Option<usize>,
     /// The base, radius and state of the world that `last` is for.
     pub last_for: Option<(u32, f64, u64)>,
-    /// A wider search is expected to find a crowd.
-    sparse_radius: f64,
+    /// By [`hint_of`], a radius beyond which a search is expected to find a crowd. None until one has.
+    sparse_radii: Option<Box<[f32; HINTS]>>,
     /// Whether a crowd had to be searched again in this phase, for a question that needs each member's way.
     pub need_ways: bool,
 }
 
-impl Default for Crowds {
-    fn default() -> Self {
-        Self { last: Crowd::default(), last_for: None, sparse_radius: f64::INFINITY, need_ways: false }
-    }
-}
+const HINTS: usize = 1024;
 
-impl Crowds {
-    /// Learns from a search, and says whether it found a crowd.
-    #[inline(always)]
-    fn note(&mut self, radius: f64, found: usize) -> bool {
-        let is_crowd = CROWD_SIZES.contains(&found);
-        if is_crowd != (radius > self.sparse_radius) {
-            self.sparse_radius = if is_crowd { radius.next_down() } else { radius };
-        }
-        is_crowd
-    }
+/// In a small world an agent is likely to find what it found last. A large one goes by the agent before.
+#[inline(always)]
+fn hint_of(world: &World, asker: u32) -> usize {
+    if world.agents.row_count() <= HINTS { asker as usize % HINTS } else { 0 }
 }
 
 impl Groups {
+    #[inline(always)]
+    pub fn expects_crowd(&self, world: &World, id: GroupId) -> bool {
+        let Some(radii) = &self.crowds.sparse_radii else { return false };
+        let view = self.groups[id].view.as_ref();
+        view.is_some_and(|view| view.radius as f32 > radii[hint_of(world, view.asker)])
+    }
+
+    /// Learns from a group's search, and says whether it found a crowd.
+    #[inline(always)]
+    fn note_found(&mut self, world: &World, id: GroupId, found: usize) -> bool {
+        let is_crowd = CROWD_SIZES.contains(&found);
+        if is_crowd != self.expects_crowd(world, id) {
+            let (radius, hint) = (self.radius(id) as f32, hint_of(world, self.asker(id)));
+            let radii = self.crowds.sparse_radii.get_or_insert_with(|| Box::new([f32::INFINITY; HINTS]));
+            radii[hint] = if is_crowd { radius.next_down() } else { radius };
+        }
+        is_crowd
+    }
+
     /// The sum of the ways to a group's members, and how many they are.
     #[inline(always)]
     pub(super) fn sum_of_ways(&mut self, world: &World, id: GroupId) -> (Vec3, usize) {
+        self.crowd_offset(world, id).unwrap_or_else(|| self.sum_of_found_ways(world, id))
+    }
+
+    /// The same by a search for each one's way.
+    #[inline(always)]
+    fn sum_of_found_ways(&mut self, world: &World, id: GroupId) -> (Vec3, usize) {
         let dimensions = world.geometry().dimensions();
-        if let Some(sum) = self.crowd_sum(world, id) {
-            return (self.crowds.last.scale.to_vec(&sum, dimensions), sum.count);
-        }
         if self.select(world, id).is_empty() {
             return (Vec3::ZERO, 0);
         }
@@ -64,7 +79,7 @@ impl Groups {
         let (group, radius) = (&self.groups[id], self.radius(id));
         let scale = FixedPoint::up_to(radius, world.geometry())?;
         let is_of_crowd = match self.search_of(id) {
-            Some(_) => self.crowds.note(radius, self.found.len()),
+            Some(_) => self.note_found(world, id, self.found.len()),
             // A Lua filter may have moved some out of reach.
             None => group.is_filtered && group.was_crowd && self.found.are_within(radius),
         };
@@ -77,29 +92,95 @@ impl Groups {
         self.fixed_point(world, id).is_some() && CROWD_SIZES.contains(&self.found.len())
     }
 
+    /// The sum of a crowd's offsets or of a vec field, and its size. None if that is not the way to ask.
+    #[inline(always)]
+    pub fn crowd_total(&mut self, world: &World, id: GroupId, attribute: usize) -> Option<(Vec3, usize)> {
+        let reader = self.reader(world, id, attribute);
+        if reader.is_offset() {
+            return self.crowd_offset(world, id);
+        }
+        let field = self.vec_field(id, attribute, &reader)?;
+        let size = self.crowd_sum(world, id)?.count;
+        match self.crowds.pack.and_then(|pack| self.passed_sum(world, pack, field)) {
+            Some(sum) if self.is_much_of_kind(world, id, size) => Some((sum, size)),
+            _ => Some((self.vecs_of_crowd(world, id, field), size)),
+        }
+    }
+
+    #[inline(always)]
+    fn crowd_offset(&mut self, world: &World, id: GroupId) -> Option<(Vec3, usize)> {
+        let sum = self.crowd_sum(world, id)?;
+        Some((self.crowds.last.scale.to_vec(&sum, world.geometry().dimensions()), sum.count))
+    }
+
+    /// None for a group with a filter, whose vecs are added one by one.
+    #[inline(always)]
+    fn vec_field(&self, id: GroupId, attribute: usize, reader: &Reader<'_>) -> Option<VecField> {
+        let word = reader.vec_word().filter(|_| self.groups[id].filter == NOBODY)?;
+        Some(VecField { attribute, word })
+    }
+
     /// The sum of the members' vecs, and how many have one.
     #[inline(always)]
-    pub(super) fn sum_of_vecs(&mut self, world: &World, id: GroupId, reader: &Reader<'_>) -> (Vec3, usize) {
+    pub(super) fn sum_of_vecs(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        attribute: usize,
+        reader: &Reader<'_>,
+    ) -> (Vec3, usize) {
         if reader.is_offset() {
-            return self.sum_of_ways(world, id);
+            return self.sum_of_found_ways(world, id);
         }
-        if let Some(word) = reader.vec_word()
-            && self.groups[id].filter == NOBODY
-            && let Some(sum) = self.crowd_sum(world, id)
-        {
-            return (world.agents.vector_sum(self.crowds.last.rows(), word), sum.count);
+        let field = self.vec_field(id, attribute, reader);
+        let found = self.select(world, id);
+        match field {
+            Some(field) if CROWD_SIZES.contains(&found.len()) => {
+                (self.vecs_of_found(world, id, field), self.found.len())
+            }
+            _ => reader.vector_sum(found),
         }
-        reader.vector_sum(self.select(world, id))
+    }
+
+    /// For a group that is the last crowd.
+    #[inline(never)]
+    fn vecs_of_crowd(&mut self, world: &World, id: GroupId, field: VecField) -> Vec3 {
+        if let Some(sum) = self.packed_sum(world, id, field, self.crowds.last.all.count) {
+            return sum;
+        }
+        if self.crowds.pack.is_some() {
+            self.add_up_crowd(world, id, None);
+        }
+        world.agents.vector_sum(self.crowds.last.rows(), field.word)
+    }
+
+    /// For a group with no filter, which has just been searched.
+    #[inline(never)]
+    fn vecs_of_found(&mut self, world: &World, id: GroupId, field: VecField) -> Vec3 {
+        let count = self.found.len();
+        if self.fixed_point(world, id).is_some() && self.note_found(world, id, count) {
+            self.crowds.last_for = None;
+            if let Some(sum) = self.packed_sum(world, id, field, count) {
+                return sum;
+            }
+        }
+        world.agents.vector_sum(self.found.indexes(), field.word)
+    }
+
+    /// None unless a crowd of this size is much of its kind.
+    fn packed_sum(&mut self, world: &World, id: GroupId, field: VecField, size: usize) -> Option<Vec3> {
+        let pack = self.is_much_of_kind(world, id, size).then(|| self.pack_for(world, id, field))??;
+        self.add_up_crowd(world, id, Some(pack))?;
+        self.passed_sum(world, pack, field)
     }
 
     /// None unless the group is a crowd, or the nearest of one, and that is the quicker way to ask.
     #[inline(always)]
     pub(super) fn crowd_sum(&mut self, world: &World, id: GroupId) -> Option<OffsetSum> {
-        let radius = self.radius(id);
-        if radius <= self.crowds.sparse_radius || self.crowds.need_ways {
+        if !self.expects_crowd(world, id) || self.crowds.need_ways {
             return None;
         }
-        let (group, key) = (&self.groups[id], Some((self.groups[id].base, radius, world.changes())));
+        let (group, key) = (&self.groups[id], Some((self.groups[id].base, self.radius(id), world.changes())));
         if self.found_for == key || self.spare_for == key {
             return None;
         }
@@ -136,11 +217,24 @@ impl Groups {
     /// None if it is not one.
     #[inline(never)]
     fn search_crowd(&mut self, world: &World, id: GroupId) -> Option<()> {
+        let pack = self.likely_pack(id);
+        self.add_up_crowd(world, id, pack)?;
+        pack.inspect(|&pack| self.note_pass(world, id, pack));
+        self.note_found(world, id, self.crowds.last.all.count).then_some(())
+    }
+
+    /// Makes a group the last crowd, from a pack or else from the index. None if it can never be one.
+    #[inline(always)]
+    fn add_up_crowd(&mut self, world: &World, id: GroupId, pack: Option<usize>) -> Option<()> {
         self.crowds.last.clear(self.fixed_point(world, id)?);
+        self.crowds.pack = pack;
         let (group, limit) = (&self.groups[id], self.found.limit(self.radius(id)));
         let search = group.view.as_ref()?.search(group.members.kind(&self.kinds)?);
-        world.index().add_up(&world.agents, &search, limit, &mut self.crowds.last);
-        self.crowds.note(search.radius, self.crowds.last.all.count).then_some(())
+        match pack {
+            Some(pack) => self.pass_over(world, id, pack, &ScanQuery::new(world.geometry(), &search, limit)),
+            None => world.index().add_up(&world.agents, &search, limit, &mut self.crowds.last),
+        }
+        Some(())
     }
 
     /// None for a group that is never a crowd.

@@ -1,21 +1,22 @@
-//! A number for each agent of a kind, in a tree for each species, kept up as the agents change.
+//! A number, or some other item, for each agent of a kind, in a tree for each species, kept up as the agents change.
 
 use super::roster::Rosters;
 use super::writes::{Seen, Writes};
-use crate::base::Row;
+use crate::base::{Row, SpeciesId};
 use crate::space::{Kind, Occupants};
 use crate::world::World;
 
-/// Numbers that can be changed and added to.
+/// Items that can be changed and added to.
 pub(super) trait Tree {
-    /// The number of one who is not to count.
-    const ABSENT: f64;
+    type Item;
+    /// That of one who is not to count.
+    const ABSENT: Self::Item;
 
-    fn new(numbers: Vec<f64>) -> Self;
+    fn new(items: Vec<Self::Item>) -> Self;
     fn len(&self) -> usize;
-    fn push(&mut self, number: f64);
-    /// Gives the number that was there.
-    fn replace(&mut self, index: usize, number: f64) -> f64;
+    fn push(&mut self, item: Self::Item);
+    /// Gives the item that was there.
+    fn replace(&mut self, index: usize, item: Self::Item) -> Self::Item;
 }
 
 #[derive(Debug)]
@@ -37,32 +38,50 @@ impl<T: Tree> Forest<T> {
         !self.trees.is_empty() && self.seen == Seen::now(world, writes)
     }
 
+    #[inline(always)]
     pub fn catch_up(
         &mut self,
         world: &World,
         kind: &Kind,
         (rosters, writes): (&mut Rosters, &Writes),
-        number_of: impl Fn(Row) -> f64,
+        item_of: impl Fn(Row) -> T::Item,
     ) {
-        rosters.catch_up(world, kind);
         let seen = std::mem::replace(&mut self.seen, Seen::now(world, writes));
-        let number =
-            |row, species| if world.agents.species(row) == species { number_of(row) } else { T::ABSENT };
-        let numbers_from = |first: usize, species| {
-            rosters.rows(species)[first..].iter().map(move |&row| number(row, species))
-        };
-        if self.trees.is_empty() {
-            self.trees =
-                kind.species().iter().map(|&species| T::new(numbers_from(0, species).collect())).collect();
+        let item = |row, species| if world.agents.species(row) == species { item_of(row) } else { T::ABSENT };
+        let is_new = self.trees.is_empty();
+        if is_new || !seen.has_same_rosters(self.seen) {
+            self.take_in_newcomers(world, kind, rosters, item);
+        }
+        if is_new {
             return;
         }
 
-        for (tree, &species) in self.trees.iter_mut().zip(kind.species()) {
-            numbers_from(tree.len(), species).for_each(|number| tree.push(number));
-        }
+        // A turn often changes its agent several times.
+        let mut last = None;
         for (row, species) in seen.changes(world, writes) {
-            if let Some((tree, place)) = rosters.place(kind, row, species) {
-                self.trees[tree].replace(place, number(row, species));
+            if last.replace((row, species)) != Some((row, species))
+                && let Some((tree, place)) = rosters.place(kind, row, species)
+            {
+                self.trees[tree].replace(place, item(row, species));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn take_in_newcomers(
+        &mut self,
+        world: &World,
+        kind: &Kind,
+        rosters: &mut Rosters,
+        item: impl Fn(Row, SpeciesId) -> T::Item,
+    ) {
+        rosters.catch_up(world, kind);
+        for (number, &species) in kind.species().iter().enumerate() {
+            let items_from =
+                |first: usize| rosters.rows(species)[first..].iter().map(|&row| item(row, species));
+            match self.trees.get_mut(number) {
+                Some(tree) => items_from(tree.len()).for_each(|item| tree.push(item)),
+                None => self.trees.push(T::new(items_from(0).collect())),
             }
         }
     }

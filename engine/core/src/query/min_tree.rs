@@ -38,6 +38,7 @@ pub struct MinTree {
 }
 
 impl Tree for MinTree {
+    type Item = f64;
     const ABSENT: f64 = f64::NAN;
 
     fn new(scores: Vec<f64>) -> Self {

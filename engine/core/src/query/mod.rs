@@ -18,6 +18,7 @@ mod lookup;
 mod min_tree;
 mod moments;
 mod nearest;
+mod packs;
 mod prefetch;
 mod ranking;
 mod reader;
@@ -190,6 +191,7 @@ pub struct Groups {
     kept: SearchResults,
     few: Few,
     crowds: crowds::Crowds,
+    packs: Vec<packs::Pack>,
     /// Stays empty.
     none: SearchResults,
     /// What the last members were found to be worth.

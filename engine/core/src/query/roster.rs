@@ -63,8 +63,12 @@ impl Rosters {
     }
 
     /// A species' place among those of a kind, and an agent's place on its roster.
+    #[inline(always)]
     pub fn place(&self, kind: &Kind, row: Row, species: SpeciesId) -> Option<(usize, usize)> {
-        let position = kind.species().binary_search(&species).ok()?;
+        let position = match *kind.species() {
+            [only] => (only == species).then_some(0)?,
+            ref several => several.binary_search(&species).ok()?,
+        };
         Some((position, self.0[species].place(row)?))
     }
 

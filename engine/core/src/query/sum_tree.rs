@@ -37,6 +37,7 @@ impl Node {
 }
 
 impl Tree for SumTree {
+    type Item = f64;
     const ABSENT: f64 = 0.0;
 
     fn new(weights: Vec<f64>) -> Self {

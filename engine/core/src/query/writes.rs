@@ -65,6 +65,12 @@ impl Seen {
         }
     }
 
+    /// Whether nobody was born or became another species between the two.
+    #[inline]
+    pub fn has_same_rosters(self, other: Self) -> bool {
+        (self.next_id, self.departures) == (other.next_id, other.departures)
+    }
+
     /// Those who have been written to, died, joined a species or left one since, each with that species.
     pub fn changes<'a>(
         self,
@@ -206,6 +212,8 @@ impl Groups {
         self.cell_lookups.clear();
         self.leaders.clear();
         self.moments.clear();
+        self.packs.clear();
+        self.crowds.last_for = None;
         self.writes.cells.clear();
         (self.writes.is_wanted, self.writes.watched) = (false, Watched::default());
     }

@@ -8,11 +8,14 @@ use once_cell::sync::OnceCell;
 use super::scan::{Positions, Runs, ScanQuery};
 use super::spatial_hash::SpatialHash;
 use super::strip::{BUCKETS, Strip};
-use super::{Edges, Geometry, Occupants, Search};
+use super::{Geometry, Occupants, Search};
 use crate::base::{Row, SpeciesId, Vec3};
 
 /// A strip of more agents than this is slow to change, as when many stand on one spot.
 const CROWDED: usize = 1024;
+/// What it costs to put an agent in another bucket, and to fill the strips again for each, in agents shifted.
+const CROSSING_COST: usize = 512;
+const FILLING_COST: usize = 64;
 
 /// Some of a species' strips, which one thread may change while others change the rest.
 pub struct StripRange<'a> {
@@ -53,7 +56,7 @@ pub struct BucketIndex {
     hash: SpatialHash,
     /// Filled when first searched: many species never are.
     strips: OnceCell<Vec<Strip>>,
-    /// The agents that changes to crowded strips have shifted since the last search.
+    /// What moves between buckets, and changes to crowded strips, have cost since the last search.
     upkeep: AtomicUsize,
 }
 
@@ -64,13 +67,11 @@ impl BucketIndex {
 
     /// The strips, for a change to a bucket. They are dropped once that has cost more than filling them again.
     #[inline(always)]
-    fn strips_to_change(&mut self, bucket: usize) -> Option<&mut Vec<Strip>> {
-        let crowd = self.strips.get_mut()?[bucket / BUCKETS].positions.rows.len();
-        if crowd > CROWDED {
-            *self.upkeep.get_mut() += crowd;
-            if *self.upkeep.get_mut() > 64 * self.hash.population {
-                self.strips.take();
-            }
+    fn strips_to_change(&mut self, bucket: usize, least_cost: usize) -> Option<&mut Vec<Strip>> {
+        let length = self.strips.get_mut()?[bucket / BUCKETS].positions.rows.len();
+        *self.upkeep.get_mut() += if length > CROWDED { length } else { least_cost };
+        if *self.upkeep.get_mut() > FILLING_COST * self.hash.population {
+            self.strips.take();
         }
         self.strips.get_mut()
     }
@@ -103,14 +104,14 @@ impl BucketIndex {
         }
         let position = agents.position(row);
         let bucket = self.hash.bucket(position);
-        if let Some(strips) = self.strips_to_change(bucket) {
+        if let Some(strips) = self.strips_to_change(bucket, 0) {
             strips[bucket / BUCKETS].insert(bucket % BUCKETS, row, position, is_older);
         }
     }
 
     pub fn remove(&mut self, row: Row, from: Vec3) {
         let bucket = self.hash.bucket(from);
-        let Some(strips) = self.strips_to_change(bucket) else { return };
+        let Some(strips) = self.strips_to_change(bucket, 0) else { return };
         let strip = &mut strips[bucket / BUCKETS];
         if let Some(slot) = strip.slot_of(bucket % BUCKETS, row) {
             strip.remove(bucket % BUCKETS, slot);
@@ -123,7 +124,8 @@ impl BucketIndex {
             return;
         }
         let ends = [self.hash.bucket(from), self.hash.bucket(to)];
-        let Some(strips) = self.strips_to_change(ends[1]) else { return };
+        let cost = if ends[0] == ends[1] { 0 } else { CROSSING_COST };
+        let Some(strips) = self.strips_to_change(ends[1], cost) else { return };
         StripRange { first: 0, strips }.shift(agents, row, ends, to);
     }
 
@@ -167,34 +169,22 @@ impl BucketIndex {
         if self.upkeep.load(Ordering::Relaxed) > 0 {
             self.upkeep.store(0, Ordering::Relaxed);
         }
-        let &Search { origin, radius, asker, .. } = search;
-        let is_flat = geometry.dimensions() == 2;
-        // Far from the edges, nobody is nearer the other way round.
-        let is_near_edge = |axis: usize| {
-            let (at, size) = (origin[axis], geometry.size[axis]);
-            (at <= 1.001 * radius + 1e-9 * size) | (size - at <= 1.001 * radius + 1e-9 * size)
-        };
-        let wraps = matches!(geometry.edges, Edges::Wrap | Edges::Mixed)
-            && is_near_edge(0) | is_near_edge(1) | (!is_flat && is_near_edge(2));
-        let query = ScanQuery { origin, period: wraps.then_some(geometry.period()), limit, asker, is_flat };
-        (query, Reach { hash: &self.hash, strips, geometry, search })
+        (ScanQuery::new(geometry, search, limit), Reach { hash: &self.hash, strips, geometry, search })
     }
 
     #[cold]
     fn fill(&self, geometry: &Geometry, agents: &impl Occupants) -> Vec<Strip> {
-        let placed = || agents.living(self.species).map(|row| (row, self.hash.bucket(agents.position(row))));
+        let place = |row| (row, self.hash.bucket(agents.position(row)) as u32);
+        let placed: Vec<(Row, u32)> = agents.living(self.species).map(place).collect();
         let mut counts = vec![0; self.hash.bucket_count().next_multiple_of(BUCKETS)];
-        placed().for_each(|(_, bucket)| counts[bucket] += 1);
+        placed.iter().for_each(|&(_, bucket)| counts[bucket as usize] += 1);
         let strip = |counts| Strip::with_counts(counts, geometry.dimensions());
         let mut strips: Vec<Strip> = counts.chunks(BUCKETS).map(strip).collect();
-        for (row, bucket) in placed() {
-            let (strip, within) = (&mut strips[bucket / BUCKETS], bucket % BUCKETS);
-            strip.put(
-                strip.slots(within..within + 1).end - counts[bucket] as usize,
-                row,
-                agents.position(row),
-            );
-            counts[bucket] -= 1;
+        for (row, bucket) in placed {
+            let (strip, left) = (&mut strips[bucket as usize / BUCKETS], &mut counts[bucket as usize]);
+            let within = bucket as usize % BUCKETS;
+            strip.put(strip.slots(within..within + 1).end - *left as usize, row, agents.position(row));
+            *left -= 1;
         }
         strips
     }

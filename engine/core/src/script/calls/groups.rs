@@ -300,21 +300,10 @@ lua_calls!(
     /// Gives how many were added up. Beside it go the sum, and last, whether that is a vec.
     #[inline]
     fn sum(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
-        let total = query(host, world_ref, group, |groups, world, id, _| {
-            groups.total(world, id, attribute as usize)
-        })?;
-        let (out, count) = match total {
-            Total::Number(sum, count) => ([sum, 0.0, 0.0, 0.0], count),
-            Total::Vec(sum, count) => ([sum.x, sum.y, sum.z, 1.0], count),
-        };
-        host.shared.out = out;
-        let world = world_ref.read()?;
-        if let Some(size) = host.groups.cached_count(world, group - 1) {
-            host.shared.cached_group = group;
-            host.shared.cached_count = size as u32;
-            host.shared.cached_at = world.changes();
+        if host.groups.expects_crowd(world_ref.read()?, group - 1) {
+            return sum_of_crowd(host, world_ref, group, attribute as usize);
         }
-        Ok(f64::from(count as u32))
+        sum_of_any(host, world_ref, group, attribute as usize)
     }
 
     fn mean_offset(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
@@ -422,8 +411,40 @@ pub(super) fn member_code(members: Members, index: Option<u32>) -> f64 {
     }
 }
 
+/// Apart from other sums, since it has little to do and is asked several times in a turn.
+#[inline(never)]
+fn sum_of_crowd(host: &mut Host, world_ref: &WorldRef, group: usize, attribute: usize) -> Result<f64> {
+    match query(host, world_ref, group, |groups, world, id, _| Ok(groups.crowd_total(world, id, attribute)))?
+    {
+        Some((sum, count)) => return_total(host, world_ref, group, Total::Vec(sum, count)),
+        None => sum_of_any(host, world_ref, group, attribute),
+    }
+}
+
+#[inline(never)]
+fn sum_of_any(host: &mut Host, world_ref: &WorldRef, group: usize, attribute: usize) -> Result<f64> {
+    let total = query(host, world_ref, group, |groups, world, id, _| groups.total(world, id, attribute))?;
+    return_total(host, world_ref, group, total)
+}
+
+#[inline(always)]
+fn return_total(host: &mut Host, world_ref: &WorldRef, group: usize, total: Total) -> Result<f64> {
+    let (out, count) = match total {
+        Total::Number(sum, count) => ([sum, 0.0, 0.0, 0.0], count),
+        Total::Vec(sum, count) => ([sum.x, sum.y, sum.z, 1.0], count),
+    };
+    host.shared.out = out;
+    let world = world_ref.read()?;
+    if let Some(size) = host.groups.cached_count(world, group - 1) {
+        host.shared.cached_group = group;
+        host.shared.cached_count = size as u32;
+        host.shared.cached_at = world.changes();
+    }
+    Ok(f64::from(count as u32))
+}
+
 /// Asks a question of a group, and charges for the members looked at.
-#[inline]
+#[inline(always)]
 pub(super) fn query<T>(
     host: &mut Host,
     world_ref: &WorldRef,

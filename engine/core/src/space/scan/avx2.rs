@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use bytemuck::cast;
 
 use super::{
-    Crowd, LANES, PADDING, Positions, Range, Row, Runs, ScanQuery, SearchResults, Vec3, across, make_room,
+    BLOCK, Block, Crowd, LANES, PADDING, Positions, Range, Row, Runs, ScanQuery, SearchResults, Vec3, across,
+    across_blocks, make_room,
 };
 
 #[inline(always)]
@@ -100,15 +101,54 @@ fn scan_run<const AXES: usize, const WRAPS: bool>(
     results.len = kept;
 }
 
+/// What is being added to a crowd, lane by lane.
+struct Sums<const AXES: usize> {
+    bias: __m256d,
+    limits: [__m256d; 2],
+    all: [__m256i; AXES],
+    inner: [__m256i; AXES],
+    inner_count: usize,
+}
+
+impl<const AXES: usize> Sums<AXES> {
+    #[inline]
+    #[target_feature(enable = "avx2,popcnt")]
+    fn of(query: &ScanQuery, crowd: &Crowd) -> Self {
+        let limits = [query.limit, query.limit.min(crowd.inner_limit)].map(|limit| _mm256_set1_pd(limit));
+        let zeros = [_mm256_setzero_si256(); AXES];
+        Self { bias: _mm256_set1_pd(crowd.scale.bias), limits, all: zeros, inner: zeros, inner_count: 0 }
+    }
+
+    /// Gives the lanes that are within the query's limit.
+    #[inline]
+    #[target_feature(enable = "avx2,popcnt")]
+    fn add(&mut self, apart: [__m256d; AXES], square: __m256d) -> __m256d {
+        let [is_near, is_inner] = self.limits.map(|limit| _mm256_cmp_pd::<_CMP_LE_OQ>(square, limit));
+        for (axis, part) in apart.into_iter().enumerate() {
+            let biased = |lanes| _mm256_castpd_si256(_mm256_and_pd(_mm256_add_pd(part, self.bias), lanes));
+            self.all[axis] = _mm256_add_epi64(self.all[axis], biased(is_near));
+            self.inner[axis] = _mm256_add_epi64(self.inner[axis], biased(is_inner));
+        }
+        self.inner_count += _mm256_movemask_pd(is_inner).count_ones() as usize;
+        is_near
+    }
+
+    /// `count` is of those who were within that limit.
+    #[inline]
+    #[target_feature(enable = "avx2,popcnt")]
+    fn give_to(self, crowd: &mut Crowd, count: usize) {
+        let total = |sums| cast::<_, [u64; LANES]>(sums).into_iter().fold(0, u64::wrapping_add);
+        crowd.all.add(self.all.map(total), count);
+        crowd.inner.add(self.inner.map(total), self.inner_count);
+    }
+}
+
 #[target_feature(enable = "avx2,popcnt")]
 pub fn add_up<const AXES: usize, const WRAPS: bool>(query: &ScanQuery, runs: &impl Runs, crowd: &mut Crowd) {
     /// By how many are left of a run, the lanes that lie beyond it.
     static BEYOND: [[i32; LANES]; LANES + 1] =
         [[-1; LANES], [0, -1, -1, -1], [0, 0, -1, -1], [0, 0, 0, -1], [0; LANES]];
-    let [limit, inner_limit, bias] =
-        [query.limit, crowd.inner_limit, crowd.scale.bias].map(|number| _mm256_set1_pd(number));
-    let (mut all, mut inner) = ([_mm256_setzero_si256(); AXES], [_mm256_setzero_si256(); AXES]);
-    let (mut count, mut inner_count) = (crowd.all.count, 0);
+    let (mut sums, mut count) = (Sums::of(query, crowd), crowd.all.count);
     runs.each(|positions, among| {
         make_room(&mut crowd.rows, count + among.len() + LANES);
         let (arrays, rows) = (positions.pointers(among.end + PADDING), crowd.rows.as_mut_ptr());
@@ -120,26 +160,61 @@ pub fn add_up<const AXES: usize, const WRAPS: bool>(query: &ScanQuery, runs: &im
             let unwanted =
                 _mm256_cvtepi32_epi64(_mm_or_si128(own, cast(BEYOND[(among.end - at).min(LANES)])));
             // All ones are NaN, which is within no limit.
-            let square = _mm256_or_pd(four.square, _mm256_castsi256_pd(unwanted));
-            let is_near = _mm256_cmp_pd::<_CMP_LE_OQ>(square, limit);
-            let is_inner = _mm256_cmp_pd::<_CMP_LE_OQ>(square, _mm256_min_pd(limit, inner_limit));
-            for axis in 0..AXES {
-                let biased = _mm256_add_pd(four.apart[axis], bias);
-                all[axis] = _mm256_add_epi64(all[axis], _mm256_castpd_si256(_mm256_and_pd(biased, is_near)));
-                inner[axis] =
-                    _mm256_add_epi64(inner[axis], _mm256_castpd_si256(_mm256_and_pd(biased, is_inner)));
-            }
+            let is_near = sums.add(four.apart, _mm256_or_pd(four.square, _mm256_castsi256_pd(unwanted)));
             let set = _mm256_movemask_pd(is_near) as usize & ALL_LANES;
             // SAFETY: there is room for four beyond the whole run.
             unsafe { _mm_storeu_si128(rows.add(count).cast(), packed_rows(four.rows, set)) };
             count += set.count_ones() as usize;
-            inner_count += _mm256_movemask_pd(is_inner).count_ones() as usize;
             at += LANES;
         }
     });
-    let total = |sums| cast::<_, [u64; LANES]>(sums).into_iter().fold(0, u64::wrapping_add);
-    crowd.all.add(all.map(total), count - crowd.all.count);
-    crowd.inner.add(inner.map(total), inner_count);
+    sums.give_to(crowd, count - crowd.all.count);
+}
+
+#[target_feature(enable = "avx2,popcnt")]
+pub fn add_up_blocks<const AXES: usize, const WRAPS: bool>(
+    query: &ScanQuery,
+    blocks: &[Block],
+    crowd: &mut Crowd,
+) -> Vec3 {
+    let (mut sums, mut count, mut vectors) = (Sums::of(query, crowd), 0, [[_mm256_setzero_pd(); 2]; AXES]);
+    // Half the lanes at a time, or the sums would not fit the registers.
+    for half in 0..2 {
+        let mut halves = [_mm256_setzero_pd(); AXES];
+        for block in blocks {
+            let four = |lanes: &[f64; BLOCK]| cast(lanes.as_chunks::<LANES>().0[half]);
+            let (apart, square) = ways_to::<AXES, WRAPS>(query, |axis| four(&block.places[axis]));
+            let is_near = sums.add(apart, square);
+            for (sum, parts) in halves.iter_mut().zip(&block.vectors) {
+                *sum = _mm256_add_pd(*sum, _mm256_and_pd(four(parts), is_near));
+            }
+            count += _mm256_movemask_pd(is_near).count_ones() as usize;
+        }
+        (0..AXES).for_each(|axis| vectors[axis][half] = halves[axis]);
+    }
+    sums.give_to(crowd, count);
+    across_blocks(vectors.map(cast))
+}
+
+/// The offsets of four agents, and their squared distances. `places` gives theirs along an axis.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn ways_to<const AXES: usize, const WRAPS: bool>(
+    query: &ScanQuery,
+    places: impl Fn(usize) -> __m256d,
+) -> ([__m256d; AXES], __m256d) {
+    let (mut apart, mut square) = ([_mm256_setzero_pd(); AXES], _mm256_setzero_pd());
+    for axis in 0..AXES {
+        let mut part = _mm256_sub_pd(places(axis), _mm256_set1_pd(query.origin[axis]));
+        if WRAPS {
+            let ((half, around), size) = (query.wraps()[axis], _mm256_andnot_pd(_mm256_set1_pd(-0.0), part));
+            let is_far = _mm256_cmp_pd::<_CMP_GT_OQ>(size, _mm256_set1_pd(half));
+            part = _mm256_sub_pd(part, _mm256_and_pd(is_far, _mm256_set1_pd(around)));
+        }
+        let squared = _mm256_mul_pd(part, part);
+        (apart[axis], square) = (part, if axis == 0 { squared } else { _mm256_add_pd(square, squared) });
+    }
+    (apart, square)
 }
 
 /// Four agents, with the ways to them.
@@ -160,20 +235,9 @@ impl<const AXES: usize> Four<AXES> {
         (sources, rows): ([*const f64; AXES], *const Row),
         at: usize,
     ) -> Self {
-        let (mut apart, mut square) = ([_mm256_setzero_pd(); AXES], _mm256_setzero_pd());
-        for axis in 0..AXES {
-            // SAFETY: the caller has seen to it.
-            let place = unsafe { _mm256_loadu_pd(sources[axis].add(at)) };
-            let mut part = _mm256_sub_pd(place, _mm256_set1_pd(query.origin[axis]));
-            if WRAPS {
-                let ((half, around), size) =
-                    (query.wraps()[axis], _mm256_andnot_pd(_mm256_set1_pd(-0.0), part));
-                let is_far = _mm256_cmp_pd::<_CMP_GT_OQ>(size, _mm256_set1_pd(half));
-                part = _mm256_sub_pd(part, _mm256_and_pd(is_far, _mm256_set1_pd(around)));
-            }
-            let squared = _mm256_mul_pd(part, part);
-            (apart[axis], square) = (part, if axis == 0 { squared } else { _mm256_add_pd(square, squared) });
-        }
+        // SAFETY: the caller has seen to it.
+        let (apart, square) =
+            ways_to::<AXES, WRAPS>(query, |axis| unsafe { _mm256_loadu_pd(sources[axis].add(at)) });
         // SAFETY: as above.
         Self { apart, square, rows: unsafe { _mm_loadu_si128(rows.add(at).cast()) } }
     }

@@ -3,7 +3,9 @@
 use std::arch::x86_64::*;
 use std::sync::LazyLock;
 
-use super::{Crowd, Positions, Range, Runs, ScanQuery, SearchResults, make_room};
+use bytemuck::cast;
+
+use super::{Block, Crowd, Positions, Range, Runs, ScanQuery, SearchResults, Vec3, across_blocks, make_room};
 
 const WIDTH: usize = 8;
 
@@ -19,48 +21,52 @@ pub fn is_there() -> bool {
     *IS_THERE
 }
 
-/// Eight agents, with the ways to them.
-struct Eight<const AXES: usize> {
+/// The ways to eight agents.
+#[derive(Clone, Copy)]
+struct Ways<const AXES: usize> {
     apart: [__m512d; AXES],
     square: __m512d,
-    rows: __m256i,
-    wanted: __mmask8,
 }
 
-/// Measures the way to each of a run.
-#[inline]
-#[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
-fn measure<const AXES: usize, const WRAPS: bool>(
-    query: &ScanQuery,
-    positions: &Positions,
-    among: Range<usize>,
-    mut visit: impl FnMut(Eight<AXES>),
-) {
-    let ((sources, rows), wraps) = (positions.pointers::<AXES>(among.end), query.wraps());
-    let (limit, asker) = (_mm512_set1_pd(query.limit), _mm256_set1_epi32(query.asker as i32));
-    let mut measure_lanes = |at: usize, lanes: __mmask8| {
+impl<const AXES: usize> Ways<AXES> {
+    /// `places` gives theirs along an axis.
+    #[inline]
+    #[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
+    fn to<const WRAPS: bool>(query: &ScanQuery, places: impl Fn(usize) -> __m512d) -> Self {
         let (mut apart, mut square) = ([_mm512_setzero_pd(); AXES], _mm512_setzero_pd());
         for axis in 0..AXES {
-            // SAFETY: `pointers` has checked that those lanes lie within the array.
-            let place = unsafe { _mm512_maskz_loadu_pd(lanes, sources[axis].add(at)) };
-            let mut part = _mm512_sub_pd(place, _mm512_set1_pd(query.origin[axis]));
+            let mut part = _mm512_sub_pd(places(axis), _mm512_set1_pd(query.origin[axis]));
             if WRAPS {
-                let (half, around) = wraps[axis];
+                let (half, around) = query.wraps()[axis];
                 let is_far = _mm512_cmp_pd_mask::<_CMP_GT_OQ>(_mm512_abs_pd(part), _mm512_set1_pd(half));
                 part = _mm512_mask_sub_pd(part, is_far, part, _mm512_set1_pd(around));
             }
             let squared = _mm512_mul_pd(part, part);
             (apart[axis], square) = (part, if axis == 0 { squared } else { _mm512_add_pd(square, squared) });
         }
+        Self { apart, square }
+    }
+}
+
+/// Measures the way to each of a run. `visit` is also given their rows, and which of them are wanted.
+#[inline]
+#[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
+fn measure<const AXES: usize, const WRAPS: bool>(
+    query: &ScanQuery,
+    positions: &Positions,
+    among: Range<usize>,
+    mut visit: impl FnMut(Ways<AXES>, __m256i, __mmask8),
+) {
+    let (sources, rows) = positions.pointers::<AXES>(among.end);
+    let (limit, asker) = (_mm512_set1_pd(query.limit), _mm256_set1_epi32(query.asker as i32));
+    let mut measure_lanes = |at: usize, lanes: __mmask8| {
+        // SAFETY: `pointers` has checked that those lanes lie within the array.
+        let ways =
+            Ways::to::<WRAPS>(query, |axis| unsafe { _mm512_maskz_loadu_pd(lanes, sources[axis].add(at)) });
         // SAFETY: as above.
         let rows = unsafe { _mm256_maskz_loadu_epi32(lanes, rows.add(at).cast()) };
         let others = _mm256_mask_cmpneq_epi32_mask(lanes, rows, asker);
-        visit(Eight {
-            apart,
-            square,
-            rows,
-            wanted: _mm512_mask_cmp_pd_mask::<_CMP_LE_OQ>(others, square, limit),
-        });
+        visit(ways, rows, _mm512_mask_cmp_pd_mask::<_CMP_LE_OQ>(others, ways.square, limit));
     };
     let mut at = among.start;
     while at + WIDTH < among.end {
@@ -78,41 +84,89 @@ pub fn scan<const AXES: usize, const WRAPS: bool>(
 ) {
     runs.each(|positions, among| {
         let mut output = Output::with_room(results, among.len());
-        measure::<AXES, WRAPS>(query, positions, among, |eight| {
+        measure::<AXES, WRAPS>(query, positions, among, |ways, rows, wanted| {
             // SAFETY: no more are added than there is room for.
-            unsafe { output.add(eight.wanted, eight.apart, eight.square, eight.rows) }
+            unsafe { output.add(wanted, ways.apart, ways.square, rows) }
         });
         results.len = output.len;
     });
 }
 
+/// What is being added to a crowd, lane by lane.
+struct Sums<const AXES: usize> {
+    bias: __m512d,
+    inner_limit: __m512d,
+    all: [__m512i; AXES],
+    inner: [__m512i; AXES],
+    inner_count: __m512i,
+}
+
+impl<const AXES: usize> Sums<AXES> {
+    #[inline]
+    #[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
+    fn of(crowd: &Crowd) -> Self {
+        let (bias, inner_limit) = (_mm512_set1_pd(crowd.scale.bias), _mm512_set1_pd(crowd.inner_limit));
+        let zero = _mm512_setzero_si512();
+        Self { bias, inner_limit, all: [zero; AXES], inner: [zero; AXES], inner_count: zero }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
+    fn add(&mut self, ways: Ways<AXES>, wanted: __mmask8) {
+        let Self { all, inner, inner_count, .. } = self;
+        let is_inner = _mm512_mask_cmp_pd_mask::<_CMP_LE_OQ>(wanted, ways.square, self.inner_limit);
+        for axis in 0..AXES {
+            let biased = _mm512_castpd_si512(_mm512_add_pd(ways.apart[axis], self.bias));
+            all[axis] = _mm512_mask_add_epi64(all[axis], wanted, all[axis], biased);
+            inner[axis] = _mm512_mask_add_epi64(inner[axis], is_inner, inner[axis], biased);
+        }
+        *inner_count = _mm512_mask_add_epi64(*inner_count, is_inner, *inner_count, _mm512_set1_epi64(1));
+    }
+
+    /// `count` is of those who were wanted.
+    #[inline]
+    #[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
+    fn give_to(self, crowd: &mut Crowd, count: usize) {
+        let total = |lanes| _mm512_reduce_add_epi64(lanes) as u64;
+        crowd.all.add(self.all.map(total), count);
+        crowd.inner.add(self.inner.map(total), total(self.inner_count) as usize);
+    }
+}
+
 #[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
 pub fn add_up<const AXES: usize, const WRAPS: bool>(query: &ScanQuery, runs: &impl Runs, crowd: &mut Crowd) {
-    let (bias, inner_limit) = (_mm512_set1_pd(crowd.scale.bias), _mm512_set1_pd(crowd.inner_limit));
-    let (mut all, mut inner) = ([_mm512_setzero_si512(); AXES], [_mm512_setzero_si512(); AXES]);
-    let (mut count, mut inner_count) = (crowd.all.count, _mm512_setzero_si512());
+    let (mut sums, mut count) = (Sums::of(crowd), crowd.all.count);
     runs.each(|positions, among| {
         make_room(&mut crowd.rows, count + among.len() + WIDTH);
-        let rows = crowd.rows.as_mut_ptr();
-        measure::<AXES, WRAPS>(query, positions, among, |eight| {
-            let is_inner = _mm512_mask_cmp_pd_mask::<_CMP_LE_OQ>(eight.wanted, eight.square, inner_limit);
-            for axis in 0..AXES {
-                let biased = _mm512_castpd_si512(_mm512_add_pd(eight.apart[axis], bias));
-                all[axis] = _mm512_mask_add_epi64(all[axis], eight.wanted, all[axis], biased);
-                inner[axis] = _mm512_mask_add_epi64(inner[axis], is_inner, inner[axis], biased);
-            }
-            let wanted = _mm256_maskz_compress_epi32(eight.wanted, eight.rows);
+        let kept = crowd.rows.as_mut_ptr();
+        measure::<AXES, WRAPS>(query, positions, among, |ways, rows, wanted| {
+            sums.add(ways, wanted);
             // SAFETY: there is room for eight beyond the whole run.
-            unsafe { _mm256_storeu_si256(rows.add(count).cast(), wanted) };
-            count += eight.wanted.count_ones() as usize;
-            inner_count = _mm512_mask_add_epi64(inner_count, is_inner, inner_count, _mm512_set1_epi64(1));
+            unsafe { _mm256_storeu_si256(kept.add(count).cast(), _mm256_maskz_compress_epi32(wanted, rows)) };
+            count += wanted.count_ones() as usize;
         });
     });
-    crowd.all.add(all.map(|sums| _mm512_reduce_add_epi64(sums) as u64), count - crowd.all.count);
-    crowd.inner.add(
-        inner.map(|sums| _mm512_reduce_add_epi64(sums) as u64),
-        _mm512_reduce_add_epi64(inner_count) as usize,
-    );
+    sums.give_to(crowd, count - crowd.all.count);
+}
+
+#[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
+pub fn add_up_blocks<const AXES: usize, const WRAPS: bool>(
+    query: &ScanQuery,
+    blocks: &[Block],
+    crowd: &mut Crowd,
+) -> Vec3 {
+    let (mut sums, mut count, mut vectors) = (Sums::of(crowd), 0, [_mm512_setzero_pd(); AXES]);
+    for block in blocks {
+        let ways = Ways::<AXES>::to::<WRAPS>(query, |axis| cast(block.places[axis]));
+        let wanted = _mm512_cmp_pd_mask::<_CMP_LE_OQ>(ways.square, _mm512_set1_pd(query.limit));
+        sums.add(ways, wanted);
+        for (sum, &parts) in vectors.iter_mut().zip(&block.vectors) {
+            *sum = _mm512_mask_add_pd(*sum, wanted, *sum, cast(parts));
+        }
+        count += wanted.count_ones() as usize;
+    }
+    sums.give_to(crowd, count);
+    across_blocks(vectors.map(cast))
 }
 
 #[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
