@@ -3,6 +3,7 @@
 use std::panic;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use eframe::egui::{Ui, Vec2, ViewportCommand};
 use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetup};
@@ -10,12 +11,16 @@ use eframe::wgpu;
 
 use crate::app::Editor;
 
+/// Quitting waits no longer than this for the last frame.
+const LONGEST_FRAME: Duration = Duration::from_secs(5);
+
 /// What unwinds from a frame that finds the device gone.
 struct DeviceLost;
 
 /// The editor, on a device that can fail.
 pub struct Window {
     pub editor: Editor,
+    pub device: Option<wgpu::Device>,
     pub lost: Arc<OnceLock<String>>,
 }
 
@@ -31,6 +36,14 @@ impl eframe::App for Window {
             ui.send_viewport_cmd(ViewportCommand::InnerSize(size.min(largest.floor())));
         }
         self.editor.ui(ui, frame);
+    }
+
+    /// A software driver compiles shaders on a thread of its own, which crashes if the process ends under it.
+    fn on_exit(&mut self) {
+        if let Some(device) = &self.device {
+            let _ =
+                device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(LONGEST_FRAME) });
+        }
     }
 }
 

@@ -62,10 +62,15 @@ pub fn open_window(launch: Launch) -> Result<(), NoWindow> {
             options,
             Box::new(|creation| {
                 opened.store(true, Ordering::Relaxed);
-                if let Some(state) = &creation.wgpu_render_state {
-                    outlive_errors(&state.device, &lost);
+                let device = creation.wgpu_render_state.as_ref().map(|state| state.device.clone());
+                if let Some(device) = &device {
+                    outlive_errors(device, &lost);
                 }
-                Ok(Box::new(Window { editor: Editor::new(creation, launch), lost: Arc::clone(&lost) }))
+                Ok(Box::new(Window {
+                    editor: Editor::new(creation, launch),
+                    device,
+                    lost: Arc::clone(&lost),
+                }))
             }),
         )
     }));

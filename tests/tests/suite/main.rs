@@ -84,6 +84,7 @@ mod selections;
 mod shaped_output;
 mod shards;
 mod sight;
+mod single_cells;
 mod slips;
 mod space;
 mod space_properties;

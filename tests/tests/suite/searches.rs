@@ -95,16 +95,17 @@ species: { a: { count: 20000, region: { from: [90, 0], to: [99, 9] } }, b: { cou
 
 #[test]
 fn first_steps_over_a_layer_are_those_of_any_other_filter() {
-    let step = "for _, op in ipairs { '>', '<', '==' } do
-          local cells = me:cells(math.random(7)):where('height', op, math.random(0, 9))
+    let step = "for _, op in ipairs { '>', '<', '==', '>=', '<=', '~=' } do
+          local cells = me:cells(math.random(0, 13)):where('height', op, math.random(0, 9))
           local quick, plain = cells:first_steps():list(), cells:where('x', '>=', 0):first_steps():list()
           assert(#quick == #plain)
           for i, cell in ipairs(quick) do assert(cell == plain[i]) end
         end";
-    for edges in ["wall", "wrap"] {
+    // With the more heights, few cells are equal, and those may lie anywhere in sight.
+    for (edges, highest) in [("wall", 9), ("wrap", 9), ("wall", 200), ("wrap", 200)] {
         let scenario = format!(
-            "world: {{ size: [20, 20], edges: {edges} }}
-layers: {{ height: {{ initial: {{ integer: [0, 9] }} }} }}\nspecies: {{ a: {{ count: 2000 }} }}"
+            "world: {{ size: [30, 27], edges: {edges} }}
+layers: {{ height: {{ initial: {{ integer: [0, {highest}] }} }} }}\nspecies: {{ a: {{ count: 2000 }} }}"
         );
         Sketch::new(&scenario).species("a", &format!("step = function(me) {step} end")).open().run(1);
     }

@@ -3,7 +3,7 @@
 //! Whether that search is made depends on what this thread was asked before. So it must give the answer, and
 //! count the work, that a search for each member's way would.
 
-use super::packs::VecField;
+use super::reader::VecField;
 use super::sieve::Sieve;
 use super::{GroupId, Groups, Reader};
 use crate::base::Vec3;
@@ -99,11 +99,11 @@ impl Groups {
         if reader.is_offset() {
             return self.crowd_offset(world, id);
         }
-        let field = self.vec_field(id, attribute, &reader)?;
+        let field = self.unfiltered_field(id, &reader)?;
         let size = self.crowd_sum(world, id)?.count;
-        match self.crowds.pack.and_then(|pack| self.passed_sum(world, pack, field)) {
+        match self.crowds.pack.and_then(|pack| self.passed_sum(world, pack, attribute)) {
             Some(sum) if self.is_much_of_kind(world, id, size) => Some((sum, size)),
-            _ => Some((self.vecs_of_crowd(world, id, field), size)),
+            _ => Some((self.vecs_of_crowd(world, id, attribute, field), size)),
         }
     }
 
@@ -115,9 +115,8 @@ impl Groups {
 
     /// None for a group with a filter, whose vecs are added one by one.
     #[inline(always)]
-    fn vec_field(&self, id: GroupId, attribute: usize, reader: &Reader<'_>) -> Option<VecField> {
-        let word = reader.vec_word().filter(|_| self.groups[id].filter == NOBODY)?;
-        Some(VecField { attribute, word })
+    fn unfiltered_field(&self, id: GroupId, reader: &Reader<'_>) -> Option<VecField> {
+        reader.vec_field().filter(|_| self.groups[id].filter == NOBODY)
     }
 
     /// The sum of the members' vecs, and how many have one.
@@ -132,11 +131,11 @@ impl Groups {
         if reader.is_offset() {
             return self.sum_of_found_ways(world, id);
         }
-        let field = self.vec_field(id, attribute, reader);
+        let field = self.unfiltered_field(id, reader);
         let found = self.select(world, id);
         match field {
             Some(field) if CROWD_SIZES.contains(&found.len()) => {
-                (self.vecs_of_found(world, id, field), self.found.len())
+                (self.vecs_of_found(world, id, attribute, field), self.found.len())
             }
             _ => reader.vector_sum(found),
         }
@@ -144,34 +143,34 @@ impl Groups {
 
     /// For a group that is the last crowd.
     #[inline(never)]
-    fn vecs_of_crowd(&mut self, world: &World, id: GroupId, field: VecField) -> Vec3 {
-        if let Some(sum) = self.packed_sum(world, id, field, self.crowds.last.all.count) {
+    fn vecs_of_crowd(&mut self, world: &World, id: GroupId, attribute: usize, field: VecField) -> Vec3 {
+        if let Some(sum) = self.packed_sum(world, id, attribute, self.crowds.last.all.count) {
             return sum;
         }
         if self.crowds.pack.is_some() {
             self.add_up_crowd(world, id, None);
         }
-        world.agents.vector_sum(self.crowds.last.rows(), field.word)
+        field.sum(world, self.crowds.last.rows())
     }
 
     /// For a group with no filter, which has just been searched.
     #[inline(never)]
-    fn vecs_of_found(&mut self, world: &World, id: GroupId, field: VecField) -> Vec3 {
+    fn vecs_of_found(&mut self, world: &World, id: GroupId, attribute: usize, field: VecField) -> Vec3 {
         let count = self.found.len();
         if self.fixed_point(world, id).is_some() && self.note_found(world, id, count) {
             self.crowds.last_for = None;
-            if let Some(sum) = self.packed_sum(world, id, field, count) {
+            if let Some(sum) = self.packed_sum(world, id, attribute, count) {
                 return sum;
             }
         }
-        world.agents.vector_sum(self.found.indexes(), field.word)
+        field.sum(world, self.found.indexes())
     }
 
     /// None unless a crowd of this size is much of its kind.
-    fn packed_sum(&mut self, world: &World, id: GroupId, field: VecField, size: usize) -> Option<Vec3> {
-        let pack = self.is_much_of_kind(world, id, size).then(|| self.pack_for(world, id, field))??;
+    fn packed_sum(&mut self, world: &World, id: GroupId, attribute: usize, size: usize) -> Option<Vec3> {
+        let pack = self.is_much_of_kind(world, id, size).then(|| self.pack_for(world, id, attribute))??;
         self.add_up_crowd(world, id, Some(pack))?;
-        self.passed_sum(world, pack, field)
+        self.passed_sum(world, pack, attribute)
     }
 
     /// None unless the group is a crowd, or the nearest of one, and that is the quicker way to ask.
@@ -217,7 +216,7 @@ impl Groups {
     /// None if it is not one.
     #[inline(never)]
     fn search_crowd(&mut self, world: &World, id: GroupId) -> Option<()> {
-        let pack = self.likely_pack(id);
+        let pack = self.likely_pack(world, id);
         self.add_up_crowd(world, id, pack)?;
         pack.inspect(|&pack| self.note_pass(world, id, pack));
         self.note_found(world, id, self.crowds.last.all.count).then_some(())

@@ -12,6 +12,12 @@ use crate::world::World;
 /// How many columns are tested at a time.
 const LANES: usize = 12;
 
+/// A row of cells is summed up in so many bits, with one for each side of the viewpoint.
+const ROW_BITS: usize = 4;
+const LEFT: u64 = 1;
+const MIDDLE: u64 = 2;
+const RIGHT: u64 = 4;
+
 impl Groups {
     /// The cells beside the viewpoint that lie on the way to some member, each once.
     pub fn first_steps(&mut self, world: &World, id: GroupId) -> Result<GroupId> {
@@ -63,77 +69,117 @@ impl Groups {
         cells: &mut [u32; 8],
     ) -> Option<usize> {
         let (lattice, group) = (&world.geometry().lattice, &self.groups[id]);
-        let (view, (layer, comparison, number)) = (group.view?, self.only_test_of_a_layer(world, id)?);
+        let (view, (layer, comparison, number)) =
+            (group.view.as_ref()?, self.only_test_of_a_layer(world, id)?);
         let (center, reach) = (board_coordinates(view.origin), lattice.reach(view.radius));
         let (rows, columns) = lattice
             .block(center, reach)
             .filter(|_| group.listed.is_none() && reach < LANES as i32 && lattice.contains(center))?;
-        self.work += rows.len() * columns.len();
 
-        // For each side, a bit for each row in which some cell on that side passes.
-        let mut by_column = [0; 2 * LANES];
-        for first in (0..columns.len()).step_by(LANES) {
-            let start_of = |row| lattice.cell(IVec2::new(columns.start, row)) as usize + first;
-            let (values, starts) = (&world.layers[layer][..], rows.clone().map(start_of));
-            // One comparison each, since the compiler makes poor vector code of two.
-            let bits = match comparison {
-                Comparison::GREATER => passing_rows(values, starts, |value| value > number),
-                Comparison::LESS => passing_rows(values, starts, |value| value < number),
-                Comparison::AT_LEAST => passing_rows(values, starts, |value| value >= number),
-                Comparison::AT_MOST => passing_rows(values, starts, |value| value <= number),
-                Comparison::EQUAL => passing_rows(values, starts, |value| value == number),
-                _ => return None,
-            };
-            by_column[first..first + LANES].copy_from_slice(&bits);
-        }
-        let middle = (center.x - columns.start) as usize;
-        let mut rows_by_side = [0, by_column[middle], 0];
-        for apart in 1..=reach as usize {
-            rows_by_side[0] |= by_column[..middle].get(middle.wrapping_sub(apart)).unwrap_or(&0);
-            rows_by_side[2] |= by_column[..columns.len()].get(middle + apart).unwrap_or(&0);
-        }
-        let level = center.y - rows.start;
+        let block = Block {
+            values: &world.layers[layer][lattice.cell(IVec2::new(columns.start, rows.start)) as usize..],
+            stride: lattice.columns as usize,
+            size: [columns.len(), rows.len()],
+            center: [(center.x - columns.start) as usize, (center.y - rows.start) as usize],
+        };
+        // One comparison each, since the compiler makes poor vector code of two.
+        let [upper, below] = match comparison {
+            Comparison::GREATER => block.passing_sides(|value| value > number),
+            Comparison::LESS => block.passing_sides(|value| value < number),
+            Comparison::AT_LEAST => block.passing_sides(|value| value >= number),
+            Comparison::AT_MOST => block.passing_sides(|value| value <= number),
+            Comparison::EQUAL => block.passing_sides(|value| value == number),
+            _ => None,
+        }?;
+        self.work += rows.len() * columns.len();
+        let level = upper >> (ROW_BITS * block.center[1]);
+        let above = upper ^ level << (ROW_BITS * block.center[1]);
 
         // Steps come in the order of their first members, row by row. No branch here depends on the cells.
         let mut count = 0;
-        let mut add = |across: i32, down: i32, is_there: bool| {
-            cells[count % cells.len()] = lattice.cell(center + IVec2::new(across, down));
+        let mut add = |cell: u32, is_there: bool| {
+            cells[count % cells.len()] = cell;
             count += usize::from(is_there);
         };
-        let in_order = |band: u64| {
-            let [a, b, c] =
-                [0, 1, 2].map(|side| (rows_by_side[side] & band).trailing_zeros() * 4 + side as u32);
-            [a.min(b).min(c), a.max(b).min(a.min(b).max(c)), a.max(b).max(c)]
-        };
-        for key in in_order((1 << level) - 1) {
-            add(key as i32 % 4 - 1, -1, key < 4 * u64::BITS);
-        }
-        add(-1, 0, rows_by_side[0] >> level & 1 == 1);
-        add(1, 0, rows_by_side[2] >> level & 1 == 1);
-        for key in in_order(u64::MAX << (level + 1)) {
-            add(key as i32 % 4 - 1, 1, key < 4 * u64::BITS);
-        }
+        let left = |down: i32| lattice.cell(center + IVec2::new(-1, down));
+        first_sides(above, |side, is_there| add(left(-1).wrapping_add(side), is_there));
+        add(left(0), level & LEFT != 0);
+        add(left(0).wrapping_add(2), level & RIGHT != 0);
+        first_sides(below, |side, is_there| add(left(1).wrapping_add(side), is_there));
         Some(count)
     }
 }
 
-/// For each of some columns, a bit for each row whose value there passes a test.
+/// Visits the three sides, from 0 on the left, in the order that they come in some rows. Those that do not are last.
 #[inline(always)]
-fn passing_rows(
-    values: &[f64],
-    starts: impl DoubleEndedIterator<Item = usize>,
-    passes: impl Fn(f64) -> bool,
-) -> [u64; LANES] {
-    let (mut by_column, mut padded) = ([0; LANES], [f64::NAN; LANES]);
-    for start in starts.rev() {
-        let rest = &values[start..];
-        let lanes = rest.first_chunk().unwrap_or_else(|| {
-            padded[..rest.len()].copy_from_slice(rest);
-            &padded
-        });
-        for (bits, &value) in by_column.iter_mut().zip::<&[f64; LANES]>(lanes) {
-            *bits = *bits << 1 | u64::from(passes(value));
-        }
+fn first_sides(rows: u64, mut visit: impl FnMut(u32, bool)) {
+    const EVERY_ROW: u64 = u64::MAX / ((1 << ROW_BITS) - 1);
+    let first = |side: u64| {
+        let bits = rows & (side * EVERY_ROW);
+        bits & bits.wrapping_neg()
+    };
+    let mut firsts = first(LEFT) | first(MIDDLE) | first(RIGHT);
+    for _ in 0..3 {
+        visit(firsts.trailing_zeros() % ROW_BITS as u32, firsts != 0);
+        firsts &= firsts.wrapping_sub(1);
     }
-    by_column
+}
+
+/// A rectangle of a layer, which reaches less than `LANES` from its centre.
+struct Block<'a> {
+    /// From its corner on.
+    values: &'a [f64],
+    stride: usize,
+    size: [usize; 2],
+    /// From the corner.
+    center: [usize; 2],
+}
+
+impl Block<'_> {
+    /// For each row, a bit for each side on which some cell passes: down to the centre's row, and below that.
+    /// None at the very end of the layer, since whole lanes are read.
+    #[inline(always)]
+    fn passing_sides(&self, passes: impl Fn(f64) -> bool + Copy) -> Option<[u64; 2]> {
+        /// The middle is the last of the first part.
+        static SIDES: [[u64; LANES]; 3] = {
+            let mut sides = [[LEFT; LANES], [RIGHT; LANES], [RIGHT; LANES]];
+            sides[0][LANES - 1] = MIDDLE;
+            sides
+        };
+        static WITHIN: [[u64; LANES]; 2] = [[u64::MAX; LANES], [0; LANES]];
+        let ([width, height], [middle, level]) = (self.size, self.center);
+        let (mut first, mut bands) = (0, [0; 2]);
+        while first < width {
+            let mut sides = *SIDES.as_flattened().get(first + LANES - 1 - middle..)?.first_chunk()?;
+            let within = &WITHIN.as_flattened()[LANES.saturating_sub(width - first)..][..LANES];
+            sides.iter_mut().zip(within).for_each(|(side, within)| *side &= within);
+            bands[0] |= self.passing_rows(first, level + 1, sides, passes)?;
+            bands[1] |=
+                self.passing_rows(first + (level + 1) * self.stride, height - level - 1, sides, passes)?;
+            first += LANES;
+        }
+        Some(bands)
+    }
+
+    /// The same for so many rows, of the columns from `start` on, whose sides are given.
+    #[inline(always)]
+    fn passing_rows(
+        &self,
+        start: usize,
+        rows: usize,
+        sides: [u64; LANES],
+        passes: impl Fn(f64) -> bool,
+    ) -> Option<u64> {
+        let mut by_column = [0; LANES];
+        for row in (0..rows).rev() {
+            // In 32 bits, so that the compiler knows that its end does not overflow.
+            let at = (start + row * self.stride) as u32 as usize;
+            for ((bits, &value), side) in
+                by_column.iter_mut().zip(self.values.get(at..at + LANES)?).zip(sides)
+            {
+                *bits = *bits << ROW_BITS | side & u64::from(passes(value)).wrapping_neg();
+            }
+        }
+        Some(by_column.into_iter().fold(0, |all, bits| all | bits))
+    }
 }

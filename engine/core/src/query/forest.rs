@@ -38,6 +38,12 @@ impl<T: Tree> Forest<T> {
         !self.trees.is_empty() && self.seen == Seen::now(world, writes)
     }
 
+    /// Whether nobody has been born or become another species since it last caught up.
+    #[inline(always)]
+    pub fn has_everyone(&self, world: &World, writes: &Writes) -> bool {
+        !self.trees.is_empty() && self.seen.has_same_rosters(Seen::now(world, writes))
+    }
+
     #[inline(always)]
     pub fn catch_up(
         &mut self,
@@ -46,12 +52,12 @@ impl<T: Tree> Forest<T> {
         (rosters, writes): (&mut Rosters, &Writes),
         item_of: impl Fn(Row) -> T::Item,
     ) {
-        let seen = std::mem::replace(&mut self.seen, Seen::now(world, writes));
         let item = |row, species| if world.agents.species(row) == species { item_of(row) } else { T::ABSENT };
         let is_new = self.trees.is_empty();
-        if is_new || !seen.has_same_rosters(self.seen) {
+        if !self.has_everyone(world, writes) {
             self.take_in_newcomers(world, kind, rosters, item);
         }
+        let seen = std::mem::replace(&mut self.seen, Seen::now(world, writes));
         if is_new {
             return;
         }

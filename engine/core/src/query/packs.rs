@@ -1,9 +1,9 @@
 //! The sum of a vec field over a crowd that is much of its kind, by a pass over that whole kind.
 //!
-//! Such a pass adds up the crowd's offsets too, so later searches in the phase use it in place of the index.
+//! Such a pass adds up the crowd's offsets too, so later searches in the phase make it in place of asking the index.
 
 use super::forest::{Forest, Tree};
-use super::reader::built_in;
+use super::reader::{VecField, built_in};
 use super::tally::find_or_add;
 use super::{GroupId, Groups, Members};
 use crate::base::Vec3;
@@ -14,20 +14,14 @@ use crate::world::World;
 /// The vecs are added in another order, so this is part of a run's outcome.
 const OTHERS_PASSED: usize = 384;
 
-/// A vec field that every species of a kind has at the same word of its rows.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct VecField {
-    pub attribute: usize,
-    pub word: usize,
-}
-
 /// A kind's places and vecs, kept up through a phase.
 #[derive(Debug)]
 pub(super) struct Pack {
     kind: usize,
-    word: usize,
+    attribute: usize,
+    field: VecField,
     species: Forest<Packed>,
-    /// A search at least so wide is expected to take in enough.
+    /// A search at least so wide is expected to take in much of the kind.
     radius: f64,
     /// That of the vecs which its last pass found.
     sum: Vec3,
@@ -41,7 +35,6 @@ impl Tree for Packed {
         agents.into_iter().collect()
     }
 
-    #[inline(always)]
     fn len(&self) -> usize {
         Packed::len(self)
     }
@@ -57,22 +50,22 @@ impl Tree for Packed {
 }
 
 impl Groups {
-    /// Whether a crowd of a size is enough of its kind.
+    /// Whether a crowd of a size is.
     #[inline(always)]
     pub(super) fn is_much_of_kind(&self, world: &World, id: GroupId, size: usize) -> bool {
-        let species = self.kind_of(id).map_or(&[][..], |kind| kind.species());
-        species.iter().map(|&species| world.agents.member_count(species)).sum::<usize>()
-            <= OTHERS_PASSED + 2 * size
+        self.population(world, id) <= OTHERS_PASSED + 2 * size
     }
 
     /// One that is expected to be quicker for a group than the index.
     #[inline(always)]
-    pub(super) fn likely_pack(&self, id: GroupId) -> Option<usize> {
+    pub(super) fn likely_pack(&self, world: &World, id: GroupId) -> Option<usize> {
         let (members, radius) = (self.members(id), self.radius(id));
-        self.packs.iter().position(|pack| Members::Agents(pack.kind) == members && pack.radius <= radius)
+        let suits = |pack: &Pack| Members::Agents(pack.kind) == members && pack.radius <= radius;
+        // When rosters take in newborns decides their order, so a guess must not bring that about.
+        self.packs.iter().position(|pack| suits(pack) && pack.species.has_everyone(world, &self.writes))
     }
 
-    /// Learns whether a pass over a pack was worth it.
+    /// Learns whether a pass over a pack was worth it. A stray, who found no crowd, says little of the rest.
     #[inline(always)]
     pub(super) fn note_pass(&mut self, world: &World, id: GroupId, pack: usize) {
         if !self.is_much_of_kind(world, id, self.crowds.last.all.count.max(*CROWD_SIZES.start())) {
@@ -80,21 +73,22 @@ impl Groups {
         }
     }
 
-    /// What the last pass over a pack found, if that was for this field and nothing has changed since.
+    /// What the last pass over a pack found, if that was for this attribute and nothing has changed since.
     #[inline(always)]
-    pub(super) fn passed_sum(&self, world: &World, pack: usize, field: VecField) -> Option<Vec3> {
+    pub(super) fn passed_sum(&self, world: &World, pack: usize, attribute: usize) -> Option<Vec3> {
         let pack = &self.packs[pack];
-        (pack.word == field.word && pack.species.is_up_to_date(world, &self.writes)).then_some(pack.sum)
+        (pack.attribute == attribute && pack.species.is_up_to_date(world, &self.writes)).then_some(pack.sum)
     }
 
-    /// That for the field of a group of agents. It is made if there is none.
-    pub(super) fn pack_for(&mut self, world: &World, id: GroupId, field: VecField) -> Option<usize> {
+    /// That for an attribute of a group, which is made if there is none. None unless it is a vec field of agents.
+    pub(super) fn pack_for(&mut self, world: &World, id: GroupId, attribute: usize) -> Option<usize> {
         let (Members::Agents(kind), radius) = (self.members(id), self.radius(id)) else { return None };
-        let is_same = |pack: &Pack| (pack.kind, pack.word) == (kind, field.word);
+        let field = self.reader(world, id, attribute).vec_field()?;
+        let is_same = |pack: &Pack| (pack.kind, pack.attribute) == (kind, attribute);
         if self.is_sequential && !self.packs.iter().any(is_same) {
-            self.writes.watch(world, &self.kinds[kind], [built_in(world, "pos"), field.attribute]);
+            self.writes.watch(world, &self.kinds[kind], [built_in(world, "pos"), attribute]);
         }
-        let new = || Pack { kind, word: field.word, species: Forest::default(), radius, sum: Vec3::ZERO };
+        let new = || Pack { kind, attribute, field, species: Forest::default(), radius, sum: Vec3::ZERO };
         let index = find_or_add(&mut self.packs, is_same, |_| 0, new);
         self.packs[index].radius = self.packs[index].radius.min(radius);
         Some(index)
@@ -103,17 +97,15 @@ impl Groups {
     /// Adds a group to the last crowd, and adds up its vecs.
     #[inline(always)]
     pub(super) fn pass_over(&mut self, world: &World, id: GroupId, index: usize, query: &ScanQuery) {
-        let (pack, agents) = (&mut self.packs[index], &world.agents);
-        let word = pack.word;
-        let packed = |row| match agents.is_alive(row) {
-            true => PackedAgent { place: agents.position(row), vector: agents.vector(row, word) },
+        let Pack { kind, field, ref mut species, .. } = self.packs[index];
+        let packed = |row| match world.agents.is_alive(row) {
+            true => PackedAgent { place: world.agents.position(row), vector: field.of(world, row) },
             false => PackedAgent::ABSENT,
         };
-        pack.species.catch_up(world, &self.kinds[pack.kind], (&mut self.rosters, &self.writes), packed);
+        species.catch_up(world, &self.kinds[kind], (&mut self.rosters, &self.writes), packed);
 
-        let own = self.askers_place(world, id);
+        let (own, mut sum) = (self.askers_place(world, id), Vec3::ZERO);
         let pack = &mut self.packs[index];
-        let mut sum = Vec3::ZERO;
         for (number, species) in pack.species.trees.iter_mut().enumerate() {
             let left_out = own.filter(|&(of, _)| of == number).map(|(_, place)| place);
             sum += species.add_up(query, left_out, &mut self.crowds.last);

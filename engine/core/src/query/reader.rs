@@ -27,6 +27,33 @@ impl Column<'_> {
     }
 }
 
+/// Where some species all hold a vec.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum VecField {
+    /// At a word of each row.
+    InRow(usize),
+    /// In a slot of each wide record.
+    Wide(usize),
+}
+
+impl VecField {
+    #[inline(always)]
+    pub fn of(self, world: &World, row: Row) -> Vec3 {
+        match self {
+            Self::InRow(word) => world.agents.vector(row, word),
+            Self::Wide(slot) => Vec3::from_slice(&world.agents.record(row).words[slot..]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn sum(self, world: &World, rows: &[Row]) -> Vec3 {
+        match self {
+            Self::InRow(word) => world.agents.vector_sum(rows, word),
+            Self::Wide(slot) => world.agents.wide_vector_sum(rows, slot),
+        }
+    }
+}
+
 impl<'a> Reader<'a> {
     /// `kind` is none for cells.
     #[inline(always)]
@@ -63,10 +90,14 @@ impl<'a> Reader<'a> {
         matches!(self.shared, Some(Accessor::Offset))
     }
 
-    /// Where in its row every member has it as a vec.
-    #[inline]
-    pub(super) fn vec_word(&self) -> Option<usize> {
-        if let Some(&Accessor::Vec(word)) = self.shared { Some(word) } else { None }
+    /// Where every member has it as a vec.
+    #[inline(always)]
+    pub(super) fn vec_field(&self) -> Option<VecField> {
+        match *self.shared? {
+            Accessor::Vec(word) => Some(VecField::InRow(word)),
+            Accessor::Wide(FieldType::Vec, slot) => Some(VecField::Wide(slot)),
+            _ => None,
+        }
     }
 
     #[inline]
@@ -90,8 +121,7 @@ impl<'a> Reader<'a> {
     /// Whether every member has it, as a vec.
     #[inline(always)]
     pub(super) fn is_vec(&self, has_view: bool) -> bool {
-        matches!(self.shared, Some(Accessor::Vec(_) | Accessor::Wide(FieldType::Vec, _)))
-            | (matches!(self.shared, Some(Accessor::Offset)) & has_view)
+        self.vec_field().is_some() | (self.is_offset() & has_view)
     }
 
     #[inline]
@@ -141,10 +171,8 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(super) fn vector(&self, result: &SearchResult) -> Option<Vec3> {
         match self.accessor(result) {
-            Accessor::Vec(word) => Some(self.world.agents.vector(result.index, word)),
-            Accessor::Wide(FieldType::Vec, slot) => {
-                Some(Vec3::from_slice(&self.world.agents.record(result.index).words[slot..]))
-            }
+            Accessor::Vec(word) => Some(VecField::InRow(word).of(self.world, result.index)),
+            Accessor::Wide(FieldType::Vec, slot) => Some(VecField::Wide(slot).of(self.world, result.index)),
             Accessor::Offset => Some(result.offset),
             Accessor::CellPlace => Some(self.cell_place(result)),
             _ => None,
@@ -201,14 +229,12 @@ impl<'a> Reader<'a> {
     /// The sum of the members' vecs, and how many have one.
     #[inline(always)]
     pub fn vector_sum(&self, results: &SearchResults) -> (Vec3, usize) {
-        let agents = &self.world.agents;
-        match self.shared {
-            Some(Accessor::Offset) => (results.offset_sum(self.world.geometry().dimensions()), results.len()),
-            Some(&Accessor::Vec(word)) => (agents.vector_sum(results.indexes(), word), results.len()),
-            Some(&Accessor::Wide(FieldType::Vec, slot)) => {
-                (agents.wide_vector_sum(results.indexes(), slot), results.len())
+        match self.vec_field() {
+            Some(field) => (field.sum(self.world, results.indexes()), results.len()),
+            None if self.is_offset() => {
+                (results.offset_sum(self.world.geometry().dimensions()), results.len())
             }
-            _ => {
+            None => {
                 let vectors = results.iter().filter_map(|result| self.vector(&result));
                 vectors.fold((Vec3::ZERO, 0), |(sum, count), vector| (sum + vector, count + 1))
             }

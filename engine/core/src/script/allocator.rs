@@ -15,7 +15,7 @@ const SIZES: usize = 64;
 /// Of each size, no more room is made beyond this.
 const MOST_BYTES_KEPT: usize = 4 << 20;
 /// Fewer stay in the processor's cache, in whatever order.
-const FEWEST_BYTES_SORTED: usize = 1 << 20;
+const FEWEST_BYTES_SORTED: usize = 2 << 20;
 
 pub struct BlockCache {
     state: *mut lua_State,

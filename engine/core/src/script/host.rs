@@ -1,7 +1,6 @@
 //! The engine's side of one VM: whose turn it is, and what that turn has made so far.
 
 use std::collections::BTreeMap;
-use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
@@ -249,9 +248,7 @@ impl Host {
             .iter_mut()
             .zip(&mut world.layers)
             .for_each(|(shown, layer)| *shown = layer.as_mut_ptr());
-        self.shared.occupant_counts =
-            world.index().single_counts(&world.agents).map_or(ptr::null(), <[_]>::as_ptr);
-        self.shared.upkeep = world.index().upkeep().as_ptr();
+        self.shared.upkeep = world.index().upkeep(&world.agents).as_ptr();
         self.follow_rows(world);
     }
 

@@ -59,8 +59,6 @@ pub struct Shared {
     pub layers: [*const f64; MOST_LAYERS],
     /// By species, how many are alive.
     pub living: *const usize,
-    /// Where a cell of a board holds only one, how many stand on each. Lua reads it only in [`Mode::ReadWrite`].
-    pub occupant_counts: *const u8,
     /// By species, on a board. Lua reads it only in [`Mode::ReadWrite`].
     pub upkeep: *const Upkeep,
     /// The rows of a [`RowQueue`](super::row_queue::RowQueue), their streams, and by species, who acts.
@@ -152,7 +150,6 @@ impl Shared {
         wide_heap: ptr::null(),
         layers: [ptr::null(); MOST_LAYERS],
         living: ptr::null(),
-        occupant_counts: ptr::null(),
         upkeep: ptr::null(),
         queued: ptr::null(),
         acts: ptr::null(),
@@ -245,7 +242,6 @@ pub fn shared_members() -> Vec<Member> {
         wide_heap: "struct value *wide_heap",
         layers: "double *layers[64]",
         living: "int64_t *living",
-        occupant_counts: "uint8_t *occupant_counts",
         upkeep: "struct upkeep *upkeep",
         queued: "int32_t *queued",
         acts: "uint8_t *acts",
@@ -329,6 +325,9 @@ pub fn upkeep_members() -> Vec<Member> {
     members!(Upkeep {
         nodes: "struct node *nodes",
         counts: "int32_t *counts",
+        occupants: "int32_t *occupants",
+        present: "uint8_t *present",
+        taken: "uint8_t *taken",
         keeps_more: "uint8_t keeps_more"
     })
 }

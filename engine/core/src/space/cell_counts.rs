@@ -70,6 +70,28 @@ impl CellCounts {
             }
         }
     }
+
+    /// The cells within `reach` steps that are taken, row by row. None unless each holds only one, in a narrow block.
+    #[inline(always)]
+    pub fn taken_around(
+        &self,
+        lattice: &Lattice,
+        center: IVec2,
+        reach: i32,
+    ) -> Option<impl Iterator<Item = IVec2>> {
+        let (Self::Single(counts), ..8) = (self, reach) else { return None };
+        let (rows, columns) = lattice.block(center, reach).filter(|_| lattice.contains(center))?;
+        let (left, wanted) = (columns.start, u128::MAX >> (8 * (PADDING - columns.len())));
+        Some(rows.flat_map(move |row| {
+            let run = counts[lattice.cell(IVec2::new(left, row)) as usize..].first_chunk();
+            let mut bytes = run.map_or(0, |&run| u128::from_le_bytes(run)) & wanted;
+            std::iter::from_fn(move || {
+                let across = (bytes != 0).then(|| bytes.trailing_zeros() / 8)?;
+                bytes &= bytes - 1;
+                Some(IVec2::new(left + across as i32, row))
+            })
+        }))
+    }
 }
 
 const fn halves<T: Copy, const LANES: usize>(first: T, second: T) -> [[T; LANES]; 2] {

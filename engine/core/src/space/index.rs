@@ -396,17 +396,9 @@ impl Index {
         self.board().map(|cells| cells.occupant_counts(agents))
     }
 
-    /// The same as bytes, where a cell holds only one. They stay where they are for as long as the index does.
-    pub fn single_counts(&self, agents: &impl Occupants) -> Option<&[u8]> {
-        match (self.geometry.capacity == Some(1)).then(|| self.occupant_counts(agents))?? {
-            CellCounts::Single(counts) => Some(counts),
-            CellCounts::Many(_) => None,
-        }
-    }
-
     /// See [`CellIndex::upkeep`]. It is empty in a world that is no board.
-    pub fn upkeep(&self) -> &[Upkeep] {
-        self.board().map_or(&[], CellIndex::upkeep)
+    pub fn upkeep(&self, agents: &impl Occupants) -> &[Upkeep] {
+        self.board().map_or(&[], |cells| cells.upkeep(agents))
     }
 
     /// How many cells of a board have nobody on them.

@@ -4,6 +4,7 @@ local ffi = require("ffi")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
+local stepping = require("stepping")
 local wandering = require("wandering")
 local warnings = require("warnings")
 
@@ -13,28 +14,18 @@ local actor, asker, place, istype = handles.actor, handles.asker, handles.place,
 local agent_type, readable, abs, min, sqrt = native.agent_type, handles.readable, math.abs, math.min, math.sqrt
 local board, grid_steps, find, huge = model.board, native.grid_steps, handles.find, math.huge
 local arshift, bor, rshift, tobit = bit.arshift, bit.bor, bit.rshift, bit.tobit
-local cell_number, is_on_board, READ_WRITE = model.cell_number, model.is_on_board, native.READ_WRITE
 local floor, not_negative, number = math.floor, errors.not_negative, errors.number
-local tidy, try_to_wander = native.tidy, wandering.try
+local tidy, try_to_step, try_to_wander = native.tidy, stepping.try, wandering.try
 
 local methods = {}
-
----True only if a step leads to a cell that another has taken. In a crowd most do, and this needs no call.
----@param me any
----@param step any
----@return boolean
-local function is_blocked(me, step)
-  local from, across, down = find(me), tobit(step.x), tobit(step.y)
-  if across ~= step.x or down ~= step.y or step.z ~= 0 or bor(across, down) == 0 then return false end
-  local x, y = tobit(tobit(from.x) + across), tobit(tobit(from.y) + down)
-  return is_on_board(x, y) and ctx.shared.occupant_counts[cell_number(x, y)] ~= 0
-end
 
 function methods.move(me, offset)
   local row = actor(me, "move")
   if not istype(vec_type, offset) then errors.argument("move", "a vec", offset) end
-  if row and board.has_single_cells and ctx.shared.mode == READ_WRITE and is_blocked(me, offset) then return false end
-  return row ~= nil and ok(C.move_by(ctx, row, offset.x, offset.y, offset.z)) ~= 0
+  if row == nil then return false end
+  local has_moved = try_to_step(me, row, offset)
+  if has_moved ~= nil then return has_moved end
+  return ok(C.move_by(ctx, row, offset.x, offset.y, offset.z)) ~= 0
 end
 
 function methods.move_to(me, target)

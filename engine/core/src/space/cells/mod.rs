@@ -80,7 +80,10 @@ impl Occupancy {
         self.lists.get_or_init(|| {
             let mut lists = CellLists::new(board.lattice.cell_count() as u32, board.capacity);
             self.places(&board.lattice, agents).for_each(|(row, cell)| lists.insert(row, cell));
-            board.note_built(self, |upkeep| upkeep.follow_lists(&mut lists));
+            match board.upkeep_of(self) {
+                Some(upkeep) => upkeep.follow_lists(&mut lists),
+                None => board.keep_more(),
+            }
             lists
         })
     }
@@ -90,7 +93,10 @@ impl Occupancy {
         self.counts.get_or_init(|| {
             let cells = self.places(&board.lattice, agents).map(|(_, cell)| cell);
             let mut counts = CellCounts::new(&board.lattice, board.capacity, cells);
-            board.note_built(self, |upkeep| upkeep.follow_counts(&mut counts));
+            match board.upkeep_of(self) {
+                Some(upkeep) => upkeep.follow_counts(&mut counts),
+                None => board.upkeep.iter().for_each(|upkeep| upkeep.follow_everyones_counts(&mut counts)),
+            }
             counts
         })
     }
@@ -111,17 +117,22 @@ impl CellIndex {
     }
 
     /// By species. They stay where they are for as long as the index does.
-    pub fn upkeep(&self) -> &[Upkeep] {
+    pub fn upkeep(&self, agents: &impl Occupants) -> &[Upkeep] {
+        if self.capacity == 1 {
+            // Lua takes them for granted.
+            self.occupant_counts(agents);
+        }
         &self.upkeep
     }
 
-    /// Lua keeps up a species' own parts, and leaves everyone's to the engine.
-    fn note_built(&self, occupancy: &Occupancy, follow: impl FnOnce(&Upkeep)) {
-        if std::ptr::eq(occupancy, &self.everyone) {
-            self.upkeep.iter().for_each(Upkeep::keep_more);
-        } else {
-            follow(&self.upkeep[occupancy.species.start]);
-        }
+    /// None for everyone's.
+    fn upkeep_of(&self, occupancy: &Occupancy) -> Option<&Upkeep> {
+        (!std::ptr::eq(occupancy, &self.everyone)).then(|| &self.upkeep[occupancy.species.start])
+    }
+
+    /// A part has been built that Lua does not keep up.
+    fn keep_more(&self) {
+        self.upkeep.iter().for_each(Upkeep::keep_more);
     }
 
     /// Something outside this index must hear of every move of a species from now on.
@@ -214,7 +225,10 @@ impl CellIndex {
         agents: &impl Occupants,
     ) -> &'a Vacancies {
         let counts = self.occupant_counts(agents);
-        set.get_or_init(|| Vacancies::new(self.lattice.cell_count(), |cell| counts.on(cell) < limit))
+        set.get_or_init(|| {
+            self.keep_more();
+            Vacancies::new(self.lattice.cell_count(), |cell| counts.on(cell) < limit)
+        })
     }
 
     pub fn random_vacant_cell(&self, agents: &impl Occupants, stream: &mut Stream) -> Option<u32> {
@@ -260,6 +274,19 @@ impl CellIndex {
         let (reach, own) = (lattice.reach(search.radius), lattice.cell(center));
         if reach == 0 {
             return add_occupants(lists.on(own), is_wanted, SearchResult::default(), agents, results);
+        }
+        // Where they are rare and have been counted, a whole row of cells is ruled out at once.
+        if let (CellLists::Single(rows), &[only]) = (lists, search.kind.species())
+            && 8 * agents.member_count(only) < lattice.cell_count()
+            && let Some(counts) = self.by_species[only].counts.get()
+            && let Some(taken) = counts.taken_around(lattice, center, reach)
+        {
+            return taken.for_each(|at| {
+                let index = rows[lattice.cell(at) as usize];
+                if index != search.asker {
+                    results.push(geometry.board_way(center, at, index));
+                }
+            });
         }
         let Some(Stencil { ways, .. }) = self.stencil(center, reach) else {
             return lattice.around(center, reach, |at| {

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 
+use crate::base::Row;
 use crate::space::cell_counts::CellCounts;
 use crate::space::cell_lists::{CellLists, Node};
 
@@ -9,9 +10,13 @@ use crate::space::cell_lists::{CellLists, Node};
 #[repr(C)]
 #[derive(Debug, Default)]
 pub struct Upkeep {
-    /// The species' own lists and counts. Each is null until it is built, and where a cell holds only one.
+    /// The species' own lists and counts, where a cell holds several. Each is null until it is built.
     pub nodes: AtomicPtr<Node>,
     pub counts: AtomicPtr<u32>,
+    /// The same where a cell holds only one, and there, everyone's counts too.
+    pub occupants: AtomicPtr<Row>,
+    pub present: AtomicPtr<u8>,
+    pub taken: AtomicPtr<u8>,
     /// Whether anything besides those must hear of a move.
     pub keeps_more: AtomicBool,
 }
@@ -20,14 +25,23 @@ impl Upkeep {
     /// Called whenever the lists may have moved.
     #[inline(always)]
     pub(super) fn follow_lists(&self, lists: &mut CellLists) {
-        if let CellLists::Many { nodes, .. } = lists {
-            self.nodes.store(nodes.as_mut_ptr(), Ordering::Relaxed);
+        match lists {
+            CellLists::Many { nodes, .. } => self.nodes.store(nodes.as_mut_ptr(), Ordering::Relaxed),
+            CellLists::Single(rows) => self.occupants.store(rows.as_mut_ptr(), Ordering::Relaxed),
         }
     }
 
     pub(super) fn follow_counts(&self, counts: &mut CellCounts) {
-        if let CellCounts::Many(counts) = counts {
-            self.counts.store(counts.as_mut_ptr(), Ordering::Relaxed);
+        match counts {
+            CellCounts::Many(counts) => self.counts.store(counts.as_mut_ptr(), Ordering::Relaxed),
+            CellCounts::Single(counts) => self.present.store(counts.as_mut_ptr(), Ordering::Relaxed),
+        }
+    }
+
+    pub(super) fn follow_everyones_counts(&self, counts: &mut CellCounts) {
+        match counts {
+            CellCounts::Many(_) => self.keep_more(),
+            CellCounts::Single(counts) => self.taken.store(counts.as_mut_ptr(), Ordering::Relaxed),
         }
     }
 

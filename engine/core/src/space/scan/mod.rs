@@ -375,6 +375,46 @@ mod tests {
         }
     }
 
+    #[test]
+    fn blocks_come_to_the_crowd_that_a_search_finds() {
+        let mut stream = Stream::from_seed(3);
+        for round in 0..2000 {
+            let (query, mut positions, among) = random_search(round, &mut stream);
+            let (query, count) = (ScanQuery { asker: Row::MAX, ..query }, among.end);
+            let (dimensions, inner_limit) = (if query.is_flat { 2 } else { 3 }, [9.0, 100.0][round % 7 / 6]);
+            positions.axes[dimensions..].iter_mut().for_each(|axis| axis.fill(0.0));
+            let vector = |at: usize| Vec3::from_array(positions.axes.each_ref().map(|axis| axis[at] / 7.0));
+            let mut blocks = vec![Block::EMPTY; count.div_ceil(BLOCK)];
+            for (at, axis) in (0..count).flat_map(|at| [0, 1, 2].map(|axis| (at, axis))) {
+                blocks[at / BLOCK].places[axis][at % BLOCK] = positions.axes[axis][at];
+                blocks[at / BLOCK].vectors[axis][at % BLOCK] = vector(at)[axis];
+            }
+            let new = || Crowd { scale: FixedPoint::new(20.0), inner_limit, ..Crowd::default() };
+            let sums = |crowd: &Crowd| {
+                [crowd.all, crowd.inner].map(|sum| (crowd.scale.to_vec(&sum, dimensions), sum.count))
+            };
+            let mut found = new();
+            add_up_singly(&query, &positions, 0..count, &mut found);
+
+            let check = |add_up: &dyn Fn(&mut Crowd) -> Vec3| {
+                let mut crowd = new();
+                let sum = add_up(&mut crowd);
+                assert_eq!(sums(&crowd), sums(&found));
+                assert!(sum.abs_diff_eq(found.rows().iter().map(|&row| vector(row as usize)).sum(), 1e-11));
+                sum
+            };
+            let plain = check(&|crowd| scan_with!(self::add_up_blocks_singly, &query, &blocks, crowd));
+            assert_eq!(check(&|crowd| add_up_blocks(&query, &blocks, crowd)), plain);
+            #[cfg(target_arch = "x86_64")]
+            if avx2::is_there() {
+                // SAFETY: the processor has the instructions.
+                let by_fours =
+                    check(&|crowd| unsafe { scan_with!(avx2::add_up_blocks, &query, &blocks, crowd) });
+                assert_eq!(by_fours, plain);
+            }
+        }
+    }
+
     /// It can fail only on a processor that has the vector instructions.
     #[test]
     fn several_at_a_time_gives_the_bits_of_one_at_a_time() {
