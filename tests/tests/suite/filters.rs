@@ -73,3 +73,47 @@ fn a_step_with_a_filter_is_compiled() {
     let (compiled, not_compiled) = (interpreted(true, 600), interpreted(false, 6));
     assert!(compiled < 0.25 && not_compiled > 0.25, "{compiled} and {not_compiled}");
 }
+
+fn among_thousands(setup: &str) -> String {
+    Sketch::new("seed: 1\nrules: rules.lua\nspecies: { a: { count: 4000 } }")
+        .species("a", "state = { picks = 0 }")
+        .rules(&format!("setup = function() {setup} end"))
+        .open()
+        .printed()
+}
+
+#[test]
+fn a_sample_after_a_function_tries_few_and_gives_each_who_passes_the_same_chance() {
+    // 400 pass, and each is in one sample of 80. Over 4,000 samples its count has a variance of 50 x 79 / 80.
+    let setup = "local tried = 0
+        local tenths = world.agents():where(function(other) tried = tried + 1 return other.id % 10 == 0 end)
+        for _ = 1, 4000 do
+          local five = tenths:sample(5):list()
+          assert(#five == 5)
+          for place, other in ipairs(five) do
+            assert(other.id % 10 == 0 and other ~= five[place % 5 + 1] and other ~= five[(place + 1) % 5 + 1])
+            other.picks = other.picks + 1
+          end
+        end
+        local is_few = tried < 4000 * 400
+        print(is_few, tenths:mean('picks'), math.abs(tenths:variance('picks') / 49.4 - 1) < 0.25)";
+    assert_eq!(among_thousands(setup), "true 50 true");
+}
+
+#[test]
+fn a_sample_of_more_than_pass_a_function_is_all_of_them() {
+    let setup = "local three = world.agents():where(function(other) return other.id % 1300 == 0 end)
+        print(three:sample(5):sum('id'), three:sample(3):sum('id'), three:sample(0):count())";
+    assert_eq!(among_thousands(setup), "7800 7800 0");
+}
+
+/// Were those who failed tried again, a sample would nearly always be had. With one chance each, 1 - 1/e are.
+#[test]
+fn a_sample_gives_each_one_chance_at_a_filter_that_draws() {
+    let setup = "local had = 0
+        for _ = 1, 1000 do
+          had = had + world.agents():where(function() return math.random() < 1 / 4000 end):sample(1):count()
+        end
+        print(math.abs(had - 632) < 55)";
+    assert_eq!(among_thousands(setup), "true");
+}

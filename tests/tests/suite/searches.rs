@@ -303,3 +303,45 @@ fn a_step_on_a_crowded_grid_is_blocked_just_where_the_cell_is_taken() {
         Sketch::new(&scenario).species("a", &format!("step = function(me) {step} end")).open().run(3);
     }
 }
+
+#[test]
+fn those_in_a_narrow_band_are_those_of_a_loop_and_in_its_order() {
+    let body = "tags = { 'any' }, state = { u = 0, v = 0 },
+        init = function(me) me.u, me.v = math.random(300), math.random() end,
+        step = function(me)
+          if me.id % 10 ~= 0 then return end
+          local all, width = me.id % 20 == 0 and me:nearby('any') or world.agents('any'), me.id % 170 == 0 and 200 or 2
+          local band = all:where('v', '<', 0.9):where('u', '>=', me.u - width):where('u', '<', me.u + width)
+          local quick, count = band:list(), 0
+          for other in all:each() do
+            if other.v < 0.9 and other.u >= me.u - width and other.u < me.u + width then
+              count = count + 1
+              assert(quick[count] == other)
+            end
+          end
+          assert(#quick == count)
+          if quick[3] then quick[1].u, quick[2].v = me.u + 1, 0.95 end
+          if quick[3] and me:chance(0.2) then quick[3]:die() end
+          if me:chance(0.2) then world.spawn(me.species, { u = me.u - 1 }) end
+          if me:chance(0.2) then me:become('b') end
+        end";
+    for space in ["none", "grid", "continuous"] {
+        let scenario =
+            format!("world: {{ space: {space} }}\nspecies: {{ a: {{ count: 1500 }}, b: {{ count: 500 }} }}");
+        Sketch::new(&scenario).species("a", body).species("b", body).open().run(2);
+    }
+}
+
+#[test]
+fn a_loop_over_a_narrow_band_takes_no_pass_over_everyone() {
+    let setup = "setup = function()
+          local found = 0
+          for id = 1, 20000 do
+            for _ in world.agents():where('id', '>', id - 2):where('id', '<', id + 2):each() do found = found + 1 end
+          end
+          print(found)
+        end";
+    let sketch =
+        Sketch::new("rules: rules.lua\nspecies: { a: { count: 20000 } }").species("a", "").rules(setup);
+    assert_eq!(sketch.open().printed(), "59998");
+}

@@ -228,11 +228,26 @@ impl Groups {
     /// The members of a group whose filters all set bounds on one number, as ranks.
     fn ranks(&mut self, world: &World, id: GroupId) -> Option<(Ranked<'_>, Range<usize>)> {
         let attribute = self.conditions(id).next()?.0;
-        let bounds = self.conditions(id).map(|(tested, comparison, value)| {
+        let are_all_bounds = self.bounds_on(id, attribute).count() == self.conditions(id).count();
+        are_all_bounds.then(|| self.ranks_by(world, id, attribute))?
+    }
+
+    /// Those of a group's filters that set bounds on a number.
+    pub(super) fn bounds_on(&self, id: GroupId, attribute: usize) -> impl Iterator<Item = (Comparison, f64)> {
+        self.conditions(id).filter_map(move |(tested, comparison, value)| {
             let is_bound = tested == attribute && comparison != Comparison::UNEQUAL;
             Some((comparison, value.number().filter(|_| is_bound)?))
-        });
-        let bounds: Vec<(Comparison, f64)> = bounds.collect::<Option<_>>()?;
+        })
+    }
+
+    /// Those who are within them, as ranks.
+    pub(super) fn ranks_by(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        attribute: usize,
+    ) -> Option<(Ranked<'_>, Range<usize>)> {
+        let bounds: SmallVec<[_; 2]> = self.bounds_on(id, attribute).collect();
         let ranked = self.ranked(world, id, attribute)?;
         let each = bounds.into_iter().map(|(comparison, number)| ranked.passing(comparison, number));
         let ranks = each.reduce(|all, one| all.start.max(one.start)..all.end.min(one.end))?;
@@ -262,14 +277,11 @@ impl Groups {
     pub(super) fn find_by_lookup(&mut self, world: &World, id: GroupId) -> bool {
         let Some((attribute, key)) = self.equality(id) else { return false };
         let Some(name) = self.lookup(world, id, attribute) else { return false };
-        let (view, asker) = (self.groups[id].view, self.asker(id));
+        let (group, asker) = (&self.groups[id], self.asker(id));
         let rows = self.lookups[&name].members.get(&key).into_iter().flatten();
         self.found_for = None;
         self.found.clear();
-        self.found.extend(rows.filter(|&&row| row != asker).map(|&index| match view {
-            Some(view) => world.geometry().way(view.origin, world.agents.position(index), index),
-            None => SearchResult { index, ..SearchResult::default() },
-        }));
+        self.found.extend(rows.filter(|&&row| row != asker).map(|&row| group.way_to(world, row)));
         true
     }
 }

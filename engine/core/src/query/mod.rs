@@ -1,6 +1,7 @@
 //! Groups of agents, cells or links: described cheaply, and searched only when asked a question.
 
 mod aggregate;
+mod bands;
 mod cell_lookup;
 mod cell_tally;
 mod crowds;
@@ -211,6 +212,8 @@ pub struct Groups {
     listings: Vec<listing::Listing>,
     /// By kind and attribute.
     lookups: BTreeMap<(usize, usize), lookup::Lookup>,
+    /// Whether the last pass over everyone with filters left only a few.
+    do_few_pass: bool,
     /// By kind, the attribute that is bounded, and the one that is summed.
     spans: BTreeMap<(usize, usize, usize), spans::Spans>,
     rosters: roster::Rosters,
@@ -259,6 +262,7 @@ impl Groups {
         (self.far_work, self.has_species_changed, self.crowds.need_ways) = (0, false, false);
         self.is_sequential = update == Some(Update::Sequential);
         self.is_simultaneous = update == Some(Update::Simultaneous);
+        self.do_few_pass = false;
         self.leading_dead.clear();
         self.listings.clear();
         self.forget_writes();

@@ -46,6 +46,11 @@ impl<'a> Ranked<'a> {
         self.entry(rank).map(|&(.., row)| row)
     }
 
+    /// The rows of some ranks, each after its place in a search.
+    pub fn rows(&self, ranks: Range<usize>) -> impl Iterator<Item = (u64, Row)> {
+        ranks.filter_map(|rank| self.entry(rank).map(|&(_, order, row)| (order, row)))
+    }
+
     /// The ranks of those who compare so with a number. The comparison is not `~=`.
     pub fn passing(&self, comparison: Comparison, number: f64) -> Range<usize> {
         let bits = ordered_bits(number);

@@ -16,20 +16,29 @@ impl Groups {
         if self.is_certainly_empty(world, group) {
             return &self.none;
         }
-        if self.groups[group].filter != NOBODY && self.find_by_a_filter(world, group) {
-            return self.filter_found(world, group);
+        if self.groups[group].filter != NOBODY {
+            if self.unbounded(world, &self.groups[group]).is_some() {
+                return self.select_from_everyone(world, group);
+            }
+            if self.is_all_cells(group) && self.find_cells_by_lookup(world, group) {
+                return self.filter_found(world, group);
+            }
         }
         self.select_within(world, group, self.radius(group))
     }
 
-    /// Puts those of everyone who pass one of a group's filters in `found`, and says whether it could.
-    #[inline(always)]
-    fn find_by_a_filter(&mut self, world: &World, id: GroupId) -> bool {
-        if self.is_all_cells(id) {
-            return self.find_cells_by_lookup(world, id);
+    /// For a group with filters. Where it can, it begins with those who pass one of them.
+    #[inline(never)]
+    fn select_from_everyone(&mut self, world: &World, id: GroupId) -> &SearchResults {
+        if self.find_by_lookup(world, id)
+            || self.find_by_distance(world, id)
+            || self.do_few_pass && self.find_by_band(world, id)
+        {
+            return self.filter_found(world, id);
         }
-        self.unbounded(world, &self.groups[id]).is_some()
-            && (self.find_by_lookup(world, id) || self.find_by_distance(world, id))
+        let passed = self.select_within(world, id, self.radius(id)).len();
+        self.note_filtered_pass(passed);
+        &self.kept
     }
 
     /// Visits the members in one batch, or if they are drawn from every cell, in batches that fit the cache.

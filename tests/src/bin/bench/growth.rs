@@ -6,12 +6,13 @@ use crate::process::{self, in_turn, model_folder, run_command, verdict};
 use crate::{Result, table};
 
 /// A folder of tests/benchmarks/growth, and flags in which each `#` is nothing for the small size and 0 for the large.
-const CASES: [(&str, &str); 27] = [
+const CASES: [(&str, &str); 29] = [
     ("after-die-off", "--set species.a.count=10000#"),
     ("count-by-value", "--set species.a.count=5000#"),
     ("mean-and-richest", "--set species.a.count=5000#"),
     ("rank-and-median", "--set species.a.count=2500#"),
     ("sum-of-the-richer", "--set species.a.count=2500#"),
+    ("narrow-band", "--set species.a.count=2500#"),
     ("count-by-position", "--set species.a.count=2500#"),
     ("mean-of-cells", "--set species.a.count=2500# --set world.size=[100#,100]"),
     ("own-cells", "--set species.a.count=2500# --set world.size=[100#,100]"),
@@ -23,6 +24,7 @@ const CASES: [(&str, &str); 27] = [
     ("nearest-seven", "--set species.a.count=2500# --set world.size=[100#,100]"),
     ("becoming", "--set species.a.count=2500#"),
     ("pick-by-function", "--set species.a.count=5000#"),
+    ("sample-by-function", "--set species.a.count=5000#"),
     ("large-map", "--set species.a.count=5000#"),
     ("long-queue", "--set species.a.count=5000#"),
     ("near-by-filter", "--set species.a.count=2500# --set world.size=[100#,100]"),

@@ -80,6 +80,42 @@ function filters.try_blindly(filtered)
   end
 end
 
+---So many members at random, less those who do not pass. Nil if the filter has drawn a number.
+---@param filtered any
+---@param tried number
+---@return any
+local function filter_some(filtered, tried)
+  local some = ok(C.sample(ctx, filtered, tried, 0, -1))
+  local next_draw = C.peek_random(ctx)
+  set_filter(some, get_filter(filtered))
+  local passed = filters.apply_filter(cast(filtered_type, some))
+  return C.peek_random(ctx) == next_draw and passed or nil
+end
+
+---The same with more and more, until enough pass.
+---@param filtered any
+---@param count number
+---@param tried number
+---@param most number
+---@return any
+local function filter_enough(filtered, count, tried, most)
+  if tried > most then return nil end
+  local passed = filter_some(filtered, tried)
+  if passed == nil or ok(C.count(ctx, passed)) >= count then return passed end
+  return (filter_enough(filtered, count, 4 * tried, most))
+end
+
+---At least so many members that pass, if the group is large and trying some at random finds them. Each is as
+---likely as another.
+---@param filtered any
+---@param count number
+---@return any
+function filters.try_for_several(filtered, count)
+  -- Tries that are drawn together cost less each.
+  local most = 3 * ok(C.blind_tries(ctx, filtered))
+  return (filter_enough(filtered, count, count + math.floor(count / 4) + 2, most))
+end
+
 ---The plain group that a method was called on.
 ---@param name string
 ---@param group any

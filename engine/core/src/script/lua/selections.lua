@@ -10,7 +10,7 @@ local scores = require("scores")
 local values = require("values")
 
 local C, ctx, ok, group_type, cast, type = native.C, native.ctx, native.ok, native.group_type, ffi.cast, type
-local plain = filters.plain
+local filtered_type, istype, plain, try_for_several = native.filtered_type, ffi.istype, filters.plain, filters.try_for_several
 local floor, is_function = math.floor, closures.is_function
 
 local methods = {}
@@ -70,7 +70,9 @@ local function sample_options(options)
 end
 
 function methods.sample(group, count, options)
-  group, count = plain("sample", group), whole("sample", count)
+  local is_worth_trying = options == nil and istype(filtered_type, group)
+  group = is_worth_trying and try_for_several(group, whole("sample", count)) or plain("sample", group)
+  count = whole("sample", count)
   local replace, weights = sample_options(options)
   if is_function(weights) then
     scores.load("sample", group, weights)
@@ -91,7 +93,7 @@ local function require_a_label(value)
       kind == "string"
       or kind == "boolean"
       or kind == "number" and value == value
-      or ffi.istype(native.agent_type, value)
+      or istype(native.agent_type, value)
     )
   then
     errors.raise("a group is split by numbers, truths, text or agents, not by " .. errors.describe(value))
