@@ -1,6 +1,7 @@
 //! Scripts are rewritten and get a library of our own. Plain LuaJIT says what they must still do.
 
-use faunarium_tests::ask;
+use faunarium::Options;
+use faunarium_tests::{Sketch, ask};
 
 /// Runs a chunk that ends by returning text, both ways.
 #[track_caller]
@@ -93,4 +94,61 @@ fn pairs_goes_in_order_and_sort_is_stable() {
         ask("space: none", code),
         "{-2 = 1, 10 = 1, y = 1, z = 1, dot #1 = 1, dot #2 = 1, true = 1}; {a, c, bb, ab, aa}"
     );
+}
+
+#[test]
+fn a_sort_of_any_length_is_stable_and_a_sorted_list_takes_few_comparisons() {
+    let code = "for count = 0, 140 do
+          local items, expected, comparisons = {}, {}, 0
+          for place = 1, count do items[place] = { key = math.random(count % 2 == 0 and 5 or 99), place = place } end
+          for key = 1, 99 do
+            for _, item in ipairs(items) do
+              if item.key == key then expected[#expected + 1] = item end
+            end
+          end
+          local function before(a, b) comparisons = comparisons + 1 return a.key < b.key end
+          table.sort(items, before)
+          for place = 1, count do assert(items[place] == expected[place]) end
+          comparisons = 0
+          table.sort(items, before)
+          assert(comparisons == math.max(count - 1, 0))
+        end
+        print('sorted')";
+    assert_eq!(ask("space: none", code), "sorted");
+}
+
+#[test]
+fn formats_of_any_number_of_values_are_plain_lua_s_when_compiled() {
+    assert_as_in_plain_lua(
+        r#"local lines = {}
+        for n = 1, 600 do
+          lines[n % 7 + 1] = string.format("100%%") .. string.format("%s", n / 7) .. string.format("%3d,%-4s|", n, n)
+            .. string.format("%x %5.1f %s", n, n / 3, n % 2 == 0) .. string.format("%g%s%s%c", n / 9, "a", n, 65)
+            .. string.format("%d %d %s %d %.2e", n, 2, "c", 4, n) .. string.format("%d of " .. n, n)
+        end
+        return table.concat(lines, " ") .. tostring((pcall(string.format, "%s %s", 1)))"#,
+    );
+}
+
+#[test]
+fn a_value_of_each_sort_equals_only_itself() {
+    let setup = "setup = function()
+          local group = world.agents()
+          local a, b = unpack(group:list())
+          local values = { group, group:where(function() return true end), world.cell(vec(0, 0)), world.cell(vec(1, 0)),
+            a:link('n', b), a, vec(0, 0), a.items, true, false, 0, 1, '', {}, print }
+          local equal = 0
+          for _ = 1, 100 do
+            for _, first in ipairs(values) do
+              for _, second in ipairs(values) do equal = equal + (first == second and 1 or 0) end
+            end
+          end
+          print(equal / #values, world.cell(vec(0, 0)) == values[3])
+        end";
+    let scenario =
+        "world: { size: [3, 3] }\nrules: rules.lua\nspecies: { a: { count: 2 } }\nnetworks: { n: {} }";
+    let sketch = Sketch::new(scenario).species("a", "state = { items = list() }").rules(setup);
+    for jit in [true, false] {
+        assert_eq!(sketch.open_with(Options::new().jit(jit)).printed(), "100 true");
+    }
 }

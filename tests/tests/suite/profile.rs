@@ -64,6 +64,18 @@ fn functions_that_are_returned_or_stored_are_compiled() {
     assert_is_compiled(&sketch.species("a", &format!("state = {{ n = 0 }}, step = function(me) {step} end")));
 }
 
+#[test]
+fn a_step_that_sorts_a_dozen_or_formats_text_is_compiled() {
+    for step in [
+        "table.sort(me.items) me.items[12] = me.items[11] + 1",
+        "me.word = string.format('%d,%s', me.x, me.y)",
+    ] {
+        let state = "state = { word = '', items = list({ 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12 }) }";
+        let sketch = Sketch::new("ticks: 1500\nspecies: { a: { count: 2000 } }");
+        assert_is_compiled(&sketch.species("a", &format!("{state}, step = function(me) {step} end")));
+    }
+}
+
 fn assert_is_compiled(sketch: &Sketch) {
     let output = faunarium_in(&sketch.path(), &["run", ".", "--profile"]);
     let report = String::from_utf8_lossy(&output.stderr);
@@ -99,4 +111,21 @@ fn a_statement_over_several_lines_and_an_elseif_have_their_runs() {
     let lines = trial.run(1).session.end_profile().unwrap().lines();
     let runs = |line| lines.iter().find(|found| found.line == line).unwrap().runs;
     assert_eq!([2, 3, 4, 5, 6].map(runs), [10, 9, 2, 18, 2]);
+}
+
+#[test]
+fn a_function_of_one_line_has_its_calls_for_its_runs() {
+    let _turn = crate::profilers_turn();
+    let step = "state = { n = 0 }, step = function(me)
+        local function twice(n) return 2 * n + me.id end
+        local thrice = function(n) return 3 * n + me.id end
+        local function once(n)
+          return n + me.id
+        end
+        for n = 1, 5 do me.n = twice(n) + thrice(thrice(n)) + once(n) end end";
+    let mut trial = Sketch::new("species: { a: { count: 100 } }").species("a", step).open();
+    trial.session.begin_profile().unwrap();
+    let lines = trial.run(1).session.end_profile().unwrap().lines();
+    let runs = |line| lines.iter().find(|found| found.line == line).unwrap().runs;
+    assert_eq!([2, 3, 4, 5].map(runs), [500, 1000, 100, 500]);
 }

@@ -325,7 +325,7 @@ fn those_in_a_narrow_band_are_those_of_a_loop_and_in_its_order() {
           if me:chance(0.2) then world.spawn(me.species, { u = me.u - 1 }) end
           if me:chance(0.2) then me:become('b') end
         end";
-    for space in ["none", "grid", "continuous"] {
+    for space in ["none", "grid, size: [50, 50]", "continuous, size: [50, 50]"] {
         let scenario =
             format!("world: {{ space: {space} }}\nspecies: {{ a: {{ count: 1500 }}, b: {{ count: 500 }} }}");
         Sketch::new(&scenario).species("a", body).species("b", body).open().run(2);

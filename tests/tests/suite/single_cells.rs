@@ -98,3 +98,18 @@ species: {{ rare: {{ count: 300 }}, common: {{ count: 900 }} }}"
         Sketch::new(&scenario).species("rare", "").species("common", "").rules(setup).open();
     }
 }
+
+#[test]
+fn a_distance_to_an_agent_or_a_cell_is_that_to_its_place() {
+    let step = "step = function(me)
+          for other in me:nearby():each() do
+            assert(me:distance(other) == me:distance(other.pos) and me:distance(other:cell()) == me:distance(other.pos))
+          end
+        end";
+    for board in
+        BOARDS.iter().chain(&["size: [8, 9], edges: [wrap, wall]", "size: [9, 8], edges: wrap, neighbors: 4"])
+    {
+        let scenario = format!("world: {{ {board} }}\nspecies: {{ a: {{ count: 60 }} }}");
+        Sketch::new(&scenario).species("a", step).open().run(1);
+    }
+}

@@ -186,7 +186,8 @@ impl Groups {
         Ok(start)
     }
 
-    fn list_any(&mut self, world: &World, id: GroupId) {
+    /// Adds the members to `listed`.
+    pub(super) fn list_any(&mut self, world: &World, id: GroupId) {
         let start = self.listed.len();
         if self.is_all_cells(id) && self.groups[id].filter == NOBODY {
             self.work += world.geometry().lattice.cell_count();

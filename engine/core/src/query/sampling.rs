@@ -231,7 +231,9 @@ impl Groups {
         replace: bool,
         stream: &mut Stream,
     ) -> Vec<u32> {
-        let mut members = self.select(world, id).indexes().to_vec();
+        let start = self.listed.len();
+        self.list_any(world, id);
+        let mut members = self.listed.split_off(start);
         if replace {
             return (0..count).map_while(|_| stream.pick(&members).copied()).collect();
         }

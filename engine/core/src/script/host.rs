@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
+use super::group_handles::handle_of;
 use super::map_changes::{MapChanges, Place};
 use super::profile::TurnTimer;
 use super::row_queue::RowQueue;
@@ -329,7 +330,7 @@ impl Host {
         let Cellmates { cell, kind, asker, ref mut group, .. } = self.shared.cellmates;
         if *group == 0 {
             let view = Viewpoint { origin: world.geometry().place_of(cell), radius: 0.0, asker };
-            *group = self.groups.create(Members::Agents(kind as usize), Some(view))? as u32 + 1;
+            *group = handle_of(self.groups.create(Members::Agents(kind as usize), Some(view))?);
         }
         Ok(*group as usize)
     }

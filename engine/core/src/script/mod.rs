@@ -12,6 +12,7 @@ mod console;
 mod declaration;
 mod failure;
 mod ffi;
+mod group_handles;
 mod heap_layout;
 mod host;
 mod loaded;

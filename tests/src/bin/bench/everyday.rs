@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value as Json;
 
-use crate::process::{self, Timed, in_turn, model_folder, run_command, verdict};
+use crate::process::{self, Timed, in_turn, model_folder, run_command, run_command_from_seed, verdict};
 use crate::{Result, python, table};
 
 /// Each model with its ticks. Each set has a mean of its own.
@@ -23,9 +23,14 @@ const SETS: [&[(&str, u64)]; 4] = [
     &[("termites", 800), ("sugarscape", 400), ("fireflies", 150), ("hawk-dove", 150), ("courtship", 300)],
     &[("heatbugs", 500), ("enzymes", 250), ("team-assembly", 1500), ("image-scoring", 3000), ("tumour", 400)],
 ];
-/// The shipped models, whose Rust is in `baseline/`, with their ticks and targets.
-const SHIPPED: [(&str, u64, f64); 3] =
-    [("boids", 1000, 1.0), ("wolf-sheep", 2000, 2.5), ("schelling", 600, 2.0)];
+/// The shipped models, whose Rust is in `baseline/`, with their ticks, how many seeds, and their targets.
+/// How densely boids gather is a matter of chance, which one seed does not make the same on both sides.
+const SHIPPED: [(&str, u64, u64, f64); 4] = [
+    ("boids", 1000, 1, 1.0),
+    ("boids", 1000, 10, 1.0),
+    ("wolf-sheep", 2000, 1, 2.5),
+    ("schelling", 600, 1, 2.0),
+];
 /// Long enough that starting the process is a small part.
 const TICKS_ON_THREADS: u64 = 2000;
 
@@ -92,25 +97,35 @@ fn beside_rust(faunarium: &Path, baseline: &Path, models: &[(&str, u64)], runs: 
 
 fn shipped(faunarium: &Path, runs: u64) -> Result<String> {
     let mut rows = Vec::new();
-    for (name, ticks, target) in SHIPPED {
+    for (name, ticks, seeds, target) in SHIPPED {
         eprintln!("timing {name}");
-        let ours = run_command(faunarium, Path::new(name), &format!("--ticks {ticks} --threads 1"));
-        let rust = with_arguments(
-            &std::env::current_exe()?,
-            &["--models", name, "--rust-ticks", &ticks.to_string()],
-        );
-        let [ours, rust] = in_turn([ours, rust], runs)?.map(|run| run.milliseconds);
-        let cells = [format!("{ours:.0}"), format!("{rust:.0}"), format!("{:.2}", ours / rust)];
-        rows.push(
-            [
-                &[name.to_owned(), ticks.to_string()],
-                &cells[..],
-                &[verdict(&target.to_string(), ours / rust <= target)],
-            ]
-            .concat(),
-        );
+        let (mut ours, mut rust) = (0.0, 0.0);
+        for seed in 1..=seeds {
+            let times = in_turn(shipped_commands(faunarium, name, ticks, seed)?, runs)?;
+            ours += times[0].milliseconds / seeds as f64;
+            rust += times[1].milliseconds / seeds as f64;
+        }
+        rows.push(vec![
+            name.to_owned(),
+            ticks.to_string(),
+            seeds.to_string(),
+            format!("{ours:.0}"),
+            format!("{rust:.0}"),
+            format!("{:.2}", ours / rust),
+            verdict(&target.to_string(), ours / rust <= target),
+        ]);
     }
-    Ok(table::render(&["model", "ticks", "Faunarium, ms", "Rust, ms", "ratio", "target"], 1, &rows))
+    Ok(table::render(&["model", "ticks", "seeds", "Faunarium, ms", "Rust, ms", "ratio", "target"], 1, &rows))
+}
+
+/// Ours, and the Rust's.
+fn shipped_commands(faunarium: &Path, name: &str, ticks: u64, seed: u64) -> Result<[Command; 2]> {
+    let flags = format!("--ticks {ticks} --threads 1");
+    let rust = ["--models", name, "--rust-ticks", &ticks.to_string(), "--rust-seed", &seed.to_string()];
+    Ok([
+        run_command_from_seed(faunarium, Path::new(name), seed, &flags),
+        with_arguments(&std::env::current_exe()?, &rust),
+    ])
 }
 
 fn beside_numpy(faunarium: &Path, runs: u64) -> Result<String> {

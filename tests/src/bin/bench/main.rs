@@ -114,6 +114,10 @@ struct Arguments {
     /// What --everyday runs in a process of its own: the hand-written Rust, for so many ticks
     #[arg(long, hide = true)]
     rust_ticks: Option<u64>,
+
+    /// Its seed
+    #[arg(long, hide = true, default_value_t = 1)]
+    rust_seed: u64,
 }
 
 fn main() -> ExitCode {
@@ -142,7 +146,7 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
         return loading::load(scenario);
     }
     if let Some(ticks) = arguments.rust_ticks {
-        println!("{:?}", baseline::run(arguments.models[0], ticks, 1));
+        println!("{:?}", baseline::run(arguments.models[0], ticks, arguments.rust_seed));
         return Ok(());
     }
     let process_runs = arguments.runs.unwrap_or(RUNS_OF_PROCESSES);

@@ -49,8 +49,16 @@ pub fn in_turn<const N: usize>(mut commands: [Command; N], runs: u64) -> Result<
 
 /// `faunarium run`, with flags that are parted by spaces.
 pub fn run_command(faunarium: &Path, scenario: &Path, flags: &str) -> Command {
+    run_command_from_seed(faunarium, scenario, 1, flags)
+}
+
+pub fn run_command_from_seed(faunarium: &Path, scenario: &Path, seed: u64, flags: &str) -> Command {
     let mut command = Command::new(faunarium);
-    command.arg("run").arg(scenario).args(["--json", "--seed", "1"]).args(flags.split_whitespace());
+    command
+        .arg("run")
+        .arg(scenario)
+        .args(["--json", "--seed", &seed.to_string()])
+        .args(flags.split_whitespace());
     command
 }
 

@@ -1,12 +1,12 @@
 //! Making groups and asking them questions.
 //!
-//! Lua holds a group as its number plus one, since a null pointer would equal nil. A member is a
-//! row; or for a cell, minus its number minus two; or for a link, `FIRST_LINK` minus its code.
+//! To Lua, a member is a row; or for a cell, minus its number minus two; or for a link, `FIRST_LINK` minus its code.
 
 use super::finite;
 use crate::base::{Result, Row, Stream};
 use crate::query::{Comparison, Extreme, GroupId, Groups, Members, Total, Viewpoint};
 use crate::script::ffi::{WorldRef, lua_calls};
+use crate::script::group_handles::{handle_of, id_of};
 use crate::script::host::Host;
 use crate::space::{NOBODY, SpaceKind};
 use crate::world::World;
@@ -116,7 +116,7 @@ lua_calls!(
     ) -> Result<f64> {
         let group = host.groups.compare_number(
             world_ref.read()?,
-            group - 1,
+            id_of(group),
             attribute as usize,
             Comparison(comparison as u8),
             number,
@@ -134,7 +134,7 @@ lua_calls!(
         let value = host.stack.pop().unwrap_or_default();
         let group = host.groups.compare(
             world_ref.read()?,
-            group - 1,
+            id_of(group),
             attribute as usize,
             Comparison(comparison as u8),
             value,
@@ -152,19 +152,20 @@ lua_calls!(
     ) -> Result<f64> {
         host.burn(8 + text.len())?;
         let (value, comparison) = (super::values::text_value(text)?, Comparison(comparison as u8));
-        let group = host.groups.compare(world_ref.read()?, group - 1, attribute as usize, comparison, value);
+        let group =
+            host.groups.compare(world_ref.read()?, id_of(group), attribute as usize, comparison, value);
         group_handle(host, group)
     }
 
     fn vacant_cells(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
         let world = world_ref.read()?;
-        let empty = host.groups.empty_cells(world, group - 1)?;
+        let empty = host.groups.empty_cells(world, id_of(group))?;
         let group = super::sight::open_cells(host, world, empty);
         group_handle(host, group)
     }
 
     fn copy_group(host: &mut Host, _: &mut WorldRef, group: usize) -> Result<f64> {
-        let group = host.groups.copy(group - 1);
+        let group = host.groups.copy(id_of(group));
         group_handle(host, group)
     }
 
@@ -178,7 +179,7 @@ lua_calls!(
     /// The last group with a Lua filter that a group's members were picked from, or 0.
     fn applied_filter(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
         let found = query(host, world_ref, group, |groups, _, id, _| Ok(groups.applied_filter(id)))?;
-        Ok(found.map_or(0.0, |group| f64::from(group as u32 + 1)))
+        Ok(found.map_or(0.0, |group| f64::from(handle_of(group))))
     }
 
     fn shuffled(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
@@ -193,7 +194,7 @@ lua_calls!(
     }
 
     fn no_attribute(host: &mut Host, world_ref: &mut WorldRef, group: usize, name: &[u8]) -> Result<f64> {
-        Err(host.groups.no_attribute(world_ref.read()?, group - 1, &String::from_utf8_lossy(name)))
+        Err(host.groups.no_attribute(world_ref.read()?, id_of(group), &String::from_utf8_lossy(name)))
     }
 
     #[inline]
@@ -203,7 +204,7 @@ lua_calls!(
 
     #[inline(always)]
     fn random_member(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
-        if host.groups.is_certainly_empty(world_ref.read()?, group - 1) {
+        if host.groups.is_certainly_empty(world_ref.read()?, id_of(group)) {
             return Ok(-1.0);
         }
         draw_member(host, world_ref, group)
@@ -300,7 +301,7 @@ lua_calls!(
     /// Gives how many were added up. Beside it go the sum, and last, whether that is a vec.
     #[inline]
     fn sum(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
-        if host.groups.expects_crowd(world_ref.read()?, group - 1) {
+        if host.groups.expects_crowd(world_ref.read()?, id_of(group)) {
             return sum_of_crowd(host, world_ref, group, attribute as usize);
         }
         sum_of_any(host, world_ref, group, attribute as usize)
@@ -375,7 +376,7 @@ lua_calls!(
         cursor: u32,
         end: u32,
     ) -> Result<f64> {
-        let group = host.groups.filtered(world_ref.read()?, group - 1, cursor as usize, end as usize);
+        let group = host.groups.filtered(world_ref.read()?, id_of(group), cursor as usize, end as usize);
         group_handle(host, group)
     }
 );
@@ -398,7 +399,7 @@ fn draw_member(host: &mut Host, world_ref: &WorldRef, group: usize) -> Result<f6
 #[inline]
 pub(super) fn group_handle(host: &mut Host, group: Result<GroupId>) -> Result<f64> {
     host.shared.fuel -= 2;
-    group.map(|group| f64::from(group as u32 + 1))
+    group.map(|group| f64::from(handle_of(group)))
 }
 
 #[inline]
@@ -435,7 +436,7 @@ fn return_total(host: &mut Host, world_ref: &WorldRef, group: usize, total: Tota
     };
     host.shared.out = out;
     let world = world_ref.read()?;
-    if let Some(size) = host.groups.cached_count(world, group - 1) {
+    if let Some(size) = host.groups.cached_count(world, id_of(group)) {
         host.shared.cached_group = group;
         host.shared.cached_count = size as u32;
         host.shared.cached_at = world.changes();
@@ -451,7 +452,7 @@ pub(super) fn query<T>(
     group: usize,
     question: impl FnOnce(&mut Groups, &World, GroupId, &mut Stream) -> Result<T>,
 ) -> Result<T> {
-    let answer = question(&mut host.groups, world_ref.read()?, group - 1, &mut host.shared.stream)?;
+    let answer = question(&mut host.groups, world_ref.read()?, id_of(group), &mut host.shared.stream)?;
     let work = std::mem::take(&mut host.groups.work);
     host.follow_watched();
     host.burn(work).map(|()| answer)

@@ -4,6 +4,7 @@ use super::groups::query_listing;
 use crate::base::{Error, Result, Vec3};
 use crate::query::Members;
 use crate::script::ffi::WorldRef;
+use crate::script::group_handles::id_of;
 use crate::script::host::Host;
 use crate::space::Occupants;
 use crate::world::World;
@@ -24,7 +25,7 @@ pub fn places_of<'a>(
     caller: &str,
     z: f64,
 ) -> Result<impl Fn(u32) -> Vec3 + use<'a>> {
-    let members = host.groups.members(group - 1);
+    let members = host.groups.members(id_of(group));
     let are_cells = members == Members::Cells;
     if !are_cells && !matches!(members, Members::Agents(_)) {
         return Err(Error::new(format!("`{caller}` needs a group of agents or cells")));

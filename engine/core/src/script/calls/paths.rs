@@ -9,6 +9,7 @@ use super::relocation::{arrive, try_move};
 use crate::base::{Error, FARTHEST, Result, Row, Vec3};
 use crate::query::{Members, Viewpoint};
 use crate::script::ffi::{WorldRef, lua_calls};
+use crate::script::group_handles::{handle_of, id_of};
 use crate::script::host::Host;
 use crate::space::{Lattice, LeastCosts, NOBODY, RouteQuery, Tiling, patches};
 use crate::world::World;
@@ -55,7 +56,9 @@ lua_calls!(
 
         let view = Viewpoint { origin: geometry.place_of(from), radius: f64::INFINITY, asker: NOBODY };
         let all = host.groups.create(Members::Cells, Some(view))?;
-        let path = query_listing(host, world_ref, all + 1, |groups, _, id, _| groups.picked(id, &cells));
+        let path = query_listing(host, world_ref, handle_of(all) as usize, |groups, _, id, _| {
+            groups.picked(id, &cells)
+        });
         group_handle(host, path)
     }
 
@@ -137,7 +140,7 @@ lua_calls!(
         group: usize,
         neighbors: u32,
     ) -> Result<f64> {
-        if host.groups.members(group - 1) != Members::Cells {
+        if host.groups.members(id_of(group)) != Members::Cells {
             return Err(Error::new("`patches` needs a group of cells, such as world.cells():where(...)"));
         }
         let lattice = world_ref.read()?.geometry().lattice;

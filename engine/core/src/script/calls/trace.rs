@@ -3,6 +3,7 @@
 use crate::base::Result;
 use crate::query::{Cursor, Members};
 use crate::script::ffi::{WorldRef, lua_calls};
+use crate::script::group_handles::id_of;
 use crate::script::host::{Actor, Host};
 use crate::space::Occupants;
 use crate::world::LinkRef;
@@ -41,8 +42,8 @@ lua_calls!(
     /// Gives how many members it has. Beside that goes 0 for agents, 1 for cells, or 2 for links.
     fn trace_group(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
         let world = world_ref.read()?;
-        let members = host.groups.peek(world, group - 1);
-        let (sort, shown) = match host.groups.members(group - 1) {
+        let members = host.groups.peek(world, id_of(group));
+        let (sort, shown) = match host.groups.members(id_of(group)) {
             Members::Agents(_) => (Cursor::AGENTS, members.clone()),
             Members::Cells => (Cursor::CELLS, members.clone()),
             Members::Links(_) => (
@@ -51,7 +52,7 @@ lua_calls!(
             ),
         };
         // All the world, lit up, would show nothing.
-        if !host.groups.is_of_the_whole_world(group - 1) {
+        if !host.groups.is_of_the_whole_world(id_of(group)) {
             host.tracer
                 .iter_mut()
                 .for_each(|tracer| tracer.add_members(world, &shown, sort == Cursor::CELLS));

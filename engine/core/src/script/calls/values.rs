@@ -8,6 +8,7 @@ use crate::base::words::is_same_text;
 use crate::base::{Error, Result, Row, Value};
 use crate::schema::{Field, FieldType};
 use crate::script::ffi::{WorldRef, lua_calls};
+use crate::script::group_handles::id_of;
 use crate::script::host::{Host, Queue};
 use crate::script::map_changes::Place;
 use crate::space::{NOBODY, Occupants};
@@ -171,7 +172,7 @@ lua_calls!(
     /// Fails if the value that was pushed is none of the choices that a group's members have.
     fn check_choice(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
         let value = host.stack.pop().unwrap_or_default();
-        if let Some(kind) = host.groups.kind_of(group - 1) {
+        if let Some(kind) = host.groups.kind_of(id_of(group)) {
             world_ref.read()?.blueprint.check_choice(kind, attribute as usize, &value)?;
         }
         Ok(0.0)

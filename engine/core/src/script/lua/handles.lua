@@ -161,16 +161,18 @@ handles.actor = actor
 function handles.asker(agent, method) return actor(agent, method) or gone(agent, method) end
 
 ---A pointer that is made from a number has another type within a trace, which a loop cannot carry.
-local FIRST_CELL = cast("char *", 1)
+---LuaJIT compares pointers of any types by address. So each sort has a range of its own, above that of groups
+---(group_handles.rs), and `native.address` reads only the low half.
+local CELL_BASE, LINK_BASE = cast("char *", 2 ^ 32 + 1), cast("char *", 2 ^ 33 + 1)
 
 ---@param index number A cell's number, or -1.
 ---@return any
-local function cell(index) return index >= 0 and cast(cell_type, FIRST_CELL + index) or nil end
+local function cell(index) return index >= 0 and cast(cell_type, CELL_BASE + index) or nil end
 handles.cell = cell
 
 ---@param code number A link's, or -1.
 ---@return any
-local function link(code) return code >= 0 and cast(link_type, FIRST_CELL + code) or nil end
+local function link(code) return code >= 0 and cast(link_type, LINK_BASE + code) or nil end
 handles.link = link
 
 ---A member as a loop lists it.

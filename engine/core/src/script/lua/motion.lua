@@ -14,6 +14,7 @@ local actor, asker, place, istype = handles.actor, handles.asker, handles.place,
 local agent_type, readable, abs, min, sqrt = native.agent_type, handles.readable, math.abs, math.min, math.sqrt
 local board, grid_steps, find, huge = model.board, native.grid_steps, handles.find, math.huge
 local arshift, bor, rshift, tobit = bit.arshift, bit.bor, bit.rshift, bit.tobit
+local is_compiled, max = require("engine").jit, math.max
 local floor, not_negative, number = math.floor, errors.not_negative, errors.number
 local tidy, try_to_step, try_to_wander = native.tidy, stepping.try, wandering.try
 
@@ -161,6 +162,18 @@ local function step_towards(from, x, y)
   return grid_steps[columns >= rows and across + 5 or 3 * down + 5]
 end
 
+---What `distance_to` gives between two cells of a grid.
+---@param from any A row.
+---@param x number
+---@param y number
+---@return number
+local function steps_to(from, x, y)
+  local across, down = abs(x - from.x), abs(y - from.y)
+  if board.period_x < huge then across = min(across, board.period_x - across) end
+  if board.period_y < huge then down = min(down, board.period_y - down) end
+  return board.has_diagonals and max(across, down) or across + down
+end
+
 function methods.direction(me, target)
   local row, x, y, z = asker(me, "direction"), place("direction", target)
   if board.is_grid and not istype(vec_type, target) then return (step_towards(find(me), x, y)) end
@@ -170,6 +183,9 @@ end
 
 function methods.distance(me, target)
   local row = asker(me, "distance")
+  if is_compiled and board.is_grid and not istype(vec_type, target) then
+    return (steps_to(find(me), place("distance", target)))
+  end
   if not (board.is_continuous and istype(agent_type, target)) then
     return (ok(C.distance_to(ctx, row, place("distance", target))))
   end

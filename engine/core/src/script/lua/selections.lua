@@ -10,7 +10,8 @@ local scores = require("scores")
 local values = require("values")
 
 local C, ctx, ok, group_type, cast, type = native.C, native.ctx, native.ok, native.group_type, ffi.cast, type
-local filtered_type, istype, plain, try_for_several = native.filtered_type, ffi.istype, filters.plain, filters.try_for_several
+local filtered_type, istype, plain, try_for_several =
+  native.filtered_type, ffi.istype, filters.plain, filters.try_for_several
 local floor, is_function = math.floor, closures.is_function
 
 local methods = {}

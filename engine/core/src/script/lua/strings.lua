@@ -56,31 +56,77 @@ end
 
 local WHOLE_CONVERSIONS = { c = true, d = true, i = true, o = true, u = true, x = true, X = true }
 
+---By format, the letter of each of its conversions. LuaJIT cannot compile the search for them.
+---@type table<string, string[]>
+local known_formats, known_count = {}, 0
+local MOST_KNOWN, LONGEST_KNOWN = 256, 256
+
 ---@param format string
----@param arguments any[]
----@param count integer
-local function check_conversions(format, arguments, count)
-  local used = 0
+---@return string[]
+local function conversions_of(format)
+  local conversions = {}
   for conversion in string.gmatch(format, "%%[^%a%%]*(.?)") do
     if conversion == "p" then errors.raise("`format` has no %p, since an address differs from run to run") end
-    if conversion ~= "%" then used = used + 1 end
-    if WHOLE_CONVERSIONS[conversion] then warnings.unless_whole("format", arguments[used]) end
+    if conversion ~= "%" then conversions[#conversions + 1] = conversion end
   end
-  if count > used then warnings.extra_argument("format") end
+  if known_count == MOST_KNOWN then
+    known_formats, known_count = {}, 0
+  end
+  if #format <= LONGEST_KNOWN then
+    known_formats[format], known_count = conversions, known_count + 1
+  end
+  return conversions
 end
 
-function strings.format(format, ...)
-  local arguments, count = { ... }, select("#", ...)
-  burn(#text_argument("format", format) / 16)
-  check_conversions(tostring(format), arguments, count)
-  local length = #tostring(format)
+---An argument as Lua is to be given it, and a length with the most that it can add.
+---@param argument any
+---@param conversion? string
+---@param length number
+---@return number|string, number
+local function formatted(argument, conversion, length)
+  if WHOLE_CONVERSIONS[conversion] then warnings.unless_whole("format", argument) end
+  if type(argument) == "number" and conversion ~= "s" then return argument + 0, length + 64 end
+  local text = text_of(argument)
+  return text, length + 64 + #text
+end
+
+---@param format string
+---@param conversions string[]
+---@param arguments any[]
+---@param count integer
+---@return string
+local function format_many(format, conversions, arguments, count)
+  local length = #format
   for index = 1, count do
-    local argument = arguments[index]
-    arguments[index] = type(argument) == "number" and argument + 0 or text_of(argument)
-    length = length + 64 + (type(arguments[index]) == "string" and #arguments[index] or 0)
+    arguments[index], length = formatted(arguments[index], conversions[index], length)
   end
   make_text(length)
   return string.format(format, unpack(arguments, 1, count))
+end
+
+function strings.format(format, ...)
+  format = text_argument("format", format)
+  burn(#format / 16)
+  local conversions, count = known_formats[format] or conversions_of(format), select("#", ...)
+  if count > #conversions then warnings.extra_argument("format") end
+  if count ~= #conversions or count > 4 then return (format_many(format, conversions, { ... }, count)) end
+
+  -- With no loop, so that it is compiled with the step.
+  local length, a, b, c, d = #format, ...
+  if count >= 1 then
+    a, length = formatted(a, conversions[1], length)
+  end
+  if count >= 2 then
+    b, length = formatted(b, conversions[2], length)
+  end
+  if count >= 3 then
+    c, length = formatted(c, conversions[3], length)
+  end
+  if count >= 4 then
+    d, length = formatted(d, conversions[4], length)
+  end
+  make_text(length)
+  return (string.format(format, a, b, c, d))
 end
 
 ---@param name string

@@ -176,7 +176,8 @@ function library.sort(list, before)
     errors.argument("sort", "a function that says whether a goes before b", before)
   end
   if count < 2 then return end
-  burn(count * (count <= 8 and 3 or select(2, math.frexp(count - 1))))
+  -- The half keeps rounding from deciding it at a power of two.
+  burn(count * math.max(3, math.ceil(math.log(count - 0.5, 2))))
 
   local next_draw = C.peek_random(ctx)
   local answer

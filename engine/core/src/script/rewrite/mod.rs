@@ -190,6 +190,17 @@ struct Rewriter<'a> {
     error: Option<Error>,
 }
 
+/// Where its body begins on the same line, that line's runs are its calls.
+fn only_makes_a_function(statement: &ast::Stmt) -> bool {
+    match statement {
+        ast::Stmt::LocalFunction(_) => true,
+        ast::Stmt::LocalAssignment(assignment) => {
+            matches!(assignment.expressions().iter().collect::<Vec<_>>()[..], [ast::Expression::Function(_)])
+        }
+        _ => false,
+    }
+}
+
 /// Code as `lua/loader.lua` runs it, with the guards that it names in reach.
 fn chunk(code: &str) -> String {
     let is_named =
@@ -332,13 +343,18 @@ impl Visitor for Rewriter<'_> {
 
     fn visit_stmt(&mut self, statement: &ast::Stmt) {
         // Nothing may come before a label that ends its block.
-        if !matches!(statement, ast::Stmt::Label(_)) {
+        if !matches!(statement, ast::Stmt::Label(_)) && !only_makes_a_function(statement) {
             self.count_first_line(statement);
         }
     }
 
     fn visit_stmt_end(&mut self, statement: &ast::Stmt) {
         use ast::Stmt::{Assignment, FunctionCall, LocalAssignment};
+        if only_makes_a_function(statement)
+            && let Some(counter) = self.counter(line_of(statement))
+        {
+            self.edits.open_first(start(statement), counter + "; ");
+        }
         if self.counted_lines.is_some()
             && matches!(statement, Assignment(_) | FunctionCall(_) | LocalAssignment(_))
         {
