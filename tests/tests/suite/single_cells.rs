@@ -82,6 +82,7 @@ fn the_rare_are_listed_in_the_same_order_once_they_have_been_counted() {
             for cell in world.cells():each() do
               for radius = 3, 8 do
                 for other in cell:nearby('rare', radius):each() do all[#all + 1] = other.id end
+                all[#all + 1] = cell:nearby('rare', radius):where('distance', '<', 3):sum('id')
               end
             end
             return table.concat(all, ' ')
@@ -90,10 +91,11 @@ fn the_rare_are_listed_in_the_same_order_once_they_have_been_counted() {
           world.cell(vec(9, 9)):nearby('rare', 3):count()
           assert(#before > 10000 and ids() == before)
         end";
-    for edges in ["wall", "wrap"] {
+    // Those who are fewer than the cells in reach are listed by id.
+    for (edges, rare) in [("wall", 300), ("wrap", 300), ("wall", 90), ("wrap", 90)] {
         let scenario = format!(
             "world: {{ size: [60, 50], edges: {edges}, capacity: 1 }}\nrules: rules.lua
-species: {{ rare: {{ count: 300 }}, common: {{ count: 900 }} }}"
+species: {{ rare: {{ count: {rare} }}, common: {{ count: 900 }} }}"
         );
         Sketch::new(&scenario).species("rare", "").species("common", "").rules(setup).open();
     }

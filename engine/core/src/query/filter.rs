@@ -1,5 +1,7 @@
 //! Narrowing a group without a Lua function.
 
+use std::ops::RangeInclusive;
+
 use super::reader::attribute_name;
 use super::tally::Condition;
 use super::{GroupId, Groups, Members};
@@ -28,6 +30,19 @@ impl Comparison {
         ("<", Self::LESS),
         (">", Self::GREATER),
     ];
+
+    /// The numbers that compare so with one. None for `~=`.
+    #[inline(always)]
+    pub fn range(self, number: f64) -> Option<RangeInclusive<f64>> {
+        Some(match self {
+            Self::LESS => f64::NEG_INFINITY..=number.next_down(),
+            Self::AT_MOST => f64::NEG_INFINITY..=number,
+            Self::EQUAL => number..=number,
+            Self::AT_LEAST => number..=f64::INFINITY,
+            Self::GREATER => number.next_up()..=f64::INFINITY,
+            _ => return None,
+        })
+    }
 
     /// Nothing holds of NaN.
     #[inline]

@@ -3,20 +3,11 @@
 use glam::IVec2;
 
 use super::cursor::stretch;
-use super::{Comparison, GroupId, Groups, Members, Viewpoint};
-use crate::base::vectors::with_widest;
+use super::{GroupId, Groups, Members, Viewpoint};
 use crate::base::{Error, Result, Vec3};
+use crate::space::sides::{COLUMNS, CellBlock, LEFT, MIDDLE, RIGHT, ROW_BITS};
 use crate::space::{NOBODY, SpaceKind, board_coordinates};
 use crate::world::World;
-
-/// How many columns are tested at a time.
-const LANES: usize = 12;
-
-/// A row of cells is summed up in so many bits, with one for each side of the viewpoint.
-const ROW_BITS: usize = 4;
-const LEFT: u64 = 1;
-const MIDDLE: u64 = 2;
-const RIGHT: u64 = 4;
 
 impl Groups {
     /// The cells beside the viewpoint that lie on the way to some member, each once.
@@ -26,10 +17,7 @@ impl Groups {
             return Err(Error::new("`first_steps` needs a grid or hex world").note("use group:mean_offset()"));
         }
         let mut cells = [0; 8];
-        if let Some(count) = with_widest(
-            #[inline(always)]
-            || self.first_steps_over_a_layer(world, id, &mut cells),
-        ) {
+        if let Some(count) = self.first_steps_over_a_layer(world, id, &mut cells) {
             return self.cells_beside(origin, &cells, count);
         }
         let (mut count, mut tried) = (0, 0_u16);
@@ -74,23 +62,15 @@ impl Groups {
         let (center, reach) = (board_coordinates(view.origin), lattice.reach(view.radius));
         let (rows, columns) = lattice
             .block(center, reach)
-            .filter(|_| group.listed.is_none() && reach < LANES as i32 && lattice.contains(center))?;
+            .filter(|_| group.listed.is_none() && reach < COLUMNS as i32 && lattice.contains(center))?;
 
-        let block = Block {
+        let block = CellBlock {
             values: &world.layers[layer][lattice.cell(IVec2::new(columns.start, rows.start)) as usize..],
             stride: lattice.columns as usize,
             size: [columns.len(), rows.len()],
             center: [(center.x - columns.start) as usize, (center.y - rows.start) as usize],
         };
-        // One comparison each, since the compiler makes poor vector code of two.
-        let [upper, below] = match comparison {
-            Comparison::GREATER => block.passing_sides(|value| value > number),
-            Comparison::LESS => block.passing_sides(|value| value < number),
-            Comparison::AT_LEAST => block.passing_sides(|value| value >= number),
-            Comparison::AT_MOST => block.passing_sides(|value| value <= number),
-            Comparison::EQUAL => block.passing_sides(|value| value == number),
-            _ => None,
-        }?;
+        let [upper, below] = block.sides_within(comparison.range(number)?)?;
         self.work += rows.len() * columns.len();
         let level = upper >> (ROW_BITS * block.center[1]);
         let above = upper ^ level << (ROW_BITS * block.center[1]);
@@ -122,64 +102,5 @@ fn first_sides(rows: u64, mut visit: impl FnMut(u32, bool)) {
     for _ in 0..3 {
         visit(firsts.trailing_zeros() % ROW_BITS as u32, firsts != 0);
         firsts &= firsts.wrapping_sub(1);
-    }
-}
-
-/// A rectangle of a layer, which reaches less than `LANES` from its centre.
-struct Block<'a> {
-    /// From its corner on.
-    values: &'a [f64],
-    stride: usize,
-    size: [usize; 2],
-    /// From the corner.
-    center: [usize; 2],
-}
-
-impl Block<'_> {
-    /// For each row, a bit for each side on which some cell passes: down to the centre's row, and below that.
-    /// None at the very end of the layer, since whole lanes are read.
-    #[inline(always)]
-    fn passing_sides(&self, passes: impl Fn(f64) -> bool + Copy) -> Option<[u64; 2]> {
-        /// The middle is the last of the first part.
-        static SIDES: [[u64; LANES]; 3] = {
-            let mut sides = [[LEFT; LANES], [RIGHT; LANES], [RIGHT; LANES]];
-            sides[0][LANES - 1] = MIDDLE;
-            sides
-        };
-        static WITHIN: [[u64; LANES]; 2] = [[u64::MAX; LANES], [0; LANES]];
-        let ([width, height], [middle, level]) = (self.size, self.center);
-        let (mut first, mut bands) = (0, [0; 2]);
-        while first < width {
-            let mut sides = *SIDES.as_flattened().get(first + LANES - 1 - middle..)?.first_chunk()?;
-            let within = &WITHIN.as_flattened()[LANES.saturating_sub(width - first)..][..LANES];
-            sides.iter_mut().zip(within).for_each(|(side, within)| *side &= within);
-            bands[0] |= self.passing_rows(first, level + 1, sides, passes)?;
-            bands[1] |=
-                self.passing_rows(first + (level + 1) * self.stride, height - level - 1, sides, passes)?;
-            first += LANES;
-        }
-        Some(bands)
-    }
-
-    /// The same for so many rows, of the columns from `start` on, whose sides are given.
-    #[inline(always)]
-    fn passing_rows(
-        &self,
-        start: usize,
-        rows: usize,
-        sides: [u64; LANES],
-        passes: impl Fn(f64) -> bool,
-    ) -> Option<u64> {
-        let mut by_column = [0; LANES];
-        for row in (0..rows).rev() {
-            // In 32 bits, so that the compiler knows that its end does not overflow.
-            let at = (start + row * self.stride) as u32 as usize;
-            for ((bits, &value), side) in
-                by_column.iter_mut().zip(self.values.get(at..at + LANES)?).zip(sides)
-            {
-                *bits = *bits << ROW_BITS | side & u64::from(passes(value)).wrapping_neg();
-            }
-        }
-        Some(by_column.into_iter().fold(0, |all, bits| all | bits))
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 use once_cell::sync::OnceCell;
+use smallvec::SmallVec;
 
 use super::box_tree::BoxTree;
 use super::buckets::{BucketIndex, StripRange};
@@ -308,6 +309,13 @@ impl Index {
     }
 
     fn find_among_all(&self, agents: &impl Occupants, search: &Search<'_>, results: &mut SearchResults) {
+        if let Some(found) = self.board().and_then(|cells| cells.counted(agents, search)) {
+            let mut rows = SmallVec::<[Row; 16]>::new();
+            found.for_each(|(row, _)| rows.push(row));
+            rows.sort_unstable_by_key(|&row| agents.id(row));
+            return results
+                .extend(rows.iter().map(|&row| self.geometry.way(search.origin, agents.position(row), row)));
+        }
         let limit = results.limit(search.radius);
         // On a board, nobody is in reach who is more columns or rows away. That is quicker to tell than the way.
         let reach = if self.geometry.is_board() { search.radius } else { f64::INFINITY };

@@ -47,7 +47,7 @@ pub use obstacles::{ObstacleMap, Obstacles};
 pub use packed::{Packed, PackedAgent};
 pub use patches::patches;
 pub use routes::{RouteQuery, Routes};
-pub use scan::{ScanQuery, vector_sum};
+pub use scan::{ScanQuery, sides, vector_sum};
 pub use search_results::{SearchResult, SearchResults};
 pub use stencil::Stencil;
 pub use terrain::{CostLayer, Terrain};

@@ -275,18 +275,8 @@ impl CellIndex {
         if reach == 0 {
             return add_occupants(lists.on(own), is_wanted, SearchResult::default(), agents, results);
         }
-        // Where they are rare and have been counted, a whole row of cells is ruled out at once.
-        if let (CellLists::Single(rows), &[only]) = (lists, search.kind.species())
-            && 8 * agents.member_count(only) < lattice.cell_count()
-            && let Some(counts) = self.by_species[only].counts.get()
-            && let Some(taken) = counts.taken_around(lattice, center, reach)
-        {
-            return taken.for_each(|at| {
-                let index = rows[lattice.cell(at) as usize];
-                if index != search.asker {
-                    results.push(geometry.board_way(center, at, index));
-                }
-            });
+        if let Some(found) = self.counted(agents, search) {
+            return results.extend(found.map(|(row, at)| geometry.board_way(center, at, row)));
         }
         let Some(Stencil { ways, .. }) = self.stencil(center, reach) else {
             return lattice.around(center, reach, |at| {
@@ -315,6 +305,26 @@ impl CellIndex {
                 occupied &= occupied - 1;
             }
         }
+    }
+
+    /// Those whom a search finds, row by row, with their cells. None unless they are rare and have been counted, so
+    /// that a whole row is ruled out at once.
+    #[inline(always)]
+    pub fn counted(
+        &self,
+        agents: &impl Occupants,
+        search: &Search<'_>,
+    ) -> Option<impl Iterator<Item = (Row, IVec2)>> {
+        let (lattice, center) = (&self.lattice, board_coordinates(search.origin));
+        let &[only] = search.kind.species() else { return None };
+        let counts = self.by_species[only]
+            .counts
+            .get()
+            .filter(|_| 8 * agents.member_count(only) < lattice.cell_count())?;
+        let taken = counts.taken_around(lattice, center, lattice.reach(search.radius))?;
+        let CellLists::Single(rows) = self.by_species[only].lists(self, agents) else { return None };
+        let asker = search.asker;
+        Some(taken.map(|at| (rows[lattice.cell(at) as usize], at)).filter(move |&(row, _)| row != asker))
     }
 
     /// The lists that hold a kind, and whether they hold others too.
