@@ -9,6 +9,9 @@ use crate::space::sides::{COLUMNS, CellBlock, LEFT, MIDDLE, RIGHT, ROW_BITS};
 use crate::space::{NOBODY, SpaceKind, board_coordinates};
 use crate::world::World;
 
+/// The most that lead from a cell.
+const STEPS: usize = 8;
+
 impl Groups {
     /// The cells beside the viewpoint that lie on the way to some member, each once.
     pub fn first_steps(&mut self, world: &World, id: GroupId) -> Result<GroupId> {
@@ -16,10 +19,22 @@ impl Groups {
         if !geometry.is_board() {
             return Err(Error::new("`first_steps` needs a grid or hex world").note("use group:mean_offset()"));
         }
-        let mut cells = [0; 8];
-        if let Some(count) = self.first_steps_over_a_layer(world, id, &mut cells) {
-            return self.cells_beside(origin, &cells, count);
-        }
+        let start = self.room_for_list()?;
+        self.listed.extend([0; STEPS]);
+        let count = match self.first_steps_over_a_layer(world, id, start) {
+            Some(count) => count,
+            None => self.first_steps_to_each(world, id, origin, start),
+        };
+        self.listed.truncate(start + count);
+        let beside = self.create(Members::Cells, Some(Viewpoint { origin, radius: 1.0, asker: NOBODY }))?;
+        self.groups[beside].listed = Some(stretch(start, start + count));
+        Ok(beside)
+    }
+
+    /// Writes them in `listed` from `start` on, and gives how many they are.
+    #[inline(never)]
+    fn first_steps_to_each(&mut self, world: &World, id: GroupId, origin: Vec3, start: usize) -> usize {
+        let (geometry, mut cells) = (world.geometry(), [0; STEPS]);
         let (mut count, mut tried) = (0, 0_u16);
         for result in self.select(world, id).iter().filter(|result| result.distance_squared > 0.0) {
             let step = geometry.step_along(result.offset);
@@ -30,32 +45,17 @@ impl Groups {
             tried |= bit;
             let cell =
                 geometry.place(geometry.displaced(origin, step)).and_then(|place| geometry.cell_at(place));
-            if let Some(cell) = cell.filter(|cell| count < 8 && !cells[..count].contains(cell)) {
+            if let Some(cell) = cell.filter(|cell| count < STEPS && !cells[..count].contains(cell)) {
                 (cells[count], count) = (cell, count + 1);
             }
         }
-        self.cells_beside(origin, &cells, count)
-    }
-
-    #[inline(always)]
-    fn cells_beside(&mut self, origin: Vec3, cells: &[u32; 8], count: usize) -> Result<GroupId> {
-        let start = self.room_for_list()?;
-        // Singly, since a wide read of what has just been written singly would stall.
-        cells.iter().for_each(|&cell| self.listed.push(cell));
-        self.listed.truncate(start + count);
-        let beside = self.create(Members::Cells, Some(Viewpoint { origin, radius: 1.0, asker: NOBODY }))?;
-        self.groups[beside].listed = Some(stretch(start, start + count));
-        Ok(beside)
+        self.listed[start..].copy_from_slice(&cells);
+        count
     }
 
     /// The same for a block of square cells with one test of a layer, which needs only a bit for each cell.
     #[inline(always)]
-    fn first_steps_over_a_layer(
-        &mut self,
-        world: &World,
-        id: GroupId,
-        cells: &mut [u32; 8],
-    ) -> Option<usize> {
+    fn first_steps_over_a_layer(&mut self, world: &World, id: GroupId, start: usize) -> Option<usize> {
         let (lattice, group) = (&world.geometry().lattice, &self.groups[id]);
         let (view, (layer, comparison, number)) =
             (group.view.as_ref()?, self.only_test_of_a_layer(world, id)?);
@@ -76,16 +76,16 @@ impl Groups {
         let above = upper ^ level << (ROW_BITS * block.center[1]);
 
         // Steps come in the order of their first members, row by row. No branch here depends on the cells.
-        let mut count = 0;
+        let (cells, mut count) = (self.listed[start..].first_chunk_mut::<STEPS>()?, 0);
         let mut add = |cell: u32, is_there: bool| {
-            cells[count % cells.len()] = cell;
+            cells[count % STEPS] = cell;
             count += usize::from(is_there);
         };
-        let left = |down: i32| lattice.cell(center + IVec2::new(-1, down));
-        first_sides(above, |side, is_there| add(left(-1).wrapping_add(side), is_there));
-        add(left(0), level & LEFT != 0);
-        add(left(0).wrapping_add(2), level & RIGHT != 0);
-        first_sides(below, |side, is_there| add(left(1).wrapping_add(side), is_there));
+        let [over, beside, under] = [-1, 0, 1].map(|down| lattice.cell(center + IVec2::new(-1, down)));
+        first_sides(above, |side, is_there| add(over.wrapping_add(side), is_there));
+        add(beside, level & LEFT != 0);
+        add(beside.wrapping_add(2), level & RIGHT != 0);
+        first_sides(below, |side, is_there| add(under.wrapping_add(side), is_there));
         Some(count)
     }
 }

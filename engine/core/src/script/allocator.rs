@@ -14,7 +14,7 @@ const GRAIN: usize = 8;
 const SIZES: usize = 64;
 /// Of each size, no more room is made beyond this.
 const MOST_BYTES_KEPT: usize = 4 << 20;
-/// Fewer stay in the processor's cache, in whatever order.
+/// Fewer are taken in any order, which was the quicker in a small flock.
 const FEWEST_BYTES_SORTED: usize = 2 << 20;
 
 pub struct BlockCache {

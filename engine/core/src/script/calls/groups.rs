@@ -301,10 +301,14 @@ lua_calls!(
     /// Gives how many were added up. Beside it go the sum, and last, whether that is a vec.
     #[inline]
     fn sum(host: &mut Host, world_ref: &mut WorldRef, group: usize, attribute: u32) -> Result<f64> {
-        if host.groups.expects_crowd(world_ref.read()?, id_of(group)) {
-            return sum_of_crowd(host, world_ref, group, attribute as usize);
+        let attribute = attribute as usize;
+        if host.groups.expects_crowd(world_ref.read()?, id_of(group))
+            && let Some(count) = sum_of_crowd(host, world_ref, group, attribute)?
+        {
+            return Ok(count);
         }
-        sum_of_any(host, world_ref, group, attribute as usize)
+        let total = query(host, world_ref, group, |groups, world, id, _| groups.total(world, id, attribute))?;
+        return_total(host, world_ref, group, total)
     }
 
     fn mean_offset(host: &mut Host, world_ref: &mut WorldRef, group: usize) -> Result<f64> {
@@ -414,18 +418,15 @@ pub(super) fn member_code(members: Members, index: Option<u32>) -> f64 {
 
 /// Apart from other sums, since it has little to do and is asked several times in a turn.
 #[inline(never)]
-fn sum_of_crowd(host: &mut Host, world_ref: &WorldRef, group: usize, attribute: usize) -> Result<f64> {
-    match query(host, world_ref, group, |groups, world, id, _| Ok(groups.crowd_total(world, id, attribute)))?
-    {
-        Some((sum, count)) => return_total(host, world_ref, group, Total::Vec(sum, count)),
-        None => sum_of_any(host, world_ref, group, attribute),
-    }
-}
-
-#[inline(never)]
-fn sum_of_any(host: &mut Host, world_ref: &WorldRef, group: usize, attribute: usize) -> Result<f64> {
-    let total = query(host, world_ref, group, |groups, world, id, _| groups.total(world, id, attribute))?;
-    return_total(host, world_ref, group, total)
+fn sum_of_crowd(
+    host: &mut Host,
+    world_ref: &WorldRef,
+    group: usize,
+    attribute: usize,
+) -> Result<Option<f64>> {
+    let total =
+        query(host, world_ref, group, |groups, world, id, _| Ok(groups.crowd_total(world, id, attribute)))?;
+    total.map(|(sum, count)| return_total(host, world_ref, group, Total::Vec(sum, count))).transpose()
 }
 
 #[inline(always)]
