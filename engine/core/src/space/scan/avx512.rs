@@ -98,7 +98,7 @@ struct Sums<const AXES: usize> {
     inner_limit: __m512d,
     all: [__m512i; AXES],
     inner: [__m512i; AXES],
-    inner_count: __m512i,
+    inner_count: usize,
 }
 
 impl<const AXES: usize> Sums<AXES> {
@@ -107,7 +107,7 @@ impl<const AXES: usize> Sums<AXES> {
     fn of(crowd: &Crowd) -> Self {
         let (bias, inner_limit) = (_mm512_set1_pd(crowd.scale.bias), _mm512_set1_pd(crowd.inner_limit));
         let zero = _mm512_setzero_si512();
-        Self { bias, inner_limit, all: [zero; AXES], inner: [zero; AXES], inner_count: zero }
+        Self { bias, inner_limit, all: [zero; AXES], inner: [zero; AXES], inner_count: 0 }
     }
 
     #[inline]
@@ -120,7 +120,7 @@ impl<const AXES: usize> Sums<AXES> {
             all[axis] = _mm512_mask_add_epi64(all[axis], wanted, all[axis], biased);
             inner[axis] = _mm512_mask_add_epi64(inner[axis], is_inner, inner[axis], biased);
         }
-        *inner_count = _mm512_mask_add_epi64(*inner_count, is_inner, *inner_count, _mm512_set1_epi64(1));
+        *inner_count += is_inner.count_ones() as usize;
     }
 
     /// `count` is of those who were wanted.
@@ -129,7 +129,7 @@ impl<const AXES: usize> Sums<AXES> {
     fn give_to(self, crowd: &mut Crowd, count: usize) {
         let total = |lanes| _mm512_reduce_add_epi64(lanes) as u64;
         crowd.all.add(self.all.map(total), count);
-        crowd.inner.add(self.inner.map(total), total(self.inner_count) as usize);
+        crowd.inner.add(self.inner.map(total), self.inner_count);
     }
 }
 
