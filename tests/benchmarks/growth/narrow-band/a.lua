@@ -4,7 +4,8 @@ return species {
   init = function(me) me.opinion = math.random() end,
   step = function(me)
     local tolerance = 4 / world.count("a")
-    local alike = me:nearby("a"):where("opinion", ">", me.opinion - tolerance):where("opinion", "<", me.opinion + tolerance)
+    local low, high = me.opinion - tolerance, me.opinion + tolerance
+    local alike = me:nearby("a"):where("opinion", ">", low):where("opinion", "<", high)
     for other in alike:each() do
       me.opinion = me.opinion + (other.opinion - me.opinion) / 10
     end
