@@ -160,7 +160,7 @@ fn a_run_goes_on_the_same_from_a_save() {
         let (mut whole, save) = (flock(WORLDS[0], update, asks).open(), folder.path().join("run.fauna"));
         whole.run(2).session.save(&save).unwrap();
         let mut resumed = faunarium::Session::open(&save, &Options::new()).unwrap();
-        (0..2).for_each(|_| _ = resumed.step().unwrap());
+        (0..2).for_each(|_| resumed.step().unwrap());
         assert_eq!(resumed.hash(), whole.run(2).session.hash(), "{update}: {asks}");
     }
 }

@@ -190,7 +190,7 @@ pub fn add_up_blocks<const AXES: usize, const WRAPS: bool>(
             }
             count += _mm256_movemask_pd(is_near).count_ones() as usize;
         }
-        (0..AXES).for_each(|axis| vectors[axis][half] = halves[axis]);
+        vectors.iter_mut().zip(halves).for_each(|(both, sum)| both[half] = sum);
     }
     sums.give_to(crowd, count);
     across_blocks(vectors.map(cast))
@@ -204,7 +204,7 @@ fn ways_to<const AXES: usize, const WRAPS: bool>(
     places: impl Fn(usize) -> __m256d,
 ) -> ([__m256d; AXES], __m256d) {
     let (mut apart, mut square) = ([_mm256_setzero_pd(); AXES], _mm256_setzero_pd());
-    for axis in 0..AXES {
+    for (axis, offset) in apart.iter_mut().enumerate() {
         let mut part = _mm256_sub_pd(places(axis), _mm256_set1_pd(query.origin[axis]));
         if WRAPS {
             let ((half, around), size) = (query.wraps()[axis], _mm256_andnot_pd(_mm256_set1_pd(-0.0), part));
@@ -212,7 +212,7 @@ fn ways_to<const AXES: usize, const WRAPS: bool>(
             part = _mm256_sub_pd(part, _mm256_and_pd(is_far, _mm256_set1_pd(around)));
         }
         let squared = _mm256_mul_pd(part, part);
-        (apart[axis], square) = (part, if axis == 0 { squared } else { _mm256_add_pd(square, squared) });
+        (*offset, square) = (part, if axis == 0 { squared } else { _mm256_add_pd(square, squared) });
     }
     (apart, square)
 }

@@ -34,7 +34,7 @@ impl<const AXES: usize> Ways<AXES> {
     #[target_feature(enable = "avx512dq,avx512vl,bmi2,popcnt")]
     fn to<const WRAPS: bool>(query: &ScanQuery, places: impl Fn(usize) -> __m512d) -> Self {
         let (mut apart, mut square) = ([_mm512_setzero_pd(); AXES], _mm512_setzero_pd());
-        for axis in 0..AXES {
+        for (axis, offset) in apart.iter_mut().enumerate() {
             let mut part = _mm512_sub_pd(places(axis), _mm512_set1_pd(query.origin[axis]));
             if WRAPS {
                 let (half, around) = query.wraps()[axis];
@@ -42,7 +42,7 @@ impl<const AXES: usize> Ways<AXES> {
                 part = _mm512_mask_sub_pd(part, is_far, part, _mm512_set1_pd(around));
             }
             let squared = _mm512_mul_pd(part, part);
-            (apart[axis], square) = (part, if axis == 0 { squared } else { _mm512_add_pd(square, squared) });
+            (*offset, square) = (part, if axis == 0 { squared } else { _mm512_add_pd(square, squared) });
         }
         Self { apart, square }
     }
