@@ -1,6 +1,6 @@
 //! All that depends on a field's type: its names, storage, reading, writing, checking and hashing.
 //!
-//! `script/lua/values.lua` is the same for Lua.
+//! `script/lua/field_types.lua` is the same for Lua.
 
 use super::Digest;
 use crate::base::{AgentRef, Error, Items, Result, Value, Vec3};

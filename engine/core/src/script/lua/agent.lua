@@ -1,18 +1,18 @@
 -- What every agent has: its properties, and the built-in methods, gathered from their files.
 local errors = require("errors")
 local ffi = require("ffi")
+local field_types = require("field_types")
 local fields = require("fields")
 local handles = require("handles")
 local hints = require("hints")
 local model = require("model")
 local native = require("native")
 local sequences = require("sequences")
-local values = require("values")
 
 local C, ctx, ok, vec_type = native.C, native.ctx, native.ok, native.vec_type
 local find, readable, asker = handles.find, handles.readable, handles.asker
 local species_names, params = model.species_names, model.params
-local check_vec, writable = values.check_vec, handles.writable
+local check_vec, writable = field_types.check_vec, handles.writable
 
 local PROPERTIES = { "id", "species", "age", "generation", "alive", "pos", "vel", "x", "y", "z" }
 

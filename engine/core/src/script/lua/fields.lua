@@ -5,6 +5,7 @@ local choices = require("choices")
 local engine = require("engine")
 local errors = require("errors")
 local ffi = require("ffi")
+local field_types = require("field_types")
 local handles = require("handles")
 local model = require("model")
 local native = require("native")
@@ -146,7 +147,7 @@ function fields.reader_of(value) return (copy(constant)(value)) end
 ---@param otherwise Accessor For the species that lack it.
 ---@return Accessor
 local function accessor(variant, operation, otherwise)
-  local access, row_of = values.types[variant.type][operation], operation == "set" and writable or readable
+  local access, row_of = field_types.by_name[variant.type][operation], operation == "set" and writable or readable
   local slot = not variant.is_wide and common(variant.slots)
   if slot then return (copy(in_one_slot)(access, row_of, otherwise, presence(variant.slots), slot)) end
   return (copy(in_various_slots)(access, row_of, otherwise, array_of(variant.slots), variant.is_wide and ctx))
@@ -283,7 +284,7 @@ function fields.of_world()
   local all_choices = choices.of(model.world)
   for _, field in ipairs(model.world.fields) do
     local declared = all_choices[field.name]
-    local get, set, slot = values.types[field.type].get, values.types[field.type].set, field.slot
+    local get, set, slot = field_types.by_name[field.type].get, field_types.by_name[field.type].set, field.slot
     readers[field.name] = function()
       model.require_world()
       return (get(ctx.shared.state, slot, WORLD))

@@ -1,6 +1,7 @@
 -- The globals of a script. Only what is listed here can be reached, and what modules define.
 local closures = require("closures")
 local errors = require("errors")
+local field_types = require("field_types")
 local guards = require("guards")
 local hints = require("hints")
 local native = require("native")
@@ -49,7 +50,7 @@ for _, marker in ipairs({ "rules", "importer", "param", "gene", "field" }) do
   globals[marker] = function(default, options) return { _marker = marker, default = default, options = options } end
 end
 
-for name, field_type in pairs(values.types) do
+for name, field_type in pairs(field_types.by_name) do
   if field_type.constructor then globals[name] = field_type.constructor end
 end
 

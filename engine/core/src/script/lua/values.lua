@@ -1,5 +1,4 @@
--- All that depends on a value's type: declaring, reading and writing a field, and passing a value to or from
--- the engine. schema/field_type.rs is the same for Rust.
+-- Passing a value to or from the engine, and the views that stand for lists and maps.
 local closures = require("closures")
 local data = require("data")
 local engine = require("engine")
@@ -17,7 +16,7 @@ local warnings = require("warnings")
 local C, ctx, ok = native.C, native.ctx, native.ok
 local agent_type, vec_type, list_type, map_type = native.agent_type, native.vec_type, native.list_type, native.map_type
 local record_type = native.record_type
-local band, istype, type, LAST_WATCHED = bit.band, ffi.istype, type, engine.WATCHED_SLOTS - 1
+local istype, type = ffi.istype, type
 local is_finite_vec, referred = errors.is_finite_vec, handles.referred
 local id_of, has_record_views = handles.id, record_views.exist
 local burn, WORLD = guards.burn, engine.WORLD
@@ -389,124 +388,17 @@ local function replace_contents(row, slot)
 end
 values.replace_contents = replace_contents
 
+---The same for an assignment to the field, which outdates the views of it.
 ---@param row integer
 ---@param slot integer
-local function store_container(row, slot)
+function values.store_container(row, slot)
   replace_contents(row, slot)
   assigned = assigned + 1
   assigned_rows[slot], assigned_at[slot] = row, assigned
 end
 
----@param name string
----@param value any
-local function check_vec(name, value)
-  if not is_finite_vec(value) then
-    if istype(vec_type, value) then
-      errors.raise("`" .. name .. "` cannot hold NaN or an endless number: this is " .. value, {
-        note = "look for a division by zero, such as a mean over nobody",
-      })
-    end
-    errors.assignment(name, "a vec", value)
-  end
-end
-values.check_vec = check_vec
-
----`words` are the numbers of an agent or of the world, and `row` says whose they are.
----@class FieldType
----@field get fun(words: any, slot: integer, row: integer): any
----@field set fun(words: any, slot: integer, row: integer, name: string, value: any)
----@field match? fun(words: any, slot: integer, row: integer, name: string, text: string): string|true?
----@field constructor? function The global that declares such a field, if no plain default does.
-
----@type table<string, FieldType>
-local types = {}
-values.types = types
-
----Tells the engine of a change, if it is keeping a tally that depends on the field.
----@param slot integer
----@param row integer
-local function note_write(slot, row)
-  if ctx.shared.watched[band(slot, LAST_WATCHED)] ~= 0 then ok(C.note_write(ctx, row)) end
-end
-
-types.number = {
-  get = function(words, slot) return words[slot] end,
-  set = function(words, slot, row, name, value)
-    if type(value) ~= "number" or value ~= value then errors.assignment(name, "a number", value) end
-    words[slot] = value
-    note_write(slot, row)
-  end,
-}
-
-types.boolean = {
-  get = function(words, slot) return words[slot] ~= 0 end,
-  set = function(words, slot, row, name, value)
-    if type(value) ~= "boolean" then errors.assignment(name, "true or false", value) end
-    words[slot] = value and 1 or 0
-    note_write(slot, row)
-  end,
-}
-
-types.vec = {
-  get = function(words, slot) return (vec_type(words[slot], words[slot + 1], words[slot + 2])) end,
-  set = function(words, slot, row, name, value)
-    check_vec(name, value)
-    words[slot], words[slot + 1], words[slot + 2] = value.x, value.y, value.z
-    note_write(slot, row)
-  end,
-}
-
-types.ref = {
-  constructor = function(options) return { _marker = "ref", options = options } end,
-  get = function(words, slot) return (referred(words[slot], words[slot + 1])) end,
-  set = function(words, slot, row, name, value)
-    if istype(agent_type, value) then
-      words[slot], words[slot + 1] = value._faunarium_row, id_of(value)
-    elseif value == nil then
-      words[slot], words[slot + 1] = 0, 0
-    else
-      errors.assignment(name, "an agent or nil", value)
-    end
-    note_write(slot, row)
-  end,
-}
-
-local known_text, match = heap.known_text, heap.match
-
----@param row integer
----@param slot integer
----@return string
-local function fetch_text(row, slot)
-  local text = receive(C.get_heap_value(ctx, row, slot))
-  heap.learn_text(heap_value(row, slot), text)
-  return text
-end
-
-types.text = {
-  get = function(_, slot, row) return known_text(heap_value(row, slot)) or fetch_text(row, slot) end,
-  match = function(_, slot, row, _, text) return (match(heap_value(row, slot), text)) end,
-  set = function(_, slot, row, name, value)
-    if type(value) ~= "string" then errors.assignment(name, "text", value) end
-    if known_text(heap_value(row, slot)) ~= value then ok(C.set_text(ctx, row, slot, value, #value)) end
-  end,
-}
-
-types.list = {
-  constructor = function(default, options) return { _marker = "list", default = default, options = options } end,
-  get = function(_, slot, row) return (list_type(row, slot, assigned)) end,
-  set = function(_, slot, row, name, value)
-    values.push_container(name, value, false)
-    store_container(row, slot)
-  end,
-}
-
-types.map = {
-  constructor = function(default, options) return { _marker = "map", default = default, options = options } end,
-  get = function(_, slot, row) return (map_type(row, slot, assigned)) end,
-  set = function(_, slot, row, name, value)
-    values.push_container(name, value, true)
-    store_container(row, slot)
-  end,
-}
+---What a new view is to hold.
+---@return number
+function values.assignment_count() return assigned end
 
 return values
