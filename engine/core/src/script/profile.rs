@@ -62,6 +62,9 @@ pub struct Profile {
     pub phases: IndexMap<&'static str, Phase>,
     /// Of all the time, in scripts or not.
     pub samples: u64,
+    /// Those in LuaJIT's collector and its compiler, which belong to no line.
+    pub collecting: u64,
+    pub compiling: u64,
     /// The costliest first.
     pub lines: Vec<LineMeasures>,
     /// Layers' rules that could not be translated: each one's name, what stood in the way, and where.
@@ -108,6 +111,8 @@ impl Profile {
         self.lines
             .sort_by_key(|line| (std::cmp::Reverse(line.samples), line.site.file.clone(), line.site.line));
         self.samples = samples.get("samples")?;
+        self.collecting = samples.get("collecting")?;
+        self.compiling = samples.get("compiling")?;
         self.flushes = samples.get("flushes")?;
         Ok(())
     }

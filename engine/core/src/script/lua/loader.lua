@@ -57,6 +57,7 @@ local GUARDS = {
   spread = guards.spread,
   stored = assignments.stored,
   stored_with_others = assignments.stored_with_others,
+  take_sample = function() end,
   tested = globals.tested,
   under = closures.under,
   unboxed = loops.unboxed,

@@ -7,6 +7,8 @@ local util = require("jit.util")
 local DEEPEST_FRAME = 30
 ---LuaJIT's codes for a trace that met a bytecode which it cannot compile, and for one that grew too large.
 local OBSTACLES = { [7] = "closure", [2] = "length", [3] = "length", [4] = "length", [30] = "length" }
+---LuaJIT's letters for its own work.
+local APART = { G = "collecting", J = "compiling" }
 
 ---@class LineMeasures
 ---@field chunk string
@@ -17,7 +19,7 @@ local OBSTACLES = { [7] = "closure", [2] = "length", [3] = "length", [4] = "leng
 ---@field obstacle? string
 
 local sampler = {}
-local found = { samples = 0, flushes = 0, lines = {} }
+local found = { samples = 0, collecting = 0, compiling = 0, flushes = 0, lines = {} }
 
 ---@param chunk string
 ---@param line integer
@@ -46,6 +48,11 @@ end
 ---@param state string
 local function on_sample(thread, count, state)
   found.samples = found.samples + count
+  -- These fall on whatever line happens to be running.
+  if APART[state] then
+    found[APART[state]] = found[APART[state]] + count
+    return
+  end
   -- Time outside Lua is reported when it is next entered, before any script runs.
   local line = running_line(thread)
   if not line then return end

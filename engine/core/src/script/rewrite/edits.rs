@@ -14,6 +14,10 @@ pub fn end(node: &impl Node) -> usize {
     node.tokens().map(|token| token.token().end_position().bytes()).max().unwrap_or(0)
 }
 
+pub fn line_of(node: &impl Node) -> usize {
+    node.tokens().map(|token| token.token().start_position().line()).min().unwrap_or(0)
+}
+
 pub fn name(token: &TokenReference) -> String {
     token.token().to_string()
 }

@@ -4,6 +4,7 @@
 
 mod assignment;
 mod closures;
+mod counting;
 mod edits;
 mod globals;
 mod joins;
@@ -34,7 +35,7 @@ use syntax::{check_chains, check_syntax, parse};
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
-const GUARDS: [&str; 34] = [
+const GUARDS: [&str; 35] = [
     "about_to_store",
     "aliased",
     "assign",
@@ -62,6 +63,7 @@ const GUARDS: [&str; 34] = [
     "spread",
     "stored",
     "stored_with_others",
+    "take_sample",
     "tested",
     "unboxed",
     "unboxed_for_handles",
@@ -190,15 +192,8 @@ struct Rewriter<'a> {
     error: Option<Error>,
 }
 
-/// Where its body begins on the same line, that line's runs are its calls.
-fn only_makes_a_function(statement: &ast::Stmt) -> bool {
-    match statement {
-        ast::Stmt::LocalFunction(_) => true,
-        ast::Stmt::LocalAssignment(assignment) => {
-            matches!(assignment.expressions().iter().collect::<Vec<_>>()[..], [ast::Expression::Function(_)])
-        }
-        _ => false,
-    }
+fn is_empty_table(value: &Expression) -> bool {
+    matches!(value, Expression::TableConstructor(table) if table.fields().is_empty())
 }
 
 /// Code as `lua/loader.lua` runs it, with the guards that it names in reach.
@@ -249,35 +244,18 @@ impl Rewriter<'_> {
         self.edits.open(at, charge);
     }
 
-    /// The call that counts a line's runs, unless the line has one already.
-    fn counter(&mut self, line: usize) -> Option<String> {
-        let lines = self.counted_lines.as_mut().filter(|_| self.scopes.depth() > 0)?;
-        lines.insert(line).then(|| format!(" {OURS}count({line})"))
-    }
-
-    /// Counts the runs of a statement for its first line.
-    fn count_first_line(&mut self, statement: &impl Node) {
-        if let Some(counter) = self.counter(line_of(statement)) {
-            self.edits.open(start(statement), counter + "; ");
-        }
-    }
-
-    /// The same for the lines that it goes on over, unless a function within it has counted them.
-    fn count_further_lines(&mut self, statement: &impl Node) {
-        let last = statement.end_position().map_or(0, |end| end.line());
-        for line in line_of(statement) + 1..=last {
-            if let Some(counter) = self.counter(line) {
-                self.edits.open_first(start(statement), counter + "; ");
-            }
-        }
-    }
-
     /// Whether the script builds a list under this name. That is worth starting with room, since LuaJIT
     /// counts a table's keys each time that it grows.
     fn is_appended_to(&self, variable: &str) -> bool {
         [format!("insert({variable},"), format!("{variable}[#{variable}"), format!(" {variable}[i] =")]
             .iter()
             .any(|sign| self.text.contains(sign))
+    }
+
+    /// The same for `rows[i]`, where the script goes on to `rows[i][j]`.
+    fn is_row_of_a_matrix(&self, variable: &Var) -> bool {
+        let written = &self.text[start(variable)..end(variable)];
+        written.ends_with(']') && self.text.contains(&format!("{written}["))
     }
 
     /// `, "me.items"` for a stretch that is as plain as that, for an error to name it by.
@@ -332,34 +310,17 @@ impl Rewriter<'_> {
     }
 }
 
-fn line_of(node: &impl Node) -> usize {
-    node.start_position().map_or(0, |start| start.line())
-}
-
 impl Visitor for Rewriter<'_> {
     fn visit_block(&mut self, block: &Block) {
         self.scopes.enter(block);
     }
 
     fn visit_stmt(&mut self, statement: &ast::Stmt) {
-        // Nothing may come before a label that ends its block.
-        if !matches!(statement, ast::Stmt::Label(_)) && !only_makes_a_function(statement) {
-            self.count_first_line(statement);
-        }
+        self.begin_counting(statement);
     }
 
     fn visit_stmt_end(&mut self, statement: &ast::Stmt) {
-        use ast::Stmt::{Assignment, FunctionCall, LocalAssignment};
-        if only_makes_a_function(statement)
-            && let Some(counter) = self.counter(line_of(statement))
-        {
-            self.edits.open_first(start(statement), counter + "; ");
-        }
-        if self.counted_lines.is_some()
-            && matches!(statement, Assignment(_) | FunctionCall(_) | LocalAssignment(_))
-        {
-            self.count_further_lines(statement);
-        }
+        self.finish_counting(statement);
     }
 
     fn visit_last_stmt(&mut self, statement: &ast::LastStmt) {
@@ -375,9 +336,7 @@ impl Visitor for Rewriter<'_> {
             assignment.expressions().iter().for_each(|value| self.allow_missing(value, "aliased"));
         }
         for (variable, value) in assignment.names().iter().zip(assignment.expressions()) {
-            if matches!(value, Expression::TableConstructor(table) if table.fields().is_empty())
-                && self.is_appended_to(&name(variable))
-            {
+            if is_empty_table(value) && self.is_appended_to(&name(variable)) {
                 self.edits.replace(value, &format!("{OURS}roomy()"));
             }
         }
@@ -388,9 +347,7 @@ impl Visitor for Rewriter<'_> {
     }
 
     fn visit_else_if(&mut self, statement: &ast::ElseIf) {
-        if let Some(counter) = self.counter(line_of(statement)) {
-            self.edits.open(start(statement.condition()), counter + " or ");
-        }
+        self.count_condition(statement);
         self.allow_missing(statement.condition(), "tested");
     }
 
@@ -465,6 +422,11 @@ impl Visitor for Rewriter<'_> {
 
     fn visit_assignment(&mut self, assignment: &ast::Assignment) {
         self.guard_assignment(assignment);
+        for (variable, value) in assignment.variables().iter().zip(assignment.expressions()) {
+            if is_empty_table(value) && self.is_row_of_a_matrix(variable) {
+                self.edits.replace(value, &format!("{OURS}roomy()"));
+            }
+        }
     }
 
     /// A tail call would leave no line of the script on the stack for an error to point at.

@@ -9,7 +9,7 @@ use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 
-use super::edits::{Edits, OURS, end, name, start};
+use super::edits::{Edits, OURS, end, line_of, name, start};
 
 /// Longer code is named by its end.
 const LONGEST_LABEL: usize = 36;
@@ -69,10 +69,6 @@ impl Visitor for Statements {
     fn visit_last_stmt(&mut self, statement: &ast::LastStmt) {
         self.note(statement);
     }
-}
-
-fn line_of(node: &impl Node) -> usize {
-    node.tokens().map(|token| token.token().start_position().line()).min().unwrap_or(0)
 }
 
 struct Prober<'a> {

@@ -10,6 +10,8 @@ const LEAST_SHARE: f64 = 0.05;
 const LEAST_SAMPLES: u64 = 10;
 /// Few calls take this long unless they go through many agents, cells or items.
 const COSTLY: Duration = Duration::from_micros(1);
+/// A sort of a handful takes this long.
+const COSTLY_SORT: Duration = Duration::from_nanos(100);
 /// A line that runs less often in a tick is not in an agent's step.
 const FEW_RUNS: u64 = 4;
 
@@ -29,6 +31,9 @@ const BY_DISTANCE: &str =
     "this measures the way to every member: use me:nearest, or give the search a small radius";
 const WEIGHTED_PICK: &str = "each pick weighs the whole list: draw all at once with world.sample(items, n, { weights = ..., replace = true })";
 const NEW_KEY: &str = "a new key moves others in a map, and a simultaneous step copies a list or a map to change it: keep them to some hundreds of items, or mark cells in a layer";
+const RADIUS: &str = "a search costs as much as it takes in: if it need not, give it a smaller radius";
+const SORT: &str =
+    "a sort compares each item many times: if only the first is wanted, a loop or group:min_by finds it";
 const INTERPRETED: &str =
     "mostly not compiled: look here, and in what leads here, for `pcall`, `unpack`, coroutines and patterns";
 
@@ -51,15 +56,7 @@ const SCORED_BY_A_FUNCTION: [&str; 6] =
     ["_by(function", ":max(function", ":mean(function", ":min(function", ":random(function", ":sum(function"];
 
 /// What a costly line may hold, and what to write instead. The first that fits is taken.
-const BY_TEXT: [(&[&str], &str); 4] = [
-    (
-        &[":nearby(", ":cells(", ":nearest("],
-        "a search costs as much as it takes in: if it need not, give it a smaller radius",
-    ),
-    (
-        &["sort("],
-        "a sort compares each item many times: if only the first is wanted, a loop or group:min_by finds it",
-    ),
+const BY_TEXT: [(&[&str], &str); 2] = [
     (&["pairs("], "`pairs` first lists the keys in order: a list with `ipairs` is quicker"),
     (
         &["gsub(", "match(", "find(", "format(", "concat(", "sub(", ".."],
@@ -85,9 +82,14 @@ pub fn for_line(
         _ if share < LEAST_SHARE || line.samples < LEAST_SAMPLES => None,
         _ if is_interpreted => Some(INTERPRETED),
         _ if runs_each_tick < FEW_RUNS => holds(&["world.cells():each()"]).then_some(LOOP_OVER_CELLS),
+        _ if cost >= COSTLY_SORT && holds(&["sort("]) => Some(SORT),
         _ if cost < COSTLY => None,
         _ if holds(&[":where(function"]) => Some(FILTER),
-        _ if holds(&SCORED_BY_A_FUNCTION) && holds(&["world.agents(", "world.cells("]) => Some(SCORE),
+        _ if holds(&SCORED_BY_A_FUNCTION)
+            && (cost >= VERY_COSTLY || holds(&["world.agents(", "world.cells("])) =>
+        {
+            Some(SCORE)
+        }
         _ if cost >= VERY_COSTLY && holds(&["_by(\"distance\")", ", \"distance\")"]) => Some(BY_DISTANCE),
         _ if holds(&["world.pick("]) && text.contains(',') => Some(WEIGHTED_PICK),
         _ if cost >= VERY_COSTLY
@@ -99,6 +101,9 @@ pub fn for_line(
         // Only a long list or a large map costs so much, and only a field holds a map.
         _ if cost >= VERY_COSTLY && holds(&["remove("]) => Some(EARLY_REMOVAL),
         _ if cost >= VERY_COSTLY && is_store_in_a_field(&text) => Some(NEW_KEY),
+        _ if holds(&[":nearby(", ":cells(", ":nearest("]) && !holds(&[", 1)", ":cells()", ":cells(1)"]) => {
+            Some(RADIUS)
+        }
         _ => BY_TEXT.iter().find(|(signs, _)| holds(signs)).map(|&(_, advice)| advice),
     }
 }
@@ -128,12 +133,16 @@ mod tests {
             ("local spread = world.agents():quantile(\"x\", 0.5)", EVERYONE),
             ("local n = me:nearby():where(function(other) return other.sick end):count()", FILTER),
             ("local mother = world.agents():random(function(it) return it.size ^ 2 end)", SCORE),
+            ("local mate = males:random(function(male) return math.exp(male.size) end)", SCORE),
+            ("table.sort(cells, is_lower)", SORT),
+            ("for other in me:nearby(\"bird\", 12):each() do", RADIUS),
             ("local first = table.remove(queue, 1)", EARLY_REMOVAL),
             ("me.seen[key] = true", NEW_KEY),
         ] {
             assert_eq!(advice(text, 9000), Some(fitting), "{text}");
             assert_eq!(advice(text, 90), None, "{text}");
         }
+        assert_eq!(advice("for other in me:nearby(\"bird\", 1):each() do", 9000), None);
         assert_eq!(advice("for _, item in ipairs(items) do seen[item] = true end", 9000), None);
     }
 }

@@ -7,6 +7,7 @@ use crate::base::words;
 
 const MOST_LINES: usize = 12;
 const LEAST_SHARE: f64 = 0.01;
+const NOTABLE_SHARE: f64 = 0.05;
 const ENOUGH_SAMPLES: u64 = 50;
 const LONGEST_TEXT: usize = 100;
 
@@ -92,6 +93,16 @@ fn compiler(profile: &Profile) -> Vec<String> {
         "Scripts were in the interpreter in {:.0}% of their time.",
         100.0 * profile.interpreted_share()
     )];
+    let apart = [
+        (profile.measurements.collecting, "Freeing tables, texts and vecs", "make fewer in the inner loops"),
+        (profile.measurements.compiling, "Compiling", "a longer run spends less of its time on that"),
+    ];
+    for (count, work, remark) in apart {
+        let share = count as f64 / samples.max(1) as f64;
+        if share >= NOTABLE_SHARE {
+            lines.push(format!("{work} took {:.0}%, which no line shows: {remark}.", 100.0 * share));
+        }
+    }
     if flushes > 0 {
         lines.push(format!(
             "LuaJIT threw its compiled code away {}: split very long steps.",
