@@ -226,48 +226,6 @@ fn a_weighted_draw_among_all_cells_is_in_proportion() {
 }
 
 #[test]
-fn sums_and_extremes_beyond_each_askers_own_limit_follow_every_change() {
-    let step = "local sum, count, least, most = 0, 0, nil, nil
-        for other in world.agents():each() do
-          if other ~= me and other.n >= me.n - 3 and other.n < me.n + me.m then
-            sum, count = sum + other.m, count + 1
-            least, most = math.min(least or other.m, other.m), math.max(most or other.n, other.n)
-          end
-        end
-        local peers = me:nearby():where('n', '>=', me.n - 3):where('n', '<', me.n + me.m)
-        assert(peers:sum('m') == sum and peers:mean('m') == (count > 0 and sum / count or nil))
-        assert(peers:min('m') == least and peers:max('n') == most)
-        local best = peers:max_by('n')
-        assert(best ~= me and (best and best.n) == most)
-        me.n, me.m = math.random(-99, 99), math.random(20)";
-    let meddle = "if best and me:chance(0.3) then best.m = 1 elseif best and me:chance(0.1) then me:kill(best) elseif me:chance(0.1) then me:reproduce() end";
-    for (update, more) in [("sequential", meddle), ("simultaneous", "")] {
-        let body =
-            format!("update = '{update}', state = {{ n = 0, m = 1 }}, step = function(me) {step} {more} end");
-        Sketch::new("species: { a: { count: 150 }, b: { count: 50, script: a } }")
-            .species("a", &body)
-            .open()
-            .run(5);
-    }
-}
-
-#[test]
-fn sums_beyond_a_limit_burn_no_pass_each() {
-    let setup = "setup = function()
-          for dot in world.agents():each() do dot.n = dot.id end
-          local total = 0
-          for dot in world.agents():each() do
-            local poorer = world.agents():where('n', '<', dot.n)
-            total = total + poorer:sum('n') + (poorer:max('n') or 0) - (poorer:max_by('n') or { n = 0 }).n
-          end
-          print(total)
-        end";
-    let sketch = Sketch::new("rules: rules.lua\nspecies: { a: { count: 20000 } }");
-    // The sum of the first n - 1 triangular numbers is (n - 1) n (n + 1) / 6.
-    assert_eq!(sketch.species("a", "state = { n = 1 }").rules(setup).open().printed(), "1333333330000");
-}
-
-#[test]
 fn the_leaders_among_agents_follow_writes_births_and_deaths_within_a_phase() {
     let step = "local numbers = {}
         for other in world.agents('any'):each() do

@@ -3,8 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::reader::{attribute_name, built_in};
-use super::treap::Summary;
-use super::{Comparison, GroupId, Groups, Members};
+use super::{GroupId, Groups, Members};
 use crate::base::{Error, Result, Stream, Vec3};
 use crate::schema::FieldType;
 use crate::space::{Few, NOBODY, SearchResult};
@@ -42,11 +41,12 @@ impl Groups {
         }
         let kept = match self.members(id) {
             Members::Cells if self.is_all_vacant_cells(id) => world.index().vacant_count(&world.agents),
-            Members::Cells => self.tallied_cell_count(world, id),
+            Members::Cells => self.tallied_cell_count(world, id).or_else(|| self.spanned_count(world, id)),
             Members::Agents(_) if self.has_most_tallies() => self
                 .looked_up_count(world, id)
                 .or_else(|| self.ranked_count(world, id))
-                .or_else(|| self.tallied_count(world, id)),
+                .or_else(|| self.tallied_count(world, id))
+                .or_else(|| self.spanned_count(world, id)),
             Members::Agents(_) => self.tallied_count(world, id),
             Members::Links(network) => {
                 self.is_of_the_whole_world(id).then(|| world.links[network].graph.link_count())
@@ -123,13 +123,14 @@ impl Groups {
     }
 
     #[inline]
-    fn is_everyone(&self, world: &World, id: GroupId) -> bool {
+    pub(super) fn is_everyone(&self, world: &World, id: GroupId) -> bool {
         self.groups[id].filter == NOBODY && self.unbounded(world, &self.groups[id]).is_some()
     }
 
     #[inline]
-    fn is_narrowed_from_everyone(&self, world: &World, id: GroupId) -> bool {
-        self.groups[id].filter != NOBODY && self.unbounded(world, &self.groups[id]).is_some()
+    fn is_narrowed_from_all(&self, world: &World, id: GroupId) -> bool {
+        let group = &self.groups[id];
+        group.filter != NOBODY && (self.unbounded(world, group).is_some() || self.is_all_cells(id))
     }
 
     /// The member with the least or greatest number in an attribute.
@@ -150,12 +151,11 @@ impl Groups {
             return Ok(first.first().copied());
         }
         if self.is_sequential
-            && self.is_narrowed_from_everyone(world, id)
+            && self.is_narrowed_from_all(world, id)
             && self.attribute_type(world, id, attribute)?.is_ordered()
-            && let Some(span) = self.span(world, id, attribute, false)
+            && let Some(span) = self.span(world, id, Some(attribute))
         {
-            let tied = self.compare_number(world, id, attribute, Comparison::EQUAL, extreme.of(span))?;
-            return Ok(stream.pick(self.select(world, tied).indexes()).copied());
+            return Ok(span.best(extreme, stream));
         }
         let mut best = Best::default();
         self.numbers(world, id, attribute, |result, value| {
@@ -174,11 +174,11 @@ impl Groups {
         if let Some(number) = self.leading_number(world, id, attribute, extreme) {
             return Ok(number);
         }
-        if self.is_narrowed_from_everyone(world, id)
+        if self.is_narrowed_from_all(world, id)
             && self.attribute_type(world, id, attribute)?.is_numeric()
-            && let Some(span) = self.span(world, id, attribute, false)
+            && let Some(span) = self.span(world, id, Some(attribute))
         {
-            return Ok((span.count > 0).then_some(extreme.of(span) + 0.0));
+            return Ok(span.extreme(extreme));
         }
         let mut least = f64::NAN;
         self.numbers(world, id, attribute, |_, value| least = least.min(extreme.sign() * value))?;
@@ -293,13 +293,6 @@ pub(super) fn between(low: f64, high: f64, share: f64) -> f64 {
 }
 
 impl Extreme {
-    fn of(self, summary: Summary) -> f64 {
-        match self {
-            Self::Least => summary.min,
-            Self::Greatest => summary.max,
-        }
-    }
-
     pub(super) fn sign(self) -> f64 {
         match self {
             Self::Least => 1.0,

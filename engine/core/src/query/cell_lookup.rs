@@ -6,7 +6,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::ranking::ordered_bits;
 use super::{Comparison, GroupId, Groups};
-use crate::space::SearchResult;
 use crate::world::{Accessor, World};
 
 /// Building one costs about as much as so many passes. A tally is built sooner, if few values are asked for.
@@ -90,10 +89,9 @@ impl Groups {
             self.note_cells_looked_at(world, id, world.geometry().lattice.cell_count());
             return false;
         };
-        let cells = self.cell_lookups[&layer].cells.get(&key).into_iter().flatten();
-        self.found_for = None;
-        self.found.clear();
-        self.found.extend(cells.map(|&index| SearchResult { index, ..SearchResult::default() }));
+        let cells: Vec<u32> =
+            self.cell_lookups[&layer].cells.get(&key).into_iter().flatten().copied().collect();
+        self.set_found(world, id, cells);
         self.work += 16;
         true
     }

@@ -1,5 +1,7 @@
 //! Answers about all cells that are kept up through a phase, as tallies keep those about all agents.
 
+use std::ops::Range;
+
 use super::forest::Tree;
 use super::lookup::PASSES_BEFORE_BUILDING;
 use super::sum_tree::SumTree;
@@ -13,8 +15,9 @@ use crate::world::World;
 const FEWEST_CELLS: usize = 256;
 /// One blind try of a cell costs about as much as looking at so many in a row.
 const CELLS_FOR_A_TRY: usize = 32;
-/// So many blind tries are as quick as a kept answer.
+/// So many blind tries are as quick as a tally, and as a span.
 const FIRST_TRIES: usize = 8;
+const QUICK_TRIES: usize = 128;
 
 #[derive(Debug)]
 pub(super) struct CellTally {
@@ -108,12 +111,22 @@ impl Groups {
             if self.groups[id].filter == NOBODY { usize::from(count > 1) } else { count / CELLS_FOR_A_TRY };
         // Where threads share the turns, a draw cannot depend on what was asked before.
         let first_tries = if self.is_sequential { tries.min(FIRST_TRIES) } else { tries };
-        if let Some((cell, _)) = self.try_cells(world, id, first_tries, stream) {
+        if let Some((cell, _)) = self.try_cells(world, id, 0..first_tries, stream) {
             return Some(Some(cell));
         }
         if first_tries < tries && !self.keeps_cells_of(world, id) {
-            let found = self.try_cells(world, id, tries - first_tries, stream);
-            self.note_tries(world, id, found.map_or(tries, |(_, made)| made));
+            let quick_tries = tries.min(QUICK_TRIES);
+            let mut found = self.try_cells(world, id, first_tries..quick_tries, stream);
+            if found.is_none() {
+                if let Some(cell) = self.spanned_cell_pick(world, id, stream) {
+                    return Some(cell);
+                }
+                found = self.try_cells(world, id, quick_tries..tries, stream);
+                self.due_spans(world, id, None, |_| {
+                    found.map_or(2 * count, |(_, made)| CELLS_FOR_A_TRY * made)
+                });
+            }
+            self.note_tries(world, id, found.map_or(tries, |(_, made)| made - first_tries));
             if let Some((cell, _)) = found {
                 return Some(Some(cell));
             }
@@ -121,16 +134,21 @@ impl Groups {
         self.tallied_cell_pick(world, id, stream)
     }
 
-    /// The first of some cells at random that is a member, and how many tries that took.
+    fn spanned_cell_pick(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<Option<u32>> {
+        let index = self.due_spans(world, id, None, |_| 0)?;
+        Some(self.span_in(world, id, index)?.random(stream))
+    }
+
+    /// The first of some cells at random that is a member, and how many tries have then been made.
     fn try_cells(
         &mut self,
         world: &World,
         id: GroupId,
-        most: usize,
+        tries: Range<usize>,
         stream: &mut Stream,
     ) -> Option<(u32, usize)> {
         let count = world.geometry().lattice.cell_count();
-        let mut tried = (1..=most).map(|made| (stream.below(count) as u32, made));
+        let mut tried = tries.map(|before| (stream.below(count) as u32, before + 1));
         tried.find(|&(index, _)| self.passes(world, id, SearchResult { index, ..SearchResult::default() }))
     }
 
@@ -198,6 +216,7 @@ impl Groups {
             let sum = self.busy_cell_tree(world, id, Weight::Term(attribute)).map(SumTree::total);
             let count = self.busy_cell_tree(world, id, Weight::Presence(attribute)).map(SumTree::total);
             let kept = sum.zip(count).map(|(sum, count)| Total::Number(sum + 0.0, count as usize));
+            let kept = kept.or_else(|| self.span(world, id, Some(attribute)).map(|span| span.total()));
             return kept.map_or_else(|| self.add_up(world, id, attribute), Ok);
         }
         let Some(index) = self.cell_tally(world, id, Weight::Term(attribute)) else {

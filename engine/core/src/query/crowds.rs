@@ -4,7 +4,7 @@
 //! count the work, that a search for each member's way would.
 
 use super::reader::VecField;
-use super::sieve::Sieve;
+use super::sieve::sieve;
 use super::{GroupId, Groups, Reader};
 use crate::base::Vec3;
 use crate::space::{CROWD_SIZES, Crowd, FixedPoint, NOBODY, OffsetSum, ScanQuery};
@@ -185,8 +185,7 @@ impl Groups {
         }
         let (filter, mut is_known) = (group.filter, self.crowds.last_for == key);
         if filter != NOBODY {
-            let (kinds, filters, values) = (&self.kinds[..], &self.filters[..], &self.values[..]);
-            let limit = self.kept.limit(Sieve { world, kinds, filters, values, group }.only_radius()?);
+            let limit = self.kept.limit(sieve!(self, world, id).only_radius()?);
             is_known &= self.crowds.last.inner_limit == limit;
             // The next agent is likely to ask the same.
             self.crowds.last.inner_limit = limit;

@@ -2,7 +2,7 @@
 
 use super::{Group, GroupId, Groups, Members};
 use crate::base::{Result, Stream};
-use crate::space::{NOBODY, Occupants, SpaceKind};
+use crate::space::{NOBODY, Occupants, SpaceKind, position_of};
 use crate::world::World;
 
 /// A stretch of `Groups::listed`, and how far through it the loop is. Lua moves it on in place.
@@ -200,13 +200,19 @@ impl Groups {
                 self.listed
                     .extend(copied.into_iter().filter(|&index| members.holds(world, &self.kinds, index)));
             }
-        } else if let Group {
-            members: Members::Agents(kind), view: None, listed: None, filter: NOBODY, ..
-        } = self.groups[id]
-        {
+        } else if let (Members::Agents(kind), true) = (self.members(id), self.is_everyone(world, id)) {
             for &species in self.kinds[kind].species() {
                 self.work += world.agents.members(species).len() / 16 + world.agents.count(species);
-                self.listed.extend(world.agents.living(species));
+                match world.agents.are_all_alive(species) {
+                    true => self.listed.extend_from_slice(world.agents.members(species)),
+                    false => self.listed.extend(world.agents.living(species)),
+                }
+            }
+            let asker = self.asker(id);
+            if asker != NOBODY
+                && let Some(place) = position_of(&self.listed[start..], asker)
+            {
+                self.listed.remove(start + place);
             }
         } else if !self.select(world, id).is_empty() {
             let results = if self.groups[id].filter == NOBODY { &self.found } else { &self.kept };

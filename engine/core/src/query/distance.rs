@@ -20,9 +20,7 @@ impl Groups {
         let place_in_kind =
             |row| search.kind.species().iter().position(|&one| one == world.agents.species(row));
         rows.sort_by_cached_key(|&row| (place_in_kind(row), world.agents.id(row)));
-        self.found_for = None;
-        self.found.clear();
-        self.found.extend(rows.into_iter().map(|row| self.groups[id].way_to(world, row)));
+        self.set_found(world, id, rows);
         self.charge_for_wide_search(world, id, radius);
         true
     }

@@ -1,6 +1,6 @@
 //! A small group on a board as bare rows or cells. That is quicker than a search, which also finds the way to each.
 
-use super::sieve::Sieve;
+use super::sieve::sieve;
 use super::{GroupId, Groups, Members};
 use crate::base::Row;
 use crate::space::NOBODY;
@@ -48,7 +48,6 @@ impl Groups {
             return Some(count);
         }
         self.work += self.filters[group.filter as usize].work(count);
-        let (kinds, filters, values) = (&self.kinds[..], &self.filters[..], &self.values[..]);
-        Sieve { world, kinds, filters, values, group }.keep_passing(&mut self.few[..count])
+        sieve!(self, world, id).keep_passing(&mut self.few[..count])
     }
 }

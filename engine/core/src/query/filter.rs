@@ -2,6 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use smallvec::SmallVec;
+
+use super::ranking::ordered_bits;
 use super::reader::attribute_name;
 use super::tally::Condition;
 use super::{GroupId, Groups, Members};
@@ -42,6 +45,14 @@ impl Comparison {
             Self::GREATER => number.next_up()..=f64::INFINITY,
             _ => return None,
         })
+    }
+
+    /// The same as the least and the greatest [`ordered_bits`].
+    pub(super) fn ordered_range(self, number: f64) -> (i64, i64) {
+        let (bits, gap) = (ordered_bits(number), i64::from(!self.holds(0.0, 0.0)));
+        let low = if self.holds(-1.0, 0.0) { i64::MIN } else { bits + gap };
+        let high = if self.holds(1.0, 0.0) { i64::MAX } else { bits - gap };
+        (low, high)
     }
 
     /// Nothing holds of NaN.
@@ -209,7 +220,22 @@ impl Groups {
         })
     }
 
-    /// Whether those are what a group has. Making them to compare would take longer than most questions do.
+    /// The attributes that those compare with a number in some ways, each once.
+    pub(super) fn tested_attributes(
+        &self,
+        group: GroupId,
+        suits: fn(Comparison) -> bool,
+    ) -> SmallVec<[usize; 4]> {
+        let tests = self
+            .conditions(group)
+            .filter(|(_, comparison, value)| suits(*comparison) && value.number().is_some());
+        let mut attributes: SmallVec<_> = tests.map(|(attribute, ..)| attribute).collect();
+        attributes.sort_unstable();
+        attributes.dedup();
+        attributes
+    }
+
+    /// Whether some conditions are what a group has. Making them to compare would take longer than most questions do.
     #[inline]
     pub(super) fn has_conditions(&self, group: GroupId, conditions: &[Condition]) -> bool {
         let mut filters = self.filters_of(group).filter(|filter| !matches!(filter.test, Test::Empty));

@@ -240,6 +240,12 @@ impl Groups {
         })
     }
 
+    /// The least and the greatest [`ordered_bits`] within them.
+    pub(super) fn range_of(&self, id: GroupId, attribute: usize) -> (i64, i64) {
+        let each = self.bounds_on(id, attribute).map(|(comparison, number)| comparison.ordered_range(number));
+        each.fold((i64::MIN, i64::MAX), |all, one| (all.0.max(one.0), all.1.min(one.1)))
+    }
+
     /// Those who are within them, as ranks.
     pub(super) fn ranks_by(
         &mut self,
@@ -247,10 +253,9 @@ impl Groups {
         id: GroupId,
         attribute: usize,
     ) -> Option<(Ranked<'_>, Range<usize>)> {
-        let bounds: SmallVec<[_; 2]> = self.bounds_on(id, attribute).collect();
+        let range = self.range_of(id, attribute);
         let ranked = self.ranked(world, id, attribute)?;
-        let each = bounds.into_iter().map(|(comparison, number)| ranked.passing(comparison, number));
-        let ranks = each.reduce(|all, one| all.start.max(one.start)..all.end.min(one.end))?;
+        let ranks = ranked.between(range);
         Some((ranked, ranks))
     }
 
@@ -277,11 +282,9 @@ impl Groups {
     pub(super) fn find_by_lookup(&mut self, world: &World, id: GroupId) -> bool {
         let Some((attribute, key)) = self.equality(id) else { return false };
         let Some(name) = self.lookup(world, id, attribute) else { return false };
-        let (group, asker) = (&self.groups[id], self.asker(id));
-        let rows = self.lookups[&name].members.get(&key).into_iter().flatten();
-        self.found_for = None;
-        self.found.clear();
-        self.found.extend(rows.filter(|&&row| row != asker).map(|&row| group.way_to(world, row)));
+        let (rows, asker) = (self.lookups[&name].members.get(&key).into_iter().flatten(), self.asker(id));
+        let others: SmallVec<[Row; 32]> = rows.copied().filter(|&row| row != asker).collect();
+        self.set_found(world, id, others);
         true
     }
 }

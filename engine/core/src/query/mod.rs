@@ -212,10 +212,9 @@ pub struct Groups {
     listings: Vec<listing::Listing>,
     /// By kind and attribute.
     lookups: BTreeMap<(usize, usize), lookup::Lookup>,
-    /// Whether the last pass over everyone with filters left only a few.
+    /// Whether the last pass over everyone or all cells with filters left only a few.
     do_few_pass: bool,
-    /// By kind, the attribute that is bounded, and the one that is summed.
-    spans: BTreeMap<(usize, usize, usize), spans::Spans>,
+    spans: Vec<spans::Spans>,
     rosters: roster::Rosters,
     writes: writes::Writes,
     /// Whether this phase's turns all come here, in order. Only then may an answer depend on what was asked before.

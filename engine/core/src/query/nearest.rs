@@ -14,6 +14,8 @@ const FEW: usize = 32;
 const NEAR_STEPS: f64 = 16.0;
 /// With so many tied, a blind try may find one sooner than all can be listed.
 const MANY_TIES: usize = 16;
+/// Finding the clearances of so many cells costs about as much as they save each who asks.
+const CELLS_FOR_AN_ASKER: usize = 16;
 
 /// The nearest so far. If fewer than `most_ties` tie, which wins does not depend on the order in which they come.
 struct Nearest {
@@ -39,7 +41,16 @@ impl Groups {
     /// True only if nobody of a kind is in sight, which is quick to tell where that is likely.
     #[inline(always)]
     pub fn sees_nobody(&self, world: &World, kind: usize, view: &Viewpoint) -> bool {
-        world.index().is_counted_empty(&world.agents, &view.search(&self.kinds[kind]))
+        let (agents, kind) = (&world.agents, &self.kinds[kind]);
+        let is_empty = world.index().is_counted_empty(agents, &view.search(kind));
+        if let (true, true, &[sought]) = (is_empty, self.is_sequential, kind.species())
+            && let asking = agents.species(view.asker)
+            && asking != sought
+            && CELLS_FOR_AN_ASKER * agents.member_count(asking) > world.geometry().lattice.cell_count()
+        {
+            world.index().show_clearances(agents, sought, view.radius);
+        }
+        is_empty
     }
 
     /// Searches outward, and stops at the first radius that holds somebody.

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::Comparison;
 use crate::base::Row;
 
 /// A number's bits, changed so as to be in the numbers' order. Both zeros have the same.
@@ -51,28 +50,12 @@ impl<'a> Ranked<'a> {
         ranks.filter_map(|rank| self.entry(rank).map(|&(_, order, row)| (order, row)))
     }
 
-    /// The ranks of those who compare so with a number. The comparison is not `~=`.
-    pub fn passing(&self, comparison: Comparison, number: f64) -> Range<usize> {
-        let bits = ordered_bits(number);
-        let [below, up_to] = [(bits, 0, 0), (bits, u64::MAX, 0)].map(|entry| {
+    /// The ranks of those from one number to another, each as [`ordered_bits`].
+    pub fn between(&self, (low, high): (i64, i64)) -> Range<usize> {
+        let [start, end] = [(low, 0, 0), (high, u64::MAX, 0)].map(|entry| {
             let rank = self.all.rank(&entry);
             rank - usize::from(self.asker.is_some_and(|asker| asker < rank))
         });
-        let [less, equal, greater] = [-1.0, 0.0, 1.0].map(|side| comparison.holds(side, 0.0));
-        let start = if less {
-            0
-        } else if equal {
-            below
-        } else {
-            up_to
-        };
-        let end = if greater {
-            self.len()
-        } else if equal {
-            up_to
-        } else {
-            below
-        };
         start..end
     }
 }

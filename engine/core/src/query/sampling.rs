@@ -52,6 +52,7 @@ impl Groups {
             .map(Some)
             .or_else(|| self.looked_up_pick(world, id, stream))
             .or_else(|| self.ranked_pick(world, id, stream))
+            .or_else(|| self.spanned_pick(world, id, stream))
             .or_else(|| self.pick_by_further_tries(world, id, stream).map(Some))
             .or_else(|| self.tallied_pick(world, id, stream))
     }
@@ -131,6 +132,11 @@ impl Groups {
     /// How many blind tries cost as much as listing such a group would.
     fn tries_for_a_pass(&mut self, world: &World, id: GroupId) -> usize {
         self.sharers_of_its_value(world, id).unwrap_or_else(|| self.population(world, id)) / MEMBERS_FOR_A_TRY
+    }
+
+    fn spanned_pick(&mut self, world: &World, id: GroupId, stream: &mut Stream) -> Option<Option<u32>> {
+        self.is_past_keeping(world, id).then_some(())?;
+        Some(self.span(world, id, None)?.random(stream))
     }
 
     /// A member of such a group, if one is found sooner than all can be listed.

@@ -1,6 +1,7 @@
 //! Finding a group's members as the world stands, and remembering the last search.
 
-use super::{Group, GroupId, Groups, Members, Viewpoint, links, sieve};
+use super::sieve::sieve;
+use super::{Group, GroupId, Groups, Members, Viewpoint, links};
 use crate::space::{NOBODY, Occupants, Search, SearchResult, SearchResults};
 use crate::world::World;
 
@@ -20,8 +21,8 @@ impl Groups {
             if self.unbounded(world, &self.groups[group]).is_some() {
                 return self.select_from_everyone(world, group);
             }
-            if self.is_all_cells(group) && self.find_cells_by_lookup(world, group) {
-                return self.filter_found(world, group);
+            if self.is_all_cells(group) {
+                return self.select_from_all_cells(world, group);
             }
         }
         self.select_within(world, group, self.radius(group))
@@ -36,9 +37,29 @@ impl Groups {
         {
             return self.filter_found(world, id);
         }
+        self.select_by_a_pass(world, id)
+    }
+
+    #[inline(never)]
+    fn select_from_all_cells(&mut self, world: &World, id: GroupId) -> &SearchResults {
+        if self.find_cells_by_lookup(world, id) || self.do_few_pass && self.find_cells_by_span(world, id) {
+            return self.filter_found(world, id);
+        }
+        self.select_by_a_pass(world, id)
+    }
+
+    #[inline(always)]
+    fn select_by_a_pass(&mut self, world: &World, id: GroupId) -> &SearchResults {
         let passed = self.select_within(world, id, self.radius(id)).len();
         self.note_filtered_pass(passed);
         &self.kept
+    }
+
+    /// Takes some members, in the order of a search, as all that a group's filters need try.
+    pub(super) fn set_found(&mut self, world: &World, id: GroupId, members: impl IntoIterator<Item = u32>) {
+        self.found_for = None;
+        self.found.clear();
+        self.found.extend(members.into_iter().map(|index| self.groups[id].way_to(world, index)));
     }
 
     /// Visits the members in one batch, or if they are drawn from every cell, in batches that fit the cache.
@@ -94,8 +115,7 @@ impl Groups {
             return &self.found;
         }
         self.work += self.filters[group.filter as usize].work(self.found.len());
-        let (kinds, filters, values) = (&self.kinds[..], &self.filters[..], &self.values[..]);
-        sieve::Sieve { world, kinds, filters, values, group }.apply(&self.found, &mut self.kept);
+        sieve!(self, world, id).apply(&self.found, &mut self.kept);
         &self.kept
     }
 

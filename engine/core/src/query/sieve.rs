@@ -10,6 +10,20 @@ use crate::world::World;
 
 const BATCH: usize = u64::BITS as usize;
 
+/// A group's sieve. As a macro it borrows only those fields, so that others can be filled meanwhile.
+macro_rules! sieve {
+    ($groups:expr, $world:expr, $id:expr) => {
+        $crate::query::sieve::Sieve {
+            world: $world,
+            kinds: &$groups.kinds,
+            filters: &$groups.filters,
+            values: &$groups.values,
+            group: &$groups.groups[$id],
+        }
+    };
+}
+pub(super) use sieve;
+
 /// What a group's filters need of the arena.
 pub(super) struct Sieve<'a> {
     pub world: &'a World,
@@ -123,8 +137,7 @@ impl Groups {
     /// Whether one member passes all of a group's filters.
     #[inline(always)]
     pub(super) fn passes(&mut self, world: &World, id: GroupId, member: SearchResult) -> bool {
-        let Self { kinds, filters, values, groups, .. } = self;
-        self.work += filters.get(groups[id].filter as usize).map_or(0, |filter| filter.work(1));
-        Sieve { world, kinds, filters, values, group: &groups[id] }.passing(&[member.index], |_| member) != 0
+        self.work += self.filters.get(self.groups[id].filter as usize).map_or(0, |filter| filter.work(1));
+        sieve!(self, world, id).passing(&[member.index], |_| member) != 0
     }
 }

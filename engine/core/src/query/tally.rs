@@ -70,10 +70,10 @@ pub(super) struct Tally {
 }
 
 /// The place of a question that has been asked before. A new one is added, and may drive out the one asked least.
-pub(super) fn find_or_add<T>(
+pub(super) fn find_or_add<T, Times: Ord>(
     kept: &mut Vec<T>,
     is_same: impl Fn(&T) -> bool,
-    times_asked: impl Fn(&T) -> u32,
+    times_asked: impl Fn(&T) -> Times,
     new: impl FnOnce() -> T,
 ) -> usize {
     kept.iter().position(is_same).unwrap_or_else(|| {
@@ -284,8 +284,12 @@ impl Groups {
         // Where threads share the turns, how a sum is added up cannot depend on what was asked before.
         if self.is_simultaneous || self.is_sequential && self.has_most_tallies() {
             self.require_numbers(world, id, attribute)?;
-            if let Some(span) = self.span(world, id, attribute, self.is_simultaneous) {
-                return Ok(Total::Number(span.sum + 0.0, span.count));
+            let span = match self.is_simultaneous {
+                true => self.span_at_once(world, id, attribute),
+                false => self.span(world, id, Some(attribute)),
+            };
+            if let Some(span) = span {
+                return Ok(span.total());
             }
         }
         let Some((index, _)) = self.tally(world, id, Weight::Term(attribute)) else {

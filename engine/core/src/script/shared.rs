@@ -328,6 +328,7 @@ pub fn upkeep_members() -> Vec<Member> {
         occupants: "int32_t *occupants",
         present: "uint8_t *present",
         taken: "uint8_t *taken",
+        clearances: "uint8_t *clearances",
         keeps_more: "uint8_t keeps_more"
     })
 }

@@ -155,8 +155,12 @@ impl Index {
     /// Suits the index to the agents as they stand. Called between ticks.
     pub fn refit(&mut self, agents: &impl Occupants) {
         self.trees.take();
-        if let Store::Continuous(indexes) = &mut self.store {
-            indexes.iter_mut().for_each(|index| index.refit(&self.geometry, agents));
+        match &mut self.store {
+            Store::Board(cells) => cells.drop_clearances(),
+            Store::Continuous(indexes) => {
+                indexes.iter_mut().for_each(|index| index.refit(&self.geometry, agents))
+            }
+            Store::WellMixed => {}
         }
     }
 
@@ -306,6 +310,12 @@ impl Index {
         let [population, cell_count] = [population(agents, search.kind), self.geometry.lattice.cell_count()]
             .map(|count| f64::from(count as u32));
         area * population < cell_count && cells.count(agents, search) == 0
+    }
+
+    /// See [`CellIndex::show_clearances`].
+    #[inline(always)]
+    pub fn show_clearances(&self, agents: &impl Occupants, species: SpeciesId, radius: f64) {
+        self.board().iter().for_each(|cells| cells.show_clearances(agents, species, radius));
     }
 
     fn find_among_all(&self, agents: &impl Occupants, search: &Search<'_>, results: &mut SearchResults) {

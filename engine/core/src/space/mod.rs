@@ -48,7 +48,7 @@ pub use packed::{Packed, PackedAgent};
 pub use patches::patches;
 pub use routes::{RouteQuery, Routes};
 pub use scan::{ScanQuery, sides, vector_sum};
-pub use search_results::{SearchResult, SearchResults};
+pub use search_results::{SearchResult, SearchResults, position_of};
 pub use stencil::Stencil;
 pub use terrain::{CostLayer, Terrain};
 pub use travel::Trip;

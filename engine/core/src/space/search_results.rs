@@ -271,7 +271,7 @@ impl Extend<SearchResult> for SearchResults {
 
 /// It passes over several at a time.
 #[inline(always)]
-pub(super) fn position_of(rows: &[u32], row: u32) -> Option<usize> {
+pub fn position_of(rows: &[u32], row: u32) -> Option<usize> {
     let lacks = |some: &&[u32; 8]| !some.iter().fold(false, |found, &held| found | (held == row));
     let passed = 8 * rows.as_chunks().0.iter().take_while(lacks).count();
     Some(passed + rows[passed..].iter().position(|&held| held == row)?)

@@ -6,12 +6,14 @@ use crate::process::{self, in_turn, model_folder, run_command, verdict};
 use crate::{Result, table};
 
 /// A folder of tests/benchmarks/growth, and flags in which each `#` is nothing for the small size and 0 for the large.
-const CASES: [(&str, &str); 29] = [
+const CASES: [(&str, &str); 31] = [
     ("after-die-off", "--set species.a.count=10000#"),
     ("count-by-value", "--set species.a.count=5000#"),
     ("mean-and-richest", "--set species.a.count=5000#"),
     ("rank-and-median", "--set species.a.count=2500#"),
     ("sum-of-the-richer", "--set species.a.count=2500#"),
+    ("richer-of-a-sex", "--set species.a.count=2500#"),
+    ("housing", "--set species.a.count=2500# --set world.size=[100#,100]"),
     ("narrow-band", "--set species.a.count=2500#"),
     ("count-by-position", "--set species.a.count=2500#"),
     ("mean-of-cells", "--set species.a.count=2500# --set world.size=[100#,100]"),

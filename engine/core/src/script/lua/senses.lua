@@ -16,6 +16,8 @@ local not_negative, number = errors.not_negative, errors.number
 local agent_type, istype, random_unit = native.agent_type, ffi.istype, native.random_unit
 local cells_near, vec_type = groups.cells_near, native.vec_type
 local cell_at, note_cellmates, tidy = handles.cell, cellmates.note, native.tidy
+local cell_number, is_compiled, tobit, READ_WRITE =
+  model.cell_number, require("engine").jit, bit.tobit, native.READ_WRITE
 
 local methods = {}
 
@@ -25,9 +27,23 @@ function methods.nearby(me, kind, radius)
   return radius == 0 and note_cellmates(row, find(me), kind) or cast(group_type, ok(C.nearby(ctx, row, kind, radius)))
 end
 
+---True only where `sees_nobody` in query/nearest.rs is. It makes no call.
+---@param row any
+---@param kind integer
+---@param radius number
+---@return boolean
+local function sees_nobody(row, kind, radius)
+  if not (is_compiled and board.columns and kind < board.species_count) then return false end
+  if ctx.shared.mode ~= READ_WRITE then return false end
+  local clearances = ctx.shared.upkeep[kind].clearances
+  return clearances ~= nil and radius >= 2 and radius <= clearances[cell_number(tobit(row.x), tobit(row.y))]
+end
+
 function methods.nearest(me, kind, radius)
   local row = asker(me, "nearest")
-  return (member(ok(C.nearest_agent(ctx, row, kind_of("nearest", kind), radius_of("nearest", radius)))))
+  kind, radius = kind_of("nearest", kind), radius_of("nearest", radius)
+  if sees_nobody(find(me), kind, radius) then return nil end
+  return (member(ok(C.nearest_agent(ctx, row, kind, radius))))
 end
 
 function methods.can_see(me, target)

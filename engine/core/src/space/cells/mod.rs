@@ -3,6 +3,7 @@
 //! Each part is built when it is first asked for, and kept up from then on. So moving costs nothing
 //! for a species that nobody looks for.
 
+mod clearances;
 mod few;
 mod upkeep;
 
@@ -11,6 +12,7 @@ use std::ops::Range;
 use glam::IVec2;
 use once_cell::sync::OnceCell;
 
+use self::clearances::Clearances;
 pub use self::few::Few;
 pub use self::upkeep::Upkeep;
 use super::cell_counts::CellCounts;
@@ -28,6 +30,7 @@ struct Occupancy {
     species: Range<SpeciesId>,
     lists: OnceCell<CellLists>,
     counts: OnceCell<CellCounts>,
+    clearances: OnceCell<Clearances>,
 }
 
 #[derive(Debug)]
@@ -46,7 +49,7 @@ pub struct CellIndex {
 
 impl Occupancy {
     fn new(species: Range<SpeciesId>) -> Self {
-        Self { species, lists: OnceCell::new(), counts: OnceCell::new() }
+        Self { species, lists: OnceCell::new(), counts: OnceCell::new(), clearances: OnceCell::new() }
     }
 
     /// An agent has come to a cell, or gone from one, or both.
@@ -140,6 +143,27 @@ impl CellIndex {
         self.upkeep[species].keep_more();
     }
 
+    /// Lets Lua tell, for the rest of the tick, where nobody of a species is within a radius.
+    #[inline(always)]
+    pub fn show_clearances(&self, agents: &impl Occupants, species: SpeciesId, radius: f64) {
+        let occupancy = &self.by_species[species];
+        occupancy.clearances.get_or_init(|| {
+            let cells = occupancy.places(&self.lattice, agents).map(|(_, cell)| cell);
+            let mut clearances =
+                Clearances::new(&self.lattice, radius.ceil() as u8, agents.member_count(species), cells);
+            self.upkeep[species].follow_clearances(Some(&mut clearances));
+            self.keep_more_for(species);
+            clearances
+        });
+    }
+
+    pub fn drop_clearances(&mut self) {
+        for (occupancy, upkeep) in self.by_species.iter_mut().zip(&self.upkeep) {
+            upkeep.follow_clearances(None);
+            occupancy.clearances.take();
+        }
+    }
+
     /// None near an edge.
     #[inline(always)]
     pub fn stencil(&self, center: IVec2, reach: i32) -> Option<&Stencil> {
@@ -175,6 +199,9 @@ impl CellIndex {
         if let (None, Some(lists)) = (from, self.by_species[species].lists.get_mut()) {
             // A newcomer may have made them grow.
             self.upkeep[species].follow_lists(lists);
+        }
+        if let (Some(clearances), Some(cell)) = (self.by_species[species].clearances.get_mut(), to) {
+            clearances.record_arrival(&self.lattice, cell);
         }
         self.everyone.record_move(row, from, to);
         let Some(counts) = self.everyone.counts.get_mut() else { return };

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 
+use super::clearances::Clearances;
 use crate::base::Row;
 use crate::space::cell_counts::CellCounts;
 use crate::space::cell_lists::{CellLists, Node};
@@ -17,7 +18,9 @@ pub struct Upkeep {
     pub occupants: AtomicPtr<Row>,
     pub present: AtomicPtr<u8>,
     pub taken: AtomicPtr<u8>,
-    /// Whether anything besides those must hear of a move.
+    /// Null unless the species has [`Clearances`]. Lua only reads them.
+    pub clearances: AtomicPtr<u8>,
+    /// Whether anything besides its lists and counts must hear of a move.
     pub keeps_more: AtomicBool,
 }
 
@@ -43,6 +46,11 @@ impl Upkeep {
             CellCounts::Many(_) => self.keep_more(),
             CellCounts::Single(counts) => self.taken.store(counts.as_mut_ptr(), Ordering::Relaxed),
         }
+    }
+
+    pub(super) fn follow_clearances(&self, clearances: Option<&mut Clearances>) {
+        let radii = clearances.map_or(std::ptr::null_mut(), |clearances| clearances.radii.as_mut_ptr());
+        self.clearances.store(radii, Ordering::Relaxed);
     }
 
     pub(super) fn keep_more(&self) {

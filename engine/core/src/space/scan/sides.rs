@@ -98,13 +98,19 @@ mod by_fours {
     #[target_feature(enable = "avx2")]
     pub fn sides_within(block: &CellBlock<'_>, range: RangeInclusive<f64>) -> Option<[u64; 2]> {
         let (low, high) = (_mm256_set1_pd(*range.start()), _mm256_set1_pd(*range.end()));
-        let passing = |values, sides| {
-            let is_within = _mm256_and_pd(
-                _mm256_cmp_pd::<_CMP_GE_OQ>(values, low),
-                _mm256_cmp_pd::<_CMP_LE_OQ>(values, high),
-            );
-            _mm256_and_si256(_mm256_castpd_si256(is_within), sides)
-        };
+        let is_from_low = |values| _mm256_cmp_pd::<_CMP_GE_OQ>(values, low);
+        let is_up_to_high = |values| _mm256_cmp_pd::<_CMP_LE_OQ>(values, high);
+        match range.into_inner() {
+            (_, f64::INFINITY) => sides_passing(block, is_from_low),
+            (f64::NEG_INFINITY, _) => sides_passing(block, is_up_to_high),
+            _ => sides_passing(block, |values| _mm256_and_pd(is_from_low(values), is_up_to_high(values))),
+        }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn sides_passing(block: &CellBlock<'_>, passes: impl Fn(__m256d) -> __m256d) -> Option<[u64; 2]> {
+        let passing = |values, sides| _mm256_and_si256(_mm256_castpd_si256(passes(values)), sides);
         block.bands(
             #[inline(always)]
             |rows| {
@@ -130,7 +136,7 @@ mod tests {
     #[test]
     fn each_cell_within_the_range_marks_its_row_and_side() {
         let (mut stream, stride) = (Stream::from_seed(1), 30);
-        for _ in 0..2000 {
+        for range in [7.0..=9.0, 97.0..=f64::INFINITY, f64::NEG_INFINITY..=2.0].iter().cycle().take(2000) {
             let values: Vec<f64> = (0..25 * stride).map(|_| stream.below(100) as f64).collect();
             let center = [(); 2].map(|()| stream.below(COLUMNS));
             let size = center.map(|center| center + 1 + stream.below(COLUMNS));
@@ -138,12 +144,12 @@ mod tests {
             for (column, row) in (0..size[0]).flat_map(|column| (0..size[1]).map(move |row| (column, row))) {
                 let side = [LEFT, MIDDLE, RIGHT][(column.cmp(&center[0]) as isize + 1) as usize];
                 let (band, place) = if row > center[1] { (1, row - center[1] - 1) } else { (0, row) };
-                expected[band] |= (side * u64::from((7.0..=9.0).contains(&values[row * stride + column])))
-                    << (ROW_BITS * place);
+                expected[band] |=
+                    (side * u64::from(range.contains(&values[row * stride + column]))) << (ROW_BITS * place);
             }
             let block = CellBlock { values: &values, stride, size, center };
-            assert_eq!(block.sides_within(7.0..=9.0), Some(expected));
-            assert_eq!(block.bands(|rows| sides_singly(rows, &(7.0..=9.0))), Some(expected));
+            assert_eq!(block.sides_within(range.clone()), Some(expected));
+            assert_eq!(block.bands(|rows| sides_singly(rows, range)), Some(expected));
         }
     }
 }

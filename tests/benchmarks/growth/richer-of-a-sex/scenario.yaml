@@ -1,0 +1,3 @@
+ticks: 5
+species:
+  a: { count: 100 }
