@@ -102,6 +102,7 @@ mod tables;
 mod timers;
 mod traces;
 mod turns;
+mod vec_locals;
 mod vectors;
 mod watch;
 mod worlds;
@@ -125,6 +126,20 @@ fn assert_near(value: f64, expected: f64, tolerance: f64) {
 fn numbers(printed: &str) -> Vec<f64> {
     printed.split([' ', ';']).filter(|word| !word.is_empty()).map(|word| word.parse().unwrap()).collect()
 }
+
+fn runs_alike_without_jit(sketch: &faunarium_tests::Sketch, ticks: u64) -> bool {
+    let hash = |jit| sketch.open_with(faunarium::Options::new().jit(jit)).run(ticks).session.hash();
+    hash(true) == hash(false)
+}
+
+/// Lua that counts others by a loop over everyone.
+const COUNT_WITHIN: &str = "local function count_within(kind, place, radius)
+      local count = 0
+      for other in world.agents(kind):each() do
+        if other ~= place and other:distance(place) <= radius then count = count + 1 end
+      end
+      return count
+    end";
 
 /// A process times the lines of one profile at a time, so tests that make one take turns.
 fn profilers_turn() -> std::sync::MutexGuard<'static, ()> {

@@ -3,7 +3,7 @@
 use faunarium::Options;
 use faunarium_tests::Sketch;
 
-use crate::assert_says;
+use crate::{COUNT_WITHIN, assert_says, runs_alike_without_jit};
 
 const BOARDS: [&str; 6] = [
     "size: [33, 32], edges: wall",
@@ -26,14 +26,6 @@ const QUESTIONS: [&str; 8] = [
     "local sum = vec(0, 0) for other in world.agents('prey'):each() do sum = sum + other.pos end
      assert(world.agents('prey'):sum('pos') == sum)",
 ];
-
-const COUNT_WITHIN: &str = "local function count_within(kind, place, radius)
-      local count = 0
-      for other in world.agents(kind):each() do
-        if other ~= place and other:distance(place) <= radius then count = count + 1 end
-      end
-      return count
-    end";
 
 fn hunt(board: &str, question: &str) -> Sketch {
     let hunter = format!(
@@ -65,10 +57,7 @@ fn hunt(board: &str, question: &str) -> Sketch {
 fn a_hunt_runs_as_it_does_with_every_call_made_whatever_else_is_asked() {
     for board in BOARDS {
         for question in QUESTIONS {
-            let sketch = hunt(board, question);
-            let [quick, plain] =
-                [true, false].map(|jit| sketch.open_with(Options::new().jit(jit)).run(30).session.hash());
-            assert_eq!(quick, plain, "{board}: {question}");
+            assert!(runs_alike_without_jit(&hunt(board, question), 30), "{board}: {question}");
         }
     }
 }

@@ -47,6 +47,22 @@ fn a_profile_counts_each_lines_runs_and_gives_it_the_engines_time() {
 }
 
 #[test]
+fn a_costly_store_keeps_its_time_from_the_line_that_follows() {
+    let _turn = crate::profilers_turn();
+    let step = "state = { n = 0 }, step = function(me)
+        local seen, n = {}, 0
+        for i = 1, 2000 do
+          seen[i + 0.5] = i
+          n = n + 1
+        end
+        seen = {} (tostring)(n) end";
+    let mut trial = Sketch::new("species: { a: { count: 100 } }").species("a", step).open();
+    trial.session.begin_profile().unwrap();
+    // It hashes six million new keys, where the next line makes as many additions.
+    assert_eq!(trial.run(30).session.end_profile().unwrap().lines()[0].line, 4);
+}
+
+#[test]
 fn a_long_step_is_compiled() {
     let line = "me.n = me.n / 2 + (me.pos + vec(1, 1)):unit():rotate(me.n).x + me:nearby(nil, 1):count()\n";
     let sketch = Sketch::new("ticks: 1500\nworld: { size: [30, 30] }\nspecies: { a: { count: 500 } }")

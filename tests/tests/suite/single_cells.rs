@@ -1,7 +1,8 @@
 //! On a grid where a cell holds only one, Lua moves agents with no call. `--no-jit` makes the calls.
 
-use faunarium::Options;
 use faunarium_tests::Sketch;
+
+use crate::{COUNT_WITHIN, runs_alike_without_jit};
 
 const BOARDS: [&str; 4] = [
     "size: [31, 24], edges: wall",
@@ -28,25 +29,18 @@ const QUESTIONS: [&str; 9] = [
 ];
 
 fn hunt(board: &str, question: &str) -> Sketch {
-    let moves = "local function count_within(kind, place, radius)
-          local count = 0
-          for other in world.agents(kind):each() do
-            if other ~= place and other:distance(place) <= radius then count = count + 1 end
-          end
-          return count
-        end
-        local step = me:chance(0.8) and world.random_step() or vec(math.random(-3, 3), math.random(-4, 4) / 2)
+    let moves = "local step = me:chance(0.8) and world.random_step() or vec(math.random(-3, 3), math.random(-4, 4) / 2)
         local from, has_moved = me.pos, me:move(step)
         assert(has_moved or me.pos == from)
         if me.id % 8 == 0 then assert(count_within(nil, me, 0) == 0 and not me:cell():has_room()) end";
     let hunter = format!(
-        "step = function(me) {moves}
+        "step = function(me) {COUNT_WITHIN} {moves}
           if world.tick > 10 and me.id % 3 == 0 then {question} end
           if me:chance(0.01) then me:become('prey') end
         end"
     );
     let prey = format!(
-        "step = function(me) {moves}
+        "step = function(me) {COUNT_WITHIN} {moves}
           if world.count('prey') < 200 and me:chance(0.1) then
             local child = me:reproduce()
             if child then child:move(step) end
@@ -65,10 +59,7 @@ fn hunt(board: &str, question: &str) -> Sketch {
 fn a_hunt_runs_as_it_does_with_every_call_made_whatever_else_is_asked() {
     for board in BOARDS {
         for question in QUESTIONS {
-            let sketch = hunt(board, question);
-            let [quick, plain] =
-                [true, false].map(|jit| sketch.open_with(Options::new().jit(jit)).run(30).session.hash());
-            assert_eq!(quick, plain, "{board}: {question}");
+            assert!(runs_alike_without_jit(&hunt(board, question), 30), "{board}: {question}");
         }
     }
 }

@@ -144,7 +144,7 @@ impl Groups {
     /// For a group that is the last crowd.
     #[inline(never)]
     fn vecs_of_crowd(&mut self, world: &World, id: GroupId, attribute: usize, field: VecField) -> Vec3 {
-        if let Some(sum) = self.packed_sum(world, id, attribute, self.crowds.last.all.count) {
+        if let Some(sum) = self.packed_sum(world, id, (attribute, field), self.crowds.last.all.count) {
             return sum;
         }
         if self.crowds.pack.is_some() {
@@ -159,7 +159,7 @@ impl Groups {
         let count = self.found.len();
         if self.fixed_point(world, id).is_some() && self.note_found(world, id, count) {
             self.crowds.last_for = None;
-            if let Some(sum) = self.packed_sum(world, id, attribute, count) {
+            if let Some(sum) = self.packed_sum(world, id, (attribute, field), count) {
                 return sum;
             }
         }
@@ -167,10 +167,16 @@ impl Groups {
     }
 
     /// None unless a crowd of this size is much of its kind.
-    fn packed_sum(&mut self, world: &World, id: GroupId, attribute: usize, size: usize) -> Option<Vec3> {
-        let pack = self.is_much_of_kind(world, id, size).then(|| self.pack_for(world, id, attribute))??;
+    fn packed_sum(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        summed: (usize, VecField),
+        size: usize,
+    ) -> Option<Vec3> {
+        let pack = self.is_much_of_kind(world, id, size).then(|| self.pack_for(world, id, summed))??;
         self.add_up_crowd(world, id, Some(pack))?;
-        self.passed_sum(world, pack, attribute)
+        self.passed_sum(world, pack, summed.0)
     }
 
     /// None unless the group is a crowd, or the nearest of one, and that is the quicker way to ask.

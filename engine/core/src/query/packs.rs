@@ -80,10 +80,14 @@ impl Groups {
         (pack.attribute == attribute && pack.species.is_up_to_date(world, &self.writes)).then_some(pack.sum)
     }
 
-    /// That for an attribute of a group, which is made if there is none. None unless it is a vec field of agents.
-    pub(super) fn pack_for(&mut self, world: &World, id: GroupId, attribute: usize) -> Option<usize> {
+    /// That for a vec field of a group, which is made if there is none. None unless the group is of agents.
+    pub(super) fn pack_for(
+        &mut self,
+        world: &World,
+        id: GroupId,
+        (attribute, field): (usize, VecField),
+    ) -> Option<usize> {
         let (Members::Agents(kind), radius) = (self.members(id), self.radius(id)) else { return None };
-        let field = self.reader(world, id, attribute).vec_field()?;
         let is_same = |pack: &Pack| (pack.kind, pack.attribute) == (kind, attribute);
         if self.is_sequential && !self.packs.iter().any(is_same) {
             self.writes.watch(world, &self.kinds[kind], [built_in(world, "pos"), attribute]);

@@ -1,5 +1,6 @@
 //! Where the agents of one species are in a continuous world.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -124,7 +125,7 @@ impl BucketIndex {
             return;
         }
         let ends = [self.hash.bucket(from), self.hash.bucket(to)];
-        let cost = if ends[0] == ends[1] { 0 } else { CROSSING_COST };
+        let cost = select_unpredictable(ends[0] == ends[1], 0, CROSSING_COST);
         let Some(strips) = self.strips_to_change(ends[1], cost) else { return };
         StripRange { first: 0, strips }.shift(agents, row, ends, to);
     }

@@ -3,7 +3,8 @@
 //! Where a radius takes in much of a species, that is quicker than its buckets, and adds up the field as it goes.
 
 use super::crowd::Crowd;
-use super::scan::{BLOCK, Block, ScanQuery, add_up_blocks};
+use super::scan::ScanQuery;
+use super::scan::blocks::{BLOCK, Block, add_up_blocks};
 use crate::base::Vec3;
 
 #[derive(Clone, Copy, Debug)]

@@ -10,8 +10,10 @@ local guards = require("guards")
 local keys = require("keys")
 local loops = require("loops")
 local model = require("model")
+local native = require("native")
 local sandbox = require("sandbox")
 local sequences = require("sequences")
+local vec = require("vec")
 
 local loader = {}
 
@@ -53,6 +55,7 @@ local GUARDS = {
   key = keys.assigned,
   length = sequences.length,
   matched = fields.matched,
+  parted = vec.parted,
   roomy = sequences.roomy,
   spread = guards.spread,
   stored = assignments.stored,
@@ -63,6 +66,7 @@ local GUARDS = {
   unboxed = loops.unboxed,
   unboxed_for_handles = loops.unboxed_for_handles,
   unsigned = guards.unsigned,
+  vec = native.vec_type,
   writable = guards.writable,
 }
 

@@ -168,9 +168,8 @@ end
 ---@param y number
 ---@return number
 local function steps_to(from, x, y)
-  local across, down = abs(x - from.x), abs(y - from.y)
-  if board.period_x < huge then across = min(across, board.period_x - across) end
-  if board.period_y < huge then down = min(down, board.period_y - down) end
+  local _, across = shorter_way(tobit(x - tobit(from.x)), board.period_x)
+  local _, down = shorter_way(tobit(y - tobit(from.y)), board.period_y)
   return board.has_diagonals and max(across, down) or across + down
 end
 

@@ -7,7 +7,7 @@ local native = require("native")
 local warnings = require("warnings")
 
 local istype, type, sqrt = ffi.istype, type, math.sqrt
-local new = native.vec_type
+local new, is_compiled = native.vec_type, require("engine").jit
 local not_negative, number, atan2, cosine, sine = errors.not_negative, errors.number, maths.atan2, maths.cos, maths.sin
 
 ---@param name string
@@ -127,4 +127,12 @@ local function construct(x, y, z, extra)
   return (new(x, y, z))
 end
 
-return { construct = construct, methods = methods }
+---What a local keeps of a value: see rewrite/vecs.rs. `--no-jit` keeps a vec whole.
+---@param value any
+---@return any whole, number? x, number? y, number? z
+local function parted(value)
+  if is_compiled and istype(new, value) then return nil, value.x, value.y, value.z end
+  return value
+end
+
+return { construct = construct, methods = methods, parted = parted }

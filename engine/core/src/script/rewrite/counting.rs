@@ -52,7 +52,7 @@ impl Rewriter<'_> {
         self.count_first_line(statement);
         if is_simple(statement) && self.scopes.depth() > 0 {
             // LuaJIT takes a sample at the next call or new line, and gives it to the line that it is then on.
-            self.edits.close(end(statement), format!(" {OURS}take_sample() "));
+            self.edits.close(end(statement), format!(" do {OURS}take_sample() end "));
         }
     }
 

@@ -1,22 +1,10 @@
 //! Loops over groups, which carry a member as its number: see `lua/loops.lua`.
 
-use std::collections::HashMap;
-
 use full_moon::ast::{self, Call, Expression, Suffix};
-use full_moon::tokenizer::TokenReference;
 
 use super::edits::{OURS, end, name, start};
 use super::variables::{Variable, Variables};
 use super::{Rewriter, WEAK_MODE};
-
-/// The variables of loops that stay numbers, and are boxed anew at each use.
-#[derive(Default)]
-pub struct Unboxed {
-    /// Found at the first loop over a group.
-    variables: Option<Variables>,
-    /// By where each use starts, what takes its place.
-    uses: HashMap<usize, String>,
-}
 
 impl Rewriter<'_> {
     /// Turns `for a in b:each() do f(a, a.x) end` into
@@ -33,7 +21,7 @@ impl Rewriter<'_> {
         let mark = format!("{OURS}mark_{member}");
         self.edits.close(end(*token), format!(", {mark}"));
 
-        let variables = self.unboxed.variables.get_or_insert_with(|| Variables::of(self.ast));
+        let variables = self.variables.get_or_init(|| Variables::of(self.ast));
         let can_stay =
             |variable: &&Variable| !(variable.is_assigned || variable.is_given_functions || self.is_probed);
         let variable = variables.declared_at(start(*token)).filter(can_stay);
@@ -51,18 +39,7 @@ impl Rewriter<'_> {
         };
         for span in &variable.uses {
             let guard = if is_dotted(span) { "glanced" } else { "boxed" };
-            self.unboxed.uses.insert(span[0], format!("{OURS}{guard}({member}, {mark})"));
+            self.replaced_uses.insert(span[0], format!("{OURS}{guard}({member}, {mark})"));
         }
-    }
-
-    pub(super) fn box_member(&mut self, token: &TokenReference) {
-        if let Some(boxing) = self.unboxed.uses.get(&start(token)) {
-            self.edits.replace(token, boxing);
-        }
-    }
-
-    /// What a use of a local has become.
-    pub(super) fn rewritten_name(&self, token: &TokenReference) -> String {
-        self.unboxed.uses.get(&start(token)).cloned().unwrap_or_else(|| name(token))
     }
 }

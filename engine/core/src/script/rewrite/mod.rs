@@ -15,8 +15,10 @@ mod probes;
 mod scopes;
 mod syntax;
 mod variables;
+mod vecs;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub use closures::Lifted;
 use edits::{Edits, OURS, end, name, start};
@@ -27,15 +29,15 @@ use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 use globals::Declared;
-use loops::Unboxed;
 pub use probes::STORED;
 use scopes::Scopes;
 use syntax::{check_chains, check_syntax, parse};
+use variables::Variables;
 
 use super::texts::Texts;
 use crate::base::{Error, Result, Site, Source};
 
-const GUARDS: [&str; 35] = [
+const GUARDS: [&str; 37] = [
     "about_to_store",
     "aliased",
     "assign",
@@ -59,6 +61,7 @@ const GUARDS: [&str; 35] = [
     "length",
     "line",
     "matched",
+    "parted",
     "roomy",
     "spread",
     "stored",
@@ -70,6 +73,7 @@ const GUARDS: [&str; 35] = [
     "under",
     "unsigned",
     "value",
+    "vec",
     "writable",
 ];
 
@@ -146,7 +150,8 @@ fn rewrite_valid(source: &Source, text: &str, extra: Extra<'_>) -> Result<Rewrit
         source,
         text,
         ast: &ast,
-        unboxed: Unboxed::default(),
+        variables: OnceCell::new(),
+        replaced_uses: HashMap::new(),
         scopes: Scopes::default(),
         functions: vec![0],
         captured_scopes: BTreeSet::new(),
@@ -171,7 +176,10 @@ struct Rewriter<'a> {
     source: &'a Source,
     text: &'a str,
     ast: &'a ast::Ast,
-    unboxed: Unboxed,
+    /// Found when first needed.
+    variables: OnceCell<Variables>,
+    /// By where each use of a local starts, what takes its place.
+    replaced_uses: HashMap<usize, String>,
     scopes: Scopes,
     /// Where the body of each enclosing function starts.
     functions: Vec<usize>,
@@ -265,6 +273,17 @@ impl Rewriter<'_> {
         if is_plain { format!(", \"{written}\"") } else { ", nil".into() }
     }
 
+    fn replace_use(&mut self, token: &TokenReference) {
+        if let Some(replacement) = self.replaced_uses.get(&start(token)) {
+            self.edits.replace(token, replacement);
+        }
+    }
+
+    /// What a use of a local has become.
+    fn rewritten_name(&self, token: &TokenReference) -> String {
+        self.replaced_uses.get(&start(token)).cloned().unwrap_or_else(|| name(token))
+    }
+
     fn site(&self, token: &Token) -> Site {
         let start = token.start_position();
         self.source.stretch(start.line(), start.character(), token.to_string().chars().count())
@@ -332,6 +351,7 @@ impl Visitor for Rewriter<'_> {
     }
 
     fn visit_local_assignment(&mut self, assignment: &ast::LocalAssignment) {
+        self.part_vecs(assignment);
         if self.scopes.depth() == 0 {
             assignment.expressions().iter().for_each(|value| self.allow_missing(value, "aliased"));
         }
@@ -474,13 +494,13 @@ impl Visitor for Rewriter<'_> {
 
     fn visit_prefix(&mut self, prefix: &Prefix) {
         if let Prefix::Name(token) = prefix {
-            self.box_member(token);
+            self.replace_use(token);
         }
     }
 
     fn visit_var(&mut self, variable: &Var) {
         if let Var::Name(token) = variable {
-            self.box_member(token);
+            self.replace_use(token);
         }
     }
 

@@ -26,9 +26,20 @@ pub struct Variable {
     /// Whether anything is done with it but to call it, or to pass it to a call.
     pub is_kept: bool,
     pub uses: Vec<[usize; 2]>,
+    /// Where each use starts that is the target of an assignment, and where that statement ends.
+    pub assignments: Vec<[usize; 2]>,
+    /// Whether an inner function uses it.
+    pub is_captured: bool,
 }
 
 impl Variable {
+    /// Where each of its other uses starts.
+    pub fn reads(&self) -> impl Iterator<Item = usize> {
+        let is_target =
+            |at: &usize| self.assignments.binary_search_by_key(at, |assignment| assignment[0]).is_ok();
+        self.uses.iter().map(|span| span[0]).filter(move |at| !is_target(at))
+    }
+
     /// Whether it means the same when a closure takes it along, in a box if need be.
     pub fn can_be_shared(&self) -> bool {
         !self.is_assigned || self.ready_at.is_some() && !(self.is_assigned_within && self.is_read_late)
@@ -86,6 +97,9 @@ pub struct Variables {
     pub before_brackets: HashSet<usize>,
     /// Where each name starts that is followed by a dot.
     pub before_dots: HashSet<usize>,
+    /// The same for those that are indexed, called or worked on by an operator, and so not passed on.
+    pub operands: HashSet<usize>,
+    pub statement_starts: HashSet<usize>,
 }
 
 impl Variables {
@@ -97,6 +111,15 @@ impl Variables {
 
     pub fn declared_at(&self, place: usize) -> Option<&Variable> {
         self.all.get(*self.by_declaration.get(&place)?)
+    }
+
+    /// How many are declared in the function that declares one, with those within it.
+    pub fn count_beside(&self, variable: &Variable) -> usize {
+        let holds = |span: [usize; 2], at| (span[0]..span[1]).contains(&at);
+        let function = self.functions.iter().rfind(|function| holds(function.span, variable.declared_at));
+        let is_beside =
+            |other: &&Variable| function.is_none_or(|function| holds(function.span, other.declared_at));
+        self.all.iter().filter(is_beside).count()
     }
 
     fn add(&mut self, name: String, declared_at: usize, ready_at: Option<usize>) -> usize {
@@ -112,6 +135,8 @@ impl Variables {
             is_read_late: false,
             is_kept: false,
             uses: Vec::new(),
+            assignments: Vec::new(),
+            is_captured: false,
         });
         self.all.len() - 1
     }
@@ -151,14 +176,17 @@ impl Variables {
     fn note_use(&mut self, token: &TokenReference) {
         let passed =
             self.passed.iter().rposition(|&at| at == start(token)).map(|index| self.passed.remove(index));
+        let depth = self.depth;
         if let Some(variable) = self.find(token) {
             variable.uses.push([start(token), end(token)]);
+            variable.is_captured |= depth > variable.depth;
             variable.is_kept |= passed.is_none();
         }
     }
 
     fn note_first_suffix(&mut self, prefix: &Prefix, first: Option<&Suffix>) {
         let Prefix::Name(token) = prefix else { return };
+        self.operands.insert(start(token));
         match first {
             Some(Suffix::Call(Call::AnonymousCall(_))) => self.passed.push(start(token)),
             Some(Suffix::Index(ast::Index::Dot { .. })) => _ = self.before_dots.insert(start(token)),
@@ -174,6 +202,8 @@ impl Visitor for Variables {
                 self.before_brackets.insert(end(statement));
             }
         }
+        let firsts = block.stmts().filter_map(|statement| statement.start_position());
+        self.statement_starts.extend(firsts.map(|position| position.bytes()));
         self.scopes.push(self.pending.remove(&std::ptr::from_ref(block)).unwrap_or_default());
     }
 
@@ -306,6 +336,9 @@ impl Visitor for Variables {
         for target in assignment.variables() {
             if let Var::Name(token) = target {
                 self.note_assignment(token);
+                self.find(token)
+                    .into_iter()
+                    .for_each(|variable| variable.assignments.push([start(token), end(assignment)]));
             }
         }
     }
@@ -313,6 +346,17 @@ impl Visitor for Variables {
     fn visit_expression(&mut self, expression: &Expression) {
         if let Expression::Function(literal) = expression {
             self.roles.entry(literal.body()).or_insert((Role::Kept, start(literal.function_token())));
+        }
+        let operands = match expression {
+            Expression::BinaryOperator { binop: BinOp::And(_) | BinOp::Or(_), .. } => &[][..],
+            Expression::BinaryOperator { lhs, rhs, .. } => &[lhs, rhs],
+            Expression::UnaryOperator { expression, .. } => &[expression],
+            _ => &[],
+        };
+        for operand in operands {
+            if let Expression::Var(Var::Name(token)) = &***operand {
+                self.operands.insert(start(token));
+            }
         }
         let depth = self.depth;
         if let Expression::BinaryOperator { lhs, binop, rhs } = expression

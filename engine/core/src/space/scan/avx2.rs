@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use bytemuck::cast;
 
+use super::blocks::{BLOCK, Block, across_blocks};
 use super::{
-    BLOCK, Block, Crowd, LANES, PADDING, Positions, Range, Row, Runs, ScanQuery, SearchResults, Vec3, across,
-    across_blocks, make_room,
+    Crowd, LANES, PADDING, Positions, Range, Row, Runs, ScanQuery, SearchResults, Vec3, across, make_room,
 };
 
 #[inline(always)]

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use bytemuck::cast;
 
-use super::{Block, Crowd, Positions, Range, Runs, ScanQuery, SearchResults, Vec3, across_blocks, make_room};
+use super::blocks::{Block, across_blocks};
+use super::{Crowd, Positions, Range, Runs, ScanQuery, SearchResults, Vec3, make_room};
 
 const WIDTH: usize = 8;
 

@@ -1,5 +1,6 @@
 //! Each way of scanning against the plain one.
 
+use super::blocks::*;
 use super::*;
 use crate::base::Stream;
 use crate::space::FixedPoint;
