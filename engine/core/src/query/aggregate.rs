@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::reader::{attribute_name, built_in};
-use super::{GroupId, Groups, Members};
+use super::{Group, GroupId, Groups, Members};
 use crate::base::{Error, Result, Stream, Vec3};
 use crate::schema::FieldType;
 use crate::space::{Few, NOBODY, SearchResult};
@@ -30,6 +30,11 @@ impl Groups {
 
     #[inline(never)]
     fn count_singly(&mut self, world: &World, id: GroupId) -> usize {
+        if let Group { listed: Some((start, end)), filter: NOBODY, members, .. } = self.groups[id]
+            && !members.may_have_left(world, self.has_species_changed)
+        {
+            return (end - start) as usize;
+        }
         if let Some(few) = self.select_few(world, id) {
             return few.len();
         }

@@ -129,9 +129,27 @@ pub fn set(
     moved
 }
 
+/// As `partition_point`, but quicker if the answer is about `near`, as it is where agents' maps have similar keys.
+#[inline(always)]
+pub fn count_from<T>(entries: &[T], near: usize, is_before: impl Fn(&T) -> bool) -> usize {
+    const WINDOW: usize = 15;
+    let first = near.saturating_sub(WINDOW / 2).min(entries.len().saturating_sub(WINDOW));
+    if let Some(window) = entries[first..].first_chunk::<WINDOW>() {
+        let passed = |places: [usize; 3]| {
+            places.map(|place| usize::from(is_before(&window[place]))).iter().sum::<usize>()
+        };
+        let quarter = 4 * passed([3, 7, 11]);
+        let count = first + quarter + passed([quarter, quarter + 1, quarter + 2]);
+        if ((count > first) | (first == 0)) & ((count < first + WINDOW) | (count == entries.len())) {
+            return count;
+        }
+    }
+    count_before(entries, is_before)
+}
+
 /// As `partition_point`, but quicker beyond the cache.
 #[inline(always)]
-pub fn count_before<T>(entries: &[T], is_before: impl Fn(&T) -> bool) -> usize {
+fn count_before<T>(entries: &[T], is_before: impl Fn(&T) -> bool) -> usize {
     if entries.len() <= MOST_IN_CACHE {
         entries.partition_point(is_before)
     } else {
@@ -154,6 +172,16 @@ fn count_by_quarters<T>(entries: &[T], is_before: impl Fn(&T) -> bool) -> usize 
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_search_from_anywhere_finds_every_place() {
+        for length in 0..50 {
+            let entries: Vec<usize> = (0..length).collect();
+            for (wanted, near) in (0..=length).flat_map(|wanted| (0..60).map(move |near| (wanted, near))) {
+                assert_eq!(super::count_from(&entries, near, |&entry| entry < wanted), wanted);
+            }
+        }
+    }
+
     #[test]
     fn a_search_by_quarters_finds_every_place() {
         for length in 0..300 {

@@ -12,7 +12,7 @@ use crate::base::{AgentRef, Result, Row, Value};
 use crate::schema::FieldType;
 use crate::script::ffi::{WorldRef, lua_calls};
 use crate::script::host::Host;
-use crate::script::map_changes::{self, Place, count_before};
+use crate::script::map_changes::{self, Place, count_from};
 use crate::script::shared::Mode;
 use crate::world::World;
 
@@ -283,6 +283,6 @@ fn search<Rank: PartialOrd + Copy>(
     let is_before = |index: usize| rank_at(index).is_some_and(|rank| rank < wanted);
     let guess = near + usize::from(is_before(near));
     let is_right = !is_before(guess) & (guess == 0 || is_before(guess - 1));
-    let index = if is_right { guess } else { count_before(entries, |entry| rank(&entry.0) < wanted) };
+    let index = if is_right { guess } else { count_from(entries, near, |entry| rank(&entry.0) < wanted) };
     if rank_at(index) == Some(wanted) { Ok(index) } else { Err(index) }
 }
