@@ -152,3 +152,29 @@ fn a_value_of_each_sort_equals_only_itself() {
         assert_eq!(sketch.open_with(Options::new().jit(jit)).printed(), "100 true");
     }
 }
+
+#[test]
+fn the_test_of_a_repeat_sees_its_blocks_locals() {
+    for (code, printed) in [
+        ("local n = 0 repeat n = n + 1 local busy = n < 3 until not busy print(n)", "3"),
+        ("local n = 0 repeat n = n + 1 local next = n == 5 or nil until next ~= nil print(n)", "5"),
+        (
+            "local n = 0 repeat n = n + 1 local math = { floor = tostring } until math.floor(n) == '2' print(n)",
+            "2",
+        ),
+        ("repeat local a = 1 repeat local b = a until b and a until type(a) == 'number' print('out')", "out"),
+        ("repeat local n = 0 until (function() n = n + 1 return n and true end)() print('out')", "out"),
+    ] {
+        assert_eq!(ask("space: none", code), printed, "{code}");
+    }
+}
+
+#[test]
+fn the_guards_take_only_one_of_a_functions_sixty_upvalues() {
+    let locals: String = (1..=59).map(|n| format!("local v{n} = {n}\n")).collect();
+    let terms: String = (1..=59).map(|n| format!(" + v{n}")).collect();
+    let step = format!("local t = {{}} t[1] = 0{terms} me.n = t[#t] / 2 ^ 1 + #(me.id .. '')");
+    let script = format!("{locals} return species {{ state = {{ n = 0 }}, step = function(me) {step} end }}");
+    let mut trial = Sketch::new("species: { a: { count: 1 } }").with("model/a.lua", script).open();
+    assert_eq!(trial.run(1).numbers("n"), [59.0 * 60.0 / 4.0 + 1.0]);
+}

@@ -84,6 +84,15 @@ local function counter(name, code)
   return function(line) runs[line] = runs[line] + 1 end
 end
 
+---Lua allows a function 60 upvalues, and each guard that it calls takes one of the script's.
+---@param code string
+---@param own_guards table
+---@return string
+local function with_guards_in_one_upvalue(code, own_guards)
+  local function through_table(guard, following) return own_guards[guard] and "_faunarium_guards." .. guard .. following end
+  return (string.gsub(code, "_faunarium_([%w_]+)([(%[.])", through_table))
+end
+
 ---@param name string
 ---@param code string As rewrite/ made it.
 ---@param lifted { call: string?, maker: string }[]
@@ -96,6 +105,9 @@ local function execute(name, code, lifted, require_here, ...)
   local kinds = {}
   local function compile(part)
     local chunk, problem = load(part, "=" .. name, "t", sandbox)
+    if not chunk and string.find(problem or "", "upvalues", 1, true) then
+      chunk, problem = load(with_guards_in_one_upvalue(part, own_guards), "=" .. name, "t", sandbox)
+    end
     if not chunk then error(problem, 0) end
     return (chunk(require_here, own_guards, kinds))
   end

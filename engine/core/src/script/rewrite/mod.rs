@@ -433,7 +433,12 @@ impl Visitor for Rewriter<'_> {
     }
 
     fn visit_repeat(&mut self, repeat: &ast::Repeat) {
+        self.scopes.announce_repeat(repeat.block());
         self.burn_fuel(end(repeat.repeat_token()), Some(repeat.block()));
+    }
+
+    fn visit_repeat_end(&mut self, _: &ast::Repeat) {
+        self.scopes.leave_repeat();
     }
 
     fn visit_goto(&mut self, jump: &ast::lua52::Goto) {

@@ -16,6 +16,7 @@ pub struct Scopes {
 struct Scope {
     names: Vec<String>,
     is_function: bool,
+    is_repeated: bool,
 }
 
 impl Scopes {
@@ -25,11 +26,20 @@ impl Scopes {
         scope.is_function = is_function;
     }
 
+    /// The same for the block of a `repeat`, whose locals last through its test.
+    pub fn announce_repeat(&mut self, block: &Block) {
+        self.pending.entry(block).or_default().is_repeated = true;
+    }
+
     pub fn enter(&mut self, block: &Block) {
         self.blocks.push(self.pending.remove(&std::ptr::from_ref(block)).unwrap_or_default());
     }
 
     pub fn leave(&mut self) {
+        self.blocks.pop_if(|scope| !scope.is_repeated);
+    }
+
+    pub fn leave_repeat(&mut self) {
         self.blocks.pop();
     }
 

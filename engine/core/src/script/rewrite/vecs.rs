@@ -18,12 +18,15 @@ const PARTS: [&str; 5] = [".x", ".y", ".z", ":angle()", ":length()"];
 
 /// Each may become four, and Lua allows a function 200.
 const MOST_LOCALS: usize = 40;
+/// Each grows to several instructions, and Lua limits how far a loop may jump.
+const MOST_USES: usize = 32;
 
 /// Each use makes the vec anew, and two that were passed on could be told apart as a table's keys.
 fn can_be_parted(variable: &Variable, variables: &Variables) -> bool {
     let passed_on = variable.reads().filter(|at| !variables.operands.contains(at));
     !variable.is_captured
         && !variable.is_given_functions
+        && variable.uses.len() <= MOST_USES
         && variable.reads().next().is_some()
         && variable.reads().all(|at| !variables.statement_starts.contains(&at))
         && passed_on.count() <= 1
