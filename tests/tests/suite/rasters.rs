@@ -398,3 +398,18 @@ fn a_damaged_geotiff_is_refused_and_never_panics() {
         }
     }
 }
+
+#[test]
+fn a_vacant_cell_is_neither_masked_nor_an_obstacle() {
+    let setup = "setup = function()
+          world.cell(vec(0, 0)).rock = 1
+          local vacant = world.cells():vacant()
+          print(vacant:count(), vacant:sum('id'), world.cell(vec(1, 1)):cells():vacant():count())
+        end";
+    let scenario = "world: { size: [3, 2], edges: wall, mask: land, obstacles: rock }
+layers: { land: { file: land.csv }, rock: {} }
+rules: rules.lua";
+    // That leaves cells 2, 3 and 4.
+    let sketch = Sketch::new(scenario).with("model/land.csv", "5,NA,5\n5,5,NA\n").rules(setup);
+    assert_eq!(sketch.open().printed(), "3 9 2");
+}

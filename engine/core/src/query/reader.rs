@@ -140,6 +140,7 @@ impl<'a> Reader<'a> {
             Accessor::Generation => agents.header(result.index).generation.into(),
             Accessor::Distance => result.distance_squared.sqrt(),
             Accessor::Layer(layer) => world.layers[layer][result.index as usize],
+            Accessor::CellId => result.index.into(),
             Accessor::CellAxis(axis) => self.cell_place(result)[axis],
             accessor @ (Accessor::LinkField(..) | Accessor::LinkLength) => {
                 link_number(world, accessor, result.index)

@@ -27,6 +27,7 @@ pub enum Accessor {
     Distance,
     Offset,
     Layer(usize),
+    CellId,
     CellPlace,
     CellAxis(usize),
     /// A field of a link, by its type and slot.
@@ -136,7 +137,7 @@ fn attributes(species: &[Species], layers: &[Layer]) -> IndexMap<String, Attribu
         of_links: Vec::new(),
     };
     let built_in = [
-        ("id", Accessor::Number(word(offset_of!(Header, id))), Accessor::Missing),
+        ("id", Accessor::Number(word(offset_of!(Header, id))), Accessor::CellId),
         ("species", Accessor::SpeciesName, Accessor::Missing),
         ("age", Accessor::Age, Accessor::Missing),
         ("generation", Accessor::Generation, Accessor::Missing),

@@ -85,9 +85,15 @@ fn narrow(
 #[inline]
 pub(super) fn open_cells(host: &mut Host, world: &World, cells: GroupId) -> Result<GroupId> {
     let Some(obstacles) = &world.blueprint.move_rules.obstacles else { return Ok(cells) };
-    let name = &world.blueprint.layers[obstacles.layer].name;
-    let Some(attribute) = world.blueprint.catalog.attributes.get_index_of(name) else { return Ok(cells) };
-    let [less, equal, greater] = obstacles.is_open.map(u8::from);
-    let comparison = Comparison(less | equal << 1 | greater << 2);
-    host.groups.compare_number(world, cells, attribute, comparison, obstacles.threshold)
+    let mut narrow = |cells, layer: usize, is_open: [bool; 3]| {
+        let attribute = world.blueprint.catalog.attributes.get_index_of(&world.blueprint.layers[layer].name);
+        let [less, equal, greater] = is_open.map(u8::from);
+        let comparison = Comparison(less | equal << 1 | greater << 2);
+        attribute.map_or(Ok(cells), |attribute| {
+            host.groups.compare_number(world, cells, attribute, comparison, obstacles.threshold)
+        })
+    };
+    let open = narrow(cells, obstacles.layer, obstacles.is_open)?;
+    // Any value passes, and a cell with no data has none.
+    obstacles.mask.map_or(Ok(open), |mask| narrow(open, mask, [true; 3]))
 }
