@@ -119,6 +119,17 @@ fn those_about_cells_in_a_simultaneous_step_get_the_same_answers_on_any_threads(
 }
 
 #[test]
+fn they_are_right_while_too_much_changes_for_anything_to_be_kept() {
+    let body = format!(
+        "state = {{ n = 0, m = 1 }}, step = function(me) {CHECK}
+          check(world.agents():where('n', '>', me.n), world.agents(), function(it) return it.n > me.n end)
+          for other in world.agents():sample(me.id % 90 < 3 and 40 or 1):each() do other.n = math.random(99) end
+        end"
+    );
+    Sketch::new("species: { a: { count: 600 } }").species("a", &body).open().run(2);
+}
+
+#[test]
 fn a_draw_or_a_tie_falls_to_each_alike() {
     // Four cells pass the first filters, and three the second. No limit is asked for twice.
     let code = "local drawn, tied = { 0, 0, 0, 0 }, { 0, 0, 0, 0 }

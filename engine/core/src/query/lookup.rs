@@ -8,6 +8,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
+use super::patience::{Patience, most_changes};
 use super::ranking::{Entry, Ranked, Ranking, ordered_bits};
 use super::writes::{Seen, Writes};
 use super::{Comparison, GroupId, Groups, Members, Reader};
@@ -18,8 +19,6 @@ use crate::world::World;
 
 /// Building one costs about as much as so many passes over everyone.
 pub(super) const PASSES_BEFORE_BUILDING: u32 = 16;
-/// After more changes than this between two questions, a pass is cheaper.
-const MOST_CHANGES: usize = 512;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
@@ -54,7 +53,8 @@ impl Key {
 
 #[derive(Debug, Default)]
 pub(super) struct Lookup {
-    passes: u32,
+    passes: usize,
+    patience: Patience,
     /// Each list is in the order of a search. Where values are fractions, it holds just one.
     members: BTreeMap<Key, SmallVec<[Row; 4]>>,
     /// How many those are.
@@ -72,13 +72,15 @@ pub(super) struct Lookup {
 impl Lookup {
     /// Says whether it can be used.
     fn catch_up(&mut self, world: &World, kind: &Kind, attribute: usize, writes: &Writes) -> bool {
-        if self.seen.is_some_and(|seen| seen.changes(world, writes).nth(MOST_CHANGES).is_some()) {
-            *self = Self::default();
+        let most = most_changes(self.keys.len());
+        if self.seen.is_some_and(|seen| seen.changes(world, writes).nth(most).is_some()) {
+            *self = Self { patience: self.patience.renewed(), ..Self::default() };
         }
-        self.passes = self.passes.saturating_add(1);
-        if self.passes <= PASSES_BEFORE_BUILDING {
+        self.passes += 1;
+        if self.passes <= self.patience.passes(PASSES_BEFORE_BUILDING as usize) {
             return false;
         }
+        self.patience.note_answer();
         let seen = self.seen.replace(Seen::now(world, writes));
         if seen == self.seen {
             return true;

@@ -20,6 +20,7 @@ mod min_tree;
 mod moments;
 mod nearest;
 mod packs;
+mod patience;
 mod prefetch;
 mod ranking;
 mod reader;

@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use smallvec::{SmallVec, smallvec};
 
 use super::lookup::PASSES_BEFORE_BUILDING;
+use super::patience::{Patience, most_changes};
 use super::ranking::ordered_bits;
 use super::reader::built_in;
 use super::tally::{Conditions, Weight, find_or_add, weigher};
@@ -18,8 +19,10 @@ use crate::base::Stream;
 use crate::space::{Kind, NOBODY, Occupants, SearchResult};
 use crate::world::World;
 
-/// A pass over fewer is as quick, and each takes about 100 bytes.
-const CELL_COUNTS: RangeInclusive<usize> = 256..=1 << 21;
+/// A pass over fewer is as quick.
+const FEWEST_MEMBERS: usize = 256;
+/// Each takes about 100 bytes.
+const MOST_CELLS: usize = 1 << 21;
 /// A pass over cells is quicker than one over agents.
 const PASSES_OVER_CELLS: usize = 48;
 /// Taking a cell from a treap costs about as much as testing so many in a row.
@@ -41,6 +44,7 @@ pub(super) struct Spans {
     question: Question,
     /// How many members have been looked at for want of it.
     work: usize,
+    patience: Patience,
     /// By row or by cell.
     treap: Treap,
     /// None until it is built.
@@ -133,13 +137,21 @@ fn living<'a>(world: &'a World, kind: &'a Kind) -> impl Iterator<Item = u32> + u
 }
 
 impl Spans {
-    fn new(question: Question) -> Self {
-        Self { question, work: 0, treap: Treap::default(), seen: None, seen_cells: 0, places: Vec::new() }
+    fn new(question: Question, patience: Patience) -> Self {
+        Self {
+            question,
+            work: 0,
+            patience,
+            treap: Treap::default(),
+            seen: None,
+            seen_cells: 0,
+            places: Vec::new(),
+        }
     }
 
     /// Whether so much has changed since it was last asked that a pass is quicker.
     fn has_fallen_behind(&self, world: &World, writes: &Writes, members: usize) -> bool {
-        let most = 32 + members / 64;
+        let most = most_changes(members);
         let is_of_cells = self.question.members == Members::Cells;
         let follows_agents = !is_of_cells || self.question.wants_vacancy;
         is_of_cells && writes.cells().len() - self.seen_cells > most
@@ -194,7 +206,7 @@ impl Groups {
     /// The questions that could serve a group: one for each attribute that it limits. Which of those limits differs
     /// by asker is not known, but only the right question comes up again and again.
     fn questions(&self, world: &World, id: GroupId, valued: Option<usize>) -> SmallVec<[Question; 2]> {
-        let has_cells = self.is_all_cells(id) && CELL_COUNTS.contains(&world.geometry().lattice.cell_count());
+        let has_cells = self.is_all_cells(id) && world.geometry().lattice.cell_count() <= MOST_CELLS;
         if !has_cells && !self.is_of_many(world, id) {
             return SmallVec::new();
         }
@@ -214,7 +226,12 @@ impl Groups {
 
     fn spans_for(&mut self, question: Question) -> usize {
         let is_same = |spans: &Spans| spans.question == question;
-        find_or_add(&mut self.spans, is_same, |spans| spans.work, || Spans::new(question.clone()))
+        find_or_add(
+            &mut self.spans,
+            is_same,
+            |spans| spans.work,
+            || Spans::new(question.clone(), Patience::default()),
+        )
     }
 
     /// How many members are looked at for one answer, with nothing kept.
@@ -234,23 +251,26 @@ impl Groups {
         valued: Option<usize>,
         work: impl FnOnce(&mut Self) -> usize,
     ) -> Option<usize> {
-        let questions = Some(self.questions(world, id, valued)).filter(|all| !all.is_empty())?;
         let (members, passes) = match self.members(id) {
             Members::Cells => (world.geometry().lattice.cell_count(), PASSES_OVER_CELLS),
             _ => (self.population(world, id), PASSES_BEFORE_BUILDING as usize),
         };
+        let questions = (members >= FEWEST_MEMBERS).then(|| self.questions(world, id, valued))?;
         let is_built = |spans: &Spans| spans.seen.is_some() && questions.contains(&spans.question);
         if let Some(index) = self.spans.iter().position(is_built) {
-            if !self.spans[index].has_fallen_behind(world, &self.writes, members) {
+            let spans = &mut self.spans[index];
+            if !spans.has_fallen_behind(world, &self.writes, members) {
+                spans.patience.note_answer();
                 return Some(index);
             }
-            self.spans.remove(index);
+            *spans = Spans::new(spans.question.clone(), spans.patience.renewed());
         }
-        let work = work(self);
+        let work = (!questions.is_empty()).then(|| work(self))?;
         questions.into_iter().find_map(|question| {
             let index = self.spans_for(question);
-            self.spans[index].work += work;
-            (self.spans[index].work > passes * members).then_some(index)
+            let spans = &mut self.spans[index];
+            spans.work += work;
+            (spans.work > spans.patience.passes(passes) * members).then_some(index)
         })
     }
 
