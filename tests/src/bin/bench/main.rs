@@ -10,6 +10,7 @@ mod krabmaga;
 mod loading;
 mod mesa;
 mod networks;
+mod other_build;
 mod overheads;
 mod process;
 mod python;
@@ -37,7 +38,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// Mesa takes seconds for a run, and the others milliseconds.
 const RUNS_WITH_MESA: u64 = 9;
 const RUNS_WITHOUT_MESA: u64 = 41;
-const RUNS_OF_PROCESSES: u64 = 7;
+const RUNS_OF_PROCESSES: u64 = 11;
 
 /// Time Faunarium beside hand-written Rust and Mesa, on one thread.
 #[derive(Parser)]
@@ -99,6 +100,10 @@ struct Arguments {
     #[arg(long)]
     krabmaga: bool,
 
+    /// Time Ecologia beside another build of the command, in place of the comparison
+    #[arg(long, value_name = "PROGRAM")]
+    beside: Option<PathBuf>,
+
     /// What --scaling runs in a process of its own
     #[arg(long, hide = true)]
     weigh: bool,
@@ -150,8 +155,10 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
         return Ok(());
     }
     let process_runs = arguments.runs.unwrap_or(RUNS_OF_PROCESSES);
-    let others: [(bool, &dyn Fn() -> Result<String>); 10] = [
+    let other_program = arguments.beside.clone().unwrap_or_default();
+    let others: [(bool, &dyn Fn() -> Result<String>); 11] = [
         (arguments.everyday, &|| everyday::measure(process_runs, !arguments.no_mesa)),
+        (arguments.beside.is_some(), &|| other_build::measure(&other_program, process_runs)),
         (arguments.growth, &|| growth::measure(process_runs)),
         (arguments.networks, &|| networks::measure(process_runs)),
         (arguments.loading, &|| loading::measure(process_runs)),
