@@ -16,7 +16,7 @@ impl Least {
     pub const NONE: Self = Self { score: f64::INFINITY, count: 0 };
 
     /// NaN is no score.
-    pub fn of(score: f64) -> Self {
+    fn of(score: f64) -> Self {
         if score.is_nan() { Self::NONE } else { Self { score, count: 1 } }
     }
 

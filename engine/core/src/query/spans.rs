@@ -11,8 +11,8 @@ use super::lookup::PASSES_BEFORE_BUILDING;
 use super::patience::{Patience, most_changes};
 use super::ranking::ordered_bits;
 use super::reader::built_in;
+use super::summary_tree::{Key, Summary, SummaryTree};
 use super::tally::{Conditions, Weight, find_or_add, weigher};
-use super::treap::{Key, Summary, Treap};
 use super::writes::{Seen, Writes};
 use super::{Comparison, Extreme, GroupId, Groups, Members, Reader, Total};
 use crate::base::Stream;
@@ -21,11 +21,11 @@ use crate::world::World;
 
 /// A pass over fewer is as quick.
 const FEWEST_MEMBERS: usize = 256;
-/// Each takes about 100 bytes.
+/// Each takes about 75 bytes.
 const MOST_CELLS: usize = 1 << 21;
 /// A pass over cells is quicker than one over agents.
 const PASSES_OVER_CELLS: usize = 48;
-/// Taking a cell from a treap costs about as much as testing so many in a row.
+/// Taking a cell from a tree costs about as much as testing so many in a row.
 const CELLS_FOR_A_MEMBER: usize = 32;
 
 /// All of a question but the limits on one attribute.
@@ -46,7 +46,7 @@ pub(super) struct Spans {
     work: usize,
     patience: Patience,
     /// By row or by cell.
-    treap: Treap,
+    tree: SummaryTree,
     /// None until it is built.
     seen: Option<Seen>,
     seen_cells: usize,
@@ -54,9 +54,9 @@ pub(super) struct Spans {
     places: Vec<u32>,
 }
 
-/// A group's members, as stretches of a treap that leave out the asker.
+/// A group's members, as stretches of a tree that leave out the asker.
 pub(super) struct Span<'a> {
-    treap: &'a Treap,
+    tree: &'a SummaryTree,
     stretches: SmallVec<[RangeInclusive<Key>; 2]>,
     summary: Summary,
 }
@@ -91,12 +91,12 @@ impl Span<'_> {
     }
 
     fn nth(&self, mut rank: usize, count_of: impl Fn(Summary) -> usize) -> Option<u32> {
-        self.stretches.iter().find_map(|keys| self.treap.nth(keys, &mut rank, &count_of))
+        self.stretches.iter().find_map(|keys| self.tree.nth(keys, &mut rank, &count_of))
     }
 }
 
 impl Question {
-    /// What a treap holds of a row or a cell. None if that is no member, whatever the limits.
+    /// What a tree holds of a row or a cell. None if that is no member, whatever the limits.
     fn filer<'a>(
         &'a self,
         world: &'a World,
@@ -142,7 +142,7 @@ impl Spans {
             question,
             work: 0,
             patience,
-            treap: Treap::default(),
+            tree: SummaryTree::default(),
             seen: None,
             seen_cells: 0,
             places: Vec::new(),
@@ -165,10 +165,8 @@ impl Spans {
         }
         let entry = self.question.filer(world, Some(kind));
         match seen {
-            Some(seen) => {
-                seen.changes_to(world, writes, kind).for_each(|row| self.treap.set(row, entry(row)))
-            }
-            None => self.treap = Treap::new(living(world, kind), entry),
+            Some(seen) => seen.changes_to(world, writes, kind).for_each(|row| self.tree.set(row, entry(row))),
+            None => self.tree = SummaryTree::new(living(world, kind), entry),
         }
     }
 
@@ -182,16 +180,16 @@ impl Spans {
             if wants_vacancy {
                 living(world, anyone).for_each(|row| self.places[row as usize] = place_of(row));
             }
-            self.treap = Treap::new(0..world.geometry().lattice.cell_count() as u32, entry);
+            self.tree = SummaryTree::new(0..world.geometry().lattice.cell_count() as u32, entry);
             return;
         };
 
-        written.iter().for_each(|&cell| self.treap.set(cell, entry(cell)));
+        written.iter().for_each(|&cell| self.tree.set(cell, entry(cell)));
         if wants_vacancy {
             for row in seen.changes_to(world, writes, anyone) {
                 let ends = [std::mem::replace(&mut self.places[row as usize], place_of(row)), place_of(row)];
                 for cell in ends.into_iter().filter(|&cell| cell != NOBODY) {
-                    self.treap.set(cell, entry(cell));
+                    self.tree.set(cell, entry(cell));
                 }
             }
         }
@@ -304,15 +302,15 @@ impl Groups {
         }
         self.work += 64;
 
-        let stretches: SmallVec<_> = match spans.treap.key_of(asker).filter(|own| keys.contains(own)) {
+        let stretches: SmallVec<_> = match spans.tree.key_of(asker).filter(|own| keys.contains(own)) {
             // No id is 0, so each key has one before it.
             Some((bits, place)) => {
                 smallvec![*keys.start()..=(bits, place - 1), (bits, place + 1)..=*keys.end()]
             }
             None => smallvec![keys],
         };
-        let summary = stretches.iter().map(|keys| spans.treap.over(keys)).reduce(Summary::and)?;
-        Some(Span { treap: &spans.treap, stretches, summary })
+        let summary = stretches.iter().map(|keys| spans.tree.over(keys)).reduce(Summary::and)?;
+        Some(Span { tree: &spans.tree, stretches, summary })
     }
 
     pub(super) fn spanned_count(&mut self, world: &World, id: GroupId) -> Option<usize> {
