@@ -205,6 +205,9 @@ impl SearchResults {
     pub fn copy_subset(&mut self, others: &Self, indexes: &[u32]) -> bool {
         self.clear();
         self.reserve(indexes.len());
+        if 8 * indexes.len() < others.len {
+            return self.copy_sparse_subset(others, indexes).is_some();
+        }
         let mut kept = 0;
         for result in others.iter() {
             let Some(&next) = indexes.get(kept) else { break };
@@ -213,6 +216,15 @@ impl SearchResults {
         }
         self.len = kept;
         kept == indexes.len()
+    }
+
+    fn copy_sparse_subset(&mut self, others: &Self, indexes: &[u32]) -> Option<()> {
+        let mut next = 0;
+        for &index in indexes {
+            next += position_of(&others.indexes()[next..], index)? + 1;
+            self.push(others.get(next - 1));
+        }
+        Some(())
     }
 
     /// Adds those of 64 others, from `first` on, whose bits are set.
