@@ -8,7 +8,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::patience::{Patience, most_changes};
+use super::patience::Patience;
 use super::ranking::{Entry, Ranked, Ranking, ordered_bits};
 use super::writes::{Seen, Writes};
 use super::{Comparison, GroupId, Groups, Members, Reader};
@@ -72,15 +72,16 @@ pub(super) struct Lookup {
 impl Lookup {
     /// Says whether it can be used.
     fn catch_up(&mut self, world: &World, kind: &Kind, attribute: usize, writes: &Writes) -> bool {
-        let most = most_changes(self.keys.len());
-        if self.seen.is_some_and(|seen| seen.changes(world, writes).nth(most).is_some()) {
-            *self = Self { patience: self.patience.renewed(), ..Self::default() };
+        if self
+            .seen
+            .is_some_and(|seen| !self.patience.affords(seen.count_changes(world, writes), self.keys.len()))
+        {
+            *self = Self { patience: self.patience, ..Self::default() };
         }
         self.passes += 1;
         if self.passes <= self.patience.passes(PASSES_BEFORE_BUILDING as usize) {
             return false;
         }
-        self.patience.note_answer();
         let seen = self.seen.replace(Seen::now(world, writes));
         if seen == self.seen {
             return true;

@@ -1,18 +1,19 @@
-//! How long to wait before building something again, once its members have changed too fast for it.
+//! Whether a lookup or a span still pays for its upkeep, and if not, how long to wait before building another.
 
-/// So many answers repay the building of a lookup or a span.
-const ANSWERS_TO_REPAY: u32 = 64;
+/// Taking in one change costs about as much as looking at so many members in a pass.
+const MEMBERS_FOR_A_CHANGE: usize = 96;
+/// Building one costs about as much as so many passes, so it is dropped only for a greater debt.
+const PASSES_TO_BUILD: usize = 32;
+/// One that has given so many answers was worth building.
+const ANSWERS_TO_REPAY: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Patience {
     doublings: u32,
     /// Since it was last built.
-    answers: u32,
-}
-
-/// After more changes than this between two questions, a pass over so many members is cheaper.
-pub(super) fn most_changes(members: usize) -> usize {
-    4 + members / 128
+    answers: usize,
+    /// How much more its upkeep has lately cost than passes would have, in members.
+    debt: usize,
 }
 
 impl Patience {
@@ -21,13 +22,17 @@ impl Patience {
         first_wait << self.doublings
     }
 
-    pub fn note_answer(&mut self) {
-        self.answers = self.answers.saturating_add(1);
-    }
-
-    /// For when what was built has been dropped.
-    pub fn renewed(self) -> Self {
-        let doublings = if self.answers < ANSWERS_TO_REPAY { (self.doublings + 2).min(16) } else { 0 };
-        Self { doublings, answers: 0 }
+    /// Whether to take in so many changes for one more answer. If not, what was built must be dropped.
+    pub fn affords(&mut self, changes: usize, members: usize) -> bool {
+        // A turn's change to its own agent is always worth it.
+        let cost = MEMBERS_FOR_A_CHANGE * changes.saturating_sub(2);
+        (self.debt, self.answers) = ((self.debt + cost).saturating_sub(members), self.answers + 1);
+        if self.debt <= PASSES_TO_BUILD * members {
+            return true;
+        }
+        let has_repaid = self.answers > ANSWERS_TO_REPAY;
+        *self =
+            Self { doublings: if has_repaid { 0 } else { (self.doublings + 2).min(16) }, ..Self::default() };
+        false
     }
 }

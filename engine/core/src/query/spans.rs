@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use smallvec::{SmallVec, smallvec};
 
 use super::lookup::PASSES_BEFORE_BUILDING;
-use super::patience::{Patience, most_changes};
+use super::patience::Patience;
 use super::ranking::ordered_bits;
 use super::reader::built_in;
 use super::summary_tree::{Key, Summary, SummaryTree};
@@ -149,13 +149,15 @@ impl Spans {
         }
     }
 
-    /// Whether so much has changed since it was last asked that a pass is quicker.
-    fn has_fallen_behind(&self, world: &World, writes: &Writes, members: usize) -> bool {
-        let most = most_changes(members);
-        let is_of_cells = self.question.members == Members::Cells;
-        let follows_agents = !is_of_cells || self.question.wants_vacancy;
-        is_of_cells && writes.cells().len() - self.seen_cells > most
-            || follows_agents && self.seen.is_some_and(|seen| seen.changes(world, writes).nth(most).is_some())
+    /// How many changes it has still to take in.
+    fn backlog(&self, world: &World, writes: &Writes) -> usize {
+        let to_agents = self.seen.map_or(0, |seen| seen.count_changes(world, writes));
+        match self.question.members {
+            Members::Cells => {
+                writes.cells().len() - self.seen_cells + usize::from(self.question.wants_vacancy) * to_agents
+            }
+            _ => to_agents,
+        }
     }
 
     fn catch_up_with_agents(&mut self, world: &World, kind: &Kind, writes: &Writes) {
@@ -257,11 +259,11 @@ impl Groups {
         let is_built = |spans: &Spans| spans.seen.is_some() && questions.contains(&spans.question);
         if let Some(index) = self.spans.iter().position(is_built) {
             let spans = &mut self.spans[index];
-            if !spans.has_fallen_behind(world, &self.writes, members) {
-                spans.patience.note_answer();
+            let backlog = spans.backlog(world, &self.writes);
+            if spans.patience.affords(backlog, members) {
                 return Some(index);
             }
-            *spans = Spans::new(spans.question.clone(), spans.patience.renewed());
+            *spans = Spans::new(spans.question.clone(), spans.patience);
         }
         let work = (!questions.is_empty()).then(|| work(self))?;
         questions.into_iter().find_map(|question| {

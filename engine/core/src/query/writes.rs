@@ -71,6 +71,12 @@ impl Seen {
         (self.next_id, self.departures) == (other.next_id, other.departures)
     }
 
+    /// How many of [`Self::changes`] there are.
+    pub fn count_changes(self, world: &World, writes: &Writes) -> usize {
+        let now = Self::now(world, writes);
+        now.writes + now.deaths + now.departures - (self.writes + self.deaths + self.departures)
+    }
+
     /// Those who have been written to, died, joined a species or left one since, each with that species.
     pub fn changes<'a>(
         self,
