@@ -89,7 +89,7 @@ end
 ---@param own_guards table
 ---@return string
 local function with_guards_in_one_upvalue(code, own_guards)
-  local function through_table(guard, following) return own_guards[guard] and "_faunarium_guards." .. guard .. following end
+  local function through_table(guard, after) return own_guards[guard] and "_faunarium_guards." .. guard .. after end
   return (string.gsub(code, "_faunarium_([%w_]+)([(%[.])", through_table))
 end
 
