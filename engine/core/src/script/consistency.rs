@@ -120,7 +120,7 @@ fn lua_and_rust_have_the_same_field_types() {
     let in_lua: Names = evaluate(
         r#"
         local names = {}
-        for name, field_type in pairs(require("values").types) do
+        for name, field_type in pairs(require("field_types").by_name) do
           names[#names + 1] = field_type.get and field_type.set and name or nil
         end
         return names
