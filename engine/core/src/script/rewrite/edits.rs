@@ -6,16 +6,21 @@ use full_moon::tokenizer::TokenReference;
 /// Starts the names that we add. A script may not use it, or it could hide them.
 pub const OURS: &str = "_faunarium_";
 
+/// In no order. From the front, the parser's own iterator moves all the rest of a long table at each step.
+pub fn tokens(node: &impl Node) -> impl Iterator<Item = &TokenReference> {
+    node.tokens().rev()
+}
+
 pub fn start(node: &impl Node) -> usize {
-    node.tokens().map(|token| token.token().start_position().bytes()).min().unwrap_or(0)
+    tokens(node).map(|token| token.token().start_position().bytes()).min().unwrap_or(0)
 }
 
 pub fn end(node: &impl Node) -> usize {
-    node.tokens().map(|token| token.token().end_position().bytes()).max().unwrap_or(0)
+    tokens(node).map(|token| token.token().end_position().bytes()).max().unwrap_or(0)
 }
 
 pub fn line_of(node: &impl Node) -> usize {
-    node.tokens().map(|token| token.token().start_position().line()).min().unwrap_or(0)
+    tokens(node).map(|token| token.token().start_position().line()).min().unwrap_or(0)
 }
 
 pub fn name(token: &TokenReference) -> String {

@@ -11,7 +11,7 @@ use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 
-use super::edits::{name, start};
+use super::edits::{name, start, tokens};
 
 const MOST_PATHS: usize = 8;
 /// The time to compile a trace grows with the square of its length.
@@ -42,7 +42,7 @@ impl Finder {
     fn factor(&self, code: &impl Node) -> usize {
         let of_word =
             |word: String| if word == "or" { 2 } else { self.exits.get(&word).copied().unwrap_or(1) };
-        code.tokens().map(name).map(of_word).max().unwrap_or(1)
+        tokens(code).map(name).map(of_word).max().unwrap_or(1)
     }
 
     /// Gives the paths that reach the block's end.

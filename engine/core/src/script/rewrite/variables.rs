@@ -7,7 +7,7 @@ use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 
-use super::edits::{end, is_metamethod, name, start};
+use super::edits::{end, is_metamethod, name, start, tokens};
 
 /// Places are bytes of the script.
 pub struct Variable {
@@ -47,7 +47,7 @@ impl Variable {
 }
 
 fn may_call(code: &Expression) -> bool {
-    code.tokens().any(|token| token.token().to_string().starts_with(['(', '{', '"', '\'', '[']))
+    tokens(code).any(|token| token.token().to_string().starts_with(['(', '{', '"', '\'', '[']))
 }
 
 #[derive(Clone, Copy, PartialEq)]

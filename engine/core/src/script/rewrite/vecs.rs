@@ -5,10 +5,9 @@
 use std::collections::BTreeSet;
 
 use full_moon::ast::{self, Expression};
-use full_moon::node::Node;
 
 use super::Rewriter;
-use super::edits::{OURS, end, name, start};
+use super::edits::{OURS, end, name, start, tokens};
 use super::variables::{Variable, Variables};
 
 /// Words that suggest a vec, and endings that rule one out. A wrong guess costs only time.
@@ -67,6 +66,6 @@ impl Rewriter<'_> {
         let is_sign = |token| SIGNS.contains(&name(token).trim_matches(['"', '\'']));
         !matches!(value, Expression::Function(_) | Expression::TableConstructor(_))
             && !PARTS.iter().any(|part| written.ends_with(part))
-            && value.tokens().any(is_sign)
+            && tokens(value).any(is_sign)
     }
 }
